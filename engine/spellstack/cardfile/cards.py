@@ -65,6 +65,7 @@ def read_card(raw: Any, library: Library) -> tuple[Card, set[str]]:
 
     info = CardInfo(notes.id, notes.name, notes.type, tuple(notes.subtypes))
     card = vocabulary.new_card(node, info, card_type)
+    vocabulary.read_stats(node, card, card_type)
     card.permanent = card_type.permanent
     card.token = node.flag("token")
     keywords = [_Use(item, card_type) for item in node.get("keywords", []).items()]
@@ -173,7 +174,7 @@ class _Use:
     def apply(self, card: Card) -> str:
         keyword, node = self.keyword, self.node
         if keyword.stat is not None:
-            card.stats[keyword.stat.channel] = 1
+            card.print_stat(keyword.stat, 1)
         if self.number == "x" and "x" not in node.scope.names:
             node.fail("this card has no X in its cost")
         scope = node.scope.inner()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import assembly, shapes
 from spellstack.effects.assembly import Body
 from spellstack.effects.costs import Toll
@@ -15,7 +17,7 @@ from spellstack.effects.vocabulary import ABILITY, PLAIN, Form
 from spellstack.kernel.choices import unmet
 from spellstack.kernel.data import Option, Thing
 from spellstack.kernel.programs import Ability, Frame
-from spellstack.kernel.refs import FIRST_GAME_VERB, NOBODY, make_option
+from spellstack.kernel.refs import FIRST_GAME_VERB, MAX_AMOUNT, NOBODY, make_option
 from spellstack.kernel.stack import ACTIVATED, Discard, PushAbility
 from spellstack.kernel.terms import new_channel
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.hooks import Hook
     from spellstack.kernel.objects import Obj
     from spellstack.kernel.reader import Reader
+    from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
 ACTIVATE: Final = FIRST_GAME_VERB  # Its value is the hook's stamp.
@@ -91,48 +94,52 @@ def read_activated(node: Node) -> Abilities:
     return Abilities(ability.text, [ability])
 
 
-def play_frame(seat: int, obj: Obj) -> Frame:
+def play_frame(seat: i64, obj: Obj) -> Frame:
     program = obj.card.program
     assert program is not None
     return program.start(seat, obj.ref)
 
 
-def can_play(world: World, seat: int, obj: Obj) -> bool:
+def can_play(world: World, seat: i64, obj: Obj) -> bool:
     """Whether playing a card could be completed, timing aside."""
     return obj.card.program is not None and unmet(world, play_frame(seat, obj)) is None
 
 
-def has_twin_before(hand: list[Obj], position: int) -> bool:
+def is_first_copy(hand: list[Obj], obj: Obj) -> bool:
     """Copies of a card in a hand are offered as one."""
-    card = hand[position].card
-    for earlier in range(position):
-        if hand[earlier].card is card:
-            return True
-    return False
+    at: i64 = 0
+    while hand[at].card is not obj.card:
+        at += 1
+    return hand[at] is obj
 
 
-def offer_abilities(world: World, seat: int, channel: int, options: list[int]) -> None:
+def spending_power(world: World, cost: Stat, held: i64) -> i64:
+    """A card whose `least_cost` is above this needs no closer look."""
+    if world.hooks[cost.channel]:
+        return MAX_AMOUNT * MAX_AMOUNT
+    return held
+
+
+def offer_abilities(world: World, seat: i64, channel: i64, options: list[i64]) -> None:
     for hook in world.hooks[channel]:
         if hook.frame.controller == seat and unmet(world, hook.frame) is None:
             options.append(make_option(ACTIVATE, hook.stamp))
 
 
-def abilities_of(world: World, ref: int) -> list[Hook]:
+def abilities_of(world: World, ref: i64) -> list[Hook]:
     """An object's activated abilities, oldest first."""
-    hooks = world.hooks[QUICK] + world.hooks[SLOW]
-    own = {hook.stamp: hook for hook in hooks if hook.frame.source == ref}
-    return [own[stamp] for stamp in sorted(own)]
+    own = [hook for hook in world.held if hook.frame.source == ref]
+    return [hook for hook in own if hook.ability.channel in (QUICK, SLOW)]
 
 
-def ability_frame(world: World, stamp: int) -> Frame:
-    for channel in (QUICK, SLOW):
-        for hook in world.hooks[channel]:
-            if hook.stamp == stamp:
-                return hook.frame.copy()
+def ability_frame(world: World, stamp: i64) -> Frame:
+    for hook in world.held:
+        if hook.stamp == stamp:
+            return hook.frame.copy()
     raise LookupError(stamp)
 
 
-def explain_ability(reader: Reader, stamp: int) -> Option:
+def explain_ability(reader: Reader, stamp: i64) -> Option:
     frame = ability_frame(reader.world, stamp)
     number = [hook.stamp for hook in abilities_of(reader.world, frame.source)].index(stamp) + 1
     text = f"use {reader.label(frame.source, reader.seat)} ({frame.program.text})"

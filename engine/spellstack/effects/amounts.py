@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.criteria import attribute_named
 from spellstack.effects.english import possessive, spoken
@@ -28,27 +30,27 @@ if TYPE_CHECKING:
 
 @final
 class Constant(Amount):
-    def __init__(self, number: int) -> None:
+    def __init__(self, number: i64) -> None:
         super().__init__(str(number))
         self.number = number
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         return self.number
 
 
 @final
 class Stored(Amount):
-    def __init__(self, slot: int, text: str) -> None:
+    def __init__(self, slot: i64, text: str) -> None:
         super().__init__(text)
         self.slot = slot
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         return frame.number(self.slot)
 
 
 @final
 class EventAmount(Amount):
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         event = frame.event
         return 0 if event is None else event.amount
 
@@ -69,7 +71,7 @@ class Total(Amount):
         else:
             super().__init__(f"{possessive(things.text)} {attribute.text}")
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         total = 0
         for ref in self.things.select(world, frame):
             world.effort += 1
@@ -87,7 +89,7 @@ class Count(Amount):
         on_stack = " on the stack" if zone is node.vocabulary.rules.stack_zone else ""
         super().__init__(f"the number of {counted}{on_stack}")
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         return len(self.things.select(world, frame))
 
 
@@ -97,7 +99,7 @@ class CountResolved(Amount):
         self.filter = read_filter(node["resolved"], None, True)
         super().__init__(f"the number of {self.filter.plural} that resolved earlier this turn")
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         count = 0
         for item in world.resolved:
             if world.exert(1) and self.filter.accepts(world, frame, item):
@@ -125,14 +127,14 @@ class Arithmetic(Amount):
             text = f"the {_EXTREMES[self.operator][len(texts) > 2]} of {listed(texts)}"
         super().__init__(f"{text} (rounded down)" if self.operator == "divide" else text)
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         world.effort += len(self.operands)
         result = self.operands[0].value(world, frame)
         for position in range(1, len(self.operands)):
             result = capped(self._combine(result, self.operands[position].value(world, frame)))
         return result
 
-    def _combine(self, left: int, right: int) -> int:
+    def _combine(self, left: i64, right: i64) -> i64:
         operator = self.operator
         if operator == "plus":
             return left + right
@@ -151,10 +153,10 @@ class StatAttribute(Attribute):
         super().__init__(spoken(stat.name), BOTH)
         self.stat = stat
 
-    def of_seat(self, world: World, seat: int) -> int:
+    def of_seat(self, world: World, seat: i64) -> i64:
         return modified(world, seat, self.stat, 0)
 
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return max(stat_of(world, obj, self.stat), 0)
 
 
@@ -164,22 +166,22 @@ class ValueAttribute(Attribute):
         super().__init__(text, PLAYERS)
         self.value = value
 
-    def of_seat(self, world: World, seat: int) -> int:
+    def of_seat(self, world: World, seat: i64) -> i64:
         return world.value(seat, self.value)
 
 
 @final
 class Life(Attribute):
-    def of_seat(self, world: World, seat: int) -> int:
+    def of_seat(self, world: World, seat: i64) -> i64:
         return world.value(seat, rules_of(world).life)
 
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return rules_of(world).remaining(world, obj)
 
 
 @final
 class Wounds(Attribute):
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return obj.damage
 
 
@@ -189,7 +191,7 @@ class PileSize(Attribute):
         super().__init__(f"{zone.name} size", PLAYERS)
         self.zone = zone
 
-    def of_seat(self, world: World, seat: int) -> int:
+    def of_seat(self, world: World, seat: i64) -> i64:
         return len(world.cards(self.zone, seat))
 
 

@@ -87,6 +87,8 @@ class Body:
         several = len(draft) > 1 or any(target.count.text != "1" for target in self.targets)
         unchecked = several and not program.voluntary
         program.entangled = self.entangled or unchecked or mode is not None or bool(costs.early)
+        for target in self.targets:
+            target.binds = self.entangled or not program.voluntary or mode is not None
         program.reads = self.node.scope.reads
         program.reads_locals = sorted(set(self.node.scope.slots_read))
         self.node.register(program)

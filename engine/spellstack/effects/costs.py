@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects import shapes
 from spellstack.effects.english import spoken
@@ -70,13 +70,16 @@ class ChooseX(Choice):
         super().__init__(node.where("x"), "x")
         self.slot = node.declare("x", 0, "X", "X").slot
 
-    def most(self, world: World, frame: Frame) -> int:
+    def most(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def possible(self, world: World, frame: Frame) -> bool:
+        return True
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, x) for x in range(min(self.most(world, frame), MAX_X) + 1)]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.set(self.slot, [value_of(option)])
 
     def obstacle(self, world: World, frame: Frame) -> str:
@@ -85,7 +88,7 @@ class ChooseX(Choice):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"Choose X for {reader.name(frame.source, reader.seat)}."
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         return self.about(reader, frame, f"X = {value_of(option)}", str(value_of(option)))
 
 
@@ -139,9 +142,9 @@ class Sacrificeable(Things):
         self.payer = payer
         super().__init__(self.among.one(), OBJECTS)
 
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         seat = self.payer.first(world, frame)
-        refs: list[int] = []
+        refs: list[i64] = []
         for ref in self.among.select(world, frame):
             obj = world.find(ref)
             if obj is None or pile_of(ref) != PLAY or obj.controller != seat:
@@ -154,14 +157,14 @@ class Sacrificeable(Things):
 class GiveUp(Pick):
     """A cost of some cards."""
 
-    def __init__(self, node: Node, verb: str, payer: Things, pool: Things, count: int) -> None:
+    def __init__(self, node: Node, verb: str, payer: Things, pool: Things, count: i64) -> None:
         done = f"{verb.removesuffix('e')}ed"
         name = node.declare(done, OBJECTS, "", "")
         name.first = name.again = f"{'the' if count == 1 else 'each'} {done} card"
         super().__init__(node.where(), verb, payer, pool, name.slot, False)
         self.count = count
 
-    def wanted(self, world: World, frame: Frame) -> int:
+    def wanted(self, world: World, frame: Frame) -> i64:
         return self.count
 
     def intent(self) -> Any:
@@ -186,7 +189,7 @@ class SacrificeCost(GiveUp):
 
 @final
 class DiscardCost(GiveUp):
-    def candidates(self, world: World, frame: Frame) -> list[int]:
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
         return [ref for ref in super().candidates(world, frame) if ref != frame.source]
 
     def pay(self, world: World, frame: Frame) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.english import spoken
 from spellstack.effects.parts import OBJECTS, PLAYERS, Amount, Attribute
@@ -39,7 +41,7 @@ class Bounds:
         else:
             node.fail("expected one of the keys: at_least, at_most, equals")
 
-    def allow(self, world: World, frame: Frame, number: int) -> bool:
+    def allow(self, world: World, frame: Frame, number: i64) -> bool:
         least, most = self.least, self.most
         if least is not None and number < least.value(world, frame):
             return False
@@ -57,7 +59,7 @@ class Test:
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
         raise NotImplementedError
 
-    def passes_seat(self, world: World, frame: Frame, seat: int) -> bool:
+    def passes_seat(self, world: World, frame: Frame, seat: i64) -> bool:
         return False
 
 
@@ -124,7 +126,7 @@ class Within(Test):
             return False
         return self.bounds.allow(world, frame, self.attribute.of_object(world, obj))
 
-    def passes_seat(self, world: World, frame: Frame, seat: int) -> bool:
+    def passes_seat(self, world: World, frame: Frame, seat: i64) -> bool:
         if not self.holds & PLAYERS:
             return False
         return self.bounds.allow(world, frame, self.attribute.of_seat(world, seat))
@@ -136,7 +138,7 @@ class Counters(Attribute):
         super().__init__(f"{spoken(name)} counters", OBJECTS)
         self.name = name
 
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return obj.counters.get(self.name, 0)
 
 

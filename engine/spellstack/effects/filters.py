@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.criteria import read_tests
 from spellstack.effects.english import controlled_by, possessive, with_article
@@ -43,7 +45,7 @@ class Filter(Things):
         if not self.kinds:
             kinds_node.fail("expected at least one kind")
         self.players = False
-        self.types = 0
+        self.types: i64 = 0
         self.abilities: list[str] = []
         for kind in self.kinds:
             self.players = self.players or kind.players
@@ -113,15 +115,15 @@ class Filter(Things):
         if of is not None:
             of.mark(intent)
 
-    def select(self, world: World, frame: Frame) -> list[int]:
-        refs: list[int] = []
+    def select(self, world: World, frame: Frame) -> list[i64]:
+        refs: list[i64] = []
         zone = self.zone
         if self.players:
             for seat in range(world.config.players):
                 if self._accepts_seat(world, frame, seat):
                     refs.append(seat)
         if zone is not None:
-            for seat in range(1 if zone.shared else world.config.players):
+            for seat in range(world.config.piles_of(zone)):
                 for obj in world.cards(zone, seat):
                     if not world.exert(1):
                         return refs
@@ -137,7 +139,7 @@ class Filter(Things):
                 if self._accepts_seat(world, frame, seat):
                     return True
         if zone is not None:
-            for seat in range(1 if zone.shared else world.config.players):
+            for seat in range(world.config.piles_of(zone)):
                 for obj in reversed(world.cards(zone, seat)):
                     if not world.exert(1):
                         return False
@@ -145,7 +147,7 @@ class Filter(Things):
                         return True
         return False
 
-    def includes(self, world: World, frame: Frame, ref: int) -> bool:
+    def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         if is_seat(ref):
             return self.players and self._accepts_seat(world, frame, ref)
         obj = world.find(ref)
@@ -153,13 +155,13 @@ class Filter(Things):
             return False
         return self.accepts(world, frame, obj)
 
-    def describes(self, world: World, frame: Frame, ref: int) -> bool:
+    def describes(self, world: World, frame: Frame, ref: i64) -> bool:
         if is_seat(ref):
             return self.includes(world, frame, ref)
         obj = world.recall(ref)
         return obj is not None and self.accepts(world, frame, obj)
 
-    def _accepts_seat(self, world: World, frame: Frame, seat: int) -> bool:
+    def _accepts_seat(self, world: World, frame: Frame, seat: i64) -> bool:
         if world.is_out(seat) or (self.opponents and seat == frame.controller):
             return False
         for test in self.tests:
@@ -183,7 +185,7 @@ class Filter(Things):
                 return False
         return True
 
-    def _is_wanted(self, world: World, frame: Frame, ref: int, seat: int) -> bool:
+    def _is_wanted(self, world: World, frame: Frame, ref: i64, seat: i64) -> bool:
         of, excluded = self.of, self.excluded
         if of is not None and not of.includes(world, frame, seat):
             return False

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.programs import Frame, Op
 
 if TYPE_CHECKING:
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 
 @final
 class Jump(Op):
-    def __init__(self, path: str, distance: int) -> None:
+    def __init__(self, path: str, distance: i64) -> None:
         super().__init__(path)
         self.distance = distance
 
@@ -23,7 +25,7 @@ class Jump(Op):
 
 @final
 class JumpUnless(Op):
-    def __init__(self, path: str, condition: Condition, distance: int) -> None:
+    def __init__(self, path: str, condition: Condition, distance: i64) -> None:
         super().__init__(path)
         self.condition = condition
         self.distance = distance
@@ -35,7 +37,7 @@ class JumpUnless(Op):
 
 @final
 class JumpUnlessChosen(Op):
-    def __init__(self, path: str, slot: int, number: int, distance: int) -> None:
+    def __init__(self, path: str, slot: i64, number: i64, distance: i64) -> None:
         super().__init__(path)
         self.slot = slot
         self.number = number
@@ -46,7 +48,7 @@ class JumpUnlessChosen(Op):
             frame.position += self.distance
 
 
-def switch(path: str, slot: int, branches: list[list[Op]]) -> list[Op]:
+def switch(path: str, slot: i64, branches: list[list[Op]]) -> list[Op]:
     """Runs the branch whose number, from 1, is in a local."""
     ops: list[Op] = []
     for index in range(len(branches)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.english import in_one_breath, sentences, with_article
 from spellstack.kernel.programs import Ability, Frame, Op
@@ -29,19 +29,19 @@ HELP: Final = "help"
 class Things:
     """Selects players and objects."""
 
-    def __init__(self, text: str, holds: int) -> None:
+    def __init__(self, text: str, holds: i64) -> None:
         self.text = text
         self.holds = holds
         self.zone: Zone | None = None  # Where its objects are, if that is known beforehand.
 
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         """Their refs, in a list that the caller must not change. Some objects may have left."""
         raise NotImplementedError
 
-    def includes(self, world: World, frame: Frame, ref: int) -> bool:
+    def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         return ref in self.select(world, frame)
 
-    def describes(self, world: World, frame: Frame, ref: int) -> bool:
+    def describes(self, world: World, frame: Frame, ref: i64) -> bool:
         """Whether a thing in an event is one of them, wherever it is now."""
         return self.includes(world, frame, ref)
 
@@ -52,10 +52,10 @@ class Things:
         """The text for any one of them."""
         return self.text
 
-    def seats(self, world: World, frame: Frame) -> list[int]:
+    def seats(self, world: World, frame: Frame) -> list[i64]:
         return [ref for ref in self.select(world, frame) if is_seat(ref) and not world.is_out(ref)]
 
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         refs = self.select(world, frame)
         return refs[0] if refs else NOBODY
 
@@ -63,12 +63,7 @@ class Things:
         """The objects among them that are still where they were."""
         refs = self.select(world, frame)
         world.effort += len(refs)
-        found: list[Obj] = []
-        for ref in refs:
-            obj = world.find(ref)
-            if obj is not None:
-                found.append(obj)
-        return found
+        return world.present(refs)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -78,7 +73,7 @@ class Amount:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
 
     def is_phrase(self) -> bool:
@@ -157,17 +152,17 @@ class Abilities:
 class Attribute:
     """A number that can be read off a player or an object, such as its health."""
 
-    def __init__(self, text: str, holds: int) -> None:
+    def __init__(self, text: str, holds: i64) -> None:
         self.text = text
         self.holds = holds
 
-    def of_seat(self, world: World, seat: int) -> int:
+    def of_seat(self, world: World, seat: i64) -> i64:
         return 0
 
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return 0
 
-    def of(self, world: World, ref: int) -> int:
+    def of(self, world: World, ref: i64) -> i64:
         if is_seat(ref):
             return self.of_seat(world, ref)
         obj = world.recall(ref)

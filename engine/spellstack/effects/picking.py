@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
@@ -23,7 +23,7 @@ class Pick(Choice):
     """Picks `wanted` different things from a pool into a local; with `up_to`, perhaps fewer."""
 
     def __init__(
-        self, path: str, verb: str, chooser: Things, pool: Things, slot: int, up_to: bool
+        self, path: str, verb: str, chooser: Things, pool: Things, slot: i64, up_to: bool
     ) -> None:
         super().__init__(path, verb)
         self.chooser = chooser
@@ -32,19 +32,19 @@ class Pick(Choice):
         self.up_to = up_to
         self.by_position = False  # Two copies of a card in a deck are different choices.
 
-    def wanted(self, world: World, frame: Frame) -> int:
+    def wanted(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
 
     def intent(self) -> Any:
         return ""
 
-    def seat(self, world: World, frame: Frame) -> int:
+    def seat(self, world: World, frame: Frame) -> i64:
         return self.chooser.first(world, frame)
 
-    def missing(self, world: World, frame: Frame) -> int:
+    def missing(self, world: World, frame: Frame) -> i64:
         return self.wanted(world, frame) - len(frame.slots[self.slot])
 
-    def candidates(self, world: World, frame: Frame) -> list[int]:
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
         picked = frame.slots[self.slot]
         pool = self.pool.select(world, frame)
         if not picked:
@@ -58,7 +58,7 @@ class Pick(Choice):
     def possible(self, world: World, frame: Frame) -> bool:
         return self.up_to or len(self.candidates(world, frame)) >= self.missing(world, frame)
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         options = [PASS] if self.up_to else []
         offered: list[Obj] = []
         for ref in self.candidates(world, frame):
@@ -77,13 +77,13 @@ class Pick(Choice):
             options.append(make_option(PICK, ref))
         return options
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         if option != PASS:
             frame.add(self.slot, value_of(option))
             if self.missing(world, frame) > 0:
                 frame.repeat()
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return Option("done", "no more" if frame.slots[self.slot] else "none")
         ref = value_of(option)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import assembly, shapes
 from spellstack.effects.assembly import Body
 from spellstack.effects.costs import Costs
@@ -32,12 +34,12 @@ FIELDS: Final[dict[str, Field]] = {
 
 @final
 class CardReaction(Reaction):
-    def __init__(self, node: Node, word: EventWord, timing: int) -> None:
+    def __init__(self, node: Node, word: EventWord, timing: i64) -> None:
         card = node.scope.card
         super().__init__(card.id, node.where(), card.locals, word.kind, timing)
         self.per_turn = node.get("per_turn", 0).number()
         self.effect_text = ""
-        self.parts: list[int] = []
+        self.parts: list[i64] = []
         self.patterns: list[Things] = []
         self.narrowing: Narrowing | None = None
         self.condition: Condition | None = None
@@ -156,7 +158,7 @@ def _next_only(beginning: str) -> str:
     return beginning
 
 
-def limit_text(per_turn: int) -> str:
+def limit_text(per_turn: i64) -> str:
     if per_turn == 0:
         return ""
     often = {1: "once", 2: "twice"}.get(per_turn, f"{per_turn} times")

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.refs import NOBODY, is_object
+from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.rules import Rules
 from spellstack.kernel.zones import leave_play
 
@@ -31,14 +31,14 @@ class CardRules(Rules):
     hand: Zone
     damage_kinds: dict[str, int]  # Bit masks, so that one kind can count as two others.
 
-    def may_draw(self, world: World, seat: int) -> bool:
+    def may_draw(self, world: World, seat: i64) -> bool:
         return True
 
-    def admits(self, world: World, seat: int, card: Card) -> bool:
+    def admits(self, world: World, seat: i64, card: Card) -> bool:
         """Whether an effect may put a card into play under a seat's control."""
         return card.permanent
 
-    def hand_to(self, world: World, obj: Obj, seat: int) -> bool:
+    def hand_to(self, world: World, obj: Obj, seat: i64) -> bool:
         """Makes room for an object under a new controller, or says that there is none."""
         return True
 
@@ -57,28 +57,26 @@ class CardRules(Rules):
         """Runs at the same moment as damage that is really dealt."""
 
     def is_mortal(self, obj: Obj) -> bool:
-        return self.toughness.channel in obj.card.stats
+        return obj.card.has(self.toughness)
 
-    def remaining(self, world: World, obj: Obj) -> int:
+    def remaining(self, world: World, obj: Obj) -> i64:
         return stat_of(world, obj, self.toughness) - obj.damage
 
     def is_dying(self, world: World, obj: Obj) -> bool:
-        return (
-            self.is_mortal(obj)
-            and self.remaining(world, obj) <= 0
-            and not self.resists(world, obj, DESTROYED, False)
-        )
+        toughness = self.toughness
+        if not obj.card.has(toughness) or stat_of(world, obj, toughness) > obj.damage:
+            return False
+        return not self.resists(world, obj, DESTROYED, False)
 
-    def check_state(self, world: World, suspects: list[int]) -> None:
+    def check_state(self, world: World, suspects: list[Obj]) -> None:
         dead: dict[int, Obj] | None = None
-        for ref in suspects:
-            obj = world.find(ref) if is_object(ref) else None
-            if obj is not None and self.is_dying(world, obj):
+        for obj in suspects:
+            if self.is_dying(world, obj):
                 dead = dead or {}
-                dead[ref] = obj
+                dead[obj.ref] = obj
         if dead is not None:
             leave_play(world, [dead[ref] for ref in sorted(dead)], self.discard, DESTROYED, NOBODY)
-        fallen: list[int] | None = None
+        fallen: list[i64] | None = None
         for seat in range(world.config.players):
             if world.value(seat, self.life) <= 0 and not world.is_out(seat):
                 fallen = [*(fallen or []), seat]

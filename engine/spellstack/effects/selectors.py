@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import filters, shapes
 from spellstack.effects.english import possessive
 from spellstack.effects.filters import Filter
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 _JUST: Final = [[seat] for seat in range(MAX_SEATS)]
 
 
-def just(ref: int) -> list[int]:
+def just(ref: i64) -> list[i64]:
     if ref == NOBODY:
         return EMPTY
     return _JUST[ref] if is_seat(ref) else [ref]
@@ -31,22 +33,22 @@ def just(ref: int) -> list[int]:
 class One(Things):
     """A selector of at most one thing."""
 
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         return just(self.first(world, frame))
 
-    def includes(self, world: World, frame: Frame, ref: int) -> bool:
+    def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         return ref != NOBODY and ref == self.first(world, frame)
 
 
 @final
 class You(One):
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         return frame.controller
 
 
 @final
 class Active(One):
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         return world.active
 
 
@@ -59,20 +61,20 @@ class Itself(One):
     def mark(self, intent: str) -> None:
         self.name.mark(intent)
 
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         return frame.source
 
 
 @final
 class Host(One):
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         source = world.recall(frame.source)
         return NOBODY if source is None else source.host
 
 
 @final
 class Under(One):
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         stack = world.stack
         item = world.find(frame.item)
         while item is not None and pile_of(item.ref) != STACK:
@@ -88,12 +90,14 @@ class InEvent(One):
         super().__init__(text, role.holds)
         self.part = role.part
 
-    def first(self, world: World, frame: Frame) -> int:
+    def first(self, world: World, frame: Frame) -> i64:
         event = frame.event
-        return NOBODY if event is None else part_of(event, self.part)
+        if event is None:
+            return NOBODY
+        return part_of(event, self.part)
 
 
-def part_of(event: Event, part: int) -> int:
+def part_of(event: Event, part: i64) -> i64:
     if part == SEAT:
         return event.seat
     if part == SUBJECT:
@@ -103,22 +107,22 @@ def part_of(event: Event, part: int) -> int:
 
 @final
 class Opponents(Things):
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         return [seat for seat in world.seats_from(world.active) if seat != frame.controller]
 
-    def includes(self, world: World, frame: Frame, ref: int) -> bool:
+    def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         return is_seat(ref) and ref != frame.controller and not world.is_out(ref)
 
 
 @final
 class Local(Things):
-    def __init__(self, slot: int, text: str, holds: int, name: Name | None = None) -> None:
+    def __init__(self, slot: i64, text: str, holds: i64, name: Name | None = None) -> None:
         super().__init__(text, holds)
         self.slot = slot
         self.name = name
         self.zone = None if name is None else name.zone
 
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         return frame.slots[self.slot]
 
     def mark(self, intent: str) -> None:
@@ -137,8 +141,8 @@ class Holders(Things):
         role = "owner" if self.owners else "controller"
         super().__init__(f"{possessive(self.held.text)} {role}", PLAYERS)
 
-    def select(self, world: World, frame: Frame) -> list[int]:
-        seats: list[int] = []
+    def select(self, world: World, frame: Frame) -> list[i64]:
+        seats: list[i64] = []
         for ref in self.held.select(world, frame):
             obj = world.recall(ref)
             seat = ref if obj is None else (obj.owner if self.owners else obj.controller)
@@ -157,9 +161,9 @@ class Top(Things):
         super().__init__(f"the top {cards} of {possessive(self.of.text)} deck", OBJECTS)
         self.zone = self.deck
 
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         count = self.count.value(world, frame)
-        refs: list[int] = []
+        refs: list[i64] = []
         for seat in self.of.seats(world, frame):
             deck = world.cards(self.deck, seat)
             for depth in range(min(count, len(deck))):

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.amounts import Constant
 from spellstack.effects.english import possessive, sentence, spoken
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Abilities, Amount, Things
 from spellstack.effects.selectors import Itself
 from spellstack.effects.shapes import Field
+from spellstack.effects.targets import ChooseTargets
 from spellstack.effects.vocabulary import ABILITY, Form
 from spellstack.kernel.modifiers import ADD, MULTIPLY, SET, Modifier
 from spellstack.kernel.reader import listed
@@ -30,7 +33,7 @@ CHANGE_FIELDS: Final[dict[str, Field]] = {key: shapes.AMOUNT.optional() for key 
 class Change:
     """Some stats, and how they are changed."""
 
-    def __init__(self, stats: list[Stat], layer: int, amount: Amount) -> None:
+    def __init__(self, stats: list[Stat], layer: i64, amount: Amount) -> None:
         self.stats = stats
         self.layer = layer
         self.amount = amount
@@ -102,7 +105,7 @@ class Static(Modifier):
         self.condition = condition
         node.register(self)
 
-    def applies(self, world: World, frame: Frame, ref: int) -> bool:
+    def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         on = self.on
         if not (
             on.describes(world, frame, ref) if self.anywhere else on.includes(world, frame, ref)
@@ -111,7 +114,7 @@ class Static(Modifier):
         condition = self.condition
         return condition is None or condition.holds(world, frame)
 
-    def operand(self, world: World, frame: Frame) -> int:
+    def operand(self, world: World, frame: Frame) -> i64:
         return self.amount.value(world, frame)
 
 
@@ -128,10 +131,16 @@ def _static(node: Node, change: Change) -> Abilities:
     return Abilities(sentence(text), abilities, own_cost)
 
 
-def note_least_cost(card: Card, printed: int) -> None:
-    """A card that changes its own cost may cost anything."""
+def note_least_cost(card: Card, printed: i64) -> None:
+    """A card that changes its own cost may cost anything, and that may depend on its targets."""
     changes_it = any(isinstance(ability, Modifier) for ability in card.own_abilities)
     card.least_cost = 0 if changes_it else printed
+    program = card.program
+    if changes_it and program is not None and program.targets:
+        program.entangled = True
+        for op in program.ops:
+            if isinstance(op, ChooseTargets):
+                op.binds = True
 
 
 def _modify(node: Node) -> Abilities:

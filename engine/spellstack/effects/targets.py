@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import filters, shapes
 from spellstack.effects.filters import Filter, read_filter
 from spellstack.effects.parts import BOTH, Amount, Condition, Things
@@ -31,7 +33,7 @@ SHAPE: Final = filters.SHAPE.plus(
 class ChooseTargets(Pick):
     """One entry of "targets". In a mode, it is asked only if that mode was chosen."""
 
-    def __init__(self, node: Node, word: str, mode_slot: int, mode: int) -> None:
+    def __init__(self, node: Node, word: str, mode_slot: i64, mode: i64) -> None:
         node.scope.targeting = True
         self.filter: Filter = read_filter(node, SHAPE)
         node.scope.targeting = False
@@ -56,7 +58,7 @@ class ChooseTargets(Pick):
         self.name.zone = self.filter.zone
         super().__init__(node.where(), "target", YOU, self.filter, self.name.slot, up_to)
 
-    def wanted(self, world: World, frame: Frame) -> int:
+    def wanted(self, world: World, frame: Frame) -> i64:
         if self.mode_slot != NOBODY and frame.number(self.mode_slot) != self.mode:
             return 0
         return self.count.value(world, frame)
@@ -75,7 +77,7 @@ class ChooseTargets(Pick):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"Choose {self.wording} for {reader.name(frame.source, reader.seat)}."
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return super().explain(reader, frame, option)
         ref = value_of(option)
@@ -96,7 +98,7 @@ def _check_targetable(node: Node, found: Filter) -> None:
         node.fail("these kinds are in different zones: one target is in one zone")
 
 
-def read_targets(node: Node, mode_slot: int = NOBODY, mode: int = 0) -> list[ChooseTargets]:
+def read_targets(node: Node, mode_slot: i64 = NOBODY, mode: i64 = 0) -> list[ChooseTargets]:
     targets = node.get("targets", {})
     return [ChooseTargets(targets[word], word, mode_slot, mode) for word in targets.value]
 
@@ -108,19 +110,19 @@ def unmentioned(targets: list[ChooseTargets]) -> list[str]:
 
 @final
 class ChooseMode(Choice):
-    def __init__(self, path: str, slot: int, chooser: Things) -> None:
+    def __init__(self, path: str, slot: i64, chooser: Things) -> None:
         super().__init__(path, "mode")
         self.slot = slot
         self.chooser = chooser
         self.texts: list[str] = []
 
-    def seat(self, world: World, frame: Frame) -> int:
+    def seat(self, world: World, frame: Frame) -> i64:
         return self.chooser.first(world, frame)
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, mode) for mode in range(1, len(self.texts) + 1)]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.set(self.slot, [value_of(option)])
 
     def obstacle(self, world: World, frame: Frame) -> str:
@@ -132,7 +134,7 @@ class ChooseMode(Choice):
             return f"{prompt}."
         return f'{prompt}, where "you" is {reader.name(frame.controller)}.'
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         mode = value_of(option)
         return self.about(reader, frame, self.texts[mode - 1], str(mode))
 

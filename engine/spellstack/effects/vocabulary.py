@@ -204,20 +204,15 @@ class Vocabulary:
         self.uses_per_turn = 0  # The limit of an activated ability that states none.
 
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
-        """A card with its printed numbers."""
-        stats = {
-            stat.channel: node[name].number()
-            for name, stat in self.stats.items()
-            if name in card_type.fields and node.has(name) and stat is not self.cost
-        }
-        return Card(info, card_type.bit, stats)
+        return Card(info, card_type.bit)
+
+    def read_stats(self, node: Node, card: Card, card_type: CardType) -> None:
+        for name, stat in self.stats.items():
+            if name in card_type.fields and node.has(name) and stat is not self.cost:
+                card.print_stat(stat, node[name].number())
 
     def printed_values(self, card: Card) -> dict[str, int]:
-        return {
-            name: card.stats[stat.channel]
-            for name, stat in self.stats.items()
-            if stat.channel in card.stats
-        }
+        return {name: card.printed(stat) for name, stat in self.stats.items() if card.has(stat)}
 
     def read_cost(self, node: Node, payer: Things) -> Costs:
         """Reads a "cost" that is paid in mid-resolution."""

@@ -18,7 +18,7 @@ WORD: Final = 0xFFFFFFFF
 @final
 @mypyc_attr(acyclic=True)
 class Chance:
-    def __init__(self, a: i64, b: i64, c: i64, d: i64, fixed: list[int] | None) -> None:
+    def __init__(self, a: i64, b: i64, c: i64, d: i64, fixed: list[i64] | None) -> None:
         self.a = a
         self.b = b
         self.c = c
@@ -49,7 +49,7 @@ class Chance:
                 product = self.word() * count
         return product >> 32
 
-    def roll(self, sides: int) -> int:
+    def roll(self, sides: i64) -> i64:
         """A die, coin or pick that the players see: 1 to `sides`."""
         fixed = self.fixed
         if fixed is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.data import Option
 from spellstack.kernel.programs import Frame, Op, Program
@@ -31,7 +31,7 @@ class Choice(Op):
         self.verb = verb
         self.binds = True  # Its answer may decide whether the rest of a draft is possible.
 
-    def seat(self, world: World, frame: Frame) -> int:
+    def seat(self, world: World, frame: Frame) -> i64:
         return frame.controller
 
     def possible(self, world: World, frame: Frame) -> bool:
@@ -42,10 +42,10 @@ class Choice(Op):
         """Whether there is anything to ask."""
         return True
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         raise NotImplementedError
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         """Takes an answer. In a draft it writes to the frame alone."""
         raise NotImplementedError
 
@@ -62,7 +62,7 @@ class Choice(Op):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         raise NotImplementedError
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         raise NotImplementedError
 
     def run(self, world: World, frame: Frame) -> None:
@@ -81,7 +81,7 @@ class Choice(Op):
         elif drafting:
             world.drop_frame()  # A trigger with no legal target (K10).
 
-    def _leads_on(self, world: World, frame: Frame, option: int) -> bool:
+    def _leads_on(self, world: World, frame: Frame, option: i64) -> bool:
         trial = frame.copy()
         self.answer(world, trial, option)
         return _search(world, trial)
@@ -107,27 +107,30 @@ def unmet(world: World, frame: Frame) -> Choice | None:
 
 
 def _search(world: World, start: Frame) -> bool:
-    """Whether some run of answers completes a draft."""
+    """Whether some run of answers completes a draft. It uses up `start`."""
     program = start.program
-    trials = [start]
-    tries = 0
-    while trials and tries < MAX_TRIES:
-        frame = trials.pop()
-        if frame.position == program.commit:
-            return True
+    # The answers that are still to be tried, each with the frame that it would answer.
+    frames: list[Frame] = []
+    answers: list[i64] = []
+    frame = start
+    tries: i64 = 0
+    while frame.position != program.commit:
+        if tries >= MAX_TRIES:
+            return False
         choice = cast(Choice, program.ops[frame.position])
         frame.position += 1
-        if not choice.possible(world, frame):
-            continue
-        if not choice.binds or not choice.needed(world, frame):
-            trials.append(frame)
-            continue
-        for option in reversed(choice.options(world, frame)):
-            trial = frame.copy()
-            choice.answer(world, trial, option)
-            trials.append(trial)
-            tries += 1
-    return len(trials) > 0 and trials[-1].position == program.commit
+        if choice.possible(world, frame):
+            if not choice.binds or not choice.needed(world, frame):
+                continue
+            for option in reversed(choice.options(world, frame)):
+                frames.append(frame)
+                answers.append(option)
+                tries += 1
+        if not frames:
+            return False
+        frame = frames.pop().copy()
+        cast(Choice, program.ops[frame.position - 1]).answer(world, frame, answers.pop())
+    return True
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -151,7 +154,7 @@ class Commit(Op):
         raise NotImplementedError
 
 
-def count_play(world: World, seat: int) -> None:
+def count_play(world: World, seat: i64) -> None:
     """A player who acts keeps priority, and all must pass anew (K1, K2, K18)."""
     world.first_to_pass = seat
     world.add_value(seat, world.rules.plays, 1)

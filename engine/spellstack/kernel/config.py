@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.terms import Setting, Zone
 
 if TYPE_CHECKING:
     from spellstack.kernel.objects import Card
     from spellstack.kernel.rules import Rules
+    from spellstack.kernel.world import World
 
 # Effort counts objects and hooks looked at, so that one step cannot hide endless work (K17).
 EFFORT_PER_STEP: Final = 16
 LEAST_EFFORT_LIMIT: Final = 100_000  # So that an ordinary view is right under any work limit.
 
 
-def kernel_settings(turn_limit: int) -> list[Setting]:
+def kernel_settings(turn_limit: i64) -> list[Setting]:
     return [
         Setting("always_ask", False, "ask even when there is one option"),
         Setting("turn_limit", turn_limit, "turns before the game is drawn", 1),
@@ -31,7 +34,7 @@ class Config:
     def __init__(
         self,
         rules: Rules,
-        players: int,
+        players: i64,
         options: dict[str, int],
         cards: dict[str, Card],
         decks: list[dict[str, list[Card]]],
@@ -43,13 +46,14 @@ class Config:
         self.cards = cards
         self.decks = decks  # For each seat, the cards in each section of its deck.
         self.game = game  # The public `Game`, which the kernel only hands back.
+        self.laid_out: World | None = None  # What `Rules.set_up` makes, once it has been needed.
 
         self.always_ask = bool(options["always_ask"])
-        self.turn_limit = options["turn_limit"]
-        self.play_limit = options["play_limit"]
-        self.work_limit = options["work_limit"]
+        self.turn_limit: i64 = options["turn_limit"]
+        self.play_limit: i64 = options["play_limit"]
+        self.work_limit: i64 = options["work_limit"]
         self.effort_limit = max(self.work_limit * EFFORT_PER_STEP, LEAST_EFFORT_LIMIT)
-        self.object_limit = options["object_limit"]
+        self.object_limit: i64 = options["object_limit"]
 
         shared = [zone for zone in rules.zones if zone.shared]
         own = [zone for zone in rules.zones if not zone.shared]
@@ -58,3 +62,8 @@ class Config:
         self.pile_readers = [
             zone.seen_by(seat) for zone, seat in zip(self.pile_zones, self.pile_seats, strict=True)
         ]
+
+    def piles_of(self, zone: Zone) -> i64:
+        if zone.shared:
+            return 1
+        return self.players

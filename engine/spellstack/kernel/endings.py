@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook
 from spellstack.kernel.programs import EMPTY, Frame
@@ -30,14 +32,14 @@ CONCEDED: Final = EventKind("concede", "{seat} concedes.")
 DEFEATED: Final = EventKind("defeat", "{seat} is defeated.")
 
 
-def defeat(world: World, seats: list[int], how: str) -> None:
+def defeat(world: World, seats: list[i64], how: str) -> None:
     """Puts seats out together. `how` follows their names in the outcome: "ran out of health"."""
     for seat in seats:
         record(world, Event(DEFEATED, seat))
     _put_out(world, seats, "defeat", how)
 
 
-def concede(world: World, seat: int) -> None:
+def concede(world: World, seat: i64) -> None:
     record(world, Event(CONCEDED, seat))
     world.ask(NOBODY, EMPTY)
     # A half-made play may be aimed at what is about to leave.
@@ -58,7 +60,7 @@ def restart_draft(world: World) -> None:
         frame.set(slot, EMPTY)
 
 
-def _put_out(world: World, seats: list[int], reason: str, how: str) -> None:
+def _put_out(world: World, seats: list[i64], reason: str, how: str) -> None:
     for seat in seats:
         world.out |= 1 << seat
     remaining = world.seats_from(0)
@@ -71,7 +73,7 @@ def _put_out(world: World, seats: list[int], reason: str, how: str) -> None:
     world.finish(remaining[0] if remaining else NOBODY, reason, detail)
 
 
-def _clear_away(world: World, seat: int) -> None:
+def _clear_away(world: World, seat: i64) -> None:
     withdraw_items(world, seat)
     world.waiting = [frame for frame in world.waiting if frame.controller != seat]
     world.frames = [frame for frame in world.frames if not _ends_with(world, frame, seat)]
@@ -81,7 +83,7 @@ def _clear_away(world: World, seat: int) -> None:
     leave_play(world, held, world.rules.discard, LEAVE, NOBODY)
 
 
-def _ends_with(world: World, frame: Frame, seat: int) -> bool:
+def _ends_with(world: World, frame: Frame, seat: i64) -> bool:
     # The turn's own work, such as cleaning up, concerns the others too.
     program = frame.program
     return frame.controller == seat and program is not world.step.program

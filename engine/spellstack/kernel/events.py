@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel import data
 from spellstack.kernel.config import EFFORT_PER_STEP
@@ -27,7 +27,7 @@ KIND_NAMES: Final[set[str]] = set()  # Of every kind made so far, to tell a typo
 class EventKind:
     """`sentence` tells it, from {seat}, {subject}, {source}, {target}, {amount}, {word}."""
 
-    def __init__(self, name: str, sentence: str, stack_change: int = 0) -> None:
+    def __init__(self, name: str, sentence: str, stack_change: i64 = 0) -> None:
         KIND_NAMES.add(name)
         self.name = name
         self.key = name  # Unique among a game's kinds, for saved states.
@@ -45,7 +45,7 @@ class EventKind:
         """Makes a proposal happen, and emits it."""
         emit(world, event)
 
-    def targets(self, world: World, event: Event) -> list[int]:
+    def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY if event.target == NOBODY else [event.target]
 
     def tell(self, reader: Reader, event: Event) -> str:
@@ -61,28 +61,28 @@ class EventKind:
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Event:
     """Never changed once proposed or emitted: frames and clones share it."""
 
     def __init__(
         self,
         kind: EventKind,
-        seat: int,
-        subject: int = NOBODY,
-        source: int = NOBODY,
-        amount: int = 0,
+        seat: i64,
+        subject: i64 = NOBODY,
+        source: i64 = NOBODY,
+        amount: i64 = 0,
     ) -> None:
         self.kind = kind
         self.seat = seat  # Who did it.
         self.subject = subject  # What it happened to.
         self.source = source  # What caused it.
-        self.target = NOBODY  # What it was aimed at, or what its subject became.
+        self.target: i64 = NOBODY  # What it was aimed at, or what its subject became.
         self.amount = amount
         self.details = EMPTY  # What these two mean is up to the kind.
         self.word = ""
 
-    def with_amount(self, amount: int) -> Event:
+    def with_amount(self, amount: i64) -> Event:
         changed = Event(self.kind, self.seat, self.subject, self.source, amount)
         changed.target = self.target
         changed.details = self.details
@@ -94,7 +94,7 @@ class Event:
 class Reaction(Ability):
     """An ability that waits for one kind of event."""
 
-    def __init__(self, card: str, path: str, locals_: Locals, kind: EventKind, timing: int) -> None:
+    def __init__(self, card: str, path: str, locals_: Locals, kind: EventKind, timing: i64) -> None:
         super().__init__(card, path, locals_, kind.before if timing == BEFORE else kind.after)
         self.timing = timing
         self.once = False  # A delayed ability: its hook ends when it fires.
@@ -128,7 +128,7 @@ def proposal(world: World) -> Event:
     return event
 
 
-def change_proposal(world: World, amount: int) -> None:
+def change_proposal(world: World, amount: i64) -> None:
     """The replacement's own frame keeps the event as it was, to read "that much"."""
     world.frames[world.floor - 2].event = proposal(world).with_amount(amount)
 
@@ -137,7 +137,7 @@ def change_proposal(world: World, amount: int) -> None:
 class Replace(Op):
     """Gives each replacement one go at a proposal, oldest first, then commits it (K15)."""
 
-    def __init__(self, applied: int) -> None:
+    def __init__(self, applied: i64) -> None:
         super().__init__("replace")
         self.applied = applied
 
@@ -179,7 +179,8 @@ REPLACING: Final = _replacing()
 
 
 def emit(world: World, event: Event) -> None:
-    record(world, event)
+    if world.log is not None:
+        record(world, event)
     notify(world, event, world.hooks)
 
 

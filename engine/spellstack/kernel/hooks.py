@@ -1,15 +1,15 @@
 """The index of abilities in force.
 
 Each event kind, stat and speed of activation has a channel, so nothing ever looks at an ability
-that does not concern it. A channel lists its hooks oldest first. The index is replaced on each
-change, so clones share it, and holding on to it is a snapshot (K12).
+that does not concern it. A channel lists its hooks oldest first, and is replaced on each change.
+Clones share the whole index until one of them changes it, and so does a snapshot (K12).
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.programs import Ability, Frame
 
@@ -24,39 +24,58 @@ LASTING: Final = ""  # The duration of a hook that ends only with its holder.
 @final
 @mypyc_attr(acyclic=True)
 class Hook:
-    def __init__(self, ability: Ability, frame: Frame, holder: int, stamp: int, until: str) -> None:
-        self.ability = ability
-        self.frame = frame  # Whose it is and what it knows. A copy of this runs.
+    def __init__(self, ability: Ability, frame: Frame, holder: i64, stamp: i64, until: str) -> None:
+        self.ability: Final = ability
+        self.frame: Final = frame  # Whose it is and what it knows. A copy of this runs.
         self.holder = holder  # It ends when this object leaves or this seat is out.
         self.stamp = stamp
-        self.until = until
+        self.until: Final = until
+
+    def names_things(self) -> bool:
+        """Whether it may have to read something other than its holder, even once that has left."""
+        return self.holder != self.frame.source or self.frame.holds_things()
 
     def used_up(self, world: World) -> bool:
         limit = self.ability.per_turn
-        return limit > 0 and world.used.count(self.stamp) >= limit
+        if limit == 0:
+            return False
+        for stamp in world.used:
+            if stamp == self.stamp:
+                limit -= 1
+        return limit <= 0
 
     def use(self, world: World) -> None:
         if self.ability.per_turn > 0 and self.stamp != PASSING:
-            world.used = [*world.used, self.stamp]
+            world.used = world.used + [self.stamp]
 
 
-def set_channel(world: World, channel: int, hooks: list[Hook]) -> None:
-    index = world.hooks.copy()
-    index[channel] = hooks
-    world.hooks = index
+def _own_hooks(world: World) -> None:
+    if world.hooks_shared:
+        world.held = world.held.copy()
+        world.hooks = world.hooks.copy()
+        world.hooks_shared = False
+
+
+def _set_channel(world: World, channel: i64, hooks: list[Hook]) -> None:
+    _own_hooks(world)
+    world.hooks[channel] = hooks
     world.effort += len(hooks) >> 2
-    if channel in world.rules.vital_channels:
-        suspect_all(world)
+    for stat in world.rules.vital_stats:
+        if stat.channel == channel:
+            world.suspect_all()
+            world.precarious = is_precarious(world)
 
 
-def suspect_all(world: World) -> None:
-    world.suspects = [obj.ref for obj in world.play]
-    world.unchecked = True
-    world.effort += len(world.play)
+def is_precarious(world: World) -> bool:
+    for stat in world.rules.vital_stats:
+        for hook in world.hooks[stat.channel]:
+            if not hook.ability.settled:
+                return True
+    return False
 
 
 def add_hook(
-    world: World, ability: Ability, controller: int, source: int, known: Frame | None, until: str
+    world: World, ability: Ability, controller: i64, source: i64, known: Frame | None, until: str
 ) -> None:
     """Puts an ability in force, held by its source. It shares the locals of `known`."""
     frame = ability.start(controller, source)
@@ -65,15 +84,17 @@ def add_hook(
     hold(world, ability, frame, source, until)
 
 
-def hold(world: World, ability: Ability, frame: Frame, holder: int, until: str) -> None:
+def hold(world: World, ability: Ability, frame: Frame, holder: i64, until: str) -> None:
     world.stamps += 1
+    hook = Hook(ability, frame, holder, world.stamps, until)
     if until != LASTING:
         world.timed = True
-    if holder != frame.source or frame.holds_things():
+    if hook.names_things():
         world.delayed = True
     hooks = world.hooks[ability.channel].copy()
-    hooks.append(Hook(ability, frame, holder, world.stamps, until))
-    set_channel(world, ability.channel, hooks)
+    hooks.append(hook)
+    _set_channel(world, ability.channel, hooks)
+    world.held.append(hook)
 
 
 def hook_up(world: World, obj: Obj, abilities: list[Ability]) -> None:
@@ -81,30 +102,52 @@ def hook_up(world: World, obj: Obj, abilities: list[Ability]) -> None:
         add_hook(world, ability, obj.controller, obj.ref, obj.frame, LASTING)
 
 
-def unhook(world: World, holder: int) -> None:
+def unhook(world: World, holder: i64) -> None:
     """Ends all that an object or a seat holds."""
-    for hooks in world.hooks:
-        world.effort += len(hooks) >> 2
-        for hook in hooks:
-            if hook.holder == holder:
-                set_channel(world, hook.ability.channel, [h for h in hooks if h.holder != holder])
-                break
+    world.effort += len(world.held) >> 2
+    for hook in world.held:
+        if hook.holder == holder:
+            _end(world, [each for each in world.held if each.holder == holder])
+            return
 
 
 def remove_hook(world: World, ended: Hook) -> None:
-    channel = ended.ability.channel
-    set_channel(world, channel, [h for h in world.hooks[channel] if h.stamp != ended.stamp])
+    _end(world, [hook for hook in world.hooks[ended.ability.channel] if hook.stamp == ended.stamp])
+
+
+def _end(world: World, ended: list[Hook]) -> None:
+    """Takes hooks, given oldest first, out of force."""
+    channels: list[i64] = []
+    for hook in ended:
+        if hook.ability.channel not in channels:
+            channels.append(hook.ability.channel)
+    for channel in channels:
+        _set_channel(world, channel, _without(world.hooks[channel], ended))
+    world.held = _without(world.held, ended)
+    world.effort += len(world.held) >> 2
+
+
+def _without(hooks: list[Hook], ended: list[Hook]) -> list[Hook]:
+    """Both lists are oldest first, so one pass over each will do."""
+    kept: list[Hook] = []
+    at: i64 = 0
+    for hook in hooks:
+        while at + 1 < len(ended) and ended[at].stamp < hook.stamp:
+            at += 1
+        if not ended or ended[at] is not hook:
+            kept.append(hook)
+    return kept
 
 
 def expire(world: World, until: str) -> None:
     """Ends every hook of one duration."""
     if not world.timed:
         return
-    timed = {hook.stamp: hook for hooks in world.hooks for hook in hooks if hook.until != LASTING}
-    ended = [timed[stamp] for stamp in sorted(timed) if timed[stamp].until == until]
+    timed = [hook for hook in world.held if hook.until != LASTING]
+    ended = [hook for hook in timed if hook.until == until]
     world.timed = len(ended) < len(timed)
-    for channel in sorted({hook.ability.channel for hook in ended}):
-        set_channel(world, channel, [h for h in world.hooks[channel] if h.until != until])
+    if ended:
+        _end(world, ended)
     for hook in ended:
         hook.ability.expired(world, hook.frame)
 
@@ -114,26 +157,29 @@ def forget_departed(world: World) -> None:
     if not world.delayed:
         world.departed.clear()
         return
-    needed: list[int] = []
-    for hooks in world.hooks:
-        for hook in hooks:
-            if hook.holder != hook.frame.source or hook.frame.holds_things():
-                needed += hook.frame.refs()
+    needed: list[i64] = []
+    for hook in world.held:
+        if hook.names_things():
+            needed += hook.frame.refs()
     world.delayed = len(needed) > 0
     kept = set(needed)
     world.departed = {ref: obj for ref, obj in world.departed.items() if ref in kept}
 
 
-def hand_over(world: World, ref: int, controller: int) -> None:
+def hand_over(world: World, ref: i64, controller: i64) -> None:
     """Gives the abilities of an object to its new controller. They keep their age and uses."""
-    for hooks in world.hooks:
-        moved: list[Hook] | None = None
-        for position in range(len(hooks)):
-            hook = hooks[position]
-            if hook.holder == ref and hook.frame.source == ref:
-                frame = hook.frame.copy()
-                frame.controller = controller
-                moved = moved or hooks.copy()
-                moved[position] = Hook(hook.ability, frame, ref, hook.stamp, hook.until)
-        if moved is not None:
-            set_channel(world, moved[0].ability.channel, moved)
+    for hook in [each for each in world.held if each.holder == ref and each.frame.source == ref]:
+        frame = hook.frame.copy()
+        frame.controller = controller
+        _set_channel(world, hook.ability.channel, reframe(world, hook, frame))
+
+
+def reframe(world: World, old: Hook, frame: Frame) -> list[Hook]:
+    """Gives a hook another frame, and returns its channel."""
+    _own_hooks(world)
+    new = Hook(old.ability, frame, old.holder, old.stamp, old.until)
+    channel = [new if hook is old else hook for hook in world.hooks[old.ability.channel]]
+    world.hooks[old.ability.channel] = channel
+    world.held[world.held.index(old)] = new
+    world.effort += len(world.held) >> 2
+    return channel

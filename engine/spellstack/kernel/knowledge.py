@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from mypy_extensions import i64
+
 from spellstack.kernel.programs import THINGS
 from spellstack.kernel.refs import EVERYONE, pile_of
 
@@ -12,19 +14,19 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
-def is_hand(world: World, pile: int) -> bool:
+def is_hand(world: World, pile: i64) -> bool:
     """Whether a pile is hidden from some, and in no order that they could follow."""
     config = world.config
     return config.pile_readers[pile] != EVERYONE and not config.pile_zones[pile].arranged
 
 
-def reveal(world: World, refs: list[int], readers: int) -> list[int]:
+def reveal(world: World, refs: list[i64], readers: i64) -> list[i64]:
     """Shows things to some readers, and returns their refs, which may have changed.
 
     A card's ref and its place in a hand say when it was drawn, so those that only their holder
     knew get new ones, in the order of their names.
     """
-    shown: list[int] = []
+    shown: list[i64] = []
     secret: list[Obj] = []
     for ref in refs:
         obj = world.find(ref)
@@ -59,7 +61,7 @@ def _rename_in_frames(world: World, renamed: dict[int, int]) -> None:
                 frame.set(slot, [renamed.get(ref, ref) for ref in frame.slots[slot]])
 
 
-def lose_track(world: World, leaving: list[Obj], readers: int) -> None:
+def lose_track(world: World, leaving: list[Obj], readers: i64) -> None:
     """Before cards leave a hand unseen, for readers who do not know which were picked."""
     for pile in sorted({pile_of(obj.ref) for obj in leaving}):
         hand = world.piles[pile]
@@ -70,7 +72,7 @@ def lose_track(world: World, leaving: list[Obj], readers: int) -> None:
                     world.edit(obj.ref).known &= ~forget
 
 
-def blur(hand: list[Obj], gone: Obj, holders: int, witnesses: int) -> int:
+def blur(hand: list[Obj], gone: Obj, holders: i64, witnesses: i64) -> i64:
     """Keeps what others know of a hand from telling them which of its cards has left (K24)."""
     some = gone.known
     every = gone.known

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import Final, cast
 
+from mypy_extensions import i64
+
 from spellstack.kernel.choices import Choice, count_play
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.endings import announce_end
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import forget_departed, suspect_all
+from spellstack.kernel.hooks import forget_departed
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PASS
 from spellstack.kernel.stack import resolve_top
@@ -18,11 +21,12 @@ from spellstack.kernel.world import World
 
 PASSED: Final = EventKind("pass", "{seat} passes.")
 
+NO_OBJECTS: Final[list[Obj]] = []
 UNLIMITED: Final = -1
 STEPS_PER_ANSWER: Final = 50  # Or an endless loop could ask a player 250,000 questions (K17).
 
 
-def run(world: World, always_ask: bool, budget: int) -> None:
+def run(world: World, always_ask: bool, budget: i64) -> None:
     """Runs until a player is asked, the game ends, or `budget` moves have been made."""
     while world.outcome is None:
         if world.asked != NOBODY:
@@ -54,7 +58,7 @@ def run(world: World, always_ask: bool, budget: int) -> None:
     announce_end(world)
 
 
-def answer(world: World, option: int) -> None:
+def answer(world: World, option: i64) -> None:
     """Takes a legal answer to the open question."""
     seat = world.asked
     world.ask(NOBODY, EMPTY)
@@ -78,31 +82,35 @@ def answer(world: World, option: int) -> None:
 
 def _advance(world: World, frame: Frame) -> None:
     ops = frame.program.ops
-    if frame.position >= len(ops):
-        world.drop_frame()
-    else:
+    if frame.position < len(ops):
         op = ops[frame.position]
         frame.position += 1
         op.run(world, frame)
         # Neither drafting nor asking is work: both can be undone or done again.
         if world.asked != NOBODY or frame.drafting():
             return
-    if not world.frames:
+    frames = world.frames
+    is_done = frame.position >= len(ops) and world.outcome is None
+    if is_done and frames and frames[len(frames) - 1] is frame:
+        frames.pop()
+    if not frames:
         _after_change(world)
     world.work += 1 + world.effort // EFFORT_PER_STEP
 
 
 def _after_change(world: World) -> None:
     # A modifier's amount may depend on anything, so while a vital stat has one, anything may die.
-    for channel in world.rules.vital_channels:
-        if world.hooks[channel]:
-            suspect_all(world)
+    if world.precarious:
+        world.suspect_all()
 
 
 def _check_state(world: World) -> None:
-    suspects = world.suspects
-    world.suspects = []
-    world.unchecked = False
+    suspects = world.play if world.all_suspect else NO_OBJECTS
+    if world.suspects and not world.all_suspect:
+        suspects = world.present(world.suspects)
+    world.suspects.clear()
+    world.all_suspect = world.unchecked = False
+    world.effort += len(suspects)
     in_play = len(world.play)
     world.rules.check_state(world, suspects)
     if len(world.play) != in_play:
@@ -126,7 +134,9 @@ def _offer_priority(world: World, always_ask: bool) -> None:
     if world.is_out(seat) or not rules.gets_priority(world, seat):
         _hand_on(world, seat)
         return
-    options = [PASS]
+    options = world.offers
+    options.clear()
+    options.append(PASS)
     if world.value(seat, rules.plays) < world.config.play_limit:  # K18
         rules.offer(world, seat, options)
     world.offer_effort = world.effort
@@ -136,7 +146,7 @@ def _offer_priority(world: World, always_ask: bool) -> None:
         _pass(world, seat)
 
 
-def _pass(world: World, seat: int) -> None:
+def _pass(world: World, seat: i64) -> None:
     world.work += world.offer_effort // EFFORT_PER_STEP
     # A forced pass is told like any other, so that it does not tell on a player (K24).
     if world.log is not None:
@@ -144,7 +154,7 @@ def _pass(world: World, seat: int) -> None:
     _hand_on(world, seat)
 
 
-def _hand_on(world: World, seat: int) -> None:
+def _hand_on(world: World, seat: i64) -> None:
     following = world.seat_after(seat)
     if following != world.first_to_pass:
         world.priority = following

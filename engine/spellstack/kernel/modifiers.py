@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import capped
 
 if TYPE_CHECKING:
+    from spellstack.kernel.hooks import Hook
     from spellstack.kernel.objects import Card, Obj
     from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
@@ -24,30 +25,32 @@ NO_STATS: Final[dict[int, int]] = {}
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Modifier(Ability):
-    def __init__(self, card: str, path: str, locals_: Locals, stat: Stat, layer: int) -> None:
+    def __init__(self, card: str, path: str, locals_: Locals, stat: Stat, layer: i64) -> None:
         super().__init__(card, path, locals_, stat.channel)
         self.layer = layer
 
-    def applies(self, world: World, frame: Frame, ref: int) -> bool:
+    def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         raise NotImplementedError
 
-    def operand(self, world: World, frame: Frame) -> int:
+    def operand(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
 
 
-def stat_of(world: World, obj: Obj, stat: Stat) -> int:
-    printed = obj.card.stats.get(stat.channel, 0)
+def stat_of(world: World, obj: Obj, stat: Stat) -> i64:
+    printed = obj.card.printed(stat)
     last = obj.last_stats
     if last is not None:
         return last.get(stat.channel, printed)
     return modified(world, obj.ref, stat, printed)
 
 
-def modified(world: World, ref: int, stat: Stat, base: int) -> int:
+def modified(world: World, ref: i64, stat: Stat, base: i64) -> i64:
     """`base` under the modifiers of one stat that apply to a seat or an object."""
     hooks = world.hooks[stat.channel]
-    if not hooks:
-        return base
+    return _under(world, hooks, ref, stat, base) if hooks else base
+
+
+def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> i64:
     # A modifier that looks at the very number that it changes, or too deep, sees the printed one.
     if world.nesting == MAX_NESTING or (world.reading == stat.channel and world.reading_of == ref):
         return base
@@ -56,8 +59,8 @@ def modified(world: World, ref: int, stat: Stat, base: int) -> int:
     outer, outer_of = world.reading, world.reading_of
     world.reading, world.reading_of = stat.channel, ref
     world.nesting += 1
-    added = 0
-    factor = 1
+    added: i64 = 0
+    factor: i64 = 1
     for hook in hooks:
         modifier = cast(Modifier, hook.ability)
         if modifier.applies(world, hook.frame, ref):
@@ -73,7 +76,7 @@ def modified(world: World, ref: int, stat: Stat, base: int) -> int:
     return capped(capped(base + added) * factor)
 
 
-def price_of(world: World, frame: Frame, card: Card, stat: Stat, base: int) -> int:
+def price_of(world: World, frame: Frame, card: Card, stat: Stat, base: i64) -> i64:
     """What the card that a frame plays costs: under its own modifiers, then those in force."""
     for ability in card.own_abilities:
         if isinstance(ability, Modifier) and ability.applies(world, frame, frame.source):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.data import CardInfo
 from spellstack.kernel.refs import NOBODY
 
 if TYPE_CHECKING:
     from spellstack.kernel.programs import Ability, Frame, Program
+    from spellstack.kernel.terms import Stat
 
 TOKEN: Final = 1
 COPY: Final = 2
@@ -25,16 +26,17 @@ NO_COUNTERS: Final[dict[str, int]] = {}
 class Card:
     """A compiled definition. Nothing changes it once its file has been read."""
 
-    def __init__(self, info: CardInfo, type_bit: int, stats: dict[int, int]) -> None:
+    def __init__(self, info: CardInfo, type_bit: i64) -> None:
         self.info = info
         self.id: str = info.id
         self.name: str = info.name
         self.type_bit = type_bit
         self.subtypes: frozenset[str] = frozenset(info.subtypes)
         self.keywords: frozenset[str] = frozenset()
-        self.stats = stats  # Printed numbers and keywords, by their stat's channel.
+        self.stats: list[i64] = []  # Printed numbers and keywords, by their stat's index.
+        self.stat_bits: i64 = 0  # Which of them it has.
         self.permanent = False  # It can be in play.
-        self.least_cost = 0  # Unless another card lowers it. It spares a closer look.
+        self.least_cost: i64 = 0  # Unless another card lowers it. It spares a closer look.
         self.token = False  # Only an effect can bring it into a game.
         self.program: Program | None = None  # What playing it does.
         self.abilities: list[Ability] = []  # Those that work in play,
@@ -44,26 +46,41 @@ class Card:
         self.programs: dict[str, Program] = {}  # All of them by path, for saved states.
         self.mentions: list[str] = []  # The ids of other cards that it can bring into a game.
 
+    @final
+    def has(self, stat: Stat) -> bool:
+        return (self.stat_bits >> stat.index) & 1 == 1
+
+    @final
+    def printed(self, stat: Stat) -> i64:
+        if self.has(stat):
+            return self.stats[stat.index]
+        return 0
+
+    def print_stat(self, stat: Stat, number: i64) -> None:
+        self.stats += [0] * (stat.index + 1 - len(self.stats))
+        self.stats[stat.index] = number
+        self.stat_bits |= 1 << stat.index
+
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Obj:
     """A card, token or ability in one pile.
 
     Clones share their objects, so only a fresh one may be written to: see `World.edit`.
     """
 
-    def __init__(self, ref: int, card: Card, owner: int, home: int, known: int) -> None:
+    def __init__(self, ref: i64, card: Card, owner: i64, home: i64, known: i64) -> None:
         self.ref = ref
         self.card = card
         self.owner = owner
         self.controller = owner
         self.home = home  # Its first pile. Unseen cards from one home could be each other.
         self.known = known  # The readers who know which card it is.
-        self.flags = 0
-        self.damage = 0
-        self.place = NOBODY  # A lane or a spot on a map, in games that have them.
-        self.host = NOBODY
+        self.flags: i64 = 0
+        self.damage: i64 = 0
+        self.place: i64 = NOBODY  # A lane or a spot on a map, in games that have them.
+        self.host: i64 = NOBODY
         self.counters = NO_COUNTERS
         self.frame: Frame | None = None  # The choices that it was played with.
         self.last_stats: dict[int, int] | None = None  # Set once it has left play (K8).

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.refs import EVERYONE, NOBODY
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.events import Event
     from spellstack.kernel.world import World
 
-EMPTY: Final[list[int]] = []
+EMPTY: Final[list[i64]] = []
 
 # What a local holds.
 NUMBERS: Final = 0
@@ -46,12 +46,12 @@ class Locals:
 
     def __init__(self) -> None:
         self.names: list[str] = []
-        self.kinds: list[int] = []
-        self.blank: list[list[int]] = []
+        self.kinds: list[i64] = []
+        self.blank: list[list[i64]] = []
         # For each local that is picked in secret, another: see `Frame.begin_secret`.
         self.secrets: dict[int, int] = {}
 
-    def add(self, name: str, kind: int) -> int:
+    def add(self, name: str, kind: i64) -> i64:
         self.names.append(name)
         self.kinds.append(kind)
         self.blank.append(EMPTY)
@@ -69,19 +69,20 @@ class Program:
     def __init__(self, card: str, path: str, locals_: Locals) -> None:
         self.card = card  # Empty for a program of the rules.
         self.path = path
-        self.locals = locals_
+        self.locals: Final = locals_
         self.ops: list[Op] = []
-        self.commit = -1
+        self.commit: i64 = -1
         self.voluntary = False  # A player with priority starts it, and may take it back.
         self.entangled = False  # One choice of the draft can make a later one impossible.
-        self.drafted: list[int] = []  # The locals that its draft fills,
-        self.targets: list[int] = []  # and those of them that hold targets.
-        self.reads = 0
-        self.reads_locals: list[int] = []  # Those that it takes from what set it up.
+        self.drafted: list[i64] = []  # The locals that its draft fills,
+        self.targets: list[i64] = []  # and those of them that hold targets.
+        self.reads: i64 = 0
+        self.reads_locals: list[i64] = []  # Those that it takes from what set it up.
         self.noun = "ability"  # What it is called on the stack.
         self.text = ""
 
-    def start(self, controller: int, source: int) -> Frame:
+    @final
+    def start(self, controller: i64, source: i64) -> Frame:
         return Frame(self, controller, source, self.locals.blank)
 
 
@@ -89,28 +90,29 @@ class Program:
 class Ability(Program):
     """A program that waits in a channel of the hook index until it is called for."""
 
-    def __init__(self, card: str, path: str, locals_: Locals, channel: int) -> None:
+    def __init__(self, card: str, path: str, locals_: Locals, channel: i64) -> None:
         super().__init__(card, path, locals_)
         self.channel = channel
-        self.per_turn = 0  # How often it can work in a turn; 0 for no limit.
+        self.per_turn: i64 = 0  # How often it can work in a turn; 0 for no limit.
+        self.settled = False  # A modifier whose subject and amount were fixed as it began.
 
     def expired(self, world: World, frame: Frame) -> None:
         """Called when a hook of this ability has run out its duration."""
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Frame:
     """A program in progress. Only those in `World.frames` are written to; the rest are shared."""
 
     def __init__(
-        self, program: Program, controller: int, source: int, slots: list[list[int]]
+        self, program: Program, controller: i64, source: i64, slots: list[list[i64]]
     ) -> None:
-        self.program = program
-        self.position = 0
+        self.program: Final = program
+        self.position: i64 = 0
         self.controller = controller
         self.source = source
-        self.item = NOBODY  # The stack item that it belongs to.
+        self.item: i64 = NOBODY  # The stack item that it belongs to.
         self.event: Event | None = None
         self.slots = slots  # Its locals. They are replaced, never changed.
 
@@ -121,31 +123,33 @@ class Frame:
         twin.event = self.event
         return twin
 
-    def set(self, slot: int, values: list[int]) -> None:
+    def set(self, slot: i64, values: list[i64]) -> None:
         slots = self.slots.copy()
         slots[slot] = values
         self.slots = slots
 
-    def add(self, slot: int, value: int) -> None:
+    def add(self, slot: i64, value: i64) -> None:
         values = self.slots[slot].copy()
         values.append(value)
         self.set(slot, values)
 
-    def number(self, slot: int) -> int:
+    def number(self, slot: i64) -> i64:
         values = self.slots[slot]
-        return values[0] if values else 0
+        if values:
+            return values[0]
+        return 0
 
-    def begin_secret(self, slot: int, readers: int, depth: int) -> None:
+    def begin_secret(self, slot: i64, readers: i64, depth: i64) -> None:
         """Notes who will know a pick, and how far down its pile it can be; 0 for anywhere."""
         self.set(self.program.locals.secrets[slot], [readers, depth])
 
-    def confide(self, slot: int, readers: int) -> None:
+    def confide(self, slot: i64, readers: i64) -> None:
         """Lets more readers know a local, if it was picked in secret."""
         notes = self.program.locals.secrets.get(slot)
         if notes is not None and self.slots[notes]:
             self.begin_secret(slot, self.slots[notes][0] | readers, self.slots[notes][1])
 
-    def kept_from(self, slot: int) -> int:
+    def kept_from(self, slot: i64) -> i64:
         """The readers who do not know what is in a local."""
         notes = self.program.locals.secrets.get(slot)
         return 0 if notes is None or not self.slots[notes] else EVERYONE & ~self.slots[notes][0]
@@ -163,7 +167,7 @@ class Frame:
                 return True
         return False
 
-    def refs(self) -> list[int]:
+    def refs(self) -> list[i64]:
         """Every thing that it points at."""
         refs = [self.source]
         event = self.event
@@ -174,5 +178,5 @@ class Frame:
                 refs += self.slots[slot]
         return refs
 
-    def targets(self) -> list[int]:
+    def targets(self) -> list[i64]:
         return [ref for slot in self.program.targets for ref in self.slots[slot]]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.data import Thing
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, Obj
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name, serial_of
@@ -31,18 +33,18 @@ def title_of(obj: Obj) -> str:
 class Reader:
     """A seat, or SPECTATOR, looking at a world."""
 
-    def __init__(self, world: World, seat: int) -> None:
+    def __init__(self, world: World, seat: i64) -> None:
         self.world = world
         self.seat = seat
 
     def knows(self, obj: Obj) -> bool:
         return (obj.known >> self.seat) & 1 == 1
 
-    def seen(self, ref: int) -> Obj | None:
+    def seen(self, ref: i64) -> Obj | None:
         obj = self.world.recall(ref)
         return obj if obj is not None and self.knows(obj) else None
 
-    def thing(self, ref: int) -> Thing:
+    def thing(self, ref: i64) -> Thing:
         if is_seat(ref):
             return Thing("player", seat_name(ref), ref)
         zone = self.world.config.pile_zones[pile_of(ref)].name
@@ -54,17 +56,17 @@ class Reader:
             return Thing("ability", title_of(obj), seat, serial_of(ref), obj.card.id, zone)
         return Thing("card", title_of(obj), seat, serial_of(ref), obj.card.id, zone)
 
-    def optional_thing(self, ref: int) -> Thing | None:
+    def optional_thing(self, ref: i64) -> Thing | None:
         return None if ref == NOBODY else self.thing(ref)
 
-    def things(self, refs: list[int]) -> tuple[Thing, ...]:
+    def things(self, refs: list[i64]) -> tuple[Thing, ...]:
         return tuple([self.thing(ref) for ref in refs])
 
-    def card_id(self, ref: int) -> str | None:
+    def card_id(self, ref: i64) -> str | None:
         obj = self.seen(ref)
         return None if obj is None else obj.card.id
 
-    def name(self, ref: int, speaker: int = NOBODY) -> str:
+    def name(self, ref: i64, speaker: i64 = NOBODY) -> str:
         """A name for a sentence about `speaker`. Others' cards in play say whose they are."""
         if is_seat(ref):
             return seat_name(ref)
@@ -75,10 +77,10 @@ class Reader:
             return f"{seat_name(obj.controller)}'s {title_of(obj)}"
         return title_of(obj)
 
-    def names(self, refs: list[int], speaker: int = NOBODY) -> str:
+    def names(self, refs: list[i64], speaker: i64 = NOBODY) -> str:
         return listed([self.name(ref, speaker) for ref in refs])
 
-    def label(self, ref: int, speaker: int = NOBODY) -> str:
+    def label(self, ref: i64, speaker: i64 = NOBODY) -> str:
         """Tells an object from its twins. Those in a loose pile are offered as one."""
         obj = self.world.find(ref)
         if obj is None or not self.knows(obj):

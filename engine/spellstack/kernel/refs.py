@@ -7,6 +7,8 @@ An *option* is a verb code in the low bits, under a ref or a number.
 
 from typing import Final
 
+from mypy_extensions import i64
+
 MAX_SEATS: Final = 8
 NOBODY: Final = -1
 
@@ -29,39 +31,39 @@ NUMBER: Final = 2
 FIRST_GAME_VERB: Final = 8
 
 
-def is_seat(ref: int) -> bool:
+def is_seat(ref: i64) -> bool:
     return 0 <= ref < MAX_SEATS
 
 
-def is_object(ref: int) -> bool:
+def is_object(ref: i64) -> bool:
     return ref > PILE_MASK or ref < NOBODY
 
 
-def make_ref(serial: int, pile: int) -> int:
+def make_ref(serial: i64, pile: i64) -> i64:
     return (serial << PILE_BITS) + pile
 
 
-def pile_of(ref: int) -> int:
+def pile_of(ref: i64) -> i64:
     return ref & PILE_MASK
 
 
-def serial_of(ref: int) -> int:
+def serial_of(ref: i64) -> i64:
     return ref >> PILE_BITS
 
 
-def make_option(verb: int, value: int) -> int:
+def make_option(verb: i64, value: i64) -> i64:
     return (value << VERB_BITS) + verb
 
 
-def verb_of(option: int) -> int:
+def verb_of(option: i64) -> i64:
     return option & VERB_MASK
 
 
-def value_of(option: int) -> int:
+def value_of(option: i64) -> i64:
     return option >> VERB_BITS
 
 
-def capped(amount: int) -> int:
+def capped(amount: i64) -> i64:
     """Amounts stop growing at a billion (K17)."""
     if amount > MAX_AMOUNT:
         return MAX_AMOUNT
@@ -70,5 +72,5 @@ def capped(amount: int) -> int:
     return amount
 
 
-def seat_name(seat: int) -> str:
+def seat_name(seat: i64) -> str:
     return f"p{seat + 1}"

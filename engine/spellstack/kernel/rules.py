@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel import stack, zones
 from spellstack.kernel.config import kernel_settings
@@ -14,10 +14,10 @@ from spellstack.kernel.objects import COPY, FUSED, TOKEN, Obj
 from spellstack.kernel.terms import Setting, Stat, Value, Zone, new_channel
 from spellstack.kernel.triggers import ORDERING
 from spellstack.kernel.turns import TURN, Step
+from spellstack.kernel.world import NO_HOOKS
 
 if TYPE_CHECKING:
     from spellstack.kernel.data import Option
-    from spellstack.kernel.hooks import Hook
     from spellstack.kernel.programs import Program
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
@@ -36,7 +36,7 @@ class Rules:
         name: str,
         *,
         players: range,
-        turn_limit: int,
+        turn_limit: i64,
         steps: list[Step],
         own_zones: list[Zone],
         discard: Zone,
@@ -52,9 +52,11 @@ class Rules:
         self.steps = steps
         self.discard = discard
         self.stats = stats
-        self.vital_channels = [stat.channel for stat in stats if stat.vital]
+        self.vital_stats = [stat for stat in stats if stat.vital]
+        for index, stat in enumerate(stats):
+            stat.index = index
         self.flags = {"token": TOKEN, "copy": COPY, "fused": FUSED, **flags}
-        self.sticky_flags = 0  # Those that a card keeps from zone to zone, despite K7.
+        self.sticky_flags: i64 = 0  # Those that a card keeps from zone to zone, despite K7.
         self.settings = kernel_settings(turn_limit) + settings
 
         self.stack_zone = Zone("stack", shared=True)
@@ -63,7 +65,7 @@ class Rules:
 
         self.plays = Value("turn.plays", per_turn=True)
         self.values = [*values, self.plays]
-        self.value_count = len(self.values)
+        self.value_count: i64 = len(self.values)
         for index, value in enumerate(self.values):
             value.index = index
         self.per_turn_values = [value for value in self.values if value.per_turn]
@@ -73,46 +75,46 @@ class Rules:
         own_programs = [REPLACING, ORDERING] + [step.program for step in steps] + programs
         self.programs = {program.path: program for program in own_programs}
 
-        nothing: list[Hook] = []
-        self.no_hooks = [nothing] * new_channel()
+        self.no_hooks = [NO_HOOKS] * new_channel()
 
     # What every game must say
 
     def set_up(self, world: World) -> None:
-        """Lays out `world.config.decks`, before the first step begins."""
+        """Lays out `world.config.decks`. All games start from copies of this, so it has no chance
+        in it: shuffling and rolling belong in the first step."""
         raise NotImplementedError
 
-    def offer(self, world: World, seat: int, options: list[int]) -> None:
+    def offer(self, world: World, seat: i64, options: list[i64]) -> None:
         """Adds what a seat with priority can do besides passing, and can complete (K3)."""
         raise NotImplementedError
 
-    def take(self, world: World, seat: int, option: int) -> None:
+    def take(self, world: World, seat: i64, option: i64) -> None:
         """Does what was offered, or schedules the draft that will."""
         raise NotImplementedError
 
-    def explain(self, reader: Reader, option: int) -> Option:
+    def explain(self, reader: Reader, option: i64) -> Option:
         raise NotImplementedError
 
-    def why_not(self, world: World, seat: int, obj: Obj) -> str | None:
+    def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         """Why a seat with priority cannot play or use a card; None if it can."""
         raise NotImplementedError
 
-    def check_state(self, world: World, suspects: list[int]) -> None:
+    def check_state(self, world: World, suspects: list[Obj]) -> None:
         """Carries out every defeat, and every death among `suspects`, at once (K13)."""
         raise NotImplementedError
 
     # What a game may change
 
-    def gets_priority(self, world: World, seat: int) -> bool:
+    def gets_priority(self, world: World, seat: i64) -> bool:
         return True
 
-    def may_trigger(self, world: World, seat: int) -> bool:
+    def may_trigger(self, world: World, seat: i64) -> bool:
         return True
 
-    def next_active(self, world: World) -> int:
-        return world.seats_from(world.seat_after(world.active))[0]
+    def next_active(self, world: World) -> i64:
+        return world.next_in(world.active)
 
-    def exit_pile(self, world: World, obj: Obj, pile: int) -> int:
+    def exit_pile(self, world: World, obj: Obj, pile: i64) -> i64:
         """Where a card really goes when it is done with, or an effect sends it to a pile."""
         return pile
 
@@ -127,7 +129,7 @@ class Rules:
         return {
             stat.name: stat_of(world, obj, stat)
             for stat in self.stats
-            if not stat.keyword and stat.channel in obj.card.stats
+            if not stat.keyword and obj.card.has(stat)
         }
 
 

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.endings import restart_draft
-from spellstack.kernel.hooks import Hook
+from spellstack.kernel.hooks import reframe
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, THINGS, Frame
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
-def sample(original: World, seat: int, seed: int) -> World:
+def sample(original: World, seat: i64, seed: int) -> World:
     world = original.copy()
     world.chance = seeded(seed, b"sample")
     world.work = 0  # How much was done may hint at hidden cards.
@@ -36,7 +38,7 @@ def sample(original: World, seat: int, seed: int) -> World:
 
 @final
 class _Secret:
-    def __init__(self, frame: int, slot: int, pile: int, depth: int, count: int) -> None:
+    def __init__(self, frame: i64, slot: i64, pile: i64, depth: i64, count: i64) -> None:
         self.frame = frame
         self.slot = slot
         self.pile = pile
@@ -46,12 +48,12 @@ class _Secret:
 
 @final
 class _Dealer:
-    def __init__(self, world: World, seat: int) -> None:
+    def __init__(self, world: World, seat: i64) -> None:
         self.world = world
         self.bit = 1 << seat
         self.refs: dict[int, int] = {}  # Old to new, for the cards that frames point at.
         # Only samples have serials below -1. One that has come to light since must keep its own.
-        self.serial = -1
+        self.serial: i64 = -1
         for index in range(len(world.piles)):
             if world.config.pile_readers[index] != EVERYONE:
                 for obj in world.piles[index]:
@@ -96,14 +98,14 @@ class _Dealer:
                     frame.set(slot, EMPTY)
         return secrets
 
-    def is_unseen(self, pile: int) -> bool:
+    def is_unseen(self, pile: i64) -> bool:
         return self.world.config.pile_readers[pile] & self.bit == 0
 
-    def fresh_ref(self, pile: int) -> int:
+    def fresh_ref(self, pile: i64) -> i64:
         self.serial -= 1
         return make_ref(self.serial, pile)
 
-    def renumber(self, index: int, pools: dict[int, list[Obj]]) -> None:
+    def renumber(self, index: i64, pools: dict[int, list[Obj]]) -> None:
         """Swaps a pile's unseen cards for fresh objects, and adds those to their homes' pools."""
         pile = self.world.piles[index]
         arranged = self.world.config.pile_zones[index].arranged
@@ -139,13 +141,8 @@ class _Dealer:
                     pile[position] = pile[position].copy()
                     pile[position].frame = self.frame(frame)
         world.departed = {obj.ref: obj for obj in departed}
-        stale = {h.stamp: h for row in world.hooks for h in row if self.points_at_unseen(h.frame)}
-        for stamp in sorted(stale):
-            old = stale[stamp]
-            new = Hook(old.ability, self.frame(old.frame), old.holder, stamp, old.until)
-            row = world.hooks[old.ability.channel]
-            world.hooks = world.hooks.copy()
-            world.hooks[old.ability.channel] = [new if hook is old else hook for hook in row]
+        for hook in [each for each in world.held if self.points_at_unseen(each.frame)]:
+            reframe(world, hook, self.frame(hook.frame))
 
     def points_at_unseen(self, frame: Frame) -> bool:
         for ref in frame.refs():
@@ -170,7 +167,7 @@ class _Dealer:
             frame.event = event
         return frame
 
-    def ref(self, ref: int) -> int:
+    def ref(self, ref: i64) -> i64:
         if not is_object(ref) or not self.is_unseen(pile_of(ref)):
             return ref
         obj = self.world.find(ref)
@@ -183,9 +180,9 @@ class _Dealer:
         return self.refs[ref]
 
 
-def _what_others_know(obj: Obj) -> int:
+def _what_others_know(obj: Obj) -> i64:
     return obj.home * (EVERYONE + 1) + obj.known
 
 
-def _ref_of(obj: Obj) -> int:
+def _ref_of(obj: Obj) -> i64:
     return obj.ref

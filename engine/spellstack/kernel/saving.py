@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, cast, final
 from spellstack.kernel.chance import Chance
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.events import Event
-from spellstack.kernel.hooks import Hook
+from spellstack.kernel.hooks import Hook, is_precarious
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.programs import THINGS, Ability, Frame
@@ -48,7 +48,7 @@ class Codec:
     def save(self, world: World) -> Position:
         chance = world.chance
         seats = range(self.config.players)
-        hooks = {hook.stamp: hook for channel in world.hooks for hook in channel}
+        suspects = [obj.ref for obj in world.play] if world.all_suspect else world.suspects
         return Position(
             turn=world.turn,
             step=world.step.name,
@@ -65,11 +65,11 @@ class Codec:
             out=[seat_name(seat) for seat in seats if world.is_out(seat)],
             departed=[self.save_object(obj) for obj in world.departed.values()],
             resolved=[self.save_object(obj) for obj in world.resolved],
-            hooks=[self.save_hook(hooks[stamp]) for stamp in sorted(hooks)],
+            hooks=[self.save_hook(hook) for hook in world.held],
             used=world.used,
             frames=[self.save_frame(frame) for frame in world.frames],
             waiting=[self.save_frame(frame) for frame in world.waiting],
-            suspects=[self.name(ref) for ref in world.suspects] if world.unchecked else None,
+            suspects=[self.name(ref) for ref in suspects] if world.unchecked else None,
             fixed_rolls=chance.fixed,
             work=world.work,
             outcome=world.outcome,
@@ -78,7 +78,7 @@ class Codec:
     def load(self, saved: Position) -> World:
         try:
             world = self.load_world(saved)
-        except (LookupError, ValueError, TypeError) as error:
+        except (LookupError, OverflowError, TypeError, ValueError) as error:
             raise FormatError(f"this saved state does not fit its game: {error}") from None
         if saved.asked:
             run(world, True, UNLIMITED)
@@ -106,12 +106,14 @@ class Codec:
         world.resolved = [self.load_object(each) for each in saved.resolved]
         world.timed = world.delayed = True
         world.hooks = [[] for _ in world.hooks]
-        for hook in [self.load_hook(each) for each in saved.hooks]:
+        world.held = [self.load_hook(each) for each in saved.hooks]
+        for hook in world.held:
             world.hooks[hook.ability.channel].append(hook)
+        world.precarious = is_precarious(world)
         world.used = saved.used
         world.frames = [self.load_frame(each) for each in saved.frames]
         world.waiting = [self.load_frame(each) for each in saved.waiting]
-        world.suspects = [self.ref(name) for name in saved.suspects or []]
+        world.suspects.extend([self.ref(name) for name in saved.suspects or []])
         world.unchecked = saved.suspects is not None
         world.work = saved.work
         world.outcome = saved.outcome

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.events import Event, EventKind, emit, record
@@ -27,7 +27,7 @@ class Pushed(EventKind):
         super().__init__(name, sentence, 1)
         self.reply = reply
 
-    def targets(self, world: World, event: Event) -> list[int]:
+    def targets(self, world: World, event: Event) -> list[i64]:
         item = world.recall(event.subject)
         frame = None if item is None else item.frame
         return EMPTY if frame is None else frame.targets()
@@ -85,7 +85,7 @@ def push_ability(world: World, frame: Frame) -> Obj:
     return _occupy(world, item, frame)
 
 
-def push_copy(world: World, original: Obj, controller: int) -> None:
+def push_copy(world: World, original: Obj, controller: i64) -> None:
     """The copy has the original's choices, and was not played (K5)."""
     assert original.frame is not None
     if original.flags & FUSED or not world.has_room():
@@ -155,7 +155,7 @@ def discard_item(world: World, item: Obj) -> None:
         vanish(world, item)
 
 
-def remove_item(world: World, item: Obj, why: EventKind, source: int) -> None:
+def remove_item(world: World, item: Obj, why: EventKind, source: i64) -> None:
     """Takes an item off the stack unresolved."""
     discard_item(world, item)
     emit(world, Event(why, item.controller, item.ref, source))
@@ -166,7 +166,7 @@ def is_resolving(world: World, item: Obj) -> bool:
     return len(frames) > 0 and frames[0].item == item.ref
 
 
-def withdraw_items(world: World, seat: int) -> None:
+def withdraw_items(world: World, seat: i64) -> None:
     """Clears the stack of the items of a seat that has left the game (K19)."""
     for item in reversed(world.stack.copy()):
         if item.controller == seat:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from operator import index
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, Final, final
+
+from mypy_extensions import i64
 
 from spellstack.kernel import savefile
 from spellstack.kernel.chance import seeded
@@ -23,6 +25,8 @@ from spellstack.kernel.world import World, empty_world
 
 if TYPE_CHECKING:
     from spellstack.kernel.config import Config
+
+OPTION_BOUND: Final = 1 << 60  # Compiled code holds options in 64 bits.
 
 
 @final
@@ -192,9 +196,9 @@ class State:
         if not isinstance(option, int) and hasattr(option, "__index__"):
             option = index(option)  # NumPy's ints, for one, are no ints but can stand for them.
         if isinstance(option, int) and not isinstance(option, bool):
-            for legal in world.options:
-                if legal == option:
-                    return legal
+            wanted: int = option
+            if -OPTION_BOUND < wanted < OPTION_BOUND and _is_among(wanted, world.options):
+                return wanted
         if world.asked == NOBODY:
             raise IllegalOption(self._why_no_question())
         raise IllegalOption(
@@ -226,17 +230,35 @@ class State:
         return private + public
 
 
+def _is_among(option: i64, options: list[i64]) -> bool:
+    for legal in options:
+        if legal == option:
+            return True
+    return False
+
+
 def _is_named(obj: Obj, card: str | int) -> bool:
     if isinstance(card, str):
         return card.casefold() in (obj.card.id, obj.card.name.casefold())
     return card == serial_of(obj.ref)
 
 
+def _laid_out(config: Config) -> World:
+    world = config.laid_out
+    if world is None:
+        chance = seeded(0, b"game")
+        world = empty_world(config, chance.copy())
+        config.rules.set_up(world)
+        assert world.chance.word() == chance.word(), "Rules.set_up must leave chance alone"
+        config.laid_out = world
+    return world
+
+
 def new_state(config: Config, seed: int, record: bool) -> State:
-    world = empty_world(config, seeded(seed, b"game"))
+    world = _laid_out(config).copy()
+    world.chance = seeded(seed, b"game")
     if record:
         world.log = []
-    config.rules.set_up(world)
     enter_step(world, config.rules.steps[0])
     run(world, config.always_ask, UNLIMITED)
     return State(world)

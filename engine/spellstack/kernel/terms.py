@@ -3,12 +3,14 @@
 from itertools import count
 from typing import Final, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.refs import EVERYONE
 
 _CHANNELS: Final = count()
 
 
-def new_channel() -> int:
+def new_channel() -> i64:
     """A fresh place in a state's index of hooks. Nothing stored or shown depends on its number."""
     return next(_CHANNELS)
 
@@ -24,19 +26,19 @@ class Zone:
     """A kind of pile. In an `arranged` one (a deck) order matters, and the top is the end."""
 
     def __init__(
-        self, name: str, sight: int = PUBLIC, *, shared: bool = False, arranged: bool = False
+        self, name: str, sight: i64 = PUBLIC, *, shared: bool = False, arranged: bool = False
     ) -> None:
         self.name = name
         self.sight = sight
         self.shared = shared
         self.arranged = arranged
-        self.first_pile = 0  # These two are set by the rules that own the zone.
-        self.stride = 0
+        self.first_pile: i64 = 0  # These two are set by the rules that own the zone.
+        self.stride: i64 = 0
 
-    def pile(self, seat: int) -> int:
+    def pile(self, seat: i64) -> i64:
         return self.first_pile + self.stride * seat
 
-    def seen_by(self, seat: int) -> int:
+    def seen_by(self, seat: i64) -> i64:
         if self.sight == PUBLIC:
             return EVERYONE
         return 1 << seat if self.sight == OWNER else 0
@@ -51,6 +53,7 @@ class Stat:
         self.keyword = keyword
         self.vital = vital  # A change to it can kill, so it calls for a state check.
         self.channel = new_channel()
+        self.index: i64 = 0  # Set by the rules that own the stat.
 
 
 @final
@@ -60,7 +63,7 @@ class Value:
     def __init__(self, name: str, *, per_turn: bool = False) -> None:
         self.name = name
         self.per_turn = per_turn  # It returns to 0 as each turn begins.
-        self.index = 0  # Set by the rules that own the value.
+        self.index: i64 = 0  # Set by the rules that own the value.
 
 
 @final
@@ -68,7 +71,7 @@ class Setting:
     """A game option. One whose default is a bool is a switch."""
 
     def __init__(
-        self, name: str, default: int | bool, about: str, least: int = 0, most: int = 1_000_000_000
+        self, name: str, default: int | bool, about: str, least: i64 = 0, most: i64 = 1_000_000_000
     ) -> None:
         self.name = name
         self.default: object = default

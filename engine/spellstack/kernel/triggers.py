@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
 from spellstack.kernel.programs import (
@@ -25,6 +27,9 @@ TRIGGERS_PER_STEP: Final = 8  # Each ordering question compares all that wait, w
 
 def place_triggers(world: World) -> None:
     """Starts on the triggers of the first seat, from the active one, that has any."""
+    if len(world.waiting) == 1:
+        world.frames.append(world.waiting.pop().copy())
+        return
     seat = world.active
     while True:
         own = [frame for frame in world.waiting if frame.controller == seat]
@@ -57,7 +62,7 @@ def _effect_of(frame: Frame) -> tuple[object, ...]:
 
 @final
 class ChooseOrder(Choice):
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         firsts: dict[tuple[object, ...], int] = {}
         for position in range(len(world.waiting)):
             trigger = world.waiting[position]
@@ -65,14 +70,14 @@ class ChooseOrder(Choice):
                 firsts.setdefault(_effect_of(trigger), position)
         return [make_option(NUMBER, position) for position in firsts.values()]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         world.work += len(world.waiting) // TRIGGERS_PER_STEP
         world.schedule(world.waiting.pop(value_of(option)).copy())
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return "Which trigger goes on the stack next? The last one resolves first."
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         position = value_of(option)
         trigger = reader.world.waiting[position]
         text = reader.label(trigger.source, frame.controller)

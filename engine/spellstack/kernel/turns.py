@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.programs import EMPTY, Locals, Op, Program
@@ -33,7 +35,7 @@ class Step:
         self,
         name: str,
         title: str,
-        priority: int,
+        priority: i64,
         ops: list[Op] | None = None,
         *,
         begins_turn: bool = False,
@@ -55,7 +57,9 @@ def enter_step(world: World, step: Step) -> None:
         return
     world.step = step
     world.exit = NEXT
-    give_priority(world, world.active if step.priority == ALWAYS else NOBODY)
+    give_priority(world, NOBODY)
+    if step.priority == ALWAYS:
+        give_priority(world, world.active)
     if step.program.ops:
         world.schedule(step.program.start(world.active, NOBODY))
     if world.log is not None or world.hooks[step.began.after]:
@@ -66,7 +70,7 @@ def end_step(world: World) -> None:
     enter_step(world, world.step.exits[world.exit])
 
 
-def give_priority(world: World, seat: int) -> None:
+def give_priority(world: World, seat: i64) -> None:
     world.priority = seat
     world.first_to_pass = seat
 
@@ -81,11 +85,11 @@ def _begin_turn(world: World) -> bool:
     world.turn += 1
     world.work = 0
     world.used = EMPTY
-    if world.resolved:
-        world.resolved = []
+    world.resolved.clear()
     expire(world, NEXT_TURN_OF[world.active])
     for value in world.rules.per_turn_values:
         for seat in range(world.config.players):
-            world.set_value(seat, value, 0)
+            if world.value(seat, value):
+                world.set_value(seat, value, 0)
     emit(world, Event(TURN, world.active, NOBODY, NOBODY, world.turn))
     return True

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast
 
+from mypy_extensions import i64
+
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import CardView, Option, PlayerView, Prompt, View, ZoneView
 from spellstack.kernel.modifiers import stat_of
@@ -41,7 +43,7 @@ def can_cancel(world: World) -> bool:
     return frame.drafting() and frame.program.voluntary
 
 
-def explain(world: World, option: int) -> Option:
+def explain(world: World, option: i64) -> Option:
     world.effort = 0
     reader = Reader(world, world.asked)
     if world.frames:
@@ -69,25 +71,25 @@ def _prompt(reader: Reader) -> Prompt:
     return Prompt(choice.verb, choice.prompt(reader, frame), source, can_cancel(world))
 
 
-def _priority_holder(world: World) -> int:
+def _priority_holder(world: World) -> i64:
     # To the others, one who is drafting a play merely holds priority.
     if world.outcome is not None or (world.frames and not can_cancel(world)):
         return NOBODY
     return world.priority
 
 
-def _or_none(number: int) -> int | None:
+def _or_none(number: i64) -> int | None:
     return None if number == NOBODY else number
 
 
-def _player(world: World, seat: int) -> PlayerView:
+def _player(world: World, seat: i64) -> PlayerView:
     values = {
         value.name: world.value(seat, value) for value in world.rules.values if not value.per_turn
     }
     return PlayerView(seat, values, world.is_out(seat))
 
 
-def _zone(reader: Reader, index: int) -> ZoneView:
+def _zone(reader: Reader, index: i64) -> ZoneView:
     config = reader.world.config
     zone = config.pile_zones[index]
     pile = reader.world.piles[index]
@@ -99,7 +101,7 @@ def _zone(reader: Reader, index: int) -> ZoneView:
     return ZoneView(zone.name, _or_none(config.pile_seats[index]), len(pile), tuple(cards))
 
 
-def _card(reader: Reader, obj: Obj, place: int) -> CardView:
+def _card(reader: Reader, obj: Obj, place: i64) -> CardView:
     world = reader.world
     rules = world.rules
     tags = [name for name, flag in rules.flags.items() if obj.flags & flag]
@@ -125,9 +127,9 @@ def _card(reader: Reader, obj: Obj, place: int) -> CardView:
     )
 
 
-def _exists(world: World, ref: int) -> bool:
+def _exists(world: World, ref: i64) -> bool:
     return is_seat(ref) or world.find(ref) is not None
 
 
-def _existing(world: World, refs: list[int]) -> list[int]:
+def _existing(world: World, refs: list[i64]) -> list[i64]:
     return [ref for ref in refs if _exists(world, ref)]

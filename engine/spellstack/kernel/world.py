@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64
 
 from spellstack.kernel.data import Outcome, Record
 from spellstack.kernel.objects import Obj
@@ -20,59 +20,66 @@ if TYPE_CHECKING:
     from spellstack.kernel.turns import Step
 
 NEXT: Final = "next"
+SHORT_PILE: Final = 16
+NO_HOOKS: Final[list[Hook]] = []
 
 
 @final
-@mypyc_attr(acyclic=True)
 class World:
     def __init__(
-        self, config: Config, chance: Chance, piles: list[list[Obj]], values: list[int]
+        self, config: Config, chance: Chance, piles: list[list[Obj]], values: list[i64]
     ) -> None:
-        self.config = config
-        self.rules: Rules = config.rules
+        self.config: Final = config
+        self.rules: Final[Rules] = config.rules
         self.chance = chance
 
-        self.piles = piles
-        self.stack = piles[STACK]
-        self.play = piles[PLAY]
-        self.values = values  # The rules' values, one run of them for each seat.
-        self.value_count: int = config.rules.value_count
+        self.piles: Final = piles
+        self.stack: Final = piles[STACK]
+        self.play: Final = piles[PLAY]
+        self.values: Final = values  # The rules' values, one run of them for each seat.
+        self.value_count: i64 = config.rules.value_count
         self.departed: dict[int, Obj] = {}  # What something on the stack may still read (K8).
         self.resolved: list[Obj] = []  # The items that have resolved this turn, in order.
-        self.serials = 0
+        self.serials: i64 = 0
 
-        self.hooks: list[list[Hook]] = config.rules.no_hooks  # Replaced, never changed.
-        self.stamps = 0
+        # The abilities in force: see `hooks.py`.
+        self.held: list[Hook] = NO_HOOKS  # All of them, oldest first.
+        self.hooks: list[list[Hook]] = config.rules.no_hooks  # The same, by channel.
+        self.hooks_shared = True  # So both lists must be copied before they are changed.
+        self.stamps: i64 = 0
         self.timed = False  # Some hook may have a duration.
+        self.precarious = False  # What some modifier of a vital stat comes to may change.
         self.delayed = False  # Some hook may name a thing, and need it once it has departed.
         self.used = EMPTY  # The stamps of limited abilities, once for each use this turn.
 
         self.frames: list[Frame] = []  # The last one is running.
         self.waiting: list[Frame] = []  # Triggers that are not yet on the stack.
-        self.suspects: list[int] = []  # What the next state check must look at.
+        self.suspects: Final[list[i64]] = []  # What the next state check must look at,
+        self.all_suspect = False  # unless that is all in play.
         self.unchecked = False
 
-        self.turn = 0
+        self.turn: i64 = 0
         self.step: Step = config.rules.steps[0]
         self.exit = NEXT  # The transition by which this step will end.
-        self.active = 0
-        self.priority = NOBODY
-        self.first_to_pass = NOBODY  # All have passed when priority comes back to this seat.
-        self.out = 0
-        self.work = 0
+        self.active: i64 = 0
+        self.priority: i64 = NOBODY
+        self.first_to_pass: i64 = NOBODY  # All have passed when priority comes back to this seat.
+        self.out: i64 = 0
+        self.work: i64 = 0
         self.outcome: Outcome | None = None
 
         # The open question. It follows from the rest, so it is not saved.
-        self.asked = NOBODY
+        self.asked: i64 = NOBODY
         self.options = EMPTY
-        self.offer_effort = 0  # What it took to find them. It counts once they are passed up.
+        self.offers: Final[list[i64]] = []  # Used again for the options of each priority.
+        self.offer_effort: i64 = 0  # What it took to find them. It counts once they are passed up.
 
         # Scratch, which means nothing between ops.
-        self.floor = 0
-        self.effort = 0
-        self.reading = NOBODY  # The stat's channel and the thing whose modifiers are being read.
-        self.reading_of = NOBODY
-        self.nesting = 0
+        self.floor: i64 = 0
+        self.effort: i64 = 0
+        self.reading: i64 = NOBODY  # The channel and the thing whose modifiers are being read.
+        self.reading_of: i64 = NOBODY
+        self.nesting: i64 = 0
 
         self.log: list[Record] | None = None
 
@@ -83,17 +90,22 @@ class World:
         twin = World(self.config, self.chance.copy(), piles, self.values.copy())
         if self.departed:
             twin.departed = self.departed.copy()
-        twin.resolved.extend(self.resolved)
+        if self.resolved:
+            twin.resolved.extend(self.resolved)
         twin.serials = self.serials
-        twin.hooks = self.hooks
+        twin.held = self.held
+        twin.hooks = self.share_hooks()
         twin.stamps = self.stamps
         twin.timed = self.timed
+        twin.precarious = self.precarious
         twin.delayed = self.delayed
         twin.used = self.used
         for frame in self.frames:
             twin.frames.append(frame.copy())
-        twin.waiting.extend(self.waiting)
-        twin.suspects.extend(self.suspects)
+        if self.waiting or self.suspects:
+            twin.waiting.extend(self.waiting)
+            twin.suspects.extend(self.suspects)
+        twin.all_suspect = self.all_suspect
         twin.unchecked = self.unchecked
         twin.turn = self.turn
         twin.step = self.step
@@ -105,21 +117,28 @@ class World:
         twin.work = self.work
         twin.outcome = self.outcome
         twin.asked = self.asked
-        twin.options = self.options
+        twin.options = self.options.copy()
         twin.offer_effort = self.offer_effort
         return twin
 
+    def share_hooks(self) -> list[list[Hook]]:
+        """The index of hooks, which from now on stays as it is."""
+        self.hooks_shared = True
+        return self.hooks
+
     # Seats
 
-    def is_out(self, seat: int) -> bool:
+    def is_out(self, seat: i64) -> bool:
         return self.out != 0 and (self.out >> seat) & 1 == 1
 
-    def seat_after(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self.config.players else 0
+    def seat_after(self, seat: i64) -> i64:
+        if seat + 1 < self.config.players:
+            return seat + 1
+        return 0
 
-    def seats_from(self, first: int) -> list[int]:
+    def seats_from(self, first: i64) -> list[i64]:
         """The seats that are still in the game, in turn order."""
-        seats: list[int] = []
+        seats: list[i64] = []
         seat = first
         for _ in range(self.config.players):
             if not self.is_out(seat):
@@ -127,62 +146,78 @@ class World:
             seat = self.seat_after(seat)
         return seats
 
-    def value(self, seat: int, value: Value) -> int:
+    def next_in(self, seat: i64) -> i64:
+        """The first seat after this one that is still in the game."""
+        seat = self.seat_after(seat)
+        while self.is_out(seat):
+            seat = self.seat_after(seat)
+        return seat
+
+    def value(self, seat: i64, value: Value) -> i64:
         return self.values[seat * self.value_count + value.index]
 
-    def set_value(self, seat: int, value: Value, amount: int) -> None:
+    def set_value(self, seat: i64, value: Value, amount: i64) -> None:
         self.values[seat * self.value_count + value.index] = capped(amount)
 
-    def add_value(self, seat: int, value: Value, amount: int) -> None:
+    def add_value(self, seat: i64, value: Value, amount: i64) -> None:
         self.set_value(seat, value, self.value(seat, value) + amount)
 
     # Objects
 
-    def cards(self, zone: Zone, seat: int) -> list[Obj]:
+    def cards(self, zone: Zone, seat: i64) -> list[Obj]:
         return self.piles[zone.pile(seat)]
 
-    def new_ref(self, pile: int) -> int:
+    def new_ref(self, pile: i64) -> i64:
         self.serials += 1
         return make_ref(self.serials, pile)
 
-    def position_of(self, ref: int) -> int:
+    def position_of(self, ref: i64) -> i64:
         """Where an object is in its pile, or -1 if it is there no more."""
         pile = self.piles[pile_of(ref)]
-        high = len(pile) - 1
-        if high < 0 or pile[high].ref == ref:
-            return high
-        if self.config.pile_zones[pile_of(ref)].arranged:
-            while high >= 0 and pile[high].ref != ref:
-                high -= 1
-            return high
-        # Other piles are in order of arrival, which is the order of their refs.
-        low = 0
-        while low < high:
+        low: i64 = 0
+        high: i64 = len(pile)
+        if high == 0 or pile[high - 1].ref == ref:
+            return high - 1
+        # A pile that is not arranged is in order of arrival, which is the order of its refs.
+        while high - low > SHORT_PILE and not self.config.pile_zones[pile_of(ref)].arranged:
             middle = (low + high) >> 1
-            if pile[middle].ref < ref:
-                low = middle + 1
-            else:
+            if pile[middle].ref > ref:
                 high = middle
-        return low if pile[low].ref == ref else -1
+            else:
+                low = middle
+        position: i64 = -1
+        for at in range(low, high):  # To the end, which costs less than a mispredicted way out.
+            if pile[at].ref == ref:
+                position = at
+        return position
 
-    def find(self, ref: int) -> Obj | None:
+    def find(self, ref: i64) -> Obj | None:
         if not is_object(ref):
             return None
         position = self.position_of(ref)
         return self.piles[pile_of(ref)][position] if position >= 0 else None
 
-    def get(self, ref: int) -> Obj:
+    def present(self, refs: list[i64]) -> list[Obj]:
+        """The objects among some things that are still where they were."""
+        found: list[Obj] = []
+        for ref in refs:
+            obj = self.find(ref)
+            if obj is not None:
+                found.append(obj)
+        return found
+
+    def get(self, ref: i64) -> Obj:
         """An object that is known to be there."""
         obj = self.find(ref)
         assert obj is not None
         return obj
 
-    def recall(self, ref: int) -> Obj | None:
+    def recall(self, ref: i64) -> Obj | None:
         """An object as it is, or as it last was (K8)."""
         obj = self.find(ref)
         return self.departed.get(ref) if obj is None and is_object(ref) else obj
 
-    def edit(self, ref: int) -> Obj:
+    def edit(self, ref: i64) -> Obj:
         """Swaps an object for a copy that this world alone holds, and may write to."""
         pile = self.piles[pile_of(ref)]
         position = self.position_of(ref)
@@ -191,9 +226,13 @@ class World:
         pile[position] = fresh
         return fresh
 
-    def suspect(self, ref: int) -> None:
+    def suspect(self, ref: i64) -> None:
         self.suspects.append(ref)
         self.unchecked = True
+
+    def suspect_all(self) -> None:
+        self.suspects.clear()
+        self.all_suspect = self.unchecked = True
 
     # Work
 
@@ -204,7 +243,7 @@ class World:
         else:
             self.frames.insert(self.floor, frame)
 
-    def exert(self, effort: int) -> bool:
+    def exert(self, effort: i64) -> bool:
         """Whether a search may go on. If not, its result is wrong, and the game is drawn."""
         self.effort += effort
         return self.effort <= self.config.effort_limit
@@ -214,18 +253,18 @@ class World:
         self.frames.pop()
         self.floor -= 1
 
-    def ask(self, seat: int, options: list[int]) -> None:
+    def ask(self, seat: i64, options: list[i64]) -> None:
         self.asked = seat
         self.options = options
 
-    def finish(self, winner: int, reason: str, detail: str) -> None:
+    def finish(self, winner: i64, reason: str, detail: str) -> None:
         if self.outcome is None:
             self.outcome = Outcome(None if winner == NOBODY else winner, reason, detail)
         self.ask(NOBODY, EMPTY)
 
     def has_room(self) -> bool:
         """Whether one more object may come into being. If not, the game is drawn (K17)."""
-        count = len(self.waiting) + len(self.frames)
+        count: i64 = len(self.waiting) + len(self.frames)
         for pile in self.piles:
             count += len(pile)
         limit = self.config.object_limit

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.events import Event, EventKind, emit, notify, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.knowledge import blur
@@ -20,14 +22,14 @@ LEAVE: Final = EventKind("leave", "{subject} leaves play.")
 SHUFFLE: Final = EventKind("shuffle", "{seat}'s deck is shuffled.")
 
 
-def create(world: World, card: Card, owner: int, pile: int) -> Obj:
+def create(world: World, card: Card, owner: i64, pile: i64) -> Obj:
     """Puts a new object on top of a pile. It is fresh, so the caller may write to it."""
     obj = Obj(world.new_ref(pile), card, owner, pile, world.config.pile_readers[pile])
     world.piles[pile].append(obj)
     return obj
 
 
-def move(world: World, obj: Obj, pile: int) -> Obj:
+def move(world: World, obj: Obj, pile: i64) -> Obj:
     """Makes a card outside play a fresh object on top of another pile (K7), and emits nothing."""
     known = _lift(world, obj, world.config.pile_readers[pile])
     return _arrive(world, obj, pile, known)
@@ -40,7 +42,7 @@ def vanish(world: World, obj: Obj) -> None:
         world.unchecked = True
 
 
-def owners_pile(obj: Obj, zone: Zone) -> int:
+def owners_pile(obj: Obj, zone: Zone) -> i64:
     """A card that nobody owns goes back where it came from."""
     return obj.home if obj.owner == NOBODY and not zone.shared else zone.pile(obj.owner)
 
@@ -49,7 +51,7 @@ def is_real_card(obj: Obj) -> bool:
     return obj.flags & (TOKEN | COPY | ABILITY | FUSED) == 0
 
 
-def _arrive(world: World, old: Obj, pile: int, known: int) -> Obj:
+def _arrive(world: World, old: Obj, pile: i64, known: i64) -> Obj:
     obj = Obj(world.new_ref(pile), old.card, old.owner, old.home, known)
     obj.flags = old.flags & world.rules.sticky_flags
     world.piles[pile].append(obj)
@@ -64,7 +66,7 @@ def rest(world: World, obj: Obj) -> None:
         hook_up(world, obj, abilities)
 
 
-def _lift(world: World, obj: Obj, witnesses: int) -> int:
+def _lift(world: World, obj: Obj, witnesses: i64) -> i64:
     """Takes an object out of its pile. Returns who can follow it to where `witnesses` see it."""
     index = pile_of(obj.ref)
     pile = world.piles[index]
@@ -81,13 +83,13 @@ def _lift(world: World, obj: Obj, witnesses: int) -> int:
     return obj.known | witnesses
 
 
-def put_at_bottom(world: World, pile: int) -> None:
+def put_at_bottom(world: World, pile: i64) -> None:
     """Moves the top card of an arranged pile to its bottom."""
     cards = world.piles[pile]
     cards.insert(0, cards.pop())
 
 
-def shuffle(world: World, pile: int) -> None:
+def shuffle(world: World, pile: i64) -> None:
     """Every card comes out as a new object, so that no id follows it through (K24)."""
     cards = world.piles[pile]
     world.chance.shuffle(cards)
@@ -111,9 +113,9 @@ def enter_play(world: World, obj: Obj) -> None:
     emit(world, Event(ENTER, obj.controller, obj.ref))
 
 
-def leave_play(world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: int) -> None:
+def leave_play(world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: i64) -> None:
     """Sends objects from play to a zone of their owners', all at once (K12)."""
-    witnesses = world.hooks
+    witnesses = world.share_hooks()
     leavers = [as_it_last_was(world, obj) for obj in objs]
     events: list[Event] = []
     for obj in leavers:

@@ -274,7 +274,7 @@ def _mark(world: World, placed: _Placed) -> None:
         obj.counters = {normal(name): count for name, count in raw["counters"].items() if count}
     obj.damage = raw.get("damage", 0)
     if rules.toughness.name in raw:
-        printed = obj.card.stats.get(rules.toughness.channel, 0)
+        printed = obj.card.printed(rules.toughness)
         if raw[rules.toughness.name] > printed:
             message = f"this is more than the card's {printed}"
             raise CardError((*placed.path, rules.toughness.name), message)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.english import capitalised, for_another, told_to
 from spellstack.effects.jumps import Jump, JumpUnless, JumpUnlessChosen, switch
@@ -48,20 +50,20 @@ def _if(node: Node) -> Effect:
 
 @final
 class May(Choice):
-    def __init__(self, path: str, who: Things, slot: int, costs: list[Choice], offer: str) -> None:
+    def __init__(self, path: str, who: Things, slot: i64, costs: list[Choice], offer: str) -> None:
         super().__init__(path, "may")
         self.who = who
         self.slot = slot
         self.costs = costs
         self.offer = offer
 
-    def seat(self, world: World, frame: Frame) -> int:
+    def seat(self, world: World, frame: Frame) -> i64:
         return self.who.first(world, frame)
 
     def needed(self, world: World, frame: Frame) -> bool:
         return is_seat(self.seat(world, frame))
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         trial = frame.copy()
         for cost in self.costs:
             cost.reset(trial)
@@ -69,7 +71,7 @@ class May(Choice):
                 return [PASS]
         return [PASS, make_option(NUMBER, YES)]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         if option != PASS:
             frame.set(self.slot, [YES])
             for cost in self.costs:
@@ -78,7 +80,7 @@ class May(Choice):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"{capitalised(reader.name(frame.source, reader.seat))}: {self.offer}?"
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return self.about(reader, frame, "decline", "no")
         return self.about(reader, frame, self.offer, "yes")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.english import possessive, told_to
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
@@ -48,11 +50,11 @@ REVEALED: Final = EventKind("reveal", "{seat} reveals {subject}.")
 SEEN: Final = EventKind("look", "{seat} looks at {subject}.")
 
 
-def draw(world: World, seat: int) -> None:
+def draw(world: World, seat: i64) -> None:
     propose(world, Event(DRAW, seat, NOBODY, NOBODY, 1))
 
 
-def deal_hand(world: World, seat: int, size: int) -> None:
+def deal_hand(world: World, seat: i64, size: i64) -> None:
     """Shuffles a deck and takes an opening hand from it, which triggers nothing."""
     rules = rules_of(world)
     shuffle(world, rules.deck.pile(seat))
@@ -67,7 +69,7 @@ def deal_hand(world: World, seat: int, size: int) -> None:
 class Deal(Op):
     """Deals the opening hands, and rolls a die for the active seat."""
 
-    def __init__(self, size: int, won_roll: EventKind) -> None:
+    def __init__(self, size: i64, won_roll: EventKind) -> None:
         super().__init__("deal")
         self.size = size
         self.won_roll = won_roll
@@ -79,7 +81,7 @@ class Deal(Op):
         record(world, Event(self.won_roll, world.active))
 
 
-def discard(world: World, card: Obj) -> int:
+def discard(world: World, card: Obj) -> i64:
     """Discards a card from a hand, and returns its new ref."""
     holder = world.config.pile_seats[pile_of(card.ref)]
     ref = move(world, card, owners_pile(card, world.rules.discard)).ref
@@ -87,7 +89,7 @@ def discard(world: World, card: Obj) -> int:
     return ref
 
 
-def shuffle_deck(world: World, seat: int) -> None:
+def shuffle_deck(world: World, seat: i64) -> None:
     shuffle(world, rules_of(world).deck.pile(seat))
     emit(world, Event(SHUFFLE, seat))
 
@@ -98,7 +100,7 @@ class Hand(Things):
         super().__init__(f"{possessive(holder.text)} hand", OBJECTS)
         self.holder = holder
 
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         hand = rules_of(world).hand
         seats = self.holder.seats(world, frame)
         return [obj.ref for seat in seats for obj in world.cards(hand, seat)]

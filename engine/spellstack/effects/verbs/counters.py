@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.english import does, spoken
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
@@ -34,7 +36,7 @@ ADDED: Final = CountersEvent("counters_added", "gets")
 REMOVED: Final = CountersEvent("counters_removed", "loses")
 
 
-def change_counters(world: World, frame: Frame, ref: int, name: str, change: int) -> None:
+def change_counters(world: World, frame: Frame, ref: i64, name: str, change: i64) -> None:
     obj = world.find(ref)
     if obj is None or pile_of(ref) != PLAY:
         return
@@ -96,7 +98,7 @@ GAINED: Final = ValueEvent("gain", "gains")
 LOST: Final = ValueEvent("lose", "loses")
 
 
-def change_value(world: World, seat: int, value: Value, change: int) -> None:
+def change_value(world: World, seat: i64, value: Value, change: i64) -> None:
     """Such a number never goes below 0."""
     before = world.value(seat, value)
     world.set_value(seat, value, max(before + change, min(before, 0)))

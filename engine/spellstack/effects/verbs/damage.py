@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.amounts import Total
 from spellstack.effects.english import does
@@ -29,14 +31,14 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
-def _is_alive(world: World, ref: int) -> bool:
+def _is_alive(world: World, ref: i64) -> bool:
     if is_seat(ref):
         return not world.is_out(ref)
     obj = world.find(ref)
     return obj is not None and pile_of(ref) == PLAY and rules_of(world).is_mortal(obj)
 
 
-def _left(reader: Reader, ref: int) -> str:
+def _left(reader: Reader, ref: i64) -> str:
     world = reader.world
     rules = rules_of(world)
     if is_seat(ref):
@@ -100,7 +102,7 @@ PREVENTED: Final = EventKind("prevent", "{source} prevents {amount} of the damag
 STOPPED: Final = EventKind("prevent", "{source} prevents it.")
 
 
-def deal(world: World, seat: int, source: int, victim: int, amount: int, kind: list[int]) -> None:
+def deal(world: World, seat: i64, source: i64, victim: i64, amount: i64, kind: list[i64]) -> None:
     event = Event(DAMAGE, seat, victim, source, amount)
     event.details = kind
     propose(world, event)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import HARM, HELP, OBJECTS, Effect
 from spellstack.effects.reactions import read_reaction
@@ -13,7 +15,7 @@ from spellstack.effects.statics import CHANGE_FIELDS, Change, read_change, read_
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.vocabulary import Form
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import LASTING, add_hook, hand_over, hold, suspect_all
+from spellstack.kernel.hooks import LASTING, add_hook, hand_over, hold
 from spellstack.kernel.modifiers import ADD, SET, Modifier
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of
@@ -66,7 +68,7 @@ class Timed(Effect):
         return NEXT_TURN_OF[frame.controller] if self.until == YOUR_NEXT_TURN else self.until
 
 
-def _present(world: World, frame: Frame, things: Things) -> list[int]:
+def _present(world: World, frame: Frame, things: Things) -> list[i64]:
     """The players among some things, and the objects that are in play."""
     refs = things.select(world, frame)
     world.effort += len(refs)
@@ -77,17 +79,18 @@ def _present(world: World, frame: Frame, things: Things) -> list[int]:
 class Fixed(Modifier):
     """What a resolved effect leaves on one thing, its frame's source. Its amount is settled."""
 
-    def __init__(self, node: Node, stat: Stat, layer: int, slot: int) -> None:
+    def __init__(self, node: Node, stat: Stat, layer: i64, slot: i64) -> None:
         card = node.scope.card
         super().__init__(card.id, node.where(stat.name), card.locals, stat, layer)
+        self.settled = True
         self.stat = stat
         self.slot = slot
         node.register(self)
 
-    def applies(self, world: World, frame: Frame, ref: int) -> bool:
+    def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         return ref == frame.source
 
-    def operand(self, world: World, frame: Frame) -> int:
+    def operand(self, world: World, frame: Frame) -> i64:
         return frame.number(self.slot)
 
 
@@ -177,10 +180,10 @@ class Claim(Ability):
     def __init__(self, node: Node) -> None:
         card = node.scope.card
         super().__init__(card.id, node.where("claim"), card.locals, CONTROL)
-        self.slot = node.local("claimed", 1)
+        self.slot: i64 = node.local("claimed", 1)
         node.register(self)
 
-    def stake(self, world: World, ref: int, seat: int, until: str) -> None:
+    def stake(self, world: World, ref: i64, seat: i64, until: str) -> None:
         frame = self.start(seat, NOBODY)
         frame.set(self.slot, [ref])
         hold(world, self, frame, ref, until)
@@ -189,7 +192,7 @@ class Claim(Ability):
         _settle_control(world, frame.slots[self.slot][0])
 
 
-def _settle_control(world: World, ref: int) -> None:
+def _settle_control(world: World, ref: i64) -> None:
     obj = world.get(ref)
     for hook in reversed(world.hooks[CONTROL]):
         seat = hook.frame.controller
@@ -237,7 +240,7 @@ class Attach(Effect):
         for ref in _present(world, frame, self.on):
             if hosts and not is_seat(ref) and ref != hosts[0]:
                 world.edit(ref).host = hosts[0]
-                suspect_all(world)
+                world.suspect_all()
                 event = Event(ATTACHED, frame.controller, ref)
                 event.target = hosts[0]
                 record(world, event)

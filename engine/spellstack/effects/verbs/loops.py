@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.filters import Filter, read_pattern
 from spellstack.effects.jumps import Jump
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 @final
 class StoreAmount(Op):
-    def __init__(self, path: str, slot: int, amount: Amount) -> None:
+    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
         super().__init__(path)
         self.slot = slot
         self.amount = amount
@@ -30,7 +32,7 @@ class StoreAmount(Op):
 
 @final
 class StoreThings(Op):
-    def __init__(self, path: str, slot: int, things: Things) -> None:
+    def __init__(self, path: str, slot: i64, things: Things) -> None:
         super().__init__(path)
         self.slot = slot
         self.things = things
@@ -43,7 +45,7 @@ class StoreThings(Op):
 
 @final
 class CountDown(Op):
-    def __init__(self, path: str, slot: int, distance: int) -> None:
+    def __init__(self, path: str, slot: i64, distance: i64) -> None:
         super().__init__(path)
         self.slot = slot
         self.distance = distance
@@ -58,7 +60,7 @@ class CountDown(Op):
 
 @final
 class TakeNext(Op):
-    def __init__(self, path: str, queue: int, slot: int, distance: int) -> None:
+    def __init__(self, path: str, queue: i64, slot: i64, distance: i64) -> None:
         super().__init__(path)
         self.queue = queue
         self.slot = slot
@@ -74,7 +76,7 @@ class TakeNext(Op):
             frame.position += self.distance
 
 
-def each(node: Node, things: Things, slot: int, body: list[Op]) -> list[Op]:
+def each(node: Node, things: Things, slot: i64, body: list[Op]) -> list[Op]:
     """Runs `body` once for each of the things, which it finds in the local `slot`."""
     queue = node.local("queue", things.holds)
     return [

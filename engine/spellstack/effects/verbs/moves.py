@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.english import told_to
 from spellstack.effects.filters import read_filter
@@ -45,7 +47,7 @@ if TYPE_CHECKING:
 class Moved(EventKind):
     """`target` is what its subject became, unless it ceased to exist."""
 
-    def targets(self, world: World, event: Event) -> list[int]:
+    def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY
 
     def tell(self, reader: Reader, event: Event) -> str:
@@ -63,9 +65,9 @@ MOVED: Final = Moved("move", "")
 
 def move_cards(
     world: World, frame: Frame, objs: list[Obj], zone: Zone, forced: bool, bottom: bool
-) -> list[int]:
+) -> list[i64]:
     """Moves cards from anywhere to their owners' piles, or into the frame's controller's play."""
-    arrived: list[int] = []
+    arrived: list[i64] = []
     if zone.arranged:
         objs = objs[::-1]  # The first ends up above the others.
     into_play = zone.first_pile == PLAY
@@ -86,7 +88,7 @@ def move_cards(
     return arrived
 
 
-def _shift(world: World, frame: Frame, obj: Obj, zone: Zone) -> int:
+def _shift(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
     withdrawn = pile_of(obj.ref) == STACK and not is_resolving(world, obj)
     ref = NOBODY
     if is_real_card(obj):
@@ -102,7 +104,7 @@ def _shift(world: World, frame: Frame, obj: Obj, zone: Zone) -> int:
     return ref
 
 
-def _bring_in(world: World, frame: Frame, obj: Obj) -> int:
+def _bring_in(world: World, frame: Frame, obj: Obj) -> i64:
     if pile_of(obj.ref) == STACK or not rules_of(world).admits(world, frame.controller, obj.card):
         return NOBODY
     entrant = move(world, obj, PLAY)
@@ -111,7 +113,7 @@ def _bring_in(world: World, frame: Frame, obj: Obj) -> int:
     return entrant.ref
 
 
-def _named_result(node: Node, text: str) -> int:
+def _named_result(node: Node, text: str) -> i64:
     if not node.has("as"):
         return NOBODY
     return node["as"].declare(node["as"].value, OBJECTS, text, text).slot
@@ -215,7 +217,7 @@ class Create(Effect):
         super().__init__(node.where(), f"{told_to(self.who.text, 'create')} {tokens}")
 
     def run(self, world: World, frame: Frame) -> None:
-        made: list[int] = []
+        made: list[i64] = []
         amount = self.amount.value(world, frame)
         for card in self._cards(world, frame):
             for seat in self.who.seats(world, frame):

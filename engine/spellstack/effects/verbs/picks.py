@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.amounts import Stored
 from spellstack.effects.english import capitalised, controlled_by, possessive, spoken, told_to
@@ -44,7 +46,7 @@ class Choose(Pick):
         self.count = count
         self.name = name
 
-    def wanted(self, world: World, frame: Frame) -> int:
+    def wanted(self, world: World, frame: Frame) -> i64:
         return self.count.value(world, frame)
 
     def intent(self) -> Any:
@@ -62,7 +64,7 @@ class Choose(Pick):
 class Lay(Op):
     """Lays out a pool before a pick: the chooser sees it, and takes it whole if they must."""
 
-    def __init__(self, path: str, pick: Choose, pool: Things, pool_slot: int, blind: bool) -> None:
+    def __init__(self, path: str, pick: Choose, pool: Things, pool_slot: i64, blind: bool) -> None:
         super().__init__(path)
         self.pick = pick
         self.pool = pool
@@ -78,7 +80,7 @@ class Lay(Op):
         wanted = pick.wanted(world, frame)
         depth = len(refs) if pick.by_position and self.pool.zone is rules_of(world).deck else 0
         if self.blind:
-            picked: list[int] = []
+            picked: list[i64] = []
             while refs and len(picked) < wanted:
                 picked.append(refs.pop(world.chance.roll(len(refs)) - 1))
             frame.set(pick.slot, picked)
@@ -112,7 +114,7 @@ def pick_ops(
 
 @final
 class Clear(Op):
-    def __init__(self, path: str, slot: int) -> None:
+    def __init__(self, path: str, slot: i64) -> None:
         super().__init__(path)
         self.slot = slot
 
@@ -124,7 +126,7 @@ class Clear(Op):
 class Announce(Op):
     """A choice among things in the open is made in the open. Of others, all learn how many."""
 
-    def __init__(self, path: str, who: Things, slot: int, by_chance: bool) -> None:
+    def __init__(self, path: str, who: Things, slot: i64, by_chance: bool) -> None:
         super().__init__(path)
         self.who = who
         self.slot = slot
@@ -193,7 +195,7 @@ class Roll(Effect):
 
 @final
 class Flip(Op):
-    def __init__(self, path: str, slot: int) -> None:
+    def __init__(self, path: str, slot: i64) -> None:
         super().__init__(path)
         self.slot = slot
 
@@ -219,7 +221,7 @@ def _flip(node: Node) -> Effect:
 class Note(Effect):
     """The number is said aloud: it may come from hidden cards, and a sample keeps it (K26)."""
 
-    def __init__(self, path: str, slot: int, amount: Amount) -> None:
+    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
         super().__init__(path, f"note {amount.text}")
         self.slot = slot
         self.amount = amount

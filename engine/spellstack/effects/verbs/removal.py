@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import HARM, OBJECTS, PLAYERS, Effect
 from spellstack.effects.rules import DESTROYED, rules_of
@@ -28,7 +30,7 @@ FORCED: Final[dict[str, Field]] = {"even": shapes.WORD.optional()}
 
 
 def remove_from_play(
-    world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: int, forced: bool
+    world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: i64, forced: bool
 ) -> None:
     """Takes out, all at once, those of the objects that are in play and can be taken."""
     rules = rules_of(world)

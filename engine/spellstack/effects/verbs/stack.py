@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect, Things
 from spellstack.effects.rules import rules_of
@@ -61,7 +63,7 @@ class Copy(Effect):
                 push_copy(world, item, frame.controller)
 
 
-def slot_open_to(world: World, item: Obj, ref: int) -> int:
+def slot_open_to(world: World, item: Obj, ref: i64) -> i64:
     """The first of an item's targets that `ref` could legally take over, as a local; or -1."""
     frame = item.frame
     assert frame is not None
@@ -73,7 +75,7 @@ def slot_open_to(world: World, item: Obj, ref: int) -> int:
     return -1
 
 
-def redirect(world: World, item: Obj, ref: int) -> None:
+def redirect(world: World, item: Obj, ref: i64) -> None:
     slot = slot_open_to(world, item, ref)
     if slot < 0:
         return

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import OBJECTS, Attribute, Condition, Things
 from spellstack.effects.vocabulary import CONDITION, SELECTOR, Form
@@ -11,7 +13,7 @@ from spellstack.games.astral.terms import CREATURE, LANES
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import ABILITY, Obj
-from spellstack.kernel.refs import NOBODY, NUMBER, make_option, seat_name, value_of
+from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, seat_name, value_of
 
 if TYPE_CHECKING:
     from spellstack.effects.reading import Node
@@ -21,16 +23,22 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
-def creature_at(world: World, seat: int, slot: int) -> Obj | None:
+_FREE_SLOTS: Final = [
+    [slot for slot in range(1, LANES + 1) if not (taken >> (slot - 1)) & 1]
+    for taken in range(1 << LANES)
+]
+
+
+def creature_at(world: World, seat: i64, slot: i64) -> Obj | None:
     for obj in world.play:
         if obj.place == slot and obj.controller == seat:
             return obj
     return None
 
 
-def has_room(world: World, seat: int) -> bool:
+def has_room(world: World, seat: i64) -> bool:
     """A creature on the stack has a slot kept for it."""
-    count = 0
+    count: i64 = 0
     for obj in world.play:
         if obj.controller == seat:
             count += 1
@@ -40,21 +48,26 @@ def has_room(world: World, seat: int) -> bool:
     return count < LANES
 
 
-def free_slots(world: World, seat: int) -> list[int]:
-    taken = 0
-    for pile in (world.play, world.stack):
-        for obj in pile:
-            if obj.controller == seat and obj.place > 0:
-                taken |= 1 << min(obj.place, LANES + 1)
-    return [slot for slot in range(1, LANES + 1) if not (taken >> slot) & 1]
+def _slots_in(pile: list[Obj], seat: i64) -> i64:
+    """As a mask, with slot 1 in the lowest bit."""
+    taken: i64 = 0
+    for obj in pile:
+        if obj.controller == seat and 0 < obj.place <= LANES:
+            taken |= 1 << (obj.place - 1)
+    return taken
 
 
-def first_free_slot(world: World, seat: int) -> int:
+def free_slots(world: World, seat: i64) -> list[i64]:
+    taken = _slots_in(world.play, seat) | _slots_in(world.stack, seat)
+    return _FREE_SLOTS[taken]
+
+
+def first_free_slot(world: World, seat: i64) -> i64:
     slots = free_slots(world, seat)
     return slots[0] if slots else NOBODY
 
 
-def _slot_text(reader: Reader, seat: int, slot: int, newcomer: int) -> str:
+def _slot_text(reader: Reader, seat: i64, slot: i64, newcomer: i64) -> str:
     """A `newcomer` that is changing sides still has its old controller."""
     for obj in reader.world.play:
         if obj.place == slot and obj.controller != seat and obj.ref != newcomer:
@@ -75,7 +88,7 @@ class Placed(EventKind):
 PLACED: Final = Placed("place", "")
 
 
-def put_in_slot(world: World, obj: Obj, seat: int, slot: int) -> None:
+def put_in_slot(world: World, obj: Obj, seat: i64, slot: i64) -> None:
     """`obj` must be fresh, or come from `World.edit`."""
     obj.place = slot
     if world.log is not None:
@@ -87,15 +100,15 @@ class ChooseSlot(Choice):
     def __init__(self, node: Node) -> None:
         super().__init__("slot", "place")
         self.binds = False
-        self.slot = node.local("slot", 0)
+        self.slot: i64 = node.local("slot", 0)
 
     def possible(self, world: World, frame: Frame) -> bool:
         return has_room(world, frame.controller)
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, slot) for slot in free_slots(world, frame.controller)]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.set(self.slot, [value_of(option)])
 
     def obstacle(self, world: World, frame: Frame) -> str:
@@ -104,7 +117,7 @@ class ChooseSlot(Choice):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"Choose a slot for {reader.name(frame.source)}."
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         slot = value_of(option)
         text = _slot_text(reader, frame.controller, slot, frame.source)
         return self.about(reader, frame, text, str(slot))
@@ -120,18 +133,30 @@ class Nearby(Things):
         where = "the creature opposite" if self.across else "each creature beside"
         super().__init__(f"{where} {self.of.text}", OBJECTS)
 
-    def select(self, world: World, frame: Frame) -> list[int]:
-        refs: list[int] = []
+    def select(self, world: World, frame: Frame) -> list[i64]:
+        refs: list[i64] = []
         for ref in self.of.select(world, frame):
             centre = world.recall(ref)
-            if centre is None or centre.place == NOBODY:
-                continue
-            distance = 0 if self.across else 1
             for obj in world.play:
-                near = abs(obj.place - centre.place) == distance
-                if near and (obj.controller != centre.controller) == self.across:
+                if self._is_near(obj, centre) and obj.ref not in refs:
                     refs.append(obj.ref)
-        return list(dict.fromkeys(refs)) if len(refs) > 1 else refs
+        return refs
+
+    def includes(self, world: World, frame: Frame, ref: i64) -> bool:
+        obj = world.find(ref)
+        if obj is None or pile_of(ref) != PLAY:
+            return False
+        for centre in self.of.select(world, frame):
+            if self._is_near(obj, world.recall(centre)):
+                return True
+        return False
+
+    def _is_near(self, obj: Obj, centre: Obj | None) -> bool:
+        if centre is None or centre.place == NOBODY:
+            return False
+        if obj.controller != centre.controller:
+            return self.across and obj.place == centre.place
+        return not self.across and (obj.place == centre.place - 1 or obj.place == centre.place + 1)
 
     def one(self) -> str:
         return self.text.replace("each ", "a ", 1)
@@ -156,7 +181,7 @@ class Opposed(Condition):
 
 @final
 class Slot(Attribute):
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return max(obj.place, 0)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import costs, grammar, shapes
 from spellstack.effects.amounts import ValueAttribute
 from spellstack.effects.costs import ChooseX, Costs, PayValue, add_shared_costs
@@ -58,7 +60,7 @@ OTHERS_MANA: Final = "a card may change only its own controller's mana (A5)"
 
 @final
 class ManaX(ChooseX):
-    def most(self, world: World, frame: Frame) -> int:
+    def most(self, world: World, frame: Frame) -> i64:
         mana = world.value(frame.controller, MANA)
         discount = mana - modified(world, frame.source, terms.COST, mana)
         return mana + max(discount, 0)
@@ -73,13 +75,13 @@ class CardPrice(Amount):
         self.card = card
         self.printed = printed
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         return price_of(world, frame, self.card, terms.COST, self.printed.value(world, frame))
 
 
 @final
 class PrintedCost(Attribute):
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return card_of(obj).cost
 
 
@@ -98,7 +100,7 @@ class PushToSlot(PushCard):
 @final
 class Language(Vocabulary):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
-        return AstralCard(info, card_type.bit, super().new_card(node, info, card_type).stats)
+        return AstralCard(info, card_type.bit)
 
     def printed_values(self, card: Card) -> dict[str, int]:
         return {"cost": cast(AstralCard, card).cost, **super().printed_values(card)}

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.actions import (
     ACTIVATE,
     FIRST_OWN_VERB,
@@ -13,10 +15,11 @@ from spellstack.effects.actions import (
     can_play,
     explain_ability,
     explain_start,
-    has_twin_before,
+    is_first_copy,
     obstacle_to,
     offer_abilities,
     play_frame,
+    spending_power,
 )
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import CardRules
@@ -95,27 +98,25 @@ class Astral(CardRules):
 
     # Priority
 
-    def gets_priority(self, world: World, seat: int) -> bool:
+    def gets_priority(self, world: World, seat: i64) -> bool:
         return seat == world.active  # A9
 
-    def offer(self, world: World, seat: int, options: list[int]) -> None:
+    def offer(self, world: World, seat: i64, options: list[i64]) -> None:
         if world.step is not MAIN or world.stack:
             return
         hand = world.cards(HAND, seat)
-        # Unless costs are modified, a card dearer than the player's mana needs no closer look.
-        mana = -1 if world.hooks[COST.channel] else world.value(seat, MANA)
-        for position in range(len(hand)):
-            obj = hand[position]
-            in_reach = mana < 0 or obj.card.least_cost <= mana
-            if in_reach and not has_twin_before(hand, position) and can_play(world, seat, obj):
+        budget = spending_power(world, COST, world.value(seat, MANA))
+        for obj in hand:
+            in_reach = obj.card.least_cost <= budget and is_first_copy(hand, obj)
+            if in_reach and can_play(world, seat, obj):
                 options.append(make_option(PLAY_CARD, obj.ref))
         offer_abilities(world, seat, SLOW, options)
         if world.value(seat, SACRIFICES) == 0:  # A8
-            for position in range(len(hand)):
-                if not has_twin_before(hand, position):
-                    options.append(make_option(SACRIFICE_CARD, hand[position].ref))
+            for obj in hand:
+                if is_first_copy(hand, obj):
+                    options.append(make_option(SACRIFICE_CARD, obj.ref))
 
-    def take(self, world: World, seat: int, option: int) -> None:
+    def take(self, world: World, seat: i64, option: i64) -> None:
         verb, ref = verb_of(option), value_of(option)
         if verb == ACTIVATE:
             world.schedule(ability_frame(world, ref))
@@ -123,12 +124,13 @@ class Astral(CardRules):
             world.schedule(play_frame(seat, world.get(ref)))
         else:
             obj = world.get(ref)
-            for value in (SACRIFICES, POWER, MANA):
-                world.add_value(seat, value, 1)
+            world.add_value(seat, SACRIFICES, 1)
+            world.add_value(seat, POWER, 1)
+            world.add_value(seat, MANA, 1)
             gone = move(world, obj, GRAVEYARD.pile(obj.owner))
             emit(world, Event(OFFERED, seat, gone.ref, NOBODY, world.value(seat, POWER)))
 
-    def explain(self, reader: Reader, option: int) -> Option:
+    def explain(self, reader: Reader, option: i64) -> Option:
         verb, ref = verb_of(option), value_of(option)
         if verb == ACTIVATE:
             return explain_ability(reader, ref)
@@ -138,7 +140,7 @@ class Astral(CardRules):
         text = f"{'summon' if obj.card.type_bit == CREATURE else 'cast'} {thing.name}"
         return explain_start(reader, play_frame(reader.seat, obj), "play", text)
 
-    def why_not(self, world: World, seat: int, obj: Obj) -> str | None:
+    def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         zone = world.config.pile_zones[pile_of(obj.ref)]
         if zone is not HAND and pile_of(obj.ref) != PLAY:
             return f"it is in the {zone.name}, not in your hand"
@@ -153,16 +155,16 @@ class Astral(CardRules):
 
     # Cards and slots
 
-    def may_draw(self, world: World, seat: int) -> bool:
+    def may_draw(self, world: World, seat: i64) -> bool:
         return len(world.cards(HAND, seat)) < MAX_HAND  # A7
 
-    def exit_pile(self, world: World, obj: Obj, pile: int) -> int:
+    def exit_pile(self, world: World, obj: Obj, pile: i64) -> i64:
         to_hand = world.config.pile_zones[pile] is HAND and pile_of(obj.ref) != pile
         if to_hand and len(world.piles[pile]) >= MAX_HAND:  # A7
             return GRAVEYARD.pile(obj.owner)
         return pile
 
-    def admits(self, world: World, seat: int, card: Card) -> bool:
+    def admits(self, world: World, seat: i64, card: Card) -> bool:
         return card.permanent and has_room(world, seat)
 
     def prepare_entry(self, world: World, obj: Obj) -> None:
@@ -175,7 +177,7 @@ class Astral(CardRules):
                 chosen = first_free_slot(world, obj.controller)
             put_in_slot(world, obj, obj.controller, chosen)
 
-    def hand_to(self, world: World, obj: Obj, seat: int) -> bool:
+    def hand_to(self, world: World, obj: Obj, seat: i64) -> bool:
         if not has_room(world, seat):
             return False
         put_in_slot(world, world.edit(obj.ref), seat, first_free_slot(world, seat))

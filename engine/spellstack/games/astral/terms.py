@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.objects import FIRST_GAME_FLAG, Card, Obj
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.terms import HIDDEN, OWNER, Stat, Value, Zone
@@ -39,10 +41,10 @@ LANES: Final = 6  # An object's `place` is its slot, from 1. Equal slots face ea
 
 @final
 class AstralCard(Card):
-    def __init__(self, info: CardInfo, type_bit: int, stats: dict[int, int]) -> None:
-        super().__init__(info, type_bit, stats)
-        self.cost = 0
-        self.slot_local = NOBODY  # The local in which a summoning keeps its chosen slot.
+    def __init__(self, info: CardInfo, type_bit: i64) -> None:
+        super().__init__(info, type_bit)
+        self.cost: i64 = 0
+        self.slot_local: i64 = NOBODY  # The local in which a summoning keeps its chosen slot.
 
 
 def card_of(obj: Obj) -> AstralCard:

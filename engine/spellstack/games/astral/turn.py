@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.rules import rules_of
 from spellstack.effects.verbs.cards import Deal, draw
 from spellstack.effects.verbs.damage import deal
@@ -25,10 +27,12 @@ OPENING_HAND: Final = 7
 WON_ROLL: Final = EventKind("roll", "{seat} wins the die roll, and starts.")
 
 
-def _facing(world: World, attacker: Obj) -> int:
+def _facing(world: World, attacker: Obj) -> i64:
     opponent = world.seat_after(attacker.controller)
     defender = creature_at(world, opponent, attacker.place)
-    return opponent if defender is None else defender.ref
+    if defender is None:
+        return opponent
+    return defender.ref
 
 
 @final

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.assembly import Body
 from spellstack.effects.costs import Costs
 from spellstack.effects.criteria import Test
@@ -60,7 +62,7 @@ COMBAT: Final = CombatEvent("combat", "")
 
 @final
 class Fight(Op):
-    def __init__(self, slot: int) -> None:
+    def __init__(self, slot: i64) -> None:
         super().__init__("fight")
         self.slot = slot
 

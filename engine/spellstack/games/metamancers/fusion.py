@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import HELP, Effect
 from spellstack.effects.verbs.define import verb
@@ -27,11 +29,11 @@ if TYPE_CHECKING:
 MERGED: Final = EventKind("fuse", "{subject} fuses with {target}.", -1)
 
 
-def _parts(world: World, host: int) -> list[Obj]:
+def _parts(world: World, host: i64) -> list[Obj]:
     return [part for part in world.cards(FUSING, 0) if part.host == host]
 
 
-def _set_aside(world: World, item: Obj, host: int) -> None:
+def _set_aside(world: World, item: Obj, host: i64) -> None:
     """An item that is fused already hands its own parts on."""
     assert item.frame is not None
     held = _parts(world, item.ref)
@@ -58,7 +60,7 @@ def discard_orphans(world: World) -> None:
             discard_item(world, part)
 
 
-def _end_waiting(world: World, host: int) -> None:
+def _end_waiting(world: World, host: i64) -> None:
     """Ends what works only while a card waits on the stack, such as Spellbound, at any depth."""
     hosts = [host]
     while hosts:

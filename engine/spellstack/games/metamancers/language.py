@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import costs, grammar, shapes
 from spellstack.effects.amounts import ValueAttribute
 from spellstack.effects.costs import Costs, PayValue, add_shared_costs
@@ -50,16 +52,16 @@ ABILITY_COST: Final = COST.plus({"quench": shapes.FLAG.optional()})
 
 @final
 class PrintedCost(Attribute):
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return card_of(obj).cost.total
 
 
 @final
 class FullHealth(Attribute):
-    def of_seat(self, world: World, seat: int) -> int:
+    def of_seat(self, world: World, seat: i64) -> i64:
         return card_of(metamancer_of(world, seat)).life
 
-    def of_object(self, world: World, obj: Obj) -> int:
+    def of_object(self, world: World, obj: Obj) -> i64:
         return stat_of(world, obj, terms.HEALTH)
 
 
@@ -71,7 +73,7 @@ class Mastered(Amount):
         super().__init__(amount.text)
         self.amount = amount
 
-    def value(self, world: World, frame: Frame) -> int:
+    def value(self, world: World, frame: Frame) -> i64:
         amount = self.amount.value(world, frame)
         weapon = world.recall(frame.source)
         host = NOBODY if weapon is None else weapon.host
@@ -83,8 +85,7 @@ class Mastered(Amount):
 @final
 class Language(Vocabulary):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
-        printed = super().new_card(node, info, card_type).stats if _has_stats(card_type) else {}
-        card = MetaCard(info, card_type.bit, printed)
+        card = MetaCard(info, card_type.bit)
         card.enters_quenched = node.flag("enters_quenched")
         if card_type.bit == terms.METAMANCER:
             card.life = node.get("health", DEFAULT_HEALTH).number()
@@ -97,6 +98,10 @@ class Language(Vocabulary):
         if node.has("melt"):
             _read_melt(node["melt"], card)
         return card
+
+    def read_stats(self, node: Node, card: Card, card_type: CardType) -> None:
+        if _has_stats(card_type):
+            super().read_stats(node, card, card_type)
 
     def printed_values(self, card: Card) -> dict[str, int]:
         own = cast(MetaCard, card)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import OBJECTS, PLAYERS, Amount, Block, Effect
 from spellstack.effects.verbs.counters import change_value
@@ -54,7 +56,7 @@ MELT: Final = MeltEvent("melt", "")
 MELT.subject_reacts = True
 
 
-def open_melts(world: World, seat: int, at_leisure: bool) -> int:
+def open_melts(world: World, seat: i64, at_leisure: bool) -> i64:
     """The melt limits that a seat has not reached, as a mask."""
     if crucible_of(world, seat).flags & QUENCHED:  # M16
         return 0
@@ -67,14 +69,14 @@ def open_melts(world: World, seat: int, at_leisure: bool) -> int:
 
 
 class ChooseMetal(Choice):
-    def __init__(self, path: str, verb_: str, slot: int) -> None:
+    def __init__(self, path: str, verb_: str, slot: i64) -> None:
         super().__init__(path, verb_)
         self.slot = slot
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, metal) for metal in range(METAL_COUNT)]
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         metal = METAL_NAMES[value_of(option)]
         return self.about(reader, frame, f"{self.verb} {metal}", metal)
 
@@ -83,13 +85,13 @@ class ChooseMetal(Choice):
 class ChooseYield(ChooseMetal):
     """An "any" in a melt value (M17)."""
 
-    def _missing(self, world: World, frame: Frame) -> int:
+    def _missing(self, world: World, frame: Frame) -> i64:
         return card_of(world.get(frame.source)).melt.any - len(frame.slots[self.slot])
 
     def needed(self, world: World, frame: Frame) -> bool:
         return self._missing(world, frame) > 0
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.add(self.slot, value_of(option))
         frame.repeat()
 
@@ -102,7 +104,7 @@ class ChooseYield(ChooseMetal):
 class Melt(Commit):
     """It uses no stack, and the player keeps priority (M15)."""
 
-    def __init__(self, slot: int) -> None:
+    def __init__(self, slot: i64) -> None:
         super().__init__()
         self.slot = slot
 
@@ -157,17 +159,17 @@ class OfMetal(Narrowing):
 class NameMetal(ChooseMetal):
     """A metal that a transmutation leaves to the player. It is turned from one that they hold."""
 
-    def __init__(self, node: Node, slot: int, held_only: bool) -> None:
+    def __init__(self, node: Node, slot: i64, held_only: bool) -> None:
         super().__init__(node.where("from" if held_only else "to"), "choose", slot)
         self.held_only = held_only
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         options = super().options(world, frame)
         if not self.held_only:
             return options if molten(world, frame.controller) else EMPTY
         return [o for o in options if world.value(frame.controller, METALS[value_of(o)]) > 0]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.add(self.slot, value_of(option))
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
@@ -176,7 +178,7 @@ class NameMetal(ChooseMetal):
 
 @final
 class Transmute(Op):
-    def __init__(self, node: Node, slot: int, source: int, result: int) -> None:
+    def __init__(self, node: Node, slot: i64, source: i64, result: i64) -> None:
         super().__init__(node.where())
         self.amount: Amount | None = node["amount"].effect_amount() if node.has("amount") else None
         self.slot = slot
@@ -199,7 +201,7 @@ class Transmute(Op):
 def _transmute(node: Node) -> Effect:
     slot = node.local("metals", 0)
     ops: list[Op] = []
-    metals: list[int] = []
+    metals: list[i64] = []
     for key in ("from", "to"):
         metals.append(node[key].look_up(METAL_WORDS, "metal") if node.has(key) else -1)
         if not node.has(key):

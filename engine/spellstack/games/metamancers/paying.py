@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.costs import ChooseX, Toll
 from spellstack.effects.shapes import Field
@@ -41,7 +43,7 @@ QUENCH: Final = EventKind("quench", "{subject} is quenched.")
 
 
 def read_metals(node: Node) -> Metals:
-    amounts: list[int] = []
+    amounts: list[i64] = []
     x = -1
     for word in WORDS:
         amount = node.get(word, 0)
@@ -53,7 +55,7 @@ def read_metals(node: Node) -> Metals:
     return Metals(amounts[:METAL_COUNT], amounts[METAL_COUNT], x)
 
 
-def metals_text(amounts: list[int], x: int = -1) -> str:
+def metals_text(amounts: list[i64], x: i64 = -1) -> str:
     """Such as "2 iron and 1 any"; empty for nothing."""
     return listed(
         [
@@ -68,9 +70,9 @@ def price_text(price: Metals) -> str:
     return metals_text([*price.named, price.any], price.x)
 
 
-def molten(world: World, seat: int) -> int:
+def molten(world: World, seat: i64) -> i64:
     first = seat * world.value_count + METALS[0].index  # The metals are next to each other.
-    total = 0
+    total: i64 = 0
     for index in range(first, first + METAL_COUNT):
         total += world.values[index]
     return total
@@ -78,7 +80,7 @@ def molten(world: World, seat: int) -> int:
 
 @final
 class MetalX(ChooseX):
-    def most(self, world: World, frame: Frame) -> int:
+    def most(self, world: World, frame: Frame) -> i64:
         held = molten(world, frame.controller)
         discount = held - modified(world, frame.source, COST, held)
         return held + max(discount, 0)
@@ -92,20 +94,20 @@ class PayMetals(Choice):
     """
 
     def __init__(
-        self, node: Node, payer: Things, price: Metals, x_slot: int, card: MetaCard | None
+        self, node: Node, payer: Things, price: Metals, x_slot: i64, card: MetaCard | None
     ) -> None:
         super().__init__(node.where("metals"), "pay")
         self.binds = False
-        self.slot = node.local("paid", 0)
+        self.slot: i64 = node.local("paid", 0)
         self.payer = payer
         self.price = price
         self.x_slot = x_slot
         self.card = card
 
-    def seat(self, world: World, frame: Frame) -> int:
+    def seat(self, world: World, frame: Frame) -> i64:
         return self.payer.first(world, frame)
 
-    def owed(self, world: World, frame: Frame) -> list[int]:
+    def owed(self, world: World, frame: Frame) -> list[i64]:
         """What is owed of each metal, with those chosen so far, and last what is left of "any"."""
         price = self.price
         card = self.card
@@ -117,7 +119,7 @@ class PayMetals(Choice):
         if price.x >= 0:
             owed[price.x] += frame.number(self.x_slot)
         if zone is PURGED:  # M51
-            total: int = sum(owed)
+            total: i64 = sum(owed)
             owed = [0] * METAL_COUNT + [total]
         if card is not None:
             owed[METAL_COUNT] = price_of(world, frame, card, COST, owed[METAL_COUNT])
@@ -129,7 +131,7 @@ class PayMetals(Choice):
     def possible(self, world: World, frame: Frame) -> bool:
         owed = self.owed(world, frame)
         seat = self.seat(world, frame)
-        spare = 0
+        spare: i64 = 0
         for metal in range(METAL_COUNT):
             left = world.value(seat, METALS[metal]) - owed[metal]
             if left < 0:
@@ -140,8 +142,8 @@ class PayMetals(Choice):
     def needed(self, world: World, frame: Frame) -> bool:
         owed = self.owed(world, frame)
         seat = self.seat(world, frame)
-        spare = 0
-        kinds = 0
+        spare: i64 = 0
+        kinds: i64 = 0
         for metal in range(METAL_COUNT):
             left = world.value(seat, METALS[metal]) - owed[metal]
             if left > 0:
@@ -149,7 +151,7 @@ class PayMetals(Choice):
                 kinds += 1
         return kinds > 1 and spare > owed[METAL_COUNT] > 0
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         owed = self.owed(world, frame)
         seat = self.seat(world, frame)
         return [
@@ -158,7 +160,7 @@ class PayMetals(Choice):
             if world.value(seat, METALS[metal]) > owed[metal]
         ]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.add(self.slot, value_of(option))
         frame.repeat()
 
@@ -186,12 +188,12 @@ class PayMetals(Choice):
         rest = self.owed(reader.world, frame)[METAL_COUNT]
         return f"Pay {rest} more of any metal for {reader.name(frame.source, reader.seat)}."
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         metal = METAL_NAMES[value_of(option)]
         return self.about(reader, frame, f"pay 1 {metal}", metal)
 
 
-def quench(world: World, ref: int, seat: int, source: int, told: bool) -> None:
+def quench(world: World, ref: i64, seat: i64, source: i64, told: bool) -> None:
     world.edit(ref).flags |= QUENCHED
     if told or world.hooks[QUENCH.after]:
         emit(world, Event(QUENCH, seat, ref, source))
@@ -205,7 +207,7 @@ class QuenchCost(Toll):
         super().__init__(path)
         self.crucible = crucible
 
-    def _ref(self, world: World, frame: Frame) -> int:
+    def _ref(self, world: World, frame: Frame) -> i64:
         return crucible_of(world, frame.controller).ref if self.crucible else frame.source
 
     def possible(self, world: World, frame: Frame) -> bool:

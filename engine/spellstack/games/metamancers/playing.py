@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.actions import (
     FIRST_OWN_VERB,
     QUICK,
     SLOW,
     abilities_of,
     can_play,
-    has_twin_before,
+    is_first_copy,
     obstacle_to,
     offer_abilities,
+    spending_power,
 )
 from spellstack.effects.costs import Toll
 from spellstack.games.metamancers.melting import open_melts
@@ -62,16 +65,16 @@ MAX_EMBERS: Final = 4
 SLOW_ONLY: Final = "needs your own main phase and an empty stack"
 
 
-def at_leisure(world: World, seat: int) -> bool:
+def at_leisure(world: World, seat: i64) -> bool:
     return world.step is MAIN and world.active == seat and not world.stack
 
 
-def is_bound(world: World, seat: int) -> bool:
+def is_bound(world: World, seat: i64) -> bool:
     """Whether an opponent's Spellbound card is waiting on the stack (M23)."""
     return modified(world, seat, BOUND, 0) > 0
 
 
-def offer_all(world: World, seat: int, taunt: Program, options: list[int]) -> None:
+def offer_all(world: World, seat: i64, taunt: Program, options: list[i64]) -> None:
     if is_bound(world, seat):
         return
     leisure = at_leisure(world, seat)
@@ -90,24 +93,22 @@ def offer_all(world: World, seat: int, taunt: Program, options: list[int]) -> No
     offer_abilities(world, seat, QUICK, options)
 
 
-def _offer_hand(world: World, seat: int, leisure: bool, options: list[int]) -> None:
+def _offer_hand(world: World, seat: i64, leisure: bool, options: list[i64]) -> None:
     hand = world.cards(HAND, seat)
     melts = open_melts(world, seat, leisure)
-    # Unless costs are modified, a card dearer than all the metal there is needs no closer look.
-    metal = -1 if world.hooks[COST.channel] else molten(world, seat)
-    for position in range(len(hand)):
-        obj = hand[position]
+    budget = spending_power(world, COST, molten(world, seat))
+    for obj in hand:
         card = card_of(obj)
-        playable = (leisure or card.prior) and (metal < 0 or card.least_cost <= metal)
+        playable = (leisure or card.prior) and card.least_cost <= budget
         meltable = card.melt_limit & melts != 0
-        if (playable or meltable) and not has_twin_before(hand, position):
+        if (playable or meltable) and is_first_copy(hand, obj):
             if playable and can_play(world, seat, obj):
                 options.append(make_option(PLAY_CARD, obj.ref))
             if meltable:
                 options.append(make_option(MELT_CARD, obj.ref))
 
 
-def _offer_elsewhere(world: World, seat: int, leisure: bool, options: list[int]) -> None:
+def _offer_elsewhere(world: World, seat: i64, leisure: bool, options: list[i64]) -> None:
     """Recall (M54), and the cards that Vanish and Outside lend (M51, M55)."""
     found = [world.get(h.holder) for h in world.hooks[RECALLABLE] if h.frame.controller == seat]
     if world.value(seat, MARKS):
@@ -121,17 +122,17 @@ def _offer_elsewhere(world: World, seat: int, leisure: bool, options: list[int])
             options.append(make_option(PLAY_CARD, obj.ref))
 
 
-def _is_ready(obj: Obj, seat: int) -> bool:
+def _is_ready(obj: Obj, seat: i64) -> bool:
     return obj.controller == seat and obj.card.type_bit == CREATURE and obj.flags & QUENCHED == 0
 
 
-def _can_taunt(world: World, obj: Obj, seat: int, taunt: Program) -> bool:
+def _can_taunt(world: World, obj: Obj, seat: i64, taunt: Program) -> bool:
     if not _is_ready(obj, seat) or not stat_of(world, obj, TAUNT):
         return False
     return unmet(world, taunt.start(seat, obj.ref)) is None
 
 
-def why_not(world: World, seat: int, obj: Obj, taunt: Program) -> str | None:
+def why_not(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
     if is_bound(world, seat):
         return "an opponent's Spellbound card is on the stack"
     if pile_of(obj.ref) == PLAY:
@@ -149,7 +150,7 @@ def why_not(world: World, seat: int, obj: Obj, taunt: Program) -> str | None:
     return obstacle_to(world, program.start(seat, obj.ref))
 
 
-def _why_not_use(world: World, seat: int, obj: Obj, taunt: Program) -> str | None:
+def _why_not_use(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
     leisure = at_leisure(world, seat)
     if (leisure and _is_ready(obj, seat)) or _can_taunt(world, obj, seat, taunt):
         return None
@@ -165,13 +166,13 @@ def _why_not_use(world: World, seat: int, obj: Obj, taunt: Program) -> str | Non
     return reasons[0] if reasons else "it has no ability to use"
 
 
-def _held(world: World, seat: int) -> list[Obj]:
+def _held(world: World, seat: i64) -> list[Obj]:
     """A player's cards in play and on the stack."""
     objs = world.play + world.stack + world.cards(FUSING, 0)
     return [obj for obj in objs if obj.controller == seat and not obj.flags & (ABILITY | FUSED)]
 
 
-def no_room_for(world: World, seat: int, card: Card) -> str | None:
+def no_room_for(world: World, seat: i64, card: Card) -> str | None:
     """Why a player can have no more embers (M19) or scenarios (M36), counting those on the way."""
     if card.type_bit & (EMBER | SCENARIO) == 0:
         return None
@@ -189,7 +190,7 @@ class Room(Toll):
         super().__init__("room")
         self.card = card
 
-    def _why_not(self, world: World, seat: int) -> str | None:
+    def _why_not(self, world: World, seat: i64) -> str | None:
         if "unique" in self.card.keywords:
             for obj in _held(world, seat):
                 if obj.card.name == self.card.name and is_real_card(obj):

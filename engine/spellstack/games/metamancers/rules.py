@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.actions import ACTIVATE, ability_frame, explain_ability, explain_start
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import DESTROYED, CardRules
@@ -102,13 +104,13 @@ class Metamancers(CardRules):
 
     # Priority
 
-    def offer(self, world: World, seat: int, options: list[int]) -> None:
+    def offer(self, world: World, seat: i64, options: list[i64]) -> None:
         playing.offer_all(world, seat, self.taunt, options)
 
-    def take(self, world: World, seat: int, option: int) -> None:
+    def take(self, world: World, seat: i64, option: i64) -> None:
         world.schedule(self._draft(world, seat, option))
 
-    def _draft(self, world: World, seat: int, option: int) -> Frame:
+    def _draft(self, world: World, seat: i64, option: i64) -> Frame:
         verb, ref = verb_of(option), value_of(option)
         if verb == ACTIVATE:
             return ability_frame(world, ref)
@@ -120,7 +122,7 @@ class Metamancers(CardRules):
             return MELTING.start(seat, ref)
         return (self.attack if verb == ATTACK_WITH else self.taunt).start(seat, ref)
 
-    def explain(self, reader: Reader, option: int) -> Option:
+    def explain(self, reader: Reader, option: i64) -> Option:
         verb, ref = verb_of(option), value_of(option)
         if verb == ACTIVATE:
             return explain_ability(reader, ref)
@@ -136,20 +138,20 @@ class Metamancers(CardRules):
         origin = "" if zone is HAND else f" from the {zone.name}{' zone' if zone is PURGED else ''}"
         return explain_start(reader, frame, "play", f"play {name}{origin}")
 
-    def why_not(self, world: World, seat: int, obj: Obj) -> str | None:
+    def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         return playing.why_not(world, seat, obj, self.taunt)
 
-    def may_trigger(self, world: World, seat: int) -> bool:
+    def may_trigger(self, world: World, seat: i64) -> bool:
         return not playing.is_bound(world, seat)
 
     # Entering and leaving play
 
-    def admits(self, world: World, seat: int, card: Card) -> bool:
+    def admits(self, world: World, seat: i64, card: Card) -> bool:
         if not card.permanent or card.type_bit & FIXTURES:
             return False
         return playing.no_room_for(world, seat, card) is None
 
-    def hand_to(self, world: World, obj: Obj, seat: int) -> bool:
+    def hand_to(self, world: World, obj: Obj, seat: i64) -> bool:
         card = obj.card
         if card.type_bit == SCENARIO or not self.admits(world, seat, card):  # M19, M36
             return False
@@ -181,7 +183,7 @@ class Metamancers(CardRules):
             return True
         return cause is DESTROYED and stat_of(world, obj, INDESTRUCTIBLE) > 0  # M42
 
-    def exit_pile(self, world: World, obj: Obj, pile: int) -> int:
+    def exit_pile(self, world: World, obj: Obj, pile: i64) -> i64:
         if obj.flags & RECALLED:  # M54
             return PURGED.pile(obj.owner)
         was_played = world.config.pile_zones[pile_of(obj.ref)].shared
@@ -197,13 +199,13 @@ class Metamancers(CardRules):
             seat = dealer.controller
             propose(world, Event(HEAL, seat, seat, dealer.ref, event.amount))
 
-    def check_state(self, world: World, suspects: list[int]) -> None:
+    def check_state(self, world: World, suspects: list[Obj]) -> None:
         if world.cards(FUSING, 0):
             discard_orphans(world)
         super().check_state(world, suspects)
 
 
-def _host_for(world: World, obj: Obj, seat: int) -> int:
+def _host_for(world: World, obj: Obj, seat: i64) -> i64:
     """What a seat's ember (M19), affix (M34) or active spell (K23) sits on."""
     card = obj.card
     if card.type_bit == EMBER:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects import shapes
 from spellstack.effects.parts import HARM, HELP, OBJECTS, Block, Effect, Things
 from spellstack.effects.picking import Pick
@@ -43,18 +45,18 @@ def _lookout(node: Node) -> Effect:
 class Sort(Pick):
     """Picks, in order, the seen cards that go to the bottom, or else those that stay on top."""
 
-    def __init__(self, path: str, seen: int, slot: int, bottom: int) -> None:
+    def __init__(self, path: str, seen: i64, slot: i64, bottom: i64) -> None:
         to_bottom = slot == bottom
         verb_ = "bottom" if to_bottom else "top"
         super().__init__(path, verb_, YOU, Local(seen, "", OBJECTS), slot, to_bottom)
         self.seen = seen
         self.bottom = bottom
 
-    def wanted(self, world: World, frame: Frame) -> int:
+    def wanted(self, world: World, frame: Frame) -> i64:
         seen = len(frame.slots[self.seen])
         return seen if self.up_to else seen - len(frame.slots[self.bottom]) - 1
 
-    def candidates(self, world: World, frame: Frame) -> list[int]:
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
         return [r for r in super().candidates(world, frame) if r not in frame.slots[self.bottom]]
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
@@ -65,7 +67,7 @@ class Sort(Pick):
 
 @final
 class Arrange(Op):
-    def __init__(self, path: str, seen: int, bottom: int, top: int) -> None:
+    def __init__(self, path: str, seen: i64, bottom: i64, top: i64) -> None:
         super().__init__(path)
         self.slots = (seen, bottom, top)
 
@@ -109,7 +111,7 @@ def _sift(node: Node) -> Effect:
     return Block(f"{word.title()} {count.amount().text} ({reminder})", ops)
 
 
-def _lend(world: World, seat: int, ref: int) -> None:
+def _lend(world: World, seat: i64, ref: i64) -> None:
     lent = world.edit(ref)
     lent.flags |= LENT
     lent.controller = seat
@@ -145,7 +147,7 @@ def _mirage(node: Node) -> Effect:
 
 @final
 class Unlent(Things):
-    def select(self, world: World, frame: Frame) -> list[int]:
+    def select(self, world: World, frame: Frame) -> list[i64]:
         cards = world.cards(SIDEBOARD, frame.controller)
         playable = [obj for obj in cards if obj.card.program is not None and not obj.flags & LENT]
         return list({obj.card.id: obj.ref for obj in playable}.values())
@@ -153,7 +155,7 @@ class Unlent(Things):
 
 @final
 class Lend(Op):
-    def __init__(self, path: str, slot: int) -> None:
+    def __init__(self, path: str, slot: i64) -> None:
         super().__init__(path)
         self.slot = slot
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.damage import deal
 from spellstack.games.metamancers.terms import (
@@ -35,7 +37,7 @@ BOUGHT: Final = EventKind("buy", "{seat} buys the talent {subject} for {amount} 
 OVERFLOWED: Final = EventKind("overflow", "{seat}'s experience overflows.")
 
 
-def talents_in_play(world: World, seat: int) -> list[MetaCard]:
+def talents_in_play(world: World, seat: i64) -> list[MetaCard]:
     return [card_of(o) for o in world.play if o.card.type_bit == TALENT and o.controller == seat]
 
 
@@ -65,7 +67,7 @@ class BuyTalents(Choice):
     def needed(self, world: World, frame: Frame) -> bool:
         return len(self.options(world, frame)) > 1
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         seat = frame.controller
         xp = world.value(seat, XP)
         options = [PASS]
@@ -79,7 +81,7 @@ class BuyTalents(Choice):
                 options.append(make_option(PICK, obj.ref))
         return options
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         if option == PASS:
             return
         frame.repeat()
@@ -92,7 +94,7 @@ class BuyTalents(Choice):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"You have {reader.world.value(frame.controller, XP)} experience. Buy a talent?"
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return Option("done", "buy nothing more")
         thing = reader.thing(value_of(option))

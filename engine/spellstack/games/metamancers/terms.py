@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
+from mypy_extensions import i64
+
 from spellstack.kernel.objects import FIRST_GAME_FLAG, Card, Obj
 from spellstack.kernel.terms import HIDDEN, OWNER, Stat, Value, Zone, new_channel
 
@@ -99,11 +101,11 @@ POWDER_MELT: Final = 4
 class Metals:
     """A cost or a melt value. `x` is the metal that X is paid in, METAL_COUNT for any, or -1."""
 
-    def __init__(self, named: list[int], any_: int, x: int) -> None:
+    def __init__(self, named: list[i64], any_: i64, x: i64) -> None:
         self.named = named
         self.any = any_
         self.x = x
-        self.total: int = sum(named) + any_
+        self.total: i64 = sum(named) + any_
 
 
 NOTHING: Final = Metals([0] * METAL_COUNT, 0, -1)
@@ -111,18 +113,18 @@ NOTHING: Final = Metals([0] * METAL_COUNT, 0, -1)
 
 @final
 class MetaCard(Card):
-    def __init__(self, info: CardInfo, type_bit: int, stats: dict[int, int]) -> None:
-        super().__init__(info, type_bit, stats)
+    def __init__(self, info: CardInfo, type_bit: i64) -> None:
+        super().__init__(info, type_bit)
         self.cost = NOTHING
         self.recall: Metals | None = None
         self.melt = NOTHING
-        self.melt_limit = NO_MELT
+        self.melt_limit: i64 = NO_MELT
         self.prior = False
         self.enters_quenched = False
         self.powered: Amount | None = None
-        self.life = 0  # A Metamancer's.
-        self.level = 0  # These three are a talent's.
-        self.xp = 0
+        self.life: i64 = 0  # A Metamancer's.
+        self.level: i64 = 0  # These three are a talent's.
+        self.xp: i64 = 0
         self.school = ""
 
 
@@ -133,9 +135,9 @@ def card_of(obj: Obj) -> MetaCard:
 # Each seat's Metamancer and Crucible are put into play first, and never leave.
 
 
-def metamancer_of(world: World, seat: int) -> Obj:
+def metamancer_of(world: World, seat: i64) -> Obj:
     return world.play[2 * seat]
 
 
-def crucible_of(world: World, seat: int) -> Obj:
+def crucible_of(world: World, seat: i64) -> Obj:
     return world.play[2 * seat + 1]

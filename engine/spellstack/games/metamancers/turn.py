@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
+from mypy_extensions import i64
+
 from spellstack.effects.parts import HARM, OBJECTS
 from spellstack.effects.picking import Pick
 from spellstack.effects.selectors import YOU, Local
@@ -33,13 +35,13 @@ EXHAUSTED: Final = EventKind("exhaustion", "{seat} has no card to draw.")
 
 @final
 class ChooseStarter(Choice):
-    def seat(self, world: World, frame: Frame) -> int:
+    def seat(self, world: World, frame: Frame) -> i64:
         return world.active
 
-    def options(self, world: World, frame: Frame) -> list[int]:
+    def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(PICK, seat) for seat in world.seats_from(world.active)]
 
-    def answer(self, world: World, frame: Frame, option: int) -> None:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
         event = Event(CHOSE_START, world.active)
         event.target = value_of(option)
         record(world, event)
@@ -48,7 +50,7 @@ class ChooseStarter(Choice):
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return "You won the die roll. Who starts?"
 
-    def explain(self, reader: Reader, frame: Frame, option: int) -> Option:
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         seat = value_of(option)
         return Option("start", f"{seat_name(seat)} starts", targets=(reader.thing(seat),))
 
@@ -76,7 +78,7 @@ class DrawForTurn(Op):
 
 @final
 class DiscardDown(Pick):
-    def wanted(self, world: World, frame: Frame) -> int:
+    def wanted(self, world: World, frame: Frame) -> i64:
         return len(world.cards(HAND, world.active)) - world.config.options["hand_limit"]
 
     def intent(self) -> Any:

@@ -4,6 +4,7 @@ SPELLSTACK_COMPILE is 1 (compile or fail), 0 (plain Python) or auto, the default
 wherever C extensions can be built. pyproject.toml lists what is compiled.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -21,27 +22,18 @@ probe = Extension("probe", ["probe.c"], extra_compile_args={flags!r}, extra_link
 setup(name="probe", packages=[], ext_modules=[probe])
 """
 
-# One group, so that calls between modules are direct C calls that can be inlined.
-MYPYC = """
-from mypyc.build import mypycify
-from setuptools import setup
-
-extensions = mypycify(
-    ["--config-file=", "--follow-imports=silent", *{modules!r}],
-    group_name="spellstack._engine",
-    opt_level="2",
-    debug_level="0",
-)
-for extension in extensions:
-    # A newer compiler's warnings about generated C must not stop an install.
-    extension.extra_compile_args = [f for f in extension.extra_compile_args if f != "-Werror"]
-extensions[0].extra_compile_args += {flags!r}
-extensions[0].extra_link_args += {flags!r}
-setup(name="spellstack", packages=[], ext_modules=extensions)
-"""
-
-# The engine is one huge C file. This lets the compiler share it out among all the cores.
-ALL_CORES = ["-flto=auto"]
+# Each set is used if the compiler takes it.
+TUNING = [
+    # The engine is one huge C file. This lets the compiler share it out among all the cores.
+    ["-flto=auto"],
+    ["-fno-plt"],
+    # Most branches in mypyc's C are error checks, which must not count against inlining.
+    [
+        "--param=builtin-expect-probability=100",
+        "--param=max-inline-insns-auto=150",
+        "--param=inline-unit-growth=200",
+    ],
+]
 
 NO_COMPILER = "found no working C compiler, or no Python headers"
 
@@ -71,10 +63,11 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
 
         shutil.copytree(Path(self.root, "engine", "spellstack"), work / "spellstack")
         built = work / "built"
-        flags = (
-            [] if build_extensions(PROBE.format(flags=ALL_CORES), work, work / "lto") else ALL_CORES
-        )
-        script = MYPYC.format(modules=self.modules(work), flags=flags)
+        here = Path(self.root, "engine", "building")
+        shutil.copy(here / "fastpaths.h", work)
+        plan = {"modules": self.modules(work), "flags": accepted_flags(work)}
+        (work / "plan.json").write_text(json.dumps(plan))
+        script = (here / "mypyc_setup.py").read_text()
         if failure := build_extensions(script, work, built):
             self.app.abort(f"{failure}\nmypyc failed; SPELLSTACK_COMPILE=0 builds plain Python")
         for path in sorted(built.rglob("*")):
@@ -95,6 +88,15 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
             for path in (work / package).rglob("*.py")
             if path.name != "__init__.py" and path not in plain
         )
+
+
+def accepted_flags(work: Path) -> list[str]:
+    return [
+        flag
+        for number, flags in enumerate(TUNING)
+        if not build_extensions(PROBE.format(flags=flags), work, work / f"probe{number}")
+        for flag in flags
+    ]
 
 
 def build_extensions(script: str, work: Path, target: Path) -> str | None:
