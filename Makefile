@@ -24,7 +24,7 @@ INSTALLED := $(VENV)/installed-$(SPELLSTACK_COMPILE)-$(call checksum,cat pyproje
 help:
 	@echo 'make duel      two bots play a narrated game (ARGS="--seed 7")'
 	@echo 'make test      run the tests (ARGS="-k taunt")'
-	@echo 'make bench     measure the engine beside OpenSpiel'
+	@echo 'make bench     measure the engine beside OpenSpiel and others'
 	@echo 'make lint      check style, types and the direction of imports'
 	@echo 'make install   only set up, for running $(BIN)/spellstack yourself'
 	@echo 'make clean     remove $(VENV), build output and caches'
@@ -37,7 +37,7 @@ duel: install
 test: install $(NEEDS)-test
 	@$(BIN)/pytest --numprocesses auto $(ARGS)
 
-bench: install $(NEEDS)-bench
+bench: install $(NEEDS)-bench $(NEEDS)-peers
 	@$(BIN)/python bench/run.py $(ARGS)
 
 lint: $(NEEDS)-dev

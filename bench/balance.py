@@ -24,7 +24,7 @@ from spellstack.server.hall import Hall
 from spellstack.server.table import Table
 from spellstack_clients.bots import greedy
 from spellstack_clients.bots import random as random_bot
-from spellstack_clients.sdk import Choose, Question
+from spellstack_clients.sdk import Choose, Question, decode
 from spellstack_clients.sdk.following import Follower
 from spellstack_wire.v1.play_pb2 import Join
 
@@ -68,8 +68,10 @@ class Listener:
     def __init__(self, table: Table, seat: int) -> None:
         self._encoder = encode.UpdateEncoder(seat, deltas=True)
         self._seat = Follower(seat, Join(), fetch_sample=lambda *_: b"")  # These bots take none.
-        for notice in encode.joined(seat, table.game, table.code, table.terms.clock, seat, ""):
-            self._seat.arrive(notice.joined)
+        welcome = encode.joined(seat, table.game, table.code, table.terms.clock, seat, "")
+        (notice,) = decode.notices(b"".join(welcome))
+        assert notice.joined
+        self._seat.arrive(notice.joined)
         self._unread: list[Update] = []
 
     def hear(self, update: Update) -> None:
@@ -79,9 +81,10 @@ class Listener:
         raise RuntimeError(why)
 
     def question(self) -> Question:
-        notices = [notice for update in self._unread for notice in self._encoder.notices(update)]
+        sent = [data for update in self._unread for data in self._encoder.notices(update)]
+        updates = [notice.update for notice in decode.notices(b"".join(sent))]
         self._unread.clear()
-        *_, news = [self._seat.read(notice.update) for notice in notices]
+        *_, news = [self._seat.read(update) for update in updates if update]
         assert isinstance(news, Question)
         return news
 

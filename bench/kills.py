@@ -17,8 +17,8 @@ from rig import ServerProcess, fresh_server, report
 from spellstack.workbench.replay import Answer, Replay
 from spellstack.workbench.verify import first_difference
 from spellstack_clients import sdk
+from spellstack_clients.sdk.decode import Notice
 from spellstack_clients.sdk.following import News
-from spellstack_wire.v1 import play_pb2 as wire
 
 
 class Witness(sdk.Client):
@@ -30,8 +30,9 @@ class Witness(sdk.Client):
         self.asked: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self.lost = self.repeated = 0
 
-    def _read(self, notice: wire.Notice) -> News | None:
-        if number := notice.update.question.number:
+    def _read(self, notice: Notice) -> News | None:
+        if notice.update and notice.update.question:
+            number = notice.update.question.number
             asked, question = self.asked[self.codes[notice.handle]], (notice.handle, number)
             if question not in asked:
                 asked.append(question)

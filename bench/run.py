@@ -1,35 +1,93 @@
-"""Measures Spellstack beside OpenSpiel, and exits with 1 if it misses a target."""
+"""Measures Spellstack beside its peers, and exits with 1 if it misses a target."""
 
 import argparse
 import sys
+from collections.abc import Iterator
 from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
 
+import peers
 import spellstack
 from spellstack.games.registry import BUILT_IN
-from spellstack_clients.bench.suite import GROUPS, machine, run_groups, table
+from spellstack_clients.bench import results, suite
+from spellstack_clients.bench.report import number, report, table
+from spellstack_clients.bench.results import Run, paired_ratio
 
-# The least rate for each workload, as a share of its peer's.
-TARGETS = {"metamancers play": 0.3, "metamancers clone": 0.1}
+SEED = 1
+DEEP = f"stack, depth {suite.DEEPEST:,}"
+NO_GROWTH = 1.1  # What two timings of the same work can differ by.
+
+
+class Target(NamedTuple):
+    what: str
+    found: float
+    bound: float
+    is_least: bool
+
+    @property
+    def is_met(self) -> bool:
+        return self.found >= self.bound if self.is_least else self.found <= self.bound
+
+
+def targets(run: Run) -> Iterator[Target]:
+    figures = {figure.label: figure for figure in run.figures}
+
+    def rate(label: str, least: float) -> Target:
+        figure = figures[label]
+        return Target(f"{label}: rate over {figure.peer}'s", figure.ratio or 0, least, True)
+
+    def time(label: str, most: float, other: str | None = None) -> Target:
+        other = other or figures[label].peer or ""
+        found = paired_ratio(figures[other].rounds, figures[label].rounds)
+        return Target(f"{label}: time over {other}", found, most, False)
+
+    yield rate("games: metamancers", 0.6)
+    yield rate("games: astral", 1.0)
+    for size in run.state_sizes:
+        yield time(f"clone: {size.game}", 5)
+        yield time(f"determinize: {size.game}", 40)
+        yield Target(f"{size.game}: KB in the largest state", size.largest / 1000, 20, False)
+    yield rate("stack, depth 10", 2)
+    yield rate(DEEP, 2)
+    yield time(DEEP, 1.5, "stack, depth 10")
+    yield time(f"{DEEP}, size {suite.CROWD}", NO_GROWTH, DEEP)
+    yield rate("wire: metamancers, 1 game", 0.5)
+    yield rate(f"wire: metamancers, {suite.AT_ONCE} games", 2)
+    yield time("duel", 10)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--seconds", type=float, default=0.3, help="for each workload in a round")
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--seconds", type=float, default=0.1, help="for each workload in a round")
+    parser.add_argument("--plot", type=Path, help="a picture of cost against depth")
+    parser.add_argument("--save", type=Path, help="the run, as JSON")
     args = parser.parse_args()
     if not find_spec("pyspiel"):
         parser.error("the peer is missing: pip install open_spiel")
 
     games = [spellstack.load(name) for name in BUILT_IN]
-    figures = run_groups(GROUPS, games, 1, args.rounds, args.seconds)
-    print(", ".join(f"{key} {value}" for key, value in machine().items()))
-    print("\n".join(table(figures)), end="\n\n")
+    plan = suite.Plan(suite.NAMES, games, seed=SEED, rounds=args.rounds, seconds=args.seconds)
+    run = suite.run(plan, list(peers.workloads(SEED)))
+    verdicts = list(targets(run))
+    rows = [
+        (
+            target.what,
+            number(target.found),
+            f"{'at least' if target.is_least else 'at most'} {target.bound:g}",
+            "met" if target.is_met else "MISSED",
+        )
+        for target in verdicts
+    ]
+    print(*report(run), "", *table([("target", "found", "bound", ""), *rows], "<><<"), sep="\n")
+    if args.save:
+        args.save.write_bytes(results.dumps(run))
+    if args.plot:
+        from spellstack_clients.bench.plot import draw
 
-    ratios = {figure.name: figure.ratio or 0.0 for figure in figures}
-    for name, least in TARGETS.items():
-        verdict = "met" if ratios[name] >= least else "MISSED"
-        print(f"{verdict}: {name} at {ratios[name]:.2f}x its peer's rate; the target is {least}x")
-    return int(any(ratios[name] < least for name, least in TARGETS.items()))
+        draw(run, args.plot)
+    return 0 if all(target.is_met for target in verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -61,11 +61,12 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
             self.app.display_warning(f"Spellstack {NO_COMPILER}: building the slower plain engine")
             return
 
-        shutil.copytree(Path(self.root, "engine", "spellstack"), work / "spellstack")
+        for package in ("spellstack", "spellstack_wire"):
+            shutil.copytree(Path(self.root, "engine", package), work / package)
         built = work / "built"
         here = Path(self.root, "engine", "building")
         shutil.copy(here / "fastpaths.h", work)
-        plan = {"modules": self.modules(work), "flags": accepted_flags(work)}
+        plan = {"extensions": self.modules(work), "flags": accepted_flags(work)}
         (work / "plan.json").write_text(json.dumps(plan))
         script = (here / "mypyc_setup.py").read_text()
         if failure := build_extensions(script, work, built):
@@ -79,15 +80,18 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
         if self.scratch:
             self.scratch.cleanup()
 
-    def modules(self, work: Path) -> list[str]:
-        """The source files to compile, relative to `work`."""
+    def modules(self, work: Path) -> dict[str, list[str]]:
+        """The source files of each extension, relative to `work`."""
         plain = {path for pattern in self.config["keep-plain"] for path in work.glob(pattern)}
-        return sorted(
-            path.relative_to(work).as_posix()
-            for package in self.config["compile"]
-            for path in (work / package).rglob("*.py")
-            if path.name != "__init__.py" and path not in plain
-        )
+        return {
+            extension: sorted(
+                path.relative_to(work).as_posix()
+                for package in packages
+                for path in (work / package).rglob("*.py")
+                if path.name != "__init__.py" and path not in plain
+            )
+            for extension, packages in self.config["compile"].items()
+        }
 
 
 def accepted_flags(work: Path) -> list[str]:

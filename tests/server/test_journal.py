@@ -1,9 +1,9 @@
 import json
 import sqlite3
 from contextlib import closing, contextmanager
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 import spellstack
 from rig import Connection

@@ -1,6 +1,7 @@
 """The peer: OpenSpiel's crazy_eights, in C++, driven from Python just as Spellstack is."""
 
 import random
+from collections import Counter
 from time import process_time
 from typing import Any
 
@@ -22,6 +23,7 @@ def workloads(seed: int) -> list[Workload]:
         return []
     game = pyspiel.load_game("crazy_eights")
     choose = random.Random(seed).choice
+    totals: Counter[str] = Counter()
 
     def play() -> tuple[int, float]:
         choices = 0
@@ -33,7 +35,9 @@ def workloads(seed: int) -> list[Workload]:
                 if len(actions) > 1 and not state.is_chance_node():
                     choices += 1
                 state.apply_action(choose(actions))
-        return choices, process_time() - start
+        elapsed = process_time() - start
+        totals.update(games=GAMES, choices=choices)
+        return choices, elapsed
 
     def halfway() -> Any:
         state, history = game.new_initial_state(), []
@@ -50,4 +54,7 @@ def workloads(seed: int) -> list[Workload]:
             state.clone()
         return len(positions), process_time() - start
 
-    return [Workload(PLAY, "choices", play), Workload(CLONE, "clones", clone)]
+    def per_choice() -> dict[str, float]:
+        return {"games": totals["games"] / totals["choices"]}
+
+    return [Workload(PLAY, "choices", play, per_unit=per_choice), Workload(CLONE, "clones", clone)]

@@ -1,52 +1,97 @@
-"""Runs the chosen groups of workloads, and lays out their figures."""
+"""Turns what was asked for into workloads, and runs them."""
 
-import os
-import platform
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 
-import spellstack
-from spellstack_clients.bench import games, peer, stack, wire
-from spellstack_clients.bench.timing import Figure, Workload, measure
+from spellstack import Game
+from spellstack.cardfile.files import Paths
+from spellstack.games.registry import BUILT_IN
+from spellstack.workbench.scenarios import Scenario
+from spellstack_clients.bench import copies, games, peer, scenarios, startup, wire
+from spellstack_clients.bench.results import VERSION, Run, this_machine
+from spellstack_clients.bench.timing import Workload, measure
 
-GROUPS = ("play", "clone", "stack", "wire")
+STACKS = (
+    "stack",
+    "push",
+    "counter-war",
+    "trigger-storm",
+    "melt-chain",
+    "missile-volley",
+    "fizzles",
+)
+NAMES = (*STACKS, "games", "clone", "wire", "duel")
+
+DEPTHS = (10, 100, 1_000)
+DEEPEST = 10_000  # Only "stack" goes so far unasked,
+CROWD = 200  # and there it is also timed at this size, and with always_ask.
+AT_ONCE = 32
 
 
-def run_groups(
-    groups: Collection[str],
-    subjects: Sequence[spellstack.Game],
-    seed: int,
-    rounds: int,
-    seconds: float,
-) -> list[Figure]:
-    """The wire is measured on the first of the games."""
-    local = peer.workloads(seed) + [w for game in subjects for w in games.workloads(game, seed)]
-    chosen = [w for w in local if ("play" if w.unit == "choices" else "clone") in groups]
-    if "stack" in groups:
-        chosen += [w for w in local if w.name == peer.PLAY and w not in chosen] + stack.workloads()
+@dataclass(frozen=True)
+class Plan:
+    names: Sequence[str]
+    games: Sequence[Game]  # The wire is measured on the first.
+    own_scenarios: Sequence[Scenario] = ()
+    cards: Paths = ()
+    options: Mapping[str, object] = field(default_factory=dict)
+    depths: Sequence[int] = ()
+    sizes: Sequence[int] = ()
+    at_once: int = AT_ONCE
+    seed: int = 1
+    rounds: int = 5
+    seconds: float = 0.05
+    profile: bool = False
+
+
+def run(
+    plan: Plan, others: Sequence[Workload] = (), on_progress: Callable[[str], None] = lambda _: None
+) -> Run:
+    """`others` are timed in the same rounds."""
+    on_progress("Checking the workloads")
     with ExitStack() as servers:
-        networked: list[Workload] = []
-        if "wire" in groups:
-            networked = servers.enter_context(wire.workloads(subjects[0], seed))
-        return measure(chosen + networked, rounds, seconds)
+        own = [*_scenarios(plan), *_whole_games(plan, servers)]
+        peers = [w for w in peer.workloads(plan.seed) if any(o.peer == w.name for o in own)]
+        figures = measure(
+            peers + [*others] + own, plan.rounds, plan.seconds, plan.profile, on_progress
+        )
+    sizes = [copies.state_size(game, plan.seed) for game in plan.games if "clone" in plan.names]
+    return Run(VERSION, this_machine(), tuple(figures), tuple(sizes))
 
 
-def machine() -> dict[str, object]:
-    return {
-        "spellstack": spellstack.__version__,
-        "compiled": spellstack.COMPILED,
-        "python": platform.python_version(),
-        "system": f"{platform.system()} {platform.machine()}",
-        "cores": os.cpu_count(),
-    }
+def _whole_games(plan: Plan, servers: ExitStack) -> Iterator[Workload]:
+    if "games" in plan.names:
+        yield from (games.workload(game, plan.seed) for game in plan.games)
+    if "clone" in plan.names:
+        for game in plan.games:
+            yield from copies.workloads(game, plan.seed)
+    if "wire" in plan.names:
+        yield from servers.enter_context(wire.workloads(plan.games[0], plan.seed, plan.at_once))
+    if "duel" in plan.names:
+        yield from startup.workloads(plan.seed)
 
 
-def table(figures: Sequence[Figure]) -> Iterator[str]:
-    width = max(len(figure.name) for figure in figures)
-    yield f"{'workload':{width}}  {'per second':>23}  {'µs each':>8}  {'spread':>6}  rate to peer's"
-    for figure in figures:
-        rate = f"{figure.rate:>11,.0f} {figure.unit:11}"
-        spread = (figure.fastest - figure.slowest) / figure.rate
-        ratio = "" if figure.ratio is None else f"{figure.ratio:5.2f}x {figure.peer}"
-        line = f"{figure.name:{width}}  {rate}  {1e6 / figure.rate:8.2f}  {spread:6.0%}  {ratio}"
-        yield line.rstrip()
+def _scenarios(plan: Plan) -> Iterator[Workload]:
+    for scenario in plan.own_scenarios:
+        yield from _sweep(scenario, plan.depths, plan.sizes, plan.options)
+    if not set(STACKS) & set(plan.names):
+        return
+    for scenario in scenarios.read(scenarios.NAMED, BUILT_IN[0], plan.cards):
+        if scenario.name not in plan.names:
+            continue
+        yield from _sweep(scenario, plan.depths or DEPTHS, plan.sizes or [0], plan.options)
+        if scenario.name == "stack" and not (plan.depths or plan.sizes or plan.options):
+            yield from _sweep(scenario, [DEEPEST], [0, CROWD], {})
+            yield from _sweep(scenario, [DEEPEST], [0], {"always_ask": True})
+
+
+def _sweep(
+    scenario: Scenario, depths: Sequence[int], sizes: Sequence[int], options: Mapping[str, object]
+) -> Iterator[Workload]:
+    def choices(name: str, numbers: Sequence[int]) -> list[dict[str, int]]:
+        return [{name: number} for number in numbers if name in scenario.parameters] or [{}]
+
+    for size in choices("size", sizes):
+        for depth in choices("depth", depths):
+            yield scenarios.workload(scenario, size | depth, options)

@@ -1,55 +1,58 @@
 """Takes turns between workloads, so that a ratio compares them under the same conditions."""
 
+import gc
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from spellstack import SpellstackError
+from spellstack.kernel.metering import PHASES, Place
+from spellstack_clients.bench.results import Cost, Figure, paired_ratio
+
+PROFILE_LINES = 12
 
 Batch = Callable[[], tuple[int, float]]
 """Does a little work, and gives how many units that was and the seconds that they took."""
 
 
-class WrongResult(SpellstackError):
-    """A workload did not come out as it must, so its time means nothing."""
-
-
 @dataclass(frozen=True)
 class Workload:
     name: str
-    unit: str  # What it counts, in the plural.
+    unit: str
     batch: Batch
     peer: str | None = None  # The workload to which its rate is compared.
+    depth: int | None = None
+    size: int | None = None
+    always_ask: bool = False
+    # Called once the timing is over: how many "games" and "plays" there were to each unit,
+    per_unit: Callable[[], Mapping[str, float]] = dict
+    # and how its time is shared out, in any unit: by the engine's phases, or just for a profile.
+    phases: Callable[[], Mapping[Place, float]] | None = None
+    profile: Callable[[], Mapping[Place, float]] | None = None
 
 
-@dataclass(frozen=True)
-class Figure:
-    """Rates are units per second: the median of the rounds, and the worst and best of them."""
-
-    name: str
-    unit: str
-    rate: float
-    slowest: float
-    fastest: float
-    peer: str | None = None
-    ratio: float | None = None  # The median of each round's rate over the peer's in that round.
-
-
-def measure(workloads: Iterable[Workload], rounds: int, seconds: float) -> list[Figure]:
-    by_name = {workload.name: workload for workload in workloads}
-    rates: dict[str, list[float]] = {name: [] for name in by_name}
-    for workload in by_name.values():
+def measure(
+    workloads: Sequence[Workload],
+    rounds: int,
+    seconds: float,
+    profile: bool = False,
+    on_progress: Callable[[str], None] = lambda _: None,
+) -> list[Figure]:
+    for workload in workloads:
         workload.batch()  # Warms it up.
-    for _ in range(rounds):
-        for name, workload in by_name.items():
-            rates[name].append(_rate(workload.batch, seconds))
-    figures = []
-    for name, workload in by_name.items():
-        own, peer = rates[name], workload.peer if workload.peer in rates else None
-        ratio = statistics.median(map(float.__truediv__, own, rates[peer])) if peer else None
-        middle = statistics.median(own)
-        figures.append(Figure(name, workload.unit, middle, min(own), max(own), peer, ratio))
-    return figures
+    # Or each would be charged for the collector's looking through what the others hold.
+    gc.collect()
+    gc.freeze()
+    try:
+        turns = []
+        for number in range(1, rounds + 1):
+            on_progress(f"Timing: round {number} of {rounds}")
+            turns.append([_rate(workload.batch, seconds) for workload in workloads])
+        on_progress("Sharing out the time")
+        rates = list(zip(*turns, strict=True))
+        peers = {workload.name: own for workload, own in zip(workloads, rates, strict=True)}
+        return [_figure(*each, peers, profile) for each in zip(workloads, rates, strict=True)]
+    finally:
+        gc.unfreeze()
 
 
 def _rate(batch: Batch, seconds: float) -> float:
@@ -59,3 +62,44 @@ def _rate(batch: Batch, seconds: float) -> float:
         units += more
         elapsed += took
     return units / elapsed
+
+
+def _figure(
+    workload: Workload,
+    rates: tuple[float, ...],
+    peers: Mapping[str, tuple[float, ...]],
+    profile: bool,
+) -> Figure:
+    rate = statistics.median(rates)
+    low, _, high = statistics.quantiles(rates, method="inclusive") if rates[1:] else rates * 3
+    peer = workload.peer if workload.peer in peers else None
+    costs = _costs(workload.phases()) if workload.phases else []
+    phases = {
+        phase: sum(cost.share for cost in costs if cost.phase == phase) * 1e6 / rate
+        for phase in (PHASES if costs else ())
+    }
+    if profile and workload.profile:
+        costs = _costs(workload.profile())
+    return Figure(
+        name=workload.name,
+        depth=workload.depth,
+        size=workload.size,
+        always_ask=workload.always_ask,
+        unit=workload.unit,
+        rate=rate,
+        spread=(high - low) / rate,
+        rounds=rates,
+        peer=peer,
+        ratio=paired_ratio(rates, peers[peer]) if peer else None,
+        per_second={name: share * rate for name, share in workload.per_unit().items()},
+        phases=phases,
+        profile=tuple(costs[:PROFILE_LINES]) if profile else (),
+    )
+
+
+def _costs(times: Mapping[Place, float]) -> list[Cost]:
+    """The largest first."""
+    kept = {place: time for place, time in times.items() if time > 0}
+    total = sum(kept.values())
+    costs = [Cost(time / total, *place) for place, time in kept.items()]
+    return sorted(costs, key=lambda cost: -cost.share)

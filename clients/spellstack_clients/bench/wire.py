@@ -4,59 +4,119 @@ The servers run in a thread here, and the clients in a process of their own.
 """
 
 import asyncio
+import cProfile
 import multiprocessing
-import random
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from multiprocessing.pool import Pool
 from pathlib import Path
-from queue import SimpleQueue
+from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
 import grpc
+import msgspec
 
 from spellstack import Game
+from spellstack.kernel.metering import Place
 from spellstack.server.edge.access import LOOPBACK
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.edge.service import OPTIONS
 from spellstack.server.hall import Hall
 from spellstack.server.journal import Journal
-from spellstack_clients import sdk
-from spellstack_clients.bench.timing import Workload, WrongResult
+from spellstack.server.limits import Limits
+from spellstack.workbench.auditing import check_replay
+from spellstack.workbench.replay import Replay
+from spellstack_clients.bench import wire_clients
+from spellstack_clients.bench.profiling import by_function
+from spellstack_clients.bench.timing import Workload
 
 ECHO = "gRPC echo"
-ECHOES = 300
-BATCHED_GAMES = 16
+ROUND_TRIPS = 200  # In a batch.
+ANSWERS_PER_GAME = 50  # In a batch, for each game at once,
+LEAST_ANSWERS = 100  # and at least.
+A_LONG_TIME = 1e7  # The clocks run, but the games wait while other workloads have their turns.
 
 
 @contextmanager
-def workloads(game: Game, seed: int) -> Iterator[list[Workload]]:
-    seeds = random.Random(seed)
-    with TemporaryDirectory() as folder, BackgroundServer(Hall(Journal(Path(folder)))) as server:
-        hall = server.hall
+def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
+    limits = Limits(
+        choice_seconds=A_LONG_TIME,
+        game_seconds=A_LONG_TIME,
+        seating_seconds=A_LONG_TIME,
+        tables=10**6,
+        client_tables=10**6,
+        replays=10**9,
+    )
+    with (
+        TemporaryDirectory() as folder,
+        BackgroundServer(Hall(Journal(Path(folder)), limits)) as server,
+        _echo_server(server.loop) as echo_address,
+        multiprocessing.get_context("spawn").Pool(1, wire_clients.ignore_interrupts) as clients,
+    ):
+        echo = partial(clients.apply, wire_clients.echo, (echo_address, ROUND_TRIPS))
+        streams = [Stream(game, seed, count, server, clients) for count in sorted({1, at_once})]
+        yield [Workload(ECHO, "round trips", echo), *(stream.workload() for stream in streams)]
 
-        def open_tables(count: int) -> list[str]:
-            tables = [hall.open_table(game, seeds.getrandbits(64)) for _ in range(count)]
-            return [token for table in tables for token in hall.reserve(table)]
 
-        with (
-            _echo_server(server.loop) as echo_address,
-            ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as clients,
-        ):
+class Stream:
+    """Keeps some games going on one stream. As each ends, another begins."""
 
-            def play(games: int) -> tuple[int, float]:
-                tokens = server.call(lambda: open_tables(games))
-                return clients.submit(_play, server.address, tokens).result()
+    def __init__(
+        self, game: Game, seed: int, at_once: int, server: BackgroundServer, clients: Pool
+    ) -> None:
+        self._name = f"wire: {game.name}, {at_once} {'game' if at_once == 1 else 'games'}"
+        self._game, self._at_once, self._server, self._clients = game, at_once, server, clients
+        self._seeds = Random(seed)
+        self._codes: list[str] = []
+        self._unused = 0
 
-            yield [
-                Workload(ECHO, "round trips", lambda: clients.submit(_ping, echo_address).result()),
-                Workload("wire, one game", "answers", lambda: play(1), ECHO),
-                Workload(
-                    f"wire, {BATCHED_GAMES} games", "answers", lambda: play(BATCHED_GAMES), ECHO
-                ),
-            ]
+    def workload(self) -> Workload:
+        always_ask = bool(self._game.setup.options["always_ask"])
+        return Workload(
+            name=self._name,
+            unit="answers",
+            batch=self._batch,
+            peer=ECHO,
+            always_ask=always_ask,
+            per_unit=self._finish_and_check,
+            profile=self._profile,
+        )
+
+    def _batch(self) -> tuple[int, float]:
+        start = perf_counter()
+        tables = self._server.call(partial(self._open_tables, 2 * self._at_once - self._unused))
+        opening = perf_counter() - start
+        wanted = max(ANSWERS_PER_GAME * self._at_once, LEAST_ANSWERS)
+        arguments = (self._name, self._server.address, self._at_once, tables, wanted)
+        answers, playing, self._unused = self._clients.apply(wire_clients.play, arguments)
+        return answers, opening + playing
+
+    def _open_tables(self, count: int) -> list[list[str]]:
+        hall = self._server.hall
+        tables = [hall.open_table(self._game, self._seeds.getrandbits(64)) for _ in range(count)]
+        self._codes += [table.code for table in tables]
+        return [hall.reserve(table) for table in tables]
+
+    def _profile(self) -> dict[Place, float]:
+        profiler = cProfile.Profile()
+        self._server.call(profiler.enable)
+        for _ in range(3):
+            self._batch()
+        self._server.call(profiler.disable)
+        return by_function(profiler)
+
+    def _finish_and_check(self) -> dict[str, float]:
+        self._clients.apply(wire_clients.finish, (self._name,))
+        totals: Counter[str] = Counter()
+        for code in self._codes[: len(self._codes) - self._unused]:
+            data = self._server.call(partial(self._server.hall.replay, code, for_host=True))
+            replay = msgspec.json.decode(data, type=Replay)
+            totals.update(games=1, plays=check_replay(replay), answers=len(replay.choices))
+        return {name: totals[name] / totals["answers"] for name in ("games", "plays")}
 
 
 @contextmanager
@@ -66,8 +126,9 @@ def _echo_server(loop: asyncio.AbstractEventLoop) -> Iterator[str]:
             yield request
 
     async def start() -> tuple[grpc.aio.Server, int]:
+        _, service, name = wire_clients.ECHO_METHOD.split("/")
         method: Any = grpc.stream_stream_rpc_method_handler(echo)
-        handler = grpc.method_handlers_generic_handler("bench", {"Echo": method})
+        handler = grpc.method_handlers_generic_handler(service, {name: method})
         server = grpc.aio.server(handlers=[handler], options=OPTIONS)
         port = server.add_insecure_port(f"{LOOPBACK}:0")
         await server.start()
@@ -78,33 +139,3 @@ def _echo_server(loop: asyncio.AbstractEventLoop) -> Iterator[str]:
         yield f"{LOOPBACK}:{port}"
     finally:
         asyncio.run_coroutine_threadsafe(server.stop(None), loop).result()
-
-
-def _ping(address: str) -> tuple[int, float]:
-    requests: SimpleQueue[bytes | None] = SimpleQueue()
-    with sdk.Server(address).channel() as channel:
-        start = perf_counter()
-        call: Any = channel.stream_stream("/bench/Echo")
-        replies = call(iter(requests.get, None))
-        for _ in range(ECHOES):
-            requests.put(b"ping")
-            next(replies)
-        requests.put(None)
-        return ECHOES, perf_counter() - start
-
-
-def _play(address: str, tokens: list[str]) -> tuple[int, float]:
-    answers = 0
-
-    def choose(question: sdk.Question) -> sdk.Option:
-        nonlocal answers
-        answers += 1
-        return question.random.choice(question.options)
-
-    start = perf_counter()
-    results = sdk.play(choose, sdk.Server(address), *tokens)
-    elapsed = perf_counter() - start
-    for result in results:
-        if result.outcome.reason in ("forfeit", "fault"):
-            raise WrongResult(f"a game over the wire ended by a {result.outcome.reason}")
-    return answers, elapsed

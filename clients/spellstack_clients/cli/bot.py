@@ -17,7 +17,6 @@ from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.bots import BUILT_IN, loading
 from spellstack_clients.cli import common
-from spellstack_clients.cli.match import check_writable
 from spellstack_clients.cli.minder import Minder
 from spellstack_clients.cli.processes import Bot, find_bot
 from spellstack_clients.cli.terminal import print_json, reserve_stdout, say, warn
@@ -108,7 +107,7 @@ def _check(args: argparse.Namespace) -> None:
             args.save.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise SetupError(f"cannot save replays in {args.save}: {error.strerror}") from None
-        check_writable(args.save / f"{os.getpid()}.json")  # Two bots may share the folder.
+        common.check_writable(args.save / f"{os.getpid()}.json")  # Two bots may share the folder.
 
 
 def _play(

@@ -3,6 +3,7 @@
 import argparse
 import math
 import secrets
+from pathlib import Path
 
 import spellstack
 from spellstack_clients.cli.terminal import warn
@@ -70,6 +71,23 @@ def pick_seed(args: argparse.Namespace) -> int:
     """The user's seed, or one that no bot can guess."""
     seed: int | None = args.seed
     return secrets.randbits(SEED_BITS) if seed is None else seed
+
+
+def check_writable(path: Path | None) -> None:
+    """Refuses a place where a file could not be saved, and leaves it as it was."""
+    if path is None:
+        return
+    try:
+        existed = path.exists() or path.is_symlink()
+        path.open("ab").close()
+        if not existed:
+            path.unlink()
+    except OSError as error:
+        raise cannot_save(path, error) from None
+
+
+def cannot_save(path: Path, error: OSError) -> spellstack.SetupError:
+    return spellstack.SetupError(f"cannot save to {path}: {error.strerror}")
 
 
 def seconds(text: str) -> float:

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     game = common.load_game(args)
     names = match.bot_names(args.bots, game.players)
-    match.check_writable(args.save)
+    common.check_writable(args.save)
     seed = common.pick_seed(args)
     host = Host(game, seed, [find_bot(name) for name in names], args.timeout)
     with host.running():

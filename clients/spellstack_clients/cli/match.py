@@ -37,19 +37,6 @@ def bot_names(given: list[str], seats: int) -> list[str]:
     return given + [DEFAULT_BOT] * (seats - len(given))
 
 
-def check_writable(path: Path | None) -> None:
-    """Refuses a place where the replay could not be saved, and leaves it as it was."""
-    if path is None:
-        return
-    try:
-        existed = path.exists() or path.is_symlink()
-        path.open("ab").close()
-        if not existed:
-            path.unlink()
-    except OSError as error:
-        raise _cannot_save(path, error) from None
-
-
 def introduce(setup: Setup, players: Sequence[str], seed: int | str | None) -> None:
     say(setup.game.title() + ("" if seed is None else f", seed {seed}"), BOLD)
     for seat, name in enumerate(players):
@@ -65,7 +52,7 @@ def conclude(replay: Replay, complaints: list[str], args: argparse.Namespace) ->
         try:
             args.save.write_bytes(replays.dumps(replay))
         except OSError as error:
-            raise _cannot_save(args.save, error) from None
+            raise common.cannot_save(args.save, error) from None
     failed = bool(complaints) or replay.outcome.reason == "fault"
     if failed and args.seed is None:
         warn(f"To get this game again, add --seed {replay.seed}")
@@ -99,7 +86,3 @@ def summary(replay: Replay) -> dict[str, object]:
         "choices": len(replay.choices),
         "digest": replay.digest,
     }
-
-
-def _cannot_save(path: Path, error: OSError) -> SetupError:
-    return SetupError(f"cannot save the replay to {path}: {error.strerror}")

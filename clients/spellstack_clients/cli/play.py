@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     seat = args.seat - 1
     players: list[Bot | None] = list(map(find_bot, match.bot_names(args.bots, game.players - 1)))
     players.insert(seat, None)
-    match.check_writable(args.save)
+    common.check_writable(args.save)
     seed = common.pick_seed(args)
     host = Host(game, seed, players, args.timeout)
     dialogue = sys.stderr if args.json else sys.stdout

@@ -5,13 +5,14 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import count
 from queue import SimpleQueue
 from typing import Any, Self
 
 import grpc
 
+from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import (
     INVALID,
     LONGEST_TIMER,
@@ -23,9 +24,8 @@ from spellstack_clients.sdk.connection import (
 from spellstack_clients.sdk.following import Follower, News
 from spellstack_clients.sdk.lobby import Rules
 from spellstack_clients.sdk.model import CardView, Option
-from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question, Result, Sight
+from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question, Result
 from spellstack_wire.v1 import play_pb2 as wire
-from spellstack_wire.v1.play_pb2_grpc import PlayServiceStub
 from spellstack_wire.v1.search_pb2 import GetSampleRequest
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 
@@ -38,6 +38,7 @@ STATUS = {
 }
 PARTING_SECONDS = 2.0  # For our last commands to get out.
 BATCH = 64  # Commands. Sending some early lets the server work while we do.
+PLAY = "/spellstack.v1.PlayService/Play"
 WELCOME = "spellstack-version"  # The header that a server sends when it admits a stream.
 
 
@@ -64,7 +65,7 @@ class Client:
         self._name = name
         self._queue_seconds = queue_seconds
         self._commands: list[wire.Command] = []
-        self._notices: deque[wire.Notice] = deque()
+        self._notices: deque[decode.Notice] = deque()
         self._handles = count()
         self._followers: dict[int, Follower] = {}
         self._put_off: deque[int] = deque()  # Found the server full: they queue as games end.
@@ -160,11 +161,13 @@ class Client:
                 self._send(wire.Command(handle=question.handle, why_not=wire.WhyNot(id=card.id)))
             self._exchange()
             for notice in self._notices:
-                kind = notice.WhichOneof("body")
-                if notice.handle == question.handle and kind in ("explanation", "refusal"):
-                    if kind == "explanation" or notice.refusal.reason in OVERTAKEN:
+                if notice.handle == question.handle and notice.explanation is not None:
+                    self._notices.remove(notice)
+                    return notice.explanation.text or None
+                if notice.handle == question.handle and notice.refusal is not None:
+                    if notice.refusal.reason in OVERTAKEN:
                         self._notices.remove(notice)
-                    return notice.explanation.text or notice.refusal.message or None
+                    return notice.refusal.message or None
 
     def __iter__(self) -> Iterator[News]:
         while self._followers:
@@ -173,23 +176,22 @@ class Client:
             elif news := self._read(self._notices.popleft()):
                 yield news
 
-    def _read(self, notice: wire.Notice) -> News | None:
+    def _read(self, notice: decode.Notice) -> News | None:
         if not (follower := self._followers.get(notice.handle)):
             return None
-        match notice.WhichOneof("body"):
-            case "update":
-                news = follower.read(notice.update)
-                if isinstance(news, wire.Command):
-                    self._send(news)
-                    return None
-                if isinstance(news, Result | Sight) and news.view.outcome:
-                    self._forget(notice.handle)
-                return news
-            case "joined":
-                follower.arrive(notice.joined)
-                self._wait_for_room = Retries(self._server)
-            case "refusal" if notice.refusal.reason not in OVERTAKEN:
-                return self._refused(notice.handle, notice.refusal)
+        if notice.update:
+            news = follower.read(notice.update)
+            if isinstance(news, wire.Command):
+                self._send(news)
+                return None
+            if news and news.view.outcome:
+                self._forget(notice.handle)
+            return news
+        if notice.joined:
+            follower.arrive(notice.joined)
+            self._wait_for_room = Retries(self._server)
+        elif notice.refusal is not None and notice.refusal.reason not in OVERTAKEN:
+            return self._refused(notice.handle, notice.refusal)
         return None
 
     def _refused(self, handle: int, refusal: wire.Refusal) -> Result | None:
@@ -223,7 +225,10 @@ class Client:
         self._requests: SimpleQueue[wire.PlayRequest | None] = SimpleQueue()
         requests = iter(self._requests.get, None)
         # Any, as its generated type does not say that it is a Future too.
-        self._responses: Any = PlayServiceStub(self._channel).Play(requests, metadata=metadata)
+        play: Any = self._channel.stream_stream(
+            PLAY, wire.PlayRequest.SerializeToString, decode.notices
+        )
+        self._responses = play(requests, metadata=metadata)
 
     def _send(self, command: wire.Command) -> None:
         self._commands.append(command)
@@ -239,24 +244,21 @@ class Client:
         """Sends the waiting commands, and waits for the next batch of notices or reconnects."""
         self._flush()
         try:
-            with self._queue_timer():
-                self._notices.extend(next(self._responses).notices)
+            self._notices.extend(self._receive())
             self._retries = None
         except StopIteration:
             raise ClientError(f"the server at {self._server.address} ended the stream") from None
         except grpc.RpcError as error:
             self._reconnect(error)
 
-    @contextmanager
-    def _queue_timer(self) -> Iterator[None]:
+    def _receive(self) -> Any:
         seconds = self._queue_seconds
         if seconds > LONGEST_TIMER or any(follower.game for follower in self._followers.values()):
-            yield
-            return
+            return next(self._responses)
         timer = threading.Timer(seconds, self._responses.cancel)
         timer.start()
         try:
-            yield
+            return next(self._responses)
         except grpc.RpcError:
             if self._responses.cancelled():
                 raise ClientError(f"no opponent came in {seconds:g} s") from None

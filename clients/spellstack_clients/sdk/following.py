@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import ClientError
-from spellstack_clients.sdk.model import Event, GameInfo, Outcome, View
+from spellstack_clients.sdk.model import Event, GameInfo, Outcome, View, ZoneView
 from spellstack_clients.sdk.question import Question, Result, Sight
 from spellstack_clients.sdk.samples import Dealer
 from spellstack_wire.v1 import play_pb2 as wire
@@ -31,12 +31,13 @@ class Follower:
         self._handle = handle
         self._fetch_sample = fetch_sample
         self._view: View | None = None
+        self._zones: dict[tuple[str, int | None], ZoneView] = {}
         self._events: list[Event] = []
         self._events_heard = 0
         self._random: Random | None = None
         self._memory: dict[str, object] = {}
 
-    def arrive(self, joined: wire.Joined) -> None:
+    def arrive(self, joined: decode.Joined) -> None:
         self.game = self.game or decode.game_info(joined)
         self.code = joined.code
         if joined.token:
@@ -56,15 +57,20 @@ class Follower:
             raise ClientError(f"sample() was called on question {number}, which has been answered")
         return self._fetch_sample(self.join.token, number)
 
-    def read(self, update: wire.Update) -> News | wire.Command | None:
+    def read(self, update: decode.Update) -> News | wire.Command | None:
         """Gives news for the bot, or a reply that must be sent again."""
-        repeated = max(self._events_heard - update.events_before, 0)
-        self._events += map(decode.event, update.events[repeated:])
-        self._events_heard = max(self._events_heard, update.events_before + len(update.events))
-        if not update.HasField("view"):
+        fresh = update.events[max(self._events_heard - update.events_before, 0) :]
+        self._events += fresh
+        self._events_heard = max(self._events_heard, update.events_before) + len(fresh)
+        if (view := update.view) is None:
             return None
-        view = self._view = decode.view(update.view, self._view if update.delta else None)
-        if view.prompt and update.question.number == self.number:
+        if not update.delta:
+            self._zones.clear()
+        for zone in view.zones:
+            self._zones[zone.name, zone.seat] = zone
+        view = self._view = replace(view, zones=tuple(self._zones.values()))
+        question = update.question
+        if question and question.number == self.number:
             return self.reply
         events, self._events = tuple(self._events), []
         assert self.game
@@ -72,14 +78,13 @@ class Follower:
             return Sight(view, events, self.game, self._handle)
         if view.outcome:
             return Result(view.outcome, view, events, view.seat, self._handle, self.code)
+        assert question
         assert view.prompt
-        question = update.question
         self.number, self.reply = question.number, None
         # What a seat first sees repeats with the game, yet says nothing more of the seed.
         self._random = self._random or Random(repr(view))
-        fetch = partial(self._sample, self.number)
         return Question(
-            options=tuple(map(decode.option, question.options)),
+            options=question.options,
             prompt=view.prompt,
             view=view,
             events=events,
@@ -89,6 +94,6 @@ class Follower:
             memory=self._memory,
             number=self.number,
             handle=self._handle,
-            seconds=question.seconds if question.HasField("seconds") else math.inf,
-            _deal=Dealer(self.game.name, view.seat, fetch),
+            seconds=math.inf if question.seconds is None else question.seconds,
+            _deal=Dealer(self.game.name, view.seat, partial(self._sample, self.number)),
         )

@@ -6,8 +6,8 @@ Whatever is absent on the wire is None here, and never seat 0 or an empty messag
 from msgspec import Struct
 
 
-class Value(Struct, frozen=True, repr_omit_defaults=True):
-    """The settings that all these structs share."""
+class Value(Struct, frozen=True, repr_omit_defaults=True, gc=False):
+    """The settings that all these structs share. None is ever part of a cycle."""
 
 
 class Thing(Value, frozen=True):

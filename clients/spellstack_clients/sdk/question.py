@@ -1,9 +1,10 @@
 """What a bot is handed: questions while a game lasts, and a result at its end."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from spellstack_clients.sdk.model import CardInfo, Event, GameInfo, Option, Outcome, Prompt, View
 
@@ -15,8 +16,7 @@ CONCEDE = Option("concede", "Concede the game")
 CANCEL = Option("cancel", "Take back the play")
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Struct, frozen=True):
     """A choice that is yours to make. Answer with one of `options`."""
 
     options: tuple[Option, ...]
@@ -51,8 +51,7 @@ class Question:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Struct, frozen=True):
     """The end of one game."""
 
     outcome: Outcome
@@ -70,8 +69,7 @@ class Result:
         return f"<Result for p{self.seat + 1}: {self.outcome}>"
 
 
-@dataclass(frozen=True, slots=True)
-class Sight:
+class Sight(Struct, frozen=True):
     """What a spectator sees. In the last of a game, `view.outcome` is set."""
 
     view: View

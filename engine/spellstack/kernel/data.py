@@ -9,8 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 
-class Data(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
-    """The settings that all these structs share."""
+class Data(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, gc=False):
+    """The settings that all these structs share. None is ever part of a cycle."""
 
 
 class Thing(Data, frozen=True):

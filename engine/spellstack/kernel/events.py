@@ -11,7 +11,7 @@ from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.hooks import LASTING, PASSING, Hook, remove_hook
 from spellstack.kernel.programs import EMPTY, NUMBERS, Ability, Frame, Locals, Op, Program
 from spellstack.kernel.reader import Reader
-from spellstack.kernel.refs import EVERYONE, NOBODY, SPECTATOR, STACK, pile_of, seat_name
+from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
 from spellstack.kernel.terms import new_channel
 from spellstack.kernel.world import World
 
@@ -19,6 +19,9 @@ from spellstack.kernel.world import World
 BEFORE: Final = 0  # On the proposal, which it may change or prevent (K15).
 AS: Final = 1  # Straight after the event, without the stack.
 WHEN: Final = 2  # As a trigger (K9).
+
+KEPT_TURNS: Final = 128  # For the records of a `Routine`.
+KEPT_DEPTHS: Final = 4
 
 KIND_NAMES: Final[set[str]] = set()  # Of every kind made so far, to tell a typo from a name.
 
@@ -58,6 +61,16 @@ class EventKind:
             amount=event.amount,
             word=event.word,
         )
+
+
+@final
+class Routine(EventKind):
+    """A kind that tells only who did it, such as a pass. Half of all events are these, and the
+    same ones come up in every game, so their records are kept."""
+
+    def __init__(self, name: str, sentence: str) -> None:
+        super().__init__(name, sentence)
+        self.records: Final[dict[int, data.Record]] = {}
 
 
 @final
@@ -227,31 +240,51 @@ def record(world: World, event: Event) -> None:
     log = world.log
     if log is None:
         return
-    effort = world.effort  # A game must not depend on whether anyone listens.
-    knowers = EVERYONE
-    for ref in [event.subject, event.source, *event.kind.targets(world, event)]:
-        obj = world.recall(ref)
-        if obj is not None:
-            knowers &= obj.known
-    public = _told(Reader(world, SPECTATOR), event)
-    audience = [seat for seat in range(world.config.players) if (knowers >> seat) & 1]
-    if knowers == EVERYONE or not audience:
-        log.append(data.Record(public, public))
+    kind, depth = event.kind, _depth(world)
+    if isinstance(kind, Routine) and world.turn < KEPT_TURNS and depth < KEPT_DEPTHS:
+        key: int = (world.turn * KEPT_DEPTHS + depth) * MAX_SEATS + event.seat
+        kept = kind.records.get(key)
+        if kept is None:
+            kept = kind.records[key] = _for_all_readers(world, event)
+        log.append(kept)
     else:
-        log.append(data.Record(public, _told(Reader(world, audience[0]), event), tuple(audience)))
+        log.append(_for_all_readers(world, event))
+
+
+def _for_all_readers(world: World, event: Event) -> data.Record:
+    effort = world.effort  # A game must not depend on whether anyone listens.
+    knowers = _knowers(world, event.subject) & _knowers(world, event.source)
+    for ref in event.kind.targets(world, event):
+        knowers &= _knowers(world, ref)
+    full = public = _told(Reader(world, SPECTATOR), event)
+    audience: list[i64] = EMPTY
+    if knowers != EVERYONE:
+        audience = [seat for seat in range(world.config.players) if (knowers >> seat) & 1]
+    if audience:
+        full = _told(Reader(world, audience[0]), event)
     world.effort = effort
+    return data.Record(public, full, tuple(audience))
+
+
+def _knowers(world: World, ref: i64) -> i64:
+    obj = world.recall(ref)
+    return EVERYONE if obj is None else obj.known
+
+
+def _depth(world: World) -> i64:
+    # A resolving item stays on the stack until it is done, but is no longer waiting there.
+    resolving = len(world.frames) > 0 and world.find(world.frames[0].item) is not None
+    return len(world.stack) - int(resolving)
 
 
 def _told(reader: Reader, event: Event) -> data.Event:
     world = reader.world
     kind = event.kind
-    # A resolving item stays on the stack until it is done, but is no longer waiting there.
-    resolving = len(world.frames) > 0 and world.find(world.frames[0].item) is not None
     return data.Event(
         kind=kind.name,
         text=kind.tell(reader, event),
         turn=world.turn,
-        depth=len(world.stack) - int(resolving),
+        depth=_depth(world),
         stack_change=kind.stack_change if pile_of(event.subject) == STACK else 0,
         seat=None if event.seat == NOBODY else event.seat,
         subject=reader.optional_thing(event.subject),

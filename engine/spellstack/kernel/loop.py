@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spellstack.kernel.choices import Choice, count_play
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.endings import announce_end
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, Routine, record
 from spellstack.kernel.hooks import forget_departed
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
@@ -19,7 +19,7 @@ from spellstack.kernel.triggers import place_triggers
 from spellstack.kernel.turns import AGAIN, NEVER, end_step, give_priority
 from spellstack.kernel.world import World
 
-PASSED: Final = EventKind("pass", "{seat} passes.")
+PASSED: Final = Routine("pass", "{seat} passes.")
 
 NO_OBJECTS: Final[list[Obj]] = []
 UNLIMITED: Final = -1
@@ -27,35 +27,43 @@ STEPS_PER_ANSWER: Final = 50  # Or an endless loop could ask a player 250,000 qu
 
 
 def run(world: World, always_ask: bool, budget: i64) -> None:
-    """Runs until a player is asked, the game ends, or `budget` moves have been made."""
+    """Runs until a player is asked, the game ends, or moves have cost the whole `budget`."""
     while world.outcome is None:
         if world.asked != NOBODY:
             if always_ask or len(world.options) > 1:
                 return
             answer(world, world.options[0])
-            continue
-        if budget == 0:
+        elif budget == 0:
             return
-        work = world.work
-        world.effort = 0
-        world.floor = len(world.frames)
-        if world.floor > 0:
-            _advance(world, world.frames[world.floor - 1])
-        elif world.unchecked:
-            _check_state(world)  # K13
-        elif world.waiting and world.step.priority != NEVER:
-            _stack_triggers(world)  # K9
-        elif world.priority != NOBODY:
-            _offer_priority(world, always_ask)  # K1
         else:
-            end_step(world)
-
-        if world.work > world.config.work_limit or world.effort > world.config.effort_limit:
-            limit = world.config.work_limit
-            world.finish(NOBODY, "limit", f"the work_limit of {limit} steps in a turn was passed")
-        if budget > 0:
-            budget = max(budget - max(world.work - work, 1), 0)
+            cost = move(world, always_ask)
+            if budget > 0:
+                budget = max(budget - cost, 0)
     announce_end(world)
+
+
+def move(world: World, always_ask: bool) -> i64:
+    """Does the first thing that is due, and gives its cost: its work, and at least 1."""
+    work = world.work
+    world.effort = 0
+    world.floor = len(world.frames)
+    if world.floor > 0:
+        _advance(world, world.frames[world.floor - 1])
+    elif world.unchecked:
+        _check_state(world)  # K13
+    elif world.waiting and world.step.priority != NEVER:
+        _stack_triggers(world)  # K9
+    elif world.priority != NOBODY:
+        _offer_priority(world, always_ask)  # K1
+    else:
+        end_step(world)
+
+    if world.work > world.config.work_limit or world.effort > world.config.effort_limit:
+        limit = world.config.work_limit
+        world.finish(NOBODY, "limit", f"the work_limit of {limit} steps in a turn was passed")
+    if world.work > work:
+        return world.work - work
+    return 1
 
 
 def answer(world: World, option: i64) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.data import CardInfo
+from spellstack.kernel.data import CardInfo, CardView
 from spellstack.kernel.refs import NOBODY
 
 if TYPE_CHECKING:
@@ -84,6 +84,7 @@ class Obj:
         self.counters = NO_COUNTERS
         self.frame: Frame | None = None  # The choices that it was played with.
         self.last_stats: dict[int, int] | None = None  # Set once it has left play (K8).
+        self.shown: CardView | None = None  # How it looks, where nothing else bears on that.
 
     def copy(self) -> Obj:
         twin = Obj(self.ref, self.card, self.owner, self.home, self.known)

@@ -30,6 +30,8 @@ PICK: Final = 1
 NUMBER: Final = 2
 FIRST_GAME_VERB: Final = 8
 
+_SEAT_NAMES: Final = [f"p{seat + 1}" for seat in range(NOBODY, MAX_SEATS)]
+
 
 def is_seat(ref: i64) -> bool:
     return 0 <= ref < MAX_SEATS
@@ -73,4 +75,4 @@ def capped(amount: i64) -> i64:
 
 
 def seat_name(seat: i64) -> str:
-    return f"p{seat + 1}"
+    return _SEAT_NAMES[seat + 1]

@@ -125,7 +125,8 @@ class Rules:
         """Runs once every ability has heard that an object left play."""
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
-        """The numbers that a view gives for an object in play."""
+        """The numbers that a view gives for an object in play. They must follow from the object
+        and its stats alone, as a view of it is kept while those stay the same."""
         return {
             stat.name: stat_of(world, obj, stat)
             for stat in self.stats

@@ -20,7 +20,7 @@ from spellstack.kernel.refs import NOBODY, SPECTATOR, seat_name, serial_of
 from spellstack.kernel.sampling import sample
 from spellstack.kernel.saving import Codec
 from spellstack.kernel.turns import enter_step
-from spellstack.kernel.views import build_view, can_cancel, explain
+from spellstack.kernel.views import Glance, build_view, can_cancel, explain
 from spellstack.kernel.world import World, empty_world
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class State:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self._glances: dict[int, list[Glance | None]] | None = None  # By reader, if it records.
 
     @property
     def game(self) -> Any:
@@ -141,7 +142,15 @@ class State:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat may know; with None, what a spectator may."""
-        return build_view(Reader(self._world, SPECTATOR if seat is None else self._seat(seat)))
+        world = self._world
+        reader = Reader(world, SPECTATOR if seat is None else self._seat(seat))
+        if world.log is None:
+            return build_view(reader, None)
+        if self._glances is None:
+            self._glances = {}
+        if reader.seat not in self._glances:
+            self._glances[reader.seat] = [None] * len(world.piles)
+        return build_view(reader, self._glances[reader.seat])
 
     def take_events(self) -> list[Record]:
         """The events since the last call. Only a state made with `record=True` has any."""

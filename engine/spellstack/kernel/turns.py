@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.events import Event, EventKind, emit
+from spellstack.kernel.events import Event, EventKind, Routine, emit
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.programs import EMPTY, Locals, Op, Program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
@@ -47,7 +47,7 @@ class Step:
         self.begins_turn = begins_turn
         self.program = Program("", f"steps.{name}", locals_ or Locals())
         self.program.ops = ops or []
-        self.began = EventKind("step", f"{{seat}}'s {title} begins.")
+        self.began: EventKind = Routine("step", f"{{seat}}'s {title} begins.")
         self.began.key = f"steps.{name}"
         self.exits: dict[str, Step] = {}
 

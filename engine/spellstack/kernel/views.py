@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, cast, final
 
 from mypy_extensions import i64
 
@@ -11,14 +11,33 @@ from spellstack.kernel.data import CardView, Option, PlayerView, Prompt, View, Z
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.reader import Reader, title_of
-from spellstack.kernel.refs import NOBODY, PASS, PLAY, SPECTATOR, is_seat, pile_of, serial_of
+from spellstack.kernel.refs import (
+    NOBODY,
+    PASS,
+    PLAY,
+    SPECTATOR,
+    is_object,
+    is_seat,
+    pile_of,
+    serial_of,
+)
 
 if TYPE_CHECKING:
     from spellstack.kernel.programs import Frame
     from spellstack.kernel.world import World
 
 
-def build_view(reader: Reader) -> View:
+@final
+class Glance:
+    """A pile as a reader last saw it."""
+
+    def __init__(self, objs: list[Obj], zone: ZoneView) -> None:
+        self.objs = objs
+        self.zone = zone
+
+
+def build_view(reader: Reader, glances: list[Glance | None] | None) -> View:
+    """`glances` keeps this reader's piles from one view to the next, if many will be taken."""
     world = reader.world
     world.effort = 0
     return View(
@@ -29,7 +48,7 @@ def build_view(reader: Reader) -> View:
         active=world.active,
         priority=_or_none(_priority_holder(world)),
         players=tuple([_player(world, seat) for seat in range(world.config.players)]),
-        zones=tuple([_zone(reader, pile) for pile in range(PLAY, len(world.piles))]),
+        zones=tuple([_zone_again(reader, i, glances) for i in range(PLAY, len(world.piles))]),
         stack=tuple([_card(reader, item, NOBODY) for item in reversed(world.stack)]),
         prompt=_prompt(reader) if reader.seat == world.asked else None,
         outcome=world.outcome,
@@ -89,28 +108,69 @@ def _player(world: World, seat: i64) -> PlayerView:
     return PlayerView(seat, values, world.is_out(seat))
 
 
-def _zone(reader: Reader, index: i64) -> ZoneView:
+def _zone_again(reader: Reader, index: i64, glances: list[Glance | None] | None) -> ZoneView:
+    if glances is None:
+        return _zone(reader, index, False)
+    pile, glance = reader.world.piles[index], glances[index]
+    if glance is not None and glance.objs == pile:
+        return glance.zone
+    zone = _zone(reader, index, True)
+    if index != PLAY and all(_stands_alone(reader.world, obj) for obj in pile):
+        glances[index] = Glance(pile.copy(), zone)
+    return zone
+
+
+def _stands_alone(world: World, obj: Obj) -> bool:
+    """Whether nothing but the object itself bears on how it looks."""
+    frame = obj.frame
+    if is_object(obj.host) or (frame is not None and frame.targets()):
+        return False
+    if pile_of(obj.ref) == PLAY:
+        for stat in world.rules.stats:
+            if world.hooks[stat.channel] and stat_of(world, obj, stat) != obj.card.printed(stat):
+                return False
+    return True
+
+
+def _zone(reader: Reader, index: i64, remember: bool) -> ZoneView:
     config = reader.world.config
     zone = config.pile_zones[index]
     pile = reader.world.piles[index]
     cards: list[CardView] = []
-    for position in range(len(pile)):
-        obj = pile[-1 - position] if zone.arranged else pile[position]
-        if reader.knows(obj):
-            cards.append(_card(reader, obj, position if zone.arranged else obj.place))
+    if zone.arranged:
+        for position in range(len(pile)):
+            obj = pile[len(pile) - 1 - position]
+            if reader.knows(obj):
+                cards.append(_card(reader, obj, position))
+    else:
+        for obj in pile:
+            if reader.knows(obj):
+                cards.append(_in_loose_pile(reader, obj, remember))
     return ZoneView(zone.name, _or_none(config.pile_seats[index]), len(pile), tuple(cards))
+
+
+def _in_loose_pile(reader: Reader, obj: Obj, remember: bool) -> CardView:
+    if not (remember and _stands_alone(reader.world, obj)):
+        return _card(reader, obj, obj.place)
+    shown = obj.shown
+    if shown is None:
+        shown = obj.shown = _card(reader, obj, obj.place)
+    return shown
 
 
 def _card(reader: Reader, obj: Obj, place: i64) -> CardView:
     world = reader.world
     rules = world.rules
-    tags = [name for name, flag in rules.flags.items() if obj.flags & flag]
+    tags = [name for name, flag in rules.flags.items() if obj.flags & flag] if obj.flags else []
     values: dict[str, int] = {}
     if pile_of(obj.ref) == PLAY:
-        tags += [stat.name for stat in rules.stats if stat.keyword and stat_of(world, obj, stat)]
+        for stat in rules.stats:
+            if stat.keyword and stat_of(world, obj, stat):
+                tags.append(stat.name)
         values = rules.shown_values(world, obj)
-        for name in sorted(obj.counters):
-            values[f"counters.{name}"] = obj.counters[name]
+        if obj.counters:
+            for name in sorted(obj.counters):
+                values[f"counters.{name}"] = obj.counters[name]
     frame = obj.frame
     return CardView(
         id=serial_of(obj.ref),

@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec import Struct
+
 from spellstack.kernel.data import Event, Option, View
 from spellstack.workbench.replay import Entry
 
 
-@dataclass(frozen=True, slots=True)
-class Update:
+class Update(Struct, frozen=True):
     """A question if `options` has any, and the end if the view has an outcome."""
 
     events: list[Event]
@@ -62,8 +63,11 @@ class Gallery:
     def add(self, news: list[Entry], look: Callable[[], View] | None) -> None:
         """With no `look`, the events are held for a later `show`."""
         self._held += news
-        if look and any(entry.event.kind != "pass" for entry in news):
-            self.show(look)
+        if look:
+            for entry in reversed(news):
+                if entry.event.kind != "pass":
+                    self.show(look)
+                    break
 
     def show(self, look: Callable[[], View]) -> None:
         if self.listeners:

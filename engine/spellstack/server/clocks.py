@@ -15,8 +15,11 @@ class Clocks:
     def __init__(self) -> None:
         self._time = 0.0
         self._ticked = monotonic()
-        self._order: SortedList[tuple[float, str]] = SortedList()
         self._deadlines: dict[str, float] = {}
+        # When to look at each table. That may be early, since nearly every answer puts a
+        # deadline off, and the order is spared those changes.
+        self._alarms: dict[str, float] = {}
+        self._order: SortedList[tuple[float, str]] = SortedList()
 
     def now(self) -> float:
         return self._time + min(monotonic() - self._ticked, LONGEST_TICK)
@@ -28,15 +31,25 @@ class Clocks:
 
     def set(self, code: str, deadline: float) -> None:
         """Replaces a table's deadline. Infinity is none."""
-        if code in self._deadlines:
-            self._order.remove((self._deadlines.pop(code), code))
+        if not self._alarms.get(code, math.inf) <= deadline < math.inf:
+            self._set_alarm(code, deadline)
         if deadline < math.inf:
             self._deadlines[code] = deadline
-            self._order.add((deadline, code))
+        else:
+            self._deadlines.pop(code, None)
 
     def take_overdue(self) -> str | None:
-        if not self._order or self._order[0][0] > self._time:
-            return None
-        code = self._order[0][1]
-        self.set(code, math.inf)
-        return code
+        while self._order and self._order[0][0] <= self._time:
+            alarm, code = self._order[0]
+            if self._deadlines[code] == alarm:
+                self.set(code, math.inf)
+                return code
+            self._set_alarm(code, self._deadlines[code])
+        return None
+
+    def _set_alarm(self, code: str, time: float) -> None:
+        if code in self._alarms:
+            self._order.remove((self._alarms.pop(code), code))
+        if time < math.inf:
+            self._alarms[code] = time
+            self._order.add((time, code))

@@ -241,11 +241,12 @@ class Hall:
         for seat in table.seats:
             self._seats.pop(seat.key or b"", None)
         try:
-            replay = table.replay()
+            replay = table.recording.gzipped_replay(table.names())
             self.journal.finish(table.code, table.ending(), replay, self.limits.replays)
         except Exception:
             log.exception("replay cannot be made", extra={"table": table.code})
             self.journal.set_aside(table.code)
             return
-        about = {"table": table.code, "players": replay.players, "turns": replay.turns}
-        log.info("game over", extra=about | msgspec.structs.asdict(replay.outcome))
+        about = {"table": table.code, "players": table.names(), "turns": table.recording.state.turn}
+        assert table.recording.outcome
+        log.info("game over", extra=about | msgspec.structs.asdict(table.recording.outcome))

@@ -4,12 +4,15 @@ Writes gather in memory until `commit`, which the edge calls before it sends any
 transaction covers every game that moved meanwhile, and nobody hears of what could be lost.
 """
 
+import gzip
 import logging
 import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +22,7 @@ from spellstack.kernel.errors import FormatError
 from spellstack.server.database import live_codes, open_database
 from spellstack.server.records import Ending, Record
 from spellstack.server.refusals import Reason, Refused
-from spellstack.workbench import replay as replays
+from spellstack.workbench.replay import compress
 
 log = logging.getLogger(__name__)
 
@@ -58,9 +61,12 @@ class Journal:
     def add_seat(self, key: bytes, code: str, seat: int) -> None:
         self._write("INSERT OR REPLACE INTO seats VALUES (?, ?, ?)", key, code, seat)
 
-    def finish(self, code: str, ending: Ending, replay: replays.Replay, keep: int) -> None:
-        """Trades a table's records for its replay, and forgets all but the last `keep` replays."""
-        packed = (zlib.compress(data, 1) for data in (_encode(ending), replays.dumps(replay)))
+    def finish(self, code: str, ending: Ending, replay: bytes, keep: int) -> None:
+        """Trades a table's records for its replay, and forgets all but the last `keep` replays.
+
+        `replay` is the file, gzipped.
+        """
+        packed = compress(_encode(ending)), replay
         self._write("INSERT INTO finished VALUES (NULL, ?, ?, ?, ?)", code, time.time(), *packed)
         self._write("DELETE FROM records WHERE code = ?", code)
         self.set_aside(code)
@@ -78,20 +84,20 @@ class Journal:
         """If this fails, all that was written stays pending, and it can be tried again."""
         if not self._pending:
             return
-        write = self._pending[0]
+        statement = ""
         try:
             self._db.execute("BEGIN")
-            for write in self._pending:
-                self._db.execute(*write)
+            for statement, writes in groupby(self._pending, itemgetter(0)):
+                self._db.executemany(statement, map(itemgetter(1), writes))
             self._db.execute("COMMIT")
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 self._db.rollback()
             is_damaged = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT
-            if is_damaged and write[0].startswith("DELETE"):
+            if is_damaged and statement.startswith("DELETE"):
                 # Old rows that cannot be cleared away do no harm.
-                log.error("journal has a damaged page", extra={"statement": write[0]})
-                self._pending = [other for other in self._pending if other[0] != write[0]]
+                log.error("journal has a damaged page", extra={"statement": statement})
+                self._pending = [other for other in self._pending if other[0] != statement]
                 self.commit()
                 return
             if not self.trouble:
@@ -138,9 +144,9 @@ class Journal:
             "SELECT ending, replay FROM finished WHERE code = ?", code
         ):
             try:
-                unpacked = msgspec.json.decode(zlib.decompress(ending), type=Ending)
-                return unpacked, zlib.decompress(replay)
-            except _UNREADABLE:
+                unpacked = msgspec.json.decode(gzip.decompress(ending), type=Ending)
+                return unpacked, gzip.decompress(replay)
+            except (*_UNREADABLE, gzip.BadGzipFile, EOFError):
                 raise damaged(code) from None
         return None
 
@@ -156,4 +162,4 @@ def damaged(code: str) -> Refused:
 
 
 def _checksum(code: str, number: int, body: bytes) -> int:
-    return zlib.crc32(body, zlib.crc32(f"{code} {number}".encode()))
+    return zlib.crc32(f"{code} {number}".encode() + body)

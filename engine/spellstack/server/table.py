@@ -17,6 +17,7 @@ from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
 from spellstack.server.records import Chose, Clock, Ending, Opened, Record, Seated, Terms
 from spellstack.server.refusals import Reason, Refused
+from spellstack.workbench.eventlog import EVENTS_PER_PACK
 from spellstack.workbench.recording import ABANDONED, FAULT, Recording
 from spellstack.workbench.replay import Concede, Entry, Replay
 
@@ -33,6 +34,11 @@ LIFE_CYCLE = [
     ("finish", ["seating", "asking", "resolving"], "finished"),
 ]
 _TRIGGER_FOR = {stage: trigger for trigger, _, stage in LIFE_CYCLE}
+
+# One machine moves all tables, as it takes longer to make one than to play several choices.
+LIFE = Machine(None, STAGES, "seating", auto_transitions=False, model_attribute="stage")
+for _trigger, _sources, _stage in LIFE_CYCLE:
+    LIFE.add_transition(_trigger, [*_sources], _stage)
 
 
 class Table:
@@ -59,9 +65,7 @@ class Table:
         self.on_change: list[Callable[[Table], None]] = []
         self.on_events: list[Callable[[list[Entry]], None]] = []  # With all their secrets.
         self._journal, self._clocks, self._limits = journal, clocks, limits
-        self._life = Machine(states=STAGES, initial="seating", auto_transitions=False)
-        for trigger, sources, stage in LIFE_CYCLE:
-            self._life.add_transition(trigger, [*sources], stage)
+        self.stage = "seating"  # Only `LIFE` changes it.
         self._records = 0
         self._events = 0  # As of the last news, so before the choice that is being made.
         self._options: list[int] = []
@@ -69,10 +73,6 @@ class Table:
         self._departures = 0
         self._concessions: list[tuple[int, str]] = []
         self._cancels: Counter[tuple[int, int]] = Counter()
-
-    @property
-    def stage(self) -> str:
-        return str(self._life.state)
 
     def question(self, seat: int) -> int:
         """The number of a seat's open or next question. It follows from the choices alone, so it
@@ -140,7 +140,8 @@ class Table:
                 Reason.ILLEGAL,
                 f"question {question} has options 0 to {len(self._options) - 1}, and not {index}",
             )
-        self._advance(partial(self.recording.answer, self._options[index], budget=0))
+        budget = 0 if self.gallery.listeners else BUDGET
+        self._advance(partial(self.recording.answer, self._options[index], budget))
 
     def cancel(self, seat: int, question: int) -> None:
         self.check_question(seat, question)
@@ -198,8 +199,11 @@ class Table:
 
     # The end
 
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name or "nobody" for seat in self.seats)
+
     def replay(self) -> Replay:
-        return self.recording.replay([seat.name or "nobody" for seat in self.seats])
+        return self.recording.replay(self.names())
 
     def ending(self) -> Ending:
         views = tuple(map(self._view, range(len(self.seats))))
@@ -266,7 +270,7 @@ class Table:
             self._spread_news()
 
     def _spread_news(self) -> None:
-        if not (news := self.recording.take_news()):
+        if not (news := self.recording.log.since(self._events)):
             return
         self._events += len(news)
         if self._events > self._limits.events and not self.recording.outcome:
@@ -275,6 +279,8 @@ class Table:
         for observer in self.on_events:
             observer(news)
         self.gallery.add(news, None if self.recording.outcome else partial(self._view, None))
+        if len(self.recording.log.recent) > EVENTS_PER_PACK:
+            self.recording.log.pack_before(min([seat.events_sent for seat in self.seats]))
 
     def _go_on(self) -> None:
         state = self.recording.state
@@ -294,7 +300,7 @@ class Table:
 
     def _enter(self, stage: str) -> None:
         if stage != self.stage:
-            self._life.dispatch(_TRIGGER_FOR[stage])
+            LIFE.events[_TRIGGER_FOR[stage]].trigger(self)
 
     def _write(self, record: Record) -> None:
         self._journal.append(self.code, self._records, record)
@@ -304,8 +310,8 @@ class Table:
         seat = self.seats[number]
         if seat.listener is not None:
             view, left = self._view(number), max(self.deadline - self._clocks.now(), 0.0)
-            before, seat.events_sent = seat.events_sent, self.recording.event_count
-            events = [entry.seen_by(number) for entry in self.recording.events_from(before)]
+            before, seat.events_sent = seat.events_sent, len(self.recording.log)
+            events = [entry.seen_by(number) for entry in self.recording.log.since(before)]
             seat.listener.hear(Update(events, before, view, self.question(number), options, left))
 
     def _view(self, seat: int | None) -> View:

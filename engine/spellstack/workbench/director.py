@@ -1,7 +1,7 @@
 """Takes a staged scenario through its steps."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from spellstack.games.registry import Definition
 from spellstack.kernel.data import Event
@@ -10,14 +10,22 @@ from spellstack.kernel.state import State
 from spellstack.workbench.expecting import Checker
 from spellstack.workbench.notation import Expect, Illegal, Notation, Play, Step, Wait
 from spellstack.workbench.performing import ORDER, Forbidden, Performer
+from spellstack.workbench.script import Script
 
 
 class Unmet(Exception):
     """The game did not do what the scenario says."""
 
 
+class Mark(NamedTuple):
+    """How much had happened by some moment."""
+
+    answers: int
+    events: int
+
+
 class Director:
-    """`at` is the number of the step in hand, from 0, for whoever reports a failure."""
+    """`at` is the number of the script's line in hand, from 0, for whoever reports a failure."""
 
     def __init__(
         self,
@@ -29,30 +37,44 @@ class Director:
         self.definition = definition
         self.state = state
         self.world = state._world
-        self.written = written
+        self.script = Script(written)
         self.steps: list[Step] = []
         self.known_cards = known_cards
         self.performer = Performer(state, known_cards)
         self.at = -1
         self.history: list[Event] = []
         self._checked = 0  # The events that came before the last "expect".
+        self._marks: list[Mark] = []  # Before each step, and after the last.
 
     def run(self) -> None:
         # All are read first, since the steps that answer a question are found by looking ahead.
         notation = Notation(self.definition, self.world.config.players, self.known_cards)
-        for raw in self.written:
+        read: dict[object, Step] = {}
+        for path, raw in self.script.lines:
             self.at += 1
-            self.steps.append(notation.step(raw))
+            if path not in read:
+                read[path] = notation.step(raw)
+            self.steps.append(read[path])
         self.at = -1
         self._answer_questions()
         while self.at + 1 < len(self.steps):
             self._take_step()
             self._answer_questions()
+        self._mark()
+
+    def timed_part(self) -> tuple[Mark, Mark]:
+        """Where it began and ended, after a run."""
+        return self._marks[self.script.timed.start], self._marks[self.script.timed.stop]
 
     def collect_events(self) -> None:
         self.history += [record.full for record in self.state.take_events()]
 
+    def _mark(self) -> None:
+        self.collect_events()
+        self._marks.append(Mark(len(self.performer.tape), len(self.history)))
+
     def _take_step(self) -> None:
+        self._mark()
         self.at += 1
         step = self.steps[self.at]
         if isinstance(step, Play):
@@ -133,7 +155,6 @@ class Director:
         return isinstance(step, Expect | Illegal)
 
     def _expect(self, step: Expect) -> None:
-        self.collect_events()
         events, self._checked = self.history[self._checked :], len(self.history)
         checker = Checker(self.definition, self.state, self.known_cards, events)
         if differences := checker.differences(step.expected):

@@ -89,7 +89,7 @@ class Notation:
             if not isinstance(raw["illegal"], str) or self._wait(normal(raw["illegal"])):
                 raise Malformed('"illegal" takes one play as text, such as "p1 melt iron_bar"')
             return Illegal(self._play(raw["illegal"]))
-        raise Malformed('a step is text, {"expect": {...}} or {"illegal": "p1 ..."}')
+        raise Malformed('a step is text, or has "expect", "illegal", "repeat" or "timed"')
 
     def _wait(self, word: str) -> Wait | None:
         if word in ("resolve", "settle", "next_turn"):

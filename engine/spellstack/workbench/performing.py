@@ -6,9 +6,10 @@ A play is matched against the options' data, so the same code serves every game.
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from spellstack.kernel.data import Option, Thing
-from spellstack.kernel.refs import seat_name
+from spellstack.kernel.refs import PICK, make_option, seat_name, serial_of
 from spellstack.kernel.state import State
 from spellstack.kernel.world import World
 from spellstack.workbench.naming import Malformed, ObjectName, seat_named
@@ -24,6 +25,11 @@ class Forbidden(Exception):
     """A well-formed step that the rules do not allow."""
 
 
+class Taken(NamedTuple):
+    option: int
+    forced: bool  # It was the only one.
+
+
 class Performer:
     def __init__(self, state: State, known_cards: Mapping[str, object]) -> None:
         self.state = state
@@ -31,6 +37,7 @@ class Performer:
         self.known_cards = known_cards
         # What is left of each seat's "order": targets are asked for between the triggers.
         self.orders: dict[int | None, list[str]] = {}
+        self.tape: list[Taken | None] = []  # Every answer so far, and None for a concession.
 
     def understudy(self) -> "Performer":
         """One on a copy of the game, for trying a play out."""
@@ -48,7 +55,7 @@ class Performer:
 
     def take_first(self) -> None:
         """Passes, takes the only option, or puts the oldest trigger on the stack."""
-        self.state.apply(self.state.options()[0])
+        self._apply(self.state.options()[0])
 
     def make(self, play: Play) -> None:
         self._check_present(play)
@@ -56,6 +63,7 @@ class Performer:
             raise Forbidden("the game is over")
         if play.verb == "concede":
             self.state.concede(play.seat)
+            self.tape.append(None)
         elif play.verb == ORDER:
             self._order(play)
         elif play.is_answer:
@@ -86,6 +94,10 @@ class Performer:
         self._pick(words.pop(0))
         return True
 
+    def _apply(self, option: int) -> None:
+        self.tape.append(Taken(option, len(self.world.options) == 1))
+        self.state.apply(option)
+
     def _answers_a_trigger(self, play: Play) -> bool:
         """Whether a play chooses a target or a mode once the triggers are left in their order."""
         trial = self.understudy()
@@ -113,7 +125,7 @@ class Performer:
         for number in state.options():
             option = state.option(number)
             if option.verb == play.verb and _starts(option, name, ids, play.clauses):
-                state.apply(number)
+                self._apply(number)
                 return
         refusal = f"{seat_name(play.seat)} cannot {play.verb} {play.words[0]}"
         reason = state.why_not(name.card) if play.verb != "melt" else None
@@ -227,9 +239,11 @@ class Performer:
         number = self._find(word)
         if number is None:
             raise Forbidden(f"{word} is not among the options")
-        self.state.apply(number)
+        self._apply(number)
 
     def _find(self, word: str) -> int | None:
+        if (number := self._plain_pick(word)) is not None:
+            return number
         options = {number: self.state.option(number) for number in self.state.options()}
         for number, option in options.items():
             if option.value == word or (word in NOTHING and option.verb == "done"):
@@ -248,6 +262,16 @@ class Performer:
             found = [number for number, option in options.items() if option.card == name.card]
             found = found[(name.ordinal or 1) - 1 :]
         return found[0] if found else None
+
+    def _plain_pick(self, word: str) -> int | None:
+        """The usual case of `_find`, which spares explaining each option on a deep stack."""
+        if word not in self.known_cards:
+            return None
+        for obj in ObjectName.parse(word, self.known_cards).anywhere(self.world)[:1]:
+            if (number := make_option(PICK, obj.ref)) in self.world.options:
+                thing = _picked(self.state.option(number))
+                return number if thing and thing.id == serial_of(obj.ref) else None
+        return None
 
 
 def _starts(

@@ -1,22 +1,24 @@
 """A game in progress that keeps what its replay needs."""
 
-import zlib
 from collections.abc import Sequence
-from itertools import chain
-
-import msgspec
 
 import spellstack
 from spellstack.kernel.data import Outcome
-from spellstack.workbench.replay import VERSION, Answer, Cancel, Choice, Concede, Entry, Replay
+from spellstack.workbench.eventlog import EventLog
+from spellstack.workbench.replay import (
+    VERSION,
+    Answer,
+    Cancel,
+    Choice,
+    Concede,
+    Entry,
+    Replay,
+    gzipped,
+)
 
-EVENTS_PER_PACK = 96
-EVENTS_AT_HAND = 48  # Never packed: a seat seldom has more than these to hear.
 # The error itself stays out: it might name a hidden card.
 FAULT = Outcome(None, "fault", "the engine failed")
 ABANDONED = Outcome(None, "abandoned", "its players did not come")
-
-_unpack = msgspec.msgpack.Decoder(list[Entry]).decode
 
 
 class Recording:
@@ -27,56 +29,22 @@ class Recording:
         self.seed = seed
         self.state = game.new(seed, record=True)
         self.choices: list[Choice] = []
-        self._packs: list[bytes] = []
-        self._packed = 0
-        self._recent: list[Entry] = []
-        self._taken = 0
-        self._broken_off: Outcome | None = None
+        self.log = EventLog()
+        # The engine's outcome, or a forfeit or a breaking off, which it cannot know of.
+        self.outcome: Outcome | None = None
+        self._is_broken_off = False
         self._take_events()
 
     @property
     def events(self) -> list[Entry]:
         """All of them so far."""
-        return self.events_from(0)
-
-    @property
-    def event_count(self) -> int:
-        return self._packed + len(self._recent)
-
-    def events_from(self, start: int) -> list[Entry]:
-        parts, first = [self._recent], self._packed
-        for pack in reversed(self._packs):
-            if first <= start:
-                break
-            parts.append(_unpack(zlib.decompress(pack)))
-            first -= len(parts[-1])
-        return list(chain.from_iterable(reversed(parts)))[start - first :]
-
-    def take_news(self) -> list[Entry]:
-        """The events since the last call. Older ones are packed, to save memory."""
-        news, self._taken = self.events_from(self._taken), self.event_count
-        if len(self._recent) >= EVENTS_PER_PACK + EVENTS_AT_HAND:
-            old, self._recent = self._recent[:-EVENTS_AT_HAND], self._recent[-EVENTS_AT_HAND:]
-            self._packs.append(zlib.compress(msgspec.msgpack.encode(old), 1))
-            self._packed += len(old)
-        return news
+        return self.log.since(0)
 
     @property
     def asked(self) -> int:
         seat = self.state.seat
         assert seat is not None, "nobody is being asked"
         return seat
-
-    @property
-    def outcome(self) -> Outcome | None:
-        """The engine's outcome, or a forfeit or a breaking off, which it cannot know of."""
-        outcome = self.state.outcome
-        if self._broken_off or outcome is None:
-            return self._broken_off
-        last = self.choices[-1] if self.choices else None
-        if isinstance(last, Concede) and last.forfeit:
-            return Outcome(outcome.winner, "forfeit", f"p{last.seat + 1} {last.forfeit}")
-        return outcome
 
     def answer(self, option: int, budget: int | None = None) -> None:
         """With a budget, call `resume` for as long as `state.busy`."""
@@ -100,8 +68,11 @@ class Recording:
         self.state.concede(seat, budget=budget)
         self._take_events()
 
-    def repeat(self, choice: Choice) -> None:
-        """Makes a stored choice. Raises IllegalOption if it does not fit the game."""
+    def repeat(self, choice: Choice) -> int | None:
+        """Makes a stored choice, and gives its option if it is an answer.
+
+        Raises IllegalOption if it does not fit the game.
+        """
         state = self.state
         if state.over:
             raise spellstack.IllegalOption("the game is already over")
@@ -115,16 +86,23 @@ class Recording:
             for option in state.options():
                 if Answer.of(choice.seat, state.option(option)) == choice:
                     self.answer(option)
-                    return
+                    return option
             offered = "; ".join(map(state.describe, state.options()))
             raise spellstack.IllegalOption(f"not among the options: {offered}")
+        return None
 
     def break_off(self, outcome: Outcome) -> None:
         """Ends the game from outside its rules."""
-        self._broken_off = outcome
+        self.outcome, self._is_broken_off = outcome, True
 
     def replay(self, players: Sequence[str]) -> Replay:
         """The finished game. `players` holds a name for each seat."""
+        return self._replay(players, self.events)
+
+    def gzipped_replay(self, players: Sequence[str]) -> bytes:
+        return gzipped(self._replay(players, self.log.recent), self.log.packs)
+
+    def _replay(self, players: Sequence[str], events: list[Entry]) -> Replay:
         outcome = self.outcome
         assert outcome is not None, "only a finished game has a replay"
         return Replay(
@@ -134,16 +112,22 @@ class Recording:
             seed=str(self.seed),
             outcome=outcome,
             turns=self.state.turn,
-            digest="" if self._broken_off else self.state.digest(),
+            digest="" if self._is_broken_off else self.state.digest(),
             setup=self.game.setup,
             choices=tuple(self.choices),
-            events=tuple(self.events),
+            events=tuple(events),
         )
 
     def _take_events(self) -> None:
         after = len(self.choices)
-        for record in self.state.take_events():
-            if record.public == record.full:
-                self._recent.append(Entry(after, record.full))
-            else:
-                self._recent.append(Entry(after, record.full, record.public, record.audience))
+        self.log.recent += [
+            Entry(after, record.full, record.public, record.audience)
+            if record.audience and record.public != record.full
+            else Entry(after, record.full)
+            for record in self.state.take_events()
+        ]
+        if (outcome := self.state.outcome) and not self._is_broken_off:
+            last = self.choices[-1] if self.choices else None
+            if isinstance(last, Concede) and last.forfeit:
+                outcome = Outcome(outcome.winner, "forfeit", f"p{last.seat + 1} {last.forfeit}")
+            self.outcome = outcome

@@ -1,5 +1,7 @@
 """The replay file: a whole game as data. Reading one runs no rules."""
 
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,8 @@ from spellstack.kernel.errors import FormatError
 VERSION = 1
 
 Seat = Annotated[int, msgspec.Meta(ge=0)]
+
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 class Answer(Data, frozen=True, tag_field="do", tag="answer"):
@@ -77,11 +81,26 @@ def dumps(replay: Replay) -> bytes:
     fields = []
     for name, value in msgspec.structs.asdict(replay).items():
         if name in ("choices", "events"):
-            text = b"[\n%s\n]" % b",\n".join(map(msgspec.json.encode, value))
+            text = b"[\n%s\n]" % lines_of(value)
         else:
             text = msgspec.json.encode(value)
         fields.append(b'"%s": %s' % (name.encode(), text))
     return b"{\n%s\n}\n" % b",\n".join(fields)
+
+
+def lines_of(items: Sequence[Choice | Entry]) -> bytes:
+    return _encode_lines(items)[:-1].replace(b"\n", b",\n")
+
+
+def compress(data: bytes) -> bytes:
+    """As gzip, since pieces of that can be joined end to end."""
+    return zlib.compress(data, level=1, wbits=31)
+
+
+def gzipped(replay: Replay, earlier: Sequence[bytes]) -> bytes:
+    """The file, with more lines of events, already compressed, before those that `replay` has."""
+    head, opening, tail = dumps(replay).rpartition(b'"events": [\n')
+    return b"".join([compress(head + opening), *earlier, compress(tail)])
 
 
 def read(path: Path) -> Replay:

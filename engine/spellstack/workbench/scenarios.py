@@ -1,7 +1,7 @@
 """Scenarios: a position, some steps, and what should come of them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path as FilePath
@@ -14,7 +14,7 @@ from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.problems import CardFileError, Problem, field_name
 from spellstack.effects import shapes
-from spellstack.effects.shapes import CardError, Path, Shape, quoted, unknown
+from spellstack.effects.shapes import CardError, Path, Shape, normal, quoted, unknown
 from spellstack.game import Game
 from spellstack.games import loading
 from spellstack.games.registry import Definition
@@ -23,10 +23,12 @@ from spellstack.kernel.errors import IllegalOption, SetupError
 from spellstack.kernel.refs import seat_name
 from spellstack.kernel.state import State
 from spellstack.workbench.director import Director, Unmet
+from spellstack.workbench.formulas import worked_out
 from spellstack.workbench.happenings import worth_telling
 from spellstack.workbench.naming import Malformed
 from spellstack.workbench.notation import Notation
 from spellstack.workbench.performing import Forbidden
+from spellstack.workbench.script import Script
 from spellstack.workbench.staging import Given
 
 SHAPE = Shape(
@@ -34,6 +36,7 @@ SHAPE = Shape(
         "name": shapes.TEXT,
         "rules": shapes.WORDS.optional(),
         "about": shapes.TEXT.optional(),
+        "parameters": shapes.COUNTS.optional(),
         "options": shapes.OBJECT.optional(),
         "given": shapes.OBJECT.optional(),
         "steps": shapes.LIST.optional(),
@@ -59,6 +62,7 @@ class Scenario:
     file: CardFile
     path: Path
     raw: Any
+    arguments: Mapping[str, int] = field(default_factory=dict)  # In place of its parameters' own.
 
     @property
     def name(self) -> str:
@@ -66,9 +70,18 @@ class Scenario:
         return name if isinstance(name, str) else f"#{int(self.path[1]) + 1}"
 
     @cached_property
+    def parameters(self) -> dict[str, int]:
+        SHAPE.check(self.raw, ())
+        own = {normal(name): number for name, number in self.raw.get("parameters", {}).items()}
+        return {name: self.arguments.get(name, number) for name, number in own.items()}
+
+    def _part(self, key: str, absent: object) -> Any:
+        return worked_out(self.raw.get(key, absent), self.parameters, (key,))
+
+    @cached_property
     def given(self) -> Given:
         SHAPE.check(self.raw, ())
-        return Given(self.definition, self.catalogue, self.raw.get("given", {}))
+        return Given(self.definition, self.catalogue, self._part("given", {}))
 
     def stage(self, options: Mapping[str, Any], record: bool = False) -> State:
         """A state at its `given`. Its own options go over those that are passed."""
@@ -80,25 +93,32 @@ class Scenario:
     def problems(self) -> list[Problem]:
         """What is wrong with it, as far as can be told without taking its steps."""
         try:
-            self.stage({})
+            self._stage({}, False)
+            script = Script(self._part("steps", []))
+        except CardError as error:
+            return [self._problem(error.path, error.message)]
         except CardFileError as error:
             return list(error.problems)
         notation = Notation(self.definition, self.given.players, self.catalogue.cards)
         problems = []
-        for at, step in enumerate(self.raw.get("steps", [])):
+        for path, step in script.written:
             try:
                 notation.step(step)
             except Malformed as error:
-                problems.append(self._problem(("steps", at), str(error)))
+                problems.append(self._problem(path, str(error)))
         return problems
 
     def run(self) -> Failure | None:
+        return self.direct()[1]
+
+    def direct(self) -> tuple[Director | None, Failure | None]:
+        """Takes its steps. There is no director if it failed before the first."""
         try:
             state = self._stage({}, True, always_ask=True)
+            steps = self._part("steps", [])
+            director = Director(self.definition, state, steps, self.catalogue.cards)
         except CardError as error:
-            return self._failure(error.path, _placed(error))
-        steps = self.raw.get("steps", [])
-        director = Director(self.definition, state, steps, self.catalogue.cards)
+            return None, self._failure(error.path, _placed(error))
         try:
             director.run()
         except (Unmet, Malformed, Forbidden, IllegalOption, CardError) as error:
@@ -106,26 +126,27 @@ class Scenario:
             told = worth_telling(director.history)[-RECENT_EVENTS:]
             board = (*_describe(state), *(f"event: {text}" for text in told))
             message = _placed(error) if isinstance(error, CardError) else str(error)
-            return self._failure_at(director.at, message, board)
-        return None
+            return director, self._failure_at(director, message, board)
+        return director, None
 
     def _failure(self, path: Path, message: str, board: tuple[str, ...] = ()) -> Failure:
         line = self.file.source.line_of((*self.path, *path))
         return Failure(self.file.name, line, self.name, message, board=board)
 
-    def _failure_at(self, at: int, message: str, board: tuple[str, ...] = ()) -> Failure:
-        """`at` is a step's number from 0, or -1 before the first."""
-        failure = self._failure(("steps", at), message, board)
-        if at < 0:
-            return failure
-        step = self.raw["steps"][at]
+    def _failure_at(self, director: Director, message: str, board: tuple[str, ...]) -> Failure:
+        if director.at < 0:
+            return self._failure(("steps",), message, board)
+        lines = director.script.lines
+        path, step = line = lines[director.at]
         text = step if isinstance(step, str) else quoted(step)
-        return replace(failure, step=at + 1, step_text=text)
+        if lines.count(line) > 1:
+            text += f", time {lines[: director.at + 1].count(line)} of {lines.count(line)}"
+        return replace(self._failure(path, message, board), step=int(path[1]) + 1, step_text=text)
 
     def _stage(self, options: Mapping[str, Any], record: bool, **forced: Any) -> State:
         given = self.given
         try:
-            wanted = {**options, **self.raw.get("options", {}), **forced}
+            wanted = {**options, **self._part("options", {}), **forced}
             settled = loading.settle_options(self.definition, wanted)
         except SetupError as error:
             raise CardError(("options",), str(error)) from None
@@ -160,8 +181,8 @@ def find_scenario(
 
 
 def _placed(error: CardError) -> str:
-    field = field_name(error.path)
-    return f"{field}: {error.message}" if field else error.message
+    name = field_name(error.path)
+    return f"{name}: {error.message}" if name else error.message
 
 
 def _describe(state: State) -> Iterator[str]:

@@ -1,23 +1,26 @@
 """The kernel's structs as protocol messages.
 
-Their fields have the same names, so a struct goes over as builtins. One with a field that the
-protocol lacks is an error, and cannot slip out unnoticed.
+Their fields have the same names. A notice is encoded as a whole PlayResponse that holds it alone,
+since those, laid end to end, are one PlayResponse that holds them all.
 """
 
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 import spellstack
-from spellstack.kernel.data import Deck, ZoneView
+from spellstack.kernel import data
 from spellstack.server.audience import Update
 from spellstack.server.records import Clock
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.table import Table
+from spellstack_wire.codec.writing import Writer
 from spellstack_wire.v1 import game_pb2, lobby_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
@@ -26,10 +29,14 @@ EVENTS_PER_UPDATE = 1_000  # Keeps a message far below gRPC's usual limit of 4 M
 
 def joined(
     handle: int, game: spellstack.Game, code: str, time: Clock, seat: int | None, token: str
-) -> Iterator[wire.Notice]:
+) -> Iterator[bytes]:
     notice = wire.Notice(handle=handle, joined=_about(game))
     notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=clock(time)))
-    yield notice
+    yield alone(notice)
+
+
+def alone(notice: wire.Notice) -> bytes:
+    return wire.PlayResponse(notices=[notice]).SerializeToString()
 
 
 @lru_cache(maxsize=16)
@@ -43,7 +50,7 @@ def _about(game: spellstack.Game) -> wire.Joined:
     )
 
 
-def deck(listed: Deck) -> game_pb2.Deck:
+def deck(listed: data.Deck) -> game_pb2.Deck:
     sections = {name: game_pb2.DeckSection(counts=n) for name, n in listed.sections.items()}
     fields: dict[str, Any] = asdict(listed) | {"sections": sections}
     return game_pb2.Deck(**fields)
@@ -72,40 +79,56 @@ def refusal(handle: int, refused: Refused) -> wire.Notice:
     return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(refused)))
 
 
+class _Question(data.Data, frozen=True):
+    number: int
+    options: tuple[data.Option, ...]
+    seconds: float | None
+
+
+class _Update(data.Data, frozen=True):
+    events: tuple[data.Event, ...]
+    events_before: int
+    view: data.View | None = None
+    delta: bool = False
+    question: _Question | None = None
+
+
+class _Notice(data.Data, frozen=True):
+    handle: int
+    update: _Update
+
+
+class _Response(data.Data, frozen=True):
+    notices: tuple[_Notice, ...]
+
+
+_STRUCTS = {"PlayResponse": _Response, "Notice": _Notice, "Update": _Update, "Question": _Question}
+_responses = Writer(wire.PlayResponse.DESCRIPTOR, vars(data) | _STRUCTS)
+
+
 class UpdateEncoder:
     """Encodes one listener's updates, in order. For deltas it remembers the zones last sent."""
 
     def __init__(self, handle: int, deltas: bool) -> None:
         self._handle = handle
         self._deltas = deltas
-        self._zones: tuple[ZoneView, ...] = ()
+        self._zones: tuple[data.ZoneView, ...] = ()
 
-    def notices(self, update: Update) -> Iterator[wire.Notice]:
+    def notices(self, update: Update) -> Iterator[bytes]:
         """One notice, unless the events need several."""
-        events, before, start = update.events, update.events_before, 0
+        events, before, start = tuple(update.events), update.events_before, 0
         while len(events) - start > EVENTS_PER_UPDATE:
-            part = events[start : start + EVENTS_PER_UPDATE]
-            yield self._notice({"events": part, "events_before": before + start})
+            yield self._notice(_Update(events[start : start + EVENTS_PER_UPDATE], before + start))
             start += EVENTS_PER_UPDATE
-        body = {"events": events[start:], "events_before": before + start, "view": update.view}
-        if (changed := self._changed_zones(update.view.zones)) is not None:
-            body |= {"view": replace(update.view, zones=changed), "delta": True}
+        view, question = update.view, None
+        # A game's zones are always the same ones, in the same order.
+        last, self._zones = self._zones, view.zones
+        if delta := self._deltas and len(last) == len(view.zones):
+            view = replace(view, zones=tuple(compress(view.zones, map(ne, view.zones, last))))
         if update.options:
             seconds = update.seconds if update.seconds < math.inf else None
-            question = {"number": update.number, "options": update.options, "seconds": seconds}
-            body["question"] = question
-        yield self._notice(body)
+            question = _Question(update.number, tuple(update.options), seconds)
+        yield self._notice(_Update(events[start:], before + start, view, delta, question))
 
-    def _notice(self, body: dict[str, object]) -> wire.Notice:
-        return wire.Notice(handle=self._handle, update=to_builtins(body))
-
-    def _changed_zones(self, zones: tuple[ZoneView, ...]) -> tuple[ZoneView, ...] | None:
-        """None when the whole view must be sent."""
-        before, self._zones = self._zones, zones
-        if not self._deltas or _names(before) != _names(zones):
-            return None
-        return tuple(zone for zone, old in zip(zones, before, strict=True) if zone != old)
-
-
-def _names(zones: tuple[ZoneView, ...]) -> list[tuple[str, int | None]]:
-    return [(zone.name, zone.seat) for zone in zones]
+    def _notice(self, update: _Update) -> bytes:
+        return _responses.write(_Response((_Notice(self._handle, update),)))

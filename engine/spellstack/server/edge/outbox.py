@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Sized
 
+from spellstack.server.edge import encode
 from spellstack.server.journal import Journal
 from spellstack_wire.v1 import play_pb2 as wire
 
@@ -13,7 +14,7 @@ LINGER_NOTICES = 64
 BACKLOG = 4_096  # With this many notices unsent, we stop reading the client's commands.
 BACKLOG_EVENTS = 50_000  # Likewise.
 
-Write = Callable[[wire.PlayResponse], Awaitable[None]]
+Write = Callable[[bytes], Awaitable[None]]
 
 
 class Outbox:
@@ -22,7 +23,7 @@ class Outbox:
         self.watched_bytes = 0  # Unsent, of the games that the client only watches.
         self._journal = journal
         # Lazy, so that a long run of events is encoded a batch at a time.
-        self._waiting: deque[tuple[Iterator[wire.Notice], int]] = deque()
+        self._waiting: deque[tuple[Iterator[bytes], int]] = deque()
         self._events = 0
         self._has_news = asyncio.Event()
         self._has_room = asyncio.Event()
@@ -33,23 +34,22 @@ class Outbox:
         return len(self._waiting) >= BACKLOG or self._events >= BACKLOG_EVENTS
 
     def put(self, notice: wire.Notice) -> None:
-        self.put_all(iter((notice,)))
+        self.put_all(iter((encode.alone(notice),)))
 
-    def put_all(self, notices: Iterator[wire.Notice], events: int = 0) -> None:
+    def put_all(self, notices: Iterator[bytes], events: int = 0) -> None:
         self._waiting.append((notices, events))
         self._events += events
         self._has_news.set()
 
-    def put_watched(self, notices: Iterator[wire.Notice]) -> None:
-        """No game waits for a spectator, so these can pile up: they are kept small and counted."""
+    def put_watched(self, notices: Iterator[bytes]) -> None:
+        """No game waits for a spectator, so these can pile up: they are counted."""
         for notice in notices:
-            data = notice.SerializeToString()
-            self.watched_bytes += len(data)
-            self.put_all(self._unpack(data))
+            self.watched_bytes += len(notice)
+            self.put_all(self._uncount(notice))
 
-    def _unpack(self, data: bytes) -> Iterator[wire.Notice]:
-        self.watched_bytes -= len(data)
-        yield wire.Notice.FromString(data)
+    def _uncount(self, notice: bytes) -> Iterator[bytes]:
+        self.watched_bytes -= len(notice)
+        yield notice
 
     async def wait_for_room(self) -> None:
         while self.full:
@@ -70,7 +70,7 @@ class Outbox:
             await self._linger()
             if notices := self._next_batch():
                 self._journal.commit()  # Nobody hears of what a crash could undo.
-                await write(wire.PlayResponse(notices=notices))
+                await write(b"".join(notices))
 
     async def _linger(self) -> None:
         """A client with many games waits a moment for more news, as long as more keeps coming.
@@ -82,8 +82,8 @@ class Outbox:
             gathered = len(self._waiting)
             await asyncio.sleep(LINGER_SECONDS)
 
-    def _next_batch(self) -> list[wire.Notice]:
-        notices: list[wire.Notice] = []
+    def _next_batch(self) -> list[bytes]:
+        notices: list[bytes] = []
         size = 0
         while self._waiting and size < BATCH_BYTES:
             notice = next(self._waiting[0][0], None)
@@ -91,6 +91,6 @@ class Outbox:
                 self._events -= self._waiting.popleft()[1]
             else:
                 notices.append(notice)
-                size += notice.ByteSize()
+                size += len(notice)
         self._has_room.set()
         return notices

@@ -21,7 +21,7 @@ from spellstack.server.library import Library
 from spellstack.server.limits import REQUEST_BYTES
 from spellstack.server.queues import Queues
 from spellstack.server.refusals import Reason, Refused
-from spellstack_wire.v1 import lobby_pb2_grpc, play_pb2_grpc, search_pb2_grpc
+from spellstack_wire.v1 import lobby_pb2_grpc, search_pb2_grpc
 from spellstack_wire.v1 import play_pb2 as wire
 
 log = logging.getLogger(__name__)
@@ -95,13 +95,16 @@ def _add_services(server: grpc.aio.Server, house: House, play: PlayService) -> A
     doctor = health.aio.HealthServicer()
     # Any, as the generated types describe servicers that are not asynchronous.
     additions: list[tuple[Any, object]] = [
-        (play_pb2_grpc.add_PlayServiceServicer_to_server, play),
         (lobby_pb2_grpc.add_LobbyServiceServicer_to_server, LobbyService(house)),
         (search_pb2_grpc.add_SearchServiceServicer_to_server, SearchService(house)),
         (health_pb2_grpc.add_HealthServicer_to_server, doctor),
     ]
     for add, servicer in additions:
         add(servicer, server)
+    # By hand, as its responses are bytes already.
+    method: Any = grpc.stream_stream_rpc_method_handler(play.Play, wire.PlayRequest.FromString)
+    handler = grpc.method_handlers_generic_handler("spellstack.v1.PlayService", {"Play": method})
+    server.add_generic_rpc_handlers([handler])
     names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
     reflection.enable_server_reflection(names, server)
     return doctor

@@ -87,6 +87,7 @@ class Stream:
                     await asyncio.sleep(0)
                     await self._outbox.wait_for_room()
                     until = perf_counter() + SLICE_SECONDS
+            await asyncio.sleep(0)  # The replies go out first, as asking for more takes a while.
 
     def _count_idle_command(self) -> None:
         if self._caller.is_host or self._idle_commands.spend():

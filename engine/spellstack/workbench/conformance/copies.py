@@ -91,5 +91,7 @@ class Twins:
         ]:
             if (twin.digest(), twin.seat, twin.options()) != expected:
                 require_same_position(state, twin, f"a twin that {name} differs")
+        remembered = self.paused.view(state.seat)
+        require_equal(remembered, state.view(state.seat), "a view is kept after it has changed")
         told = self.paused.take_events(), self.asked.take_events()
         require_equal(*told, "events show which choices were forced")

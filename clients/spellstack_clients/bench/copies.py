@@ -1,0 +1,76 @@
+"""Copies of the middles of random games, and the memory that those positions hold."""
+
+import gc
+import statistics
+import tracemalloc
+from random import Random
+from time import process_time
+
+from spellstack import Game, State
+from spellstack.workbench.auditing import WrongResult
+from spellstack_clients.bench import peer
+from spellstack_clients.bench.games import Played, play_slowly
+from spellstack_clients.bench.results import StateSize
+from spellstack_clients.bench.timing import Workload
+
+
+def workloads(game: Game, seed: int) -> list[Workload]:
+    middles = [_checked(_middle(game, played), played) for played in _games(game, seed)]
+    positions = middles * peer.COPIES
+    asked = [(state, state.seat or 0) for state in positions]
+
+    def clone() -> tuple[int, float]:
+        start = process_time()
+        for state in positions:
+            state.clone()
+        return len(positions), process_time() - start
+
+    def determinize() -> tuple[int, float]:
+        start = process_time()
+        for number, (state, seat) in enumerate(asked):
+            state.determinize(seat, number)
+        return len(asked), process_time() - start
+
+    return [
+        Workload(f"clone: {game.name}", "clones", clone, peer.CLONE),
+        Workload(f"determinize: {game.name}", "samples", determinize, peer.CLONE),
+    ]
+
+
+def state_size(game: Game, seed: int) -> StateSize:
+    """Each position is played up to from the start, so it shares nothing with another."""
+    sizes = []
+    for played in _games(game, seed):
+        gc.collect()  # This empties Python's lists of spare objects, whose reuse would go unseen.
+        tracemalloc.start()
+        state = _middle(game, played)
+        gc.collect()
+        sizes.append(tracemalloc.get_traced_memory()[0])
+        tracemalloc.stop()
+        del state
+    return StateSize(game.name, round(statistics.median(sizes)), max(sizes))
+
+
+def _games(game: Game, seed: int) -> list[Played]:
+    generator = Random(seed)
+    return [play_slowly(game, generator.getrandbits(64), generator) for _ in range(peer.POSITIONS)]
+
+
+def _middle(game: Game, played: Played) -> State:
+    state = game.new(played.seed)
+    for option in played.answers[: len(played.answers) // 2]:
+        state.apply(option)
+    return state
+
+
+def _checked(middle: State, played: Played) -> State:
+    twin, digest, seat = middle.clone(), middle.digest(), middle.seat or 0
+    is_same = twin.digest() == digest
+    for option in played.answers[len(played.answers) // 2 :]:
+        twin.apply(option)
+    if not is_same or (twin.outcome, twin.turn) != played.end or middle.digest() != digest:
+        raise WrongResult(f"with seed {played.seed}, a clone does not play on as its original")
+    sample = middle.determinize(seat, 0)
+    if sample.view(seat) != middle.view(seat) or sample.digest() == digest:
+        raise WrongResult(f"with seed {played.seed}, a sample looks different or is no fresh deal")
+    return middle

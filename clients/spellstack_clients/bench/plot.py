@@ -1,0 +1,36 @@
+"""A picture of cost against depth."""
+
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure as Picture
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from spellstack_clients.bench.report import by_depth
+from spellstack_clients.bench.results import Run
+
+MARKERS = "os^vDPX*"  # So that colour is not all that tells two lines apart.
+
+
+def draw(run: Run, path: Path) -> None:
+    with rc_context({"text.parse_math": False}):  # A "$" in a scenario's name is text.
+        picture = Picture(figsize=(9, 5), layout="constrained")
+        axes = picture.add_subplot(xscale="log", yscale="log")
+        lines, names = [], []
+        for at, (name, points) in enumerate(by_depth(run.figures).items()):
+            depths = [figure.depth or 0 for figure in points]
+            costs = [figure.microseconds for figure in points]
+            lines += axes.plot(depths, costs, marker=MARKERS[at % len(MARKERS)])
+            names.append(f"{name} ({points[0].unit})")
+            least, most = ([1e6 / end(each.rounds) for each in points] for end in (max, min))
+            axes.fill_between(depths, least, most, color=lines[-1].get_color(), alpha=0.15, lw=0)
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+            axis.set_minor_formatter(NullFormatter())
+        axes.set(xlabel="depth", ylabel="µs each: the median, and the range of the rounds")
+        axes.set_title(str(run.machine), fontsize="small")
+        axes.grid(alpha=0.3)
+        picture.suptitle("Cost against depth")
+        picture.legend(lines, names, loc="outside right center")
+        picture.savefig(path)

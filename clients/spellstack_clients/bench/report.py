@@ -1,0 +1,102 @@
+"""A run as lines of text."""
+
+from collections.abc import Iterator, Sequence
+
+from spellstack.kernel.metering import PHASES
+from spellstack_clients.bench.results import Figure, Run
+
+BAR = 40  # Characters, for the dearest figure.
+
+
+def report(run: Run) -> Iterator[str]:
+    yield str(run.machine)
+    for section in (_rates(run.figures), _phases(run.figures), _plot(run.figures), _sizes(run)):
+        if lines := list(section):
+            yield from ["", *lines]
+    for figure in run.figures:
+        if figure.profile:
+            yield from ["", *_profile(figure)]
+
+
+def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
+    """`alignment` has "<" or ">" for each column. Those with nothing but a heading are left out."""
+    columns = [
+        [f"{cell:{side}{max(map(len, cells))}}" for cell in cells]
+        for cells, side in zip(zip(*rows, strict=True), alignment, strict=True)
+        if any(cells[1:])
+    ]
+    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+
+
+def number(value: float | None) -> str:
+    """To three significant figures, or to the thousandth."""
+    if value is None:
+        return ""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.{sum(rounded < bound for bound in (1, 10, 100))}f}"
+
+
+def by_depth(figures: Sequence[Figure]) -> dict[str, list[Figure]]:
+    """The series that have more than one depth."""
+    series: dict[str, list[Figure]] = {}
+    for figure in figures:
+        if figure.depth is not None:
+            series.setdefault(figure.series, []).append(figure)
+    return {
+        name: sorted(points, key=lambda figure: figure.depth or 0)
+        for name, points in series.items()
+        if len(points) > 1
+    }
+
+
+def _rates(figures: Sequence[Figure]) -> Iterator[str]:
+    rows = [("workload", "per", "second", "µs each", "spread", "games/s", "plays/s", "to peer")]
+    for figure in figures:
+        rows.append(
+            (
+                figure.label,
+                number(figure.rate),
+                figure.unit,
+                number(figure.microseconds),
+                f"{figure.spread:.0%}",
+                number(figure.per_second.get("games")),
+                number(figure.per_second.get("plays")),
+                "" if figure.ratio is None else f"{number(figure.ratio)}x",
+            )
+        )
+    yield from table(rows, "<><>>>>>")
+    if peers := {figure.peer: None for figure in figures if figure.peer}:
+        yield f"Each rate is set against its peer's: {', '.join(peers)}."
+
+
+def _phases(figures: Sequence[Figure]) -> Iterator[str]:
+    rows = [
+        (figure.label, *(f"{cost:.2f}" if cost else "-" for cost in figure.phases.values()))
+        for figure in figures
+        if figure.phases
+    ]
+    return table([("µs each, by phase", *PHASES), *rows], "<" + ">" * len(PHASES))
+
+
+def _plot(figures: Sequence[Figure]) -> Iterator[str]:
+    series = by_depth(figures)
+    rows = [("cost against depth", "depth", "µs each", "against the dearest of its series")]
+    for name, points in series.items():
+        dearest = max(figure.microseconds for figure in points)
+        for figure in points:
+            bar = "#" * max(round(BAR * figure.microseconds / dearest), 1)
+            title = name if figure is points[0] else ""
+            rows.append((title, f"{figure.depth:,}", number(figure.microseconds), bar))
+    return table(rows, "<>><")
+
+
+def _sizes(run: Run) -> Iterator[str]:
+    for size in run.state_sizes:
+        median, largest = (number(each / 1000) for each in (size.median, size.largest))
+        yield f"A state of {size.game} in mid-game holds {median} KB, and the largest {largest} KB."
+
+
+def _profile(figure: Figure) -> Iterator[str]:
+    yield f"Where the time goes in {figure.label}:"
+    rows = [(f"{cost.share:.1%}", cost.phase, cost.card, cost.what) for cost in figure.profile]
+    yield from (f"  {line}" for line in table([("share", "phase", "card", "what"), *rows], "><<<"))

@@ -1,0 +1,140 @@
+"""What a run of the benchmarks found. As JSON this is a lasting format: see `VERSION`."""
+
+import json
+import os
+import platform
+import statistics
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Struct
+
+import spellstack
+
+VERSION = 1
+MAX_BYTES = 16 * 1024 * 1024
+
+Rate = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Cost(Struct, frozen=True):
+    """One line of a profile."""
+
+    share: float
+    phase: str
+    card: str
+    what: str
+
+
+class Figure(Struct, frozen=True, kw_only=True):
+    name: str
+    depth: int | None = None
+    size: int | None = None
+    always_ask: bool = False
+    unit: str  # What the rates count, in the plural.
+    rate: Rate  # For each second: the median of `rounds`.
+    spread: float  # Of the middle half of `rounds`, as a share of `rate`.
+    rounds: tuple[Rate, ...]
+    peer: str | None = None
+    ratio: Rate | None = None  # The median of each round's rate over the peer's in that round.
+    per_second: dict[str, float] = {}  # Other things that got done: "games" and "plays".
+    phases: dict[str, float] = {}  # The microseconds of one unit, shared out.
+    profile: tuple[Cost, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """What tells it from the other figures of a run."""
+        depth = "" if self.depth is None else f", depth {self.depth:,}"
+        return self.series.replace(self.name, self.name + depth, 1)
+
+    @property
+    def series(self) -> str:
+        """The same, but for its depth."""
+        size = f", size {self.size:,}" if self.size else ""
+        return f"{self.name}{size}{', always_ask' if self.always_ask else ''}"
+
+    @property
+    def microseconds(self) -> float:
+        return 1e6 / self.rate
+
+
+class StateSize(Struct, frozen=True):
+    """The bytes that a state in mid-game holds, besides what all states of its game share."""
+
+    game: str
+    median: int
+    largest: int
+
+
+class Machine(Struct, frozen=True):
+    spellstack: str
+    compiled: bool
+    python: str
+    system: str
+    processor: str
+    cores: int
+
+    def __str__(self) -> str:
+        build = "compiled" if self.compiled else "plain Python"
+        return (
+            f"Spellstack {self.spellstack} ({build}), {self.python}, {self.system}, "
+            f"{self.processor}, cores: {self.cores}"
+        )
+
+
+class _Header(Struct, frozen=True):
+    bench: int  # The format's version.
+
+
+class Run(_Header, frozen=True):
+    machine: Machine
+    figures: tuple[Figure, ...]
+    state_sizes: tuple[StateSize, ...] = ()
+
+
+def paired_ratio(own: tuple[float, ...], other: tuple[float, ...]) -> float:
+    return statistics.median(a / b for a, b in zip(own, other, strict=True))
+
+
+def this_machine() -> Machine:
+    return Machine(
+        spellstack=spellstack.__version__,
+        compiled=spellstack.COMPILED,
+        python=f"{platform.python_implementation()} {platform.python_version()}",
+        system=f"{platform.system()} {platform.machine()}",
+        processor=_processor(),
+        cores=os.cpu_count() or 1,
+    )
+
+
+def _processor() -> str:
+    listing = Path("/proc/cpuinfo")
+    for line in listing.read_text().splitlines() if listing.exists() else []:
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.processor() or "an unknown processor"
+
+
+def dumps(run: Run) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(run), indent=1) + b"\n"
+
+
+def read(path: Path) -> Run:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise spellstack.FormatError(f"{path} is over 16 MiB, so it is no saved run")
+        text = data.decode(json.detect_encoding(data))  # A shell's ">" may have written UTF-16.
+        version = msgspec.json.decode(text, type=_Header).bench
+        if version <= VERSION:
+            return msgspec.json.decode(text, type=Run)
+    except OSError as error:
+        raise spellstack.FormatError(f"cannot read {path}: {error.strerror}") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise spellstack.FormatError(f"{path} is not a saved run of bench: {error}") from None
+    raise spellstack.FormatError(
+        f"{path} is a saved run of format {version}, and this Spellstack reads up to format "
+        f"{VERSION}: it takes a newer release to open it"
+    )

@@ -1,0 +1,69 @@
+"""Scenarios as workloads: the named ones in workloads.json, and a user's own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import process_time
+
+from spellstack import CardFileError, SetupError
+from spellstack.cardfile.files import Paths
+from spellstack.effects.shapes import normal
+from spellstack.workbench.auditing import WrongResult
+from spellstack.workbench.rehearsal import Rehearsal
+from spellstack.workbench.scenarios import Scenario
+from spellstack.workbench.suite import Suite
+from spellstack_clients.bench import peer
+from spellstack_clients.bench.profiling import metered
+from spellstack_clients.bench.timing import Workload
+
+NAMED = Path(__file__).with_name("workloads.json")
+UNITS_PER_BATCH = 2_000
+MOST_COPIES = 200  # So that a batch's states stay near the processor, as one game's would.
+
+
+def read(path: Path, game: str, cards: Paths) -> list[Scenario]:
+    suite = Suite([path], game, cards)
+    if problems := suite.all_problems():
+        raise CardFileError(problems)
+    if not (scenarios := list(suite.scenarios())):
+        raise SetupError(f"{path} has no scenarios")
+    return scenarios
+
+
+def workload(
+    scenario: Scenario, arguments: Mapping[str, int], options: Mapping[str, object]
+) -> Workload:
+    """`arguments` and `options` go over the scenario's own."""
+    own = {normal(key): value for key, value in scenario.raw.get("options", {}).items()}
+    given = {normal(key): value for key, value in options.items()}
+    scenario = replace(scenario, raw=scenario.raw | {"options": own | given}, arguments=arguments)
+    sizes = "".join(f", {name} {number:,}" for name, number in scenario.parameters.items())
+    try:
+        rehearsal = Rehearsal(scenario)
+    except WrongResult as error:
+        raise WrongResult(f"{scenario.name}{sizes}: {error}") from None
+    units = rehearsal.units or 1
+    copies = min(max(UNITS_PER_BATCH // units, 1), MOST_COPIES)
+
+    def batch() -> tuple[int, float]:
+        states = [rehearsal.start.clone() for _ in range(copies)]
+        start = process_time()
+        for state in states:
+            rehearsal.perform(state)
+        elapsed = process_time() - start
+        for state in states:
+            rehearsal.check(state)
+        return copies * units, elapsed
+
+    return Workload(
+        name=scenario.name,
+        unit=f"{rehearsal.per or 'item'}s" if rehearsal.units else "runs",
+        batch=batch,
+        peer=peer.PLAY,
+        depth=scenario.parameters.get("depth"),
+        size=scenario.parameters.get("size"),
+        always_ask=rehearsal.always_ask,
+        per_unit=lambda: {"plays": rehearsal.plays / units} if rehearsal.plays else {},
+        phases=partial(metered, rehearsal.meter),
+    )

@@ -1,0 +1,86 @@
+"""The clients' side of the wire workloads, which runs in a process of its own."""
+
+import asyncio
+import signal
+from collections import deque
+from time import perf_counter
+from typing import Any
+
+import grpc
+
+from spellstack_clients import sdk
+from spellstack_clients.sdk.connection import NO_PROXY
+
+ECHO_METHOD = "/bench/Echo"
+
+
+class Players:
+    """Random players in every seat of `at_once` games, on one stream that stays open."""
+
+    def __init__(self, address: str, at_once: int) -> None:
+        self._client = sdk.Client(sdk.Server(address))
+        self._at_once = at_once
+        self._tables: deque[list[str]] = deque()  # The tokens of those that have not begun.
+        self._playing = 0
+
+    def play(self, tables: list[list[str]], answers: float) -> tuple[int, float, int]:
+        """Gives the answers made, their seconds, and how many tables are left to begin."""
+        self._tables += tables
+        client, made = self._client, 0
+        start = perf_counter()
+        self._fill_up()
+        for news in client:
+            if isinstance(news, sdk.Question):
+                client.answer(news, news.random.choice(news.options))
+                if (made := made + 1) >= answers:
+                    break
+            elif isinstance(news, sdk.Result) and news.seat == 0:
+                self._playing -= 1
+                self._fill_up()
+        return made, perf_counter() - start, len(self._tables)
+
+    def finish(self) -> None:
+        self._tables.clear()
+        self.play([], float("inf"))
+        self._client.close()
+
+    def _fill_up(self) -> None:
+        while self._tables and self._playing < self._at_once:
+            self._playing += 1
+            for token in self._tables.popleft():
+                self._client.join(token)
+
+
+_players: dict[str, Players] = {}
+
+
+def ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears of it, and ends us.
+
+
+def play(
+    name: str, address: str, at_once: int, tables: list[list[str]], answers: int
+) -> tuple[int, float, int]:
+    if name not in _players:
+        _players[name] = Players(address, at_once)
+    return _players[name].play(tables, answers)
+
+
+def finish(name: str) -> None:
+    _players.pop(name).finish()
+
+
+def echo(address: str, round_trips: int) -> tuple[int, float]:
+    async def ping() -> float:
+        async with grpc.aio.insecure_channel(address, [NO_PROXY]) as channel:
+            call: Any = channel.stream_stream(ECHO_METHOD)()
+            times = []
+            for _ in range(round_trips + 1):  # The first one makes the connection.
+                await call.write(b"ping")
+                await call.read()
+                times.append(perf_counter())
+            await call.done_writing()
+            await call.code()
+            return times[-1] - times[0]
+
+    return round_trips, asyncio.run(ping())
