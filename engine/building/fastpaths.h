@@ -5,13 +5,23 @@
  */
 #if defined(__GNUC__) && !defined(__clang__)
 #define RUNS_ONCE __attribute__((cold, optimize("O0")))
+#define RUNS_SELDOM __attribute__((cold))
 #else
 #define RUNS_ONCE
+#define RUNS_SELDOM
 #endif
 
 #if defined(__GNUC__) && !defined(Py_GIL_DISABLED) && !defined(Py_DEBUG)
 
 #define FAST static inline __attribute__((always_inline))
+
+/* Code that leads only to an error is not worth inlining, nor room in the processor's cache. */
+#define RARE(function) extern __typeof__(function) function RUNS_SELDOM
+RARE(CPy_AddTraceback);
+RARE(CPy_AttributeError);
+RARE(CPy_TypeError);
+RARE(CPy_TypeErrorTraceback);
+RARE(CPyError_OutOfMemory);
 
 /* A negative index comes out too large for any list, and so does a big int. */
 FAST size_t fast_index(CPyTagged tagged) {
@@ -44,10 +54,12 @@ FAST PyObject *fast_own(PyObject *item) {
 }
 
 /* A list starts with room for eight, where Python would give it four and soon move it. */
+#define FAST_ROOM 8
+
 static int fast_grow(PyObject *list, PyObject *item) {
     PyListObject *self = (PyListObject *)list;
-    if (self->ob_item == NULL && (self->ob_item = PyMem_New(PyObject *, 8)) != NULL) {
-        self->allocated = 8;
+    if (self->ob_item == NULL && (self->ob_item = PyMem_New(PyObject *, FAST_ROOM)) != NULL) {
+        self->allocated = FAST_ROOM;
     }
     return PyList_Append(list, item);
 }
@@ -111,6 +123,78 @@ FAST int fast_is_instance(PyObject *object, PyTypeObject *wanted) {
     return PyType_IsSubtype(Py_TYPE(object), wanted);
 }
 
+/* Most lists are short, and last for one move. A few are kept, with their room, to be used again. */
+#define FAST_SPARES 16
+static PyObject *fast_spares[FAST_SPARES];
+static int fast_spare_count;
+
+static __attribute__((noinline)) void fast_free(PyObject *object) {
+    if (PyList_CheckExact(object) && ((PyListObject *)object)->allocated == FAST_ROOM) {
+        PyObject_GC_UnTrack(object); /* A collection that is under way may have meant to clear it. */
+        while (PyList_GET_SIZE(object) > 0) {
+            Py_SET_SIZE(object, PyList_GET_SIZE(object) - 1);
+            PyObject *item = ((PyListObject *)object)->ob_item[PyList_GET_SIZE(object)];
+            Py_XDECREF(item); /* An error can leave a new list half filled. */
+        }
+        if (fast_spare_count < FAST_SPARES) {
+            fast_spares[fast_spare_count++] = object;
+            return;
+        }
+    }
+    Py_TYPE(object)->tp_dealloc(object);
+}
+
+FAST PyObject *fast_spare(void) {
+    PyObject *list = fast_spares[--fast_spare_count];
+    Py_SET_REFCNT(list, 1);
+    PyObject_GC_Track(list);
+    return list;
+}
+
+FAST void fast_release(PyObject *object) {
+    if (--object->ob_refcnt == 0) fast_free(object);
+}
+
+FAST PyObject *fast_new(Py_ssize_t size) {
+    if ((size_t)size > FAST_ROOM || fast_spare_count == 0) return PyList_New(size);
+    PyObject *list = fast_spare();
+    if (size != 0) memset(((PyListObject *)list)->ob_item, 0, FAST_ROOM * sizeof(PyObject *));
+    Py_SET_SIZE(list, size);
+    return list;
+}
+
+static PyObject *fast_copy(PyObject *list) {
+    Py_ssize_t size = PyList_GET_SIZE(list);
+    if (size == 0 || size > FAST_ROOM || fast_spare_count == 0) return CPyList_Copy(list);
+    PyObject *twin = fast_spare();
+    for (Py_ssize_t at = 0; at < size; at++) {
+        ((PyListObject *)twin)->ob_item[at] = Py_NewRef(PyList_GET_ITEM(list, at));
+    }
+    Py_SET_SIZE(twin, size);
+    return twin;
+}
+
+/* An object of a class that the collector does not track, with its size known at compile time. */
+FAST PyObject *fast_alloc(PyTypeObject *type, size_t size) {
+    if (PyType_IS_GC(type) || (size_t)type->tp_basicsize != size) return type->tp_alloc(type, 0);
+    PyObject *object = PyObject_Malloc(size);
+    if (object == NULL) return PyErr_NoMemory();
+    memset(object, 0, size);
+    Py_SET_TYPE(object, type);
+    Py_SET_REFCNT(object, 1);
+    if (PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE)) Py_INCREF(type);
+    return object;
+}
+
+/* From Python 3.12 some objects are immortal, and mypyc says where one cannot be. */
+#if PY_VERSION_HEX < 0x030C0000
+#undef Py_DECREF
+#define Py_DECREF(object) fast_release((PyObject *)(object))
+#endif
+#undef CPy_DECREF_NO_IMM
+#define CPy_DECREF_NO_IMM(object) fast_release((PyObject *)(object))
+#define PyList_New fast_new
+#define CPyList_Copy fast_copy
 #undef PyObject_TypeCheck
 #define PyObject_TypeCheck(object, type) fast_is_instance((PyObject *)(object), type)
 #define CPyList_GetItem(list, index) fast_own(fast_borrow(list, index))
@@ -131,4 +215,6 @@ FAST int fast_is_instance(PyObject *object, PyTypeObject *wanted) {
 #define CPy_TRASHCAN_BEGIN(object, dealloc)
 #define CPy_TRASHCAN_END(object)
 
+#else
+#define fast_alloc(type, size) (type)->tp_alloc(type, 0)
 #endif

@@ -12,13 +12,45 @@ from setuptools import setup
 OWN_HEADER = re.compile(r'^#include "__native_\w+\.h"$', re.MULTILINE)
 # Optimising the code that runs once, on import, would take a third of the whole build.
 MODULE_BODY = re.compile(r"^char CPyDef_\w+_top_level__\(void\) \{$", re.MULTILINE)
+# Nor is it worth inlining into what reads a card's JSON, or into the ways in from Python that no
+# program takes often.
+SELDOM = re.compile(
+    r"^(?:\w+ \*?CPyDef_\w+\(.*\bcpy_r_node\b.*|PyObject \*CPyPy_(?!state___State)\w+\(.*)\) \{$",
+    re.MULTILINE,
+)
+
+# Most of a state's memory is its objects, and this makes each a third smaller. mypyc could declare
+# narrow fields itself, but would then want a cast wherever one meets a 64-bit number.
+OBJ_BITS = {
+    "flags": 32,
+    "damage": 32,
+    "place": 32,
+    "owner": 8,
+    "controller": 8,
+    "home": 16,
+    "known": 16,
+}
+
+
+def with_narrow_fields(header: str) -> str:
+    head, end, tail = header.partition("} spellstack___kernel___objects___ObjObject;")
+    if not end:
+        return header
+    head, start, fields = head.rpartition("typedef struct {")
+    for name, bits in OBJ_BITS.items():
+        before, wide, after = fields.partition(f"    int64_t _{name};\n")
+        if not wide:
+            raise SystemExit(f"Obj has no field {name} of 64 bits")
+        fields = f"{before}{after}    int{bits}_t _{name};\n"
+    return head + start + fields + end + tail
 
 
 def with_fast_paths(source: str) -> str:
     if not (header := OWN_HEADER.search(source)):
         raise SystemExit("this release of mypyc lays out its C in a way that we do not know")
+    source = source.replace("type->tp_alloc(type, 0)", "fast_alloc(type, sizeof(*self))")
     source = source[: header.start()] + Path("fastpaths.h").read_text() + source[header.start() :]
-    return MODULE_BODY.sub(r"RUNS_ONCE \g<0>", source)
+    return SELDOM.sub(r"RUNS_SELDOM \g<0>", MODULE_BODY.sub(r"RUNS_ONCE \g<0>", source))
 
 
 def extensions_for(name: str, modules: list[str], flags: list[str]) -> list[Any]:
@@ -37,6 +69,8 @@ def extensions_for(name: str, modules: list[str], flags: list[str]) -> list[Any]
     shared.extra_compile_args += flags
     shared.extra_link_args += flags
     generated = next(Path(source) for source in shared.sources if "__native" in str(source))
+    header = generated.with_suffix(".h")
+    header.write_text(with_narrow_fields(header.read_text("utf-8")), "utf-8")
     generated.write_text(with_fast_paths(generated.read_text("utf-8")), "utf-8")
     return extensions
 

@@ -1,6 +1,5 @@
 """Copies of the middles of random games, and the memory that those positions hold."""
 
-import gc
 import statistics
 import tracemalloc
 from random import Random
@@ -12,6 +11,8 @@ from spellstack_clients.bench import peer
 from spellstack_clients.bench.games import Played, play_slowly
 from spellstack_clients.bench.results import StateSize
 from spellstack_clients.bench.timing import Workload
+
+WEIGHED_TOGETHER = 25
 
 
 def workloads(game: Game, seed: int) -> list[Workload]:
@@ -38,16 +39,16 @@ def workloads(game: Game, seed: int) -> list[Workload]:
 
 
 def state_size(game: Game, seed: int) -> StateSize:
-    """Each position is played up to from the start, so it shares nothing with another."""
-    sizes = []
-    for played in _games(game, seed):
-        gc.collect()  # This empties Python's lists of spare objects, whose reuse would go unseen.
-        tracemalloc.start()
-        state = _middle(game, played)
-        gc.collect()
-        sizes.append(tracemalloc.get_traced_memory()[0])
-        tracemalloc.stop()
-        del state
+    """Each state is played up to from the start, so none is a clone that shares with another."""
+    games, sizes = _games(game, seed), []
+    tracemalloc.start()
+    for played in games:
+        # Several, and after one more, so that the spare objects that are kept for reuse even out.
+        states = [_middle(game, played)]
+        before = tracemalloc.get_traced_memory()[0]
+        states += [_middle(game, played) for _ in range(WEIGHED_TOGETHER)]
+        sizes.append((tracemalloc.get_traced_memory()[0] - before) // WEIGHED_TOGETHER)
+    tracemalloc.stop()
     return StateSize(game.name, round(statistics.median(sizes)), max(sizes))
 
 

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
-ACTIVATE: Final = FIRST_GAME_VERB  # Its value is the hook's stamp.
-FIRST_OWN_VERB: Final = FIRST_GAME_VERB + 1
+ACTIVATE: Final[i64] = FIRST_GAME_VERB  # Its value is the hook's stamp.
+FIRST_OWN_VERB: Final[i64] = FIRST_GAME_VERB + 1
 
 # Abilities that can be used whenever their controller has priority, and the others.
 QUICK: Final = new_channel()
@@ -111,6 +111,16 @@ def is_first_copy(hand: list[Obj], obj: Obj) -> bool:
     while hand[at].card is not obj.card:
         at += 1
     return hand[at] is obj
+
+
+def first_copies(hand: list[Obj]) -> list[Obj]:
+    firsts: list[Obj] = []
+    seen: i64 = 0
+    for obj in hand:
+        if not seen & obj.card.id_bit or is_first_copy(hand, obj):
+            firsts.append(obj)
+        seen |= obj.card.id_bit
+    return firsts
 
 
 def spending_power(world: World, cost: Stat, held: i64) -> i64:

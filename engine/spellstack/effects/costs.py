@@ -80,7 +80,7 @@ class ChooseX(Choice):
         return [make_option(NUMBER, x) for x in range(min(self.most(world, frame), MAX_X) + 1)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
-        frame.set(self.slot, [value_of(option)])
+        frame.set_one(self.slot, value_of(option))
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "no value of X lets it be completed"

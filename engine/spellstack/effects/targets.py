@@ -123,7 +123,7 @@ class ChooseMode(Choice):
         return [make_option(NUMBER, mode) for mode in range(1, len(self.texts) + 1)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
-        frame.set(self.slot, [value_of(option)])
+        frame.set_one(self.slot, value_of(option))
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "none of its modes can be completed"

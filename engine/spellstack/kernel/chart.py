@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from transitions import Machine
 
 from spellstack.kernel.turns import Step
+from spellstack.kernel.world import NEXT
 
 
 def link_steps(machine: Machine, steps: Sequence[Step]) -> list[Step]:
@@ -19,4 +20,6 @@ def link_steps(machine: Machine, steps: Sequence[Step]) -> list[Step]:
     for trigger, event in machine.events.items():
         for source, (transition,) in event.transitions.items():
             by_name[source].exits[trigger] = by_name[transition.dest or source]
+    for step in steps:
+        step.following = step.exits.get(NEXT, step)
     return sorted(steps, key=lambda step: step.name != machine.initial)

@@ -163,7 +163,7 @@ def forget_departed(world: World) -> None:
             needed += hook.frame.refs()
     world.delayed = len(needed) > 0
     kept = set(needed)
-    world.departed = {ref: obj for ref, obj in world.departed.items() if ref in kept}
+    world.departed = {serial: obj for serial, obj in world.departed.items() if obj.ref in kept}
 
 
 def hand_over(world: World, ref: i64, controller: i64) -> None:

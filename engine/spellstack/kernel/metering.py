@@ -118,7 +118,8 @@ def _place_of_op(world: World) -> Place:
     program = frame.program
     is_done = frame.position >= len(program.ops)
     op = "end" if is_done else program.ops[frame.position].path
-    return (_phase_of(world.frames[0], frame), program.card, f"{program.path}: {op}")
+    what = op if op.startswith(program.path) else f"{program.path}: {op}"
+    return (_phase_of(world.frames[0], frame), program.card, what)
 
 
 def _phase_of(outermost: Frame, frame: Frame) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
+from zlib import crc32
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.data import CardInfo, CardView
+from spellstack.kernel.data import CardInfo
 from spellstack.kernel.refs import NOBODY
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ COPY: Final = 2
 ABILITY: Final = 4  # A stack item that is no card; its `card` is that of its source.
 FUSED: Final = 8  # A stack item that stands for others, which wait elsewhere with it as their host.
 FIRST_GAME_FLAG: Final = 16
+LAST_GAME_FLAG: Final = 1 << 30
 
 NO_COUNTERS: Final[dict[str, int]] = {}
 
@@ -31,6 +33,7 @@ class Card:
         self.id: str = info.id
         self.name: str = info.name
         self.type_bit = type_bit
+        self.id_bit: i64 = 1 << crc32(info.id.encode()) % 61  # Few other cards have the same.
         self.subtypes: frozenset[str] = frozenset(info.subtypes)
         self.keywords: frozenset[str] = frozenset()
         self.stats: list[i64] = []  # Printed numbers and keywords, by their stat's index.
@@ -68,6 +71,7 @@ class Obj:
     """A card, token or ability in one pile.
 
     Clones share their objects, so only a fresh one may be written to: see `World.edit`.
+    The compiled build keeps its small numbers in narrow fields: see `building/mypyc_setup.py`.
     """
 
     def __init__(self, ref: i64, card: Card, owner: i64, home: i64, known: i64) -> None:
@@ -84,7 +88,6 @@ class Obj:
         self.counters = NO_COUNTERS
         self.frame: Frame | None = None  # The choices that it was played with.
         self.last_stats: dict[int, int] | None = None  # Set once it has left play (K8).
-        self.shown: CardView | None = None  # How it looks, where nothing else bears on that.
 
     def copy(self) -> Obj:
         twin = Obj(self.ref, self.card, self.owner, self.home, self.known)

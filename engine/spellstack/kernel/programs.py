@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 EMPTY: Final[list[i64]] = []
 
 # What a local holds.
+_SINGLES: Final[list[list[i64]]] = [[value] for value in range(32)]  # Seats and small numbers.
+
 NUMBERS: Final = 0
 THINGS: Final = 1
 
@@ -129,9 +131,13 @@ class Frame:
         self.slots = slots
 
     def add(self, slot: i64, value: i64) -> None:
-        values = self.slots[slot].copy()
-        values.append(value)
-        self.set(slot, values)
+        if self.slots[slot]:
+            self.set(slot, self.slots[slot] + [value])
+        else:
+            self.set_one(slot, value)
+
+    def set_one(self, slot: i64, value: i64) -> None:
+        self.set(slot, _SINGLES[value] if 0 <= value < len(_SINGLES) else [value])
 
     def number(self, slot: i64) -> i64:
         values = self.slots[slot]

@@ -10,7 +10,7 @@ from spellstack.kernel import stack, zones
 from spellstack.kernel.config import kernel_settings
 from spellstack.kernel.events import REPLACING, Event, EventKind
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.objects import COPY, FUSED, TOKEN, Obj
+from spellstack.kernel.objects import COPY, FUSED, LAST_GAME_FLAG, TOKEN, Obj
 from spellstack.kernel.terms import Setting, Stat, Value, Zone, new_channel
 from spellstack.kernel.triggers import ORDERING
 from spellstack.kernel.turns import TURN, Step
@@ -55,6 +55,7 @@ class Rules:
         self.vital_stats = [stat for stat in stats if stat.vital]
         for index, stat in enumerate(stats):
             stat.index = index
+        assert max(flags.values(), default=0) <= LAST_GAME_FLAG, "a game has too many flags"
         self.flags = {"token": TOKEN, "copy": COPY, "fused": FUSED, **flags}
         self.sticky_flags: i64 = 0  # Those that a card keeps from zone to zone, despite K7.
         self.settings = kernel_settings(turn_limit) + settings

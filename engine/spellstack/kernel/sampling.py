@@ -140,7 +140,7 @@ class _Dealer:
                 if frame is not None and self.points_at_unseen(frame):
                     pile[position] = pile[position].copy()
                     pile[position].frame = self.frame(frame)
-        world.departed = {obj.ref: obj for obj in departed}
+        world.departed = {serial_of(obj.ref): obj for obj in departed}
         for hook in [each for each in world.held if self.points_at_unseen(each.frame)]:
             reframe(world, hook, self.frame(hook.frame))
 

@@ -5,16 +5,19 @@ uncompiled, because mypyc turns off msgspec's validation.
 """
 
 from hashlib import blake2b
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Raw, Struct
 
 from spellstack.kernel.data import Outcome, Setup
 from spellstack.kernel.errors import FormatError
+from spellstack.kernel.refs import MAX_AMOUNT
 
 FORMAT = 1
 KIND = "spellstack state"
+
+Amount = Annotated[int, msgspec.Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
 
 class Saved(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -52,8 +55,8 @@ class SavedObject(Saved):
     controller: str | None = None  # When it is not the owner.
     known_to: list[str] | None = None  # When that is not just those who see its pile.
     flags: list[str] = []
-    damage: int = 0
-    place: int | None = None
+    damage: Amount = 0
+    place: Amount | None = None
     host: str = ""
     counters: dict[str, int] = {}
     frame: SavedFrame | None = None

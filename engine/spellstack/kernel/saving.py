@@ -102,7 +102,8 @@ class Codec:
         world.priority = self.ref(saved.priority)
         world.first_to_pass = self.ref(saved.first_to_pass)
         world.out = _mask(self.readers, saved.out)
-        world.departed = {obj.ref: obj for obj in map(self.load_object, saved.departed)}
+        departed = map(self.load_object, saved.departed)
+        world.departed = {serial_of(obj.ref): obj for obj in departed}
         world.resolved = [self.load_object(each) for each in saved.resolved]
         world.timed = world.delayed = True
         world.hooks = [[] for _ in world.hooks]

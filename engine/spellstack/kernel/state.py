@@ -145,7 +145,7 @@ class State:
         world = self._world
         reader = Reader(world, SPECTATOR if seat is None else self._seat(seat))
         if world.log is None:
-            return build_view(reader, None)
+            return build_view(reader, [None] * len(world.piles))
         if self._glances is None:
             self._glances = {}
         if reader.seat not in self._glances:
@@ -200,7 +200,7 @@ class State:
             status = f"{world.step.title}, {seat_name(world.asked)} to choose"
         return f"<State of {world.rules.name}: turn {world.turn}, {status}>"
 
-    def _legal(self, option: object) -> int:
+    def _legal(self, option: object) -> i64:
         world = self._world
         if not isinstance(option, int) and hasattr(option, "__index__"):
             option = index(option)  # NumPy's ints, for one, are no ints but can stand for them.
@@ -240,10 +240,10 @@ class State:
 
 
 def _is_among(option: i64, options: list[i64]) -> bool:
-    for legal in options:
-        if legal == option:
-            return True
-    return False
+    found = False
+    for legal in options:  # To the end, which costs less than a mispredicted way out.
+        found |= legal == option
+    return found
 
 
 def _is_named(obj: Obj, card: str | int) -> bool:

@@ -50,6 +50,7 @@ class Step:
         self.began: EventKind = Routine("step", f"{{seat}}'s {title} begins.")
         self.began.key = f"steps.{name}"
         self.exits: dict[str, Step] = {}
+        self.following = self  # Its exit NEXT, which is nearly always the one taken.
 
 
 def enter_step(world: World, step: Step) -> None:
@@ -67,7 +68,8 @@ def enter_step(world: World, step: Step) -> None:
 
 
 def end_step(world: World) -> None:
-    enter_step(world, world.step.exits[world.exit])
+    step = world.step
+    enter_step(world, step.following if world.exit is NEXT else step.exits[world.exit])
 
 
 def give_priority(world: World, seat: i64) -> None:
@@ -89,7 +91,6 @@ def _begin_turn(world: World) -> bool:
     expire(world, NEXT_TURN_OF[world.active])
     for value in world.rules.per_turn_values:
         for seat in range(world.config.players):
-            if world.value(seat, value):
-                world.set_value(seat, value, 0)
+            world.set_value(seat, value, 0)
     emit(world, Event(TURN, world.active, NOBODY, NOBODY, world.turn))
     return True

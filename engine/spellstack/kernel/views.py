@@ -31,13 +31,15 @@ if TYPE_CHECKING:
 class Glance:
     """A pile as a reader last saw it."""
 
-    def __init__(self, objs: list[Obj], zone: ZoneView) -> None:
+    def __init__(self, objs: list[Obj], cards: list[CardView | None], zone: ZoneView) -> None:
         self.objs = objs
+        self.cards = cards  # For each object, its view, if that holds for as long as it is there.
         self.zone = zone
+        self.lasts = False  # The same goes for the whole.
 
 
-def build_view(reader: Reader, glances: list[Glance | None] | None) -> View:
-    """`glances` keeps this reader's piles from one view to the next, if many will be taken."""
+def build_view(reader: Reader, glances: list[Glance | None]) -> View:
+    """`glances` has a place for each pile, and saves work if it is kept for this reader's next."""
     world = reader.world
     world.effort = 0
     return View(
@@ -48,7 +50,7 @@ def build_view(reader: Reader, glances: list[Glance | None] | None) -> View:
         active=world.active,
         priority=_or_none(_priority_holder(world)),
         players=tuple([_player(world, seat) for seat in range(world.config.players)]),
-        zones=tuple([_zone_again(reader, i, glances) for i in range(PLAY, len(world.piles))]),
+        zones=_zones(reader, glances),
         stack=tuple([_card(reader, item, NOBODY) for item in reversed(world.stack)]),
         prompt=_prompt(reader) if reader.seat == world.asked else None,
         outcome=world.outcome,
@@ -108,16 +110,14 @@ def _player(world: World, seat: i64) -> PlayerView:
     return PlayerView(seat, values, world.is_out(seat))
 
 
-def _zone_again(reader: Reader, index: i64, glances: list[Glance | None] | None) -> ZoneView:
-    if glances is None:
-        return _zone(reader, index, False)
-    pile, glance = reader.world.piles[index], glances[index]
-    if glance is not None and glance.objs == pile:
-        return glance.zone
-    zone = _zone(reader, index, True)
-    if index != PLAY and all(_stands_alone(reader.world, obj) for obj in pile):
-        glances[index] = Glance(pile.copy(), zone)
-    return zone
+def _zones(reader: Reader, glances: list[Glance | None]) -> tuple[ZoneView, ...]:
+    zones: list[ZoneView] = []
+    for index in range(PLAY, len(glances)):
+        glance = glances[index]
+        if glance is None or not glance.lasts or glance.objs != reader.world.piles[index]:
+            glance = glances[index] = _glance_at(reader, index, glance)
+        zones.append(glance.zone)
+    return tuple(zones)
 
 
 def _stands_alone(world: World, obj: Obj) -> bool:
@@ -132,30 +132,36 @@ def _stands_alone(world: World, obj: Obj) -> bool:
     return True
 
 
-def _zone(reader: Reader, index: i64, remember: bool) -> ZoneView:
-    config = reader.world.config
-    zone = config.pile_zones[index]
-    pile = reader.world.piles[index]
-    cards: list[CardView] = []
+def _glance_at(reader: Reader, index: i64, old: Glance | None) -> Glance:
+    world = reader.world
+    zone = world.config.pile_zones[index]
+    pile = world.piles[index]
+    shown: list[CardView] = []
+    lasting: list[CardView | None] = []
+    lasts = index != PLAY
+    at: i64 = 0
+    for position in range(len(pile)):
+        obj = pile[position]
+        card: CardView | None = None
+        if reader.knows(obj) and zone.arranged:
+            shown.append(_card(reader, obj, len(pile) - 1 - position))
+        elif reader.knows(obj) and _stands_alone(world, obj):
+            if old is not None and old.objs:  # Both piles are in the order of their refs.
+                while at + 1 < len(old.objs) and old.objs[at].ref < obj.ref:
+                    at += 1
+                card = old.cards[at] if old.objs[at] is obj else None
+            card = _card(reader, obj, obj.place) if card is None else card
+            shown.append(card)
+        elif reader.knows(obj):
+            shown.append(_card(reader, obj, obj.place))
+            lasts = False
+        lasting.append(card)
     if zone.arranged:
-        for position in range(len(pile)):
-            obj = pile[len(pile) - 1 - position]
-            if reader.knows(obj):
-                cards.append(_card(reader, obj, position))
-    else:
-        for obj in pile:
-            if reader.knows(obj):
-                cards.append(_in_loose_pile(reader, obj, remember))
-    return ZoneView(zone.name, _or_none(config.pile_seats[index]), len(pile), tuple(cards))
-
-
-def _in_loose_pile(reader: Reader, obj: Obj, remember: bool) -> CardView:
-    if not (remember and _stands_alone(reader.world, obj)):
-        return _card(reader, obj, obj.place)
-    shown = obj.shown
-    if shown is None:
-        shown = obj.shown = _card(reader, obj, obj.place)
-    return shown
+        shown.reverse()
+    seat = _or_none(world.config.pile_seats[index])
+    glance = Glance(pile.copy(), lasting, ZoneView(zone.name, seat, len(pile), tuple(shown)))
+    glance.lasts = lasts
+    return glance
 
 
 def _card(reader: Reader, obj: Obj, place: i64) -> CardView:

@@ -9,7 +9,16 @@ from mypy_extensions import i64
 from spellstack.kernel.data import Outcome, Record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
-from spellstack.kernel.refs import NOBODY, PLAY, STACK, capped, is_object, make_ref, pile_of
+from spellstack.kernel.refs import (
+    NOBODY,
+    PLAY,
+    STACK,
+    capped,
+    is_object,
+    make_ref,
+    pile_of,
+    serial_of,
+)
 
 if TYPE_CHECKING:
     from spellstack.kernel.chance import Chance
@@ -38,7 +47,7 @@ class World:
         self.play: Final = piles[PLAY]
         self.values: Final = values  # The rules' values, one run of them for each seat.
         self.value_count: i64 = config.rules.value_count
-        self.departed: dict[int, Obj] = {}  # What something on the stack may still read (K8).
+        self.departed: dict[int, Obj] = {}  # By serial, what the stack may still read (K8).
         self.resolved: list[Obj] = []  # The items that have resolved this turn, in order.
         self.serials: i64 = 0
 
@@ -80,6 +89,7 @@ class World:
         self.reading: i64 = NOBODY  # The channel and the thing whose modifiers are being read.
         self.reading_of: i64 = NOBODY
         self.nesting: i64 = 0
+        self.last_found: i64 = 0  # A position in some pile. The same one is often wanted again.
 
         self.log: list[Record] | None = None
 
@@ -178,6 +188,8 @@ class World:
         high: i64 = len(pile)
         if high == 0 or pile[high - 1].ref == ref:
             return high - 1
+        if self.last_found < high and pile[self.last_found].ref == ref:
+            return self.last_found
         # A pile that is not arranged is in order of arrival, which is the order of its refs.
         while high - low > SHORT_PILE and not self.config.pile_zones[pile_of(ref)].arranged:
             middle = (low + high) >> 1
@@ -189,6 +201,7 @@ class World:
         for at in range(low, high):  # To the end, which costs less than a mispredicted way out.
             if pile[at].ref == ref:
                 position = at
+        self.last_found = max(position, 0)
         return position
 
     def find(self, ref: i64) -> Obj | None:
@@ -215,7 +228,7 @@ class World:
     def recall(self, ref: i64) -> Obj | None:
         """An object as it is, or as it last was (K8)."""
         obj = self.find(ref)
-        return self.departed.get(ref) if obj is None and is_object(ref) else obj
+        return self.departed.get(serial_of(ref)) if obj is None and is_object(ref) else obj
 
     def edit(self, ref: i64) -> Obj:
         """Swaps an object for a copy that this world alone holds, and may write to."""

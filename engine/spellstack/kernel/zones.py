@@ -11,7 +11,7 @@ from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.knowledge import blur
 from spellstack.kernel.modifiers import as_it_last_was
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
-from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, pile_of
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, pile_of, serial_of
 
 if TYPE_CHECKING:
     from spellstack.kernel.terms import Zone
@@ -75,7 +75,7 @@ def _lift(world: World, obj: Obj, witnesses: i64) -> i64:
     obj = pile.pop(position)
     readers = world.config.pile_readers[index]
     if readers == EVERYONE:
-        world.departed[obj.ref] = obj
+        world.departed[serial_of(obj.ref)] = obj
         if obj.card.stack_abilities or obj.card.discard_abilities:
             unhook(world, obj.ref)
     elif not world.config.pile_zones[index].arranged:
@@ -120,7 +120,7 @@ def leave_play(world: World, objs: list[Obj], zone: Zone, cause: EventKind, sour
     events: list[Event] = []
     for obj in leavers:
         world.piles[PLAY].pop(world.position_of(obj.ref))
-        world.departed[obj.ref] = obj
+        world.departed[serial_of(obj.ref)] = obj
         unhook(world, obj.ref)
         event = Event(cause, obj.controller, obj.ref, source)
         if is_real_card(obj):

@@ -109,7 +109,7 @@ class Modify(Timed):
         for ref in _present(world, frame, self.on):
             for modifier in self.modifiers:
                 settled = modifier.start(frame.controller, ref)
-                settled.set(modifier.slot, [amount])
+                settled.set_one(modifier.slot, amount)
                 hold(world, modifier, settled, ref, self.duration(frame))
                 if world.log is not None:
                     event = Event(MODIFIED, frame.controller, ref, frame.source, amount)
@@ -185,7 +185,7 @@ class Claim(Ability):
 
     def stake(self, world: World, ref: i64, seat: i64, until: str) -> None:
         frame = self.start(seat, NOBODY)
-        frame.set(self.slot, [ref])
+        frame.set_one(self.slot, ref)
         hold(world, self, frame, ref, until)
 
     def expired(self, world: World, frame: Frame) -> None:

@@ -189,7 +189,7 @@ class Roll(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         result = world.chance.roll(self.sides)
-        frame.set(self.slot, [result])
+        frame.set_one(self.slot, result)
         record(world, Event(ROLLED, frame.controller, NOBODY, frame.source, result))
 
 
@@ -201,7 +201,7 @@ class Flip(Op):
 
     def run(self, world: World, frame: Frame) -> None:
         side = world.chance.roll(2)
-        frame.set(self.slot, [side])
+        frame.set_one(self.slot, side)
         record(world, Event(HEADS if side == 1 else TAILS, frame.controller, NOBODY, frame.source))
 
 
@@ -228,7 +228,7 @@ class Note(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         number = self.amount.value(world, frame)
-        frame.set(self.slot, [number])
+        frame.set_one(self.slot, number)
         record(world, Event(NOTED, frame.controller, NOBODY, frame.source, number))
 
 

@@ -27,6 +27,7 @@ _FREE_SLOTS: Final = [
     [slot for slot in range(1, LANES + 1) if not (taken >> (slot - 1)) & 1]
     for taken in range(1 << LANES)
 ]
+_SLOT_OPTIONS: Final = [[make_option(NUMBER, slot) for slot in free] for free in _FREE_SLOTS]
 
 
 def creature_at(world: World, seat: i64, slot: i64) -> Obj | None:
@@ -57,9 +58,16 @@ def _slots_in(pile: list[Obj], seat: i64) -> i64:
     return taken
 
 
+def _taken(world: World, seat: i64) -> i64:
+    return _slots_in(world.play, seat) | _slots_in(world.stack, seat)
+
+
 def free_slots(world: World, seat: i64) -> list[i64]:
-    taken = _slots_in(world.play, seat) | _slots_in(world.stack, seat)
-    return _FREE_SLOTS[taken]
+    return _FREE_SLOTS[_taken(world, seat)]
+
+
+def is_free(world: World, seat: i64, slot: i64) -> bool:
+    return 0 < slot <= LANES and (_taken(world, seat) >> (slot - 1)) & 1 == 0
 
 
 def first_free_slot(world: World, seat: i64) -> i64:
@@ -106,10 +114,10 @@ class ChooseSlot(Choice):
         return has_room(world, frame.controller)
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        return [make_option(NUMBER, slot) for slot in free_slots(world, frame.controller)]
+        return _SLOT_OPTIONS[_taken(world, frame.controller)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
-        frame.set(self.slot, [value_of(option)])
+        frame.set_one(self.slot, value_of(option))
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"all {LANES} of your slots are full"

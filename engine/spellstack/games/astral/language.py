@@ -131,7 +131,11 @@ class Language(Vocabulary):
             node.get("who", None).fail(OTHERS_MANA)
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
-        note_least_cost(card, cast(AstralCard, card).cost)
+        own, program = cast(AstralCard, card), card.program
+        note_least_cost(card, own.cost)
+        requirements = 2 if card.type_bit == CREATURE else 1
+        if program is not None and program.commit == requirements and not program.entangled:
+            own.is_plain = not card.own_abilities
         return ["It costs X mana."] if "x" in node.scope.names else []
 
 

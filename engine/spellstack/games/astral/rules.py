@@ -15,7 +15,7 @@ from spellstack.effects.actions import (
     can_play,
     explain_ability,
     explain_start,
-    is_first_copy,
+    first_copies,
     obstacle_to,
     offer_abilities,
     play_frame,
@@ -25,7 +25,7 @@ from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import CardRules
 from spellstack.games.astral import terms
 from spellstack.games.astral.chart import turn_machine
-from spellstack.games.astral.lanes import first_free_slot, free_slots, has_room, put_in_slot
+from spellstack.games.astral.lanes import first_free_slot, has_room, is_free, put_in_slot
 from spellstack.games.astral.terms import (
     COST,
     CREATURE,
@@ -53,8 +53,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
 
-PLAY_CARD: Final = FIRST_OWN_VERB
-SACRIFICE_CARD: Final = FIRST_OWN_VERB + 1
+PLAY_CARD: Final[i64] = FIRST_OWN_VERB
+SACRIFICE_CARD: Final[i64] = FIRST_OWN_VERB + 1
 
 MAX_HAND: Final = 8
 
@@ -62,6 +62,13 @@ OFFERED: Final = EventKind(
     "sacrifice_from_hand", "{seat} sacrifices {subject}, and has {amount} power."
 )
 OFFERED.subject_reacts = True
+
+
+def _can_afford_and_play(world: World, seat: i64, obj: Obj) -> bool:
+    """For a card whose least cost is within reach. Most need no closer look than this."""
+    if card_of(obj).is_plain and not world.hooks[COST.channel]:
+        return obj.card.type_bit != CREATURE or has_room(world, seat)
+    return can_play(world, seat, obj)
 
 
 @final
@@ -104,17 +111,15 @@ class Astral(CardRules):
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
         if world.step is not MAIN or world.stack:
             return
-        hand = world.cards(HAND, seat)
+        hand = first_copies(world.cards(HAND, seat))
         budget = spending_power(world, COST, world.value(seat, MANA))
         for obj in hand:
-            in_reach = obj.card.least_cost <= budget and is_first_copy(hand, obj)
-            if in_reach and can_play(world, seat, obj):
+            if obj.card.least_cost <= budget and _can_afford_and_play(world, seat, obj):
                 options.append(make_option(PLAY_CARD, obj.ref))
         offer_abilities(world, seat, SLOW, options)
         if world.value(seat, SACRIFICES) == 0:  # A8
             for obj in hand:
-                if is_first_copy(hand, obj):
-                    options.append(make_option(SACRIFICE_CARD, obj.ref))
+                options.append(make_option(SACRIFICE_CARD, obj.ref))
 
     def take(self, world: World, seat: i64, option: i64) -> None:
         verb, ref = verb_of(option), value_of(option)
@@ -173,7 +178,7 @@ class Astral(CardRules):
         if obj.place == NOBODY:
             frame = obj.frame
             chosen = 0 if frame is None else frame.number(card_of(obj).slot_local)
-            if chosen not in free_slots(world, obj.controller):
+            if not is_free(world, obj.controller, chosen):
                 chosen = first_free_slot(world, obj.controller)
             put_in_slot(world, obj, obj.controller, chosen)
 

@@ -30,7 +30,7 @@ TOUGHNESS: Final = Stat("life", vital=True)
 COST: Final = Stat("cost")
 STATS: Final = [ATTACK, TOUGHNESS, COST]
 
-WAITING: Final = FIRST_GAME_FLAG  # It may not attack yet (A14).
+WAITING: Final[i64] = FIRST_GAME_FLAG  # It may not attack yet (A14).
 FLAGS: Final = {"waiting": WAITING}
 
 CREATURE: Final = 1
@@ -45,6 +45,9 @@ class AstralCard(Card):
         super().__init__(info, type_bit)
         self.cost: i64 = 0
         self.slot_local: i64 = NOBODY  # The local in which a summoning keeps its chosen slot.
+        self.is_plain = (
+            False  # It asks for nothing but its printed cost and, if a creature, a slot.
+        )
 
 
 def card_of(obj: Obj) -> AstralCard:

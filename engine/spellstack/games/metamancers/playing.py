@@ -55,10 +55,10 @@ if TYPE_CHECKING:
     from spellstack.kernel.programs import Frame, Program
     from spellstack.kernel.world import World
 
-PLAY_CARD: Final = FIRST_OWN_VERB
-MELT_CARD: Final = FIRST_OWN_VERB + 1
-ATTACK_WITH: Final = FIRST_OWN_VERB + 2
-TAUNT_WITH: Final = FIRST_OWN_VERB + 3
+PLAY_CARD: Final[i64] = FIRST_OWN_VERB
+MELT_CARD: Final[i64] = FIRST_OWN_VERB + 1
+ATTACK_WITH: Final[i64] = FIRST_OWN_VERB + 2
+TAUNT_WITH: Final[i64] = FIRST_OWN_VERB + 3
 
 MAX_EMBERS: Final = 4
 

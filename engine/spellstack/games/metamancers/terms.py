@@ -58,10 +58,10 @@ STATS: Final = [
 TAUNTERS: Final = new_channel()
 RECALLABLE: Final = new_channel()
 
-QUENCHED: Final = FIRST_GAME_FLAG
-RECALLED: Final = FIRST_GAME_FLAG << 1
-LENT: Final = FIRST_GAME_FLAG << 2  # Its controller may play it this turn from where it is.
-REBORN: Final = FIRST_GAME_FLAG << 3
+QUENCHED: Final[i64] = FIRST_GAME_FLAG
+RECALLED: Final[i64] = FIRST_GAME_FLAG << 1
+LENT: Final[i64] = FIRST_GAME_FLAG << 2  # Its controller may play it this turn from where it is.
+REBORN: Final[i64] = FIRST_GAME_FLAG << 3
 FLAGS: Final = {"quenched": QUENCHED, "recalled": RECALLED, "lent": LENT, "reborn": REBORN}
 
 FIRE: Final = 1
