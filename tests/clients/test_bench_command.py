@@ -1,49 +1,197 @@
 """`spellstack bench` reports what it should. How fast anything is, is for bench/ to say."""
 
 import json
+import random
+import re
+from pathlib import Path
 
+import msgspec
 import pytest
 
-from spellstack_clients.bench import stack
-from spellstack_clients.bench.timing import Workload, WrongResult, measure
+import spellstack
+from spellstack.games.registry import find_game
+from spellstack.workbench.auditing import WrongResult, check_replay, check_whole_game
+from spellstack.workbench.recording import Recording
+from spellstack_clients.bench import compare, games, results, suite, wire
+from spellstack_clients.bench.timing import Workload, measure
 from spellstack_clients.cli.main import main
 
+QUICK = ["--rounds", "1", "--seconds", "0.0001"]
+PAGE = (Path(__file__).parents[2] / "docs/bench.md").read_text("utf-8")
+EXAMPLE = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)[0]
 
-def test_every_group_gives_figures(capsys, monkeypatch):
-    monkeypatch.setattr(stack, "DEEP", 20)
-    monkeypatch.setattr(stack, "ITEMS_PER_BATCH", 20)
-    arguments = ["--rounds", "1", "--seconds", "0.001", "--option", "turn_limit=3", "--json"]
-    assert main(["bench", *arguments]) == 0
-    figures = json.loads(capsys.readouterr().out)["figures"]
-    units = {figure["unit"] for figure in figures}
-    assert units == {"choices", "clones", "samples", "resolutions", "round trips", "answers"}
+
+@pytest.fixture
+def bench(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.json").write_text(EXAMPLE)
+
+    def run(line, status=0):
+        assert main(["bench", *QUICK, *line.split()]) == status
+        out, err = capsys.readouterr()
+        return json.loads(out) if "--json" in line else out + err
+
+    return run
+
+
+def own(report):
+    peers = {figure["peer"] for figure in report["figures"]}
+    return {f["name"]: f for f in report["figures"] if f["name"] not in peers}
+
+
+def test_each_stack_workload_gives_its_phases(bench):
+    figures = own(bench(f"{' '.join(suite.STACKS)} --depth 12 --size 3 --json"))
+    assert list(figures) == list(suite.STACKS)
+    for name, figure in figures.items():
+        phases = figure["phases"]
+        assert (figure["depth"], figure["size"]) == (12, 3)
+        assert sum(phases.values()) == pytest.approx(1e6 / figure["rate"])
+        assert (phases["push"] > 0) == (name in ("push", "counter-war", "melt-chain"))
+        assert (phases["triggers"] > 0) == (name in ("trigger-storm", "melt-chain"))
+    assert figures["push"]["per_second"]["plays"] == pytest.approx(figures["push"]["rate"])
+
+
+def test_whole_games_copies_the_wire_and_a_duel_give_figures(bench, monkeypatch):
+    monkeypatch.setattr(games, "SETS", 1)
+    monkeypatch.setattr(wire, "ROUND_TRIPS", 5)
+    report = bench("games clone wire duel --game astral --at-once 3 --profile --json")
+    figures = own(report)
+    units = [figure["unit"] for figure in figures.values()]
+    assert units == ["choices", "clones", "samples", "answers", "answers", "runs"]
+    for name in ("games: astral", "wire: astral, 1 game", "wire: astral, 3 games"):
+        rates = figures[name]["per_second"]
+        assert 10 * rates["games"] < rates["plays"] < figures[name]["rate"]
+        assert figures[name]["profile"]
+    assert [size["game"] for size in report["state_sizes"]] == ["astral"]
+    assert report["machine"]["compiled"] == spellstack.COMPILED
+
+
+@pytest.mark.parametrize(
+    ("name", "card", "old", "new"),
+    [
+        ("stack", "slag_bolt", '"amount": 3', '"amount": 2'),
+        ("counter-war", "douse", '"do": "counter"', '"do": "copy"'),
+        ("trigger-storm", "mourner", '"amount": 2', '"amount": 1'),
+        ("melt-chain", "fiery_sparks", '"metal": "iron"', '"metal": "gold"'),
+        ("missile-volley", "missile", '"power": 2', '"power": 1'),
+        ("fizzles", "clay_golem", '"health": 3', '"health": 4'),
+    ],
+)
+def test_a_workload_that_comes_out_wrong_gives_no_figure(bench, name, card, old, new):
+    raw = json.loads(
+        json.dumps(find_game("metamancers").catalogue.cards[card].raw).replace(old, new)
+    )
+    Path("wrong.json").write_text(json.dumps({"format": 1, "cards": [raw]}))
+    report = bench(f"{name} --depth 5 --cards wrong.json --json", status=1)
+    assert list(report) == ["error"]
+    assert report["error"].startswith(f"{name}, depth 5")
+
+
+def test_whole_games_that_meet_a_limit_give_no_figure(bench):
+    assert "turn_limit of 3" in bench("games --option turn_limit=3", status=1)
+    assert "play_limit of 1" in bench("games --option play_limit=1", status=1)
+
+
+def test_a_whole_game_is_checked_for_its_end_and_against_its_replay():
+    game = spellstack.load("astral")
+    played = games.play_slowly(game, 1, random.Random(1))
+    with pytest.raises(WrongResult, match="did not end"):
+        check_whole_game(game.new(1), played.answers[:-1])
+    recording = Recording(game, 1)
+    for option in played.answers:
+        recording.answer(option)
+    replay = recording.replay(["a", "b"])
+    made = sum(
+        entry.event.kind in ("play", "activate", "sacrifice_from_hand") for entry in replay.events
+    )
+    assert check_replay(replay) == made
+    with pytest.raises(WrongResult, match="does not replay"):
+        check_replay(msgspec.structs.replace(replay, events=replay.events[1:]))
+
+
+def test_the_manuals_scenario_is_plotted_and_profiled(bench):
+    text = bench("--scenario mine.json --depth 3,30 --profile --plot cost.svg")
+    assert re.search(r"cost against depth.*\n.* 3 .*#\n.* 30 .*#\n", text)
+    assert re.search(r"resolution +hot_rivet +effects\.0", text)
+    assert "rivets (items)" in Path("cost.svg").read_text()
+
+
+def test_an_option_on_the_command_line_goes_over_the_scenarios(bench):
+    assert "K18" in bench("--scenario mine.json --option play_limit=2", status=1)
+    assert own(bench("--scenario mine.json --option always_ask=yes --json"))["rivets"]["always_ask"]
+
+
+def test_a_name_is_text_in_the_table_and_the_picture(bench):
+    Path("mine.json").write_text(EXAMPLE.replace('"rivets"', r'"_$\\x$ <b>\u001b[2J"'))
+    assert "\x1b" not in bench("--scenario mine.json --depth 2,3 --plot cost.svg")
+    assert r"_$\x$ &lt;b&gt;" in Path("cost.svg").read_text()
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1e-6, 0), (1e6, 1)])
+def test_a_run_is_compared_with_a_saved_one(bench, factor, status):
+    bench("stack --depth 5 --save old.json")
+    saved = json.loads(Path("old.json").read_text())
+    figure = saved["figures"][-1]
+    figure.update(rate=figure["rate"] * factor, ratio=None)
+    Path("old.json").write_text(json.dumps(saved), encoding="utf-16")
+    text = bench("stack --depth 5,6 --compare old.json", status)
+    assert ("SLOWER" in text) == bool(status)
+    assert "The saved run has no stack, depth 6." in text
+    assert "none of these" in bench("fizzles --depth 5 --compare old.json", status=1)
+
+
+def test_a_comparison_goes_by_the_peer_where_it_can_and_fails_past_the_threshold():
+    def run(rate, ratio):
+        figure = results.Figure(
+            name="a", unit="items", rate=rate, spread=0, rounds=(rate,), peer="p", ratio=ratio
+        )
+        return results.Run(1, results.this_machine(), (figure,))
+
+    def failed(old, new, threshold):
+        return [change.failed for change in compare.changes(old, new, threshold)]
+
+    assert failed(run(200, 2), run(100, 2), 0.1) == [False]
+    assert failed(run(200, None), run(100, 2), 0.1) == [True]
+    assert failed(run(100, 2.3), run(100, 2), 0.1) == [True]
+    assert failed(run(100, 2.3), run(100, 2), 0.2) == [False]
 
 
 def test_a_ratio_pairs_each_round_with_the_peers():
-    own, peer = iter([0, 10, 40, 90]), iter([0, 10, 20, 10])
+    ours, theirs = iter([0, 10, 40, 90]), iter([0, 10, 20, 10])
     figures = measure(
         [
-            Workload("peer", "things", lambda: (next(peer), 1.0)),
-            Workload("own", "things", lambda: (next(own), 1.0), "peer"),
+            Workload("peer", "things", lambda: (next(theirs), 1.0)),
+            Workload("own", "things", lambda: (next(ours), 1.0), "peer"),
         ],
         rounds=3,
         seconds=1.0,
     )
-    assert [(f.rate, f.slowest, f.fastest, f.ratio) for f in figures] == [
-        (10, 10, 20, None),
-        (40, 10, 90, 2.0),
-    ]
+    assert [(f.rate, f.spread, f.ratio) for f in figures] == [(10, 0.5, None), (40, 1.0, 2.0)]
 
 
-def test_a_wrong_result_gives_no_figure(monkeypatch):
-    monkeypatch.setattr(stack, "DEEP", 20)
-    monkeypatch.setattr(stack, "ITEMS_PER_BATCH", 20)
-    monkeypatch.setattr(stack, "DAMAGE", 4)
-    with pytest.raises(WrongResult):
-        stack.workloads()[0].batch()
-
-
-@pytest.mark.parametrize("arguments", [["stak"], ["--rounds", "0"], ["--seconds", "nan"]])
-def test_unusable_arguments_are_refused(capsys, arguments):
-    assert main(["bench", *arguments]) == 2
-    assert capsys.readouterr().err.startswith("spellstack bench: ")
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("stak", 'did you mean "stack"'),
+        ("mine.json", "give --scenario mine.json"),
+        ("--rounds 0", "from 1 to 1000"),
+        ("--seconds nan", "above 0"),
+        ("--depth 10,000", "write 1000"),
+        ("--depth 50001", "from 1 to 50000"),
+        ("games --depth 5", "would do nothing"),
+        ("stack --game astral", "give --scenario"),
+        ("stack --option turn_limt=3", 'did you mean "turn_limit"'),
+        ("--scenario mine.json rivet", 'did you mean "rivets"'),
+        ("--scenario mine.json --size 4", "would do nothing"),
+        ("--scenario absent.json", "absent.json"),
+        ("--compare mine.json", "not a saved run"),
+        ("--compare newer.json", "newer release"),
+        ("--threshold 5", "needs --compare"),
+        ("stack --depth 5 --plot a.png", "several depths"),
+        ("--plot a.txt", ".svg"),
+        ("--save no/such.json", "cannot save"),
+    ],
+)
+def test_unusable_arguments_are_refused(bench, line, complaint):
+    Path("newer.json").write_text('{"bench": 2}')
+    assert complaint in bench(line, status=2)

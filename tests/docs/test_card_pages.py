@@ -202,7 +202,7 @@ def test_the_keys_of_files_cards_and_steps_are_told():
     told = {word for code in code_in(SCENARIOS) for word in code.split()}
     words = {*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS}
     words.update(verb for game in BUILT_IN for verb in find_game(game).verbs)
-    assert (words | set(scenarios.SHAPE.fields)) - told == {"name", "steps"}  # In the example.
+    assert (words | set(scenarios.SHAPE.fields)) - told == {"name"}  # In the example.
 
 
 def test_the_limits_are_the_readers():

@@ -1,5 +1,7 @@
 """With a clock that the test moves."""
 
+import math
+
 import pytest
 
 import spellstack
@@ -26,6 +28,21 @@ def wait(monkeypatch):
                 hall.tables[code].time_out()
 
     return wait
+
+
+def test_deadlines_fall_in_their_last_order_however_they_were_moved(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(clocks, "monotonic", lambda: now[0])
+    time, fallen = clocks.Clocks(), {}
+    moves = {"later": [1, 2, 4], "sooner": [5, 2], "never": [1, math.inf], "back": [1, math.inf, 3]}
+    for code, deadlines in moves.items():
+        for deadline in deadlines:
+            time.set(code, deadline)
+    for _ in range(12):
+        now[0] += 0.5
+        time.tick()
+        fallen |= dict.fromkeys(iter(time.take_overdue, None), now[0])
+    assert fallen == {"sooner": 2, "back": 3, "later": 4}
 
 
 def test_each_question_has_its_own_time(wait):

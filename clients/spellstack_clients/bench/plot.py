@@ -8,6 +8,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from spellstack_clients.bench.report import by_depth
 from spellstack_clients.bench.results import Run
+from spellstack_clients.cli.terminal import printable
 
 MARKERS = "os^vDPX*"  # So that colour is not all that tells two lines apart.
 
@@ -21,7 +22,7 @@ def draw(run: Run, path: Path) -> None:
             depths = [figure.depth or 0 for figure in points]
             costs = [figure.microseconds for figure in points]
             lines += axes.plot(depths, costs, marker=MARKERS[at % len(MARKERS)])
-            names.append(f"{name} ({points[0].unit})")
+            names.append(printable(f"{name} ({points[0].unit})"))
             least, most = ([1e6 / end(each.rounds) for each in points] for end in (max, min))
             axes.fill_between(depths, least, most, color=lines[-1].get_color(), alpha=0.15, lw=0)
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))

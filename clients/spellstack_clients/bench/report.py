@@ -29,11 +29,11 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
 
 
 def number(value: float | None) -> str:
-    """To three significant figures, or to the thousandth."""
+    """To three significant figures."""
     if value is None:
         return ""
     rounded = float(f"{value:.3g}")
-    return f"{rounded:,.{sum(rounded < bound for bound in (1, 10, 100))}f}"
+    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
 
 
 def by_depth(figures: Sequence[Figure]) -> dict[str, list[Figure]]:
@@ -50,7 +50,7 @@ def by_depth(figures: Sequence[Figure]) -> dict[str, list[Figure]]:
 
 
 def _rates(figures: Sequence[Figure]) -> Iterator[str]:
-    rows = [("workload", "per", "second", "µs each", "spread", "games/s", "plays/s", "to peer")]
+    rows = [("workload", "a second", "unit", "µs each", "spread", "games/s", "plays/s", "to peer")]
     for figure in figures:
         rows.append(
             (
@@ -58,7 +58,7 @@ def _rates(figures: Sequence[Figure]) -> Iterator[str]:
                 number(figure.rate),
                 figure.unit,
                 number(figure.microseconds),
-                f"{figure.spread:.0%}",
+                f"{figure.spread:.0%}" if figure.rounds[1:] else "",
                 number(figure.per_second.get("games")),
                 number(figure.per_second.get("plays")),
                 "" if figure.ratio is None else f"{number(figure.ratio)}x",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import chain
 
 from spellstack import Game
 from spellstack.cardfile.files import Paths
@@ -26,7 +27,7 @@ NAMES = (*STACKS, "games", "clone", "wire", "duel")
 DEPTHS = (10, 100, 1_000)
 DEEPEST = 10_000  # Only "stack" goes so far unasked,
 CROWD = 200  # and there it is also timed at this size, and with always_ask.
-AT_ONCE = 32
+AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,12 @@ def run(
     plan: Plan, others: Sequence[Workload] = (), on_progress: Callable[[str], None] = lambda _: None
 ) -> Run:
     """`others` are timed in the same rounds."""
-    on_progress("Checking the workloads")
     with ExitStack() as servers:
-        own = [*_scenarios(plan), *_whole_games(plan, servers)]
+        own: list[Workload] = []
+        on_progress("Checking the workloads")
+        for workload in chain(_scenarios(plan), _whole_games(plan, servers)):
+            own.append(workload)
+            on_progress(f"Checking the workloads: {len(own)} done")
         peers = [w for w in peer.workloads(plan.seed) if any(o.peer == w.name for o in own)]
         figures = measure(
             peers + [*others] + own, plan.rounds, plan.seconds, plan.profile, on_progress

@@ -15,7 +15,7 @@ DEFAULT_ADDRESS = "127.0.0.1:7420"
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds the flags that `load_game` reads."""
     group = parser.add_argument_group("the game")
-    group.add_argument("--game", default="metamancers", help="its name (default: %(default)s)")
+    group.add_argument("--game", default="metamancers", help="its name (default: metamancers)")
     group.add_argument(
         "--deck",
         action="append",

@@ -50,6 +50,13 @@ def check_answer(question: Question, choice: Option) -> Option:
     )
 
 
+def _index_of(question: Question, choice: Option) -> int:
+    for index, option in enumerate(question.options):
+        if option is choice:  # As it nearly always is, and comparing takes longer.
+            return index
+    return question.options.index(check_answer(question, choice))
+
+
 class Client:
     """Iterate over it for each Question, Result and Sight, until all its games are over.
 
@@ -145,8 +152,8 @@ class Client:
         elif choice is CANCEL:
             command.cancel.question = question.number
         else:
-            command.answer.question = question.number
-            command.answer.option = question.options.index(check_answer(question, choice))
+            answer = command.answer
+            answer.question, answer.option = question.number, _index_of(question, choice)
         follower = self._followers.get(question.handle)
         if follower and follower.number == question.number:
             follower.reply = command

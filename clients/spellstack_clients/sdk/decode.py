@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from spellstack_clients.sdk import model
 from spellstack_wire.codec.reading import Makers, Reader
 from spellstack_wire.v1 import game_pb2
@@ -47,7 +49,7 @@ class PlayResponse(model.Value, frozen=True):
 
 
 def game_info(joined: Joined) -> model.GameInfo:
-    cards = {card.id: card for card in joined.cards}
+    cards = {card.id: replace(card, values=_sorted(card.values)) for card in joined.cards}
     return model.GameInfo(joined.game, joined.players, cards, joined.decks, _sorted(joined.options))
 
 

@@ -24,6 +24,7 @@ from spellstack.kernel.refs import (
 
 if TYPE_CHECKING:
     from spellstack.kernel.programs import Frame
+    from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
 
@@ -120,15 +121,14 @@ def _zones(reader: Reader, glances: list[Glance | None]) -> tuple[ZoneView, ...]
     return tuple(zones)
 
 
-def _stands_alone(world: World, obj: Obj) -> bool:
+def _stands_alone(world: World, obj: Obj, modified: list[Stat]) -> bool:
     """Whether nothing but the object itself bears on how it looks."""
     frame = obj.frame
     if is_object(obj.host) or (frame is not None and frame.targets()):
         return False
-    if pile_of(obj.ref) == PLAY:
-        for stat in world.rules.stats:
-            if world.hooks[stat.channel] and stat_of(world, obj, stat) != obj.card.printed(stat):
-                return False
+    for stat in modified:
+        if stat_of(world, obj, stat) != obj.card.printed(stat):
+            return False
     return True
 
 
@@ -139,13 +139,14 @@ def _glance_at(reader: Reader, index: i64, old: Glance | None) -> Glance:
     shown: list[CardView] = []
     lasting: list[CardView | None] = []
     lasts = index != PLAY
+    modified = [] if lasts else [stat for stat in world.rules.stats if world.hooks[stat.channel]]
     at: i64 = 0
     for position in range(len(pile)):
         obj = pile[position]
         card: CardView | None = None
         if reader.knows(obj) and zone.arranged:
             shown.append(_card(reader, obj, len(pile) - 1 - position))
-        elif reader.knows(obj) and _stands_alone(world, obj):
+        elif reader.knows(obj) and _stands_alone(world, obj, modified):
             if old is not None and old.objs:  # Both piles are in the order of their refs.
                 while at + 1 < len(old.objs) and old.objs[at].ref < obj.ref:
                     at += 1

@@ -11,8 +11,6 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +24,9 @@ from spellstack.workbench.replay import compress
 
 log = logging.getLogger(__name__)
 
+VALUES_PER_STATEMENT = 128
+
+_ADD_RECORD = "INSERT INTO records VALUES (?, ?, ?, ?)"
 _OLDEST = "FROM finished WHERE id <= (SELECT max(id) FROM finished) - ?"
 _UNREADABLE = (sqlite3.Error, zlib.error, msgspec.DecodeError, UnicodeError, TypeError)
 
@@ -55,8 +56,13 @@ class Journal:
         if number == 0:
             self._write("INSERT INTO live VALUES (?)", code)
         body = _encode(record)
-        checksum = _checksum(code, number, body)
-        self._write("INSERT INTO records VALUES (?, ?, ?, ?)", code, number, checksum, body)
+        row = (code, number, _checksum(code, number, body), body)
+        statement, values = self._pending[-1] if self._pending else ("", ())
+        # Records share a statement, which costs more than a row does.
+        if statement.startswith(_ADD_RECORD) and len(values) < VALUES_PER_STATEMENT:
+            self._pending[-1] = (f"{statement}, (?, ?, ?, ?)", values + row)
+        else:
+            self._write(_ADD_RECORD, *row)
 
     def add_seat(self, key: bytes, code: str, seat: int) -> None:
         self._write("INSERT OR REPLACE INTO seats VALUES (?, ?, ?)", key, code, seat)
@@ -84,12 +90,12 @@ class Journal:
         """If this fails, all that was written stays pending, and it can be tried again."""
         if not self._pending:
             return
-        statement = ""
+        statement, writes = "", self._pending
+        if len(writes) > 1:  # One alone is a transaction by itself.
+            writes = [("BEGIN", ()), *writes, ("COMMIT", ())]
         try:
-            self._db.execute("BEGIN")
-            for statement, writes in groupby(self._pending, itemgetter(0)):
-                self._db.executemany(statement, map(itemgetter(1), writes))
-            self._db.execute("COMMIT")
+            for statement, values in writes:
+                self._db.execute(statement, values)
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 self._db.rollback()

@@ -311,7 +311,10 @@ class Table:
         if seat.listener is not None:
             view, left = self._view(number), max(self.deadline - self._clocks.now(), 0.0)
             before, seat.events_sent = seat.events_sent, len(self.recording.log)
-            events = [entry.seen_by(number) for entry in self.recording.log.since(before)]
+            events = [
+                entry.event if entry.public is None else entry.seen_by(number)
+                for entry in self.recording.log.since(before)
+            ]
             seat.listener.hear(Update(events, before, view, self.question(number), options, left))
 
     def _view(self, seat: int | None) -> View:

@@ -68,8 +68,8 @@ class Checker:
             yield from self._player(seat, expected)
         elif "." not in key and "#" not in key and normal(key) not in self.known_cards:
             raise Malformed(unknown("thing to expect", key, [*facts, *checks, *self.known_cards]))
-        elif found := ObjectName.parse(key, self.known_cards).anywhere(self.world):
-            yield from self._object(key, expected, found[0])
+        elif found := ObjectName.parse(key, self.known_cards).first(self.world):
+            yield from self._object(key, expected, found)
         else:
             yield f"{key}: it is nowhere in the game"
 

@@ -1,12 +1,13 @@
 """How scenarios name things: `p2`, `clay_golem`, `p2.clay_golem`, `clay_golem#2`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from spellstack.effects.shapes import normal, quoted, unknown
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.refs import STACK, pile_of, serial_of
+from spellstack.kernel.refs import serial_of
 from spellstack.kernel.world import World
 
 _SEAT = re.compile(r"p([1-9])")
@@ -40,24 +41,26 @@ class ObjectName:
         controller = int(match[1]) - 1 if match[1] else None
         return cls(match[2], controller, int(match[3]) if match[3] else None)
 
-    def among(self, pile: Iterable[Obj]) -> list[Obj]:
-        """Those that it may mean, in order of arrival; on the stack, from the top."""
-        found = [
-            obj
-            for obj in pile
-            if obj.card.id == self.card and self.controller in (None, obj.controller)
-        ]
-        if found and pile_of(found[0].ref) == STACK:
-            found.reverse()
-        return found if self.ordinal is None else found[self.ordinal - 1 : self.ordinal]
+    def anywhere(self, world: World) -> Iterator[Obj]:
+        """Those that it may mean: in play, then on the stack from the top, then in the other zones.
 
-    def anywhere(self, world: World) -> list[Obj]:
-        """In play first, then on the stack, then in the other zones."""
-        piles = [world.play, world.stack, *world.piles[2:]]
-        return [obj for pile in piles for obj in self.among(pile)]
+        One at a time, since the first is usually enough and a pile may be very deep.
+        """
+        piles: list[Iterable[Obj]] = [world.play, reversed(world.stack), *world.piles[2:]]
+        for pile in piles:
+            found = (obj for obj in pile if obj.card.id == self.card and self._is_its(obj))
+            yield from (
+                found if self.ordinal is None else islice(found, self.ordinal - 1, self.ordinal)
+            )
 
-    def ids(self, world: World) -> list[int]:
-        return [serial_of(obj.ref) for obj in self.anywhere(world)]
+    def first(self, world: World) -> Obj | None:
+        return next(self.anywhere(world), None)
+
+    def ids(self, world: World) -> Iterator[int]:
+        return (serial_of(obj.ref) for obj in self.anywhere(world))
+
+    def _is_its(self, obj: Obj) -> bool:
+        return self.controller in (None, obj.controller)
 
 
 def thing_named(world: World, word: object, known_cards: Mapping[str, object]) -> int:
@@ -67,7 +70,7 @@ def thing_named(world: World, word: object, known_cards: Mapping[str, object]) -
     seat = seat_named(word, world.config.players)
     if seat is not None:
         return seat
-    found = ObjectName.parse(word, known_cards).anywhere(world)
-    if not found:
+    found = ObjectName.parse(word, known_cards).first(world)
+    if found is None:
         raise Malformed(f"there is no {word} in the game")
-    return found[0].ref
+    return found.ref

@@ -111,7 +111,7 @@ class Performer:
         for word in names:
             if word in NOTHING or seat_named(word, self.world.config.players) is not None:
                 continue
-            if not ObjectName.parse(word, self.known_cards).anywhere(self.world):
+            if not ObjectName.parse(word, self.known_cards).first(self.world):
                 raise Forbidden(f"there is no {word} in the game")
 
     # A play that starts at priority
@@ -121,10 +121,9 @@ class Performer:
         name = ObjectName.parse(play.words[0], self.known_cards)
         if name.controller is None:
             name = replace(name, controller=play.seat)
-        ids = name.ids(self.world)
         for number in state.options():
             option = state.option(number)
-            if option.verb == play.verb and _starts(option, name, ids, play.clauses):
+            if option.verb == play.verb and _starts(option, name, self.world, play.clauses):
                 self._apply(number)
                 return
         refusal = f"{seat_name(play.seat)} cannot {play.verb} {play.words[0]}"
@@ -267,15 +266,15 @@ class Performer:
         """The usual case of `_find`, which spares explaining each option on a deep stack."""
         if word not in self.known_cards:
             return None
-        for obj in ObjectName.parse(word, self.known_cards).anywhere(self.world)[:1]:
-            if (number := make_option(PICK, obj.ref)) in self.world.options:
-                thing = _picked(self.state.option(number))
-                return number if thing and thing.id == serial_of(obj.ref) else None
-        return None
+        obj = ObjectName.parse(word, self.known_cards).first(self.world)
+        if obj is None or (number := make_option(PICK, obj.ref)) not in self.world.options:
+            return None
+        thing = _picked(self.state.option(number))
+        return number if thing and thing.id == serial_of(obj.ref) else None
 
 
 def _starts(
-    option: Option, name: ObjectName, ids: list[int], clauses: Mapping[str, list[str]]
+    option: Option, name: ObjectName, world: World, clauses: Mapping[str, list[str]]
 ) -> bool:
     source = option.source
     if source is None or clauses.get("zone", [source.zone]) != [source.zone]:
@@ -284,7 +283,7 @@ def _starts(
         return False
     if source.zone == "hand":  # Copies in a hand are offered as one.
         return (source.card, source.seat) == (name.card, name.controller)
-    return source.id in ids
+    return source.card == name.card and any(each == source.id for each in name.ids(world))
 
 
 def _picked(option: Option) -> Thing | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final, cast, final
 
-from librt.strings import BytesWriter, write_f64_le
+from librt.strings import BytesWriter, write_f64_le, write_i16_le
 from msgspec.structs import astuple
 from mypy_extensions import i64, u8
 
@@ -45,10 +45,14 @@ class Writer:
         self._parts: Final = [Part(field, structs) for field in fields_of(message, self._struct)]
 
     def write(self, struct: object) -> bytes:
+        out = BytesWriter()
+        self.put(out, struct)
+        return out.getvalue()
+
+    def put(self, out: BytesWriter, struct: object) -> None:
         if type(struct) is not self._struct:
             raise TypeError(f"expected a {self._struct.__name__}, and not {struct!r}")
         values: tuple[object, ...] = _astuple(struct)
-        out = BytesWriter()
         for index, part in enumerate(self._parts):
             value = values[index]
             if value is None:
@@ -58,7 +62,6 @@ class Writer:
                     _put(out, part, item, True)
             else:
                 _put(out, part, value, part.field.optional)
-        return out.getvalue()
 
 
 def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> None:
@@ -68,13 +71,15 @@ def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> No
         if text or even_if_empty:
             _put_bytes(out, tag, text.encode())
     elif part.inner is not None:
-        _put_bytes(out, tag, part.inner.write(value))
+        start = _begin(out, tag)
+        part.inner.put(out, value)
+        _end(out, start)
     elif kind == NUMBERS:
         for name, amount in cast(dict[str, int], value).items():
-            entry = BytesWriter()
-            _put_bytes(entry, KEY, name.encode())
-            _put_number(entry, VALUE, amount)
-            _put_bytes(out, tag, entry.getvalue())
+            start = _begin(out, tag)
+            _put_bytes(out, KEY, name.encode())
+            _put_number(out, VALUE, amount)
+            _end(out, start)
     elif kind == DOUBLE:
         _varint(out, tag)
         write_f64_le(out, cast(float, value))
@@ -82,6 +87,25 @@ def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> No
         number: i64 = cast(int, value)
         if number or even_if_empty:
             _put_number(out, tag, number << 1 ^ number >> 63 if kind == ZIGZAG else number)
+
+
+def _begin(out: BytesWriter, tag: i64) -> i64:
+    """Leaves two bytes for the size of an inner message. A varint may be longer than it need be."""
+    _varint(out, tag)
+    write_i16_le(out, 0)
+    return len(out)
+
+
+def _end(out: BytesWriter, start: i64) -> None:
+    size = len(out) - start
+    if size < 1 << 14:
+        out[start - 2] = u8(size & 0x7F | 0x80)
+        out[start - 1] = u8(size >> 7)
+    else:
+        message = out.getvalue()[start:]
+        out.truncate(start - 2)
+        _varint(out, size)
+        out.write(message)
 
 
 def _put_number(out: BytesWriter, tag: i64, number: i64) -> None:

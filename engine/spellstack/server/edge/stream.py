@@ -19,6 +19,7 @@ from spellstack_wire.v1 import play_pb2 as wire
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 5.0  # For a client to read its last notices.
+FEW_HANDLES = 8  # With so few, a client mostly waits for us.
 
 
 class Stream:
@@ -87,7 +88,8 @@ class Stream:
                     await asyncio.sleep(0)
                     await self._outbox.wait_for_room()
                     until = perf_counter() + SLICE_SECONDS
-            await asyncio.sleep(0)  # The replies go out first, as asking for more takes a while.
+            if len(self._places) <= FEW_HANDLES:
+                await asyncio.sleep(0)  # The reply goes out first: asking for more takes a while.
 
     def _count_idle_command(self) -> None:
         if self._caller.is_host or self._idle_commands.spend():
