@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from random import Random
-from time import process_time
+from time import thread_time
 from typing import Any
 
 from spellstack_clients.bench import peer
@@ -88,9 +88,9 @@ def _workloads(engine: Engine, generator: Random) -> list[Workload]:
     totals: Counter[str] = Counter()
 
     def play() -> tuple[int, float]:
-        start = process_time()
+        start = thread_time()
         choices = sum(1 for _ in range(GAMES) for _ in engine.game(generator))
-        elapsed = process_time() - start
+        elapsed = thread_time() - start
         totals.update(games=GAMES, choices=choices)
         return choices, elapsed
 
@@ -101,10 +101,10 @@ def _workloads(engine: Engine, generator: Random) -> list[Workload]:
     positions = [halfway() for _ in range(peer.POSITIONS)] * 5
 
     def clone() -> tuple[int, float]:
-        copy, start = engine.clone, process_time()
+        copy, start = engine.clone, thread_time()
         for position in positions:
             copy(position)
-        return len(positions), process_time() - start
+        return len(positions), thread_time() - start
 
     def per_choice() -> dict[str, float]:
         return {"games": totals["games"] / totals["choices"]}

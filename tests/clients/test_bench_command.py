@@ -1,7 +1,6 @@
 """`spellstack bench` reports what it should. How fast anything is, is for bench/ to say."""
 
 import json
-import random
 import re
 from pathlib import Path
 
@@ -87,17 +86,29 @@ def test_a_workload_that_comes_out_wrong_gives_no_figure(bench, name, card, old,
     assert report["error"].startswith(f"{name}, depth 5")
 
 
-def test_whole_games_that_meet_a_limit_give_no_figure(bench):
-    assert "turn_limit of 3" in bench("games --option turn_limit=3", status=1)
-    assert "play_limit of 1" in bench("games --option play_limit=1", status=1)
+@pytest.mark.parametrize("name", ["games", "clone", "wire --at-once 1"])
+@pytest.mark.parametrize("limit", ["turn_limit", "play_limit", "work_limit"])
+def test_whole_games_that_meet_a_limit_give_no_figure(bench, name, limit):
+    assert f"{limit} of 1 " in bench(f"{name} --option {limit}=1", status=1)
+
+
+def test_a_scenario_with_nothing_to_time_is_skipped_unless_it_is_named(bench):
+    given = {"stack": [{"card": "slag_bolt", "count": 30, "targets": ["p2"]}]}
+    scenarios = [{"name": "idle"}, {"name": "lethal", "given": given, "steps": ["settle"]}]
+    Path("two.json").write_text(json.dumps({"format": 1, "scenarios": scenarios}))
+    text = bench("--scenario two.json")
+    assert "Skipped: two.json:1: idle" in text
+    assert 'lethal has no "expect"' in text
+    assert "the game ends in the timed part (items: 17)" in text
+    assert "nobody answers" in bench("--scenario two.json idle", status=2)
 
 
 def test_a_whole_game_is_checked_for_its_end_and_against_its_replay():
     game = spellstack.load("astral")
-    played = games.play_slowly(game, 1, random.Random(1))
+    played = games.checked_set(game, 1)[0]
     with pytest.raises(WrongResult, match="did not end"):
-        check_whole_game(game.new(1), played.answers[:-1])
-    recording = Recording(game, 1)
+        check_whole_game(game.new(played.seed), played.answers[:-1])
+    recording = Recording(game, played.seed)
     for option in played.answers:
         recording.answer(option)
     replay = recording.replay(["a", "b"])
@@ -134,7 +145,13 @@ def test_a_run_is_compared_with_a_saved_one(bench, factor, status):
     figure = saved["figures"][-1]
     figure.update(rate=figure["rate"] * factor, ratio=None)
     Path("old.json").write_text(json.dumps(saved), encoding="utf-16")
-    text = bench("stack --depth 5,6 --compare old.json", status)
+    before = Path("old.json").read_bytes()
+    assert "other cards" in bench(
+        "stack --depth 5 --option hand_limit=9 --compare old.json", status
+    )
+    text = bench("stack --depth 5,6 --compare old.json --save old.json", status)
+    assert (Path("old.json").read_bytes() == before) == bool(status)
+    assert "other cards" not in text
     assert ("SLOWER" in text) == bool(status)
     assert "The saved run has no stack, depth 6." in text
     assert "none of these" in bench("fizzles --depth 5 --compare old.json", status=1)
@@ -180,7 +197,10 @@ def test_a_ratio_pairs_each_round_with_the_peers():
         ("--depth 50001", "from 1 to 50000"),
         ("games --depth 5", "would do nothing"),
         ("stack --game astral", "give --scenario"),
-        ("stack --option turn_limt=3", 'did you mean "turn_limit"'),
+        (
+            "stack --option turn_limt=3",
+            'bench: unknown option "turn_limt"; did you mean "turn_limit"',
+        ),
         ("--scenario mine.json rivet", 'did you mean "rivets"'),
         ("--scenario mine.json --size 4", "would do nothing"),
         ("--scenario absent.json", "absent.json"),
@@ -189,6 +209,10 @@ def test_a_ratio_pairs_each_round_with_the_peers():
         ("--threshold 5", "needs --compare"),
         ("stack --depth 5 --plot a.png", "several depths"),
         ("--plot a.txt", ".svg"),
+        ("--scenario mine.json --save mine.json", "would write over"),
+        ("--save a.svg --plot a.svg", "a file each"),
+        ("stack --deck kiln_rush", "only for games"),
+        ("duel --game astral", "default game"),
         ("--save no/such.json", "cannot save"),
     ],
 )

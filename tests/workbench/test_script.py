@@ -7,7 +7,7 @@ import pytest
 
 from spellstack.kernel.metering import PHASES
 from spellstack.workbench.auditing import WrongResult
-from spellstack.workbench.rehearsal import Rehearsal
+from spellstack.workbench.rehearsal import NothingToTime, Rehearsal
 from spellstack.workbench.suite import Suite
 
 BOLT = "p1 play slag_bolt at p2"
@@ -129,8 +129,8 @@ def test_a_scenario_that_meets_a_limit_is_not_timed(scenario, options, last, com
 
 @pytest.mark.parametrize(
     ("steps", "complaint"),
-    [([BOLT, {"timed": []}], "nobody answers"), ([BOLT, "p2 concede"], "conceded")],
+    [([BOLT, {"timed": []}], "nobody answers"), ([BOLT, "p2 concede"], "concession")],
 )
 def test_what_cannot_be_timed_says_why(scenario, steps, complaint):
-    with pytest.raises(WrongResult, match=complaint):
+    with pytest.raises(NothingToTime, match=rf"s.json:\d+: s: .*{complaint}"):
         Rehearsal(scenario(*steps))

@@ -15,16 +15,16 @@ class Change(Struct, frozen=True):
     now: float
     slower: float  # The share by which its time has grown. It is below 0 if that has shrunk.
     failed: bool
+    same_subject: bool
 
 
 def changes(saved: Run, run: Run, threshold: float) -> list[Change]:
     """For each of our own figures that both runs have."""
-    old = {(figure.label, figure.unit): figure for figure in saved.figures}
-    peers = {figure.peer for figure in run.figures}
+    old = {(figure.label, figure.unit): figure for figure in saved.own_figures}
     return [
         _change(old[figure.label, figure.unit], figure, threshold)
-        for figure in run.figures
-        if (figure.label, figure.unit) in old and figure.name not in peers
+        for figure in run.own_figures
+        if (figure.label, figure.unit) in old
     ]
 
 
@@ -34,7 +34,8 @@ def _change(old: Figure, new: Figure, threshold: float) -> Change:
         by_peer, before, now = True, old.ratio, new.ratio
     else:
         by_peer, before, now = False, old.rate, new.rate
-    return Change(new.label, by_peer, before, now, before / now - 1, before / now - 1 > threshold)
+    slower, is_same = before / now - 1, old.subject == new.subject
+    return Change(new.label, by_peer, before, now, slower, slower > threshold, is_same)
 
 
 def comparison(found: Sequence[Change], saved: Run, run: Run) -> Iterator[str]:
@@ -43,12 +44,12 @@ def comparison(found: Sequence[Change], saved: Run, run: Run) -> Iterator[str]:
         sign = "x" if change.by_peer else "/s"
         before, now = (number(each) + sign for each in (change.before, change.now))
         verdict = "SLOWER" if change.failed else "ok"
+        verdict += "" if change.same_subject else ", but with other cards, options, steps or seed"
         rows.append((change.label, before, now, f"{change.slower:+.0%}", verdict))
     yield from table(rows, "<>>><")
-    peers = {figure.peer for figure in run.figures}
     compared = {change.label for change in found}
-    for figure in run.figures:
-        if figure.label not in compared and figure.name not in peers:
+    for figure in run.own_figures:
+        if figure.label not in compared:
             yield f"The saved run has no {figure.label}."
     if saved.machine != run.machine:
         yield f"The saved run is from another build or machine: {saved.machine}"

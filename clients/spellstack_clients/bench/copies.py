@@ -2,45 +2,45 @@
 
 import statistics
 import tracemalloc
-from random import Random
-from time import process_time
+from time import thread_time
 
 from spellstack import Game, State
 from spellstack.workbench.auditing import WrongResult
 from spellstack_clients.bench import peer
-from spellstack_clients.bench.games import Played, play_slowly
+from spellstack_clients.bench.games import Played, checked_set
 from spellstack_clients.bench.results import StateSize
-from spellstack_clients.bench.timing import Workload
+from spellstack_clients.bench.timing import Workload, digest
 
 WEIGHED_TOGETHER = 25
 
 
 def workloads(game: Game, seed: int) -> list[Workload]:
-    middles = [_checked(_middle(game, played), played) for played in _games(game, seed)]
+    middles = [_checked(_middle(game, played), played) for played in checked_set(game, seed)]
     positions = middles * peer.COPIES
     asked = [(state, state.seat or 0) for state in positions]
 
     def clone() -> tuple[int, float]:
-        start = process_time()
+        start = thread_time()
         for state in positions:
             state.clone()
-        return len(positions), process_time() - start
+        return len(positions), thread_time() - start
 
     def determinize() -> tuple[int, float]:
-        start = process_time()
+        start = thread_time()
         for number, (state, seat) in enumerate(asked):
             state.determinize(seat, number)
-        return len(asked), process_time() - start
+        return len(asked), thread_time() - start
 
+    subject = digest(game.setup, seed)
     return [
-        Workload(f"clone: {game.name}", "clones", clone, peer.CLONE),
-        Workload(f"determinize: {game.name}", "samples", determinize, peer.CLONE),
+        Workload(f"clone: {game.name}", "clones", clone, peer.CLONE, subject=subject),
+        Workload(f"determinize: {game.name}", "samples", determinize, peer.CLONE, subject=subject),
     ]
 
 
 def state_size(game: Game, seed: int) -> StateSize:
     """Each state is played up to from the start, so none is a clone that shares with another."""
-    games, sizes = _games(game, seed), []
+    games, sizes = checked_set(game, seed), []
     tracemalloc.start()
     for played in games:
         # Several, and after one more, so that the spare objects that are kept for reuse even out.
@@ -50,11 +50,6 @@ def state_size(game: Game, seed: int) -> StateSize:
         sizes.append((tracemalloc.get_traced_memory()[0] - before) // WEIGHED_TOGETHER)
     tracemalloc.stop()
     return StateSize(game.name, round(statistics.median(sizes)), max(sizes))
-
-
-def _games(game: Game, seed: int) -> list[Played]:
-    generator = Random(seed)
-    return [play_slowly(game, generator.getrandbits(64), generator) for _ in range(peer.POSITIONS)]
 
 
 def _middle(game: Game, played: Played) -> State:

@@ -3,16 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
-from itertools import cycle
+from itertools import chain, cycle
 from random import Random
-from time import perf_counter_ns, process_time
+from time import perf_counter_ns, thread_time
 
 from spellstack import Game, Outcome
 from spellstack.kernel.metering import OTHER, Meter
 from spellstack.workbench.auditing import WrongResult, check_whole_game, play_out
 from spellstack_clients.bench import peer
 from spellstack_clients.bench.profiling import metered
-from spellstack_clients.bench.timing import Workload
+from spellstack_clients.bench.timing import Workload, digest
 
 SETS = 10  # Of `peer.GAMES` games each. They are checked once, and then timed in turn.
 SET_UP = (OTHER, "", "set up, shuffle and deal")
@@ -23,43 +23,43 @@ class Played:
     seed: int
     answers: list[int]
     choices: int  # The answers that had two or more options.
+    plays: int
     end: tuple[Outcome | None, int]  # With its turn.
 
 
-def play_slowly(game: Game, seed: int, chooser: Random) -> Played:
+def _play(game: Game, seed: int, chooser: Random) -> Played:
     state, answers, choices = game.new(seed), [], 0
     while options := state.options():
         choices += len(options) > 1
         answers.append(chooser.choice(options))
         state.apply(answers[-1])
-    return Played(seed, answers, choices, (state.outcome, state.turn))
+    try:
+        plays = check_whole_game(game.new(seed), answers)
+    except WrongResult as error:
+        raise WrongResult(f"{game.name} with seed {seed}: {error}") from None
+    return Played(seed, answers, choices, plays, (state.outcome, state.turn))
 
 
-def checked_set(game: Game, set_seed: int, totals: Counter[str]) -> list[Played]:
+def checked_set(game: Game, set_seed: int) -> list[Played]:
     """The games that one generator gives, if each game's seed and choices come from it."""
-    generator, games = Random(set_seed), []
-    for _ in range(peer.GAMES):
-        played = play_slowly(game, generator.getrandbits(64), generator)
-        try:
-            plays = check_whole_game(game.new(played.seed), played.answers)
-        except WrongResult as error:
-            raise WrongResult(f"{game.name} with seed {played.seed}: {error}") from None
-        totals.update(games=1, plays=plays, choices=played.choices)
-        games.append(played)
+    generator = Random(set_seed)
+    games = [_play(game, generator.getrandbits(64), generator) for _ in range(peer.GAMES)]
     if not any(played.choices for played in games):
         raise WrongResult(f"these games of {game.name} end before their first choice")
     return games
 
 
 def workload(game: Game, seed: int) -> Workload:
+    sets = {n: checked_set(game, n) for n in range(seed * SETS, (seed + 1) * SETS)}
     totals: Counter[str] = Counter()
-    sets = {n: checked_set(game, n, totals) for n in range(seed * SETS, (seed + 1) * SETS)}
+    for played in chain(*sets.values()):
+        totals.update(games=1, plays=played.plays, choices=played.choices)
     upcoming = cycle(sets)
 
     def batch() -> tuple[int, float]:
         generator = Random(set_seed := next(upcoming))
         choose, choices, ends = generator.choice, 0, []
-        start = process_time()
+        start = thread_time()
         for _ in range(peer.GAMES):
             state = game.new(generator.getrandbits(64))
             while not state.over:
@@ -68,7 +68,7 @@ def workload(game: Game, seed: int) -> Workload:
                     choices += 1
                 state.apply(choose(options))
             ends.append((state.outcome, state.turn))
-        elapsed = process_time() - start
+        elapsed = thread_time() - start
         if ends != [played.end for played in sets[set_seed]]:
             raise WrongResult(f"a timed game of {game.name} ended unlike the checked one")
         return choices, elapsed
@@ -78,6 +78,7 @@ def workload(game: Game, seed: int) -> Workload:
         unit="choices",
         batch=batch,
         peer=peer.PLAY,
+        subject=digest(game.setup, seed),
         always_ask=bool(game.setup.options["always_ask"]),
         per_unit=lambda: {name: totals[name] / totals["choices"] for name in ("games", "plays")},
         phases=partial(metered, partial(_meter, game, sets[seed * SETS])),

@@ -1,8 +1,11 @@
-"""The peer: OpenSpiel's crazy_eights, in C++, driven from Python just as Spellstack is."""
+"""The peer: OpenSpiel's crazy_eights, in C++, played at random from Python.
+
+Its interface has Python take its chance nodes and forced moves too. They are timed but not counted.
+"""
 
 import random
 from collections import Counter
-from time import process_time
+from time import thread_time
 from typing import Any
 
 from spellstack_clients.bench.timing import Workload
@@ -27,7 +30,7 @@ def workloads(seed: int) -> list[Workload]:
 
     def play() -> tuple[int, float]:
         choices = 0
-        start = process_time()
+        start = thread_time()
         for _ in range(GAMES):
             state = game.new_initial_state()
             while not state.is_terminal():
@@ -35,7 +38,7 @@ def workloads(seed: int) -> list[Workload]:
                 if len(actions) > 1 and not state.is_chance_node():
                     choices += 1
                 state.apply_action(choose(actions))
-        elapsed = process_time() - start
+        elapsed = thread_time() - start
         totals.update(games=GAMES, choices=choices)
         return choices, elapsed
 
@@ -49,10 +52,10 @@ def workloads(seed: int) -> list[Workload]:
     positions = [halfway() for _ in range(POSITIONS)] * COPIES
 
     def clone() -> tuple[int, float]:
-        start = process_time()
+        start = thread_time()
         for state in positions:
             state.clone()
-        return len(positions), process_time() - start
+        return len(positions), thread_time() - start
 
     def per_choice() -> dict[str, float]:
         return {"games": totals["games"] / totals["choices"]}

@@ -10,7 +10,7 @@ BAR = 40  # Characters, for the dearest figure.
 
 def report(run: Run) -> Iterator[str]:
     yield str(run.machine)
-    for section in (_rates(run.figures), _phases(run.figures), _plot(run.figures), _sizes(run)):
+    for section in (_rates(run.figures), _phases(run.figures), _plot(run.figures), _notes(run)):
         if lines := list(section):
             yield from ["", *lines]
     for figure in run.figures:
@@ -66,7 +66,7 @@ def _rates(figures: Sequence[Figure]) -> Iterator[str]:
         )
     yield from table(rows, "<><>>>>>")
     if peers := {figure.peer: None for figure in figures if figure.peer}:
-        yield f"Each rate is set against its peer's: {', '.join(peers)}."
+        yield f"To peer: its rate over that of {' or '.join(peers)}, each in its own unit."
 
 
 def _phases(figures: Sequence[Figure]) -> Iterator[str]:
@@ -90,7 +90,9 @@ def _plot(figures: Sequence[Figure]) -> Iterator[str]:
     return table(rows, "<>><")
 
 
-def _sizes(run: Run) -> Iterator[str]:
+def _notes(run: Run) -> Iterator[str]:
+    yield from dict.fromkeys(note for figure in run.figures for note in figure.notes)
+    yield from (f"Skipped: {why}." for why in run.skipped)
     for size in run.state_sizes:
         median, largest = (number(each / 1000) for each in (size.median, size.largest))
         yield f"A state of {size.game} in mid-game holds {median} KB, and the largest {largest} KB."

@@ -32,6 +32,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     depth: int | None = None
     size: int | None = None
     always_ask: bool = False
+    subject: str = ""  # A hash of what was played. Only the peers and "duel" have none.
     unit: str  # What the rates count, in the plural.
     rate: Rate  # For each second: the median of `rounds`.
     spread: float  # Of the middle half of `rounds`, as a share of `rate`.
@@ -41,6 +42,7 @@ class Figure(Struct, frozen=True, kw_only=True):
     per_second: dict[str, float] = {}  # Other things that got done: "games" and "plays".
     phases: dict[str, float] = {}  # The microseconds of one unit, shared out.
     profile: tuple[Cost, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -91,6 +93,13 @@ class Run(_Header, frozen=True):
     machine: Machine
     figures: tuple[Figure, ...]
     state_sizes: tuple[StateSize, ...] = ()
+    skipped: tuple[str, ...] = ()  # Scenarios that have nothing to time, each with the reason.
+
+    @property
+    def own_figures(self) -> list[Figure]:
+        """All but those of the peers."""
+        peers = {figure.peer for figure in self.figures}
+        return [figure for figure in self.figures if figure.subject or figure.name not in peers]
 
 
 def paired_ratio(own: tuple[float, ...], other: tuple[float, ...]) -> float:

@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from time import process_time
+from time import thread_time
 
 from spellstack import CardFileError, SetupError
 from spellstack.cardfile.files import Paths
 from spellstack.effects.shapes import normal
+from spellstack.games.loading import settle_options
 from spellstack.workbench.auditing import WrongResult
 from spellstack.workbench.rehearsal import Rehearsal
 from spellstack.workbench.scenarios import Scenario
 from spellstack.workbench.suite import Suite
 from spellstack_clients.bench import peer
 from spellstack_clients.bench.profiling import metered
-from spellstack_clients.bench.timing import Workload
+from spellstack_clients.bench.timing import Workload, digest
 
 NAMED = Path(__file__).with_name("workloads.json")
 UNITS_PER_BATCH = 2_000
@@ -35,6 +36,7 @@ def workload(
     scenario: Scenario, arguments: Mapping[str, int], options: Mapping[str, object]
 ) -> Workload:
     """`arguments` and `options` go over the scenario's own."""
+    settle_options(scenario.definition, options)  # So that the file is not blamed for these.
     own = {normal(key): value for key, value in scenario.raw.get("options", {}).items()}
     given = {normal(key): value for key, value in options.items()}
     scenario = replace(scenario, raw=scenario.raw | {"options": own | given}, arguments=arguments)
@@ -48,17 +50,27 @@ def workload(
 
     def batch() -> tuple[int, float]:
         states = [rehearsal.start.clone() for _ in range(copies)]
-        start = process_time()
+        start = thread_time()
         for state in states:
             rehearsal.perform(state)
-        elapsed = process_time() - start
+        elapsed = thread_time() - start
         for state in states:
             rehearsal.check(state)
         return copies * units, elapsed
 
+    unit = f"{rehearsal.per or 'item'}s" if rehearsal.units else "runs"
+    notes = []
+    if not rehearsal.has_expectations:
+        notes.append(f'{scenario.name} has no "expect", so nothing checks its result.')
+    if rehearsal.ends_the_game:
+        notes.append(
+            f"{scenario.name}{sizes}: the game ends in the timed part ({unit}: {units:,})."
+        )
     return Workload(
         name=scenario.name,
-        unit=f"{rehearsal.per or 'item'}s" if rehearsal.units else "runs",
+        subject=digest(scenario.raw, scenario.parameters, rehearsal.start.game.setup),
+        notes=notes,
+        unit=unit,
         batch=batch,
         peer=peer.PLAY,
         depth=scenario.parameters.get("depth"),

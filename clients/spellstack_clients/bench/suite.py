@@ -8,6 +8,7 @@ from itertools import chain
 from spellstack import Game
 from spellstack.cardfile.files import Paths
 from spellstack.games.registry import BUILT_IN
+from spellstack.workbench.rehearsal import NothingToTime
 from spellstack.workbench.scenarios import Scenario
 from spellstack_clients.bench import copies, games, peer, scenarios, startup, wire
 from spellstack_clients.bench.results import VERSION, Run, this_machine
@@ -35,6 +36,7 @@ class Plan:
     names: Sequence[str]
     games: Sequence[Game]  # The wire is measured on the first.
     own_scenarios: Sequence[Scenario] = ()
+    may_skip: bool = False  # Those of them that have nothing to time.
     cards: Paths = ()
     options: Mapping[str, object] = field(default_factory=dict)
     depths: Sequence[int] = ()
@@ -52,8 +54,11 @@ def run(
     """`others` are timed in the same rounds."""
     with ExitStack() as servers:
         own: list[Workload] = []
+        skipped: list[str] = []
         on_progress("Checking the workloads")
-        for workload in chain(_scenarios(plan), _whole_games(plan, servers)):
+        for workload in chain(
+            _own_scenarios(plan, skipped), _stacks(plan), _whole_games(plan, servers)
+        ):
             own.append(workload)
             on_progress(f"Checking the workloads: {len(own)} done")
         peers = [w for w in peer.workloads(plan.seed) if any(o.peer == w.name for o in own)]
@@ -61,7 +66,7 @@ def run(
             peers + [*others] + own, plan.rounds, plan.seconds, plan.profile, on_progress
         )
     sizes = [copies.state_size(game, plan.seed) for game in plan.games if "clone" in plan.names]
-    return Run(VERSION, this_machine(), tuple(figures), tuple(sizes))
+    return Run(VERSION, this_machine(), tuple(figures), tuple(sizes), tuple(skipped))
 
 
 def _whole_games(plan: Plan, servers: ExitStack) -> Iterator[Workload]:
@@ -76,9 +81,17 @@ def _whole_games(plan: Plan, servers: ExitStack) -> Iterator[Workload]:
         yield from startup.workloads(plan.seed)
 
 
-def _scenarios(plan: Plan) -> Iterator[Workload]:
+def _own_scenarios(plan: Plan, skipped: list[str]) -> Iterator[Workload]:
     for scenario in plan.own_scenarios:
-        yield from _sweep(scenario, plan.depths, plan.sizes, plan.options)
+        try:
+            yield from _sweep(scenario, plan.depths, plan.sizes, plan.options)
+        except NothingToTime as error:
+            skipped.append(str(error))
+            if not plan.may_skip or len(skipped) == len(plan.own_scenarios):
+                raise
+
+
+def _stacks(plan: Plan) -> Iterator[Workload]:
     if not set(STACKS) & set(plan.names):
         return
     for scenario in scenarios.read(scenarios.NAMED, BUILT_IN[0], plan.cards):

@@ -4,6 +4,9 @@ import gc
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+
+import msgspec
 
 from spellstack.kernel.metering import PHASES, Place
 from spellstack_clients.bench.results import Cost, Figure, paired_ratio
@@ -23,11 +26,17 @@ class Workload:
     depth: int | None = None
     size: int | None = None
     always_ask: bool = False
+    subject: str = ""  # A `digest` of the cards, decks, options and seed or steps that it plays.
+    notes: Sequence[str] = ()
     # Called once the timing is over: how many "games" and "plays" there were to each unit,
     per_unit: Callable[[], Mapping[str, float]] = dict
     # and how its time is shared out, in any unit: by the engine's phases, or just for a profile.
     phases: Callable[[], Mapping[Place, float]] | None = None
     profile: Callable[[], Mapping[Place, float]] | None = None
+
+
+def digest(*parts: object) -> str:
+    return blake2b(msgspec.json.encode(parts, order="deterministic"), digest_size=8).hexdigest()
 
 
 def measure(
@@ -49,7 +58,9 @@ def measure(
             turns.append([_rate(workload.batch, seconds) for workload in workloads])
         on_progress("Sharing out the time")
         rates = list(zip(*turns, strict=True))
-        peers = {workload.name: own for workload, own in zip(workloads, rates, strict=True)}
+        peers = {
+            each.name: own for each, own in zip(workloads, rates, strict=True) if not each.peer
+        }
         return [_figure(*each, peers, profile) for each in zip(workloads, rates, strict=True)]
     finally:
         gc.unfreeze()
@@ -85,6 +96,7 @@ def _figure(
         depth=workload.depth,
         size=workload.size,
         always_ask=workload.always_ask,
+        subject=workload.subject,
         unit=workload.unit,
         rate=rate,
         spread=(high - low) / rate,
@@ -94,6 +106,7 @@ def _figure(
         per_second={name: share * rate for name, share in workload.per_unit().items()},
         phases=phases,
         profile=tuple(costs[:PROFILE_LINES]) if profile else (),
+        notes=tuple(workload.notes),
     )
 
 

@@ -6,10 +6,12 @@ The servers run in a thread here, and the clients in a process of their own.
 import asyncio
 import cProfile
 import multiprocessing
+import signal
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing import resource_tracker
 from multiprocessing.pool import Pool
 from pathlib import Path
 from random import Random
@@ -28,11 +30,11 @@ from spellstack.server.edge.service import OPTIONS
 from spellstack.server.hall import Hall
 from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
-from spellstack.workbench.auditing import check_replay
+from spellstack.workbench.auditing import WrongResult, check_replay
 from spellstack.workbench.replay import Replay
 from spellstack_clients.bench import wire_clients
 from spellstack_clients.bench.profiling import by_function
-from spellstack_clients.bench.timing import Workload
+from spellstack_clients.bench.timing import Workload, digest
 
 ECHO = "gRPC echo"
 ROUND_TRIPS = 200  # In a batch.
@@ -55,11 +57,21 @@ def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
         TemporaryDirectory() as folder,
         BackgroundServer(Hall(Journal(Path(folder)), limits)) as server,
         _echo_server(server.loop) as echo_address,
-        multiprocessing.get_context("spawn").Pool(1, wire_clients.ignore_interrupts) as clients,
+        _process_for_clients() as clients,
     ):
         echo = partial(clients.apply, wire_clients.echo, (echo_address, ROUND_TRIPS))
         streams = [Stream(game, seed, count, server, clients) for count in sorted({1, at_once})]
         yield [Workload(ECHO, "round trips", echo), *(stream.workload() for stream in streams)]
+
+
+def _process_for_clients() -> Pool:
+    """It is deaf to Ctrl-C from its start: we hear of that, and end it."""
+    resource_tracker.ensure_running()  # Or its start would unblock the signal.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return multiprocessing.get_context("spawn").Pool(1)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Stream:
@@ -71,6 +83,7 @@ class Stream:
         self._name = f"wire: {game.name}, {at_once} {'game' if at_once == 1 else 'games'}"
         self._game, self._at_once, self._server, self._clients = game, at_once, server, clients
         self._seeds = Random(seed)
+        self._subject = digest(game.setup, seed)
         self._codes: list[str] = []
         self._unused = 0
 
@@ -81,6 +94,7 @@ class Stream:
             unit="answers",
             batch=self._batch,
             peer=ECHO,
+            subject=self._subject,
             always_ask=always_ask,
             per_unit=self._finish_and_check,
             profile=self._profile,
@@ -93,6 +107,8 @@ class Stream:
         wanted = max(ANSWERS_PER_GAME * self._at_once, LEAST_ANSWERS)
         arguments = (self._name, self._server.address, self._at_once, tables, wanted)
         answers, playing, self._unused = self._clients.apply(wire_clients.play, arguments)
+        if not answers:
+            self._finish_and_check()
         return answers, opening + playing
 
     def _open_tables(self, count: int) -> list[list[str]]:
@@ -107,7 +123,8 @@ class Stream:
         for _ in range(3):
             self._batch()
         self._server.call(profiler.disable)
-        return by_function(profiler)
+        # Its time in the event loop's selector is spent waiting for the client.
+        return {at: own for at, own in by_function(profiler).items() if "of 'select." not in at[2]}
 
     def _finish_and_check(self) -> dict[str, float]:
         self._clients.apply(wire_clients.finish, (self._name,))
@@ -116,6 +133,8 @@ class Stream:
             data = self._server.call(partial(self._server.hall.replay, code, for_host=True))
             replay = msgspec.json.decode(data, type=Replay)
             totals.update(games=1, plays=check_replay(replay), answers=len(replay.choices))
+        if not totals["answers"]:
+            raise WrongResult(f"these games of {self._game.name} end before their first choice")
         return {name: totals[name] / totals["answers"] for name in ("games", "plays")}
 
 

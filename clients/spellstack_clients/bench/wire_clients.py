@@ -1,8 +1,8 @@
 """The clients' side of the wire workloads, which runs in a process of its own."""
 
 import asyncio
-import signal
 from collections import deque
+from itertools import chain
 from time import perf_counter
 from typing import Any
 
@@ -22,21 +22,29 @@ class Players:
         self._at_once = at_once
         self._tables: deque[list[str]] = deque()  # The tokens of those that have not begun.
         self._playing = 0
+        self._held: list[sdk.Question] = []  # For the next batch.
 
     def play(self, tables: list[list[str]], answers: float) -> tuple[int, float, int]:
-        """Gives the answers made, their seconds, and how many tables are left to begin."""
+        """Gives the answers made, their seconds, and how many tables are left to begin.
+
+        It stops with every game at a question, so that no work is left over to go untimed.
+        """
         self._tables += tables
         client, made = self._client, 0
+        held, self._held = self._held, []
         start = perf_counter()
         self._fill_up()
-        for news in client:
-            if isinstance(news, sdk.Question):
+        for news in chain(held, client):
+            if isinstance(news, sdk.Question) and made < answers:
                 client.answer(news, news.random.choice(news.options))
-                if (made := made + 1) >= answers:
-                    break
+                made += 1
+            elif isinstance(news, sdk.Question):
+                self._held.append(news)
             elif isinstance(news, sdk.Result) and news.seat == 0:
                 self._playing -= 1
                 self._fill_up()
+            if self._held and len(self._held) == self._playing:
+                break
         return made, perf_counter() - start, len(self._tables)
 
     def finish(self) -> None:
@@ -52,10 +60,6 @@ class Players:
 
 
 _players: dict[str, Players] = {}
-
-
-def ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears of it, and ends us.
 
 
 def play(

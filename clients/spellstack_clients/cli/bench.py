@@ -97,6 +97,23 @@ def run(args: argparse.Namespace) -> int:
 
     threshold = THRESHOLD if args.threshold is None else args.threshold
     changes = compare.changes(saved, found, threshold) if saved else []
+    is_slower = any(change.failed for change in changes)
+    try:
+        _write_files(args, found, is_slower)  # First, so that a closed pipe loses nothing.
+    finally:
+        _show(args, found, saved, changes)
+    if saved and not changes:
+        warn(f"spellstack bench: {args.compare} has none of these workloads to compare with")
+        return FAILED
+    return FAILED if is_slower else 0
+
+
+def _show(
+    args: argparse.Namespace,
+    found: results.Run,
+    saved: results.Run | None,
+    changes: list[compare.Change],
+) -> None:
     if args.json:
         print_json(msgspec.to_builtins(found) | {"changes": msgspec.to_builtins(changes)})
     else:
@@ -105,11 +122,6 @@ def run(args: argparse.Namespace) -> int:
             say(line)
         if not find_spec("pyspiel"):
             warn(f"\nTo time OpenSpiel beside it: {INSTALL.format('open_spiel')}.")
-    _write_files(args, found)
-    if saved and not changes:
-        warn(f"spellstack bench: {args.compare} has none of these workloads to compare with")
-        return FAILED
-    return FAILED if any(change.failed for change in changes) else 0
 
 
 def _plan(args: argparse.Namespace) -> suite.Plan:
@@ -122,6 +134,10 @@ def _plan(args: argparse.Namespace) -> suite.Plan:
     games = []
     if set(names) - {*suite.STACKS, "duel"}:
         games = [common.load_game(args)] if is_described else [*map(spellstack.load, BUILT_IN)]
+    elif args.deck or args.players:
+        raise SetupError("--deck and --players are only for games, clone and wire")
+    elif is_described and set(names) == {"duel"}:
+        raise SetupError("duel is timed with the default game: leave out the game's flags")
     for flag, numbers in (("depth", args.depth), ("size", args.size)):
         takes_it = set(names) & set(suite.STACKS) or any(flag in s.parameters for s in own)
         if numbers and not takes_it:
@@ -130,6 +146,7 @@ def _plan(args: argparse.Namespace) -> suite.Plan:
         names=names,
         games=games,
         own_scenarios=own,
+        may_skip=not args.names,
         cards=args.cards,
         options=dict(args.option),
         depths=args.depth,
@@ -174,19 +191,30 @@ def _check_outputs(args: argparse.Namespace, plan: suite.Plan) -> None:
         raise SetupError("--threshold needs --compare")
     common.check_writable(args.save)
     common.check_writable(args.plot)
+    if args.save and args.save.is_file() and args.save.stat().st_size:
+        try:
+            results.read(args.save)
+        except spellstack.FormatError:
+            raise SetupError(
+                f"--save would write over {args.save}, which is no saved run"
+            ) from None
     if not args.plot:
         return
     if args.plot.suffix.lower() not in PICTURES:
         raise SetupError(f"--plot takes a file whose name ends in {', '.join(PICTURES)}")
+    if args.save and args.save.resolve() == args.plot.resolve():
+        raise SetupError("--save and --plot need a file each")
     if len(plan.depths) == 1 or not (plan.depths or set(plan.names) & set(suite.STACKS)):
         raise SetupError("--plot needs several depths, such as --depth 10,100,1000")
     if not find_spec("matplotlib"):
         raise SetupError(f"--plot needs matplotlib: {INSTALL.format('matplotlib')}")
 
 
-def _write_files(args: argparse.Namespace, found: results.Run) -> None:
+def _write_files(args: argparse.Namespace, found: results.Run, is_slower: bool) -> None:
     try:
-        if args.save:
+        if is_slower and args.save and args.save.resolve() == args.compare.resolve():
+            warn(f"{args.save} is left as it was, since this run is slower")
+        elif args.save:
             args.save.write_bytes(results.dumps(found))
         if args.plot:
             from spellstack_clients.bench.plot import draw

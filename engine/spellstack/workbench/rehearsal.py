@@ -1,12 +1,18 @@
 """Makes a scenario ready to be timed: checks it once, and keeps the answers that it came to."""
 
+from spellstack.kernel.errors import SetupError
 from spellstack.kernel.loop import UNLIMITED, answer, run
 from spellstack.kernel.metering import Meter
 from spellstack.kernel.state import State
 from spellstack.workbench.auditing import WrongResult, check_limits
 from spellstack.workbench.director import Director
+from spellstack.workbench.notation import Expect
 from spellstack.workbench.performing import Taken
 from spellstack.workbench.scenarios import Failure, Scenario
+
+
+class NothingToTime(SetupError):
+    """The scenario is sound, but no benchmark."""
 
 
 class Rehearsal:
@@ -18,12 +24,13 @@ class Rehearsal:
         first, end = director.timed_part()
         tape = director.performer.tape
         if None in tape[: end.answers]:
-            raise WrongResult("a scenario cannot be timed once a player has conceded")
+            raise NothingToTime(f"{scenario.place}: a concession cannot be timed")
         taken = [each for each in tape[: end.answers] if each is not None]
         before, timed = taken[: first.answers], taken[first.answers :]
         if not timed:
-            raise WrongResult('nobody answers or passes in its "timed" part')
+            raise NothingToTime(f"{scenario.place}: nobody answers or passes in the steps to time")
 
+        self.has_expectations = any(isinstance(step, Expect) for step in director.steps)
         self.per = director.script.per
         self.units = sum(
             event.kind == self.per if self.per else event.stack_change < 0
@@ -60,7 +67,7 @@ class Rehearsal:
     def _check_performance(self, reference: State) -> None:
         state = self.start.clone()
         self.perform(state)
-        self._outline = _outline(state)
+        self._outline, self.ends_the_game = _outline(state), state.over
         # One may be a forced pass ahead of the other, so both go on to the next real choice.
         for each in (state, reference):
             run(each._world, False, UNLIMITED)

@@ -69,6 +69,10 @@ class Scenario:
         name = self.raw.get("name") if isinstance(self.raw, dict) else None
         return name if isinstance(name, str) else f"#{int(self.path[1]) + 1}"
 
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}:{self.file.source.line_of(self.path)}: {self.name}"
+
     @cached_property
     def parameters(self) -> dict[str, int]:
         SHAPE.check(self.raw, ())
