@@ -80,7 +80,7 @@ $(NEEDS)-%: $(READY)
 	@touch $@
 
 $(INSTALLED): $(READY)
-	@echo 'Building Spellstack. Compiling takes a minute or two, and is redone only after a change.' >&2
+	@echo 'Building Spellstack. Compiling takes about two minutes, and is redone only after a change.' >&2
 	@rm -f $(VENV)/installed-*
 	@$(PIP_INSTALL) --no-deps --force-reinstall . >&2
 	@test "$$SPELLSTACK_COMPILE" = 0 || ls $(VENV)/lib/*/site-packages/spellstack/*.so >/dev/null 2>&1 || \

@@ -66,7 +66,7 @@ def _rates(figures: Sequence[Figure]) -> Iterator[str]:
         )
     yield from table(rows, "<><>>>>>")
     if peers := {figure.peer: None for figure in figures if figure.peer}:
-        yield f"To peer: its rate over that of {' or '.join(peers)}, each in its own unit."
+        yield f"A ratio sets a rate against that of its peer: {', '.join(peers)}."
 
 
 def _phases(figures: Sequence[Figure]) -> Iterator[str]:

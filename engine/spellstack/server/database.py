@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 VERSION = 1
 APPLICATION = 0x53504C53  # "SPLS"
+PAGES_PER_CHECKPOINT = 4_000  # Each answer writes a page, and each checkpoint waits for the disk.
 FILE = "journal.sqlite"
 RECORDS = """
 CREATE TABLE records (
@@ -49,6 +50,7 @@ def open_database(folder: Path | None, sync: bool, held: ExitStack) -> sqlite3.C
         is_new = _check_format(database, path)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
+        database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_PER_CHECKPOINT}")
         if is_new:
             database.executescript(SCHEMA)
         elif not _records_are_whole(database):
