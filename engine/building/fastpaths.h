@@ -174,23 +174,44 @@ static PyObject *fast_copy(PyObject *list) {
     return twin;
 }
 
-/* An object of a class that the collector does not track, with its size known at compile time. */
+/* Objects of our small classes that the collector does not track die in bursts, as a stack
+ * empties. Some of their memory is kept, by its size in words. */
+#define FAST_WORDS 16
+#define FAST_BLOCKS 96
+static struct { size_t count; void *block[FAST_BLOCKS]; } fast_blocks[FAST_WORDS];
+
+FAST bool fast_is_small(PyTypeObject *type, size_t size) {
+    return size < 8 * FAST_WORDS && !PyType_IS_GC(type) && (size_t)type->tp_basicsize == size;
+}
+
 FAST PyObject *fast_alloc(PyTypeObject *type, size_t size) {
-    if (PyType_IS_GC(type) || (size_t)type->tp_basicsize != size) return type->tp_alloc(type, 0);
-    PyObject *object = PyObject_Malloc(size);
-    if (object == NULL) return PyErr_NoMemory();
+    if (!fast_is_small(type, size) || !fast_blocks[size / 8].count) return type->tp_alloc(type, 0);
+    PyObject *object = fast_blocks[size / 8].block[--fast_blocks[size / 8].count];
     memset(object, 0, size);
     Py_SET_TYPE(object, type);
     Py_SET_REFCNT(object, 1);
-    if (PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE)) Py_INCREF(type);
+    Py_INCREF(type);
     return object;
 }
 
+FAST void fast_give_back(PyObject *object, size_t size) {
+    if (fast_is_small(Py_TYPE(object), size) && fast_blocks[size / 8].count < FAST_BLOCKS) {
+        fast_blocks[size / 8].block[fast_blocks[size / 8].count++] = object;
+    } else {
+        Py_TYPE(object)->tp_free(object);
+    }
+}
+
 /* From Python 3.12 some objects are immortal, and mypyc says where one cannot be. */
-#if PY_VERSION_HEX < 0x030C0000
-#undef Py_DECREF
-#define Py_DECREF(object) fast_release((PyObject *)(object))
+FAST void fast_release_any(PyObject *object) {
+#if PY_VERSION_HEX >= 0x030C0000
+    if (_Py_IsImmortal(object)) return;
 #endif
+    fast_release(object);
+}
+
+#undef Py_DECREF
+#define Py_DECREF(object) fast_release_any((PyObject *)(object))
 #undef CPy_DECREF_NO_IMM
 #define CPy_DECREF_NO_IMM(object) fast_release((PyObject *)(object))
 #define PyList_New fast_new
@@ -217,4 +238,5 @@ FAST PyObject *fast_alloc(PyTypeObject *type, size_t size) {
 
 #else
 #define fast_alloc(type, size) (type)->tp_alloc(type, 0)
+#define fast_give_back(object, size) Py_TYPE(object)->tp_free(object)
 #endif

@@ -19,6 +19,11 @@ SELDOM = re.compile(
     re.MULTILINE,
 )
 
+MEMORY = {
+    "type->tp_alloc(type, 0)": "fast_alloc(type, sizeof(*self))",
+    "Py_TYPE(self)->tp_free((PyObject *)self)": "fast_give_back((PyObject *)self, sizeof(*self))",
+}
+
 # Most of a state's memory is its objects, and this makes each a third smaller. mypyc could declare
 # narrow fields itself, but would then want a cast wherever one meets a 64-bit number.
 OBJ_BITS = {
@@ -48,7 +53,8 @@ def with_narrow_fields(header: str) -> str:
 def with_fast_paths(source: str) -> str:
     if not (header := OWN_HEADER.search(source)):
         raise SystemExit("this release of mypyc lays out its C in a way that we do not know")
-    source = source.replace("type->tp_alloc(type, 0)", "fast_alloc(type, sizeof(*self))")
+    for slow, fast in MEMORY.items():
+        source = source.replace(slow, fast)
     source = source[: header.start()] + Path("fastpaths.h").read_text() + source[header.start() :]
     return SELDOM.sub(r"RUNS_SELDOM \g<0>", MODULE_BODY.sub(r"RUNS_ONCE \g<0>", source))
 
