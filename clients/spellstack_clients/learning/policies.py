@@ -1,0 +1,37 @@
+"""Policies as ordinary bots."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import SupportsIndex
+
+from spellstack_clients.learning.encoding import NEXT_PAGE, Encoder, Observation
+from spellstack_clients.learning.pools import checked_pool, whole_pool
+from spellstack_clients.sdk import Choose, Option, Question
+
+
+def bot(
+    policy: Callable[[Observation], SupportsIndex], *, pool: Iterable[str] | None = None
+) -> Choose:
+    """A bot's `choose`, which shows `policy` what the environment would and takes its action.
+
+    `pool` is the `layout.pool` that the policy was trained with; by default the built-in cards.
+    """
+    ids = None if pool is None else checked_pool(pool)
+
+    @cache
+    def encoder_for(game: str) -> Encoder:
+        return Encoder(game, whole_pool(game) if ids is None else ids)
+
+    def choose(question: Question) -> Option:
+        encoder = encoder_for(question.game.name)
+        page = 0
+        while True:
+            observation, answers = encoder.encode(
+                question.view, question.options, question.cards, question.game.decks, page
+            )
+            answer = encoder.answer(answers, policy(observation))
+            if answer != NEXT_PAGE:
+                return question.options[answer]
+            page += 1
+
+    return choose

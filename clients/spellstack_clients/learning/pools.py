@@ -1,0 +1,28 @@
+"""The card pool: the cards that an observation knows by name."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from os import PathLike
+
+from spellstack import SetupError
+from spellstack.games.loading import choose_decks
+from spellstack.games.registry import find_game
+
+Path = str | PathLike[str]
+
+
+def whole_pool(
+    game: str, cards: Iterable[Path] = (), decks: Sequence[Path] = ()
+) -> tuple[str, ...]:
+    """The built-in cards and those of these files. `Game.cards` has only what its decks use."""
+    catalogue, _ = choose_decks(find_game(game), cards, decks)
+    return tuple(catalogue.cards)
+
+
+def checked_pool(pool: Iterable[str]) -> tuple[str, ...]:
+    ids = tuple(pool)
+    if isinstance(pool, str) or not all(isinstance(card, str) for card in ids):
+        raise SetupError("pool must be a list of card ids, such as an environment's layout.pool")
+    if repeated := [card for card, count in Counter(ids).items() if count > 1]:
+        raise SetupError(f"pool names {repeated[0]} more than once")
+    return ids
