@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from spellstack_clients.bench.report import number, table
+from spellstack_clients.bench.report import number
 from spellstack_clients.bench.results import Figure, Run
+from spellstack_clients.cli.terminal import table
 
 
 class Change(Struct, frozen=True):

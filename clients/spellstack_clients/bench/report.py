@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from spellstack.kernel.metering import PHASES
 from spellstack_clients.bench.results import Figure, Run
+from spellstack_clients.cli.terminal import table
 
 BAR = 40  # Characters, for the dearest figure.
 
@@ -16,16 +17,6 @@ def report(run: Run) -> Iterator[str]:
     for figure in run.figures:
         if figure.profile:
             yield from ["", *_profile(figure)]
-
-
-def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
-    """`alignment` has "<" or ">" for each column. Those with nothing but a heading are left out."""
-    columns = [
-        [f"{cell:{side}{max(map(len, cells))}}" for cell in cells]
-        for cells, side in zip(zip(*rows, strict=True), alignment, strict=True)
-        if any(cells[1:])
-    ]
-    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
 
 
 def number(value: float | None) -> str:

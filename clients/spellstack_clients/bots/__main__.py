@@ -1,12 +1,19 @@
-"""The process in which a built-in bot or a Python file plays the seat in its environment."""
+"""The process of a built-in bot or a Python file: `BOT` plays the seat in its environment, and
+`BOT DESCRIPTOR` plays game after game for an arena at the other end of that socket."""
 
 import sys
 
 from spellstack_clients.bots.loading import explain, load
 from spellstack_clients.sdk import play
 
+bot, *descriptor = sys.argv[1:]
+del sys.argv[2:]
+if descriptor:
+    from spellstack_clients.bots.resident import reside
+
+    reside(bot, int(descriptor[0]))
 try:
-    play(load(sys.argv[1]))
+    play(load(bot))
 except Exception as error:
-    explain(sys.argv[1], error)
+    explain(bot, error)
     sys.exit(1)

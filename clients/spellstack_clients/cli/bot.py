@@ -4,7 +4,7 @@ import argparse
 import math
 import os
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing, redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -15,13 +15,18 @@ from spellstack import SetupError
 from spellstack.server.address import split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
-from spellstack_clients.bots import BUILT_IN, loading
+from spellstack_clients.bots import loading
 from spellstack_clients.cli import common
 from spellstack_clients.cli.minder import Minder
-from spellstack_clients.cli.processes import Bot, find_bot
 from spellstack_clients.cli.terminal import print_json, reserve_stdout, say, warn
+from spellstack_clients.launching.processes import Bot, find_bot
 from spellstack_clients.sdk.client import STATUS
-from spellstack_clients.sdk.connection import KEY_VARIABLE, SERVER_VARIABLE, TLS_VARIABLE
+from spellstack_clients.sdk.connection import (
+    KEY_VARIABLE,
+    SERVER_VARIABLE,
+    TLS_VARIABLE,
+    TOKEN_VARIABLE,
+)
 
 UNUSABLE = (*STATUS.values(), StatusCode.UNAUTHENTICATED)  # Our arguments were at fault.
 SWITCHES = {"true": 1, "false": 0}
@@ -29,10 +34,11 @@ SWITCHES = {"true": 1, "false": 0}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("bot", metavar="BOT", help=f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes")
-    add("--games", type=common.positive, default=1, metavar="N", help="how many (default: 1)")
+    add("bot", metavar="BOT", help=common.BOT_HELP)
+    add("--games", type=common.positive, metavar="N", help="default: 1, or with --token all")
     add("--name", help="what others see (default: the bot's name)")
     add("--table", metavar="CODE", help="play one game at that table, and not in the queue")
+    add("--token", help=f"a competition's lasting token (or ${TOKEN_VARIABLE})")
     add("--save", type=Path, metavar="DIR", help="write each game's replay there")
     common.add_json_argument(parser)
     add = parser.add_argument_group("a built-in bot or a Python file").add_argument
@@ -97,33 +103,43 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> None:
+    if args.table and args.token:
+        raise SetupError("give --table or --token, not both")
+    args.token = "" if args.table else args.token or os.environ.get(TOKEN_VARIABLE, "")
+    args.games = args.games or (sys.maxsize if args.token else 1)
     if args.table and args.games > 1:
         raise SetupError("a table has one game: give --table or --games, not both")
     if args.deck.endswith(".json"):
         raise SetupError("--deck takes the id of a server's deck: give the file to serve --cards")
     split_address(args.server)
     if args.save:
-        try:
-            args.save.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SetupError(f"cannot save replays in {args.save}: {error.strerror}") from None
-        common.check_writable(args.save / f"{os.getpid()}.json")  # Two bots may share the folder.
+        common.make_folder(args.save)
 
 
 def _play(
     bot: Bot, minder: Minder, server: sdk.Server, args: argparse.Namespace
 ) -> Generator[sdk.Result, None, None]:
     choose = minder.guard(_load(bot, args.seed or 0)) if bot.is_python else None
-    if not (args.json or args.table):
+    if args.token and not args.json:
+        warn(f"Joining the competition at {args.server}.")
+    elif not (args.json or args.table):
         warn(f"Joining the queue at {args.server}. Games begin when an opponent does too.")
     name = args.name or Path(args.bot).stem[:NAME_LENGTH]
     with sdk.Client(server, name, args.patience or math.inf) as client:
         enter = partial(_enter, client, args)
+        games: Iterator[sdk.Result | None]
+        if choose:
+            at_once = 1 if args.token else args.at_once
+            games = sdk.play_games(choose, client, enter, args.games, at_once)
+        else:
+            games = (minder.hand_over(server, client, enter()) for _ in range(args.games))
         try:
-            if choose:
-                yield from sdk.play_games(choose, client, enter, args.games, args.at_once)
-            else:
-                yield from (minder.hand_over(server, client, enter()) for _ in range(args.games))
+            last = ""
+            for result in games:
+                if not result or result.code == last:  # A seat's own token has only that game.
+                    return
+                last = result.code
+                yield result
         finally:
             client.concede_all()
 
@@ -139,6 +155,8 @@ def _load(bot: Bot, seed: int) -> sdk.Choose:
 
 
 def _enter(client: sdk.Client, args: argparse.Namespace) -> int:
+    if args.token:
+        return client.join(args.token)
     if args.table:
         return client.join_table(args.table)
     return client.queue(sdk.Rules(args.game, args.players, dict(args.option)), args.deck, args.room)

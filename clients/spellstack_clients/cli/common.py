@@ -4,24 +4,23 @@ import argparse
 import math
 import secrets
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import spellstack
+from spellstack_clients.bots import BUILT_IN
 from spellstack_clients.cli.terminal import warn
 
 SEED_BITS = 128
 DEFAULT_ADDRESS = "127.0.0.1:7420"
+BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
+DECK_HELP = "a built-in deck or a deck file: give one for each seat in order, or one for all"
 
 
-def add_game_arguments(parser: argparse.ArgumentParser) -> None:
+def add_game_arguments(parser: argparse.ArgumentParser, deck_help: str = DECK_HELP) -> None:
     """Adds the flags that `load_game` reads."""
     group = parser.add_argument_group("the game")
     group.add_argument("--game", default="metamancers", help="its name (default: metamancers)")
-    group.add_argument(
-        "--deck",
-        action="append",
-        default=[],
-        help="a built-in deck or a deck file: give one for each seat in order, or one for all",
-    )
+    group.add_argument("--deck", action="append", default=[], help=deck_help)
     group.add_argument(
         "--cards",
         action="append",
@@ -84,6 +83,15 @@ def check_writable(path: Path | None) -> None:
             path.unlink()
     except OSError as error:
         raise cannot_save(path, error) from None
+
+
+def make_folder(folder: Path) -> None:
+    """Refuses one in which nothing could be saved."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise spellstack.SetupError(f"cannot save in {folder}: {error.strerror}") from None
 
 
 def cannot_save(path: Path, error: OSError) -> spellstack.SetupError:

@@ -5,7 +5,7 @@ import argparse
 from spellstack_clients.cli import common, match
 from spellstack_clients.cli.host import Host
 from spellstack_clients.cli.narration import narrate
-from spellstack_clients.cli.processes import find_bot
+from spellstack_clients.launching.processes import find_bot
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

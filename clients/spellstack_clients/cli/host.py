@@ -17,11 +17,16 @@ from spellstack.server.records import Clock
 from spellstack.server.table import Table
 from spellstack.workbench.recording import ABANDONED
 from spellstack.workbench.replay import Concede, Entry, Replay
-from spellstack_clients.cli.processes import EXIT_SECONDS, Bot, BotProcess
+from spellstack_clients.launching.processes import (
+    EXIT_SECONDS,
+    START_UP_SECONDS,
+    Bot,
+    BotProcess,
+    seat_variables,
+)
 from spellstack_clients.sdk import Server
 
 TICK = 0.05  # Seconds between looks at the bots.
-START_UP_SECONDS = 10.0  # For joining, on top of the time for one answer.
 PERSON = "person"
 NEVER_JOINED = "stopped before it joined"
 
@@ -54,9 +59,8 @@ class Host:
         with self._server as server, ExitStack() as cleanup:
             for seat, bot in enumerate(self._players):
                 if bot:
-                    self._processes[seat] = BotProcess(
-                        bot, Server(server.address), self.token(seat)
-                    )
+                    variables = seat_variables(Server(server.address), self.token(seat))
+                    self._processes[seat] = BotProcess(bot, variables)
                     cleanup.callback(self._processes[seat].stop)
             server.call(self._watch_bots)
             yield server.address

@@ -21,6 +21,8 @@ COMMANDS = {
     "play": "play against a bot",
     "serve": "run a server that keeps its games through a restart",
     "bot": "have a bot play games on a server",
+    "bot check": "put a bot through every kind of question, and say what it gets wrong",
+    "arena": "play many games between bots, and say which is better",
     "replay": "show a saved game, or check that it still plays the same",
     "cards": "check and test card files",
     "bench": "measure the engine's speed",
@@ -83,6 +85,8 @@ def _unwind(_number: int, _frame: FrameType | None) -> None:
 
 
 def _run(argv: Sequence[str]) -> int:
+    if " ".join(argv[:2]) in COMMANDS:
+        argv = [" ".join(argv[:2]), *argv[2:]]
     parser = _parser(wanted=next((word for word in argv if not word.startswith("-")), None))
     args, extra = parser.parse_known_args(argv)
     # argparse ends a list of positional arguments at the first flag: `duel A --seed 1 B`.
@@ -122,7 +126,7 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
         if name == wanted:
-            module = importlib.import_module(f"{__package__}.{name}")
+            module = importlib.import_module(f"{__package__}.{name.replace(' ', '_')}")
             module.add_arguments(command)
             command.set_defaults(run_command=module.run)
     return parser

@@ -7,12 +7,11 @@ from pathlib import Path
 from spellstack import Setup, SetupError
 from spellstack.workbench import replay as replays
 from spellstack.workbench.replay import Replay
-from spellstack_clients.bots import BUILT_IN
 from spellstack_clients.cli import common
 from spellstack_clients.cli.terminal import BOLD, print_json, say, warn
 
 DEFAULT_BOT = "greedy"
-BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes (default: {DEFAULT_BOT})"
+BOT_HELP = f"{common.BOT_HELP} (default: {DEFAULT_BOT})"
 
 
 def add_match_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +48,7 @@ def conclude(replay: Replay, complaints: list[str], args: argparse.Namespace) ->
     for complaint in complaints:
         warn(complaint)
     if args.save:
-        try:
-            args.save.write_bytes(replays.dumps(replay))
-        except OSError as error:
-            raise common.cannot_save(args.save, error) from None
+        save(replay, args.save)
     failed = bool(complaints) or replay.outcome.reason == "fault"
     if failed and args.seed is None:
         warn(f"To get this game again, add --seed {replay.seed}")
@@ -63,6 +59,13 @@ def conclude(replay: Replay, complaints: list[str], args: argparse.Namespace) ->
         if args.save:
             say(f"The replay is in {args.save}")
     return int(failed)
+
+
+def save(replay: Replay, path: Path) -> None:
+    try:
+        path.write_bytes(replays.dumps(replay))
+    except OSError as error:
+        raise common.cannot_save(path, error) from None
 
 
 def say_result(replay: Replay) -> None:

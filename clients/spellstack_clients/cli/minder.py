@@ -8,8 +8,8 @@ import grpc
 
 from spellstack_clients import sdk
 from spellstack_clients.bots import loading
-from spellstack_clients.cli.processes import EXIT_SECONDS, Bot, BotProcess
 from spellstack_clients.cli.terminal import warn
+from spellstack_clients.launching.processes import EXIT_SECONDS, Bot, BotProcess, seat_variables
 from spellstack_clients.sdk.client import check_answer
 from spellstack_clients.sdk.connection import LONGEST_PAUSE, LONGEST_TIMER, PASSING
 from spellstack_clients.sdk.runner import MOVED_ON, results
@@ -72,9 +72,9 @@ class Minder:
         if not waited:
             warn(f"Waiting: {why}")
 
-    def hand_over(self, server: sdk.Server, client: sdk.Client, handle: int) -> sdk.Result:
+    def hand_over(self, server: sdk.Server, client: sdk.Client, handle: int) -> sdk.Result | None:
         """A command gets a process for each game, and takes our seat over with its token."""
-        if isinstance(news := next(iter(client)), sdk.Result):
+        if (news := next(iter(client), None)) is None or isinstance(news, sdk.Result):
             return news
         token, code = client.token(handle), client.code(handle)
         client.leave(handle)
@@ -87,7 +87,7 @@ class Minder:
 
     def _run_command(self, server: sdk.Server, token: str, code: str) -> str:
         """Until it ends or its game does. Says how it ended."""
-        process = BotProcess(self._bot, server, token)
+        process = BotProcess(self._bot, seat_variables(server, token))
         try:
             with sdk.Lobby(server) as lobby:
                 while not process.ending(POLL_SECONDS) and not _is_over(lobby, code):

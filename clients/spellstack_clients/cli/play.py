@@ -8,8 +8,8 @@ from spellstack import SetupError
 from spellstack_clients.cli import common, match
 from spellstack_clients.cli.host import Host
 from spellstack_clients.cli.plain.session import Session
-from spellstack_clients.cli.processes import Bot, find_bot
 from spellstack_clients.cli.terminal import say
+from spellstack_clients.launching.processes import Bot, find_bot
 from spellstack_clients.sdk import Client, Server
 
 

@@ -8,13 +8,17 @@ import msgspec
 import spellstack
 from spellstack.workbench.replay import Replay, read
 from spellstack.workbench.verify import first_difference
+from spellstack_clients.arena.commentary import account
+from spellstack_clients.arena.results import Results, is_database
 from spellstack_clients.cli import common, match
 from spellstack_clients.cli.narration import narrate
-from spellstack_clients.cli.terminal import many, print_json, say
+from spellstack_clients.cli.terminal import many, print_json, say, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a file that --save wrote")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a replay, or an arena's results")
+    parser.add_argument("--number", type=common.positive, metavar="N", help="that arena's game")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write it as a replay file")
     parser.add_argument(
         "--verify", action="store_true", help="play it again, and name the first difference"
     )
@@ -22,17 +26,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    replay = read(args.file)
+    replay = _read(args.file, args.number)
+    if args.save:
+        _save(replay, args)
     if args.verify:
         return _verify(replay, args)
     events = [entry.event for entry in replay.events]
     if args.json:
         print_json(match.summary(replay) | {"events": msgspec.to_builtins(events)})
+    elif args.save:
+        say(f"The replay is in {args.save}")
     else:
         match.introduce(replay.setup, replay.players, replay.seed)
         narrate(events)
         match.say_result(replay)
     return 0
+
+
+def _read(file: Path, number: int | None) -> Replay:
+    if number is None and not is_database(file):
+        return read(file)
+    with Results(file) as results:
+        results.check_released(plan := results.plan())
+        if number is None:
+            games = many(results.count(), "game")
+            raise spellstack.SetupError(f"{file} holds {games} of an arena: add --number N")
+        if game := results.game(number):
+            seats = [seat for seat, each in enumerate(game.seats) if each.forfeit or each.output]
+            if seats:
+                warn("\n".join(account(plan, game, seats)))
+        return results.replay(plan, number)
+
+
+def _save(replay: Replay, args: argparse.Namespace) -> None:
+    if args.save.resolve() == args.file.resolve():
+        raise spellstack.SetupError(f"--save would write over {args.file}")
+    match.save(replay, args.save)
 
 
 def _verify(replay: Replay, args: argparse.Namespace) -> int:

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import logging
 import math
-import os
 import secrets
 import signal
 import sys
@@ -21,8 +20,8 @@ from spellstack.server.library import DEFAULT_GAME, Library
 from spellstack.server.limits import Limits
 from spellstack.server.logs import log_to_stderr
 from spellstack_clients.cli import common
+from spellstack_clients.cli.listening import add_access_arguments, read_access
 from spellstack_clients.cli.terminal import many, print_json, say
-from spellstack_clients.sdk.connection import KEY_VARIABLE
 
 log = logging.getLogger("spellstack.serve")
 
@@ -42,12 +41,6 @@ COUNTS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "--listen",
-        default=common.DEFAULT_ADDRESS,
-        metavar="HOST:PORT",
-        help="port 0 picks a free one (default: %(default)s)",
-    )
-    add(
         "--data",
         type=Path,
         default=Path("spellstack-data"),
@@ -65,11 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sync", action="store_true", help="flush each commit to disk, to outlast a power cut")
     add("--log-level", choices=["info", "warning", "error"], default="info", help="default: info")
     common.add_json_argument(parser)
-    add = parser.add_argument_group("access").add_argument
-    add("--join-key", metavar="KEY", help=f"let in only those who give it (or ${KEY_VARIABLE})")
-    add("--tls-cert", type=Path, metavar="FILE", help="the certificate chain, in PEM")
-    add("--tls-key", type=Path, metavar="FILE", help="its private key")
-    add("--insecure", action="store_true", help="listen beyond loopback without TLS and a key")
+    add_access_arguments(parser.add_argument_group("access"))
     add = parser.add_argument_group("limits").add_argument
     for flags, kind, metavar in ((SECONDS, common.seconds, "S"), (COUNTS, common.positive, "N")):
         for name, about in flags.items():
@@ -78,12 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if bool(args.tls_cert) != bool(args.tls_key):
-        raise SetupError("--tls-cert and --tls-key go together")
-    tls = (args.tls_cert, args.tls_key) if args.tls_cert else None
-    join_key = args.join_key or os.environ.get(KEY_VARIABLE, "")
-    access = Access(args.listen, join_key, tls=tls, insecure=args.insecure)
-    access.check()  # Before a folder is made for a server that could not run.
+    access = read_access(args)  # Before a folder is made for a server that could not run.
     library = Library(args.cards, args.game)
     limits = {name: getattr(args, name) for name in SECONDS | COUNTS}
     limits |= {name: 0.0 for name in ("choice_seconds", "game_seconds") if limits[name] == math.inf}
@@ -101,7 +85,8 @@ async def _serve(hall: Hall, access: Access, library: Library, as_json: bool) ->
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with serving(hall, access, library) as address:
+    async with serving(hall, access, library) as service:
+        address = service.address
         about = {"address": address, "tls": bool(access.tls), "resumed": len(hall.tables)}
         log.info("listening", extra=about)
         if as_json:

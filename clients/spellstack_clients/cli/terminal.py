@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 # Control characters but the newline, line separators, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -37,6 +37,16 @@ def print_json(data: Mapping[str, object]) -> None:
 
 def many(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
+    """`alignment` has "<" or ">" for each column. Those with nothing but a heading are left out."""
+    columns = [
+        [f"{cell:{side}{max(map(len, cells))}}" for cell in cells]
+        for cells, side in zip(zip(*rows, strict=True), alignment, strict=True)
+        if any(cells[1:])
+    ]
+    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
 
 
 def reserve_stdout() -> None:

@@ -33,6 +33,7 @@ from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 OVERTAKEN = (wire.REFUSAL_REASON_STALE, wire.REFUSAL_REASON_NO_GAME)
 STATUS = {
     wire.REFUSAL_REASON_INVALID: INVALID,
+    wire.REFUSAL_REASON_UNKNOWN_TOKEN: grpc.StatusCode.UNAUTHENTICATED,
     wire.REFUSAL_REASON_UNKNOWN_TABLE: grpc.StatusCode.NOT_FOUND,
     wire.REFUSAL_REASON_TAKEN: grpc.StatusCode.ALREADY_EXISTS,
 }
@@ -42,10 +43,14 @@ PLAY = "/spellstack.v1.PlayService/Play"
 WELCOME = "spellstack-version"  # The header that a server sends when it admits a stream.
 
 
+class BadAnswer(ClientError):
+    """An answer that the question does not allow."""
+
+
 def check_answer(question: Question, choice: Option) -> Option:
     if choice is CONCEDE or choice is CANCEL or choice in question.options:
         return choice
-    raise ClientError(
+    raise BadAnswer(
         f"the answer must be one of question.options, but it was {choice!r}\n  at {question!r}"
     )
 
@@ -55,6 +60,18 @@ def _index_of(question: Question, choice: Option) -> int:
         if option is choice:  # As it nearly always is, and comparing takes longer.
             return index
     return question.options.index(check_answer(question, choice))
+
+
+def command_for(question: Question, choice: Option) -> wire.Command:
+    command = wire.Command(handle=question.handle)
+    if choice is CONCEDE:
+        command.concede.SetInParent()
+    elif choice is CANCEL:
+        command.cancel.question = question.number
+    else:
+        answer = command.answer
+        answer.question, answer.option = question.number, _index_of(question, choice)
+    return command
 
 
 class Client:
@@ -93,7 +110,10 @@ class Client:
     # Each of these returns the handle that the game's questions and result will carry.
 
     def join(self, token: str) -> int:
-        """Takes the seat that a token opens, or returns to it."""
+        """Takes the seat that a token opens, or returns to it.
+
+        A lasting token waits for its next seat. If it has no more games, no news comes.
+        """
         return self._join(token=token)
 
     def join_table(self, code: str) -> int:
@@ -109,10 +129,13 @@ class Client:
         return self._join(watch=code)
 
     def _join(self, **place: Any) -> int:
-        handle, join = next(self._handles), wire.Join(deltas=True, name=self._name, **place)
+        handle = next(self._handles)
+        self._follow(handle, wire.Join(deltas=True, name=self._name, **place))
+        return handle
+
+    def _follow(self, handle: int, join: wire.Join) -> None:
         self._followers[handle] = Follower(handle, join, self._fetch_sample)
         self._send(wire.Command(handle=handle, join=join))
-        return handle
 
     def token(self, handle: int) -> str:
         """What another client would `join` to take over that seat; empty until it is ours."""
@@ -146,14 +169,7 @@ class Client:
 
     def answer(self, question: Question, choice: Option) -> None:
         """`choice` is one of the question's options, CONCEDE, or CANCEL."""
-        command = wire.Command(handle=question.handle)
-        if choice is CONCEDE:
-            command.concede.SetInParent()
-        elif choice is CANCEL:
-            command.cancel.question = question.number
-        else:
-            answer = command.answer
-            answer.question, answer.option = question.number, _index_of(question, choice)
+        command = command_for(question, choice)
         follower = self._followers.get(question.handle)
         if follower and follower.number == question.number:
             follower.reply = command
@@ -211,8 +227,14 @@ class Client:
         if is_full and self._wait_for_room.pause(refusal.message):  # No game of ours will end.
             self._send(wire.Command(handle=handle, join=follower.join))
             return None
-        if reason != wire.REFUSAL_REASON_ILLEGAL:
-            self._forget(handle)
+        if reason == wire.REFUSAL_REASON_UNKNOWN_TOKEN and follower.came_by_lasting_token:
+            self._follow(handle, follower.first_join)  # A resumed competition deals it afresh.
+            return None
+        if reason == wire.REFUSAL_REASON_ILLEGAL:
+            raise BadAnswer(f"the server refused: {refusal.message}")
+        self._forget(handle)
+        if reason == wire.REFUSAL_REASON_NO_MORE_GAMES:
+            return None
         if reason == wire.REFUSAL_REASON_DAMAGED and (end := follower.break_off(refusal.message)):
             return end
         raise ClientError(f"the server refused: {refusal.message}", STATUS.get(reason))

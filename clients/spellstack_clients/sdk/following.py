@@ -23,6 +23,7 @@ class Follower:
     def __init__(
         self, handle: int, join: wire.Join, fetch_sample: Callable[[str, int], bytes]
     ) -> None:
+        self.first_join = join
         self.join = join  # What brings us to this place, now or on a new connection.
         self.number = 0  # Of the last question.
         self.reply: wire.Command | None = None  # Ours to it, in case it is lost on the way.
@@ -36,6 +37,10 @@ class Follower:
         self._events_heard = 0
         self._random: Random | None = None
         self._memory: dict[str, object] = {}
+
+    @property
+    def came_by_lasting_token(self) -> bool:
+        return self.first_join.token not in ("", self.join.token)
 
     def arrive(self, joined: decode.Joined) -> None:
         self.game = self.game or decode.game_info(joined)

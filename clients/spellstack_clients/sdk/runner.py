@@ -23,7 +23,7 @@ def play(choose: Choose, server: Server | str | None = None, *tokens: str) -> li
     with Client(server) as client:
         handles = [client.join(token) for token in tokens or [from_environment(TOKEN_VARIABLE)]]
         by_handle = {result.handle: result for result in results(choose, client)}
-    return [by_handle[handle] for handle in handles]
+    return [by_handle[handle] for handle in handles if handle in by_handle]
 
 
 def play_games(

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import logging
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ import msgspec
 import spellstack
 from spellstack.server.audience import Update
 from spellstack.server.clocks import TICK, Clocks
+from spellstack.server.guests import Guest
 from spellstack.server.journal import Journal, damaged
 from spellstack.server.limits import PEOPLE_FACTOR, Limits
 from spellstack.server.records import Clock, Opened, Terms
@@ -48,7 +50,7 @@ def new_token(ticket: str = "") -> str:
     return hashlib.sha256(f"ticket {ticket}".encode()).hexdigest()[:32]
 
 
-def _key(token: str) -> bytes:
+def key_of(token: str) -> bytes:
     """Only this is kept, so that a copy of the journal opens no seat."""
     return hashlib.sha256(token.encode()).digest()
 
@@ -69,6 +71,8 @@ class Hall:
         self.limits = limits or Limits()
         self.clocks = Clocks()
         self.tables: dict[str, Table] = {}
+        self.guests: dict[bytes, Guest] = {}  # By the key of a lasting token.
+        self.on_refusal: list[Callable[[Refused], None]] = []  # Of a command on a stream.
         self._seats: dict[bytes, tuple[Table, int]] = {}
         self._resolving: dict[str, Table] = {}  # In the order in which they get time.
         self._has_work = asyncio.Event()
@@ -139,7 +143,7 @@ class Hall:
         """Gives the first free seat to that token."""
         for number, seat in enumerate(table.seats):
             if seat.key is None:
-                key = _key(token)
+                key = key_of(token)
                 self._give(table, number, key)
                 self.journal.add_seat(key, table.code, number)
                 return number
@@ -160,14 +164,16 @@ class Hall:
         return _tidy(code) in self.tables
 
     def knows(self, token: str) -> bool:
-        return _key(token) in self._seats or self.journal.seat(_key(token)) is not None
+        return key_of(token) in self._seats or self.journal.seat(key_of(token)) is not None
 
     def seat(self, token: str) -> tuple[Table, int] | None:
         """None unless its game is under way."""
-        return self._seats.get(_key(token))
+        if (guest := self.guests.get(key := key_of(token))) and guest.seat:
+            return guest.seat[:2]
+        return self._seats.get(key)
 
     def farewell(self, token: str) -> Farewell:
-        if not (found := self.journal.seat(_key(token))):
+        if not (found := self.journal.seat(key_of(token))):
             raise Refused(Reason.UNKNOWN_TOKEN, "no seat has that token")
         return self._farewell(*found)
 

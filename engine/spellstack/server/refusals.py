@@ -24,6 +24,7 @@ class Reason(Enum):
     DAMAGED = auto()
     DROPPED = auto()
     FAULT = auto()
+    NO_MORE_GAMES = auto()
     # These only ever end a call.
     NO_KEY = auto()
     HOST_ONLY = auto()

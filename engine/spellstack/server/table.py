@@ -186,8 +186,11 @@ class Table:
                 if seat.name is None:
                     self.concede(number, f"had not joined after {self._limits.seating_seconds:g} s")
         else:
-            self.recording.break_off(ABANDONED)
-            self._advance()
+            self.abandon()
+
+    def abandon(self) -> None:
+        self.recording.break_off(ABANDONED)
+        self._advance()
 
     def check_question(self, seat: int, question: int) -> None:
         if self.stage == "finished":

@@ -67,6 +67,8 @@ class _RefusalReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._
     """Comes unasked, and frees the handle: another stream took the seat, or a spectator fell behind."""
     REFUSAL_REASON_FAULT: _RefusalReason.ValueType  # 12
     """The server failed on this command."""
+    REFUSAL_REASON_NO_MORE_GAMES: _RefusalReason.ValueType  # 13
+    """For a lasting token: its competition is over. Frees the handle."""
 
 class RefusalReason(_RefusalReason, metaclass=_RefusalReasonEnumTypeWrapper):
     """Why a command was refused."""
@@ -99,6 +101,8 @@ REFUSAL_REASON_DROPPED: RefusalReason.ValueType  # 11
 """Comes unasked, and frees the handle: another stream took the seat, or a spectator fell behind."""
 REFUSAL_REASON_FAULT: RefusalReason.ValueType  # 12
 """The server failed on this command."""
+REFUSAL_REASON_NO_MORE_GAMES: RefusalReason.ValueType  # 13
+"""For a lasting token: its competition is over. Frees the handle."""
 global___RefusalReason = RefusalReason
 
 @typing.final
@@ -216,6 +220,7 @@ class Join(google.protobuf.message.Message):
     token: builtins.str
     """The secret for a seat. Brings its open question again, or the end if the game is over.
     A stream that held the seat loses it.
+    Or a competition's lasting token: it brings your present seat, or waits for your next.
     """
     code: builtins.str
     """The first free seat at the table with this code."""

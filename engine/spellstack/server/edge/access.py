@@ -35,6 +35,7 @@ class Access:
     host_key: str = field(default="", repr=False)
     tls: tuple[Path, Path] | None = None  # The certificate chain, and its private key.
     insecure: bool = False
+    side_door: bool = False  # Also listen on a free loopback port, with no TLS.
 
     def check(self) -> tuple[str, int]:
         """The host and port, if it is safe and possible to listen there."""

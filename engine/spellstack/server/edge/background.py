@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from typing import Self, TypeVar
 
 from spellstack.server.edge.access import Access
-from spellstack.server.edge.service import serving
+from spellstack.server.edge.service import Service, serving
 from spellstack.server.hall import Hall
 from spellstack.server.library import Library
 
@@ -22,13 +22,14 @@ class BackgroundServer:
     ) -> None:
         self.hall = hall
         self._serving = serving(hall, access, library)
-        self._started: Future[str] = Future()
+        self._started: Future[Service] = Future()
         self._stop = asyncio.Event()
         self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
-        self.address = self._started.result()
+        self.service = self._started.result()
+        self.address = self.service.address
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -45,8 +46,8 @@ class BackgroundServer:
     async def _serve(self) -> None:
         self.loop = asyncio.get_running_loop()
         try:
-            async with self._serving as address:
-                self._started.set_result(address)
+            async with self._serving as service:
+                self._started.set_result(service)
                 await self._stop.wait()
         except Exception as error:
             if self._started.done():

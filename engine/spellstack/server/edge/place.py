@@ -7,7 +7,8 @@ from spellstack.server.edge import encode
 from spellstack.server.edge.access import Caller
 from spellstack.server.edge.calls import House
 from spellstack.server.edge.outbox import Outbox
-from spellstack.server.hall import Farewell, new_token
+from spellstack.server.guests import Guest
+from spellstack.server.hall import Farewell, key_of, new_token
 from spellstack.server.limits import REPLAY_BYTES_PER_CALL, check_name
 from spellstack.server.queues import Waiter
 from spellstack.server.refusals import Reason, Refused
@@ -30,6 +31,7 @@ class Place:
         self._free = free
         self._name = self._token = ""
         self._waiter: Waiter | None = None
+        self._guest: Guest | None = None
 
     def take(self, join: wire.Join) -> None:
         self._name = check_name("a player's name", join.name)
@@ -44,7 +46,10 @@ class Place:
                 self._bid_farewell(hall.last_sight, join.watch)
             return
         self._token = join.token if kind == "token" else new_token(join.ticket)
-        if seat := hall.seat(self._token):
+        if guest := hall.guests.get(key_of(self._token)):
+            self._guest = guest
+            guest.arrive(self)
+        elif seat := hall.seat(self._token):
             self._sit(*seat)
         elif kind == "token" or (join.ticket and hall.knows(self._token)):
             self._bid_farewell(hall.farewell, self._token)
@@ -77,22 +82,28 @@ class Place:
             self.leave()
 
     def drop(self, why: str) -> None:
-        self._refuse(Refused(Reason.DROPPED, why))
+        self.refuse(Refused(Reason.DROPPED, why))
 
-    def _refuse(self, refused: Refused) -> None:
+    def refuse(self, refused: Refused) -> None:
         self._outbox.put(encode.refusal(self._handle, refused))
         self.leave()
+
+    def show_in(self, table: Table, seat: int, token: str) -> None:
+        self._token = token
+        self._sit(table, seat)
 
     def _queue(self, queue: wire.Queue) -> None:
         rules, room = self._house.rules(queue.rules, self._caller), check_name("a room", queue.room)
         self._caller.check_room(self._house.hall.tables, waiting=False)
         self._caller.queued += 1
         self._waiter = Waiter(
-            rules, room, queue.deck, self._token, self._outbox, self._sit, self._refuse
+            rules, room, queue.deck, self._token, self._outbox, self._sit, self.refuse
         )
         self._house.queues.add(self._waiter)
 
     def _stop_waiting(self) -> None:
+        if self._guest:
+            self._guest.depart(self)
         if self._waiter:
             self._house.queues.remove(self._waiter)
             self._caller.queued -= 1

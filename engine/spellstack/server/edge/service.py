@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import grpc
@@ -11,7 +12,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from spellstack import SetupError, __version__
-from spellstack.server.edge.access import Access, Door
+from spellstack.server.edge.access import LOOPBACK, Access, Door
 from spellstack.server.edge.calls import Context, House
 from spellstack.server.edge.lobby import LobbyService
 from spellstack.server.edge.samples import SearchService
@@ -62,17 +63,32 @@ class PlayService:
                 self.streams.remove(stream)
 
 
+@dataclass(frozen=True)
+class Service:
+    address: str
+    side_door: str  # Its address, or the main one if there is none.
+    streams: set[Stream]
+
+    def break_streams(self) -> None:
+        """Their games go on, for clients that come back."""
+        for stream in self.streams:
+            stream.stop()
+
+
 @asynccontextmanager
 async def serving(
     hall: Hall, access: Access | None = None, library: Library | None = None
-) -> AsyncIterator[str]:
-    """Takes up the hall's unfinished games, serves it, and gives its address."""
+) -> AsyncIterator[Service]:
+    """Takes up the hall's unfinished games, and serves it."""
     access, library = access or Access(), library or Library()
     house = House(hall, library, Queues(hall, library), Door(access, hall.limits))
     server = grpc.aio.server(options=OPTIONS, maximum_concurrent_rpcs=CALLS_AT_ONCE)
     play = PlayService(house)
     doctor = _add_services(server, house, play)
-    address = _bind(server, access)
+    address = side_door = _bind(server, access)
+    if access.side_door:
+        side_door = f"{LOOPBACK}:{server.add_insecure_port(f'{LOOPBACK}:0')}"
+    service = Service(address, side_door, play.streams)
     hall.recover()
     await _report_health(doctor, hall)
     await server.start()
@@ -80,13 +96,12 @@ async def serving(
         # If either task fails, so does the server: it must not run on with its clocks stopped.
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(work) for work in (hall.run(), _keep_up(house, doctor))]
-            yield address
+            yield service
             for task in tasks:
                 task.cancel()
     finally:
         await doctor.enter_graceful_shutdown()
-        for stream in play.streams:
-            stream.stop()
+        service.break_streams()
         await server.stop(SHUTDOWN_SECONDS)
 
 

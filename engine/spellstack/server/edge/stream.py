@@ -81,6 +81,8 @@ class Stream:
                     if (refused := Refused.of(error)).reason is Reason.UNAVAILABLE:
                         raise
                     self._outbox.put(encode.refusal(command.handle, refused))
+                    for observer in self._house.hall.on_refusal:
+                        observer(refused)
                     moved = False
                 if not moved:
                     self._count_idle_command()

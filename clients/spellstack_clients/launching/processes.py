@@ -6,8 +6,10 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from spellstack import SetupError
 from spellstack_clients import bots
@@ -17,6 +19,7 @@ from spellstack_clients.sdk.connection import TOKEN_VARIABLE, Server
 # It leads the bot's process group and reads a pipe that only we hold. So however we end, by
 # SIGKILL too, the pipe closes and it kills the group: the bot, and all that the bot started.
 GUARD = ["/bin/sh", "-c", "read -r _; kill -s KILL 0"]
+START_UP_SECONDS = 10.0  # For joining, on top of the time for one answer.
 EXIT_SECONDS = 2.0  # For a bot to finish writing, after its game.
 
 
@@ -25,18 +28,23 @@ class Bot:
     name: str
     command: tuple[str, ...]
     is_python: bool = False  # So it can also be loaded into a process of ours.
+    folder: Path = Path()  # Where it runs, and where its name's paths start.
 
 
-def find_bot(name: str) -> Bot:
+def find_bot(name: str, folder: Path = Path()) -> Bot:
     """Reads a BOT argument: a built-in name, a Python file, or a command."""
-    if name in bots.BUILT_IN or (name.endswith(".py") and os.path.isfile(name)):  # noqa: PTH113
-        return Bot(name, (sys.executable, "-P", "-u", "-m", bots.__name__, name), True)
+    try:
+        is_built_in = bots.built_in(name) is not None
+    except ValueError as error:
+        raise SetupError(f"{name}: {error}") from None
+    if is_built_in or (name.endswith(".py") and os.path.isfile(folder / name)):  # noqa: PTH113
+        return Bot(name, (sys.executable, "-P", "-u", "-m", bots.__name__, name), True, folder)
     try:
         words = shlex.split(name)
     except ValueError as error:
         raise SetupError(f"cannot read the bot command {name!r}: {error}") from None
-    if words and shutil.which(words[0]):
-        return Bot(name, tuple(words))
+    if words and "\0" not in name and _can_run(words[0], folder):
+        return Bot(name, tuple(words), folder=folder)
     if len(words) == 1 and name.endswith(".py"):
         raise SetupError(f"there is no bot file {name}")
     raise SetupError(
@@ -45,23 +53,40 @@ def find_bot(name: str) -> Bot:
     )
 
 
+def _can_run(program: str, folder: Path) -> bool:
+    return bool(shutil.which(str(folder.absolute() / program) if "/" in program else program))
+
+
+def seat_variables(server: Server, token: str) -> dict[str, str]:
+    return server.environment() | {TOKEN_VARIABLE: token}
+
+
 class BotProcess:
-    def __init__(self, bot: Bot, server: Server, token: str) -> None:
+    """All that it prints goes to `output`, as standard output is for our own results."""
+
+    def __init__(
+        self, bot: Bot, variables: Mapping[str, str], output: int = STDERR, keep: Sequence[int] = ()
+    ) -> None:
         # A fixed hash seed keeps a Python bot's sets in one order, so that its games repeat.
-        environment = {"PYTHONHASHSEED": "0", **os.environ}
-        environment |= server.environment() | {TOKEN_VARIABLE: token}
+        environment = {"PYTHONHASHSEED": "0", **os.environ, **variables}
         self._guard = subprocess.Popen(GUARD, stdin=subprocess.PIPE, process_group=0)
         try:
             self._process = subprocess.Popen(
                 bot.command,
+                cwd=bot.folder,
                 env=environment,
                 stdin=subprocess.DEVNULL,
-                stdout=STDERR,  # Standard output is for the narration or the JSON.
+                stdout=output,
+                stderr=output,
+                pass_fds=keep,
                 process_group=self._guard.pid,
             )
         except OSError as error:
             self._guard.communicate()
             raise SetupError(f"cannot start the bot {bot.name!r}: {error.strerror}") from None
+
+    def signal(self, number: int) -> None:
+        self._process.send_signal(number)
 
     def ending(self, patience: float = 0) -> str | None:
         """How the process ended, or None if it still runs after that many seconds."""

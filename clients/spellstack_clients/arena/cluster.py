@@ -1,0 +1,133 @@
+"""Plays a plan's games on the workers of a Dask scheduler."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import distributed
+
+import spellstack
+from spellstack import SetupError
+from spellstack_clients.arena.crews import Crew, Lost
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.records import Finished
+from spellstack_clients.arena.shipping import Parcel, wrap
+from spellstack_clients.arena.venue import Venue
+
+CONNECT_SECONDS = 10
+COUNT_SECONDS = 1.0  # Between looks at how many workers there are.
+IDLE_SECONDS = 60.0  # A run that was killed cannot tell a worker to stop its bots.
+RETRIES = 3  # A worker that is shutting down can fail a game that another would play.
+
+
+class Outpost(distributed.WorkerPlugin):
+    """A run's place on one worker. The scheduler also gives it to workers that join later."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self._parcel = parcel
+        self._engine = spellstack.__version__
+
+    def setup(self, worker: Any) -> None:
+        self._lock = threading.Lock()
+        self._held = ExitStack()
+        self._venue: Venue | None = None
+        self._playing = 0
+        self._is_wanted = True
+        self._timer = threading.Timer(0, self._close)
+
+    def teardown(self, worker: Any) -> None:
+        self._is_wanted = False
+        if self._venue:
+            self._venue.call_off()
+        self._close()
+
+    def play(self, number: int) -> Finished:
+        with self._lock:
+            self._timer.cancel()
+            venue = self._venue = self._venue or self._open()
+            self._playing += 1
+        try:
+            return venue.play(number)
+        finally:
+            with self._lock:
+                self._playing -= 1
+                self._timer.cancel()
+                self._timer = threading.Timer(IDLE_SECONDS * self._is_wanted, self._close)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _open(self) -> Venue:
+        if self._engine != spellstack.__version__:
+            here = spellstack.__version__
+            raise SetupError(f"it has Spellstack {here}, and the run needs {self._engine}")
+        root = Path(self._held.enter_context(TemporaryDirectory(prefix="spellstack-")))
+        return self._held.enter_context(Venue(self._parcel.unwrap(root)))
+
+    def _close(self) -> None:
+        with self._lock:
+            if not self._playing:
+                self._venue = None
+                self._held.close()
+
+
+def _play(run: str, number: int) -> Finished:
+    worker = distributed.get_worker()
+    try:
+        outpost = worker.plugins[run]
+        assert isinstance(outpost, Outpost)
+        return outpost.play(number)
+    except SetupError as error:
+        raise SetupError(f"on the worker {worker.address}: {error}") from None
+
+
+@contextmanager
+def cluster(
+    plan: Plan, address: str, extras: Sequence[Path], on_empty: Callable[[], None]
+) -> Iterator[Crew]:
+    """`on_empty` is called whenever the scheduler comes to have no workers."""
+    outpost, run = Outpost(wrap(plan, extras)), f"spellstack-arena-{secrets.token_hex(8)}"
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We say what went wrong.
+    client: Any = _connect(address)
+    counted, threads = 0.0, 1
+
+    def hands() -> int:
+        nonlocal counted, threads
+        if time.monotonic() > counted + COUNT_SECONDS:
+            counted, before = time.monotonic(), threads
+            if client.status != "running":
+                raise Lost(f"the Dask scheduler at {address} has gone")
+            threads = sum(client.nthreads().values())
+            if before and not threads:
+                on_empty()
+        return max(threads, 1)
+
+    try:
+        try:
+            client.register_plugin(outpost, name=run)
+        except Exception as error:
+            why = "every worker needs this version of Spellstack installed"
+            raise SetupError(f"the cluster refused the run ({error!r}): {why}") from None
+        pool = client.get_executor(pure=False, retries=RETRIES)
+        yield Crew(partial(pool.submit, _play, run), hands)
+    except distributed.KilledWorker:
+        raise Lost("several workers died on the same game") from None
+    finally:
+        with suppress(Exception):  # The scheduler may be what failed.
+            if client.status == "running":
+                client.unregister_worker_plugin(run)
+        client.close(timeout=CONNECT_SECONDS)
+
+
+def _connect(address: str) -> Any:
+    connect: Any = distributed.Client
+    try:
+        return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise SetupError(f"no Dask scheduler answers at {address}: {error}") from None

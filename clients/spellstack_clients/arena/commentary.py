@@ -1,0 +1,77 @@
+"""What is said on standard error while a run goes on: progress, and the bots' own words."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from textwrap import indent
+
+from tqdm import tqdm
+
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.records import Played
+from spellstack_clients.arena.running import Progress
+from spellstack_clients.cli.terminal import printable
+
+MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
+BAR = "{percentage:3.0f}% |{bar}| {n:,} of {total:,} games, {remaining} left{postfix}"
+
+
+class Commentary:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._shown = Counter[tuple[int, str]]()
+        self._bar = tqdm(
+            total=progress.plan.games,
+            initial=progress.games,
+            bar_format=BAR.replace("left", "left at most") if progress.plan.sprt else BAR,
+            smoothing=0.01,
+            leave=False,
+            dynamic_ncols=True,
+            disable=None,  # Unless on a terminal.
+        )
+
+    def close(self) -> None:
+        self._bar.close()
+
+    def say(self, text: str) -> None:
+        self._bar.write(printable(text), sys.stderr)
+
+    def observe(self, game: Played | None) -> None:
+        plan, counts = self._progress.plan, self._progress.counts
+        if plan.sprt and not self._bar.disable:
+            test = f"LLR {plan.sprt.llr(counts):+.2f} of {plan.sprt.bound:.2f}"
+            self._bar.set_postfix_str(test, refresh=False)
+        if game:
+            self._bar.update()
+            self._comment(plan, game)
+        else:
+            self._bar.refresh()
+
+    def _comment(self, plan: Plan, game: Played) -> None:
+        seats, last_ones = [], []
+        for seat, entrant in enumerate(plan.fixture(game.number).entrants):
+            if (conduct := game.seats[seat]).forfeit or conduct.output:
+                self._shown[kind := (entrant, conduct.forfeit)] += 1
+                seats += [seat] * (self._shown[kind] <= MOST_SHOWN)
+                if self._shown[kind] == MOST_SHOWN + 1:
+                    name = plan.entrants[entrant].name
+                    last_ones.append(f"{name} {conduct.forfeit or 'printed'}")
+        if seats or game.outcome.reason == "fault":
+            self.say("\n".join(account(plan, game, seats)))
+        for deed in last_ones:
+            self.say(f"Game {game.number}: {deed} again. The rest are kept, and not shown.")
+
+
+def account(plan: Plan, game: Played, seats: Iterable[int]) -> Iterator[str]:
+    """What those seats did wrong and printed."""
+    fixture, title = plan.fixture(game.number), f"Game {game.number}"
+    if game.outcome.reason == "fault":
+        yield f"{title}: {game.outcome.detail}, and it counts as a draw."
+    for seat in seats:
+        conduct, name = game.seats[seat], plan.names(fixture)[seat]
+        deed = f"{conduct.forfeit}, and forfeits" if conduct.forfeit else "printed"
+        yield f"{title}: {name} (p{seat + 1}) {deed}{':' if conduct.output else '.'}"
+        if conduct.output:
+            yield indent(conduct.output.expandtabs(), "    ")
+    if not plan.is_competition:
+        yield f"  To get this game again: {plan.duel(fixture, game.seed)}"

@@ -1,0 +1,94 @@
+"""Where games are played on this machine: in a process for each core, or around one server."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cache
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from spellstack.server.edge.access import Access
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.records import Finished
+from spellstack_clients.arena.venue import Venue
+
+_plan: Plan  # In a worker.
+
+
+class Lost(Exception):
+    """A cluster could not play a game."""
+
+
+class Crew(NamedTuple):
+    play: Callable[[int], Future[Finished]]
+    hands: Callable[[], int]  # How many games it can play at once, just now.
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def processes(plan: Plan, workers: int) -> Iterator[Crew]:
+    context = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
+    lifeline, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, lifeline))
+
+    def play(number: int) -> Future[Finished]:
+        # A worker inherits this mask, so Ctrl-C cannot reach it while it starts.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return pool.submit(_play, number)
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+    try:
+        yield Crew(play, lambda: workers)
+    finally:
+        our_end.close()
+        pool.shutdown()
+        lifeline.close()
+
+
+def _start_worker(plan: Plan, lifeline: Connection) -> None:
+    global _plan  # noqa: PLW0603
+    _plan = plan
+    signal.signal(signal.SIGINT, lambda *_: None)  # The run decides how to stop.
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
+
+
+def _end_with(lifeline: Connection) -> None:
+    """However the run ends, its end of the pipe closes. Our bots go with us."""
+    with suppress(EOFError):
+        lifeline.recv_bytes()
+    os._exit(0)
+
+
+@cache
+def _venue() -> Venue:
+    return Venue(_plan)
+
+
+def _play(number: int) -> Finished:
+    return _venue().play(number)
+
+
+@contextmanager
+def one_server(
+    plan: Plan, workers: int, access: Access, patience: float, on_open: Callable[[str], None]
+) -> Iterator[Crew]:
+    """Guests need one address, so all games share a server. The bots have their own processes."""
+    with Venue(plan, access, patience) as venue:
+        with ThreadPoolExecutor(workers) as pool:
+            assert venue.server
+            on_open(venue.server.address)
+            try:
+                yield Crew(lambda number: pool.submit(venue.play, number), lambda: workers)
+            finally:
+                venue.call_off()
+        venue.dismiss_guests()

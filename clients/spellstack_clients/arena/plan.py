@@ -1,0 +1,129 @@
+"""Who plays whom, with which decks and seeds. A game's number settles all of that."""
+
+import hashlib
+import secrets
+import shlex
+from functools import cached_property
+from itertools import combinations
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from spellstack import Setup
+from spellstack.effects.shapes import normal
+from spellstack_clients.arena.statistics import Sprt
+
+SEED_BYTES = 16
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    name: str
+    bot: str = ""  # A BOT argument. A guest has none, and connects from elsewhere.
+    folder: str = ""  # Where the bot runs.
+    fingerprint: str = ""  # Of a Python file and the modules beside it that it imports.
+    key: bytes = b""  # The hash of a guest's lasting token.
+    deck: int | None = None  # Its own, which goes with it from seat to seat.
+
+
+class Fixture(NamedTuple):
+    """One game. `entrants` and `decks` have an index for each seat."""
+
+    number: int
+    entrants: tuple[int, ...]
+    decks: tuple[int, ...]
+
+
+class Plan(Struct, frozen=True, dict=True):
+    """Games count from 1. Games 1 and 2 are a pair: the same seed, with the seats swapped.
+
+    A round has a pair for each pairing, so that more rounds renumber nothing.
+    """
+
+    engine: str
+    entrants: Annotated[tuple[Entrant, ...], Meta(min_length=2)]
+    decks: tuple[Setup, ...]  # Each deck in every seat, with its cards pinned.
+    pool: tuple[int, ...]  # The decks that stay with the seats, for entrants who bring none.
+    rounds: int
+    seed: str | None  # A competition has none.
+    timeout: float  # For one answer; 0 is no limit.
+    gauntlet: bool = False  # Only the first entrant meets the others.
+    local: bool = False
+    sprt: Sprt | None = None
+    # As they were typed, for the command that repeats a game:
+    flags: tuple[str, ...] = ()
+    deck_arguments: tuple[str, ...] = ()
+
+    @property
+    def game(self) -> str:
+        return self.decks[0].game
+
+    @property
+    def is_competition(self) -> bool:
+        return self.seed is None
+
+    @property
+    def has_guests(self) -> bool:
+        return any(entrant.key for entrant in self.entrants)
+
+    @property
+    def games(self) -> int:
+        return 2 * self.rounds * len(self.pairings)
+
+    @cached_property
+    def pairings(self) -> list[tuple[int, int]]:
+        pairings = combinations(range(len(self.entrants)), 2)
+        if self.gauntlet:
+            return [pairing for pairing in pairings if pairing[0] == 0]
+        # Neighbours in this order seldom share an entrant, so a guest is seldom waited for.
+        return sorted(pairings, key=lambda pairing: sum(pairing) % len(self.entrants))
+
+    @cached_property
+    def deals(self) -> list[tuple[int, int]]:
+        """Every two of the pool's decks, in an order that uses them evenly from the start."""
+        pool, size = self.pool, len(self.pool)
+        steps = range(1, size) or [0]
+        return [(pool[at], pool[(at + step) % size]) for step in steps for at in range(size)]
+
+    def fixture(self, number: int) -> Fixture:
+        """With more than two seats, the two entrants take every other one."""
+        pair, swapped = divmod(number - 1, 2)
+        round_, pairing = divmod(pair, len(self.pairings))
+        deal = self.deals[round_ % len(self.deals)]
+        seats = range(self.decks[0].players)
+        entrants = tuple(self.pairings[pairing][(seat + swapped) % 2] for seat in seats)
+        own = (self.entrants[entrant].deck for entrant in entrants)
+        decks = tuple(deal[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
+        return Fixture(number, entrants, decks)
+
+    def draw_seed(self, number: int) -> int:
+        """In a competition it is new each time, so that no bot meets a deal that it has seen."""
+        if self.seed is None:
+            return secrets.randbits(8 * SEED_BYTES)
+        words = f"{self.seed} {(number - 1) // 2}".encode()
+        return int.from_bytes(hashlib.sha256(words).digest()[:SEED_BYTES])
+
+    def names(self, fixture: Fixture) -> list[str]:
+        return [self.entrants[entrant].name for entrant in fixture.entrants]
+
+    def duel(self, fixture: Fixture, seed: str) -> str:
+        """The command that plays that game again."""
+        words = ["spellstack", "duel", *(self.entrants[each].bot for each in fixture.entrants)]
+        for deck in fixture.decks:
+            words += ["--deck", self.deck_arguments[deck]]
+        return shlex.join([*words, *self.flags, "--seed", seed])
+
+    def deck_id(self, deck: int) -> str:
+        return self.decks[deck].decks[0].id
+
+    def setup(self, decks: tuple[int, ...]) -> Setup:
+        """Just what `spellstack.load` would pin for those decks."""
+        parts = [self.decks[deck] for deck in decks]
+        cards = {normal(card["id"]): card for part in parts for card in part.cards}
+        keywords = {normal(word["id"]): word for part in parts for word in part.keywords}
+        return replace(
+            parts[0],
+            decks=tuple(part.decks[0] for part in parts),
+            cards=tuple(cards[card] for card in sorted(cards)),
+            keywords=tuple(keywords[word] for word in sorted(keywords)),
+        )

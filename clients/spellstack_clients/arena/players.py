@@ -1,0 +1,150 @@
+"""The three kinds of player that an arena seats at its server."""
+
+import math
+import time
+from typing import Protocol
+
+from spellstack import SetupError
+from spellstack.server.edge.background import BackgroundServer
+from spellstack.server.guests import Guest
+from spellstack.server.table import Table
+from spellstack_clients.bots.resident import READY, SEAT
+from spellstack_clients.launching.output import Output
+from spellstack_clients.launching.processes import (
+    EXIT_SECONDS,
+    START_UP_SECONDS,
+    Bot,
+    BotProcess,
+    seat_variables,
+)
+from spellstack_clients.launching.resident import Failed, Resident
+from spellstack_clients.sdk import Server
+
+LOAD_SECONDS = 120.0  # For a Python bot's imports, and any model that it reads.
+
+
+class Player(Protocol):
+    """One seat of one game."""
+
+    def sit(self, table: Table, seat: int, token: str) -> None: ...
+
+    def trouble(self) -> str:
+        """Why it will not play on, if that is so. It must not wait."""
+
+    def rise(self, forfeited: bool) -> str:
+        """Called once, however the game went. Gives what it printed."""
+
+
+class PythonPlayer:
+    """Its process stays for the next game, unless it forfeits this one."""
+
+    def __init__(self, bot: Bot, server: Server | None) -> None:
+        self._bot = bot
+        self._variables = server.environment() if server else {}
+        self._resident: Resident | None = None
+        self._is_ready = False
+        self._is_seated = False
+        self._trouble = ""
+
+    def start(self) -> Resident:
+        """Its process: the one that it has, or a new one."""
+        self._resident = self._resident or Resident(self._bot, self._variables)
+        return self._resident
+
+    def load(self) -> bool:
+        """Before the game, so that loading is on no clock."""
+        try:
+            self._is_ready = self._is_ready or self.start().receive(LOAD_SECONDS) == READY
+            self._trouble = "" if self._is_ready else f"had not loaded after {LOAD_SECONDS:g} s"
+        except Failed as failure:
+            self._trouble = f"{failure} as it loaded"
+        return self._is_ready
+
+    def sit(self, table: Table, seat: int, token: str) -> None:
+        self._is_seated = self._is_ready
+        self.start().send(SEAT + token.encode())
+
+    def trouble(self) -> str:
+        self._listen(0)
+        return self._trouble
+
+    def rise(self, forfeited: bool) -> str:
+        if not forfeited:
+            self._listen(EXIT_SECONDS)
+        if self._resident and not self._trouble:
+            if not (forfeited or self._is_seated):
+                return self._resident.output.take()
+            self._resident.show_stack()
+        return self.stop()
+
+    def fail(self, deed: str) -> None:
+        self._trouble = deed
+
+    def stop(self) -> str:
+        resident, self._resident = self._resident, None
+        self._is_ready = self._is_seated = False
+        return resident.stop() if resident else ""
+
+    def _listen(self, seconds: float) -> None:
+        try:
+            if self._is_seated and not self._trouble and self.start().receive(seconds):
+                self._is_seated = False
+        except Failed as failure:
+            self._trouble = str(failure)
+
+
+class CommandPlayer:
+    """A process for each game, as in a duel."""
+
+    def __init__(self, bot: Bot, server: Server, timeout: float) -> None:
+        self._bot = bot
+        self._server = server
+        self._seconds = (timeout or math.inf) + START_UP_SECONDS
+        self._output = Output()
+        self._process: BotProcess | None = None
+        self.ending: str | None = None  # How it ended after its game, if it did.
+        self._trouble = ""
+
+    def sit(self, table: Table, seat: int, token: str) -> None:
+        self._seat, self._deadline = table.seats[seat], time.monotonic() + self._seconds
+        try:
+            variables = seat_variables(self._server, token)
+            self._process = BotProcess(self._bot, variables, self._output.inlet)
+        except SetupError as error:
+            self._trouble = f"did not start ({error})"
+
+    def trouble(self) -> str:
+        if self._process and not self._seat.listener:
+            if ending := self._process.ending():
+                return ending if self._seat.name else f"{ending} before it joined"
+            if not self._seat.name and time.monotonic() > self._deadline:
+                return f"had not joined after {self._seconds:g} s"
+        return self._trouble
+
+    def rise(self, forfeited: bool) -> str:
+        if self._process:
+            self.ending = self._process.ending(0 if forfeited else EXIT_SECONDS)
+            self._process.stop()
+        output = self._output.take()
+        self._output.close()
+        return output
+
+
+class GuestPlayer:
+    """One who is away is waited for, but only until they have been away for `patience`."""
+
+    def __init__(self, guest: Guest, server: BackgroundServer, patience: float) -> None:
+        self._guest = guest
+        self._server = server
+        self._patience = patience
+
+    def sit(self, table: Table, seat: int, token: str) -> None:
+        self._seat = table.seats[seat]
+        self._server.call(lambda: self._guest.give_seat(table, seat, token))
+
+    def trouble(self) -> str:
+        is_late = time.monotonic() > self._guest.last_seen + self._patience
+        return "did not come" if is_late and not self._seat.name else ""
+
+    def rise(self, forfeited: bool) -> str:
+        return ""

@@ -1,0 +1,173 @@
+"""The results file: an SQLite database with the plan, and a row for each finished game."""
+
+import fcntl
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from spellstack import FormatError, SetupError
+from spellstack.workbench.replay import Replay
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.records import Finished, Played, unpack
+
+VERSION = 1
+APPLICATION = 0x53504C41  # "SPLA"
+SQLITE = b"SQLite format 3\0"
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE plan (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE games (number INTEGER PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE replays (number INTEGER PRIMARY KEY, body BLOB NOT NULL);
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+CACHE_KIB = 256  # Rows are written once and read once, so more would only be memory.
+
+_decode_played = msgspec.json.Decoder(Played).decode
+
+
+def is_database(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(SQLITE)) == SQLITE
+    return False
+
+
+class Results:
+    """Only one process at a time opens a file with `write`, which also creates it."""
+
+    def __init__(self, path: Path, write: bool = False) -> None:
+        self.path = path
+        with ExitStack() as held, self._guarded():
+            # It holds a competition's seeds, and SQLite gives its other files the same mode.
+            descriptor = os.open(path, os.O_RDWR | os.O_CREAT if write else os.O_RDONLY, 0o600)
+            held.callback(os.close, descriptor)
+            if write:
+                self._lock(descriptor)
+            if os.read(descriptor, len(SQLITE)) not in (SQLITE, b""):
+                raise self._foreign()
+            self._db = sqlite3.connect(path, isolation_level=None)
+            held.callback(self._db.close)
+            self._db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
+            self._check_format(may_create=write)
+            if write:
+                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                held.callback(self._settle)
+            self._held = held.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._held.close()
+
+    def discard(self) -> None:
+        self._settle()
+        self.path.unlink(missing_ok=True)
+
+    def plan(self) -> Plan:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM plan"):
+                return msgspec.json.decode(body, type=Plan)
+        raise FormatError(f"{self.path} holds no run")
+
+    def set_plan(self, plan: Plan) -> None:
+        self._write(("INSERT OR REPLACE INTO plan VALUES (1, ?)", _text(plan)))
+
+    def add(self, game: Finished) -> None:
+        self._write(
+            ("INSERT INTO games VALUES (?, ?)", game.played.number, _text(game.played)),
+            ("INSERT INTO replays VALUES (?, ?)", game.played.number, game.replay),
+        )
+
+    def drop_after(self, number: int) -> None:
+        self._write(*((f"DELETE FROM {t} WHERE number > ?", number) for t in ("games", "replays")))
+
+    def count(self) -> int:
+        with self._guarded():
+            return int(self._db.execute("SELECT count(*) FROM games").fetchone()[0])
+
+    def game(self, number: int) -> Played | None:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM games WHERE number = ?", (number,)):
+                return _decode_played(body)
+        return None
+
+    def games(self) -> Iterator[Played]:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM games ORDER BY number"):
+                yield _decode_played(body)
+
+    def pairs(self) -> Iterator[tuple[Played, Played]]:
+        """Those of which both games are finished."""
+        for first, second in pairwise(self.games()):
+            if first.number % 2 and second.number == first.number + 1:
+                yield first, second
+
+    def check_released(self, plan: Plan) -> None:
+        if plan.is_competition and (left := plan.games - self.count()):
+            raise SetupError(
+                f"a competition's replays and seeds are withheld until its end, "
+                f"and {left} of its {plan.games} games are still to be played"
+            )
+
+    def replay(self, plan: Plan, number: int) -> Replay:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM replays WHERE number = ?", (number,)):
+                return unpack(body, plan.setup(plan.fixture(number).decks))
+        raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
+
+    def _write(self, *statements: tuple[Any, ...]) -> None:
+        with self._guarded(), self._db:
+            self._db.execute("BEGIN")
+            for statement, *values in statements:
+                self._db.execute(statement, values)
+
+    def _lock(self, descriptor: int) -> None:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SetupError(f"another arena is running on {self.path}") from None
+
+    def _check_format(self, may_create: bool) -> None:
+        if may_create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchall():
+            self._db.executescript(SCHEMA)
+        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+            raise self._foreign()
+        if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+            raise FormatError(
+                f"{self.path} holds results of format {version}, and this Spellstack reads up to "
+                f"format {VERSION}: it takes a newer release to open it"
+            )
+
+    def _foreign(self) -> FormatError:
+        return FormatError(f"{self.path} is not an arena's results file")
+
+    def _settle(self) -> None:
+        """Leaves one plain file, which opens from a read-only folder too."""
+        with suppress(sqlite3.Error):  # Somebody is reading it.
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SetupError(f"cannot open {self.path}: {error.strerror}") from None
+        except sqlite3.OperationalError as error:
+            raise SetupError(f"cannot use {self.path}: {error}") from None
+        except (sqlite3.Error, msgspec.DecodeError, zlib.error, UnicodeError) as error:
+            raise FormatError(f"{self.path} is damaged: {error}") from None
+
+
+def _text(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,64 @@
+"""Plays the games that a results file lacks, and stops early when the sequential test can."""
+
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+
+from spellstack_clients.arena.crews import Crew
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.records import Finished, Played, points
+from spellstack_clients.arena.results import Results
+
+AHEAD = 3  # Games in hand for each worker, so that none waits for us.
+PULSE_SECONDS = 1.0
+
+
+class Progress:
+    """The sequential test takes pairs in their order, and not as they end. So it stops at the same
+    one with any number of workers, and quick games have no more say than slow ones."""
+
+    def __init__(self, plan: Plan, results: Results) -> None:
+        self.plan = plan
+        self.results = results
+        self.games = results.count()
+        self.counts = [0] * 5
+        self.is_decided = False
+        self._test()
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_decided or self.games >= self.plan.games
+
+    def add(self, game: Finished) -> None:
+        self.results.add(game)
+        self.games += 1
+        self._test()
+
+    def _test(self) -> None:
+        while self.plan.sprt and not self.is_decided:
+            tested = 2 * sum(self.counts)
+            first, second = map(self.results.game, (tested + 1, tested + 2))
+            if not (first and second):
+                return
+            self.counts[points(first, second, (0, 1))] += 1
+            if self.plan.sprt.verdict(self.counts):
+                self.results.drop_after(second.number)
+                self.games, self.is_decided = second.number, True
+
+
+def run(progress: Progress, crew: Crew, observe: Callable[[Played | None], None]) -> None:
+    """`observe` gets each game once it is safely stored, and None while time passes."""
+    numbers = range(1, progress.plan.games + 1)
+    missing = (number for number in numbers if not progress.results.game(number))
+    pending: set[Future[Finished]] = set()
+    while not progress.is_over:
+        room = max(AHEAD * crew.hands() - len(pending), 0)
+        pending.update(map(crew.play, islice(missing, room)))
+        done, pending = wait(pending, PULSE_SECONDS, FIRST_COMPLETED)
+        # What has ended well is kept, even if another has failed.
+        for future in sorted(done, key=lambda future: future.exception() is not None):
+            if not progress.is_decided:
+                progress.add(game := future.result())
+                observe(game.played)
+        if not done:
+            observe(None)

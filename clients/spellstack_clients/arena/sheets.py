@@ -1,0 +1,46 @@
+"""Results as CSV, with no cell that a spreadsheet would run as a formula."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.standings import Report
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+STANDING = (
+    *("bot", "deck", "games", "wins", "draws", "losses", "forfeits"),
+    *("score", "score_low", "score_high", "elo", "elo_low", "elo_high", "choices", "ms_per_choice"),
+)
+
+Row = Sequence[object]
+
+
+def standings(report: Report) -> Iterator[Row]:
+    yield STANDING
+    for standing in report.standings:
+        yield [getattr(standing, column) for column in STANDING]
+
+
+def games(results: Results) -> Iterator[Row]:
+    plan = results.plan()
+    seats = [f"p{seat + 1}" for seat in range(plan.decks[0].players)]
+    own = [f"{seat}_{what}" for seat in seats for what in ("bot", "deck", "choices", "seconds")]
+    yield ("game", "winner", "first", "reason", "detail", "turns", *own, "seed", "digest")
+    for game in results.games():
+        fixture, outcome = plan.fixture(game.number), game.outcome
+        winner, first = (None if n is None else seats[n] for n in (outcome.winner, game.first))
+        row: list[object] = [game.number, winner, first, outcome.reason, outcome.detail, game.turns]
+        for name, deck, conduct in zip(plan.names(fixture), fixture.decks, game.seats, strict=True):
+            row += [name, plan.deck_id(deck), conduct.choices, conduct.seconds]
+        yield [*row, game.seed, game.digest]
+
+
+def write(path: Path, rows: Iterable[Row]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell

@@ -1,0 +1,97 @@
+"""Scores, Elo, intervals and the sequential test, all from one model.
+
+The unit is a pair of games, which scores 0, 1/4, 1/2, 3/4 or 1. Nothing is assumed about the
+chances of those five. The evidence against a true score is the log of the ratio between the best
+likelihood of all and the best that has that mean, so it holds at a score of 100% too, and where
+every pair is level.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import NormalDist
+from typing import Literal
+
+from msgspec import Struct
+
+PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
+EVIDENCE_95 = NormalDist().inv_cdf(0.975) ** 2 / 2
+LARGEST_ELO = 1200.0  # A score of 99.9%. JSON has no infinity.
+HALVINGS = 32
+
+Counts = Sequence[int]  # How many pairs had each of PAIR_SCORES.
+
+
+class Rating(Struct, frozen=True):
+    """With 95% intervals."""
+
+    score: float
+    score_low: float
+    score_high: float
+    elo: float
+    elo_low: float
+    elo_high: float
+
+
+def elo_of(score: float) -> float:
+    if not 0 < score < 1:
+        return math.copysign(LARGEST_ELO, score - 0.5)
+    return max(-LARGEST_ELO, min(400 * math.log10(score / (1 - score)), LARGEST_ELO))
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+def evidence_against(counts: Counts, score: float) -> float:
+    """For a score between 0 and 1. The likeliest chances with that mean are the observed ones,
+    each divided by 1 + tilt * (its score - the mean), for the tilt that makes this sum largest."""
+    seen = [(n, each - score) for n, each in zip(counts, PAIR_SCORES, strict=True) if n]
+    tilt = _boundary(
+        lambda tilt: sum(n * gap / (1 + tilt * gap) for n, gap in seen) > 0,
+        -1 / (1 - score),
+        1 / score,
+    )
+    return max(sum(n * math.log1p(tilt * gap) for n, gap in seen), 0.0)
+
+
+def rate(counts: Counts) -> Rating:
+    pairs = sum(counts)
+    points = sum(n * each for n, each in zip(counts, PAIR_SCORES, strict=True))
+    score = points / pairs if pairs else 0.5
+    low, high = (
+        _boundary(lambda each: evidence_against(counts, each) < EVIDENCE_95, score, end)
+        if pairs and score != end
+        else end
+        for end in (0.0, 1.0)
+    )
+    scores = (score, low, high)
+    return Rating(*(round(s, 6) for s in scores), *(round(elo_of(s), 2) + 0.0 for s in scores))
+
+
+def _boundary(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+    """Where `holds` stops holding, on the way from `inside` to `outside`."""
+    for _ in range(HALVINGS):
+        middle = (inside + outside) / 2
+        inside, outside = (middle, outside) if holds(middle) else (inside, middle)
+    return (inside + outside) / 2
+
+
+class Sprt(Struct, frozen=True):
+    """Is the difference `elo0` (H0) or `elo1` (H1)? `error` is the risk of each wrong answer."""
+
+    elo0: float = 0.0
+    elo1: float = 30.0
+    error: float = 0.05
+
+    @property
+    def bound(self) -> float:
+        return math.log((1 - self.error) / self.error)
+
+    def llr(self, counts: Counts) -> float:
+        against = [evidence_against(counts, score_of(elo)) for elo in (self.elo0, self.elo1)]
+        return against[0] - against[1]
+
+    def verdict(self, counts: Counts) -> Literal["H0", "H1"] | None:
+        if abs(llr := self.llr(counts)) < self.bound:
+            return None
+        return "H1" if llr > 0 else "H0"

@@ -1,0 +1,170 @@
+"""All that one process needs to play a plan's games: a server, and the bots' processes."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Self, TypeVar, cast
+
+import spellstack
+from spellstack.server.edge.access import Access
+from spellstack.server.edge.background import BackgroundServer
+from spellstack.server.guests import Guest
+from spellstack.server.hall import Hall
+from spellstack.server.limits import Limits
+from spellstack.server.records import Clock
+from spellstack.server.table import Table
+from spellstack_clients.arena import refereeing
+from spellstack_clients.arena.plan import Fixture, Plan
+from spellstack_clients.arena.players import CommandPlayer, GuestPlayer, Player, PythonPlayer
+from spellstack_clients.arena.records import Conduct, Finished, Played, pack
+from spellstack_clients.launching.processes import find_bot
+from spellstack_clients.sdk import Server
+
+T = TypeVar("T")
+
+# As in a duel, so that a duel repeats a game. A few endings are kept for a bot that reconnects.
+LIMITS = Limits(seating_seconds=math.inf, rate=math.inf, events=2**62, replays=16)
+IDLE_PROCESSES = 8  # More are stopped, or a large field would fill the memory.
+GAMES_KEPT = 128  # Compiled, one for each way of seating the decks.
+PARTING_SECONDS = 5.0  # For guests to hear that there are no more games.
+
+
+class Venue:
+    """Any number of threads may `play` at once. `patience` is for a guest who is away."""
+
+    def __init__(self, plan: Plan, access: Access | None = None, patience: float = 0.0) -> None:
+        self._plan = plan
+        self._patience = patience
+        self._called_off = threading.Event()
+        self._lock = threading.Lock()
+        self._idle: list[tuple[int, PythonPlayer]] = []
+        self._have_loaded: set[int] = set()
+        self._game = lru_cache(GAMES_KEPT)(lambda decks: spellstack.restore(plan.setup(decks)))
+        self._hall = Hall(limits=replace(LIMITS, rate=Limits.rate) if access else LIMITS)
+        self._hall.guests = {each.key: Guest() for each in plan.entrants if each.key}
+        self._busy = {key: threading.Lock() for key in self._hall.guests}
+        self._held = ExitStack()
+        self.server: BackgroundServer | None = None
+        self._door: Server | None = None
+        if plan.local:
+            self._held.callback(self._hall.journal.close)
+        else:
+            access = replace(access, side_door=True) if access else Access()
+            self.server = self._held.enter_context(BackgroundServer(self._hall, access))
+            self._door = Server(self.server.service.side_door, access.join_key)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def call_off(self) -> None:
+        self._called_off.set()
+
+    def close(self) -> None:
+        """Once no game is under way."""
+        while self._idle:
+            self._idle.pop()[1].stop()
+        self._held.close()
+
+    def dismiss_guests(self) -> None:
+        guests, start = self._hall.guests.values(), time.monotonic()
+        for guest in guests:
+            self._call(guest.dismiss)
+        while time.monotonic() < start + PARTING_SECONDS and any(
+            guest.last_seen > start - PARTING_SECONDS and not guest.knows_it_is_over
+            for guest in guests
+        ):
+            time.sleep(refereeing.TICK)
+        time.sleep(refereeing.TICK)  # The last refusal is on its way out.
+
+    def play(self, number: int) -> Finished:
+        plan, fixture = self._plan, self._plan.fixture(number)
+        game, seed = self._game(fixture.decks), plan.draw_seed(number)
+        with ExitStack() as held:
+            for key in sorted({plan.entrants[each].key for each in fixture.entrants} - {b""}):
+                held.enter_context(self._busy[key])
+            players: list[Player] = []
+            try:
+                players.extend(map(self._player, fixture.entrants))
+                self._load(fixture, players)
+                clock = Clock(plan.timeout)
+                table = self._call(lambda: self._hall.open_table(game, seed, clock, unlisted=True))
+                forfeits = self._referee(table, players)
+            except BaseException:
+                for player in players:
+                    player.rise(forfeited=True)
+                raise
+            outputs = [player.rise(seat in forfeits) for seat, player in enumerate(players)]
+        self._put_by(fixture, players)
+        return _finished(number, table, plan.names(fixture), forfeits, outputs)
+
+    def _call(self, work: Callable[[], T]) -> T:
+        if self.server:
+            return self.server.call(work)
+        with self._lock:
+            return work()
+
+    def _player(self, index: int) -> Player:
+        entrant = self._plan.entrants[index]
+        if entrant.key and self.server:
+            return GuestPlayer(self._hall.guests[entrant.key], self.server, self._patience)
+        with self._lock:
+            for place, (owner, _) in enumerate(self._idle):
+                if owner == index:
+                    return self._idle.pop(place)[1]
+        bot = find_bot(entrant.bot, Path(entrant.folder))
+        if bot.is_python or not self._door:
+            return PythonPlayer(bot, self._door)
+        return CommandPlayer(bot, self._door, self._plan.timeout)
+
+    def _load(self, fixture: Fixture, players: Sequence[Player]) -> None:
+        """A bot that has never loaded is a mistake in the arguments, but in a competition."""
+        pythons = _pythons(fixture, players)
+        for _, player in pythons:
+            player.start()  # They load side by side.
+        for index, player in pythons:
+            if player.load():
+                self._have_loaded.add(index)
+            elif index not in self._have_loaded and not self._plan.is_competition:
+                name = self._plan.entrants[index].name
+                raise spellstack.SetupError(f"{name} {player.trouble()}:\n{player.stop()}")
+
+    def _referee(self, table: Table, players: Sequence[Player]) -> dict[int, str]:
+        if self._called_off.is_set():
+            raise refereeing.CalledOff
+        if self.server:
+            return refereeing.play_served(self.server, table, players, self._called_off)
+        return refereeing.play_local(table, cast(Sequence[PythonPlayer], players))
+
+    def _put_by(self, fixture: Fixture, players: Sequence[Player]) -> None:
+        with self._lock:
+            self._idle += _pythons(fixture, players)
+            surplus = self._idle[:-IDLE_PROCESSES]
+            del self._idle[:-IDLE_PROCESSES]
+        for _, player in surplus:
+            player.stop()
+
+
+def _pythons(fixture: Fixture, players: Sequence[Player]) -> list[tuple[int, PythonPlayer]]:
+    seated = zip(fixture.entrants, players, strict=True)
+    return [(index, player) for index, player in seated if isinstance(player, PythonPlayer)]
+
+
+def _finished(
+    number: int, table: Table, names: list[str], forfeits: dict[int, str], outputs: list[str]
+) -> Finished:
+    replay = table.recording.replay(names)
+    first = next((entry.event.seat for entry in replay.events if entry.event.kind == "turn"), None)
+    seats = tuple(
+        Conduct(seat.answers, round(seat.seconds_spent, 6), forfeits.get(at, ""), outputs[at])
+        for at, seat in enumerate(table.seats)
+    )
+    played = Played(number, replay.seed, replay.outcome, first, replay.turns, replay.digest, seats)
+    return Finished(played, pack(replay))

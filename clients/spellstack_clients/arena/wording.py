@@ -1,0 +1,113 @@
+"""A report in words and columns, for the terminal and for the page."""
+
+from collections.abc import Iterator
+
+from spellstack_clients.arena.standings import Report, Test
+from spellstack_clients.arena.statistics import LARGEST_ELO, Rating
+from spellstack_clients.cli.terminal import many, table
+
+MOST_CROSSED = 12  # A wider cross table fits only the page.
+
+
+def elo(value: float) -> str:
+    if abs(value) >= LARGEST_ELO:
+        return "+inf" if value > 0 else "-inf"
+    return f"{round(value):+}" if round(value) else "0"
+
+
+def elo_range(rating: Rating) -> str:
+    return f"{elo(rating.elo_low)} to {elo(rating.elo_high)}"
+
+
+def score_range(rating: Rating) -> str:
+    return f"{rating.score_low:.1%} to {rating.score_high:.1%}"
+
+
+def milliseconds(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}" if value < 100 else f"{value:,.0f}"
+
+
+def heading(report: Report) -> str:
+    games = f"{report.games:,} games"
+    if not report.finished:
+        games = f"{report.games:,} of {report.planned:,} games so far"
+    seed = "secret seeds" if report.seed is None else f"seed {report.seed}"
+    return f"{report.game.title()}: {games}, {'local' if report.local else 'over gRPC'}, {seed}"
+
+
+def verdict(report: Report) -> str:
+    """Whether the first entrant is the better, in a match; or else who leads."""
+    if not report.games:
+        return "No pair of games is finished yet."
+    if len(report.entrants) > 2:
+        best = report.standings[0]
+        rivals = [m for m in report.matches if m.bot == best.bot and m.elo_low <= 0]
+        unsure = f"Its games do not show that it beats {', '.join(m.opponent for m in rivals)}."
+        return f"{best.bot} has the best score. {unsure if rivals else 'It beat all that it met.'}"
+    match = report.matches[0]
+    figures = f"{elo(match.elo)} Elo ({elo_range(match)})"
+    if report.sprt:
+        return f"{_tested(report.sprt, match.bot, match.opponent)} It rates {figures}."
+    if match.elo_low > 0 or match.elo_high < 0:
+        word = "better" if match.elo > 0 else "worse"
+        return f"{match.bot} is {word} than {match.opponent}: {figures}."
+    return (
+        f"These games do not show that {match.bot} is better or worse than {match.opponent}: "
+        f"{figures}. Four times as many would halve that range."
+    )
+
+
+def _tested(test: Test, bot: str, opponent: str) -> str:
+    evidence = f"LLR {test.evidence:+.2f}, bounds {test.needed:.2f} either way"
+    if test.accepted == "H1":
+        return f"SPRT: {bot} is more than {test.elo0:g} Elo above {opponent} (H1; {evidence})."
+    if test.accepted == "H0":
+        return f"SPRT: {bot} is less than {test.elo1:g} Elo above {opponent} (H0; {evidence})."
+    return f"SPRT: no answer yet for {bot} against {opponent} ({evidence})."
+
+
+def facts(report: Report) -> Iterator[str]:
+    if (first := report.first_player).games:
+        yield (
+            f"The first player scores {first.score:.1%} ({score_range(first)}), "
+            f"or {elo(first.elo)} Elo."
+        )
+    if report.games:
+        endings = ", ".join(f"{reason} {count:,}" for reason, count in report.endings.items())
+        yield f"A game lasts {report.mean_turns:.1f} turns on average. Endings: {endings}."
+    if forfeits := sum(each.forfeits for each in report.standings):
+        yield f"The scores include {many(forfeits, 'forfeit')}."
+
+
+def lines(report: Report) -> Iterator[str]:
+    yield from (heading(report), "")
+    if report.games:
+        yield from (*_standings(report), "")
+    if report.games and 2 < len(report.entrants) <= MOST_CROSSED:
+        yield from (*_cross_table(report), "")
+    if report.decks:
+        rows = [(d.deck, f"{d.score:.1%}", score_range(d), f"{d.games:,}") for d in report.decks]
+        yield from (*table([("deck", "score", "95% interval", "games"), *rows], "<>>>"), "")
+    yield from facts(report)
+    yield verdict(report)
+
+
+def _standings(report: Report) -> Iterator[str]:
+    head = ("", "bot", "deck", "score", "95% interval", "Elo", "95% interval")
+    rows = [(*head, "W-D-L", "forfeits", "ms/choice")]
+    for place, each in enumerate(report.standings, 1):
+        deck = each.deck if each.deck and each.deck not in each.bot else ""
+        rating = (f"{each.score:.1%}", score_range(each), elo(each.elo), elo_range(each))
+        games = f"{each.wins}-{each.draws}-{each.losses}"
+        conduct = (str(each.forfeits), milliseconds(each.ms_per_choice))
+        rows.append((str(place), each.bot, deck, *rating, games, *conduct))
+    return table(rows, "><<>>>>>>>")
+
+
+def _cross_table(report: Report) -> Iterator[str]:
+    names = [each.bot for each in report.standings]
+    scores = {(match.bot, match.opponent): f"{match.score:.0%}" for match in report.matches}
+    rows = [("", "score against", *(str(place + 1) for place in range(len(names))))]
+    for place, name in enumerate(names, 1):
+        rows.append((str(place), name, *(scores.get((name, other), "-") for other in names)))
+    return table(rows, "><" + ">" * len(names))

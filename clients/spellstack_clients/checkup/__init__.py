@@ -1,0 +1,1 @@
+"""`spellstack bot check`: puts a bot through all that a server may ask of it."""

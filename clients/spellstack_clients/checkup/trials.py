@@ -1,0 +1,57 @@
+"""What a bot is put through. The positions are found by random play, so they suit any game."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from msgspec.structs import replace
+
+import spellstack
+
+GAMES_PER_DECK = 40
+FEW_ANSWERS = 4  # Enough to see a play through.
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The bot sits down after `opening`. Once it has given `answers`, the others concede."""
+
+    name: str
+    game: spellstack.Game
+    seed: int = 1
+    seat: int = 0
+    opening: tuple[int, ...] = ()
+    answers: int | None = FEW_ANSWERS
+    cut_after: int | None = None  # Answers, after which its connection is broken.
+
+
+def trials(usual: spellstack.Game, others: Sequence[spellstack.Game]) -> Iterator[Trial]:
+    for seat in range(usual.players):
+        yield Trial(f"a whole game as p{seat + 1}", usual, seat + 1, seat, answers=None)
+    yield from _questions([usual, *others])
+    options = usual.setup.options | {"always_ask": True}
+    asking = spellstack.restore(replace(usual.setup, options=options))
+    yield Trial("questions with one option", asking, answers=20)
+    yield Trial("a game that ends before its first question", usual, answers=0)
+    yield Trial("a broken connection", usual, answers=2 * FEW_ANSWERS, cut_after=FEW_ANSWERS)
+
+
+def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
+    """A position for each kind of question, with each verb that its options can have."""
+    found: dict[tuple[str, str], Trial] = {}
+    for game in games:
+        for seed in range(GAMES_PER_DECK):
+            state, chance, opening = game.new(seed), Random(seed), list[int]()
+            while (seat := state.seat) is not None:
+                prompt = state.view(seat).prompt
+                assert prompt
+                for verb in {state.option(option).verb for option in state.options()}:
+                    if (kind := (prompt.kind, verb)) not in found:
+                        found[kind] = Trial(_name(*kind), game, seed, seat, tuple(opening))
+                opening.append(chance.choice(state.options()))
+                state.apply(opening[-1])
+    return sorted(found.values(), key=lambda trial: trial.name)
+
+
+def _name(kind: str, verb: str) -> str:
+    return f'question "{kind}"' + ("" if verb == kind else f', with an option "{verb}"')

@@ -1,0 +1,187 @@
+"""`spellstack arena`: many games between bots, with statistics."""
+
+import argparse
+import shlex
+import sys
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from spellstack import SetupError
+from spellstack.workbench import replay as replays
+from spellstack_clients.arena import crews, sheets, standings, wording
+from spellstack_clients.arena.commentary import Commentary
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.running import Progress
+from spellstack_clients.arena.running import run as play_the_rest
+from spellstack_clients.cli import arena_plan, common
+from spellstack_clients.cli.listening import add_access_arguments, read_access
+from spellstack_clients.cli.terminal import print_json, say, warn
+
+FOLDER = Path("spellstack-arena")
+MOST_WORKERS = 1024
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arena_plan.add_arguments(parser)
+    add = parser.add_argument_group("where the games are played").add_argument
+    add("--local", action="store_true", help="skip the network; for Python bots")
+    add("--workers", type=common.positive, metavar="N", help="games at once (default: all cores)")
+    add("--cluster", metavar="ADDRESS", help="on the workers of that Dask scheduler")
+    add("--ship", action="append", default=[], type=Path, metavar="PATH", help="more for them")
+    results = parser.add_argument_group("results")
+    add = results.add_mutually_exclusive_group().add_argument
+    add("--save", type=Path, metavar="FILE", help=f"keep them there (default: in {FOLDER}/)")
+    add("--resume", type=Path, metavar="FILE", help="finish that run, or with --games extend it")
+    add("--report", type=Path, metavar="FILE", help="play nothing, and report on that run")
+    add = results.add_argument
+    add("--html", type=Path, metavar="FILE", help="write a page with a cross table and charts")
+    add("--csv", type=Path, metavar="FILE", help="write the standings")
+    add("--games-csv", type=Path, metavar="FILE", help="write a row for each game")
+    add("--replays", type=Path, metavar="DIR", help="write every game's replay")
+    common.add_json_argument(parser)
+    guests = parser.add_argument_group("entrants who connect with a token")
+    guests.add_argument(
+        "--wait",
+        type=common.seconds,
+        default=60.0,
+        metavar="SECONDS",
+        help="one who is away for longer forfeits (default: %(default)g)",
+    )
+    add_access_arguments(guests)
+
+
+def run(args: argparse.Namespace) -> int:
+    _check(args)
+    with ExitStack() as held:
+        if args.report:
+            results = held.enter_context(Results(args.report))
+        else:
+            results, plan = held.enter_context(_opened(args))
+            if not _play(plan, results, args):
+                return 1
+        report = standings.report(results)
+        if args.json:
+            _export(report, results, args)
+            print_json(msgspec.to_builtins(report) | {"results": str(results.path)})
+        else:
+            for line in (*wording.lines(report), f"The games are in {results.path}"):
+                say(line)
+            _export(report, results, args)
+    return int("fault" in report.endings)
+
+
+def _check(args: argparse.Namespace) -> None:
+    if args.resume or args.report:
+        arena_plan.refuse_changes(args, may_extend=bool(args.resume))
+    if args.ship and not args.cluster:
+        raise SetupError("--ship goes with --cluster")
+    if args.workers and (args.cluster or args.workers > MOST_WORKERS):
+        raise SetupError(f"--workers is at most {MOST_WORKERS}, and a cluster has its own")
+    if args.cluster and not find_spec("distributed"):
+        raise SetupError('--cluster needs Dask: in the checkout, pip install ".[cluster]"')
+    outputs = [path for path in (args.html, args.csv, args.games_csv) if path]
+    files = [*outputs, *filter(None, (args.save, args.resume, args.report, args.entrants))]
+    if len({path.resolve() for path in files}) < len(files):
+        raise SetupError("one file is named for two purposes")
+    for path in outputs:
+        common.check_writable(path)
+    if args.replays:
+        common.make_folder(args.replays)
+
+
+@contextmanager
+def _opened(args: argparse.Namespace) -> Iterator[tuple[Results, Plan]]:
+    """A file that we made goes again if no game comes to be in it."""
+    if args.resume and not args.resume.exists():
+        raise SetupError(f"there is no file {args.resume} to resume")
+    asked = None if args.resume else arena_plan.from_arguments(args)
+    path = args.resume or args.save or _new_file()
+    is_new = not (path.exists() and path.stat().st_size)
+    with Results(path, write=True) as results:
+        try:
+            stored = results.plan() if args.resume or results.count() else None
+            results.set_plan(plan := arena_plan.settle(stored, asked, args, path))
+            yield results, plan
+        finally:
+            is_new = is_new and not results.count()
+            if is_new:
+                results.discard()
+
+
+def _new_file() -> Path:
+    common.make_folder(FOLDER)
+    for path in (FOLDER / f"run-{number}.db" for number in count(1)):
+        try:
+            path.touch(0o600, exist_ok=False)
+        except FileExistsError:
+            continue
+        break
+    return path
+
+
+def _play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
+    """False if it was broken off."""
+    if (progress := Progress(plan, results)).is_over:
+        return True
+    if progress.games:
+        warn(f"Resuming {results.path}, which has {progress.games:,} of {plan.games:,} games.")
+    try:
+        with closing(Commentary(progress)) as commentary, _crew(plan, args, commentary) as crew:
+            play_the_rest(progress, crew, commentary.observe)
+    except (BrokenExecutor, CancelledError, OSError, crews.Lost) as error:
+        warn(why := f"The run is broken off: {str(error) or 'its workers have gone'}")
+        if args.json:
+            print_json({"error": why})
+    finally:
+        if progress.games and not progress.is_over:
+            command = shlex.join(["spellstack", "arena", "--resume", str(results.path)])
+            warn(f"\n{progress.games:,} of {plan.games:,} games are kept. To go on: {command}")
+    return progress.is_over
+
+
+def _crew(
+    plan: Plan, args: argparse.Namespace, commentary: Commentary
+) -> AbstractContextManager[crews.Crew]:
+    workers = min(args.workers or crews.cores(), plan.games)
+    if plan.has_guests:
+        if args.cluster:
+            raise SetupError("entrants with a token need one server, so --cluster cannot be used")
+
+        def announce(address: str) -> None:
+            commentary.say(f"Entrants connect to {address}. Each is waited for {args.wait:g} s.")
+            sys.stderr.flush()
+
+        return crews.one_server(plan, workers, read_access(args), args.wait, announce)
+    if args.cluster:
+        from spellstack_clients.arena.cluster import cluster
+
+        waiting = f"Waiting: the scheduler at {args.cluster} has no workers."
+        return cluster(plan, args.cluster, args.ship, lambda: commentary.say(waiting))
+    return crews.processes(plan, workers)
+
+
+def _export(report: standings.Report, results: Results, args: argparse.Namespace) -> None:
+    plan = results.plan()
+    if args.games_csv or args.replays:
+        results.check_released(plan)
+    try:
+        if args.html:
+            from spellstack_clients.arena.page import render
+
+            args.html.write_text(render(report), encoding="utf-8")
+        if args.csv:
+            sheets.write(args.csv, sheets.standings(report))
+        if args.games_csv:
+            sheets.write(args.games_csv, sheets.games(results))
+        for game in results.games() if args.replays else ():
+            replay = results.replay(plan, game.number)
+            (args.replays / f"{game.number}.json").write_bytes(replays.dumps(replay))
+    except OSError as error:
+        raise common.cannot_save(Path(error.filename or "the disk"), error) from None

@@ -1,0 +1,166 @@
+"""The flags of `spellstack arena` that say what is played, and the plan that they make."""
+
+import argparse
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import spellstack
+from spellstack import SetupError
+from spellstack.server.library import DEFAULT_GAME
+from spellstack_clients.arena import entering
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.roster import read_entrants
+from spellstack_clients.arena.sources import fingerprint
+from spellstack_clients.arena.statistics import LARGEST_ELO, Sprt
+from spellstack_clients.cli import common
+from spellstack_clients.cli.terminal import warn
+from spellstack_clients.launching.processes import find_bot
+
+GAMES = 200
+SPRT_GAMES = 20_000
+TIMEOUT = 10.0
+DECK_HELP = (
+    "a deck or deck file, or 'all' (repeatable): the bots take turns with every two of them, "
+    "and a single bot enters once with each"
+)
+DIFFERENCES = {
+    "entrants": "other bots",
+    "decks": "other decks, cards or options",
+    "pool": "other decks",
+    "seed": "another seed",
+    "timeout": "another --timeout",
+    "gauntlet": "other pairings",
+    "sprt": "another sequential test",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("bots", nargs="*", metavar="BOT", help=f"{common.BOT_HELP}; BOT@DECK brings a deck")
+    add("--games", type=common.positive, metavar="N", help=f"for each pairing (default: {GAMES})")
+    add("--gauntlet", action="store_true", help="the first bot against the rest; no round robin")
+    add("--entrants", type=Path, metavar="FILE", help="hold a competition, with secret seeds")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same results")
+    add(
+        "--timeout",
+        type=common.seconds,
+        metavar="SECONDS",
+        help=f"a bot that takes longer over one answer forfeits (default: {TIMEOUT:g})",
+    )
+    add = parser.add_argument_group("stopping as soon as the answer is known").add_argument
+    add("--sprt", action="store_true", help="test whether the first of two bots is the better")
+    add("--sprt-elo", type=float, nargs=2, metavar=("H0", "H1"), help="default: 0 30")
+    add("--sprt-error", type=float, metavar="P", help="the risk of a wrong answer (default: 0.05)")
+    common.add_game_arguments(parser, DECK_HELP)
+
+
+def refuse_changes(args: argparse.Namespace, may_extend: bool) -> None:
+    add_arguments(parser := argparse.ArgumentParser())
+    for name, default in vars(parser.parse_args([])).items():
+        if getattr(args, name) != default and not (name == "games" and may_extend):
+            flag = "a BOT" if name == "bots" else f"--{name.replace('_', '-')}"
+            raise SetupError(f"the results file says what is played, so {flag} cannot be given")
+
+
+def from_arguments(args: argparse.Namespace) -> Plan:
+    if bool(args.bots) == bool(args.entrants):
+        raise SetupError("name the bots, as in 'arena mybot.py greedy', or else give --entrants")
+    if args.entrants and args.seed is not None:
+        raise SetupError("a competition's seeds are secret, so --seed cannot be given")
+    decks = entering.Decks(args.game, args.cards, args.players, dict(args.option))
+    pool = decks.pool(args.deck)
+    if args.entrants:
+        entrants = read_entrants(args.entrants, decks)
+    else:
+        entrants = entering.from_arguments(args.bots, pool if args.deck else [], decks)
+    if args.deck and len(args.bots) != 1 and all(each.deck is not None for each in entrants):
+        raise SetupError("every entrant brings its own deck, so --deck would not be used")
+    for notice in decks.notices:
+        warn(notice)
+    sprt = _sprt(args, len(entrants))
+    timeout = args.timeout or TIMEOUT
+    return Plan(
+        engine=spellstack.__version__,
+        entrants=tuple(entrants),
+        decks=tuple(decks.setups),
+        pool=tuple(map(decks.number, pool)),
+        rounds=_rounds(args.games or (SPRT_GAMES if sprt else GAMES)),
+        seed=None if args.entrants else str(common.pick_seed(args)),
+        timeout=timeout if timeout < math.inf else 0.0,
+        gauntlet=args.gauntlet,
+        local=args.local,
+        sprt=sprt,
+        flags=tuple(_duel_flags(args)),
+        deck_arguments=tuple(decks.arguments),
+    )
+
+
+def _duel_flags(args: argparse.Namespace) -> Iterator[str]:
+    if args.game != DEFAULT_GAME:
+        yield from ("--game", args.game)
+    for flag in ("players", "timeout"):
+        if value := getattr(args, flag):
+            yield from (f"--{flag}", f"{value:g}")
+    for path in args.cards:
+        yield from ("--cards", path)
+    for option in args.option:
+        yield from ("--option", "=".join(option))
+
+
+def settle(stored: Plan | None, asked: Plan | None, args: argparse.Namespace, path: Path) -> Plan:
+    """The plan to go on with, if what is stored and what is asked for agree."""
+    plan = stored or asked
+    assert plan
+    if stored:
+        _check_unchanged(stored, path)
+        rounds = asked.rounds if asked else _rounds(args.games) if args.games else stored.rounds
+        if args.games and rounds < stored.rounds:
+            raise SetupError(f"{path} is a run of {2 * stored.rounds} games, and cannot be cut")
+        if args.games and rounds > stored.rounds and stored.is_competition:
+            raise SetupError("a competition's length is fixed when it starts")
+        plan = replace(stored, rounds=rounds if args.games else stored.rounds)
+        plan = replace(plan, local=stored.local or args.local)
+    if stored and asked:
+        if args.seed is None and not stored.is_competition:
+            asked = replace(asked, seed=stored.seed)
+        for name, what in DIFFERENCES.items():
+            if getattr(stored, name) != getattr(asked, name):
+                raise SetupError(f"{path} holds a run with {what}: --save to another file")
+    for entrant in plan.entrants if plan.local else ():
+        if not (entrant.bot and find_bot(entrant.bot, Path(entrant.folder)).is_python):
+            raise SetupError(f"--local is for Python files and built-in bots, not {entrant.name}")
+    return plan
+
+
+def _check_unchanged(plan: Plan, path: Path) -> None:
+    for entrant in plan.entrants:
+        if entrant.fingerprint != fingerprint(entrant.bot, Path(entrant.folder)):
+            raise SetupError(
+                f"{entrant.name} has changed or gone since {path} was begun, and its results "
+                "would be a mixture: start a new run in another file, or see --report"
+            )
+    if plan.engine != spellstack.__version__:
+        warn(f"Spellstack {plan.engine} began this run, and its rules may differ from ours.")
+
+
+def _rounds(games: int) -> int:
+    if games % 2:
+        warn(f"Games come in pairs, so each pairing plays {games + 1}.")
+    return math.ceil(games / 2)
+
+
+def _sprt(args: argparse.Namespace, entrants: int) -> Sprt | None:
+    if not (args.sprt or args.sprt_elo or args.sprt_error is not None):
+        return None
+    if entrants != 2 or args.entrants:
+        raise SetupError("--sprt is for a match between two bots")
+    sprt = Sprt(*args.sprt_elo or ())
+    sprt = sprt if args.sprt_error is None else replace(sprt, error=args.sprt_error)
+    if not -LARGEST_ELO <= sprt.elo0 < sprt.elo1 <= LARGEST_ELO:
+        raise SetupError(f"--sprt-elo takes a lower and a higher Elo, within {LARGEST_ELO:g} of 0")
+    if not 1e-9 <= sprt.error < 0.5:
+        raise SetupError("--sprt-error must be from 1e-9 to under 0.5, such as 0.05")
+    return sprt

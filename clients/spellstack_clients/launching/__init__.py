@@ -1,0 +1,1 @@
+"""Runs bots in processes of their own."""

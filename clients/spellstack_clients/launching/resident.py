@@ -1,0 +1,62 @@
+"""The arena's end of a Python bot's lasting process. `bots/resident.py` is the other."""
+
+import math
+import select
+import socket
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection
+
+from spellstack_clients.bots.resident import FAILED, SHOW_STACK
+from spellstack_clients.launching.output import Output
+from spellstack_clients.launching.processes import EXIT_SECONDS, Bot, BotProcess
+
+LONGEST_MESSAGE = 2**16
+LONGEST_POLL = 1e6  # Seconds: more would overflow.
+STACK_SECONDS = 0.5
+
+
+class Failed(Exception):
+    """A bot has forfeited. The message says what it did, as in "raised KeyError"."""
+
+
+class Resident:
+    def __init__(self, bot: Bot, variables: Mapping[str, str]) -> None:
+        self.output = Output()
+        ours, theirs = socket.socketpair()
+        self._line = Connection(ours.detach())
+        self._poll = select.poll()
+        self._poll.register(self._line, select.POLLIN)
+        with theirs:
+            bot = replace(bot, command=(*bot.command, str(theirs.fileno())))
+            self._process = BotProcess(bot, variables, self.output.inlet, [theirs.fileno()])
+
+    def send(self, message: bytes) -> None:
+        with suppress(OSError):  # The next `receive` says what became of it.
+            self._line.send_bytes(message)
+
+    def receive(self, seconds: float) -> bytes | None:
+        """Its next message, or None if none comes in time. Raises Failed."""
+        if not self._poll.poll(math.ceil(min(max(seconds, 0), LONGEST_POLL) * 1000)):
+            return None
+        try:
+            message = self._line.recv_bytes(LONGEST_MESSAGE)
+        except (EOFError, OSError):
+            raise Failed(self._process.ending(EXIT_SECONDS) or "cut its line") from None
+        if message.startswith(FAILED):
+            raise Failed(message[1:].decode(errors="replace"))
+        return message
+
+    def show_stack(self) -> None:
+        """Has it print where it is stuck, and end."""
+        self._process.signal(SHOW_STACK)
+        self._process.ending(STACK_SECONDS)
+
+    def stop(self) -> str:
+        """Gives its last output."""
+        self._process.stop()
+        self._line.close()
+        output = self.output.take()
+        self.output.close()
+        return output

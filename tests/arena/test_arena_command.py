@@ -1,0 +1,291 @@
+"""`spellstack arena`, from outside."""
+
+import csv
+import json
+import os
+import pty
+import re
+import shlex
+import signal
+import sqlite3
+import subprocess
+import sys
+import termios
+from contextlib import closing, suppress
+
+import pytest
+
+from arena.runs import (
+    PICKS_AT_RANDOM,
+    QUICK,
+    arena,
+    by_name,
+    games,
+    started,
+    stored,
+    wait_until,
+    write,
+)
+from clients.command import run
+from rig import PATIENCE
+from spellstack_clients.arena.results import Results
+from spellstack_clients.cli.main import main
+
+# It uses all that a bot has, and all of it must repeat.
+CURIOUS = """
+import random, zlib
+import helper
+
+def choose(question):
+    question.memory["events"] = question.memory.get("events", 0) + len(question.events)
+    sample = question.sample()
+    assert sample.view(question.seat).turn == question.view.turn
+    luck = int(sample.digest(), 16) + random.randrange(100) + question.memory["events"]
+    luck += zlib.crc32(repr((question.view, question.events, question.options)).encode())
+    return helper.pick(question.options, luck)
+"""
+HELPER = "def pick(options, luck):\n    return options[luck % len(options)]\n"
+
+FAILS_AS_P1 = """
+import ctypes, os, sys
+from spellstack_clients import sdk
+
+def choose(question):
+    if question.seat == 0 and question.number == 2:
+        print("last words")
+        {deed}
+    return question.random.choice(question.options)
+"""
+COMMAND = """
+from spellstack_clients import sdk
+sdk.play(lambda question: question.random.choice(question.options))
+"""
+
+
+def test_the_same_games_come_over_grpc_and_locally_with_any_number_of_workers(tmp_path):
+    bot = write(tmp_path, "bots/curious.py", CURIOUS)
+    write(tmp_path, "bots/helper.py", HELPER)
+    ways = [("--workers", 1), ("--workers", 3, "--local"), ("--workers", 1, "--local")]
+    runs = []
+    for way in ways:
+        report = arena(tmp_path, bot, "random", *QUICK, "--games", 6, "--seed", 3, *way)
+        assert (report["games"], report["endings"]) == (6, {"defeat": 6})
+        runs.append(games(tmp_path / report["results"]))
+    assert runs[0] == runs[1] == runs[2]
+    assert len({digest for _, _, _, digest, _ in runs[0]}) == 6
+
+
+def test_a_local_bot_holds_no_true_state(tmp_path):
+    engine_is_absent = "    assert 'spellstack' not in sys.modules\n    return"
+    spy = "import sys\n" + PICKS_AT_RANDOM.replace("    return", engine_is_absent)
+    report = arena(
+        tmp_path, write(tmp_path, "spy.py", spy), "random", *QUICK, "--games=2", "--local"
+    )
+    assert report["endings"] == {"defeat": 2}
+
+
+def test_a_better_bot_is_told_so_in_every_form(tmp_path):
+    files = ("--html", "a.html", "--csv", "a.csv", "--games-csv", "g.csv", "--replays", "all")
+    args = ("greedy", "random", *QUICK, "--games", 12, "--seed", 1, "--local", "--save", "a.db")
+    table = run("arena", *args, *files, cwd=tmp_path).stdout
+    report = arena(tmp_path, "--report", "a.db")
+    best = report["standings"][0]
+    assert best["bot"] == "greedy"
+    assert 0 < best["elo_low"] <= best["elo"] <= best["elo_high"]
+    assert best["ms_per_choice"] > 0
+    assert "greedy is better than random" in table
+    assert "greedy is better than random" in (tmp_path / "a.html").read_text()
+    rows = [*csv.DictReader((tmp_path / "a.csv").read_text().splitlines())]
+    assert float(rows[0]["elo_low"]) == best["elo_low"]
+    rows = [*csv.DictReader((tmp_path / "g.csv").read_text().splitlines())]
+    assert sum(row[f"{row['winner']}_bot"] == "greedy" for row in rows) == best["wins"]
+    checked = run(
+        "replay", "a.db", "--number=7", "--verify", "--save=7.json", "--json", cwd=tmp_path
+    )
+    assert json.loads(checked.stdout)["digest"] == rows[6]["digest"]
+    assert (tmp_path / "7.json").read_bytes() == (tmp_path / "all/7.json").read_bytes()
+    assert "no game 13" in run("replay", "a.db", "--number=13", cwd=tmp_path, status=2).stderr
+    assert "add --number" in run("replay", "a.db", cwd=tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "played"),
+    [
+        ("greedy random random", {"greedy": 4, "random": 4, "random #2": 4}),
+        ("greedy random random --gauntlet", {"greedy": 4, "random": 2, "random #2": 2}),
+        ("random --deck wildwood --deck gravetide", {"random@wildwood": 2, "random@gravetide": 2}),
+        ("random@gravetide", {"random@gravetide": 2, "greedy": 2}),
+    ],
+)
+def test_who_meets_whom(tmp_path, args, played):
+    report = arena(tmp_path, *args.split(), *QUICK, "--games", 1, "--local", "--workers", 1)
+    assert {name: each["games"] for name, each in by_name(report).items()} == played
+    assert "come in pairs" in report["said"]
+
+
+@pytest.mark.parametrize("way", [[], ["--local"]], ids=["grpc", "local"])
+@pytest.mark.parametrize(
+    ("deed", "forfeit", "shown"),
+    [
+        ("raise KeyError('oops')", "raised KeyError", "KeyError: 'oops'"),
+        ("os._exit(3)", "exited with status 3", "last words"),
+        ("ctypes.string_at(0)", "was killed by signal 11", "in choose"),
+        ("while True: pass", "gave no answer in 2 s", "in choose"),
+        ("return 7", "gave an illegal answer", "but it was 7"),
+        ("sys.stdout.write('x' * 10**7); 1 / 0", "raised ZeroDivisionError", "bytes left out"),
+    ],
+)
+def test_a_bot_that_fails_forfeits_that_game_and_is_restarted(tmp_path, way, deed, forfeit, shown):
+    bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(deed=deed))
+    flags = ("--games", 2, "--workers", 1, "--timeout", 2, *way)
+    report = arena(tmp_path, bot, "random", *QUICK, *flags)
+    assert report["endings"] == {"forfeit": 1, "defeat": 1}
+    assert (by_name(report)[bot]["forfeits"], by_name(report)["random"]["forfeits"]) == (1, 0)
+    assert f"Game 1: bad.py (p1) {forfeit}" in report["said"]
+    assert shown in report["said"]
+    assert len(report["said"]) < 10_000
+
+
+def test_the_command_that_is_shown_repeats_the_failure(tmp_path):
+    deed = "raise KeyError(repr(question.view) + str(question.random.random()))"
+    bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(deed=deed))
+    flags = ("--games", 4, "--workers", 1, "--local", "--option", "life=33", "--deck", "all")
+    said = arena(tmp_path, "greedy", bot, *QUICK, *flags)["said"]
+    error, command = re.findall(r"(KeyError: .*)\n  To get this game again: spellstack (.*)", said)[
+        -1
+    ]
+    assert error[-1000:] in run(*shlex.split(command), cwd=tmp_path, status=1).stderr
+    kept = run("replay", "spellstack-arena/run-1.db", "--number", 4, cwd=tmp_path).stderr
+    assert error in kept
+
+
+def test_commands_play_through_the_server(tmp_path):
+    command = f"{shlex.quote(sys.executable)} {write(tmp_path, 'main.py', COMMAND)}"
+    flags = (*QUICK, "--games", 2, "--seed", 1)
+    report = arena(tmp_path, command, "greedy", "false", *flags)
+    assert (by_name(report)[command]["forfeits"], by_name(report)["false"]["forfeits"]) == (0, 4)
+    assert "exited with status 1 before it joined" in report["said"]
+    assert arena(tmp_path, "false", "true", *flags)["endings"] == {"abandoned": 2}
+
+
+def test_the_sequential_test_stops_early_and_stays_stopped(tmp_path):
+    flags = (*QUICK, "--local", "--seed", 1, "--sprt-elo", 0, 200)
+    won = arena(tmp_path, "greedy", "random", *flags, "--save", "won.db")
+    lost = arena(tmp_path, "random", "greedy", *flags)
+    assert (won["sprt"]["accepted"], lost["sprt"]["accepted"]) == ("H1", "H0")
+    assert won["finished"]
+    assert won["games"] == len(games(tmp_path / "won.db")) < 30
+    assert arena(tmp_path, "--resume", "won.db")["standings"] == won["standings"]
+
+
+def processes_in(folder):
+    found = []
+    for pid in filter(str.isdigit, os.listdir("/proc")):  # noqa: PTH208
+        with suppress(OSError):
+            found += [pid] * (os.readlink(f"/proc/{pid}/cwd") == str(folder))  # noqa: PTH115
+    return found
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_resumes_with_nothing_lost_or_counted_twice(tmp_path, ending):
+    # While the file `stall` exists, it hangs in some games.
+    stalls = "import os, time\n" + PICKS_AT_RANDOM.replace(
+        "    return",
+        "    luck = question.random.random()\n"
+        "    while question.number == 1 and luck < 0.2 and os.path.exists('stall'):\n"
+        "        time.sleep(0.01)\n    return",
+    )
+    args = (write(tmp_path, "bot.py", stalls), "random", *QUICK, "--games", 30, "--local")
+    args += ("--timeout", "inf", "--workers", 2)
+    arena(tmp_path, *args, "--seed", 2, "--save", "whole.db")
+    write(tmp_path, "stall", "")
+    with started(tmp_path, "arena", *args, "--seed", 2, "--save", "cut.db") as process:
+        wait_until(lambda: stored(tmp_path / "cut.db") >= 2)
+        assert "another arena" in arena(tmp_path, "--resume", "cut.db", status=2)["error"]
+        process.send_signal(ending)
+        said = process.communicate(timeout=PATIENCE)[1]
+    assert "Traceback" not in said
+    assert ("--resume cut.db" in said) == (ending == signal.SIGINT)
+    wait_until(lambda: not processes_in(tmp_path))
+    with Results(tmp_path / "cut.db") as results:
+        before = set(results.games())
+    assert 2 <= len(before) < 30
+    (tmp_path / "stall").unlink()
+    again = ("--resume", "cut.db") if ending == signal.SIGINT else (*args, "--save", "cut.db")
+    assert arena(tmp_path, *again)["games"] == 30
+    assert games(tmp_path / "cut.db") == games(tmp_path / "whole.db")
+    with Results(tmp_path / "cut.db") as results:
+        assert before <= set(results.games())  # With their times, so they were not played again.
+
+
+def test_a_run_can_be_extended_but_not_mixed(tmp_path):
+    args = (write(tmp_path, "bot.py", "import helper\n" + PICKS_AT_RANDOM), "random", *QUICK)
+    write(tmp_path, "helper.py", HELPER)
+    arena(tmp_path, *args, "--local", "--seed", 1, "--games", 2, "--save", "a.db")
+    arena(tmp_path, *args, "--local", "--seed", 1, "--games", 6, "--save", "b.db")
+    assert arena(tmp_path, "--resume", "a.db", "--games", 6)["games"] == 6
+    assert games(tmp_path / "a.db") == games(tmp_path / "b.db")
+    assert "another seed" in arena(tmp_path, *args, "--seed=2", "--save=a.db", status=2)["error"]
+    assert "cannot be cut" in arena(tmp_path, "--resume=a.db", "--games=2", status=2)["error"]
+    write(tmp_path, "helper.py", HELPER + "# Better now.\n")
+    assert "has changed" in arena(tmp_path, "--resume=a.db", "--games=8", status=2)["error"]
+    assert arena(tmp_path, "--report", "a.db")["games"] == 6
+    with closing(sqlite3.connect(tmp_path / "a.db")) as database:
+        database.execute("PRAGMA user_version = 2")
+    assert "newer release" in arena(tmp_path, "--report", "a.db", status=2)["error"]
+
+
+def test_a_bot_that_cannot_load_stops_the_run_and_leaves_no_file(tmp_path):
+    bot = write(tmp_path, "bot.py", "import no_such_module\n")
+    error = arena(tmp_path, bot, "random", *QUICK, "--save", "a.db", status=2)["error"]
+    assert "No module named 'no_such_module'" in error
+    assert [*tmp_path.glob("a.db*")] == []
+
+
+def test_a_terminal_gets_a_progress_bar_with_the_time_left(tmp_path):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    args = ("arena", "random", "random", *QUICK, "--games", 20, "--local")
+    with started(tmp_path, *args, stderr=terminal, stdout=subprocess.DEVNULL) as process:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while piece := os.read(screen, 4096):
+                shown += piece
+        assert process.wait(PATIENCE) == 0
+    os.close(screen)
+    assert re.search(rb"[1-9]\d? of 20 games, \d\d:\d\d left", shown)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("", "name the bots"),
+        ("nobody.py greedy", "no bot file nobody.py"),
+        ("greedy@kiln_rash random", 'did you mean "kiln_rush"'),
+        ("search:depth=3", "search has no setting 'depth'"),
+        ("search:iterations=0", "whole number above 0"),
+        ("true greedy --local", "--local is for Python"),
+        ("greedy random random --sprt", "two bots"),
+        ("greedy random --sprt-elo 5 5", "a lower and a higher"),
+        ("greedy random --sprt-error 0.5", "--sprt-error must"),
+        ("greedy@kiln_rush random@kiln_rush --deck all", "would not be used"),
+        ("greedy --html no/such/a.html", "cannot save"),
+        ("greedy --save a --csv a", "two purposes"),
+        ("greedy --save notes.txt", "not an arena's results file"),
+        ("greedy --ship notes.txt", "goes with --cluster"),
+        ("--report notes.txt", "not an arena's results file"),
+        ("--report nothing.db", "cannot open nothing.db"),
+        ("--resume nothing.db", "no file nothing.db"),
+        ("--resume notes.txt --seed 1", "--seed cannot be given"),
+        ("--entrants notes.txt --seed 1", "seeds are secret"),
+    ],
+)
+def test_unusable_arguments_are_refused_and_nothing_is_lost(
+    tmp_path, monkeypatch, capsys, args, message
+):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "notes.txt", "mine")
+    assert main(["arena", *args.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert {file.name: file.read_text() for file in tmp_path.rglob("*.*")} == {"notes.txt": "mine"}

@@ -1,0 +1,114 @@
+"""`spellstack bot check` passes sound bots, and names what is wrong with others."""
+
+import json
+import shlex
+import sys
+from random import Random
+
+import pytest
+
+import spellstack
+from arena.runs import PICKS_AT_RANDOM, QUICK, write
+from clients.command import run
+from spellstack.games.registry import BUILT_IN, find_game
+from spellstack_clients.checkup.examiner import examine
+from spellstack_clients.checkup.trials import trials
+from spellstack_clients.launching.processes import find_bot
+
+# A bot from the protocol alone. It has no second try at the connection.
+BARE = """
+import os, queue, sys, time, grpc
+from spellstack_wire.v1 import play_pb2 as wire, play_pb2_grpc
+
+requests = queue.SimpleQueue()
+def send(**command):
+    requests.put(wire.PlayRequest(commands=[command]))
+
+channel = grpc.insecure_channel(os.environ["SPELLSTACK_SERVER"], [("grpc.enable_http_proxy", 0)])
+send(join={{"token": os.environ["SPELLSTACK_TOKEN"]}})
+for response in play_pb2_grpc.PlayServiceStub(channel).Play(iter(requests.get, None)):
+    for notice in response.notices:
+        if number := notice.update.question.number:
+            {answer}
+        if notice.update.view.HasField("outcome"):
+            {end}
+"""
+ANSWER = 'send(answer={"question": number, "option": 0})'
+
+
+def check(folder, *args, status):
+    return json.loads(run("bot", "check", *args, "--json", cwd=folder, status=status).stdout)
+
+
+def finding(folder, trial, answer=ANSWER, end="os._exit(0)"):
+    file = write(folder, "bare.py", BARE.format(answer=answer, end=end))
+    bot = find_bot(shlex.join([sys.executable, file]), folder)
+    wanted = [each for each in trials(spellstack.load("astral"), []) if each.name == trial]
+    (found,) = examine(bot, wanted, timeout=2)
+    return found
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_trials_hold_every_kind_of_question_that_other_games_come_to(name):
+    games = [spellstack.load(name, decks=deck) for deck in find_game(name).catalogue.decks]
+    tried, met, chance = set(), set(), Random(1)
+    for trial in trials(games[0], games):
+        state = trial.game.new(trial.seed)
+        for option in trial.opening:
+            state.apply(option)
+        tried.add(state.view(state.seat).prompt.kind)
+    for game in games:
+        for seed in range(1000, 1030):
+            state = game.new(seed)
+            while not state.over:
+                met.add(state.view(state.seat).prompt.kind)
+                state.apply(chance.choice(state.options()))
+    assert len(met) > 6
+    assert met <= tried
+
+
+def test_a_sound_bot_passes(tmp_path):
+    report = check(tmp_path, write(tmp_path, "bot.py", PICKS_AT_RANDOM), status=0)
+    assert (report["passed"], report["failed"]) == (len(report["trials"]), 0)
+    assert report["trials"][-1]["trial"] == "a broken connection"
+
+
+def test_a_bot_that_cannot_answer_a_rare_question_is_shown_that_question(tmp_path):
+    text = PICKS_AT_RANDOM.replace(
+        "    return", "    assert question.prompt.kind != 'mode'\n    return"
+    )
+    report = check(tmp_path, write(tmp_path, "bot.py", text), *QUICK, status=1)
+    failed = {trial["trial"]: trial for trial in report["trials"] if trial["problem"]}
+    mode = failed['question "mode"']
+    assert (mode["problem"], report["passed"] > 10) == ("raised AssertionError", True)
+    assert 'It was asked "mode"' in mode["notes"][0]
+    assert 'File "bot.py", line 2' in mode["output"]
+
+
+def test_a_bot_that_cannot_load_is_tried_no_further(tmp_path):
+    report = check(tmp_path, write(tmp_path, "bot.py", "def choose(:"), *QUICK, status=1)
+    assert [trial["problem"] for trial in report["trials"]] == ["raised SyntaxError as it loaded"]
+
+
+def test_only_the_broken_connection_fails_a_bot_that_never_reconnects(tmp_path):
+    assert finding(tmp_path, "a whole game as p1").problem == ""
+    broken = finding(tmp_path, "a broken connection")
+    assert broken.problem
+    assert "join again with the same token" in broken.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("change", "problem", "note"),
+    [
+        ({"answer": ANSWER.replace(": 0", ": 99")}, "gave no answer in 2 s", "and not 99"),
+        ({"answer": ANSWER.replace("number", "7")}, "gave no answer in 2 s", "number 1, not 7"),
+        ({"answer": f"send(); {ANSWER}"}, "sent a command that was refused", "no action"),
+        ({"answer": "send(concede={})"}, "conceded", "It was asked"),
+        ({"end": "time.sleep(100)"}, "still ran", ""),
+        ({"end": "os._exit(4)"}, "exited with status 4 after its game", ""),
+    ],
+)
+def test_a_breach_of_the_protocol_is_named(tmp_path, change, problem, note):
+    found = finding(tmp_path, "questions with one option", **change)
+    assert problem in found.problem
+    assert note in "\n".join(found.notes)

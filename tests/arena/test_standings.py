@@ -1,0 +1,155 @@
+"""Schedules, and the figures of runs whose games are laid down by hand."""
+
+import csv
+from collections import Counter
+from html.parser import HTMLParser
+
+import pytest
+
+import spellstack
+from spellstack import Outcome
+from spellstack_clients.arena import page, sheets, standings, wording
+from spellstack_clients.arena.entering import Decks
+from spellstack_clients.arena.plan import Entrant, Plan
+from spellstack_clients.arena.records import Conduct, Finished, Played
+from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.running import Progress
+from spellstack_clients.arena.statistics import Sprt
+from support import parley
+
+
+def plan_of(*names, pool=(), rounds=2, seed="1", game="astral", players=None, **more):
+    decks = Decks(game, [], players, {})
+    numbers = tuple(map(decks.number, decks.pool(pool)))
+    entrants = tuple(Entrant(name, "random") for name in names)
+    return Plan("0", entrants, tuple(decks.setups), numbers, rounds, seed, 1.0, **more)
+
+
+def game(number, winner, first=0, forfeit=""):
+    seats = (Conduct(10, 0.01), Conduct(10, 0.03, forfeit))
+    return Finished(Played(number, "5", Outcome(winner, "defeat"), first, 8, "", seats), b"")
+
+
+@pytest.fixture
+def results(tmp_path):
+    with Results(tmp_path / "run.db", write=True) as opened:
+        yield opened
+
+
+def report_on(results, plan, *played):
+    results.set_plan(plan)
+    for each in played:
+        results.add(each)
+    return standings.report(results)
+
+
+def test_a_pair_has_one_seed_and_one_deal_with_the_bots_swapped():
+    plan = plan_of("a", "b", "c", pool=["all"], rounds=12)
+    for number in range(1, plan.games, 2):
+        one, other = plan.fixture(number), plan.fixture(number + 1)
+        assert (one.decks, one.entrants) == (other.decks, other.entrants[::-1])
+        assert plan.draw_seed(number) == plan.draw_seed(number + 1)
+    assert len({plan.draw_seed(number + 1) for number in range(plan.games)}) == plan.games // 2
+    seatings = Counter(plan.fixture(number + 1)[1:] for number in range(plan.games))
+    assert (len(seatings), set(seatings.values())) == (6 * 12, {1})
+
+
+def test_a_gauntlet_pairs_only_the_first():
+    assert plan_of("a", "b", "c", "d", gauntlet=True).pairings == [(0, 1), (0, 2), (0, 3)]
+
+
+def test_a_competition_never_deals_a_seed_twice():
+    plan = plan_of("a", "b", seed=None)
+    assert len({plan.draw_seed(number) for number in (1, 1, 2, 2)}) == 4
+
+
+def test_two_entrants_take_every_other_seat_of_a_larger_game():
+    plan = plan_of("a", "b", game=parley.GAME.name, players=4)
+    assert [plan.fixture(number).entrants for number in (1, 2)] == [(0, 1, 0, 1), (1, 0, 1, 0)]
+
+
+@pytest.mark.parametrize("name", ["metamancers", "astral"])
+def test_the_cards_are_pinned_as_a_duel_pins_them(name):
+    plan = plan_of("a", "b", pool=["all"], game=name)
+    for deal in plan.deals:
+        assert plan.setup(deal) == spellstack.load(name, decks=[*map(plan.deck_id, deal)]).setup
+
+
+def test_the_figures_of_a_known_match(results):
+    # The first bot wins both games, then loses as p1 and draws as p2. Game 5 has no partner.
+    played = [
+        game(1, 0, forfeit="hung"),
+        game(2, 1, first=1),
+        game(3, 1),
+        game(4, None),
+        game(5, 0),
+    ]
+    report = report_on(results, plan_of("a", "b", rounds=3), *played)
+    a, b = report.standings
+    assert (report.games, report.planned, report.finished) == (4, 6, False)
+    assert (a.bot, a.score, a.wins, a.draws, a.losses) == ("a", 0.625, 2, 1, 1)
+    assert (a.pairs, b.pairs) == ([0, 1, 0, 0, 1], [1, 0, 0, 1, 0])
+    assert (a.elo, b.elo) == (88.74, -88.74)
+    assert (a.forfeits, b.forfeits, a.choices, a.ms_per_choice) == (0, 1, 40, 2.0)
+    assert (report.first_player.games, report.first_player.score) == (2, 0.25)
+    assert {each.deck: each.score for each in report.decks} == {
+        "wildwood": 0.625,
+        "starfall": 0.375,
+    }
+    assert [(each.game, each.bot, each.what) for each in report.failures] == [(1, "b", "hung")]
+    assert "do not show" in wording.verdict(report)
+
+
+def test_the_sequential_test_stops_at_the_same_pair_in_whatever_order_games_end(tmp_path):
+    def stop(name, numbers):
+        with Results(tmp_path / name, write=True) as results:
+            progress = Progress(plan_of("a", "b", rounds=50, sprt=Sprt()), results)
+            for number in numbers:
+                if not progress.is_over:
+                    progress.add(game(number, (number - 1) % 2))
+            return [played.number for played in results.games()]
+
+    assert stop("up", range(1, 101)) == stop("down", range(100, 0, -1)) == [*range(1, 73)]
+
+
+def test_the_curve_stays_short_and_ends_at_the_result(results):
+    played = (game(number, number // 3 % 2) for number in range(1, 1003))
+    report = report_on(results, plan_of("a", "b", rounds=501), *played)
+    assert 50 <= len(report.curve) <= 100
+    assert (report.curve[-1].games, report.curve[-1].elo) == (1002, report.matches[0].elo)
+
+
+class Tags(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = Counter(), set(), ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags[tag] += 1
+        self.attributes |= {name for name, _ in attributes}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
+    names = ['<script src="x">', '=cmd|"x"', '" onload="x']
+    played = (game(number, 0, forfeit="<img src=x>") for number in range(1, 13))
+    report = report_on(results, plan_of(*names), *played)
+    html = Tags(page.render(report))
+    assert all(name in html.text for name in names)
+    assert not {"script", "img", "link"} & html.tags.keys()
+    assert not {"src", "href", "onload"} & html.attributes
+    assert (html.tags["circle"], html.tags["polyline"]) == (3 + 1 + 2, 1)
+    for rows in (sheets.standings(report), sheets.games(results)):
+        sheets.write(tmp_path / "sheet.csv", rows)
+        with (tmp_path / "sheet.csv").open(newline="") as file:
+            cells = {cell for row in csv.reader(file) for cell in row}
+        assert {names[0], f"'{names[1]}", names[2]} <= cells
+
+
+def test_a_run_with_no_games_has_a_report_too(results):
+    report = report_on(results, plan_of("a", "b"))
+    assert "No pair of games" in Tags(page.render(report)).text
+    assert list(wording.lines(report))[0] == "Astral: 0 of 4 games so far, over gRPC, seed 1"
