@@ -58,9 +58,13 @@ class ServerProcess:
         return [json.loads(line) for line in self._log.read_text().splitlines() if line[:1] == "{"]
 
     def megabytes(self, field: str = "VmRSS") -> float:
-        """Its resident memory; with "VmHWM", the most that it has had. Needs Linux."""
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return round(int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6, 1)
+        return resident_megabytes(self.process.pid, field)
+
+
+def resident_megabytes(pid: int, field: str = "VmRSS") -> float:
+    """With "VmHWM", the most that a process has had. Needs Linux."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return round(int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6, 1)
 
 
 @contextmanager

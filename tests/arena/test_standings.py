@@ -22,6 +22,7 @@ def plan_of(*names, pool=(), rounds=2, seed="1", game="astral", players=None, **
     decks = Decks(game, [], players, {})
     numbers = tuple(map(decks.number, decks.pool(pool)))
     entrants = tuple(Entrant(name, "random") for name in names)
+    more["deck_arguments"] = tuple(decks.arguments)
     return Plan("0", entrants, tuple(decks.setups), numbers, rounds, seed, 1.0, **more)
 
 
@@ -153,3 +154,17 @@ def test_a_run_with_no_games_has_a_report_too(results):
     report = report_on(results, plan_of("a", "b"))
     assert "No pair of games" in Tags(page.render(report)).text
     assert list(wording.lines(report))[0] == "Astral: 0 of 4 games so far, over gRPC, seed 1"
+
+
+@pytest.mark.parametrize(
+    ("gauntlet", "verdict"),
+    [
+        (True, "a is better than d; worse than b; not told apart from c."),
+        (False, "b has the best score. Head to head, it is better than a, c, d."),
+    ],
+)
+def test_the_verdict_on_a_field(results, gauntlet, verdict):
+    plan, strength = plan_of(*"abcd", rounds=10, gauntlet=gauntlet), [1, 2, 1, 0]
+    seated = {n: plan.fixture(n).entrants for n in range(1, plan.games + 1)}
+    played = (game(n, int(strength[p2] > strength[p1])) for n, (p1, p2) in seated.items())
+    assert wording.verdict(report_on(results, plan, *played)) == verdict

@@ -134,7 +134,7 @@ def test_a_closed_pipe_is_quiet():
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (["duel", "gready"], "not a built-in bot (greedy, random)"),
+        (["duel", "gready"], "not a built-in bot (greedy, random, search)"),
         (["duel", "missing.py"], "no bot file missing.py"),
         (["duel", "'unclosed"], "No closing quotation"),
         (["duel", "random", "random", "random"], "room for 2"),

@@ -19,9 +19,18 @@ def can_run():
     )
 
 
-def test_the_node_bot_finishes_a_duel_against_a_python_bot():
+@pytest.fixture
+def bot():
     if not os.environ.get("CI") and not can_run():
         pytest.skip("needs node, and: npm install --prefix clients/examples/node")
-    done = run("duel", shlex.join(["node", str(FOLDER / "bot.js")]), "random", "--seed=1", "--json")
+    return shlex.join(["node", str(FOLDER / "bot.js")])
+
+
+def test_the_node_bot_passes_the_check(bot):
+    assert json.loads(run("bot", "check", bot, "--game=astral", "--json").stdout)["failed"] == 0
+
+
+def test_the_node_bot_finishes_a_duel_against_a_python_bot(bot):
+    done = run("duel", bot, "random", "--seed=1", "--json")
     assert json.loads(done.stdout)["reason"] == "defeat"
     assert done.stderr.startswith("Game over: ")

@@ -11,6 +11,7 @@ import pytest
 from transitions.extensions import GraphMachine
 
 import spellstack
+from clients.command import run
 from spellstack.games.registry import BUILT_IN, find_game
 
 ROOT = Path(__file__).parents[2]
@@ -85,3 +86,20 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+
+
+def test_the_bot_tutorial_goes_as_it_says(tmp_path):
+    for name, code in zip(("first.py", "second.py"), blocks("docs/bots.md", "python"), strict=True):
+        (tmp_path / name).write_text(code)
+    lines = "".join(blocks("docs/bots.md", "sh")).splitlines()
+    printed = "".join(run(*line.split()[1:], cwd=tmp_path).stdout for line in lines)
+    assert [text for text in blocks("docs/bots.md", "text") if text not in printed] == []
+
+
+def test_the_entrants_file_makes_a_competition(tmp_path):
+    (tmp_path / "cup.json").write_text(blocks("docs/arena.md", "json")[0])
+    flags = ("--games=2", "--wait=0.1", "--listen=127.0.0.1:0", "--json")
+    report = json.loads(run("arena", "--entrants=cup.json", *flags, cwd=tmp_path).stdout)
+    assert report["endings"] == {"forfeit": 4, "defeat": 2}
+    page = (ROOT / "docs/arena.md").read_text(encoding="utf-8")
+    assert [key for key in [*report, *report["standings"][0]] if f"`{key}`" not in page] == []

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import distributed
+from distributed.comm.addressing import get_address_host_port
 
 import spellstack
 from spellstack import SetupError
@@ -35,6 +36,7 @@ class Outpost(distributed.WorkerPlugin):
         self._engine = spellstack.__version__
 
     def setup(self, worker: Any) -> None:
+        self._scratch = worker.local_directory  # Dask clears it, if we cannot.
         self._lock = threading.Lock()
         self._held = ExitStack()
         self._venue: Venue | None = None
@@ -67,7 +69,7 @@ class Outpost(distributed.WorkerPlugin):
         if self._engine != spellstack.__version__:
             here = spellstack.__version__
             raise SetupError(f"it has Spellstack {here}, and the run needs {self._engine}")
-        root = Path(self._held.enter_context(TemporaryDirectory(prefix="spellstack-")))
+        root = Path(self._held.enter_context(TemporaryDirectory(dir=self._scratch)))
         return self._held.enter_context(Venue(self._parcel.unwrap(root)))
 
     def _close(self) -> None:
@@ -93,7 +95,8 @@ def cluster(
 ) -> Iterator[Crew]:
     """`on_empty` is called whenever the scheduler comes to have no workers."""
     outpost, run = Outpost(wrap(plan, extras)), f"spellstack-arena-{secrets.token_hex(8)}"
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We say what went wrong.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # We say what went wrong.
     client: Any = _connect(address)
     counted, threads = 0.0, 1
 
@@ -128,6 +131,7 @@ def cluster(
 def _connect(address: str) -> Any:
     connect: Any = distributed.Client
     try:
+        get_address_host_port(address)  # A client that is given a malformed one hangs at exit.
         return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise SetupError(f"no Dask scheduler answers at {address}: {error}") from None

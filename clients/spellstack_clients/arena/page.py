@@ -32,7 +32,7 @@ class Axis:
 
     def at(self, value: float) -> float:
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-        return round(100 * min(max(share, 0), 1), 2)
+        return round(100 * share, 2)
 
 
 def render(report: Report) -> str:

@@ -14,7 +14,7 @@ from spellstack_clients.arena.statistics import Rating, Sprt, rate
 
 FORMAT = 1
 CURVE_POINTS = 100
-MOST_FAILURES = 20
+MOST_FAILURES = 10
 
 
 class Record(Rating, frozen=True):
@@ -58,7 +58,8 @@ class Failure(Struct, frozen=True):
     game: int
     bot: str | None  # None if the engine failed.
     what: str
-    seed: str | None
+    seed: str | None  # None in a competition, as is the command that repeats the game.
+    command: str | None
 
 
 class Report(Struct, frozen=True):
@@ -69,6 +70,7 @@ class Report(Struct, frozen=True):
     game: str
     seed: str | None
     local: bool
+    gauntlet: bool
     games: int
     planned: int
     finished: bool
@@ -142,7 +144,7 @@ class _Tally:
             self.seconds[entrant] += conduct.seconds
             self.forfeits[entrant] += bool(conduct.forfeit)
         if len(self.failures) < MOST_FAILURES:
-            self.failures += failures(self.plan, game)
+            self.failures += _failures(self.plan, game)
 
     def _extend_curve(self) -> None:
         if sum(self.entrants[0].pairs) % self._stride == 0:
@@ -162,13 +164,14 @@ class _Tally:
         )
 
 
-def failures(plan: Plan, game: Played) -> Iterator[Failure]:
-    seed = None if plan.is_competition else game.seed
+def _failures(plan: Plan, game: Played) -> Iterator[Failure]:
+    fixture = plan.fixture(game.number)
+    again = (None, None) if plan.is_competition else (game.seed, plan.duel(fixture, game.seed))
     if game.outcome.reason == "fault":
-        yield Failure(game.number, None, game.outcome.detail, seed)
-    for name, conduct in zip(plan.names(plan.fixture(game.number)), game.seats, strict=True):
+        yield Failure(game.number, None, game.outcome.detail, *again)
+    for name, conduct in zip(plan.names(fixture), game.seats, strict=True):
         if conduct.forfeit:
-            yield Failure(game.number, name, conduct.forfeit, seed)
+            yield Failure(game.number, name, conduct.forfeit, *again)
 
 
 def report(results: Results) -> Report:
@@ -191,6 +194,7 @@ def report(results: Results) -> Report:
         game=plan.game,
         seed=plan.seed,
         local=plan.local,
+        gauntlet=plan.gauntlet,
         games=games,
         planned=plan.games,
         finished=games == plan.games or bool(test and test.accepted),

@@ -36,14 +36,11 @@ def heading(report: Report) -> str:
 
 
 def verdict(report: Report) -> str:
-    """Whether the first entrant is the better, in a match; or else who leads."""
+    """Whether the first entrant is the better, in a match or a gauntlet; or else who leads."""
     if not report.games:
         return "No pair of games is finished yet."
     if len(report.entrants) > 2:
-        best = report.standings[0]
-        rivals = [m for m in report.matches if m.bot == best.bot and m.elo_low <= 0]
-        unsure = f"Its games do not show that it beats {', '.join(m.opponent for m in rivals)}."
-        return f"{best.bot} has the best score. {unsure if rivals else 'It beat all that it met.'}"
+        return _against_each(report)
     match = report.matches[0]
     figures = f"{elo(match.elo)} Elo ({elo_range(match)})"
     if report.sprt:
@@ -55,6 +52,19 @@ def verdict(report: Report) -> str:
         f"These games do not show that {match.bot} is better or worse than {match.opponent}: "
         f"{figures}. Four times as many would halve that range."
     )
+
+
+def _against_each(report: Report) -> str:
+    bot = report.entrants[0] if report.gauntlet else report.standings[0].bot
+    rivals: dict[str, list[str]] = {"better than": [], "worse than": [], "not told apart from": []}
+    for match in report.matches:
+        if match.bot == bot:
+            better, worse, unknown = rivals.values()
+            group = better if match.elo_low > 0 else worse if match.elo_high < 0 else unknown
+            group.append(match.opponent)
+    findings = "; ".join(f"{how} {', '.join(names)}" for how, names in rivals.items() if names)
+    lead = "" if report.gauntlet else " has the best score. Head to head, it"
+    return f"{bot}{lead} is {findings}."
 
 
 def _tested(test: Test, bot: str, opponent: str) -> str:

@@ -1,6 +1,7 @@
 """The arena's end of a Python bot's lasting process. `bots/resident.py` is the other."""
 
 import math
+import re
 import select
 import socket
 from collections.abc import Mapping
@@ -15,6 +16,11 @@ from spellstack_clients.launching.processes import EXIT_SECONDS, Bot, BotProcess
 LONGEST_MESSAGE = 2**16
 LONGEST_POLL = 1e6  # Seconds: more would overflow.
 STACK_SECONDS = 0.5
+# In the stack that a crash or a hang prints, what is of no use to the bot's author.
+OUR_FRAMES = re.compile(
+    r'^(  File "(.*/spellstack_clients/.*|<frozen runpy>)", line \d+ in |Extension modules: ).*\n?',
+    re.MULTILINE,
+)
 
 
 class Failed(Exception):
@@ -57,6 +63,6 @@ class Resident:
         """Gives its last output."""
         self._process.stop()
         self._line.close()
-        output = self.output.take()
+        output = OUR_FRAMES.sub("", self.output.take()).rstrip()
         self.output.close()
         return output
