@@ -14,6 +14,7 @@ from spellstack.kernel.rules import Rules
 from spellstack.kernel.zones import leave_play
 
 if TYPE_CHECKING:
+    from spellstack.kernel.judging import Judge
     from spellstack.kernel.objects import Card, Obj
     from spellstack.kernel.terms import Stat, Value, Zone
     from spellstack.kernel.world import World
@@ -82,6 +83,11 @@ class CardRules(Rules):
                 fallen = [*(fallen or []), seat]
         if fallen is not None:
             defeat(world, fallen, f"ran out of {self.life.name}")
+
+    def judge(self) -> Judge:
+        from spellstack.effects.judging import CARD_JUDGE  # It imports this module.
+
+        return CARD_JUDGE
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
         values = super().shown_values(world, obj)

@@ -9,6 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel import stack, zones
 from spellstack.kernel.config import kernel_settings
 from spellstack.kernel.events import REPLACING, Event, EventKind
+from spellstack.kernel.judging import NEUTRAL, Judge
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import COPY, FUSED, LAST_GAME_FLAG, TOKEN, Obj
 from spellstack.kernel.terms import Setting, Stat, Value, Zone, new_channel
@@ -124,6 +125,10 @@ class Rules:
 
     def after_leaving(self, world: World, event: Event) -> None:
         """Runs once every ability has heard that an object left play."""
+
+    def judge(self) -> Judge:
+        """The rules of thumb that guide a search of this game."""
+        return NEUTRAL
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
         """The numbers that a view gives for an object in play. They must follow from the object

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from operator import index
 from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel import savefile
+from spellstack.kernel import foresight, savefile
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.data import Option, Outcome, Record, View
 from spellstack.kernel.endings import concede
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.config import Config
 
 OPTION_BOUND: Final = 1 << 60  # Compiled code holds options in 64 bits.
+MOST_TURNS: Final = 1 << 32  # More than any turn_limit.
 
 
 @final
@@ -137,6 +139,26 @@ class State:
         if None in reasons:
             return None
         return reasons[0] if reasons else "you have no such card"
+
+    # Searching
+
+    def option_keys(self) -> list[Hashable]:
+        """A different key for each of `options()`, that stays the same from sample to sample."""
+        return foresight.option_keys(self._world)
+
+    def option_appeals(self) -> list[int]:
+        """How good each of `options()` looks by the game's rules of thumb. Higher is better."""
+        world = self._world
+        return foresight.option_appeals(world, world.rules.judge())
+
+    def forecast(self, seed: int, turns: int) -> list[float]:
+        """Plays this state on by those rules until `turns` more turns have begun, and gives each
+        seat's chance to win. It may leave the state `busy`."""
+        world = self._world
+        judge = world.rules.judge()
+        reach = max(min(turns, MOST_TURNS), 0)
+        foresight.play_on(world, judge, seeded(seed, b"forecast"), reach)
+        return foresight.chances(world, judge)
 
     # Looking
 

@@ -49,6 +49,7 @@ from spellstack.kernel.terms import Setting
 from spellstack.kernel.zones import create, move
 
 if TYPE_CHECKING:
+    from spellstack.kernel.judging import Judge
     from spellstack.kernel.objects import Card, Obj
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
@@ -102,6 +103,11 @@ class Astral(CardRules):
             world.set_value(seat, LIFE, world.config.options["life"])
             for card in deck["main"]:
                 create(world, card, seat, DECK.pile(seat))
+
+    def judge(self) -> Judge:
+        from spellstack.games.astral.judging import JUDGE  # It imports this module.
+
+        return JUDGE
 
     # Priority
 

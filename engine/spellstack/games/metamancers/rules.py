@@ -52,6 +52,7 @@ from spellstack.kernel.zones import create, settle_in
 
 if TYPE_CHECKING:
     from spellstack.kernel.data import Option
+    from spellstack.kernel.judging import Judge
     from spellstack.kernel.objects import Card, Obj
     from spellstack.kernel.programs import Frame, Program
     from spellstack.kernel.reader import Reader
@@ -101,6 +102,11 @@ class Metamancers(CardRules):
             for section, zone in (("main", DECK), ("sideboard", SIDEBOARD), ("talents", TALENTS)):
                 for card in deck[section]:
                     create(world, card, seat, zone.pile(seat))
+
+    def judge(self) -> Judge:
+        from spellstack.games.metamancers.judging import JUDGE  # It imports this module.
+
+        return JUDGE
 
     # Priority
 
