@@ -1,7 +1,7 @@
 """Picks the subcommand, and turns errors and signals into messages and exit statuses.
 
-A subcommand is a module here with `add_arguments(parser)` and `run(args) -> int`.
-Only the one that is asked for is imported, so that start-up stays quick.
+A subcommand is a module here, or a tool in a package here, with `add_arguments(parser)` and
+`run(args) -> int`. Only the one that is asked for is imported, so that start-up stays quick.
 """
 
 import argparse
@@ -10,7 +10,8 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from keyword import iskeyword
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -24,8 +25,24 @@ COMMANDS = {
     "bot check": "put a bot through every kind of question, and say what it gets wrong",
     "arena": "play many games between bots, and say which is better",
     "replay": "show a saved game, or check that it still plays the same",
-    "cards": "check and test card files",
+    "cards": "make, check, test and balance cards",
+    "decks": "check deck lists",
     "bench": "measure the engine's speed",
+}
+TOOLS = {
+    "cards": {
+        "new": "make a starter folder with a card, a scenario and a deck",
+        "check": "find every broken card, deck and scenario in card files",
+        "test": "run the scenarios in card files",
+        "show": "print cards with their rules text, or make a sheet to print",
+        "fuzz": "force cards into random games, to find what never works and what never ends",
+        "playtest": "have bots measure how decks fare, and what each card does for them",
+        "scenario": "turn a point of a replay into a scenario",
+        "export": "write cards as CSV, for a spreadsheet",
+        "import": "read cards back from CSV",
+        "schema": "write a game's JSON Schema, or the reference of its card language",
+    },
+    "decks": {"check": "give every reason why a deck is illegal"},
 }
 UNUSABLE_ARGUMENTS = 2
 KILLED_BY = 128  # Plus the signal's number, as shells report it.
@@ -87,11 +104,12 @@ def _unwind(_number: int, _frame: FrameType | None) -> None:
 def _run(argv: Sequence[str]) -> int:
     if " ".join(argv[:2]) in COMMANDS:
         argv = [" ".join(argv[:2]), *argv[2:]]
-    parser = _parser(wanted=next((word for word in argv if not word.startswith("-")), None))
+    parser = _parser(wanted=[word for word in argv if not word.startswith("-")])
     args, extra = parser.parse_known_args(argv)
     # argparse ends a list of positional arguments at the first flag: `duel A --seed 1 B`.
-    if hasattr(args, "bots") and not any(word.startswith("-") for word in extra):
-        args.bots += extra
+    listed = vars(args).get("bots", vars(args).get("paths"))
+    if listed is not None and not any(word.startswith("-") for word in extra):
+        listed += extra
     elif extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if args.command is None and not args.version:
@@ -111,7 +129,7 @@ def _run(argv: Sequence[str]) -> int:
     return status
 
 
-def _parser(wanted: str | None) -> argparse.ArgumentParser:
+def _parser(wanted: list[str]) -> argparse.ArgumentParser:
     parser = Parser(
         prog="spellstack",
         description="A card-game engine with a stack, for bots and people.",
@@ -121,12 +139,24 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
         "--version", action="store_true", help="show the version, and which kernel is in use"
     )
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-        )
-        if name == wanted:
-            module = importlib.import_module(f"{__package__}.{name.replace(' ', '_')}")
-            module.add_arguments(command)
-            command.set_defaults(run_command=module.run)
+    for name, command in _add_all(commands, COMMANDS):
+        if name in TOOLS:
+            tools = command.add_subparsers(title="tools", metavar="TOOL", required=True)
+            for tool, tool_parser in _add_all(tools, TOOLS[name]):
+                if wanted[:2] == [name, tool]:
+                    _load(f"{name}.{tool}{'_' * iskeyword(tool)}", tool_parser)
+        elif wanted[:1] == [name]:
+            _load(name.replace(" ", "_"), command)
     return parser
+
+
+def _add_all(group: Any, summaries: dict[str, str]) -> Iterator[tuple[str, Parser]]:
+    for name, summary in summaries.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        yield name, group.add_parser(name, help=summary, description=description)
+
+
+def _load(name: str, parser: Parser) -> None:
+    module = importlib.import_module(f"{__package__}.{name}")
+    module.add_arguments(parser)
+    parser.set_defaults(run_command=module.run)

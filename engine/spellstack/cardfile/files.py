@@ -24,6 +24,8 @@ SHAPE = Shape(
     }
 )
 
+NOT_CARDS = (".schema.json", ".replay.json")  # What our own tools leave among card files.
+
 Paths = Iterable[str | PathLike[str]]
 
 
@@ -95,5 +97,6 @@ def _json_files(folder: FilePath) -> list[FilePath]:
         path
         for path in folder.rglob("*.[jJ][sS][oO][nN]")
         if path.is_file()
+        and not path.name.endswith(NOT_CARDS)
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )

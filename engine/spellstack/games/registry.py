@@ -34,6 +34,8 @@ class Definition:
     main_step: str  # Where scenarios start.
     # What each player of a scenario has unless it says otherwise.
     scenario_deck: dict[str, dict[str, int]] = field(default_factory=dict)
+    # The kinds of event, besides drawing and playing, that use a card up, each with its word.
+    other_uses: dict[str, str] = field(default_factory=dict)
 
     @property
     def rules(self) -> CardRules:

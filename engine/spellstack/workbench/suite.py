@@ -2,14 +2,35 @@
 
 from collections.abc import Iterator
 from os.path import realpath
+from typing import NamedTuple
 
-from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.catalogue import Catalogue, Entry
 from spellstack.cardfile.files import CardFile, Paths
 from spellstack.cardfile.problems import Problem
+from spellstack.effects.shapes import normal
 from spellstack.games.loading import read_files
 from spellstack.games.registry import BUILT_IN, Definition, find_game
+from spellstack.kernel.data import Deck
 from spellstack.kernel.errors import SetupError
 from spellstack.workbench.scenarios import Scenario, scenarios_in
+
+
+class Shelf(NamedTuple):
+    """One game's share of a suite. Its catalogue has the built-in cards too."""
+
+    definition: Definition
+    catalogue: Catalogue
+    files: list[CardFile]
+
+    def cards(self) -> list[Entry]:
+        """Those in its files, in their order. The suite must have no problems."""
+        return [self.catalogue.cards[card] for card in self._ids("cards")]
+
+    def decks(self) -> list[Deck]:
+        return [self.catalogue.decks[deck] for deck in self._ids("decks")]
+
+    def _ids(self, section: str) -> list[str]:
+        return [normal(raw["id"]) for file in self.files for _, raw in file.entries(section)]
 
 
 class Suite:
@@ -21,7 +42,7 @@ class Suite:
         self.problems += unreadable
         self.notices: list[str] = []
         self.card_count = sum(1 for file in self.files for _ in file.entries("cards"))
-        self._games: list[tuple[Definition, Catalogue, list[CardFile]]] = []
+        self.shelves: list[Shelf] = []
 
         by_game: dict[str, list[CardFile]] = {}
         named = {realpath(file.name) for file in self.files}
@@ -40,10 +61,10 @@ class Suite:
         self.problems += catalogue.problems
         self.notices += catalogue.notices
         own = set(self.files)
-        self._games.append((definition, catalogue, [file for file in files if file in own]))
+        self.shelves.append(Shelf(definition, catalogue, [file for file in files if file in own]))
 
     def scenarios(self) -> Iterator[Scenario]:
-        for definition, catalogue, files in self._games:
+        for definition, catalogue, files in self.shelves:
             for file in files:
                 yield from scenarios_in(definition, catalogue, file)
 

@@ -12,4 +12,5 @@ GAME = Definition(
     verbs=("play", "sacrifice", "activate"),
     main_step="main",
     scenario_deck={"main": {"blank": 20}},
+    other_uses={"sacrifice_from_hand": "sacrificed"},
 )

@@ -17,4 +17,5 @@ GAME = Definition(
         "crucible": {"plain_crucible": 1},
         "main": {"blank": 20},
     },
+    other_uses={"melt": "melted"},
 )

@@ -1,0 +1,1 @@
+"""`spellstack cards`: the card author's tools, a module for each."""

@@ -1,0 +1,1 @@
+"""`spellstack decks`: tools for deck lists."""
