@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from spellstack_clients.arena.statistics import (
     LARGEST_ELO,
-    PAIR_SCORES,
     Sprt,
     elo_of,
     evidence_against,
@@ -48,7 +47,7 @@ def test_the_binomial_likelihood_ratio_interval_for_81_of_263():
 
 def test_a_long_run_agrees_with_the_normal_approximation():
     counts = [1_000, 2_000, 9_000, 5_000, 3_000]
-    scores = [score for n, score in zip(counts, PAIR_SCORES, strict=True) for _ in range(n)]
+    scores = [step / 4 for step, n in enumerate(counts) for _ in range(n)]
     mean = sum(scores) / len(scores)
     error = math.sqrt(sum((score - mean) ** 2 for score in scores)) / len(scores)
     rating = rate(counts)

@@ -5,30 +5,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from tqdm import tqdm
-
 from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.records import Played
 from spellstack_clients.arena.running import Progress
+from spellstack_clients.cli.progress import progress_bar
 from spellstack_clients.cli.terminal import printable
 
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
-BAR = "{percentage:3.0f}% |{bar}| {n:,} of {total:,} games, {remaining} left{postfix}"
 
 
 class Commentary:
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
         self._shown = Counter[tuple[int, str]]()
-        self._bar = tqdm(
-            total=progress.plan.games,
-            initial=progress.games,
-            bar_format=BAR.replace("left", "left at most") if progress.plan.sprt else BAR,
-            smoothing=0.01,
-            leave=False,
-            dynamic_ncols=True,
-            disable=None,  # Unless on a terminal.
-        )
+        left = "left at most" if progress.plan.sprt else "left"
+        self._bar = progress_bar(progress.plan.games, "games", progress.games, left)
 
     def close(self) -> None:
         self._bar.close()
@@ -73,5 +64,5 @@ def account(plan: Plan, game: Played, seats: Iterable[int]) -> Iterator[str]:
         yield f"{title}: {name} (p{seat + 1}) {deed}{':' if conduct.output else '.'}"
         if conduct.output:
             yield indent(conduct.output.expandtabs(), "    ")
-    if not plan.is_competition:
-        yield f"  To get this game again: {plan.duel(fixture, game.seed)}"
+    if command := plan.duel(fixture, game.seed):
+        yield f"  To get this game again: {command}"

@@ -10,8 +10,10 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from spellstack import Setup
+from spellstack import Game, Setup
 from spellstack.effects.shapes import normal
+from spellstack.workbench.replay import Replay
+from spellstack_clients.arena.records import pack
 from spellstack_clients.arena.statistics import Sprt
 
 SEED_BYTES = 16
@@ -107,11 +109,17 @@ class Plan(Struct, frozen=True, dict=True):
         return [self.entrants[entrant].name for entrant in fixture.entrants]
 
     def duel(self, fixture: Fixture, seed: str) -> str:
-        """The command that plays that game again."""
+        """The command that plays that game again, if there is one that may be told."""
+        if self.is_competition or not all(self.deck_arguments[deck] for deck in fixture.decks):
+            return ""
         words = ["spellstack", "duel", *(self.entrants[each].bot for each in fixture.entrants)]
         for deck in fixture.decks:
             words += ["--deck", self.deck_arguments[deck]]
         return shlex.join([*words, *self.flags, "--seed", seed])
+
+    def keep(self, fixture: Fixture, replay: Replay, game: Game) -> bytes:
+        """What a worker sends back beside a game's record."""
+        return pack(replay)
 
     def deck_id(self, deck: int) -> str:
         return self.decks[deck].decks[0].id

@@ -32,7 +32,7 @@ class Played(Struct, frozen=True):
 
 class Finished(NamedTuple):
     played: Played
-    replay: bytes
+    kept: bytes  # See `Plan.keep`.
 
 
 def points(first: Played, second: Played, seats: tuple[int, int]) -> int:

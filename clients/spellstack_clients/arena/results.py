@@ -86,7 +86,7 @@ class Results:
     def add(self, game: Finished) -> None:
         self._write(
             ("INSERT INTO games VALUES (?, ?)", game.played.number, _text(game.played)),
-            ("INSERT INTO replays VALUES (?, ?)", game.played.number, game.replay),
+            ("INSERT INTO replays VALUES (?, ?)", game.played.number, game.kept),
         )
 
     def drop_after(self, number: int) -> None:
@@ -122,8 +122,12 @@ class Results:
 
     def replay(self, plan: Plan, number: int) -> Replay:
         with self._guarded():
+            return unpack(self.kept(number), plan.setup(plan.fixture(number).decks))
+
+    def kept(self, number: int) -> bytes:
+        with self._guarded():
             for (body,) in self._db.execute("SELECT body FROM replays WHERE number = ?", (number,)):
-                return unpack(body, plan.setup(plan.fixture(number).decks))
+                return bytes(body)
         raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
 
     def _write(self, *statements: tuple[Any, ...]) -> None:

@@ -87,7 +87,7 @@ class Report(Struct, frozen=True):
 
 
 @dataclass
-class _Count:
+class Count:
     pairs: list[int] = field(default_factory=lambda: [0] * 5)
     games: list[int] = field(default_factory=lambda: [0] * 3)  # Lost, drawn and won.
 
@@ -96,6 +96,11 @@ class _Count:
         self.pairs[sum(halves)] += 1
         for each in halves:
             self.games[each] += 1
+
+    def add_for_the_starter(self, pair: tuple[Played, Played]) -> None:
+        """Only if each went first once: a bot that asks to start may be the better bot, too."""
+        if (first := pair[0].first) is not None and first == pair[1].first:
+            self.add(pair, (first, first))
 
     def record(self) -> Record:
         losses, draws, wins = self.games
@@ -106,10 +111,10 @@ class _Count:
 class _Tally:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.entrants = [_Count() for _ in plan.entrants]
-        self.matches: defaultdict[tuple[int, int], _Count] = defaultdict(_Count)
-        self.decks: defaultdict[int, _Count] = defaultdict(_Count)
-        self.first_player = _Count()
+        self.entrants = [Count() for _ in plan.entrants]
+        self.matches: defaultdict[tuple[int, int], Count] = defaultdict(Count)
+        self.decks: defaultdict[int, Count] = defaultdict(Count)
+        self.first_player = Count()
         self.choices, self.forfeits = Counter[int](), Counter[int]()
         self.seconds = [0.0] * len(plan.entrants)
         self.endings = Counter[str]()
@@ -128,9 +133,7 @@ class _Tally:
         if decks == fixtures[1].decks and decks[0] != decks[1]:
             for seat in (0, 1):
                 self.decks[decks[seat]].add(pair, (seat, seat))
-        # Only if each went first once: a bot that asks to start may be the better bot, too.
-        if (first := pair[0].first) is not None and first == pair[1].first:
-            self.first_player.add(pair, (first, first))
+        self.first_player.add_for_the_starter(pair)
         for game, fixture in zip(pair, fixtures, strict=True):
             self._note_conduct(game, fixture.entrants)
         if one == 0:

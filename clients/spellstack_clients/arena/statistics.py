@@ -13,12 +13,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-PAIR_SCORES = (0.0, 0.25, 0.5, 0.75, 1.0)
 EVIDENCE_95 = NormalDist().inv_cdf(0.975) ** 2 / 2
 LARGEST_ELO = 1200.0  # A score of 99.9%. JSON has no infinity.
 HALVINGS = 32
 
-Counts = Sequence[int]  # How many pairs had each of PAIR_SCORES.
+Counts = Sequence[int]  # How many pairs had each score, in even steps from 0 to 1.
 
 
 class Rating(Struct, frozen=True):
@@ -45,7 +44,7 @@ def score_of(elo: float) -> float:
 def evidence_against(counts: Counts, score: float) -> float:
     """For a score between 0 and 1. The likeliest chances with that mean are the observed ones,
     each divided by 1 + tilt * (its score - the mean), for the tilt that makes this sum largest."""
-    seen = [(n, each - score) for n, each in zip(counts, PAIR_SCORES, strict=True) if n]
+    seen = [(n, step / (len(counts) - 1) - score) for step, n in enumerate(counts) if n]
     tilt = _boundary(
         lambda tilt: sum(n * gap / (1 + tilt * gap) for n, gap in seen) > 0,
         -1 / (1 - score),
@@ -56,7 +55,7 @@ def evidence_against(counts: Counts, score: float) -> float:
 
 def rate(counts: Counts) -> Rating:
     pairs = sum(counts)
-    points = sum(n * each for n, each in zip(counts, PAIR_SCORES, strict=True))
+    points = sum(n * step for step, n in enumerate(counts)) / (len(counts) - 1)
     score = points / pairs if pairs else 0.5
     low, high = (
         _boundary(lambda each: evidence_against(counts, each) < EVIDENCE_95, score, end)

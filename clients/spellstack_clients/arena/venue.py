@@ -18,10 +18,11 @@ from spellstack.server.hall import Hall
 from spellstack.server.limits import Limits
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
+from spellstack.workbench.replay import Replay
 from spellstack_clients.arena import refereeing
 from spellstack_clients.arena.plan import Fixture, Plan
 from spellstack_clients.arena.players import CommandPlayer, GuestPlayer, Player, PythonPlayer
-from spellstack_clients.arena.records import Conduct, Finished, Played, pack
+from spellstack_clients.arena.records import Conduct, Finished, Played
 from spellstack_clients.launching.processes import find_bot
 from spellstack_clients.sdk import Server
 
@@ -103,7 +104,9 @@ class Venue:
                 raise
             outputs = [player.rise(seat in forfeits) for seat, player in enumerate(players)]
         self._put_by(fixture, players)
-        return _finished(number, table, plan.names(fixture), forfeits, outputs)
+        replay = table.recording.replay(plan.names(fixture))
+        played = _played(number, replay, table, forfeits, outputs)
+        return Finished(played, plan.keep(fixture, replay, game))
 
     def _call(self, work: Callable[[], T]) -> T:
         if self.server:
@@ -157,14 +160,12 @@ def _pythons(fixture: Fixture, players: Sequence[Player]) -> list[tuple[int, Pyt
     return [(index, player) for index, player in seated if isinstance(player, PythonPlayer)]
 
 
-def _finished(
-    number: int, table: Table, names: list[str], forfeits: dict[int, str], outputs: list[str]
-) -> Finished:
-    replay = table.recording.replay(names)
+def _played(
+    number: int, replay: Replay, table: Table, forfeits: dict[int, str], outputs: list[str]
+) -> Played:
     first = next((entry.event.seat for entry in replay.events if entry.event.kind == "turn"), None)
     seats = tuple(
         Conduct(seat.answers, round(seat.seconds_spent, 6), forfeits.get(at, ""), outputs[at])
         for at, seat in enumerate(table.seats)
     )
-    played = Played(number, replay.seed, replay.outcome, first, replay.turns, replay.digest, seats)
-    return Finished(played, pack(replay))
+    return Played(number, replay.seed, replay.outcome, first, replay.turns, replay.digest, seats)

@@ -2,11 +2,8 @@
 
 import argparse
 import shlex
-import sys
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
-from importlib.util import find_spec
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -14,27 +11,20 @@ import msgspec
 
 from spellstack import SetupError
 from spellstack.workbench import replay as replays
-from spellstack_clients.arena import crews, sheets, standings, wording
-from spellstack_clients.arena.commentary import Commentary
+from spellstack_clients.arena import sheets, standings, wording
 from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.results import Results
-from spellstack_clients.arena.running import Progress
-from spellstack_clients.arena.running import run as play_the_rest
-from spellstack_clients.cli import arena_plan, common
-from spellstack_clients.cli.listening import add_access_arguments, read_access
+from spellstack_clients.cli import arena_plan, common, workers
+from spellstack_clients.cli.listening import add_access_arguments
 from spellstack_clients.cli.terminal import print_json, say, warn
 
 FOLDER = Path("spellstack-arena")
-MOST_WORKERS = 1024
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     arena_plan.add_arguments(parser)
-    add = parser.add_argument_group("where the games are played").add_argument
+    add = workers.add_arguments(parser).add_argument
     add("--local", action="store_true", help="skip the network; for Python bots")
-    add("--workers", type=common.positive, metavar="N", help="games at once (default: all cores)")
-    add("--cluster", metavar="ADDRESS", help="on the workers of that Dask scheduler")
-    add("--ship", action="append", default=[], type=Path, metavar="PATH", help="more for them")
     results = parser.add_argument_group("results")
     add = results.add_mutually_exclusive_group().add_argument
     add("--save", type=Path, metavar="FILE", help=f"keep them there (default: in {FOLDER}/)")
@@ -80,18 +70,9 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> None:
     if args.resume or args.report:
         arena_plan.refuse_changes(args, may_extend=bool(args.resume))
-    if args.ship and not args.cluster:
-        raise SetupError("--ship goes with --cluster")
-    if args.workers and (args.cluster or args.workers > MOST_WORKERS):
-        raise SetupError(f"--workers is at most {MOST_WORKERS}, and a cluster has its own")
-    if args.cluster and not find_spec("distributed"):
-        raise SetupError('--cluster needs Dask: in the checkout, pip install ".[cluster]"')
-    outputs = [path for path in (args.html, args.csv, args.games_csv) if path]
-    files = [*outputs, *filter(None, (args.save, args.resume, args.report, args.entrants))]
-    if len({path.resolve() for path in files}) < len(files):
-        raise SetupError("one file is named for two purposes")
-    for path in outputs:
-        common.check_writable(path)
+    workers.check(args)
+    stores = [args.save, args.resume, args.report, args.entrants]
+    common.check_outputs([args.html, args.csv, args.games_csv], stores)
     if args.replays:
         common.make_folder(args.replays)
 
@@ -127,51 +108,21 @@ def _new_file() -> Path:
 
 
 def _play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
-    """False if it was broken off."""
-    if (progress := Progress(plan, results)).is_over:
-        return True
-    if progress.games:
-        warn(f"Resuming {results.path}, which has {progress.games:,} of {plan.games:,} games.")
+    is_over = False
     try:
-        with closing(Commentary(progress)) as commentary, _crew(plan, args, commentary) as crew:
-            play_the_rest(progress, crew, commentary.observe)
-    except (BrokenExecutor, CancelledError, OSError, crews.Lost) as error:
-        warn(why := f"The run is broken off: {str(error) or 'its workers have gone'}")
-        if args.json:
-            print_json({"error": why})
+        is_over = workers.play(plan, results, args)
     finally:
-        if progress.games and not progress.is_over:
+        if not is_over and (games := results.count()):
             command = shlex.join(["spellstack", "arena", "--resume", str(results.path)])
-            warn(f"\n{progress.games:,} of {plan.games:,} games are kept. To go on: {command}")
-    return progress.is_over
-
-
-def _crew(
-    plan: Plan, args: argparse.Namespace, commentary: Commentary
-) -> AbstractContextManager[crews.Crew]:
-    workers = min(args.workers or crews.cores(), plan.games)
-    if plan.has_guests:
-        if args.cluster:
-            raise SetupError("entrants with a token need one server, so --cluster cannot be used")
-
-        def announce(address: str) -> None:
-            commentary.say(f"Entrants connect to {address}. Each is waited for {args.wait:g} s.")
-            sys.stderr.flush()
-
-        return crews.one_server(plan, workers, read_access(args), args.wait, announce)
-    if args.cluster:
-        from spellstack_clients.arena.cluster import cluster
-
-        waiting = f"Waiting: the scheduler at {args.cluster} has no workers."
-        return cluster(plan, args.cluster, args.ship, lambda: commentary.say(waiting))
-    return crews.processes(plan, workers)
+            warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {command}")
+    return is_over
 
 
 def _export(report: standings.Report, results: Results, args: argparse.Namespace) -> None:
     plan = results.plan()
     if args.games_csv or args.replays:
         results.check_released(plan)
-    try:
+    with common.saving():
         if args.html:
             from spellstack_clients.arena.page import render
 
@@ -183,5 +134,3 @@ def _export(report: standings.Report, results: Results, args: argparse.Namespace
         for game in results.games() if args.replays else ():
             replay = results.replay(plan, game.number)
             (args.replays / f"{game.number}.json").write_bytes(replays.dumps(replay))
-    except OSError as error:
-        raise common.cannot_save(Path(error.filename or "the disk"), error) from None

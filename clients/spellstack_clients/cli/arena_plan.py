@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -81,7 +81,6 @@ def from_arguments(args: argparse.Namespace) -> Plan:
     for notice in decks.notices:
         warn(notice)
     sprt = _sprt(args, len(entrants))
-    timeout = args.timeout or TIMEOUT
     return Plan(
         engine=spellstack.__version__,
         entrants=tuple(entrants),
@@ -89,22 +88,27 @@ def from_arguments(args: argparse.Namespace) -> Plan:
         pool=tuple(map(decks.number, pool)),
         rounds=_rounds(args.games or (SPRT_GAMES if sprt else GAMES)),
         seed=None if args.entrants else str(common.pick_seed(args)),
-        timeout=timeout if timeout < math.inf else 0.0,
+        timeout=timeout(args),
         gauntlet=args.gauntlet,
         local=args.local,
         sprt=sprt,
-        flags=tuple(_duel_flags(args)),
+        flags=tuple(duel_flags(args.game, args.cards, args)),
         deck_arguments=tuple(decks.arguments),
     )
 
 
-def _duel_flags(args: argparse.Namespace) -> Iterator[str]:
-    if args.game != DEFAULT_GAME:
-        yield from ("--game", args.game)
+def timeout(args: argparse.Namespace) -> float:
+    seconds: float = args.timeout or TIMEOUT
+    return seconds if seconds < math.inf else 0.0
+
+
+def duel_flags(game: str, cards: Sequence[str], args: argparse.Namespace) -> Iterator[str]:
+    if game != DEFAULT_GAME:
+        yield from ("--game", game)
     for flag in ("players", "timeout"):
         if value := getattr(args, flag):
             yield from (f"--{flag}", f"{value:g}")
-    for path in args.cards:
+    for path in cards:
         yield from ("--cards", path)
     for option in args.option:
         yield from ("--option", "=".join(option))

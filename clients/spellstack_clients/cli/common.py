@@ -3,6 +3,8 @@
 import argparse
 import math
 import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -83,6 +85,24 @@ def check_writable(path: Path | None) -> None:
             path.unlink()
     except OSError as error:
         raise cannot_save(path, error) from None
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuses a place that cannot be written, or that another of the command's files has."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise spellstack.SetupError(f"{path} is named for two purposes")
+        taken.add(path.resolve())
+        check_writable(path)
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise cannot_save(Path(error.filename or "the disk"), error) from None
 
 
 def make_folder(folder: Path) -> None:

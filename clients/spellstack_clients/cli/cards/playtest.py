@@ -1,0 +1,160 @@
+"""`spellstack cards playtest`: bots measure how decks fare, and what each card does for them."""
+
+import argparse
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import to_builtins
+
+import spellstack
+from spellstack import Deck, SetupError
+from spellstack.effects.shapes import normal
+from spellstack.games.loading import choose_decks
+from spellstack.workbench.suite import Shelf
+from spellstack_clients.arena import sheets
+from spellstack_clients.arena.entering import EVERY_DECK, launched
+from spellstack_clients.arena.results import Results
+from spellstack_clients.cli import arena_plan, common, workers
+from spellstack_clients.cli.cards.picking import add_card_argument, card_id
+from spellstack_clients.cli.cards.sources import add_source_arguments, read_shelf
+from spellstack_clients.cli.terminal import print_json, say
+from spellstack_clients.launching.processes import find_bot
+from spellstack_clients.playtest import telling
+from spellstack_clients.playtest.design import Design, cards_in
+from spellstack_clients.playtest.findings import Findings, findings
+from spellstack_clients.playtest.plan import Playtest
+from spellstack_clients.playtest.varying import Sweep, read_sweep
+
+GAMES = 480
+TOLERANCE = 10.0
+NO_CARD = "none"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source_arguments(parser)
+    add_card_argument(parser, "measure this card, or 'all' or 'none' (default: the files' own)")
+    add = parser.add_argument
+
+    def repeatable(flag: str, metavar: str, about: str) -> None:
+        add(flag, action="append", default=[], metavar=metavar, help=about)
+
+    repeatable("--deck", "DECK", "a deck to test, by id or file (default: the files' own)")
+    repeatable("--against", "DECK", "an opponent (default: each built-in deck)")
+    repeatable("--bot", "BOT", "who plays (default: greedy); a second one plays the opponents")
+    add("--vary", metavar="CARD.NUMBER=VALUES", help="sweep a number: tin_lance.amount=2..6")
+    add("--replacement", metavar="CARD", help="what replaces a card (default: its deck's others)")
+    about = f"for each deck, and again for each card and value (default: {GAMES})"
+    add("--games", type=common.positive, default=GAMES, metavar="N", help=about)
+    about = f"the largest effect that is fair, in points of score (default: {TOLERANCE:g})"
+    add("--tolerance", type=float, default=TOLERANCE, metavar="POINTS", help=about)
+    add("--seed", type=int, default=1, metavar="N", help="another gives other games (default: 1)")
+    add("--timeout", type=common.seconds, metavar="SECONDS", help="for one answer (default: 10)")
+    add("--players", type=int, metavar="N", help="the number of seats")
+    add("--option", action="append", default=[], type=common.key_and_value, metavar="K=V")
+    add("--html", type=Path, metavar="FILE", help="write a page with charts")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each card, match-up and value")
+    workers.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    workers.check(args)
+    if not 0 < args.tolerance < 100:
+        raise SetupError("--tolerance is in points of score, above 0 and under 100")
+    if len(args.bot) > 2:
+        raise SetupError("--bot is given once for both sides, or twice")
+    shelf = read_shelf(args)
+    common.check_outputs([args.html, args.csv], [Path(file.name) for file in shelf.files])
+    design, opponents = _design(shelf, args)
+    plan = _plan(design, opponents, args)
+    with (
+        TemporaryDirectory() as folder,
+        Results(Path(folder, "games.db"), write=True) as results,
+    ):
+        if not workers.play(plan, results, args):
+            return 1
+        found = findings(plan, design, results, args.tolerance / 100)
+    _export(found, args)
+    if args.json:
+        print_json(to_builtins(found))
+    else:
+        for line in telling.lines(found):
+            say(line)
+    return int("fault" in found.endings)
+
+
+def _design(shelf: Shelf, args: argparse.Namespace) -> tuple[Design, list[int]]:
+    built_in = list(shelf.definition.catalogue.decks)
+    own_cards = [entry.card.id for entry in shelf.cards() if args.paths and not entry.card.token]
+    files = [*args.paths, *args.cards]
+    against = args.against or built_in
+    wanted = [*against, *(built_in if args.deck == [EVERY_DECK] else args.deck)]
+    catalogue, decks = choose_decks(shelf.definition, files, wanted)
+    shelf = shelf._replace(catalogue=catalogue)
+    design = Design(shelf, args.players, dict(args.option))
+    opponents = [design.pin(deck) for deck in _each_once(decks[: len(against)])]
+
+    sweep = _sweep(args.vary, shelf) if args.vary else None
+    words = [word for word in args.card if normal(word) not in (EVERY_DECK, NO_CARD)]
+    cards = [card_id(word, [shelf]) for word in words]
+    chosen = _each_once(decks[len(against) :])
+    subjects = chosen or shelf.decks()
+    if sweep and not args.card:
+        cards = [sweep.card] * (not catalogue.cards[sweep.card].card.token)
+    elif EVERY_DECK in map(normal, args.card):
+        cards += [card for deck in subjects for card in cards_in(deck)]
+    elif not args.card:
+        cards = own_cards
+    if cards and not chosen:  # A deck with none of them would only take time.
+        subjects = [deck for deck in subjects if set(cards) & set(cards_in(deck))]
+    for deck in subjects:
+        design.add_deck(deck)
+    stand_in = card_id(args.replacement, [shelf]) if args.replacement else None
+    hosts = chosen or [catalogue.decks[deck] for deck in built_in]
+    for card in dict.fromkeys(cards):
+        design.add_card(card, hosts, stand_in)
+    if sweep:
+        design.add_sweep(sweep)
+    if not design.subjects:
+        raise SetupError(" ".join(design.notes) or "these files have no deck or card to test")
+    return design, opponents
+
+
+def _each_once(decks: Sequence[Deck]) -> list[Deck]:
+    return list({deck.id: deck for deck in decks}.values())
+
+
+def _sweep(text: str, shelf: Shelf) -> Sweep:
+    name, equals, values = text.partition("=")
+    card, _, number = name.partition(".")
+    if not equals:
+        raise SetupError("--vary takes CARD.NUMBER=VALUES, such as tin_lance.amount=2..6")
+    return read_sweep(shelf.catalogue.cards[card_id(card, [shelf])].raw, number, values)
+
+
+def _plan(design: Design, opponents: list[int], args: argparse.Namespace) -> Playtest:
+    bots = (args.bot * 2 or ["greedy"] * 2)[:2]
+    laps = math.ceil(args.games / (2 * len(opponents)))  # Each opponent is met as often.
+    flags = arena_plan.duel_flags(design.definition.name, [*args.paths, *args.cards], args)
+    return Playtest(
+        engine=spellstack.__version__,
+        entrants=tuple(launched(bot, bot, Path(), None) for bot in bots),
+        decks=tuple(design.setups),
+        pool=tuple(opponents),
+        rounds=laps * len(opponents),
+        seed=str(args.seed),
+        timeout=arena_plan.timeout(args),
+        local=all(find_bot(bot).is_python for bot in bots),
+        flags=tuple(flags),
+        deck_arguments=tuple(design.arguments),
+        trials=tuple(design.trials),
+    )
+
+
+def _export(found: Findings, args: argparse.Namespace) -> None:
+    with common.saving():
+        if args.html:
+            args.html.write_text(telling.page(found), encoding="utf-8")
+        if args.csv:
+            sheets.write(args.csv, telling.rows(found))

@@ -1,0 +1,151 @@
+"""Settles which versions of which decks are tried."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random
+from typing import Any
+
+from spellstack import Deck, Game, Setup, SetupError
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.files import FORMAT, CardFile
+from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.games import loading
+from spellstack.workbench.fuzzing.rigging import OPTIONS
+from spellstack.workbench.fuzzing.tracing import Part, Trace
+from spellstack.workbench.hosting import section_of, with_card, with_section
+from spellstack.workbench.suite import Shelf
+from spellstack_clients.playtest.varying import Sweep
+
+PROBES = 12  # Random games for each deck that might take a card in.
+EAGER = 1_000
+FIT = 0.5  # Of the plays that it gets in the best of them.
+
+
+@dataclass
+class Subject:
+    """A deck under test, or for a card that is in none, some that take turns to host it."""
+
+    name: str
+    decks: list[Deck]
+    cards: list[str]  # Those that are reported on.
+    trial: int
+    without: dict[str, int] = field(default_factory=dict)  # Trials, by card.
+    varied: dict[int, int] = field(default_factory=dict)  # Trials, by value.
+
+
+class Design:
+    def __init__(self, shelf: Shelf, players: int | None, options: Mapping[str, str]) -> None:
+        self.definition, self.catalogue = shelf.definition, shelf.catalogue
+        self.setups: list[Setup] = []
+        self.arguments: list[str] = []  # For each, the id by which a duel could name its deck.
+        self.trials: list[tuple[int, ...]] = []
+        self.subjects: list[Subject] = []
+        self.sweep: Sweep | None = None
+        self.notes: list[str] = []
+        self._players = loading.count_players(self.definition, players, None)
+        self._options = loading.settle_options(self.definition, options)
+
+    def pin(self, deck: Deck, catalogue: Catalogue | None = None) -> int:
+        is_plain = catalogue is None and self.catalogue.decks.get(deck.id) == deck
+        self.arguments.append(deck.id if is_plain else "")
+        self.setups.append(self._setup(catalogue or self.catalogue, deck, {}))
+        return len(self.setups) - 1
+
+    def add_deck(self, deck: Deck) -> None:
+        self._add(deck.id, [deck], sorted(set(cards_in(deck))))
+
+    def add_card(self, card: str, hosts: Sequence[Deck], stand_in: str | None) -> None:
+        """It is tried in each subject that has it, or else in the hosts that can play it."""
+        homes = [subject for subject in self.subjects if card in subject.cards]
+        if not homes and (decks := self._hosting(card, hosts)):
+            name = decks[0].id if len(decks) == 1 else f"{len(decks)} decks"
+            homes = [self._add(f"{name} + {card}", decks, [card])]
+            self.notes.append(f"{card} was added to {', '.join(deck.id for deck in decks)}.")
+        elif not homes:
+            self.notes.append(f"{card} is not measured, as no deck can hold it.")
+        for subject in homes:
+            mixes = [list(self._replacements(deck, card, stand_in)) for deck in subject.decks]
+            if all(mixes):  # The decks take turns just as they do with the card.
+                laps = range(max(map(len, mixes)))
+                turns = [each[lap % len(each)] for lap in laps for each in mixes]
+                subject.without[card] = self._trial(turns)
+
+    def add_sweep(self, sweep: Sweep) -> None:
+        self.sweep = sweep
+        homes = [subject for subject in self.subjects if self._brings(subject, sweep.card)]
+        if not homes:
+            raise SetupError(f"no deck under test has {sweep.card}, so --vary would show nothing")
+        for value in sweep.values:
+            catalogue = self._plus([sweep.card_with(value)], f"with {sweep.name} at {value}")
+            for subject in homes:
+                subject.varied[value] = subject.trial
+                if value != sweep.present:
+                    decks = [self.pin(deck, catalogue) for deck in subject.decks]
+                    subject.varied[value] = self._trial(decks)
+
+    def _add(self, name: str, decks: list[Deck], cards: list[str]) -> Subject:
+        self.subjects.append(Subject(name, decks, cards, self._trial([*map(self.pin, decks)])))
+        return self.subjects[-1]
+
+    def _brings(self, subject: Subject, card: str) -> bool:
+        return any(entry.card.id == card for entry in self.catalogue.closure(subject.cards))
+
+    def _trial(self, decks: Sequence[int]) -> int:
+        self.trials.append(tuple(decks))
+        return len(self.trials) - 1
+
+    def _setup(self, catalogue: Catalogue, deck: Deck, limits: Mapping[str, int]) -> Setup:
+        options = {**self._options, **limits}
+        return loading.pin(self.definition, catalogue, [deck] * self._players, options)
+
+    def _plus(self, cards: Sequence[dict[str, Any]], label: str) -> Catalogue:
+        text = json.dumps({"format": FORMAT, "cards": cards})
+        catalogue = self.catalogue.plus([CardFile(JsonFile(label, text))])
+        for problem in catalogue.problems:
+            raise SetupError(f"{label}, card {problem.card}: {problem.message}")
+        return catalogue
+
+    def _hosting(self, card: str, hosts: Sequence[Deck]) -> list[Deck]:
+        """Those in which an eager random player often gets it out: their metals fit, say."""
+        decks = [deck for host in hosts if (deck := with_card(self.catalogue, host, card))]
+
+        def plays(deck: Deck) -> int:
+            game = Game(self.definition, self.catalogue, self._setup(self.catalogue, deck, OPTIONS))
+            traces = (Trace(game, seed, {card}, EAGER) for seed in range(PROBES))
+            return sum(trace.ran[Part(card, "")] for trace in traces)
+
+        counts = [*map(plays, decks)]
+        return [deck for deck, n in zip(decks, counts, strict=True) if n >= FIT * max(counts)]
+
+    def _replacements(self, deck: Deck, card: str, stand_in: str | None) -> Iterator[int]:
+        """The deck with the card's copies replaced, in as many ways as use its other cards evenly.
+
+        Decks are shuffled from the order of their ids. So each stand-in gets an id that comes
+        straight after the card's, and lies just where that copy would have lain.
+        """
+        section = section_of(deck, card)
+        assert section
+        others = Counter(deck.sections[section])
+        copies = others.pop(card)
+        fillers = [stand_in] * copies if stand_in else list(others.elements())
+        fillers = fillers or list(self.definition.scenario_deck.get(section, {}).keys() - {card})
+        if not fillers and self.definition.deck_sections[section]:
+            self.notes.append(f"{card} is not measured in {deck.id}: give a --replacement.")
+            return
+        Random(card).shuffle(fillers)
+        free = (name for n in count() if (name := f"{card}0{n}") not in self.catalogue.cards)
+        ids = [next(free) for _ in range(copies if fillers else 0)]
+        for start in range(0, max(len(fillers), 1), copies):
+            models = (fillers[(start + n) % len(fillers)] for n in range(len(ids)))
+            raws = [
+                self.catalogue.cards[m].raw | {"id": i} for m, i in zip(models, ids, strict=True)
+            ]
+            changed = with_section(deck, section, {**others, **dict.fromkeys(ids, 1)})
+            yield self.pin(changed, self._plus(raws, f"in place of {card}"))
+
+
+def cards_in(deck: Deck) -> list[str]:
+    return [card for cards in deck.sections.values() for card in cards]

@@ -1,0 +1,1 @@
+"""Random games that force some cards into play, and what they show."""

@@ -1,0 +1,115 @@
+"""`spellstack cards fuzz` finds planted faults, and passes sound cards."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from spellstack.games.registry import BUILT_IN
+from spellstack.workbench import replay
+from spellstack.workbench.fuzzing import tracing
+from spellstack.workbench.verify import first_difference
+from spellstack_clients.cli.main import main
+from support import parley
+
+DRAW, HEAL = [{"do": "draw"}], [{"do": "heal", "amount": 1}]
+NEVER = {"amount": "you.hand", "at_least": 500}
+BODY = {"type": "creature", "attack": 1, "health": 1, "defense": 0}
+ON_ENTRY = {"when": "enter", "what": "self"}
+
+
+def artifact(*abilities):
+    return {"type": "artifact", "abilities": list(abilities)}
+
+
+@pytest.fixture
+def fuzz(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args, game="metamancers", **cards):
+        listed = ",\n".join(json.dumps({"id": i, "name": i} | card) for i, card in cards.items())
+        Path("mine.json").write_text(f'{{"format": 1, "game": "{game}", "cards": [\n{listed}]}}')
+        status = main(["cards", "fuzz", *(args or ["mine.json"]), "--games=3", "--json"])
+        report = json.loads(capsys.readouterr().out)
+        assert status == int(bool(report["findings"]))
+        return report
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("card", "kind", "field", "message"),
+    [
+        ({"type": "spell", "cost": {"any": 900}}, "never played", None, "it costs 900"),
+        (BODY | {"token": True}, "never played", None, "no effect brought"),
+        (
+            artifact(ON_ENTRY | {"if": NEVER, "effects": DRAW}),
+            "never fired",
+            "abilities[0]",
+            "draw",
+        ),
+        (artifact({"cost": {"any": 900}, "effects": DRAW}), "never fired", "abilities[0]", "900"),
+        (
+            BODY | {"abilities": [{"modify": "attack", "add": 1, "if": NEVER}]},
+            *("never fired", "abilities[0]", "did nothing"),
+        ),
+        (
+            {"type": "spell", "effects": [{"do": "if", "if": NEVER, "then": DRAW}]},
+            *("never reached", "effects[0].then[0]", "draw a card"),
+        ),
+        (
+            artifact(ON_ENTRY | {"effects": HEAL}, {"when": "heal", "effects": HEAL}),
+            *("endless loop", None, "work_limit of 1000000"),
+        ),
+        (artifact({"effects": HEAL}), "endless play", None, "could go on"),
+    ],
+)
+def test_a_planted_fault_is_found_with_its_place_and_a_replay(fuzz, card, kind, field, message):
+    (found,) = fuzz(sound={"type": "spell", "effects": DRAW}, planted=card)["findings"]
+    assert (found["card"], found["kind"], found["field"]) == ("planted", kind, field)
+    assert (found["file"], found["line"]) == ("mine.json", 3)
+    assert message in found["message"]
+    recorded = replay.read(Path(found["replay"]))
+    assert first_difference(recorded) is None
+    assert len(recorded.events) < 10_000
+    assert kind != "endless loop" or recorded.outcome.reason == "limit"
+    assert main(["cards", "check", "."]) == 0  # The replay is not taken for a card file.
+
+
+def test_a_loop_of_two_cards_names_both(fuzz):
+    hurt = [{"do": "damage", "on": "you", "amount": 1}]
+    one = artifact({"when": "damage", "to": "you", "effects": HEAL})
+    other = artifact({"when": "heal", "to": "you", "effects": hurt})
+    found = fuzz("mine.json", "--option=work_limit=30000", one=one, other=other)["findings"][0]
+    assert found["kind"] == "endless loop"
+    assert f"with {'other' if found['card'] == 'one' else 'one'}" in found["message"]
+
+
+def test_what_is_only_dear_rare_or_long_is_no_fault(fuzz):
+    report = fuzz(
+        dear={"type": "spell", "cost": {"platinum": 9, "gold": 9}, "effects": DRAW},
+        long={"type": "spell", "effects": [{"do": "repeat", "times": 15_000, "effects": HEAL}]},
+        maker={"type": "spell", "effects": [{"do": "create", "card": "made"}]},
+        made=BODY | {"token": True, "abilities": [{"modify": "attack", "add": 1}]},
+        hero={"type": "metamancer", "abilities": [{"when": "draw", "effects": HEAL}]},
+        knack={"type": "talent", "level": 1, "xp": 1, "abilities": [ON_ENTRY | {"effects": DRAW}]},
+    )
+    assert report["findings"] == []
+    assert not Path("spellstack-fuzz").exists()
+
+
+def test_an_engine_fault_is_a_finding_and_no_traceback(fuzz, monkeypatch):
+    monkeypatch.setattr(tracing.Trace, "_look_around", lambda _: 1 / 0)
+    (found, *_) = fuzz(card={"type": "spell", "effects": DRAW})["findings"]
+    assert (found["kind"], "ZeroDivisionError" in found["message"]) == ("engine fault", True)
+
+
+@pytest.mark.parametrize(
+    ("game", "card"),
+    [*zip(BUILT_IN, ("Ladder of Lights", "marrow_strings"), strict=True), (parley.GAME.name, None)],
+)
+def test_every_game_can_be_fuzzed(fuzz, game, card):
+    card = card or parley.GAME.catalogue.cards.keys()[-1]
+    report = fuzz("--game", game, "--card", card)
+    assert (report["cards"], report["findings"]) == (1, [])
+    assert report["games"] >= 3

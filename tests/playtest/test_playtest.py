@@ -1,0 +1,170 @@
+"""`spellstack cards playtest`."""
+
+import csv
+import json
+from collections import Counter
+from random import Random
+
+import pytest
+
+import spellstack
+from arena.runs import write
+from clients.command import run
+from spellstack.games.registry import BUILT_IN, find_game
+from spellstack.workbench.hosting import section_of, with_card
+from spellstack.workbench.suite import Shelf
+from spellstack_clients.cli.main import main
+from spellstack_clients.playtest.design import Design, cards_in
+from spellstack_clients.playtest.findings import effect
+from spellstack_clients.playtest.varying import read_sweep
+from support import parley
+
+ASTRAL = find_game("astral").catalogue
+GIANT = {"id": "giant", "name": "<i>Giant", "type": "creature", "cost": 1, "attack": 20, "life": 60}
+
+
+def card_file(folder, *cards, decks=()):
+    content = {"format": 1, "game": "astral", "cards": cards, "decks": decks}
+    return write(folder, "mine.json", json.dumps(content))
+
+
+def playtest(folder, *args):
+    return json.loads(run("cards", "playtest", *args, "--json", cwd=folder).stdout)
+
+
+def design_for(definition):
+    return Design(Shelf(definition, definition.catalogue, []), None, {})
+
+
+def test_it_flags_a_planted_card_and_passes_a_renamed_copy_of_a_fair_one(tmp_path):
+    main_deck = dict(ASTRAL.decks["wildwood"].sections["main"])
+    fair = max(main_deck, key=main_deck.get)
+    main_deck["twin"] = main_deck.pop(fair)
+    twin = ASTRAL.cards[fair].raw | {"id": "twin", "name": "Twin"}
+    file = card_file(tmp_path, GIANT, twin, decks=[{"id": "mine", "main": main_deck}])
+    planted = playtest(tmp_path, file, "--card=giant", "--games=48", "--html=a.html")
+    assert [card["measured"]["verdict"] for card in planted["cards"]] == ["too strong"]
+    assert "&lt;i&gt;Giant is too strong" in (tmp_path / "a.html").read_text()
+
+    found = playtest(tmp_path, file, "--card=twin", "--games=240", "--csv=a.csv")
+    (copy,) = [card for card in found["cards"] if card["measured"]]
+    assert (copy["card"], copy["deck"], copy["measured"]["verdict"]) == ("twin", "mine", "fair")
+    assert 0 < copy["uses"]["played"] <= copy["uses"]["drawn"] - copy["uses"]["sacrificed"]
+    assert [each["games"] for each in found["decks"][0]["matchups"]] == [60] * 4
+    assert sum(found["turns"].values()) == found["first_player"]["games"] == 240
+    rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
+    assert Counter(row["kind"] for row in rows) == {"card": len(main_deck), "matchup": 4}
+    assert [float(row["effect"]) for row in rows if row["effect"]] == [copy["measured"]["effect"]]
+
+
+def test_a_card_replaced_by_itself_has_no_effect_at_all(tmp_path):
+    args = ("--card=giant", "--replacement=giant", "--games=16", "--deck=starfall")
+    found = playtest(tmp_path, card_file(tmp_path, GIANT | {"attack": 2, "life": 5}), *args)
+    assert found["cards"][-1]["measured"]["effect"] == 0
+
+
+def test_a_sweep_and_a_card_that_the_bots_cannot_play(tmp_path):
+    file = card_file(tmp_path, GIANT | {"cost": 90})
+    args = (file, "--vary=giant.cost=1,90", "--games=48", "--html=a.html", "--against=wildwood")
+    text = run("cards", "playtest", *args, cwd=tmp_path).stdout
+    assert "Warning: The bots hardly play <i>Giant" in text
+    assert "too strong at 1" in text
+    assert "90 (now)" in text
+    assert "Varying giant.cost" in (tmp_path / "a.html").read_text()
+
+
+def test_uses_are_counted_as_the_bot_saw_them(tmp_path):
+    counter = """
+def choose(question):
+    option = question.random.choice(question.options)
+    seen = question.memory.setdefault("seen", set())
+    with open("uses.txt", "a") as file:
+        file.writelines(f"drawn {c.card}\\n" for c in question.view.hand if c.id not in seen)
+        file.write(f"melted {option.card}\\n" * (option.verb == "melt"))
+    seen.update(card.id for card in question.view.hand)
+    return option
+"""
+    args = ("--bot", write(tmp_path, "bot.py", counter), "--bot=random", "--deck=kiln_rush")
+    found = playtest(tmp_path, *args, "--against=gilded_host", "--games=4", "--option=turn_limit=6")
+    seen = Counter((tmp_path / "uses.txt").read_text().splitlines())
+    told = Counter()
+    for card in found["cards"]:
+        told.update(
+            {f"{use} {card['card']}": round(4 * card["uses"][use]) for use in ("drawn", "melted")}
+        )
+    assert +told == seen
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, parley.GAME.name])
+def test_a_stand_in_lies_where_its_card_would_have(game):
+    design = design_for(definition := find_game(game))
+    deck = definition.catalogue.decks[definition.default_decks[0]]
+    card = max(deck.sections["main"], key=deck.sections["main"].get)
+    design.add_deck(deck)
+    design.add_card(card, [], None)
+    whole, mixes = design.trials
+
+    def hands(setup):
+        states = map(spellstack.restore(design.setups[setup]).new, range(8))
+        held = (state.view(0).zone("hand", 0).cards for state in states)
+        return [[card if c.card.startswith(card) else c.card for c in hand] for hand in held]
+
+    assert all(hands(mix) == hands(whole[0]) for mix in mixes)
+    names = {
+        raw["name"] for mix in mixes for raw in design.setups[mix].cards if raw["id"][:-2] == card
+    }
+    assert len(names) == len(deck.sections["main"]) - 1
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_every_card_but_a_token_can_be_hosted_legally(game):
+    catalogue = find_game(game).catalogue
+    host = catalogue.decks.values()[0]
+    for card, entry in catalogue.cards.items():
+        deck = with_card(catalogue, host, card)
+        assert (deck is None) == entry.card.token
+        assert not deck or (
+            card in cards_in(deck) and not catalogue.check_deck(catalogue.lay_out(deck))
+        )
+        assert not deck or section_of(deck, card) != "sideboard" or section_of(host, card)
+
+
+def test_the_interval_of_an_effect_covers_the_truth():
+    chance, covered = Random(1), 0
+    for _ in range(1000):
+        luck = [[chance.random() for _ in range(2)] for _ in range(240)]
+        found = effect(
+            *([sum(2 * (g < odds) for g in pair) for pair in luck] for odds in (0.6, 0.45)), 0.1
+        )
+        covered += found.effect_low <= 0.15 <= found.effect_high
+    assert 0.925 <= covered / 1000 <= 0.975
+
+
+@pytest.mark.parametrize("number", ["effects[0].amount", "effects.0.amount", "AMOUNT", "effects"])
+def test_a_number_is_named_by_as_much_of_its_path_as_it_takes(number):
+    raw = find_game("metamancers").catalogue.cards["slag_bolt"].raw
+    sweep = read_sweep(raw, number, "4..2, 7")
+    assert (sweep.path, sweep.present, sweep.values) == (("effects", 0, "amount"), 3, [2, 3, 4, 7])
+    assert (sweep.card_with(7)["effects"][0]["amount"], raw["effects"][0]["amount"]) == (7, 3)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("--card giunt", 'did you mean "giant"'),
+        ("--vary giant.speed=1", "it has cost (1), attack (20), life (60)"),
+        ("--vary giant.cost", "CARD.NUMBER=VALUES"),
+        ("--vary giant.cost=1..999999", "at most 20"),
+        ("--vary giant.cost=two", "not a whole number"),
+        ("--vary giant.cost=-1", "with giant.cost at -1"),
+        ("--card blank", "no deck can hold it"),
+        ("--against wildwod", 'did you mean "wildwood"'),
+        ("--html mine.json", "two purposes"),
+        ("--tolerance 0", "--tolerance"),
+        ("--game metamancers", "these files are for astral"),
+    ],
+)
+def test_unusable_arguments(tmp_path, monkeypatch, capsys, args, message):
+    monkeypatch.chdir(tmp_path)
+    assert main(["cards", "playtest", card_file(tmp_path, GIANT), *args.split()]) == 2
+    assert message in capsys.readouterr().err
