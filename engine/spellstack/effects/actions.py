@@ -181,12 +181,14 @@ FORMS: Final[list[Form]] = [
         ABILITY,
         PLAIN,
         read_activated,
-        "An activated ability: its controller pays its cost, and it goes on the stack.",
+        "Has none of the other kinds' words. Its controller pays, and it goes on the stack.",
         {
-            "cost": shapes.COST.optional(),
-            "if": shapes.CONDITION.optional(),
-            "per_turn": shapes.COUNT.optional(),
+            "cost": shapes.COST.of("ability_cost").optional("What it takes to use it."),
+            "if": shapes.CONDITION.optional("It can be used only if this holds."),
+            "per_turn": shapes.COUNT.optional("How often it can be used in a turn; 0 is no limit."),
             **assembly.FIELDS,
         },
+        '{"cost": {"discard": 1}, "targets": {"foe": "player"}, '
+        '"effects": [{"do": "damage", "on": "foe", "amount": 1}]}',
     )
 ]

@@ -162,8 +162,8 @@ class StatAttribute(Attribute):
 
 @final
 class ValueAttribute(Attribute):
-    def __init__(self, text: str, value: Value) -> None:
-        super().__init__(text, PLAYERS)
+    def __init__(self, text: str, value: Value, about: str = "") -> None:
+        super().__init__(text, PLAYERS, about)
         self.value = value
 
     def of_seat(self, world: World, seat: i64) -> i64:
@@ -188,7 +188,7 @@ class Wounds(Attribute):
 @final
 class PileSize(Attribute):
     def __init__(self, zone: Zone) -> None:
-        super().__init__(f"{zone.name} size", PLAYERS)
+        super().__init__(f"{zone.name} size", PLAYERS, "The number of cards in that zone.")
         self.zone = zone
 
     def of_seat(self, world: World, seat: i64) -> i64:
@@ -196,14 +196,18 @@ class PileSize(Attribute):
 
 
 def shared_attributes(rules: CardRules) -> dict[str, Attribute]:
-    attributes: dict[str, Attribute] = {"damage": Wounds("damage", OBJECTS)}
+    attributes: dict[str, Attribute] = {"damage": Wounds("damage", OBJECTS, "The damage on it.")}
     for stat in rules.stats:
         if not stat.keyword:
             attributes[stat.name] = StatAttribute(stat)
     for zone in rules.zones:
         if not zone.shared:
             attributes[zone.name] = PileSize(zone)
-    attributes[rules.life.name] = Life(rules.life.name, BOTH)
+    attributes[rules.life.name] = Life(
+        rules.life.name,
+        BOTH,
+        "What is left of it. On a creature, `modify` changes its full amount, and damage stays.",
+    )
     return attributes
 
 
@@ -242,19 +246,43 @@ def _total(node: Node) -> Amount:
     return Total(node, read_pattern(node["of"]), attribute)
 
 
-def _arithmetic(operator: str, about: str) -> Form:
-    return Form(AMOUNT, operator, Arithmetic, about, {operator: shapes.AMOUNTS})
+def _arithmetic(operator: str, about: str, example: str) -> Form:
+    return Form(AMOUNT, operator, Arithmetic, about, {operator: shapes.AMOUNTS}, example)
 
+
+# What the plain form reads: each with its description and an example.
+SPELLINGS: Final = [
+    ("a number", "Itself.", "3"),
+    (
+        "a name",
+        "`x` if the cost has one, what `roll` or `note` has named, or `n` in your own keyword.",
+        '"x"',
+    ),
+    ("`event.amount`", "The amount of the event.", '"event.amount"'),
+    (
+        "`SELECTOR.ATTRIBUTE`",
+        "An attribute, summed if there are several. A card that has left is read as it last was.",
+        '"victim.attack"',
+    ),
+]
 
 FORMS: Final[list[Form]] = [
     Form(AMOUNT, PLAIN, _plain, 'A number, a named one such as "x", or one like "self.attack".'),
-    Form(AMOUNT, "count", Count, "How many things there are.", {"count": shapes.FILTER}),
+    Form(
+        AMOUNT,
+        "count",
+        Count,
+        "How many things there are.",
+        {"count": shapes.FILTER_OR_THINGS},
+        '{"count": {"is": "card", "in": "hand", "of": "you"}}',
+    ),
     Form(
         AMOUNT,
         "total",
         _total,
-        "An attribute, summed over some things.",
-        {"total": shapes.WORD, "of": shapes.FILTER},
+        "An attribute, summed over the things in `of`.",
+        {"total": shapes.WORD.of("attribute"), "of": shapes.FILTER_OR_THINGS.needed("The things.")},
+        '{"total": "attack", "of": "creature"}',
     ),
     Form(
         AMOUNT,
@@ -262,11 +290,16 @@ FORMS: Final[list[Form]] = [
         CountResolved,
         "How many such items resolved earlier this turn.",
         {"resolved": shapes.FILTER},
+        '{"resolved": "spell"}',
     ),
-    _arithmetic("plus", "Their sum."),
-    _arithmetic("minus", "The first less the others."),
-    _arithmetic("times", "Their product."),
-    _arithmetic("divide", "The first divided by the others, rounded down; by 0 it gives 0."),
-    _arithmetic("min", "The least of them."),
-    _arithmetic("max", "The greatest of them."),
+    _arithmetic("plus", "The sum of two or more.", '{"plus": [1, {"times": [2, "x"]}]}'),
+    _arithmetic("minus", "The first less the others.", '{"minus": [9, "you.hand"]}'),
+    _arithmetic("times", "Their product.", '{"times": [2, "victim.attack"]}'),
+    _arithmetic(
+        "divide",
+        "The first divided by the others, rounded down; by 0 it gives 0.",
+        '{"divide": ["you.hand", 2]}',
+    ),
+    _arithmetic("min", "The least of them.", '{"min": [5, "you.hand"]}'),
+    _arithmetic("max", "The greatest of them.", '{"max": [1, "victim.damage"]}'),
 ]

@@ -22,12 +22,17 @@ if TYPE_CHECKING:
     from spellstack.effects.reading import Node
     from spellstack.kernel.programs import Op, Program
 
-MODE: Final = Shape({"targets": shapes.OBJECT.optional(), "effects": shapes.EFFECTS})
+_TARGETS: Final = shapes.OBJECT.of("targets").optional(
+    "A name of your choice and a filter for each target. They are chosen in this order."
+)
+_EFFECTS: Final = shapes.EFFECTS.needed("What happens as it resolves, in order.")
+
+MODE: Final = Shape({"targets": _TARGETS, "effects": _EFFECTS})
 
 FIELDS: Final[dict[str, Field]] = {
-    "targets": shapes.OBJECT.optional(),
-    "modes": shapes.OBJECTS.optional(),
-    "effects": shapes.EFFECTS.optional(),
+    "targets": _TARGETS,
+    "modes": shapes.OBJECTS.of("mode").optional("Two or more, of which the player picks one."),
+    "effects": _EFFECTS.optional(),
 }
 
 

@@ -129,14 +129,16 @@ class Joined(Condition):
         return self.every
 
 
-_WORDS: Final[dict[str, Condition]] = {
+WORDS: Final[dict[str, Condition]] = {
     "your_turn": YourTurn("it is your turn", "it is not your turn")
 }
 
 
 def _word(node: Node) -> Condition:
-    return node.look_up(_WORDS, "condition")
+    return node.look_up(WORDS, "condition")
 
+
+_SEVERAL: Final = shapes.LIST.of("condition")
 
 FORMS: Final[list[Form]] = [
     Form(CONDITION, PLAIN, _word, '"your turn".'),
@@ -144,25 +146,56 @@ FORMS: Final[list[Form]] = [
         CONDITION,
         "amount",
         Compare,
-        "An amount is within bounds.",
+        "An amount is `at_least`, `at_most` or `equals` another.",
         {"amount": shapes.AMOUNT, **BOUNDS.fields},
+        '{"amount": "you.hand", "at_most": 2}',
     ),
-    Form(CONDITION, "exists", Exists, "A filter finds something.", {"exists": shapes.FILTER}),
+    Form(
+        CONDITION,
+        "exists",
+        Exists,
+        "A filter finds something.",
+        {"exists": shapes.FILTER},
+        '{"exists": {"is": "creature", "of": "you"}}',
+    ),
     Form(
         CONDITION,
         "thing",
         Is,
-        "One of some things matches a filter or is among others.",
-        {"thing": shapes.THINGS, "matches": shapes.FILTER},
+        "One of some things `matches` a filter.",
+        {"thing": shapes.THINGS, "matches": shapes.FILTER_OR_THINGS.needed("What it must be.")},
+        '{"thing": "victim", "matches": {"is": "creature", "subtype": "golem"}}',
     ),
     Form(
         CONDITION,
         "after",
         After,
         "The last items to resolve this turn match these filters, in this order.",
-        {"after": shapes.LIST},
+        {"after": shapes.LIST.of("filter")},
+        '{"after": ["creature", "spell"]}',
     ),
-    Form(CONDITION, "not", Not, "A condition fails.", {"not": shapes.CONDITION}),
-    Form(CONDITION, "and", Joined, "All of these hold.", {"and": shapes.LIST}),
-    Form(CONDITION, "or", Joined, "One of these holds.", {"or": shapes.LIST}),
+    Form(
+        CONDITION,
+        "not",
+        Not,
+        "A condition fails.",
+        {"not": shapes.CONDITION},
+        '{"not": {"exists": "spell"}}',
+    ),
+    Form(
+        CONDITION,
+        "and",
+        Joined,
+        "All of these hold.",
+        {"and": _SEVERAL},
+        '{"and": ["your turn", {"exists": "creature"}]}',
+    ),
+    Form(
+        CONDITION,
+        "or",
+        Joined,
+        "One of these holds.",
+        {"or": _SEVERAL},
+        '{"or": ["your turn", {"exists": "spell"}]}',
+    ),
 ]

@@ -30,9 +30,16 @@ if TYPE_CHECKING:
 MAX_X: Final = 1_000
 
 FIELDS: Final[dict[str, Field]] = {
-    "sacrifice": shapes.FILTER.optional(),
-    "discard": shapes.COUNT.optional(),
-    "counters": shapes.OBJECT.optional(),
+    "sacrifice": shapes.FILTER_OR_THINGS.optional(
+        'One of the payer\'s cards that a filter finds, or `"self"`. '
+        "Effects know it as `sacrificed`."
+    ).like('{"sacrifice": "creature"}'),
+    "discard": shapes.COUNT.optional("That many cards. Effects know them as `discarded`.").like(
+        '{"discard": 2}'
+    ),
+    "counters": shapes.OBJECT.of("counts")
+    .optional("Counters from this card, by name.")
+    .like('{"counters": {"charge": 1}}'),
 }
 
 

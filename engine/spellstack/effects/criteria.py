@@ -20,7 +20,13 @@ if TYPE_CHECKING:
     from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
-BOUNDS: Final = Shape({key: shapes.AMOUNT.optional() for key in ("at_least", "at_most", "equals")})
+BOUNDS: Final = Shape(
+    {
+        "at_least": shapes.AMOUNT.optional("It is this or more.", shapes.AT_LEAST_ONE),
+        "at_most": shapes.AMOUNT.optional("It is this or less.", shapes.AT_LEAST_ONE),
+        "equals": shapes.AMOUNT.optional("It is exactly this.", shapes.AT_LEAST_ONE),
+    }
+)
 
 
 @final

@@ -22,17 +22,34 @@ if TYPE_CHECKING:
     from spellstack.kernel.terms import Zone
     from spellstack.kernel.world import World
 
+KINDS: Final = shapes.WORDS.of("kind").needed("Things of these kinds.")
 FIELDS: Final[dict[str, Field]] = {
-    "in": shapes.WORD.optional(),
-    "of": shapes.THINGS.optional(),
-    "not": shapes.THINGS.optional(),
-    "subtype": shapes.WORDS.optional(),
-    "card": shapes.WORD.optional(),
-    "keyword": shapes.WORD.optional(),
-    "flags": shapes.OBJECT.optional(),
-    "with": shapes.OBJECT.optional(),
+    "in": shapes.WORD.of("zone")
+    .optional("Those in that zone, and not in their kind's usual one.")
+    .like('{"is": "creature", "in": "deck"}'),
+    "of": shapes.THINGS.optional("Those players, and what they control or hold.").like(
+        '{"is": "creature", "of": "you"}'
+    ),
+    "not": shapes.THINGS.optional("All but what a selector finds.").like(
+        '{"is": "creature", "not": "self"}'
+    ),
+    "subtype": shapes.WORDS.optional("Those with one of these subtypes.").like(
+        '{"is": "creature", "subtype": ["golem", "demon"]}'
+    ),
+    "card": shapes.WORD.optional("Copies of one card, by its id.").like(
+        '{"is": "card", "in": "deck", "card": "blank"}'
+    ),
+    "keyword": shapes.WORD.of("keyword")
+    .optional("Those with a keyword.")
+    .like('{"is": "creature", "keyword": "taunt"}'),
+    "flags": shapes.OBJECT.of("flags")
+    .optional("Those with or without a mark.")
+    .like('{"is": "creature", "flags": {"token": false}}'),
+    "with": shapes.OBJECT.of("attribute_bounds")
+    .optional("Those whose attributes are `at_least`, `at_most` or `equals` an amount.")
+    .like('{"is": "creature", "with": {"attack": {"at_most": 2}}}'),
 }
-SHAPE: Final = Shape({"is": shapes.WORDS, **FIELDS})
+SHAPE: Final = Shape({"is": KINDS.like('{"is": ["creature", "player"]}'), **FIELDS})
 
 
 @final

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from spellstack.effects import actions, amounts, conditions, reactions, selectors, statics
+from spellstack.effects import actions, amounts, conditions, costs, reactions, selectors, statics
 from spellstack.effects.parts import PLAYERS
+from spellstack.effects.shapes import Shape
 from spellstack.effects.verbs import (
     branches,
     cards,
@@ -59,21 +60,31 @@ def event_kinds() -> list[EventKind]:
 
 
 def step_word(step: Step) -> EventWord:
-    by = Role(SEAT, PLAYERS, "a player", "that player")
-    return EventWord(step.began, f"the beginning of {{by_own}} {step.title}", {"by": by})
+    by = Role(SEAT, PLAYERS, "a player", "that player", "Whose turn it is.")
+    phrase = f"the beginning of {{by_own}} {step.title}"
+    return EventWord(step.began, phrase, {"by": by}, about=f"A player's {step.title} begins.")
 
 
 def add_shared_words(vocabulary: Vocabulary) -> None:
-
     rules = vocabulary.rules
     vocabulary.selectors.update(selectors.WORDS)
+    vocabulary.selector_notes.update(selectors.NOTES)
+    vocabulary.cost_shape = Shape(costs.FIELDS)
     vocabulary.attributes.update(amounts.shared_attributes(rules))
     vocabulary.events.update(EVENTS)
     vocabulary.kinds["player"] = Kind("player", None, players=True)
-    vocabulary.kinds["opponent"] = Kind("opponent", None, players=True)
+    vocabulary.kinds["opponent"] = Kind(
+        "opponent", None, players=True, about="A player who is not you."
+    )
     stack_zone = rules.stack_zone
     vocabulary.kinds["ability"] = Kind(
-        "ability", stack_zone, abilities="ability", plural="abilities"
+        "ability",
+        stack_zone,
+        abilities="ability",
+        plural="abilities",
+        about="An activated ability.",
     )
     vocabulary.kinds["trigger"] = Kind("trigger", stack_zone, abilities="trigger")
-    vocabulary.kinds["item"] = Kind("item", stack_zone, types=-1, abilities="any")
+    vocabulary.kinds["item"] = Kind(
+        "item", stack_zone, types=-1, abilities="any", about="Anything on the stack but this item."
+    )

@@ -152,9 +152,10 @@ class Abilities:
 class Attribute:
     """A number that can be read off a player or an object, such as its health."""
 
-    def __init__(self, text: str, holds: i64) -> None:
+    def __init__(self, text: str, holds: i64, about: str = "") -> None:
         self.text = text
         self.holds = holds
+        self.about = about
 
     def of_seat(self, world: World, seat: i64) -> i64:
         return 0

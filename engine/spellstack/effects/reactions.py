@@ -25,11 +25,15 @@ if TYPE_CHECKING:
 
 TIMINGS: Final = {"when": WHEN, "as": AS, "before": BEFORE}
 
+WHILE_IN: Final = shapes.WORD.of("discard_pile").optional(
+    "It works while its card is in this pile, and not while it is in play."
+)
 FIELDS: Final[dict[str, Field]] = {
-    "if": shapes.CONDITION.optional(),
-    "per_turn": shapes.COUNT.optional(),
-    "while_in": shapes.WORD.optional(),
+    "if": shapes.CONDITION.optional("It works only if this holds."),
+    "per_turn": shapes.COUNT.optional("It works at most this often in a turn; 0 is no limit."),
+    "while_in": WHILE_IN,
 }
+_EFFECTS: Final = {"effects": shapes.EFFECTS.needed("What happens, in order.")}
 
 
 @final
@@ -65,7 +69,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     if timing == BEFORE and not word.proposed:
         proposed = [name for name, each in node.vocabulary.events.items() if each.proposed]
         node[key].fail(f'"before" works only on: {", ".join(proposed)}; use "as" or "when"')
-    node.check(_shape(key, word))
+    node.check(Shape({**event_fields(word), **timing_fields(key)}))
     scope = node.scope
     reaction = CardReaction(node, word, timing)
     reaction.once = once
@@ -88,6 +92,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
                 scope.referred[name] = text
         phrases[name] = text
         phrases[f"{name}_s"] = "" if text == "you" else "s"
+        phrases[f"{name}_is"] = "are" if text == "you" else "is"
         phrases[f"{name}_own"] = "each" if text == role.anyone else possessive(text)
         phrases[f"{name}_if"] = f" {name} {text}" if node.has(name) else ""
         phrases[f"{name}_whose"] = f" {controlled_by(text)}" if node.has(name) else ""
@@ -117,10 +122,14 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     return Abilities(reaction.text, [reaction], about_itself and word.kind.subject_reacts)
 
 
-def _shape(key: str, word: EventWord) -> Shape:
-    roles = {name: shapes.FILTER.optional() for name in word.roles}
-    body = assembly.FIELDS if key == "when" else {"effects": shapes.EFFECTS}
-    return Shape({key: shapes.WORD, **roles, **word.fields, **FIELDS, **body})
+def timing_fields(key: str) -> dict[str, Field]:
+    """The keys of a reaction, whatever its event."""
+    return {key: shapes.WORD, **FIELDS, **(assembly.FIELDS if key == "when" else _EFFECTS)}
+
+
+def event_fields(word: EventWord) -> dict[str, Field]:
+    roles = {key: shapes.FILTER_OR_THINGS.optional(role.about) for key, role in word.roles.items()}
+    return {**roles, **word.fields}
 
 
 def _read_effects(node: Node, reaction: CardReaction) -> str:
@@ -166,7 +175,28 @@ def limit_text(per_turn: i64) -> str:
 
 
 FORMS: Final[list[Form]] = [
-    Form(ABILITY, "when", read_reaction, "A trigger: it goes on the stack after its event."),
-    Form(ABILITY, "as", read_reaction, "Works straight after its event, without the stack."),
-    Form(ABILITY, "before", read_reaction, "Works before its event, which it may change."),
+    Form(
+        ABILITY,
+        "when",
+        read_reaction,
+        "A trigger, which goes on the stack. Its `if` is tested again as it resolves.",
+        None,
+        '{"when": "destroyed", "what": "self", "effects": [{"do": "draw"}]}',
+    ),
+    Form(
+        ABILITY,
+        "as",
+        read_reaction,
+        "Works straight after the event, without the stack.",
+        None,
+        '{"as": "play", "by": "you", "per_turn": 1, "effects": [{"do": "heal", "amount": 1}]}',
+    ),
+    Form(
+        ABILITY,
+        "before",
+        read_reaction,
+        "Works before the event, and may `prevent` or `increase` it.",
+        None,
+        '{"before": "damage", "to": "you", "effects": [{"do": "prevent", "amount": 1}]}',
+    ),
 ]

@@ -180,6 +180,19 @@ WORDS: Final[dict[str, Things]] = {
     "host": Host("its host", BOTH),
     "under": Under("the item under it", OBJECTS),
 }
+NOTES: Final = {
+    "you": "The effect's controller.",
+    "opponent": "The other player; with more seats, each of the others.",
+    "active_player": "The player whose turn it is.",
+    "host": "What this card is attached to or waits on.",
+    "under": "The item under this one on the stack.",
+}
+ABOUT_SELF: Final = "This card."
+# What else the plain form reads: each with its description and an example.
+SPELLINGS: Final = [
+    ("a name", "A target, or what `as` or a cost has named.", '"victim"'),
+    ("`event.KEY`", "A part of the event that the ability waited for.", '"event.to"'),
+]
 
 
 def selector_named(node: Node, word: str) -> Things:
@@ -228,18 +241,32 @@ FORMS: Final[list[Form]] = [
         SELECTOR,
         "all",
         _all,
-        "Everything that a filter finds.",
-        {"all": shapes.WORDS, **filters.FIELDS},
+        "All that a filter finds. It has the filter's keys, with `all` for `is`.",
+        {"all": filters.KINDS, **filters.FIELDS},
+        '{"all": "creature", "of": "opponent"}',
     ),
     Form(
         SELECTOR,
         "top",
         Top,
-        "The top cards of a deck, yours unless it says.",
-        {"top": shapes.AMOUNT, "of": shapes.THINGS.optional()},
+        "The top cards of your deck, or with `of` another's.",
+        {"top": shapes.AMOUNT, "of": shapes.THINGS.optional("Whose deck; yours by default.")},
+        '{"top": 2, "of": "opponent"}',
     ),
     Form(
-        SELECTOR, "controller_of", Holders, "Who controls them.", {"controller_of": shapes.THINGS}
+        SELECTOR,
+        "controller_of",
+        Holders,
+        "Who controls them.",
+        {"controller_of": shapes.THINGS},
+        '{"controller_of": "victim"}',
     ),
-    Form(SELECTOR, "owner_of", Holders, "Who owns them.", {"owner_of": shapes.THINGS}),
+    Form(
+        SELECTOR,
+        "owner_of",
+        Holders,
+        "Who owns them.",
+        {"owner_of": shapes.THINGS},
+        '{"owner_of": "victim"}',
+    ),
 ]

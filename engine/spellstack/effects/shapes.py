@@ -19,6 +19,9 @@ MAX_NUMBER = 1_000_000
 MAX_TEXT = 500
 MAX_ID = 64
 
+EXACTLY_ONE = "one"
+AT_LEAST_ONE = "one or more"
+
 _MOST_LISTED = 40
 _MOST_COMPARED = 500
 _SEPARATORS = re.compile(r"[\s-]+")
@@ -34,12 +37,29 @@ class CardError(Exception):
 
 
 class Field(NamedTuple):
+    """What a key may hold. All after `required` is for schemas and the reference, not checks."""
+
     type: Any
     expected: str  # Completes "expected ...".
     required: bool = True
+    # What the value, or each entry of a list, is: a part of the language by its name in
+    # `workbench/schema/language.py`, an object of some shape, or one of some words.
+    part: "str | Shape | tuple[str, ...]" = ""
+    about: str = ""
+    group: str = ""  # EXACTLY_ONE or AT_LEAST_ONE of the keys with this must be there.
+    examples: tuple[str, ...] = ()  # As a `Form` has, for a key with a row of its own.
 
-    def optional(self) -> "Field":
-        return self._replace(required=False)
+    def of(self, part: "str | Shape | tuple[str, ...]") -> "Field":
+        return self._replace(part=part)
+
+    def like(self, *examples: str) -> "Field":
+        return self._replace(examples=examples)
+
+    def needed(self, about: str) -> "Field":
+        return self._replace(required=True, about=about)
+
+    def optional(self, about: str = "", group: str = "") -> "Field":
+        return self._replace(required=False, about=about or self.about, group=group)
 
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_NUMBER)]
@@ -61,16 +81,23 @@ ID = Field(_Id, f'an id of up to {MAX_ID} letters, digits and underscores, such 
 OBJECT = Field(_Object, "an object: { ... }")
 OBJECTS = Field(list[_Object], "a list of objects: [{ ... }]")
 LIST = Field(list[Any], "a list: [ ... ]")
-AMOUNT = Field(_Amount, 'an amount, such as 3, "x" or {"count": "creature"}')
+AMOUNT = Field(_Amount, 'an amount, such as 3, "x" or {"count": "creature"}', part="amount")
 AMOUNTS = Field(
-    Annotated[list[_Amount], msgspec.Meta(min_length=2)], "a list of two or more amounts"
+    Annotated[list[_Amount], msgspec.Meta(min_length=2)],
+    "a list of two or more amounts",
+    part="amount",
 )
-THINGS = Field(_Text | _Object, 'a selector, such as "you" or {"all": "creature"}')
-FILTER = Field(_Text | _Object | list[_Text], 'a filter, such as "creature" or {"is": "spell"}')
-CONDITION = Field(_Text | _Object, 'a condition, such as {"exists": "creature"}')
-EFFECTS = Field(list[_Object], 'a list of effects: [{"do": ... }]')
-COST = Field(_Count | _Object, "a cost: an object, or in some games a number")
-COUNT_OR_X = Field(_Count | _Text, f'a whole number from 0 to {MAX_NUMBER}, or "x"')
+THINGS = Field(_Text | _Object, 'a selector, such as "you" or {"all": "creature"}', part="selector")
+FILTER = Field(
+    _Text | _Object | list[_Text], 'a filter, such as "creature" or {"is": "spell"}', part="filter"
+)
+FILTER_OR_THINGS = FILTER.of("filter_or_selector")
+CONDITION = Field(_Text | _Object, 'a condition, such as {"exists": "creature"}', part="condition")
+EFFECTS = Field(list[_Object], 'a list of effects: [{"do": ... }]', part="effect")
+COST = Field(_Count | _Object, "a cost: an object, or in some games a number", part="cost")
+COUNT_OR_X = Field(
+    _Count | _Text, f'a whole number from 0 to {MAX_NUMBER}, or "x"', part="count_or_x"
+)
 ANYTHING = Field(Any, "anything")
 
 
@@ -86,7 +113,7 @@ class Shape:
     @cached_property
     def struct(self) -> type:
         # Made on first use: a program that starts up reads only a few of the shapes.
-        return _struct_for(tuple(self.fields.items()))
+        return _struct_for(tuple((key, f.type, f.required) for key, f in self.fields.items()))
 
     def check(self, value: object, path: Path) -> None:
         try:
@@ -109,15 +136,15 @@ class Shape:
 
 
 @cache
-def _struct_for(fields: tuple[tuple[str, Field], ...]) -> type:
+def _struct_for(fields: tuple[tuple[str, Any, bool], ...]) -> type:
     """Equal shapes share one, since it takes longer to make than a card does to read."""
     return msgspec.defstruct(
         "Shape",
         [
-            (f"field_{at}", field.type) if field.required else (f"field_{at}", field.type, None)
-            for at, (_, field) in enumerate(fields)
+            (f"field_{at}", held) if required else (f"field_{at}", held, None)
+            for at, (_, held, required) in enumerate(fields)
         ],
-        rename={f"field_{at}": key for at, (key, _) in enumerate(fields)},
+        rename={f"field_{at}": key for at, (key, _, _) in enumerate(fields)},
         kw_only=True,
         forbid_unknown_fields=True,
     )

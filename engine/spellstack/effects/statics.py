@@ -10,6 +10,7 @@ from spellstack.effects import shapes
 from spellstack.effects.amounts import Constant
 from spellstack.effects.english import possessive, sentence, spoken
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Abilities, Amount, Things
+from spellstack.effects.reactions import WHILE_IN
 from spellstack.effects.selectors import Itself
 from spellstack.effects.shapes import Field
 from spellstack.effects.targets import ChooseTargets
@@ -26,7 +27,13 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 LAYERS: Final = {"set": SET, "add": ADD, "multiply": MULTIPLY}
-CHANGE_FIELDS: Final[dict[str, Field]] = {key: shapes.AMOUNT.optional() for key in LAYERS}
+CHANGE_FIELDS: Final[dict[str, Field]] = {
+    "set": shapes.AMOUNT.optional("What it becomes.", shapes.EXACTLY_ONE),
+    "add": shapes.AMOUNT.optional("What is added; it may be below 0.", shapes.EXACTLY_ONE),
+    "multiply": shapes.AMOUNT.optional("What it is multiplied by.", shapes.EXACTLY_ONE),
+}
+STATS: Final = shapes.WORDS.of("stat").needed("The stat, or a list of them.")
+KEYWORDS: Final = shapes.WORDS.of("grantable_keyword").needed("The keyword, or a list of them.")
 
 
 @final
@@ -156,9 +163,9 @@ def _deny(node: Node) -> Abilities:
 
 
 _FIELDS: Final[dict[str, Field]] = {
-    "on": shapes.THINGS.optional(),
-    "if": shapes.CONDITION.optional(),
-    "while_in": shapes.WORD.optional(),
+    "on": shapes.THINGS.optional("Which cards or players; this card by default."),
+    "if": shapes.CONDITION.optional("It works only while this holds."),
+    "while_in": WHILE_IN,
 }
 
 FORMS: Final[list[Form]] = [
@@ -166,21 +173,24 @@ FORMS: Final[list[Form]] = [
         ABILITY,
         "modify",
         _modify,
-        "Sets, adds to or multiplies stats while this card is in play.",
-        {"modify": shapes.WORDS, **CHANGE_FIELDS, **_FIELDS},
+        "Changes stats, this card's by default. Its amount is always up to date.",
+        {"modify": STATS, **CHANGE_FIELDS, **_FIELDS},
+        '{"modify": "attack", "add": 1, "on": {"all": "creature", "of": "you"}}',
     ),
     Form(
         ABILITY,
         "grant",
         _grant,
-        "Gives keywords while this card is in play.",
-        {"grant": shapes.WORDS, **_FIELDS},
+        "Gives keywords.",
+        {"grant": KEYWORDS, **_FIELDS},
+        '{"grant": "lifesteal", "if": "your turn"}',
     ),
     Form(
         ABILITY,
         "deny",
         _deny,
-        "Takes keywords away while this card is in play.",
-        {"deny": shapes.WORDS, **_FIELDS},
+        "Takes keywords away.",
+        {"deny": KEYWORDS, **_FIELDS},
+        '{"deny": "taunt", "on": {"all": "creature"}}',
     ),
 ]

@@ -25,7 +25,14 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 SHAPE: Final = filters.SHAPE.plus(
-    {"count": shapes.AMOUNT.optional(), "up_to": shapes.AMOUNT.optional()}
+    {
+        "count": shapes.AMOUNT.optional("Exactly that many different ones; 1 by default.").like(
+            '{"is": "creature", "count": 2}'
+        ),
+        "up_to": shapes.AMOUNT.optional("That many or fewer, even none.").like(
+            '{"is": "creature", "up_to": 3}'
+        ),
+    }
 )
 
 

@@ -40,7 +40,12 @@ PLAIN: Final = ""  # The key of the form that reads a category's values when no 
 
 @final
 class Form:
-    """One way to write a part: `{"do": key, ...}` for a verb, `{key: ...}` for the others."""
+    """One way to write a part: `{"do": key, ...}` for a verb, `{key: ...}` for the others.
+
+    `about` is a line of Markdown. `examples` are JSON, here and in the other words; a game's
+    reference shows the first that suits the game. They may use the targets `victim`, a creature,
+    and `it`, a spell.
+    """
 
     def __init__(
         self,
@@ -49,11 +54,13 @@ class Form:
         build: Callable[[Node], Any],
         about: str,
         fields: dict[str, Field] | None = None,
+        *examples: str,
     ) -> None:
         self.category = category
         self.key = key
         self.build = build
         self.about = about
+        self.examples = examples
         self.shape: Shape | None = None if fields is None else Shape(fields)
 
 
@@ -67,7 +74,9 @@ class CardType:
         *,
         permanent: bool,
         playable: bool = True,
+        about: str = "",
     ) -> None:
+        self.about = about
         self.name = name
         self.bit = bit
         self.fields = fields  # Beyond those that every card has.
@@ -89,7 +98,9 @@ class Kind:
         abilities: str = "",
         plural: str = "",
         untargetable: str = "",
+        about: str = "",
     ) -> None:
+        self.about = about
         self.noun = noun
         self.plural = plural or f"{noun}s"
         self.zone = zone
@@ -115,7 +126,8 @@ class Narrowing:
 class Role:
     """A key of an event: which part it names, what that holds, and the text for any such thing."""
 
-    def __init__(self, part: int, holds: int, anyone: str, referred: str) -> None:
+    def __init__(self, part: int, holds: int, anyone: str, referred: str, about: str = "") -> None:
+        self.about = about
         self.part = part
         self.holds = holds
         self.anyone = anyone
@@ -141,7 +153,11 @@ class EventWord:
         once_only: bool = False,
         fields: dict[str, Field] | None = None,
         narrow: Callable[[Node], Narrowing] | None = None,
+        about: str = "",
+        example: str = "",
     ) -> None:
+        self.about = about
+        self.example = example  # An ability that waits for it, less its effects.
         self.kind = kind
         self.phrase = phrase
         self.roles = roles
@@ -170,7 +186,9 @@ class Keyword:
         on_stack: bool = False,
         numbered: bool = False,
         types: int = -1,
+        about: str = "",
     ) -> None:
+        self.about = about or reminder  # For authors, where they need more than players do.
         self.name = name
         self.reminder = reminder
         self.stat = stat
@@ -202,6 +220,11 @@ class Vocabulary:
         self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.
         self.overcomes: dict[str, str] = {}  # What "even" can name, with its text.
         self.uses_per_turn = 0  # The limit of an activated ability that states none.
+        # For schemas and the reference. They describe what the methods below accept.
+        self.selector_notes: dict[str, str] = {}  # What each of `selectors` finds.
+        self.cost_shape = Shape({})
+        self.ability_cost_fields: dict[str, Field] = {}  # Beyond those of any cost.
+        self.bare_cost = ""  # The key of a cost that a plain number stands for, if any.
 
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         return Card(info, card_type.bit)

@@ -12,7 +12,7 @@ from spellstack.effects.jumps import Jump, JumpUnless, JumpUnlessChosen, switch
 from spellstack.effects.parts import PLAYERS, Block, Effect, Effects, Things
 from spellstack.effects.selectors import Local, One
 from spellstack.effects.targets import ChooseMode
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import WHO, verb
 from spellstack.effects.verbs.loops import each
 from spellstack.effects.verbs.picks import Clear
 from spellstack.effects.vocabulary import Form
@@ -170,23 +170,32 @@ FORMS: Final[list[Form]] = [
         "if",
         _if,
         "Does some effects if a condition holds, and perhaps others if not.",
-        {"if": shapes.CONDITION, "then": shapes.EFFECTS, "else": shapes.EFFECTS.optional()},
+        {
+            "if": shapes.CONDITION.needed("The condition."),
+            "then": shapes.EFFECTS.needed("What happens if it holds."),
+            "else": shapes.EFFECTS.optional("What happens if it does not."),
+        },
+        '{"do": "if", "if": "your turn", "then": [{"do": "draw"}]}',
     ),
     verb(
         "may",
         _may,
-        'A player accepts, paying any cost, for "effects", or declines for "else".',
+        "Each player in `who` accepts and pays any cost, for `effects`, or declines, for `else`.",
         {
-            "who": shapes.THINGS.optional(),
-            "cost": shapes.COST.optional(),
-            "effects": shapes.EFFECTS.optional(),
-            "else": shapes.EFFECTS.optional(),
+            "who": WHO,
+            "cost": shapes.COST.optional("The price of accepting. It has no X."),
+            "effects": shapes.EFFECTS.optional("What happens if they accept.", shapes.AT_LEAST_ONE),
+            "else": shapes.EFFECTS.optional("What happens if they decline.", shapes.AT_LEAST_ONE),
         },
+        '{"do": "may", "who": {"controller_of": "it"}, "cost": {"discard": 1}, '
+        '"else": [{"do": "counter", "on": "it"}]}',
     ),
     verb(
         "one_of",
         _one_of,
-        "A player picks one list of effects as this resolves.",
-        {"options": shapes.LIST, "who": shapes.THINGS.optional()},
+        "Each player in `who` picks one list of effects.",
+        {"options": shapes.LIST.of("effects").needed("Two or more lists of effects."), "who": WHO},
+        '{"do": "one_of", "who": "opponent", '
+        '"options": [[{"do": "draw"}], [{"do": "heal", "amount": 5}]]}',
     ),
 ]

@@ -12,7 +12,7 @@ from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect
 from spellstack.effects.rules import rules_of
 from spellstack.effects.scope import Name
 from spellstack.effects.selectors import Local
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.loops import each
 from spellstack.effects.verbs.picks import pick_ops
 from spellstack.effects.vocabulary import SEAT, SUBJECT, EventWord, Form, Role
@@ -192,26 +192,51 @@ def _show(node: Node) -> Effect:
 
 
 _ROLES: Final = {
-    "by": Role(SEAT, PLAYERS, "a player", "that player"),
-    "what": Role(SUBJECT, OBJECTS, "a card", "that card"),
+    "by": Role(SEAT, PLAYERS, "a player", "that player", "Who does it."),
+    "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
 }
 
 EVENTS: Final[dict[str, EventWord]] = {
-    "draw": EventWord(DRAW, "{by} draw{by_s} a card", {"by": _ROLES["by"]}, proposed=True),
-    "discard": EventWord(DISCARDED, "{by} discard{by_s} {what}", _ROLES),
+    "draw": EventWord(
+        DRAW,
+        "{by} draw{by_s} a card",
+        {"by": _ROLES["by"]},
+        proposed=True,
+        about="A player draws a card.",
+        example='{"when": "draw", "by": "opponent"}',
+    ),
+    "discard": EventWord(
+        DISCARDED,
+        "{by} discard{by_s} {what}",
+        _ROLES,
+        about="A player discards from their hand.",
+        example='{"when": "discard", "by": "you"}',
+    ),
 }
 
-_WHO: Final = {"who": shapes.THINGS.optional(), "amount": shapes.AMOUNT.optional()}
+_SHOWN: Final = {"on": shapes.THINGS.needed("Which cards.")}
 
 FORMS: Final[list[Form]] = [
-    verb("draw", Draw, "Players draw from their own decks.", _WHO),
+    verb(
+        "draw",
+        Draw,
+        "Draws cards.",
+        {"who": WHO, "amount": HOW_MANY},
+        '{"do": "draw", "amount": 2}',
+    ),
     verb(
         "discard",
         _discard,
-        'Players discard cards of their choice, or at random, or those in "on".',
-        {**_WHO, "random": shapes.FLAG.optional(), "on": shapes.THINGS.optional()},
+        "Players discard their own choice, or at random; or, with `on` alone, those cards.",
+        {
+            "who": WHO,
+            "amount": HOW_MANY,
+            "random": shapes.FLAG.optional("Chance picks the cards."),
+            "on": shapes.THINGS.optional("These very cards. It goes with no other key."),
+        },
+        '{"do": "discard", "who": "opponent", "random": true}',
     ),
-    verb("shuffle", _shuffle, "Shuffles players' decks.", {"who": shapes.THINGS.optional()}),
-    verb("reveal", _show, "Shows cards to everyone.", {"on": shapes.THINGS}),
-    verb("look", _show, "Shows cards to you.", {"on": shapes.THINGS}),
+    verb("shuffle", _shuffle, "Shuffles decks.", {"who": WHO}, '{"do": "shuffle"}'),
+    verb("reveal", _show, "Shows cards to everyone.", _SHOWN, '{"do": "reveal", "on": {"top": 1}}'),
+    verb("look", _show, "Shows cards to you.", _SHOWN, '{"do": "look", "on": {"top": 2}}'),
 ]

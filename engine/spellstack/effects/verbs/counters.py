@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects import shapes
 from spellstack.effects.english import does, spoken
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import HOW_MANY, ON_SELF, WHO, verb
 from spellstack.effects.vocabulary import SEAT, SUBJECT, EventWord, Form, Narrowing, Role
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.refs import NOBODY, PLAY, capped, pile_of, seat_name
@@ -128,34 +128,79 @@ class ChangeValue(Effect):
             change_value(world, seat, self.value, change)
 
 
-def _counters_word(kind: EventKind, phrase: str) -> EventWord:
+def _counters_word(kind: EventKind, phrase: str, about: str, example: str) -> EventWord:
     roles = {
-        "what": Role(SUBJECT, OBJECTS, "a card", "that card"),
-        "by": Role(SEAT, PLAYERS, "a player", "that player"),
+        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
+        "by": Role(SEAT, PLAYERS, "a player", "that player", "Whose effect or cost does it."),
     }
-    fields = {"counter": shapes.WORD.optional()}
-    return EventWord(kind, phrase, roles, amount=True, fields=fields, narrow=OfCounter)
+    fields = {"counter": shapes.WORD.optional("Only counters of this name.")}
+    return EventWord(
+        kind,
+        phrase,
+        roles,
+        amount=True,
+        fields=fields,
+        narrow=OfCounter,
+        about=about,
+        example=example,
+    )
 
 
 EVENTS: Final[dict[str, EventWord]] = {
-    "counters_added": _counters_word(ADDED, "{what} gets {detail}counters{by_if}"),
-    "counters_removed": _counters_word(REMOVED, "{what} loses {detail}counters{by_if}"),
+    "counters_added": _counters_word(
+        ADDED,
+        "{detail}counters are put on {what}{by_if}",
+        "A card gets counters.",
+        '{"when": "counters added", "counter": "rust"}',
+    ),
+    "counters_removed": _counters_word(
+        REMOVED,
+        "{detail}counters are removed from {what}{by_if}",
+        "A card loses counters.",
+        '{"when": "counters removed", "what": "self"}',
+    ),
 }
 
 _COUNTERS: Final = {
-    "counter": shapes.WORD,
-    "amount": shapes.AMOUNT.optional(),
-    "on": shapes.THINGS.optional(),
+    "counter": shapes.WORD.needed("The counters' name, which may be any word."),
+    "amount": HOW_MANY,
+    "on": ON_SELF,
 }
 _VALUES: Final = {
-    "what": shapes.WORD,
-    "amount": shapes.AMOUNT.optional(),
-    "who": shapes.THINGS.optional(),
+    "what": shapes.WORD.of("resource").needed("Which resource."),
+    "amount": HOW_MANY,
+    "who": WHO,
 }
 
 FORMS: Final[list[Form]] = [
-    verb("add_counters", ChangeCounters, "Puts counters on cards in play.", _COUNTERS),
-    verb("remove_counters", ChangeCounters, "Takes counters off cards in play.", _COUNTERS),
-    verb("gain", ChangeValue, "Players gain one of the game's resources.", _VALUES),
-    verb("lose", ChangeValue, "Players lose one of the game's resources, down to 0.", _VALUES),
+    verb(
+        "add_counters",
+        ChangeCounters,
+        "Puts counters, of any name, on cards in play (this one by default).",
+        _COUNTERS,
+        '{"do": "add_counters", "counter": "rust", "on": "victim"}',
+    ),
+    verb(
+        "remove_counters",
+        ChangeCounters,
+        "Takes counters off cards in play (this one by default).",
+        _COUNTERS,
+        '{"do": "remove_counters", "counter": "charge"}',
+    ),
+    verb(
+        "gain",
+        ChangeValue,
+        "Players gain a resource.",
+        _VALUES,
+        '{"do": "gain", "what": "iron", "amount": 2}',
+        '{"do": "gain", "what": "mana", "amount": 2}',
+    ),
+    verb(
+        "lose",
+        ChangeValue,
+        "Players lose a resource, never below 0.",
+        _VALUES,
+        '{"do": "lose", "what": "iron", "who": "opponent"}',
+        '{"do": "lose", "what": "power", "who": "opponent"}',
+    ),
 ]

@@ -225,10 +225,11 @@ class OfKind(Narrowing):
 
 
 _ROLES: Final = {
-    "to": Role(SUBJECT, BOTH, "anyone", "that recipient"),
-    "from": Role(SOURCE, OBJECTS, "anything", "that source"),
-    "by": Role(SEAT, PLAYERS, "a player", "that source's controller"),
+    "to": Role(SUBJECT, BOTH, "a creature or player", "that recipient", "Who or what receives it."),
+    "from": Role(SOURCE, OBJECTS, "anything", "that source", "The card that it comes from."),
+    "by": Role(SEAT, PLAYERS, "a player", "that source's controller", "Who controls that card."),
 }
+_KIND: Final = shapes.WORDS.of("damage_kind").optional("Only damage of one of these kinds.")
 
 EVENTS: Final[dict[str, EventWord]] = {
     "damage": EventWord(
@@ -237,11 +238,19 @@ EVENTS: Final[dict[str, EventWord]] = {
         _ROLES,
         amount=True,
         proposed=True,
-        fields={"kind": shapes.WORDS.optional()},
+        fields={"kind": _KIND},
         narrow=OfKind,
+        about="A card `from`, which `by` controls, damages `to`.",
+        example='{"before": "damage", "to": "you"}',
     ),
     "heal": EventWord(
-        HEAL, "{to} heal{to_s}{from_if}{by_source}", _ROLES, amount=True, proposed=True
+        HEAL,
+        "{to} {to_is} healed{from_cause}{by_source}",
+        _ROLES,
+        amount=True,
+        proposed=True,
+        about="A card `from`, which `by` controls, heals `to`.",
+        example='{"when": "heal", "to": "you"}',
     ),
 }
 
@@ -249,30 +258,42 @@ FORMS: Final[list[Form]] = [
     verb(
         "damage",
         Damage,
-        'Deals damage to players and creatures. "from" makes another card its source.',
+        "Damages players and creatures. `from` makes another card the source.",
         {
-            "on": shapes.THINGS,
-            "amount": shapes.AMOUNT,
-            "kind": shapes.WORD.optional(),
-            "from": shapes.THINGS.optional(),
+            "on": shapes.THINGS.needed("Who or what is damaged."),
+            "amount": shapes.AMOUNT.needed("How much."),
+            "kind": shapes.WORD.of("damage_kind").optional("The kind of damage."),
+            "from": shapes.THINGS.optional("The card that deals it; this one by default."),
         },
+        '{"do": "damage", "on": "victim", "amount": 3, "kind": "fire"}',
+        '{"do": "damage", "on": "victim", "amount": 3}',
     ),
     verb(
         "heal",
         Heal,
-        "A player gains health, without a cap; a creature loses damage.",
-        {"on": shapes.THINGS.optional(), "amount": shapes.AMOUNT},
+        "A player (you by default) gains health, without a cap; a creature loses damage.",
+        {
+            "amount": shapes.AMOUNT.needed("How much."),
+            "on": shapes.THINGS.optional("Who or what is healed; you by default."),
+        },
+        '{"do": "heal", "amount": 2}',
     ),
     verb(
         "prevent",
         Prevent,
-        'In a "before" ability: prevents the event, or that much of it.',
-        {"amount": shapes.AMOUNT.optional()},
+        "In a `before` ability: prevents the event, or that much of it. "
+        "`event.amount` stays what it was.",
+        {"amount": shapes.AMOUNT.optional("How much; all of it by default.")},
+        '{"do": "prevent", "amount": 2}',
     ),
     verb(
         "increase",
         Increase,
-        'In a "before" ability: makes the event\'s amount greater.',
-        {"add": shapes.AMOUNT.optional(), "multiply": shapes.AMOUNT.optional()},
+        "In a `before` ability: makes the event's amount greater.",
+        {
+            "add": shapes.AMOUNT.optional("How much more.", shapes.EXACTLY_ONE),
+            "multiply": shapes.AMOUNT.optional("How many times as much.", shapes.EXACTLY_ONE),
+        },
+        '{"do": "increase", "multiply": 2}',
     ),
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from spellstack.effects import shapes
 from spellstack.effects.vocabulary import VERB, Form
@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from spellstack.effects.reading import Node
 
 
+WHO: Final = shapes.THINGS.optional("Which players; you by default.")
+HOW_MANY: Final = shapes.AMOUNT.optional("How many; 1 by default.")
+ON_SELF: Final = shapes.THINGS.optional("Which cards; this one by default.")
+NAME: Final = shapes.WORD.needed("A name of your choice, by which later effects know the result.")
+
+
 def verb(
-    name: str, build: Callable[[Node], Effect], about: str, fields: dict[str, shapes.Field]
+    name: str,
+    build: Callable[[Node], Effect],
+    about: str,
+    fields: dict[str, shapes.Field],
+    *examples: str,
 ) -> Form:
-    return Form(VERB, name, build, about, {"do": shapes.WORD, **fields})
+    return Form(VERB, name, build, about, {"do": shapes.WORD, **fields}, *examples)

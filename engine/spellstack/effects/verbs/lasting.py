@@ -11,8 +11,15 @@ from spellstack.effects.parts import HARM, HELP, OBJECTS, Effect
 from spellstack.effects.reactions import read_reaction
 from spellstack.effects.rules import rules_of
 from spellstack.effects.scope import Name
-from spellstack.effects.statics import CHANGE_FIELDS, Change, read_change, read_keywords
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.statics import (
+    CHANGE_FIELDS,
+    KEYWORDS,
+    STATS,
+    Change,
+    read_change,
+    read_keywords,
+)
+from spellstack.effects.verbs.define import ON_SELF, WHO, verb
 from spellstack.effects.vocabulary import Form
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import LASTING, add_hook, hand_over, hold
@@ -246,34 +253,65 @@ class Attach(Effect):
                 record(world, event)
 
 
-_ON: Final = {"on": shapes.THINGS.optional()}
-_UNTIL: Final = {"until": shapes.WORD.optional()}
+_UNTIL: Final = shapes.WORD.of(tuple(DURATIONS)).optional(
+    "When it ends. Without this it lasts while its card stays in play."
+)
+_LASTING: Final = {"on": ON_SELF, "until": _UNTIL}
 
 FORMS: Final[list[Form]] = [
     verb(
         "modify",
         _modify,
-        "Sets, adds to or multiplies stats, for good or for a while (K14).",
-        {"stat": shapes.WORDS, **CHANGE_FIELDS, **_ON, **_UNTIL},
+        "Changes stats (this card's by default) by an amount that is settled now.",
+        {"stat": STATS, **CHANGE_FIELDS, **_LASTING},
+        '{"do": "modify", "stat": ["attack", "health"], "add": 2, "on": "victim", '
+        '"until": "end of turn"}',
+        '{"do": "modify", "stat": "attack", "add": 2, "on": "victim", "until": "end of turn"}',
     ),
     verb(
         "grant",
         _grant,
-        "Gives cards in play keywords or an ability.",
-        {"keyword": shapes.WORDS.optional(), "ability": shapes.OBJECT.optional(), **_ON, **_UNTIL},
+        "Gives cards in play keywords, or an ability in which `self` is the card that gets it.",
+        {
+            "keyword": KEYWORDS.optional(group=shapes.EXACTLY_ONE),
+            "ability": shapes.OBJECT.of("ability").optional("The ability.", shapes.EXACTLY_ONE),
+            **_LASTING,
+        },
+        '{"do": "grant", "keyword": "taunt", "on": "victim"}',
+        '{"do": "grant", "ability": {"when": "end step", "effects": [{"do": "draw"}]}}',
     ),
-    verb("deny", _deny, "Takes keywords from cards.", {"keyword": shapes.WORDS, **_ON, **_UNTIL}),
+    verb(
+        "deny",
+        _deny,
+        "Takes keywords away.",
+        {"keyword": KEYWORDS, **_LASTING},
+        '{"do": "deny", "keyword": "titan", "on": "victim"}',
+    ),
     verb(
         "delay",
         Delay,
-        'Sets up a "when", "as" or "before" ability that works once, unless it "repeats".',
-        {"ability": shapes.OBJECT, "repeats": shapes.FLAG.optional(), **_UNTIL},
+        "Sets up a `when`, `as` or `before` ability that knows this effect's names. "
+        "It works once, unless it `repeats`.",
+        {
+            "ability": shapes.OBJECT.of("reaction").needed("The ability that waits."),
+            "repeats": shapes.FLAG.optional("It works every time, and not only once."),
+            "until": _UNTIL.optional("When it stops waiting."),
+        },
+        '{"do": "delay", "ability": '
+        '{"when": "end step", "effects": [{"do": "destroy", "on": "victim"}]}}',
     ),
     verb(
         "take_control",
         TakeControl,
-        "A player, you unless it says, gains control of cards in play.",
-        {"on": shapes.THINGS, "who": shapes.THINGS.optional(), **_UNTIL},
+        "Gains control of cards in play.",
+        {"on": shapes.THINGS.needed("Which cards in play."), "who": WHO, "until": _UNTIL},
+        '{"do": "take_control", "on": "victim", "until": "end of turn"}',
     ),
-    verb("attach", Attach, "Attaches a card to its new host.", {"to": shapes.THINGS, **_ON}),
+    verb(
+        "attach",
+        Attach,
+        "Gives a card (this one by default) a new `host`.",
+        {"to": shapes.THINGS.needed("The new host."), "on": ON_SELF},
+        '{"do": "attach", "to": "victim"}',
+    ),
 ]

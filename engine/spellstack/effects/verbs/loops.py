@@ -111,17 +111,26 @@ def _repeat(node: Node) -> Effect:
     return Block(f"do this {often}: {effects.clause}", ops)
 
 
+_EFFECTS: Final = shapes.EFFECTS.needed("What happens each time.")
+
 FORMS: Final[list[Form]] = [
     verb(
         "repeat",
         _repeat,
         "Does some effects a number of times.",
-        {"times": shapes.AMOUNT, "effects": shapes.EFFECTS},
+        {"times": shapes.AMOUNT.needed("How many times."), "effects": _EFFECTS},
+        '{"do": "repeat", "times": 2, "effects": [{"do": "draw"}]}',
     ),
     verb(
         "for_each",
         _for_each,
-        'Does some effects once for each thing, which they know by the name in "as".',
-        {"of": shapes.FILTER, "as": shapes.WORD, "effects": shapes.EFFECTS},
+        "Does some effects once for each thing that a filter or a selector finds.",
+        {
+            "of": shapes.FILTER_OR_THINGS.needed("The things."),
+            "as": shapes.WORD.needed("A name of your choice, by which the effects know each."),
+            "effects": _EFFECTS,
+        },
+        '{"do": "for_each", "of": "creature", "as": "each", '
+        '"effects": [{"do": "damage", "on": "each", "amount": "each.attack"}]}',
     ),
 ]

@@ -13,8 +13,8 @@ from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect
 from spellstack.effects.rules import rules_of
 from spellstack.effects.selectors import YOU, Local
 from spellstack.effects.verbs.cards import Show, Shuffle
-from spellstack.effects.verbs.define import verb
-from spellstack.effects.verbs.picks import counted, pick_ops, read_count
+from spellstack.effects.verbs.define import HOW_MANY, NAME, WHO, verb
+from spellstack.effects.verbs.picks import UP_TO, counted, pick_ops, read_count
 from spellstack.effects.verbs.removal import FORCED, forced_text, remove_from_play
 from spellstack.effects.vocabulary import SEAT, SUBJECT, EventWord, Form, Role
 from spellstack.kernel.events import Event, EventKind, record
@@ -249,44 +249,58 @@ EVENTS: Final[dict[str, EventWord]] = {
         ENTER,
         "{what}{by_whose} enters play",
         {
-            "what": Role(SUBJECT, OBJECTS, "a card", "that card"),
-            "by": Role(SEAT, PLAYERS, "a player", "its controller"),
+            "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
+            "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controls it."),
         },
         once_only=True,
+        about="A card enters play under the control of `by`.",
+        example='{"when": "enter", "what": "creature"}',
     )
 }
 
-_AS: Final = {"as": shapes.WORD.optional()}
+_AS: Final = {"as": NAME.optional()}
+_ZONE: Final = shapes.WORD.of("zone")
 
 FORMS: Final[list[Form]] = [
     verb(
         "move",
         _move,
-        'Moves cards from anywhere to their owner\'s zone, or into your play. "as" names them.',
-        {"on": shapes.THINGS, "to": shapes.WORD, "bottom": shapes.FLAG.optional(), **_AS, **FORCED},
+        "Moves cards from anywhere to their owner's zone, or into play under your control. "
+        "A moved card is a new object, which only `as` follows. "
+        "Cards put on a deck together keep their order.",
+        {
+            "on": shapes.THINGS.needed("Which cards."),
+            "to": _ZONE.needed("Where they go."),
+            "bottom": shapes.FLAG.optional("They go under the deck, and not on top."),
+            **_AS,
+            **FORCED,
+        },
+        '{"do": "move", "on": "victim", "to": "deck", "bottom": true}',
     ),
     verb(
         "search",
         _search,
-        "Finds cards in your deck, reveals them, puts them in your hand or a zone, and shuffles.",
+        "Finds cards in your deck, reveals them, puts them in your hand or in `to`, and shuffles.",
         {
-            "for": shapes.FILTER,
-            "to": shapes.WORD.optional(),
-            "amount": shapes.AMOUNT.optional(),
-            "up_to": shapes.AMOUNT.optional(),
+            "for": shapes.FILTER.needed("Which cards may be found."),
+            "to": _ZONE.optional("Where they go; your hand by default."),
+            "amount": HOW_MANY,
+            "up_to": UP_TO,
             **_AS,
         },
+        '{"do": "search", "for": "creature", "up_to": 2}',
     ),
     verb(
         "create",
         Create,
-        "Puts tokens of a card, or copies of cards, into play.",
+        "Puts tokens into play.",
         {
-            "card": shapes.WORD.optional(),
-            "copy_of": shapes.THINGS.optional(),
-            "amount": shapes.AMOUNT.optional(),
-            "who": shapes.THINGS.optional(),
+            "card": shapes.WORD.optional("The id of the token's card.", shapes.EXACTLY_ONE),
+            "copy_of": shapes.THINGS.optional("The cards to copy.", shapes.EXACTLY_ONE),
+            "amount": HOW_MANY,
+            "who": WHO,
             **_AS,
         },
+        '{"do": "create", "copy_of": "victim"}',
     ),
 ]

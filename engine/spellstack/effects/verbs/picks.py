@@ -15,7 +15,7 @@ from spellstack.effects.parts import Amount, Block, Effect, Things
 from spellstack.effects.picking import Pick
 from spellstack.effects.rules import rules_of
 from spellstack.effects.selectors import Local
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.loops import StoreAmount
 from spellstack.effects.vocabulary import Form
 from spellstack.kernel.events import Event, EventKind, record
@@ -239,36 +239,45 @@ def _remember(node: Node) -> Effect:
     return Note(node.where(), name.slot, amount)
 
 
+UP_TO: Final = shapes.AMOUNT.optional("In place of `amount`: that many or fewer, even none.")
+
 FORMS: Final[list[Form]] = [
     verb(
         "choose",
         _choose,
-        'A player, or chance, picks things without targeting them, and "as" names them.',
+        "A player, or chance, picks things without targeting them. The chooser sees them all.",
         {
-            "from": shapes.FILTER,
-            "as": shapes.WORD,
-            "who": shapes.THINGS.optional(),
-            "amount": shapes.AMOUNT.optional(),
-            "up_to": shapes.AMOUNT.optional(),
-            "random": shapes.FLAG.optional(),
+            "from": shapes.FILTER_OR_THINGS.needed("What there is to pick from."),
+            "as": NAME,
+            "who": shapes.THINGS.optional("The one player who picks; you by default."),
+            "amount": HOW_MANY,
+            "up_to": UP_TO,
+            "random": shapes.FLAG.optional("Chance picks."),
         },
+        '{"do": "choose", "from": {"top": 3}, "as": "kept"}',
     ),
     verb(
         "roll",
         Roll,
-        'Rolls a die, of 6 sides unless it says, and "as" names the result.',
-        {"as": shapes.WORD, "sides": shapes.COUNT.optional()},
+        "Rolls a die, of 6 sides by default.",
+        {"as": NAME, "sides": shapes.COUNT.optional("2 or more; 6 by default.")},
+        '{"do": "roll", "sides": 20, "as": "pips"}',
     ),
     verb(
         "flip",
         _flip,
         "Flips a coin.",
-        {"heads": shapes.EFFECTS.optional(), "tails": shapes.EFFECTS.optional()},
+        {
+            "heads": shapes.EFFECTS.optional("What happens on heads."),
+            "tails": shapes.EFFECTS.optional("What happens on tails."),
+        },
+        '{"do": "flip", "heads": [{"do": "draw"}]}',
     ),
     verb(
         "note",
         _remember,
-        "Works out an amount now, and names it for later effects.",
-        {"amount": shapes.AMOUNT, "as": shapes.WORD},
+        "Works out an amount now, for later.",
+        {"amount": shapes.AMOUNT.needed("The amount to remember."), "as": NAME},
+        '{"do": "note", "amount": {"count": "creature"}, "as": "toll"}',
     ),
 ]

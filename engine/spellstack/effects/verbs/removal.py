@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 SACRIFICED: Final = EventKind("sacrifice", "{seat} sacrifices {subject}.")
 SPENT: Final = EventKind("spend", "{subject} is spent.")
 
-FORCED: Final[dict[str, Field]] = {"even": shapes.WORD.optional()}
+FORCED: Final[dict[str, Field]] = {
+    "even": shapes.WORD.of("resister").optional("It works even on a card with this keyword.")
+}
 
 
 def remove_from_play(
@@ -77,28 +79,57 @@ class Spend(Effect):
 
 
 _ROLES: Final = {
-    "what": Role(SUBJECT, OBJECTS, "a card", "that card"),
-    "by": Role(SEAT, PLAYERS, "a player", "its controller"),
-    "from": Role(SOURCE, OBJECTS, "anything", "the cause"),
-    "card": Role(TARGET, OBJECTS, "a card", "that card"),
+    "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card as it was in play."),
+    "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controlled it."),
+    "from": Role(SOURCE, OBJECTS, "anything", "the cause", "The card that caused it."),
+    "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),
 }
+
+
+def _leaving(kind: EventKind, phrase: str, about: str, example: str) -> EventWord:
+    return EventWord(kind, phrase, _ROLES, once_only=True, about=about, example=example)
+
 
 EVENTS: Final[dict[str, EventWord]] = {
-    "destroyed": EventWord(
-        DESTROYED, "{what}{by_whose} is destroyed{from_cause}", _ROLES, once_only=True
+    "leave": _leaving(
+        LEAVE,
+        "{what}{by_whose} leaves play",
+        "A card that `by` controls leaves play in any way, because of `from`. "
+        "`what` is the card as it was, and `card` is the card in its new zone.",
+        '{"when": "leave", "by": "you"}',
     ),
-    "sacrificed": EventWord(SACRIFICED, "{by} sacrifice{by_s} {what}", _ROLES, once_only=True),
-    "spent": EventWord(SPENT, "{what}{by_whose} is spent", _ROLES, once_only=True),
-    "leave": EventWord(LEAVE, "{what}{by_whose} leaves play", _ROLES, once_only=True),
+    "destroyed": _leaving(
+        DESTROYED,
+        "{what}{by_whose} is destroyed{from_cause}",
+        "A card leaves play by being destroyed.",
+        '{"when": "destroyed", "what": "self"}',
+    ),
+    "sacrificed": _leaving(
+        SACRIFICED,
+        "{by} sacrifice{by_s} {what}",
+        "A card leaves play by being sacrificed.",
+        '{"when": "sacrificed", "by": "you"}',
+    ),
+    "spent": _leaving(
+        SPENT,
+        "{what}{by_whose} is spent",
+        "A card leaves play by being spent.",
+        '{"when": "spent", "by": "you"}',
+    ),
 }
 
+_FIELDS: Final = {"on": shapes.THINGS.needed("Which cards in play."), **FORCED}
+
 FORMS: Final[list[Form]] = [
-    verb("destroy", Remove, "Destroys cards in play.", {"on": shapes.THINGS, **FORCED}),
+    verb(
+        "destroy", Remove, "Destroys cards in play.", _FIELDS, '{"do": "destroy", "on": "victim"}'
+    ),
     verb(
         "sacrifice",
         Remove,
         "Discards cards from play without destroying them.",
-        {"on": shapes.THINGS, **FORCED},
+        _FIELDS,
+        '{"do": "sacrifice", "on": "self"}',
     ),
-    verb("spend", Spend, "Discards this card from play, its work done (K20).", {}),
+    verb("spend", Spend, "Discards this card from play, its work done.", {}, '{"do": "spend"}'),
 ]

@@ -100,49 +100,70 @@ class Redirect(Effect):
             redirect(world, item, self.to.first(world, frame))
 
 
-_BY: Final = Role(SEAT, PLAYERS, "a player", "that player")
+_BY: Final = Role(SEAT, PLAYERS, "a player", "that player", "Who controls it.")
 
 EVENTS: Final[dict[str, EventWord]] = {
     "play": EventWord(
         PLAYED,
         "{by} play{by_s} {what}",
-        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card")},
+        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")},
+        about="A card goes on the stack.",
+        example='{"when": "play", "what": "spell"}',
     ),
     "activate": EventWord(
         ACTIVATED,
         "{by} use{by_s} an ability of {what}{at_if}",
         {
             "by": _BY,
-            "what": Role(SOURCE, OBJECTS, "a card", "that card"),
-            "at": Role(TARGET, BOTH, "anything", "its target"),
-            "item": Role(SUBJECT, OBJECTS, "an ability", "that ability"),
+            "what": Role(SOURCE, OBJECTS, "a card", "that card", "The card that has it."),
+            "at": Role(TARGET, BOTH, "anything", "its target", "Its target."),
+            "item": Role(SUBJECT, OBJECTS, "an ability", "that ability", "It, on the stack."),
         },
+        about="An ability of `what`, aimed `at` something, goes on the stack as `item`.",
+        example='{"when": "activate", "by": "you"}',
     ),
     "resolve": EventWord(
         RESOLVED,
         "{what}{by_whose} resolves",
-        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "an item", "that item")},
+        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item.")},
+        about="An item resolves.",
+        example='{"when": "resolve", "what": "spell"}',
     ),
     "countered": EventWord(
         COUNTERED,
         "{what}{by_whose} is countered{from_cause}",
         {
-            "by": Role(SEAT, PLAYERS, "a player", "its controller"),
-            "what": Role(SUBJECT, OBJECTS, "an item", "that item"),
-            "from": Role(SOURCE, OBJECTS, "anything", "what countered it"),
+            "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controlled it."),
+            "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item."),
+            "from": Role(SOURCE, OBJECTS, "anything", "what countered it", "What counters it."),
         },
+        about="An item that `by` controls is countered by `from`.",
+        example='{"when": "countered", "what": "spell"}',
     ),
 }
 
+_ON: Final = {"on": shapes.THINGS.needed("Which items on the stack.")}
+
 FORMS: Final[list[Form]] = [
-    verb("counter", Counter, "Takes items off the stack unresolved (K4).", {"on": shapes.THINGS}),
     verb(
-        "copy", Copy, "Copies items on the stack, with their choices (K5).", {"on": shapes.THINGS}
+        "counter",
+        Counter,
+        "Takes items off the stack unresolved.",
+        _ON,
+        '{"do": "counter", "on": "it"}',
+    ),
+    verb(
+        "copy",
+        Copy,
+        "Copies items on the stack, with their choices.",
+        _ON,
+        '{"do": "copy", "on": "it"}',
     ),
     verb(
         "redirect",
         Redirect,
-        "Changes the first target of an item that the new one could legally be.",
-        {"on": shapes.THINGS, "to": shapes.THINGS},
+        "Changes an item's first target that `to` could legally be.",
+        {**_ON, "to": shapes.THINGS.needed("The new target.")},
+        '{"do": "redirect", "on": "it", "to": "opponent"}',
     ),
 ]

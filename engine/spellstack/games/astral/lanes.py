@@ -194,9 +194,28 @@ class Slot(Attribute):
 
 
 FORMS: Final = [
-    Form(SELECTOR, "opposite", Nearby, "The creature facing each.", {"opposite": shapes.THINGS}),
-    Form(SELECTOR, "beside", Nearby, "The creatures next to each.", {"beside": shapes.THINGS}),
     Form(
-        CONDITION, "opposed", Opposed, "One of them faces a creature.", {"opposed": shapes.THINGS}
+        SELECTOR,
+        "opposite",
+        Nearby,
+        "The creature that faces each.",
+        {"opposite": shapes.THINGS},
+        '{"opposite": "self"}',
+    ),
+    Form(
+        SELECTOR,
+        "beside",
+        Nearby,
+        "The creatures next to each.",
+        {"beside": shapes.THINGS},
+        '{"beside": "victim"}',
+    ),
+    Form(
+        CONDITION,
+        "opposed",
+        Opposed,
+        "One of these creatures faces another.",
+        {"opposed": shapes.THINGS},
+        '{"opposed": "self"}',
     ),
 ]

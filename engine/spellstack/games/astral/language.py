@@ -42,17 +42,28 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 COST: Final = Shape(
-    {"mana": shapes.COUNT_OR_X.optional(), "life": shapes.COUNT.optional(), **costs.FIELDS}
+    {
+        "mana": shapes.COUNT_OR_X.optional('Mana, which may be `"x"`.').like('{"mana": "x"}'),
+        "life": shapes.COUNT.optional("The payer's own.").like('{"life": 5}'),
+        **costs.FIELDS,
+    }
 )
+_PRICED: Final = {"cost": shapes.COST.optional("What it takes to play it. A number is mana.")}
+_ATTACK: Final = "The damage that it deals as it attacks."
 
 TYPES: Final = [
     CardType(
         "creature",
         CREATURE,
-        {"cost": shapes.COST.optional(), "attack": shapes.COUNT, "life": shapes.COUNT},
+        {
+            **_PRICED,
+            "attack": shapes.COUNT.needed(_ATTACK),
+            "life": shapes.COUNT.needed("The damage that destroys it."),
+        },
         permanent=True,
+        about="Takes a slot, and attacks along its lane.",
     ),
-    CardType("spell", SPELL, {"cost": shapes.COST.optional()}, permanent=False),
+    CardType("spell", SPELL, _PRICED, permanent=False, about="Works once."),
 ]
 
 OTHERS_MANA: Final = "a card may change only its own controller's mana (A5)"
@@ -168,18 +179,29 @@ def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
 
 
 def _events() -> dict[str, EventWord]:
-    by = Role(SEAT, PLAYERS, "a player", "that player")
+    by = Role(SEAT, PLAYERS, "a player", "that player", "Who does it.")
     attack = {
         "by": by,
-        "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker"),
-        "at": Role(TARGET, BOTH, "anything", "the defender"),
+        "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker."),
+        "at": Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked."),
     }
-    offered = {"by": by, "what": Role(SUBJECT, OBJECTS, "a card", "that card")}
+    offered = {"by": by, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")}
     return {
         "attack": EventWord(
-            turn.ATTACKED, "{by} attack{by_s}{at_then} with {what}", attack, proposed=True
+            turn.ATTACKED,
+            "{by} attack{by_s}{at_then} with {what}",
+            attack,
+            proposed=True,
+            about="A creature attacks.",
+            example='{"when": "attack", "what": "self"}',
         ),
-        "sacrifice_from_hand": EventWord(OFFERED, "{by} sacrifice{by_s} {what} from hand", offered),
+        "sacrifice_from_hand": EventWord(
+            OFFERED,
+            "{by} sacrifice{by_s} {what} from hand",
+            offered,
+            about="A player gives up a card for power.",
+            example='{"when": "sacrifice from hand", "by": "you"}',
+        ),
         "turn_start": grammar.step_word(turn.START),
         "end_step": grammar.step_word(turn.END),
     }
@@ -190,20 +212,29 @@ def _language() -> Language:
     grammar.add_shared_words(language)
     play = RULES.play_zone
     language.types = {card_type.name: card_type for card_type in TYPES}
-    language.kinds["creature"] = Kind("creature", play, types=CREATURE)
+    language.kinds["creature"] = Kind(
+        "creature", play, types=CREATURE, about="A card of that type."
+    )
     language.kinds["spell"] = Kind("spell", RULES.stack_zone, types=SPELL)
-    language.kinds["card"] = Kind("card", play, types=CREATURE | SPELL)
+    language.kinds["card"] = Kind("card", play, types=CREATURE | SPELL, about="Any card.")
     language.kinds["any"] = Kind(
         "creature or player", play, types=CREATURE, players=True, plural="creatures and players"
     )
     language.resources = {"power": terms.POWER, "mana": MANA}
-    for name, value in language.resources.items():
-        language.attributes[name] = ValueAttribute(name, value)
-    language.attributes["cost"] = PrintedCost("cost", OBJECTS)
-    language.attributes["slot"] = lanes.Slot("slot", OBJECTS)
+    language.attributes["power"] = ValueAttribute("power", terms.POWER, "Astral power.")
+    language.attributes["mana"] = ValueAttribute(
+        "mana", MANA, "What they hold of it. A card may change only your own."
+    )
+    language.attributes["attack"].about = _ATTACK
+    language.attributes["cost"] = PrintedCost(
+        "cost", OBJECTS, "The printed cost. As a stat, what it costs to play."
+    )
+    language.attributes["slot"] = lanes.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
     language.events.update(_events())
     language.burdens = [terms.COST]
     language.cost = terms.COST
+    language.cost_shape = COST
+    language.bare_cost = "mana"
     language.uses_per_turn = 1  # A17
     return language
 

@@ -11,57 +11,113 @@ from spellstack.effects.reactions import CardReaction
 from spellstack.effects.shapes import Field, Shape
 from spellstack.effects.vocabulary import CardType, Keyword
 from spellstack.games.metamancers import terms
+from spellstack.games.metamancers.paying import COST_FIELDS, MELT_FIELDS
 from spellstack.games.metamancers.terms import CREATURE, PERMANENTS
 
 if TYPE_CHECKING:
     from spellstack.effects.reading import Node
     from spellstack.kernel.terms import Stat
 
-_MELT: Final[dict[str, Field]] = {"melt": shapes.OBJECT.optional()}
-_PLAYED: Final[dict[str, Field]] = {"cost": shapes.OBJECT.optional(), **_MELT}
+MELT: Final = Shape(MELT_FIELDS)
+PRICE: Final = Shape(COST_FIELDS)
+
+_MELT: Final[dict[str, Field]] = {
+    "melt": shapes.OBJECT.of(MELT).optional("The metals that melting it gives.")
+}
+_PLAYED: Final[dict[str, Field]] = {
+    "cost": shapes.OBJECT.of("cost").optional("What it takes to play it."),
+    **_MELT,
+}
+_ENTERS_QUENCHED: Final = shapes.FLAG.optional("It enters play quenched.")
+_CHAPTER: Final = Shape({"title": shapes.TEXT.needed("The chapter's name."), **assembly.FIELDS})
 
 
-def _permanent(name: str, bit: int, fields: dict[str, Field]) -> CardType:
-    own = {**_PLAYED, "enters_quenched": shapes.FLAG.optional(), **fields}
-    return CardType(name, bit, own, permanent=True)
+def _permanent(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
+    own = {**_PLAYED, "enters_quenched": _ENTERS_QUENCHED, **fields}
+    return CardType(name, bit, own, permanent=True, about=about)
 
 
-def _fixture(name: str, bit: int, fields: dict[str, Field]) -> CardType:
-    return CardType(name, bit, fields, permanent=True, playable=False)
+def _fixture(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
+    return CardType(name, bit, fields, permanent=True, playable=False, about=about)
 
 
 TYPES: Final = [
-    _fixture("metamancer", terms.METAMANCER, {"health": shapes.COUNT.optional()}),
-    _fixture("crucible", terms.CRUCIBLE, {}),
+    _fixture(
+        "metamancer",
+        terms.METAMANCER,
+        "A player's own card. Its `health` is 50 by default.",
+        {"health": shapes.COUNT.optional("Its player's health at the start; 50 by default.")},
+    ),
+    _fixture("crucible", terms.CRUCIBLE, "In play from the start. It holds 4 embers.", {}),
     _fixture(
         "talent",
         terms.TALENT,
+        "Has a `level` of 1, 2 or 3, and is bought for `xp` experience.",
         {
-            "level": shapes.COUNT.optional(),
-            "xp": shapes.COUNT.optional(),
-            "school": shapes.WORD.optional(),
+            "level": shapes.COUNT.optional("1, 2 or 3; 1 by default."),
+            "xp": shapes.COUNT.optional("Its price in experience."),
+            "school": shapes.WORD.optional("The name of its school."),
         },
     ),
-    CardType("resource", terms.RESOURCE, _MELT, permanent=False, playable=False),
     CardType(
-        "spell", terms.SPELL, {**_PLAYED, "recall": shapes.OBJECT.optional()}, permanent=False
+        "resource",
+        terms.RESOURCE,
+        _MELT,
+        permanent=False,
+        playable=False,
+        about="Is only melted. The subtype `powder` has no limit on melts.",
     ),
-    _permanent("active_spell", terms.ACTIVE_SPELL, {"power": shapes.COUNT.optional()}),
+    CardType(
+        "spell",
+        terms.SPELL,
+        {**_PLAYED, "recall": shapes.OBJECT.of(PRICE).optional("Its price from the junkyard.")},
+        permanent=False,
+        about="Works once. `recall` is a price in metals for playing it from the junkyard.",
+    ),
+    _permanent(
+        "active_spell",
+        terms.ACTIVE_SPELL,
+        "Its `host` is its first target, or you. If it has abilities, one must `spend` it.",
+        {"power": shapes.COUNT.optional("Its strength, which effects read as `self.power`.")},
+    ),
     _permanent(
         "creature",
         CREATURE,
-        {"attack": shapes.COUNT, "health": shapes.COUNT, "defense": shapes.COUNT},
+        "Attacks, and can be attacked.",
+        {
+            "attack": shapes.COUNT.needed("The damage that it deals as it attacks."),
+            "health": shapes.COUNT.needed("The damage that destroys it."),
+            "defense": shapes.COUNT.needed("The damage that it deals to its attacker."),
+        },
     ),
     _permanent(
         "artifact",
         terms.ARTIFACT,
-        {"equip": shapes.OBJECT.optional(), "bearer": shapes.WORD.optional()},
+        "With the subtype `weapon`, `equip` is the cost of equipping it, and `bearer` is "
+        '`"creature"` (the default) or `"metamancer"`. The bearer is its `host`.',
+        {
+            "equip": shapes.OBJECT.of("ability_cost").optional("The cost of equipping a weapon."),
+            "bearer": shapes.WORD.of(("creature", "metamancer")).optional("Who can bear a weapon."),
+        },
     ),
-    _permanent("affix", terms.AFFIX, {}),
-    _permanent("ember", terms.EMBER, {}),
-    _permanent("scenario", terms.SCENARIO, {}),
-    _permanent("lore", terms.LORE, {"chapters": shapes.OBJECTS.optional()}),
-    _permanent("quest", terms.QUEST, {}),
+    _permanent(
+        "affix", terms.AFFIX, "Its `host` is you, or with the subtype `curse` the opponent.", {}
+    ),
+    _permanent("ember", terms.EMBER, "Its `host` is your Crucible.", {}),
+    _permanent(
+        "scenario",
+        terms.SCENARIO,
+        "A player can have one. If it has abilities, one must `conclude` it.",
+        {},
+    ),
+    _permanent(
+        "lore",
+        terms.LORE,
+        "Each chapter has a `title`, which is required, and `targets`, `modes` and `effects`. "
+        "One happens as it enters, and one in each of your later main phases.",
+        {"chapters": shapes.OBJECTS.of(_CHAPTER).optional("They happen in order, one a turn.")},
+    ),
+    _permanent("quest", terms.QUEST, "Stays until it is told to `conclude`.", {}),
 ]
 
 _PLAYABLE: Final = PERMANENTS | terms.SPELL
@@ -81,16 +137,32 @@ KEYWORDS: Final = [
         types=_PLAYABLE,
     ),
     Keyword("unique", "You cannot play it while you control another.", types=_PLAYABLE),
-    Keyword("powered", "It enters play with {n} charge counters.", numbered=True, types=PERMANENTS),
+    Keyword(
+        "powered",
+        "It enters play with {n} charge counters.",
+        numbered=True,
+        types=PERMANENTS,
+        about="It enters play with that many `charge` counters.",
+    ),
     _trait(
         terms.TAUNT, "Quench it to become the target of a creature's attack or ability.", CREATURE
     ),
     _trait(terms.LIFESTEAL, "You gain as much health as it deals damage.", CREATURE),
-    _trait(terms.REBIRTH, "The first time in a turn that it is destroyed, it returns.", PERMANENTS),
+    _trait(
+        terms.REBIRTH,
+        "The first time in a turn that it is destroyed, it returns to play.",
+        PERMANENTS,
+    ),
     _trait(terms.WARDEN, "It also stokes in the opponent's turn.", PERMANENTS | terms.FIXTURES),
     _trait(terms.WEAPON_MASTERY, "Its weapons' amounts are doubled.", CREATURE | terms.METAMANCER),
     _trait(terms.INDESTRUCTIBLE, "Nothing destroys it, not even damage.", PERMANENTS),
-    _trait(terms.TITAN, "Only what names Titans can take it out of play.", PERMANENTS),
+    Keyword(
+        "titan",
+        "Only an effect that names Titans can take it out of play.",
+        stat=terms.TITAN,
+        types=PERMANENTS,
+        about='Only an effect with `"even": "titan"` can take it out of play.',
+    ),
 ]
 
 _BEARERS: Final[dict[str, dict[str, Any]]] = {
@@ -117,7 +189,6 @@ def equip_ability(node: Node) -> Abilities:
     return read
 
 
-_CHAPTER: Final = Shape({"title": shapes.TEXT, **assembly.FIELDS})
 _TURN_PAGE: Final = [{"do": "add_counters", "counter": "chapter"}]
 
 

@@ -118,19 +118,29 @@ def taunt_program(vocabulary: Vocabulary) -> Program:
     return _program(body, "taunt", "Become the target of that attack or ability.", TAUNTED)
 
 
-_BY: Final = Role(SEAT, PLAYERS, "a player", "the attacking player")
-_AT: Final = Role(TARGET, BOTH, "anything", "the defender")
+_BY: Final = Role(SEAT, PLAYERS, "a player", "the attacking player", "The attacking player.")
+_AT: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
+
+
+def _roles(attacker: int) -> dict[str, Role]:
+    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.")
+    return {"by": _BY, "what": what, "at": _AT}
+
 
 EVENTS: Final = {
     "attack": EventWord(
         ATTACKED,
         "{by} attack{by_s}{at_then} with {what}",
-        {"by": _BY, "what": Role(SOURCE, OBJECTS, "a creature", "the attacker"), "at": _AT},
+        _roles(SOURCE),
+        about="A creature's attack goes on the stack.",
+        example='{"when": "attack", "what": "self"}',
     ),
     "combat": EventWord(
         COMBAT,
         "{by} strike{by_s}{at_then} with {what}",
-        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker"), "at": _AT},
+        _roles(SUBJECT),
         proposed=True,
+        about="An attack resolves, and the blows land.",
+        example='{"before": "combat", "by": "opponent"}',
     ),
 }

@@ -125,7 +125,13 @@ FORMS: Final = [
     verb(
         "fuse",
         Fuse,
-        "Makes one of two of your items on the stack. It resolves the upper, the lower, the bonus.",
-        {"on": shapes.THINGS, "with": shapes.THINGS.optional(), "bonus": shapes.EFFECTS.optional()},
+        "Makes one of two of your items on the stack: "
+        "the upper resolves, then the lower, then the `bonus`.",
+        {
+            "on": shapes.THINGS.needed("One of the items, or both."),
+            "with": shapes.THINGS.optional("The other item."),
+            "bonus": shapes.EFFECTS.optional("What happens once both have resolved."),
+        },
+        '{"do": "fuse", "on": "it", "with": "under", "bonus": [{"do": "draw"}]}',
     )
 ]

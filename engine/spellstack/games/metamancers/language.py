@@ -11,14 +11,18 @@ from spellstack.effects.amounts import ValueAttribute
 from spellstack.effects.costs import Costs, PayValue, add_shared_costs
 from spellstack.effects.parts import BOTH, OBJECTS, Abilities, Amount, Attribute, Things
 from spellstack.effects.selectors import YOU
-from spellstack.effects.shapes import Shape
 from spellstack.effects.statics import note_least_cost
 from spellstack.effects.vocabulary import CardType, Kind, Vocabulary
 from spellstack.games.metamancers import combat, fusion, melting, sight, terms, turn, verbs
-from spellstack.games.metamancers.cardtypes import KEYWORDS, TYPES, equip_ability, lore_abilities
+from spellstack.games.metamancers.cardtypes import (
+    KEYWORDS,
+    MELT,
+    PRICE,
+    TYPES,
+    equip_ability,
+    lore_abilities,
+)
 from spellstack.games.metamancers.paying import (
-    COST_FIELDS,
-    MELT_FIELDS,
     WORDS,
     MetalX,
     PayMetals,
@@ -44,10 +48,16 @@ if TYPE_CHECKING:
 DEFAULT_HEALTH: Final = 50
 MAX_ANY_MELT: Final = 20  # Each is a question.
 
-MELT: Final = Shape(MELT_FIELDS)
-PRICE: Final = Shape(COST_FIELDS)
-COST: Final = PRICE.plus({"health": shapes.COUNT.optional(), **costs.FIELDS})
-ABILITY_COST: Final = COST.plus({"quench": shapes.FLAG.optional()})
+COST: Final = PRICE.plus(
+    {"health": shapes.COUNT.optional("The payer's own.").like('{"health": 5}'), **costs.FIELDS}
+)
+QUENCH_FIELDS: Final = {
+    "quench": shapes.FLAG.optional(
+        "An ability's card; for an ember, your Crucible. "
+        "It is `true` by default on creatures and affixes, and in granted abilities."
+    ).like('{"quench": false}')
+}
+ABILITY_COST: Final = COST.plus(QUENCH_FIELDS)
 
 
 @final
@@ -236,9 +246,13 @@ def _read_costs(node: Node, payer: Things, card: MetaCard | None) -> Costs:
 
 def _kinds() -> dict[str, Kind]:
     play, stack = RULES.play_zone, RULES.stack_zone
-    kinds = {t.name: Kind(t.name.replace("_", " "), play, types=t.bit) for t in TYPES}
+    kinds = {
+        t.name: Kind(t.name.replace("_", " "), play, types=t.bit, about="A card of that type.")
+        for t in TYPES
+    }
     for name in ("metamancer", "crucible", "talent"):
         kinds[name].untargetable = f"a {name} can never be targeted (M19, M24)"
+        kinds[name].about = "A card of that type, which is never a target."
     kinds["affix"].plural = "affixes"
     kinds["lore"].plural = "lore cards"
     kinds["resource"].zone = terms.JUNKYARD
@@ -248,7 +262,21 @@ def _kinds() -> dict[str, Kind]:
     kinds["permanent"] = Kind("permanent", play, types=terms.PERMANENTS)
     kinds["card"] = Kind("card", play, types=~terms.FIXTURES)
     kinds["attack"] = Kind("attack", stack, abilities="attack")
+    kinds["spell"].about = "A spell or an active spell."
+    kinds["permanent"].about = "A card that is played to stay in play."
+    kinds["card"].about = "Any card but a Metamancer, a Crucible or a talent."
     return kinds
+
+
+_ATTRIBUTE_NOTES: Final = {
+    "attack": "The damage that it deals as it attacks.",
+    "defense": "The damage that it deals to its attacker.",
+    "power": "An active spell's strength.",
+    "cost": "The printed cost, in all. As a stat, what it costs to play, in any metal.",
+    "full_health": "Health before damage; a player's is that on their Metamancer.",
+    "bound": "Above 0 they cannot act, and their abilities do not trigger.",
+    "melt_limit": "The cards, resources aside, that they may melt in their turn; 1 at first.",
+}
 
 
 def _language() -> Language:
@@ -262,9 +290,11 @@ def _language() -> Language:
     language.resources = dict(zip(terms.METAL_NAMES, terms.METALS, strict=True))
     language.resources["experience"] = terms.XP
     for name, value in language.resources.items():
-        language.attributes[name] = ValueAttribute(name, value)
+        language.attributes[name] = ValueAttribute(name, value, "What they hold of it.")
     language.attributes["cost"] = PrintedCost("cost", OBJECTS)
     language.attributes["full_health"] = FullHealth("full health", BOTH)
+    for name, about in _ATTRIBUTE_NOTES.items():
+        language.attributes[name].about = about
     language.events.update(combat.EVENTS)
     language.events.update({"melt": melting.MELT_WORD, "quench": verbs.QUENCH_WORD})
     for step in (turn.STOKE, turn.DRAW, turn.MAIN, turn.END):
@@ -272,6 +302,8 @@ def _language() -> Language:
     language.player_stats = [terms.BOUND, terms.MELT_LIMIT]
     language.burdens = [terms.BOUND, terms.COST]
     language.cost = terms.COST
+    language.cost_shape = COST
+    language.ability_cost_fields = QUENCH_FIELDS
     language.unpreventable = terms.AETHEREAL
     language.overcomes = {"titan": "a Titan"}
 

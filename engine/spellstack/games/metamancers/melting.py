@@ -214,27 +214,33 @@ def _transmute(node: Node) -> Effect:
     return Block(f"transmute {turned} into {into}", [*ops, transmute])
 
 
+_METAL: Final = shapes.WORD.of(tuple(METAL_NAMES))
+
 MELT_WORD: Final = EventWord(
     MELT,
     "{by} melt{by_s} {what}{detail}",
     {
-        "by": Role(SEAT, PLAYERS, "a player", "that player"),
-        "what": Role(SUBJECT, OBJECTS, "a card", "that card"),
+        "by": Role(SEAT, PLAYERS, "a player", "that player", "Who melts it."),
+        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
     },
     amount=True,
-    fields={"metal": shapes.WORD.optional()},
+    fields={"metal": _METAL.optional("Only a melt that gives this metal.")},
     narrow=OfMetal,
+    about="A card is melted. With `metal`, the amount is of that metal.",
+    example='{"when": "melt", "by": "you", "metal": "iron"}',
 )
 
 FORMS: Final = [
     verb(
         "transmute",
         _transmute,
-        "Turns your molten metal of one kind into another (M18). You choose a kind left out.",
+        "Turns your molten metal, all of it by default, into another. "
+        "You choose a metal that is left out.",
         {
-            "from": shapes.WORD.optional(),
-            "to": shapes.WORD.optional(),
-            "amount": shapes.AMOUNT.optional(),
+            "from": _METAL.optional("The metal that you lose; your choice by default."),
+            "to": _METAL.optional("The metal that you gain; your choice by default."),
+            "amount": shapes.AMOUNT.optional("At most this much; all of it by default."),
         },
+        '{"do": "transmute", "from": "iron", "amount": 2}',
     )
 ]

@@ -36,8 +36,10 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 WORDS: Final = [*METAL_NAMES, "any"]
-MELT_FIELDS: Final[dict[str, Field]] = {word: shapes.COUNT.optional() for word in WORDS}
-COST_FIELDS: Final[dict[str, Field]] = {word: shapes.COUNT_OR_X.optional() for word in WORDS}
+_MELTED: Final = shapes.COUNT.optional("How much of this metal it gives; `any` is a free choice.")
+_PAID: Final = shapes.COUNT_OR_X.optional('Molten metal. One of them may be `"x"`.')
+MELT_FIELDS: Final[dict[str, Field]] = dict.fromkeys(WORDS, _MELTED)
+COST_FIELDS: Final[dict[str, Field]] = dict.fromkeys(WORDS, _PAID.like('{"iron": 1, "any": "x"}'))
 
 QUENCH: Final = EventKind("quench", "{subject} is quenched.")
 

@@ -12,7 +12,7 @@ from spellstack.effects.picking import Pick
 from spellstack.effects.scope import Name
 from spellstack.effects.selectors import YOU, Local
 from spellstack.effects.verbs.cards import Hand, Show
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import HOW_MANY, verb
 from spellstack.effects.verbs.loops import StoreThings
 from spellstack.effects.verbs.moves import Move, move_cards
 from spellstack.effects.verbs.picks import Clear, pick_ops
@@ -172,18 +172,49 @@ def _outside(node: Node) -> Effect:
     return Block(f"Outside ({reminder})", [*ops, Lend(node.where(), chosen.slot)])
 
 
-_AMOUNT: Final = {"amount": shapes.AMOUNT.optional()}
+_AMOUNT: Final = {"amount": HOW_MANY}
 
 FORMS: Final = [
-    verb("lookout", _lookout, "See the top card of the opponent's deck (M49).", {}),
-    verb("mirror", _sift, "Sort the top cards of your deck to its top and bottom (M50).", _AMOUNT),
-    verb("farsight", _sift, "The same with the opponent's deck (M50).", _AMOUNT),
-    verb("vanish", Vanish, "Purge the opposing top card, which you may play this turn (M51).", {}),
+    verb(
+        "lookout",
+        _lookout,
+        "Shows you the top card of the opponent's deck.",
+        {},
+        '{"do": "lookout"}',
+    ),
+    verb(
+        "mirror",
+        _sift,
+        "You sort the top cards of your deck to its top and bottom.",
+        _AMOUNT,
+        '{"do": "mirror", "amount": 3}',
+    ),
+    verb(
+        "farsight",
+        _sift,
+        "You sort the top cards of the opponent's deck to its top and bottom.",
+        _AMOUNT,
+        '{"do": "farsight"}',
+    ),
+    verb(
+        "vanish",
+        Vanish,
+        "Purges the opposing deck's top card, which you may play this turn.",
+        {},
+        '{"do": "vanish"}',
+    ),
     verb(
         "mirage",
         _mirage,
-        "A player reveals their hand, and you purge cards from it (M52).",
-        {"who": shapes.THINGS, **_AMOUNT},
+        "A player reveals their hand, and you purge cards from it.",
+        {"who": shapes.THINGS.needed("Whose hand."), **_AMOUNT},
+        '{"do": "mirage", "who": "opponent"}',
     ),
-    verb("outside", _outside, "Choose a sideboard card that you may play this turn (M55).", {}),
+    verb(
+        "outside",
+        _outside,
+        "You choose a sideboard card that you may play this turn.",
+        {},
+        '{"do": "outside"}',
+    ),
 ]

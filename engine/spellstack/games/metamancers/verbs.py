@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from spellstack.effects import shapes
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import NAME, verb
 from spellstack.effects.verbs.moves import Move
 from spellstack.effects.verbs.removal import FORCED, Spend, forced_text
 from spellstack.effects.vocabulary import SEAT, SUBJECT, EventWord, Role
@@ -90,25 +90,34 @@ QUENCH_WORD: Final = EventWord(
     QUENCH,
     "{what} is quenched{by_if}",
     {
-        "what": Role(SUBJECT, OBJECTS, "a card", "that card"),
-        "by": Role(SEAT, PLAYERS, "a player", "that player"),
+        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
+        "by": Role(SEAT, PLAYERS, "a player", "that player", "Who quenches it."),
     },
+    about="A card is quenched.",
+    example='{"when": "quench", "what": "self"}',
 )
 
+_ON: Final = {"on": shapes.THINGS.needed("Which cards.")}
+
 FORMS: Final = [
-    verb("quench", Turn, "Quenches cards in play.", {"on": shapes.THINGS}),
-    verb("stoke", Turn, "Stokes cards in play.", {"on": shapes.THINGS}),
+    verb("quench", Turn, "Taps cards in play.", _ON, '{"do": "quench", "on": "victim"}'),
+    verb("stoke", Turn, "Untaps cards in play.", _ON, '{"do": "stoke", "on": "victim"}'),
     verb(
         "purge",
         _purge,
-        "Sends cards from anywhere to the purged zone (M41).",
-        {"on": shapes.THINGS, "as": shapes.WORD.optional(), **FORCED},
+        "Moves cards from anywhere to the purged zone.",
+        {**_ON, "as": NAME.optional(), **FORCED},
+        '{"do": "purge", "on": "victim", "even": "titan"}',
     ),
-    verb("conclude", _conclude, "Ends this scenario or quest (M36, M38).", {}),
+    verb("conclude", _conclude, "Ends this scenario card or quest.", {}, '{"do": "conclude"}'),
     verb(
         "morph",
         Morph,
-        "Gives your Metamancer another's abilities, and perhaps a new health (M39).",
-        {"card": shapes.WORD, "health": shapes.AMOUNT.optional()},
+        "Gives your Metamancer another's abilities, and perhaps a new health.",
+        {
+            "card": shapes.WORD.needed("The id of a card of type metamancer."),
+            "health": shapes.AMOUNT.optional("Your health becomes this."),
+        },
+        '{"do": "morph", "card": "plain_metamancer", "health": 20}',
     ),
 ]

@@ -1,0 +1,42 @@
+"""`spellstack cards schema`: a game's JSON Schema, or the reference of its card language."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from spellstack.games.registry import BUILT_IN, find_game
+from spellstack.workbench.reference import reference_for
+from spellstack.workbench.schema import schema_text
+from spellstack_clients.cli.common import add_json_argument, cannot_save
+from spellstack_clients.cli.terminal import print_json, say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--game", default=BUILT_IN[0], help="its name (default: %(default)s)")
+    add("--reference", action="store_true", help="write the card language, as Markdown")
+    add("--output", type=Path, metavar="FILE", help="save it (default: standard output)")
+    add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    definition = find_game(args.game)
+    text = reference_for(definition) if args.reference else schema_text(definition)
+    if args.output is not None:
+        _save(text, args.output, args.json)
+    elif args.reference and args.json:
+        print_json({"reference": text})
+    else:
+        sys.stdout.write(text)
+    return 0
+
+
+def _save(text: str, path: Path, as_json: bool) -> None:
+    try:
+        path.write_text(text, "utf-8", newline="\n")
+    except OSError as error:
+        raise cannot_save(path, error) from None
+    if as_json:
+        print_json({"file": str(path)})
+    else:
+        say(f"Wrote {path}.")

@@ -1,0 +1,83 @@
+"""Builds a card around an example from the definitions, to learn whether it suits a game."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from spellstack.cardfile.files import FORMAT, CardFile
+from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.effects.vocabulary import CardType
+from spellstack.games.registry import Definition
+
+Json = dict[str, Any]
+
+CARD_ID = "example"
+PROOF = [{"do": "roll", "as": "proof"}]  # It shows in a game's events, and changes nothing.
+
+
+def _for_each(things: Any) -> list[Json]:
+    return [{"do": "for_each", "of": things, "as": "thing", "effects": PROOF}]
+
+
+def _on_damage(effects: list[Json], timing: str = "as") -> Json:
+    """Damage has a source, a recipient and an amount, and can be changed before it is dealt."""
+    return {timing: "damage", "per_turn": 3, "effects": effects}
+
+
+# For each place in the language, the abilities that may hold an example of it.
+_HOLDERS: dict[str, Callable[[Any], list[Json]]] = {
+    "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
+    "things": lambda things: [_on_damage(_for_each(things))],
+    "amount": lambda times: [_on_damage([{"do": "repeat", "times": times, "effects": PROOF}])],
+    "condition": lambda condition: [{**_on_damage(PROOF), "if": condition}],
+    "target": lambda target: [{"targets": {"each": target}, "effects": _for_each("each")}],
+    "cost": lambda cost: [{"cost": cost, "effects": PROOF}],
+    "event": lambda waiting: [{**waiting, "per_turn": 1, "effects": PROOF}],
+    "ability": lambda ability: [ability],
+}
+
+
+class Example(NamedTuple):
+    place: str  # One of `_HOLDERS`, or "keyword".
+    text: str
+    card: Json  # A card of the game that has it.
+
+
+def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -> Example | None:
+    """Examples say "creature", which stands for whatever can be damaged in this game."""
+    body = mortal_type(definition)
+    if body is None:
+        return None
+    for written in filter(None, texts):
+        text = written.replace('"creature"', json.dumps(body.name))
+        for card in _cards(definition, body, place, json.loads(text)):
+            source = JsonFile(CARD_ID, json.dumps({"format": FORMAT, "cards": [card]}))
+            if not definition.catalogue.plus([CardFile(source)]).problems:
+                return Example(place, text, card)
+    return None
+
+
+def mortal_type(definition: Definition) -> CardType | None:
+    toughness = definition.rules.toughness.name
+    types = definition.vocabulary.types.values()
+    return next((each for each in types if each.playable and toughness in each.fields), None)
+
+
+def plain_card(body: CardType, card_id: str) -> Json:
+    numbers = {key: 2 for key, field in body.fields.items() if field.required}
+    return {"id": card_id, "name": card_id.title(), "type": body.name, **numbers}
+
+
+def _cards(definition: Definition, body: CardType, place: str, part: Any) -> list[Json]:
+    card = plain_card(body, CARD_ID)
+    if place == "keyword":
+        return [{**card, "keywords": [part]}]
+    vocabulary = definition.vocabulary
+    card["targets"] = {
+        "victim": body.name,
+        "it": "spell" if "spell" in vocabulary.kinds else "item",
+    }
+    for key, field in vocabulary.cost_shape.fields.items():
+        if field.part == "count_or_x":
+            card["cost"] = {key: "x"}
+    return [{**card, "abilities": [ability]} for ability in _HOLDERS[place](part)]

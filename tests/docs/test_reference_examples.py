@@ -1,0 +1,149 @@
+"""Every example in the reference is built into a card, and does something in a game."""
+
+import json
+from random import Random
+
+import pytest
+
+from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.games.registry import BUILT_IN, find_game
+from spellstack.workbench.reference.examples import (
+    CARD_ID,
+    first_that_suits,
+    mortal_type,
+    plain_card,
+)
+from spellstack.workbench.reference.tables import TABLES
+from spellstack.workbench.scenarios import scenarios_in
+
+SEEDS = 40  # At most: the first nearly always does.
+CHOICES = 120
+# Astral Masters has no keyword to give, take or look for.
+USELESS = {"astral": {"verbs `deny`", "filters `keyword`", "abilities `grant`", "abilities `deny`"}}
+
+ROWS = {
+    f"{game} {name} {row.label}": (game, table.place, row.examples)
+    for game in BUILT_IN
+    for name, table in TABLES.items()
+    if table.place
+    for row in table.rows(find_game(game))
+}
+
+
+def spell(card_id, *effects, **keys):
+    return {"id": card_id, "name": card_id, "type": "spell", "effects": list(effects), **keys}
+
+
+def props(definition):
+    """Free cards that between them cause every event."""
+    body, aimed = mortal_type(definition), {"at": "any"}
+    every, stop_it = {"all": "creature"}, {"do": "counter", "on": "event.what"}
+    return [
+        spell("spark", {"do": "damage", "on": "at", "amount": 1}, targets=aimed),
+        spell("balm", {"do": "heal", "amount": 1}, {"do": "draw"}, {"do": "discard"}),
+        spell(
+            "rust",
+            {"do": "add_counters", "counter": "rust", "on": every},
+            {"do": "remove_counters", "counter": "rust", "on": every},
+        ),
+        spell("doom", {"do": "destroy", "on": every}),
+        spell("tithe", {"do": "sacrifice", "on": "at"}, targets={"at": "creature"}),
+        spell("dud", abilities=[{"as": "play", "what": "self", "effects": [stop_it]}]),
+        {
+            **plain_card(body, "dummy"),
+            "subtypes": ["golem"],
+            "abilities": [{"effects": [{"do": "spend"}]}],
+        },
+    ]
+
+
+HAND = ["spark", "balm", "rust", "doom", "tithe", "dud", "dummy", "dummy", "spark", CARD_ID]
+# With few cards, what the example needs is less likely to be destroyed first.
+HANDS = [(HAND, HAND[:-1]), ([CARD_ID], ["spark"]), (["dummy", "spark"], [])]
+
+
+def position(game, card, seed):
+    """The example is in play, with its targets, and damage to its controller is on its way."""
+    example = {"card": CARD_ID, "counters": {"charge": 2}}
+    if "targets" in card:
+        example |= {"targets": ["p2.dummy", "spark#3"], "x": 2, "host": "p1"}
+    hand, other = HANDS[seed % len(HANDS)]
+    deck = ["blank", "dummy", *HAND]
+    p1 = {"play": [example, "dummy"], "hand": hand, "deck": deck}
+    p2 = {"play": [{"card": "dummy", "damage": 1}, "dummy"], "hand": other, "deck": deck[:-1]}
+    if game == "metamancers":
+        p1 |= {"metals": {"iron": 3}, "sideboard": ["spark"], "hand": [*p1["hand"], "iron_bar"]}
+        p1["play"] += [{"card": "dawn_sabre", "host": f"p1.{CARD_ID}"}]
+        p2 |= {"metals": {"iron": 3}, "play": [*p2["play"], "gargoyle", "bell_metal_giant"]}
+        p2["play"][0]["quenched"] = example["quenched"] = seed % 2 == 1
+        if "targets" in card and seed % 4 == 3:
+            example["targets"][0] = "bell_metal_giant"
+    else:
+        p1 |= {"mana": 3, "power": 3}
+        p2 |= {"power": 3}
+    stack = [{"card": "spark", "targets": ["p1"]}] * 3
+    return {"p1": p1, "p2": p2, "stack": stack, "seed": seed}
+
+
+def play(game, card, seed):
+    """Yields what happens in a random game, and how things stand at each choice."""
+    definition = find_game(game)
+    scenario = {"name": "example", "given": position(game, card, seed)}
+    value = {"format": 1, "cards": [card, *props(definition)], "scenarios": [scenario]}
+    file = CardFile(JsonFile("example", json.dumps(value)))
+    catalogue = definition.catalogue.plus([file])
+    assert catalogue.problems == []
+    state = next(scenarios_in(definition, catalogue, file)).stage({}, record=True)
+    chance = Random(seed)
+    for _ in range(CHOICES):
+        yield from ((record.full.kind, record.full.text) for record in state.take_events())
+        if state.over:
+            return
+        options = state.options()
+        view = state.view(state.seat)
+        board = [(each.counters, "quenched" in each.tags) for each in view.zone("play").cards]
+        yield "choice", (len(options), board)
+        lets_resolve = view.stack and view.prompt.kind == "priority" and seed % 5 < 4
+        state.apply(options[0] if lets_resolve else chance.choice(options))
+
+
+def without_the_example(place, card):
+    if place == "verb":
+        idle = [{"do": "repeat", "times": 0, "effects": []}]
+        return {**card, "abilities": [{**card["abilities"][0], "effects": idle}]}
+    return {key: value for key, value in card.items() if key not in ("abilities", "keywords")}
+
+
+def does_something(game, example, seed):
+    told = play(game, example.card, seed)
+    if example.place in ("verb", "ability", "keyword"):
+        control = play(game, without_the_example(example.place, example.card), seed)
+        return any(one != other for one, other in zip(told, control, strict=False))
+    # The others are held by an ability that rolls a die if they find, count or allow anything.
+    return any(kind == "roll" for kind, _ in told)
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_an_example_does_something_in_a_game(row):
+    game, place, texts = ROWS[row]
+    example = first_that_suits(find_game(game), place, texts)
+    if row.removeprefix(f"{game} ") in USELESS.get(game, ()):
+        assert example is None
+    else:
+        assert example is not None, f"none of these suits the game: {texts}"
+        assert any(does_something(game, example, seed) for seed in range(SEEDS)), example.text
+
+
+def test_an_example_that_does_nothing_would_be_caught():
+    for place, text in ("verb", '{"do": "draw", "amount": 0}'), ("amount", "0"):
+        example = first_that_suits(find_game("astral"), place, [text])
+        assert not any(does_something("astral", example, seed) for seed in range(3))
+
+
+def test_every_example_suits_some_game():
+    unused = {(place, text) for _, place, texts in ROWS.values() for text in texts}
+    for game, place, texts in ROWS.values():
+        if example := first_that_suits(find_game(game), place, texts):
+            unused.discard((place, example.text))
+    assert unused == set()
