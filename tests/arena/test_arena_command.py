@@ -84,6 +84,23 @@ def test_a_local_bot_holds_no_true_state(tmp_path):
     assert report["endings"] == {"defeat": 2}
 
 
+def test_the_random_module_differs_from_game_to_game(tmp_path):
+    text = "import random\n" + PICKS_AT_RANDOM.replace(
+        "    return", "    if question.number == 1: print(random.random())\n    return"
+    )
+    args = (write(tmp_path, "bot.py", text), "random", *QUICK, "--games=6", "--local")
+    with Results(tmp_path / arena(tmp_path, *args)["results"]) as results:
+        assert len({seat.output for game in results.games() for seat in game.seats} - {""}) == 6
+
+
+def test_a_bot_that_is_edited_in_mid_run_stops_it(tmp_path):
+    deed = "open(__file__, 'a').write('# Mended.'); sys.exit('bye')"
+    args = (write(tmp_path, "bot.py", FAILS_AS_P1.format(deed=deed)), "random", *QUICK)
+    report = arena(tmp_path, *args, "--workers=1", "--local", status=2)
+    assert "bot.py has changed" in report["error"]
+    assert "exited with status 1, and forfeits:\n    last words\n    bye" in report["said"]
+
+
 def test_a_better_bot_is_told_so_in_every_form(tmp_path):
     files = ("--html", "a.html", "--csv", "a.csv", "--games-csv", "g.csv", "--replays", "all")
     args = ("greedy", "random", *QUICK, "--games", 12, "--seed", 1, "--local", "--save", "a.db")
@@ -175,7 +192,8 @@ def test_the_sequential_test_stops_early_and_stays_stopped(tmp_path):
     assert (won["sprt"]["accepted"], lost["sprt"]["accepted"]) == ("H1", "H0")
     assert won["finished"]
     assert won["games"] == len(games(tmp_path / "won.db")) < 30
-    assert arena(tmp_path, "--resume", "won.db")["standings"] == won["standings"]
+    again = arena(tmp_path, "--resume", "won.db")
+    assert (again["standings"], "already finished" in again["said"]) == (won["standings"], True)
 
 
 def processes_in(folder):
@@ -272,6 +290,7 @@ def test_a_terminal_gets_a_progress_bar_with_the_time_left(tmp_path):
         ("greedy@kiln_rush random@kiln_rush --deck all", "would not be used"),
         ("greedy --html no/such/a.html", "cannot save"),
         ("greedy --save a --csv a", "two purposes"),
+        ("greedy --cards notes.txt --csv notes.txt", "two purposes"),
         ("greedy --save notes.txt", "not an arena's results file"),
         ("greedy --ship notes.txt", "goes with --cluster"),
         ("--report notes.txt", "not an arena's results file"),

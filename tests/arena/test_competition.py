@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import signal
+import socket
 import sys
 
 import grpc
@@ -72,8 +73,10 @@ def test_guests_play_all_their_games_over_tls_and_a_no_show_forfeits(tmp_path):
 
 def test_replays_are_withheld_until_the_end_and_a_guest_outlasts_a_restart(tmp_path):
     args = (*enter(tmp_path, HOME, AWAY), "--games", 4, "--workers", 1, "--timeout", 60)
-    with started(tmp_path, "arena", *args, *ANYWHERE) as host:
-        address = address_of(host)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"127.0.0.1:{probe.getsockname()[1]}"
+    with started(tmp_path, "arena", *args, "--listen", address) as host:
+        assert address_of(host) == address
         (result,) = sdk.play(greedy.choose, address, TOKEN)
         with sdk.Lobby(address) as lobby, pytest.raises(sdk.ClientError) as refusal:
             lobby.replay(result.code)
@@ -89,7 +92,8 @@ def test_replays_are_withheld_until_the_end_and_a_guest_outlasts_a_restart(tmp_p
             assert "withheld" in arena(tmp_path, "--report=cup.db", flag, status=2)["error"]
         host.send_signal(signal.SIGINT)
         assert "Traceback" not in host.communicate(timeout=PATIENCE)[1]
-    with client, started(tmp_path, "arena", "--resume=cup.db", "--listen", address) as host:
+    with client, started(tmp_path, "arena", "--resume=cup.db") as host:
+        assert address_of(host) == address
         assert next(iter(client)).view.hand != lost.view.hand  # It is dealt afresh.
         results = []
         for _ in range(4):

@@ -94,8 +94,8 @@ def test_the_figures_of_a_known_match(results):
     assert (a.forfeits, b.forfeits, a.choices, a.ms_per_choice) == (0, 1, 40, 2.0)
     assert (report.first_player.games, report.first_player.score) == (2, 0.25)
     assert {each.deck: each.score for each in report.decks} == {
-        "wildwood": 0.625,
-        "starfall": 0.375,
+        "wildwood": 0.75,
+        "starfall": 0.25,
     }
     assert [(each.game, each.bot, each.what) for each in report.failures] == [(1, "b", "hung")]
     assert "do not show" in wording.verdict(report)
@@ -136,7 +136,7 @@ class Tags(HTMLParser):
 
 def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
     names = ['<script src="x">', '=cmd|"x"', '" onload="x']
-    played = (game(number, 0, forfeit="<img src=x>") for number in range(1, 13))
+    played = (game(number, 0, forfeit="<img src=x>" * (number == 1)) for number in range(1, 13))
     report = report_on(results, plan_of(*names), *played)
     html = Tags(page.render(report))
     assert all(name in html.text for name in names)
@@ -167,4 +167,6 @@ def test_the_verdict_on_a_field(results, gauntlet, verdict):
     plan, strength = plan_of(*"abcd", rounds=10, gauntlet=gauntlet), [1, 2, 1, 0]
     seated = {n: plan.fixture(n).entrants for n in range(1, plan.games + 1)}
     played = (game(n, int(strength[p2] > strength[p1])) for n, (p1, p2) in seated.items())
-    assert wording.verdict(report_on(results, plan, *played)) == verdict
+    report = report_on(results, plan, *played)
+    assert wording.verdict(report) == verdict
+    assert [each.bot for each in report.standings] == [*"bacd"]

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spellstack_clients.arena.statistics import (
+    CAUTION,
     LARGEST_ELO,
     Sprt,
     elo_of,
@@ -41,7 +42,7 @@ def test_all_or_nothing_pairs_give_the_binomial_likelihood_ratio():
 
 
 def test_the_binomial_likelihood_ratio_interval_for_81_of_263():
-    rating = rate([263 - 81, 0, 0, 0, 81])
+    rating = rate([263 - 81 - CAUTION, 0, 0, 0, 81 - CAUTION])
     assert (rating.score_low, rating.score_high) == pytest.approx((0.2542, 0.3655), abs=1e-4)
 
 
@@ -58,7 +59,9 @@ def test_a_long_run_agrees_with_the_normal_approximation():
 
 def test_a_clean_sweep_has_a_finite_lower_bound():
     rating = rate([0, 0, 0, 0, 10])
-    assert rating.score_low == pytest.approx(math.exp(-1.920729 / 10), abs=1e-5)
+    best, low = 10.25 / 10.5, rating.score_low
+    deviance = 2 * (10.25 * math.log(best / low) + 0.25 * math.log((1 - best) / (1 - low)))
+    assert deviance == pytest.approx(3.8415, abs=1e-3)
     assert (rating.elo, rating.elo_high) == (LARGEST_ELO, LARGEST_ELO)
 
 
@@ -86,6 +89,13 @@ def test_equal_bots_intervals_cover_zero_about_95_times_in_100(chances, pairs):
     ratings = [rate(sample(chances, pairs, chance)) for _ in range(600)]
     covered = sum(rating.elo_low <= 0 <= rating.elo_high for rating in ratings)
     assert 0.925 <= covered / 600 <= 0.975
+
+
+@pytest.mark.parametrize(("pairs", "decisive"), [(100, 3), (100, 10), (20, 20), (10, 30)])
+def test_they_do_so_too_when_only_a_few_pairs_in_100_are_decisive(pairs, decisive):
+    chance, chances = Random(1), [decisive, 0, 2 * (100 - decisive), 0, decisive]
+    ratings = [rate(sample(chances, pairs, chance)) for _ in range(500)]
+    assert sum(rating.elo_low <= 0 <= rating.elo_high for rating in ratings) / 500 >= 0.935
 
 
 def test_the_sequential_test_has_walds_bound_and_likelihood_ratio():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import indent
 
 from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.players import NOT_JOINED
 from spellstack_clients.arena.records import Played
 from spellstack_clients.arena.running import Progress
 from spellstack_clients.cli.progress import progress_bar
@@ -50,7 +51,7 @@ class Commentary:
         if seats or game.outcome.reason == "fault":
             self.say("\n".join(account(plan, game, seats)))
         for deed in last_ones:
-            self.say(f"Game {game.number}: {deed} again. The rest are kept, and not shown.")
+            self.say(f"Game {game.number}: once more, {deed}. The rest are kept, and not shown.")
 
 
 def account(plan: Plan, game: Played, seats: Iterable[int]) -> Iterator[str]:
@@ -64,5 +65,7 @@ def account(plan: Plan, game: Played, seats: Iterable[int]) -> Iterator[str]:
         yield f"{title}: {name} (p{seat + 1}) {deed}{':' if conduct.output else '.'}"
         if conduct.output:
             yield indent(conduct.output.expandtabs(), "    ")
+        if conduct.forfeit.endswith(NOT_JOINED):
+            yield "  A command must join by gRPC. A Python file with choose() is given by itself."
     if command := plan.duel(fixture, game.seed):
         yield f"  To get this game again: {command}"

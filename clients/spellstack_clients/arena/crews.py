@@ -80,13 +80,14 @@ def _play(number: int) -> Finished:
 
 @contextmanager
 def one_server(
-    plan: Plan, workers: int, access: Access, patience: float, on_open: Callable[[str], None]
+    plan: Plan, workers: int, access: Access, patience: float, say: Callable[[str], None]
 ) -> Iterator[Crew]:
     """Guests need one address, so all games share a server. The bots have their own processes."""
     with Venue(plan, access, patience) as venue:
         with ThreadPoolExecutor(workers) as pool:
             assert venue.server
-            on_open(venue.server.address)
+            venue.on_arrival(lambda name: say(f"{name} has connected."))
+            say(f"Entrants connect to {venue.server.address}. Each is waited for {patience:g} s.")
             try:
                 yield Crew(lambda number: pool.submit(venue.play, number), lambda: workers)
             finally:

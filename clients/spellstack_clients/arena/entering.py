@@ -72,6 +72,8 @@ class Decks:
 
 def launched(name: str, bot: str, folder: Path, deck: int | None) -> Entrant:
     find_bot(bot, folder)
+    if (text := f"{name} {folder.absolute()}").encode(errors="replace").decode() != text:
+        raise SetupError(f"the name or the folder of {name!a} is not UTF-8")
     return Entrant(name, bot, str(folder.absolute()), fingerprint(bot, folder), deck=deck)
 
 

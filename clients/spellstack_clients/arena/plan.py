@@ -28,6 +28,17 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     deck: int | None = None  # Its own, which goes with it from seat to seat.
 
 
+class Door(Struct, frozen=True):
+    """Where guests connect. A run that is resumed must be found where it was."""
+
+    listen: str
+    tls_cert: str | None
+    tls_key: str | None
+    insecure: bool
+    wait: float | None  # None is for ever.
+    has_key: bool
+
+
 class Fixture(NamedTuple):
     """One game. `entrants` and `decks` have an index for each seat."""
 
@@ -55,6 +66,12 @@ class Plan(Struct, frozen=True, dict=True):
     # As they were typed, for the command that repeats a game:
     flags: tuple[str, ...] = ()
     deck_arguments: tuple[str, ...] = ()
+    door: Door | None = None
+
+    def __post_init__(self) -> None:
+        own = [entrant.deck for entrant in self.entrants if entrant.deck is not None]
+        if not self.pool or not all(0 <= deck < len(self.decks) for deck in (*self.pool, *own)):
+            raise ValueError("it names a deck that it does not hold")
 
     @property
     def game(self) -> str:

@@ -20,6 +20,7 @@ from spellstack_clients.launching.processes import (
 from spellstack_clients.launching.resident import Failed, Resident
 from spellstack_clients.sdk import Server
 
+NOT_JOINED = "before it joined"
 LOAD_SECONDS = 120.0  # For a Python bot's imports, and any model that it reads.
 
 
@@ -42,7 +43,7 @@ class PythonPlayer:
         self._bot = bot
         self._variables = server.environment() if server else {}
         self._resident: Resident | None = None
-        self._is_ready = False
+        self.is_ready = False
         self._is_seated = False
         self._trouble = ""
 
@@ -54,14 +55,14 @@ class PythonPlayer:
     def load(self) -> bool:
         """Before the game, so that loading is on no clock."""
         try:
-            self._is_ready = self._is_ready or self.start().receive(LOAD_SECONDS) == READY
-            self._trouble = "" if self._is_ready else f"had not loaded after {LOAD_SECONDS:g} s"
+            self.is_ready = self.is_ready or self.start().receive(LOAD_SECONDS) == READY
+            self._trouble = "" if self.is_ready else f"had not loaded after {LOAD_SECONDS:g} s"
         except Failed as failure:
             self._trouble = f"{failure} as it loaded"
-        return self._is_ready
+        return self.is_ready
 
     def sit(self, table: Table, seat: int, token: str) -> None:
-        self._is_seated = self._is_ready
+        self._is_seated = self.is_ready
         self.start().send(SEAT + token.encode())
 
     def trouble(self) -> str:
@@ -77,12 +78,13 @@ class PythonPlayer:
             self._resident.show_stack()
         return self.stop()
 
-    def fail(self, deed: str) -> None:
+    def fail(self, deed: str, why: str = "") -> None:
         self._trouble = deed
+        self.start().output.add(why)
 
     def stop(self) -> str:
         resident, self._resident = self._resident, None
-        self._is_ready = self._is_seated = False
+        self.is_ready = self._is_seated = False
         return resident.stop() if resident else ""
 
     def _listen(self, seconds: float) -> None:
@@ -116,7 +118,7 @@ class CommandPlayer:
     def trouble(self) -> str:
         if self._process and not self._seat.listener:
             if ending := self._process.ending():
-                return ending if self._seat.name else f"{ending} before it joined"
+                return ending if self._seat.name else f"{ending} {NOT_JOINED}"
             if not self._seat.name and time.monotonic() > self._deadline:
                 return f"had not joined after {self._seconds:g} s"
         return self._trouble

@@ -1,10 +1,10 @@
 """What is kept of one game. This is a lasting format: see `results.VERSION`."""
 
 import zlib
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from spellstack import Outcome, Setup
@@ -18,6 +18,7 @@ class Conduct(Struct, frozen=True, omit_defaults=True):
     seconds: float = 0.0  # Over all of them.
     forfeit: str = ""  # What it did, if it forfeited.
     output: str = ""
+    conceded: bool = False  # Of its own accord.
 
 
 class Played(Struct, frozen=True):
@@ -27,7 +28,7 @@ class Played(Struct, frozen=True):
     first: int | None  # The seat that took the first turn, if the game got so far.
     turns: int
     digest: str
-    seats: tuple[Conduct, ...]
+    seats: Annotated[tuple[Conduct, ...], Meta(min_length=2)]
 
 
 class Finished(NamedTuple):

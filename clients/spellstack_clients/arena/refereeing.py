@@ -112,8 +112,8 @@ class _Line:
         except Failed as failure:
             self._player.fail(str(failure))
             return str(failure)
-        except (Refused, DecodeError):
-            self._player.fail(ILLEGAL)
+        except (Refused, DecodeError) as error:
+            self._player.fail(ILLEGAL, f"the server refused: {error}")
             return ILLEGAL
         return ""
 

@@ -9,7 +9,7 @@ from spellstack_clients.arena.standings import Report
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 STANDING = (
-    *("bot", "deck", "games", "wins", "draws", "losses", "forfeits"),
+    *("bot", "deck", "games", "wins", "draws", "losses", "forfeits", "concessions"),
     *("score", "score_low", "score_high", "elo", "elo_low", "elo_high", "choices", "ms_per_choice"),
 )
 

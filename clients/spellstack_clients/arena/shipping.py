@@ -36,7 +36,14 @@ def wrap(plan: Plan, extras: Sequence[Path]) -> Parcel:
             limit = f"{MOST_BYTES // 2**20} MiB"
             raise SetupError(f"with {path}, the files to ship pass the limit of {limit}")
         files[os.path.abspath(path)] = read(path), path.stat().st_mode & 0o700 | 0o600  # noqa: PTH100
-    return Parcel(plan, files)
+    return Parcel(replace(plan, entrants=tuple(map(_resolved, plan.entrants))), files)
+
+
+def _resolved(entrant: Entrant) -> Entrant:
+    if not entrant.fingerprint:
+        return entrant
+    file = Path(entrant.folder, entrant.bot).resolve()
+    return replace(entrant, bot=os.path.relpath(file, entrant.folder))
 
 
 def _with_contents(paths: Sequence[Path], extras: Sequence[Path]) -> Iterator[Path]:
@@ -56,7 +63,4 @@ def _under(root: Path, path: str) -> Path:
 
 def _move(entrant: Entrant, root: Path) -> Entrant:
     (folder := _under(root, entrant.folder)).mkdir(parents=True, exist_ok=True)
-    bot = entrant.bot
-    if entrant.fingerprint:
-        bot = os.path.relpath(Path(entrant.folder, bot), entrant.folder)
-    return replace(entrant, bot=bot, folder=str(folder))
+    return replace(entrant, folder=str(folder))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spellstack import SetupError
+from spellstack_clients.arena.plan import Entrant
 
 
 def python_files(bot: str, folder: Path) -> list[Path]:
@@ -13,7 +14,7 @@ def python_files(bot: str, folder: Path) -> list[Path]:
     main = folder / bot
     if not (bot.endswith(".py") and main.is_file()):
         return []
-    home, found = main.resolve().parent, [main]
+    home, found = main.resolve().parent, [main.resolve()]
     for file in found:
         for name in _imports(file):
             for module in [home / f"{name}.py", *sorted((home / name).rglob("*.py"))]:
@@ -25,6 +26,14 @@ def python_files(bot: str, folder: Path) -> list[Path]:
 def fingerprint(bot: str, folder: Path) -> str:
     digests = [hashlib.sha256(read(file)).digest() for file in python_files(bot, folder)]
     return hashlib.sha256(b"".join(digests)).hexdigest()[:16] if digests else ""
+
+
+def check_unchanged(entrant: Entrant) -> None:
+    if entrant.fingerprint != fingerprint(entrant.bot, Path(entrant.folder)):
+        raise SetupError(
+            f"{entrant.name} has changed or gone since this run began, and its results would be "
+            "a mixture: put it back to resume, or start a new run in another file"
+        )
 
 
 def read(file: Path) -> bytes:

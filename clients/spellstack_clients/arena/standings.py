@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.plan import Fixture, Plan
 from spellstack_clients.arena.records import Played, half_points
 from spellstack_clients.arena.results import Results
 from spellstack_clients.arena.statistics import Rating, Sprt, rate
@@ -31,6 +31,7 @@ class Standing(Record, frozen=True):
     bot: str
     deck: str | None
     forfeits: int
+    concessions: int
     choices: int
     ms_per_choice: float | None
 
@@ -115,10 +116,10 @@ class _Tally:
         self.matches: defaultdict[tuple[int, int], Count] = defaultdict(Count)
         self.decks: defaultdict[int, Count] = defaultdict(Count)
         self.first_player = Count()
-        self.choices, self.forfeits = Counter[int](), Counter[int]()
+        self.choices, self.forfeits, self.concessions = (Counter[int]() for _ in range(3))
         self.seconds = [0.0] * len(plan.entrants)
         self.endings = Counter[str]()
-        self.turns = 0
+        self.turns = self.played_out = 0
         self.failures: list[Failure] = []
         self.curve: list[list[int]] = []
         self._stride = 1
@@ -129,23 +130,30 @@ class _Tally:
         for us, them, seats in ((one, other, (0, 1)), (other, one, (1, 0))):
             self.entrants[us].add(pair, seats)
             self.matches[us, them].add(pair, seats)
-        decks = fixtures[0].decks
-        if decks == fixtures[1].decks and decks[0] != decks[1]:
-            for seat in (0, 1):
-                self.decks[decks[seat]].add(pair, (seat, seat))
-        self.first_player.add_for_the_starter(pair)
+        if not any(conduct.forfeit for game in pair for conduct in game.seats):
+            self._note_luck(pair, fixtures)
         for game, fixture in zip(pair, fixtures, strict=True):
             self._note_conduct(game, fixture.entrants)
         if one == 0:
             self._extend_curve()
 
+    def _note_luck(self, pair: tuple[Played, Played], fixtures: list[Fixture]) -> None:
+        """What a pair that was played out says of the game, rather than of the bots."""
+        decks = fixtures[0].decks
+        if decks == fixtures[1].decks and decks[0] != decks[1]:
+            for seat in (0, 1):
+                self.decks[decks[seat]].add(pair, (seat, seat))
+        self.first_player.add_for_the_starter(pair)
+        self.turns += sum(game.turns for game in pair)
+        self.played_out += len(pair)
+
     def _note_conduct(self, game: Played, entrants: tuple[int, ...]) -> None:
-        self.turns += game.turns
         self.endings[game.outcome.reason] += 1
         for entrant, conduct in zip(entrants, game.seats, strict=True):
             self.choices[entrant] += conduct.choices
             self.seconds[entrant] += conduct.seconds
             self.forfeits[entrant] += bool(conduct.forfeit)
+            self.concessions[entrant] += conduct.conceded
         if len(self.failures) < MOST_FAILURES:
             self.failures += _failures(self.plan, game)
 
@@ -162,6 +170,7 @@ class _Tally:
             bot=entrant.name,
             deck=None if entrant.deck is None else self.plan.deck_id(entrant.deck),
             forfeits=self.forfeits[index],
+            concessions=self.concessions[index],
             choices=choices,
             ms_per_choice=round(1000 * self.seconds[index] / choices, 3) if choices else None,
         )
@@ -191,6 +200,11 @@ def report(results: Results) -> Report:
         DeckRecord(**asdict(count.record()), deck=plan.deck_id(deck))
         for deck, count in tally.decks.items()
     ]
+
+    def rank(each: Standing) -> float:
+        """In a gauntlet the first bot is the others' yardstick, so it stands at their 50%."""
+        return 0.5 if plan.gauntlet and each.bot == names[0] else each.score
+
     return Report(
         arena=FORMAT,
         engine=plan.engine,
@@ -202,7 +216,7 @@ def report(results: Results) -> Report:
         planned=plan.games,
         finished=games == plan.games or bool(test and test.accepted),
         entrants=names,
-        standings=sorted(map(tally.standing, range(len(names))), key=lambda each: -each.score),
+        standings=sorted(map(tally.standing, range(len(names))), key=rank, reverse=True),
         matches=[
             Match(**asdict(count.record()), bot=names[us], opponent=names[them])
             for (us, them), count in sorted(tally.matches.items())
@@ -210,7 +224,7 @@ def report(results: Results) -> Report:
         first_player=tally.first_player.record(),
         decks=sorted(decks, key=lambda each: -each.score),
         sprt=test,
-        mean_turns=round(tally.turns / games, 2) if games else None,
+        mean_turns=round(tally.turns / tally.played_out, 2) if tally.played_out else None,
         endings=dict(tally.endings.most_common()),
         failures=tally.failures[:MOST_FAILURES],
         curve=[Point(**asdict(rate(each)), games=2 * sum(each)) for each in curve],

@@ -16,8 +16,11 @@ from msgspec import Struct
 EVIDENCE_95 = NormalDist().inv_cdf(0.975) ** 2 / 2
 LARGEST_ELO = 1200.0  # A score of 99.9%. JSON has no infinity.
 HALVINGS = 32
+# Of a pair, at each end of the scale, for an interval. Between near twins only a few pairs are
+# decisive, and without this the intervals would then miss twice as often as they should.
+CAUTION = 0.25
 
-Counts = Sequence[int]  # How many pairs had each score, in even steps from 0 to 1.
+Counts = Sequence[float]  # How many pairs had each score, in even steps from 0 to 1.
 
 
 class Rating(Struct, frozen=True):
@@ -54,17 +57,20 @@ def evidence_against(counts: Counts, score: float) -> float:
 
 
 def rate(counts: Counts) -> Rating:
-    pairs = sum(counts)
-    points = sum(n * step for step, n in enumerate(counts)) / (len(counts) - 1)
-    score = points / pairs if pairs else 0.5
+    wary = [counts[0] + CAUTION, *counts[1:-1], counts[-1] + CAUTION]
+    score = _mean(counts if any(counts) else wary)
     low, high = (
-        _boundary(lambda each: evidence_against(counts, each) < EVIDENCE_95, score, end)
-        if pairs and score != end
+        _boundary(lambda each: evidence_against(wary, each) < EVIDENCE_95, _mean(wary), end)
+        if any(counts) and score != end
         else end
         for end in (0.0, 1.0)
     )
     scores = (score, low, high)
     return Rating(*(round(s, 6) for s in scores), *(round(elo_of(s), 2) + 0.0 for s in scores))
+
+
+def _mean(counts: Counts) -> float:
+    return sum(n * step for step, n in enumerate(counts)) / (len(counts) - 1) / sum(counts)
 
 
 def _boundary(holds: Callable[[float], bool], inside: float, outside: float) -> float:

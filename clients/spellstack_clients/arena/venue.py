@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Self, TypeVar, cast
 
@@ -23,6 +23,7 @@ from spellstack_clients.arena import refereeing
 from spellstack_clients.arena.plan import Fixture, Plan
 from spellstack_clients.arena.players import CommandPlayer, GuestPlayer, Player, PythonPlayer
 from spellstack_clients.arena.records import Conduct, Finished, Played
+from spellstack_clients.arena.sources import check_unchanged
 from spellstack_clients.launching.processes import find_bot
 from spellstack_clients.sdk import Server
 
@@ -30,7 +31,7 @@ T = TypeVar("T")
 
 # As in a duel, so that a duel repeats a game. A few endings are kept for a bot that reconnects.
 LIMITS = Limits(seating_seconds=math.inf, rate=math.inf, events=2**62, replays=16)
-IDLE_PROCESSES = 8  # More are stopped, or a large field would fill the memory.
+IDLE_PROCESSES = 16  # More are stopped, or a large field would fill the memory.
 GAMES_KEPT = 128  # Compiled, one for each way of seating the decks.
 PARTING_SECONDS = 5.0  # For guests to hear that there are no more games.
 
@@ -73,6 +74,12 @@ class Venue:
         while self._idle:
             self._idle.pop()[1].stop()
         self._held.close()
+
+    def on_arrival(self, observe: Callable[[str], None]) -> None:
+        """It gets each guest's name, when they first connect."""
+        for entrant in self._plan.entrants:
+            if guest := self._hall.guests.get(entrant.key):
+                guest.on_first_arrival = partial(observe, entrant.name)
 
     def dismiss_guests(self) -> None:
         guests, start = self._hall.guests.values(), time.monotonic()
@@ -130,7 +137,9 @@ class Venue:
     def _load(self, fixture: Fixture, players: Sequence[Player]) -> None:
         """A bot that has never loaded is a mistake in the arguments, but in a competition."""
         pythons = _pythons(fixture, players)
-        for _, player in pythons:
+        for index, player in pythons:
+            if not player.is_ready:
+                check_unchanged(self._plan.entrants[index])
             player.start()  # They load side by side.
         for index, player in pythons:
             if player.load():
@@ -165,7 +174,13 @@ def _played(
 ) -> Played:
     first = next((entry.event.seat for entry in replay.events if entry.event.kind == "turn"), None)
     seats = tuple(
-        Conduct(seat.answers, round(seat.seconds_spent, 6), forfeits.get(at, ""), outputs[at])
+        Conduct(
+            choices=seat.answers,
+            seconds=round(seat.seconds_spent, 6),
+            forfeit=forfeits.get(at, ""),
+            output=outputs[at],
+            conceded=seat.conceded and at not in forfeits,
+        )
         for at, seat in enumerate(table.seats)
     )
     return Played(number, replay.seed, replay.outcome, first, replay.turns, replay.digest, seats)

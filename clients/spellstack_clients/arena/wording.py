@@ -50,7 +50,7 @@ def verdict(report: Report) -> str:
         return f"{match.bot} is {word} than {match.opponent}: {figures}."
     return (
         f"These games do not show that {match.bot} is better or worse than {match.opponent}: "
-        f"{figures}. Four times as many would halve that range."
+        f"{figures}. More games would narrow that range."
     )
 
 
@@ -82,11 +82,19 @@ def facts(report: Report) -> Iterator[str]:
             f"The first player scores {first.score:.1%} ({score_range(first)}), "
             f"or {elo(first.elo)} Elo."
         )
-    if report.games:
-        endings = ", ".join(f"{reason} {count:,}" for reason, count in report.endings.items())
-        yield f"A game lasts {report.mean_turns:.1f} turns on average. Endings: {endings}."
-    if forfeits := sum(each.forfeits for each in report.standings):
-        yield f"The scores include {many(forfeits, 'forfeit')}."
+    if report.mean_turns is not None:
+        yield f"A game lasts {report.mean_turns:.1f} turns on average."
+    for each in report.standings:
+        for deed, games in (("forfeited", each.forfeits), ("conceded", each.concessions)):
+            if games:
+                doubt = ", so this says little of its play" * (2 * games >= each.games)
+                yield f"{each.bot} {deed} {games:,} of its {each.games:,} games{doubt}."
+    for reason, what in (("limit", "ended by a limit"), ("fault", "broke the engine")):
+        if games := report.endings.get(reason, 0):
+            yield f"{many(games, 'game')} {what}, and counted as drawn."
+    if report.gauntlet and len(report.entrants) > 2:
+        bot = report.entrants[0]
+        yield f"The figures of {bot} are against all the others, and theirs against it alone."
 
 
 def lines(report: Report) -> Iterator[str]:

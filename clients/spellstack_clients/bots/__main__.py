@@ -3,7 +3,7 @@
 
 import sys
 
-from spellstack_clients.bots.loading import explain, load
+from spellstack_clients.bots.loading import explain, load, repeatable
 from spellstack_clients.sdk import play
 
 bot, *descriptor = sys.argv[1:]
@@ -13,7 +13,7 @@ if descriptor:
 
     reside(bot, int(descriptor[0]))
 try:
-    play(load(bot))
+    play(repeatable(load(bot)))
 except Exception as error:
     explain(bot, error)
     sys.exit(1)

@@ -5,12 +5,13 @@ import random
 import sys
 import traceback
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
 from spellstack_clients.bots import built_in
 from spellstack_clients.cli.terminal import warn
-from spellstack_clients.sdk import Choose, ClientError
+from spellstack_clients.sdk import Choose, ClientError, Option, Question
 
 MODULE_NAME = "spellstack_bot"
 OUR_MODULES = (
@@ -23,18 +24,41 @@ OUR_MODULES = (
 
 
 def load(bot: str, seed: int = 0) -> Choose:
-    random.seed(seed)  # So that a game repeats even if the bot forgets to use question.random.
+    random.seed(seed)
     if ours := built_in(bot):
         name, settings = ours
         return partial(importlib.import_module(f"{__package__}.{name}").choose, **settings)
+    # Under its own name, if that is free, a process that it spawns can import it.
+    name = Path(bot).resolve().stem
+    is_free = name.isidentifier() and name not in sys.modules and not _is_installed(name, bot)
     sys.path.insert(0, str(Path(bot).resolve().parent))  # For the modules beside it.
-    module = sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)
+    module = ModuleType(name if is_free else MODULE_NAME)
+    sys.modules[module.__name__] = module
     module.__file__ = bot
     exec(compile(Path(bot).read_bytes(), bot, "exec"), vars(module))
     choose: Choose | None = getattr(module, "choose", None)
     if not callable(choose):
         raise ClientError("a bot's file must define a function choose(question)")
     return choose
+
+
+def _is_installed(name: str, bot: str) -> bool:
+    spec = find_spec(name)
+    return spec is not None and Path(spec.origin or "").resolve() != Path(bot).resolve()
+
+
+def repeatable(choose: Choose) -> Choose:
+    """For one game at a time: the `random` module repeats with it, and differs between games."""
+    game: random.Random | None = None
+
+    def seeded(question: Question) -> Option:
+        nonlocal game
+        if question.random is not game:
+            game = question.random
+            random.seed(f"the module {question.view!r}")
+        return choose(question)
+
+    return seeded
 
 
 def explain(bot: str, error: BaseException) -> None:

@@ -6,13 +6,12 @@ have brought. So it holds only its own view, and plays the same both ways.
 
 import faulthandler
 import os
-import random
 import signal
 import sys
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
-from spellstack_clients.bots.loading import explain, load
+from spellstack_clients.bots.loading import explain, load, repeatable
 from spellstack_clients.sdk import Choose, Client, Question, decode
 from spellstack_clients.sdk.client import BadAnswer, command_for
 from spellstack_clients.sdk.following import Follower
@@ -37,7 +36,11 @@ def reside(bot: str, descriptor: int) -> NoReturn:
     faulthandler.enable(all_threads=False)
     faulthandler.register(SHOW_STACK, all_threads=False, chain=True)
     try:
-        _Resident(load(bot), line).run()
+        _Resident(repeatable(load(bot)), line).run()
+    except SystemExit as leaving:
+        if not isinstance(leaving.code, int | None):
+            print(leaving.code, file=sys.stderr)
+        os._exit(leaving.code or 0 if isinstance(leaving.code, int | None) else 1)
     except Exception as error:
         explain(bot, error)
         is_illegal = isinstance(error, BadAnswer)
@@ -52,8 +55,6 @@ class _Resident:
         self._choose = choose
         self._line = line
         self._client: Client | None = None
-        # Each game starts from this, as a duel's does, whatever was played here before.
-        self._chance = random.getstate()
 
     def run(self) -> NoReturn:
         self._line.send_bytes(READY)
@@ -62,7 +63,6 @@ class _Resident:
             self._line.send_bytes((self._sit if message[:1] == SEAT else self._answer)(message[1:]))
 
     def _sit(self, token: bytes) -> bytes:
-        random.setstate(self._chance)
         self._client = self._client or Client()
         self._client.join(token.decode())
         list(results(self._choose, self._client))
@@ -71,7 +71,6 @@ class _Resident:
     def _answer(self, notices: bytes) -> bytes:
         for notice in decode.notices(notices):
             if notice.joined:
-                random.setstate(self._chance)
                 self._follower = Follower(0, Join(), self._fetch_sample)
                 self._follower.arrive(notice.joined)
             elif notice.update:

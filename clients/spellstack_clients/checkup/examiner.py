@@ -69,11 +69,13 @@ class _Sitting:
             problem = forfeits.get(trial.seat, "")
         finally:
             output = player.rise(forfeited=bool(problem))
-        notes = [f"The server refused: {refusal}" for refusal in self._refusals]
+        faults = [refusal for refusal in self._refusals if refusal.reason not in HARMLESS]
+        told = self._refusals if problem.startswith("gave no answer") else faults
+        notes = [f"The server refused: {refusal}" for refusal in told]
         if table.seats[trial.seat].conceded:
             problem = problem or "conceded, and did not answer"
             notes += [self._question] * bool(self._question) + [AFTER_CUT] * self._was_cut
-        elif any(refusal.reason not in HARMLESS for refusal in self._refusals):
+        elif faults:
             problem = "sent a command that was refused"
         elif isinstance(player, CommandPlayer):
             problem = _parting(player.ending)

@@ -1,6 +1,7 @@
 """`spellstack arena`: many games between bots, with statistics."""
 
 import argparse
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +14,8 @@ from spellstack import SetupError
 from spellstack.workbench import replay as replays
 from spellstack_clients.arena import sheets, standings, wording
 from spellstack_clients.arena.plan import Plan
-from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.results import Results, is_database
+from spellstack_clients.arena.running import Progress
 from spellstack_clients.cli import arena_plan, common, workers
 from spellstack_clients.cli.listening import add_access_arguments
 from spellstack_clients.cli.terminal import print_json, say, warn
@@ -40,9 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     guests.add_argument(
         "--wait",
         type=common.seconds,
-        default=60.0,
         metavar="SECONDS",
-        help="one who is away for longer forfeits (default: %(default)g)",
+        help=f"one who is away for longer forfeits (default: {arena_plan.WAIT:g})",
     )
     add_access_arguments(guests)
 
@@ -57,13 +58,12 @@ def run(args: argparse.Namespace) -> int:
             if not _play(plan, results, args):
                 return 1
         report = standings.report(results)
+        _export(report, results, args)
         if args.json:
-            _export(report, results, args)
             print_json(msgspec.to_builtins(report) | {"results": str(results.path)})
         else:
             for line in (*wording.lines(report), f"The games are in {results.path}"):
                 say(line)
-            _export(report, results, args)
     return int("fault" in report.endings)
 
 
@@ -72,7 +72,15 @@ def _check(args: argparse.Namespace) -> None:
         arena_plan.refuse_changes(args, may_extend=bool(args.resume))
     workers.check(args)
     stores = [args.save, args.resume, args.report, args.entrants]
-    common.check_outputs([args.html, args.csv, args.games_csv], stores)
+    words = [
+        *args.cards,
+        *args.deck,
+        *(word for bot in args.bots for word in re.split("[@ ]", bot)),
+    ]
+    outputs = [args.html, args.csv, args.games_csv]
+    common.check_outputs(outputs, [*stores, *map(Path, words)])
+    for path in filter(is_database, filter(None, outputs)):
+        raise SetupError(f"{path} is a database, perhaps of another run, and is not written over")
     if args.replays:
         common.make_folder(args.replays)
 
@@ -108,20 +116,26 @@ def _new_file() -> Path:
 
 
 def _play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
+    if not plan.has_guests and (args.wait or args.listen != common.DEFAULT_ADDRESS):
+        warn("No entrant has a token, so nothing listens for one or waits.")
+    if Progress(plan, results).is_over:
+        warn(
+            f"{results.path} is already finished, so nothing is played. A new run needs a new file."
+        )
     is_over = False
     try:
         is_over = workers.play(plan, results, args)
     finally:
         if not is_over and (games := results.count()):
-            command = shlex.join(["spellstack", "arena", "--resume", str(results.path)])
+            where = [f"--cluster={args.cluster}"] * bool(args.cluster)
+            where += [f"--ship={path}" for path in args.ship]
+            command = shlex.join(["spellstack", "arena", "--resume", str(results.path), *where])
             warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {command}")
     return is_over
 
 
 def _export(report: standings.Report, results: Results, args: argparse.Namespace) -> None:
     plan = results.plan()
-    if args.games_csv or args.replays:
-        results.check_released(plan)
     with common.saving():
         if args.html:
             from spellstack_clients.arena.page import render
@@ -129,6 +143,8 @@ def _export(report: standings.Report, results: Results, args: argparse.Namespace
             args.html.write_text(render(report), encoding="utf-8")
         if args.csv:
             sheets.write(args.csv, sheets.standings(report))
+        if args.games_csv or args.replays:
+            results.check_released(plan)
         if args.games_csv:
             sheets.write(args.games_csv, sheets.games(results))
         for game in results.games() if args.replays else ():

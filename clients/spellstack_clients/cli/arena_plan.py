@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,17 +12,20 @@ import spellstack
 from spellstack import SetupError
 from spellstack.server.library import DEFAULT_GAME
 from spellstack_clients.arena import entering
-from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.plan import Door, Plan
 from spellstack_clients.arena.roster import read_entrants
-from spellstack_clients.arena.sources import fingerprint
+from spellstack_clients.arena.sources import check_unchanged
 from spellstack_clients.arena.statistics import LARGEST_ELO, Sprt
 from spellstack_clients.cli import common
+from spellstack_clients.cli.listening import read_access
 from spellstack_clients.cli.terminal import warn
 from spellstack_clients.launching.processes import find_bot
+from spellstack_clients.sdk.connection import KEY_VARIABLE
 
 GAMES = 200
 SPRT_GAMES = 20_000
 TIMEOUT = 10.0
+WAIT = 60.0
 DECK_HELP = (
     "a deck or deck file, or 'all' (repeatable): the bots take turns with every two of them, "
     "and a single bot enters once with each"
@@ -119,7 +123,7 @@ def settle(stored: Plan | None, asked: Plan | None, args: argparse.Namespace, pa
     plan = stored or asked
     assert plan
     if stored:
-        _check_unchanged(stored, path)
+        _check_bots(stored)
         rounds = asked.rounds if asked else _rounds(args.games) if args.games else stored.rounds
         if args.games and rounds < stored.rounds:
             raise SetupError(f"{path} is a run of {2 * stored.rounds} games, and cannot be cut")
@@ -136,16 +140,29 @@ def settle(stored: Plan | None, asked: Plan | None, args: argparse.Namespace, pa
     for entrant in plan.entrants if plan.local else ():
         if not (entrant.bot and find_bot(entrant.bot, Path(entrant.folder)).is_python):
             raise SetupError(f"--local is for Python files and built-in bots, not {entrant.name}")
-    return plan
+    return replace(plan, door=_door(plan.door, args)) if plan.has_guests else plan
 
 
-def _check_unchanged(plan: Plan, path: Path) -> None:
+def _door(stored: Door | None, args: argparse.Namespace) -> Door:
+    """Fills in `args` from the run that is resumed, where they say nothing."""
+    if stored:
+        args.listen = stored.listen if args.listen == common.DEFAULT_ADDRESS else args.listen
+        args.wait = args.wait or stored.wait or math.inf
+        args.insecure |= stored.insecure
+        if stored.tls_cert and stored.tls_key and not (args.tls_cert or args.tls_key):
+            args.tls_cert, args.tls_key = Path(stored.tls_cert), Path(stored.tls_key)
+    args.wait = args.wait or WAIT
+    if stored and stored.has_key and not (args.join_key or os.environ.get(KEY_VARIABLE)):
+        raise SetupError("this competition has a --join-key, which is not stored: give it again")
+    access = read_access(args)
+    cert, key = (str(path.absolute()) for path in access.tls) if access.tls else (None, None)
+    wait = args.wait if args.wait < math.inf else None
+    return Door(access.listen, cert, key, access.insecure, wait, bool(access.join_key))
+
+
+def _check_bots(plan: Plan) -> None:
     for entrant in plan.entrants:
-        if entrant.fingerprint != fingerprint(entrant.bot, Path(entrant.folder)):
-            raise SetupError(
-                f"{entrant.name} has changed or gone since {path} was begun, and its results "
-                "would be a mixture: start a new run in another file, or see --report"
-            )
+        check_unchanged(entrant)
     if plan.engine != spellstack.__version__:
         warn(f"Spellstack {plan.engine} began this run, and its rules may differ from ours.")
 

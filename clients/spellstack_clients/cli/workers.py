@@ -48,7 +48,7 @@ def play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
         with closing(Commentary(progress)) as commentary, _crew(plan, args, commentary.say) as crew:
             running.run(progress, crew, commentary.observe)
     except (BrokenExecutor, CancelledError, OSError, crews.Lost) as error:
-        warn(why := f"The run is broken off: {str(error) or 'its workers have gone'}")
+        warn(why := f"The run is broken off: {str(error) or 'the scheduler has gone'}")
         if args.json:
             print_json({"error": why})
     return progress.is_over
@@ -61,11 +61,7 @@ def _crew(
     if plan.has_guests:
         if args.cluster:
             raise SetupError("entrants with a token need one server, so --cluster cannot be used")
-
-        def announce(address: str) -> None:
-            say(f"Entrants connect to {address}. Each is waited for {args.wait:g} s.")
-
-        return crews.one_server(plan, workers, read_access(args), args.wait, announce)
+        return crews.one_server(plan, workers, read_access(args), args.wait, say)
     if args.cluster:
         from spellstack_clients.arena.cluster import cluster
 

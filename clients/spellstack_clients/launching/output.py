@@ -31,6 +31,11 @@ class Output:
         gap = f"\n[{dropped:,} bytes left out]\n".encode() if dropped else b""
         return (kept[:HEAD_BYTES] + gap + kept[HEAD_BYTES:]).decode(errors="replace").rstrip()
 
+    def add(self, text: str) -> None:
+        self._drain()
+        with self._lock:
+            self._kept += text.encode()
+
     def close(self) -> None:
         os.close(self.inlet)
 

@@ -1,5 +1,6 @@
 """Players who hold a lasting token, which opens each of their seats in turn."""
 
+from collections.abc import Callable
 from time import monotonic
 from typing import Protocol
 
@@ -21,12 +22,16 @@ class Guest:
         self.visitor: Visitor | None = None  # The client that waits for the next.
         self.last_seen = monotonic()
         self.knows_it_is_over = False
+        self.on_first_arrival: Callable[[], None] | None = None
         self._is_dismissed = False
 
     def arrive(self, visitor: Visitor) -> None:
         if self.visitor:
             self.visitor.refuse(Refused(Reason.DROPPED, "the same token was used again"))
         self.visitor = visitor
+        if greet := self.on_first_arrival:
+            self.on_first_arrival = None
+            greet()
         self._attend()
 
     def depart(self, visitor: Visitor) -> None:

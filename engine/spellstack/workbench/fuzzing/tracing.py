@@ -44,6 +44,7 @@ class Trace:
         self.fault: Exception | None = None
         self.met_play_limit = False
         self._focus, self._eagerness, self._chance = focus, eagerness, Random(seed)
+        self._main_step = game._definition.main_step
         try:
             self._play()
         except Exception as error:
@@ -78,8 +79,9 @@ class Trace:
             return self._chance.choice(options)
         meanings = [state.option(option) for option in options]
         used = [each.card if each.verb in USING else None for each in meanings]
-        if state.seat == self._world.active and not self._world.stack:
-            hand = self._world.cards(cast(CardRules, self._world.rules).hand, self._world.active)
+        world = self._world
+        if world.step.name == self._main_step and state.seat == world.active and not world.stack:
+            hand = world.cards(cast(CardRules, world.rules).hand, world.active)
             for card in [obj.card.id for obj in hand if obj.card.id in self._focus]:
                 self.obstacles[card, state.why_not(card) or ""] += card not in used
         weights = [self._eagerness if card in self._focus else 1 for card in used]
