@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from spellstack import CardFileError, SpellstackError
+from spellstack.cardfile.decklist import is_plain_list
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.effects import shapes
@@ -90,8 +91,8 @@ def _entrant(raw: dict[str, Any], folder: Path, decks: Decks, earlier: list[Entr
 def _deck(deck: str, folder: Path, decks: Decks) -> int:
     if "." not in deck and "/" not in deck:
         return decks.number(deck)
-    file = CardFile.read(folder / deck)
-    if any([*file.entries("cards"), *file.entries("keywords")]):
+    file = None if is_plain_list(folder / deck) else CardFile.read(folder / deck)
+    if file and any([*file.entries("cards"), *file.entries("keywords")]):
         why = f"{deck} defines cards, and an entrant may not: the organiser adds any with --cards"
         raise CardError(("deck",), why)
     return decks.number(str(folder / deck))

@@ -21,7 +21,7 @@ def read_deck(raw: Any, sections: Mapping[str, bool], card_ids: Mapping[str, str
     faults: list[CardError] = []
     for section in [name for name in sections if name in raw]:
         held: Counter[str] = Counter()
-        for place, word, count in _lines(raw[section], (section,)):
+        for place, word, count in lines_of(raw[section], (section,)):
             if normal(word) not in card_ids:
                 faults.append(CardError(place, unknown("card", word, card_ids)))
             elif type(count) is not int or not 0 <= count <= MAX_COUNT:
@@ -35,7 +35,7 @@ def read_deck(raw: Any, sections: Mapping[str, bool], card_ids: Mapping[str, str
     return Deck(normal(raw["id"]), raw.get("name", raw["id"]), counts, raw.get("about", ""))
 
 
-def _lines(section: Any, path: Path) -> list[tuple[Path, str, Any]]:
+def lines_of(section: Any, path: Path) -> list[tuple[Path, str, Any]]:
     """The place, card and count of each entry."""
     if isinstance(section, str):
         return [(path, section, 1)]

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.deckjudge import Judge
+from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.files import FORMAT, CardFile, Paths, find_files
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError, Problem
@@ -49,31 +51,46 @@ def add_files(definition: Definition, catalogue: Catalogue, paths: Paths) -> Cat
 def choose_decks(
     definition: Definition, cards: Paths, decks: Sequence[str | PathLike[str]]
 ) -> tuple[Catalogue, list[Deck]]:
-    """A deck is an id, or a file that holds one deck and perhaps its cards."""
+    """A deck is an id, a plain list, or a card file that holds one deck and perhaps its cards."""
     paths = find_files(cards)
-    wanted: list[str] = []
+    wanted: list[str | Path] = []
     for deck in decks:
-        if isinstance(deck, str) and not _is_path(deck):
+        if isinstance(deck, str) and not is_path(deck):
             wanted.append(deck)
+        elif is_plain_list(Path(deck)):
+            wanted.append(Path(deck))
         else:
             paths.append(Path(deck))
             wanted.append(_only_deck(Path(deck)))
     catalogue = definition.catalogue
     if paths:
         catalogue = add_files(definition, catalogue, paths)
-    for name in wanted:
-        if normal(name) not in catalogue.decks:
-            raise SetupError(unknown("deck", name, catalogue.decks))
-    chosen = [catalogue.decks[normal(name)] for name in wanted]
-    # A user's card may have replaced one in a built-in deck.
-    for deck_list in chosen:
-        for _, reason in catalogue.check_deck(catalogue.lay_out(deck_list)):
-            raise SetupError(f"the deck {deck_list.id} is illegal with these cards: {reason}")
-    return catalogue, chosen
+    return catalogue, [
+        _listed_deck(catalogue, deck) if isinstance(deck, Path) else _known_deck(catalogue, deck)
+        for deck in wanted
+    ]
 
 
-def _is_path(word: str) -> bool:
+def is_path(word: str) -> bool:
+    """Whether a word that names a deck is a file's name, and not an id."""
     return Path(word).name != word or "." in word
+
+
+def _known_deck(catalogue: Catalogue, name: str) -> Deck:
+    if normal(name) not in catalogue.decks:
+        raise SetupError(unknown("deck", name, catalogue.decks))
+    deck = catalogue.decks[normal(name)]
+    # A user's card may have replaced one in a built-in deck.
+    for _, reason in catalogue.check_deck(catalogue.lay_out(deck)):
+        raise SetupError(f"the deck {deck.id} is illegal with these cards: {reason}")
+    return deck
+
+
+def _listed_deck(catalogue: Catalogue, path: Path) -> Deck:
+    listed = DeckList(path, Judge(catalogue))
+    if listed.problems:
+        raise CardFileError(listed.problems)
+    return listed.deck
 
 
 def _only_deck(path: Path) -> str:

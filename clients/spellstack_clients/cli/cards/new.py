@@ -8,7 +8,7 @@ from pathlib import Path
 from spellstack import SetupError
 from spellstack.cardfile.pretty import pretty
 from spellstack.games.registry import BUILT_IN, Definition, find_game
-from spellstack.workbench.schema import schema_for
+from spellstack.workbench.schema import schema_text
 from spellstack.workbench.starter import starter_for
 from spellstack_clients.cli.common import add_json_argument, cannot_save, make_folder
 from spellstack_clients.cli.terminal import print_json, say, table, warn
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     if os.path.lexists(schema):
         warn(f"{schema} is there already, and is left as it is.")
     else:
-        _create(schema, pretty(schema_for(definition)))
+        _create(schema, schema_text(definition))
     _create(cards, pretty(starter))
 
     steps = _next_steps(definition, cards)

@@ -1,0 +1,57 @@
+"""`spellstack cards export`: card files as CSV, for a spreadsheet."""
+
+import argparse
+from pathlib import Path
+
+from spellstack import CardFileError, SetupError
+from spellstack.cardfile.jsonfile import MAX_BYTES
+from spellstack.cardfile.sheet.writing import to_csv
+from spellstack_clients.cli.cards.sources import add_source_arguments, read_shelf
+from spellstack_clients.cli.common import cannot_save
+from spellstack_clients.cli.terminal import many, print_json, say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source_arguments(parser)
+    add = parser.add_argument
+    add("-o", "--out", type=Path, metavar="CSV", help="the file to write (default: PATH as .csv)")
+    add("--semicolons", action="store_true", help="for a spreadsheet that writes 0,5 for a half")
+    add("--force", action="store_true", help="replace the CSV if it is there")
+
+
+def run(args: argparse.Namespace) -> int:
+    shelf = read_shelf(args)
+    out = args.out or _default_name(args.paths, shelf.definition.name)
+    if out.suffix.lower() != ".csv":
+        raise SetupError(f"--out names the CSV to write, such as cards.csv, not {out}")
+    if misfits := [
+        file.problem(path, "expected an object: { ... }")
+        for file in shelf.files
+        for path, raw in file.entries("scenarios")
+        if not isinstance(raw, dict) or not raw
+    ]:
+        raise CardFileError(misfits)
+    # Without a byte-order mark, Excel garbles accents.
+    data = to_csv(shelf.files, shelf.catalogue, ";" if args.semicolons else ",").encode("utf-8-sig")
+    if len(data) > MAX_BYTES:
+        limit = f"the limit of {MAX_BYTES // 2**20} MiB"
+        raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")
+    try:
+        with out.open("wb" if args.force else "xb") as file:
+            file.write(data)
+    except FileExistsError:
+        raise SetupError(f"{out} is there already: import it first, or add --force") from None
+    except OSError as error:
+        raise cannot_save(out, error) from None
+    cards = len(shelf.cards())
+    if args.json:
+        print_json({"file": str(out), "cards": cards})
+    else:
+        say(f"Wrote {out}: {many(cards, 'card')}.")
+    return 0
+
+
+def _default_name(paths: list[str], game: str) -> Path:
+    if len(paths) == 1 and Path(paths[0]).is_file():
+        return Path(paths[0]).with_suffix(".csv")
+    return Path(f"{Path(paths[0]).resolve().name if len(paths) == 1 else game}.csv")

@@ -1,0 +1,123 @@
+"""`spellstack cards import`: a spreadsheet's CSV back into card files."""
+
+import argparse
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from spellstack import CardFileError, SetupError
+from spellstack.cardfile.pretty import pretty
+from spellstack.cardfile.problems import Problem
+from spellstack.cardfile.sheet.reading import Sheet
+from spellstack.games.registry import find_game
+from spellstack.workbench.importing import Draft, Import
+from spellstack_clients.cli.common import add_json_argument, cannot_save
+from spellstack_clients.cli.terminal import many, print_json, say, warn
+
+MOST_NAMED = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "sheet",
+        type=Path,
+        metavar="CSV",
+        help="as cards export wrote it, or a spreadsheet saved it",
+    )
+    add(
+        "-o",
+        "--out",
+        type=Path,
+        metavar="PATH",
+        help="the .json file or the folder to write or update (default: CSV as .json)",
+    )
+    add("--game", help="for a sheet that names none")
+    add(
+        "--cards",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="more card files that the sheet refers to (repeatable)",
+    )
+    add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    for path in [args.sheet, *args.cards]:
+        if not Path(path).exists():
+            raise SetupError(f"{path}: there is no such file or folder")
+    if args.out and args.out.suffix.lower() != ".json" and args.out.is_file():
+        raise SetupError(f"--out is a .json file or a folder, and {args.out} is neither")
+    game = args.game and find_game(args.game).name
+    try:
+        sheet = Sheet(args.sheet)
+        result = Import(sheet, args.out or _default_target(args.sheet, sheet), game, args.cards)
+    except CardFileError as error:
+        return _refuse(list(error.problems), args.json)
+    if result.problems:
+        return _refuse(result.problems, args.json)
+    changed = [draft for draft in result.drafts if draft.is_changed]
+    _save(changed)
+    for notice in result.notices:
+        warn(notice)
+    written = [str(draft.path) for draft in changed]
+    if args.json:
+        print_json({"written": written, **result.cards, "errors": []})
+    else:
+        _tell(written, result.cards)
+    return 0
+
+
+def _default_target(path: Path, sheet: Sheet) -> Path:
+    if any(row.file for row in sheet.rows):
+        raise SetupError(f"{path} holds several files: name their folder with --out")
+    return path.with_suffix(".json")
+
+
+def _refuse(problems: list[Problem], as_json: bool) -> int:
+    if as_json:
+        print_json({"written": [], "errors": msgspec.to_builtins(problems)})
+    else:
+        for problem in problems:
+            say(str(problem))
+        say(f"{many(len(problems), 'error')}. Nothing was written.")
+    return 1
+
+
+def _save(drafts: list[Draft]) -> None:
+    """No file is replaced until all have been written out in full."""
+    staged: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for draft in drafts:
+            path = draft.path.resolve()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged[path] = path.with_name(f".{path.name}.importing")
+            staged[path].write_text(pretty(draft.value), "utf-8")
+            if draft.old:
+                path.open("ab").close()  # A read-only file is refused, not replaced.
+                shutil.copymode(path, staged[path])
+        for path, fresh in staged.items():
+            fresh.replace(path)
+    except OSError as error:
+        raise cannot_save(path, error) from None
+    finally:
+        for fresh in staged.values():
+            with suppress(OSError):
+                fresh.unlink()
+
+
+def _tell(written: list[str], cards: dict[str, list[str]]) -> None:
+    say(f"Wrote {_some(written)}." if written else "Nothing differs, so nothing was written.")
+    fates = {"changed": "changed", "added": "added", "kept": "not in the sheet, and kept"}
+    for fate, words in fates.items():
+        if cards[fate]:
+            say(f"{many(len(cards[fate]), 'card')} {words}: {_some(cards[fate])}.")
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more

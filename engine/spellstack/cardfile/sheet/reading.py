@@ -1,0 +1,198 @@
+"""The rows of a CSV as spreadsheets save one, each with the places of its cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spellstack.cardfile.files import SECTIONS
+from spellstack.cardfile.jsonfile import read_text
+from spellstack.cardfile.problems import CardFileError, Problem, field_name
+from spellstack.cardfile.sheet import cells
+from spellstack.cardfile.sheet.rows import JSON, JSON_PART, RowReader, RowWriter, heading_of
+from spellstack.cardfile.sheet.writing import FILE, FORMAT
+from spellstack.effects.shapes import MAX_TEXT, normal, quoted, unknown
+
+KINDS = (*SECTIONS.values(), FILE)
+NOTE = "note"
+DELIMITERS = ",;\t|"
+
+_HEADER_WITHIN = 100  # Rows.
+_END = "\uffffend"  # A last line of our own, which an open quote would swallow.
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_KIND = re.compile(r"kind(?:_?\(format_?(\d{1,6})\))?")
+_NOT_READ = re.compile(r"\(.*\)|notes?|comments?", re.DOTALL)
+
+
+class Row(NamedTuple):
+    number: int  # As a spreadsheet counts them.
+    kind: str
+    file: str | None
+    cells: dict[str, str]  # Those that are filled, by heading.
+
+
+class Reading(NamedTuple):
+    row: Row
+    raw: dict[str, Any]
+    headings: dict[str, str]  # For a field of `raw`, such as "effects[0].amount".
+
+
+class Sheet:
+    """Raises CardFileError if it is no sheet of cards. Faults in single rows go to `problems`."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+        self.rows: list[Row] = []
+        self.problems: list[Problem] = []
+        self.unread_ids: set[str] = set()  # To refer to one of these is no further mistake.
+        self._columns: dict[str, int] = {}
+        self._header: list[str] = []
+        if path.suffix.lower() in _WORKBOOKS:
+            raise self._refusal("this is a workbook: save it as CSV, in UTF-8, and import that")
+        text = read_text(path)
+        delimiter, header_at = self._find_header(text)
+        records = self._records(text, delimiter)
+        above = list(islice(records, header_at))
+        number, header = next(records)
+        self._read_header(number, header)
+        kind_at = self._columns.get("kind")
+        for number, record in above:
+            if kind_at is not None and normal("".join(record[kind_at : kind_at + 1])) in KINDS:
+                self._fault(number, "kind", "this row is above the header: move it below")
+        for number, record in records:
+            if any(record) and record != header:
+                self._read_row(number, record)
+
+    def read(self, row: Row, old: Any = None) -> Reading | None:
+        """None for a faulty row. For a column that the sheet lacks, the `old` entry has its say."""
+        former = RowWriter(row.kind, old).cells if isinstance(old, dict) else {}
+        inherited = {
+            heading: str(cell)
+            for heading, cell in former.items()
+            if not _NOT_READ.fullmatch(heading)
+            and (JSON if JSON_PART.fullmatch(heading) else heading) not in self._columns
+        }
+        reader = RowReader(row.cells, inherited)
+        for error in reader.errors:
+            self.problems.append(self.at_cell(row, error.heading, error.message))
+        if reader.errors:
+            self._set_aside(row.cells)
+            return None
+        headings = {field_name(path) or "": name for path, name in reader.headings.items()}
+        return Reading(row, reader.raw, headings)
+
+    def at_field(self, reading: Reading, field: str | None, message: str) -> Problem:
+        """A problem at the cell that a field of the entry came from."""
+        headings = _headings_for(reading, field or "", message)
+        heading = next((heading for heading in headings if heading in self._columns), None)
+        within = f"{field}: " if field and heading in (JSON, None) else ""
+        return self.at_cell(reading.row, heading, within + message)
+
+    def at_cell(self, row: Row, heading: str | None, message: str) -> Problem:
+        at = self._columns.get(heading or "")
+        place = (
+            f"row {row.number}" if at is None else f"cell {_letters(at)}{row.number} ({heading})"
+        )
+        label = cells.to_text(row.cells.get("id", row.cells.get("name", "")))[:MAX_TEXT]
+        return Problem(
+            self.name, message, row.number, (at or 0) + 1, label or None, place, row.kind
+        )
+
+    def _find_header(self, text: str) -> tuple[str, int]:
+        lines = [line[:10_000] for line in text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]]
+        for delimiter in DELIMITERS:
+            try:
+                for at, record in enumerate(csv.reader(lines, **_dialect(delimiter))):
+                    headings = set(map(_heading, record))
+                    if "id" in headings and not headings.isdisjoint(("kind", "name", "type")):
+                        return delimiter, at
+            except csv.Error:
+                continue
+        raise self._refusal('no header was found: expected a row with "id" and "name"')
+
+    def _records(self, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        number = 0
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), **_dialect(delimiter))
+        try:
+            for number, record in enumerate(reader, 1):
+                if record == [_END]:
+                    return
+                if record and record[-1].endswith(_END):
+                    raise self._refusal('a quote (") in this row is never closed', number)
+                yield number, [cell.strip() for cell in record]
+        except csv.Error:
+            message = 'a cell here is too long: perhaps a quote (") is never closed'
+            raise self._refusal(message, number + 1) from None
+
+    def _read_header(self, number: int, record: list[str]) -> None:
+        self._header = list(map(_heading, record))
+        for at, (cell, heading) in enumerate(zip(record, self._header, strict=True)):
+            if (kind := _KIND.fullmatch(heading_of(cell))) and int(kind[1] or FORMAT) != FORMAT:
+                message = f"this sheet has format {kind[1]}, and this Spellstack reads {FORMAT}"
+                raise self._refusal(message, number, at + 1)
+            if heading in self._columns:
+                other = _letters(self._columns[heading])
+                message = f"columns {other} and {_letters(at)} are both headed {quoted(cell)}"
+                raise self._refusal(message, number, at + 1)
+            if heading and not _NOT_READ.fullmatch(heading):
+                self._columns[heading] = at
+
+    def _read_row(self, number: int, record: list[str]) -> None:
+        filled = {
+            heading: cell
+            for heading, cell in zip(self._header, record, strict=False)
+            if cell and heading in self._columns
+        }
+        kind, file = normal(filled.pop("kind", "card")), filled.pop(FILE, None)
+        if kind == NOTE:
+            return
+        known = len(self.problems)
+        for at, cell in enumerate(record):
+            if cell and not "".join(self._header[at : at + 1]):
+                message = f'{quoted(cell)} is under no heading: head a column of your own "notes"'
+                place = f"cell {_letters(at)}{number}"
+                self.problems.append(Problem(self.name, message, number, at + 1, field=place))
+        if kind not in KINDS:
+            self._fault(number, "kind", unknown("kind of row", kind, [*KINDS, NOTE]))
+        elif kind == "card" and filled and "id" not in filled:
+            self._fault(number, "id", f'a card needs an id; the kind of a remark is "{NOTE}"')
+        if len(self.problems) > known:
+            self._set_aside(filled)
+        elif filled:
+            self.rows.append(Row(number, kind, file and cells.to_text(file), filled))
+
+    def _set_aside(self, filled: dict[str, str]) -> None:
+        names = (cells.to_text(filled[key]) for key in ("id", "name") if key in filled)
+        self.unread_ids.update(map(normal, names))
+
+    def _fault(self, number: int, heading: str, message: str) -> None:
+        self.problems.append(self.at_cell(Row(number, "card", None, {}), heading, message))
+
+    def _refusal(self, message: str, row: int | None = None, column: int = 1) -> CardFileError:
+        return CardFileError([Problem(self.name, message, row, row and column)])
+
+
+def _dialect(delimiter: str) -> dict[str, Any]:
+    return {"delimiter": delimiter, "skipinitialspace": True}
+
+
+def _heading(cell: str) -> str:
+    heading = heading_of(cell[:MAX_TEXT])
+    return "kind" if _KIND.fullmatch(heading) else heading
+
+
+def _headings_for(reading: Reading, field: str, message: str) -> Iterator[str]:
+    """The likeliest first."""
+    if not field and (missing := re.match(r'"(\w+)" is missing', message)):
+        yield missing[1]
+    for end in reversed([*(found.start() for found in re.finditer(r"[.\[]", field)), len(field)]):
+        if field[:end] in reading.headings:
+            yield reading.headings[field[:end]]
+
+
+def _letters(column: int) -> str:
+    """A column's name in a spreadsheet, from 0."""
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

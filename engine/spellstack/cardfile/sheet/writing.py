@@ -1,0 +1,79 @@
+"""Card files as the text of a CSV."""
+
+import csv
+import io
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.files import SECTIONS, CardFile
+from spellstack.cardfile.sheet import cells
+from spellstack.cardfile.sheet.rows import JSON, WORD_LISTS, Cells, RowWriter
+from spellstack.effects.shapes import normal
+
+FORMAT = 1
+KIND = f"kind (format {FORMAT})"
+FILE = "file"  # A column, and the kind of row that holds a file's own keys.
+TEXT = "(text)"
+
+_FIRST = (KIND, FILE, "id", "name", "type", *WORD_LISTS)
+_LONGEST_TEXT = 2_000
+
+
+def to_csv(files: Sequence[CardFile], catalogue: Catalogue, delimiter: str = ",") -> str:
+    """The files must have been read into the catalogue without a problem."""
+    paths = [Path(os.path.normpath(Path(file.name).absolute())) for file in files]
+    folder = os.path.commonpath(paths)
+    rows: list[Cells] = []
+    for file, path in zip(files, paths, strict=True):
+        origin = {FILE: cells.to_cell(path.relative_to(folder).as_posix())} if files[1:] else {}
+        rows += [row | origin for row in _rows(file, catalogue)]
+    rows.sort(key=lambda row: row[KIND] != "card")
+    headings = _headings(rows, list(catalogue.vocabulary.stats))
+    text = io.StringIO()
+    # Quotes keep a spreadsheet that also splits at semicolons from finding a formula in mid-text.
+    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(headings)
+    writer.writerows([row.get(heading, "") for heading in headings] for row in rows)
+    return text.getvalue()
+
+
+def _rows(file: CardFile, catalogue: Catalogue) -> Iterator[Cells]:
+    for section, kind in SECTIONS.items():
+        for _, raw in file.entries(section):
+            row = {KIND: kind, **RowWriter(kind, raw).cells}
+            if kind == "card":
+                text = " ".join(catalogue.cards[normal(raw["id"])].card.info.text.split())
+                row[TEXT] = cells.to_cell(cells.CONTROL.sub(" ", text[:_LONGEST_TEXT]))
+            yield row
+    own = {
+        key: value for key, value in file.source.value.items() if key not in SECTIONS or not value
+    }
+    yield {KIND: FILE, **RowWriter(FILE, own).cells}
+
+
+def _headings(rows: list[Cells], stats: list[str]) -> list[str]:
+    """What names a card, its cost, its other numbers with the commonest first, and then prose."""
+    uses = Counter(heading for row in rows for heading in row)
+    group_uses = Counter(group for row in rows for group in {name.split(".")[0] for name in row})
+    commonest_stat = max((group_uses[stat] for stat in stats), default=0)
+    arrival = {group: at for at, group in enumerate(dict.fromkeys(h.split(".")[0] for h in uses))}
+
+    def rank(heading: str) -> tuple[int, ...]:
+        group, digits = heading.split(".", maxsplit=1)[0], re.search(r" (\d+)", heading)
+        if heading in _FIRST:
+            return 0, _FIRST.index(heading)
+        if heading.split(maxsplit=1)[0] == JSON:
+            return 5, int(digits[1]) if digits else 0
+        if digits:
+            return 3, int(digits[1]), not heading.startswith("(")
+        if heading in (TEXT, "flavor"):
+            return 4, heading != TEXT
+        if group in stats and group != "cost":  # They stay together, in the game's order.
+            return 2, -commonest_stat, -1, stats.index(group)
+        return 1 + (group != "cost"), -group_uses[group], arrival[group], -uses[heading]
+
+    return sorted({*uses, "id", "name", "type"}, key=rank)

@@ -1,0 +1,247 @@
+"""`spellstack cards export` and `cards import`."""
+
+import csv
+import io
+import json
+import re
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+import support.parley  # noqa: F401 (registers the game)
+from authoring.driving_tools import tool
+from cardfile.samples import creature, deck_with, spell, write
+from spellstack.cardfile.files import find_files
+from spellstack.games.registry import BUILT_IN, find_game
+
+BOLT = {"do": "damage", "on": "opponent", "amount": 3}
+KEYWORD = {"id": "spiky", "reminder": "Ow.", "abilities": [{"as": "draw", "effects": [BOLT]}]}
+
+
+def parsed(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def table_of(path):
+    return list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
+
+
+class Exported:
+    """A card file and its CSV, which `rows` stands for until `bring_back` saves it."""
+
+    def __init__(self, folder, **sections):
+        self.file = write(folder, **sections)
+        self.before = parsed(self.file)
+        self.csv = self.file.with_suffix(".csv")
+        done = tool("cards", "export", self.file)
+        assert done.status == 0, done.err
+        self.rows = table_of(self.csv)
+
+    def set(self, row, heading, text):
+        if heading not in self.rows[0]:
+            self.rows = [[*cells, "" if at else heading] for at, cells in enumerate(self.rows)]
+        self.rows[row - 1][self.rows[0].index(heading)] = text
+
+    def bring_back(self, *arguments, encoding="utf-8", delimiter=","):
+        with self.csv.open("w", encoding=encoding, newline="") as file:
+            csv.writer(file, delimiter=delimiter).writerows(self.rows)
+        return tool("cards", "import", self.csv, *arguments)
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    return Exported(
+        tmp_path,
+        about="Mine.",
+        cards=[
+            spell(BOLT, name="Éclair", cost={"any": 2}, flavor="Hot; very, hot."),
+            creature(keywords=["spiky", "powered 2"]),
+        ],
+        keywords=[KEYWORD],
+        decks=[deck_with("test_zap")],
+        scenarios=[{"name": "one", "steps": []}, {"name": "one", "steps": ["settle"]}],
+    )
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, "parley"])
+def test_all_built_in_files_come_back_as_they_were(game, tmp_path):
+    path, folder = tmp_path / "all.csv", find_game(game).folder
+    assert tool("cards", "export", "--game", game, "-o", path).status == 0
+    assert tool("cards", "import", path, "-o", tmp_path / "back").status == 0
+    originals = {file.relative_to(folder): parsed(file) for file in find_files([folder])}
+    assert {name: parsed(tmp_path / "back" / name) for name in originals} == originals
+
+    header, *rows = table_of(path)
+    assert len(header) < 60
+    cards = [dict(zip(header, row, strict=True)) for row in rows if row[0] == "card"]
+    hidden = re.compile(r"[:\[,] ?-?\d|^\w+ \d")
+    assert [c["id"] for c in cards if hidden.search(f"{c.get('keywords', '')}{c['json']}")] == []
+
+
+ODD = ["=1+1", "+1", "-x", "@a", "'", "'Tis", "''=a", "007", "1e5", "3", "1,000", "TRUE", "no"]
+ODD += [
+    "May 5",
+    " a",
+    "a ",
+    "a\r\nb",
+    "a\nb",
+    "\t=a",
+    "a\0",
+    "#1",
+    '"a"',
+    "a;=b",
+    "\u2026",
+    "\uff1d1",
+]
+TEXT = st.sampled_from(ODD) | st.text(min_size=1, max_size=12)
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.lists(TEXT, min_size=1, max_size=4), st.integers(-9, 9), st.booleans())
+@example(ODD, -1, False)
+@example(ODD, 0, True)
+def test_any_text_comes_back_and_none_is_a_formula(tmp_path_factory, texts, number, is_bare):
+    change = {"do": "modify", "on": "self", "stat": "attack", "add": number or 1}
+    cards = [
+        creature(
+            id=f"card_{at}",
+            name=text,
+            flavor=text,
+            subtypes=text if is_bare else [text, "beast"],
+            keywords="powered 2" if is_bare else [],
+            cost={} if is_bare else {"any": 1, "sacrifice": {"is": "creature"}},
+            token=is_bare,
+            abilities=[{"when": "enter", "effects": [change]}],
+        )
+        for at, text in enumerate(texts)
+    ]
+    scenarios = [{"name": text, text: [text, number, 0.5, None]} for text in texts]
+    folder = tmp_path_factory.mktemp("odd")
+    sheet = Exported(folder, about=texts[0], cards=cards, scenarios=scenarios)
+    assert tool("cards", "import", sheet.csv, "-o", folder / "back.json").status == 0
+    assert parsed(folder / "back.json") == sheet.before
+    cells = [cell for row in sheet.rows for cell in row if not re.fullmatch(r"-\d+", cell)]
+    assert [cell for cell in cells if re.match(r"\s*[-=+@\uff1d]", cell)] == []
+
+
+def test_a_long_scenario_fits_a_spreadsheets_cells(tmp_path):
+    sheet = Exported(tmp_path, scenarios=[{"name": "long", "steps": ["= -"] * 30_000}])
+    assert max(len(cell) for row in sheet.rows for cell in row) < 32_767 / 2
+    sheet.bring_back("-o", tmp_path / "back.json")
+    assert parsed(tmp_path / "back.json") == sheet.before
+
+
+def test_tuned_numbers_reach_the_file_and_nothing_else_changes(sheet):
+    sheet.set(2, "number 1", "5")
+    sheet.set(2, "cost.gold", "1")
+    sheet.set(3, "number 1", "4")
+    sheet.set(4, "number 1", "1")
+    assert sheet.bring_back("--json").json["changed"] == ["test_zap", "test_newt"]
+    zap, newt = sheet.before["cards"]
+    zap["effects"][0]["amount"], zap["cost"]["gold"], newt["keywords"][1] = 5, 1, "powered 4"
+    sheet.before["keywords"][0]["abilities"][0]["effects"][0]["amount"] = 1
+    assert json.dumps(parsed(sheet.file)) == json.dumps(sheet.before)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "delimiter", "three"),
+    [("utf-8-sig", ";", "3,0"), ("utf-16", "\t", "3.00"), ("utf-8", ",", " +3 ")],
+)
+def test_a_sheet_as_a_spreadsheet_saves_it(sheet, tmp_path, encoding, delimiter, three):
+    sheet.set(2, "number 1", three)
+    sheet.set(2, "Notes", "too strong?")
+    header, *rows = [[*row[::-1], ""] for row in sheet.rows]
+    sheet.rows = [["My set, v2"], [], [h.upper() for h in header], [""] * 9, *rows, []]
+    done = sheet.bring_back("-o", tmp_path / "back.json", encoding=encoding, delimiter=delimiter)
+    assert done.status == 0, done.out
+    assert parsed(tmp_path / "back.json") == sheet.before
+
+
+def test_what_the_sheet_lacks_is_kept(sheet):
+    newer = {**sheet.before, "about": "Newer.", "decks": [deck_with("test_newt")]}
+    sheet.file.write_text(json.dumps(newer))
+    sheet.set(2, "cost.any", "7")
+    kept = [at for at, heading in enumerate(sheet.rows[0]) if heading != "flavor"]
+    sheet.rows = [[row[at] for at in kept] for row in sheet.rows if "test_newt" not in row]
+    done = sheet.bring_back()
+    assert "1 card not in the sheet, and kept: test_newt" in done.out
+    assert 'has another deck "test_deck", and keeps it' in done.err
+    sheet.rows = [["id", "name", "number 1"], ["TEST_ZAP", "Éclair", "9"]]
+    assert sheet.bring_back().status == 0
+    newer["cards"][0] |= {"id": "TEST_ZAP", "cost": {"any": 7}, "effects": [{**BOLT, "amount": 9}]}
+    assert parsed(sheet.file) == newer
+
+
+@pytest.mark.parametrize(
+    ("row", "heading", "text", "message"),
+    [
+        (3, "attack", "-1", "expected a whole number"),
+        (3, "attack", "2.5", "expected a whole number"),
+        (3, "attack", "", '"attack" is missing'),
+        (3, "attack", "1,000", "no thousands separator"),
+        (3, "atack", "1", 'did you mean "attack"?'),
+        (3, "keywords", "tuant, powered #1", 'did you mean "taunt"?'),
+        (3, "id", "", "needs an id"),
+        (2, "number 1", "lots", "lots"),
+        (2, "number 1", "", "the cell is empty"),
+        (2, "number 2", "1", "the row has no #2"),
+        (2, "cost", "1", 'under "cost.any"'),
+        (2, "json", '{"effects": [}', "not valid JSON"),
+        (2, "json", '{"effects": [{"do": "drow", "amount": #1}]}', 'did you mean "draw"?'),
+        (2, "kind (format 1)", "crad", 'did you mean "card"?'),
+        (2, "", "stray", "under no heading"),
+    ],
+)
+def test_an_error_has_its_row_and_column_and_nothing_is_written(sheet, row, heading, text, message):
+    sheet.set(row, heading, text)
+    done = sheet.bring_back("--json")
+    [error] = done.json["errors"]
+    assert (error["line"], error["column"]) == (row, sheet.rows[0].index(heading) + 1)
+    assert message in error["message"]
+    assert (done.status, parsed(sheet.file)) == (1, sheet.before)
+
+
+def test_every_error_comes_in_one_run(sheet):
+    sheet.rows.append(list(sheet.rows[2]))
+    sheet.set(2, "number 1", "")
+    sheet.set(3, "health", "x")
+    lines = sheet.bring_back().out.splitlines()
+    assert re.match(r".*cards.csv:2:\d+: card test_zap, cell \w2 \(number 1\): ", lines[0])
+    assert lines[2].endswith("already used at row 3")
+    assert lines[3:] == ["3 errors. Nothing was written."]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no header"),
+        ("id,name\n", "no rows"),
+        ("kind (format 2),id\n", "has format 2"),
+        ("id,name,NAME\n", "columns B and C"),
+        ('id,name,notes\na,A,"open\nb,B,\n', "never closed"),
+        ("card,a,A\nkind,id,name\n", "above the header"),
+        ("file,id,name\n../a.json,a,A\n", "within the folder"),
+        ("id,name\n" + "," * 2**24, "16 MiB"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_an_unusable_sheet(tmp_path, text, message):
+    path = write(tmp_path, text, "set.csv")
+    done = tool("cards", "import", path, "-o", tmp_path / "out")
+    assert (done.status, message in done.out, list(tmp_path.iterdir())) == (1, True, [path])
+
+
+@pytest.mark.parametrize(
+    "content", ['{"format": 1,', '{"format": 1, "about": "a", "about": "b"}', '{"other": 1}']
+)
+def test_a_file_that_cannot_be_read_whole_is_not_replaced(sheet, content):
+    sheet.file.write_text(content)
+    assert (sheet.bring_back().status, sheet.file.read_text()) == (1, content)
+
+
+def test_export_keeps_a_sheet_that_is_there(sheet):
+    sheet.csv.write_text("tuned")
+    assert (tool("cards", "export", sheet.file).status, sheet.csv.read_text()) == (2, "tuned")
+    assert tool("cards", "export", sheet.file, "--force", "--semicolons").status == 0
+    assert "Nothing differs" in tool("cards", "import", sheet.csv).out
