@@ -88,7 +88,7 @@ def test_a_list_as_windows_saves_it(listed, tmp_path, encoding):
         (f"{BASE}99999999999 Douse", 13, "expected a count"),
         (f"{BASE}Game: astral", 13, "the game is metamancers"),
         (BASE + "x" * 2000, 13, "longer than the limit"),
-        (BASE + "Douse\n" * 10_000, None, "longer than the limit"),
+        (BASE + "Douse\n" * 2_000, None, "longer than the limit"),
         (BASE.encode() + "1 Éclair".encode("cp1252"), 13, "save the file as UTF-8"),
     ],
     ids=lambda value: str(value)[-20:],

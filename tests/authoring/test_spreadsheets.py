@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -146,7 +147,12 @@ def test_tuned_numbers_reach_the_file_and_nothing_else_changes(sheet):
 
 @pytest.mark.parametrize(
     ("encoding", "delimiter", "three"),
-    [("utf-8-sig", ";", "3,0"), ("utf-16", "\t", "3.00"), ("utf-8", ",", " +3 ")],
+    [
+        ("utf-8-sig", ";", "3,0"),
+        ("utf-16", "\t", "3.00"),
+        ("utf-8", ",", " +3 "),
+        ("utf-8", "|", "3.00E+00"),
+    ],
 )
 def test_a_sheet_as_a_spreadsheet_saves_it(sheet, tmp_path, encoding, delimiter, three):
     sheet.set(2, "number 1", three)
@@ -245,3 +251,13 @@ def test_export_keeps_a_sheet_that_is_there(sheet):
     assert (tool("cards", "export", sheet.file).status, sheet.csv.read_text()) == (2, "tuned")
     assert tool("cards", "export", sheet.file, "--force", "--semicolons").status == 0
     assert "Nothing differs" in tool("cards", "import", sheet.csv).out
+
+
+def test_the_manuals_commands_work_and_its_error_is_real(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/spreadsheets.md").read_text("utf-8")
+    commands, error = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    assert [tool(*line.split()[1:]).status for line in commands.splitlines()] == [0, 0, 0]
+    path = Path("myset/cards.csv")
+    path.write_bytes(path.read_bytes().replace(b'"prior",2', b'"prior",two'))
+    assert tool("cards", "import", path).out == error

@@ -12,7 +12,7 @@ from spellstack.cardfile.problems import Problem
 from spellstack.effects.shapes import MAX_ID, MAX_TEXT, normal, quoted, unknown
 from spellstack.kernel.data import Deck
 
-MAX_LINES = 10_000
+MAX_LINES = 2_000
 
 _COUNT = r"(?P<count>[-+]?\d{1,20}(?:[.,]\d+)?)"
 _TIMES = r"[xX\u00d7*]"

@@ -88,6 +88,8 @@ def _in_files(args: argparse.Namespace) -> list[Shown]:
 
 def _in_deck(args: argparse.Namespace) -> tuple[str, list[Shown]]:
     """The deck's name, and its cards with the tokens that they can bring in."""
+    if Path(args.deck).is_dir():
+        raise SetupError(f"--deck takes a deck's id or its file, and {args.deck} is a folder")
     files = [*args.paths, *args.cards]
     checker = DeckChecker(args.game, files)
     if (verdict := next(checker.verdicts(args.deck), None)) is None:

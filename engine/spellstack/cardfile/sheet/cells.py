@@ -1,6 +1,7 @@
 """One value in one cell, written so that a spreadsheet neither runs it nor converts it."""
 
 import re
+from decimal import Decimal
 from typing import Any
 
 from spellstack.effects.shapes import quoted
@@ -14,6 +15,7 @@ _FOREIGN_FLAGS = {"wahr", "falsch", "vrai", "faux", "verdadero", "falso", "vero"
 _OPENERS = '"([{\u201c\u201e\u00ab\u00bf\u00a1'
 _DATE_OR_MONEY = re.compile(r"[^\W\d_]{1,12}[\s$,./-]*\d[\d\s,./:-]*(?:[ap]m)?", re.IGNORECASE)
 _WHOLE = re.compile(r"([-+]?\d{1,15})(?:[.,](?:00?|0{4,}))?")
+_SCIENTIFIC = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?0*\d")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'](?=\d{3}\b)")
 _AMBIGUOUS = re.compile(r"[-+]?\d{1,3}(?:[.,]\d{3})+(?:[.,]\d+)?")
 
@@ -49,9 +51,11 @@ def to_value(cell: str, heading: str) -> str | int:
     number = _SPACED_THOUSANDS.sub("", cell).replace("\u2212", "-")
     if whole := _WHOLE.fullmatch(number):
         return int(whole[1])
+    if _SCIENTIFIC.fullmatch(number) and (exact := Decimal(number.replace(",", "."))) % 1 == 0:
+        return int(exact)
     if _AMBIGUOUS.fullmatch(number):
         advice = "format it with no decimals and no thousands separator"
-        raise CellError(heading, f"{quoted(cell)} is another number in another language: {advice}")
+        raise CellError(heading, f"{quoted(cell)} could have decimals or thousands: {advice}")
     return _FLAGS.get(cell.lower(), to_text(cell))
 
 

@@ -24,7 +24,7 @@ _HEADER_WITHIN = 100  # Rows.
 _END = "\uffffend"  # A last line of our own, which an open quote would swallow.
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _KIND = re.compile(r"kind(?:_?\(format_?(\d{1,6})\))?")
-_NOT_READ = re.compile(r"\(.*\)|notes?|comments?", re.DOTALL)
+_NOT_READ = re.compile(r"\(.*\)|notes?|comments?|remarks?", re.DOTALL)
 
 
 class Row(NamedTuple):
@@ -88,6 +88,8 @@ class Sheet:
         """A problem at the cell that a field of the entry came from."""
         headings = _headings_for(reading, field or "", message)
         heading = next((heading for heading in headings if heading in self._columns), None)
+        if heading == field and message.startswith("unknown key"):
+            message += f' (a column that is not to be read is headed "({heading})")'
         within = f"{field}: " if field and heading in (JSON, None) else ""
         return self.at_cell(reading.row, heading, within + message)
 
