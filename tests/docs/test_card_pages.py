@@ -9,13 +9,14 @@ import pytest
 
 import spellstack
 from spellstack.cardfile import cards, files, jsonfile
-from spellstack.effects import costs, filters, shapes, targets
-from spellstack.effects.verbs.lasting import DURATIONS
-from spellstack.games.astral.language import COST as ASTRAL_COST
-from spellstack.games.metamancers.language import ABILITY_COST, MAX_ANY_MELT
+from spellstack.effects import costs, shapes
+from spellstack.games.metamancers.language import MAX_ANY_MELT
 from spellstack.games.registry import BUILT_IN, find_game
 from spellstack.workbench import notation, scenarios
+from spellstack.workbench.glossary import word_lists
 from spellstack.workbench.naming import Malformed
+from spellstack.workbench.reference import refreshed
+from spellstack.workbench.reference.tables import TABLES
 from spellstack.workbench.suite import Suite
 from spellstack_clients.cli.main import main
 
@@ -23,14 +24,6 @@ DOCS = Path(__file__).parents[2] / "docs"
 GUIDE, REFERENCE, SCENARIOS = (
     (DOCS / f"{name}.md").read_text("utf-8") for name in ("cards", "card-language", "scenarios")
 )
-SECTIONS = dict(part.split("\n", 1) for part in REFERENCE.split("\n## ")[1:])
-CATEGORIES = {
-    "verb": "Verbs",
-    "selector": "Selectors",
-    "amount": "Amounts",
-    "condition": "Conditions",
-    "ability": "Abilities",
-}
 
 
 def blocks(page, language):
@@ -39,16 +32,6 @@ def blocks(page, language):
 
 def code_in(text):
     return re.findall(r"`([^`\n]+)`", re.sub(r"```.*?```", "", text, flags=re.DOTALL))
-
-
-def rows(section):
-    return [line[2:-2].split(" | ") for line in SECTIONS[section].splitlines() if line[:3] == "| `"]
-
-
-def keys_told(section, word):
-    """The code in the rows that are about a word. Empty if there are none."""
-    found = [row for row in rows(section) if word in code_in(row[0])]
-    return {code for row in found for cell in row for code in code_in(cell)}
 
 
 # The examples
@@ -67,47 +50,9 @@ def test_a_whole_example_is_sound_and_passes(block, tmp_path):
     assert [failure for each in suite.scenarios() if (failure := each.run())] == []
 
 
-DRAW = [{"do": "draw"}]
-PLACES = {
-    "Targets and modes": lambda part: {"targets": {"each": part}, "effects": DRAW},
-    "Verbs": lambda part: {"before": "damage", "effects": [part]},
-    "Selectors": lambda part: {
-        "as": "damage",
-        "effects": [{"do": "heal", "on": part, "amount": 1}],
-    },
-    "Filters": lambda part: {"if": {"exists": part}, "effects": DRAW},
-    "Amounts": lambda part: {"as": "damage", "effects": [{"do": "draw", "amount": part}]},
-    "Conditions": lambda part: {"if": part, "effects": DRAW},
-    "Abilities": lambda part: part,
-    "Costs": lambda part: {"cost": part, "effects": DRAW},
-}
-BODIES = {
-    "metamancers": {"cost": {"any": "x"}, "attack": 1, "health": 1, "defense": 1},
-    "astral": {"cost": {"mana": "x"}, "attack": 1, "life": 1},
-}
-
-
-def fragments():
-    for section, text in SECTIONS.items():
-        for line in text.splitlines():
-            cells = line[2:-2].split(" | ")
-            if line.startswith("| ") and re.fullmatch(r'`[{"\d][^`]*`', cells[-1]):
-                game = "astral" if cells[0].endswith(" A") else "metamancers"
-                yield section, game, cells[-1].strip("`")
-
-
-@pytest.mark.parametrize(("section", "game", "fragment"), list(fragments()))
-def test_an_example_in_a_table_is_sound(section, game, fragment):
-    card = {"id": "example", "name": "Example", "type": "creature", **BODIES[game]}
-    card["targets"] = {"victim": "creature", "it": "spell"}
-    card["abilities"] = [PLACES[section](json.loads(fragment))]
-    source = jsonfile.JsonFile("example", json.dumps({"format": 1, "cards": [card]}))
-    assert find_game(game).catalogue.plus([files.CardFile(source)]).problems == []
-
-
-def test_no_object_is_quoted_anywhere_else():
-    quoted = {code for code in code_in(GUIDE + REFERENCE + SCENARIOS) if code.startswith('{"')}
-    assert quoted - {fragment for _, _, fragment in fragments()} == set()
+def test_no_object_is_quoted_where_no_test_runs_it():
+    prose = re.sub(r"<!-- generated: .*\n(\|.*\n)*", "", GUIDE + REFERENCE + SCENARIOS)
+    assert [code for code in code_in(prose) if code.startswith('{"')] == []
 
 
 @pytest.mark.parametrize("step", [c for c in code_in(SCENARIOS) if re.match(r"p\d |until ", c)])
@@ -148,53 +93,25 @@ def test_the_guide_quotes_a_real_error(mine, capsys):
 # Nothing is left out
 
 
+def test_the_reference_is_current():
+    advice = "run: python -m spellstack.workbench.reference"
+    assert refreshed(REFERENCE, [find_game(game) for game in BUILT_IN]) == REFERENCE, advice
+    assert set(re.findall(r"<!-- generated: (\w+) -->", REFERENCE)) == set(TABLES)
+
+
 @pytest.mark.parametrize("game", BUILT_IN)
-def test_every_form_has_a_row_with_its_keys(game):
-    missing = {}
-    for category, forms in find_game(game).vocabulary.forms.items():
+def test_every_word_is_in_the_reference_with_a_description(game):
+    definition = find_game(game)
+    vocabulary = definition.vocabulary
+    words = {word for each in word_lists(vocabulary).values() for word in each}
+    words.update(vocabulary.selectors, vocabulary.attributes, vocabulary.keywords)
+    for forms in vocabulary.forms.values():
         for key, form in forms.items():
-            keys = {key, *(form.shape.fields if form.shape and key != "all" else ())} - {"do"}
-            if key and (left_out := keys - keys_told(CATEGORIES[category], key)):
-                missing[category, key] = left_out
-    assert missing == {}
-
-
-@pytest.mark.parametrize("game", BUILT_IN)
-def test_every_event_has_a_row_with_its_keys_and_marks(game):
-    for word, event in find_game(game).vocabulary.events.items():
-        assert {word, *event.roles, *event.fields} <= keys_told("Events", word)
-        [heading] = [row[0] for row in rows("Events") if word in code_in(row[0])]
-        assert ("‡" in heading) == event.amount, word
-        assert "†" in heading or not event.proposed, word
-
-
-@pytest.mark.parametrize("game", BUILT_IN)
-def test_every_word_is_in_its_section(game):
-    vocabulary = find_game(game).vocabulary
-    types, rules = vocabulary.types.values(), vocabulary.rules
-    words = {
-        "Targets and modes": set(targets.SHAPE.fields) - set(filters.SHAPE.fields),
-        "Verbs": [*rules.damage_kinds, *(f'"{word}"'.replace("_", " ") for word in DURATIONS)],
-        "Selectors": vocabulary.selectors,
-        "Filters": [*filters.SHAPE.fields, *vocabulary.kinds, *vocabulary.zones, *rules.flags],
-        "Attributes": [*vocabulary.attributes, *vocabulary.stats, *vocabulary.resources],
-        "Costs": [*ABILITY_COST.fields, *ASTRAL_COST.fields],
-        "Card types": [word for each in types for word in (each.name, *each.fields)],
-        "Keywords": vocabulary.keywords,
-    }
-    missing = {name: set(each) - set(code_in(SECTIONS[name])) for name, each in words.items()}
-    assert {name: left_out for name, left_out in missing.items() if left_out} == {}
-    assert set(find_game(game).deck_sections) <= set(code_in(GUIDE))
-
-
-def test_the_reference_has_no_verb_event_or_keyword_that_is_gone():
-    vocabularies = [find_game(game).vocabulary for game in BUILT_IN]
-    for section, words in {
-        "Verbs": {word for each in vocabularies for word in each.forms["verb"]},
-        "Events": {word for each in vocabularies for word in each.events},
-        "Keywords": {word for each in vocabularies for word in each.keywords},
-    }.items():
-        assert {word for row in rows(section) for word in code_in(row[0])} <= words
+            words.update([key], form.shape.fields if form.shape else ())
+    assert words - set(code_in(REFERENCE)) == {"", "do"}
+    rows = [row for name in set(TABLES) - {"words"} for row in TABLES[name].rows(definition)]
+    assert [row.label for row in rows if not row.about] == []
+    assert set(definition.deck_sections) <= set(code_in(GUIDE))
 
 
 def test_the_keys_of_files_cards_and_steps_are_told():

@@ -38,9 +38,10 @@ def spell(card_id, *effects, **keys):
 def props(definition):
     """Free cards that between them cause every event."""
     body, aimed = mortal_type(definition), {"at": "any"}
+    quick = {"keywords": "prior"} if "prior" in definition.vocabulary.keywords else {}
     every, stop_it = {"all": "creature"}, {"do": "counter", "on": "event.what"}
     return [
-        spell("spark", {"do": "damage", "on": "at", "amount": 1}, targets=aimed),
+        spell("spark", {"do": "damage", "on": "at", "amount": 1}, targets=aimed, **quick),
         spell("balm", {"do": "heal", "amount": 1}, {"do": "draw"}, {"do": "discard"}),
         spell(
             "rust",
@@ -102,10 +103,11 @@ def play(game, card, seed):
             return
         options = state.options()
         view = state.view(state.seat)
-        board = [(each.counters, "quenched" in each.tags) for each in view.zone("play").cards]
+        board = [(each.values, "quenched" in each.tags) for each in view.zone("play").cards]
         yield "choice", (len(options), board)
         lets_resolve = view.stack and view.prompt.kind == "priority" and seed % 5 < 4
-        state.apply(options[0] if lets_resolve else chance.choice(options))
+        plays = [each for each in options if seed % 2 and state.option(each).verb == "play"]
+        state.apply(options[0] if lets_resolve else chance.choice(plays or options))
 
 
 def without_the_example(place, card):

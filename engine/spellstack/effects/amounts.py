@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.effects import shapes
 from spellstack.effects.criteria import attribute_named
-from spellstack.effects.english import possessive, spoken
+from spellstack.effects.english import belonging_to, spoken
 from spellstack.effects.filters import Filter, read_filter, read_pattern
 from spellstack.effects.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute, Things
 from spellstack.effects.rules import rules_of
@@ -67,9 +67,9 @@ class Total(Amount):
         if isinstance(things, Filter):
             super().__init__(f"the total {attribute.text} of all {things.plural}")
         elif things.text.startswith("each "):
-            super().__init__(f"the {attribute.text} of {things.text}, added up,")
+            super().__init__(f"the {attribute.text} of {things.text} (added up)")
         else:
-            super().__init__(f"{possessive(things.text)} {attribute.text}")
+            super().__init__(attribute.phrase(things.text))
 
     def value(self, world: World, frame: Frame) -> i64:
         total = 0
@@ -164,6 +164,7 @@ class StatAttribute(Attribute):
 class ValueAttribute(Attribute):
     def __init__(self, text: str, value: Value, about: str = "") -> None:
         super().__init__(text, PLAYERS, about)
+        self.unit = self.units = text
         self.value = value
 
     def of_seat(self, world: World, seat: i64) -> i64:
@@ -189,7 +190,11 @@ class Wounds(Attribute):
 class PileSize(Attribute):
     def __init__(self, zone: Zone) -> None:
         super().__init__(f"{zone.name} size", PLAYERS, "The number of cards in that zone.")
+        self.unit, self.units = f"card in {zone.name}", f"cards in {zone.name}"
         self.zone = zone
+
+    def phrase(self, holder: str) -> str:
+        return f"the number of cards in {belonging_to(holder, self.zone.name)}"
 
     def of_seat(self, world: World, seat: i64) -> i64:
         return len(world.cards(self.zone, seat))

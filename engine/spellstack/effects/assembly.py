@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from spellstack.effects import shapes
-from spellstack.effects.english import sentences
+from spellstack.effects.english import in_one_breath, sentences
 from spellstack.effects.jumps import switch
 from spellstack.effects.selectors import YOU
 from spellstack.effects.shapes import Field, Shape
@@ -51,7 +51,9 @@ class Body:
         effects = node.get("effects", []).effects()
         modes = self._read_modes(node["modes"]) if node.has("modes") else ""
         self.ops.extend(effects.ops)
-        self.text = sentences([*unmentioned(self.targets), modes, effects.text])
+        opening = [*unmentioned(self.targets), modes]
+        self.text = sentences([*opening, effects.text])
+        self.clause = in_one_breath([*opening, effects.clause if effects.ops else ""])
 
     def _read_modes(self, node: Node) -> str:
         if len(node.value) < 2:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Final, final
 
 from spellstack.effects import shapes
 from spellstack.effects.amounts import Count, Total
-from spellstack.effects.criteria import BOUNDS, Bounds, Counters
-from spellstack.effects.english import with_article
+from spellstack.effects.criteria import BOUNDS, Bounds
+from spellstack.effects.english import does, is_
 from spellstack.effects.filters import Filter, read_filter, read_pattern
 from spellstack.effects.parts import Amount, Condition
 from spellstack.effects.vocabulary import CONDITION, PLAIN, Form
@@ -24,32 +24,38 @@ class Compare(Condition):
     def __init__(self, node: Node) -> None:
         self.amount = node["amount"].amount()
         self.bounds = Bounds(node)
-        text, negated = _comparison(self.amount, self.bounds.text)
+        text, negated = _comparison(self.amount, self.bounds)
         super().__init__(text, negated)
 
     def holds(self, world: World, frame: Frame) -> bool:
         return self.bounds.allow(world, frame, self.amount.value(world, frame))
 
 
-def _comparison(amount: Amount, bounds: str) -> tuple[str, str]:
+def _comparison(amount: Amount, bounds: Bounds) -> tuple[str, str]:
     """The text for when it holds, and for when it does not."""
-    if isinstance(amount, Total) and isinstance(amount.attribute, Counters):
-        holder, counters = amount.things.text, amount.attribute.text
-        held = f"{holder} has {'no' if bounds == '0' else bounds} {counters}"
-        return held, f"{holder} does not have {bounds} {counters}"
-    if isinstance(amount, Count) and bounds in ("0", "at least 1"):
+    if isinstance(amount, Total) and not amount.things.text.startswith("each "):
+        holder, attribute = amount.things.text, amount.attribute
+        held = bounds.of(attribute.unit, attribute.units) if attribute.unit else ""
+        if held:
+            lacks = f"{does(holder, 'do')} not have {held}"
+            if bounds.text == "0":
+                lacks = f"{does(holder, 'have')} any {attribute.units}"
+            return f"{does(holder, 'have')} {held}", lacks
+    if isinstance(amount, Count) and bounds.text in ("0", "at least 1"):
         things = amount.things
-        noun = things.noun if isinstance(things, Filter) else things.text.partition(" ")[2]
-        some, none = f"there is {with_article(noun)}", f"there is no {noun}"
-        return (none, some) if bounds == "0" else (some, none)
-    return f"{amount.text} is {bounds}", f"{amount.text} is not {bounds}"
+        some, none = f"there is {things.text}", f"there is no {things.text.partition(' ')[2]}"
+        if isinstance(things, Filter):
+            some, none = things.presence()
+        return (none, some) if bounds.text == "0" else (some, none)
+    return f"{amount.text} is {bounds.text}", f"{amount.text} is not {bounds.text}"
 
 
 @final
 class Exists(Condition):
     def __init__(self, node: Node) -> None:
         self.filter = read_filter(node["exists"])
-        super().__init__(f"there is {self.filter.one()}", f"there is no {self.filter.noun}")
+        some, none = self.filter.presence()
+        super().__init__(some, none)
 
     def holds(self, world: World, frame: Frame) -> bool:
         return self.filter.any(world, frame)
@@ -60,8 +66,10 @@ class Is(Condition):
     def __init__(self, node: Node) -> None:
         self.things = node["thing"].things()
         self.pattern = read_pattern(node["matches"], anywhere=True)
-        thing, pattern = self.things.text, self.pattern.one()
-        super().__init__(f"{thing} is {pattern}", f"{thing} is not {pattern}")
+        thing, pattern = self.things.one(), self.pattern.one()
+        if pattern == "you":
+            thing, pattern = pattern, thing
+        super().__init__(f"{is_(thing)} {pattern}", f"{is_(thing)} not {pattern}")
 
     def holds(self, world: World, frame: Frame) -> bool:
         for ref in self.things.select(world, frame):
@@ -76,11 +84,11 @@ class After(Condition):
         self.filters = [read_filter(item, None, True) for item in node["after"].items()]
         if not self.filters:
             node["after"].fail("expected at least one filter")
-        sequence = ", then ".join([each.one() for each in self.filters])
+        sequence = " and then ".join([each.one() for each in self.filters])
         items = "item to resolve this turn was"
         if len(self.filters) > 1:
             items = "items to resolve this turn were"
-        super().__init__(f"the last {items} {sequence}")
+        super().__init__(f"the last {items} {sequence}", f"the last {items} not {sequence}")
 
     def holds(self, world: World, frame: Frame) -> bool:
         resolved = world.resolved

@@ -47,6 +47,16 @@ class Bounds:
         else:
             node.fail("expected one of the keys: at_least, at_most, equals")
 
+    def of(self, noun: str, plural: str) -> str:
+        """Such as "no cards" and "at least 1 card". Empty if the bounds are too long for that."""
+        for bound in (self.least, self.most):
+            if bound is not None and bound.is_phrase():
+                return ""
+        if self.text == "0":
+            return f"no {plural}"
+        number = f"exactly {self.text}" if self.least is self.most else self.text
+        return f"{number} {noun if number.endswith(' 1') else plural}"
+
     def allow(self, world: World, frame: Frame, number: i64) -> bool:
         least, most = self.least, self.most
         if least is not None and number < least.value(world, frame):
@@ -124,7 +134,13 @@ class Within(Test):
         node.check(BOUNDS)
         self.attribute = attribute
         self.bounds = Bounds(node)
-        super().__init__("", f"with {attribute.text} {self.bounds.text}")
+        held = self.bounds.of(attribute.unit, attribute.units) if attribute.unit else ""
+        if attribute.text == "damage" and self.bounds.text in ("0", "at least 1"):
+            super().__init__("undamaged" if self.bounds.text == "0" else "damaged", "")
+        elif held:
+            super().__init__("", f"with {held}")
+        else:
+            super().__init__("", f"whose {attribute.text} is {self.bounds.text}")
         self.holds = attribute.holds
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
@@ -141,8 +157,12 @@ class Within(Test):
 @final
 class Counters(Attribute):
     def __init__(self, name: str) -> None:
-        super().__init__(f"{spoken(name)} counters", OBJECTS)
+        super().__init__(f"number of {spoken(name)} counters", OBJECTS)
+        self.unit, self.units = f"{spoken(name)} counter", f"{spoken(name)} counters"
         self.name = name
+
+    def phrase(self, holder: str) -> str:
+        return f"the {self.text} on {holder}"
 
     def of_object(self, world: World, obj: Obj) -> i64:
         return obj.counters.get(self.name, 0)

@@ -1,7 +1,5 @@
 """Small helpers for rules text."""
 
-from spellstack.kernel.reader import listed
-
 
 def spoken(word: str) -> str:
     return word.replace("_", " ")
@@ -26,19 +24,41 @@ def sentences(clauses: list[str]) -> str:
 
 def in_one_breath(clauses: list[str]) -> str:
     """Clauses that hang on one "if" or "for each", and so must stay in one sentence."""
-    return listed([clause for clause in clauses if clause], "and") or "do nothing"
+    said = [clause for clause in clauses if clause]
+    closed = [f"({clause})" if _runs_on(clause) else clause for clause in said[:-1]]
+    return ", then ".join([*closed, *said[-1:]]) or "do nothing"
+
+
+def _runs_on(clause: str) -> bool:
+    """Whether what follows a clause would be taken for a part of it."""
+    return clause.startswith(("if ", "for each ", "at the ", "you may ")) or any(
+        mark in clause for mark in (": ", "; ", " the next time ")
+    )
 
 
 def with_article(noun: str) -> str:
     if noun.startswith("other "):
         return f"an{noun}"
-    if noun.startswith("The "):
-        return noun
-    return f"an {noun}" if noun[:1].lower() in "aeiou" else f"a {noun}"
+    vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(
+        ("unic", "uniq", "unit", "eu")
+    )
+    return f"an {noun}" if vowel else f"a {noun}"
 
 
 def possessive(text: str) -> str:
-    return {"you": "your", "it": "its", "this": "its", "them": "their"}.get(text, f"{text}'s")
+    return {"you": "your", "it": "its", "them": "their"}.get(text, f"{text}'s")
+
+
+def belonging_to(owner: str, noun: str) -> str:
+    """Such as "your deck". A long owner comes last: "the cost of target spell you control"."""
+    if owner.count(" ") > 2 or owner.endswith(" control"):
+        return f"the {noun} of {owner}"
+    return f"{possessive(owner)} {noun}"
+
+
+def is_plural(things: str) -> bool:
+    """Selectors speak of "each" wherever they can, but for some cards of a deck."""
+    return things == "them" or (" cards " in f" {things} " and not things.startswith("each "))
 
 
 def controlled_by(player: str) -> str:
@@ -50,12 +70,18 @@ def controlled_by(player: str) -> str:
 def third_person(verb: str) -> str:
     if verb == "may":
         return verb
-    return f"{verb}es" if verb.endswith(("ch", "sh", "s")) else f"{verb}s"
+    if verb == "have":
+        return "has"
+    return f"{verb}es" if verb.endswith(("ch", "sh", "s", "o")) else f"{verb}s"
 
 
 def does(subject: str, verb: str) -> str:
     """Such as "you gain" and "the opponent gains"."""
     return f"you {verb}" if subject == "you" else f"{subject} {third_person(verb)}"
+
+
+def is_(subject: str) -> str:
+    return "you are" if subject == "you" else f"{subject} is"
 
 
 def told_to(subject: str, verb: str) -> str:
@@ -65,5 +91,5 @@ def told_to(subject: str, verb: str) -> str:
 
 def for_another(clause: str) -> str:
     """A clause that someone else will read, who must not take its orders as meant for them."""
-    orders = ("draw ", "discard ", "create ", "choose ", "search ", "gain ", "sacrifice ", "look ")
-    return f"you {clause}" if clause.startswith(orders) else clause
+    orders = ("draw", "discard", "create", "choose", "search", "gain", "sacrifice", "look", "deal")
+    return f"you {clause}" if clause.partition(" ")[0] in orders else clause

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.effects import shapes
 from spellstack.effects.criteria import read_tests
-from spellstack.effects.english import controlled_by, possessive, with_article
+from spellstack.effects.english import controlled_by, does, possessive, with_article
 from spellstack.effects.parts import OBJECTS, PLAYERS, Things
 from spellstack.effects.shapes import Field, Shape, normal
 from spellstack.kernel.objects import ABILITY, Obj
@@ -87,6 +87,10 @@ class Filter(Things):
             node, [kind.noun.replace(" or ", " and ") for kind in self.kinds], "and"
         )
         self.text = f"each {each}"
+        of = self.of
+        if of is not None and each == f"creature and player on {possessive(of.text)} side":
+            controls = controlled_by("you" if of.text == "you" else "they")
+            self.text = f"{of.text} and each creature {controls}"
 
     def _phrase(self, node: Node, nouns: list[str], joiner: str) -> str:
         zone, of, excluded = self.zone, self.of, self.excluded
@@ -98,8 +102,14 @@ class Filter(Things):
             words += [listed(singular, "or"), "card" if nouns == singular else "cards"]
         else:
             words.append(listed(nouns, joiner))
+        after = " and ".join([test.after for test in self.tests if test.after])
+        if after.startswith("with "):
+            after = after.replace(" and with ", " and ")
         if zone is not None and in_a_pile:
+            words.append(after)
             words.append(f"in {'a' if of is None else possessive(of.text)} {zone.name}")
+        elif of is not None and self.players:  # Nobody controls a player.
+            words.append(f"on {possessive(of.text)} side")
         elif of is not None:
             words.append(controlled_by(of.text))
         if (
@@ -109,8 +119,7 @@ class Filter(Things):
             and zone is not self.kinds[0].zone
         ):
             words.append("in play" if zone.name == "play" else f"on the {zone.name}")
-        after = [test.after for test in self.tests if test.after]
-        words.append(" and ".join(after).replace(" and with ", " and "))
+        words.append("" if in_a_pile else after)
         if excluded is not None and not other:
             words.append(f"other than {excluded.text}")
         return " ".join([word for word in words if word])
@@ -123,6 +132,18 @@ class Filter(Things):
         if len(self.kinds) == 1:
             return self.kinds[0].noun
         return "card" if self.holds == OBJECTS and not self.abilities else "one"
+
+    def presence(self) -> tuple[str, str]:
+        """The text for when it finds something, and for when it finds nothing."""
+        of = self.of
+        if of is not None and not isinstance(of, Filter) and controlled_by(of.text) in self.noun:
+            noun = self.noun.replace(f" {controlled_by(of.text)}", "", 1)
+            controls = does(of.text, "control")
+            return f"{controls} {with_article(noun)}", f"{controls} no {noun}"
+        zone = self.zone
+        is_stacked = zone is not None and zone.name == "stack" and " stack" not in self.noun
+        where = " on the stack" if is_stacked else ""
+        return f"there is {self.one()}{where}", f"there is no {self.noun}{where}"
 
     def one(self) -> str:
         return with_article(self.noun)

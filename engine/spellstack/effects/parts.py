@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.english import in_one_breath, sentences, with_article
+from spellstack.effects.english import belonging_to, in_one_breath, sentences, with_article
 from spellstack.kernel.programs import Ability, Frame, Op
 from spellstack.kernel.refs import NOBODY, is_seat
 
@@ -156,6 +156,13 @@ class Attribute:
         self.text = text
         self.holds = holds
         self.about = about
+        # What it counts, if one can be said to have so many: "card in hand", "cards in hand".
+        self.unit = ""
+        self.units = ""
+
+    def phrase(self, holder: str) -> str:
+        """Such as "your health"."""
+        return belonging_to(holder, self.text)
 
     def of_seat(self, world: World, seat: i64) -> i64:
         return 0

@@ -43,6 +43,7 @@ class CardReaction(Reaction):
         super().__init__(card.id, node.where(), card.locals, word.kind, timing)
         self.per_turn = node.get("per_turn", 0).number()
         self.effect_text = ""
+        self.effect_clause = ""  # The same as one sentence, to hang on an "if".
         self.parts: list[i64] = []
         self.patterns: list[Things] = []
         self.narrowing: Narrowing | None = None
@@ -109,11 +110,12 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     scope.replacing = timing == BEFORE
     if node.has("if"):
         reaction.condition = node["if"].condition()
-    reaction.effect_text = _read_effects(node, reaction)
+    reaction.effect_text, reaction.effect_clause = _read_effects(node, reaction)
     if word.narrow is not None:
         reaction.narrowing = word.narrow(node)
     narrowing = reaction.narrowing
-    phrase = word.phrase.format(detail="" if narrowing is None else narrowing.text, **phrases)
+    wording = word.phrase if node.has("by") else word.impersonal or word.phrase
+    phrase = wording.format(detail="" if narrowing is None else narrowing.text, **phrases)
     # A key that the phrase has no place for still narrows the event, so the text must say it.
     for name in word.roles:
         if node.has(name) and f"{{{name}" not in word.phrase:
@@ -132,32 +134,33 @@ def event_fields(word: EventWord) -> dict[str, Field]:
     return {**roles, **word.fields}
 
 
-def _read_effects(node: Node, reaction: CardReaction) -> str:
+def _read_effects(node: Node, reaction: CardReaction) -> tuple[str, str]:
     if reaction.timing == WHEN:
         if not node.has("modes") and not node.get("effects", []).value:
             node.fail('"effects" is missing: this ability would do nothing')
         body = Body(node)
         body.assemble(reaction, Costs(), PushAbility(TRIGGERED), reaction.condition, Discard())
-        return body.text
+        return body.text, body.clause
     effects = node["effects"].effects()
     reaction.ops = effects.ops
     node.register(reaction)
-    return effects.text
+    return effects.text, effects.clause
 
 
 def _text(reaction: CardReaction, phrase: str, once_only: bool) -> str:
     if phrase.startswith("the beginning of"):
         opening = f"at {_next_only(phrase) if reaction.once else phrase}"
     elif reaction.once:
-        opening = f"{'before ' if reaction.timing == BEFORE else ''}the next time {phrase}"
+        opening = f"{'just before ' if reaction.timing == BEFORE else ''}the next time {phrase}"
     elif reaction.timing == WHEN:
         opening = f"{'when' if once_only else 'whenever'} {phrase}"
     else:
         opening = f"{'as' if reaction.timing == AS else 'just before'} {phrase}"
     condition = reaction.condition
+    effects = reaction.effect_clause if reaction.once else reaction.effect_text
     if condition is not None:
-        opening += f", if {condition.text}"
-    return sentence(f"{opening}, {reaction.effect_text}") + limit_text(reaction.per_turn)
+        effects = f"if {condition.text}, {reaction.effect_clause}"
+    return sentence(f"{opening}, {effects}") + limit_text(reaction.per_turn)
 
 
 def _next_only(beginning: str) -> str:

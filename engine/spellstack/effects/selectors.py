@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects import filters, shapes
-from spellstack.effects.english import possessive
+from spellstack.effects.english import belonging_to
 from spellstack.effects.filters import Filter
 from spellstack.effects.parts import BOTH, OBJECTS, PLAYERS, Things
 from spellstack.effects.shapes import quoted, unknown
@@ -139,7 +139,7 @@ class Holders(Things):
         self.owners = node.has("owner_of")
         self.held = node["owner_of" if self.owners else "controller_of"].things()
         role = "owner" if self.owners else "controller"
-        super().__init__(f"{possessive(self.held.text)} {role}", PLAYERS)
+        super().__init__(belonging_to(self.held.text, role), PLAYERS)
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         seats: list[i64] = []
@@ -157,8 +157,12 @@ class Top(Things):
         self.count = node["top"].effect_amount()
         self.of = node.get("of", "you").players()
         self.deck = node.vocabulary.rules.deck
+        deck = belonging_to(self.of.text, "deck")
         cards = "card" if self.count.text == "1" else self.count.of("cards")
-        super().__init__(f"the top {cards} of {possessive(self.of.text)} deck", OBJECTS)
+        text = f"the top {cards} of {deck}"
+        if self.count.is_phrase():
+            text = f"{self.count.many('card', 'cards')} from the top of {deck}"
+        super().__init__(text, OBJECTS)
         self.zone = self.deck
 
     def select(self, world: World, frame: Frame) -> list[i64]:
@@ -222,8 +226,11 @@ def selector_named(node: Node, word: str) -> Things:
         node.fail(unknown("target or selector", word, [*scope.names, *roles, *words, "self"]))
     if not isinstance(words[word], (You, Opponents, Active)):
         scope.reads |= READS_SOURCE
-    if word == "host" and "weapon" in scope.card.subtypes:
-        return Host("its bearer", BOTH)
+    if word == "host":
+        is_borne = "weapon" in scope.card.subtypes
+        return Host("the bearer" if is_borne else belonging_to(scope.itself.first, "host"), BOTH)
+    if word == "under":
+        return Under(f"the item under {scope.itself.first}", OBJECTS)
     return words[word]
 
 

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.effects import shapes
 from spellstack.effects.amounts import Constant
-from spellstack.effects.english import possessive, sentence, spoken
+from spellstack.effects.english import belonging_to, does, sentence, spoken
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Abilities, Amount, Things
 from spellstack.effects.reactions import WHILE_IN
 from spellstack.effects.selectors import Itself
@@ -64,19 +64,28 @@ class Change:
         if self.stats[0].keyword:
             verb = "loses" if self.lowers() else ("has" if lasting else "gains")
             return f"{subject} {verb} {listed([spoken(s.name).title() for s in self.stats])}"
+        is_negated = amount.text.startswith("0 minus ") and amount.text.count(" minus ") == 1
+        lost = Amount(amount.text.removeprefix("0 minus ")) if is_negated else None
         if names == "cost" and self.layer == ADD:
             played = subject.replace(" control", " play")
+            if lost is not None:
+                less = f"less by an amount equal to {lost.text}"
+                return f"{played} costs {less if lost.is_phrase() else lost.of('less')}"
             if amount.is_phrase():
-                return f"{played} costs more by {amount.text}"
+                return f"{played} costs more by an amount equal to {amount.text}"
             return f"{played} costs {amount.text.lstrip('-')} {'less' if self.lowers() else 'more'}"
         if self.layer != ADD and self.stats[0].vital:
             names = f"full {names}"  # Its damage stays.
+        owned = belonging_to(subject, names)
+        is_, becomes = ("are", "become") if len(self.stats) > 1 else ("is", "becomes")
         if self.layer == SET:
-            return f"{possessive(subject)} {names} {'is' if lasting else 'becomes'} {amount.text}"
+            return f"{owned} {is_ if lasting else becomes} {amount.text}"
         if self.layer == MULTIPLY:
             factor = "doubled" if amount.text == "2" else f"multiplied by {amount.text}"
-            return f"{possessive(subject)} {names} is {factor}"
-        gets = "you get" if subject == "you" else f"{subject} gets"
+            return f"{owned} {is_} {factor}"
+        if lost is not None:
+            return f"{does(subject, 'lose')} {lost.of(names)}"
+        gets = does(subject, "get")
         if amount.is_phrase():
             return f"{gets} extra {amount.of(names)}"
         signed = f"{'' if self.lowers() else '+'}{amount.text}"

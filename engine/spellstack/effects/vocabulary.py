@@ -155,7 +155,11 @@ class EventWord:
         narrow: Callable[[Node], Narrowing] | None = None,
         about: str = "",
         example: str = "",
+        impersonal: str = "",
+        noun: str = "it",
     ) -> None:
+        self.impersonal = impersonal  # A better phrase for an ability that has no "by".
+        self.noun = noun  # What `prevent` and `increase` call it.
         self.about = about
         self.example = example  # An ability that waits for it, less its effects.
         self.kind = kind

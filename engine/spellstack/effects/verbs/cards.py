@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects import shapes
-from spellstack.effects.english import possessive, told_to
+from spellstack.effects.english import belonging_to, told_to
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.rules import rules_of
 from spellstack.effects.scope import Name
@@ -97,7 +97,7 @@ def shuffle_deck(world: World, seat: i64) -> None:
 @final
 class Hand(Things):
     def __init__(self, holder: Things) -> None:
-        super().__init__(f"{possessive(holder.text)} hand", OBJECTS)
+        super().__init__(belonging_to(holder.text, "hand"), OBJECTS)
         self.holder = holder
 
     def select(self, world: World, frame: Frame) -> list[i64]:
@@ -152,7 +152,7 @@ def _discard(node: Node) -> Effect:
 @final
 class Shuffle(Effect):
     def __init__(self, path: str, who: Things) -> None:
-        super().__init__(path, f"shuffle {possessive(who.text)} deck")
+        super().__init__(path, f"shuffle {belonging_to(who.text, 'deck')}")
         self.who = who
 
     def run(self, world: World, frame: Frame) -> None:
@@ -202,6 +202,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} draw{by_s} a card",
         {"by": _ROLES["by"]},
         proposed=True,
+        noun="that draw",
         about="A player draws a card.",
         example='{"when": "draw", "by": "opponent"}',
     ),

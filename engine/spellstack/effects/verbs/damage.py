@@ -119,7 +119,7 @@ class Damage(Effect):
         self.amount = node["amount"].effect_amount()
         amount = self.amount
         if isinstance(amount, Total) and node.has("from") and _reads(node["amount"], node["from"]):
-            amount.text = f"its {amount.attribute.text}"
+            amount.text = amount.attribute.phrase("it")
         self.on = node["on"].things(HARM)
         self.kind = EMPTY
         damage = "damage"
@@ -158,24 +158,28 @@ class Heal(Effect):
             propose(world, Event(HEAL, frame.controller, patient, frame.source, amount))
 
 
-def _check_replacing(node: Node, needs_amount: bool) -> None:
+def _check_replacing(node: Node, needs_amount: bool) -> str:
+    """Returns what to call the event."""
     event = node.scope.event
     if event is None or not node.scope.replacing:
         node["do"].fail(f'"{node["do"].word()}" works only in a "before" ability')
     if needs_amount and not event.amount:
         node["do"].fail("this event has no amount to change")
+    return event.noun
 
 
 @final
 class Prevent(Effect):
     def __init__(self, node: Node) -> None:
-        _check_replacing(node, node.has("amount"))
+        event = _check_replacing(node, node.has("amount"))
         node.scope.reduces = True
         self.amount: Amount | None = node["amount"].effect_amount() if node.has("amount") else None
         amount = self.amount
-        super().__init__(node.where(), f"prevent {'it' if amount is None else amount.of('of it')}")
+        super().__init__(node.where(), f"prevent {event}")
         if amount is not None and amount.is_phrase():
-            self.text = f"reduce it by {amount.text}"
+            self.text = f"reduce {event} by {amount.text}"
+        elif amount is not None:
+            self.text = f"prevent {amount.text} of {event}"
 
     def run(self, world: World, frame: Frame) -> None:
         event = proposal(world)
@@ -191,11 +195,13 @@ class Prevent(Effect):
 @final
 class Increase(Effect):
     def __init__(self, node: Node) -> None:
-        _check_replacing(node, True)
+        event = _check_replacing(node, True)
         how = node.one_key_of(["add", "multiply"])
         self.multiplies = how == "multiply"
         self.amount = node[how].effect_amount()
-        text = f"{'multiply' if self.multiplies else 'increase'} it by {self.amount.text}"
+        text = f"{'multiply' if self.multiplies else 'increase'} {event} by {self.amount.text}"
+        if self.multiplies and self.amount.text == "2":
+            text = f"double {event}"
         super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
@@ -240,6 +246,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         proposed=True,
         fields={"kind": _KIND},
         narrow=OfKind,
+        noun="that damage",
         about="A card `from`, which `by` controls, damages `to`.",
         example='{"before": "damage", "to": "you"}',
     ),
@@ -249,6 +256,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         _ROLES,
         amount=True,
         proposed=True,
+        noun="that healing",
         about="A card `from`, which `by` controls, heals `to`.",
         example='{"when": "heal", "to": "you"}',
     ),

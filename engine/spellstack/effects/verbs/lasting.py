@@ -129,12 +129,15 @@ class GrantAbility(Timed):
     def __init__(self, node: Node) -> None:
         self.on = node.get("on", "self").permanents()
         scope = node.scope.inner()
-        scope.itself = Name(NOBODY, OBJECTS, "this", "this")
+        scope.itself = Name(NOBODY, OBJECTS, "this card", "this card")
         scope.granted = True
         granted = node["ability"].within(scope).abilities()
         self.abilities = granted.abilities
         self.on.mark(scope.itself.intent or HELP)
-        super().__init__(node, f'{self.on.text} gains "{granted.text}"')
+        text = f'{self.on.text} gains "{granted.text}"'
+        super().__init__(node, text)
+        if self.until:
+            self.text = f"until {self.until}, {text}"
 
     def run(self, world: World, frame: Frame) -> None:
         for ref in _present(world, frame, self.on):
@@ -172,7 +175,7 @@ class Delay(Timed):
         text = delayed.text[:1].lower() + delayed.text[1:].removesuffix(".")
         super().__init__(node, text)
         if self.until:
-            self.text = f"until {self.until}: {text}"
+            self.text = f"until {self.until}, {text}"
 
     def run(self, world: World, frame: Frame) -> None:
         waiting = self.ability.start(frame.controller, frame.source)

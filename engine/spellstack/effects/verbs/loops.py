@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects import shapes
+from spellstack.effects.english import is_plural
 from spellstack.effects.filters import Filter, read_pattern
 from spellstack.effects.jumps import Jump
 from spellstack.effects.parts import Amount, Block, Effect, Things
@@ -92,7 +93,7 @@ def _for_each(node: Node) -> Effect:
     noun = things.kind_noun() if isinstance(things, Filter) else "one"
     name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}")
     effects = node["effects"].effects()
-    among = things.text if isinstance(things, Filter) else f"each of {things.text}"
+    among = f"each of {things.text}" if is_plural(things.text) else things.text
     return Block(f"for {among}, {effects.clause}", each(node, things, name.slot, effects.ops))
 
 
@@ -107,7 +108,11 @@ def _repeat(node: Node) -> Effect:
         *body,
         Jump(node.where("loop"), -len(body) - 2),
     ]
-    often = f"as many times as {times.text}" if times.is_phrase() else f"{times.text} times"
+    often = {"1": "once", "2": "twice"}.get(times.text, times.many("time", "times"))
+    if times.text.startswith("the number of "):
+        often = f"as many times as {times.text}"
+    elif " equal to " in often:
+        often = f"a number of {often}"
     return Block(f"do this {often}: {effects.clause}", ops)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects import shapes
-from spellstack.effects.english import told_to
+from spellstack.effects.english import is_plural, told_to
 from spellstack.effects.filters import read_filter
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.rules import rules_of
@@ -121,7 +121,7 @@ def _named_result(node: Node, text: str) -> i64:
 
 @final
 class Move(Effect):
-    def __init__(self, node: Node, on: Things, zone: Zone) -> None:
+    def __init__(self, node: Node, on: Things, zone: Zone, is_yours: bool = False) -> None:
         if zone.first_pile == STACK:
             node["to"].fail(f"a card cannot be moved to the {zone.name}")
         self.on = on
@@ -130,11 +130,14 @@ class Move(Effect):
         self.bottom = node.flag("bottom")
         if self.bottom and not zone.arranged:
             node["bottom"].fail(f"a {zone.name} has no bottom")
-        self.where = f"into its owner's {zone.name}"
+        whose = "their owner's" if is_plural(on.text) else "its owner's"
+        if is_yours or on.text.endswith(" of your deck"):
+            whose = "your"
+        self.where = f"into {whose} {zone.name}"
         if zone.first_pile == PLAY:
             self.where = "into play under your control"
         elif zone.arranged:
-            self.where = f"on {'the bottom' if self.bottom else 'top'} of its owner's {zone.name}"
+            self.where = f"on {'the bottom' if self.bottom else 'top'} of {whose} {zone.name}"
         several = on.text.startswith(("each ", "those ", "them")) or " cards" in on.text
         self.result = _named_result(node, "each card so moved" if several else "that card")
         super().__init__(node.where(), f"put {on.text} {self.where}{forced_text(node)}")
@@ -181,7 +184,7 @@ def _search(node: Node) -> Effect:
     zone = node.get("to", rules.hand.name).look_up(node.vocabulary.zones, "zone")
     if zone is rules.deck:
         node["to"].fail("the deck is shuffled after a search, so the card must go elsewhere")
-    put = Move(node, found, zone)
+    put = Move(node, found, zone, is_yours=True)
     ops: list[Op] = [
         Jumble(node.where("jumble")),
         *pick_ops(node, "choose", YOU, in_deck, count, name),
@@ -189,7 +192,7 @@ def _search(node: Node) -> Effect:
         put,
         Shuffle(node.where("shuffle"), YOU),
     ]
-    where = put.where.replace("its owner's", "your").removesuffix(" under your control")
+    where = put.where.removesuffix(" under your control")
     return Block(f"{text}, reveal {found.text}, put {found.text} {where} and shuffle", ops)
 
 
@@ -207,6 +210,8 @@ class Create(Effect):
                 node["card"].fail(f"a {card_type.name} is never in play, so it cannot be a token")
             name = node.scope.library.card_names[self.card]
             tokens = self.amount.many(f"{name} token", f"{name} tokens")
+            if name.startswith("The "):
+                tokens = f"{self.amount.many('token', 'tokens')} of {name}"
         else:
             model = node["copy_of"].objects()
             self.model = model

@@ -171,7 +171,9 @@ def _choose(node: Node) -> Effect:
     if who.text != "you":
         picked = picked.replace(controlled_by(who.text), controlled_by("they"))
         picked = picked.replace(possessive(who.text), "their")
-    text = f"{told_to(who.text, 'choose')}{', at random,' if node.flag('random') else ''} {picked}"
+    if node.flag("random"):
+        picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
+    text = f"{told_to(who.text, 'choose')} {picked}"
     ops = pick_ops(node, "choose", who, pool, count, name)
     ops.append(Announce(node.where("announce"), who, name.slot, node.flag("random")))
     return Block(text, ops)
@@ -184,7 +186,7 @@ class Roll(Effect):
         if self.sides < 2:
             node["sides"].fail("a die has at least 2 sides")
         self.slot = node["as"].declare(node["as"].value, 0, "the roll", "the roll").slot
-        die = "a die" if self.sides == 6 else f"a die of {self.sides} sides"
+        die = "a die" if self.sides == 6 else f"a die with {self.sides} sides"
         super().__init__(node.where(), f"roll {die}")
 
     def run(self, world: World, frame: Frame) -> None:
@@ -221,8 +223,8 @@ def _flip(node: Node) -> Effect:
 class Note(Effect):
     """The number is said aloud: it may come from hidden cards, and a sample keeps it (K26)."""
 
-    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
-        super().__init__(path, f"note {amount.text}")
+    def __init__(self, path: str, slot: i64, amount: Amount, called: str) -> None:
+        super().__init__(path, f"note {amount.text} as {called}")
         self.slot = slot
         self.amount = amount
 
@@ -234,9 +236,9 @@ class Note(Effect):
 
 def _remember(node: Node) -> Effect:
     amount = node["amount"].amount()
-    word = spoken(node["as"].word())
-    name = node["as"].declare(node["as"].value, 0, f"the noted {word}", f"the noted {word}")
-    return Note(node.where(), name.slot, amount)
+    called = f"the {spoken(node['as'].word())}"
+    name = node["as"].declare(node["as"].value, 0, called, called)
+    return Note(node.where(), name.slot, amount, called)
 
 
 UP_TO: Final = shapes.AMOUNT.optional("In place of `amount`: that many or fewer, even none.")

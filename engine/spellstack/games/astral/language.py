@@ -191,6 +191,8 @@ def _events() -> dict[str, EventWord]:
             turn.ATTACKED,
             "{by} attack{by_s}{at_then} with {what}",
             attack,
+            impersonal="{what} attacks{at_then}",
+            noun="that attack",
             proposed=True,
             about="A creature attacks.",
             example='{"when": "attack", "what": "self"}',

@@ -93,7 +93,7 @@ class Fuse(Effect):
         self.program = Program(card.id, node.where("fused"), card.locals)
         self.program.ops = [ResolveParts("parts"), *bonus.ops, Discard()]
         node.register(self.program)
-        text = f"fuse {self.on.text}"
+        text = f"fuse {self.on.text.removeprefix('each of ')}"
         if node.has("with"):
             text += f" with {self.other.text}"
         if bonus.ops:

@@ -192,13 +192,17 @@ class Language(Vocabulary):
             node["abilities"].fail(f'it would never end: one ability must have {{"do": "{word}"}}')
         lines = ["It enters play quenched."] if own.enters_quenched else []
         if own.cost.x >= 0:
-            lines.append(f"It costs {price_text(own.cost)}.")
+            lines.append(f"It costs {_price(own.cost)}.")
         recall = own.recall
         if recall is not None:
             card.discard_abilities.append(_marker(node, "recall", terms.RECALLABLE))
-            price = price_text(recall) or "nothing"
+            price = _price(recall) or "nothing"
             lines.append(f"Recall (Play it from your junkyard for {price}; it is then purged.)")
         return lines
+
+
+def _price(price: Metals) -> str:
+    return price_text(price).replace(" any", " of any metal")
 
 
 def _has_stats(card_type: CardType) -> bool:
@@ -233,7 +237,7 @@ def _read_costs(node: Node, payer: Things, card: MetaCard | None) -> Costs:
         read.early.append(choose_x)
     # Even a free card can be made to cost something.
     if card is not None or price.total or price.x >= 0:
-        text = "" if card is not None else f"pay {price_text(price)}"
+        text = "" if card is not None else f"pay {_price(price)}"
         read.add(PayMetals(node, payer, price, x_slot, card), text)
     if node.has("health"):
         health = node["health"].amount()

@@ -107,7 +107,8 @@ def _sift(node: Node) -> Effect:
             for part, slot in enumerate([seen, bottom, top])
         ],
     ]
-    reminder = f"look at {cards.text}, and put each on top or at the bottom"
+    each = "it" if count.value == 1 else "each"
+    reminder = f"look at {cards.text}, and put {each} on top or at the bottom"
     return Block(f"{word.title()} {count.amount().text} ({reminder})", ops)
 
 
@@ -122,7 +123,9 @@ def _lend(world: World, seat: i64, ref: i64) -> None:
 @final
 class Vanish(Effect):
     def __init__(self, node: Node) -> None:
-        reminder = "purge the opposing deck's top card; this turn you may play it with any metals"
+        reminder = (
+            "purge the top card of the opponent's deck; you may play it this turn, with any metals"
+        )
         super().__init__(node.where(), f"Vanish ({reminder})")
 
     def run(self, world: World, frame: Frame) -> None:

@@ -25,6 +25,7 @@ _FILE = {
     "format": ("format", "The version of the file's format."),
     "game": ("game", "The game. Without it, the one that the command is for."),
     "about": ("", "A note for people."),
+    "copies": ("", "Its cards are copies, which give way to those of other files."),
     "$schema": ("", "This schema, for editors. The engine ignores it."),
     "cards": ("card", "Cards. One with the id of a built-in card replaces it."),
     "keywords": ("own_keyword", "Your own keywords, each a name for some abilities."),

@@ -50,9 +50,9 @@ def define_language(writer: Writer, definition: Definition) -> None:
 def _keyed(writer: Writer, forms: dict[str, Form]) -> Schema:
     """Objects that are told apart by which key they have."""
     known = {key: form.shape for key, form in forms.items() if key != PLAIN and form.shape}
-    stranger = {"propertyNames": {"enum": list(known)}, "minProperties": 1}
+    offered = {key: {"description": forms[key].about} for key in known}
+    stranger = {"properties": offered, "propertyNames": {"enum": list(known)}, "minProperties": 1}
     return {
-        "properties": {key: {"description": forms[key].about} for key in known},
         "allOf": [
             *(_case(writer, key, forms[key].about, known) for key in known),
             {"if": has(*known), "else": stranger},
@@ -71,7 +71,10 @@ def _define_things(writer: Writer, vocabulary: Vocabulary, kinds: dict[str, str]
     words = selector_words(vocabulary)
     for event in vocabulary.events.values():
         words.update({f"event.{key}": f"The event's `{key}`." for key in event.roles})
-    selector = by_type(string=suggesting(words), object=_keyed(writer, vocabulary.forms[SELECTOR]))
+    selector = by_type(
+        string=writer.define("selector_word", suggesting(words)),
+        object=_keyed(writer, vocabulary.forms[SELECTOR]),
+    )
     several = {**list_of(ref("kind")), "minItems": 1}
     described = writer.define("filter_object", writer.object(filters.SHAPE.fields))
     either = {
@@ -87,7 +90,9 @@ def _define_things(writer: Writer, vocabulary: Vocabulary, kinds: dict[str, str]
         selector=selector,
         filter=by_type(string=ref("kind"), array=several, object=described),
         filter_or_selector=by_type(
-            string=suggesting({**kinds, **words}), array=several, object=either
+            string=writer.define("kind_or_name", suggesting({**kinds, **words})),
+            array=several,
+            object=either,
         ),
         flags=writer.object(dict.fromkeys(vocabulary.rules.flags, flag)),
         targets=map_of(by_type(string=ref("kind"), array=several, object=aimed)),
@@ -117,11 +122,11 @@ def _define_numbers(writer: Writer, vocabulary: Vocabulary) -> None:
     }
     writer.parts["amount"] = by_type(
         integer=writer.value("amount", shapes.INTEGER),
-        string={**suggesting(words), **unquoted},
+        string=writer.define("amount_word", {**suggesting(words), **unquoted}),
         object=_keyed(writer, vocabulary.forms[AMOUNT]),
     )
     writer.parts["condition"] = by_type(
-        string=one_of(condition_words()),
+        string=writer.define("condition_word", one_of(condition_words())),
         object=_keyed(writer, vocabulary.forms[CONDITION]),
     )
 
@@ -151,11 +156,11 @@ def _define_abilities(writer: Writer, vocabulary: Vocabulary) -> None:
     activated = forms[PLAIN].shape
     assert activated is not None
     plain = {**writer.object(activated.fields), **has("effects", "modes")}
-    plain["properties"].update(dict.fromkeys(kinds, True))  # Or editors would not offer them.
+    # An ability is of this kind until it has one of these keys, so here editors must offer them.
+    plain["properties"].update({key: {"description": form.about} for key, form in kinds.items()})
     writer.parts["reaction"] = _reaction(writer, vocabulary)
     writer.parts["ability"] = {
         "type": "object",
-        "properties": {key: {"description": form.about} for key, form in kinds.items()},
         "allOf": [
             {"if": has(*reactions.TIMINGS), "then": ref("reaction")},
             *(_case(writer, key, kinds[key].about, shaped) for key in shaped),

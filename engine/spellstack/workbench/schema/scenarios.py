@@ -28,6 +28,7 @@ _SCENARIO = {
     "steps": ("step", "What the players do, and what to expect, in order."),
 }
 _WORD: Schema = {"type": "string"}
+_WORDS: Schema = {"type": ["string", "array"], "items": _WORD}
 _FLAG: Schema = {"type": "boolean"}
 _NUMBER = ref("number_or_formula")
 _WAITS = {
@@ -47,7 +48,7 @@ def define_scenario(writer: Writer, definition: Definition) -> None:
         given=_given(writer, definition),
         expected_card=_expected_card(definition),
         expectation=_expectation(writer, definition),
-        step=_step(definition),
+        step=_step(writer, definition),
     )
 
 
@@ -85,6 +86,8 @@ def _given_card(definition: Definition) -> dict[str, Schema]:
         **_card(definition),
         "x": told(_NUMBER, "The X that it was played for."),
         "mode": told(_NUMBER, "The mode that it was played in, from 1."),
+        "from": told(_WORD, "The zone that it started the game in, if not the deck."),
+        "known_to": told(_WORDS, 'The players who have seen it, or "all".'),
     }
 
 
@@ -119,6 +122,8 @@ def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
 def _given(writer: Writer, definition: Definition) -> Schema:
     pile = list_of(ref("given_card"))
     fixed = writer.define("given_fixture", closed(_given_card(definition)))
+    counts = told(map_of(_NUMBER), "A count for each card's id.")
+    deck = closed(dict.fromkeys(definition.deck_sections, counts))
     player = writer.define("given_player", _player(definition, pile, fixed))
     return closed(
         {
@@ -127,7 +132,10 @@ def _given(writer: Writer, definition: Definition) -> Schema:
             "turn": told(_NUMBER, f"The turn's number; {staging.FIRST_TURN} by default."),
             "active": told(_WORD, "Whose turn it is; p1's by default."),
             "rolls": told(list_of(_NUMBER), "The next dice, coins (1 is heads) and random picks."),
-            "seed": told(_NUMBER, "For all other chance; 0 by default."),
+            "seed": told({"type": ["integer", "string"]}, "For all other chance; 0 by default."),
+            "chance": told(_WORD, "In place of `seed`: the generator's state, in 32 hex digits."),
+            "arrivals": told(_WORDS, "Whose card came into play first, second and so on."),
+            "decks": told(list_of(deck), "For a game from its very start: each player's deck."),
         }
     )
 
@@ -137,7 +145,7 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     cards = list_of(by_type(string=_WORD, object=card))
     pile = writer.define("expected_pile", by_type(array=cards, integer=_NUMBER, string=_NUMBER))
     player = writer.define("expected_player", _player(definition, pile, card))
-    kind = suggesting(unexplained(definition.vocabulary.events))
+    kind = writer.define("happening", suggesting(unexplained(definition.vocabulary.events)))
     details = {
         "kind": told(kind, "The kind of event."),
         "seat": told(_WORD, "Who did it."),
@@ -170,7 +178,7 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     return {**map_of(card), "properties": keys, "patternProperties": {r"^P\d$": player}}
 
 
-def _step(definition: Definition) -> Schema:
+def _step(writer: Writer, definition: Definition) -> Schema:
     words = {
         **_WAITS,
         **unexplained(f"until {step.name}" for step in definition.rules.steps),
@@ -193,4 +201,4 @@ def _step(definition: Definition) -> Schema:
         "dependencies": {"repeat": ["steps"], "steps": ["repeat"], "per": ["timed"]},
     }
     text = {key: value for key, value in suggesting(words).items() if key != "maxLength"}
-    return by_type(string=text, object=structured)
+    return by_type(string=writer.define("step_text", text), object=structured)

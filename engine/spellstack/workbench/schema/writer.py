@@ -34,7 +34,11 @@ def map_of(entry: Schema) -> Schema:
 def by_type(**cases: Schema) -> Schema:
     """Unlike `anyOf`, this reports a fault as the one case that applies sees it."""
     tests = [{"if": {"type": name}, "then": case} for name, case in cases.items()]
-    return {"type": list(cases), "allOf": tests}
+    schema = {"type": list(cases), "allOf": tests}
+    if "$ref" in cases.get("string", {}):
+        # It allows anything. Editors look for words to offer here, and not behind an `if`.
+        schema["anyOf"] = [cases["string"], {}]
+    return schema
 
 
 def has(*keys: str) -> Schema:
