@@ -32,14 +32,18 @@ BROKEN = [
     (spell(id="2 fast"), "id", "letters, digits and underscores"),
     (spell(name=None), "name", "got null"),
     (spell(name="x" * 501), "name", "limit of 500 characters"),
-    ({"id": "test_newt", "name": "N", "type": "creature"}, None, '"attack" is missing'),
+    (
+        {key: value for key, value in creature().items() if key != "attack"},
+        None,
+        '"attack" is missing',
+    ),
     (creature(attack=-1), "attack", "from 0 to 1000000, got -1"),
     (creature(attack=1.5), "attack", "a whole number"),
     (creature(attack=True), "attack", "got true"),
     (creature(attack="3"), "attack", "write it without quotes"),
     (spell(cost={"irn": 1}), "cost.irn", 'did you mean "iron"?'),
     (spell(cost={"iron": "x", "any": "x"}), "cost.any", "for one metal only"),
-    (spell({"do": "damgae"}), "effects[0].do", 'did you mean "damage"?'),
+    (spell(hit(do="damgae")), "effects[0].do", 'did you mean "damage"?'),
     (spell({"on": "you"}), "effects[0]", '"do" is missing'),
     (spell(hit(), hit(kind="fier")), "effects[1].kind", 'did you mean "fire"?'),
     (spell(hit(on="vitcim"), targets={"victim": "any"}), "effects[0].on", 'mean "victim"?'),
@@ -113,7 +117,7 @@ def test_a_keywords_number_has_the_same_limit(tmp_path):
 def test_one_bad_card_hides_no_other(tmp_path):
     cards = [{**card, "id": f"bad_{at}"} for at, (card, _, _) in enumerate(BROKEN)]
     cards = [card for card in cards if card["id"] != "bad_3"]  # Its id was its fault.
-    found = problems(tmp_path, cards=[*cards, 7, {}, spell()])
+    found = problems(tmp_path, cards=[*cards, 7, [], spell()])
     nameless = [f"#{len(cards) + 1}", f"#{len(cards) + 2}"]
     assert [problem.card for problem in found] == [card["id"] for card in cards] + nameless
 
@@ -184,12 +188,17 @@ def test_a_keyword_goes_with_a_saved_game(tmp_path):
     ("keyword", "card", "blamed", "message"),
     [
         ({**PITTING, "id": "taunt"}, spell(), "keyword taunt", "the game has a keyword"),
-        ({"id": "test_pitting"}, spell(), "keyword test_pitting", '"reminder" is missing'),
+        (
+            {"id": "test_pitting", "abilities": []},
+            spell(),
+            "keyword test_pitting",
+            '"reminder" is missing',
+        ),
         (PITTING, spell(keywords=["test_pitting 1"]), "card test_zap", "never in play"),
         (
             {**PITTING, "abilities": [{"effects": [{"do": "drew"}]}]},
             creature(keywords=["test_pitting 1"]),
-            "card test_newt, keywords[0].test_pitting[0].effects[0].do",
+            "keyword test_pitting, abilities[0].effects[0].do",
             'did you mean "draw"?',
         ),
     ],

@@ -33,7 +33,8 @@ def test_check_passes_a_sound_file(cards, tmp_path):
 def test_check_tells_every_error(cards, tmp_path):
     path = write(tmp_path, cards=[spell(type="spel"), creature(attack=-1)])
     status, out, _ = cards("check", path)
-    assert (status, out.splitlines()[2:]) == (1, ["2 cards checked: 2 errors."])
+    assert (status, out.splitlines()[-1]) == (1, "2 cards checked: 2 errors.")
+    assert out.splitlines()[1:3] == ['    "type": "spel",', "    ^"]
     status, report, _ = cards("check", path, "--json")
     assert (status, report["cards"], len(report["errors"])) == (1, 2, 2)
     assert report["errors"][0] == {
@@ -108,10 +109,35 @@ def test_a_failure_shows_the_step_the_difference_and_the_board(cards, tmp_path):
         assert told in out
 
 
-def test_a_broken_card_fails_the_test(cards, tmp_path):
-    path = write(tmp_path, cards=[spell(), creature(attack=-1)], scenarios=[scenario("right", 50)])
+def test_a_broken_card_fails_the_test_and_stops_only_the_scenarios_that_need_it(cards, tmp_path):
+    caller = spell({"do": "create", "card": "test_newt"}, id="test_call")
+    needy = [
+        {"name": card, "given": {"p1": {"hand": [card]}}} for card in ("Test Newt", "test_call")
+    ]
+    sections = {"cards": [spell(), caller, creature(attack=-1)]}
+    path = write(tmp_path, **sections, scenarios=[*needy, scenario("right", 50)])
     status, report, _ = cards("test", path, "--json")
-    assert (status, report["passed"], report["failures"][0]["name"]) == (1, 0, "card test_newt")
+    assert (status, report["passed"], report["skipped"]) == (1, 1, ["Test Newt", "test_call"])
+    assert ([each["name"] for each in report["failures"]], report["untouched"]) == (
+        ["card test_newt"],
+        [],
+    )
+    assert len(cards("check", path, "--json")[1]["errors"]) == 1
+
+
+def test_a_card_is_touched_only_if_it_takes_part(cards, tmp_path):
+    idle = ["in_deck", "drawn", "in_hand", "unnamed"]
+    own = [spell(id=name) for name in [*idle, "played"]]
+    own += [spell({"do": "create", "card": "made"}, id="maker"), spell(id="dear", cost={"any": 9})]
+    own += [spell(id="melted", melt={"iron": 1}), creature(id="made"), creature(id="standing")]
+    hand = ["played", "maker", "melted", "dear", "in_hand"]
+    given = {"p1": {"hand": hand, "deck": ["drawn", "in_deck"], "play": ["standing"]}}
+    steps = ["p1 play played", "settle", "p1 play maker", "settle", "p1 melt melted"]
+    steps += [{"illegal": "p1 play dear"}]
+    path = write(tmp_path, cards=own, scenarios=[{"name": "it", "given": given, "steps": steps}])
+    status, report, _ = cards("test", path, "--json")
+    assert (status, report["untouched"]) == (0, idle)
+    assert f"No scenario touches 4 cards: {', '.join(idle)}" in cards("test", path)[1]
 
 
 def test_it_says_when_nothing_was_tested(cards, tmp_path):

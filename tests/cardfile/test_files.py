@@ -60,7 +60,7 @@ def test_a_place_is_the_same_however_the_file_was_saved(encoding, newline, tmp_p
         ('{"format": 1,\n"cards": [', 2, "a closing bracket is missing"),
         ('{"format": 1,\n"about": "brûlée"}'.encode("cp1252"), 2, "save the file as UTF-8"),
         ('{"format": 1,\n"about": "\\ud83d"}', 2, "half of a character"),
-        ("```json\n{}\n```", 1, "this fence is Markdown"),
+        ('```json\n{"format": 1}', 1, "this fence is Markdown"),
         ("[]", 1, 'such as {"format": 1, "cards"'),
         (json.dumps(spell()), 1, 'such as {"format": 1, "cards"'),
         ('{"cards": []}', 1, '"format" is missing'),

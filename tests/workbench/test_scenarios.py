@@ -170,7 +170,7 @@ def test_a_step_fails(run, steps, step, message):
 
 MALFORMED = {
     "": "cannot read",
-    "settel": "cannot read",
+    "settel": 'did you mean "settle"?',
     "p3 pass": "there is no p3",
     "p2 paly douse": 'did you mean "play"?',
     "p2 pass now": "takes nothing after it",

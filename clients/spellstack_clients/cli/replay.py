@@ -15,9 +15,14 @@ from spellstack_clients.cli.narration import narrate
 from spellstack_clients.cli.terminal import many, print_json, say, warn
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds those that `read_replay` reads."""
     parser.add_argument("file", type=Path, metavar="FILE", help="a replay, or an arena's results")
     parser.add_argument("--number", type=common.positive, metavar="N", help="that arena's game")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_replay_arguments(parser)
     parser.add_argument("--save", type=Path, metavar="FILE", help="write it as a replay file")
     parser.add_argument(
         "--verify", action="store_true", help="play it again, and name the first difference"
@@ -26,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    replay = _read(args.file, args.number)
+    replay = read_replay(args)
     if args.save:
         _save(replay, args)
     if args.verify:
@@ -43,7 +48,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read(file: Path, number: int | None) -> Replay:
+def read_replay(args: argparse.Namespace) -> Replay:
+    file, number = args.file, args.number
     if number is None and not is_database(file):
         return read(file)
     with Results(file) as results:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from spellstack.cardfile.hints import hint_in
 from spellstack.effects import assembly, shapes
 from spellstack.effects.assembly import Body
 from spellstack.effects.english import sentence, spoken
@@ -53,6 +54,26 @@ def read_keyword(raw: Any) -> Keyword:
         abilities=raw["abilities"],
         numbered=raw.get("numbered", False),
     )
+
+
+def try_keyword(raw: Any, library: Library) -> None:
+    """Reads a keyword's abilities with no card. Raises CardError if they suit no type of card."""
+    keyword = read_keyword(raw)
+    types = sorted(library.vocabulary.types.values(), key=lambda each: not each.permanent)
+    errors = []
+    for card_type in types:
+        scope = Scope(library, CardNotes(keyword.name, keyword.name, card_type.name, []))
+        scope.keyword_number = "1" if keyword.numbered else ""
+        try:
+            for ability in Node(raw, (), scope)["abilities"].items():
+                ability.abilities()
+        except shapes.CardError as error:
+            errors.append(error)
+            if hint_in(error.message).is_local:
+                raise
+        else:
+            return
+    raise errors[0]
 
 
 def read_card(raw: Any, library: Library) -> tuple[Card, set[str]]:
@@ -103,16 +124,16 @@ def _check_shape(raw: Any, library: Library) -> CardType:
     if normal(raw["type"]) not in types:
         raise shapes.CardError(("type",), unknown("card type", raw["type"], types))
     card_type = types[normal(raw["type"])]
-    shape = _shape_of(card_type)
+    shape = shape_of(card_type)
     for key in raw:
-        if key not in shape.fields and any(key in _shape_of(t).fields for t in types.values()):
+        if key not in shape.fields and any(key in shape_of(t).fields for t in types.values()):
             raise shapes.CardError((key,), f'a card of type {card_type.name} cannot have "{key}"')
     shape.check(raw, ())
     return card_type
 
 
 @cache
-def _shape_of(card_type: CardType) -> Shape:
+def shape_of(card_type: CardType) -> Shape:
     return CARD.plus(card_type.fields).plus(assembly.FIELDS if card_type.playable else {})
 
 

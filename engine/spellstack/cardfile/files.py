@@ -6,9 +6,10 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.cardfile.mending import Mender
 from spellstack.cardfile.problems import CardFileError, Problem
 from spellstack.effects import shapes
-from spellstack.effects.shapes import CardError, Path, Shape, normal, quoted
+from spellstack.effects.shapes import Path, Shape, normal, quoted
 
 FORMAT = 1
 OUTLINE = f'{{"format": {FORMAT}, "cards": [...], "decks": [...]}}'
@@ -19,6 +20,7 @@ SHAPE = Shape(
         "format": shapes.Field(int, f"the format's version, {FORMAT}"),
         "game": shapes.WORD.optional(),
         "about": shapes.TEXT.optional(),
+        "copies": shapes.FLAG.optional(),
         "$schema": shapes.ANYTHING.optional(),
         **{section: shapes.LIST.optional() for section in SECTIONS},
     }
@@ -30,49 +32,66 @@ Paths = Iterable[str | PathLike[str]]
 
 
 class CardFile:
-    """A file whose outline is sound. Its entries are checked by whoever reads them."""
+    """A file whose outline is sound. Its entries are checked by whoever reads them.
 
-    def __init__(self, source: JsonFile) -> None:
+    A `lenient` one need only be clear enough to read on in. What is wrong with it is its `flaws`.
+    """
+
+    def __init__(self, source: JsonFile, lenient: bool = False) -> None:
         self.source = source
         self.name = source.name
         value = source.value
         version = value.get("format") if isinstance(value, dict) else None
-        try:
-            if type(version) is int and version != FORMAT:
-                raise CardError(("format",), _other_format(version))
-            if not isinstance(value, dict) or "id" in value:
-                raise CardError((), f"a card file is an object such as {OUTLINE}")
-            SHAPE.check(value, ())
-        except CardError as error:
-            raise CardFileError([source.problem(error.path, error.message)]) from None
-        self.game: str | None = normal(value["game"]) if "game" in value else None
+        if type(version) is int and version != FORMAT:
+            raise CardFileError([source.problem(("format",), _other_format(version))])
+        if not isinstance(value, dict) or "id" in value:
+            raise CardFileError([source.problem((), f"a card file is an object such as {OUTLINE}")])
+        mender = Mender(value, _outline).run()
+        self.flaws = source.slips + [source.problem(e.path, e.message) for e in mender.errors]
+        self._patched = mender.patched
+        is_game_lost = self._patched.place_of((), "game") in mender.spoilt
+        if mender.result is None or is_game_lost or (self.flaws and not lenient):
+            raise CardFileError(self.flaws)
+        self._outline = mender.result
+        self.is_partial = bool(mender.spoilt)
+        self.game: str | None = normal(self._outline["game"]) if "game" in self._outline else None
+        self.holds_copies: bool = self._outline.get("copies", False)
 
     @classmethod
     def read(cls, path: FilePath) -> "CardFile":
         return cls(JsonFile.read(path))
 
     def entries(self, section: str) -> Iterator[tuple[Path, Any]]:
-        for index, raw in enumerate(self.source.value.get(section, [])):
+        for index, raw in enumerate(self._outline.get(section, [])):
             yield (section, index), raw
+
+    def line_of(self, path: Path) -> int:
+        return self.source.line_of(self._patched.trace(path))
 
     def problem(self, path: Path, message: str, offset: int | None = None) -> Problem:
         """Names the card, deck, keyword or scenario that the path leads into."""
         if len(path) < 2 or path[0] not in SECTIONS or not isinstance(path[1], int):
-            return self.source.problem(path, message, offset)
+            return self.source.problem(self._patched.trace(path), message, offset)
         section, index = str(path[0]), path[1]
-        entries = self.source.value[section]
+        entries = self._outline.get(section, [])
         raw = entries[index] if index < len(entries) else None
         label = raw.get("id", raw.get("name")) if isinstance(raw, dict) else None
         if not isinstance(label, str) or not label:
             label = f"#{index + 1}"
         label = label[: shapes.MAX_TEXT]
-        return self.source.problem(path, message, offset, 2, card=label, kind=SECTIONS[section])
+        place = self._patched.trace(path)
+        return self.source.problem(place, message, offset, 2, card=label, kind=SECTIONS[section])
 
     def repeated_keys(self) -> list[Problem]:
         return [
             self.problem(path, f"the key {quoted(path[-1])} comes twice", offset)
             for path, offset in self.source.repeated()
         ]
+
+
+def _outline(value: dict[str, Any]) -> dict[str, Any]:
+    SHAPE.check(value, ())
+    return value
 
 
 def _other_format(version: int) -> str:

@@ -13,7 +13,8 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from spellstack.cardfile.problems import CardFileError, Problem, field_name
-from spellstack.effects.shapes import Path, quoted
+from spellstack.cardfile.slips import MOST_TOLD, STRING, Slip, diagnose, without_slips
+from spellstack.effects.shapes import Path
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_DEPTH = 64
@@ -21,39 +22,27 @@ MAX_DIGITS = 15
 
 _HUGE = 1e15
 
-# A string that is never closed matches too: to fail there and try again is quadratic.
-_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
-_TOKEN = re.compile(rf'{_STRING}|[{{}}\[\],:]|[^\s{{}}\[\],:"]+')
-_BRACKET = re.compile(rf"{_STRING}|([{{\[])|([}}\]])", re.DOTALL)
+_TOKEN = re.compile(rf'{STRING}|[{{}}\[\],:]|[^\s{{}}\[\],:"]+')
+_BRACKET = re.compile(rf"{STRING}|([{{\[])|([}}\]])", re.DOTALL)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class JsonFile:
-    def __init__(self, name: str, text: str) -> None:
+    """A `lenient` one is read despite comments and misplaced commas, which are its `slips`."""
+
+    def __init__(self, name: str, text: str, lenient: bool = False) -> None:
         self.name = name
         self.text = text
+        self.slips: list[Problem] = []
+        self._json = text  # With its slips mended.
         self._has_repeats = False
         self.value = self._parse()
+        if self.slips and not lenient:
+            raise CardFileError(self.slips)
 
     @classmethod
     def read(cls, path: FilePath) -> "JsonFile":
-        name = str(path)
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise _refusal(name, f"cannot be read: {error.strerror}") from None
-        if len(data) > MAX_BYTES:
-            raise _refusal(name, f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
-        try:
-            text = data.decode(json.detect_encoding(data))
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            column = error.start - data.rfind(b"\n", 0, error.start)
-            raise CardFileError(
-                [Problem(name, "this is not UTF-8 or UTF-16: save the file as UTF-8", line, column)]
-            ) from None
-        return cls(name, re.sub(r"\r\n?", "\n", text))
+        return cls(str(path), read_text(path))
 
     def problem(
         self, path: Path, message: str, offset: int | None = None, within: int = 0, **about: Any
@@ -76,25 +65,44 @@ class JsonFile:
     def _parse(self) -> Any:
         if not self.text.strip():
             raise _refusal(self.name, "is empty")
-        self._check_depth()
         try:
-            value = json.loads(
-                self.text,
-                object_pairs_hook=self._object,
-                parse_float=_float,
-                parse_int=_integer,
-                parse_constant=str,
-            )
-        except json.JSONDecodeError as error:
-            offset, message = _diagnose(self.text, error)
-            raise CardFileError([self.problem((), message, offset)]) from None
-        if half := _SURROGATE.search(self.text):
+            value = self._load()
+        except json.JSONDecodeError:
+            value = self._load_despite_slips()
+        if half := _SURROGATE.search(self._json):
             try:
                 json.dumps(value, ensure_ascii=False).encode()
             except UnicodeEncodeError:
                 message = "a \\u escape here is only half of a character"
                 raise CardFileError([self.problem((), message, half.start())]) from None
         return value
+
+    def _load(self) -> Any:
+        self._check_depth()
+        return json.loads(
+            self._json,
+            object_pairs_hook=self._object,
+            parse_float=_float,
+            parse_int=_integer,
+            parse_constant=str,
+        )
+
+    def _load_despite_slips(self) -> Any:
+        self._json, slips = without_slips(self.text)
+        try:
+            value = self._load()
+        except json.JSONDecodeError as error:
+            last = diagnose(self._json, error)
+            slips = [slip for slip in slips if slip.offset < last.offset]
+            raise CardFileError(self._told(slips) + self._told([last])) from None
+        self.slips = self._told(slips)
+        return value
+
+    def _told(self, slips: list[Slip]) -> list[Problem]:
+        if len(slips) > MOST_TOLD:
+            more = f"there are {len(slips) - MOST_TOLD} more such slips from here on"
+            slips = [*slips[:MOST_TOLD], Slip(slips[MOST_TOLD].offset, more)]
+        return [self.problem((), message, offset) for offset, message in slips]
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         value = dict(pairs)
@@ -103,7 +111,7 @@ class JsonFile:
 
     def _check_depth(self) -> None:
         depth = 0
-        for token in _BRACKET.finditer(self.text):
+        for token in _BRACKET.finditer(self._json):
             depth += bool(token[1]) - bool(token[2])
             if depth > MAX_DEPTH:
                 message = f"nested deeper than the limit of {MAX_DEPTH}"
@@ -133,7 +141,7 @@ class JsonFile:
     def _walk(self) -> Iterator[tuple[Path, int]]:
         path: list[str | int] = []
         previous = ""
-        for token in _TOKEN.finditer(self.text):
+        for token in _TOKEN.finditer(self._json):
             text = token[0]
             if text in "}]":
                 path.pop()
@@ -148,6 +156,26 @@ class JsonFile:
             previous = text
 
 
+def read_text(path: FilePath) -> str:
+    name = str(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise _refusal(name, f"cannot be read: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise _refusal(name, f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        column = error.start - data.rfind(b"\n", 0, error.start)
+        raise CardFileError(
+            [Problem(name, "this is not UTF-8 or UTF-16: save the file as UTF-8", line, column)]
+        ) from None
+    return re.sub(r"\r\n?", "\n", text)
+
+
 def _refusal(name: str, message: str) -> CardFileError:
     return CardFileError([Problem(name, f"this file {message}")])
 
@@ -160,27 +188,3 @@ def _float(text: str) -> float | int:
 def _integer(text: str) -> int | float:
     # A number this long is refused by whatever field holds it, without being worked out.
     return int(text) if len(text) <= MAX_DIGITS else _HUGE
-
-
-def _diagnose(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
-    """Names the usual slips, which the parser knows only as something unexpected."""
-    rest, before = text[error.pos :], text[: error.pos].rstrip()
-    if rest.startswith(("//", "/*", "#")):
-        return error.pos, "JSON has no comments: remove this one"
-    if rest.startswith("```"):
-        return error.pos, "this fence is Markdown, not JSON: remove its line"
-    if rest.startswith(("}", "]")) and before.endswith(","):
-        return len(before) - 1, "JSON allows no trailing comma: remove this one"
-    if "trailing comma" in error.msg:
-        return error.pos, "JSON allows no trailing comma: remove this one"
-    if rest.startswith(("'", "\u201c", "\u201d", "\u2018", "\u2019")):
-        return error.pos, 'JSON needs straight double quotes (") here'
-    if not rest.strip():
-        return error.pos, "the file ends before its JSON does: a closing bracket is missing"
-    if error.msg.startswith("Unterminated") or rest[0] == "\n":
-        return error.pos, 'a closing quote (") is missing from this line'
-    if "',' delimiter" in error.msg and rest[0] in '"{[':
-        return len(before), "a comma is missing here"
-    found = quoted(rest.split(maxsplit=1)[0][:20]) if rest[0].isprintable() else ascii(rest[0])
-    reason = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
-    return error.pos, f"this is not valid JSON: {reason}, at {found}"

@@ -1,6 +1,6 @@
 """What is wrong with a file, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -33,6 +33,10 @@ class CardFileError(SpellstackError, ValueError):
 
     def __str__(self) -> str:
         return "\n".join(str(problem) for problem in self.problems)
+
+
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(problems, key=lambda each: (each.file, each.line or 0, each.column or 0))
 
 
 def field_name(path: Path) -> str | None:

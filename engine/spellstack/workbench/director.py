@@ -1,6 +1,7 @@
 """Takes a staged scenario through its steps."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from spellstack.games.registry import Definition
@@ -15,6 +16,10 @@ from spellstack.workbench.script import Script
 
 class Unmet(Exception):
     """The game did not do what the scenario says."""
+
+
+class _Ended(Exception):
+    """The last step has expected a question, and leaves it open."""
 
 
 class Mark(NamedTuple):
@@ -43,6 +48,7 @@ class Director:
         self.performer = Performer(state, known_cards)
         self.at = -1
         self.history: list[Event] = []
+        self.present_at_first = {obj.card.id for obj in [*self.world.play, *self.world.stack]}
         self._checked = 0  # The events that came before the last "expect".
         self._marks: list[Mark] = []  # Before each step, and after the last.
 
@@ -56,10 +62,11 @@ class Director:
                 read[path] = notation.step(raw)
             self.steps.append(read[path])
         self.at = -1
-        self._answer_questions()
-        while self.at + 1 < len(self.steps):
-            self._take_step()
+        with suppress(_Ended):
             self._answer_questions()
+            while self.at + 1 < len(self.steps):
+                self._take_step()
+                self._answer_questions()
         self._mark()
 
     def timed_part(self) -> tuple[Mark, Mark]:
@@ -123,6 +130,10 @@ class Director:
         """Gets back to priority. The steps that follow answer what is asked on the way."""
         performer = self.performer
         while performer.is_choosing():
+            if self._expects_this_question():
+                self._take_step()
+                self._act_before_an_answer()
+                continue
             if performer.follow_order():
                 continue
             play = self._next_play()
@@ -132,12 +143,31 @@ class Director:
                 performer.take_first()
             elif self._next_step_fits_a_question():
                 self._take_step()
+                if _names_a_question(self.steps[self.at]):
+                    self._act_before_an_answer()
             else:
                 seat = self.state.seat or 0
                 prompt = self.state.view(seat).prompt
                 asked = "" if prompt is None else prompt.text
                 raise Unmet(f"no step answers {seat_name(seat)}'s question: {asked}")
         performer.orders.clear()
+
+    def _next_step(self) -> Step | None:
+        return self.steps[self.at + 1] if self.at + 1 < len(self.steps) else None
+
+    def _expects_this_question(self) -> bool:
+        """By its options, so that even a question that needs no step can be stopped at."""
+        step, state = self._next_step(), self.state
+        if not isinstance(step, Expect) or not _names_a_question(step):
+            return False
+        return bool(step.expected.get("options") == list(map(state.describe, state.options())))
+
+    def _act_before_an_answer(self) -> None:
+        step = self._next_step()
+        if step is None:
+            raise _Ended
+        if isinstance(step, Play) and step.verb == "concede":
+            self._take_step()
 
     def _next_play(self) -> Play | None:
         """The next step that does something, if it is a play."""
@@ -149,7 +179,7 @@ class Director:
 
     def _next_step_fits_a_question(self) -> bool:
         """A wrong answer counts: taking it gives a better message than "no step answers"."""
-        step = self.steps[self.at + 1] if self.at + 1 < len(self.steps) else None
+        step = self._next_step()
         if isinstance(step, Play):
             return step.is_answer or step.verb == "concede"
         return isinstance(step, Expect | Illegal)
@@ -166,3 +196,8 @@ class Director:
         except Forbidden:
             return
         raise Unmet("this should be illegal, but the rules allow it")
+
+
+def _names_a_question(step: Step) -> bool:
+    expected = step.expected if isinstance(step, Expect) else None
+    return isinstance(expected, dict) and "question" in expected

@@ -24,6 +24,11 @@ from spellstack.workbench.staging import (
 )
 
 PILE = Field(CARDS.type | int, "a list of cards, or how many there are", required=False)
+SUBJECTS = ["outcome", "reason", "turn", "step", "active", "priority", "asked", "question"]
+SUBJECTS += ["options", "stack", "events", "no_events", "sees"]
+OBJECT_KEYS = ["card", "damage", "counters", "place", "controller", "owner", "zone"]
+OBJECT_KEYS += ["targets", "host"]
+NOTHING_EXPECTED = '"expect" takes an object with something to check'
 _SIGHTS = Field(dict[str, dict[str, list[str]]], '{"p1": {"p2.hand": ["douse"]}}')
 
 
@@ -46,7 +51,7 @@ class Checker:
 
     def differences(self, expected: Any) -> list[str]:
         if not isinstance(expected, dict) or not expected:
-            raise Malformed('"expect" takes an object with something to check')
+            raise Malformed(NOTHING_EXPECTED)
         facts = self._facts()
         return [
             found for key, value in expected.items() for found in self._check(key, value, facts)
@@ -67,7 +72,7 @@ class Checker:
         elif seat is not None:
             yield from self._player(seat, expected)
         elif "." not in key and "#" not in key and normal(key) not in self.known_cards:
-            raise Malformed(unknown("thing to expect", key, [*facts, *checks, *self.known_cards]))
+            raise Malformed(unknown("thing to expect", key, {*SUBJECTS, *self.known_cards}))
         elif found := ObjectName.parse(key, self.known_cards).first(self.world):
             yield from self._object(key, expected, found)
         else:

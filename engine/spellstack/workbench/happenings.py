@@ -43,17 +43,17 @@ class Happenings:
     def missing(self, expected: Any) -> Iterator[str]:
         """They must have come in this order; others may come between."""
         remaining = iter(self.events)
-        for spec in self._specs("events", expected):
+        for spec in self.specs("events", expected):
             if not any(_matches(spec, event) for event in remaining):
                 happened = " ".join(worth_telling(self.events)) or "nothing"
                 yield f"events: no {quoted(spec)} at that point in: {happened}"
                 return
 
     def unwanted(self, expected: Any) -> Iterator[str]:
-        for spec in self._specs("no_events", expected):
+        for spec in self.specs("no_events", expected):
             yield from (f"no_events: {e.text}" for e in self.events if _matches(spec, e))
 
-    def _specs(self, key: str, expected: Any) -> list[dict[str, Any]]:
+    def specs(self, key: str, expected: Any) -> list[dict[str, Any]]:
         """Each word is checked, since "no_events" would be glad of a mistyped one."""
         if not shapes.fits(CARDS, expected) or not expected or {} in expected:
             raise Malformed(f'"{key}" is such as ["melt", {{"kind": "damage", "amount": 3}}]')

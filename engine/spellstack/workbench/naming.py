@@ -7,7 +7,7 @@ from itertools import islice
 
 from spellstack.effects.shapes import normal, quoted, unknown
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.refs import serial_of
+from spellstack.kernel.refs import STACK, pile_of, seat_name, serial_of
 from spellstack.kernel.world import World
 
 _SEAT = re.compile(r"p([1-9])")
@@ -41,6 +41,10 @@ class ObjectName:
         controller = int(match[1]) - 1 if match[1] else None
         return cls(match[2], controller, int(match[3]) if match[3] else None)
 
+    def __str__(self) -> str:
+        who = "" if self.controller is None else f"{seat_name(self.controller)}."
+        return f"{who}{self.card}{'' if self.ordinal is None else f'#{self.ordinal}'}"
+
     def anywhere(self, world: World) -> Iterator[Obj]:
         """Those that it may mean: in play, then on the stack from the top, then in the other zones.
 
@@ -61,6 +65,16 @@ class ObjectName:
 
     def _is_its(self, obj: Obj) -> bool:
         return self.controller in (None, obj.controller)
+
+
+def names_for(world: World, obj: Obj) -> list[ObjectName]:
+    """Those that may mean it, the shortest first."""
+    pile = world.piles[pile_of(obj.ref)]
+    ordered = pile[::-1] if pile_of(obj.ref) == STACK else pile
+    card, seat = obj.card.id, obj.controller if obj.controller >= 0 else None
+    alike = [o.ref for o in ordered if o.card.id == card and seat in (None, o.controller)]
+    ordinal = alike.index(obj.ref) + 1
+    return [ObjectName(card, *how) for how in ((None, None), (seat, None), (seat, ordinal))]
 
 
 def thing_named(world: World, word: object, known_cards: Mapping[str, object]) -> int:

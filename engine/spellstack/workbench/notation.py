@@ -13,6 +13,7 @@ from spellstack.games.registry import Definition
 from spellstack.workbench.naming import Malformed, ObjectName, seat_named
 
 ANSWER_VERBS = ("choose", "target", "order", "pay", "gain", "discard", "buy", "accept", "decline")
+BY_NUMBER = "option"
 ALIASES = {"cast": "play", "use": "activate", "equip": "activate", "summon": "play"}
 
 # Each clause answers the questions of one kind.
@@ -35,6 +36,8 @@ NOTHING = ("none", "done", "no")
 _CLAUSE = re.compile(rf" ({'|'.join(CLAUSES)})(?: ?= ?| )(?=[^ ,])")
 _SEVERAL = re.compile(r"([1-9]\d?)_(\w+)")
 _NUMBER = re.compile(r"\d{1,7}")
+_KEYS = ("expect", "illegal", "repeat", "timed")
+_WAITS = ("resolve", "settle", "next_turn")
 _EXAMPLES = "resolve, settle, next turn, until STEP, p1 pass, p1 play CARD at TARGET"
 
 
@@ -47,7 +50,7 @@ class Play:
 
     @property
     def is_answer(self) -> bool:
-        return self.verb in ANSWER_VERBS
+        return self.verb in ANSWER_VERBS or self.verb == BY_NUMBER
 
 
 @dataclass(frozen=True)
@@ -89,10 +92,13 @@ class Notation:
             if not isinstance(raw["illegal"], str) or self._wait(normal(raw["illegal"])):
                 raise Malformed('"illegal" takes one play as text, such as "p1 melt iron_bar"')
             return Illegal(self._play(raw["illegal"]))
+        for key in raw if isinstance(raw, dict) else ():
+            if key not in _KEYS and "did you mean" in (message := unknown("key", key, _KEYS)):
+                raise Malformed(message)
         raise Malformed('a step is text, or has "expect", "illegal", "repeat" or "timed"')
 
     def _wait(self, word: str) -> Wait | None:
-        if word in ("resolve", "settle", "next_turn"):
+        if word in _WAITS:
             return Wait(word)
         if not word.startswith("until_"):
             return None
@@ -106,6 +112,8 @@ class Notation:
         who, verb, *others = [*text.casefold().split(), "", ""]
         rest = " ".join(others).strip()
         seat = seat_named(who, self.players)
+        if seat is None and "did you mean" in (message := unknown("step", text, _WAITS)):
+            raise Malformed(message)
         if seat is None:
             raise Malformed(f"cannot read {quoted(text)}: a step is such as {_EXAMPLES}")
         verb = ALIASES.get(verb, verb)
@@ -113,6 +121,10 @@ class Notation:
             if rest:
                 raise Malformed(f'"{verb}" takes nothing after it')
             return Play(seat, verb, [], {})
+        if verb == BY_NUMBER:
+            if not _NUMBER.fullmatch(rest) or not int(rest):
+                raise Malformed(f'"{verb}" takes its number, from 1')
+            return Play(seat, verb, [rest], {})
         if verb in ANSWER_VERBS:
             return self._answer(seat, verb, rest)
         if verb not in self.definition.verbs:
@@ -136,7 +148,7 @@ class Notation:
             raise Malformed(f'"{verb}" what?')
         for word in words:
             if word != "yes" and word not in self.values and not _NUMBER.fullmatch(word):
-                self._check_thing(word)
+                self.check_thing(word)
         return Play(seat, verb, words, {})
 
     def _words(self, text: str) -> list[str]:
@@ -150,7 +162,7 @@ class Notation:
     def _check_clause(self, keyword: str, word: str) -> None:
         kind = CLAUSES[keyword]
         if kind in NAMING_CLAUSES:
-            self._check_thing(word)
+            self.check_thing(word)
         elif kind in ("pay", "gain"):
             if word not in self.values:
                 raise Malformed(unknown(f"thing to {kind}", word, self.values))
@@ -160,7 +172,7 @@ class Notation:
         elif not _NUMBER.fullmatch(word):
             raise Malformed(f'"{keyword}" takes a whole number, not {quoted(word)}')
 
-    def _check_thing(self, word: str) -> None:
+    def check_thing(self, word: str) -> None:
         if word not in NOTHING and seat_named(word, self.players) is None:
             self._check_card(word)
 

@@ -12,8 +12,8 @@ from spellstack.kernel.data import Option, Thing
 from spellstack.kernel.refs import PICK, make_option, seat_name, serial_of
 from spellstack.kernel.state import State
 from spellstack.kernel.world import World
-from spellstack.workbench.naming import Malformed, ObjectName, seat_named
-from spellstack.workbench.notation import NAMING_CLAUSES, NOTHING, Play
+from spellstack.workbench.naming import Malformed, ObjectName, names_for, seat_named
+from spellstack.workbench.notation import BY_NUMBER, NAMING_CLAUSES, NOTHING, Play
 
 PRIORITY = "priority"
 ORDER = "order"
@@ -64,6 +64,8 @@ class Performer:
         if play.verb == "concede":
             self.state.concede(play.seat)
             self.tape.append(None)
+        elif play.verb == BY_NUMBER:
+            self._take_by_number(play)
         elif play.verb == ORDER:
             self._order(play)
         elif play.is_answer:
@@ -80,6 +82,8 @@ class Performer:
         """Whether a play begins with an answer to the open question."""
         if not play.is_answer or self.state.seat != play.seat or not self.is_choosing():
             return False
+        if play.verb == BY_NUMBER:
+            return True
         if self._find(play.words[0]) is None:
             return False
         if self.question() != ORDER:
@@ -93,6 +97,44 @@ class Performer:
             return False
         self._pick(words.pop(0))
         return True
+
+    def words_for(self, number: int) -> str | None:
+        """What a step says for an option: after the player at priority, or else as an answer."""
+        option = self.state.option(number)
+        if self.question() == PRIORITY:
+            return "pass" if option.verb == "pass" else self._words_for_start(number, option)
+        thing = _picked(option)
+        words = ["none"] if option.verb == "done" else []
+        if thing is not None and thing.kind == "player":
+            words.append(seat_name(thing.seat or 0))
+        words += [*map(str, self._names(thing)), *filter(None, [option.value])]
+        return next((word for word in words if self._find(word) == number), None)
+
+    def _words_for_start(self, number: int, option: Option) -> str | None:
+        zone = option.source.zone if option.source else None
+        ability = (f" ability {option.value}", {"ability": [option.value or ""]})
+        for name in self._names(option.source):
+            for text, clauses in [("", {}), ability, (f" from {zone}", {"zone": [zone or ""]})]:
+                play = Play(self.world.asked, option.verb, [str(name)], clauses)
+                if self._starting(play) == number:
+                    return f"{option.verb} {name}{text}"
+        return None
+
+    def _names(self, thing: Thing | None) -> list[ObjectName]:
+        if thing is None or thing.card is None:
+            return []
+        for obj in ObjectName(thing.card, None, None).anywhere(self.world):
+            if serial_of(obj.ref) == thing.id:
+                return names_for(self.world, obj)
+        return [ObjectName(thing.card, None, None)]
+
+    def _take_by_number(self, play: Play) -> None:
+        options = self.state.options()
+        if self.state.seat != play.seat:
+            raise Forbidden(f"{seat_name(play.seat)} is not being asked")
+        if int(play.words[0]) > len(options):
+            raise Forbidden(f"the last option is number {len(options)}")
+        self._apply(options[int(play.words[0]) - 1])
 
     def _apply(self, option: int) -> None:
         self.tape.append(Taken(option, len(self.world.options) == 1))
@@ -116,18 +158,23 @@ class Performer:
 
     # A play that starts at priority
 
-    def _start(self, play: Play) -> None:
-        state = self.state
+    def _starting(self, play: Play) -> int | None:
         name = ObjectName.parse(play.words[0], self.known_cards)
         if name.controller is None:
             name = replace(name, controller=play.seat)
-        for number in state.options():
-            option = state.option(number)
+        for number in self.state.options():
+            option = self.state.option(number)
             if option.verb == play.verb and _starts(option, name, self.world, play.clauses):
-                self._apply(number)
-                return
+                return number
+        return None
+
+    def _start(self, play: Play) -> None:
+        if (number := self._starting(play)) is not None:
+            self._apply(number)
+            return
+        card = ObjectName.parse(play.words[0], self.known_cards).card
         refusal = f"{seat_name(play.seat)} cannot {play.verb} {play.words[0]}"
-        reason = state.why_not(name.card) if play.verb != "melt" else None
+        reason = self.state.why_not(card) if play.verb != "melt" else None
         raise Forbidden(f"{refusal}: {reason}" if reason else refusal)
 
     def _complete(self, play: Play) -> None:
@@ -137,7 +184,7 @@ class Performer:
             clauses["pay"] = self._choosable(clauses, payment)
         paid = self._draft(clauses)
         # A payment is not asked for where it makes no difference, but it must still be so.
-        if not self._is_drafting():
+        if not self.is_drafting():
             for word in payment - paid:
                 raise Forbidden(f"it cannot be paid with {payment[word]} {word}")
 
@@ -157,7 +204,7 @@ class Performer:
         seat = self.world.priority
         before = self._values(seat)
         left = {kind: words.copy() for kind, words in clauses.items()}
-        while self._is_drafting():
+        while self.is_drafting():
             words = left.get(self.question())
             if words and self._is_for_the_next(words[0]):
                 self._pick("done")
@@ -172,7 +219,7 @@ class Performer:
         for kind, words in left.items():
             if not words or kind == "pay":
                 continue
-            if self._is_drafting():
+            if self.is_drafting():
                 raise Malformed(f"it asks for its {self.question()} first, and the step gives none")
             if len(words) < len(clauses[kind]):
                 raise Forbidden(f"{words[0]} is one {kind} too many")
@@ -185,9 +232,9 @@ class Performer:
             return False
         trial = self.understudy()
         trial._pick("done")
-        return trial._is_drafting() and trial._find(word) is not None
+        return trial.is_drafting() and trial._find(word) is not None
 
-    def _is_drafting(self) -> bool:
+    def is_drafting(self) -> bool:
         frames = self.world.frames
         if self.state.over or not frames:
             return False
@@ -215,7 +262,7 @@ class Performer:
     def _answer(self, play: Play) -> None:
         if self.state.seat != play.seat or not self.is_choosing():
             raise Forbidden(f"{seat_name(play.seat)} is not being asked to choose")
-        asking, ranks = self._asking(), self.question() in _RANKINGS
+        asking, ranks = self.asking(), self.question() in _RANKINGS
         *firsts, last = play.words
         for word in firsts:
             self._pick(word, play.seat)
@@ -223,10 +270,10 @@ class Performer:
         if not is_implied:
             self._pick(last, play.seat)
         # A step that stops short of "up to" means no more.
-        if last not in NOTHING and self._asking() == asking and self._find("done") is not None:
+        if last not in NOTHING and self.asking() == asking and self._find("done") is not None:
             self._pick("done")
 
-    def _asking(self) -> object:
+    def asking(self) -> object:
         frames = self.world.frames
         if self.state.over or not frames:
             return None

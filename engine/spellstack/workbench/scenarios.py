@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from dataclasses import replace as altered
 from functools import cached_property
 from os import PathLike
 from pathlib import Path as FilePath
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.mending import Allowance, words_in
 from spellstack.cardfile.problems import CardFileError, Problem, field_name
 from spellstack.effects import shapes
 from spellstack.effects.shapes import CardError, Path, Shape, normal, quoted, unknown
@@ -22,14 +24,16 @@ from spellstack.kernel.data import CardView, View
 from spellstack.kernel.errors import IllegalOption, SetupError
 from spellstack.kernel.refs import seat_name
 from spellstack.kernel.state import State
+from spellstack.workbench.dealing import Deal
 from spellstack.workbench.director import Director, Unmet
 from spellstack.workbench.formulas import worked_out
 from spellstack.workbench.happenings import worth_telling
 from spellstack.workbench.naming import Malformed
-from spellstack.workbench.notation import Notation
 from spellstack.workbench.performing import Forbidden
+from spellstack.workbench.scenariomending import ScenarioMender
 from spellstack.workbench.script import Script
 from spellstack.workbench.staging import Given
+from spellstack.workbench.vetting import Vetter
 
 SHAPE = Shape(
     {
@@ -43,6 +47,8 @@ SHAPE = Shape(
     }
 )
 RECENT_EVENTS = 12
+MOST_SHOWN = 30
+CHECKING_WORK = 100_000  # Whatever its own options allow, to check a scenario is quick.
 
 
 class Failure(Struct, frozen=True):
@@ -71,7 +77,7 @@ class Scenario:
 
     @property
     def place(self) -> str:
-        return f"{self.file.name}:{self.file.source.line_of(self.path)}: {self.name}"
+        return f"{self.file.name}:{self.file.line_of(self.path)}: {self.name}"
 
     @cached_property
     def parameters(self) -> dict[str, int]:
@@ -83,9 +89,22 @@ class Scenario:
         return worked_out(self.raw.get(key, absent), self.parameters, (key,))
 
     @cached_property
-    def given(self) -> Given:
+    def given(self) -> Given | Deal:
         SHAPE.check(self.raw, ())
-        return Given(self.definition, self.catalogue, self._part("given", {}))
+        raw = self._part("given", {})
+        return (Deal if "decks" in raw else Given)(self.definition, self.catalogue, raw)
+
+    @property
+    def needs_a_broken_card(self) -> bool:
+        unusable = self.catalogue.unusable
+        if not unusable:
+            return False
+        parts = [self.raw.get(key) for key in ("given", "steps")] if type(self.raw) is dict else []
+        return not self._has_its_props() or not unusable.isdisjoint(words_in(parts))
+
+    def _has_its_props(self) -> bool:
+        """Whether the cards that every scenario starts with are sound."""
+        return self.catalogue.unusable.isdisjoint(words_in(self.definition.scenario_deck))
 
     def stage(self, options: Mapping[str, Any], record: bool = False) -> State:
         """A state at its `given`. Its own options go over those that are passed."""
@@ -94,23 +113,26 @@ class Scenario:
         except CardError as error:
             raise CardFileError([self._problem(error.path, error.message)]) from None
 
-    def problems(self) -> list[Problem]:
+    def problems(self, allowance: Allowance | None = None) -> list[Problem]:
         """What is wrong with it, as far as can be told without taking its steps."""
-        try:
-            self._stage({}, False)
-            script = Script(self._part("steps", []))
-        except CardError as error:
-            return [self._problem(error.path, error.message)]
-        except CardFileError as error:
-            return list(error.problems)
-        notation = Notation(self.definition, self.given.players, self.catalogue.cards)
-        problems = []
-        for path, step in script.written:
-            try:
-                notation.step(step)
-            except Malformed as error:
-                problems.append(self._problem(path, str(error)))
-        return problems
+        mender = ScenarioMender(self.raw, self._outline, allowance, self.catalogue.unusable)
+        errors = mender.run().errors
+        if mender.result is not None:
+            players, script = mender.result
+            if not mender.is_sound:  # A player may have been left out.
+                players = self.definition.rules.players[-1]
+            vetter = Vetter(self.definition, players, self.catalogue.declared)
+            for error in vetter.faults(script.written):
+                if mender.is_as_written(place := mender.patched.trace(error.path)):
+                    errors.append(CardError(place, error.message))
+        return [self._problem(error.path, error.message) for error in errors]
+
+    def _outline(self, raw: Any) -> tuple[int, Script]:
+        scenario = self if raw is self.raw else altered(self, raw=raw)
+        players = self.definition.rules.players[-1]
+        if self._has_its_props():
+            players = scenario._stage({}, False, work_limit=CHECKING_WORK).game.players
+        return players, Script(scenario._part("steps", []))
 
     def run(self) -> Failure | None:
         return self.direct()[1]
@@ -134,7 +156,7 @@ class Scenario:
         return director, None
 
     def _failure(self, path: Path, message: str, board: tuple[str, ...] = ()) -> Failure:
-        line = self.file.source.line_of((*self.path, *path))
+        line = self.file.line_of((*self.path, *path))
         return Failure(self.file.name, line, self.name, message, board=board)
 
     def _failure_at(self, director: Director, message: str, board: tuple[str, ...]) -> Failure:
@@ -149,14 +171,19 @@ class Scenario:
 
     def _stage(self, options: Mapping[str, Any], record: bool, **forced: Any) -> State:
         given = self.given
-        try:
-            wanted = {**options, **self._part("options", {}), **forced}
-            settled = loading.settle_options(self.definition, wanted)
-        except SetupError as error:
-            raise CardError(("options",), str(error)) from None
+        own = self._part("options", {})
+        for name, value in own.items():
+            self._settle({name: value}, ("options", name))
+        settled = self._settle({**options, **own, **forced}, ("options",))
         setup = loading.pin(self.definition, self.catalogue, given.decks, settled, given.card_ids)
         game = Game(self.definition, self.catalogue, setup)
         return State(given.build(game._config, record))
+
+    def _settle(self, options: Mapping[str, Any], path: Path) -> dict[str, int | bool]:
+        try:
+            return loading.settle_options(self.definition, options)
+        except SetupError as error:
+            raise CardError(path, str(error)) from None
 
     def _problem(self, path: Path, message: str) -> Problem:
         return self.file.problem((*self.path, *path), message)
@@ -202,8 +229,8 @@ def _describe(state: State) -> Iterator[str]:
             if cards and zone.seat in (None, player.seat):
                 yield f"  {zone.name}: {_cards(cards)}"
     if state.seat is not None:
-        options = "; ".join(state.describe(option) for option in state.options()[:30])
-        yield f"{seat_name(state.seat)}'s options: {options}"
+        options = [state.describe(option) for option in state.options()[: MOST_SHOWN + 1]]
+        yield f"{seat_name(state.seat)}'s options: {_listed(options, '; ')}"
 
 
 def _cards(cards: tuple[CardView, ...]) -> str:
@@ -212,4 +239,8 @@ def _cards(cards: tuple[CardView, ...]) -> str:
         notes += [f"at {target.card or target.name}" for target in card.targets]
         return f"{card.card} ({', '.join(notes)})" if notes else card.card
 
-    return ", ".join(map(told, cards[:30]))
+    return _listed([told(card) for card in cards[: MOST_SHOWN + 1]], ", ")
+
+
+def _listed(texts: list[str], separator: str) -> str:
+    return separator.join(texts if len(texts) <= MOST_SHOWN else [*texts[:MOST_SHOWN], "..."])

@@ -1,5 +1,7 @@
 """Builds the position that a scenario's `given` describes."""
 
+import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -11,14 +13,14 @@ from spellstack.effects.rules import CardRules, rules_of
 from spellstack.effects.shapes import CardError, Field, Path, Shape, normal, quoted, unknown
 from spellstack.effects.targets import ChooseMode, ChooseTargets
 from spellstack.games.registry import Definition
-from spellstack.kernel.chance import seeded
+from spellstack.kernel.chance import Chance, seeded
 from spellstack.kernel.config import Config
 from spellstack.kernel.data import Deck
 from spellstack.kernel.hooks import hook_up
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY, PLAY, STACK, pile_of, seat_name
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of, seat_name
 from spellstack.kernel.terms import Value, Zone
 from spellstack.kernel.turns import give_priority
 from spellstack.kernel.world import World, empty_world
@@ -30,6 +32,7 @@ MAX_OBJECTS = 100_000
 
 CARD = Field(str | dict[str, Any], 'a card id, or an object with "card"', required=False)
 CARDS = Field(list[str | dict[str, Any]], "a list of card ids or objects", required=False)
+_CHANCE = re.compile(r"(?!0{32})[0-9a-fA-F]{32}")
 
 
 def value_fields(rules: CardRules) -> dict[str, Field]:
@@ -72,6 +75,8 @@ def card_named(catalogue: Catalogue, raw: Any, path: Path) -> Card:
         if not isinstance(raw.get("card"), str):
             raise CardError(path, '"card" is missing: expected a card id')
         raw, path = raw["card"], (*path, "card")
+    if normal(raw) in catalogue.unusable:
+        raise CardError(path, f"{normal(raw)} is broken, or can bring in a card that is")
     if normal(raw) not in catalogue.cards:
         raise CardError(path, unknown("card", raw, catalogue.cards))
     return catalogue.cards[normal(raw)].card
@@ -103,6 +108,8 @@ class Given:
                 "active": shapes.WORD.optional(),
                 "seed": shapes.COUNT.optional(),
                 "rolls": shapes.NUMBERS.optional(),
+                "chance": shapes.WORD.optional(),
+                "arrivals": shapes.WORDS.optional(),
             }
         ).check(raw, ("given",))
         named = [number for number, name in enumerate(seats, 1) if name in raw]
@@ -134,7 +141,7 @@ class Given:
     def build(self, config: Config, record: bool) -> World:
         """The world at its first question, which is asked even if it has one option."""
         raw = self.raw
-        world = empty_world(config, seeded(raw.get("seed", 0), b"game"))
+        world = empty_world(config, self._chance())
         world.chance.fixed = [max(roll, 1) for roll in raw.get("rolls", [])] or None
         self.rules.set_up(world)
         world.turn = raw.get("turn", FIRST_TURN)
@@ -143,6 +150,8 @@ class Given:
         give_priority(world, world.active)
 
         placed = [each for seat in range(self.players) for each in self._place(world, seat)]
+        if "arrivals" in raw:
+            placed = self._in_order_of_arrival(world, placed)
         for at, item in reversed(list(enumerate(raw.get("stack", [])))):
             placed += self._create(world, item, ("given", "stack", at), world.active, STACK)
         # Only now that every card is there can one name another.
@@ -152,6 +161,35 @@ class Given:
         world.log = [] if record else None
         run(world, True, UNLIMITED)
         return world
+
+    def _chance(self) -> Chance:
+        if "chance" not in self.raw:
+            return seeded(self.raw.get("seed", 0), b"game")
+        digits = self.raw["chance"]
+        if "seed" in self.raw:
+            raise CardError(("given", "chance"), 'give "seed" or "chance", not both')
+        if not _CHANCE.fullmatch(digits):
+            raise CardError(("given", "chance"), "this must be 32 hexadecimal digits, not all 0")
+        a, b, c, d = (int(digits[at : at + 8], 16) for at in range(0, 32, 8))
+        return Chance(a, b, c, d, None)
+
+    def _in_order_of_arrival(self, world: World, placed: list[_Placed]) -> list[_Placed]:
+        """Deals the refs of the cards in play out again. Cards past the list's end come last."""
+        in_play = [each for each in placed if pile_of(each.obj.ref) == PLAY]
+        left = {seat: deque[_Placed]() for seat in range(self.players)}
+        for each in in_play:
+            left[each.obj.controller].append(each)
+        words = self.raw["arrivals"]
+        seats = [
+            self._seat(word, ("given", "arrivals", at))
+            for at, word in enumerate([words] if isinstance(words, str) else words)
+        ]
+        ordered = [left[seat].popleft() for seat in seats if left[seat]]
+        ordered += [each for cards in left.values() for each in cards]
+        for each, ref in zip(ordered, [each.obj.ref for each in in_play], strict=True):
+            each.obj.ref = ref
+        world.play.sort(key=lambda obj: obj.ref)
+        return ordered + [each for each in placed if pile_of(each.obj.ref) != PLAY]
 
     def _place(self, world: World, seat: int) -> Iterator[_Placed]:
         raw, path = self.raw.get(seat_name(seat), {}), ("given", seat_name(seat))
@@ -188,15 +226,32 @@ class Given:
             obj.place = raw.get("place", NOBODY)
             if world.config.pile_zones[pile].name not in self.definition.deck_sections:
                 obj.home = self.rules.deck.pile(owner)
+            if "from" in raw:
+                obj.home = self._zone(raw["from"], (*path, "from")).pile(owner)
+            if "known_to" in raw:
+                obj.known |= self._readers(raw["known_to"], (*path, "known_to"))
             placed.append(_Placed(obj, raw, path))
         return placed
+
+    def _zone(self, word: str, path: Path) -> Zone:
+        if normal(word) not in self.zones:
+            raise CardError(path, unknown("zone", word, self.zones))
+        return self.zones[normal(word)]
+
+    def _readers(self, words: str | list[str], path: Path) -> int:
+        if isinstance(words, str):
+            return EVERYONE if normal(words) == "all" else 1 << self._seat(words, path)
+        return sum({1 << self._seat(word, (*path, at)) for at, word in enumerate(words)})
 
     def _dress(self, world: World, placed: _Placed) -> None:
         obj, raw = placed.obj, placed.raw
         if pile_of(obj.ref) == STACK or "targets" in raw or "x" in raw:
             obj.frame = self._frame(world, placed)
         if pile_of(obj.ref) == PLAY:
+            due = len(world.frames), len(world.waiting)
             self.rules.prepare_entry(world, obj)
+            if "counters" in raw:  # These replace those that it enters with, which trigger nothing.
+                del world.frames[due[0] :], world.waiting[due[1] :]
             if fault := self.rules.misplaced(world, obj):
                 raise CardError(placed.path, fault)
             obj.flags = 0
@@ -257,9 +312,10 @@ def _shape(rules: CardRules) -> Shape:
     fields = {
         "card": shapes.WORD,
         **dict.fromkeys(numbers, shapes.COUNT.optional()),
-        **dict.fromkeys(["controller", "owner", "host"], shapes.WORD.optional()),
+        **dict.fromkeys(["controller", "owner", "host", "from"], shapes.WORD.optional()),
         **dict.fromkeys(rules.flags, shapes.FLAG.optional()),
         "counters": shapes.COUNTS.optional(),
+        "known_to": shapes.WORDS.optional(),
         "targets": shapes.LIST.optional(),
     }
     return Shape(fields)

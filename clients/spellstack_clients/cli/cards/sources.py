@@ -24,14 +24,20 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_argument(parser)
 
 
-def read_suite(args: argparse.Namespace) -> Suite:
-    """It may have problems. Its notices go to standard error."""
+def source_paths(args: argparse.Namespace) -> list[Path]:
+    """Those that were given, which must be there, or else the built-in folders."""
     for path in [*args.paths, *args.cards]:
         if not Path(path).exists():
             raise SetupError(f"{path}: there is no such file or folder")
     games = [find_game(name) for name in ([args.game] if args.game else BUILT_IN)]
+    return [*map(Path, args.paths)] or [game.folder for game in games]
+
+
+def read_suite(args: argparse.Namespace) -> Suite:
+    """It may have problems. Its notices go to standard error."""
+    paths = source_paths(args)
     try:
-        suite = Suite(args.paths or [game.folder for game in games], games[0].name, args.cards)
+        suite = Suite(paths, find_game(args.game or BUILT_IN[0]).name, args.cards)
     except CardFileError as error:  # A folder with nothing in it.
         raise SetupError(str(error)) from None
     for notice in suite.notices:

@@ -1,14 +1,18 @@
 """`spellstack cards test`: runs the scenarios in some card files."""
 
 import argparse
+from textwrap import wrap
 
 import msgspec
 
 from spellstack.cardfile.problems import Problem
 from spellstack.workbench.scenarios import Failure
 from spellstack.workbench.suite import Suite
+from spellstack.workbench.testrun import Results
 from spellstack_clients.cli.cards.sources import add_source_arguments, read_suite
-from spellstack_clients.cli.terminal import print_json, say, warn
+from spellstack_clients.cli.terminal import many, print_json, say, warn
+
+MOST_NAMED = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,21 +24,38 @@ def run(args: argparse.Namespace) -> int:
 
 
 def test(suite: Suite, as_json: bool) -> bool:
-    # With a card broken, its scenarios would run on the built-in one or on none.
-    failures = [_as_failure(problem) for problem in suite.problems]
-    results = [] if failures else [scenario.run() for scenario in suite.scenarios()]
-    failures += [failure for failure in results if failure is not None]
-    passed = results.count(None)
+    results, broken = Results(suite), [_as_failure(problem) for problem in suite.problems]
+    failures = broken + results.failures
     if as_json:
-        listed = msgspec.to_builtins(failures)
-        print_json({"passed": passed, "failed": len(failures), "failures": listed})
+        print_json(
+            {
+                "passed": results.passed,
+                "failed": len(failures),
+                "failures": msgspec.to_builtins(failures),
+                "skipped": results.skipped,
+                "untouched": results.untouched,
+            }
+        )
     else:
-        for failure in failures:
-            _show(failure)
-        say(f"{passed} passed, {len(failures)} failed")
-    if not failures and not passed:
+        show(results, broken)
+    if not failures and not results.passed:
         warn("These files have no scenarios, so nothing was tested.")
     return not failures
+
+
+def show(results: Results, broken: list[Failure]) -> None:
+    failures = broken + results.failures
+    for failure in failures:
+        _show(failure)
+    if untouched := results.untouched:
+        listed = ", ".join(untouched[:MOST_NAMED])
+        more = ", ... (--json lists them all)" if len(untouched) > MOST_NAMED else ""
+        for line in wrap(
+            f"No scenario touches {many(len(untouched), 'card')}: {listed}{more}", 100
+        ):
+            say(line)
+    skipped = f", {len(results.skipped)} skipped until the errors are mended"
+    say(f"{results.passed} passed, {len(failures)} failed{skipped if results.skipped else ''}")
 
 
 def _as_failure(problem: Problem) -> Failure:

@@ -1,0 +1,67 @@
+"""`spellstack cards scenario`: turns a point of a replay into a scenario."""
+
+import argparse
+import json
+from pathlib import Path
+
+from spellstack import SetupError
+from spellstack.workbench.capture.scene import Scene, capture
+from spellstack_clients.cli import common
+from spellstack_clients.cli.replay import add_replay_arguments, read_replay
+from spellstack_clients.cli.terminal import many, print_json, say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_replay_arguments(parser)
+    point = parser.add_argument_group("the point (default: the end)").add_mutually_exclusive_group()
+    add = point.add_argument
+    add("--turn", type=common.positive, metavar="T", help="as that turn's main phase begins")
+    add("--choice", type=common.positive, metavar="N", help="just before that choice is made")
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="a new card file (default: standard output)"
+    )
+    common.add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    scene = capture(read_replay(args), args.turn, args.choice)
+    if args.output:
+        _save(scene.text, args.output)
+    if args.json:
+        print_json(
+            {
+                "name": scene.name,
+                "turn": scene.turn,
+                "choices": scene.choices,
+                "from_turn": scene.from_turn,
+                "steps": scene.steps,
+                "output": args.output and str(args.output),
+                "content": json.loads(scene.text),
+            }
+        )
+    elif args.output:
+        say(f'{args.output} has the scenario "{scene.name}": {_summary(scene)}.')
+    else:
+        for line in scene.text.rstrip().split("\n"):
+            say("".join(map(_escaped, line)))
+    return 0
+
+
+def _escaped(character: str) -> str:
+    """As JSON has it, so that what is printed is still the file, in any locale."""
+    return character if " " <= character <= "~" else json.dumps(character)[1:-1]
+
+
+def _summary(scene: Scene) -> str:
+    start = "the deal" if scene.from_turn is None else f"a position in turn {scene.from_turn}"
+    return f"{start}, and {many(scene.steps, 'step')}"
+
+
+def _save(text: str, path: Path) -> None:
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise SetupError(f"{path} is there already: remove it, or name another file") from None
+    except OSError as error:
+        raise common.cannot_save(path, error) from None

@@ -1,0 +1,1 @@
+"""Turns any point of a replay into a scenario."""
