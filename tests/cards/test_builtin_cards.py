@@ -2,7 +2,6 @@
 
 import json
 import re
-import runpy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,16 +11,17 @@ from typing import Any
 
 import pytest
 
+import spellstack
+from clients.command import run
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.effects.shapes import normal
 from spellstack.games.registry import BUILT_IN, find_game
+from spellstack.workbench.recording import Recording
+from spellstack.workbench.replay import read
 from spellstack.workbench.scenarios import Scenario, scenarios_in
-from spellstack_clients.bots import greedy
-from spellstack_clients.sdk import Option, Question
 
 Json = dict[str, Any]
 
-BALANCE = Path(__file__).parents[2] / "bench" / "balance.py"
 LEAST_CARDS = {"metamancers": 120, "astral": 60}
 LEAST_DECKS = {"metamancers": 6, "astral": 4}
 EFFECT_KEYS = {"effects", "modes", "abilities", "chapters"}
@@ -194,19 +194,17 @@ def test_the_cards_that_the_rules_name_are_as_described() -> None:
     assert "unique" in named["slow_time"]["keywords"]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_default_duel_shows_a_melt_a_response_an_active_spell_and_a_creature(seed: int) -> None:
-    balance = runpy.run_path(str(BALANCE))
-    shown: set[str] = set()
-
-    def watchful_greedy(question: Question) -> Option:
-        choice = greedy.choose(question)
-        view = question.view
-        shown.update(question.cards[card.card].type for card in view.zone("play").cards)
-        answers = choice.verb == "play" and view.stack and view.stack[0].controller != view.seat
-        shown.add("response" if answers else choice.verb)
-        return choice
-
-    decks = find_game("metamancers").default_decks
-    balance["play"]("metamancers", [balance["Entrant"](watchful_greedy, d) for d in decks], seed)
-    assert shown >= {"melt", "response", "active_spell", "creature"}
+def test_the_default_duel_shows_a_melt_a_response_an_active_spell_and_a_creature(tmp_path) -> None:
+    bots = [f"greedy@{deck}" for deck in find_game("metamancers").default_decks]
+    run("arena", *bots, "--games=10", "--seed=1", "--local", "--replays=.", cwd=tmp_path)
+    for number in range(1, 11):
+        replay = read(tmp_path / f"{number}.json")
+        recording = Recording(spellstack.restore(replay.setup), int(replay.seed))
+        shown: set[str] = set()
+        for choice in replay.choices:
+            view = recording.state.view()
+            shown.update(recording.game.cards[card.card].type for card in view.zone("play").cards)
+            is_theirs = view.stack and view.stack[0].controller != choice.seat
+            shown.add("response" if choice.verb == "play" and is_theirs else choice.verb)
+            recording.repeat(choice)
+        assert shown >= {"melt", "response", "active_spell", "creature"}, number

@@ -1,6 +1,6 @@
 """A small seeded share of `bench/balance.py`. `greedy` reads rules text, so rewording can hurt."""
 
-from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -10,4 +10,6 @@ from spellstack.games.registry import BUILT_IN, find_game
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_greedy_beats_random_with_the_default_decks(name):
-    assert balance.against_random(name, list(find_game(name).default_decks), 12, Random(1))
+    decks = [f"--{flag}={d}" for flag in ("deck", "against") for d in find_game(name).default_decks]
+    scores = balance.against_random(f"--game={name}", "--games=12", *decks)
+    assert fmean(scores.values()) >= balance.LEAST_AGAINST_RANDOM

@@ -39,7 +39,7 @@ class Decks:
         return list({self.number(deck): deck for deck in flat}.values())
 
     def knows(self, word: str) -> bool:
-        return normal(word) in self._ids or word.lower().endswith(".json")
+        return normal(word) in self._ids or word.lower().endswith((".json", ".txt"))
 
     def number(self, deck: str) -> int:
         if deck not in self._numbers:
