@@ -2,12 +2,11 @@
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 
-import spellstack
+from clients.command import run
 from spellstack.cardfile import cards, files, jsonfile
 from spellstack.effects import costs, shapes
 from spellstack.games.metamancers.language import MAX_ANY_MELT
@@ -18,7 +17,6 @@ from spellstack.workbench.naming import Malformed
 from spellstack.workbench.reference import refreshed
 from spellstack.workbench.reference.tables import TABLES
 from spellstack.workbench.suite import Suite
-from spellstack_clients.cli.main import main
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE, REFERENCE, SCENARIOS = (
@@ -66,28 +64,17 @@ def test_a_quoted_step_is_well_formed(step):
     assert len(faults) < len(BUILT_IN), faults
 
 
-@pytest.fixture
-def mine(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    file = Path("mine.json")
-    file.write_text(blocks(GUIDE, "json")[0])
-    return file
-
-
-def test_the_guides_commands_work(mine, capsys):
-    check, test, duel = (shlex.split(line)[1:] for line in blocks(GUIDE, "sh")[0].splitlines())
-    assert (main(check), main(test)) == (0, 0)
-    # Duels are tested elsewhere, with their processes; these decks need only make a game.
-    game = spellstack.load(decks=[duel[at + 1] for at, word in enumerate(duel) if word == "--deck"])
-    assert game.new(seed=1).playout(1).reason == "defeat"
-    assert game.cards["tin_lance"].text == blocks(GUIDE, "text")[0].strip()
-    assert "1 passed, 0 failed" in capsys.readouterr().out
-
-
-def test_the_guide_quotes_a_real_error(mine, capsys):
-    mine.write_text(mine.read_text().replace("amount", "amont"))
-    assert main(["cards", "check", str(mine)]) == 1
-    assert capsys.readouterr().out == blocks(GUIDE, "text")[1]
+def test_the_guide_goes_as_it_says(tmp_path):
+    *steps, playtest = (line.split()[1:] for line in "".join(blocks(GUIDE, "sh")).splitlines())
+    printed = "".join(run(*step, cwd=tmp_path).stdout for step in steps)
+    printed += run(*playtest, "--games=12", cwd=tmp_path).stdout
+    card, error, verdict = blocks(GUIDE, "text")
+    assert card in printed
+    assert all(re.search(r"Tin Lance .* in lancers: ", text) for text in (verdict, printed))
+    file = tmp_path / "myset/cards.json"
+    assert json.loads(blocks(GUIDE, "json")[0]).items() <= json.loads(file.read_text()).items()
+    file.write_text(file.read_text().replace("amount", "amont", 1))
+    assert error in run("cards", "check", "myset", cwd=tmp_path, status=1).stdout
 
 
 # Nothing is left out
@@ -119,7 +106,7 @@ def test_the_keys_of_files_cards_and_steps_are_told():
     told = {word for code in code_in(SCENARIOS) for word in code.split()}
     words = {*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS}
     words.update(verb for game in BUILT_IN for verb in find_game(game).verbs)
-    assert (words | set(scenarios.SHAPE.fields)) - told == {"name"}  # In the example.
+    assert (words | set(scenarios.SHAPE.fields)) - told == set()
 
 
 def test_the_limits_are_the_readers():
