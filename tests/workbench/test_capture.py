@@ -14,6 +14,7 @@ from spellstack.games.registry import find_game
 from spellstack.kernel.views import can_cancel
 from spellstack.workbench import replay as replays
 from spellstack.workbench.capture import phrasing
+from spellstack.workbench.capture.likeness import essence
 from spellstack.workbench.capture.scene import capture
 from spellstack.workbench.recording import Recording
 from spellstack.workbench.suite import Suite
@@ -94,6 +95,18 @@ def test_points_of_random_games(name, tmp_path):
             assert_goes_on_the_same(real, run(scene.text, tmp_path), chance)
     assert seen["question"] >= 3
     assert seen["late"] >= 12
+
+
+def test_a_target_counts_only_if_an_ability_still_needs_it(tmp_path):
+    def likeness(card, target):
+        given = {"p1": {"play": [{"card": card, "targets": [target]}]}}
+        mine = [creature(targets={"victim": "player"})]
+        path = write(tmp_path, cards=mine, scenarios=[{"name": "it", "given": given}])
+        [scenario] = Suite([path]).scenarios()
+        return essence(scenario.definition, scenario.stage({})._world)
+
+    assert likeness("slow", "p1") != likeness("slow", "p2")
+    assert likeness("test_newt", "p1") == likeness("test_newt", "p2")
 
 
 def test_a_turn_is_taken_as_its_main_phase_begins(tmp_path):

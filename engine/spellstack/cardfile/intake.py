@@ -1,6 +1,8 @@
 """Reads card files into a catalogue, and notes every mistake in them once."""
 
+import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from spellstack.cardfile.cardmending import CardMender
@@ -50,7 +52,8 @@ class Intake:
         library = self._library(cards)
         self.scales = Scales(catalogue.own_keywords)
         admitted = [written for written in cards if self._admit(*written)]
-        failed = [written for written in admitted if not self._add_card(*written, library)]
+        with _no_collections():
+            failed = [written for written in admitted if not self._add_card(*written, library)]
         self._check_keywords(keywords, library)
         for written in failed:
             self._check_card(*written, library)
@@ -244,6 +247,18 @@ class Intake:
         if card_id in self.broken_cards:
             return self.understudies.get(card_id)
         return self.catalogue.cards[card_id].card
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """What is compiled is kept. To search it all for garbage again and again doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _try_keyword(raw: Any, library: Library) -> None:

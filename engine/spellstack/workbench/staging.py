@@ -248,10 +248,7 @@ class Given:
         if pile_of(obj.ref) == STACK or "targets" in raw or "x" in raw:
             obj.frame = self._frame(world, placed)
         if pile_of(obj.ref) == PLAY:
-            due = len(world.frames), len(world.waiting)
             self.rules.prepare_entry(world, obj)
-            if "counters" in raw:  # These replace those that it enters with, which trigger nothing.
-                del world.frames[due[0] :], world.waiting[due[1] :]
             if fault := self.rules.misplaced(world, obj):
                 raise CardError(placed.path, fault)
             obj.flags = 0

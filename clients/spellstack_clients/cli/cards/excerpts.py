@@ -20,7 +20,8 @@ class Excerpts:
         if problem.file not in self._lines:
             self._lines[problem.file] = self._texts[problem.file].replace("\t", " ").split("\n")
         line, at = self._lines[problem.file][problem.line - 1], problem.column - 1
-        head = ("..." if at > BEFORE else "") + line[max(at - BEFORE, 0) : at].lstrip()
+        head = line[max(at - 2 * BEFORE, 0) : at].lstrip()
+        head = head if len(head) <= BEFORE else f"...{head[-BEFORE:]}"
         tail = line[at : at + AFTER] + ("..." if len(line) > at + AFTER else "")
         if not (head + tail).strip():
             return []

@@ -4,27 +4,27 @@ from typing import Any
 
 import msgspec
 
+from spellstack.cardfile.mending import words_in
+from spellstack.effects import assembly
 from spellstack.games.registry import Definition
-from spellstack.kernel.objects import Card
 from spellstack.kernel.savefile import SavedFrame, SavedObject
 from spellstack.kernel.saving import END, Codec
 from spellstack.kernel.world import World
 
 X = "cost:x"
+_OF_THE_PLAY = ("", "cost", *assembly.FIELDS)  # The keys of a card under which its play is written.
 
 
 def essence(definition: Definition, world: World) -> Any:
     """Its saved form, less the ids of its objects and what no rule will look at again."""
     saved = Codec(world.config).save(world)
-    objects = [*saved.objects, *saved.departed, *saved.resolved]
     frames = [*saved.frames, *saved.waiting, *(hook.frame for hook in saved.hooks)]
-    for obj in objects:
-        card = world.config.cards[obj.card]
-        _trim_object(definition, obj, card)
+    for obj in [*saved.objects, *saved.departed, *saved.resolved]:
+        _trim_object(definition, world, obj)
         frames += [obj.frame] if obj.frame else []
     for frame in frames:
-        if frame.card and frame.program:
-            _trim_ability(frame, world.config.cards[frame.card])
+        if frame.card and _key_of(frame.program) not in _OF_THE_PLAY:
+            _forget(world, frame)  # An ability begins with all the locals of its card's play.
     stamps = {hook.stamp: at for at, hook in enumerate(saved.hooks)}
     saved.used = [stamps.get(stamp, -1) for stamp in saved.used]
     for hook in saved.hooks:
@@ -33,36 +33,36 @@ def essence(definition: Definition, world: World) -> Any:
     return _renumbered(msgspec.to_builtins(saved), {})
 
 
-def remembered(card: Card) -> set[str]:
-    """The choices of its play that still matter once it is in play, by their locals' names."""
-    names = {X}
-    for program in card.programs.values():
-        if program is not card.program:
-            names.update(program.locals.names[slot] for slot in program.reads_locals)
-    return names
+def is_remembered(world: World, card: str, local: str) -> bool:
+    """Whether a local may matter once its card is in play: if the rest of the card names it."""
+    if local == X or _key_of(local) not in _OF_THE_PLAY:
+        return True
+    if not _key_of(local):  # The game's own, such as a slot: no card can name it.
+        return False
+    game = world.config.game
+    raw = game._catalogue.cards[card].raw
+    rest = [value for key, value in raw.items() if key not in _OF_THE_PLAY]
+    return local.rpartition(":")[2] in words_in([rest, list(game.setup.keywords)])
 
 
-def _trim_object(definition: Definition, obj: SavedObject, card: Card) -> None:
+def _key_of(path: str) -> str:
+    return path.partition(":")[0].partition(".")[0]
+
+
+def _trim_object(definition: Definition, world: World, obj: SavedObject) -> None:
     if obj.home.rpartition(".")[2] not in definition.deck_sections:
         obj.home = ""
     frame = obj.frame
     if frame is not None and not frame.program and obj.ref.startswith("play#"):
-        _keep(frame, remembered(card))
-        chosen = frame.things or any(map(any, frame.numbers.values()))
-        obj.frame = SavedFrame(card.id, "", END) if chosen else None
-        if obj.frame is not None:
-            obj.frame.things, obj.frame.numbers = frame.things, frame.numbers
+        _forget(world, frame)
+        chosen = SavedFrame(frame.card, "", END, things=frame.things, numbers=frame.numbers)
+        obj.frame = chosen if frame.things or frame.numbers else None
 
 
-def _trim_ability(frame: SavedFrame, card: Card) -> None:
-    """It began with a copy of all the locals of its card's play."""
-    own = {name for name in [*frame.things, *frame.numbers] if name.startswith(frame.program)}
-    _keep(frame, own | remembered(card))
-
-
-def _keep(frame: SavedFrame, names: set[str]) -> None:
-    frame.things = {name: refs for name, refs in frame.things.items() if name in names}
-    frame.numbers = {name: each for name, each in frame.numbers.items() if name in names}
+def _forget(world: World, frame: SavedFrame) -> None:
+    kept = {n for n in [*frame.things, *frame.numbers] if is_remembered(world, frame.card, n)}
+    frame.things = {name: refs for name, refs in frame.things.items() if name in kept}
+    frame.numbers = {name: each for name, each in frame.numbers.items() if name in kept}
 
 
 def _renumbered(value: Any, numbers: dict[str, int]) -> Any:

@@ -9,7 +9,7 @@ from spellstack.games.registry import Definition
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, seat_name
 from spellstack.kernel.state import State
-from spellstack.workbench.capture.likeness import X, remembered
+from spellstack.workbench.capture.likeness import X, is_remembered
 from spellstack.workbench.naming import names_for
 from spellstack.workbench.staging import fixed_sections, player_zones
 
@@ -154,7 +154,7 @@ class Portrait:
         names = frame.program.locals.names
         if X in names and frame.slots[names.index(X)]:
             choices["x"] = frame.slots[names.index(X)][0]
-        if remembered(obj.card).intersection(names[slot] for slot in frame.program.targets):
+        if any(is_remembered(self.world, obj.card.id, names[at]) for at in frame.program.targets):
             choices["targets"] = [name for ref in frame.targets() if (name := self._name(ref))]
         return choices
 
