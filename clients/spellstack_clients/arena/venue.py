@@ -111,6 +111,8 @@ class Venue:
                 raise
             outputs = [player.rise(seat in forfeits) for seat, player in enumerate(players)]
         self._put_by(fixture, players)
+        if not self.server:  # A server does it by itself. Until then, the journal keeps it all.
+            self._call(self._hall.journal.commit)
         replay = table.recording.replay(plan.names(fixture))
         played = _played(number, replay, table, forfeits, outputs)
         return Finished(played, plan.keep(fixture, replay, game))

@@ -1,0 +1,40 @@
+"""A worker holds no more after many games than after a few."""
+
+import gc
+import os
+import threading
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from spellstack_clients.arena.entering import Decks, launched
+from spellstack_clients.arena.plan import Plan
+from spellstack_clients.arena.venue import Venue
+
+GAMES = 30
+
+
+@pytest.mark.parametrize("local", [True, False], ids=["local", "grpc"])
+def test_games_leave_nothing_behind(local):
+    decks = Decks("astral", [], None, {})
+    pool = (decks.number("wildwood"),)
+    entrants = tuple(launched(name, "random", Path(), None) for name in "ab")
+    plan = Plan("0", entrants, tuple(decks.setups), pool, GAMES, "1", 0.0, local=local)
+
+    def held_after_a_round():
+        for number in range(1, GAMES + 1):  # The same games, so that no cache grows.
+            venue.play(number)
+        gc.collect()
+        others = len(os.listdir("/proc/self/fd")), threading.active_count()  # noqa: PTH208
+        return tracemalloc.get_traced_memory()[0], others
+
+    with Venue(plan) as venue:
+        venue.play(1)
+        tracemalloc.start()
+        try:
+            (before, others), (after, others_after) = held_after_a_round(), held_after_a_round()
+        finally:
+            tracemalloc.stop()
+    assert after - before < GAMES * 2_000
+    assert others_after <= others
