@@ -76,6 +76,23 @@ def test_a_planted_fault_is_found_with_its_place_and_a_replay(fuzz, card, kind, 
     assert main(["cards", "check", "."]) == 0  # The replay is not taken for a card file.
 
 
+def test_endless_play_is_found_where_the_engine_passes_for_the_player(fuzz):
+    pump = {"cost": 0, "per_turn": 0, "effects": [{"do": "modify", "stat": "attack", "add": 1}]}
+    card = {"type": "creature", "cost": 0, "attack": 1, "life": 5, "abilities": [pump]}
+    found = fuzz("mine.json", "--seed=2", game="astral", **{f"pump{n}": card for n in range(3)})
+    assert {each["kind"] for each in found["findings"]} == {"endless play"}
+
+
+def test_an_effect_that_never_finds_anything_to_do_is_reported(fuzz):
+    effects = [
+        {"do": "destroy", "on": {"all": "creature", "subtype": "gollem"}},
+        {"do": "damage", "on": "opponent", "amount": "self.counters.charges"},
+        *DRAW,
+    ]
+    found = fuzz(typos={"type": "spell", "effects": effects})["findings"]
+    assert [each["field"] for each in found] == ["effects[0]", "effects[1]"]
+
+
 def test_a_loop_of_two_cards_names_both(fuzz):
     hurt = [{"do": "damage", "on": "you", "amount": 1}]
     one = artifact({"when": "damage", "to": "you", "effects": HEAL})

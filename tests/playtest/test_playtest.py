@@ -63,6 +63,31 @@ def test_a_card_replaced_by_itself_has_no_effect_at_all(tmp_path):
     assert found["cards"][-1]["measured"]["effect"] == 0
 
 
+def test_so_has_one_that_names_itself(tmp_path):
+    pack = {"modify": "attack", "add": {"count": {"is": "creature", "card": "giant"}}}
+    file = card_file(tmp_path, GIANT | {"attack": 1, "life": 5, "abilities": [pack]})
+    found = playtest(tmp_path, file, "--replacement=giant", "--games=16")
+    assert found["cards"][-1]["measured"]["effect"] == 0
+
+
+def test_a_copy_of_a_hero_has_no_effect_and_a_talent_out_of_reach_is_not_called_fair(tmp_path):
+    twin = find_game("metamancers").catalogue.cards["orsa"].raw | {"id": "twin", "name": "Twin"}
+    talent = {"id": "dream", "name": "Dream", "type": "talent", "level": 3, "xp": 900}
+    file = write(tmp_path, "mine.json", json.dumps({"format": 1, "cards": [twin, talent]}))
+    flags = ("--deck=kiln_rush", "--against=kiln_rush", "--games=4", "--tolerance=99")
+    found = playtest(tmp_path, file, *flags)
+    measured = {card["card"]: card["measured"] for card in found["cards"] if card["measured"]}
+    assert (measured["twin"]["effect"], measured["twin"]["verdict"]) == (0, "fair")
+    assert "In kiln_rush, twin is set against orsa." in found["notes"]
+    assert measured["dream"]["verdict"] == "unused"
+
+
+def test_a_keywords_number_can_be_varied():
+    sweep = read_sweep({"id": "nest", "keywords": ["prior", "Powered 3"]}, "powered", "5")
+    assert (sweep.name, sweep.present) == ("nest.keywords.powered", 3)
+    assert sweep.card_with(5)["keywords"] == ["prior", "Powered 5"]
+
+
 def test_a_sweep_and_a_card_that_the_bots_cannot_play(tmp_path):
     file = card_file(tmp_path, GIANT | {"cost": 90})
     args = (file, "--vary=giant.cost=1,90", "--games=48", "--html=a.html", "--against=wildwood")
@@ -160,11 +185,19 @@ def test_a_number_is_named_by_as_much_of_its_path_as_it_takes(number):
         ("--card blank", "no deck can hold it"),
         ("--against wildwod", 'did you mean "wildwood"'),
         ("--html mine.json", "two purposes"),
+        ("--csv sheet.csv", "holds cards"),
+        ("--vary giant.cost=1 --vary giant.life=1", "one number at a time"),
+        (
+            "--replacement "
+            + next(c for c, e in ASTRAL.cards.items() if e.card.token and c != "blank"),
+            "cannot replace",
+        ),
         ("--tolerance 0", "--tolerance"),
         ("--game metamancers", "these files are for astral"),
     ],
 )
 def test_unusable_arguments(tmp_path, monkeypatch, capsys, args, message):
     monkeypatch.chdir(tmp_path)
+    write(tmp_path, "sheet.csv", "kind (format 1),id")
     assert main(["cards", "playtest", card_file(tmp_path, GIANT), *args.split()]) == 2
     assert message in capsys.readouterr().err

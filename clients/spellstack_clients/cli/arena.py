@@ -14,7 +14,7 @@ from spellstack import SetupError
 from spellstack.workbench import replay as replays
 from spellstack_clients.arena import sheets, standings, wording
 from spellstack_clients.arena.plan import Plan
-from spellstack_clients.arena.results import Results, is_database
+from spellstack_clients.arena.results import Results
 from spellstack_clients.arena.running import Progress
 from spellstack_clients.cli import arena_plan, common, workers
 from spellstack_clients.cli.listening import add_access_arguments
@@ -79,8 +79,6 @@ def _check(args: argparse.Namespace) -> None:
     ]
     outputs = [args.html, args.csv, args.games_csv]
     common.check_outputs(outputs, [*stores, *map(Path, words)])
-    for path in filter(is_database, filter(None, outputs)):
-        raise SetupError(f"{path} is a database, perhaps of another run, and is not written over")
     if args.replays:
         common.make_folder(args.replays)
 

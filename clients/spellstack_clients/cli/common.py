@@ -2,9 +2,10 @@
 
 import argparse
 import math
+import re
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -12,6 +13,7 @@ import spellstack
 from spellstack_clients.bots import BUILT_IN
 from spellstack_clients.cli.terminal import warn
 
+PRECIOUS = re.compile(rb"^SQLite format|kind \(format")  # A results file, or a sheet of cards.
 SEED_BITS = 128
 DEFAULT_ADDRESS = "127.0.0.1:7420"
 BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
@@ -93,8 +95,20 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
     for path in filter(None, outputs):
         if path.resolve() in taken:
             raise spellstack.SetupError(f"{path} is named for two purposes")
+        if _is_precious(path):
+            raise spellstack.SetupError(f"{path} holds cards, a bot or results: pick another name")
         taken.add(path.resolve())
         check_writable(path)
+
+
+def _is_precious(path: Path) -> bool:
+    """Whether it is something that no report should take the place of."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(200)
+            return path.suffix.lower() in (".json", ".py") or bool(PRECIOUS.search(start))
+    return False
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from spellstack import Deck, Game, Setup, SetupError
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import FORMAT, CardFile
 from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.effects.shapes import normal
 from spellstack.games import loading
 from spellstack.workbench.fuzzing.rigging import OPTIONS
 from spellstack.workbench.fuzzing.tracing import Part, Trace
@@ -45,6 +46,7 @@ class Design:
         self.subjects: list[Subject] = []
         self.sweep: Sweep | None = None
         self.notes: list[str] = []
+        self._built_in = list(self.definition.catalogue.decks.values())
         self._players = loading.count_players(self.definition, players, None)
         self._options = loading.settle_options(self.definition, options)
 
@@ -55,15 +57,15 @@ class Design:
         return len(self.setups) - 1
 
     def add_deck(self, deck: Deck) -> None:
-        self._add(deck.id, [deck], sorted(set(cards_in(deck))))
+        twins = sum(subject.decks[0].id == deck.id for subject in self.subjects)
+        self._add(deck.id + f" #{twins + 1}" * bool(twins), [deck], sorted(set(cards_in(deck))))
 
     def add_card(self, card: str, hosts: Sequence[Deck], stand_in: str | None) -> None:
         """It is tried in each subject that has it, or else in the hosts that can play it."""
         homes = [subject for subject in self.subjects if card in subject.cards]
         if not homes and (decks := self._hosting(card, hosts)):
-            name = decks[0].id if len(decks) == 1 else f"{len(decks)} decks"
-            homes = [self._add(f"{name} + {card}", decks, [card])]
-            self.notes.append(f"{card} was added to {', '.join(deck.id for deck in decks)}.")
+            homes = [self._add(f"decks with {card}", decks, [card])]
+            self.notes.append(f"{card} is tried in {', '.join(deck.id for deck in decks)}.")
         elif not homes:
             self.notes.append(f"{card} is not measured, as no deck can hold it.")
         for subject in homes:
@@ -121,30 +123,61 @@ class Design:
         return [deck for deck, n in zip(decks, counts, strict=True) if n >= FIT * max(counts)]
 
     def _replacements(self, deck: Deck, card: str, stand_in: str | None) -> Iterator[int]:
-        """The deck with the card's copies replaced, in as many ways as use its other cards evenly.
+        """The deck with the card's copies replaced, in as many ways as use the stand-ins evenly.
 
-        Decks are shuffled from the order of their ids. So each stand-in gets an id that comes
-        straight after the card's, and lies just where that copy would have lain.
+        Decks are shuffled from the order of their ids. So a stand-in gets an id that comes straight
+        after the card's, and lies just where that copy would have; unless a filter looks for it.
         """
         section = section_of(deck, card)
         assert section
         others = Counter(deck.sections[section])
         copies = others.pop(card)
-        fillers = [stand_in] * copies if stand_in else list(others.elements())
-        fillers = fillers or list(self.definition.scenario_deck.get(section, {}).keys() - {card})
+        fillers = self._fillers(deck, section, card, stand_in)
         if not fillers and self.definition.deck_sections[section]:
             self.notes.append(f"{card} is not measured in {deck.id}: give a --replacement.")
             return
         Random(card).shuffle(fillers)
+        entries = self.catalogue.closure([*cards_in(deck), *fillers])
+        named = set(_sought([*(e.raw for e in entries), *self.catalogue.own_keywords.values()]))
         free = (name for n in count() if (name := f"{card}0{n}") not in self.catalogue.cards)
-        ids = [next(free) for _ in range(copies if fillers else 0)]
+        aliases = [next(free) for _ in range(copies if fillers else 0)]
         for start in range(0, max(len(fillers), 1), copies):
-            models = (fillers[(start + n) % len(fillers)] for n in range(len(ids)))
-            raws = [
-                self.catalogue.cards[m].raw | {"id": i} for m, i in zip(models, ids, strict=True)
-            ]
-            changed = with_section(deck, section, {**others, **dict.fromkeys(ids, 1)})
-            yield self.pin(changed, self._plus(raws, f"in place of {card}"))
+            held, raws = others.copy(), []
+            for at, alias in enumerate(aliases, start):
+                model = fillers[at % len(fillers)]
+                held[model if model in named else alias] += 1
+                raws.append(self.catalogue.cards[model].raw | {"id": alias})
+            catalogue = self._plus(raws, f"in place of {card}")
+            yield self.pin(with_section(deck, section, held), catalogue)
+
+    def _fillers(self, deck: Deck, section: str, card: str, stand_in: str | None) -> list[str]:
+        if stand_in:
+            homes = (with_card(self.catalogue, host, stand_in) for host in self._built_in)
+            fits = any(home and section_of(home, stand_in) == section for home in homes)
+            if not (fits or stand_in in self.definition.scenario_deck.get(section, {})):
+                raise SetupError(f'{stand_in} cannot replace {card}: it does not go in "{section}"')
+            return [stand_in] * deck.sections[section][card]
+        if others := [each for each in Counter(deck.sections[section]).elements() if each != card]:
+            return others
+        # It is alone there, as a hero is: so take what it pushed out, or else its built-in peers.
+        before = self.catalogue.decks.get(deck.id, deck)
+        for decks in ([before], self._built_in):
+            peers = {each for other in decks for each in other.sections.get(section, {})} - {card}
+            if peers:
+                self.notes.append(
+                    f"In {deck.id}, {card} is set against {', '.join(sorted(peers))}."
+                )
+                return sorted(peers)
+        return []
+
+
+def _sought(value: object) -> Iterator[str]:
+    """The ids in filters. An effect's own "card" makes that card, and looks for none."""
+    if isinstance(value, dict) and isinstance(value.get("card"), str) and "do" not in value:
+        yield normal(value["card"])
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _sought(inner)
 
 
 def cards_in(deck: Deck) -> list[str]:

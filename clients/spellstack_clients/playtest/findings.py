@@ -6,8 +6,9 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from spellstack.workbench.hosting import section_of
 from spellstack_clients.arena.records import half_points
 from spellstack_clients.arena.results import Results
 from spellstack_clients.arena.standings import Count, Record
@@ -17,8 +18,9 @@ from spellstack_clients.playtest.plan import DRAWN, PILOT, PLAYED, Playtest, Use
 
 FORMAT = 1
 SELDOM = 0.2  # Plays for each copy drawn.
+SELDOM_UNDRAWN = 0.05  # Plays in a game, of a card that is bought or fetched.
 
-Verdict = Literal["too strong", "too weak", "fair", "unsure"]
+Verdict = Literal["too strong", "too weak", "fair", "unsure", "unused"]
 
 
 class Effect(Struct, frozen=True):
@@ -117,10 +119,21 @@ def effect(with_it: Sequence[int], without: Sequence[int], tolerance: float) -> 
 def findings(plan: Playtest, design: Design, results: Results, tolerance: float) -> Findings:
     tally, sweep = _Tally(plan, design, results), design.sweep
 
+    def is_seldom_played(subject: Subject, card: str) -> bool:
+        uses, deck = tally.uses[subject.trial, card], subject.decks[0]
+        if uses[DRAWN]:
+            can_be_played = design.catalogue.cards[card].card.program is not None
+            return can_be_played and uses[PLAYED] < SELDOM * uses[DRAWN]
+        always_there = design.definition.deck_sections[section_of(deck, card) or ""]
+        return not always_there and uses[PLAYED] < SELDOM_UNDRAWN * plan.length
+
     def measured(subject: Subject, card: str, trial: int) -> Effect | None:
         if card not in subject.without:
             return None
-        return effect(tally.pairs[trial], tally.pairs[subject.without[card]], tolerance)
+        found = effect(tally.pairs[trial], tally.pairs[subject.without[card]], tolerance)
+        if found.verdict == "fair" and trial == subject.trial and is_seldom_played(subject, card):
+            return replace(found, verdict="unused")  # Of course it changed little.
+        return found
 
     def cards(subject: Subject) -> Iterator[CardFigures]:
         words = [DRAWN, PLAYED, *design.definition.other_uses.values()]
@@ -132,7 +145,7 @@ def findings(plan: Playtest, design: Design, results: Results, tolerance: float)
                 deck=subject.name,
                 copies=sum(held.get(card_id, 0) for held in subject.decks[0].sections.values()),
                 uses={word: round(uses[word] / plan.length, 3) for word in words},
-                seldom_played=card.program is not None and uses[PLAYED] < SELDOM * uses[DRAWN],
+                seldom_played=is_seldom_played(subject, card_id),
                 measured=measured(subject, card_id, subject.trial),
             )
 

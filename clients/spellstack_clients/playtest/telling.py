@@ -11,7 +11,7 @@ from spellstack_clients.arena.wording import score_range
 from spellstack_clients.cli.terminal import table
 from spellstack_clients.pages.axis import Axis
 from spellstack_clients.playtest.findings import CardFigures, Effect, Findings
-from spellstack_clients.playtest.plan import DRAWN, PLAYED
+from spellstack_clients.playtest.plan import PLAYED
 
 UNUSUAL = {"limit": "ended by a limit", "forfeit": "were forfeited", "fault": "broke the engine"}
 
@@ -48,9 +48,16 @@ def verdicts(found: Findings) -> Iterator[str]:
     for card in found.cards:
         if effect := card.measured:
             size = f"{points(effect.effect)} points ({effect_range(effect)})"
-            if effect.verdict == "unsure":
-                side = "strong" if effect.effect > 0 else "weak"
-                yield f"{card.name} may be too {side} in {card.deck}: {size}. Try more --games."
+            if effect.verdict == "unused":
+                yield f"{card.name} cannot be judged in {card.deck}, as the bots hardly play it."
+            elif effect.verdict == "unsure":
+                low, high = (
+                    effect.effect_low < -found.tolerance,
+                    effect.effect_high > found.tolerance,
+                )
+                doubt = "too weak" if low else "too strong"
+                finding = "cannot be judged yet" if low and high else f"may be {doubt}"
+                yield f"{card.name} {finding} in {card.deck}: {size}. Try more --games."
             else:
                 yield f"{card.name} is {effect.verdict} in {card.deck}: {size}."
     for deck in dict.fromkeys(each.deck for each in found.values if each.measured):
@@ -65,10 +72,10 @@ def verdicts(found: Findings) -> Iterator[str]:
 def warnings(found: Findings) -> Iterator[str]:
     for card in found.cards:
         if card.seldom_played and (card.measured or not any(c.measured for c in found.cards)):
-            share = card.uses[PLAYED] / card.uses[DRAWN]
+            plays = f"{card.uses[PLAYED]:.2f} times a game"
             yield (
-                f"The bots hardly play {card.name} in {card.deck} ({share:.0%} of those drawn), so "
-                "this says little of it. It may cost too much, or need a better --bot."
+                f"The bots hardly play {card.name} in {card.deck} ({plays}), so this says little "
+                "of it. It may cost too much, or need a better --bot."
             )
     for reason, what in UNUSUAL.items():
         if games := found.endings.get(reason):

@@ -11,12 +11,14 @@ from spellstack.cardfile.problems import field_name
 from spellstack.effects.shapes import Path, normal
 
 MOST_VALUES = 20
+NUMBERED = re.compile(r"^\s*(.+?)[\s_]+([0-9]{1,7})\s*$")  # A keyword, as in "powered 3".
 VALUES = re.compile(r"(-?[0-9]{1,7})(?:\.\.(-?[0-9]{1,7}))?")
 
 
 @dataclass(frozen=True)
 class Sweep:
     raw: dict[str, Any]
+    name: str
     path: Path
     present: int
     values: list[int]
@@ -25,38 +27,39 @@ class Sweep:
     def card(self) -> str:
         return normal(self.raw["id"])
 
-    @property
-    def name(self) -> str:
-        return f"{self.card}.{field_name(self.path)}"
-
     def card_with(self, value: int) -> dict[str, Any]:
         card = deepcopy(self.raw)
         place: Any = card
         for key in self.path[:-1]:
             place = place[key]
-        place[self.path[-1]] = value
+        old = place[self.path[-1]]
+        place[self.path[-1]] = NUMBERED.sub(rf"\1 {value}", old) if isinstance(old, str) else value
         return card
 
 
 def read_sweep(raw: dict[str, Any], number: str, values: str) -> Sweep:
     """`number` is a path in the card, or as much of one as tells it from the others."""
-    numbers = dict(_numbers(raw, ()))
+    numbers = {name: (path, n) for name, path, n in _numbers(raw, ())}
     keys = re.findall(r"\w+", number.lower())
-    found = [path for path in numbers if [str(key) for key in path] == keys]
-    found = found or [path for path in numbers if keys and _is_within(keys, path)]
+    found = [name for name in numbers if [str(key) for key in name] == keys]
+    found = found or [name for name in numbers if keys and _is_within(keys, name)]
     if len(found) != 1:
-        named = ", ".join(f"{field_name(path)} ({numbers[path]})" for path in found or numbers)
+        named = ", ".join(f"{field_name(name)} ({numbers[name][1]})" for name in found or numbers)
         problem = "has several numbers like" if found else "has no number"
         raise SetupError(f"--vary: {raw['id']} {problem} {number!r}; it has {named or 'none'}")
-    return Sweep(raw, found[0], numbers[found[0]], _values(values))
+    name = f"{normal(raw['id'])}.{field_name(found[0])}"
+    return Sweep(raw, name, *numbers[found[0]], _values(values))
 
 
-def _numbers(value: object, path: Path) -> Iterator[tuple[Path, int]]:
+def _numbers(value: object, path: Path) -> Iterator[tuple[Path, Path, int]]:
+    """Each with the path that names it, and the one that leads to it."""
     if type(value) is int:
-        yield path, value
+        yield path, path, value
     elif isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _numbers(inner, (*path, key))
+    elif path[0] == "keywords" and (keyword := NUMBERED.match(str(value))):
+        yield ("keywords", normal(keyword[1])), path, int(keyword[2])
 
 
 def _is_within(keys: list[str], path: Path) -> bool:

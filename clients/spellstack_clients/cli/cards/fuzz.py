@@ -68,12 +68,12 @@ def run(args: argparse.Namespace) -> int:
         say(f"  {each.message[0].upper()}{each.message[1:].removesuffix('.')}.")
         say(f"  See it: spellstack replay {shlex.quote(each.replay)}")
     found = many(len(findings), "finding") if findings else "all of it worked, and nothing looped"
-    say(f"{many(len(chosen), 'card')} in {games:,} games: {found}.")
+    say(f"{many(len(chosen), 'card')} in {many(games, 'game')}: {found}.")
     return int(bool(findings))
 
 
 def _cards(shelf: Shelf, shelves: list[Shelf], wanted: list[str]) -> list[str]:
-    if not wanted:
+    if not wanted or wanted == ["all"]:
         return [entry.card.id for entry in shelf.cards()]
     found = (card_id(word, shelves) for word in wanted)
     return list(dict.fromkeys(card for card in found if card in shelf.catalogue.cards))

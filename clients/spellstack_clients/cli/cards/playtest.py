@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     repeatable("--deck", "DECK", "a deck to test, by id or file (default: the files' own)")
     repeatable("--against", "DECK", "an opponent (default: each built-in deck)")
     repeatable("--bot", "BOT", "who plays (default: greedy); a second one plays the opponents")
-    add("--vary", metavar="CARD.NUMBER=VALUES", help="sweep a number: tin_lance.amount=2..6")
+    repeatable("--vary", "CARD.NUMBER=VALUES", "sweep one number: tin_lance.cost=1..4")
     add("--replacement", metavar="CARD", help="what replaces a card (default: its deck's others)")
     about = f"for each deck, and again for each card and value (default: {GAMES})"
     add("--games", type=common.positive, default=GAMES, metavar="N", help=about)
@@ -64,8 +64,12 @@ def run(args: argparse.Namespace) -> int:
         raise SetupError("--tolerance is in points of score, above 0 and under 100")
     if len(args.bot) > 2:
         raise SetupError("--bot is given once for both sides, or twice")
+    if len(args.vary) > 1:
+        raise SetupError("--vary sweeps one number at a time")
+    args.paths = args.paths or [deck for deck in args.deck if deck.lower().endswith(".json")]
     shelf = read_shelf(args)
-    common.check_outputs([args.html, args.csv], [Path(file.name) for file in shelf.files])
+    inputs = [*(file.name for file in shelf.files), *args.deck, *args.against, *args.bot]
+    common.check_outputs([args.html, args.csv], map(Path, inputs))
     design, opponents = _design(shelf, args)
     plan = _plan(design, opponents, args)
     with (
@@ -95,15 +99,16 @@ def _design(shelf: Shelf, args: argparse.Namespace) -> tuple[Design, list[int]]:
     design = Design(shelf, args.players, dict(args.option))
     opponents = [design.pin(deck) for deck in _each_once(decks[: len(against)])]
 
-    sweep = _sweep(args.vary, shelf) if args.vary else None
+    sweep = _sweep(args.vary[0], shelf) if args.vary else None
     words = [word for word in args.card if normal(word) not in (EVERY_DECK, NO_CARD)]
     cards = [card_id(word, [shelf]) for word in words]
     chosen = _each_once(decks[len(against) :])
     subjects = chosen or shelf.decks()
     if sweep and not args.card:
-        cards = [sweep.card] * (not catalogue.cards[sweep.card].card.token)
+        makers = [card for card in own_cards if sweep.card in catalogue.cards[card].card.mentions]
+        cards = makers if catalogue.cards[sweep.card].card.token else [sweep.card]
     elif EVERY_DECK in map(normal, args.card):
-        cards += [card for deck in subjects for card in cards_in(deck)]
+        cards += [card for deck in subjects for card in cards_in(deck)] + own_cards
     elif not args.card:
         cards = own_cards
     if cards and not chosen:  # A deck with none of them would only take time.
@@ -122,14 +127,14 @@ def _design(shelf: Shelf, args: argparse.Namespace) -> tuple[Design, list[int]]:
 
 
 def _each_once(decks: Sequence[Deck]) -> list[Deck]:
-    return list({deck.id: deck for deck in decks}.values())
+    return [deck for at, deck in enumerate(decks) if deck not in decks[:at]]
 
 
 def _sweep(text: str, shelf: Shelf) -> Sweep:
     name, equals, values = text.partition("=")
     card, _, number = name.partition(".")
     if not equals:
-        raise SetupError("--vary takes CARD.NUMBER=VALUES, such as tin_lance.amount=2..6")
+        raise SetupError("--vary takes CARD.NUMBER=VALUES, such as tin_lance.cost=1..4")
     return read_sweep(shelf.catalogue.cards[card_id(card, [shelf])].raw, number, values)
 
 

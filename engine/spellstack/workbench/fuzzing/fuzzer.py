@@ -146,10 +146,16 @@ def _idle(
     told = set()
     for part, text in unseen.items():
         place = (part.op or part.path).partition(":")[0]
+        if place.startswith("keywords."):  # The rest of its path is in the keyword.
+            place = ".".join(place.split(".")[:2])
         if place in told or (part.op and part._replace(op="") in unseen):
             continue
         told.add(place)
-        what = "this effect was not reached" if part.op else "this ability did nothing"
+        what = (
+            "this effect was not reached, or had nothing to do,"
+            if part.op
+            else "this ability did nothing"
+        )
         message = f"{what} {tries}" + f": {text}" * bool(text)
         yield Finding(UNREACHED if part.op else SILENT, card.id, place, message, trace)
 

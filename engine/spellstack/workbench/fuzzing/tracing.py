@@ -5,11 +5,13 @@ from collections.abc import Collection
 from random import Random
 from typing import NamedTuple, cast
 
+from spellstack.effects.amounts import Constant
+from spellstack.effects.parts import Amount, Things
 from spellstack.effects.rules import CardRules
 from spellstack.game import Game
 from spellstack.kernel.loop import answer, move
 from spellstack.kernel.modifiers import ADD, Modifier
-from spellstack.kernel.programs import Frame
+from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.state import State
 
@@ -59,13 +61,14 @@ class Trace:
         world = self._world = state._world
         always_ask = world.config.always_ask
         while world.outcome is None:
+            seat = world.priority
+            if seat != NOBODY and world.value(seat, world.rules.plays) >= world.config.play_limit:
+                self.met_play_limit = True
+                return
             if world.asked == NOBODY:
                 if world.frames:
                     self._note_op(world.frames[-1])
                 move(world, always_ask)
-            elif world.value(world.asked, world.rules.plays) >= world.config.play_limit:
-                self.met_play_limit = True
-                return
             elif always_ask or len(world.options) > 1:
                 self._look_around()
                 self.answers.append(self._choose())
@@ -93,14 +96,23 @@ class Trace:
             return
         self.recent.append(program.card)
         self.ran[Part(program.card, program.path)] += 1
-        if position < len(program.ops):
-            self.ran[Part(program.card, program.path, program.ops[position].path)] += 1
+        if position < len(program.ops) and self._has_work(op := program.ops[position], frame):
+            self.ran[Part(program.card, program.path, op.path)] += 1
         if position == program.commit:
             for ability in self._world.config.cards[program.card].own_abilities:
                 if isinstance(ability, Modifier):
                     self._note_modifier(ability, frame, [frame.source])
         if program.card in self._focus:
             self._look_around()
+
+    def _has_work(self, op: Op, frame: Frame) -> bool:
+        """Verbs keep what they act on, and by how much, under the names that authors write."""
+        on, amount = getattr(op, "on", None), getattr(op, "amount", None)
+        self._world.effort = 0
+        if isinstance(on, Things) and not on.select(self._world, frame):
+            return False
+        is_worked_out = isinstance(amount, Amount) and not isinstance(amount, Constant)
+        return not (is_worked_out and cast(Amount, amount).value(self._world, frame) == 0)
 
     def _look_around(self) -> None:
         world = self._world
