@@ -261,3 +261,35 @@ def test_the_manuals_commands_work_and_its_error_is_real(tmp_path, monkeypatch):
     path = Path("myset/cards.csv")
     path.write_bytes(path.read_bytes().replace(b'"prior",2', b'"prior",two'))
     assert tool("cards", "import", path).out == error
+
+
+@pytest.mark.parametrize("place", ["cards.json", "deep/er.json"])
+@pytest.mark.parametrize(("cwd", "given"), [(".", "sets/mine"), ("sets/mine", ".")])
+def test_a_folder_comes_back_into_that_folder(tmp_path, monkeypatch, place, cwd, given):
+    file = tmp_path / "sets/mine" / place
+    file.parent.mkdir(parents=True)
+    write(file.parent, name=file.name, cards=[creature(attack=17)])
+    monkeypatch.chdir(tmp_path / cwd)
+    path = Path(tool("cards", "export", given, "--json").json["file"])
+    path.write_bytes(path.read_bytes().replace(b",17,", b",5,"))
+    assert tool("cards", "import", path).status == 0
+    assert list(tmp_path.rglob("*.json")) == [file]
+    assert parsed(file)["cards"] == [creature(attack=5)]
+
+
+def test_a_row_that_names_no_file_goes_to_the_one_that_has_its_card(tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    write(folder, name="a.json", cards=[spell()])
+    file = write(folder, name="b.json", cards=[creature()])
+    path = write(tmp_path, "id,name,attack\ntest_newt,Test Newt,5\n", "mine.csv")
+    assert tool("cards", "import", path, "--json").json["written"] == [str(file)]
+    assert parsed(file)["cards"] == [creature(attack=5)]
+
+
+def test_a_folders_sheet_under_another_name_needs_its_folder_named(tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    file, path = write(folder, cards=[spell()]), tmp_path / "other.csv"
+    assert tool("cards", "export", folder, "--output", path).status == 0
+    assert tool("cards", "import", path).status == 2
+    assert tool("cards", "import", path, "--output", folder, "--json").json["same"] == ["test_zap"]
+    assert list(tmp_path.rglob("*.json")) == [file]

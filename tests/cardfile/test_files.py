@@ -136,3 +136,21 @@ def test_one_bad_file_hides_no_other(tmp_path):
     write(tmp_path, name="b.json", cards=[creature(attack=-1)])
     found = Suite([tmp_path]).problems
     assert [problem.file[-6:] for problem in found] == ["a.json", "b.json"]
+
+
+@pytest.mark.parametrize("name", ["\u201cZap\u201d", '\u201cZap"', "'Zap'", "\u2018Z\u2019p\u2019"])
+def test_a_check_reads_on_past_wrong_quotes(tmp_path, name):
+    text = text_of(cards=[spell({"do": "drw"})]).replace('"Test Zap"', name)
+    assert [problem.message for problem in problems(tmp_path, text)] == [
+        'JSON needs straight double quotes (") here',
+        'unknown verb "drw"; did you mean "draw"?',
+    ]
+
+
+def test_quotes_inside_a_text_are_no_slip(tmp_path):
+    text = text_of(cards=[spell(flavor="\u201cOw\u201d, 'he': said")]).replace(
+        "1,", "1, // mine", 1
+    )
+    assert [p.message for p in problems(tmp_path, text)] == [
+        "JSON has no comments: remove this one"
+    ]

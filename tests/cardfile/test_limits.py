@@ -61,7 +61,7 @@ def test_a_keyword_cannot_multiply_a_file_without_end(reads, monkeypatch, tmp_pa
     cards = [creature(id=f"card_{n}", keywords=["vast"]) for n in range(500)]
     [problem] = problems(tmp_path, keywords=[keyword], cards=cards)
     assert "the keywords of all these cards" in problem.message
-    assert len(reads) < 20
+    assert len(reads) == 0
 
 
 NESTS = {

@@ -67,3 +67,97 @@ def test_a_triggers_condition_governs_all_its_effects(condition, text):
     ability = {"when": "attack", "what": "creature", "if": condition, "effects": [DRAW, HEAL]}
     told = f"Whenever a creature attacks, if {text}, draw a card, then you gain 1 health."
     assert text_of(ability) == told
+
+
+def hurt(on, amount=1):
+    return {"do": "damage", "on": on, "amount": amount}
+
+
+def roll(name):
+    return {"do": "roll", "as": name}
+
+
+def for_each_creature(name, *effects):
+    return {"do": "for_each", "of": "creature", "as": name, "effects": list(effects)}
+
+
+TWO = {"a": MINE, "b": "creature"}
+ENTERS = {"when": "enter", "what": "creature"}
+
+
+@pytest.mark.parametrize(
+    ("ability", "text"),
+    [
+        (
+            {"targets": TWO, "effects": [hurt("b", "a.attack"), hurt("a")]},
+            (
+                "Choose target creature you control. Choose target creature. Deal damage equal "
+                "to the first creature's attack to the second creature. "
+                "Deal 1 damage to the first creature."
+            ),
+        ),
+        (
+            {"targets": TWO, "effects": [hurt("a"), hurt("b", 2)]},
+            "Deal 1 damage to target creature you control. Deal 2 damage to target creature.",
+        ),
+        (
+            {"targets": {"a": "creature", "b": "player"}, "effects": [*map(hurt, "aba")]},
+            "Deal 1 damage to target player. Deal 1 damage to that creature.",
+        ),
+        (
+            {"effects": [roll("a"), roll("b"), hurt("you", "b"), hurt("opponent", "a")]},
+            "the second roll to you. Deal damage equal to the first roll to the opponent.",
+        ),
+        (
+            {"effects": [roll("a"), hurt("you", "a"), roll("a"), hurt("you", "a")]},
+            "the roll to you. Roll a die. Deal damage equal to the roll to you.",
+        ),
+        (
+            {**ENTERS, "targets": {"a": "creature"}, "effects": [hurt("a"), hurt("event.what", 2)]},
+            "deal 1 damage to target creature. Deal 2 damage to the first creature.",
+        ),
+        (
+            {**ENTERS, "targets": {"a": "creature"}, "effects": [hurt("a"), hurt("a", 2)]},
+            (
+                "choose target creature. Deal 1 damage to the second creature. "
+                "Deal 2 damage to the second creature."
+            ),
+        ),
+        (
+            {
+                "when": "damage",
+                "from": "creature",
+                "to": "creature",
+                "effects": [hurt("event.from")],
+            },
+            "from a creature, deal 1 damage to the second creature.",
+        ),
+        (
+            {"effects": [for_each_creature("a", for_each_creature("b", hurt("b", "a.attack")))]},
+            "deal damage equal to the first creature's attack to that creature.",
+        ),
+        (
+            {"effects": [for_each_creature("a", hurt("a")), for_each_creature("b", hurt("b"))]},
+            "to that creature. For each creature, deal 1 damage to that creature.",
+        ),
+        (
+            {
+                "effects": [
+                    *({"do": "choose", "from": "creature", "as": name} for name in "ab"),
+                    hurt("a"),
+                ]
+            },
+            "Deal 1 damage to the first chosen creature.",
+        ),
+        (
+            {"modes": [{"targets": {n: "creature"}, "effects": [hurt(n)] * 2} for n in "ab"]},
+            "or deal 1 damage to target creature, then deal 1 damage to that creature.",
+        ),
+        (
+            {"effects": [{"do": "note", "amount": "you.hand", "as": "n1"}, hurt("you", "n1")]},
+            "as N1. Deal N1 damage to you.",
+        ),
+    ],
+)
+def test_namesakes_and_only_they_are_told_apart(ability, text):
+    assert text_of(ability)[-len(text) :] == text

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from functools import cached_property
 
 from spellstack.effects.shapes import MAX_TEXT, normal, quoted
-from spellstack.kernel.data import CardInfo
 
 _MARKS = re.compile(r"[\u0300-\u036f'`.,:!?\"\u00b4\u2018\u2019\u201c\u201d]")
 _GAPS = re.compile(r"[\s_\u2010-\u2015-]+")
 _LIKENESS = 0.7
+_MOST_LISTED = 10
 # A guess compares a word with every name, so many mistakes would take quadratic time.
 _MOST_COMPARISONS = 50_000
 
@@ -21,22 +22,49 @@ def plain(text: str) -> str:
     return _GAPS.sub(" ", letters).strip()
 
 
+def ambiguous(word: str, ids: Sequence[str]) -> str:
+    more = f" and {len(ids) - _MOST_LISTED} more" if len(ids) > _MOST_LISTED else ""
+    some = ", ".join(ids[:_MOST_LISTED])
+    return f"{quoted(word)} could be {len(ids)} cards: write one of the ids {some}{more}"
+
+
 class CardNames:
-    def __init__(self, cards: Iterable[CardInfo]) -> None:
-        self._names = {card.id: card.name for card in cards}
-        self._exact = {normal(name): card_id for card_id, name in self._names.items()}
-        self._exact |= {card_id: card_id for card_id in self._names}
-        self._loose: dict[str, set[str]] = {}
-        for word, card_id in self._exact.items():
-            self._loose.setdefault(plain(word), set()).add(card_id)
+    def __init__(self, cards: Iterable[tuple[str, str]]) -> None:
+        """Each card's id and name."""
+        self._cards = sorted(set(cards))
+        self._names = dict(self._cards)
         self._comparisons = 0
 
-    def find(self, word: str) -> str | None:
-        """The id. Accents and punctuation matter only where they tell two cards apart."""
-        if exact := self._exact.get(normal(word)):
+    @cached_property
+    def words(self) -> dict[str, list[str]]:
+        """The ids that each id and name may stand for."""
+        return self._index(normal)
+
+    @cached_property
+    def _loose(self) -> dict[str, list[str]]:
+        return self._index(plain)
+
+    def _index(self, spelling: Callable[[str], str]) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for card_id, name in self._cards:
+            for word in (card_id, name):
+                ids = index.setdefault(spelling(word), [])
+                if card_id not in ids[-1:]:
+                    ids.append(card_id)
+        return index
+
+    def matches(self, word: str) -> list[str]:
+        """The ids. Accents and punctuation matter only where they tell two cards apart."""
+        if word in self._names:
+            return [word]
+        if exact := self.words.get(normal(word)):
             return exact
-        loose = self._loose.get(plain(word), ()) if plain(word) else ()
-        return next(iter(loose)) if len(loose) == 1 else None
+        return self._loose.get(plain(word), []) if plain(word) else []
+
+    def find(self, word: str) -> str | None:
+        """The id, if just one card matches."""
+        ids = self.matches(word)
+        return ids[0] if len(ids) == 1 else None
 
     def nearest(self, word: str, likeness: float = _LIKENESS) -> str | None:
         """The name of the card that was probably meant."""

@@ -79,7 +79,19 @@ def try_keyword(raw: Any, library: Library) -> None:
 def read_card(raw: Any, library: Library) -> tuple[Card, set[str]]:
     """The card, and the keywords that it uses. Raises CardError."""
     card_type = _check_shape(raw, library)
+    card, notes = _compile(raw, card_type, library, set())
+    # Only its last words may show that a card's text must begin with its targets.
+    text = card.info.text.lower()
+    if counted := {slot for said, slots in notes.ranked.items() if said in text for slot in slots}:
+        card, notes = _compile(raw, card_type, library, counted)
+    return card, notes.keywords
+
+
+def _compile(
+    raw: Any, card_type: CardType, library: Library, listed_first: set[int]
+) -> tuple[Card, CardNotes]:
     notes = CardNotes(normal(raw["id"]), raw["name"], card_type.name, [])
+    notes.listed_first = listed_first
     node = Node(raw, (), Scope(library, notes))
     notes.subtypes = [item.word() for item in node.get("subtypes", []).items()]
     vocabulary = library.vocabulary
@@ -113,7 +125,7 @@ def read_card(raw: Any, library: Library) -> tuple[Card, set[str]]:
         text="\n".join(line for line in lines if line),
         values=vocabulary.printed_values(card),
     )
-    return card, notes.keywords
+    return card, notes
 
 
 def _check_shape(raw: Any, library: Library) -> CardType:

@@ -35,7 +35,7 @@ def sections_of(lines: Sequence[Listed[Place]]) -> dict[str, dict[str, int]]:
 class Judge:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self.names = CardNames(entry.card.info for entry in catalogue.cards.values())
+        self.names = CardNames((key, entry.card.name) for key, entry in catalogue.cards.items())
         self._accepting: dict[str, list[str]] = {}
 
     @cached_property

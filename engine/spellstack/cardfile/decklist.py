@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from spellstack.cardfile.cardnames import plain
+from spellstack.cardfile.cardnames import ambiguous, plain
 from spellstack.cardfile.deckjudge import Judge, Listed, sections_of
 from spellstack.cardfile.decks import MAX_COUNT
 from spellstack.cardfile.jsonfile import read_text
@@ -92,7 +92,7 @@ class DeckList:
 
     def _read_heading(self, number: int, text: str) -> bool:
         word = plain(_TALLY.sub("", text).strip(_DECORATION))
-        if any(self._judge.names.find(name) for name, _ in _readings(text)):
+        if any(self._judge.names.matches(name) for name, _ in _readings(text)):
             return False
         if word in self._headings:
             self._section, self._by_type = self._headings[word], False
@@ -107,10 +107,13 @@ class DeckList:
 
     def _read_card(self, number: int, text: str, section: str | None = None) -> bool:
         for name, count in _readings(text):
-            if card_id := self._judge.names.find(name):
+            if ids := self._judge.names.matches(name):
+                card_id = ids[0] if len(ids) == 1 else None
                 copies = self._copies(number, count)
-                line = Listed(number, section or self._section_for(card_id), card_id, copies)
-                if count is None and not (self.lines or self._title or self._section or section):
+                line = Listed(number, section or self._section_for(ids[0]), card_id, copies)
+                if card_id is None:
+                    self._fault(number, ambiguous(name, ids))
+                elif count is None and not (self.lines or self._title or self._section or section):
                     self._card_as_title = line
                 self.lines.append(line)
                 return True

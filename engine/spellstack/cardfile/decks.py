@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from spellstack.cardfile.cardnames import CardNames, ambiguous
 from spellstack.effects import shapes
 from spellstack.effects.shapes import CardError, Path, Shape, normal, quoted, unknown
 from spellstack.kernel.data import Deck
@@ -12,8 +13,8 @@ SECTION = shapes.Field(str | list[str] | dict[str, Any], 'a card, or counts: {"s
 MAX_COUNT = 1_000
 
 
-def read_deck(raw: Any, sections: Mapping[str, bool], card_ids: Mapping[str, str]) -> Deck:
-    """`sections` says which are required. `card_ids` maps each id and name to an id."""
+def read_deck(raw: Any, sections: Mapping[str, bool], names: CardNames) -> Deck:
+    """`sections` says which are required."""
     fields = {name: SECTION._replace(required=required) for name, required in sections.items()}
     about = {"id": shapes.ID, "name": shapes.TEXT.optional(), "about": shapes.TEXT.optional()}
     Shape({**about, **fields}).check(raw, ())
@@ -22,13 +23,15 @@ def read_deck(raw: Any, sections: Mapping[str, bool], card_ids: Mapping[str, str
     for section in [name for name in sections if name in raw]:
         held: Counter[str] = Counter()
         for place, word, count in lines_of(raw[section], (section,)):
-            if normal(word) not in card_ids:
-                faults.append(CardError(place, unknown("card", word, card_ids)))
+            if not (ids := names.matches(word)):
+                faults.append(CardError(place, unknown("card", word, names.words)))
+            elif len(ids) > 1:
+                faults.append(CardError(place, ambiguous(word, ids)))
             elif type(count) is not int or not 0 <= count <= MAX_COUNT:
                 expected = f"expected a count from 0 to {MAX_COUNT}"
                 faults.append(CardError(place, f"{expected}, got {quoted(count)}"))
             elif count:
-                held[card_ids[normal(word)]] += count
+                held[ids[0]] += count
         counts[section] = dict(sorted(held.items()))
     if faults:
         raise ExceptionGroup("a broken deck", faults)

@@ -103,7 +103,7 @@ def find_files(paths: Paths) -> list[FilePath]:
     """The given files, and the .json files under the given folders, each once."""
     found: dict[FilePath, FilePath] = {}
     for given in map(FilePath, [paths] if isinstance(paths, str | PathLike) else paths):
-        inside = _json_files(given) if given.is_dir() else [given]
+        inside = files_in(given) if given.is_dir() else [given]
         if not inside:
             raise CardFileError([Problem(str(given), "this folder holds no .json files")])
         for path in inside:
@@ -111,7 +111,7 @@ def find_files(paths: Paths) -> list[FilePath]:
     return list(found.values())
 
 
-def _json_files(folder: FilePath) -> list[FilePath]:
+def files_in(folder: FilePath) -> list[FilePath]:
     return sorted(
         path
         for path in folder.rglob("*.[jJ][sS][oO][nN]")

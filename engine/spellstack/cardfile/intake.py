@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from spellstack.cardfile.cardmending import CardMender
+from spellstack.cardfile.cardnames import CardNames
 from spellstack.cardfile.cards import read_card, read_keyword, try_keyword
 from spellstack.cardfile.decks import read_deck
 from spellstack.cardfile.entry import Entry
@@ -51,7 +52,7 @@ class Intake:
             self._add_keyword(*written)
         library = self._library(cards)
         self.scales = Scales(catalogue.own_keywords)
-        admitted = [written for written in cards if self._admit(*written)]
+        admitted = self._admitted(cards)
         with _no_collections():
             failed = [written for written in admitted if not self._add_card(*written, library)]
         self._check_keywords(keywords, library)
@@ -60,10 +61,9 @@ class Intake:
         for file, path, raw in keywords:
             if old_keywords.get(_id_of(raw) or "", raw) != raw:
                 self._follow_keyword(file, path, raw, old_cards, library)
-        ids = {normal(name): card_id for card_id, name in library.card_names.items()}
-        ids.update({card_id: card_id for card_id in library.card_names})
+        names = CardNames(library.card_names.items())
         for written in self._entries("decks"):
-            self._add_deck(*written, ids)
+            self._add_deck(*written, names)
         catalogue.unusable = self._unusable()
         catalogue.declared = dict.fromkeys([*library.card_names, *catalogue.unusable])
 
@@ -159,14 +159,24 @@ class Intake:
 
     # Cards
 
-    def _admit(self, file: CardFile, path: Path, raw: Any) -> bool:
+    def _admitted(self, cards: list[Written]) -> list[Written]:
+        """All are weighed before any is compiled, so that a limit is refused at once."""
+        weighed = [(written, self._weigh(*written)) for written in cards]
+        admitted = []
+        for written, is_light in weighed:
+            if is_light and self.scales.has_room_for(written[2]):
+                admitted.append(written)
+            elif name := _name_for(written[2]):
+                self.broken_cards.add(name)
+        return admitted
+
+    def _weigh(self, file: CardFile, path: Path, raw: Any) -> bool:
         try:
-            if self.scales.admit(raw):
-                return True
+            self.scales.add(raw)
         except CardError as error:
             self._note(file, path, [error])
-        self.broken_cards.update(filter(None, [_name_for(raw)]))
-        return False
+            return False
+        return True
 
     def _add_card(self, file: CardFile, path: Path, raw: Any, library: Library) -> bool:
         try:
@@ -210,11 +220,11 @@ class Intake:
 
     # Decks
 
-    def _add_deck(self, file: CardFile, path: Path, raw: Any, ids: dict[str, str]) -> None:
+    def _add_deck(self, file: CardFile, path: Path, raw: Any, names: CardNames) -> None:
         catalogue = self.catalogue
         sections = catalogue.deck_sections
         mender = Mender(
-            raw, lambda mended: read_deck(mended, sections, ids), self.allowance, self.doubtful
+            raw, lambda mended: read_deck(mended, sections, names), self.allowance, self.doubtful
         ).run()
         self._note(file, path, mender.errors)
         deck = mender.result

@@ -28,7 +28,7 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class JsonFile:
-    """A `lenient` one is read despite comments and misplaced commas, which are its `slips`."""
+    """A `lenient` one is read despite comments, misplaced commas and wrong quotes: its `slips`."""
 
     def __init__(self, name: str, text: str, lenient: bool = False) -> None:
         self.name = name

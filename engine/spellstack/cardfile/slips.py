@@ -14,9 +14,17 @@ _COMMENT = "JSON has no comments: remove this one"
 _TRAILING_COMMA = "JSON allows no trailing comma: remove this one"
 _MISSING_COMMA = "a comma is missing here"
 _FENCE = "this fence is Markdown, not JSON: remove its line"
+_QUOTES = 'JSON needs straight double quotes (") here'
+# Only a text whose end is beyond doubt: what follows its closing quote may follow a JSON string.
+_MISQUOTED = (
+    r'(?:[\u201c\u201d][^"\u201c\u201d\\\n]*+["\u201c\u201d]'
+    r"""|['\u2018\u2019](?:[^"'\u2018\u2019\\\n]|['\u2019](?=\w))*+['\u2018\u2019])"""
+    r"(?=[ \t]*+[,:}\]\n])"
+)
 _TOKEN = re.compile(
     r'(?P<comment>(?://|#).*|/\*(?s:.*?)(?:\*/|\Z))|(?P<fence>```.*)|"(?:[^"\\\n]|\\.)*+"'
-    r"|[{}\[\],:]|-?\d[\d.eE+-]*+|true|false|null|(?P<other>\S)"
+    r"|[{}\[\],:]|-?\d[\d.eE+-]*+|true|false|null"
+    rf"|(?P<misquoted>{_MISQUOTED})|(?P<other>\S)"
 )
 
 
@@ -33,17 +41,21 @@ def without_slips(text: str) -> tuple[str, list[Slip]]:
     for token in _TOKEN.finditer(text):
         if token.lastgroup == "other":
             break
-        if token.lastgroup:
+        word = token[0]
+        if token.lastgroup == "misquoted":
+            slips.append(Slip(token.start(), _QUOTES))
+            word = pieces[token.start()] = f'"{word[1:-1]}"'
+        elif token.lastgroup:
             slips.append(Slip(token.start(), _COMMENT if token["comment"] else _FENCE))
             pieces[token.start()] = " " * len(token[0])
             continue
-        if last == "," and token[0] in "}]":
+        if last == "," and word in "}]":
             slips.append(Slip(last_end - 1, _TRAILING_COMMA))
             pieces[last_end - 1] = " "
-        elif last not in "{[,:" and token[0][0] in '"{[' and token.start() > last_end:
+        elif last not in "{[,:" and word[0] in '"{[' and token.start() > last_end:
             slips.append(Slip(last_end, _MISSING_COMMA))
             pieces[last_end] = "," + pieces.get(last_end, " ")[1:]
-        last, last_end = token[0], token.end()
+        last, last_end = word, token.end()
     parts, done = [], 0
     for offset, piece in sorted(pieces.items()):
         parts += [text[done:offset], piece]
@@ -56,7 +68,7 @@ def diagnose(text: str, error: json.JSONDecodeError) -> Slip:
     if rest.startswith(("//", "/*", "#")):
         return Slip(error.pos, _COMMENT)
     if rest.startswith(("'", "\u201c", "\u201d", "\u2018", "\u2019")):
-        return Slip(error.pos, 'JSON needs straight double quotes (") here')
+        return Slip(error.pos, _QUOTES)
     if not rest.strip():
         return Slip(error.pos, "the file ends before its JSON does: a closing bracket is missing")
     if error.msg.startswith("Unterminated") or rest[0] == "\n":

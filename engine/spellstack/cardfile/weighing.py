@@ -33,7 +33,7 @@ class Scales:
     def weight(self, raw: Any) -> int:
         return size_of(raw) + self._borrowed(raw)
 
-    def admit(self, raw: Any) -> bool:
+    def add(self, raw: Any) -> None:
         """Raises CardError for a card that is too large, or the first that there is no room for."""
         borrowed = self._borrowed(raw)
         check_weight(size_of(raw) + borrowed)
@@ -41,7 +41,10 @@ class Scales:
         if had_room and self._left < 0:
             limit = f"the limit of {MAX_BYTES // 2**20} MiB"
             raise CardError(("keywords",), f"the keywords of all these cards come to over {limit}")
-        return had_room or not borrowed
+
+    def has_room_for(self, raw: Any) -> bool:
+        """Once all have been added. Past the limit there is none for any card that counts to it."""
+        return self._left >= 0 or not self._borrowed(raw)
 
     def _borrowed(self, raw: Any) -> int:
         words = raw.get("keywords") if self._sizes and isinstance(raw, dict) else None

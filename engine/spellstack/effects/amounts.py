@@ -10,6 +10,7 @@ from spellstack.effects import shapes
 from spellstack.effects.criteria import attribute_named
 from spellstack.effects.english import belonging_to, spoken
 from spellstack.effects.filters import Filter, read_filter, read_pattern
+from spellstack.effects.namesakes import refer
 from spellstack.effects.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute, Things
 from spellstack.effects.rules import rules_of
 from spellstack.effects.selectors import selector_named
@@ -230,7 +231,7 @@ def _plain(node: Node) -> Amount:
         if name.holds:
             node.fail(f'{quoted(word)} is no number: name an attribute, as in "{word}.cost"')
         scope.read(name)
-        return Stored(name.slot, name.mention())
+        return Stored(name.slot, refer(scope, name))
     if word == "event.amount":
         if scope.event is None or not scope.event.amount:
             node.fail('"event.amount" means nothing here: there is no event with an amount')

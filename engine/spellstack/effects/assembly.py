@@ -62,13 +62,13 @@ class Body:
         branches: list[list[Op]] = []
         for mode in node.items():
             mode.check(MODE)
-            names = node.scope.names.copy()
+            names, namesakes = node.scope.names.copy(), node.scope.namesakes.copy()
             targets = read_targets(mode, choice.slot, len(branches) + 1)
             effects = mode["effects"].effects()
             branches.append(effects.ops)
             choice.texts.append(", then ".join([*unmentioned(targets), effects.clause]))
             self.targets.extend(targets)
-            node.scope.names = names
+            node.scope.names, node.scope.namesakes = names, namesakes
         self.mode = choice
         self.ops = switch(node.where(), choice.slot, branches)
         return f"choose one: {'; or '.join(choice.texts)}"

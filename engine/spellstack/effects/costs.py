@@ -166,8 +166,8 @@ class GiveUp(Pick):
 
     def __init__(self, node: Node, verb: str, payer: Things, pool: Things, count: i64) -> None:
         done = f"{verb.removesuffix('e')}ed"
-        name = node.declare(done, OBJECTS, "", "")
-        name.first = name.again = f"{'the' if count == 1 else 'each'} {done} card"
+        called = f"{'the' if count == 1 else 'each'} {done} card"
+        name = node.declare(done, OBJECTS, called, called)
         super().__init__(node.where(), verb, payer, pool, name.slot, False)
         self.count = count
 

@@ -45,6 +45,14 @@ def with_article(noun: str) -> str:
     return f"an {noun}" if vowel else f"a {noun}"
 
 
+def ordinal(number: int) -> str:
+    words = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+    if number <= len(words):
+        return words[number - 1]
+    endings = {} if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
 def possessive(text: str) -> str:
     return {"you": "your", "it": "its", "them": "their"}.get(text, f"{text}'s")
 

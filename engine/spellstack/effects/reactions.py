@@ -11,11 +11,14 @@ from spellstack.effects.assembly import Body
 from spellstack.effects.costs import Costs
 from spellstack.effects.english import controlled_by, possessive, sentence
 from spellstack.effects.filters import Filter, read_pattern
+from spellstack.effects.namesakes import EVENT
 from spellstack.effects.parts import PLAYERS, Abilities, Condition, Things
+from spellstack.effects.scope import Name
 from spellstack.effects.selectors import Itself, part_of
 from spellstack.effects.shapes import Field, Shape
 from spellstack.effects.vocabulary import ABILITY, SUBJECT, EventWord, Form, Narrowing
 from spellstack.kernel.events import AS, BEFORE, WHEN, Event, Reaction
+from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, Discard, PushAbility
 
 if TYPE_CHECKING:
@@ -78,19 +81,31 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     phrases: dict[str, str] = {}
     about_itself = False
     scope.referred = {}
+    wording = word.phrase if node.has("by") else word.impersonal or word.phrase
+    brought_in: dict[int, Name] = {}  # By their place in the phrase.
     is_own = node.get("what", "").value == "self" and "{what}" in word.phrase.partition("{by}")[2]
     for name, role in word.roles.items():
         text = "you" if is_own and name == "by" else role.anyone
+        again = role.referred
+        described = f"the {again.removeprefix('that ')} in that event"
+        is_new = text == role.anyone and f"{{{name}}}" in wording
         if node.has(name):
             pattern = read_pattern(node[name], anywhere=True)
             reaction.parts.append(role.part)
             reaction.patterns.append(pattern)
             about_itself = about_itself or (role.part == SUBJECT and isinstance(pattern, Itself))
             text = pattern.one()
-            if isinstance(pattern, Filter) and role.referred.startswith("that "):
-                scope.referred[name] = f"that {pattern.kind_noun()}"
-            elif not isinstance(pattern, Filter) and pattern.holds == PLAYERS:
-                scope.referred[name] = text
+            is_new = isinstance(pattern, Filter)
+            if not isinstance(pattern, Filter):
+                described = text
+                again = text if pattern.holds == PLAYERS else again
+            elif again.startswith("that "):
+                again = f"that {pattern.kind_noun()}"
+        called = Name(NOBODY, role.holds, described, again, EVENT)
+        scope.referred[name] = called
+        if is_new:
+            place = wording.find(f"{{{name}")
+            brought_in[len(wording) + len(brought_in) if place < 0 else place] = called
         phrases[name] = text
         phrases[f"{name}_s"] = "" if text == "you" else "s"
         phrases[f"{name}_is"] = "are" if text == "you" else "is"
@@ -102,6 +117,8 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         )
         phrases[f"{name}_cause"] = f" by {text}" if node.has(name) else ""
         phrases[f"{name}_then"] = f" {text}" if node.has(name) else ""
+    for place in sorted(brought_in):
+        scope.namesakes.add(brought_in[place])
 
     # What a reaction waits for is no part of its effect (K10).
     scope.reads = 0
@@ -114,7 +131,6 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     if word.narrow is not None:
         reaction.narrowing = word.narrow(node)
     narrowing = reaction.narrowing
-    wording = word.phrase if node.has("by") else word.impersonal or word.phrase
     phrase = wording.format(detail="" if narrowing is None else narrowing.text, **phrases)
     # A key that the phrase has no place for still narrows the event, so the text must say it.
     for name in word.roles:

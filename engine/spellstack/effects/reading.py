@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NoReturn, TypeVar, cast, final
 
 from spellstack.effects import shapes
+from spellstack.effects.namesakes import RESULT
 from spellstack.effects.parts import (
     OBJECTS,
     PLAYERS,
@@ -116,11 +117,14 @@ class Node:
     def local(self, part: str, holds: int) -> int:
         return self.scope.card.locals.add(self.where(part), THINGS if holds else NUMBERS)
 
-    def declare(self, word: str, holds: int, first: str, again: str) -> Name:
+    def declare(self, word: str, holds: int, first: str, again: str, origin: str = RESULT) -> Name:
         word = normal(word)
         if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:
             self.fail(f"{quoted(word)} cannot be a name: it has a meaning already, or a dot")
-        name = Name(self.local(word, holds), holds, first, again)
+        name = Name(self.local(word, holds), holds, first, again, origin)
+        if word in self.scope.names and self.scope.names[word].origin == origin:
+            self.scope.namesakes.drop(self.scope.names[word])
+        self.scope.namesakes.add(name)
         self.scope.names[word] = name
         return name
 

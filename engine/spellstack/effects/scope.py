@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from spellstack.effects.namesakes import RESULT, Namesakes
 from spellstack.effects.parts import OBJECTS
 from spellstack.kernel.programs import Locals, Program
 from spellstack.kernel.refs import NOBODY
@@ -45,17 +46,21 @@ class CardNotes:
         self.verbs: set[str] = set()
         self.keywords: set[str] = set()  # Those that it has or speaks of.
         self.numbers: dict[str, str] = {}  # Its own keywords, each with its number, "x" or "".
+        self.listed_first: set[int] = set()  # The slots of the targets that its text begins with.
+        self.ranked: dict[str, set[int]] = {}  # The targets that "the first creature" counts.
 
 
 @final
 class Name:
     """A local that an author has named. Text says `first` of it once, and `again` afterwards."""
 
-    def __init__(self, slot: int, holds: int, first: str, again: str) -> None:
+    def __init__(self, slot: int, holds: int, first: str, again: str, origin: str = RESULT) -> None:
         self.slot = slot
         self.holds = holds  # 0 for a number.
         self.first = first
         self.again = again
+        self.origin = origin
+        self.rank = 0  # Among its namesakes, from 1.
         self.mentioned = False
         self.intent = ""
         self.zone: Zone | None = None  # See `Things.zone`.
@@ -63,11 +68,6 @@ class Name:
     def mark(self, intent: str) -> None:
         """The first effect that means it good or harm decides."""
         self.intent = self.intent or intent
-
-    def mention(self) -> str:
-        text = self.again if self.mentioned else self.first
-        self.mentioned = True
-        return text
 
 
 @final
@@ -78,12 +78,13 @@ class Scope:
         self.library = library
         self.card = card
         self.names: dict[str, Name] = {}
+        self.namesakes = Namesakes()
         self.itself = Name(NOBODY, OBJECTS, card.name, card.name)
         self.targeting = False  # What is being read is a target's filter.
         self.granted = False  # Another card will have this ability.
         self.keyword_number = ""  # What "n" stands for in a keyword's abilities.
         self.event: EventWord | None = None
-        self.referred: dict[str, str] = {}  # Better text for its parts than their roles have.
+        self.referred: dict[str, Name] = {}  # What text calls its parts.
         self.replacing = False  # It works before its event,
         self.reduces = False  # and may make it smaller.
         self.reads = 0

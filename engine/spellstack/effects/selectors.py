@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects import filters, shapes
 from spellstack.effects.english import belonging_to
 from spellstack.effects.filters import Filter
+from spellstack.effects.namesakes import refer, refer_to_role
 from spellstack.effects.parts import BOTH, OBJECTS, PLAYERS, Things
 from spellstack.effects.shapes import quoted, unknown
 from spellstack.effects.vocabulary import PLAIN, SEAT, SELECTOR, SOURCE, SUBJECT, Form, Role
@@ -206,7 +207,7 @@ def selector_named(node: Node, word: str) -> Things:
         if not name.holds:
             node.fail(f"{quoted(word)} is a number, and things are needed here")
         scope.read(name)
-        return Local(name.slot, name.again if scope.targeting else name.mention(), name.holds, name)
+        return Local(name.slot, refer(scope, name), name.holds, name)
     if word == "self":
         scope.reads |= READS_SOURCE
         return Itself(scope.itself)
@@ -214,9 +215,8 @@ def selector_named(node: Node, word: str) -> Things:
     roles = {} if event is None else {f"event.{key}": role for key, role in event.roles.items()}
     if word in roles:
         scope.reads |= READS_EVENT_THINGS
-        return InEvent(
-            roles[word], scope.referred.get(word.removeprefix("event."), roles[word].referred)
-        )
+        role, called = roles[word], scope.referred.get(word.removeprefix("event."))
+        return InEvent(role, role.referred if called is None else refer_to_role(scope, called))
     if word.startswith("event.") and event is None:
         node.fail(f"{quoted(word)} means nothing here: this ability waits for no event")
     words = node.vocabulary.selectors

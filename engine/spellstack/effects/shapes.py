@@ -94,7 +94,7 @@ FILTER = Field(
 FILTER_OR_THINGS = FILTER.of("filter_or_selector")
 CONDITION = Field(_Text | _Object, 'a condition, such as {"exists": "creature"}', part="condition")
 EFFECTS = Field(list[_Object], 'a list of effects: [{"do": ... }]', part="effect")
-COST = Field(_Count | _Object, "a cost: an object, or in some games a number", part="cost")
+COST = Field(_Count | _Object, 'a cost, such as {"discard": 1}', part="cost")
 COUNT_OR_X = Field(
     _Count | _Text, f'a whole number from 0 to {MAX_NUMBER}, or "x"', part="count_or_x"
 )

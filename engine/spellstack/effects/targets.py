@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.effects import filters, shapes
 from spellstack.effects.filters import Filter, read_filter
+from spellstack.effects.namesakes import TARGET
 from spellstack.effects.parts import BOTH, Amount, Condition, Things
 from spellstack.effects.picking import Pick
 from spellstack.effects.selectors import YOU
@@ -61,7 +62,9 @@ class ChooseTargets(Pick):
         self.wording = first
         if self.count.text != "1":
             first = f"each of {first}"
-        self.name = node.declare(word, self.filter.holds, first, again)
+        self.name = node.declare(word, self.filter.holds, first, again, TARGET)
+        self.is_listed = self.name.slot in node.scope.card.listed_first
+        self.name.mentioned = self.is_listed
         self.name.zone = self.filter.zone
         super().__init__(node.where(), "target", YOU, self.filter, self.name.slot, up_to)
 
@@ -111,8 +114,13 @@ def read_targets(node: Node, mode_slot: i64 = NOBODY, mode: i64 = 0) -> list[Cho
 
 
 def unmentioned(targets: list[ChooseTargets]) -> list[str]:
-    """Text for the targets that no effect has spoken of, such as those that an ability awaits."""
-    return [f"choose {each.name.mention()}" for each in targets if not each.name.mentioned]
+    """Text for the targets that no effect brings in, such as those that an ability awaits."""
+    clauses: list[str] = []
+    for each in targets:
+        if each.is_listed or not each.name.mentioned:
+            clauses.append(f"choose {each.wording if each.is_listed else each.name.first}")
+            each.name.mentioned = True
+    return clauses
 
 
 @final

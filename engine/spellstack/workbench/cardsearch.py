@@ -47,7 +47,8 @@ class Search:
         phrase = " ".join(self.words)
         if not phrase or any(_has_words(card, plain(phrase).split()) for card in cards):
             return "No card fits all of that." if cards else "These files hold no cards."
-        near = CardNames(cards).nearest(phrase) or _name_with_slips(plain(phrase).split(), cards)
+        names = CardNames((card.id, card.name) for card in cards)
+        near = names.nearest(phrase) or _name_with_slips(plain(phrase).split(), cards)
         advice = f"; did you mean {quoted(near)}?" if near else "."
         return f"No card matches {quoted(phrase)}{advice}"
 

@@ -112,9 +112,6 @@ def _on_plain_list(path: FilePath, judges: Sequence[Judge]) -> Verdict:
 
 def _on_card_file(file: CardFile, judge: Judge) -> Iterator[Verdict]:
     """The judge's catalogue is the one that the file was read into."""
-    cards = judge.catalogue.cards
-    ids = {normal(entry.card.name): card_id for card_id, entry in cards.items()}
-    ids |= {card_id: card_id for card_id in cards}
     found: dict[str | None, list[Problem]] = {}
     for problem in judge.catalogue.problems:
         if (problem.file, problem.kind) == (file.name, "deck"):
@@ -127,7 +124,7 @@ def _on_card_file(file: CardFile, judge: Judge) -> Iterator[Verdict]:
             if section in written and fits(SECTION, written[section])
         ]
         lines = [
-            Listed(place, section, ids.get(normal(word)), _copies(count))
+            Listed(place, section, judge.names.find(word), _copies(count))
             for section in sections
             for place, word, count in lines_of(written[section], (*path, section))
         ]

@@ -5,13 +5,14 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from os.path import lexists, realpath
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from msgspec.structs import replace
 
-from spellstack.cardfile.files import FORMAT, SECTIONS, CardFile, Paths
+from spellstack.cardfile.files import FORMAT, SECTIONS, CardFile, Paths, files_in
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.pretty import pretty
 from spellstack.cardfile.problems import CardFileError, Problem, in_order
@@ -51,6 +52,7 @@ class Import:
         self.cards: dict[str, list[str]] = {"added": [], "changed": [], "same": [], "kept": []}
         self._sheet = sheet
         self._game = game
+        self._target = target
         by_path: dict[Path, list[Row]] = {}
         for row in sheet.rows:
             if path := self._path_for(row, target):
@@ -68,6 +70,18 @@ class Import:
     def _path_for(self, row: Row, target: Path) -> Path | None:
         if target.suffix.lower() == ".json":
             return target
+        if not row.file and (homes := self._homes_of(row)):
+            if len(homes) == 1:
+                return homes[0]
+            message = f'{homes[0]} and {homes[1]} both have this: name one under "{FILE}"'
+            self.problems.append(self._sheet.at_cell(row, "id", message))
+            return None
+        if (
+            not row.file
+            and len(self._present) == 1
+            and target.resolve().name == Path(self._sheet.name).stem
+        ):
+            return self._present[0]
         name = PureWindowsPath(row.file or f"{Path(self._sheet.name).stem}.json")  # Either slash.
         is_plain = not name.anchor and ".." not in name.parts and str(name).isprintable()
         if is_plain and name.suffix.lower() == ".json":
@@ -75,6 +89,25 @@ class Import:
         message = f"expected a .json file within the folder, got {quoted(row.file)}"
         self.problems.append(self._sheet.at_cell(row, FILE, message))
         return None
+
+    def _homes_of(self, row: Row) -> list[Path]:
+        """For a row that names no file: the folder's files that have its entry."""
+        name = normal(to_text(row.cells.get("id") or row.cells.get("name", "")))
+        return self._homes.get((row.kind, name), [])
+
+    @cached_property
+    def _present(self) -> list[Path]:
+        return files_in(self._target)
+
+    @cached_property
+    def _homes(self) -> dict[tuple[str, str], list[Path]]:
+        homes: dict[tuple[str, str], list[Path]] = {}
+        for file in read_files(self._present)[0]:
+            if file.game is None or self._game in (None, file.game):
+                for section, kind in SECTIONS.items():
+                    for name in {normal(_name(raw)) for _, raw in file.entries(section)}:
+                        homes.setdefault((kind, name), []).append(Path(file.name))
+        return homes
 
     def _draft(self, path: Path, rows: list[Row]) -> Draft:
         """As the file is, or for a new one as the sheet's "file" rows say."""

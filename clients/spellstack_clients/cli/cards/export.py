@@ -14,16 +14,20 @@ from spellstack_clients.cli.terminal import many, print_json, say
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
     add = parser.add_argument
-    add("-o", "--out", type=Path, metavar="CSV", help="the file to write (default: PATH as .csv)")
+    add(
+        "-o", "--output", type=Path, metavar="CSV", help="the file to write (default: PATH as .csv)"
+    )
     add("--semicolons", action="store_true", help="for a spreadsheet that writes 0,5 for a half")
     add("--force", action="store_true", help="replace the CSV if it is there")
 
 
 def run(args: argparse.Namespace) -> int:
     shelf = read_shelf(args)
-    out = args.out or _default_name(args.paths, shelf.definition.name)
+    only = Path(args.paths[0]) if len(args.paths) == 1 else None
+    folder = only if only and only.is_dir() else None
+    out = args.output or (_named_after(only) if only else Path(f"{shelf.definition.name}.csv"))
     if out.suffix.lower() != ".csv":
-        raise SetupError(f"--out names the CSV to write, such as cards.csv, not {out}")
+        raise SetupError(f"--output names the CSV to write, such as cards.csv, not {out}")
     if misfits := [
         file.problem(path, "expected an object: { ... }")
         for file in shelf.files
@@ -31,8 +35,9 @@ def run(args: argparse.Namespace) -> int:
         if not isinstance(raw, dict) or not raw
     ]:
         raise CardFileError(misfits)
+    text = to_csv(shelf.files, shelf.catalogue, ";" if args.semicolons else ",", folder)
     # Without a byte-order mark, Excel garbles accents.
-    data = to_csv(shelf.files, shelf.catalogue, ";" if args.semicolons else ",").encode("utf-8-sig")
+    data = text.encode("utf-8-sig")
     if len(data) > MAX_BYTES:
         limit = f"the limit of {MAX_BYTES // 2**20} MiB"
         raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")
@@ -51,7 +56,10 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _default_name(paths: list[str], game: str) -> Path:
-    if len(paths) == 1 and Path(paths[0]).is_file():
-        return Path(paths[0]).with_suffix(".csv")
-    return Path(f"{Path(paths[0]).resolve().name if len(paths) == 1 else game}.csv")
+def _named_after(path: Path) -> Path:
+    """Where `cards import` finds its way back from."""
+    if not path.is_dir():
+        return path.with_suffix(".csv")
+    if path.name in ("", ".."):
+        return path / f"{path.resolve().name}.csv"
+    return path.with_name(f"{path.name}.csv")

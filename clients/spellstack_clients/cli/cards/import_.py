@@ -3,11 +3,12 @@
 import argparse
 import shutil
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import msgspec
 
 from spellstack import CardFileError, SetupError
+from spellstack.cardfile.files import files_in
 from spellstack.cardfile.pretty import pretty
 from spellstack.cardfile.problems import Problem
 from spellstack.cardfile.sheet.reading import Sheet
@@ -29,10 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "-o",
-        "--out",
+        "--output",
         type=Path,
         metavar="PATH",
-        help="the .json file or the folder to write or update (default: CSV as .json)",
+        help="the .json file or the folder to write or update (default: the one named like CSV)",
     )
     add("--game", help="for a sheet that names none")
     add(
@@ -49,12 +50,15 @@ def run(args: argparse.Namespace) -> int:
     for path in [args.sheet, *args.cards]:
         if not Path(path).exists():
             raise SetupError(f"{path}: there is no such file or folder")
-    if args.out and args.out.suffix.lower() != ".json" and args.out.is_file():
-        raise SetupError(f"--out is a .json file or a folder, and {args.out} is neither")
+    if args.output and args.output.suffix.lower() != ".json" and args.output.is_file():
+        raise SetupError(f"--output is a .json file or a folder, and {args.output} is neither")
     game = args.game and find_game(args.game).name
     try:
         sheet = Sheet(args.sheet)
-        result = Import(sheet, args.out or _default_target(args.sheet, sheet), game, args.cards)
+        target = args.output or _default_target(args.sheet, sheet)
+        # An exported folder's cards may refer to those in files that the sheet no longer has.
+        around = [target] if not args.output and target.is_dir() else []
+        result = Import(sheet, target, game, [*args.cards, *around])
     except CardFileError as error:
         return _refuse(list(error.problems), args.json)
     if result.problems:
@@ -72,9 +76,19 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _default_target(path: Path, sheet: Sheet) -> Path:
-    if any(row.file for row in sheet.rows):
-        raise SetupError(f"{path} holds several files: name their folder with --out")
-    return path.with_suffix(".json")
+    """The file or folder that the sheet is named after."""
+    file = path.with_suffix(".json")
+    named = {PureWindowsPath(row.file).as_posix() for row in sheet.rows if row.file}
+    if not named and file.is_file():
+        return file
+    is_inside = path.resolve().parent.name == path.stem
+    for folder in [path.with_suffix(""), *([path.parent] if is_inside else [])]:
+        held = {each.relative_to(folder).as_posix() for each in files_in(folder)}
+        if held & named if named else held:
+            return folder
+    if named:
+        raise SetupError(f"{path} holds a folder's files: name that folder with --output")
+    return file
 
 
 def _refuse(problems: list[Problem], as_json: bool) -> int:

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Sequence
 
 from spellstack import SetupError
-from spellstack.effects.shapes import normal, unknown
+from spellstack.cardfile.cardnames import CardNames, ambiguous
+from spellstack.effects.shapes import unknown
 from spellstack.workbench.suite import Shelf
 
 
@@ -14,7 +15,8 @@ def add_card_argument(parser: argparse.ArgumentParser, about: str) -> None:
 
 def card_id(word: str, shelves: Sequence[Shelf]) -> str:
     cards = [entry.card for shelf in shelves for entry in shelf.catalogue.cards.values()]
-    ids = {normal(card.name): card.id for card in cards} | {card.id: card.id for card in cards}
-    if normal(word) not in ids:
-        raise SetupError(unknown("card", word, ids))
-    return ids[normal(word)]
+    names = CardNames((card.id, card.name) for card in cards)
+    ids = names.matches(word)
+    if len(ids) != 1:
+        raise SetupError(ambiguous(word, ids) if ids else unknown("card", word, names.words))
+    return ids[0]

@@ -18,7 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--turn", type=common.positive, metavar="T", help="as that turn's main phase begins")
     add("--choice", type=common.positive, metavar="N", help="just before that choice is made")
     parser.add_argument(
-        "--output", type=Path, metavar="FILE", help="a new card file (default: standard output)"
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="a new card file (default: standard output)",
     )
     common.add_json_argument(parser)
 

@@ -23,13 +23,22 @@ _FIRST = (KIND, FILE, "id", "name", "type", *WORD_LISTS)
 _LONGEST_TEXT = 2_000
 
 
-def to_csv(files: Sequence[CardFile], catalogue: Catalogue, delimiter: str = ",") -> str:
-    """The files must have been read into the catalogue without a problem."""
+def to_csv(
+    files: Sequence[CardFile],
+    catalogue: Catalogue,
+    delimiter: str = ",",
+    folder: Path | None = None,
+) -> str:
+    """The files must have been read into the catalogue without a problem.
+
+    If they are those of a `folder`, each row says where in it it belongs.
+    """
     paths = [Path(os.path.normpath(Path(file.name).absolute())) for file in files]
-    folder = os.path.commonpath(paths)
+    root = os.path.normpath(folder.absolute()) if folder else os.path.commonpath(paths)
     rows: list[Cells] = []
     for file, path in zip(files, paths, strict=True):
-        origin = {FILE: cells.to_cell(path.relative_to(folder).as_posix())} if files[1:] else {}
+        place = cells.to_cell(path.relative_to(root).as_posix())
+        origin = {FILE: place} if folder or files[1:] else {}
         rows += [row | origin for row in _rows(file, catalogue)]
     rows.sort(key=lambda row: row[KIND] != "card")
     headings = _headings(rows, list(catalogue.vocabulary.stats))

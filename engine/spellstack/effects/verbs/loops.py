@@ -10,6 +10,7 @@ from spellstack.effects import shapes
 from spellstack.effects.english import is_plural
 from spellstack.effects.filters import Filter, read_pattern
 from spellstack.effects.jumps import Jump
+from spellstack.effects.namesakes import LOOP
 from spellstack.effects.parts import Amount, Block, Effect, Things
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.vocabulary import Form
@@ -91,8 +92,9 @@ def each(node: Node, things: Things, slot: i64, body: list[Op]) -> list[Op]:
 def _for_each(node: Node) -> Effect:
     things = read_pattern(node["of"])
     noun = things.kind_noun() if isinstance(things, Filter) else "one"
-    name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}")
+    name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}", LOOP)
     effects = node["effects"].effects()
+    node.scope.namesakes.close(name)
     among = f"each of {things.text}" if is_plural(things.text) else things.text
     return Block(f"for {among}, {effects.clause}", each(node, things, name.slot, effects.ops))
 

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects import shapes
 from spellstack.effects.english import is_plural, told_to
 from spellstack.effects.filters import read_filter
+from spellstack.effects.namesakes import MOVE
 from spellstack.effects.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.rules import rules_of
 from spellstack.effects.selectors import YOU, Local
@@ -116,7 +117,7 @@ def _bring_in(world: World, frame: Frame, obj: Obj) -> i64:
 def _named_result(node: Node, text: str) -> i64:
     if not node.has("as"):
         return NOBODY
-    return node["as"].declare(node["as"].value, OBJECTS, text, text).slot
+    return node["as"].declare(node["as"].value, OBJECTS, text, text, MOVE).slot
 
 
 @final

@@ -236,7 +236,9 @@ class Note(Effect):
 
 def _remember(node: Node) -> Effect:
     amount = node["amount"].amount()
-    called = f"the {spoken(node['as'].word())}"
+    word = spoken(node["as"].word())
+    is_symbol = len(word) == 1 or (len(word) < 4 and word[-1:].isdigit())
+    called = word.upper() if is_symbol else f"the {word}"
     name = node["as"].declare(node["as"].value, 0, called, called)
     return Note(node.where(), name.slot, amount, called)
 

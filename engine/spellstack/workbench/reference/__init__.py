@@ -7,6 +7,8 @@ from spellstack.games.registry import Definition
 from spellstack.workbench.reference.markdown import markdown
 from spellstack.workbench.reference.tables import TABLES
 
+TITLE = "# The card language of"
+
 _GENERATED = re.compile(r"^(<!-- generated: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 _OPENING = """\
@@ -37,7 +39,7 @@ _SECTIONS = {
 
 def reference_for(definition: Definition) -> str:
     """A Markdown page for one game."""
-    parts = [f"# The card language of {definition.name}\n", _OPENING]
+    parts = [f"{TITLE} {definition.name}\n", _OPENING]
     for title, (opening, names) in _SECTIONS.items():
         if tables := [text for name in names if (text := markdown(TABLES[name], [definition]))]:
             parts += [f"## {title}\n", f"{opening}\n", *tables]

@@ -14,6 +14,7 @@ from spellstack.workbench.schema.scenarios import define_scenario
 from spellstack.workbench.schema.writer import Writer
 
 DIALECT = "http://json-schema.org/draft-07/schema#"  # The newest that editors support in full.
+SIGNATURE = "Written by: spellstack cards schema"
 
 
 def schema_for(definition: Definition) -> dict[str, Any]:
@@ -23,7 +24,7 @@ def schema_for(definition: Definition) -> dict[str, Any]:
     return {
         "$schema": DIALECT,
         "title": f"A Spellstack card file for {definition.name}",
-        "$comment": f"Written by: spellstack cards schema --game {definition.name}",
+        "$comment": f"{SIGNATURE} --game {definition.name}",
         **file_schema(writer, definition),
         "$defs": dict(sorted(writer.parts.items())),
     }

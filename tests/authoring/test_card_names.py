@@ -1,0 +1,39 @@
+"""A deck, a plain list and `--card` find a card by the same words."""
+
+import pytest
+
+from authoring.driving_tools import tool
+from cardfile.samples import FILLERS, deck_with, spell, write
+from spellstack import SetupError
+from spellstack.workbench.suite import Suite
+from spellstack_clients.cli.cards.picking import card_id
+
+NAMES = {"zap_v1": "Zap", "zap_v2": "Zap", "bun": "Éclair", "my_smoulder": "Smoulder"}
+CARDS = [spell(id=key, name=name) for key, name in NAMES.items()]
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("zap_v1", "zap_v1"), ("Zap V2", "zap_v2"), ("eclair", "bun"), ("smoulder", "smoulder")],
+)
+def test_a_word_for_one_card(tmp_path, word, meant):
+    [shelf] = Suite([write(tmp_path, cards=CARDS, decks=[deck_with(word)])]).shelves
+    assert set(shelf.decks()[0].sections["main"]) == {*FILLERS, meant}
+    assert card_id(word, [shelf]) == meant
+
+
+@pytest.mark.parametrize(
+    ("word", "ids"), [("Zap", "zap_v1, zap_v2"), ("Smoulder", "my_smoulder, smoulder")]
+)
+def test_a_word_for_two_cards_is_refused(tmp_path, word, ids):
+    message = f'"{word}" could be 2 cards: write one of the ids {ids}'
+    cards = write(tmp_path, cards=CARDS)
+    with pytest.raises(SetupError, match=message):
+        card_id(word, Suite([cards]).shelves)
+    lines = [word, "plain_metamancer", "plain_crucible", *(f"4 {card}" for card in FILLERS)]
+    for deck in (
+        write(tmp_path, name="deck.json", decks=[deck_with(word)]),
+        write(tmp_path, "\n".join(lines), "deck.txt"),
+    ):
+        [verdict] = tool("decks", "check", deck, "--cards", cards, "--json").json["decks"]
+        assert [error["message"] for error in verdict["errors"]] == [message]
