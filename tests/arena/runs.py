@@ -10,8 +10,7 @@ from rig import PATIENCE
 from spellstack import SpellstackError
 from spellstack_clients.arena.results import Results
 
-# Astral Masters has the shorter games.
-QUICK = ("--game", "astral")
+QUICK = ("--game", "astral")  # It has the shorter games.
 PICKS_AT_RANDOM = "def choose(question):\n    return question.random.choice(question.options)\n"
 
 

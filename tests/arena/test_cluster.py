@@ -9,6 +9,7 @@ import pytest
 
 import spellstack
 from arena.runs import QUICK, arena, games, started, stored, wait_until, write
+from clients import command
 from rig import PATIENCE
 
 DASK = [sys.executable, "-m", "dask"]
@@ -86,5 +87,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(tmp_path
         said = run.communicate(timeout=PATIENCE)[1]
     assert (run.returncode, said) == (0, "")
     assert games(home / "there.db") == games(home / "here.db")
+    playtest = ("cards", "playtest", "ogres.json", "--games=8", "--json")
+    near, far = (command.run(*playtest, *where, cwd=home).stdout for where in ((), there))
+    assert near == far
     plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
     assert [name for names in plugins.values() for name in names if "spellstack" in name] == []

@@ -12,12 +12,12 @@ from spellstack_clients.arena.entering import Decks, launched
 from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.venue import Venue
 
-GAMES = 30
+GAMES = 18  # More than a server keeps the endings of.
 
 
 @pytest.mark.parametrize("local", [True, False], ids=["local", "grpc"])
 def test_games_leave_nothing_behind(local):
-    decks = Decks("astral", [], None, {})
+    decks = Decks("astral", [], None, {"life": "10"})
     pool = (decks.number("wildwood"),)
     entrants = tuple(launched(name, "random", Path(), None) for name in "ab")
     plan = Plan("0", entrants, tuple(decks.setups), pool, GAMES, "1", 0.0, local=local)

@@ -92,7 +92,9 @@ def test_the_bot_tutorial_goes_as_it_says(tmp_path):
     for name, code in zip(("first.py", "second.py"), blocks("docs/bots.md", "python"), strict=True):
         (tmp_path / name).write_text(code)
     lines = "".join(blocks("docs/bots.md", "sh")).splitlines()
-    printed = "".join(run(*line.split()[1:], cwd=tmp_path).stdout for line in lines)
+    # The same games come sooner with --local.
+    commands = [line.split()[1:] + ["--local"] * (" arena " in line) for line in lines]
+    printed = "".join(run(*words, cwd=tmp_path).stdout for words in commands)
     assert [text for text in blocks("docs/bots.md", "text") if text not in printed] == []
 
 
