@@ -34,7 +34,7 @@ def reside(bot: str, descriptor: int) -> NoReturn:
     os.set_inheritable(descriptor, False)
     line = Connection(descriptor)
     faulthandler.enable(all_threads=False)
-    faulthandler.register(SHOW_STACK, all_threads=False, chain=True)
+    faulthandler.register(SHOW_STACK, chain=True)  # Every thread's: any may get the signal.
     try:
         _Resident(repeatable(load(bot)), line).run()
     except SystemExit as leaving:

@@ -17,8 +17,9 @@ LONGEST_MESSAGE = 2**16
 LONGEST_POLL = 1e6  # Seconds: more would overflow.
 STACK_SECONDS = 0.5
 # In the stack that a crash or a hang prints, what is of no use to the bot's author.
+OUR_FILES = r".*/(spellstack_clients/.*|grpc/.*|threading\.py)|<frozen runpy>"
 OUR_FRAMES = re.compile(
-    r'^(  File "(.*/spellstack_clients/.*|<frozen runpy>)", line \d+ in |Extension modules: ).*\n?',
+    rf'^(  File "({OUR_FILES})", line \d+ in |Extension modules: |\n?(Current t|T)hread 0x).*\n?',
     re.MULTILINE,
 )
 
@@ -56,6 +57,7 @@ class Resident:
 
     def show_stack(self) -> None:
         """Has it print where it is stuck, and end."""
+        self.output.add("Where it was, most recent call first:\n")
         self._process.signal(SHOW_STACK)
         self._process.ending(STACK_SECONDS)
 
