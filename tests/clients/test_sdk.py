@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from runpy import run_path
@@ -7,7 +9,7 @@ from runpy import run_path
 import pytest
 
 import spellstack
-from server.harness import Server, eventually
+from server.harness import HOST_KEY, Server, eventually
 from spellstack.server.edge import encode
 from spellstack.server.limits import Limits
 from spellstack_clients import sdk
@@ -180,6 +182,21 @@ def test_a_client_waits_for_room_at_a_full_server_but_not_for_ever():
         eventually(lambda: waits)
         sdk.play(lambda _: sdk.CONCEDE, server.address, *tokens)
         assert [bot.result() for bot in bots] == [3, 3]
+
+
+def test_a_closed_client_leaves_no_thread_that_could_hang_the_exit(server, monkeypatch):
+    def daemons():
+        return {thread for thread in threading.enumerate() if thread.daemon}
+
+    run = threading.Thread.run
+    monkeypatch.setattr(threading.Thread, "run", lambda self: (run(self), time.sleep(0.1)))
+    before = daemons()
+    table, tokens = server.open_table(GAME)
+    sdk.play(lambda _: sdk.CONCEDE, server.address, *tokens)
+    assert daemons() <= before
+    with server.lobby(HOST_KEY) as lobby:
+        lobby.replay(table.code)
+    assert daemons() <= before
 
 
 def test_no_more_games_are_entered_at_once_than_a_server_allows():

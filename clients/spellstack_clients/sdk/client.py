@@ -25,6 +25,7 @@ from spellstack_clients.sdk.following import Follower, News
 from spellstack_clients.sdk.lobby import Rules
 from spellstack_clients.sdk.model import CardView, Option
 from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question, Result
+from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1.search_pb2 import GetSampleRequest
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
@@ -106,6 +107,7 @@ class Client:
     def close(self) -> None:
         self._requests.put(None)
         self._channel.close()
+        self._threads.join()
 
     # Each of these returns the handle that the game's questions and result will carry.
 
@@ -252,12 +254,14 @@ class Client:
     def _connect(self) -> None:
         metadata, self._channel = self._server.metadata, self._server.channel()
         self._requests: SimpleQueue[wire.PlayRequest | None] = SimpleQueue()
-        requests = iter(self._requests.get, None)
+        self._threads = CallThreads()
+        requests = self._threads.note_sender(iter(self._requests.get, None))
         # Any, as its generated type does not say that it is a Future too.
         play: Any = self._channel.stream_stream(
             PLAY, wire.PlayRequest.SerializeToString, decode.notices
         )
         self._responses = play(requests, metadata=metadata)
+        self._threads.note_receiver(self._responses)
 
     def _send(self, command: wire.Command) -> None:
         self._commands.append(command)

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeVar
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import PASSING, Server
 from spellstack_clients.sdk.model import CardInfo, Deck, Value
+from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import lobby_pb2 as wire
 from spellstack_wire.v1.lobby_pb2_grpc import LobbyServiceStub
 
@@ -58,12 +59,14 @@ class Lobby:
         self._server = Server.of(server)
         self._channel = self._server.channel()
         self._stub = LobbyServiceStub(self._channel)
+        self._threads = CallThreads()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._channel.close()
+        self._threads.join()
 
     def games(self) -> list[GameOffer]:
         return [
@@ -119,7 +122,9 @@ class Lobby:
         """The file that `spellstack replay` reads. With `wait`, a restart is waited out."""
 
         def fetch(request: wire.GetReplayRequest, **settings: Any) -> bytes:
-            return b"".join(piece.data for piece in self._stub.GetReplay(request, **settings))
+            pieces = self._stub.GetReplay(request, **settings)
+            self._threads.note_receiver(pieces)
+            return b"".join(piece.data for piece in pieces)
 
         return self._server.call(fetch, wire.GetReplayRequest(code=code), PASSING if wait else ())
 
