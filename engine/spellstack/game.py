@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import cycle, islice
+from itertools import dropwhile
 from os import PathLike
 from typing import Any
 
@@ -33,6 +34,18 @@ class Game:
         self.setup = setup
         self.cards: dict[str, CardInfo] = {i: card.info for i, card in self._config.cards.items()}
         self.notices = tuple(catalogue.notices)
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """Each `View.step` of a turn, in order."""
+        steps = dropwhile(lambda step: not step.begins_turn, self._definition.rules.steps)
+        return tuple(step.name for step in steps)
+
+    @property
+    def keywords(self) -> dict[str, str]:
+        """What each keyword means. "N" stands for the number that a card gives it."""
+        known = self._catalogue.keywords
+        return {name: known[name].reminder.replace("{n}", "N") for name in sorted(known)}
 
     def new(self, seed: int | None = None, *, record: bool = False) -> State:
         """A state at its first question. With `record`, `State.take_events` has events to give."""

@@ -143,6 +143,34 @@ def test_a_spectator_hears_each_public_event_and_changes_nothing():
     assert watcher[-1].view.outcome == replay.outcome
 
 
+@pytest.mark.rule("K24")
+def test_a_live_seat_hears_when_a_spectator_does_but_with_its_own_view():
+    seated, spectator, live = Seated.at(GAME), Heard(), Heard()
+    seated.table.sit(0, live, live=True)
+    seated.heard[0] = live
+    seated.table.watch(spectator)
+    replay = seated.finish()
+
+    def moments(updates):
+        return [update.events_before + len(update.events) for update in updates]
+
+    sights = [update for update in live if not update.options]
+    assert moments(sights) == moments(spectator)
+    assert {(sight.view.seat, sight.view.prompt) for sight in sights} == {(0, None)}
+    heard = [event for update in live for event in update.events]
+    assert heard == [entry.seen_by(0) for entry in replay.events]
+    assert replay == Seated.at(GAME).finish()
+
+
+def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
+    monkeypatch.setattr(tables, "RECAP", 40)
+    seated, back = Seated.at(GAME), Heard()
+    seated.step(30)
+    seated.table.sit(seated.table.asked, back, live=True)
+    assert len(back[0].events) == 40
+    assert back[0].names == ("p1", "p2")
+
+
 def test_a_game_that_passes_the_limit_on_events_is_drawn():
     replay = Seated.at(GAME, Hall(limits=Limits(events=100))).finish()
     assert (replay.outcome.winner, replay.outcome.reason) == (None, "limit")

@@ -105,6 +105,9 @@ class Client:
         self.close()
 
     def close(self) -> None:
+        self._hang_up()
+
+    def _hang_up(self) -> None:
         self._requests.put(None)
         self._channel.close()
         self._threads.join()
@@ -304,7 +307,7 @@ class Client:
         if was_admitted or not self._retries:
             self._retries = Retries(self._server)
         self._retries.pause_or_raise(error)
-        self.close()
+        self._hang_up()
         self._connect()
         self.reconnections += 1
         self._put_off.clear()

@@ -10,6 +10,11 @@ from spellstack_wire.v1 import game_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
 
+class Keyword(model.Value, frozen=True):
+    name: str
+    meaning: str
+
+
 class Joined(model.Value, frozen=True):
     game: str
     players: int
@@ -18,6 +23,8 @@ class Joined(model.Value, frozen=True):
     options: dict[str, int]
     token: str
     code: str
+    steps: tuple[str, ...]
+    keywords: tuple[Keyword, ...]
 
 
 class Question(model.Value, frozen=True):
@@ -32,6 +39,7 @@ class Update(model.Value, frozen=True):
     delta: bool
     question: Question | None
     events_before: int
+    names: tuple[str, ...]
 
 
 class Notice(model.Value, frozen=True):
@@ -50,7 +58,15 @@ class PlayResponse(model.Value, frozen=True):
 
 def game_info(joined: Joined) -> model.GameInfo:
     cards = {card.id: replace(card, values=_sorted(card.values)) for card in joined.cards}
-    return model.GameInfo(joined.game, joined.players, cards, joined.decks, _sorted(joined.options))
+    return model.GameInfo(
+        name=joined.game,
+        players=joined.players,
+        cards=cards,
+        decks=joined.decks,
+        options=_sorted(joined.options),
+        steps=joined.steps,
+        keywords={keyword.name: keyword.meaning for keyword in joined.keywords},
+    )
 
 
 def card_info(message: game_pb2.CardInfo) -> model.CardInfo:
@@ -80,6 +96,7 @@ _MAKERS: Makers = {
     "PlayResponse": PlayResponse,
     "Notice": Notice,
     "Joined": Joined,
+    "Keyword": Keyword,
     "Update": Update,
     "Question": Question,
     "Deck": lambda data: deck(game_pb2.Deck.FromString(data)),

@@ -29,6 +29,7 @@ class Follower:
         self.reply: wire.Command | None = None  # Ours to it, in case it is lost on the way.
         self.game: GameInfo | None = None
         self.code = ""
+        self.names: tuple[str, ...] = ()
         self._handle = handle
         self._fetch_sample = fetch_sample
         self._view: View | None = None
@@ -46,7 +47,7 @@ class Follower:
         self.game = self.game or decode.game_info(joined)
         self.code = joined.code
         if joined.token:
-            self.join = wire.Join(token=joined.token, deltas=True)
+            self.join = wire.Join(token=joined.token, deltas=True, live=self.join.live)
 
     def break_off(self, why: str) -> Result | None:
         """The end of a game that the server has lost, if we have seen anything of it."""
@@ -69,6 +70,7 @@ class Follower:
         self._events_heard = max(self._events_heard, update.events_before) + len(fresh)
         if (view := update.view) is None:
             return None
+        self.names = update.names or self.names
         if not update.delta:
             self._zones.clear()
         for zone in view.zones:
@@ -79,7 +81,7 @@ class Follower:
             return self.reply
         events, self._events = tuple(self._events), []
         assert self.game
-        if view.seat is None:
+        if view.seat is None or not (question or view.outcome):
             return Sight(view, events, self.game, self._handle)
         if view.outcome:
             return Result(view.outcome, view, events, view.seat, self._handle, self.code)

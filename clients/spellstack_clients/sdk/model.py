@@ -52,6 +52,8 @@ class GameInfo(Value, frozen=True):
     cards: dict[str, CardInfo]
     decks: tuple[Deck, ...]
     options: dict[str, int]
+    steps: tuple[str, ...] = ()  # Of a turn, in order.
+    keywords: dict[str, str] = {}  # Each with its meaning.
 
     def __repr__(self) -> str:
         return f"<GameInfo {self.name}: {' against '.join(deck.name for deck in self.decks)}>"

@@ -70,7 +70,10 @@ class Result(Struct, frozen=True):
 
 
 class Sight(Struct, frozen=True):
-    """What a spectator sees. In the last of a game, `view.outcome` is set."""
+    """What a spectator sees, or a live seat between its questions.
+
+    In a spectator's last, `view.outcome` is set.
+    """
 
     view: View
     events: tuple[Event, ...]  # Since the last.

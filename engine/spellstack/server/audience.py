@@ -1,7 +1,8 @@
 """Those who hear from a table, and what they hear.
 
 Nothing here may tell whether a player had a choice (K24). So a seat hears only at its own
-questions and at the end, and a spectator only straight after a public event.
+questions and at the end, and a spectator only straight after a public event. A live seat hears at
+all of those times.
 """
 
 import math
@@ -24,6 +25,7 @@ class Update(Struct, frozen=True):
     number: int = 0
     options: Sequence[Option] = ()
     seconds: float = math.inf
+    names: tuple[str, ...] = ()  # For a spectator or a live seat.
 
 
 class Listener(Protocol):
@@ -52,28 +54,26 @@ class Seat:
         self.events_heard = self.events_sent = events
 
 
+def is_worth_a_view(news: list[Entry]) -> bool:
+    for entry in reversed(news):
+        if entry.event.kind != "pass":
+            return True
+    return False
+
+
 class Gallery:
     """A table's spectators."""
 
     def __init__(self) -> None:
         self.listeners: list[Listener] = []
         self.events_before = 0
-        self._held: list[Entry] = []  # Passes, which wait for something worth a view.
+        self.held: list[Entry] = []  # Events that wait for the next `show`.
 
-    def add(self, news: list[Entry], look: Callable[[], View] | None) -> None:
-        """With no `look`, the events are held for a later `show`."""
-        self._held += news
-        if look:
-            for entry in reversed(news):
-                if entry.event.kind != "pass":
-                    self.show(look)
-                    break
-
-    def show(self, look: Callable[[], View]) -> None:
+    def show(self, look: Callable[[], View], names: Callable[[], tuple[str, ...]]) -> None:
         if self.listeners:
-            events = [entry.seen_by(None) for entry in self._held]
-            update = Update(events, self.events_before, look())
+            events = [entry.seen_by(None) for entry in self.held]
+            update = Update(events, self.events_before, look(), names=names())
             for listener in self.listeners.copy():
                 listener.hear(update)
-        self.events_before += len(self._held)
-        self._held = []
+        self.events_before += len(self.held)
+        self.held = []

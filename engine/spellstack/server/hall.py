@@ -190,7 +190,8 @@ class Hall:
             view, before = ending.public_view, len(replay.events)
         else:
             raise _no_table()
-        update = Update([entry.seen_by(seat) for entry in replay.events[before:]], before, view)
+        events = [entry.seen_by(seat) for entry in replay.events[before:]]
+        update = Update(events, before, view, names=replay.players)
         return Farewell(
             code, spellstack.restore(replay.setup), ending.terms, update, len(finished[1])
         )

@@ -11,7 +11,7 @@ from transitions import Machine
 
 import spellstack
 from spellstack.kernel.data import Option, Outcome, View
-from spellstack.server.audience import Gallery, Listener, Seat, Update
+from spellstack.server.audience import Gallery, Listener, Seat, Update, is_worth_a_view
 from spellstack.server.clocks import Clocks
 from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 BUDGET = 1_000  # Effect steps in one go: a few milliseconds, even uncompiled.
 WATCHED_BUDGET = 20  # The same while spectators watch, as any step may need a view.
 CANCELS_PER_TURN = 100  # Or a client could play and cancel for ever.
+RECAP = 1_000  # The events that a live seat is told as it joins, for its log.
 
 STAGES = ["seating", "asking", "resolving", "finished"]
 LIFE_CYCLE = [
@@ -66,6 +67,7 @@ class Table:
         self.on_events: list[Callable[[list[Entry]], None]] = []  # With all their secrets.
         self._journal, self._clocks, self._limits = journal, clocks, limits
         self.stage = "seating"  # Only `LIFE` changes it.
+        self._live_seats: list[int] = []
         self._records = 0
         self._events = 0  # As of the last news, so before the choice that is being made.
         self._options: list[int] = []
@@ -104,24 +106,36 @@ class Table:
 
     # Coming and going
 
-    def sit(self, number: int, listener: Listener, name: str = "") -> None:
+    def sit(self, number: int, listener: Listener, name: str = "", live: bool = False) -> None:
         seat = self.seats[number]
         if seat.listener is not None:
             seat.listener.drop("the seat was joined again, with its token")
         seat.listener, seat.events_sent = listener, seat.events_heard
+        self._live_seats = [other for other in self._live_seats if other != number]
+        if live:
+            self._live_seats.append(number)
+            seat.events_sent = min(seat.events_sent, max(self._events - RECAP, 0))
         if seat.name is None:
             seat.name = name or f"p{number + 1}"
             self._write(Seated(number, seat.name))
         if self.stage == "seating":
+            if self._may_show_now():  # Those who wait see who has come.
+                self._show()
             self._advance()
         elif self.asked == number:
             self._tell(number, [*map(self.recording.state.option, self._options)])
+        elif live and self._may_show_now():
+            self._tell(number, [])
 
     def watch(self, listener: Listener) -> None:
         self.gallery.listeners.append(listener)
-        # Otherwise, where the game has stopped would show who has a choice.
-        if self.game.setup.options["always_ask"] and self.stage != "resolving":
-            listener.hear(Update([], self.gallery.events_before, self._view(None)))
+        if self._may_show_now():
+            before = self.gallery.events_before
+            listener.hear(Update([], before, self._view(None), names=self._present()))
+
+    def _may_show_now(self) -> bool:
+        """Otherwise, where the game has stopped would show who has a choice."""
+        return bool(self.game.setup.options["always_ask"]) and self.stage != "resolving"
 
     def leave(self, listener: Listener) -> None:
         """A seat stays its player's, and its clock runs on."""
@@ -130,6 +144,7 @@ class Table:
         for seat in self.seats:
             if seat.listener is listener:
                 seat.listener = None
+        self._live_seats = [n for n in self._live_seats if self.seats[n].listener is not None]
 
     # Playing
 
@@ -140,7 +155,7 @@ class Table:
                 Reason.ILLEGAL,
                 f"question {question} has options 0 to {len(self._options) - 1}, and not {index}",
             )
-        budget = 0 if self.gallery.listeners else BUDGET
+        budget = 0 if self._is_watched() else BUDGET
         self._advance(partial(self.recording.answer, self._options[index], budget))
 
     def cancel(self, seat: int, question: int) -> None:
@@ -234,7 +249,7 @@ class Table:
             self._enter("finished")
             for seat in range(len(self.seats)):
                 self._tell(seat, [])
-            self.gallery.show(partial(self._view, None))
+            self.gallery.show(partial(self._view, None), self._present)
         for observer in self.on_change:
             observer(self)
 
@@ -255,7 +270,7 @@ class Table:
     def _run(self) -> None:
         recording, state = self.recording, self.recording.state
         # Spectators are shown the game between single steps, never where it happens to stop.
-        slices, budget = (WATCHED_BUDGET, 1) if self.gallery.listeners else (1, BUDGET)
+        slices, budget = (WATCHED_BUDGET, 1) if self._is_watched() else (1, BUDGET)
         self._spread_news()
         while not recording.outcome:
             if state.busy:
@@ -281,9 +296,22 @@ class Table:
             self.recording.break_off(Outcome(None, "limit", detail))
         for observer in self.on_events:
             observer(news)
-        self.gallery.add(news, None if self.recording.outcome else partial(self._view, None))
+        self.gallery.held += news
+        if not self.recording.outcome and is_worth_a_view(news):
+            self._show()
         if len(self.recording.log.recent) > EVENTS_PER_PACK:
             self.recording.log.pack_before(min([seat.events_sent for seat in self.seats]))
+
+    def _is_watched(self) -> bool:
+        return bool(self.gallery.listeners or self._live_seats)
+
+    def _show(self) -> None:
+        self.gallery.show(partial(self._view, None), self._present)
+        for seat in self._live_seats:
+            self._tell(seat, [])
+
+    def _present(self) -> tuple[str, ...]:
+        return tuple(seat.name or "" for seat in self.seats)
 
     def _go_on(self) -> None:
         state = self.recording.state
@@ -318,7 +346,12 @@ class Table:
                 entry.event if entry.public is None else entry.seen_by(number)
                 for entry in self.recording.log.since(before)
             ]
-            seat.listener.hear(Update(events, before, view, self.question(number), options, left))
+            names = self._present() if number in self._live_seats else ()
+            if view.prompt and not options:
+                view = replace(view, prompt=None)
+            seat.listener.hear(
+                Update(events, before, view, self.question(number), options, left, names)
+            )
 
     def _view(self, seat: int | None) -> View:
         if not (outcome := self.recording.outcome):

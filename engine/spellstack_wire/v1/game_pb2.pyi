@@ -220,6 +220,28 @@ class DeckSection(google.protobuf.message.Message):
 global___DeckSection = DeckSection
 
 @typing.final
+class Keyword(google.protobuf.message.Message):
+    """A word that cards use, and what it means."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    MEANING_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """As in CardInfo.keywords and CardView.tags, such as "lifesteal"."""
+    meaning: builtins.str
+    """In English. "N" stands for the number that a card gives it."""
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        meaning: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["meaning", b"meaning", "name", b"name"]) -> None: ...
+
+global___Keyword = Keyword
+
+@typing.final
 class CardView(google.protobuf.message.Message):
     """A card or a stack item as it stands now."""
 

@@ -217,6 +217,7 @@ class Join(google.protobuf.message.Message):
     DELTAS_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
     TICKET_FIELD_NUMBER: builtins.int
+    LIVE_FIELD_NUMBER: builtins.int
     token: builtins.str
     """The secret for a seat. Brings its open question again, or the end if the game is over.
     A stream that held the seat loses it.
@@ -234,6 +235,10 @@ class Join(google.protobuf.message.Message):
     """For `code` and `queue`: a fresh random secret of 32 to 128 characters. If the stream breaks
     before Joined arrives, the same Join again finds the same seat and does not take a second.
     """
+    live: builtins.bool
+    """For a person's seat: asks for an Update whenever a spectator would get one, with your own view,
+    and at first for the last 1,000 events.
+    """
     @property
     def queue(self) -> global___Queue:
         """A seat at a new table, as soon as enough others wait for the same game."""
@@ -248,9 +253,10 @@ class Join(google.protobuf.message.Message):
         deltas: builtins.bool = ...,
         name: builtins.str = ...,
         ticket: builtins.str = ...,
+        live: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["code", b"code", "place", b"place", "queue", b"queue", "token", b"token", "watch", b"watch"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["code", b"code", "deltas", b"deltas", "name", b"name", "place", b"place", "queue", b"queue", "ticket", b"ticket", "token", b"token", "watch", b"watch"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["code", b"code", "deltas", b"deltas", "live", b"live", "name", b"name", "place", b"place", "queue", b"queue", "ticket", b"ticket", "token", b"token", "watch", b"watch"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["place", b"place"]) -> typing.Literal["token", "code", "queue", "watch"] | None: ...
 
 global___Join = Join
@@ -441,6 +447,8 @@ class Joined(google.protobuf.message.Message):
     TOKEN_FIELD_NUMBER: builtins.int
     CODE_FIELD_NUMBER: builtins.int
     CLOCK_FIELD_NUMBER: builtins.int
+    STEPS_FIELD_NUMBER: builtins.int
+    KEYWORDS_FIELD_NUMBER: builtins.int
     game: builtins.str
     """Such as "metamancers"."""
     seat: builtins.int
@@ -467,6 +475,14 @@ class Joined(google.protobuf.message.Message):
     def clock(self) -> spellstack_wire.v1.lobby_pb2.Clock:
         """Each seat's time."""
 
+    @property
+    def steps(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Each View.step of a turn, in order."""
+
+    @property
+    def keywords(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.Keyword]:
+        """The keywords that this game's cards can have."""
+
     def __init__(
         self,
         *,
@@ -479,9 +495,11 @@ class Joined(google.protobuf.message.Message):
         token: builtins.str = ...,
         code: builtins.str = ...,
         clock: spellstack_wire.v1.lobby_pb2.Clock | None = ...,
+        steps: collections.abc.Iterable[builtins.str] | None = ...,
+        keywords: collections.abc.Iterable[spellstack_wire.v1.game_pb2.Keyword] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "clock", b"clock", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "cards", b"cards", "clock", b"clock", "code", b"code", "decks", b"decks", "game", b"game", "options", b"options", "players", b"players", "seat", b"seat", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "cards", b"cards", "clock", b"clock", "code", b"code", "decks", b"decks", "game", b"game", "keywords", b"keywords", "options", b"options", "players", b"players", "seat", b"seat", "steps", b"steps", "token", b"token"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___Joined = Joined
@@ -490,7 +508,7 @@ global___Joined = Joined
 class Update(google.protobuf.message.Message):
     """What has happened since your last Update, and where the game stands. You hear nothing between
     your own questions, so that you cannot tell whether an opponent had a choice.
-    A spectator hears after each event that is more than a pass.
+    A spectator, and a seat that joined `live`, hears after each event that is more than a pass.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
@@ -500,6 +518,7 @@ class Update(google.protobuf.message.Message):
     DELTA_FIELD_NUMBER: builtins.int
     QUESTION_FIELD_NUMBER: builtins.int
     EVENTS_BEFORE_FIELD_NUMBER: builtins.int
+    NAMES_FIELD_NUMBER: builtins.int
     delta: builtins.bool
     """Only if you joined with `deltas`: `view.zones` holds just the zones that changed, each whole.
     The others are as in your last view.
@@ -518,6 +537,12 @@ class Update(google.protobuf.message.Message):
     def question(self) -> global___Question:
         """Present when you must answer. `view.prompt` says what is asked."""
 
+    @property
+    def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Only for a spectator or a `live` seat, and when they have changed: each seat's player, or an
+        empty text for one who has not come.
+        """
+
     def __init__(
         self,
         *,
@@ -526,9 +551,10 @@ class Update(google.protobuf.message.Message):
         delta: builtins.bool = ...,
         question: global___Question | None = ...,
         events_before: builtins.int = ...,
+        names: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["question", b"question", "view", b"view"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["delta", b"delta", "events", b"events", "events_before", b"events_before", "question", b"question", "view", b"view"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["delta", b"delta", "events", b"events", "events_before", b"events_before", "names", b"names", "question", b"question", "view", b"view"]) -> None: ...
 
 global___Update = Update
 

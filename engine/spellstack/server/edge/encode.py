@@ -47,6 +47,8 @@ def _about(game: spellstack.Game) -> wire.Joined:
         cards=to_builtins(list(game.cards.values())),
         decks=map(deck, game.setup.decks),
         options={name: int(value) for name, value in game.setup.options.items()},
+        steps=game.steps,
+        keywords=[game_pb2.Keyword(name=name, meaning=n) for name, n in game.keywords.items()],
     )
 
 
@@ -91,6 +93,7 @@ class _Update(data.Data, frozen=True):
     view: data.View | None = None
     delta: bool = False
     question: _Question | None = None
+    names: tuple[str, ...] = ()
 
 
 class _Notice(data.Data, frozen=True):
@@ -107,12 +110,13 @@ _responses = Writer(wire.PlayResponse.DESCRIPTOR, vars(data) | _STRUCTS)
 
 
 class UpdateEncoder:
-    """Encodes one listener's updates, in order. For deltas it remembers the zones last sent."""
+    """Encodes one listener's updates, in order. It remembers the zones and names last sent."""
 
     def __init__(self, handle: int, deltas: bool) -> None:
         self._handle = handle
         self._deltas = deltas
         self._zones: tuple[data.ZoneView, ...] = ()
+        self._names: tuple[str, ...] = ()
 
     def notices(self, update: Update) -> Iterator[bytes]:
         """One notice, unless the events need several."""
@@ -128,7 +132,8 @@ class UpdateEncoder:
         if update.options:
             seconds = update.seconds if update.seconds < math.inf else None
             question = _Question(update.number, tuple(update.options), seconds)
-        yield self._notice(_Update(events[start:], before + start, view, delta, question))
+        names, self._names = () if update.names == self._names else update.names, update.names
+        yield self._notice(_Update(events[start:], before + start, view, delta, question, names))
 
     def _notice(self, update: _Update) -> bytes:
         return _responses.write(_Response((_Notice(self._handle, update),)))

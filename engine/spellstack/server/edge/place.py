@@ -30,11 +30,13 @@ class Place:
         self._handle = handle
         self._free = free
         self._name = self._token = ""
+        self._live = False
         self._waiter: Waiter | None = None
         self._guest: Guest | None = None
 
     def take(self, join: wire.Join) -> None:
         self._name = check_name("a player's name", join.name)
+        self._live = join.live
         self._encoder = encode.UpdateEncoder(self._handle, join.deltas)
         hall, kind = self._house.hall, join.WhichOneof("place")
         if kind is None:
@@ -113,7 +115,7 @@ class Place:
         self._stop_waiting()
         self._caller.codes.add(table.code)
         self._arrive(table, seat)
-        table.sit(seat, self, self._name)
+        table.sit(seat, self, self._name, self._live)
 
     def _watch(self, table: Table) -> None:
         if len(table.gallery.listeners) >= (most := self._house.hall.limits.spectators):

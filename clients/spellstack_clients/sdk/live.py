@@ -1,0 +1,97 @@
+"""A client for one person, whose program must stay awake while they think."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import grpc
+
+from spellstack_clients.sdk import decode
+from spellstack_clients.sdk.client import Client, command_for
+from spellstack_clients.sdk.connection import ClientError, Server
+from spellstack_clients.sdk.following import Follower, News
+from spellstack_clients.sdk.model import CardView, GameInfo, Option
+from spellstack_clients.sdk.question import Question
+from spellstack_wire.v1 import play_pb2 as wire
+
+
+class LiveClient(Client):
+    """Its seats get a Sight after each event, as spectators do.
+
+    Join first. Then one thread iterates over it, and others may call `answer`, `concede`,
+    `ask_why_not` and `close`. The `on_` functions are called in the thread that iterates.
+    """
+
+    def __init__(self, server: Server | str | None = None, name: str = "") -> None:
+        self.on_joined: Callable[[int, GameInfo], None] = lambda handle, game: None
+        self.on_explanation: Callable[[int, str], None] = lambda card, why: None
+        self.on_refusal: Callable[[str], None] = lambda why: None  # The question still stands.
+        self._is_closed = False
+        self._changing = threading.RLock()  # Held while the connection is made or closed.
+        self._followed: dict[int, Follower] = {}  # Its `_followers`, kept after their games.
+        self._conceded: set[int] = set()
+        super().__init__(server, name)
+
+    def token(self, handle: int) -> str:
+        return self._followed[handle].join.token
+
+    def code(self, handle: int) -> str:
+        return self._followed[handle].code
+
+    def names(self, handle: int) -> tuple[str, ...]:
+        """Each seat's player, as of the latest news. Empty for one who has not come."""
+        return self._followed[handle].names
+
+    def answer(self, question: Question, choice: Option) -> None:
+        follower, command = self._followed[question.handle], command_for(question, choice)
+        if follower.number == question.number:
+            follower.reply = command
+        self._send_now(command)
+
+    def concede(self, handle: int) -> None:
+        self._conceded.add(handle)
+        self._send_now(wire.Command(handle=handle, concede=wire.Concede()))
+
+    def ask_why_not(self, question: Question, card: CardView) -> None:
+        """The reply goes to `on_explanation`, with the card's id. It is empty if nothing bars it."""
+        self._send_now(wire.Command(handle=question.handle, why_not=wire.WhyNot(id=card.id)))
+
+    def close(self) -> None:
+        with self._changing:
+            self._is_closed = True
+            self._hang_up()
+
+    def _join(self, **place: Any) -> int:
+        handle = super()._join(live=True, **place)
+        self._followed[handle] = self._followers[handle]
+        return handle
+
+    def _send_now(self, command: wire.Command) -> None:
+        self._requests.put(wire.PlayRequest(commands=[command]))
+
+    def _read(self, notice: decode.Notice) -> News | None:
+        refusal = notice.refusal
+        if refusal is not None and refusal.reason == wire.REFUSAL_REASON_ILLEGAL:
+            self.on_refusal(refusal.message)
+            return None
+        news = super()._read(notice)
+        if notice.explanation is not None:
+            self.on_explanation(notice.explanation.id, notice.explanation.text)
+        elif notice.joined and (game := self._followed[notice.handle].game):
+            self.on_joined(notice.handle, game)
+            if notice.handle in self._conceded:  # The first may have been lost.
+                self.concede(notice.handle)
+        return news
+
+    def _reconnect(self, error: grpc.RpcError) -> None:
+        self._stop_if_closed()
+        super()._reconnect(error)
+
+    def _connect(self) -> None:
+        with self._changing:
+            self._stop_if_closed()
+            super()._connect()
+
+    def _stop_if_closed(self) -> None:
+        if self._is_closed:
+            raise ClientError("the client was closed", grpc.StatusCode.CANCELLED)
