@@ -4,8 +4,7 @@ import operator
 import secrets
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import cycle, islice
-from itertools import dropwhile
+from itertools import cycle, dropwhile, islice
 from os import PathLike
 from typing import Any
 

@@ -1,7 +1,7 @@
 """How the narrator and the plain client tell a game whose cards stand in lanes."""
 
-from spellstack_clients.cli.narration import Role, worth_telling
 from spellstack_clients.cli.plain import describe
+from spellstack_clients.narration import Role, worth_telling
 from spellstack_clients.sdk import CardView, Event, PlayerView, Thing, View, ZoneView
 
 STAG, WALL = Thing("card", "Stag", id=1), Thing("card", "Wall", id=2)

@@ -9,27 +9,16 @@ from contextlib import closing, redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from grpc import StatusCode
-
 from spellstack import SetupError
 from spellstack.server.address import split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.bots import loading
-from spellstack_clients.cli import common
-from spellstack_clients.cli.minder import Minder
+from spellstack_clients.cli import common, reaching
+from spellstack_clients.cli.minder import Minder, load_bot
 from spellstack_clients.cli.terminal import print_json, reserve_stdout, say, warn
 from spellstack_clients.launching.processes import Bot, find_bot
-from spellstack_clients.sdk.client import STATUS
-from spellstack_clients.sdk.connection import (
-    KEY_VARIABLE,
-    SERVER_VARIABLE,
-    TLS_VARIABLE,
-    TOKEN_VARIABLE,
-)
-
-UNUSABLE = (*STATUS.values(), StatusCode.UNAUTHENTICATED)  # Our arguments were at fault.
-SWITCHES = {"true": 1, "false": 0}
+from spellstack_clients.sdk.connection import TOKEN_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,15 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="it forfeits if it takes longer over one answer (default: the server's clock)",
     )
-    add = parser.add_argument_group("the server").add_argument
-    for flag, metavar, variable, default, about in (
-        ("--server", "HOST:PORT", SERVER_VARIABLE, common.DEFAULT_ADDRESS, "where it listens"),
-        ("--join-key", "KEY", KEY_VARIABLE, "", "its key"),
-        ("--tls", "FILE", TLS_VARIABLE, "", "use TLS, trusting this certificate or 'system'"),
-    ):
-        value = os.environ.get(variable) or default
-        add(flag, default=value, metavar=metavar, help=f"{about} (or ${variable})")
-    add(
+    server = parser.add_argument_group("the server")
+    reaching.add_server_arguments(server, common.DEFAULT_ADDRESS)
+    server.add_argument(
         "--patience",
         type=common.seconds,
         metavar="SECONDS",
@@ -91,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
                 if args.save and not _save(server, result.code, args.save):
                     status = 2
     except sdk.ClientError as error:
-        if error.status in UNUSABLE and not tally["games"]:
+        if error.status in reaching.UNUSABLE and not tally["games"]:
             raise SetupError(str(error)) from None
         loading.explain(bot.name, error)
         status = 1
@@ -119,7 +102,7 @@ def _check(args: argparse.Namespace) -> None:
 def _play(
     bot: Bot, minder: Minder, server: sdk.Server, args: argparse.Namespace
 ) -> Generator[sdk.Result, None, None]:
-    choose = minder.guard(_load(bot, args.seed or 0)) if bot.is_python else None
+    choose = minder.guard(load_bot(bot.name, args.seed or 0)) if bot.is_python else None
     if args.token and not args.json:
         warn(f"Joining the competition at {args.server}.")
     elif not (args.json or args.table):
@@ -142,16 +125,6 @@ def _play(
                 yield result
         finally:
             client.concede_all()
-
-
-def _load(bot: Bot, seed: int) -> sdk.Choose:
-    try:
-        return loading.load(bot.name, seed)
-    except sdk.ClientError as error:
-        raise SetupError(f"{bot.name}: {error}") from None
-    except (Exception, SystemExit) as error:
-        loading.explain(bot.name, error)
-        raise SetupError(f"cannot load {bot.name}: {type(error).__name__}: {error}") from None
 
 
 def _enter(client: sdk.Client, args: argparse.Namespace) -> int:
@@ -187,8 +160,7 @@ def _save(server: sdk.Server, code: str, folder: Path) -> bool:
 
 def _option(text: str) -> tuple[str, int]:
     name, value = common.key_and_value(text)
-    if value.lower() in SWITCHES:
-        return name, SWITCHES[value.lower()]
-    if not value.isdecimal() or len(value) > 18:
-        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number, true or false")
-    return name, int(value)
+    try:
+        return name, reaching.option_number(value)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -4,7 +4,7 @@ import argparse
 
 from spellstack_clients.cli import common, match
 from spellstack_clients.cli.host import Host
-from spellstack_clients.cli.narration import narrate
+from spellstack_clients.cli.narrator import narrate
 from spellstack_clients.launching.processes import find_bot
 
 
@@ -17,7 +17,7 @@ def run(args: argparse.Namespace) -> int:
     names = match.bot_names(args.bots, game.players)
     common.check_writable(args.save)
     seed = common.pick_seed(args)
-    host = Host(game, seed, [find_bot(name) for name in names], args.timeout)
+    host = Host.new(game, seed, [find_bot(name) for name in names], args.timeout)
     with host.running():
         if not args.json:
             match.introduce(game.setup, names, seed)

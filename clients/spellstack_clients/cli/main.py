@@ -19,12 +19,13 @@ from spellstack_clients.cli.terminal import print_json, warn
 
 COMMANDS = {
     "duel": "narrate a game between bots, each a gRPC client in its own process",
-    "play": "play against a bot",
+    "play": "play against a bot, or against a friend on a server",
+    "watch": "follow a game on a server",
     "serve": "run a server that keeps its games through a restart",
     "bot": "have a bot play games on a server",
     "bot check": "put a bot through every kind of question, and say what it gets wrong",
     "arena": "play many games between bots, and say which is better",
-    "replay": "show a saved game, or check that it still plays the same",
+    "replay": "step through a saved game, or check that it still plays the same",
     "cards": "make, check, test and balance cards",
     "decks": "check deck lists",
     "bench": "measure the engine's speed",

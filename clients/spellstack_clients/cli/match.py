@@ -43,10 +43,14 @@ def introduce(setup: Setup, players: Sequence[str], seed: int | str | None) -> N
         say(f"p{seat + 1}: {name}{deck}")
 
 
-def conclude(replay: Replay, complaints: list[str], args: argparse.Namespace) -> int:
+def conclude(replay: Replay | None, complaints: list[str], args: argparse.Namespace) -> int:
     """Reports and saves a game that has just been played, and gives the exit status."""
     for complaint in complaints:
         warn(complaint)
+    if not replay:  # Only another's server can withhold it.
+        if args.json:
+            print_json({"error": complaints[-1]})
+        return int(bool(args.save or args.json))
     if args.save:
         save(replay, args.save)
     failed = bool(complaints) or replay.outcome.reason == "fault"

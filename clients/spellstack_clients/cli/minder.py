@@ -6,6 +6,7 @@ from types import FrameType
 
 import grpc
 
+from spellstack import SetupError
 from spellstack_clients import sdk
 from spellstack_clients.bots import loading
 from spellstack_clients.cli.terminal import warn
@@ -20,6 +21,17 @@ SILENCES = 3  # In a row. Each costs a whole clock, in which the bot's other gam
 
 class OutOfTime(BaseException):
     """Not an Exception, which a bot might catch."""
+
+
+def load_bot(name: str, seed: int = 0) -> sdk.Choose:
+    """A Python bot, in this process. Raises SetupError, once its author has been shown why."""
+    try:
+        return loading.load(name, seed)
+    except sdk.ClientError as error:
+        raise SetupError(f"{name}: {error}") from None
+    except (Exception, SystemExit) as error:
+        loading.explain(name, error)
+        raise SetupError(f"cannot load {name}: {type(error).__name__}: {error}") from None
 
 
 class Minder:

@@ -1,4 +1,4 @@
-"""`spellstack replay`: narrates a saved game from its record, or plays it again to check it."""
+"""`spellstack replay`: steps through a saved game, narrates it, or plays it again to check it."""
 
 import argparse
 from pathlib import Path
@@ -10,8 +10,8 @@ from spellstack.workbench.replay import Replay, read
 from spellstack.workbench.verify import first_difference
 from spellstack_clients.arena.commentary import account
 from spellstack_clients.arena.results import Results, is_database
-from spellstack_clients.cli import common, match
-from spellstack_clients.cli.narration import narrate
+from spellstack_clients.cli import common, match, screen
+from spellstack_clients.cli.narrator import narrate
 from spellstack_clients.cli.terminal import many, print_json, say, warn
 
 
@@ -27,6 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--verify", action="store_true", help="play it again, and name the first difference"
     )
+    screen.add_screen_arguments(parser, plain="narrate it line by line, as it is for a pipe")
+    parser.add_argument(
+        "--seat", type=common.positive, metavar="N", help="see only what p1, p2 and so on could"
+    )
     common.add_json_argument(parser)
 
 
@@ -36,7 +40,12 @@ def run(args: argparse.Namespace) -> int:
         _save(replay, args)
     if args.verify:
         return _verify(replay, args)
-    events = [entry.event for entry in replay.events]
+    if args.seat and args.seat > replay.setup.players:
+        raise spellstack.SetupError(f"--seat must be from 1 to {replay.setup.players}")
+    seat = args.seat and args.seat - 1
+    if screen.fills_screen(args) and not args.save and step_through(replay, args.pace, seat):
+        return 0
+    events = [entry.event if seat is None else entry.seen_by(seat) for entry in replay.events]
     if args.json:
         print_json(match.summary(replay) | {"events": msgspec.to_builtins(events)})
     elif args.save:
@@ -46,6 +55,21 @@ def run(args: argparse.Namespace) -> int:
         narrate(events)
         match.say_result(replay)
     return 0
+
+
+def step_through(replay: Replay, pace: float, seat: int | None) -> bool:
+    """On the full screen. False if today's rules can show no board for it."""
+    from spellstack_clients.cli.replay_reel import ReplayReel
+    from spellstack_clients.tui.reel import EVERYTHING
+    from spellstack_clients.tui.screens.reviewing import ReviewingScreen
+
+    try:
+        reel = ReplayReel(replay)
+    except spellstack.SpellstackError as error:
+        warn(f"This game can only be narrated, as it can no longer be set up: {error}")
+        return False
+    screen.show(ReviewingScreen(reel, pace, EVERYTHING if seat is None else seat))
+    return True
 
 
 def read_replay(args: argparse.Namespace) -> Replay:

@@ -57,6 +57,20 @@ def reserve_stdout() -> None:
         os.dup2(STDERR, STDOUT)
 
 
+def can_print(text: str) -> bool:
+    try:
+        text.encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def has_screen() -> bool:
+    """Whether a person is at a terminal that can be drawn on."""
+    at_terminal = all(file and file.isatty() for file in (sys.stdin, sys.stdout, sys.stderr))
+    return at_terminal and os.environ.get("TERM") != "dumb" and can_print("\u2500")
+
+
 def _wants_colour() -> bool:
     return (
         sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

@@ -53,7 +53,7 @@ class LiveClient(Client):
         self._send_now(wire.Command(handle=handle, concede=wire.Concede()))
 
     def ask_why_not(self, question: Question, card: CardView) -> None:
-        """The reply goes to `on_explanation`, with the card's id. It is empty if nothing bars it."""
+        """The reply goes to `on_explanation`, with the card's id: empty, if nothing bars it."""
         self._send_now(wire.Command(handle=question.handle, why_not=wire.WhyNot(id=card.id)))
 
     def close(self) -> None:

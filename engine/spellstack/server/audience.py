@@ -41,7 +41,7 @@ class Seat:
     key: bytes | None = None  # The hash of its token, once it has one.
     name: str | None = None  # Once its player has come.
     listener: Listener | None = None
-    timed: bool = True  # Not so for a person at their own private server.
+    timed: bool = True
     conceded: bool = False
     answers: int = 0
     seconds_spent: float = 0.0

@@ -108,7 +108,8 @@ class Hall:
 
     def recover(self) -> None:
         """Takes up every game that the journal left unfinished."""
-        for code in self.journal.unfinished:
+        codes, self.journal.unfinished = self.journal.unfinished, []
+        for code in codes:
             records = self.journal.records(code)
             try:
                 first = next(records, None)

@@ -146,6 +146,13 @@ class Table:
                 seat.listener = None
         self._live_seats = [n for n in self._live_seats if self.seats[n].listener is not None]
 
+    def stop_timing(self, seat: int) -> None:
+        """For a person at their own private server."""
+        self.seats[seat].timed = False
+        if self.asked == seat:
+            self.deadline = math.inf
+            self._clocks.set(self.code, self.deadline)
+
     # Playing
 
     def answer(self, seat: int, question: int, index: int) -> None:

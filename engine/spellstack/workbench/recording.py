@@ -68,7 +68,7 @@ class Recording:
         self.state.concede(seat, budget=budget)
         self._take_events()
 
-    def repeat(self, choice: Choice) -> int | None:
+    def repeat(self, choice: Choice, budget: int | None = None) -> int | None:
         """Makes a stored choice, and gives its option if it is an answer.
 
         Raises IllegalOption if it does not fit the game.
@@ -77,7 +77,7 @@ class Recording:
         if state.over:
             raise spellstack.IllegalOption("the game is already over")
         if isinstance(choice, Concede):
-            self.concede(choice.seat, choice.forfeit)
+            self.concede(choice.seat, choice.forfeit, budget)
         elif choice.seat != self.asked:
             raise spellstack.IllegalOption(f"it is p{self.asked + 1} who is asked")
         elif isinstance(choice, Cancel):
@@ -85,7 +85,7 @@ class Recording:
         else:
             for option in state.options():
                 if Answer.of(choice.seat, state.option(option)) == choice:
-                    self.answer(option)
+                    self.answer(option, budget)
                     return option
             offered = "; ".join(map(state.describe, state.options()))
             raise spellstack.IllegalOption(f"not among the options: {offered}")

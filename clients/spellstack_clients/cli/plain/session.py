@@ -4,10 +4,20 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 
-from spellstack_clients.cli.narration import Role, worth_telling
 from spellstack_clients.cli.plain import describe
 from spellstack_clients.cli.terminal import BOLD, say
-from spellstack_clients.sdk import CANCEL, CONCEDE, CardInfo, Client, Event, Option, Question
+from spellstack_clients.narration import Role, worth_telling
+from spellstack_clients.sdk import (
+    CANCEL,
+    CONCEDE,
+    CardInfo,
+    Client,
+    ClientError,
+    Event,
+    Option,
+    Question,
+    Result,
+)
 
 HELP = """\
 Type the number of an option, or one of these words:
@@ -31,7 +41,7 @@ class Session:
         self._skipping_from: tuple[int, str] | None = None
         self._last_shown: list[str] = []
 
-    def play(self) -> None:
+    def play(self) -> Result:
         """Plays the client's game to its end."""
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.closed:
             sys.stdin.reconfigure(errors="replace")
@@ -40,9 +50,14 @@ class Session:
             _tell(news.events)
             if isinstance(news, Question):
                 self._client.answer(news, self._skip(news) or self._ask(news))
+            elif isinstance(news, Result):
+                return news
+        raise ClientError("the server ended the game without a result")
 
     def _skip(self, question: Question) -> Option | None:
         """The pass that `skip` asked for, while there is no reason to stop."""
+        if len(question.options) == 1 and question.game.options.get("always_ask"):
+            return question.options[0]
         if self._skipping_from is None:
             return None
         view = question.view

@@ -6,18 +6,18 @@
 └ Slag Bolt is countered.
 """
 
-import sys
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, Union
 
 from msgspec.structs import replace
 
-import spellstack
 from spellstack_clients import sdk
-from spellstack_clients.cli.terminal import BOLD, say
 
-Event = spellstack.Event | sdk.Event
+if TYPE_CHECKING:
+    import spellstack
+
+Event: TypeAlias = Union["spellstack.Event", sdk.Event]  # The terminal client loads no engine.
 
 # Bookkeeping that a reader can do without. A kind that we do not know is always told.
 NOISE = frozenset({"pass", "step", "end"})
@@ -45,22 +45,6 @@ class Margin(NamedTuple):
 
 DRAWN = Margin("┌", "│", "└", "•")
 ASCII = Margin("+", "|", "-", "*")
-
-
-def narrate(events: Iterable[Event]) -> None:
-    margin = _margin()
-    say(
-        f"{margin.opens} goes on the stack   {margin.waits} waits   {margin.closes} leaves it   "
-        f"{margin.unanswered} goes on and resolves unanswered"
-    )
-    say()
-    for event, role in worth_telling(events):
-        if event.kind == "turn":
-            say()
-            say(event.text, BOLD)
-        else:
-            say(f"  {_draw(event, role, margin)}{event.text}")
-        sys.stdout.flush()
 
 
 def worth_telling(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
@@ -129,7 +113,7 @@ def _is_arrival(event: Event, resolving: Event) -> bool:
     )
 
 
-def _draw(event: Event, role: Role, margin: Margin) -> str:
+def margin_of(event: Event, role: Role, margin: Margin) -> str:
     below = event.depth - (event.stack_change > 0)
     waiting = f"{margin.waits} " * min(below, DEEPEST_DRAWN)
     if below > DEEPEST_DRAWN:
@@ -141,11 +125,3 @@ def _draw(event: Event, role: Role, margin: Margin) -> str:
         Role.EFFECT: "    ",
     }
     return waiting + marks.get(role, "")
-
-
-def _margin() -> Margin:
-    try:
-        "".join(DRAWN).encode(sys.stdout.encoding or "ascii")
-    except UnicodeEncodeError:
-        return ASCII
-    return DRAWN

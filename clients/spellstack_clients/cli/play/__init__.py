@@ -1,0 +1,63 @@
+"""`spellstack play`: a person against bots or friends, through the same service that bots use."""
+
+import argparse
+
+from spellstack import SetupError
+from spellstack_clients.cli import common, match, reaching, screen
+from spellstack_clients.cli.play import plainly
+from spellstack_clients.cli.terminal import warn
+from spellstack_clients.sdk import ClientError
+
+# The flags that have no meaning beside each of these, with their names among the arguments.
+OF_THE_GAME = {"--deck": "deck", "--cards": "cards", "--players": "players", "--option": "option"}
+OF_A_HOST = {"a BOT": "bots", "--seed": "seed", "--seat": "seat"}
+CLASHES = {
+    "resume": OF_THE_GAME | OF_A_HOST | {"--server": "server", "--table": "table"},
+    "table": OF_THE_GAME | OF_A_HOST,
+    "server": OF_A_HOST,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    screen.add_screen_arguments(
+        parser, plain="a numbered prompt that suits screen readers, as it is for a pipe"
+    )
+    add("--resume", action="store_true", help="go on with the game that you left last")
+    add("--seat", type=int, metavar="N", help="sit as p1, p2 and so on (default: 1)")
+    add(
+        "--hints",
+        default="search",
+        metavar="BOT",
+        help="the built-in bot or Python file that gives hints (default: %(default)s)",
+    )
+    match.add_match_arguments(parser)
+    group = parser.add_argument_group("with friends, on a server")
+    reaching.add_server_arguments(group, default=None)
+    group.add_argument("--table", metavar="CODE", help="join that table (default: open a new one)")
+    group.add_argument("--name", help="what the others see (default: your user name)")
+
+
+def run(args: argparse.Namespace) -> int:
+    _check(args)
+    try:
+        with reaching.blaming_arguments():
+            if not screen.fills_screen(args):
+                return plainly.play(args)
+            from spellstack_clients.cli.play import on_screen
+
+            return on_screen.play(args)
+    except ClientError as error:
+        warn(f"spellstack play: {error}")
+        return 1
+
+
+def _check(args: argparse.Namespace) -> None:
+    given = {name for name, value in vars(args).items() if value or value == 0} - {"resume"}
+    for flag, others in CLASHES.items():
+        for other, name in others.items() if vars(args)[flag] else ():
+            if name in given:
+                raise SetupError(f"{other} cannot be given with --{flag}")
+    if args.table and not args.server:
+        args.server = common.DEFAULT_ADDRESS
+    common.check_writable(args.save)

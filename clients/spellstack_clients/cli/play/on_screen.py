@@ -1,0 +1,77 @@
+"""Plays games on the full screen, one after another."""
+
+import argparse
+from contextlib import AbstractContextManager, closing
+
+from spellstack import SetupError
+from spellstack_clients import sdk
+from spellstack_clients.cli import match, screen
+from spellstack_clients.cli.minder import load_bot
+from spellstack_clients.cli.play import picking, unfinished, venues
+from spellstack_clients.cli.play.venues import Venue
+from spellstack_clients.cli.replay import step_through
+from spellstack_clients.cli.terminal import say, warn
+from spellstack_clients.launching.output import Output
+from spellstack_clients.launching.processes import find_bot
+from spellstack_clients.tui.link import Link
+from spellstack_clients.tui.screens.playing import Parting, PlayingScreen, Sitting
+
+RESUME = "spellstack play --resume"
+
+
+def play(args: argparse.Namespace) -> int:
+    if not (helper := find_bot(args.hints)).is_python:
+        raise SetupError("--hints takes a built-in bot or a Python file, and not a command")
+    for name in args.bots:
+        find_bot(name)  # Before the person has picked anything.
+    hint = load_bot(helper.name)
+    while True:
+        with closing(Output()) as output:
+            if not (opening := _open(args, output.inlet)):
+                return 0
+            with opening as venue:
+                parting, seat = _sit(venue, hint, args)
+                is_over = parting is not Parting.PAUSED or (venue.host and venue.host.is_over)
+                replay, complaints = venue.finish() if is_over else (None, [])
+            if printed := output.take():
+                warn(printed)
+        if not is_over:
+            say(f"To go on with this game: {RESUME}" if venue.folder else "The game was not kept.")
+            return 0
+        status = match.conclude(replay, complaints, args)
+        if parting is Parting.REVIEW and replay:
+            step_through(replay, args.pace, seat)
+        if parting is not Parting.AGAIN:
+            return status
+        args.resume = False
+
+
+def _open(args: argparse.Namespace, output: int) -> AbstractContextManager[Venue] | None:
+    picked: argparse.Namespace | unfinished.Unfinished | None = args
+    if args.resume:
+        picked = unfinished.latest()
+    elif not (args.deck or args.table):
+        picked = picking.pick(args)
+    if isinstance(picked, argparse.Namespace):
+        return venues.away(picked, True) if args.server else venues.at_home(picked, output, True)
+    return picked and venues.resumed(picked, output)
+
+
+def _sit(venue: Venue, hint: sdk.Choose, args: argparse.Namespace) -> tuple[Parting, int | None]:
+    """How the person left the table, and which seat was theirs."""
+    if not venue.folder:
+        words = "This game cannot be kept, as no folder can be written."
+    elif venue.host:
+        words = f"The game will wait. Go on with: {RESUME}"
+    else:
+        words = f"Your clock runs on while you are away. Come back with: {RESUME}"
+    can_repeat = bool(venue.host) and not args.save
+    sitting = Sitting(hint, venue.names, venue.invitation, words, can_repeat)
+    with closing(Link(venue.server, venue.name, venue.enter, venue.note_seat)) as link:
+        table = PlayingScreen(link, sitting, args.pace)
+        parting: Parting | None = screen.show(table)
+    left = Parting.DONE if table.is_over else Parting.PAUSED
+    return left if parting in (
+        None,
+        Parting.PAUSED,
+    ) else parting, table.scene.you if table.scene else None

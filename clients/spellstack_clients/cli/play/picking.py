@@ -1,0 +1,96 @@
+"""The first screen: a deck for a new game, or a game to go on with."""
+
+import argparse
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from random import Random
+from typing import NamedTuple
+
+from spellstack import Deck
+from spellstack.games import loading
+from spellstack.games.registry import find_game
+from spellstack.server.library import Library
+from spellstack_clients import sdk
+from spellstack_clients.cli import reaching, screen
+from spellstack_clients.cli.play import unfinished
+from spellstack_clients.cli.play.unfinished import Unfinished
+from spellstack_clients.tui.layouts import layout_of
+from spellstack_clients.tui.screens.picking import Entry, Page, PickingScreen
+
+MOST_RESUMES = 3  # On a page. Older ones come up as these are finished.
+
+
+class Pick(NamedTuple):
+    game: str
+    deck: str
+
+
+class Offer(NamedTuple):
+    decks: Sequence[Deck | sdk.Deck]
+    players: int
+
+
+def pick(args: argparse.Namespace) -> argparse.Namespace | Unfinished | None:
+    """The arguments with a game and its decks filled in, or a game to resume. None to quit."""
+    is_tied = args.cards or args.option or args.players or len(args.bots) > 1  # To one game.
+    offers = _offers_of_server(args) if args.server else _own_offers(args, bool(is_tied))
+    if is_tied and args.game in offers:
+        offers = {args.game: offers[args.game]}
+    is_bare = not (is_tied or args.server or args.bots or args.seat or args.seed is not None)
+    picked = _ask(offers, args.game, "your deck", unfinished.listed() if is_bare else [])
+    if not isinstance(picked, Pick):
+        return picked
+    offer, seat = offers[picked.game], (args.seat or 1) - 1
+    others = [deck.id for deck in offer.decks if deck.id != picked.deck] or [picked.deck]
+    if args.server and len(offer.decks) > 1:
+        if not isinstance(theirs := _ask({picked.game: offer}, "", "a deck for your friend"), Pick):
+            return None
+        others = [theirs.deck]
+    chance = Random(secrets.randbits(64) if args.seed is None else args.seed)
+    decks = [chance.choice(others) for _ in range((args.players or offer.players) - 1)]
+    decks.insert(seat, picked.deck)
+    return argparse.Namespace(**vars(args) | {"game": picked.game, "deck": decks})
+
+
+def _ask(
+    offers: Mapping[str, Offer], first: str, what: str, resumes: Sequence[Unfinished] = ()
+) -> Pick | Unfinished | None:
+    names = sorted(offers, key=lambda name: name != first)
+    pages: list[Page[Pick | Unfinished]] = []
+    for name in names:
+        layout = layout_of(name)
+        entries = [_resume_entry(game) for game in resumes[:MOST_RESUMES]]
+        entries += [
+            Entry(deck.name, deck.about, Pick(name, deck.id)) for deck in offers[name].decks
+        ]
+        lead = f"Pick {what}. {' '.join(layout.primer[:1])} In a game, ? shows how to play."
+        pages.append(Page(layout.title or name, lead, entries))
+    picked: Pick | Unfinished | None = screen.show(PickingScreen(pages))
+    return picked
+
+
+def _resume_entry(game: Unfinished) -> Entry[Pick | Unfinished]:
+    when = datetime.fromtimestamp(game.left_at).astimezone()
+    title = layout_of(game.seat.game).title or game.seat.game
+    about = f"{', '.join(filter(None, (title, game.seat.about)))}, from {when:%d %b %H:%M}"
+    return Entry("Resume", about, game)
+
+
+def _own_offers(args: argparse.Namespace, is_tied: bool) -> dict[str, Offer]:
+    args.game = find_game(args.game).name
+    offers = {}
+    for name in [args.game] if is_tied else Library().names():
+        definition = find_game(name)
+        catalogue, _ = loading.choose_decks(definition, args.cards, [])
+        # The author's own come first, and then those that suit a first game.
+        known, usual = definition.catalogue.decks, definition.default_decks
+        decks = sorted(catalogue.decks.values(), key=lambda d: (d.id in known, d.id not in usual))
+        offers[name] = Offer(decks, loading.count_players(definition, args.players, None))
+    return offers
+
+
+def _offers_of_server(args: argparse.Namespace) -> dict[str, Offer]:
+    with sdk.Lobby(reaching.server_for_person(args.server, args.join_key, args.tls)) as lobby:
+        lobby.decks(args.game)  # It is refused, if the server has no such game.
+        return {game.name: Offer(lobby.decks(game.name), game.players[0]) for game in lobby.games()}

@@ -1,0 +1,33 @@
+"""Plays a game at the numbered prompt."""
+
+import argparse
+import sys
+from contextlib import redirect_stdout
+
+from spellstack_clients.cli import match
+from spellstack_clients.cli.plain.session import Session
+from spellstack_clients.cli.play import unfinished, venues
+from spellstack_clients.cli.terminal import say
+from spellstack_clients.sdk import Client
+
+
+def play(args: argparse.Namespace) -> int:
+    if args.resume:
+        opening = venues.resumed(unfinished.latest())
+    else:
+        opening = venues.away(args) if args.server else venues.at_home(args)
+    dialogue = sys.stderr if args.json else sys.stdout
+    with opening as venue, Client(venue.server, venue.name) as client, redirect_stdout(dialogue):
+        if host := venue.host:
+            seats = range(host.game.players)
+            names = [venue.seat.bots[n].name if n in venue.seat.bots else "you" for n in seats]
+            match.introduce(host.game.setup, names, seed=None)
+        elif venue.invitation and not args.table:
+            say(venue.invitation)
+            sys.stdout.flush()
+        venue.enter(client)
+        venue.code = Session(client).play().code
+        replay, complaints = venue.finish()
+        if replay:
+            say(f"The seed was {replay.seed}.")
+    return match.conclude(replay, complaints, args)

@@ -1,0 +1,157 @@
+"""Where a person's game is played: on a private server of ours, or on somebody's."""
+
+import argparse
+import getpass
+import math
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from spellstack import SetupError
+from spellstack.cardfile.files import find_files
+from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.server.limits import NAME_LENGTH
+from spellstack.workbench.replay import Replay
+from spellstack_clients import sdk
+from spellstack_clients.cli import common, match, reaching
+from spellstack_clients.cli.host import Host
+from spellstack_clients.cli.play import unfinished
+from spellstack_clients.cli.play.unfinished import Seat, SeatedBot, Unfinished
+from spellstack_clients.cli.terminal import STDERR, warn
+from spellstack_clients.launching.processes import Bot, find_bot
+from spellstack_clients.sdk.connection import SYSTEM_ROOTS
+
+
+@dataclass
+class Venue:
+    server: sdk.Server
+    seat: Seat  # Its token is empty until the seat is ours.
+    code: str = ""  # The table's.
+    name: str = ""  # The person's, for others to see.
+    folder: Path | None = None  # Where the game is kept, if it is.
+    host: Host | None = None
+    invitation: str = ""
+    names: dict[int, str] = field(default_factory=dict)  # Of our own bots.
+
+    def enter(self, client: sdk.Client) -> int:
+        return client.join(self.seat.token) if self.seat.token else client.join_table(self.code)
+
+    def note_seat(self, token: str, code: str) -> None:
+        self.seat, self.code = replace(self.seat, token=token), code
+        if self.folder and not unfinished.keep(self.folder, self.seat):
+            self.folder = None
+
+    def finish(self) -> tuple[Replay | None, list[str]]:
+        """Once the game is over: its replay, if that can be had, and what went wrong."""
+        unfinished.forget(self.folder)
+        if self.host:
+            return self.host.finish()
+        try:
+            with sdk.Lobby(self.server) as lobby:
+                return msgspec.json.decode(lobby.replay(self.code), type=Replay), []
+        except (sdk.ClientError, msgspec.DecodeError) as error:
+            return None, [f"The replay cannot be had: {error}"]
+
+
+@contextmanager
+def at_home(args: argparse.Namespace, output: int = STDERR, kept: bool = False) -> Iterator[Venue]:
+    """A new game against bots. `output` gets all that they print."""
+    game, number = common.load_game(args), 1 if args.seat is None else args.seat
+    if not 1 <= number <= game.players:
+        raise SetupError(f"--seat must be from 1 to {game.players}, not {number}")
+    names = match.bot_names(args.bots, game.players - 1)
+    players: list[Bot | None] = [*map(find_bot, names)]
+    players.insert(number - 1, None)
+    with _new_folder(kept) as folder:
+        host = Host.new(game, common.pick_seed(args), players, args.timeout, folder)
+        seat = Seat(
+            game=game.name,
+            about=f"{game.setup.decks[number - 1].name} against {', '.join(names)}",
+            token=host.token(number - 1),
+            bots={
+                index: SeatedBot(bot.name, str(bot.folder.absolute()), host.token(index))
+                for index, bot in enumerate(players)
+                if bot
+            },
+            timeout=args.timeout if args.timeout < math.inf else None,
+        )
+        with _hosting(host, seat, folder, output) as venue:
+            yield venue
+
+
+@contextmanager
+def away(args: argparse.Namespace, kept: bool = False) -> Iterator[Venue]:
+    """A seat at the table that --table names, or at a new one."""
+    server = reaching.server_for_person(args.server, args.join_key, args.tls)
+    code = args.table or _open_table(server, args)
+    tls = server.tls if server.tls in ("", SYSTEM_ROOTS) else str(Path(server.tls).absolute())
+    about = f"table {code} at {server.address}"
+    seat = Seat(game="", about=about, token="", address=server.address, key=server.key, tls=tls)
+    command = shlex.join(["spellstack", "play", "--server", server.address, "--table", code])
+    with _new_folder(kept) as folder:
+        yield Venue(server, seat, code, _name(args), folder, invitation=f"To join: {command}")
+
+
+@contextmanager
+def resumed(game: Unfinished, output: int = STDERR) -> Iterator[Venue]:
+    seat = game.seat
+    if seat.address:
+        server = reaching.server_for_person(seat.address, seat.key, seat.tls)
+        try:
+            yield Venue(server, seat, folder=game.folder)
+        except sdk.ClientError as error:
+            if "no seat has that token" in str(error):
+                unfinished.forget(game.folder)
+                raise SetupError(f"{seat.address} no longer has that game") from None
+            raise
+        return
+    bots = {n: (find_bot(bot.name, Path(bot.folder)), bot.token) for n, bot in seat.bots.items()}
+    if not (host := Host.resumed(game.folder, seat.token, bots, seat.timeout or math.inf)):
+        unfinished.forget(game.folder)
+        raise SetupError("that game is over, or can no longer be played")
+    with _hosting(host, seat, game.folder, output) as venue:
+        yield venue
+
+
+@contextmanager
+def _hosting(host: Host, seat: Seat, folder: Path | None, output: int) -> Iterator[Venue]:
+    names = {number: Path(bot.name).name for number, bot in seat.bots.items()}
+    with host.running(output) as address:
+        yield Venue(sdk.Server(address), seat, folder=folder, host=host, names=names)
+
+
+@contextmanager
+def _new_folder(kept: bool) -> Iterator[Path | None]:
+    """It goes again if no seat was ever noted in it."""
+    folder = unfinished.new_folder() if kept else None
+    try:
+        yield folder
+    finally:
+        if folder and not (folder / unfinished.FILE).exists():
+            unfinished.forget(folder)
+
+
+def _open_table(server: sdk.Server, args: argparse.Namespace) -> str:
+    try:
+        options = {name: reaching.option_number(value) for name, value in args.option}
+    except ValueError as error:
+        raise SetupError(f"--option: {error}") from None
+    files = {path.name: JsonFile.read(path).text for path in find_files(args.cards)}
+    decks = args.deck * (args.players or 2) if len(args.deck) == 1 else args.deck
+    rules = sdk.Rules(args.game, args.players or 0, options, for_people=True)
+    with sdk.Lobby(server) as lobby:
+        table = lobby.create_table(rules, decks=decks, files=files, unlisted=True)
+    for notice in table.notices:
+        warn(notice)
+    return table.code
+
+
+def _name(args: argparse.Namespace) -> str:
+    with suppress(OSError, KeyError):
+        return str(args.name or getpass.getuser()[:NAME_LENGTH])
+    return ""

@@ -1,0 +1,1 @@
+"""The full-screen client of `play`, `watch` and `replay`. It knows only the wire, and no rules."""

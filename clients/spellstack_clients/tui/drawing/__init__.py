@@ -1,0 +1,1 @@
+"""Turns views, cards and events into tiles and text. Nothing here is a widget."""

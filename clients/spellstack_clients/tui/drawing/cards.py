@@ -1,0 +1,129 @@
+"""Cards as tiles: a chip of one line, or a box."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from spellstack_clients.sdk import CardView
+from spellstack_clients.tui.drawing import numbers
+from spellstack_clients.tui.drawing.tiles import (
+    DIM,
+    Row,
+    Rows,
+    Tile,
+    box,
+    chip,
+    fitted,
+    padded,
+    spread,
+    wrapped,
+)
+from spellstack_clients.tui.scene import Key, Mark, Scene
+
+if TYPE_CHECKING:
+    from spellstack_clients.tui.layouts.any_game import Layout
+
+HAND_CHIP = 25  # The least width of one, so that three stand across 80 columns.
+HAND_BOXES = (13, 24)  # The least and the most.
+PLAY_BOX = 24
+
+
+class Painter:
+    """Draws the cards of one scene, in its game's manner."""
+
+    def __init__(self, scene: Scene, layout: "Layout") -> None:
+        self._scene = scene
+        self._layout = layout
+
+    def stats(self, card: CardView) -> Text:
+        """Such as "3/5/2". One that is not as printed is underlined."""
+        printed = self._scene.info(card).values
+        now = card.values or printed
+        return Text("/").join(
+            Text(str(now[name]), _change(now[name], printed.get(name, now[name])))
+            for name in self._layout.stats
+            if name in now
+        )
+
+    def state(self, card: CardView) -> list[str]:
+        """What has become of a card in play: its tags, counters and host."""
+        printed = self._scene.info(card).keywords
+        words = [numbers.spoken(tag) for tag in card.tags if tag not in (*printed, "token")]
+        counters = numbers.group(card.values, "counters")
+        words += [f"{count} {numbers.spoken(name)}" for name, count in counters.items()]
+        words += self._layout.own_state(card)
+        host = card.host
+        if host and not (host.kind == "player" and host.seat == card.controller):
+            words.append(f"on {self._scene.who(host.seat) if host.kind == 'player' else host.name}")
+        return words
+
+    def chip(self, card: CardView, copies: int = 1) -> Tile:
+        key = Key("card", card.id)
+        parts = [self._name(card), self.stats(card) if card.values else Text()]
+        if state := self.state(card):
+            parts.append(Text(f"({', '.join(state)})", "italic"))
+        if copies > 1:
+            parts.append(Text(f"\N{MULTIPLICATION SIGN}{copies}"))
+        return chip(self._scene.mark(key), Text(" ").join(filter(None, parts)), key=key)
+
+    def chips(self, cards: Sequence[CardView]) -> list[Tile]:
+        """Twins that stand alike are one chip, so that a crowded side still fits."""
+        alike: dict[object, list[CardView]] = {}
+        for card in cards:
+            alike.setdefault((card.card, self.chip(card).lines[0].plain), []).append(card)
+        return [self.chip(twins[0], len(twins)) for twins in alike.values()]
+
+    def box(self, card: CardView, text_lines: int, width: int = 0) -> Tile:
+        """A card in play. With no `width`, it is as wide as it needs."""
+        key, stats = Key("card", card.id), self.stats(card) if card.values else Text()
+        state = Text(", ".join(self.state(card)), "italic")
+        if not width:
+            needed = max(Text(card.name).cell_len + 3, state.cell_len + 2, 18)
+            width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)
+        info = self._scene.info(card)
+        kind = Text(numbers.spoken(info.keywords[0] if info.keywords else info.type), DIM)
+        body = [spread(kind, stats, width - 2) if stats else kind]
+        body += padded(wrapped(info.text, width - 2, text_lines), text_lines)
+        return box(body, width, self._scene.mark(key), key, self._name(card), state)
+
+    def hand(self, cards: Sequence[CardView], width: int, height: int) -> Iterator[Rows]:
+        least, most = HAND_BOXES
+        each = min(width // max(len(cards), 1), most)
+        if height >= 5 and each >= least:
+            yield [Row([self._held_box(card, each, height) for card in cards], gap=0)]
+        across = max((width + 1) // (HAND_CHIP + 1), 1)
+        cells = max((self._layout.cost(self._scene.info(c)).cell_len for c in cards), default=0)
+        for columns in (across, across + 1):
+            yield [Row([self._held_chip(c, (width + 1) // columns - 1, cells) for c in cards])]
+
+    def _held_chip(self, card: CardView, width: int, cost_cells: int) -> Tile:
+        key, info = Key("card", card.id), self._scene.info(card)
+        cost = self._layout.cost(info)
+        more = self.stats(card) if cost else self._layout.spare_value(info)
+        text = Text.assemble(fitted(cost, cost_cells), " ", self._name(card))
+        if more and text.cell_len + more.cell_len + 2 <= width:
+            text = Text.assemble(text, " ", more)
+        return chip(self._scene.mark(key), fitted(text, width - 1), key=key)
+
+    def _held_box(self, card: CardView, width: int, height: int) -> Tile:
+        key, info, inner = Key("card", card.id), self._scene.info(card), width - 2
+        body = wrapped(self._name(card), inner, 2)
+        kind, stats = Text(numbers.spoken(info.type), DIM), self.stats(card)
+        body.append(spread(kind, stats, inner) if stats else kind)
+        if (room := height - 2 - len(body)) >= 2:
+            body += wrapped(info.text, inner, room)
+        top, bottom = self._layout.cost(info), self._layout.spare_value(info)
+        return box(padded(body, height - 2), width, self._scene.mark(key), key, top, bottom)
+
+    def _name(self, card: CardView) -> Text:
+        mark = self._scene.mark(Key("card", card.id))
+        if mark not in (Mark.NONE, Mark.SPARE):
+            return Text(card.name, mark.style)
+        return Text(card.name, DIM if self._layout.is_spent(card) else "")
+
+
+def _change(now: int, printed: int) -> str:
+    if now == printed:
+        return "bold"
+    return f"bold underline {'green' if now > printed else 'red'}"

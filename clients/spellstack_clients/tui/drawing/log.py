@@ -1,0 +1,44 @@
+"""The game's story, with the stack drawn down its margin."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from spellstack_clients import narration
+from spellstack_clients.sdk import Event
+from spellstack_clients.tui.drawing.tiles import DIM, wrapped
+from spellstack_clients.tui.scene import Scene
+
+
+def log_lines(scene: Scene, events: Sequence[Event], width: int) -> list[Text]:
+    lines: list[Text] = []
+    for event, role in narration.worth_telling(events):
+        if event.kind == "turn":
+            lines += wrapped(Text(scene.say(event.text), "bold underline"), width)
+            continue
+        margin = narration.margin_of(event, role, narration.DRAWN).replace("    ", "  ")
+        margin = margin[-(width // 3) :]
+        first, *rest = wrapped(scene.say(event.text), width - len(margin) - 1)
+        lines.append(Text.assemble((margin, DIM), first))
+        lines += [Text.assemble(" " * (len(margin) + 1), each) for each in rest]
+    return lines
+
+
+def is_worth_telling(events: Sequence[Event]) -> bool:
+    return any(event.kind not in narration.NOISE for event in events)
+
+
+def verdict(scene: Scene) -> str:
+    outcome = scene.view.outcome
+    assert outcome
+    winner = outcome.winner
+    result = "A draw" if winner is None else scene.say(f"p{winner + 1} wins")
+    return (
+        f"{result} in turn {scene.view.turn} {scene.say(f'({outcome.detail or outcome.reason})')}."
+    )
+
+
+def caption(scene: Scene, events: Sequence[Event]) -> str:
+    """The last things that happened, or nothing if they were only bookkeeping."""
+    told = [event for event in events if event.kind not in narration.NOISE]
+    return " ".join(scene.say(event.text) for event in told[-2:])

@@ -1,0 +1,104 @@
+"""All that there is to know about the thing under the cursor."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.text import Text
+
+from spellstack_clients.sdk import CardInfo, CardView
+from spellstack_clients.tui.drawing import numbers
+from spellstack_clients.tui.drawing.tiles import DIM
+from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.scene import Key, Scene
+
+
+class Page(NamedTuple):
+    title: str
+    paragraphs: list[Text]
+
+
+def page_about(key: Key | None, scene: Scene, layout: Layout) -> Page | None:
+    if card := scene.card(key):
+        return Page(card.name, [*_card(card, scene, layout)])
+    if key and key.kind == "player" and key.number is not None:
+        return Page(scene.title(key.number), [*_player(key.number, scene)])
+    if key and key.kind == "zone":
+        return Page(pile_title(scene, key), [*_zone(key, scene, layout)])
+    if key and key.kind == "place" and key.number is not None:
+        title, paragraphs = layout.about_place(scene, key.number)
+        return Page(title, paragraphs)
+    return None
+
+
+def pile_title(scene: Scene, key: Key) -> str:
+    name = numbers.spoken(key.name)
+    if key.number is None:
+        return name.capitalize()
+    return f"{'Your' if key.number == scene.you else scene.whose(key.number)} {name}"
+
+
+def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
+    info, painter = scene.info(card), layout.painter(scene)
+    if card.targets:
+        yield Text(f"Aimed at {', '.join(map(scene.name_of, card.targets))}.")
+    if card.ability is not None:
+        yield Text(card.ability)
+        yield Text(f"It comes from {info.name}:", DIM)
+    kind = " ".join(map(numbers.spoken, (*info.subtypes, info.type))).capitalize()
+    yield Text(kind + " token" * ("token" in card.tags), "italic")
+    yield from layout.prices(info)
+    if stats := _stats(card, info, layout.stats):
+        yield stats
+    if state := painter.state(card):
+        yield Text(f"Now: {', '.join(state)}.", "yellow")
+    yield from (Text(text) for text in info.text.splitlines())
+    yield from _meanings(card, info, scene.game.keywords, layout.words)
+
+
+def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
+    printed = {n: v for n, v in numbers.singles(info.values).items() if n != "cost"}
+    values = printed | numbers.singles(card.values)
+    return Text(", ").join(
+        Text.assemble(
+            f"{numbers.spoken(name)} ",
+            (str(value), "bold"),
+            f" (was {printed[name]})" if printed.get(name, value) != value else "",
+        )
+        for name, value in (
+            {name: values[name] for name in first if name in values} | values
+        ).items()
+    )
+
+
+def _meanings(
+    card: CardView, info: CardInfo, keywords: dict[str, str], words: dict[str, str]
+) -> Iterator[Text]:
+    """Of the words that the card uses, and that its text does not explain already."""
+    text = numbers.spoken(" ".join((info.type, *info.subtypes, *card.tags, info.text))).lower()
+    for word, meaning in (keywords | words).items():
+        is_explained = word in info.keywords and "(" in info.text
+        stem = re.escape(numbers.spoken(word).removesuffix("e"))
+        if not is_explained and re.search(rf"\b{stem}(e|s|es|ed|ing)?\b", text):
+            yield Text(f"{numbers.spoken(word).capitalize()}: {meaning}", DIM)
+
+
+def _player(seat: int, scene: Scene) -> Iterator[Text]:
+    yield from numbers.everything(scene.view.players[seat].values)
+    sizes = {zone.name: zone.size for zone in scene.view.zones if zone.seat == seat}
+    yield numbers.labelled(sizes, ", ")
+    if seat < len(scene.game.decks):
+        deck = scene.game.decks[seat]
+        yield Text(f"{deck.name}. {deck.about}".strip(), DIM)
+
+
+def _zone(key: Key, scene: Scene, layout: Layout) -> Iterator[Text]:
+    zone = scene.zone(key.name, key.number)
+    counts = Counter(card.name for card in reversed(zone.cards))
+    parts = [name if count == 1 else f"{count} {name}" for name, count in counts.items()]
+    if unseen := zone.size - len(zone.cards):
+        parts.append(f"{unseen} unseen")
+    yield Text(f"{', '.join(parts) or 'Empty'}.")
+    if meaning := layout.words.get(key.name):
+        yield Text(meaning, DIM)

@@ -1,0 +1,107 @@
+"""Tiles: the blocks of text that panels are made of, and that a cursor can rest on."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from spellstack_clients.tui.scene import Key, Mark
+
+DIM = "dim"
+HOTKEY = "bold cyan"
+LIGHT, HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
+
+_console = Console()  # Rich asks for one to wrap text. Nothing is printed on it.
+
+
+class Tile(NamedTuple):
+    lines: Sequence[Text]
+    key: Key | None = None  # None for what is only a label.
+
+    @property
+    def width(self) -> int:
+        return max((line.cell_len for line in self.lines), default=0)
+
+
+@dataclass(frozen=True)
+class Row:
+    """Tiles side by side. It wraps if they do not fit."""
+
+    tiles: Sequence[Tile] = field(default_factory=list)
+    gap: int = 1
+
+
+Rows = list[Row]
+Arranger = Callable[[int, int], Iterable[Rows]]
+"""Yields ways to fill a width and a height, roomiest first. The first that fits is used."""
+
+
+def line(*parts: str | tuple[str, str] | Text, key: Key | None = None) -> Tile:
+    return Tile([Text.assemble(*parts)], key)
+
+
+def chip(mark: Mark, *parts: str | tuple[str, str] | Text, key: Key | None = None) -> Tile:
+    return line((mark.sign, mark.style), *parts, key=key)
+
+
+def button(hotkey: str, label: str, key: Key) -> Tile:
+    return line((hotkey, HOTKEY), f" {label}", key=key)
+
+
+def action(hotkey: str, label: str, name: str) -> Tile:
+    """A button for one of its screen's actions."""
+    return button(hotkey, label, Key("action", name=name))
+
+
+def paragraph(text: Text | str, width: int, key: Key | None = None) -> Row:
+    return Row([Tile(wrapped(text, width), key)])
+
+
+def wrapped(text: Text | str, width: int, most: int | None = None) -> list[Text]:
+    text = Text(text) if isinstance(text, str) else text
+    lines = list(text.wrap(_console, max(width, 2), overflow="fold"))
+    for each in lines:
+        each.rstrip()
+    if most is not None and len(lines) > most:
+        lines = lines[: max(most, 0)]
+        if lines:
+            lines[-1] = fitted(Text.assemble(lines[-1], "…"), width)
+    return lines
+
+
+def fitted(text: Text | str, width: int) -> Text:
+    """Cut or padded to that width."""
+    text = Text(text) if isinstance(text, str) else text.copy()
+    text.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return text
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """The left part gives way."""
+    return fitted(Text.assemble(fitted(left, width - right.cell_len - 1), " ", right), width)
+
+
+def box(
+    body: Sequence[Text], width: int, mark: Mark, key: Key | None, top: Text, bottom: Text
+) -> Tile:
+    """`top` and `bottom` are set into its border, which is heavy if it is lit."""
+    is_lit = mark not in (Mark.NONE, Mark.SPARE)
+    nw, ne, sw, se, across, down = tuple(HEAVY if is_lit else LIGHT)
+    style = mark.style if is_lit else DIM
+
+    def edge(left: str, label: Text, right: str) -> Text:
+        label = label.copy()
+        label.truncate(width - 2, overflow="ellipsis")
+        rule = across * (width - 2 - label.cell_len)
+        return Text.assemble((left, style), label, (rule + right, style))
+
+    if mark is not Mark.NONE:
+        top = Text.assemble((mark.sign, mark.style), top)
+    sides = [Text.assemble((down, style), fitted(text, width - 2), (down, style)) for text in body]
+    return Tile([edge(nw, top, ne), *sides, edge(sw, bottom, se)], key)
+
+
+def padded(lines: list[Text], height: int) -> list[Text]:
+    return (lines + [Text()] * height)[:height]

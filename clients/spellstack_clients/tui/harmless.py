@@ -1,0 +1,35 @@
+"""All that comes from a server or a file passes through here, so that it cannot steer the terminal.
+
+Markup needs no such care: text reaches the screen only as `Text`, which is never parsed.
+"""
+
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from spellstack_clients.cli.terminal import printable
+from spellstack_clients.sdk import CardInfo
+
+T = TypeVar("T")
+
+
+def harmless(value: T) -> T:
+    """A copy of an SDK value, with control characters spelled out. Only rules text keeps lines."""
+    cleaned: T = _clean(value)
+    return cleaned
+
+
+def _clean(value: Any, has_lines: bool = False) -> Any:
+    if isinstance(value, str):
+        if value.isprintable():
+            return value
+        return printable(value) if has_lines else printable(value).replace("\n", " ")
+    if isinstance(value, tuple):
+        return tuple(map(_clean, value))
+    if isinstance(value, dict):
+        return {_clean(key): _clean(each) for key, each in value.items()}
+    if isinstance(value, Struct):
+        is_card = isinstance(value, CardInfo)
+        names = value.__struct_fields__
+        return type(value)(*(_clean(getattr(value, n), is_card and n == "text") for n in names))
+    return value

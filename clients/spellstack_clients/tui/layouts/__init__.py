@@ -1,0 +1,13 @@
+"""How each game is laid out and taught. To add one, extend `Layout` and list it here."""
+
+from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.layouts.astral import Astral
+from spellstack_clients.tui.layouts.metamancers import Metamancers
+
+__all__ = ["LAYOUTS", "Layout", "layout_of"]
+
+LAYOUTS: dict[str, Layout] = {"astral": Astral(), "metamancers": Metamancers()}
+
+
+def layout_of(game: str) -> Layout:
+    return LAYOUTS.get(game) or Layout()

@@ -1,0 +1,127 @@
+"""A layout that goes by zones, values and options alone, so any game can be played on it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+
+from spellstack_clients.sdk import CardInfo, CardView, Option, Question
+from spellstack_clients.tui.drawing import numbers, status
+from spellstack_clients.tui.drawing.cards import Painter
+from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
+from spellstack_clients.tui.scene import Key, Scene
+
+
+class Layout:
+    """`far` fills the panel above the stack, and `near` the one below it."""
+
+    name = "any"  # Its class in the style sheet.
+    title = ""
+    stats: tuple[str, ...] = ("attack", "health", "life", "defense")  # Shown on a card's tile.
+    spare_verb = ""  # Of giving up a card for resources. It has a key, and is never a default.
+    spare_key = ""
+    spare_limit = ""  # When it is allowed.
+    # The steps in which a person is asked although the stack is empty. None is all of them.
+    own_stops: tuple[str, ...] | None = None
+    other_stops: tuple[str, ...] | None = None
+    words: ClassVar[dict[str, str]] = {}  # The game's terms, each with its meaning.
+    primer: tuple[str, ...] = ()  # How it is played, for the help screen.
+
+    def painter(self, scene: Scene) -> Painter:
+        return Painter(scene, self)
+
+    # The board
+
+    def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        shared = status.piles(scene, None, ()) + self.painter(scene).chips(scene.in_play(None))
+        for sides in zip(*(self.side(scene, seat, height) for seat in scene.far), strict=True):
+            yield [row for side in sides for row in side] + [Row(shared)]
+
+    def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        return self.side(scene, scene.near, height)
+
+    def side(self, scene: Scene, seat: int, height: int) -> Iterator[Rows]:
+        """One player and their cards in play."""
+        values = scene.view.players[seat].values
+        sheet = [status.player(scene, seat, numbers.labelled(numbers.singles(values)))]
+        for name, members in numbers.groups(values).items():
+            sheet.append(line((f" {name} ", DIM), numbers.amounts(members, "  ")))
+        sheet += status.piles(scene, seat, ())
+        painter, cards = self.painter(scene), scene.in_play(seat)
+        yield [Row(sheet), Row([painter.box(card, 0) for card in cards])]
+        yield [Row(sheet), Row(painter.chips(cards))]
+
+    def hand(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        """The hands that may be seen: one's own, or in a replay perhaps all."""
+        painter, hands = self.painter(scene), self.hands(scene)
+        if len(hands) == 1:
+            yield from painter.hand(next(iter(hands.values())), width, height)
+            return
+        yield [
+            Row(
+                [
+                    line((f"{scene.title(seat)}:", status.side_style(scene, seat))),
+                    *painter.chips(held),
+                ]
+            )
+            for seat, held in hands.items()
+        ]
+
+    def hands(self, scene: Scene) -> Mapping[int, Sequence[CardView]]:
+        zones = {seat: scene.zone("hand", seat) for seat in (*scene.far, scene.near)}
+        return {
+            seat: zone.cards
+            for seat, zone in zones.items()
+            if seat == scene.view.seat or (scene.you is None and zone.cards)
+        }
+
+    def labelled_row(self, label: str, tiles: list[Tile]) -> list[Tile]:
+        return [line((f" {label}", DIM)), *tiles] if tiles else []
+
+    # Cards
+
+    def cost(self, info: CardInfo) -> Text:
+        if "cost" in info.values:
+            return Text(str(info.values["cost"]), "bold blue")
+        return numbers.initials(numbers.group(info.values, "cost"))
+
+    def spare_value(self, info: CardInfo) -> Text:
+        return Text()
+
+    def prices(self, info: CardInfo) -> Iterator[Text]:
+        """In full, for reading."""
+        if "cost" in info.values:
+            yield Text(f"Costs {info.values['cost']}")
+        for name, members in numbers.groups(info.values).items():
+            yield Text.assemble(f"{numbers.spoken(name).capitalize()}: ", numbers.amounts(members))
+
+    def own_state(self, card: CardView) -> list[str]:
+        """What else a card's tile should say of it."""
+        values = numbers.singles(card.values)
+        words = [f"{numbers.spoken(n)} {v}" for n, v in values.items() if n not in self.stats]
+        return words + ([] if card.place is None else [f"at {card.place}"])
+
+    def is_spent(self, card: CardView) -> bool:
+        return False
+
+    # Places
+
+    def place_of(self, option: Option) -> Key | None:
+        """The place on the board that an option picks."""
+        return None
+
+    def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
+        return f"Place {place}", []
+
+    # Teaching
+
+    def pass_label(self, question: Question) -> str:
+        return "Let it resolve" if question.view.stack else "Pass"
+
+    def tip(self, question: Question) -> str:
+        """One line on what to do now."""
+        if question.prompt.kind != "priority":
+            return "Pick an answer with ← → and Enter, its number, or a click."
+        if question.view.stack:
+            return "You may answer with a card marked •. Your answer would resolve first."
+        return "Cards marked • can be used: reach one with Tab or the mouse, and press Enter."

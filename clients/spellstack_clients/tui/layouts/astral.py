@@ -1,0 +1,160 @@
+"""Astral Masters: six lanes, face to face."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.text import Text
+
+from spellstack_clients.sdk import CardInfo, CardView, Option, Question
+from spellstack_clients.tui.drawing import numbers, status
+from spellstack_clients.tui.drawing.tiles import (
+    DIM,
+    Row,
+    Rows,
+    Tile,
+    box,
+    chip,
+    fitted,
+    line,
+    padded,
+    spread,
+    wrapped,
+)
+from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.scene import Key, Mark, Scene
+
+SLOTS = range(1, 7)
+NARROWEST_BOX = 12
+
+
+class Astral(Layout):
+    name = "astral"
+    title = "Astral Masters"
+    stats = ("attack", "life")
+    spare_verb, spare_key = "sacrifice", "s"
+    spare_limit = "The limit is one in a turn."
+    own_stops, other_stops = ("main",), ()
+    words: ClassVar[dict[str, str]] = {
+        "power": "Your mana is set to your power as each of your turns begins.",
+        "graveyard": "Where sacrificed, spent and dead cards go.",
+    }
+    primer = (
+        "Bring your opponent's life to 0.",
+        (
+            "Cards cost mana, and each turn your mana is set to your power. Once in a turn you may "
+            "sacrifice a card from hand, which raises both by 1."
+        ),
+        "A creature's numbers are attack/life. It stands in one of six lanes.",
+        (
+            "When you end your turn, each of your creatures attacks the one that it faces, or your "
+            "opponent if it faces none. Damage stays, and nobody strikes back."
+        ),
+        "Nobody can act in the other's turn.",
+    )
+
+    def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        """Both sides, with nothing between them. A lane is a row if a column would be narrow."""
+        near, (far,) = scene.near, scene.far
+        sheets = {seat: self._sheet(scene, seat) for seat in (far, near)}
+        lane = width // len(SLOTS)
+        if lane >= NARROWEST_BOX:
+            tall = min((height - 3) // 2 - (sum(t.width for t in sheets[far].tiles) > width), 10)
+            ranks = [
+                Row([self._box(scene, seat, slot, lane, max(tall, 4)) for slot in SLOTS], 0)
+                for seat in (far, near)
+            ]
+            numerals = Row([line((f"↕ {slot}".center(lane), DIM)) for slot in SLOTS], 0)
+            yield [sheets[far], ranks[0], numerals, ranks[1], sheets[near]]
+        half = (width - 5) // 2
+        heads = [
+            Text(f" {scene.whose(seat)} creatures", status.side_style(scene, seat))
+            for seat in (near, far)
+        ]
+        rows = [
+            Row(
+                [
+                    self._chip(scene, near, slot, half),
+                    line((f" ‹{slot}› ", DIM)),  # noqa: RUF001
+                    self._chip(scene, far, slot, half),
+                ],
+                0,
+            )
+            for slot in SLOTS
+        ]
+        head = Row([line(fitted(heads[0], half + 5), fitted(heads[1], half))])
+        yield [sheets[far], head, *rows, sheets[near]]
+
+    def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        yield []
+
+    def _sheet(self, scene: Scene, seat: int) -> Row:
+        values = scene.view.players[seat].values
+        pools = numbers.labelled({name: values[name] for name in ("power", "mana")})
+        vitals = Text.assemble((f"♥ {values['life']}", "bold red"), "  ", pools)
+        piles = status.piles(scene, seat, ("hand", "deck", "graveyard"))
+        return Row([status.player(scene, seat, vitals), *piles], 0)
+
+    def _box(self, scene: Scene, seat: int, slot: int, width: int, height: int) -> Tile:
+        card, key = _standing(scene, seat, slot)
+        if not card:
+            return box(padded([], height - 2), width, scene.mark(key), key, Text(), Text())
+        painter, inner = self.painter(scene), width - 2
+        name = wrapped(Text(card.name, scene.mark(key).style or "bold"), inner, min(height - 2, 2))
+        text = wrapped(Text(scene.info(card).text, DIM), inner, height - 2 - len(name))
+        body = padded(name + (text if height - len(name) > 3 else []), height - 2)
+        # The numbers stand on the edge that faces the enemy.
+        edges = [painter.stats(card), Text(", ".join(painter.state(card)), "italic")]
+        top, bottom = edges if seat == scene.near else reversed(edges)
+        return box(body, width, scene.mark(key), key, top, bottom)
+
+    def _chip(self, scene: Scene, seat: int, slot: int, width: int) -> Tile:
+        card, key = _standing(scene, seat, slot)
+        mark = scene.mark(key)
+        if not card:
+            empty = Text("·", DIM) if mark is Mark.NONE else Text("summon here", mark.style)
+            return chip(mark, fitted(empty, width - 1), key=key)
+        painter = self.painter(scene)
+        name = Text.assemble((card.name, mark.style), "*" if painter.state(card) else "")
+        return chip(mark, spread(name, painter.stats(card), width - 1), key=key)
+
+    def prices(self, info: CardInfo) -> Iterator[Text]:
+        if "costs X" not in info.text:
+            yield Text(f"Costs {info.values.get('cost', 0)} mana")
+
+    def cost(self, info: CardInfo) -> Text:
+        return Text("X", "bold blue") if "costs X" in info.text else super().cost(info)
+
+    def own_state(self, card: CardView) -> list[str]:
+        return []
+
+    def place_of(self, option: Option) -> Key | None:
+        return Key("place", int(option.value)) if option.verb == "place" and option.value else None
+
+    def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
+        facing, _ = _standing(scene, scene.far[0], place)
+        return f"Slot {place}", [
+            Text(f"It is empty, and faces {facing.name if facing else 'nothing'}.")
+        ]
+
+    def pass_label(self, question: Question) -> str:
+        return "Attack, and end the turn"
+
+    def tip(self, question: Question) -> str:
+        verbs = {option.verb for option in question.options}
+        if question.prompt.kind == "place":
+            return "It will attack what it faces, or your opponent if it faces nothing."
+        if question.prompt.kind != "priority":
+            return super().tip(question)
+        if "sacrifice" in verbs:
+            return (
+                "Once a turn, sacrifice a card for 1 more power and mana: choose one, and press s."
+            )
+        return "Enter plays a • card. Your creatures attack by themselves when you end the turn."
+
+
+def _standing(scene: Scene, seat: int, slot: int) -> tuple[CardView | None, Key | None]:
+    """The creature in a slot. Only the near side's empty slots can be picked."""
+    for card in scene.in_play(seat):
+        if card.place == slot:
+            return card, Key("card", card.id)
+    return None, Key("place", slot) if seat == scene.near else None

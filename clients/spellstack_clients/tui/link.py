@@ -1,0 +1,100 @@
+"""Brings a server's news to a screen, from a thread of its own."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from textual.message import Message
+
+from spellstack_clients.sdk import (
+    ClientError,
+    Event,
+    GameInfo,
+    Question,
+    Server,
+    View,
+)
+from spellstack_clients.sdk.live import LiveClient
+from spellstack_clients.tui.harmless import harmless
+
+
+@dataclass
+class Joined(Message):
+    """For the first time, or again after a lost connection."""
+
+    game: GameInfo
+    code: str
+
+
+@dataclass
+class Moment(Message):
+    view: View
+    events: tuple[Event, ...]
+    names: tuple[str, ...]
+    question: Question | None  # As it came, to be answered. All else is fit to show.
+
+
+@dataclass
+class Explained(Message):
+    card: int
+    why: str
+
+
+@dataclass
+class Refused(Message):
+    why: str
+
+
+@dataclass
+class Waiting(Message):
+    """The connection is lost, and being made again."""
+
+    seconds: float
+
+
+@dataclass
+class Failed(Message):
+    error: ClientError
+
+
+class Link:
+    """`enter` takes a seat or watches, and gives the handle. `on_seat` gets the token and code."""
+
+    def __init__(
+        self,
+        server: Server,
+        name: str,
+        enter: Callable[[LiveClient], int],
+        on_seat: Callable[[str, str], None] = lambda token, code: None,
+    ) -> None:
+        self._post: Callable[[Message], object] = lambda message: None
+        self._on_seat = on_seat
+        waiting = replace(server, on_wait=lambda _, seconds: self._tell(Waiting(seconds)))
+        self.client = LiveClient(waiting, name)
+        self.client.on_joined = self._note_joined
+        self.client.on_explanation = lambda card, why: self._tell(Explained(card, harmless(why)))
+        self.client.on_refusal = lambda why: self._tell(Refused(harmless(why)))
+        self.handle = enter(self.client)
+
+    def start(self, post: Callable[[Message], object]) -> None:
+        self._post = post
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def close(self) -> None:
+        self._post = lambda message: None
+        self.client.close()
+
+    def _tell(self, message: Message) -> None:
+        self._post(message)
+
+    def _note_joined(self, handle: int, game: GameInfo) -> None:
+        self._on_seat(self.client.token(handle), self.client.code(handle))
+        self._tell(Joined(harmless(game), harmless(self.client.code(handle))))
+
+    def _listen(self) -> None:
+        try:
+            for news in self.client:
+                shown = harmless((news.view, news.events, self.client.names(self.handle)))
+                self._tell(Moment(*shown, news if isinstance(news, Question) else None))
+        except ClientError as error:
+            self._tell(Failed(error))

@@ -1,0 +1,114 @@
+"""Ties a question's options to the things on the screen. Options are known by their indexes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from spellstack_clients.sdk import Option, Question
+from spellstack_clients.tui.drawing.tiles import HOTKEY, Row, Rows, Tile, action, wrapped
+from spellstack_clients.tui.layouts import Layout
+from spellstack_clients.tui.scene import Key, Mark, Scene
+
+IN_SIGHT = ("hand", "play", "stack")
+PASS = Key("action", name="pass")
+DIGITS = "123456789"
+
+
+class Menu:
+    """`question` must be fit to show."""
+
+    def __init__(self, question: Question, layout: Layout) -> None:
+        self.question = question
+        self.picked: Key | None = None  # The card whose own options are listed.
+        self.hint: int | None = None
+        self._layout = layout
+        self._options = question.options
+        self.is_priority = question.prompt.kind == "priority"
+        self._by_key: dict[Key, list[int]] = defaultdict(list)
+        for index in range(len(self._options)):
+            for key in self._with_twins(self.key_of(index)):
+                self._by_key[key].append(index)
+
+    def key_of(self, index: int) -> Key | None:
+        """The thing that a person would point at to take that option."""
+        option = self._options[index]
+        if place := self._layout.place_of(option):
+            return place
+        if option.targets and not self.is_priority:
+            return Key.of(option.targets[0])
+        return None if option.source == self.question.prompt.source else Key.of(option.source)
+
+    def _with_twins(self, key: Key | None) -> list[Key]:
+        """Cards of a kind in a hand or a pile are offered as one."""
+        for zone in self.question.view.zones:
+            for card in zone.cards if zone.name != "play" else ():
+                if Key("card", card.id) == key and card.place is None:
+                    twins = (c for c in zone.cards if (c.card, c.tags) == (card.card, card.tags))
+                    return [Key("card", twin.id) for twin in twins]
+        return [key] if key else []
+
+    def options_of(self, key: Key | None) -> list[int]:
+        """With the giving up of a card last."""
+        return sorted(self._by_key.get(key, []) if key else [], key=self.is_spare)
+
+    def is_spare(self, index: int) -> bool:
+        return self.is_priority and self._options[index].verb == self._layout.spare_verb
+
+    def backfires(self, index: int) -> bool:
+        """Whether it harms the person's own side, or helps another."""
+        option = self._options[index]
+        is_own = any(target.seat == self.question.seat for target in option.targets)
+        return bool(option.targets) and option.intent == ("harm" if is_own else "help")
+
+    def marks(self) -> dict[Key, Mark]:
+        marks: dict[Key, Mark] = {}
+        if busy := self.picked or Key.of(self.question.prompt.source):
+            marks[busy] = Mark.BUSY
+        for key, indexes in self._by_key.items() if not self.picked else ():
+            lit = Mark.SPARE if all(map(self.is_spare, indexes)) else Mark.READY
+            marks[key] = lit if self.is_priority else Mark.TARGET
+        for zone in self.question.view.zones:
+            lit_cards = (marks.get(Key("card", card.id)) for card in zone.cards)
+            if zone.name not in IN_SIGHT and (mark := next(filter(None, lit_cards), None)):
+                marks[Key("zone", zone.seat, zone.name)] = mark
+        if self.hint is not None and (hinted := self.key_of(self.hint)):
+            marks[hinted] = Mark.HINT
+        return marks
+
+    def listed(self) -> dict[int, str]:
+        """The options that get a button, each with its key, or with none."""
+        if self.picked:
+            indexes = self.options_of(self.picked)
+        else:
+            indexes = [i for i, option in enumerate(self._options) if self._needs_button(option)]
+        values = [self._options[index].value or "" for index in indexes]
+        are_digits = all(len(value) == 1 and value.isdecimal() for value in values)
+        if are_digits and len(set(values)) == len(values) and not self.is_priority:
+            return dict(zip(indexes, values, strict=True))  # So that 3 is slot 3, or X = 3.
+        return {index: DIGITS[n : n + 1] for n, index in enumerate(indexes)}
+
+    def _needs_button(self, option: Option) -> bool:
+        if not self.is_priority:
+            return True
+        return option.verb != "pass" and not (option.source and option.source.zone in IN_SIGHT)
+
+    def arrange(self, scene: Scene, width: int, _height: int) -> Iterator[Rows]:
+        tiles = [self._button(scene, i, hotkey, width) for i, hotkey in self.listed().items()]
+        if self.picked or self.question.prompt.can_cancel:
+            tiles.append(action("esc", "Back" if self.picked else "Take it back", "back"))
+        elif self.is_priority:
+            is_hinted = self.hint is not None and self._options[self.hint].verb == "pass"
+            label = f"{Mark.HINT.sign} " * is_hinted + self._layout.pass_label(self.question)
+            tiles.insert(0, action("space", label, PASS.name))
+            if self._layout.other_stops != ():
+                tiles.append(action("u", "Pass until something happens", "pass_until('NEWS')"))
+                tiles.append(action("e", "End the turn", "pass_until('TURN_ENDS')"))
+        yield [Row(tiles, 3)]
+
+    def _button(self, scene: Scene, index: int, hotkey: str, width: int) -> Tile:
+        text = self._options[index].text
+        label = scene.say(text) if text[1:2].isdigit() else scene.say(text[:1].upper() + text[1:])
+        star = (f"{Mark.HINT.sign} ", Mark.HINT.style) if index == self.hint else ""
+        whole = Text.assemble((hotkey or "·", HOTKEY), " ", star, label)
+        return Tile(wrapped(whole, width - 1), Key("option", index))

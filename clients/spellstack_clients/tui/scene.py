@@ -1,0 +1,150 @@
+"""One moment of a game as the screen shows it, and the keys by which things on it are known."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Thing, View, ZoneView
+
+NAME_CELLS = 14
+SEAT = re.compile(r"\bp([1-9])\b('s)?")
+VERB = re.compile(r"(^ | and )(is|has|[a-z]+s)\b")
+IRREGULAR = {"is": "are", "has": "have"}
+
+
+class Key(NamedTuple):
+    """A card's id, a player's or a zone's seat, a place's number, or a row's index."""
+
+    kind: Literal["card", "player", "zone", "place", "option", "action", "row"]
+    number: int | None = None
+    name: str = ""
+
+    @classmethod
+    def of(cls, thing: Thing | None) -> "Key | None":
+        if thing and thing.kind == "player":
+            return cls("player", thing.seat)
+        return cls("card", thing.id) if thing and thing.id is not None else None
+
+
+class Mark(Enum):
+    """Each has a sign as well as a colour."""
+
+    READY = ("•", "bold green")  # It can be played or used.
+    SPARE = ("◦", "yellow")  # It can only be given up for resources.
+    TARGET = ("▸", "bold cyan")  # It is an answer to the open question.
+    BUSY = ("»", "bold magenta")  # The open question is about it.
+    HINT = ("★", "bold yellow")
+    AIMED = ("!", "bold red")  # Something on the stack is aimed at it.
+    NONE = (" ", "")
+
+    def __init__(self, sign: str, style: str) -> None:
+        self.sign, self.style = sign, style
+
+
+@dataclass(frozen=True)
+class Scene:
+    game: GameInfo
+    view: View
+    names: Sequence[str] = ()
+    you: int | None = None  # The seat of the person at the keyboard.
+    marks: Mapping[Key, Mark] = field(default_factory=dict)
+
+    @property
+    def near(self) -> int:
+        """The seat at the bottom of the screen."""
+        return self.view.seat or 0
+
+    @property
+    def far(self) -> list[int]:
+        """The other seats, in the order of their turns."""
+        count = len(self.view.players)
+        return [(self.near + step) % count for step in range(1, count)]
+
+    def mark(self, key: Key | None) -> Mark:
+        if key and key in self.marks:
+            return self.marks[key]
+        return Mark.AIMED if key in self._aimed_at else Mark.NONE
+
+    def card(self, key: Key | None) -> CardView | None:
+        return self._cards.get(key.number) if key and key.kind == "card" else None
+
+    def info(self, card: CardView) -> CardInfo:
+        return self.game.cards.get(card.card) or CardInfo(card.card, card.name, "card")
+
+    def zone(self, name: str, seat: int | None = None) -> ZoneView:
+        """Empty, if the game has no such zone."""
+        zones = (zone for zone in self.view.zones if (zone.name, zone.seat) == (name, seat))
+        return next(zones, ZoneView(name, seat, 0))
+
+    def in_play(self, seat: int | None) -> list[CardView]:
+        return [card for card in self.zone("play").cards if card.controller == seat]
+
+    def who(self, seat: int | None) -> str:
+        if seat is None:
+            return "nobody"
+        return "you" if seat == self.you else self._labels.get(seat, f"p{seat + 1}")
+
+    def whose(self, seat: int | None) -> str:
+        return "your" if seat is not None and seat == self.you else f"{self.who(seat)}'s"
+
+    def title(self, seat: int | None) -> str:
+        return "You" if seat is not None and seat == self.you else self.who(seat)
+
+    def name_of(self, thing: Thing) -> str:
+        if thing.kind == "player":
+            return self.who(thing.seat)
+        return thing.name if thing.seat is None else f"{self.whose(thing.seat)} {thing.name}"
+
+    def say(self, text: str) -> str:
+        """A server's sentence with the players' names in it: "p1 draws" becomes "You draw"."""
+        own = "" if self.you is None else f"p{self.you + 1}"
+        if own:
+            text = re.sub(rf"(?:^|(?<=\()){own}( [^()]*)", lambda s: own + _yours(s[1], own), text)
+        said = SEAT.sub(lambda found: self._seat_word(int(found[1]) - 1, bool(found[2])), text)
+        return f"Y{said[1:]}" if own and text.startswith(own) and said[:1] == "y" else said
+
+    def _seat_word(self, seat: int, owns: bool) -> str:
+        return self.whose(seat) if owns else self.who(seat)
+
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        names = {seat: _short(name) for seat, name in enumerate(self.names) if name.strip()}
+        uses = Counter(name.lower() for seat, name in names.items() if seat != self.you)
+        uses["you"] += 1
+        return {
+            s: name if uses[name.lower()] == 1 else f"{name} {s + 1}" for s, name in names.items()
+        }
+
+    @cached_property
+    def _cards(self) -> dict[int | None, CardView]:
+        return {card.id: card for card in self._all_cards()}
+
+    def _all_cards(self) -> Iterator[CardView]:
+        yield from self.view.stack
+        for zone in self.view.zones:
+            yield from zone.cards
+
+    @cached_property
+    def _aimed_at(self) -> set[Key | None]:
+        return {Key.of(target) for item in self.view.stack for target in item.targets} - {None}
+
+
+def _yours(predicate: str, own: str) -> str:
+    predicate = re.sub(rf"\b{own}\b(?!'s)", "yourself", predicate)
+    return VERB.sub(lambda found: found[1] + _plain_verb(found[2]), predicate)
+
+
+def _plain_verb(verb: str) -> str:
+    if verb.endswith("ies") and len(verb) > len("dies"):
+        return f"{verb[:-3]}y"
+    return IRREGULAR.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<=[xo])es$|(?<!s)s$", "", verb)
+
+
+def _short(name: str) -> str:
+    return name if cell_len(name) <= NAME_CELLS else f"{set_cell_size(name, NAME_CELLS - 1)}…"

@@ -1,0 +1,1 @@
+"""What a person sees, and what their keys and clicks do."""

@@ -1,0 +1,221 @@
+"""The table while a question is open: picking a card, then its targets."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from msgspec import structs
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+
+from spellstack_clients.sdk import CANCEL, Option, Question
+from spellstack_clients.tui.drawing.tiles import DIM, action
+from spellstack_clients.tui.harmless import harmless
+from spellstack_clients.tui.link import Explained, Link
+from spellstack_clients.tui.menu import PASS, Menu
+from spellstack_clients.tui.scene import Key, Mark
+from spellstack_clients.tui.screens.table import TableScreen
+
+NOT_NOW = "It is not your move just now."
+
+
+class ChoosingScreen(TableScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "next_lit(1)"),
+        Binding("shift+tab", "next_lit(-1)"),
+        Binding("escape,backspace", "back"),
+    ]
+    OWN_KEYS: ClassVar = (
+        action("tab", "Next", "next_lit(1)"),
+        action("enter", "Pick", "pick"),
+        action("h", "Hint", "hint"),
+    )
+
+    def __init__(self, link: Link, pace: float) -> None:
+        super().__init__(pace)
+        self.link = link
+        self.question: Question | None = None  # As it came. The menu has it fit to show.
+        self.menu: Menu | None = None
+        self._last_card: Key | None = None  # The cursor goes back there, if it is still lit.
+
+    def ask(self, question: Question) -> None:
+        prompt, options = harmless((question.prompt, question.options))
+        self.question = question
+        self.menu = Menu(
+            structs.replace(question, prompt=prompt, options=options), self.game_layout
+        )
+        self.show_menu()
+
+    def answer(self, choice: Option) -> None:
+        if question := self.question:
+            self.link.client.answer(question, choice)
+            self.close_menu()
+
+    def close_menu(self) -> None:
+        self.question = self.menu = None
+        self.shelf("choices").remove_class("asking")
+        if self.cursor and self.cursor.kind in ("option", "action"):
+            self.point_at(None)
+
+    def show_menu(self, cursor: Key | None = None) -> None:
+        menu, scene = self.menu, self.scene
+        assert menu
+        assert scene
+        scene = replace(scene, marks=menu.marks())
+        self.draw(scene, self._story)
+        card = scene.card(menu.picked)
+        title = f"{card.name}: do what?" if card else scene.say(menu.question.prompt.text)
+        choices = self.shelf("choices")
+        choices.rewind()
+        choices.add_class("asking")
+        choices.show(partial(menu.arrange, scene), Text(title, "bold"))
+        self.point_at(cursor or self._first_stop(menu))
+        self.read(self.subject_of(self.cursor))
+        self._show_tip()
+
+    def _first_stop(self, menu: Menu) -> Key:
+        """Where the cursor starts: on something that it does no harm to pick."""
+        if menu.picked or not menu.is_priority:
+            return Key("option", min(menu.listed(), key=menu.backfires))
+        lit = self._lit()
+        if menu.question.view.stack or menu.question.view.active != menu.question.seat or not lit:
+            return PASS
+        ready = [key for key in lit if menu.marks()[key] is Mark.READY]
+        return self._last_card if self._last_card in lit else (ready or lit)[0]
+
+    def _lit(self) -> list[Key]:
+        """The tiles that stand for options, from the hand upwards."""
+        menu = self.menu
+        panels = reversed(self.panels())
+        return [key for panel in panels for key in panel if menu and menu.options_of(key)]
+
+    def _show_tip(self) -> None:
+        if self.menu:
+            self.tell("" if self.menu.picked else self.game_layout.tip(self.menu.question), DIM)
+
+    # Pointing
+
+    def subject_of(self, key: Key | None) -> Key | None:
+        if self.menu and key and key.kind == "option" and key.number is not None:
+            source = (
+                self.menu.question.options[key.number].source or self.menu.question.prompt.source
+            )
+            return self.menu.key_of(key.number) or Key.of(source)
+        return key
+
+    def linked_to(self, key: Key | None) -> Collection[Key]:
+        if self.menu and key and key.kind == "option" and key.number is not None:
+            return [linked] if (linked := self.menu.key_of(key.number)) else []
+        return []
+
+    def visit(self, key: Key | None) -> None:
+        super().visit(key)
+        if key and key.kind == "card":
+            self._last_card = key
+        if not self._ask_why_not(key):
+            self._show_tip()
+
+    def _ask_why_not(self, key: Key | None) -> bool:
+        menu, card = self.menu, self.scene and self.scene.card(key)
+        if not (self.question and menu and card and menu.is_priority):
+            return False
+        is_usable = not all(map(menu.is_spare, menu.options_of(key)))
+        if is_usable or card.controller != self.question.seat or card in self.question.view.stack:
+            return False
+        self.link.client.ask_why_not(self.question, card)
+        return True
+
+    def on_explained(self, explained: Explained) -> None:
+        key, scene = Key("card", explained.card), self.scene
+        card = scene and scene.card(key)
+        if (
+            scene
+            and card
+            and self.menu
+            and explained.why
+            and key in (self.cursor, self.menu.picked)
+        ):
+            self.tell(f"{card.name}: {scene.say(explained.why)}.", "yellow")
+
+    # Picking
+
+    async def pick(self, key: Key) -> None:
+        menu = self.menu
+        indexes = menu.options_of(key) if menu else []
+        if menu and key.kind == "option" and key.number is not None:
+            self._take(key.number)
+        elif menu and len(indexes) == 1 and not menu.is_spare(indexes[0]):
+            self._take(indexes[0])
+        elif menu and indexes:
+            menu.picked = key
+            self.show_menu()
+            self._ask_why_not(key)
+        elif menu and not menu.is_priority and key.kind in ("card", "player", "place"):
+            self.tell("That is not one of the answers.", "yellow")
+        elif not self._ask_why_not(key):
+            await super().pick(key)
+
+    def _take(self, index: int) -> None:
+        if self.question and index < len(self.question.options):
+            self.answer(self.question.options[index])
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == self.game_layout.spare_key:
+            self._give_up_card()
+        elif self.menu:
+            for index, hotkey in self.menu.listed().items():
+                if hotkey == event.key:
+                    self._take(index)
+
+    def _give_up_card(self) -> None:
+        menu, verb = self.menu, self.game_layout.spare_verb
+        if not menu:
+            self.tell(NOT_NOW)
+        elif spare := [*filter(menu.is_spare, menu.options_of(menu.picked or self.cursor))]:
+            self._take(spare[0])
+        elif any(map(menu.is_spare, range(len(menu.question.options)))):
+            self.tell(f"First put the cursor on a marked card that you can {verb}.", "yellow")
+        else:
+            self.tell(f"You cannot {verb} a card now. {self.game_layout.spare_limit}", "yellow")
+
+    def action_next_lit(self, step: int) -> None:
+        stops = [*self._lit(), *self.shelf("choices").keys()]
+        if self.menu and (self.menu.picked or not self.menu.is_priority):
+            stops = [*self.shelf("choices").keys()]
+        if stops:
+            index = stops.index(self.cursor) + step if self.cursor in stops else 0
+            self.visit(stops[index % len(stops)])
+
+    def action_back(self) -> None:
+        if self.menu and (picked := self.menu.picked):
+            self.menu.picked = None
+            self.show_menu(picked)
+        elif self.question and self.question.prompt.can_cancel:
+            self.answer(CANCEL)
+        elif self.question and self.question.prompt.kind != "priority":
+            self.tell("This question must be answered.", "yellow")
+
+    def show_hint(self, index: int) -> None:
+        """Puts the cursor on it, so that Enter takes it."""
+        if menu := self.menu:
+            menu.hint, menu.picked = index, None
+            option = menu.question.options[index]
+            if option.verb != "pass" and index not in menu.listed():
+                menu.picked = menu.key_of(index)
+            self.show_menu(PASS if option.verb == "pass" else Key("option", index))
+            assert self.scene
+            self.tell(f"Hint: {self.scene.say(option.text)}. Press Enter to do that.", "yellow")
+
+    def key_help(self) -> Mapping[str, str]:
+        layout = self.game_layout
+        spare = {layout.spare_key: f"{layout.spare_verb} the card under the cursor"}
+        return {
+            "arrows, mouse": "move the cursor. A card that cannot be played says why",
+            "tab": "go to the next thing that you can use",
+            "enter, click": "pick a card, a target or a button",
+            "1 to 9": "take that numbered answer",
+            **(spare if layout.spare_key else {}),
+            "esc": "take back a play that is not complete",
+        }

@@ -1,0 +1,93 @@
+"""Browses junkyards and every other pile."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+
+from spellstack_clients.tui.drawing import reading
+from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, action, line, paragraph
+from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.scene import Key, Scene
+from spellstack_clients.tui.screens.dialogs import CLOSE, Dialog
+from spellstack_clients.tui.widgets.shelf import Shelf
+
+DISCARDS = ("junkyard", "graveyard")
+
+
+class Piles(Dialog[Key]):
+    """Its result is a lit card, if one is picked."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,shift+tab", "turn(-1)"),
+        Binding("right,tab", "turn(1)"),
+        Binding("j,q", "close"),
+    ]
+
+    def __init__(self, scene: Scene, layout: Layout, first: Key | None = None) -> None:
+        super().__init__("Piles")
+        self._scene, self._game_layout = scene, layout
+        zones = sorted(
+            scene.view.zones, key=lambda z: (z.name not in DISCARDS, z.seat != scene.near)
+        )
+        self._piles = [
+            key
+            for zone in zones
+            if (key := Key("zone", zone.seat, zone.name)) == first
+            or zone.name in DISCARDS
+            or (zone.cards and zone.name != "play")
+        ] or [Key("zone", None, "play")]
+        self._open = first or self._piles[0]
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield Shelf("tabs", takes_cursor=False)
+            with Horizontal(id="pile"):
+                yield Shelf("cards")
+                yield Shelf("reader", takes_cursor=False)
+            yield Shelf("buttons", takes_cursor=False)
+
+    def on_mount(self) -> None:
+        keys = [action("← →", "Other piles", "turn(1)"), action("↑ ↓", "Read", "move(0, 1)"), CLOSE]
+        self.shelf("buttons").show(lambda *_: [[Row(keys, 3)]])
+        self._show(self._open)
+
+    def _show(self, pile: Key) -> None:
+        self._open = pile
+        tabs = [
+            line((reading.pile_title(self._scene, key), "reverse" if key == pile else DIM), key=key)
+            for key in self._piles
+        ]
+        self.shelf("tabs").show(lambda *_: [[Row(tabs, 2)]])
+        zone = self._scene.zone(pile.name, pile.number)
+        # A deck is listed from its top, and any other pile from its latest card.
+        is_arranged = any(card.place is not None for card in zone.cards)
+        cards = zone.cards if is_arranged else zone.cards[::-1]
+        rows = [Row([chip]) for chip in self._game_layout.painter(self._scene).chips(cards)]
+        if (unseen := zone.size - len(cards)) or not cards:
+            rows.append(Row([line((f" {unseen} unseen" if unseen else " Empty", DIM))]))
+        self.shelf("cards").rewind()
+        self.shelf("cards").show(lambda *_: [rows])
+        self.visit(Key("card", cards[0].id) if cards else None)
+
+    def visit(self, key: Key | None) -> None:
+        super().visit(key)
+        page = reading.page_about(key, self._scene, self._game_layout)
+
+        def arrange(width: int, _height: int) -> Iterator[Rows]:
+            yield [paragraph(text, width) for text in (page.paragraphs if page else [])]
+
+        self.shelf("reader").show(arrange, page.title if page else "")
+
+    async def pick(self, key: Key) -> None:
+        if key.kind == "zone":
+            self._show(key)
+        elif key in self._scene.marks:
+            self.close_with(key)
+        else:
+            await super().pick(key)
+
+    def action_turn(self, step: int) -> None:
+        self._show(self._piles[(self._piles.index(self._open) + step) % len(self._piles)])

@@ -1,0 +1,301 @@
+"""A person's game: follows the server at a human pace, and passes where they need not be asked."""
+
+import asyncio
+import math
+import random
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from time import monotonic
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from spellstack_clients.sdk import Choose, ClientError, Event, GameInfo, Question
+from spellstack_clients.tui import link as news
+from spellstack_clients.tui.drawing import log
+from spellstack_clients.tui.drawing.tiles import Row, action
+from spellstack_clients.tui.harmless import harmless
+from spellstack_clients.tui.link import Link
+from spellstack_clients.tui.passing import Passer, Until, pass_option
+from spellstack_clients.tui.scene import Key, Scene
+from spellstack_clients.tui.screens.choosing import NOT_NOW, ChoosingScreen
+from spellstack_clients.tui.screens.dialogs import Asking
+
+BLUFF_SECONDS = (0.3, 1.5)  # Or a quick pass would tell a person that we had no answer.
+RUN_ON_SECONDS = 0.6  # A space this soon after one that hurried was not meant as a pass.
+CLOCK_SHOWN = 120  # With this many seconds left.
+
+
+class Parting(Enum):
+    """How a person left the table."""
+
+    PAUSED = auto()  # The game is not over.
+    DONE = auto()
+    AGAIN = auto()
+    REVIEW = auto()
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """What the command knows of a game that the server does not say."""
+
+    hint: Choose
+    names: Mapping[int, str] = field(default_factory=dict)
+    invitation: str = ""  # Shown until every seat is taken.
+    parting_words: str = ""  # What leaving in mid-game means.
+    can_repeat: bool = False
+
+
+@dataclass
+class Hinted(Message):
+    question: Question
+    index: int | None
+    trouble: str = ""
+
+
+class PlayingScreen(ChoosingScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "pass"),
+        Binding("u", "pass_until('NEWS')"),
+        Binding("e", "pass_until('TURN_ENDS')"),
+        Binding("f", "stop_everywhere"),
+        Binding("h", "hint"),
+    ]
+
+    def __init__(self, link: Link, sitting: Sitting, pace: float) -> None:
+        super().__init__(link, pace)
+        self.passer = Passer()
+        self._sitting = sitting
+        self._game: GameInfo | None = None
+        self._events: list[Event] = []
+        self._inbox: asyncio.Queue[tuple[news.Moment, float]] = asyncio.Queue()
+        self._hurry = asyncio.Event()
+        self._hurried_at = self._held_until = -math.inf
+        self._deadline = math.inf
+        self._last_question: Question | None = None
+        self._hinting: Question | None = None
+        self._is_cut_off = self.is_over = False
+
+    def on_mount(self) -> None:
+        self._show_waiting("Joining…")
+        self.link.start(self.post_message)
+        self.run_worker(self._follow())
+        self.set_interval(1, self._show_clock)
+
+    # News
+
+    def on_joined(self, joined: news.Joined) -> None:
+        self._game = joined.game
+        if self._is_cut_off:
+            self.tell("Connected again.", "green")
+        self._is_cut_off = False
+
+    def on_moment(self, moment: news.Moment) -> None:
+        self.is_over = moment.view.outcome is not None
+        self._inbox.put_nowait((moment, monotonic()))
+
+    def on_waiting(self, waiting: news.Waiting) -> None:
+        self._is_cut_off = True
+        self.tell(
+            f"No connection to the server. Trying again ({waiting.seconds:.0f} s)…", "bold red"
+        )
+
+    def on_refused(self, refused: news.Refused) -> None:
+        if self._last_question and not self.question:
+            self.ask(self._last_question)
+        self.tell(f"The server refused: {refused.why}.", "yellow")
+
+    def on_failed(self, failed: news.Failed) -> None:
+        self.app.exit(failed.error)
+
+    async def _follow(self) -> None:
+        while True:
+            moment, came_at = await self._inbox.get()
+            self.close_menu()
+            if log.is_worth_telling(moment.events):
+                await self._hold()
+            self._show(moment)
+            if moment.view.outcome:
+                await self._hold()
+                self._show_end()
+            elif moment.question and self._inbox.empty():
+                self._deadline = came_at + moment.question.seconds
+                await self._deal_with(moment.question)
+
+    async def _hold(self) -> None:
+        """Until the last moment has had its time, and no dialog hides the table."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._hurry.wait(), max(self._held_until - monotonic(), 0))
+        while self.app.screen is not self and self.pace.factor:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+    def _show(self, moment: news.Moment) -> None:
+        assert self._game
+        view, is_first = moment.view, self.scene is None
+        self._events += moment.events
+        self.passer.hear(moment.events, view.seat)
+        names = [self._sitting.names.get(seat, name) for seat, name in enumerate(moment.names)]
+        scene = Scene(self._game, view, harmless(tuple(names)), view.seat)
+        for event in moment.events:
+            if event.seat != view.seat and event.stack_change > 0:
+                self.subject = Key.of(event.subject)
+        self.draw(scene, self._events)
+        if (seconds := self.pace.seconds(moment.events, view.seat, view.active)) and not is_first:
+            self._held_until = monotonic() + seconds
+        if caption := log.caption(scene, moment.events):
+            self.tell(caption)
+        if all(names):
+            self._show_waiting()
+        else:
+            self._show_waiting("Waiting for the other seats to be taken…")
+            self.tell(self._sitting.invitation, "bold")
+
+    async def _deal_with(self, question: Question) -> None:
+        if not (option := self.passer.reply(question, self.game_layout)):
+            self._hurry.clear()
+            self._last_question = question
+            self.ask(question)
+            return
+        stack = question.view.stack
+        if (
+            question.game.options.get("always_ask")
+            and stack
+            and stack[0].controller != question.seat
+        ):
+            await asyncio.sleep(random.uniform(*BLUFF_SECONDS) * min(self.pace.factor, 1))
+        self.link.client.answer(question, option)
+
+    def _show_waiting(self, title: str = "") -> None:
+        keys = [action("space", "Hurry", "pass")] if self.scene and not title else []
+        if self.passer.until:
+            title = f"Passing {self.passer.until.value}…"
+            keys.append(action("esc", "Stop passing", "back"))
+        elif self.scene and not title:
+            view = self.scene.view
+            mover = view.active if view.priority is None else view.priority
+            title = "…" if mover == view.seat else f"{self.scene.who(mover)} is playing…"
+        self.shelf("choices").show(lambda *_: [[Row(keys, 3)]], title)
+
+    def _show_clock(self) -> None:
+        left = self._deadline - monotonic() if self.question else math.inf
+        clock = f"{max(left, 0):.0f} s left to answer" if left <= CLOCK_SHOWN else ""
+        choices = self.shelf("choices")
+        if clock or choices.border_subtitle:
+            choices.border_subtitle = Text(clock, "bold red")
+            choices.set_class(bool(clock), "urgent")
+
+    def close_menu(self) -> None:
+        if self.question:
+            super().close_menu()
+            self._show_waiting()
+
+    # Passing
+
+    def action_pass(self) -> None:
+        question = self.question
+        if not question or monotonic() - self._hurried_at < RUN_ON_SECONDS * self.pace.factor:
+            self._hurried_at = monotonic()
+            if not question and not self._inbox.empty():
+                self._hurry.set()
+        elif option := pass_option(question):
+            self.answer(option)
+        else:
+            self.tell("This question cannot be passed.", "yellow")
+
+    def action_pass_until(self, until: str) -> None:
+        if not self.question:
+            self.tell(NOT_NOW)
+        elif option := pass_option(self.question):
+            self.passer.until = Until[until]
+            self.answer(option)
+        else:
+            self.tell("This question cannot be passed.", "yellow")
+
+    def action_stop_everywhere(self) -> None:
+        self.passer.stops_everywhere = not self.passer.stops_everywhere
+        where = "whenever you could act" if self.passer.stops_everywhere else "only when it matters"
+        self.tell(f"You will be asked {where}.")
+
+    def action_back(self) -> None:
+        if self.passer.until and not self.question:
+            self.passer.until = None
+            self._show_waiting()
+        else:
+            super().action_back()
+
+    # Hints
+
+    def action_hint(self) -> None:
+        if not self.question:
+            self.tell(NOT_NOW)
+        elif self._hinting is not self.question:
+            self._hinting = self.question
+            self.tell("Thinking…")
+            threading.Thread(target=self._think, args=[self.question], daemon=True).start()
+
+    def _think(self, question: Question) -> None:
+        try:
+            self.post_message(
+                Hinted(question, question.options.index(self._sitting.hint(question)))
+            )
+        except (Exception, SystemExit) as error:  # It may be anybody's bot.
+            why = str(error) if isinstance(error, ClientError) else repr(error)
+            self.post_message(Hinted(question, None, harmless(why)))
+
+    def on_hinted(self, hinted: Hinted) -> None:
+        self._hinting = None
+        if hinted.question is not self.question:
+            return
+        if hinted.index is None:
+            self.tell(f"The bot has no hint: {hinted.trouble}", "yellow")
+        else:
+            self.show_hint(hinted.index)
+
+    # Leaving
+
+    def _show_end(self) -> None:
+        scene = self.scene
+        assert scene
+        self.shelf("choices").show(
+            lambda *_: [[Row([action("q", "Leave the table", "leave")])]], log.verdict(scene)
+        )
+        answers = {"n": "New game"} if self._sitting.can_repeat else {}
+        answers |= {"r": "Replay this game", "esc": "Look at the table", "q": "Quit"}
+        partings = {"n": Parting.AGAIN, "r": Parting.REVIEW, "q": Parting.DONE}
+        self.app.push_screen(
+            Asking("Game over", [log.verdict(scene)], answers),
+            lambda key: self.app.exit(partings[key]) if key else None,
+        )
+
+    def action_leave(self) -> None:
+        if self.scene and self.scene.view.outcome:
+            self._show_end()
+        elif self.is_over:
+            self._hurry.set()
+        else:
+            answers = {"q": "Quit, and keep the game", "c": "Concede", "esc": "Play on"}
+            self.app.push_screen(
+                Asking("Leave?", [self._sitting.parting_words], answers), self._leave
+            )
+
+    def _leave(self, key: str | None) -> None:
+        if key == "q":
+            self.app.exit(Parting.PAUSED)
+        elif key == "c":
+            self._hurry.set()
+            self.link.client.concede(self.link.handle)
+
+    def key_help(self) -> Mapping[str, str]:
+        return {
+            **super().key_help(),
+            "space": "pass once. While others play, hurry to your next move",
+            "u": "pass until an opponent adds to the stack, or it is your main phase",
+            "e": "pass to the end of the turn, unless an opponent adds to the stack",
+            "f": "be asked whenever you could act, as in your draw step or on your own spell",
+            "h": "ask a bot what it would do",
+        }

@@ -1,0 +1,67 @@
+"""A screen of shelves, with one cursor that the arrow keys and the mouse both move."""
+
+from collections.abc import Collection
+from typing import ClassVar, TypeVar
+
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from spellstack_clients.tui.scene import Key
+from spellstack_clients.tui.widgets.cursor import Panel, step
+from spellstack_clients.tui.widgets.shelf import Shelf
+
+T = TypeVar("T")
+
+
+class PointingScreen(Screen[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "move(-1, 0)"),
+        Binding("right", "move(1, 0)"),
+        Binding("up", "move(0, -1)"),
+        Binding("down", "move(0, 1)"),
+        Binding("enter", "pick"),
+    ]
+
+    cursor: Key | None = None
+
+    def shelf(self, name: str) -> Shelf:
+        return self.query_one(f"#{name}", Shelf)
+
+    def panels(self) -> list[Panel]:
+        return [shelf.keys() for shelf in self.query(Shelf) if shelf.takes_cursor]
+
+    def point_at(self, key: Key | None) -> None:
+        self.cursor = key
+        linked = self.linked_to(key)
+        for shelf in self.query(Shelf):
+            shelf.point_at(key if shelf.takes_cursor else None, linked)
+
+    def linked_to(self, key: Key | None) -> Collection[Key]:
+        """The other tiles that stand for the same thing."""
+        return ()
+
+    def visit(self, key: Key | None) -> None:
+        """The person has moved the cursor there."""
+        self.point_at(key)
+
+    async def pick(self, key: Key) -> None:
+        if key.kind == "action":
+            await self.run_action(key.name)
+
+    def inspect(self, key: Key) -> None:
+        """For the mouse's other button."""
+
+    def action_move(self, across: int, down: int) -> None:
+        self.visit(step(self.panels(), self.cursor, across, down))
+
+    async def action_pick(self) -> None:
+        if self.cursor:
+            await self.pick(self.cursor)
+
+    async def on_shelf_pointed(self, pointed: Shelf.Pointed) -> None:
+        if any(pointed.key in panel for panel in self.panels()):
+            self.visit(pointed.key)
+        if pointed.is_other_button:
+            self.inspect(pointed.key)
+        elif pointed.is_click:
+            await self.pick(pointed.key)
