@@ -1,6 +1,5 @@
 """The public face of a state: its refusals, its saved form and its generator."""
 
-import json
 import pickle
 from collections import Counter
 
@@ -8,18 +7,12 @@ import pytest
 
 import spellstack
 from spellstack.kernel.chance import Chance, seeded
+from support.staging import staged
 
 
 @pytest.fixture
 def state():
     return spellstack.load().new(seed=1)
-
-
-def staged(tmp_path, given, cards=()):
-    file = tmp_path / "position.json"
-    content = {"format": 1, "cards": list(cards), "scenarios": [{"name": "it", "given": given}]}
-    file.write_text(json.dumps(content))
-    return spellstack.load().from_scenario(file, "it")
 
 
 @pytest.mark.parametrize("option", [-1, 10**30, 1.0, True, None, "1", [1]])

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def step_through(replay: Replay, pace: float, seat: int | None) -> bool:
+def step_through(replay: Replay, pace: float, seat: int | None, you: int | None = None) -> bool:
     """On the full screen. False if today's rules can show no board for it."""
     from spellstack_clients.cli.replay_reel import ReplayReel
     from spellstack_clients.tui.reel import EVERYTHING
@@ -68,7 +68,7 @@ def step_through(replay: Replay, pace: float, seat: int | None) -> bool:
     except spellstack.SpellstackError as error:
         warn(f"This game can only be narrated, as it can no longer be set up: {error}")
         return False
-    screen.show(ReviewingScreen(reel, pace, EVERYTHING if seat is None else seat))
+    screen.show(ReviewingScreen(reel, pace, EVERYTHING if seat is None else seat, you))
     return True
 
 

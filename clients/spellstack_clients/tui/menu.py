@@ -55,7 +55,33 @@ class Menu:
     def is_spare(self, index: int) -> bool:
         return self.is_priority and self._options[index].verb == self._layout.spare_verb
 
-    def backfires(self, index: int) -> bool:
+    def acts_at_once(self, key: Key) -> bool:
+        """Whether picking a thing takes its first option. A card in hand lists them first, so
+        that no slip plays it, and only its own key or button gives it up."""
+        first, *others = self.options_of(key)
+        if self.is_spare(first):
+            return False
+        if key == self.picked:
+            return all(map(self.is_spare, others))
+        source = self._options[first].source
+        return not others and not (self.is_priority and source and source.zone == "hand")
+
+    def first_stop(self, last: Key | None) -> Key:
+        """Where the cursor starts: in one's own turn on a card, so that Enter does not pass."""
+        view = self.question.view
+        if self.picked or not self.is_priority:
+            return Key("option", min(self.listed(), key=self._backfires))
+        if view.stack or view.active != self.question.seat:
+            return PASS
+        marks = self.marks()
+        hand_first = sorted(view.zones, key=lambda zone: zone.name != "hand")
+        cards = [Key("card", c.id) for z in hand_first if z.name in IN_SIGHT for c in z.cards]
+        lit = sorted(filter(marks.get, cards), key=lambda key: marks[key] is not Mark.READY)
+        if last and last in lit:
+            return last
+        return next(iter([*lit, *(Key("option", index) for index in self.listed())]), PASS)
+
+    def _backfires(self, index: int) -> bool:
         """Whether it harms the person's own side, or helps another."""
         option = self._options[index]
         is_own = any(target.seat == self.question.seat for target in option.targets)

@@ -40,7 +40,7 @@ def play(args: argparse.Namespace) -> int:
             return 0
         status = match.conclude(replay, complaints, args)
         if parting is Parting.REVIEW and replay:
-            step_through(replay, args.pace, seat)
+            step_through(replay, args.pace, seat, you=seat)
         if parting is not Parting.AGAIN:
             return status
         args.resume = False

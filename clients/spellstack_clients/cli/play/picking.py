@@ -57,6 +57,7 @@ def _ask(
     offers: Mapping[str, Offer], first: str, what: str, resumes: Sequence[Unfinished] = ()
 ) -> Pick | Unfinished | None:
     names = sorted(offers, key=lambda name: name != first)
+    ask = f"Pick {what}, or resume a game." if resumes else f"Pick {what}."
     pages: list[Page[Pick | Unfinished]] = []
     for name in names:
         layout = layout_of(name)
@@ -64,7 +65,7 @@ def _ask(
         entries += [
             Entry(deck.name, deck.about, Pick(name, deck.id)) for deck in offers[name].decks
         ]
-        lead = f"Pick {what}. {' '.join(layout.primer[:1])} In a game, ? shows how to play."
+        lead = " ".join((ask, *layout.primer[:1], "In a game, ? shows how to play."))
         pages.append(Page(layout.title or name, lead, entries))
     picked: Pick | Unfinished | None = screen.show(PickingScreen(pages))
     return picked

@@ -9,6 +9,8 @@ from spellstack_clients.sdk import Event
 from spellstack_clients.tui.drawing.tiles import DIM, wrapped
 from spellstack_clients.tui.scene import Scene
 
+CARRIED_ON = str.maketrans("┌└•", "│  ")  # The margin of a sentence's later lines.
+
 
 def log_lines(scene: Scene, events: Sequence[Event], width: int) -> list[Text]:
     lines: list[Text] = []
@@ -20,7 +22,7 @@ def log_lines(scene: Scene, events: Sequence[Event], width: int) -> list[Text]:
         margin = margin[-(width // 3) :]
         first, *rest = wrapped(scene.say(event.text), width - len(margin) - 1)
         lines.append(Text.assemble((margin, DIM), first))
-        lines += [Text.assemble(" " * (len(margin) + 1), each) for each in rest]
+        lines += [Text.assemble((margin.translate(CARRIED_ON), DIM), " ", each) for each in rest]
     return lines
 
 
@@ -40,5 +42,5 @@ def verdict(scene: Scene) -> str:
 
 def caption(scene: Scene, events: Sequence[Event]) -> str:
     """The last things that happened, or nothing if they were only bookkeeping."""
-    told = [event for event in events if event.kind not in narration.NOISE]
+    told = [event for event, _ in narration.worth_telling(events[-20:])]
     return " ".join(scene.say(event.text) for event in told[-2:])

@@ -20,7 +20,7 @@ from spellstack_clients.tui.drawing.tiles import (
 from spellstack_clients.tui.scene import Key, Scene
 
 DEEPEST_DRAWN = 60
-EMPTY_STACK = "Empty. What is played waits here, and the last thing in resolves first."
+EMPTY_STACK = "Empty. The last item in resolves first."
 
 
 def side_style(scene: Scene, seat: int | None) -> str:
@@ -84,7 +84,6 @@ def stack(scene: Scene, width: int, _height: int) -> Iterator[Rows]:
     items = scene.view.stack
     if not items:
         yield [paragraph(Text(EMPTY_STACK, DIM), width)]
-        yield [Row([line(("Empty.", DIM))])]
         return
     for text_lines in (2, 1, 0):
         rows = [

@@ -19,6 +19,7 @@ _console = Console()  # Rich asks for one to wrap text. Nothing is printed on it
 class Tile(NamedTuple):
     lines: Sequence[Text]
     key: Key | None = None  # None for what is only a label.
+    head: int | None = None  # The lines that the cursor lights up, if not all.
 
     @property
     def width(self) -> int:
@@ -100,7 +101,7 @@ def box(
     if mark is not Mark.NONE:
         top = Text.assemble((mark.sign, mark.style), top)
     sides = [Text.assemble((down, style), fitted(text, width - 2), (down, style)) for text in body]
-    return Tile([edge(nw, top, ne), *sides, edge(sw, bottom, se)], key)
+    return Tile([edge(nw, top, ne), *sides, edge(sw, bottom, se)], key, head=2)
 
 
 def padded(lines: list[Text], height: int) -> list[Text]:

@@ -72,7 +72,7 @@ class Layout:
         return {
             seat: zone.cards
             for seat, zone in zones.items()
-            if seat == scene.view.seat or (scene.you is None and zone.cards)
+            if seat == scene.view.seat or (zone.cards and len(zone.cards) == zone.size)
         }
 
     def labelled_row(self, label: str, tiles: list[Tile]) -> list[Tile]:

@@ -25,6 +25,7 @@ from spellstack_clients.tui.scene import Key, Mark, Scene
 
 SLOTS = range(1, 7)
 NARROWEST_BOX = 12
+GUTTER = 5  # Between the sides, where lanes are rows.
 
 
 class Astral(Layout):
@@ -54,45 +55,43 @@ class Astral(Layout):
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         """Both sides, with nothing between them. A lane is a row if a column would be narrow."""
-        near, (far,) = scene.near, scene.far
-        sheets = {seat: self._sheet(scene, seat) for seat in (far, near)}
-        lane = width // len(SLOTS)
-        if lane >= NARROWEST_BOX:
-            tall = min((height - 3) // 2 - (sum(t.width for t in sheets[far].tiles) > width), 10)
-            ranks = [
-                Row([self._box(scene, seat, slot, lane, max(tall, 4)) for slot in SLOTS], 0)
-                for seat in (far, near)
+        if width // len(SLOTS) >= NARROWEST_BOX:
+            yield self._columns(scene, width // len(SLOTS), height)
+        yield self._rows(scene, (width - GUTTER) // 2)
+
+    def _columns(self, scene: Scene, lane: int, height: int) -> Rows:
+        tall = min(max((height - 3) // 2, 4), 11)
+        far, near = (
+            [
+                Row([tile for part in self._sheet(scene, seat) for tile in part]),
+                Row([self._box(scene, seat, slot, lane, tall) for slot in SLOTS], 0),
             ]
-            numerals = Row([line((f"↕ {slot}".center(lane), DIM)) for slot in SLOTS], 0)
-            yield [sheets[far], ranks[0], numerals, ranks[1], sheets[near]]
-        half = (width - 5) // 2
-        heads = [
-            Text(f" {scene.whose(seat)} creatures", status.side_style(scene, seat))
-            for seat in (near, far)
-        ]
-        rows = [
-            Row(
-                [
-                    self._chip(scene, near, slot, half),
-                    line((f" ‹{slot}› ", DIM)),  # noqa: RUF001
-                    self._chip(scene, far, slot, half),
-                ],
-                0,
-            )
-            for slot in SLOTS
-        ]
-        head = Row([line(fitted(heads[0], half + 5), fitted(heads[1], half))])
-        yield [sheets[far], head, *rows, sheets[near]]
+            for seat in (scene.far[0], scene.near)
+        )
+        numerals = Row([line((f"↕ {slot}".center(lane), DIM)) for slot in SLOTS], 0)
+        return [*far, numerals, *reversed(near)]
+
+    def _rows(self, scene: Scene, half: int) -> Rows:
+        near, far = scene.near, scene.far[0]
+        rows = []
+        for left, right in zip(self._sheet(scene, near), self._sheet(scene, far), strict=True):
+            room = half + GUTTER - sum(tile.width for tile in left)
+            rows.append(Row([*left, line(" " * room), *right], 0))
+        for slot in SLOTS:
+            left_chip, right_chip = (self._chip(scene, seat, slot, half) for seat in (near, far))
+            rows.append(Row([left_chip, line((f" ←{slot}→ ", DIM)), right_chip], 0))
+        return rows
 
     def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         yield []
 
-    def _sheet(self, scene: Scene, seat: int) -> Row:
+    def _sheet(self, scene: Scene, seat: int) -> list[list[Tile]]:
+        """In three parts, each of which fits half of a narrow board."""
         values = scene.view.players[seat].values
-        pools = numbers.labelled({name: values[name] for name in ("power", "mana")})
-        vitals = Text.assemble((f"♥ {values['life']}", "bold red"), "  ", pools)
-        piles = status.piles(scene, seat, ("hand", "deck", "graveyard"))
-        return Row([status.player(scene, seat, vitals), *piles], 0)
+        pools = numbers.labelled({name: values[name] for name in ("power", "mana")}, " ")
+        hand, *piles = status.piles(scene, seat, ("hand", "deck", "graveyard"))
+        life = Text(f"♥ {values['life']}", "bold red")
+        return [[status.player(scene, seat, life)], [line(" ", pools), hand], piles]
 
     def _box(self, scene: Scene, seat: int, slot: int, width: int, height: int) -> Tile:
         card, key = _standing(scene, seat, slot)
@@ -146,9 +145,7 @@ class Astral(Layout):
         if question.prompt.kind != "priority":
             return super().tip(question)
         if "sacrifice" in verbs:
-            return (
-                "Once a turn, sacrifice a card for 1 more power and mana: choose one, and press s."
-            )
+            return "For 1 more power and mana, sacrifice a card: choose one, and press s."
         return "Enter plays a • card. Your creatures attack by themselves when you end the turn."
 
 

@@ -15,7 +15,7 @@ from spellstack_clients.tui.drawing.tiles import DIM, action
 from spellstack_clients.tui.harmless import harmless
 from spellstack_clients.tui.link import Explained, Link
 from spellstack_clients.tui.menu import PASS, Menu
-from spellstack_clients.tui.scene import Key, Mark
+from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.table import TableScreen
 
 NOT_NOW = "It is not your move just now."
@@ -71,19 +71,9 @@ class ChoosingScreen(TableScreen):
         choices.rewind()
         choices.add_class("asking")
         choices.show(partial(menu.arrange, scene), Text(title, "bold"))
-        self.point_at(cursor or self._first_stop(menu))
+        self.point_at(cursor or menu.first_stop(self._last_card))
         self.read(self.subject_of(self.cursor))
         self._show_tip()
-
-    def _first_stop(self, menu: Menu) -> Key:
-        """Where the cursor starts: on something that it does no harm to pick."""
-        if menu.picked or not menu.is_priority:
-            return Key("option", min(menu.listed(), key=menu.backfires))
-        lit = self._lit()
-        if menu.question.view.stack or menu.question.view.active != menu.question.seat or not lit:
-            return PASS
-        ready = [key for key in lit if menu.marks()[key] is Mark.READY]
-        return self._last_card if self._last_card in lit else (ready or lit)[0]
 
     def _lit(self) -> list[Key]:
         """The tiles that stand for options, from the hand upwards."""
@@ -146,7 +136,7 @@ class ChoosingScreen(TableScreen):
         indexes = menu.options_of(key) if menu else []
         if menu and key.kind == "option" and key.number is not None:
             self._take(key.number)
-        elif menu and len(indexes) == 1 and not menu.is_spare(indexes[0]):
+        elif menu and indexes and menu.acts_at_once(key):
             self._take(indexes[0])
         elif menu and indexes:
             menu.picked = key
@@ -154,8 +144,13 @@ class ChoosingScreen(TableScreen):
             self._ask_why_not(key)
         elif menu and not menu.is_priority and key.kind in ("card", "player", "place"):
             self.tell("That is not one of the answers.", "yellow")
+        elif not menu and key.kind in ("card", "player", "place"):
+            self.tell(NOT_NOW)
         elif not self._ask_why_not(key):
             await super().pick(key)
+
+    def takes_double_click(self, key: Key) -> bool:
+        return self.menu is not None and self.menu.picked == key
 
     def _take(self, index: int) -> None:
         if self.question and index < len(self.question.options):
@@ -214,7 +209,7 @@ class ChoosingScreen(TableScreen):
         return {
             "arrows, mouse": "move the cursor. A card that cannot be played says why",
             "tab": "go to the next thing that you can use",
-            "enter, click": "pick a card, a target or a button",
+            "enter, click": "pick a card, a target or a button. Pick a card twice to play it",
             "1 to 9": "take that numbered answer",
             **(spare if layout.spare_key else {}),
             "esc": "take back a play that is not complete",

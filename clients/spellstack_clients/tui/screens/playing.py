@@ -178,7 +178,7 @@ class PlayingScreen(ChoosingScreen):
         elif self.scene and not title:
             view = self.scene.view
             mover = view.active if view.priority is None else view.priority
-            title = "…" if mover == view.seat else f"{self.scene.who(mover)} is playing…"
+            title = "Resolving…" if mover == view.seat else f"{self.scene.who(mover)} is playing…"
         self.shelf("choices").show(lambda *_: [[Row(keys, 3)]], title)
 
     def _show_clock(self) -> None:

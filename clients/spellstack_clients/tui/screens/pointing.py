@@ -51,6 +51,10 @@ class PointingScreen(Screen[T]):
     def inspect(self, key: Key) -> None:
         """For the mouse's other button."""
 
+    def takes_double_click(self, key: Key) -> bool:
+        """Most do not: the second click would land on whatever the first had put there."""
+        return False
+
     def action_move(self, across: int, down: int) -> None:
         self.visit(step(self.panels(), self.cursor, across, down))
 
@@ -61,7 +65,9 @@ class PointingScreen(Screen[T]):
     async def on_shelf_pointed(self, pointed: Shelf.Pointed) -> None:
         if any(pointed.key in panel for panel in self.panels()):
             self.visit(pointed.key)
-        if pointed.is_other_button:
+        if not (click := pointed.click):
+            return
+        if click.button > 1:
             self.inspect(pointed.key)
-        elif pointed.is_click:
+        elif click.chain == 1 or self.takes_double_click(pointed.key):
             await self.pick(pointed.key)

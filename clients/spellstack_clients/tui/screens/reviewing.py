@@ -35,10 +35,13 @@ class ReviewingScreen(TableScreen):
     ]
     OWN_KEYS: ClassVar = (action("↑ ↓ tab", "Point at a card", "move(0, 1)"),)
 
-    def __init__(self, reel: Reel | None, pace: float, viewpoint: int | None = None) -> None:
+    def __init__(
+        self, reel: Reel | None, pace: float, viewpoint: int | None = None, you: int | None = None
+    ) -> None:
         super().__init__(pace)
         self.reel = reel
         self.frame = 0
+        self._you = you
         self.viewpoint = viewpoint
         self.is_running_on = False
         self._next: Timer | None = None
@@ -53,7 +56,7 @@ class ReviewingScreen(TableScreen):
         if not (reel := self.reel) or not reel.turns:
             return
         frame = self.frame = min(max(frame, 0), len(reel.turns) - 1)
-        scene = Scene(reel.game, reel.view(frame, self.viewpoint), reel.names)
+        scene = Scene(reel.game, reel.view(frame, self.viewpoint), reel.names, self._you)
         story = reel.story(frame, self.viewpoint)
         fresh = story[len(reel.story(frame - 1, self.viewpoint)) if frame else 0 :]
         for event in fresh:
@@ -103,11 +106,14 @@ class ReviewingScreen(TableScreen):
         assert self.reel
         assert self.scene
         seen = {EVERYTHING: "seeing everything", None: "as a spectator sees it"}
-        how = seen.get(self.viewpoint) or f"as {self.scene.who(self.viewpoint)} sees it"
+        how = seen.get(self.viewpoint) or f"from {self.scene.whose(self.viewpoint)} seat"
         turns = self.reel.turns
         return (
             f"Turn {turns[self.frame]} of {turns[-1]}, step {self.frame + 1} of {len(turns)}, {how}"
         )
+
+    def takes_double_click(self, key: Key) -> bool:
+        return key.name.startswith("step")
 
     def action_step(self, frames: int) -> None:
         self.is_running_on = False

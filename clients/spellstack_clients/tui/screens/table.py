@@ -65,7 +65,9 @@ class TableScreen(PointingScreen[None]):
         yield Shelf("status", takes_cursor=False)
         with Horizontal(id="middle"):
             with Vertical(id="board"):
-                yield from map(Shelf, ("far", "stack", "near"))
+                yield Shelf("far", pinned=1)
+                yield Shelf("stack")
+                yield Shelf("near", pinned=1)
             with Vertical(id="side"):
                 yield Shelf("reader", takes_cursor=False)
                 yield Shelf("log", takes_cursor=False)

@@ -1,6 +1,7 @@
 """A panel of tiles. It draws them itself, as a widget for each card would be slow to redraw."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -48,18 +49,24 @@ def height_of(placed: list[Placed]) -> int:
 class Shelf(Widget):
     """It scrolls if even its tightest arrangement does not fit."""
 
+    @dataclass
     class Pointed(Message):
         """The mouse came to a tile, or clicked it."""
 
-        def __init__(self, key: Key, is_click: bool, is_other_button: bool = False) -> None:
-            super().__init__()
-            self.key, self.is_click, self.is_other_button = key, is_click, is_other_button
+        key: Key
+        click: events.Click | None = None
 
-    def __init__(self, id: str, *, takes_cursor: bool = True, room: int = UNBOUNDED) -> None:
-        """`room` is the height that it may ask for, if its style leaves that to it."""
+    def __init__(
+        self, id: str, *, takes_cursor: bool = True, room: int = UNBOUNDED, pinned: int = 0
+    ) -> None:
+        """`room` is the height that it may ask for, if its style leaves that to it.
+
+        The first `pinned` lines never scroll away.
+        """
         super().__init__(id=id)
         self.takes_cursor = takes_cursor
         self.room = room
+        self._pinned = pinned
         self._arranger: Arranger = lambda width, height: [[]]
         self._placed: list[Placed] = []
         self._placed_for: Size | None = None
@@ -94,15 +101,13 @@ class Shelf(Widget):
         return min(height_of(self._arrange(width, self.room)), self.room)
 
     def keys(self) -> dict[Key, Region]:
-        """Each tile's place on the screen. One that has scrolled away is at the nearest edge."""
-        area, found = self.content_region, {}
-        for tile, (x, y, width, height) in self.placed if self.display else ():
-            if tile.key:
-                found[tile.key] = Region(area.x + x, area.y + y - self._top, width, height)
-        return found
+        """Each tile's place on the shelf."""
+        return {tile.key: area for tile, area in self.placed if tile.key and self.display}
 
     def point_at(self, cursor: Key | None, linked: Collection[Key] = ()) -> None:
         if (cursor, linked) != (self._cursor, self._linked):
+            if self._cursor in self.keys() and cursor not in self.keys():
+                self.rewind()
             self._cursor, self._linked = cursor, linked
             self._reveal_cursor()
             self.refresh()
@@ -116,17 +121,23 @@ class Shelf(Widget):
     def rewind(self) -> None:
         self._top = 0
 
+    def _is_pointed_at(self, tile: Tile) -> bool:
+        return tile.key is not None and (tile.key == self._cursor or tile.key in self._linked)
+
     def _reveal_cursor(self) -> None:
         for tile, region in self.placed:
-            if tile.key and (tile.key == self._cursor or tile.key in self._linked):
-                self._top = min(max(self._top, region.bottom - self.size.height), region.y)
+            if self._is_pointed_at(tile):
+                self._top = min(
+                    max(self._top, region.bottom - self.size.height),
+                    max(region.y - self._pinned, 0),
+                )
 
     def render_line(self, y: int) -> Strip:
         width, text = self.size.width, Text(end="")
         for tile, region in self.placed:
-            if region.y <= y + self._top < region.bottom:
-                part = fitted(tile.lines[y + self._top - region.y], region.width)
-                if tile.key and (tile.key == self._cursor or tile.key in self._linked):
+            if 0 <= (index := self._line_at(y) - region.y) < region.height:
+                part = fitted(tile.lines[index], region.width)
+                if self._is_pointed_at(tile) and index < (tile.head or region.height):
                     part.stylize(CURSOR if tile.key == self._cursor else LINKED)
                 text.append(" " * (region.x - text.cell_len)).append(part)
         strip = Strip(text.render(self.app.console))
@@ -137,26 +148,29 @@ class Shelf(Widget):
     def _more_sign(self, y: int) -> str:
         if y == self.size.height - 1 and self._top + self.size.height < height_of(self.placed):
             return "▼"
-        return "▲" if y == 0 and self._top else ""
+        return "▲" if y == self._pinned and self._top else ""
+
+    def _line_at(self, y: int) -> int:
+        return y if y < self._pinned else y + self._top
 
     def _key_at(self, event: events.MouseEvent) -> Key | None:
-        if not self.content_region.contains(*event.screen_offset):
-            return None
-        return next((k for k, at in self.keys().items() if at.contains(*event.screen_offset)), None)
+        if (at := event.get_content_offset(self)) is not None:
+            y = self._line_at(at.y)
+            return next((tile.key for tile, area in self.placed if area.contains(at.x, y)), None)
+        return None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         key, before = self._key_at(event), self._hovered
         self._hovered = key
         if key and key != before:
-            self.post_message(self.Pointed(key, is_click=False))
+            self.post_message(self.Pointed(key))
 
     def on_leave(self) -> None:
         self._hovered = None
 
     def on_click(self, event: events.Click) -> None:
-        # The second click of a double one would land on whatever the first had put there.
-        if event.chain == 1 and (key := self._key_at(event)):
-            self.post_message(self.Pointed(key, is_click=True, is_other_button=event.button > 1))
+        if key := self._key_at(event):
+            self.post_message(self.Pointed(key, event))
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_lines(1)

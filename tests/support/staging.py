@@ -1,0 +1,12 @@
+"""A state at a position, written as a scenario's `given`."""
+
+import json
+
+import spellstack
+
+
+def staged(folder, given, cards=(), game="metamancers", record=False):
+    file = folder / "position.json"
+    content = {"format": 1, "cards": list(cards), "scenarios": [{"name": "it", "given": given}]}
+    file.write_text(json.dumps(content))
+    return spellstack.load(game).from_scenario(file, "it", record=record)

@@ -1,0 +1,110 @@
+"""Runs a command whose screens Textual's pilot drives, one script for each screen."""
+
+import asyncio
+import time
+
+import msgspec
+
+from rig import PATIENCE
+from spellstack_clients import sdk
+from spellstack_clients.cli import screen
+from spellstack_clients.cli.main import main
+from spellstack_clients.cli.replay_reel import game_info
+from spellstack_clients.tui.app import TerminalApp
+from spellstack_clients.tui.scene import Key
+from spellstack_clients.tui.screens.dialogs import Asking
+from spellstack_clients.tui.widgets.shelf import Shelf
+
+SMALL, LARGE = (80, 24), (140, 44)
+
+
+class Person:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.table = pilot.app.screen
+
+    @property
+    def sees(self):
+        return "\n".join(strip.text for strip in self.pilot.app.screen._compositor.render_strips())
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.pilot.pause()
+
+    async def until(self, wanted):
+        """`wanted` is a test, or words to be seen."""
+        deadline = time.monotonic() + PATIENCE
+        while not (wanted in self.sees if isinstance(wanted, str) else wanted()):
+            assert time.monotonic() < deadline, f"{wanted} never came:\n{self.sees}"
+            await asyncio.sleep(0.005)
+
+    async def is_asked(self):
+        """Waits for a question, or else for the end."""
+        await self.until(lambda: self.table.menu or isinstance(self.pilot.app.screen, Asking))
+        await self.pilot.pause()
+        return self.table.menu is not None
+
+    def card(self, name):
+        view = self.table.scene.view
+        cards = (*view.stack, *(card for zone in view.zones for card in zone.cards))
+        return next(Key("card", card.id) for card in cards if card.name == name)
+
+    def spot(self, key):
+        """Where a tile is on the screen, once it has been scrolled to."""
+        shelf = next(each for each in self.pilot.app.screen.query(Shelf) if key in each.keys())  # noqa: SIM118
+        shelf.point_at(key)
+        area = shelf.keys()[key]
+        y = next(y for y in range(shelf.size.height) if area.y <= shelf._line_at(y))
+        return shelf.content_region.offset + (area.x, y)
+
+    async def click(self, key, **how):
+        await self.pilot.click(offset=self.spot(key), **how)
+
+    async def hover(self, key):
+        await self.pilot.hover(offset=self.spot(key))
+
+    async def concede(self):
+        await self.press("q", "c")
+        await self.until("Game over")
+        await self.press("q")
+
+
+async def _settle(*_):
+    """Textual would wait for the process to be idle, which a server in it seldom is."""
+    for _ in range(30):
+        await asyncio.sleep(0)
+
+
+def at_terminal(monkeypatch, folder):
+    def run_command(*args, scripts, size=SMALL, status=0):
+        waiting = list(scripts)
+
+        async def drive(app):
+            async with app.run_test(size=size) as pilot:
+                await pilot.pause()
+                await waiting.pop(0)(Person(pilot))
+            return app.return_value
+
+        monkeypatch.setattr(TerminalApp, "run", lambda app: asyncio.run(drive(app)))
+        assert main([*map(str, args), "--pace=0"]) == status
+        assert not waiting
+
+    for module in ("app", "pilot"):
+        monkeypatch.setattr(f"textual.{module}.wait_for_idle", _settle)
+    monkeypatch.setattr(screen, "has_screen", lambda: True)
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+    monkeypatch.chdir(folder)
+    return run_command
+
+
+def question_at(state):
+    """What the SDK would hand to the seat that is asked."""
+
+    def wired(kind, value):
+        return msgspec.convert(value, kind, from_attributes=True)
+
+    view = wired(sdk.View, state.view(state.seat))
+    options = tuple(wired(sdk.Option, state.option(option)) for option in state.options())
+    game = wired(sdk.GameInfo, game_info(state.game))
+    return sdk.Question(options, view.prompt, view, (), state.seat, game, None, {}, 1, 0, 0, None)

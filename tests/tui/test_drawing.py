@@ -1,0 +1,126 @@
+"""What is drawn and offered at many positions, with no screen to wait for."""
+
+import re
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+import spellstack
+from spellstack.games.registry import BUILT_IN, find_game
+from spellstack_clients.sdk import Event
+from spellstack_clients.tui.drawing import reading, status
+from spellstack_clients.tui.drawing.tiles import Tile
+from spellstack_clients.tui.layouts import Layout, layout_of
+from spellstack_clients.tui.menu import PASS, Menu
+from spellstack_clients.tui.pacing import Pace
+from spellstack_clients.tui.scene import Key, Mark, Scene
+from spellstack_clients.tui.widgets.shelf import flow
+from support.staging import staged
+from tui.piloting import question_at
+
+
+def positions(name, games, record=False):
+    chance, decks = Random(1), list(find_game(name).catalogue.decks)
+    for seed in range(games):
+        pair = [decks[(2 * seed + seat) % len(decks)] for seat in (0, 1)]
+        state = spellstack.load(name, decks=pair, options={"turn_limit": 30}).new(
+            seed, record=record
+        )
+        while not state.over:
+            yield state
+            state.apply(chance.choice(state.options()))
+
+
+def scene_of(question, **more):
+    return Scene(question.game, question.view, ("ann", "bob"), question.seat, **more)
+
+
+def drawn(arrangements, width):
+    """The tiles of each arrangement."""
+    return [[placed.tile for placed in flow(rows, width)] for rows in arrangements]
+
+
+def words(tiles):
+    return "\n".join(text.plain for tile in tiles for text in tile.lines)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("has_layout", [True, False])
+def test_every_option_has_a_button_or_a_lit_tile(name, has_layout):
+    layout, kinds = layout_of(name) if has_layout else Layout(), set()
+    for state in positions(name, 3):
+        prompt = state.view(state.seat).prompt.kind
+        kind = (
+            prompt,
+            frozenset(state.option(each).verb for each in state.options()),
+            state.turn // 8,
+        )
+        if kind in kinds:
+            continue
+        kinds.add(kind)
+        menu = Menu(question := question_at(state), layout)
+        scene = scene_of(question, marks=menu.marks())
+        for width, height in ((52, 5), (100, 14)):
+            panels = (layout.far, layout.near, layout.hand, status.stack, menu.arrange)
+            # Only what every arrangement of a panel has is sure to be there.
+            keys = set().union(
+                *(
+                    set.intersection(*({t.key for t in tiles} for tiles in drawn(shown, width)))
+                    for shown in (panel(scene, width, height) for panel in panels)
+                )
+            )
+            reached = {i for key in keys if key in scene.marks for i in menu.options_of(key)}
+            reached |= {key.number for key in keys if key and key.kind == "option"}
+            reached |= {0} if PASS in keys else set()
+            missed = [o for index, o in enumerate(question.options) if index not in reached]
+            twins = {question.options[index].text.partition(" #")[0] for index in reached}
+            assert [o for o in missed if o.text.partition(" #")[0] not in twins] == []
+            assert menu.first_stop(None) in keys
+            assert all(reading.page_about(k, scene, layout) for k in keys if k and k.kind == "card")
+    assert len(kinds) > 8
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_sentences_about_you_are_good_english(name):
+    said = set()
+    for state in positions(name, 3, record=True):
+        if not said:
+            scene = replace(scene_of(question_at(state)), you=0)
+        said |= {scene.say(record.full.text) for record in state.take_events()}
+    assert [
+        text for text in said if re.search(r"\bp[12]\b|You (is|[a-z]+[^s]s)\b|you's", text)
+    ] == []
+    assert "You pass." in said
+
+
+def test_the_stack_says_whose_each_item_is_what_it_aims_at_and_what_is_next(tmp_path):
+    stack = [{"card": "slag_bolt", "controller": "p2", "targets": ["p1"]}, "clay_golem"]
+    scene = replace(scene_of(question_at(staged(tmp_path, {"stack": stack}))), you=0)
+    assert words(drawn(status.stack(scene, 50, 3), 50)[-1]).splitlines() == [
+        "next  bob's Slag Bolt → you",
+        "   2  your Clay Golem",
+    ]
+    assert scene.mark(Key("player", 0)) is Mark.AIMED
+
+
+def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
+    play = [{"card": "gargoyle", "damage": 2, "quenched": True}, "armour", "rust_leech"]
+    state = staged(tmp_path, {"p1": {"play": play, "metals": {"iron": 2}, "xp": 3}})
+    layout, question = layout_of("metamancers"), question_at(state)
+    scene = scene_of(question, marks=Menu(question, layout).marks())
+    shown = words(drawn(layout.near(scene, 52, 5), 52)[0])
+    for text in ("♥ 50  xp 3", "2 iron", " Gargoyle 3/3/2 (quenched)", "•Rust Leech", "waiting:"):
+        assert text in shown
+    gargoyle = next(card for card in question.view.in_play(0) if card.card == "gargoyle")
+    page = reading.page_about(Key("card", gargoyle.id), scene, layout)
+    assert "health 3 (was 5)" in words([Tile(page.paragraphs)])
+    assert any(text.plain.startswith("Quench: A quenched card") for text in page.paragraphs)
+
+
+def test_an_opponents_new_item_gets_the_longest_pause_and_a_pass_gets_none():
+    def seconds(kind, seat, **more):
+        return Pace(1).seconds([Event(kind, "", 1, seat=seat, **more)], you=0, active=seat)
+
+    theirs, ours = (seconds("play", seat, stack_change=1) for seat in (1, 0))
+    assert theirs > seconds("melt", 1) > ours > seconds("pass", 1) == 0

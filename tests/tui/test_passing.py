@@ -1,0 +1,63 @@
+"""When the client passes for its person, and when it asks."""
+
+import pytest
+
+from spellstack_clients.tui.layouts import layout_of
+from spellstack_clients.tui.passing import Passer, Until
+from support.staging import staged
+from tui.piloting import question_at
+
+HANDS = {"hand": ["slag_bolt", "slag_bolt"], "metals": {"iron": 5}}
+
+
+def stops(tmp_path, passer, first="pass", opponent_plays_in=None, count=2):
+    """Where p1 is asked, if they always pass: the turn, the step and the stack's depth."""
+    state, asked, verb = staged(tmp_path, {"p1": HANDS, "p2": HANDS}, record=True), [], first
+    while len(asked) < count:
+        passer.hear([record.seen_by(0) for record in state.take_events()], 0)
+        question = question_at(state)
+        here = (question.view.turn, question.view.step)
+        if state.seat == 1 and here == opponent_plays_in:
+            verb, opponent_plays_in = "play", None
+        if (
+            verb is None
+            and state.seat == 0
+            and not passer.reply(question, layout_of("metamancers"))
+        ):
+            asked.append((*here, len(question.view.stack)))
+        verbs = [option.verb for option in question.options]
+        state.apply(state.options()[verbs.index(verb) if verb else 0])
+        verb = "target" if verb == "play" else None
+    return asked
+
+
+def passing(until=None, everywhere=False):
+    passer = Passer()
+    passer.until, passer.stops_everywhere = until, everywhere
+    return passer
+
+
+def test_one_is_asked_in_ones_main_phase_and_at_the_end_of_the_others_turn(tmp_path):
+    assert stops(tmp_path, passing()) == [(4, "end", 0), (5, "main", 0)]
+
+
+def test_ones_own_spell_resolves_unasked_unless_one_wants_every_stop(tmp_path):
+    assert stops(tmp_path, passing(), "play") == [(3, "main", 0), (4, "end", 0)]
+    every = [(3, "main", 1), (3, "main", 0), (3, "end", 0), (4, "draw", 0)]
+    assert stops(tmp_path, passing(everywhere=True), "play", count=4) == every
+
+
+def test_passing_until_something_happens_goes_on_to_ones_next_main_phase(tmp_path):
+    assert stops(tmp_path, passing(Until.NEWS), count=1) == [(5, "main", 0)]
+
+
+def test_passing_to_the_end_of_the_turn_stops_with_the_turn(tmp_path):
+    passer = passing(Until.TURN_ENDS, everywhere=True)
+    assert stops(tmp_path, passer, count=1) == [(4, "draw", 0)]
+
+
+@pytest.mark.parametrize("until", [None, *Until])
+def test_an_opponents_new_item_always_interrupts(tmp_path, until):
+    passer = passing(until)
+    assert stops(tmp_path, passer, opponent_plays_in=(3, "end"), count=1) == [(3, "end", 1)]
+    assert passer.until is None

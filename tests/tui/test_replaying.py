@@ -1,0 +1,92 @@
+"""`spellstack replay` on the full screen."""
+
+import re
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+import spellstack
+from spellstack.workbench import replay as replays
+from spellstack.workbench.recording import Recording
+from spellstack_clients.cli.replay_reel import ReplayReel
+from spellstack_clients.tui.reel import EVERYTHING
+from tui.piloting import LARGE
+
+
+@pytest.fixture(scope="module")
+def replay():
+    recording, chance = Recording(spellstack.load(options={"turn_limit": 8}), 1), Random(1)
+    while not recording.outcome:
+        recording.answer(chance.choice(recording.state.options()))
+    return recording.replay(["ann\x1b[31m", "bob"])
+
+
+def test_it_steps_jumps_and_changes_seats(terminal, tmp_path, replay):
+    (tmp_path / "game.json").write_bytes(replays.dumps(replay))
+
+    async def step(person):
+        def hands():
+            return [bool(person.table.scene.view.zone("hand", seat).cards) for seat in (0, 1)]
+
+        start = person.sees
+        assert r"ann\x1b[31m" in start
+        await person.press("right")
+        assert "step 2 of" in person.sees
+        await person.press("left")
+        assert person.sees == start
+        await person.press("right_square_bracket", "right_square_bracket")
+        assert "Turn 2 of 8" in person.sees
+        await person.press("right", "left_square_bracket", "left_square_bracket")
+        assert "Turn 1 of 8" in person.sees
+        seen = [hands()]
+        for _ in range(3):
+            await person.press("v")
+            seen.append(hands())
+        assert seen == [[True, True], [True, False], [False, True], [False, False]]
+        await person.press("7", "enter")
+        assert "Turn 7 of 8" in person.sees
+        await person.press("space")
+        await person.until("A draw in turn 8")
+        await person.press("q")
+
+    terminal("replay", "game.json", scripts=[step], size=LARGE)
+
+
+def test_every_frame_has_the_position_that_its_last_event_tells_of(replay):
+    reel = ReplayReel(replay)
+    checked = 0
+    for frame in range(len(reel.turns)):
+        last = reel.story(frame, EVERYTHING)[-1]
+        if last.kind == "damage" and last.subject.kind == "player":
+            health = reel.view(frame, 0).players[last.subject.seat].values["health"]
+            assert f"({health} health left)" in last.text
+            checked += 1
+    assert checked > 3
+    assert len(reel.story(len(reel.turns) - 1, None)) == len(replay.events)
+
+
+@pytest.mark.rule("K24")
+def test_a_seats_log_does_not_say_what_the_other_drew(replay):
+    reel = ReplayReel(replay)
+
+    def draws(viewpoint):
+        story = reel.story(len(reel.turns) - 1, viewpoint)
+        return {event.text for event in story if re.match("p2 draws", event.text)}
+
+    assert draws(0) == {"p2 draws a card."}
+    assert len(draws(1)) > 1
+
+
+def test_a_replay_that_no_longer_plays_the_same_keeps_its_whole_log(replay):
+    cards = [
+        card | {"health": 60} if card["type"] == "metamancer" else card
+        for card in replay.setup.cards
+    ]
+    reel = ReplayReel(replace(replay, setup=replace(replay.setup, cards=tuple(cards))))
+    last = len(reel.turns) - 1
+    assert (reel.remark(0), bool(reel.remark(last))) == ("", True)
+    assert [event.text for event in reel.story(last, EVERYTHING)] == [
+        entry.event.text for entry in replay.events
+    ]
+    assert reel.view(last, None).outcome.reason == "limit"
