@@ -4,6 +4,7 @@ from spellstack.cardfile.problems import CardFileError
 from spellstack.game import Game, load, restore
 from spellstack.kernel import loop as _loop
 from spellstack.kernel.data import (
+    Board,
     CardInfo,
     CardView,
     Deck,
@@ -14,6 +15,7 @@ from spellstack.kernel.data import (
     Prompt,
     Record,
     Setup,
+    Spot,
     Thing,
     View,
     ZoneView,
@@ -27,6 +29,7 @@ COMPILED = not _loop.__file__.endswith(".py")
 
 __all__ = [
     "COMPILED",
+    "Board",
     "CardFileError",
     "CardInfo",
     "CardView",
@@ -43,6 +46,7 @@ __all__ = [
     "Setup",
     "SetupError",
     "SpellstackError",
+    "Spot",
     "State",
     "Thing",
     "View",

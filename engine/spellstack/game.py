@@ -15,7 +15,7 @@ from spellstack.cardfile.files import Paths
 from spellstack.games import loading
 from spellstack.games.registry import Definition, find_game
 from spellstack.kernel import savefile
-from spellstack.kernel.data import CardInfo, Setup
+from spellstack.kernel.data import Board, CardInfo, Setup
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.saving import Codec
 from spellstack.kernel.state import State, new_state
@@ -33,6 +33,11 @@ class Game:
         self.setup = setup
         self.cards: dict[str, CardInfo] = {i: card.info for i, card in self._config.cards.items()}
         self.notices = tuple(catalogue.notices)
+
+    @property
+    def board(self) -> Board | None:
+        """The map, in a game that has one."""
+        return self._definition.rules.board(self._config)
 
     @property
     def steps(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from spellstack_clients.sdk.client import Client
 from spellstack_clients.sdk.connection import ClientError, Server
 from spellstack_clients.sdk.lobby import Lobby, NewTable, Rules, TableInfo
 from spellstack_clients.sdk.model import (
+    Board,
     CardInfo,
     CardView,
     Deck,
@@ -19,6 +20,7 @@ from spellstack_clients.sdk.model import (
     Outcome,
     PlayerView,
     Prompt,
+    Spot,
     Thing,
     View,
     ZoneView,
@@ -29,6 +31,7 @@ from spellstack_clients.sdk.runner import Choose, play, play_games
 __all__ = [
     "CANCEL",
     "CONCEDE",
+    "Board",
     "CardInfo",
     "CardView",
     "Choose",
@@ -48,6 +51,7 @@ __all__ = [
     "Rules",
     "Server",
     "Sight",
+    "Spot",
     "TableInfo",
     "Thing",
     "View",

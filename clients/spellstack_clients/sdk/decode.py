@@ -1,6 +1,7 @@
 """The server's messages as the SDK's values. play.proto explains each field."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -25,6 +26,7 @@ class Joined(model.Value, frozen=True):
     code: str
     steps: tuple[str, ...]
     keywords: tuple[Keyword, ...]
+    board: model.Board | None
 
 
 class Question(model.Value, frozen=True):
@@ -65,6 +67,7 @@ def game_info(joined: Joined) -> model.GameInfo:
         decks=joined.decks,
         options=_sorted(joined.options),
         steps=joined.steps,
+        board=joined.board,
         keywords={keyword.name: keyword.meaning for keyword in joined.keywords},
     )
 
@@ -86,6 +89,19 @@ def deck(message: game_pb2.Deck) -> model.Deck:
     return model.Deck(message.id, message.name, sections, message.about)
 
 
+@lru_cache(maxsize=8)
+def _board(data: bytes) -> model.Board:
+    """All the games on one map share one."""
+    board = game_pb2.Board.FromString(data)
+    spots = tuple(map(_spot, board.spots))
+    return model.Board(board.name, board.layout, board.columns, board.rows, spots)
+
+
+def _spot(message: game_pb2.Spot) -> model.Spot:
+    fields = {name: getattr(message, name) for name in model.Spot.__struct_fields__}
+    return model.Spot(**fields | {"neighbours": tuple(message.neighbours)})
+
+
 def _sorted(values: Mapping[str, int]) -> dict[str, int]:
     # In the library, a map's order changes from run to run, and a bot that saw it would too.
     return {name: values[name] for name in sorted(values)}
@@ -100,6 +116,7 @@ _MAKERS: Makers = {
     "Update": Update,
     "Question": Question,
     "Deck": lambda data: deck(game_pb2.Deck.FromString(data)),
+    "Board": _board,
     "Refusal": wire.Refusal.FromString,
     "Explanation": wire.Explanation.FromString,
 }

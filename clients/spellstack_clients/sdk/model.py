@@ -44,6 +44,31 @@ class Deck(Value, frozen=True):
     about: str = ""
 
 
+class Spot(Value, frozen=True):
+    """One place on a board."""
+
+    place: int  # What a card that stands here has as its `place`.
+    name: str  # Such as "F7". An option that picks this spot has it as its `value`.
+    column: int
+    row: int
+    terrain: str
+    neighbours: tuple[int, ...] = ()
+    cost: int = 0  # To enter it.
+    penalty: int = 0  # For ending a move here.
+    feature: str = ""  # What is always here, such as "town".
+    region: int = 0  # Such as its landmass, from 1; 0 for none.
+
+
+class Board(Value, frozen=True):
+    """What never changes of a map. In the `layout` "hex", odd rows lie half a spot to the right."""
+
+    name: str
+    layout: str
+    columns: int
+    rows: int
+    spots: tuple[Spot, ...]
+
+
 class GameInfo(Value, frozen=True):
     """What stays the same through a game."""
 
@@ -54,6 +79,7 @@ class GameInfo(Value, frozen=True):
     options: dict[str, int]
     steps: tuple[str, ...] = ()  # Of a turn, in order.
     keywords: dict[str, str] = {}  # Each with its meaning.
+    board: Board | None = None
 
     def __repr__(self) -> str:
         return f"<GameInfo {self.name}: {' against '.join(deck.name for deck in self.decks)}>"

@@ -5,6 +5,7 @@ from typing import Any
 
 from sortedcontainers import SortedDict
 
+from spellstack.cardfile.components import Component, Piece
 from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.intake import Intake
@@ -23,11 +24,17 @@ class Catalogue:
     """Adding files to one gives another, so the built-in cards are compiled once and shared."""
 
     def __init__(
-        self, vocabulary: Vocabulary, deck_sections: Mapping[str, bool], check_deck: DeckCheck
+        self,
+        vocabulary: Vocabulary,
+        deck_sections: Mapping[str, bool],
+        check_deck: DeckCheck,
+        components: Mapping[str, Component],
     ) -> None:
         self.vocabulary = vocabulary
         self.deck_sections = deck_sections
         self.check_deck = check_deck
+        self.components = components
+        self.pieces: dict[str, Piece] = {}
         self.cards: SortedDict[str, Entry] = SortedDict()
         self.decks: SortedDict[str, Deck] = SortedDict()
         self.keywords: dict[str, Keyword] = dict(vocabulary.keywords)
@@ -43,7 +50,8 @@ class Catalogue:
 
         `doubtful` has the names in files that could not be read.
         """
-        new = Catalogue(self.vocabulary, self.deck_sections, self.check_deck)
+        new = Catalogue(self.vocabulary, self.deck_sections, self.check_deck, self.components)
+        new.pieces = dict(self.pieces)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
         new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
         Intake(new, files, doubtful).run()

@@ -1,4 +1,4 @@
-"""A card file: any of cards, keywords, decks and scenarios, for one game."""
+"""A card file: any of cards, keywords, decks, scenarios and components, for one game."""
 
 from collections.abc import Iterable, Iterator
 from os import PathLike
@@ -15,6 +15,7 @@ FORMAT = 1
 OUTLINE = f'{{"format": {FORMAT}, "cards": [...], "decks": [...]}}'
 
 SECTIONS = {"cards": "card", "keywords": "keyword", "decks": "deck", "scenarios": "scenario"}
+COMPONENTS = "components"
 SHAPE = Shape(
     {
         "format": shapes.Field(int, f"the format's version, {FORMAT}"),
@@ -23,6 +24,7 @@ SHAPE = Shape(
         "copies": shapes.FLAG.optional(),
         "$schema": shapes.ANYTHING.optional(),
         **{section: shapes.LIST.optional() for section in SECTIONS},
+        COMPONENTS: shapes.OBJECT.optional(),
     }
 )
 
@@ -56,6 +58,7 @@ class CardFile:
         self.is_partial = bool(mender.spoilt)
         self.game: str | None = normal(self._outline["game"]) if "game" in self._outline else None
         self.holds_copies: bool = self._outline.get("copies", False)
+        self.components: dict[str, Any] = self._outline.get(COMPONENTS, {})
 
     @classmethod
     def read(cls, path: FilePath) -> "CardFile":

@@ -11,6 +11,7 @@ from spellstack.cardfile.cards import read_card, read_keyword, try_keyword
 from spellstack.cardfile.decks import read_deck
 from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.furnishing import furnish
 from spellstack.cardfile.mending import Allowance, Mender
 from spellstack.cardfile.weighing import Scales, check_weight, size_of
 from spellstack.effects.scope import Library
@@ -65,6 +66,7 @@ class Intake:
         for written in self._entries("decks"):
             self._add_deck(*written, names)
         catalogue.unusable = self._unusable()
+        furnish(catalogue, self.files, catalogue.unusable)
         catalogue.declared = dict.fromkeys([*library.card_names, *catalogue.unusable])
 
     def _entries(self, section: str) -> Iterator[Written]:

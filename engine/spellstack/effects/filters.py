@@ -111,7 +111,7 @@ class Filter(Things):
         elif of is not None and self.players:  # Nobody controls a player.
             words.append(f"on {possessive(of.text)} side")
         elif of is not None:
-            words.append(controlled_by(of.text))
+            words.append(controlled_by(of.text if isinstance(of, Filter) else of.one()))
         if (
             zone is not None
             and zone.shared

@@ -72,6 +72,7 @@ def add_shared_words(vocabulary: Vocabulary) -> None:
     vocabulary.cost_shape = Shape(costs.FIELDS)
     vocabulary.attributes.update(amounts.shared_attributes(rules))
     vocabulary.events.update(EVENTS)
+    vocabulary.durations.update(lasting.DURATIONS)
     vocabulary.kinds["player"] = Kind("player", None, players=True)
     vocabulary.kinds["opponent"] = Kind(
         "opponent", None, players=True, about="A player who is not you."

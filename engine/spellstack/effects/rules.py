@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.refs import NOBODY
+from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
 from spellstack.kernel.rules import Rules
 from spellstack.kernel.zones import leave_play
 
@@ -35,6 +35,9 @@ class CardRules(Rules):
     def may_draw(self, world: World, seat: i64) -> bool:
         return True
 
+    def room_to_heal(self, world: World, seat: i64) -> i64:
+        return MAX_AMOUNT
+
     def admits(self, world: World, seat: i64, card: Card) -> bool:
         """Whether an effect may put a card into play under a seat's control."""
         return card.permanent
@@ -46,6 +49,9 @@ class CardRules(Rules):
     def misplaced(self, world: World, obj: Obj) -> str:
         """What is wrong with where a scenario has put an object in play, if anything."""
         return ""
+
+    def resume_step(self, world: World) -> None:
+        """Puts in force what the step that a scenario starts in would have."""
 
     def may_copy(self, card: Card) -> bool:
         return True

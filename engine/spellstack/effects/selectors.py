@@ -114,6 +114,9 @@ class Opponents(Things):
     def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         return is_seat(ref) and ref != frame.controller and not world.is_out(ref)
 
+    def one(self) -> str:
+        return self.text.replace("each ", "an ")
+
 
 @final
 class Local(Things):

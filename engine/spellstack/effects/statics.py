@@ -54,7 +54,8 @@ class Change:
         burden = self.stats[0] in node.vocabulary.burdens
         things = node.things(HARM if self.lowers() != burden else HELP)
         for stat in self.stats:
-            if not things.holds & (PLAYERS if stat in node.vocabulary.player_stats else OBJECTS):
+            holders = PLAYERS if stat in node.vocabulary.player_stats else OBJECTS
+            if stat not in node.vocabulary.shared_stats and not things.holds & holders:
                 node.fail(f"{things.text} cannot have {spoken(stat.name)}")
         return things
 

@@ -218,7 +218,9 @@ class Vocabulary:
         self.resources: dict[str, Value] = {}  # What players can gain and lose.
         self.events: dict[str, EventWord] = {}
         self.keywords: dict[str, Keyword] = {}
+        self.durations: dict[str, str] = {}  # What "until" can name.
         self.player_stats: list[Stat] = []
+        self.shared_stats: list[Stat] = []  # Those that both players and cards have.
         self.burdens: list[Stat] = []  # Stats of which less is better.
         self.cost: Stat | None = None  # Its modifiers reach a card wherever it is played from.
         self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.

@@ -9,7 +9,7 @@ from typing import Any
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.deckjudge import Judge
 from spellstack.cardfile.decklist import DeckList, is_plain_list
-from spellstack.cardfile.files import FORMAT, CardFile, Paths, find_files
+from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile, Paths, find_files
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError, Problem
 from spellstack.effects.shapes import normal, quoted, unknown
@@ -148,20 +148,27 @@ def pin(
     extra_cards: Iterable[str] = (),
 ) -> Setup:
     in_decks = {card for deck in decks for cards in deck.sections.values() for card in cards}
-    entries = catalogue.closure([*in_decks, *extra_cards])
+    shared = catalogue.cards if definition.shares_cards else ()
+    entries = catalogue.closure([*in_decks, *extra_cards, *shared])
     used = {keyword for entry in entries for keyword in entry.keywords}
     keywords = tuple(raw for name, raw in sorted(catalogue.own_keywords.items()) if name in used)
     cards = tuple(entry.raw for entry in entries)
-    return Setup(definition.name, len(decks), options, tuple(decks), cards, FORMAT, keywords)
+    pieces = {name: piece.raw for name, piece in sorted(catalogue.pieces.items())}
+    name = definition.name
+    return Setup(name, len(decks), options, tuple(decks), cards, FORMAT, keywords, pieces)
 
 
 def unpin(definition: Definition, setup: Setup) -> Catalogue:
     """Compiles the pinned cards, whatever has become of the built-in ones since."""
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
+    content[COMPONENTS] = setup.components
     file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)))
     catalogue = definition.empty_catalogue().plus([file])
     if catalogue.problems:
         raise CardFileError(catalogue.problems)
+    for name in definition.components:
+        if name not in catalogue.pieces:
+            raise FormatError(f"the pinned cards lack their {name}")
     count_players(definition, setup.players, len(setup.decks))
     for deck in setup.decks:
         for section, required in definition.deck_sections.items():
@@ -179,5 +186,6 @@ def configure(definition: Definition, catalogue: Catalogue, setup: Setup, game: 
         {name: int(value) for name, value in settle_options(definition, setup.options).items()},
         {card.id: card for card in cards},
         [catalogue.lay_out(deck) for deck in setup.decks],
+        {name: piece.value for name, piece in catalogue.pieces.items()},
         game,
     )

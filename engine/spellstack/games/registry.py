@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from spellstack.cardfile.catalogue import Catalogue, DeckCheck
+from spellstack.cardfile.components import Component
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.rules import CardRules
@@ -13,7 +14,7 @@ from spellstack.effects.shapes import normal, unknown
 from spellstack.effects.vocabulary import Vocabulary
 from spellstack.kernel.errors import SetupError
 
-BUILT_IN = ("metamancers", "astral")
+BUILT_IN = ("metamancers", "astral", "magemaster")
 ENTRY_POINTS = "spellstack.games"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -23,7 +24,7 @@ CARDS = _PACKAGE / "cards" if (_PACKAGE / "cards").is_dir() else _PACKAGE.parent
 
 @dataclass(frozen=True)
 class Definition:
-    """A game. Its `folder` holds `sets/` and `decks/`, and may hold `scenarios/`."""
+    """A game. Its `folder` holds `sets/` and `decks/`, and may hold `maps/` and `scenarios/`."""
 
     vocabulary: Vocabulary
     folder: Path
@@ -36,6 +37,11 @@ class Definition:
     scenario_deck: dict[str, dict[str, int]] = field(default_factory=dict)
     # The kinds of event, besides drawing and playing, that use a card up, each with its word.
     other_uses: dict[str, str] = field(default_factory=dict)
+    components: dict[str, Component] = field(default_factory=dict)
+    shares_cards: bool = False  # Every card is in every game, whatever the players' decks hold.
+    pawn: str = ""  # The section of a deck whose one card stands for its player on the board.
+    derived: tuple[str, ...] = ()  # What `Rules.sheet` works out, which a scenario may expect.
+    answers: tuple[str, ...] = ()  # The words of its own that a scenario may `choose`.
 
     @property
     def rules(self) -> CardRules:
@@ -46,12 +52,16 @@ class Definition:
         return self.rules.name
 
     def empty_catalogue(self) -> Catalogue:
-        return Catalogue(self.vocabulary, self.deck_sections, self.check_deck)
+        return Catalogue(self.vocabulary, self.deck_sections, self.check_deck, self.components)
+
+    def built_in_folders(self) -> list[Path]:
+        maps = [self.folder / "maps"] if (self.folder / "maps").is_dir() else []
+        return [self.folder / "sets", self.folder / "decks", *maps]
 
     @cached_property
     def catalogue(self) -> Catalogue:
         """The built-in cards and decks."""
-        paths = find_files([self.folder / "sets", self.folder / "decks"])
+        paths = find_files(self.built_in_folders())
         catalogue = self.empty_catalogue().plus([CardFile.read(path) for path in paths])
         if catalogue.problems:
             raise CardFileError(catalogue.problems)

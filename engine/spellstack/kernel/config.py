@@ -38,6 +38,7 @@ class Config:
         options: dict[str, int],
         cards: dict[str, Card],
         decks: list[dict[str, list[Card]]],
+        components: dict[str, Any],
         game: Any,
     ) -> None:
         self.rules = rules
@@ -45,6 +46,7 @@ class Config:
         self.options = options
         self.cards = cards
         self.decks = decks  # For each seat, the cards in each section of its deck.
+        self.components = components  # Such as a map. Only the rules know what they are.
         self.game = game  # The public `Game`, which the kernel only hands back.
         self.laid_out: World | None = None  # What `Rules.set_up` makes, once it has been needed.
 

@@ -155,6 +155,32 @@ class Deck(Data, frozen=True):
     about: str = ""
 
 
+class Spot(Data, frozen=True):
+    """One place on a board."""
+
+    place: int  # What a card that stands here has as its `place`.
+    name: str  # Such as "F7". An option that picks this spot has it as its `value`.
+    column: int
+    row: int
+    terrain: str
+    neighbours: tuple[int, ...] = ()
+    cost: int = 0  # To enter it.
+    penalty: int = 0  # For ending a move here.
+    feature: str = ""  # What is always here, such as "town".
+    region: int = 0  # Such as its landmass, from 1; 0 for none.
+
+
+class Board(Data, frozen=True):
+    """What never changes of a game's map. In the `layout` "hex", odd rows lie half a spot to the
+    right; columns and rows count from 0, at the top left."""
+
+    name: str
+    layout: str
+    columns: int
+    rows: int
+    spots: tuple[Spot, ...]
+
+
 class Setup(Data, frozen=True):
     """All that makes a game what it is, with its cards pinned as their authors wrote them."""
 
@@ -165,3 +191,4 @@ class Setup(Data, frozen=True):
     cards: tuple[dict[str, Any], ...]
     card_format: int
     keywords: tuple[dict[str, Any], ...] = ()  # The authors' own, as far as the cards use them.
+    components: dict[str, Any] = {}  # Such as the map.

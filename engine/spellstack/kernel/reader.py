@@ -73,7 +73,7 @@ class Reader:
         obj = self.seen(ref)
         if obj is None:
             return "a card"
-        if pile_of(ref) == PLAY and obj.controller not in (speaker, NOBODY):
+        if pile_of(ref) == PLAY and obj.controller not in (speaker, NOBODY) and not obj.card.wild:
             return f"{seat_name(obj.controller)}'s {title_of(obj)}"
         return title_of(obj)
 

@@ -18,7 +18,8 @@ from spellstack.kernel.turns import TURN, Step
 from spellstack.kernel.world import NO_HOOKS
 
 if TYPE_CHECKING:
-    from spellstack.kernel.data import Option
+    from spellstack.kernel.config import Config
+    from spellstack.kernel.data import Board, Option
     from spellstack.kernel.programs import Program
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
@@ -129,6 +130,13 @@ class Rules:
     def judge(self) -> Judge:
         """The rules of thumb that guide a search of this game."""
         return NEUTRAL
+
+    def board(self, config: Config) -> Board | None:
+        return None
+
+    def sheet(self, world: World, seat: i64) -> dict[str, int]:
+        """The numbers that a view gives for a player. They may be worked out, and are public."""
+        return {value.name: world.value(seat, value) for value in self.values if not value.per_turn}
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
         """The numbers that a view gives for an object in play. They must follow from the object

@@ -247,7 +247,7 @@ class State:
         return seat
 
     def _own(self, seat: int, card: str | int) -> list[Obj]:
-        """A seat's known cards of that id, those in its private zones first."""
+        """The known cards of that id that are a seat's or nobody's, its private ones first."""
         world = self._world
         reader = Reader(world, seat)
         private: list[Obj] = []
@@ -256,7 +256,7 @@ class State:
             is_private = world.config.pile_readers[pile] == 1 << seat
             for obj in world.piles[pile]:
                 named = _is_named(obj, card)
-                if named and obj.controller == seat and reader.knows(obj):
+                if named and obj.controller in (seat, NOBODY) and reader.knows(obj):
                     (private if is_private else public).append(obj)
         return private + public
 

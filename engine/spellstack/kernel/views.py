@@ -105,10 +105,7 @@ def _or_none(number: i64) -> int | None:
 
 
 def _player(world: World, seat: i64) -> PlayerView:
-    values = {
-        value.name: world.value(seat, value) for value in world.rules.values if not value.per_turn
-    }
-    return PlayerView(seat, values, world.is_out(seat))
+    return PlayerView(seat, world.rules.sheet(world, seat), world.is_out(seat))
 
 
 def _zones(reader: Reader, glances: list[Glance | None]) -> tuple[ZoneView, ...]:

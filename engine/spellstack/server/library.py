@@ -92,14 +92,14 @@ class Library:
 
     def _stamp(self, definition: Definition) -> object:
         try:
-            paths = find_files([*_built_in(definition), *self._paths])
+            paths = find_files([*definition.built_in_folders(), *self._paths])
             return [(path, (s := path.stat()).st_mtime_ns, s.st_size) for path in paths]
         except (OSError, CardFileError) as error:
             return str(error)
 
     def _read(self, definition: Definition, own: Sequence[str | Path]) -> Catalogue:
         catalogue, name = definition.empty_catalogue(), definition.name
-        for paths, default in ((_built_in(definition), name), (own, self._default)):
+        for paths, default in ((definition.built_in_folders(), name), (own, self._default)):
             files, problems = loading.read_files(paths)
             catalogue = catalogue.plus([f for f in files if (f.game or default) == name])
             if problems or catalogue.problems:
@@ -161,10 +161,6 @@ class Library:
         options["work_limit"] = min(options["work_limit"], limits.upload_work)
         options["object_limit"] = min(options["object_limit"], limits.upload_objects)
         return _build(catalogue, rules, decks, options)
-
-
-def _built_in(definition: Definition) -> list[Path]:
-    return [definition.folder / "sets", definition.folder / "decks"]
 
 
 @lru_cache(maxsize=64)

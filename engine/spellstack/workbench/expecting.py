@@ -17,7 +17,10 @@ from spellstack.workbench.naming import Malformed, ObjectName, seat_named
 from spellstack.workbench.staging import (
     CARD,
     CARDS,
+    common_zones,
     fixed_sections,
+    place_field,
+    place_named,
     player_zones,
     value_fields,
     values_in,
@@ -32,6 +35,12 @@ NOTHING_EXPECTED = '"expect" takes an object with something to check'
 _SIGHTS = Field(dict[str, dict[str, list[str]]], '{"p1": {"p2.hand": ["douse"]}}')
 
 
+def sheet_fields(definition: Definition) -> dict[str, Field]:
+    """What can be expected of a player, besides cards."""
+    derived = dict.fromkeys(definition.derived, shapes.INTEGER.optional())
+    return {**value_fields(definition.rules), **derived, **place_field(definition)}
+
+
 class Checker:
     """Each check yields the ways in which the game differs from what was expected."""
 
@@ -42,6 +51,8 @@ class Checker:
         known_cards: Mapping[str, object],
         events: Sequence[Event],
     ) -> None:
+        self.definition = definition
+        self.common = common_zones(definition)
         self.state = state
         self.world = state._world
         self.rules = definition.rules
@@ -69,6 +80,12 @@ class Checker:
             yield from _compare(key, expected, facts[key])
         elif key in checks:
             yield from checks[key](expected)
+        elif key in self.common:
+            zone = self.common[key]
+            pile = self.world.cards(zone, 0)
+            yield from self._pile(
+                key, expected, pile[::-1] if zone.arranged else pile, zone.arranged
+            )
         elif seat is not None:
             yield from self._player(seat, expected)
         elif "." not in key and "#" not in key and normal(key) not in self.known_cards:
@@ -98,11 +115,18 @@ class Checker:
     def _player(self, seat: int, expected: Any) -> Iterator[str]:
         who, zones = seat_name(seat), player_zones(self.rules)
         cards = {**dict.fromkeys(zones, PILE), **dict.fromkeys(self.fixed_types, CARD)}
-        Shape({**value_fields(self.rules), **cards}).check(expected, (who,))
+        Shape({**sheet_fields(self.definition), **cards}).check(expected, (who,))
         if not expected:
             raise Malformed(f"{who}: this checks nothing")
-        for value, amount in values_in(self.rules, expected, (who,)):
-            yield from _compare(f"{who}.{value.name}", amount, self.world.value(seat, value))
+        sheet = self.rules.sheet(self.world, seat)
+        numbers = {value.name: n for value, n in values_in(self.rules, expected, (who,))}
+        numbers |= {name: expected[name] for name in self.definition.derived if name in expected}
+        for name, number in numbers.items():
+            yield from _compare(f"{who}.{name}", number, sheet[name])
+        if "at" in expected:
+            pawns = [o for o in self.world.play if o.card.info.type == self.definition.pawn]
+            place = next((o.place for o in pawns if o.controller == seat), NOBODY)
+            yield from self._place(f"{who}.at", expected["at"], place)
         for obj in self.world.play:
             name = obj.card.info.type
             if obj.controller == seat and self._is_fixed(obj) and name in expected:
@@ -115,6 +139,12 @@ class Checker:
                 pile = [o for o in pile if o.controller == seat and not self._is_fixed(o)]
             ordered = pile[::-1] if zone.arranged else pile
             yield from self._pile(f"{who}.{name}", expected[name], ordered, zone.arranged)
+
+    def _place(self, label: str, expected: str, actual: int) -> Iterator[str]:
+        if place_named(self.world, expected, (label,)) != actual:
+            board = self.state.game.board
+            name = next((spot.name for spot in board.spots if spot.place == actual), "none")
+            yield f"{label}: expected {expected}, got {name}"
 
     def _is_fixed(self, obj: Obj) -> bool:
         return obj.card.info.type in self.fixed_types
@@ -174,6 +204,8 @@ class Checker:
             elif key == "host":
                 if not self._is(value, obj.host):
                     yield from _compare(f"{label} host", value, self._word(obj.host))
+            elif key == "place" and isinstance(value, str):
+                yield from self._place(f"{label} place", value, obj.place)
             elif key == "counters" and isinstance(value, dict) and value:
                 for name, count in value.items():
                     actual = obj.counters.get(normal(name), 0)

@@ -16,6 +16,7 @@ def word_lists(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
             for name, kind in vocabulary.kinds.items()
         },
         "zone": dict.fromkeys(vocabulary.zones, ""),
+        "duration": dict.fromkeys(vocabulary.durations, ""),
         "discard_pile": {rules.discard.name: ""},
         "stat": {name: attributes[name].about for name in vocabulary.stats},
         "resource": dict.fromkeys(vocabulary.resources, ""),

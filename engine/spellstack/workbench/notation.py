@@ -13,6 +13,7 @@ from spellstack.games.registry import Definition
 from spellstack.workbench.naming import Malformed, ObjectName, seat_named
 
 ANSWER_VERBS = ("choose", "target", "order", "pay", "gain", "discard", "buy", "accept", "decline")
+MOVE = "move"  # An answer too, in a game with a board.
 BY_NUMBER = "option"
 ALIASES = {"cast": "play", "use": "activate", "equip": "activate", "summon": "play"}
 
@@ -36,6 +37,7 @@ NOTHING = ("none", "done", "no")
 _CLAUSE = re.compile(rf" ({'|'.join(CLAUSES)})(?: ?= ?| )(?=[^ ,])")
 _SEVERAL = re.compile(r"([1-9]\d?)_(\w+)")
 _NUMBER = re.compile(r"\d{1,7}")
+_SPOT = re.compile(r"\w{1,64}")
 _KEYS = ("expect", "illegal", "repeat", "timed")
 _WAITS = ("resolve", "settle", "next_turn")
 _EXAMPLES = "resolve, settle, next turn, until STEP, p1 pass, p1 play CARD at TARGET"
@@ -47,10 +49,11 @@ class Play:
     verb: str
     words: list[str]  # The card that it starts with, or the answers that it gives.
     clauses: Mapping[str, list[str]]
+    starts: bool = False  # It is made at priority, even if its verb is an answer in other games.
 
     @property
     def is_answer(self) -> bool:
-        return self.verb in ANSWER_VERBS or self.verb == BY_NUMBER
+        return self.verb in (*ANSWER_VERBS, MOVE, BY_NUMBER) and not self.starts
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,8 @@ class Notation:
             raise Malformed(message)
         if seat is None:
             raise Malformed(f"cannot read {quoted(text)}: a step is such as {_EXAMPLES}")
-        verb = ALIASES.get(verb, verb)
+        is_own = verb in self.definition.verbs
+        verb = verb if is_own else ALIASES.get(verb, verb)
         if verb in ("pass", "concede"):
             if rest:
                 raise Malformed(f'"{verb}" takes nothing after it')
@@ -125,7 +129,11 @@ class Notation:
             if not _NUMBER.fullmatch(rest) or not int(rest):
                 raise Malformed(f'"{verb}" takes its number, from 1')
             return Play(seat, verb, [rest], {})
-        if verb in ANSWER_VERBS:
+        if verb == MOVE and self.definition.pawn:
+            if not _SPOT.fullmatch(rest):
+                raise Malformed(f'"{verb}" takes the name of a place on the map, such as F7')
+            return Play(seat, verb, [rest], {})
+        if verb in ANSWER_VERBS and not is_own:
             return self._answer(seat, verb, rest)
         if verb not in self.definition.verbs:
             known = ["pass", "concede", *self.definition.verbs, *ANSWER_VERBS]
@@ -134,20 +142,22 @@ class Notation:
         first, *parts = _CLAUSE.split(rest)
         if len(cards := self._words(first)) != 1:
             raise Malformed(f'"{verb}" takes one card')
-        self._check_card(cards[0])
+        if not self.definition.pawn or seat_named(cards[0], self.players) is None:
+            self._check_card(cards[0])
         clauses: dict[str, list[str]] = {}
         for keyword, listed in zip(parts[::2], parts[1::2], strict=True):
             for word in self._words(listed):
                 self._check_clause(keyword, word)
                 clauses.setdefault(CLAUSES[keyword], []).append(word)
-        return Play(seat, verb, cards, clauses)
+        return Play(seat, verb, cards, clauses, starts=True)
 
     def _answer(self, seat: int, verb: str, text: str) -> Play:
         words = self._words(text or {"accept": "yes", "decline": "no"}.get(verb, ""))
         if not words:
             raise Malformed(f'"{verb}" what?')
         for word in words:
-            if word != "yes" and word not in self.values and not _NUMBER.fullmatch(word):
+            is_plain = word in ("yes", *self.values, *self.definition.answers)
+            if not is_plain and not _NUMBER.fullmatch(word):
                 self.check_thing(word)
         return Play(seat, verb, words, {})
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from spellstack.effects.shapes import normal
 from spellstack.kernel.data import Option, Thing
 from spellstack.kernel.refs import PICK, make_option, seat_name, serial_of
 from spellstack.kernel.state import State
@@ -108,9 +109,11 @@ class Performer:
         if thing is not None and thing.kind == "player":
             words.append(seat_name(thing.seat or 0))
         words += [*map(str, self._names(thing)), *filter(None, [option.value])]
-        return next((word for word in words if self._find(word) == number), None)
+        return next((word for word in words if self._find(normal(word)) == number), None)
 
     def _words_for_start(self, number: int, option: Option) -> str | None:
+        if (seat := _aimed_seat(option)) is not None:
+            return f"{option.verb} {seat_name(seat)}"
         zone = option.source.zone if option.source else None
         ability = (f" ability {option.value}", {"ability": [option.value or ""]})
         for name in self._names(option.source):
@@ -159,12 +162,15 @@ class Performer:
     # A play that starts at priority
 
     def _starting(self, play: Play) -> int | None:
+        options = {number: self.state.option(number) for number in self.state.options()}
+        options = {number: option for number, option in options.items() if option.verb == play.verb}
+        if (seat := seat_named(play.words[0], self.world.config.players)) is not None:
+            return next((n for n, each in options.items() if _aimed_seat(each) == seat), None)
         name = ObjectName.parse(play.words[0], self.known_cards)
-        if name.controller is None:
-            name = replace(name, controller=play.seat)
-        for number in self.state.options():
-            option = self.state.option(number)
-            if option.verb == play.verb and _starts(option, name, self.world, play.clauses):
+        own = name if name.controller is not None else replace(name, controller=play.seat)
+        for number, option in options.items():
+            is_nobodys = option.source is not None and option.source.seat is None
+            if _starts(option, name if is_nobodys else own, self.world, play.clauses):
                 return number
         return None
 
@@ -172,8 +178,10 @@ class Performer:
         if (number := self._starting(play)) is not None:
             self._apply(number)
             return
-        card = ObjectName.parse(play.words[0], self.known_cards).card
         refusal = f"{seat_name(play.seat)} cannot {play.verb} {play.words[0]}"
+        if seat_named(play.words[0], self.world.config.players) is not None:
+            raise Forbidden(refusal)
+        card = ObjectName.parse(play.words[0], self.known_cards).card
         reason = self.state.why_not(card) if play.verb != "melt" else None
         raise Forbidden(f"{refusal}: {reason}" if reason else refusal)
 
@@ -292,7 +300,7 @@ class Performer:
             return number
         options = {number: self.state.option(number) for number in self.state.options()}
         for number, option in options.items():
-            if option.value == word or (word in NOTHING and option.verb == "done"):
+            if normal(option.value or "") == word or (word in NOTHING and option.verb == "done"):
                 return number
         picks = {number: thing for number, option in options.items() if (thing := _picked(option))}
         seat = seat_named(word, self.world.config.players)
@@ -331,6 +339,11 @@ def _starts(
     if source.zone == "hand":  # Copies in a hand are offered as one.
         return (source.card, source.seat) == (name.card, name.controller)
     return source.card == name.card and any(each == source.id for each in name.ids(world))
+
+
+def _aimed_seat(option: Option) -> int | None:
+    """The player whom an option is aimed at, if it starts with no card."""
+    return option.targets[0].seat if option.source is None and option.targets else None
 
 
 def _picked(option: Option) -> Thing | None:

@@ -22,7 +22,7 @@ from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of, seat_name
 from spellstack.kernel.terms import Value, Zone
-from spellstack.kernel.turns import give_priority
+from spellstack.kernel.turns import ALWAYS, Step, give_priority
 from spellstack.kernel.world import World, empty_world
 from spellstack.kernel.zones import create, rest, settle_in
 from spellstack.workbench.naming import Malformed, seat_named, thing_named
@@ -32,6 +32,7 @@ MAX_OBJECTS = 100_000
 
 CARD = Field(str | dict[str, Any], 'a card id, or an object with "card"', required=False)
 CARDS = Field(list[str | dict[str, Any]], "a list of card ids or objects", required=False)
+PLACE = Field(shapes.COUNT.type | str, 'a number, or on a map a name such as "F7"', required=False)
 _CHANCE = re.compile(r"(?!0{32})[0-9a-fA-F]{32}")
 
 
@@ -63,6 +64,31 @@ def values_in(rules: CardRules, raw: Mapping[str, Any], path: Path) -> Iterator[
 
 def player_zones(rules: CardRules) -> dict[str, Zone]:
     return {zone.name: zone for zone in rules.zones if zone is rules.play_zone or not zone.shared}
+
+
+def common_zones(definition: Definition) -> dict[str, Zone]:
+    """Those whose cards are nobody's."""
+    zones = definition.rules.zones if definition.shares_cards else []
+    return {zone.name: zone for zone in zones if zone.shared and zone.first_pile > PLAY}
+
+
+def place_field(definition: Definition) -> dict[str, Field]:
+    """A player's "at"."""
+    return {"at": shapes.WORD.optional()} if definition.pawn else {}
+
+
+def place_named(world: World, word: int | str, path: Path) -> int:
+    """A number, or on a board a name such as "F7"."""
+    board = world.rules.board(world.config)
+    if board is None:
+        if isinstance(word, str):
+            raise shapes.mismatch(shapes.COUNT, word, path)
+        return word
+    for spot in board.spots:
+        if word == spot.place or normal(str(word)) == normal(spot.name):
+            return spot.place
+    span = f"{board.spots[0].name} to {board.spots[-1].name}"
+    raise CardError(path, f"the map has no {quoted(word)}: its places go from {span}")
 
 
 def fixed_sections(definition: Definition) -> list[str]:
@@ -103,7 +129,9 @@ class Given:
         Shape(
             {
                 **dict.fromkeys(seats, shapes.OBJECT.optional()),
+                **dict.fromkeys(common_zones(definition), CARDS),
                 "stack": CARDS,
+                "step": shapes.WORD.optional(),
                 "turn": shapes.COUNT.optional(),
                 "active": shapes.WORD.optional(),
                 "seed": shapes.COUNT.optional(),
@@ -115,15 +143,18 @@ class Given:
         named = [number for number, name in enumerate(seats, 1) if name in raw]
         self.players = max([rules.players.start, *named])
         self.card_ids = {
-            card_named(catalogue, item, ("given", "stack", at)).id
-            for at, item in enumerate(raw.get("stack", []))
+            card_named(catalogue, item, ("given", zone, at)).id
+            for zone in ("stack", *common_zones(definition))
+            for at, item in enumerate(raw.get(zone, []))
         }
         self.decks = [self._read_player(name) for name in seats[: self.players]]
 
     def _read_player(self, name: str) -> Deck:
         raw, path = self.raw.get(name, {}), ("given", name)
         fields = {**dict.fromkeys(self.zones, CARDS), **dict.fromkeys(self.fixed, CARD)}
-        Shape({**value_fields(self.rules), **fields}).check(raw, path)
+        Shape({**value_fields(self.rules), **fields, **place_field(self.definition)}).check(
+            raw, path
+        )
         for zone in self.zones:
             for at, item in enumerate(raw.get(zone, [])):
                 self.card_ids.add(card_named(self.catalogue, item, (*path, zone, at)).id)
@@ -145,11 +176,12 @@ class Given:
         world.chance.fixed = [max(roll, 1) for roll in raw.get("rolls", [])] or None
         self.rules.set_up(world)
         world.turn = raw.get("turn", FIRST_TURN)
-        world.step = next(s for s in self.rules.steps if s.name == self.definition.main_step)
+        world.step = self._step(raw.get("step", self.definition.main_step))
         world.active = self._seat(raw.get("active", "p1"), ("given", "active"))
         give_priority(world, world.active)
 
         placed = [each for seat in range(self.players) for each in self._place(world, seat)]
+        placed += self._place_common(world)
         if "arrivals" in raw:
             placed = self._in_order_of_arrival(world, placed)
         for at, item in reversed(list(enumerate(raw.get("stack", [])))):
@@ -157,10 +189,26 @@ class Given:
         # Only now that every card is there can one name another.
         for each in placed:
             self._dress(world, each)
+        self.rules.resume_step(world)
         world.work = 0
         world.log = [] if record else None
         run(world, True, UNLIMITED)
         return world
+
+    def _step(self, word: str) -> Step:
+        steps = {step.name: step for step in self.rules.steps if step.priority == ALWAYS}
+        if normal(word) not in steps:
+            raise CardError(("given", "step"), unknown("step with priority", word, steps))
+        return steps[normal(word)]
+
+    def _place_common(self, world: World) -> Iterator[_Placed]:
+        """A shared deck holds only what is named, so that no other card is drawn."""
+        for name, zone in common_zones(self.definition).items():
+            if zone.arranged or name in self.raw:
+                world.cards(zone, 0).clear()
+            items = list(enumerate(self.raw.get(name, [])))
+            for at, item in reversed(items) if zone.arranged else items:
+                yield from self._create(world, item, ("given", name, at), NOBODY, zone.first_pile)
 
     def _chance(self) -> Chance:
         if "chance" not in self.raw:
@@ -196,8 +244,10 @@ class Given:
         for value, amount in values_in(self.rules, raw, path):
             world.set_value(seat, value, amount)
         for section in self.fixed:
+            obj = next(o for o in world.play if (o.card.info.type, o.owner) == (section, seat))
+            if section == self.definition.pawn and "at" in raw:
+                obj.place = place_named(world, raw["at"], (*path, "at"))
             if isinstance(raw.get(section), dict):
-                obj = next(o for o in world.play if (o.card.info.type, o.owner) == (section, seat))
                 _shape(self.rules).check({"card": obj.card.id, **raw[section]}, (*path, section))
                 _mark(world, _Placed(obj, raw[section], (*path, section)))
         for name, zone in self.zones.items():
@@ -217,14 +267,19 @@ class Given:
             raise CardError(path, f"{card.id} is a {card.info.type}, and cannot be {where}")
         if world.serials + raw.get("count", 1) > MAX_OBJECTS:
             raise CardError(path, f"a scenario may start with at most {MAX_OBJECTS} cards")
-        controller = self._seat(raw.get("controller", seat_name(seat)), (*path, "controller"))
-        owner = self._seat(raw.get("owner", seat_name(controller)), (*path, "owner"))
+        controller = owner = seat
+        if "controller" in raw:
+            controller = owner = self._seat(raw["controller"], (*path, "controller"))
+        if "owner" in raw:
+            owner = self._seat(raw["owner"], (*path, "owner"))
         placed = []
         for _ in range(raw.get("count", 1)):
             obj = create(world, card, owner, pile)
             obj.controller = controller
-            obj.place = raw.get("place", NOBODY)
-            if world.config.pile_zones[pile].name not in self.definition.deck_sections:
+            if "place" in raw:
+                obj.place = place_named(world, raw["place"], (*path, "place"))
+            is_listed = world.config.pile_zones[pile].name in self.definition.deck_sections
+            if not is_listed and owner != NOBODY:
                 obj.home = self.rules.deck.pile(owner)
             if "from" in raw:
                 obj.home = self._zone(raw["from"], (*path, "from")).pile(owner)
@@ -234,9 +289,10 @@ class Given:
         return placed
 
     def _zone(self, word: str, path: Path) -> Zone:
-        if normal(word) not in self.zones:
-            raise CardError(path, unknown("zone", word, self.zones))
-        return self.zones[normal(word)]
+        zones = {**self.zones, **common_zones(self.definition)}
+        if normal(word) not in zones:
+            raise CardError(path, unknown("zone", word, zones))
+        return zones[normal(word)]
 
     def _readers(self, words: str | list[str], path: Path) -> int:
         if isinstance(words, str):
@@ -305,12 +361,13 @@ class Given:
 
 @cache
 def _shape(rules: CardRules) -> Shape:
-    numbers = ["count", "damage", rules.toughness.name, "place", "x", "mode"]
+    numbers = ["count", "damage", rules.toughness.name, "x", "mode"]
     fields = {
         "card": shapes.WORD,
         **dict.fromkeys(numbers, shapes.COUNT.optional()),
         **dict.fromkeys(["controller", "owner", "host", "from"], shapes.WORD.optional()),
         **dict.fromkeys(rules.flags, shapes.FLAG.optional()),
+        "place": PLACE,
         "counters": shapes.COUNTS.optional(),
         "known_to": shapes.WORDS.optional(),
         "targets": shapes.LIST.optional(),

@@ -13,7 +13,7 @@ from spellstack.workbench.happenings import Happenings
 from spellstack.workbench.naming import Malformed, ObjectName, seat_named
 from spellstack.workbench.notation import Expect, Notation
 from spellstack.workbench.script import Line
-from spellstack.workbench.staging import CARD, fixed_sections, player_zones, value_fields, values_in
+from spellstack.workbench.staging import CARD, common_zones, fixed_sections, player_zones, values_in
 
 
 class Vetter:
@@ -28,7 +28,8 @@ class Vetter:
             **dict.fromkeys(player_zones(rules), expecting.PILE),
             **dict.fromkeys(fixed_sections(definition), CARD),
         }
-        self.player = Shape({**value_fields(rules), **self.piles})
+        self.player = Shape({**expecting.sheet_fields(definition), **self.piles})
+        self.common = common_zones(definition)
         seats = [seat_name(seat) for seat in range(players)]
         self.words = {
             "step": [step.name for step in rules.steps],
@@ -65,7 +66,7 @@ class Vetter:
             if not isinstance(value, str) or normal(value) not in self.words[key]:
                 what = "player" if key in ("active", "priority", "asked") else key
                 raise Malformed(unknown(what, str(value), self.words[key]))
-        elif key == "stack":
+        elif key == "stack" or key in self.common:
             self._pile(path, value)
         elif key in ("events", "no_events"):
             self._events(path, key, value)

@@ -242,6 +242,98 @@ class Keyword(google.protobuf.message.Message):
 global___Keyword = Keyword
 
 @typing.final
+class Board(google.protobuf.message.Message):
+    """What never changes of a game's map. Whatever moves is a card whose `place` is a Spot's."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    LAYOUT_FIELD_NUMBER: builtins.int
+    COLUMNS_FIELD_NUMBER: builtins.int
+    ROWS_FIELD_NUMBER: builtins.int
+    SPOTS_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """The map's name."""
+    layout: builtins.str
+    """"hex": pointed at the top, with each odd row (from 0) half a hex to the right."""
+    columns: builtins.int
+    """Its width, in spots."""
+    rows: builtins.int
+    """Its height, in spots."""
+    @property
+    def spots(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Spot]:
+        """Row by row. A map with holes has fewer than columns times rows."""
+
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        layout: builtins.str = ...,
+        columns: builtins.int = ...,
+        rows: builtins.int = ...,
+        spots: collections.abc.Iterable[global___Spot] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["columns", b"columns", "layout", b"layout", "name", b"name", "rows", b"rows", "spots", b"spots"]) -> None: ...
+
+global___Board = Board
+
+@typing.final
+class Spot(google.protobuf.message.Message):
+    """One place on a Board."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    COLUMN_FIELD_NUMBER: builtins.int
+    ROW_FIELD_NUMBER: builtins.int
+    TERRAIN_FIELD_NUMBER: builtins.int
+    NEIGHBOURS_FIELD_NUMBER: builtins.int
+    COST_FIELD_NUMBER: builtins.int
+    PENALTY_FIELD_NUMBER: builtins.int
+    FEATURE_FIELD_NUMBER: builtins.int
+    REGION_FIELD_NUMBER: builtins.int
+    place: builtins.int
+    """What a card that stands here has as CardView.place."""
+    name: builtins.str
+    """Such as "F7". An option that picks this spot has it as Option.value."""
+    column: builtins.int
+    """From 0, at the left."""
+    row: builtins.int
+    """From 0, at the top."""
+    terrain: builtins.str
+    """Such as "forest"."""
+    cost: builtins.int
+    """What it takes to enter it."""
+    penalty: builtins.int
+    """What ending a move here takes, such as health."""
+    feature: builtins.str
+    """What is always here, such as "town". Empty for plain terrain."""
+    region: builtins.int
+    """Such as its landmass, from 1; 0 for none."""
+    @property
+    def neighbours(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """The places that are one step away."""
+
+    def __init__(
+        self,
+        *,
+        place: builtins.int = ...,
+        name: builtins.str = ...,
+        column: builtins.int = ...,
+        row: builtins.int = ...,
+        terrain: builtins.str = ...,
+        neighbours: collections.abc.Iterable[builtins.int] | None = ...,
+        cost: builtins.int = ...,
+        penalty: builtins.int = ...,
+        feature: builtins.str = ...,
+        region: builtins.int = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["column", b"column", "cost", b"cost", "feature", b"feature", "name", b"name", "neighbours", b"neighbours", "penalty", b"penalty", "place", b"place", "region", b"region", "row", b"row", "terrain", b"terrain"]) -> None: ...
+
+global___Spot = Spot
+
+@typing.final
 class CardView(google.protobuf.message.Message):
     """A card or a stack item as it stands now."""
 

@@ -449,6 +449,7 @@ class Joined(google.protobuf.message.Message):
     CLOCK_FIELD_NUMBER: builtins.int
     STEPS_FIELD_NUMBER: builtins.int
     KEYWORDS_FIELD_NUMBER: builtins.int
+    BOARD_FIELD_NUMBER: builtins.int
     game: builtins.str
     """Such as "metamancers"."""
     seat: builtins.int
@@ -483,6 +484,10 @@ class Joined(google.protobuf.message.Message):
     def keywords(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.Keyword]:
         """The keywords that this game's cards can have."""
 
+    @property
+    def board(self) -> spellstack_wire.v1.game_pb2.Board:
+        """Absent in a game that has no map."""
+
     def __init__(
         self,
         *,
@@ -497,9 +502,10 @@ class Joined(google.protobuf.message.Message):
         clock: spellstack_wire.v1.lobby_pb2.Clock | None = ...,
         steps: collections.abc.Iterable[builtins.str] | None = ...,
         keywords: collections.abc.Iterable[spellstack_wire.v1.game_pb2.Keyword] | None = ...,
+        board: spellstack_wire.v1.game_pb2.Board | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "clock", b"clock", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "cards", b"cards", "clock", b"clock", "code", b"code", "decks", b"decks", "game", b"game", "keywords", b"keywords", "options", b"options", "players", b"players", "seat", b"seat", "steps", b"steps", "token", b"token"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "board", b"board", "clock", b"clock", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "board", b"board", "cards", b"cards", "clock", b"clock", "code", b"code", "decks", b"decks", "game", b"game", "keywords", b"keywords", "options", b"options", "players", b"players", "seat", b"seat", "steps", b"steps", "token", b"token"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___Joined = Joined

@@ -80,11 +80,15 @@ class HealEvent(EventKind):
     def stands(self, world: World, event: Event) -> bool:
         if event.amount <= 0 or not _is_alive(world, event.subject):
             return False
-        return is_seat(event.subject) or world.get(event.subject).damage > 0
+        if is_seat(event.subject):
+            return rules_of(world).room_to_heal(world, event.subject) > 0
+        return world.get(event.subject).damage > 0
 
     def commit(self, world: World, event: Event) -> None:
         if is_seat(event.subject):
-            world.add_value(event.subject, rules_of(world).life, event.amount)
+            rules = rules_of(world)
+            event = event.with_amount(min(event.amount, rules.room_to_heal(world, event.subject)))
+            world.add_value(event.subject, rules.life, event.amount)
         else:
             patient = world.edit(event.subject)
             event = event.with_amount(min(event.amount, patient.damage))
@@ -93,6 +97,8 @@ class HealEvent(EventKind):
 
     def tell(self, reader: Reader, event: Event) -> str:
         patient, healer = reader.name(event.subject), reader.name(event.source)
+        if event.source == NOBODY:
+            return f"{patient} heals by {event.amount} (now {_left(reader, event.subject)})."
         return f"{healer} heals {patient} by {event.amount} (now {_left(reader, event.subject)})."
 
 
@@ -100,6 +106,7 @@ DAMAGE: Final = DamageEvent("damage", "")
 HEAL: Final = HealEvent("heal", "")
 PREVENTED: Final = EventKind("prevent", "{source} prevents {amount} of the damage to {subject}.")
 STOPPED: Final = EventKind("prevent", "{source} prevents it.")
+LESSENED: Final = EventKind("prevent", "{source} takes {amount} off it.")
 
 
 def deal(world: World, seat: i64, source: i64, victim: i64, amount: i64, kind: list[i64]) -> None:
@@ -187,7 +194,7 @@ class Prevent(Effect):
         prevented = event.amount
         if amount is not None:
             prevented = max(min(amount.value(world, frame), prevented), 0)
-        told = PREVENTED if event.kind is DAMAGE else STOPPED
+        told = PREVENTED if event.kind is DAMAGE else (STOPPED if amount is None else LESSENED)
         record(world, Event(told, frame.controller, event.subject, frame.source, prevented))
         change_proposal(world, event.amount - prevented)
 

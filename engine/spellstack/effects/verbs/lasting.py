@@ -68,7 +68,8 @@ class Timed(Effect):
     """An effect with an optional "until"."""
 
     def __init__(self, node: Node, text: str) -> None:
-        self.until = node["until"].look_up(DURATIONS, "duration") if node.has("until") else LASTING
+        durations = node.vocabulary.durations
+        self.until = node["until"].look_up(durations, "duration") if node.has("until") else LASTING
         super().__init__(node.where(), f"{text} until {self.until}" if self.until else text)
 
     def duration(self, frame: Frame) -> str:
@@ -256,7 +257,7 @@ class Attach(Effect):
                 record(world, event)
 
 
-_UNTIL: Final = shapes.WORD.of(tuple(DURATIONS)).optional(
+_UNTIL: Final = shapes.WORD.of("duration").optional(
     "When it ends. Without this it lasts while its card stays in play."
 )
 _LASTING: Final = {"on": ON_SELF, "until": _UNTIL}

@@ -48,6 +48,7 @@ def _about(game: spellstack.Game) -> wire.Joined:
         decks=map(deck, game.setup.decks),
         options={name: int(value) for name, value in game.setup.options.items()},
         steps=game.steps,
+        board=to_builtins(game.board),
         keywords=[game_pb2.Keyword(name=name, meaning=n) for name, n in game.keywords.items()],
     )
 

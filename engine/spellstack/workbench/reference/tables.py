@@ -8,7 +8,6 @@ from spellstack.effects import amounts, filters, reactions, selectors, shapes, t
 from spellstack.effects.english import spoken
 from spellstack.effects.parts import OBJECTS, PLAYERS
 from spellstack.effects.shapes import Field
-from spellstack.effects.verbs.lasting import DURATIONS
 from spellstack.effects.vocabulary import ABILITY, AMOUNT, CONDITION, PLAIN, SELECTOR, VERB
 from spellstack.games.registry import Definition
 from spellstack.workbench.glossary import condition_words, selector_words, word_lists
@@ -93,7 +92,7 @@ def _words(definition: Definition) -> Iterator[Row]:
         "zones, for `in` and `to`": lists["zone"],
         "marks, for `flags`": definition.rules.flags,
         "kinds of damage, for `kind`": lists["damage_kind"],
-        "durations, for `until`": DURATIONS,
+        "durations, for `until`": lists["duration"],
         "what resists, for `even`": lists["resister"],
         "piles, for `while_in`": lists["discard_pile"],
     }

@@ -1,0 +1,73 @@
+"""Reads the components of card files into a catalogue, once its cards are in."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+from spellstack.cardfile.components import Piece
+from spellstack.cardfile.files import COMPONENTS, CardFile
+from spellstack.cardfile.mending import words_in
+from spellstack.cardfile.weighing import size_of
+from spellstack.effects import shapes
+from spellstack.effects.shapes import CardError, unknown
+
+if TYPE_CHECKING:
+    from spellstack.cardfile.catalogue import Catalogue
+
+MAX_BYTES = 64 * 1024
+MOST_ERRORS = 50
+
+
+def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collection[str]) -> None:
+    """What names a `broken` card is not judged, since its mistakes may follow from that one."""
+    given = _sources(catalogue, files)
+    for name in catalogue.components:
+        old = catalogue.pieces.get(name)
+        if name in given:
+            file = given[name]
+            raw = file.components[name]
+            errors = _read(catalogue, name, raw, broken)
+            catalogue.problems += [
+                file.problem((COMPONENTS, name, *error.path), error.message) for error in errors
+            ]
+            if old is not None and old.raw != raw and not errors:
+                catalogue.notices.append(f"{file.name}: its {name} replaces the built-in one")
+        elif old is not None and files:
+            file = next((each for each in files if any(each.entries("cards"))), files[0])
+            catalogue.problems += [
+                file.problem(("cards",), f"these cards spoil the {name}: {error.message}")
+                for error in _read(catalogue, name, old.raw, broken)
+            ]
+
+
+def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, CardFile]:
+    """The file that gives each component. Originals come before copies."""
+    given: dict[str, CardFile] = {}
+    for file in sorted(files, key=lambda each: each.holds_copies):
+        for name in file.components:
+            if not catalogue.components:
+                fault = f"{catalogue.vocabulary.rules.name} has no components"
+            elif name not in catalogue.components:
+                fault = unknown("component", name, catalogue.components)
+            elif given.setdefault(name, file) is not file and not file.holds_copies:
+                fault = f"a game has one {name}, and {given[name].name} gives it already"
+            else:
+                continue
+            catalogue.problems.append(file.problem((COMPONENTS, name), fault))
+    return given
+
+
+def _read(catalogue: "Catalogue", name: str, raw: Any, broken: Collection[str]) -> list[CardError]:
+    component = catalogue.components[name]
+    if size_of(raw) > MAX_BYTES:
+        return [CardError((), f"this is larger than the limit of {MAX_BYTES // 1024} KiB")]
+    if not shapes.fits(component.field, raw):
+        return [shapes.mismatch(component.field, raw, ())]
+    if broken and any(word in broken for word in words_in(raw)):
+        return []
+    errors: list[CardError] = []
+    cards = {card_id: entry.card for card_id, entry in catalogue.cards.items()}
+    try:
+        catalogue.pieces[name] = Piece(component.read(raw, cards), raw)
+    except* CardError as group:
+        errors = [error for error in group.exceptions if isinstance(error, CardError)]
+    return errors[:MOST_ERRORS]

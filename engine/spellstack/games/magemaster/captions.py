@@ -1,0 +1,45 @@
+"""The rules text for the keys of a card that are no abilities."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from spellstack.games.magemaster import terms
+from spellstack.kernel.reader import listed
+
+if TYPE_CHECKING:
+    from spellstack.effects.reading import Node
+    from spellstack.games.magemaster.terms import MageCard
+
+_ROLES: Final = {
+    terms.SPRING: "Ending a move here heals you fully. Each further turn here cures an affliction.",
+    terms.SCHOOL: "A Sorcerer trains to the next level here, for {price} gold times that level.",
+    terms.STONE: "A Wizard who gives up the three Magic Tools here becomes a Sorcerer.",
+    terms.ORB: "A Sorcerer who gives up the Magic Tools and a full shard belt here becomes a Mage.",
+    terms.TOMB: "A Mage who ends a move here wins the game.",
+}
+
+
+def captions(node: Node, card: MageCard) -> list[str]:
+    names = node.scope.library.card_names
+    lines: list[str] = []
+    if card.role:
+        lines.append(_ROLES[card.role].format(price=card.price))
+    if card.slot:
+        lines.append(f"Slot: {card.slot}.")
+    if card.uses:
+        lines.append("One use." if card.uses == 1 else f"{card.uses} uses.")
+    if card.casts:
+        level = f" at level {card.level}" if node.has("level") else ""
+        lines.append(f"Discard it to cast {names[card.casts]}{level}, anywhere on the map.")
+    if card.type_bit == terms.CREATURE:
+        spoils = [f"{card.reward} gold" if card.reward else "", "a carcass"]
+        spoils.append(names.get(card.ingredient, ""))
+        lines.append(f"Reward: {listed([each for each in spoils if each])}.")
+    elif card.type_bit & terms.SPELLS:
+        if "x" in node.scope.names:
+            power = ", and its power" if node.get("power", 0).value == "x" else ""
+            lines.append(f"X is the level that you cast it at{power}.")
+        if card.ingredient:
+            lines.append(f"Ingredient: {names[card.ingredient]}.")
+    return lines

@@ -1,0 +1,206 @@
+"""Mage Master as the kernel sees it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.grammar import event_kinds
+from spellstack.effects.rules import DESTROYED, CardRules
+from spellstack.effects.verbs.removal import SPENT
+from spellstack.games.magemaster import combat, holdings, mortality, offers, sheet, terms, travel
+from spellstack.games.magemaster.atlas import MAP, Atlas, atlas_of
+from spellstack.games.magemaster.chart import turn_machine
+from spellstack.games.magemaster.terms import (
+    ACTIVE_SPELL,
+    ADVENTURER,
+    CREATURE,
+    HEALTH,
+    ITEMS,
+    RELOADED,
+    USE,
+    MageCard,
+    card_of,
+)
+from spellstack.games.magemaster.terrain import DECKS
+from spellstack.games.magemaster.turn import DEAL, FIGHT, RESTED, STEPS, steer
+from spellstack.kernel.chart import link_steps
+from spellstack.kernel.refs import NOBODY, PLAY
+from spellstack.kernel.terms import Setting
+from spellstack.kernel.zones import create, settle_in
+
+if TYPE_CHECKING:
+    from spellstack.kernel.config import Config
+    from spellstack.kernel.data import Board, Option
+    from spellstack.kernel.events import Event, EventKind
+    from spellstack.kernel.objects import Obj
+    from spellstack.kernel.reader import Reader
+    from spellstack.kernel.world import World
+
+
+@final
+class MageMaster(CardRules):
+    def __init__(self) -> None:
+        super().__init__(
+            "magemaster",
+            players=range(2, 9),
+            turn_limit=2_000,
+            steps=link_steps(turn_machine(), STEPS),
+            own_zones=terms.ZONES,
+            discard=terms.DISCARDS,
+            values=terms.VALUES,
+            stats=terms.STATS,
+            flags=terms.FLAGS,
+            settings=[
+                Setting("short", False, "start as a Sorcerer, with twice the health and gold")
+            ],
+            events=[
+                *event_kinds(),
+                *[holdings.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
+                *[combat.VOLLEY, combat.FOUGHT, RESTED],
+            ],
+            programs=[holdings.SHEDDING, travel.CURING, mortality.RESPAWNING],
+        )
+        self.life = HEALTH
+        self.toughness = terms.TOUGHNESS
+        self.deck = terms.OMENS
+        self.hand = terms.SPELLBOOK
+        self.damage_kinds = {}
+
+    def set_up(self, world: World) -> None:
+        atlas, cards = atlas_of(world), world.config.cards
+        for seat, deck in enumerate(world.config.decks):
+            pawn = create(world, deck["adventurer"][0], seat, PLAY)
+            pawn.place = atlas.home(seat)
+            settle_in(world, pawn)
+            mortality.start_afresh(world, seat)
+            for card in deck["omens"]:
+                create(world, card, seat, terms.OMENS.pile(seat))
+        for place in sorted(atlas.sites):
+            location = create(world, cards[atlas.sites[place]], NOBODY, terms.LOCATIONS.first_pile)
+            location.place = place
+        for card in cards.values():
+            _lay_out(world, cast(MageCard, card))
+
+    def board(self, config: Config) -> Board | None:
+        return cast(Atlas, config.components[MAP]).board()
+
+    def sheet(self, world: World, seat: i64) -> dict[str, int]:
+        values = super().sheet(world, seat)
+        values["level"] = sheet.level_of(world, seat)
+        for stat in terms.PLAYER_STATS:
+            values[stat.name] = sheet.stat_of_player(world, seat, stat)
+        values["shards"] = sheet.shards_of(world, seat)
+        values["idle"] = int(seat == world.active and sheet.is_idle(world, seat))
+        values["rival"] = sheet.rival_of(world, seat) + 1
+        return values
+
+    # Priority
+
+    def gets_priority(self, world: World, seat: i64) -> bool:
+        if seat == world.active or world.stack:  # G7
+            return True
+        return world.step is DEAL and sheet.rival_of(world, seat) != NOBODY
+
+    def offer(self, world: World, seat: i64, options: list[i64]) -> None:
+        offers.offer_all(world, seat, options)
+
+    def take(self, world: World, seat: i64, option: i64) -> None:
+        offers.take(world, seat, option)
+
+    def explain(self, reader: Reader, option: i64) -> Option:
+        return offers.explain(reader, option)
+
+    def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
+        return offers.why_not(world, seat, obj)
+
+    # Entering and leaving play
+
+    def room_to_heal(self, world: World, seat: i64) -> i64:
+        health = world.value(seat, HEALTH)
+        if health < 0:  # G4
+            return 0
+        return world.value(seat, terms.VITALITY) - health  # G6
+
+    def prepare_entry(self, world: World, obj: Obj) -> None:
+        card = card_of(obj)
+        if card.uses:
+            obj.counters = {USE: card.uses}
+        if card.type_bit == CREATURE:
+            obj.place = sheet.place_of(world, obj.controller)
+        elif card.type_bit == ACTIVE_SPELL:  # K23
+            frame = obj.frame
+            targets = [] if frame is None else frame.targets()
+            obj.host = targets[0] if targets else obj.controller
+            world.set_value(obj.controller, RELOADED, int(world.step is FIGHT))
+
+    def misplaced(self, world: World, obj: Obj) -> str:
+        for types, noun in ((ADVENTURER, "adventurer"), (CREATURE, "creature on their hex")):
+            if obj.card.type_bit == types and len(sheet.all_held(world, obj.controller, types)) > 1:
+                return f"a player has only one {noun}"
+        return ""
+
+    def resume_step(self, world: World) -> None:
+        if world.step is DEAL:
+            travel.call_at_location(world, world.active)
+
+    def resists(self, world: World, obj: Obj, cause: EventKind, forced: bool) -> bool:
+        return obj.card.type_bit == ADVENTURER
+
+    def after_leaving(self, world: World, event: Event) -> None:
+        gone = world.recall(event.subject)
+        world.unchecked = True
+        if gone is not None and gone.card.type_bit == ADVENTURER:
+            mortality.end_spells_on(world, gone.controller)
+        elif gone is not None and gone.card.type_bit == CREATURE and event.kind is DESTROYED:
+            combat.claim_reward(world, gone)
+
+    # State checks
+
+    def check_state(self, world: World, suspects: list[Obj]) -> None:
+        holders = self._check_cards(world, suspects) if suspects else 0
+        if not mortality.check_health(world):
+            world.suspect_all()
+            return
+        steer(world)
+        for seat in range(world.config.players):
+            if (holders >> seat) & 1 and holdings.surplus(world, seat):
+                world.schedule(holdings.SHEDDING.start(seat, NOBODY))
+                world.suspect_all()
+                return
+        if world.value(world.active, RELOADED):  # G29
+            world.set_value(world.active, RELOADED, 0)
+            if world.value(world.active, terms.FIGHTING):
+                combat.loose_volley(world, world.active)
+
+    def _check_cards(self, world: World, suspects: list[Obj]) -> i64:
+        """Returns, as a mask, the seats that may hold too much."""
+        holders: i64 = 0
+        slain: dict[int, Obj] = {}
+        used_up: dict[int, Obj] = {}
+        for suspect in suspects:
+            holders |= 1 << suspect.controller
+            if suspect.card.type_bit & ITEMS:
+                holdings.update_benefits(world, world.get(suspect.ref))
+                if card_of(suspect).uses and USE not in suspect.counters:  # G19
+                    used_up[suspect.ref] = suspect
+            elif self.is_dying(world, suspect):
+                slain[suspect.ref] = suspect
+        if slain or used_up:
+            holdings.discard(world, world.present(sorted(used_up)), SPENT)
+            holdings.discard(world, world.present(sorted(slain)), DESTROYED)
+        return holders
+
+
+def _lay_out(world: World, card: MageCard) -> None:
+    if card.type_bit & terms.SPELLS and not card.token:
+        create(world, card, NOBODY, terms.SPELLBOOK.first_pile)
+    if any(shop in atlas_of(world).sites.values() for shop in card.sold_at):
+        create(world, card, NOBODY, terms.WARES.first_pile)
+    for land, deck in DECKS.items():
+        for _ in range(card.found.get(land, 0)):
+            create(world, card, NOBODY, deck.first_pile)
+
+
+RULES: Final = MageMaster()
