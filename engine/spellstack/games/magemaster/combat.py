@@ -52,9 +52,9 @@ class Volley(EventKind):
         notify(world, event, world.hooks)
 
 
-VOLLEY: Final = Volley("volley", "")
+VOLLEY: Final[EventKind] = Volley("volley", "")
 CHALLENGED: Final = EventKind("attack", "{seat} attacks {subject}.")
-FOUGHT: Final = EventKind("fight", "{seat} fights {subject}.")
+FOUGHT: Final[EventKind] = EventKind("fight", "{seat} fights {subject}.")
 RECOVERED: Final = EventKind("recover", "{subject} stays on its hex, healed.")
 
 

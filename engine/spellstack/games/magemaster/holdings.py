@@ -48,7 +48,7 @@ class Found(EventKind):
         return f"{seat_name(event.seat)} {how}."
 
 
-FOUND: Final = Found("find", "")
+FOUND: Final[EventKind] = Found("find", "")
 FOUND.subject_reacts = True
 DROPPED: Final = EventKind("discard", "{seat} discards {subject}.")
 CURED: Final = EventKind("cure", "{seat} is cured of {subject}.")

@@ -81,10 +81,10 @@ class Penalty(EventKind):
         return f"The {event.word} costs {seat_name(event.seat)} {cost}."
 
 
-SET_OUT: Final = SetOut("set_out", "{seat} sets out with {amount}M.")
-ARRIVED: Final = Arrival("arrive", "moves to")
+SET_OUT: Final[EventKind] = SetOut("set_out", "{seat} sets out with {amount}M.")
+ARRIVED: Final[EventKind] = Arrival("arrive", "moves to")
 STAYED: Final = Arrival("stay", "stays on")
-PENALTY: Final = Penalty("penalty", "")
+PENALTY: Final[EventKind] = Penalty("penalty", "")
 LEFT_BEHIND: Final = EventKind("depart", "{subject} departs.")
 SHARD: Final = EventKind("shard", "{seat} takes a shard, and has {amount}.")
 SWIRLED: Final = EventKind("vortex", "The special locations change places.")

@@ -30,7 +30,7 @@ TO_TRAVEL: Final[i64] = make_option(NUMBER, 0)
 TO_REST: Final[i64] = make_option(NUMBER, 1)
 
 WON_ROLL: Final = EventKind("roll", "{seat} wins the die roll, and starts.")
-RESTED: Final = EventKind("rest", "{seat} rests.")
+RESTED: Final[EventKind] = EventKind("rest", "{seat} rests.")
 MISSED: Final = EventKind("miss", "{seat} misses this turn.")
 
 
