@@ -3,7 +3,7 @@
 import operator
 import secrets
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import cycle, dropwhile, islice
 from os import PathLike
 from typing import Any
@@ -34,7 +34,7 @@ class Game:
         self.cards: dict[str, CardInfo] = {i: card.info for i, card in self._config.cards.items()}
         self.notices = tuple(catalogue.notices)
 
-    @property
+    @cached_property
     def board(self) -> Board | None:
         """The map, in a game that has one."""
         return self._definition.rules.board(self._config)

@@ -123,7 +123,10 @@ def test_an_engine_fault_is_a_finding_and_no_traceback(fuzz, monkeypatch):
 
 @pytest.mark.parametrize(
     ("game", "card"),
-    [*zip(BUILT_IN, ("Ladder of Lights", "marrow_strings"), strict=True), (parley.GAME.name, None)],
+    [
+        *zip(BUILT_IN, ("Ladder of Lights", "marrow_strings", "fireball_wand"), strict=True),
+        (parley.GAME.name, None),
+    ],
 )
 def test_every_game_can_be_fuzzed(fuzz, game, card):
     card = card or parley.GAME.catalogue.cards.keys()[-1]

@@ -50,8 +50,8 @@ class CardRules(Rules):
         """What is wrong with where a scenario has put an object in play, if anything."""
         return ""
 
-    def resume_step(self, world: World) -> None:
-        """Puts in force what the step that a scenario starts in would have."""
+    def after_staging(self, world: World, obj: Obj) -> None:
+        """Puts in force what follows from a scenario's marks on an object in play."""
 
     def may_copy(self, card: Card) -> bool:
         return True

@@ -40,6 +40,7 @@ class Definition:
     components: dict[str, Component] = field(default_factory=dict)
     shares_cards: bool = False  # Every card is in every game, whatever the players' decks hold.
     pawn: str = ""  # The section of a deck whose one card stands for its player on the board.
+    mark: str = ""  # Its letter in the reference, if not its initial.
     derived: tuple[str, ...] = ()  # What `Rules.sheet` works out, which a scenario may expect.
     answers: tuple[str, ...] = ()  # The words of its own that a scenario may `choose`.
 

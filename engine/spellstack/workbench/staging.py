@@ -187,9 +187,10 @@ class Given:
         for at, item in reversed(list(enumerate(raw.get("stack", [])))):
             placed += self._create(world, item, ("given", "stack", at), world.active, STACK)
         # Only now that every card is there can one name another.
+        for obj in [obj for obj in world.play if obj.card.info.type in self.fixed]:
+            self.rules.after_staging(world, obj)
         for each in placed:
             self._dress(world, each)
-        self.rules.resume_step(world)
         world.work = 0
         world.log = [] if record else None
         run(world, True, UNLIMITED)
@@ -270,7 +271,9 @@ class Given:
         controller = owner = seat
         if "controller" in raw:
             controller = owner = self._seat(raw["controller"], (*path, "controller"))
-        if "owner" in raw:
+        if raw.get("owner") == "none" and self.definition.shares_cards:
+            owner = NOBODY
+        elif "owner" in raw:
             owner = self._seat(raw["owner"], (*path, "owner"))
         placed = []
         for _ in range(raw.get("count", 1)):
@@ -316,6 +319,8 @@ class Given:
         if "host" in raw:
             obj.host = self._thing(world, raw["host"], (*placed.path, "host"))
         _mark(world, placed)
+        if pile_of(obj.ref) == PLAY:
+            self.rules.after_staging(world, obj)
 
     def _frame(self, world: World, placed: _Placed) -> Frame:
         """The frame of a card that was played with the given choices."""

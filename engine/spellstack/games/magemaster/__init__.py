@@ -17,6 +17,7 @@ GAME = Definition(
     components={MAP: COMPONENT},
     shares_cards=True,
     pawn="adventurer",
+    mark="G",
     derived=("attack", "defence", "movement", "pack", "pouch", "shards", "idle", "rival"),
     answers=("travel", "rest"),
 )

@@ -141,8 +141,14 @@ class MageMaster(CardRules):
                 return f"a player has only one {noun}"
         return ""
 
-    def resume_step(self, world: World) -> None:
-        if world.step is DEAL:
+    def after_staging(self, world: World, obj: Obj) -> None:
+        obj.flags &= ~terms.WORKING
+        holdings.update_benefits(world, obj)
+        if (
+            obj.card.type_bit == ADVENTURER
+            and obj.controller == world.active
+            and world.step is DEAL
+        ):
             travel.call_at_location(world, world.active)
 
     def resists(self, world: World, obj: Obj, cause: EventKind, forced: bool) -> bool:

@@ -10,6 +10,7 @@ from spellstack.games.registry import Definition
 from spellstack.kernel.savefile import SavedFrame, SavedObject
 from spellstack.kernel.saving import END, Codec
 from spellstack.kernel.world import World
+from spellstack.workbench.staging import common_zones
 
 X = "cost:x"
 _OF_THE_PLAY = ("", "cost", *assembly.FIELDS)  # The keys of a card under which its play is written.
@@ -45,12 +46,17 @@ def is_remembered(world: World, card: str, local: str) -> bool:
     return local.rpartition(":")[2] in words_in([rest, list(game.setup.keywords)])
 
 
+def homes_that_matter(definition: Definition) -> list[str]:
+    shared_decks = [name for name, zone in common_zones(definition).items() if zone.arranged]
+    return [*definition.deck_sections, *shared_decks]
+
+
 def _key_of(path: str) -> str:
     return path.partition(":")[0].partition(".")[0]
 
 
 def _trim_object(definition: Definition, world: World, obj: SavedObject) -> None:
-    if obj.home.rpartition(".")[2] not in definition.deck_sections:
+    if obj.home.rpartition(".")[2] not in homes_that_matter(definition):
         obj.home = ""
     frame = obj.frame
     if frame is not None and not frame.program and obj.ref.startswith("play#"):

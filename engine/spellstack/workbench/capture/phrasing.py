@@ -9,11 +9,11 @@ from spellstack.kernel.refs import seat_name
 from spellstack.kernel.state import State
 from spellstack.workbench.capture.history import Move
 from spellstack.workbench.capture.portrait import Portrait
-from spellstack.workbench.notation import CLAUSES
+from spellstack.workbench.notation import CLAUSES, MOVE
 from spellstack.workbench.performing import ORDER, PRIORITY, Performer
 
 _KEYWORDS = {kind: keyword for keyword, kind in CLAUSES.items()}
-_VERBS = {kind: kind for kind in ("target", "discard", "pay", "gain", "buy", ORDER)}
+_VERBS = {kind: kind for kind in ("target", "discard", "pay", "gain", "buy", MOVE, ORDER)}
 
 
 class Said(NamedTuple):

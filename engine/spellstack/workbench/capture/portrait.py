@@ -9,9 +9,9 @@ from spellstack.games.registry import Definition
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, seat_name
 from spellstack.kernel.state import State
-from spellstack.workbench.capture.likeness import X, is_remembered
+from spellstack.workbench.capture.likeness import X, homes_that_matter, is_remembered
 from spellstack.workbench.naming import names_for
-from spellstack.workbench.staging import fixed_sections, player_zones
+from spellstack.workbench.staging import common_zones, fixed_sections, player_zones
 
 Json = dict[str, Any]
 
@@ -30,6 +30,7 @@ class Portrait:
         world, chance = self.world, self.world.chance
         given: Json = {"turn": world.turn, "active": seat_name(world.active)}
         given |= {seat_name(seat): self._given_player(seat) for seat in self.seats}
+        given |= self._given_common()
         arrivals = [obj.controller for obj in world.play if not self._is_fixed(obj)]
         if arrivals != sorted(arrivals):
             given["arrivals"] = list(map(seat_name, arrivals))
@@ -56,11 +57,35 @@ class Portrait:
         options = list(map(state.describe, state.options()))
         return {"asked": seat_name(seat), "question": prompt.kind, "options": options}
 
+    def _given_common(self) -> Json:
+        """The shared decks, and the other zones of nobody's that have changed since set-up."""
+        start = self.world.copy()
+        for pile in start.piles:
+            pile.clear()
+        self.rules.set_up(start)
+        given: Json = {}
+        for name, zone in common_zones(self.definition).items():
+            now, then = (
+                [self._given_card(obj, NOBODY) for obj in world.cards(zone, 0)]
+                for world in (self.world, start)
+            )
+            if now and (zone.arranged or now != then):
+                given[name] = _counted(now[::-1] if zone.arranged else now)
+        return given
+
+    def _place(self, obj: Obj) -> int | str:
+        board = self.state.game.board
+        names = {} if board is None else {spot.place: spot.name for spot in board.spots}
+        return names.get(obj.place, obj.place)
+
     def _given_player(self, seat: int) -> Json:
-        player = {key: value for key, value in self._values(seat).items() if value != {}}
+        player = {key: value for key, value in self._values(seat, {}).items() if value != {}}
         for obj in self.world.play:
             if self._is_fixed(obj) and obj.owner == seat:
-                [player[obj.card.info.type]] = _counted([self._given_card(obj, seat)])
+                card = self._given_card(obj, seat)
+                if obj.card.info.type == self.definition.pawn:
+                    player["at"] = card.pop("place")
+                [player[obj.card.info.type]] = _counted([card])
         for name, cards in self._piles(seat):
             entries = [self._given_card(obj, seat) for obj in cards]
             if entries or name == self.rules.deck.name:
@@ -68,7 +93,10 @@ class Portrait:
         return player
 
     def _expected_player(self, seat: int) -> Json:
-        player = self._values(seat)
+        player = self._values(seat, self.rules.sheet(self.world, seat))
+        for obj in self.world.play:
+            if obj.controller == seat and obj.card.info.type == self.definition.pawn:
+                player["at"] = self._place(obj)
         for name, cards in self._piles(seat):
             if name == self.rules.play_zone.name:
                 player[name] = _counted(map(self._expected_card, cards))
@@ -78,10 +106,10 @@ class Portrait:
                 player[name] = len(cards)
         return player
 
-    def _values(self, seat: int) -> Json:
+    def _values(self, seat: int, shown: dict[str, int]) -> Json:
         values: Json = {}
         for value in self.rules.values:
-            amount = self.world.value(seat, value)
+            amount = shown.get(value.name, self.world.value(seat, value))
             group, _, member = value.name.partition(".")
             if value.per_turn or abs(amount) > MAX_NUMBER:
                 continue
@@ -104,7 +132,7 @@ class Portrait:
     def _marks(self, obj: Obj) -> Json:
         marks: Json = {"card": obj.card.id}
         if obj.place != NOBODY:
-            marks["place"] = obj.place
+            marks["place"] = self._place(obj)
         marks |= {name: True for name, flag in self.rules.flags.items() if obj.flags & flag}
         if obj.counters:
             marks["counters"] = dict(obj.counters)
@@ -128,9 +156,9 @@ class Portrait:
         if obj.controller != seat:
             card["controller"] = seat_name(obj.controller)
         if obj.owner != obj.controller:
-            card["owner"] = seat_name(obj.owner)
+            card["owner"] = "none" if obj.owner == NOBODY else seat_name(obj.owner)
         home = config.pile_zones[obj.home].name
-        if home in self.definition.deck_sections and obj.home != pile_of(obj.ref):
+        if home in homes_that_matter(self.definition) and obj.home != pile_of(obj.ref):
             card["from"] = home
         if obj.known != config.pile_readers[pile_of(obj.ref)]:
             knowers = [seat_name(each) for each in self.seats if obj.known >> each & 1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from spellstack.cardfile.files import FORMAT, CardFile
+from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.shapes import MAX_NUMBER, MAX_TEXT, normal
@@ -67,12 +67,14 @@ class _Capture:
         """It carries each card and keyword that is not the built-in one."""
         setup, built_in = self.replay.setup, self.definition.catalogue
         raws = {card_id: entry.raw for card_id, entry in built_in.cards.items()}
-        own = {
+        own: Json = {
             "keywords": [
                 k for k in setup.keywords if built_in.own_keywords.get(normal(k["id"])) != k
             ],
             "cards": [card for card in setup.cards if raws.get(normal(card["id"])) != card],
         }
+        pieces = {name: piece.raw for name, piece in built_in.pieces.items()}
+        own[COMPONENTS] = {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw}
         own = {section: entries for section, entries in own.items() if entries}
         return {"format": FORMAT, "game": setup.game, **({"copies": True} if own else {}), **own}
 

@@ -13,6 +13,7 @@ Json = dict[str, Any]
 
 CARD_ID = "example"
 PROOF = [{"do": "roll", "as": "proof"}]  # It shows in a game's events, and changes nothing.
+_ENDING = {"as": "leave", "what": "self", "effects": [{"do": "spend"}]}
 
 
 def _for_each(things: Any) -> list[Json]:
@@ -60,7 +61,8 @@ def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -
 def mortal_type(definition: Definition) -> CardType | None:
     toughness = definition.rules.toughness.name
     types = definition.vocabulary.types.values()
-    return next((each for each in types if each.playable and toughness in each.fields), None)
+    mortals = [each for each in types if toughness in each.fields]
+    return min(mortals, key=lambda each: not each.playable, default=None)
 
 
 def plain_card(body: CardType, card_id: str) -> Json:
@@ -69,10 +71,13 @@ def plain_card(body: CardType, card_id: str) -> Json:
 
 
 def _cards(definition: Definition, body: CardType, place: str, part: Any) -> list[Json]:
-    card = plain_card(body, CARD_ID)
-    if place == "keyword":
-        return [{**card, "keywords": [part]}]
     vocabulary = definition.vocabulary
+    types = [body, *vocabulary.types.values()]
+    if place == "keyword":
+        return [{**plain_card(each, CARD_ID), "keywords": [part]} for each in types]
+    # Only a card that is played has targets, and some of those must be able to end.
+    holder = next((each for each in types if each.playable and each.permanent), body)
+    card, ending = plain_card(holder, CARD_ID), [] if holder is body else [_ENDING]
     card["targets"] = {
         "victim": body.name,
         "it": "spell" if "spell" in vocabulary.kinds else "item",
@@ -80,4 +85,5 @@ def _cards(definition: Definition, body: CardType, place: str, part: Any) -> lis
     for key, field in vocabulary.cost_shape.fields.items():
         if field.part == "count_or_x":
             card["cost"] = {key: "x"}
-    return [{**card, "abilities": [ability]} for ability in _HOLDERS[place](part)]
+    cards = [{**card, "abilities": [ability, *ending]} for ability in _HOLDERS[place](part)]
+    return cards + [{**card, "effects": [part]}] * (place == "verb")

@@ -52,7 +52,8 @@ def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
 
 
 def _initials(games: list[Definition], among: int) -> str:
-    return "".join(game.name[0].upper() for game in games) if len(games) < among else ""
+    marks = [game.mark or game.name[0].upper() for game in games]
+    return "".join(marks) if len(games) < among else ""
 
 
 def _written(lines: Iterable[list[str]]) -> str:

@@ -30,6 +30,7 @@ _FILE = {
     "cards": ("card", "Cards. One with the id of a built-in card replaces it."),
     "keywords": ("own_keyword", "Your own keywords, each a name for some abilities."),
     "decks": ("deck", "Decks, of these cards and the built-in ones."),
+    "components": ("components", "What the game has besides cards, such as a map."),
     "scenarios": ("scenario", "Tests, which `spellstack cards test` runs."),
 }
 _ID = (
@@ -69,6 +70,7 @@ def file_schema(writer: Writer, definition: Definition) -> Schema:
         own_keyword=writer.object(annotated(cards.KEYWORD, _KEYWORD)),
         card=_card(writer, definition.vocabulary),
         deck=_deck(writer, definition),
+        components=writer.object({n: each.field for n, each in definition.components.items()}),
     )
     return writer.object(annotated(files.SHAPE, _FILE))
 

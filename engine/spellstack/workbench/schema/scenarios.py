@@ -66,6 +66,9 @@ def _seats(definition: Definition) -> list[str]:
 def _card(definition: Definition) -> dict[str, Schema]:
     """What both `given` and `expect` can say of a card."""
     rules = definition.rules
+    place = told(_NUMBER, "Its slot, in a game that has slots.")
+    if definition.pawn:
+        place = told({"type": ["integer", "string"]}, "Where it is on the map, such as F7.")
     return {
         "card": told(_WORD, "Its id."),
         "count": told(_NUMBER, "How many of it there are."),
@@ -76,7 +79,7 @@ def _card(definition: Definition) -> dict[str, Schema]:
         "owner": told(_WORD, "Who owns it, such as p2."),
         "host": told({"type": ["string", "null"]}, "What it is attached to."),
         "targets": told({"type": "array"}, "What it was aimed at, such as p2 or p2.CARD."),
-        "place": told(_NUMBER, "Its slot, in a game that has slots."),
+        "place": place,
         **{flag: told(_FLAG, "Whether it has this mark.") for flag in rules.flags},
     }
 
@@ -116,7 +119,16 @@ def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
         keys[name] = told(pile, f"The player's cards in {name}{order}.")
     for name in staging.fixed_sections(definition):
         keys[name] = told(by_type(string=_WORD, object=fixed), f"The player's {name}.")
+    for name in staging.place_field(definition):
+        keys[name] = told(_WORD, "Where the player is on the map, such as F7.")
     return closed(keys)
+
+
+def _common(definition: Definition, pile: Schema) -> dict[str, Schema]:
+    return {
+        name: told(pile, f"The cards in {name}{', top first' if zone.arranged else ''}.")
+        for name, zone in staging.common_zones(definition).items()
+    }
 
 
 def _given(writer: Writer, definition: Definition) -> Schema:
@@ -128,6 +140,8 @@ def _given(writer: Writer, definition: Definition) -> Schema:
     return closed(
         {
             **dict.fromkeys(_seats(definition), told(player, "This player's numbers and cards.")),
+            **_common(definition, pile),
+            "step": told(_WORD, "The step that it starts in, with the step's own work done."),
             "stack": told(pile, "Cards that have been played, top first."),
             "turn": told(_NUMBER, f"The turn's number; {staging.FIRST_TURN} by default."),
             "active": told(_WORD, "Whose turn it is; p1's by default."),
@@ -144,7 +158,9 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     card, seats = ref("expected_card"), _seats(definition)
     cards = list_of(by_type(string=_WORD, object=card))
     pile = writer.define("expected_pile", by_type(array=cards, integer=_NUMBER, string=_NUMBER))
-    player = writer.define("expected_player", _player(definition, pile, card))
+    sheet = _player(definition, pile, card)
+    sheet["properties"] |= {n: told(_NUMBER, f"The player's {n}.") for n in definition.derived}
+    player = writer.define("expected_player", sheet)
     kind = writer.define("happening", suggesting(unexplained(definition.vocabulary.events)))
     details = {
         "kind": told(kind, "The kind of event."),
@@ -167,6 +183,7 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     keys = {
         **dict.fromkeys(seats, told(player, "As in `given`. A zone is its cards, or its size.")),
         **{key: told(suggesting(unexplained(each)), about) for key, (about, each) in words.items()},
+        **_common(definition, pile),
         "stack": told(pile, "Its cards, top first, or its size."),
         "turn": told(_NUMBER, "The turn's number."),
         "options": told(list_of(_WORD), "The text of every option."),
