@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 import spellstack
+from spellstack.gamekit import Do
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import TOKEN
 from spellstack.kernel.zones import create
@@ -141,7 +142,7 @@ def test_writing_to_an_object_that_clones_share(state, monkeypatch):
 
 
 def test_two_ops_that_a_save_cannot_tell_apart(state, monkeypatch):
-    monkeypatch.setattr(parley.STEPS[0].program, "ops", [parley.Deal("deal")] * 2)
+    monkeypatch.setattr(parley.STEPS[0].program, "ops", parley.STEPS[0].program.ops * 2)
     with pytest.raises(Violation, match=r"steps.deal has \['deal'\] twice"):
         copies.check_programs(state)
 
@@ -159,7 +160,7 @@ def test_rules_that_keep_state_of_their_own(monkeypatch):
 
 
 def test_rules_that_depend_on_being_recorded(monkeypatch):
-    follow(monkeypatch, parley.DrawOrTire, "run", lambda w: w.log is None or w.chance.word())
+    follow(monkeypatch, Do, "run", lambda w: w.log is None or w.chance.word())
     with pytest.raises(Violation, match="records differs"):
         check_game(spellstack.load("parley"), 0, share=0)
 
@@ -183,7 +184,7 @@ def test_an_event_that_names_a_hidden_card(monkeypatch):
     def blab(world):
         record(world, Event(EventKind("blab", secret(world)), P2))
 
-    follow(monkeypatch, parley.DrawOrTire, "run", blab)
+    follow(monkeypatch, Do, "run", blab)
     with pytest.raises(Violation, match="an event shows a secret"):
         secrecy.check_events_keep_secrets(table(), None, Random(1))
 

@@ -28,6 +28,7 @@ COMMANDS = {
     "replay": "step through a saved game, or check that it still plays the same",
     "cards": "make, check, test and balance cards",
     "decks": "check deck lists",
+    "games": "list the games, or check one that you have added",
     "bench": "measure the engine's speed",
 }
 TOOLS = {
@@ -44,6 +45,10 @@ TOOLS = {
         "schema": "write a game's JSON Schema, or the reference of its card language",
     },
     "decks": {"check": "give every reason why a deck is illegal"},
+    "games": {
+        "list": "list the games that are installed, and say why any is broken",
+        "check": "run the conformance suite on a game",
+    },
 }
 UNUSABLE_ARGUMENTS = 2
 KILLED_BY = 128  # Plus the signal's number, as shells report it.

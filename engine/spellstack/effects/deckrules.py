@@ -1,6 +1,8 @@
 """The usual limits on a deck: each section's size, its types, and copies of one card."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import final
 
 from spellstack.kernel.objects import Card
@@ -13,6 +15,11 @@ class Section:
         self.most = most
         self.types = types
         self.copies = copies or most
+
+
+def deck_limits(**limits: Section) -> Callable[[dict[str, list[Card]]], list[tuple[str, str]]]:
+    """A game's `check_deck`, from the limits of each section."""
+    return partial(deck_faults, limits=limits)
 
 
 def deck_faults(deck: dict[str, list[Card]], limits: dict[str, Section]) -> list[tuple[str, str]]:

@@ -9,13 +9,15 @@ from spellstack.cardfile.catalogue import Catalogue, DeckCheck
 from spellstack.cardfile.components import Component
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.problems import CardFileError
+from spellstack.effects.deckrules import Section, deck_limits
 from spellstack.effects.rules import CardRules
 from spellstack.effects.shapes import normal, unknown
 from spellstack.effects.vocabulary import Vocabulary
-from spellstack.kernel.errors import SetupError
+from spellstack.games import installed
+from spellstack.games.installed import BrokenGame
+from spellstack.kernel.errors import SetupError, SpellstackError
 
 BUILT_IN = ("metamancers", "astral", "magemaster")
-ENTRY_POINTS = "spellstack.games"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the cards inside the package; a checkout has them at its top.
@@ -28,11 +30,12 @@ class Definition:
 
     vocabulary: Vocabulary
     folder: Path
-    deck_sections: dict[str, bool]  # Each with whether a deck must have it.
-    check_deck: DeckCheck
     default_decks: tuple[str, ...]
-    verbs: tuple[str, ...]  # Those of its options at priority, besides "pass".
-    main_step: str  # Where scenarios start.
+    # Each with whether a deck must have it.
+    deck_sections: dict[str, bool] = field(default_factory=lambda: {"main": True})
+    check_deck: DeckCheck = field(default_factory=lambda: deck_limits(main=Section(1, 1_000)))
+    verbs: tuple[str, ...] = ("play", "activate")  # Of its options at priority, besides "pass".
+    main_step: str = "main"  # Where scenarios start.
     # What each player of a scenario has unless it says otherwise.
     scenario_deck: dict[str, dict[str, int]] = field(default_factory=dict)
     # The kinds of event, besides drawing and playing, that use a card up, each with its word.
@@ -82,10 +85,47 @@ def find_game(name: str) -> Definition:
     if word in BUILT_IN and word not in _known:
         register(import_module(f"spellstack.games.{word}").GAME)
     if word not in _known:
-        from importlib.metadata import entry_points  # Slow to import, and seldom needed.
-
-        installed = entry_points(group=ENTRY_POINTS)
-        if word not in installed.names:
-            raise SetupError(unknown("game", name, {*BUILT_IN, *_known, *installed.names}))
-        _known[word] = installed[word].load()
+        offered = installed.entry_points()
+        if word not in offered:
+            raise SetupError(unknown("game", name, {*BUILT_IN, *_known, *offered}))
+        register(_vetted(word, offered[word][0].value, installed.load(word, offered[word])))
     return _known[word]
+
+
+def _vetted(name: str, target: str, found: object) -> Definition:
+    if not isinstance(found, Definition):
+        raise BrokenGame(name, f"{target} is a {type(found).__name__}, not a Definition")
+    if not isinstance(found.vocabulary, Vocabulary) or not isinstance(found.folder, Path):
+        raise BrokenGame(name, "a Definition begins with a language and a pathlib.Path")
+    if found.name != name:
+        raise BrokenGame(name, f'its rules are named "{found.name}", and must be named "{name}"')
+    return found
+
+
+def check_contents(definition: Definition) -> None:
+    """Raises unless a game's own cards and decks are sound, and it has all that it names."""
+    decks, defaults = definition.catalogue.decks, definition.default_decks
+    if not defaults or isinstance(defaults, str):
+        raise SetupError("default_decks must be a tuple of one or more ids")
+    for deck in defaults:
+        if deck not in decks:
+            raise SetupError(f"default_decks: {unknown('deck', deck, decks)}")
+    steps = [step.name for step in definition.rules.steps]
+    if definition.main_step not in steps:
+        raise SetupError(f"main_step: {unknown('step', definition.main_step, steps)}")
+
+
+def survey() -> tuple[list[str], dict[str, str]]:
+    """The names of the games that can be played, and what is wrong with each installed other."""
+    names, broken = list(BUILT_IN), {}
+    for name in sorted(installed.entry_points().keys() - BUILT_IN):
+        try:
+            check_contents(find_game(name))
+        except BrokenGame as error:
+            broken[name] = str(error)
+        except Exception as error:  # Its own code reads its cards, and can raise anything.
+            fault = str(error) if isinstance(error, SpellstackError) else installed.describe(error)
+            broken[name] = str(BrokenGame(name, fault))
+        else:
+            names.append(name)
+    return sorted(names), broken

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -50,9 +50,12 @@ class Library:
         self._stamps: dict[str, object] = {}
 
     def names(self) -> list[str]:
-        from importlib.metadata import entry_points  # Slow to import, and seldom needed.
+        """Of the games on offer. One that another package has broken is left out."""
+        return self._survey[0]
 
-        return sorted({*registry.BUILT_IN, *entry_points(group=registry.ENTRY_POINTS).names})
+    @cached_property
+    def _survey(self) -> tuple[list[str], dict[str, str]]:
+        return registry.survey()
 
     def definition(self, name: str) -> Definition:
         return find_game(check_name("a game's name", name) or self._default)
@@ -66,6 +69,8 @@ class Library:
 
     def load(self, skip_broken: bool) -> None:
         """Reads every game's cards now, and not when they are first wanted."""
+        for name, fault in self._survey[1].items():
+            log.error("broken game left out", extra={"game": name, "cause": fault})
         for name in self.names():
             try:
                 self.catalogue(name)

@@ -1,14 +1,21 @@
-"""What every game must satisfy, as plain functions that raise `Violation`.
+"""What every game must satisfy.
 
-A game's own tests need no more than this, under any test runner:
-
-    for seed in range(10):
-        check_game(spellstack.load("my_game"), seed)
-        check_game(with_random_decks("my_game", seed), seed)
+`check_conformance` runs it all, and reports. The others each check one game or one position, and
+raise `Violation`.
 """
 
+from spellstack.workbench.conformance.battery import Check, Report, check_conformance
 from spellstack.workbench.conformance.decks import with_random_decks
 from spellstack.workbench.conformance.probes import Violation
 from spellstack.workbench.conformance.walks import check_game, check_game_briefly, check_position
 
-__all__ = ["Violation", "check_game", "check_game_briefly", "check_position", "with_random_decks"]
+__all__ = [
+    "Check",
+    "Report",
+    "Violation",
+    "check_conformance",
+    "check_game",
+    "check_game_briefly",
+    "check_position",
+    "with_random_decks",
+]

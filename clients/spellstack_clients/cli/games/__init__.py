@@ -1,0 +1,1 @@
+"""`spellstack games`: tools for whoever adds a game."""

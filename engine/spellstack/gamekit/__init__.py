@@ -1,0 +1,96 @@
+"""All that a game in another package imports. docs/games.md builds one, and lists each name.
+
+What is named here keeps working in later releases; the modules behind it may move. The kit is
+never compiled, so a game's classes can extend it as they would any Python class.
+"""
+
+from spellstack.cardfile.components import Component
+from spellstack.effects import shapes as _shapes
+from spellstack.effects.deckrules import Section, deck_limits
+from spellstack.effects.judging import CardJudge
+from spellstack.effects.parts import HARM, HELP, Effect
+from spellstack.effects.reading import Node
+from spellstack.effects.shapes import CardError
+from spellstack.effects.verbs.cards import draw
+from spellstack.effects.verbs.define import verb
+from spellstack.gamekit.language import SimpleLanguage, TypeOfCard
+from spellstack.gamekit.rules import SimpleRules, win
+from spellstack.gamekit.steps import Deal, Do, EndEffects, usual_turn
+from spellstack.games.registry import Definition, register
+from spellstack.kernel.chart import link_steps
+from spellstack.kernel.data import Board, Spot
+from spellstack.kernel.endings import defeat
+from spellstack.kernel.events import Event, EventKind, emit
+from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.terms import HIDDEN, OWNER, PUBLIC, Setting, Stat, Value, Zone
+from spellstack.kernel.turns import ALWAYS, IF_TRIGGERED, NEVER, Step
+from spellstack.kernel.world import World
+from spellstack.kernel.zones import create, move, shuffle
+from spellstack.workbench.conformance import check_conformance
+
+# What a key of a verb or a component may hold.
+AMOUNT = _shapes.AMOUNT
+COUNT = _shapes.COUNT
+FLAG = _shapes.FLAG
+OBJECT = _shapes.OBJECT
+THINGS = _shapes.THINGS
+WORD = _shapes.WORD
+
+__all__ = [
+    "ALWAYS",
+    "AMOUNT",
+    "COUNT",
+    "FLAG",
+    "HARM",
+    "HELP",
+    "HIDDEN",
+    "IF_TRIGGERED",
+    "NEVER",
+    "OBJECT",
+    "OWNER",
+    "PUBLIC",
+    "THINGS",
+    "WORD",
+    "Board",
+    "Card",
+    "CardError",
+    "CardJudge",
+    "Component",
+    "Deal",
+    "Definition",
+    "Do",
+    "Effect",
+    "EndEffects",
+    "Event",
+    "EventKind",
+    "Frame",
+    "Node",
+    "Obj",
+    "Section",
+    "Setting",
+    "SimpleLanguage",
+    "SimpleRules",
+    "Spot",
+    "Stat",
+    "Step",
+    "TypeOfCard",
+    "Value",
+    "World",
+    "Zone",
+    "check_conformance",
+    "create",
+    "deck_limits",
+    "defeat",
+    "draw",
+    "emit",
+    "link_steps",
+    "move",
+    "register",
+    "shuffle",
+    "stat_of",
+    "usual_turn",
+    "verb",
+    "win",
+]

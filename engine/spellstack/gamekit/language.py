@@ -1,0 +1,104 @@
+"""A ready card language: the shared words, and those that follow from a game's rules."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from spellstack.effects import costs, grammar, shapes
+from spellstack.effects.amounts import ValueAttribute
+from spellstack.effects.costs import Costs, PayValue
+from spellstack.effects.english import spoken
+from spellstack.effects.parts import Things
+from spellstack.effects.reading import Node
+from spellstack.effects.selectors import YOU
+from spellstack.effects.shapes import Shape, normal
+from spellstack.effects.vocabulary import CardType, Form, Kind, Vocabulary
+from spellstack.gamekit.rules import SimpleRules
+from spellstack.kernel.data import CardInfo
+from spellstack.kernel.objects import Card
+from spellstack.kernel.terms import Stat
+from spellstack.kernel.turns import AGAIN, NEVER
+
+
+class TypeOfCard(NamedTuple):
+    """A `permanent` one stays in play. Each card of the type prints a number for each stat."""
+
+    name: str
+    permanent: bool = False
+    stats: Sequence[Stat] = ()
+    plural: str = ""
+
+
+class PricedCard(Card):
+    def __init__(self, info: CardInfo, type_bit: int) -> None:
+        super().__init__(info, type_bit)
+        self.price: dict[str, int] = {}
+
+
+class SimpleLanguage(Vocabulary):
+    """Cards can name each type, wait for each step, and gain, lose, count and pay each resource."""
+
+    def __init__(
+        self, rules: SimpleRules, types: Sequence[TypeOfCard], verbs: Sequence[Form] = ()
+    ) -> None:
+        super().__init__(rules, [*grammar.FORMS, *verbs])
+        grammar.add_shared_words(self)
+        self.uses_per_turn = 1
+        for index, each in enumerate(types):
+            self._add_type(each, 1 << index)
+        self.kinds["card"] = Kind("card", rules.play_zone, types=(1 << len(types)) - 1)
+        for value in rules.resources:
+            self.resources[value.name] = value
+            self.attributes[value.name] = ValueAttribute(value.name, value)
+        prices = {name: shapes.COUNT.optional(f"That much {name}.") for name in self.resources}
+        self.cost_shape = Shape({**costs.FIELDS, **prices})
+        for step in rules.steps:
+            # A step that comes round again after a trigger would set that trigger off for ever.
+            if step.priority != NEVER and AGAIN not in step.exits:
+                self.events[normal(step.title)] = grammar.step_word(step)
+
+    def _add_type(self, declared: TypeOfCard, bit: int) -> None:
+        name, permanent, stats, plural = declared
+        if strays := [stat.name for stat in stats if stat not in self.rules.stats]:
+            raise ValueError(f"{name} has the stat {strays[0]}, which the rules were not given")
+        fields = {"cost": shapes.OBJECT.optional()} | {stat.name: shapes.COUNT for stat in stats}
+        self.types[name] = CardType(name, bit, fields, permanent=permanent)
+        zone = self.rules.play_zone if permanent else self.rules.stack_zone
+        self.kinds[name] = Kind(spoken(name), zone, types=bit, plural=plural)
+
+    def is_quick(self, ability: Node) -> bool:
+        return True
+
+    # Costs
+
+    def read_cost(self, node: Node, payer: Things) -> Costs:
+        return self._costs(node, payer, printed=False)
+
+    def activation_cost(self, ability: Node) -> Costs:
+        return self.read_cost(ability.get("cost", {}), YOU)
+
+    def play_cost(self, node: Node, card: Card) -> Costs:
+        cost = node.get("cost", {})
+        read = self._costs(cost, YOU, printed=True)
+        price = {name: cost[name].number() for name in self.resources if cost.has(name)}
+        cast(PricedCard, card).price = price
+        card.least_cost = sum(price.values())  # `CardJudge` weighs a card by it.
+        return read
+
+    def _costs(self, node: Node, payer: Things, printed: bool) -> Costs:
+        """A price that is `printed` on a card is left out of its text."""
+        node.check(self.cost_shape)
+        read = Costs()
+        for name, value in self.resources.items():
+            if node.has(name):
+                amount = node[name].amount()
+                text = "" if printed else f"pay {amount.of(spoken(name))}"
+                read.add(PayValue(node.where(name), payer, value, amount), text)
+        costs.add_shared_costs(read, node, payer)
+        return read
+
+    def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
+        return PricedCard(info, card_type.bit)
+
+    def printed_values(self, card: Card) -> dict[str, int]:
+        price = {f"cost.{name}": amount for name, amount in cast(PricedCard, card).price.items()}
+        return price | super().printed_values(card)
