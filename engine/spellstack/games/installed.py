@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from spellstack.effects.shapes import normal
-from spellstack.kernel.errors import SetupError
+from spellstack.kernel.errors import SetupError, SpellstackError
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -57,7 +57,9 @@ def _attempt(target: str) -> object:
 
 
 def describe(error: BaseException) -> str:
-    """An error, with the last line that led to it outside Spellstack and the import system."""
+    """An error in words. One that is not ours names the last outside line that led to it."""
+    if isinstance(error, SpellstackError):
+        return str(error)
     place = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         module = frame.f_globals.get("__name__", "spellstack")  # Compiled code has no name.

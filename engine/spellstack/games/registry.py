@@ -15,7 +15,7 @@ from spellstack.effects.shapes import normal, unknown
 from spellstack.effects.vocabulary import Vocabulary
 from spellstack.games import installed
 from spellstack.games.installed import BrokenGame
-from spellstack.kernel.errors import SetupError, SpellstackError
+from spellstack.kernel.errors import SetupError
 
 BUILT_IN = ("metamancers", "astral", "magemaster")
 
@@ -99,6 +99,12 @@ def _vetted(name: str, target: str, found: object) -> Definition:
         raise BrokenGame(name, "a Definition begins with a language and a pathlib.Path")
     if found.name != name:
         raise BrokenGame(name, f'its rules are named "{found.name}", and must be named "{name}"')
+    try:
+        check_contents(found)
+    except CardFileError:
+        pass  # Whoever wants its cards is told, by file and line.
+    except Exception as error:  # Its own code reads its cards, and can raise anything.
+        raise BrokenGame(name, installed.describe(error)) from error
     return found
 
 
@@ -123,9 +129,8 @@ def survey() -> tuple[list[str], dict[str, str]]:
             check_contents(find_game(name))
         except BrokenGame as error:
             broken[name] = str(error)
-        except Exception as error:  # Its own code reads its cards, and can raise anything.
-            fault = str(error) if isinstance(error, SpellstackError) else installed.describe(error)
-            broken[name] = str(BrokenGame(name, fault))
+        except CardFileError as error:
+            broken[name] = str(BrokenGame(name, str(error)))
         else:
             names.append(name)
     return sorted(names), broken

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             args.name, players=args.players, games=args.games, seed=args.seed, on_check=tell
         )
     except BrokenGame as error:  # The game's fault, and not the arguments'.
-        tell(Check("entry point", None, str(error)))
+        tell(Check("it loads", None, str(error)))
         report = Report(args.name, told)
     if args.json:
         checks = [asdict(check) for check in report.checks]

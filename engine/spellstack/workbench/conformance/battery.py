@@ -13,7 +13,6 @@ from spellstack.games import loading
 from spellstack.games.installed import describe
 from spellstack.games.registry import Definition, check_contents, find_game
 from spellstack.kernel.data import Outcome
-from spellstack.kernel.errors import SpellstackError
 from spellstack.workbench.conformance.decks import with_random_decks
 from spellstack.workbench.conformance.probes import Violation, require
 from spellstack.workbench.conformance.walks import check_game, check_game_briefly
@@ -148,6 +147,6 @@ def _failure_of(check: Callable[[], object]) -> str | None:
     try:
         check()
     except Exception as error:  # A game's own code can raise anything.
-        told = str(error) if isinstance(error, Violation | SpellstackError) else describe(error)
+        told = str(error) if isinstance(error, Violation) else describe(error)
         return "\n".join([told, *getattr(error, "__notes__", ())])
     return None

@@ -173,7 +173,7 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     events = writer.define("happenings", list_of(by_type(string=kind, object=closed(details))))
     words = {
         "outcome": ("Who has won.", ["none", "draw", *seats]),
-        "reason": ("Why the game is over.", ["none", "defeat", "concession", "limit"]),
+        "reason": ("Why the game is over.", ["none", "defeat", "victory", "concession", "limit"]),
         "step": ("The step of the turn.", [step.name for step in definition.rules.steps]),
         "active": ("Whose turn it is.", seats),
         "priority": ("Who has priority.", ["none", *seats]),
