@@ -68,6 +68,13 @@ def test_the_picker_leaves_it_out_and_to_ask_for_it_is_an_error(here, capsys, fa
     assert complaint in capsys.readouterr().err
 
 
+def test_cards_check_reports_the_games_own_cards_like_any_others(here, capsys):
+    here.edit(*FAULTS["card"][:3])
+    assert main(["cards", "check", "--game=kites", "--json"]) == 1
+    errors = json.loads(capsys.readouterr().out)["errors"]
+    assert [error["card"] for error in errors] == ["tug", "long_run", "let_fly", "streamer"]
+
+
 def test_a_server_logs_it_and_serves_the_rest(copy, monkeypatch):
     copy.edit(*FAULTS["import"][:3])
     monkeypatch.setenv("PYTHONPATH", copy.environment["PYTHONPATH"])

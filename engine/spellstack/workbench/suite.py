@@ -103,7 +103,11 @@ class Suite:
             return None
 
     def _shelve(self, definition: Definition, files: list[CardFile]) -> None:
-        catalogue = definition.catalogue.plus(files, self._unread)
+        try:
+            catalogue = definition.catalogue.plus(files, self._unread)
+        except CardFileError as error:  # In the game's own files, which its author is checking.
+            self.problems += [each for each in error.problems if each not in self.problems]
+            return
         self.problems += catalogue.problems
         self.notices += catalogue.notices
         own = set(self.files)
