@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -94,12 +95,20 @@ def _board(data: bytes) -> model.Board:
     """All the games on one map share one."""
     board = game_pb2.Board.FromString(data)
     spots = tuple(map(_spot, board.spots))
-    return model.Board(board.name, board.layout, board.columns, board.rows, spots)
+    tiles = tuple(model.Tile(**_fields(tile, model.Tile)) for tile in board.tiles)
+    return model.Board(board.name, board.layout, board.columns, board.rows, spots, tiles)
 
 
 def _spot(message: game_pb2.Spot) -> model.Spot:
-    fields = {name: getattr(message, name) for name in model.Spot.__struct_fields__}
-    return model.Spot(**fields | {"neighbours": tuple(message.neighbours)})
+    fields = _fields(message, model.Spot)
+    fields["neighbours"], fields["tags"] = tuple(message.neighbours), tuple(message.tags)
+    fields["paths"] = tuple(model.Path(path.to, path.kind) for path in message.paths)
+    fields["tile"] = message.tile if message.HasField("tile") else None
+    return model.Spot(**fields)
+
+
+def _fields(message: object, struct: type[model.Value]) -> dict[str, Any]:
+    return {name: getattr(message, name) for name in struct.__struct_fields__}
 
 
 def _sorted(values: Mapping[str, int]) -> dict[str, int]:

@@ -75,7 +75,8 @@ class Follower:
             self._zones.clear()
         for zone in view.zones:
             self._zones[zone.name, zone.seat] = zone
-        view = self._view = replace(view, zones=tuple(self._zones.values()))
+        board = view.board or (self._view.board if update.delta and self._view else None)
+        view = self._view = replace(view, zones=tuple(self._zones.values()), board=board)
         question = update.question
         if question and question.number == self.number:
             return self.reply

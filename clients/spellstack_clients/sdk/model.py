@@ -44,6 +44,13 @@ class Deck(Value, frozen=True):
     about: str = ""
 
 
+class Path(Value, frozen=True):
+    """A way from one spot to another."""
+
+    to: int
+    kind: str = ""  # Empty for a plain one; else such as "bridge", "hidden" or "secret".
+
+
 class Spot(Value, frozen=True):
     """One place on a board."""
 
@@ -55,18 +62,38 @@ class Spot(Value, frozen=True):
     neighbours: tuple[int, ...] = ()
     cost: int = 0  # To enter it.
     penalty: int = 0  # For ending a move here.
-    feature: str = ""  # What is always here, such as "town".
+    feature: str = ""  # What stands here, such as "town", or on a tile a card's id.
     region: int = 0  # Such as its landmass, from 1; 0 for none.
+    tile: int | None = None  # The `place` of the tile that it is on.
+    number: int = 0  # Its number on that tile.
+    tags: tuple[str, ...] = ()  # Such as "dwelling", or the names of its regions.
+    paths: tuple[Path, ...] = ()  # On a map of paths: all of them, even those that must be found.
+
+
+class Tile(Value, frozen=True):
+    """A piece of a board that holds several spots."""
+
+    place: int  # What a card that belongs to the whole tile has as its `place`.
+    name: str  # An option that picks this tile has it as its `value`.
+    kind: str
+    column: int = 0
+    row: int = 0
+    laid: bool = False  # It lies on the map. If not, its column and row mean nothing.
+    side: str = ""  # The one that is up.
+    feature: str = ""  # The card that lies face up on it as its counter.
+    face_down: bool = False  # It has a counter that nobody has seen.
 
 
 class Board(Value, frozen=True):
-    """What never changes of a map. In the `layout` "hex", odd rows lie half a spot to the right."""
+    """A game's map. In the `layout` "hex" each spot is a hex, and in "tiles" each tile is one. Odd
+    rows lie half a hex to the right; columns and rows count from 0, at the top left."""
 
     name: str
     layout: str
     columns: int
     rows: int
     spots: tuple[Spot, ...]
+    tiles: tuple[Tile, ...] = ()
 
 
 class GameInfo(Value, frozen=True):
@@ -147,6 +174,7 @@ class View(Value, frozen=True):
     stack: tuple[CardView, ...]  # Top first.
     prompt: Prompt | None = None
     outcome: Outcome | None = None
+    board: Board | None = None  # The map as it lies now, in a game whose map changes.
 
     @property
     def me(self) -> PlayerView:

@@ -17,7 +17,7 @@ from spellstack.games import installed
 from spellstack.games.installed import BrokenGame
 from spellstack.kernel.errors import SetupError
 
-BUILT_IN = ("metamancers", "astral", "magemaster")
+BUILT_IN = ("metamancers", "astral", "magemaster", "realm")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the cards inside the package; a checkout has them at its top.

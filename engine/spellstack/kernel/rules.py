@@ -134,6 +134,10 @@ class Rules:
     def board(self, config: Config) -> Board | None:
         return None
 
+    def current_board(self, world: World) -> Board | None:
+        """The map as it lies now, for a game in which that changes. All of it is public."""
+        return None
+
     def sheet(self, world: World, seat: i64) -> dict[str, int]:
         """The numbers that a view gives for a player. They may be worked out, and are public."""
         return {value.name: world.value(seat, value) for value in self.values if not value.per_turn}

@@ -92,6 +92,7 @@ class Position(Saved):
     waiting: list[SavedFrame] = []
     suspects: list[str] | None = None  # None when no state check is due.
     fixed_rolls: list[int] | None = None
+    layout: list[Amount] = []
     work: int = 0
     outcome: Outcome | None = None
 

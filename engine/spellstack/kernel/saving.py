@@ -71,6 +71,7 @@ class Codec:
             waiting=[self.save_frame(frame) for frame in world.waiting],
             suspects=[self.name(ref) for ref in suspects] if world.unchecked else None,
             fixed_rolls=chance.fixed,
+            layout=world.layout,
             work=world.work,
             outcome=world.outcome,
         )
@@ -116,6 +117,7 @@ class Codec:
         world.waiting = [self.load_frame(each) for each in saved.waiting]
         world.suspects.extend([self.ref(name) for name in saved.suspects or []])
         world.unchecked = saved.suspects is not None
+        world.layout = saved.layout
         world.work = saved.work
         world.outcome = saved.outcome
         return world

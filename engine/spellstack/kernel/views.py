@@ -55,6 +55,7 @@ def build_view(reader: Reader, glances: list[Glance | None]) -> View:
         stack=tuple([_card(reader, item, NOBODY) for item in reversed(world.stack)]),
         prompt=_prompt(reader) if reader.seat == world.asked else None,
         outcome=world.outcome,
+        board=world.rules.current_board(world),
     )
 
 

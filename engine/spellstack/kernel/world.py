@@ -50,6 +50,7 @@ class World:
         self.departed: dict[int, Obj] = {}  # By serial, what the stack may still read (K8).
         self.resolved: list[Obj] = []  # The items that have resolved this turn, in order.
         self.serials: i64 = 0
+        self.layout = EMPTY  # How a changing map lies, as the rules see fit. It is only replaced.
 
         # The abilities in force: see `hooks.py`.
         self.held: list[Hook] = NO_HOOKS  # All of them, oldest first.
@@ -103,6 +104,7 @@ class World:
         if self.resolved:
             twin.resolved.extend(self.resolved)
         twin.serials = self.serials
+        twin.layout = self.layout
         twin.held = self.held
         twin.hooks = self.share_hooks()
         twin.stamps = self.stamps

@@ -243,7 +243,7 @@ global___Keyword = Keyword
 
 @typing.final
 class Board(google.protobuf.message.Message):
-    """What never changes of a game's map. Whatever moves is a card whose `place` is a Spot's."""
+    """A game's map. Whatever moves on it is a card whose `place` is a Spot's or a Tile's."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -252,17 +252,24 @@ class Board(google.protobuf.message.Message):
     COLUMNS_FIELD_NUMBER: builtins.int
     ROWS_FIELD_NUMBER: builtins.int
     SPOTS_FIELD_NUMBER: builtins.int
+    TILES_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The map's name."""
     layout: builtins.str
-    """"hex": pointed at the top, with each odd row (from 0) half a hex to the right."""
+    """"hex": each Spot is a hex, pointed at the top, with each odd row (from 0) half a hex to the
+    right. "tiles": each Tile is such a hex, and holds spots that are joined by paths.
+    """
     columns: builtins.int
-    """Its width, in spots."""
+    """Its width, in hexes."""
     rows: builtins.int
-    """Its height, in spots."""
+    """Its height, in hexes."""
     @property
     def spots(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Spot]:
-        """Row by row. A map with holes has fewer than columns times rows."""
+        """In the order of their places. A map with holes has fewer hexes than columns times rows."""
+
+    @property
+    def tiles(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Tile]:
+        """Only in the layout "tiles"."""
 
     def __init__(
         self,
@@ -272,10 +279,83 @@ class Board(google.protobuf.message.Message):
         columns: builtins.int = ...,
         rows: builtins.int = ...,
         spots: collections.abc.Iterable[global___Spot] | None = ...,
+        tiles: collections.abc.Iterable[global___Tile] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["columns", b"columns", "layout", b"layout", "name", b"name", "rows", b"rows", "spots", b"spots"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["columns", b"columns", "layout", b"layout", "name", b"name", "rows", b"rows", "spots", b"spots", "tiles", b"tiles"]) -> None: ...
 
 global___Board = Board
+
+@typing.final
+class Tile(google.protobuf.message.Message):
+    """A piece of a Board that holds several spots."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    KIND_FIELD_NUMBER: builtins.int
+    COLUMN_FIELD_NUMBER: builtins.int
+    ROW_FIELD_NUMBER: builtins.int
+    LAID_FIELD_NUMBER: builtins.int
+    SIDE_FIELD_NUMBER: builtins.int
+    FEATURE_FIELD_NUMBER: builtins.int
+    FACE_DOWN_FIELD_NUMBER: builtins.int
+    place: builtins.int
+    """What a card that belongs to the whole tile has as CardView.place. No Spot has the same."""
+    name: builtins.str
+    """Such as "Ledges". An option that picks this tile has it as Option.value."""
+    kind: builtins.str
+    """Such as "mountain" or "dungeon"."""
+    column: builtins.int
+    """From 0, at the left."""
+    row: builtins.int
+    """From 0, at the top."""
+    laid: builtins.bool
+    """It lies on the map. If not, as with a side board, its column and row mean nothing."""
+    side: builtins.str
+    """The side that is up, such as "green" or "enchanted"."""
+    feature: builtins.str
+    """The CardInfo.id of its counter, once that is face up."""
+    face_down: builtins.bool
+    """It has a counter that nobody has seen."""
+    def __init__(
+        self,
+        *,
+        place: builtins.int = ...,
+        name: builtins.str = ...,
+        kind: builtins.str = ...,
+        column: builtins.int = ...,
+        row: builtins.int = ...,
+        laid: builtins.bool = ...,
+        side: builtins.str = ...,
+        feature: builtins.str = ...,
+        face_down: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["column", b"column", "face_down", b"face_down", "feature", b"feature", "kind", b"kind", "laid", b"laid", "name", b"name", "place", b"place", "row", b"row", "side", b"side"]) -> None: ...
+
+global___Tile = Tile
+
+@typing.final
+class Path(google.protobuf.message.Message):
+    """A way from one Spot to another. The other has the same one back."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TO_FIELD_NUMBER: builtins.int
+    KIND_FIELD_NUMBER: builtins.int
+    to: builtins.int
+    """The other's place."""
+    kind: builtins.str
+    """Empty for a plain one; else such as "bridge", "hidden" or "secret"."""
+    def __init__(
+        self,
+        *,
+        to: builtins.int = ...,
+        kind: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["kind", b"kind", "to", b"to"]) -> None: ...
+
+global___Path = Path
 
 @typing.final
 class Spot(google.protobuf.message.Message):
@@ -293,6 +373,10 @@ class Spot(google.protobuf.message.Message):
     PENALTY_FIELD_NUMBER: builtins.int
     FEATURE_FIELD_NUMBER: builtins.int
     REGION_FIELD_NUMBER: builtins.int
+    TILE_FIELD_NUMBER: builtins.int
+    NUMBER_FIELD_NUMBER: builtins.int
+    TAGS_FIELD_NUMBER: builtins.int
+    PATHS_FIELD_NUMBER: builtins.int
     place: builtins.int
     """What a card that stands here has as CardView.place."""
     name: builtins.str
@@ -308,12 +392,24 @@ class Spot(google.protobuf.message.Message):
     penalty: builtins.int
     """What ending a move here takes, such as health."""
     feature: builtins.str
-    """What is always here, such as "town". Empty for plain terrain."""
+    """What stands here, such as "town", or on a tile a CardInfo.id. Empty for plain terrain."""
     region: builtins.int
     """Such as its landmass, from 1; 0 for none."""
+    tile: builtins.int
+    """The place of the Tile that it is on, whose column and row it shares."""
+    number: builtins.int
+    """Its number on that tile."""
     @property
     def neighbours(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """The places that are one step away."""
+
+    @property
+    def tags(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Such as "dwelling", or the names of its regions."""
+
+    @property
+    def paths(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Path]:
+        """On a map of paths: all of them, even those that must be found and are not in `neighbours`."""
 
     def __init__(
         self,
@@ -328,8 +424,14 @@ class Spot(google.protobuf.message.Message):
         penalty: builtins.int = ...,
         feature: builtins.str = ...,
         region: builtins.int = ...,
+        tile: builtins.int | None = ...,
+        number: builtins.int = ...,
+        tags: collections.abc.Iterable[builtins.str] | None = ...,
+        paths: collections.abc.Iterable[global___Path] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["column", b"column", "cost", b"cost", "feature", b"feature", "name", b"name", "neighbours", b"neighbours", "penalty", b"penalty", "place", b"place", "region", b"region", "row", b"row", "terrain", b"terrain"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_tile", b"_tile", "tile", b"tile"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_tile", b"_tile", "column", b"column", "cost", b"cost", "feature", b"feature", "name", b"name", "neighbours", b"neighbours", "number", b"number", "paths", b"paths", "penalty", b"penalty", "place", b"place", "region", b"region", "row", b"row", "tags", b"tags", "terrain", b"terrain", "tile", b"tile"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_tile", b"_tile"]) -> typing.Literal["tile"] | None: ...
 
 global___Spot = Spot
 
@@ -582,6 +684,7 @@ class View(google.protobuf.message.Message):
     STACK_FIELD_NUMBER: builtins.int
     PROMPT_FIELD_NUMBER: builtins.int
     OUTCOME_FIELD_NUMBER: builtins.int
+    BOARD_FIELD_NUMBER: builtins.int
     game: builtins.str
     """Such as "metamancers"."""
     seat: builtins.int
@@ -614,6 +717,12 @@ class View(google.protobuf.message.Message):
     def outcome(self) -> global___Outcome:
         """Present when the game is over."""
 
+    @property
+    def board(self) -> global___Board:
+        """The map as it lies now, in a game whose map changes; but see Update.delta. It takes the place
+        of Joined.board.
+        """
+
     def __init__(
         self,
         *,
@@ -628,9 +737,10 @@ class View(google.protobuf.message.Message):
         stack: collections.abc.Iterable[global___CardView] | None = ...,
         prompt: global___Prompt | None = ...,
         outcome: global___Outcome | None = ...,
+        board: global___Board | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "outcome", b"outcome", "priority", b"priority", "prompt", b"prompt", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "active", b"active", "game", b"game", "outcome", b"outcome", "players", b"players", "priority", b"priority", "prompt", b"prompt", "seat", b"seat", "stack", b"stack", "step", b"step", "turn", b"turn", "zones", b"zones"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "board", b"board", "outcome", b"outcome", "priority", b"priority", "prompt", b"prompt", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "active", b"active", "board", b"board", "game", b"game", "outcome", b"outcome", "players", b"players", "priority", b"priority", "prompt", b"prompt", "seat", b"seat", "stack", b"stack", "step", b"step", "turn", b"turn", "zones", b"zones"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_priority", b"_priority"]) -> typing.Literal["priority"] | None: ...
     @typing.overload

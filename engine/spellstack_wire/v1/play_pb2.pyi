@@ -527,7 +527,7 @@ class Update(google.protobuf.message.Message):
     NAMES_FIELD_NUMBER: builtins.int
     delta: builtins.bool
     """Only if you joined with `deltas`: `view.zones` holds just the zones that changed, each whole.
-    The others are as in your last view.
+    The others are as in your last view, and so is `view.board` if it is absent.
     """
     events_before: builtins.int
     """How many events the game had before these. After a new Join, some may come a second time."""

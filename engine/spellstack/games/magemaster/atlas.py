@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.games.magemaster.hexes import Grid
+from spellstack.games.hexes import Grid
 from spellstack.games.magemaster.terrain import BRIDGE, OASIS, SITE, TOWN, VOLCANO, WATER, Terrain
 from spellstack.kernel.data import Board, Spot
 

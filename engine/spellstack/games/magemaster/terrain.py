@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.magemaster.hexes import HOLE
+from spellstack.games.hexes import HOLE
 from spellstack.kernel.terms import HIDDEN, Zone
 
 LANDS: Final = ["road", "forest", "swamp", "desert", "water", "mountain"]

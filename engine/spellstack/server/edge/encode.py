@@ -111,12 +111,13 @@ _responses = Writer(wire.PlayResponse.DESCRIPTOR, vars(data) | _STRUCTS)
 
 
 class UpdateEncoder:
-    """Encodes one listener's updates, in order. It remembers the zones and names last sent."""
+    """Encodes one listener's updates, in order. It remembers the zones, map and names last sent."""
 
     def __init__(self, handle: int, deltas: bool) -> None:
         self._handle = handle
         self._deltas = deltas
         self._zones: tuple[data.ZoneView, ...] = ()
+        self._board: data.Board | None = None
         self._names: tuple[str, ...] = ()
 
     def notices(self, update: Update) -> Iterator[bytes]:
@@ -128,8 +129,10 @@ class UpdateEncoder:
         view, question = update.view, None
         # A game's zones are always the same ones, in the same order.
         last, self._zones = self._zones, view.zones
+        board, self._board = None if view.board == self._board else view.board, view.board
         if delta := self._deltas and len(last) == len(view.zones):
-            view = replace(view, zones=tuple(compress(view.zones, map(ne, view.zones, last))))
+            zones = tuple(compress(view.zones, map(ne, view.zones, last)))
+            view = replace(view, zones=zones, board=board)
         if update.options:
             seconds = update.seconds if update.seconds < math.inf else None
             question = _Question(update.number, tuple(update.options), seconds)

@@ -1,4 +1,4 @@
-"""Hex geometry: neighbours, cheapest routes, lines of sight and connected areas.
+"""Hex geometry for any game: neighbours, cheapest routes, lines of sight and connected areas.
 
 A hex is a number, row by row from the top left. Odd rows lie half a hex to the right.
 """
@@ -14,6 +14,9 @@ HOLE: Final = 0  # The cost of a place in the rectangle that is no hex.
 
 _EVEN_ROW: Final = [(-1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (0, 1)]
 _ODD_ROW: Final = [(0, -1), (1, -1), (-1, 0), (1, 0), (0, 1), (1, 1)]
+# The directions, clockwise. Each is opposite the one that is three further on.
+COMPASS: Final[list[str]] = ["NE", "E", "SE", "SW", "W", "NW"]
+_CLOCKWISE: Final = [1, 3, 5, 4, 2, 0]  # Where each is in the two lists above.
 _NUDGE: Final = 1e-6  # Takes a line off the edge between two hexes, to one side or the other.
 
 
@@ -49,6 +52,12 @@ class Grid:
             if other >= 0:
                 found.append(other)
         return found
+
+    def toward(self, at: i64, direction: i64) -> i64:
+        """The next hex in a direction of `COMPASS`, or -1."""
+        row = at // self.columns
+        across, down = (_ODD_ROW if row % 2 else _EVEN_ROW)[_CLOCKWISE[direction]]
+        return self.at(at % self.columns + across, row + down)
 
     def at(self, column: i64, row: i64) -> i64:
         """The hex there, or -1."""

@@ -1,0 +1,23 @@
+"""The Realm: a quest on a map of tiles, for 2 to 6 players."""
+
+from spellstack.games.realm.language import VOCABULARY, check_deck
+from spellstack.games.realm.rules import DERIVED
+from spellstack.games.realm.tilefile import COMPONENT
+from spellstack.games.realm.tiles import TILES
+from spellstack.games.registry import CARDS, Definition
+
+GAME = Definition(
+    vocabulary=VOCABULARY,
+    folder=CARDS / "realm",
+    deck_sections={"character": False, "omens": False},
+    check_deck=check_deck,
+    default_decks=("standard",),
+    verbs=("play", "activate", "trade"),
+    main_step="prepare",
+    scenario_deck={"character": {"wayfarer": 1}},
+    components={TILES: COMPONENT},
+    shares_cards=True,
+    pawn="character",
+    derived=DERIVED,
+    answers=("clearing", "cards", "place", "life", "gold"),
+)

@@ -1,0 +1,51 @@
+"""The rules text for the keys of a card that are no abilities."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from spellstack.effects.english import spoken, with_article
+from spellstack.games.realm import terms
+from spellstack.kernel.reader import listed
+
+if TYPE_CHECKING:
+    from spellstack.effects.reading import Node
+    from spellstack.games.realm.terms import RealmCard
+
+
+def counted(count: int, noun: str) -> str:
+    return with_article(noun) if count == 1 else f"{count} {noun}s"
+
+
+def opening_lines(node: Node, card: RealmCard) -> list[str]:
+    lines: list[str] = []
+    if card.type_bit == terms.CHARACTER:
+        lines += _about_character(node, card)
+    elif card.hex:
+        where = f"clearing {card.clearing}" if card.clearing else "every clearing"
+        dwelling = " It is a dwelling." if card.is_dwelling else ""
+        lines.append(f"In {where} of {with_article(card.hex)} hex.{dwelling}")
+    if card.counters:
+        counters = [counted(n, f"{spoken(name)} counter") for name, n in card.counters.items()]
+        lines.append(f"It comes with {listed(counters)}.")
+    return lines
+
+
+def _about_character(node: Node, card: RealmCard) -> list[str]:
+    names = node.scope.library.card_names
+    kind = "tough" if node.flag("tough") else "a wimp"
+    lines = [f"{node['alignment'].word().capitalize()}, and {kind}."]
+    outfit = [names[card_id] for card_id in card.gear]
+    if card.spells:
+        outfit.append(counted(card.spells, "spell"))
+    start = [f"at the {names[card.start]}"] if card.start else []
+    if outfit:
+        start.append(f"with {listed(outfit)}")
+    if start:
+        lines.append(f"You start {', '.join(start)}.")
+    if card.always_spells:
+        refill = counted(card.always_spells, "spell")
+        lines.append(
+            f"At the start and end of your turn, you may discard any spells, and refill to {refill}."
+        )
+    return lines

@@ -1,0 +1,230 @@
+"""The Realm as the kernel sees it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.grammar import event_kinds
+from spellstack.effects.rules import CardRules
+from spellstack.games.realm import (
+    characters,
+    encounters,
+    fights,
+    holdings,
+    mapview,
+    moving,
+    offers,
+    sheet,
+    spells,
+    terms,
+    travel,
+)
+from spellstack.games.realm.chart import turn_machine
+from spellstack.games.realm.layout import hex_of, tile_at, tiles_of
+from spellstack.games.realm.lives import LOSE_LIFE
+from spellstack.games.realm.terms import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
+from spellstack.games.realm.tiles import TILES, TileSet, make_place
+from spellstack.games.realm.turn import FIGHT, PREPARE, STEPS
+from spellstack.kernel.chart import link_steps
+from spellstack.kernel.refs import NOBODY, PLAY, is_seat
+from spellstack.kernel.terms import Setting
+from spellstack.kernel.zones import create
+
+if TYPE_CHECKING:
+    from spellstack.kernel.config import Config
+    from spellstack.kernel.data import Board, Option
+    from spellstack.kernel.events import Event, EventKind
+    from spellstack.kernel.objects import Obj
+    from spellstack.kernel.reader import Reader
+    from spellstack.kernel.world import World
+
+# What `sheet` adds to a player's own numbers.
+DERIVED: Final[tuple[str, ...]] = (
+    *("total_strength", "total_craft", "fight_strength", "fight_craft", "capacity"),
+    *("spell_limit", "talismans", "attuned", "steps", "rival"),
+)
+
+
+@final
+class Realm(CardRules):
+    def __init__(self) -> None:
+        super().__init__(
+            "realm",
+            players=range(2, 7),
+            turn_limit=2_000,
+            steps=link_steps(turn_machine(), STEPS),
+            own_zones=terms.ZONES,
+            discard=terms.DISCARDS,
+            values=terms.VALUES,
+            stats=terms.STATS,
+            flags=terms.FLAGS,
+            settings=[Setting("lamb", False, "the Chapel is in the woods, in place of a Forest")],
+            events=[
+                *event_kinds(),
+                *[moving.SET_OUT, moving.TURNED_OVER, travel.ARRIVED, encounters.MET],
+                *[holdings.FOUND, fights.FOUGHT, fights.WON, fights.LOST, LOSE_LIFE],
+            ],
+            programs=[
+                *[characters.STARTING, encounters.VISITING, fights.PLUNDERING],
+                *[holdings.DROPPING, spells.FORGETTING],
+            ],
+        )
+        self.life = LIVES
+        self.toughness = terms.STRENGTH
+        self.deck = terms.OMENS
+        self.hand = terms.HAND
+        self.damage_kinds = {}
+
+    def set_up(self, world: World) -> None:
+        tiles, cards = tiles_of(world), world.config.cards
+        world.layout = tiles.example
+        _stock_piles(world)
+        for index, tile in enumerate(tiles.tiles):
+            for number, card_id in tile.features.items():
+                feature = create(world, cards[card_id], NOBODY, terms.FEATURES.first_pile)
+                feature.place = make_place(index, number)
+        for seat, deck in enumerate(world.config.decks):
+            for card in deck["character"]:
+                characters.embody(world, create(world, card, seat, PLAY), seat)
+            for card in deck["omens"]:
+                zone = terms.HAND if card.type_bit & terms.SPELLS else terms.OMENS
+                create(world, card, seat, zone.pile(seat))
+
+    def board(self, config: Config) -> Board | None:
+        return mapview.unlaid_board(cast(TileSet, config.components[TILES]))
+
+    def current_board(self, world: World) -> Board | None:
+        return mapview.laid_board(world)
+
+    def sheet(self, world: World, seat: i64) -> dict[str, int]:
+        values = super().sheet(world, seat)
+        values["total_strength"] = sheet.stat_of_player(world, seat, terms.STRENGTH)
+        values["total_craft"] = sheet.stat_of_player(world, seat, terms.CRAFT)
+        for stat in (terms.FIGHT_STRENGTH, terms.FIGHT_CRAFT, terms.CAPACITY):
+            values[stat.name] = sheet.stat_of_player(world, seat, stat)
+        values["spell_limit"] = sheet.spell_limit(world, seat)
+        values["talismans"] = len(sheet.talismans_of(world, seat))
+        values["attuned"] = int(sheet.is_attuned(world, seat))
+        values["steps"] = world.value(seat, terms.STEPS_LEFT)
+        foe = sheet.foe_of(world, seat)
+        values["rival"] = int(foe) + 1 if is_seat(foe) else 0
+        return values
+
+    def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
+        return super().shown_values(world, obj) if obj.card.type_bit & terms.ENEMIES else {}
+
+    # Turns and priority
+
+    def next_active(self, world: World) -> i64:
+        """R24."""
+        seat = world.active
+        place = sheet.place_of(world, seat)
+        is_normal = not world.value(seat, EXTRA_TURN) and not world.value(seat, terms.IDLE)
+        goes_again = is_normal and place != NOBODY and not tile_at(world, place).is_hex
+        world.set_value(seat, EXTRA_TURN, int(goes_again))
+        return seat if goes_again else world.next_in(seat)
+
+    def gets_priority(self, world: World, seat: i64) -> bool:
+        """R6."""
+        if world.stack:
+            return True
+        if world.step is FIGHT:
+            return sheet.foe_of(world, world.active) != NOBODY
+        return world.step is PREPARE and not sheet.is_turn_over(world)
+
+    def offer(self, world: World, seat: i64, options: list[i64]) -> None:
+        offers.offer_all(world, seat, options)
+
+    def take(self, world: World, seat: i64, option: i64) -> None:
+        offers.take(world, seat, option)
+
+    def explain(self, reader: Reader, option: i64) -> Option:
+        return offers.explain(reader, option)
+
+    def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
+        return offers.why_not(world, seat, obj)
+
+    # Entering and leaving play
+
+    def is_mortal(self, obj: Obj) -> bool:
+        return False
+
+    def prepare_entry(self, world: World, obj: Obj) -> None:
+        obj.counters = card_of(obj).counters
+        if obj.card.type_bit == terms.ACTIVE_SPELL:  # K23
+            frame = obj.frame
+            targets = [] if frame is None else frame.targets()
+            obj.host = targets[0] if targets else obj.controller
+
+    def misplaced(self, world: World, obj: Obj) -> str:
+        if obj.card.type_bit == CHARACTER:
+            return 'a player has only one character: give it as their "character"'
+        return 'a feature belongs in "features"' if obj.card.type_bit == terms.FEATURE else ""
+
+    def after_staging(self, world: World, obj: Obj) -> None:
+        """What nobody can hold, or has a place, lies face up: by default in its player's hex."""
+        if obj.card.type_bit & terms.ENCOUNTERS == 0:
+            return
+        is_held = obj.card.type_bit & terms.BELONGINGS and not obj.flags & terms.FACE_UP
+        if is_held and obj.place == NOBODY:
+            return
+        is_foe = obj.card.type_bit & terms.ENEMIES and obj.place == NOBODY and world.step is FIGHT
+        if obj.place == NOBODY:
+            obj.place = sheet.place_of(world, obj.controller)
+        obj.place = hex_of(world, obj.place)
+        obj.flags |= terms.FACE_UP
+        if not is_foe or obj.controller != world.active:
+            holdings.leave_behind(world, obj, obj.place)
+
+    def resists(self, world: World, obj: Obj, cause: EventKind, forced: bool) -> bool:
+        return obj.card.type_bit == CHARACTER
+
+    def after_leaving(self, world: World, event: Event) -> None:
+        gone = world.recall(event.subject)
+        if gone is not None and gone.card.type_bit == CHARACTER:
+            characters.release(world, gone.controller)
+
+    def check_state(self, world: World, suspects: list[Obj]) -> None:
+        dead = [
+            obj
+            for obj in world.play
+            if obj.card.type_bit == CHARACTER and world.value(obj.controller, LIVES) <= 0
+        ]
+        for character in dead:
+            characters.die(world, character)
+        if dead or (suspects and _enforce_limits(world)):
+            world.suspect_all()
+
+
+def _enforce_limits(world: World) -> bool:
+    """R5. Returns whether a player has been made to part with something."""
+    for seat in range(world.config.players):
+        if world.is_out(seat):
+            continue
+        if holdings.is_overloaded(world, seat):
+            world.schedule(holdings.DROPPING.start(seat, NOBODY))
+            return True
+        if spells.holds_too_many(world, seat):
+            world.schedule(spells.FORGETTING.start(seat, NOBODY))
+            return True
+    return False
+
+
+def _stock_piles(world: World) -> None:
+    cards = [cast(RealmCard, card) for card in world.config.cards.values()]
+    piles = {zone.name: zone.first_pile for zone in terms.ZONES}
+    stock = {card.id: card.copies for card in cards}
+    if world.config.options["lamb"]:  # R12
+        for card in cards:
+            if card.lamb and any(stock[card.lamb].values()):
+                ((pile, count),) = stock[card.lamb].items()
+                stock[card.id], stock[card.lamb] = {pile: 1}, {pile: count - 1}
+    for card in cards:
+        for pile, count in stock[card.id].items():
+            for _ in range(count):
+                create(world, card, NOBODY, piles[pile])
+
+
+RULES: Final[Realm] = Realm()
