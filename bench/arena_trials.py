@@ -15,7 +15,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from rig import report, resident_megabytes
-from spellstack_clients.arena.records import points
 from spellstack_clients.arena.results import Results
 from spellstack_clients.arena.statistics import rate
 
@@ -63,7 +62,8 @@ def watch_memory(folder: Path, games: int) -> list[float]:
 def covered(path: Path) -> list[bool]:
     """For each stretch of a run between equals, whether its interval holds zero."""
     with Results(path) as results:
-        scores = (points(*pair, (0, 1)) for pair in results.pairs())
+        won = map(results.plan().points, results.rotations(2))
+        scores = (2 * sum(points[0].values()) for points in won)
         stretches = iter(lambda: list(islice(scores, PAIRS)), [])
         ratings = [rate([*map(stretch.count, range(5))]) for stretch in stretches]
     return [rating.elo_low <= 0 <= rating.elo_high for rating in ratings]

@@ -2,15 +2,13 @@
 
 import csv
 from collections import Counter
-from html.parser import HTMLParser
 
 import pytest
 
 import spellstack
+from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
-from spellstack_clients.arena import page, sheets, standings, wording
-from spellstack_clients.arena.entering import Decks
-from spellstack_clients.arena.plan import Entrant, Plan
+from spellstack_clients.arena import page, sheets, wording
 from spellstack_clients.arena.records import Conduct, Finished, Played
 from spellstack_clients.arena.results import Results
 from spellstack_clients.arena.running import Progress
@@ -18,30 +16,9 @@ from spellstack_clients.arena.statistics import Sprt
 from support import parley
 
 
-def plan_of(*names, pool=(), rounds=2, seed="1", game="astral", players=None, **more):
-    decks = Decks(game, [], players, {})
-    numbers = tuple(map(decks.number, decks.pool(pool)))
-    entrants = tuple(Entrant(name, "random") for name in names)
-    more["deck_arguments"] = tuple(decks.arguments)
-    return Plan("0", entrants, tuple(decks.setups), numbers, rounds, seed, 1.0, **more)
-
-
 def game(number, winner, first=0, forfeit=""):
     seats = (Conduct(10, 0.01), Conduct(10, 0.03, forfeit))
     return Finished(Played(number, "5", Outcome(winner, "defeat"), first, 8, "", seats), b"")
-
-
-@pytest.fixture
-def results(tmp_path):
-    with Results(tmp_path / "run.db", write=True) as opened:
-        yield opened
-
-
-def report_on(results, plan, *played):
-    results.set_plan(plan)
-    for each in played:
-        results.add(each)
-    return standings.report(results)
 
 
 def test_a_pair_has_one_seed_and_one_deal_with_the_bots_swapped():
@@ -56,7 +33,7 @@ def test_a_pair_has_one_seed_and_one_deal_with_the_bots_swapped():
 
 
 def test_a_gauntlet_pairs_only_the_first():
-    assert plan_of("a", "b", "c", "d", gauntlet=True).pairings == [(0, 1), (0, 2), (0, 3)]
+    assert plan_of("a", "b", "c", "d", gauntlet=True).groups == [(0, 1), (0, 2), (0, 3)]
 
 
 def test_a_competition_never_deals_a_seed_twice():
@@ -118,20 +95,6 @@ def test_the_curve_stays_short_and_ends_at_the_result(results):
     report = report_on(results, plan_of("a", "b", rounds=501), *played)
     assert 50 <= len(report.curve) <= 100
     assert (report.curve[-1].games, report.curve[-1].elo) == (1002, report.matches[0].elo)
-
-
-class Tags(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.attributes, self.text = Counter(), set(), ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags[tag] += 1
-        self.attributes |= {name for name, _ in attributes}
-
-    def handle_data(self, data):
-        self.text += data
 
 
 def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):

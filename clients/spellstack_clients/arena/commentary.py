@@ -29,7 +29,7 @@ class Commentary:
         self._bar.write(printable(text), sys.stderr)
 
     def observe(self, game: Played | None) -> None:
-        plan, counts = self._progress.plan, self._progress.counts
+        plan, counts = self._progress.plan, self._progress.tested.units
         if plan.sprt and not self._bar.disable:
             test = f"LLR {plan.sprt.llr(counts):+.2f} of {plan.sprt.bound:.2f}"
             self._bar.set_postfix_str(test, refresh=False)

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import shlex
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from typing import Annotated, NamedTuple
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 from spellstack import Game, Setup
 from spellstack.effects.shapes import normal
 from spellstack.workbench.replay import Replay
-from spellstack_clients.arena.records import pack
+from spellstack_clients.arena.records import Played, pack, points
 from spellstack_clients.arena.statistics import Sprt
 
 SEED_BYTES = 16
@@ -48,9 +49,10 @@ class Fixture(NamedTuple):
 
 
 class Plan(Struct, frozen=True, dict=True):
-    """Games count from 1. Games 1 and 2 are a pair: the same seed, with the seats swapped.
+    """Games count from 1, and come in rotations: one seed, played until each entrant of a group has
+    had each seat once. With two in a group, that is a pair of games with the seats swapped.
 
-    A round has a pair for each pairing, so that more rounds renumber nothing.
+    A round has a rotation for each group, so that more rounds renumber nothing.
     """
 
     engine: str
@@ -87,10 +89,27 @@ class Plan(Struct, frozen=True, dict=True):
 
     @property
     def games(self) -> int:
-        return 2 * self.rounds * len(self.pairings)
+        return self.rounds * len(self.groups) * self.rotation
+
+    @property
+    def seats(self) -> int:
+        return self.decks[0].players
+
+    @property
+    def rotation(self) -> int:
+        """Its games, which are as many as a group's entrants."""
+        return 2 if self.gauntlet or self.seats == 2 else len(self.entrants)
+
+    @property
+    def sides(self) -> int:
+        """The entrants in one game, and so the games that each has in a rotation."""
+        return min(self.rotation, self.seats)
 
     @cached_property
-    def pairings(self) -> list[tuple[int, int]]:
+    def groups(self) -> list[tuple[int, ...]]:
+        """Every two entrants; or with more than two seats, and no gauntlet, all of them at once."""
+        if self.rotation > 2:
+            return [tuple(range(len(self.entrants)))]
         pairings = combinations(range(len(self.entrants)), 2)
         if self.gauntlet:
             return [pairing for pairing in pairings if pairing[0] == 0]
@@ -105,12 +124,13 @@ class Plan(Struct, frozen=True, dict=True):
         return [(pool[at], pool[(at + step) % size]) for step in steps for at in range(size)]
 
     def fixture(self, number: int) -> Fixture:
-        """With more than two seats, the two entrants take every other one."""
-        pair, swapped = divmod(number - 1, 2)
-        round_, pairing = divmod(pair, len(self.pairings))
-        deal = self.deals[round_ % len(self.deals)]
-        seats = range(self.decks[0].players)
-        entrants = tuple(self.pairings[pairing][(seat + swapped) % 2] for seat in seats)
+        """The group stands in a ring, which is wound round the table and turns by one a game."""
+        rotation, turned = divmod(number - 1, self.rotation)
+        round_, group = divmod(rotation, len(self.groups))
+        ring, deal = self.groups[group], self.deals[round_ % len(self.deals)]
+        if len(ring) > 2:  # Nobody is to have the same neighbours in every round.
+            ring = tuple(sorted(ring, key=lambda entrant: _hash(f"{round_} {entrant}")))
+        entrants = tuple(ring[(seat + turned) % len(ring)] for seat in range(self.seats))
         own = (self.entrants[entrant].deck for entrant in entrants)
         decks = tuple(deal[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
         return Fixture(number, entrants, decks)
@@ -119,8 +139,17 @@ class Plan(Struct, frozen=True, dict=True):
         """In a competition it is new each time, so that no bot meets a deal that it has seen."""
         if self.seed is None:
             return secrets.randbits(8 * SEED_BYTES)
-        words = f"{self.seed} {(number - 1) // 2}".encode()
-        return int.from_bytes(hashlib.sha256(words).digest()[:SEED_BYTES])
+        return _hash(f"{self.seed} {(number - 1) // self.rotation}")
+
+    def points(self, rotation: Iterable[Played]) -> dict[int, dict[int, float]]:
+        """What each entrant won, by the number of each game in which it sat."""
+        won: dict[int, dict[int, float]] = {}
+        for game in rotation:
+            seated = self.fixture(game.number).entrants
+            for entrant in dict.fromkeys(seated):
+                seats = [seat for seat, each in enumerate(seated) if each == entrant]
+                won.setdefault(entrant, {})[game.number] = points(game, seats)
+        return won
 
     def names(self, fixture: Fixture) -> list[str]:
         return [self.entrants[entrant].name for entrant in fixture.entrants]
@@ -152,3 +181,7 @@ class Plan(Struct, frozen=True, dict=True):
             cards=tuple(cards[card] for card in sorted(cards)),
             keywords=tuple(keywords[word] for word in sorted(keywords)),
         )
+
+
+def _hash(words: str) -> int:
+    return int.from_bytes(hashlib.sha256(words.encode()).digest()[:SEED_BYTES])

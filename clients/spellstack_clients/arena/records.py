@@ -1,6 +1,7 @@
 """What is kept of one game. This is a lasting format: see `results.VERSION`."""
 
 import zlib
+from collections.abc import Container
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -19,6 +20,7 @@ class Conduct(Struct, frozen=True, omit_defaults=True):
     forfeit: str = ""  # What it did, if it forfeited.
     output: str = ""
     conceded: bool = False  # Of its own accord.
+    out: bool = False  # Of a drawn game that others played on.
 
 
 class Played(Struct, frozen=True):
@@ -36,14 +38,12 @@ class Finished(NamedTuple):
     kept: bytes  # See `Plan.keep`.
 
 
-def points(first: Played, second: Played, seats: tuple[int, int]) -> int:
-    """A pair's half points, 0 to 4, for the side that has those seats, odd or even, in turn."""
-    return half_points(first, seats[0]) + half_points(second, seats[1])
-
-
-def half_points(game: Played, seat: int) -> int:
-    winner = game.outcome.winner
-    return 1 if winner is None else 2 * (winner % 2 == seat % 2)
+def points(game: Played, seats: Container[int]) -> float:
+    """What those seats have of a game's one point. In a draw, all who are left share it."""
+    winners = [seat for seat, conduct in enumerate(game.seats) if not conduct.out]
+    if game.outcome.winner is not None:
+        winners = [game.outcome.winner]
+    return sum(seat in seats for seat in winners) / len(winners)
 
 
 def pack(replay: Replay) -> bytes:

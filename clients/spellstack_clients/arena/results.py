@@ -6,7 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import pairwise
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -107,11 +107,11 @@ class Results:
             for (body,) in self._db.execute("SELECT body FROM games ORDER BY number"):
                 yield _decode_played(body)
 
-    def pairs(self) -> Iterator[tuple[Played, Played]]:
-        """Those of which both games are finished."""
-        for first, second in pairwise(self.games()):
-            if first.number % 2 and second.number == first.number + 1:
-                yield first, second
+    def rotations(self, length: int) -> Iterator[list[Played]]:
+        """Those of which all the games are finished."""
+        for _, games in groupby(self.games(), lambda game: (game.number - 1) // length):
+            if len(rotation := list(games)) == length:
+                yield rotation
 
     def check_released(self, plan: Plan) -> None:
         if plan.is_competition and (left := plan.games - self.count()):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 
+from spellstack_clients.arena.counting import Count
 from spellstack_clients.arena.crews import Crew
 from spellstack_clients.arena.plan import Plan
-from spellstack_clients.arena.records import Finished, Played, points
+from spellstack_clients.arena.records import Finished, Played
 from spellstack_clients.arena.results import Results
 
 AHEAD = 3  # Games in hand for each worker, so that none waits for us.
@@ -21,7 +22,7 @@ class Progress:
         self.plan = plan
         self.results = results
         self.games = results.count()
-        self.counts = [0] * 5
+        self.tested = Count()  # The first entrant's pairs.
         self.is_decided = False
         self._test()
 
@@ -36,12 +37,12 @@ class Progress:
 
     def _test(self) -> None:
         while self.plan.sprt and not self.is_decided:
-            tested = 2 * sum(self.counts)
+            tested = 2 * sum(self.tested.pairs)
             first, second = map(self.results.game, (tested + 1, tested + 2))
             if not (first and second):
                 return
-            self.counts[points(first, second, (0, 1))] += 1
-            if self.plan.sprt.verdict(self.counts):
+            self.tested.add([*self.plan.points([first, second])[0].values()])
+            if self.plan.sprt.verdict(self.tested.units):
                 self.results.drop_after(second.number)
                 self.games, self.is_decided = second.number, True
 

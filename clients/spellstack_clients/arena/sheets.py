@@ -24,7 +24,7 @@ def standings(report: Report) -> Iterator[Row]:
 
 def games(results: Results) -> Iterator[Row]:
     plan = results.plan()
-    seats = [f"p{seat + 1}" for seat in range(plan.decks[0].players)]
+    seats = [f"p{seat + 1}" for seat in range(plan.seats)]
     own = [f"{seat}_{what}" for seat in seats for what in ("bot", "deck", "choices", "seconds")]
     yield ("game", "winner", "first", "reason", "detail", "turns", *own, "seed", "digest")
     for game in results.games():

@@ -2,29 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import permutations
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from spellstack_clients.arena.counting import Count, Record
 from spellstack_clients.arena.plan import Fixture, Plan
-from spellstack_clients.arena.records import Played, half_points
+from spellstack_clients.arena.records import Played
 from spellstack_clients.arena.results import Results
-from spellstack_clients.arena.statistics import Rating, Sprt, rate
+from spellstack_clients.arena.statistics import Rating, Sprt, Unit, rate
 
 FORMAT = 1
 CURVE_POINTS = 100
 MOST_FAILURES = 10
-
-
-class Record(Rating, frozen=True):
-    """One side's games. `pairs` counts those that scored 0, 1/2, 1, 1 1/2 and 2."""
-
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    pairs: list[int]
 
 
 class Standing(Record, frozen=True):
@@ -64,7 +55,7 @@ class Failure(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
-    """The command's JSON. It counts whole pairs only."""
+    """The command's JSON. It counts whole rotations only."""
 
     arena: int
     engine: str
@@ -72,6 +63,8 @@ class Report(Struct, frozen=True):
     seed: str | None
     local: bool
     gauntlet: bool
+    players: int
+    par: float  # What an entrant scores among its equals.
     games: int
     planned: int
     finished: bool
@@ -79,6 +72,7 @@ class Report(Struct, frozen=True):
     standings: list[Standing]
     matches: list[Match]
     first_player: Record
+    seats: list[Record]  # Empty for two players.
     decks: list[DeckRecord]
     sprt: Test | None
     mean_turns: float | None
@@ -87,79 +81,65 @@ class Report(Struct, frozen=True):
     curve: list[Point]  # The first entrant's rating, as the games mount up.
 
 
-@dataclass
-class Count:
-    pairs: list[int] = field(default_factory=lambda: [0] * 5)
-    games: list[int] = field(default_factory=lambda: [0] * 3)  # Lost, drawn and won.
-
-    def add(self, pair: tuple[Played, Played], seats: tuple[int, int]) -> None:
-        halves = list(map(half_points, pair, seats))
-        self.pairs[sum(halves)] += 1
-        for each in halves:
-            self.games[each] += 1
-
-    def add_for_the_starter(self, pair: tuple[Played, Played]) -> None:
-        """Only if each went first once: a bot that asks to start may be the better bot, too."""
-        if (first := pair[0].first) is not None and first == pair[1].first:
-            self.add(pair, (first, first))
-
-    def record(self) -> Record:
-        losses, draws, wins = self.games
-        counts = {"games": sum(self.games), "wins": wins, "draws": draws, "losses": losses}
-        return Record(**asdict(rate(self.pairs)), **counts, pairs=self.pairs)
-
-
 class _Tally:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.entrants = [Count() for _ in plan.entrants]
-        self.matches: defaultdict[tuple[int, int], Count] = defaultdict(Count)
-        self.decks: defaultdict[int, Count] = defaultdict(Count)
-        self.first_player = Count()
+        self.entrants = [Count(plan.sides, 1 / plan.sides) for _ in plan.entrants]
+        self.matches = defaultdict[tuple[int, int], Count](lambda: Count(plan.rotation))
+        self.decks = defaultdict[int, Count](lambda: Count(plan.rotation))
+        self.first_player = Count(plan.rotation, 1 / plan.seats)
+        self.seats = [Count(plan.rotation, 1 / plan.seats) for _ in range(plan.seats)]
         self.choices, self.forfeits, self.concessions = (Counter[int]() for _ in range(3))
         self.seconds = [0.0] * len(plan.entrants)
         self.endings = Counter[str]()
         self.turns = self.played_out = 0
         self.failures: list[Failure] = []
-        self.curve: list[list[int]] = []
+        self.curve: list[Counter[Unit]] = []
         self._stride = 1
 
-    def add(self, pair: tuple[Played, Played]) -> None:
-        fixtures = [self.plan.fixture(game.number) for game in pair]
-        one, other = fixtures[0].entrants[:2]
-        for us, them, seats in ((one, other, (0, 1)), (other, one, (1, 0))):
-            self.entrants[us].add(pair, seats)
-            self.matches[us, them].add(pair, seats)
-        if not any(conduct.forfeit for game in pair for conduct in game.seats):
-            self._note_luck(pair, fixtures)
-        for game, fixture in zip(pair, fixtures, strict=True):
+    def add(self, rotation: list[Played]) -> None:
+        fixtures = [self.plan.fixture(game.number) for game in rotation]
+        won = self.plan.points(rotation)
+        for entrant, points in won.items():
+            self.entrants[entrant].add([*points.values()])
+        by_game = {each: [won[each].get(game.number, 0) for game in rotation] for each in won}
+        for us, them in permutations(won, 2):
+            self.matches[us, them].add(by_game[us], by_game[them])
+        if not any(conduct.forfeit for game in rotation for conduct in game.seats):
+            self._note_luck(rotation, fixtures)
+        for game, fixture in zip(rotation, fixtures, strict=True):
             self._note_conduct(game, fixture.entrants)
-        if one == 0:
+        if 0 in won:
             self._extend_curve()
 
-    def _note_luck(self, pair: tuple[Played, Played], fixtures: list[Fixture]) -> None:
-        """What a pair that was played out says of the game, rather than of the bots."""
+    def _note_luck(self, rotation: list[Played], fixtures: list[Fixture]) -> None:
+        """What a rotation that was played out says of the game, rather than of the bots."""
         decks = fixtures[0].decks
-        if decks == fixtures[1].decks and decks[0] != decks[1]:
-            for seat in (0, 1):
-                self.decks[decks[seat]].add(pair, (seat, seat))
-        self.first_player.add_for_the_starter(pair)
-        self.turns += sum(game.turns for game in pair)
-        self.played_out += len(pair)
+        if all(fixture.decks == decks for fixture in fixtures) and decks[0] != decks[1]:
+            for deck in decks[:2]:
+                seats = [seat for seat, each in enumerate(decks) if each == deck]
+                self.decks[deck].add_for_seats(rotation, seats)
+        for seat, count in enumerate(self.seats):
+            count.add_for_seats(rotation, [seat])
+        self.first_player.add_for_the_starter(rotation)
+        self.turns += sum(game.turns for game in rotation)
+        self.played_out += len(rotation)
 
     def _note_conduct(self, game: Played, entrants: tuple[int, ...]) -> None:
         self.endings[game.outcome.reason] += 1
-        for entrant, conduct in zip(entrants, game.seats, strict=True):
+        seated = list(zip(entrants, game.seats, strict=True))
+        for entrant, conduct in seated:
             self.choices[entrant] += conduct.choices
             self.seconds[entrant] += conduct.seconds
-            self.forfeits[entrant] += bool(conduct.forfeit)
-            self.concessions[entrant] += conduct.conceded
+        # Once for a game, however many seats an entrant has.
+        self.forfeits.update({entrant for entrant, conduct in seated if conduct.forfeit})
+        self.concessions.update({entrant for entrant, conduct in seated if conduct.conceded})
         if len(self.failures) < MOST_FAILURES:
             self.failures += _failures(self.plan, game)
 
     def _extend_curve(self) -> None:
-        if sum(self.entrants[0].pairs) % self._stride == 0:
-            self.curve.append(self.entrants[0].pairs.copy())
+        if self.entrants[0].units.total() % self._stride == 0:
+            self.curve.append(self.entrants[0].units.copy())
         if len(self.curve) == CURVE_POINTS:
             self.curve, self._stride = self.curve[1::2], 2 * self._stride
 
@@ -188,14 +168,14 @@ def _failures(plan: Plan, game: Played) -> Iterator[Failure]:
 
 def report(results: Results) -> Report:
     tally = _Tally(plan := results.plan())
-    for pair in results.pairs():
-        tally.add(pair)
+    for rotation in results.rotations(plan.rotation):
+        tally.add(rotation)
     names, games = [entrant.name for entrant in plan.entrants], tally.endings.total()
-    test, counts = None, tally.entrants[0].pairs
+    test, counts, par = None, tally.entrants[0].units, tally.entrants[0].par
     if sprt := plan.sprt:
         evidence, verdict = round(sprt.llr(counts), 3), sprt.verdict(counts)
         test = Test(**asdict(sprt), evidence=evidence, needed=sprt.bound, accepted=verdict)
-    curve = tally.curve + [counts] * (any(counts) and counts not in tally.curve)
+    curve = tally.curve + [counts] * (bool(counts) and counts not in tally.curve)
     decks = [
         DeckRecord(**asdict(count.record()), deck=plan.deck_id(deck))
         for deck, count in tally.decks.items()
@@ -212,6 +192,8 @@ def report(results: Results) -> Report:
         seed=plan.seed,
         local=plan.local,
         gauntlet=plan.gauntlet,
+        players=plan.seats,
+        par=round(par, 6),
         games=games,
         planned=plan.games,
         finished=games == plan.games or bool(test and test.accepted),
@@ -222,10 +204,11 @@ def report(results: Results) -> Report:
             for (us, them), count in sorted(tally.matches.items())
         ],
         first_player=tally.first_player.record(),
+        seats=[count.record() for count in tally.seats if plan.seats > 2],
         decks=sorted(decks, key=lambda each: -each.score),
         sprt=test,
         mean_turns=round(tally.turns / tally.played_out, 2) if tally.played_out else None,
         endings=dict(tally.endings.most_common()),
         failures=tally.failures[:MOST_FAILURES],
-        curve=[Point(**asdict(rate(each)), games=2 * sum(each)) for each in curve],
+        curve=[Point(**asdict(rate(each, par)), games=plan.sides * each.total()) for each in curve],
     )

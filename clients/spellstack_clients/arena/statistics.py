@@ -1,26 +1,36 @@
 """Scores, Elo, intervals and the sequential test, all from one model.
 
-The unit is a pair of games, which scores 0, 1/4, 1/2, 3/4 or 1. Nothing is assumed about the
-chances of those five. The evidence against a true score is the log of the ratio between the best
-likelihood of all and the best that has that mean, so it holds at a score of 100% too, and where
-every pair is level.
+The unit is a rotation of the seats: with two, a pair of games, which scores 0, 1/4, 1/2, 3/4 or 1.
+Nothing is assumed about the chances of its scores. The evidence against a true score is the log of
+the ratio between the best likelihood of all and the best that has that mean, so it holds at a
+score of 100% too, and where every pair is level.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 EVIDENCE_95 = NormalDist().inv_cdf(0.975) ** 2 / 2
 LARGEST_ELO = 1200.0  # A score of 99.9%. JSON has no infinity.
 HALVINGS = 32
+EVEN = 0.5
 # Of a pair, at each end of the scale, for an interval. Between near twins only a few pairs are
 # decisive, and without this the intervals would then miss twice as often as they should.
 CAUTION = 0.25
 
-Counts = Sequence[float]  # How many pairs had each score, in even steps from 0 to 1.
+
+class Unit(NamedTuple):
+    """What a side won in a rotation, of what was at stake for it. Both are from 0 to 1."""
+
+    won: float
+    stake: float = 1.0
+
+
+# How many rotations had each result; as a list, each score in even steps from 0 to 1.
+Counts = Mapping[Unit, float] | Sequence[float]
 
 
 class Rating(Struct, frozen=True):
@@ -34,10 +44,12 @@ class Rating(Struct, frozen=True):
     elo_high: float
 
 
-def elo_of(score: float) -> float:
+def elo_of(score: float, par: float = EVEN) -> float:
+    """The lead of one who scores that, where an equal would score `par`."""
     if not 0 < score < 1:
-        return math.copysign(LARGEST_ELO, score - 0.5)
-    return max(-LARGEST_ELO, min(400 * math.log10(score / (1 - score)), LARGEST_ELO))
+        return math.copysign(LARGEST_ELO, score - par)
+    odds = score / (1 - score) * (1 - par) / par
+    return max(-LARGEST_ELO, min(400 * math.log10(odds), LARGEST_ELO))
 
 
 def score_of(elo: float) -> float:
@@ -47,7 +59,7 @@ def score_of(elo: float) -> float:
 def evidence_against(counts: Counts, score: float) -> float:
     """For a score between 0 and 1. The likeliest chances with that mean are the observed ones,
     each divided by 1 + tilt * (its score - the mean), for the tilt that makes this sum largest."""
-    seen = [(n, step / (len(counts) - 1) - score) for step, n in enumerate(counts) if n]
+    seen = [(n, won - score * stake) for (won, stake), n in _units(counts).items()]
     tilt = _boundary(
         lambda tilt: sum(n * gap / (1 + tilt * gap) for n, gap in seen) > 0,
         -1 / (1 - score),
@@ -56,21 +68,30 @@ def evidence_against(counts: Counts, score: float) -> float:
     return max(sum(n * math.log1p(tilt * gap) for n, gap in seen), 0.0)
 
 
-def rate(counts: Counts) -> Rating:
-    wary = [counts[0] + CAUTION, *counts[1:-1], counts[-1] + CAUTION]
-    score = _mean(counts if any(counts) else wary)
+def rate(counts: Counts, par: float = EVEN) -> Rating:
+    units = _units(counts)
+    wary = units | {end: units.get(end, 0) + CAUTION for end in (Unit(0.0), Unit(1.0))}
+    score = _mean(units) if units else par
     low, high = (
         _boundary(lambda each: evidence_against(wary, each) < EVIDENCE_95, _mean(wary), end)
-        if any(counts) and score != end
+        if units and score != end
         else end
         for end in (0.0, 1.0)
     )
     scores = (score, low, high)
-    return Rating(*(round(s, 6) for s in scores), *(round(elo_of(s), 2) + 0.0 for s in scores))
+    elos = (round(elo_of(each, par), 2) + 0.0 for each in scores)
+    return Rating(*(round(each, 6) for each in scores), *elos)
 
 
-def _mean(counts: Counts) -> float:
-    return sum(n * step for step, n in enumerate(counts)) / (len(counts) - 1) / sum(counts)
+def _units(counts: Counts) -> dict[Unit, float]:
+    if not isinstance(counts, Mapping):
+        counts = {Unit(step / (len(counts) - 1)): n for step, n in enumerate(counts)}
+    return {unit: n for unit, n in sorted(counts.items()) if n and unit.stake}
+
+
+def _mean(units: Mapping[Unit, float]) -> float:
+    won = sum(n * unit.won for unit, n in units.items())
+    return won / sum(n * unit.stake for unit, n in units.items())
 
 
 def _boundary(holds: Callable[[float], bool], inside: float, outside: float) -> float:

@@ -175,6 +175,8 @@ def _played(
     number: int, replay: Replay, table: Table, forfeits: dict[int, str], outputs: list[str]
 ) -> Played:
     first = next((entry.event.seat for entry in replay.events if entry.event.kind == "turn"), None)
+    left = [player.seat for player in table.recording.state.view().players if not player.out]
+    is_drawn = replay.outcome.winner is None and bool(left)
     seats = tuple(
         Conduct(
             choices=seat.answers,
@@ -182,6 +184,7 @@ def _played(
             forfeit=forfeits.get(at, ""),
             output=outputs[at],
             conceded=seat.conceded and at not in forfeits,
+            out=is_drawn and at not in left,
         )
         for at, seat in enumerate(table.seats)
     )

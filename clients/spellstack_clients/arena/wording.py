@@ -1,9 +1,10 @@
 """A report in words and columns, for the terminal and for the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from spellstack_clients.arena.counting import Record
 from spellstack_clients.arena.standings import Report, Test
-from spellstack_clients.arena.statistics import LARGEST_ELO, Rating
+from spellstack_clients.arena.statistics import EVEN, LARGEST_ELO, Rating
 from spellstack_clients.cli.terminal import many, table
 
 MOST_CROSSED = 12  # A wider cross table fits only the page.
@@ -32,13 +33,14 @@ def heading(report: Report) -> str:
     if not report.finished:
         games = f"{report.games:,} of {report.planned:,} games so far"
     seed = "secret seeds" if report.seed is None else f"seed {report.seed}"
-    return f"{report.game.title()}: {games}, {'local' if report.local else 'over gRPC'}, {seed}"
+    game = report.game.title() + f" for {report.players}" * (report.players > 2)
+    return f"{game}: {games}, {'local' if report.local else 'over gRPC'}, {seed}"
 
 
 def verdict(report: Report) -> str:
     """Whether the first entrant is the better, in a match or a gauntlet; or else who leads."""
     if not report.games:
-        return "No pair of games is finished yet."
+        return f"No {'pair' if report.par == EVEN else 'rotation'} of games is finished yet."
     if len(report.entrants) > 2:
         return _against_each(report)
     match = report.matches[0]
@@ -77,6 +79,8 @@ def _tested(test: Test, bot: str, opponent: str) -> str:
 
 
 def facts(report: Report) -> Iterator[str]:
+    if report.par != EVEN:
+        yield f"Among its equals a bot would score {report.par:.1%}, which is 0 Elo."
     if (first := report.first_player).games:
         yield (
             f"The first player scores {first.score:.1%} ({score_range(first)}), "
@@ -103,11 +107,20 @@ def lines(report: Report) -> Iterator[str]:
         yield from (*_standings(report), "")
     if report.games and 2 < len(report.entrants) <= MOST_CROSSED:
         yield from (*_cross_table(report), "")
-    if report.decks:
-        rows = [(d.deck, f"{d.score:.1%}", score_range(d), f"{d.games:,}") for d in report.decks]
-        yield from (*table([("deck", "score", "95% interval", "games"), *rows], "<>>>"), "")
+    yield from _sides("deck", {each.deck: each for each in report.decks})
+    yield from _sides("seat", seats(report))
     yield from facts(report)
     yield verdict(report)
+
+
+def seats(report: Report) -> dict[str, Record]:
+    return {f"p{seat}": each for seat, each in enumerate(report.seats, 1) if each.games}
+
+
+def _sides(title: str, records: Mapping[str, Record]) -> Iterator[str]:
+    rows = [(name, f"{r.score:.1%}", score_range(r), f"{r.games:,}") for name, r in records.items()]
+    if rows:
+        yield from (*table([(title, "score", "95% interval", "games"), *rows], "<>>>"), "")
 
 
 def _standings(report: Report) -> Iterator[str]:

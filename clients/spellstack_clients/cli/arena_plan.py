@@ -44,7 +44,8 @@ DIFFERENCES = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("bots", nargs="*", metavar="BOT", help=f"{common.BOT_HELP}; BOT@DECK brings a deck")
-    add("--games", type=common.positive, metavar="N", help=f"for each pairing (default: {GAMES})")
+    games = f"for each pairing; with more seats, for each bot (default: {GAMES})"
+    add("--games", type=common.positive, metavar="N", help=games)
     add("--gauntlet", action="store_true", help="the first bot against the rest; no round robin")
     add("--entrants", type=Path, metavar="FILE", help="hold a competition, with secret seeds")
     add("--seed", type=int, metavar="N", help="the same seed gives the same results")
@@ -85,12 +86,12 @@ def from_arguments(args: argparse.Namespace) -> Plan:
     for notice in decks.notices:
         warn(notice)
     sprt = _sprt(args, len(entrants))
-    return Plan(
+    plan = Plan(
         engine=spellstack.__version__,
         entrants=tuple(entrants),
         decks=tuple(decks.setups),
         pool=tuple(map(decks.number, pool)),
-        rounds=_rounds(args.games or (SPRT_GAMES if sprt else GAMES)),
+        rounds=0,
         seed=None if args.entrants else str(common.pick_seed(args)),
         timeout=timeout(args),
         gauntlet=args.gauntlet,
@@ -99,6 +100,12 @@ def from_arguments(args: argparse.Namespace) -> Plan:
         flags=tuple(duel_flags(args.game, args.cards, args)),
         deck_arguments=tuple(decks.arguments),
     )
+    if plan.has_guests and plan.sides < plan.seats:
+        raise SetupError(
+            f"an entrant with a token holds one seat at a time, so {plan.seats} seats "
+            f"take {plan.seats} entrants or more, and no --gauntlet"
+        )
+    return replace(plan, rounds=_rounds(plan, args.games or (SPRT_GAMES if sprt else GAMES)))
 
 
 def timeout(args: argparse.Namespace) -> float:
@@ -124,9 +131,10 @@ def settle(stored: Plan | None, asked: Plan | None, args: argparse.Namespace, pa
     assert plan
     if stored:
         _check_bots(stored)
-        rounds = asked.rounds if asked else _rounds(args.games) if args.games else stored.rounds
+        rounds = asked.rounds if asked else _rounds(stored, args.games or 0)
         if args.games and rounds < stored.rounds:
-            raise SetupError(f"{path} is a run of {2 * stored.rounds} games, and cannot be cut")
+            games = stored.sides * stored.rounds
+            raise SetupError(f"{path} is a run of {games} games, and cannot be cut")
         if args.games and rounds > stored.rounds and stored.is_competition:
             raise SetupError("a competition's length is fixed when it starts")
         plan = replace(stored, rounds=rounds if args.games else stored.rounds)
@@ -167,10 +175,12 @@ def _check_bots(plan: Plan) -> None:
         warn(f"Spellstack {plan.engine} began this run, and its rules may differ from ours.")
 
 
-def _rounds(games: int) -> int:
-    if games % 2:
-        warn(f"Games come in pairs, so each pairing plays {games + 1}.")
-    return math.ceil(games / 2)
+def _rounds(plan: Plan, games: int) -> int:
+    rounds = math.ceil(games / plan.sides)
+    if games % plan.sides:
+        unit, who = ("pairs", "pairing") if plan.sides == 2 else ("rotations", "bot")
+        warn(f"Games come in {unit}, so each {who} plays {rounds * plan.sides}.")
+    return rounds
 
 
 def _sprt(args: argparse.Namespace, entrants: int) -> Sprt | None:

@@ -9,9 +9,8 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from spellstack.workbench.hosting import section_of
-from spellstack_clients.arena.records import half_points
+from spellstack_clients.arena.counting import Count, Record
 from spellstack_clients.arena.results import Results
-from spellstack_clients.arena.standings import Count, Record
 from spellstack_clients.arena.statistics import rate
 from spellstack_clients.playtest.design import Design, Subject
 from spellstack_clients.playtest.plan import DRAWN, PILOT, PLAYED, Playtest, Uses
@@ -87,16 +86,17 @@ class _Tally:
         self.totals = [Count() for _ in plan.trials]
         self.matchups: defaultdict[tuple[int, int], Count] = defaultdict(Count)
         self.uses: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-        self.first_player = Count()
+        self.first_player = Count(par=1 / plan.seats)
         self.turns, self.endings = Counter[int](), Counter[str]()
         plain = {subject.trial for subject in design.subjects}
-        for pair in results.pairs():
+        for pair in results.rotations(plan.rotation):
             trial = (pair[0].number - 1) // plan.length
-            self.pairs[trial].append(sum(map(half_points, pair, (PILOT, 1 - PILOT))))
-            self.totals[trial].add(pair, (0, 1))
+            won = [*plan.points(pair)[PILOT].values()]
+            self.pairs[trial].append(round(2 * sum(won)))
+            self.totals[trial].add(won)
             self.endings.update(game.outcome.reason for game in pair)
             if trial in plain:
-                self.matchups[trial, plan.fixture(pair[0].number).decks[1]].add(pair, (0, 1))
+                self.matchups[trial, plan.fixture(pair[0].number).decks[1]].add(won)
                 self.first_player.add_for_the_starter(pair)
                 self.turns.update(game.turns for game in pair)
                 for game in pair:
