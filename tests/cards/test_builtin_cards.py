@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import pytest
@@ -22,9 +23,9 @@ from spellstack.workbench.scenarios import Scenario, scenarios_in
 
 Json = dict[str, Any]
 
-LEAST_CARDS = {"metamancers": 120, "astral": 60}
-LEAST_DECKS = {"metamancers": 6, "astral": 4}
-EFFECT_KEYS = {"effects", "modes", "abilities", "chapters"}
+LEAST_CARDS = {"metamancers": 120, "astral": 60, "magemaster": 120}
+LEAST_DECKS = {"metamancers": 6, "astral": 4, "magemaster": 1}
+EFFECT_KEYS = {"effects", "modes", "abilities", "chapters", "penalty"}
 # The keys that say nothing of how a card plays.
 LABELS = {"id", "name", "flavor"}
 
@@ -33,6 +34,12 @@ every_game = pytest.mark.parametrize("game", BUILT_IN)
 
 def cards(game: str) -> list[Json]:
     return [entry.raw for entry in find_game(game).catalogue.cards.values()]
+
+
+def wares(game: str, shop: str) -> list[str]:
+    """What a card sells, which is all that tells one shop from another."""
+    sellers = {card["id"]: card.get("sold_at", []) for card in cards(game)}
+    return [ware for ware, shops in sellers.items() if shops == shop or shop in list(shops)]
 
 
 def scenarios_by_word(game: str) -> dict[str, list[Scenario]]:
@@ -75,7 +82,10 @@ def test_there_are_enough_cards_that_a_deck_can_hold(game: str) -> None:
 def test_no_two_cards_have_one_name_or_one_design(game: str) -> None:
     names = Counter(card["name"] for card in cards(game))
     designs = Counter(
-        json.dumps({key: card[key] for key in card.keys() - LABELS}, sort_keys=True)
+        json.dumps(
+            [{key: card[key] for key in card.keys() - LABELS}, wares(game, card["id"])],
+            sort_keys=True,
+        )
         for card in cards(game)
     )
     assert [key for key, count in (names + designs).items() if count > 1] == []
@@ -208,3 +218,55 @@ def test_the_default_duel_shows_a_melt_a_response_an_active_spell_and_a_creature
             shown.add("response" if choice.verb == "play" and is_theirs else choice.verb)
             recording.repeat(choice)
         assert shown >= {"melt", "response", "active_spell", "creature"}, number
+
+
+def magemaster_cards(*types: str) -> list[Json]:
+    return [card for card in cards("magemaster") if card["type"] in types]
+
+
+def test_no_two_cards_of_mage_master_differ_only_in_their_numbers() -> None:
+    """The rules ask for three like Tools, and ingredients and shops are known by their ids."""
+    where = {"found", "price", "sold_at"}
+    designs = defaultdict(list)
+    for card in cards("magemaster"):
+        is_tool = "magic tool" in card.get("keywords", [])
+        if not is_tool and card["type"] not in ("ingredient", "location"):
+            design = {key: card[key] for key in card.keys() - LABELS - where}
+            designs[re.sub(r"\d+", "N", json.dumps(design, sort_keys=True))].append(card["id"])
+    assert [ids for ids in designs.values() if len(ids) > 1] == []
+
+
+def test_every_card_of_mage_master_can_be_had() -> None:
+    given = {
+        part["card"]
+        for card in cards("magemaster")
+        for part in parts(card)
+        if part.get("do") == "give"
+    }
+    left = {card.get("ingredient") for card in magemaster_cards("creature")}
+    held = ("item", "magic_item", "scroll", "ingredient", "familiar", "affliction")
+    unplaced = {
+        card["id"]
+        for card in magemaster_cards(*held, "creature", "event")
+        if not card.keys() & {"found", "sold_at"}
+    }
+    assert unplaced - given - left == set()
+
+
+def test_mage_master_has_spells_of_every_level_and_a_use_for_every_ingredient() -> None:
+    spells = magemaster_cards("spell", "active_spell")
+    assert {spell["level"] for spell in spells} == {"x", 1, 2, 3, 4, 5, 6}
+    ingredients = {card["id"] for card in magemaster_cards("ingredient")}
+    assert {spell["ingredient"] for spell in spells} == ingredients
+
+
+def test_the_creatures_of_harder_lands_are_deadlier_and_richer() -> None:
+    def mean(key: str, land: str) -> float:
+        creatures = magemaster_cards("creature")
+        copies = [card["found"].get(land, 0) for card in creatures]
+        return fmean([card[key] for card in creatures], copies)
+
+    for key in ("attack", "reward"):
+        road, forest, swamp = (mean(key, land) for land in ("road", "forest", "swamp"))
+        wilds = [mean(key, land) for land in ("desert", "water", "mountain")]
+        assert road < forest < swamp < min(wilds), key
