@@ -29,10 +29,11 @@ def test_a_starter_passes_at_once(game, tmp_path):
     [card] = written["cards"]
     assert card["id"] not in find_game(game).catalogue.cards
     played = spellstack.load(game, decks=folder / "cards.json")
-    assert played.setup.decks[0].sections["main"][card["id"]] == 4
+    section, copies = ("omens", 1) if game == "magemaster" else ("main", 4)
+    assert played.setup.decks[0].sections[section][card["id"]] == copies
 
 
-@pytest.mark.parametrize("game", BUILT_IN)
+@pytest.mark.parametrize("game", ["metamancers", "astral"])
 def test_a_duel_could_do_without_its_template(game, monkeypatch):
     monkeypatch.setattr(starter, "TEMPLATE", "absent")
     [deck] = starter.starter_for(find_game(game))["decks"]

@@ -10,10 +10,13 @@ import spellstack
 from spellstack.games.registry import BUILT_IN, find_game
 from spellstack.workbench.conformance import check_game, check_game_briefly, with_random_decks
 from spellstack.workbench.conformance.cards import census
+from spellstack.workbench.hosting import with_card
 from support import parley
 
 GAMES = [*BUILT_IN, parley.GAME.name]
 DECKS = [(name, deck) for name in GAMES for deck in find_game(name).catalogue.decks]
+# A random adventure is ten times as long as a duel.
+BRIEF = {"magemaster": {"turn_limit": 12}}
 
 seeds = st.integers(0, 2**64)
 whole_suite = pytest.mark.rule("K3", "K5", "K16", "K19", "K24", "K25", "K26")
@@ -31,11 +34,11 @@ def examples(count):
     )
 
 
-def draw_game(data, name, deck, **options):
+def draw_game(data, name, deck):
     definition = find_game(name)
     others = st.sampled_from(list(definition.catalogue.decks))
     decks = [deck, *[data.draw(others) for _ in range(definition.rules.players.start - 1)]]
-    return spellstack.load(name, decks=data.draw(st.permutations(decks)), options=options)
+    return spellstack.load(name, decks=data.draw(st.permutations(decks)), options=BRIEF.get(name))
 
 
 @whole_suite
@@ -51,7 +54,7 @@ def test_built_in_decks(name, deck, data, seed):
 @examples(5)
 @given(seed=seeds)
 def test_random_decks(name, seed):
-    check_game(with_random_decks(name, seed), seed)
+    check_game(with_random_decks(name, seed, options=BRIEF.get(name)), seed)
 
 
 @whole_suite
@@ -96,6 +99,7 @@ def test_a_game_starts_with_the_cards_of_its_deck_lists(name, deck):
     game = spellstack.load(name, decks=deck)
     listed = sum(sum(cards.values()) for cards in game.setup.decks[0].sections.values())
     owners = Counter(owner for owner, _ in census(game.new(0)).elements())
+    del owners[-1]  # Cards of the table's own.
     assert owners == dict.fromkeys(range(game.players), listed)
 
 
@@ -105,5 +109,5 @@ def test_random_decks_are_legal_and_reach_the_whole_catalogue(name):
     decks = [deck for seed in range(30) for deck in with_random_decks(name, seed).setup.decks]
     assert not [fault for deck in decks for fault in catalogue.check_deck(catalogue.lay_out(deck))]
     dealt = {card for deck in decks for cards in deck.sections.values() for card in cards}
-    wanted = {card for card, entry in catalogue.cards.items() if not entry.card.token}
+    wanted = {c for c in catalogue.cards if with_card(catalogue, catalogue.decks.values()[0], c)}
     assert len(dealt) >= 0.95 * len(wanted)

@@ -7,7 +7,7 @@ import pytest
 
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsonfile import JsonFile
-from spellstack.games.registry import BUILT_IN, find_game
+from spellstack.games.registry import find_game
 from spellstack.workbench.reference.examples import (
     CARD_ID,
     first_that_suits,
@@ -22,13 +22,22 @@ CHOICES = 120
 # Astral Masters has no keyword to give, take or look for.
 USELESS = {"astral": {"verbs `deny`", "filters `keyword`", "abilities `grant`", "abilities `deny`"}}
 
+DUELS = ("metamancers", "astral")
 ROWS = {
     f"{game} {name} {row.label}": (game, table.place, row.examples)
-    for game in BUILT_IN
+    for game in DUELS
     for name, table in TABLES.items()
     if table.place
     for row in table.rows(find_game(game))
 }
+
+# The words that Mage Master shares are played in the duels, and its own in tests/language.
+ADVENTURE_ROWS = [
+    (table.place, row)
+    for table in TABLES.values()
+    if table.place
+    for row in table.rows(find_game("magemaster"))
+]
 
 
 def spell(card_id, *effects, **keys):
@@ -137,6 +146,12 @@ def test_an_example_does_something_in_a_game(row):
         assert any(does_something(game, example, seed) for seed in range(SEEDS)), example.text
 
 
+def test_each_of_mage_masters_words_has_an_example_that_compiles():
+    game = find_game("magemaster")
+    rows = [row for place, row in ADVENTURE_ROWS if not first_that_suits(game, place, row.examples)]
+    assert [row.label for row in rows] == ["`in`", "a name"]  # Theirs need a deck, or an X.
+
+
 def test_an_example_that_does_nothing_would_be_caught():
     for place, text in ("verb", '{"do": "draw", "amount": 0}'), ("amount", "0"):
         example = first_that_suits(find_game("astral"), place, [text])
@@ -145,7 +160,8 @@ def test_an_example_that_does_nothing_would_be_caught():
 
 def test_every_example_suits_some_game():
     unused = {(place, text) for _, place, texts in ROWS.values() for text in texts}
-    for game, place, texts in ROWS.values():
+    adventure = [("magemaster", place, row.examples) for place, row in ADVENTURE_ROWS]
+    for game, place, texts in [*ROWS.values(), *adventure]:
         if example := first_that_suits(find_game(game), place, texts):
             unused.discard((place, example.text))
     assert unused == set()

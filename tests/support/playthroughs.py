@@ -12,6 +12,7 @@ from support import parley
 
 GAMES = [*BUILT_IN, parley.GAME.name]
 GOLDEN = Path(__file__).parents[1] / "conformance" / "golden"
+OPTIONS = {"magemaster": {"short": True, "turn_limit": 60}}  # A whole one is too long to read.
 SEED = 1
 DIGEST_EVERY = 20
 
@@ -33,7 +34,9 @@ def digests():
     found = {}
     for name in GAMES:
         for seed in range(4):
-            game = with_random_decks(name, seed) if seed else spellstack.load(name)
+            options = OPTIONS.get(name)
+            game = spellstack.load(name, options=options)
+            game = with_random_decks(name, seed, options=options) if seed else game
             state = game.new(seed, record=True)
             trail = found[f"{name} {seed}"] = []
             for number, option in enumerate(choices(state)):
@@ -80,7 +83,8 @@ def regenerate(repin=False):
     for name in GAMES:
         pinned = GOLDEN / f"{name}.setup.json"
         if repin or not pinned.exists():
-            pinned.write_text(_one_entry_a_line(spellstack.load(name).setup), "utf-8")
+            setup = spellstack.load(name, options=OPTIONS.get(name)).setup
+            pinned.write_text(_one_entry_a_line(setup), "utf-8")
         (GOLDEN / f"{name}.txt").write_text(playthrough(name), "utf-8", newline="\n")
 
 

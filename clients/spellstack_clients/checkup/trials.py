@@ -9,6 +9,7 @@ from msgspec.structs import replace
 import spellstack
 
 GAMES_PER_DECK = 40
+MOST_CHOICES = 1_000  # In one of them: an adventure is far longer than a duel.
 FEW_ANSWERS = 4  # Enough to see a play through.
 
 
@@ -39,18 +40,28 @@ def trials(usual: spellstack.Game, others: Sequence[spellstack.Game]) -> Iterato
 def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
     """A position for each kind of question, with each verb that its options can have."""
     found: dict[tuple[str, str], Trial] = {}
+    met: set[frozenset[str]] = set()
     for game in games:
         for seed in range(GAMES_PER_DECK):
             state, chance, opening = game.new(seed), Random(seed), list[int]()
-            while (seat := state.seat) is not None:
-                prompt = state.view(seat).prompt
-                assert prompt
-                for verb in {state.option(option).verb for option in state.options()}:
-                    if (kind := (prompt.kind, verb)) not in found:
-                        found[kind] = Trial(_name(*kind), game, seed, seat, tuple(opening))
+            while (seat := state.seat) is not None and len(opening) < MOST_CHOICES:
+                if (verbs := _verbs(state)) not in met:
+                    met.add(verbs)
+                    prompt = state.view(seat).prompt
+                    assert prompt
+                    for kind in [(prompt.kind, verb) for verb in verbs]:
+                        trial = Trial(_name(*kind), game, seed, seat, tuple(opening))
+                        found.setdefault(kind, trial)
                 opening.append(chance.choice(state.options()))
                 state.apply(opening[-1])
     return sorted(found.values(), key=lambda trial: trial.name)
+
+
+def _verbs(state: spellstack.State) -> frozenset[str]:
+    """Only at priority can the options in the middle have verbs of their own."""
+    options = state.options()
+    telling = options if state.option(options[0]).verb == "pass" else (options[0], options[-1])
+    return frozenset(state.option(option).verb for option in telling)
 
 
 def _name(kind: str, verb: str) -> str:

@@ -58,13 +58,18 @@ class Playtest(Plan, frozen=True, dict=True):
         types = definition.vocabulary.types
         words = {"play": PLAYED, **definition.other_uses}
         # No event tells the opening hand card by card.
-        opening = game.new(int(replay.seed)).view(seat).zone(definition.rules.hand.name, seat)
-        drawn = {card.id: card.card for card in opening.cards}
+        hand, zones = (
+            (definition.rules.hand.name, seat),
+            game.new(int(replay.seed)).view(seat).zones,
+        )
+        drawn = {
+            c.id: c.card for zone in zones if (zone.name, zone.seat) == hand for c in zone.cards
+        }
         uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for event in (entry.event for entry in replay.events):
             if event.seat != seat or not (thing := event.subject) or not thing.card:
                 continue
-            if event.kind == "draw" and thing.id is not None:
+            if event.kind in ("draw", "find") and thing.id is not None:
                 drawn[thing.id] = thing.card
             elif event.kind in words:
                 uses[thing.card][words[event.kind]] += 1

@@ -99,7 +99,7 @@ def _board(data: bytes) -> model.Board:
 
 def _spot(message: game_pb2.Spot) -> model.Spot:
     fields = {name: getattr(message, name) for name in model.Spot.__struct_fields__}
-    return model.Spot(**fields | {"neighbours": tuple(message.neighbours)})
+    return replace(model.Spot(**fields), neighbours=tuple(message.neighbours))
 
 
 def _sorted(values: Mapping[str, int]) -> dict[str, int]:

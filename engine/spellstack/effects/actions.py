@@ -190,5 +190,6 @@ FORMS: Final[list[Form]] = [
         },
         '{"cost": {"discard": 1}, "targets": {"foe": "player"}, '
         '"effects": [{"do": "damage", "on": "foe", "amount": 1}]}',
+        '{"cost": {"gold": 50}, "effects": [{"do": "heal", "amount": 2}]}',
     )
 ]

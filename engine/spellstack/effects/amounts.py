@@ -252,8 +252,8 @@ def _total(node: Node) -> Amount:
     return Total(node, read_pattern(node["of"]), attribute)
 
 
-def _arithmetic(operator: str, about: str, example: str) -> Form:
-    return Form(AMOUNT, operator, Arithmetic, about, {operator: shapes.AMOUNTS}, example)
+def _arithmetic(operator: str, about: str, *examples: str) -> Form:
+    return Form(AMOUNT, operator, Arithmetic, about, {operator: shapes.AMOUNTS}, *examples)
 
 
 # What the plain form reads: each with its description and an example.
@@ -281,6 +281,7 @@ FORMS: Final[list[Form]] = [
         "How many things there are.",
         {"count": shapes.FILTER_OR_THINGS},
         '{"count": {"is": "card", "in": "hand", "of": "you"}}',
+        '{"count": {"is": "ingredient", "of": "you"}}',
     ),
     Form(
         AMOUNT,
@@ -298,14 +299,27 @@ FORMS: Final[list[Form]] = [
         {"resolved": shapes.FILTER},
         '{"resolved": "spell"}',
     ),
-    _arithmetic("plus", "The sum of two or more.", '{"plus": [1, {"times": [2, "x"]}]}'),
-    _arithmetic("minus", "The first less the others.", '{"minus": [9, "you.hand"]}'),
+    _arithmetic(
+        "plus",
+        "The sum of two or more.",
+        '{"plus": [1, {"times": [2, "x"]}]}',
+        '{"plus": [1, "you.level"]}',
+    ),
+    _arithmetic(
+        "minus",
+        "The first less the others.",
+        '{"minus": [9, "you.hand"]}',
+        '{"minus": [9, "you.level"]}',
+    ),
     _arithmetic("times", "Their product.", '{"times": [2, "victim.attack"]}'),
     _arithmetic(
         "divide",
         "The first divided by the others, rounded down; by 0 it gives 0.",
         '{"divide": ["you.hand", 2]}',
+        '{"divide": ["you.level", 2]}',
     ),
-    _arithmetic("min", "The least of them.", '{"min": [5, "you.hand"]}'),
+    _arithmetic(
+        "min", "The least of them.", '{"min": [5, "you.hand"]}', '{"min": [5, "you.level"]}'
+    ),
     _arithmetic("max", "The greatest of them.", '{"max": [1, "victim.damage"]}'),
 ]

@@ -157,6 +157,7 @@ FORMS: Final[list[Form]] = [
         "An amount is `at_least`, `at_most` or `equals` another.",
         {"amount": shapes.AMOUNT, **BOUNDS.fields},
         '{"amount": "you.hand", "at_most": 2}',
+        '{"amount": "you.level", "at_most": 2}',
     ),
     Form(
         CONDITION,

@@ -42,7 +42,7 @@ def with_article(noun: str) -> str:
     vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(
         ("unic", "uniq", "unit", "eu")
     )
-    return f"an {noun}" if vowel else f"a {noun}"
+    return f"an {noun}" if vowel or noun.lower().startswith(("hour", "heir")) else f"a {noun}"
 
 
 def ordinal(number: int) -> str:
@@ -59,7 +59,7 @@ def possessive(text: str) -> str:
 
 def belonging_to(owner: str, noun: str) -> str:
     """Such as "your deck". A long owner comes last: "the cost of target spell you control"."""
-    if owner.count(" ") > 2 or owner.endswith(" control"):
+    if owner.count(" ") > 2 or owner.endswith((" control", " have", " face")):
         return f"the {noun} of {owner}"
     return f"{possessive(owner)} {noun}"
 
@@ -69,10 +69,10 @@ def is_plural(things: str) -> bool:
     return things == "them" or (" cards " in f" {things} " and not things.startswith("each "))
 
 
-def controlled_by(player: str) -> str:
+def controlled_by(player: str, verb: str = "control") -> str:
     if player in ("you", "they"):
-        return f"{player} control"
-    return f"{'' if player.startswith('that ') else 'that '}{player} controls"
+        return f"{player} {verb}"
+    return f"{'' if player.startswith('that ') else 'that '}{player} {third_person(verb)}"
 
 
 def third_person(verb: str) -> str:

@@ -37,11 +37,11 @@ FIELDS: Final[dict[str, Field]] = {
         '{"is": "creature", "subtype": ["golem", "demon"]}'
     ),
     "card": shapes.WORD.optional("Copies of one card, by its id.").like(
-        '{"is": "card", "in": "deck", "card": "blank"}'
+        '{"is": "card", "in": "deck", "card": "blank"}', '{"is": "item", "card": "dagger"}'
     ),
     "keyword": shapes.WORD.of("keyword")
     .optional("Those with a keyword.")
-    .like('{"is": "creature", "keyword": "taunt"}'),
+    .like('{"is": "creature", "keyword": "taunt"}', '{"is": "item", "keyword": "magic tool"}'),
     "flags": shapes.OBJECT.of("flags")
     .optional("Those with or without a mark.")
     .like('{"is": "creature", "flags": {"token": false}}'),
@@ -111,7 +111,7 @@ class Filter(Things):
         elif of is not None and self.players:  # Nobody controls a player.
             words.append(f"on {possessive(of.text)} side")
         elif of is not None:
-            words.append(controlled_by(of.text if isinstance(of, Filter) else of.one()))
+            words.append(self._held_by(of))
         if (
             zone is not None
             and zone.shared
@@ -123,6 +123,9 @@ class Filter(Things):
         if excluded is not None and not other:
             words.append(f"other than {excluded.text}")
         return " ".join([word for word in words if word])
+
+    def _held_by(self, of: Things) -> str:
+        return controlled_by(of.text if isinstance(of, Filter) else of.one(), self.kinds[0].holding)
 
     def kind_noun(self) -> str:
         """One word for what it finds, to follow "that"."""
@@ -136,9 +139,9 @@ class Filter(Things):
     def presence(self) -> tuple[str, str]:
         """The text for when it finds something, and for when it finds nothing."""
         of = self.of
-        if of is not None and not isinstance(of, Filter) and controlled_by(of.text) in self.noun:
-            noun = self.noun.replace(f" {controlled_by(of.text)}", "", 1)
-            controls = does(of.text, "control")
+        if of is not None and not isinstance(of, Filter) and self._held_by(of) in self.noun:
+            noun = self.noun.replace(f" {self._held_by(of)}", "", 1)
+            controls = does(of.one(), self.kinds[0].holding)
             return f"{controls} {with_article(noun)}", f"{controls} no {noun}"
         zone = self.zone
         is_stacked = zone is not None and zone.name == "stack" and " stack" not in self.noun

@@ -79,7 +79,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     reaction.once = once
 
     phrases: dict[str, str] = {}
-    about_itself = False
+    about_itself, holding = False, "control"
     scope.referred = {}
     wording = word.phrase if node.has("by") else word.impersonal or word.phrase
     brought_in: dict[int, Name] = {}  # By their place in the phrase.
@@ -96,9 +96,11 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
             about_itself = about_itself or (role.part == SUBJECT and isinstance(pattern, Itself))
             text = pattern.one()
             is_new = isinstance(pattern, Filter)
+            if isinstance(pattern, Filter) and name == "what":
+                holding = pattern.kinds[0].holding
             if not isinstance(pattern, Filter):
-                described = text
-                again = text if pattern.holds == PLAYERS else again
+                described = text.replace("an opponent", "that opponent")
+                again = described if pattern.holds == PLAYERS else again
             elif again.startswith("that "):
                 again = f"that {pattern.kind_noun()}"
         called = Name(NOBODY, role.holds, described, again, EVENT)
@@ -111,7 +113,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         phrases[f"{name}_is"] = "are" if text == "you" else "is"
         phrases[f"{name}_own"] = "each" if text == role.anyone else possessive(text)
         phrases[f"{name}_if"] = f" {name} {text}" if node.has(name) else ""
-        phrases[f"{name}_whose"] = f" {controlled_by(text)}" if node.has(name) else ""
+        phrases[f"{name}_whose"] = f" {controlled_by(text, holding)}" if node.has(name) else ""
         phrases[f"{name}_source"] = (
             f" from a source {controlled_by(text)}" if node.has(name) else ""
         )

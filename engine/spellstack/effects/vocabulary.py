@@ -98,6 +98,7 @@ class Kind:
         abilities: str = "",
         plural: str = "",
         untargetable: str = "",
+        holding: str = "control",
         about: str = "",
     ) -> None:
         self.about = about
@@ -107,6 +108,7 @@ class Kind:
         self.types = types
         self.players = players
         self.abilities = abilities  # Stack items that are no cards: their noun, or "any".
+        self.holding = holding  # The verb for what its controller does to it.
         self.untargetable = untargetable  # Why no card may target it.
 
 

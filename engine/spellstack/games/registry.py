@@ -40,6 +40,9 @@ class Definition:
     components: dict[str, Component] = field(default_factory=dict)
     shares_cards: bool = False  # Every card is in every game, whatever the players' decks hold.
     pawn: str = ""  # The section of a deck whose one card stands for its player on the board.
+    # For the fuzzer: a card that lets a player afford anything, if a free spell will not do,
+    windfall: dict[str, object] = field(default_factory=dict)
+    head_start: dict[str, str] = field(default_factory=dict)  # and options for half its games.
     mark: str = ""  # Its letter in the reference, if not its initial.
     derived: tuple[str, ...] = ()  # What `Rules.sheet` works out, which a scenario may expect.
     answers: tuple[str, ...] = ()  # The words of its own that a scenario may `choose`.

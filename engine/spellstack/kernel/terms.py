@@ -60,8 +60,9 @@ class Stat:
 class Value:
     """A public number that each player has, such as health."""
 
-    def __init__(self, name: str, *, per_turn: bool = False) -> None:
+    def __init__(self, name: str, *, per_turn: bool = False, singular: str = "") -> None:
         self.name = name
+        self.singular = singular  # For text, if its name is a plural.
         self.per_turn = per_turn  # It returns to 0 as each turn begins.
         self.index: i64 = 0  # Set by the rules that own the value.
 

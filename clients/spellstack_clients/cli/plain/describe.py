@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from spellstack_clients.sdk import CardInfo, CardView, Option, PlayerView, Question, View
 
 GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
+UNTOLD_GROUPS = ("slot", "role", "ingredient", "casts", "found", "sold_at")  # For bots to read.
 
 
 def card_text(card: CardInfo) -> str:
@@ -35,7 +36,7 @@ def _needs_card_text(option: Option, question: Question) -> bool:
     """A card that could be sacrificed from hand is described there, unless it can be played."""
     if option.verb == "sacrifice" and question.prompt.kind == "priority":
         return not any(o.verb == "play" and o.card == option.card for o in question.options)
-    return option.verb in ("play", "discard")
+    return option.verb in ("play", "discard", "buy", "read", "equip")
 
 
 def moment(view: View) -> str:
@@ -59,7 +60,7 @@ def board(view: View) -> Iterator[str]:
     for player in view.players:
         yield _player(player, view)
         if cards := [card for card in in_play if card.controller == player.seat]:
-            yield f"In play for {_name(player.seat, view).lower()}: {_listed(cards, '; ')}."
+            yield f"In play for {seat_name(player.seat, view).lower()}: {listed(cards, '; ')}."
 
 
 def hand(view: View) -> str:
@@ -69,14 +70,14 @@ def hand(view: View) -> str:
         if zone.name == "hand" and zone.seat == view.seat
         for card in zone.cards
     ]
-    return f"Your hand: {_listed(cards) or 'empty'}."
+    return f"Your hand: {listed(cards) or 'empty'}."
 
 
 def stack(view: View) -> Iterator[str]:
     if view.stack:
         yield "The stack, next to resolve first:"
     for item in view.stack:
-        whose = "Your" if item.controller == view.seat else f"{_name(item.controller, view)}'s"
+        whose = "Your" if item.controller == view.seat else f"{seat_name(item.controller, view)}'s"
         aim = f", at {' and '.join(t.name for t in item.targets)}" if item.targets else ""
         yield f"  {whose} {item.name}{aim}{f': {item.ability}' if item.ability else '.'}"
 
@@ -86,9 +87,9 @@ def piles(view: View, name: str) -> Iterator[str]:
     for zone in view.zones:
         if zone.name == name:
             unknown = zone.size - len(zone.cards)
-            parts = (_listed(zone.cards), f"{unknown} unseen" if unknown else "")
+            parts = (listed(zone.cards), f"{unknown} unseen" if unknown else "")
             contents = ", ".join(filter(None, parts)) or "empty"
-            yield f"{_name(zone.seat, view)}, {name}: {contents}."
+            yield f"{seat_name(zone.seat, view)}, {name}: {contents}."
 
 
 def _in_play(view: View) -> list[CardView]:
@@ -111,10 +112,10 @@ def _lane(slot: int, cards: list[CardView], view: View) -> str:
 
 
 def _whose(seat: int | None, view: View) -> str:
-    return "your" if seat == view.seat else f"{_name(seat, view)}'s"
+    return "your" if seat == view.seat else f"{seat_name(seat, view)}'s"
 
 
-def _name(seat: int | None, view: View) -> str:
+def seat_name(seat: int | None, view: View) -> str:
     if seat is None:
         return "Everyone"
     return f"You (p{seat + 1})" if seat == view.seat else f"p{seat + 1}"
@@ -122,16 +123,16 @@ def _name(seat: int | None, view: View) -> str:
 
 def _player(player: PlayerView, view: View) -> str:
     if player.out:
-        return f"{_name(player.seat, view)}: out of the game."
+        return f"{seat_name(player.seat, view)}: out of the game."
     sizes = [
         f"{zone.size} in {zone.name}"
         for zone in view.zones
         if zone.seat == player.seat and zone.name in ("hand", "deck")
     ]
-    return f"{_name(player.seat, view)}: {', '.join((*_numbers(player.values), *sizes))}."
+    return f"{seat_name(player.seat, view)}: {', '.join((*_numbers(player.values), *sizes))}."
 
 
-def _listed(cards: Iterable[CardView], separator: str = ", ") -> str:
+def listed(cards: Iterable[CardView], separator: str = ", ") -> str:
     counts = Counter(sorted(map(_object, cards)))
     return separator.join(text if n == 1 else f"{n} x {text}" for text, n in counts.items())
 
@@ -157,7 +158,7 @@ def _numbers(values: dict[str, int]) -> list[str]:
         group, dot, member = name.partition(".")
         if not dot:
             plain.append(f"{name} {amount}")
-        elif amount:
+        elif amount and group not in UNTOLD_GROUPS:
             groups.setdefault(group, []).append(f"{amount} {member}")
     return plain + [
         f"{GROUP_LEADS.get(group, group)} {' and '.join(members)}"

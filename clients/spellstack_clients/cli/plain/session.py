@@ -4,13 +4,14 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 
-from spellstack_clients.cli.plain import describe
+from spellstack_clients.cli.plain import describe, journey
 from spellstack_clients.cli.terminal import BOLD, say
 from spellstack_clients.narration import Role, worth_telling
 from spellstack_clients.sdk import (
     CANCEL,
     CONCEDE,
     CardInfo,
+    CardView,
     Client,
     ClientError,
     Event,
@@ -30,6 +31,10 @@ Type the number of an option, or one of these words:
   back        take back a play that is not complete
   concede     give up the game; the end of input does too
 An empty line repeats the options."""
+MAP_HELP = """\
+On the map, the name of a hex, such as F7, chooses the move to it. There is also:
+  map         where the towns, volcanoes and special locations are
+  map HEX     what is on a hex and around it"""
 
 # `skip` passes through these steps of your own turn, and stops at any other.
 QUIET_STEPS = frozenset({"stoke", "start", "draw", "attack", "end", "experience", "cleanup"})
@@ -76,11 +81,12 @@ class Session:
         self._show_position(question)
         _show_options(question)
         numbered = {str(number): option for number, option in enumerate(question.options, 1)}
+        numbered |= {o.value.lower(): o for o in question.options if o.verb == "move" and o.value}
         while True:
-            line = _read_line(f"Your choice, 1 to {len(numbered)}: ")
+            line = _read_line(f"Your choice, 1 to {len(question.options)}: ")
             if line is None:
                 return CONCEDE
-            if choice := numbered.get(line.rstrip(".")) or self._obey(line, question):
+            if choice := numbered.get(line.rstrip(".").lower()) or self._obey(line, question):
                 return choice
 
     def _show_position(self, question: Question) -> None:
@@ -89,21 +95,27 @@ class Session:
         say()
         if question.prompt.can_cancel:
             return
-        lines = [*describe.board(view), describe.hand(view)]
+        lines = _position(question)
         _say_all(line for line in lines if line not in self._last_shown)
         self._last_shown = lines
         _say_all(describe.stack(view))
 
     def _obey(self, line: str, question: Question) -> Option | None:
         """Carries out a word. Some are answers, and the rest only show something."""
-        view = question.view
+        view, board = question.view, question.game.board
         match line.lower().split():
             case []:
                 _show_options(question)
             case ["help" | "?"]:
-                _say_all(HELP.splitlines())
+                _say_all(HELP.splitlines() + (MAP_HELP.splitlines() if board else []))
+            case ["map"] if board:
+                _say_all(journey.landmarks(question, board))
+            case ["map", name] if board:
+                say(journey.surroundings(question, board, name))
+            case ["hand"] if board:
+                _say_cards(question.cards[card] for card in _at_hand(question, ("play",)))
             case ["board"]:
-                _say_all([describe.moment(view), *describe.board(view), describe.hand(view)])
+                _say_all([describe.moment(view), *_position(question)])
                 _say_all(describe.stack(view))
             case ["hand"]:
                 say(describe.hand(view))
@@ -119,7 +131,7 @@ class Session:
             case ["look", *words]:
                 zones = ", ".join(dict.fromkeys(zone.name for zone in view.zones))
                 _say_all(
-                    list(describe.piles(view, " ".join(words))) or [f"Look at one of: {zones}."]
+                    list(describe.piles(view, "_".join(words))) or [f"Look at one of: {zones}."]
                 )
             case ["back"] if question.prompt.can_cancel:
                 return CANCEL
@@ -138,12 +150,25 @@ class Session:
         return None
 
     def _why_not(self, words: list[str], question: Question) -> Iterator[str]:
-        held = {card.card: card for card in question.view.hand}
+        zones = ("spellbook", "wares", "locations", "play") if question.game.board else ("hand",)
+        held = _at_hand(question, zones)
         named = [held[card.id] for card in _cards_named(words, question) if card.id in held]
         if not named:
             yield f"No card in your hand has '{' '.join(words)}' in its name."
         for card in named:
             yield f"{card.name}: {self._client.why_not(question, card) or 'it can be played now'}."
+
+
+def _position(question: Question) -> list[str]:
+    if board := question.game.board:
+        return list(journey.position(question, board))
+    return [*describe.board(question.view), describe.hand(question.view)]
+
+
+def _at_hand(question: Question, zones: tuple[str, ...]) -> dict[str, CardView]:
+    """By id, the cards in some zones that are the player's or nobody's. The last zone's win."""
+    cards = [c for name in zones for z in question.view.zones if z.name == name for c in z.cards]
+    return {card.card: card for card in cards if card.controller in (question.seat, None)}
 
 
 def _tell(events: Iterable[Event]) -> None:

@@ -189,6 +189,7 @@ FORMS: Final[list[Form]] = [
         },
         '{"do": "may", "who": {"controller_of": "it"}, "cost": {"discard": 1}, '
         '"else": [{"do": "counter", "on": "it"}]}',
+        '{"do": "may", "cost": {"gold": 50}, "effects": [{"do": "heal", "amount": 4}]}',
     ),
     verb(
         "one_of",

@@ -259,6 +259,7 @@ FORMS: Final[list[Form]] = [
             "random": shapes.FLAG.optional("Chance picks."),
         },
         '{"do": "choose", "from": {"top": 3}, "as": "kept"}',
+        '{"do": "choose", "from": "ingredient", "as": "kept"}',
     ),
     verb(
         "roll",

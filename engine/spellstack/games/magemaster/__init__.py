@@ -5,6 +5,15 @@ from spellstack.games.magemaster.language import VOCABULARY, check_deck
 from spellstack.games.magemaster.mapfile import COMPONENT
 from spellstack.games.registry import CARDS, Definition
 
+_RICHES = {"gold": 500, "carcasses": 2, "vitality": 10, "level": 3}
+WINDFALL: dict[str, object] = {
+    "type": "event",
+    "effects": [
+        *({"do": "gain", "what": what, "amount": amount} for what, amount in _RICHES.items()),
+        {"do": "may", "effects": [{"do": "teleport"}]},
+    ],
+}
+
 GAME = Definition(
     vocabulary=VOCABULARY,
     folder=CARDS / "magemaster",
@@ -17,6 +26,9 @@ GAME = Definition(
     components={MAP: COMPONENT},
     shares_cards=True,
     pawn="adventurer",
+    other_uses={"spend": "spent"},
+    windfall=WINDFALL,
+    head_start={"short": "true"},
     mark="G",
     derived=("attack", "defence", "movement", "pack", "pouch", "shards", "idle", "rival"),
     answers=("travel", "rest"),

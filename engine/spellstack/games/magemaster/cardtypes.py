@@ -158,6 +158,7 @@ def read_keys(node: Node, card: MageCard) -> None:
         card.casts = _named(node["casts"], "spell", "active_spell")
     if card.type_bit & (terms.SPELLS | terms.SCROLL):
         level = node.get("level", 1)
+        card.has_level = card.type_bit != terms.SCROLL or node.has("level")
         card.level = 1 if is_x(level) else _from_to(level, 1, terms.TOP_LEVEL)
 
 
@@ -169,7 +170,7 @@ def is_x(node: Node) -> bool:
 
 def printed_keys(card: MageCard) -> dict[str, int]:
     """The same, for clients. A word is a key with the value 1, as in "slot.weapon"."""
-    numbers: dict[str, int] = {"level": card.level, "price": card.price}
+    numbers: dict[str, int] = {"level": card.level if card.has_level else 0, "price": card.price}
     numbers.update({"uses": card.uses, "reward": card.reward})
     numbers.update({f"found.{land}": copies for land, copies in card.found.items()})
     words = {"slot": card.slot, "role": card.role, "ingredient": card.ingredient}

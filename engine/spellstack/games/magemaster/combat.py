@@ -46,7 +46,8 @@ class Volley(EventKind):
     """Its subject presents itself to a player's missiles, until it is dead (K21)."""
 
     def stands(self, world: World, event: Event) -> bool:
-        return is_alive(world, event.seat) and _is_standing(world, event.subject)
+        is_loosed = event.amount > 0 and is_alive(world, event.seat)
+        return is_loosed and _is_standing(world, event.subject)
 
     def commit(self, world: World, event: Event) -> None:
         notify(world, event, world.hooks)
@@ -60,7 +61,7 @@ RECOVERED: Final = EventKind("recover", "{subject} stays on its hex, healed.")
 
 def loose_volley(world: World, seat: i64) -> None:
     if seat != NOBODY and world.hooks[VOLLEY.before]:
-        propose(world, Event(VOLLEY, seat, foe_of(world, seat)))
+        propose(world, Event(VOLLEY, seat, foe_of(world, seat), NOBODY, 1))
 
 
 def is_fight_due(world: World) -> bool:

@@ -86,7 +86,7 @@ def visit(world: World, seat: i64, location: Obj) -> None:
         offering.append(belt)
     discard(world, offering, SACRIFICED)
     world.add_value(seat, RANK, 1)
-    world.set_value(seat, terms.TRAINING, level_of(world, seat))
+    world.set_value(seat, terms.TRAINING, terms.KINDS_OF_TOOL)
     world.suspect_all()  # Their magic items may begin to work (G20).
     event = Event(PROMOTED, seat, NOBODY, location.ref)
     event.word = "Sorcerer" if role == STONE else "Mage"

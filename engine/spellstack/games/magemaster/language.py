@@ -60,6 +60,14 @@ _UNSUITED: Final = {
     ABILITY: ["grant", "deny"],
 }
 
+# For a consumable whose last use is taken by an effect, and not by using it.
+_EMPTIED: Final[dict[str, Any]] = {
+    "as": "counters removed",
+    "what": "self",
+    "if": {"amount": f"self.counters.{USE}", "equals": 0},
+    "effects": [{"do": "spend"}],
+}
+
 
 @final
 class TakeUse(Toll):
@@ -136,6 +144,8 @@ class Language(Vocabulary):
         if card.type_bit == terms.EVENT:
             return _event_ability(node)
         implied = [] if card.type_bit == terms.CREATURE else _bonuses(node)
+        if node.has("uses"):
+            implied.append(Abilities("", node.get("emptied", _EMPTIED).abilities().abilities))
         if node.has("penalty"):
             implied.append(_penalty(node["penalty"]))
         if is_x(node.get("power", 0)):
@@ -236,7 +246,7 @@ def _language() -> Language:
     del language.events["draw"], language.events["discard"]
     language.events.update(words.EVENTS)
     language.durations["end_of_encounter"] = terms.END_OF_ENCOUNTER
-    gainable = [*_PAYABLE, terms.VITALITY, terms.STRENGTH, terms.HARDINESS]
+    gainable = [*_PAYABLE, terms.VITALITY, terms.STRENGTH, terms.HARDINESS, terms.TRAINING]
     language.resources = {value.name: value for value in gainable}
     language.player_stats = [stat for stat in terms.PLAYER_STATS if stat is not terms.ATTACK]
     language.shared_stats = [terms.ATTACK]

@@ -16,13 +16,13 @@ from spellstack.games.magemaster.holdings import discard
 from spellstack.games.magemaster.sheet import foe_of, level_of, place_of
 from spellstack.games.magemaster.terms import MAGE, RANK, MageCard, card_of
 from spellstack.kernel.choices import Commit
-from spellstack.kernel.events import Event, emit
+from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.hooks import remove_hook
 from spellstack.kernel.modifiers import SET, Modifier
 from spellstack.kernel.objects import TOKEN, Obj
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, STACK, capped, is_seat, make_option, value_of
-from spellstack.kernel.stack import PLAYED
+from spellstack.kernel.stack import Pushed
 from spellstack.kernel.zones import create
 
 if TYPE_CHECKING:
@@ -32,6 +32,11 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 NO_SCROLL: Final = 0
+
+CASTS: Final[EventKind] = Pushed(
+    "play", "{seat} casts {subject}{at}.", "{seat} answers {answered} with {subject}{at}."
+)
+CASTS.subject_reacts = True
 
 
 def casting_frame(world: World, seat: i64, source: Obj) -> Frame:
@@ -59,11 +64,14 @@ class ChooseLevel(ChooseX):
         super().__init__(node)
         self.spell = spell
 
+    def most(self, world: World, frame: Frame) -> i64:
+        return level_of(world, frame.controller)
+
     def options(self, world: World, frame: Frame) -> list[i64]:
         written = frame.number(self.spell.scroll_slot)
         if written != NO_SCROLL:
             return [make_option(NUMBER, written)]
-        return [make_option(NUMBER, x + 1) for x in range(level_of(world, frame.controller))]
+        return [make_option(NUMBER, x + 1) for x in range(self.most(world, frame))]
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"Choose the level of {self.spell.name}."
@@ -112,7 +120,7 @@ class PushSpell(Commit):
             item.flags = TOKEN
             frame.source = frame.item = item.ref
             item.frame = frame
-            emit(world, Event(PLAYED, frame.controller, item.ref))
+            emit(world, Event(CASTS, frame.controller, item.ref))
 
 
 def reaches(world: World, seat: i64, place: i64) -> bool:

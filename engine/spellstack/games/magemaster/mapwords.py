@@ -180,6 +180,13 @@ class OfTerrain(Narrowing):
         return event if not self.terrains or event.word in self.terrains else None
 
 
+def of_hex(node: Node) -> Narrowing:
+    """The same test, worded as "a swamp hex"."""
+    narrowing = OfTerrain(node)
+    narrowing.text = with_article(f"{listed(narrowing.terrains, 'or')} hex".strip())
+    return narrowing
+
+
 FORMS: Final = [
     verb(
         "teleport",

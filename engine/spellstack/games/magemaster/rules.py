@@ -12,6 +12,7 @@ from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.magemaster import combat, holdings, mortality, offers, sheet, terms, travel
 from spellstack.games.magemaster.atlas import MAP, Atlas, atlas_of
 from spellstack.games.magemaster.chart import turn_machine
+from spellstack.games.magemaster.magic import CASTS
 from spellstack.games.magemaster.terms import (
     ACTIVE_SPELL,
     ADVENTURER,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.config import Config
     from spellstack.kernel.data import Board, Option
     from spellstack.kernel.events import Event, EventKind
+    from spellstack.kernel.judging import Judge
     from spellstack.kernel.objects import Obj
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
@@ -58,7 +60,7 @@ class MageMaster(CardRules):
             events=[
                 *event_kinds(),
                 *[holdings.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
-                *[combat.VOLLEY, combat.FOUGHT, RESTED],
+                *[combat.VOLLEY, combat.FOUGHT, RESTED, CASTS],
             ],
             programs=[holdings.SHEDDING, travel.CURING, mortality.RESPAWNING],
         )
@@ -82,6 +84,11 @@ class MageMaster(CardRules):
             location.place = place
         for card in cards.values():
             _lay_out(world, cast(MageCard, card))
+
+    def judge(self) -> Judge:
+        from spellstack.games.magemaster.judging import JUDGE  # Only a search needs it.
+
+        return JUDGE
 
     def board(self, config: Config) -> Board | None:
         return cast(Atlas, config.components[MAP]).board()

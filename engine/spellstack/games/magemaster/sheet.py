@@ -118,7 +118,7 @@ def level_of(world: World, seat: i64) -> i64:
     if rank == terms.WIZARD:
         return len(tools_of(world, seat))
     if rank == terms.SORCERER:
-        return max(world.value(seat, terms.TRAINING), KINDS_OF_TOOL)
+        return min(max(world.value(seat, terms.TRAINING), KINDS_OF_TOOL), terms.TOP_LEVEL)
     return terms.TOP_LEVEL
 
 

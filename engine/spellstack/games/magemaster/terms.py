@@ -28,7 +28,7 @@ VITALITY: Final = Value("vitality")
 STRENGTH: Final = Value("strength")  # Attack before modifiers.
 HARDINESS: Final = Value("toughness")  # Defence before modifiers.
 GOLD: Final = Value("gold")
-CARCASSES: Final = Value("carcasses")
+CARCASSES: Final = Value("carcasses", singular="carcass")
 RANK: Final = Value("rank")
 TRAINING: Final = Value("level")  # What a Sorcerer has reached.
 KNOCKED_OUT: Final = Value("knocked_out")  # They must rest in their next turn.
@@ -114,6 +114,7 @@ class MageCard(Card):
         self.reward: i64 = 0
         self.ingredient = ""  # What a spell needs, or a creature leaves.
         self.level: i64 = 0  # A spell's least, or that at which a scroll casts.
+        self.has_level = False  # A scroll states one only for a spell that takes any.
         self.casts = ""
         self.scroll_slot: i64 = NOBODY  # The local in which a spell has the level of its scroll.
         self.benefits: list[Ability] = []  # An item's or a location's, in force only at times.

@@ -14,6 +14,7 @@ from spellstack.effects.verbs.damage import HEAL
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.games.magemaster import holdings, terms
 from spellstack.games.magemaster.mortality import change_vitality, shift
+from spellstack.games.magemaster.sheet import level_of
 from spellstack.kernel.events import Event, EventKind, propose, record
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import PLAY, pile_of
@@ -39,6 +40,8 @@ class ChangeNumber(Effect):
         amount = self.amount.of(self.value.name)
         if self.value is terms.CARCASSES:
             amount = self.amount.many("carcass", "carcasses")
+        elif self.value is terms.TRAINING:
+            amount = f"{self.amount.many('level', 'levels')} as a Sorcerer"
         super().__init__(node.where(), f"{does(self.who.text, word)} {amount}")
 
     def run(self, world: World, frame: Frame) -> None:
@@ -46,12 +49,22 @@ class ChangeNumber(Effect):
         for seat in self.who.seats(world, frame):
             if self.value is terms.VITALITY:
                 change_vitality(world, seat, change)
+            elif self.value is terms.TRAINING:
+                _train(world, seat, change)
             elif self.value is not terms.HEALTH:
                 change_value(world, seat, self.value, change)
             elif change < 0:
                 shift(world, seat, terms.HEALTH, change)
             else:
                 propose(world, Event(HEAL, frame.controller, seat, frame.source, change))
+
+
+def _train(world: World, seat: i64, change: i64) -> None:
+    if world.value(seat, terms.RANK) == terms.SORCERER:
+        level = level_of(world, seat)
+        world.set_value(seat, terms.TRAINING, level)
+        change = min(max(change, terms.KINDS_OF_TOOL - level), terms.TOP_LEVEL - level)
+        change_value(world, seat, terms.TRAINING, change)
 
 
 @final

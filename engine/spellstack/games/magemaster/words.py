@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.amounts import Life, ValueAttribute
+from spellstack.effects.english import spoken
 from spellstack.effects.grammar import step_word
 from spellstack.effects.parts import BOTH, OBJECTS, PLAYERS, Attribute
 from spellstack.effects.selectors import One
 from spellstack.effects.vocabulary import SEAT, SUBJECT, EventWord, Kind, Role
-from spellstack.games.magemaster import combat, holdings, sheet, terms, travel, turn
-from spellstack.games.magemaster.mapwords import TERRAIN, OfTerrain
+from spellstack.games.magemaster import combat, holdings, magic, sheet, terms, travel, turn
+from spellstack.games.magemaster.mapwords import TERRAIN, OfTerrain, of_hex
 from spellstack.games.magemaster.rules import RULES
 from spellstack.kernel.modifiers import stat_of
 
@@ -83,7 +84,11 @@ def attributes() -> dict[str, Attribute]:
         ValueAttribute("gold", terms.GOLD, "What they hold of it."),
         ValueAttribute("carcasses", terms.CARCASSES, "One for each creature that they kill."),
         ValueAttribute("rank", terms.RANK, "0 for a Wizard, 1 for a Sorcerer, 2 for a Mage."),
-        Level("level", PLAYERS, "The highest level that they can cast."),
+        Level(
+            "level",
+            PLAYERS,
+            "The highest that they can cast. Only a Sorcerer's can change, from 3 to 6.",
+        ),
         Shards("shards", PLAYERS, "Those on their belt."),
         Price("price", OBJECTS, "What it sells for."),
     ]
@@ -99,16 +104,21 @@ def kinds() -> dict[str, Kind]:
     types = {
         "magic_item": terms.MAGIC_ITEM,
         "scroll": terms.SCROLL,
-        "creature": terms.CREATURE,
         "affliction": terms.AFFLICTION,
         "ingredient": terms.INGREDIENT,
         "familiar": terms.FAMILIAR,
-        "active_spell": terms.ACTIVE_SPELL,
     }
     about = "A card of that type."
     return {
-        **{n: Kind(n.replace("_", " "), play, types=bit, about=about) for n, bit in types.items()},
-        "item": Kind("item", play, types=terms.ITEMS, about="An item, magic item or scroll."),
+        **{
+            name: Kind(spoken(name), play, types=bit, holding="have", about=about)
+            for name, bit in types.items()
+        },
+        "active_spell": Kind("active spell", play, types=terms.ACTIVE_SPELL, about=about),
+        "creature": Kind("creature", play, types=terms.CREATURE, holding="face", about=about),
+        "item": Kind(
+            "item", play, types=terms.ITEMS, holding="have", about="An item, magic item or scroll."
+        ),
         "spell": Kind("spell", stack, types=terms.SPELLS, about="A spell or an active spell."),
         "event": Kind("event", stack, types=terms.EVENT, abilities="event", about="An event."),
         "card": Kind("card", play, types=~terms.ADVENTURER, about="Any card but an adventurer."),
@@ -127,6 +137,13 @@ _FIGHT: Final = {"by": _BY, "at": Role(SUBJECT, BOTH, "a foe", "that foe", "Thei
 _WHERE: Final = {"terrain": TERRAIN.optional("Only on these terrains.")}
 
 EVENTS: Final[dict[str, EventWord]] = {
+    "play": EventWord(
+        magic.CASTS,
+        "{by} cast{by_s} {what}",
+        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a spell", "that spell", "The spell.")},
+        about="A spell is cast.",
+        example='{"when": "play", "by": "you"}',
+    ),
     "find": EventWord(
         holdings.FOUND,
         "{by} find{by_s} {what}",
@@ -140,7 +157,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         {"by": _BY},
         amount=True,
         proposed=True,
-        noun="that move",
+        noun="that move's points",
         about="A player's move step begins. The amount is their movement points.",
         example='{"before": "move", "by": "you"}',
     ),
@@ -149,7 +166,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} arrive{by_s} on {detail}",
         {"by": _BY},
         fields=_WHERE,
-        narrow=OfTerrain,
+        narrow=of_hex,
         about="A player comes to another hex.",
         example='{"when": "arrive", "by": "you"}',
     ),
