@@ -58,6 +58,22 @@ def test_a_bot_gets_exactly_what_the_engine_shows_its_seat(server, monkeypatch):
     assert [result.won for result in results] == [seat == twin.outcome.winner for seat in (0, 1)]
 
 
+def test_a_bot_gets_the_board_and_can_find_each_move_on_it(server):
+    game, moves = spellstack.load("magemaster", options={"turn_limit": 4}), []
+
+    def choose(question):
+        board = question.game.board
+        assert same(board, game.board)
+        if question.prompt.kind == "move":
+            places = {spot.name: spot.place for spot in board.spots}
+            pawn = question.view.zone("play").cards[question.seat]
+            moves.append((places[question.options[0].value], pawn.place))
+        return question.options[0]
+
+    sdk.play(choose, server.address, *server.open_table(game, 1)[1])
+    assert sorted(moves) == [(0, 0), (0, 0), (246, 246), (246, 246)]
+
+
 @pytest.mark.rule("K25")
 def test_a_bots_randomness_repeats_with_the_game_and_differs_between_seats_and_games(server):
     def first_rolls(seed):

@@ -63,6 +63,23 @@ def test_a_game_goes_on_with_the_same_question_and_its_own_cards(tmp_path):
     assert tokens[0].encode() not in (tmp_path / FILE).read_bytes()
 
 
+def test_an_adventure_goes_on_with_its_own_map(tmp_path):
+    ours = spellstack.load("magemaster").setup.components["map"]
+    own = {"format": 1, "components": {"map": ours | {"name": "Mine"}}}
+    (cards := tmp_path / "map.json").write_text(json.dumps(own))
+    game = spellstack.load("magemaster", cards=[cards], players=3, options={"turn_limit": 20})
+    cards.unlink()
+    with started(tmp_path) as hall:
+        before = Seated.at(game, hall)
+        tokens = hall.reserve(before.table)
+        before.step(12)
+    with started(tmp_path) as hall:
+        table, _ = hall.seat(tokens[2])
+        assert table.game.board.name == "Mine"
+        assert table.recording.state.digest() == before.table.recording.state.digest()
+        assert first_difference(Seated(table).finish()) is None
+
+
 def test_a_choice_is_in_the_file_before_anyone_hears_its_result(tmp_path, monkeypatch):
     monkeypatch.setattr("spellstack.server.hall.TICK", 600)  # No commit but the stream's own.
     with Server(journal=Journal(tmp_path)) as server, Connection(server.address) as client:

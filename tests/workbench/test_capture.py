@@ -97,6 +97,15 @@ def test_points_of_random_games(name, tmp_path):
     assert seen["late"] >= 12
 
 
+def test_points_of_an_adventure(tmp_path):
+    replay = played(random_game("magemaster", 0, short=True, turn_limit=24), 0)
+    for choice in (len(replay.choices) // 2, len(replay.choices) - 1):
+        scene = capture(replay, choice=choice)
+        assert scene.from_turn > 2
+        real = original(replay, scene.choices)
+        assert_goes_on_the_same(real, run(scene.text, tmp_path), random.Random(choice))
+
+
 def test_a_target_counts_only_if_an_ability_still_needs_it(tmp_path):
     def likeness(card, target):
         given = {"p1": {"play": [{"card": card, "targets": [target]}]}}

@@ -48,6 +48,10 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> Face:
             groups[key] = groups.get(key, {}) | unknowns
     details = {group: _price(members) for group, members in groups.items()}
     details |= {key: spoken(raw[key]) for key in fields if isinstance(raw.get(key), str)}
+    for key in fields:
+        if isinstance(words := raw.get(key), list) and all(isinstance(w, str) for w in words):
+            details[key] = ", ".join(map(spoken, words))
+    stats = {name: number for name, number in stats.items() if name not in details}
     is_played = COST in fields and (COST in raw or not entry.card.token)
     cost = details.pop(COST, "0")
     return Face(

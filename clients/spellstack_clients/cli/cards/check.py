@@ -39,7 +39,10 @@ def check(suite: Suite, as_json: bool) -> bool:
             say(str(problem))
             for line in excerpts.of(problem):
                 say(line)
-        checked = f"{many(suite.card_count, 'card')} checked"
+        pieces = [f"the {name}" for file in suite.files for name in file.components]
+        checked = (
+            f"{' and '.join([many(suite.card_count, 'card'), *dict.fromkeys(pieces)])} checked"
+        )
         say(f"{checked}: {many(len(problems), 'error') if problems else 'no errors'}.")
     return not problems
 

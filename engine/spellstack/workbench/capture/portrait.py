@@ -75,7 +75,9 @@ class Portrait:
 
     def _place(self, obj: Obj) -> int | str:
         board = self.state.game.board
-        names = {} if board is None else {spot.place: spot.name for spot in board.spots}
+        names: dict[int, str] = (
+            {} if board is None else {spot.place: spot.name for spot in board.spots}
+        )
         return names.get(obj.place, obj.place)
 
     def _given_player(self, seat: int) -> Json:

@@ -1,6 +1,7 @@
 """Random legal decks from a game's whole catalogue, so that cards meet that no deck pairs."""
 
 from collections import Counter
+from collections.abc import Mapping
 from random import Random
 
 from spellstack.cardfile.catalogue import Catalogue
@@ -12,20 +13,31 @@ from spellstack.kernel.data import Deck
 TRIES = 40  # For each place in a deck.
 
 
-def with_random_decks(name: str, seed: int, players: int | None = None) -> Game:
+def with_random_decks(
+    name: str, seed: int, players: int | None = None, options: Mapping[str, object] | None = None
+) -> Game:
     definition = find_game(name)
     catalogue = definition.catalogue
     rng = Random(f"decks {seed}")
     seats = range(loading.count_players(definition, players, None))
-    decks = [_random_deck(catalogue, f"random_{seed}_{seat + 1}", rng) for seat in seats]
-    options = loading.settle_options(definition, {})
-    return Game(definition, catalogue, loading.pin(definition, catalogue, decks, options))
+    fills = definition.shares_cards
+    decks = [_random_deck(catalogue, f"random_{seed}_{seat + 1}", rng, fills) for seat in seats]
+    settled = loading.settle_options(definition, options or {})
+    return Game(definition, catalogue, loading.pin(definition, catalogue, decks, settled))
 
 
-def _random_deck(catalogue: Catalogue, deck_id: str, rng: Random) -> Deck:
-    """Swaps the cards of a built-in deck one by one, as the game's own check allows."""
+def _random_deck(catalogue: Catalogue, deck_id: str, rng: Random, fills: bool) -> Deck:
+    """Swaps the cards of a built-in deck one by one, as the game's own check allows.
+
+    It `fills` it first in a game whose built-in decks hold next to nothing.
+    """
     sections = catalogue.lay_out(rng.choice(list(catalogue.decks.values())))
     pool = [entry.card for entry in catalogue.cards.values() if not entry.card.token]
+    for cards in sections.values() if fills else ():
+        for _ in range(TRIES):
+            cards.append(rng.choice(pool))
+            if any(catalogue.check_deck(sections)):
+                cards.pop()
     for cards in sections.values():
         for place, old in enumerate(cards):
             for _ in range(TRIES):

@@ -15,7 +15,7 @@ from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.state import State
 
-USING = ("play", "activate")  # The verbs that put a card to work.
+USING = ("play", "activate", "read")  # The verbs that put a card to work.
 RECENT = 400
 
 
