@@ -5,10 +5,10 @@ from statistics import fmean
 import pytest
 
 import balance
-from spellstack.games.registry import BUILT_IN, find_game
+from spellstack.games.registry import find_game
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", ["metamancers", "astral"])  # Mage Master has its own file.
 def test_greedy_beats_random_with_the_default_decks(name):
     decks = [f"--{flag}={d}" for flag in ("deck", "against") for d in find_game(name).default_decks]
     scores = balance.against_random(f"--game={name}", "--games=12", *decks)

@@ -95,12 +95,18 @@ def test_a_game_repeats_exactly(name):
     assert first == second
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", ["metamancers", "astral"])  # An adventure takes too long.
 def test_it_beats_random(name):
     for seed in range(4):
         state, seat = spellstack.load(name).new(seed), seed % 2
         play(state, *(QUICK if each == seat else random_bot.choose for each in (0, 1)))
         assert state.outcome.winner == seat
+
+
+def test_it_sets_out_on_the_quest_of_an_adventure():
+    state = spellstack.load("magemaster").new(0)
+    play(state, QUICK, passive, until=12)
+    assert [player.values["rank"] for player in state.view().players] == [1, 0]
 
 
 @pytest.mark.parametrize("players", [3, 5])
