@@ -16,7 +16,7 @@ from support import parley
 GAMES = [*BUILT_IN, parley.GAME.name]
 DECKS = [(name, deck) for name in GAMES for deck in find_game(name).catalogue.decks]
 # A random adventure is ten times as long as a duel.
-BRIEF = {"magemaster": {"turn_limit": 12}}
+BRIEF = {"magemaster": {"turn_limit": 12}, "realm": {"turn_limit": 10}}
 
 seeds = st.integers(0, 2**64)
 whole_suite = pytest.mark.rule("K3", "K5", "K16", "K19", "K24", "K25", "K26")

@@ -72,7 +72,7 @@ def test_any_struct_goes_both_ways(struct):
     check_both_ways(struct)
 
 
-@pytest.mark.parametrize("name", ["metamancers", "astral"])
+@pytest.mark.parametrize("name", ["metamancers", "astral", "realm"])
 def test_all_that_a_game_says_goes_both_ways(name):
     state, chooser = spellstack.load(name).new(3, record=True), random.Random(3)
     for _ in range(40):

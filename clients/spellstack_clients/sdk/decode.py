@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -90,32 +89,13 @@ def deck(message: game_pb2.Deck) -> model.Deck:
     return model.Deck(message.id, message.name, sections, message.about)
 
 
-@lru_cache(maxsize=8)
-def _board(data: bytes) -> model.Board:
-    """All the games on one map share one."""
-    board = game_pb2.Board.FromString(data)
-    spots = tuple(map(_spot, board.spots))
-    tiles = tuple(model.Tile(**_fields(tile, model.Tile)) for tile in board.tiles)
-    return model.Board(board.name, board.layout, board.columns, board.rows, spots, tiles)
-
-
-def _spot(message: game_pb2.Spot) -> model.Spot:
-    fields = _fields(message, model.Spot)
-    fields["neighbours"], fields["tags"] = tuple(message.neighbours), tuple(message.tags)
-    fields["paths"] = tuple(model.Path(path.to, path.kind) for path in message.paths)
-    fields["tile"] = message.tile if message.HasField("tile") else None
-    return model.Spot(**fields)
-
-
-def _fields(message: object, struct: type[model.Value]) -> dict[str, Any]:
-    return {name: getattr(message, name) for name in struct.__struct_fields__}
-
-
 def _sorted(values: Mapping[str, int]) -> dict[str, int]:
     # In the library, a map's order changes from run to run, and a bot that saw it would too.
     return {name: values[name] for name in sorted(values)}
 
 
+# All the games on one map share one.
+_board = lru_cache(maxsize=8)(Reader(game_pb2.Board.DESCRIPTOR, vars(model)).read)
 _MAKERS: Makers = {
     **vars(model),
     "PlayResponse": PlayResponse,

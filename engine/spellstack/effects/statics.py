@@ -56,11 +56,11 @@ class Change:
         for stat in self.stats:
             holders = PLAYERS if stat in node.vocabulary.player_stats else OBJECTS
             if stat not in node.vocabulary.shared_stats and not things.holds & holders:
-                node.fail(f"{things.text} cannot have {spoken(stat.name)}")
+                node.fail(f"{things.text} cannot have {stat.text}")
         return things
 
     def text(self, subject: str, lasting: bool) -> str:
-        names = listed([spoken(stat.name) for stat in self.stats])
+        names = listed([stat.text for stat in self.stats])
         amount = self.amount
         if self.stats[0].keyword:
             verb = "loses" if self.lowers() else ("has" if lasting else "gains")
@@ -90,7 +90,7 @@ class Change:
         if amount.is_phrase():
             return f"{gets} extra {amount.of(names)}"
         signed = f"{'' if self.lowers() else '+'}{amount.text}"
-        return f"{gets} {listed([f'{signed} {spoken(stat.name)}' for stat in self.stats])}"
+        return f"{gets} {listed([f'{signed} {stat.text}' for stat in self.stats])}"
 
 
 def read_change(node: Node, key: str) -> Change:

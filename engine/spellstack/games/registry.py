@@ -1,9 +1,11 @@
 """What a game is made of, and how one is found by name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from spellstack.cardfile.catalogue import Catalogue, DeckCheck
 from spellstack.cardfile.components import Component
@@ -11,17 +13,33 @@ from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.deckrules import Section, deck_limits
 from spellstack.effects.rules import CardRules
-from spellstack.effects.shapes import normal, unknown
+from spellstack.effects.shapes import Field, normal, unknown
 from spellstack.effects.vocabulary import Vocabulary
 from spellstack.games import installed
 from spellstack.games.installed import BrokenGame
 from spellstack.kernel.errors import SetupError
+from spellstack.kernel.world import World
 
 BUILT_IN = ("metamancers", "astral", "magemaster", "realm")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the cards inside the package; a checkout has them at its top.
 CARDS = _PACKAGE / "cards" if (_PACKAGE / "cards").is_dir() else _PACKAGE.parents[1] / "cards"
+
+
+@dataclass(frozen=True)
+class Scenery:
+    """A key of a game's own in a scenario's `given` and `expect`, such as how its map lies.
+
+    `stage` comes last in building a position, with an empty object if the key is absent. It and
+    `differences` may raise a CardError, whose path starts inside the key.
+    """
+
+    key: str
+    field: Field
+    stage: Callable[[World, Any], None]
+    describe: Callable[[World], Any]  # What `stage` would need, to make a position again.
+    differences: Callable[[World, Any], list[str]]  # From what is expected.
 
 
 @dataclass(frozen=True)
@@ -49,6 +67,8 @@ class Definition:
     mark: str = ""  # Its letter in the reference, if not its initial.
     derived: tuple[str, ...] = ()  # What `Rules.sheet` works out, which a scenario may expect.
     answers: tuple[str, ...] = ()  # The words of its own that a scenario may `choose`.
+    quiet_steps: tuple[str, ...] = ()  # Steps without priority that a scenario may start in.
+    scenery: Scenery | None = None
 
     @property
     def rules(self) -> CardRules:

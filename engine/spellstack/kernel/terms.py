@@ -48,8 +48,11 @@ class Zone:
 class Stat:
     """A number that modifiers can change. A keyword is a stat that is 0 where it is absent."""
 
-    def __init__(self, name: str, *, keyword: bool = False, vital: bool = False) -> None:
+    def __init__(
+        self, name: str, *, keyword: bool = False, vital: bool = False, text: str = ""
+    ) -> None:
         self.name = name
+        self.text = text or name.replace("_", " ")  # What sentences call it.
         self.keyword = keyword
         self.vital = vital  # A change to it can kill, so it calls for a state check.
         self.channel = new_channel()

@@ -86,6 +86,10 @@ class Checker:
             yield from self._pile(
                 key, expected, pile[::-1] if zone.arranged else pile, zone.arranged
             )
+        elif (scenery := self.definition.scenery) is not None and key == scenery.key:
+            if not expected or not shapes.fits(scenery.field, expected):
+                raise Malformed(f"{key}: expected {scenery.field.expected}")
+            yield from scenery.differences(self.world, expected)
         elif seat is not None:
             yield from self._player(seat, expected)
         elif "." not in key and "#" not in key and normal(key) not in self.known_cards:
@@ -143,7 +147,8 @@ class Checker:
     def _place(self, label: str, expected: str, actual: int) -> Iterator[str]:
         if place_named(self.world, expected, (label,)) != actual:
             board = self.state.game.board
-            name = next((spot.name for spot in board.spots if spot.place == actual), "none")
+            names = {spot.place: spot.name for spot in (*board.spots, *board.tiles)}
+            name = names.get(actual, "none")
             yield f"{label}: expected {expected}, got {name}"
 
     def _is_fixed(self, obj: Obj) -> bool:

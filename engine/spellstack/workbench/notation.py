@@ -37,7 +37,7 @@ NOTHING = ("none", "done", "no")
 _CLAUSE = re.compile(rf" ({'|'.join(CLAUSES)})(?: ?= ?| )(?=[^ ,])")
 _SEVERAL = re.compile(r"([1-9]\d?)_(\w+)")
 _NUMBER = re.compile(r"\d{1,7}")
-_SPOT = re.compile(r"\w{1,64}")
+_SPOT = re.compile(r"[\w' -]{1,200}")
 _KEYS = ("expect", "illegal", "repeat", "timed")
 _WAITS = ("resolve", "settle", "next_turn")
 _EXAMPLES = "resolve, settle, next turn, until STEP, p1 pass, p1 play CARD at TARGET"
@@ -132,7 +132,7 @@ class Notation:
         if verb == MOVE and self.definition.pawn:
             if not _SPOT.fullmatch(rest):
                 raise Malformed(f'"{verb}" takes the name of a place on the map, such as F7')
-            return Play(seat, verb, [rest], {})
+            return Play(seat, verb, [normal(rest)], {})
         if verb in ANSWER_VERBS and not is_own:
             return self._answer(seat, verb, rest)
         if verb not in self.definition.verbs:

@@ -15,7 +15,7 @@ from spellstack.effects.targets import ChooseMode, ChooseTargets
 from spellstack.games.registry import Definition
 from spellstack.kernel.chance import Chance, seeded
 from spellstack.kernel.config import Config
-from spellstack.kernel.data import Deck
+from spellstack.kernel.data import Deck, Spot, Tile
 from spellstack.kernel.hooks import hook_up
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.objects import Card, Obj
@@ -77,6 +77,11 @@ def place_field(definition: Definition) -> dict[str, Field]:
     return {"at": shapes.WORD.optional()} if definition.pawn else {}
 
 
+def scenery_field(definition: Definition) -> dict[str, Field]:
+    scenery = definition.scenery
+    return {} if scenery is None else {scenery.key: scenery.field}
+
+
 def place_named(world: World, word: int | str, path: Path) -> int:
     """A number, or on a board a name such as "F7"."""
     board = world.rules.board(world.config)
@@ -84,9 +89,12 @@ def place_named(world: World, word: int | str, path: Path) -> int:
         if isinstance(word, str):
             raise shapes.mismatch(shapes.COUNT, word, path)
         return word
-    for spot in board.spots:
+    places: tuple[Spot | Tile, ...] = board.spots + board.tiles
+    for spot in places:
         if word == spot.place or normal(str(word)) == normal(spot.name):
             return spot.place
+    if board.tiles:
+        raise CardError(path, unknown("place", str(word), [normal(spot.name) for spot in places]))
     span = f"{board.spots[0].name} to {board.spots[-1].name}"
     raise CardError(path, f"the map has no {quoted(word)}: its places go from {span}")
 
@@ -130,6 +138,7 @@ class Given:
             {
                 **dict.fromkeys(seats, shapes.OBJECT.optional()),
                 **dict.fromkeys(common_zones(definition), CARDS),
+                **scenery_field(definition),
                 "stack": CARDS,
                 "step": shapes.WORD.optional(),
                 "turn": shapes.COUNT.optional(),
@@ -191,13 +200,22 @@ class Given:
             self.rules.after_staging(world, obj)
         for each in placed:
             self._dress(world, each)
+        self._stage_scenery(world)
         world.work = 0
         world.log = [] if record else None
         run(world, True, UNLIMITED)
         return world
 
+    def _stage_scenery(self, world: World) -> None:
+        if (scenery := self.definition.scenery) is not None:
+            try:
+                scenery.stage(world, self.raw.get(scenery.key, {}))
+            except CardError as error:
+                raise CardError(("given", scenery.key, *error.path), error.message) from None
+
     def _step(self, word: str) -> Step:
-        steps = {step.name: step for step in self.rules.steps if step.priority == ALWAYS}
+        quiet = self.definition.quiet_steps
+        steps = {s.name: s for s in self.rules.steps if s.priority == ALWAYS or s.name in quiet}
         if normal(word) not in steps:
             raise CardError(("given", "step"), unknown("step with priority", word, steps))
         return steps[normal(word)]

@@ -15,6 +15,7 @@ SWITCH: Final = 3
 DOUBLE: Final = 4
 MESSAGE: Final = 5
 NUMBERS: Final = 6  # A map from text to numbers.
+PACKED: Final = 7  # A list of numbers, which comes all in one piece.
 
 # What follows a tag, as its low three bits say.
 VARINT: Final = 0
@@ -43,7 +44,7 @@ class Field:
         self.message = described.message_type
         self.kind: i64 = _kind_of(described)
         self.optional: bool = described.has_presence
-        self.repeated: bool = self.kind != NUMBERS and described.default_value == []
+        self.repeated: bool = self.kind not in (NUMBERS, PACKED) and described.default_value == []
         follows = VARINT if self.kind in (NUMBER, ZIGZAG, SWITCH) else SIZED
         self.tag: i64 = described.number << 3 | (EIGHT_BYTES if self.kind == DOUBLE else follows)
         if self.repeated and self.kind not in (TEXT, MESSAGE):
@@ -55,6 +56,8 @@ def _kind_of(described: Any) -> int:
     if inner is not None and inner.GetOptions().map_entry:
         if [_KINDS.get(part.type) for part in inner.fields] == [TEXT, NUMBER]:
             return NUMBERS
+    elif _KINDS.get(described.type) == NUMBER and described.default_value == []:
+        return PACKED
     elif described.type in _KINDS:
         return _KINDS[described.type]
     raise TypeError(f"the codec does not know the type of {described.full_name}")

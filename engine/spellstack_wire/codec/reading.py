@@ -16,6 +16,7 @@ from spellstack_wire.codec.fields import (
     MESSAGE,
     NUMBER,
     NUMBERS,
+    PACKED,
     SIZED,
     SWITCH,
     TEXT,
@@ -31,7 +32,14 @@ Makers = Mapping[str, Callable[..., object]]
 SIGN: Final = -(1 << 62) * 2
 
 NOTHING: Final[tuple[object, ...]] = ()
-_EMPTY: Final[dict[int, object]] = {TEXT: "", NUMBER: 0, ZIGZAG: 0, SWITCH: False, DOUBLE: 0.0}
+_EMPTY: Final[dict[int, object]] = {
+    TEXT: "",
+    NUMBER: 0,
+    ZIGZAG: 0,
+    SWITCH: False,
+    DOUBLE: 0.0,
+    PACKED: NOTHING,
+}
 _double: Final = Struct("<d").unpack
 
 
@@ -153,12 +161,23 @@ def _take_one(cursor: Cursor, slot: Slot) -> object:
         return struct
     if kind == MESSAGE:
         return slot.parse(cursor.take(cursor.varint()))
+    if kind == PACKED:
+        return _take_packed(cursor)
     if kind == DOUBLE:
         return _double(cursor.take(8))[0]
     number = cursor.varint()
     if kind == SWITCH:
         return number != 0
     return number >> 1 ^ -(number & 1)
+
+
+def _take_packed(cursor: Cursor) -> tuple[int, ...]:
+    outer = cursor.enter()
+    numbers: list[int] = []
+    while cursor.at < cursor.end:
+        numbers.append(cursor.varint())
+    cursor.end = outer
+    return tuple(numbers)
 
 
 def _take_entry(cursor: Cursor, numbers: dict[str, int]) -> None:

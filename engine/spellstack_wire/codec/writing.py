@@ -14,6 +14,7 @@ from spellstack_wire.codec.fields import (
     KEY,
     MESSAGE,
     NUMBERS,
+    PACKED,
     TEXT,
     VALUE,
     ZIGZAG,
@@ -80,6 +81,11 @@ def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> No
             _put_bytes(out, KEY, name.encode())
             _put_number(out, VALUE, amount)
             _end(out, start)
+    elif kind == PACKED:
+        start = _begin(out, tag)
+        for item in cast(tuple[int, ...], value):
+            _varint(out, item)
+        _end(out, start)
     elif kind == DOUBLE:
         _varint(out, tag)
         write_f64_le(out, cast(float, value))

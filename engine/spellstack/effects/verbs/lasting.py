@@ -48,7 +48,7 @@ class Modified(EventKind):
 
     def tell(self, reader: Reader, event: Event) -> str:
         stat, layer = reader.world.rules.stats[event.details[0]], event.details[1]
-        name, amount = stat.name.replace("_", " "), event.amount
+        name, amount = stat.text, event.amount
         if stat.keyword:
             change = f"{'gains' if amount else 'loses'} {name.title()}"
         elif layer == ADD:

@@ -2,6 +2,7 @@
 
 from spellstack.games.realm.language import VOCABULARY, check_deck
 from spellstack.games.realm.rules import DERIVED
+from spellstack.games.realm.staging import SCENERY
 from spellstack.games.realm.tilefile import COMPONENT
 from spellstack.games.realm.tiles import TILES
 from spellstack.games.registry import CARDS, Definition
@@ -20,4 +21,6 @@ GAME = Definition(
     pawn="character",
     derived=DERIVED,
     answers=("clearing", "cards", "place", "life", "gold"),
+    quiet_steps=("move",),
+    scenery=SCENERY,
 )

@@ -35,7 +35,7 @@ def _about_character(node: Node, card: RealmCard) -> list[str]:
     names = node.scope.library.card_names
     kind = "tough" if node.flag("tough") else "a wimp"
     lines = [f"{node['alignment'].word().capitalize()}, and {kind}."]
-    outfit = [names[card_id] for card_id in card.gear]
+    outfit = [with_article(names[card_id]) for card_id in card.gear]
     if card.spells:
         outfit.append(counted(card.spells, "spell"))
     start = [f"at the {names[card.start]}"] if card.start else []
@@ -44,8 +44,8 @@ def _about_character(node: Node, card: RealmCard) -> list[str]:
     if start:
         lines.append(f"You start {', '.join(start)}.")
     if card.always_spells:
-        refill = counted(card.always_spells, "spell")
+        refill = card.always_spells
         lines.append(
-            f"At the start and end of your turn, you may discard any spells, and refill to {refill}."
+            f"At the start and end of your turn, you may discard spells, then refill to {refill}."
         )
     return lines

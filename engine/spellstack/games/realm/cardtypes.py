@@ -207,7 +207,9 @@ def _read_feature(node: Node, card: RealmCard, copies: int) -> None:
 def printed_keys(card: RealmCard) -> dict[str, int]:
     """The same, for clients. A word is a key with the value 1, as in "hex.woods"."""
     numbers: dict[str, int] = {f"copies.{pile}": count for pile, count in card.copies.items()}
-    numbers.update({"alignment": card.alignment, "clearing": card.clearing})
+    numbers["clearing"] = card.clearing
+    if card.type_bit == terms.CHARACTER:
+        numbers.update({f"alignment.{w}": int(n == card.alignment) for w, n in ALIGNMENTS.items()})
     numbers.update({"spells": card.spells, "always_spells": card.always_spells})
     numbers.update({"dwelling": int(card.is_dwelling), "draws": int(card.draws)})
     for key, word in {"hex": card.hex, "start": card.start, "gate": card.gate}.items():

@@ -14,7 +14,7 @@ from spellstack.games.realm.layout import hex_of, tile_at, tiles_of
 from spellstack.games.realm.sheet import all_held, character_of, end_turn, spell_limit
 from spellstack.games.realm.spells import forget, gain_spells
 from spellstack.games.realm.terms import DEALT, FEATURES, TOUGH_ONES, WIMPS, card_of
-from spellstack.games.realm.tiles import number_of
+from spellstack.games.realm.tiles import make_place, number_of
 from spellstack.games.realm.travel import arrive, break_off
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
@@ -36,10 +36,11 @@ DIED: Final = EventKind("die", "{seat}'s {subject} dies.")
 
 
 def embody(world: World, character: Obj, seat: i64) -> None:
-    """Makes a fresh character in play a player's. They stand on the first tile for now."""
+    """Makes a fresh character in play a player's. Each seat has a tile to wait on."""
     card = card_of(character)
     character.controller = seat
-    character.place = tiles_of(world).tiles[0].numbers[0]
+    tiles = tiles_of(world)
+    character.place = make_place(seat % tiles.hexes, tiles.tiles[seat % tiles.hexes].numbers[0])
     character.counters = card.counters
     for value in terms.VALUES:
         if not value.per_turn and value is not terms.EXTRA_TURN:

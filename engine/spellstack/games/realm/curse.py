@@ -65,7 +65,7 @@ def expose_to_curses(card: Card) -> None:
     """All that a magic object does, and whatever Strength or Craft another object adds."""
     for ability in card.abilities:
         if card.type_bit == MAGIC_OBJECT or (card.type_bit == OBJECT and _adds_prowess(ability)):
-            if isinstance(ability, Static) or isinstance(ability, CardReaction):
+            if isinstance(ability, (Static, CardReaction)):
                 ability.condition = Uncursed(ability.condition)
             else:
                 requirement: Choice = Permitted(None)

@@ -56,14 +56,6 @@ _UNSUITED: Final = {
     SELECTOR: ["top", "owner_of"],
     ABILITY: ["grant", "deny"],
 }
-_BONUS_NAMES: Final = {
-    "strength": "Strength",
-    "craft": "Craft",
-    "fight_strength": "Strength in fights",
-    "fight_craft": "Craft in fights",
-    "movement": "to your move roll",
-    "capacity": "room for objects",
-}
 _ONLY_MET: Final = terms.EVENT | terms.STRANGER | terms.PLACE | terms.FEATURE
 
 
@@ -136,7 +128,8 @@ def _bonuses(node: Node) -> list[Abilities]:
         node[name].having({"modify": name, "add": node[name].value, "on": "you"}).abilities()
         for name in stats
     ]
-    text = f"You get {listed([f'{node[name].number():+} {_BONUS_NAMES[name]}' for name in stats])}."
+    bonuses = [f"{node[name].number():+} {node.vocabulary.stats[name].text}" for name in stats]
+    text = f"You get {listed(bonuses)}."
     return [Abilities(text, [each.abilities[0] for each in read])] if read else []
 
 

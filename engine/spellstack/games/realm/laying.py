@@ -85,7 +85,7 @@ def deal(tiles: TileSet, chance: Chance) -> list[i64]:
 
 
 def lay_tiles(tiles: TileSet, chance: Chance) -> list[i64]:
-    """Deals until a laying is finished. Tiles that hardly ever allow one lie as in their example."""
+    """Deals until a laying is finished. Tiles that seldom allow one lie as in their example."""
     for _ in range(MOST_DEALS):
         layout = deal(tiles, chance)
         if layout:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.actions import FIRST_OWN_VERB
 from spellstack.games.realm import layout, routes
 from spellstack.games.realm.decks import face_up_at
 from spellstack.games.realm.dice import roll, tell
@@ -29,7 +30,7 @@ from spellstack.kernel.data import Option
 from spellstack.kernel.events import Event, EventKind, emit, notify, propose
 from spellstack.kernel.modifiers import modified
 from spellstack.kernel.programs import NUMBERS, Frame, Locals, Op
-from spellstack.kernel.refs import NOBODY, NUMBER, PASS, PICK, make_option, value_of, verb_of
+from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of, verb_of
 
 if TYPE_CHECKING:
     from spellstack.kernel.reader import Reader
@@ -41,7 +42,7 @@ _FOUND: Final[i64] = LOCALS.add("found", NUMBERS)  # Concealed paths.
 _TRIED: Final[i64] = LOCALS.add("tried", NUMBERS)
 
 GO_TO: Final[i64] = NUMBER  # The verbs of the options of a move: with a place,
-SEARCH: Final[i64] = PICK  # and with a search.
+SEARCH: Final[i64] = FIRST_OWN_VERB + 2  # and with a search.
 TURN_IT: Final[i64] = make_option(NUMBER, 1)
 
 _CONCEALED: Final = {"hidden": "hidden path", "secret": "secret passage"}

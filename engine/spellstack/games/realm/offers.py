@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects import actions
 from spellstack.effects.actions import ACTIVATE, FIRST_OWN_VERB, QUICK
 from spellstack.games.realm.fights import TROPHY_PRICE, trade_trophies
+from spellstack.games.realm.sheet import character_of
 from spellstack.games.realm.terms import HAND, TROPHIES
 from spellstack.kernel.data import Option
 from spellstack.kernel.refs import PLAY, make_option, pile_of, value_of, verb_of
@@ -29,7 +30,9 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
             options.append(make_option(CAST, spell.ref))
     actions.offer_abilities(world, seat, QUICK, options)
     if seat == world.active and not world.stack and world.value(seat, TROPHIES) >= TROPHY_PRICE:
-        options.append(make_option(TRADE, 0))
+        character = character_of(world, seat)
+        assert character is not None
+        options.append(make_option(TRADE, character.ref))
 
 
 def take(world: World, seat: i64, option: i64) -> None:
@@ -45,7 +48,9 @@ def explain(reader: Reader, option: i64) -> Option:
     if verb_of(option) == ACTIVATE:
         return actions.explain_ability(reader, value_of(option))
     if verb_of(option) == TRADE:
-        return Option("trade", f"trade trophies worth {TROPHY_PRICE} for 1 Strength")
+        trader = reader.thing(value_of(option))
+        text = f"trade trophies worth {TROPHY_PRICE} for 1 Strength"
+        return Option("trade", text, trader.card, trader)
     spell = reader.world.get(value_of(option))
     frame = actions.play_frame(reader.seat, spell)
     return actions.explain_start(reader, frame, "play", f"cast {spell.card.name}")

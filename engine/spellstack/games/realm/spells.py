@@ -32,6 +32,12 @@ def has_room(world: World, seat: i64) -> bool:
     return len(world.cards(HAND, seat)) < spell_limit(world, seat)
 
 
+def _put_in_hand(world: World, spell: Obj, seat: i64) -> i64:
+    held = move(world, spell, HAND.pile(seat))
+    held.controller = seat
+    return held.ref
+
+
 def gain_spells(world: World, seat: i64, count: i64) -> None:
     for _ in range(count):
         if not has_room(world, seat):
@@ -40,7 +46,7 @@ def gain_spells(world: World, seat: i64, count: i64) -> None:
         top = top_of(world, SPELL_DECK)
         if top is None:
             return
-        record(world, Event(LEARNT, seat, move(world, top, HAND.pile(seat)).ref))
+        record(world, Event(LEARNT, seat, _put_in_hand(world, top, seat)))
 
 
 def forget(world: World, seat: i64, spell: Obj) -> None:
@@ -55,7 +61,7 @@ def random_spell(world: World, seat: i64) -> Obj | None:
 def steal_spell(world: World, thief: i64, victim: i64) -> None:
     spell = random_spell(world, victim) if thief != victim else None
     if spell is not None:
-        record(world, Event(LIFTED, thief, move(world, spell, HAND.pile(thief)).ref, victim))
+        record(world, Event(LIFTED, thief, _put_in_hand(world, spell, thief), victim))
         world.suspect_all()
 
 

@@ -126,7 +126,7 @@ FORMS: Final[list[Form]] = [
         "Rolls dice, and does the effects of the row that comes up.",
         {
             "rows": _ROWS.needed(
-                'A list of effects for each of `"4"`, `"2-3"`, `"0 or less"`, `"6 or more"` and such.'
+                'A list of effects for each result: `"4"`, `"2-3"`, `"0 or less"`, `"6 or more"`.'
             ),
             "else": shapes.EFFECTS.optional("What happens on any other result."),
             "dice": shapes.COUNT.optional("How many are added up; 1 by default."),

@@ -63,12 +63,13 @@ VALUES: Final[list[Value]] = [
     *[STEPS_LEFT, DONE, IDLE, VISIT_DUE, QUARRY, RIVAL, WOUND_UP],
 ]
 
-STRENGTH: Final[Stat] = Stat("strength")
-CRAFT: Final[Stat] = Stat("craft", vital=True)  # Losing it can cost a spell.
-FIGHT_STRENGTH: Final[Stat] = Stat("fight_strength")  # These two start from the two above.
-FIGHT_CRAFT: Final[Stat] = Stat("fight_craft")
+STRENGTH: Final[Stat] = Stat("strength", text="Strength")
+CRAFT: Final[Stat] = Stat("craft", vital=True, text="Craft")  # Losing it can cost a spell.
+# These two start from the two above.
+FIGHT_STRENGTH: Final[Stat] = Stat("fight_strength", text="Strength in fights")
+FIGHT_CRAFT: Final[Stat] = Stat("fight_craft", text="Craft in fights")
 MOVEMENT: Final[Stat] = Stat("movement")  # It starts from the move roll.
-CAPACITY: Final[Stat] = Stat("capacity", vital=True)
+CAPACITY: Final[Stat] = Stat("capacity", vital=True, text="room for objects")
 PROWESS: Final[list[Stat]] = [STRENGTH, CRAFT, FIGHT_STRENGTH, FIGHT_CRAFT]
 STATS: Final[list[Stat]] = [*PROWESS, MOVEMENT, CAPACITY]
 

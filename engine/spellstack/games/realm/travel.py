@@ -62,7 +62,8 @@ def transport(world: World, seat: i64, place: i64) -> None:
 def break_off(world: World, seat: i64) -> None:
     """Ends the encounter, if a player is a part of it."""
     active = world.active
-    if (seat == active and world.step.name not in _BEFORE_THE_ENCOUNTER) or world.value(active, RIVAL) == seat + 1:
+    is_encountering = seat == active and world.step.name not in _BEFORE_THE_ENCOUNTER
+    if is_encountering or world.value(active, RIVAL) == seat + 1:
         end_turn(world, active)
     elif world.value(active, QUARRY) == seat + 1:
         world.set_value(active, QUARRY, 0)

@@ -131,6 +131,11 @@ def _common(definition: Definition, pile: Schema) -> dict[str, Schema]:
     }
 
 
+def _scenery(definition: Definition) -> dict[str, Schema]:
+    fields = staging.scenery_field(definition)
+    return {key: told({"type": "object"}, field.about) for key, field in fields.items()}
+
+
 def _given(writer: Writer, definition: Definition) -> Schema:
     pile = list_of(ref("given_card"))
     fixed = writer.define("given_fixture", closed(_given_card(definition)))
@@ -141,6 +146,7 @@ def _given(writer: Writer, definition: Definition) -> Schema:
         {
             **dict.fromkeys(_seats(definition), told(player, "This player's numbers and cards.")),
             **_common(definition, pile),
+            **_scenery(definition),
             "step": told(_WORD, "The step that it starts in, with the step's own work done."),
             "stack": told(pile, "Cards that have been played, top first."),
             "turn": told(_NUMBER, f"The turn's number; {staging.FIRST_TURN} by default."),
@@ -184,6 +190,7 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
         **dict.fromkeys(seats, told(player, "As in `given`. A zone is its cards, or its size.")),
         **{key: told(suggesting(unexplained(each)), about) for key, (about, each) in words.items()},
         **_common(definition, pile),
+        **_scenery(definition),
         "stack": told(pile, "Its cards, top first, or its size."),
         "turn": told(_NUMBER, "The turn's number."),
         "options": told(list_of(_WORD), "The text of every option."),
