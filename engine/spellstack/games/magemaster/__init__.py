@@ -5,7 +5,7 @@ from spellstack.games.magemaster.language import VOCABULARY, check_deck
 from spellstack.games.magemaster.mapfile import COMPONENT
 from spellstack.games.registry import CARDS, Definition
 
-_RICHES = {"gold": 500, "carcasses": 2, "vitality": 10, "level": 3}
+_RICHES = {"gold": 500, "carcasses": 2, "vitality": 10, "strength": 5, "level": 3}
 WINDFALL: dict[str, object] = {
     "type": "event",
     "effects": [

@@ -32,6 +32,7 @@ CARCASSES: Final = Value("carcasses", singular="carcass")
 RANK: Final = Value("rank")
 TRAINING: Final = Value("level")  # What a Sorcerer has reached.
 KNOCKED_OUT: Final = Value("knocked_out")  # They must rest in their next turn.
+FORCED_RESTS: Final = Value("forced_rests")  # In a row.
 MISSED_TURNS: Final = Value("missed_turns")
 IDLE: Final = Value("turn.idle", per_turn=True)  # They rest, miss this turn or have fallen in it.
 ALLOWANCE: Final = Value("turn.allowance", per_turn=True)  # The movement points of this move.
@@ -44,7 +45,7 @@ RELOADED: Final = Value("turn.reloaded", per_turn=True)  # A new spell may have 
 RESIGNED: Final = Value("turn.resigned", per_turn=True)  # Dead, and will not respawn.
 VALUES: Final = [
     *[HEALTH, VITALITY, STRENGTH, HARDINESS, GOLD, CARCASSES, RANK, TRAINING],
-    *[KNOCKED_OUT, MISSED_TURNS, IDLE, ALLOWANCE, SLOWED, MOVED],
+    *[KNOCKED_OUT, FORCED_RESTS, MISSED_TURNS, IDLE, ALLOWANCE, SLOWED, MOVED],
     *[RIVAL, ATTACKS, FIGHTING, RELOADED, RESIGNED],
 ]
 

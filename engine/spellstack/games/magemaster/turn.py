@@ -9,7 +9,14 @@ from mypy_extensions import i64
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.games.magemaster import combat, lands, travel
 from spellstack.games.magemaster.sheet import creature_facing, is_idle
-from spellstack.games.magemaster.terms import IDLE, KNOCKED_OUT, MISSED_TURNS, OMENS
+from spellstack.games.magemaster.terms import (
+    FORCED_RESTS,
+    HEALTH,
+    IDLE,
+    KNOCKED_OUT,
+    MISSED_TURNS,
+    OMENS,
+)
 from spellstack.games.magemaster.terrain import DECKS
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
@@ -26,11 +33,13 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 REST_HEALS: Final = 2
+MOST_FORCED_RESTS: Final = 3
 TO_TRAVEL: Final[i64] = make_option(NUMBER, 0)
 TO_REST: Final[i64] = make_option(NUMBER, 1)
 
 WON_ROLL: Final = EventKind("roll", "{seat} wins the die roll, and starts.")
 RESTED: Final[EventKind] = EventKind("rest", "{seat} rests.")
+PERISHED: Final = EventKind("perish", "{seat} never comes round.")
 MISSED: Final = EventKind("miss", "{seat} misses this turn.")
 
 
@@ -51,6 +60,19 @@ def _rest(world: World, seat: i64) -> None:
     propose(world, Event(HEAL, seat, seat, NOBODY, REST_HEALS))
 
 
+def _come_round(world: World, seat: i64) -> None:
+    """A swamp takes just what a rest gives, so without a limit one could lie there for ever."""
+    world.set_value(seat, KNOCKED_OUT, 0)
+    if world.value(seat, FORCED_RESTS) >= MOST_FORCED_RESTS and world.value(seat, HEALTH) == 0:
+        record(world, Event(PERISHED, seat))
+        world.set_value(seat, IDLE, 1)
+        world.set_value(seat, HEALTH, -1)
+        world.unchecked = True
+    else:
+        world.add_value(seat, FORCED_RESTS, 1)
+        _rest(world, seat)
+
+
 @final
 class Wake(Op):
     """A turn that a player must spend resting (G4) also serves as one that they must miss."""
@@ -61,9 +83,10 @@ class Wake(Op):
         if is_missed:
             world.add_value(seat, MISSED_TURNS, -1)
         if world.value(seat, KNOCKED_OUT):
-            world.set_value(seat, KNOCKED_OUT, 0)
-            _rest(world, seat)
-        elif is_missed:
+            _come_round(world, seat)
+            return
+        world.set_value(seat, FORCED_RESTS, 0)
+        if is_missed:
             world.set_value(seat, IDLE, 1)
             record(world, Event(MISSED, seat))
 
