@@ -14,7 +14,8 @@ from spellstack.kernel.errors import SetupError
 from spellstack.kernel.refs import seat_name
 from spellstack.kernel.state import new_state
 from spellstack.kernel.world import World
-from spellstack.workbench.staging import MAX_OBJECTS, card_named
+from spellstack.workbench.scenarioterms import card_named
+from spellstack.workbench.staging import MAX_OBJECTS
 
 _SEED = Field(shapes.COUNT.type | str, "a whole number, in quotes if it is large", required=False)
 _SHAPE = Shape({"decks": shapes.OBJECTS, "seed": _SEED})

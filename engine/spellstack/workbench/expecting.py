@@ -14,7 +14,7 @@ from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of, seat_name
 from spellstack.kernel.state import State
 from spellstack.workbench.happenings import Happenings
 from spellstack.workbench.naming import Malformed, ObjectName, seat_named
-from spellstack.workbench.staging import (
+from spellstack.workbench.scenarioterms import (
     CARD,
     CARDS,
     common_zones,

@@ -10,7 +10,7 @@ from spellstack.kernel.data import Event
 from spellstack.kernel.events import KIND_NAMES
 from spellstack.kernel.refs import seat_name
 from spellstack.workbench.naming import Malformed
-from spellstack.workbench.staging import CARDS
+from spellstack.workbench.scenarioterms import CARDS
 
 _EVENT = Shape(
     {

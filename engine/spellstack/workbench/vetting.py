@@ -12,8 +12,14 @@ from spellstack.workbench import expecting
 from spellstack.workbench.happenings import Happenings
 from spellstack.workbench.naming import Malformed, ObjectName, seat_named
 from spellstack.workbench.notation import Expect, Notation
+from spellstack.workbench.scenarioterms import (
+    CARD,
+    common_zones,
+    fixed_sections,
+    player_zones,
+    values_in,
+)
 from spellstack.workbench.script import Line
-from spellstack.workbench.staging import CARD, common_zones, fixed_sections, player_zones, values_in
 
 
 class Vetter:

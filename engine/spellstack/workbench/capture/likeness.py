@@ -10,7 +10,7 @@ from spellstack.games.registry import Definition
 from spellstack.kernel.savefile import SavedFrame, SavedObject
 from spellstack.kernel.saving import END, Codec
 from spellstack.kernel.world import World
-from spellstack.workbench.staging import common_zones
+from spellstack.workbench.scenarioterms import common_zones
 
 X = "cost:x"
 _OF_THE_PLAY = ("", "cost", *assembly.FIELDS)  # The keys of a card under which its play is written.

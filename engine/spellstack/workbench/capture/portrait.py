@@ -11,7 +11,7 @@ from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, sea
 from spellstack.kernel.state import State
 from spellstack.workbench.capture.likeness import X, homes_that_matter, is_remembered
 from spellstack.workbench.naming import names_for
-from spellstack.workbench.staging import common_zones, fixed_sections, player_zones
+from spellstack.workbench.scenarioterms import common_zones, fixed_sections, player_zones
 
 Json = dict[str, Any]
 
