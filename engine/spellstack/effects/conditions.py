@@ -143,7 +143,7 @@ WORDS: Final[dict[str, Condition]] = {
 
 
 def _word(node: Node) -> Condition:
-    return node.look_up(WORDS, "condition")
+    return node.look_up(node.vocabulary.conditions, "condition")
 
 
 _SEVERAL: Final = shapes.LIST.of("condition")

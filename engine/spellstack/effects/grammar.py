@@ -68,6 +68,7 @@ def step_word(step: Step) -> EventWord:
 def add_shared_words(vocabulary: Vocabulary) -> None:
     rules = vocabulary.rules
     vocabulary.selectors.update(selectors.WORDS)
+    vocabulary.conditions.update(conditions.WORDS)
     vocabulary.selector_notes.update(selectors.NOTES)
     vocabulary.cost_shape = Shape(costs.FIELDS)
     vocabulary.attributes.update(amounts.shared_attributes(rules))

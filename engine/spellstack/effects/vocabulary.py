@@ -13,7 +13,7 @@ from spellstack.kernel.stack import PushCard
 
 if TYPE_CHECKING:
     from spellstack.effects.costs import Costs
-    from spellstack.effects.parts import Abilities, Amount, Attribute, Things
+    from spellstack.effects.parts import Abilities, Amount, Attribute, Condition, Things
     from spellstack.effects.reading import Node
     from spellstack.effects.rules import CardRules
     from spellstack.kernel.choices import Commit
@@ -216,6 +216,7 @@ class Vocabulary:
         self.types: dict[str, CardType] = {}
         self.kinds: dict[str, Kind] = {}
         self.selectors: dict[str, Things] = {}
+        self.conditions: dict[str, Condition] = {}  # Those that are one word.
         self.attributes: dict[str, Attribute] = {}
         self.resources: dict[str, Value] = {}  # What players can gain and lose.
         self.events: dict[str, EventWord] = {}

@@ -1,6 +1,6 @@
 """The lists of words in a game's card language, each word with what it means."""
 
-from spellstack.effects import conditions, selectors
+from spellstack.effects import selectors
 from spellstack.effects.english import sentence, with_article
 from spellstack.effects.vocabulary import Vocabulary
 
@@ -36,5 +36,5 @@ def selector_words(vocabulary: Vocabulary) -> dict[str, str]:
     return {**words, "self": selectors.ABOUT_SELF}
 
 
-def condition_words() -> dict[str, str]:
-    return {word: sentence(each.text) for word, each in conditions.WORDS.items()}
+def condition_words(vocabulary: Vocabulary) -> dict[str, str]:
+    return {word: sentence(each.text) for word, each in vocabulary.conditions.items()}

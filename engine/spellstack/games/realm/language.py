@@ -188,6 +188,7 @@ def _language() -> Language:
     language.selectors["opponent"] = Opponents("each opponent", PLAYERS)
     language.selectors["foe"] = words.Foe("your foe", BOTH)
     language.selector_notes["foe"] = "The enemy or the player that you are fighting."
+    language.conditions.update(mapwords.MOMENTS)
     language.attributes = words.attributes()
     for event in ("damage", "heal", "draw", "discard", "enter"):
         del language.events[event]

@@ -12,7 +12,7 @@ from spellstack.effects.english import is_
 from spellstack.effects.filters import read_filter
 from spellstack.effects.parts import Condition, Things
 from spellstack.effects.verbs.define import WHO
-from spellstack.effects.vocabulary import CONDITION, PLAIN, SELECTOR, Form
+from spellstack.effects.vocabulary import CONDITION, SELECTOR, Form
 from spellstack.games.realm import layout
 from spellstack.games.realm.cardtypes import card_named, from_to
 from spellstack.games.realm.features import is_dwelling, revealed
@@ -176,25 +176,18 @@ class Moment(Condition):
             return foe_of(world, seat) != NOBODY
         if self.word == "fight":
             return world.step is FIGHT and foe_of(world, world.active) != NOBODY
-        if self.word == "before_your_move":
-            return seat == world.active and world.step is PREPARE and not is_turn_over(world)
-        return seat == world.active
+        return seat == world.active and world.step is PREPARE and not is_turn_over(world)
 
 
-_MOMENTS: Final[dict[str, Condition]] = {
+MOMENTS: Final[dict[str, Condition]] = {
     word: Moment(word, text, negated)
     for word, text, negated in [
-        ("your_turn", "it is your turn", "it is not your turn"),
         ("before_your_move", "you are about to move", "you are not about to move"),
         ("fight", "someone is about to fight", "nobody is about to fight"),
         ("fighting", "you are in a fight", "you are not in a fight"),
         ("attuned", "you hold a Talisman attuned to you", "you hold no Talisman attuned to you"),
     ]
 }
-
-
-def _moment(node: Node) -> Condition:
-    return node.look_up(_MOMENTS, "condition")
 
 
 FORMS: Final[list[Form]] = [
@@ -205,12 +198,6 @@ FORMS: Final[list[Form]] = [
         "What a filter finds in your hex, or with `within` 1 in an adjacent one too.",
         {"near": shapes.FILTER, "within": shapes.COUNT.optional("0, the default, or 1.")},
         '{"near": "opponent", "within": 1}',
-    ),
-    Form(
-        CONDITION,
-        PLAIN,
-        _moment,
-        '"your turn", "before your move", "fight" (anyone\'s), "fighting" (you are) or "attuned".',
     ),
     Form(
         CONDITION,

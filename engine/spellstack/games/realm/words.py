@@ -34,8 +34,9 @@ class Foe(One):
 
 @final
 class StatOf(Attribute):
-    def __init__(self, text: str, stat: Stat, holds: i64, about: str) -> None:
-        super().__init__(text, holds, about)
+    def __init__(self, stat: Stat, about: str) -> None:
+        holds = BOTH if stat is terms.STRENGTH or stat is terms.CRAFT else PLAYERS
+        super().__init__(stat.text, holds, about)
         self.stat = stat
 
     def of_seat(self, world: World, seat: i64) -> i64:
@@ -53,13 +54,19 @@ class SpellsHeld(Attribute):
         return len(world.cards(terms.HAND, seat))
 
 
+_STATS: Final[dict[Stat, str]] = {
+    terms.STRENGTH: "A character's own, with all that adds to it at all times; or an enemy's.",
+    terms.CRAFT: "A character's own, with all that adds to it at all times; or a spirit's.",
+    terms.FIGHT_STRENGTH: "Their Strength, with what adds to it only in fights.",
+    terms.FIGHT_CRAFT: "Their Craft, with what adds to it only in fights.",
+    terms.MOVEMENT: "Their steps. To `modify`, it starts from the move roll; read, from 0.",
+    terms.CAPACITY: "How many objects they can carry.",
+}
+
+
 def attributes() -> dict[str, Attribute]:
     named: dict[str, Attribute] = {
-        "strength": StatOf(
-            "Strength", terms.STRENGTH, BOTH, "With what adds to it outside fights."
-        ),
-        "craft": StatOf("Craft", terms.CRAFT, BOTH, "With what adds to it outside fights."),
-        "capacity": StatOf("capacity", terms.CAPACITY, PLAYERS, "The objects that they can carry."),
+        **{stat.name: StatOf(stat, about) for stat, about in _STATS.items()},
         "lives": ValueAttribute("lives", terms.LIVES, "What they have left."),
         "gold": ValueAttribute("gold", terms.GOLD, "What they hold of it."),
         "trophies": ValueAttribute("trophies", terms.TROPHIES, "Their kills, in Strength."),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from spellstack.cardfile.files import FORMAT, CardFile
 from spellstack.cardfile.jsonfile import JsonFile
-from spellstack.effects.vocabulary import CardType
+from spellstack.effects.vocabulary import CardType, Vocabulary
 from spellstack.games.registry import Definition
 
 Json = dict[str, Any]
@@ -62,7 +62,11 @@ def mortal_type(definition: Definition) -> CardType | None:
     toughness = definition.rules.toughness.name
     types = definition.vocabulary.types.values()
     mortals = [each for each in types if toughness in each.fields]
-    return min(mortals, key=lambda each: not each.playable, default=None)
+    return min(mortals, key=_plainness, default=None)
+
+
+def _plainness(card_type: CardType) -> tuple[bool, int]:
+    return not card_type.playable, sum(field.required for field in card_type.fields.values())
 
 
 def plain_card(body: CardType, card_id: str) -> Json:
@@ -85,5 +89,16 @@ def _cards(definition: Definition, body: CardType, place: str, part: Any) -> lis
     for key, field in vocabulary.cost_shape.fields.items():
         if field.part == "count_or_x":
             card["cost"] = {key: "x"}
-    cards = [{**card, "abilities": [ability, *ending]} for ability in _HOLDERS[place](part)]
-    return cards + [{**card, "effects": [part]}] * (place == "verb")
+    holders = [_without_damage(vocabulary, ability) for ability in _HOLDERS[place](part)]
+    cards = [{**card, "abilities": [ability, *ending]} for ability in holders]
+    others = [card, plain_card(body, CARD_ID)] if place == "verb" else []
+    return cards + [{**other, "effects": [part]} for other in others]
+
+
+def _without_damage(vocabulary: Vocabulary, ability: Json) -> Json:
+    """In a game that has no damage, an ability waits for another event that has an amount."""
+    events = vocabulary.events
+    similar = [name for name, event in events.items() if event.proposed and event.amount]
+    if "damage" in events or not similar or ability.keys() & {"to", "from"}:
+        return ability
+    return {key: similar[0] if value == "damage" else value for key, value in ability.items()}

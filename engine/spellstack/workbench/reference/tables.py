@@ -121,7 +121,7 @@ def _attributes(definition: Definition) -> Iterator[Row]:
 
 
 def _conditions(definition: Definition) -> Iterator[Row]:
-    for word, about in condition_words().items():
+    for word, about in condition_words(definition.vocabulary).items():
         yield Row(f"`{word}`", about, (), (json.dumps(spoken(word)),))
     yield from _form_rows(definition, CONDITION)
 

@@ -126,7 +126,7 @@ def _define_numbers(writer: Writer, vocabulary: Vocabulary) -> None:
         object=_keyed(writer, vocabulary.forms[AMOUNT]),
     )
     writer.parts["condition"] = by_type(
-        string=writer.define("condition_word", one_of(condition_words())),
+        string=writer.define("condition_word", one_of(condition_words(writer.vocabulary))),
         object=_keyed(writer, vocabulary.forms[CONDITION]),
     )
 

@@ -1,0 +1,178 @@
+"""Setting up the Realm. The laying is judged from the tile file, with a geometry of its own."""
+
+import json
+import re
+from collections import Counter, defaultdict
+
+import pytest
+
+import spellstack
+from spellstack.games.realm import GAME, laying, staging, terms
+from spellstack.kernel.chance import seeded
+
+TILE_FILE = next((GAME.folder / "maps").glob("*.json"))
+HEXES = json.loads(TILE_FILE.read_text("utf-8"))["components"]["tiles"]["hexes"]
+# Clockwise, as steps in axial coordinates.
+STEPS = {"NE": (1, -1), "E": (1, 0), "SE": (0, 1), "SW": (-1, 1), "W": (-1, 0), "NW": (0, -1)}
+DWELLINGS = {"chapel", "city", "graveyard", "tavern", "village"}
+
+
+def printed_paths(side):
+    for key in ("paths", "bridges", "hidden", "secret"):
+        yield from (sorted(path.split("-")) for path in side.get(key, "").split())
+
+
+def survey(lies):
+    """The paths of a laying, as pairs of clearings. It fails on a road that meets a blank side."""
+    lying, roads, paths = {}, {}, set()
+    for tile in HEXES:
+        letter, row, twist, side = re.split(r"(\d) twist (\d) ", lies[tile["name"]])
+        here = (ord(letter) - ord("A") - (int(row) - 1) // 2, int(row) - 1)
+        assert lying.setdefault(here, tile["name"]) == tile["name"], "two tiles in one place"
+        for one, other in printed_paths(tile[side]):
+            if other in STEPS:
+                step = [*STEPS.values()][([*STEPS].index(other) + int(twist)) % 6]
+                roads[here, (here[0] + step[0], here[1] + step[1])] = f"{tile['name']} {one}"
+            else:
+                paths.add(frozenset([f"{tile['name']} {one}", f"{tile['name']} {other}"]))
+    for (here, there), clearing in roads.items():
+        if there in lying:
+            assert (there, here) in roads, f"the road from {clearing} meets a blank side"
+            paths.add(frozenset([clearing, roads[there, here]]))
+    return paths
+
+
+def cut_off(paths):
+    """The clearings that have no path to the Border Lands."""
+    around = defaultdict(set)
+    for path in paths:
+        for end in path:
+            around[end] |= path
+    reached, frontier = set(), {"Border Lands 1"}
+    while frontier:
+        reached |= frontier
+        frontier = set().union(*(around[clearing] for clearing in frontier)) - reached
+    return {f"{tile['name']} {n}" for tile in HEXES for n in tile["clearings"]} - reached
+
+
+def counters(state):
+    """The id of each hex's counter, face up or down."""
+    world = state._world
+    piles = [world.cards(zone, 0) for zone in (terms.FEATURES, *terms.COUNTERS.values())]
+    on_hexes = [obj for pile in piles for obj in pile if obj.place // 16 < len(HEXES)]
+    dealt = {HEXES[obj.place // 16]["name"]: obj.card.id for obj in on_hexes}
+    assert len(dealt) == len(on_hexes), "a hex has two counters"
+    return dealt
+
+
+@pytest.mark.rule("R8", "R9")
+def test_a_thousand_layings_are_legal_connected_and_winnable():
+    game, maps = spellstack.load("realm"), set()
+    for seed in range(1000):
+        state = game.new(seed)
+        lies = staging.describe(state._world)
+        # This covers both paths of High Pass and Ledges, and wherever a feature may stand.
+        assert cut_off(survey(lies)) == set(), seed
+        dealt = counters(state)
+        assert all(f"hex.{t['kind']}" in game.cards[dealt[t["name"]]].values for t in HEXES), seed
+        assert {"warlocks_cave", "temple", "castle", "crypt", "mines"} <= set(dealt.values()), seed
+        maps.add(tuple(lies.values()))
+    assert len(maps) == 1000
+
+
+def test_the_survey_finds_a_twisted_tile_and_a_path_that_is_not_joined():
+    lies = staging.describe(spellstack.load("realm").new(0)._world)
+    with pytest.raises(AssertionError, match="blank side"):
+        survey({name: re.sub(r"twist \d", "twist 0", lie) for name, lie in lies.items()})
+    inside = {path for path in survey(lies) if {"Ledges 3", "Ledges 5"}.isdisjoint(path)}
+    assert "Ledges 6" in cut_off(inside)
+
+
+@pytest.mark.rule("R8")
+@pytest.mark.parametrize("seed", range(3))
+def test_the_view_shows_the_map_as_it_lies_after_tiles_are_turned_over(seed):
+    state = spellstack.load("realm", options={"turn_limit": 30}).new(seed)
+    before = state.view().board
+    state.playout(seed)
+    board, lies = state.view().board, staging.describe(state._world)
+    names = {spot.place: spot.name for spot in board.spots if "Undercroft" not in spot.name}
+    spots = [spot for spot in board.spots if spot.place in names]
+    shown = {frozenset([spot.name, names[path.to]]) for spot in spots for path in spot.paths}
+    assert shown == survey(lies)
+    assert [tile.side for tile in board.tiles] != [tile.side for tile in before.tiles]
+    for tile in board.tiles[: len(HEXES)]:
+        assert re.fullmatch(
+            f"{'ABCDEF'[tile.column]}{tile.row + 1} .* {tile.side}", lies[tile.name]
+        )
+
+
+@pytest.mark.rule("R8")
+def test_a_laying_that_cannot_be_finished_is_dealt_again():
+    tiles = spellstack.load("realm")._config.components["tiles"]
+    seed = next(seed for seed in range(1000) if not laying.deal(tiles, seeded(seed, b"test")))
+    assert laying.lay_tiles(tiles, seeded(seed, b"test")) not in ([], tiles.example)
+
+
+@pytest.mark.rule("R9", "R10")
+def test_valleys_start_enchanted_with_their_dwellings_and_the_rest_green_and_face_down():
+    state = spellstack.load("realm").new(1)
+    board = state.view(0).board
+    tiles = Counter((t.kind, t.side, t.face_down, bool(t.feature)) for t in board.tiles if t.laid)
+    assert tiles == {
+        ("cave", "green", True, False): 4,
+        ("woods", "green", True, False): 6,
+        ("mountain", "green", True, False): 5,
+        ("valley", "enchanted", False, True): 5,
+    }
+    assert next(tile.kind for tile in board.tiles if tile.name == "High Pass") == "mountain"
+    dwellings = {(s.feature, s.number, s.tags) for s in board.spots if "dwelling" in s.tags}
+    assert dwellings == {(name, 5, ("gray", "dwelling")) for name in DWELLINGS}
+    assert Counter(counters(state).values())["forest"] == 2
+
+
+@pytest.mark.rule("R9", "K24", "K26")
+def test_face_down_counters_are_unseen_and_a_sample_deals_them_afresh_within_their_kinds():
+    game = spellstack.load("realm")
+    state = game.new(1)
+    secret = set(counters(state).values()) - DWELLINGS
+    assert not [card for card in secret if f"'{card}'" in repr(state.view(state.seat))]
+    temples = set()
+    for seed in range(40):
+        sample = state.determinize(state.seat, seed)
+        assert sample.view(state.seat) == state.view(state.seat)
+        temples |= {name for name, card in counters(sample).items() if card == "temple"}
+    assert temples == {tile["name"] for tile in HEXES if tile["kind"] == "mountain"}
+
+
+@pytest.mark.rule("R12")
+def test_with_lamb_the_chapel_is_revealed_in_the_woods_in_place_of_a_forest():
+    game, bare = spellstack.load("realm", options={"lamb": True}), set()
+    for seed in range(30):
+        state = game.new(seed)
+        tiles = state.view().board.tiles
+        assert [tile.kind for tile in tiles if tile.feature == "chapel"] == ["woods"]
+        assert Counter(counters(state).values())["forest"] == 1
+        (valley,) = [tile for tile in tiles if tile.kind == "valley" and not tile.feature]
+        assert not valley.face_down
+        bare.add(valley.name)
+    assert len(bare) == 5
+
+
+@pytest.mark.rule("R7")
+def test_each_player_takes_one_of_three_tough_characters_or_any_wimp():
+    game = spellstack.load("realm", players=6)
+    tough = {card.id for card in game.cards.values() if "copies.tough_characters" in card.values}
+    wimps = {card.id for card in game.cards.values() if "copies.wimps" in card.values}
+    state, taken = game.new(2), set()
+    for turn in range(6):
+        offered = {state.option(option).card: option for option in state.options()}
+        assert len(offered.keys() & tough) == 3
+        assert offered.keys() - tough == wimps - taken
+        card = min(offered.keys() & (wimps if turn % 2 else tough))
+        assert card not in taken
+        taken.add(card)
+        state.apply(offered[card])
+    view = state.view()
+    pawns = [card for card in view.zone("play").cards if card.card in taken]
+    assert sorted(pawn.controller for pawn in pawns) == list(range(6))
+    assert view.zone("dealt").size == 0
