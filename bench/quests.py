@@ -1,6 +1,6 @@
-"""Plays Mage Master with `greedy` in every seat and a new seed each time, and counts the endings.
+"""Plays a quest with `greedy` in every seat and a new seed each time, and counts the endings.
 
-Exits with 1 unless nine games in ten end in a victory, and both kinds of victory occur.
+Exits with 1 unless nine games in ten end in a victory, and each kind of victory occurs.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from spellstack import Game, State
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
 
-VICTORIES = ("tomb", "defeat")
+VICTORIES = {"magemaster": ("tomb", "defeat"), "realm": ("quest",)}
 LEAST_VICTORIES = 0.9
 
 
@@ -63,18 +63,19 @@ def play(game: Game, seed: int, bots: Sequence[sdk.Choose] = ()) -> State:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", choices=VICTORIES, default="magemaster")
     parser.add_argument("--players", type=int, default=2)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--cards", action="append", default=[], help="your own cards or map")
     args = parser.parse_args()
-    game = spellstack.load("magemaster", players=args.players, cards=args.cards)
+    game = spellstack.load(args.game, players=args.players, cards=args.cards)
     endings, turns = Counter[str](), []
     for seed in range(args.games):
         state = play(game, seed)
         assert state.outcome
         endings[state.outcome.reason] += 1
         turns.append(state.turn)
-    won = [endings[reason] for reason in VICTORIES]
+    won = [endings[reason] for reason in VICTORIES[args.game]]
     figures = {"endings": endings, "mean_turns": round(fmean(turns)), "most_turns": max(turns)}
     return report(figures, all(won) and sum(won) >= LEAST_VICTORIES * args.games)
 

@@ -43,7 +43,7 @@ def sheet(state, seat=0):
 @pytest.mark.parametrize(("players", "seed"), [(2, 0), (4, 0)])
 def test_greedy_finishes_the_quest(players, seed):
     state = play(spellstack.load("magemaster", players=players), seed)
-    assert state.outcome.reason in VICTORIES
+    assert state.outcome.reason in VICTORIES["magemaster"]
     assert sheet(state, state.outcome.winner)["rank"] == 2
     assert state.turn < 100 * players
 

@@ -6,7 +6,7 @@ game, add a module with `score(question, option)` and list it here.
 
 from collections.abc import Callable
 
-from spellstack_clients.bots.greedy import any_game, astral, magemaster, metamancers
+from spellstack_clients.bots.greedy import any_game, astral, magemaster, metamancers, realm
 from spellstack_clients.sdk import Option, Question
 
 SCORERS: dict[str, Callable[[Question, Option], float]] = {
@@ -18,6 +18,8 @@ SCORERS: dict[str, Callable[[Question, Option], float]] = {
 def choose(question: Question) -> Option:
     if question.game.name == "magemaster":  # Its options share their route-finding.
         return magemaster.choose(question)
+    if question.game.name == "realm":
+        return realm.choose(question)
     score = SCORERS.get(question.game.name, any_game.score)
     best = max(question.options, key=lambda option: score(question, option))
     if question.prompt.kind == "priority":
