@@ -23,11 +23,13 @@ from spellstack.workbench.scenarios import Scenario, scenarios_in
 
 Json = dict[str, Any]
 
-LEAST_CARDS = {"metamancers": 120, "astral": 60, "magemaster": 120}
-LEAST_DECKS = {"metamancers": 6, "astral": 4, "magemaster": 1}
+LEAST_CARDS = {"metamancers": 120, "astral": 60, "magemaster": 120, "realm": 120}
+LEAST_DECKS = {"metamancers": 6, "astral": 4, "magemaster": 1, "realm": 1}
 EFFECT_KEYS = {"effects", "modes", "abilities", "chapters", "penalty"}
 # The keys that say nothing of how a card plays.
 LABELS = {"id", "name", "flavor"}
+# The rules give each of these to one card.
+LONE_KEYWORDS = {"realm": ["cursed"]}
 
 every_game = pytest.mark.parametrize("game", BUILT_IN)
 
@@ -61,6 +63,25 @@ def parts(value: Any) -> Iterator[Json]:
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from parts(inner)
+
+
+def is_missed(game: str, changed: Json, scenarios: list[Scenario], path: Path) -> bool:
+    """Whether one of some scenarios passes, and fails once a card is changed."""
+    path.write_text(json.dumps({"format": 1, "cards": [changed]}))
+    catalogue = find_game(game).catalogue.plus([CardFile.read(path)])
+    assert catalogue.problems == []
+    return any(
+        scenario.run() is None and replace(scenario, catalogue=catalogue).run() is not None
+        for scenario in scenarios
+    )
+
+
+def alike_but_for_numbers(some: list[Json], ignored: set[str]) -> list[list[str]]:
+    designs = defaultdict(list)
+    for card in some:
+        design = {key: card[key] for key in card.keys() - LABELS - ignored}
+        designs[re.sub(r"\d+", "N", json.dumps(design, sort_keys=True))].append(card["id"])
+    return [ids for ids in designs.values() if len(ids) > 1]
 
 
 @cache
@@ -100,13 +121,9 @@ def test_a_scenario_that_names_a_card_fails_without_its_effect(game: str, tmp_pa
         if not card.keys() & EFFECT_KEYS:
             continue
         inert = {key: value for key, value in card.items() if key not in EFFECT_KEYS}
-        path.write_text(json.dumps({"format": 1, "cards": [inert]}))
-        catalogue = find_game(game).catalogue.plus([CardFile.read(path)])
-        assert catalogue.problems == []
-        if not any(
-            scenario.run() is None and replace(scenario, catalogue=catalogue).run() is not None
-            for scenario in scenarios[card["id"]]
-        ):
+        if (game, card["type"]) == ("realm", "quest"):
+            inert["effects"] = []  # It must have the key.
+        if not is_missed(game, inert, scenarios[card["id"]], path):
             unchecked.append(card["id"])
     assert unchecked == []
 
@@ -121,7 +138,8 @@ def test_every_type_is_on_two_cards(game: str) -> None:
 def test_every_keyword_is_on_two_cards(game: str) -> None:
     catalogue = find_game(game).catalogue
     counts = Counter(word for entry in catalogue.cards.values() for word in entry.card.keywords)
-    assert [word for word in catalogue.keywords if counts[word] < 2] == []
+    rare = [word for word in catalogue.keywords if counts[word] < 2]
+    assert rare == LONE_KEYWORDS.get(game, [])
 
 
 @every_game
@@ -226,14 +244,13 @@ def magemaster_cards(*types: str) -> list[Json]:
 
 def test_no_two_cards_of_mage_master_differ_only_in_their_numbers() -> None:
     """The rules ask for three like Tools, and ingredients and shops are known by their ids."""
-    where = {"found", "price", "sold_at"}
-    designs = defaultdict(list)
-    for card in cards("magemaster"):
-        is_tool = "magic tool" in card.get("keywords", [])
-        if not is_tool and card["type"] not in ("ingredient", "location"):
-            design = {key: card[key] for key in card.keys() - LABELS - where}
-            designs[re.sub(r"\d+", "N", json.dumps(design, sort_keys=True))].append(card["id"])
-    assert [ids for ids in designs.values() if len(ids) > 1] == []
+    compared = [
+        card
+        for card in cards("magemaster")
+        if "magic tool" not in card.get("keywords", [])
+        and card["type"] not in ("ingredient", "location")
+    ]
+    assert alike_but_for_numbers(compared, {"found", "price", "sold_at"}) == []
 
 
 def test_every_card_of_mage_master_can_be_had() -> None:
@@ -270,3 +287,88 @@ def test_the_creatures_of_harder_lands_are_deadlier_and_richer() -> None:
         road, forest, swamp = (mean(key, land) for land in ("road", "forest", "swamp"))
         wilds = [mean(key, land) for land in ("desert", "water", "mountain")]
         assert road < forest < swamp < min(wilds), key
+
+
+REALM_HELD = ("object", "magic_object", "follower")
+REALM_ENCOUNTERS = ("event", "enemy", "spirit", "stranger", "place", *REALM_HELD)
+REALM_BONUSES = {"strength", "craft", "fight_strength", "fight_craft", "movement", "capacity"}
+
+every_encounter_deck = pytest.mark.parametrize("deck", ["tough", "wimpy"])
+
+
+def realm_cards(*types: str) -> list[Json]:
+    return [card for card in cards("realm") if card["type"] in types and not card.get("token")]
+
+
+def realm_deck(deck: str) -> list[Json]:
+    """Each card as many times as the deck holds it."""
+    return [card for card in cards("realm") for _ in range(card.get("found", {}).get(deck, 0))]
+
+
+def test_the_realm_has_characters_for_six_players_to_choose_from() -> None:
+    """The last to choose is dealt 3 tough ones even if five are taken, and may still be a wimp."""
+    characters = realm_cards("character")
+    tough = [card for card in characters if card.get("tough")]
+    wimps = [card for card in characters if not card.get("tough")]
+    assert len(tough) >= 8
+    assert len(wimps) >= 6
+    for group in (tough, wimps):
+        assert {card["alignment"] for card in group} == {"good", "neutral", "evil"}
+    totals = [[card["strength"] + card["craft"] for card in group] for group in (tough, wimps)]
+    assert min(totals[0]) >= max(totals[1])
+
+
+def test_the_realm_has_80_encounter_cards_and_each_is_in_a_deck() -> None:
+    encounters = realm_cards(*REALM_ENCOUNTERS)
+    assert len(encounters) >= 80
+    assert [card["id"] for card in encounters if not any(card.get("found", {}).values())] == []
+
+
+def test_the_realm_has_15_spells_and_some_answer_others() -> None:
+    spells = realm_cards("spell", "active_spell")
+    assert len(spells) >= 15
+    assert {"counter", "copy", "redirect"} <= {part.get("do") for part in parts(spells)}
+
+
+@every_encounter_deck
+def test_each_deck_of_the_realm_has_every_type_and_the_means_to_win(deck: str) -> None:
+    held = realm_deck(deck)
+    assert {card["type"] for card in held} == set(REALM_ENCOUNTERS)
+    gains = Counter(part["what"] for part in parts(held) if part.get("do") == "gain")
+    assert min(gains["strength"], gains["craft"]) >= len(held) / 10
+    assert any("talisman" in card.get("keywords", []) for card in held)
+
+
+@pytest.mark.parametrize(("kind", "stat"), [("enemy", "strength"), ("spirit", "craft")])
+def test_the_foes_of_the_tough_deck_are_deadlier(kind: str, stat: str) -> None:
+    tough, wimpy = (
+        fmean(card[stat] for card in realm_deck(deck) if card["type"] == kind)
+        for deck in ("tough", "wimpy")
+    )
+    assert tough > wimpy + 1
+
+
+def test_no_two_cards_of_the_realm_differ_only_in_their_numbers() -> None:
+    """But for the three that the rules have the Village sell."""
+    compared = realm_cards("character", "spell", "active_spell", *REALM_ENCOUNTERS)
+    alike = alike_but_for_numbers(compared, {"found", "copies"})
+    assert {card for ids in alike for card in ids} <= {"helmet", "shield", "armour"}
+
+
+def test_each_bonus_and_ability_in_the_realm_has_a_scenario(tmp_path: Path) -> None:
+    scenarios = scenarios_by_word("realm")
+    unchecked = []
+    for card in realm_cards("character", "enemy", "spirit", *REALM_HELD):
+        abilities = card.get("abilities", [])
+        lessened = {
+            f"ability {at + 1}": {**card, "abilities": abilities[:at] + abilities[at + 1 :]}
+            for at in range(len(abilities))
+        }
+        if card["type"] in REALM_HELD:
+            lessened.update({key: {**card, key: 0} for key in card.keys() & REALM_BONUSES})
+        unchecked += [
+            (card["id"], part)
+            for part, changed in lessened.items()
+            if not is_missed("realm", changed, scenarios[card["id"]], tmp_path / "lessened.json")
+        ]
+    assert unchecked == []
