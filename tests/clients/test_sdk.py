@@ -249,3 +249,18 @@ def test_the_example_bot_beats_random(server):
 def test_a_bots_process_never_loads_the_engine():
     code = "import sys, spellstack_clients.bots.greedy; sys.exit('spellstack' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_bot_always_has_the_map_as_it_lies_though_deltas_leave_it_out(server):
+    game, boards = spellstack.load("realm", options={"turn_limit": 12}), []
+    twin = game.new(1)
+
+    def choose(question):
+        assert same(question.view.board, twin.view(question.seat).board)
+        boards.append(question.view.board)
+        twin.apply(twin.options()[-1])
+        return question.options[-1]
+
+    sdk.play(choose, server.address, *server.open_table(game, 1)[1])
+    assert twin.over
+    assert 2 < len(set(boards)) < len(boards)

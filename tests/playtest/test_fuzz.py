@@ -124,7 +124,9 @@ def test_an_engine_fault_is_a_finding_and_no_traceback(fuzz, monkeypatch):
 @pytest.mark.parametrize(
     ("game", "card"),
     [
-        *zip(BUILT_IN, ("Ladder of Lights", "marrow_strings", "fireball_wand"), strict=True),
+        *zip(
+            BUILT_IN, ("Ladder of Lights", "marrow_strings", "fireball_wand", "raft"), strict=True
+        ),
         (parley.GAME.name, None),
     ],
 )

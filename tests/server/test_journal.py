@@ -80,6 +80,17 @@ def test_an_adventure_goes_on_with_its_own_map(tmp_path):
         assert first_difference(Seated(table).finish()) is None
 
 
+def test_a_quest_goes_on_with_its_tiles_as_they_lay(tmp_path):
+    with started(tmp_path) as hall:
+        before = Seated.at(spellstack.load("realm", players=3, options={"turn_limit": 20}), hall)
+        tokens = hall.reserve(before.table)
+        before.step(25)
+    with started(tmp_path) as hall:
+        table, _ = hall.seat(tokens[2])
+        assert table.recording.state.view(2) == before.table.recording.state.view(2)
+        assert first_difference(Seated(table).finish()) is None
+
+
 def test_a_choice_is_in_the_file_before_anyone_hears_its_result(tmp_path, monkeypatch):
     monkeypatch.setattr("spellstack.server.hall.TICK", 600)  # No commit but the stream's own.
     with Server(journal=Journal(tmp_path)) as server, Connection(server.address) as client:

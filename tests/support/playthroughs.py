@@ -12,7 +12,8 @@ from support import parley
 
 GAMES = [*BUILT_IN, parley.GAME.name]
 GOLDEN = Path(__file__).parents[1] / "conformance" / "golden"
-OPTIONS = {"magemaster": {"short": True, "turn_limit": 60}}  # A whole one is too long to read.
+# A whole adventure is too long to read.
+OPTIONS = {"magemaster": {"short": True, "turn_limit": 60}, "realm": {"turn_limit": 80}}
 SEED = 1
 DIGEST_EVERY = 20
 

@@ -160,7 +160,7 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     card.program = program
     program.text = sentence(body.text)
     extra = f"To play this, {listed(costs.texts)}." if costs.texts else ""
-    return [extra, program.text]
+    return [costs.restriction, extra, program.text]
 
 
 def _working_abilities(node: Node, card: Card) -> Abilities:

@@ -51,6 +51,7 @@ class Costs:
         self.early: list[Choice] = []
         self.late: list[Choice] = []
         self.texts: list[str] = []
+        self.restriction = ""  # A sentence on when the card can be played.
 
     def add(self, choice: Choice, text: str) -> None:
         self.late.append(choice)

@@ -44,6 +44,7 @@ class Change:
         self.stats = stats
         self.layer = layer
         self.amount = amount
+        self.bears_damage = False  # The stat is the one that damage counts against.
 
     def lowers(self) -> bool:
         text = self.amount.text
@@ -75,7 +76,7 @@ class Change:
             if amount.is_phrase():
                 return f"{played} costs more by an amount equal to {amount.text}"
             return f"{played} costs {amount.text.lstrip('-')} {'less' if self.lowers() else 'more'}"
-        if self.layer != ADD and self.stats[0].vital:
+        if self.layer != ADD and self.bears_damage:
             names = f"full {names}"  # Its damage stays.
         owned = belonging_to(subject, names)
         is_, becomes = ("are", "become") if len(self.stats) > 1 else ("is", "becomes")
@@ -98,7 +99,9 @@ def read_change(node: Node, key: str) -> Change:
     if not stats:
         node[key].fail("expected at least one stat")
     how = node.one_key_of(list(LAYERS))
-    return Change(stats, LAYERS[how], node[how].effect_amount())
+    change = Change(stats, LAYERS[how], node[how].effect_amount())
+    change.bears_damage = stats[0].vital and stats[0] is node.vocabulary.rules.toughness
+    return change
 
 
 def read_keywords(node: Node, present: bool) -> Change:

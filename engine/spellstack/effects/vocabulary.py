@@ -229,10 +229,12 @@ class Vocabulary:
         self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.
         self.overcomes: dict[str, str] = {}  # What "even" can name, with its text.
         self.uses_per_turn = 0  # The limit of an activated ability that states none.
+        self.captioned: set[str] = set()  # Keys and printed values that a card's text tells too.
         # For schemas and the reference. They describe what the methods below accept.
         self.selector_notes: dict[str, str] = {}  # What each of `selectors` finds.
         self.cost_shape = Shape({})
         self.ability_cost_fields: dict[str, Field] = {}  # Beyond those of any cost.
+        self.example_swaps: dict[str, str] = {}  # Text for what a shared example says, if need be.
         self.bare_cost = ""  # The key of a cost that a plain number stands for, if any.
 
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:

@@ -38,7 +38,6 @@ class Scenery:
     key: str
     field: Field
     stage: Callable[[World, Any], None]
-    describe: Callable[[World], Any]  # What `stage` would need, to make a position again.
     differences: Callable[[World, Any], list[str]]  # From what is expected.
 
 

@@ -8,7 +8,11 @@ from msgspec.structs import replace
 from spellstack_clients.sdk import CardInfo, CardView, Option, PlayerView, Question, View
 
 GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
-UNTOLD_GROUPS = ("slot", "role", "ingredient", "casts", "found", "sold_at")  # For bots to read.
+# These are for bots to read: a card's text says the same.
+UNTOLD_GROUPS = (
+    *("slot", "role", "ingredient", "casts", "found", "sold_at"),
+    *("alignment", "start", "gear", "copies", "hex", "gate", "can"),
+)
 
 
 def card_text(card: CardInfo) -> str:
@@ -36,7 +40,7 @@ def _needs_card_text(option: Option, question: Question) -> bool:
     """A card that could be sacrificed from hand is described there, unless it can be played."""
     if option.verb == "sacrifice" and question.prompt.kind == "priority":
         return not any(o.verb == "play" and o.card == option.card for o in question.options)
-    return option.verb in ("play", "discard", "buy", "read", "equip")
+    return option.verb in ("play", "discard", "buy", "read", "equip", "character")
 
 
 def moment(view: View) -> str:

@@ -4,12 +4,13 @@ import io
 import sys
 from collections.abc import Iterable, Iterator
 
-from spellstack_clients.cli.plain import describe, journey
+from spellstack_clients.cli.plain import clearings, describe, journey
 from spellstack_clients.cli.terminal import BOLD, say
 from spellstack_clients.narration import Role, worth_telling
 from spellstack_clients.sdk import (
     CANCEL,
     CONCEDE,
+    Board,
     CardInfo,
     CardView,
     Client,
@@ -102,12 +103,17 @@ class Session:
 
     def _obey(self, line: str, question: Question) -> Option | None:
         """Carries out a word. Some are answers, and the rest only show something."""
-        view, board = question.view, question.game.board
+        view, board = question.view, _hex_map(question)
         match line.lower().split():
             case []:
                 _show_options(question)
             case ["help" | "?"]:
-                _say_all(HELP.splitlines() + (MAP_HELP.splitlines() if board else []))
+                about_map = clearings.HELP if view.board else MAP_HELP if board else ""
+                _say_all(HELP.splitlines() + about_map.splitlines())
+            case ["map"] if view.board:
+                _say_all(clearings.landmarks(question, view.board))
+            case ["map", *words] if view.board:
+                _say_all(clearings.surroundings(question, view.board, " ".join(words)))
             case ["map"] if board:
                 _say_all(journey.landmarks(question, board))
             case ["map", name] if board:
@@ -150,7 +156,7 @@ class Session:
         return None
 
     def _why_not(self, words: list[str], question: Question) -> Iterator[str]:
-        zones = ("spellbook", "wares", "locations", "play") if question.game.board else ("hand",)
+        zones = ("spellbook", "wares", "locations", "play") if _hex_map(question) else ("hand",)
         held = _at_hand(question, zones)
         named = [held[card.id] for card in _cards_named(words, question) if card.id in held]
         if not named:
@@ -159,8 +165,15 @@ class Session:
             yield f"{card.name}: {self._client.why_not(question, card) or 'it can be played now'}."
 
 
+def _hex_map(question: Question) -> Board | None:
+    board = question.game.board
+    return board if board and board.layout == "hex" else None
+
+
 def _position(question: Question) -> list[str]:
-    if board := question.game.board:
+    if question.view.board:
+        return list(clearings.position(question, question.view.board))
+    if board := _hex_map(question):
         return list(journey.position(question, board))
     return [*describe.board(question.view), describe.hand(question.view)]
 

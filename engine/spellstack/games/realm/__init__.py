@@ -7,6 +7,12 @@ from spellstack.games.realm.tilefile import COMPONENT
 from spellstack.games.realm.tiles import TILES
 from spellstack.games.registry import CARDS, Definition
 
+_RICHES = {"gold": 10, "strength": 4, "craft": 4, "spell": 2}
+WINDFALL: dict[str, object] = {
+    "type": "event",
+    "effects": [{"do": "gain", "what": what, "amount": amount} for what, amount in _RICHES.items()],
+}
+
 GAME = Definition(
     vocabulary=VOCABULARY,
     folder=CARDS / "realm",
@@ -19,6 +25,8 @@ GAME = Definition(
     components={TILES: COMPONENT},
     shares_cards=True,
     pawn="character",
+    other_uses={"meet": "met", "find": "taken"},
+    windfall=WINDFALL,
     derived=DERIVED,
     answers=("clearing", "cards", "place", "life", "gold"),
     quiet_steps=("move",),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from spellstack.effects.english import spoken, with_article
 from spellstack.games.realm import terms
@@ -11,6 +11,12 @@ from spellstack.kernel.reader import listed
 if TYPE_CHECKING:
     from spellstack.effects.reading import Node
     from spellstack.games.realm.terms import RealmCard
+
+CAPTIONED: Final[list[str]] = [
+    *["alignment", "start", "gear", "spells", "always_spells", "copies.wimps"],
+    *["copies.tough_characters", "hex", "clearing", "dwelling", "draws", "gate", "can", "if"],
+    *["fight_strength", "fight_craft", "movement", "capacity"],
+]
 
 
 def counted(count: int, noun: str) -> str:
@@ -26,8 +32,9 @@ def opening_lines(node: Node, card: RealmCard) -> list[str]:
         dwelling = " It is a dwelling." if card.is_dwelling else ""
         lines.append(f"In {where} of {with_article(card.hex)} hex.{dwelling}")
     if card.counters:
+        subject = "You start" if card.type_bit == terms.CHARACTER else "It comes"
         counters = [counted(n, f"{spoken(name)} counter") for name, n in card.counters.items()]
-        lines.append(f"It comes with {listed(counters)}.")
+        lines.append(f"{subject} with {listed(counters)}.")
     return lines
 
 

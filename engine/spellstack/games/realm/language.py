@@ -23,7 +23,7 @@ from spellstack.games.realm import (
     verbs,
     words,
 )
-from spellstack.games.realm.captions import opening_lines
+from spellstack.games.realm.captions import CAPTIONED, opening_lines
 from spellstack.games.realm.curse import Permitted, expose_to_curses
 from spellstack.games.realm.encounters import FinishEvent
 from spellstack.games.realm.rules import RULES
@@ -56,6 +56,18 @@ _UNSUITED: Final = {
     SELECTOR: ["top", "owner_of"],
     ABILITY: ["grant", "deny"],
 }
+_EXAMPLE_SWAPS: Final = {
+    '{"do": "draw"}': '{"do": "gain", "what": "gold"}',
+    '"do": "damage", "on": "each", "amount": "each.attack"': '"do": "discard", "on": "each"',
+    '"before": "damage", "to"': '"before": "lose life", "who"',
+    '"item", "card": "dagger"': '"object", "card": "sword"',
+    '"item", "keyword": "magic tool"': '"follower", "keyword": "steed"',
+    '"ingredient"': '"follower"',
+    "event.to": "event.who",
+    "attack": "strength",
+    "victim.damage": "victim.craft",
+    "you.level": "you.gold",
+}
 _ONLY_MET: Final = terms.EVENT | terms.STRANGER | terms.PLACE | terms.FEATURE
 
 
@@ -85,7 +97,10 @@ class Language(Vocabulary):
 
     def play_cost(self, node: Node, card: Card) -> Costs:
         read = Costs()
-        read.add(Permitted(node["if"].condition() if node.has("if") else None), "")
+        condition = node["if"].condition() if node.has("if") else None
+        read.add(Permitted(condition), "")
+        if condition is not None:
+            read.restriction = f"Cast this only if {condition.text}."
         return read
 
     def activation_cost(self, ability: Node) -> Costs:
@@ -99,8 +114,6 @@ class Language(Vocabulary):
         lines = opening_lines(node, own)
         if not card.type_bit & terms.SPELLS:
             lines += _read_meetings(node, own)
-        elif node.has("if"):
-            lines.append(f"Cast it only if {node['if'].condition().text}.")
         implied = [Abilities(line, []) for line in lines]
         return implied + (_bonuses(node) if card.type_bit & terms.BELONGINGS else [])
 
@@ -196,7 +209,11 @@ def _language() -> Language:
     language.durations["end_of_fight"] = terms.END_OF_FIGHT
     language.shared_stats = [terms.STRENGTH, terms.CRAFT]
     language.player_stats = [stat for stat in terms.STATS if stat not in language.shared_stats]
+    gainable = (terms.GOLD, terms.OWN_STRENGTH, terms.OWN_CRAFT)
+    language.resources = {value.name: value for value in gainable}
+    language.captioned = set(CAPTIONED)
     language.cost_shape = COST
+    language.example_swaps = _EXAMPLE_SWAPS
     return language
 
 

@@ -10,7 +10,10 @@ from spellstack.effects import shapes
 from spellstack.effects.english import with_article
 from spellstack.effects.parts import HARM, HELP, PLAYERS, Block, Effect, Things
 from spellstack.effects.selectors import Local
+from spellstack.effects.verbs.branches import May
+from spellstack.effects.verbs.damage import Prevent
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.effects.verbs.lasting import Delay
 from spellstack.effects.verbs.loops import each
 from spellstack.games.realm import decks, travel
 from spellstack.games.realm.cardtypes import card_named
@@ -23,7 +26,7 @@ from spellstack.games.realm.terms import COUNTERS, DUE, ENEMIES, FEATURE, FEATUR
 from spellstack.games.realm.tiles import SIDE_BOARDS, make_place, tile_of
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, EventKind, change_proposal, record
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, value_of
 
@@ -158,14 +161,24 @@ class Relocate(Effect):
                 travel.leave_side_board(world, seat)
 
 
+@final
+class ForgoRoll(Op):
+    def run(self, world: World, frame: Frame) -> None:
+        change_proposal(world, 0)
+
+
 def _next_move(node: Node) -> Effect:
-    """Shorthand for a delayed ability that may prevent the move."""
-    instead = node["effects"].value
-    offer = {"do": "may", "effects": [{"do": "prevent"}, *instead]}
-    ability = {"before": "move", "by": "you", "effects": [offer]}
+    """A delayed ability that offers to replace the roll."""
     clause = node["effects"].within(node.scope.inner()).effects().clause
-    delayed = node.having({"do": "delay", "ability": ability}).effect()
-    return Block(f"in place of your next move, you may {clause}", delayed.ops())
+    offer = {"do": "may", "effects": [{"do": "prevent"}, *node["effects"].value]}
+    waiting = {"before": "move", "by": "you", "effects": [offer]}
+    delay = Delay(node.having({"do": "delay", "ability": waiting}))
+    ops = delay.ability.ops
+    next(op for op in ops if isinstance(op, May)).offer = f"{clause} in place of your move"
+    at = next(at for at in range(len(ops)) if isinstance(ops[at], Prevent))
+    ops[at] = ForgoRoll(ops[at].path)  # It tells nobody that anything was prevented.
+    delay.text = f"in place of your next move, you may {clause}"
+    return delay
 
 
 def _check_meeting(node: Node) -> None:

@@ -22,10 +22,20 @@ if TYPE_CHECKING:
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
 
-LEARNT: Final = EventKind("spell", "{seat} gains a spell: {subject}.")
+
+@final
+class SpellMoved(EventKind):
+    """Only those who know the spell are told which it is."""
+
+    def tell(self, reader: Reader, event: Event) -> str:
+        spell = reader.seen(event.subject)
+        return super().tell(reader, event) + ("." if spell is None else f": {spell.card.name}.")
+
+
+LEARNT: Final = SpellMoved("spell", "{seat} gains a spell")
 NO_ROOM: Final = EventKind("no_spell", "{seat} has too little Craft to hold another spell.")
 FORGOTTEN: Final = EventKind("discard", "{seat} discards {subject}.")
-LIFTED: Final = EventKind("steal", "{seat} takes a spell from {source}: {subject}.")
+LIFTED: Final = SpellMoved("steal", "{seat} takes a spell from {source}")
 
 
 def has_room(world: World, seat: i64) -> bool:

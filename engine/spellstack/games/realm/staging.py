@@ -105,6 +105,4 @@ def differences(world: World, raw: Any) -> list[str]:
 
 
 _FIELD = Field(dict[str, str], 'how each tile lies: {"Ledges": "enchanted"}', required=False)
-SCENERY = Scenery(
-    "tiles", _FIELD.optional(f"For a tile by name, {_EXPECTED}."), stage, describe, differences
-)
+SCENERY = Scenery("tiles", _FIELD.optional(f"For a tile by name, {_EXPECTED}."), stage, differences)

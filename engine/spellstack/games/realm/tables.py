@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
@@ -117,7 +117,7 @@ def _enclosed(clause: str) -> str:
     return f"({clause})" if "; " in clause else clause
 
 
-_ROWS: Final = Field(dict[str, list[object]], 'effects for each result: {"1": [...], "2-3": [...]}')
+_ROWS: Final = Field(dict[str, list[Any]], 'effects for each result: {"1": [...], "2-3": [...]}')
 
 FORMS: Final[list[Form]] = [
     verb(
@@ -125,7 +125,7 @@ FORMS: Final[list[Form]] = [
         _table,
         "Rolls dice, and does the effects of the row that comes up.",
         {
-            "rows": _ROWS.needed(
+            "rows": _ROWS.of("effects").needed(
                 'A list of effects for each result: `"4"`, `"2-3"`, `"0 or less"`, `"6 or more"`.'
             ),
             "else": shapes.EFFECTS.optional("What happens on any other result."),

@@ -82,7 +82,7 @@ SETUP: Final[Step] = Step("setup", "set-up", NEVER, [SetUp("set up")])
 START: Final[Step] = Step(
     "start", "turn", IF_TRIGGERED, [Wake("wake"), *_RENEW_SPELLS], begins_turn=True
 )
-PREPARE: Final[Step] = Step("prepare", "preparation", ALWAYS)
+PREPARE: Final[Step] = Step("prepare", "prepare step", ALWAYS)
 MOVE: Final[Step] = Step("move", "move", IF_TRIGGERED, _MOVE, locals_=moving.LOCALS)
 ENCOUNTER: Final[Step] = Step("encounter", "encounter", IF_TRIGGERED, _ENCOUNTER)
 MEET: Final[Step] = Step("meet", "meeting", IF_TRIGGERED, [encounters.MeetNext("meet")])

@@ -11,6 +11,7 @@ from spellstack.effects.english import does, possessive, told_to, with_article
 from spellstack.effects.parts import HARM, HELP, Amount, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.effects.verbs.removal import Spend
 from spellstack.games.realm import holdings, spells, terms
 from spellstack.games.realm.cardtypes import card_named, from_to
 from spellstack.games.realm.dice import tell
@@ -220,6 +221,13 @@ class Win(Effect):
             world.finish(seat, "quest", f"{hero} came through the {self.name}")
 
 
+def _spend(node: Node) -> Effect:
+    spend = Spend(node)
+    if node.scope.card.type != "active_spell":
+        spend.text = f"discard {node.scope.itself.first}"
+    return spend
+
+
 _GOOD: Final = shapes.WORD.of(tuple(_GOODS)).needed("Which.")
 _CHANGE: Final = {"what": _GOOD, "amount": HOW_MANY, "who": WHO}
 _ON: Final = {"on": shapes.THINGS.needed("Which cards in play.")}
@@ -292,5 +300,6 @@ FORMS: Final[list[Form]] = [
         {"alignment": shapes.WORD.of(tuple(ALIGNMENTS)).needed("The new one."), "who": WHO},
         '{"do": "become", "alignment": "evil"}',
     ),
+    verb("spend", _spend, "Discards this card from play, its work done.", {}, '{"do": "spend"}'),
     verb("win", Win, "You win the game.", {}, '{"do": "win"}'),
 ]
