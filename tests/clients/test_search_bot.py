@@ -170,6 +170,12 @@ def test_it_does_not_search_a_single_option():
     assert seat.samples == 0
 
 
+def test_it_does_not_search_what_the_judge_calls_pointless(iterations):
+    state = spellstack.load("magemaster").new(0)
+    assert Seat(search.choose).move(state) == "travel"  # Rather than rest, in full health.
+    assert iterations == []
+
+
 def test_it_stops_using_a_free_ability_that_always_helps(staged):
     state = staged({"p1": {"play": ["machine"]}, "p2": {"health": 5_000}}, machine(PING))
     play(state, partial(search.choose, iterations=1), passive, until=4)

@@ -26,7 +26,7 @@ def choose(
 
     tree = Tree(question.sample())
     done = 0
-    while (iterations is None or done < iterations) and monotonic() < deadline:
+    while tree.has_choice and (iterations is None or done < iterations) and monotonic() < deadline:
         tree.iterate(question.sample(), question.random.getrandbits(32))
         done += 1
     option = question.options[tree.best()]

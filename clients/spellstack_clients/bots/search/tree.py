@@ -18,6 +18,7 @@ HASTE = 0.01  # What a result loses of its weight with each turn: win soon, and 
 TRUST = 2  # The visits that a node needs before the tree grows beneath it.
 MOST_STEPS = 2_000  # Of effects after one choice, so that no chain holds up an iteration.
 MOST_DEPTH = 40
+POINTLESS = -1_000_000_000  # The appeal by which a judge says that an option is not worth a try.
 
 
 class Node:
@@ -55,6 +56,10 @@ class Tree:
             node.visits += 1
             node.total += results[node.seat]
         self._squares += results[self._root.seat] * results[self._root.seat]
+
+    @property
+    def has_choice(self) -> bool:
+        return sum(node.prior > 0 for node in self._choices) > 1
 
     def best(self) -> int:
         """The index of the option that was tried most."""
@@ -97,7 +102,7 @@ def _children(node: Node, state: "State", seat: int) -> list[Node]:
         appeals = state.option_appeals()
         ranked = sorted(appeals, reverse=True)
         return [
-            known.setdefault(key, Node(seat, 1 / (1 + ranked.index(appeal))))
+            known.setdefault(key, Node(seat, (appeal > POINTLESS) / (1 + ranked.index(appeal))))
             for key, appeal in zip(keys, appeals, strict=True)
         ]
 
@@ -115,6 +120,6 @@ def _select(children: list[Node], boldness: float) -> int:
         score = (usual + child.total + boldness * child.prior * sqrt(child.available)) / (
             1 + child.visits
         )
-        if score > best_score:
+        if score > best_score and child.prior:
             best, best_score = index, score
     return best

@@ -28,13 +28,14 @@ if TYPE_CHECKING:
 # A turn is worth about 200. The worth of each
 STEP: Final[i64] = 1_500  # step of the quest, which is more than the way to the next one,
 PACE: Final[i64] = 30  # movement point of that way,
-NEEDED_GOLD: Final[i64] = 2  # gold piece that the quest still needs,
+NEEDED_GOLD: Final[i64] = 3  # gold piece that the quest still needs,
 VIGOUR: Final[i64] = 60  # point of health, and of vitality,
 PROWESS: Final[i64] = 200  # point of attack or defence,
 TRIFLE: Final[i64] = 40  # other belonging,
 AILMENT: Final[i64] = 600  # affliction,
 TURN: Final[i64] = 200  # and turn that is to be missed.
 
+POINTLESS: Final[i64] = -1_000_000_000  # A search does not try an option with this appeal.
 FAR: Final[i64] = 25  # How far off a shop counts for one who cannot pay.
 DEATH: Final[i64] = 4_000
 MOST_FEAR: Final[i64] = 150  # Of a deck, in full health: less than a desert hex of the way.
@@ -90,9 +91,10 @@ class MageMasterJudge(CardJudge):
         if verb == offers.VISIT:
             return 1 if card_of(world.get(ref)).role != terms.SCHOOL else -1
         if verb == offers.EQUIP:
-            return _gain(world, seat, world.get(ref))
+            gain = _gain(world, seat, world.get(ref))
+            return gain if gain > 0 else POINTLESS
         if verb == offers.UNEQUIP:
-            return NEVER
+            return POINTLESS
         if verb == offers.ATTACK_PLAYER:
             kills = _blow(world, seat, ref) > world.value(ref, HEALTH)
             return AT_ONCE if kills and _blow(world, ref, seat) < world.value(seat, HEALTH) else -1
@@ -184,6 +186,8 @@ def _of_drawing(world: World, seat: i64, land: Land, health: i64) -> i64:
 
 
 def _of_resting(world: World, seat: i64) -> i64:
+    if world.value(seat, HEALTH) == world.value(seat, VITALITY):
+        return POINTLESS
     is_unsafe = atlas_of(world).terrain[sheet.place_of(world, seat)].penalty > 0
     if is_unsafe or sheet.first_held(world, seat, terms.CREATURE) is not None:
         return NEVER
