@@ -17,6 +17,8 @@ from spellstack_clients.cli.terminal import table
 
 SEED = 1
 DEEP = f"stack, depth {suite.DEEPEST:,}"
+LEAST_RATES = {"metamancers": 0.6, "astral": 1.0, "magemaster": 0.1}  # Of random play.
+DUELS = ("metamancers", "astral")  # The copies of other games are reported, with no target.
 NO_GROWTH = 1.1  # What two timings of the same work can differ by.
 
 
@@ -43,9 +45,9 @@ def targets(run: Run) -> Iterator[Target]:
         found = paired_ratio(figures[other].rounds, figures[label].rounds)
         return Target(f"{label}: time over {other}", found, most, False)
 
-    yield rate("games: metamancers", 0.6)
-    yield rate("games: astral", 1.0)
-    for size in run.state_sizes:
+    for game, least in LEAST_RATES.items():
+        yield rate(f"games: {game}", least)
+    for size in (size for size in run.state_sizes if size.game in DUELS):
         yield time(f"clone: {size.game}", 5)
         yield time(f"determinize: {size.game}", 40)
         yield Target(f"{size.game}: KB in the largest state", size.largest / 1000, 20, False)
