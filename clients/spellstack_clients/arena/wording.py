@@ -137,7 +137,7 @@ def _standings(report: Report) -> Iterator[str]:
 
 def _cross_table(report: Report) -> Iterator[str]:
     names = [each.bot for each in report.standings]
-    scores = {(match.bot, match.opponent): f"{match.score:.0%}" for match in report.matches}
+    scores = {(m.bot, m.opponent): f"{m.score:.0%}" for m in report.matches if m.games}
     rows = [("", "score against", *(str(place + 1) for place in range(len(names))))]
     for place, name in enumerate(names, 1):
         rows.append((str(place), name, *(scores.get((name, other), "-") for other in names)))
