@@ -17,7 +17,7 @@ from spellstack_clients.cli.terminal import table
 
 SEED = 1
 DEEP = f"stack, depth {suite.DEEPEST:,}"
-LEAST_RATES = {"metamancers": 0.6, "astral": 1.0, "magemaster": 0.1}  # Of random play.
+LEAST_RATES = {"metamancers": 0.6, "astral": 1.0, "magemaster": 0.1, "realm": 0.1}  # Random play.
 DUELS = ("metamancers", "astral")  # The copies of other games are reported, with no target.
 NO_GROWTH = 1.1  # What two timings of the same work can differ by.
 

@@ -106,6 +106,14 @@ def test_points_of_an_adventure(tmp_path):
         assert_goes_on_the_same(real, run(scene.text, tmp_path), random.Random(choice))
 
 
+def test_a_point_of_a_quest_is_reached_from_the_deal(tmp_path):
+    replay = played(random_game("realm", 0, turn_limit=12), 0)
+    scene = capture(replay, choice=len(replay.choices) - 1)
+    assert scene.from_turn is None
+    real = original(replay, scene.choices)
+    assert_goes_on_the_same(real, run(scene.text, tmp_path), random.Random(0))
+
+
 def test_a_target_counts_only_if_an_ability_still_needs_it(tmp_path):
     def likeness(card, target):
         given = {"p1": {"play": [{"card": card, "targets": [target]}]}}

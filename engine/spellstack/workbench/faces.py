@@ -38,11 +38,13 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> Face:
     groups: dict[str, dict[str, int | str]] = {}
     for name, number in info.values.items():
         group, dot, member = name.partition(".")
+        if vocabulary.captioned & {group, name}:
+            continue
         if dot or name == COST:
             groups.setdefault(group, {})[member] = number
         else:
             stats[name] = number
-    fields = vocabulary.types[info.type].fields
+    fields = [key for key in vocabulary.types[info.type].fields if key not in vocabulary.captioned]
     for key in fields:
         if unknowns := _unknowns(raw.get(key)):
             groups[key] = groups.get(key, {}) | unknowns

@@ -51,6 +51,8 @@ def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -
         return None
     for written in filter(None, texts):
         text = written.replace('"creature"', json.dumps(body.name))
+        for shared, own in definition.vocabulary.example_swaps.items():
+            text = text.replace(shared, own)
         for card in _cards(definition, body, place, json.loads(text)):
             source = JsonFile(CARD_ID, json.dumps({"format": FORMAT, "cards": [card]}))
             if not definition.catalogue.plus([CardFile(source)]).problems:
@@ -62,11 +64,12 @@ def mortal_type(definition: Definition) -> CardType | None:
     toughness = definition.rules.toughness.name
     types = definition.vocabulary.types.values()
     mortals = [each for each in types if toughness in each.fields]
-    return min(mortals, key=_plainness, default=None)
+    return min(mortals, key=lambda each: _plainness(each, toughness), default=None)
 
 
-def _plainness(card_type: CardType) -> tuple[bool, int]:
-    return not card_type.playable, sum(field.required for field in card_type.fields.values())
+def _plainness(card_type: CardType, toughness: str) -> tuple[bool, bool, int]:
+    needed = [key for key, field in card_type.fields.items() if field.required]
+    return toughness not in needed, not card_type.playable, len(needed)
 
 
 def plain_card(body: CardType, card_id: str) -> Json:
@@ -91,7 +94,7 @@ def _cards(definition: Definition, body: CardType, place: str, part: Any) -> lis
             card["cost"] = {key: "x"}
     holders = [_without_damage(vocabulary, ability) for ability in _HOLDERS[place](part)]
     cards = [{**card, "abilities": [ability, *ending]} for ability in holders]
-    others = [card, plain_card(body, CARD_ID)] if place == "verb" else []
+    others = [card, plain_card(body, CARD_ID)] * (place == "verb")
     return cards + [{**other, "effects": [part]} for other in others]
 
 
@@ -99,6 +102,6 @@ def _without_damage(vocabulary: Vocabulary, ability: Json) -> Json:
     """In a game that has no damage, an ability waits for another event that has an amount."""
     events = vocabulary.events
     similar = [name for name, event in events.items() if event.proposed and event.amount]
-    if "damage" in events or not similar or ability.keys() & {"to", "from"}:
+    if "damage" in events or not similar:
         return ability
     return {key: similar[0] if value == "damage" else value for key, value in ability.items()}

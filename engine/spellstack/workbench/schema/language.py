@@ -126,7 +126,7 @@ def _define_numbers(writer: Writer, vocabulary: Vocabulary) -> None:
         object=_keyed(writer, vocabulary.forms[AMOUNT]),
     )
     writer.parts["condition"] = by_type(
-        string=writer.define("condition_word", one_of(condition_words(writer.vocabulary))),
+        string=writer.define("condition_word", one_of(condition_words(vocabulary))),
         object=_keyed(writer, vocabulary.forms[CONDITION]),
     )
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 
@@ -140,6 +140,8 @@ class Writer:
             entry = ref(part)
         else:
             return self._plain(field)
+        if get_origin(field.type) is dict and get_origin(get_args(field.type)[1]) is list:
+            return map_of(entry)
         if field.type == shapes.WORDS.type:
             name = entry["$ref"].rpartition("/")[2]
             return self.define(f"{name}_or_list", by_type(string=entry, array=list_of(entry)))
