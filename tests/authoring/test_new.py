@@ -29,7 +29,7 @@ def test_a_starter_passes_at_once(game, tmp_path):
     [card] = written["cards"]
     assert card["id"] not in find_game(game).catalogue.cards
     played = spellstack.load(game, decks=folder / "cards.json")
-    section, copies = ("omens", 1) if game == "magemaster" else ("main", 4)
+    section, copies = ("omens", 1) if game in ("magemaster", "realm") else ("main", 4)
     assert played.setup.decks[0].sections[section][card["id"]] == copies
 
 

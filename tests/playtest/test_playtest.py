@@ -147,7 +147,8 @@ def test_every_card_but_a_token_can_be_hosted_legally(game):
     host = catalogue.decks.values()[0]
     for card, entry in catalogue.cards.items():
         deck = with_card(catalogue, host, card)
-        is_the_tables = game == "magemaster" and entry.raw["type"].endswith(("spell", "location"))
+        tables = {"magemaster": ("spell", "location"), "realm": ("feature",)}.get(game, ())
+        is_the_tables = entry.raw["type"].endswith(tables)
         assert (deck is None) == (entry.card.token or is_the_tables)
         assert not deck or (
             card in cards_in(deck) and not catalogue.check_deck(catalogue.lay_out(deck))
