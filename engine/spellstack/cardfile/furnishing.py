@@ -30,7 +30,8 @@ def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collectio
                 file.problem((COMPONENTS, name, *error.path), error.message) for error in errors
             ]
             if old is not None and old.raw != raw and not errors:
-                catalogue.notices.append(f"{file.name}: its {name} replaces the built-in one")
+                verb, one = ("replace", "ones") if name.endswith("s") else ("replaces", "one")
+                catalogue.notices.append(f"{file.name}: its {name} {verb} the built-in {one}")
         elif old is not None and files:
             file = next((each for each in files if any(each.entries("cards"))), files[0])
             catalogue.problems += [
@@ -49,7 +50,8 @@ def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, Car
             elif name not in catalogue.components:
                 fault = unknown("component", name, catalogue.components)
             elif given.setdefault(name, file) is not file and not file.holds_copies:
-                fault = f"a game has one {name}, and {given[name].name} gives it already"
+                one = f"one set of {name}" if name.endswith("s") else f"one {name}"
+                fault = f"a game has {one}, and {given[name].name} gives it already"
             else:
                 continue
             catalogue.problems.append(file.problem((COMPONENTS, name), fault))

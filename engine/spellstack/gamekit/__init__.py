@@ -18,7 +18,7 @@ from spellstack.gamekit.rules import SimpleRules, win
 from spellstack.gamekit.steps import Deal, Do, EndEffects, usual_turn
 from spellstack.games.registry import Definition, register
 from spellstack.kernel.chart import link_steps
-from spellstack.kernel.data import Board, Spot
+from spellstack.kernel.data import Board, Path, Spot, Tile
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.modifiers import stat_of
@@ -68,6 +68,7 @@ __all__ = [
     "Frame",
     "Node",
     "Obj",
+    "Path",
     "Section",
     "Setting",
     "SimpleLanguage",
@@ -75,6 +76,7 @@ __all__ = [
     "Spot",
     "Stat",
     "Step",
+    "Tile",
     "TypeOfCard",
     "Value",
     "World",
