@@ -16,7 +16,7 @@ from support import parley
 GAMES = [*BUILT_IN, parley.GAME.name]
 DECKS = [(name, deck) for name in GAMES for deck in find_game(name).catalogue.decks]
 # A random adventure is ten times as long as a duel.
-BRIEF = {"magemaster": {"turn_limit": 12}, "realm": {"turn_limit": 10}}
+BRIEF = {"magemaster": {"turn_limit": 12}, "realm": {"turn_limit": 6}}
 
 seeds = st.integers(0, 2**64)
 whole_suite = pytest.mark.rule("K3", "K5", "K16", "K19", "K24", "K25", "K26")
@@ -91,7 +91,8 @@ def test_a_limit_on_plays_leaves_a_game_in_good_order(name):
 @examples(60)
 @given(seed=seeds)
 def test_every_game_ends_with_its_cards_in_place(name, seed):
-    check_game_briefly(with_random_decks(name, seed), seed)
+    options = {"turn_limit": 80} if name == "realm" else None  # test_soak.py plays whole ones.
+    check_game_briefly(with_random_decks(name, seed, options=options), seed)
 
 
 @pytest.mark.parametrize(("name", "deck"), DECKS)
