@@ -22,6 +22,7 @@ from spellstack.games.realm import (
     travel,
 )
 from spellstack.games.realm.chart import turn_machine
+from spellstack.games.realm.judging import JUDGE
 from spellstack.games.realm.layout import hex_of, tile_at, tiles_of
 from spellstack.games.realm.lives import LOSE_LIFE
 from spellstack.games.realm.terms import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.config import Config
     from spellstack.kernel.data import Board, Option
     from spellstack.kernel.events import Event, EventKind
+    from spellstack.kernel.judging import Judge
     from spellstack.kernel.objects import Obj
     from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
@@ -53,7 +55,7 @@ class Realm(CardRules):
         super().__init__(
             "realm",
             players=range(2, 7),
-            turn_limit=2_000,
+            turn_limit=5_000,
             steps=link_steps(turn_machine(), STEPS),
             own_zones=terms.ZONES,
             discard=terms.DISCARDS,
@@ -91,6 +93,9 @@ class Realm(CardRules):
             for card in deck["omens"]:
                 zone = terms.HAND if card.type_bit & terms.SPELLS else terms.OMENS
                 create(world, card, seat, zone.pile(seat))
+
+    def judge(self) -> Judge:
+        return JUDGE
 
     def board(self, config: Config) -> Board | None:
         return mapview.unlaid_board(cast(TileSet, config.components[TILES]))
