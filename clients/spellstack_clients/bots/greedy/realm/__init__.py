@@ -60,9 +60,11 @@ class _Scorer:
                 return Prospects(hero).of_clearing(hero.spot)
             case "attack":
                 return fighting.with_rival(hero, option.targets[0].seat or 0).worth()
+            case "visit" if card:
+                is_goal = hero.spot.place in self.journey.goals
+                return Prospects(hero).of_visiting(card) + worth.FORTE * is_goal
             case "visit":
-                prospects = Prospects(hero)
-                return prospects.of_visiting(card) if card else prospects.of_cards(hero.spot)
+                return Prospects(hero).of_cards(hero.spot)
             case "mode":
                 return self.magic.of_own_use(option.text.lower())
             case "may" if card and value == "yes":

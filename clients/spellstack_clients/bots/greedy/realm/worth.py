@@ -87,7 +87,7 @@ def _of_clause(hero: Hero, text: str) -> float:
     if "attune your" in text and hero.sheet["talismans"] and not hero.sheet["attuned"]:
         total += TALISMAN
     if "buy a" in text and hero.gold > 2 and hero.has_room:
-        total += TRIFLE
+        total += TRIFLE / 2
     return total
 
 
