@@ -55,7 +55,7 @@ class Realm(CardRules):
         super().__init__(
             "realm",
             players=range(2, 7),
-            turn_limit=5_000,
+            turn_limit=20_000,
             steps=link_steps(turn_machine(), STEPS),
             own_zones=terms.ZONES,
             discard=terms.DISCARDS,
