@@ -53,29 +53,27 @@ def test_a_route_is_the_cheapest(seed):
     assert [routes.costs[at] for at in routes.order] == sorted(best.values())
 
 
-def crossed(one, other, aside):
-    """The hexes that hold a point at each step along a line, a little to one side of it."""
+def crossed(one, other):
+    """For many points along a line, the hex that each is in, or the two whose edge it is on."""
     (x, y), (far_x, far_y) = centre(one), centre(other)
-    steps, length = (
-        random_grid(0).distance(one, other),
-        math.dist(centre(one), centre(other)),
-    )
-    off_x, off_y = aside * (y - far_y) / length, aside * (far_x - x) / length
-    for step in range(1, steps):
-        point = x + (far_x - x) * step / steps + off_x, y + (far_y - y) * step / steps + off_y
-        yield min(range(COLUMNS * ROWS), key=lambda at: math.dist(centre(at), point))
+    points = 211  # A prime, so that none falls on a corner.
+    centres = [centre(at) for at in range(COLUMNS * ROWS)]
+    for step in range(1, points):
+        point = x + (far_x - x) * step / points, y + (far_y - y) * step / points
+        gaps = [math.dist(each, point) for each in centres]
+        least = min(gaps)
+        yield frozenset(at for at, gap in enumerate(gaps) if gap < least + 1e-9)
 
 
 @pytest.mark.rule("G21")
 def test_sight_needs_a_clear_line():
-    grid = random_grid(1)
-    inner = [at for at in grid.hexes if 0 < at % COLUMNS < COLUMNS - 1]
-    seen = []
+    grids = [random_grid(seed) for seed in range(8)]
+    inner = [at for at in grids[0].hexes if 0 < at % COLUMNS < COLUMNS - 1]
     for one, other in combinations(inner, 2):
-        sides = [all(grid.clear[at] for at in crossed(one, other, by)) for by in (1e-4, -1e-4)]
-        assert grid.in_sight(one, other) == grid.in_sight(other, one) == any(sides), (one, other)
-        seen.append(sides)
-    assert {(True, True), (True, False), (False, False)} <= set(map(tuple, seen))
+        between = [hexes for hexes in set(crossed(one, other)) if not hexes & {one, other}]
+        for grid in grids:
+            is_clear = all(any(grid.clear[at] for at in hexes) for hexes in between)
+            assert grid.in_sight(one, other) == grid.in_sight(other, one) == is_clear, (one, other)
 
 
 @pytest.mark.rule("G1", "G10", "G13", "G22")

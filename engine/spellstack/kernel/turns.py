@@ -83,7 +83,11 @@ def _begin_turn(world: World) -> bool:
         world.finish(NOBODY, "limit", f"the turn_limit of {limit} turns was reached")
         return False
     if world.turn > 0 or world.is_out(world.active):
+        skipped = world.seat_after(world.active)
         world.active = world.rules.next_active(world)
+        while skipped != world.active and world.is_out(skipped):  # K19
+            expire(world, NEXT_TURN_OF[skipped])
+            skipped = world.seat_after(skipped)
     world.turn += 1
     world.work = 0
     world.used = EMPTY

@@ -149,6 +149,8 @@ class Exchange(Op):
             creature = world.get(foe)
             if not creature.flags & ENGAGED:
                 return  # It has only just appeared, and gets a fight of its own.
+            if not is_conscious(world, seat):
+                return  # It is about to leave (G30).
             deal(world, NOBODY, foe, seat, stat_of(world, creature, ATTACK) - defence, EMPTY)
         deal(world, seat, pawn, foe, blow, EMPTY)
 

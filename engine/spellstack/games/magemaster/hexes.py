@@ -14,7 +14,6 @@ HOLE: Final = 0  # The cost of a place in the rectangle that is no hex.
 
 _EVEN_ROW: Final = [(-1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (0, 1)]
 _ODD_ROW: Final = [(0, -1), (1, -1), (-1, 0), (1, 0), (0, 1), (1, 1)]
-_NUDGE: Final = 1e-6  # Takes a line off the edge between two hexes, to one side or the other.
 
 
 @final
@@ -90,34 +89,33 @@ class Grid:
         key: int = low * len(self.costs) + high
         seen = self._sights.get(key)
         if seen is None:
-            seen = self._is_clear(low, high, _NUDGE) or self._is_clear(low, high, -_NUDGE)
+            seen = self._is_clear(low, high)
             self._sights[key] = seen
         return seen
 
-    def _is_clear(self, one: i64, other: i64, nudge: float) -> bool:
-        steps: int = self.distance(one, other)
-        slant: int = self._slant(one)
-        row: int = one // self.columns
-        across: int = self._slant(other) - slant
-        down: int = other // self.columns - row
-        for step in range(1, steps):
-            part = step / steps
-            crossed = self._holding(slant + across * part + nudge, row + down * part + 2 * nudge)
-            if crossed < 0 or not self.clear[crossed]:
-                return False
+    def _is_clear(self, low: i64, high: i64) -> bool:
+        """In whole numbers: a hex is 2 wide and 4 high, and the rows are 3 apart."""
+        column: int = low % self.columns
+        row: int = low // self.columns
+        far_column: int = high % self.columns
+        far_row: int = high // self.columns
+        start = 2 * column + row % 2
+        across, down = 2 * far_column + far_row % 2 - start, 3 * (far_row - row)
+        length = 3 * across * across + down * down
+        reach = max(2 * abs(across), abs(across) + down)  # Of a hex's corners, aside from the line.
+        touched: list[int] = []  # Two that touch the line side by side have it as their edge.
+        for each_row in range(row, far_row + 1):
+            for each_column in range(min(column, far_column) - 1, max(column, far_column) + 2):
+                x, y = 2 * each_column + each_row % 2 - start, 3 * (each_row - row)
+                along, aside = 3 * across * x + down * y, abs(across * y - down * x)
+                if aside > reach or not 0 < along < length:
+                    continue
+                at = self.at(each_column, each_row)
+                if at < 0 or not self.clear[at]:
+                    if aside < reach or along in touched:
+                        return False
+                    touched.append(along)
         return True
-
-    def _holding(self, slant: float, row: float) -> i64:
-        """The hex that a point is in. Of its three axes, the one that rounds worst gives way."""
-        third = -slant - row
-        near_slant, near_row, near_third = round(slant), round(row), round(third)
-        off_slant, off_row = abs(near_slant - slant), abs(near_row - row)
-        off_third = abs(near_third - third)
-        if off_slant > off_row and off_slant > off_third:
-            near_slant = -near_row - near_third
-        elif off_row > off_third:
-            near_row = -near_slant - near_third
-        return self.at(near_slant + near_row // 2, near_row)
 
     def areas(self, members: list[bool]) -> list[i64]:
         """For each hex, which connected area of `members` it is in, from 1; 0 for the others."""

@@ -19,6 +19,7 @@ from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option
+from spellstack.kernel.stack import FIZZLED, remove_item, withdraw_items
 from spellstack.kernel.zones import LEAVE
 
 if TYPE_CHECKING:
@@ -72,6 +73,23 @@ def end_spells_on(world: World, seat: i64) -> None:
     discard(world, [obj for obj in world.play if obj.host == seat], LEAVE)
 
 
+def _clear_stack_of(world: World, seat: i64) -> None:
+    """Nothing that the dead began, or that was aimed at them, follows them into a new life."""
+    withdraw_items(world, seat)
+    world.waiting = [frame for frame in world.waiting if frame.controller != seat]
+    for item in reversed(world.stack.copy()):
+        aimed = item.frame
+        if aimed is None or seat not in aimed.targets():
+            continue
+        spared = aimed.copy()
+        for slot in spared.program.targets:
+            spared.set(slot, [ref for ref in spared.slots[slot] if ref != seat])
+        if spared.targets():
+            world.edit(item.ref).frame = spared
+        else:
+            remove_item(world, item, FIZZLED, NOBODY)
+
+
 def _has_a_mage_been(world: World) -> bool:
     """A Mage never respawns, so keeps that rank even when dead."""
     for seat in range(world.config.players):
@@ -94,6 +112,7 @@ class Respawn(Choice):
         unhook(world, seat)
         discard(world, all_held(world, seat, ~terms.ADVENTURER), LEAVE)
         end_spells_on(world, seat)
+        _clear_stack_of(world, seat)
         start_afresh(world, seat)
         world.set_value(seat, IDLE, 1)
         relocate(world, seat, atlas_of(world).home(seat))
@@ -137,4 +156,6 @@ def _knock_out(world: World, seat: i64) -> None:
         world.set_value(seat, KNOCKED_OUT, 1)
         record(world, Event(FAINTED, seat))
     world.set_value(seat, IDLE, 1)
+    if not world.value(seat, terms.FIGHTING):
+        world.set_value(seat, terms.RIVAL, 0)  # Their attack is off, even if they are woken.
     discard(world, all_held(world, seat, terms.CREATURE), LEFT_BEHIND)  # G30

@@ -136,6 +136,8 @@ class MageMaster(CardRules):
             obj.counters = {USE: card.uses}
         if card.type_bit == CREATURE:
             obj.place = sheet.place_of(world, obj.controller)
+            if world.value(obj.controller, terms.FIGHTING):
+                combat.end_encounter(world)  # What they take from now on is for this foe (G19).
         elif card.type_bit == ACTIVE_SPELL:  # K23
             frame = obj.frame
             targets = [] if frame is None else frame.targets()
@@ -177,6 +179,8 @@ class MageMaster(CardRules):
             world.suspect_all()
             return
         steer(world)
+        if world.step is DEAL and not sheet.is_idle(world, world.active):
+            travel.call_at_location(world, world.active)  # A card may have just put them there.
         for seat in range(world.config.players):
             if (holders >> seat) & 1 and holdings.surplus(world, seat):
                 world.schedule(holdings.SHEDDING.start(seat, NOBODY))

@@ -18,6 +18,7 @@ from spellstack.games.magemaster.sheet import (
     occupied,
     pawn_of,
     place_of,
+    rival_of,
     role_at,
     shard_name,
     shards_of,
@@ -121,6 +122,11 @@ def swirl(world: World) -> None:
             place = world.edit(obj.ref).place = moves[obj.place]
             if obj.card.type_bit == terms.ADVENTURER:
                 record(world, Event(ARRIVED, obj.controller, obj.ref, NOBODY, place))
+    rival = rival_of(world, world.active)
+    if rival != NOBODY:
+        around = atlas_of(world).grid.neighbours[place_of(world, world.active)]
+        if place_of(world, rival) not in around:  # G31
+            world.set_value(world.active, terms.RIVAL, 0)
     world.unchecked = True
 
 

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.games.magemaster import combat, lands, travel
-from spellstack.games.magemaster.sheet import creature_facing, is_idle
+from spellstack.games.magemaster.sheet import creature_facing, is_conscious, is_idle
 from spellstack.games.magemaster.terms import (
     FORCED_RESTS,
     HEALTH,
@@ -133,6 +133,8 @@ class EndEffects(Op):
     def run(self, world: World, frame: Frame) -> None:
         combat.end_encounter(world)
         combat.mend_creatures(world)
+        if is_conscious(world, world.active):
+            world.set_value(world.active, FORCED_RESTS, 0)
         expire(world, END_OF_TURN)
 
 
