@@ -70,7 +70,8 @@ def _put_out(world: World, seats: list[i64], reason: str, how: str) -> None:
         world.first_to_pass = world.priority
         return
     detail = f"{listed([seat_name(seat) for seat in seats])} {how}"
-    world.finish(remaining[0] if remaining else NOBODY, reason, detail)
+    has_winner = bool(remaining) and world.rules.can_win(world, remaining[0])
+    world.finish(remaining[0] if has_winner else NOBODY, reason, detail)
 
 
 def _clear_away(world: World, seat: i64) -> None:

@@ -114,6 +114,10 @@ class Rules:
     def may_trigger(self, world: World, seat: i64) -> bool:
         return True
 
+    def can_win(self, world: World, seat: i64) -> bool:
+        """Asked of the last player left, who may be as good as out."""
+        return True
+
     def next_active(self, world: World) -> i64:
         return world.next_in(world.active)
 

@@ -105,6 +105,9 @@ class MageMaster(CardRules):
 
     # Priority
 
+    def can_win(self, world: World, seat: i64) -> bool:
+        return not world.value(seat, terms.RESIGNED)  # G5
+
     def gets_priority(self, world: World, seat: i64) -> bool:
         if seat == world.active or world.stack:  # G7
             return True
