@@ -33,9 +33,9 @@ class Menu:
     def key_of(self, index: int) -> Key | None:
         """The thing that a person would point at to take that option."""
         option = self._options[index]
-        if place := self._layout.place_of(option):
+        if place := self._layout.place_of(option, self.question):
             return place
-        if option.targets and not self.is_priority:
+        if option.targets and not (self.is_priority and option.source):
             return Key.of(option.targets[0])
         return None if option.source == self.question.prompt.source else Key.of(option.source)
 
@@ -69,6 +69,8 @@ class Menu:
     def first_stop(self, last: Key | None) -> Key:
         """Where the cursor starts: in one's own turn on a card, so that Enter does not pass."""
         view = self.question.view
+        if not (self.picked or self.is_priority) and len(self.listed()) < len(self._options):
+            return next(key for key in self._by_key if key.kind == "place")
         if self.picked or not self.is_priority:
             return Key("option", min(self.listed(), key=self._backfires))
         if view.stack or view.active != self.question.seat:
@@ -115,6 +117,8 @@ class Menu:
         return {index: DIGITS[n : n + 1] for n, index in enumerate(indexes)}
 
     def _needs_button(self, option: Option) -> bool:
+        if not self._layout.needs_button(option, self.question):
+            return False
         if not self.is_priority:
             return True
         return option.verb != "pass" and not (option.source and option.source.zone in IN_SIGHT)

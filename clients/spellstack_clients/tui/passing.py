@@ -47,16 +47,16 @@ class Passer:
         is_a_stop = not view.stack and (stops is None or view.step in stops)
         if self.until:
             return self.until is Until.NEWS and is_own_turn and is_a_stop
-        if view.stack and (view.stack[0].controller != seat or _can_build_on_stack(question)):
+        if view.stack and (view.stack[0].controller != seat or _can_touch_own(question, layout)):
             return True
         return is_a_stop or self.stops_everywhere
 
 
-def _can_build_on_stack(question: Question) -> bool:
+def _can_touch_own(question: Question, layout: Layout) -> bool:
     """Whether something could copy, fuse or strengthen an item of the person's own."""
     return any(
         thing.zone == "stack" and thing.seat == question.seat
         for option in question.options
-        if option.intent != "harm"
+        if option.intent != "harm" or layout.own_items_can_hurt
         for thing in option.candidates
     )

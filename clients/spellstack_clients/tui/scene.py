@@ -96,6 +96,12 @@ class Scene:
     def title(self, seat: int | None) -> str:
         return "You" if seat is not None and seat == self.you else self.who(seat)
 
+    def pile_title(self, name: str, seat: int | None) -> str:
+        name = name.replace("_", " ")
+        if seat is None:
+            return name.capitalize()
+        return f"{'Your' if seat == self.you else self.whose(seat)} {name}"
+
     def name_of(self, thing: Thing) -> str:
         if thing.kind == "player":
             return self.who(thing.seat)

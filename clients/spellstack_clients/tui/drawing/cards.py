@@ -42,26 +42,14 @@ class Painter:
         now = card.values or printed
         return Text("/").join(
             Text(str(now[name]), _change(now[name], printed.get(name, now[name])))
-            for name in self._layout.stats
+            for name in self._layout.stats_of(self._scene.info(card))
             if name in now
         )
-
-    def state(self, card: CardView) -> list[str]:
-        """What has become of a card in play: its tags, counters and host."""
-        printed = self._scene.info(card).keywords
-        words = [numbers.spoken(tag) for tag in card.tags if tag not in (*printed, "token")]
-        counters = numbers.group(card.values, "counters")
-        words += [f"{count} {numbers.spoken(name)}" for name, count in counters.items()]
-        words += self._layout.own_state(card)
-        host = card.host
-        if host and not (host.kind == "player" and host.seat == card.controller):
-            words.append(f"on {self._scene.who(host.seat) if host.kind == 'player' else host.name}")
-        return words
 
     def chip(self, card: CardView, copies: int = 1) -> Tile:
         key = Key("card", card.id)
         parts = [self._name(card), self.stats(card) if card.values else Text()]
-        if state := self.state(card):
+        if state := self._layout.state(self._scene, card):
             parts.append(Text(f"({', '.join(state)})", "italic"))
         if copies > 1:
             parts.append(Text(f"\N{MULTIPLICATION SIGN}{copies}"))
@@ -77,7 +65,7 @@ class Painter:
     def box(self, card: CardView, text_lines: int, width: int = 0) -> Tile:
         """A card in play. With no `width`, it is as wide as it needs."""
         key, stats = Key("card", card.id), self.stats(card) if card.values else Text()
-        state = Text(", ".join(self.state(card)), "italic")
+        state = Text(", ".join(self._layout.state(self._scene, card)), "italic")
         if not width:
             needed = max(Text(card.name).cell_len + 3, state.cell_len + 2, 18)
             width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)

@@ -23,24 +23,17 @@ def page_about(key: Key | None, scene: Scene, layout: Layout) -> Page | None:
     if card := scene.card(key):
         return Page(card.name, [*_card(card, scene, layout)])
     if key and key.kind == "player" and key.number is not None:
-        return Page(scene.title(key.number), [*_player(key.number, scene)])
+        return Page(scene.title(key.number), [*filter(None, _player(key.number, scene))])
     if key and key.kind == "zone":
-        return Page(pile_title(scene, key), [*_zone(key, scene, layout)])
+        return Page(scene.pile_title(key.name, key.number), [*_zone(key, scene, layout)])
     if key and key.kind == "place" and key.number is not None:
         title, paragraphs = layout.about_place(scene, key.number)
         return Page(title, paragraphs)
     return None
 
 
-def pile_title(scene: Scene, key: Key) -> str:
-    name = numbers.spoken(key.name)
-    if key.number is None:
-        return name.capitalize()
-    return f"{'Your' if key.number == scene.you else scene.whose(key.number)} {name}"
-
-
 def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
-    info, painter = scene.info(card), layout.painter(scene)
+    info = scene.info(card)
     if card.targets:
         yield Text(f"Aimed at {', '.join(map(scene.name_of, card.targets))}.")
     if card.ability is not None:
@@ -51,7 +44,7 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
     yield from layout.prices(info)
     if stats := _stats(card, info, layout.stats):
         yield stats
-    if state := painter.state(card):
+    if state := layout.state(scene, card):
         yield Text(f"Now: {', '.join(state)}.", "yellow")
     yield from (Text(text) for text in info.text.splitlines())
     yield from _meanings(card, info, scene.game.keywords, layout.words)
@@ -85,9 +78,12 @@ def _meanings(
 
 
 def _player(seat: int, scene: Scene) -> Iterator[Text]:
-    yield from numbers.everything(scene.view.players[seat].values)
+    values = scene.view.players[seat].values
+    yield from numbers.everything({name: value for name, value in values.items() if value})
     sizes = {zone.name: zone.size for zone in scene.view.zones if zone.seat == seat}
-    yield numbers.labelled(sizes, ", ")
+    yield numbers.labelled({name: size for name, size in sizes.items() if size}, ", ")
+    if cards := scene.in_play(seat):
+        yield Text(f"In play: {', '.join(card.name for card in cards)}.")
     if seat < len(scene.game.decks):
         deck = scene.game.decks[seat]
         yield Text(f"{deck.name}. {deck.about}".strip(), DIM)

@@ -14,7 +14,6 @@ from spellstack_clients.tui.drawing.tiles import (
     chip,
     fitted,
     line,
-    paragraph,
     wrapped,
 )
 from spellstack_clients.tui.scene import Key, Scene
@@ -53,12 +52,14 @@ def _whose(scene: Scene) -> Text:
     return Text(word, side_style(scene, active))
 
 
-def player(scene: Scene, seat: int, values: Text) -> Tile:
+def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> Tile:
     key = Key("player", seat)
     name = Text(scene.title(seat), side_style(scene, seat))
     if scene.view.players[seat].out:
         name.append(" (out)")
-    return chip(scene.mark(key), name, "  ", values, key=key)
+    return chip(
+        scene.mark(key), Text.assemble(pawn, " ", name) if pawn else name, "  ", values, key=key
+    )
 
 
 def piles(scene: Scene, seat: int | None, always: Sequence[str], more: bool = True) -> list[Tile]:
@@ -83,7 +84,7 @@ def pile(scene: Scene, name: str, seat: int | None) -> Tile:
 def stack(scene: Scene, width: int, _height: int) -> Iterator[Rows]:
     items = scene.view.stack
     if not items:
-        yield [paragraph(Text(EMPTY_STACK, DIM), width)]
+        yield [Row([line((EMPTY_STACK if len(EMPTY_STACK) <= width else "Empty.", DIM))])]
         return
     for text_lines in (2, 1, 0):
         rows = [

@@ -20,6 +20,7 @@ class Tile(NamedTuple):
     lines: Sequence[Text]
     key: Key | None = None  # None for what is only a label.
     head: int | None = None  # The lines that the cursor lights up, if not all.
+    leads: bool = False  # It is never left at the end of a line.
 
     @property
     def width(self) -> int:
@@ -28,10 +29,11 @@ class Tile(NamedTuple):
 
 @dataclass(frozen=True)
 class Row:
-    """Tiles side by side. It wraps if they do not fit."""
+    """Tiles side by side. If they do not fit, it wraps, or else its shelf scrolls sideways."""
 
     tiles: Sequence[Tile] = field(default_factory=list)
     gap: int = 1
+    wraps: bool = True
 
 
 Rows = list[Row]

@@ -2,11 +2,16 @@
 
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.layouts.astral import Astral
+from spellstack_clients.tui.layouts.magemaster import MageMaster
 from spellstack_clients.tui.layouts.metamancers import Metamancers
 
 __all__ = ["LAYOUTS", "Layout", "layout_of"]
 
-LAYOUTS: dict[str, Layout] = {"astral": Astral(), "metamancers": Metamancers()}
+LAYOUTS: dict[str, Layout] = {
+    "astral": Astral(),
+    "magemaster": MageMaster(),
+    "metamancers": Metamancers(),
+}
 
 
 def layout_of(game: str) -> Layout:

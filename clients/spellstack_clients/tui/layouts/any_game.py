@@ -24,6 +24,7 @@ class Layout:
     # The steps in which a person is asked although the stack is empty. None is all of them.
     own_stops: tuple[str, ...] | None = None
     other_stops: tuple[str, ...] | None = None
+    own_items_can_hurt = False  # So that one might want to counter them.
     words: ClassVar[dict[str, str]] = {}  # The game's terms, each with its meaning.
     primer: tuple[str, ...] = ()  # How it is played, for the help screen.
 
@@ -67,6 +68,10 @@ class Layout:
             for seat, held in hands.items()
         ]
 
+    def hand_title(self, scene: Scene) -> str:
+        """Empty, if that panel has nothing to show."""
+        return ", and ".join(scene.pile_title("hand", seat) for seat in self.hands(scene))
+
     def hands(self, scene: Scene) -> Mapping[int, Sequence[CardView]]:
         zones = {seat: scene.zone("hand", seat) for seat in (*scene.far, scene.near)}
         return {
@@ -76,7 +81,7 @@ class Layout:
         }
 
     def labelled_row(self, label: str, tiles: list[Tile]) -> list[Tile]:
-        return [line((f" {label}", DIM)), *tiles] if tiles else []
+        return [Tile([Text(f" {label}", DIM)], leads=True), *tiles] if tiles else []
 
     # Cards
 
@@ -95,10 +100,20 @@ class Layout:
         for name, members in numbers.groups(info.values).items():
             yield Text.assemble(f"{numbers.spoken(name).capitalize()}: ", numbers.amounts(members))
 
-    def own_state(self, card: CardView) -> list[str]:
-        """What else a card's tile should say of it."""
+    def stats_of(self, info: CardInfo) -> tuple[str, ...]:
+        return self.stats
+
+    def state(self, scene: Scene, card: CardView) -> list[str]:
+        """What has become of a card in play: its tags, counters, numbers and host."""
+        printed = scene.info(card).keywords
+        words = [numbers.spoken(tag) for tag in card.tags if tag not in (*printed, "token")]
+        counters = numbers.group(card.values, "counters")
+        words += [f"{count} {numbers.spoken(name)}" for name, count in counters.items()]
         values = numbers.singles(card.values)
-        words = [f"{numbers.spoken(n)} {v}" for n, v in values.items() if n not in self.stats]
+        words += [f"{numbers.spoken(n)} {v}" for n, v in values.items() if n not in self.stats]
+        host = card.host
+        if host and not (host.kind == "player" and host.seat == card.controller):
+            words.append(f"on {scene.who(host.seat) if host.kind == 'player' else host.name}")
         return words + ([] if card.place is None else [f"at {card.place}"])
 
     def is_spent(self, card: CardView) -> bool:
@@ -106,9 +121,16 @@ class Layout:
 
     # Places
 
-    def place_of(self, option: Option) -> Key | None:
+    def place_of(self, option: Option, question: Question) -> Key | None:
         """The place on the board that an option picks."""
         return None
+
+    def needs_button(self, option: Option, question: Question) -> bool:
+        return True
+
+    def legend(self) -> list[Text]:
+        """What the board's own signs mean."""
+        return []
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
         return f"Place {place}", []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
@@ -102,7 +103,7 @@ class Astral(Layout):
         text = wrapped(Text(scene.info(card).text, DIM), inner, height - 2 - len(name))
         body = padded(name + (text if height - len(name) > 3 else []), height - 2)
         # The numbers stand on the edge that faces the enemy.
-        edges = [painter.stats(card), Text(", ".join(painter.state(card)), "italic")]
+        edges = [painter.stats(card), Text(", ".join(self.state(scene, card)), "italic")]
         top, bottom = edges if seat == scene.near else reversed(edges)
         return box(body, width, scene.mark(key), key, top, bottom)
 
@@ -113,7 +114,7 @@ class Astral(Layout):
             empty = Text("·", DIM) if mark is Mark.NONE else Text("summon here", mark.style)
             return chip(mark, fitted(empty, width - 1), key=key)
         painter = self.painter(scene)
-        name = Text.assemble((card.name, mark.style), "*" if painter.state(card) else "")
+        name = Text.assemble((card.name, mark.style), "*" if self.state(scene, card) else "")
         return chip(mark, spread(name, painter.stats(card), width - 1), key=key)
 
     def prices(self, info: CardInfo) -> Iterator[Text]:
@@ -123,10 +124,10 @@ class Astral(Layout):
     def cost(self, info: CardInfo) -> Text:
         return Text("X", "bold blue") if "costs X" in info.text else super().cost(info)
 
-    def own_state(self, card: CardView) -> list[str]:
-        return []
+    def state(self, scene: Scene, card: CardView) -> list[str]:
+        return super().state(scene, replace(card, place=None))
 
-    def place_of(self, option: Option) -> Key | None:
+    def place_of(self, option: Option, question: Question) -> Key | None:
         return Key("place", int(option.value)) if option.verb == "place" and option.value else None
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:

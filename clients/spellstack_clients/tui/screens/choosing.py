@@ -104,7 +104,10 @@ class ChoosingScreen(TableScreen):
         super().visit(key)
         if key and key.kind == "card":
             self._last_card = key
-        if not self._ask_why_not(key):
+        if self.menu and self.scene and key and key.kind == "place" and key in self.scene.marks:
+            text = self.menu.question.options[self.menu.options_of(key)[0]].text
+            self.tell(f"Enter: {self.scene.say(text)}.")
+        elif not self._ask_why_not(key):
             self._show_tip()
 
     def _ask_why_not(self, key: Key | None) -> bool:
@@ -178,7 +181,7 @@ class ChoosingScreen(TableScreen):
     def action_next_lit(self, step: int) -> None:
         stops = [*self._lit(), *self.shelf("choices").keys()]
         if self.menu and (self.menu.picked or not self.menu.is_priority):
-            stops = [*self.shelf("choices").keys()]
+            stops = [*self.shelf("choices").keys()] or stops
         if stops:
             index = stops.index(self.cursor) + step if self.cursor in stops else 0
             self.visit(stops[index % len(stops)])
@@ -197,9 +200,12 @@ class ChoosingScreen(TableScreen):
         if menu := self.menu:
             menu.hint, menu.picked = index, None
             option = menu.question.options[index]
-            if option.verb != "pass" and index not in menu.listed():
-                menu.picked = menu.key_of(index)
-            self.show_menu(PASS if option.verb == "pass" else Key("option", index))
+            cursor, key = Key("option", index), menu.key_of(index)
+            if option.verb == "pass":
+                cursor = PASS
+            elif key and index not in menu.listed():
+                cursor, menu.picked = (key, None) if key.kind == "place" else (cursor, key)
+            self.show_menu(cursor)
             assert self.scene
             self.tell(f"Hint: {self.scene.say(option.text)}. Press Enter to do that.", "yellow")
 

@@ -35,6 +35,8 @@ def help_lines(
         yield Text(layout.title, "bold underline")
         for text in layout.primer:
             yield from _entry("-", text, 2, width)
+        for text_of_signs in layout.legend():
+            yield from wrapped(text_of_signs, width)
         yield Text()
     words = {
         spoken(word): meaning for word, meaning in sorted({**keywords, **layout.words}.items())

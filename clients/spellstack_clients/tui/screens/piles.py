@@ -57,7 +57,10 @@ class Piles(Dialog[Key]):
     def _show(self, pile: Key) -> None:
         self._open = pile
         tabs = [
-            line((reading.pile_title(self._scene, key), "reverse" if key == pile else DIM), key=key)
+            line(
+                (self._scene.pile_title(key.name, key.number), "reverse" if key == pile else DIM),
+                key=key,
+            )
             for key in self._piles
         ]
         self.shelf("tabs").show(lambda *_: [[Row(tabs, 2)]])

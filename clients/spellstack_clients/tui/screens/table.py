@@ -30,6 +30,7 @@ from spellstack_clients.tui.screens.piles import Piles
 from spellstack_clients.tui.screens.pointing import PointingScreen
 from spellstack_clients.tui.widgets.shelf import Shelf
 
+STACKS = ("stack", "side-stack")  # The style sheet shows the one that suits the layout.
 RECENT_EVENTS = 150  # Enough to fill the side panel, though most are passes.
 NOTHING_TO_READ = "Point at a card, with the arrow keys or the mouse, to read it here."
 LOOKING_KEYS = [
@@ -69,6 +70,7 @@ class TableScreen(PointingScreen[None]):
                 yield Shelf("stack")
                 yield Shelf("near", pinned=1)
             with Vertical(id="side"):
+                yield Shelf("side-stack")
                 yield Shelf("reader", takes_cursor=False)
                 yield Shelf("log", takes_cursor=False)
         yield Shelf("hand")
@@ -82,7 +84,8 @@ class TableScreen(PointingScreen[None]):
 
     def on_resize(self) -> None:
         height = self.size.height
-        self.shelf("stack").room = max(height // 5, 3) + (height > 30)
+        for name in STACKS:
+            self.shelf(name).room = max(height // 5, 3) + (height > 30)
         self.shelf("choices").room = max(height // 6, 3)
         self.shelf("reader").room = height // 3
         if self.scene:
@@ -97,12 +100,11 @@ class TableScreen(PointingScreen[None]):
         self.shelf("far").show(partial(layout.far, scene))
         self.shelf("near").show(partial(layout.near, scene))
         title = Text(f"Stack ({depth:,})" if depth else "Stack", "bold")
-        self.shelf("stack").show(partial(status.stack, scene), title)
-        self.shelf("stack").set_class(depth > 0, "busy")
-        hands = layout.hands(scene)
-        owners = [reading.pile_title(scene, Key("zone", seat, "hand")) for seat in hands]
-        self.shelf("hand").show(partial(layout.hand, scene), ", and ".join(owners))
-        self.shelf("hand").display = bool(hands) or scene.view.seat is not None
+        for name in STACKS:
+            self.shelf(name).show(partial(status.stack, scene), title)
+            self.shelf(name).set_class(depth > 0, "busy")
+        self.shelf("hand").show(partial(layout.hand, scene), hands := layout.hand_title(scene))
+        self.shelf("hand").display = bool(hands)
         self.shelf("log").show(partial(self._arrange_log, scene, story[-RECENT_EVENTS:]), "Log")
         self.read(self.subject)
 
@@ -118,9 +120,7 @@ class TableScreen(PointingScreen[None]):
             return
         self.subject = key
         top = Key("card", scene.view.stack[0].id) if scene.view.stack else None
-        page = (
-            self._page(key) or self._page(top) or reading.Page("Card", [Text(NOTHING_TO_READ, DIM)])
-        )
+        page = self._page(key) or self._page(top) or self._blank_page()
 
         def arrange(width: int, height: int) -> Iterator[Rows]:
             lines = [each for text in page.paragraphs for each in wrapped(text, width)]
@@ -129,6 +129,11 @@ class TableScreen(PointingScreen[None]):
             yield [Row([Tile(lines, Key("action", name="inspect"))])]
 
         self.shelf("reader").show(arrange, Text(page.title, "bold"))
+
+    def _blank_page(self) -> reading.Page:
+        if legend := self.game_layout.legend():
+            return reading.Page("Signs", legend)
+        return reading.Page("Card", [Text(NOTHING_TO_READ, DIM)])
 
     def _page(self, key: Key | None) -> reading.Page | None:
         return reading.page_about(key, self.scene, self.game_layout) if self.scene else None

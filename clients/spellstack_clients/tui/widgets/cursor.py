@@ -22,8 +22,16 @@ def step(panels: Sequence[Panel], cursor: Key | None, across: int, down: int) ->
     here = panel[cursor]
     onward = {key: there for key, there in panel.items() if (there.y - here.y) * down > 0}
     onward = onward or dict(panels[(index + down) % len(panels)])
-    return min(onward, key=lambda key: (onward[key].y * down, _distance(here, onward[key])))
+    return min(
+        onward,
+        key=lambda key: (onward[key].y * down, _distance(here, onward[key]), _zigzag(onward[key])),
+    )
 
 
 def _distance(one: Region, other: Region) -> float:
     return abs(one.center[0] - other.center[0])
+
+
+def _zigzag(region: Region) -> int:
+    """Between two hexes that are as near, it leans each way in turn, so that it does not drift."""
+    return region.x if region.y // region.height % 2 else -region.x

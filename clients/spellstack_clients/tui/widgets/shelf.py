@@ -32,9 +32,10 @@ def flow(rows: Rows, width: int) -> list[Placed]:
     placed, y = [], 0
     for row in rows:
         x = height = 0
-        for tile in row.tiles:
+        for index, tile in enumerate(row.tiles):
             wide = min(tile.width, width)
-            if x and x + wide > width:
+            led = row.gap + row.tiles[index + 1].width if tile.leads else 0
+            if x and x + wide + led > width and row.wraps:
                 x, y, height = 0, y + height, 0
             placed.append(Placed(tile, Region(x, y, wide, len(tile.lines))))
             x, height = x + wide + row.gap, max(height, len(tile.lines))
@@ -70,7 +71,7 @@ class Shelf(Widget):
         self._arranger: Arranger = lambda width, height: [[]]
         self._placed: list[Placed] = []
         self._placed_for: Size | None = None
-        self._top = 0
+        self._top = self._left = 0
         self._cursor: Key | None = None
         self._linked: Collection[Key] = ()
         self._hovered: Key | None = None
@@ -86,6 +87,8 @@ class Shelf(Widget):
     def placed(self) -> list[Placed]:
         if self._placed_for != self.size:
             self._placed, self._placed_for = self._arrange(*self.size), self.size
+            widest = max((each.region.right for each in self._placed), default=0)
+            self._left = max(min(self._left, widest - self.size.width), 0)
             self.scroll_lines(0)
             self._reveal_cursor()
         return self._placed
@@ -127,6 +130,7 @@ class Shelf(Widget):
     def _reveal_cursor(self) -> None:
         for tile, region in self.placed:
             if self._is_pointed_at(tile):
+                self._left = min(max(self._left, region.right - self.size.width), region.x)
                 self._top = min(
                     max(self._top, region.bottom - self.size.height),
                     max(region.y - self._pinned, 0),
@@ -142,7 +146,7 @@ class Shelf(Widget):
                 text.append(" " * (region.x - text.cell_len)).append(part)
         strip = Strip(text.render(self.app.console))
         more = self._more_sign(y)
-        strip = strip.adjust_cell_length(width - cell_len(more), Style())
+        strip = strip.crop(self._left).adjust_cell_length(width - cell_len(more), Style())
         return Strip([*strip, Segment(more, MORE)]).apply_style(self.rich_style)
 
     def _more_sign(self, y: int) -> str:
@@ -156,7 +160,10 @@ class Shelf(Widget):
     def _key_at(self, event: events.MouseEvent) -> Key | None:
         if (at := event.get_content_offset(self)) is not None:
             y = self._line_at(at.y)
-            return next((tile.key for tile, area in self.placed if area.contains(at.x, y)), None)
+            return next(
+                (tile.key for tile, area in self.placed if area.contains(at.x + self._left, y)),
+                None,
+            )
         return None
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

@@ -1,0 +1,65 @@
+"""A board of hexes, as large as will fit."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from rich.text import Text
+
+from spellstack_clients.sdk import Board, Spot
+from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
+from spellstack_clients.tui.scene import Key, Mark, Scene
+
+SIZES = ((6, 3), (6, 2), (4, 2), (4, 1), (2, 1))  # A hex's width and height.
+MARGIN = 2  # For the rows' numbers.
+
+
+class Look(NamedTuple):
+    ground: Text  # One sign, which a large hex repeats.
+    landmark: Text  # One sign, or none.
+    pawns: Text
+    label: str = ""  # For a large hex.
+
+
+def hex_map(
+    scene: Scene, board: Board, look: Callable[[Spot], Look], width: int, height: int
+) -> Iterator[Rows]:
+    wide, tall = next(
+        (
+            (wide, tall)
+            for wide, tall in SIZES
+            if MARGIN + board.columns * wide + wide // 2 <= width and board.rows * tall < height
+        ),
+        SIZES[-1],
+    )
+    letters = {spot.column: spot.name.rstrip("0123456789") for spot in board.spots}
+    head = "".join(letters.get(n, "").rjust(2).center(wide)[:wide] for n in range(board.columns))
+    rows = [Row([line((" " * MARGIN + head, DIM))])]
+    spots = {(spot.row, spot.column): spot for spot in board.spots}
+    is_picking = any(key.kind == "place" for key in scene.marks)
+    for row in range(board.rows):
+        tiles = [line((f"{row + 1:>{MARGIN}}" + " " * (row % 2 * wide // 2), DIM))]
+        for column in range(board.columns):
+            if spot := spots.get((row, column)):
+                key = Key("place", spot.place)
+                lines = _hex(look(spot), scene.mark(key), is_picking, wide, tall)
+                tiles.append(Tile(lines, key))
+            else:
+                tiles.append(line(" " * wide))
+        rows.append(Row(tiles, 0, wraps=False))
+    yield rows
+
+
+def _hex(look: Look, mark: Mark, is_picking: bool, wide: int, tall: int) -> list[Text]:
+    """Its first cell is for its mark, and keeps it apart from its neighbour."""
+    inner = wide - 1
+    signs = Text.assemble(look.pawns, look.landmark)[:inner]
+    left = (inner - len(signs)) // 2
+    face = Text.assemble(*[look.ground] * left, signs, *[look.ground] * (inner - left - len(signs)))
+    lines = [Text.assemble((mark.sign, mark.style), face)]
+    lines += [Text.assemble(" ", *[look.ground] * inner) for _ in range(tall - 1)]
+    if 0 < len(look.label) <= inner and tall > 1:
+        lines[1] = Text(f" {look.label.center(inner)}", look.landmark.style)
+    if is_picking and mark is Mark.NONE and not look.pawns:
+        for text in lines:
+            text.stylize(DIM)
+    return lines

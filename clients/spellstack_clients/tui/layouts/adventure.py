@@ -1,0 +1,63 @@
+"""What games on a map share: the map fills the board, and the players' sheets lie below it."""
+
+from collections.abc import Iterator, Mapping
+
+from rich.text import Text
+
+from spellstack_clients.sdk import Option, Question
+from spellstack_clients.tui.drawing import status
+from spellstack_clients.tui.drawing.tiles import Row, Rows, Tile, fitted
+from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.scene import Scene
+
+LEGEND_CELLS = 11
+
+
+class Adventure(Layout):
+    name = "adventure"
+    own_items_can_hurt = True
+
+    def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        yield []
+
+    def hand_title(self, scene: Scene) -> str:
+        return "Players"
+
+    def hand(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        """One sheet in full: one's own, or for a spectator that of whoever is playing."""
+        main = scene.view.active if scene.view.seat is None else scene.near
+        others = [player.seat for player in scene.view.players if player.seat != main]
+        sheet = [Row(self.sheet(scene, main)), Row(self.belongings(scene, main))]
+        yield sheet + [Row(self.sheet(scene, s) + self.belongings(scene, s)) for s in others]
+        yield sheet + [Row(self.sheet(scene, seat)) for seat in others]
+        yield [*sheet, Row([self.badge(scene, seat, self.vitals(scene, seat)) for seat in others])]
+
+    def badge(self, scene: Scene, seat: int, values: Text) -> Tile:
+        """A player, with the sign that they have on the map."""
+        return status.player(scene, seat, values, self.pawn(scene, seat))
+
+    def pawn(self, scene: Scene, seat: int) -> Text:
+        sign = "@" if seat == scene.you else str(seat + 1)
+        return Text(sign, f"{status.side_style(scene, seat)} reverse")
+
+    def vitals(self, scene: Scene, seat: int) -> Text:
+        raise NotImplementedError
+
+    def sheet(self, scene: Scene, seat: int) -> list[Tile]:
+        raise NotImplementedError
+
+    def belongings(self, scene: Scene, seat: int) -> list[Tile]:
+        raise NotImplementedError
+
+    def needs_button(self, option: Option, question: Question) -> bool:
+        """Most destinations are picked on the map alone."""
+        return self.place_of(option, question) is None or self.is_landmark(option, question)
+
+    def is_landmark(self, option: Option, question: Question) -> bool:
+        raise NotImplementedError
+
+
+def legend(signs: Mapping[str, tuple[str, str]]) -> list[Text]:
+    """`signs` has a sign and its style for each meaning. Three go on a line."""
+    cells = [fitted(Text.assemble(sign, f" {name}"), LEGEND_CELLS) for name, sign in signs.items()]
+    return [Text().join(cells[start : start + 3]) for start in range(0, len(cells), 3)]

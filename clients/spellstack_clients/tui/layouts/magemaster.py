@@ -1,0 +1,230 @@
+"""Mage Master: the hex map, and each player's sheet and belongings."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+
+from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Option, Question, Spot
+from spellstack_clients.tui.drawing import numbers, status
+from spellstack_clients.tui.drawing.hexmap import Look, hex_map
+from spellstack_clients.tui.drawing.tiles import DIM, Rows, Tile, line
+from spellstack_clients.tui.layouts.adventure import Adventure, legend
+from spellstack_clients.tui.scene import Key, Scene
+
+RANKS = ("Wizard", "Sorcerer", "Mage")
+GROUNDS = {
+    "road": ("·", ""),
+    "forest": ("♣", "green"),
+    "swamp": ('"', "cyan"),
+    "desert": (":", "yellow"),
+    "water": ("~", "blue"),
+    "mountain": ("^", "bold"),
+    "pass": ("n", ""),
+    "bridge": ("=", ""),
+}
+LANDMARKS = {
+    "town": ("⌂", "bold"),
+    "volcano": ("V", "bold red"),
+    "oasis": ("+", "bold green"),
+    "shop": ("$", "bold yellow"),
+    "belts": ("B", "bold yellow"),
+    "stone": ("S", "bold magenta"),
+    "school": ("L", "bold magenta"),
+    "orb": ("O", "bold magenta"),
+    "tomb": ("T", "bold magenta"),
+    "site": ("?", "bold yellow"),
+}
+NAMES = {"site": "other"}
+CARRIED = ("item", "magic_item", "scroll")
+GROUPS = {
+    "creature": "facing",
+    "ingredient": "pouch",
+    "familiar": "familiar",
+    "affliction": "afflicted",
+    "active_spell": "waiting",
+}
+TOOLS = 3
+
+
+class MageMaster(Adventure):
+    title = "Mage Master"
+    stats = ("attack", "toughness")
+    own_stops = ("fight", "deal")
+    words: ClassVar[dict[str, str]] = {
+        "vitality": "The most health that you can have.",
+        "ingredient": "Casting a spell uses up its ingredient.",
+        "magic_item": "A Wizard can hold one, but gets nothing from it.",
+        "scroll": "It casts its spell once, anywhere on the map, whatever your level.",
+        "active_spell": "It waits after it resolves, until it is spent.",
+        "affliction": "It stays until it is cured, as at an oasis.",
+    }
+    primer = (
+        "Become a Mage and open the Tomb, or be the last alive.",
+        (
+            "Each turn, move or rest. You move 1 point for every 2 health, and draw a card where "
+            "you stop. Swamp, desert, water and volcanoes cost health."
+        ),
+        (
+            "Buy the three Magic Tools ($), and give them up at the Stone (S) to be a Sorcerer. Buy "
+            "a belt (B), and take a shard from each volcano (V). Bring those and three more Tools "
+            "to the Orb (O) to be a Mage. Then end a move on the Tomb (T)."
+        ),
+        (
+            "In a fight you lose a creature's attack less your defence, and deal your attack. It dies "
+            "when that adds up to its toughness. At 0 health you are knocked out, and below 0 dead."
+        ),
+    )
+
+    def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        assert scene.game.board
+        signs = {c.place: _role(c, scene.game) for c in scene.zone("locations").cards}
+        return hex_map(scene, scene.game.board, partial(self._look, scene, signs), width, height)
+
+    def _look(self, scene: Scene, roles: dict[int | None, str], spot: Spot) -> Look:
+        role = roles.get(spot.place, spot.feature)
+        pawns = Text().join(
+            self.pawn(scene, card.controller)
+            for card in _standing(scene, spot.place)
+            if card.controller is not None and scene.info(card).type == "adventurer"
+        )
+        if role not in LANDMARKS:
+            return Look(Text(*GROUNDS.get(spot.terrain, ("?", ""))), Text(), pawns)
+        return Look(Text(" "), Text(*LANDMARKS[role]), pawns, "" if role == "site" else role)
+
+    def legend(self) -> list[Text]:
+        return legend({NAMES.get(name, name): sign for name, sign in (GROUNDS | LANDMARKS).items()})
+
+    # Sheets
+
+    def vitals(self, scene: Scene, seat: int) -> Text:
+        values = scene.view.players[seat].values
+        return Text(f"♥ {values['health']}/{values['vitality']}", "bold red")
+
+    def sheet(self, scene: Scene, seat: int) -> list[Tile]:
+        values = scene.view.players[seat].values
+        rank = f"  {RANKS[values['rank']]} {values['level']}"
+        shown = {name: values[name] for name in ("attack", "defence")}
+        shown |= {"move": values["movement"], "gold": values["gold"]}
+        shown |= {n: values[n] for n in ("shards", "carcasses", "missed_turns") if values[n]}
+        tiles = [self.badge(scene, seat, Text.assemble(self.vitals(scene, seat), rank))]
+        tiles += [line(" ", numbers.labelled({name: value})) for name, value in shown.items()]
+        return tiles + [line((" knocked out", "bold red"))] * values["knocked_out"]
+
+    def belongings(self, scene: Scene, seat: int) -> list[Tile]:
+        values, painter = scene.view.players[seat].values, self.painter(scene)
+        groups: dict[str, list[CardView]] = {"facing": [], "worn": [], "pack": []}
+        for card in scene.in_play(seat):
+            if (kind := scene.info(card).type) in CARRIED:
+                groups["worn" if "equipped" in card.tags else "pack"].append(card)
+            elif kind != "adventurer":
+                groups.setdefault(GROUPS.get(kind, kind), []).append(card)
+        tiles = []
+        for name, cards in groups.items():
+            room = f" {len(cards)}/{values[name]}" if name in ("pack", "pouch") else ""
+            tiles += self.labelled_row(f"{name}{room}:", painter.chips(cards))
+        if seat == scene.you:
+            tiles.append(status.pile(scene, "spellbook", None))
+        return tiles
+
+    # Cards
+
+    def stats_of(self, info: CardInfo) -> tuple[str, ...]:
+        return self.stats if info.type == "creature" else ()
+
+    def state(self, scene: Scene, card: CardView) -> list[str]:
+        values, info = card.values, scene.info(card)
+        words = [f"power {values['power']}"] if values.get("power") else []
+        if uses := values.get("counters.use", 0) * (info.values.get("uses", 0) > 1):
+            words.append(f"{uses} left")
+        if shards := [name.upper() for name in numbers.group(values, "counters") if name != "use"]:
+            words.append(" ".join(shards))
+        if card.host and card.host.seat != card.controller:
+            words.append(f"on {scene.name_of(card.host)}")
+        return words
+
+    def prices(self, info: CardInfo) -> Iterator[Text]:
+        for prefix, lead in (("sold_at", "Sold at"), ("found", "Found on")):
+            if names := numbers.group(info.values, prefix):
+                yield Text(f"{lead}: {', '.join(map(numbers.spoken, names))}", DIM)
+
+    # Places
+
+    def place_of(self, option: Option, question: Question) -> Key | None:
+        assert question.game.board
+        spots = question.game.board.spots if option.verb == "move" else ()
+        return next((Key("place", spot.place) for spot in spots if spot.name == option.value), None)
+
+    def is_landmark(self, option: Option, question: Question) -> bool:
+        assert question.game.board
+        spot = next(spot for spot in question.game.board.spots if spot.name == option.value)
+        return spot.feature in LANDMARKS or option is question.options[0]
+
+    def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
+        assert scene.game.board
+        spot = next(spot for spot in scene.game.board.spots if spot.place == place)
+        toll = f", and {spot.penalty} health to stop here" if spot.penalty else ""
+        title, texts = spot.terrain, [Text(f"It takes {spot.cost}M to enter{toll}.")]
+        for card in _standing(scene, place):
+            info = scene.info(card)
+            name = scene.title(card.controller) if info.type == "adventurer" else card.name
+            texts.append(Text(f"Here: {name}"))
+        for card in scene.zone("locations").cards:
+            if card.place == place:
+                title = card.name
+                texts += [Text(text) for text in scene.info(card).text.splitlines()]
+                wares = [f"{w.name} {w.values.get('price', 0)}" for w in _wares(card, scene.game)]
+                texts += [Text(f"It sells: {', '.join(wares)}.")] if wares else []
+        return f"{spot.name}: {title}", texts
+
+    # Teaching
+
+    def pass_label(self, question: Question) -> str:
+        view = question.view
+        if view.stack:
+            return super().pass_label(question)
+        if view.me.values["rival"] or view.step == "fight":
+            return "Fight on"
+        return "End the turn" if view.step == "deal" else "Go on"
+
+    def tip(self, question: Question) -> str:
+        kind, view = question.prompt.kind, question.view
+        if kind == "plan":
+            return f"Next: {_next_goal(question)}. Resting heals 2."
+        if kind == "move":
+            return "Pick a hex marked ▸, with the arrows and Enter or with a click."
+        if kind == "priority" and not view.stack:
+            return "Pick a numbered deed, or a • item to equip or use it."
+        return super().tip(question)
+
+
+def _standing(scene: Scene, place: int) -> list[CardView]:
+    return [card for card in scene.zone("play").cards if card.place == place]
+
+
+def _wares(location: CardView, game: GameInfo) -> list[CardInfo]:
+    return [info for info in game.cards.values() if f"sold_at.{location.card}" in info.values]
+
+
+def _role(location: CardView, game: GameInfo) -> str:
+    keywords = {keyword for ware in _wares(location, game) for keyword in ware.keywords}
+    shop = "belts" if "shard_belt" in keywords else "shop" if _wares(location, game) else "site"
+    return next(iter(numbers.group(game.cards[location.card].values, "role")), shop)
+
+
+def _next_goal(question: Question) -> str:
+    assert question.game.board
+    values = question.view.me.values
+    held = [question.cards[card.card] for card in question.view.in_play(question.seat)]
+    tools = len({info.id for info in held if "magic_tool" in info.keywords})
+    volcanoes = sum(spot.feature == "volcano" for spot in question.game.board.spots)
+    if values["rank"] == len(RANKS) - 1:
+        return "end a move on the Tomb (T)"
+    if values["rank"] and not any("shard_belt" in info.keywords for info in held):
+        return "buy a shard belt (B)"
+    if values["rank"] and values["shards"] < volcanoes:
+        return f"take the volcanoes' shards (V), {values['shards']} of {volcanoes}"
+    if tools < TOOLS:
+        return f"buy the Magic Tools at a shop ($), {tools} of {TOOLS}"
+    return "visit the Orb (O)" if values["rank"] else "visit the Stone (S)"
