@@ -104,6 +104,14 @@ def test_the_stack_says_whose_each_item_is_what_it_aims_at_and_what_is_next(tmp_
     assert scene.mark(Key("player", 0)) is Mark.AIMED
 
 
+def test_the_first_target_is_never_ones_own_side(tmp_path):
+    state = staged(tmp_path, {"p1": {"hand": ["slag_bolt"], "metals": {"iron": 1}}})
+    state.apply(next(each for each in state.options() if state.option(each).verb == "play"))
+    menu = Menu(question := question_at(state), layout_of("metamancers"))
+    texts = {key: question.options[index].text for index, key in menu.listed().items()}
+    assert texts == {"1": "target p2", "2": "target p1"}
+
+
 def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
     play = [{"card": "gargoyle", "damage": 2, "quenched": True}, "armour", "rust_leech"]
     state = staged(tmp_path, {"p1": {"play": play, "metals": {"iron": 2}, "xp": 3}})

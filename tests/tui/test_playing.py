@@ -88,9 +88,10 @@ def test_a_first_turn_teaches_melting_and_says_why_a_card_cannot_be_played(termi
         await person.hover(person.card("Rust Leech"))
         await person.until("Rust Leech: it costs 1 iron and 1 any, and you have 1 iron.")
         assert "Lifesteal (You gain" in person.sees
-        await person.press("enter")  # It can only be melted, which takes a second Enter.
-        await person.until("1 Melt Rust Leech for 2 iron")
-        await person.press("escape")
+        await person.press("enter")
+        await person.until("m Melt Rust Leech for 2 iron")
+        await person.press("1", "enter", "space")  # No slip melts it, or ends the turn.
+        await person.until("You have done nothing in this turn.")
         await person.hover(person.card("Iron Bar"))
         await person.press("m")
         await person.until("•1i+1 Rust Leech")
@@ -121,7 +122,7 @@ def test_escape_takes_back_a_play_and_a_number_picks_its_lane(terminal, tmp_path
 
     async def play(person):
         while await person.is_asked() and "•" not in person.sees.partition("Your hand")[2][:300]:
-            await person.press("s" if "press s" in person.sees else "space")
+            await person.press("s" if "press s" in person.sees else "e")
         await summon(person)
         await person.press("escape")
         await person.until("Your casting phase.")
@@ -146,7 +147,7 @@ def test_the_opponents_turn_is_shown_move_by_move_though_we_are_never_asked(term
 
     async def play(person):
         while await person.is_asked() and person.table.scene.view.turn < 7:
-            await person.press("space")
+            await person.press("e")
         await person.concede()
 
     terminal("play", "--game=astral", "--deck=ashen_raid", "--seed=3", scripts=[play])
@@ -180,13 +181,34 @@ def test_quitting_keeps_the_game_and_the_picker_offers_it(terminal, tmp_path, ca
         await person.until(lambda: person.table.scene.view.turn > 1)
         await person.concede()
 
-    terminal("play", *RUSH, scripts=[leave])
+    terminal("play", *RUSH, "--save=game.json", scripts=[leave])
     assert "spellstack play --resume" in capsys.readouterr().out
     [folder] = (tmp_path / "state/spellstack/games").iterdir()
     assert folder.stat().st_mode & 0o077 == 0
     terminal("play", scripts=[pick, come_back])
+    assert saved(tmp_path / "game.json")["turns"] > 1
     terminal("play", "--resume", scripts=[], status=2)
     assert "no unfinished game" in capsys.readouterr().err
+
+
+def test_a_bot_that_has_been_broken_since_costs_no_game(terminal, tmp_path, capsys):
+    async def leave(person):
+        await person.is_asked()
+        await person.press("q", "q")
+
+    async def finish(person):
+        await person.is_asked()
+        await person.concede()
+
+    sound = "def choose(question): return question.options[0]"
+    (bot := tmp_path / "bot.py").write_text(sound)
+    terminal("play", "bot.py", *RUSH, scripts=[leave])
+    bot.write_text("def")
+    terminal("play", "--resume", scripts=[], status=2)
+    assert re.search("SyntaxError.*The game is kept", capsys.readouterr().err, re.DOTALL)
+    bot.write_text(sound)
+    terminal("play", "--resume", scripts=[finish])
+    assert saved(tmp_path / "state/spellstack/last-game.json")["outcome"]["winner"] == 1
 
 
 @pytest.mark.parametrize(
@@ -213,7 +235,7 @@ def test_the_search_bot_gives_hints_and_a_broken_one_costs_nothing(terminal, tmp
         return [play]
 
     (tmp_path / "broken.py").write_text("def choose(question): 1 / 0")
-    terminal("play", *RUSH, scripts=hinting("Hint: melt"))
+    terminal("play", *RUSH, scripts=hinting('would pick "melt'))
     terminal("play", *RUSH, "--hints=broken.py", scripts=hinting("no hint: ZeroDivisionError"))
 
 

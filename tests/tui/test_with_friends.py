@@ -46,7 +46,7 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(terminal,
         question = person.table.question
         server.call(server.service.break_streams)
         await person.until("Connected again.")
-        await person.press("space")
+        await person.press("e")
         await person.is_asked()
         assert person.table.question.number > question.number
         await person.press("q")
@@ -65,7 +65,7 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(terminal,
         assert friend[0].result().won
     replay = json.loads((tmp_path / "game.json").read_text())
     assert replay["players"] == ["ann", FRIEND]
-    assert [deck["id"] for deck in replay["setup"]["decks"]] == ["ashen_raid", "gravetide"]
+    assert [deck["id"] for deck in replay["setup"]["decks"]] == ["starfall", "wildwood"]
     assert replay["setup"]["options"]["always_ask"]
 
 
@@ -74,7 +74,7 @@ def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, serv
         await person.is_asked()
         client, number = person.table.link.client, person.table.question.number
         client._send_now, send = lambda command: None, client._send_now
-        await person.press("space")
+        await person.press("e")
         client._send_now = send
         server.call(server.service.break_streams)
         await person.is_asked()

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from typing import Self
 
 import spellstack
+from spellstack import SetupError
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.hall import Hall
 from spellstack.server.journal import Journal
@@ -52,6 +53,7 @@ class Host:
         self._processes: dict[int, BotProcess] = {}
         self._news: SimpleQueue[list[Entry] | None] = SimpleQueue()
         self._finished = threading.Event()
+        self._is_resumed = any(seat.name for seat in table.seats)
         self._is_leaving = False
         table.on_events.append(self._news.put)
         table.on_change.append(self._note_end)
@@ -103,6 +105,7 @@ class Host:
                     variables = seat_variables(Server(server.address), self.token(seat))
                     self._processes[seat] = BotProcess(bot, variables, output)
                     cleanup.callback(self._processes[seat].stop)
+            self._wait_for_old_bots()
             server.call(self._watch_bots)
             try:
                 yield server.address
@@ -133,6 +136,14 @@ class Host:
                     f"p{seat + 1} ({replay.players[seat]}) {forfeit}, and forfeits.{fate}"
                 )
         return replay, complaints
+
+    def _wait_for_old_bots(self) -> None:
+        """One that has been broken since must not cost a resumed game."""
+        for number, process in self._processes.items():
+            seat = self._table.seats[number]
+            while self._is_resumed and not (seat.listener or self.is_over):
+                if (ending := process.ending(TICK)) and not self.is_over:
+                    raise SetupError(f"the bot in p{number + 1} {ending}. The game is kept")
 
     def _watch_bots(self) -> None:
         """A bot whose process has ended will not come back, so its clock need not run out."""

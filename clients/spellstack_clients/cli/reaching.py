@@ -44,7 +44,8 @@ def blaming_arguments() -> Iterator[None]:
         yield
     except sdk.ClientError as error:
         if error.status in UNUSABLE:
-            raise SetupError(str(error)) from None
+            advice = ": give --join-key" if "needs a key" in str(error) else ""
+            raise SetupError(f"{error}{advice}") from None
         raise
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import signal
 from typing import TYPE_CHECKING, Any
 
 from spellstack_clients.cli.terminal import has_screen
@@ -33,7 +34,12 @@ def show(screen: "Screen[Any]") -> Any:
     from spellstack_clients.tui.app import TerminalApp
 
     app = TerminalApp(screen)
-    result = app.run()
+    # A hang-up unwinds as SIGTERM does, so that a terminal which is still there is put right.
+    previous = signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
+    try:
+        result = app.run()
+    finally:
+        signal.signal(signal.SIGHUP, previous)
     if isinstance(result, ClientError):
         raise result
     if app.return_code:

@@ -12,6 +12,7 @@ from spellstack_clients.tui.scene import Key, Mark, Scene
 
 IN_SIGHT = ("hand", "play", "stack")
 PASS = Key("action", name="pass")
+BACK = Key("action", name="back")
 DIGITS = "123456789"
 
 
@@ -67,12 +68,14 @@ class Menu:
         return not others and not (self.is_priority and source and source.zone == "hand")
 
     def first_stop(self, last: Key | None) -> Key:
-        """Where the cursor starts: in one's own turn on a card, so that Enter does not pass."""
-        view = self.question.view
-        if not (self.picked or self.is_priority) and len(self.listed()) < len(self._options):
+        """Where the cursor starts: where an Enter too many costs no card and no turn."""
+        view, listed = self.question.view, self.listed()
+        if self.picked:
+            return next((Key("option", i) for i in listed if not self.is_spare(i)), BACK)
+        if not self.is_priority and len(listed) < len(self._options):
             return next(key for key in self._by_key if key.kind == "place")
-        if self.picked or not self.is_priority:
-            return Key("option", min(self.listed(), key=self._backfires))
+        if not self.is_priority:
+            return Key("option", next(iter(listed)))
         if view.stack or view.active != self.question.seat:
             return PASS
         marks = self.marks()
@@ -81,13 +84,14 @@ class Menu:
         lit = sorted(filter(marks.get, cards), key=lambda key: marks[key] is not Mark.READY)
         if last and last in lit:
             return last
-        return next(iter([*lit, *(Key("option", index) for index in self.listed())]), PASS)
+        return next(iter([*lit, *(Key("option", index) for index in listed)]), PASS)
 
     def _backfires(self, index: int) -> bool:
-        """Whether it harms the person's own side, or helps another."""
+        """Whether it can only harm the person's own side, or help another."""
         option = self._options[index]
-        is_own = any(target.seat == self.question.seat for target in option.targets)
-        return bool(option.targets) and option.intent == ("harm" if is_own else "help")
+        things = option.targets or option.candidates
+        sides = {thing.seat == self.question.seat for thing in things}
+        return sides == {option.intent == "harm"} and bool(option.intent)
 
     def marks(self) -> dict[Key, Mark]:
         marks: dict[Key, Mark] = {}
@@ -110,11 +114,15 @@ class Menu:
             indexes = self.options_of(self.picked)
         else:
             indexes = [i for i, option in enumerate(self._options) if self._needs_button(option)]
+            indexes.sort(key=self._backfires)
         values = [self._options[index].value or "" for index in indexes]
         are_digits = all(len(value) == 1 and value.isdecimal() for value in values)
         if are_digits and len(set(values)) == len(values) and not self.is_priority:
             return dict(zip(indexes, values, strict=True))  # So that 3 is slot 3, or X = 3.
-        return {index: DIGITS[n : n + 1] for n, index in enumerate(indexes)}
+        spare_key = self._layout.spare_key
+        return {
+            i: spare_key if self.is_spare(i) else DIGITS[n : n + 1] for n, i in enumerate(indexes)
+        }
 
     def _needs_button(self, option: Option) -> bool:
         if not self._layout.needs_button(option, self.question):
@@ -126,7 +134,7 @@ class Menu:
     def arrange(self, scene: Scene, width: int, _height: int) -> Iterator[Rows]:
         tiles = [self._button(scene, i, hotkey, width) for i, hotkey in self.listed().items()]
         if self.picked or self.question.prompt.can_cancel:
-            tiles.append(action("esc", "Back" if self.picked else "Take it back", "back"))
+            tiles.append(action("esc", "Back" if self.picked else "Take it back", BACK.name))
         elif self.is_priority:
             is_hinted = self.hint is not None and self._options[self.hint].verb == "pass"
             label = f"{Mark.HINT.sign} " * is_hinted + self._layout.pass_label(self.question)
@@ -137,8 +145,11 @@ class Menu:
         yield [Row(tiles, 3)]
 
     def _button(self, scene: Scene, index: int, hotkey: str, width: int) -> Tile:
-        text = self._options[index].text
+        option = self._options[index]
+        text = "done: none" if (option.verb, option.text) == ("done", "none") else option.text
         label = scene.say(text) if text[1:2].isdigit() else scene.say(text[:1].upper() + text[1:])
+        if self.picked and self._backfires(index):
+            label += " (at your own side!)" if option.intent == "harm" else " (for the other side!)"
         star = (f"{Mark.HINT.sign} ", Mark.HINT.style) if index == self.hint else ""
         whole = Text.assemble((hotkey or "·", HOTKEY), " ", star, label)
         return Tile(wrapped(whole, width - 1), Key("option", index))

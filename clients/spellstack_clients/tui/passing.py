@@ -60,3 +60,12 @@ def _can_touch_own(question: Question, layout: Layout) -> bool:
         if option.intent != "harm" or layout.own_items_can_hurt
         for thing in option.candidates
     )
+
+
+def is_telling(question: Question, layout: Layout) -> bool:
+    """Whether a person would be asked here if they had anything to play."""
+    view = question.view
+    if view.stack:
+        return view.stack[0].controller != question.seat
+    stops = layout.other_stops
+    return view.active != question.seat and (stops is None or view.step in stops)

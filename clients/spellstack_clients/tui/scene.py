@@ -112,6 +112,7 @@ class Scene:
         own = "" if self.you is None else f"p{self.you + 1}"
         if own:
             text = re.sub(rf"(?:^|(?<=\()){own}( [^()]*)", lambda s: own + _yours(s[1], own), text)
+        text = re.sub(r"(?<='s )The ", "", text)
         said = SEAT.sub(lambda found: self._seat_word(int(found[1]) - 1, bool(found[2])), text)
         return f"Y{said[1:]}" if own and text.startswith(own) and said[:1] == "y" else said
 
@@ -122,7 +123,9 @@ class Scene:
     def _labels(self) -> dict[int, str]:
         names = {seat: _short(name) for seat, name in enumerate(self.names) if name.strip()}
         uses = Counter(name.lower() for seat, name in names.items() if seat != self.you)
-        uses["you"] += 1
+        uses.update(
+            ["you", *(f"p{n + 1}" for n in range(self.game.players) if names.get(n) != f"p{n + 1}")]
+        )
         return {
             s: name if uses[name.lower()] == 1 else f"{name} {s + 1}" for s, name in names.items()
         }

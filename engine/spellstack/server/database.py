@@ -39,6 +39,10 @@ COMMIT;
 """
 
 
+class FolderInUse(SetupError):
+    pass
+
+
 def open_database(folder: Path | None, sync: bool, held: ExitStack) -> sqlite3.Connection:
     """Closing `held` closes the database and frees the folder."""
     path = str(folder / FILE) if folder else ":memory:"
@@ -73,7 +77,7 @@ def _lock(folder: Path, held: ExitStack) -> None:
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        raise SetupError(f"another server is using the folder {folder}") from None
+        raise FolderInUse(f"another server is using the folder {folder}") from None
     # The journal holds seeds. SQLite gives its other files the same permissions.
     os.close(os.open(folder / FILE, os.O_CREAT | os.O_RDWR, 0o600))
 

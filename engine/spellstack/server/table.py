@@ -109,7 +109,7 @@ class Table:
     def sit(self, number: int, listener: Listener, name: str = "", live: bool = False) -> None:
         seat = self.seats[number]
         if seat.listener is not None:
-            seat.listener.drop("the seat was joined again, with its token")
+            seat.listener.drop("the seat was joined again from elsewhere, with its token")
         seat.listener, seat.events_sent = listener, seat.events_heard
         self._live_seats = [other for other in self._live_seats if other != number]
         if live:

@@ -1,9 +1,11 @@
 """Plays games on the full screen, one after another."""
 
 import argparse
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 
 from spellstack import SetupError
+from spellstack.workbench.replay import dumps
 from spellstack_clients import sdk
 from spellstack_clients.cli import match, screen
 from spellstack_clients.cli.minder import load_bot
@@ -26,24 +28,36 @@ def play(args: argparse.Namespace) -> int:
         find_bot(name)  # Before the person has picked anything.
     hint = load_bot(helper.name)
     while True:
-        with closing(Output()) as output:
-            if not (opening := _open(args, output.inlet)):
+        with _bots_output() as output:
+            if not (opening := _open(args, output)):
                 return 0
             with opening as venue:
                 parting, seat = _sit(venue, hint, args)
-                is_over = parting is not Parting.PAUSED or (venue.host and venue.host.is_over)
-                replay, complaints = venue.finish() if is_over else (None, [])
-            if printed := output.take():
-                warn(printed)
-        if not is_over:
-            say(f"To go on with this game: {RESUME}" if venue.folder else "The game was not kept.")
-            return 0
-        status = match.conclude(replay, complaints, args)
+                if parting is Parting.PAUSED and not (venue.host and venue.host.is_over):
+                    break
+                replay, complaints = venue.finish()
+        ending = venue.with_save(args)
+        if replay and not ending.save and (path := unfinished.keep_last(dumps(replay))):
+            say(f"Your last game is kept in {path}")
+        status = match.conclude(replay, complaints, ending)
         if parting is Parting.REVIEW and replay:
             step_through(replay, args.pace, seat, you=seat)
         if parting is not Parting.AGAIN:
             return status
         args.resume = False
+    say(f"To go on with this game: {RESUME}" if venue.folder else "The game was not kept.")
+    return 0
+
+
+@contextmanager
+def _bots_output() -> Iterator[int]:
+    """What the bots print is held back until the screen has gone."""
+    with closing(Output()) as output:
+        try:
+            yield output.inlet
+        finally:
+            if printed := output.take():
+                warn(printed)
 
 
 def _open(args: argparse.Namespace, output: int) -> AbstractContextManager[Venue] | None:
@@ -66,7 +80,7 @@ def _sit(venue: Venue, hint: sdk.Choose, args: argparse.Namespace) -> tuple[Part
     else:
         words = f"Your clock runs on while you are away. Come back with: {RESUME}"
     can_repeat = bool(venue.host) and not args.save
-    sitting = Sitting(hint, venue.names, venue.invitation, words, can_repeat)
+    sitting = Sitting(hint, venue.names, venue.invite, bool(venue.host), words, can_repeat)
     with closing(Link(venue.server, venue.name, venue.enter, venue.note_seat)) as link:
         table = PlayingScreen(link, sitting, args.pace)
         parting: Parting | None = screen.show(table)

@@ -13,7 +13,7 @@ from spellstack.games.registry import find_game
 from spellstack.server.library import Library
 from spellstack_clients import sdk
 from spellstack_clients.cli import reaching, screen
-from spellstack_clients.cli.play import unfinished
+from spellstack_clients.cli.play import unfinished, venues
 from spellstack_clients.cli.play.unfinished import Unfinished
 from spellstack_clients.tui.layouts import layout_of
 from spellstack_clients.tui.screens.picking import Entry, Page, PickingScreen
@@ -37,6 +37,8 @@ def pick(args: argparse.Namespace) -> argparse.Namespace | Unfinished | None:
     offers = _offers_of_server(args) if args.server else _own_offers(args, bool(is_tied))
     if is_tied and args.game in offers:
         offers = {args.game: offers[args.game]}
+    if args.seat is not None:
+        venues.check_seat(args.seat, max(offer.players for offer in offers.values()))
     is_bare = not (is_tied or args.server or args.bots or args.seat or args.seed is not None)
     picked = _ask(offers, args.game, "your deck", unfinished.listed() if is_bare else [])
     if not isinstance(picked, Pick):
@@ -94,4 +96,10 @@ def _own_offers(args: argparse.Namespace, is_tied: bool) -> dict[str, Offer]:
 def _offers_of_server(args: argparse.Namespace) -> dict[str, Offer]:
     with sdk.Lobby(reaching.server_for_person(args.server, args.join_key, args.tls)) as lobby:
         lobby.decks(args.game)  # It is refused, if the server has no such game.
-        return {game.name: Offer(lobby.decks(game.name), game.players[0]) for game in lobby.games()}
+        return {
+            game.name: Offer(
+                sorted(lobby.decks(game.name), key=lambda deck: deck.id not in game.default_decks),
+                game.players[0],
+            )
+            for game in lobby.games()
+        }

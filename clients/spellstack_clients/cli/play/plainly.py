@@ -22,12 +22,12 @@ def play(args: argparse.Namespace) -> int:
             seats = range(host.game.players)
             names = [venue.seat.bots[n].name if n in venue.seat.bots else "you" for n in seats]
             match.introduce(host.game.setup, names, seed=None)
-        elif venue.invitation and not args.table:
-            say(venue.invitation)
+        elif args.server and not args.table:
+            say(venue.invite(venue.code))
             sys.stdout.flush()
         venue.enter(client)
         venue.code = Session(client).play().code
         replay, complaints = venue.finish()
         if replay:
             say(f"The seed was {replay.seed}.")
-    return match.conclude(replay, complaints, args)
+    return match.conclude(replay, complaints, venue.with_save(args))

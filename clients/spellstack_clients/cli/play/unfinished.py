@@ -33,6 +33,7 @@ class Seat(msgspec.Struct, frozen=True, kw_only=True):
     key: str = ""
     tls: str = ""
     bots: dict[int, SeatedBot] = {}
+    save: str = ""  # Where its replay is to go.
     timeout: float | None = None  # For the bots. None is no limit.
 
 
@@ -66,6 +67,20 @@ def keep(folder: Path, seat: Seat) -> bool:
 def forget(folder: Path | None) -> None:
     if folder:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def set_aside(folder: Path) -> None:
+    """It is offered no more, but nothing in it is lost."""
+    with suppress(OSError):
+        (folder / FILE).rename(folder / f"{FILE}.old")
+
+
+def keep_last(replay: bytes) -> Path | None:
+    """In place of the one before."""
+    with suppress(OSError):
+        (path := _home().parent / "last-game.json").write_bytes(replay)
+        return path
+    return None
 
 
 def listed() -> list[Unfinished]:

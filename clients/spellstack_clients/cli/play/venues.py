@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from spellstack import SetupError
 from spellstack.cardfile.files import find_files
 from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.server.database import FolderInUse
 from spellstack.server.limits import NAME_LENGTH
 from spellstack.workbench.replay import Replay
 from spellstack_clients import sdk
@@ -26,6 +27,8 @@ from spellstack_clients.cli.terminal import STDERR, warn
 from spellstack_clients.launching.processes import Bot, find_bot
 from spellstack_clients.sdk.connection import SYSTEM_ROOTS
 
+UNKNOWN_TOKEN = "no seat has that token"  # A wrong key has the same status.
+
 
 @dataclass
 class Venue:
@@ -35,11 +38,25 @@ class Venue:
     name: str = ""  # The person's, for others to see.
     folder: Path | None = None  # Where the game is kept, if it is.
     host: Host | None = None
-    invitation: str = ""
     names: dict[int, str] = field(default_factory=dict)  # Of our own bots.
 
     def enter(self, client: sdk.Client) -> int:
         return client.join(self.seat.token) if self.seat.token else client.join_table(self.code)
+
+    def invite(self, code: str) -> str:
+        """The key stays off the screen: it may be the host's."""
+        server = self.server
+        words = ["spellstack", "play", "--server", server.address, "--table", code]
+        words += ["--join-key", "KEY"] if server.key else []
+        words += (
+            ["--tls", SYSTEM_ROOTS if server.tls == SYSTEM_ROOTS else "FILE"] if server.tls else []
+        )
+        return f"To join: {shlex.join(words)}"
+
+    def with_save(self, args: argparse.Namespace) -> argparse.Namespace:
+        """A resumed game goes where it was first meant to."""
+        save = args.save or (Path(self.seat.save) if self.seat.save else None)
+        return argparse.Namespace(**vars(args) | {"save": save})
 
     def note_seat(self, token: str, code: str) -> None:
         self.seat, self.code = replace(self.seat, token=token), code
@@ -58,12 +75,16 @@ class Venue:
             return None, [f"The replay cannot be had: {error}"]
 
 
+def check_seat(number: int, players: int) -> None:
+    if not 1 <= number <= players:
+        raise SetupError(f"--seat must be from 1 to {players}, not {number}")
+
+
 @contextmanager
 def at_home(args: argparse.Namespace, output: int = STDERR, kept: bool = False) -> Iterator[Venue]:
     """A new game against bots. `output` gets all that they print."""
     game, number = common.load_game(args), 1 if args.seat is None else args.seat
-    if not 1 <= number <= game.players:
-        raise SetupError(f"--seat must be from 1 to {game.players}, not {number}")
+    check_seat(number, game.players)
     names = match.bot_names(args.bots, game.players - 1)
     players: list[Bot | None] = [*map(find_bot, names)]
     players.insert(number - 1, None)
@@ -78,6 +99,7 @@ def at_home(args: argparse.Namespace, output: int = STDERR, kept: bool = False) 
                 for index, bot in enumerate(players)
                 if bot
             },
+            save=_save(args),
             timeout=args.timeout if args.timeout < math.inf else None,
         )
         with _hosting(host, seat, folder, output) as venue:
@@ -91,10 +113,17 @@ def away(args: argparse.Namespace, kept: bool = False) -> Iterator[Venue]:
     code = args.table or _open_table(server, args)
     tls = server.tls if server.tls in ("", SYSTEM_ROOTS) else str(Path(server.tls).absolute())
     about = f"table {code} at {server.address}"
-    seat = Seat(game="", about=about, token="", address=server.address, key=server.key, tls=tls)
-    command = shlex.join(["spellstack", "play", "--server", server.address, "--table", code])
+    seat = Seat(
+        game="",
+        about=about,
+        token="",
+        address=server.address,
+        key=server.key,
+        tls=tls,
+        save=_save(args),
+    )
     with _new_folder(kept) as folder:
-        yield Venue(server, seat, code, _name(args), folder, invitation=f"To join: {command}")
+        yield Venue(server, seat, code, _name(args), folder)
 
 
 @contextmanager
@@ -105,15 +134,19 @@ def resumed(game: Unfinished, output: int = STDERR) -> Iterator[Venue]:
         try:
             yield Venue(server, seat, folder=game.folder)
         except sdk.ClientError as error:
-            if "no seat has that token" in str(error):
+            if str(error).endswith(UNKNOWN_TOKEN):
                 unfinished.forget(game.folder)
                 raise SetupError(f"{seat.address} no longer has that game") from None
             raise
         return
     bots = {n: (find_bot(bot.name, Path(bot.folder)), bot.token) for n, bot in seat.bots.items()}
-    if not (host := Host.resumed(game.folder, seat.token, bots, seat.timeout or math.inf)):
-        unfinished.forget(game.folder)
-        raise SetupError("that game is over, or can no longer be played")
+    try:
+        host = Host.resumed(game.folder, seat.token, bots, seat.timeout or math.inf)
+    except FolderInUse:
+        raise SetupError("that game is open in another window") from None
+    if not host:
+        unfinished.set_aside(game.folder)
+        raise SetupError(f"that game is over, or no longer fits the rules. It is in {game.folder}")
     with _hosting(host, seat, game.folder, output) as venue:
         yield venue
 
@@ -155,3 +188,7 @@ def _name(args: argparse.Namespace) -> str:
     with suppress(OSError, KeyError):
         return str(args.name or getpass.getuser()[:NAME_LENGTH])
     return ""
+
+
+def _save(args: argparse.Namespace) -> str:
+    return str(args.save.absolute()) if args.save else ""

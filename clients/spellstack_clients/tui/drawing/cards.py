@@ -71,7 +71,7 @@ class Painter:
             width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)
         info = self._scene.info(card)
         kind = Text(numbers.spoken(info.keywords[0] if info.keywords else info.type), DIM)
-        body = [spread(kind, stats, width - 2) if stats else kind]
+        body = [_kind_and_stats(kind, stats, width - 2)]
         body += padded(wrapped(info.text, width - 2, text_lines), text_lines)
         return box(body, width, self._scene.mark(key), key, self._name(card), state)
 
@@ -98,7 +98,7 @@ class Painter:
         key, info, inner = Key("card", card.id), self._scene.info(card), width - 2
         body = wrapped(self._name(card), inner, 2)
         kind, stats = Text(numbers.spoken(info.type), DIM), self.stats(card)
-        body.append(spread(kind, stats, inner) if stats else kind)
+        body.append(_kind_and_stats(kind, stats, inner))
         if (room := height - 2 - len(body)) >= 2:
             body += wrapped(info.text, inner, room)
         top, bottom = self._layout.cost(info), self._layout.spare_value(info)
@@ -115,3 +115,9 @@ def _change(now: int, printed: int) -> str:
     if now == printed:
         return "bold"
     return f"bold underline {'green' if now > printed else 'red'}"
+
+
+def _kind_and_stats(kind: Text, stats: Text, width: int) -> Text:
+    if not stats:
+        return kind
+    return spread(kind if kind.cell_len + stats.cell_len < width else Text(), stats, width)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rich.text import Text
@@ -13,15 +13,18 @@ from spellstack_clients.tui.drawing.tiles import DIM
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.scene import Key, Scene
 
+REMINDER = re.compile(r" \([A-Z][^()]*\.\)")
+
 
 class Page(NamedTuple):
     title: str
     paragraphs: list[Text]
+    brief: Sequence[Text] = ()  # What matters most, for where the whole does not fit.
 
 
 def page_about(key: Key | None, scene: Scene, layout: Layout) -> Page | None:
     if card := scene.card(key):
-        return Page(card.name, [*_card(card, scene, layout)])
+        return Page(card.name, [*_card(card, scene, layout)], _brief(card, scene, layout))
     if key and key.kind == "player" and key.number is not None:
         return Page(scene.title(key.number), [*filter(None, _player(key.number, scene))])
     if key and key.kind == "zone":
@@ -48,6 +51,13 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
         yield Text(f"Now: {', '.join(state)}.", "yellow")
     yield from (Text(text) for text in info.text.splitlines())
     yield from _meanings(card, info, scene.game.keywords, layout.words)
+
+
+def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
+    info = scene.info(card)
+    rules = card.ability or REMINDER.sub(".", info.text).replace("\n", " ")
+    prices = Text(". ").join(layout.prices(info))
+    return [*filter(None, (Text(rules), prices, _stats(card, info, layout.stats)))]
 
 
 def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:

@@ -146,4 +146,4 @@ class Layout:
             return "Pick an answer with ← → and Enter, its number, or a click."
         if question.view.stack:
             return "You may answer with a card marked •. Your answer would resolve first."
-        return "Cards marked • can be used: reach one with Tab or the mouse, and press Enter."
+        return "Cards marked • can be used: reach one with Tab, and pick it with Enter."

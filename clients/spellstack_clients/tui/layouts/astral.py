@@ -147,7 +147,7 @@ class Astral(Layout):
             return super().tip(question)
         if "sacrifice" in verbs:
             return "For 1 more power and mana, sacrifice a card: choose one, and press s."
-        return "Enter plays a • card. Your creatures attack by themselves when you end the turn."
+        return "To play a • card, press Enter twice. Creatures attack as you end the turn."
 
 
 def _standing(scene: Scene, seat: int, slot: int) -> tuple[CardView | None, Key | None]:

@@ -63,17 +63,17 @@ class MageMaster(Adventure):
     primer = (
         "Become a Mage and open the Tomb, or be the last alive.",
         (
-            "Each turn, move or rest. You move 1 point for every 2 health, and draw a card where "
+            "Move or rest. You move 1 point for every 2 health, and draw a card where "
             "you stop. Swamp, desert, water and volcanoes cost health."
         ),
         (
-            "Buy the three Magic Tools ($), and give them up at the Stone (S) to be a Sorcerer. Buy "
-            "a belt (B), and take a shard from each volcano (V). Bring those and three more Tools "
+            "Buy the three Magic Tools ($), and give them up at the Stone (S) to be a Sorcerer. "
+            "Buy a belt (B), and take a shard from each volcano (V). Bring it and new Tools "
             "to the Orb (O) to be a Mage. Then end a move on the Tomb (T)."
         ),
         (
-            "In a fight you lose a creature's attack less your defence, and deal your attack. It dies "
-            "when that adds up to its toughness. At 0 health you are knocked out, and below 0 dead."
+            "In a fight you lose a creature's attack less your defence, and deal yours. It dies "
+            "when that adds up to its toughness. 0 health knocks you out, and less kills."
         ),
     )
 

@@ -86,8 +86,11 @@ class Metamancers(Layout):
             ]
             yield [*sheet, Row(fixtures + talents), Row(boxes, 0), Row(waiting)]
         yield [*sheet, Row(fixtures + talents), Row(creatures + others), Row(waiting)]
-        # What can strike comes first, in case the rest must scroll.
-        yield [sheet[0], Row([metals, *creatures, *waiting, *others, *talents, *fixtures])]
+        # In case it must scroll, what a decision needs comes first.
+        yield [
+            Row([player, line(" ", numbers.amounts(molten, " ") or ("no metals", DIM))]),
+            Row([*creatures, *waiting, *others, *fixtures, *talents, *piles]),
+        ]
 
     def cost(self, info: CardInfo) -> Text:
         if info.type == "resource":
@@ -127,4 +130,8 @@ class Metamancers(Layout):
             return "Cards cost metals. To get some, melt a card: choose one, and press m."
         if "attack" in verbs:
             return "Pick a creature marked • to attack with it. Then pick its target."
-        return "Enter plays a • card. m melts a • or ◦ card." if "melt" in verbs else ""
+        return (
+            "To play a • card, press Enter twice. To melt a • or ◦ card, press m."
+            if "melt" in verbs
+            else ""
+        )

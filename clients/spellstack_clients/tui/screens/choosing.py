@@ -38,6 +38,7 @@ class ChoosingScreen(TableScreen):
         self.link = link
         self.question: Question | None = None  # As it came. The menu has it fit to show.
         self.menu: Menu | None = None
+        self.acted_in = -1  # The last turn in which the person did more than pass.
         self._last_card: Key | None = None  # The cursor goes back there, if it is still lit.
 
     def ask(self, question: Question) -> None:
@@ -50,6 +51,8 @@ class ChoosingScreen(TableScreen):
 
     def answer(self, choice: Option) -> None:
         if question := self.question:
+            if choice.verb != "pass":
+                self.acted_in = question.view.turn
             self.link.client.answer(question, choice)
             self.close_menu()
 
@@ -207,14 +210,16 @@ class ChoosingScreen(TableScreen):
                 cursor, menu.picked = (key, None) if key.kind == "place" else (cursor, key)
             self.show_menu(cursor)
             assert self.scene
-            self.tell(f"Hint: {self.scene.say(option.text)}. Press Enter to do that.", "yellow")
+            self.tell(
+                f'The bot would pick "{self.scene.say(option.text)}". Enter does that.', "yellow"
+            )
 
     def key_help(self) -> Mapping[str, str]:
         layout = self.game_layout
         spare = {layout.spare_key: f"{layout.spare_verb} the card under the cursor"}
         return {
             "arrows, mouse": "move the cursor. A card that cannot be played says why",
-            "tab": "go to the next thing that you can use",
+            "tab": "go to the next thing that you can use. While others play, hurry",
             "enter, click": "pick a card, a target or a button. Pick a card twice to play it",
             "1 to 9": "take that numbered answer",
             **(spare if layout.spare_key else {}),

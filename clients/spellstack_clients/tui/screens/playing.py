@@ -4,7 +4,7 @@ import asyncio
 import math
 import random
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -18,17 +18,17 @@ from textual.message import Message
 from spellstack_clients.sdk import Choose, ClientError, Event, GameInfo, Question
 from spellstack_clients.tui import link as news
 from spellstack_clients.tui.drawing import log
-from spellstack_clients.tui.drawing.tiles import Row, action
+from spellstack_clients.tui.drawing.tiles import Row, action, paragraph
 from spellstack_clients.tui.harmless import harmless
 from spellstack_clients.tui.link import Link
-from spellstack_clients.tui.passing import Passer, Until, pass_option
+from spellstack_clients.tui.passing import Passer, Until, is_telling, pass_option
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.choosing import NOT_NOW, ChoosingScreen
-from spellstack_clients.tui.screens.dialogs import Asking
+from spellstack_clients.tui.screens.dialogs import Asking, Dialog
 
-BLUFF_SECONDS = (0.3, 1.5)  # Or a quick pass would tell a person that we had no answer.
-RUN_ON_SECONDS = 0.6  # A space this soon after one that hurried was not meant as a pass.
+BLUFF_SECONDS = (0.4, 1.6)  # Or a quick pass would tell a person that we had no answer.
 CLOCK_SHOWN = 120  # With this many seconds left.
+UNUSED_TURN = "You have done nothing in this turn. To end it all the same, press e."
 
 
 class Parting(Enum):
@@ -46,7 +46,8 @@ class Sitting:
 
     hint: Choose
     names: Mapping[int, str] = field(default_factory=dict)
-    invitation: str = ""  # Shown until every seat is taken.
+    invite: Callable[[str], str] = str  # Says how to join the table with that code.
+    is_private: bool = True  # So nobody else waits, and no clock runs.
     parting_words: str = ""  # What leaving in mid-game means.
     can_repeat: bool = False
 
@@ -60,7 +61,7 @@ class Hinted(Message):
 
 class PlayingScreen(ChoosingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "pass"),
+        Binding("space", "pass_with_care"),
         Binding("u", "pass_until('NEWS')"),
         Binding("e", "pass_until('TURN_ENDS')"),
         Binding("f", "stop_everywhere"),
@@ -72,10 +73,11 @@ class PlayingScreen(ChoosingScreen):
         self.passer = Passer()
         self._sitting = sitting
         self._game: GameInfo | None = None
+        self._code = ""
         self._events: list[Event] = []
         self._inbox: asyncio.Queue[tuple[news.Moment, float]] = asyncio.Queue()
         self._hurry = asyncio.Event()
-        self._hurried_at = self._held_until = -math.inf
+        self._held_until = -math.inf
         self._deadline = math.inf
         self._last_question: Question | None = None
         self._hinting: Question | None = None
@@ -90,7 +92,7 @@ class PlayingScreen(ChoosingScreen):
     # News
 
     def on_joined(self, joined: news.Joined) -> None:
-        self._game = joined.game
+        self._game, self._code = joined.game, joined.code
         if self._is_cut_off:
             self.tell("Connected again.", "green")
         self._is_cut_off = False
@@ -131,7 +133,7 @@ class PlayingScreen(ChoosingScreen):
         """Until the last moment has had its time, and no dialog hides the table."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._hurry.wait(), max(self._held_until - monotonic(), 0))
-        while self.app.screen is not self and self.pace.factor:  # noqa: ASYNC110
+        while self.app.screen is not self and self.pace.factor and self._sitting.is_private:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 
     def _show(self, moment: news.Moment) -> None:
@@ -152,26 +154,25 @@ class PlayingScreen(ChoosingScreen):
         if all(names):
             self._show_waiting()
         else:
-            self._show_waiting("Waiting for the other seats to be taken…")
-            self.tell(self._sitting.invitation, "bold")
+            invitation = Text(self._sitting.invite(self._code), "bold")
+            self.shelf("choices").show(
+                lambda width, _: [[paragraph(invitation, width)]], "Waiting for the other seats"
+            )
 
     async def _deal_with(self, question: Question) -> None:
         if not (option := self.passer.reply(question, self.game_layout)):
             self._hurry.clear()
+            if not (self._last_question or self._sitting.is_private):
+                self.app.bell()  # The wait for a friend may have been long.
             self._last_question = question
             self.ask(question)
             return
-        stack = question.view.stack
-        if (
-            question.game.options.get("always_ask")
-            and stack
-            and stack[0].controller != question.seat
-        ):
-            await asyncio.sleep(random.uniform(*BLUFF_SECONDS) * min(self.pace.factor, 1))
+        if question.game.options.get("always_ask") and is_telling(question, self.game_layout):
+            await asyncio.sleep(0 if self._sitting.is_private else random.uniform(*BLUFF_SECONDS))
         self.link.client.answer(question, option)
 
     def _show_waiting(self, title: str = "") -> None:
-        keys = [action("space", "Hurry", "pass")] if self.scene and not title else []
+        keys = [action("tab", "Hurry", "next_lit(1)")] if self.scene and not title else []
         if self.passer.until:
             title = f"Passing {self.passer.until.value}…"
             keys.append(action("esc", "Stop passing", "back"))
@@ -188,6 +189,8 @@ class PlayingScreen(ChoosingScreen):
         if clock or choices.border_subtitle:
             choices.border_subtitle = Text(clock, "bold red")
             choices.set_class(bool(clock), "urgent")
+        if isinstance(dialog := self.app.screen, Dialog) and left < math.inf:
+            dialog.frame.border_subtitle = Text(f"It is your move. {clock}".strip(), "bold red")
 
     def close_menu(self) -> None:
         if self.question:
@@ -196,22 +199,29 @@ class PlayingScreen(ChoosingScreen):
 
     # Passing
 
-    def action_pass(self) -> None:
-        question = self.question
-        if not question or monotonic() - self._hurried_at < RUN_ON_SECONDS * self.pace.factor:
-            self._hurried_at = monotonic()
-            if not question and not self._inbox.empty():
-                self._hurry.set()
-        elif option := pass_option(question):
-            self.answer(option)
+    def action_next_lit(self, step: int) -> None:
+        if self.question:
+            super().action_next_lit(step)
+        elif not self._inbox.empty():
+            self._hurry.set()
+
+    def action_pass_with_care(self) -> None:
+        """A space too many, after passing in another's turn, must not throw one's own away."""
+        view = self.question.view if self.question and pass_option(self.question) else None
+        is_own_stop = view and view.active == view.seat and not view.stack
+        if view and is_own_stop and view.step == "main" and view.turn != self.acted_in:
+            self.tell(UNUSED_TURN, "yellow")
         else:
-            self.tell("This question cannot be passed.", "yellow")
+            self.action_pass()
+
+    def action_pass(self) -> None:
+        self.action_pass_until("")
 
     def action_pass_until(self, until: str) -> None:
         if not self.question:
             self.tell(NOT_NOW)
         elif option := pass_option(self.question):
-            self.passer.until = Until[until]
+            self.passer.until = Until[until] if until else None
             self.answer(option)
         else:
             self.tell("This question cannot be passed.", "yellow")
@@ -264,8 +274,10 @@ class PlayingScreen(ChoosingScreen):
         self.shelf("choices").show(
             lambda *_: [[Row([action("q", "Leave the table", "leave")])]], log.verdict(scene)
         )
-        answers = {"n": "New game"} if self._sitting.can_repeat else {}
-        answers |= {"r": "Replay this game", "esc": "Look at the table", "q": "Quit"}
+        # The first is what an Enter too many would pick.
+        answers = {"esc": "Look at the table", "r": "Replay this game"}
+        answers |= {"n": "New game"} if self._sitting.can_repeat else {}
+        answers |= {"q": "Quit"}
         partings = {"n": Parting.AGAIN, "r": Parting.REVIEW, "q": Parting.DONE}
         self.app.push_screen(
             Asking("Game over", [log.verdict(scene)], answers),
@@ -289,11 +301,13 @@ class PlayingScreen(ChoosingScreen):
         elif key == "c":
             self._hurry.set()
             self.link.client.concede(self.link.handle)
+            self.close_menu()
+            self._show_waiting("Conceding, as soon as the server hears of it…")
 
     def key_help(self) -> Mapping[str, str]:
         return {
             **super().key_help(),
-            "space": "pass once. While others play, hurry to your next move",
+            "space": "pass once",
             "u": "pass until an opponent adds to the stack, or it is your main phase",
             "e": "pass to the end of the turn, unless an opponent adds to the stack",
             "f": "be asked whenever you could act, as in your draw step or on your own spell",

@@ -207,5 +207,6 @@ class WatchingScreen(ReviewingScreen):
 
     def heading(self) -> str:
         assert self._live
+        now = "it is over" if self.scene and self.scene.view.outcome else "live"
         behind = len(self._live.turns) - 1 - self.frame
-        return f"Watching table {self._code}: {f'{behind} steps behind' if behind else 'live'}"
+        return f"Watching table {self._code}: {f'{behind} steps behind' if behind else now}"

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 
 from spellstack_clients.sdk import Event
 from spellstack_clients.tui.drawing import log, reading, status
@@ -31,6 +32,8 @@ from spellstack_clients.tui.screens.pointing import PointingScreen
 from spellstack_clients.tui.widgets.shelf import Shelf
 
 STACKS = ("stack", "side-stack")  # The style sheet shows the one that suits the layout.
+SMALLEST = Size(80, 24)
+TOO_SMALL = f"This needs a window of {SMALLEST.width} by {SMALLEST.height}."
 RECENT_EVENTS = 150  # Enough to fill the side panel, though most are passes.
 NOTHING_TO_READ = "Point at a card, with the arrow keys or the mouse, to read it here."
 LOOKING_KEYS = [
@@ -73,14 +76,10 @@ class TableScreen(PointingScreen[None]):
                 yield Shelf("side-stack")
                 yield Shelf("reader", takes_cursor=False)
                 yield Shelf("log", takes_cursor=False)
-        yield Shelf("hand")
+        yield Shelf("hand", room=3)
         yield Shelf("choices")
         yield Shelf("notice", takes_cursor=False, room=2)
         yield Shelf("keys", takes_cursor=False)
-
-    def on_mount(self) -> None:
-        keys = [*self.OWN_KEYS, *LOOKING_KEYS]
-        self.shelf("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
 
     def on_resize(self) -> None:
         height = self.size.height
@@ -90,6 +89,11 @@ class TableScreen(PointingScreen[None]):
         self.shelf("reader").room = height // 3
         if self.scene:
             self.draw(self.scene, self._story)
+        if self.size.width < SMALLEST.width or height < SMALLEST.height:
+            self.shelf("keys").show(lambda *_: [[Row([line((TOO_SMALL, "bold yellow"))])]])
+        else:
+            keys = [*self.OWN_KEYS, *LOOKING_KEYS]
+            self.shelf("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
 
     def draw(self, scene: Scene, story: Sequence[Event]) -> None:
         self.scene, self._story = scene, story
@@ -125,7 +129,10 @@ class TableScreen(PointingScreen[None]):
         def arrange(width: int, height: int) -> Iterator[Rows]:
             lines = [each for text in page.paragraphs for each in wrapped(text, width)]
             if len(lines) > height:
-                lines[height - 1 :] = [Text("… press i for the rest", DIM)]
+                brief = [
+                    each for text in page.brief or page.paragraphs for each in wrapped(text, width)
+                ]
+                lines = [*brief[: height - 1], Text("… press i for the rest", DIM)]
             yield [Row([Tile(lines, Key("action", name="inspect"))])]
 
         self.shelf("reader").show(arrange, Text(page.title, "bold"))
