@@ -1,11 +1,12 @@
 """Cards as tiles: a chip of one line, or a box."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from spellstack_clients.sdk import CardView
+from spellstack_clients.sdk import CardInfo, CardView
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
@@ -27,6 +28,12 @@ if TYPE_CHECKING:
 HAND_CHIP = 25  # The least width of one, so that three stand across 80 columns.
 HAND_BOXES = (13, 24)  # The least and the most.
 PLAY_BOX = 24
+REMINDER = re.compile(r" \([A-Z][^()]*\.\)")
+
+
+def gist(info: CardInfo) -> str:
+    """Its rules as one paragraph, without its keywords' meanings."""
+    return REMINDER.sub(".", info.text).replace("\n", " ")
 
 
 class Painter:
@@ -70,9 +77,11 @@ class Painter:
             needed = max(Text(card.name).cell_len + 3, state.cell_len + 2, 18)
             width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)
         info = self._scene.info(card)
-        kind = Text(numbers.spoken(info.keywords[0] if info.keywords else info.type), DIM)
+        kind = Text(
+            numbers.spoken(info.keywords[0] if info.keywords and not text_lines else info.type), DIM
+        )
         body = [_kind_and_stats(kind, stats, width - 2)]
-        body += padded(wrapped(info.text, width - 2, text_lines), text_lines)
+        body += padded(wrapped(gist(info), width - 2, text_lines), text_lines)
         return box(body, width, self._scene.mark(key), key, self._name(card), state)
 
     def hand(self, cards: Sequence[CardView], width: int, height: int) -> Iterator[Rows]:
@@ -100,7 +109,7 @@ class Painter:
         kind, stats = Text(numbers.spoken(info.type), DIM), self.stats(card)
         body.append(_kind_and_stats(kind, stats, inner))
         if (room := height - 2 - len(body)) >= 2:
-            body += wrapped(info.text, inner, room)
+            body += wrapped(gist(info), inner, room)
         top, bottom = self._layout.cost(info), self._layout.spare_value(info)
         return box(padded(body, height - 2), width, self._scene.mark(key), key, top, bottom)
 

@@ -9,11 +9,10 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
 from spellstack_clients.tui.drawing import numbers
+from spellstack_clients.tui.drawing.cards import gist
 from spellstack_clients.tui.drawing.tiles import DIM
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.scene import Key, Scene
-
-REMINDER = re.compile(r" \([A-Z][^()]*\.\)")
 
 
 class Page(NamedTuple):
@@ -55,7 +54,7 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
 
 def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
     info = scene.info(card)
-    rules = card.ability or REMINDER.sub(".", info.text).replace("\n", " ")
+    rules = card.ability or gist(info)
     prices = Text(". ").join(layout.prices(info))
     return [*filter(None, (Text(rules), prices, _stats(card, info, layout.stats)))]
 

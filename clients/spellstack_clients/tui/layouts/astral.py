@@ -8,6 +8,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
 from spellstack_clients.tui.drawing import numbers, status
+from spellstack_clients.tui.drawing.cards import gist
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
     Row,
@@ -100,7 +101,7 @@ class Astral(Layout):
             return box(padded([], height - 2), width, scene.mark(key), key, Text(), Text())
         painter, inner = self.painter(scene), width - 2
         name = wrapped(Text(card.name, scene.mark(key).style or "bold"), inner, min(height - 2, 2))
-        text = wrapped(Text(scene.info(card).text, DIM), inner, height - 2 - len(name))
+        text = wrapped(Text(gist(scene.info(card)), DIM), inner, height - 2 - len(name))
         body = padded(name + (text if height - len(name) > 3 else []), height - 2)
         # The numbers stand on the edge that faces the enemy.
         edges = [painter.stats(card), Text(", ".join(self.state(scene, card)), "italic")]
