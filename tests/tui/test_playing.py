@@ -59,6 +59,31 @@ def test_a_whole_game_from_the_deck_picker_by_keyboard(terminal, tmp_path, game,
     assert [*(tmp_path / "state").rglob("*.*")] == []
 
 
+@pytest.mark.parametrize("game", ["magemaster"])
+def test_an_adventure_is_played_on_its_map(terminal, tmp_path, game):
+    moves = []
+
+    async def play(person):
+        while await person.is_asked():
+            menu = person.table.menu
+            assert "@ You" in person.sees
+            if menu.question.prompt.kind == "move":
+                index = len(menu.question.options) - 1
+                moves.append(menu.question.options[index].value)
+                await person.click(menu.key_of(index))
+            else:
+                await person.press("h")
+                await person.until(lambda: person.table.menu.hint is not None)
+                await person.press("enter")
+        await person.press("q")
+
+    deck = registry.find_game(game).default_decks[0]
+    flags = ("--players=3", "--seed=1", "--hints=greedy", "--option=turn_limit=12")
+    terminal("play", f"--game={game}", f"--deck={deck}", *flags, "--save=g.json", scripts=[play])
+    ours = [c for c in saved(tmp_path / "g.json")["choices"] if c["seat"] == 0]
+    assert [choice["value"] for choice in ours if choice.get("verb") == "move"] == moves != []
+
+
 def test_a_whole_game_that_has_no_layout_by_mouse(terminal, tmp_path):
     chance = Random(1)
 

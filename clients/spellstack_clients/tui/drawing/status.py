@@ -54,7 +54,8 @@ def _whose(scene: Scene) -> Text:
 
 def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> Tile:
     key = Key("player", seat)
-    name = Text(scene.title(seat), side_style(scene, seat))
+    title = scene.title(seat).removesuffix(f" {pawn}") if pawn else scene.title(seat)
+    name = Text(title, side_style(scene, seat))
     if scene.view.players[seat].out:
         name.append(" (out)")
     return chip(
