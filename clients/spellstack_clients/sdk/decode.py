@@ -89,24 +89,13 @@ def deck(message: game_pb2.Deck) -> model.Deck:
     return model.Deck(message.id, message.name, sections, message.about)
 
 
-@lru_cache(maxsize=8)
-def _board(data: bytes) -> model.Board:
-    """All the games on one map share one."""
-    board = game_pb2.Board.FromString(data)
-    spots = tuple(map(_spot, board.spots))
-    return model.Board(board.name, board.layout, board.columns, board.rows, spots)
-
-
-def _spot(message: game_pb2.Spot) -> model.Spot:
-    fields = {name: getattr(message, name) for name in model.Spot.__struct_fields__}
-    return replace(model.Spot(**fields), neighbours=tuple(message.neighbours))
-
-
 def _sorted(values: Mapping[str, int]) -> dict[str, int]:
     # In the library, a map's order changes from run to run, and a bot that saw it would too.
     return {name: values[name] for name in sorted(values)}
 
 
+# All the games on one map share one.
+_board = lru_cache(maxsize=8)(Reader(game_pb2.Board.DESCRIPTOR, vars(model)).read)
 _MAKERS: Makers = {
     **vars(model),
     "PlayResponse": PlayResponse,
