@@ -59,7 +59,7 @@ def test_a_whole_game_from_the_deck_picker_by_keyboard(terminal, tmp_path, game,
     assert [*(tmp_path / "state").rglob("*.*")] == []
 
 
-@pytest.mark.parametrize("game", ["magemaster"])
+@pytest.mark.parametrize("game", ["magemaster", "realm"])
 def test_an_adventure_is_played_on_its_map(terminal, tmp_path, game):
     moves = []
 
@@ -68,7 +68,7 @@ def test_an_adventure_is_played_on_its_map(terminal, tmp_path, game):
             menu = person.table.menu
             assert "@ You" in person.sees
             if menu.question.prompt.kind == "move":
-                index = len(menu.question.options) - 1
+                index = max(i for i, o in enumerate(menu.question.options) if o.verb == "move")
                 moves.append(menu.question.options[index].value)
                 await person.click(menu.key_of(index))
             else:

@@ -3,12 +3,13 @@
 Markup needs no such care: text reaches the screen only as `Text`, which is never parsed.
 """
 
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from spellstack_clients.cli.terminal import printable
-from spellstack_clients.sdk import CardInfo
+from spellstack_clients.sdk import Board, CardInfo
 
 T = TypeVar("T")
 
@@ -28,8 +29,18 @@ def _clean(value: Any, has_lines: bool = False) -> Any:
         return tuple(map(_clean, value))
     if isinstance(value, dict):
         return {_clean(key): _clean(each) for key, each in value.items()}
-    if isinstance(value, Struct):
-        is_card = isinstance(value, CardInfo)
-        names = value.__struct_fields__
-        return type(value)(*(_clean(getattr(value, n), is_card and n == "text") for n in names))
-    return value
+    if isinstance(value, Board):
+        return _clean_board(value)
+    return _clean_fields(value) if isinstance(value, Struct) else value
+
+
+@lru_cache(maxsize=4)
+def _clean_board(board: Board) -> Any:
+    """It is large, and most views have the one before."""
+    return _clean_fields(board)
+
+
+def _clean_fields(value: Struct) -> Any:
+    is_card = isinstance(value, CardInfo)
+    names = value.__struct_fields__
+    return type(value)(*(_clean(getattr(value, n), is_card and n == "text") for n in names))

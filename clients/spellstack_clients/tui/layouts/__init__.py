@@ -4,6 +4,7 @@ from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.layouts.astral import Astral
 from spellstack_clients.tui.layouts.magemaster import MageMaster
 from spellstack_clients.tui.layouts.metamancers import Metamancers
+from spellstack_clients.tui.layouts.realm import Realm
 
 __all__ = ["LAYOUTS", "Layout", "layout_of"]
 
@@ -11,6 +12,7 @@ LAYOUTS: dict[str, Layout] = {
     "astral": Astral(),
     "magemaster": MageMaster(),
     "metamancers": Metamancers(),
+    "realm": Realm(),
 }
 
 

@@ -15,6 +15,7 @@ LEGEND_CELLS = 11
 
 class Adventure(Layout):
     name = "adventure"
+    pawns = "12345678"  # For each seat, unless it is one's own.
     own_items_can_hurt = True
 
     def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
@@ -37,7 +38,7 @@ class Adventure(Layout):
         return status.player(scene, seat, values, self.pawn(scene, seat))
 
     def pawn(self, scene: Scene, seat: int) -> Text:
-        sign = "@" if seat == scene.you else str(seat + 1)
+        sign = "@" if seat == scene.you else self.pawns[seat]
         return Text(sign, f"{status.side_style(scene, seat)} reverse")
 
     def vitals(self, scene: Scene, seat: int) -> Text:

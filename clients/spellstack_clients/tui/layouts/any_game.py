@@ -15,7 +15,7 @@ from spellstack_clients.tui.scene import Key, Scene
 class Layout:
     """`far` fills the panel above the stack, and `near` the one below it."""
 
-    name = "any"  # Its class in the style sheet.
+    name = "any"  # Its classes in the style sheet.
     title = ""
     stats: tuple[str, ...] = ("attack", "health", "life", "defense")  # Shown on a card's tile.
     spare_verb = ""  # Of giving up a card for resources. It has a key, and is never a default.

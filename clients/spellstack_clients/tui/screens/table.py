@@ -98,7 +98,7 @@ class TableScreen(PointingScreen[None]):
     def draw(self, scene: Scene, story: Sequence[Event]) -> None:
         self.scene, self._story = scene, story
         layout = self.game_layout = layout_of(scene.game.name)
-        self.add_class(layout.name, "seated")
+        self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
         self.shelf("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
         self.shelf("far").show(partial(layout.far, scene))

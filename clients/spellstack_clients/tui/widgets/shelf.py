@@ -18,7 +18,7 @@ from spellstack_clients.tui.drawing.tiles import Arranger, Rows, Tile, fitted
 from spellstack_clients.tui.scene import Key
 
 CURSOR = Style(reverse=True, dim=False, color="default")
-LINKED = Style(underline=True, bold=True)
+LINKED = Style(reverse=True, underline=True, dim=False)
 MORE = Style(bold=True, color="yellow")
 UNBOUNDED = 10_000
 
@@ -139,7 +139,7 @@ class Shelf(Widget):
     def render_line(self, y: int) -> Strip:
         width, text = self.size.width, Text(end="")
         for tile, region in self.placed:
-            if 0 <= (index := self._line_at(y) - region.y) < region.height:
+            if 0 <= (index := self._line_at(y) - region.y) < region.height and region.width:
                 part = fitted(tile.lines[index], region.width)
                 if self._is_pointed_at(tile) and index < (tile.head or region.height):
                     part.stylize(CURSOR if tile.key == self._cursor else LINKED)

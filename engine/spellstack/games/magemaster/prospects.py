@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
+from spellstack.games.hexes import Grid
 from spellstack.games.magemaster import sheet, terms
 from spellstack.games.magemaster.atlas import atlas_of
-from spellstack.games.magemaster.hexes import Grid
 from spellstack.games.magemaster.terms import MAGE, SHARDS, SORCERER, WIZARD, MageCard, card_of
 from spellstack.games.magemaster.terrain import DECKS
 

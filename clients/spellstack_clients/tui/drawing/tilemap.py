@@ -1,0 +1,159 @@
+"""A board of hex tiles with numbered clearings, as large as will fit.
+
+A large tile is a box. A number on its border is the clearing from which a road leaves that way.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from rich.text import Text
+
+from spellstack_clients import sdk
+from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, fitted, line
+from spellstack_clients.tui.scene import Key, Mark, Scene
+
+SIZES = (
+    (20, 7),
+    (17, 6),
+    (14, 6),
+    (14, 5),
+    (13, 3),
+    (9, 3),
+    (9, 2),
+    (7, 3),
+    (7, 2),
+)  # Width and height.
+BOXED_FROM = 5  # Lines.
+ROOMY_FROM = 13  # Cells, with which a clearing has two.
+TERRAIN_SIGNS = {"mountain": "^", "cave": "∩"}
+PATH_SIGNS = {"": "-", "bridge": "=", "hidden": "~", "secret": ":"}
+
+
+class Face(NamedTuple):
+    style: str
+    feature: Text  # Empty, if it has none.
+    note: Text  # A sign or two, which always get room.
+
+
+class TileMap:
+    """`pawns` has those who stand in each clearing."""
+
+    def __init__(
+        self, scene: Scene, face: Callable[[sdk.Tile], Face], pawns: Mapping[int | None, Text]
+    ) -> None:
+        assert scene.view.board
+        self._scene, self._board = scene, scene.view.board
+        self._face, self._pawns = face, pawns
+        self._spots = {spot.place: spot for spot in self._board.spots}
+        self._is_picking = any(Key("place", place) in scene.marks for place in self._spots)
+
+    def arrange(self, width: int, height: int) -> Iterator[Rows]:
+        board = self._board
+        apart = [Row(self._side_board(tile), 0) for tile in board.tiles if self._is_in_use(tile)]
+        fits = (
+            (wide, tall)
+            for wide, tall in SIZES
+            if board.columns * wide + wide // 2 <= width
+            and board.rows * tall + len(apart) <= height
+        )
+        wide, tall = next(fits, SIZES[-1])
+        laid = {(tile.row, tile.column): tile for tile in board.tiles if tile.laid}
+        rows = []
+        for row in range(board.rows):
+            lines: list[list[Tile]] = [[line(" " * (row % 2 * wide // 2))] for _ in range(tall)]
+            for column in range(board.columns):
+                tile = laid.get((row, column))
+                drawn = self._hex(tile, wide, tall) if tile else [[line(" " * wide)]] * tall
+                for whole, part in zip(lines, drawn, strict=True):
+                    whole.extend(part)
+            rows += [Row(whole, 0, wraps=False) for whole in lines]
+        yield rows + apart
+
+    def _is_in_use(self, tile: sdk.Tile) -> bool:
+        spots = self._spots_of(tile)
+        return not tile.laid and any(
+            spot.place in self._pawns or Key("place", spot.place) in self._scene.marks
+            for spot in spots
+        )
+
+    def _side_board(self, tile: sdk.Tile) -> list[Tile]:
+        name = line(f" {tile.name} ", key=Key("place", tile.place))
+        return [name, *(self._clearing(spot, True) for spot in self._spots_of(tile))]
+
+    def _hex(self, tile: sdk.Tile, wide: int, tall: int) -> list[list[Tile]]:
+        face, key = self._face(tile), Key("place", tile.place)
+        mark, is_boxed = self._scene.mark(key), tall >= BOXED_FROM
+        inner = wide - 1 - is_boxed
+        name = Text(tile.name, face.style)
+        title = face.feature if tall == 2 and face.feature.style != DIM and face.feature else name
+        head = line(fitted(Text.assemble(face.note, title)[:inner], inner), key=key)
+        clearings = [self._clearing(spot, wide >= ROOMY_FROM) for spot in self._spots_of(tile)]
+        spare = inner - sum(clearing.width for clearing in clearings)
+        body = [
+            [head],
+            [*clearings, line(" " * spare)],
+            [line(fitted(face.feature[:inner], inner))],
+        ]
+        if not is_boxed:
+            signs = [line((mark.sign, mark.style)), *[line(" ")] * (tall - 1)]
+            return [[sign, *part] for sign, part in zip(signs, body, strict=False)]
+        ways = self._ways(tile)
+        for _ in range(tall - BOXED_FROM):
+            count = (inner + 1) // len("1-2 ")
+            is_last = len(body) == tall - 3
+            text, ways = " ".join(ways if is_last else ways[:count]), ways[count:]
+            body.append([line(fitted(Text(text, DIM), inner))])
+        return self._boxed(tile, body, inner, mark)
+
+    def _boxed(
+        self, tile: sdk.Tile, body: list[list[Tile]], inner: int, mark: Mark
+    ) -> list[list[Tile]]:
+        exits = self._exits(tile)
+
+        def edge(corners: str, down: int, middle: Text) -> list[Tile]:
+            cells = [Text("─", DIM)] * inner
+            cells[inner // 2] = middle
+            for across, at in ((-1, inner // 4 - 1), (1, inner - inner // 4)):
+                cells[at] = exits.get((across, down), cells[at])
+            return [line((corners[0], DIM), *cells, (corners[1], DIM))]
+
+        lines = []
+        for index, part in enumerate(body):
+            west, east = (exits.get((across, 0)) if index == 2 else None for across in (-1, 1))
+            lines.append([line(west or ("│", DIM)), *part, line(east or ("│", DIM))])
+        sign = Text("─", DIM) if mark is Mark.NONE else Text(mark.sign, mark.style)
+        return [edge("╭╮", -1, sign), *lines, edge("╰╯", 1, Text("─", DIM))]
+
+    def _exits(self, tile: sdk.Tile) -> dict[tuple[int, int], Text]:
+        """By the way that each leads: -1 or 1 across, and -1, 0 or 1 down."""
+        exits = {}
+        for spot in self._spots_of(tile):
+            for beyond in (self._spots[path.to] for path in spot.paths):
+                if beyond.tile != tile.place:
+                    across = 2 * (beyond.column - tile.column) + beyond.row % 2 - tile.row % 2
+                    way = (1 if across > 0 else -1, beyond.row - tile.row)
+                    exits[way] = Text(str(spot.number), "yellow")
+        return exits
+
+    def _ways(self, tile: sdk.Tile) -> list[str]:
+        return [
+            f"{spot.number}{PATH_SIGNS.get(path.kind, '?')}{beyond.number}"
+            for spot in self._spots_of(tile)
+            for path in spot.paths
+            if (beyond := self._spots[path.to]).tile == tile.place and beyond.number > spot.number
+        ]
+
+    def _clearing(self, spot: sdk.Spot, is_roomy: bool) -> Tile:
+        key = Key("place", spot.place)
+        mark = self._scene.mark(key)
+        number = Text(str(spot.number), mark.style or ("bold underline" if spot.feature else ""))
+        if self._is_picking and mark is Mark.NONE:
+            number = Text(number.plain if is_roomy else "·", DIM)
+        face = self._pawns.get(spot.place, number)[:1]
+        if not is_roomy:
+            return line(face, key=key)
+        sign = (TERRAIN_SIGNS.get(spot.terrain, " "), DIM)
+        return line(sign if mark is Mark.NONE else (mark.sign, mark.style), face, key=key)
+
+    def _spots_of(self, tile: sdk.Tile) -> list[sdk.Spot]:
+        return [spot for spot in self._board.spots if spot.tile == tile.place]
