@@ -96,6 +96,12 @@ class Scene:
     def title(self, seat: int | None) -> str:
         return "You" if seat is not None and seat == self.you else self.who(seat)
 
+    def pile_title(self, name: str, seat: int | None) -> str:
+        name = name.replace("_", " ")
+        if seat is None:
+            return name.capitalize()
+        return f"{'Your' if seat == self.you else self.whose(seat)} {name}"
+
     def name_of(self, thing: Thing) -> str:
         if thing.kind == "player":
             return self.who(thing.seat)
@@ -106,6 +112,7 @@ class Scene:
         own = "" if self.you is None else f"p{self.you + 1}"
         if own:
             text = re.sub(rf"(?:^|(?<=\()){own}( [^()]*)", lambda s: own + _yours(s[1], own), text)
+        text = re.sub(r"(?<='s )The ", "", text)
         said = SEAT.sub(lambda found: self._seat_word(int(found[1]) - 1, bool(found[2])), text)
         return f"Y{said[1:]}" if own and text.startswith(own) and said[:1] == "y" else said
 
@@ -116,7 +123,9 @@ class Scene:
     def _labels(self) -> dict[int, str]:
         names = {seat: _short(name) for seat, name in enumerate(self.names) if name.strip()}
         uses = Counter(name.lower() for seat, name in names.items() if seat != self.you)
-        uses["you"] += 1
+        uses.update(
+            ["you", *(f"p{n + 1}" for n in range(self.game.players) if names.get(n) != f"p{n + 1}")]
+        )
         return {
             s: name if uses[name.lower()] == 1 else f"{name} {s + 1}" for s, name in names.items()
         }

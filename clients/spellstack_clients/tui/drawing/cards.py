@@ -1,11 +1,12 @@
 """Cards as tiles: a chip of one line, or a box."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from spellstack_clients.sdk import CardView
+from spellstack_clients.sdk import CardInfo, CardView
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
@@ -27,6 +28,12 @@ if TYPE_CHECKING:
 HAND_CHIP = 25  # The least width of one, so that three stand across 80 columns.
 HAND_BOXES = (13, 24)  # The least and the most.
 PLAY_BOX = 24
+REMINDER = re.compile(r" \([A-Z][^()]*\.\)")
+
+
+def gist(info: CardInfo) -> str:
+    """Its rules as one paragraph, without its keywords' meanings."""
+    return REMINDER.sub(".", info.text).replace("\n", " ")
 
 
 class Painter:
@@ -42,26 +49,14 @@ class Painter:
         now = card.values or printed
         return Text("/").join(
             Text(str(now[name]), _change(now[name], printed.get(name, now[name])))
-            for name in self._layout.stats
+            for name in self._layout.stats_of(self._scene.info(card))
             if name in now
         )
-
-    def state(self, card: CardView) -> list[str]:
-        """What has become of a card in play: its tags, counters and host."""
-        printed = self._scene.info(card).keywords
-        words = [numbers.spoken(tag) for tag in card.tags if tag not in (*printed, "token")]
-        counters = numbers.group(card.values, "counters")
-        words += [f"{count} {numbers.spoken(name)}" for name, count in counters.items()]
-        words += self._layout.own_state(card)
-        host = card.host
-        if host and not (host.kind == "player" and host.seat == card.controller):
-            words.append(f"on {self._scene.who(host.seat) if host.kind == 'player' else host.name}")
-        return words
 
     def chip(self, card: CardView, copies: int = 1) -> Tile:
         key = Key("card", card.id)
         parts = [self._name(card), self.stats(card) if card.values else Text()]
-        if state := self.state(card):
+        if state := self._layout.state(self._scene, card):
             parts.append(Text(f"({', '.join(state)})", "italic"))
         if copies > 1:
             parts.append(Text(f"\N{MULTIPLICATION SIGN}{copies}"))
@@ -77,14 +72,16 @@ class Painter:
     def box(self, card: CardView, text_lines: int, width: int = 0) -> Tile:
         """A card in play. With no `width`, it is as wide as it needs."""
         key, stats = Key("card", card.id), self.stats(card) if card.values else Text()
-        state = Text(", ".join(self.state(card)), "italic")
+        state = Text(", ".join(self._layout.state(self._scene, card)), "italic")
         if not width:
             needed = max(Text(card.name).cell_len + 3, state.cell_len + 2, 18)
             width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)
         info = self._scene.info(card)
-        kind = Text(numbers.spoken(info.keywords[0] if info.keywords else info.type), DIM)
-        body = [spread(kind, stats, width - 2) if stats else kind]
-        body += padded(wrapped(info.text, width - 2, text_lines), text_lines)
+        kind = Text(
+            numbers.spoken(info.keywords[0] if info.keywords and not text_lines else info.type), DIM
+        )
+        body = [_kind_and_stats(kind, stats, width - 2)]
+        body += padded(wrapped(gist(info), width - 2, text_lines), text_lines)
         return box(body, width, self._scene.mark(key), key, self._name(card), state)
 
     def hand(self, cards: Sequence[CardView], width: int, height: int) -> Iterator[Rows]:
@@ -110,9 +107,9 @@ class Painter:
         key, info, inner = Key("card", card.id), self._scene.info(card), width - 2
         body = wrapped(self._name(card), inner, 2)
         kind, stats = Text(numbers.spoken(info.type), DIM), self.stats(card)
-        body.append(spread(kind, stats, inner) if stats else kind)
+        body.append(_kind_and_stats(kind, stats, inner))
         if (room := height - 2 - len(body)) >= 2:
-            body += wrapped(info.text, inner, room)
+            body += wrapped(gist(info), inner, room)
         top, bottom = self._layout.cost(info), self._layout.spare_value(info)
         return box(padded(body, height - 2), width, self._scene.mark(key), key, top, bottom)
 
@@ -127,3 +124,9 @@ def _change(now: int, printed: int) -> str:
     if now == printed:
         return "bold"
     return f"bold underline {'green' if now > printed else 'red'}"
+
+
+def _kind_and_stats(kind: Text, stats: Text, width: int) -> Text:
+    if not stats:
+        return kind
+    return spread(kind if kind.cell_len + stats.cell_len < width else Text(), stats, width)

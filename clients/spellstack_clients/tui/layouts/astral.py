@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
 from spellstack_clients.tui.drawing import numbers, status
+from spellstack_clients.tui.drawing.cards import gist
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
     Row,
@@ -99,10 +101,10 @@ class Astral(Layout):
             return box(padded([], height - 2), width, scene.mark(key), key, Text(), Text())
         painter, inner = self.painter(scene), width - 2
         name = wrapped(Text(card.name, scene.mark(key).style or "bold"), inner, min(height - 2, 2))
-        text = wrapped(Text(scene.info(card).text, DIM), inner, height - 2 - len(name))
+        text = wrapped(Text(gist(scene.info(card)), DIM), inner, height - 2 - len(name))
         body = padded(name + (text if height - len(name) > 3 else []), height - 2)
         # The numbers stand on the edge that faces the enemy.
-        edges = [painter.stats(card), Text(", ".join(painter.state(card)), "italic")]
+        edges = [painter.stats(card), Text(", ".join(self.state(scene, card)), "italic")]
         top, bottom = edges if seat == scene.near else reversed(edges)
         return box(body, width, scene.mark(key), key, top, bottom)
 
@@ -113,7 +115,7 @@ class Astral(Layout):
             empty = Text("·", DIM) if mark is Mark.NONE else Text("summon here", mark.style)
             return chip(mark, fitted(empty, width - 1), key=key)
         painter = self.painter(scene)
-        name = Text.assemble((card.name, mark.style), "*" if painter.state(card) else "")
+        name = Text.assemble((card.name, mark.style), "*" if self.state(scene, card) else "")
         return chip(mark, spread(name, painter.stats(card), width - 1), key=key)
 
     def prices(self, info: CardInfo) -> Iterator[Text]:
@@ -123,10 +125,10 @@ class Astral(Layout):
     def cost(self, info: CardInfo) -> Text:
         return Text("X", "bold blue") if "costs X" in info.text else super().cost(info)
 
-    def own_state(self, card: CardView) -> list[str]:
-        return []
+    def state(self, scene: Scene, card: CardView) -> list[str]:
+        return super().state(scene, replace(card, place=None))
 
-    def place_of(self, option: Option) -> Key | None:
+    def place_of(self, option: Option, question: Question) -> Key | None:
         return Key("place", int(option.value)) if option.verb == "place" and option.value else None
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
@@ -146,7 +148,7 @@ class Astral(Layout):
             return super().tip(question)
         if "sacrifice" in verbs:
             return "For 1 more power and mana, sacrifice a card: choose one, and press s."
-        return "Enter plays a • card. Your creatures attack by themselves when you end the turn."
+        return "To play a • card, press Enter twice. Creatures attack as you end the turn."
 
 
 def _standing(scene: Scene, seat: int, slot: int) -> tuple[CardView | None, Key | None]:

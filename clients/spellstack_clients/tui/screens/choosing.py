@@ -38,6 +38,7 @@ class ChoosingScreen(TableScreen):
         self.link = link
         self.question: Question | None = None  # As it came. The menu has it fit to show.
         self.menu: Menu | None = None
+        self.acted_in = -1  # The last turn in which the person did more than pass.
         self._last_card: Key | None = None  # The cursor goes back there, if it is still lit.
 
     def ask(self, question: Question) -> None:
@@ -50,6 +51,8 @@ class ChoosingScreen(TableScreen):
 
     def answer(self, choice: Option) -> None:
         if question := self.question:
+            if choice.verb != "pass":
+                self.acted_in = question.view.turn
             self.link.client.answer(question, choice)
             self.close_menu()
 
@@ -104,7 +107,10 @@ class ChoosingScreen(TableScreen):
         super().visit(key)
         if key and key.kind == "card":
             self._last_card = key
-        if not self._ask_why_not(key):
+        if self.menu and self.scene and key and key.kind == "place" and key in self.scene.marks:
+            text = self.menu.question.options[self.menu.options_of(key)[0]].text
+            self.tell(f"Enter: {self.scene.say(text)}.")
+        elif not self._ask_why_not(key):
             self._show_tip()
 
     def _ask_why_not(self, key: Key | None) -> bool:
@@ -178,7 +184,7 @@ class ChoosingScreen(TableScreen):
     def action_next_lit(self, step: int) -> None:
         stops = [*self._lit(), *self.shelf("choices").keys()]
         if self.menu and (self.menu.picked or not self.menu.is_priority):
-            stops = [*self.shelf("choices").keys()]
+            stops = [*self.shelf("choices").keys()] or stops
         if stops:
             index = stops.index(self.cursor) + step if self.cursor in stops else 0
             self.visit(stops[index % len(stops)])
@@ -197,18 +203,23 @@ class ChoosingScreen(TableScreen):
         if menu := self.menu:
             menu.hint, menu.picked = index, None
             option = menu.question.options[index]
-            if option.verb != "pass" and index not in menu.listed():
-                menu.picked = menu.key_of(index)
-            self.show_menu(PASS if option.verb == "pass" else Key("option", index))
+            cursor, key = Key("option", index), menu.key_of(index)
+            if option.verb == "pass":
+                cursor = PASS
+            elif key and index not in menu.listed():
+                cursor, menu.picked = (key, None) if key.kind == "place" else (cursor, key)
+            self.show_menu(cursor)
             assert self.scene
-            self.tell(f"Hint: {self.scene.say(option.text)}. Press Enter to do that.", "yellow")
+            self.tell(
+                f'The bot would pick "{self.scene.say(option.text)}". Enter does that.', "yellow"
+            )
 
     def key_help(self) -> Mapping[str, str]:
         layout = self.game_layout
         spare = {layout.spare_key: f"{layout.spare_verb} the card under the cursor"}
         return {
             "arrows, mouse": "move the cursor. A card that cannot be played says why",
-            "tab": "go to the next thing that you can use",
+            "tab": "go to the next thing that you can use. While others play, hurry",
             "enter, click": "pick a card, a target or a button. Pick a card twice to play it",
             "1 to 9": "take that numbered answer",
             **(spare if layout.spare_key else {}),

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
+from textual.geometry import Size
 
 from spellstack_clients.sdk import Event
 from spellstack_clients.tui.drawing import log, reading, status
@@ -30,6 +31,9 @@ from spellstack_clients.tui.screens.piles import Piles
 from spellstack_clients.tui.screens.pointing import PointingScreen
 from spellstack_clients.tui.widgets.shelf import Shelf
 
+STACKS = ("stack", "side-stack")  # The style sheet shows the one that suits the layout.
+SMALLEST = Size(80, 24)
+TOO_SMALL = f"This needs a window of {SMALLEST.width} by {SMALLEST.height}."
 RECENT_EVENTS = 150  # Enough to fill the side panel, though most are passes.
 NOTHING_TO_READ = "Point at a card, with the arrow keys or the mouse, to read it here."
 LOOKING_KEYS = [
@@ -69,40 +73,42 @@ class TableScreen(PointingScreen[None]):
                 yield Shelf("stack")
                 yield Shelf("near", pinned=1)
             with Vertical(id="side"):
+                yield Shelf("side-stack")
                 yield Shelf("reader", takes_cursor=False)
                 yield Shelf("log", takes_cursor=False)
-        yield Shelf("hand")
+        yield Shelf("hand", room=3)
         yield Shelf("choices")
         yield Shelf("notice", takes_cursor=False, room=2)
         yield Shelf("keys", takes_cursor=False)
 
-    def on_mount(self) -> None:
-        keys = [*self.OWN_KEYS, *LOOKING_KEYS]
-        self.shelf("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
-
     def on_resize(self) -> None:
         height = self.size.height
-        self.shelf("stack").room = max(height // 5, 3) + (height > 30)
+        for name in STACKS:
+            self.shelf(name).room = max(height // 5, 3) + (height > 30)
         self.shelf("choices").room = max(height // 6, 3)
         self.shelf("reader").room = height // 3
         if self.scene:
             self.draw(self.scene, self._story)
+        if self.size.width < SMALLEST.width or height < SMALLEST.height:
+            self.shelf("keys").show(lambda *_: [[Row([line((TOO_SMALL, "bold yellow"))])]])
+        else:
+            keys = [*self.OWN_KEYS, *LOOKING_KEYS]
+            self.shelf("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
 
     def draw(self, scene: Scene, story: Sequence[Event]) -> None:
         self.scene, self._story = scene, story
         layout = self.game_layout = layout_of(scene.game.name)
-        self.add_class(layout.name, "seated")
+        self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
         self.shelf("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
         self.shelf("far").show(partial(layout.far, scene))
         self.shelf("near").show(partial(layout.near, scene))
         title = Text(f"Stack ({depth:,})" if depth else "Stack", "bold")
-        self.shelf("stack").show(partial(status.stack, scene), title)
-        self.shelf("stack").set_class(depth > 0, "busy")
-        hands = layout.hands(scene)
-        owners = [reading.pile_title(scene, Key("zone", seat, "hand")) for seat in hands]
-        self.shelf("hand").show(partial(layout.hand, scene), ", and ".join(owners))
-        self.shelf("hand").display = bool(hands) or scene.view.seat is not None
+        for name in STACKS:
+            self.shelf(name).show(partial(status.stack, scene), title)
+            self.shelf(name).set_class(depth > 0, "busy")
+        self.shelf("hand").show(partial(layout.hand, scene), hands := layout.hand_title(scene))
+        self.shelf("hand").display = bool(hands)
         self.shelf("log").show(partial(self._arrange_log, scene, story[-RECENT_EVENTS:]), "Log")
         self.read(self.subject)
 
@@ -118,17 +124,23 @@ class TableScreen(PointingScreen[None]):
             return
         self.subject = key
         top = Key("card", scene.view.stack[0].id) if scene.view.stack else None
-        page = (
-            self._page(key) or self._page(top) or reading.Page("Card", [Text(NOTHING_TO_READ, DIM)])
-        )
+        page = self._page(key) or self._page(top) or self._blank_page()
 
         def arrange(width: int, height: int) -> Iterator[Rows]:
             lines = [each for text in page.paragraphs for each in wrapped(text, width)]
             if len(lines) > height:
-                lines[height - 1 :] = [Text("… press i for the rest", DIM)]
+                brief = [
+                    each for text in page.brief or page.paragraphs for each in wrapped(text, width)
+                ]
+                lines = [*brief[: height - 1], Text("… press i for the rest", DIM)]
             yield [Row([Tile(lines, Key("action", name="inspect"))])]
 
         self.shelf("reader").show(arrange, Text(page.title, "bold"))
+
+    def _blank_page(self) -> reading.Page:
+        if legend := self.game_layout.legend():
+            return reading.Page("Signs", legend)
+        return reading.Page("Card", [Text(NOTHING_TO_READ, DIM)])
 
     def _page(self, key: Key | None) -> reading.Page | None:
         return reading.page_about(key, self.scene, self.game_layout) if self.scene else None
