@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from spellstack.games.registry import title_of
 from spellstack_clients.arena.counting import Record
 from spellstack_clients.arena.standings import Report, Test
 from spellstack_clients.arena.statistics import EVEN, LARGEST_ELO, Rating
@@ -33,7 +34,7 @@ def heading(report: Report) -> str:
     if not report.finished:
         games = f"{report.games:,} of {report.planned:,} games so far"
     seed = "secret seeds" if report.seed is None else f"seed {report.seed}"
-    game = report.game.title() + f" for {report.players}" * (report.players > 2)
+    game = title_of(report.game) + f" for {report.players}" * (report.players > 2)
     return f"{game}: {games}, {'local' if report.local else 'over gRPC'}, {seed}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from spellstack import Setup, SetupError
+from spellstack.games.registry import title_of
 from spellstack.workbench import replay as replays
 from spellstack.workbench.replay import Replay
 from spellstack_clients.cli import common
@@ -37,7 +38,7 @@ def bot_names(given: list[str], seats: int) -> list[str]:
 
 
 def introduce(setup: Setup, players: Sequence[str], seed: int | str | None) -> None:
-    say(setup.game.title() + ("" if seed is None else f", seed {seed}"), BOLD)
+    say(title_of(setup.game) + ("" if seed is None else f", seed {seed}"), BOLD)
     for seat, name in enumerate(players):
         deck = f", with the deck {setup.decks[seat].name}" if seat < len(setup.decks) else ""
         say(f"p{seat + 1}: {name}{deck}")

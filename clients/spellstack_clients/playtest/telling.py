@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from textwrap import wrap
 
+from spellstack.games.registry import title_of
 from spellstack_clients import pages
 from spellstack_clients.arena.sheets import Row
 from spellstack_clients.arena.wording import score_range
@@ -26,7 +27,7 @@ def effect_range(effect: Effect) -> str:
 
 def heading(found: Findings) -> str:
     bots = " against ".join(dict.fromkeys(found.bots))
-    return f"{found.game.title()}: {found.games:,} games by {bots}, seed {found.seed}"
+    return f"{title_of(found.game)}: {found.games:,} games by {bots}, seed {found.seed}"
 
 
 def explanation(found: Findings) -> str:

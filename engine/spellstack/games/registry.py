@@ -68,6 +68,7 @@ class Definition:
     answers: tuple[str, ...] = ()  # The words of its own that a scenario may `choose`.
     quiet_steps: tuple[str, ...] = ()  # Steps without priority that a scenario may start in.
     scenery: Scenery | None = None
+    title: str = ""  # For people, if it is more than its name with a capital.
 
     @property
     def rules(self) -> CardRules:
@@ -156,3 +157,8 @@ def survey() -> tuple[list[str], dict[str, str]]:
         else:
             names.append(name)
     return sorted(names), broken
+
+
+def title_of(name: str) -> str:
+    """It may come from a file, and be no game that is installed."""
+    return (find_game(name).title if name in BUILT_IN else "") or name.title()

@@ -4,6 +4,7 @@ from spellstack.games.astral.language import VOCABULARY, check_deck
 from spellstack.games.registry import CARDS, Definition
 
 GAME = Definition(
+    title="Astral Masters",
     vocabulary=VOCABULARY,
     folder=CARDS / "astral",
     deck_sections={"main": True},

@@ -15,6 +15,7 @@ WINDFALL: dict[str, object] = {
 }
 
 GAME = Definition(
+    title="Mage Master",
     vocabulary=VOCABULARY,
     folder=CARDS / "magemaster",
     deck_sections={"adventurer": True, "omens": False},

@@ -14,6 +14,7 @@ WINDFALL: dict[str, object] = {
 }
 
 GAME = Definition(
+    title="The Realm",
     vocabulary=VOCABULARY,
     folder=CARDS / "realm",
     deck_sections={"character": False, "omens": False},
