@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects import shapes
 from spellstack.effects.english import spoken
@@ -64,6 +64,7 @@ class Bounds:
         return most is None or number <= most.value(world, frame)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Test:
     """A test of a thing. Its text goes `before` or `after` the noun."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects import filters, shapes
 from spellstack.effects.english import belonging_to
@@ -31,6 +31,7 @@ def just(ref: i64) -> list[i64]:
     return _JUST[ref] if is_seat(ref) else [ref]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class One(Things):
     """A selector of at most one thing."""
 
