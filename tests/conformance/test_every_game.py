@@ -101,13 +101,13 @@ def test_a_game_starts_with_the_cards_of_its_deck_lists(name, deck):
     listed = sum(sum(cards.values()) for cards in game.setup.decks[0].sections.values())
     owners = Counter(owner for owner, _ in census(game.new(0)).elements())
     del owners[-1]  # Cards of the table's own.
-    assert owners == dict.fromkeys(range(game.players), listed)
+    assert owners == Counter(dict.fromkeys(range(game.players), listed))
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_random_decks_are_legal_and_reach_the_whole_catalogue(name):
     catalogue = find_game(name).catalogue
-    decks = [deck for seed in range(30) for deck in with_random_decks(name, seed).setup.decks]
+    decks = [deck for seed in range(60) for deck in with_random_decks(name, seed).setup.decks]
     assert not [fault for deck in decks for fault in catalogue.check_deck(catalogue.lay_out(deck))]
     dealt = {card for deck in decks for cards in deck.sections.values() for card in cards}
     wanted = {c for c in catalogue.cards if with_card(catalogue, catalogue.decks.values()[0], c)}
