@@ -67,8 +67,10 @@ def main() -> int:
     parser.add_argument("--players", type=int, default=2)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--cards", action="append", default=[], help="your own cards or map")
+    parser.add_argument("--turn-limit", type=int, help="in place of the game's own")
     args = parser.parse_args()
-    game = spellstack.load(args.game, players=args.players, cards=args.cards)
+    options = {"turn_limit": args.turn_limit} if args.turn_limit else {}
+    game = spellstack.load(args.game, players=args.players, cards=args.cards, options=options)
     endings, turns = Counter[str](), []
     for seed in range(args.games):
         state = play(game, seed)
