@@ -15,6 +15,7 @@ from spellstack_clients.bench.profiling import metered
 from spellstack_clients.bench.timing import Workload, digest
 
 SETS = 10  # Of `peer.GAMES` games each. They are checked once, and then timed in turn.
+MOST_CHOICES = 10_000  # A set stops short at this, since one quest is as long as 15 duels.
 SET_UP = (OTHER, "", "set up, shuffle and deal")
 
 
@@ -43,8 +44,12 @@ def _play(game: Game, seed: int, chooser: Random) -> Played:
 def checked_set(game: Game, set_seed: int) -> list[Played]:
     """The games that one generator gives, if each game's seed and choices come from it."""
     generator = Random(set_seed)
-    games = [_play(game, generator.getrandbits(64), generator) for _ in range(peer.GAMES)]
-    if not any(played.choices for played in games):
+    games: list[Played] = []
+    choices = 0
+    while len(games) < peer.GAMES and choices < MOST_CHOICES:
+        games.append(_play(game, generator.getrandbits(64), generator))
+        choices += games[-1].choices
+    if not choices:
         raise WrongResult(f"these games of {game.name} end before their first choice")
     return games
 
@@ -60,7 +65,7 @@ def workload(game: Game, seed: int) -> Workload:
         generator = Random(set_seed := next(upcoming))
         choose, choices, ends = generator.choice, 0, []
         start = thread_time()
-        for _ in range(peer.GAMES):
+        for _ in sets[set_seed]:
             state = game.new(generator.getrandbits(64))
             while not state.over:
                 options = state.options()
