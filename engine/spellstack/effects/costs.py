@@ -18,8 +18,9 @@ from spellstack.effects.verbs.counters import change_counters
 from spellstack.effects.verbs.removal import SACRIFICED, remove_from_play
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.programs import EMPTY, Frame
-from spellstack.kernel.refs import NUMBER, PLAY, make_option, pile_of, value_of
+from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, value_of
 
 if TYPE_CHECKING:
     from spellstack.effects.reading import Node
@@ -102,22 +103,28 @@ class ChooseX(Choice):
 
 @final
 class PayValue(Toll):
-    """Takes from one of the payer's numbers, such as health or mana."""
+    """Takes from one of the payer's numbers, such as health or mana. It is told as `told`."""
 
-    def __init__(self, path: str, payer: Things, value: Value, amount: Amount) -> None:
+    def __init__(
+        self, path: str, payer: Things, value: Value, amount: Amount, told: EventKind | None = None
+    ) -> None:
         super().__init__(path)
         self.payer = payer
         self.value = value
         self.amount = amount
+        self.told = told
 
     def possible(self, world: World, frame: Frame) -> bool:
         seat = self.payer.first(world, frame)
         return world.value(seat, self.value) >= self.amount.value(world, frame)
 
     def pay(self, world: World, frame: Frame) -> None:
-        seat = self.payer.first(world, frame)
-        world.add_value(seat, self.value, -self.amount.value(world, frame))
+        seat, price = self.payer.first(world, frame), self.amount.value(world, frame)
+        world.add_value(seat, self.value, -price)
         world.unchecked = True
+        told = self.told
+        if told is not None and price > 0:
+            record(world, Event(told, seat, seat, NOBODY, price))
 
     def obstacle(self, world: World, frame: Frame) -> str:
         held = world.value(self.payer.first(world, frame), self.value)

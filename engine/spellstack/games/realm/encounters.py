@@ -26,7 +26,7 @@ from spellstack.games.realm.terms import (
 )
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
-from spellstack.kernel.events import Event, EventKind, emit
+from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import expire, hook_up
 from spellstack.kernel.objects import TOKEN, Obj
 from spellstack.kernel.programs import Frame, Op, Program
@@ -46,6 +46,7 @@ TO_FIGHT: Final = "fight"  # The transition.
 _ORDER: Final[list[i64]] = [terms.EVENT, ENEMIES, terms.STRANGER, BELONGINGS, terms.PLACE]
 
 MET: Final[EventKind] = EventKind("meet", "{seat} meets {subject}.")
+NEARBY: Final = EventKind("nearby", "{seat} is on the outskirts of {subject}.")
 
 
 def run_for(world: World, seat: i64, card: Obj, program: Program | None) -> None:
@@ -84,6 +85,7 @@ class ChooseEncounter(Choice):
             else:
                 world.set_value(seat, VISIT_DUE, 1)
         elif feature is not None and card_of(feature).elsewhere is not None:
+            record(world, Event(NEARBY, seat, feature.ref))
             run_for(world, seat, feature, card_of(feature).elsewhere)
         else:
             explore(world, seat, place, 1)

@@ -26,8 +26,10 @@ from spellstack.games.realm import (
 from spellstack.games.realm.captions import CAPTIONED, opening_lines
 from spellstack.games.realm.curse import Permitted, expose_to_curses
 from spellstack.games.realm.encounters import FinishEvent
+from spellstack.games.realm.lives import LIVES_PAID
 from spellstack.games.realm.rules import RULES
 from spellstack.games.realm.terms import RealmCard
+from spellstack.kernel.events import EventKind
 from spellstack.kernel.programs import Program
 from spellstack.kernel.reader import listed
 
@@ -46,6 +48,12 @@ COST: Final = Shape(
         **{key: field for key, field in costs.FIELDS.items() if key != "discard"},
     }
 )
+
+_PAID: Final[dict[str, EventKind]] = {
+    "gold": EventKind("pay", "{seat} pays {amount} gold."),
+    "lives": LIVES_PAID,
+    "trophies": EventKind("pay", "{seat} gives up trophies worth {amount}."),
+}
 
 # The shared forms that need damage, decks of one's own, owners or keywords that can be granted.
 _UNSUITED: Final = {
@@ -91,7 +99,8 @@ class Language(Vocabulary):
                 text = f"pay {verbs.quantity(amount, 'life' if value is terms.LIVES else 'gold')}"
                 if value is terms.TROPHIES:
                     text = f"give up trophies worth {amount.text}"
-                read.add(PayValue(node.where(value.name), payer, value, amount), text)
+                told = _PAID[value.name]
+                read.add(PayValue(node.where(value.name), payer, value, amount, told), text)
         add_shared_costs(read, node, payer)
         return read
 

@@ -44,6 +44,7 @@ class LifeLoss(LivesChange):
 LOSE_LIFE: Final[EventKind] = LifeLoss("lose_life", "loses")
 GAINED: Final = LivesChange("gain_life", "gains")
 HEALED: Final = LivesChange("heal", "heals")
+LIVES_PAID: Final[EventKind] = LivesChange("pay", "pays")
 
 
 def lose_lives(world: World, seat: i64, count: i64, taker: i64, source: i64, how: str) -> None:

@@ -20,13 +20,13 @@ from spellstack.games.realm.cardtypes import card_named
 from spellstack.games.realm.features import seek
 from spellstack.games.realm.holdings import lay_face_up, new_token
 from spellstack.games.realm.layout import cell_of, hex_of, regions_at, tiles_of
-from spellstack.games.realm.moving import clearing_text
+from spellstack.games.realm.moving import ForgoRoll, clearing_text
 from spellstack.games.realm.sheet import foe_of, is_alive, is_turn_over, place_of
 from spellstack.games.realm.terms import COUNTERS, DUE, ENEMIES, FEATURE, FEATURES, card_of
 from spellstack.games.realm.tiles import SIDE_BOARDS, make_place, tile_of
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
-from spellstack.kernel.events import Event, EventKind, change_proposal, record
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, value_of
 
@@ -159,12 +159,6 @@ class Relocate(Effect):
                 travel.enter_side_board(world, seat, self.board)
             else:
                 travel.leave_side_board(world, seat)
-
-
-@final
-class ForgoRoll(Op):
-    def run(self, world: World, frame: Frame) -> None:
-        change_proposal(world, 0)
 
 
 def _next_move(node: Node) -> Effect:

@@ -27,7 +27,8 @@ from spellstack.games.realm.tiles import Way, number_of, tile_of
 from spellstack.games.realm.travel import arrive, cross_bridge, put
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
-from spellstack.kernel.events import Event, EventKind, emit, notify, propose
+from spellstack.kernel.events import Event, EventKind, change_proposal, emit, notify, propose
+from spellstack.kernel.hooks import remove_hook
 from spellstack.kernel.modifiers import modified
 from spellstack.kernel.programs import NUMBERS, Frame, Locals, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of, verb_of
@@ -69,6 +70,22 @@ class SettingOut(EventKind):
 SET_OUT: Final[EventKind] = SettingOut("move", "")
 
 
+@final
+class ForgoRoll(Op):
+    """Takes up an offer to do something in place of the next move."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        change_proposal(world, 0)
+        _withdraw_offers(world, frame.controller)
+
+
+def _withdraw_offers(world: World, seat: i64) -> None:
+    """They were for this move, and none is kept for a later one (R28)."""
+    for hook in world.hooks[SET_OUT.before]:
+        if hook.holder == seat and any(isinstance(op, ForgoRoll) for op in hook.ability.ops):
+            remove_hook(world, hook)
+
+
 def _grant_steps(world: World, seat: i64, rolled: i64) -> None:
     steps = modified(world, seat, MOVEMENT, rolled)
     world.set_value(seat, STEPS_LEFT, max(min(steps, MOST_STEPS), 0))
@@ -90,6 +107,7 @@ class RollToMove(Op):
         else:
             tell(world, FREED, seat, 0, "")
             world.set_value(seat, ENSLAVED, 0)
+            _withdraw_offers(world, seat)
             _grant_steps(world, seat, rolled)
 
 

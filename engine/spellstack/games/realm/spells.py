@@ -33,7 +33,7 @@ class SpellMoved(EventKind):
 
 
 LEARNT: Final = SpellMoved("spell", "{seat} gains a spell")
-NO_ROOM: Final = EventKind("no_spell", "{seat} has too little Craft to hold another spell.")
+NO_ROOM: Final = EventKind("no_spell", "{seat} has no room for another spell.")
 FORGOTTEN: Final = EventKind("discard", "{seat} discards {subject}.")
 LIFTED: Final = SpellMoved("steal", "{seat} takes a spell from {source}")
 

@@ -19,6 +19,7 @@ from spellstack.games.realm.fights import take_gold
 from spellstack.games.realm.lives import gain_lives, lose_lives
 from spellstack.games.realm.sheet import character_of, is_alive
 from spellstack.games.realm.terms import ALIGNMENTS, FACES
+from spellstack.games.realm.travel import break_off
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.refs import NOBODY, PLAY, pile_of, seat_name
 
@@ -189,6 +190,7 @@ class Enslave(Effect):
         for seat in self.who.seats(world, frame):
             world.set_value(seat, terms.ENSLAVED, self.roll)
             tell(world, ENSLAVED, seat, self.roll, "")
+            break_off(world, seat)
 
 
 @final
