@@ -35,7 +35,7 @@ duel: install
 	@$(BIN)/spellstack duel $(ARGS)
 
 test: install $(NEEDS)-test
-	@$(BIN)/pytest --numprocesses auto $(ARGS)
+	@$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 bench: install $(NEEDS)-bench $(NEEDS)-peers
 	@$(BIN)/python bench/run.py $(ARGS)
@@ -80,7 +80,7 @@ $(NEEDS)-%: $(READY)
 	@touch $@
 
 $(INSTALLED): $(READY)
-	@echo 'Building Spellstack. Compiling takes about two minutes, and is redone only after a change.' >&2
+	@echo 'Building Spellstack. Compiling takes about four minutes, and is redone only after a change.' >&2
 	@rm -f $(VENV)/installed-*
 	@$(PIP_INSTALL) --no-deps --force-reinstall . >&2
 	@test "$$SPELLSTACK_COMPILE" = 0 || ls $(VENV)/lib/*/site-packages/spellstack/*.so >/dev/null 2>&1 || \

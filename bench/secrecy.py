@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import spellstack
 from rig import Connection, report
-from spellstack.games.registry import BUILT_IN
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.hall import Hall
 from spellstack.workbench.recording import Recording
@@ -21,6 +20,7 @@ from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1 import search_pb2
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 
+DUELS = ("metamancers", "astral")  # In the others, no player has a deck to exchange with.
 TRIES = 60
 TURNS = 10
 WATCHER = 9  # The spectator's handle.
@@ -147,7 +147,7 @@ def _without_names_and_times(notice: wire.Notice) -> bytes:
     return notice.SerializeToString(deterministic=True)
 
 
-def trial(seeds: int, games: Sequence[str] = BUILT_IN) -> tuple[dict[str, Any], bool]:
+def trial(seeds: int, games: Sequence[str] = DUELS) -> tuple[dict[str, Any], bool]:
     figures = dict.fromkeys(("pairs", "with_other_cards", "with_other_questions", "bytes"), 0)
     leaks = []
     with BackgroundServer(Hall()) as server:

@@ -10,6 +10,7 @@ import spellstack
 
 GAMES_PER_DECK = 40
 MOST_CHOICES = 1_000  # In one of them: an adventure is far longer than a duel.
+OPENINGS = [100] * 400  # An adventure has one deck, so more of its games are begun.
 FEW_ANSWERS = 4  # Enough to see a play through.
 
 
@@ -41,10 +42,11 @@ def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
     """A position for each kind of question, with each verb that its options can have."""
     found: dict[tuple[str, str], Trial] = {}
     met: set[frozenset[str]] = set()
-    for game in games:
-        for seed in range(GAMES_PER_DECK):
+    for game in {repr(game.setup): game for game in games}.values():
+        lengths = [MOST_CHOICES] * GAMES_PER_DECK + (OPENINGS if game.board else [])
+        for seed, length in enumerate(lengths):
             state, chance, opening = game.new(seed), Random(seed), list[int]()
-            while (seat := state.seat) is not None and len(opening) < MOST_CHOICES:
+            while (seat := state.seat) is not None and len(opening) < length:
                 if (verbs := _verbs(state)) not in met:
                     met.add(verbs)
                     prompt = state.view(seat).prompt
