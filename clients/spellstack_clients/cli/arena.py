@@ -1,7 +1,6 @@
 """`spellstack arena`: many games between bots, with statistics."""
 
 import argparse
-import re
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,12 +10,11 @@ from pathlib import Path
 import msgspec
 
 from spellstack import SetupError
-from spellstack.workbench.replays import replay as replays
 from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.playing.running import Progress
-from spellstack_clients.arena.reporting import sheets, standings, wording
+from spellstack_clients.arena.reporting import standings, wording
 from spellstack_clients.arena.results import Results
-from spellstack_clients.cli.flags import arena_plan, common, workers
+from spellstack_clients.cli.flags import arena_output, arena_plan, common, workers
 from spellstack_clients.cli.flags.listening import add_access_arguments
 from spellstack_clients.printing.terminal import print_json, say, warn
 
@@ -32,11 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", type=Path, metavar="FILE", help=f"keep them there (default: in {FOLDER}/)")
     add("--resume", type=Path, metavar="FILE", help="finish that run, or with --games extend it")
     add("--report", type=Path, metavar="FILE", help="play nothing, and report on that run")
-    add = results.add_argument
-    add("--html", type=Path, metavar="FILE", help="write a page with a cross table and charts")
-    add("--csv", type=Path, metavar="FILE", help="write the standings")
-    add("--games-csv", type=Path, metavar="FILE", help="write a row for each game")
-    add("--replays", type=Path, metavar="DIR", help="write every game's replay")
+    arena_output.add_arguments(results)
     common.add_json_argument(parser)
     guests = parser.add_argument_group("entrants who connect with a token")
     guests.add_argument(
@@ -58,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
             if not _play(plan, results, args):
                 return 1
         report = standings.report(results)
-        _export(report, results, args)
+        arena_output.write(report, results, args)
         if args.json:
             print_json(msgspec.to_builtins(report) | {"results": str(results.path)})
         else:
@@ -71,16 +65,7 @@ def _check(args: argparse.Namespace) -> None:
     if args.resume or args.report:
         arena_plan.refuse_changes(args, may_extend=bool(args.resume))
     workers.check(args)
-    stores = [args.save, args.resume, args.report, args.entrants]
-    words = [
-        *args.cards,
-        *args.deck,
-        *(word for bot in args.bots for word in re.split("[@ ]", bot)),
-    ]
-    outputs = [args.html, args.csv, args.games_csv]
-    common.check_outputs(outputs, [*stores, *map(Path, words)])
-    if args.replays:
-        common.make_folder(args.replays)
+    arena_output.check(args)
 
 
 @contextmanager
@@ -130,21 +115,3 @@ def _play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
             command = shlex.join(["spellstack", "arena", "--resume", str(results.path), *where])
             warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {command}")
     return is_over
-
-
-def _export(report: standings.Report, results: Results, args: argparse.Namespace) -> None:
-    plan = results.plan()
-    with common.saving():
-        if args.html:
-            from spellstack_clients.arena.reporting.page import render
-
-            args.html.write_text(render(report), encoding="utf-8")
-        if args.csv:
-            sheets.write(args.csv, sheets.standings(report))
-        if args.games_csv or args.replays:
-            results.check_released(plan)
-        if args.games_csv:
-            sheets.write(args.games_csv, sheets.games(results))
-        for game in results.games() if args.replays else ():
-            replay = results.replay(plan, game.number)
-            (args.replays / f"{game.number}.json").write_bytes(replays.dumps(replay))
