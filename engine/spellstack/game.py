@@ -63,7 +63,7 @@ class Game:
         if setup.game != self.name:
             raise FormatError(f"this saved state is of {setup.game}, not {self.name}")
         game = self if setup == self.setup else restore(setup)
-        return State(Codec(game._config).load(position))
+        return State(Codec(game._config).load(position), loaded=True)
 
     def from_scenario(self, path: str | PathLike[str], name: str, *, record: bool = False) -> State:
         """A state at that scenario's `given`, with the file's cards and this game's options."""

@@ -72,14 +72,14 @@ def test_a_forged_state_is_refused(drafting, part, change, complaint):
 def test_a_state_that_only_its_own_rules_can_fault_is_refused(tmp_path):
     file = json.loads(unpacked("realm.state.json", tmp_path).read_bytes())
     del file["position"]["layout"][-20:]
-    with pytest.raises(spellstack.FormatError, match="the rules cannot take it up"):
+    with pytest.raises(spellstack.FormatError, match="the rules cannot go on"):
         spellstack.load("realm").loads(States().written(file))
 
 
 def test_a_play_that_could_not_be_finished_is_refused(drafting):
     game, file = drafting[0], json.loads(drafting[1])
     file["position"]["frames"] *= 2
-    with pytest.raises(spellstack.FormatError, match="the rules cannot take it up"):
+    with pytest.raises(spellstack.FormatError, match="the rules cannot go on"):
         game.loads(States().written(file))
 
 

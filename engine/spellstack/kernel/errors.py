@@ -1,5 +1,14 @@
 """The errors that Spellstack raises on purpose. Each message is fit to show to a user."""
 
+UNFIT = "this saved state does not fit its game"
+
+# What rules raise when something that they rely on is not so. Not all of Exception, since a
+# caller's signal handler may raise its own in the middle of a search.
+FAULTS = (
+    *(ArithmeticError, AssertionError, AttributeError, LookupError, MemoryError),
+    *(NameError, RuntimeError, StopIteration, TypeError, ValueError),
+)
+
 
 class SpellstackError(Exception):
     """The base of them all."""
@@ -15,3 +24,9 @@ class SetupError(SpellstackError, ValueError):
 
 class FormatError(SpellstackError, ValueError):
     """A stored file is damaged, or comes from a newer version."""
+
+
+def blame_save(error: Exception) -> None:
+    """For what the rules have raised on a position that came from a saved state."""
+    if not isinstance(error, SpellstackError):
+        raise FormatError(f"{UNFIT}: the rules cannot go on from it ({error!r})") from error

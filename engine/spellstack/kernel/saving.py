@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, TypeVar, final
 
 from spellstack.kernel.chance import Chance
-from spellstack.kernel.errors import FormatError
+from spellstack.kernel.errors import FAULTS, UNFIT, FormatError, blame_save
 from spellstack.kernel.events import Event
 from spellstack.kernel.hooks import Hook, is_precarious
 from spellstack.kernel.loop import UNLIMITED, run
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
 
 END: Final = "(end)"
 LONGEST_QUOTE: Final = 80
-UNFIT: Final = "this saved state does not fit its game"
 
 T = TypeVar("T")
 
@@ -101,8 +100,9 @@ class Codec:
             if saved.asked:
                 run(world, True, UNLIMITED)
             try_out(world)
-        except Exception as error:
-            raise FormatError(f"{UNFIT}: the rules cannot take it up ({error!r})") from error
+        except FAULTS as error:
+            blame_save(error)
+            raise
         return world
 
     def load_world(self, saved: Position) -> World:

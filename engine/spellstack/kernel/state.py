@@ -12,7 +12,7 @@ from spellstack.kernel import foresight, savefile
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.data import Option, Outcome, Record, View
 from spellstack.kernel.endings import concede
-from spellstack.kernel.errors import IllegalOption
+from spellstack.kernel.errors import FAULTS, IllegalOption, blame_save
 from spellstack.kernel.loop import UNLIMITED, answer, run
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY
@@ -35,8 +35,9 @@ MOST_TURNS: Final = 1 << 32  # More than any turn_limit.
 class State:
     """One game, stopped at a question. Get one from `Game.new`."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, loaded: bool = False) -> None:
         self._world = world
+        self._loaded = loaded  # It comes from a saved state, which may have been forged.
         self._glances: dict[int, list[Glance | None]] | None = None  # By reader, if it records.
 
     @property
@@ -74,7 +75,12 @@ class State:
         return self._world.options.copy()
 
     def option(self, option: object) -> Option:
-        return explain(self._world, self._legal(option))
+        legal = self._legal(option)
+        try:
+            return explain(self._world, legal)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def describe(self, option: object) -> str:
         return self.option(option).text
@@ -82,14 +88,25 @@ class State:
     def apply(self, option: object, *, budget: int | None = None) -> None:
         """Answers, and runs on to the next real choice, or for about `budget` effect steps."""
         world = self._world
-        answer(world, self._legal(option))
-        run(world, world.config.always_ask, UNLIMITED if budget is None else max(budget, 0))
+        legal = self._legal(option)
+        steps = _steps(budget, 0)
+        try:
+            answer(world, legal)
+            run(world, world.config.always_ask, steps)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def resume(self, *, budget: int | None = None) -> None:
         """Runs on, if the state is `busy`."""
         world = self._world
-        if self.busy:
-            run(world, world.config.always_ask, UNLIMITED if budget is None else max(budget, 1))
+        steps = _steps(budget, 1)
+        try:
+            if self.busy:
+                run(world, world.config.always_ask, steps)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def cancel(self) -> None:
         """Takes back a play that is not yet complete."""
@@ -98,7 +115,11 @@ class State:
             raise IllegalOption("there is no incomplete play to take back")
         world.frames.pop()
         world.ask(NOBODY, EMPTY)
-        run(world, True, UNLIMITED)
+        try:
+            run(world, True, UNLIMITED)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def concede(self, seat: int, *, budget: int | None = None) -> None:
         world = self._world
@@ -106,20 +127,29 @@ class State:
             raise IllegalOption("the game is over")
         if world.is_out(self._seat(seat)):
             raise IllegalOption(f"{seat_name(seat)} has already left the game")
-        concede(world, seat)
-        run(world, world.config.always_ask, UNLIMITED if budget is None else max(budget, 0))
+        steps = _steps(budget, 0)
+        try:
+            concede(world, seat)
+            run(world, world.config.always_ask, steps)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def playout(self, seed: int) -> Outcome:
         """Plays this state on to its end, choosing uniformly at random."""
         world = self._world
         chooser = seeded(seed, b"playout")
         self.resume()
-        while True:
-            outcome = world.outcome
-            if outcome is not None:
-                return outcome
-            answer(world, world.options[chooser.below(len(world.options))])
-            run(world, False, UNLIMITED)
+        try:
+            while True:
+                outcome = world.outcome
+                if outcome is not None:
+                    return outcome
+                answer(world, world.options[chooser.below(len(world.options))])
+                run(world, False, UNLIMITED)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def why_not(self, card: str | int) -> str | None:
         """Why the seat that is asked cannot play or use a card now; None if it can.
@@ -132,10 +162,14 @@ class State:
             return self._why_no_question()
         if world.frames:
             return "another question must be answered first"
-        if world.value(seat, world.rules.plays) >= world.config.play_limit:
-            return f"you have made {world.config.play_limit} plays in this turn"
         world.effort = 0
-        reasons = [world.rules.why_not(world, seat, obj) for obj in self._own(seat, card)]
+        try:
+            if world.value(seat, world.rules.plays) >= world.config.play_limit:
+                return f"you have made {world.config.play_limit} plays in this turn"
+            reasons = [world.rules.why_not(world, seat, obj) for obj in self._own(seat, card)]
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
         if None in reasons:
             return None
         return reasons[0] if reasons else "you have no such card"
@@ -144,12 +178,20 @@ class State:
 
     def option_keys(self) -> list[Hashable]:
         """A different key for each of `options()`, that stays the same from sample to sample."""
-        return foresight.option_keys(self._world)
+        try:
+            return foresight.option_keys(self._world)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def option_appeals(self) -> list[int]:
         """How good each of `options()` looks by the game's rules of thumb. Higher is better."""
         world = self._world
-        return foresight.option_appeals(world, world.rules.judge())
+        try:
+            return foresight.option_appeals(world, world.rules.judge())
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def forecast(self, seed: int, turns: int) -> list[float]:
         """Plays this state on by those rules until `turns` more turns have begun, and gives each
@@ -157,8 +199,13 @@ class State:
         world = self._world
         judge = world.rules.judge()
         reach = max(min(turns, MOST_TURNS), 0)
-        foresight.play_on(world, judge, seeded(seed, b"forecast"), reach)
-        return foresight.chances(world, judge)
+        chooser = seeded(seed, b"forecast")
+        try:
+            foresight.play_on(world, judge, chooser, reach)
+            return foresight.chances(world, judge)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     # Looking
 
@@ -166,13 +213,11 @@ class State:
         """What a seat may know; with None, what a spectator may."""
         world = self._world
         reader = Reader(world, SPECTATOR if seat is None else self._seat(seat))
-        if world.log is None:
-            return build_view(reader, [None] * len(world.piles))
-        if self._glances is None:
-            self._glances = {}
-        if reader.seat not in self._glances:
-            self._glances[reader.seat] = [None] * len(world.piles)
-        return build_view(reader, self._glances[reader.seat])
+        try:
+            return build_view(reader, self._glances_of(reader.seat))
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def take_events(self) -> list[Record]:
         """The events since the last call. Only a state made with `record=True` has any."""
@@ -185,22 +230,26 @@ class State:
 
     def digest(self) -> str:
         """A hash of the whole position, secrets included, that is the same on every machine."""
-        return savefile.digest(Codec(self._world.config).save(self._world))
+        return savefile.digest(self._position())
 
     # Copying
 
     def clone(self) -> State:
         """An independent copy, which records no events."""
-        return State(self._world.copy())
+        return State(self._world.copy(), self._loaded)
 
     def determinize(self, seat: int, seed: int) -> State:
         """A game that looks the same to `seat`, with all that it does not know dealt afresh."""
-        return State(sample(self._world, self._seat(seat), seed))
+        seat, seed = self._seat(seat), index(seed)
+        try:
+            return State(sample(self._world, seat, seed), self._loaded)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
 
     def dumps(self) -> bytes:
         """The state with its cards pinned, for `Game.loads`."""
-        world = self._world
-        return savefile.pack(world.config.game.setup, Codec(world.config).save(world))
+        return savefile.pack(self._world.config.game.setup, self._position())
 
     def __copy__(self) -> State:
         return self.clone()
@@ -222,6 +271,28 @@ class State:
             status = f"{world.step.title}, {seat_name(world.asked)} to choose"
         return f"<State of {world.rules.name}: turn {world.turn}, {status}>"
 
+    def _blame_save(self, error: Exception) -> None:
+        """No check at load can prove that a position was reached by legal play."""
+        if self._loaded:
+            blame_save(error)
+
+    def _position(self) -> savefile.Position:
+        try:
+            return Codec(self._world.config).save(self._world)
+        except FAULTS as error:
+            self._blame_save(error)
+            raise
+
+    def _glances_of(self, reader: int) -> list[Glance | None]:
+        world = self._world
+        if world.log is None:
+            return [None] * len(world.piles)
+        if self._glances is None:
+            self._glances = {}
+        if reader not in self._glances:
+            self._glances[reader] = [None] * len(world.piles)
+        return self._glances[reader]
+
     def _legal(self, option: object) -> i64:
         world = self._world
         if not isinstance(option, int) and hasattr(option, "__index__"):
@@ -242,7 +313,7 @@ class State:
 
     def _seat(self, seat: int) -> int:
         players = self._world.config.players
-        if not 0 <= seat < players:
+        if not 0 <= index(seat) < players:
             raise IllegalOption(f"there is no seat {seat}: seats go from 0 to {players - 1}")
         return seat
 
@@ -259,6 +330,12 @@ class State:
                 if named and obj.controller in (seat, NOBODY) and reader.knows(obj):
                     (private if is_private else public).append(obj)
         return private + public
+
+
+def _steps(budget: int | None, least: int) -> i64:
+    if budget is None:
+        return UNLIMITED
+    return max(budget, least)
 
 
 def _is_among(option: i64, options: list[i64]) -> bool:
