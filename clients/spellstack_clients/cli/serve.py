@@ -19,6 +19,7 @@ from spellstack.server.journal import Journal
 from spellstack.server.library import DEFAULT_GAME, Library
 from spellstack.server.limits import Limits
 from spellstack.server.logs import log_to_stderr
+from spellstack_clients.cli.files import atomic
 from spellstack_clients.cli.flags import common
 from spellstack_clients.cli.flags.listening import add_access_arguments, read_access
 from spellstack_clients.printing.terminal import many, print_json, say
@@ -102,10 +103,10 @@ def _host_key(folder: Path) -> str:
     """Made on the first start."""
     path = folder / HOST_KEY_FILE
     try:
-        path.touch(0o600)
-        if not (key := path.read_text(errors="replace").strip()):
+        key = path.read_text(errors="replace").strip() if path.exists() else ""
+        if not key:
             key = secrets.token_hex(16)
-            path.write_text(f"{key}\n")
+            atomic.write(path, f"{key}\n".encode(), atomic.PRIVATE)
     except OSError as error:
         raise SetupError(f"cannot keep the host's key in {path}: {error.strerror}") from None
     return key

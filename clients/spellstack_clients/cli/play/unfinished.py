@@ -12,6 +12,7 @@ from platformdirs import user_state_path
 
 from spellstack import FormatError, SetupError
 from spellstack.kernel.versions import check_format
+from spellstack_clients.cli.files import atomic
 
 VERSION = 1
 FILE = "seat.json"
@@ -51,15 +52,16 @@ class _Header(msgspec.Struct):
 def new_folder() -> Path | None:
     """Only its owner can read it, as it will hold secrets. None if nothing can be kept."""
     with suppress(OSError):
-        _home().mkdir(parents=True, exist_ok=True)
-        return Path(tempfile.mkdtemp(prefix="", dir=_home()))
+        atomic.make_folder(_home())
+        folder = Path(tempfile.mkdtemp(prefix="", dir=_home()))
+        atomic.sync_folder(_home())
+        return folder
     return None
 
 
 def keep(folder: Path, seat: Seat) -> bool:
     try:
-        (draft := folder / f"{FILE}.new").write_bytes(msgspec.json.encode(seat))
-        draft.replace(folder / FILE)
+        atomic.write(folder / FILE, msgspec.json.encode(seat), atomic.PRIVATE)
     except OSError:
         return False
     return True
@@ -79,7 +81,7 @@ def set_aside(folder: Path) -> None:
 def keep_last(replay: bytes) -> Path | None:
     """In place of the one before."""
     with suppress(OSError):
-        (path := _home().parent / "last-game.json").write_bytes(replay)
+        atomic.write(path := _home().parent / "last-game.json", replay, atomic.PRIVATE)
         return path
     return None
 

@@ -49,6 +49,7 @@ class Sheet:
         self.rows: list[Row] = []
         self.problems: list[Problem] = []
         self.unread_ids: set[str] = set()  # To refer to one of these is no further mistake.
+        self.is_exported = False  # Or else made by hand.
         self._columns: dict[str, int] = {}
         self._header: list[str] = []
         if path.suffix.lower() in _WORKBOOKS:
@@ -136,6 +137,7 @@ class Sheet:
             kind = _KIND.fullmatch(heading_of(cell))
             if kind and (why := why_unreadable("this sheet", int(kind[1] or FORMAT), FORMAT)):
                 raise self._refusal(why, number, at + 1)
+            self.is_exported |= bool(kind and kind[1])
             if heading in self._columns:
                 other = _letters(self._columns[heading])
                 message = f"columns {other} and {_letters(at)} are both headed {quoted(cell)}"
