@@ -5,8 +5,8 @@ import json
 import spellstack
 
 
-def staged(folder, given, cards=(), game="metamancers", record=False):
+def staged(folder, given, cards=(), game="metamancers", record=False, **options):
     file = folder / "position.json"
     content = {"format": 1, "cards": list(cards), "scenarios": [{"name": "it", "given": given}]}
     file.write_text(json.dumps(content))
-    return spellstack.load(game).from_scenario(file, "it", record=record)
+    return spellstack.load(game, options=options).from_scenario(file, "it", record=record)

@@ -234,6 +234,7 @@ class Option(Value, frozen=True):
     value: str | None = None
     candidates: tuple[Thing, ...] = ()
     intent: str = ""
+    more_candidates: bool = False
 
     def __str__(self) -> str:
         return self.text

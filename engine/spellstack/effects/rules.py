@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind
-from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.modifiers import stat_of, survey
 from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
 from spellstack.kernel.rules import Rules
 from spellstack.kernel.zones import leave_play
@@ -77,10 +77,12 @@ class CardRules(Rules):
 
     def check_state(self, world: World, suspects: list[Obj]) -> None:
         dead: dict[int, Obj] | None = None
+        survey(world, True)
         for obj in suspects:
             if self.is_dying(world, obj):
                 dead = dead or {}
                 dead[obj.ref] = obj
+        survey(world, False)
         if dead is not None:
             leave_play(world, [dead[ref] for ref in sorted(dead)], self.discard, DESTROYED, NOBODY)
         fallen: list[i64] | None = None

@@ -9,6 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.data import Option
 from spellstack.kernel.programs import Frame, Op, Program
 from spellstack.kernel.refs import is_seat
+from spellstack.kernel.repetition import end_run
 
 if TYPE_CHECKING:
     from spellstack.kernel.reader import Reader
@@ -157,6 +158,7 @@ class Commit(Op):
 def count_play(world: World, seat: i64) -> None:
     """A player who acts keeps priority, and all must pass anew (K1, K2, K18)."""
     world.first_to_pass = seat
+    end_run(world)
     world.add_value(seat, world.rules.plays, 1)
 
 

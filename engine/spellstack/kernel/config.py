@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Effort counts objects and hooks looked at, so that one step cannot hide endless work (K17).
 EFFORT_PER_STEP: Final = 16
-LEAST_EFFORT_LIMIT: Final = 100_000  # So that an ordinary view is right under any work limit.
+LEAST_EFFORT_LIMIT: Final = 100_000  # So that one move on an ordinary board never passes it.
 
 
 def kernel_settings(turn_limit: i64) -> list[Setting]:

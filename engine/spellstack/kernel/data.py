@@ -171,6 +171,7 @@ class Option(Data, frozen=True):
     value: str | None = None  # Anything else that it picks: a metal, an ability, a number.
     candidates: tuple[Thing, ...] = ()  # For the start of a play: its legal first targets.
     intent: Literal["harm", "help", ""] = ""  # What it means for `targets` or `candidates`.
+    more_candidates: bool = False  # The board is so crowded that `candidates` has only a few.
 
 
 class Event(Data, frozen=True):

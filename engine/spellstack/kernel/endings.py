@@ -11,6 +11,7 @@ from spellstack.kernel.hooks import unhook
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.reader import Reader, listed
 from spellstack.kernel.refs import NOBODY, seat_name
+from spellstack.kernel.repetition import end_run
 from spellstack.kernel.stack import withdraw_items
 from spellstack.kernel.zones import LEAVE, leave_play
 
@@ -42,6 +43,7 @@ def defeat(world: World, seats: list[i64], how: str) -> None:
 def concede(world: World, seat: i64) -> None:
     record(world, Event(CONCEDED, seat))
     world.ask(NOBODY, EMPTY)
+    end_run(world)
     # A half-made play may be aimed at what is about to leave.
     restart_draft(world)
     _put_out(world, [seat], "concession", "conceded")

@@ -11,19 +11,30 @@ from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.endings import announce_end
 from spellstack.kernel.events import Event, Routine, record
 from spellstack.kernel.hooks import forget_departed
+from spellstack.kernel.modifiers import survey
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PASS
+from spellstack.kernel.repetition import (
+    CHOICES_PER_LOOK,
+    note_answer,
+    take_look,
+    usual_answer,
+)
 from spellstack.kernel.stack import resolve_top
 from spellstack.kernel.triggers import place_triggers
-from spellstack.kernel.turns import AGAIN, NEVER, end_step, give_priority
+from spellstack.kernel.turns import AGAIN, ALWAYS, NEVER, end_step, give_priority
+from spellstack.kernel.views import can_cancel
 from spellstack.kernel.world import World
 
 PASSED: Final = Routine("pass", "{seat} passes.")
 
 NO_OBJECTS: Final[list[Obj]] = []
 UNLIMITED: Final = -1
-STEPS_PER_ANSWER: Final = 50  # Or an endless loop could ask a player 250,000 questions (K17).
+STEPS_PER_ANSWER: Final = 50  # For a loop that its players keep going by ever new answers (K17).
+ORDINARY_BOARD: Final = 1_024  # Objects in play, times abilities in force.
+LARGEST_SCALE: Final = 256
+NO_LOOK_DUE: Final = -(1 << 47)
 
 
 def run(world: World, always_ask: bool, budget: i64) -> None:
@@ -44,6 +55,8 @@ def run(world: World, always_ask: bool, budget: i64) -> None:
 
 def move(world: World, always_ask: bool) -> i64:
     """Does the first thing that is due, and gives its cost: its work, and at least 1."""
+    if world.run_length >= CHOICES_PER_LOOK and take_look(world):
+        return _run_ahead(world)
     work = world.work
     world.effort = 0
     world.floor = len(world.frames)
@@ -58,20 +71,62 @@ def move(world: World, always_ask: bool) -> i64:
     else:
         end_step(world)
 
-    if world.work > world.config.work_limit or world.effort > world.config.effort_limit:
+    if _is_overworked(world):
         limit = world.config.work_limit
         world.finish(NOBODY, "limit", f"the work_limit of {limit} steps in a turn was passed")
-    if world.work > work:
-        return world.work - work
+    cost = world.work - work
+    if cost * EFFORT_PER_STEP < world.effort:  # A budget stands for time, on any board.
+        cost = world.effort // EFFORT_PER_STEP
+    if cost > 0:
+        return cost
+    return 1
+
+
+def _is_overworked(world: World) -> bool:
+    return world.work > world.config.work_limit or world.effort > world.config.effort_limit
+
+
+def _work_of(world: World, effort: i64) -> i64:
+    """Any move takes more looking on a large board, which must not use up a turn's work (K17)."""
+    steps = effort // EFFORT_PER_STEP
+    if steps > 0:
+        size: i64 = len(world.play)
+        size *= len(world.held)
+        if size > ORDINARY_BOARD:
+            return steps // min(size // ORDINARY_BOARD, LARGEST_SCALE)
+    return steps
+
+
+def _run_ahead(world: World) -> i64:
+    """Makes one move in a copy. If that would come to a limit, the game is drawn now (K17)."""
+    trial, look = world.trial, world.look
+    assert look is not None
+    if trial is None:
+        trial = world.trial = world.copy()
+        trial.run_length, trial.look = NO_LOOK_DUE, None
+    is_at_rest = trial.step.priority == ALWAYS and not (trial.frames or trial.stack)
+    if trial.outcome is not None and (_is_overworked(trial) or trial.is_full()):
+        world.trial = None
+        world.finish(NOBODY, "limit", "a loop would never have ended")
+    elif trial.outcome or trial.turn > world.turn or (is_at_rest and trial.asked != NOBODY):
+        # It ends by itself, so it needs no look for as long as that took.
+        world.trial = None
+        world.run_length = NO_LOOK_DUE - trial.run_length if trial.run_length < 0 else NO_LOOK_DUE
+    elif trial.asked == NOBODY:
+        return move(trial, True)
+    else:
+        answer(trial, usual_answer(trial, look))
     return 1
 
 
 def answer(world: World, option: i64) -> None:
     """Takes a legal answer to the open question."""
     seat = world.asked
+    world.floor = len(world.frames)
+    if world.floor > 0 and not can_cancel(world):
+        note_answer(world, option)
     world.ask(NOBODY, EMPTY)
     world.effort = 0
-    world.floor = len(world.frames)
     if world.floor > 0:
         frame = world.frames[world.floor - 1]
         choice = cast(Choice, frame.program.ops[frame.position])
@@ -103,7 +158,7 @@ def _advance(world: World, frame: Frame) -> None:
         frames.pop()
     if not frames:
         _after_change(world)
-    world.work += 1 + world.effort // EFFORT_PER_STEP
+    world.work += 1 + _work_of(world, world.effort)
 
 
 def _after_change(world: World) -> None:
@@ -123,7 +178,7 @@ def _check_state(world: World) -> None:
     world.rules.check_state(world, suspects)
     if len(world.play) != in_play:
         _after_change(world)
-    world.work += world.effort // EFFORT_PER_STEP
+    world.work += _work_of(world, world.effort)
 
 
 def _stack_triggers(world: World) -> None:
@@ -146,7 +201,9 @@ def _offer_priority(world: World, always_ask: bool) -> None:
     options.clear()
     options.append(PASS)
     if world.value(seat, rules.plays) < world.config.play_limit:  # K18
+        survey(world, True)
         rules.offer(world, seat, options)
+        survey(world, False)
     world.offer_effort = world.effort
     if always_ask or len(options) > 1:
         world.ask(seat, options)
@@ -155,7 +212,8 @@ def _offer_priority(world: World, always_ask: bool) -> None:
 
 
 def _pass(world: World, seat: i64) -> None:
-    world.work += world.offer_effort // EFFORT_PER_STEP
+    world.work += _work_of(world, world.offer_effort)
+    world.run_length += 1
     # A forced pass is told like any other, so that it does not tell on a player (K24).
     if world.log is not None:
         record(world, Event(PASSED, seat))

@@ -20,6 +20,8 @@ ADD: Final = 1
 MULTIPLY: Final = 2
 
 MAX_NESTING: Final = 2
+IDLE: Final = 1 << 62
+WORTH_KEEPING: Final = 16  # In effort.
 NO_STATS: Final[dict[int, int]] = {}
 
 
@@ -31,6 +33,10 @@ class Modifier(Ability):
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         raise NotImplementedError
+
+    def holds(self, world: World, frame: Frame) -> bool:
+        """Its condition, which is the same whatever it applies to."""
+        return True
 
     def operand(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
@@ -51,6 +57,7 @@ def modified(world: World, ref: i64, stat: Stat, base: i64) -> i64:
 
 
 def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> i64:
+    world.has_read_stat = True
     # A modifier that looks at the very number that it changes, or too deep, sees the printed one.
     if world.nesting == MAX_NESTING or (world.reading == stat.channel and world.reading_of == ref):
         return base
@@ -64,7 +71,9 @@ def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> 
     for hook in hooks:
         modifier = cast(Modifier, hook.ability)
         if modifier.applies(world, hook.frame, ref):
-            operand = modifier.operand(world, hook.frame)
+            operand = _operand(world, hook, modifier)
+            if operand == IDLE:
+                continue
             if modifier.layer == SET:
                 base = operand
             elif modifier.layer == ADD:
@@ -76,10 +85,39 @@ def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> 
     return capped(capped(base + added) * factor)
 
 
+def _operand(world: World, hook: Hook, modifier: Modifier) -> i64:
+    """IDLE if its condition does not hold. One that takes a search is kept, during a `survey`."""
+    operands = world.operands
+    if operands is not None and hook.stamp in operands:
+        return operands[hook.stamp]
+    effort, had_read_stat = world.effort, world.has_read_stat
+    world.has_read_stat = False
+    operand: i64 = IDLE
+    if modifier.holds(world, hook.frame):
+        operand = modifier.operand(world, hook.frame)
+    # If it read a stat, it may come out otherwise for another object (K14).
+    if world.is_surveyed and not world.has_read_stat and world.effort > effort + WORTH_KEEPING:
+        if world.operands is None:
+            world.operands = {}
+        world.operands[hook.stamp] = operand
+    world.has_read_stat |= had_read_stat
+    return operand
+
+
+def survey(world: World, begins: bool) -> None:
+    """Brackets a look at many objects, during which the world must not change."""
+    world.is_surveyed = begins
+    world.operands = None
+
+
 def price_of(world: World, frame: Frame, card: Card, stat: Stat, base: i64) -> i64:
     """What the card that a frame plays costs: under its own modifiers, then those in force."""
     for ability in card.own_abilities:
-        if isinstance(ability, Modifier) and ability.applies(world, frame, frame.source):
+        if (
+            isinstance(ability, Modifier)
+            and ability.applies(world, frame, frame.source)
+            and ability.holds(world, frame)
+        ):
             base += ability.operand(world, frame)
     return max(modified(world, frame.source, stat, base), 0)
 

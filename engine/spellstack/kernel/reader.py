@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
 from spellstack.kernel.data import Thing
+from spellstack.kernel.lookups import Lookups
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, Obj
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name, serial_of
 
 if TYPE_CHECKING:
     from spellstack.kernel.world import World
+
+LONGEST_TEXT: Final = 500
 
 
 def listed(words: list[str], joiner: str = "and") -> str:
@@ -36,6 +39,13 @@ class Reader:
     def __init__(self, world: World, seat: i64) -> None:
         self.world = world
         self.seat = seat
+        self._lookups: Lookups | None = None
+
+    def lookups(self) -> Lookups:
+        lookups = self._lookups
+        if lookups is None:
+            lookups = self._lookups = Lookups()
+        return lookups
 
     def knows(self, obj: Obj) -> bool:
         return (obj.known >> self.seat) & 1 == 1
@@ -87,20 +97,40 @@ class Reader:
         if obj is None or not self.knows(obj):
             return self.name(ref, speaker)
         title = title_of(obj)
-        zone = self.world.config.pile_zones[pile_of(ref)]
-        twins = [
-            other.ref
-            for other in self.world.piles[pile_of(ref)]
-            if other.card is obj.card
-            and other.controller == obj.controller
-            and self.knows(other)
-            and title_of(other) == title
-        ]
-        if zone.arranged or pile_of(ref) == STACK:
-            twins.reverse()  # These are counted from the top.
         if obj.controller not in (speaker, NOBODY):
             owner = seat_name(obj.controller)
             title = f"{title} ({owner})" if obj.card.wild else f"{owner}'s {title}"
-        if len(twins) == 1 or not (zone.shared or zone.arranged):
+        zone = self.world.config.pile_zones[pile_of(ref)]
+        if not (zone.shared or zone.arranged):
             return title
-        return f"{title} #{twins.index(ref) + 1}"
+        twins = self.lookups().twins
+        if ref not in twins:
+            pile = self.world.piles[pile_of(ref)]
+            from_top = zone.arranged or pile_of(ref) == STACK
+            self._number_twins(pile[::-1] if from_top else pile, twins)
+        return f"{title} #{twins[ref]}" if twins[ref] else title
+
+    def _number_twins(self, pile: list[Obj], numbers: dict[int, int]) -> None:
+        latest: dict[tuple[str, int, str], int] = {}
+        for obj in pile:
+            if self.knows(obj):
+                sort = (obj.card.id, int(obj.controller), title_of(obj))
+                number = 0
+                if sort in latest:
+                    before = numbers[latest[sort]] = max(numbers[latest[sort]], 1)
+                    number = before + 1
+                numbers[obj.ref] = number
+                latest[sort] = obj.ref
+
+
+def asked_reader(world: World) -> Reader:
+    """The seat that is asked. What it looks up is kept for as long as its question is open."""
+    reader = Reader(world, world.asked)
+    reader._lookups = world.lookups
+    world.lookups = reader.lookups()
+    return reader
+
+
+def abridged(text: str) -> str:
+    """An ability's text, for a view or an option, of which there may be thousands."""
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}..."

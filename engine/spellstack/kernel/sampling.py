@@ -17,6 +17,7 @@ from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, THINGS, Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, is_object, make_ref, pile_of, serial_of
+from spellstack.kernel.repetition import end_run
 
 if TYPE_CHECKING:
     from spellstack.kernel.world import World
@@ -26,6 +27,7 @@ def sample(original: World, seat: i64, seed: int) -> World:
     world = original.copy()
     world.chance = seeded(seed, b"sample")
     world.work = 0  # How much was done may hint at hidden cards.
+    end_run(world)
     ask_again = world.asked != seat and world.asked != NOBODY
     if ask_again:
         world.ask(NOBODY, EMPTY)

@@ -76,6 +76,14 @@ class SavedHook(Saved):
     until: str = ""
 
 
+class SavedRun(Saved):
+    """The choices since the last play: see `repetition.py`."""
+
+    length: Number
+    height: Count | None = None
+    habits: dict[str, Count] = {}
+
+
 class Position(Saved):
     turn: Count
     step: str
@@ -100,6 +108,7 @@ class Position(Saved):
     fixed_rolls: list[Roll] | None = None
     layout: list[Amount] = []
     work: Count = 0
+    run: SavedRun | None = None
     outcome: Outcome | None = None
 
 
@@ -121,7 +130,7 @@ def _hash(*parts: Any) -> str:
 def digest(position: Position) -> str:
     # Neither a faster search nor a reworded ending may change a digest.
     outcome = position.outcome and msgspec.structs.replace(position.outcome, detail="")
-    bare = msgspec.structs.replace(position, work=0, outcome=outcome)
+    bare = msgspec.structs.replace(position, work=0, run=None, outcome=outcome)
     return _hash(msgspec.json.encode(bare, order="deterministic"))
 
 

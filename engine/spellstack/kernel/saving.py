@@ -21,6 +21,7 @@ from spellstack.kernel.refs import (
     seat_name,
     serial_of,
 )
+from spellstack.kernel.repetition import Look
 from spellstack.kernel.savefile import (
     MOST_COUNTED,
     Position,
@@ -28,6 +29,7 @@ from spellstack.kernel.savefile import (
     SavedFrame,
     SavedHook,
     SavedObject,
+    SavedRun,
 )
 from spellstack.kernel.soundness import check_world, try_out
 from spellstack.kernel.world import World, empty_world
@@ -87,6 +89,7 @@ class Codec:
             fixed_rolls=chance.fixed,
             layout=world.layout,
             work=world.work,
+            run=_save_run(world),
             outcome=world.outcome,
         )
 
@@ -141,6 +144,10 @@ class Codec:
         world.unchecked = saved.suspects is not None
         world.layout = saved.layout
         world.work = saved.work
+        if saved.run is not None:
+            world.run_length = saved.run.length
+            if saved.run.height is not None:
+                world.look = Look(saved.run.height, saved.run.habits)
         world.outcome = saved.outcome
         return world
 
@@ -277,6 +284,13 @@ class Codec:
         event.details = saved.details
         event.word = saved.word
         return event
+
+
+def _save_run(world: World) -> SavedRun | None:
+    look = world.look
+    if look is not None:
+        return SavedRun(world.run_length, look.height, look.habits)
+    return SavedRun(world.run_length) if world.run_length else None
 
 
 def _names(bits: dict[str, int], mask: int) -> list[str]:

@@ -299,7 +299,7 @@ class State:
             option = index(option)  # NumPy's ints, for one, are no ints but can stand for them.
         if isinstance(option, int) and not isinstance(option, bool):
             wanted: int = option
-            if -OPTION_BOUND < wanted < OPTION_BOUND and _is_among(wanted, world.options):
+            if -OPTION_BOUND < wanted < OPTION_BOUND and _is_offered(world, wanted):
                 return wanted
         if world.asked == NOBODY:
             raise IllegalOption(self._why_no_question())
@@ -338,9 +338,14 @@ def _steps(budget: int | None, least: int) -> i64:
     return max(budget, least)
 
 
-def _is_among(option: i64, options: list[i64]) -> bool:
+def _is_offered(world: World, option: i64) -> bool:
+    lookups = world.lookups
+    if lookups is not None:  # The question is being described, one option after another.
+        if not lookups.options:
+            lookups.options.update(world.options)
+        return option in lookups.options
     found = False
-    for legal in options:  # To the end, which costs less than a mispredicted way out.
+    for legal in world.options:  # To the end, which costs less than a mispredicted way out.
         found |= legal == option
     return found
 

@@ -16,10 +16,10 @@ from spellstack.kernel.programs import (
     Locals,
     Program,
 )
+from spellstack.kernel.reader import Reader, abridged
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, value_of
 
 if TYPE_CHECKING:
-    from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
 
 TRIGGERS_PER_STEP: Final = 8  # Each ordering question compares all that wait, which is work (K17).
@@ -81,15 +81,30 @@ class ChooseOrder(Choice):
         position = value_of(option)
         trigger = reader.world.waiting[position]
         text = reader.label(trigger.source, frame.controller)
-        earlier = [f for f in reader.world.waiting[:position] if f.program is trigger.program]
-        if any(reader.label(f.source, frame.controller) == text for f in earlier):
-            text += f" (trigger {len(earlier) + 1})"
+        number = _trigger_numbers(reader, frame.controller)[position]
+        if number:
+            text += f" (trigger {number})"
         event = trigger.event
         if event is not None and trigger.program.reads & READS_EVENT_THINGS:
             text += f", for {reader.name(event.subject)}"
         if event is not None and trigger.program.reads & READS_EVENT_AMOUNT:
             text += f", for {event.amount}"
-        return self.about(reader, trigger, f"{text}: {trigger.program.text}", str(position + 1))
+        text += f": {abridged(trigger.program.text)}"
+        return self.about(reader, trigger, text, str(position + 1))
+
+
+def _trigger_numbers(reader: Reader, seat: i64) -> list[i64]:
+    """Numbers a trigger among those of its ability, if an earlier one's source has its name."""
+    numbers = reader.lookups().triggers
+    if not numbers:
+        counts: dict[Program, int] = {}
+        named: set[tuple[Program, str]] = set()
+        for trigger in reader.world.waiting:
+            count = counts[trigger.program] = counts.get(trigger.program, 0) + 1
+            name = (trigger.program, reader.label(trigger.source, seat))
+            numbers.append(count if name in named else 0)
+            named.add(name)
+    return numbers
 
 
 def _ordering() -> Program:

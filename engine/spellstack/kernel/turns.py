@@ -10,6 +10,7 @@ from spellstack.kernel.events import Event, EventKind, Routine, emit
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.programs import EMPTY, Locals, Op, Program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
+from spellstack.kernel.repetition import end_run
 from spellstack.kernel.world import NEXT
 
 if TYPE_CHECKING:
@@ -90,6 +91,7 @@ def _begin_turn(world: World) -> bool:
             skipped = world.seat_after(skipped)
     world.turn += 1
     world.work = 0
+    end_run(world)
     world.used = EMPTY
     world.resolved.clear()
     expire(world, NEXT_TURN_OF[world.active])

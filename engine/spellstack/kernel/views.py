@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast, final
+from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import CardView, Option, PlayerView, Prompt, View, ZoneView
-from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.modifiers import stat_of, survey
 from spellstack.kernel.objects import ABILITY, Obj
-from spellstack.kernel.reader import Reader, title_of
+from spellstack.kernel.reader import Reader, abridged, asked_reader, title_of
 from spellstack.kernel.refs import (
     NOBODY,
     PASS,
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
+LEAST_EFFORT_FOR_A_VIEW: Final = 4_000_000  # So that a low work limit does not make one wrong.
+
 
 @final
 class Glance:
@@ -42,7 +44,16 @@ class Glance:
 def build_view(reader: Reader, glances: list[Glance | None]) -> View:
     """`glances` has a place for each pile, and saves work if it is kept for this reader's next."""
     world = reader.world
-    world.effort = 0
+    world.effort = min(world.config.effort_limit - LEAST_EFFORT_FOR_A_VIEW, 0)
+    survey(world, True)
+    try:
+        return _view(reader, glances)
+    finally:
+        survey(world, False)
+
+
+def _view(reader: Reader, glances: list[Glance | None]) -> View:
+    world = reader.world
     return View(
         game=world.rules.name,
         seat=None if reader.seat == SPECTATOR else reader.seat,
@@ -68,7 +79,7 @@ def can_cancel(world: World) -> bool:
 
 def explain(world: World, option: i64) -> Option:
     world.effort = 0
-    reader = Reader(world, world.asked)
+    reader = asked_reader(world)
     if world.frames:
         frame = world.frames[-1]
         return _open_choice(frame).explain(reader, frame, option)
@@ -187,7 +198,7 @@ def _card(reader: Reader, obj: Obj, place: i64) -> CardView:
         tags=tuple(tags),
         host=reader.thing(obj.host) if _exists(world, obj.host) else None,
         targets=() if frame is None else reader.things(_existing(world, frame.targets())),
-        ability=frame.program.text if frame is not None and obj.flags & ABILITY else None,
+        ability=abridged(frame.program.text) if frame is not None and obj.flags & ABILITY else None,
         place=_or_none(place),
     )
 

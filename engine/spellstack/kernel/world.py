@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.chance import Chance
     from spellstack.kernel.config import Config
     from spellstack.kernel.hooks import Hook
+    from spellstack.kernel.lookups import Lookups
+    from spellstack.kernel.repetition import Look
     from spellstack.kernel.rules import Rules
     from spellstack.kernel.terms import Value, Zone
     from spellstack.kernel.turns import Step
@@ -76,6 +78,8 @@ class World:
         self.first_to_pass: i64 = NOBODY  # All have passed when priority comes back to this seat.
         self.out: i64 = 0
         self.work: i64 = 0
+        self.run_length: i64 = 0  # Choices, forced ones too, towards the next look for a loop.
+        self.look: Look | None = None
         self.outcome: Outcome | None = None
 
         # The open question. It follows from the rest, so it is not saved.
@@ -83,6 +87,10 @@ class World:
         self.options = EMPTY
         self.offers: Final[list[i64]] = []  # Used again for the options of each priority.
         self.offer_effort: i64 = 0  # What it took to find them. It counts once they are passed up.
+        self.lookups: Lookups | None = None  # Once it is being described.
+
+        # A copy that runs ahead, while the game is busy. A clone starts its own afresh.
+        self.trial: World | None = None
 
         # Scratch, which means nothing between ops.
         self.floor: i64 = 0
@@ -90,6 +98,9 @@ class World:
         self.reading: i64 = NOBODY  # The channel and the thing whose modifiers are being read.
         self.reading_of: i64 = NOBODY
         self.nesting: i64 = 0
+        self.has_read_stat = False
+        self.is_surveyed = False  # So the `operands` of modifiers hold, by their stamps.
+        self.operands: dict[int, int] | None = None
         self.last_found: i64 = 0  # A position in some pile. The same one is often wanted again.
 
         self.log: list[Record] | None = None
@@ -127,6 +138,8 @@ class World:
         twin.first_to_pass = self.first_to_pass
         twin.out = self.out
         twin.work = self.work
+        twin.run_length = self.run_length
+        twin.look = self.look
         twin.outcome = self.outcome
         twin.asked = self.asked
         twin.options = self.options.copy()
@@ -271,19 +284,23 @@ class World:
     def ask(self, seat: i64, options: list[i64]) -> None:
         self.asked = seat
         self.options = options
+        self.lookups = None
 
     def finish(self, winner: i64, reason: str, detail: str) -> None:
         if self.outcome is None:
             self.outcome = Outcome(None if winner == NOBODY else winner, reason, detail)
         self.ask(NOBODY, EMPTY)
 
-    def has_room(self) -> bool:
-        """Whether one more object may come into being. If not, the game is drawn (K17)."""
+    def is_full(self) -> bool:
         count: i64 = len(self.waiting) + len(self.frames)
         for pile in self.piles:
             count += len(pile)
-        limit = self.config.object_limit
-        if count >= limit:
+        return count >= self.config.object_limit
+
+    def has_room(self) -> bool:
+        """Whether one more object may come into being. If not, the game is drawn (K17)."""
+        if self.is_full():
+            limit = self.config.object_limit
             self.finish(NOBODY, "limit", f"the object_limit of {limit} objects was passed")
         return self.outcome is None
 

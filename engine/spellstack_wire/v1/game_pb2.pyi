@@ -764,6 +764,7 @@ class Option(google.protobuf.message.Message):
     VALUE_FIELD_NUMBER: builtins.int
     CANDIDATES_FIELD_NUMBER: builtins.int
     INTENT_FIELD_NUMBER: builtins.int
+    MORE_CANDIDATES_FIELD_NUMBER: builtins.int
     verb: builtins.str
     """Such as "pass", "play", "attack" or "target"."""
     text: builtins.str
@@ -774,6 +775,10 @@ class Option(google.protobuf.message.Message):
     """Anything else that it picks: a metal, an ability, a number."""
     intent: builtins.str
     """What it means for `targets` or `candidates`: "harm", "help", or empty if neither."""
+    more_candidates: builtins.bool
+    """The board is so crowded that `candidates` has only a few from each side. The question that
+    follows this option offers them all.
+    """
     @property
     def source(self) -> global___Thing:
         """That card as an object."""
@@ -784,7 +789,7 @@ class Option(google.protobuf.message.Message):
 
     @property
     def candidates(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Thing]:
-        """For the start of a play: its legal first targets."""
+        """For the start of a play: its legal first targets; but see `more_candidates`."""
 
     def __init__(
         self,
@@ -797,9 +802,10 @@ class Option(google.protobuf.message.Message):
         value: builtins.str | None = ...,
         candidates: collections.abc.Iterable[global___Thing] | None = ...,
         intent: builtins.str = ...,
+        more_candidates: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_card", b"_card", "_value", b"_value", "card", b"card", "source", b"source", "value", b"value"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_card", b"_card", "_value", b"_value", "candidates", b"candidates", "card", b"card", "intent", b"intent", "source", b"source", "targets", b"targets", "text", b"text", "value", b"value", "verb", b"verb"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_card", b"_card", "_value", b"_value", "candidates", b"candidates", "card", b"card", "intent", b"intent", "more_candidates", b"more_candidates", "source", b"source", "targets", b"targets", "text", b"text", "value", b"value", "verb", b"verb"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_card", b"_card"]) -> typing.Literal["card"] | None: ...
     @typing.overload

@@ -165,7 +165,7 @@ class TableInfo(google.protobuf.message.Message):
     STARTED_FIELD_NUMBER: builtins.int
     CLOCK_FIELD_NUMBER: builtins.int
     code: builtins.str
-    """Names it in Join and GetReplay."""
+    """Names it in Join and GetReplay. In ListTables it is only good for watching, but for the host."""
     game: builtins.str
     """GameInfo.name."""
     free_seats: builtins.int
@@ -343,12 +343,15 @@ class CreateTableRequest(google.protobuf.message.Message):
     UNLISTED_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     RESERVE_FIELD_NUMBER: builtins.int
+    LISTED_FIELD_NUMBER: builtins.int
     unlisted: builtins.bool
-    """Keeps it out of ListTables, so that only those who are told the code can sit or watch."""
+    """Overrides `listed`. A table that sets neither is private too."""
     seed: builtins.str
     """For the host only: a whole number, in decimal. Empty for 128 secret random bits."""
     reserve: builtins.bool
     """For the host only: asks for every seat's token, so that the code gives none."""
+    listed: builtins.bool
+    """Puts it in ListTables, with a code that lets anybody watch and gives no seat."""
     @property
     def rules(self) -> global___Rules:
         """The game and its options."""
@@ -375,9 +378,10 @@ class CreateTableRequest(google.protobuf.message.Message):
         unlisted: builtins.bool = ...,
         seed: builtins.str = ...,
         reserve: builtins.bool = ...,
+        listed: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["clock", b"clock", "rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["clock", b"clock", "decks", b"decks", "files", b"files", "reserve", b"reserve", "rules", b"rules", "seed", b"seed", "unlisted", b"unlisted"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["clock", b"clock", "decks", b"decks", "files", b"files", "listed", b"listed", "reserve", b"reserve", "rules", b"rules", "seed", b"seed", "unlisted", b"unlisted"]) -> None: ...
 
 global___CreateTableRequest = CreateTableRequest
 
@@ -435,7 +439,7 @@ class ListTablesResponse(google.protobuf.message.Message):
     TABLES_FIELD_NUMBER: builtins.int
     @property
     def tables(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___TableInfo]:
-        """The host gets the unlisted ones too."""
+        """The host gets the private ones too."""
 
     def __init__(
         self,

@@ -104,14 +104,15 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListTables(self, request, context):
-        """The tables whose games are not over, oldest first.
+        """The listed tables whose games are not over, oldest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetReplay(self, request, context):
-        """A finished game's replay. If the host chose its seed, only the host may have it.
+        """A finished game's replay. If the host chose its seed, only the host may have it. If it has
+        uploaded cards, a code from ListTables does not give it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -53,13 +53,15 @@ class LobbyServiceStub:
         spellstack_wire.v1.lobby_pb2.ListTablesRequest,
         spellstack_wire.v1.lobby_pb2.ListTablesResponse,
     ]
-    """The tables whose games are not over, oldest first."""
+    """The listed tables whose games are not over, oldest first."""
 
     GetReplay: grpc.UnaryStreamMultiCallable[
         spellstack_wire.v1.lobby_pb2.GetReplayRequest,
         spellstack_wire.v1.lobby_pb2.GetReplayResponse,
     ]
-    """A finished game's replay. If the host chose its seed, only the host may have it."""
+    """A finished game's replay. If the host chose its seed, only the host may have it. If it has
+    uploaded cards, a code from ListTables does not give it.
+    """
 
 class LobbyServiceAsyncStub:
     """Everything outside a game. A call that fails says why in its status."""
@@ -92,13 +94,15 @@ class LobbyServiceAsyncStub:
         spellstack_wire.v1.lobby_pb2.ListTablesRequest,
         spellstack_wire.v1.lobby_pb2.ListTablesResponse,
     ]
-    """The tables whose games are not over, oldest first."""
+    """The listed tables whose games are not over, oldest first."""
 
     GetReplay: grpc.aio.UnaryStreamMultiCallable[
         spellstack_wire.v1.lobby_pb2.GetReplayRequest,
         spellstack_wire.v1.lobby_pb2.GetReplayResponse,
     ]
-    """A finished game's replay. If the host chose its seed, only the host may have it."""
+    """A finished game's replay. If the host chose its seed, only the host may have it. If it has
+    uploaded cards, a code from ListTables does not give it.
+    """
 
 class LobbyServiceServicer(metaclass=abc.ABCMeta):
     """Everything outside a game. A call that fails says why in its status."""
@@ -141,7 +145,7 @@ class LobbyServiceServicer(metaclass=abc.ABCMeta):
         request: spellstack_wire.v1.lobby_pb2.ListTablesRequest,
         context: _ServicerContext,
     ) -> typing.Union[spellstack_wire.v1.lobby_pb2.ListTablesResponse, collections.abc.Awaitable[spellstack_wire.v1.lobby_pb2.ListTablesResponse]]:
-        """The tables whose games are not over, oldest first."""
+        """The listed tables whose games are not over, oldest first."""
 
     @abc.abstractmethod
     def GetReplay(
@@ -149,6 +153,8 @@ class LobbyServiceServicer(metaclass=abc.ABCMeta):
         request: spellstack_wire.v1.lobby_pb2.GetReplayRequest,
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[spellstack_wire.v1.lobby_pb2.GetReplayResponse], collections.abc.AsyncIterator[spellstack_wire.v1.lobby_pb2.GetReplayResponse]]:
-        """A finished game's replay. If the host chose its seed, only the host may have it."""
+        """A finished game's replay. If the host chose its seed, only the host may have it. If it has
+        uploaded cards, a code from ListTables does not give it.
+        """
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

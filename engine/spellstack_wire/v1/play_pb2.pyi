@@ -127,7 +127,7 @@ global___PlayRequest = PlayRequest
 
 @typing.final
 class PlayResponse(google.protobuf.message.Message):
-    """A batch of notices, in order."""
+    """A batch of notices, in order. Always under 4 MiB, which is gRPC's usual limit."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -224,7 +224,7 @@ class Join(google.protobuf.message.Message):
     Or a competition's lasting token: it brings your present seat, or waits for your next.
     """
     code: builtins.str
-    """The first free seat at the table with this code."""
+    """The first free seat at the table with this code. A code from ListTables gives none."""
     watch: builtins.str
     """No seat: watch the table with this code."""
     deltas: builtins.bool
@@ -270,10 +270,13 @@ class Queue(google.protobuf.message.Message):
     RULES_FIELD_NUMBER: builtins.int
     DECK_FIELD_NUMBER: builtins.int
     ROOM_FIELD_NUMBER: builtins.int
+    LISTED_FIELD_NUMBER: builtins.int
     deck: builtins.str
     """Your Deck.id. Empty for the default deck of the seat that you get."""
     room: builtins.str
     """Any word of at most 64 characters: you meet only those who give the same."""
+    listed: builtins.bool
+    """Puts the table in ListTables, for anybody to watch, if all its players ask for that."""
     @property
     def rules(self) -> spellstack_wire.v1.lobby_pb2.Rules:
         """You meet only those who ask for the same."""
@@ -284,9 +287,10 @@ class Queue(google.protobuf.message.Message):
         rules: spellstack_wire.v1.lobby_pb2.Rules | None = ...,
         deck: builtins.str = ...,
         room: builtins.str = ...,
+        listed: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["rules", b"rules"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["deck", b"deck", "room", b"room", "rules", b"rules"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["deck", b"deck", "listed", b"listed", "room", b"room", "rules", b"rules"]) -> None: ...
 
 global___Queue = Queue
 
@@ -383,8 +387,14 @@ class Notice(google.protobuf.message.Message):
     UPDATE_FIELD_NUMBER: builtins.int
     REFUSAL_FIELD_NUMBER: builtins.int
     EXPLANATION_FIELD_NUMBER: builtins.int
+    PIECE_FIELD_NUMBER: builtins.int
     handle: builtins.int
     """Command.handle."""
+    piece: builtins.bytes
+    """A part of a notice that is too large for one message. Joined in order, the pieces are a
+    PlayResponse that holds it alone. The next notice that is no piece is the same one with its
+    longest lists cut short, so a client may pass over either the pieces or that.
+    """
     @property
     def joined(self) -> global___Joined:
         """First, for each Join."""
@@ -409,10 +419,11 @@ class Notice(google.protobuf.message.Message):
         update: global___Update | None = ...,
         refusal: global___Refusal | None = ...,
         explanation: global___Explanation | None = ...,
+        piece: builtins.bytes = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["body", b"body", "explanation", b"explanation", "joined", b"joined", "refusal", b"refusal", "update", b"update"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["body", b"body", "explanation", b"explanation", "handle", b"handle", "joined", b"joined", "refusal", b"refusal", "update", b"update"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["body", b"body"]) -> typing.Literal["joined", "update", "refusal", "explanation"] | None: ...
+    def HasField(self, field_name: typing.Literal["body", b"body", "explanation", b"explanation", "joined", b"joined", "piece", b"piece", "refusal", b"refusal", "update", b"update"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["body", b"body", "explanation", b"explanation", "handle", b"handle", "joined", b"joined", "piece", b"piece", "refusal", b"refusal", "update", b"update"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["body", b"body"]) -> typing.Literal["joined", "update", "refusal", "explanation", "piece"] | None: ...
 
 global___Notice = Notice
 
@@ -459,10 +470,10 @@ class Joined(google.protobuf.message.Message):
     token: builtins.str
     """The secret with which to Join this seat again. Empty for a spectator."""
     code: builtins.str
-    """The table's code."""
+    """The table's code. For a spectator, the one that they gave."""
     @property
     def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.CardInfo]:
-        """Every card that this game can show."""
+        """Every card that this game can show; but see Update.cards."""
 
     @property
     def decks(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.Deck]:
@@ -525,6 +536,7 @@ class Update(google.protobuf.message.Message):
     QUESTION_FIELD_NUMBER: builtins.int
     EVENTS_BEFORE_FIELD_NUMBER: builtins.int
     NAMES_FIELD_NUMBER: builtins.int
+    CARDS_FIELD_NUMBER: builtins.int
     delta: builtins.bool
     """Only if you joined with `deltas`: `view.zones` holds just the zones that changed, each whole.
     The others are as in your last view, and so is `view.board` if it is absent.
@@ -537,7 +549,9 @@ class Update(google.protobuf.message.Message):
 
     @property
     def view(self) -> spellstack_wire.v1.game_pb2.View:
-        """Absent only when a very long run of events is split: the rest follow in the next Update."""
+        """Absent when a very long run of events is split: the rest follow in the next Update.
+        Also absent until every seat is taken, when an Update has only `names`.
+        """
 
     @property
     def question(self) -> global___Question:
@@ -549,6 +563,12 @@ class Update(google.protobuf.message.Message):
         empty text for one who has not come.
         """
 
+    @property
+    def cards(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.CardInfo]:
+        """Only when watching a table with uploaded cards by a code from ListTables, for which Joined has
+        no cards and no deck lists: the cards that have come to light since the last Update.
+        """
+
     def __init__(
         self,
         *,
@@ -558,9 +578,10 @@ class Update(google.protobuf.message.Message):
         question: global___Question | None = ...,
         events_before: builtins.int = ...,
         names: collections.abc.Iterable[builtins.str] | None = ...,
+        cards: collections.abc.Iterable[spellstack_wire.v1.game_pb2.CardInfo] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["question", b"question", "view", b"view"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["delta", b"delta", "events", b"events", "events_before", b"events_before", "names", b"names", "question", b"question", "view", b"view"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cards", b"cards", "delta", b"delta", "events", b"events", "events_before", b"events_before", "names", b"names", "question", b"question", "view", b"view"]) -> None: ...
 
 global___Update = Update
 

@@ -28,20 +28,24 @@ class GetSampleRequest(google.protobuf.message.Message):
     TOKEN_FIELD_NUMBER: builtins.int
     QUESTION_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
+    OFFSET_FIELD_NUMBER: builtins.int
     token: builtins.str
     """Your seat's secret."""
     question: builtins.int
     """Question.number."""
     seed: builtins.int
     """The same seed gives the same sample."""
+    offset: builtins.int
+    """For a state that takes several calls: how many of its bytes you have."""
     def __init__(
         self,
         *,
         token: builtins.str = ...,
         question: builtins.int = ...,
         seed: builtins.int = ...,
+        offset: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["question", b"question", "seed", b"seed", "token", b"token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["offset", b"offset", "question", b"question", "seed", b"seed", "token", b"token"]) -> None: ...
 
 global___GetSampleRequest = GetSampleRequest
 
@@ -52,14 +56,18 @@ class GetSampleResponse(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     STATE_FIELD_NUMBER: builtins.int
+    MORE_FIELD_NUMBER: builtins.int
     state: builtins.bytes
     """A saved state with its cards pinned, for the engine's `Game.loads`."""
+    more: builtins.bool
+    """The state is too large for one message: ask again with an `offset`."""
     def __init__(
         self,
         *,
         state: builtins.bytes = ...,
+        more: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["state", b"state"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["more", b"more", "state", b"state"]) -> None: ...
 
 global___GetSampleResponse = GetSampleResponse
 
@@ -145,7 +153,9 @@ class SimulateResponse(google.protobuf.message.Message):
     """The steps that were spent."""
     @property
     def ends(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___LineEnd]:
-        """One for each line that was completed, in order. Fewer than you sent if the budget ran out."""
+        """One for each line that was completed, in order. Fewer than you sent if the budget ran out,
+        or if more would not fit in one message.
+        """
 
     def __init__(
         self,
@@ -181,7 +191,7 @@ class LineEnd(google.protobuf.message.Message):
 
     @property
     def options(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.Option]:
-        """With `describe`: those options."""
+        """With `describe`: those options, or as many as fit in one message."""
 
     @property
     def view(self) -> spellstack_wire.v1.game_pb2.View:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
@@ -10,14 +10,16 @@ from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.abilities.costs import Toll
 from spellstack.effects.abilities.reactions import limit_text
+from spellstack.effects.queries.candidates import a_few, is_crowded
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, sentence
 from spellstack.effects.syntax.parts import Abilities
 from spellstack.effects.syntax.vocabulary import ABILITY, PLAIN, Form
 from spellstack.kernel.choices import unmet
-from spellstack.kernel.data import Option, Thing
+from spellstack.kernel.data import Option
 from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.reader import Reader, abridged
 from spellstack.kernel.refs import FIRST_GAME_VERB, MAX_AMOUNT, NOBODY, make_option
 from spellstack.kernel.stack import ACTIVATED, Discard, PushAbility
 from spellstack.kernel.terms import new_channel
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
     from spellstack.effects.syntax.reading import Node
     from spellstack.kernel.hooks import Hook
     from spellstack.kernel.objects import Obj
-    from spellstack.kernel.reader import Reader
     from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
@@ -144,17 +145,36 @@ def abilities_of(world: World, ref: i64) -> list[Hook]:
 
 
 def ability_frame(world: World, stamp: i64) -> Frame:
-    for hook in world.held:
+    """Hooks are in the order of their stamps."""
+    low: i64 = 0
+    high: i64 = len(world.held)
+    while low < high:
+        middle = (low + high) >> 1
+        hook = world.held[middle]
         if hook.stamp == stamp:
             return hook.frame.copy()
+        if hook.stamp < stamp:
+            low = middle + 1
+        else:
+            high = middle
     raise LookupError(stamp)
 
 
 def explain_ability(reader: Reader, stamp: i64) -> Option:
     frame = ability_frame(reader.world, stamp)
-    number = [hook.stamp for hook in abilities_of(reader.world, frame.source)].index(stamp) + 1
-    text = f"use {reader.label(frame.source, reader.seat)} ({frame.program.text})"
-    return explain_start(reader, frame, "activate", text, str(number))
+    text = f"use {reader.label(frame.source, reader.seat)} ({abridged(frame.program.text)})"
+    return explain_start(reader, frame, "activate", text, str(_ability_numbers(reader)[stamp]))
+
+
+def _ability_numbers(reader: Reader) -> dict[int, int]:
+    numbers = reader.lookups().abilities
+    if not numbers:
+        counts: dict[int, int] = {}
+        for hook in reader.world.held:
+            if hook.ability.channel in (QUICK, SLOW):
+                source = hook.frame.source
+                numbers[hook.stamp] = counts[source] = counts.get(source, 0) + 1
+    return numbers
 
 
 def explain_start(
@@ -162,14 +182,15 @@ def explain_start(
 ) -> Option:
     """The option that starts a draft, with what its first target could be."""
     source = reader.thing(frame.source)
-    candidates: tuple[Thing, ...] = ()
-    intent: Any = ""
     for op in frame.program.ops:
         if isinstance(op, ChooseTargets) and op.mode_slot == NOBODY:
-            candidates = reader.things(op.candidates(reader.world, frame))
-            intent = op.intent()
-            break
-    return Option(verb, text, source.card, source, (), value, candidates, intent)
+            crowded = is_crowded(reader.world, op.filter)
+            refs = (
+                a_few(reader, frame, op.filter) if crowded else op.candidates(reader.world, frame)
+            )
+            things = reader.things(refs)
+            return Option(verb, text, source.card, source, (), value, things, op.intent(), crowded)
+    return Option(verb, text, source.card, source, (), value)
 
 
 def obstacle_to(world: World, frame: Frame) -> str | None:

@@ -129,10 +129,11 @@ class Static(Modifier):
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         on = self.on
-        if not (
-            on.describes(world, frame, ref) if self.anywhere else on.includes(world, frame, ref)
-        ):
-            return False
+        if self.anywhere:
+            return on.describes(world, frame, ref)
+        return on.includes(world, frame, ref)
+
+    def holds(self, world: World, frame: Frame) -> bool:
         condition = self.condition
         return condition is None or condition.holds(world, frame)
 

@@ -13,7 +13,7 @@ from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
 from spellstack.effects.syntax.shapes import Field, Shape, normal
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.reader import listed
-from spellstack.kernel.refs import is_seat, pile_of
+from spellstack.kernel.refs import NOBODY, is_seat, pile_of
 
 if TYPE_CHECKING:
     from spellstack.effects.syntax.reading import Node
@@ -177,20 +177,23 @@ class Filter(Things):
         return refs
 
     def any(self, world: World, frame: Frame) -> bool:
-        """Whether `select` would find anything. It looks from the top, where answers are."""
+        return self.any_one(world, frame) != NOBODY
+
+    def any_one(self, world: World, frame: Frame) -> i64:
+        """Something that `select` would find. It looks from the top, where answers are."""
         zone = self.zone
         if self.players:
             for seat in range(world.config.players):
                 if self._accepts_seat(world, frame, seat):
-                    return True
+                    return seat
         if zone is not None:
             for seat in range(world.config.piles_of(zone)):
                 for obj in reversed(world.cards(zone, seat)):
                     if not world.exert(1):
-                        return False
+                        return NOBODY
                     if self.accepts(world, frame, obj):
-                        return True
-        return False
+                        return obj.ref
+        return NOBODY
 
     def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         if is_seat(ref):

@@ -31,6 +31,7 @@ def essence(definition: Definition, world: World) -> Any:
     for hook in saved.hooks:
         hook.stamp = 0
     saved.serials = saved.stamps = saved.work = 0
+    saved.run = None
     return _renumbered(msgspec.to_builtins(saved), {})
 
 

@@ -126,7 +126,9 @@ class Trace:
     def _note_modifier(self, modifier: Modifier, frame: Frame, refs: list[int]) -> None:
         world = self._world
         world.effort = 0  # Our looking must not count as the game's work.
-        if any(modifier.applies(world, frame, ref) for ref in refs) and (
-            modifier.layer != ADD or modifier.operand(world, frame)
+        if (
+            any(modifier.applies(world, frame, ref) for ref in refs)
+            and modifier.holds(world, frame)
+            and (modifier.layer != ADD or modifier.operand(world, frame))
         ):
             self.ran[Part(modifier.card, modifier.path)] += 1

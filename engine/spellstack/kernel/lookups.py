@@ -1,0 +1,19 @@
+"""Tables that let a question be described in one pass over its objects, not one for each option."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+
+@final
+class Lookups:
+    """Each is filled when it is first needed, and holds until the world changes."""
+
+    def __init__(self) -> None:
+        self.options: set[int] = set()
+        self.twins: dict[int, int] = {}  # By ref: its number among its twins, or 0 if it has none.
+        self.abilities: dict[int, int] = {}  # By stamp: its number among those of its source.
+        self.triggers: list[i64] = []  # For each that waits: its number, if it needs one.
+        self.examples: dict[int, list[i64]] = {}  # By pile: where a few of each sort of object lie.
