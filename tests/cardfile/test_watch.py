@@ -1,6 +1,7 @@
 """`spellstack cards check --watch`. Each pause between two looks makes the next change."""
 
 import os
+from types import SimpleNamespace
 
 from cardfile.samples import creature, spell, text_of, write
 from spellstack_clients.cli.cards import watching
@@ -16,7 +17,7 @@ def watch(monkeypatch, capsys, path, changes):
             raise KeyboardInterrupt
         change()
 
-    monkeypatch.setattr(watching.time, "sleep", pause)
+    monkeypatch.setattr(watching, "time", SimpleNamespace(sleep=pause))  # Not other threads'.
     assert main(["cards", "check", str(path), "--watch"]) == 0
     out, err = capsys.readouterr()
     assert err == ""

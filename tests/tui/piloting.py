@@ -12,6 +12,7 @@ from spellstack_clients.cli.main import main
 from spellstack_clients.cli.replay_reel import game_info
 from spellstack_clients.tui.app import TerminalApp
 from spellstack_clients.tui.scene import Key
+from spellstack_clients.tui.screens import playing
 from spellstack_clients.tui.screens.dialogs import Asking
 from spellstack_clients.tui.widgets.shelf import Shelf
 
@@ -33,16 +34,16 @@ class Person:
             await self.pilot.pause()
 
     async def until(self, wanted):
-        """`wanted` is a test, or words to be seen."""
+        """`wanted` is a test, or words to be seen. The rest of the screen has then caught up."""
         deadline = time.monotonic() + PATIENCE
         while not (wanted in self.sees if isinstance(wanted, str) else wanted()):
             assert time.monotonic() < deadline, f"{wanted} never came:\n{self.sees}"
             await asyncio.sleep(0.005)
+        await self.pilot.pause()
 
     async def is_asked(self):
         """Waits for a question, or else for the end."""
         await self.until(lambda: self.table.menu or isinstance(self.pilot.app.screen, Asking))
-        await self.pilot.pause()
         return self.table.menu is not None
 
     def card(self, name):
@@ -92,6 +93,7 @@ def at_terminal(monkeypatch, folder):
 
     for module in ("app", "pilot"):
         monkeypatch.setattr(f"textual.{module}.wait_for_idle", _settle)
+    monkeypatch.setattr(playing, "BLUFF_SECONDS", (0, 0))
     monkeypatch.setattr(screen, "has_screen", lambda: True)
     monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
     monkeypatch.chdir(folder)

@@ -96,7 +96,7 @@ def test_the_numbered_prompt_joins_a_table_at_the_server_of_the_environment(
 ):
     monkeypatch.setenv("SPELLSTACK_SERVER", server.address)
     monkeypatch.setattr(common, "DEFAULT_ADDRESS", "nowhere")
-    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n" * 99))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1\n" * 9_999))
     with server.lobby() as lobby, ThreadPoolExecutor() as pool:
         code = lobby.create_table(sdk.Rules("astral", for_people=True)).code
         pool.submit(join_as_friend, server, code)
@@ -121,10 +121,11 @@ def test_a_spectator_picks_a_table_follows_it_and_steps_back(terminal, server):
         await person.press("enter")
 
     async def watch(person):
-        await person.until(lambda: table.audience.spectators)
+        await person.until(f"Watching table {table.code}")
         sdk.play(greedy.choose, server.address, *tokens)
-        await person.until(lambda: person.table.reel.turns[-1:] == [table.recording.state.turn])
-        await person.until(lambda: person.table.reel.view(-1, None).outcome)
+        reel = person.table.reel
+        await person.until(lambda: reel.turns and reel.view(-1, None).outcome)
+        assert reel.turns[-1] == table.recording.state.turn
         await person.press("end")
         await person.until(f"p{table.recording.outcome.winner + 1} wins in turn")
         await person.press("4", "enter")

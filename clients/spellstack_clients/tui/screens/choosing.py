@@ -40,6 +40,7 @@ class ChoosingScreen(TableScreen):
         self.menu: Menu | None = None
         self.acted_in = -1  # The last turn in which the person did more than pass.
         self._last_card: Key | None = None  # The cursor goes back there, if it is still lit.
+        self._awaits_explanation = False
 
     def ask(self, question: Question) -> None:
         prompt, options = harmless((question.prompt, question.options))
@@ -84,6 +85,10 @@ class ChoosingScreen(TableScreen):
         panels = reversed(self.panels())
         return [key for panel in panels for key in panel if menu and menu.options_of(key)]
 
+    def tell(self, text: str, style: str = "") -> None:
+        self._awaits_explanation = False  # A slow one must not hide what was said since.
+        super().tell(text, style)
+
     def _show_tip(self) -> None:
         if self.menu:
             self.tell("" if self.menu.picked else self.game_layout.tip(self.menu.question), DIM)
@@ -120,6 +125,7 @@ class ChoosingScreen(TableScreen):
         is_usable = not all(map(menu.is_spare, menu.options_of(key)))
         if is_usable or card.controller != self.question.seat or card in self.question.view.stack:
             return False
+        self._awaits_explanation = True
         self.link.client.ask_why_not(self.question, card)
         return True
 
@@ -131,6 +137,7 @@ class ChoosingScreen(TableScreen):
             and card
             and self.menu
             and explained.why
+            and self._awaits_explanation
             and key in (self.cursor, self.menu.picked)
         ):
             self.tell(f"{card.name}: {scene.say(explained.why)}.", "yellow")

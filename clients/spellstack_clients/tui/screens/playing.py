@@ -49,7 +49,7 @@ class PlayingScreen(HintingScreen):
         self._held_until = -math.inf
         self._deadline = math.inf
         self._last_question: Question | None = None
-        self._is_cut_off = self.is_over = False
+        self._is_cut_off = self.is_over = self._has_shown_end = False
 
     def on_mount(self) -> None:
         self._show_waiting("Joining…")
@@ -90,7 +90,8 @@ class PlayingScreen(HintingScreen):
             self._show(moment)
             if moment.view.outcome:
                 await self._hold()
-                self._show_end()
+                if not self._has_shown_end:  # A q during the pause shows it too.
+                    self._show_end()
             elif moment.question and self._inbox.empty():
                 self._deadline = came_at + moment.question.seconds
                 await self._deal_with(moment.question)
@@ -209,6 +210,7 @@ class PlayingScreen(HintingScreen):
     def _show_end(self) -> None:
         scene = self.scene
         assert scene
+        self._has_shown_end = True
         self.shelf("choices").show(
             lambda *_: [[Row([action("q", "Leave the table", "leave")])]], log.verdict(scene)
         )

@@ -62,6 +62,8 @@ class ReviewingScreen(TableScreen):
         for event in fresh:
             if event.stack_change > 0:
                 self.subject = Key.of(event.subject)
+        if scene.view.outcome:
+            self.is_running_on = False
         self.draw(scene, story)
         said = log.verdict(scene) if scene.view.outcome else log.caption(scene, fresh)
         self.tell(" ".join(filter(None, (said, reel.remark(frame)))), "bold")
@@ -80,9 +82,6 @@ class ReviewingScreen(TableScreen):
                 self.show_frame(self.frame + 1)
             else:
                 self._next = self.set_timer(0.2, self._run_on)
-        elif self.scene and self.scene.view.outcome:
-            self.is_running_on = False
-            self.show_controls()
 
     def show_controls(self) -> None:
         assert self.reel
