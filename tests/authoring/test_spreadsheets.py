@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
 from cardfile.samples import creature, deck_with, spell, write
+from spellstack.cardfile.controls import spelled_out
 from spellstack.cardfile.files import find_files
 from spellstack.loading.registry import BUILT_IN, find_game
 
@@ -103,12 +104,13 @@ TEXT = st.sampled_from(ODD) | st.text(min_size=1, max_size=12)
 @example(ODD, -1, False)
 @example(ODD, 0, True)
 def test_any_text_comes_back_and_none_is_a_formula(tmp_path_factory, texts, number, is_bare):
+    prose, texts = [spelled_out(text, "flavor") for text in texts], spelled_out(texts)
     change = {"do": "modify", "on": "self", "stat": "attack", "add": number or 1}
     cards = [
         creature(
             id=f"card_{at}",
             name=text,
-            flavor=text,
+            flavor=prose[at],
             subtypes=text if is_bare else [text, "beast"],
             keywords="powered 2" if is_bare else [],
             cost={} if is_bare else {"any": 1, "sacrifice": {"is": "creature"}},

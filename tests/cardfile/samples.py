@@ -2,6 +2,9 @@
 
 import json
 
+from msgspec.structs import replace
+
+import spellstack
 from spellstack.workbench.authoring.suite import Suite
 
 FILLERS = ["iron_bar", "flash_powder", "slag_bolt", "douse", "shatter"]
@@ -25,6 +28,12 @@ def deck(**keys):
 
 def deck_with(card_id):
     return deck(main={**dict.fromkeys(FILLERS, 4), card_id: 1})
+
+
+def stored_game(name):
+    """One whose cards all have that name, as a file from before they were checked may pin."""
+    setup = spellstack.load().setup
+    return spellstack.restore(replace(setup, cards=tuple(c | {"name": name} for c in setup.cards)))
 
 
 def text_of(**sections):

@@ -192,8 +192,8 @@ def test_an_option_on_the_command_line_goes_over_the_scenarios(bench):
 
 
 def test_a_name_is_text_in_the_table_and_the_picture(bench):
-    Path("mine.json").write_text(EXAMPLE.replace('"veto war"', r'"_$\\x$ <b>\u001b[2J"'))
-    assert "\x1b" not in bench("--scenario mine.json --depth 2,4 --plot cost.svg")
+    Path("mine.json").write_text(EXAMPLE.replace('"veto war"', r'"_$\\x$ <b>"'))
+    assert r"_$\x$ <b>" in bench("--scenario mine.json --depth 2,4 --plot cost.svg")
     assert r"_$\x$ &lt;b&gt;" in Path("cost.svg").read_text()
 
 

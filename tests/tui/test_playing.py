@@ -10,10 +10,12 @@ from random import Random
 
 import pytest
 
-from clients.command import SPELLSTACK, run
+from cardfile.samples import stored_game
+from clients.command import SPELLSTACK
 from rig import PATIENCE
-from server.harness import bolt, card_file
 from spellstack.loading import registry
+from spellstack.workbench.replays import replay as replays
+from spellstack.workbench.replays.recording import Recording
 from spellstack_clients.cli.main import main
 from spellstack_clients.tui.menu import PASS
 from spellstack_clients.tui.scene import Key
@@ -287,9 +289,10 @@ def test_unusable_arguments_are_refused(terminal, tmp_path, capsys, args, messag
 
 def test_a_real_terminal_gets_no_colour_and_no_code_from_a_cards_name(tmp_path):
     name = "[b]\x1b]0;x\x07\x1b[31m"
-    (tmp_path / "cards.json").write_text(card_file(bolt(3) | {"name": name}))
-    duel = ("duel", "--cards=cards.json", "--deck=kiln_rush", "--seed=1", "--save=game.json")
-    run(*duel, cwd=tmp_path)
+    recording = Recording(stored_game(name), 1)
+    recording.answer(recording.state.options()[0])
+    recording.concede(0)
+    (tmp_path / "game.json").write_bytes(replays.dumps(recording.replay(["ann", "bob"])))
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     environment = os.environ | {"NO_COLOR": "1", "TERM": "xterm-256color", "PYTHONUTF8": "1"}

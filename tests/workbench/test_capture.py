@@ -159,7 +159,7 @@ SWELL = {
 @pytest.fixture
 def own_replay(tmp_path):
     """It has a keyword, a new card and a changed one, which are in mine.json."""
-    cards = [creature(name="Triton brûlé\u202e", keywords=["swell"]), creature(id="clay_golem")]
+    cards = [creature(name="Triton brûlé\u200f", keywords=["swell"]), creature(id="clay_golem")]
     listed = deck(main={**dict.fromkeys(FILLERS, 4), "test_newt": 4})
     mine = write(tmp_path, name="mine.json", keywords=[SWELL], cards=cards, decks=[listed])
     path = tmp_path / "game.replay.json"

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from spellstack_clients.bench.report import by_depth
 from spellstack_clients.bench.results import Run
-from spellstack_clients.printing.terminal import printable
+from spellstack_wire.text import printable
 
 MARKERS = "os^vDPX*"  # So that colour is not all that tells two lines apart.
 

@@ -19,6 +19,7 @@ from spellstack_clients.learning.layout import CEILING
 from spellstack_clients.learning.pools import Path, checked_pool, whole_pool
 from spellstack_clients.learning.terms import VERSION
 from spellstack_clients.sdk.rendering import view_lines
+from spellstack_wire.text import one_line
 
 AGENTS = ("player_0", "player_1")
 RENDER_MODES = ("ansi", "human")
@@ -161,7 +162,7 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         if self.render_mode is None:
             logger.warn('render() needs render_mode="ansi" or "human"')
             return None
-        actions = [f"{action:5} {self.describe(action)}" for action in sorted(self._legal())]
+        actions = [one_line(f"{n:5} {self.describe(n)}") for n in sorted(self._legal())]
         text = "\n".join((*view_lines(self._state.view(self._state.seat)), *actions))
         if self.render_mode == "ansi":
             return text

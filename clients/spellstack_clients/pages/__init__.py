@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from spellstack_clients.printing.terminal import printable
+from spellstack_wire.text import printable
 
 
 def render(template: str, **values: object) -> str:

@@ -2,25 +2,18 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 
-# Control characters but the newline, line separators, and marks that reorder text.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from spellstack_wire.text import one_line, printable
 
 BOLD = "1"
 STDOUT, STDERR = 1, 2
 
 
-def printable(text: str) -> str:
-    """The text with its control characters spelled out. Newlines stay."""
-    return _UNSAFE.sub(lambda found: ascii(found.group())[1:-1], text)
-
-
 def say(line: str = "", style: str = "", end: str = "\n") -> None:
     """Prints one line. `style` is an SGR code, used only on a terminal that wants colour."""
-    line = printable(line).replace("\n", "\\n")
+    line = one_line(line)
     if style and _wants_colour():
         line = f"\x1b[{style}m{line}\x1b[0m"
     print(line, end=end)

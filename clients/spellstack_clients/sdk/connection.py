@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 import grpc
 
+from spellstack_wire.text import printable
+
 T = TypeVar("T")
 
 SERVER_VARIABLE = "SPELLSTACK_SERVER"
@@ -39,7 +41,7 @@ class ClientError(Exception):
     """The server is out of reach or refused something, or a bot's answer was not an option."""
 
     def __init__(self, message: str, *, status: grpc.StatusCode | None = None) -> None:
-        super().__init__(message)
+        super().__init__(printable(message))  # It may quote the server.
         self.status = status
 
 

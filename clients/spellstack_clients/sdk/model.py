@@ -6,6 +6,7 @@ Whatever is absent on the wire is None here, and never seat 0 or an empty messag
 from msgspec import Struct
 
 from spellstack_clients.sdk.rendering import view_lines
+from spellstack_wire.text import one_line
 
 
 class Value(Struct, frozen=True, repr_omit_defaults=True, gc=False):
@@ -111,7 +112,8 @@ class GameInfo(Value, frozen=True):
     board: Board | None = None
 
     def __repr__(self) -> str:
-        return f"<GameInfo {self.name}: {' against '.join(deck.name for deck in self.decks)}>"
+        decks = " against ".join(deck.name for deck in self.decks)
+        return one_line(f"<GameInfo {self.name}: {decks}>")
 
 
 class CardView(Value, frozen=True):
@@ -237,10 +239,10 @@ class Option(Value, frozen=True):
     more_candidates: bool = False
 
     def __str__(self) -> str:
-        return self.text
+        return one_line(self.text)
 
     def __repr__(self) -> str:
-        return f"<Option {self.verb}: {self.text}>"
+        return one_line(f"<Option {self.verb}: {self.text}>")
 
 
 class Event(Value, frozen=True):
@@ -258,10 +260,10 @@ class Event(Value, frozen=True):
     amount: int = 0
 
     def __str__(self) -> str:
-        return self.text
+        return one_line(self.text)
 
     def __repr__(self) -> str:
-        return f"<Event {self.kind}: {self.text}>"
+        return one_line(f"<Event {self.kind}: {self.text}>")
 
 
 def _group(values: dict[str, int], prefix: str) -> dict[str, int]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from spellstack_clients.sdk.model import CardInfo, Event, GameInfo, Option, Outcome, Prompt, View
+from spellstack_wire.text import one_line
 
 if TYPE_CHECKING:
     from spellstack import State
@@ -45,7 +46,7 @@ class Question(Struct, frozen=True):
         return self._deal(self.random.getrandbits(64) if seed is None else seed)
 
     def __repr__(self) -> str:
-        return (
+        return one_line(
             f"<Question {self.number} for p{self.seat + 1}, turn {self.view.turn} "
             f"{self.view.step}: {self.prompt.text} {[option.text for option in self.options]}>"
         )

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
+from spellstack_wire.text import one_line
+
 # The engine's and the SDK's have the same fields, and neither can be imported here.
 View: TypeAlias = Any
 CardView: TypeAlias = Any
@@ -10,6 +12,11 @@ MOST_CARDS = 20  # Of one pile.
 
 
 def view_lines(view: View) -> Iterator[str]:
+    """Safe to print, whatever a server or an old replay calls its cards."""
+    return map(one_line, _lines(view))
+
+
+def _lines(view: View) -> Iterator[str]:
     yield f"Turn {view.turn} (p{view.active + 1}'s): {view.step}."
     play = [card for zone in view.zones if zone.name == "play" for card in zone.cards]
     for player in view.players:

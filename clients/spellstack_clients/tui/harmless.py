@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from spellstack_clients.printing.terminal import printable
 from spellstack_clients.sdk import Board, CardInfo
+from spellstack_wire.text import printable
 
 T = TypeVar("T")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spellstack.cardfile.cardnames import ambiguous, plain
+from spellstack.cardfile.controls import why_refused
 from spellstack.cardfile.deckjudge import Judge, Listed, sections_of
 from spellstack.cardfile.decks import MAX_COUNT
 from spellstack.cardfile.jsontext.jsonfile import read_text
@@ -12,6 +13,7 @@ from spellstack.cardfile.problems import CardFileError, Problem
 from spellstack.effects.syntax.shapes import MAX_ID, MAX_TEXT, normal, quoted, unknown
 from spellstack.kernel.data import Deck
 from spellstack.kernel.versions import why_unreadable
+from spellstack_wire.text import one_line
 
 FORMAT = 1  # A list that names none is of format 1, for ever.
 MAX_LINES = 2_000
@@ -75,12 +77,15 @@ class DeckList:
             self._fault(None, f"this list is longer than the limit of {MAX_LINES} lines")
         else:
             for number, row in rows:
-                self._read(number, " ".join(row.split()).strip(",; "))
+                if why := why_refused("line", row, is_prose=True):
+                    self._fault(number, why)
+                else:
+                    self._read(number, " ".join(row.split()).strip(",; "))
             self._pass_judgement()
         self.problems.sort(key=lambda problem: problem.line or 0)
         stem = re.sub(r"\W", "_", normal(path.stem))
         deck_id = (f"deck_{stem}" if stem[:1].isdigit() else stem)[:MAX_ID]
-        self.deck = Deck(deck_id, self._title or path.stem, sections_of(self.lines))
+        self.deck = Deck(deck_id, self._title or one_line(path.stem), sections_of(self.lines))
 
     def _read(self, number: int, row: str) -> None:
         if len(row) > 2 * MAX_TEXT and not _COMMENT.match(row):

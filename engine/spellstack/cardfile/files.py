@@ -38,10 +38,12 @@ class CardFile:
     """A file whose outline is sound. Its entries are checked by whoever reads them.
 
     A `lenient` one need only be clear enough to read on in. What is wrong with it is its `flaws`.
+    A `stored` one holds the cards of a game that was played, which may have control characters.
     """
 
-    def __init__(self, source: JsonFile, lenient: bool = False) -> None:
+    def __init__(self, source: JsonFile, lenient: bool = False, stored: bool = False) -> None:
         self.source = source
+        self._is_stored = stored
         self.name = source.name
         value = source.value
         version = value.get("format") if isinstance(value, dict) else None
@@ -91,6 +93,10 @@ class CardFile:
             self.problem(path, f"the key {quoted(path[-1])} comes twice", offset)
             for path, offset in self.source.repeated()
         ]
+
+    def control_characters(self) -> list[Problem]:
+        errors = () if self._is_stored else self.source.control_errors()
+        return [self.problem(error.path, error.message) for error in errors]
 
 
 def _outline(value: dict[str, Any]) -> dict[str, Any]:

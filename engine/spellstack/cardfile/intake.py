@@ -47,7 +47,7 @@ class Intake:
         catalogue = self.catalogue
         old_cards, old_keywords = dict(catalogue.cards), dict(catalogue.own_keywords)
         for file in self.files:
-            catalogue.problems += file.repeated_keys()
+            catalogue.problems += file.repeated_keys() + file.control_characters()
         keywords, cards = list(self._entries("keywords")), list(self._entries("cards"))
         for written in keywords:
             self._add_keyword(*written)

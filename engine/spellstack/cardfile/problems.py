@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from spellstack.effects.syntax.shapes import Path
 from spellstack.kernel.errors import SpellstackError
+from spellstack_wire.text import one_line, printable
 
 
 class Problem(Struct, frozen=True):
@@ -21,7 +22,8 @@ class Problem(Struct, frozen=True):
         place = self.file if self.line is None else f"{self.file}:{self.line}:{self.column}"
         within = [f"{self.kind} {self.card}"] if self.card else []
         within += [self.field] if self.field else []
-        return ": ".join([place, *([", ".join(within)] if within else []), self.message])
+        where = ": ".join([place, *([", ".join(within)] if within else [])])
+        return f"{one_line(where)}: {printable(self.message)}"
 
 
 class CardFileError(SpellstackError, ValueError):

@@ -162,7 +162,7 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
     """Compiles the pinned cards, whatever has become of the built-in ones since."""
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
     content[COMPONENTS] = setup.components
-    file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)))
+    file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)), stored=True)
     catalogue = definition.empty_catalogue().plus([file])
     if catalogue.problems:
         raise CardFileError(catalogue.problems)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from spellstack.server.refusals import Reason, Refused
+from spellstack_wire.text import CONTROL
 
 REQUEST_BYTES = 1024 * 1024
 NAME_LENGTH = 64
@@ -62,6 +63,6 @@ class Allowance:
 
 
 def check_name(what: str, text: str) -> str:
-    if len(text) > NAME_LENGTH or not text.isprintable():
+    if len(text) > NAME_LENGTH or CONTROL.search(text):
         raise Refused(Reason.INVALID, f"{what} must be at most {NAME_LENGTH} printable characters")
     return text

@@ -14,6 +14,7 @@ from spellstack.server.hall import key_of
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients.arena.entrants.arguments import MOST_ENTRANTS, Decks, launched
 from spellstack_clients.arena.plan import Entrant
+from spellstack_wire.text import CONTROL
 
 FORMAT = 1
 SHORTEST_TOKEN = 16
@@ -47,6 +48,9 @@ def read_entrants(path: Path, decks: Decks) -> list[Entrant]:
         file.problem(place, f"the key {quoted(place[-1])} comes twice", offset)
         for place, offset in file.repeated()
     ]
+    # White space around a pasted value is dropped, and a command may run over several lines.
+    if controls := list(file.control_errors(["about", *ENTRANT.fields])):
+        raise CardFileError(problems + [file.problem(each.path, each.message) for each in controls])
     entrants: list[Entrant] = []
     for index, raw in enumerate(file.value["entrants"]):
         try:
@@ -70,7 +74,7 @@ def _check_outline(value: Any) -> None:
 
 def _entrant(raw: dict[str, Any], folder: Path, decks: Decks, earlier: list[Entrant]) -> Entrant:
     name = raw["name"].strip()
-    if not (0 < len(name) <= NAME_LENGTH and name.isprintable()):
+    if not 0 < len(name) <= NAME_LENGTH or CONTROL.search(name):
         raise CardError(("name",), f"a name is 1 to {NAME_LENGTH} printable characters")
     if any(name.casefold() == other.name.casefold() for other in earlier):
         raise CardError(("name",), f"another entrant is called {quoted(name)}")

@@ -9,7 +9,7 @@ from spellstack_clients.arena.playing.running import Progress
 from spellstack_clients.arena.records import Played
 from spellstack_clients.hosting.players import tell_of
 from spellstack_clients.printing.progress import progress_bar
-from spellstack_clients.printing.terminal import printable
+from spellstack_wire.text import printable
 
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from unicodedata import combining, east_asian_width
 
 from spellstack.cardfile.problems import Problem
-from spellstack_clients.printing.terminal import printable
+from spellstack_wire.text import printable
 
 BEFORE, AFTER = 50, 40  # Characters on each side of the column.
 

@@ -7,14 +7,16 @@ checks each value's shape.
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from pathlib import Path as FilePath
 from typing import Any
 
+from spellstack.cardfile.controls import PROSE_KEYS, control_errors
 from spellstack.cardfile.jsontext.slips import MOST_TOLD, STRING, Slip, diagnose, without_slips
 from spellstack.cardfile.problems import CardFileError, Problem, field_name
-from spellstack.effects.syntax.shapes import Path
+from spellstack.effects.syntax.shapes import CardError, Path
+from spellstack_wire.text import CONTROL_IN_PROSE
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_DEPTH = 64
@@ -61,6 +63,11 @@ class JsonFile:
                 if path[:-1] not in doubled:
                     yield path, offset
             seen.add(path)
+
+    def control_errors(self, prose_keys: Container[str] = PROSE_KEYS) -> Iterator[CardError]:
+        # A string holds a tab or a line break only by an escape. Most files need no search.
+        if "\\" in self.text or CONTROL_IN_PROSE.search(self.text):
+            yield from control_errors(self.value, prose_keys)
 
     def _parse(self) -> Any:
         if not self.text.strip():

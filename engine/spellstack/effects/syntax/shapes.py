@@ -13,6 +13,8 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
+from spellstack_wire.text import one_line
+
 Path = tuple[str | int, ...]
 
 MAX_NUMBER = 1_000_000
@@ -182,7 +184,7 @@ def past_limit() -> str:
 
 def quoted(value: object) -> str:
     text = msgspec.json.encode(value).decode()
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return one_line(text if len(text) <= 60 else f"{text[:57]}...")
 
 
 def unknown(what: str, word: str, known: Collection[str]) -> str:

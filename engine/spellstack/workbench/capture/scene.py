@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from spellstack.cardfile.controls import spelled_out
 from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
@@ -75,7 +76,7 @@ class _Capture:
         }
         pieces = {name: piece.raw for name, piece in built_in.pieces.items()}
         own[COMPONENTS] = {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw}
-        own = {section: entries for section, entries in own.items() if entries}
+        own = {section: spelled_out(entries) for section, entries in own.items() if entries}
         return {"format": FORMAT, "game": setup.game, **({"copies": True} if own else {}), **own}
 
     def _starts(self) -> Iterator[tuple[int, Json]]:
@@ -118,9 +119,10 @@ class _Capture:
         history, replay = self.history, self.replay
         turn, made = history.state.turn, history.choices_made
         moment = "the end" if made == len(replay.choices) else f"before choice {made + 1}"
+        players = spelled_out(" against ".join(replay.players))
         raw: Json = {
             "name": f"turn {turn}, {moment}",
-            "about": f"From {' against '.join(replay.players)}, seed {replay.seed}."[:MAX_TEXT],
+            "about": f"From {players}, seed {replay.seed}."[:MAX_TEXT],
             **({"options": self.options} if self.options else {}),
             "given": given,
             "steps": steps,
