@@ -10,9 +10,11 @@ from typing import NamedTuple
 import other_engines
 import spellstack
 from spellstack.loading.registry import BUILT_IN
-from spellstack_clients.bench import results, suite
+from spellstack_clients.bench import suite
 from spellstack_clients.bench.report import number, report
 from spellstack_clients.bench.results import Run, paired_ratio
+from spellstack_clients.cli.bench import save_run
+from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.printing.terminal import table
 
 SEED = 1
@@ -69,6 +71,10 @@ def main() -> int:
     args = parser.parse_args()
     if not find_spec("pyspiel"):
         parser.error('the peer is missing: pip install ".[bench]"')
+    try:
+        outputs.check((args.save, kinds.BENCH_RUN), (args.plot, kinds.PLOT))
+    except spellstack.SetupError as error:
+        parser.error(str(error))
 
     games = [spellstack.load(name) for name in BUILT_IN]
     plan = suite.Plan(suite.NAMES, games, seed=SEED, rounds=args.rounds, seconds=args.seconds)
@@ -84,12 +90,7 @@ def main() -> int:
         for target in verdicts
     ]
     print(*report(run), "", *table([("target", "found", "bound", ""), *rows], "<><<"), sep="\n")
-    if args.save:
-        args.save.write_bytes(results.dumps(run))
-    if args.plot:
-        from spellstack_clients.bench.plot import draw
-
-        draw(run, args.plot)
+    save_run(run, args.save, args.plot)
     return 0 if all(target.is_met for target in verdicts) else 1
 
 

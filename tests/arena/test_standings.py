@@ -8,6 +8,7 @@ import pytest
 import spellstack
 from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
+from spellstack.cardfile.sheet import csvtext
 from spellstack_clients.arena.playing.running import Progress
 from spellstack_clients.arena.records import Conduct, Finished, Played
 from spellstack_clients.arena.reporting import page, sheets, wording
@@ -107,7 +108,7 @@ def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
     assert not {"src", "href", "onload"} & html.attributes
     assert (html.tags["circle"], html.tags["polyline"]) == (3 + 1 + 2, 1)
     for rows in (sheets.standings(report), sheets.games(results)):
-        sheets.write(tmp_path / "sheet.csv", rows)
+        (tmp_path / "sheet.csv").write_bytes(csvtext.to_bytes(rows))
         with (tmp_path / "sheet.csv").open(newline="") as file:
             cells = {cell for row in csv.reader(file) for cell in row}
         assert {names[0], f"'{names[1]}", names[2]} <= cells

@@ -1,7 +1,5 @@
 """`spellstack cards export` and `cards import`."""
 
-import csv
-import io
 import json
 import re
 from pathlib import Path
@@ -12,6 +10,7 @@ from hypothesis import strategies as st
 
 import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
+from authoring.exporting import Exported, parsed, table_of
 from cardfile.samples import creature, deck_with, spell, write
 from spellstack.cardfile.controls import spelled_out
 from spellstack.cardfile.files import find_files
@@ -19,36 +18,6 @@ from spellstack.loading.registry import BUILT_IN, find_game
 
 BOLT = {"do": "damage", "on": "opponent", "amount": 3}
 KEYWORD = {"id": "spiky", "reminder": "Ow.", "abilities": [{"as": "draw", "effects": [BOLT]}]}
-
-
-def parsed(path):
-    return json.loads(path.read_text("utf-8"))
-
-
-def table_of(path):
-    return list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
-
-
-class Exported:
-    """A card file and its CSV, which `rows` stands for until `bring_back` saves it."""
-
-    def __init__(self, folder, **sections):
-        self.file = write(folder, **sections)
-        self.before = parsed(self.file)
-        self.csv = self.file.with_suffix(".csv")
-        done = tool("cards", "export", self.file)
-        assert done.status == 0, done.err
-        self.rows = table_of(self.csv)
-
-    def set(self, row, heading, text):
-        if heading not in self.rows[0]:
-            self.rows = [[*cells, "" if at else heading] for at, cells in enumerate(self.rows)]
-        self.rows[row - 1][self.rows[0].index(heading)] = text
-
-    def bring_back(self, *arguments, encoding="utf-8", delimiter=","):
-        with self.csv.open("w", encoding=encoding, newline="") as file:
-            csv.writer(file, delimiter=delimiter).writerows(self.rows)
-        return tool("cards", "import", self.csv, *arguments)
 
 
 @pytest.fixture
@@ -174,7 +143,6 @@ def test_what_the_sheet_lacks_is_kept(sheet):
     sheet.rows = [[row[at] for at in kept] for row in sheet.rows if "test_newt" not in row]
     done = sheet.bring_back()
     assert "1 card not in the sheet, and kept: test_newt" in done.out
-    assert 'has another deck "test_deck", and keeps it' in done.err
     sheet.rows = [["id", "name", "number 1"], ["TEST_ZAP", "Éclair", "9"]]
     assert sheet.bring_back().status == 0
     newer["cards"][0] |= {"id": "TEST_ZAP", "cost": {"any": 7}, "effects": [{**BOLT, "amount": 9}]}
@@ -249,8 +217,8 @@ def test_a_file_that_cannot_be_read_whole_is_not_replaced(sheet, content):
 
 
 def test_export_keeps_a_sheet_that_is_there(sheet):
-    sheet.csv.write_text("tuned")
-    assert (tool("cards", "export", sheet.file).status, sheet.csv.read_text()) == (2, "tuned")
+    sheet.csv.write_bytes(tuned := sheet.csv.read_bytes().replace(b"Hot", b"Cold"))
+    assert (tool("cards", "export", sheet.file).status, sheet.csv.read_bytes()) == (2, tuned)
     assert tool("cards", "export", sheet.file, "--force", "--semicolons").status == 0
     assert "Nothing differs" in tool("cards", "import", sheet.csv).out
 

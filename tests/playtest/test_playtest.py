@@ -196,7 +196,7 @@ def test_a_number_is_named_by_as_much_of_its_path_as_it_takes(number):
         ("--card blank", "no deck can hold it"),
         ("--against wildwod", 'did you mean "wildwood"'),
         ("--html mine.json", "two purposes"),
-        ("--csv sheet.csv", "holds cards"),
+        ("--csv sheet.csv", "is not a playtest's table"),
         ("--vary giant.cost=1 --vary giant.life=1", "one number at a time"),
         (
             "--replacement "

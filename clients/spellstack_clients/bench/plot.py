@@ -1,6 +1,6 @@
 """A picture of cost against depth."""
 
-from pathlib import Path
+from io import BytesIO
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure as Picture
@@ -10,10 +10,11 @@ from spellstack_clients.bench.report import by_depth
 from spellstack_clients.bench.results import Run
 from spellstack_wire.text import printable
 
+TITLE = "Cost against depth"
 MARKERS = "os^vDPX*"  # So that colour is not all that tells two lines apart.
 
 
-def draw(run: Run, path: Path) -> None:
+def draw(run: Run, file_type: str) -> bytes:
     with rc_context({"text.parse_math": False}):  # A "$" in a scenario's name is text.
         picture = Picture(figsize=(9, 5), layout="constrained")
         axes = picture.add_subplot(xscale="log", yscale="log")
@@ -32,6 +33,7 @@ def draw(run: Run, path: Path) -> None:
         axes.set(xlabel="depth", ylabel="µs each: the median, and the range of the rounds")
         axes.set_title(str(run.machine), fontsize="small")
         axes.grid(alpha=0.3)
-        picture.suptitle("Cost against depth")
+        picture.suptitle(TITLE)
         picture.legend(lines, names, loc="outside right center")
-        picture.savefig(path)
+        picture.savefig(file := BytesIO(), format=file_type, metadata={"Title": TITLE})
+    return file.getvalue()

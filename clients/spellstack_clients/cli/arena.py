@@ -14,6 +14,7 @@ from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.playing.running import Progress
 from spellstack_clients.arena.reporting import standings, wording
 from spellstack_clients.arena.results import Results
+from spellstack_clients.cli.files import outputs
 from spellstack_clients.cli.flags import arena_output, arena_plan, common, workers
 from spellstack_clients.cli.flags.listening import add_access_arguments
 from spellstack_clients.printing.terminal import print_json, say, warn
@@ -49,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
             results = held.enter_context(Results(args.report))
         else:
             results, plan = held.enter_context(_opened(args))
+            arena_output.check_replays(results, args)
             if not _play(plan, results, args):
                 return 1
         report = standings.report(results)
@@ -88,7 +90,7 @@ def _opened(args: argparse.Namespace) -> Iterator[tuple[Results, Plan]]:
 
 
 def _new_file() -> Path:
-    common.make_folder(FOLDER)
+    outputs.make_folder(FOLDER)
     for path in (FOLDER / f"run-{number}.db" for number in count(1)):
         try:
             path.touch(0o600, exist_ok=False)

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from spellstack import FormatError, SetupError
+from spellstack import SetupError
 from spellstack.workbench.timing.auditing import WrongResult
 from spellstack_clients.bench import compare, results, suite
 from spellstack_clients.bench.report import report
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.files.outputs import Output
 from spellstack_clients.cli.flags import bench_plan, common
 from spellstack_clients.printing.terminal import print_json, say, warn
 
@@ -84,19 +86,11 @@ def _check_outputs(args: argparse.Namespace, plan: suite.Plan) -> None:
     """Before the run, which may be long."""
     if args.threshold is not None and not args.compare:
         raise SetupError("--threshold needs --compare")
-    common.check_writable(args.save)
-    common.check_writable(args.plot)
-    if args.save and args.save.is_file() and args.save.stat().st_size:
-        try:
-            results.read(args.save)
-        except FormatError as error:
-            raise SetupError(f"--save would write over another kind of file: {error}") from None
+    outputs.check((args.save, kinds.BENCH_RUN), (args.plot, kinds.PLOT))
     if not args.plot:
         return
     if args.plot.suffix.lower() not in PICTURES:
         raise SetupError(f"--plot takes a file whose name ends in {', '.join(PICTURES)}")
-    if args.save and args.save.resolve() == args.plot.resolve():
-        raise SetupError("--save and --plot need a file each")
     if not (plan.has_stacks or any("depth" in each.parameters for each in plan.own_scenarios)):
         raise SetupError('--plot draws cost against depth: nothing here has the parameter "depth"')
     if len(plan.depths) == 1 or not (plan.depths or plan.has_stacks):
@@ -106,17 +100,22 @@ def _check_outputs(args: argparse.Namespace, plan: suite.Plan) -> None:
 
 
 def _write_files(args: argparse.Namespace, found: results.Run, is_slower: bool) -> None:
+    save = args.save
+    if is_slower and save and save.resolve() == args.compare.resolve():
+        warn(f"{save} is left as it was, since this run is slower")
+        save = None
+    save_run(found, save, args.plot)
+
+
+def save_run(run: results.Run, save: Path | None, plot: Path | None) -> None:
     try:
-        if is_slower and args.save and args.save.resolve() == args.compare.resolve():
-            warn(f"{args.save} is left as it was, since this run is slower")
-        elif args.save:
-            args.save.write_bytes(results.dumps(found))
-        if args.plot:
+        if save:
+            outputs.save_results(Output(save, kinds.BENCH_RUN, results.dumps(run)))
+    finally:
+        if plot:
             from spellstack_clients.bench.plot import draw
 
-            draw(found, args.plot)
-    except OSError as error:
-        raise common.cannot_save(error.filename, error) from None
+            outputs.save_results(Output(plot, kinds.PLOT, draw(run, plot.suffix[1:].lower())))
 
 
 def _show_progress(text: str) -> None:

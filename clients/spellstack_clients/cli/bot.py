@@ -14,6 +14,8 @@ from spellstack.server.address import split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.bots import loading
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.files.outputs import Output
 from spellstack_clients.cli.flags import common, reaching
 from spellstack_clients.cli.minder import Minder, load_bot
 from spellstack_clients.launching.processes import Bot, find_bot
@@ -98,7 +100,7 @@ def _check(args: argparse.Namespace) -> None:
         raise SetupError("--deck takes the id of a server's deck: give the file to serve --cards")
     split_address(args.server)
     if args.save:
-        common.make_folder(args.save)
+        outputs.make_folder(args.save)
 
 
 def _play(
@@ -154,8 +156,9 @@ def _save(server: sdk.Server, code: str, folder: Path) -> bool:
     """A replay that cannot be saved must not cost the games that are still going on."""
     try:
         with sdk.Lobby(server) as lobby:
-            (folder / f"{Path(code).name}.json").write_bytes(lobby.replay(code, wait=True))
-    except (OSError, sdk.ClientError) as error:
+            data = lobby.replay(code, wait=True)
+        outputs.save_results(Output(folder / f"{Path(code).name}.json", kinds.REPLAY, data))
+    except (SetupError, sdk.ClientError) as error:
         warn(f"cannot save the replay of table {code}: {error}")
         return False
     return True

@@ -19,7 +19,7 @@ def run(args: argparse.Namespace) -> int:
         args.players = len(args.bots)
         game = common.load_game(args)
     names = match.bot_names(args.bots, game.players)
-    common.check_writable(args.save)
+    match.check_save(args)
     seed = common.pick_seed(args)
     host = Host.new(game, seed, [find_bot(name) for name in names], args.timeout)
     with host.running():

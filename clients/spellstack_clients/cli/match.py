@@ -8,6 +8,8 @@ from spellstack import Setup, SetupError
 from spellstack.loading.registry import title_of
 from spellstack.workbench.replays import replay as replays
 from spellstack.workbench.replays.replay import Replay
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.files.outputs import Output
 from spellstack_clients.cli.flags import common
 from spellstack_clients.printing.terminal import BOLD, print_json, say, warn
 
@@ -28,6 +30,10 @@ def add_match_arguments(parser: argparse.ArgumentParser) -> None:
     )
     common.add_json_argument(parser)
     common.add_game_arguments(parser)
+
+
+def check_save(args: argparse.Namespace) -> None:
+    outputs.check((args.save, kinds.REPLAY))
 
 
 def bot_names(given: list[str], seats: int) -> list[str]:
@@ -67,10 +73,7 @@ def conclude(replay: Replay | None, complaints: list[str], args: argparse.Namesp
 
 
 def save(replay: Replay, path: Path) -> None:
-    try:
-        path.write_bytes(replays.dumps(replay))
-    except OSError as error:
-        raise common.cannot_save(path, error) from None
+    outputs.save_results(Output(path, kinds.REPLAY, replays.dumps(replay)))
 
 
 def say_result(replay: Replay) -> None:

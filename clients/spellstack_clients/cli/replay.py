@@ -6,11 +6,12 @@ from pathlib import Path
 import msgspec
 
 import spellstack
-from spellstack.workbench.replays.replay import Replay, read
+from spellstack.workbench.replays.replay import Replay, dumps, read
 from spellstack.workbench.replays.verify import first_difference
 from spellstack_clients.arena.playing.commentary import account
 from spellstack_clients.arena.results import Results, is_database
 from spellstack_clients.cli import match
+from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.cli.flags import common, screen
 from spellstack_clients.printing.narrator import narrate
 from spellstack_clients.printing.terminal import many, print_json, say, warn
@@ -39,11 +40,12 @@ def run(args: argparse.Namespace) -> int:
     if args.seat and (args.verify or args.save):
         flag = "--verify" if args.verify else "--save"
         raise spellstack.SetupError(f"--seat cannot be given with {flag}, which takes every secret")
+    outputs.check((args.save, kinds.REPLAY), inputs=[args.file])
     replay = read_replay(args)
     if args.seat and args.seat > replay.setup.players:
         raise spellstack.SetupError(f"--seat must be from 1 to {replay.setup.players}")
     if args.save:
-        _save(replay, args)
+        outputs.save(args.save, kinds.REPLAY, dumps(replay))
     if args.verify:
         return _verify(replay, args)
     seat = args.seat and args.seat - 1
@@ -90,12 +92,6 @@ def read_replay(args: argparse.Namespace) -> Replay:
             if seats:
                 warn("\n".join(account(plan, game, seats)))
         return results.replay(plan, number)
-
-
-def _save(replay: Replay, args: argparse.Namespace) -> None:
-    if args.save.resolve() == args.file.resolve():
-        raise spellstack.SetupError(f"--save would write over {args.file}")
-    match.save(replay, args.save)
 
 
 def _verify(replay: Replay, args: argparse.Namespace) -> int:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from textwrap import wrap
 
+from spellstack.cardfile.sheet.csvtext import Row
 from spellstack.loading.registry import title_of
 from spellstack_clients import pages
-from spellstack_clients.arena.reporting.sheets import Row
 from spellstack_clients.arena.reporting.wording import score_range
 from spellstack_clients.pages.axis import Axis
 from spellstack_clients.playtest.findings import CardFigures, Effect, Findings

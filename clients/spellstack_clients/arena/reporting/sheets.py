@@ -1,19 +1,15 @@
-"""Results as CSV, with no cell that a spreadsheet would run as a formula."""
+"""Results as the rows of a CSV."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
+from spellstack.cardfile.sheet.csvtext import Row
 from spellstack_clients.arena.reporting.standings import Report
 from spellstack_clients.arena.results import Results
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 STANDING = (
     *("bot", "deck", "games", "wins", "draws", "losses", "forfeits", "concessions"),
     *("score", "score_low", "score_high", "elo", "elo_low", "elo_high", "choices", "ms_per_choice"),
 )
-
-Row = Sequence[object]
 
 
 def standings(report: Report) -> Iterator[Row]:
@@ -33,14 +29,4 @@ def games(results: Results) -> Iterator[Row]:
         row: list[object] = [game.number, winner, first, outcome.reason, outcome.detail, game.turns]
         for name, deck, conduct in zip(plan.names(fixture), fixture.decks, game.seats, strict=True):
             row += [name, plan.deck_id(deck), conduct.choices, conduct.seconds]
-        yield [*row, game.seed, game.digest]
-
-
-def write(path: Path, rows: Iterable[Row]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(map(_inert, row) for row in rows)
-
-
-def _inert(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell
+        yield [*row, int(game.seed), game.digest]

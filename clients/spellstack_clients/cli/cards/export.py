@@ -7,7 +7,7 @@ from spellstack import CardFileError, SetupError
 from spellstack.cardfile.jsontext.jsonfile import MAX_BYTES
 from spellstack.cardfile.sheet.writing import to_csv
 from spellstack_clients.cli.cards.sources import add_source_arguments, read_shelf
-from spellstack_clients.cli.flags.common import cannot_save
+from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.printing.terminal import many, print_json, say
 
 
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, metavar="CSV", help="the file to write (default: PATH as .csv)"
     )
     add("--semicolons", action="store_true", help="for a spreadsheet that writes 0,5 for a half")
-    add("--force", action="store_true", help="replace the CSV if it is there")
+    add("--force", action="store_true", help="replace an earlier sheet, with its edits")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -28,6 +28,11 @@ def run(args: argparse.Namespace) -> int:
     out = args.output or (_named_after(only) if only else Path(f"{shelf.definition.name}.csv"))
     if out.suffix.lower() != ".csv":
         raise SetupError(f"--output names the CSV to write, such as cards.csv, not {out}")
+    outputs.check((out, kinds.SHEET))
+    if not (args.force or kinds.may_replace(out, kinds.NEW)):
+        raise SetupError(
+            f"{out} is there already: add --force to replace it, after importing any edits in it"
+        )
     if misfits := [
         file.problem(path, "expected an object: { ... }")
         for file in shelf.files
@@ -35,19 +40,11 @@ def run(args: argparse.Namespace) -> int:
         if not isinstance(raw, dict) or not raw
     ]:
         raise CardFileError(misfits)
-    text = to_csv(shelf.files, shelf.catalogue, ";" if args.semicolons else ",", folder)
-    # Without a byte-order mark, Excel garbles accents.
-    data = text.encode("utf-8-sig")
+    data = to_csv(shelf.files, shelf.catalogue, ";" if args.semicolons else ",", folder)
     if len(data) > MAX_BYTES:
         limit = f"the limit of {MAX_BYTES // 2**20} MiB"
         raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")
-    try:
-        with out.open("wb" if args.force else "xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise SetupError(f"{out} is there already: import it first, or add --force") from None
-    except OSError as error:
-        raise cannot_save(out, error) from None
+    outputs.save(out, kinds.SHEET if args.force else kinds.NEW, data)
     cards = len(shelf.cards())
     if args.json:
         print_json({"file": str(out), "cards": cards})

@@ -19,6 +19,7 @@ from spellstack_clients.cli.cards.sources import (
     add_source_arguments,
     read_shelves,
 )
+from spellstack_clients.cli.files import outputs
 from spellstack_clients.cli.flags import common
 from spellstack_clients.printing.progress import progress_bar
 from spellstack_clients.printing.terminal import many, print_json, say
@@ -85,7 +86,7 @@ def _cards(shelf: Shelf, shelves: list[Shelf], wanted: list[str]) -> list[str]:
 
 
 def _keep(finding: Finding, shelf: Shelf, folder: Path, number: int) -> Told:
-    common.make_folder(folder)
+    outputs.make_folder(folder)
     replay = folder / f"{finding.card}-{number}.replay.json"
     match.save(replay_of(finding), replay)
     at = _place(finding, shelf)

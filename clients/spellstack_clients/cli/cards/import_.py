@@ -1,8 +1,6 @@
 """`spellstack cards import`: a spreadsheet's CSV back into card files."""
 
 import argparse
-import shutil
-from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 import msgspec
@@ -14,7 +12,9 @@ from spellstack.cardfile.problems import Problem
 from spellstack.cardfile.sheet.reading import Sheet
 from spellstack.loading.registry import find_game
 from spellstack.workbench.authoring.importing import Draft, Import
-from spellstack_clients.cli.flags.common import add_json_argument, cannot_save
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.files.outputs import Output
+from spellstack_clients.cli.flags.common import add_json_argument
 from spellstack_clients.printing.terminal import many, print_json, say, warn
 
 MOST_NAMED = 8
@@ -34,6 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="PATH",
         help="the .json file or the folder to write or update (default: the one named like CSV)",
+    )
+    add(
+        "--prefer",
+        choices=("sheet", "file"),
+        help="the side that wins where both have changed the same key (default: refuse)",
     )
     add("--game", help="for a sheet that names none")
     add(
@@ -58,16 +63,18 @@ def run(args: argparse.Namespace) -> int:
         target = args.output or _default_target(args.sheet, sheet)
         # An exported folder's cards may refer to those in files that the sheet no longer has.
         around = [target] if not args.output and target.is_dir() else []
-        result = Import(sheet, target, game, [*args.cards, *around])
+        result = Import(sheet, target, game, [*args.cards, *around], args.prefer)
     except CardFileError as error:
         return _refuse(list(error.problems), args.json)
     if result.problems:
-        return _refuse(result.problems, args.json)
-    changed = [draft for draft in result.drafts if draft.is_changed]
-    _save(changed)
+        status = _refuse(result.problems, args.json)
+        if result.has_conflicts and not args.json:
+            say("Make the sheet and the file agree, or add --prefer sheet or --prefer file.")
+        return status
+    _save(result.drafts)
     for notice in result.notices:
         warn(notice)
-    written = [str(draft.path) for draft in changed]
+    written = [str(draft.path) for draft in result.drafts if draft.is_changed]
     if args.json:
         print_json({"written": written, **result.cards, "errors": []})
     else:
@@ -102,31 +109,28 @@ def _refuse(problems: list[Problem], as_json: bool) -> int:
 
 
 def _save(drafts: list[Draft]) -> None:
-    """No file is replaced until all have been written out in full."""
-    staged: dict[Path, Path] = {}
-    path = Path()
-    try:
-        for draft in drafts:
-            path = draft.path.resolve()
-            path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path] = path.with_name(f".{path.name}.importing")
-            staged[path].write_text(pretty(draft.value), "utf-8")
-            if draft.old:
-                path.open("ab").close()  # A read-only file is refused, not replaced.
-                shutil.copymode(path, staged[path])
-        for path, fresh in staged.items():
-            fresh.replace(path)
-    except OSError as error:
-        raise cannot_save(path, error) from None
-    finally:
-        for fresh in staged.values():
-            with suppress(OSError):
-                fresh.unlink()
+    """The histories go last: a crash must not leave one that tells of an edit that was not made."""
+    files, histories = [], []
+    for draft in drafts:
+        if draft.is_changed:
+            outputs.make_folder(draft.path.parent)
+            kind = kinds.unchanged(draft.old.source.text) if draft.old else kinds.NEW
+            files.append(Output(draft.path, kind, pretty(draft.value).encode()))
+        if data := draft.versions.new_history():
+            history = draft.versions.history
+            histories.append(Output(history.path, kinds.unchanged(history.data.decode()), data))
+    outputs.save_all([*files, *histories])
 
 
 def _tell(written: list[str], cards: dict[str, list[str]]) -> None:
-    say(f"Wrote {_some(written)}." if written else "Nothing differs, so nothing was written.")
-    fates = {"changed": "changed", "added": "added", "kept": "not in the sheet, and kept"}
+    why = "The sheet has nothing new" if cards["newer"] else "Nothing differs"
+    say(f"Wrote {_some(written)}." if written else f"{why}, so no card file was written.")
+    fates = {
+        "changed": "changed",
+        "added": "added",
+        "newer": "newer in the file, and kept",
+        "kept": "not in the sheet, and kept",
+    }
     for fate, words in fates.items():
         if cards[fate]:
             say(f"{many(len(cards[fate]), 'card')} {words}: {_some(cards[fate])}.")

@@ -11,7 +11,8 @@ from spellstack.loading.definition import Definition
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.workbench.authoring.starter import starter_for
 from spellstack.workbench.schema import schema_text
-from spellstack_clients.cli.flags.common import add_json_argument, cannot_save, make_folder
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.flags.common import add_json_argument
 from spellstack_clients.printing.terminal import print_json, say, table, warn
 
 CARD_FILE = "cards.json"
@@ -29,12 +30,12 @@ def run(args: argparse.Namespace) -> int:
     if os.path.lexists(cards):
         raise SetupError(f"{cards} is there already, and is left as it is: name another folder")
     starter = {"$schema": schema.name, **starter_for(definition)}
-    make_folder(args.folder)
+    outputs.make_folder(args.folder)
     if os.path.lexists(schema):
         warn(f"{schema} is there already, and is left as it is.")
     else:
-        _create(schema, schema_text(definition))
-    _create(cards, pretty(starter))
+        outputs.save(schema, kinds.NEW, schema_text(definition).encode())
+    outputs.save(cards, kinds.NEW, pretty(starter).encode())
 
     steps = _next_steps(definition, cards)
     if args.json:
@@ -46,14 +47,6 @@ def run(args: argparse.Namespace) -> int:
     for line in table([(command, f"# {why}") for command, why in steps.items()], "<<"):
         say(f"  {line}")
     return 0
-
-
-def _create(path: Path, text: str) -> None:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise cannot_save(path, error) from None
 
 
 def _next_steps(definition: Definition, cards: Path) -> dict[str, str]:

@@ -10,11 +10,11 @@ from msgspec import to_builtins
 
 import spellstack
 from spellstack import Deck, SetupError
+from spellstack.cardfile.sheet import csvtext
 from spellstack.effects.syntax.shapes import normal
 from spellstack.loading.setups import choose_decks
 from spellstack.workbench.authoring.suite import Shelf
 from spellstack_clients.arena.entrants.arguments import EVERY_DECK, launched
-from spellstack_clients.arena.reporting import sheets
 from spellstack_clients.arena.results import Results
 from spellstack_clients.cli.cards.picking import add_card_argument, card_id
 from spellstack_clients.cli.cards.sources import (
@@ -22,6 +22,8 @@ from spellstack_clients.cli.cards.sources import (
     add_source_arguments,
     read_shelf,
 )
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.files.outputs import Output
 from spellstack_clients.cli.flags import arena_plan, common, workers
 from spellstack_clients.launching.processes import find_bot
 from spellstack_clients.playtest import telling
@@ -29,7 +31,7 @@ from spellstack_clients.playtest.design import Design, cards_in
 from spellstack_clients.playtest.findings import Findings, findings
 from spellstack_clients.playtest.plan import Playtest
 from spellstack_clients.playtest.varying import Sweep, read_sweep
-from spellstack_clients.printing.terminal import print_json, say
+from spellstack_clients.printing.terminal import print_json, say, warn
 
 GAMES = 480
 TOLERANCE = 10.0
@@ -73,7 +75,9 @@ def run(args: argparse.Namespace) -> int:
     args.paths = args.paths or [deck for deck in args.deck if deck.lower().endswith(".json")]
     shelf = read_shelf(args)
     inputs = [*(file.name for file in shelf.files), *args.deck, *args.against, *args.bot]
-    common.check_outputs([args.html, args.csv], map(Path, inputs))
+    outputs.check(
+        (args.html, kinds.PLAYTEST_PAGE), (args.csv, kinds.PLAYTEST_TABLE), inputs=map(Path, inputs)
+    )
     design, opponents = _design(shelf, args)
     plan = _plan(design, opponents, args)
     with (
@@ -83,7 +87,11 @@ def run(args: argparse.Namespace) -> int:
         if not workers.play(plan, results, args):
             return 1
         found = findings(plan, design, results, args.tolerance / 100)
-    _export(found, args)
+    try:
+        _export(found, args)  # First, so that a closed pipe loses nothing.
+    except SetupError:
+        warn("\n".join(telling.lines(found)))
+        raise
     if args.json:
         print_json(to_builtins(found))
     else:
@@ -162,8 +170,9 @@ def _plan(design: Design, opponents: list[int], args: argparse.Namespace) -> Pla
 
 
 def _export(found: Findings, args: argparse.Namespace) -> None:
-    with common.saving():
-        if args.html:
-            args.html.write_text(telling.page(found), encoding="utf-8")
-        if args.csv:
-            sheets.write(args.csv, telling.rows(found))
+    files = []
+    if args.html:
+        files.append(Output(args.html, kinds.PLAYTEST_PAGE, telling.page(found).encode()))
+    if args.csv:
+        files.append(Output(args.csv, kinds.PLAYTEST_TABLE, csvtext.to_bytes(telling.rows(found))))
+    outputs.save_results(*files)

@@ -4,9 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
-from spellstack import SetupError
 from spellstack.workbench.capture.scene import Scene, capture
 from spellstack_clients.cli.cards.printing import say_card_file
+from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.cli.flags import common
 from spellstack_clients.cli.replay import add_replay_arguments, read_replay
 from spellstack_clients.printing.terminal import many, print_json, say
@@ -29,9 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    outputs.check((args.output, kinds.NEW))
     scene = capture(read_replay(args), args.turn, args.choice)
     if args.output:
-        _save(scene.text, args.output)
+        outputs.save(args.output, kinds.NEW, scene.text.encode())
     if args.json:
         print_json(
             {
@@ -54,13 +55,3 @@ def run(args: argparse.Namespace) -> int:
 def _summary(scene: Scene) -> str:
     start = "the deal" if scene.from_turn is None else f"a position in turn {scene.from_turn}"
     return f"{start}, and {many(scene.steps, 'step')}"
-
-
-def _save(text: str, path: Path) -> None:
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise SetupError(f"{path} is there already: remove it, or name another file") from None
-    except OSError as error:
-        raise common.cannot_save(path, error) from None

@@ -23,7 +23,7 @@ from spellstack.workbench.authoring.deckcheck import DeckChecker
 from spellstack.workbench.authoring.faces import Face, face_of
 from spellstack_clients.cli.cards.printing import say_card_file
 from spellstack_clients.cli.cards.sources import add_source_arguments, read_shelves
-from spellstack_clients.cli.flags.common import cannot_save
+from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.printing.terminal import BOLD, many, print_json, say, warn
 
 WIDEST = 100
@@ -128,10 +128,7 @@ def _write_sheet(
     from spellstack_clients.pages.cardsheet import Sheet
 
     sheet = Sheet(title, [(face, each.copies) for face, each in zip(faces, found, strict=True)])
-    try:
-        args.html.write_text(sheet.html(), "utf-8")
-    except OSError as error:
-        raise cannot_save(args.html, error) from None
+    outputs.save(args.html, kinds.CARD_PAGE, sheet.html().encode())
     for name in sheet.cramped:
         warn(f"{name} has so much text that it is hard to read at this size.")
     if not args.json:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from spellstack import SpellstackError
 from spellstack.cardfile.jsontext.jsonfile import JsonFile, read_text
 from spellstack.workbench.replays import replay
 
@@ -17,6 +18,19 @@ _START = 2**22  # Bytes: enough for a whole plot.
 class Kind(NamedTuple):
     name: str
     matches: Callable[[Path], object]  # To raise a SpellstackError is to say no.
+
+
+def may_replace(path: Path, kind: Kind) -> bool:
+    """Whether the path has nothing, an empty file, or a file of that kind."""
+    try:
+        return not (path.exists() and path.stat().st_size) or bool(kind.matches(path))
+    except SpellstackError:
+        return False
+
+
+def unchanged(text: str) -> Kind:
+    """For a file that a command reads and then updates, while an editor may save it."""
+    return Kind("as it was a moment ago", lambda path: read_text(path) == text)
 
 
 def _start(path: Path) -> bytes:

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile, gettempdir
 from typing import NamedTuple
 
-from spellstack import SetupError, SpellstackError
+from spellstack import SetupError
 from spellstack_clients.cli.files import atomic
-from spellstack_clients.cli.files.kinds import Kind
+from spellstack_clients.cli.files.kinds import Kind, may_replace
 
 
 class Output(NamedTuple):
@@ -86,13 +86,9 @@ def make_folder(folder: Path) -> None:
 
 
 def _check_kind(path: Path, kind: Kind) -> None:
-    if not (path.exists() and path.stat().st_size):
-        return
-    with suppress(SpellstackError):
-        if kind.matches(path):
-            return
-    what = f"is not {kind.name}" if kind.name else "is left as it is"
-    raise SetupError(f"{path} is there already, and {what}: name another file")
+    if not may_replace(path, kind):
+        what = f"is not {kind.name}" if kind.name else "is left as it is"
+        raise SetupError(f"{path} is there already, and {what}: name another file")
 
 
 def _rescue(output: Output) -> Path | None:

@@ -2,12 +2,20 @@
 
 import argparse
 import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from spellstack import SetupError
+from spellstack.cardfile.sheet import csvtext
 from spellstack.workbench.replays import replay as replays
+from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.reporting import sheets, standings
 from spellstack_clients.arena.results import Results
-from spellstack_clients.cli.flags import common
+from spellstack_clients.cli.files import kinds, outputs
+from spellstack_clients.cli.files.kinds import Kind
+from spellstack_clients.cli.files.outputs import Output
 
 
 def add_arguments(results: argparse._ArgumentGroup) -> None:
@@ -25,25 +33,64 @@ def check(args: argparse.Namespace) -> None:
         *args.deck,
         *(word for bot in args.bots for word in re.split("[@ ]", bot)),
     ]
-    outputs = [args.html, args.csv, args.games_csv]
-    common.check_outputs(outputs, [*stores, *map(Path, words)])
+    outputs.check(
+        (args.html, kinds.ARENA_PAGE),
+        (args.csv, kinds.STANDINGS),
+        (args.games_csv, kinds.GAMES),
+        inputs=[*stores, args.replays, *map(Path, words)],
+    )
     if args.replays:
-        common.make_folder(args.replays)
+        outputs.make_folder(args.replays)
+
+
+def check_replays(results: Results, args: argparse.Namespace) -> None:
+    """Refuses a folder with a numbered file that is not that game of this run."""
+    plan = results.plan()
+    for path in sorted(args.replays.glob("*.json")) if args.replays else ():
+        is_numbered = re.fullmatch("[1-9][0-9]{0,8}", path.stem)
+        if is_numbered and not kinds.may_replace(path, _game(results, plan, int(path.stem))):
+            raise SetupError(
+                f"{path} is there already, and is not of this run: give --replays another folder"
+            )
 
 
 def write(report: standings.Report, results: Results, args: argparse.Namespace) -> None:
-    plan = results.plan()
-    with common.saving():
+    with _kept_in(results):
         if args.html:
             from spellstack_clients.arena.reporting.page import render
 
-            args.html.write_text(render(report), encoding="utf-8")
+            outputs.save(args.html, kinds.ARENA_PAGE, render(report).encode())
         if args.csv:
-            sheets.write(args.csv, sheets.standings(report))
-        if args.games_csv or args.replays:
-            results.check_released(plan)
+            outputs.save(args.csv, kinds.STANDINGS, csvtext.to_bytes(sheets.standings(report)))
+    if args.games_csv or args.replays:
+        results.check_released(results.plan())
+    with _kept_in(results):
         if args.games_csv:
-            sheets.write(args.games_csv, sheets.games(results))
-        for game in results.games() if args.replays else ():
-            replay = results.replay(plan, game.number)
-            (args.replays / f"{game.number}.json").write_bytes(replays.dumps(replay))
+            outputs.save(args.games_csv, kinds.GAMES, csvtext.to_bytes(sheets.games(results)))
+        if args.replays:
+            check_replays(results, args)  # Another run may have ended meanwhile.
+            outputs.save_all(_missing_replays(results, args.replays))
+
+
+@contextmanager
+def _kept_in(results: Results) -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        again = shlex.join(["spellstack", "arena", "--report", str(results.path)])
+        raise SetupError(f"{error}. The games are kept: to write them out, use {again}") from None
+
+
+def _missing_replays(results: Results, folder: Path) -> Iterator[Output]:
+    plan = results.plan()
+    for game in results.games():
+        path = folder / f"{game.number}.json"
+        if not (path.exists() and path.stat().st_size):
+            yield Output(path, kinds.NEW, replays.dumps(results.replay(plan, game.number)))
+
+
+def _game(results: Results, plan: Plan, number: int) -> Kind:
+    def matches(path: Path) -> object:
+        return results.game(number) and replays.read(path) == results.replay(plan, number)
+
+    return Kind(f"game {number} of this run", matches)

@@ -2,18 +2,12 @@
 
 import argparse
 import math
-import re
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from tempfile import TemporaryFile
 
 import spellstack
 from spellstack_clients.bots import BUILT_IN
 from spellstack_clients.printing.terminal import warn
 
-PRECIOUS = re.compile(rb"^SQLite format|kind \(format")  # A results file, or a sheet of cards.
 SEED_BITS = 128
 DEFAULT_ADDRESS = "127.0.0.1:7420"
 BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
@@ -74,62 +68,6 @@ def pick_seed(args: argparse.Namespace) -> int:
     """The user's seed, or one that no bot can guess."""
     seed: int | None = args.seed
     return secrets.randbits(SEED_BITS) if seed is None else seed
-
-
-def check_writable(path: Path | None) -> None:
-    """Refuses a place where a file could not be saved, and leaves it as it was."""
-    if path is None:
-        return
-    try:
-        existed = path.exists() or path.is_symlink()
-        path.open("ab").close()
-        if not existed:
-            path.unlink()
-    except OSError as error:
-        raise cannot_save(path, error) from None
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Refuses a place that cannot be written, or that another of the command's files has."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise spellstack.SetupError(f"{path} is named for two purposes")
-        if _is_precious(path):
-            raise spellstack.SetupError(f"{path} holds cards, a bot or results: pick another name")
-        taken.add(path.resolve())
-        check_writable(path)
-
-
-def _is_precious(path: Path) -> bool:
-    """Whether it is something that no report should take the place of."""
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                start = file.read(200)
-            return path.suffix.lower() in (".json", ".py") or bool(PRECIOUS.search(start))
-    return False
-
-
-@contextmanager
-def saving() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise cannot_save(Path(error.filename or "the disk"), error) from None
-
-
-def make_folder(folder: Path) -> None:
-    """Refuses one in which nothing could be saved."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise spellstack.SetupError(f"cannot save in {folder}: {error.strerror}") from None
-
-
-def cannot_save(path: Path, error: OSError) -> spellstack.SetupError:
-    return spellstack.SetupError(f"cannot save to {path}: {error.strerror}")
 
 
 def seconds(text: str) -> float:

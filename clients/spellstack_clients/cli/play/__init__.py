@@ -70,4 +70,4 @@ def _check(args: argparse.Namespace) -> None:
     if args.name and not args.server:
         raise SetupError("--name is for a game on a server: give --server too")
     args.hints = args.hints or DEFAULT_HINTS
-    common.check_writable(args.save)
+    match.check_save(args)

@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from spellstack.cardfile.sheet.csvtext import GUARD, INNER_FORMULA, is_active
 from spellstack.effects.syntax.shapes import quoted
 
-GUARD = "'"
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
@@ -32,7 +32,8 @@ class CellError(Exception):
 def fits(value: Any) -> bool:
     """Whether a cell can hold it as it is. Spaces around a cell's text count for nothing."""
     if isinstance(value, str):
-        return bool(value) and value == value.strip() and not CONTROL.search(value)
+        is_unsafe = CONTROL.search(value) or INNER_FORMULA.search(value)
+        return bool(value) and value == value.strip() and not is_unsafe
     return isinstance(value, int)
 
 
@@ -62,6 +63,7 @@ def to_value(cell: str, heading: str) -> str | int:
 def _needs_guard(text: str) -> bool:
     return bool(text) and (
         not text.lstrip(_OPENERS)[:1].isalpha()
+        or is_active(text)
         or text.lower() in _FLAGS
         or text.lower() in _FOREIGN_FLAGS
         or _DATE_OR_MONEY.fullmatch(text) is not None

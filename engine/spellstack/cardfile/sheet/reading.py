@@ -12,6 +12,7 @@ from spellstack.cardfile.files import SECTIONS
 from spellstack.cardfile.jsontext.jsonfile import read_text
 from spellstack.cardfile.problems import CardFileError, Problem, field_name
 from spellstack.cardfile.sheet import cells
+from spellstack.cardfile.sheet.bases import BASE_PART, Base, BaseReader
 from spellstack.cardfile.sheet.rows import JSON, JSON_PART, RowReader, RowWriter, heading_of
 from spellstack.cardfile.sheet.writing import FILE, FORMAT
 from spellstack.effects.syntax.shapes import MAX_TEXT, normal, quoted, unknown
@@ -33,6 +34,7 @@ class Row(NamedTuple):
     kind: str
     file: str | None
     cells: dict[str, str]  # Those that are filled, by heading.
+    base: Base | None = None  # That in its own cells, which a copied row has from another.
 
 
 class Reading(NamedTuple):
@@ -50,6 +52,8 @@ class Sheet:
         self.problems: list[Problem] = []
         self.unread_ids: set[str] = set()  # To refer to one of these is no further mistake.
         self.is_exported = False  # Or else made by hand.
+        self.has_bases = False
+        self._bases = BaseReader()
         self._columns: dict[str, int] = {}
         self._header: list[str] = []
         if path.suffix.lower() in _WORKBOOKS:
@@ -95,6 +99,11 @@ class Sheet:
         within = f"{field}: " if field and heading in (JSON, None) else ""
         return self.at_cell(reading.row, heading, within + message)
 
+    def heading_for(self, reading: Reading, field: str) -> str | None:
+        """That of the cell which holds a field, or did until it was emptied."""
+        headings = (field, *_headings_for(reading, field, ""))
+        return next((heading for heading in headings if heading in self._columns), None)
+
     def at_cell(self, row: Row, heading: str | None, message: str) -> Problem:
         at = self._columns.get(heading or "")
         place = (
@@ -137,7 +146,8 @@ class Sheet:
             kind = _KIND.fullmatch(heading_of(cell))
             if kind and (why := why_unreadable("this sheet", int(kind[1] or FORMAT), FORMAT)):
                 raise self._refusal(why, number, at + 1)
-            self.is_exported |= bool(kind and kind[1])
+            self.has_bases |= bool(BASE_PART.fullmatch(heading))
+            self.is_exported |= self.has_bases or bool(kind and kind[1])
             if heading in self._columns:
                 other = _letters(self._columns[heading])
                 message = f"columns {other} and {_letters(at)} are both headed {quoted(cell)}"
@@ -155,6 +165,12 @@ class Sheet:
         if kind == NOTE:
             return
         known = len(self.problems)
+        try:
+            base = self._bases.read(zip(self._header, record, strict=False))
+        except ValueError as error:
+            at = next(at for at, name in enumerate(self._header) if BASE_PART.fullmatch(name))
+            place = f"cell {_letters(at)}{number}"
+            self.problems.append(Problem(self.name, str(error), number, at + 1, field=place))
         for at, cell in enumerate(record):
             if cell and not "".join(self._header[at : at + 1]):
                 message = f'{quoted(cell)} is under no heading: head a column of your own "notes"'
@@ -167,7 +183,8 @@ class Sheet:
         if len(self.problems) > known:
             self._set_aside(filled)
         elif filled:
-            self.rows.append(Row(number, kind, file and cells.to_text(file), filled))
+            file = file and cells.to_text(file)
+            self.rows.append(Row(number, kind, file, filled, base))
 
     def _set_aside(self, filled: dict[str, str]) -> None:
         names = (cells.to_text(filled[key]) for key in ("id", "name") if key in filled)

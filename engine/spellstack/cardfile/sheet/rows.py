@@ -14,6 +14,7 @@ from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.sheet import cells
 from spellstack.cardfile.sheet.cells import CellError
+from spellstack.cardfile.sheet.csvtext import INNER_FORMULA
 from spellstack.effects.syntax.shapes import Path, normal
 
 JSON = "json"
@@ -25,7 +26,7 @@ TEXTS = ("id", "name", "type", "flavor")
 WORD_LISTS = ("subtypes", "keywords")
 
 _TUNED = ("card", "keyword")  # The kinds of row whose numbers have cells.
-_LONGEST_CELL = 16_000  # Excel cuts one at 32,767 units of UTF-16.
+LONGEST_CELL = 16_000  # Excel cuts one at 32,767 units of UTF-16.
 _CONTINUED = "\u2026"
 _MARK = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|#(\d{1,6})')
 _NUMBERED_WORD = re.compile(r"(.*[ _-])(0|[1-9][0-9]{0,8})")
@@ -52,8 +53,8 @@ class RowWriter:
             if self._is_tuned or key in ("id", "name"):
                 self._take(key, value, rest)
         if rest:
-            text = cells.CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", self._json(rest, ()))
-            self.cells |= _in_parts(text)
+            text = cells.CONTROL.sub(_escape_last, self._json(rest, ()))
+            self.cells |= _in_parts(INNER_FORMULA.sub(_escape_last, text))
 
     def _take(self, key: str, value: Any, rest: dict[str, Any]) -> None:
         """Moves what it can from `rest` to cells."""
@@ -72,7 +73,7 @@ class RowWriter:
 
     def _take_words(self, key: str, value: Any, rest: dict[str, Any]) -> None:
         words = value if isinstance(value, list) else [value]
-        if words and all(cells.fits(word) and not re.search(r'[,;#"]', word) for word in words):
+        if words and all(cells.fits(word) and not re.search(r'[,;#"=]', word) for word in words):
             text = ", ".join(self._word(word) if key == "keywords" else word for word in words)
             self.cells[key] = cells.to_cell(text if words is value else f'"{text}"')
             del rest[key]
@@ -106,9 +107,13 @@ class RowWriter:
         return f"#{self._numbers}"
 
 
+def _escape_last(found: re.Match[str]) -> str:
+    return f"{found[0][:-1]}\\u{ord(found[0][-1]):04x}"
+
+
 def _in_parts(text: str) -> Cells:
-    starts = range(0, len(text), _LONGEST_CELL)
-    whole = f"{_CONTINUED}\0{_CONTINUED}".join(text[at : at + _LONGEST_CELL] for at in starts)
+    starts = range(0, len(text), LONGEST_CELL)
+    whole = f"{_CONTINUED}\0{_CONTINUED}".join(text[at : at + LONGEST_CELL] for at in starts)
     return {f"{JSON} {n}" if n > 1 else JSON: part for n, part in enumerate(whole.split("\0"), 1)}
 
 

@@ -1,18 +1,20 @@
-"""Card files as the text of a CSV."""
+"""Card files as a CSV."""
 
-import csv
-import io
 import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import SECTIONS, CardFile
-from spellstack.cardfile.sheet import cells
+from spellstack.cardfile.sheet import cells, csvtext
+from spellstack.cardfile.sheet.bases import BASE, Base
+from spellstack.cardfile.sheet.history import History
 from spellstack.cardfile.sheet.rows import JSON, WORD_LISTS, Cells, RowWriter
 from spellstack.effects.syntax.shapes import normal
+from spellstack.kernel.errors import SetupError
 
 FORMAT = 1
 KIND = f"kind (format {FORMAT})"
@@ -28,40 +30,40 @@ def to_csv(
     catalogue: Catalogue,
     delimiter: str = ",",
     folder: Path | None = None,
-) -> str:
+) -> bytes:
     """The files must have been read into the catalogue without a problem.
 
     If they are those of a `folder`, each row says where in it it belongs.
     """
     paths = [Path(os.path.normpath(Path(file.name).absolute())) for file in files]
+    has_files = bool(folder or files[1:])
     root = os.path.normpath(folder.absolute()) if folder else os.path.commonpath(paths)
     rows: list[Cells] = []
     for file, path in zip(files, paths, strict=True):
-        place = cells.to_cell(path.relative_to(root).as_posix())
-        origin = {FILE: place} if folder or files[1:] else {}
-        rows += [row | origin for row in _rows(file, catalogue)]
-    rows.sort(key=lambda row: row[KIND] != "card")
-    headings = _headings(rows, list(catalogue.vocabulary.stats))
-    text = io.StringIO()
-    # Quotes keep a spreadsheet that also splits at semicolons from finding a formula in mid-text.
-    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(headings)
-    writer.writerows([row.get(heading, "") for heading in headings] for row in rows)
-    return text.getvalue()
-
-
-def _rows(file: CardFile, catalogue: Catalogue) -> Iterator[Cells]:
-    for section, kind in SECTIONS.items():
-        for _, raw in file.entries(section):
-            row = {KIND: kind, **RowWriter(kind, raw).cells}
+        place = path.relative_to(root).as_posix() if has_files else ""
+        if csvtext.INNER_FORMULA.search(place):
+            raise SetupError(f"a spreadsheet would run part of the name {file.name}: rename it")
+        origin = {FILE: cells.to_cell(place)} if has_files else {}
+        stamp = History(path).stamp
+        for kind, raw in _entries(file):
+            row = {KIND: kind, **RowWriter(kind, raw).cells, **origin}
             if kind == "card":
                 text = " ".join(catalogue.cards[normal(raw["id"])].card.info.text.split())
                 row[TEXT] = cells.to_cell(cells.CONTROL.sub(" ", text[:_LONGEST_TEXT]))
-            yield row
-    own = {
-        key: value for key, value in file.source.value.items() if key not in SECTIONS or not value
-    }
-    yield {KIND: FILE, **RowWriter(FILE, own).cells}
+            rows.append(row | Base(kind, place, raw, stamp).to_cells())
+    rows.sort(key=lambda row: row[KIND] != "card")
+    headings = _headings(rows, list(catalogue.vocabulary.stats))
+    body = ([row.get(heading, "") for heading in headings] for row in rows)
+    # Without a byte-order mark, Excel garbles accents.
+    return csvtext.to_bytes([headings, *body], delimiter, "utf-8-sig")
+
+
+def _entries(file: CardFile) -> Iterator[tuple[str, Any]]:
+    for section, kind in SECTIONS.items():
+        for _, raw in file.entries(section):
+            yield kind, raw
+    whole = file.source.value
+    yield FILE, {key: value for key, value in whole.items() if key not in SECTIONS or not value}
 
 
 def _headings(rows: list[Cells], stats: list[str]) -> list[str]:
@@ -75,6 +77,8 @@ def _headings(rows: list[Cells], stats: list[str]) -> list[str]:
         group, digits = heading.split(".", maxsplit=1)[0], re.search(r" (\d+)", heading)
         if heading in _FIRST:
             return 0, _FIRST.index(heading)
+        if heading.startswith(BASE[:-1]):
+            return 6, int(digits[1]) if digits else 0
         if heading.split(maxsplit=1)[0] == JSON:
             return 5, int(digits[1]) if digits else 0
         if digits:

@@ -1,12 +1,12 @@
 """Works out what a sheet does to some card files, and checks the result before any is written."""
 
+import json
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import lexists, realpath
+from os.path import lexists, realpath, splitext
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -15,17 +15,21 @@ from msgspec.structs import replace
 from spellstack.cardfile.files import FORMAT, SECTIONS, CardFile, Paths, files_in
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.jsontext.pretty import pretty
-from spellstack.cardfile.problems import CardFileError, Problem, in_order
-from spellstack.cardfile.sheet.cells import to_text
+from spellstack.cardfile.problems import CardFileError, Problem, field_name, in_order
 from spellstack.cardfile.sheet.reading import Reading, Row, Sheet
 from spellstack.cardfile.sheet.writing import FILE
 from spellstack.effects.syntax.shapes import normal, quoted
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.loading.setups import read_files
+from spellstack.workbench.authoring.merging import ABSENT, UNKNOWN, Merge, differ
+from spellstack.workbench.authoring.pairing import Version, Versions, name_of, places, row_name
 
-# A sheet only carries the others, so a file's own are the more likely to be up to date.
-_TUNED = ("cards", "keywords")
+# A sheet only carries the others, so without a base a file's own are taken to be up to date.
+_TUNED = ("card", "keyword")
+_FATES = ("added", "changed", "same", "newer", "kept")
+_NO_BASE = "the sheet does not record which is newer"
+_LONGEST_VALUE = 60
 
 
 @dataclass
@@ -35,21 +39,34 @@ class Draft:
     path: Path
     old: CardFile | None
     value: dict[str, Any]
+    versions: Versions
     outline: Reading | None = None
     readings: dict[tuple[str, int], Reading] = field(default_factory=dict)  # By entry.
 
     @property
     def is_changed(self) -> bool:
-        return self.old is None or _differ(self.old.source.value, self.value)
+        return self.old is None or differ(self.old.source.value, self.value)
 
 
 class Import:
-    """`target` is a .json file, or a folder. Nothing may be written if there are `problems`."""
+    """`target` is a .json file, or a folder. Nothing may be written if there are `problems`.
 
-    def __init__(self, sheet: Sheet, target: Path, game: str | None, beside: Paths = ()) -> None:
+    A conflict is one of those, unless `prefer` settles it: "sheet" or "file".
+    """
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        target: Path,
+        game: str | None,
+        beside: Paths = (),
+        prefer: str | None = None,
+    ) -> None:
         self.problems: list[Problem] = []
         self.notices: list[str] = []
-        self.cards: dict[str, list[str]] = {"added": [], "changed": [], "same": [], "kept": []}
+        self.cards: dict[str, list[str]] = {fate: [] for fate in _FATES}
+        self.has_conflicts = False
+        self._prefer = prefer
         self._sheet = sheet
         self._game = game
         self._target = target
@@ -60,10 +77,13 @@ class Import:
         if not sheet.rows and not sheet.problems:
             self.problems.append(Problem(sheet.name, "this sheet has a header and no rows"))
         self.drafts = [self._draft(path, rows) for path, rows in by_path.items()]
+        self._is_origin = self._came_from_target()
         for draft, rows in zip(self.drafts, by_path.values(), strict=True):
             draft.value = draft.value or {"format": FORMAT, "game": self._game or BUILT_IN[0]}
             for section, kind in SECTIONS.items():
                 self._merge(draft, section, [row for row in rows if row.kind == kind])
+        if self._is_origin:  # A file that was deleted with all its entries stays so.
+            self.drafts = [draft for draft in self.drafts if draft.old or draft.readings]
         self._check(beside)
         self.problems = in_order(self.problems + sheet.problems)
 
@@ -92,8 +112,7 @@ class Import:
 
     def _homes_of(self, row: Row) -> list[Path]:
         """For a row that names no file: the folder's files that have its entry."""
-        name = normal(to_text(row.cells.get("id") or row.cells.get("name", "")))
-        return self._homes.get((row.kind, name), [])
+        return self._homes.get((row.kind, row_name(row)), [])
 
     @cached_property
     def _present(self) -> list[Path]:
@@ -105,7 +124,7 @@ class Import:
         for file in read_files(self._present)[0]:
             if file.game is None or self._game in (None, file.game):
                 for section, kind in SECTIONS.items():
-                    for name in {normal(_name(raw)) for _, raw in file.entries(section)}:
+                    for name in {normal(name_of(raw)) for _, raw in file.entries(section)}:
                         homes.setdefault((kind, name), []).append(Path(file.name))
         return homes
 
@@ -114,18 +133,33 @@ class Import:
         old = CardFile.read(path) if lexists(path) else None
         if old and (repeated := old.repeated_keys()):  # To write it again would lose one of them.
             raise CardFileError(repeated)
-        draft = Draft(path, old, dict(old.source.value) if old else {})
+        versions = Versions(self._sheet, path, rows)
+        draft = Draft(path, old, dict(old.source.value) if old else {}, versions)
         self._settle_game(old.game if old else None, str(path))
-        for outline in filter(None, (self._sheet.read(row) for row in rows if row.kind == FILE)):
+        for outline, base in filter(None, (versions.read(row) for row in rows if row.kind == FILE)):
             self._settle_game(outline.raw.get("game"), "the sheet")
+            if old and base is not None:
+                sides = [_without_sections(each) for each in (base, outline.raw, draft.value)]
+                own = self._merged(draft, outline, *sides)
+                kept = {k: v for k, v in draft.value.items() if k in SECTIONS or k in own}
+                draft.value = kept | own
+                continue
             for key, value in outline.raw.items():
-                if _differ(draft.value.get(key, value), value) and key not in SECTIONS:
+                if differ(draft.value.get(key, value), value) and key not in SECTIONS:
                     why = f"{path} has another {quoted(key)}, and keeps it"
                     self.notices.append(f"row {outline.row.number}: {why}")
             if not old:
                 draft.outline = draft.outline or outline
                 draft.value = {**outline.raw, **draft.value}
         return draft
+
+    def _came_from_target(self) -> bool:
+        """Only then is an exported entry that the target lacks one that has been deleted."""
+        stems = {splitext(realpath(path))[0] for path in (self._target, self._sheet.name)}  # noqa: PTH122
+        olds = [draft.old for draft in self.drafts if draft.old]
+        held = {normal(name_of(raw)) for old in olds for _, raw in old.entries("cards")}
+        is_shared = any(row_name(row) in held for row in self._sheet.rows if row.kind == "card")
+        return is_shared or (bool(olds) and len(stems) == 1)
 
     def _settle_game(self, named: object, by: str) -> None:
         if isinstance(named, str):
@@ -135,31 +169,73 @@ class Import:
 
     def _merge(self, draft: Draft, section: str, rows: list[Row]) -> None:
         entries = [raw for _, raw in draft.old.entries(section)] if draft.old else []
-        places = {identity: at for at, identity in enumerate(_identities(entries))}
-        fates: dict[int, str] = dict.fromkeys(places.values(), "kept")
-        old = {name: entries[at] for (name, _), at in places.items() if section in _TUNED}
-        read = (self._sheet.read(r, old.get(normal(to_text(r.cells.get("id", ""))))) for r in rows)
-        readings = list(filter(None, read))
-        for reading, identity in zip(readings, _identities([r.raw for r in readings]), strict=True):
-            if (at := places.get(identity)) is None:
-                at = len(entries)
-                entries.append(reading.raw)
+        fates = dict.fromkeys(range(len(entries)), "kept")
+        old = {normal(name_of(raw)): raw for raw in entries if SECTIONS[section] in _TUNED}
+        versions = list(filter(None, (draft.versions.read(r, old.get(row_name(r))) for r in rows)))
+        for version, place in zip(versions, list(places(versions, entries)), strict=True):
+            at = len(entries) if place is None else place
+            if place is not None:
+                entries[at], fates[at] = self._updated(draft, version, entries[at])
+            elif self._adds(draft, *version):
+                entries.append(version.reading.raw)
                 fates[at] = "added"
-            elif not _differ(entries[at], reading.raw):
-                fates[at] = "same"
-            elif section in _TUNED:
-                entries[at] = _in_old_order(reading.raw, entries[at])
-                fates[at] = "changed"
-            else:
-                why = f"{draft.path} has another {reading.row.kind} {quoted(identity[0])}"
-                self.notices.append(f"row {reading.row.number}: {why}, and keeps it")
-                continue
-            draft.readings[section, at] = reading
+            if fates.get(at) in ("added", "changed", "same"):
+                draft.readings[section, at] = version.reading
         if entries:
             draft.value[section] = entries
         if section == "cards":
             for at, fate in fates.items():
-                self.cards[fate].append(_name(entries[at]))
+                self.cards[fate].append(name_of(entries[at]))
+
+    def _updated(self, draft: Draft, version: Version, old: Any) -> tuple[Any, str]:
+        """An entry that both sides have, and its fate."""
+        reading, base = version
+        if not differ(old, reading.raw):
+            return old, "same"
+        if base is None and reading.row.kind not in _TUNED:
+            why = f"{draft.path} has another {_called(reading)}, and keeps it"
+            self.notices.append(f"row {reading.row.number}: {why}")
+            return old, "kept"
+        # A sheet that was made by hand holds nothing but what its author wants.
+        assumed = UNKNOWN if self._sheet.is_exported else old
+        merged = self._merged(draft, reading, base or assumed, reading.raw, old)
+        return merged, "changed" if differ(merged, old) else "newer"
+
+    def _merged(self, draft: Draft, reading: Reading, base: Any, sheet: Any, file: Any) -> Any:
+        merge = Merge(base, sheet, file, self._prefer == "sheet")
+        why = _NO_BASE if base is UNKNOWN else "both have changed"
+        for path, ours, theirs in merge.conflicts:
+            key = field_name(path) or ""
+            message = f"{key} is {_told(ours)} here and {_told(theirs)} in {draft.path}, and {why}"
+            self._conflict(reading.row, self._sheet.heading_for(reading, key), message)
+        return merge.value
+
+    def _adds(self, draft: Draft, reading: Reading, base: Any) -> bool:
+        """Whether a row that the file lacks goes into it."""
+        row = reading.row
+        is_moved = (
+            row.base and row.file and PureWindowsPath(row.file) != PureWindowsPath(row.base.file)
+        )
+        is_new = base is None and (draft.versions.has_bases or not self._sheet.is_exported)
+        if is_new or is_moved or not self._is_origin:
+            return True
+        if base is None:
+            self._conflict(row, "id", f"this is not in {draft.path}, and {_NO_BASE}")
+        elif differ(base, reading.raw):
+            changes = Merge(UNKNOWN, reading.raw, base, prefers_sheet=True).conflicts
+            keys = ", ".join(field_name(change.path) or "" for change in changes)
+            message = f"this has been deleted from {draft.path}, and here {keys} has changed"
+            self._conflict(row, "id", message)
+        else:
+            why = f"{_called(reading)} has been deleted from {draft.path}, and stays so"
+            self.notices.append(f"row {row.number}: {why}")
+            return False
+        return self._prefer != "file"
+
+    def _conflict(self, row: Row, heading: str | None, message: str) -> None:
+        if not self._prefer:
+            self.has_conflicts = True
+            self.problems.append(self._sheet.at_cell(row, heading, message))
 
     def _check(self, beside: Paths) -> None:
         files: dict[str, tuple[Draft, CardFile]] = {}
@@ -218,35 +294,14 @@ class Import:
                 yield replace(at_entry, field=problem.field)
 
 
-def _name(raw: Any) -> str:
-    return str(raw.get("id", raw.get("name"))) if isinstance(raw, dict) else ""
+def _without_sections(value: dict[str, Any]) -> dict[str, Any]:
+    return {key: inner for key, inner in value.items() if key not in SECTIONS}
 
 
-def _identities(entries: list[Any]) -> Iterator[tuple[str, int]]:
-    """Scenarios may share a name, so each also has its number among those that do."""
-    seen = Counter[str]()
-    for raw in entries:
-        name = normal(_name(raw)) if isinstance(raw, dict) and "id" in raw else _name(raw)
-        seen[name] += 1
-        yield name, seen[name]
+def _called(reading: Reading) -> str:
+    return f"{reading.row.kind} {quoted(name_of(reading.raw))}"
 
 
-def _differ(one: Any, other: Any) -> bool:
-    """Unlike `!=`, it tells true from 1, and sees a change in the order of a card's targets."""
-    return bool(_canonical(one) != _canonical(other))
-
-
-def _canonical(value: Any, is_ordered: bool = False) -> Any:
-    if isinstance(value, dict):
-        pairs = [(key, _canonical(inner, key == "targets")) for key, inner in value.items()]
-        return pairs if is_ordered else dict(pairs)
-    return [_canonical(item) for item in value] if isinstance(value, list) else repr(value)
-
-
-def _in_old_order(new: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
-    """So that a comparison of the files shows only what was tuned."""
-    ordered = {key: new[key] for key in [*old, *new] if key in new}
-    for key, value in ordered.items():
-        if key != "targets" and isinstance(value, dict) and isinstance(old.get(key), dict):
-            ordered[key] = _in_old_order(value, old[key])
-    return ordered
+def _told(value: Any) -> str:
+    text = "left out" if value is ABSENT else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
