@@ -6,7 +6,6 @@ import pytest
 
 from cardfile.samples import creature, problems, spell, write
 from spellstack.cardfile import intake
-from spellstack.cardfile.jsontext import weighing
 from spellstack.cardfile.mending import entries as mending
 from spellstack.loading.registry import find_game
 from spellstack.workbench.authoring.suite import Suite
@@ -58,7 +57,7 @@ def test_the_size_of_a_card_counts_its_keywords(tmp_path):
 
 
 def test_a_keyword_cannot_multiply_a_file_without_end(reads, monkeypatch, tmp_path):
-    monkeypatch.setattr(weighing, "MAX_BYTES", 2**14)
+    monkeypatch.setattr(mending, "MOST_BYTES", 2**14)
     keyword = {"id": "vast", "reminder": "?", "abilities": [{"effects": [DRAW] * 100}]}
     cards = [creature(id=f"card_{n}", keywords=["vast"]) for n in range(500)]
     [problem] = problems(tmp_path, keywords=[keyword], cards=cards)

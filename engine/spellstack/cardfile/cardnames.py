@@ -3,17 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
-from difflib import get_close_matches
 from functools import cached_property
 
 from spellstack.effects.syntax.shapes import MAX_TEXT, normal, quoted
+from spellstack.effects.syntax.suggestions import Budget, close_matches
 
 _MARKS = re.compile(r"[\u0300-\u036f'`.,:!?\"\u00b4\u2018\u2019\u201c\u201d]")
 _GAPS = re.compile(r"[\s_\u2010-\u2015-]+")
 _LIKENESS = 0.7
 _MOST_LISTED = 10
-# A guess compares a word with every name, so many mistakes would take quadratic time.
-_MOST_COMPARISONS = 50_000
 
 
 def plain(text: str) -> str:
@@ -34,7 +32,7 @@ class CardNames:
         self._own = own
         self._cards = sorted(set(cards))
         self._names = dict(self._cards)
-        self._comparisons = 0
+        self._budget = Budget(10_000_000)
 
     @cached_property
     def words(self) -> dict[str, list[str]]:
@@ -59,7 +57,9 @@ class CardNames:
         if word in self._names:
             return [word]
         exact = self.words.get(normal(word), [])
-        loose = self._loose.get(plain(word), []) if plain(word) else []
+        loose = self._loose.get(letters, []) if (letters := plain(word)) else []
+        if not (exact or loose):
+            return []
         # A user's own come first, or a new built-in card could spoil their deck.
         own = [[card for card in ids if card in self._own] for ids in (exact, loose)]
         return own[0] or exact or own[1] or loose
@@ -71,10 +71,7 @@ class CardNames:
 
     def nearest(self, word: str, likeness: float = _LIKENESS) -> str | None:
         """The name of the card that was probably meant."""
-        if self._comparisons > _MOST_COMPARISONS:
-            return None
-        self._comparisons += len(self._loose)
-        close = get_close_matches(plain(word), self._loose, 1, likeness)
+        close = close_matches(plain(word), self._loose, likeness, self._budget)
         return self._names[min(self._loose[close[0]])] if close else None
 
     def unknown(self, word: str) -> str:

@@ -1,6 +1,7 @@
 """Compiles one card's JSON, and writes its rules text as it goes."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -57,7 +58,7 @@ def read_keyword(raw: Any) -> Keyword:
     )
 
 
-def try_keyword(raw: Any, library: Library) -> None:
+def try_keyword(raw: Any, library: Library, may_retry: Callable[[], bool]) -> None:
     """Reads a keyword's abilities with no card. Raises CardError if they suit no type of card."""
     keyword = read_keyword(raw)
     types = sorted(library.vocabulary.types.values(), key=lambda each: not each.permanent)
@@ -72,6 +73,8 @@ def try_keyword(raw: Any, library: Library) -> None:
             errors.append(error)
             if hint_in(error.message).is_local:
                 raise
+            if not may_retry():
+                break
         else:
             return
     raise errors[0]

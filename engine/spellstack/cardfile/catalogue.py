@@ -10,7 +10,9 @@ from spellstack.cardfile.decks import too_large
 from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.intake import Intake
+from spellstack.cardfile.mending.entries import Allowance
 from spellstack.cardfile.problems import Problem, in_order
+from spellstack.effects.syntax.suggestions import sharing
 from spellstack.effects.syntax.vocabulary import Keyword, Vocabulary
 from spellstack.kernel.data import Deck
 from spellstack.kernel.errors import FormatError
@@ -46,17 +48,25 @@ class Catalogue:
         self.declared: Mapping[str, object] = {}  # Every card's id, even if it is broken.
         self.unusable: set[str] = set()  # Broken cards, and those that could bring one in.
 
-    def plus(self, files: Sequence[CardFile], doubtful: Collection[str] = ()) -> "Catalogue":
+    def plus(
+        self,
+        files: Sequence[CardFile],
+        doubtful: Collection[str] = (),
+        extra_bytes: int | None = None,
+    ) -> "Catalogue":
         """Every entry is read, so one bad card hides no other: see `problems` on the result.
 
-        `doubtful` has the names in files that could not be read.
+        `doubtful` has the names in files that could not be read. `extra_bytes` is the size of
+        the `Allowance`, for files that must be done with sooner than a user's own.
         """
         new = Catalogue(self.vocabulary, self.deck_sections, self.check_deck, self.components)
         new.pieces = dict(self.pieces)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
         new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
         new.own_cards = set(self.own_cards)
-        Intake(new, files, doubtful).run()
+        allowance = Allowance(extra_bytes)
+        with sharing(allowance.suggestions):
+            Intake(new, files, doubtful, allowance).run()
         new.problems = in_order(new.problems)
         return new
 

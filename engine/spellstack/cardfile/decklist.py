@@ -9,7 +9,7 @@ from spellstack.cardfile.controls import why_refused
 from spellstack.cardfile.deckjudge import Judge, Listed, sections_of
 from spellstack.cardfile.decks import MAX_COUNT
 from spellstack.cardfile.jsontext.jsonfile import read_text
-from spellstack.cardfile.problems import CardFileError, Problem
+from spellstack.cardfile.problems import CardFileError, Problem, capped, in_order
 from spellstack.effects.syntax.shapes import MAX_ID, MAX_TEXT, normal, quoted, unknown
 from spellstack.kernel.data import Deck
 from spellstack.kernel.versions import why_unreadable
@@ -82,7 +82,7 @@ class DeckList:
                 else:
                     self._read(number, " ".join(row.split()).strip(",; "))
             self._pass_judgement()
-        self.problems.sort(key=lambda problem: problem.line or 0)
+        self.problems = capped(in_order(self.problems), lambda problem: problem)
         stem = re.sub(r"\W", "_", normal(path.stem))
         deck_id = (f"deck_{stem}" if stem[:1].isdigit() else stem)[:MAX_ID]
         self.deck = Deck(deck_id, self._title or one_line(path.stem), sections_of(self.lines))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from spellstack.cardfile.cardnames import CardNames, ambiguous
+from spellstack.cardfile.problems import MOST_ERRORS
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Path, Shape, normal, quoted, unknown
 from spellstack.kernel.data import Deck
@@ -25,7 +26,8 @@ def read_deck(raw: Any, sections: Mapping[str, bool], names: CardNames) -> Deck:
         held: Counter[str] = Counter()
         for place, word, count in lines_of(raw[section], (section,)):
             if not (ids := names.matches(word)):
-                faults.append(CardError(place, unknown("card", word, names.words)))
+                known = names.words if len(faults) < MOST_ERRORS else ()  # The rest are counted.
+                faults.append(CardError(place, unknown("card", word, known)))
             elif len(ids) > 1:
                 faults.append(CardError(place, ambiguous(word, ids)))
             elif type(count) is not int or not 0 <= count <= MAX_COUNT:

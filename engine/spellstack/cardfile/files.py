@@ -1,15 +1,15 @@
 """A card file: any of cards, keywords, decks, scenarios and components, for one game."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path as FilePath
 from typing import Any
 
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
-from spellstack.cardfile.mending.entries import Mender
-from spellstack.cardfile.problems import CardFileError, Problem
+from spellstack.cardfile.mending.entries import Allowance, Mender
+from spellstack.cardfile.problems import MOST_ERRORS, CardFileError, Problem, capped
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.shapes import Path, Shape, normal, quoted
+from spellstack.effects.syntax.shapes import CardError, Path, Shape, normal, quoted
 from spellstack.kernel.versions import why_unreadable
 
 FORMAT = 1
@@ -28,6 +28,8 @@ SHAPE = Shape(
         COMPONENTS: shapes.OBJECT.optional(),
     }
 )
+_OUTLINE_BYTES = 64 * 1024
+_KEY_BYTES = 16
 
 NOT_CARDS = (".schema.json", ".replay.json")  # What our own tools leave among card files.
 
@@ -51,7 +53,8 @@ class CardFile:
             raise CardFileError([source.problem(("format",), why)])
         if not isinstance(value, dict) or "id" in value:
             raise CardFileError([source.problem((), f"a card file is an object such as {OUTLINE}")])
-        mender = Mender(value, _outline).run()
+        # A reading of the outline takes in only its keys.
+        mender = Mender(value, _outline, Allowance(_OUTLINE_BYTES)).run(_KEY_BYTES * len(value))
         self.flaws = source.slips + [source.problem(e.path, e.message) for e in mender.errors]
         self._patched = mender.patched
         is_game_lost = self._patched.place_of((), "game") in mender.spoilt
@@ -88,15 +91,21 @@ class CardFile:
         place = self._patched.trace(path)
         return self.source.problem(place, message, offset, 2, card=label, kind=SECTIONS[section])
 
+    def problems(
+        self, path: Path, errors: Sequence[CardError], most: int = MOST_ERRORS
+    ) -> list[Problem]:
+        """For the errors of what is at that path."""
+        return capped(errors, lambda e: self.problem((*path, *e.path), e.message), most)
+
     def repeated_keys(self) -> list[Problem]:
-        return [
-            self.problem(path, f"the key {quoted(path[-1])} comes twice", offset)
-            for path, offset in self.source.repeated()
-        ]
+        def placed(repeat: tuple[Path, int]) -> Problem:
+            path, offset = repeat
+            return self.problem(path, f"the key {quoted(path[-1])} comes twice", offset)
+
+        return capped(list(self.source.repeated()), placed)
 
     def control_characters(self) -> list[Problem]:
-        errors = () if self._is_stored else self.source.control_errors()
-        return [self.problem(error.path, error.message) for error in errors]
+        return [] if self._is_stored else self.problems((), list(self.source.control_errors()))
 
 
 def _outline(value: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from spellstack.cardfile.catalogue import Catalogue
 
 MAX_BYTES = 64 * 1024
-MOST_ERRORS = 50
 
 
 def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collection[str]) -> None:
@@ -26,24 +25,24 @@ def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collectio
             file = given[name]
             raw = file.components[name]
             errors = _read(catalogue, name, raw, broken)
-            catalogue.problems += [
-                file.problem((COMPONENTS, name, *error.path), error.message) for error in errors
-            ]
+            catalogue.problems += file.problems((COMPONENTS, name), errors)
             if old is not None and old.raw != raw and not errors:
                 verb, one = ("replace", "ones") if name.endswith("s") else ("replaces", "one")
                 catalogue.notices.append(f"{file.name}: its {name} {verb} the built-in {one}")
         elif old is not None and files:
             file = next((each for each in files if any(each.entries("cards"))), files[0])
-            catalogue.problems += [
-                file.problem(("cards",), f"these cards spoil the {name}: {error.message}")
+            errors = [
+                CardError((), f"these cards spoil the {name}: {error.message}")
                 for error in _read(catalogue, name, old.raw, broken)
             ]
+            catalogue.problems += file.problems(("cards",), errors)
 
 
 def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, CardFile]:
     """The file that gives each component. Originals come before copies."""
     given: dict[str, CardFile] = {}
     for file in sorted(files, key=lambda each: each.holds_copies):
+        faults: list[CardError] = []
         for name in file.components:
             if not catalogue.components:
                 fault = f"{catalogue.vocabulary.rules.name} has no components"
@@ -54,7 +53,8 @@ def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, Car
                 fault = f"a game has {one}, and {given[name].name} gives it already"
             else:
                 continue
-            catalogue.problems.append(file.problem((COMPONENTS, name), fault))
+            faults.append(CardError((name,), fault))
+        catalogue.problems += file.problems((COMPONENTS,), faults)
     return given
 
 
@@ -72,4 +72,4 @@ def _read(catalogue: "Catalogue", name: str, raw: Any, broken: Collection[str]) 
         catalogue.pieces[name] = Piece(component.read(raw, cards), raw)
     except* CardError as group:
         errors = [error for error in group.exceptions if isinstance(error, CardError)]
-    return errors[:MOST_ERRORS]
+    return errors

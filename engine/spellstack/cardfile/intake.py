@@ -14,8 +14,10 @@ from spellstack.cardfile.furnishing import furnish
 from spellstack.cardfile.jsontext.weighing import Scales, check_weight, size_of
 from spellstack.cardfile.mending.cards import CardMender
 from spellstack.cardfile.mending.entries import Allowance, Mender
+from spellstack.cardfile.problems import MOST_ERRORS
 from spellstack.effects.syntax.scope import Library
 from spellstack.effects.syntax.shapes import CardError, Path, normal
+from spellstack.effects.syntax.suggestions import Budget, sharing
 from spellstack.kernel.data import Deck
 from spellstack.kernel.objects import Card
 
@@ -31,13 +33,17 @@ class Intake:
     """`doubtful` has the names in files that could not be read: to use one is no mistake."""
 
     def __init__(
-        self, catalogue: "Catalogue", files: Sequence[CardFile], doubtful: Collection[str]
+        self,
+        catalogue: "Catalogue",
+        files: Sequence[CardFile],
+        doubtful: Collection[str],
+        allowance: Allowance,
     ) -> None:
         self.catalogue = catalogue
         self.files = files
         self.doubtful = set(doubtful)
-        self.allowance = Allowance()
-        self.scales = Scales({})
+        self.allowance = allowance
+        self.scales = Scales({}, 0)
         self.added: set[str] = set()
         self.broken_cards: set[str] = set()
         self.broken_keywords: set[str] = set()
@@ -52,9 +58,10 @@ class Intake:
         for written in keywords:
             self._add_keyword(*written)
         library = self._library(cards)
-        self.scales = Scales(catalogue.own_keywords)
+        self.scales = Scales(catalogue.own_keywords, self.allowance.size)
         admitted = self._admitted(cards)
-        with _no_collections():
+        # The errors of this reading are not told, so they need no suggestions.
+        with _no_collections(), sharing(Budget(0)):
             failed = [written for written in admitted if not self._add_card(*written, library)]
         self._check_keywords(keywords, library)
         for written in failed:
@@ -88,9 +95,7 @@ class Intake:
                 yield file, path, raw
 
     def _note(self, file: CardFile, path: Path, errors: Sequence[CardError]) -> None:
-        self.catalogue.problems += [
-            file.problem((*path, *error.path), error.message) for error in errors
-        ]
+        self.catalogue.problems += file.problems(path, errors)
 
     def _mend(self, raw: Any, read: Callable[[Any], T]) -> CardMender[T]:
         mender = CardMender(raw, read, self.allowance, self.doubtful, self.catalogue.vocabulary)
@@ -133,10 +138,14 @@ class Intake:
         for file, path, raw in keywords:
             name = _name_for(raw)
             if name not in used or self.catalogue.own_keywords.get(name or "") is not raw:
-                mender = self._mend(raw, lambda mended: _try_keyword(mended, library))
+                mender = self._mend(raw, lambda mended: self._try_keyword(mended, library))
                 self._note(file, path, mender.errors)
                 if not mender.is_sound:
                     self._set_aside(name)
+
+    def _try_keyword(self, raw: Any, library: Library) -> None:
+        check_weight(size := size_of(raw))
+        try_keyword(raw, library, may_retry=lambda: self.allowance.spend(size))
 
     def _set_aside(self, keyword: str | None) -> None:
         if keyword is not None and keyword not in self.catalogue.vocabulary.keywords:
@@ -227,10 +236,11 @@ class Intake:
     def _add_deck(self, file: CardFile, path: Path, raw: Any, names: CardNames) -> None:
         catalogue = self.catalogue
         sections = catalogue.deck_sections
+        most = 1 if self.allowance.ran_out else MOST_ERRORS
         mender = Mender(
             raw, lambda mended: read_deck(mended, sections, names), self.allowance, self.doubtful
         ).run()
-        self._note(file, path, mender.errors)
+        catalogue.problems += file.problems(path, mender.errors, most)
         deck = mender.result
         if deck is None:
             return
@@ -273,11 +283,6 @@ def _no_collections() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def _try_keyword(raw: Any, library: Library) -> None:
-    check_weight(size_of(raw))
-    try_keyword(raw, library)
 
 
 def _id_of(raw: Any) -> str | None:

@@ -1,12 +1,19 @@
 """What is wrong with a file, and where."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-from spellstack.effects.syntax.shapes import Path
+from spellstack.effects.syntax.shapes import MAX_ID, Path
 from spellstack.kernel.errors import SpellstackError
 from spellstack_wire.text import one_line, printable
+
+T = TypeVar("T")
+
+MOST_ERRORS = 50  # That are told of one card, deck, component or sort of slip.
+MESSAGE_BYTES = 16 * 1024
 
 
 class Problem(Struct, frozen=True):
@@ -26,6 +33,12 @@ class Problem(Struct, frozen=True):
         return f"{one_line(where)}: {printable(self.message)}"
 
 
+class MoreProblems(Problem, frozen=True):
+    """Stands for those that are only counted, at the place of the first."""
+
+    more: int = 0
+
+
 class CardFileError(SpellstackError, ValueError):
     """Card files or decks that cannot be used. `problems` holds all that was found."""
 
@@ -34,7 +47,34 @@ class CardFileError(SpellstackError, ValueError):
         self.problems = tuple(problems)
 
     def __str__(self) -> str:
-        return "\n".join(str(problem) for problem in self.problems)
+        return self.summary(MESSAGE_BYTES)
+
+    def summary(self, size: int) -> str:
+        """The first problems, in about that many bytes, and how many more there are."""
+        lines: list[str] = []
+        for problem in self.problems:
+            size -= len(f"{problem}\n".encode(errors="replace"))
+            if size < 0 and lines:
+                more = count_errors(self.problems[len(lines) :])
+                lines.append(f"and {more} more error{'s' * (more > 1)}")
+                break
+            lines.append(str(problem))
+        return "\n".join(lines)
+
+
+def capped(
+    errors: Sequence[T], placed: Callable[[T], Problem], most: int = MOST_ERRORS
+) -> list[Problem]:
+    """A problem for each of the first errors, and one that counts the rest."""
+    problems = [placed(error) for error in errors[: most + 1]]
+    if (more := len(errors) - most) > 1:
+        first = replace(problems[-1], message=f"there are {more} more errors from here on")
+        problems[-1] = MoreProblems(**asdict(first), more=more)
+    return problems
+
+
+def count_errors(problems: Iterable[Problem]) -> int:
+    return sum(each.more if isinstance(each, MoreProblems) else 1 for each in problems)
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
@@ -42,5 +82,5 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def field_name(path: Path) -> str | None:
-    text = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path if key != "")
-    return text.removeprefix(".") or None
+    keys = (f"[{key}]" if isinstance(key, int) else f".{key[:MAX_ID]}" for key in path if key != "")
+    return "".join(keys).removeprefix(".") or None

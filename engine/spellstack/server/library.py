@@ -159,7 +159,7 @@ class Library:
         for file in files:
             if file.game not in (None, rules.game):
                 raise SetupError(f"{file.name} is for {file.game}, and the game is {rules.game}")
-        catalogue = self.catalogue(rules.game).plus(files)
+        catalogue = self.catalogue(rules.game).plus(files, extra_bytes=limits.upload_bytes)
         if catalogue.problems:
             raise CardFileError(catalogue.problems)
         options = dict(rules.options)

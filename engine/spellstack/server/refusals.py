@@ -3,6 +3,7 @@
 import logging
 from enum import Enum, auto
 
+from spellstack.cardfile.problems import CardFileError
 from spellstack.kernel.errors import SpellstackError
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,8 @@ class Refused(SpellstackError):
         """What to tell the client whose request raised that."""
         if isinstance(error, Refused):
             return error
+        if isinstance(error, CardFileError):  # With room for the line that counts the rest.
+            return cls(Reason.INVALID, error.summary(MESSAGE_LENGTH - 50))
         if isinstance(error, SpellstackError):
             return cls(Reason.INVALID, str(error))
         # Its words stay in the log: they might name a hidden card.

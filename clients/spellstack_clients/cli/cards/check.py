@@ -7,6 +7,7 @@ import time
 import msgspec
 
 from spellstack import SetupError
+from spellstack.cardfile.problems import count_errors
 from spellstack.workbench.authoring.suite import Suite
 from spellstack.workbench.authoring.testrun import Results
 from spellstack_clients.cli.cards import test
@@ -43,7 +44,7 @@ def check(suite: Suite, as_json: bool) -> bool:
         checked = (
             f"{' and '.join([many(suite.card_count, 'card'), *dict.fromkeys(pieces)])} checked"
         )
-        say(f"{checked}: {many(len(problems), 'error') if problems else 'no errors'}.")
+        say(f"{checked}: {many(count_errors(problems), 'error') if problems else 'no errors'}.")
     return not problems
 
 

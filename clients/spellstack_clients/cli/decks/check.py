@@ -4,6 +4,7 @@ import argparse
 
 import msgspec
 
+from spellstack.cardfile.problems import count_errors
 from spellstack.workbench.authoring.deckcheck import DeckChecker, Verdict
 from spellstack_clients.cli.flags.common import add_json_argument
 from spellstack_clients.printing.terminal import many, print_json, say, warn
@@ -45,6 +46,7 @@ def _tell(verdict: Verdict) -> None:
     deck = f'"{verdict.name}"' + (f" ({verdict.file})" if verdict.file else "")
     sizes = ", ".join(f"{section} {size}" for section, size in verdict.sizes.items()) or "no cards"
     if verdict.errors:
-        say(f"{deck} is illegal in {verdict.game}: {many(len(verdict.errors), 'error')}; {sizes}.")
+        errors = many(count_errors(verdict.errors), "error")
+        say(f"{deck} is illegal in {verdict.game}: {errors}; {sizes}.")
     else:
         say(f"{deck} is legal in {verdict.game}: {sizes}.")

@@ -13,8 +13,8 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from spellstack.cardfile.controls import PROSE_KEYS, control_errors
-from spellstack.cardfile.jsontext.slips import MOST_TOLD, STRING, Slip, diagnose, without_slips
-from spellstack.cardfile.problems import CardFileError, Problem, field_name
+from spellstack.cardfile.jsontext.slips import STRING, Slip, diagnose, without_slips
+from spellstack.cardfile.problems import CardFileError, Problem, capped, field_name
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack_wire.text import CONTROL_IN_PROSE
 
@@ -106,10 +106,7 @@ class JsonFile:
         return value
 
     def _told(self, slips: list[Slip]) -> list[Problem]:
-        if len(slips) > MOST_TOLD:
-            more = f"there are {len(slips) - MOST_TOLD} more such slips from here on"
-            slips = [*slips[:MOST_TOLD], Slip(slips[MOST_TOLD].offset, more)]
-        return [self.problem((), message, offset) for offset, message in slips]
+        return capped(slips, lambda slip: self.problem((), slip.message, slip.offset))
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         value = dict(pairs)

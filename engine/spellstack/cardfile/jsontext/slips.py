@@ -8,7 +8,6 @@ from spellstack.effects.syntax.shapes import quoted
 
 # A string that is never closed matches too: to fail there and try again is quadratic.
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
-MOST_TOLD = 100
 
 _COMMENT = "JSON has no comments: remove this one"
 _TRAILING_COMMA = "JSON allows no trailing comma: remove this one"

@@ -9,7 +9,6 @@ from typing import Any
 
 import msgspec
 
-from spellstack.cardfile.jsontext.jsonfile import MAX_BYTES
 from spellstack.effects.syntax.shapes import CardError, normal
 
 MAX_CARD_BYTES = 64 * 1024
@@ -26,9 +25,9 @@ def check_weight(weight: int) -> None:
 
 
 class Scales:
-    def __init__(self, keywords: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(self, keywords: Mapping[str, Mapping[str, Any]], most_bytes: int) -> None:
         self._sizes = {name: size_of(raw["abilities"]) for name, raw in keywords.items()}
-        self._left = MAX_BYTES
+        self._most = self._left = most_bytes
 
     def weight(self, raw: Any) -> int:
         return size_of(raw) + self._borrowed(raw)
@@ -39,7 +38,7 @@ class Scales:
         check_weight(size_of(raw) + borrowed)
         had_room, self._left = self._left >= 0, self._left - borrowed
         if had_room and self._left < 0:
-            limit = f"the limit of {MAX_BYTES // 2**20} MiB"
+            limit = f"the limit of {self._most // 1024} KiB"
             raise CardError(("keywords",), f"the keywords of all these cards come to over {limit}")
 
     def has_room_for(self, raw: Any) -> bool:

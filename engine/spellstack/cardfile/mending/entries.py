@@ -13,7 +13,9 @@ import msgspec
 
 from spellstack.cardfile.hints import Hint, hint_in
 from spellstack.cardfile.mending.patching import ABSENT, Patched, texts_in
+from spellstack.cardfile.problems import MOST_ERRORS
 from spellstack.effects.syntax.shapes import MAX_TEXT, OBJECT, CardError, Path, mismatch, normal
+from spellstack.effects.syntax.suggestions import Budget, sharing
 
 T = TypeVar("T")
 
@@ -25,10 +27,15 @@ _GAVE_UP = "there may be more mistakes here: mend the others, and check again"
 
 
 class Allowance:
-    """The bytes of JSON that may still be read again, so that no file can keep a check busy."""
+    """The work that files may cause beyond one reading, so that none can keep a check busy.
 
-    def __init__(self) -> None:
-        self.left = MOST_BYTES
+    `size` is the bytes of JSON that may be read again to find more errors, and as many again for
+    the keywords that cards use. The search for suggestions is in proportion.
+    """
+
+    def __init__(self, size: int | None = None) -> None:
+        self.size = self.left = MOST_BYTES if size is None else size
+        self.suggestions = Budget(8 * self.size)
         self.ran_out = False
 
     def spend(self, size: int) -> bool:
@@ -60,7 +67,7 @@ class Mender(Generic[T]):
         self.spoilt: dict[Path, Iterator[Any]] = {}  # Each with what else may be tried there.
         self.lost: set[str] = set()  # Names that the spoilt places may have declared.
         self._read = read
-        self._allowance = allowance
+        self._allowance = allowance or Allowance()
         self._doubtful = doubtful
         self._corrected: set[Path] = set()
         self._last_spoilt: dict[Path, Path] = {}  # Inside each container.
@@ -69,10 +76,11 @@ class Mender(Generic[T]):
 
     def run(self, size: int = 0) -> "Mender[T]":
         """`size` is how many bytes a reading takes in, if that is more than the entry."""
-        errors = self._try(self.raw)
-        self.is_sound = not errors
-        if errors:
-            self._mend_all(errors, size or len(msgspec.json.encode(self.raw)))
+        with sharing(self._allowance.suggestions):
+            errors = self._try(self.raw)
+            self.is_sound = not errors
+            if errors:
+                self._mend_all(errors, size or len(msgspec.json.encode(self.raw)))
         return self
 
     def is_spoilt_within(self, place: Path) -> bool:
@@ -136,11 +144,9 @@ class Mender(Generic[T]):
         return errors
 
     def _mend_all(self, errors: list[CardError], size: int) -> None:
-        allowance = self._allowance or Allowance()
+        allowance = self._allowance
         for _ in range(MOST_READS):
-            for error in errors:
-                self._mend(*self.restated(self.patched.trace(error.path), error.message))
-            if self._is_stuck:
+            if not self._mend_each(errors) or self._is_stuck:
                 return
             if not allowance.spend(size):
                 if allowance.ran_out:
@@ -149,8 +155,22 @@ class Mender(Generic[T]):
                 break
             if not (errors := self._try(self.patched.copy())):
                 return
+            if len(self.errors) >= MOST_ERRORS:
+                break
         if self.errors:
             self.errors.append(CardError((), _GAVE_UP))
+
+    def _mend_each(self, errors: list[CardError]) -> bool:
+        """False if one reading gave too many. The rest are then noted as they are."""
+        for at, error in enumerate(errors):
+            if at and not self._allowance.spend(0):
+                self._allowance.ran_out = True
+            if at and self.errors and (self._allowance.ran_out or len(self.errors) >= MOST_ERRORS):
+                trace = self.patched.trace
+                self.errors += [CardError(trace(e.path), e.message) for e in errors[at:]]
+                return False
+            self._mend(*self.restated(self.patched.trace(error.path), error.message))
+        return True
 
     def _mend(self, path: Path, message: str) -> None:
         hint, place = hint_in(message), path
@@ -214,7 +234,7 @@ class Mender(Generic[T]):
     def _keep_objects(self, place: Path, items: list[Any], message: str) -> None:
         """The other entries of a list of objects are the mistakes."""
         odd = [at for at, item in enumerate(items) if not isinstance(item, dict)]
-        if len(odd) in (0, len(items)):
+        if len(odd) in (0, len(items)) or len(odd) > MOST_ERRORS:
             self.errors.append(CardError(place, message))
             self.spoil(place)
             return

@@ -5,14 +5,13 @@ This module stays uncompiled, because mypyc turns off msgspec's validation.
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
-from difflib import get_close_matches
+from collections.abc import Collection
 from functools import cache, cached_property
-from string import ascii_lowercase, digits
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
+from spellstack.effects.syntax.suggestions import nearest
 from spellstack_wire.text import one_line
 
 Path = tuple[str | int, ...]
@@ -25,7 +24,6 @@ EXACTLY_ONE = "one"
 AT_LEAST_ONE = "one or more"
 
 _MOST_LISTED = 40
-_MOST_COMPARED = 500
 _SEPARATORS = re.compile(r"[\s-]+")
 
 
@@ -190,30 +188,11 @@ def quoted(value: object) -> str:
 def unknown(what: str, word: str, known: Collection[str]) -> str:
     """Says that a word is unknown, with the nearest known one or else a list."""
     message = f"unknown {what} {quoted(word)}"
-    if near := _nearest(normal(word[:MAX_TEXT]), known):
+    if near := nearest(normal(word[:MAX_TEXT]), known):
         return f'{message}; did you mean "{near}"?'
     if not known or len(known) > _MOST_LISTED:
         return message
     return f"{message}; expected one of: {', '.join(sorted(known))}"
-
-
-def _nearest(word: str, known: Collection[str]) -> str | None:
-    if len(known) <= _MOST_COMPARED:
-        close = get_close_matches(word, known)
-        # difflib rates "paly" nearer to "pay" than to "play".
-        return min(close, key=lambda near: sorted(near) != sorted(word), default=None)
-    # To compare each mistake in a large set with each of its cards would take quadratic time.
-    return next((near for near in _one_slip_from(word[:MAX_ID]) if near in known), None)
-
-
-def _one_slip_from(word: str) -> Iterator[str]:
-    for at in range(len(word) + 1):
-        head, tail = word[:at], word[at:]
-        yield head + tail[1:]
-        yield head + tail[1:2] + tail[:1] + tail[2:]
-        for letter in f"{ascii_lowercase}{digits}_":
-            yield head + letter + tail
-            yield head + letter + tail[1:]
 
 
 def normal(word: str) -> str:

@@ -13,6 +13,7 @@ from spellstack.cardfile.jsontext.jsonfile import JsonFile, read_text
 from spellstack.cardfile.mending.entries import Allowance
 from spellstack.cardfile.problems import CardFileError, Problem, in_order
 from spellstack.effects.syntax.shapes import normal
+from spellstack.effects.syntax.suggestions import sharing
 from spellstack.kernel.data import Deck
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.definition import Definition
@@ -75,7 +76,8 @@ class Suite:
     def all_problems(self) -> list[Problem]:
         """Those of its scenarios too."""
         allowance = Allowance()
-        found = [problem for each in self.scenarios() for problem in each.problems(allowance)]
+        with sharing(allowance.suggestions):
+            found = [problem for each in self.scenarios() for problem in each.problems(allowance)]
         return in_order(self.problems + found)
 
     def _read(self, path: Path) -> CardFile | None:

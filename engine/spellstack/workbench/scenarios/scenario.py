@@ -125,7 +125,7 @@ class Scenario:
             for error in vetter.faults(script.written):
                 if mender.is_as_written(place := mender.patched.trace(error.path)):
                     errors.append(CardError(place, error.message))
-        return [self._problem(error.path, error.message) for error in errors]
+        return self.file.problems(self.path, errors)
 
     def _outline(self, raw: Any) -> tuple[int, Script]:
         scenario = self if raw is self.raw else altered(self, raw=raw)
