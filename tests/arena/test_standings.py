@@ -50,7 +50,7 @@ def test_two_entrants_take_every_other_seat_of_a_larger_game():
 @pytest.mark.parametrize("name", ["metamancers", "astral"])
 def test_the_cards_are_pinned_as_a_duel_pins_them(name):
     plan = plan_of("a", "b", pool=["all"], game=name)
-    for deal in plan.deals:
+    for deal in plan.deck_pairs:
         assert plan.setup(deal) == spellstack.load(name, decks=[*map(plan.deck_id, deal)]).setup
 
 

@@ -117,7 +117,7 @@ class Plan(Struct, frozen=True, dict=True):
         return sorted(pairings, key=lambda pairing: sum(pairing) % len(self.entrants))
 
     @cached_property
-    def deals(self) -> list[tuple[int, int]]:
+    def deck_pairs(self) -> list[tuple[int, int]]:
         """Every two of the pool's decks, in an order that uses them evenly from the start."""
         pool, size = self.pool, len(self.pool)
         steps = range(1, size) or [0]
@@ -127,19 +127,23 @@ class Plan(Struct, frozen=True, dict=True):
         """The group stands in a ring, which is wound round the table and turns by one a game."""
         rotation, turned = divmod(number - 1, self.rotation)
         round_, group = divmod(rotation, len(self.groups))
-        ring, deal = self.groups[group], self.deals[round_ % len(self.deals)]
+        ring, pair = self.groups[group], self.deck_pairs[round_ % len(self.deck_pairs)]
         if len(ring) > 2:  # Nobody is to have the same neighbours in every round.
             ring = tuple(sorted(ring, key=lambda entrant: _hash(f"{round_} {entrant}")))
         entrants = tuple(ring[(seat + turned) % len(ring)] for seat in range(self.seats))
         own = (self.entrants[entrant].deck for entrant in entrants)
-        decks = tuple(deal[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
+        decks = tuple(pair[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
         return Fixture(number, entrants, decks)
+
+    def deal(self, number: int) -> int:
+        """Counts the seeds from 0, so that games with the same seed have the same deal."""
+        return (number - 1) // (1 if self.is_competition else self.rotation)
 
     def draw_seed(self, number: int) -> int:
         """In a competition it is new each time, so that no bot meets a deal that it has seen."""
         if self.seed is None:
             return secrets.randbits(8 * SEED_BYTES)
-        return _hash(f"{self.seed} {(number - 1) // self.rotation}")
+        return _hash(f"{self.seed} {self.deal(number)}")
 
     def points(self, rotation: Iterable[Played]) -> dict[int, dict[int, float]]:
         """What each entrant won, by the number of each game in which it sat."""

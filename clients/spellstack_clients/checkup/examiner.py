@@ -43,9 +43,11 @@ def examine(bot: Bot, trials: Iterable[Trial], timeout: float) -> Generator[Find
         python = PythonPlayer(bot, door) if bot.is_python else None
         try:
             for trial in trials:
-                if python and not python.load():
-                    yield Finding("loading", python.trouble(), [], python.stop())
-                    return
+                if python:
+                    python.prepare_for(trial.seed)
+                    if not python.load():
+                        yield Finding("loading", python.trouble(), [], python.stop())
+                        return
                 player = python or CommandPlayer(bot, door, timeout)
                 yield _Sitting(server, trial, timeout).examine(player)
         finally:

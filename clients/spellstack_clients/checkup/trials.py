@@ -1,7 +1,9 @@
 """What a bot is put through. The positions are found by random play, so they suit any game."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 
 from msgspec.structs import replace
@@ -20,7 +22,7 @@ class Trial:
 
     name: str
     game: spellstack.Game
-    seed: int = 1
+    seed: int
     seat: int = 0
     opening: tuple[int, ...] = ()
     answers: int | None = FEW_ANSWERS
@@ -28,24 +30,28 @@ class Trial:
 
 
 def trials(usual: spellstack.Game, others: Sequence[spellstack.Game]) -> Iterator[Trial]:
+    """Each has a seed of its own where it can, since a bot is started anew to meet a seed again."""
+    seeds = count(GAMES_PER_DECK + len(OPENINGS))
     for seat in range(usual.players):
-        yield Trial(f"a whole game as p{seat + 1}", usual, seat + 1, seat, answers=None)
+        yield Trial(f"a whole game as p{seat + 1}", usual, next(seeds), seat, answers=None)
     yield from _questions([usual, *others])
     options = usual.setup.options | {"always_ask": True}
     asking = spellstack.restore(replace(usual.setup, options=options))
-    yield Trial("questions with one option", asking, answers=20)
-    yield Trial("a game that ends before its first question", usual, answers=0)
-    yield Trial("a broken connection", usual, answers=2 * FEW_ANSWERS, cut_after=FEW_ANSWERS)
+    yield Trial("questions with one option", asking, next(seeds), answers=20)
+    yield Trial("a game that ends before its first question", usual, next(seeds), answers=0)
+    yield Trial(
+        "a broken connection", usual, next(seeds), answers=2 * FEW_ANSWERS, cut_after=FEW_ANSWERS
+    )
 
 
 def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
     """A position for each kind of question, with each verb that its options can have."""
-    found: dict[tuple[str, str], Trial] = {}
-    met: set[frozenset[str]] = set()
+    found = defaultdict[tuple[str, str], dict[int, Trial]](dict)  # One for each seed.
     for game in {repr(game.setup): game for game in games}.values():
         lengths = [MOST_CHOICES] * GAMES_PER_DECK + (OPENINGS if game.board else [])
         for seed, length in enumerate(lengths):
             state, chance, opening = game.new(seed), Random(seed), list[int]()
+            met: set[frozenset[str]] = set()
             while (seat := state.seat) is not None and len(opening) < length:
                 if (verbs := _verbs(state)) not in met:
                     met.add(verbs)
@@ -53,10 +59,14 @@ def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
                     assert prompt
                     for kind in [(prompt.kind, verb) for verb in verbs]:
                         trial = Trial(_name(*kind), game, seed, seat, tuple(opening))
-                        found.setdefault(kind, trial)
+                        found[kind].setdefault(seed, trial)
                 opening.append(chance.choice(state.options()))
                 state.apply(opening[-1])
-    return sorted(found.values(), key=lambda trial: trial.name)
+    chosen: list[Trial] = []
+    for positions in sorted(found.values(), key=len):  # The rarest choose first.
+        taken = [trial.seed for trial in chosen]
+        chosen.append(positions[min(positions, key=taken.count)])
+    return sorted(chosen, key=lambda trial: trial.name)
 
 
 def _verbs(state: spellstack.State) -> frozenset[str]:

@@ -11,6 +11,7 @@ from spellstack import SetupError
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.guests import Guest
 from spellstack.server.table import Table
+from spellstack_clients.bots import built_in
 from spellstack_clients.bots.resident import READY, SEAT
 from spellstack_clients.launching.output import Output
 from spellstack_clients.launching.processes import (
@@ -51,6 +52,14 @@ class PythonPlayer:
         self.is_ready = False
         self._is_seated = False
         self._trouble = ""
+        self._deals = 0  # A bit for each that its process has seen.
+
+    def prepare_for(self, deal: int) -> None:
+        """`deal` numbers the next game's seed. A process that has seen it is replaced, as it could
+        remember the cards. The built-in bots keep nothing from one game to the next."""
+        if self._deals >> deal & 1 and not built_in(self._bot.name):
+            self.stop()
+        self._deals |= 1 << deal
 
     def start(self) -> Resident:
         """Its process: the one that it has, or a new one."""
@@ -91,6 +100,7 @@ class PythonPlayer:
         resident, self._resident = self._resident, None
         is_idle = self.is_ready and not (self._is_seated or self._trouble)
         self.is_ready = self._is_seated = False
+        self._deals = 0
         return resident.stop(EXIT_SECONDS if is_idle else 0) if resident else ""
 
     def _listen(self, seconds: float) -> None:

@@ -42,8 +42,8 @@ class Playtest(Plan, frozen=True, dict=True):
         entrants = tuple((seat + swapped) % 2 for seat in range(self.decks[0].players))
         return Fixture(number, entrants, tuple(sides[entrant] for entrant in entrants))
 
-    def draw_seed(self, number: int) -> int:
-        return super().draw_seed((number - 1) % self.length + 1)
+    def deal(self, number: int) -> int:
+        return super().deal((number - 1) % self.length + 1)
 
     def setup(self, decks: tuple[int, ...]) -> Setup:
         """A card that is varied is so for the opponent too. Such versions are listed last."""

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Self, TypeVar, cast
+from typing import Self, TypeAlias, TypeVar, cast
 
 import spellstack
 from spellstack.server.edge.access import Access
@@ -35,7 +35,9 @@ from spellstack_clients.sdk import Server
 
 T = TypeVar("T")
 
-IDLE_PROCESSES = 16  # More are stopped, or a large field would fill the memory.
+Role: TypeAlias = tuple[int, int]  # An entrant, and the seat that a process of its keeps to.
+
+IDLE_PROCESSES = 32  # More are stopped, or a large field would fill the memory.
 GAMES_KEPT = 128  # Compiled, one for each way of seating the decks.
 PARTING_SECONDS = 5.0  # For guests to hear that there are no more games.
 
@@ -48,7 +50,7 @@ class Venue:
         self._patience = patience
         self._called_off = threading.Event()
         self._lock = threading.Lock()
-        self._idle: list[tuple[int, PythonPlayer]] = []
+        self._idle: list[tuple[Role, PythonPlayer]] = []
         self._have_loaded: set[int] = set()
         self._game = lru_cache(GAMES_KEPT)(lambda decks: spellstack.restore(plan.setup(decks)))
         self._hall = Hall(limits=replace(LIMITS, rate=Limits.rate) if access else LIMITS)
@@ -110,7 +112,7 @@ class Venue:
                 held.enter_context(self._busy[key])
             players: list[Player] = []
             try:
-                players.extend(map(self._player, fixture.entrants))
+                players.extend(map(self._player, self._roles(fixture)))
                 self._load(fixture, players)
                 clock = Clock(plan.timeout)
                 table = self._call(lambda: self._hall.open_table(game, seed, clock, unlisted=True))
@@ -133,21 +135,28 @@ class Venue:
         with self._lock:
             return work()
 
-    def _player(self, index: int) -> Player:
-        entrant = self._plan.entrants[index]
+    def _roles(self, fixture: Fixture) -> list[Role]:
+        """A process keeps to one seat, and so has one game of a rotation. In a competition no two
+        games share a deal, so it may take any seat."""
+        seated = enumerate(fixture.entrants)
+        return [(entrant, 0 if self._plan.is_competition else seat) for seat, entrant in seated]
+
+    def _player(self, role: Role) -> Player:
+        entrant = self._plan.entrants[role[0]]
         if entrant.key and self.server:
             return GuestPlayer(self._hall.guests[entrant.key], self.server, self._patience)
         with self._lock:
             for place, (owner, _) in enumerate(self._idle):
-                if owner == index:
+                if owner == role:
                     return self._idle.pop(place)[1]
         bot = find_bot(entrant.bot, Path(entrant.folder))
         return player_for(bot, self._door, self._plan.timeout)
 
     def _load(self, fixture: Fixture, players: Sequence[Player]) -> None:
         """A bot that has never loaded is a mistake in the arguments, but in a competition."""
-        pythons = _pythons(fixture, players)
+        pythons = _pythons(fixture.entrants, players)
         for index, player in pythons:
+            player.prepare_for(self._plan.deal(fixture.number))
             if not player.is_ready:
                 check_unchanged(self._plan.entrants[index])
         load_all(players)
@@ -166,17 +175,18 @@ class Venue:
         return play_local(table, cast(Sequence[PythonPlayer], players))
 
     def _put_by(self, fixture: Fixture, players: Sequence[Player]) -> None:
+        """The roles come round in turn, so stopping the longest idle would stop them all."""
         with self._lock:
-            self._idle += _pythons(fixture, players)
-            surplus = self._idle[:-IDLE_PROCESSES]
-            del self._idle[:-IDLE_PROCESSES]
+            self._idle += _pythons(self._roles(fixture), players)
+            surplus = self._idle[IDLE_PROCESSES:]
+            del self._idle[IDLE_PROCESSES:]
         for _, player in surplus:
             player.stop()
 
 
-def _pythons(fixture: Fixture, players: Sequence[Player]) -> list[tuple[int, PythonPlayer]]:
-    seated = zip(fixture.entrants, players, strict=True)
-    return [(index, player) for index, player in seated if isinstance(player, PythonPlayer)]
+def _pythons(owners: Sequence[T], players: Sequence[Player]) -> list[tuple[T, PythonPlayer]]:
+    seated = zip(owners, players, strict=True)
+    return [(owner, player) for owner, player in seated if isinstance(player, PythonPlayer)]
 
 
 def _played(
