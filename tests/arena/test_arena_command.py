@@ -210,7 +210,7 @@ def processes_in(folder):
     return found
 
 
-# While the file `stall` exists, each of its processes hangs in its third game.
+# While the file `stall` exists, each of its processes hangs in its second game.
 STALLS = """
 import os, time
 games = 0
@@ -218,7 +218,7 @@ games = 0
 def choose(question):
     global games
     games += question.number == 1
-    while games == 3 and os.path.exists("stall"):
+    while games == 2 and os.path.exists("stall"):
         time.sleep(0.01)
     return question.random.choice(question.options)
 """
@@ -265,7 +265,7 @@ def test_a_run_can_be_extended_but_not_mixed(tmp_path):
     assert "has changed" in arena(tmp_path, "--resume=a.db", "--games=8", status=2)["error"]
     assert arena(tmp_path, "--report", "a.db")["games"] == 6
     with closing(sqlite3.connect(tmp_path / "a.db")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     assert "newer release" in arena(tmp_path, "--report", "a.db", status=2)["error"]
 
 
@@ -314,6 +314,9 @@ def test_a_terminal_gets_a_progress_bar_with_the_time_left(tmp_path):
         ("--report nothing.db", "cannot open nothing.db"),
         ("--resume nothing.db", "no file nothing.db"),
         ("--resume notes.txt --seed 1", "--seed cannot be given"),
+        ("greedy --seed notes.txt", "not an arena's results file"),
+        ("greedy --seed 1.5", "not a whole number or a results file"),
+        ("greedy bot\x1b[2J.py", "control character"),
         ("--entrants notes.txt --seed 1", "seeds are secret"),
     ],
 )

@@ -20,9 +20,9 @@ from toolbox.picks import pick
 STRIDE = int(pathlib.Path(__file__).with_name("stride.txt").read_text())
 
 def choose(question):
-    # On the doomed worker it hangs in its third game, so that the kill finds a game under way.
+    # On the doomed worker it hangs in a second game, so that the kill finds a game under way.
     choose.games = getattr(choose, "games", 0) + (question.number == 1)
-    if (mark := os.environ.get("DOOMED")) and choose.games == 3:
+    if (mark := os.environ.get("DOOMED")) and choose.games == 2:
         pathlib.Path(mark).touch()
         time.sleep(1000)
     return pick(question, STRIDE)

@@ -10,9 +10,7 @@ import spellstack
 from authoring.driving_tools import tool
 from formats.samples import unpacked
 
-REFUSAL = (
-    "has format 2, and this Spellstack reads up to format 1: it takes a newer release to open it"
-)
+LATEST = {"arena.db": 2}  # The others are at 1.
 COMMANDS = [
     ("set.json", "cards check set.json"),
     ("set.json", "cards export set.json"),
@@ -35,6 +33,14 @@ COMMANDS = [
 ]
 
 
+def refusal(name):
+    latest = LATEST.get(name, 1)
+    return (
+        f"has format {latest + 1}, and this Spellstack reads up to format {latest}: "
+        "it takes a newer release to open it"
+    )
+
+
 def make_newer(path):
     """With something else that today's reader would complain of, if it looked."""
     if path.suffix == ".json":
@@ -52,7 +58,7 @@ def make_newer(path):
                 *database.execute("SELECT name FROM sqlite_master WHERE type='table'")
             ]:
                 database.execute(f"ALTER TABLE {table} RENAME TO new_{table}")
-            database.execute("PRAGMA user_version = 2")
+            database.execute(f"PRAGMA user_version = {LATEST.get(path.name, 1) + 1}")
     return path.read_bytes()
 
 
@@ -68,12 +74,12 @@ def test_by_a_command(name, command, tmp_path, monkeypatch):
     done = tool(*command.split())
     assert done.status in (1, 2)
     [complaint] = [line for line in (done.out + done.err).splitlines() if name in line]
-    assert complaint.endswith(REFUSAL)
+    assert complaint.endswith(refusal(name))
     assert (folder / name).read_bytes() == newer
 
 
 def test_a_saved_state(tmp_path):
-    with pytest.raises(spellstack.FormatError, match=f"^this saved state {REFUSAL}$"):
+    with pytest.raises(spellstack.FormatError, match=f"^this saved state {refusal('state')}$"):
         spellstack.load().loads(make_newer(unpacked("astral.state.json", tmp_path)))
 
 

@@ -60,7 +60,7 @@ class Plan(Struct, frozen=True, dict=True):
     decks: tuple[Setup, ...]  # Each deck in every seat, with its cards pinned.
     pool: tuple[int, ...]  # The decks that stay with the seats, for entrants who bring none.
     rounds: int
-    seed: str | None  # A competition has none.
+    seed: str | None  # A competition has none, and a secret one is not stored while it is in use.
     timeout: float  # For one answer; 0 is no limit.
     gauntlet: bool = False  # Only the first entrant meets the others.
     local: bool = False
@@ -69,6 +69,8 @@ class Plan(Struct, frozen=True, dict=True):
     flags: tuple[str, ...] = ()
     deck_arguments: tuple[str, ...] = ()
     door: Door | None = None
+    is_secret: bool = False  # The user chose no seed, so we draw one: see `seeds.py`.
+    repeated: dict[int, str] = {}  # The seeds of an earlier run's games, by their numbers.
 
     def __post_init__(self) -> None:
         own = [entrant.deck for entrant in self.entrants if entrant.deck is not None]
@@ -81,7 +83,7 @@ class Plan(Struct, frozen=True, dict=True):
 
     @property
     def is_competition(self) -> bool:
-        return self.seed is None
+        return self.seed is None and not self.is_secret
 
     @property
     def has_guests(self) -> bool:
@@ -141,6 +143,8 @@ class Plan(Struct, frozen=True, dict=True):
 
     def draw_seed(self, number: int) -> int:
         """In a competition it is new each time, so that no bot meets a deal that it has seen."""
+        if number in self.repeated:
+            return int(self.repeated[number])
         if self.seed is None:
             return secrets.randbits(8 * SEED_BYTES)
         return _hash(f"{self.seed} {self.deal(number)}")

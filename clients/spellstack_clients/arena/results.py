@@ -1,8 +1,10 @@
 """The results file: an SQLite database with the plan, and a row for each finished game."""
 
 import fcntl
+import math
 import os
 import sqlite3
+import stat
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from spellstack import FormatError, SetupError
 from spellstack.kernel.versions import check_format
@@ -18,9 +21,11 @@ from spellstack.workbench.replays.replay import Replay
 from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.records import Finished, Played, unpack
 
-VERSION = 1
+VERSION = 2
 APPLICATION = 0x53504C41  # "SPLA"
 SQLITE = b"SQLite format 3\0"
+APPLICATION_BYTES = slice(68, 72)  # Of SQLite's header.
+LONGEST_TYPED_SEED = 24  # Digits. Format 1 does not say who chose its seed, but ours have about 38.
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE plan (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
@@ -50,18 +55,18 @@ class Results:
         self.path = path
         with ExitStack() as held, self._guarded():
             # It holds a competition's seeds, and SQLite gives its other files the same mode.
-            descriptor = os.open(path, os.O_RDWR | os.O_CREAT if write else os.O_RDONLY, 0o600)
+            access = os.O_RDWR | os.O_CREAT if write else os.O_RDONLY
+            descriptor = os.open(path, access | os.O_NONBLOCK, 0o600)  # It may be a pipe.
             held.callback(os.close, descriptor)
             if write:
                 self._lock(descriptor)
-            if os.read(descriptor, len(SQLITE)) not in (SQLITE, b""):
-                raise self._foreign()
+            self._check_header(descriptor)
             self._db = sqlite3.connect(path, isolation_level=None)
             held.callback(self._db.close)
             self._db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
             self._check_format(may_create=write)
             if write:
-                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                self._db.execute("PRAGMA journal_mode = WAL")
                 held.callback(self._settle)
             self._held = held.pop_all()
 
@@ -78,24 +83,34 @@ class Results:
     def plan(self) -> Plan:
         with self._guarded():
             for (body,) in self._db.execute("SELECT body FROM plan"):
-                return msgspec.json.decode(body, type=Plan)
+                plan = msgspec.json.decode(body, type=Plan)
+                if self._version() == 1:
+                    return replace(plan, is_secret=len(plan.seed or "") > LONGEST_TYPED_SEED)
+                return plan
         raise FormatError(f"{self.path} holds no run")
 
     def set_plan(self, plan: Plan) -> None:
-        self._write(("INSERT OR REPLACE INTO plan VALUES (1, ?)", _text(plan)))
-
-    def add(self, game: Finished) -> None:
         self._write(
-            ("INSERT INTO games VALUES (?, ?)", game.played.number, _text(game.played)),
-            ("INSERT INTO replays VALUES (?, ?)", game.played.number, game.kept),
+            ("INSERT OR REPLACE INTO plan VALUES (1, ?)", _text(plan)),
+            (f"PRAGMA user_version = {VERSION}",),
+            sync=True,
+        )
+
+    def add(self, *games: Finished, sync: bool = False) -> None:
+        """All of them or none. Without `sync`, a power cut may lose the latest."""
+        self._write(
+            *(("INSERT INTO games VALUES (?, ?)", g.played.number, _text(g.played)) for g in games),
+            *(("INSERT INTO replays VALUES (?, ?)", g.played.number, g.kept) for g in games),
+            sync=sync,
         )
 
     def drop_after(self, number: int) -> None:
         self._write(*((f"DELETE FROM {t} WHERE number > ?", number) for t in ("games", "replays")))
 
-    def count(self) -> int:
+    def count(self, first: int = 1, last: float = math.inf) -> int:
+        query = "SELECT count(*) FROM games WHERE number BETWEEN ? AND ?"
         with self._guarded():
-            return int(self._db.execute("SELECT count(*) FROM games").fetchone()[0])
+            return int(self._db.execute(query, (first, last)).fetchone()[0])
 
     def game(self, number: int) -> Played | None:
         with self._guarded():
@@ -131,8 +146,9 @@ class Results:
                 return bytes(body)
         raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
 
-    def _write(self, *statements: tuple[Any, ...]) -> None:
+    def _write(self, *statements: tuple[Any, ...], sync: bool = False) -> None:
         with self._guarded(), self._db:
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
             self._db.execute("BEGIN")
             for statement, *values in statements:
                 self._db.execute(statement, values)
@@ -143,13 +159,24 @@ class Results:
         except BlockingIOError:
             raise SetupError(f"another arena is running on {self.path}") from None
 
+    def _check_header(self, descriptor: int) -> None:
+        """Before SQLite sees the file, as it writes into any database that was left in mid-use."""
+        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+            raise self._foreign()
+        header = os.read(descriptor, APPLICATION_BYTES.stop)
+        is_ours = header.startswith(SQLITE) and header[APPLICATION_BYTES] == APPLICATION.to_bytes(4)
+        if header and not is_ours:
+            raise self._foreign()
+
     def _check_format(self, may_create: bool) -> None:
         if may_create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchall():
             self._db.executescript(SCHEMA)
         if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
             raise self._foreign()
-        version = self._db.execute("PRAGMA user_version").fetchone()[0]
-        check_format(str(self.path), version, VERSION)
+        check_format(str(self.path), self._version(), VERSION)
+
+    def _version(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
     def _foreign(self) -> FormatError:
         return FormatError(f"{self.path} is not an arena's results file")

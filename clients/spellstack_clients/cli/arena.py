@@ -60,6 +60,8 @@ def run(args: argparse.Namespace) -> int:
         else:
             for line in (*wording.lines(report), f"The games are in {results.path}"):
                 say(line)
+            if report.seed and results.plan().is_secret:
+                say(f"To repeat them, run the same bots with --seed {shlex.quote(report.seed)}")
     return int("fault" in report.endings)
 
 
@@ -80,8 +82,7 @@ def _opened(args: argparse.Namespace) -> Iterator[tuple[Results, Plan]]:
     is_new = not (path.exists() and path.stat().st_size)
     with Results(path, write=True) as results:
         try:
-            stored = results.plan() if args.resume or results.count() else None
-            results.set_plan(plan := arena_plan.settle(stored, asked, args, path))
+            results.set_plan(plan := arena_plan.settle(results, asked, args))
             yield results, plan
         finally:
             is_new = is_new and not results.count()

@@ -22,6 +22,9 @@ class Commentary:
         self._bar = progress_bar(progress.plan.games, "games", progress.games, left)
 
     def close(self) -> None:
+        """Once no game is under way. The games that are not kept may say why the run broke off."""
+        for game in () if self._progress.is_over else self._progress.unstored:
+            self._comment(self._progress.plan, game)
         self._bar.close()
 
     def say(self, text: str) -> None:

@@ -1,5 +1,6 @@
 """Plays the games that a results file lacks, and stops early when the sequential test can."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
@@ -23,16 +24,35 @@ class Progress:
         self.games = results.count()
         self.tested = Count()  # The first entrant's pairs.
         self.is_decided = False
+        self._waiting = defaultdict[int, list[Finished]](list)  # By deal.
         self._test()
 
     @property
     def is_over(self) -> bool:
         return self.is_decided or self.games >= self.plan.games
 
-    def add(self, game: Finished) -> None:
-        self.results.add(game)
-        self.games += 1
+    @property
+    def unstored(self) -> list[Played]:
+        return [game.played for games in self._waiting.values() for game in games]
+
+    def add(self, game: Finished) -> list[Played]:
+        """Gives the games that this stores. One with a secret seed would give away its deal, so it
+        waits in memory for the rest of its rotation."""
+        deal = self.plan.deal(game.played.number)
+        self._waiting[deal].append(game)
+        if self.plan.is_secret and not self._is_whole(deal):
+            return []
+        games = sorted(self._waiting.pop(deal), key=lambda each: each.played.number)
+        # Any other game can be played again, but a competition's entrants have seen their result.
+        self.results.add(*games, sync=self.plan.is_competition)
+        self.games += len(games)
         self._test()
+        return [each.played for each in games]
+
+    def _is_whole(self, deal: int) -> bool:
+        """A file of format 1 may hold a part of the rotation."""
+        length, waiting = self.plan.rotation, len(self._waiting[deal])
+        return waiting + self.results.count(deal * length + 1, (deal + 1) * length) == length
 
     def _test(self) -> None:
         while self.plan.sprt and not self.is_decided:
@@ -58,7 +78,7 @@ def run(progress: Progress, crew: Crew, observe: Callable[[Played | None], None]
         # What has ended well is kept, even if another has failed.
         for future in sorted(done, key=lambda future: future.exception() is not None):
             if not progress.is_decided:
-                progress.add(game := future.result())
-                observe(game.played)
+                for game in progress.add(future.result()):
+                    observe(game)
         if not done:
             observe(None)

@@ -11,6 +11,7 @@ from spellstack_clients.arena.counting import Count, Record
 from spellstack_clients.arena.plan import Fixture, Plan
 from spellstack_clients.arena.records import Played
 from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.seeds import seed_to_repeat
 from spellstack_clients.arena.statistics import Rating, Sprt, Unit, rate
 
 FORMAT = 1
@@ -60,7 +61,7 @@ class Report(Struct, frozen=True):
     arena: int
     engine: str
     game: str
-    seed: str | None
+    seed: str | None  # For `--seed`. None in a competition, and while it is secret.
     local: bool
     gauntlet: bool
     players: int
@@ -175,6 +176,7 @@ def report(results: Results) -> Report:
     if sprt := plan.sprt:
         evidence, verdict = round(sprt.llr(counts), 3), sprt.verdict(counts)
         test = Test(**asdict(sprt), evidence=evidence, needed=sprt.bound, accepted=verdict)
+    is_finished = games == plan.games or bool(test and test.accepted)
     curve = tally.curve + [counts] * (bool(counts) and counts not in tally.curve)
     decks = [
         DeckRecord(**asdict(count.record()), deck=plan.deck_id(deck))
@@ -189,14 +191,14 @@ def report(results: Results) -> Report:
         arena=FORMAT,
         engine=plan.engine,
         game=plan.game,
-        seed=plan.seed,
+        seed=seed_to_repeat(plan, results, is_finished),
         local=plan.local,
         gauntlet=plan.gauntlet,
         players=plan.seats,
         par=round(par, 6),
         games=games,
         planned=plan.games,
-        finished=games == plan.games or bool(test and test.accepted),
+        finished=is_finished,
         entrants=names,
         standings=sorted(map(tally.standing, range(len(names))), key=rank, reverse=True),
         matches=[

@@ -4,17 +4,21 @@ import argparse
 import math
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 import spellstack
 from spellstack import SetupError
+from spellstack.cardfile.controls import why_refused
 from spellstack.server.library import DEFAULT_GAME
 from spellstack_clients.arena.entrants import arguments
 from spellstack_clients.arena.entrants.roster import read_entrants
 from spellstack_clients.arena.entrants.sources import check_unchanged
 from spellstack_clients.arena.plan import Door, Plan
+from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.seeds import seed_to_repeat, seeds_in
 from spellstack_clients.arena.statistics import LARGEST_ELO, Sprt
 from spellstack_clients.cli.flags import common
 from spellstack_clients.cli.flags.listening import read_access
@@ -35,6 +39,8 @@ DIFFERENCES = {
     "decks": "other decks, cards or options",
     "pool": "other decks",
     "seed": "another seed",
+    "repeated": "another seed",
+    "is_competition": "another seed",
     "timeout": "another --timeout",
     "gauntlet": "other pairings",
     "sprt": "another sequential test",
@@ -48,7 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--games", type=common.positive, metavar="N", help=games)
     add("--gauntlet", action="store_true", help="the first bot against the rest; no round robin")
     add("--entrants", type=Path, metavar="FILE", help="hold a competition, with secret seeds")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same results")
+    seed = "the same seed gives the same results; a results file gives the seeds of its games"
+    add("--seed", type=_seed, metavar="N|FILE", help=seed)
     add(
         "--timeout",
         type=common.seconds,
@@ -60,6 +67,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sprt-elo", type=float, nargs=2, metavar=("H0", "H1"), help="default: 0 30")
     add("--sprt-error", type=float, metavar="P", help="the risk of a wrong answer (default: 0.05)")
     common.add_game_arguments(parser, DECK_HELP)
+
+
+def _seed(text: str) -> int | Path:
+    with suppress(ValueError):
+        return int(text)
+    if not os.path.isfile(text):  # noqa: PTH113
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number or a results file")
+    return Path(text)
 
 
 def refuse_changes(args: argparse.Namespace, may_extend: bool) -> None:
@@ -75,6 +90,9 @@ def from_arguments(args: argparse.Namespace) -> Plan:
         raise SetupError("name the bots, as in 'arena mybot.py greedy', or else give --entrants")
     if args.entrants and args.seed is not None:
         raise SetupError("a competition's seeds are secret, so --seed cannot be given")
+    for bot in args.bots:  # It is the entrant's name too.
+        if why := why_refused("name", bot, is_prose=True):  # A command may have several lines.
+            raise SetupError(f"{bot!a}: {why}")
     decks = arguments.Decks(args.game, args.cards, args.players, dict(args.option))
     pool = decks.pool(args.deck)
     if args.entrants:
@@ -85,21 +103,24 @@ def from_arguments(args: argparse.Namespace) -> Plan:
         raise SetupError("every entrant brings its own deck, so --deck would not be used")
     for notice in decks.notices:
         warn(notice)
-    sprt = _sprt(args, len(entrants))
+    sprt, is_chosen = _sprt(args, len(entrants)), isinstance(args.seed, int)
     plan = Plan(
         engine=spellstack.__version__,
         entrants=tuple(entrants),
         decks=tuple(decks.setups),
         pool=tuple(map(decks.number, pool)),
         rounds=0,
-        seed=None if args.entrants else str(common.pick_seed(args)),
+        seed=str(args.seed) if is_chosen else None,
         timeout=timeout(args),
         gauntlet=args.gauntlet,
         local=args.local,
         sprt=sprt,
         flags=tuple(duel_flags(args.game, args.cards, args)),
         deck_arguments=tuple(decks.arguments),
+        is_secret=not (is_chosen or args.entrants),
     )
+    if isinstance(args.seed, Path):
+        plan = replace(plan, repeated=seeds_in(args.seed, plan))
     if plan.has_guests and plan.sides < plan.seats:
         raise SetupError(
             f"an entrant with a token holds one seat at a time, so {plan.seats} seats "
@@ -125,9 +146,10 @@ def duel_flags(game: str, cards: Sequence[str], args: argparse.Namespace) -> Ite
         yield from ("--option", "=".join(option))
 
 
-def settle(stored: Plan | None, asked: Plan | None, args: argparse.Namespace, path: Path) -> Plan:
+def settle(results: Results, asked: Plan | None, args: argparse.Namespace) -> Plan:
     """The plan to go on with, if what is stored and what is asked for agree."""
-    plan = stored or asked
+    stored = results.plan() if not asked or results.count() else None
+    plan, path = stored or asked, results.path
     assert plan
     if stored:
         _check_bots(stored)
@@ -140,8 +162,12 @@ def settle(stored: Plan | None, asked: Plan | None, args: argparse.Namespace, pa
         plan = replace(stored, rounds=rounds if args.games else stored.rounds)
         plan = replace(plan, local=stored.local or args.local)
     if stored and asked:
-        if args.seed is None and not stored.is_competition:
-            asked = replace(asked, seed=stored.seed)
+        if isinstance(args.seed, int):  # It is the user's own from here on, if it is this run's.
+            plan = replace(plan, is_secret=False)
+            stored = replace(stored, seed=seed_to_repeat(stored, results, is_finished=False))
+        elif not asked.is_competition:
+            repeated = asked.repeated if args.seed else stored.repeated
+            asked = replace(asked, seed=stored.seed, repeated=repeated)
         for name, what in DIFFERENCES.items():
             if getattr(stored, name) != getattr(asked, name):
                 raise SetupError(f"{path} holds a run with {what}: --save to another file")

@@ -1,6 +1,7 @@
 """The flags that say where a plan's games are played, and the playing of them."""
 
 import argparse
+import shlex
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import AbstractContextManager, closing
@@ -12,6 +13,7 @@ from spellstack_clients.arena.plan import Plan
 from spellstack_clients.arena.playing import crews, running
 from spellstack_clients.arena.playing.commentary import Commentary
 from spellstack_clients.arena.results import Results
+from spellstack_clients.arena.seeds import as_seed, seeded
 from spellstack_clients.cli.flags import common
 from spellstack_clients.cli.flags.listening import read_access
 from spellstack_clients.printing.terminal import print_json, warn
@@ -44,8 +46,15 @@ def play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
         return True
     if progress.games:
         warn(f"Resuming {results.path}, which has {progress.games:,} of {plan.games:,} games.")
+        if plan.is_secret and not plan.repeated:
+            again = shlex.join(["--seed", as_seed(results.path)])
+            warn(f"The rest get a new secret seed, so it will take {again} to repeat them all.")
     try:
-        with closing(Commentary(progress)) as commentary, _crew(plan, args, commentary.say) as crew:
+        with (
+            seeded(plan, results) as dealt,
+            closing(Commentary(progress)) as commentary,
+            _crew(dealt, args, commentary.say) as crew,
+        ):
             running.run(progress, crew, commentary.observe)
     except (BrokenExecutor, CancelledError, OSError, crews.Lost) as error:
         warn(why := f"The run is broken off: {str(error) or 'the scheduler has gone'}")

@@ -1,0 +1,50 @@
+"""A results file takes the place of nothing else, and syncs what could not be played again."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from arena.runs import arena
+from arena.staging import plan_of
+from spellstack import Outcome
+from spellstack_clients.arena.playing.running import Progress
+from spellstack_clients.arena.records import Conduct, Finished, Played
+
+NORMAL, FULL = 1, 2  # Of SQLite's `synchronous`.
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["PRAGMA user_version = 7", "PRAGMA journal_mode = WAL; CREATE TABLE notes (body)"],
+    ids=["with no tables", "left in mid-use"],
+)
+def test_another_database_is_left_as_it_is(tmp_path, script):
+    (live := tmp_path / "live").mkdir()
+    with closing(sqlite3.connect(live / "a.db")) as database:
+        database.executescript(script)
+        folder = shutil.copytree(live, tmp_path / "copy")
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    assert "not an arena's" in arena(folder, "random", "--save=a.db", status=2)["error"]
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("args", [("random", "--save=pipe"), ("--report=pipe",)])
+def test_a_pipe_is_refused_and_not_waited_on(tmp_path, args):
+    os.mkfifo(tmp_path / "pipe")
+    assert "not an arena's" in arena(tmp_path, *args, status=2)["error"]
+    assert (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize(("seed", "level"), [("1", NORMAL), (None, FULL)])
+def test_the_plan_and_a_competitions_games_are_synced(results, seed, level):
+    def last_commit():
+        return results._db.execute("PRAGMA synchronous").fetchone()[0]
+
+    results.set_plan(plan := plan_of("a", "b", seed=seed))
+    assert last_commit() == FULL
+    game = Played(1, "5", Outcome(0, "defeat"), 0, 8, "", (Conduct(), Conduct()))
+    Progress(plan, results).add(Finished(game, b""))
+    assert last_commit() == level
