@@ -12,7 +12,7 @@ LARGEST_SETTING = 10**9
 def built_in(bot: str) -> tuple[str, dict[str, float]] | None:
     """The name and settings in a BOT such as "search:iterations=500". Raises ValueError."""
     name, _, given = bot.partition(":")
-    if name not in BUILT_IN:
+    if name not in BUILT_IN or bot.endswith(".py"):
         return None
     known, settings = BUILT_IN[name], {}
     for setting in filter(None, given.replace(":", ",").split(",")):

@@ -33,17 +33,27 @@ class Bot:
 
 
 def find_bot(name: str, folder: Path = Path()) -> Bot:
-    """Reads a BOT argument: a built-in name, a Python file, or a command."""
+    """Reads a BOT argument: a built-in name, or else the path of a file, or else a command."""
+    path = folder.absolute() / name
+    is_file = os.path.isfile(path)  # noqa: PTH113
     try:
         is_built_in = bots.built_in(name) is not None
     except ValueError as error:
-        raise SetupError(f"{name}: {error}") from None
-    if is_built_in or (name.endswith(".py") and os.path.isfile(folder / name)):  # noqa: PTH113
+        if not is_file:
+            raise SetupError(f"{name}: {error}") from None
+        is_built_in = False
+    if is_built_in or (is_file and name.endswith(".py")):
         return Bot(name, (sys.executable, "-P", "-u", "-m", bots.__name__, name), True, folder)
+    if is_file and os.access(path, os.X_OK):
+        return Bot(name, (str(path),), folder=folder)
+    if is_file:
+        raise SetupError(f"the file {name} cannot be run: it is neither executable nor a .py file")
     try:
         words = shlex.split(name)
     except ValueError as error:
         raise SetupError(f"cannot read the bot command {name!r}: {error}") from None
+    if words not in ([], [name]) and os.path.lexists(path):
+        raise SetupError(f"{name} cannot be run: it is not a file{_nearest(name, folder)}")
     if words and "\0" not in name and _can_run(words[0], folder):
         return Bot(name, tuple(words), folder=folder)
     advice = _nearest(name, folder)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,11 @@ def choose_decks(
 def is_path(word: str) -> bool:
     """Whether a word that names a deck is a file's name, and not an id."""
     return Path(word).name != word or "." in word
+
+
+def deck_argument(word: str) -> str:
+    """What a person typed for a deck. The name of a file is made a path, so that it is no id."""
+    return f"./{word}" if not is_path(word) and isfile(word) else word  # noqa: PTH113
 
 
 def known_deck(catalogue: Catalogue, name: str) -> Deck:

@@ -1,14 +1,16 @@
 """From BOT and deck arguments to a plan's entrants and pinned decks."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from os.path import isfile, lexists
 from pathlib import Path
 
 import spellstack
 from spellstack import SetupError
 from spellstack.effects.syntax.shapes import normal
 from spellstack.loading.registry import find_game
-from spellstack.loading.setups import add_files
+from spellstack.loading.setups import add_files, deck_argument
 from spellstack_clients.arena.entrants.sources import fingerprint
 from spellstack_clients.arena.plan import Entrant
 from spellstack_clients.launching.processes import find_bot
@@ -79,14 +81,17 @@ def launched(name: str, bot: str, folder: Path, deck: int | None) -> Entrant:
 
 def from_arguments(bots: Sequence[str], pool: Sequence[str], decks: Decks) -> list[Entrant]:
     """A BOT may end in `@DECK`. One bot with several decks in its `pool` enters with each."""
-    if len(bots) == 1:
-        is_deck_trial = len(pool) > 1 and _split(bots[0], decks)[1] is None
-        bots = [f"{bots[0]}@{deck}" for deck in pool] if is_deck_trial else [*bots, RIVAL]
-    if len(bots) > MOST_ENTRANTS:
-        raise SetupError(f"an arena takes at most {MOST_ENTRANTS} entrants, not {len(bots)}")
+    wanted = [(given, *_split(given, decks)) for given in bots]
+    if len(wanted) == 1:
+        [(_, bot, deck)] = wanted
+        if len(pool) > 1 and deck is None:
+            wanted = [(f"{bot}@{each}", bot, each) for each in pool]
+        else:
+            wanted.append((RIVAL, RIVAL, None))
+    if len(wanted) > MOST_ENTRANTS:
+        raise SetupError(f"an arena takes at most {MOST_ENTRANTS} entrants, not {len(wanted)}")
     entrants, seen = [], Counter[str]()
-    for given in bots:
-        bot, deck = _split(given, decks)
+    for given, bot, deck in wanted:
         seen[given] += 1
         name = given if seen[given] == 1 else f"{given} #{seen[given]}"
         entrants.append(launched(name, bot, Path(), None if deck is None else decks.number(deck)))
@@ -94,10 +99,16 @@ def from_arguments(bots: Sequence[str], pool: Sequence[str], decks: Decks) -> li
 
 
 def _split(given: str, decks: Decks) -> tuple[str, str | None]:
-    """A command may have an @ of its own."""
+    """A command, a bot's file and a deck's file may each have an @ of their own."""
+    if lexists(given):
+        return given, None
+    for sign in re.finditer("@", given):
+        bot, deck = given[: sign.start()], given[sign.end() :]
+        if isfile(deck) and (isfile(bot) or _is_python(bot)):  # noqa: PTH113
+            return bot, deck_argument(deck)
     bot, at, deck = given.rpartition("@")
     if at and (decks.knows(deck) or (_is_python(bot) and not _is_python(given))):
-        return bot, deck
+        return bot, deck_argument(deck)
     return given, None
 
 

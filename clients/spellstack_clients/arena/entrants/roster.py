@@ -1,5 +1,6 @@
 """Reads a competition's entrants file."""
 
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Shape, quoted
 from spellstack.kernel.versions import why_unreadable
+from spellstack.loading.setups import deck_argument, is_path
 from spellstack.server.hall import key_of
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients.arena.entrants.arguments import MOST_ENTRANTS, Decks, launched
@@ -93,13 +95,13 @@ def _entrant(raw: dict[str, Any], folder: Path, decks: Decks, earlier: list[Entr
 
 
 def _deck(deck: str, folder: Path, decks: Decks) -> int:
-    if "." not in deck and "/" not in deck:
+    if not is_path(deck) and not isfile(folder / deck):  # noqa: PTH113
         return decks.number(deck)
     file = None if is_plain_list(folder / deck) else CardFile.read(folder / deck)
     if file and any([*file.entries("cards"), *file.entries("keywords")]):
         why = f"{deck} defines cards, and an entrant may not: the organiser adds any with --cards"
         raise CardError(("deck",), why)
-    return decks.number(str(folder / deck))
+    return decks.number(deck_argument(str(folder / deck)))
 
 
 def _key(token: object, earlier: list[Entrant]) -> bytes:

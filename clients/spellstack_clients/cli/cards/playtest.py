@@ -12,7 +12,7 @@ import spellstack
 from spellstack import Deck, SetupError
 from spellstack.cardfile.sheet import csvtext
 from spellstack.effects.syntax.shapes import normal
-from spellstack.loading.setups import choose_decks
+from spellstack.loading.setups import choose_decks, deck_argument
 from spellstack.workbench.authoring.suite import Shelf
 from spellstack_clients.arena.entrants.arguments import EVERY_DECK, launched
 from spellstack_clients.arena.results import Results
@@ -44,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
 
     def repeatable(flag: str, metavar: str, about: str) -> None:
-        add(flag, action="append", default=[], metavar=metavar, help=about)
+        read = deck_argument if metavar == "DECK" else str
+        add(flag, action="append", default=[], type=read, metavar=metavar, help=about)
 
     repeatable("--deck", "DECK", "a deck to test, by id or file (default: the files' own)")
     repeatable("--against", "DECK", "an opponent (default: each built-in deck)")

@@ -17,7 +17,7 @@ from spellstack.cardfile.jsontext.pretty import pretty
 from spellstack.effects.syntax.english import spoken
 from spellstack.kernel.reader import listed
 from spellstack.loading.registry import find_game
-from spellstack.loading.setups import choose_decks
+from spellstack.loading.setups import choose_decks, deck_argument
 from spellstack.workbench.authoring.cardsearch import Search
 from spellstack.workbench.authoring.deckcheck import DeckChecker
 from spellstack.workbench.authoring.faces import Face, face_of
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--type", action="append", default=[], help="only that type or subtype (repeatable)")
     add("--keyword", action="append", default=[], help="only with that keyword (repeatable)")
-    add("--deck", help="the cards of a deck, given by its id or its file")
+    add("--deck", type=deck_argument, help="the cards of a deck, given by its id or its file")
     add("--source", action="store_true", help="print them as a card file, to copy from")
     add("--html", type=Path, metavar="FILE", help="write a sheet to print, nine cards to a page")
 

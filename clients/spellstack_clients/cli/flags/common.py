@@ -5,6 +5,7 @@ import math
 import secrets
 
 import spellstack
+from spellstack.loading.setups import deck_argument
 from spellstack_clients.bots import BUILT_IN
 from spellstack_clients.printing.terminal import warn
 
@@ -18,7 +19,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, deck_help: str = DECK_HE
     """Adds the flags that `load_game` reads."""
     group = parser.add_argument_group("the game")
     group.add_argument("--game", default="metamancers", help="its name (default: metamancers)")
-    group.add_argument("--deck", action="append", default=[], help=deck_help)
+    group.add_argument("--deck", action="append", default=[], type=deck_argument, help=deck_help)
     group.add_argument(
         "--cards",
         action="append",
