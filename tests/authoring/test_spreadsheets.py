@@ -223,14 +223,19 @@ def test_export_keeps_a_sheet_that_is_there(sheet):
     assert "Nothing differs" in tool("cards", "import", sheet.csv).out
 
 
-def test_the_manuals_commands_work_and_its_error_is_real(tmp_path, monkeypatch):
+def test_the_manuals_commands_work_and_its_errors_are_real(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs/spreadsheets.md").read_text("utf-8")
-    commands, error = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    commands, error, conflict = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     monkeypatch.chdir(tmp_path)
     assert [tool(*line.split()[1:]).status for line in commands.splitlines()] == [0, 0, 0]
     path = Path("myset/cards.csv")
     path.write_bytes(path.read_bytes().replace(b'"prior",2', b'"prior",two'))
     assert tool("cards", "import", path).out == error
+    path.write_bytes(path.read_bytes().replace(b'"prior",two', b'"prior",3'))
+    value = parsed(file := Path("myset/cards.json"))
+    value["cards"][0]["cost"]["any"] = 4
+    file.write_text(json.dumps(value))
+    assert tool("cards", "import", path).out == conflict
 
 
 @pytest.mark.parametrize("place", ["cards.json", "deep/er.json"])

@@ -13,6 +13,7 @@ from authoring.driving_tools import tool
 from cardfile.samples import spell, write
 from formats.samples import unpacked
 from spellstack import SetupError
+from spellstack_clients.bench import results
 from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.cli.files.outputs import Output
 
@@ -36,6 +37,7 @@ SLOW_WRITERS = {
         "bench stack --plot",
         "cards playtest cards.json --html",
         "cards playtest cards.json --csv",
+        "cards fuzz cards.json --save",
         "cards scenario arena.db --number 1 -o",
     ],
 }
@@ -97,6 +99,18 @@ def test_a_full_disk_leaves_the_old_file(here, monkeypatch, name, command):
     done = tool(*command.split(), name)
     assert (done.status, "No space left" in done.err) == (2, True)
     assert (contents(), Path(name).stat().st_ino) == (before, inode)
+
+
+@pytest.mark.parametrize("file_type", ["png", "svg", "pdf"])
+def test_a_plot_is_known_again_and_another_picture_is_not(made, tmp_path, file_type):
+    figure = pytest.importorskip("matplotlib.figure")
+    from spellstack_clients.bench.plot import draw
+
+    path = tmp_path / f"cost.{file_type}"
+    figure.Figure(figsize=(9, 5)).savefig(path)
+    assert not kinds.may_replace(path, kinds.PLOT)
+    path.write_bytes(draw(results.read(made / "bench.json"), file_type))
+    assert kinds.may_replace(path, kinds.PLOT)
 
 
 def test_a_link_and_a_mode_are_kept(here):

@@ -24,6 +24,8 @@ from spellstack_clients.cli.flags import common
 from spellstack_clients.printing.progress import progress_bar
 from spellstack_clients.printing.terminal import many, print_json, say
 
+FOLDER = Path("spellstack-fuzz")
+
 
 class Told(Struct, frozen=True):
     kind: str
@@ -46,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--save",
         type=Path,
-        default=Path("spellstack-fuzz"),
+        default=FOLDER,
         metavar="DIR",
         help="for the replays of what it finds (default: %(default)s)",
     )
@@ -57,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
     chosen = [(shelf, card) for shelf in shelves for card in _cards(shelf, shelves, args.card)]
     if not chosen:
         raise SetupError("these files have no cards to fuzz")
+    if args.save != FOLDER or FOLDER.exists():
+        outputs.check_folder(args.save)
     fuzzers = {s.definition.name: Fuzzer(s, args.seed, dict(args.option)) for s in shelves}
     findings: list[Told] = []
     with closing(progress_bar(len(chosen), "cards")) as bar:

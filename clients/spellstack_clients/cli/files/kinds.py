@@ -50,10 +50,8 @@ def _is_bench_run(path: Path) -> object:
 
 def _is_plot(path: Path) -> bool:
     data = _start(path)
-    # The first release put no title in a PNG or a PDF, so those are known by their size.
-    marks = (b"Cost against depth", b"IHDR\0\0\x03\x84\0\0\x01\xf4", b"/MediaBox [ 0 0 648 360 ]")
     is_picture = data.startswith((b"<?xml", b"\x89PNG", b"%PDF"))
-    return is_picture and b"Matplotlib v" in data and any(mark in data for mark in marks)
+    return is_picture and b"Matplotlib v" in data and b"Cost against depth" in data
 
 
 def _is_schema(path: Path) -> bool:

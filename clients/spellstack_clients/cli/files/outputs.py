@@ -70,7 +70,7 @@ def save_results(*outputs: Output) -> None:
         raise SetupError("\n".join(failures))
 
 
-def spare_name(path: Path) -> Path:
+def _spare_name(path: Path) -> Path:
     """The first of game-2.json, game-3.json and so on that is free."""
     names = (path.with_name(f"{path.stem}-{number}{path.suffix}") for number in count(2))
     return next(name for name in names if not os.path.lexists(name))
@@ -85,6 +85,11 @@ def make_folder(folder: Path) -> None:
         raise SetupError(f"cannot save in {folder}: {error.strerror}") from None
 
 
+def check_folder(folder: Path) -> None:
+    """Refuses what `make_folder` would, and makes nothing."""
+    make_folder(next(each for each in (folder, *folder.parents) if os.path.lexists(each)))
+
+
 def _check_kind(path: Path, kind: Kind) -> None:
     if not may_replace(path, kind):
         what = f"is not {kind.name}" if kind.name else "is left as it is"
@@ -95,7 +100,7 @@ def _rescue(output: Output) -> Path | None:
     beside = [] if atomic.is_stream(output.path) else [output.path.parent]
     for folder in (*beside, Path(gettempdir())):
         with suppress(OSError):
-            spare = spare_name(folder / output.path.name)
+            spare = _spare_name(folder / output.path.name)
             atomic.write(spare, output.data, atomic.PRIVATE)
             return spare
     return None
