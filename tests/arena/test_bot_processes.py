@@ -29,6 +29,18 @@ def choose(question):
         print(os.getpid(), question.seat, games, file=log)
     return sdk.CONCEDE
 """
+# It keeps its first hand of each game in a global, and plays on until the next seat is asked.
+REMEMBERS = """
+import json, os
+from spellstack_clients import sdk
+hands = []
+
+def choose(question):
+    if question.number == 1:
+        hands.append([card.card for card in question.view.hand])
+        print(json.dumps({"process": os.getpid(), "hands": hands}))
+    return question.options[0] if question.view.turn < 2 else sdk.CONCEDE
+"""
 
 
 def noted(folder):
@@ -37,10 +49,10 @@ def noted(folder):
     ]
 
 
-def venue_of(folder, entrants=2, game="astral", players=None, local=True):
+def venue_of(folder, entrants=2, game="astral", players=None, local=True, code=COUNTS):
     decks = Decks(game, [], players, {})
     pool = tuple(map(decks.number, decks.pool([])))
-    bot = write(folder, "bot.py", COUNTS)
+    bot = write(folder, "bot.py", code)
     field = tuple(launched(str(name), bot, Path(folder), None) for name in range(entrants))
     return venue.Venue(Plan("0", field, tuple(decks.setups), pool, 9, "1", 0.0, local=local))
 
@@ -51,16 +63,28 @@ def sittings(place, numbers):
     return [(s.output.split()[0], game.seed) for game in played for s in game.seats if s.output]
 
 
-@pytest.mark.parametrize(
-    "table",
-    [{}, {"local": False}, {"game": "magemaster", "players": 3}],
-    ids=["local", "grpc", "several seats each"],
-)
-def test_a_process_lasts_but_has_one_game_of_each_seed(tmp_path, table):
-    with venue_of(tmp_path, **table) as place:
-        sat = sittings(place, range(1, 13))
-    assert len(set(sat)) == len(sat) >= 12
-    assert len({process for process, _ in sat}) <= 2 * table.get("players", 2)
+def memories(folder, games, **table):
+    """For each game of one file against itself, what each seat that was asked says."""
+    with venue_of(folder, code=REMEMBERS, **table) as place:
+        played = [place.play(number).played for number in range(1, games + 1)]
+    return [[json.loads(seat.output) for seat in game.seats if seat.output] for game in played]
+
+
+@pytest.mark.parametrize("local", [True, False], ids=["local", "grpc"])
+def test_a_bot_that_keeps_its_hands_in_a_global_never_holds_its_opponents(tmp_path, local):
+    games = memories(tmp_path, 8, local=local)
+    for first, second in games:
+        assert first["hands"][-1] not in second["hands"]
+        assert second["hands"][-1] not in first["hands"]
+    assert [len(seat["hands"]) for seat in games[-1]] == [4, 4]
+
+
+def test_a_process_has_one_game_of_each_rotation_even_if_its_bot_has_several_seats(tmp_path):
+    games = memories(tmp_path, 4, game="magemaster", players=3)
+    first, second = ([s["process"] for game in games[at : at + 2] for s in game] for at in (0, 2))
+    assert len(set(first)) == len(first) >= 4
+    assert len(set(second)) == len(second) >= 4
+    assert len({*first, *second}) <= 6
 
 
 def test_a_game_that_is_played_again_gets_new_processes(tmp_path):

@@ -1,6 +1,7 @@
 """`--cluster`, on a real scheduler and two workers that see none of the user's files."""
 
 import json
+import pickle
 import sys
 from contextlib import ExitStack
 
@@ -45,6 +46,21 @@ def own_deck():
     return json.dumps({"format": 1, "game": "astral", "cards": [ogre], "decks": [deck]})
 
 
+def copy_results(client, file):
+    """Each worker writes there what it would spill to disk if it were short of memory."""
+
+    class Copier(distributed.WorkerPlugin):
+        def setup(self, worker):
+            self.worker = worker
+
+        def transition(self, key, start, finish, **_):
+            if finish == "memory":
+                with file.open("ab") as spilled:
+                    pickle.dump(self.worker.data[key], spilled)
+
+    client.register_plugin(Copier())
+
+
 @pytest.fixture
 def cluster(tmp_path, monkeypatch):
     (home := tmp_path / "cluster").mkdir()
@@ -79,6 +95,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(tmp_path
     assert "on the worker tcp://127.0.0.1" in error
     assert "stride.txt" in error
 
+    copy_results(client, tmp_path / "spilled")
     with started(home, "arena", *args, *there, "--ship=bots/stride.txt", "--save=there.db") as run:
         wait_until(lambda: (tmp_path / "stuck").exists() and stored(home / "there.db"))
         assert run.poll() is None
@@ -86,6 +103,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(tmp_path
         said = run.communicate(timeout=PATIENCE)[1]
     assert (run.returncode, said) == (0, "")
     assert games(home / "there.db") == games(home / "here.db")
+    spilled = (tmp_path / "spilled").read_bytes()
+    assert spilled
+    assert [seed for _, seed, *_ in games(home / "there.db") if seed.encode() in spilled] == []
     playtest = ("cards", "playtest", "ogres.json", "--games=8", "--json")
     near, far = (command(home, *playtest, *where)[0] for where in (["--workers=1"], there))
     assert near == far

@@ -1,12 +1,14 @@
 """Plays a plan's games on the workers of a Dask scheduler."""
 
+import hashlib
 import logging
+import pickle
 import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,6 +27,7 @@ from spellstack_clients.arena.records import Finished
 CONNECT_SECONDS = 10
 COUNT_SECONDS = 1.0  # Between looks at how many workers there are.
 IDLE_SECONDS = 60.0  # A run that was killed cannot tell a worker to stop its bots.
+KEY_BYTES = 16
 RETRIES = 3  # A worker that is shutting down can fail a game that another would play.
 
 
@@ -34,6 +37,7 @@ class Outpost(distributed.WorkerPlugin):
     def __init__(self, parcel: Parcel) -> None:
         self._parcel = parcel
         self._engine = spellstack.__version__
+        self._key = secrets.token_bytes(KEY_BYTES)
 
     def setup(self, worker: Any) -> None:
         self._scratch = worker.local_directory  # Dask clears it, if we cannot.
@@ -65,6 +69,15 @@ class Outpost(distributed.WorkerPlugin):
                 self._timer.daemon = True
                 self._timer.start()
 
+    def encrypt(self, game: Finished) -> bytes:
+        """Dask spills results to a worker's disk when memory is short, and a game has its seed."""
+        nonce = secrets.token_bytes(KEY_BYTES)
+        return nonce + _xor(self._key + nonce, pickle.dumps(game))
+
+    def decrypt(self, sent: bytes) -> Finished:
+        game: Finished = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
+        return game
+
     def _open(self) -> Venue:
         if self._engine != spellstack.__version__:
             here = spellstack.__version__
@@ -79,12 +92,17 @@ class Outpost(distributed.WorkerPlugin):
                 self._held.close()
 
 
-def _play(run: str, number: int) -> Finished:
+def _xor(key: bytes, data: bytes) -> bytes:
+    stream = hashlib.shake_256(key).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+
+
+def _play(run: str, number: int) -> bytes:
     worker = distributed.get_worker()
     try:
         outpost = worker.plugins[run]
         assert isinstance(outpost, Outpost)
-        return outpost.play(number)
+        return outpost.encrypt(outpost.play(number))
     except SetupError as error:
         raise SetupError(f"on the worker {worker.address}: {error}") from None
 
@@ -111,6 +129,18 @@ def cluster(
                 on_empty()
         return AHEAD * max(threads, 1)
 
+    def play(number: int) -> Future[Finished]:
+        played = Future[Finished]()
+
+        def receive(sent: Future[bytes]) -> None:
+            try:
+                played.set_result(outpost.decrypt(sent.result()))
+            except BaseException as error:
+                played.set_exception(error)
+
+        pool.submit(_play, run, number).add_done_callback(receive)
+        return played
+
     try:
         try:
             client.register_plugin(outpost, name=run)
@@ -118,7 +148,7 @@ def cluster(
             why = "every worker needs this version of Spellstack installed"
             raise SetupError(f"the cluster refused the run ({error!r}): {why}") from None
         pool = client.get_executor(pure=False, retries=RETRIES)
-        yield Crew(partial(pool.submit, _play, run), room)
+        yield Crew(play, room)
     except distributed.KilledWorker:
         raise Lost("several workers died on the same game") from None
     finally:
