@@ -110,7 +110,7 @@ def test_a_bot_that_enters_with_several_decks_keeps_to_a_seat_on_any_worker(tmp_
 
 
 def test_the_versions_of_a_deck_in_a_playtest_get_new_processes(tmp_path):
-    bot = write(tmp_path, "bot.py", COUNTS)
+    bot = write(tmp_path, "search:v2.py", COUNTS)  # It only looks like a built-in one.
     card = next(iter(spellstack.load("astral", decks="wildwood").setup.decks[0].sections["main"]))
     flags = ("--game=astral", "--deck=wildwood", "--against=gravetide", f"--card={card}")
     flags += ("--games=2", f"--bot={bot}", "--workers=1", "--json")

@@ -11,7 +11,6 @@ from spellstack import SetupError
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.guests import Guest
 from spellstack.server.table import Table
-from spellstack_clients.bots import built_in
 from spellstack_clients.bots.resident import READY, SEAT
 from spellstack_clients.launching.output import Output
 from spellstack_clients.launching.processes import (
@@ -56,8 +55,8 @@ class PythonPlayer:
 
     def prepare_for(self, deal: int) -> None:
         """`deal` numbers the next game's seed. A process that has seen it is replaced, as it could
-        remember the cards. The built-in bots keep nothing from one game to the next."""
-        if self._deals >> deal & 1 and not built_in(self._bot.name):
+        remember the cards. A built-in bot keeps nothing between games, so its process stays."""
+        if self._deals >> deal & 1 and self._bot.name.endswith(".py"):
             self.stop()
         self._deals |= 1 << deal
 
