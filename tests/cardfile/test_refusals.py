@@ -82,7 +82,7 @@ def test_the_work_is_bounded(name, refusal, monkeypatch):
     assert work["real_quick_ratio"] < 10_000
     assert work["find_longest_match"] < 2_000
     assert 0 < work["check"] < 7_000
-    assert name != "keys of the file" or work["check"] < 10
+    assert not name.startswith("keys") or work["check"] < 10
 
 
 @pytest.mark.parametrize(("name", "errors"), [("names", 1_000), ("decks", 2_000)])
