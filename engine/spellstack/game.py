@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import cycle, dropwhile, islice
 from os import PathLike
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -104,7 +105,13 @@ def load(
 
 def restore(setup: Setup) -> Game:
     """The game whose `setup` that is, built from its pinned cards."""
-    return _restore(msgspec.json.encode(setup))
+    encoded = msgspec.json.encode(setup)
+    game = _in_use[encoded] = _in_use.get(encoded) or _restore(encoded)
+    return game
+
+
+# However many set-ups are in use, each is built once. The cache spares the last few that are not.
+_in_use: WeakValueDictionary[bytes, Game] = WeakValueDictionary()
 
 
 @lru_cache(maxsize=16)

@@ -3,6 +3,7 @@
 import json
 import random
 import time
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -10,6 +11,7 @@ from rig import PATIENCE
 from spellstack.server.edge.access import Access
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.hall import Hall
+from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
 from spellstack_clients import sdk
 
@@ -28,6 +30,15 @@ class Server(BackgroundServer):
 
     def lobby(self, key=""):
         return sdk.Lobby(sdk.Server(self.address, key=key))
+
+
+@contextmanager
+def started(folder, **limits):
+    """A hall that has taken up the games in that folder."""
+    with closing(Journal(folder)) as journal:
+        hall = Hall(journal, Limits(**limits))
+        hall.recover()
+        yield hall
 
 
 def eventually(condition):

@@ -1,29 +1,27 @@
+import asyncio
 import json
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
+from itertools import product
 
 import pytest
 from msgspec.structs import replace
 
 import spellstack
+from authoring.driving_tools import tool
 from rig import Connection
-from server.harness import Seated, Server, bolt, card_file
-from spellstack.server.database import FILE
+from server.harness import Seated, Server, bolt, card_file, started
+from spellstack.server.database import repair_folder
 from spellstack.server.hall import Hall
 from spellstack.server.journal import Journal
-from spellstack.server.limits import Limits
+from spellstack.server.library import Library
 from spellstack.server.refusals import Reason, Refused
+from spellstack.server.schema import FILE
 from spellstack.workbench.replays.verify import first_difference
+from spellstack_clients.cli import serve
+from spellstack_clients.hosting.host import Host
 
 GAME = spellstack.load()
-
-
-@contextmanager
-def started(folder, **limits):
-    with closing(Journal(folder)) as journal:
-        hall = Hall(journal, Limits(**limits))
-        hall.recover()
-        yield hall
 
 
 def sql(folder, statement, *values):
@@ -134,39 +132,73 @@ def test_a_game_whose_first_record_or_replay_is_damaged_says_so(tmp_path):
                 hall.farewell(token)
 
 
-def test_a_damaged_page_of_the_file_costs_only_the_game_that_is_on_it(tmp_path):
+@pytest.mark.parametrize(("flags", "level"), [([], 2), (["--sync"], 2), (["--no-sync"], 1)])
+def test_commits_wait_for_the_disk_unless_told_not_to(tmp_path, monkeypatch, flags, level):
+    levels = []
+
+    async def note_level(hall, *_):
+        levels.extend(hall.journal._db.read("PRAGMA synchronous"))
+
+    monkeypatch.setattr(serve, "_serve", note_level)
+    monkeypatch.setattr(serve, "log_to_stderr", lambda level: None)
+    assert tool("serve", "--data", tmp_path, "--listen", "127.0.0.1:0", *flags).status == 0
+    assert levels == [(level,)]
+
+
+def test_a_persons_kept_game_waits_for_the_disk(tmp_path):
+    with closing(Host.new(GAME, 1, [None, None], 1, tmp_path)._server.hall.journal) as journal:
+        assert journal._db.read("PRAGMA synchronous") == [(2,)]
+
+
+def test_an_outside_lock_is_named_at_once_and_waited_out(tmp_path):
+    with started(tmp_path) as hall, closing(sqlite3.connect(tmp_path / FILE)) as outsider:
+        assert hall.journal._db.read("PRAGMA busy_timeout") == [(0,)]
+        outsider.execute("BEGIN IMMEDIATE")
+        Seated.at(GAME, hall).step(3)
+        with pytest.raises(Refused, match="another program has locked it"):
+            hall.journal.commit()
+
+        async def let_go_meanwhile():
+            committing = asyncio.create_task(hall.journal.commit_patiently())
+            await asyncio.sleep(0)
+            assert not committing.done()
+            outsider.rollback()
+            await committing
+
+        asyncio.run(let_go_meanwhile())
+        assert hall.journal.trouble is None
+        assert sql(tmp_path, "SELECT count(*) FROM records") == [(6,)]
+
+
+def test_a_restart_builds_each_set_up_once_from_the_cards_on_offer(tmp_path):
+    library = Library()
+    decks = sorted(library.catalogue("metamancers").decks)[:5]
+    rules = library.rules("", 2, {}, False, False)
     with started(tmp_path) as hall:
-        games = [Seated.at(GAME, hall) for _ in range(3)]
-        for seated in games:
-            seated.step(90)
-    victim, *others = sorted(seated.table.code for seated in games)
-    data = bytearray((tmp_path / FILE).read_bytes())
-    pages = [bytes(data[start : start + 4096]) for start in range(0, len(data), 4096)]
-    # A leaf that holds choices of that game alone.
-    start = 4096 * next(
-        number
-        for number, page in enumerate(pages)
-        if page[0] == 10 and b"chose" in page and not any(code.encode() in page for code in others)
-    )
-    data[start : start + 4096] = b"\xff" * 4096
-    (tmp_path / FILE).write_bytes(data)
-    with started(tmp_path) as hall:
-        assert victim not in hall.tables
-        for code in others:
-            assert len(hall.table(code).recording.choices) == 90
-            Seated(hall.table(code)).finish()
-        hall.journal.commit()
+        for pair in [*product(decks, decks)] * 2:
+            hall.open_table(library.game(rules, pair))
+    for restore in (spellstack.restore, library.restore):
+        with closing(Journal(tmp_path)) as journal:
+            (hall := Hall(journal)).recover(restore)
+        games = {table.game for table in hall.tables.values()}
+        assert (len(hall.tables), len(games)) == (50, 25)
+    assert {game._catalogue for game in games} == {library.catalogue("metamancers")}
+
+
+def test_a_restart_does_not_give_a_game_the_changed_cards_on_offer(tmp_path):
+    (cards := tmp_path / "cards.json").write_text(card_file(bolt(9)))
+    assert Library([cards]).restore(GAME.setup).cards == GAME.cards
 
 
 def test_a_full_disk_is_named_and_nothing_is_lost_once_there_is_room(tmp_path):
     with started(tmp_path) as hall:
-        hall.journal._db.execute("PRAGMA max_page_count = 1")
+        hall.journal._db.read("PRAGMA max_page_count = 1")
         seated = Seated.at(GAME, hall)
         seated.step(20)
         with pytest.raises(Refused, match="disk is full") as refused:
             hall.journal.commit()
         assert refused.value.reason is Reason.UNAVAILABLE
-        hall.journal._db.execute("PRAGMA max_page_count = 100000")
+        hall.journal._db.read("PRAGMA max_page_count = 100000")
         hall.journal.commit()
         assert hall.journal.trouble is None
     with started(tmp_path) as hall:
@@ -189,14 +221,13 @@ def test_only_the_latest_replays_are_kept(tmp_path):
     [
         ("PRAGMA user_version = 2", "format 2.*newer release"),
         ("PRAGMA application_id = 7", "not a Spellstack journal"),
-        (None, "cannot open the journal .*not a database"),
     ],
 )
 def test_a_newer_or_foreign_journal_is_refused(tmp_path, statement, message):
     Journal(tmp_path).close()
-    if statement:
-        sql(tmp_path, statement)
-    else:
-        (tmp_path / FILE).write_text("rubbish" * 100)
-    with pytest.raises(spellstack.FormatError, match=message):
-        Journal(tmp_path)
+    sql(tmp_path, statement)
+    before = (tmp_path / FILE).read_bytes()
+    for opening in (Journal, repair_folder):
+        with pytest.raises(spellstack.FormatError, match=message):
+            opening(tmp_path)
+    assert (tmp_path / FILE).read_bytes() == before

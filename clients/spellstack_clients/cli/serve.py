@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from spellstack import SetupError
+from spellstack.server.database import repair_folder
 from spellstack.server.edge.access import Access
 from spellstack.server.edge.service import serving
 from spellstack.server.hall import Hall
@@ -56,7 +57,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a card file, or a folder of them, to offer; read again on change (repeatable)",
     )
     add("--game", default=DEFAULT_GAME, help="for files and clients that name none (%(default)s)")
-    add("--sync", action="store_true", help="flush each commit to disk, to outlast a power cut")
+    add(
+        "--sync",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="wait for the disk before each reply, so that a power cut loses nothing (default: on)",
+    )
+    add(
+        "--repair", action="store_true", help="save what can be read of a damaged journal, and exit"
+    )
     add("--log-level", choices=["info", "warning", "error"], default="info", help="default: info")
     common.add_json_argument(parser)
     add_access_arguments(parser.add_argument_group("access"))
@@ -68,12 +77,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.repair:
+        say(repair_folder(args.data))
+        return 0
     access = read_access(args)  # Before a folder is made for a server that could not run.
     library = Library(args.cards, args.game)
     limits = {name: getattr(args, name) for name in SECONDS | COUNTS}
     limits |= {name: 0.0 for name in ("choice_seconds", "game_seconds") if limits[name] == math.inf}
     log_to_stderr(args.log_level)
     with closing(Journal(args.data, args.sync)) as journal:
+        for loss in journal.losses:
+            log.error("journal was damaged", extra={"cause": loss})
         access = replace(access, host_key=_host_key(args.data))
         # Unfinished games have their own cards, and must not wait for a file to be mended.
         library.load(skip_broken=bool(journal.unfinished))
@@ -107,6 +121,8 @@ def _host_key(folder: Path) -> str:
         if not key:
             key = secrets.token_hex(16)
             atomic.write(path, f"{key}\n".encode(), atomic.PRIVATE)
+            for parent in folder.resolve().parents:  # The folder may be as new as the key.
+                atomic.sync_folder(parent)
     except OSError as error:
         raise SetupError(f"cannot keep the host's key in {path}: {error.strerror}") from None
     return key

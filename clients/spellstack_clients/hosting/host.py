@@ -43,6 +43,7 @@ class Host:
         self, hall: Hall, table: Table, tokens: Mapping[int, str], bots: Sequence[Bot | None]
     ) -> None:
         self.game = table.game
+        self.losses = hall.journal.losses
         self._server = BackgroundServer(hall)
         self._table = table
         self._tokens = tokens

@@ -1,74 +1,146 @@
-"""Opens the journal's SQLite file: its lock, its format, and the mending of damaged pages."""
+"""Opens the journal's SQLite file, commits to it, and notices what it has lost."""
 
 import fcntl
-import logging
 import os
+import shlex
+import shutil
 import sqlite3
-import time
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from spellstack.kernel.errors import FormatError, SetupError
-from spellstack.kernel.versions import check_format
+from spellstack.server import schema
+from spellstack.server.repair import new_damage_folder, repair
+from spellstack.server.schema import COUNT_FILE, FILE, WAL
 
-log = logging.getLogger(__name__)
-
-VERSION = 1
-APPLICATION = 0x53504C53  # "SPLS"
 PAGES_PER_CHECKPOINT = 4_000  # Each answer writes a page, and each checkpoint waits for the disk.
-FILE = "journal.sqlite"
-RECORDS = """
-CREATE TABLE records (
-    code TEXT, number INTEGER, checksum INTEGER NOT NULL, body BLOB NOT NULL,
-    PRIMARY KEY (code, number)
-) WITHOUT ROWID"""
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE live (code TEXT PRIMARY KEY);
-{RECORDS};
-CREATE TABLE seats (
-    key BLOB PRIMARY KEY, code TEXT NOT NULL, seat INTEGER NOT NULL
-) WITHOUT ROWID;
-CREATE INDEX seats_by_code ON seats (code);
-CREATE TABLE finished (
-    id INTEGER PRIMARY KEY, code TEXT UNIQUE NOT NULL, ended REAL NOT NULL,
-    ending BLOB NOT NULL, replay BLOB NOT NULL
-);
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
+# Failures that a repair would not mend.
+DISK_ERRORS = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+)
+
+Write = tuple[str, tuple[Any, ...]]  # A statement, and its values.
 
 
 class FolderInUse(SetupError):
     pass
 
 
-def open_database(folder: Path | None, sync: bool, held: ExitStack) -> sqlite3.Connection:
-    """Closing `held` closes the database and frees the folder."""
-    path = str(folder / FILE) if folder else ":memory:"
-    try:
-        if folder:
+class Database:
+    """With no folder it lives in memory. Closing `held` closes it and frees the folder."""
+
+    def __init__(self, folder: Path | None, sync: bool, held: ExitStack) -> None:
+        self.losses: list[str] = []  # What was found to be damaged or missing, for people.
+        self._commits = 0
+        self._count_file: int | None = None
+        if folder is None:
+            self._connection = _connect(":memory:", held)
+            self._connection.executescript(schema.TABLES)
+            return
+        with _explaining(folder):
             _lock(folder, held)
-        database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-        held.callback(database.close)
-        is_new = _is_empty(database, path)
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
-        database.execute(f"PRAGMA wal_autocheckpoint = {PAGES_PER_CHECKPOINT}")
-        if is_new:
-            database.executescript(SCHEMA)
-        elif not _records_are_whole(database):
-            _salvage_records(database)
-    except OSError as error:
-        raise SetupError(f"cannot use the folder {folder}: {error.strerror}") from None
-    except sqlite3.Error as error:
-        raise FormatError(f"cannot open the journal {path}: {error}") from None
-    return database
+            self._open(folder, held)
+            if not self._is_sound():
+                self._connection.close()
+                self.losses.append(f"{folder / FILE} had damaged pages. {repair(folder)}")
+                self._open(folder, held)
+            self._connection.executescript(
+                f"""PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {PAGES_PER_CHECKPOINT};
+                PRAGMA synchronous = {"FULL" if sync else "NORMAL"}; PRAGMA fullfsync = {sync:d};"""
+            )
+            self._check_count(folder, held)
+            self._connection.execute("PRAGMA busy_timeout = 0")  # The event loop must never wait.
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        return self._connection.execute(query, values).fetchall()
+
+    def commit(self, writes: Sequence[Write]) -> None:
+        """All of them, or none."""
+        with self._connection:
+            self._connection.execute("BEGIN")
+            for statement, values in writes:
+                self._connection.execute(statement, values)
+            if self._count_file is not None:
+                self._connection.execute(schema.WRITE_COMMITS, (self._commits + 1,))
+        self._commits += 1
+        self._write_count()
+
+    def _open(self, folder: Path, held: ExitStack) -> None:
+        path = folder / FILE
+        if not path.exists() and not (folder / WAL).exists():
+            # Made under another name, so that an empty journal can only be a damaged one.
+            with schema.new_journal(draft := folder / "journal.new"):
+                pass
+            draft.rename(path)
+        if not path.exists() or not path.stat().st_size:
+            raise sqlite3.DatabaseError("it is empty" if path.exists() else "only its WAL is there")
+        self._connection = _connect(path, held)
+        self.read("SELECT * FROM sqlite_master")  # So that damage is not taken for a foreign file.
+        schema.check_identity(self._connection, path)
+
+    def _is_sound(self) -> bool:
+        try:
+            return self.read("PRAGMA quick_check(1)") == [("ok",)]
+        except (sqlite3.DatabaseError, UnicodeError) as error:
+            if is_locked(error):
+                raise
+            return False
+
+    def _check_count(self, folder: Path, held: ExitStack) -> None:
+        """SQLite takes a cut or spoilt WAL for one that ends there, and says nothing."""
+        self._count_file = os.open(folder / COUNT_FILE, os.O_CREAT | os.O_RDWR, 0o600)
+        held.callback(os.close, self._count_file)
+        written = os.read(self._count_file, 32).strip()
+        if self.read("SELECT 1 FROM sqlite_master WHERE name = 'commits'"):
+            self._commits = sum(count for (count,) in self.read(schema.READ_COMMITS))
+        if written.isdigit() and (lost := int(written) - self._commits) > 0:
+            loss = (
+                f"{folder / FILE} has lost the last {lost} of its {int(written)} commits, so "
+                "games have been rolled back. It or its WAL was cut, spoilt or replaced."
+            )
+            if (wal := folder / WAL).exists() and wal.stat().st_size:
+                loss += f" The WAL is kept as {shutil.copy(wal, new_damage_folder(folder))}."
+            self.losses.append(loss)
+        self._connection.execute(schema.COMMITS)
+        self._write_count()
+
+    def _write_count(self) -> None:
+        # Never synced: a count that is behind the journal's raises no alarm.
+        if self._count_file is not None:
+            with suppress(OSError):
+                os.pwrite(self._count_file, b"%020d\n" % self._commits, 0)
 
 
-def live_codes(database: sqlite3.Connection) -> list[str]:
-    return [code for (code,) in database.execute("SELECT code FROM live ORDER BY rowid")]
+def repair_folder(folder: Path) -> str:
+    """Says what it did."""
+    if not ((folder / FILE).exists() or (folder / WAL).exists()):
+        raise SetupError(f"there is no {FILE} in {folder}")
+    with ExitStack() as held, _explaining(folder, name_repair=False):
+        _lock(folder, held)
+        return repair(folder)
+
+
+def is_locked(error: Exception) -> bool:
+    return _code(error) == sqlite3.SQLITE_BUSY
+
+
+def is_damaged(error: Exception) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits refine it.
+
+
+def _connect(path: Path | str, held: ExitStack) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    held.callback(connection.close)
+    return connection
 
 
 def _lock(folder: Path, held: ExitStack) -> None:
@@ -79,42 +151,20 @@ def _lock(folder: Path, held: ExitStack) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         raise FolderInUse(f"another server is using the folder {folder}") from None
-    # The journal holds seeds. SQLite gives its other files the same permissions.
-    os.close(os.open(folder / FILE, os.O_CREAT | os.O_RDWR, 0o600))
 
 
-def _is_empty(database: sqlite3.Connection, path: str) -> bool:
-    """Raises unless it is that, or a journal that this release can read."""
-    if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-        return True
-    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
-        raise FormatError(f"{path} is a database, but not a Spellstack journal")
-    check_format(path, database.execute("PRAGMA user_version").fetchone()[0], VERSION)
-    live_codes(database)  # Without these, nothing can be taken up.
-    return False
-
-
-def _records_are_whole(database: sqlite3.Connection) -> bool:
+@contextmanager
+def _explaining(folder: Path, name_repair: bool = True) -> Iterator[None]:
     try:
-        return bool(database.execute("PRAGMA quick_check(records)").fetchone()[0] == "ok")
-    except sqlite3.DatabaseError:
-        return False
-
-
-def _salvage_records(database: sqlite3.Connection) -> None:
-    """Copies what can be read, since a write to a damaged page would stop every game."""
-    old, insert = f"damaged_{time.time_ns()}", "INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?)"
-    rows: list[tuple[object, ...]] = []
-    for code in live_codes(database):
-        first = len(rows)
-        try:
-            rows.extend(database.execute("SELECT * FROM records WHERE code = ?", (code,)))
-        except sqlite3.DatabaseError:
-            # One that fails its checksum, so that the game is not taken for a shorter one.
-            rows.append((code, len(rows) - first, -1, b""))
-    database.execute("BEGIN")
-    database.execute(f"ALTER TABLE records RENAME TO {old}")
-    database.execute(RECORDS)
-    database.executemany(insert, rows)
-    database.execute("COMMIT")
-    log.error("journal has damaged pages; its other records are saved", extra={"kept_in": old})
+        yield
+    except OSError as error:
+        raise SetupError(f"cannot use the folder {folder}: {error.strerror}") from None
+    except (sqlite3.Error, UnicodeError) as error:
+        what = f"cannot open the journal {folder / FILE}"
+        if is_locked(error):
+            raise SetupError(f"{what}: another program has locked it") from None
+        if _code(error) in DISK_ERRORS or not name_repair:
+            raise SetupError(f"{what}: {error}") from None
+        command = shlex.join(["spellstack", "serve", "--data", str(folder), "--repair"])
+        advice = f"Put a backup in its place, or save all that can be read with: {command}"
+        raise FormatError(f"{what}: {error}. {advice}") from None

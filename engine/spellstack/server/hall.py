@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import msgspec
 
 import spellstack
+from spellstack.kernel.data import Setup
 from spellstack.server.audience import Update
 from spellstack.server.clocks import TICK, Clocks
 from spellstack.server.guests import Guest
@@ -106,7 +107,7 @@ class Hall:
         log.info("table opened", extra={"table": code, "game": game.name})
         return table
 
-    def recover(self) -> None:
+    def recover(self, restore: Callable[[Setup], spellstack.Game] = spellstack.restore) -> None:
         """Takes up every game that the journal left unfinished."""
         codes, self.journal.unfinished = self.journal.unfinished, []
         for code in codes:
@@ -116,7 +117,7 @@ class Hall:
                 if not isinstance(first, Opened):
                     raise spellstack.FormatError("record 0 of its journal is missing")
                 keys = self.journal.keys(code)
-                game = spellstack.restore(first.setup)
+                game = restore(first.setup)
                 table = self._set_up(code, game, int(first.seed), first.terms)
             except Exception as error:
                 log.error("game cannot be taken up again", extra={"table": code, "cause": error})

@@ -4,6 +4,7 @@ Writes gather in memory until `commit`, which the edge calls before it sends any
 transaction covers every game that moved meanwhile, and nobody hears of what could be lost.
 """
 
+import asyncio
 import gzip
 import logging
 import sqlite3
@@ -17,7 +18,7 @@ from typing import Any
 import msgspec
 
 from spellstack.kernel.errors import FormatError
-from spellstack.server.database import live_codes, open_database
+from spellstack.server.database import Database, Write, is_damaged, is_locked
 from spellstack.server.records import Ending, Record
 from spellstack.server.refusals import Reason, Refused
 from spellstack.workbench.replays.replay import compress
@@ -25,9 +26,13 @@ from spellstack.workbench.replays.replay import compress
 log = logging.getLogger(__name__)
 
 VALUES_PER_STATEMENT = 128
+LOCK_TRIES = 200  # Another program's lock is waited out for about five seconds.
+LOCK_PAUSE = 0.025
 
 _ADD_RECORD = "INSERT INTO records VALUES (?, ?, ?, ?)"
 _OLDEST = "FROM finished WHERE id <= (SELECT max(id) FROM finished) - ?"
+_CLEAR_RECORDS = "DELETE FROM records WHERE code = ?"
+_CLEAR_OLDEST = (f"DELETE FROM seats WHERE code IN (SELECT code {_OLDEST})", f"DELETE {_OLDEST}")
 _UNREADABLE = (sqlite3.Error, zlib.error, msgspec.DecodeError, UnicodeError, TypeError)
 
 _encode = msgspec.json.Encoder().encode
@@ -37,12 +42,15 @@ _decode_record = msgspec.json.Decoder(Record).decode
 class Journal:
     """With no folder it lives in memory. With `sync`, a commit outlasts a power cut too."""
 
-    def __init__(self, folder: Path | None = None, sync: bool = False) -> None:
+    def __init__(self, folder: Path | None = None, sync: bool = True) -> None:
         self.trouble: str | None = None  # Why the last commit failed.
-        self._pending: list[tuple[str, tuple[Any, ...]]] = []
+        self._is_locked = False
+        self._pending: list[Write] = []
         with ExitStack() as held:
-            self._db = open_database(folder, sync, held)
-            self.unfinished = live_codes(self._db)
+            self._db = Database(folder, sync, held)
+            self.losses = self._db.losses
+            live = self._db.read("SELECT code FROM live ORDER BY rowid")
+            self.unfinished = [code for (code,) in live]
             self._held = held.pop_all()
 
     def close(self) -> None:
@@ -74,10 +82,10 @@ class Journal:
         """
         packed = compress(_encode(ending)), replay
         self._write("INSERT INTO finished VALUES (NULL, ?, ?, ?, ?)", code, time.time(), *packed)
-        self._write("DELETE FROM records WHERE code = ?", code)
+        self._write(_CLEAR_RECORDS, code)
         self.set_aside(code)
-        self._write(f"DELETE FROM seats WHERE code IN (SELECT code {_OLDEST})", keep)
-        self._write(f"DELETE {_OLDEST}", keep)
+        for statement in _CLEAR_OLDEST:
+            self._write(statement, keep)
 
     def set_aside(self, code: str) -> None:
         """The table will not be taken up again. Any records that it has are left as they are."""
@@ -90,34 +98,35 @@ class Journal:
         """If this fails, all that was written stays pending, and it can be tried again."""
         if not self._pending:
             return
-        statement, writes = "", self._pending
-        if len(writes) > 1:  # One alone is a transaction by itself.
-            writes = [("BEGIN", ()), *writes, ("COMMIT", ())]
         try:
-            for statement, values in writes:
-                self._db.execute(statement, values)
+            self._db.commit(self._pending)
         except sqlite3.Error as error:
-            with suppress(sqlite3.Error):
-                self._db.rollback()
-            is_damaged = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT
-            if is_damaged and statement.startswith("DELETE"):
+            needed = [w for w in self._pending if w[0] not in (_CLEAR_RECORDS, *_CLEAR_OLDEST)]
+            if is_damaged(error) and needed != self._pending:
                 # Old rows that cannot be cleared away do no harm.
-                log.error("journal has a damaged page", extra={"statement": statement})
-                self._pending = [other for other in self._pending if other[0] != statement]
+                log.error("journal has a damaged page; a restart will repair it")
+                self._pending = needed
                 self.commit()
                 return
-            if not self.trouble:
-                log.error("journal cannot be written; games are paused", extra={"cause": error})
-            hint = "." if is_damaged else "; is its disk full?"
-            self.trouble = (
-                f"the server cannot write its journal ({error}){hint} "
-                "Every game is paused, and goes on once it can"
-            )
-            raise Refused(Reason.UNAVAILABLE, self.trouble) from None
+            trouble, self._is_locked = _explain(error), is_locked(error)
+            if trouble != self.trouble:
+                log.error("journal cannot be written; games are paused", extra={"cause": trouble})
+            self.trouble = trouble
+            raise Refused(Reason.UNAVAILABLE, trouble) from None
         self._pending.clear()
         if self.trouble:
             self.trouble = None
             log.info("journal can be written again")
+
+    async def commit_patiently(self) -> None:
+        """Gives another program time to let go of its lock, and holds up nobody else meanwhile."""
+        for tries_left in reversed(range(LOCK_TRIES)):
+            try:
+                return self.commit()
+            except Refused:
+                if not (self._is_locked and tries_left):
+                    raise
+            await asyncio.sleep(LOCK_PAUSE)
 
     # Reading
 
@@ -126,7 +135,7 @@ class Journal:
         query = "SELECT checksum, body FROM records WHERE code = ? ORDER BY number"
         number = 0
         try:
-            rows = self._db.execute(query, (code,)).fetchall()
+            rows = self._db.read(query, code)
             for number, (checksum, body) in enumerate(rows):
                 if checksum != _checksum(code, number, body):
                     raise FormatError(f"record {number} of its journal is damaged or missing")
@@ -158,13 +167,23 @@ class Journal:
 
     def _read(self, query: str, value: object) -> list[Any]:
         try:
-            return self._db.execute(query, (value,)).fetchall()
+            return self._db.read(query, value)
         except sqlite3.Error as error:
             raise Refused(Reason.DAMAGED, f"the server cannot read its journal: {error}") from None
 
 
 def damaged(code: str) -> Refused:
     return Refused(Reason.DAMAGED, f"the server's record of table {code} is damaged")
+
+
+def _explain(error: sqlite3.Error) -> str:
+    if is_locked(error):
+        cause = "another program has locked it. Every game is paused until that lets go"
+    elif is_damaged(error):
+        cause = "it is damaged. Every game is paused until a restart repairs it"
+    else:
+        cause = f"{error}. Every game is paused, and goes on once it can"
+    return f"the server cannot write its journal: {cause}"
 
 
 def _checksum(code: str, number: int, body: bytes) -> int:

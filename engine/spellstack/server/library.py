@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import cycle, islice
 from pathlib import Path
+from weakref import WeakValueDictionary
+
+import msgspec
 
 import spellstack
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
-from spellstack.kernel.errors import SetupError
+from spellstack.kernel.data import Setup
+from spellstack.kernel.errors import SetupError, SpellstackError
 from spellstack.loading import registry, setups
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import find_game
@@ -48,6 +52,7 @@ class Library:
         self._default = find_game(default).name
         self._catalogues: dict[str, Catalogue] = {}
         self._stamps: dict[str, object] = {}
+        self._restored: WeakValueDictionary[bytes, spellstack.Game] = WeakValueDictionary()
 
     def names(self) -> list[str]:
         """Of the games on offer. One that another package has broken is left out."""
@@ -144,6 +149,19 @@ class Library:
     def game(self, rules: Rules, decks: Sequence[str]) -> spellstack.Game:
         """`decks` has an id for each seat, or none at all. An empty one is that seat's default."""
         return _shared_game(self.catalogue(rules.game), rules, tuple(decks))
+
+    def restore(self, setup: Setup) -> spellstack.Game:
+        """It shares the cards on offer, if its pinned ones are the same, as it did when new."""
+        key = msgspec.json.encode(setup)
+        game = self._restored[key] = self._restored.get(key) or self._rebuild(setup)
+        return game
+
+    def _rebuild(self, setup: Setup) -> spellstack.Game:
+        with suppress(SpellstackError, KeyError):
+            definition, catalogue = find_game(setup.game), self.catalogue(setup.game)
+            if setups.pin(definition, catalogue, setup.decks, setup.options) == setup:
+                return spellstack.Game(definition, catalogue, setup)
+        return spellstack.restore(setup)
 
     def game_with_uploads(
         self, rules: Rules, decks: Sequence[str], texts: Sequence[tuple[str, str]], limits: Limits

@@ -1,4 +1,4 @@
-"""What the journal stores. This is a lasting format: see `database.VERSION`."""
+"""What the journal stores. This is a lasting format: see `schema.VERSION`."""
 
 from spellstack.kernel.data import Data, Setup, View
 from spellstack.workbench.replays.replay import Choice

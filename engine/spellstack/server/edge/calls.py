@@ -44,9 +44,9 @@ class House:
         """Nothing is begun while the journal is failing, or answered before it is journalled."""
         try:
             caller = self.door.admit(context)
-            self.hall.journal.commit()
+            await self.hall.journal.commit_patiently()
             yield caller
-            self.hall.journal.commit()
+            await self.hall.journal.commit_patiently()
         except Exception as error:
             garbled = Refused(Reason.INVALID, "a message is not valid protobuf")
             refused = garbled if isinstance(error, DecodeError) else Refused.of(error)

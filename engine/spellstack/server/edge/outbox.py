@@ -69,7 +69,7 @@ class Outbox:
                 continue
             await self._linger()
             if notices := self._next_batch():
-                self._journal.commit()  # Nobody hears of what a crash could undo.
+                await self._journal.commit_patiently()  # Nobody hears of what could be undone.
                 await write(b"".join(notices))
 
     async def _linger(self) -> None:

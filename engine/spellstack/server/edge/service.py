@@ -89,7 +89,7 @@ async def serving(
     if access.side_door:
         side_door = f"{LOOPBACK}:{server.add_insecure_port(f'{LOOPBACK}:0')}"
     service = Service(address, side_door, play.streams)
-    hall.recover()
+    hall.recover(library.restore)
     await _report_health(doctor, hall)
     await server.start()
     try:
