@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,6 +58,10 @@ class ServerProcess:
 
     def log(self) -> list[dict[str, Any]]:
         return [json.loads(line) for line in self._log.read_text().splitlines() if line[:1] == "{"]
+
+    def cpu_seconds(self) -> float:
+        """Needs Linux, whose number for another process's CPU clock this is."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)
 
     def megabytes(self, field: str = "VmRSS") -> float:
         return resident_megabytes(self.process.pid, field)

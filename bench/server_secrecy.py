@@ -36,8 +36,10 @@ class Stacked(spellstack.Game):
         vars(self).update(vars(game))
         self._exchanges = exchanges
 
-    def new(self, seed: int | None = None, *, record: bool = False) -> spellstack.State:
-        state = super().new(seed, record=record)
+    def new(
+        self, seed: int | None = None, *, record: bool = False, budget: int | None = None
+    ) -> spellstack.State:
+        state = super().new(seed, record=record, budget=budget)
         world, config = state._world, self._config
         for seat, *places in self._exchanges:
             piles = {

@@ -53,10 +53,15 @@ class Game:
         known = self._catalogue.keywords
         return {name: known[name].reminder.replace("{n}", "N") for name in sorted(known)}
 
-    def new(self, seed: int | None = None, *, record: bool = False) -> State:
-        """A state at its first question. With `record`, `State.take_events` has events to give."""
+    def new(
+        self, seed: int | None = None, *, record: bool = False, budget: int | None = None
+    ) -> State:
+        """A state at its first question, or `busy` if that takes more than `budget` steps.
+
+        With `record`, `State.take_events` has events to give.
+        """
         seed = secrets.randbits(128) if seed is None else operator.index(seed)
-        return new_state(self._config, seed, record)
+        return new_state(self._config, seed, record, budget)
 
     def loads(self, data: bytes | str) -> State:
         """Restores what `State.dumps` saved, with the cards and options that it was saved with."""

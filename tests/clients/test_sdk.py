@@ -10,7 +10,6 @@ import pytest
 
 import spellstack
 from server.harness import HOST_KEY, Server, eventually
-from spellstack.server.edge import encode
 from spellstack.server.limits import Limits
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy, random
@@ -37,7 +36,7 @@ def same(ours, engines):
 
 
 def test_a_bot_gets_exactly_what_the_engine_shows_its_seat(server, monkeypatch):
-    monkeypatch.setattr(encode, "EVENTS_PER_UPDATE", 5)
+    monkeypatch.setattr("spellstack.server.updates.EVENTS_PER_UPDATE", 5)
     twin, unheard = GAME.new(4, record=True), [[], []]
 
     def choose(question):

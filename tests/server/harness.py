@@ -13,6 +13,7 @@ from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.hall import Hall
 from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
+from spellstack.server.updates import Listener
 from spellstack_clients import sdk
 
 HOST_KEY = "the host's"
@@ -67,7 +68,7 @@ def bolt(amount):
     return card | {"targets": {"victim": "any"}, "effects": effects}
 
 
-class Heard(list):
+class Heard(list, Listener):
     hear = list.append
 
     def drop(self, why):

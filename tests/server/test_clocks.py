@@ -67,7 +67,7 @@ def test_time_is_charged_to_the_seat_that_is_asked_and_outlasts_a_restart(wait, 
         seated.step()
     hall.journal.close()
     (hall := Hall(Journal(tmp_path))).recover()
-    seated = Seated(hall.table(seated.table.code))
+    seated = Seated(hall.tables[seated.table.code])
     for seat, seconds in ((0, 5), (1, 2)):
         seated.play_until(lambda seat=seat: seated.table.asked == seat)
         assert seated.question.seconds == seconds

@@ -112,11 +112,11 @@ def test_a_damaged_record_ends_its_own_game_and_no_other(tmp_path, caplog, damag
     (code, tokens), (other, _) = two_games(tmp_path)
     sql(tmp_path, damage, code)
     with started(tmp_path) as hall:
-        outcome = hall.farewell(tokens[0]).update.view.outcome
+        outcome = hall.archive.for_seat(tokens[0]).update.view.outcome
         assert outcome.reason == "fault"
         assert outcome.detail.startswith("record 9 of its journal")
         assert [record.table for record in caplog.records] == [code]
-        assert Seated(hall.table(other)).finish().outcome.reason == "defeat"
+        assert Seated(hall.tables[other]).finish().outcome.reason == "defeat"
 
 
 def test_a_game_whose_first_record_or_replay_is_damaged_says_so(tmp_path):
@@ -124,12 +124,12 @@ def test_a_game_whose_first_record_or_replay_is_damaged_says_so(tmp_path):
     sql(tmp_path, "UPDATE records SET checksum = 1 WHERE code = ? AND number = 0", code)
     with started(tmp_path) as hall:
         assert list(hall.tables) == [other]
-        hall.table(other).concede(0)
+        hall.tables[other].concede(0)
     sql(tmp_path, "UPDATE finished SET replay = substr(replay, 1, 99)")
     with started(tmp_path) as hall:
         for name, token in ((code, tokens[0]), (other, other_tokens[0])):
             with pytest.raises(Refused, match=f"record of table {name} is damaged"):
-                hall.farewell(token)
+                hall.archive.for_seat(token)
 
 
 @pytest.mark.parametrize(("flags", "level"), [([], 2), (["--sync"], 2), (["--no-sync"], 1)])
@@ -202,7 +202,7 @@ def test_a_full_disk_is_named_and_nothing_is_lost_once_there_is_room(tmp_path):
         hall.journal.commit()
         assert hall.journal.trouble is None
     with started(tmp_path) as hall:
-        assert hall.table(seated.table.code).recording.choices == seated.table.recording.choices
+        assert hall.tables[seated.table.code].recording.choices == seated.table.recording.choices
 
 
 def test_only_the_latest_replays_are_kept(tmp_path):

@@ -48,20 +48,16 @@ def test_games_cards_and_decks_are_listed(lobby):
 def test_a_table_is_listed_until_its_replay_can_be_had(server, lobby, monkeypatch):
     monkeypatch.setattr(lobby_service, "PIECE_BYTES", 1_000)
     rules = sdk.Rules("astral", options={"turn_limit": 9}, for_people=True)
-    code, unlisted = lobby.create_table(rules).code, lobby.create_table(unlisted=True).code
-    listed = {table.code: table for table in lobby.tables()}
-    assert (listed[code].game, listed[code].free_seats, listed[code].started) == (
-        "astral",
-        2,
-        False,
-    )
-    assert unlisted not in listed
+    code = lobby.create_table(rules, unlisted=False).code
+    [listed] = [table for table in lobby.tables() if code.startswith(table.code)]
+    assert (listed.game, listed.free_seats, listed.started) == ("astral", 2, False)
     assert refusal(lobby.replay, code).startswith("FAILED_PRECONDITION")
     question = first_question(server, code)
     assert (question.game.options["turn_limit"], question.game.options["always_ask"]) == (9, 1)
     assert 60 < question.seconds <= 600
-    assert code not in [table.code for table in lobby.tables()]
+    assert listed.code not in [table.code for table in lobby.tables()]
     assert json.loads(lobby.replay(code))["players"] == ["ann", "ann"]
+    assert lobby.replay(listed.code) == lobby.replay(code)
     assert refusal(lobby.replay, "'; DROP TABLE finished; --").startswith("NOT_FOUND")
 
 

@@ -126,7 +126,7 @@ def test_a_journal_that_will_not_open_names_a_repair_that_works(request, how, da
 
 def test_a_damaged_page_costs_only_the_game_that_is_on_it(samples, stopped):
     _, codes, finished = samples
-    victim, *others = sorted(codes)
+    others = sorted(codes)[1:]
     data = (stopped / FILE).read_bytes()
     pages = [data[start : start + PAGE] for start in range(0, len(data), PAGE)]
     # A leaf that holds choices of that game alone.

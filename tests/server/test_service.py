@@ -17,11 +17,13 @@ from rig import Connection
 from server.harness import HOST_KEY, Server, card_file, eventually
 from server_nonsense import status_of
 from spellstack.server import table as tables
-from spellstack.server.edge import encode, outbox
+from spellstack.server.edge import outbox, service
 from spellstack.server.edge.service import SERVICES
+from spellstack.server.limits import Limits
 from spellstack.server.records import Clock
 from spellstack_clients import sdk
 from spellstack_clients.bots import random
+from spellstack_clients.sdk import connection
 from spellstack_wire.v1 import play_pb2 as wire
 
 GAME = spellstack.load(options={"turn_limit": 12})
@@ -179,7 +181,7 @@ def test_a_spectator_that_does_not_read_is_dropped_and_the_game_goes_on(connect,
     async def never_sent(self, write):
         await asyncio.Event().wait()
 
-    with Server(spectator_bytes=5_000) as server:
+    with Server(unsent_bytes=5_000) as server:
         table, tokens = server.open_table(GAME)
         with monkeypatch.context() as patch:  # As when the network's buffers are full.
             patch.setattr(outbox.Outbox, "send", never_sent)
@@ -200,7 +202,7 @@ def test_a_long_chain_takes_turns_with_other_games(server):
     storm = {"id": "slag_bolt", "name": "Storm", "type": "spell", "effects": [heal] * 60}
     with server.lobby(HOST_KEY) as lobby, sdk.Client(server.address) as client:
         table = lobby.create_table(files={"storm": card_file(storm)}, seed=1, reserve=True)
-        stormy, stages = server.hall.table(table.code), []
+        stormy, stages = server.hall.tables[table.code], []
 
         def look(_):
             server.loop.call_soon(lambda: stages.append(stormy.stage))
@@ -245,6 +247,23 @@ def test_bots_that_want_more_games_than_they_may_have_at_once_still_play_them_al
     assert len(first) == 5
 
 
+@pytest.mark.parametrize(
+    "method", ["LobbyService/CreateTable", "LobbyService/GetReplay", "SearchService/Simulate"]
+)
+def test_a_request_that_is_not_protobuf_is_an_invalid_argument(connect, method):
+    replies = connect().channel.unary_stream(f"/spellstack.v1.{method}")(b"\xff\xff\xff")
+    assert status_of(replies) == "INVALID_ARGUMENT"
+
+
+@pytest.mark.parametrize("options", [service.OPTIONS, connection.OPTIONS], ids=["server", "SDK"])
+def test_a_silent_connection_is_given_up_before_the_clock_runs_out(options):
+    times = dict(options)
+    for timeout in ("grpc.keepalive_timeout_ms", "grpc.http2.ping_timeout_ms"):
+        assert times["grpc.keepalive_time_ms"] + times[timeout] < Limits.choice_seconds * 1_000
+    least = dict(service.OPTIONS)["grpc.http2.min_ping_interval_without_data_ms"]
+    assert times["grpc.keepalive_time_ms"] > least
+
+
 def test_health_and_reflection_answer(connect):
     channel = connect().channel
     health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
@@ -261,7 +280,7 @@ def test_deltas_are_smaller_and_a_long_run_of_events_is_split(server, connect, m
         return play_out(client, seats=2)
 
     whole = updates(deltas=False)
-    monkeypatch.setattr(encode, "EVENTS_PER_UPDATE", 3)
+    monkeypatch.setattr("spellstack.server.updates.EVENTS_PER_UPDATE", 3)
     split = updates(deltas=True)
     assert not any(update.delta for update in whole)
     assert max(len(update.events) for update in split) == 3

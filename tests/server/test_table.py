@@ -115,7 +115,7 @@ def test_a_seat_that_comes_late_learns_that_it_won_by_forfeit():
     table = hall.open_table(GAME, 1)
     tokens = hall.reserve(table)
     table.concede(0, "disconnected")
-    end = hall.farewell(tokens[1]).update
+    end = hall.archive.for_seat(tokens[1]).update
     assert end.view.outcome == spellstack.Outcome(1, "forfeit", "p1 disconnected")
     assert end.events == [entry.seen_by(1) for entry in table.recording.events]
 

@@ -7,7 +7,10 @@ import pytest
 import server_kills
 import server_memory
 import server_nonsense
+import server_restart
 import server_secrecy
+import server_stalls
+from rig import PATIENCE
 from spellstack.server.audience import Audience
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
@@ -51,3 +54,16 @@ def test_the_twins_would_show_a_leak(monkeypatch):
 def test_nonsense_gets_a_clear_status_and_disturbs_no_other_table():
     figures, passed = server_nonsense.trial(rounds=3, seed=1)
     assert passed, figures
+
+
+@needs_linux
+def test_a_restart_takes_up_every_table():
+    assert server_restart.restart(tables=3, all_pairs=True)["resumed"] == 3
+
+
+@needs_linux
+def test_a_neighbour_plays_on_beside_an_endless_trigger():
+    figures, _ = server_stalls.trial(server_stalls.card_file("endless trigger"), "plain", PATIENCE)
+    assert figures["end"] == "a loop would never have ended"
+    assert figures["questions"] < 1_100
+    assert figures["neighbours_answers"]

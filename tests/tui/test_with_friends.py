@@ -4,17 +4,19 @@ import io
 import json
 import re
 import sys
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import spellstack
 from clients.command import run
-from server.harness import Server, eventually
+from server.harness import Server, bolt, card_file, eventually
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
 from spellstack_clients.cli.flags import common
 from spellstack_clients.cli.main import main
+from spellstack_clients.cli.play import venues
 
 FRIEND = "[red]Zoë[/]"
 
@@ -25,12 +27,22 @@ def server():
         yield server
 
 
+@pytest.fixture
+def pool(server):
+    with ThreadPoolExecutor() as pool:
+        yield pool
+        for table in [*server.hall.tables.values()]:  # Or a failed test would wait for the friend.
+            server.call(table.abandon)
+
+
 def join_as_friend(server, code, choose=greedy.choose):
     with sdk.Client(server.address, name=FRIEND) as client:
         return next(sdk.play_games(choose, client, lambda: client.join_table(code), 1))
 
 
-def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(terminal, server, tmp_path):
+def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(
+    terminal, server, pool, tmp_path
+):
     friend = []
 
     async def pick_first(person):
@@ -44,6 +56,7 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(terminal,
         await person.until("To join: spellstack play --server")
         code = re.search(r"--table\s+(\w+)", person.sees)[1]
         assert server.lobby().tables() == []
+        assert person.table.scene is None
         friend.append(pool.submit(join_as_friend, server, code))
         await person.is_asked()
         assert FRIEND in person.sees
@@ -62,18 +75,17 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(terminal,
         assert FRIEND in person.sees
         await person.concede()
 
-    with ThreadPoolExecutor() as pool:
-        flags = ("--server", server.address, "--game=astral", "--name=ann")
-        terminal("play", *flags, scripts=[pick_first, pick_theirs, host])
-        terminal("play", "--resume", "--save=game.json", scripts=[come_back])
-        assert friend[0].result().won
+    flags = ("--server", server.address, "--game=astral", "--name=ann")
+    terminal("play", *flags, scripts=[pick_first, pick_theirs, host])
+    terminal("play", "--resume", "--save=game.json", scripts=[come_back])
+    assert friend[0].result().won
     replay = json.loads((tmp_path / "game.json").read_text())
     assert replay["players"] == ["ann", FRIEND]
     assert [deck["id"] for deck in replay["setup"]["decks"]] == ["starfall", "wildwood"]
     assert replay["setup"]["options"]["always_ask"]
 
 
-def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, server):
+def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, server, pool):
     async def play(person):
         await person.is_asked()
         client, number = person.table.link.client, person.table.question.number
@@ -85,23 +97,34 @@ def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, serv
         assert person.table.question.number > number
         await person.concede()
 
-    with server.lobby() as lobby, ThreadPoolExecutor() as pool:
+    with server.lobby() as lobby:
         code = lobby.create_table(sdk.Rules("astral", for_people=True)).code
         pool.submit(join_as_friend, server, code)
         terminal("play", "--server", server.address, "--table", code, scripts=[play])
 
 
 def test_the_numbered_prompt_joins_a_table_at_the_server_of_the_environment(
-    server, monkeypatch, capsys
+    server, pool, monkeypatch, capsys
 ):
     monkeypatch.setenv("SPELLSTACK_SERVER", server.address)
     monkeypatch.setattr(common, "DEFAULT_ADDRESS", "nowhere")
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\n" * 9_999))
-    with server.lobby() as lobby, ThreadPoolExecutor() as pool:
+    with server.lobby() as lobby:
         code = lobby.create_table(sdk.Rules("astral", for_people=True)).code
         pool.submit(join_as_friend, server, code)
         assert main(["play", "--table", code, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["reason"] == "defeat"
+
+
+def test_two_card_files_of_one_name_are_both_uploaded(server, tmp_path):
+    for folder, card in (("a", "slag_bolt"), ("b", "smoulder")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "set.json").write_text(card_file(bolt(9) | {"id": card, "name": card}))
+    flags = {"game": "", "option": [], "deck": [], "players": None, "listed": True}
+    code = venues._open_table(sdk.Server(server.address), Namespace(cards=[tmp_path], **flags))
+    [table] = server.hall.tables.values()
+    assert code == table.whole_code != table.code
+    assert all("9 damage" in table.game.cards[card].text for card in ("slag_bolt", "smoulder"))
 
 
 @pytest.mark.parametrize("command", ["play --table", "watch"])
@@ -114,7 +137,7 @@ def test_a_wrong_code_is_named(terminal, server, capsys, command):
 
 
 def test_a_spectator_picks_a_table_follows_it_and_steps_back(terminal, server):
-    table, tokens = server.open_table(spellstack.load("astral"))
+    table, tokens = server.open_table(spellstack.load("astral"), listed=True)
 
     async def pick(person):
         assert re.search(rf"{table.code} +astral: an empty seat \(wildwood\)", person.sees)
@@ -138,7 +161,7 @@ def test_a_spectator_picks_a_table_follows_it_and_steps_back(terminal, server):
 
 
 def test_watching_through_a_pipe_narrates(server):
-    table, tokens = server.open_table(spellstack.load("astral"))
+    table, tokens = server.open_table(spellstack.load("astral"), listed=True)
     assert table.code in run("watch", "--server", server.address).stdout
     with ThreadPoolExecutor() as pool:
         watcher = pool.submit(run, "watch", table.code, "--server", server.address)

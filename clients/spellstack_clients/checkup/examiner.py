@@ -6,12 +6,12 @@ from random import Random
 
 from msgspec import Struct
 
-from spellstack.server.audience import Update
 from spellstack.server.edge.background import BackgroundServer
 from spellstack.server.hall import Hall
 from spellstack.server.records import Clock
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.table import Table
+from spellstack.server.updates import Listener, Update
 from spellstack_clients.checkup.trials import Trial
 from spellstack_clients.hosting.players import (
     HOW_TO_JOIN,
@@ -128,7 +128,7 @@ def _parting(ending: str | None) -> str:
     return "" if ending.endswith("status 0") else f"{ending} after its game"
 
 
-class _House:
+class _House(Listener):
     """An opponent that plays at random, inside the server."""
 
     def __init__(self, server: BackgroundServer) -> None:

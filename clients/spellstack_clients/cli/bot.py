@@ -55,6 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--players", type=common.positive, default=0, metavar="N", help="the number of seats")
     add("--option", action="append", default=[], type=_option, metavar="K=V", help="repeatable")
     add("--room", default="", metavar="WORD", help="meet only those who give this word")
+    add("--listed", action="store_true", help="let anybody watch, if your opponents do too")
     add("--deck", default="", metavar="ID", help="one of the server's; opponents' may differ")
 
 
@@ -137,7 +138,7 @@ def _enter(client: sdk.Client, args: argparse.Namespace) -> int:
     if args.table:
         return client.join_table(args.table)
     rules = sdk.Rules(args.game, players=args.players, options=dict(args.option))
-    return client.queue(rules, deck=args.deck, room=args.room)
+    return client.queue(rules, deck=args.deck, room=args.room, unlisted=not args.listed)
 
 
 def _count(result: sdk.Result, gave_up: bool, tally: dict[str, int], quiet: bool) -> None:

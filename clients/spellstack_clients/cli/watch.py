@@ -73,7 +73,8 @@ def _tables(server: sdk.Server) -> list[sdk.TableInfo]:
         if tables := lobby.tables():
             return tables
     raise SetupError(
-        f"{server.address} lists no table now. To watch an unlisted one, give its code"
+        f"{server.address} lists no table now. A table is private unless its players ask "
+        "with --listed: to watch a private one, give its code"
     )
 
 

@@ -30,7 +30,7 @@ from spellstack_clients.hosting.players import (
 )
 from spellstack_clients.hosting.refereeing import LIMITS, TICK, referee
 from spellstack_clients.launching.processes import Bot
-from spellstack_clients.printing.terminal import STDERR
+from spellstack_clients.printing.terminal import STDERR, warn
 from spellstack_clients.sdk import Server
 
 PERSON = "person"
@@ -77,6 +77,8 @@ class Host:
     def resumed(cls, folder: Path, token: str, bots: Mapping[int, tuple[Bot, str]]) -> Self | None:
         """`token` is the person's, and each bot comes with its own. None if the game is over."""
         hall = Hall(Journal(folder), LIMITS)
+        for loss in hall.journal.losses:
+            warn(loss)
         hall.recover()
         if not (found := hall.seat(token)):
             hall.journal.close()

@@ -6,10 +6,10 @@ from time import monotonic
 
 from google.protobuf.message import DecodeError
 
-from spellstack.server.audience import Update
 from spellstack.server.edge import encode
 from spellstack.server.refusals import Refused
 from spellstack.server.table import Table
+from spellstack.server.updates import Listener, Update
 from spellstack_clients.bots.loading import ILLEGAL
 from spellstack_clients.bots.resident import NOTICES, SAMPLE
 from spellstack_clients.hosting.players import PythonPlayer
@@ -33,7 +33,7 @@ def play_local(table: Table, players: Sequence[PythonPlayer]) -> dict[int, str]:
     return forfeits_at(table, troubles)
 
 
-class _Line:
+class _Line(Listener):
     """Carries a seat's notices to its process, and its commands back."""
 
     def __init__(self, table: Table, seat: int, player: PythonPlayer) -> None:
@@ -47,7 +47,7 @@ class _Line:
         ]
 
     def hear(self, update: Update) -> None:
-        self._unsent.append(self._encoder.notices(update))
+        self._unsent.append(map(self._encoder.notice, [*(update.earlier or ()), update]))
 
     def drop(self, why: str) -> None:
         raise AssertionError(why)  # Nobody else can take the seat.

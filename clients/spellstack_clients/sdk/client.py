@@ -81,9 +81,11 @@ class Client:
         """Takes the first free seat at a table."""
         return self._join(code=code, ticket=secrets.token_hex(16))
 
-    def queue(self, rules: Rules | None = None, *, deck: str = "", room: str = "") -> int:
+    def queue(
+        self, rules: Rules | None = None, *, deck: str = "", room: str = "", unlisted: bool = True
+    ) -> int:
         """Waits for others who want the same rules and give the same `room`."""
-        queue = wire.Queue(rules=rules_message(rules), deck=deck, room=room)
+        queue = wire.Queue(rules=rules_message(rules), deck=deck, room=room, listed=not unlisted)
         return self._join(queue=queue, ticket=secrets.token_hex(16))
 
     def watch(self, code: str) -> int:
@@ -203,9 +205,13 @@ class Client:
             self._stream.send(wire.Command(handle=waiting, join=self._followers[waiting].join))
 
     def _fetch_sample(self, token: str, question: int) -> bytes:
-        request = GetSampleRequest(token=token, question=question)
-        fetch = SearchServiceStub(self._stream.channel).GetSample
-        return call(self._server, fetch, request, PASSING).state
+        fetch, state = SearchServiceStub(self._stream.channel).GetSample, b""
+        while True:
+            request = GetSampleRequest(token=token, question=question, offset=len(state))
+            reply = call(self._server, fetch, request, PASSING)
+            state += reply.state
+            if not reply.more:
+                return state
 
     def _exchange(self) -> bool:
         """Waits for more notices. False if the connection was made again instead."""

@@ -21,8 +21,10 @@ SYSTEM_ROOTS = "system"
 
 OPTIONS = [
     ("grpc.max_receive_message_length", -1),
-    ("grpc.keepalive_time_ms", 30_000),
-    ("grpc.keepalive_timeout_ms", 20_000),
+    # A silent connection is given up within 20 s, which leaves most of a 60 s clock.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),  # Newer releases of gRPC go by this one.
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.use_local_subchannel_pool", 1),  # A new channel must not inherit an old one's back-off.
     ("grpc.initial_reconnect_backoff_ms", 100),

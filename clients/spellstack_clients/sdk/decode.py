@@ -1,6 +1,6 @@
 """The server's messages as the SDK's values. play.proto explains each field."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -42,6 +42,7 @@ class Update(model.Value, frozen=True):
     question: Question | None
     events_before: int
     names: tuple[str, ...]
+    cards: tuple[model.CardInfo, ...]
 
 
 class Notice(model.Value, frozen=True):
@@ -52,18 +53,22 @@ class Notice(model.Value, frozen=True):
     update: Update | None
     refusal: wire.Refusal | None
     explanation: wire.Explanation | None
+    piece: bytes | None
 
 
 class PlayResponse(model.Value, frozen=True):
     notices: tuple[Notice, ...]
 
 
+def by_id(cards: Iterable[model.CardInfo]) -> dict[str, model.CardInfo]:
+    return {card.id: replace(card, values=_sorted(card.values)) for card in cards}
+
+
 def game_info(joined: Joined) -> model.GameInfo:
-    cards = {card.id: replace(card, values=_sorted(card.values)) for card in joined.cards}
     return model.GameInfo(
         name=joined.game,
         players=joined.players,
-        cards=cards,
+        cards=by_id(joined.cards),
         decks=joined.decks,
         options=_sorted(joined.options),
         steps=joined.steps,

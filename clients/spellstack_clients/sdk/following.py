@@ -68,9 +68,11 @@ class Follower:
         fresh = update.events[max(self._events_heard - update.events_before, 0) :]
         self._events += fresh
         self._events_heard = max(self._events_heard, update.events_before) + len(fresh)
+        self.names = update.names or self.names
+        if update.cards and self.game:
+            self.game = replace(self.game, cards=self.game.cards | decode.by_id(update.cards))
         if (view := update.view) is None:
             return None
-        self.names = update.names or self.names
         if not update.delta:
             self._zones.clear()
         for zone in view.zones:

@@ -22,6 +22,7 @@ class LiveClient(Client):
 
     def __init__(self, server: Server | str | None = None, name: str = "") -> None:
         self.on_joined: Callable[[int, GameInfo], None] = lambda handle, game: None
+        self.on_seating: Callable[[tuple[str, ...]], None] = lambda names: None
         self.on_explanation: Callable[[int, str], None] = lambda card, why: None
         self.on_refusal: Callable[[str], None] = lambda why: None  # The question still stands.
         self._followed: dict[int, Follower] = {}  # Its `_followers`, kept after their games.
@@ -65,6 +66,8 @@ class LiveClient(Client):
         news = super()._read(notice)
         if notice.explanation is not None:
             self.on_explanation(notice.explanation.id, notice.explanation.text)
+        elif notice.update and not notice.update.view and notice.update.names:
+            self.on_seating(notice.update.names)
         elif notice.joined and (game := self._followed[notice.handle].game):
             self.on_joined(notice.handle, game)
             if notice.handle in self._conceded:  # The first may have been lost.

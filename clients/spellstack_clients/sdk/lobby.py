@@ -107,7 +107,7 @@ class Lobby:
         files: Mapping[str, str] | None = None,
         choice_seconds: float = 0,
         game_seconds: float = 0,
-        unlisted: bool = False,
+        unlisted: bool = True,
         seed: int | None = None,
         reserve: bool = False,
     ) -> NewTable:
@@ -117,7 +117,8 @@ class Lobby:
             decks=decks,
             files=[wire.CardFile(name=name, text=text) for name, text in (files or {}).items()],
             clock=wire.Clock(choice_seconds=choice_seconds, game_seconds=game_seconds),
-            unlisted=unlisted,
+            unlisted=unlisted,  # An older server lists all others.
+            listed=not unlisted,
             seed="" if seed is None else str(seed),
             reserve=reserve,
         )

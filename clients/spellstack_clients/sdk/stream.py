@@ -1,6 +1,7 @@
 """The two-way stream to a server. If it breaks, it is made again."""
 
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
@@ -32,6 +33,7 @@ class Stream:
         self._server = server
         self._commands: list[wire.Command] = []
         self._retries: Retries | None = Retries(server, ever_connected=False)
+        self._pieces: list[bytes] = []  # Of a notice that is too large for one message.
         self._is_closed = False
         self._changing = threading.Lock()  # Held while the connection is made or closed.
         self._connect()
@@ -76,7 +78,19 @@ class Stream:
             self._reconnect(error)
             return None
         self._retries = None
+        if self._pieces or any(notice.piece for notice in notices):
+            return tuple(self._join_pieces(notices))
         return notices
+
+    def _join_pieces(self, notices: tuple[decode.Notice, ...]) -> Iterator[decode.Notice]:
+        for notice in notices:
+            if notice.piece:
+                self._pieces.append(notice.piece)
+            elif self._pieces:  # This one is the same, cut short.
+                yield from decode.notices(b"".join(self._pieces))
+                self._pieces = []
+            else:
+                yield notice
 
     def _receive(self, seconds: float) -> Any:
         if seconds > LONGEST_TIMER:
@@ -95,6 +109,7 @@ class Stream:
     def _connect(self) -> None:
         metadata, self.channel = metadata_for(self._server), open_channel(self._server)
         self._requests: SimpleQueue[wire.PlayRequest | None] = SimpleQueue()
+        self._pieces = []
         self._threads = CallThreads()
         requests = self._threads.note_sender(iter(self._requests.get, None))
         # Any, as its generated type does not say that it is a Future too.

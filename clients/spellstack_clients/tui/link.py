@@ -12,6 +12,7 @@ from spellstack_clients.sdk import (
     GameInfo,
     Question,
     Server,
+    Sight,
     View,
 )
 from spellstack_clients.sdk.live import LiveClient
@@ -24,6 +25,24 @@ class Joined(Message):
 
     game: GameInfo
     code: str
+
+
+@dataclass
+class Seating(Message):
+    """Some seats are still empty, and nothing has been dealt."""
+
+    names: tuple[str, ...]
+
+    @property
+    def notice(self) -> str:
+        return f"{sum(map(bool, self.names))} of {len(self.names)} players have come."
+
+
+@dataclass
+class Revealed(Message):
+    """A spectator has learnt of more cards."""
+
+    game: GameInfo
 
 
 @dataclass
@@ -73,9 +92,11 @@ class Link:
     ) -> None:
         self._post: Callable[[Message], object] = lambda message: None
         self._on_seat = on_seat
+        self._game: GameInfo | None = None
         waiting = replace(server, on_wait=lambda _, seconds: self._tell(Waiting(seconds)))
         self.client = LiveClient(waiting, name)
         self.client.on_joined = self._note_joined
+        self.client.on_seating = lambda names: self._tell(Seating(harmless(names)))
         self.client.on_explanation = lambda card, why: self._tell(Explained(card, harmless(why)))
         self.client.on_refusal = lambda why: self._tell(Refused(harmless(why)))
         self.handle = enter(self.client)
@@ -92,12 +113,16 @@ class Link:
         self._post(message)
 
     def _note_joined(self, handle: int, game: GameInfo) -> None:
+        self._game = self._game or game
         self._on_seat(self.client.token(handle), self.client.code(handle))
         self._tell(Joined(harmless(game), harmless(self.client.code(handle))))
 
     def _listen(self) -> None:
         try:
             for news in self.client:
+                if isinstance(news, Sight) and news.game is not self._game:
+                    self._game = news.game
+                    self._tell(Revealed(harmless(news.game)))
                 shown = harmless((news.view, news.events, self.client.names(self.handle)))
                 self._tell(Moment(*shown, news if isinstance(news, Question) else None))
         except ClientError as error:

@@ -1,6 +1,6 @@
 """What passes between the `play` command and its screen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -26,3 +26,4 @@ class Sitting:
     is_private: bool = True  # So nobody else waits, and no clock runs.
     parting_words: str = ""  # What leaving in mid-game means.
     can_repeat: bool = False
+    warnings: Sequence[str] = ()  # Such as that a resumed game has lost its last moves.

@@ -367,11 +367,11 @@ def _laid_out(config: Config) -> World:
     return world
 
 
-def new_state(config: Config, seed: int, record: bool) -> State:
+def new_state(config: Config, seed: int, record: bool, budget: int | None = None) -> State:
     world = _laid_out(config).copy()
     world.chance = seeded(seed, b"game")
     if record:
         world.log = []
     enter_step(world, config.rules.steps[0])
-    run(world, config.always_ask, UNLIMITED)
+    run(world, config.always_ask, _steps(budget, 0))
     return State(world)

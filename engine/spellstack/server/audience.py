@@ -5,40 +5,20 @@ questions and at the end, and a spectator only straight after a public event. A 
 all of those times.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from spellstack.kernel.data import Event, Option, View
+from spellstack.kernel.data import Option, View
+from spellstack.server.updates import Listener, Update, news
 from spellstack.workbench.replays.eventlog import EVENTS_PER_PACK
 from spellstack.workbench.replays.recording import Recording
 from spellstack.workbench.replays.replay import Entry
 
 RECAP = 1_000  # The events that a live seat is told as it joins, for its log.
-
-
-class Update(Struct, frozen=True):
-    """A question if `options` has any, and the end if the view has an outcome."""
-
-    events: list[Event]
-    events_before: int
-    view: View
-    number: int = 0
-    options: Sequence[Option] = ()
-    seconds: float = math.inf
-    names: tuple[str, ...] = ()  # For a spectator or a live seat.
-
-
-class Listener(Protocol):
-    def hear(self, update: Update) -> None:
-        """Must not change the game."""
-
-    def drop(self, why: str) -> None:
-        """It will hear no more."""
+LONG_TURN = 500  # Events. Nobody can follow more one by one, and each view takes time to make.
+EVENTS_PER_LATE_VIEW = 100
 
 
 @dataclass(slots=True)
@@ -72,12 +52,22 @@ class Audience:
         self.events = 0  # As of the last news, so before the choice that is being made.
         self._recording = recording
         self._live_seats: list[int] = []
-        self._unshown: list[Entry] = []  # The last of those events, which wait for a view.
+        self._shown = 0  # The events up to the last public view.
+        self._is_held_back = False  # A view that was due has not been shown.
+        self._turn = self._events_before_turn = 0
 
     @property
     def is_watching(self) -> bool:
         """Whether anybody hears between questions."""
         return bool(self.spectators or self._live_seats)
+
+    @property
+    def is_seated(self) -> bool:
+        """Until then nobody sees the deal, or they could leave a bad one and open a new table."""
+        return all(seat.name or seat.conceded for seat in self.seats)
+
+    def is_live(self, seat: int) -> bool:
+        return seat in self._live_seats
 
     def seat(self, number: int, listener: Listener, live: bool) -> None:
         seat = self.seats[number]
@@ -91,8 +81,10 @@ class Audience:
 
     def admit(self, spectator: Listener, with_view: bool) -> None:
         self.spectators.append(spectator)
-        if with_view:
-            spectator.hear(self._public_update([]))
+        if not self.is_seated:
+            spectator.hear(Update([], 0, names=self._present()))
+        elif with_view:
+            spectator.hear(self._public_update(self._shown))
 
     def leave(self, listener: Listener) -> None:
         """A seat stays its player's, and its clock runs on."""
@@ -104,23 +96,36 @@ class Audience:
         self._live_seats = [n for n in self._live_seats if self.seats[n].listener is not None]
 
     def gather_news(self) -> list[Entry]:
-        news = self._recording.log.since(self.events)
-        self.events += len(news)
-        self._unshown += news
-        return news
+        entries = self._recording.log.since(self.events)
+        self.events += len(entries)
+        if entries and (turn := entries[-1].event.turn) != self._turn:
+            self._turn = turn
+            self._events_before_turn = self.events - sum(e.event.turn == turn for e in entries)
+        return entries
 
-    def spread(self, news: list[Entry]) -> None:
-        """Shows the game if that is more than passes."""
+    def spread(self, entries: list[Entry]) -> None:
+        """Shows the game if that is more than passes, but in a long turn only now and then."""
         recording = self._recording
-        if not recording.outcome and _is_worth_a_view(news):
-            self.show()
+        if not recording.outcome and _is_worth_a_view(entries):
+            self._is_held_back = True
+            is_long = self.events - self._events_before_turn > LONG_TURN
+            if not is_long or self.events - self._shown >= EVENTS_PER_LATE_VIEW:
+                self.show_what_is_due()
         if len(recording.log.recent) > EVENTS_PER_PACK:
             recording.log.pack_before(min([seat.events_sent for seat in self.seats]))
 
-    def show(self) -> None:
-        self._show_spectators()
-        for seat in self._live_seats:
-            self.tell(seat)
+    def show_what_is_due(self) -> None:
+        if self._is_held_back and (self._shown or self.is_seated):
+            self._is_held_back = False
+            self._show_spectators()
+            for seat in self._live_seats:
+                self.tell(seat)
+
+    def tell_who_has_come(self) -> None:
+        update = Update([], 0, names=self._present())
+        for listener in [*self.spectators, *(self.seats[n].listener for n in self._live_seats)]:
+            if listener is not None:
+                listener.hear(update)
 
     def tell_the_end(self) -> None:
         for seat in range(len(self.seats)):
@@ -130,18 +135,15 @@ class Audience:
     def tell(self, number: int, options: Sequence[Option] = (), seconds: float = 0.0) -> None:
         """With options, it asks."""
         seat, log = self.seats[number], self._recording.log
-        if seat.listener is None:
+        if seat.listener is None or seat.listener.puts_off():
             return
         view = self.view(number)
         if view.prompt and not options:
             view = replace(view, prompt=None)
         before, seat.events_sent = seat.events_sent, len(log)
-        events = [
-            entry.event if entry.public is None else entry.seen_by(number)
-            for entry in log.since(before)
-        ]
         names = self._present() if number in self._live_seats else ()
-        seat.listener.hear(Update(events, before, view, seat.question, options, seconds, names))
+        events = news(log.between, before, seat.events_sent, number)
+        seat.listener.hear(Update(*events, view, seat.question, options, seconds, names))
 
     def view(self, seat: int | None) -> View:
         state, outcome = self._recording.state, self._recording.outcome
@@ -154,21 +156,21 @@ class Audience:
 
     def _show_spectators(self) -> None:
         if self.spectators:
-            update = self._public_update([entry.seen_by(None) for entry in self._unshown])
+            update = self._public_update(self.events)
             for spectator in self.spectators.copy():
                 spectator.hear(update)
-        self._unshown = []
+        self._shown = self.events
 
-    def _public_update(self, events: list[Event]) -> Update:
-        before = self.events - len(self._unshown)
-        return Update(events, before, self.view(None), names=self._present())
+    def _public_update(self, stop: int) -> Update:
+        events = news(self._recording.log.between, self._shown, stop, None)
+        return Update(*events, self.view(None), names=self._present())
 
     def _present(self) -> tuple[str, ...]:
         return tuple(seat.name or "" for seat in self.seats)
 
 
-def _is_worth_a_view(news: list[Entry]) -> bool:
-    for entry in reversed(news):
+def _is_worth_a_view(entries: list[Entry]) -> bool:
+    for entry in reversed(entries):
         if entry.event.kind != "pass":
             return True
     return False

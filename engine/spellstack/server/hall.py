@@ -1,67 +1,30 @@
 """All of a server's tables: opens, finds and forgets them, and shares time among them."""
 
 import asyncio
-import hashlib
 import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from time import perf_counter
 
 import msgspec
 
 import spellstack
 from spellstack.kernel.data import Setup
-from spellstack.server.audience import Update
+from spellstack.server.archive import Archive
 from spellstack.server.clocks import TICK, Clocks
+from spellstack.server.codes import Code, key_of, new_code, new_token
 from spellstack.server.guests import Guest
-from spellstack.server.journal import Journal, damaged
-from spellstack.server.limits import PEOPLE_FACTOR, Limits
+from spellstack.server.journal import Journal
+from spellstack.server.limits import PEOPLE_FACTOR, Limits, give_way
 from spellstack.server.records import Clock, Opened, Terms
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.table import Table
 from spellstack.workbench.replays.recording import Recording
-from spellstack.workbench.replays.replay import Replay
 
 log = logging.getLogger(__name__)
 
-CODE_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # None that is easily taken for another.
-CODE_LENGTH = 10
-TICKET_LENGTHS = range(32, 129)
-
-
-@dataclass(frozen=True)
-class Farewell:
-    """What is left for a seat or a spectator whose game is over."""
-
-    code: str
-    game: spellstack.Game
-    terms: Terms
-    update: Update
-    replay_bytes: int
-
-
-def new_token(ticket: str = "") -> str:
-    """The same ticket gives the same token, so that asking twice for a seat takes only one."""
-    if not ticket:
-        return secrets.token_hex(16)
-    if len(ticket) not in TICKET_LENGTHS:
-        least, most = TICKET_LENGTHS[0], TICKET_LENGTHS[-1]
-        raise Refused(Reason.INVALID, f"a ticket must be {least} to {most} random characters")
-    return hashlib.sha256(f"ticket {ticket}".encode()).hexdigest()[:32]
-
-
-def key_of(token: str) -> bytes:
-    """Only this is kept, so that a copy of the journal opens no seat."""
-    return hashlib.sha256(token.encode()).digest()
-
-
-def _tidy(code: str) -> str:
-    return code.strip().lower()
-
-
-def _no_table() -> Refused:
-    return Refused(Reason.UNKNOWN_TABLE, "no table has that code, or its game is over")
+START_BUDGET = 1_000  # Enough for any ordinary deal. A longer start is played in slices.
 
 
 class Hall:
@@ -69,6 +32,7 @@ class Hall:
 
     def __init__(self, journal: Journal | None = None, limits: Limits | None = None) -> None:
         self.journal = journal or Journal()
+        self.archive = Archive(self.journal)
         self.limits = limits or Limits()
         self.clocks = Clocks()
         self.tables: dict[str, Table] = {}
@@ -96,11 +60,12 @@ class Hall:
         game: spellstack.Game,
         seed: int | None = None,
         clock: Clock | None = None,
-        unlisted: bool = False,
+        listed: bool = False,
+        has_uploads: bool = False,
     ) -> Table:
         self.check_room()
-        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        terms = Terms(clock or self.clock(), unlisted, seeded=seed is not None)
+        code, secret = new_code(), new_code() if listed else ""
+        terms = Terms(clock or self.clock(), secret, has_uploads, seeded=seed is not None)
         table = self._set_up(code, game, secrets.randbits(128) if seed is None else seed, terms)
         table.open()
         self._tend(table)
@@ -127,7 +92,8 @@ class Hall:
             table.recall(records)
 
     def _set_up(self, code: str, game: spellstack.Game, seed: int, terms: Terms) -> Table:
-        table = Table(code, Recording(game, seed), terms, self.journal, self.clocks, self.limits)
+        recording = Recording(game, seed, START_BUDGET)
+        table = Table(code, recording, terms, self.journal, self.clocks, self.limits)
         table.on_change.append(self._tend)
         self.tables[code] = table
         return table
@@ -157,13 +123,10 @@ class Hall:
 
     # Finding
 
-    def table(self, code: str) -> Table:
-        if table := self.tables.get(_tidy(code)):
-            return table
-        raise _no_table()
-
-    def is_open(self, code: str) -> bool:
-        return _tidy(code) in self.tables
+    def table(self, code: Code) -> Table | None:
+        """None unless its game is under way."""
+        table = self.tables.get(code.table)
+        return table if table and code.fits(table.terms) else None
 
     def knows(self, token: str) -> bool:
         return key_of(token) in self._seats or self.journal.seat(key_of(token)) is not None
@@ -174,42 +137,10 @@ class Hall:
             return guest.seat[:2]
         return self._seats.get(key)
 
-    def farewell(self, token: str) -> Farewell:
-        if not (found := self.journal.seat(key_of(token))):
-            raise Refused(Reason.UNKNOWN_TOKEN, "no seat has that token")
-        return self._farewell(*found)
-
-    def last_sight(self, code: str) -> Farewell:
-        return self._farewell(_tidy(code), None)
-
-    def _farewell(self, code: str, seat: int | None) -> Farewell:
-        if not (finished := self.journal.finished(code)):
-            raise _no_table() if seat is None else damaged(code)
-        ending, replay = finished[0], msgspec.json.decode(finished[1], type=Replay)
-        if seat is not None:
-            view, before = ending.views[seat], ending.events_before[seat]
-        elif ending.public_view:
-            view, before = ending.public_view, len(replay.events)
-        else:
-            raise _no_table()
-        events = [entry.seen_by(seat) for entry in replay.events[before:]]
-        update = Update(events, before, view, names=replay.players)
-        return Farewell(
-            code, spellstack.restore(replay.setup), ending.terms, update, len(finished[1])
-        )
-
-    def replay(self, code: str, for_host: bool) -> bytes:
-        code = _tidy(code)
-        if code in self.tables:
-            raise Refused(Reason.TOO_SOON, f"the game at table {code} is not over")
-        if not (finished := self.journal.finished(code)):
-            raise Refused(Reason.UNKNOWN_TABLE, "no replay is kept under that code")
-        if finished[0].terms.seeded and not for_host:
-            why = (
-                "the host chose this game's seed and may use it again: ask the host for the replay"
-            )
-            raise Refused(Reason.HOST_ONLY, why)
-        return finished[1]
+    def replay(self, given: str, for_host: bool) -> bytes:
+        if table := self.table(code := Code(given)):
+            raise Refused(Reason.TOO_SOON, f"the game at table {table.code} is not over")
+        return self.archive.replay(code, for_host)
 
     # Time
 
@@ -233,8 +164,9 @@ class Hall:
             await self._has_work.wait()
             self._has_work.clear()
             while self._resolving:
+                start = perf_counter()
                 self._resolving.pop(next(iter(self._resolving))).work()
-                await asyncio.sleep(0)
+                await give_way(start)
 
     def _tend(self, table: Table) -> None:
         self.clocks.set(table.code, table.deadline)

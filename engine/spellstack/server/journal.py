@@ -122,7 +122,8 @@ class Journal:
         """Gives another program time to let go of its lock, and holds up nobody else meanwhile."""
         for tries_left in reversed(range(LOCK_TRIES)):
             try:
-                return self.commit()
+                self.commit()
+                return
             except Refused:
                 if not (self._is_locked and tries_left):
                     raise

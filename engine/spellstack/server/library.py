@@ -141,7 +141,7 @@ class Library:
         settled = setups.settle_options(definition, options)
         for name, default in setups.settle_options(definition, {}).items():
             if name.endswith("_limit") and settled[name] > default and not host:
-                raise Refused(Reason.HOST_ONLY, f"only the host may raise {name} above {default}")
+                raise Refused(Reason.FORBIDDEN, f"only the host may raise {name} above {default}")
         settled["always_ask"] = bool(settled["always_ask"] or for_people)
         count = setups.count_players(definition, players or None, None)
         return Rules(definition.name, count, tuple(settled.items()), for_people)

@@ -1,7 +1,8 @@
 """What one client may ask of a server. The host is free of those that are for one client."""
 
+import asyncio
 from dataclasses import dataclass
-from time import monotonic
+from time import monotonic, perf_counter
 
 from spellstack.server.refusals import Reason, Refused
 from spellstack_wire.text import CONTROL
@@ -11,6 +12,8 @@ NAME_LENGTH = 64
 BURST_SECONDS = 10  # A client may save up this many seconds of its rate.
 PEOPLE_FACTOR = 10  # People get this many times a bot's time.
 SLICE_SECONDS = 0.002  # No client's work holds the event loop for much longer.
+LONG_SECONDS = 0.005  # But one step on a very large board can.
+PAUSE_SECONDS = 0.001
 REPLAY_BYTES_PER_CALL = 100_000  # Unpacking this much of a replay counts as one call.
 
 
@@ -27,12 +30,14 @@ class Limits:
     streams: int = 64  # For one client.
     handles: int = 4_096  # On one stream.
     spectators: int = 64  # At one table.
-    spectator_bytes: int = 4 * 1024 * 1024  # Unsent, on one stream.
+    unsent_bytes: int = 4 * 1024 * 1024  # On one stream.
     upload_bytes: int = 256 * 1024
     upload_cards: int = 500
     upload_work: int = 50_000  # The work_limit of a game with uploaded cards.
     upload_objects: int = 1_000  # And its object_limit.
-    events: int = 50_000  # In one game.
+    upload_options: int = 5_000  # In one of its questions.
+    upload_question_bytes: int = 4 * 1024 * 1024
+    events: int = 50_000  # In one game. One with several targets counts for each.
     search_steps: int = 20_000  # In one call.
 
 
@@ -60,6 +65,11 @@ class Allowance:
     def charge(self, cost: float) -> None:
         """For work whose size is known only when it is done."""
         self._owed += cost
+
+
+async def give_way(busy_since: float) -> None:
+    """A reply takes several rounds of the event loop, so after long work one round is too few."""
+    await asyncio.sleep(PAUSE_SECONDS if perf_counter() - busy_since > LONG_SECONDS else 0)
 
 
 def check_name(what: str, text: str) -> str:

@@ -15,6 +15,7 @@ class Waiter:
     rules: Rules
     room: str
     deck: str
+    listed: bool
     token: str
     party: object  # Two of one party never meet: a bot wants an opponent, and not itself.
     seat: Callable[[Table, int], None]
@@ -62,7 +63,8 @@ class Queues:
         try:
             game = self._library.game(rules, [waiter.deck for waiter in waiters])
             clock = self._hall.clock(rules.for_people)
-            table = self._hall.open_table(game, clock=clock, unlisted=bool(waiters[0].room))
+            listed = all(waiter.listed for waiter in waiters)
+            table = self._hall.open_table(game, clock=clock, listed=listed)
         except Exception as error:  # A deck may have gone from the library since it was tried.
             for waiter in waiters:
                 waiter.refuse(Refused.of(error))

@@ -15,7 +15,8 @@ class Terms(Data, frozen=True):
     """All that a table is opened with, besides its game."""
 
     clock: Clock = Clock()
-    unlisted: bool = False
+    secret: str = ""  # Only a listed table has one: the part of its code that the list lacks.
+    has_uploads: bool = False
     seeded: bool = False  # The host chose the seed, and may use it again.
 
 

@@ -28,7 +28,7 @@ class Reason(Enum):
     NO_MORE_GAMES = auto()
     # These only ever end a call.
     NO_KEY = auto()
-    HOST_ONLY = auto()
+    FORBIDDEN = auto()
     TOO_SOON = auto()
     UNAVAILABLE = auto()
 

@@ -7,7 +7,7 @@ from random import Random
 from time import perf_counter
 
 from spellstack import State
-from spellstack.server.limits import SLICE_SECONDS
+from spellstack.server.limits import SLICE_SECONDS, give_way
 
 EFFECTS_PER_STEP = 100
 SAMPLE_STEPS = 10
@@ -77,10 +77,8 @@ async def in_slices(work: Iterator[object], turn: asyncio.Lock) -> None:
     """Exhausts `work`. All who share `turn` get one slice between them in a round of the loop."""
     while True:
         async with turn:
-            await asyncio.sleep(0)
-            until = perf_counter() + SLICE_SECONDS
-            for _ in work:
-                if perf_counter() > until:
-                    break
-            else:
-                return
+            start = perf_counter()
+            is_done = all(perf_counter() < start + SLICE_SECONDS for _ in work)
+            await give_way(start)
+        if is_done:
+            return

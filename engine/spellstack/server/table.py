@@ -5,23 +5,26 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from time import perf_counter
 
+import msgspec
 from transitions import Machine
 
 import spellstack
-from spellstack.kernel.data import Outcome
-from spellstack.server.audience import Audience, Listener
+from spellstack.kernel.data import Option, Outcome
+from spellstack.server.audience import Audience
 from spellstack.server.clocks import Clocks
 from spellstack.server.journal import Journal
-from spellstack.server.limits import Limits
+from spellstack.server.limits import SLICE_SECONDS, Limits
 from spellstack.server.records import Chose, Clock, Ending, Opened, Record, Seated, Terms
 from spellstack.server.refusals import Reason, Refused
+from spellstack.server.updates import Listener
 from spellstack.workbench.replays.recording import ABANDONED, FAULT, Recording
 from spellstack.workbench.replays.replay import Concede, Entry, Replay
 
 log = logging.getLogger(__name__)
 
-BUDGET = 1_000  # Effect steps in one go: a few milliseconds, even uncompiled.
+BUDGET = 300  # Effect steps in one go: a few milliseconds.
 WATCHED_BUDGET = 20  # The same while spectators watch, as any step may need a view.
 CANCELS_PER_TURN = 100  # Or a client could play and cancel for ever.
 
@@ -29,6 +32,7 @@ STAGES = ["seating", "asking", "resolving", "finished"]
 LIFE_CYCLE = [
     ("ask", ["seating", "resolving"], "asking"),
     ("resolve", ["seating", "asking"], "resolving"),
+    ("wait", ["resolving"], "seating"),
     ("finish", ["seating", "asking", "resolving"], "finished"),
 ]
 _TRIGGER_FOR = {stage: trigger for trigger, _, stage in LIFE_CYCLE}
@@ -59,16 +63,23 @@ class Table:
         self.audience = Audience(recording)
         self.seats = self.audience.seats
         self.asked: int | None = None
-        self.deadline = clocks.now() + limits.seating_seconds
+        self.deadline = self._seating_deadline = clocks.now() + limits.seating_seconds
         self.on_change: list[Callable[[Table], None]] = []
         self.on_events: list[Callable[[list[Entry]], None]] = []  # With all their secrets.
         self._journal, self._clocks, self._limits = journal, clocks, limits
         self.stage = "seating"  # Only `LIFE` changes it.
         self._records = 0
         self._options: list[int] = []
+        self._described: list[Option] = []
+        self._weight = 0  # Of its events, against the server's limit.
         self._asked_at = 0.0
         self._concessions: list[tuple[int, str]] = []
         self._cancels: Counter[tuple[int, int]] = Counter()
+
+    @property
+    def whole_code(self) -> str:
+        """The one that gives a seat."""
+        return self.code + self.terms.secret
 
     def open(self) -> None:
         self._write(Opened(self.game.setup, str(self.recording.seed), self.terms))
@@ -77,8 +88,11 @@ class Table:
         """Goes through the records after the first, and on from there."""
         self._records = 1
         try:
+            self.recording.resume()
             self._spread_news()
             for record in records:
+                if self.recording.outcome:  # By a limit or a rule that is stricter than it was.
+                    break
                 self._records += 1
                 if isinstance(record, Seated):
                     self.seats[record.seat].name = record.name
@@ -97,17 +111,22 @@ class Table:
 
     def sit(self, number: int, listener: Listener, name: str = "", live: bool = False) -> None:
         self.audience.seat(number, listener, live)
-        seat = self.seats[number]
+        seat, was_seated = self.seats[number], self.audience.is_seated
         if seat.name is None:
             seat.name = name or f"p{number + 1}"
             self._write(Seated(number, seat.name))
-        if self.stage == "seating":
-            if self._may_show_now():  # Those who wait see who has come.
-                self.audience.show()
+        if not self.audience.is_seated:
+            self.audience.tell_who_has_come()
+        if was_seated or self.stage == "finished":
+            self.catch_up(number)
+        else:
             self._advance()
-        elif self.asked == number:
+
+    def catch_up(self, number: int) -> None:
+        """Tells a seat all that it may know now."""
+        if self.asked == number:
             self._ask(number)
-        elif live and self._may_show_now():
+        elif self.stage == "finished" or (self.audience.is_live(number) and self._may_show_now()):
             self.audience.tell(number)
 
     def watch(self, listener: Listener) -> None:
@@ -115,7 +134,7 @@ class Table:
 
     def _may_show_now(self) -> bool:
         """Otherwise, where the game has stopped would show who has a choice."""
-        return bool(self.game.setup.options["always_ask"]) and self.stage != "resolving"
+        return bool(self.game.setup.options["always_ask"]) and self.stage == "asking"
 
     def stop_timing(self, seat: int) -> None:
         """For a person at their own private server."""
@@ -248,13 +267,14 @@ class Table:
         recording, state = self.recording, self.recording.state
         # Spectators are shown the game between single steps, never where it happens to stop.
         slices, budget = (WATCHED_BUDGET, 1) if self.audience.is_watching else (1, BUDGET)
+        until = perf_counter() + SLICE_SECONDS if slices > 1 else math.inf
         self._spread_news()
         while not recording.outcome:
             if state.busy:
                 if not slices:
                     return
-                slices -= 1
                 recording.resume(budget)
+                slices = slices - 1 if perf_counter() < until else 0
             elif self._concessions:
                 # They wait for a chain to end, as a replay could not say where in it they fell.
                 seat, forfeit = self._concessions.pop(0)
@@ -267,28 +287,51 @@ class Table:
     def _spread_news(self) -> None:
         if not (news := self.audience.gather_news()):
             return
-        if self.audience.events > self._limits.events and not self.recording.outcome:
-            detail = f"the server's limit of {self._limits.events} events was passed"
-            self.recording.break_off(Outcome(None, "limit", detail))
+        self._weight += sum([len(entry.event.targets) or 1 for entry in news])
+        if self._weight > self._limits.events:
+            self._draw(f"{self._limits.events} events")
         for observer in self.on_events:
             observer(news)
         self.audience.spread(news)
 
+    def _draw(self, limit: str) -> None:
+        if not self.recording.outcome:
+            detail = f"the server's limit of {limit} was passed"
+            self.recording.break_off(Outcome(None, "limit", detail))
+
     def _go_on(self) -> None:
-        state = self.recording.state
-        if state.busy:
+        if self.recording.state.busy:
             self.deadline = math.inf
             self._enter("resolving")
-        elif self.stage != "seating" or all(seat.name or seat.conceded for seat in self.seats):
+        elif self.stage != "asking" and not self.audience.is_seated:
+            self.deadline = self._seating_deadline
+            self._enter("seating")
+        elif limit := self._describe_question():
+            self._draw(limit)
+        else:
             self._enter("asking")
+            if self._may_show_now():
+                self.audience.show_what_is_due()
             number = self.recording.asked
             clock = self.terms.clock if self.seats[number].timed else Clock()
             left = (clock.game_seconds or math.inf) - self.seats[number].seconds_spent
             self._asked_at = self._clocks.now()
             self.deadline = self._asked_at + min(clock.choice_seconds or math.inf, left)
-            self._options = state.options()
             self._ask(number)
             self.asked = number
+
+    def _describe_question(self) -> str:
+        """Gives the limit that it passes, if a client's own cards have made it too large."""
+        state, limits = self.recording.state, self._limits
+        self._options = state.options()
+        if self.terms.has_uploads and len(self._options) > limits.upload_options:
+            return f"{limits.upload_options} options in a question"
+        self._described = [*map(state.option, self._options)]
+        if self.terms.has_uploads:
+            question = msgspec.msgpack.encode((state.view(state.seat), self._described))
+            if len(question) > limits.upload_question_bytes:
+                return f"{limits.upload_question_bytes} bytes in a question"
+        return ""
 
     def _enter(self, stage: str) -> None:
         if stage != self.stage:
@@ -299,5 +342,4 @@ class Table:
         self._records += 1
 
     def _ask(self, seat: int) -> None:
-        options = [*map(self.recording.state.option, self._options)]
-        self.audience.tell(seat, options, max(self.deadline - self._clocks.now(), 0.0))
+        self.audience.tell(seat, self._described, max(self.deadline - self._clocks.now(), 0.0))

@@ -16,6 +16,7 @@ DOUBLE: Final = 4
 MESSAGE: Final = 5
 NUMBERS: Final = 6  # A map from text to numbers.
 PACKED: Final = 7  # A list of numbers, which comes all in one piece.
+BYTES: Final = 8
 
 # What follows a tag, as its low three bits say.
 VARINT: Final = 0
@@ -28,6 +29,7 @@ VALUE: Final = 2 << 3 | VARINT
 
 _KINDS: Final[dict[int, int]] = {
     FieldDescriptor.TYPE_STRING: TEXT,
+    FieldDescriptor.TYPE_BYTES: BYTES,
     FieldDescriptor.TYPE_INT32: NUMBER,
     FieldDescriptor.TYPE_INT64: NUMBER,
     FieldDescriptor.TYPE_UINT32: NUMBER,

@@ -9,6 +9,7 @@ from typing import Any, Final, cast, final
 from mypy_extensions import i64
 
 from spellstack_wire.codec.fields import (
+    BYTES,
     DOUBLE,
     EIGHT_BYTES,
     FOUR_BYTES,
@@ -34,6 +35,7 @@ SIGN: Final = -(1 << 62) * 2
 NOTHING: Final[tuple[object, ...]] = ()
 _EMPTY: Final[dict[int, object]] = {
     TEXT: "",
+    BYTES: b"",
     NUMBER: 0,
     ZIGZAG: 0,
     SWITCH: False,
@@ -161,6 +163,8 @@ def _take_one(cursor: Cursor, slot: Slot) -> object:
         return struct
     if kind == MESSAGE:
         return slot.parse(cursor.take(cursor.varint()))
+    if kind == BYTES:
+        return cursor.take(cursor.varint())
     if kind == PACKED:
         return _take_packed(cursor)
     if kind == DOUBLE:

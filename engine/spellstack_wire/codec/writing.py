@@ -71,6 +71,8 @@ def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> No
         text = cast(str, value)
         if text or even_if_empty:
             _put_bytes(out, tag, text.encode())
+    elif isinstance(value, bytes):  # Also for an inner message that has been written already.
+        _put_bytes(out, tag, value)
     elif part.inner is not None:
         start = _begin(out, tag)
         part.inner.put(out, value)

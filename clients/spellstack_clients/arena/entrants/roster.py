@@ -12,7 +12,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Shape, quoted
 from spellstack.kernel.versions import why_unreadable
 from spellstack.loading.setups import deck_argument, is_path
-from spellstack.server.hall import key_of
+from spellstack.server.codes import key_of
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients.arena.entrants.arguments import MOST_ENTRANTS, Decks, launched
 from spellstack_clients.arena.plan import Entrant

@@ -115,7 +115,7 @@ class Venue:
                 players.extend(map(self._player, self._roles(fixture)))
                 self._load(fixture, players)
                 clock = Clock(plan.timeout)
-                table = self._call(lambda: self._hall.open_table(game, seed, clock, unlisted=True))
+                table = self._call(lambda: self._hall.open_table(game, seed, clock))
                 forfeits = self._referee(table, players)
             except BaseException:
                 for player in players:

@@ -18,8 +18,8 @@ OF_A_HOST = {"a BOT": "bots", "--seed": "seed", "--seat": "seat"}
 CLASHES = {
     "resume": OF_THE_GAME
     | OF_A_HOST
-    | {"--server": "server", "--table": "table", "--name": "name"},
-    "table": OF_THE_GAME | OF_A_HOST,
+    | {"--server": "server", "--table": "table", "--name": "name", "--listed": "listed"},
+    "table": OF_THE_GAME | OF_A_HOST | {"--listed": "listed"},
     "server": OF_A_HOST,
     "plain": {"--hints": "hints"},
     "json": {"--hints": "hints"},
@@ -42,6 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("with friends, on a server")
     reaching.add_server_arguments(group, default=None)
     group.add_argument("--table", metavar="CODE", help="join that table (default: open a new one)")
+    group.add_argument(
+        "--listed", action="store_true", default=None, help="let anybody watch your new table"
+    )
     group.add_argument("--name", help="what the others see (default: your user name)")
 
 
@@ -67,7 +70,8 @@ def _check(args: argparse.Namespace) -> None:
                 raise SetupError(f"{other} cannot be given with --{flag}")
     if args.table and not args.server:
         args.server = os.environ.get(SERVER_VARIABLE) or common.DEFAULT_ADDRESS
-    if args.name and not args.server:
-        raise SetupError("--name is for a game on a server: give --server too")
+    for flag in ("name", "listed"):
+        if vars(args)[flag] and not args.server:
+            raise SetupError(f"--{flag} is for a game on a server: give --server too")
     args.hints = args.hints or DEFAULT_HINTS
     match.check_save(args)

@@ -82,7 +82,8 @@ def _sit(venue: Venue, hint: sdk.Choose, args: argparse.Namespace) -> tuple[Part
     else:
         words = f"Your clock runs on while you are away. Come back with: {RESUME}"
     can_repeat = bool(venue.host) and not args.save
-    sitting = Sitting(hint, venue.names, venue.invite, bool(venue.host), words, can_repeat)
+    losses = venue.host.losses if venue.host else ()
+    sitting = Sitting(hint, venue.names, venue.invite, bool(venue.host), words, can_repeat, losses)
     with closing(Link(venue.server, venue.name, venue.enter, venue.note_seat)) as link:
         table = PlayingScreen(link, sitting, args.pace)
         parting: Parting | None = screen.show(table)

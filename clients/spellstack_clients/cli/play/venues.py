@@ -182,11 +182,14 @@ def _open_table(server: sdk.Server, args: argparse.Namespace) -> str:
         options = {name: reaching.option_number(value) for name, value in args.option}
     except ValueError as error:
         raise SetupError(f"--option: {error}") from None
-    files = {path.name: JsonFile.read(path).text for path in find_files(args.cards)}
+    files: dict[str, str] = {}
+    for number, path in enumerate(find_files(args.cards), 1):
+        name = path.name[-NAME_LENGTH + 8 :]  # Two folders may each have a file of that name.
+        files[f"{name} ({number})" if name in files else name] = JsonFile.read(path).text
     decks = args.deck * (args.players or 2) if len(args.deck) == 1 else args.deck
     rules = sdk.Rules(args.game, players=args.players or 0, options=options, for_people=True)
     with sdk.Lobby(server) as lobby:
-        table = lobby.create_table(rules, decks=decks, files=files, unlisted=True)
+        table = lobby.create_table(rules, decks=decks, files=files, unlisted=not args.listed)
     for notice in table.notices:
         warn(notice)
     return table.code

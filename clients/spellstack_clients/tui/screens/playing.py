@@ -26,6 +26,7 @@ from spellstack_clients.tui.sitting import Parting, Sitting
 
 BLUFF_SECONDS = (0.4, 1.6)  # Or a quick pass would tell a person that we had no answer.
 CLOCK_SHOWN = 120  # With this many seconds left.
+WARNING_SECONDS = 30
 UNUSED_TURN = "You have done nothing in this turn. To end it all the same, press e."
 
 
@@ -53,6 +54,10 @@ class PlayingScreen(HintingScreen):
 
     def on_mount(self) -> None:
         self._show_waiting("Joining…")
+        for warning in self._sitting.warnings:
+            self.notify(
+                harmless(warning), severity="warning", timeout=WARNING_SECONDS, markup=False
+            )
         self.link.start(self.post_message)
         self.run_worker(self._follow())
         self.set_interval(1, self._show_clock)
@@ -64,6 +69,13 @@ class PlayingScreen(HintingScreen):
         if self._is_cut_off:
             self.tell("Connected again.", "green")
         self._is_cut_off = False
+
+    def on_seating(self, seating: news.Seating) -> None:
+        invitation = Text(self._sitting.invite(self._code), "bold")
+        self.shelf("choices").show(
+            lambda width, _: [[paragraph(invitation, width)]], "Waiting for the other seats"
+        )
+        self.tell(f"{seating.notice} The cards are dealt when all have.")
 
     def on_moment(self, moment: news.Moment) -> None:
         self.is_over = moment.view.outcome is not None
@@ -118,13 +130,7 @@ class PlayingScreen(HintingScreen):
             self._held_until = monotonic() + seconds
         if caption := log.caption(scene, moment.events):
             self.tell(caption)
-        if all(names):
-            self._show_waiting()
-        else:
-            invitation = Text(self._sitting.invite(self._code), "bold")
-            self.shelf("choices").show(
-                lambda width, _: [[paragraph(invitation, width)]], "Waiting for the other seats"
-            )
+        self._show_waiting()
 
     async def _deal_with(self, question: Question) -> None:
         if not (option := self.passer.reply(question, self.game_layout)):

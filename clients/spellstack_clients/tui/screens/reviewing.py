@@ -178,6 +178,13 @@ class WatchingScreen(ReviewingScreen):
         if not self.scene:
             self.shelf("choices").show(lambda *_: [[]], f"Watching table {self._code}")
 
+    def on_seating(self, seating: news.Seating) -> None:
+        self.tell(seating.notice)
+
+    def on_revealed(self, revealed: news.Revealed) -> None:
+        assert self._live
+        self._live.game = revealed.game
+
     def on_moment(self, moment: news.Moment) -> None:
         assert self._live
         is_frame = (

@@ -17,10 +17,11 @@ from spellstack_wire.v1 import lobby_pb2
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 
+GARBLED = "a message is not valid protobuf"
 STATUS = {
     Reason.UNKNOWN_TOKEN: grpc.StatusCode.UNAUTHENTICATED,
     Reason.NO_KEY: grpc.StatusCode.UNAUTHENTICATED,
-    Reason.HOST_ONLY: grpc.StatusCode.PERMISSION_DENIED,
+    Reason.FORBIDDEN: grpc.StatusCode.PERMISSION_DENIED,
     Reason.UNKNOWN_TABLE: grpc.StatusCode.NOT_FOUND,
     Reason.INVALID: grpc.StatusCode.INVALID_ARGUMENT,
     Reason.LIMIT: grpc.StatusCode.RESOURCE_EXHAUSTED,
@@ -28,6 +29,25 @@ STATUS = {
     Reason.UNAVAILABLE: grpc.StatusCode.UNAVAILABLE,
     Reason.FAULT: grpc.StatusCode.INTERNAL,
 }
+
+
+class RequestDecoder(grpc.aio.ServerInterceptor):
+    """Decodes a call's one request inside its handler: gRPC would call a bad one UNKNOWN."""
+
+    async def intercept_service(self, continuation: Any, handler_call_details: Any) -> Any:
+        handler = await continuation(handler_call_details)
+        if handler is None or handler.request_streaming:
+            return handler
+        kind = "unary_stream" if handler.response_streaming else "unary_unary"
+
+        async def decode_and_handle(data: bytes, context: Context) -> Any:
+            try:
+                request = handler.request_deserializer(data)
+            except DecodeError:
+                await context.abort(grpc.StatusCode.INVALID_ARGUMENT, GARBLED)
+            return await getattr(handler, kind)(request, context)
+
+        return handler._replace(request_deserializer=None, **{kind: decode_and_handle})
 
 
 @dataclass(frozen=True)
@@ -48,7 +68,7 @@ class House:
             yield caller
             await self.hall.journal.commit_patiently()
         except Exception as error:
-            garbled = Refused(Reason.INVALID, "a message is not valid protobuf")
+            garbled = Refused(Reason.INVALID, GARBLED)
             refused = garbled if isinstance(error, DecodeError) else Refused.of(error)
             status = STATUS.get(refused.reason, grpc.StatusCode.FAILED_PRECONDITION)
             await context.abort(status, str(refused))

@@ -6,32 +6,45 @@ since those, laid end to end, are one PlayResponse that holds them all.
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import compress
 from operator import ne
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 import spellstack
 from spellstack.kernel import data
-from spellstack.server.audience import Update
+from spellstack.server.edge.revealing import Revealer
 from spellstack.server.records import Clock
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.table import Table
+from spellstack.server.updates import Update
 from spellstack_wire.codec.writing import Writer
 from spellstack_wire.v1 import game_pb2, lobby_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
-EVENTS_PER_UPDATE = 1_000  # Keeps a message far below gRPC's usual limit of 4 MiB.
+_ABOUT: WeakKeyDictionary[spellstack.Game, wire.Joined] = WeakKeyDictionary()
 
 
 def joined(
-    handle: int, game: spellstack.Game, code: str, time: Clock, seat: int | None, token: str
+    handle: int,
+    game: spellstack.Game,
+    code: str,
+    time: Clock,
+    seat: int | None,
+    token: str,
+    shows_cards: bool = True,
 ) -> Iterator[bytes]:
-    notice = wire.Notice(handle=handle, joined=_about(game))
+    if game not in _ABOUT:
+        _ABOUT[game] = _about(game)
+    notice = wire.Notice(handle=handle, joined=_ABOUT[game])
     notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=clock(time)))
+    if not shows_cards:
+        del notice.joined.cards[:], notice.joined.keywords[:]
+        for listed in notice.joined.decks:
+            listed.CopyFrom(game_pb2.Deck(id=listed.id, name=listed.name))
     yield alone(notice)
 
 
@@ -39,7 +52,6 @@ def alone(notice: wire.Notice) -> bytes:
     return wire.PlayResponse(notices=[notice]).SerializeToString()
 
 
-@lru_cache(maxsize=16)
 def _about(game: spellstack.Game) -> wire.Joined:
     return wire.Joined(
         game=game.name,
@@ -63,10 +75,10 @@ def clock(time: Clock) -> lobby_pb2.Clock:
     return lobby_pb2.Clock(**asdict(time))
 
 
-def table_info(table: Table) -> lobby_pb2.TableInfo:
+def table_info(table: Table, with_secret: bool) -> lobby_pb2.TableInfo:
     """Nothing of where the game stands: that would show who has a choice."""
     return lobby_pb2.TableInfo(
-        code=table.code,
+        code=table.whole_code if with_secret else table.code,
         game=table.game.name,
         players=[seat.name or "" for seat in table.seats],
         decks=[listed.id for listed in table.game.setup.decks],
@@ -77,7 +89,7 @@ def table_info(table: Table) -> lobby_pb2.TableInfo:
 
 
 def refusal(handle: int, refused: Refused) -> wire.Notice:
-    name = "INVALID" if refused.reason is Reason.HOST_ONLY else refused.reason.name
+    name = "INVALID" if refused.reason is Reason.FORBIDDEN else refused.reason.name
     reason = wire.RefusalReason.Value(f"REFUSAL_REASON_{name}")
     return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(refused)))
 
@@ -95,11 +107,12 @@ class _Update(data.Data, frozen=True):
     delta: bool = False
     question: _Question | None = None
     names: tuple[str, ...] = ()
+    cards: tuple[data.CardInfo, ...] = ()
 
 
 class _Notice(data.Data, frozen=True):
     handle: int
-    update: _Update
+    update: _Update | bytes
 
 
 class _Response(data.Data, frozen=True):
@@ -108,36 +121,46 @@ class _Response(data.Data, frozen=True):
 
 _STRUCTS = {"PlayResponse": _Response, "Notice": _Notice, "Update": _Update, "Question": _Question}
 _responses = Writer(wire.PlayResponse.DESCRIPTOR, vars(data) | _STRUCTS)
+_updates = Writer(wire.Update.DESCRIPTOR, vars(data) | _STRUCTS)
 
 
 class UpdateEncoder:
     """Encodes one listener's updates, in order. It remembers the zones, map and names last sent."""
 
-    def __init__(self, handle: int, deltas: bool) -> None:
+    # A table's spectators hear one after another, and nearly always the same. One for each kind.
+    _last_public: ClassVar[dict[bool, tuple[_Update, bytes]]] = {}
+
+    def __init__(self, handle: int, deltas: bool, revealer: Revealer | None = None) -> None:
         self._handle = handle
         self._deltas = deltas
+        self._revealer = revealer
         self._zones: tuple[data.ZoneView, ...] = ()
         self._board: data.Board | None = None
         self._names: tuple[str, ...] = ()
 
-    def notices(self, update: Update) -> Iterator[bytes]:
-        """One notice, unless the events need several."""
-        events, before, start = tuple(update.events), update.events_before, 0
-        while len(events) - start > EVENTS_PER_UPDATE:
-            yield self._notice(_Update(events[start : start + EVENTS_PER_UPDATE], before + start))
-            start += EVENTS_PER_UPDATE
-        view, question = update.view, None
-        # A game's zones are always the same ones, in the same order.
-        last, self._zones = self._zones, view.zones
-        board, self._board = None if view.board == self._board else view.board, view.board
-        if delta := self._deltas and len(last) == len(view.zones):
-            zones = tuple(compress(view.zones, map(ne, view.zones, last)))
-            view = replace(view, zones=zones, board=board)
+    def notice(self, update: Update) -> bytes:
+        """Without its `earlier` events."""
+        view, question, delta = update.view, None, False
+        if view:
+            # A game's zones are always the same ones, in the same order.
+            last, self._zones = self._zones, view.zones
+            board, self._board = None if view.board == self._board else view.board, view.board
+            if delta := self._deltas and len(last) == len(view.zones):
+                zones = tuple(compress(view.zones, map(ne, view.zones, last)))
+                view = replace(view, zones=zones, board=board)
         if update.options:
             seconds = update.seconds if update.seconds < math.inf else None
             question = _Question(update.number, tuple(update.options), seconds)
-        names, self._names = () if update.names == self._names else update.names, update.names
-        yield self._notice(_Update(events[start:], before + start, view, delta, question, names))
+        names = () if update.names == self._names else update.names
+        self._names = update.names or self._names
+        cards = self._revealer.cards_in(update) if self._revealer else ()
+        events, before = tuple(update.events), update.events_before
+        body = _Update(events, before, view, delta, question, names, cards)
+        written = self._share(body) if view and view.seat is None else body
+        return _responses.write(_Response((_Notice(self._handle, written),)))
 
-    def _notice(self, update: _Update) -> bytes:
-        return _responses.write(_Response((_Notice(self._handle, update),)))
+    def _share(self, body: _Update) -> bytes:
+        last = self._last_public.get(body.delta)
+        if not last or last[0] != body:
+            last = self._last_public[body.delta] = body, _updates.write(body)
+        return last[1]

@@ -66,9 +66,11 @@ class LobbyService:
         async with self._house.call(context) as caller:
             caller.spend(LISTING_COST)
             tables = [
-                t for t in self._hall.tables.values() if caller.is_host or not t.terms.unlisted
+                encode.table_info(table, with_secret=caller.is_host)
+                for table in self._hall.tables.values()
+                if caller.is_host or table.terms.secret
             ]
-            return wire.ListTablesResponse(tables=map(encode.table_info, tables))
+            return wire.ListTablesResponse(tables=tables)
 
     async def GetReplay(self, request: wire.GetReplayRequest, context: Context) -> None:
         async with self._house.call(context) as caller:
@@ -83,18 +85,19 @@ class LobbyService:
     ) -> wire.CreateTableResponse:
         async with self._house.call(context) as caller:
             if (request.seed or request.reserve) and not caller.is_host:
-                raise Refused(Reason.HOST_ONLY, "only the host may set a seed or reserve seats")
+                raise Refused(Reason.FORBIDDEN, "only the host may set a seed or reserve seats")
             if request.seed and not SEED.fullmatch(request.seed):
                 raise Refused(Reason.INVALID, "a seed is a whole number of at most 100 digits")
             clock = self._clock(request, caller)
             game = await self._game(request, caller)
             caller.check_room(self._hall.tables, waiting=True)
             seed = int(request.seed) if request.seed else None
-            table = self._hall.open_table(game, seed, clock, request.unlisted)
+            listed = request.listed and not request.unlisted
+            table = self._hall.open_table(game, seed, clock, listed, bool(request.files))
             caller.codes.add(table.code)
             tokens = self._hall.reserve(table) if request.reserve else []
             return wire.CreateTableResponse(
-                table=encode.table_info(table),
+                table=encode.table_info(table, with_secret=True),
                 tokens=tokens,
                 notices=game.notices if request.files else (),
             )
@@ -106,7 +109,7 @@ class LobbyService:
             if not 0 <= asked < math.inf:
                 raise Refused(Reason.INVALID, f"clock.{name} must be 0 or more, not {asked}")
             if most and asked > most and not caller.is_host:
-                raise Refused(Reason.HOST_ONLY, f"only the host may raise {name} above {most:g}")
+                raise Refused(Reason.FORBIDDEN, f"only the host may raise {name} above {most:g}")
             seconds.append(asked or most)
         return Clock(*seconds)
 

@@ -3,53 +3,56 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Sized
+from time import perf_counter
 
-from spellstack.server.edge import encode
+from spellstack.server.edge import encode, pieces
 from spellstack.server.journal import Journal
+from spellstack.server.limits import LONG_SECONDS, give_way
 from spellstack_wire.v1 import play_pb2 as wire
 
 BATCH_BYTES = 64 * 1024
 LINGER_SECONDS = 0.001
 LINGER_NOTICES = 64
-BACKLOG = 4_096  # With this many notices unsent, we stop reading the client's commands.
-BACKLOG_EVENTS = 50_000  # Likewise.
+BACKLOG = 4_096  # Notices.
 
 Write = Callable[[bytes], Awaitable[None]]
 
 
 class Outbox:
-    def __init__(self, journal: Journal, handles: Sized) -> None:
+    """While it is full, we read no commands from its client, and tell its seats nothing."""
+
+    def __init__(self, journal: Journal, handles: Sized, most_bytes: int) -> None:
         self._handles = handles
-        self.watched_bytes = 0  # Unsent, of the games that the client only watches.
         self._journal = journal
-        # Lazy, so that a long run of events is encoded a batch at a time.
+        self._room = most_bytes
         self._waiting: deque[tuple[Iterator[bytes], int]] = deque()
-        self._events = 0
+        self._put_off: dict[Callable[[], None], None] = {}  # In the order of their coming.
         self._has_news = asyncio.Event()
         self._has_room = asyncio.Event()
         self._closed = False
 
     @property
+    def is_overflowing(self) -> bool:
+        return self._room <= 0
+
+    @property
     def full(self) -> bool:
-        return len(self._waiting) >= BACKLOG or self._events >= BACKLOG_EVENTS
+        return self._room <= 0 or len(self._waiting) >= BACKLOG
 
     def put(self, notice: wire.Notice) -> None:
-        self.put_all(iter((encode.alone(notice),)))
+        self.put_encoded(encode.alone(notice))
 
-    def put_all(self, notices: Iterator[bytes], events: int = 0) -> None:
-        self._waiting.append((notices, events))
-        self._events += events
+    def put_encoded(self, notice: bytes) -> None:
+        self.put_lazily(iter((notice,)), len(notice))
+
+    def put_lazily(self, notices: Iterator[bytes], size: int = 0) -> None:
+        """They are made as they are sent. `size` is about the memory that they hold until then."""
+        self._waiting.append((notices, size))
+        self._room -= size
         self._has_news.set()
 
-    def put_watched(self, notices: Iterator[bytes]) -> None:
-        """No game waits for a spectator, so these can pile up: they are counted."""
-        for notice in notices:
-            self.watched_bytes += len(notice)
-            self.put_all(self._uncount(notice))
-
-    def _uncount(self, notice: bytes) -> Iterator[bytes]:
-        self.watched_bytes -= len(notice)
-        yield notice
+    def call_when_there_is_room(self, callback: Callable[[], None]) -> None:
+        self._put_off[callback] = None
 
     async def wait_for_room(self) -> None:
         while self.full:
@@ -68,7 +71,10 @@ class Outbox:
                 await self._has_news.wait()
                 continue
             await self._linger()
+            start = perf_counter()
             if notices := self._next_batch():
+                if perf_counter() - start > LONG_SECONDS:
+                    await give_way(start)
                 await self._journal.commit_patiently()  # Nobody hears of what could be undone.
                 await write(b"".join(notices))
 
@@ -88,9 +94,14 @@ class Outbox:
         while self._waiting and size < BATCH_BYTES:
             notice = next(self._waiting[0][0], None)
             if notice is None:
-                self._events -= self._waiting.popleft()[1]
+                self._room += self._waiting.popleft()[1]
+            elif len(notice) > pieces.MOST_BYTES:
+                self._waiting.appendleft((pieces.in_pieces(notice), 0))
             else:
                 notices.append(notice)
                 size += len(notice)
+        while self._put_off and not self.full:
+            del self._put_off[callback := next(iter(self._put_off))]
+            callback()
         self._has_room.set()
         return notices

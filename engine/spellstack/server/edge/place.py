@@ -2,18 +2,24 @@
 
 from collections.abc import Callable
 
-from spellstack.server.audience import Update
+import spellstack
+from spellstack.server.archive import Farewell
+from spellstack.server.codes import Code, key_of, new_token, no_table
 from spellstack.server.edge import encode
 from spellstack.server.edge.access import Caller
 from spellstack.server.edge.calls import House
 from spellstack.server.edge.outbox import Outbox
+from spellstack.server.edge.revealing import Revealer
 from spellstack.server.guests import Guest
-from spellstack.server.hall import Farewell, key_of, new_token
 from spellstack.server.limits import REPLAY_BYTES_PER_CALL, check_name
 from spellstack.server.queues import Waiter
+from spellstack.server.records import Terms
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.table import Table
+from spellstack.server.updates import Update
 from spellstack_wire.v1 import play_pb2 as wire
+
+EVENT_BYTES = 100  # About.
 
 
 class Place:
@@ -30,22 +36,21 @@ class Place:
         self._handle = handle
         self._free = free
         self._name = self._token = ""
-        self._live = False
+        self._live = self._deltas = False
         self._waiter: Waiter | None = None
         self._guest: Guest | None = None
 
     def take(self, join: wire.Join) -> None:
         self._name = check_name("a player's name", join.name)
-        self._live = join.live
-        self._encoder = encode.UpdateEncoder(self._handle, join.deltas)
+        self._live, self._deltas = join.live, join.deltas
         hall, kind = self._house.hall, join.WhichOneof("place")
         if kind is None:
             raise Refused(Reason.INVALID, "a Join needs one of token, code, queue and watch")
         if kind == "watch":
-            if hall.is_open(join.watch):
-                self._watch(hall.table(join.watch))
+            if table := hall.table(code := Code(join.watch)):
+                self._watch(table, code)
             else:
-                self._bid_farewell(hall.last_sight, join.watch)
+                self._bid_farewell(hall.archive.for_spectator, join.watch)
             return
         self._token = join.token if kind == "token" else new_token(join.ticket)
         if guest := hall.guests.get(key_of(self._token)):
@@ -54,14 +59,12 @@ class Place:
         elif seat := hall.seat(self._token):
             self._sit(*seat)
         elif kind == "token" or (join.ticket and hall.knows(self._token)):
-            self._bid_farewell(hall.farewell, self._token)
+            self._bid_farewell(hall.archive.for_seat, self._token)
         elif earlier := self._house.queues.find(self._token):
             earlier.refuse(Refused(Reason.DROPPED, "the same ticket was used again"))
             self.take(join)
         elif kind == "code":
-            table = hall.table(join.code)
-            self._caller.check_room(hall.tables, waiting=False)
-            self._sit(table, hall.admit(table, self._token))
+            self._claim_seat(Code(join.code))
         else:
             self._queue(join.queue)
 
@@ -73,15 +76,24 @@ class Place:
         self._free()
 
     def hear(self, update: Update) -> None:
-        notices = self._encoder.notices(update)
-        if self.seat is not None:
-            self._outbox.put_all(notices, len(update.events))
-        elif self._outbox.watched_bytes <= self._house.hall.limits.spectator_bytes:
-            self._outbox.put_watched(notices)
-        else:
+        if self.seat is None and self._outbox.is_overflowing:
             self.drop("you read too slowly to follow this game")
-        if update.view.outcome:
+            return
+        if earlier := update.earlier:
+            size = len(earlier.span) * EVENT_BYTES
+            self._outbox.put_lazily(map(self._encoder.notice, earlier), size)
+        self._outbox.put_encoded(self._encoder.notice(update))
+        if update.view and update.view.outcome:
             self.leave()
+
+    def puts_off(self) -> bool:
+        if is_full := self._outbox.full:
+            self._outbox.call_when_there_is_room(self._catch_up)
+        return is_full
+
+    def _catch_up(self) -> None:
+        if self.table and self.seat is not None:
+            self.table.catch_up(self.seat)
 
     def drop(self, why: str) -> None:
         self.refuse(Refused(Reason.DROPPED, why))
@@ -94,12 +106,22 @@ class Place:
         self._token = token
         self._sit(table, seat)
 
+    def _claim_seat(self, code: Code) -> None:
+        hall = self._house.hall
+        if not (table := hall.table(code)):
+            raise no_table()
+        if not code.is_whole(table.terms):
+            why = "that code is only for watching: for a seat, ask the table's maker for theirs"
+            raise Refused(Reason.FORBIDDEN, why)
+        self._caller.check_room(hall.tables, waiting=False)
+        self._sit(table, hall.admit(table, self._token))
+
     def _queue(self, queue: wire.Queue) -> None:
         rules, room = self._house.rules(queue.rules, self._caller), check_name("a room", queue.room)
         self._caller.check_room(self._house.hall.tables, waiting=False)
         self._caller.queued += 1
         self._waiter = Waiter(
-            rules, room, queue.deck, self._token, self._outbox, self._sit, self.refuse
+            rules, room, queue.deck, queue.listed, self._token, self._outbox, self._sit, self.refuse
         )
         self._house.queues.add(self._waiter)
 
@@ -114,28 +136,27 @@ class Place:
     def _sit(self, table: Table, seat: int) -> None:
         self._stop_waiting()
         self._caller.codes.add(table.code)
-        self._arrive(table, seat)
+        self.table = table
+        self._arrive(table.game, Code(table.whole_code), table.terms, seat)
         table.sit(seat, self, self._name, self._live)
 
-    def _watch(self, table: Table) -> None:
+    def _watch(self, table: Table, code: Code) -> None:
         if len(table.audience.spectators) >= (most := self._house.hall.limits.spectators):
             raise Refused(Reason.LIMIT, f"table {table.code} has its limit of {most} spectators")
-        self._arrive(table, None)
+        self.table = table
+        self._arrive(table.game, code, table.terms, None)
         table.watch(self)
 
-    def _arrive(self, table: Table, seat: int | None) -> None:
-        self.table, self.seat = table, seat
-        clock = table.terms.clock
-        self._outbox.put_all(
-            encode.joined(self._handle, table.game, table.code, clock, seat, self._token)
-        )
+    def _arrive(self, game: spellstack.Game, code: Code, terms: Terms, seat: int | None) -> None:
+        self.seat, shows_cards = seat, code.shows_cards(terms)
+        revealer = None if shows_cards else Revealer(game)
+        self._encoder = encode.UpdateEncoder(self._handle, self._deltas, revealer)
+        about = (game, code.text, terms.clock, seat, self._token, shows_cards)
+        self._outbox.put_lazily(encode.joined(self._handle, *about))
 
     def _bid_farewell(self, find: Callable[[str], Farewell], secret: str) -> None:
         self._caller.spend(0)
         end = find(secret)
         self._caller.allowance.charge(end.replay_bytes // REPLAY_BYTES_PER_CALL)
-        self.seat = end.update.view.seat
-        self._outbox.put_all(
-            encode.joined(self._handle, end.game, end.code, end.terms.clock, self.seat, self._token)
-        )
+        self._arrive(end.game, end.code, end.terms, end.seat)
         self.hear(end.update)

@@ -1,15 +1,18 @@
 """SearchService."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from msgspec import to_builtins
 
 from spellstack import State
+from spellstack.server.edge import pieces
 from spellstack.server.edge.calls import Context, House
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.search import Line, LineEnd, Simulation, in_slices
 from spellstack_wire.v1 import search_pb2 as wire
+
+MOST_OPTIONS = 50_000  # No more would fit in a message.
 
 
 class SearchService:
@@ -23,7 +26,9 @@ class SearchService:
     ) -> wire.GetSampleResponse:
         async with self._house.call(context):
             state, seat = self._position(request.token, request.question)
-            return wire.GetSampleResponse(state=state.determinize(seat, request.seed).dumps())
+            rest = state.determinize(seat, request.seed).dumps()[request.offset :]
+            most = pieces.MOST_BYTES
+            return wire.GetSampleResponse(state=rest[:most], more=len(rest) > most)
 
     async def Simulate(
         self, request: wire.SimulateRequest, context: Context
@@ -38,9 +43,14 @@ class SearchService:
             response = wire.SimulateResponse()
 
             def work() -> Iterator[None]:
+                room = pieces.MOST_BYTES
                 for end in simulation.steps(map(_line, request.lines)):
                     if end:
-                        response.ends.append(_end(end, seat))
+                        message = yield from _end(end, seat)
+                        pieces.abridge(message)
+                        if (room := room - message.ByteSize()) < 0:
+                            return
+                        response.ends.append(message)
                     yield None
 
             self._searching.add(request.token)
@@ -68,15 +78,17 @@ def _line(line: wire.Line) -> Line:
     return Line(line.seed, line.moves, playout, line.describe)
 
 
-def _end(end: LineEnd, searcher: int) -> wire.LineEnd:
+def _end(end: LineEnd, searcher: int) -> Generator[None, None, wire.LineEnd]:
+    """Yields at each chance to pause."""
     state, options = end.state, end.state.options()
-    fields: dict[str, object] = {
-        "moves": end.moves,
-        "outcome": state.outcome,
-        "seat": state.seat,
-        "option_count": len(options),
-    }
+    outcome = to_builtins(state.outcome)
+    message = wire.LineEnd(
+        moves=end.moves, outcome=outcome, seat=state.seat, option_count=len(options)
+    )
     if end.line.describe:
         view = state.view(searcher if state.seat is None else state.seat)
-        fields |= {"view": view, "options": [*map(state.option, options)]}
-    return wire.LineEnd(**to_builtins(fields))
+        message.MergeFrom(wire.LineEnd(view=to_builtins(view)))
+        for option in options[:MOST_OPTIONS]:
+            message.options.add(**to_builtins(state.option(option)))
+            yield None
+    return message

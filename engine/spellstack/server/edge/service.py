@@ -13,7 +13,7 @@ from grpc_reflection.v1alpha import reflection
 
 from spellstack import SetupError, __version__
 from spellstack.server.edge.access import LOOPBACK, Access, Door
-from spellstack.server.edge.calls import Context, House
+from spellstack.server.edge.calls import Context, House, RequestDecoder
 from spellstack.server.edge.lobby import LobbyService
 from spellstack.server.edge.samples import SearchService
 from spellstack.server.edge.stream import Stream
@@ -36,6 +36,7 @@ OPTIONS = [
     ("grpc.max_receive_message_length", REQUEST_BYTES),
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),  # Newer releases of gRPC go by this one.
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),  # What clients may do.
@@ -82,7 +83,9 @@ async def serving(
     """Takes up the hall's unfinished games, and serves it."""
     access, library = access or Access(), library or Library()
     house = House(hall, library, Queues(hall, library), Door(access, hall.limits))
-    server = grpc.aio.server(options=OPTIONS, maximum_concurrent_rpcs=CALLS_AT_ONCE)
+    server = grpc.aio.server(
+        interceptors=[RequestDecoder()], options=OPTIONS, maximum_concurrent_rpcs=CALLS_AT_ONCE
+    )
     play = PlayService(house)
     doctor = _add_services(server, house, play)
     address = side_door = _bind(server, access)

@@ -11,7 +11,7 @@ from spellstack.server.edge.access import Caller
 from spellstack.server.edge.calls import House
 from spellstack.server.edge.outbox import Outbox, Write
 from spellstack.server.edge.place import Place
-from spellstack.server.limits import SLICE_SECONDS, Allowance
+from spellstack.server.limits import SLICE_SECONDS, Allowance, give_way
 from spellstack.server.refusals import Reason, Refused
 from spellstack.server.table import Table
 from spellstack_wire.v1 import play_pb2 as wire
@@ -28,7 +28,7 @@ class Stream:
         self._caller = caller
         self._limits = house.hall.limits
         self._places: dict[int, Place] = {}
-        self._outbox = Outbox(house.hall.journal, self._places)
+        self._outbox = Outbox(house.hall.journal, self._places, self._limits.unsent_bytes)
         self._idle_commands = Allowance(self._limits.rate)
         self._stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
@@ -73,7 +73,7 @@ class Stream:
         async for request in requests:
             if not request.commands:
                 self._count_idle_command()
-            until = perf_counter() + SLICE_SECONDS
+            start = perf_counter()
             for command in request.commands:
                 try:
                     moved = self._carry_out(command)
@@ -86,10 +86,10 @@ class Stream:
                     moved = False
                 if not moved:
                     self._count_idle_command()
-                if self._outbox.full or perf_counter() > until:
-                    await asyncio.sleep(0)
+                if self._outbox.full or perf_counter() > start + SLICE_SECONDS:
+                    await give_way(start)
                     await self._outbox.wait_for_room()
-                    until = perf_counter() + SLICE_SECONDS
+                    start = perf_counter()
             if len(self._places) <= FEW_HANDLES:
                 await asyncio.sleep(0)  # The reply goes out first: asking for more takes a while.
 

@@ -2,7 +2,7 @@
 lines of its replay file."""
 
 import gzip
-from itertools import chain
+from bisect import bisect_right
 
 import msgspec
 
@@ -19,26 +19,30 @@ class EventLog:
         self.packs: list[bytes] = []
         self.recent: list[Entry] = []  # Those after the packs: at least one, if there are any.
         self._packed = 0
+        self._starts: list[int] = []  # The number of events before each pack.
 
     def __len__(self) -> int:
         return self._packed + len(self.recent)
 
     def since(self, start: int) -> list[Entry]:
+        return self.between(start, len(self))
+
+    def between(self, start: int, stop: int) -> list[Entry]:
         if start >= self._packed:
-            return self.recent[start - self._packed :]
-        parts, first = [self.recent], self._packed
-        for pack in reversed(self.packs):
-            if first <= start:
-                break
-            parts.append(_decode(b"[%s]" % gzip.decompress(pack).removesuffix(b",\n")))
-            first -= len(parts[-1])
-        return list(chain.from_iterable(reversed(parts)))[start - first :]
+            return self.recent[start - self._packed : stop - self._packed]
+        first, last = (bisect_right(self._starts, index) - 1 for index in (start, stop))
+        lines = gzip.decompress(b"".join(self.packs[first : last + 1])).removesuffix(b",\n")
+        entries, before = _decode(b"[%s]" % lines) + self.recent, self._starts[first]
+        return entries[start - before : stop - before]
 
     def pack_before(self, needed: int) -> None:
         """Packs the events before that one, if they are enough to be worth it."""
         held = len(self.recent)
         count = min(max(needed - self._packed, held - MOST_AT_HAND), held - 1)
-        if count >= EVENTS_PER_PACK:
-            self.packs.append(compress(lines_of(self.recent[:count]) + b",\n"))
-            del self.recent[:count]
-            self._packed += count
+        while count >= EVENTS_PER_PACK:
+            size = min(count, MOST_AT_HAND)
+            self.packs.append(compress(lines_of(self.recent[:size]) + b",\n"))
+            self._starts.append(self._packed)
+            del self.recent[:size]
+            self._packed += size
+            count -= size

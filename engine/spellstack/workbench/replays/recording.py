@@ -24,10 +24,10 @@ ABANDONED = Outcome(None, "abandoned", "its players did not come")
 class Recording:
     """Make every change through this, and read `state` freely."""
 
-    def __init__(self, game: spellstack.Game, seed: int) -> None:
+    def __init__(self, game: spellstack.Game, seed: int, budget: int | None = None) -> None:
         self.game = game
         self.seed = seed
-        self.state = game.new(seed, record=True)
+        self.state = game.new(seed, record=True, budget=budget)
         self.choices: list[Choice] = []
         self.log = EventLog()
         # The engine's outcome, or a forfeit or a breaking off, which it cannot know of.
@@ -53,7 +53,7 @@ class Recording:
         self.state.apply(option, budget=budget)
         self._take_events()
 
-    def resume(self, budget: int) -> None:
+    def resume(self, budget: int | None = None) -> None:
         self.state.resume(budget=budget)
         self._take_events()
 

@@ -1,0 +1,83 @@
+"""Finished games, for those who come back after the end."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+import spellstack
+from spellstack.kernel.data import Setup
+from spellstack.server.codes import Code, key_of, no_table
+from spellstack.server.journal import Journal, damaged
+from spellstack.server.records import Ending, Terms
+from spellstack.server.refusals import Reason, Refused
+from spellstack.server.updates import Update, news
+from spellstack.workbench.replays.replay import Entry
+
+
+@dataclass(frozen=True)
+class Farewell:
+    """What is left for a seat or a spectator whose game is over."""
+
+    code: Code
+    seat: int | None
+    game: spellstack.Game
+    terms: Terms
+    update: Update
+    replay_bytes: int
+
+
+class _Replay(msgspec.Struct):
+    """The parts that we need. A long game's events are decoded only as they are sent."""
+
+    players: tuple[str, ...]
+    setup: Setup
+    events: list[msgspec.Raw] = []
+
+    def read(self, start: int, stop: int) -> list[Entry]:
+        return [msgspec.json.decode(event, type=Entry) for event in self.events[start:stop]]
+
+
+class Archive:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    def for_seat(self, token: str) -> Farewell:
+        if not (found := self._journal.seat(key_of(token))):
+            raise Refused(Reason.UNKNOWN_TOKEN, "no seat has that token")
+        table, seat = found
+        if not (finished := self._journal.finished(table)):
+            raise damaged(table)
+        return _farewell(Code(table + finished[0].terms.secret), seat, *finished)
+
+    def for_spectator(self, given: str) -> Farewell:
+        finished = self._finished(code := Code(given))
+        if not (finished and finished[0].public_view):
+            raise no_table()
+        return _farewell(code, None, *finished)
+
+    def replay(self, code: Code, for_host: bool) -> bytes:
+        if not (finished := self._finished(code)):
+            raise Refused(Reason.UNKNOWN_TABLE, "no replay is kept under that code")
+        terms = finished[0].terms
+        if terms.seeded and not for_host:
+            why = (
+                "the host chose this game's seed and may use it again: ask the host for the replay"
+            )
+            raise Refused(Reason.FORBIDDEN, why)
+        if not (for_host or code.shows_cards(terms)):
+            why = "this game has uploaded cards, so its replay needs the code that its players have"
+            raise Refused(Reason.FORBIDDEN, why)
+        return finished[1]
+
+    def _finished(self, code: Code) -> tuple[Ending, bytes] | None:
+        finished = self._journal.finished(code.table)
+        return finished if finished and code.fits(finished[0].terms) else None
+
+
+def _farewell(code: Code, seat: int | None, ending: Ending, file: bytes) -> Farewell:
+    replay = msgspec.json.decode(file, type=_Replay)
+    stop = len(replay.events)
+    view = ending.public_view if seat is None else ending.views[seat]
+    start = stop if seat is None else ending.events_before[seat]
+    update = Update(*news(replay.read, start, stop, seat), view, names=replay.players)
+    return Farewell(code, seat, spellstack.restore(replay.setup), ending.terms, update, len(file))
