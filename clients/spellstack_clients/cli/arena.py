@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
             for line in (*wording.lines(report), f"The games are in {results.path}"):
                 say(line)
             if report.seed and results.plan().is_secret:
-                say(f"To repeat them, run the same bots with --seed {shlex.quote(report.seed)}")
+                say(f"To repeat them, use the same flags with --seed {shlex.quote(report.seed)}")
     return int("fault" in report.endings)
 
 
