@@ -12,11 +12,12 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from formats.readers import READERS
+from formats.readers import READERS, RefusedLater
 from spellstack.loading.registry import BUILT_IN
 
 PATIENCE = 10  # CPU seconds for one file.
 MEMORY = 2 * 2**30
+LATER = "refused later"
 
 
 class Hang(BaseException):
@@ -25,6 +26,7 @@ class Hang(BaseException):
 
 def fuzz(name, seed, folder, games=BUILT_IN):
     """For each file in turn: "refused", "accepted", or the exception and where it was raised.
+    That begins with LATER if a saved state made a FormatError of it.
 
     The first file to fail in each way stays in `folder`, as does one that ends the process.
     """
@@ -37,8 +39,8 @@ def fuzz(name, seed, folder, games=BUILT_IN):
         try:
             verdict = "accepted" if reader.try_out(game, path, Random(0)) else "refused"
         except (Exception, Hang) as error:
-            last = traceback.extract_tb(error.__traceback__)[-1 - isinstance(error, Hang)]
-            verdict = f"{type(error).__name__} in {Path(last.filename).name}:{last.name}"
+            is_late = isinstance(error, RefusedLater)
+            verdict = f"{LATER}: {_origin(error.__cause__)}" if is_late else _origin(error)
             if verdict not in seen:
                 seen.add(verdict)
                 path.with_suffix(".log").write_text(traceback.format_exc(), errors="replace")
@@ -46,6 +48,11 @@ def fuzz(name, seed, folder, games=BUILT_IN):
         if path:
             path.unlink()
         yield verdict
+
+
+def _origin(error):
+    last = traceback.extract_tb(error.__traceback__)[-1 - isinstance(error, Hang)]
+    return f"{type(error).__name__} in {Path(last.filename).name}:{last.name}"
 
 
 def _give_up(*_):
@@ -76,7 +83,8 @@ def main():
     print(f"{args.reader}: {verdicts.total()} files in {spent:.0f} CPU seconds")
     for verdict, times in verdicts.most_common():
         print(f"{times:8} {verdict}")
-    return bool(verdicts.keys() - {"accepted", "refused"})
+    print(f"{sum(verdicts[each] for each in verdicts if each.startswith(LATER)):8} {LATER}, in all")
+    return not all(verdict.startswith(("accepted", "refused")) for verdict in verdicts)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,11 @@ from functools import cache
 from hashlib import blake2b
 from random import Random
 
+import msgspec
+
 import spellstack
 from authoring.driving_tools import tool
+from formats.forging import Forger
 from formats.mutating import Mutator, spoilt
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import add_files
@@ -20,6 +23,10 @@ from spellstack_clients.cli.replay_reel import ReplayReel
 OPTIONS = {"work_limit": 2_000, "turn_limit": 40, "play_limit": 20}
 CHOICES = 30
 REFUSED = object()
+
+
+class RefusedLater(Exception):
+    """A saved state was loaded, and ended in a FormatError as it was played on."""
 
 
 def refusing(read, *args, **settings):
@@ -38,12 +45,24 @@ def lively(state, chance):
     return chance.choice(options[1:] if options[1:] and chance.random() < 0.7 else options)
 
 
+def every_move(state, chance):
+    """The state, as it is played on by the smallest steps after which it can be saved."""
+    yield state
+    while not state.over:
+        if state.busy:
+            state.resume(budget=1)
+        else:
+            state.apply(lively(state, chance), budget=0)
+        yield state
+
+
 def play_on(state, chance, choices=CHOICES):
     state.resume()
     for seat in (None, *range(state.game.players)):
         state.view(seat)
     if not state.over:
         state.determinize(state.seat, 0).view(state.seat)
+        state.option_keys(), state.option_appeals(), state.clone().forecast(0, 0)
     for _ in range(choices):
         if state.over:
             break
@@ -153,16 +172,14 @@ class Lists(Decks):
 
 class States(Reader):
     def originals(self, game):
-        """Positions of all kinds, but mostly those with something under way."""
-        chance, decks = Random(0), list(find_game(game).catalogue.decks)
-        for seed in range(3):
-            loaded = spellstack.load(game, decks=chance.choices(decks, k=2), options=OPTIONS)
-            state = loaded.new(seed)
-            while not state.over:
-                state.apply(lively(state, chance), budget=chance.choice([None, 0, 2, 5]))
-                if chance.random() < (0.1 if state.busy else 0.05) or state.over:
+        """A position for each kind of thing that the rules were about to do."""
+        chance, decks, seen = Random(0), list(find_game(game).catalogue.decks), set()
+        for seed, players in enumerate([2, 2, min(find_game(game).rules.players[-1], 3)]):
+            loaded = spellstack.load(game, decks=chance.choices(decks, k=players), options=OPTIONS)
+            for state in every_move(loaded.new(seed), chance):
+                if (kind := _kind_of(state._world)) not in seen:
+                    seen.add(kind)
                     yield json.loads(state.dumps())
-                state.resume()
 
     def part(self, value, chance):
         setup, position = value["setup"], value["position"]
@@ -176,9 +193,30 @@ class States(Reader):
 
     def try_out(self, game, path, chance):
         state = refusing(_loaded(game).loads, path.read_bytes())
-        if state is not REFUSED:
+        if state is REFUSED:
+            return False
+        try:
             play_on(state, chance)
-        return state is not REFUSED
+        except spellstack.FormatError as error:
+            raise RefusedLater from error.__cause__ or error
+        return True
+
+
+class Forgeries(States):
+    def mutant(self, game, chance):
+        value = json.loads(text := chance.choice(self.texts(game)))
+        restored = spellstack.restore(msgspec.convert(value["setup"], spellstack.Setup))
+        while encoded(value) == text:
+            Forger(restored, value["position"], chance).forge()
+        return self.written(value)
+
+
+def _kind_of(world):
+    at = world.step
+    if world.frames:
+        frame = world.frames[-1]
+        at = tuple(map(type, [frame.program, *frame.program.ops[frame.position :][:1]]))
+    return at, bool(world.stack), bool(world.waiting), world.outcome is None
 
 
 class Replays(Reader):
@@ -216,4 +254,11 @@ def _loaded(game):
     return spellstack.load(game, options=OPTIONS)
 
 
-READERS = {"cards": Cards, "decks": Decks, "lists": Lists, "states": States, "replays": Replays}
+READERS = {
+    "cards": Cards,
+    "decks": Decks,
+    "lists": Lists,
+    "states": States,
+    "forgeries": Forgeries,
+    "replays": Replays,
+}

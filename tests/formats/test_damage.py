@@ -1,7 +1,9 @@
 """What the fuzzer has found, and a moment of the fuzzer itself."""
 
 import json
+from collections import Counter
 from itertools import islice
+from random import Random
 
 import pytest
 
@@ -9,13 +11,26 @@ import spellstack
 from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, deck, write
 from formats.fuzz import fuzz
-from formats.readers import READERS, States
+from formats.readers import READERS, States, every_move
 from formats.samples import unpacked
+from spellstack.loading.registry import BUILT_IN
 
 
 @pytest.mark.parametrize("reader", READERS)
 def test_a_few_mutants(reader, tmp_path):
     assert set(islice(fuzz(reader, 0, tmp_path, ["astral"]), 12)) == {"accepted", "refused"}
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_a_few_forgeries_are_refused_at_load_or_harmless(game, tmp_path):
+    verdicts = Counter(islice(fuzz("forgeries", 0, tmp_path, [game]), 15))
+    assert verdicts.keys() == {"accepted", "refused"}, verdicts
+
+
+@pytest.mark.parametrize("game", BUILT_IN)
+def test_no_honest_position_is_refused(game):
+    for state in islice(every_move(spellstack.load(game).new(2), Random(2)), 150, 350, 3):
+        assert state.game.loads(state.dumps()).digest() == state.digest()
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +58,7 @@ def drafting():
         ("position", {"values": [{}]}, "values for 1 players"),
         ("position", {"outcome": {"winner": 9, "reason": "x"}}, "winner is not a player"),
         ("position", {"objects": []}, "being played is gone"),
+        ("item", {"owner": ""}, "is nobody's"),
         ("item", {"frame": None}, "nothing to resolve"),
         ("item", {"ref": "p1"}, "not an object"),
         ("item", {"ref": f"stack#{2**60}"}, "no object"),
@@ -52,7 +68,10 @@ def drafting():
         ("draft", {"at": "nowhere"}, "no effect 'nowhere'"),
         ("draft", {"numbers": {"targets.victim:victim": [7]}}, "no local"),
         ("draft", {"controller": ""}, "no player makes a play"),
+        ("draft", {"item": "play#1"}, "before it is complete"),
         ("hook", {"at": "(end)"}, "begun to resolve"),
+        ("hook", {"item": "play#1"}, "has been paid for"),
+        ("hook", {"controller": ""}, "no player controls an effect"),
         ("card", {"flags": ["ability"]}, "an ability has no effect"),
         ("deck", {"slag_bolt": 10**9}, "past the limit of 10000"),
         ("deck", {"slag_bolt": -1}, "a count is negative"),
@@ -69,11 +88,90 @@ def test_a_forged_state_is_refused(drafting, part, change, complaint):
         game.loads(States().written(file))
 
 
-def test_a_state_that_only_its_own_rules_can_fault_is_refused(tmp_path):
-    file = json.loads(unpacked("realm.state.json", tmp_path).read_bytes())
-    del file["position"]["layout"][-20:]
+def first(position, pile):
+    return next(obj for obj in position["objects"] if obj["ref"].startswith(f"{pile}#"))
+
+
+def swap_card(pile, card):
+    return lambda position: first(position, pile).update(card=card)
+
+
+def set_value(name, amount):
+    return lambda position: position["values"][0].update({name: amount})
+
+
+@pytest.mark.parametrize(
+    ("game", "forge", "complaint"),
+    [
+        ("metamancers", lambda p: first(p, "play").update(controller="p2"), "their Metamancer"),
+        ("astral", lambda p: first(p, "p1.deck").update(owner=""), "is nobody's"),
+        ("magemaster", swap_card("spellbook", "dagger"), '"spellbook" cannot hold'),
+        ("magemaster", set_value("turn.rival", 7), "not in the game"),
+        ("realm", swap_card("wimpy_deck", "wayfarer"), '"wimpy_deck" cannot hold'),
+        ("realm", lambda p: first(p, "wimps").update(home="spell_deck"), '"spell_deck" cannot'),
+        ("realm", set_value("turn.quarry", -1), "not in the game"),
+        ("realm", lambda p: p["layout"].pop(), "tiles cannot lie like that"),
+        ("realm", lambda p: p["layout"].reverse(), "tiles cannot lie like that"),
+    ],
+)
+def test_what_a_games_rules_rely_on_is_checked_at_load(game, forge, complaint, tmp_path):
+    file = json.loads(unpacked(f"{game}.state.json", tmp_path).read_bytes())
+    forge(file["position"])
+    with pytest.raises(spellstack.FormatError, match=complaint):
+        spellstack.load(game).loads(States().written(file))
+
+
+def staged(folder, given, game="metamancers"):
+    path = folder / "it.json"
+    scenario = {"name": "it", "given": given, "steps": []}
+    path.write_text(json.dumps({"format": 1, "scenarios": [scenario]}))
+    return spellstack.load(game, options={"always_ask": True}).from_scenario(path, "it")
+
+
+def test_an_attack_on_nobody_is_refused(tmp_path):
+    state = staged(tmp_path, {"p1": {"play": ["clay_golem"]}})
+    for verb in ("attack", "target"):
+        state.apply(next(each for each in state.options() if state.option(each).verb == verb))
+    file = json.loads(state.dumps())
+    del first(file["position"], "stack")["frame"]["things"]
+    with pytest.raises(spellstack.FormatError, match="defender' is missing"):
+        state.game.loads(States().written(file))
+
+
+def test_a_card_to_recall_that_is_gone_is_refused(tmp_path):
+    state = staged(tmp_path, {"p1": {"junkyard": ["smoulder"]}})
+    file = json.loads(state.dumps())
+    file["position"]["objects"].remove(first(file["position"], "p1.junkyard"))
+    with pytest.raises(spellstack.FormatError, match="recalled is gone"):
+        state.game.loads(States().written(file))
+
+
+def test_a_metal_that_there_is_not_is_refused(tmp_path):
+    state = staged(tmp_path, {"stack": ["clay_golem"]})
+    file = json.loads(state.dumps())
+    first(file["position"], "stack")["frame"]["numbers"] = {"cost:paid": [7]}
+    with pytest.raises(spellstack.FormatError, match="paid' is out of range"):
+        state.game.loads(States().written(file))
+
+
+def test_a_stack_item_that_could_not_resolve_is_refused(tmp_path):
+    state = staged(tmp_path, {"stack": ["star_needle"]})
+    file = json.loads(state.dumps())
+    first(file["position"], "stack")["frame"]["things"] = {"effects.1:bottom": ["p1"]}
     with pytest.raises(spellstack.FormatError, match="the rules cannot go on"):
-        spellstack.load("realm").loads(States().written(file))
+        state.game.loads(States().written(file))
+
+
+def test_a_play_that_waits_as_a_trigger_is_refused(drafting):
+    game, file = drafting[0], json.loads(drafting[1])
+    file["position"]["waiting"] = file["position"]["frames"]
+    with pytest.raises(spellstack.FormatError, match="is no trigger"):
+        game.loads(States().written(file))
+
+
+def test_a_scenario_cannot_put_a_card_where_a_save_could_not_have_it(tmp_path):
+    with pytest.raises(spellstack.CardFileError, match='item, which "spellbook" cannot hold'):
+        staged(tmp_path, {"spellbook": ["dagger"]}, "magemaster")
 
 
 def test_a_play_that_could_not_be_finished_is_refused(drafting):
@@ -103,9 +201,7 @@ def test_a_card_that_is_nowhere_on_the_board_is_refused(game, change, complaint,
 
 
 def test_an_ability_to_use_that_is_on_no_card_is_refused(tmp_path):
-    scenario = {"name": "it", "given": {"p2": {"play": ["elven_archer"]}}, "steps": []}
-    (path := tmp_path / "it.json").write_text(json.dumps({"format": 1, "scenarios": [scenario]}))
-    state = spellstack.load("astral").from_scenario(path, "it")
+    state = staged(tmp_path, {"p2": {"play": ["elven_archer"]}}, "astral")
     file = json.loads(state.dumps())
     del file["position"]["hooks"][0]["frame"]["source"]
     with pytest.raises(spellstack.FormatError, match="an ability has no source"):

@@ -52,6 +52,8 @@ class Locals:
         self.blank: list[list[i64]] = []
         # For each local that is picked in secret, another: see `Frame.begin_secret`.
         self.secrets: dict[int, int] = {}
+        # For each local whose numbers are indexes, how many there are. Loading checks them.
+        self.ranges: dict[int, int] = {}
 
     def add(self, name: str, kind: i64) -> i64:
         self.names.append(name)
@@ -78,6 +80,7 @@ class Program:
         self.entangled = False  # One choice of the draft can make a later one impossible.
         self.drafted: list[i64] = []  # The locals that its draft fills,
         self.targets: list[i64] = []  # and those of them that hold targets.
+        self.needs: list[i64] = []  # The locals that are never empty once its draft is over.
         self.reads: i64 = 0
         self.reads_locals: list[i64] = []  # Those that it takes from what set it up.
         self.noun = "ability"  # What it is called on the stack.

@@ -32,11 +32,15 @@ class Zone:
         self.sight = sight
         self.shared = shared
         self.arranged = arranged
+        self.holds: i64 = -1  # As a mask, the types of card that a save or a scenario may put here.
         self.first_pile: i64 = 0  # These two are set by the rules that own the zone.
         self.stride: i64 = 0
 
     def pile(self, seat: i64) -> i64:
         return self.first_pile + self.stride * seat
+
+    def can_hold(self, types: i64) -> bool:
+        return types & ~self.holds == 0
 
     def seen_by(self, seat: i64) -> i64:
         if self.sight == PUBLIC:

@@ -60,6 +60,7 @@ class Claim(Ability):
         card = node.scope.card
         super().__init__(card.id, node.where("claim"), card.locals, CONTROL)
         self.slot: i64 = node.local("claimed", 1)
+        self.needs = [self.slot]
         node.register(self)
 
     def stake(self, world: World, ref: i64, seat: i64, until: str) -> None:

@@ -52,6 +52,7 @@ def _choose_type(node: Node) -> Effect:
         name.types = [_types_meant(item) for item in items]
     else:
         name.subtypes = words
+    node.scope.card.locals.ranges[name.slot] = len(words) + 1
     choice = ChooseMode(node.where(), name.slot, YOU)
     choice.texts = [spoken(word) if key == "types" else spoken(word).title() for word in words]
     ops: list[Op] = [

@@ -59,6 +59,11 @@ def adventure_of(world: World) -> AdventureRules:
     return cast(AdventureRules, world.rules)
 
 
+def names_seat(world: World, seat: i64, value: Value) -> bool:
+    """Whether one of a player's values is 1 more than a seat, or is 0 for none."""
+    return 0 <= world.value(seat, value) <= world.config.players
+
+
 def rules_program(path: str, ops: list[Op], locals_: Locals | None = None) -> Program:
     """One that belongs to no card."""
     program = Program("", path, locals_ or Locals())

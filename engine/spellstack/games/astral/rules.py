@@ -45,6 +45,7 @@ from spellstack.kernel.chart import link_steps
 from spellstack.kernel.data import Option
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.refs import NOBODY, PLAY, make_option, pile_of, value_of, verb_of
+from spellstack.kernel.soundness import unowned
 from spellstack.kernel.terms import Setting
 from spellstack.kernel.zones import create, move
 
@@ -97,6 +98,7 @@ class Astral(CardRules):
         self.deck = DECK
         self.hand = HAND
         self.damage_kinds = {}
+        self.play_zone.holds = CREATURE
 
     def set_up(self, world: World) -> None:
         for seat, deck in enumerate(world.config.decks):
@@ -201,7 +203,7 @@ class Astral(CardRules):
         return ""
 
     def flaw_in(self, world: World) -> str:
-        return max([self.misplaced(world, obj) for obj in world.play], default="")
+        return max([unowned(world), *[self.misplaced(world, obj) for obj in world.play]])
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
         values = super().shown_values(world, obj)

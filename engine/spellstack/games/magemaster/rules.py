@@ -11,7 +11,7 @@ from spellstack.effects.rules import DESTROYED
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.adventure.cards import discard, host_for
 from spellstack.games.adventure.pawns import all_held, place_of
-from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules
+from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.magemaster import terms
 from spellstack.games.magemaster.board.atlas import MAP, Atlas, atlas_of
 from spellstack.games.magemaster.board.terrain import DECKS
@@ -75,6 +75,8 @@ class MageMaster(AdventureRules):
         self.missed_turns = terms.MISSED_TURNS
         self.belongings = terms.BELONGINGS
         self.discarded = holdings.DROPPED
+        terms.SPELLBOOK.holds = terms.SPELLS
+        terms.LOCATIONS.holds = terms.LOCATION
 
     def set_up(self, world: World) -> None:
         atlas, cards = atlas_of(world), world.config.cards
@@ -169,6 +171,10 @@ class MageMaster(AdventureRules):
         for seat in world.seats_from(0):
             if place_of(world, seat) == NOBODY:
                 return "a player is nowhere on the map"
+            if not names_seat(world, seat, terms.RIVAL):
+                return "a player attacks somebody who is not in the game"
+        if any(obj.controller == NOBODY for obj in world.play):
+            return "a card in play is nobody's"
         hexes = len(atlas_of(world).terrain)
         for obj in world.play + world.cards(terms.LOCATIONS, 0):
             if not NOBODY <= obj.place < hexes:

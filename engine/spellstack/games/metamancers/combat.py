@@ -103,7 +103,9 @@ def attack_program(vocabulary: Vocabulary) -> Program:
     defender.name.intent = HARM
     defender.wording = "whom to attack"
     body.ops.append(Fight(defender.slot))
-    return _program(body, "attack", "Attack.", ATTACKED)
+    program = _program(body, "attack", "Attack.", ATTACKED)
+    program.needs = [defender.slot]
+    return program
 
 
 def taunt_program(vocabulary: Vocabulary) -> Program:

@@ -133,6 +133,7 @@ def _melting() -> Program:
     program = Program("", "melt", Locals())
     program.voluntary = True
     slot = program.locals.add("chosen", NUMBERS)
+    program.locals.ranges[slot] = METAL_COUNT
     set_ops(program, [ChooseYield("yield", "gain", slot)], Melt(slot), [])
     return program
 
@@ -200,6 +201,7 @@ class Transmute(Op):
 
 def _transmute(node: Node) -> Effect:
     slot = node.local("metals", 0)
+    node.scope.card.locals.ranges[slot] = METAL_COUNT
     ops: list[Op] = []
     metals: list[i64] = []
     for key in ("from", "to"):

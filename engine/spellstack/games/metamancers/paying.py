@@ -101,6 +101,7 @@ class PayMetals(Choice):
         super().__init__(node.where("metals"), "pay")
         self.binds = False
         self.slot: i64 = node.local("paid", 0)
+        node.scope.card.locals.ranges[self.slot] = METAL_COUNT
         self.payer = payer
         self.price = price
         self.x_slot = x_slot

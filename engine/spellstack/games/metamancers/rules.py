@@ -27,6 +27,7 @@ from spellstack.games.metamancers.rebirth import RENEWAL, revive
 from spellstack.games.metamancers.terms import (
     ACTIVE_SPELL,
     AFFIX,
+    CRUCIBLE,
     DECK,
     EMBER,
     FIXTURES,
@@ -36,6 +37,7 @@ from spellstack.games.metamancers.terms import (
     JUNKYARD,
     LIFE,
     LIFESTEAL,
+    METAMANCER,
     PURGED,
     QUENCHED,
     REBORN,
@@ -52,6 +54,7 @@ from spellstack.kernel.chart import link_steps
 from spellstack.kernel.events import Event, EventKind, propose
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.refs import PLAY, capped, pile_of, value_of, verb_of
+from spellstack.kernel.soundness import unowned
 from spellstack.kernel.terms import Setting
 from spellstack.kernel.zones import create, settle_in
 
@@ -209,6 +212,16 @@ class Metamancers(CardRules):
         if dealer is not None and stat_of(world, dealer, LIFESTEAL):
             seat = dealer.controller
             propose(world, Event(HEAL, seat, seat, dealer.ref, event.amount))
+
+    def flaw_in(self, world: World) -> str:
+        fixtures = [(obj.card.type_bit, obj.controller) for obj in world.play[:4]]
+        if fixtures != [(types, seat) for seat in (0, 1) for types in (METAMANCER, CRUCIBLE)]:
+            return "a player lacks their Metamancer or their Crucible"
+        if any(obj.frame is None for obj in world.cards(FUSING, 0)):
+            return "a part of a fused item has nothing to resolve"
+        if any(world.find(hook.holder) is None for hook in world.hooks[terms.RECALLABLE]):
+            return "a card that can be recalled is gone"
+        return unowned(world)
 
     def check_state(self, world: World, suspects: list[Obj]) -> None:
         if world.cards(FUSING, 0):

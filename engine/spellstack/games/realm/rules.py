@@ -9,10 +9,10 @@ from mypy_extensions import i64
 from spellstack.effects.grammar import event_kinds
 from spellstack.games.adventure.cards import host_for
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules
+from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.realm import terms
 from spellstack.games.realm.board import view
-from spellstack.games.realm.board.layout import hex_of, is_place, tile_at, tiles_of
+from spellstack.games.realm.board.layout import hex_of, is_place, is_well_laid, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import TILES, TileSet, make_place
 from spellstack.games.realm.chart import turn_machine
 from spellstack.games.realm.play import (
@@ -83,6 +83,9 @@ class Realm(AdventureRules):
         self.missed_turns = terms.MISSED_TURNS
         self.belongings = terms.BELONGINGS
         self.discarded = holdings.DISCARDED
+        for types, zones in terms.ZONES_BY_TYPE.items():
+            for zone in zones:
+                zone.holds = types
 
     def set_up(self, world: World) -> None:
         tiles, cards = tiles_of(world), world.config.cards
@@ -182,9 +185,13 @@ class Realm(AdventureRules):
             obj.host = host_for(obj)
 
     def flaw_in(self, world: World) -> str:
+        if not is_well_laid(world):
+            return "its tiles cannot lie like that"
         for seat in world.seats_from(0):
             if players.is_alive(world, seat) and place_of(world, seat) == NOBODY:
                 return "a player is nowhere on the map"
+            if not (names_seat(world, seat, terms.QUARRY) and names_seat(world, seat, terms.RIVAL)):
+                return "a player attacks somebody who is not in the game"
         for pile in world.piles:
             for obj in pile:
                 if not is_place(world, obj.place, obj.card.type_bit == CHARACTER):

@@ -13,6 +13,7 @@ from spellstack.kernel.hooks import hook_up
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of
+from spellstack.kernel.soundness import misfiled
 from spellstack.kernel.terms import Zone
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, rest, settle_in
@@ -75,6 +76,8 @@ class Stagehand:
                 obj.home = self._zone(raw["from"], (*path, "from")).pile(owner)
             if "known_to" in raw:
                 obj.known |= self._readers(raw["known_to"], (*path, "known_to"))
+            if flaw := misfiled(world, obj):
+                raise CardError(path, flaw)
             placed.append(Placed(obj, raw, path))
         return placed
 

@@ -68,6 +68,19 @@ def tile_at(world: World, place: i64) -> Tile:
     return tiles_of(world).tiles[tile_of(place)]
 
 
+def is_well_laid(world: World) -> bool:
+    """Whether `make_layout` could have made the layout."""
+    layout = world.layout
+    cells, twists, sides = layout[_CELL::_RUN], layout[_TWIST::_RUN], layout[_SIDE::_RUN]
+    return (
+        len(layout) == len(tiles_of(world).tiles) * _RUN
+        and all(NOBODY <= cell < COLUMNS * ROWS for cell in cells)
+        and all(0 <= twist < EDGES for twist in twists)
+        and all(0 <= side <= 1 for side in sides)
+        and layout == make_layout(cells, twists, sides)
+    )
+
+
 def is_place(world: World, place: i64, needs_clearing: bool) -> bool:
     """Whether a card could be there. NOBODY is the place of one that is not on the map."""
     if place == NOBODY:
