@@ -1,4 +1,4 @@
-"""A results file takes the place of nothing else, and syncs what could not be played again."""
+"""A results file takes the place of nothing else, and outlasts a power cut."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from spellstack import Outcome
 from spellstack_clients.arena.playing.running import Progress
 from spellstack_clients.arena.records import Conduct, Finished, Played
 
-NORMAL, FULL = 1, 2  # Of SQLite's `synchronous`.
+FULL = 2  # Of SQLite's `synchronous`.
 
 
 @pytest.mark.parametrize(
@@ -38,13 +38,8 @@ def test_a_pipe_is_refused_and_not_waited_on(tmp_path, args):
     assert (tmp_path / "pipe").is_fifo()
 
 
-@pytest.mark.parametrize(("seed", "level"), [("1", NORMAL), (None, FULL)])
-def test_the_plan_and_a_competitions_games_are_synced(results, seed, level):
-    def last_commit():
-        return results._db.execute("PRAGMA synchronous").fetchone()[0]
-
-    results.set_plan(plan := plan_of("a", "b", seed=seed))
-    assert last_commit() == FULL
+def test_every_game_is_synced(results):
+    results.set_plan(plan := plan_of("a", "b", seed="1"))
     game = Played(1, "5", Outcome(0, "defeat"), 0, 8, "", (Conduct(), Conduct()))
     Progress(plan, results).add(Finished(game, b""))
-    assert last_commit() == level
+    assert results._db.execute("PRAGMA synchronous").fetchone() == (FULL,)

@@ -66,7 +66,7 @@ class Results:
             self._db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
             self._check_format(may_create=write)
             if write:
-                self._db.execute("PRAGMA journal_mode = WAL")
+                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
                 held.callback(self._settle)
             self._held = held.pop_all()
 
@@ -93,15 +93,13 @@ class Results:
         self._write(
             ("INSERT OR REPLACE INTO plan VALUES (1, ?)", _text(plan)),
             (f"PRAGMA user_version = {VERSION}",),
-            sync=True,
         )
 
-    def add(self, *games: Finished, sync: bool = False) -> None:
-        """All of them or none. Without `sync`, a power cut may lose the latest."""
+    def add(self, *games: Finished) -> None:
+        """All of them or none."""
         self._write(
             *(("INSERT INTO games VALUES (?, ?)", g.played.number, _text(g.played)) for g in games),
             *(("INSERT INTO replays VALUES (?, ?)", g.played.number, g.kept) for g in games),
-            sync=sync,
         )
 
     def drop_after(self, number: int) -> None:
@@ -146,9 +144,8 @@ class Results:
                 return bytes(body)
         raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
 
-    def _write(self, *statements: tuple[Any, ...], sync: bool = False) -> None:
+    def _write(self, *statements: tuple[Any, ...]) -> None:
         with self._guarded(), self._db:
-            self._db.execute(f"PRAGMA synchronous = {'FULL' if sync else 'NORMAL'}")
             self._db.execute("BEGIN")
             for statement, *values in statements:
                 self._db.execute(statement, values)

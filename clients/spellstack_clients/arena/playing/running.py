@@ -43,8 +43,7 @@ class Progress:
         if self.plan.is_secret and not self._is_whole(deal):
             return []
         games = sorted(self._waiting.pop(deal), key=lambda each: each.played.number)
-        # Any other game can be played again, but a competition's entrants have seen their result.
-        self.results.add(*games, sync=self.plan.is_competition)
+        self.results.add(*games)
         self.games += len(games)
         self._test()
         return [each.played for each in games]
