@@ -77,6 +77,25 @@ def test_a_silent_python_bot_is_timed_out(server, tmp_path):
     assert (tally["forfeits"], errors.count("gave no answer in 0.1 s")) == (2, 2)
 
 
+TIMED_BOT = """
+import itertools
+from spellstack_clients.cli import minder
+minder.perf_counter = itertools.count(0, {seconds}).__next__
+def choose(question):
+    print(question.handle)
+    return question.options[0]
+"""
+
+
+@pytest.mark.parametrize(("seconds", "takes_turns"), [(0, True), (30, False)])
+def test_a_slow_bot_opens_no_more_games_than_it_has_time_for(tmp_path, seconds, takes_turns):
+    (bot := tmp_path / "timed.py").write_text(TIMED_BOT.format(seconds=seconds))
+    with Server(choice_seconds=600, game_seconds=0) as server:
+        handles = play(server, bot, 3)[1].split()
+    assert set(handles) == {"0", "1", "2"}
+    assert (handles != sorted(handles)) == takes_turns
+
+
 def test_a_command_that_exits_early_forfeits(server):
     tally, errors = play(server, "false", 2, status=1)
     assert (tally["forfeits"], errors.count("exited with status 1")) == (2, 2)

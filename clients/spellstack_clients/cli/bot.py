@@ -17,10 +17,11 @@ from spellstack_clients.bots import loading
 from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.cli.files.outputs import Output
 from spellstack_clients.cli.flags import common, reaching
-from spellstack_clients.cli.minder import Minder, load_bot
+from spellstack_clients.cli.minder import USUAL_AT_ONCE, Minder, load_bot
 from spellstack_clients.launching.processes import Bot, find_bot
 from spellstack_clients.printing.terminal import print_json, reserve_stdout, say, warn
 from spellstack_clients.sdk.connection import TOKEN_VARIABLE
+from spellstack_clients.sdk.runner import play_paced
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", type=Path, metavar="DIR", help="write each game's replay there")
     common.add_json_argument(parser)
     add = parser.add_argument_group("a built-in bot or a Python file").add_argument
-    add("--at-once", type=common.positive, default=16, metavar="N", help="games (default: 16)")
+    add(
+        "--at-once",
+        type=common.positive,
+        metavar="N",
+        help=f"games (default: as many as it has time for, up to {USUAL_AT_ONCE})",
+    )
     add("--seed", type=int, metavar="N", help="for its own random choices, and not the game's")
     add(
         "--timeout",
@@ -117,8 +123,9 @@ def _play(
         enter = partial(_enter, client, args)
         games: Iterator[sdk.Result | None]
         if choose:
-            at_once = 1 if args.token else args.at_once
-            games = sdk.play_games(choose, client, enter, args.games, at_once=at_once)
+            fixed = 1 if args.token else args.at_once
+            at_once = (lambda: fixed) if fixed else minder.games_at_once
+            games = play_paced(choose, client, enter, args.games, at_once)
         else:
             games = (minder.hand_over(server, client, enter()) for _ in range(args.games))
         try:

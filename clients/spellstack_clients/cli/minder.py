@@ -2,6 +2,7 @@
 
 import math
 import signal
+from time import perf_counter
 from types import FrameType
 
 import grpc
@@ -17,6 +18,8 @@ from spellstack_clients.sdk.runner import MOVED_ON, results
 
 POLL_SECONDS = 1.0
 SILENCES = 3  # In a row. Each costs a whole clock, in which the bot's other games run out too.
+USUAL_AT_ONCE = 16
+ROUNDS_PER_CLOCK = 30  # An answer in every open game must fit this often into one answer's time.
 
 
 class OutOfTime(BaseException):
@@ -42,6 +45,17 @@ class Minder:
         self._seed = seed
         self._seconds = math.inf  # For the answer that it is working on.
         self._silences = 0
+        self._answers = 0
+        self._seconds_spent = 0.0
+        self._clock = math.inf
+
+    def games_at_once(self) -> int:
+        """As many as it has shown that it has time for: their clocks run while it is at another."""
+        most = min(self._answers + 1, USUAL_AT_ONCE)
+        if not self._seconds_spent:
+            return most
+        fitting = self._clock / ROUNDS_PER_CLOCK * self._answers / self._seconds_spent
+        return int(max(min(fitting, most), 1))
 
     def guard(self, choose: sdk.Choose) -> sdk.Choose:
         """For a Python bot, which runs in this process."""
@@ -70,6 +84,7 @@ class Minder:
         return guarded
 
     def _within(self, seconds: float, choose: sdk.Choose, question: sdk.Question) -> sdk.Option:
+        start = perf_counter()
         try:
             self._seconds = seconds
             _set_alarm(seconds)
@@ -77,6 +92,9 @@ class Minder:
         finally:
             self._seconds = math.inf
             _set_alarm(math.inf)
+            self._answers += 1
+            self._seconds_spent += perf_counter() - start
+            self._clock = question.seconds
 
     def note_wait(self, why: str, waited: float) -> None:
         """A bot whose sample() must wait for the server gets its time again."""

@@ -30,12 +30,34 @@ def play_games(
     choose: Choose, client: Client, enter: Callable[[], object], games: int, *, at_once: int = 16
 ) -> Iterator[Result]:
     """Calls `enter`, such as `client.queue`, once for each game, and yields each as it ends."""
-    at_once = min(at_once, MOST_AT_ONCE)
-    for _ in range(min(games, at_once)):
-        enter()
-    for done, result in enumerate(results(choose, client)):
-        if done + at_once < games:
+    return play_paced(choose, client, enter, games, lambda: at_once)
+
+
+def play_paced(
+    choose: Choose,
+    client: Client,
+    enter: Callable[[], object],
+    games: int,
+    at_once: Callable[[], int],
+) -> Iterator[Result]:
+    """The same, but it asks `at_once` afresh after each answer."""
+    entered = ended = 0
+
+    def enter_more() -> None:
+        nonlocal entered
+        while entered < min(games, ended + at_once(), ended + MOST_AT_ONCE):
             enter()
+            entered += 1
+
+    def choose_and_enter(question: Question) -> Option:
+        choice = choose(question)
+        enter_more()
+        return choice
+
+    enter_more()
+    for result in results(choose_and_enter, client):
+        ended += 1
+        enter_more()
         yield result
 
 
