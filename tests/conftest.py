@@ -1,6 +1,7 @@
 import gc
 import logging
 import signal
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,12 @@ def pytest_collection_finish():
     """Or the collector would go through every test and module again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def _own_state_folder(monkeypatch, tmp_path_factory):
+    """Or `play` would keep its games among those of whoever runs the tests."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / uuid4().hex))
 
 
 @pytest.fixture(autouse=True)

@@ -57,6 +57,27 @@ def test_the_end_of_input_concedes():
     assert (result["winner"], result["reason"]) == (0, "concession")
 
 
+def test_a_game_that_is_interrupted_is_kept(play, monkeypatch, capsys):
+    def interrupted():
+        yield
+        yield "1"
+        yield "1"
+        raise KeyboardInterrupt
+
+    def straight_through():
+        yield
+        for _ in range(3):
+            yield "1"
+
+    whole = play(straight_through)
+    monkeypatch.setattr(sys, "stdin", Person(interrupted(), capsys))
+    assert main(["play", "--plain", "--seed", "3"]) == 130
+    assert "spellstack play --resume" in capsys.readouterr().err
+    resumed = run("play", "--resume", "--save", "/dev/stderr", typed="1\n").stderr
+    assert [choice for choice in json.loads(resumed)["choices"] if choice["seat"] == 0] == whole
+    assert "no unfinished game" in run("play", "--resume", status=2).stderr
+
+
 def test_a_mistyped_answer_is_asked_again(play):
     def script():
         yield

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from spellstack_clients.cli.plain import describe, magemaster, realm
@@ -35,7 +35,7 @@ Type the number of an option, or one of these words:
   skip        pass until your next main phase, or until an opponent adds to the stack
   back        take back a play that is not complete
   concede     give up the game; quit and the end of input do too
-An empty line repeats the options."""
+An empty line repeats the options. Ctrl-C leaves the game, and keeps it."""
 
 
 class MapInWords(Protocol):
@@ -55,8 +55,11 @@ MAPS: dict[str, MapInWords] = {"magemaster": magemaster, "realm": realm}
 
 
 class Session:
-    def __init__(self, client: Client) -> None:
+    """`on_seat` gets the seat's token and the table's code, before the first answer."""
+
+    def __init__(self, client: Client, on_seat: Callable[[str, str], None]) -> None:
         self._client = client
+        self._on_seat = on_seat
         self._skipper: Passer | None = None
         self._last_shown: list[str] = []
 
@@ -65,9 +68,11 @@ class Session:
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.closed:
             sys.stdin.reconfigure(errors="replace")
         say("Answer with a number. Type help for the other things that you can do.")
-        for news in self._client:
+        for count, news in enumerate(self._client):
             _tell(news.events)
             if isinstance(news, Question):
+                if not count:
+                    self._on_seat(self._client.token(news.handle), self._client.code(news.handle))
                 self._client.answer(news, self._skip(news) or self._ask(news))
             elif isinstance(news, Result):
                 return news

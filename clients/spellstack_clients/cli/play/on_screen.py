@@ -11,7 +11,7 @@ from spellstack_clients.cli import match
 from spellstack_clients.cli.flags import screen
 from spellstack_clients.cli.minder import load_bot
 from spellstack_clients.cli.play import picking, unfinished, venues
-from spellstack_clients.cli.play.venues import Venue
+from spellstack_clients.cli.play.venues import RESUME, Venue
 from spellstack_clients.cli.replay import step_through
 from spellstack_clients.launching.output import Output
 from spellstack_clients.launching.processes import find_bot
@@ -19,8 +19,6 @@ from spellstack_clients.printing.terminal import say, warn
 from spellstack_clients.tui.link import Link
 from spellstack_clients.tui.screens.playing import PlayingScreen
 from spellstack_clients.tui.sitting import Parting, Sitting
-
-RESUME = "spellstack play --resume"
 
 
 def play(args: argparse.Namespace) -> int:
@@ -47,7 +45,7 @@ def play(args: argparse.Namespace) -> int:
         if parting is not Parting.AGAIN:
             return status
         args.resume = False
-    say(f"To go on with this game: {RESUME}" if venue.folder else "The game was not kept.")
+    say(venue.how_to_go_on())
     return 0
 
 
@@ -69,7 +67,7 @@ def _open(args: argparse.Namespace, output: int) -> AbstractContextManager[Venue
     elif not (args.deck or args.table):
         picked = picking.pick(args)
     if isinstance(picked, argparse.Namespace):
-        return venues.new(picked, output, kept=True)
+        return venues.new(picked, output)
     return picked and venues.resumed(picked, output)
 
 

@@ -7,8 +7,8 @@ from contextlib import redirect_stdout
 from spellstack_clients.cli import match
 from spellstack_clients.cli.plain.session import Session
 from spellstack_clients.cli.play import unfinished, venues
-from spellstack_clients.printing.terminal import say
-from spellstack_clients.sdk import Client
+from spellstack_clients.printing.terminal import say, warn
+from spellstack_clients.sdk import Client, ClientError
 
 
 def play(args: argparse.Namespace) -> int:
@@ -27,7 +27,11 @@ def play(args: argparse.Namespace) -> int:
             say(venue.invite(venue.code))
             sys.stdout.flush()
         venue.enter(client)
-        venue.code = Session(client).play().code
+        try:
+            venue.code = Session(client, venue.note_seat).play().code
+        except (KeyboardInterrupt, ClientError):
+            warn(f"\n{venue.how_to_go_on()}")
+            raise
         replay, complaints = venue.finish()
         if replay:
             say(f"The seed was {replay.seed}.")

@@ -29,6 +29,7 @@ from spellstack_clients.printing.terminal import STDERR, warn
 from spellstack_clients.sdk.connection import SYSTEM_ROOTS
 
 UNKNOWN_TOKEN = "no seat has that token"  # A wrong key has the same status.
+RESUME = "spellstack play --resume"
 
 
 @dataclass
@@ -64,6 +65,10 @@ class Venue:
         if self.folder and not unfinished.keep(self.folder, self.seat):
             self.folder = None
 
+    def how_to_go_on(self) -> str:
+        is_kept = self.folder and (self.folder / unfinished.FILE).exists()
+        return f"To go on with this game: {RESUME}" if is_kept else "The game was not kept."
+
     def finish(self) -> tuple[Replay | None, list[str]]:
         """Once the game is over: its replay, if that can be had, and what went wrong."""
         unfinished.forget(self.folder)
@@ -81,22 +86,20 @@ def check_seat(number: int, players: int) -> None:
         raise SetupError(f"--seat must be from 1 to {players}, not {number}")
 
 
-def new(
-    args: argparse.Namespace, output: int = STDERR, kept: bool = False
-) -> AbstractContextManager[Venue]:
-    """`output` gets all that our bots print. A game that is `kept` can be resumed."""
-    return _away(args, kept) if args.server else _at_home(args, output, kept)
+def new(args: argparse.Namespace, output: int = STDERR) -> AbstractContextManager[Venue]:
+    """`output` gets all that our bots print."""
+    return _away(args) if args.server else _at_home(args, output)
 
 
 @contextmanager
-def _at_home(args: argparse.Namespace, output: int, kept: bool) -> Iterator[Venue]:
+def _at_home(args: argparse.Namespace, output: int) -> Iterator[Venue]:
     """A game against bots."""
     game, number = common.load_game(args), 1 if args.seat is None else args.seat
     check_seat(number, game.players)
     names = match.bot_names(args.bots, game.players - 1)
     players: list[Bot | None] = [*map(find_bot, names)]
     players.insert(number - 1, None)
-    with _new_folder(kept) as folder:
+    with _new_folder() as folder:
         host = Host.new(game, common.pick_seed(args), players, args.timeout, folder)
         seat = Seat(
             game=game.name,
@@ -115,7 +118,7 @@ def _at_home(args: argparse.Namespace, output: int, kept: bool) -> Iterator[Venu
 
 
 @contextmanager
-def _away(args: argparse.Namespace, kept: bool) -> Iterator[Venue]:
+def _away(args: argparse.Namespace) -> Iterator[Venue]:
     """A seat at the table that --table names, or at a new one."""
     server = reaching.server_for_person(args.server, args.join_key, args.tls)
     code = args.table or _open_table(server, args)
@@ -130,7 +133,7 @@ def _away(args: argparse.Namespace, kept: bool) -> Iterator[Venue]:
         tls=tls,
         save=_save(args),
     )
-    with _new_folder(kept) as folder:
+    with _new_folder() as folder:
         yield Venue(server, seat, code, _name(args), folder)
 
 
@@ -167,9 +170,9 @@ def _hosting(host: Host, seat: Seat, folder: Path | None, output: int) -> Iterat
 
 
 @contextmanager
-def _new_folder(kept: bool) -> Iterator[Path | None]:
+def _new_folder() -> Iterator[Path | None]:
     """It goes again if no seat was ever noted in it."""
-    folder = unfinished.new_folder() if kept else None
+    folder = unfinished.new_folder()
     try:
         yield folder
     finally:
