@@ -20,7 +20,7 @@ MOST_WAIT_MS = 100
 MOST_MEGABYTES = 250
 MOST_MESSAGE_BYTES = 4 * 1024 * 1024
 SPECTATORS = 64
-DAWDLE_SECONDS = 2.0
+DAWDLE_SECONDS = 1.0
 CLIENTS = ("plain", "live", "live and slow", "live and watched")
 
 HEAL = {"do": "heal", "amount": 1}
@@ -134,7 +134,7 @@ def trial(text: str, client: str, seconds: float) -> tuple[dict[str, Any], bool]
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=open, help="card files, each with a deck to play")
-    parser.add_argument("--seconds", type=float, default=15, help="the longest that a game goes on")
+    parser.add_argument("--seconds", type=float, default=20, help="the longest that a game goes on")
     args = parser.parse_args()
     cases = {file.name: file.read() for file in args.files} or {
         case: card_file(case) for case in ("crowd and loop", "many targets", "endless trigger")
