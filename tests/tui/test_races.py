@@ -47,7 +47,7 @@ def test_keys_before_the_watched_table_appears_do_no_harm(terminal, connect):
     async def watch(person):
         await fidget(person)
         connect()
-        await person.until("The table appears with its next move.")
+        await person.until("0 of 2 players have come.")
         await person.press(*KEYS)
         sdk.play(lambda _: sdk.CONCEDE, server.address, *tokens)
         await person.until(lambda: person.table.reel.turns)

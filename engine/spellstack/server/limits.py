@@ -37,7 +37,8 @@ class Limits:
     upload_objects: int = 1_000  # And its object_limit.
     upload_options: int = 5_000  # In one of its questions.
     upload_question_bytes: int = 4 * 1024 * 1024
-    events: int = 50_000  # In one game. One with several targets counts for each.
+    upload_events: int = 50_000  # In the whole game. One with several targets counts for each.
+    events: int = 300_000  # In any other game. Random play in the Realm can pass 100,000.
     search_steps: int = 20_000  # In one call.
 
 

@@ -288,8 +288,9 @@ class Table:
         if not (news := self.audience.gather_news()):
             return
         self._weight += sum([len(entry.event.targets) or 1 for entry in news])
-        if self._weight > self._limits.events:
-            self._draw(f"{self._limits.events} events")
+        most = self._limits.upload_events if self.terms.has_uploads else self._limits.events
+        if self._weight > most:
+            self._draw(f"{most} events")
         for observer in self.on_events:
             observer(news)
         self.audience.spread(news)
