@@ -172,8 +172,11 @@ def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
     assert back[0].names == ("p1", "p2")
 
 
-def test_a_game_that_passes_the_limit_on_events_is_drawn():
-    replay = Seated.at(GAME, Hall(limits=Limits(events=100))).finish()
+@pytest.mark.parametrize(("limit", "uploads"), [("events", False), ("upload_events", True)])
+def test_a_game_that_passes_its_limit_on_events_is_drawn(limit, uploads):
+    hall = Hall(limits=Limits(**{limit: 100}))
+    assert Seated.at(GAME, hall, has_uploads=not uploads).finish().outcome.reason != "limit"
+    replay = Seated.at(GAME, hall, has_uploads=uploads).finish()
     assert (replay.outcome.winner, replay.outcome.reason) == (None, "limit")
     assert 100 < len(replay.events) < 200
 
