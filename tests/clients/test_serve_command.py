@@ -82,7 +82,7 @@ def test_a_full_disk_pauses_the_games_and_they_go_on_when_there_is_room(server):
             game = pool.submit(sdk.play, random.choose, server.address, *table.tokens)
             try:
                 eventually(lambda: not healthy())
-                assert "is its disk full?" in refusal(lobby.create_table)
+                assert "cannot write its journal: disk I/O error" in refusal(lobby.create_table)
                 assert not game.done()
             finally:
                 limit_files(resource.RLIM_INFINITY)
@@ -113,7 +113,7 @@ def test_a_broken_card_file_stops_a_start_only_if_no_game_waits(tmp_path):
     (cards / "sound.json").write_text(card_file(bolt(7)))
     with ServerProcess(tmp_path, "--cards", cards) as server:
         with sdk.Lobby(server.address) as lobby:
-            code = lobby.create_table().code
+            code = lobby.create_table(unlisted=False).code
         (cards / "broken.json").write_text("{")
         server.kill()
         server.start()

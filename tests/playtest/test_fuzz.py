@@ -59,7 +59,7 @@ def fuzz(tmp_path, monkeypatch, capsys):
         ),
         (
             artifact(ON_ENTRY | {"effects": HEAL}, {"when": "heal", "effects": HEAL}),
-            *("endless loop", None, "work_limit of 1000000"),
+            *("endless loop", None, "would never have ended"),
         ),
         (artifact({"effects": HEAL}), "endless play", None, "could go on"),
     ],
