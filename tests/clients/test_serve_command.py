@@ -118,7 +118,7 @@ def test_a_broken_card_file_stops_a_start_only_if_no_game_waits(tmp_path):
         server.kill()
         server.start()
         with sdk.Lobby(server.address) as lobby:
-            assert [table.code for table in lobby.tables()] == [code]
+            assert [table.code for table in lobby.tables()] == [code[:10]]
             assert any("7 damage" in card.text for card in lobby.cards())
         eventually(lambda: any(line["event"] == "broken cards left out" for line in server.log()))
     fresh = ["--listen", "127.0.0.1:0", "--data", tmp_path / "fresh", "--cards", cards]
