@@ -6,10 +6,11 @@ from hashlib import sha256
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 import spellstack
 from authoring.driving_tools import tool
-from formats import names
+from formats import first_rules, names
 from formats.readers import play_on
 from formats.samples import FOLDER, assert_holds, expected, facts, sight, unpacked
 from server.harness import HOST_KEY, Server
@@ -20,8 +21,6 @@ from spellstack_clients.arena.entrants.arguments import Decks
 from spellstack_clients.arena.entrants.roster import read_entrants
 
 each_game = pytest.mark.parametrize("game", ["metamancers", "astral", "magemaster", "realm"])
-# Add a game here when a correction of its rules makes its old replay differ.
-PLAYED_DIFFERENTLY = ()
 # Of the list of the samples' checksums. It never changes, since users' files do not.
 CHECKSUM = "0a3aceb14e01fb69b12be299e8ae4cce285308094d50c04f29e928e0d5096ff8"
 
@@ -90,7 +89,20 @@ def test_a_replay_tells_its_events_and_plays_the_same(game, sample):
     events = [entry["event"] for entry in json.loads(path.read_bytes())["events"]]
     assert_holds(tool("replay", path, "--json").json, expected(name) | {"events": events})
     verdict = tool("replay", path, "--verify", "--json").json
-    assert verdict["verified"] == (game not in PLAYED_DIFFERENTLY), verdict["difference"]
+    assert verdict["verified"], verdict["difference"]
+
+
+@pytest.mark.parametrize("name", first_rules.setups())
+def test_a_game_that_it_began_keeps_its_rules(name):
+    then = json.loads((FOLDER.parent / "first_rules.json").read_bytes())[name]
+    setup = first_rules.setups()[name]
+    assert [first_rules.course(setup, seed) for seed in range(first_rules.SEEDS)] == then
+
+
+def test_a_game_of_later_rules_is_refused():
+    setup = spellstack.load().setup
+    with pytest.raises(spellstack.FormatError, match=f"knows revisions 1 to {setup.revision}"):
+        spellstack.restore(replace(setup, revision=setup.revision + 1))
 
 
 def test_a_replay_tells_the_same_once_the_rules_have_changed(sample, monkeypatch):

@@ -34,6 +34,7 @@ class Config:
     def __init__(
         self,
         rules: Rules,
+        revision: i64,
         players: i64,
         options: dict[str, int],
         cards: dict[str, Card],
@@ -42,6 +43,7 @@ class Config:
         game: Any,
     ) -> None:
         self.rules = rules
+        self.revision = revision  # Stored games are replayed, so a correction must ask for it.
         self.players = players
         self.options = options
         self.cards = cards

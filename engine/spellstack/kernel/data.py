@@ -220,3 +220,4 @@ class Setup(Data, frozen=True):
     card_format: int
     keywords: tuple[dict[str, Any], ...] = ()  # The authors' own, as far as the cards use them.
     components: dict[str, Any] = {}  # Such as the map.
+    revision: int = 1  # Of the rules. A game keeps the one that it began with.

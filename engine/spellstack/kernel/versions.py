@@ -2,6 +2,8 @@
 
 from spellstack.kernel.errors import FormatError
 
+RULES_REVISION = 2  # It rises with each release that corrects a rule.
+
 
 def why_unreadable(subject: str, found: int, newest: int) -> str:
     """Empty if a file of that format can be read. `subject` is its path, or "this file"."""

@@ -18,6 +18,7 @@ from spellstack.kernel.config import Config
 from spellstack.kernel.data import Deck, Setup
 from spellstack.kernel.errors import FormatError, SetupError
 from spellstack.kernel.terms import Setting
+from spellstack.kernel.versions import RULES_REVISION
 from spellstack.loading.definition import Definition
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True}
@@ -160,12 +161,17 @@ def pin(
     keywords = tuple(raw for name, raw in sorted(catalogue.own_keywords.items()) if name in used)
     cards = tuple(entry.raw for entry in entries)
     pieces = {name: piece.raw for name, piece in sorted(catalogue.pieces.items())}
-    name = definition.name
-    return Setup(name, len(decks), options, tuple(decks), cards, FORMAT, keywords, pieces)
+    name, seats = definition.name, len(decks)
+    return Setup(name, seats, options, (*decks,), cards, FORMAT, keywords, pieces, RULES_REVISION)
 
 
 def unpin(definition: Definition, setup: Setup) -> Catalogue:
     """Compiles the pinned cards, whatever has become of the built-in ones since."""
+    if not 1 <= setup.revision <= RULES_REVISION:
+        raise FormatError(
+            f"this game has revision {setup.revision} of the rules, "
+            f"and this Spellstack knows revisions 1 to {RULES_REVISION}"
+        )
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
     content[COMPONENTS] = setup.components
     file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)), stored=True)
@@ -190,6 +196,7 @@ def configure(definition: Definition, catalogue: Catalogue, setup: Setup, game: 
     cards = [catalogue.cards[normal(raw["id"])].card for raw in setup.cards]
     return Config(
         definition.rules,
+        setup.revision,
         setup.players,
         {name: int(value) for name, value in settle_options(definition, setup.options).items()},
         {card.id: card for card in cards},

@@ -68,7 +68,7 @@ class Entry(Data, frozen=True):
         return self.event if self.public is None or seat in self.audience else self.public
 
     def unworded(self) -> "Entry":
-        """What happened, without the sentences and names that a later release may word anew."""
+        """What happened, without the words and indents that a later release may choose anew."""
         public = self.public and _unworded(self.public)
         return Entry(self.after, _unworded(self.event), public, self.audience)
 
@@ -77,7 +77,7 @@ def _unworded(event: Event) -> Event:
     subject, source, *targets = (
         thing and replace(thing, name="") for thing in (event.subject, event.source, *event.targets)
     )
-    return replace(event, text="", subject=subject, source=source, targets=tuple(targets))
+    return replace(event, text="", depth=0, subject=subject, source=source, targets=tuple(targets))
 
 
 class Replay(Data, frozen=True):
