@@ -20,7 +20,7 @@ class Unmet(Exception):
 
 
 class _Ended(Exception):
-    """The last step has expected a question, and leaves it open."""
+    """The last step leaves a question open."""
 
 
 class Mark(NamedTuple):
@@ -146,6 +146,8 @@ class Director:
                 self._take_step()
                 if _names_a_question(self.steps[self.at]):
                     self._act_before_an_answer()
+            elif self._next_step() is None and not self.world.frames[-1].drafting():
+                raise _Ended
             else:
                 seat = self.state.seat or 0
                 prompt = self.state.view(seat).prompt
