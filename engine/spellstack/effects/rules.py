@@ -60,6 +60,10 @@ class CardRules(Rules):
         """Whether an object stays in play despite an effect. A `forced` one says that it works."""
         return False
 
+    def damage_of(self, world: World, source: i64, victim: i64, amount: i64) -> i64:
+        """What the rules leave of an effect's damage, before any card may change it."""
+        return amount
+
     def after_damage(self, world: World, event: Event) -> None:
         """Runs at the same moment as damage that is really dealt."""
 

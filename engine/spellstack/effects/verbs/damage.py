@@ -147,7 +147,8 @@ class Damage(Effect):
         victims = self.on.select(world, frame)
         world.effort += len(victims)
         for victim in victims:
-            deal(world, frame.controller, source, victim, amount, self.kind)
+            damage = rules_of(world).damage_of(world, source, victim, amount)
+            deal(world, frame.controller, source, victim, damage, self.kind)
 
 
 @final
