@@ -45,7 +45,7 @@ class Catalogue:
         # What came of the files that were added last.
         self.problems: list[Problem] = []
         self.notices: list[str] = []
-        self.declared: Mapping[str, object] = {}  # Every card's id, even if it is broken.
+        self.declared: dict[str, None] = {}  # Every card's id, even if it is broken.
         self.unusable: set[str] = set()  # Broken cards, and those that could bring one in.
 
     def plus(

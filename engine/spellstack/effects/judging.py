@@ -14,7 +14,7 @@ from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.effects.syntax.parts import HARM, HELP, Things
 from spellstack.effects.verbs.damage import Damage, Heal
-from spellstack.effects.verbs.removal import Remove
+from spellstack.effects.verbs.removal import Destroy, Sacrifice
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.judging import Judge, subject_of
 from spellstack.kernel.objects import ABILITY
@@ -143,7 +143,7 @@ class CardJudge(Judge):
                     for ref in op.on.select(world, draft):
                         total += self.of_damage(world, ref, damage)
                     weighed = True
-            elif isinstance(op, Remove) and not isinstance(op.on, Local):
+            elif isinstance(op, (Destroy, Sacrifice)) and not isinstance(op.on, Local):
                 for ref in op.on.select(world, draft):
                     total += self.of_pick(world, HARM, ref)
                 weighed = True

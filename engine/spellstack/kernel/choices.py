@@ -56,6 +56,14 @@ class Choice(Op):
     def reset(self, frame: Frame) -> None:
         """Forgets its answers, so that a loop can ask it again."""
 
+    def announced(self, frame: Frame) -> str:
+        """What all are told of its answer as the play goes on the stack, targets aside."""
+        return ""
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        """The same, for a view of the stack."""
+        return {}
+
     def obstacle(self, world: World, frame: Frame) -> str:
         """Why it is not possible."""
         return f"there is nothing to {self.verb}"
@@ -93,6 +101,10 @@ class Choice(Op):
         return Option(
             self.verb, text, reader.card_id(source), reader.optional_thing(source), value=value
         )
+
+
+def draft_of(frame: Frame) -> list[Choice]:
+    return [cast(Choice, op) for op in frame.program.ops[: max(frame.program.commit, 0)]]
 
 
 def unmet(world: World, frame: Frame) -> Choice | None:
@@ -145,6 +157,7 @@ class Commit(Op):
         world.drop_frame()
         program = frame.program
         if program.voluntary:
+            world.play_begins = True
             count_play(world, frame.controller)
         for position in range(program.commit):
             cast(Choice, program.ops[position]).pay(world, frame)

@@ -187,6 +187,7 @@ class Event(Data, frozen=True):
     source: Thing | None = None
     targets: tuple[Thing, ...] = ()
     amount: int = 0
+    begins_play: bool = False  # It is the first event of a player's play, such as a cost.
 
 
 class Record(Data, frozen=True):

@@ -57,7 +57,7 @@ class EventKind:
             seat=seat_name(event.seat),
             subject=reader.name(event.subject, speaker),
             source=reader.name(event.source, speaker),
-            target=reader.name(event.target, speaker),
+            target=reader.exact_name(event.target, speaker),
             amount=event.amount,
             word=event.word,
         )
@@ -111,6 +111,7 @@ class Reaction(Ability):
         super().__init__(card, path, locals_, kind.before if timing == BEFORE else kind.after)
         self.timing = timing
         self.once = False  # A delayed ability: its hook ends when it fires.
+        self.only_ends = False  # It does nothing but end its card's effect, so nothing stops it.
         self.noun = "trigger"
 
     def match(self, world: World, frame: Frame, event: Event) -> Frame | None:
@@ -218,7 +219,8 @@ def _hear(world: World, hook: Hook, event: Event) -> None:
     frame = reaction.match(world, hook.frame, event)
     if frame is None or hook.used_up(world) or world.is_out(frame.controller):
         return
-    if reaction.timing != WHEN or world.rules.may_trigger(world, frame.controller):
+    is_exempt = reaction.timing == AS and (reaction.only_ends or world.config.revision == 1)
+    if is_exempt or world.rules.may_trigger(world, frame.controller):
         _fire(world, hook, frame)
 
 
@@ -241,6 +243,7 @@ def record(world: World, event: Event) -> None:
     if log is None:
         return
     kind, depth = event.kind, _depth(world)
+    world.play_begins = world.play_begins and not isinstance(kind, Routine)
     if isinstance(kind, Routine) and world.turn < KEPT_TURNS and depth < KEPT_DEPTHS:
         key: int = (world.turn * KEPT_DEPTHS + depth) * MAX_SEATS + event.seat
         kept = kind.records.get(key)
@@ -249,6 +252,7 @@ def record(world: World, event: Event) -> None:
         log.append(kept)
     else:
         log.append(_for_all_readers(world, event))
+    world.play_begins = False
 
 
 def _for_all_readers(world: World, event: Event) -> data.Record:
@@ -291,4 +295,5 @@ def _told(reader: Reader, event: Event) -> data.Event:
         source=reader.optional_thing(event.source),
         targets=reader.things(kind.targets(world, event)),
         amount=event.amount,
+        begins_play=world.play_begins,
     )

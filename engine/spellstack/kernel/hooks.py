@@ -80,7 +80,7 @@ def add_hook(
     """Puts an ability in force, held by its source. It shares the locals of `known`."""
     frame = ability.start(controller, source)
     if known is not None and known.program.locals is ability.locals:
-        frame.slots = known.slots
+        frame.inherit(known)
     hold(world, ability, frame, source, until)
 
 

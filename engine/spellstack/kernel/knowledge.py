@@ -56,6 +56,7 @@ def _by_pile_and_card(obj: Obj) -> tuple[int, str]:
 
 def _rename_in_frames(world: World, renamed: dict[int, int]) -> None:
     for frame in world.frames:
+        frame.moves = [renamed.get(ref, ref) for ref in frame.moves]
         for slot in range(len(frame.slots)):
             if frame.program.locals.kinds[slot] == THINGS and frame.slots[slot]:
                 frame.set(slot, [renamed.get(ref, ref) for ref in frame.slots[slot]])

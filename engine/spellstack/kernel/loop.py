@@ -137,8 +137,11 @@ def answer(world: World, option: i64) -> None:
     elif option == PASS:
         _pass(world, seat)
     else:
+        world.play_begins = True
         world.rules.take(world, seat, option)
-        if not (world.frames and world.frames[-1].drafting()):
+        if world.frames and world.frames[-1].drafting():
+            world.play_begins = False
+        else:
             count_play(world, seat)
             _after_change(world)
 

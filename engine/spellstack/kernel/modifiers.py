@@ -22,6 +22,7 @@ MULTIPLY: Final = 2
 MAX_NESTING: Final = 2
 IDLE: Final = 1 << 62
 WORTH_KEEPING: Final = 16  # In effort.
+DEAR: Final = 10_000  # A cost that no discount brings down to 0.
 NO_STATS: Final[dict[int, int]] = {}
 
 
@@ -120,6 +121,22 @@ def price_of(world: World, frame: Frame, card: Card, stat: Stat, base: i64) -> i
         ):
             base += ability.operand(world, frame)
     return max(modified(world, frame.source, stat, base), 0)
+
+
+def price_factor(world: World, frame: Frame, card: Card, stat: Stat) -> i64:
+    """What each point of the printed cost comes to: 2 if it is doubled, and 0 if it is set."""
+    dear = price_of(world, frame, card, stat, DEAR)
+    return price_of(world, frame, card, stat, DEAR + 1) - dear
+
+
+def most_x(world: World, frame: Frame, card: Card, stat: Stat, held: i64) -> i64:
+    """No greater X can be paid with `held`. A cost that is set leaves no room for an X."""
+    if world.config.revision == 1:
+        return held + max(held - modified(world, frame.source, stat, held), 0)
+    factor = price_factor(world, frame, card, stat)
+    if factor <= 0:
+        return 0
+    return max(held + DEAR - price_of(world, frame, card, stat, DEAR) // factor, 0)
 
 
 def as_it_last_was(world: World, obj: Obj) -> Obj:

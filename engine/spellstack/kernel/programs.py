@@ -120,13 +120,20 @@ class Frame:
         self.item: i64 = NOBODY  # The stack item that it belongs to.
         self.event: Event | None = None
         self.slots = slots  # Its locals. They are replaced, never changed.
+        self.moves = EMPTY  # The cards that it follows (K7): each old ref, and then the new.
 
     def copy(self) -> Frame:
         twin = Frame(self.program, self.controller, self.source, self.slots)
         twin.position = self.position
         twin.item = self.item
         twin.event = self.event
+        twin.moves = self.moves
         return twin
+
+    def inherit(self, other: Frame) -> None:
+        """Takes on the names of the frame that set it up."""
+        self.slots = other.slots
+        self.moves = other.moves
 
     def set(self, slot: i64, values: list[i64]) -> None:
         slots = self.slots.copy()
@@ -174,11 +181,11 @@ class Frame:
         for slot in range(len(self.slots)):
             if self.slots[slot] and self.program.locals.kinds[slot] == THINGS:
                 return True
-        return False
+        return len(self.moves) > 0
 
     def refs(self) -> list[i64]:
         """Every thing that it points at."""
-        refs = [self.source]
+        refs = [self.source, *self.moves]
         event = self.event
         if event is not None:
             refs += [event.subject, event.source, event.target]

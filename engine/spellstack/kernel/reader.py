@@ -32,6 +32,13 @@ def title_of(obj: Obj) -> str:
     return f"copy of {obj.card.name}" if obj.flags & COPY else obj.card.name
 
 
+def _are_twins(one: Obj, other: Obj) -> bool:
+    if one.card is not other.card or one.controller != other.controller or one.known != other.known:
+        return False
+    are_cards = (one.flags | other.flags) & (ABILITY | COPY | FUSED) == 0
+    return are_cards or title_of(one) == title_of(other)
+
+
 @final
 class Reader:
     """A seat, or SPECTATOR, looking at a world."""
@@ -87,6 +94,16 @@ class Reader:
             owner = seat_name(obj.controller)
             return owner if obj.card.pawn else f"{owner}'s {title_of(obj)}"
         return title_of(obj)
+
+    def exact_name(self, ref: i64, speaker: i64 = NOBODY) -> str:
+        """A name, with the number that a `label` gives it if it has a twin."""
+        name, obj = self.name(ref, speaker), self.world.find(ref)
+        if obj is None or not self.knows(obj) or pile_of(ref) not in (PLAY, STACK):
+            return name
+        twins = [other for other in self.world.piles[pile_of(ref)] if _are_twins(other, obj)]
+        if pile_of(ref) == STACK:
+            twins.reverse()
+        return f"{name} #{twins.index(obj) + 1}" if len(twins) > 1 else name
 
     def names(self, refs: list[i64], speaker: i64 = NOBODY) -> str:
         return listed([self.name(ref, speaker) for ref in refs])

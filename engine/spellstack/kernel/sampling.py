@@ -160,6 +160,7 @@ class _Dealer:
         for slot in range(len(frame.slots)):
             if frame.program.locals.kinds[slot] == THINGS:
                 frame.set(slot, [self.ref(ref) for ref in frame.slots[slot]])
+        frame.moves = [self.ref(ref) for ref in frame.moves]
         event = frame.event
         if event is not None:
             event = event.with_amount(event.amount)

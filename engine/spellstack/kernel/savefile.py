@@ -51,6 +51,7 @@ class SavedFrame(Saved):
     event: SavedEvent | None = None
     things: dict[str, list[str]] = {}
     numbers: dict[str, list[Number]] = {}
+    moves: list[tuple[str, str]] = []  # The cards that it follows, as they were and as they are.
 
 
 class SavedObject(Saved):

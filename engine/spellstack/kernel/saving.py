@@ -243,6 +243,8 @@ class Codec:
                 saved.things[name] = [self.name(ref) for ref in values]
             elif values:
                 saved.numbers[name] = values
+        moves = [self.name(ref) for ref in frame.moves]
+        saved.moves = list(zip(moves[::2], moves[1::2], strict=True))
         return saved
 
     def load_frame(self, saved: SavedFrame) -> Frame:
@@ -262,6 +264,7 @@ class Codec:
             frame.set(_slot(program.locals, THINGS, name), [self.ref(thing) for thing in things])
         for name, numbers in saved.numbers.items():
             frame.set(_slot(program.locals, NUMBERS, name), numbers)
+        frame.moves = [self.ref(name) for move in saved.moves for name in move]
         return frame
 
     def save_event(self, event: Event) -> SavedEvent:

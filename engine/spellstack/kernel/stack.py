@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.choices import Commit
+from spellstack.kernel.choices import Commit, draft_of
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
 from spellstack.kernel.programs import EMPTY, Frame, Op
-from spellstack.kernel.reader import Reader
+from spellstack.kernel.reader import Reader, listed
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
 from spellstack.kernel.zones import create, enter_play, is_real_card, move, owners_pile, vanish
 
@@ -41,16 +41,20 @@ class Pushed(EventKind):
         if self.reply and len(stack) > 1 and stack[-2].controller != seat:
             sentence = self.reply
             answered = stack[-2].ref
-        aim = reader.names(targets)
+        aim = listed([reader.exact_name(ref) for ref in targets])
+        item = reader.world.recall(event.subject)
+        frame = None if item is None else item.frame
+        told = [] if frame is None else [choice.announced(frame) for choice in draft_of(frame)]
+        how = f" ({'; '.join([each for each in told if each])})" if any(told) else ""
         source = reader.seen(event.source)
         return sentence.format(
             whose="" if source is not None and source.card.wild else f"{seat_name(seat)}'s ",
             seat=seat_name(seat),
             subject=reader.name(event.subject),
-            source=reader.name(event.source, seat),
+            source=reader.exact_name(event.source, seat),
             answered=reader.name(answered),
             targets=aim,
-            at=f" at {aim}" if targets and targets != [answered] else "",
+            at=f"{how} at {aim}" if targets and targets != [answered] else how,
         )
 
 
@@ -148,19 +152,23 @@ def announce_resolution(world: World, frame: Frame) -> None:
     emit(world, Event(RESOLVED, frame.controller, frame.item, frame.source))
 
 
-def discard_item(world: World, item: Obj) -> None:
-    """A card is discarded (K4); an ability or a copy ceases to exist (K5)."""
-    if is_real_card(item):
-        rules = world.rules
-        move(world, item, rules.exit_pile(world, item, owners_pile(item, rules.discard)))
-    else:
+def discard_item(world: World, item: Obj) -> i64:
+    """A card is discarded (K4), and its new ref is returned. Anything else ceases to exist (K5)."""
+    if not is_real_card(item):
         vanish(world, item)
+        return NOBODY
+    rules = world.rules
+    return move(world, item, rules.exit_pile(world, item, owners_pile(item, rules.discard))).ref
 
 
-def remove_item(world: World, item: Obj, why: EventKind, source: i64) -> None:
+def remove_item(world: World, item: Obj, why: EventKind, source: i64) -> Event:
     """Takes an item off the stack unresolved."""
-    discard_item(world, item)
-    emit(world, Event(why, item.controller, item.ref, source))
+    event = Event(why, item.controller, item.ref, source)
+    discarded = discard_item(world, item)
+    if why is COUNTERED and world.config.revision > 1:
+        event.target = discarded
+    emit(world, event)
+    return event
 
 
 def is_resolving(world: World, item: Obj) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.choices import Choice
+from spellstack.kernel.choices import Choice, draft_of
 from spellstack.kernel.data import CardView, Option, PlayerView, Prompt, View, ZoneView
 from spellstack.kernel.modifiers import stat_of, survey
 from spellstack.kernel.objects import ABILITY, Obj
@@ -188,6 +188,9 @@ def _card(reader: Reader, obj: Obj, place: i64) -> CardView:
             for name in sorted(obj.counters):
                 values[f"counters.{name}"] = obj.counters[name]
     frame = obj.frame
+    if frame is not None and pile_of(obj.ref) != PLAY:
+        for choice in draft_of(frame):
+            values.update(choice.shown(frame))
     return CardView(
         id=serial_of(obj.ref),
         card=obj.card.id,

@@ -104,6 +104,7 @@ class World:
         self.last_found: i64 = 0  # A position in some pile. The same one is often wanted again.
 
         self.log: list[Record] | None = None
+        self.play_begins = False  # With the next event in the log.
 
     def copy(self) -> World:
         piles = self.piles.copy()

@@ -113,7 +113,9 @@ def enter_play(world: World, obj: Obj) -> None:
     emit(world, Event(ENTER, obj.controller, obj.ref))
 
 
-def leave_play(world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: i64) -> None:
+def leave_play(
+    world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: i64
+) -> list[Event]:
     """Sends objects from play to a zone of their owners', all at once (K12)."""
     witnesses = world.share_hooks()
     leavers = [as_it_last_was(world, obj) for obj in objs]
@@ -137,3 +139,4 @@ def leave_play(world: World, objs: list[Obj], zone: Zone, cause: EventKind, sour
             notify(world, left, witnesses)
     for event in events:
         world.rules.after_leaving(world, event)
+    return events

@@ -91,6 +91,12 @@ class ChooseX(Choice):
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.set_one(self.slot, value_of(option))
 
+    def announced(self, frame: Frame) -> str:
+        return f"X = {frame.number(self.slot)}"
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return {"x": frame.number(self.slot)}
+
     def obstacle(self, world: World, frame: Frame) -> str:
         return "no value of X lets it be completed"
 
@@ -199,7 +205,7 @@ class GiveUp(Pick):
 class SacrificeCost(GiveUp):
     def pay(self, world: World, frame: Frame) -> None:
         objs = [world.get(ref) for ref in frame.slots[self.slot]]
-        remove_from_play(world, objs, world.rules.discard, SACRIFICED, frame.source, False)
+        remove_from_play(world, objs, world.rules.discard, SACRIFICED, frame, False)
 
 
 @final

@@ -13,11 +13,13 @@ from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.selectors import Itself, part_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, possessive, sentence
+from spellstack.effects.syntax.following import follow_subject
 from spellstack.effects.syntax.namesakes import EVENT
 from spellstack.effects.syntax.parts import PLAYERS, Abilities, Condition, Things
 from spellstack.effects.syntax.scope import Name
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.vocabulary import ABILITY, SUBJECT, EventWord, Form, Narrowing
+from spellstack.effects.verbs.removal import Spend
 from spellstack.kernel.events import AS, BEFORE, WHEN, Event, Reaction
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, Discard, PushAbility
@@ -46,6 +48,7 @@ class CardReaction(Reaction):
         card = node.scope.card
         super().__init__(card.id, node.where(), card.locals, word.kind, timing)
         self.per_turn = node.get("per_turn", 0).number()
+        self.follows = "card" in word.roles  # Its event's subject has changed zone.
         self.effect_text = ""
         self.effect_clause = ""  # The same as one sentence, to hang on an "if".
         self.parts: list[i64] = []
@@ -63,6 +66,8 @@ class CardReaction(Reaction):
             return None
         fresh = frame.copy()
         fresh.event = seen
+        if self.follows:
+            follow_subject(world, fresh, event)
         condition = self.condition
         return fresh if condition is None or condition.holds(world, fresh) else None
 
@@ -90,11 +95,13 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         again = role.referred
         described = f"the {again.removeprefix('that ')} in that event"
         is_new = text == role.anyone and f"{{{name}}}" in wording
+        is_yours = f"{{{name}}}{{by_whose}}" in word.phrase and node.get("by", "").value == "you"
         if node.has(name):
             pattern = read_pattern(node[name], anywhere=True)
             reaction.parts.append(role.part)
             reaction.patterns.append(pattern)
             about_itself = about_itself or (role.part == SUBJECT and isinstance(pattern, Itself))
+            is_yours = is_yours or pattern.is_yours
             text = pattern.one()
             is_new = isinstance(pattern, Filter)
             if isinstance(pattern, Filter) and name == "what":
@@ -105,6 +112,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
             elif again.startswith("that "):
                 again = f"that {pattern.kind_noun()}"
         called = Name(NOBODY, role.holds, described, again, EVENT)
+        called.is_yours = is_yours
         scope.referred[name] = called
         if is_new:
             place = wording.find(f"{{{name}")
@@ -162,6 +170,7 @@ def _read_effects(node: Node, reaction: CardReaction) -> tuple[str, str]:
         return body.text, body.clause
     effects = node["effects"].effects()
     reaction.ops = effects.ops
+    reaction.only_ends = all(isinstance(op, Spend) for op in effects.ops)
     node.register(reaction)
     return effects.text, effects.clause
 

@@ -12,7 +12,8 @@ from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.selectors import selector_named
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.namesakes import refer
-from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, Things
+from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, StoreAmount, Things
+from spellstack.effects.syntax.scope import Name
 from spellstack.effects.syntax.shapes import quoted, unknown
 from spellstack.effects.syntax.vocabulary import AMOUNT, PLAIN, Form
 from spellstack.kernel.programs import READS_EVENT_AMOUNT, Frame
@@ -136,6 +137,18 @@ class CountResolved(Amount):
         return count
 
 
+def _kept_amount(node: Node) -> Amount:
+    """That of the event that set off the effect which sets up this ability."""
+    if (found := node.scope.earlier_event()) is None:
+        node.fail('"event.amount" means nothing here: there is no event with an amount')
+    earlier, keepers = found
+    amount = _plain(node.within(earlier))
+    name = Name(node.local("event.amount", 0), 0, amount.text, amount.text)
+    keepers.append(StoreAmount(node.where("event.amount"), name.slot, amount))
+    node.scope.read(name)
+    return Stored(name.slot, amount.text)
+
+
 def _plain(node: Node) -> Amount:
     if isinstance(node.value, int):
         return Constant(node.value)
@@ -154,7 +167,7 @@ def _plain(node: Node) -> Amount:
         return Stored(name.slot, refer(scope, name))
     if word == "event.amount":
         if scope.event is None or not scope.event.amount:
-            node.fail('"event.amount" means nothing here: there is no event with an amount')
+            return _kept_amount(node)
         scope.reads |= READS_EVENT_AMOUNT
         return EventAmount("that amount")
     parts = word.split(".")

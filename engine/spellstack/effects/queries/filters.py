@@ -30,9 +30,9 @@ FIELDS: Final[dict[str, Field]] = {
     "of": shapes.THINGS.optional("Those players, and what they control or hold.").like(
         '{"is": "creature", "of": "you"}'
     ),
-    "not": shapes.THINGS.optional("All but what a selector finds.").like(
-        '{"is": "creature", "not": "self"}'
-    ),
+    "not": shapes.FILTER_OR_THINGS.optional(
+        "All but what a selector finds, or but those that fit another filter, wherever they are."
+    ).like('{"is": "creature", "not": "self"}'),
     "subtype": shapes.WORDS.optional("Those with one of these subtypes.").like(
         '{"is": "creature", "subtype": ["golem", "demon"]}'
     ),
@@ -77,7 +77,13 @@ class Filter(Things):
         super().__init__("", holds)
         self.zone = zone
         self.of: Things | None = node["of"].players() if node.has("of") else None
-        self.excluded: Things | None = node["not"].things() if node.has("not") else None
+        self.is_yours = node.get("of", "").value == "you"
+        # A card that is being played is as good as on the stack, though it is not there yet.
+        is_stack = zone is vocabulary.rules.stack_zone
+        self.names_zone = node.has("in") and not anywhere and not is_stack
+        self.excluded: Things | None = None
+        if node.has("not"):
+            self.excluded = read_pattern(node["not"], anywhere=not node["not"].has("in"))
         self.opponents = [kind.noun for kind in self.kinds if kind.players] == ["opponent"]
         self.tests = read_tests(node)
 
@@ -99,6 +105,9 @@ class Filter(Things):
         zone, of, excluded = self.zone, self.of, self.excluded
         other = node.has("not") and node["not"].value == "self"
         words = ["other" if other else "", *[test.before for test in self.tests]]
+        if isinstance(excluded, Filter) and excluded.noun == excluded.kinds[0].noun:
+            words.append(f"non-{excluded.noun}")
+            excluded = None
         in_a_pile = zone is not None and not zone.shared and not self.anywhere
         singular = [kind.noun for kind in self.kinds]
         if in_a_pile and singular[0] != "card":
@@ -125,7 +134,8 @@ class Filter(Things):
             words.append("in play" if zone.name == "play" else f"on the {zone.name}")
         words.append("" if in_a_pile else after)
         if excluded is not None and not other:
-            words.append(f"other than {excluded.text}")
+            words.append("other than")
+            words.append(excluded.one() if isinstance(excluded, Filter) else excluded.text)
         return " ".join([word for word in words if word])
 
     def _held_by(self, of: Things) -> str:
@@ -207,7 +217,12 @@ class Filter(Things):
         if is_seat(ref):
             return self.includes(world, frame, ref)
         obj = world.recall(ref)
-        return obj is not None and self.accepts(world, frame, obj)
+        if obj is None:
+            return False
+        is_held_to_zone = self.names_zone and world.config.revision > 1
+        if is_held_to_zone and world.config.pile_zones[pile_of(ref)] is not self.zone:
+            return False
+        return self.accepts(world, frame, obj)
 
     def _accepts_seat(self, world: World, frame: Frame, seat: i64) -> bool:
         if world.is_out(seat) or (self.opponents and seat == frame.controller):
@@ -237,7 +252,11 @@ class Filter(Things):
         of, excluded = self.of, self.excluded
         if of is not None and not of.includes(world, frame, seat):
             return False
-        return excluded is None or not excluded.includes(world, frame, ref)
+        if excluded is None:
+            return True
+        if world.config.revision == 1:
+            return not excluded.includes(world, frame, ref)
+        return not excluded.describes(world, frame, ref)
 
 
 def _zone(node: Node, kinds: list[Kind]) -> Zone | None:

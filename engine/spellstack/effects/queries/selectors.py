@@ -11,7 +11,8 @@ from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to
 from spellstack.effects.syntax.namesakes import refer, refer_to_role
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Things
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
+from spellstack.effects.syntax.scope import Name
 from spellstack.effects.syntax.shapes import quoted, unknown
 from spellstack.effects.syntax.vocabulary import PLAIN, SEAT, SELECTOR, SOURCE, SUBJECT, Form, Role
 from spellstack.kernel.programs import EMPTY, READS_EVENT_THINGS, READS_SOURCE, Frame
@@ -19,7 +20,6 @@ from spellstack.kernel.refs import MAX_SEATS, NOBODY, STACK, is_seat, pile_of
 
 if TYPE_CHECKING:
     from spellstack.effects.syntax.reading import Node
-    from spellstack.effects.syntax.scope import Name
     from spellstack.kernel.events import Event
     from spellstack.kernel.world import World
 
@@ -60,6 +60,7 @@ class Itself(One):
     def __init__(self, name: Name) -> None:
         super().__init__(name.first, OBJECTS)
         self.name = name
+        self.is_yours = True
 
     def mark(self, intent: str) -> None:
         self.name.mark(intent)
@@ -126,7 +127,8 @@ class Local(Things):
         super().__init__(text, holds)
         self.slot = slot
         self.name = name
-        self.zone = None if name is None else name.zone
+        if name is not None:
+            self.zone, self.is_yours = name.zone, name.is_yours
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         return frame.slots[self.slot]
@@ -135,6 +137,11 @@ class Local(Things):
         name = self.name
         if name is not None:
             name.mark(intent)
+
+    def moved(self, is_yours: bool) -> None:
+        name = self.name
+        if name is not None:
+            name.zone, name.is_yours = None, is_yours
 
 
 @final
@@ -205,6 +212,19 @@ SPELLINGS: Final = [
 ]
 
 
+def _kept_part(node: Node, word: str) -> Things | None:
+    """A part of the event that set off the effect which sets up this ability."""
+    if (found := node.scope.earlier_event()) is None:
+        return None
+    earlier, keepers = found
+    part = selector_named(node.within(earlier), word)
+    name = Name(node.local(word, part.holds), part.holds, part.text, part.text)
+    name.is_yours = part.is_yours
+    keepers.append(StoreThings(node.where(word), name.slot, part))
+    node.scope.read(name)
+    return Local(name.slot, part.text, part.holds, name)
+
+
 def selector_named(node: Node, word: str) -> Things:
     scope = node.scope
     if word in scope.names:
@@ -222,7 +242,13 @@ def selector_named(node: Node, word: str) -> Things:
     if word in roles:
         scope.reads |= READS_EVENT_THINGS
         role, called = roles[word], scope.referred.get(word.removeprefix("event."))
-        return InEvent(role, role.referred if called is None else refer_to_role(scope, called))
+        if called is None:
+            return InEvent(role, role.referred)
+        part = InEvent(role, refer_to_role(scope, called))
+        part.is_yours = called.is_yours
+        return part
+    if word.startswith("event.") and (kept := _kept_part(node, word)) is not None:
+        return kept
     if word.startswith("event.") and event is None:
         node.fail(f"{quoted(word)} means nothing here: this ability waits for no event")
     words = node.vocabulary.selectors

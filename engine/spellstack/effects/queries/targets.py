@@ -16,6 +16,7 @@ from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
 from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.reader import abridged
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of
 from spellstack.kernel.stack import FIZZLED, LAPSED, announce_resolution, remove_item
 from spellstack.kernel.terms import PUBLIC
@@ -66,7 +67,7 @@ class ChooseTargets(Pick):
         self.name = node.declare(word, self.filter.holds, first, again, TARGET)
         self.is_listed = self.name.slot in node.scope.card.listed_first
         self.name.mentioned = self.is_listed
-        self.name.zone = self.filter.zone
+        self.name.zone, self.name.is_yours = self.filter.zone, self.filter.is_yours
         super().__init__(node.where(), "target", YOU, self.filter, self.name.slot, up_to)
 
     def wanted(self, world: World, frame: Frame) -> i64:
@@ -131,6 +132,7 @@ class ChooseMode(Choice):
         self.slot = slot
         self.chooser = chooser
         self.texts: list[str] = []
+        self.words: list[str] = []  # The modes' names, if they have any.
 
     def seat(self, world: World, frame: Frame) -> i64:
         return self.chooser.first(world, frame)
@@ -140,6 +142,13 @@ class ChooseMode(Choice):
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.set_one(self.slot, value_of(option))
+
+    def announced(self, frame: Frame) -> str:
+        mode = frame.number(self.slot)
+        return abridged(self.texts[mode - 1]) if 0 < mode <= len(self.texts) else ""
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return {"mode": frame.number(self.slot)}
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "none of its modes can be completed"

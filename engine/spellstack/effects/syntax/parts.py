@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.syntax.english import belonging_to, in_one_breath, sentences, with_article
+from spellstack.effects.syntax.following import followed
 from spellstack.kernel.programs import Ability, Frame, Op
 from spellstack.kernel.refs import NOBODY, is_seat
 
@@ -33,6 +34,7 @@ class Things:
         self.text = text
         self.holds = holds
         self.zone: Zone | None = None  # Where its objects are, if that is known beforehand.
+        self.is_yours = False  # Its objects were under your control when they were named.
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         """Their refs, in a list that the caller must not change. Some objects may have left."""
@@ -48,6 +50,9 @@ class Things:
     def mark(self, intent: str) -> None:
         """Notes what an effect means for them."""
 
+    def moved(self, is_yours: bool) -> None:
+        """Notes that an effect gives them another zone or another controller."""
+
     def one(self) -> str:
         """The text for any one of them."""
         return self.text
@@ -59,11 +64,15 @@ class Things:
         refs = self.select(world, frame)
         return refs[0] if refs else NOBODY
 
-    def objects(self, world: World, frame: Frame) -> list[Obj]:
-        """The objects among them that are still where they were."""
+    def current(self, world: World, frame: Frame) -> list[i64]:
+        """The refs to act on. A card that the frame follows is taken where it has gone."""
         refs = self.select(world, frame)
         world.effort += len(refs)
-        return world.present(refs)
+        return followed(world, frame, refs) if frame.moves else refs
+
+    def objects(self, world: World, frame: Frame) -> list[Obj]:
+        """The objects among them that can still be found."""
+        return world.present(self.current(world, frame))
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -124,6 +133,30 @@ class Block(Effect):
 
     def ops(self) -> list[Op]:
         return self.body
+
+
+@final
+class StoreAmount(Op):
+    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
+        super().__init__(path)
+        self.slot = slot
+        self.amount = amount
+
+    def run(self, world: World, frame: Frame) -> None:
+        frame.set(self.slot, [self.amount.value(world, frame)])
+
+
+@final
+class StoreThings(Op):
+    def __init__(self, path: str, slot: i64, things: Things) -> None:
+        super().__init__(path)
+        self.slot = slot
+        self.things = things
+
+    def run(self, world: World, frame: Frame) -> None:
+        refs = self.things.select(world, frame)
+        world.effort += len(refs)
+        frame.set(self.slot, refs)
 
 
 @final

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, final
 
 from spellstack.effects.syntax.namesakes import RESULT, Namesakes
 from spellstack.effects.syntax.parts import OBJECTS
-from spellstack.kernel.programs import Locals, Program
+from spellstack.kernel.programs import Locals, Op, Program
 from spellstack.kernel.refs import NOBODY
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Name:
         self.mentioned = False
         self.intent = ""
         self.zone: Zone | None = None  # See `Things.zone`.
+        self.is_yours = False
         # If it is a chosen type, its number picks from one of these, counting from 1.
         self.types: list[int] = []
         self.subtypes: list[str] = []
@@ -98,6 +99,8 @@ class Scope:
         self.uses_names = False
         self.slots_read: list[int] = []
         self.outer: Scope | None = None
+        # In an ability that an effect sets up: the ops that keep parts of that effect's event.
+        self.keepers: list[Op] | None = None
 
     def read(self, name: Name) -> None:
         self.uses_names = True
@@ -105,6 +108,16 @@ class Scope:
         while scope is not None:
             scope.slots_read.append(name.slot)
             scope = scope.outer
+
+    def earlier_event(self) -> tuple[Scope, list[Op]] | None:
+        """In a delayed or granted ability that an event led up to: the scope of the effect that
+        sets it up, and its `keepers`."""
+        outer = self.outer
+        if outer is None:
+            return None
+        if self.keepers is None:
+            return outer.earlier_event()
+        return (outer, self.keepers) if outer.event or outer.earlier_event() else None
 
     def inner(self) -> Scope:
         scope = Scope(self.library, self.card)

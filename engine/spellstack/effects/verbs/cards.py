@@ -10,6 +10,7 @@ from spellstack.effects.queries.selectors import Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to, told_to
+from spellstack.effects.syntax.following import follow
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.syntax.scope import Name
 from spellstack.effects.syntax.vocabulary import SEAT, SUBJECT, EventWord, Form, Role
@@ -130,7 +131,7 @@ class DiscardCards(Effect):
     def run(self, world: World, frame: Frame) -> None:
         for card in self.on.objects(world, frame):
             if world.config.pile_zones[pile_of(card.ref)] is rules_of(world).hand:
-                discard(world, card)
+                follow(world, frame, card.ref, discard(world, card))
 
 
 def _discard(node: Node) -> Effect:

@@ -96,21 +96,25 @@ class ValueEvent(EventKind):
                 name = stat.text
         if event.amount == 1 and value.singular:
             name = value.singular
-        return f"{seat_name(event.seat)} {self.sentence} {event.amount} {name} (now {held})."
+        change = f"{seat_name(event.seat)} {self.sentence} {event.amount} {name}"
+        if event.source != NOBODY:
+            source = reader.name(event.source, event.seat)
+            change += f" from {source}" if self is GAINED else f" to {source}"
+        return f"{change} (now {held})."
 
 
 GAINED: Final = ValueEvent("gain", "gains")
 LOST: Final = ValueEvent("lose", "loses")
 
 
-def change_value(world: World, seat: i64, value: Value, change: i64) -> None:
+def change_value(world: World, seat: i64, value: Value, change: i64, source: i64 = NOBODY) -> None:
     """Such a number never goes below 0."""
     before = world.value(seat, value)
     world.set_value(seat, value, max(before + change, min(before, 0)))
     world.unchecked = True
     after = world.value(seat, value)
     if after != before and world.log is not None:
-        event = Event(GAINED if after > before else LOST, seat, NOBODY, NOBODY, abs(after - before))
+        event = Event(GAINED if after > before else LOST, seat, NOBODY, source, abs(after - before))
         event.details = [value.index]
         record(world, event)
 
@@ -135,7 +139,7 @@ class ChangeValue(Effect):
     def run(self, world: World, frame: Frame) -> None:
         change = self.sign * max(self.amount.value(world, frame), 0)
         for seat in self.who.seats(world, frame):
-            change_value(world, seat, self.value, change)
+            change_value(world, seat, self.value, change, frame.source)
 
 
 def _counters_word(kind: EventKind, phrase: str, about: str, example: str) -> EventWord:

@@ -144,9 +144,7 @@ class Damage(Effect):
         if source == NOBODY:
             return
         amount = self.amount.value(world, frame)
-        victims = self.on.select(world, frame)
-        world.effort += len(victims)
-        for victim in victims:
+        for victim in self.on.current(world, frame):
             damage = rules_of(world).damage_of(world, source, victim, amount)
             deal(world, frame.controller, source, victim, damage, self.kind)
 
@@ -162,9 +160,7 @@ class Heal(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
-        patients = self.on.select(world, frame)
-        world.effort += len(patients)
-        for patient in patients:
+        for patient in self.on.current(world, frame):
             propose(world, Event(HEAL, frame.controller, patient, frame.source, amount))
 
 

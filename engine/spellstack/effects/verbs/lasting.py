@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
@@ -47,8 +48,7 @@ class Timed(Effect):
 
 def present(world: World, frame: Frame, things: Things) -> list[i64]:
     """The players among some things, and the objects that are in play."""
-    refs = things.select(world, frame)
-    world.effort += len(refs)
+    refs = things.current(world, frame)
     return [r for r in refs if is_seat(r) or (pile_of(r) == PLAY and world.find(r) is not None)]
 
 
@@ -90,6 +90,7 @@ class TakeControl(Timed):
     def __init__(self, node: Node) -> None:
         self.who = node.get("who", "you").players()
         self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
+        self.on.moved(self.who is YOU)
         self.claim = Claim(node)
         gains = "gain" if self.who.text == "you" else f"{self.who.text} gains"
         super().__init__(node, f"{gains} control of {self.on.text}")
@@ -100,7 +101,7 @@ class TakeControl(Timed):
             if is_seat(ref) or not is_seat(seat):
                 continue
             obj = world.get(ref)
-            if obj.controller != seat and not rules_of(world).admits(world, seat, obj.card):
+            if obj.controller != seat and not rules_of(world).may_control(world, seat, obj):
                 continue
             if all(hook.holder != ref for hook in world.hooks[CONTROL]):
                 self.claim.stake(world, ref, obj.controller, LASTING)

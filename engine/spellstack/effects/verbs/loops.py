@@ -10,7 +10,7 @@ from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.namesakes import LOOP
-from spellstack.effects.syntax.parts import Amount, Block, Effect, Things
+from spellstack.effects.syntax.parts import Block, Effect, StoreAmount, StoreThings, Things
 from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.jumps import Jump
@@ -19,30 +19,6 @@ from spellstack.kernel.programs import Frame, Op
 if TYPE_CHECKING:
     from spellstack.effects.syntax.reading import Node
     from spellstack.kernel.world import World
-
-
-@final
-class StoreAmount(Op):
-    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
-        super().__init__(path)
-        self.slot = slot
-        self.amount = amount
-
-    def run(self, world: World, frame: Frame) -> None:
-        frame.set(self.slot, [self.amount.value(world, frame)])
-
-
-@final
-class StoreThings(Op):
-    def __init__(self, path: str, slot: i64, things: Things) -> None:
-        super().__init__(path)
-        self.slot = slot
-        self.things = things
-
-    def run(self, world: World, frame: Frame) -> None:
-        refs = self.things.select(world, frame)
-        world.effort += len(refs)
-        frame.set(self.slot, refs)
 
 
 @final
@@ -93,6 +69,7 @@ def _for_each(node: Node) -> Effect:
     things = read_pattern(node["of"])
     noun = things.kind_noun() if isinstance(things, Filter) else "one"
     name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}", LOOP)
+    name.is_yours = things.is_yours
     effects = node["effects"].effects()
     node.scope.namesakes.close(name)
     among = f"each of {things.text}" if is_plural(things.text) else things.text

@@ -11,6 +11,7 @@ from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
+from spellstack.effects.syntax.following import follow
 from spellstack.effects.syntax.namesakes import MOVE
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.syntax.vocabulary import SEAT, SUBJECT, EventWord, Form, Role
@@ -73,7 +74,7 @@ def move_cards(
     into_play = zone.first_pile == PLAY
     if not into_play:
         sizes = [len(world.cards(zone, seat)) for seat in range(world.config.players)]
-        remove_from_play(world, objs, zone, MOVED, frame.source, forced)
+        remove_from_play(world, objs, zone, MOVED, frame, forced)
         for seat in range(len(sizes)):
             arrived += [obj.ref for obj in world.cards(zone, seat)[sizes[seat] :]]
     for obj in objs:
@@ -82,6 +83,7 @@ def move_cards(
         ref = _bring_in(world, frame, obj) if into_play else _shift(world, frame, obj, zone)
         if ref != NOBODY:
             arrived.append(ref)
+            follow(world, frame, obj.ref, ref)
     if bottom:
         for ref in reversed(arrived):
             put_at_bottom(world, pile_of(ref))
@@ -105,7 +107,7 @@ def _shift(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
 
 
 def _bring_in(world: World, frame: Frame, obj: Obj) -> i64:
-    if pile_of(obj.ref) == STACK or not rules_of(world).admits(world, frame.controller, obj.card):
+    if pile_of(obj.ref) == STACK or not rules_of(world).may_control(world, frame.controller, obj):
         return NOBODY
     entrant = move(world, obj, PLAY)
     entrant.controller = frame.controller
@@ -113,10 +115,12 @@ def _bring_in(world: World, frame: Frame, obj: Obj) -> i64:
     return entrant.ref
 
 
-def named_result(node: Node, text: str) -> i64:
+def named_result(node: Node, text: str, is_yours: bool) -> i64:
     if not node.has("as"):
         return NOBODY
-    return node["as"].declare(node["as"].value, OBJECTS, text, text, MOVE).slot
+    name = node["as"].declare(node["as"].value, OBJECTS, text, text, MOVE)
+    name.is_yours = is_yours
+    return name.slot
 
 
 @final
@@ -139,7 +143,9 @@ class Move(Effect):
         elif zone.arranged:
             self.where = f"on {'the bottom' if self.bottom else 'top'} of {whose} {zone.name}"
         several = on.text.startswith(("each ", "those ", "them")) or " cards" in on.text
-        self.result = named_result(node, "each card so moved" if several else "that card")
+        called = "each card so moved" if several else "that card"
+        self.result = named_result(node, called, zone.first_pile == PLAY)
+        on.moved(zone.first_pile == PLAY)
         super().__init__(node.where(), f"put {on.text} {self.where}{forced_text(node)}")
 
     def run(self, world: World, frame: Frame) -> None:
@@ -217,7 +223,7 @@ FORMS: Final[list[Form]] = [
         "move",
         _move,
         "Moves cards from anywhere to their owner's zone, or into play under your control. "
-        "A moved card is a new object, which only `as` follows. "
+        "A moved card is a new object, which the effects that follow still find by its name. "
         "Cards put on a deck together keep their order.",
         {
             "on": shapes.THINGS.needed("Which cards."),

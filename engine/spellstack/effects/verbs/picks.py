@@ -19,11 +19,10 @@ from spellstack.effects.syntax.english import (
     spoken,
     told_to,
 )
-from spellstack.effects.syntax.parts import Amount, Block, Effect, Things
+from spellstack.effects.syntax.parts import Amount, Block, Effect, StoreAmount, Things
 from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.jumps import switch
-from spellstack.effects.verbs.loops import StoreAmount
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.programs import EMPTY, Frame, Op
@@ -172,7 +171,7 @@ def _choose(node: Node) -> Effect:
     noun = pool.kind_noun() if isinstance(pool, Filter) else "card"
     chosen = f"{'the' if count.text == '1' else 'each'} chosen {noun}"
     name = node["as"].declare(node["as"].value, pool.holds, chosen, chosen)
-    name.zone = pool.zone
+    name.zone, name.is_yours = pool.zone, pool.is_yours
     picked = counted(node, pool, count)
     if who.text != "you":
         picked = picked.replace(controlled_by(who.text), controlled_by("they"))

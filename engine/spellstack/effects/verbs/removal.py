@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
-
 from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import is_plural
+from spellstack.effects.syntax.following import follow_subject
 from spellstack.effects.syntax.parts import HARM, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.vocabulary import (
@@ -22,7 +22,7 @@ from spellstack.effects.syntax.vocabulary import (
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.programs import READS_SOURCE, Frame
-from spellstack.kernel.refs import PLAY, pile_of
+from spellstack.kernel.refs import NOBODY, PLAY, pile_of
 from spellstack.kernel.zones import LEAVE, leave_play
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ FORCED: Final[dict[str, Field]] = {
 
 
 def remove_from_play(
-    world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: i64, forced: bool
+    world: World, objs: list[Obj], zone: Zone, cause: EventKind, frame: Frame, forced: bool
 ) -> None:
     """Takes out, all at once, those of the objects that are in play and can be taken."""
     rules = rules_of(world)
@@ -50,7 +50,8 @@ def remove_from_play(
         if pile_of(obj.ref) == PLAY and not rules.resists(world, obj, cause, forced)
     ]
     if leaving:
-        leave_play(world, leaving, zone, cause, source)
+        for event in leave_play(world, leaving, zone, cause, frame.source):
+            follow_subject(world, frame, event)
 
 
 def forced_text(node: Node) -> str:
@@ -61,17 +62,35 @@ def forced_text(node: Node) -> str:
 
 
 @final
-class Remove(Effect):
+class Destroy(Effect):
     def __init__(self, node: Node) -> None:
-        word = node["do"].word()
-        self.cause = DESTROYED if word == "destroy" else SACRIFICED
         self.on = node["on"].permanents(HARM)
         self.forced = node.has("even")
-        super().__init__(node.where(), f"{word} {self.on.text}{forced_text(node)}")
+        super().__init__(node.where(), f"destroy {self.on.text}{forced_text(node)}")
 
     def run(self, world: World, frame: Frame) -> None:
         objs = self.on.objects(world, frame)
-        remove_from_play(world, objs, world.rules.discard, self.cause, frame.source, self.forced)
+        remove_from_play(world, objs, world.rules.discard, DESTROYED, frame, self.forced)
+
+
+@final
+class Sacrifice(Effect):
+    """An order to you if the cards were yours, and otherwise to whoever controls them."""
+
+    def __init__(self, node: Node) -> None:
+        self.on = node["on"].permanents(HARM)
+        self.forced = node.has("even")
+        text = f"sacrifice {self.on.text}"
+        if not self.on.is_yours:
+            be, whose = ("are", "their") if is_plural(self.on.text) else ("is", "its")
+            text = f"{self.on.text} {be} sacrificed by {whose} controller"
+        super().__init__(node.where(), f"{text}{forced_text(node)}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        objs = self.on.objects(world, frame)
+        if self.on.is_yours and world.config.revision > 1:
+            objs = [obj for obj in objs if obj.controller in (frame.controller, NOBODY)]
+        remove_from_play(world, objs, world.rules.discard, SACRIFICED, frame, self.forced)
 
 
 @final
@@ -83,7 +102,7 @@ class Spend(Effect):
     def run(self, world: World, frame: Frame) -> None:
         source = world.find(frame.source)
         if source is not None:
-            remove_from_play(world, [source], world.rules.discard, SPENT, frame.source, False)
+            remove_from_play(world, [source], world.rules.discard, SPENT, frame, False)
 
 
 _ROLES: Final = {
@@ -130,12 +149,13 @@ _FIELDS: Final = {"on": shapes.THINGS.needed("Which cards in play."), **FORCED}
 
 FORMS: Final[list[Form]] = [
     verb(
-        "destroy", Remove, "Destroys cards in play.", _FIELDS, '{"do": "destroy", "on": "victim"}'
+        "destroy", Destroy, "Destroys cards in play.", _FIELDS, '{"do": "destroy", "on": "victim"}'
     ),
     verb(
         "sacrifice",
-        Remove,
-        "Discards cards from play without destroying them.",
+        Sacrifice,
+        "Their controllers discard cards from play, without destroying them. "
+        "If a card was named as yours, such as `self`, nothing happens once it has changed sides.",
         _FIELDS,
         '{"do": "sacrifice", "on": "self"}',
     ),

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.following import follow_subject
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect, Things
 from spellstack.effects.syntax.vocabulary import (
     SEAT,
@@ -54,7 +55,7 @@ class Counter(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         for item in reversed(waiting_items(world, frame, self.on)):
-            remove_item(world, item, COUNTERED, frame.source)
+            follow_subject(world, frame, remove_item(world, item, COUNTERED, frame.source))
 
 
 @final
@@ -144,6 +145,7 @@ EVENTS: Final[dict[str, EventWord]] = {
             "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controlled it."),
             "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item."),
             "from": Role(SOURCE, OBJECTS, "anything", "what countered it", "What counters it."),
+            "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),
         },
         about="An item that `by` controls is countered by `from`.",
         example='{"when": "countered", "what": "spell"}',

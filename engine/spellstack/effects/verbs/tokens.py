@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import told_to
@@ -46,18 +47,19 @@ class Create(Effect):
             model = node["copy_of"].objects()
             self.model = model
             tokens = f"{self.amount.many('token copy', 'token copies')} of {model.text}"
-        self.result = named_result(
-            node, "that token" if self.amount.text == "1" else "each of those tokens"
-        )
+        called = "that token" if self.amount.text == "1" else "each of those tokens"
+        self.result = named_result(node, called, self.who is YOU)
         super().__init__(node.where(), f"{told_to(self.who.text, 'create')} {tokens}")
 
     def run(self, world: World, frame: Frame) -> None:
         made: list[i64] = []
         amount = self.amount.value(world, frame)
+        rules = rules_of(world)
         for card in self._cards(world, frame):
+            is_copy = self.model is not None or not card.token
             for seat in self.who.seats(world, frame):
                 for _ in range(amount):
-                    if not rules_of(world).admits(world, seat, card) or not world.has_room():
+                    if not rules.has_place_for(world, seat, card, is_copy) or not world.has_room():
                         break
                     token = create(world, card, seat, PLAY)
                     token.flags = TOKEN

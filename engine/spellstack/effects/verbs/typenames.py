@@ -54,6 +54,7 @@ def _choose_type(node: Node) -> Effect:
         name.subtypes = words
     node.scope.card.locals.ranges[name.slot] = len(words) + 1
     choice = ChooseMode(node.where(), name.slot, YOU)
+    choice.words = words
     choice.texts = [spoken(word) if key == "types" else spoken(word).title() for word in words]
     ops: list[Op] = [
         Clear(node.where("clear"), name.slot),

@@ -30,7 +30,7 @@ from spellstack.games.astral import lanes, terms, turn
 from spellstack.games.astral.rules import OFFERED, RULES
 from spellstack.games.astral.terms import CREATURE, MANA, SPELL, AstralCard, card_of
 from spellstack.kernel.events import Event, emit
-from spellstack.kernel.modifiers import modified, price_of
+from spellstack.kernel.modifiers import most_x, price_of
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import PLAYED, PushCard, push_card
 
@@ -73,10 +73,13 @@ OTHERS_MANA: Final = "a card may change only its own controller's mana (A5)"
 
 @final
 class ManaX(ChooseX):
+    def __init__(self, node: Node, card: Card | None) -> None:
+        super().__init__(node)
+        self.card = card
+
     def most(self, world: World, frame: Frame) -> i64:
-        mana = world.value(frame.controller, MANA)
-        discount = mana - modified(world, frame.source, terms.COST, mana)
-        return mana + max(discount, 0)
+        mana, card = world.value(frame.controller, MANA), self.card
+        return mana if card is None else most_x(world, frame, card, terms.COST, mana)
 
 
 @final
@@ -161,7 +164,7 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
     if isinstance(mana.value, str):
         if mana.word() != "x":
             mana.fail('expected a whole number, or "x"')
-        read.early.append(ManaX(node))
+        read.early.append(ManaX(node, card))
     elif card is not None:
         card.cost = mana.number()
     amount = mana.amount()

@@ -134,12 +134,12 @@ KEYWORDS: Final = [
     Keyword("prior", "Play it whenever you have priority.", types=_PLAYABLE),
     Keyword(
         "spellbound",
-        "While it waits on the stack, opponents cannot act and their abilities do not trigger.",
+        "While it waits on the stack, opponents cannot act and nothing of theirs is set off.",
         abilities=[{"modify": "bound", "on": "opponent", "set": 1}],
         on_stack=True,
         types=_PLAYABLE,
     ),
-    Keyword("unique", "You cannot play it while you control another.", types=_PLAYABLE),
+    Keyword("unique", "You can control only one, copies aside.", types=_PLAYABLE),
     Keyword(
         "powered",
         "It enters play with {n} charge counters.",

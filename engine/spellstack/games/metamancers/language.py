@@ -231,7 +231,7 @@ _ATTRIBUTE_NOTES: Final = {
     "attack": "The damage that it deals as it attacks.",
     "defense": "The damage that it deals to its attacker.",
     "power": "An active spell's strength.",
-    "cost": "The printed cost, in all. As a stat, what it costs to play, in any metal.",
+    "cost": "The printed cost, in all. As a stat, what it costs to play, in all.",
     "full_health": "Health before damage; a player's is that on their Metamancer.",
     "bound": "Above 0 they cannot act, and their abilities do not trigger.",
     "melt_limit": "The cards, resources aside, that they may melt in their turn; 1 at first.",

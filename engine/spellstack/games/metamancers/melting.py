@@ -195,8 +195,8 @@ class Transmute(Op):
         amount = self.amount
         if amount is not None:
             turned = max(min(turned, amount.value(world, frame)), 0)
-        change_value(world, frame.controller, source, -turned)
-        change_value(world, frame.controller, result, turned)
+        change_value(world, frame.controller, source, -turned, frame.source)
+        change_value(world, frame.controller, result, turned, frame.source)
 
 
 def _transmute(node: Node) -> Effect:

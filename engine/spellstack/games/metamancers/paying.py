@@ -23,7 +23,7 @@ from spellstack.games.metamancers.terms import (
 )
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit
-from spellstack.kernel.modifiers import modified, price_of
+from spellstack.kernel.modifiers import most_x, price_factor, price_of
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.reader import listed
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, pile_of, value_of
@@ -40,6 +40,8 @@ _MELTED: Final = shapes.COUNT.optional("How much of this metal it gives; `any` i
 _PAID: Final = shapes.COUNT_OR_X.optional('Molten metal. One of them may be `"x"`.')
 MELT_FIELDS: Final[dict[str, Field]] = dict.fromkeys(WORDS, _MELTED)
 COST_FIELDS: Final[dict[str, Field]] = dict.fromkeys(WORDS, _PAID.like('{"iron": 1, "any": "x"}'))
+
+LIMITS: Final = METAL_COUNT + 1  # Where they start, in what is owed.
 
 QUENCH: Final = EventKind("quench", "{subject} is quenched.")
 
@@ -82,10 +84,39 @@ def molten(world: World, seat: i64) -> i64:
 
 @final
 class MetalX(ChooseX):
+    def __init__(self, node: Node, card: MetaCard | None) -> None:
+        super().__init__(node)
+        self.card = card
+
     def most(self, world: World, frame: Frame) -> i64:
-        held = molten(world, frame.controller)
-        discount = held - modified(world, frame.source, COST, held)
-        return held + max(discount, 0)
+        held, card = molten(world, frame.controller), self.card
+        return held if card is None else most_x(world, frame, card, COST, held)
+
+
+def _changed(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> list[i64]:
+    """A card's cost under modifiers (M17). After the "any" part there may be a limit for each
+    metal: a discount that reaches the named metals leaves the payer to choose among them."""
+    total: i64 = sum(owed)
+    price = price_of(world, frame, card, COST, total)
+    if price == total:
+        return owed
+    factor = max(price_factor(world, frame, card, COST), 1)
+    named = [owed[metal] * factor for metal in range(METAL_COUNT)]
+    rest: i64 = price - sum(named)
+    return [*named, rest] if rest >= 0 else [0] * METAL_COUNT + [price] + named
+
+
+def _spare(world: World, seat: i64, owed: list[i64], metal: i64) -> i64:
+    """How much more of a metal could go towards a cost."""
+    held = world.value(seat, METALS[metal])
+    if len(owed) > LIMITS and held > owed[LIMITS + metal]:
+        held = owed[LIMITS + metal]
+    return held - owed[metal]
+
+
+def _payable_in(owed: list[i64]) -> str:
+    names = [METAL_NAMES[metal] for metal, limit in enumerate(owed[LIMITS:]) if limit > owed[metal]]
+    return listed(names, "or") or "any metal"
 
 
 @final
@@ -124,8 +155,11 @@ class PayMetals(Choice):
         if zone is PURGED:  # M51
             total: i64 = sum(owed)
             owed = [0] * METAL_COUNT + [total]
-        if card is not None:
-            owed[METAL_COUNT] = price_of(world, frame, card, COST, owed[METAL_COUNT])
+        if card is not None and (world.hooks[COST.channel] or card.own_abilities):
+            if world.config.revision == 1:
+                owed[METAL_COUNT] = price_of(world, frame, card, COST, owed[METAL_COUNT])
+            else:
+                owed = _changed(world, frame, card, owed)
         for metal in frame.slots[self.slot]:
             owed[metal] += 1
             owed[METAL_COUNT] -= 1
@@ -136,7 +170,7 @@ class PayMetals(Choice):
         seat = self.seat(world, frame)
         spare: i64 = 0
         for metal in range(METAL_COUNT):
-            left = world.value(seat, METALS[metal]) - owed[metal]
+            left = _spare(world, seat, owed, metal)
             if left < 0:
                 return False
             spare += left
@@ -148,7 +182,7 @@ class PayMetals(Choice):
         spare: i64 = 0
         kinds: i64 = 0
         for metal in range(METAL_COUNT):
-            left = world.value(seat, METALS[metal]) - owed[metal]
+            left = _spare(world, seat, owed, metal)
             if left > 0:
                 spare += left
                 kinds += 1
@@ -160,7 +194,7 @@ class PayMetals(Choice):
         return [
             make_option(NUMBER, metal)
             for metal in range(METAL_COUNT)
-            if world.value(seat, METALS[metal]) > owed[metal]
+            if _spare(world, seat, owed, metal) > 0
         ]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
@@ -172,10 +206,9 @@ class PayMetals(Choice):
         seat = self.seat(world, frame)
         rest = owed[METAL_COUNT]
         for metal in range(METAL_COUNT):
-            left = world.value(seat, METALS[metal]) - owed[metal]
-            taken = min(left, rest)
+            taken = min(_spare(world, seat, owed, metal), rest)
             rest -= taken
-            world.set_value(seat, METALS[metal], left - taken)
+            world.add_value(seat, METALS[metal], -owed[metal] - taken)
         if frame.slots[self.slot]:
             self.reset(frame)
 
@@ -184,12 +217,15 @@ class PayMetals(Choice):
 
     def obstacle(self, world: World, frame: Frame) -> str:
         held = [world.value(self.seat(world, frame), metal) for metal in METALS]
-        price = metals_text(self.owed(world, frame))
+        owed = self.owed(world, frame)
+        price = metals_text(owed[:LIMITS])
+        if len(owed) > LIMITS:
+            price = f"{owed[METAL_COUNT]} of its {metals_text(owed[LIMITS:])}"
         return f"it costs {price}, and you have {metals_text(held) or 'no molten metal'}"
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
-        rest = self.owed(reader.world, frame)[METAL_COUNT]
-        return f"Pay {rest} more of any metal for {reader.name(frame.source, reader.seat)}."
+        owed, name = self.owed(reader.world, frame), reader.name(frame.source, reader.seat)
+        return f"Pay {owed[METAL_COUNT]} more of {_payable_in(owed)} for {name}."
 
     def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
         metal = METAL_NAMES[value_of(option)]

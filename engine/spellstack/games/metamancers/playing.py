@@ -18,6 +18,7 @@ from spellstack.effects.abilities.actions import (
     spending_power,
 )
 from spellstack.effects.abilities.costs import Toll
+from spellstack.effects.rules import is_copy
 from spellstack.games.metamancers.melting import open_melts
 from spellstack.games.metamancers.paying import molten
 from spellstack.games.metamancers.terms import (
@@ -49,7 +50,6 @@ from spellstack.kernel.modifiers import modified, stat_of
 from spellstack.kernel.objects import ABILITY, FUSED, Card, Obj
 from spellstack.kernel.refs import PLAY, make_option, pile_of
 from spellstack.kernel.stack import PLAYED, push_card
-from spellstack.kernel.zones import is_real_card
 
 if TYPE_CHECKING:
     from spellstack.kernel.programs import Frame, Program
@@ -172,6 +172,15 @@ def _held(world: World, seat: i64) -> list[Obj]:
     return [obj for obj in objs if obj.controller == seat and not obj.flags & (ABILITY | FUSED)]
 
 
+def has_unique(world: World, seat: i64, card: Card) -> bool:
+    """Whether a card is Unique, and a player has one in play or on the way (M56)."""
+    if "unique" in card.keywords:
+        for obj in _held(world, seat):
+            if obj.card.name == card.name and not is_copy(obj):
+                return True
+    return False
+
+
 def no_room_for(world: World, seat: i64, card: Card) -> str | None:
     """Why a player can have no more embers (M19) or scenarios (M36), counting those on the way."""
     if card.type_bit & (EMBER | SCENARIO) == 0:
@@ -191,10 +200,8 @@ class Room(Toll):
         self.card = card
 
     def _why_not(self, world: World, seat: i64) -> str | None:
-        if "unique" in self.card.keywords:
-            for obj in _held(world, seat):
-                if obj.card.name == self.card.name and is_real_card(obj):
-                    return "it is Unique, and you control one already"
+        if has_unique(world, seat, self.card):
+            return "it is Unique, and you control one already"
         return no_room_for(world, seat, self.card)
 
     def possible(self, world: World, frame: Frame) -> bool:

@@ -60,7 +60,7 @@ def read_costs(node: Node, payer: Things, card: MetaCard | None) -> Costs:
     price: Metals = read_metals(node)
     x_slot = NOBODY
     if price.x >= 0:
-        choose_x = MetalX(node)
+        choose_x = MetalX(node, card)
         x_slot = choose_x.slot
         read.early.append(choose_x)
     # Even a free card can be made to cost something.

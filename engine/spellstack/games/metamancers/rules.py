@@ -165,9 +165,12 @@ class Metamancers(CardRules):
             return False
         return playing.no_room_for(world, seat, card) is None
 
+    def is_duplicate(self, world: World, seat: i64, card: Card) -> bool:
+        return world.config.revision > 1 and playing.has_unique(world, seat, card)
+
     def hand_to(self, world: World, obj: Obj, seat: i64) -> bool:
         card = obj.card
-        if card.type_bit == SCENARIO or not self.admits(world, seat, card):  # M19, M36
+        if card.type_bit == SCENARIO or not self.may_control(world, seat, obj):  # M19, M36, M56
             return False
         if card.type_bit & _HOSTED:
             world.edit(obj.ref).host = _host_for(world, obj, seat)

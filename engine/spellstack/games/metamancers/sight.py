@@ -9,11 +9,10 @@ from mypy_extensions import i64
 from spellstack.effects.queries.picking import Pick
 from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, Things
+from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, StoreThings, Things
 from spellstack.effects.syntax.scope import Name
 from spellstack.effects.verbs.cards import Hand, Show
 from spellstack.effects.verbs.define import HOW_MANY, verb
-from spellstack.effects.verbs.loops import StoreThings
 from spellstack.effects.verbs.moves import Move, move_cards
 from spellstack.effects.verbs.picks import Clear, pick_ops
 from spellstack.games.metamancers.terms import DECK, LENT, MARKS, PURGED, SIDEBOARD

@@ -6,6 +6,7 @@ It goes by the options' data, so the same code serves every game.
 from collections.abc import Mapping
 from dataclasses import replace
 
+from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax.shapes import normal
 from spellstack.kernel.data import Option, Thing
 from spellstack.kernel.refs import PICK, make_option, seat_name, serial_of
@@ -96,6 +97,8 @@ class Matcher:
     def find(self, word: str) -> int | None:
         if (number := self._plain_pick(word)) is not None:
             return number
+        if word in (names := self._mode_names()):
+            word = str(names.index(word) + 1)
         options = {number: self.state.option(number) for number in self.state.options()}
         for number, option in options.items():
             if normal(option.value or "") == word or (word in NOTHING and option.verb == "done"):
@@ -114,6 +117,11 @@ class Matcher:
             found = [number for number, option in options.items() if option.card == name.card]
             found = found[(name.ordinal or 1) - 1 :]
         return found[0] if found else None
+
+    def _mode_names(self) -> list[str]:
+        frame = self.world.frames[-1] if self.is_choosing() else None
+        choice = frame.program.ops[frame.position] if frame else None
+        return choice.words if isinstance(choice, ChooseMode) else []
 
     def _plain_pick(self, word: str) -> int | None:
         """The usual case of `find`, which spares explaining each option on a deep stack."""

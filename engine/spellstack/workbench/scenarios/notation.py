@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from spellstack.cardfile.entry import Entry
+from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax.shapes import normal, quoted, unknown
 from spellstack.loading.definition import Definition
 from spellstack.workbench.scenarios.naming import Malformed, ObjectName, seat_named
@@ -159,10 +161,15 @@ class Notation:
             is_plain = word in ("yes", *self.values, *self.definition.traits.answers)
             if is_plain or _NUMBER.fullmatch(word):
                 continue
-            if word in self.definition.vocabulary.types and word not in self.cards:
-                raise Malformed(f'a type or a mode goes by its number, as in "{verb} 2"')
-            self.check_thing(word)
+            if word in self.cards or not self._is_type_name(word):
+                self.check_thing(word)
         return Play(seat, verb, words, {})
+
+    def _is_type_name(self, word: str) -> bool:
+        """Whether some card lets a player choose it with `choose_type`."""
+        cards = (entry.card for entry in self.cards.values() if isinstance(entry, Entry))
+        ops = (op for card in cards for program in card.programs.values() for op in program.ops)
+        return any(isinstance(op, ChooseMode) and word in op.words for op in ops)
 
     def _words(self, text: str) -> list[str]:
         """A list with commas, in which "2 iron" is iron twice."""

@@ -1,5 +1,6 @@
 """Scenarios: a position, some steps, and what should come of them."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from dataclasses import replace as altered
@@ -121,7 +122,8 @@ class Scenario:
             players, script = mender.result
             if not mender.is_sound:  # A player may have been left out.
                 players = self.definition.rules.players[-1]
-            vetter = Vetter(self.definition, players, self.catalogue.declared)
+            cards = ChainMap[str, Any](self.catalogue.cards, self.catalogue.declared)
+            vetter = Vetter(self.definition, players, cards)
             for error in vetter.faults(script.written):
                 if mender.is_as_written(place := mender.patched.trace(error.path)):
                     errors.append(CardError(place, error.message))
