@@ -258,6 +258,7 @@ class Event(Value, frozen=True):
     source: Thing | None = None
     targets: tuple[Thing, ...] = ()
     amount: int = 0
+    begins_play: bool = False
 
     def __str__(self) -> str:
         return one_line(self.text)

@@ -94,7 +94,7 @@ def _as_one(first: Event, second: Event) -> Event | None:
 def _with_roles(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
     resolving: Event | None = None
     for event in events:
-        if event.kind in FRESH_STARTS or event.stack_change > 0:
+        if event.kind in FRESH_STARTS or event.begins_play or event.stack_change > 0:
             resolving = None
         if event.stack_change > 0:
             yield event, Role.OPENS

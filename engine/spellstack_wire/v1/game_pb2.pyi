@@ -829,6 +829,7 @@ class Event(google.protobuf.message.Message):
     SOURCE_FIELD_NUMBER: builtins.int
     TARGETS_FIELD_NUMBER: builtins.int
     AMOUNT_FIELD_NUMBER: builtins.int
+    BEGINS_PLAY_FIELD_NUMBER: builtins.int
     kind: builtins.str
     """Such as "turn", "play", "resolve" or "damage"."""
     text: builtins.str
@@ -843,6 +844,8 @@ class Event(google.protobuf.message.Message):
     """The player who did it, or whom it concerns."""
     amount: builtins.int
     """How much damage, how many cards, and the like."""
+    begins_play: builtins.bool
+    """It is the first event of a player's play, such as a cost, and so follows from no resolution."""
     @property
     def subject(self) -> global___Thing:
         """What it is about."""
@@ -868,9 +871,10 @@ class Event(google.protobuf.message.Message):
         source: global___Thing | None = ...,
         targets: collections.abc.Iterable[global___Thing] | None = ...,
         amount: builtins.int = ...,
+        begins_play: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "source", b"source", "subject", b"subject"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "amount", b"amount", "depth", b"depth", "kind", b"kind", "seat", b"seat", "source", b"source", "stack_change", b"stack_change", "subject", b"subject", "targets", b"targets", "text", b"text", "turn", b"turn"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "amount", b"amount", "begins_play", b"begins_play", "depth", b"depth", "kind", b"kind", "seat", b"seat", "source", b"source", "stack_change", b"stack_change", "subject", b"subject", "targets", b"targets", "text", b"text", "turn", b"turn"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___Event = Event

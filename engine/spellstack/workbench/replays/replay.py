@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ VERSION = 1
 
 Seat = Annotated[int, msgspec.Meta(ge=0)]
 
+_TELLING: dict[str, Any] = {"text": "", "depth": 0, "begins_play": False}
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
@@ -74,10 +75,12 @@ class Entry(Data, frozen=True):
 
 
 def _unworded(event: Event) -> Event:
+    if event.kind in ("gain", "lose"):  # The first release did not say what caused these.
+        event = replace(event, source=None)
     subject, source, *targets = (
         thing and replace(thing, name="") for thing in (event.subject, event.source, *event.targets)
     )
-    return replace(event, text="", depth=0, subject=subject, source=source, targets=tuple(targets))
+    return replace(event, **_TELLING, subject=subject, source=source, targets=tuple(targets))
 
 
 class Replay(Data, frozen=True):
