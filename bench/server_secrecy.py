@@ -8,7 +8,7 @@ light. The other players then have other options, and are asked at other moments
 import argparse
 from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 import spellstack
 from rig import Connection, report
@@ -37,7 +37,11 @@ class Stacked(spellstack.Game):
         self._exchanges = exchanges
 
     def new(
-        self, seed: int | None = None, *, record: bool = False, budget: int | None = None
+        self,
+        seed: SupportsIndex | None = None,
+        *,
+        record: bool = False,
+        budget: SupportsIndex | None = None,
     ) -> spellstack.State:
         state = super().new(seed, record=record, budget=budget)
         world, config = state._world, self._config

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import cycle, dropwhile, islice
 from os import PathLike
-from typing import Any
+from typing import Any, SupportsIndex
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -54,14 +54,18 @@ class Game:
         return {name: known[name].reminder.replace("{n}", "N") for name in sorted(known)}
 
     def new(
-        self, seed: int | None = None, *, record: bool = False, budget: int | None = None
+        self,
+        seed: SupportsIndex | None = None,
+        *,
+        record: bool = False,
+        budget: SupportsIndex | None = None,
     ) -> State:
         """A state at its first question, or `busy` if that takes more than `budget` steps.
 
         With `record`, `State.take_events` has events to give.
         """
-        seed = secrets.randbits(128) if seed is None else operator.index(seed)
-        return new_state(self._config, seed, record, budget)
+        number = secrets.randbits(128) if seed is None else operator.index(seed)
+        return new_state(self._config, number, record, budget)
 
     def loads(self, data: bytes | str) -> State:
         """Restores what `State.dumps` saved, with the cards and options that it was saved with."""
@@ -90,7 +94,7 @@ def load(
     *,
     decks: Sequence[str | PathLike[str]] | None = None,
     cards: Paths = (),
-    players: int | None = None,
+    players: SupportsIndex | None = None,
     options: Mapping[str, Any] | None = None,
 ) -> Game:
     """A game by name.

@@ -1,6 +1,7 @@
 """Plays games with a `choose` function."""
 
 from collections.abc import Callable, Iterator
+from operator import index
 
 import grpc
 
@@ -30,7 +31,7 @@ def play_games(
     choose: Choose, client: Client, enter: Callable[[], object], games: int, *, at_once: int = 16
 ) -> Iterator[Result]:
     """Calls `enter`, such as `client.queue`, once for each game, and yields each as it ends."""
-    return play_paced(choose, client, enter, games, lambda: at_once)
+    return play_paced(choose, client, enter, index(games), lambda: index(at_once))
 
 
 def play_paced(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from operator import index
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, Final, SupportsIndex, final
 
 from mypy_extensions import i64
 
@@ -33,7 +33,10 @@ MOST_TURNS: Final = 1 << 32  # More than any turn_limit.
 
 @final
 class State:
-    """One game, stopped at a question. Get one from `Game.new`."""
+    """One game, stopped at a question. Get one from `Game.new`.
+
+    Its methods take `SupportsIndex`, since compiled code refuses NumPy's integers for an `int`.
+    """
 
     def __init__(self, world: World, loaded: bool = False) -> None:
         self._world = world
@@ -85,7 +88,7 @@ class State:
     def describe(self, option: object) -> str:
         return self.option(option).text
 
-    def apply(self, option: object, *, budget: int | None = None) -> None:
+    def apply(self, option: object, *, budget: SupportsIndex | None = None) -> None:
         """Answers, and runs on to the next real choice, or for about `budget` effect steps."""
         world = self._world
         legal = self._legal(option)
@@ -97,7 +100,7 @@ class State:
             self._blame_save(error)
             raise
 
-    def resume(self, *, budget: int | None = None) -> None:
+    def resume(self, *, budget: SupportsIndex | None = None) -> None:
         """Runs on, if the state is `busy`."""
         world = self._world
         steps = _steps(budget, 1)
@@ -121,24 +124,25 @@ class State:
             self._blame_save(error)
             raise
 
-    def concede(self, seat: int, *, budget: int | None = None) -> None:
+    def concede(self, seat: SupportsIndex, *, budget: SupportsIndex | None = None) -> None:
         world = self._world
         if world.outcome is not None:
             raise IllegalOption("the game is over")
-        if world.is_out(self._seat(seat)):
-            raise IllegalOption(f"{seat_name(seat)} has already left the game")
+        leaver = self._seat(seat)
+        if world.is_out(leaver):
+            raise IllegalOption(f"{seat_name(leaver)} has already left the game")
         steps = _steps(budget, 0)
         try:
-            concede(world, seat)
+            concede(world, leaver)
             run(world, world.config.always_ask, steps)
         except FAULTS as error:
             self._blame_save(error)
             raise
 
-    def playout(self, seed: int) -> Outcome:
+    def playout(self, seed: SupportsIndex) -> Outcome:
         """Plays this state on to its end, choosing uniformly at random."""
         world = self._world
-        chooser = seeded(seed, b"playout")
+        chooser = seeded(index(seed), b"playout")
         self.resume()
         try:
             while True:
@@ -151,7 +155,7 @@ class State:
             self._blame_save(error)
             raise
 
-    def why_not(self, card: str | int) -> str | None:
+    def why_not(self, card: str | SupportsIndex) -> str | None:
         """Why the seat that is asked cannot play or use a card now; None if it can.
 
         `card` is an id such as "slag_bolt", a name, or the `id` of a card in that seat's view.
@@ -162,11 +166,12 @@ class State:
             return self._why_no_question()
         if world.frames:
             return "another question must be answered first"
+        named = card if isinstance(card, str) else index(card)
         world.effort = 0
         try:
             if world.value(seat, world.rules.plays) >= world.config.play_limit:
                 return f"you have made {world.config.play_limit} plays in this turn"
-            reasons = [world.rules.why_not(world, seat, obj) for obj in self._own(seat, card)]
+            reasons = [world.rules.why_not(world, seat, obj) for obj in self._own(seat, named)]
         except FAULTS as error:
             self._blame_save(error)
             raise
@@ -193,13 +198,13 @@ class State:
             self._blame_save(error)
             raise
 
-    def forecast(self, seed: int, turns: int) -> list[float]:
+    def forecast(self, seed: SupportsIndex, turns: SupportsIndex) -> list[float]:
         """Plays this state on by those rules until `turns` more turns have begun, and gives each
         seat's chance to win. It may leave the state `busy`."""
         world = self._world
         judge = world.rules.judge()
-        reach = max(min(turns, MOST_TURNS), 0)
-        chooser = seeded(seed, b"forecast")
+        reach = max(min(index(turns), MOST_TURNS), 0)
+        chooser = seeded(index(seed), b"forecast")
         try:
             foresight.play_on(world, judge, chooser, reach)
             return foresight.chances(world, judge)
@@ -209,7 +214,7 @@ class State:
 
     # Looking
 
-    def view(self, seat: int | None = None) -> View:
+    def view(self, seat: SupportsIndex | None = None) -> View:
         """What a seat may know; with None, what a spectator may."""
         world = self._world
         reader = Reader(world, SPECTATOR if seat is None else self._seat(seat))
@@ -238,11 +243,11 @@ class State:
         """An independent copy, which records no events."""
         return State(self._world.copy(), self._loaded)
 
-    def determinize(self, seat: int, seed: int) -> State:
+    def determinize(self, seat: SupportsIndex, seed: SupportsIndex) -> State:
         """A game that looks the same to `seat`, with all that it does not know dealt afresh."""
-        seat, seed = self._seat(seat), index(seed)
+        reader, number = self._seat(seat), index(seed)
         try:
-            return State(sample(self._world, seat, seed), self._loaded)
+            return State(sample(self._world, reader, number), self._loaded)
         except FAULTS as error:
             self._blame_save(error)
             raise
@@ -311,11 +316,11 @@ class State:
     def _why_no_question(self) -> str:
         return "the game is over" if self.over else "the game is busy; call resume() first"
 
-    def _seat(self, seat: int) -> int:
-        players = self._world.config.players
-        if not 0 <= index(seat) < players:
-            raise IllegalOption(f"there is no seat {seat}: seats go from 0 to {players - 1}")
-        return seat
+    def _seat(self, seat: SupportsIndex) -> int:
+        number, players = index(seat), self._world.config.players
+        if not 0 <= number < players:
+            raise IllegalOption(f"there is no seat {number}: seats go from 0 to {players - 1}")
+        return number
 
     def _own(self, seat: int, card: str | int) -> list[Obj]:
         """The known cards of that id that are a seat's or nobody's, its private ones first."""
@@ -332,10 +337,10 @@ class State:
         return private + public
 
 
-def _steps(budget: int | None, least: int) -> i64:
+def _steps(budget: SupportsIndex | None, least: int) -> i64:
     if budget is None:
         return UNLIMITED
-    return max(budget, least)
+    return max(index(budget), least)
 
 
 def _is_offered(world: World, option: i64) -> bool:
@@ -367,7 +372,9 @@ def _laid_out(config: Config) -> World:
     return world
 
 
-def new_state(config: Config, seed: int, record: bool, budget: int | None = None) -> State:
+def new_state(
+    config: Config, seed: int, record: bool, budget: SupportsIndex | None = None
+) -> State:
     world = _laid_out(config).copy()
     world.chance = seeded(seed, b"game")
     if record:

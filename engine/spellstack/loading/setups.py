@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike, fspath
+from operator import index
 from os.path import isfile
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsIndex
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.deckjudge import Judge
@@ -109,11 +110,11 @@ def _only_deck(path: Path) -> str:
     return str(decks[0].get("id")) if isinstance(decks[0], dict) else ""
 
 
-def count_players(definition: Definition, players: int | None, decks: int | None) -> int:
+def count_players(definition: Definition, players: SupportsIndex | None, decks: int | None) -> int:
     allowed = definition.rules.players
-    if players is not None and type(players) is not int:
+    if players is not None and (isinstance(players, bool) or not hasattr(players, "__index__")):
         raise SetupError(f"players must be an int, not {players!r}")
-    count = players if players is not None else decks or allowed.start
+    count = index(players) if players is not None else decks or allowed.start
     if count not in allowed:
         span = f"{allowed.start} to {allowed[-1]}" if len(allowed) > 1 else f"{allowed.start}"
         given = f"{count}" if players is not None else f"{count} (one for each deck given)"

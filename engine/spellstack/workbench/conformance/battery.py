@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle, islice
+from operator import index
 from typing import Any
 
 from spellstack.cardfile.problems import CardFileError
@@ -63,10 +64,10 @@ def check_conformance(
 
     `players` are the numbers of seats to try; by default the fewest and the most.
     """
-    definition = find_game(name)
+    definition, games, seed = find_game(name), index(games), index(seed)
     allowed = definition.rules.players
     sizes = [
-        setups.count_players(definition, n, None) for n in players or (allowed[0], allowed[-1])
+        setups.count_players(definition, n, None) for n in [*players] or (allowed[0], allowed[-1])
     ]
     report = Report(definition.name)
 
