@@ -65,7 +65,7 @@ def test_a_title(listed, title):
     assert loaded(listed(f"# mine\n\n{title}\nAuthor: me\n{BASE}")).name == title
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_list_as_windows_saves_it(listed, tmp_path, encoding):
     cards = write(tmp_path, cards=[spell(name="Éclair d'Été"), spell(id="sins", name="7 Sins")])
     text = f"{BASE}2 eclair d\u2019ete\n7 Sins\n".replace("\n", "\r\n")
@@ -89,7 +89,7 @@ def test_a_list_as_windows_saves_it(listed, tmp_path, encoding):
         (f"{BASE}Game: astral", 13, "the game is metamancers"),
         (BASE + "x" * 2000, 13, "longer than the limit"),
         (BASE + "Douse\n" * 2_000, None, "longer than the limit"),
-        (BASE.encode() + "1 Éclair".encode("cp1252"), 13, "save the file as UTF-8"),
+        (BASE.encode() + b"1 \x81clair\x8d", 13, "save the file as UTF-8"),
     ],
     ids=lambda value: str(value)[-20:],
 )
@@ -99,13 +99,13 @@ def test_no_line_that_might_be_a_card_is_dropped(listed, text, line, message):
 
 
 def test_every_reason_comes_in_one_run(listed):
-    path = listed("Orsa\n\nMain\n4 Slag Blot\n5 Douse\nHot Temper\n")
+    path = listed("Orsa\n\nMain\n4 Slag Blot\n5 Douse\nTalents: 8 Hot Temper\n")
     assert errors(path) == [
         (1, '"crucible" must have exactly one card, not 0'),
-        (3, '"main" must have 40 to 60 cards, not 10'),
+        (3, '"main" must have 40 to 60 cards, not 9'),
         (4, 'unknown card "Slag Blot"; did you mean "Slag Bolt"?'),
         (5, "douse has 5 copies, and 4 are allowed"),
-        (6, "hot_temper is a talent, and cannot be here"),
+        (6, '"talents" must have 0 to 7 cards, not 8'),
     ]
     assert tool("decks", "check", path).status == 1
     with pytest.raises(spellstack.CardFileError, match=r"deck\.txt:5:1: douse has 5"):

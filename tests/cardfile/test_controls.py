@@ -84,9 +84,8 @@ def test_a_deck_list_is_refused_at_its_line(tmp_path):
 
 
 def test_a_sheet_is_refused_at_its_cell(tmp_path):
-    path = write(
-        tmp_path, f"id,name,type,attack,health,defense\nn,N{ESC},creature,1,1,0\n", "s.csv"
-    )
+    rows = "".join(f"n{at},N{ESC * (at == 0)},creature,1,1,0\n" for at in range(5))
+    path = write(tmp_path, f"id,name,type,attack,health,defense\n{rows}", "s.csv")
     done = tool("cards", "import", path, "--output", tmp_path / "new.json")
     assert "cell B2 (name): this text has the control character U+001B" in done.out + done.err
     assert not (tmp_path / "new.json").exists()

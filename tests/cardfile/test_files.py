@@ -7,7 +7,7 @@ import pytest
 
 import spellstack
 from cardfile.samples import creature, deck_with, problems, spell, text_of, write
-from spellstack.cardfile.jsontext.jsonfile import MAX_BYTES
+from spellstack.cardfile.textfile import MAX_BYTES
 from spellstack.workbench.authoring.suite import Suite
 
 NAME = "Salamandre brûlée 火"
@@ -58,7 +58,7 @@ def test_a_place_is_the_same_however_the_file_was_saved(encoding, newline, tmp_p
         ("{\n'format': 1}", 2, "straight double quotes"),
         ("{\n\u201cformat\u201d: 1}", 2, "straight double quotes"),
         ('{"format": 1,\n"cards": [', 2, "a closing bracket is missing"),
-        ('{"format": 1,\n"about": "brûlée"}'.encode("cp1252"), 2, "save the file as UTF-8"),
+        (b'{"format": 1,\n"about": "\x81"}', 2, "save the file as UTF-8"),
         ('{"format": 1,\n"about": "\\ud83d"}', 2, "half of a character"),
         ('```json\n{"format": 1}', 1, "this fence is Markdown"),
         ("[]", 1, 'such as {"format": 1, "cards"'),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from authoring.driving_tools import tool
-from spellstack.cardfile import cards, files
+from spellstack.cardfile import cards, files, textfile
 from spellstack.cardfile.jsontext import jsonfile
 from spellstack.effects.abilities import costs
 from spellstack.effects.syntax import shapes
@@ -111,7 +111,7 @@ def test_the_keys_of_files_cards_and_steps_are_told():
 def test_the_limits_are_the_readers():
     limits = GUIDE.partition("## Limits")[2]
     for told in (
-        f"file | {jsonfile.MAX_BYTES >> 20} MiB",
+        f"file | {textfile.MAX_BYTES >> 20} MiB",
         f"nesting | {jsonfile.MAX_DEPTH} ",
         f"number | {shapes.MAX_NUMBER:,},",
         f"text | {shapes.MAX_TEXT} ",

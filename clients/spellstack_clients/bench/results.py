@@ -1,6 +1,5 @@
 """What a run of the benchmarks found. As JSON this is a lasting format: see `VERSION`."""
 
-import json
 import os
 import platform
 import statistics
@@ -11,10 +10,10 @@ import msgspec
 from msgspec import Struct
 
 import spellstack
+from spellstack.cardfile.textfile import read_text
 from spellstack.kernel.versions import check_format
 
 VERSION = 1
-MAX_BYTES = 16 * 1024 * 1024
 
 Rate = Annotated[float, msgspec.Meta(gt=0)]
 
@@ -137,14 +136,10 @@ def dumps(run: Run) -> bytes:
 
 def read(path: Path) -> Run:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise spellstack.FormatError(f"{path} is over 16 MiB, so it is no saved run")
-        text = data.decode(json.detect_encoding(data))  # A shell's ">" may have written UTF-16.
+        text = read_text(path)  # A shell's ">" may have written UTF-16.
         check_format(str(path), msgspec.json.decode(text, type=_Header).bench, VERSION)
         return msgspec.json.decode(text, type=Run)
-    except OSError as error:
-        raise spellstack.FormatError(f"cannot read {path}: {error.strerror}") from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except spellstack.CardFileError as error:
+        raise spellstack.FormatError(str(error)) from None
+    except (msgspec.DecodeError, RecursionError) as error:
         raise spellstack.FormatError(f"{path} is not a saved run of bench: {error}") from None

@@ -41,7 +41,7 @@ TOOLS = {
         "playtest": "have bots measure how decks fare, and what each card does for them",
         "scenario": "turn a point of a replay into a scenario",
         "export": "write cards as CSV, for a spreadsheet",
-        "import": "read cards back from CSV",
+        "import": "read cards back from CSV or .xlsx",
         "schema": "write a game's JSON Schema, or the reference of its card language",
     },
     "decks": {"check": "give every reason why a deck is illegal"},

@@ -7,6 +7,7 @@ from pathlib import Path
 from spellstack.cardfile.catalogue import Catalogue, DeckCheck
 from spellstack.cardfile.components import Component
 from spellstack.cardfile.files import CardFile, find_files
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.deckrules import Section, deck_limits
 from spellstack.effects.rules import CardRules
@@ -53,7 +54,13 @@ class Definition:
     def catalogue(self) -> Catalogue:
         """The built-in cards and decks."""
         paths = find_files(self.built_in_folders())
-        catalogue = self.empty_catalogue().plus([CardFile.read(path) for path in paths])
+        catalogue = self.empty_catalogue().plus([_read(path) for path in paths])
         if catalogue.problems:
             raise CardFileError(catalogue.problems)
         return catalogue
+
+
+def _read(path: Path) -> CardFile:
+    if path.is_relative_to(CARDS):  # We wrote these, so no start-up waits to learn their encoding.
+        return CardFile(JsonFile(str(path), path.read_text("utf-8")))
+    return CardFile.read(path)

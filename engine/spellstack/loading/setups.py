@@ -1,9 +1,10 @@
 """From a game's name, decks, card files and options to the kernel's config."""
 
+import copy
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike, fspath
 from operator import index
+from os import PathLike, fspath
 from os.path import isfile
 from pathlib import Path
 from typing import Any, SupportsIndex
@@ -68,8 +69,12 @@ def choose_decks(
     catalogue = definition.catalogue
     if paths:
         catalogue = add_files(definition, catalogue, paths)
+    lists = {deck: _read_list(catalogue, deck) for deck in wanted if isinstance(deck, Path)}
+    if notices := [notice for listed in lists.values() for notice in listed.notices]:
+        catalogue = copy.copy(catalogue)  # The built-in one is shared.
+        catalogue.notices = catalogue.notices + notices
     return catalogue, [
-        _listed_deck(catalogue, deck) if isinstance(deck, Path) else known_deck(catalogue, deck)
+        lists[deck].deck if isinstance(deck, Path) else known_deck(catalogue, deck)
         for deck in wanted
     ]
 
@@ -94,11 +99,11 @@ def known_deck(catalogue: Catalogue, name: str) -> Deck:
     return deck
 
 
-def _listed_deck(catalogue: Catalogue, path: Path) -> Deck:
+def _read_list(catalogue: Catalogue, path: Path) -> DeckList:
     listed = DeckList(path, Judge(catalogue))
     if listed.problems:
         raise CardFileError(listed.problems)
-    return listed.deck
+    return listed
 
 
 def _only_deck(path: Path) -> str:

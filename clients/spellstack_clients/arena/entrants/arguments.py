@@ -8,6 +8,7 @@ from pathlib import Path
 
 import spellstack
 from spellstack import SetupError
+from spellstack.cardfile import decklist
 from spellstack.effects.syntax.shapes import normal
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import add_files, deck_argument
@@ -41,7 +42,7 @@ class Decks:
         return list({self.number(deck): deck for deck in flat}.values())
 
     def knows(self, word: str) -> bool:
-        return normal(word) in self._ids or word.lower().endswith((".json", ".txt"))
+        return normal(word) in self._ids or word.lower().endswith((".json", *decklist.SUFFIXES))
 
     def number(self, deck: str) -> int:
         if deck not in self._numbers:

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from spellstack import CardFileError, SetupError
-from spellstack.cardfile.jsontext.jsonfile import MAX_BYTES
 from spellstack.cardfile.sheet.writing import to_csv
+from spellstack.cardfile.textfile import MAX_BYTES
 from spellstack_clients.cli.cards.sources import add_source_arguments, read_shelf
 from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.printing.terminal import many, print_json, say

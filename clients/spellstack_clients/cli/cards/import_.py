@@ -1,4 +1,4 @@
-"""`spellstack cards import`: a spreadsheet's CSV back into card files."""
+"""`spellstack cards import`: a CSV or a workbook back into card files."""
 
 import argparse
 from pathlib import Path, PureWindowsPath
@@ -25,15 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "sheet",
         type=Path,
-        metavar="CSV",
-        help="as cards export wrote it, or a spreadsheet saved it",
+        metavar="SHEET",
+        help="a .csv or an .xlsx, as cards export wrote it or a spreadsheet saved it",
     )
     add(
         "-o",
         "--output",
         type=Path,
         metavar="PATH",
-        help="the .json file or the folder to write or update (default: the one named like CSV)",
+        help="the .json file or the folder to write or update (default: the one named like SHEET)",
     )
     add(
         "--prefer",

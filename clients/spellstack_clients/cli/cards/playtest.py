@@ -108,6 +108,9 @@ def _design(shelf: Shelf, args: argparse.Namespace) -> tuple[Design, list[int]]:
     against = args.against or built_in
     wanted = [*against, *(built_in if args.deck == [EVERY_DECK] else args.deck)]
     catalogue, decks = choose_decks(shelf.definition, files, wanted)
+    for notice in catalogue.notices:
+        if notice not in shelf.catalogue.notices:  # Those have been told.
+            warn(notice)
     shelf = shelf._replace(catalogue=catalogue)
     design = Design(shelf, args.players, dict(args.option))
     opponents = [design.pin(deck) for deck in _each_once(decks[: len(against)])]

@@ -104,6 +104,8 @@ def _in_deck(args: argparse.Namespace) -> tuple[str, list[Shown]]:
     checker = DeckChecker(args.game, files)
     if (verdict := next(checker.verdicts(args.deck), None)) is None:
         raise CardFileError(list(checker.other_errors))
+    for notice in checker.notices:
+        warn(notice)
     catalogue, [deck] = choose_decks(find_game(verdict.game), files, [args.deck])
     shown = [
         Shown(catalogue.cards[card_id], catalogue, section, copies)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spellstack import SpellstackError
-from spellstack.cardfile.jsontext.jsonfile import JsonFile, read_text
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.textfile import read_text
 from spellstack.workbench.replays import replay
 
 _START = 2**22  # Bytes: enough for a whole plot.

@@ -15,10 +15,10 @@ from typing import Any
 from spellstack.cardfile.controls import PROSE_KEYS, control_errors
 from spellstack.cardfile.jsontext.slips import STRING, Slip, diagnose, without_slips
 from spellstack.cardfile.problems import CardFileError, Problem, capped, field_name
+from spellstack.cardfile.textfile import read_text, refusal
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack_wire.text import CONTROL_IN_PROSE
 
-MAX_BYTES = 16 * 1024 * 1024
 MAX_DEPTH = 64
 MAX_DIGITS = 15
 
@@ -71,7 +71,7 @@ class JsonFile:
 
     def _parse(self) -> Any:
         if not self.text.strip():
-            raise _refusal(self.name, "is empty")
+            raise refusal(self.name, "is empty")
         try:
             value = self._load()
         except json.JSONDecodeError:
@@ -158,30 +158,6 @@ class JsonFile:
             if text in "{[":
                 path.append("" if text == "{" else -1)
             previous = text
-
-
-def read_text(path: FilePath) -> str:
-    name = str(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise _refusal(name, f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise _refusal(name, f"is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        column = error.start - data.rfind(b"\n", 0, error.start)
-        raise CardFileError(
-            [Problem(name, "this is not UTF-8 or UTF-16: save the file as UTF-8", line, column)]
-        ) from None
-    return re.sub(r"\r\n?", "\n", text)
-
-
-def _refusal(name: str, message: str) -> CardFileError:
-    return CardFileError([Problem(name, f"this file {message}")])
 
 
 def _float(text: str) -> float | int:

@@ -12,9 +12,10 @@ from typing import Any
 
 import msgspec
 
-from spellstack.cardfile.jsontext.jsonfile import MAX_BYTES, JsonFile
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.sheet.rows import LONGEST_CELL, Cells
+from spellstack.cardfile.textfile import MAX_BYTES
 
 BASE = "(as exported)"
 BASE_PART = re.compile(r"\(as_exported(?:_(\d{1,6}))?\)")  # As `heading_of` spells it.

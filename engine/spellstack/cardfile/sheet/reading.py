@@ -1,20 +1,21 @@
-"""The rows of a CSV as spreadsheets save one, each with the places of its cells."""
+"""The rows of a CSV or a workbook, each with the places of its cells."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spellstack.cardfile.files import SECTIONS
-from spellstack.cardfile.jsontext.jsonfile import read_text
 from spellstack.cardfile.problems import CardFileError, Problem, field_name
-from spellstack.cardfile.sheet import cells
+from spellstack.cardfile.sheet import cells, workbook
 from spellstack.cardfile.sheet.bases import BASE_PART, Base, BaseReader
 from spellstack.cardfile.sheet.rows import JSON, JSON_PART, RowReader, RowWriter, heading_of
 from spellstack.cardfile.sheet.writing import FILE, FORMAT
+from spellstack.cardfile.textfile import decode
 from spellstack.effects.syntax.shapes import MAX_TEXT, normal, quoted, unknown
 from spellstack.kernel.versions import why_unreadable
 
@@ -24,9 +25,13 @@ DELIMITERS = ",;\t|"
 
 _HEADER_WITHIN = 100  # Rows.
 _END = "\uffffend"  # A last line of our own, which an open quote would swallow.
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+_NO_HEADER = 'no header was found: expected a row with "id" and "name"'
+_WINDOWS = "cp1252"
 _KIND = re.compile(r"kind(?:_?\(format_?(\d{1,6})\))?")
 _NOT_READ = re.compile(r"\(.*\)|notes?|comments?|remarks?", re.DOTALL)
+
+Records = Iterator[tuple[int, list[str]]]  # Each row's number and cells.
 
 
 class Row(NamedTuple):
@@ -50,17 +55,17 @@ class Sheet:
         self.name = str(path)
         self.rows: list[Row] = []
         self.problems: list[Problem] = []
+        self.notices: list[str] = []
         self.unread_ids: set[str] = set()  # To refer to one of these is no further mistake.
         self.is_exported = False  # Or else made by hand.
         self.has_bases = False
         self._bases = BaseReader()
         self._columns: dict[str, int] = {}
         self._header: list[str] = []
-        if path.suffix.lower() in _WORKBOOKS:
-            raise self._refusal("this is a workbook: save it as CSV, in UTF-8, and import that")
-        text = read_text(path)
-        delimiter, header_at = self._find_header(text)
-        records = self._records(text, delimiter)
+        if path.suffix.lower() in _OTHER_WORKBOOKS:
+            raise self._refusal("this kind of workbook is not read: save it as .xlsx or CSV")
+        is_workbook = path.suffix.lower() in workbook.SUFFIXES
+        records, header_at = self._open_workbook(path) if is_workbook else self._open_csv(path)
         above = list(islice(records, header_at))
         number, header = next(records)
         self._read_header(number, header)
@@ -114,19 +119,34 @@ class Sheet:
             self.name, message, row.number, (at or 0) + 1, label or None, place, row.kind
         )
 
-    def _find_header(self, text: str) -> tuple[str, int]:
+    def _open_workbook(self, path: Path) -> tuple[Records, int]:
+        """Its rows, and how many are above the header."""
+        found = [
+            (quoted(title), rows, at)
+            for title, rows in workbook.read_worksheets(path).items()
+            if (at := _header_at(rows)) is not None
+        ]
+        if not found:
+            raise self._refusal(_NO_HEADER)
+        if len(found) > 1:
+            both = f"the worksheets {found[0][0]} and {found[1][0]} both have a header"
+            raise self._refusal(f"{both}: hide all but the one to import")
+        _, rows, header_at = found[0]
+        return enumerate(rows, 1), header_at
+
+    def _open_csv(self, path: Path) -> tuple[Records, int]:
+        text, encoding = decode(path)
+        if encoding == _WINDOWS:
+            advice = "if letters come out wrong, save it as CSV UTF-8 or .xlsx"
+            self.notices.append(f"{self.name} is read as Windows-1252: {advice}")
         lines = [line[:10_000] for line in text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]]
         for delimiter in DELIMITERS:
-            try:
-                for at, record in enumerate(csv.reader(lines, **_dialect(delimiter))):
-                    headings = set(map(_heading, record))
-                    if "id" in headings and not headings.isdisjoint(("kind", "name", "type")):
-                        return delimiter, at
-            except csv.Error:
-                continue
-        raise self._refusal('no header was found: expected a row with "id" and "name"')
+            with suppress(csv.Error):
+                if (at := _header_at(csv.reader(lines, **_dialect(delimiter)))) is not None:
+                    return self._records(text, delimiter), at
+        raise self._refusal(_NO_HEADER)
 
-    def _records(self, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    def _records(self, text: str, delimiter: str) -> Records:
         number = 0
         reader = csv.reader(io.StringIO(f"{text}\n{_END}"), **_dialect(delimiter))
         try:
@@ -172,10 +192,14 @@ class Sheet:
             place = f"cell {_letters(at)}{number}"
             self.problems.append(Problem(self.name, str(error), number, at + 1, field=place))
         for at, cell in enumerate(record):
-            if cell and not "".join(self._header[at : at + 1]):
-                message = f'{quoted(cell)} is under no heading: head a column of your own "notes"'
+            heading = "".join(self._header[at : at + 1])
+            if cell and not heading:
+                what = "this" if isinstance(cell, workbook.Unusable) else quoted(cell)
+                message = f'{what} is under no heading: head a column of your own "notes"'
                 place = f"cell {_letters(at)}{number}"
                 self.problems.append(Problem(self.name, message, number, at + 1, field=place))
+            elif isinstance(cell, workbook.Unusable) and heading in self._columns:
+                self._fault(number, heading, str(cell))
         if kind not in KINDS:
             self._fault(number, "kind", unknown("kind of row", kind, [*KINDS, NOTE]))
         elif kind == "card" and filled and "id" not in filled:
@@ -184,6 +208,7 @@ class Sheet:
             self._set_aside(filled)
         elif filled:
             file = file and cells.to_text(file)
+            filled |= _before_narrowing(filled, base) if base else {}
             self.rows.append(Row(number, kind, file, filled, base))
 
     def _set_aside(self, filled: dict[str, str]) -> None:
@@ -199,6 +224,30 @@ class Sheet:
 
 def _dialect(delimiter: str) -> dict[str, Any]:
     return {"delimiter": delimiter, "skipinitialspace": True}
+
+
+def _header_at(records: Iterable[list[str]]) -> int | None:
+    for at, record in enumerate(islice(records, _HEADER_WITHIN)):
+        headings = set(map(_heading, record))
+        if "id" in headings and not headings.isdisjoint(("kind", "name", "type")):
+            return at
+    return None
+
+
+def _before_narrowing(filled: dict[str, str], base: Base) -> dict[str, str]:
+    """Excel's plain CSV has "?" for each character that Windows-1252 lacks. That is no edit."""
+    if not any("?" in cell for cell in filled.values()):
+        return {}
+    return {
+        heading: cell
+        for heading, cell in RowWriter(base.kind, base.raw).cells.items()
+        if isinstance(cell, str) and filled.get(heading) == _narrowed(cell)
+    }
+
+
+def _narrowed(text: str) -> str:
+    in_utf_16_units = re.sub("[\U00010000-\U0010ffff]", "??", text)
+    return in_utf_16_units.encode(_WINDOWS, "replace").decode(_WINDOWS)
 
 
 def _heading(cell: str) -> str:

@@ -49,7 +49,7 @@ class DeckChecker:
             if path.is_dir() or not is_plain_list(path):
                 yield from self._in_card_files(path)
             else:
-                yield _on_plain_list(path, self._judges)
+                yield self._on_plain_list(path)
         except CardFileError as error:
             self.other_errors |= dict.fromkeys(error.problems)
 
@@ -67,6 +67,15 @@ class DeckChecker:
                 return _on_known_deck(deck, judge)
         known = [deck for judge in self._judges for deck in judge.catalogue.decks]
         raise SetupError("\n".join([*map(str, self.other_errors), unknown("deck", name, known)]))
+
+    def _on_plain_list(self, path: FilePath) -> Verdict:
+        """It is taken to be for the game that knows most of its cards."""
+        listed, judge = max(
+            ((DeckList(path, judge), judge) for judge in self._judges),
+            key=lambda pair: sum(line.card is not None for line in pair[0].lines),
+        )
+        self.notices |= dict.fromkeys(listed.notices)
+        return _verdict(listed.deck.name, str(path), judge, listed.lines, listed.problems)
 
     def _in_card_files(self, path: FilePath) -> list[Verdict]:
         suite = self._read([str(path)], self.cards)
@@ -99,15 +108,6 @@ def _on_known_deck(deck: Deck, judge: Judge) -> Verdict:
     ]
     errors = [Problem(deck.id, reason, kind="deck") for _, _, reason in judge.faults(lines)]
     return _verdict(deck.name, None, judge, lines, errors)
-
-
-def _on_plain_list(path: FilePath, judges: Sequence[Judge]) -> Verdict:
-    """It is taken to be for the game that knows most of its cards."""
-    listed, judge = max(
-        ((DeckList(path, judge), judge) for judge in judges),
-        key=lambda pair: sum(line.card is not None for line in pair[0].lines),
-    )
-    return _verdict(listed.deck.name, str(path), judge, listed.lines, listed.problems)
 
 
 def _on_card_file(file: CardFile, judge: Judge) -> Iterator[Verdict]:

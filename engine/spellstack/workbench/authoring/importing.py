@@ -63,7 +63,7 @@ class Import:
         prefer: str | None = None,
     ) -> None:
         self.problems: list[Problem] = []
-        self.notices: list[str] = []
+        self.notices = list(sheet.notices)
         self.cards: dict[str, list[str]] = {fate: [] for fate in _FATES}
         self.has_conflicts = False
         self._prefer = prefer

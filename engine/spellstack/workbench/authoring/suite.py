@@ -9,9 +9,10 @@ from typing import NamedTuple
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import CardFile, Paths, find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile, read_text
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.mending.entries import Allowance
 from spellstack.cardfile.problems import CardFileError, Problem, in_order
+from spellstack.cardfile.textfile import read_text
 from spellstack.effects.syntax.shapes import normal
 from spellstack.effects.syntax.suggestions import sharing
 from spellstack.kernel.data import Deck

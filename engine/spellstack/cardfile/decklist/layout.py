@@ -1,0 +1,129 @@
+"""What the lines of a list mean together: its title, its own headings, and what is under each."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from spellstack.cardfile.cardnames import plain
+from spellstack.cardfile.decklist.grammar import (
+    ABOUT,
+    ANY,
+    BLANK,
+    COMPANION,
+    DECORATION,
+    GROUP,
+    LEFT_OUT,
+    REMARK,
+    SIDEBOARD,
+    Entry,
+    Field,
+    Grammar,
+    Heading,
+    Line,
+    Numbered,
+    Stray,
+    bare,
+)
+from spellstack.cardfile.decklist.report import Report
+from spellstack.effects.syntax.shapes import unknown
+from spellstack.effects.syntax.suggestions import Budget, close_matches
+
+_ARENA_NAME = re.compile("name (.+)", re.IGNORECASE)
+_NUMBERED_TITLE = re.compile(r"\d{4} .*|\D.*[^xX] \(?\d+\)?")  # "2026 Burn", "Ramp (12)"
+_A_SLIP = 0.85  # A line that is so like a card's name or a heading is a mistyped one.
+
+
+class Placed(NamedTuple):
+    number: int
+    entry: Entry
+    section: str
+    other: str | None  # The section that it may be meant for instead.
+
+
+class Strays:
+    """Tells by its neighbours what a line is that names no card."""
+
+    def __init__(self, grammar: Grammar, report: Report) -> None:
+        self._grammar, self._report = grammar, report
+        self._budget = Budget()
+
+    def settled(self, lines: Sequence[Numbered]) -> Iterator[Numbered]:
+        is_first, is_about = True, False
+        around = [BLANK, *(line for _, line in lines), BLANK]
+        for at, (number, parsed) in enumerate(lines):
+            line, above, below = parsed, around[at], around[at + 2]
+            match parsed:
+                case Stray(text) | Heading(text=text) if _heads_category(text, below):
+                    line = Heading(ANY)
+                case Stray(text) if is_about and "=" in text:
+                    line = REMARK
+                case Stray(text) if (is_first or is_about) and (name := _ARENA_NAME.match(text)):
+                    line = Field("name", name[1])
+                case Stray(text, entry) if entry.copies and not _NUMBERED_TITLE.fullmatch(text):
+                    line = entry
+                case Stray() if is_first:
+                    line = self._title(number, parsed)
+                case Stray():
+                    line = self._heading(number, parsed, above, below)
+                case Heading() | Entry():
+                    is_about = isinstance(parsed, Heading) and parsed.section == ABOUT
+            is_game = isinstance(line, Field) and line.key == "game"
+            is_first &= line in (BLANK, REMARK) or is_game
+            yield number, line
+
+    def _title(self, number: int, line: Stray) -> Line:
+        if self._grammar.names.nearest(line.entry.name, _A_SLIP):
+            return line.entry
+        title = line.text.strip(DECORATION)
+        if plain(title) != plain(Path(self._report.file).stem):
+            reading = 'this is no card, so it is read as the deck\'s name, as after "Name:"'
+            self._report.note(number, reading, title)
+        return Field("name", title)
+
+    def _heading(self, number: int, line: Stray, above: Line, below: Line) -> Line:
+        headings = self._grammar.headings
+        like = close_matches(bare(line.text), headings, _A_SLIP, self._budget)[:1]
+        if like or line.text.endswith(":") or line.text.startswith("["):
+            known = like or self._grammar.sections
+            self._report.fault(number, unknown("section", line.text.strip(DECORATION), known))
+            return Heading(headings[like[0]]) if like else REMARK
+        is_on_top = above == BLANK or isinstance(above, Heading)
+        is_over_cards = isinstance(below, Entry) and below.copies is not None
+        if is_on_top and is_over_cards and not self._grammar.names.nearest(line.entry.name):
+            self._report.note(number, "this is no card, so it is read as a heading", line.text)
+            return Heading(GROUP)
+        return line.entry
+
+
+def under_headings(lines: Sequence[Numbered]) -> Iterator[Placed]:
+    """A group is inside a section that began with one. After any other, it may be either."""
+    section, other, is_empty, is_grouped = ANY, None, True, False
+    for number, line in lines:
+        match line:
+            case Heading() if line.section != GROUP:
+                section = ANY if line.section == ABOUT else line.section
+                other, is_empty, is_grouped = None, True, False
+            case Heading() if is_empty:
+                is_grouped = True
+            case Heading() if section in (SIDEBOARD, LEFT_OUT) and not is_grouped:
+                section, other = ANY, section
+            case Entry():
+                is_empty = False
+                yield Placed(number, line, line.section or section, None if line.section else other)
+            case _ if line == BLANK and section == COMPANION and not is_empty:
+                section = ANY
+
+
+def paragraphs(lines: Sequence[Numbered], holding: Container[int]) -> list[list[Numbered]]:
+    """The runs between blank lines that have any of those lines."""
+    runs = [list(run) for _, run in groupby(lines, lambda each: each[1] == BLANK)]
+    return [run for run in runs if any(number in holding for number, _ in run)]
+
+
+def _heads_category(text: str, below: Line) -> bool:
+    """Archidekt repeats a category's heading in brackets after each of its cards."""
+    entry = below.entry if isinstance(below, Stray) else below
+    categories = entry.categories if isinstance(entry, Entry) else ()
+    return bool(categories) and bare(text) == bare(categories[0])
