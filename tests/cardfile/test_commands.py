@@ -161,11 +161,11 @@ def test_unusable_arguments(tool, cards, tmp_path):
     [
         ({"name": "metamancer"}, 'did you mean "metamancers"?'),
         ({"decks": ["kiln_rsh", "kiln_rush"]}, 'did you mean "kiln_rush"?'),
-        ({"decks": ["kiln_rush"] * 3}, "is for 2 players, not 3"),
+        ({"decks": ["kiln_rush"] * 5}, "is for 2 to 4 players, not 5"),
         ({"decks": ["kiln_rush"], "players": 2}, "2 players need 2 decks"),
         ({"decks": "absent.json"}, "absent.json: this file cannot be read"),
         ({"cards": ["absent.json"]}, "absent.json: this file cannot be read"),
-        ({"players": 5}, "is for 2 players, not 5"),
+        ({"players": 5}, "is for 2 to 4 players, not 5"),
         ({"options": {"hand_limt": 5}}, 'did you mean "hand_limit"?'),
         ({"options": {"turn_limit": 0}}, "a whole number from 1"),
         ({"options": {"always_ask": "perhaps"}}, "true or false"),

@@ -156,7 +156,7 @@ def test_a_closed_pipe_is_quiet():
         (["duel", "gready"], "not a built-in bot (greedy, random, search)"),
         (["duel", "missing.py"], "no bot file missing.py"),
         (["duel", "'unclosed"], "No closing quotation"),
-        (["duel", "random", "random", "random"], "for 2 players, not 3"),
+        (["duel", *["random"] * 5], "for 2 to 4 players, not 5"),
         (["duel", "random", "random", "random", "--players=2"], "room for 2"),
         (["duel", "--save", "no/such/folder/game.json"], "cannot save"),
         (["duel", "--game", "chess"], "chess"),

@@ -59,11 +59,14 @@ def test_random_decks(name, seed):
 
 
 @whole_suite
-@pytest.mark.parametrize("players", [4, 8])
+@pytest.mark.parametrize(
+    ("name", "players"), [("parley", 4), ("parley", 8), ("metamancers", 3), ("metamancers", 4)]
+)
 @examples(2)
 @given(seed=seeds)
-def test_more_seats(players, seed):
-    check_game(with_random_decks("parley", seed, players), seed)
+def test_more_seats(name, players, seed):
+    check_game(with_random_decks(name, seed, players, options=BRIEF.get(name)), seed)
+    check_game_briefly(with_random_decks(name, seed, players), seed)
 
 
 @whole_suite

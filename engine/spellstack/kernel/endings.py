@@ -82,8 +82,10 @@ def _clear_away(world: World, seat: i64) -> None:
     world.frames = [frame for frame in world.frames if not _ends_with(world, frame, seat)]
     world.floor = len(world.frames)
     unhook(world, seat)
-    held = [obj for obj in world.play if obj.controller == seat]
-    leave_play(world, held, world.rules.discard, LEAVE, NOBODY)
+    leave_play(world, world.rules.lost_with(world, seat), world.rules.discard, LEAVE, NOBODY)
+    for obj in world.cards(world.rules.discard, seat):
+        if obj.owner == seat and obj.card.discard_abilities:
+            unhook(world, obj.ref)
 
 
 def _ends_with(world: World, frame: Frame, seat: i64) -> bool:

@@ -118,6 +118,10 @@ class Rules:
         """Asked of the last player left, who may be as good as out."""
         return True
 
+    def lost_with(self, world: World, seat: i64) -> list[Obj]:
+        """What leaves play as a seat goes out and the others play on (K19)."""
+        return [obj for obj in world.play if obj.controller == seat]
+
     def next_active(self, world: World) -> i64:
         return world.next_in(world.active)
 

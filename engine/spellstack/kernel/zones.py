@@ -11,7 +11,7 @@ from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.knowledge import blur
 from spellstack.kernel.modifiers import as_it_last_was
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
-from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, pile_of, serial_of
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, serial_of
 
 if TYPE_CHECKING:
     from spellstack.kernel.terms import Zone
@@ -62,7 +62,9 @@ def _arrive(world: World, old: Obj, pile: i64, known: i64) -> Obj:
 def rest(world: World, obj: Obj) -> None:
     """Puts in force the abilities that a card has while it is discarded, if it is."""
     abilities = obj.card.discard_abilities
-    if abilities and world.config.pile_zones[pile_of(obj.ref)] is world.rules.discard:
+    if not abilities or (is_seat(obj.owner) and world.is_out(obj.owner)):
+        return
+    if world.config.pile_zones[pile_of(obj.ref)] is world.rules.discard:
         hook_up(world, obj, abilities)
 
 

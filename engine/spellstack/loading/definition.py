@@ -43,8 +43,9 @@ class Definition:
     def name(self) -> str:
         return self.rules.name
 
-    def empty_catalogue(self) -> Catalogue:
-        return Catalogue(self.vocabulary, self.deck_sections, self.check_deck, self.components)
+    def empty_catalogue(self, players: int = 2) -> Catalogue:
+        vocabulary = self.vocabulary.for_players(players)
+        return Catalogue(vocabulary, self.deck_sections, self.check_deck, self.components)
 
     def built_in_folders(self) -> list[Path]:
         maps = [self.folder / "maps"] if (self.folder / "maps").is_dir() else []

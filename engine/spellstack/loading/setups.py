@@ -181,7 +181,7 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
     content[COMPONENTS] = setup.components
     file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)), stored=True)
-    catalogue = definition.empty_catalogue().plus([file])
+    catalogue = definition.empty_catalogue(setup.players).plus([file])
     if catalogue.problems:
         raise CardFileError(catalogue.problems)
     for name in definition.components:
@@ -199,6 +199,8 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
 
 
 def configure(definition: Definition, catalogue: Catalogue, setup: Setup, game: object) -> Config:
+    if catalogue.vocabulary is not definition.vocabulary.for_players(setup.players):
+        catalogue = unpin(definition, setup)
     cards = [catalogue.cards[normal(raw["id"])].card for raw in setup.cards]
     return Config(
         definition.rules,

@@ -24,7 +24,7 @@ from spellstack.effects.verbs.lasting import UNTIL, Timed, present
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import add_hook, hold
 from spellstack.kernel.modifiers import ADD, SET, Modifier
-from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, is_seat
 
 if TYPE_CHECKING:
@@ -103,8 +103,6 @@ class GrantAbility(Timed):
         scope = node.scope.inner()
         scope.itself = Name(NOBODY, OBJECTS, "this card", "this card")
         scope.granted = True
-        self.keepers: list[Op] = []
-        scope.keepers = self.keepers
         granted = node["ability"].within(scope).abilities()
         self.abilities = granted.abilities
         self.on.mark(scope.itself.intent or HELP)
@@ -114,8 +112,6 @@ class GrantAbility(Timed):
             self.text = f"until {self.until}, {text}"
 
     def run(self, world: World, frame: Frame) -> None:
-        for keeper in self.keepers:
-            keeper.run(world, frame)
         for ref in present(world, frame, self.on):
             if not is_seat(ref):
                 for ability in self.abilities:
@@ -144,8 +140,6 @@ class Delay(Timed):
 
     def __init__(self, node: Node) -> None:
         inner = node["ability"].within(node.scope.inner())
-        self.keepers: list[Op] = []
-        inner.scope.keepers = self.keepers
         if inner.has("while_in"):
             inner["while_in"].fail("a delayed ability works wherever its card is")
         delayed = read_reaction(inner, once=not node.flag("repeats"))
@@ -156,8 +150,6 @@ class Delay(Timed):
             self.text = f"until {self.until}, {text}"
 
     def run(self, world: World, frame: Frame) -> None:
-        for keeper in self.keepers:
-            keeper.run(world, frame)
         waiting = self.ability.start(frame.controller, frame.source)
         waiting.inherit(frame)
         hold(world, self.ability, waiting, frame.controller, self.duration(frame))

@@ -10,6 +10,7 @@ from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.abilities.costs import Costs
 from spellstack.effects.queries.filters import Filter, read_pattern
+from spellstack.effects.queries.opponents import are_several, single_out
 from spellstack.effects.queries.selectors import Itself, part_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, possessive, sentence
@@ -49,6 +50,8 @@ class CardReaction(Reaction):
         super().__init__(card.id, node.where(), card.locals, word.kind, timing)
         self.per_turn = node.get("per_turn", 0).number()
         self.follows = "card" in word.roles  # Its event's subject has changed zone.
+        self.opponent_slot: i64 = NOBODY  # For the opponent who sets it off, if there are several,
+        self.opponent_part: i64 = NOBODY  # and their part in the event.
         self.effect_text = ""
         self.effect_clause = ""  # The same as one sentence, to hang on an "if".
         self.parts: list[i64] = []
@@ -66,6 +69,8 @@ class CardReaction(Reaction):
             return None
         fresh = frame.copy()
         fresh.event = seen
+        if self.opponent_slot != NOBODY:
+            fresh.set_one(self.opponent_slot, part_of(event, self.opponent_part))
         if self.follows:
             follow_subject(world, fresh, event)
         condition = self.condition
@@ -101,6 +106,8 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
             reaction.parts.append(role.part)
             reaction.patterns.append(pattern)
             about_itself = about_itself or (role.part == SUBJECT and isinstance(pattern, Itself))
+            if are_several(node, pattern):
+                reaction.opponent_part = role.part
             is_yours = is_yours or pattern.is_yours
             text = pattern.one()
             is_new = isinstance(pattern, Filter)
@@ -130,6 +137,10 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         phrases[f"{name}_then"] = f" {text}" if node.has(name) else ""
     for place in sorted(brought_in):
         scope.namesakes.add(brought_in[place])
+
+    if reaction.opponent_part != NOBODY:
+        reaction.opponent_slot = node.local("opponent", PLAYERS)
+        single_out(node, reaction.opponent_slot)
 
     # What a reaction waits for is no part of its effect (K10).
     scope.reads = 0

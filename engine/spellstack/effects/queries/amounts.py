@@ -139,12 +139,11 @@ class CountResolved(Amount):
 
 def _kept_amount(node: Node) -> Amount:
     """That of the event that set off the effect which sets up this ability."""
-    if (found := node.scope.earlier_event()) is None:
+    if (earlier := node.scope.earlier_event()) is None:
         node.fail('"event.amount" means nothing here: there is no event with an amount')
-    earlier, keepers = found
     amount = _plain(node.within(earlier))
     name = Name(node.local("event.amount", 0), 0, amount.text, amount.text)
-    keepers.append(StoreAmount(node.where("event.amount"), name.slot, amount))
+    earlier.prepare(StoreAmount(node.where("event.amount"), name.slot, amount))
     node.scope.read(name)
     return Stored(name.slot, amount.text)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from spellstack.effects.queries.amounts import Count, Total
 from spellstack.effects.queries.criteria import BOUNDS, Bounds
 from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
+from spellstack.effects.queries.opponents import are_several
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, is_
 from spellstack.effects.syntax.parts import Amount, Condition
@@ -29,6 +30,31 @@ class Compare(Condition):
 
     def holds(self, world: World, frame: Frame) -> bool:
         return self.bounds.allow(world, frame, self.amount.value(world, frame))
+
+
+@final
+class AnyOpponent(Condition):
+    """A comparison of one opponent's number, where there are several: any will do."""
+
+    def __init__(self, total: Total, bounds: Bounds) -> None:
+        self.total = total
+        self.bounds = bounds
+        said = f"opponent's {total.attribute.text} is {bounds.text}"
+        super().__init__(f"an {said}", f"no {said}")
+
+    def holds(self, world: World, frame: Frame) -> bool:
+        for seat in self.total.things.select(world, frame):
+            if self.bounds.allow(world, frame, self.total.attribute.of(world, seat)):
+                return True
+        return False
+
+
+def _compare(node: Node) -> Condition:
+    compare = Compare(node)
+    amount = compare.amount
+    if isinstance(amount, Total) and are_several(node, amount.things):
+        return AnyOpponent(amount, compare.bounds)
+    return compare
 
 
 def _comparison(amount: Amount, bounds: Bounds) -> tuple[str, str]:
@@ -153,7 +179,7 @@ FORMS: Final[list[Form]] = [
     Form(
         CONDITION,
         "amount",
-        Compare,
+        _compare,
         "An amount is `at_least`, `at_most` or `equals` another.",
         {"amount": shapes.AMOUNT, **BOUNDS.fields},
         '{"amount": "you.hand", "at_most": 2}',

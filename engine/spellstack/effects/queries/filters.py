@@ -97,7 +97,7 @@ class Filter(Things):
         )
         self.text = f"each {each}"
         of = self.of
-        if of is not None and each == f"creature and player on {possessive(of.text)} side":
+        if of is not None and each == f"creature and player on {possessive(of.one())} side":
             controls = controlled_by("you" if of.text == "you" else "they")
             self.text = f"{of.text} and each creature {controls}"
 
@@ -119,10 +119,11 @@ class Filter(Things):
         if after.startswith("with "):
             after = after.replace(" and with ", " and ")
         if zone is not None and in_a_pile:
+            whose = "a" if of is None else possessive(of.one() if joiner == "or" else of.text)
             words.append(after)
-            words.append(f"in {'a' if of is None else possessive(of.text)} {zone.name}")
+            words.append(f"in {whose} {zone.name}")
         elif of is not None and self.players:  # Nobody controls a player.
-            words.append(f"on {possessive(of.text)} side")
+            words.append(f"on {possessive(of.one())} side")
         elif of is not None:
             words.append(self._held_by(of))
         if (
@@ -156,7 +157,10 @@ class Filter(Things):
         if of is not None and not isinstance(of, Filter) and self._held_by(of) in self.noun:
             noun = self.noun.replace(f" {self._held_by(of)}", "", 1)
             controls = does(of.one(), self.kinds[0].holding)
-            return f"{controls} {with_article(noun)}", f"{controls} no {noun}"
+            some = f"{controls} {with_article(noun)}"
+            if of.one() != of.text:  # There are several, and none of them does.
+                return some, f"no {some.partition(' ')[2]}"
+            return some, f"{controls} no {noun}"
         zone = self.zone
         is_stacked = zone is not None and zone.name == "stack" and " stack" not in self.noun
         where = " on the stack" if is_stacked else ""

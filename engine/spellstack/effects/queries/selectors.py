@@ -199,7 +199,7 @@ WORDS: Final[dict[str, Things]] = {
 }
 NOTES: Final = {
     "you": "The effect's controller.",
-    "opponent": "The other player; with more seats, each of the others.",
+    "opponent": "The other player; with more seats, each of the others. In Metamancers, see M61.",
     "active_player": "The player whose turn it is.",
     "host": "What this card is attached to or waits on.",
     "under": "The item under this one on the stack.",
@@ -214,13 +214,12 @@ SPELLINGS: Final = [
 
 def _kept_part(node: Node, word: str) -> Things | None:
     """A part of the event that set off the effect which sets up this ability."""
-    if (found := node.scope.earlier_event()) is None:
+    if (earlier := node.scope.earlier_event()) is None:
         return None
-    earlier, keepers = found
     part = selector_named(node.within(earlier), word)
     name = Name(node.local(word, part.holds), part.holds, part.text, part.text)
     name.is_yours = part.is_yours
-    keepers.append(StoreThings(node.where(word), name.slot, part))
+    earlier.prepare(StoreThings(node.where(word), name.slot, part))
     node.scope.read(name)
     return Local(name.slot, part.text, part.holds, name)
 
@@ -266,7 +265,7 @@ def selector_named(node: Node, word: str) -> Things:
         return Host("the bearer" if is_borne else belonging_to(scope.itself.first, "host"), BOTH)
     if word == "under":
         return Under(f"the item under {scope.itself.first}", OBJECTS)
-    return words[word]
+    return node.vocabulary.selector(node, word)
 
 
 def _word(node: Node) -> Things:

@@ -112,7 +112,8 @@ def _check_targetable(node: Node, found: Filter) -> None:
 
 def read_targets(node: Node, mode_slot: i64 = NOBODY, mode: i64 = 0) -> list[ChooseTargets]:
     targets = node.get("targets", {})
-    return [ChooseTargets(targets[word], word, mode_slot, mode) for word in targets.value]
+    words = {**({} if node.path else node.vocabulary.implied_targets(node)), **targets.value}
+    return [ChooseTargets(targets.get(w, words[w]), w, mode_slot, mode) for w in words]
 
 
 def unmentioned(targets: list[ChooseTargets]) -> list[str]:

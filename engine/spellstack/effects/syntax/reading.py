@@ -11,12 +11,13 @@ from spellstack.effects.syntax.parts import (
     PLAYERS,
     Abilities,
     Amount,
+    Block,
     Condition,
     Effect,
     Effects,
     Things,
 )
-from spellstack.effects.syntax.scope import Name, Scope
+from spellstack.effects.syntax.scope import OPPONENT, Name, Scope
 from spellstack.effects.syntax.shapes import CardError, Field, Shape, normal, quoted, unknown
 from spellstack.effects.syntax.vocabulary import (
     ABILITY,
@@ -28,7 +29,7 @@ from spellstack.effects.syntax.vocabulary import (
     Form,
     Vocabulary,
 )
-from spellstack.kernel.programs import NUMBERS, THINGS, Program
+from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 
 T = TypeVar("T")
 
@@ -211,7 +212,11 @@ class Node:
         return cast(Condition, self.expect(shapes.CONDITION).part(CONDITION))
 
     def effects(self) -> Effects:
-        return Effects([item.effect() for item in self.items()])
+        has_opponent = OPPONENT in self.scope.names
+        effects = Effects([item.effect() for item in self.items()])
+        if not has_opponent:  # One who is singled out is meant only for the rest of this list.
+            self.scope.names.pop(OPPONENT, None)
+        return effects
 
     def effect(self) -> Effect:
         if not self.has("do"):
@@ -220,7 +225,11 @@ class Node:
         assert form.shape is not None
         self.check(form.shape)
         self.scope.card.verbs.add(form.key)
-        return cast(Effect, form.build(self))
+        preludes: list[Op] = []
+        outer, self.scope.preludes = self.scope.preludes, preludes
+        effect = cast(Effect, form.build(self))
+        self.scope.preludes = outer
+        return Block(effect.text, [*preludes, *effect.ops()]) if preludes else effect
 
     def abilities(self) -> Abilities:
         node = self.expect(shapes.OBJECT).within(self.scope.inner())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Final, final
 
 from spellstack.effects.syntax.namesakes import RESULT, Namesakes
 from spellstack.effects.syntax.parts import OBJECTS
@@ -12,6 +12,9 @@ from spellstack.kernel.refs import NOBODY
 if TYPE_CHECKING:
     from spellstack.effects.syntax.vocabulary import EventWord, Keyword, Vocabulary
     from spellstack.kernel.terms import Zone
+
+
+OPPONENT: Final = "opponent"  # A selector, and with several opponents a name for one of them.
 
 
 @final
@@ -99,8 +102,7 @@ class Scope:
         self.uses_names = False
         self.slots_read: list[int] = []
         self.outer: Scope | None = None
-        # In an ability that an effect sets up: the ops that keep parts of that effect's event.
-        self.keepers: list[Op] | None = None
+        self.preludes: list[Op] | None = None  # Ops that must come before the effect being read.
 
     def read(self, name: Name) -> None:
         self.uses_names = True
@@ -109,15 +111,17 @@ class Scope:
             scope.slots_read.append(name.slot)
             scope = scope.outer
 
-    def earlier_event(self) -> tuple[Scope, list[Op]] | None:
-        """In a delayed or granted ability that an event led up to: the scope of the effect that
-        sets it up, and its `keepers`."""
+    def prepare(self, op: Op) -> None:
+        assert self.preludes is not None
+        self.preludes.append(op)
+
+    def earlier_event(self) -> Scope | None:
+        """In a delayed or granted ability: the scope of the effect that sets it up, if an event
+        led to that."""
         outer = self.outer
-        if outer is None:
-            return None
-        if self.keepers is None:
-            return outer.earlier_event()
-        return (outer, self.keepers) if outer.event or outer.earlier_event() else None
+        while outer is not None and outer.preludes is None:
+            outer = outer.outer
+        return outer if outer is not None and (outer.event or outer.earlier_event()) else None
 
     def inner(self) -> Scope:
         scope = Scope(self.library, self.card)

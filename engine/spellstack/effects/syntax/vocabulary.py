@@ -229,6 +229,7 @@ class Vocabulary:
         self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.
         self.overcomes: dict[str, str] = {}  # What "even" can name, with its text.
         self.uses_per_turn = 0  # The limit of an activated ability that states none.
+        self.singles_out = False  # "opponent" can mean one of several: see `opponents.py`.
         self.captioned: set[str] = set()  # Keys and printed values that a card's text tells too.
         # For schemas and the reference. They describe what the methods below accept.
         self.selector_notes: dict[str, str] = {}  # What each of `selectors` finds.
@@ -236,6 +237,17 @@ class Vocabulary:
         self.ability_cost_fields: dict[str, Field] = {}  # Beyond those of any cost.
         self.example_swaps: dict[str, str] = {}  # Text for what a shared example says, if need be.
         self.bare_cost = ""  # The key of a cost that a plain number stands for, if any.
+
+    def for_players(self, players: int) -> Vocabulary:
+        """The one that reads the cards of a game with so many seats. It accepts the same cards."""
+        return self
+
+    def selector(self, node: Node, word: str) -> Things:
+        return self.selectors[word]
+
+    def implied_targets(self, node: Node) -> dict[str, str]:
+        """The targets that a card has because of its other keys, each with its kind."""
+        return {}
 
     def losable(self) -> dict[str, Value]:
         return {**self.resources, self.rules.life.name: self.rules.life}

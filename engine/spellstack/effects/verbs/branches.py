@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.opponents import are_several, single_out
 from spellstack.effects.queries.selectors import Local, One
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, for_another, told_to
 from spellstack.effects.syntax.parts import PLAYERS, Block, Effect, Effects, Things
+from spellstack.effects.syntax.scope import OPPONENT
 from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import WHO, verb
 from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen, switch
@@ -104,10 +106,15 @@ def _one_at_a_time(node: Node) -> tuple[Things, Things]:
     everyone = node.get("who", "you").players()
     if isinstance(everyone, One):
         return everyone, everyone
-    return everyone, Local(node.local("asked", PLAYERS), everyone.text, PLAYERS)
+    asked = Local(node.local("asked", PLAYERS), everyone.text, PLAYERS)
+    if are_several(node, everyone):
+        single_out(node, asked.slot)
+    return everyone, asked
 
 
 def _for_each(node: Node, everyone: Things, who: Things, ops: list[Op]) -> list[Op]:
+    if are_several(node, everyone):
+        del node.scope.names[OPPONENT]
     return each(node, everyone, who.slot, ops) if isinstance(who, Local) else ops
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
@@ -69,10 +70,10 @@ class Claim(Ability):
         hold(world, self, frame, ref, until)
 
     def expired(self, world: World, frame: Frame) -> None:
-        _settle_control(world, frame.slots[self.slot][0])
+        settle_control(world, frame.slots[self.slot][0])
 
 
-def _settle_control(world: World, ref: i64) -> None:
+def settle_control(world: World, ref: i64) -> None:
     obj = world.get(ref)
     for hook in reversed(world.hooks[CONTROL]):
         seat = hook.frame.controller
@@ -88,7 +89,7 @@ def _settle_control(world: World, ref: i64) -> None:
 @final
 class TakeControl(Timed):
     def __init__(self, node: Node) -> None:
-        self.who = node.get("who", "you").players()
+        self.who = one_player(node.get("who", "you")).players()
         self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
         self.on.moved(self.who is YOU)
         self.claim = Claim(node)
@@ -106,14 +107,14 @@ class TakeControl(Timed):
             if all(hook.holder != ref for hook in world.hooks[CONTROL]):
                 self.claim.stake(world, ref, obj.controller, LASTING)
             self.claim.stake(world, ref, seat, self.duration(frame))
-            _settle_control(world, ref)
+            settle_control(world, ref)
 
 
 @final
 class Attach(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node.get("on", "self").permanents()
-        self.to = node["to"].things(HELP)
+        self.to = one_player(node["to"]).things(HELP)
         super().__init__(node.where(), f"attach {self.on.text} to {self.to.text}")
 
     def run(self, world: World, frame: Frame) -> None:

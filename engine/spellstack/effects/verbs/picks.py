@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.queries.amounts import Stored
 from spellstack.effects.queries.filters import Filter, read_pattern
+from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
 from spellstack.effects.queries.picking import Pick
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.rules import rules_of
@@ -163,7 +164,7 @@ def read_count(node: Node) -> Amount:
 
 
 def _choose(node: Node) -> Effect:
-    who = node.get("who", "you").players()
+    who = one_player(node.get("who", "you")).players()
     if isinstance(who, Filter):
         node["who"].fail('one player chooses: to have several do so, put this in a "for_each"')
     pool = read_pattern(node["from"])
@@ -174,8 +175,9 @@ def _choose(node: Node) -> Effect:
     name.zone, name.is_yours = pool.zone, pool.is_yours
     picked = counted(node, pool, count)
     if who.text != "you":
-        picked = picked.replace(controlled_by(who.text), controlled_by("they"))
-        picked = picked.replace(possessive(who.text), "their")
+        again = "that opponent" if who.text == CHOSEN_OPPONENT else who.text
+        picked = picked.replace(controlled_by(again), controlled_by("they"))
+        picked = picked.replace(possessive(again), "their")
     if node.flag("random"):
         picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
     text = f"{told_to(who.text, 'choose')} {picked}"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
@@ -101,7 +102,7 @@ def redirect(world: World, item: Obj, ref: i64) -> None:
 class Redirect(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node["on"].objects(HARM)
-        self.to = node["to"].things(HARM)
+        self.to = one_player(node["to"]).things(HARM)
         super().__init__(node.where(), f"aim {self.on.text} at {self.to.text} instead")
 
     def run(self, world: World, frame: Frame) -> None:

@@ -1,4 +1,4 @@
-"""Metamancers: a duel with melting, a stack, creatures and active spells."""
+"""Metamancers: a game for 2 to 4 players, with melting, a stack, creatures and active spells."""
 
 from spellstack.games.metamancers.decks import SECTIONS, check_deck
 from spellstack.games.metamancers.language import VOCABULARY

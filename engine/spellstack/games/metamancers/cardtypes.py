@@ -156,7 +156,7 @@ KEYWORDS: Final = [
         "The first time in a turn that it is destroyed, it returns to play.",
         PERMANENTS,
     ),
-    _trait(terms.WARDEN, "It also stokes in the opponent's turn.", PERMANENTS | terms.FIXTURES),
+    _trait(terms.WARDEN, "It also stokes in an opponent's turn.", PERMANENTS | terms.FIXTURES),
     _trait(terms.WEAPON_MASTERY, "Its weapons' amounts are doubled.", CREATURE | terms.METAMANCER),
     _trait(terms.INDESTRUCTIBLE, "Nothing destroys it, not even damage.", PERMANENTS),
     Keyword(

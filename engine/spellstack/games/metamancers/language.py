@@ -10,8 +10,16 @@ from spellstack.effects import grammar
 from spellstack.effects.abilities.costs import Costs
 from spellstack.effects.abilities.statics import note_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
-from spellstack.effects.queries.selectors import YOU
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, Abilities, Amount, Attribute, Things
+from spellstack.effects.queries.selectors import YOU, Host, Opponents
+from spellstack.effects.syntax.parts import (
+    BOTH,
+    OBJECTS,
+    PLAYERS,
+    Abilities,
+    Amount,
+    Attribute,
+    Things,
+)
 from spellstack.effects.syntax.vocabulary import CardType, Kind, Vocabulary
 from spellstack.games.metamancers import combat, fusion, melting, sight, terms, turn, verbs
 from spellstack.games.metamancers.cardtypes import (
@@ -39,7 +47,7 @@ from spellstack.games.metamancers.rules import RULES
 from spellstack.games.metamancers.talents import SLOTS_BY_LEVEL
 from spellstack.games.metamancers.terms import MetaCard, card_of, metamancer_of
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.programs import READS_SOURCE, Ability, Frame
 from spellstack.kernel.refs import NOBODY, capped, is_seat
 
 if TYPE_CHECKING:
@@ -50,6 +58,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 DEFAULT_HEALTH: Final = 50
+CURSED: Final = "cursed_player"
 
 
 @final
@@ -86,6 +95,25 @@ class Mastered(Amount):
 
 @final
 class Language(Vocabulary):
+    def for_players(self, players: int) -> Vocabulary:
+        return FOR_SEVERAL if players > 2 else VOCABULARY
+
+    def selector(self, node: Node, word: str) -> Things:
+        if word != "opponent" or not self._curses_one(node) or node.scope.granted:
+            return self.selectors[word]
+        if node.scope.outer is None:  # It is not yet in play.
+            return node.having(CURSED).things()
+        node.scope.reads |= READS_SOURCE
+        return Host("the cursed player", PLAYERS)
+
+    def implied_targets(self, node: Node) -> dict[str, str]:
+        return {CURSED: "opponent"} if self._curses_one(node) else {}
+
+    def _curses_one(self, node: Node) -> bool:
+        """M63."""
+        card = node.scope.card
+        return self.singles_out and card.type == "affix" and "curse" in card.subtypes
+
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = MetaCard(info, card_type.bit)
         card.enters_quenched = node.flag("enters_quenched")
@@ -266,11 +294,14 @@ def _language() -> Language:
     language.ability_cost_fields = QUENCH_FIELDS
     language.unpreventable = terms.AETHEREAL
     language.overcomes = {"titan": "a Titan"}
-
-    RULES.attack = combat.attack_program(language)
-    RULES.taunt = combat.taunt_program(language)
-    RULES.programs.update({program.path: program for program in (RULES.attack, RULES.taunt)})
     return language
 
 
 VOCABULARY: Final = _language()
+FOR_SEVERAL: Final = _language()
+FOR_SEVERAL.singles_out = True
+FOR_SEVERAL.selectors["opponent"] = Opponents("each opponent", PLAYERS)
+
+RULES.attack = combat.attack_program(VOCABULARY)
+RULES.taunt = combat.taunt_program(VOCABULARY)
+RULES.programs.update({program.path: program for program in (RULES.attack, RULES.taunt)})

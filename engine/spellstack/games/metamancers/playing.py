@@ -112,7 +112,8 @@ def _offer_elsewhere(world: World, seat: i64, leisure: bool, options: list[i64])
     """Recall (M54), and the cards that Vanish and Outside lend (M51, M55)."""
     found = [world.get(h.holder) for h in world.hooks[RECALLABLE] if h.frame.controller == seat]
     if world.value(seat, MARKS):
-        for pile in (world.cards(PURGED, world.seat_after(seat)), world.cards(SIDEBOARD, seat)):
+        purged = [world.cards(PURGED, owner) for owner in range(world.config.players)]
+        for pile in [*purged, world.cards(SIDEBOARD, seat)]:
             found += [obj for obj in pile if obj.flags & LENT and obj.controller == seat]
     offered: list[tuple[Card, int]] = []
     for obj in found:

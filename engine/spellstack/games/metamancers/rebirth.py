@@ -47,7 +47,8 @@ def revive(world: World, event: Event) -> None:
         return
     if not world.hooks[RENEWAL.channel]:
         following = world.seat_after(world.active)
-        hold(world, RENEWAL, RENEWAL.start(following, NOBODY), following, NEXT_TURN_OF[following])
+        holder = following if world.config.revision == 1 else NOBODY  # A seat may go out first.
+        hold(world, RENEWAL, RENEWAL.start(following, NOBODY), holder, NEXT_TURN_OF[following])
     reborn = move(world, remains, PLAY)
     reborn.flags |= REBORN
     record(world, Event(RETURNED, reborn.owner, reborn.ref))

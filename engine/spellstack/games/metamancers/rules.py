@@ -15,6 +15,7 @@ from spellstack.effects.abilities.actions import (
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import DESTROYED, CardRules
 from spellstack.effects.verbs.damage import HEAL
+from spellstack.effects.verbs.lasting import settle_control
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.metamancers import playing, terms
 from spellstack.games.metamancers.chart import turn_machine
@@ -48,12 +49,14 @@ from spellstack.games.metamancers.terms import (
     TITAN,
     card_of,
     crucible_of,
+    metamancer_of,
 )
 from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.events import Event, EventKind, propose
+from spellstack.kernel.hooks import unhook
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.refs import PLAY, capped, pile_of, value_of, verb_of
+from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of, value_of, verb_of
 from spellstack.kernel.soundness import unowned
 from spellstack.kernel.terms import Setting
 from spellstack.kernel.zones import create, settle_in
@@ -78,7 +81,7 @@ class Metamancers(CardRules):
     def __init__(self) -> None:
         super().__init__(
             "metamancers",
-            players=range(2, 3),
+            players=range(2, 5),
             turn_limit=200,
             steps=link_steps(turn_machine(), STEPS),
             own_zones=terms.ZONES,
@@ -206,6 +209,16 @@ class Metamancers(CardRules):
         was_played = world.config.pile_zones[pile_of(obj.ref)].shared
         return obj.home if was_played and obj.home == SIDEBOARD.pile(obj.owner) else pile  # M55
 
+    def lost_with(self, world: World, seat: i64) -> list[Obj]:
+        """Borrowed cards go back first. A Metamancer and a Crucible stay, but do nothing (M62)."""
+        for obj in world.play.copy():
+            if obj.controller == seat:
+                settle_control(world, obj.ref)
+        staying = [metamancer_of(world, seat), crucible_of(world, seat)]
+        for obj in staying:
+            unhook(world, obj.ref)
+        return [o for o in world.play if seat in (o.controller, o.host) and o not in staying]
+
     def after_leaving(self, world: World, event: Event) -> None:
         revive(world, event)
 
@@ -217,8 +230,9 @@ class Metamancers(CardRules):
             propose(world, Event(HEAL, seat, seat, dealer.ref, event.amount))
 
     def flaw_in(self, world: World) -> str:
-        fixtures = [(obj.card.type_bit, obj.controller) for obj in world.play[:4]]
-        if fixtures != [(types, seat) for seat in (0, 1) for types in (METAMANCER, CRUCIBLE)]:
+        seats = range(world.config.players)
+        fixtures = [(obj.card.type_bit, obj.controller) for obj in world.play[: 2 * len(seats)]]
+        if fixtures != [(types, seat) for seat in seats for types in (METAMANCER, CRUCIBLE)]:
             return "a player lacks their Metamancer or their Crucible"
         if any(obj.frame is None for obj in world.cards(FUSING, 0)):
             return "a part of a fused item has nothing to resolve"
@@ -237,11 +251,17 @@ def _host_for(world: World, obj: Obj, seat: i64) -> i64:
     card = obj.card
     if card.type_bit == EMBER:
         return crucible_of(world, seat).ref
-    if card.type_bit == AFFIX:
-        return world.seat_after(seat) if "curse" in card.subtypes else seat
     frame = obj.frame
     targets = [] if frame is None else frame.targets()
-    return targets[0] if targets else seat
+    if card.type_bit != AFFIX:
+        return targets[0] if targets else seat
+    if "curse" not in card.subtypes:
+        return seat
+    victims = targets[:1] if obj.host == NOBODY else [obj.host, obj.controller]  # M63
+    for victim in victims:
+        if is_seat(victim) and victim != seat and not world.is_out(victim):
+            return victim
+    return world.next_in(seat)
 
 
 RULES: Final = Metamancers()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.picking import Pick
 from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax import shapes
@@ -15,7 +16,7 @@ from spellstack.effects.verbs.cards import Hand, Show
 from spellstack.effects.verbs.define import HOW_MANY, verb
 from spellstack.effects.verbs.moves import Move, move_cards
 from spellstack.effects.verbs.picks import Clear, pick_ops
-from spellstack.games.metamancers.terms import DECK, LENT, MARKS, PURGED, SIDEBOARD
+from spellstack.games.metamancers.terms import LENT, MARKS, PURGED, SIDEBOARD
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, pile_of
@@ -31,6 +32,7 @@ LENDING: Final = EventKind("lend", "{seat} may play {subject} this turn.")
 
 
 def _top(node: Node, whose: str, count: Any) -> Things:
+    one_player(node.having(whose))
     return node.get("amount", None).having({"top": count, "of": whose}).things()
 
 
@@ -122,19 +124,18 @@ def _lend(world: World, seat: i64, ref: i64) -> None:
 @final
 class Vanish(Effect):
     def __init__(self, node: Node) -> None:
-        reminder = (
-            "purge the top card of the opponent's deck; you may play it this turn, with any metals"
-        )
+        self.top = _top(node, "opponent", 1)
+        reminder = f"purge {self.top.text}; you may play it this turn, with any metals"
         super().__init__(node.where(), f"Vanish ({reminder})")
 
     def run(self, world: World, frame: Frame) -> None:
-        top = world.cards(DECK, world.seat_after(frame.controller))[-1:]
+        top = self.top.objects(world, frame)
         for ref in move_cards(world, frame, top, PURGED, False, False):
             _lend(world, frame.controller, ref)
 
 
 def _mirage(node: Node) -> Effect:
-    hand = Hand(node["who"].players(HARM))
+    hand = Hand(one_player(node["who"]).players(HARM))
     count = node.get("amount", 1).effect_amount()
     chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
     chosen.intent = HARM

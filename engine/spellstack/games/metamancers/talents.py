@@ -103,12 +103,50 @@ class BuyTalents(Choice):
 
 
 @final
-class Overflow(Op):
-    def run(self, world: World, frame: Frame) -> None:
+class Overflow(Choice):
+    """A player with several opponents chooses which one takes the damage (M61)."""
+
+    def __init__(self, path: str, slot: i64) -> None:
+        super().__init__(path, "choose")
+        self.slot = slot  # The players who have chosen.
+
+    def _overflowing(self, world: World, frame: Frame) -> list[i64]:
+        seats: list[i64] = []
         for seat in world.seats_from(world.active):
-            xp = world.value(seat, XP)
-            if xp > 0 and len(talents_in_play(world, seat)) == FULL_SET:
-                record(world, Event(OVERFLOWED, seat))
-                damage = capped(xp * world.config.options["overflow_damage"])
-                source = metamancer_of(world, seat).ref
-                deal(world, seat, source, world.seat_after(seat), damage, [AETHEREAL])
+            is_due = world.value(seat, XP) > 0 and seat not in frame.slots[self.slot]
+            if is_due and len(talents_in_play(world, seat)) == FULL_SET:
+                seats.append(seat)
+        return seats
+
+    def run(self, world: World, frame: Frame) -> None:
+        for seat in self._overflowing(world, frame):
+            if len(world.seats_from(seat)) > 2:
+                frame.repeat()
+                world.ask(seat, self.options(world, frame))
+                return
+            _overflow(world, seat, world.next_in(seat))
+
+    def seat(self, world: World, frame: Frame) -> i64:
+        return self._overflowing(world, frame)[0]
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        return [make_option(PICK, seat) for seat in world.seats_from(self.seat(world, frame))[1:]]
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        seat = self.seat(world, frame)
+        frame.add(self.slot, seat)
+        frame.repeat()
+        _overflow(world, seat, value_of(option))
+
+    def prompt(self, reader: Reader, frame: Frame) -> str:
+        return "Your experience overflows. Who takes the damage?"
+
+    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+        victim = reader.thing(value_of(option))
+        return Option("choose", f"overflow at {victim.name}", targets=(victim,), intent="harm")
+
+
+def _overflow(world: World, seat: i64, victim: i64) -> None:
+    record(world, Event(OVERFLOWED, seat))
+    damage = capped(world.value(seat, XP) * world.config.options["overflow_damage"])
+    deal(world, seat, metamancer_of(world, seat).ref, victim, damage, [AETHEREAL])

@@ -92,11 +92,21 @@ class DiscardDown(Pick):
 class EndEffects(Op):
     def run(self, world: World, frame: Frame) -> None:
         expire(world, END_OF_TURN)
-        if world.value(0, MARKS) or world.value(1, MARKS):
+        marks: i64 = 0
+        for seat in range(world.config.players):
+            marks += world.value(seat, MARKS)
+        if marks:
             for obj in [obj for pile in world.piles for obj in pile if obj.flags & LENT]:
                 returned = world.edit(obj.ref)
                 returned.flags &= ~LENT
                 returned.controller = obj.owner
+
+
+def _experience() -> Step:
+    locals_ = Locals()
+    overflow = Overflow("overflow", locals_.add("overflowed", THINGS))
+    ops: list[Op] = [EarnExperience("earn"), BuyTalents("buy", "buy"), overflow]
+    return Step("experience", "experience step", NEVER, ops, locals_=locals_)
 
 
 def _cleanup() -> Step:
@@ -121,11 +131,6 @@ STEPS: Final = [
     DRAW,
     MAIN,
     END,
-    Step(
-        "experience",
-        "experience step",
-        NEVER,
-        [EarnExperience("earn"), BuyTalents("buy", "buy"), Overflow("overflow")],
-    ),
+    _experience(),
     _cleanup(),
 ]

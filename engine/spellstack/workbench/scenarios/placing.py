@@ -50,7 +50,7 @@ class Stagehand:
     def create(self, world: World, item: Any, path: Path, seat: int, pile: int) -> list[Placed]:
         raw: dict[str, Any] = {"card": item} if isinstance(item, str) else item
         card_shape(self.rules).check(raw, path)
-        card = card_named(self.catalogue, raw, path)
+        card = world.config.cards[card_named(self.catalogue, raw, path).id]
         if (pile == PLAY and not card.permanent) or (pile == STACK and card.program is None):
             where = "in play" if pile == PLAY else "on the stack"
             raise CardError(path, f"{card.id} is a {card.info.type}, and cannot be {where}")
