@@ -45,7 +45,7 @@ from spellstack.games.metamancers.prices import (
 )
 from spellstack.games.metamancers.rules import RULES
 from spellstack.games.metamancers.talents import SLOTS_BY_LEVEL
-from spellstack.games.metamancers.terms import MetaCard, card_of, metamancer_of
+from spellstack.games.metamancers.terms import MetaCard, card_of, fixture_of
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.programs import READS_SOURCE, Ability, Frame
 from spellstack.kernel.refs import NOBODY, capped, is_seat
@@ -70,7 +70,8 @@ class PrintedCost(Attribute):
 @final
 class FullHealth(Attribute):
     def of_seat(self, world: World, seat: i64) -> i64:
-        return card_of(metamancer_of(world, seat)).life
+        metamancer = fixture_of(world, seat, terms.METAMANCER)
+        return 0 if metamancer is None else card_of(metamancer).life
 
     def of_object(self, world: World, obj: Obj) -> i64:
         return stat_of(world, obj, terms.HEALTH)
@@ -88,7 +89,7 @@ class Mastered(Amount):
         amount = self.amount.value(world, frame)
         weapon = world.recall(frame.source)
         host = NOBODY if weapon is None else weapon.host
-        bearer = metamancer_of(world, host) if is_seat(host) else world.recall(host)
+        bearer = fixture_of(world, host, terms.METAMANCER) if is_seat(host) else world.recall(host)
         mastered = bearer is not None and stat_of(world, bearer, terms.WEAPON_MASTERY) > 0
         return capped(2 * amount) if mastered else amount
 

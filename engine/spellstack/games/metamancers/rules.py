@@ -49,12 +49,10 @@ from spellstack.games.metamancers.terms import (
     TITAN,
     card_of,
     crucible_of,
-    metamancer_of,
 )
 from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.events import Event, EventKind, propose
-from spellstack.kernel.hooks import unhook
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of, value_of, verb_of
 from spellstack.kernel.soundness import unowned
@@ -210,14 +208,11 @@ class Metamancers(CardRules):
         return obj.home if was_played and obj.home == SIDEBOARD.pile(obj.owner) else pile  # M55
 
     def lost_with(self, world: World, seat: i64) -> list[Obj]:
-        """Borrowed cards go back first. A Metamancer and a Crucible stay, but do nothing (M62)."""
+        """The cards that they had taken go back first (M62)."""
         for obj in world.play.copy():
             if obj.controller == seat:
                 settle_control(world, obj.ref)
-        staying = [metamancer_of(world, seat), crucible_of(world, seat)]
-        for obj in staying:
-            unhook(world, obj.ref)
-        return [o for o in world.play if seat in (o.controller, o.host) and o not in staying]
+        return [obj for obj in world.play if seat in (obj.controller, obj.host)]
 
     def after_leaving(self, world: World, event: Event) -> None:
         revive(world, event)
@@ -230,7 +225,7 @@ class Metamancers(CardRules):
             propose(world, Event(HEAL, seat, seat, dealer.ref, event.amount))
 
     def flaw_in(self, world: World) -> str:
-        seats = range(world.config.players)
+        seats = world.seats_from(0)
         fixtures = [(obj.card.type_bit, obj.controller) for obj in world.play[: 2 * len(seats)]]
         if fixtures != [(types, seat) for seat in seats for types in (METAMANCER, CRUCIBLE)]:
             return "a player lacks their Metamancer or their Crucible"

@@ -132,12 +132,17 @@ def card_of(obj: Obj) -> MetaCard:
     return cast(MetaCard, obj.card)
 
 
-# Each seat's Metamancer and Crucible are put into play first, and never leave.
+def fixture_of(world: World, seat: i64, type_bit: i64) -> Obj | None:
+    """Metamancers and Crucibles are put into play first, and leave only with their players."""
+    for obj in world.play:
+        if obj.card.type_bit == type_bit and obj.controller == seat:
+            return obj
+    return None
 
 
 def metamancer_of(world: World, seat: i64) -> Obj:
-    return world.play[2 * seat]
+    return cast(Obj, fixture_of(world, seat, METAMANCER))
 
 
 def crucible_of(world: World, seat: i64) -> Obj:
-    return world.play[2 * seat + 1]
+    return cast(Obj, fixture_of(world, seat, CRUCIBLE)) if world.out else world.play[2 * seat + 1]
