@@ -122,3 +122,28 @@ def test_a_free_ability_does_not_hold_it_for_ever(turn):
     card = {"id": "mint", "name": "Mint", "type": "familiar", "abilities": [mint]}
     _, said = turn({"step": "deal", "p1": {"play": ["mint"]}}, cards=[card])
     assert len(said) == greedy.magemaster.MOST_ACTS
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_an_affliction_is_rested_away_on_an_oasis(turn, bot):
+    given = {"active": "p2", "step": "deal", "p1": {"at": "J3", "play": ["marsh_fever"]}}
+    state, _ = turn(given, bot, until_turn=2)
+    assert "marsh_fever" not in [card.card for card in state.view().zone("play").cards]
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_gear_that_would_bar_the_volcanoes_is_taken_off(turn, bot):
+    holds = [{"card": "siege_plate", "equipped": True}]
+    state, _ = turn({"step": "deal", "p1": {"play": holds}}, bot)
+    assert sheet(state)["movement"] == 6
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_one_who_cannot_come_round_starts_afresh(turn, bot):
+    state, _ = turn({"step": "land", "p1": {"at": "C4", "health": 0, "forced_rests": 1}}, bot)
+    assert sheet(state)["health"] == 12
+
+
+def test_no_missile_is_wasted_on_a_defence_that_stops_it(turn):
+    _, said = turn({"p1": {"at": "J9", "rank": 2, "play": ["flint"] * 2}, "p2": {"toughness": 12}})
+    assert not any("Missile" in text for text in said)

@@ -163,6 +163,26 @@ def test_a_map_is_told_and_a_move_is_chosen_by_name(play, game, sheet, landmark,
     assert [choice["value"] for choice in ours if choice.get("verb") == "move"] == moved != []
 
 
+@pytest.mark.parametrize("is_full", [False, True])
+def test_items_are_offered_in_anothers_quiet_turn_only_on_request(play, tmp_path, is_full):
+    lucky = {"effects": [{"do": "gain", "what": "gold"}]}
+    cards = [{"id": "gambler", "name": "Gambler", "type": "adventurer", "abilities": [lucky]}]
+    decks = [{"id": "lucky", "name": "Lucky", "adventurer": {"gambler": 1}}]
+    file = tmp_path / "lucky.json"
+    file.write_text(json.dumps({"format": 1, "game": "magemaster", "cards": cards, "decks": decks}))
+    moments = []
+
+    def script():
+        yield
+        yield "full" if is_full else ""
+        for _ in range(20):
+            moments.append((yield "board").splitlines()[1])
+            yield "1"
+
+    play(script, "greedy", "--game=magemaster", f"--deck={file}", "--deck=standard")
+    assert any("p2's" in each and "afflictions" in each for each in moments) == is_full
+
+
 def test_another_game_with_a_map_is_told_by_its_zones_and_values(play, monkeypatch):
     monkeypatch.delitem(session.MAPS, "magemaster")
 

@@ -61,3 +61,26 @@ def test_an_opponents_new_item_always_interrupts(tmp_path, until):
     passer = passing(until)
     assert stops(tmp_path, passer, opponent_plays_in=(3, "end"), count=1) == [(3, "end", 1)]
     assert passer.until is None
+
+
+POTION = {"at": "B1", "play": ["strength_potion"]}
+
+
+@pytest.mark.parametrize(
+    ("given", "verbs", "is_asked"),
+    [
+        ({"step": "deal", "p2": POTION}, ["pass"], False),
+        ({"step": "deal", "p2": POTION}, ["attack", "pass"], True),
+        ({"step": "draw", "p1": POTION}, [], False),
+        ({"step": "draw", "p1": {"at": "B1", "play": ["strength_potion", "footpad"]}}, [], True),
+        ({"step": "land", "p1": {"at": "C4", "health": 0, "forced_rests": 1}}, [], True),
+    ],
+    ids=["another's quiet turn", "attacked", "no creature", "before the blows", "giving up"],
+)
+def test_in_mage_master_one_is_asked_where_it_may_matter(tmp_path, given, verbs, is_asked):
+    state = staged(tmp_path, given, game="magemaster")
+    for verb in verbs:
+        state.apply(next(each for each in state.options() if state.option(each).verb == verb))
+    question, layout = question_at(state), layout_of("magemaster")
+    assert (passing().reply(question, layout) is None) == is_asked
+    assert passing(everywhere=True).reply(question, layout) is None

@@ -43,8 +43,7 @@ class Passer:
         if is_challenged and any(item.controller != seat for item in view.stack):
             return True
         is_own_turn = view.active == seat
-        stops = layout.own_stops if is_own_turn else layout.other_stops
-        is_a_stop = not view.stack and (stops is None or view.step in stops)
+        is_a_stop = not view.stack and layout.is_stop(question)
         if self.until:
             return self.until is Until.NEWS and is_own_turn and is_a_stop
         if view.stack and (view.stack[0].controller != seat or _can_touch_own(question, layout)):
@@ -67,5 +66,4 @@ def is_telling(question: Question, layout: Layout) -> bool:
     view = question.view
     if view.stack:
         return view.stack[0].controller != question.seat
-    stops = layout.other_stops
-    return view.active != question.seat and (stops is None or view.step in stops)
+    return view.active != question.seat and layout.is_stop(question)

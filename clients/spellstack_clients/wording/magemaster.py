@@ -9,7 +9,8 @@ RANKS = ("Wizard", "Sorcerer", "Mage")
 
 def tallies(values: Mapping[str, int]) -> dict[str, int]:
     """A player's numbers that are worth telling only while they are above 0."""
-    return {name: values[name] for name in ("shards", "carcasses", "missed_turns") if values[name]}
+    names = ("shards", "carcasses", "missed_turns", "saved_movement")
+    return {name: values[name] for name in names if values.get(name)}
 
 
 def wares(location: CardView, game: GameInfo) -> list[CardInfo]:

@@ -12,7 +12,8 @@ from spellstack_clients.wording.values import (
 HELP = """\
 On the map, the name of a hex, such as F7, chooses the move to it. There is also:
   map         where the towns, volcanoes and special locations are
-  map HEX     what is on a hex and around it"""
+  map HEX     what is on a hex and around it
+  full        be asked in every step of the others' turns in which you could use an item"""
 
 ALWAYS_TOLD = ("attack", "defence", "movement", "gold")
 HOLDINGS = {

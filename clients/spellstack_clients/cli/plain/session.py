@@ -36,6 +36,8 @@ Type the number of an option, or one of these words:
   back        take back a play that is not complete
   concede     give up the game; quit and the end of input do too
 An empty line repeats the options. Ctrl-C leaves the game, and keeps it."""
+FULL = "You will be asked whenever you could act. Type full again to end that."
+NOT_FULL = "You will be asked as usual."
 
 
 class MapInWords(Protocol):
@@ -61,6 +63,7 @@ class Session:
         self._client = client
         self._on_seat = on_seat
         self._skipper: Passer | None = None
+        self._stops_everywhere = False
         self._last_shown: list[str] = []
 
     def play(self) -> Result:
@@ -79,15 +82,16 @@ class Session:
         raise ClientError("the server ended the game without a result")
 
     def _skip(self, question: Question) -> Option | None:
-        """The pass that `skip` asked for, while there is no reason to stop."""
+        """The pass that `skip` asked for, or that nobody need ask for, if there is one."""
         if self._skipper:
             self._skipper.hear(question.events, question.seat)
         if len(question.options) == 1 and question.game.options.get("always_ask"):
             return question.options[0]
-        if not (self._skipper and pass_option(question)):
-            return None
+        layout, passing = layout_of(question.game.name), pass_option(question)
+        if not (self._skipper and passing):
+            return passing if layout.is_quiet(question) and not self._stops_everywhere else None
         self._skipper.until = Until.NEWS  # An item that has come and gone is no reason to stop.
-        if not (option := self._skipper.reply(question, layout_of(question.game.name))):
+        if not (option := self._skipper.reply(question, layout)):
             self._skipper = None
         return option
 
@@ -157,6 +161,9 @@ class Session:
                 elif word == "skip":
                     self._skipper = Passer()
                 return option
+            case ["full"]:
+                self._stops_everywhere = not self._stops_everywhere
+                say(FULL if self._stops_everywhere else NOT_FULL)
             case ["concede" | "quit"]:
                 return CONCEDE
             case _:

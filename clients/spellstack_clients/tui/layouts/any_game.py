@@ -39,6 +39,17 @@ class Layout:
     def painter(self, scene: Scene) -> Painter:
         return Painter(scene, self)
 
+    # When to ask
+
+    def is_stop(self, question: Question) -> bool:
+        """Whether a person is asked at a priority with an empty stack."""
+        stops = self.own_stops if question.view.active == question.seat else self.other_stops
+        return (stops is None or question.view.step in stops) and not self.is_quiet(question)
+
+    def is_quiet(self, question: Question) -> bool:
+        """Whether a priority is so seldom wanted that even the numbered prompt passes it."""
+        return False
+
     # The board
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:

@@ -79,7 +79,22 @@ class MageMaster(Adventure):
             "In a fight you lose a creature's attack less your defence, and deal yours. It dies "
             "when that adds up to its toughness. 0 health knocks you out, and less kills."
         ),
+        "Items work at any time. Press f to be asked in every step, in the others' turns too.",
     )
+
+    def is_stop(self, question: Question) -> bool:
+        """Also before the blows, when a potion still counts, and where one may give up."""
+        view = question.view
+        if view.active == question.seat and view.step == "draw":
+            held = view.in_play(question.seat)
+            foes = [card for card in held if question.cards[card.card].type == "creature"]
+            return any("felled" not in foe.tags for foe in foes)
+        return super().is_stop(question) or any(o.verb == "abandon" for o in question.options)
+
+    def is_quiet(self, question: Question) -> bool:
+        """Items can be used in every step of another's turn, but seldom are outside a fight."""
+        view = question.view
+        return view.active != question.seat and not (view.stack or view.me.values["rival"])
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         assert scene.game.board
@@ -190,7 +205,7 @@ class MageMaster(Adventure):
             return super().pass_label(question)
         if view.me.values["rival"] or view.step == "fight":
             return "Fight on"
-        return "End the turn" if view.step == "deal" else "Go on"
+        return "End the turn" if view.step == "deal" and view.active == question.seat else "Go on"
 
     def tip(self, question: Question) -> str:
         kind, view = question.prompt.kind, question.view

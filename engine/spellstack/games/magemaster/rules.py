@@ -13,15 +13,24 @@ from spellstack.games.adventure.cards import discard, host_for
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.magemaster import terms
-from spellstack.games.magemaster.board.atlas import MAP, Atlas, atlas_of
+from spellstack.games.magemaster.board.atlas import atlas_in, atlas_of
 from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.games.magemaster.chart import turn_machine
-from spellstack.games.magemaster.play import combat, holdings, mortality, offers, players, travel
-from spellstack.games.magemaster.play.turn import DEAL, FIGHT, RESTED, STEPS, steer
+from spellstack.games.magemaster.play import (
+    combat,
+    holdings,
+    missiles,
+    mortality,
+    offers,
+    players,
+    travel,
+)
+from spellstack.games.magemaster.play.turn import DEAL, DRAW, FIGHT, RESTED, STEPS, steer
 from spellstack.games.magemaster.terms import (
     ACTIVE_SPELL,
     ADVENTURER,
     CREATURE,
+    FELLED,
     HEALTH,
     ITEMS,
     RELOADED,
@@ -30,7 +39,7 @@ from spellstack.games.magemaster.terms import (
     card_of,
 )
 from spellstack.kernel.chart import link_steps
-from spellstack.kernel.refs import NOBODY, PLAY
+from spellstack.kernel.refs import NOBODY, PLAY, serial_of
 from spellstack.kernel.terms import Setting, Stat
 from spellstack.kernel.zones import create, settle_in
 
@@ -63,9 +72,9 @@ class MageMaster(AdventureRules):
             events=[
                 *event_kinds(),
                 *[holdings.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
-                *[combat.VOLLEY, FOUGHT, RESTED, CASTS],
+                *[missiles.VOLLEY, FOUGHT, RESTED, CASTS, holdings.FOUND_DEAD, travel.WALKED],
             ],
-            programs=[holdings.SHEDDING, travel.CURING, mortality.RESPAWNING],
+            programs=[holdings.SHEDDING, travel.CURING, mortality.RESPAWNING, holdings.MEETING],
         )
         self.life = HEALTH
         self.toughness = terms.TOUGHNESS
@@ -99,13 +108,14 @@ class MageMaster(AdventureRules):
         return JUDGE
 
     def board(self, config: Config) -> Board | None:
-        return cast(Atlas, config.components[MAP]).board()
+        return atlas_in(config).board()
 
     def sheet(self, world: World, seat: i64) -> dict[str, int]:
         values = super().sheet(world, seat)
         values["level"] = players.level_of(world, seat)
         for stat in terms.PLAYER_STATS:
             values[stat.name] = players.stat_of_player(world, seat, stat)
+        values["knocked_out"] = int(players.is_knocked_out(world, seat))
         values["shards"] = players.shards_of(world, seat)
         values["idle"] = int(seat == world.active and players.is_idle(world, seat))
         values["rival"] = players.rival_of(world, seat) + 1
@@ -133,7 +143,9 @@ class MageMaster(AdventureRules):
     def gets_priority(self, world: World, seat: i64) -> bool:
         if seat == world.active or world.stack:  # G7
             return True
-        return world.step is DEAL and players.rival_of(world, seat) != NOBODY
+        if world.step is DEAL and players.rival_of(world, seat) != NOBODY:
+            return True
+        return terms.is_corrected(world) and offers.can_use_something(world, seat)  # G19
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
         offers.offer_all(world, seat, options)
@@ -147,13 +159,21 @@ class MageMaster(AdventureRules):
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         return offers.why_not(world, seat, obj)
 
-    # Entering and leaving play
+    # Damage and healing
+
+    def damage_of(self, world: World, source: i64, victim: i64, amount: i64) -> i64:
+        return missiles.damage_of(world, source, victim, amount)
+
+    def after_damage(self, world: World, event: Event) -> None:
+        missiles.check_kill(world, event)
 
     def room_to_heal(self, world: World, seat: i64) -> i64:
         health = world.value(seat, HEALTH)
         if health < 0:  # G4
             return 0
         return world.value(seat, terms.VITALITY) - health  # G6
+
+    # Entering and leaving play
 
     def prepare_entry(self, world: World, obj: Obj) -> None:
         card = card_of(obj)
@@ -165,7 +185,8 @@ class MageMaster(AdventureRules):
                 combat.end_encounter(world)  # What they take from now on is for this foe (G19).
         elif card.type_bit == ACTIVE_SPELL:
             obj.host = host_for(obj)
-            world.set_value(obj.controller, RELOADED, int(world.step is FIGHT))
+            has_target = world.step is FIGHT or missiles.has_creature_ahead(world, obj.controller)
+            world.set_value(obj.controller, RELOADED, int(has_target))
 
     def flaw_in(self, world: World) -> str:
         for seat in world.seats_from(0):
@@ -189,6 +210,8 @@ class MageMaster(AdventureRules):
 
     def after_staging(self, world: World, obj: Obj) -> None:
         obj.flags &= ~terms.WORKING
+        if world.step is not FIGHT:
+            world.set_value(obj.controller, RELOADED, 0)  # A given missile has not just arrived.
         holdings.update_benefits(world, obj)
         if (
             obj.card.type_bit == ADVENTURER
@@ -202,8 +225,10 @@ class MageMaster(AdventureRules):
         world.unchecked = True
         if gone is not None and gone.card.type_bit == ADVENTURER:
             mortality.end_spells_on(world, gone.controller)
-        elif gone is not None and gone.card.type_bit == CREATURE and event.kind is DESTROYED:
-            combat.claim_reward(world, gone)
+        elif gone is not None and gone.card.type_bit == CREATURE:
+            is_kill = event.kind is DESTROYED or gone.flags & FELLED != 0
+            if is_kill:
+                combat.claim_reward(world, gone)
 
     # State checks
 
@@ -222,8 +247,9 @@ class MageMaster(AdventureRules):
                 return
         if world.value(world.active, RELOADED):  # G29
             world.set_value(world.active, RELOADED, 0)
-            if world.value(world.active, terms.FIGHTING):
-                combat.loose_volley(world, world.active)
+            seat = world.active
+            if world.value(seat, terms.FIGHTING) or missiles.has_creature_ahead(world, seat):
+                missiles.loose_volley(world, seat, players.foe_of(world, seat))
 
     def _check_cards(self, world: World, suspects: list[Obj]) -> i64:
         """Returns, as a mask, the seats that may hold too much."""
@@ -236,12 +262,19 @@ class MageMaster(AdventureRules):
                 holdings.update_benefits(world, world.get(suspect.ref))
                 if card_of(suspect).uses and USE not in suspect.counters:  # G19
                     used_up[suspect.ref] = suspect
-            elif self.is_dying(world, suspect):
+            elif self.is_dying(world, suspect) and not _awaits_fight(world, suspect):
                 slain[suspect.ref] = suspect
         if slain or used_up:
             discard(world, world.present(sorted(used_up)), SPENT)
             discard(world, world.present(sorted(slain)), DESTROYED)
         return holders
+
+
+def _awaits_fight(world: World, creature: Obj) -> bool:
+    """One that is felled as it is drawn lies there until the fight step (G28)."""
+    if not creature.flags & FELLED or world.step is not DRAW or creature.controller != world.active:
+        return False
+    return not world.resolved or serial_of(world.resolved[-1].ref) < serial_of(creature.ref)
 
 
 def _lay_out(world: World, card: MageCard) -> None:

@@ -15,6 +15,7 @@ from spellstack.kernel.terms import HIDDEN, Stat, Value, Zone
 if TYPE_CHECKING:
     from spellstack.kernel.data import CardInfo
     from spellstack.kernel.programs import Ability
+    from spellstack.kernel.world import World
 
 # All that a player holds, and the creature that they face, is in play under their control.
 SPELLBOOK: Final = Zone("spellbook", shared=True)  # One of each spell. Casting makes a token.
@@ -35,6 +36,7 @@ TRAINING: Final = Value("level")  # What a Sorcerer has reached.
 KNOCKED_OUT: Final = Value("knocked_out")  # They must rest in their next turn.
 FORCED_RESTS: Final = Value("forced_rests")  # In a row.
 MISSED_TURNS: Final = Value("missed_turns")
+SAVED: Final = Value("saved_movement")  # From moves on which no hex was within reach.
 IDLE: Final = Value("turn.idle", per_turn=True)  # They rest, miss this turn or have fallen in it.
 ALLOWANCE: Final = Value("turn.allowance", per_turn=True)  # The movement points of this move.
 SLOWED: Final = Value("turn.slowed", per_turn=True)
@@ -43,11 +45,13 @@ RIVAL: Final = Value("turn.rival", per_turn=True)  # 1 more than the seat that t
 ATTACKS: Final = Value("turn.attacks", per_turn=True)
 FIGHTING: Final = Value("turn.fighting", per_turn=True)  # Blows have been struck.
 RELOADED: Final = Value("turn.reloaded", per_turn=True)  # A new spell may have a foe to strike.
+VOLLEYED: Final = Value("turn.volleyed", per_turn=True)  # Their waiting missiles have had a foe.
+DEFENDED: Final = Value("turn.defended", per_turn=True)  # The defence used up against their rival.
 RESIGNED: Final = Value("turn.resigned", per_turn=True)  # Dead, and will not respawn.
 VALUES: Final = [
     *[HEALTH, VITALITY, STRENGTH, HARDINESS, GOLD, CARCASSES, RANK, TRAINING],
     *[KNOCKED_OUT, FORCED_RESTS, MISSED_TURNS, IDLE, ALLOWANCE, SLOWED, MOVED],
-    *[RIVAL, ATTACKS, FIGHTING, RELOADED, RESIGNED],
+    *[RIVAL, ATTACKS, FIGHTING, RELOADED, RESIGNED, SAVED, VOLLEYED, DEFENDED],
 ]
 
 ATTACK: Final = Stat("attack")
@@ -63,7 +67,8 @@ STATS: Final = [*PLAYER_STATS, TOUGHNESS, POWER]
 EQUIPPED: Final[i64] = FIRST_GAME_FLAG
 WORKING: Final[i64] = FIRST_GAME_FLAG << 1  # An item whose abilities are in force.
 ENGAGED: Final[i64] = FIRST_GAME_FLAG << 2  # A creature that has fought in this turn.
-FLAGS: Final = {"equipped": EQUIPPED, "working": WORKING, "engaged": ENGAGED}
+FELLED: Final[i64] = FIRST_GAME_FLAG << 3  # A creature that a waiting missile has killed.
+FLAGS: Final = {"equipped": EQUIPPED, "working": WORKING, "engaged": ENGAGED, "felled": FELLED}
 
 ADVENTURER: Final[int] = PAWN
 ITEM: Final = 2
@@ -125,3 +130,8 @@ class MageCard(Card):
 
 def card_of(obj: Obj) -> MageCard:
     return cast(MageCard, obj.card)
+
+
+def is_corrected(world: World) -> bool:
+    """A stored game of the first release keeps that release's rules: see docs/formats.md."""
+    return world.config.revision > 1

@@ -53,8 +53,8 @@ class _Scorer:
                 return dealing.of_visiting(hero, card)
             case "equip" if card:
                 return worth.of_wearing(hero, card)
-            case "unequip":
-                return NEVER
+            case "unequip" if card:
+                return -worth.of_gear(hero, card) - 1
             case "attack":
                 return fighting.of_attacking(hero, hero.view.players[option.targets[0].seat or 0])
             case verb if verb in USES:
@@ -69,6 +69,8 @@ class _Scorer:
                 return worth.of_affliction(card)
             case "discard" | "sacrifice" if target:
                 return -worth.of_keeping(hero, target)
+            case "abandon":
+                return NEVER if hero.is_death_final else 1
             case "respawn":
                 return option.value == "yes"
         return self.magic.of_target(option) if option.targets else 0

@@ -12,7 +12,7 @@ NEEDED_GOLD = 1.2
 
 def of_buying(hero: Hero, ware: CardInfo) -> float:
     quest = next_step(hero)
-    if ware in quest.wares:
+    if ware in quest.wares or (hero.is_lame and worth.is_tonic(ware) and not hero.copies(ware.id)):
         return AT_ONCE
     left = hero.gold - price(ware)
     if ware in quest.later and not quest.wares and hero.marked("shard_belt") and hero.rank:

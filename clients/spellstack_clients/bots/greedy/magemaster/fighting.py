@@ -55,8 +55,8 @@ def of_wounding(hero: Hero, rival: PlayerView, damage: int, in_reserve: int = 0)
 
 def of_attacking(hero: Hero, rival: PlayerView) -> float:
     def blow(one: PlayerView, other: PlayerView) -> int:
-        strike = max(one.values["attack"] - other.values["defence"], 0)
-        return strike + hero.waiting_on(one.seat, MISSILE)
+        attack = one.values["attack"] + hero.waiting_on(one.seat, MISSILE)
+        return max(attack - other.values["defence"], 0)
 
     gain = of_wounding(hero, rival, blow(hero.view.me, rival), hero.firepower)
     return gain + worth.of_change(hero, -blow(rival, hero.view.me)) - 1

@@ -68,6 +68,10 @@ class Hero(Adventurer):
         shelters = (read(card.text).shelter_on(spot.terrain) for card in self._in_force)
         return max(spot.penalty - sum(shelters), 0)
 
+    def movement_at(self, health: int) -> int:
+        """Every two points of health give one of movement."""
+        return self.sheet["movement"] + max(health, 0) // 2 - max(self.health, 0) // 2
+
     @cached_property
     def _in_force(self) -> list[CardInfo]:
         worn = [each for each in self.in_play if {"equipped", "working"} <= set(each.tags)]
@@ -97,6 +101,11 @@ class Hero(Adventurer):
         spells = (spell for each in pouch for spell in self.lore.spells_of.get(each.card, ()))
         known = (spell for spell in spells if spell.values.get("level", 1) <= level)
         return max((read(spell.text, level).damage for spell in known), default=0)
+
+    @property
+    def is_lame(self) -> bool:
+        """Even in full health it could not enter the costliest hexes, such as a volcano."""
+        return self.movement_at(self.vitality) < self.lore.routes.steepest
 
     @property
     def is_death_final(self) -> bool:

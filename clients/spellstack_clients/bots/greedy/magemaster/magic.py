@@ -1,7 +1,5 @@
 """Spells, scrolls and abilities: whether to use one now, and on what."""
 
-from functools import cached_property
-
 from spellstack_clients.bots.greedy.magemaster import fighting, worth
 from spellstack_clients.bots.greedy.magemaster.hero import MAGE, SORCERER, Hero, word
 from spellstack_clients.bots.greedy.magemaster.quest import next_step
@@ -60,7 +58,7 @@ class Magic:
         """A play with modes does not show its targets, so this guesses who is in range."""
         gains = [self._of_own_use(reading)]
         if reading.damage and "your foe" not in option.text:
-            gains += [self._of_harming(reading, rival) for rival in self._in_range(option)]
+            gains += [self._of_harming(option, reading, rival) for rival in self._in_range(option)]
         return max(gains)
 
     def _in_range(self, option: Option) -> list[PlayerView]:
@@ -79,7 +77,7 @@ class Magic:
             if is_ours:
                 return -worth.AT_ONCE if option.intent == "harm" else self._of_own_use(reading)
             rival = hero.view.players[thing.seat or 0]
-            return NEVER if option.intent == "help" else self._of_harming(reading, rival)
+            return NEVER if option.intent == "help" else self._of_harming(option, reading, rival)
         card = hero.cards[target.card]
         if target in hero.view.stack:
             return self._menace(target) if reading.counters else NEVER
@@ -91,14 +89,20 @@ class Magic:
             return -worth.of_keeping(hero, target) if option.intent == "harm" else 0
         return min(worth.of_keeping(hero, target), worth.DEATH) if reading.steals else 0
 
-    def _of_harming(self, reading: Reading, rival: PlayerView) -> float:
+    def _of_harming(self, option: Option, reading: Reading, rival: PlayerView) -> float:
         hero = self.hero
         if reading.hinders:
             return 2 * TURN * (rival.values["rank"] == MAGE)
-        return fighting.of_wounding(hero, rival, reading.damage, self._arsenal - reading.damage)
+        damage = self._past_defence(option, reading.damage, rival)
+        return fighting.of_wounding(hero, rival, damage, self._arsenal(rival) - damage)
 
-    @cached_property
-    def _arsenal(self) -> int:
+    def _past_defence(self, option: Option, damage: int, rival: PlayerView) -> int:
+        if not (card := self.hero.cards.get(option.card or "")):
+            return damage
+        spell = self.hero.cards.get(word(card, "casts"), card)
+        return max(damage - rival.values["defence"] * ("missile" in spell.subtypes), 0)
+
+    def _arsenal(self, rival: PlayerView) -> int:
         """The damage of all that could be used now, one after another."""
         shots: dict[str, int] = {}
         for option in self.options:
@@ -106,7 +110,8 @@ class Magic:
                 supply = word(self.hero.cards[option.card], "ingredient") or option.card
                 held = [each for each in self.hero.in_play if each.card == supply]
                 count = sum(each.values.get("counters.use", 1) for each in held)
-                shots[supply] = max(shots.get(supply, 0), count * self._reading(option).damage)
+                damage = self._past_defence(option, self._reading(option).damage, rival)
+                shots[supply] = max(shots.get(supply, 0), count * damage)
         # In the middle of a play there are no such options, and it was begun with enough.
         return sum(shots.values()) if shots else worth.DEATH
 

@@ -18,6 +18,7 @@ class Routes:
         self.spots = {spot.place: spot for spot in board.spots}
         self.named = {spot.name: spot for spot in board.spots}
         self.terrains = {spot.terrain: spot for spot in board.spots}  # One of each.
+        self.steepest = max(spot.cost for spot in board.spots)
         self.moves = cache(self._moves)
         self.turns_to = lru_cache(FIELDS_KEPT)(self._turns_to)
         self._ways_in = cache(self._reversed_moves)
@@ -26,7 +27,7 @@ class Routes:
         return [place for place, spot in self.spots.items() if spot.feature == feature]
 
     def _moves(self, start: int, points: int) -> Mapping[int, int]:
-        """Where one move can end, and for how many points. The next hex is always in reach."""
+        """Where one move can end, and for how many points."""
         costs: dict[int, int] = {}
         pending = [(0, start)]
         while pending:
@@ -35,7 +36,7 @@ class Routes:
                 costs[place] = cost
                 for other in self.spots[place].neighbours:
                     further = cost + self.spots[other].cost
-                    if further <= points or place == start:
+                    if further <= points:
                         heappush(pending, (further, other))
         return costs
 

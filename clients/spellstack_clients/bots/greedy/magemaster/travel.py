@@ -42,15 +42,21 @@ class Journey:
         if spot.place in hero.oases:
             return total + worth.of_change(hero, hero.vitality)
         if spot.penalty:
-            # There must be health left for the way out.
-            ways_out = (hero.lore.routes.spots[place] for place in spot.neighbours)
-            if toll := min(map(hero.penalty, ways_out), default=0) + hero.upkeep:
-                total += worth.of_change(hero, -toll, hero.health - hero.penalty(spot)) / 2
+            # There must be health left for the way out, and for the points that it takes.
+            routes, left = hero.lore.routes, hero.health - hero.penalty(spot)
+            ways_out = routes.moves(spot.place, hero.movement_at(left - hero.upkeep)).keys()
+            tolls = (hero.penalty(routes.spots[place]) for place in ways_out - {spot.place})
+            if toll := min(tolls, default=(left + 1) * (left < hero.health)) + hero.upkeep:
+                total += worth.of_change(hero, -toll, left) / 2
         return total
 
     def should_rest(self) -> bool:
         hero, routes = self.hero, self.hero.lore.routes
-        if hero.creature or hero.penalty(hero.spot) or hero.health == hero.vitality:
+        if hero.creature or hero.penalty(hero.spot):
+            return False
+        if hero.spot.place in hero.oases and self._ailments() > TURN:
+            return True
+        if hero.health == hero.vitality:
             return False
         taken = {place for seat, place in hero.places.items() if seat != hero.seat}
         reach = routes.moves(hero.spot.place, hero.sheet["movement"]).keys() - taken
@@ -58,22 +64,27 @@ class Journey:
         resting = worth.of_change(hero, REST_HEALS - hero.upkeep) + self._of_standing(hero.spot)
         return resting > best and hero.upkeep < REST_HEALS
 
+    def _ailments(self) -> float:
+        hero = self.hero
+        return sum(worth.of_affliction(hero.cards[c.card]) for c in hero.held("affliction"))
+
     def _of_standing(self, spot: Spot) -> float:
         return -TURN * (self.pull * self.turns[spot.place] + WEARINESS * self.weariness[spot.place])
 
     def _turns_to(self, goals: list[int]) -> Mapping[int, float]:
-        """In full health, which gives a point of movement for every two."""
+        """In full health."""
         hero = self.hero
-        points = hero.sheet["movement"] + hero.vitality // 2 - max(hero.health, 0) // 2
-        return hero.lore.routes.turns_to(tuple(goals), points, self._tolls)
+        return hero.lore.routes.turns_to(tuple(goals), hero.movement_at(hero.vitality), self._tolls)
 
     def _errands(self, spare: int) -> Iterator[tuple[float, int]]:
         """Places off the way, each with what a call would bring, less the detour."""
         hero = self.hero
-        ailments = sum(worth.of_affliction(hero.cards[c.card]) for c in hero.held("affliction"))
-        calls = dict.fromkeys(hero.oases, ailments - TURN)
+        calls = dict.fromkeys(hero.oases, self._ailments() - TURN)
+        tonics = [w for w in hero.lore.wares if hero.is_lame and worth.is_tonic(w)]
         for place, location in hero.locations():
-            if "carcass" in location.text and spare < 0:
+            if any(f"sold_at.{location.id}" in w.values and price(w) <= hero.gold for w in tonics):
+                calls[place] = worth.LAMENESS
+            elif "carcass" in location.text and spare < 0:
                 calls[place] = min(hero.sheet["carcasses"] * read(location.text).gold, -spare)
             elif "role.school" in location.values and hero.rank == SORCERER:
                 level = hero.sheet["level"]

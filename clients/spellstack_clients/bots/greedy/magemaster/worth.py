@@ -20,6 +20,7 @@ CARCASS = 40
 TRIFLE = 30
 AILMENT = 200
 DEATH = 1_000
+LAMENESS = 800  # Of having too little movement, in full health, to enter a volcano.
 PROGRESS = 400  # For each step of it that a death would undo.
 
 ANY_NUMBER = ("ring", "amulet")  # The slots that never fill.
@@ -41,9 +42,16 @@ def of_change(hero: Hero, change: int, health: int | None = None) -> float:
 
 def of_affliction(card: CardInfo) -> float:
     """Of being rid of it. One that names its own cure will soon go by itself."""
+    if card.values.get("movement", 0) < 0:  # It may bar the volcanoes.
+        return AILMENT
     if f"cure {card.name}" in card.text:
         return TRIFLE
     return AILMENT * (1 + 2 * read(card.text).hurt)
+
+
+def is_tonic(card: CardInfo) -> bool:
+    """Whether using it makes one stronger for good."""
+    return card.type == "item" and "uses" in card.values and read(card.text).growth > 0
 
 
 def of_effects(hero: Hero, text: str, health: int | None = None) -> float:
@@ -66,6 +74,8 @@ def of_gear(hero: Hero, card: CardInfo) -> float:
     attack = values.get("attack", 0) + reading.attack + ("extra attack" in card.text) * 3
     total = ATTACK * min(attack, AMPLE_ATTACK) + DEFENCE * values.get("defence", 0)
     total += MOVEMENT * values.get("movement", 0) + 3 * MOVEMENT * ("double" in card.text)
+    if hero.vitality // 2 + values.get("movement", 0) < hero.lore.routes.steepest:
+        total -= LAMENESS * (values.get("movement", 0) < 0)
     for terrain, spot in hero.lore.routes.terrains.items():
         # Other penalties can be walked round.
         urgency = 3 if terrain == "volcano" else 1 / 2

@@ -9,7 +9,9 @@ from mypy_extensions import i64
 from spellstack.games.adventure.hexes import Grid, hex_names
 from spellstack.games.magemaster.board.terrain import (
     BRIDGE,
+    FIRST_PASS,
     OASIS,
+    PASS,
     SITE,
     TOWN,
     VOLCANO,
@@ -19,6 +21,7 @@ from spellstack.games.magemaster.board.terrain import (
 from spellstack.kernel.data import Board, Spot
 
 if TYPE_CHECKING:
+    from spellstack.kernel.config import Config
     from spellstack.kernel.world import World
 
 MAP: Final = "map"  # The component's name.
@@ -37,6 +40,16 @@ class Atlas:
         self.towns = self.all_of(TOWN)
         self.volcanoes = self.all_of(VOLCANO)
         self.sites: dict[int, str] = {}  # The id of the special location that starts on each.
+        self._first: Atlas | None = None
+
+    def in_first_revision(self) -> Atlas:
+        """The same map for a stored game of the first release, in which a pass was a road."""
+        first = self._first
+        if first is None:
+            terrain = [FIRST_PASS if each is PASS else each for each in self.terrain]
+            first = self._first = Atlas(self.name, self.grid.columns, terrain)
+            first.sites = self.sites
+        return first
 
     def all_of(self, terrain: Terrain) -> list[i64]:
         return [at for at in self.grid.hexes if self.terrain[at] is terrain]
@@ -64,5 +77,10 @@ class Atlas:
         )
 
 
+def atlas_in(config: Config) -> Atlas:
+    atlas = cast(Atlas, config.components[MAP])
+    return atlas if config.revision > 1 else atlas.in_first_revision()
+
+
 def atlas_of(world: World) -> Atlas:
-    return cast(Atlas, world.config.components[MAP])
+    return atlas_in(world.config)

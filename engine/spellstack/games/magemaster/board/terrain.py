@@ -39,6 +39,8 @@ OASIS: Final = Terrain("oasis", "o", 1)
 TOWN: Final = Terrain("town", "T", 1)
 VOLCANO: Final = Terrain("volcano", "V", 6, penalty=6)
 SITE: Final = Terrain("site", "*", 1)  # A special location stands on each.
+PASS: Final = Terrain("pass", "p", 6, deck="mountain")
+FIRST_PASS: Final = Terrain("pass", "p", 1, deck="mountain", clear=True)  # In revision 1.
 NOTHING: Final = Terrain("nothing", "-", HOLE)
 
 TERRAINS: Final = {
@@ -50,7 +52,7 @@ TERRAINS: Final = {
         Terrain("desert", "d", 6, penalty=4, deck="desert", clear=True),
         WATER,
         Terrain("mountain", "^", 6, deck="mountain"),
-        Terrain("pass", "p", 1, deck="mountain", clear=True),
+        PASS,
         BRIDGE,
         OASIS,
         TOWN,

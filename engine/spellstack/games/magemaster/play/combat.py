@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.rules import rules_of
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.damage import deal
 from spellstack.games.adventure.pawns import place_of
@@ -14,6 +13,7 @@ from spellstack.games.adventure.rules import FOUGHT, notify_fighters
 from spellstack.games.magemaster import terms
 from spellstack.games.magemaster.board.atlas import atlas_of
 from spellstack.games.magemaster.play.holdings import conjure
+from spellstack.games.magemaster.play.missiles import defend, is_standing, loose_volley
 from spellstack.games.magemaster.play.players import (
     creature_facing,
     foe_of,
@@ -23,8 +23,8 @@ from spellstack.games.magemaster.play.players import (
     rival_of,
     stat_of_player,
 )
-from spellstack.games.magemaster.terms import ATTACK, DEFENCE, ENGAGED, FIGHTING, RIVAL, card_of
-from spellstack.kernel.events import Event, EventKind, notify, propose, record
+from spellstack.games.magemaster.terms import ATTACK, ENGAGED, FIGHTING, RIVAL, card_of
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.programs import EMPTY, Frame, Op
@@ -35,33 +35,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
-def _is_standing(world: World, ref: i64) -> bool:
-    if is_seat(ref):
-        return is_alive(world, ref)
-    creature = world.find(ref)
-    return creature is not None and not rules_of(world).is_dying(world, creature)
-
-
-@final
-class Volley(EventKind):
-    """Its subject presents itself to a player's missiles, until it is dead (K21)."""
-
-    def stands(self, world: World, event: Event) -> bool:
-        is_loosed = event.amount > 0 and is_alive(world, event.seat)
-        return is_loosed and _is_standing(world, event.subject)
-
-    def commit(self, world: World, event: Event) -> None:
-        notify(world, event, world.hooks)
-
-
-VOLLEY: Final[EventKind] = Volley("volley", "")
 CHALLENGED: Final = EventKind("attack", "{seat} attacks {subject}.")
 RECOVERED: Final = EventKind("recover", "{subject} stays on its hex, healed.")
-
-
-def loose_volley(world: World, seat: i64) -> None:
-    if seat != NOBODY and world.hooks[VOLLEY.before]:
-        propose(world, Event(VOLLEY, seat, foe_of(world, seat), NOBODY, 1))
 
 
 def is_fight_due(world: World) -> bool:
@@ -112,7 +87,10 @@ class Engage(Op):
         world.set_value(seat, FIGHTING, 1)
         record(world, Event(FOUGHT, seat, foe))
         if not is_seat(foe):
-            world.edit(foe).flags |= ENGAGED
+            creature = world.edit(foe)
+            creature.flags |= ENGAGED
+            if creature.flags & terms.FELLED:
+                world.suspect(foe)
 
 
 @final
@@ -125,14 +103,18 @@ class Shoot(Op):
         seat = world.active
         if self.by_defender:
             seat = rival_of(world, seat)
-        loose_volley(world, seat)
+        if seat == NOBODY:
+            return
+        foe = foe_of(world, seat)
+        if is_seat(foe) or not world.value(seat, terms.VOLLEYED):  # A new creature has had its own.
+            loose_volley(world, seat, foe)
 
 
 def _foe_at_hand(world: World) -> i64:
     """Whom the active player still has to trade blows with, or NOBODY."""
     seat = world.active
     foe = foe_of(world, seat)
-    if not is_alive(world, seat) or not _is_standing(world, foe):
+    if not is_alive(world, seat) or not is_standing(world, foe):
         return NOBODY
     if is_seat(foe):
         return foe
@@ -162,14 +144,14 @@ class Exchange(Op):
         if foe == NOBODY:
             return
         blow, pawn = _blow_of(world, seat), pawn_of(world, seat).ref
-        defence = stat_of_player(world, seat, DEFENCE)
         if is_seat(foe):
-            blow -= stat_of_player(world, foe, DEFENCE)
-            answer = _blow_of(world, foe) - defence
+            blow -= defend(world, foe, blow)
+            answer = _blow_of(world, foe)
+            answer -= defend(world, seat, answer)
             deal(world, foe, pawn_of(world, foe).ref, seat, answer, EMPTY)
         else:
-            creature = world.get(foe)
-            deal(world, NOBODY, foe, seat, stat_of(world, creature, ATTACK) - defence, EMPTY)
+            answer = stat_of(world, world.get(foe), ATTACK)
+            deal(world, NOBODY, foe, seat, answer - defend(world, seat, answer), EMPTY)
         deal(world, seat, pawn, foe, blow, EMPTY)
 
 

@@ -10,9 +10,10 @@ from spellstack.games.adventure.cards import top_of
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.magemaster.board.atlas import atlas_of
 from spellstack.games.magemaster.board.terrain import DECKS
-from spellstack.games.magemaster.play.holdings import announce, obtain
+from spellstack.games.magemaster.play.holdings import finding, obtain
 from spellstack.games.magemaster.play.players import creature_facing
 from spellstack.games.magemaster.terms import DISCARDS, EVENT, OMENS
+from spellstack.kernel.events import emit
 from spellstack.kernel.refs import PLAY
 from spellstack.kernel.zones import move
 
@@ -43,6 +44,6 @@ def draw(world: World, seat: i64, deck: Zone) -> None:
         # Its effects are an ability that hears this, and goes on the stack.
         drawn = move(world, top, DISCARDS.first_pile)
         drawn.controller = seat
-        announce(world, drawn, how)
+        emit(world, finding(drawn, how))
     else:
         obtain(world, move(world, top, PLAY), seat, how)

@@ -14,11 +14,13 @@ from spellstack.games.adventure.cards import (
 )
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.adventure.rules import rules_program
+from spellstack.games.magemaster.play.missiles import VOLLEY, loose_volley
 from spellstack.games.magemaster.play.players import creature_facing, stat_of_player
 from spellstack.games.magemaster.terms import (
     CREATURE,
     EQUIPPED,
     FAMILIAR,
+    FELLED,
     INGREDIENT,
     ITEMS,
     MAGIC_ITEM,
@@ -28,13 +30,14 @@ from spellstack.games.magemaster.terms import (
     WIZARD,
     WORKING,
     card_of,
+    is_corrected,
 )
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
-from spellstack.kernel.events import Event, EventKind, emit, notify, record
+from spellstack.kernel.events import Event, EventKind, notify, record
 from spellstack.kernel.hooks import hand_over, hook_up, unhook
 from spellstack.kernel.objects import Card, Obj
-from spellstack.kernel.programs import Frame
+from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import seat_name, value_of
 from spellstack.kernel.zones import ENTER, settle_in
 
@@ -56,6 +59,8 @@ class Found(EventKind):
 
 FOUND: Final[EventKind] = Found("find", "")
 FOUND.subject_reacts = True
+FOUND_DEAD: Final[EventKind] = Found("find", "")  # The same, but its subject does not hear it.
+FOUND_DEAD.key, FOUND_DEAD.after = "find_dead", FOUND.after
 DROPPED: Final[EventKind] = EventKind("discard", "{seat} discards {subject}.")
 CURED: Final = EventKind("cure", "{seat} is cured of {subject}.")
 WORN: Final = EventKind("equip", "{seat} equips {subject}.")
@@ -68,15 +73,39 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
     obj.controller = seat
     world.rules.prepare_entry(world, obj)
     settle_in(world, obj)
-    announce(world, obj, how)
-    notify(world, Event(ENTER, seat, obj.ref), world.hooks)
-    _wear_if_free(world, obj)
+    found = finding(obj, how)
+    record(world, found)
+    if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and is_corrected(world):
+        loose_volley(world, seat, obj.ref)  # G28
+        world.schedule(MEETING.start(seat, obj.ref))
+    else:
+        _tell_abilities(world, found)
+        _wear_if_free(world, obj)
 
 
-def announce(world: World, obj: Obj, how: str) -> None:
+def finding(obj: Obj, how: str) -> Event:
     event = Event(FOUND, obj.controller, obj.ref)
     event.word = how
-    emit(world, event)
+    return event
+
+
+def _tell_abilities(world: World, found: Event) -> None:
+    notify(world, found, world.hooks)
+    notify(world, Event(ENTER, found.seat, found.subject), world.hooks)
+
+
+@final
+class Meet(Op):
+    """What a creature's coming sets off waits until the missiles have struck it."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        creature = world.find(frame.source)
+        if creature is not None:
+            kind = FOUND_DEAD if creature.flags & FELLED else FOUND
+            _tell_abilities(world, Event(kind, frame.controller, creature.ref))
+
+
+MEETING: Final = rules_program("meeting", [Meet("meet")])
 
 
 def conjure(world: World, card: Card, seat: i64, how: str) -> None:

@@ -8,10 +8,11 @@ from mypy_extensions import i64
 
 from spellstack.effects.verbs.counters import GAINED, LOST
 from spellstack.games.adventure.cards import discard
-from spellstack.games.adventure.pawns import all_held
+from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.adventure.rules import rules_program
 from spellstack.games.magemaster import terms
 from spellstack.games.magemaster.board.atlas import atlas_of
+from spellstack.games.magemaster.play.players import is_knocked_out, occupied
 from spellstack.games.magemaster.play.travel import LEFT_BEHIND, relocate
 from spellstack.games.magemaster.terms import HEALTH, IDLE, KNOCKED_OUT, RESIGNED, VITALITY
 from spellstack.kernel.choices import Choice
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 
 FAINTED: Final = EventKind("knock_out", "{seat} is knocked out.")
+PERISHED: Final = EventKind("perish", "{seat} never comes round.")
 RESPAWNED: Final = EventKind("respawn", "{seat} dies, and starts afresh.")
 
 
@@ -67,6 +69,14 @@ def change_vitality(world: World, seat: i64, change: i64) -> None:
         change = max(change, 1 - world.value(seat, VITALITY))
         shift(world, seat, VITALITY, change)
         shift(world, seat, HEALTH, change)
+
+
+def perish(world: World, seat: i64) -> None:
+    """The end of one whom resting does not wake (G4)."""
+    record(world, Event(PERISHED, seat))
+    world.set_value(seat, IDLE, 1)
+    world.set_value(seat, HEALTH, -1)
+    world.unchecked = True
 
 
 def end_spells_on(world: World, seat: i64) -> None:
@@ -118,6 +128,17 @@ def _has_a_mage_been(world: World) -> bool:
     return False
 
 
+def _new_home(world: World, seat: i64) -> i64:
+    """Their town, or if somebody else is there the nearest free hex without a penalty (G5, G12)."""
+    atlas, taken = atlas_of(world), occupied(world)
+    taken.remove(place_of(world, seat))
+    if terms.is_corrected(world):
+        for place in atlas.grid.routes(atlas.home(seat)).order:
+            if place not in taken and not atlas.terrain[place].penalty:
+                return place
+    return atlas.home(seat)
+
+
 @final
 class Respawn(Choice):
     def options(self, world: World, frame: Frame) -> list[i64]:
@@ -135,7 +156,7 @@ class Respawn(Choice):
         _clear_stack_of(world, seat)
         start_afresh(world, seat)
         world.set_value(seat, IDLE, 1)
-        relocate(world, seat, atlas_of(world).home(seat))
+        relocate(world, seat, _new_home(world, seat))
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return "You are dead. Start afresh in your town?"
@@ -154,9 +175,12 @@ def check_health(world: World) -> bool:
     dead: list[i64] | None = None
     for seat in range(world.config.players):
         health = world.value(seat, HEALTH)
-        if health > 0 or world.is_out(seat):
+        if world.is_out(seat):
             continue
-        if health == 0:
+        if health > 0:
+            if world.value(seat, KNOCKED_OUT) and not is_knocked_out(world, seat):
+                world.set_value(seat, KNOCKED_OUT, 0)
+        elif health == 0:
             _knock_out(world, seat)
         else:
             dead = [*(dead or []), seat]

@@ -17,10 +17,10 @@ from spellstack.effects.abilities.actions import (
 from spellstack.games.adventure.cards import distinct
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.magemaster import terms
-from spellstack.games.magemaster.play import combat, dealing, holdings
+from spellstack.games.magemaster.play import combat, dealing, holdings, mortality
 from spellstack.games.magemaster.play.casting import Casting, casting_frame, held_ingredient
-from spellstack.games.magemaster.play.players import foe_of, is_idle, level_of, location_at
-from spellstack.games.magemaster.play.turn import AFFLICTIONS, DEAL
+from spellstack.games.magemaster.play.players import foe_of, is_idle, level_of, location_at, pawn_of
+from spellstack.games.magemaster.play.turn import AFFLICTIONS, DEAL, LAND
 from spellstack.games.magemaster.terms import EQUIPPED, ITEMS, SCROLL, SPELLBOOK, WARES, card_of
 from spellstack.kernel.choices import unmet
 from spellstack.kernel.data import Option
@@ -38,6 +38,7 @@ UNEQUIP: Final[i64] = FIRST_OWN_VERB + 3
 BUY: Final[i64] = FIRST_OWN_VERB + 4
 VISIT: Final[i64] = FIRST_OWN_VERB + 5
 ATTACK_PLAYER: Final[i64] = FIRST_OWN_VERB + 6
+ABANDON: Final[i64] = FIRST_OWN_VERB + 7
 
 
 def _may_cast(world: World, seat: i64) -> bool:
@@ -52,6 +53,21 @@ def _may_deal(world: World, seat: i64) -> bool:
     return world.step is DEAL and _is_at_leisure(world, seat) and foe_of(world, seat) == NOBODY
 
 
+def _may_abandon(world: World, seat: i64) -> bool:
+    """A swamp takes just what a rest gives, so one could otherwise lie there for ever (G4)."""
+    if seat != world.active or world.stack or not terms.is_corrected(world):
+        return False
+    return world.value(seat, terms.HEALTH) == 0 and world.value(seat, terms.FORCED_RESTS) > 0
+
+
+def can_use_something(world: World, seat: i64) -> bool:
+    """All that a player holds is public, so asking only those who can act tells nothing (K24)."""
+    for hook in world.hooks[QUICK]:
+        if hook.frame.controller == seat and unmet(world, hook.frame) is None:
+            return True
+    return False
+
+
 def offer_all(world: World, seat: i64, options: list[i64]) -> None:
     offer_abilities(world, seat, QUICK, options)  # G19
     if _may_cast(world, seat):
@@ -61,6 +77,8 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
         _offer_deals(world, seat, options)
     elif world.step is AFFLICTIONS and _is_at_leisure(world, seat):
         _offer_gear(world, seat, options, False)
+    elif world.step is LAND and _may_abandon(world, seat):
+        options.append(make_option(ABANDON, pawn_of(world, seat).ref))
 
 
 def _offer_spells(world: World, seat: i64, options: list[i64]) -> None:
@@ -110,6 +128,8 @@ def take(world: World, seat: i64, option: i64) -> None:
         world.schedule(actions.ability_frame(world, ref))
     elif verb == ATTACK_PLAYER:
         combat.challenge(world, seat, ref)
+    elif verb == ABANDON:
+        mortality.perish(world, seat)
     elif verb == EQUIP:
         holdings.equip(world, world.get(ref))
     elif verb == UNEQUIP:
@@ -129,6 +149,8 @@ def explain(reader: Reader, option: i64) -> Option:
     thing, label = reader.thing(ref), reader.label(ref, seat)
     if verb == ATTACK_PLAYER:
         return Option("attack", f"attack {label}", targets=(thing,), intent="harm")
+    if verb == ABANDON:
+        return Option("abandon", "give up and die: resting has not woken you", thing.card, thing)
     obj = world.get(ref)
     if verb == EQUIP:
         old = holdings.worn_in_place_of(world, obj)

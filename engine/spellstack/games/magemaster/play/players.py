@@ -21,6 +21,7 @@ from spellstack.games.magemaster.terms import (
     PACK,
     RANK,
     card_of,
+    is_corrected,
 )
 from spellstack.kernel.modifiers import modified
 from spellstack.kernel.refs import NOBODY
@@ -71,6 +72,13 @@ def is_alive(world: World, seat: i64) -> bool:
 
 def is_conscious(world: World, seat: i64) -> bool:
     return not world.is_out(seat) and world.value(seat, HEALTH) > 0
+
+
+def is_knocked_out(world: World, seat: i64) -> bool:
+    """Whether they must rest in their next turn. Healing wakes them (G4)."""
+    if is_corrected(world) and world.value(seat, HEALTH) > 0:
+        return False
+    return world.value(seat, terms.KNOCKED_OUT) > 0
 
 
 def is_idle(world: World, seat: i64) -> bool:

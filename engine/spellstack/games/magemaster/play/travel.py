@@ -26,10 +26,19 @@ from spellstack.games.magemaster.play.players import (
     shards_of,
     stat_of_player,
 )
-from spellstack.games.magemaster.terms import ALLOWANCE, HEALTH, LOCATIONS, MOVED, SLOWED, card_of
+from spellstack.games.magemaster.terms import (
+    ALLOWANCE,
+    HEALTH,
+    LOCATIONS,
+    MOVED,
+    SAVED,
+    SLOWED,
+    card_of,
+    is_corrected,
+)
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
-from spellstack.kernel.events import Event, EventKind, emit, propose, record
+from spellstack.kernel.events import Event, EventKind, emit, notify, propose, record
 from spellstack.kernel.hooks import add_hook, unhook
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, seat_name, value_of
@@ -53,8 +62,10 @@ class SetOut(EventKind):
     """Its amount is the move's points, and `details` holds what they were at first."""
 
     def commit(self, world: World, event: Event) -> None:
-        world.set_value(event.seat, ALLOWANCE, event.amount)
         world.set_value(event.seat, SLOWED, int(event.amount < event.details[0]))
+        if world.value(event.seat, SAVED):  # G9
+            event = event.with_amount(event.amount + world.value(event.seat, SAVED))
+        world.set_value(event.seat, ALLOWANCE, event.amount)
         emit(world, event)
 
 
@@ -86,6 +97,8 @@ class Penalty(EventKind):
 
 SET_OUT: Final[EventKind] = SetOut("set_out", "{seat} sets out with {amount}M.")
 ARRIVED: Final[EventKind] = Arrival("arrive", "moves to")
+WALKED: Final[EventKind] = EventKind("walk", "")  # Only abilities hear it: people have the arrival.
+STRAINED: Final = EventKind("save", "{seat} can reach no hex, and has now saved {amount}M.")
 STAYED: Final = Arrival("stay", "stays on")
 PENALTY: Final[EventKind] = Penalty("penalty", "")
 LEFT_BEHIND: Final = EventKind("depart", "{subject} departs.")
@@ -104,6 +117,7 @@ def relocate(world: World, seat: i64, place: i64) -> None:
     discard(world, all_held(world, seat, terms.CREATURE), LEFT_BEHIND)
     world.edit(pawn.ref).place = place
     world.set_value(seat, MOVED, 1)
+    world.set_value(seat, SAVED, 0)
     world.unchecked = True
     event = Event(ARRIVED, seat, pawn.ref, NOBODY, place)
     event.word = atlas_of(world).terrain[place].name
@@ -132,17 +146,18 @@ def swirl(world: World) -> None:
     world.unchecked = True
 
 
-def destinations(world: World, seat: i64, points: i64, is_slowed: bool) -> list[i64]:
+def destinations(world: World, seat: i64) -> list[i64]:
     """Their own hex first, then the free ones within reach, the cheapest first (G9, G12)."""
     grid, start = atlas_of(world).grid, place_of(world, seat)
     routes, taken = grid.routes(start), occupied(world)
+    points = world.value(seat, ALLOWANCE)
     found = [start]
     for place in routes.order:
         if routes.costs[place] > points:
             break
         if place not in taken:
             found.append(place)
-    if not is_slowed:
+    if not is_corrected(world) and not world.value(seat, SLOWED):  # One hex was always theirs.
         for place in grid.neighbours[start]:
             if routes.costs[place] > points and place not in taken:
                 found.append(place)
@@ -155,8 +170,9 @@ class Muster(Op):
 
     def run(self, world: World, frame: Frame) -> None:
         if not is_idle(world, world.active):
-            # One hex is always theirs, so there is always a point for Slow to take.
-            points = max(stat_of_player(world, world.active, terms.MOVEMENT), 1)
+            points = stat_of_player(world, world.active, terms.MOVEMENT)
+            if not is_corrected(world):
+                points = max(points, 1)
             event = Event(SET_OUT, world.active, NOBODY, NOBODY, points)
             event.details = [points]
             propose(world, event)
@@ -168,16 +184,19 @@ class ChooseDestination(Choice):
         return not is_idle(world, frame.controller)
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        seat = frame.controller
-        points, is_slowed = world.value(seat, ALLOWANCE), world.value(seat, SLOWED) > 0
-        return [make_option(NUMBER, at) for at in destinations(world, seat, points, is_slowed)]
+        return [make_option(NUMBER, at) for at in destinations(world, frame.controller)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         seat, place = frame.controller, value_of(option)
         if place == place_of(world, seat):
             record(world, Event(STAYED, seat, NOBODY, NOBODY, place))
+            if is_corrected(world) and len(destinations(world, seat)) == 1:  # G9
+                world.add_value(seat, SAVED, 1)
+                record(world, Event(STRAINED, seat, NOBODY, NOBODY, world.value(seat, SAVED)))
         else:
             relocate(world, seat, place)
+            if world.hooks[WALKED.after]:
+                notify(world, Event(WALKED, seat), world.hooks)
         if world.value(seat, terms.RANK) == terms.MAGE and role_at(world, place) == terms.TOMB:
             world.finish(seat, "tomb", f"{seat_name(seat)} opened the Arch Mage's Tomb")  # G3
 
@@ -218,12 +237,16 @@ class Land(Op):
         terrain = atlas_of(world).terrain[place]
         if terrain is VOLCANO:
             _take_shard(world, seat, place)
-        elif terrain is OASIS or role_at(world, place) == terms.SPRING:
+        elif is_oasis(world, place):
             _refresh(world, seat)
         if terrain.penalty:
             event = Event(PENALTY, seat, NOBODY, NOBODY, terrain.penalty)
             event.word = terrain.name
             propose(world, event)
+
+
+def is_oasis(world: World, place: i64) -> bool:
+    return atlas_of(world).terrain[place] is OASIS or role_at(world, place) == terms.SPRING
 
 
 def _take_shard(world: World, seat: i64, volcano: i64) -> None:
@@ -237,7 +260,7 @@ def _refresh(world: World, seat: i64) -> None:
     """G13."""
     if not is_idle(world, seat):
         propose(world, Event(HEAL, seat, seat, NOBODY, world.value(seat, terms.VITALITY)))
-    if not world.value(seat, MOVED):
+    if not world.value(seat, MOVED) and (is_idle(world, seat) or not is_corrected(world)):
         world.schedule(CURING.start(seat, NOBODY))
 
 

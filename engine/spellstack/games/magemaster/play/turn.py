@@ -10,13 +10,20 @@ from spellstack.effects.verbs.damage import HEAL
 from spellstack.games.adventure.rules import MISSED, roll_to_start
 from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.games.magemaster.play import combat, decks, travel
-from spellstack.games.magemaster.play.players import creature_facing, is_conscious, is_idle
+from spellstack.games.magemaster.play.mortality import perish
+from spellstack.games.magemaster.play.players import (
+    creature_facing,
+    is_conscious,
+    is_idle,
+    is_knocked_out,
+)
 from spellstack.games.magemaster.terms import (
     FORCED_RESTS,
     HEALTH,
     IDLE,
     KNOCKED_OUT,
     MISSED_TURNS,
+    is_corrected,
 )
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.data import Option
@@ -33,12 +40,11 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 REST_HEALS: Final = 2
-MOST_FORCED_RESTS: Final = 3
+MOST_FORCED_RESTS: Final = 3  # In revision 1, one who needed more died.
 TO_TRAVEL: Final[i64] = make_option(NUMBER, 0)
 TO_REST: Final[i64] = make_option(NUMBER, 1)
 
 RESTED: Final[EventKind] = EventKind("rest", "{seat} rests.")
-PERISHED: Final = EventKind("perish", "{seat} never comes round.")
 
 
 @final
@@ -56,13 +62,9 @@ def _rest(world: World, seat: i64) -> None:
 
 
 def _come_round(world: World, seat: i64) -> None:
-    """A swamp takes just what a rest gives, so without a limit one could lie there for ever."""
-    world.set_value(seat, KNOCKED_OUT, 0)
-    if world.value(seat, FORCED_RESTS) >= MOST_FORCED_RESTS and world.value(seat, HEALTH) == 0:
-        record(world, Event(PERISHED, seat))
-        world.set_value(seat, IDLE, 1)
-        world.set_value(seat, HEALTH, -1)
-        world.unchecked = True
+    is_lost = world.value(seat, FORCED_RESTS) >= MOST_FORCED_RESTS and not is_corrected(world)
+    if is_lost and world.value(seat, HEALTH) == 0:
+        perish(world, seat)
     else:
         world.add_value(seat, FORCED_RESTS, 1)
         _rest(world, seat)
@@ -77,7 +79,9 @@ class Wake(Op):
         is_missed = world.value(seat, MISSED_TURNS) > 0
         if is_missed:
             world.add_value(seat, MISSED_TURNS, -1)
-        if world.value(seat, KNOCKED_OUT):
+        must_rest = is_knocked_out(world, seat)
+        world.set_value(seat, KNOCKED_OUT, 0)
+        if must_rest:
             _come_round(world, seat)
             return
         world.set_value(seat, FORCED_RESTS, 0)

@@ -17,7 +17,7 @@ CAPTIONED: Final = {
 }
 
 _ROLES: Final = {
-    terms.SPRING: "Ending a move here heals you fully. Each further turn here cures an affliction.",
+    terms.SPRING: "Ending a move here heals you fully. Resting here cures an affliction.",
     terms.SCHOOL: "A Sorcerer trains to the next level here, for {price} gold times that level.",
     terms.STONE: "A Wizard who gives up the three Magic Tools here becomes a Sorcerer.",
     terms.ORB: "A Sorcerer who gives up the Magic Tools and a full shard belt here becomes a Mage.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from spellstack.effects.grammar import step_word
 from spellstack.effects.queries.attributes import Life, ValueAttribute
@@ -13,13 +13,10 @@ from spellstack.games.adventure.queries import PlayerStat
 from spellstack.games.adventure.reading.language import BY, IN_FIGHT
 from spellstack.games.adventure.rules import FOUGHT
 from spellstack.games.magemaster import terms
-from spellstack.games.magemaster.play import combat, holdings, travel, turn
+from spellstack.games.magemaster.play import holdings, missiles, travel, turn
 from spellstack.games.magemaster.rules import RULES
 from spellstack.games.magemaster.words.attributes import Level, Price, Shards, Toughness
 from spellstack.games.magemaster.words.places import TERRAIN, OfTerrain, of_hex
-
-if TYPE_CHECKING:
-    pass
 
 
 def attributes() -> dict[str, Attribute]:
@@ -106,6 +103,13 @@ EVENTS: Final[dict[str, EventWord]] = {
         about="A player's move step begins. The amount is their movement points.",
         example='{"before": "move", "by": "you"}',
     ),
+    "walk": EventWord(
+        travel.WALKED,
+        "{by} walk{by_s} to another hex",
+        {"by": BY},
+        about="A player leaves their hex by their own move, and not by a card.",
+        example='{"as": "walk", "by": "you"}',
+    ),
     "arrive": EventWord(
         travel.ARRIVED,
         "{by} arrive{by_s} on {detail}",
@@ -142,12 +146,12 @@ EVENTS: Final[dict[str, EventWord]] = {
         example='{"as": "fight", "by": "you"}',
     ),
     "volley": EventWord(
-        combat.VOLLEY,
+        missiles.VOLLEY,
         "{by} trade{by_s} blows with {at}",
         IN_FIGHT,
         proposed=True,
         noun="that volley",
-        about="Missiles strike: before the blows, and whenever another active spell arrives.",
+        about="Missiles strike: as a foe comes, and whenever another active spell arrives.",
         example='{"before": "volley", "by": "you"}',
     ),
     "turn_start": step_word(turn.START),

@@ -84,7 +84,8 @@ def _out_of_reach(atlas: Atlas, wounds: Mapping[int, int]) -> Iterator[CardError
 def _wounds_from(atlas: Atlas, start: int) -> dict[int, int]:
     """The least health that a new player, with no gear, can be short of on each hex.
 
-    They go one hex a turn (G9), and rest until they are whole wherever that is free.
+    They go one hex a turn whatever it costs, since cards can add movement, and rest until they are
+    whole wherever that is free.
     """
     wounds = {start: 0}
     pending = [(0, start)]

@@ -12,10 +12,10 @@ from spellstack.games.adventure.guides import Guides
 from spellstack.games.adventure.pawns import all_held, first_held, place_of
 from spellstack.games.magemaster import terms
 from spellstack.games.magemaster.board.atlas import atlas_of
-from spellstack.games.magemaster.board.terrain import OASIS, VOLCANO
+from spellstack.games.magemaster.board.terrain import VOLCANO
 from spellstack.games.magemaster.play import holdings, offers, players
 from spellstack.games.magemaster.play.casting import casting_frame
-from spellstack.games.magemaster.play.travel import ChooseDestination
+from spellstack.games.magemaster.play.travel import ChooseDestination, is_oasis
 from spellstack.games.magemaster.play.turn import TO_REST, ChoosePlan
 from spellstack.games.magemaster.search.quest import Guide, Land, Quest
 from spellstack.games.magemaster.terms import ATTACK, DEFENCE, GOLD, HEALTH, VITALITY, card_of
@@ -91,7 +91,9 @@ class MageMasterJudge(CardJudge):
             gain = _gain(world, seat, world.get(ref))
             return gain if gain > 0 else POINTLESS
         if verb == offers.UNEQUIP:
-            return POINTLESS
+            return 1 if _is_too_heavy(world, seat, world.get(ref)) else POINTLESS
+        if verb == offers.ABANDON:
+            return 1
         if verb == offers.ATTACK_PLAYER:
             kills = _blow(world, seat, ref) > world.value(ref, HEALTH)
             return AT_ONCE if kills and _blow(world, ref, seat) < world.value(seat, HEALTH) else -1
@@ -129,7 +131,7 @@ class MageMasterJudge(CardJudge):
                 return -DEATH if ref == world.asked else TURN
             return super().of_damage(world, ref, damage)
         creature = world.find(ref)
-        if creature is None or creature.controller != world.asked:
+        if creature is None or creature.controller != world.asked or creature.flags & terms.FELLED:
             return 0
         left = card_of(creature).info.values["toughness"] - creature.damage
         if damage + players.stat_of_player(world, world.asked, ATTACK) < left:
@@ -158,7 +160,7 @@ class MageMasterJudge(CardJudge):
         creature = players.creature_facing(world, seat)
         if creature is not None and creature.place == place:
             return appeal - DEATH
-        if terrain is OASIS or players.role_at(world, place) == terms.SPRING:
+        if is_oasis(world, place):
             ailments: i64 = len(all_held(world, seat, terms.AFFLICTION))
             appeal += VIGOUR * (vitality - health) + AILMENT * ailments
         if terrain.deck is None:
@@ -183,11 +185,16 @@ def _of_drawing(world: World, seat: i64, land: Land, health: i64) -> i64:
 
 
 def _of_resting(world: World, seat: i64) -> i64:
+    place, is_ill = place_of(world, seat), first_held(world, seat, terms.AFFLICTION) is not None
+    if is_ill and is_oasis(world, place):
+        return 1
     if world.value(seat, HEALTH) == world.value(seat, VITALITY):
         return POINTLESS
-    is_unsafe = atlas_of(world).terrain[place_of(world, seat)].penalty > 0
+    is_unsafe = atlas_of(world).terrain[place].penalty > 0
     if is_unsafe or first_held(world, seat, terms.CREATURE) is not None:
         return NEVER
+    if not is_ill and players.stat_of_player(world, seat, terms.MOVEMENT) < VOLCANO.cost:
+        return 1
     return 1 if 4 * world.value(seat, HEALTH) < 3 * world.value(seat, VITALITY) else -1
 
 
@@ -202,13 +209,19 @@ def _prowess(obj: Obj) -> i64:
     return values.get("attack", 0) + values.get("defence", 0)
 
 
+def _is_too_heavy(world: World, seat: i64, gear: Obj) -> bool:
+    """Whether it would leave them, in full health, short of the points to enter a volcano."""
+    change: i64 = gear.card.info.values.get("movement", 0)
+    return change < 0 and world.value(seat, VITALITY) // 2 + change < VOLCANO.cost
+
+
 def _gain(world: World, seat: i64, gear: Obj) -> i64:
     """In half points of attack and defence, over what is worn in its place, less one for a tie."""
     slot = card_of(gear).slot
     is_dormant = (
         gear.card.type_bit == terms.MAGIC_ITEM and world.value(seat, terms.RANK) == terms.WIZARD
     )
-    if not slot or is_dormant:
+    if not slot or is_dormant or _is_too_heavy(world, seat, gear):
         return -1
     for worn in world.play:
         is_worn = worn.controller == seat and worn.flags & terms.EQUIPPED
