@@ -147,7 +147,9 @@ class Grammar:
         return next((each for each in readings if self.names.matches(each.name)), None)
 
     def _entry(self, text: str) -> Entry:
-        return self._known(text) or [*_readings(text)][-1]
+        """For an unknown card, the shortest name that does not begin with a count."""
+        shortest_first = reversed([*_readings(text)])
+        return self._known(text) or min(shortest_first, key=lambda each: each.name[:1].isdigit())
 
 
 def bare(heading: str) -> str:

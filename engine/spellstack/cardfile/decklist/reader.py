@@ -35,6 +35,7 @@ from spellstack_wire.text import one_line
 FORMAT = 1  # A list that names none is of format 1, for ever.
 MAX_LINES = 2_000
 MAX_LENGTH = 2 * MAX_TEXT
+MAX_CHARACTERS = 200_000  # Apart from the lines that are comments.
 SUFFIXES = (".txt", ".dek", ".dck", ".cod", ".dec")  # The usual ones. Any other will do.
 
 _FORMAT = re.compile(r"\s*+format\s*+:\s*+(\d{1,9})[\s,;]*+(?:(?:#|//).*)?", re.IGNORECASE)
@@ -75,9 +76,8 @@ class DeckList:
         report = self._report
         rows = [(n, row) for n, row in enumerate(text.split("\n"), 1) if row.strip()]
         _check_format(report.file, rows[:MAX_LINES])
-        if not 0 < len(rows) <= MAX_LINES:
-            too_long = f"this list is longer than the limit of {MAX_LINES} lines"
-            report.fault(None, too_long if rows else "this file is empty")
+        if why := _why_unfit([row for _, row in rows]):
+            report.fault(None, why)
             return []
         if is_xml(text):
             return XmlDeck(report.file, text, MAX_LINES).lines or [(1, REMARK)]
@@ -207,8 +207,20 @@ class DeckList:
             self._report.fault(place or starts.get(section, 1), reason)
 
 
+def _why_unfit(rows: Sequence[str]) -> str:
+    if len(rows) > MAX_LINES:
+        return f"this list is longer than the limit of {MAX_LINES} lines"
+    if sum(len(row) for row in rows if not _is_comment(row)) > MAX_CHARACTERS:
+        return f"this list is longer than the limit of {MAX_CHARACTERS} characters"
+    return "" if rows else "this file is empty"
+
+
+def _is_comment(row: str) -> bool:
+    return row.lstrip().startswith(("#", "//"))
+
+
 def _why_too_long(row: str) -> str:
-    is_short = len(row.strip()) <= MAX_LENGTH or row.lstrip().startswith(("#", "//"))
+    is_short = len(row.strip()) <= MAX_LENGTH or _is_comment(row)
     return "" if is_short else f"this line is longer than the limit of {MAX_LENGTH} characters"
 
 
