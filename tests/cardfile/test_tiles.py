@@ -14,7 +14,13 @@ from spellstack.workbench.authoring.suite import Suite
 PAGE = (Path(__file__).parents[2] / "docs/tiles.md").read_text(encoding="utf-8")
 HEX, CITY = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
 TEXT = (GAME.folder / "maps/marches.json").read_text(encoding="utf-8")
-WITH_CITY = '"side_boards": [', f'"side_boards": [{CITY},'
+
+
+def with_side_boards(folder, boards, **more):
+    content = json.loads(TEXT) | more
+    content["components"]["tiles"] |= {"name": "Mine", "side_boards": boards}
+    (path := folder / "tiles.json").write_text(json.dumps(content))
+    return path
 
 
 def written(folder, *changes):
@@ -53,23 +59,51 @@ def test_with_a_city_board_the_city_is_its_gate_and_the_board_is_gray(tmp_path):
         "p1 accept",
         {"expect": {"p1": {"at": "Amber Vale 5"}}},
     ]
-    scenarios = json.dumps([{"name": "to town", "given": given, "steps": steps}])
-    path = written(tmp_path, *WITH_CITY, '"format": 1,', f'"format": 1, "scenarios": {scenarios},')
+    scenarios = [{"name": "to town", "given": given, "steps": steps}]
+    path = with_side_boards(tmp_path, [json.loads(CITY)], scenarios=scenarios)
     assert [scenario.run() for scenario in Suite([path]).scenarios()] == [None]
 
 
+@pytest.mark.rule("R27")
+def test_with_no_city_board_the_city_has_an_alchemist_and_a_doctor(tmp_path):
+    p1 = {"at": "Amber Vale 5", "lives": 3, "gold": 0, "play": ["sword", "axe", "helmet", "mule"]}
+    steps = [
+        {"illegal": "p1 choose mule"},
+        "p1 choose sword, axe",
+        {"illegal": "p1 choose 2"},
+        "p1 choose 1",
+        {"expect": {"p1": {"lives": 4, "gold": 1, "play": ["helmet", "mule"]}}},
+    ]
+    given = {"step": "move", "features": ["city"], "p1": p1}
+    path = with_side_boards(
+        tmp_path, [], scenarios=[{"name": "it", "given": given, "steps": steps}]
+    )
+    assert [scenario.run() for scenario in Suite([path]).scenarios()] == [None]
+
+
+@pytest.mark.rule("R11")
+def test_a_character_whose_side_board_is_missing_rolls_for_a_dwelling(tmp_path):
+    deck = {"id": "mine", "name": "Mine", "character": {"clock_mender": 1}}
+    path = with_side_boards(tmp_path, [], decks=[deck])
+    view = spellstack.load("realm", cards=[path], decks=["mine", "mine"]).new(1).view()
+    homes = {spot.place for spot in view.board.spots if "dwelling" in spot.tags}
+    assert [card.place in homes for card in view.zone("play").cards] == [True, True]
+
+
 def test_a_saved_state_outlives_its_tile_file(tmp_path):
-    path = written(tmp_path, '"The Marches"', '"Mine"', *WITH_CITY)
+    path = with_side_boards(tmp_path, [json.loads(CITY)])
     state = spellstack.load("realm", cards=[path]).new(1)
     path.unlink()
     copy = spellstack.load("realm").loads(state.dumps())
     assert copy.view().board == state.view().board
-    assert (copy.view().board.name, len(copy.view().board.tiles)) == ("Mine", 22)
+    assert (copy.view().board.name, len(copy.view().board.tiles)) == ("Mine", 21)
 
 
 def test_paths_may_have_commas_either_end_first_and_any_letter_case(tmp_path):
     path = written(tmp_path, "2-W 4-NW 3-E 5-SE 2-4", "w-2, NW-4,3-e  5-Se 2-4")
     mine, ours = (spellstack.load("realm", cards=cards).new(1) for cards in ([path], []))
+    for state in (mine, ours) * 2:
+        state.apply(state.options()[0])
     assert mine.view().board == ours.view().board
 
 
@@ -101,6 +135,13 @@ def test_paths_may_have_commas_either_end_first_and_any_letter_case(tmp_path):
         ),
         (("3-5 5-6 6-7", "5-6 6-7 1-E"), "1-E", "a side board has no edges"),
         (("3-5 5-6 6-7", "3-5"), "3-5", "space 6 has no path to the entrance"),
+        (("4-8 8-1", "4-8 1-8"), "1-8", "space 2 has no path to the entrance"),
+        (
+            ("2-3 3-4 4-5 5-6 6-7 7-4", "3-2 3-4 4-5 5-6 6-7 7-4"),
+            "3-2",
+            "3 has no path from the entrance",
+        ),
+        (("4-8 8-1", "4-8 8-1 1-8"), "1-8", "1 and 8 are joined already"),
         (('"worn_stair"', '"worn_stairs"'), "worn_stairs", 'did you mean "worn_stair"?'),
         (('"1": "worn_stair", ', "", ', "7": "reliquary"', ""), "{", "nobody could leave it"),
     ],
@@ -122,6 +163,13 @@ def test_tiles_that_cannot_be_laid_are_refused(tmp_path):
         tile["green"], tile["enchanted"] = {"paths": paths}, {"paths": paths, "region": "gold"}
     (path := tmp_path / "tiles.json").write_text(json.dumps(content))
     assert "could not be laid in 200 deals" in problems(path)[0][1]
+
+
+def test_more_tiles_than_places_can_name_are_refused(tmp_path):
+    content = json.loads(TEXT)
+    content["components"]["tiles"]["hexes"] += [json.loads(HEX)] * 10
+    (path := tmp_path / "tiles.json").write_text(json.dumps(content))
+    assert "room for 32 hexes and side boards" in problems(path)[0][1]
 
 
 def test_cards_that_would_make_the_game_unwinnable_are_refused(tmp_path):
@@ -155,6 +203,9 @@ def table(*keys):
         ),
         ({"type": "place", "abilities": [{"effects": [{"do": "heal"}]}]}, "nobody holds a card"),
         ({"type": "feature", "clearing": 2}, '"hex" is missing'),
+        ({"type": "feature", "hex": "cave", "dwelling": True}, "a counter is a dwelling if"),
+        ({"type": "object", "armour": 7}, "from 1 to 6"),
+        (event({"do": "move_away", "who": "you", "on": "self"}), '"who" or "on", not both'),
     ],
 )
 def test_a_mistake_in_one_of_the_realms_own_words_is_named(tmp_path, card, message):

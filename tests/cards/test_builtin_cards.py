@@ -306,11 +306,11 @@ def realm_deck(deck: str) -> list[Json]:
 
 
 def test_the_realm_has_characters_for_six_players_to_choose_from() -> None:
-    """The last to choose is dealt 3 tough ones even if five are taken, and may still be a wimp."""
+    """Each is dealt 3 tough ones of their own, and the last to choose may still be a wimp."""
     characters = realm_cards("character")
     tough = [card for card in characters if card.get("tough")]
     wimps = [card for card in characters if not card.get("tough")]
-    assert len(tough) >= 8
+    assert len(tough) >= 18
     assert len(wimps) >= 6
     for group in (tough, wimps):
         assert {card["alignment"] for card in group} == {"good", "neutral", "evil"}
@@ -346,6 +346,18 @@ def test_the_foes_of_the_tough_deck_are_deadlier(kind: str, stat: str) -> None:
         for deck in ("tough", "wimpy")
     )
     assert tough > wimpy + 1
+
+
+def test_no_card_of_the_realm_gathers_counters_without_limit() -> None:
+    """A counter is added only up to a bound, or else its holder can spend it."""
+    endless = []
+    for card in cards("realm"):
+        spent = {name for part in parts(card) for name in part.get("cost", {}).get("counters", {})}
+        for ability in [card.get("effects", []), *card.get("abilities", [])]:
+            added = {part["counter"] for part in parts(ability) if part.get("do") == "add_counters"}
+            bounded = {part.get("amount") for part in parts(ability) if "at_most" in part}
+            endless += [card["id"] for n in added - spent if f"self.counters.{n}" not in bounded]
+    assert endless == []
 
 
 def test_no_two_cards_of_the_realm_differ_only_in_their_numbers() -> None:

@@ -87,3 +87,46 @@ def test_a_free_ability_is_used_once_in_a_turn(staged):
     while state.turn == turn and len(verbs) < 20:
         verbs.append(seats[state.seat].move(state).verb)
     assert verbs.count("activate") == 1
+
+
+ATTUNED = [{"card": "talisman", "host": "p1"}]
+
+
+def offered(state, bot):
+    """Its answer to the next offer."""
+    while state.view(0).prompt.kind != "may":
+        answer(state, bot)
+    return answer(state, bot).value
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_one_who_is_ready_takes_the_roll_at_the_crypt(staged, bot):
+    p1 = {"at": "Echo Hollow 6", "strength": 9, "play": ATTUNED}
+    assert offered(staged({"step": "move", "features": ["crypt"], "p1": p1}), bot) == "yes"
+
+
+@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize(("gold", "enters"), [(6, "yes"), (0, "no")])
+def test_the_city_is_for_those_who_have_gold(staged, bot, gold, enters):
+    p1 = {"at": "Amber Vale 5", "gold": gold}
+    assert offered(staged({"step": "move", "features": ["city"], "p1": p1}), bot) == enters
+
+
+@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize("start", ["Candlewick 4", "Hourglass 3", "Undercroft 3"])
+def test_one_who_is_ready_leaves_a_side_board_and_wins(staged, bot, start):
+    features = [{"card": "crypt", "place": "Echo Hollow"}, {"card": "city", "place": "Bell Dale"}]
+    p1 = {"at": start, "strength": 18, "play": ATTUNED}
+    state = staged({"features": features, "p1": p1, "p2": {"missed_turns": 99}})
+    seats = [Seat(state.game, BOTS[bot]) for _ in range(2)]
+    while not state.over and state.turn < 80:
+        seats[state.seat].move(state)
+    assert state.over
+
+
+def test_greedy_buys_no_second_weapon_or_worse_armour(staged):
+    p1 = {"at": "Amber Vale 5", "gold": 9, "play": ["axe", "armour", "tinker"]}
+    state = staged({"step": "move", "p1": p1})
+    while state.view(0).prompt.kind != "buy":
+        answer(state)
+    assert answer(state).card not in ("sword", "helmet")

@@ -19,6 +19,14 @@ STEPS = {"NE": (1, -1), "E": (1, 0), "SE": (0, 1), "SW": (-1, 1), "W": (-1, 0), 
 DWELLINGS = {"chapel", "city", "graveyard", "tavern", "village"}
 
 
+def laid(seed, game=None):
+    """A new game, once everyone has a character."""
+    state = (game or spellstack.load("realm")).new(seed)
+    for _ in range(state.game.players):
+        state.apply(state.options()[0])
+    return state
+
+
 def printed_paths(side):
     for key in ("paths", "bridges", "hidden", "secret"):
         yield from (sorted(path.split("-")) for path in side.get(key, "").split())
@@ -71,7 +79,7 @@ def counters(state):
 def test_a_thousand_layings_are_legal_connected_and_winnable():
     game, maps = spellstack.load("realm"), set()
     for seed in range(1000):
-        state = game.new(seed)
+        state = laid(seed, game)
         lies = scenery.describe(state._world)
         # This covers both paths of High Pass and Ledges, and wherever a feature may stand.
         assert cut_off(survey(lies)) == set(), seed
@@ -83,7 +91,7 @@ def test_a_thousand_layings_are_legal_connected_and_winnable():
 
 
 def test_the_survey_finds_a_twisted_tile_and_a_path_that_is_not_joined():
-    lies = scenery.describe(spellstack.load("realm").new(0)._world)
+    lies = scenery.describe(laid(0)._world)
     with pytest.raises(AssertionError, match="blank side"):
         survey({name: re.sub(r"twist \d", "twist 0", lie) for name, lie in lies.items()})
     inside = {path for path in survey(lies) if {"Ledges 3", "Ledges 5"}.isdisjoint(path)}
@@ -93,11 +101,11 @@ def test_the_survey_finds_a_twisted_tile_and_a_path_that_is_not_joined():
 @pytest.mark.rule("R8")
 @pytest.mark.parametrize("seed", range(3))
 def test_the_view_shows_the_map_as_it_lies_after_tiles_are_turned_over(seed):
-    state = spellstack.load("realm", options={"turn_limit": 30}).new(seed)
+    state = laid(seed, spellstack.load("realm", options={"turn_limit": 30}))
     before = state.view().board
     state.playout(seed)
     board, lies = state.view().board, scenery.describe(state._world)
-    names = {spot.place: spot.name for spot in board.spots if "Undercroft" not in spot.name}
+    names = {spot.place: spot.name for spot in board.spots if spot.place // 16 < len(HEXES)}
     spots = [spot for spot in board.spots if spot.place in names]
     shown = {frozenset([spot.name, names[path.to]]) for spot in spots for path in spot.paths}
     assert shown == survey(lies)
@@ -117,7 +125,7 @@ def test_a_laying_that_cannot_be_finished_is_dealt_again():
 
 @pytest.mark.rule("R9", "R10")
 def test_valleys_start_enchanted_with_their_dwellings_and_the_rest_green_and_face_down():
-    state = spellstack.load("realm").new(1)
+    state = laid(1)
     board = state.view(0).board
     tiles = Counter((t.kind, t.side, t.face_down, bool(t.feature)) for t in board.tiles if t.laid)
     assert tiles == {
@@ -127,15 +135,15 @@ def test_valleys_start_enchanted_with_their_dwellings_and_the_rest_green_and_fac
         ("valley", "enchanted", False, True): 5,
     }
     assert next(tile.kind for tile in board.tiles if tile.name == "High Pass") == "mountain"
-    dwellings = {(s.feature, s.number, s.tags) for s in board.spots if "dwelling" in s.tags}
+    homes = [s for s in board.spots if "dwelling" in s.tags and s.feature != "town_gate"]
+    dwellings = {(s.feature, s.number, s.tags) for s in homes}
     assert dwellings == {(name, 5, ("gray", "dwelling")) for name in DWELLINGS}
     assert Counter(counters(state).values())["forest"] == 2
 
 
 @pytest.mark.rule("R9", "K24", "K26")
 def test_face_down_counters_are_unseen_and_a_sample_deals_them_afresh_within_their_kinds():
-    game = spellstack.load("realm")
-    state = game.new(1)
+    state = laid(1)
     secret = set(counters(state).values()) - DWELLINGS
     assert not [card for card in secret if f"'{card}'" in repr(state.view(state.seat))]
     temples = set()
@@ -150,7 +158,7 @@ def test_face_down_counters_are_unseen_and_a_sample_deals_them_afresh_within_the
 def test_with_lamb_the_chapel_is_revealed_in_the_woods_in_place_of_a_forest():
     game, bare = spellstack.load("realm", options={"lamb": True}), set()
     for seed in range(30):
-        state = game.new(seed)
+        state = laid(seed, game)
         tiles = state.view().board.tiles
         assert [tile.kind for tile in tiles if tile.feature == "chapel"] == ["woods"]
         assert Counter(counters(state).values())["forest"] == 1
@@ -166,9 +174,12 @@ def test_each_player_takes_one_of_three_tough_characters_or_any_wimp():
     tough = {card.id for card in game.cards.values() if "copies.tough_characters" in card.values}
     wimps = {card.id for card in game.cards.values() if "copies.wimps" in card.values}
     state, taken = game.new(2), set()
+    dealt = state.view().zone("dealt").cards
+    assert len({card.card for card in dealt}) == 18
     for turn in range(6):
         offered = {state.option(option).card: option for option in state.options()}
         assert len(offered.keys() & tough) == 3
+        assert offered.keys() & tough == {c.card for c in dealt if c.controller == state.seat}
         assert offered.keys() - tough == wimps - taken
         card = min(offered.keys() & (wimps if turn % 2 else tough))
         assert card not in taken
@@ -178,3 +189,43 @@ def test_each_player_takes_one_of_three_tough_characters_or_any_wimp():
     pawns = [card for card in view.zone("play").cards if card.card in taken]
     assert sorted(pawn.controller for pawn in pawns) == list(range(6))
     assert view.zone("dealt").size == 0
+
+
+@pytest.mark.rule("R7", "R8")
+def test_the_tiles_are_laid_only_once_everyone_has_chosen():
+    state = spellstack.load("realm", players=3).new(1)
+    for _ in range(3):
+        assert not any(tile.laid or tile.feature for tile in state.view().board.tiles)
+        state = state.game.loads(state.dumps())
+        state.apply(state.options()[0])
+    assert sum(tile.laid for tile in state.view().board.tiles) == len(HEXES)
+
+
+@pytest.mark.rule("R7", "K19")
+def test_a_player_who_concedes_over_their_characters_leaves_the_others_theirs():
+    state = spellstack.load("realm", players=3).new(1)
+    dealt = state.view().zone("dealt").cards
+    state.concede(state.seat)
+    for _ in range(2):
+        own = [card.card for card in dealt if card.controller == state.seat]
+        assert [state.option(option).card for option in state.options()[:3]] == own
+        state.apply(state.options()[0])
+    assert (state.turn, state.view().zone("dealt").size) == (1, 0)
+
+
+@pytest.mark.rule("R24", "R43", "R44")
+def test_the_default_game_has_all_three_side_boards_each_in_its_region():
+    board = laid(1).view().board
+    kinds = {tile.place: tile.kind for tile in board.tiles if not tile.laid}
+    tags = {(kinds[s.tile], *s.tags[:1]) for s in board.spots if s.tile in kinds}
+    assert tags == {("city", "gray"), ("dungeon", "purple"), ("timescape",)}
+
+
+@pytest.mark.rule("R38")
+def test_clients_are_told_that_the_desert_is_no_cave(tmp_path):
+    given = {"features": [{"card": "oasis", "place": "Echo Hollow"}]}
+    raw = {"format": 1, "game": "realm", "scenarios": [{"name": "it", "given": given}]}
+    (path := tmp_path / "it.json").write_text(json.dumps(raw))
+    board = spellstack.load("realm").from_scenario(path, "it").view().board
+    spots = [(s.terrain, s.cost) for s in board.spots if s.name.startswith("Echo Hollow")]
+    assert spots == [("ordinary", 1)] * 5 + [("cave", 3)]

@@ -71,8 +71,8 @@ class Realm(AdventureRules):
                 *[holdings.FOUND, FOUGHT, fights.WON, fights.LOST, LOSE_LIFE, CASTS],
             ],
             programs=[
-                *[characters.STARTING, encounters.VISITING, fights.PLUNDERING],
-                *[holdings.DROPPING, spells.FORGETTING],
+                *[characters.SELECTING, characters.STARTING, encounters.VISITING],
+                *[fights.PLUNDERING, holdings.DROPPING, spells.FORGETTING],
             ],
         )
         self.life = LIVES

@@ -32,7 +32,7 @@ DECKS: Final[dict[str, Zone]] = {"tough": TOUGH_DECK, "wimpy": WIMPY_DECK}
 SPELL_DECK: Final[Zone] = _face_down("spell_deck")
 TOUGH_ONES: Final[Zone] = _face_down("tough_characters")
 WIMPS: Final[Zone] = Zone("wimps", shared=True)
-DEALT: Final[Zone] = Zone("dealt", shared=True)  # The tough ones that a player may take.
+DEALT: Final[Zone] = Zone("dealt", shared=True)  # Each is for its controller to take.
 DISCARDS: Final[Zone] = Zone("discards", shared=True)
 HAND: Final[Zone] = Zone("hand", OWNER)  # Spells.
 OMENS: Final[Zone] = Zone("omens", HIDDEN, arranged=True)  # Drawn first; usually empty.
@@ -105,6 +105,8 @@ ZONES_BY_TYPE: Final[dict[int, list[Zone]]] = {
 
 ALIGNMENTS: Final[dict[str, int]] = {"good": 1, "neutral": 0, "evil": -1}
 
+WAYS_OUT: Final = frozenset(["leave_board", "teleport"])  # The verbs that lead off a side board.
+
 STARTING_LIVES: Final = 4
 STARTING_GOLD: Final = 1
 FACES: Final = 6
@@ -126,6 +128,8 @@ class RealmCard(Card):
         self.is_steed = False
         self.is_clinging = False
         self.is_haunting = False
+        self.is_weapon = False
+        self.armour: i64 = 0  # The least roll with which it saves a life.
 
         # A character's.
         self.alignment: i64 = 0

@@ -86,11 +86,15 @@ class _Scorer:
     def _of_accepting(self, source: CardInfo, offer: str) -> float:
         """An offer with a price has only that as its text, so the rest is read from the card."""
         hero = self.hero
+        if "can.win" in source.values:  # Failing would lose the way to the other trial.
+            return hero.spot.place in self.journey.goals or not quest.is_pressed(hero)
+        if source.group("gate"):
+            return self.journey.of_entering(source)
         if "teleport" in offer:
             return self.journey.of_teleporting(offer)
-        if offer.startswith("leave"):
-            return all(hero.spots[goal].tile != hero.spot.tile for goal in self.journey.goals)
-        if offer.startswith("enter") or source.type == "quest" or "can.report" in source.values:
+        if "can.leave_board" in source.values:
+            return self.journey.is_leaving
+        if source.type == "quest" or "can.report" in source.values:
             return not hero.sheet["talismans"]
         bargain = offer + source.text.lower().partition(f"you may {offer}")[2].partition(".")[0]
         deal, _, refusal = bargain.partition(")")[0].partition("; if you do not, ")

@@ -13,6 +13,7 @@ from spellstack_clients.sdk import CardInfo, Spot
 DISCOVERY = 0.5  # Revealing a counter.
 LUCK = 1.0  # An unknown card that is neither an enemy nor a Talisman.
 FADING = 0.5  # What is left of a hex's promise, after each turn in which it did not keep it.
+DETOUR = 2.5  # To a space of a side board and out again, at two turns a round.
 FORTUNE = ("total_strength", "total_craft", "talismans", "attuned")
 ELSEWHERE = "In the other clearings of its hex, "
 DECKS = "decks"  # In `memory`.
@@ -64,14 +65,32 @@ class Prospects:
             return worth.TALISMAN * self.hero.sheet["attuned"] / 5
         if feature.values.get("can.report"):
             return worth.of_talisman(self.hero) / 25
-        return worth.of_text(self.hero, feature.text)
+        return self._of_meeting(feature)
+
+    def _of_meeting(self, card: CardInfo) -> float:
+        if self._beyond(card):
+            return max(self.of_side_board(card), 0) / 2
+        return worth.of_text(self.hero, card.text)
+
+    def _beyond(self, gate: CardInfo) -> list[Spot]:
+        kinds, hero = gate.group("gate"), self.hero
+        return [s for s in hero.board.spots if hero.tiles[s.tile].kind in kinds] if kinds else []
+
+    def of_side_board(self, gate: CardInfo) -> float:
+        """The best space of the board that a card leads to, less the way there and back."""
+        hero = self.hero
+        gains = [
+            worth.of_text(hero, hero.cards[spot.feature].text)
+            * FADING ** self._weariness[spot.tile]
+            for spot in self._beyond(gate)
+            if spot.feature
+        ]
+        return max(gains, default=0) - DETOUR
 
     def of_cards(self, spot: Spot) -> float:
         hero = self.hero
         return sum(
-            worth.of_getting(hero, card)
-            if card.type in BELONGINGS
-            else worth.of_text(hero, card.text)
+            worth.of_getting(hero, card) if card.type in BELONGINGS else self._of_meeting(card)
             for card in hero.lying_at(spot)
             if card.type not in ENEMIES
         )

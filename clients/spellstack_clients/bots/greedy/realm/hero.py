@@ -62,6 +62,10 @@ class Hero(Adventurer):
     def spot(self) -> Spot:
         return self.spots[self.places[self.seat]]
 
+    @property
+    def is_on_side_board(self) -> bool:
+        return not self.tiles[self.spot.tile].side
+
     @cached_property
     def face_up(self) -> dict[int | None, list[CardInfo]]:
         """By the place of their hex, or on a side board of their space."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from spellstack_clients.bots.greedy.realm import worth
 from spellstack_clients.bots.greedy.realm.clearings import Prospects
 from spellstack_clients.bots.greedy.realm.hero import BELONGINGS, STATS, Hero, is_talisman
-from spellstack_clients.sdk import CardInfo
+from spellstack_clients.sdk import CardInfo, Spot
 
 READY = 7  # Three dice come to no more than this one time in six.
 WORTH_A_TRIP = 2.5
@@ -31,9 +31,30 @@ def aims(hero: Hero, prospects: Prospects) -> Iterator[Places]:
     yield from _to_grow(hero, prospects)
 
 
+def aims_on_side_board(hero: Hero, prospects: Prospects) -> Iterator[Places]:
+    """What is worth a trip there, unless the quest presses; and then the ways out."""
+    if hero.lives == 1 or not is_pressed(hero):
+        spaces = [spot for spot in hero.board.spots if spot.tile == hero.spot.tile]
+        yield frozenset(spot.place for spot in spaces if prospects.at(spot) > WORTH_A_TRIP)
+    yield exits(hero)
+
+
+def exits(hero: Hero) -> Places:
+    ids = {card.id for verb in ("leave_board", "teleport") for card in _able_to(hero, verb)}
+    spaces = [spot for spot in hero.board.spots if spot.tile == hero.spot.tile]
+    return frozenset(spot.place for spot in spaces if spot.feature in ids)
+
+
+def is_pressed(hero: Hero) -> bool:
+    """Whether it has a Talisman to take somewhere."""
+    is_ready = hero.sheet[f"total_{hero.forte}"] >= READY
+    return hero.sheet["talismans"] > 0 and (is_ready or not hero.sheet["attuned"])
+
+
 def _to_a_talisman(hero: Hero, prospects: Prospects) -> Iterator[Places]:
-    lying = [spot for spot in hero.board.spots if any(map(is_talisman, hero.lying_at(spot)))]
+    lying = [spot for spot in _on_hexes(hero) if any(map(is_talisman, hero.lying_at(spot)))]
     yield frozenset(spot.place for spot in lying if prospects.at(spot) > WORTH_A_TRIP)
+    yield _gates(hero, prospects, worth.TALISMAN / 2)
     if hero.quest is None or can_report(hero):
         yield from _to_features(hero, _able_to(hero, "report"))
     spaces = [hero.cards[spot.feature] for spot in hero.board.spots if spot.feature]
@@ -68,11 +89,20 @@ def of_a_gold(hero: Hero) -> float:
 
 
 def _to_grow(hero: Hero, prospects: Prospects) -> Iterator[Places]:
-    """To what lies face up, or else off a side board. With neither, it wanders and draws."""
-    spots = hero.board.spots
-    rich = [spot for spot in spots if _has_a_boon(hero, hero.lying_at(spot))]
+    """To what lies face up, or else to a side board. With neither, it wanders and draws."""
+    rich = [spot for spot in _on_hexes(hero) if _has_a_boon(hero, hero.lying_at(spot))]
     yield frozenset(spot.place for spot in rich if prospects.at(spot) > WORTH_A_TRIP)
-    yield _features(hero, _able_to(hero, "leave_board"))
+    yield _gates(hero, prospects, 0)
+
+
+def _gates(hero: Hero, prospects: Prospects, least: float) -> Places:
+    """The features that lead to a side board which is worth more than that."""
+    gates = [card for card in hero.cards.values() if card.type == "feature" and card.group("gate")]
+    return _features(hero, [card for card in gates if prospects.of_side_board(card) > least])
+
+
+def _on_hexes(hero: Hero) -> list[Spot]:
+    return [spot for spot in hero.board.spots if hero.tiles[spot.tile].side]
 
 
 def _has_a_boon(hero: Hero, cards: list[CardInfo]) -> bool:
@@ -94,7 +124,7 @@ def _able_to(hero: Hero, verb: str) -> list[CardInfo]:
 
 def _features(hero: Hero, cards: list[CardInfo]) -> Places:
     ids = {card.id for card in cards}
-    return frozenset(spot.place for spot in hero.board.spots if spot.feature in ids)
+    return frozenset(spot.place for spot in _on_hexes(hero) if spot.feature in ids)
 
 
 def _safe(hero: Hero, prospects: Prospects, places: Places) -> Places:

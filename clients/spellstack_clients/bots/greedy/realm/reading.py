@@ -1,7 +1,7 @@
 """What a rules text is worth to whoever it speaks to, by the phrases of the card language."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from spellstack_clients.bots.greedy.realm.dice import at_most
 
@@ -12,14 +12,15 @@ _WEIGHED = re.compile(r"<(-?[\d.]+)>")  # An aside, once it has been replaced by
 _TABLE = re.compile(r"roll (a|\d) di[c]?e(?:, less [^:]*)?: ")
 _ROW = re.compile(r"(?:^|; )(?:on (\d+)(?: (?:or|to) (\d+))?|otherwise)[^,]*, ")
 _ALIGNED = re.compile(r"if you are (not )?(good|neutral|evil), ")
+_CAPPED = re.compile(r"if your (strength|craft) is at most (\d+), ")
 
 
 class Reader:
-    """It follows dice, choices and alignments, and leaves plain clauses to `weigh`."""
+    """It follows dice, choices and simple conditions, and leaves plain clauses to `weigh`."""
 
-    def __init__(self, weigh: Callable[[str], float], alignment: int) -> None:
+    def __init__(self, weigh: Callable[[str], float], sheet: Mapping[str, int]) -> None:
         self.weigh = weigh
-        self.alignment = alignment
+        self.sheet = sheet
 
     def worth(self, text: str) -> float:
         text = text.lower()
@@ -30,8 +31,11 @@ class Reader:
     def _of_sentence(self, text: str) -> float:
         if aligned := _ALIGNED.match(text):
             then, _, otherwise = text[aligned.end() :].partition("; otherwise, ")
-            holds = (ALIGNMENTS[aligned[2]] == self.alignment) != bool(aligned[1])
+            holds = (ALIGNMENTS[aligned[2]] == self.sheet["alignment"]) != bool(aligned[1])
             return self._of_sentence(then if holds else otherwise)
+        if capped := _CAPPED.match(text):
+            holds = self.sheet[f"total_{capped[1]}"] <= int(capped[2])
+            return self._of_sentence(text[capped.end() :]) if holds else 0.0
         if text.startswith("choose one: "):
             return max(map(self._of_sentence, text.removeprefix("choose one: ").split("; or ")))
         if text.startswith("you may "):

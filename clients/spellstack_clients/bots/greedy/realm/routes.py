@@ -53,8 +53,8 @@ class Routes:
         here = self.clearings[at]
         paths = [path for path in here.paths if path.to != before]
         onward = [path.to for path in paths if path.kind not in SEARCH_DICE]
-        if not onward and before != NOWHERE:  # Only a dead end lets one turn back.
-            onward = [before]
+        if not onward:  # Only a dead end lets one turn back.
+            onward = [path.to for path in here.paths if path.to == before]
         affordable = [other for other in onward if self.clearings[other].cost <= left]
         may_stop = before != NOWHERE and (here.is_dwelling or affordable != onward)
         sure = {at} if may_stop or not affordable else set()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from statistics import fmean
 
 from spellstack_clients.bots.greedy.realm import quest
@@ -10,7 +10,7 @@ from spellstack_clients.bots.greedy.realm.clearings import Prospects
 from spellstack_clients.bots.greedy.realm.dice import at_most
 from spellstack_clients.bots.greedy.realm.hero import Hero
 from spellstack_clients.bots.greedy.realm.routes import NOWHERE, OUT_OF_REACH
-from spellstack_clients.sdk import Spot, Tile
+from spellstack_clients.sdk import CardInfo, Spot, Tile
 
 ARRIVAL = 2.0  # For ending a move at a goal, beyond the turns that it saves.
 HESITATION = 0.01  # So that a search that gains nothing is not made.
@@ -28,14 +28,35 @@ class Journey:
 
     def _plan(self) -> tuple[quest.Places, Mapping[int, float]]:
         hero = self.hero
-        craft = CRAFT_BANDS[min(hero.craft, len(CRAFT_BANDS) - 1)]
-        haste = sum(card.values.get("movement", 0) for card in hero.belongings)
-        for goals in filter(None, quest.aims(hero, self.prospects)):
-            turns = hero.routes.turns_to(goals, craft, haste)
+        aims = quest.aims_on_side_board if hero.is_on_side_board else quest.aims
+        for goals in filter(None, aims(hero, self.prospects)):
+            turns = self._turns_to(goals)
             if turns[hero.spot.place] < OUT_OF_REACH:
                 return goals, turns
             self.is_cut_off = True
         return frozenset(), dict.fromkeys(hero.spots, 0.0)
+
+    def _turns_to(self, goals: quest.Places) -> Mapping[int, float]:
+        hero = self.hero
+        craft = CRAFT_BANDS[min(hero.craft, len(CRAFT_BANDS) - 1)]
+        haste = sum(card.values.get("movement", 0) for card in hero.belongings)
+        return hero.routes.turns_to(goals, craft, haste)
+
+    @cached_property
+    def _on_hexes(self) -> tuple[quest.Places, Mapping[int, float]]:
+        """The plan by which a teleport is aimed, even from a side board."""
+        if not self.hero.is_on_side_board:
+            return self.goals, self.turns
+        goals = next(filter(None, quest.aims(self.hero, self.prospects)), frozenset[int]())
+        return goals, self._turns_to(goals)
+
+    @property
+    def is_leaving(self) -> bool:
+        return self.hero.is_on_side_board and self.goals <= quest.exits(self.hero)
+
+    def of_entering(self, gate: CardInfo) -> float:
+        is_pressed = quest.is_pressed(self.hero) and self.hero.lives > 1
+        return -1 if is_pressed else self.prospects.of_side_board(gate)
 
     def _of_stopping(self, place: int) -> float:
         way = ARRIVAL if place in self.goals else -self.turns[place]
@@ -64,12 +85,15 @@ class Journey:
         return fmean(map(self._of_starting_at, spots))
 
     def _of_starting_at(self, spot: Spot) -> float:
-        is_found = spot.place in self.goals and self.hero.tiles[spot.tile].face_down
-        return 0 if is_found else -self.turns[spot.place]
+        goals, turns = self._on_hexes
+        is_found = spot.place in goals and self.hero.tiles[spot.tile].face_down
+        return 0 if is_found else -turns[spot.place]
 
     def of_teleporting(self, text: str) -> float:
         """The turns that are saved by the best teleport that a text allows, in place of a move."""
         hero = self.hero
+        if hero.is_on_side_board:
+            return self.turns[hero.spot.place] + HESITATION if self.is_leaving else -1
         best = max(map(self.of_landing, self._allowed(text)), default=-OUT_OF_REACH)
         return best + self.turns[hero.spot.place] - 1 + self.is_cut_off
 

@@ -12,12 +12,15 @@ TALISMAN = 25.0  # The first one, and as much again for attuning it.
 FORTE = 5.0  # A point of the stat that it means to win by,
 STAT = 2.0  # of the other,
 PROWESS = 1.5  # and of either in fights only.
+ARMOUR = 0.3  # Each face of the die that saves a life.
 LIVES = (0.0, 20.0, 24.0, 26.0, 27.5)  # Having that many,
 SPARE_LIFE = 1.0  # and each beyond them.
 GOLD = 0.6
 SPELL = 1.0
 TRIFLE = 1.0  # A card whose use it cannot weigh.
 MISHAP = -1.5
+
+ARMS = ("weapon", "armour")
 
 _CHANGE = re.compile(r"\b(gain|lose|pay|heal) (an?|\d+) (gold|strength|craft|li[fv]e|spell)")
 _TROPHIES = re.compile(r"give up trophies worth (\d+)")
@@ -51,30 +54,43 @@ def of_having(hero: Hero, card: CardInfo) -> float:
     values = card.values
     total = sum(of_stat(hero, stat) * values.get(stat, 0) for stat in STATS)
     total += sum(PROWESS * values.get(f"fight_{stat}", 0) for stat in STATS)
+    if values.get("armour"):
+        total += ARMOUR * (7 - values["armour"])
     is_nuisance = "clinging" in card.keywords or "haunting" in card.keywords
     return total + (MISHAP if is_nuisance else TRIFLE)
+
+
+def _of_adding(hero: Hero, card: CardInfo, held: list[CardInfo]) -> float:
+    """Only the best weapon counts, and the best armour."""
+    rivals = [each for each in held if any(k in card.values and k in each.values for k in ARMS)]
+    if not rivals:
+        return of_having(hero, card)
+    return max(of_having(hero, card) - max(of_having(hero, each) for each in rivals), 0)
 
 
 def of_getting(hero: Hero, card: CardInfo) -> float:
     if is_talisman(card):
         return of_talisman(hero)
-    gain = of_having(hero, card)
+    gain = _of_adding(hero, card, hero.belongings)
     if card.type in OBJECTS and not hero.has_room:
         carried = [
             each for each in hero.belongings if each.type in OBJECTS and not is_talisman(each)
         ]
-        return max(gain - min((of_having(hero, each) for each in carried), default=gain), 0)
+        return max(gain - min((-of_losing(hero, each) for each in carried), default=gain), 0)
     return gain
 
 
 def of_losing(hero: Hero, card: CardInfo) -> float:
     if is_talisman(card):
         return -2 * TALISMAN if hero.sheet["talismans"] == 1 else -TRIFLE
-    return -of_having(hero, card)
+    others = hero.belongings.copy()
+    if card in others:
+        others.remove(card)
+    return -_of_adding(hero, card, others)
 
 
 def of_text(hero: Hero, text: str) -> float:
-    return Reader(partial(_of_clause, hero), hero.sheet["alignment"]).worth(text)
+    return Reader(partial(_of_clause, hero), hero.sheet).worth(text)
 
 
 def _of_clause(hero: Hero, text: str) -> float:

@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from spellstack.games.realm.board.layout import connected, tiles_of
-from spellstack.games.realm.board.tiles import VALLEY, Tile, make_place, number_of, tile_of
+from spellstack.games.realm.board.layout import connected, tile_at, tiles_of
+from spellstack.games.realm.board.tiles import (
+    ORDINARY,
+    VALLEY,
+    Tile,
+    make_place,
+    number_of,
+    tile_of,
+)
 from spellstack.games.realm.terms import CHARACTER, COUNTERS, CURSED, FEATURES, RealmCard, card_of
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.refs import NOBODY
@@ -123,7 +130,7 @@ def settle_features(world: World) -> None:
 def feature_over(world: World, place: i64) -> Obj | None:
     """The revealed feature of a clearing's hex, or that of a space on a side board."""
     is_hex = tile_of(place) < tiles_of(world).hexes
-    for feature in world.cards(FEATURES, 0):
+    for feature in reversed(world.cards(FEATURES, 0)):  # Those of the side boards come first.
         if feature.place == place or (is_hex and tile_of(feature.place) == tile_of(place)):
             return feature
     return None
@@ -132,6 +139,22 @@ def feature_over(world: World, place: i64) -> Obj | None:
 def stands_at(feature: Obj, place: i64) -> bool:
     """For a clearing of its hex."""
     return feature.place == place or number_of(feature.place) == 0
+
+
+def desert_cost(world: World, place: i64) -> i64:
+    """What the feature of its hex makes another clearing cost, or 0 (R38)."""
+    feature = feature_over(world, place)
+    if feature is None or feature.place == place:
+        return 0
+    return card_of(feature).cost_elsewhere
+
+
+def terrain_at(world: World, place: i64) -> i64:
+    """A desert is no cave, whatever its tile has printed there (R38)."""
+    terrain = tile_at(world, place).terrain[number_of(place)]
+    if terrain != ORDINARY and world.config.revision > 1 and desert_cost(world, place):
+        return ORDINARY
+    return terrain
 
 
 def is_dwelling(world: World, place: i64) -> bool:

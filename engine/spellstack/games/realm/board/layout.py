@@ -108,6 +108,12 @@ def side_up(world: World, tiles: TileSet, tile: i64) -> Side:
     return tiles.tiles[tile].sides[side_index(world, tile)]
 
 
+def clear_table(world: World) -> None:
+    tiles = tiles_of(world).tiles
+    sides: list[i64] = [tile.first_side for tile in tiles]
+    world.layout = make_layout([NOBODY] * len(tiles), [0] * len(tiles), sides)
+
+
 def turn_over(world: World, tile: i64) -> None:
     world.layout = world.layout.copy()
     world.layout[tile * _RUN + _SIDE] ^= 1
@@ -139,10 +145,6 @@ def far_end(world: World, tiles: TileSet, tile: i64, way: Way) -> i64:
 
 def regions_at(world: World, place: i64) -> i64:
     return side_up(world, tiles_of(world), tile_of(place)).regions[number_of(place)]
-
-
-def terrain_at(world: World, place: i64) -> i64:
-    return tile_at(world, place).terrain[number_of(place)]
 
 
 def hex_of(world: World, place: i64) -> i64:

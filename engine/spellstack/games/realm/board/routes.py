@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.realm.board.features import feature_over
-from spellstack.games.realm.board.layout import far_end, side_up, terrain_at, tiles_of
-from spellstack.games.realm.board.tiles import CAVE, PLACE_BITS, number_of, tile_of
+from spellstack.games.realm.board.features import desert_cost
+from spellstack.games.realm.board.layout import far_end, side_up, tiles_of
+from spellstack.games.realm.board.tiles import CAVE, PLACE_BITS, Way, number_of, tile_of
 from spellstack.games.realm.terms import FEATURES, card_of
 from spellstack.kernel.programs import EMPTY
 
@@ -57,14 +57,6 @@ def path_between(one: i64, other: i64) -> i64:
     return (min(one, other) << PLACE_BITS) + max(one, other)
 
 
-def base_cost(world: World, place: i64) -> i64:
-    """What it takes to enter a clearing on foot (R13, R38)."""
-    feature = feature_over(world, place)
-    if feature is not None and feature.place != place and card_of(feature).cost_elsewhere:
-        return card_of(feature).cost_elsewhere
-    return terrain_at(world, place)
-
-
 @final
 class Routes:
     """All the ways in which a move can go on from one leg."""
@@ -86,11 +78,11 @@ class Routes:
             if obj.controller == seat:
                 self.has_steed = self.has_steed or card_of(obj).is_steed
                 self.is_haunted = self.is_haunted or card_of(obj).is_haunting
-        self.dwellings: list[i64] = [0] * len(self.tiles.tiles)  # The clearing of each tile's.
+        self.dwellings: list[i64] = [0] * len(self.tiles.tiles)  # Each tile's, as a mask.
         self.deserts: i64 = 0  # The tiles whose feature changes their costs, as a mask.
         for feature in world.cards(FEATURES, 0):
             if card_of(feature).is_dwelling:
-                self.dwellings[tile_of(feature.place)] = number_of(feature.place)
+                self.dwellings[tile_of(feature.place)] |= 1 << number_of(feature.place)
             if card_of(feature).cost_elsewhere:
                 self.deserts |= 1 << tile_of(feature.place)
         self._pending: list[i64] = []  # Each is a leg, with whether it is beyond a bridge below it.
@@ -99,9 +91,9 @@ class Routes:
     def cost(self, place: i64) -> i64:
         cost = self.tiles.tiles[tile_of(place)].terrain[number_of(place)]
         if (self.deserts >> tile_of(place)) & 1:
-            feature = feature_over(self.world, place)
-            if feature is not None and feature.place != place:
-                return card_of(feature).cost_elsewhere
+            changed = desert_cost(self.world, place)
+            if changed:
+                return changed
         if cost == CAVE and self.has_steed:
             return CAVE_WITH_STEED
         return cost
@@ -119,22 +111,26 @@ class Routes:
         tile = tile_of(at)
         onward: i64 = 0
         affordable: i64 = 0
-        back_is_bridge = False
+        back: Way | None = None
+        is_at_edge = False
         for way in side_up(self.world, self.tiles, tile).ways[number_of(at)]:
             other = far_end(self.world, self.tiles, tile, way)
             if other == before:
-                back_is_bridge = way.is_bridge
+                back = way
             elif way.dice and path_between(at, other) not in self.found:
                 if path_between(at, other) not in self.tried and self.cost(other) <= left:
                     self._search((leg << PLACE_BITS) + other, bridged)
             elif other > NOWHERE:
                 onward += 1
                 affordable += self._step(at, other, left, bridged, way.is_bridge)
-        if onward == 0 and before != NOWHERE:  # A dead end.
+            else:
+                is_at_edge = True
+        may_stop = (self.dwellings[tile] >> number_of(at)) & 1 != 0
+        if onward == 0 and back is not None:  # A dead end, or the road leaves the map.
+            may_stop = may_stop or (is_at_edge and self.world.config.revision > 1)
             onward = 1
-            affordable = self._step(at, before, left, bridged, back_is_bridge)
-        may_stop = affordable < onward or self.dwellings[tile] == number_of(at)
-        if affordable == 0 or (may_stop and before != NOWHERE):
+            affordable = self._step(at, before, left, bridged, back.is_bridge)
+        if affordable == 0 or ((may_stop or affordable < onward) and before != NOWHERE):
             self._stop(at, bridged)
 
     def _step(self, at: i64, other: i64, left: i64, bridged: i64, is_bridge: bool) -> i64:

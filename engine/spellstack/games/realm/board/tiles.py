@@ -18,7 +18,8 @@ TILES: Final = "tiles"  # The component's name.
 
 NUMBER_BITS: Final = 4
 MAX_NUMBER: Final = 15
-PLACE_BITS: Final = 9  # Room for 32 tiles and side boards.
+PLACE_BITS: Final = 9
+MOST_TILES: Final = 1 << (PLACE_BITS - NUMBER_BITS)  # With the side boards.
 EDGES: Final = 6
 
 # The terrain of a clearing is what it costs to enter it (R13).
@@ -35,7 +36,8 @@ REGIONS: Final[dict[str, int]] = {"green": GREEN, "gray": GRAY, "gold": GOLD, "p
 
 VALLEY: Final = "valley"
 DUNGEON: Final = "dungeon"
-SIDE_BOARDS: Final[dict[str, int]] = {"city": GRAY, DUNGEON: PURPLE}  # R24
+SIDE_BOARDS: Final[dict[str, int]] = {"city": GRAY, DUNGEON: PURPLE, "timescape": 0}  # R24
+ONE_WAY: Final = "one_way"
 
 
 def make_place(tile: i64, number: i64) -> i64:
@@ -74,7 +76,11 @@ class Side:
 
     def join(self, one: i64, other: i64, kind: str) -> None:
         self.ways[one].append(Way(other, 0, kind))
-        self.ways[other].append(Way(one, 0, kind))
+        if kind != ONE_WAY:
+            self.ways[other].append(Way(one, 0, kind))
+
+    def leads(self, one: i64, other: i64) -> bool:
+        return any(way.number == other for way in self.ways[one])
 
     def lead_out(self, number: i64, edge: i64) -> None:
         self.ways[number].append(Way(0, edge, ""))

@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from spellstack.games.realm.board import layout
-from spellstack.games.realm.board.features import face_down_on, feature_over, is_dwelling, stands_at
-from spellstack.games.realm.board.routes import base_cost
+from spellstack.games.realm.board.features import (
+    desert_cost,
+    face_down_on,
+    feature_over,
+    is_dwelling,
+    stands_at,
+    terrain_at,
+)
 from spellstack.games.realm.board.tiles import REGIONS, TERRAINS, TileSet, make_place
 from spellstack.games.realm.terms import COUNTERS, FEATURES
 from spellstack.kernel.data import Board, Path, Spot, Tile
@@ -93,9 +99,9 @@ def _spot(world: World, tiles: TileSet, index: i64, piece: Tile, number: i64) ->
         name=tiles.name_of(place),
         column=piece.column,
         row=piece.row,
-        terrain=TERRAINS[tiles.tiles[index].terrain[number]],
+        terrain=TERRAINS[terrain_at(world, place)],
         neighbours=tuple(neighbours),
-        cost=base_cost(world, place),
+        cost=desert_cost(world, place) or terrain_at(world, place),
         feature=feature.card.id if feature is not None and stands_at(feature, place) else "",
         tile=piece.place,
         number=number,

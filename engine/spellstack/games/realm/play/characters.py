@@ -56,20 +56,33 @@ def embody(world: World, character: Obj, seat: i64) -> None:
     settle_in(world, character)
 
 
-def _put_back_the_dealt(world: World) -> None:
+def _dealt_to(world: World, seat: i64) -> list[Obj]:
+    """Under the first revision they were nobody's, and dealt to one player at a time."""
+    return [obj for obj in world.cards(DEALT, 0) if obj.controller in (seat, NOBODY)]
+
+
+def _put_back_the_dealt(world: World, seat: i64) -> None:
+    """And any that a player has conceded over."""
     for obj in world.cards(DEALT, 0).copy():
-        move(world, obj, TOUGH_ONES.first_pile)
+        if obj.controller in (seat, NOBODY) or world.is_out(obj.controller):
+            move(world, obj, TOUGH_ONES.first_pile)
     shuffle(world, TOUGH_ONES.first_pile)
+
+
+def deal_tough_ones(world: World, seat: i64) -> None:
+    if character_of(world, seat) is None:
+        _put_back_the_dealt(world, seat)
+        tough = world.cards(TOUGH_ONES, 0)
+        for _ in range(min(TOUGH_ONES_DEALT, len(tough))):
+            dealt = move(world, tough[-1], DEALT.first_pile)
+            if world.config.revision > 1:
+                dealt.controller = seat
 
 
 @final
 class Deal(Op):
     def run(self, world: World, frame: Frame) -> None:
-        if character_of(world, frame.controller) is None:
-            _put_back_the_dealt(world)  # A player may have conceded over them.
-            tough = world.cards(TOUGH_ONES, 0)
-            for _ in range(min(TOUGH_ONES_DEALT, len(tough))):
-                move(world, tough[-1], DEALT.first_pile)
+        deal_tough_ones(world, frame.controller)
 
 
 @final
@@ -78,13 +91,14 @@ class ChooseCharacter(Choice):
         return character_of(world, frame.controller) is None
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        return [make_option(PICK, obj.ref) for obj in world.cards(DEALT, 0) + world.cards(WIMPS, 0)]
+        offered = _dealt_to(world, frame.controller) + world.cards(WIMPS, 0)
+        return [make_option(PICK, obj.ref) for obj in offered]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         character = move(world, world.get(value_of(option)), PLAY)
         embody(world, character, frame.controller)
         record(world, Event(CHOSEN, frame.controller, character.ref))
-        _put_back_the_dealt(world)
+        _put_back_the_dealt(world, frame.controller)
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return "Choose your character: one of the tough ones dealt to you, or any wimp."
@@ -122,9 +136,9 @@ class StartOut(Op):
         )
 
 
-STARTING: Final[Program] = rules_program(
-    "starting", [Deal("deal"), ChooseCharacter("character", "character"), StartOut("start out")]
-)
+_CHOOSE: Final[Op] = ChooseCharacter("character", "character")
+SELECTING: Final[Program] = rules_program("selecting", [_CHOOSE])
+STARTING: Final[Program] = rules_program("starting", [Deal("deal"), _CHOOSE, StartOut("start out")])
 
 
 def die(world: World, character: Obj) -> None:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import top_of
-from spellstack.games.realm.board.layout import hex_of, regions_at, terrain_at
+from spellstack.games.realm.board.features import terrain_at
+from spellstack.games.realm.board.layout import hex_of, regions_at
 from spellstack.games.realm.board.tiles import DUNGEON, GOLD, GRAY, ORDINARY, PURPLE
 from spellstack.games.realm.play.holdings import lay_face_up
 from spellstack.games.realm.terms import (

@@ -12,18 +12,21 @@ from spellstack.games.realm.board.features import is_dwelling, note_curse, revea
 from spellstack.games.realm.board.layout import beside, regions_at, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import EDGES, make_place, number_of, tile_of
 from spellstack.games.realm.play.dice import roll_among
+from spellstack.games.realm.play.holdings import leave_behind
 from spellstack.games.realm.play.players import character_of, end_turn
 from spellstack.games.realm.terms import ENSLAVED, FEATURES, FOLLOWER, QUARRY, RIVAL, card_of
-from spellstack.kernel.events import Event, EventKind, emit
+from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.refs import NOBODY
 
 if TYPE_CHECKING:
+    from spellstack.kernel.objects import Obj
     from spellstack.kernel.world import World
 
 ANY_REGION: Final = -1
 _BEFORE_THE_ENCOUNTER: Final = ("setup", "start", "prepare", "move")
 
 ARRIVED: Final[EventKind] = EventKind("arrive", "{seat} comes to {word}.")
+STRAYED: Final = EventKind("shift", "{subject} moves to {word}.")
 SHED: Final = EventKind("shed", "{seat} is rid of {subject}.")
 
 
@@ -54,9 +57,10 @@ def cross_bridge(world: World, seat: i64) -> None:
 
 
 def transport(world: World, seat: i64, place: i64) -> None:
-    """Moves a character by an effect. That ends any encounter that they are in, and frees them."""
+    """Moves a character by an effect. That ends any encounter that they are in."""
     break_off(world, seat)
-    world.set_value(seat, ENSLAVED, 0)
+    if world.config.revision == 1:
+        world.set_value(seat, ENSLAVED, 0)
     arrive(world, seat, place)
 
 
@@ -81,15 +85,32 @@ def teleport(world: World, seat: i64, tile: i64, regions: i64 = ANY_REGION) -> N
     transport(world, seat, make_place(tile, number))
 
 
+def _roll_for_adjacent(world: World, seat: i64, place: i64) -> i64:
+    """A tile, or NOBODY if there is none."""
+    tile = tile_of(place)
+    faces: list[i64] = [at + 1 for at in range(EDGES) if beside(world, tile, at) != NOBODY]
+    if not faces:
+        return NOBODY
+    return beside(world, tile, roll_among(world, seat, faces, "for the hex") - 1)
+
+
 def move_away(world: World, seat: i64) -> None:
     """From a side board, the only way is out."""
-    tile = tile_of(place_of(world, seat))
-    faces: list[i64] = [at + 1 for at in range(EDGES) if beside(world, tile, at) != NOBODY]
-    if faces:
-        direction = roll_among(world, seat, faces, "for the hex") - 1
-        teleport(world, seat, beside(world, tile, direction))
+    tile = _roll_for_adjacent(world, seat, place_of(world, seat))
+    if tile != NOBODY:
+        teleport(world, seat, tile)
     else:
         leave_side_board(world, seat)
+
+
+def move_card_away(world: World, seat: i64, card: Obj) -> None:
+    """A face-up card needs no clearing, and on a side board it stays where it is."""
+    tile = _roll_for_adjacent(world, seat, card.place)
+    if tile != NOBODY:
+        leave_behind(world, card, make_place(tile, 0))
+        event = Event(STRAYED, NOBODY, card.ref, NOBODY, make_place(tile, 0))
+        event.word = tiles_of(world).tiles[tile].name
+        record(world, event)
 
 
 def enter_side_board(world: World, seat: i64, kind: str) -> None:
@@ -100,16 +121,23 @@ def enter_side_board(world: World, seat: i64, kind: str) -> None:
 
 
 def leave_side_board(world: World, seat: i64) -> None:
-    """By its gate, or if that is gone, for the first tile."""
     board = tile_at(world, place_of(world, seat))
     if board.is_hex:
         return
+    gate = gate_of(world, board.kind)
+    if number_of(gate):
+        transport(world, seat, gate)
+    else:
+        teleport(world, seat, tile_of(gate))
+
+
+def gate_of(world: World, kind: str) -> i64:
+    """The clearing or the hex of a side board's oldest gate, or else the first tile."""
     for gate in [*world.cards(FEATURES, 0), *world.play]:
-        is_on_map = gate.place != NOBODY and tile_at(world, gate.place).is_hex
-        if card_of(gate).gate == board.kind and is_on_map:
-            if number_of(gate.place):
-                transport(world, seat, gate.place)
-            else:
-                teleport(world, seat, tile_of(gate.place))
-            return
-    teleport(world, seat, 0)
+        if (
+            card_of(gate).gate == kind
+            and gate.place != NOBODY
+            and tile_at(world, gate.place).is_hex
+        ):
+            return gate.place
+    return make_place(0, 0)

@@ -8,9 +8,9 @@ from spellstack.games.adventure.rules import MISSED, roll_to_start
 from spellstack.games.realm import terms
 from spellstack.games.realm.board.features import deal_counters
 from spellstack.games.realm.board.laying import lay_tiles
-from spellstack.games.realm.board.layout import tiles_of
+from spellstack.games.realm.board.layout import cell_of, clear_table, tiles_of
 from spellstack.games.realm.play import encounters, fights, moving, spells
-from spellstack.games.realm.play.characters import STARTING
+from spellstack.games.realm.play.characters import SELECTING, STARTING, deal_tough_ones
 from spellstack.games.realm.play.players import end_turn
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import expire
@@ -25,17 +25,31 @@ if TYPE_CHECKING:
 LAID: Final = EventKind("lay", "The tiles are laid.")
 
 
+def _select_characters(world: World) -> None:
+    """R7."""
+    clear_table(world)
+    roll_to_start(world)
+    for seat in world.seats_from(world.active):
+        deal_tough_ones(world, seat)
+        world.schedule(SELECTING.start(seat, NOBODY))
+
+
 @final
 class SetUp(Op):
-    """R7 to R12."""
+    """R7 to R12. Under the first revision, each player chose only as they started out."""
 
     def run(self, world: World, frame: Frame) -> None:
+        if world.config.revision > 1 and cell_of(world, 0) != NOBODY:
+            _select_characters(world)
+            frame.repeat()  # To lay the tiles, once all have chosen.
+            return
         world.layout = lay_tiles(tiles_of(world), world.chance)
         record(world, Event(LAID, NOBODY))
         deal_counters(world)
         for deck in (terms.TOUGH_DECK, terms.WIMPY_DECK, terms.SPELL_DECK):
             shuffle(world, deck.first_pile)
-        roll_to_start(world)
+        if world.config.revision == 1:
+            roll_to_start(world)
         for seat in world.seats_from(world.active):
             world.schedule(STARTING.start(seat, NOBODY))
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 CAPTIONED: Final[list[str]] = [
     *["alignment", "start", "gear", "spells", "always_spells", "copies.wimps"],
     *["copies.tough_characters", "hex", "clearing", "dwelling", "draws", "gate", "can", "if"],
-    *["fight_strength", "fight_craft", "movement", "pack"],
+    *["fight_strength", "fight_craft", "movement", "pack", "weapon", "armour"],
 ]
 
 
@@ -31,6 +31,12 @@ def opening_lines(node: Node, card: RealmCard) -> list[str]:
         where = f"clearing {card.clearing}" if card.clearing else "every clearing"
         dwelling = " It is a dwelling." if card.is_dwelling else ""
         lines.append(f"In {where} of {with_article(card.hex)} hex.{dwelling}")
+    elif card.is_dwelling:
+        lines.append("It is a dwelling.")
+    if card.is_weapon:
+        lines.append("Only your best weapon counts.")
+    if card.armour:
+        lines.append("Only your best armour counts.")
     if card.counters and card.type_bit != terms.CHARACTER:
         lines.append(f"It comes with {listed(_counters(card))}.")
     return lines

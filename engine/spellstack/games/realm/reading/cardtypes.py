@@ -35,6 +35,13 @@ _MET: Final[dict[str, Field]] = {
 }
 BONUSES: Final = bonus_fields(terms.STATS)
 _HELD: Final[dict[str, Field]] = {**_DRAWN, **BONUSES}
+_CARRIED: Final[dict[str, Field]] = {
+    **_HELD,
+    "weapon": shapes.FLAG.optional("Only its holder's best weapon adds Strength or Craft."),
+    "armour": shapes.COUNT.optional(
+        "The least die that saves a life in a fight. Only its holder's best armour is rolled for."
+    ),
+}
 _SPELL: Final[dict[str, Field]] = {
     "copies": shapes.COUNT.optional("Its copies in the spell deck; 1 by default."),
     "if": shapes.CONDITION.optional("It can be cast only if this holds."),
@@ -58,8 +65,9 @@ _FEATURE: Final[dict[str, Field]] = {
     "lowest": shapes.FLAG.optional("Failing that, it takes the lowest clearing, not the highest."),
     "start_roll": shapes.COUNT.optional("The die that starts a character here."),
     "lamb": shapes.WORD.optional("The id of the feature that it replaces under that option."),
+    "dwelling": shapes.FLAG.optional("On a side board: it is one, so a move may always end here."),
     "elsewhere": shapes.EFFECTS.optional("What happens in the other clearings of its hex."),
-    "cost_elsewhere": shapes.COUNT.optional("What those clearings cost to enter."),
+    "cost_elsewhere": shapes.COUNT.optional("What those cost to enter. They are then ordinary."),
 }
 
 
@@ -81,8 +89,8 @@ TYPES: Final[list[CardType]] = [
         {**_DRAWN, **_MET, "craft": shapes.COUNT.needed("What it adds to its die.")},
     ),
     unplayed("stranger", terms.STRANGER, "Stays in its hex until it is spent.", {**_DRAWN, **_MET}),
-    unplayed("object", terms.OBJECT, "Is taken, and carried.", _HELD),
-    unplayed("magic_object", terms.MAGIC_OBJECT, "An object that a cursed hex stops.", _HELD),
+    unplayed("object", terms.OBJECT, "Is taken, and carried.", _CARRIED),
+    unplayed("magic_object", terms.MAGIC_OBJECT, "An object that a cursed hex stops.", _CARRIED),
     unplayed("follower", terms.FOLLOWER, "Joins whoever meets it.", _HELD),
     unplayed("place", terms.PLACE, "Stays in its hex until it is spent.", {**_DRAWN, **_MET}),
     CardType("spell", terms.SPELL, _SPELL, permanent=False, about="Is cast once, from a hand."),
@@ -133,6 +141,9 @@ def read_keys(node: Node, card: RealmCard) -> None:
         _read_character(node, card)
     elif card.type_bit == terms.FEATURE:
         _read_feature(node, card, copies)
+    card.is_weapon = node.flag("weapon")
+    if node.has("armour"):
+        card.armour = from_to(node["armour"], 1, FACES)
 
 
 def _read_character(node: Node, card: RealmCard) -> None:
@@ -160,7 +171,10 @@ def _read_feature(node: Node, card: RealmCard, copies: int) -> None:
         ):
             if node.has(key):
                 node[key].fail(f'"hex" is missing: only a counter can have "{key}"')
+        card.is_dwelling = node.flag("dwelling")
         return
+    if node.has("dwelling"):
+        node["dwelling"].fail("a counter is a dwelling if it stands in one clearing of a valley")
     card.copies[node["hex"].look_up(COUNTERS, "kind of hex").name] = copies
     card.hex = node["hex"].word()
     card.prefers_lowest = node.flag("lowest")
@@ -187,10 +201,13 @@ def printed_keys(card: RealmCard) -> dict[str, int]:
         numbers |= {f"alignment.{w}": int(n == card.alignment) for w, n in ALIGNMENTS.items()}
     numbers |= {"spells": card.spells, "always_spells": card.always_spells}
     numbers |= {"dwelling": int(card.is_dwelling), "draws": int(card.draws)}
+    numbers |= {"weapon": int(card.is_weapon), "armour": card.armour}
     gear = {f"gear.{card_id}": card.gear.count(card_id) for card_id in card.gear}
     offers = {f"can.{verb}": 1 for verb in sorted(card.verbs & _TELLING_VERBS)}
     words = {"hex": card.hex, "start": card.start, "gate": card.gate}
     return printed(numbers, words) | gear | offers
 
 
-_TELLING_VERBS: Final = frozenset(["attune", "win", "heal", "buy", "sell", "report", "leave_board"])
+_TELLING_VERBS: Final = frozenset(
+    ["attune", "win", "heal", "buy", "sell", "report", "leave_board", "teleport"]
+)

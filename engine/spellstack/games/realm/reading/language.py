@@ -25,6 +25,7 @@ from spellstack.games.realm.reading.captions import CAPTIONED, opening_lines
 from spellstack.games.realm.rules import RULES
 from spellstack.games.realm.terms import RealmCard
 from spellstack.games.realm.words import changes, conditions, journeys, services, tables
+from spellstack.games.realm.words.arms import count_only_the_best, read_armour
 from spellstack.games.realm.words.curses import Permitted, expose_to_curses
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.events import EventKind
@@ -103,6 +104,8 @@ class Language(AdventureLanguage):
         implied = [Abilities(line, []) for line in lines]
         if card.type_bit & terms.BELONGINGS:
             implied += read_bonuses(node, cardtypes.BONUSES)
+        if own.armour:
+            implied.append(read_armour(node["armour"], own.armour))
         return implied
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
@@ -116,6 +119,7 @@ class Language(AdventureLanguage):
             message = f'nobody holds a card of type {card.info.type}: give it "effects" instead'
             node.get("abilities", []).fail(message)
         expose_to_curses(card)
+        count_only_the_best(own)
         for program in node.scope.card.programs.values():
             for op in program.ops:
                 if isinstance(op, ChooseTargets) and "ranged" in card.keywords:
@@ -148,7 +152,7 @@ def _read_meetings(node: Node, card: RealmCard) -> list[str]:
         )
         lines.append(line)
     if card.cost_elsewhere:
-        lines.append(f"Those clearings cost {card.cost_elsewhere} to enter.")
+        lines.append(f"Those clearings are ordinary ones, and cost {card.cost_elsewhere} to enter.")
     return lines
 
 

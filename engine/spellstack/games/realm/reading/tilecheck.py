@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from spellstack.effects.syntax.shapes import CardError
 from spellstack.games.realm.board.laying import MOST_DEALS, lay_tiles
 from spellstack.games.realm.board.tiles import TileSet
-from spellstack.games.realm.terms import CHARACTER, COUNTERS, RealmCard
+from spellstack.games.realm.terms import CHARACTER, COUNTERS, WAYS_OUT, RealmCard
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.objects import Card
 
@@ -27,9 +27,7 @@ def survey(tiles: TileSet, cards: Mapping[str, Card]) -> Iterator[CardError]:
     for lack in (*_miscounts(tiles, own), *_lacks(own)):
         yield CardError(("hexes",), lack)
     for at, board in enumerate(tiles.tiles[tiles.hexes :]):
-        if not any(
-            own[feature].verbs & {"leave_board", "teleport"} for feature in board.features.values()
-        ):
+        if not any(own[feature].verbs & WAYS_OUT for feature in board.features.values()):
             message = 'nobody could leave it: one of its features needs {"do": "leave_board"}'
             yield CardError(("side_boards", at), message)
 

@@ -9,12 +9,18 @@ from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, norm
 from spellstack.games.adventure.hexes import COMPASS
 from spellstack.games.realm.board import tiles
 from spellstack.games.realm.board.layout import COLUMNS, ROWS
-from spellstack.games.realm.board.tiles import REGIONS, SIDE_BOARDS, Side, Tile, TileSet
+from spellstack.games.realm.board.tiles import ONE_WAY, REGIONS, SIDE_BOARDS, Side, Tile, TileSet
 from spellstack.games.realm.reading.tilecheck import survey
 from spellstack.games.realm.terms import COUNTERS, FACES, FEATURE
 from spellstack.kernel.objects import Card
 
-_KINDS_OF_PATH = {"paths": "", "bridges": "bridge", "hidden": "hidden", "secret": "secret"}
+_KINDS_OF_PATH = {
+    "paths": "",
+    "bridges": "bridge",
+    "hidden": "hidden",
+    "secret": "secret",
+    ONE_WAY: ONE_WAY,
+}
 _PATHS = Field(str, 'paths, such as "1-2 2-5"')
 _PATH_FIELDS = {
     "paths": _PATHS.needed(
@@ -50,6 +56,7 @@ SIDE_BOARD = Shape(
         **_CLEARINGS,
         "kind": shapes.WORD.of(tuple(SIDE_BOARDS)).needed("What its gates call it."),
         **_PATH_FIELDS,
+        ONE_WAY: _PATHS.optional("Paths that lead only from their first space to their second."),
         "features": Field(dict[str, str], 'a card id for each: {"1": "stair"}').optional(
             "The id of the feature in a space, by its number."
         ),
@@ -70,6 +77,9 @@ def read_tiles(raw: Any, cards: Mapping[str, Card]) -> TileSet:
     if not 1 <= len(raw["hexes"]) <= COLUMNS * ROWS:
         message = f"there is room for 1 to {COLUMNS * ROWS} hexes, not {len(raw['hexes'])}"
         raise CardError(("hexes",), message)
+    if len(raw["hexes"]) + len(raw.get("side_boards", [])) > tiles.MOST_TILES:
+        message = f"there is room for {tiles.MOST_TILES} hexes and side boards in all"
+        raise CardError(("side_boards",), message)
     read: list[Tile] = []
     errors: list[CardError] = []
     readers: dict[str, Callable[[Any, Path, Mapping[str, Card]], Tile]]
@@ -130,9 +140,12 @@ def _read_side_board(raw: Any, path: Path, cards: Mapping[str, Card]) -> Tile:
     if any(side.doors):
         raise CardError((*path, "paths"), "a side board has no edges: it is entered by its gate")
     board = Tile(_name(raw, path), kind, terrain, [side, side])
-    if cut_off := sorted(set(terrain) - set(side.network(board.numbers[0]))):
-        message = f"space {cut_off[0]} has no path to the entrance, space {board.numbers[0]}"
-        raise CardError((*path, "paths"), message)
+    entrance = board.numbers[0]
+    for number in board.numbers:
+        for way, start, end in (("to", number, entrance), ("from", entrance, number)):
+            if end not in side.network(start):
+                message = f"space {number} has no path {way} the entrance, space {entrance}"
+                raise CardError((*path, "paths"), message)
     features = {card.id: card for card in cards.values() if card.type_bit == FEATURE}
     for key, word in raw.get("features", {}).items():
         where = (*path, "features", key)
@@ -177,7 +190,7 @@ def _clearing(word: str, path: Path, terrain: Mapping[int, int]) -> int:
 def _ends(text: str, path: Path) -> Iterator[tuple[str, str]]:
     """Of each path: a clearing, and then a clearing or an edge."""
     for word in text.replace(",", " ").split():
-        ends = sorted(word.upper().split("-"))
+        ends = sorted(word.upper().split("-"), key=lambda end: not end.isdecimal())
         if len(ends) != 2 or not ends[0].isdecimal():
             message = (
                 f'{quoted(word)} is no path: write two clearings, "1-2", or one and an edge, "1-NE"'
@@ -199,8 +212,9 @@ def _read_side(name: str, raw: Any, path: Path, terrain: Mapping[int, int]) -> S
                 other = _clearing(second, where, terrain)
                 if other == one:
                     raise CardError(where, f"{one}-{other} leads nowhere")
-                if any(way.number == other for way in side.ways[one]):
-                    raise CardError(where, f"{one} and {other} are joined already")
+                if side.leads(one, other) or side.leads(other, one):
+                    low, high = sorted((one, other))
+                    raise CardError(where, f"{low} and {high} are joined already")
                 side.join(one, other, kind)
             elif kind:
                 raise CardError(where, f'{one}-{second} leads to an edge, so it belongs in "paths"')

@@ -16,8 +16,8 @@ from spellstack.games.adventure.guides import Guides
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.realm import terms
 from spellstack.games.realm.board import layout, routes
-from spellstack.games.realm.board.features import feature_over, stands_at
-from spellstack.games.realm.board.tiles import GRAY, ORDINARY, make_place
+from spellstack.games.realm.board.features import feature_over, stands_at, terrain_at
+from spellstack.games.realm.board.tiles import GRAY, ORDINARY, make_place, tile_of
 from spellstack.games.realm.play import encounters, fights, holdings, moving, offers, players
 from spellstack.games.realm.play.characters import ChooseCharacter
 from spellstack.games.realm.play.decks import face_up_at
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 PACE: Final[i64] = 12  # The worth of each step of the way to a goal.
 GUESS: Final[i64] = 10  # The steps that each face-down counter adds, when it may be the goal.
 ARRIVAL: Final[i64] = 250  # A goal is far better than the next clearing: a roll must be exact.
+DETOUR: Final[i64] = 3 * TURN  # What it takes to get to a space of a side board, and out again.
 ENEMY_SHARE: Final = 40  # Of a deck, in percent.
 CLOSE_FIGHT: Final = 2  # With a greater lead than this, no spell is needed.
 
@@ -110,7 +111,7 @@ class RealmJudge(CardJudge):
         if isinstance(choice, ChooseMode):
             return worth.of_branch(world, frame, frame.position, choice.slot, value)
         if isinstance(choice, May):
-            return worth.of_branch(world, frame, frame.position, choice.slot, YES) + 2 * COIN
+            return self._of_accepting(world, frame, choice)
         if isinstance(choice, ChooseHex):
             place = make_place(value, layout.tiles_of(world).tiles[value].numbers[0])
             traveller = choice.traveller.first(world, frame)
@@ -136,6 +137,26 @@ class RealmJudge(CardJudge):
             return self.prize(world, world.get(value))
         return super().of_answer(world, frame, choice, option)
 
+    def _of_accepting(self, world: World, frame: Frame, offer: May) -> i64:
+        seat, source = world.asked, world.find(frame.source)
+        if source is not None and card_of(source).gate:
+            return self._of_side_board(world, seat, card_of(source).gate)
+        if source is not None and source.place in self.guides.of(world).exits:
+            return 1 - self._of_side_board(world, seat, layout.tile_at(world, source.place).kind)
+        return worth.of_branch(world, frame, frame.position, offer.slot, YES) + 2 * COIN
+
+    def _of_side_board(self, world: World, seat: i64, kind: str) -> i64:
+        """Its best space, unless the player has a Talisman to take somewhere."""
+        errand, best = Errand(world, self.guides.of(world), seat), -DETOUR
+        if errand.goals and players.talismans_of(world, seat):
+            return best
+        board = layout.tiles_of(world).side_board(kind)
+        for feature in world.cards(terms.FEATURES, 0):
+            if tile_of(feature.place) == board:
+                gain = _of_meeting(world, seat, feature, card_of(feature).meeting)
+                best = max(best, gain - DETOUR)
+        return best
+
     def _of_moving(self, world: World, seat: i64, option: i64) -> i64:
         errand, value = Errand(world, self.guides.of(world), seat), value_of(option)
         world.effort += len(world.play)
@@ -149,16 +170,21 @@ class RealmJudge(CardJudge):
     def _of_stopping(self, world: World, seat: i64, place: i64) -> i64:
         guide, feature = self.guides.of(world), feature_over(world, place)
         total: i64 = ARRIVAL if Errand(world, guide, seat).way_from(place) == 0 else 0
+        if place in guide.exits:
+            is_done = self._of_side_board(world, seat, layout.tile_at(world, place).kind) <= 0
+            total += ARRIVAL * int(is_done)
         for enemy in face_up_at(world, place, terms.ENEMIES):
             total += worth.of_enemy(world, seat, card_of(enemy))
         if feature is not None:
             card, is_here = card_of(feature), stands_at(feature, place)
             total += _of_meeting(world, seat, feature, card.meeting if is_here else card.elsewhere)
+            if is_here and card.gate:
+                total += max(self._of_side_board(world, seat, card.gate), 0) // 2
             if is_here and not card.draws:
                 return total
         if face_up_at(world, place, terms.ENCOUNTERS) or layout.regions_at(world, place) == GRAY:
             return total + _of_cards(world, seat, place)
-        enemies = guide.enemies["wimpy" if layout.terrain_at(world, place) == ORDINARY else "tough"]
+        enemies = guide.enemies["wimpy" if terrain_at(world, place) == ORDINARY else "tough"]
         for like in enemies:
             total += ENEMY_SHARE * worth.of_enemy(world, seat, like) // (100 * len(enemies))
         return total + TURN

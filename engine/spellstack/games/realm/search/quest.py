@@ -16,6 +16,7 @@ from spellstack.games.realm import terms
 from spellstack.games.realm.board import layout
 from spellstack.games.realm.board.tiles import make_place, number_of, tile_of
 from spellstack.games.realm.play import players
+from spellstack.games.realm.play.travel import gate_of
 from spellstack.games.realm.terms import CRAFT, STRENGTH, RealmCard, card_of
 from spellstack.games.realm.words.tables import Consult
 from spellstack.kernel.refs import NOBODY
@@ -46,7 +47,8 @@ class Distances:
                 for way in layout.side_up(world, tiles, tile).ways[number]:
                     other = layout.far_end(world, tiles, tile, way)
                     if other != NOBODY:
-                        cost = layout.terrain_at(world, other) + SEARCH_TOLL * way.dice
+                        cost = layout.tile_at(world, other).terrain[number_of(other)]
+                        cost += SEARCH_TOLL * way.dice
                         self._ways_in[other].append((make_place(tile, number), cost))
 
     def between(self, place: i64, goal: i64) -> i64:
@@ -87,6 +89,12 @@ class Guide:
             for stat in (STRENGTH, CRAFT)
         }
         self.enemies = {name: _enemies_in(cards, deck.name) for name, deck in terms.DECKS.items()}
+        self.exits: list[i64] = [
+            make_place(index, number)
+            for index, tile in enumerate(layout.tiles_of(world).tiles)
+            for number, card_id in tile.features.items()
+            if cast(RealmCard, world.config.cards[card_id]).verbs & terms.WAYS_OUT
+        ]
         self._latest = Distances(world)
         self._maps: dict[tuple[int, ...], Distances] = {}
 
@@ -107,6 +115,8 @@ class Errand:
     """One player's next step: the `goals` where it can be taken, and the `rungs` below it."""
 
     def __init__(self, world: World, guide: Guide, seat: i64) -> None:
+        self._world = world
+        self._exits = guide.exits
         self._distances = guide.distances(world)
         self.goals: list[i64] = []
         self.guesses: i64 = 0  # The goals are this many face-down counters.
@@ -138,8 +148,17 @@ class Errand:
             self.guesses = len(self.goals)
 
     def way_from(self, place: i64) -> i64:
+        least, tile = self._nearest(place, self.goals), layout.tile_at(self._world, place)
+        if tile.is_hex:
+            return least
+        gate = gate_of(self._world, tile.kind)
+        if number_of(gate) == 0:
+            gate += layout.tile_at(self._world, gate).numbers[0]
+        return min(least, 1 + self._nearest(place, self._exits) + self._nearest(gate, self.goals))
+
+    def _nearest(self, place: i64, goals: list[i64]) -> i64:
         least = FAR
-        for goal in self.goals:
+        for goal in goals:
             least = min(least, self._distances.between(place, goal))
         return least
 

@@ -15,7 +15,7 @@ from spellstack.games.adventure.arguments import card_named, from_to
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.queries import Near, OfPlayer
 from spellstack.games.realm.board import layout
-from spellstack.games.realm.board.features import is_dwelling, revealed
+from spellstack.games.realm.board.features import is_dwelling, revealed, terrain_at
 from spellstack.games.realm.board.tiles import ORDINARY, REGIONS, SIDE_BOARDS, TERRAINS
 from spellstack.games.realm.play.lives import IN_A_FIGHT
 from spellstack.games.realm.play.players import foe_of, is_attuned, is_near, is_turn_over
@@ -46,7 +46,7 @@ LANDS: Final[dict[str, str]] = {
 
 def is_in(world: World, place: i64, land: str) -> bool:
     """R21."""
-    kind, terrain = layout.tile_at(world, place).kind, layout.terrain_at(world, place)
+    kind, terrain = layout.tile_at(world, place).kind, terrain_at(world, place)
     if land in _OPEN_COUNTRY:
         return terrain == ORDINARY and kind in ("mountain", "cave")
     if land in ("mountain", "cave"):

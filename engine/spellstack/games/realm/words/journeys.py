@@ -15,7 +15,7 @@ from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.replacing import Prevent
 from spellstack.games.adventure.arguments import card_named
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.adventure.verbs import ChooseLanding, Travellers
+from spellstack.games.adventure.verbs import ChooseLanding, OnCards, Travellers
 from spellstack.games.realm.board.features import seek
 from spellstack.games.realm.board.layout import cell_of, hex_of, regions_at, tiles_of
 from spellstack.games.realm.board.tiles import SIDE_BOARDS, make_place, tile_of
@@ -23,7 +23,16 @@ from spellstack.games.realm.play import decks, travel
 from spellstack.games.realm.play.holdings import lay_face_up, new_token
 from spellstack.games.realm.play.moving import ForgoRoll, clearing_text
 from spellstack.games.realm.play.players import foe_of, is_alive, is_turn_over
-from spellstack.games.realm.terms import COUNTERS, DUE, ENEMIES, FEATURE, FEATURES, card_of
+from spellstack.games.realm.terms import (
+    COUNTERS,
+    DUE,
+    ENCOUNTERS,
+    ENEMIES,
+    FACE_UP,
+    FEATURE,
+    FEATURES,
+    card_of,
+)
 from spellstack.kernel.data import Option
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.programs import Frame, Op
@@ -155,6 +164,24 @@ class Relocate(Effect):
                 travel.leave_side_board(world, seat)
 
 
+@final
+class MoveCardsAway(OnCards):
+    def __init__(self, node: Node) -> None:
+        if node.has("who"):
+            node["who"].fail('give "who" or "on", not both')
+        super().__init__(node, HARM)
+        self.text = f"move {self.on.text} to a random adjacent hex"
+
+    def run(self, world: World, frame: Frame) -> None:
+        for card in self.cards(world, frame, ENCOUNTERS):
+            if card.flags & FACE_UP:
+                travel.move_card_away(world, frame.controller, card)
+
+
+def _move_away(node: Node) -> Effect:
+    return MoveCardsAway(node) if node.has("on") else Relocate(node)
+
+
 def _next_move(node: Node) -> Effect:
     """A delayed ability that offers to replace the roll."""
     clause = node["effects"].within(node.scope.inner()).effects().clause
@@ -242,9 +269,9 @@ FORMS: Final[list[Form]] = [
     ),
     verb(
         "move_away",
-        Relocate,
+        _move_away,
         "Rolls for an adjacent hex, and then for a clearing.",
-        {"who": WHO},
+        {"who": WHO, "on": shapes.THINGS.optional("In place of `who`: which face-up cards.")},
         '{"do": "move_away"}',
     ),
     verb(

@@ -95,6 +95,7 @@ def _heal(node: Node) -> Effect:
 class Buy(Choice):
     def __init__(self, node: Node) -> None:
         super().__init__(node.where(), "buy")
+        self.is_repeated = node.flag("any_number")
         wares = node["wares"]
         if not wares.value:
             wares.fail("expected at least one card and its price")
@@ -116,6 +117,8 @@ class Buy(Choice):
         if option != PASS:
             change_value(world, frame.controller, GOLD, -self.prices[value_of(option)])
             holdings.give(world, world.config.cards[self.cards[value_of(option)]], frame.controller)
+            if self.is_repeated:
+                frame.repeat()
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"Buy something from {reader.name(frame.source, reader.seat)}?"
@@ -137,7 +140,8 @@ def _buy(node: Node) -> Effect:
         for at in range(len(shop.cards))
     ]
     wares[0] += " gold"
-    return Block(f"you may buy {listed(wares, 'or')}", [shop])
+    often = ", as often as you like" if shop.is_repeated else ""
+    return Block(f"you may buy {listed(wares, 'or')}{often}", [shop])
 
 
 @final
@@ -214,7 +218,10 @@ FORMS: Final[list[Form]] = [
         "buy",
         _buy,
         "You may buy a new copy of one of some objects or followers.",
-        {"wares": shapes.COUNTS.needed("The price of each, by its id.")},
+        {
+            "wares": shapes.COUNTS.needed("The price of each, by its id."),
+            "any_number": shapes.FLAG.optional("You may go on buying."),
+        },
         '{"do": "buy", "wares": {"sword": 2, "axe": 3}}',
     ),
     verb(
