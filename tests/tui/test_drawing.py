@@ -1,5 +1,6 @@
 """What is drawn and offered at many positions, with no screen to wait for."""
 
+import json
 import re
 from dataclasses import replace
 from random import Random
@@ -141,3 +142,15 @@ def test_an_opponents_new_item_gets_the_longest_pause_and_a_pass_gets_none():
 
     theirs, ours = (seconds("play", seat, stack_change=1) for seat in (1, 0))
     assert theirs > seconds("melt", 1) > ours > seconds("pass", 1) == 0
+
+
+@pytest.mark.parametrize(("size", "has_hexes"), [((46, 11), False), ((100, 30), True)])
+def test_a_side_board_is_drawn_in_full_and_with_the_hexes_if_they_fit(tmp_path, size, has_hexes):
+    given = {"p1": {"at": "Hourglass 4", "play": [{"card": "tusker", "place": "Hourglass 3"}]}}
+    raw = {"format": 1, "game": "realm", "scenarios": [{"name": "it", "given": given}]}
+    (path := tmp_path / "it.json").write_text(json.dumps(raw))
+    scene = scene_of(question_at(spellstack.load("realm").from_scenario(path, "it")))
+    (tiles,) = drawn(layout_of("realm").far(scene, *size), size[0])
+    assert re.search(r"4@ Stopped Clock +>5>8", words(tiles))
+    assert re.search(r"3 !· +>4", words(tiles))
+    assert ("Ledges" in words(tiles)) == has_hexes

@@ -5,8 +5,18 @@ from collections.abc import Mapping
 from spellstack_clients.sdk import Board, CardView, GameInfo, Spot, View
 
 ALIGNMENTS = {1: "good", 0: "neutral", -1: "evil"}
-PATHS = {"bridge": " by a bridge", "hidden": " by a hidden path", "secret": " by a secret passage"}
-CONDITIONS = {"attuned": "attuned", "enslaved": "enslaved until a {}", "cursed": "in a cursed hex"}
+PATHS = {
+    "bridge": " by a bridge",
+    "hidden": " by a hidden path",
+    "secret": " by a secret passage",
+    "one_way": " (one way)",
+}
+CONDITIONS = {
+    "attuned": "attuned",
+    "enslaved": "enslaved until a {}",
+    "cursed": "in a cursed hex",
+    "extra_turn": "in an extra turn",
+}
 
 
 def character(view: View, game: GameInfo, seat: int) -> CardView | None:

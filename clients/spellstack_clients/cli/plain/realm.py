@@ -23,6 +23,9 @@ def position(question: Question, board: Board) -> Iterator[str]:
         if character is None or character.place is None:
             yield f"{name}: {'out of the game' if player.out else 'has no character yet'}."
             continue
+        if not any(tile.laid for tile in board.tiles):
+            yield f"{name}: {character.name}."
+            continue
         here = spots[character.place]
         spells = view.zone("hand", player.seat).size
         yield f"{name}: {character.name}, at {_spot(here, question)}. {_sheet(player, spells)}."

@@ -4,12 +4,22 @@ A large tile is a box. A number on its border is the clearing from which a road 
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from math import ceil
 from typing import NamedTuple
 
 from rich.text import Text
 
 from spellstack_clients import sdk
-from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, fitted, line
+from spellstack_clients.tui.drawing.tiles import (
+    DIM,
+    Row,
+    Rows,
+    Tile,
+    fitted,
+    line,
+    paragraph,
+    spread,
+)
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
 SIZES = (
@@ -25,8 +35,9 @@ SIZES = (
 )  # Width and height.
 BOXED_FROM = 5  # Lines.
 ROOMY_FROM = 13  # Cells, with which a clearing has two.
+SPACE_CELLS = (23, 28)  # The least and the most for a space of a side board.
 TERRAIN_SIGNS = {"mountain": "^", "cave": "∩"}
-PATH_SIGNS = {"": "-", "bridge": "=", "hidden": "~", "secret": ":"}
+PATH_SIGNS = {"": "-", "bridge": "=", "hidden": "~", "secret": ":", "one_way": ">"}
 
 
 class Face(NamedTuple):
@@ -36,27 +47,51 @@ class Face(NamedTuple):
 
 
 class TileMap:
-    """`pawns` has those who stand in each clearing."""
+    """`pawns` has those who stand in each clearing, and `focus` is where the turn is played."""
 
     def __init__(
-        self, scene: Scene, face: Callable[[sdk.Tile], Face], pawns: Mapping[int | None, Text]
+        self,
+        scene: Scene,
+        face: Callable[[sdk.Tile | sdk.Spot], Face],
+        pawns: Mapping[int | None, Text],
+        focus: int,
     ) -> None:
         assert scene.view.board
         self._scene, self._board = scene, scene.view.board
-        self._face, self._pawns = face, pawns
+        self._face, self._pawns, self._focus = face, pawns, focus
         self._spots = {spot.place: spot for spot in self._board.spots}
         self._is_picking = any(Key("place", place) in scene.marks for place in self._spots)
 
     def arrange(self, width: int, height: int) -> Iterator[Rows]:
+        """The side boards in use are drawn in full if there is room, and else in a line each.
+
+        Without that room, the one where the turn is being played takes the place of the hexes.
+        """
+        if not any(tile.laid for tile in self._board.tiles):
+            yield [paragraph(Text("The tiles are laid once everyone has a character.", DIM), width)]
+            return
+        in_use = [tile for tile in self._board.tiles if self._is_in_use(tile)]
+        full = [row for tile in in_use for row in self._side_board(tile, width)]
+        if size := self._size(width, height - len(full)):
+            yield self._hexes(*size) + full
+        elif stage := self._stage(in_use):
+            others = [self._strip(tile) for tile in in_use if tile is not stage]
+            yield self._side_board(stage, width) + others
+        else:
+            size = self._size(width, height - len(in_use)) or SIZES[-1]
+            yield self._hexes(*size) + [self._strip(tile) for tile in in_use]
+
+    def _size(self, width: int, height: int) -> tuple[int, int] | None:
         board = self._board
-        apart = [Row(self._side_board(tile), 0) for tile in board.tiles if self._is_in_use(tile)]
         fits = (
             (wide, tall)
             for wide, tall in SIZES
-            if board.columns * wide + wide // 2 <= width
-            and board.rows * tall + len(apart) <= height
+            if board.columns * wide + wide // 2 <= width and board.rows * tall <= height
         )
-        wide, tall = next(fits, SIZES[-1])
+        return next(fits, None)
+
+    def _hexes(self, wide: int, tall: int) -> Rows:
+        board = self._board
         laid = {(tile.row, tile.column): tile for tile in board.tiles if tile.laid}
         rows = []
         for row in range(board.rows):
@@ -67,18 +102,52 @@ class TileMap:
                 for whole, part in zip(lines, drawn, strict=True):
                     whole.extend(part)
             rows += [Row(whole, 0, wraps=False) for whole in lines]
-        yield rows + apart
+        return rows
 
     def _is_in_use(self, tile: sdk.Tile) -> bool:
-        spots = self._spots_of(tile)
-        return not tile.laid and any(
+        return not tile.side and any(
             spot.place in self._pawns or Key("place", spot.place) in self._scene.marks
-            for spot in spots
+            for spot in self._spots_of(tile)
         )
 
-    def _side_board(self, tile: sdk.Tile) -> list[Tile]:
-        name = line(f" {tile.name} ", key=Key("place", tile.place))
-        return [name, *(self._clearing(spot, True) for spot in self._spots_of(tile))]
+    def _stage(self, in_use: list[sdk.Tile]) -> sdk.Tile | None:
+        """The side board that the turn is played on, unless a hex is to be picked."""
+        if any(Key("place", tile.place) in self._scene.marks for tile in self._board.tiles):
+            return None
+        spot = self._spots.get(self._focus)
+        return next((tile for tile in in_use if spot and tile.place == spot.tile), None)
+
+    def _title(self, tile: sdk.Tile) -> Tile:
+        name = (f" {tile.name}", f"bold {self._face(tile).style}")
+        return line(name, (f" ({tile.kind}) ", DIM), key=Key("place", tile.place))
+
+    def _strip(self, tile: sdk.Tile) -> Row:
+        spaces = [self._clearing(spot, True) for spot in self._spots_of(tile)]
+        return Row([self._title(tile), *spaces], 0)
+
+    def _side_board(self, tile: sdk.Tile, width: int) -> Rows:
+        """Its spaces go down one column after another."""
+        spots, (least, most) = self._spots_of(tile), SPACE_CELLS
+        tall = ceil(len(spots) / max(width // least, 1))
+        wide = min(width // ceil(len(spots) / tall), most)
+        spaces = [self._space(spot, wide) for spot in spots]
+        columns = [Row(spaces[row::tall], 0, wraps=False) for row in range(tall)]
+        return [Row([self._title(tile)]), *columns]
+
+    def _space(self, spot: sdk.Spot, wide: int) -> Tile:
+        """Such as "▸3@ Horse Fair -2-4-9": who and what is there, and where its paths lead."""
+        key, face = Key("place", spot.place), self._face(spot)
+        mark = self._scene.mark(key)
+        style = mark.style or (DIM if self._is_picking else "")
+        paths = sorted(spot.paths, key=lambda path: path.to)
+        ways = [f"{PATH_SIGNS.get(p.kind, '?')}{self._spots[p.to].number}" for p in paths]
+        label = Text.assemble(
+            (mark.sign + str(spot.number), style),
+            self._pawns.get(spot.place, Text(TERRAIN_SIGNS.get(spot.terrain, " "), DIM)),
+            face.note or " ",
+            (face.feature.plain or "·", style),
+        )
+        return line(spread(label, Text("".join(ways) + " ", DIM), wide), key=key)
 
     def _hex(self, tile: sdk.Tile, wide: int, tall: int) -> list[list[Tile]]:
         face, key = self._face(tile), Key("place", tile.place)

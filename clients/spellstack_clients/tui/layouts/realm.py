@@ -29,6 +29,7 @@ GROUPS = {
     "follower": "followers",
     "active_spell": "waiting",
 }
+SIDE_BOARD = "A side board. Ending your turn on one earns you one extra turn."
 ENEMY, CARDS = ("!", "bold red"), ("*", "bold yellow")
 
 
@@ -50,6 +51,7 @@ class Realm(Adventure):
         "In a fight each side adds a die to Strength, or Craft against a spirit. The lower loses.",
         "Attune it at the Temple or the Castle.",
         "You win by rolling three dice at or under Strength at the Crypt, or Craft at the Mines.",
+        "The City and some cards lead to side boards. Ending your turn on one earns an extra turn.",
         "On a large map, a number on a tile's border is the clearing whose road leaves that way.",
     )
 
@@ -62,10 +64,11 @@ class Realm(Adventure):
         )
         characters = {seat: realm.character(scene.view, scene.game, seat) for seat in seats}
         pawns = {card.place: self.pawn(scene, seat) for seat, card in characters.items() if card}
-        return TileMap(scene, partial(_face, scene), pawns).arrange(width, height)
+        focus = next((c.place for s, c in characters.items() if c and s == scene.view.active), 0)
+        return TileMap(scene, partial(_face, scene), pawns, focus or 0).arrange(width, height)
 
     def legend(self) -> list[Text]:
-        signs = {name: (sign, "") for name, sign in (TERRAIN_SIGNS | PATH_SIGNS).items()}
+        signs = {spoken(name): (sign, "") for name, sign in (TERRAIN_SIGNS | PATH_SIGNS).items()}
         signs["path"] = signs.pop("")
         return legend(
             {"enemy": ENEMY, "cards": CARDS, "turned": ("+", ""), "unseen": ("?", "")} | signs
@@ -145,7 +148,8 @@ class Realm(Adventure):
                 power = self.painter(scene).stats(card)
                 texts.append(Text.assemble(f"Here: {card.name}{whose} ", power))
         if not spot:
-            return tile.name, [Text(f"{tile.kind.capitalize()}, {tile.side} side up."), *texts]
+            about = f"{tile.kind.capitalize()}, {tile.side} side up." if tile.side else SIDE_BOARD
+            return tile.name, [Text(about), *texts]
         texts.append(Text(f"It leads to {realm.ways_from(spot, board)}."))
         nature = ", ".join((spot.terrain, *spot.tags)).capitalize()
         texts.append(Text(f"{nature}. It costs {spot.cost} to enter.", DIM))
@@ -169,14 +173,19 @@ class Realm(Adventure):
         return super().tip(question)
 
 
-def _face(scene: Scene, tile: sdk.Tile) -> Face:
-    lying = [scene.info(card).type for card in scene.zone("play").cards if card.place == tile.place]
+def _face(scene: Scene, tile: sdk.Tile | sdk.Spot) -> Face:
+    """Of a tile, or of a space of a side board."""
+    here = [card for card in scene.zone("play").cards if card.place == tile.place]
+    lying = [scene.info(card).type for card in here if "face-up" in card.tags]
     note = Text(*(ENEMY if "facing" in map(GROUPS.get, lying) else CARDS)) if lying else Text()
+    info = scene.game.cards.get(tile.feature)
+    feature = Text(info.name, "bold") if info else Text("", DIM)
+    if isinstance(tile, sdk.Spot):
+        return Face("", feature, note)
     if tile.side == "enchanted":
         note = Text.assemble(note, "+")
-    feature = Text(f"? {tile.kind}" if tile.face_down else "", DIM)
-    if info := scene.game.cards.get(tile.feature):
-        feature = Text(info.name, "bold")
+    if tile.face_down:
+        feature = Text(f"? {tile.kind}", DIM)
     return Face(KINDS.get(tile.kind, ""), feature, note)
 
 
