@@ -9,8 +9,10 @@ import pytest
 import spellstack
 from spellstack.games.realm import GAME, terms
 from spellstack.games.realm.board import laying
+from spellstack.games.realm.play.lives import lose_lives
 from spellstack.games.realm.reading import scenery
 from spellstack.kernel.chance import seeded
+from spellstack.kernel.refs import NOBODY
 
 TILE_FILE = next((GAME.folder / "maps").glob("*.json"))
 HEXES = json.loads(TILE_FILE.read_text("utf-8"))["components"]["tiles"]["hexes"]
@@ -229,3 +231,13 @@ def test_clients_are_told_that_the_desert_is_no_cave(tmp_path):
     board = spellstack.load("realm").from_scenario(path, "it").view().board
     spots = [(s.terrain, s.cost) for s in board.spots if s.name.startswith("Echo Hollow")]
     assert spots == [("ordinary", 1)] * 5 + [("cave", 3)]
+
+
+@pytest.mark.rule("R1", "R7")
+def test_a_tough_character_who_dies_goes_back_among_those_that_are_dealt():
+    state = laid(1)
+    lose_lives(state._world, 0, 99, NOBODY, NOBODY, "")
+    while state.option(state.options()[0]).verb != "character":
+        state.apply(state.options()[0])
+    view = state.view()
+    assert (view.zone("dealt").size, view.zone("tough_characters").size) == (3, 14)
