@@ -60,6 +60,7 @@ class OnCards(Effect):
 class Take(OnCards):
     def __init__(self, node: Node) -> None:
         super().__init__(node, HARM)
+        self.on.moved(True)
 
     def run(self, world: World, frame: Frame) -> None:
         rules = adventure_of(world)
