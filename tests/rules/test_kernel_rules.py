@@ -120,13 +120,23 @@ def test_a_game_copied_in_mid_resolution_can_go_the_other_way(copy):
 
 
 @pytest.mark.rule("K16", "K25")
-@pytest.mark.parametrize("file", ["chains", "creatures", "keywords", "triggers"])
+@pytest.mark.parametrize("file", ["chains", "creatures", "following", "keywords", "triggers"])
 def test_a_game_saved_at_any_point_of_a_scenario_goes_on_in_the_same_way(file):
     for scenario in Suite([HERE / f"{file}.json"]).scenarios():
         state = scenario.stage({"always_ask": True}, record=True)
         saver = Saver(state)
         Director(scenario.definition, saver, scenario.raw["steps"], scenario.catalogue.cards).run()
         assert saver.choices or not any(isinstance(step, str) for step in scenario.raw["steps"])
+
+
+@pytest.mark.rule("K7", "K26")
+def test_a_sample_still_follows_the_cards_that_its_seat_has_not_seen():
+    state = position("following", "an effect follows cards from a deck to a hand", always_ask=True)
+    take(state, "play Glimpse", "pass", "pass", "choose Ox", "choose Fell")
+    sample = state.determinize(1, 0)
+    while sample.turn == state.turn:
+        take(sample, "pass")
+    assert len(sample.view(1).zone("purged", 0).cards) == 2
 
 
 @pytest.mark.rule("K17")

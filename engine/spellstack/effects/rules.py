@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import TYPE_CHECKING, Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind
 from spellstack.kernel.modifiers import stat_of, survey
-from spellstack.kernel.objects import COPY, TOKEN
 from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
 from spellstack.kernel.rules import Rules
 from spellstack.kernel.zones import leave_play
@@ -43,18 +42,15 @@ class CardRules(Rules):
         """Whether an effect may put a card into play under a seat's control."""
         return card.permanent
 
+    def may_control(self, world: World, seat: i64, obj: Obj) -> bool:
+        return self.admits(world, seat, obj.card)
+
     def is_duplicate(self, world: World, seat: i64, card: Card) -> bool:
         """Whether a seat may have only one of a card, copies aside, and has it."""
         return False
 
-    @final
-    def has_place_for(self, world: World, seat: i64, card: Card, is_copy: bool) -> bool:
-        is_barred = not is_copy and self.is_duplicate(world, seat, card)
-        return self.admits(world, seat, card) and not is_barred
-
-    @final
-    def may_control(self, world: World, seat: i64, obj: Obj) -> bool:
-        return self.has_place_for(world, seat, obj.card, is_copy(obj))
+    def mark_original(self, world: World, token: Obj) -> None:
+        """Notes that a fresh token is no copy, if that matters."""
 
     def hand_to(self, world: World, obj: Obj, seat: i64) -> bool:
         """Makes room for an object under a new controller, or says that there is none."""
@@ -120,11 +116,6 @@ class CardRules(Rules):
         if self.is_mortal(obj):
             values[self.toughness.name] = self.remaining(world, obj)
         return values
-
-
-def is_copy(obj: Obj) -> bool:
-    """A token is one, unless its card can be nothing but a token."""
-    return obj.flags & COPY != 0 or (obj.flags & TOKEN != 0 and not obj.card.token)
 
 
 def rules_of(world: World) -> CardRules:

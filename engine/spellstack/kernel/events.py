@@ -111,7 +111,7 @@ class Reaction(Ability):
         super().__init__(card, path, locals_, kind.before if timing == BEFORE else kind.after)
         self.timing = timing
         self.once = False  # A delayed ability: its hook ends when it fires.
-        self.only_ends = False  # It does nothing but end its card's effect, so nothing stops it.
+        self.passive = False  # It changes its event, or only ends its card, so nothing stops it.
         self.noun = "trigger"
 
     def match(self, world: World, frame: Frame, event: Event) -> Frame | None:
@@ -166,7 +166,7 @@ class Replace(Op):
             if hook.stamp in applied or hook.used_up(world) or _is_running(world, hook):
                 continue
             replacement = cast(Reaction, hook.ability).match(world, hook.frame, event)
-            if replacement is not None:
+            if replacement is not None and _may_work(world, replacement):
                 frame.add(self.applied, hook.stamp)
                 frame.repeat()
                 _fire(world, hook, replacement)
@@ -219,9 +219,25 @@ def _hear(world: World, hook: Hook, event: Event) -> None:
     frame = reaction.match(world, hook.frame, event)
     if frame is None or hook.used_up(world) or world.is_out(frame.controller):
         return
-    is_exempt = reaction.timing == AS and (reaction.only_ends or world.config.revision == 1)
-    if is_exempt or world.rules.may_trigger(world, frame.controller):
+    if _may_work(world, frame):
         _fire(world, hook, frame)
+
+
+def _may_work(world: World, frame: Frame) -> bool:
+    reaction = cast(Reaction, frame.program)
+    is_exempt = reaction.timing != WHEN and (reaction.passive or world.config.revision == 1)
+    return is_exempt or world.rules.may_trigger(world, frame.controller)
+
+
+def drop_forbidden(world: World) -> None:
+    """Drops what the costs of a play have set off, if the rules forbid it now that it is made."""
+    if world.config.revision > 1:
+        world.waiting = [frame for frame in world.waiting if _may_work(world, frame)]
+        world.frames = [
+            frame
+            for frame in world.frames
+            if not isinstance(frame.program, Reaction) or _may_work(world, frame)
+        ]
 
 
 def _fire(world: World, hook: Hook, frame: Frame) -> None:

@@ -156,6 +156,9 @@ class _Dealer:
         if not self.points_at_unseen(old):
             return old
         frame = old.copy()
+        for gone in frame.moves[::2]:  # The cards that it follows must stay apart.
+            if self.is_unseen(pile_of(gone)) and gone not in self.refs:
+                self.refs[gone] = self.fresh_ref(pile_of(gone))
         frame.source = self.ref(frame.source)
         for slot in range(len(frame.slots)):
             if frame.program.locals.kinds[slot] == THINGS:
@@ -175,7 +178,7 @@ class _Dealer:
             return ref
         obj = self.world.find(ref)
         if obj is None:
-            return NOBODY
+            return self.refs.get(ref, NOBODY)
         if obj.known & self.bit:
             return ref
         if ref not in self.refs:

@@ -186,6 +186,18 @@ def withdraw_items(world: World, seat: i64) -> None:
                 record(world, Event(WITHDRAWN, seat, item.ref))
 
 
+def _follow_resolved(world: World, item: i64, card: i64) -> None:
+    """The triggers that an item's resolving set off follow its card to where it has gone (K7)."""
+    if card == NOBODY or world.config.revision == 1:
+        return
+    for at in range(len(world.waiting)):
+        event = world.waiting[at].event
+        if event is not None and event.kind is RESOLVED and event.subject == item:
+            trigger = world.waiting[at].copy()
+            trigger.moves = [*trigger.moves, item, card]
+            world.waiting[at] = trigger
+
+
 @final
 class Discard(Op):
     """The last op of a spell or an ability."""
@@ -197,7 +209,9 @@ class Discard(Op):
         world.drop_frame()
         item = world.find(frame.item)
         if item is not None:
-            discard_item(world, item)
+            discarded = discard_item(world, item)
+            if world.waiting:
+                _follow_resolved(world, item.ref, discarded)
 
 
 @final
@@ -219,6 +233,8 @@ class Enter(Op):
             obj = create(world, item.card, item.owner, PLAY)
             obj.flags = TOKEN
         obj.controller = frame.controller
+        if world.waiting:
+            _follow_resolved(world, item.ref, obj.ref)
         if frame.slots:
             obj.frame = frame
         enter_play(world, obj)

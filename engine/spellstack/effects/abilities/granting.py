@@ -15,6 +15,7 @@ from spellstack.effects.abilities.statics import (
     read_change,
     read_keywords,
 )
+from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parts import HELP, OBJECTS, Effect
 from spellstack.effects.syntax.scope import Name
@@ -51,6 +52,7 @@ class Modified(EventKind):
 
 
 MODIFIED: Final = Modified("modify", "")
+REPRICED: Final = EventKind("modify", "{source} changes what cards cost.")
 GRANTED: Final = EventKind("grant", "{subject} gains an ability from {source}.")
 
 
@@ -64,9 +66,13 @@ class Fixed(Modifier):
         self.settled = True
         self.stat = stat
         self.slot = slot
+        self.among: Filter | None = None  # For a cost: all the cards that it is for, instead.
         node.register(self)
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
+        among = self.among
+        if among is not None and world.config.revision > 1:
+            return among.describes(world, frame, ref)
         return ref == frame.source
 
     def operand(self, world: World, frame: Frame) -> i64:
@@ -77,14 +83,26 @@ class Fixed(Modifier):
 class Modify(Timed):
     def __init__(self, node: Node, change: Change) -> None:
         on = node.get("on", "self")
-        self.on = on.in_play(change.subject(on))
+        things = change.subject(on)
+        is_cost = change.stats == [node.vocabulary.cost]
+        among = things if is_cost and isinstance(things, Filter) else None
+        self.on = on.in_play(things) if among is None else things
         self.amount = change.amount
         slot = node.local("amount", 0)
         self.modifiers = [Fixed(node, stat, change.layer, slot) for stat in change.stats]
+        self.modifiers[0].among = among
         super().__init__(node, change.text(self.on.text, False))
 
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
+        first = self.modifiers[0]
+        if first.among is not None and world.config.revision > 1:
+            offer = first.start(frame.controller, frame.source)
+            offer.inherit(frame)
+            offer.set_one(first.slot, amount)
+            hold(world, first, offer, frame.controller, self.duration(frame))
+            record(world, Event(REPRICED, frame.controller, NOBODY, frame.source))
+            return
         for ref in present(world, frame, self.on):
             for modifier in self.modifiers:
                 settled = modifier.start(frame.controller, ref)
@@ -161,7 +179,8 @@ FORMS: Final[list[Form]] = [
     verb(
         "modify",
         _modify,
-        "Changes stats (this card's by default) by an amount that is settled now.",
+        "Changes stats (this card's by default) by an amount that is settled now. "
+        "A change to the `cost` of `all` that a filter finds is for cards that are played later.",
         {"stat": STATS, **CHANGE_FIELDS, **_LASTING},
         '{"do": "modify", "stat": ["attack", "health"], "add": 2, "on": "victim", '
         '"until": "end of turn"}',

@@ -21,6 +21,7 @@ from spellstack.effects.syntax.scope import Name
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.vocabulary import ABILITY, SUBJECT, EventWord, Form, Narrowing
 from spellstack.effects.verbs.removal import Spend
+from spellstack.effects.verbs.replacing import Increase, Prevent
 from spellstack.kernel.events import AS, BEFORE, WHEN, Event, Reaction
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, Discard, PushAbility
@@ -100,7 +101,8 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         again = role.referred
         described = f"the {again.removeprefix('that ')} in that event"
         is_new = text == role.anyone and f"{{{name}}}" in wording
-        is_yours = f"{{{name}}}{{by_whose}}" in word.phrase and node.get("by", "").value == "you"
+        is_held = role.held or f"{{{name}}}{{by_whose}}" in word.phrase
+        is_yours = is_held and node.get("by", "").value == "you"
         if node.has(name):
             pattern = read_pattern(node[name], anywhere=True)
             reaction.parts.append(role.part)
@@ -181,7 +183,8 @@ def _read_effects(node: Node, reaction: CardReaction) -> tuple[str, str]:
         return body.text, body.clause
     effects = node["effects"].effects()
     reaction.ops = effects.ops
-    reaction.only_ends = all(isinstance(op, Spend) for op in effects.ops)
+    changes_event = any(isinstance(op, (Prevent, Increase)) for op in effects.ops)
+    reaction.passive = changes_event or all(isinstance(op, Spend) for op in effects.ops)
     node.register(reaction)
     return effects.text, effects.clause
 

@@ -142,8 +142,9 @@ def _kept_amount(node: Node) -> Amount:
     if (earlier := node.scope.earlier_event()) is None:
         node.fail('"event.amount" means nothing here: there is no event with an amount')
     amount = _plain(node.within(earlier))
-    name = Name(node.local("event.amount", 0), 0, amount.text, amount.text)
-    earlier.prepare(StoreAmount(node.where("event.amount"), name.slot, amount))
+    kept = node.unused("event.amount")
+    name = Name(node.local(kept, 0), 0, amount.text, amount.text)
+    earlier.prepare(StoreAmount(node.where(kept), name.slot, amount))
     node.scope.read(name)
     return Stored(name.slot, amount.text)
 

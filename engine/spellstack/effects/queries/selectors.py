@@ -10,6 +10,7 @@ from spellstack.effects.queries import filters
 from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to
+from spellstack.effects.syntax.following import followed
 from spellstack.effects.syntax.namesakes import refer, refer_to_role
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
 from spellstack.effects.syntax.scope import Name
@@ -40,7 +41,7 @@ class One(Things):
         return just(self.first(world, frame))
 
     def includes(self, world: World, frame: Frame, ref: i64) -> bool:
-        return ref != NOBODY and ref == self.first(world, frame)
+        return ref != NOBODY and (ref == self.first(world, frame) or self.became(world, frame, ref))
 
 
 @final
@@ -90,9 +91,16 @@ class Under(One):
 
 @final
 class InEvent(One):
-    def __init__(self, role: Role, text: str) -> None:
+    def __init__(self, role: Role, text: str, name: Name | None = None) -> None:
         super().__init__(text, role.holds)
         self.part = role.part
+        self.name = name
+        self.is_yours = name is not None and name.is_yours
+
+    def moved(self, is_yours: bool) -> None:
+        name = self.name
+        if name is not None:
+            name.is_yours = is_yours
 
     def first(self, world: World, frame: Frame) -> i64:
         event = frame.event
@@ -131,7 +139,8 @@ class Local(Things):
             self.zone, self.is_yours = name.zone, name.is_yours
 
     def select(self, world: World, frame: Frame) -> list[i64]:
-        return frame.slots[self.slot]
+        refs = frame.slots[self.slot]
+        return followed(world, frame, refs, True) if frame.moves else refs
 
     def mark(self, intent: str) -> None:
         name = self.name
@@ -217,9 +226,10 @@ def _kept_part(node: Node, word: str) -> Things | None:
     if (earlier := node.scope.earlier_event()) is None:
         return None
     part = selector_named(node.within(earlier), word)
-    name = Name(node.local(word, part.holds), part.holds, part.text, part.text)
+    kept = node.unused(word)
+    name = Name(node.local(kept, part.holds), part.holds, part.text, part.text)
     name.is_yours = part.is_yours
-    earlier.prepare(StoreThings(node.where(word), name.slot, part))
+    earlier.prepare(StoreThings(node.where(kept), name.slot, part))
     node.scope.read(name)
     return Local(name.slot, part.text, part.holds, name)
 
@@ -243,9 +253,7 @@ def selector_named(node: Node, word: str) -> Things:
         role, called = roles[word], scope.referred.get(word.removeprefix("event."))
         if called is None:
             return InEvent(role, role.referred)
-        part = InEvent(role, refer_to_role(scope, called))
-        part.is_yours = called.is_yours
-        return part
+        return InEvent(role, refer_to_role(scope, called), called)
     if word.startswith("event.") and (kept := _kept_part(node, word)) is not None:
         return kept
     if word.startswith("event.") and event is None:

@@ -28,15 +28,16 @@ def follow_subject(world: World, frame: Frame, event: Event) -> None:
     follow(world, frame, event.subject, event.target)
 
 
-def followed(world: World, frame: Frame, refs: list[i64]) -> list[i64]:
-    """What has become of some things."""
+def followed(world: World, frame: Frame, refs: list[i64], to_read: bool = False) -> list[i64]:
+    """What has become of some things. `to_read` stops at the first that can still be read (K8):
+    a card that leaves a hand or a deck leaves no record there."""
     moves = frame.moves
     world.effort += len(moves) >> 2
     became = {moves[at]: moves[at + 1] for at in range(0, len(moves), 2)}
     found: list[i64] = []
     for ref in refs:
         latest = ref
-        while latest in became:
+        while latest in became and not (to_read and world.recall(latest) is not None):
             latest = became.pop(latest)
         found.append(latest)
     return found

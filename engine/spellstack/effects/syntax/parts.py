@@ -41,7 +41,12 @@ class Things:
         raise NotImplementedError
 
     def includes(self, world: World, frame: Frame, ref: i64) -> bool:
-        return ref in self.select(world, frame)
+        return ref in self.select(world, frame) or self.became(world, frame, ref)
+
+    @final
+    def became(self, world: World, frame: Frame, ref: i64) -> bool:
+        """Whether the frame has followed one of them to this object."""
+        return len(frame.moves) > 0 and ref in self.current(world, frame)
 
     def describes(self, world: World, frame: Frame, ref: i64) -> bool:
         """Whether a thing in an event is one of them, wherever it is now."""

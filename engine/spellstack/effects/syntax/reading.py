@@ -118,6 +118,12 @@ class Node:
     def local(self, part: str, holds: int) -> int:
         return self.scope.card.locals.add(self.where(part), THINGS if holds else NUMBERS)
 
+    def unused(self, part: str) -> str:
+        """A name for a local of a place that is read more than once. Saves must tell them apart."""
+        while self.where(part) in self.scope.card.locals.names:
+            part += "+"
+        return part
+
     def declare(self, word: str, holds: int, first: str, again: str, origin: str = RESULT) -> Name:
         word = normal(word)
         if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:

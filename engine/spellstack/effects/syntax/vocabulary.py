@@ -128,7 +128,10 @@ class Narrowing:
 class Role:
     """A key of an event: which part it names, what that holds, and the text for any such thing."""
 
-    def __init__(self, part: int, holds: int, anyone: str, referred: str, about: str = "") -> None:
+    def __init__(
+        self, part: int, holds: int, anyone: str, referred: str, about: str = "", held: bool = False
+    ) -> None:
+        self.held = held  # The player `by` controls it.
         self.about = about
         self.part = part
         self.holds = holds

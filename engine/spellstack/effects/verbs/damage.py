@@ -185,7 +185,9 @@ class OfKind(Narrowing):
 
 _ROLES: Final = {
     "to": Role(SUBJECT, BOTH, "a creature or player", "that recipient", "Who or what receives it."),
-    "from": Role(SOURCE, OBJECTS, "anything", "that source", "The card that it comes from."),
+    "from": Role(
+        SOURCE, OBJECTS, "anything", "that source", "The card that it comes from.", held=True
+    ),
     "by": Role(SEAT, PLAYERS, "a player", "that source's controller", "Who controls that card."),
 }
 _KIND: Final = shapes.WORDS.of("damage_kind").optional("Only damage of one of these kinds.")

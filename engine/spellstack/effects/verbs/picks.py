@@ -79,9 +79,8 @@ class Lay(Op):
 
     def run(self, world: World, frame: Frame) -> None:
         pick = self.pick
-        refs = [
-            r for r in self.pool.select(world, frame) if is_seat(r) or world.find(r) is not None
-        ]
+        pool = self.pool.current(world, frame) if frame.moves else self.pool.select(world, frame)
+        refs = [ref for ref in pool if is_seat(ref) or world.find(ref) is not None]
         world.effort += len(refs)
         wanted = pick.wanted(world, frame)
         depth = len(refs) if pick.by_position and self.pool.zone is rules_of(world).deck else 0

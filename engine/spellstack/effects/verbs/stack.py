@@ -125,7 +125,9 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} use{by_s} an ability of {what}{at_if}",
         {
             "by": _BY,
-            "what": Role(SOURCE, OBJECTS, "a card", "that card", "The card that has it."),
+            "what": Role(
+                SOURCE, OBJECTS, "a card", "that card", "The card that has it.", held=True
+            ),
             "at": Role(TARGET, BOTH, "anything", "its target", "Its target."),
             "item": Role(SUBJECT, OBJECTS, "an ability", "that ability", "It, on the stack."),
         },

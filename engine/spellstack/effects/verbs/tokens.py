@@ -55,14 +55,17 @@ class Create(Effect):
         made: list[i64] = []
         amount = self.amount.value(world, frame)
         rules = rules_of(world)
+        is_original = self.model is None
         for card in self._cards(world, frame):
-            is_copy = self.model is not None or not card.token
             for seat in self.who.seats(world, frame):
                 for _ in range(amount):
-                    if not rules.has_place_for(world, seat, card, is_copy) or not world.has_room():
+                    is_barred = is_original and rules.is_duplicate(world, seat, card)
+                    if is_barred or not rules.admits(world, seat, card) or not world.has_room():
                         break
                     token = create(world, card, seat, PLAY)
                     token.flags = TOKEN
+                    if is_original:
+                        rules.mark_original(world, token)
                     enter_play(world, token)
                     made.append(token.ref)
         world.effort += len(made)

@@ -187,7 +187,7 @@ def _events() -> dict[str, EventWord]:
     by = Role(SEAT, PLAYERS, "a player", "that player", "Who does it.")
     attack = {
         "by": by,
-        "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker."),
+        "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker.", held=True),
         "at": Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked."),
     }
     offered = {"by": by, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")}

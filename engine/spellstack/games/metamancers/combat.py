@@ -125,7 +125,7 @@ _AT: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is atta
 
 
 def _roles(attacker: int) -> dict[str, Role]:
-    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.")
+    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
     return {"by": _BY, "what": what, "at": _AT}
 
 

@@ -18,7 +18,6 @@ from spellstack.effects.abilities.actions import (
     spending_power,
 )
 from spellstack.effects.abilities.costs import Toll
-from spellstack.effects.rules import is_copy
 from spellstack.games.metamancers.melting import open_melts
 from spellstack.games.metamancers.paying import molten
 from spellstack.games.metamancers.terms import (
@@ -31,6 +30,7 @@ from spellstack.games.metamancers.terms import (
     JUNKYARD,
     LENT,
     MARKS,
+    ORIGINAL,
     PLAYED_FROM_HAND,
     PURGED,
     QUENCHED,
@@ -45,9 +45,9 @@ from spellstack.games.metamancers.terms import (
 )
 from spellstack.games.metamancers.turn import MAIN
 from spellstack.kernel.choices import Commit, unmet
-from spellstack.kernel.events import Event, emit
+from spellstack.kernel.events import Event, drop_forbidden, emit
 from spellstack.kernel.modifiers import modified, stat_of
-from spellstack.kernel.objects import ABILITY, FUSED, Card, Obj
+from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
 from spellstack.kernel.refs import PLAY, make_option, pile_of
 from spellstack.kernel.stack import PLAYED, push_card
 
@@ -173,6 +173,10 @@ def _held(world: World, seat: i64) -> list[Obj]:
     return [obj for obj in objs if obj.controller == seat and not obj.flags & (ABILITY | FUSED)]
 
 
+def is_copy(obj: Obj) -> bool:
+    return obj.flags & (TOKEN | COPY) != 0 and obj.flags & ORIGINAL == 0
+
+
 def has_unique(world: World, seat: i64, card: Card) -> bool:
     """Whether a card is Unique, and a player has one in play or on the way (M56)."""
     if "unique" in card.keywords:
@@ -221,4 +225,6 @@ class PlayCard(Commit):
             world.set_value(frame.controller, PLAYED_FROM_HAND, 1)  # M44
         elif zone is JUNKYARD:
             item.flags |= RECALLED
+        if item.card.stack_abilities:  # M23
+            drop_forbidden(world)
         emit(world, Event(PLAYED, frame.controller, item.ref))

@@ -43,7 +43,9 @@ def revive(world: World, event: Event) -> None:
     last = world.recall(event.subject)
     if last is None or not stat_of(world, last, REBIRTH):
         return
-    if not rules_of(world).may_control(world, remains.owner, remains):
+    if world.is_out(remains.owner) or not rules_of(world).may_control(
+        world, remains.owner, remains
+    ):
         return
     if not world.hooks[RENEWAL.channel]:
         following = world.seat_after(world.active)

@@ -39,6 +39,7 @@ from spellstack.games.metamancers.terms import (
     LIFE,
     LIFESTEAL,
     METAMANCER,
+    ORIGINAL,
     PURGED,
     QUENCHED,
     REBORN,
@@ -169,6 +170,14 @@ class Metamancers(CardRules):
     def is_duplicate(self, world: World, seat: i64, card: Card) -> bool:
         return world.config.revision > 1 and playing.has_unique(world, seat, card)
 
+    def may_control(self, world: World, seat: i64, obj: Obj) -> bool:
+        is_barred = not playing.is_copy(obj) and self.is_duplicate(world, seat, obj.card)
+        return self.admits(world, seat, obj.card) and not is_barred
+
+    def mark_original(self, world: World, token: Obj) -> None:
+        if "unique" in token.card.keywords and world.config.revision > 1:
+            token.flags |= ORIGINAL
+
     def hand_to(self, world: World, obj: Obj, seat: i64) -> bool:
         card = obj.card
         if card.type_bit == SCENARIO or not self.may_control(world, seat, obj):  # M19, M36, M56
@@ -212,7 +221,11 @@ class Metamancers(CardRules):
         for obj in world.play.copy():
             if obj.controller == seat:
                 settle_control(world, obj.ref)
-        return [obj for obj in world.play if seat in (obj.controller, obj.host)]
+        return [
+            obj
+            for obj in world.play
+            if obj.controller == seat or (obj.host == seat and obj.card.type_bit & _HOSTED)
+        ]
 
     def after_leaving(self, world: World, event: Event) -> None:
         revive(world, event)

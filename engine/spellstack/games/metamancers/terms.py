@@ -62,7 +62,14 @@ QUENCHED: Final[i64] = FIRST_GAME_FLAG
 RECALLED: Final[i64] = FIRST_GAME_FLAG << 1
 LENT: Final[i64] = FIRST_GAME_FLAG << 2  # Its controller may play it this turn from where it is.
 REBORN: Final[i64] = FIRST_GAME_FLAG << 3
-FLAGS: Final = {"quenched": QUENCHED, "recalled": RECALLED, "lent": LENT, "reborn": REBORN}
+ORIGINAL: Final[i64] = FIRST_GAME_FLAG << 4  # A Unique token that is no copy.
+FLAGS: Final = {
+    "quenched": QUENCHED,
+    "recalled": RECALLED,
+    "lent": LENT,
+    "reborn": REBORN,
+    "original": ORIGINAL,
+}
 
 FIRE: Final = 1
 FROST: Final = 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.following import follow
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.vocabulary import SEAT, SUBJECT, EventWord, Role
 from spellstack.effects.verbs.define import NAME, verb
@@ -106,6 +107,7 @@ class Lift(Effect):
             world.effort += EFFORT_PER_STEP
             lifted = remake(world, items[ref], STACK)
             vanish(world, items[ref])
+            follow(world, frame, ref, lifted.ref)
             record(world, Event(LIFTED, lifted.controller, lifted.ref, frame.source))
 
 
