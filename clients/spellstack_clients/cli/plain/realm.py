@@ -69,7 +69,8 @@ def _tile(tile: Tile, question: Question, board: Board) -> str:
 def _spot(spot: Spot, question: Question) -> str:
     details = [question.cards[spot.feature].name] if spot.feature else []
     details += [] if spot.terrain == "ordinary" else [spot.terrain]
-    return f"{spot.name} ({', '.join((*details, *spot.tags))})"
+    details += spot.tags
+    return f"{spot.name} ({', '.join(details)})" if details else spot.name
 
 
 def _lying(question: Question, *places: int | None) -> str:
