@@ -267,6 +267,12 @@ class Event(Value, frozen=True):
         return one_line(f"<Event {self.kind}: {self.text}>")
 
 
+def is_between_others(by: int | None, targets: tuple[Thing, ...], seat: int | None) -> bool:
+    """Whether one of a seat's opponents aims something at another, and not at that seat."""
+    sides = {target.seat for target in targets}
+    return seat not in (by, *sides) and bool(sides - {by, None})
+
+
 def _group(values: dict[str, int], prefix: str) -> dict[str, int]:
     start = f"{prefix}."
     return {name.removeprefix(start): n for name, n in values.items() if name.startswith(start)}

@@ -5,6 +5,7 @@ from collections import Counter
 
 from spellstack_clients.bots.greedy import any_game
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question, Thing
+from spellstack_clients.sdk.model import is_between_others
 
 ANY = "any"
 FULL_HAND = 7
@@ -17,9 +18,9 @@ UNKNOWN_DAMAGE = 4  # What "damage equal to" is taken to be.
 PLENTY = 5  # With this much metal, a resource is a poor draw.
 
 # What it can read in a card's text.
-SWEEP = re.compile(r"damage to each creature(\.| that the opponent)|destroy each creature")
+SWEEP = re.compile(r"damage to each creature(\.| that (?:the|an) opponent)|destroy each creature")
 DAMAGE = re.compile(r"[Dd]eals? (\d+ )?(?:\w+ )?damage")
-MELTING_HURTS = re.compile(r"Whenever you melt[^.]*damage to (target player|the opponent)")
+MELTING_HURTS = re.compile(r"Whenever you melt[^.]*damage to (target player|(the|each) opponent)")
 ATTACK = "Attack."
 EQUIP = "(Equip"
 X_COST = re.compile(r"It costs [^.]*\bX\b")
@@ -41,6 +42,8 @@ def score(question: Question, option: Option) -> float:
         case "target":
             attacking = question.memory.get(any_game.PLAY_BEGUN) == "attack"
             return _best_aim(question, option, attacking and question.prompt.can_cancel)
+        case "choose" if option.targets and option.targets[0].kind == "player":
+            return any_game.score(question, option) - _delay(question, option.targets[0])
         case "gain":
             return _shortage(question, option.value)
         case "pay":
@@ -184,8 +187,12 @@ def _aim(question: Question, option: Option, thing: Thing) -> float:
         return NEVER
     target = question.view.find(thing)
     if target is None:
-        return AT_A_PLAYER
-    if _already_aimed_at(question, thing):
+        if len(question.view.players) > 2 and _is_lethal(
+            question, thing, _damage(question, option)
+        ):
+            return AT_ONCE
+        return AT_A_PLAYER - _delay(question, thing)
+    if _already_aimed_at(question, thing) or _is_between_others(question, target):
         return -1
     if target.ability is not None:
         return -1 if _attacker(question, target) is None else 1
@@ -199,9 +206,41 @@ def _aim(question: Question, option: Option, thing: Thing) -> float:
     return _prize(target) / 2
 
 
+def _damage(question: Question, option: Option) -> int:
+    """What the option's card is sure to deal."""
+    damage = DAMAGE.search(question.cards[option.card].text) if option.card else None
+    return int(damage[1] or 0) if damage else 0
+
+
 def _already_aimed_at(question: Question, thing: Thing) -> bool:
     ours = (item for item in question.view.stack if item.controller == question.seat)
     return any(target.id == thing.id for item in ours for target in item.targets)
+
+
+# Several opponents
+
+
+def _is_lethal(question: Question, player: Thing, damage: int) -> bool:
+    enemies = question.view.opponents
+    return any(each.seat == player.seat and damage >= each.values["health"] for each in enemies)
+
+
+def _delay(question: Question, player: Thing) -> float:
+    """A little off for each opponent who is to be beaten first: the weakest, or else the next."""
+    view = question.view
+    order = sorted(
+        view.opponents,
+        key=lambda enemy: (
+            enemy.values["health"],
+            (enemy.seat - question.seat) % len(view.players),
+        ),
+    )
+    return next((rank / 100 for rank, enemy in enumerate(order) if enemy.seat == player.seat), 0)
+
+
+def _is_between_others(question: Question, item: CardView) -> bool:
+    """Such an item does our work for us."""
+    return is_between_others(item.controller, item.targets, question.seat)
 
 
 # Combat
@@ -211,15 +250,18 @@ def _attack(question: Question, attacker: CardView, thing: Thing) -> float:
     damage = attacker.values.get("attack", 0)
     victim = question.view.find(thing)
     if victim is None:
-        lethal = any(damage >= enemy.values["health"] for enemy in question.view.opponents)
-        return AT_ONCE if lethal else damage
+        return AT_ONCE if _is_lethal(question, thing, damage) else damage - _delay(question, thing)
     return _trade(attacker, victim)
 
 
 def _taunt(question: Question, option: Option) -> float:
     taunter = question.view.find(option.source)
     threats = (question.view.find(thing) for thing in option.candidates)
-    attackers = [_attacker(question, item) for item in threats if item]
+    attackers = [
+        _attacker(question, item)
+        for item in threats
+        if item and not _is_between_others(question, item)
+    ]
     if taunter is None or any(_already_aimed_at(question, thing) for thing in option.candidates):
         return NEVER
     return max(

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.judging import AT_ONCE, NEVER, CardJudge, is_aimed_at
+from spellstack.effects.syntax.parts import HARM
 from spellstack.effects.verbs.lasting import Attach
 from spellstack.games.metamancers.melting import MELT, ChooseMetal
 from spellstack.games.metamancers.paying import PayMetals, molten
 from spellstack.games.metamancers.playing import ATTACK_WITH, MELT_CARD, TAUNT_WITH, at_leisure
 from spellstack.games.metamancers.rules import RULES
 from spellstack.games.metamancers.sight import Sort
-from spellstack.games.metamancers.talents import BuyTalents
+from spellstack.games.metamancers.talents import BuyTalents, Overflow
 from spellstack.games.metamancers.terms import (
     ARTIFACT,
     ATTACK,
@@ -29,7 +30,7 @@ from spellstack.games.metamancers.terms import (
 )
 from spellstack.games.metamancers.turn import END, ChooseStarter
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.refs import is_seat, value_of, verb_of
+from spellstack.kernel.refs import STACK, capped, is_seat, pile_of, value_of, verb_of
 
 if TYPE_CHECKING:
     from spellstack.effects.queries.targets import ChooseTargets
@@ -138,6 +139,9 @@ class MetamancersJudge(CardJudge):
             return AT_ONCE - card_of(world.get(value)).xp
         if isinstance(choice, Sort):
             return _of_sorting(world, world.get(value), choice.up_to)
+        if isinstance(choice, Overflow):
+            damage = world.value(world.asked, XP) * world.config.options["overflow_damage"]
+            return self.of_damage(world, value, capped(damage))
         return super().of_answer(world, frame, choice, option)
 
     def of_target(self, world: World, frame: Frame, choice: ChooseTargets, ref: i64) -> i64:
@@ -146,6 +150,22 @@ class MetamancersJudge(CardJudge):
         if frame.program is RULES.taunt:
             return self._of_taunt(world, world.get(frame.source), world.get(ref))
         return super().of_target(world, frame, choice, ref)
+
+    def of_damage(self, world: World, ref: i64, damage: i64) -> i64:
+        appeal = super().of_damage(world, ref, damage)
+        if world.config.players > 2 and is_seat(ref) and appeal > 0:
+            return appeal - _weaker_opponents(world, ref)
+        return appeal
+
+    def of_pick(self, world: World, intent: str, ref: i64) -> i64:
+        appeal = super().of_pick(world, intent, ref)
+        if world.config.players == 2:
+            return appeal
+        if is_seat(ref):
+            return appeal - _weaker_opponents(world, ref)
+        if intent == HARM and pile_of(ref) == STACK and _is_between_others(world, world.get(ref)):
+            return NEVER
+        return appeal
 
     def _of_combat(self, world: World, attacker: Obj, ref: i64) -> i64:
         appeal = self.of_damage(world, ref, stat_of(world, attacker, ATTACK))
@@ -180,6 +200,35 @@ class MetamancersJudge(CardJudge):
                     reached = max(reached, cost)
         urge += self.urge_by_ability * _melt_abilities(world, world.asked)
         return urge + self.urge_by_reach * reached
+
+
+def _weaker_opponents(world: World, victim: i64) -> i64:
+    """Other things being equal, the weakest goes first: one who is out deals no more damage."""
+    health = world.value(victim, RULES.life)
+    count: i64 = 0
+    for seat in world.seats_from(world.asked):
+        if seat != world.asked and world.value(seat, RULES.life) < health:
+            count += 1
+    return count
+
+
+def _is_between_others(world: World, item: Obj) -> bool:
+    """Whether one opponent aims it at another, and so does the asked seat's work."""
+    frame = item.frame
+    if frame is None or item.controller == world.asked:
+        return False
+    found = False
+    for ref in frame.targets():
+        side: i64 = ref
+        if not is_seat(ref):
+            obj = world.find(ref)
+            if obj is None:
+                continue
+            side = obj.controller
+        if side == world.asked:
+            return False
+        found = found or side != item.controller
+    return found
 
 
 def _melt_abilities(world: World, seat: i64) -> i64:
