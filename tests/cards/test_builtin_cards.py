@@ -223,7 +223,7 @@ def test_the_cards_that_the_rules_name_are_as_described() -> None:
 
 
 def test_the_default_duel_shows_a_melt_a_response_an_active_spell_and_a_creature(tmp_path) -> None:
-    bots = [f"greedy@{deck}" for deck in find_game("metamancers").default_decks]
+    bots = [f"greedy@{deck}" for deck in find_game("metamancers").default_decks[:2]]
     arena(tmp_path, *bots, "--games=10", "--seed=1", "--local", "--replays=.")
     for number in range(1, 11):
         replay = read(tmp_path / f"{number}.json")

@@ -10,6 +10,7 @@ from spellstack.loading.registry import find_game
 
 @pytest.mark.parametrize("name", ["metamancers", "astral"])  # Mage Master has its own file.
 def test_greedy_beats_random_with_the_default_decks(name):
-    decks = [f"--{flag}={d}" for flag in ("deck", "against") for d in find_game(name).default_decks]
+    usual = find_game(name).default_decks[:2]
+    decks = [f"--{flag}={deck}" for flag in ("deck", "against") for deck in usual]
     scores = deck_balance.against_random(f"--game={name}", "--games=8", *decks)
     assert fmean(scores.values()) >= deck_balance.LEAST_AGAINST_RANDOM

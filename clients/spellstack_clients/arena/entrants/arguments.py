@@ -38,7 +38,8 @@ class Decks:
 
     def pool(self, given: Sequence[str]) -> list[str]:
         decks = [self._ids if normal(deck) == EVERY_DECK else [deck] for deck in given]
-        flat = [deck for some in decks for deck in some] or self.definition.default_decks
+        usual = self.definition.default_decks[: self._players or 2]
+        flat = [deck for some in decks for deck in some] or usual
         return list({self.number(deck): deck for deck in flat}.values())
 
     def knows(self, word: str) -> bool:

@@ -44,13 +44,17 @@ def pick(args: argparse.Namespace) -> argparse.Namespace | Unfinished | None:
     if not isinstance(picked, Pick):
         return picked
     offer, seat = offers[picked.game], (args.seat or 1) - 1
-    others = [deck.id for deck in offer.decks if deck.id != picked.deck] or [picked.deck]
-    if args.server and len(offer.decks) > 1:
-        if not isinstance(theirs := _ask({picked.game: offer}, "", "a deck for your friend"), Pick):
-            return None
-        others = [theirs.deck]
     chance = Random(secrets.randbits(64) if args.seed is None else args.seed)
-    decks = [chance.choice(others) for _ in range((args.players or offer.players) - 1)]
+    players, decks = args.players or offer.players, list[str]()
+    for number in range(2, players + 1):
+        if args.server and len(offer.decks) > 1:
+            what = "a deck for your friend" + (f" in seat p{number}" if players > 2 else "")
+            if not isinstance(theirs := _ask({picked.game: offer}, "", what), Pick):
+                return None
+            decks.append(theirs.deck)
+        else:
+            unused = [deck.id for deck in offer.decks if deck.id not in (picked.deck, *decks)]
+            decks.append(chance.choice(unused or decks or [picked.deck]))
     decks.insert(seat, picked.deck)
     return argparse.Namespace(**vars(args) | {"game": picked.game, "deck": decks})
 
@@ -87,7 +91,7 @@ def _own_offers(args: argparse.Namespace, is_tied: bool) -> dict[str, Offer]:
         definition = find_game(name)
         catalogue, _ = setups.choose_decks(definition, args.cards, [])
         # The author's own come first, and then those that suit a first game.
-        known, usual = definition.catalogue.decks, definition.default_decks
+        known, usual = definition.catalogue.decks, definition.default_decks[:2]
         decks = sorted(catalogue.decks.values(), key=lambda d: (d.id in known, d.id not in usual))
         offers[name] = Offer(decks, setups.count_players(definition, args.players, None))
     return offers
@@ -98,7 +102,7 @@ def _offers_of_server(args: argparse.Namespace) -> dict[str, Offer]:
         lobby.decks(args.game)  # It is refused, if the server has no such game.
         return {
             game.name: Offer(
-                sorted(lobby.decks(game.name), key=lambda deck: deck.id not in game.default_decks),
+                sorted(lobby.decks(game.name), key=lambda d: d.id not in game.default_decks[:2]),
                 game.players[0],
             )
             for game in lobby.games()
