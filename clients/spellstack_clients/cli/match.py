@@ -12,6 +12,7 @@ from spellstack_clients.cli.files import kinds, outputs
 from spellstack_clients.cli.files.outputs import Output
 from spellstack_clients.cli.flags import common
 from spellstack_clients.printing.terminal import BOLD, print_json, say, warn
+from spellstack_clients.wording.narration import departures
 
 DEFAULT_BOT = "greedy"
 BOT_HELP = f"{common.BOT_HELP} (default: {DEFAULT_BOT})"
@@ -82,6 +83,9 @@ def say_result(replay: Replay) -> None:
     result = "A draw" if winner is None else f"p{winner + 1} ({replay.players[winner]}) wins"
     when = f"in turn {replay.turns}" if replay.turns else "before the first turn"
     say()
+    if replay.setup.players > 2:
+        for departure in departures(entry.event for entry in replay.events):
+            say(departure)
     say(f"{result} {when}: {outcome.detail or outcome.reason}.", BOLD)
 
 

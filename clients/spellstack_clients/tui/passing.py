@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from spellstack_clients.sdk import Event, Option, Question
+from spellstack_clients.sdk.model import is_between_others
 from spellstack_clients.tui.layouts import Layout
 
 
@@ -25,7 +26,8 @@ class Passer:
     def hear(self, events: Iterable[Event], seat: int | None) -> None:
         for event in events:
             if event.stack_change > 0 and event.seat != seat:
-                self.until, self._is_challenged = None, True
+                if not (self.until and is_between_others(event.seat, event.targets, seat)):
+                    self.until, self._is_challenged = None, True
             elif event.kind == "turn" and self.until is Until.TURN_ENDS:
                 self.until = None
 
@@ -40,6 +42,8 @@ class Passer:
     def _stops(self, question: Question, layout: Layout) -> bool:
         view, seat = question.view, question.seat
         is_challenged, self._is_challenged = self._is_challenged, False
+        if layout.is_quiet(question) and not self.stops_everywhere:
+            return False
         if is_challenged and any(item.controller != seat for item in view.stack):
             return True
         is_own_turn = view.active == seat

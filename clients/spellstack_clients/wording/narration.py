@@ -23,6 +23,7 @@ Event: TypeAlias = Union["spellstack.Event", sdk.Event]  # The terminal client l
 NOISE = frozenset({"pass", "step", "end"})
 # These never follow from a resolution, so they end the list of its effects.
 FRESH_STARTS = frozenset({"pass", "step", "turn", "melt", "sacrifice_from_hand", "concede"})
+DEPARTURES = {"defeat": "is defeated", "concede": "concedes"}
 DEEPEST_DRAWN = 8
 
 
@@ -111,6 +112,16 @@ def _is_arrival(event: Event, resolving: Event) -> bool:
     return (
         event.kind == "enter" and card is not None and item is not None and card.name == item.name
     )
+
+
+def departures(events: Iterable[Event]) -> list[str]:
+    """Who went out of a game, in order."""
+    return [
+        f"p{event.seat + 1} {DEPARTURES[event.kind]} "
+        + (f"in turn {event.turn}." if event.turn else "before the first turn.")
+        for event in events
+        if event.kind in DEPARTURES and event.seat is not None
+    ]
 
 
 def margin_of(event: Event, role: Role, margin: Margin) -> str:

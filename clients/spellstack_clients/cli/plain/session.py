@@ -19,14 +19,16 @@ from spellstack_clients.sdk import (
     Option,
     Question,
     Result,
+    Sight,
 )
+from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.tui.layouts import layout_of
 from spellstack_clients.tui.passing import Passer, Until, pass_option
-from spellstack_clients.wording.narration import Role, worth_telling
+from spellstack_clients.wording.narration import DEPARTURES, Role, worth_telling
 
 HELP = """\
 Type the number of an option, or one of these words:
-  board       both sides, your hand and the stack
+  board       every side, your hand and the stack
   hand        the text of each card in your hand
   card NAME   the text of a card; part of its name is enough
   why NAME    why a card in your hand cannot be played now
@@ -38,6 +40,7 @@ Type the number of an option, or one of these words:
 An empty line repeats the options. Ctrl-C leaves the game, and keeps it."""
 FULL = "You will be asked whenever you could act. Type full again to end that."
 NOT_FULL = "You will be asked as usual."
+OUT = "You are out, and the others play on. Wait for the result, or leave with Ctrl-C."
 
 
 class MapInWords(Protocol):
@@ -62,6 +65,7 @@ class Session:
     def __init__(self, client: Client, on_seat: Callable[[str, str], None]) -> None:
         self._client = client
         self._on_seat = on_seat
+        self.is_out = False  # Of a game that the others play on.
         self._skipper: Passer | None = None
         self._stops_everywhere = False
         self._last_shown: list[str] = []
@@ -71,20 +75,32 @@ class Session:
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.closed:
             sys.stdin.reconfigure(errors="replace")
         say("Answer with a number. Type help for the other things that you can do.")
+        untold: list[Event] = []
         for count, news in enumerate(self._client):
-            _tell(news.events)
-            if isinstance(news, Question):
-                if not count:
-                    self._on_seat(self._client.token(news.handle), self._client.code(news.handle))
-                self._client.answer(news, self._skip(news) or self._ask(news))
-            elif isinstance(news, Result):
+            if not (count or isinstance(news, Result)):
+                self._on_seat(self._client.token(news.handle), self._client.code(news.handle))
+            # A live seat that returns is sent a long story, of which one round is enough.
+            is_story = not count and isinstance(self._client, LiveClient)
+            since = news.view.turn - len(news.view.players) if is_story else 0
+            untold += [event for event in news.events if event.turn >= since]
+            if isinstance(news, Sight) and not news.view.me.out:
+                continue
+            events, untold = untold, []
+            _tell(event for event in events if not self.is_out or event.kind in DEPARTURES)
+            if isinstance(news, Result):
                 return news
+            if isinstance(news, Question):
+                self._client.answer(news, self._skip(news, events) or self._ask(news))
+            elif not self.is_out:
+                self.is_out = True
+                say(OUT, BOLD)
+            sys.stdout.flush()
         raise ClientError("the server ended the game without a result")
 
-    def _skip(self, question: Question) -> Option | None:
+    def _skip(self, question: Question, events: list[Event]) -> Option | None:
         """The pass that `skip` asked for, or that nobody need ask for, if there is one."""
         if self._skipper:
-            self._skipper.hear(question.events, question.seat)
+            self._skipper.hear(events, question.seat)
         if len(question.options) == 1 and question.game.options.get("always_ask"):
             return question.options[0]
         layout, passing = layout_of(question.game.name), pass_option(question)

@@ -4,6 +4,7 @@ import argparse
 import os
 
 from spellstack import SetupError
+from spellstack.loading.registry import find_game
 from spellstack_clients.cli import match
 from spellstack_clients.cli.flags import common, reaching, screen
 from spellstack_clients.cli.play import plainly
@@ -73,5 +74,8 @@ def _check(args: argparse.Namespace) -> None:
     for flag in ("name", "listed"):
         if vars(args)[flag] and not args.server:
             raise SetupError(f"--{flag} is for a game on a server: give --server too")
+    if len(args.bots) > 1 and not args.players and len(args.deck) < 2:
+        seats, allowed = len(args.bots) + 1, find_game(args.game).rules.players
+        args.players = seats if seats in allowed[1:] else None
     args.hints = args.hints or DEFAULT_HINTS
     match.check_save(args)

@@ -32,11 +32,15 @@ def play(args: argparse.Namespace) -> int:
             if not (opening := _open(args, output)):
                 return 0
             with opening as venue:
-                parting, seat = _sit(venue, hint, args)
+                parting, seat, is_over = _sit(venue, hint, args)
                 if parting is Parting.PAUSED and not (venue.host and venue.host.is_over):
                     break
-                replay, complaints = venue.finish()
-        ending = venue.with_save(args)
+                ending = venue.with_save(args)
+                if is_over or parting is Parting.PAUSED or ending.save:
+                    replay, complaints = venue.finish()
+                else:  # The person is out, and need not wait for the others.
+                    unfinished.forget(venue.folder)
+                    replay, complaints = None, []
         if replay and not ending.save and (path := unfinished.keep_last(dumps(replay))):
             say(f"Your last game is kept in {path}")
         status = match.conclude(replay, complaints, ending)
@@ -71,8 +75,10 @@ def _open(args: argparse.Namespace, output: int) -> AbstractContextManager[Venue
     return picked and venues.resumed(picked, output)
 
 
-def _sit(venue: Venue, hint: sdk.Choose, args: argparse.Namespace) -> tuple[Parting, int | None]:
-    """How the person left the table, and which seat was theirs."""
+def _sit(
+    venue: Venue, hint: sdk.Choose, args: argparse.Namespace
+) -> tuple[Parting, int | None, bool]:
+    """How the person left the table, which seat was theirs, and whether the game had ended."""
     if not venue.folder:
         words = "This game cannot be kept, as no folder can be written."
     elif venue.host:
@@ -86,5 +92,5 @@ def _sit(venue: Venue, hint: sdk.Choose, args: argparse.Namespace) -> tuple[Part
         table = PlayingScreen(link, sitting, args.pace)
         parting: Parting | None = screen.show(table)
     if parting in (None, Parting.PAUSED):
-        parting = Parting.DONE if table.is_over else Parting.PAUSED
-    return parting, table.scene.you if table.scene else None
+        parting = Parting.DONE if table.is_over or table.is_out else Parting.PAUSED
+    return parting, table.scene.you if table.scene else None, table.is_over

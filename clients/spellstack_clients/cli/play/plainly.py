@@ -9,6 +9,7 @@ from spellstack_clients.cli.plain.session import Session
 from spellstack_clients.cli.play import unfinished, venues
 from spellstack_clients.printing.terminal import say, warn
 from spellstack_clients.sdk import Client, ClientError
+from spellstack_clients.sdk.live import LiveClient
 
 
 def play(args: argparse.Namespace) -> int:
@@ -16,7 +17,7 @@ def play(args: argparse.Namespace) -> int:
     dialogue = sys.stderr if args.json else sys.stdout
     with (
         opening as venue,
-        Client(venue.server, name=venue.name) as client,
+        _client(venue) as client,
         redirect_stdout(dialogue),
     ):
         if host := venue.host:
@@ -27,12 +28,22 @@ def play(args: argparse.Namespace) -> int:
             say(venue.invite(venue.code))
             sys.stdout.flush()
         venue.enter(client)
+        session = Session(client, venue.note_seat)
         try:
-            venue.code = Session(client, venue.note_seat).play().code
+            venue.code = session.play().code
         except (KeyboardInterrupt, ClientError):
-            warn(f"\n{venue.how_to_go_on()}")
+            if session.is_out:
+                unfinished.forget(venue.folder)
+            else:
+                warn(f"\n{venue.how_to_go_on()}")
             raise
         replay, complaints = venue.finish()
         if replay:
             say(f"The seed was {replay.seed}.")
     return match.conclude(replay, complaints, venue.with_save(args))
+
+
+def _client(venue: venues.Venue) -> Client:
+    """Only a live seat hears that it is out while others play on."""
+    is_duel = venue.host and venue.host.game.players == 2
+    return (Client if is_duel else LiveClient)(venue.server, name=venue.name)

@@ -21,6 +21,7 @@ from spellstack_clients.wording.values import (
 )
 
 DEEPEST_DRAWN = 60
+NARROW = 30  # In less, an item's name and targets may take a third line.
 EMPTY_STACK = "Empty. The last item in resolves first."
 
 
@@ -107,7 +108,7 @@ def _item(scene: Scene, item: CardView, place: int, width: int, text_lines: int)
     what = Text.assemble(whose, " ", (item.name, "bold"))
     if item.targets:
         what.append(f" → {', '.join(map(scene.name_of, item.targets))}")
-    first, *rest = wrapped(what, width - 6, 2)
+    first, *rest = wrapped(what, width - 6, 3 if width < NARROW else 2)
     text = item.ability if item.ability is not None else scene.info(item).text
     rest += wrapped(Text(" ".join(text.split()), DIM), width - 6, text_lines) if text else []
     head = Text.assemble(order, " ", (mark.sign, mark.style), first)

@@ -52,6 +52,10 @@ class Layout:
 
     # The board
 
+    def roster_lines(self, scene: Scene) -> int:
+        """The lines at the top of `far` that never scroll. With several it gets more room."""
+        return 1
+
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         shared = status.piles(scene, None, ()) + self.painter(scene).chips(scene.in_play(None))
         for sides in zip(*(self.side(scene, seat, height) for seat in scene.far), strict=True):
@@ -89,7 +93,8 @@ class Layout:
 
     def hand_title(self, scene: Scene) -> str:
         """Empty, if that panel has nothing to show."""
-        return ", and ".join(scene.pile_title("hand", seat) for seat in self.hands(scene))
+        titles = [scene.pile_title("hand", seat) for seat in self.hands(scene)]
+        return "Hands" if len(titles) > 2 else ", and ".join(titles)
 
     def hands(self, scene: Scene) -> Mapping[int, Sequence[CardView]]:
         zones = {seat: scene.zone("hand", seat) for seat in (*scene.far, scene.near)}

@@ -1,13 +1,14 @@
 """Metamancers: a sheet of metals and talents for each side, then creatures and waiting spells."""
 
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Question
+from spellstack_clients.sdk.model import is_between_others
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, line
+from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.scene import Scene
 from spellstack_clients.wording.values import (
@@ -23,6 +24,44 @@ GROUPS = {
     "creature": "creatures",
     "active_spell": "waiting",
 }
+GAP = Row([line("")])
+
+
+class Side(NamedTuple):
+    """The tiles of one player, ready to be arranged."""
+
+    seat: int
+    is_out: bool  # While others play on.
+    player: Tile
+    metals: dict[str, int]
+    piles: list[Tile]  # The hand first.
+    bodies: list[CardView]  # The cards that are drawn as boxes where there is room.
+    creatures: list[Tile]
+    others: list[Tile]
+    waiting: list[Tile]
+    fixed: list[Tile]
+
+    @property
+    def summary(self) -> list[Tile]:
+        """What fits on one line."""
+        metals = Text(" ").join(numbers.initials({name: n}) for name, n in self.metals.items())
+        more = [self.piles[0], line(" ", metals or ("no metals", DIM))]
+        return [self.player] if self.is_out else [self.player, *more]
+
+    @property
+    def threats(self) -> list[Tile]:
+        return [*self.creatures, *self.waiting, *self.others]
+
+    @property
+    def rest(self) -> list[Tile]:
+        """What neither `summary` nor `threats` has."""
+        return [] if self.is_out else [*self.fixed, *self.piles[1:]]
+
+
+def _whose(scene: Scene, seat: int, tiles: list[Tile]) -> list[Tile]:
+    """The player's name takes the place of any labels."""
+    name = line((f" {scene.title(seat)}:", "magenta"))
+    return [name, *(tile for tile in tiles if tile.key)] if tiles else []
 
 
 class Metamancers(Layout):
@@ -31,10 +70,11 @@ class Metamancers(Layout):
     stats = ("attack", "health", "defense")
     spare_verb, spare_key = "melt", "m"
     spare_limit = "The limit: one card in your main phase, one resource in any turn."
-    own_stops, other_stops = ("main",), ("end",)
+    own_stops = ("main",)
+    other_stops: tuple[str, ...] = ("end",)
     words: ClassVar[dict[str, str]] = {
         "active_spell": "It waits in play after it resolves, until it is spent.",
-        "resource": "It can only be melted: one in every turn, your opponent's too.",
+        "resource": "It can only be melted: one in every turn, an opponent's too.",
         "powder": "You may melt any number of these.",
         "quench": "A quenched card cannot act until it is stoked, as its player's turn begins.",
         "melt": "Give up a card from hand for its metals, which keep from turn to turn.",
@@ -43,10 +83,10 @@ class Metamancers(Layout):
         "talent": "Bought with experience at the end of your turn. You can have five.",
         "aethereal": "Such damage cannot be prevented.",
         "ember": "It adds its abilities to your Crucible, which holds four.",
-        "affix": "It stays in play: as an aura on you, or as a curse on your opponent.",
+        "affix": "It stays in play: as an aura on you, or as a curse on an opponent.",
     }
     primer = (
-        "Bring your opponent's health to 0.",
+        "Bring each opponent's health to 0.",
         (
             "Cards cost metals, which come from melting cards in your hand. In your main phase "
             "you may melt one card, and in every turn one resource as well. Metals keep."
@@ -60,13 +100,64 @@ class Metamancers(Layout):
             "with it. A creature that is attacked strikes back with its defense, and damage stays."
         ),
         (
-            "What is played waits on the stack, and the other player may answer it with a Prior "
-            "card. When both pass, the top item resolves."
+            "What is played waits on the stack, and the other side may answer it with a Prior "
+            "card. When all pass, the top item resolves."
         ),
         "A turn in which you play a card earns 1 experience (xp), which buys talents.",
+        "With three or four players, each plays alone, and the last one standing wins.",
     )
 
+    def is_quiet(self, question: Question) -> bool:
+        """With several opponents, a resource in hand would be a reason to stop at every move."""
+        view = question.view
+        if len(view.players) == 2 or any(o.verb not in ("pass", "melt") for o in question.options):
+            return False
+        if not view.stack:
+            return view.active != question.seat and view.step not in self.other_stops
+        top = view.stack[0]
+        if any(target.seat == question.seat for target in top.targets):
+            return False
+        could_answer = any("prior" in question.cards[card.card].keywords for card in view.hand)
+        return not could_answer or is_between_others(top.controller, top.targets, question.seat)
+
+    def roster_lines(self, scene: Scene) -> int:
+        return len(scene.far)
+
+    def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
+        if len(scene.far) == 1:
+            yield from super().far(scene, width, height)
+            return
+        sides = [self._parts(scene, seat) for seat in scene.far]
+        for text_lines in (3, 0, None):
+            yield [row for side in sides for row in (*self._sheet(scene, side, text_lines), GAP)][
+                :-1
+            ]
+        for gap in ([GAP], []):
+            rows = [(Row(side.summary), Row(side.threats + side.rest), *gap) for side in sides]
+            yield [row for each in rows for row in each][: -len(gap) or None]
+        # In case it must scroll, every opponent stays in sight, and then what a decision needs.
+        yield [
+            *(Row(side.summary) for side in sides),
+            *(Row(_whose(scene, side.seat, side.threats)) for side in sides),
+            *(Row(_whose(scene, side.seat, side.rest)) for side in sides),
+        ]
+
     def side(self, scene: Scene, seat: int, height: int) -> Iterator[Rows]:
+        side = self._parts(scene, seat)
+        for text_lines in (5, 3, 0, None) if height >= BOXES_FROM else (None,):
+            yield self._sheet(scene, side, text_lines)
+        # In case it must scroll, what a decision needs comes first.
+        metals = line(" ", numbers.amounts(side.metals, " ") or ("no metals", DIM))
+        yield [Row([side.player, metals]), Row([*side.threats, *side.fixed, *side.piles])]
+
+    def hands(self, scene: Scene) -> Mapping[int, Sequence[CardView]]:
+        """Several known hands would crowd out the person's own. Their piles show them."""
+        hands = super().hands(scene)
+        if len(scene.far) > 1 and scene.you == scene.near and scene.you in hands:
+            return {scene.near: hands[scene.near]}
+        return hands
+
+    def _parts(self, scene: Scene, seat: int) -> Side:
         painter, values = self.painter(scene), scene.view.players[seat].values
         groups: dict[str, list[CardView]] = {name: [] for name in (*GROUPS.values(), "others")}
         for card in scene.in_play(seat):
@@ -74,26 +165,31 @@ class Metamancers(Layout):
         vitals = Text.assemble(
             (f"♥ {values['health']}", "bold red"), "  ", numbers.labelled({"xp": values["xp"]})
         )
-        player = status.player(scene, seat, vitals)
-        piles = status.piles(scene, seat, ("hand", "deck", "junkyard"), more=False)
-        molten = group(values, "metals")
-        metals = line((" metals ", DIM), numbers.amounts(molten, "  ") or "none")
-        fixtures = painter.chips(groups["fixtures"])
-        talents = self.labelled_row("talents:", painter.chips(groups["talents"]))
-        waiting = self.labelled_row("waiting:", painter.chips(groups["waiting"]))
-        creatures, others = painter.chips(groups["creatures"]), painter.chips(groups["others"])
-        sheet = [Row([player, *piles]), Row([metals])]
-        for text_lines in (5, 3, 0) if height >= BOXES_FROM else ():
-            boxes = [
-                painter.box(card, text_lines) for card in groups["creatures"] + groups["others"]
-            ]
-            yield [*sheet, Row(fixtures + talents), Row(boxes, 0), Row(waiting)]
-        yield [*sheet, Row(fixtures + talents), Row(creatures + others), Row(waiting)]
-        # In case it must scroll, what a decision needs comes first.
-        yield [
-            Row([player, line(" ", numbers.amounts(molten, " ") or ("no metals", DIM))]),
-            Row([*creatures, *waiting, *others, *fixtures, *talents, *piles]),
-        ]
+        is_out = scene.view.players[seat].out and len(scene.far) > 1
+        return Side(
+            seat=seat,
+            is_out=is_out,
+            player=status.player(scene, seat, Text() if is_out else vitals),
+            metals=group(values, "metals"),
+            piles=status.piles(scene, seat, ("hand", "deck", "junkyard"), more=False),
+            bodies=groups["creatures"] + groups["others"],
+            creatures=painter.chips(groups["creatures"]),
+            others=painter.chips(groups["others"]),
+            waiting=self.labelled_row("waiting:", painter.chips(groups["waiting"])),
+            fixed=painter.chips(groups["fixtures"])
+            + self.labelled_row("talents:", painter.chips(groups["talents"])),
+        )
+
+    def _sheet(self, scene: Scene, side: Side, text_lines: int | None) -> Rows:
+        """A side in full. Its cards are boxes with that much text, or with None chips."""
+        if side.is_out:
+            return [Row([side.player])]
+        cards = Row(side.creatures + side.others)
+        if text_lines is not None:
+            cards = Row([self.painter(scene).box(card, text_lines) for card in side.bodies], 0)
+        metals = line((" metals ", DIM), numbers.amounts(side.metals, "  ") or "none")
+        head = [Row([side.player, *side.piles]), Row([metals])]
+        return [*head, Row(side.fixed), cards, Row(side.waiting)]
 
     def cost(self, info: CardInfo) -> Text:
         if info.type == "resource":
@@ -128,7 +224,7 @@ class Metamancers(Layout):
         if view.stack:
             return super().tip(question)
         if view.active != question.seat and "melt" in verbs:
-            return "You may melt a resource in your opponent's turn too: press m on a ◦ card."
+            return "You may melt a resource in an opponent's turn too: press m on a ◦ card."
         if "melt" in verbs and not verbs & {"play", "attack"}:
             return "Cards cost metals. To get some, melt a card: choose one, and press m."
         if "attack" in verbs:

@@ -23,6 +23,7 @@ from spellstack_clients.tui.screens.choosing import NOT_NOW
 from spellstack_clients.tui.screens.dialogs import Asking, Dialog
 from spellstack_clients.tui.screens.hinting import HintingScreen
 from spellstack_clients.tui.sitting import Parting, Sitting
+from spellstack_clients.wording.narration import departures
 
 BLUFF_SECONDS = (0.4, 1.6)  # Or a quick pass would tell a person that we had no answer.
 CLOCK_SHOWN = 120  # With this many seconds left.
@@ -51,6 +52,7 @@ class PlayingScreen(HintingScreen):
         self._deadline = math.inf
         self._last_question: Question | None = None
         self._is_cut_off = self.is_over = self._has_shown_end = False
+        self.is_out = self._skips_to_end = False  # Of a game that the others play on.
 
     def on_mount(self) -> None:
         self._show_waiting("Joining…")
@@ -97,6 +99,9 @@ class PlayingScreen(HintingScreen):
         while True:
             moment, came_at = await self._inbox.get()
             self.close_menu()
+            if self._skips_to_end and not moment.view.outcome:
+                self._events += moment.events
+                continue
             if log.is_worth_telling(moment.events):
                 await self._hold()
             self._show(moment)
@@ -104,6 +109,10 @@ class PlayingScreen(HintingScreen):
                 await self._hold()
                 if not self._has_shown_end:  # A q during the pause shows it too.
                     self._show_end()
+            elif moment.view.me.out and not self.is_out:
+                self.is_out = True
+                self._hurry.clear()
+                await self._show_defeat()
             elif moment.question and self._inbox.empty():
                 self._deadline = came_at + moment.question.seconds
                 await self._deal_with(moment.question)
@@ -213,6 +222,26 @@ class PlayingScreen(HintingScreen):
 
     # Leaving
 
+    async def _show_defeat(self) -> None:
+        """The table stands still until the person has answered."""
+        answers = {"esc": "Watch the rest"}
+        answers |= {"s": "Skip to the result"} if self._sitting.is_private else {}
+        answers |= {"n": "New game"} if self._sitting.can_repeat else {}
+        answers |= {"q": "Quit"}
+        lines = [*self._departures(), "The others play on."]
+        key = await self.app.push_screen_wait(Asking("You are out", lines, answers))
+        if key == "s":
+            self._skips_to_end = True
+            self._hurry.set()
+            self._show_waiting("The others are playing on…")
+        elif key:
+            self.app.exit(Parting.AGAIN if key == "n" else Parting.DONE)
+
+    def _departures(self) -> list[str]:
+        scene = self.scene
+        assert scene
+        return [*map(scene.say, departures(self._events))] if len(scene.far) > 1 else []
+
     def _show_end(self) -> None:
         scene = self.scene
         assert scene
@@ -226,13 +255,17 @@ class PlayingScreen(HintingScreen):
         answers |= {"q": "Quit"}
         partings = {"n": Parting.AGAIN, "r": Parting.REVIEW, "q": Parting.DONE}
         self.app.push_screen(
-            Asking("Game over", [log.verdict(scene)], answers),
+            Asking("Game over", [*self._departures(), log.verdict(scene)], answers),
             lambda key: self.app.exit(partings[key]) if key else None,
         )
 
     def action_leave(self) -> None:
         if self.scene and self.scene.view.outcome:
             self._show_end()
+        elif self.is_out and not self._skips_to_end:
+            self.run_worker(self._show_defeat())
+        elif self.is_out:
+            self.app.exit(Parting.DONE)
         elif self.is_over:
             self._hurry.set()
         else:

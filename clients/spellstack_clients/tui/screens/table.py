@@ -87,6 +87,7 @@ class TableScreen(PointingScreen[None]):
         for name in STACKS:
             self.shelf(name).room = max(height // 5, 3) + (height > 30)
         self.shelf("choices").room = max(height // 6, 3)
+        self.shelf("near").room = height // 5
         self.shelf("reader").room = height // 3
         if self.scene:
             self.draw(self.scene, self._story)
@@ -102,6 +103,8 @@ class TableScreen(PointingScreen[None]):
         self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
         self.shelf("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
+        self.shelf("far").pinned = roster = layout.roster_lines(scene)
+        self.set_class(roster > 1, "crowded")
         self.shelf("far").show(partial(layout.far, scene))
         self.shelf("near").show(partial(layout.near, scene))
         title = Text(f"Stack ({depth:,})" if depth else "Stack", "bold")

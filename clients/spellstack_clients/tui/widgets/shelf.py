@@ -67,7 +67,7 @@ class Shelf(Widget):
         super().__init__(id=id)
         self.takes_cursor = takes_cursor
         self.room = room
-        self._pinned = pinned
+        self.pinned = pinned
         self._arranger: Arranger = lambda width, height: [[]]
         self._placed: list[Placed] = []
         self._placed_for: Size | None = None
@@ -134,7 +134,7 @@ class Shelf(Widget):
                 self._left = min(max(self._left, region.right - self.size.width), region.x)
                 self._top = min(
                     max(self._top, region.bottom - self.size.height),
-                    max(region.y - self._pinned, 0),
+                    max(region.y - self.pinned, 0),
                 )
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -157,10 +157,10 @@ class Shelf(Widget):
     def _more_sign(self, y: int) -> str:
         if y == self.size.height - 1 and self._top + self.size.height < height_of(self.placed):
             return "▼"
-        return "▲" if y == self._pinned and self._top else ""
+        return "▲" if y == self.pinned and self._top else ""
 
     def _line_at(self, y: int) -> int:
-        return y if y < self._pinned else y + self._top
+        return y if y < self.pinned else y + self._top
 
     def _key_at(self, event: events.MouseEvent) -> Key | None:
         if (at := event.get_content_offset(self)) is not None:
