@@ -12,6 +12,7 @@ from clients.command import run
 from learning.driving import BEAM, GAMES, MATCHES, card_file, legal, same
 from server.harness import Server
 from spellstack_clients import learning, sdk
+from tui.piloting import question_at
 
 PAGE = (Path(__file__).parents[2] / "docs" / "learning.md").read_text(encoding="utf-8")
 LOOP, TABLE, BOT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
@@ -83,3 +84,11 @@ def test_the_manual_has_the_sizes(game):
     layout = learning.env(game).layout
     table = f"{len(layout.rows)} \N{MULTIPLICATION SIGN} {len(layout.columns)}"
     assert f"| `{game}` | {len(layout.features):,} | {table} | {len(layout.actions)} |" in PAGE
+
+
+def test_more_than_two_seats_are_refused():
+    with pytest.raises(spellstack.SetupError, match="room for 2 players, and this game has 3"):
+        learning.env(decks=["kiln_rush"] * 3)
+    question = question_at(spellstack.load("metamancers", players=3).new(1))
+    with pytest.raises(spellstack.SetupError, match="room for 2 players"):
+        learning.bot(lambda observation: 0)(question)

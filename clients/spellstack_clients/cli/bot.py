@@ -117,7 +117,8 @@ def _play(
     if args.token and not args.json:
         warn(f"Joining the competition at {args.server}.")
     elif not (args.json or args.table):
-        warn(f"Joining the queue at {args.server}. Games begin when an opponent does too.")
+        others = f"{args.players - 1} others do" if (args.players or 0) > 2 else "an opponent does"
+        warn(f"Joining the queue at {args.server}. Games begin when {others} too.")
     name = args.name or Path(args.bot).stem[:NAME_LENGTH]
     with sdk.Client(server, name=name, queue_seconds=args.patience or math.inf) as client:
         enter = partial(_enter, client, args)
@@ -153,10 +154,14 @@ def _count(result: sdk.Result, gave_up: bool, tally: dict[str, int], quiet: bool
     verdict = "draws" if outcome.winner is None else "wins" if result.won else "losses"
     tally["games"] += 1
     tally[verdict] += 1
-    tally["forfeits"] += verdict == "losses" and (gave_up or outcome.reason == "forfeit")
+    is_duel = len(result.view.players) <= 2
+    conceders = [event.seat for event in result.events if event.kind == "concede"]
+    ended_it = outcome.reason == "forfeit" and (is_duel or conceders[-1:] == [result.seat])
+    tally["forfeits"] += verdict == "losses" and (gave_up or ended_it)
     if not quiet:
         word = {"wins": "won", "losses": "lost", "draws": "drew"}[verdict]
-        say(f"Table {result.code}: {word} as p{result.seat + 1} ({outcome.detail}).")
+        by = "" if is_duel or outcome.winner is None or result.won else f" to p{outcome.winner + 1}"
+        say(f"Table {result.code}: {word} as p{result.seat + 1}{by} ({outcome.detail}).")
         sys.stdout.flush()
 
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from spellstack import IllegalOption
+from spellstack import IllegalOption, SetupError
 from spellstack_clients.learning.asking import Answers, write_question
 from spellstack_clients.learning.either import CardInfo, Deck, Option, View
 from spellstack_clients.learning.layout import CEILING
@@ -15,6 +15,11 @@ from spellstack_clients.learning.position import Sheet
 from spellstack_clients.learning.stencil import Stencil
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
+
+
+def check_duel(players: int) -> None:
+    if players != 2:
+        raise SetupError(f"an observation has room for 2 players, and this game has {players}")
 
 
 class Encoder:

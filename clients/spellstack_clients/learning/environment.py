@@ -14,7 +14,7 @@ from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untype
 import spellstack
 from spellstack import Outcome, SetupError, State
 from spellstack_clients.learning.asking import NEXT_PAGE, Answers
-from spellstack_clients.learning.encoding import Encoder, Observation
+from spellstack_clients.learning.encoding import Encoder, Observation, check_duel
 from spellstack_clients.learning.layout import CEILING
 from spellstack_clients.learning.pools import Path, checked_pool, whole_pool
 from spellstack_clients.learning.terms import VERSION
@@ -69,6 +69,7 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         files = [cards] if isinstance(cards, str | PathLike) else list(cards)
         decks = [decks] * len(AGENTS) if isinstance(decks, str | PathLike) else decks
         self.game = spellstack.load(game, decks=decks, cards=files, options=options)
+        check_duel(self.game.players)
         ids = whole_pool(game, files, decks or ()) if pool is None else checked_pool(pool)
         self._encoder = Encoder(self.game.name, ids)
         self.layout = self._encoder.layout

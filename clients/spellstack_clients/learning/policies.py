@@ -5,7 +5,7 @@ from functools import cache
 from typing import SupportsIndex
 
 from spellstack_clients.learning.asking import NEXT_PAGE
-from spellstack_clients.learning.encoding import Encoder, Observation
+from spellstack_clients.learning.encoding import Encoder, Observation, check_duel
 from spellstack_clients.learning.pools import checked_pool, whole_pool
 from spellstack_clients.sdk import Choose, Option, Question
 
@@ -25,6 +25,7 @@ def bot(
 
     def choose(question: Question) -> Option:
         encoder = encoder_for(question.game.name)
+        check_duel(question.game.players)
         page = 0
         while True:
             observation, answers = encoder.encode(

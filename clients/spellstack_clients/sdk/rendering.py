@@ -21,7 +21,8 @@ def _lines(view: View) -> Iterator[str]:
     play = [card for zone in view.zones if zone.name == "play" for card in zone.cards]
     for player in view.players:
         seat = player.seat
-        yield f"p{seat + 1} (seat {seat}): {', '.join(_numbers(player.values))}"
+        out = ", out" if player.out and view.outcome is None else ""
+        yield f"p{seat + 1} (seat {seat}{out}): {', '.join(_numbers(player.values))}"
         yield from _pile("play", [card for card in play if card.controller == seat])
         yield from _zones(zone for zone in view.zones if zone.seat == seat)
     shared = [

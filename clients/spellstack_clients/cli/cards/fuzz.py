@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = f"for each card, or {PERSISTENCE} times as many if some part of it has not worked"
     add("--games", type=common.positive, default=60, metavar="N", help=f"{about} (%(default)s)")
     add("--seed", type=int, default=1, metavar="N", help="another gives other games (%(default)s)")
+    add("--players", type=int, metavar="N", help="the number of seats (default: the fewest)")
     add_option_argument(parser)
     add(
         "--save",
@@ -61,7 +62,9 @@ def run(args: argparse.Namespace) -> int:
         raise SetupError("these files have no cards to fuzz")
     if args.save != FOLDER or FOLDER.exists():
         outputs.check_folder(args.save)
-    fuzzers = {s.definition.name: Fuzzer(s, args.seed, dict(args.option)) for s in shelves}
+    fuzzers = {
+        s.definition.name: Fuzzer(s, args.seed, dict(args.option), args.players) for s in shelves
+    }
     findings: list[Told] = []
     with closing(progress_bar(len(chosen), "cards")) as bar:
         for shelf, card in chosen:

@@ -15,7 +15,7 @@ from spellstack.kernel.data import Outcome
 from spellstack.kernel.errors import IllegalOption
 from spellstack.kernel.modifiers import Modifier
 from spellstack.kernel.objects import Card
-from spellstack.loading.setups import settle_options
+from spellstack.loading.setups import count_players, settle_options
 from spellstack.workbench.authoring.suite import Shelf
 from spellstack.workbench.fuzzing.rigging import Rigger
 from spellstack.workbench.fuzzing.tracing import Part, Trace, ran_away
@@ -39,8 +39,11 @@ class Finding(NamedTuple):
 
 
 class Fuzzer:
-    def __init__(self, shelf: Shelf, seed: int, options: dict[str, str]) -> None:
+    def __init__(
+        self, shelf: Shelf, seed: int, options: dict[str, str], players: int | None = None
+    ) -> None:
         self.games = 0
+        self._players = count_players(shelf.definition, players, None)
         self._catalogue, self._seed, self._options = shelf.catalogue, seed, options
         self._own = [entry.card.id for entry in shelf.cards()]
         self._rigger = Rigger(shelf.definition, shelf.catalogue, self._own.copy(), shelf.decks())
@@ -61,7 +64,7 @@ class Fuzzer:
         while played < games or (unseen and played < PERSISTENCE * games):
             if card_id in self._blamed:
                 return  # More games would only loop again, and slowly.
-            game, forced = self._rigger.game(card_id, chance, self._options)
+            game, forced = self._rigger.game(card_id, chance, self._options, self._players)
             trace = Trace(game, chance.getrandbits(32), forced, chance.choice(EAGERNESS))
             played, self.games = played + 1, self.games + 1
             seen = {part for part in trace.ran if part.card == card_id}

@@ -40,7 +40,9 @@ class Rigger:
             for other in entry.card.mentions:
                 self._bringers.setdefault(other, []).append(card_id)
 
-    def game(self, card: str, chance: Random, options: dict[str, str]) -> tuple[Game, set[str]]:
+    def game(
+        self, card: str, chance: Random, options: dict[str, str], players: int = 0
+    ) -> tuple[Game, set[str]]:
         """The game, and the cards that were forced into it."""
         forced = {card}
         if self._catalogue.cards[card].card.token and card in self._bringers:
@@ -55,7 +57,7 @@ class Rigger:
         # A card may need its own deck's cards, or its subtype's.
         homes = [deck for deck in self._own_decks + self._decks if section_of(deck, card)]
         decks = []
-        for seat in range(self._definition.rules.players.start):
+        for seat in range(players or self._definition.rules.players.start):
             deck = chance.choice(homes if homes and chance.random() < 0.5 else self._decks)
             for each in sorted(forced) if seat == 0 or chance.random() < 0.5 else ():
                 deck = self._force(deck, each)
