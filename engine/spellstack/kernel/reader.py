@@ -105,9 +105,6 @@ class Reader:
             twins.reverse()
         return f"{name} #{twins.index(obj) + 1}" if len(twins) > 1 else name
 
-    def names(self, refs: list[i64], speaker: i64 = NOBODY) -> str:
-        return listed([self.name(ref, speaker) for ref in refs])
-
     def label(self, ref: i64, speaker: i64 = NOBODY) -> str:
         """Tells an object from its twins. Those in a loose pile are offered as one."""
         obj = self.world.find(ref)

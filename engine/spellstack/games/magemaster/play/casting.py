@@ -68,6 +68,9 @@ class ChooseLevel(ChooseX):
             return [make_option(NUMBER, written)]
         return [make_option(NUMBER, x + 1) for x in range(self.most(world, frame))]
 
+    def announced(self, frame: Frame) -> str:
+        return f"level {frame.number(self.slot)}"
+
     def prompt(self, reader: Reader, frame: Frame) -> str:
         return f"Choose the level of {self.spell.name}."
 
@@ -97,6 +100,10 @@ class Casting(Toll):
             used = held_ingredient(world, frame.controller, self.spell.ingredient)
         if used is not None:
             discard(world, [used], SPENT)
+
+    def announced(self, frame: Frame) -> str:
+        is_chosen = any(isinstance(op, ChooseLevel) for op in frame.program.ops)
+        return "" if is_chosen else f"level {self.spell.level}"
 
     def obstacle(self, world: World, frame: Frame) -> str:
         level = level_of(world, frame.controller)

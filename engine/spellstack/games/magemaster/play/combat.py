@@ -165,8 +165,8 @@ def claim_reward(world: World, creature: Obj) -> None:
     """For the player who faced it (G29)."""
     seat, card = creature.controller, card_of(creature)
     if is_alive(world, seat):
-        change_value(world, seat, terms.GOLD, card.reward)
-        change_value(world, seat, terms.CARCASSES, 1)
+        change_value(world, seat, terms.GOLD, card.reward, creature.ref)
+        change_value(world, seat, terms.CARCASSES, 1, creature.ref)
         if card.ingredient:
             conjure(world, world.config.cards[card.ingredient], seat, "takes {} from the kill")
 

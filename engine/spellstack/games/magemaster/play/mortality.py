@@ -53,21 +53,21 @@ def start_afresh(world: World, seat: i64) -> None:
     world.set_value(seat, terms.HARDINESS, 1)
 
 
-def shift(world: World, seat: i64, value: Value, change: i64) -> None:
+def shift(world: World, seat: i64, value: Value, change: i64, source: i64 = NOBODY) -> None:
     """Unlike other numbers, health can go below 0."""
     world.add_value(seat, value, change)
     world.unchecked = True
     if change != 0 and world.log is not None:
-        event = Event(GAINED if change > 0 else LOST, seat, NOBODY, NOBODY, max(change, -change))
+        event = Event(GAINED if change > 0 else LOST, seat, NOBODY, source, max(change, -change))
         event.details = [value.index]
         record(world, event)
 
 
-def change_vitality(world: World, seat: i64, change: i64) -> None:
+def change_vitality(world: World, seat: i64, change: i64, source: i64) -> None:
     """G6. Nobody's falls below 1, and none raises the dead."""
     if world.value(seat, HEALTH) >= 0:
         change = max(change, 1 - world.value(seat, VITALITY))
-        shift(world, seat, VITALITY, change)
+        shift(world, seat, VITALITY, change, source)
         shift(world, seat, HEALTH, change)
 
 

@@ -49,23 +49,23 @@ class ChangeNumber(Effect):
         change = self.sign * max(self.amount.value(world, frame), 0)
         for seat in self.who.seats(world, frame):
             if self.value is terms.VITALITY:
-                change_vitality(world, seat, change)
+                change_vitality(world, seat, change, frame.source)
             elif self.value is terms.TRAINING:
-                _train(world, seat, change)
+                _train(world, seat, change, frame.source)
             elif self.value is not terms.HEALTH:
-                change_value(world, seat, self.value, change)
+                change_value(world, seat, self.value, change, frame.source)
             elif change < 0:
-                shift(world, seat, terms.HEALTH, change)
+                shift(world, seat, terms.HEALTH, change, frame.source)
             else:
                 propose(world, Event(HEAL, frame.controller, seat, frame.source, change))
 
 
-def _train(world: World, seat: i64, change: i64) -> None:
+def _train(world: World, seat: i64, change: i64, source: i64) -> None:
     if world.value(seat, terms.RANK) == terms.SORCERER:
         level = level_of(world, seat)
         world.set_value(seat, terms.TRAINING, level)
         change = min(max(change, terms.KINDS_OF_TOOL - level), terms.TOP_LEVEL - level)
-        change_value(world, seat, terms.TRAINING, change)
+        change_value(world, seat, terms.TRAINING, change, source)
 
 
 @final

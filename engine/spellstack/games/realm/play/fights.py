@@ -106,8 +106,8 @@ class Blows(Op):
 
 def take_gold(world: World, taker: i64, victim: i64, count: i64) -> None:
     count = max(min(count, world.value(victim, GOLD)), 0)
-    change_value(world, victim, GOLD, -count)
-    change_value(world, taker, GOLD, count)
+    change_value(world, victim, GOLD, -count, taker)
+    change_value(world, taker, GOLD, count, victim)
 
 
 _LOCALS: Final = Locals()

@@ -76,7 +76,7 @@ class Change(Effect):
         elif self.what == "spell":
             spells.gain_spells(world, seat, count)
         else:
-            change_value(world, seat, _VALUES[self.what], count)
+            change_value(world, seat, _VALUES[self.what], count, frame.source)
 
     def lose(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
         if self.what == "life":
@@ -88,10 +88,11 @@ class Change(Effect):
                 assert spell is not None
                 spells.forget(world, seat, spell)
         elif self.what == "gold":
-            change_value(world, seat, terms.GOLD, -count)
+            change_value(world, seat, terms.GOLD, -count, frame.source)
         else:
             value = _VALUES[self.what]
-            change_value(world, seat, value, -max(min(count, world.value(seat, value) - 1), 0))
+            lost = max(min(count, world.value(seat, value) - 1), 0)
+            change_value(world, seat, value, -lost, frame.source)
             world.suspect_all()
 
 

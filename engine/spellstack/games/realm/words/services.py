@@ -156,7 +156,7 @@ class Sell(Choice):
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         if option != PASS:
             discard(world, [world.get(value_of(option))], SOLD)
-            change_value(world, frame.controller, GOLD, self.price)
+            change_value(world, frame.controller, GOLD, self.price, frame.source)
             frame.repeat()
 
     def prompt(self, reader: Reader, frame: Frame) -> str:
