@@ -35,7 +35,7 @@ def state(tmp_path):
 
 def take(state, *texts):
     for text in texts:
-        state.apply(next(o for o in state.options() if state.describe(o) == text))
+        state.apply(next(o for o in state.options() if state.describe(o).startswith(text)))
 
 
 def test_the_log_tells_twins_apart_and_a_cost_from_an_effect(state):
@@ -46,8 +46,22 @@ def test_the_log_tells_twins_apart_and_a_cost_from_an_effect(state):
         "      Slag Bolt deals 3 fire damage to p2's Clay Golem (0 health left).",
         "      p2's Clay Golem is destroyed.",
         "  p1 sacrifices Gargoyle.",
-        "  • p1 plays Fork (you gain X gold; X = 2).",
+        "  • p1 plays Fork (X = 2; you gain X gold).",
         "      p1 gains 2 gold from Fork (now 2).",
+    ]
+
+
+def test_a_cast_is_told_with_its_level(tmp_path):
+    given = {"p1": {"rank": 1, "level": 3, "play": ["flint", "bog_tar"]}}
+    path = tmp_path / "cards.json"
+    scenario = {"name": "start", "given": given, "steps": ["p1 pass"]}
+    path.write_text(json.dumps({"format": 1, "game": "magemaster", "scenarios": [scenario]}))
+    state = spellstack.load("magemaster").from_scenario(path, "start", record=True)
+    take(state, "cast Missile", "Missile waits as an active spell", "level 2")
+    take(state, "cast Slow", "target p1")
+    assert [r.public.text for r in state.take_events() if r.public.kind == "play"] == [
+        "p1 casts Missile (level 2; Missile waits as an active spell).",
+        "p1 casts Slow (level 3) at p1.",
     ]
 
 

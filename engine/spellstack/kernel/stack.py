@@ -45,7 +45,7 @@ class Pushed(EventKind):
         item = reader.world.recall(event.subject)
         frame = None if item is None else item.frame
         told = [] if frame is None else [choice.announced(frame) for choice in draft_of(frame)]
-        how = f" ({'; '.join([each for each in told if each])})" if any(told) else ""
+        how = f" ({'; '.join([each for each in told[::-1] if each])})" if any(told) else ""
         source = reader.seen(event.source)
         return sentence.format(
             whose="" if source is not None and source.card.wild else f"{seat_name(seat)}'s ",

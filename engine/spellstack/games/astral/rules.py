@@ -168,6 +168,16 @@ class Astral(CardRules):
 
     # Cards and slots
 
+    def _has_lost(self, world: World, seat: i64) -> bool:
+        """A1: even in the middle of an effect."""
+        return world.value(seat, self.life) <= 0 and world.config.revision > 1
+
+    def room_to_heal(self, world: World, seat: i64) -> i64:
+        return 0 if self._has_lost(world, seat) else super().room_to_heal(world, seat)
+
+    def can_win(self, world: World, seat: i64) -> bool:
+        return not self._has_lost(world, seat)
+
     def may_draw(self, world: World, seat: i64) -> bool:
         return len(world.cards(HAND, seat)) < MAX_HAND  # A7
 

@@ -29,6 +29,7 @@ _PLAYED: Final[dict[str, Field]] = {
     "cost": shapes.Field(
         shapes.OBJECT.type, 'a cost, such as {"iron": 1, "any": 2}', part="cost"
     ).optional("What it takes to play it."),
+    "recall": shapes.OBJECT.of(PRICE).optional("Its price from the junkyard."),
     **_MELT,
 }
 _ENTERS_QUENCHED: Final = shapes.FLAG.optional("It enters play quenched.")
@@ -73,9 +74,9 @@ TYPES: Final = [
     CardType(
         "spell",
         terms.SPELL,
-        {**_PLAYED, "recall": shapes.OBJECT.of(PRICE).optional("Its price from the junkyard.")},
+        _PLAYED,
         permanent=False,
-        about="Works once. `recall` is a price in metals for playing it from the junkyard.",
+        about="Works once.",
     ),
     _permanent(
         "active_spell",

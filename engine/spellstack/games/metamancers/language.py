@@ -218,7 +218,8 @@ class Language(Vocabulary):
         if recall is not None:
             card.discard_abilities.append(_marker(node, "recall", terms.RECALLABLE))
             price = told_price(recall) or "nothing"
-            lines.append(f"Recall (Play it from your junkyard for {price}; it is then purged.)")
+            purged = "purged when it leaves play" if card.permanent else "then purged"
+            lines.append(f"Recall (Play it from your junkyard for {price}; it is {purged}.)")
         return lines
 
 

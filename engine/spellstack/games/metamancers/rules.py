@@ -194,6 +194,9 @@ class Metamancers(CardRules):
         if card.enters_quenched:
             obj.flags |= QUENCHED
         frame = obj.frame
+        if card.recall is not None and frame is not None:  # M54
+            item = world.recall(frame.item)
+            obj.flags |= 0 if item is None else item.flags & RECALLED
         powered = card.powered
         if powered is not None and card.program is not None:  # M53
             count = powered.value(world, frame or card.program.start(obj.controller, obj.ref))

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spellstack.games.realm.play.players import is_alive
 from spellstack.games.realm.terms import LIVES, STARTING_LIVES
 from spellstack.kernel.events import Event, EventKind, emit, propose, record
-from spellstack.kernel.refs import seat_name
+from spellstack.kernel.refs import NOBODY, seat_name
 
 if TYPE_CHECKING:
     from spellstack.kernel.reader import Reader
@@ -24,6 +24,9 @@ class LivesChange(EventKind):
     def tell(self, reader: Reader, event: Event) -> str:
         lives = "a life" if event.amount == 1 else f"{event.amount} lives"
         now = reader.world.value(event.subject, LIVES)
+        if event.source != NOBODY and self is not LIVES_PAID:
+            source = reader.name(event.source, event.subject)
+            lives += f" to {source}" if self is LOSE_LIFE else f" from {source}"
         return f"{seat_name(event.subject)} {self.sentence} {lives} (now {now})."
 
 
