@@ -87,7 +87,6 @@ class TableScreen(PointingScreen[None]):
         for name in STACKS:
             self.shelf(name).room = max(height // 5, 3) + (height > 30)
         self.shelf("choices").room = max(height // 6, 3)
-        self.shelf("near").room = height // 5
         self.shelf("reader").room = height // 3
         if self.scene:
             self.draw(self.scene, self._story)
@@ -103,8 +102,8 @@ class TableScreen(PointingScreen[None]):
         self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
         self.shelf("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
-        self.shelf("far").pinned = roster = layout.roster_lines(scene)
-        self.set_class(roster > 1, "crowded")
+        if (roster := layout.roster_lines(scene)) > 1:
+            self._make_room(scene, roster)
         self.shelf("far").show(partial(layout.far, scene))
         self.shelf("near").show(partial(layout.near, scene))
         title = Text(f"Stack ({depth:,})" if depth else "Stack", "bold")
@@ -115,6 +114,15 @@ class TableScreen(PointingScreen[None]):
         self.shelf("hand").display = bool(hands)
         self.shelf("log").show(partial(self._arrange_log, scene, story[-RECENT_EVENTS:]), "Log")
         self.read(self.subject)
+
+    def _make_room(self, scene: Scene, roster: int) -> None:
+        """For several opponents. The stack moves to the side, where the reader gives way to it."""
+        height = self.size.height
+        self.add_class("crowded")
+        self.shelf("far").pinned = roster
+        self.shelf("near").room = height // (2 + len(scene.view.opponents))
+        self.shelf("reader").room = height // 4 - 1
+        self.shelf("hand").room = max(len(self.game_layout.hands(scene)), 3)
 
     def _arrange_log(
         self, scene: Scene, events: Sequence[Event], width: int, height: int
