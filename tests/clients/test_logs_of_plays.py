@@ -57,8 +57,8 @@ def test_a_cast_is_told_with_its_level(tmp_path):
     scenario = {"name": "start", "given": given, "steps": ["p1 pass"]}
     path.write_text(json.dumps({"format": 1, "game": "magemaster", "scenarios": [scenario]}))
     state = spellstack.load("magemaster").from_scenario(path, "start", record=True)
-    take(state, "cast Missile", "Missile waits as an active spell", "level 2")
-    take(state, "cast Slow", "target p1")
+    take(state, "cast Missile", "level 2")
+    take(state, "cast Slow")
     assert [r.public.text for r in state.take_events() if r.public.kind == "play"] == [
         "p1 casts Missile (level 2; Missile waits as an active spell).",
         "p1 casts Slow (level 3) at p1.",
