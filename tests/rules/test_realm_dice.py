@@ -97,3 +97,26 @@ def test_each_margin_at_a_trial(tmp_path, trial, stat, home):
         for total, result in zip(range(3, 19), results, strict=True)
     ]
     assert failures(tmp_path, cases) == []
+
+
+@pytest.mark.rule("R16")
+def test_the_die_for_an_adjacent_hex_goes_clockwise_from_the_north_east(tmp_path):
+    around = {"Ledges": "C2", "Crag": "D3", "Wormways": "C4"}
+    around |= {"Rook Wood": "B4", "Yew Shade": "B3", "Bell Dale": "B2"}
+    given = {"tiles": {"Border Lands": "C3", **around}, "wimpy_deck": ["whirlwind"]}
+    cases = [
+        (given | {"rolls": [face, 2]}, [{"expect": {"p1": {"at": f"{hex_} 2"}}}])
+        for face, hex_ in enumerate(around, 1)
+    ]
+    assert failures(tmp_path, cases) == []
+
+
+@pytest.mark.rule("R35")
+def test_each_result_for_a_follower_at_the_chasm(tmp_path):
+    given = {"features": ["chasm"], "p1": {"at": "Ledges 2", "play": ["mule", "sword"]}}
+    left = [["sword"]] * 2 + [["mule", "sword"]] * 4
+    cases = [
+        (given | {"rolls": [1, 6, face]}, [{"expect": {"p1": {"lives": 4, "play": held}}}])
+        for face, held in enumerate(left, 1)
+    ]
+    assert failures(tmp_path, cases) == []
