@@ -46,6 +46,7 @@ class Step:
         self.title = title
         self.priority = priority
         self.begins_turn = begins_turn
+        self.begins_once = False  # Whether cards do not hear it begin when it comes round again.
         self.program = Program("", f"steps.{name}", locals_ or Locals())
         self.program.ops = ops or []
         self.began: EventKind = Routine("step", f"{{seat}}'s {title} begins.")
@@ -57,6 +58,7 @@ class Step:
 def enter_step(world: World, step: Step) -> None:
     if step.begins_turn and not _begin_turn(world):
         return
+    is_resumed = step.begins_once and world.step is step and world.config.revision > 1
     world.step = step
     world.exit = NEXT
     give_priority(world, NOBODY)
@@ -64,7 +66,7 @@ def enter_step(world: World, step: Step) -> None:
         give_priority(world, world.active)
     if step.program.ops:
         world.schedule(step.program.start(world.active, NOBODY))
-    if world.log is not None or world.hooks[step.began.after]:
+    if not is_resumed and (world.log is not None or world.hooks[step.began.after]):
         emit(world, Event(step.began, world.active))
 
 

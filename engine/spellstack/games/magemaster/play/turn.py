@@ -185,6 +185,7 @@ DRAW: Final = Step("draw", "draw step", ALWAYS, [DrawLandCard("draw"), Steer()])
 FIGHT: Final = Step("fight", "fight step", ALWAYS, _FIGHT)
 DEAL: Final = Step("deal", "deal step", ALWAYS, [Call("call")])
 END: Final = Step("end", "end step", IF_TRIGGERED, [EndEffects("end effects")])
+END.begins_once = True
 
 SETUP: Final = Step("setup", "set-up", NEVER, [Shuffle("shuffle")])
 STEPS: Final = [SETUP, START, AFFLICTIONS, MOVE, LAND, DRAW, FIGHT, DEAL, END]

@@ -100,4 +100,5 @@ MEET: Final[Step] = Step("meet", "meeting", IF_TRIGGERED, [encounters.MeetNext("
 FIGHT: Final[Step] = Step("fight", "fight", ALWAYS, [fights.Engage("engage")])
 BLOWS: Final[Step] = Step("blows", "exchange of blows", IF_TRIGGERED, [fights.Blows("blows")])
 END: Final[Step] = Step("end", "end step", IF_TRIGGERED, _END)
+END.begins_once = True
 STEPS: Final[list[Step]] = [SETUP, START, PREPARE, MOVE, ENCOUNTER, MEET, FIGHT, BLOWS, END]
