@@ -1,6 +1,7 @@
 """What no scenario can show of the two map games: seats, limits and shuffling."""
 
 import json
+from itertools import permutations
 
 import pytest
 
@@ -80,3 +81,15 @@ def test_a_deck_is_shuffled_as_it_is_renewed(tmp_path, name, deck, given):
             state.apply(state.options()[0])
         left.add(hidden(state, deck))
     assert left == {(card,) for card in cards}
+
+
+@pytest.mark.parametrize("name", ["realm", "magemaster"])
+def test_a_seat_has_its_omens_shuffled(tmp_path, name):
+    omens = {"realm": {"sword": 1, "axe": 1}, "magemaster": {"flint": 1, "helm": 1}}[name]
+    pawn = {"adventurer": {"adventurer": 1}} if name == "magemaster" else {}
+    deck = {"id": "ominous", "name": "Ominous", "omens": omens, **pawn}
+    path = tmp_path / "ominous.json"
+    path.write_text(json.dumps({"format": 1, "game": name, "decks": [deck]}))
+    game = spellstack.load(name, decks=path)
+    orders = {hidden(begun(game, seed), "omens") for seed in range(10)}
+    assert orders == set(permutations(omens))

@@ -241,3 +241,15 @@ def test_a_tough_character_who_dies_goes_back_among_those_that_are_dealt():
         state.apply(state.options()[0])
     view = state.view()
     assert (view.zone("dealt").size, view.zone("tough_characters").size) == (3, 14)
+
+
+@pytest.mark.rule("R1", "R7")
+def test_a_wimp_who_dies_can_be_taken_again():
+    state = spellstack.load("realm").new(1)
+    seat, wimp = state.seat, state.option(state.options()[-1]).card
+    for _ in range(2):
+        state.apply(state.options()[-1])
+    lose_lives(state._world, seat, 99, NOBODY, NOBODY, "")
+    while state.option(state.options()[0]).verb != "character":
+        state.apply(state.options()[0])
+    assert wimp in {state.option(option).card for option in state.options()}
