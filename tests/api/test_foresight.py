@@ -31,8 +31,9 @@ for name in ("metamancers", "astral"):
 
 
 def walk(name, deck, seed):
-    """Every question of a random game."""
-    state, choose = spellstack.load(name, decks=deck).new(seed), Random(seed).choice
+    """Every question of a random game. A forecast stops early on a board of very long standing."""
+    game = spellstack.load(name, decks=deck, options={"turn_limit": 600})
+    state, choose = game.new(seed), Random(seed).choice
     while not state.over:
         yield state
         state.apply(choose(state.options()))

@@ -233,7 +233,7 @@ def test_steps_take_any_letter_case_spacing_and_names(run):
     ("given", "message"),
     [
         ({"p1": {"hnad": []}}, 'given.p1.hnad: unknown key "hnad"; did you mean "hand"?'),
-        ({"p3": {}}, 'unknown key "p3"'),
+        ({"p5": {}}, 'unknown key "p5"'),
         ({"p1": {"hand": ["slag_blot"]}}, 'given.p1.hand[0]: unknown card "slag_blot"'),
         ({"p1": {"play": ["douse"]}}, "douse is a spell, and cannot be in play"),
         ({"p1": {"metamancer": "douse"}}, "douse is no metamancer"),
