@@ -17,13 +17,13 @@ PAWN: Final = 1  # The type of the card that stands for a player on the map.
 
 def first_held(world: World, seat: i64, types: i64) -> Obj | None:
     for obj in world.play:
-        if obj.controller == seat and obj.card.type_bit & types:
+        if obj.controller == seat and obj.card.type_bit & types != 0:
             return obj
     return None
 
 
 def all_held(world: World, seat: i64, types: i64) -> list[Obj]:
-    return [obj for obj in world.play if obj.controller == seat and obj.card.type_bit & types]
+    return [o for o in world.play if o.controller == seat and o.card.type_bit & types != 0]
 
 
 def place_of(world: World, seat: i64) -> i64:

@@ -74,8 +74,13 @@ def price_text(price: Metals) -> str:
     return metals_text([*price.named, price.any], price.x)
 
 
+def _first_metal(world: World, seat: i64) -> i64:
+    """Its place among the world's values. The others come straight after it."""
+    return seat * world.value_count + METALS[0].index
+
+
 def molten(world: World, seat: i64) -> i64:
-    first = seat * world.value_count + METALS[0].index  # The metals are next to each other.
+    first = _first_metal(world, seat)
     total: i64 = 0
     for index in range(first, first + METAL_COUNT):
         total += world.values[index]
@@ -96,7 +101,9 @@ class MetalX(ChooseX):
 def _changed(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> list[i64]:
     """A card's cost under modifiers (M17). After the "any" part there may be a limit for each
     metal: a discount that reaches the named metals leaves the payer to choose among them."""
-    total: i64 = sum(owed)
+    total: i64 = 0
+    for amount in owed:
+        total += amount
     price = price_of(world, frame, card, COST, total)
     if price == total:
         return owed
@@ -106,9 +113,9 @@ def _changed(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> lis
     return [*named, rest] if rest >= 0 else [0] * METAL_COUNT + [price] + named
 
 
-def _spare(world: World, seat: i64, owed: list[i64], metal: i64) -> i64:
+def _spare(world: World, first: i64, owed: list[i64], metal: i64) -> i64:
     """How much more of a metal could go towards a cost."""
-    held = world.value(seat, METALS[metal])
+    held = world.values[first + metal]
     if len(owed) > LIMITS and held > owed[LIMITS + metal]:
         held = owed[LIMITS + metal]
     return held - owed[metal]
@@ -167,10 +174,13 @@ class PayMetals(Choice):
 
     def possible(self, world: World, frame: Frame) -> bool:
         owed = self.owed(world, frame)
-        seat = self.seat(world, frame)
+        first = _first_metal(world, self.seat(world, frame))
+        is_limited = len(owed) > LIMITS
         spare: i64 = 0
         for metal in range(METAL_COUNT):
-            left = _spare(world, seat, owed, metal)
+            left = world.values[first + metal] - owed[metal]
+            if is_limited:
+                left = _spare(world, first, owed, metal)
             if left < 0:
                 return False
             spare += left
@@ -178,11 +188,11 @@ class PayMetals(Choice):
 
     def needed(self, world: World, frame: Frame) -> bool:
         owed = self.owed(world, frame)
-        seat = self.seat(world, frame)
+        first = _first_metal(world, self.seat(world, frame))
         spare: i64 = 0
         kinds: i64 = 0
         for metal in range(METAL_COUNT):
-            left = _spare(world, seat, owed, metal)
+            left = _spare(world, first, owed, metal)
             if left > 0:
                 spare += left
                 kinds += 1
@@ -190,11 +200,11 @@ class PayMetals(Choice):
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         owed = self.owed(world, frame)
-        seat = self.seat(world, frame)
+        first = _first_metal(world, self.seat(world, frame))
         return [
             make_option(NUMBER, metal)
             for metal in range(METAL_COUNT)
-            if _spare(world, seat, owed, metal) > 0
+            if _spare(world, first, owed, metal) > 0
         ]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
@@ -203,12 +213,12 @@ class PayMetals(Choice):
 
     def pay(self, world: World, frame: Frame) -> None:
         owed = self.owed(world, frame)
-        seat = self.seat(world, frame)
+        first = _first_metal(world, self.seat(world, frame))
         rest = owed[METAL_COUNT]
         for metal in range(METAL_COUNT):
-            taken = min(_spare(world, seat, owed, metal), rest)
+            taken = min(_spare(world, first, owed, metal), rest)
             rest -= taken
-            world.add_value(seat, METALS[metal], -owed[metal] - taken)
+            world.values[first + metal] -= owed[metal] + taken
         if frame.slots[self.slot]:
             self.reset(frame)
 

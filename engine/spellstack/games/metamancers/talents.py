@@ -110,16 +110,15 @@ class Overflow(Choice):
         super().__init__(path, "choose")
         self.slot = slot  # The players who have chosen.
 
-    def _overflowing(self, world: World, frame: Frame) -> list[i64]:
-        seats: list[i64] = []
-        for seat in world.seats_from(world.active):
-            is_due = world.value(seat, XP) > 0 and seat not in frame.slots[self.slot]
-            if is_due and len(talents_in_play(world, seat)) == FULL_SET:
-                seats.append(seat)
-        return seats
+    def _is_due(self, world: World, frame: Frame, seat: i64) -> bool:
+        if world.value(seat, XP) <= 0 or len(talents_in_play(world, seat)) != FULL_SET:
+            return False
+        return seat not in frame.slots[self.slot]
 
     def run(self, world: World, frame: Frame) -> None:
-        for seat in self._overflowing(world, frame):
+        for seat in world.seats_from(world.active):
+            if not self._is_due(world, frame, seat):
+                continue
             if len(world.seats_from(seat)) > 2:
                 frame.repeat()
                 world.ask(seat, self.options(world, frame))
@@ -127,7 +126,7 @@ class Overflow(Choice):
             _overflow(world, seat, world.next_in(seat))
 
     def seat(self, world: World, frame: Frame) -> i64:
-        return self._overflowing(world, frame)[0]
+        return next(s for s in world.seats_from(world.active) if self._is_due(world, frame, s))
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(PICK, seat) for seat in world.seats_from(self.seat(world, frame))[1:]]
