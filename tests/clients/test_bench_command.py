@@ -120,6 +120,14 @@ def test_whole_games_that_meet_a_limit_give_no_figure(bench, name, limit):
     assert re.search(f"{limit} of 1 .* --option {limit}=N", complaint)
 
 
+def test_a_game_that_lasts_to_its_usual_last_turn_is_a_result():
+    recording = Recording(spellstack.load(options={"exhaustion_damage": 0}), 1)
+    while not recording.outcome:
+        recording.answer(recording.state.options()[0])
+    assert recording.outcome.reason == "limit"
+    assert check_replay(recording.replay(["a", "b"])) == 0
+
+
 @pytest.mark.parametrize("limit", LIMITS)
 def test_a_replay_that_met_a_limit_is_no_result(limit):
     recording, chance = Recording(spellstack.load(options={limit: 1}), 1), Random(1)

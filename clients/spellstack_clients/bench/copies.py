@@ -12,6 +12,7 @@ from spellstack_clients.bench.results import StateSize
 from spellstack_clients.bench.timing import Workload, digest_of
 
 WEIGHED_TOGETHER = 25
+LATEST_MIDDLE = 2_000  # In answers, or one freakishly long game would decide the figure.
 
 
 def workloads(game: Game, seed: int) -> list[Workload]:
@@ -52,9 +53,13 @@ def state_size(game: Game, seed: int) -> StateSize:
     return StateSize(game.name, round(statistics.median(sizes)), max(sizes))
 
 
+def _halfway(played: Played) -> int:
+    return min(len(played.answers) // 2, LATEST_MIDDLE)
+
+
 def _middle(game: Game, played: Played) -> State:
     state = game.new(played.seed)
-    for option in played.answers[: len(played.answers) // 2]:
+    for option in played.answers[: _halfway(played)]:
         state.apply(option)
     return state
 
@@ -62,7 +67,7 @@ def _middle(game: Game, played: Played) -> State:
 def _checked(middle: State, played: Played) -> State:
     twin, digest, seat = middle.clone(), middle.digest(), middle.seat or 0
     is_same = twin.digest() == digest
-    for option in played.answers[len(played.answers) // 2 :]:
+    for option in played.answers[_halfway(played) :]:
         twin.apply(option)
     if not is_same or (twin.outcome, twin.turn) != played.end or middle.digest() != digest:
         raise WrongResult(f"with seed {played.seed}, a clone does not play on as its original")
