@@ -294,6 +294,8 @@ class World:
 
     def is_full(self) -> bool:
         count: i64 = len(self.waiting) + len(self.frames)
+        if count + self.serials < self.config.object_limit:  # Not so many were ever made.
+            return False
         for pile in self.piles:
             count += len(pile)
         return count >= self.config.object_limit

@@ -218,7 +218,8 @@ class PayMetals(Choice):
         for metal in range(METAL_COUNT):
             taken = min(_spare(world, first, owed, metal), rest)
             rest -= taken
-            world.values[first + metal] -= owed[metal] + taken
+            held = world.values[first + metal]
+            world.values[first + metal] = held - owed[metal] - taken
         if frame.slots[self.slot]:
             self.reset(frame)
 

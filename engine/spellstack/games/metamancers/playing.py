@@ -97,11 +97,14 @@ def _offer_hand(world: World, seat: i64, leisure: bool, options: list[i64]) -> N
     hand = world.cards(HAND, seat)
     melts = open_melts(world, seat, leisure)
     budget = spending_power(world, COST, molten(world, seat))
+    seen: i64 = 0
     for obj in hand:
         card = card_of(obj)
+        is_new = seen & card.id_bit == 0
+        seen |= card.id_bit
         playable = (leisure or card.prior) and card.least_cost <= budget
         meltable = card.melt_limit & melts != 0
-        if (playable or meltable) and is_first_copy(hand, obj):
+        if (playable or meltable) and (is_new or is_first_copy(hand, obj)):
             if playable and can_play(world, seat, obj):
                 options.append(make_option(PLAY_CARD, obj.ref))
             if meltable:
