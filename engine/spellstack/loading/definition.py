@@ -9,6 +9,7 @@ from spellstack.cardfile.components import Component
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
+from spellstack.cardfile.textfile import read_bytes, refusal
 from spellstack.effects.deckrules import Section, deck_limits
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax.vocabulary import Vocabulary
@@ -55,13 +56,17 @@ class Definition:
     def catalogue(self) -> Catalogue:
         """The built-in cards and decks."""
         paths = find_files(self.built_in_folders())
-        catalogue = self.empty_catalogue().plus([_read(path) for path in paths])
+        catalogue = self.empty_catalogue().plus([read_card_file(path) for path in paths])
         if catalogue.problems:
             raise CardFileError(catalogue.problems)
         return catalogue
 
 
-def _read(path: Path) -> CardFile:
-    if path.is_relative_to(CARDS):  # We wrote these, so no start-up waits to learn their encoding.
-        return CardFile(JsonFile(str(path), path.read_text("utf-8")))
-    return CardFile.read(path)
+def read_card_file(path: Path) -> CardFile:
+    if not path.is_relative_to(CARDS):
+        return CardFile.read(path)
+    # Ours are in UTF-8, and to find that out would cost every start 0.1 s and 30 MB.
+    try:
+        return CardFile(JsonFile(str(path), read_bytes(path).decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise refusal(path, "is built in, so it must be saved as UTF-8") from None

@@ -21,7 +21,7 @@ from spellstack.kernel.data import Deck, Setup
 from spellstack.kernel.errors import FormatError, SetupError
 from spellstack.kernel.terms import Setting
 from spellstack.kernel.versions import RULES_REVISION
-from spellstack.loading.definition import Definition
+from spellstack.loading.definition import Definition, read_card_file
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH_WORDS |= {"false": False, "no": False, "off": False, "0": False}
@@ -33,7 +33,7 @@ def read_files(paths: Paths) -> tuple[list[CardFile], list[Problem]]:
     problems: list[Problem] = []
     for path in find_files(paths):
         try:
-            files.append(CardFile.read(path))
+            files.append(read_card_file(path))
         except CardFileError as error:
             problems += error.problems
     return files, problems
