@@ -20,7 +20,7 @@ def check_limits(state: State, meter: Meter) -> None:
     """A game that a limit cuts short, or whose plays one rules out, would look fast."""
     outcome, settings = state.outcome, state._world.rules.settings
     # Chance can draw out a random game to its usual last turn, which cuts nothing short.
-    is_full_length = any(s.name == "turn_limit" and state.turn >= s.default for s in settings)
+    is_full_length = any(s.name == "turn_limit" and state.turn == s.default for s in settings)
     if outcome is not None and outcome.reason == "limit" and not is_full_length:
         detail, rule = outcome.detail, "K18" if "turn_limit" in outcome.detail else "K17"
     elif meter.met_play_limit:
