@@ -102,7 +102,11 @@ class Language(Vocabulary):
     def selector(self, node: Node, word: str) -> Things:
         if word != "opponent" or not self._curses_one(node) or node.scope.granted:
             return self.selectors[word]
-        if node.scope.outer is None:  # It is not yet in play.
+        card_scope = node.scope
+        while card_scope.outer is not None:
+            card_scope = card_scope.outer
+        # Its own effects, and what they delay, date from before it had a host.
+        if node.scope is card_scope or card_scope.preludes is not None:
             return node.having(CURSED).things()
         node.scope.reads |= READS_SOURCE
         return Host("the cursed player", PLAYERS)
