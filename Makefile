@@ -67,7 +67,7 @@ protocol: $(GENERATOR)
 
 generate: $(NEEDS)-test $(GENERATOR)
 	$(GENERATE_WIRE)
-	$(FROM_SOURCES) -m spellstack.workbench.reference
+	$(FROM_SOURCES) -m spellstack_tools.authoring.reference
 	$(FROM_SOURCES) -m support.playthroughs
 
 promise: $(NEEDS)-test

@@ -15,10 +15,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from rig import report, resident_megabytes
-from spellstack_clients.arena.results import Results
-from spellstack_clients.arena.statistics import rate
+from spellstack_tools.arena.results import Results
+from spellstack_tools.arena.statistics import rate
 
-ARENA = [sys.executable, "-m", "spellstack_clients.cli", "arena", "--seed=1"]
+ARENA = [sys.executable, "-m", "spellstack_tools.cli", "arena", "--seed=1"]
 LEAST_GAIN = 1.7
 MOST_GROWTH = 1.03
 COVERAGE = (0.92, 0.98)

@@ -19,7 +19,7 @@ from typing import Any
 
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 SMALL, LARGE = 1_000, 10_000
 MOST_GROWTH = 2

@@ -19,7 +19,7 @@ MOST_ENDED_BY_LIMIT = 0.01
 
 
 def spellstack_json(*arguments: str) -> Any:
-    command = [sys.executable, "-m", "spellstack_clients.cli", *arguments, "--json"]
+    command = [sys.executable, "-m", "spellstack_tools.cli", *arguments, "--json"]
     with TemporaryDirectory() as folder:
         return json.loads(subprocess.check_output(command, cwd=folder))
 

@@ -14,8 +14,8 @@ from random import Random
 from time import thread_time
 from typing import Any
 
-from spellstack_clients.bench import peer
-from spellstack_clients.bench.timing import Workload
+from spellstack_tools.bench import peer
+from spellstack_tools.bench.timer import Workload
 
 GAMES = 5  # In a batch.
 

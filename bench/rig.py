@@ -36,7 +36,7 @@ class ServerProcess:
         self.kill()
 
     def launch(self) -> None:
-        command = [sys.executable, "-m", "spellstack_clients.cli", "serve", "--json"]
+        command = [sys.executable, "-m", "spellstack_tools.cli", "serve", "--json"]
         command += ["--listen", self.address, "--data", str(self.data), *self._flags]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import other_engines
 import spellstack
 from spellstack.loading.registry import BUILT_IN
-from spellstack_clients.bench import suite
-from spellstack_clients.bench.report import number, report
-from spellstack_clients.bench.results import Run, paired_ratio
-from spellstack_clients.cli.bench import save_run
-from spellstack_clients.cli.files import kinds, outputs
-from spellstack_clients.printing.terminal import table
+from spellstack_clients.text.terminal import table
+from spellstack_tools.bench import suite
+from spellstack_tools.bench.report import number, report
+from spellstack_tools.bench.results import Run, paired_ratio
+from spellstack_tools.cli.bench import save_run
+from spellstack_tools.files import kinds, outputs
 
 SEED = 1
 DEEP = f"stack, depth {suite.DEEPEST:,}"

@@ -14,11 +14,11 @@ from typing import Any
 import msgspec
 
 from rig import ServerProcess, fresh_server, report
-from spellstack.workbench.replays.replay import Answer, Replay
-from spellstack.workbench.replays.verify import first_difference
+from spellstack.replay.file import Answer, Replay
+from spellstack.replay.verify import first_difference
 from spellstack_clients import sdk
 from spellstack_clients.sdk.decode import Notice
-from spellstack_clients.sdk.following import News
+from spellstack_clients.sdk.game_tracker import News
 
 
 class Witness(sdk.Client):

@@ -13,7 +13,7 @@ import msgspec
 
 import spellstack
 from rig import PATIENCE, Connection, ServerProcess, fresh_server, report
-from spellstack.workbench.replays.replay import Replay
+from spellstack.replay.file import Replay
 from spellstack_clients import sdk
 from spellstack_wire.v1 import play_pb2 as wire
 

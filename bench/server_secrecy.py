@@ -12,10 +12,11 @@ from typing import Any, NamedTuple, SupportsIndex
 
 import spellstack
 from rig import Connection, report
-from spellstack.server.edge.background import BackgroundServer
-from spellstack.server.hall import Hall
-from spellstack.workbench.replays.recording import Recording
-from spellstack.workbench.replays.replay import Answer
+from spellstack.replay.file import Answer
+from spellstack.replay.recorder import Recording
+from spellstack.server.grpc.background import BackgroundServer
+from spellstack.server.table_manager import TableManager
+from spellstack.state import world_of
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1 import search_pb2
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
@@ -44,7 +45,7 @@ class Stacked(spellstack.Game):
         budget: SupportsIndex | None = None,
     ) -> spellstack.State:
         state = super().new(seed, record=record, budget=budget)
-        world, config = state._world, self._config
+        world, config = world_of(state), self._config
         for seat, *places in self._exchanges:
             piles = {
                 zone.name: world.piles[number]
@@ -156,7 +157,7 @@ def _without_names_and_times(notice: wire.Notice) -> bytes:
 def trial(seeds: int, games: Sequence[str] = DUELS) -> tuple[dict[str, Any], bool]:
     figures = dict.fromkeys(("pairs", "with_other_cards", "with_other_questions", "bytes"), 0)
     leaks = []
-    with BackgroundServer(Hall()) as server:
+    with BackgroundServer(TableManager()) as server:
         for name, seed, observer in ((g, s, o) for g in games for s in range(seeds) for o in WHO):
             runs = first, second = twins(name, seed, observer, always_ask=seed % 4 == 3)
             one, other = (received(server, run, seed, observer) for run in runs)

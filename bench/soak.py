@@ -20,7 +20,7 @@ from random import Random
 
 import spellstack
 from spellstack.loading.registry import find_game
-from spellstack.workbench.conformance import check_game, check_game_briefly, with_random_decks
+from spellstack.testing.conformance import check_game, check_game_briefly, with_random_decks
 
 MAX_LIMITED = 0.01
 FAILURES_SHOWN = 10

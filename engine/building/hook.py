@@ -90,7 +90,7 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
             extension: sorted(
                 path.relative_to(work).as_posix()
                 for package in packages
-                for path in (work / package).rglob("*.py")
+                for path in work.glob(package if ".py" in package else f"{package}/**/*.py")
                 if path.name != "__init__.py" and path not in plain
             )
             for extension, packages in self.config["compile"].items()

@@ -3,7 +3,10 @@
 from spellstack.cardfile.problems import CardFileError
 from spellstack.game import Game, load, restore
 from spellstack.kernel import loop as _loop
-from spellstack.kernel.data import (
+from spellstack.kernel.data import Record, Setup
+from spellstack.kernel.errors import FormatError, IllegalOption, SetupError, SpellstackError
+from spellstack.state import State
+from spellstack_wire.views import (
     Board,
     CardInfo,
     CardView,
@@ -14,16 +17,12 @@ from spellstack.kernel.data import (
     Path,
     PlayerView,
     Prompt,
-    Record,
-    Setup,
     Spot,
     Thing,
     Tile,
     View,
     ZoneView,
 )
-from spellstack.kernel.errors import FormatError, IllegalOption, SetupError, SpellstackError
-from spellstack.kernel.state import State
 
 __version__ = "0.1.0"
 

@@ -14,13 +14,15 @@ import msgspec
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import Paths
 from spellstack.kernel import savefile
-from spellstack.kernel.data import Board, CardInfo, Setup
+from spellstack.kernel.config import Config
+from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import FormatError
-from spellstack.kernel.saving import Codec
-from spellstack.kernel.state import State, new_state
+from spellstack.kernel.serializer import Serializer
 from spellstack.loading import setups
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import find_game
+from spellstack.state import State, new_state
+from spellstack_wire.views import Board, CardInfo
 
 
 class Game:
@@ -73,11 +75,11 @@ class Game:
         if setup.game != self.name:
             raise FormatError(f"this saved state is of {setup.game}, not {self.name}")
         game = self if setup == self.setup else restore(setup)
-        return State(Codec(game._config).load(position), loaded=True)
+        return State(Serializer(game._config).load(position), loaded=True)
 
     def from_scenario(self, path: str | PathLike[str], name: str, *, record: bool = False) -> State:
         """A state at that scenario's `given`, with the file's cards and this game's options."""
-        from spellstack.workbench.scenarios.scenario import find_scenario
+        from spellstack.testing.scenarios.scenario import find_scenario
 
         scenario = find_scenario(self._definition, self._catalogue, path, name)
         return scenario.stage(self.setup.options, record)
@@ -87,6 +89,21 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name}: {' against '.join(deck.id for deck in self.setup.decks)}>"
+
+
+# For our own tools. A user's program has only the members of `Game`.
+
+
+def definition_of(game: Game) -> Definition:
+    return game._definition
+
+
+def catalogue_of(game: Game) -> Catalogue:
+    return game._catalogue
+
+
+def config_of(game: Game) -> Config:
+    return game._config
 
 
 def load(

@@ -1,6 +1,6 @@
 import pytest
 
-from spellstack_clients.arena.results import Results
+from spellstack_tools.arena.results import Results
 
 
 @pytest.fixture

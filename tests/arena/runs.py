@@ -6,11 +6,11 @@ import time
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 
-from clients.command import SPELLSTACK
 from rig import PATIENCE
 from spellstack import SpellstackError
-from spellstack_clients.arena.results import Results
-from spellstack_clients.cli.main import main
+from spellstack_tools.arena.results import Results
+from spellstack_tools.cli.main import main
+from support.command import SPELLSTACK
 
 QUICK = ("--game", "astral")  # It has the shorter games.
 SHORT = (*QUICK, "--option=life=8")  # For a test in which the play does not matter.

@@ -3,9 +3,9 @@
 from collections import Counter
 from html.parser import HTMLParser
 
-from spellstack_clients.arena.entrants.arguments import Decks
-from spellstack_clients.arena.plan import Entrant, Plan
-from spellstack_clients.arena.reporting import standings
+from spellstack_tools.arena.entrants.arguments import Decks
+from spellstack_tools.arena.plan import Entrant, Plan
+from spellstack_tools.arena.reports import standings
 
 
 def plan_of(*names, pool=(), rounds=2, seed="1", game="astral", players=None, **more):

@@ -28,10 +28,10 @@ from arena.runs import (
     wait_until,
     write,
 )
-from clients.command import run
 from rig import PATIENCE
-from spellstack_clients.arena.results import Results
-from spellstack_clients.cli.main import main
+from spellstack_tools.arena.results import Results
+from spellstack_tools.cli.main import main
+from support.command import run
 
 # It uses all that a bot has, and all of it must repeat.
 CURIOUS = """

@@ -11,9 +11,9 @@ import pytest
 import spellstack
 from arena.runs import PICKS_AT_RANDOM, QUICK, command, write
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack_clients.checkup.examiner import examine
-from spellstack_clients.checkup.trials import trials
-from spellstack_clients.launching.processes import find_bot
+from spellstack_tools.botcheck.checker import examine
+from spellstack_tools.botcheck.trials import trials
+from spellstack_tools.runner.processes import find_bot
 
 # A bot from the protocol alone. It has no second try at the connection.
 BARE = """

@@ -8,12 +8,12 @@ import pytest
 
 import spellstack
 from arena.runs import SHORT, arena, command, write
-from spellstack_clients.arena.entrants.arguments import Decks, launched
-from spellstack_clients.arena.plan import Plan
-from spellstack_clients.arena.playing import venue
-from spellstack_clients.checkup.examiner import examine
-from spellstack_clients.checkup.trials import Trial, trials
-from spellstack_clients.launching.processes import find_bot
+from spellstack_tools.arena.entrants.arguments import Decks, launched
+from spellstack_tools.arena.execution import match_runner
+from spellstack_tools.arena.plan import Plan
+from spellstack_tools.botcheck.checker import examine
+from spellstack_tools.botcheck.trials import Trial, trials
+from spellstack_tools.runner.processes import find_bot
 
 # It notes its process, its seat and how many games that process has had, and then gives up.
 COUNTS = """
@@ -54,7 +54,7 @@ def venue_of(folder, entrants=2, game="astral", players=None, local=True, code=C
     pool = tuple(map(decks.number, decks.pool([])))
     bot = write(folder, "bot.py", code)
     field = tuple(launched(str(name), bot, Path(folder), None) for name in range(entrants))
-    return venue.Venue(Plan("0", field, tuple(decks.setups), pool, 9, "1", 0.0, local=local))
+    return match_runner.Venue(Plan("0", field, tuple(decks.setups), pool, 9, "1", 0.0, local=local))
 
 
 def sittings(place, numbers):
@@ -94,7 +94,7 @@ def test_a_game_that_is_played_again_gets_new_processes(tmp_path):
 
 
 def test_a_field_past_the_limit_keeps_some_of_its_processes(tmp_path, monkeypatch):
-    monkeypatch.setattr(venue, "IDLE_PROCESSES", 2)
+    monkeypatch.setattr(match_runner, "IDLE_PROCESSES", 2)
     with venue_of(tmp_path) as place:
         sittings(place, [1, 2, 5, 6])
     assert [games for _, _, games in noted(tmp_path)] == [1, 1, 2, 1]

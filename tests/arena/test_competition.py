@@ -12,13 +12,13 @@ import pytest
 import trustme
 
 from arena.runs import PICKS_AT_RANDOM, SHORT, arena, by_name, command, games, started, write
-from clients.command import run
 from rig import PATIENCE
 from spellstack import CardFileError
 from spellstack_clients import sdk
-from spellstack_clients.arena.entrants.arguments import Decks
-from spellstack_clients.arena.entrants.roster import read_entrants
 from spellstack_clients.bots import greedy
+from spellstack_tools.arena.entrants.arguments import Decks
+from spellstack_tools.arena.entrants.entrants_file import read_entrants
+from support.command import run
 
 TOKEN, OTHER_TOKEN = "a-token-for-the-tests", "another-token-for-them"
 HOME = {"name": "home", "command": "bot.py", "deck": "gravetide"}

@@ -10,10 +10,10 @@ import pytest
 from arena.runs import arena, command, games, write
 from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
-from spellstack_clients.arena.playing.running import Progress
-from spellstack_clients.arena.records import Conduct, Finished, Played
-from spellstack_clients.arena.reporting import page, wording
-from spellstack_clients.arena.statistics import Sprt, Unit, rate
+from spellstack_tools.arena.execution.scheduler import Progress
+from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.reports import page, text
+from spellstack_tools.arena.statistics import Sprt, Unit, rate
 
 TABLES = [(2, 3), (2, 4), (3, 3), (3, 4), (4, 4), (5, 3), (3, 8)]  # Entrants, and seats.
 
@@ -24,7 +24,7 @@ def table_of(entrants, seats, **more):
 
 def played(plan, winner, out=()):
     """`winner` picks a seat, from a game's entrants."""
-    seats = tuple(Conduct(out=seat in out) for seat in range(plan.seats))
+    seats = tuple(SeatStats(out=seat in out) for seat in range(plan.seats))
     for number in range(1, plan.games + 1):
         outcome = Outcome(winner(plan.fixture(number).entrants), "defeat")
         yield Finished(Played(number, "5", outcome, 1, 8, "", seats), b"")
@@ -73,7 +73,7 @@ def test_a_bot_with_twice_the_odds_is_120_elo_ahead(results):
     report = report_on(results, plan, *played(plan, winner))
     for figure in (report.standings[0], *report.matches[:3]):
         assert 60 < figure.elo_low < 120.4 < figure.elo_high < 180
-    assert wording.verdict(report).endswith("it is better than b, c, d.")
+    assert text.verdict(report).endswith("it is better than b, c, d.")
 
 
 def test_a_draw_is_shared_by_those_who_are_left(results):
@@ -118,7 +118,7 @@ def test_two_bots_at_three_seats_play_rotations_and_not_pairs(tmp_path, results)
     flags = ("--game=magemaster", "--players=3", "--games=1", "--local")
     # The refusal of a command spares playing the games.
     assert "come in rotations" in arena(tmp_path, "random", "true", *flags, status=2)["said"]
-    assert wording.verdict(report_on(results, table_of(2, 3))).startswith("No rotation")
+    assert text.verdict(report_on(results, table_of(2, 3))).startswith("No rotation")
 
 
 def test_a_visitor_is_not_given_two_seats(tmp_path):

@@ -13,10 +13,10 @@ from arena.staging import plan_of
 from formats.samples import expected, unpacked
 from rig import PATIENCE
 from spellstack import Outcome
-from spellstack_clients.arena.playing.running import Progress
-from spellstack_clients.arena.records import Conduct, Finished, Played
-from spellstack_clients.arena.reporting import standings
-from spellstack_clients.cli.main import main
+from spellstack_tools.arena.execution.scheduler import Progress
+from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.reports import standings
+from spellstack_tools.cli.main import main
 
 # Interrupted in a46027d after three games of six, with no --seed.
 UNFINISHED = Path(__file__).with_name("unfinished-format-1.db.gz")
@@ -123,7 +123,9 @@ def test_a_seed_that_dealt_only_a_part_of_a_run_is_not_taken_for_its_seed(tmp_pa
 
 
 def game_numbered(number, seats):
-    return Finished(Played(number, "5", Outcome(0, "defeat"), 0, 8, "", (Conduct(),) * seats), b"")
+    return Finished(
+        Played(number, "5", Outcome(0, "defeat"), 0, 8, "", (SeatStats(),) * seats), b""
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,17 +8,17 @@ import pytest
 import spellstack
 from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
-from spellstack.cardfile.sheet import csvtext
-from spellstack_clients.arena.playing.running import Progress
-from spellstack_clients.arena.records import Conduct, Finished, Played
-from spellstack_clients.arena.reporting import page, sheets, wording
-from spellstack_clients.arena.results import Results
-from spellstack_clients.arena.statistics import Sprt
+from spellstack_tools.arena.execution.scheduler import Progress
+from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.reports import csv_rows, page, text
+from spellstack_tools.arena.results import Results
+from spellstack_tools.arena.statistics import Sprt
+from spellstack_tools.output import csv_writer
 from support import parley
 
 
 def game(number, winner, first=0, forfeit=""):
-    seats = (Conduct(10, 0.01), Conduct(10, 0.03, forfeit))
+    seats = (SeatStats(10, 0.01), SeatStats(10, 0.03, forfeit))
     return Finished(Played(number, "5", Outcome(winner, "defeat"), first, 8, "", seats), b"")
 
 
@@ -76,7 +76,7 @@ def test_the_figures_of_a_known_match(results):
         "starfall": 0.25,
     }
     assert [(each.game, each.bot, each.what) for each in report.failures] == [(1, "b", "hung")]
-    assert "do not show" in wording.verdict(report)
+    assert "do not show" in text.verdict(report)
 
 
 def test_the_sequential_test_stops_at_the_same_pair_in_whatever_order_games_end(tmp_path):
@@ -107,8 +107,8 @@ def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
     assert not {"script", "img", "link"} & html.tags.keys()
     assert not {"src", "href", "onload"} & html.attributes
     assert (html.tags["circle"], html.tags["polyline"]) == (3 + 1 + 2, 1)
-    for rows in (sheets.standings(report), sheets.games(results)):
-        (tmp_path / "sheet.csv").write_bytes(csvtext.to_bytes(rows))
+    for rows in (csv_rows.standings(report), csv_rows.games(results)):
+        (tmp_path / "sheet.csv").write_bytes(csv_writer.to_bytes(rows))
         with (tmp_path / "sheet.csv").open(newline="") as file:
             cells = {cell for row in csv.reader(file) for cell in row}
         assert {names[0], f"'{names[1]}", names[2]} <= cells
@@ -117,9 +117,7 @@ def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
 def test_a_run_with_no_games_has_a_report_too(results):
     report = report_on(results, plan_of("a", "b"))
     assert "No pair of games" in Tags(page.render(report)).text
-    assert (
-        list(wording.lines(report))[0] == "Astral Masters: 0 of 4 games so far, over gRPC, seed 1"
-    )
+    assert list(text.lines(report))[0] == "Astral Masters: 0 of 4 games so far, over gRPC, seed 1"
 
 
 @pytest.mark.parametrize(
@@ -128,7 +126,7 @@ def test_a_run_with_no_games_has_a_report_too(results):
 def test_the_verdict_on_a_clean_sweep_gives_its_bound(results, winner, verdict):
     plan = plan_of("a", "b", rounds=10)
     played = (game(n, plan.fixture(n).entrants.index(winner)) for n in range(1, plan.games + 1))
-    assert verdict in wording.verdict(report_on(results, plan, *played))
+    assert verdict in text.verdict(report_on(results, plan, *played))
 
 
 @pytest.mark.parametrize(
@@ -143,5 +141,5 @@ def test_the_verdict_on_a_field(results, gauntlet, verdict):
     seated = {n: plan.fixture(n).entrants for n in range(1, plan.games + 1)}
     played = (game(n, int(strength[p2] > strength[p1])) for n, (p1, p2) in seated.items())
     report = report_on(results, plan, *played)
-    assert wording.verdict(report) == verdict
+    assert text.verdict(report) == verdict
     assert [each.bot for each in report.standings] == [*"bacd"]

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spellstack_clients.arena.statistics import (
+from spellstack_tools.arena.statistics import (
     CAUTION,
     LARGEST_ELO,
     Sprt,

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from spellstack_clients.arena.entrants.arguments import Decks, launched
-from spellstack_clients.arena.plan import Plan
-from spellstack_clients.arena.playing.venue import Venue
+from spellstack_tools.arena.entrants.arguments import Decks, launched
+from spellstack_tools.arena.execution.match_runner import Venue
+from spellstack_tools.arena.plan import Plan
 
 GAMES = 18  # More than a server keeps the endings of.
 

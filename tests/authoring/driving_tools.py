@@ -5,7 +5,7 @@ import json
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 
-from spellstack_clients.cli.main import main
+from spellstack_tools.cli.main import main
 
 
 class Done(NamedTuple):

@@ -6,8 +6,8 @@ import spellstack
 from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, deck_with, spell, write
 from spellstack import SetupError
-from spellstack.workbench.authoring.suite import Suite
-from spellstack_clients.cli.cards.picking import card_id
+from spellstack.testing.card_suite import Suite
+from spellstack_tools.cli.cards.card_flag import card_id
 
 NAMES = {"zap_v1": "Zap", "zap_v2": "Zap", "bun": "Éclair", "my_smoulder": "Smoulder"}
 CARDS = [spell(id=key, name=name) for key, name in NAMES.items()]

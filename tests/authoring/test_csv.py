@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from authoring.driving_tools import tool
-from spellstack.cardfile.sheet.csvtext import to_bytes
+from spellstack_tools.output.csv_writer import to_bytes
 
 
 def cells(data, delimiter=","):

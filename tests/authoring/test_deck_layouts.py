@@ -5,7 +5,7 @@ import pytest
 import spellstack
 from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, spell, write
-from spellstack_clients.arena.entrants.arguments import Decks
+from spellstack_tools.arena.entrants.arguments import Decks
 
 MAIN = [(4, card.replace("_", " ").title()) for card in FILLERS]
 ORSA, KILN = (1, "Orsa the Kilnborn"), (1, "Roaring Kiln")

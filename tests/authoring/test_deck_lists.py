@@ -8,8 +8,8 @@ import spellstack
 import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, deck, spell, write
-from spellstack_clients.arena.entrants.arguments import Decks
-from spellstack_clients.arena.entrants.roster import read_entrants
+from spellstack_tools.arena.entrants.arguments import Decks
+from spellstack_tools.arena.entrants.entrants_file import read_entrants
 
 BASE = "1 Orsa\nRoaring Kiln\n" + "".join(f"4 {card}\n" for card in FILLERS)
 

@@ -13,7 +13,7 @@ import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
 from spellstack.cardfile.jsontext.pretty import pretty
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.authoring import starter
+from spellstack_tools.authoring import starter
 
 
 @pytest.mark.parametrize("game", [*BUILT_IN, "parley"])

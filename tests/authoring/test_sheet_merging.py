@@ -12,7 +12,7 @@ from authoring.driving_tools import tool
 from authoring.exporting import Exported, parsed
 from cardfile.samples import creature, deck_with, spell, write
 from formats.samples import unpacked
-from spellstack.workbench.authoring.merging import UNKNOWN, Merge, differ
+from spellstack_tools.authoring.sheet.merge import UNKNOWN, Merge, differ
 
 BOLT = {"do": "damage", "on": "opponent", "amount": 3}
 DRAW = {"do": "draw", "amount": 1}

@@ -12,7 +12,7 @@ import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
 from authoring.exporting import Exported, parsed, table_of
 from cardfile.samples import creature, deck_with, spell, write
-from spellstack.cardfile.controls import spelled_out
+from spellstack.cardfile.control_characters import spelled_out
 from spellstack.cardfile.files import find_files
 from spellstack.loading.registry import BUILT_IN, find_game
 

@@ -5,7 +5,7 @@ import json
 from msgspec.structs import replace
 
 import spellstack
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 FILLERS = ["iron_bar", "flash_powder", "slag_bolt", "douse", "shatter"]
 FILLERS += ["cave_in", "spark_shower", "clay_golem", "mourner", "ember_imp"]

@@ -6,7 +6,7 @@ import spellstack
 from cardfile.samples import FILLERS, creature, deck, deck_with, problems, spell, text_of, write
 from spellstack.cardfile.files import CardFile
 from spellstack.loading.registry import find_game
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 DRAW = [{"do": "draw"}]
 PITTING = {

@@ -6,7 +6,7 @@ import pytest
 
 import spellstack
 from cardfile.samples import creature, deck, deck_with, spell, write
-from spellstack_clients.cli.main import main
+from spellstack_tools.cli.main import main
 
 
 def scenario(name, health):

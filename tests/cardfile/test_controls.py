@@ -10,8 +10,8 @@ from authoring.driving_tools import tool
 from cardfile.samples import creature, deck, problems, spell, stored_game, text_of, write
 from server.harness import Server
 from spellstack.loading.registry import find_game
-from spellstack.workbench.replays import replay as replays
-from spellstack.workbench.replays.recording import Recording
+from spellstack.replay import file as replays
+from spellstack.replay.recorder import Recording
 from spellstack_clients import sdk
 
 ESC = "\x1b"

@@ -11,7 +11,7 @@ from cardfile.samples import FILLERS, creature, deck, deck_with, problems, spell
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.loading.registry import find_game
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 DRAW = {"do": "draw"}
 

@@ -8,7 +8,7 @@ import pytest
 import spellstack
 from cardfile.samples import creature, deck_with, problems, spell, text_of, write
 from spellstack.cardfile.textfile import MAX_BYTES
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 NAME = "Salamandre brûlée 火"
 CLEAN = text_of(cards=[creature(name=NAME, keywords=["taunt"])], decks=[deck_with("test_newt")])

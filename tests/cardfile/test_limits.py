@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from cardfile.samples import creature, problems, spell, write
-from spellstack.cardfile import intake
+from spellstack.cardfile import card_loader
 from spellstack.cardfile.mending import entries as mending
 from spellstack.loading.registry import find_game
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 DRAW = {"do": "draw"}
 
@@ -16,14 +16,14 @@ DRAW = {"do": "draw"}
 @pytest.fixture
 def reads(monkeypatch):
     """A list that grows by one for each reading of a card."""
-    done, read_card = [], intake.read_card
+    done, read_card = [], card_loader.read_card
 
     def counted(raw, library):
         done.append(None)
         return read_card(raw, library)
 
     find_game("metamancers").catalogue.plus([])  # The built-in cards are not to be counted.
-    monkeypatch.setattr(intake, "read_card", counted)
+    monkeypatch.setattr(card_loader, "read_card", counted)
     return done
 
 

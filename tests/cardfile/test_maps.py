@@ -9,10 +9,10 @@ import pytest
 
 import spellstack
 from spellstack.games.magemaster.board.terrain import BY_SIGN
-from spellstack.games.magemaster.reading import mapfile
-from spellstack.server.library import Library
+from spellstack.games.magemaster.parsing import map_file
+from spellstack.server.card_registry import CardRegistry
 from spellstack.server.limits import Limits
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 PAGE = (Path(__file__).parents[2] / "docs/maps.md").read_text(encoding="utf-8")
 TEXT = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -51,7 +51,7 @@ def test_a_saved_state_outlives_its_map_file(tmp_path):
 
 
 def test_a_map_can_be_uploaded():
-    library = Library()
+    library = CardRegistry()
     rules = library.rules("magemaster", 2, {}, False, False)
     assert library.game_with_uploads(rules, [], [("", TEXT)], Limits()).board.name == "Twin Shores"
     assert library.game(rules, []).board.name == "The Five Fires"
@@ -139,4 +139,4 @@ def test_the_manual_has_each_terrain_and_limit():
         cost = f" {terrain.cost}M " if terrain.cost else " "
         penalty = f" {terrain.penalty} " if terrain.penalty else " "
         assert f"| `{sign}` | {terrain.name} |{cost}|{penalty}|" in PAGE
-    assert f"{mapfile.MAX_COLUMNS} columns, {mapfile.MAX_ROWS} rows" in PAGE
+    assert f"{map_file.MAX_COLUMNS} columns, {map_file.MAX_ROWS} rows" in PAGE

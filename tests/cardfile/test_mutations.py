@@ -14,7 +14,7 @@ from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.loading.registry import find_game
-from spellstack.workbench.scenarios.scenario import scenarios_in
+from spellstack.testing.scenarios.scenario import scenarios_in
 
 LANGUAGE = Path(__file__).parents[1] / "language"
 # So low that an endless loop soon ends its game.

@@ -12,9 +12,9 @@ import spellstack
 from authoring.driving_tools import tool
 from cardfile.samples import creature, deck, spell, write
 from spellstack.effects.syntax import shapes
-from spellstack.server.library import Library
+from spellstack.server.card_registry import CardRegistry
+from spellstack.server.errors import Refused
 from spellstack.server.limits import Limits
-from spellstack.server.refusals import Refused
 
 DRAW = {"do": "draw"}
 LIMITS = Limits(upload_bytes=32 * 1024)  # All the work is in proportion to this.
@@ -53,7 +53,7 @@ UPLOADS = {
 
 @pytest.fixture(scope="module")
 def refusal():
-    library = Library()
+    library = CardRegistry()
     library.catalogue("metamancers")
     rules = library.rules("metamancers", 0, {}, False, False)
 

@@ -8,8 +8,8 @@ import pytest
 
 import spellstack
 from spellstack.games.realm import GAME
-from spellstack.games.realm.reading import tilefile
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.games.realm.parsing import tile_file
+from spellstack.testing.card_suite import Suite
 
 PAGE = (Path(__file__).parents[2] / "docs/tiles.md").read_text(encoding="utf-8")
 HEX, CITY = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
@@ -39,7 +39,7 @@ def problems(path):
 
 def test_the_manual_shows_a_real_hex_and_names_every_key():
     assert json.loads(HEX) in json.loads(TEXT)["components"]["tiles"]["hexes"]
-    shapes = (tilefile.SHAPE, tilefile.TILE, tilefile.ENCHANTED_SIDE, tilefile.SIDE_BOARD)
+    shapes = (tile_file.SHAPE, tile_file.TILE, tile_file.ENCHANTED_SIDE, tile_file.SIDE_BOARD)
     assert [key for shape in shapes for key in shape.fields if f"`{key}`" not in PAGE] == []
 
 

@@ -4,8 +4,8 @@ import os
 from types import SimpleNamespace
 
 from cardfile.samples import creature, spell, text_of, write
-from spellstack_clients.cli.cards import watching
-from spellstack_clients.cli.main import main
+from spellstack_tools.cli.main import main
+from spellstack_tools.files import watcher
 
 
 def watch(monkeypatch, capsys, path, changes):
@@ -17,7 +17,7 @@ def watch(monkeypatch, capsys, path, changes):
             raise KeyboardInterrupt
         change()
 
-    monkeypatch.setattr(watching, "time", SimpleNamespace(sleep=pause))  # Not other threads'.
+    monkeypatch.setattr(watcher, "time", SimpleNamespace(sleep=pause))  # Not other threads'.
     assert main(["cards", "check", str(path), "--watch"]) == 0
     out, err = capsys.readouterr()
     assert err == ""

@@ -15,11 +15,11 @@ import pytest
 import spellstack
 from arena.runs import arena
 from spellstack.cardfile.files import CardFile, find_files
-from spellstack.effects.syntax.shapes import normal
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.replays.recording import Recording
-from spellstack.workbench.replays.replay import read
-from spellstack.workbench.scenarios.scenario import Scenario, scenarios_in
+from spellstack.replay.file import read
+from spellstack.replay.recorder import Recording
+from spellstack.testing.scenarios.scenario import Scenario, scenarios_in
+from spellstack.text import normal
 
 Json = dict[str, Any]
 

@@ -11,7 +11,7 @@ import pytest
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.games.realm import GAME
-from spellstack.workbench.scenarios.scenario import scenarios_in
+from spellstack.testing.scenarios.scenario import scenarios_in
 
 CATALOGUE = GAME.catalogue
 

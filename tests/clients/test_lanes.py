@@ -1,8 +1,8 @@
 """How the narrator and the plain client tell a game whose cards stand in lanes."""
 
-from spellstack_clients.cli.plain import describe
+from spellstack_clients.prompt import describe
 from spellstack_clients.sdk import CardView, Event, PlayerView, Thing, View, ZoneView
-from spellstack_clients.wording.narration import Role, worth_telling
+from spellstack_clients.text.narration import Role, worth_telling
 
 STAG, WALL = Thing("card", "Stag", id=1), Thing("card", "Wall", id=2)
 STRIKE = Event("strike", "Slot 2: Stag attacks Wall.", 1, subject=STAG)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from clients.command import run
+from support.command import run
 
 FOLDER = Path(__file__).parents[2] / "clients" / "examples" / "node"
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 import spellstack
-from spellstack.workbench.conformance import check_game, check_position, with_random_decks
-from spellstack.workbench.conformance.cards import census, check_cards
+from spellstack.testing.conformance import check_game, check_position, with_random_decks
+from spellstack.testing.conformance.cards import census, check_cards
 
 BANISH = {
     "id": "test_banish",

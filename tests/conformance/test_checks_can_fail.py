@@ -10,17 +10,18 @@ from spellstack.gamekit import Do
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import TOKEN
 from spellstack.kernel.zones import create
-from spellstack.workbench.conformance import (
+from spellstack.state import world_of
+from spellstack.testing.conformance import (
     Violation,
     check_game,
     check_position,
-    copies,
+    clones,
     options,
+    random_games,
     samples,
     secrecy,
-    walks,
 )
-from spellstack.workbench.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import census, check_cards
 from support import parley
 from support.parley import DECK, HAND, LIFE, Parley
 from support.tables import P1, P2, table
@@ -90,7 +91,7 @@ def keep_a_token(world):
 )
 def test_misplaced_cards(state, damage, complaint):
     cards = census(state)
-    damage(state._world)
+    damage(world_of(state))
     with pytest.raises(Violation, match=complaint):
         check_cards(state, cards)
 
@@ -138,13 +139,13 @@ def test_writing_to_an_object_that_clones_share(state, monkeypatch):
 
     follow(monkeypatch, Parley, "take", scribble)
     with pytest.raises(Violation, match="playing on a clone changed the original"):
-        copies.check_copies(state, 0)
+        clones.check_copies(state, 0)
 
 
 def test_two_ops_that_a_save_cannot_tell_apart(state, monkeypatch):
     monkeypatch.setattr(parley.STEPS[0].program, "ops", parley.STEPS[0].program.ops * 2)
     with pytest.raises(Violation, match=r"steps.deal has \['deal'\] twice"):
-        copies.check_programs(state)
+        clones.check_programs(state)
 
 
 def test_rules_that_keep_state_of_their_own(monkeypatch):
@@ -201,7 +202,7 @@ class Careless:
     def determinize(self, seat, seed):
         sample = self.state.clone()
         if self.new_dice:
-            sample._world.chance = self.state.determinize(seat, seed)._world.chance
+            world_of(sample).chance = world_of(self.state.determinize(seat, seed)).chance
         return sample
 
 
@@ -219,6 +220,6 @@ def test_a_sample_that_keeps_secrets(state, check, new_dice, complaint):
 
 
 def test_a_game_that_does_not_end(monkeypatch):
-    monkeypatch.setattr(walks, "MAX_CHOICES", 5)
+    monkeypatch.setattr(random_games, "MAX_CHOICES", 5)
     with pytest.raises(Violation, match="has not ended after 5 choices"):
-        walks.check_game_briefly(spellstack.load("parley"), 0)
+        random_games.check_game_briefly(spellstack.load("parley"), 0)

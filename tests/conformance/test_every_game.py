@@ -1,4 +1,4 @@
-"""The one suite that every game passes. The checks are in `spellstack.workbench.conformance`."""
+"""The one suite that every game passes. The checks are in `spellstack.testing.conformance`."""
 
 from collections import Counter
 
@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import spellstack
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.authoring.hosting import with_card
-from spellstack.workbench.conformance import check_game, check_game_briefly, with_random_decks
-from spellstack.workbench.conformance.cards import census
+from spellstack.testing.conformance import check_game, check_game_briefly, with_random_decks
+from spellstack.testing.conformance.cards import census
+from spellstack.testing.host_decks import with_card
 from support import parley
 
 GAMES = [*BUILT_IN, parley.GAME.name]

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from spellstack import IllegalOption
-from spellstack.workbench.conformance import check_position
+from spellstack.testing.conformance import check_position
 from support.tables import (
     P1,
     P2,

@@ -2,7 +2,8 @@
 
 import pytest
 
-from spellstack.workbench.conformance.cards import census, check_cards
+from spellstack.state import world_of
+from spellstack.testing.conformance.cards import census, check_cards
 from support.tables import P1, P2, P3, all_pass, cast, do, known, offered, story, table
 
 SEEDS = range(20)
@@ -14,7 +15,7 @@ def ids(state, reader):
 
 def whole(state, zone, seat):
     """A hidden zone as it really is; a deck from its top."""
-    world = state._world
+    world = world_of(state)
     pile = next(each for each in world.rules.zones if each.name == zone)
     cards = [obj.card.id for obj in world.cards(pile, seat)]
     return cards[::-1] if pile.arranged else sorted(cards)

@@ -109,7 +109,7 @@ class Reader:
     def _run(self, script):
         tools = self.folder / ".bin"
         tools.mkdir()
-        launch = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m spellstack_clients.cli "$@"\n'
+        launch = f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m spellstack_tools.cli "$@"\n'
         (tools / "spellstack").write_text(launch)
         (tools / "spellstack").chmod(0o755)
         path = os.pathsep.join([str(tools), str(Path(sys.executable).parent), os.environ["PATH"]])

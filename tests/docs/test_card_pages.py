@@ -7,19 +7,20 @@ from pathlib import Path
 import pytest
 
 from authoring.driving_tools import tool
-from spellstack.cardfile import cards, files, textfile
+from spellstack.cardfile import compiler, files, textfile
 from spellstack.cardfile.jsontext import jsonfile
 from spellstack.effects.abilities import costs
 from spellstack.effects.syntax import shapes
-from spellstack.games.metamancers.prices import MAX_ANY_MELT
+from spellstack.games.metamancers.parsing.prices import MAX_ANY_MELT
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.authoring.suite import Suite
-from spellstack.workbench.reference import refreshed
-from spellstack.workbench.reference.tables import TABLES
-from spellstack.workbench.scenarios import notation
-from spellstack.workbench.scenarios import scenario as scenarios
-from spellstack.workbench.scenarios.naming import Malformed
-from spellstack.workbench.schema.glossary import word_lists
+from spellstack.staging.object_names import Malformed
+from spellstack.testing.card_suite import Suite
+from spellstack.testing.scenarios import notation
+from spellstack.testing.scenarios import scenario as scenarios
+from spellstack.text import MAX_TEXT
+from spellstack_tools.authoring.reference import refreshed
+from spellstack_tools.authoring.reference.tables import TABLES
+from spellstack_tools.authoring.schema.glossary import word_lists
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE, REFERENCE, SCENARIOS = (
@@ -80,7 +81,7 @@ def test_the_guide_quotes_the_new_set_and_its_mistake(tmp_path, monkeypatch):
 
 
 def test_the_reference_is_current():
-    advice = "run: python -m spellstack.workbench.reference"
+    advice = "run: python -m spellstack_tools.authoring.reference"
     assert refreshed(REFERENCE, [find_game(game) for game in BUILT_IN]) == REFERENCE, advice
     assert set(re.findall(r"<!-- generated: (\w+) -->", REFERENCE)) == set(TABLES)
 
@@ -101,7 +102,7 @@ def test_every_word_is_in_the_reference_with_a_description(game):
 
 
 def test_the_keys_of_files_cards_and_steps_are_told():
-    assert {*files.SHAPE.fields, *cards.CARD.fields} <= set(code_in(GUIDE))
+    assert {*files.SHAPE.fields, *compiler.CARD.fields} <= set(code_in(GUIDE))
     told = {word for code in code_in(SCENARIOS) for word in code.split()}
     words = {*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS}
     words.update(verb for game in BUILT_IN for verb in find_game(game).traits.verbs)
@@ -114,7 +115,7 @@ def test_the_limits_are_the_readers():
         f"file | {textfile.MAX_BYTES >> 20} MiB",
         f"nesting | {jsonfile.MAX_DEPTH} ",
         f"number | {shapes.MAX_NUMBER:,},",
-        f"text | {shapes.MAX_TEXT} ",
+        f"text | {MAX_TEXT} ",
         f"id | {shapes.MAX_ID} ",
         f"X | {costs.MAX_X:,} ",
         f"melt value | {MAX_ANY_MELT} ",

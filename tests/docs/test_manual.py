@@ -9,9 +9,9 @@ from transitions.extensions import GraphMachine
 import spellstack
 from arena.runs import arena
 from authoring.driving_tools import tool
-from clients.command import run
 from docs.following import PAGES, ROOT, blocks
 from spellstack.loading.registry import BUILT_IN, find_game
+from support.command import run
 
 
 def test_the_readme_quotes_a_real_duel():

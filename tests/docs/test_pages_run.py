@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from docs.following import PAGES, PLACEHOLDER, ROOT, Reader, blocks, command_lines
-from spellstack_clients.cli.main import parse
+from spellstack_tools.cli.main import parse
 
 # Its blocks are one package, which tests/gamekit installs and plays.
 RUN_ELSEWHERE = {"games.md"}

@@ -8,14 +8,14 @@ import pytest
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.loading.registry import find_game
-from spellstack.workbench.reference.examples import (
+from spellstack.testing.scenarios.scenario import scenarios_in
+from spellstack_tools.authoring.reference.examples import (
     CARD_ID,
     first_that_suits,
     mortal_type,
     plain_card,
 )
-from spellstack.workbench.reference.tables import TABLES
-from spellstack.workbench.scenarios.scenario import scenarios_in
+from spellstack_tools.authoring.reference.tables import TABLES
 
 SEEDS = 40  # At most: the first nearly always does.
 CHOICES = 120

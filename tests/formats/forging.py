@@ -5,15 +5,16 @@ So unlike most of `mutating`'s changes, these get as far as the checks of the po
 
 import copy
 
-from spellstack.kernel.saving import END, Codec
+from spellstack.game import config_of
+from spellstack.kernel.serializer import END, Serializer
 
 AMOUNTS = [-(10**9), -2, -1, 0, 0, 1, 1, 2, 3, 5, 7, 9, 50, 1_000, 10**9]
 
 
 class Forger:
     def __init__(self, game, position, chance):
-        self.config, self.position, self.chance = game._config, position, chance
-        self.codec = Codec(self.config)
+        self.config, self.position, self.chance = config_of(game), position, chance
+        self.codec = Serializer(self.config)
         self.rules = self.config.rules
         self.objects = position["objects"]
 

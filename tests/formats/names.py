@@ -1,6 +1,6 @@
 """The names inside the engine on which users' files depend, though no page lists them."""
 
-from spellstack.games.metamancers.terms import METAL_NAMES
+from spellstack.games.metamancers.definitions import METAL_NAMES
 from spellstack.kernel.turns import NEXT_TURN_OF
 
 

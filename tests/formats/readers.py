@@ -13,11 +13,12 @@ from formats.forging import Forger
 from formats.mutating import Mutator, spoilt
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import add_files
-from spellstack.workbench.authoring.deckcheck import DeckChecker
-from spellstack.workbench.fuzzing.rigging import Rigger
-from spellstack.workbench.replays.recording import Recording
-from spellstack.workbench.replays.replay import dumps, read
-from spellstack_clients.cli.replay_reel import ReplayReel
+from spellstack.replay.file import dumps, read
+from spellstack.replay.recorder import Recording
+from spellstack.state import world_of
+from spellstack_tools.authoring.deck_check import DeckChecker
+from spellstack_tools.authoring.fuzz.forced_decks import Rigger
+from spellstack_tools.play.replay_timeline import ReplayTimeline
 
 # So low that an endless loop soon ends its game.
 OPTIONS = {"work_limit": 2_000, "turn_limit": 40, "play_limit": 20}
@@ -177,7 +178,7 @@ class States(Reader):
         for seed, players in enumerate([2, 2, min(find_game(game).rules.players[-1], 3)]):
             loaded = spellstack.load(game, decks=chance.choices(decks, k=players), options=OPTIONS)
             for state in every_move(loaded.new(seed), chance):
-                if (kind := _kind_of(state._world)) not in seen:
+                if (kind := _kind_of(world_of(state))) not in seen:
                     seen.add(kind)
                     yield json.loads(state.dumps())
 
@@ -242,7 +243,7 @@ class Replays(Reader):
         verdict = tool("replay", path, "--verify")
         assert verdict.status in (0, 1), verdict.err
         assert "the engine fails" not in verdict.out, verdict.out
-        if (reel := refusing(ReplayReel, replay)) is not REFUSED:
+        if (reel := refusing(ReplayTimeline, replay)) is not REFUSED:
             for frame in (0, chance.randrange(len(reel.turns)), len(reel.turns) - 1):
                 viewpoint = chance.choice(reel.viewpoints)
                 reel.view(frame, viewpoint), reel.story(frame, viewpoint)

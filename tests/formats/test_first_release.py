@@ -17,8 +17,8 @@ from server.harness import HOST_KEY, Server
 from spellstack.loading.registry import find_game
 from spellstack.server.journal import Journal
 from spellstack_clients import sdk
-from spellstack_clients.arena.entrants.arguments import Decks
-from spellstack_clients.arena.entrants.roster import read_entrants
+from spellstack_tools.arena.entrants.arguments import Decks
+from spellstack_tools.arena.entrants.entrants_file import read_entrants
 
 each_game = pytest.mark.parametrize("game", ["metamancers", "astral", "magemaster", "realm"])
 # Of the list of the samples' checksums. It never changes, since users' files do not.

@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import spellstack
+from spellstack.state import world_of
 
 CALLS = {
     "option": lambda state: state.option(state.options()[-1]),
@@ -42,7 +43,7 @@ def ready_for(method):
 
 def broken(state):
     """Worse than any file could make it, so that no check at load will outdate these tests."""
-    world = state._world
+    world = world_of(state)
     world.values.clear()
     world.piles.clear()
     for frame in world.frames:

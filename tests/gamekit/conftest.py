@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from clients.command import run
+from support.command import run
 
 PAGE = Path(__file__).parents[2] / "docs" / "games.md"
 NAMED_BLOCK = re.compile(r"`([\w/.]+)`:\n\n```\w+\n(.*?)```", re.DOTALL)

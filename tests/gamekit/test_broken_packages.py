@@ -10,8 +10,8 @@ from rig import fresh_server
 from spellstack.loading import installed, registry
 from spellstack.loading.definition import CARDS
 from spellstack_clients import sdk
-from spellstack_clients.cli.main import main
-from spellstack_clients.cli.play import picking
+from spellstack_tools.cli.main import main
+from spellstack_tools.play import start_menu
 
 CODE, ENTRY = "kites/__init__.py", "*.dist-info/entry_points.txt"
 FAULTS = {
@@ -63,7 +63,7 @@ def test_the_picker_leaves_it_out_and_to_ask_for_it_is_an_error(here, capsys, fa
     *change, complaint = FAULTS[fault]
     here.edit(*change)
     args = argparse.Namespace(game="astral", cards=[], players=None)
-    offers = picking._own_offers(args, is_tied=False)
+    offers = start_menu._own_offers(args, is_tied=False)
     assert ("astral" in offers, "kites" in offers) == (True, False)
     assert main(["duel", "--game=kites"]) == 2
     assert complaint in capsys.readouterr().err

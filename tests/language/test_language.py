@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 HERE = Path(__file__).parent
 SUITES = {path.stem: Suite([path]) for path in sorted(HERE.glob("*.json"))}

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import spellstack
-from spellstack.workbench.authoring.suite import Suite
-from spellstack.workbench.conformance import check_game
+from spellstack.testing.card_suite import Suite
+from spellstack.testing.conformance import check_game
 
 HERE = Path(__file__).parent
 FILES = [HERE / "oddities.json", HERE / "oddities-astral.json"]

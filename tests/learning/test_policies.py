@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 import spellstack
-from clients.command import run
 from learning.driving import BEAM, GAMES, MATCHES, card_file, legal, same
 from server.harness import Server
 from spellstack_clients import learning, sdk
+from support.command import run
 from tui.piloting import question_at
 
 PAGE = (Path(__file__).parents[2] / "docs" / "learning.md").read_text(encoding="utf-8")

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from spellstack.loading.registry import BUILT_IN
-from spellstack.workbench.fuzzing import tracing
-from spellstack.workbench.replays import replay
-from spellstack.workbench.replays.verify import first_difference
-from spellstack_clients.cli.main import main
+from spellstack.replay import file
+from spellstack.replay.verify import first_difference
+from spellstack_tools.authoring.fuzz import tracer
+from spellstack_tools.cli.main import main
 from support import parley
 
 DRAW, HEAL = [{"do": "draw"}], [{"do": "heal", "amount": 1}]
@@ -69,7 +69,7 @@ def test_a_planted_fault_is_found_with_its_place_and_a_replay(fuzz, card, kind, 
     assert (found["card"], found["kind"], found["field"]) == ("planted", kind, field)
     assert (found["file"], found["line"]) == ("mine.json", 3)
     assert message in found["message"]
-    recorded = replay.read(Path(found["replay"]))
+    recorded = file.read(Path(found["replay"]))
     assert first_difference(recorded) is None
     assert len(recorded.events) < 10_000
     assert kind != "endless loop" or recorded.outcome.reason == "limit"
@@ -116,7 +116,7 @@ def test_what_is_only_dear_rare_or_long_is_no_fault(fuzz):
 
 
 def test_an_engine_fault_is_a_finding_and_no_traceback(fuzz, monkeypatch):
-    monkeypatch.setattr(tracing.Trace, "_look_around", lambda _: 1 / 0)
+    monkeypatch.setattr(tracer.Trace, "_look_around", lambda _: 1 / 0)
     (found, *_) = fuzz(card={"type": "spell", "effects": DRAW})["findings"]
     assert (found["kind"], "ZeroDivisionError" in found["message"]) == ("engine fault", True)
 

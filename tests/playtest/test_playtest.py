@@ -12,12 +12,12 @@ import spellstack
 from arena.runs import write
 from authoring.driving_tools import tool
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.authoring.hosting import section_of, with_card
-from spellstack.workbench.authoring.suite import Shelf
-from spellstack_clients.cli.main import main
-from spellstack_clients.playtest.design import Design, cards_in
-from spellstack_clients.playtest.findings import effect
-from spellstack_clients.playtest.varying import read_sweep
+from spellstack.testing.card_suite import Shelf
+from spellstack.testing.host_decks import section_of, with_card
+from spellstack_tools.cli.main import main
+from spellstack_tools.playtest.design import Design, cards_in
+from spellstack_tools.playtest.findings import effect
+from spellstack_tools.playtest.sweep import read_sweep
 from support import parley
 
 ASTRAL = find_game("astral").catalogue

@@ -6,6 +6,7 @@ from itertools import permutations
 import pytest
 
 import spellstack
+from spellstack.state import world_of
 
 
 def begun(game, seed):
@@ -18,7 +19,7 @@ def begun(game, seed):
 
 def hidden(state, name):
     """The order of a pile that no view shows."""
-    world = state._world
+    world = world_of(state)
     zone = next(zone for zone in world.config.pile_zones if zone.name == name)
     return tuple(obj.card.id for obj in world.cards(zone, 0))
 

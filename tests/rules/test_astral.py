@@ -7,7 +7,7 @@ import pytest
 
 import spellstack
 from spellstack.loading.registry import find_game
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 LANES = Path(__file__).with_name("astral-lanes.json")
 FILLERS = [

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 import spellstack
+from spellstack.game import config_of
 from spellstack.games.adventure.hexes import HOLE, Grid
 
 COLUMNS, ROWS = 7, 6
@@ -90,7 +91,7 @@ def test_the_built_in_map_has_all_that_the_rules_list():
 
 
 def test_each_town_is_as_far_from_a_shop_and_the_volcanoes():
-    atlas = spellstack.load("magemaster")._config.components["map"]
+    atlas = config_of(spellstack.load("magemaster")).components["map"]
 
     def journeys(town):
         costs = atlas.grid.routes(town).costs

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import spellstack
-from spellstack.workbench.authoring.suite import Suite
-from spellstack.workbench.scenarios.director import Director
+from spellstack.testing.card_suite import Suite
+from spellstack.testing.scenarios.runner import ScenarioRunner
 
 HERE = Path(__file__).parent
 
@@ -125,7 +125,9 @@ def test_a_game_saved_at_any_point_of_a_scenario_goes_on_in_the_same_way(file):
     for scenario in Suite([HERE / f"{file}.json"]).scenarios():
         state = scenario.stage({"always_ask": True}, record=True)
         saver = Saver(state)
-        Director(scenario.definition, saver, scenario.raw["steps"], scenario.catalogue.cards).run()
+        ScenarioRunner(
+            scenario.definition, saver, scenario.raw["steps"], scenario.catalogue.cards
+        ).run()
         assert saver.choices or not any(isinstance(step, str) for step in scenario.raw["steps"])
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 UNCHANGED = {"lives": 4, "gold": 1, "strength": 3, "craft": 3, "alignment": 0, "enslaved": 0}
 UNCHANGED |= {"missed_turns": 0, "hand": 0, "play": []}

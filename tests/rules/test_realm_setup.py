@@ -7,12 +7,14 @@ from collections import Counter, defaultdict
 import pytest
 
 import spellstack
-from spellstack.games.realm import GAME, terms
-from spellstack.games.realm.board import laying
-from spellstack.games.realm.play.lives import lose_lives
-from spellstack.games.realm.reading import scenery
+from spellstack.game import config_of
+from spellstack.games.realm import GAME, definitions
+from spellstack.games.realm.board import tile_placement
+from spellstack.games.realm.mechanics.lives import lose_lives
+from spellstack.games.realm.parsing import scenario_map
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.refs import NOBODY
+from spellstack.state import world_of
 
 TILE_FILE = next((GAME.folder / "maps").glob("*.json"))
 HEXES = json.loads(TILE_FILE.read_text("utf-8"))["components"]["tiles"]["hexes"]
@@ -69,8 +71,10 @@ def cut_off(paths):
 
 def counters(state):
     """The id of each hex's counter, face up or down."""
-    world = state._world
-    piles = [world.cards(zone, 0) for zone in (terms.FEATURES, *terms.COUNTERS.values())]
+    world = world_of(state)
+    piles = [
+        world.cards(zone, 0) for zone in (definitions.FEATURES, *definitions.COUNTERS.values())
+    ]
     on_hexes = [obj for pile in piles for obj in pile if obj.place // 16 < len(HEXES)]
     dealt = {HEXES[obj.place // 16]["name"]: obj.card.id for obj in on_hexes}
     assert len(dealt) == len(on_hexes), "a hex has two counters"
@@ -82,7 +86,7 @@ def test_a_thousand_layings_are_legal_connected_and_winnable():
     game, maps = spellstack.load("realm"), set()
     for seed in range(1000):
         state = laid(seed, game)
-        lies = scenery.describe(state._world)
+        lies = scenario_map.describe(world_of(state))
         # This covers both paths of High Pass and Ledges, and wherever a feature may stand.
         assert cut_off(survey(lies)) == set(), seed
         dealt = counters(state)
@@ -93,7 +97,7 @@ def test_a_thousand_layings_are_legal_connected_and_winnable():
 
 
 def test_the_survey_finds_a_twisted_tile_and_a_path_that_is_not_joined():
-    lies = scenery.describe(laid(0)._world)
+    lies = scenario_map.describe(world_of(laid(0)))
     with pytest.raises(AssertionError, match="blank side"):
         survey({name: re.sub(r"twist \d", "twist 0", lie) for name, lie in lies.items()})
     inside = {path for path in survey(lies) if {"Ledges 3", "Ledges 5"}.isdisjoint(path)}
@@ -106,7 +110,7 @@ def test_the_view_shows_the_map_as_it_lies_after_tiles_are_turned_over(seed):
     state = laid(seed, spellstack.load("realm", options={"turn_limit": 30}))
     before = state.view().board
     state.playout(seed)
-    board, lies = state.view().board, scenery.describe(state._world)
+    board, lies = state.view().board, scenario_map.describe(world_of(state))
     names = {spot.place: spot.name for spot in board.spots if spot.place // 16 < len(HEXES)}
     spots = [spot for spot in board.spots if spot.place in names]
     shown = {frozenset([spot.name, names[path.to]]) for spot in spots for path in spot.paths}
@@ -120,9 +124,11 @@ def test_the_view_shows_the_map_as_it_lies_after_tiles_are_turned_over(seed):
 
 @pytest.mark.rule("R8")
 def test_a_laying_that_cannot_be_finished_is_dealt_again():
-    tiles = spellstack.load("realm")._config.components["tiles"]
-    seed = next(seed for seed in range(1000) if not laying.deal(tiles, seeded(seed, b"test")))
-    assert laying.lay_tiles(tiles, seeded(seed, b"test")) not in ([], tiles.example)
+    tiles = config_of(spellstack.load("realm")).components["tiles"]
+    seed = next(
+        seed for seed in range(1000) if not tile_placement.deal(tiles, seeded(seed, b"test"))
+    )
+    assert tile_placement.lay_tiles(tiles, seeded(seed, b"test")) not in ([], tiles.example)
 
 
 @pytest.mark.rule("R9", "R10")
@@ -236,7 +242,7 @@ def test_clients_are_told_that_the_desert_is_no_cave(tmp_path):
 @pytest.mark.rule("R1", "R7")
 def test_a_tough_character_who_dies_goes_back_among_those_that_are_dealt():
     state = laid(1)
-    lose_lives(state._world, 0, 99, NOBODY, NOBODY, "")
+    lose_lives(world_of(state), 0, 99, NOBODY, NOBODY, "")
     while state.option(state.options()[0]).verb != "character":
         state.apply(state.options()[0])
     view = state.view()
@@ -249,7 +255,7 @@ def test_a_wimp_who_dies_can_be_taken_again():
     seat, wimp = state.seat, state.option(state.options()[-1]).card
     for _ in range(2):
         state.apply(state.options()[-1])
-    lose_lives(state._world, seat, 99, NOBODY, NOBODY, "")
+    lose_lives(world_of(state), seat, 99, NOBODY, NOBODY, "")
     while state.option(state.options()[0]).verb != "character":
         state.apply(state.options()[0])
     assert wimp in {state.option(option).card for option in state.options()}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spellstack.workbench.authoring.suite import Suite
+from spellstack.testing.card_suite import Suite
 
 HERE = Path(__file__).parent
 CARDS = HERE.parents[1] / "cards"

@@ -8,11 +8,11 @@ from contextlib import closing, contextmanager
 import pytest
 
 from rig import PATIENCE
-from spellstack.server.edge.access import Access
-from spellstack.server.edge.background import BackgroundServer
-from spellstack.server.hall import Hall
+from spellstack.server.grpc.access_control import Access
+from spellstack.server.grpc.background import BackgroundServer
 from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
+from spellstack.server.table_manager import TableManager
 from spellstack.server.updates import Listener
 from spellstack_clients import sdk
 
@@ -22,7 +22,7 @@ HOST_KEY = "the host's"
 class Server(BackgroundServer):
     def __init__(self, library=None, journal=None, access=None, **limits):
         access = Access(host_key=HOST_KEY, **(access or {}))
-        super().__init__(Hall(journal, Limits(**limits)), access, library)
+        super().__init__(TableManager(journal, Limits(**limits)), access, library)
 
     def open_table(self, game, seed=1, **terms):
         """The table, and its tokens."""
@@ -37,7 +37,7 @@ class Server(BackgroundServer):
 def started(folder, **limits):
     """A hall that has taken up the games in that folder."""
     with closing(Journal(folder)) as journal:
-        hall = Hall(journal, Limits(**limits))
+        hall = TableManager(journal, Limits(**limits))
         hall.recover()
         yield hall
 
@@ -87,7 +87,7 @@ class Seated:
 
     @classmethod
     def at(cls, game, hall=None, **terms):
-        return cls((hall or Hall()).open_table(game, 1, **terms))
+        return cls((hall or TableManager()).open_table(game, 1, **terms))
 
     @property
     def question(self):

@@ -8,8 +8,8 @@ import trustme
 
 import spellstack
 from server.harness import HOST_KEY, Server, refusal
-from spellstack.server.edge import access
-from spellstack.server.edge.access import Access
+from spellstack.server.grpc import access_control
+from spellstack.server.grpc.access_control import Access
 from spellstack_clients import sdk
 
 TLS = (Path("chain.pem"), Path("key.pem"))
@@ -17,7 +17,7 @@ TLS = (Path("chain.pem"), Path("key.pem"))
 
 @pytest.fixture
 def bind(monkeypatch):
-    monkeypatch.setattr(access.socket, "create_server", bind := Mock())
+    monkeypatch.setattr(access_control.socket, "create_server", bind := Mock())
     return bind
 
 

@@ -6,11 +6,11 @@ import pytest
 
 import spellstack
 from server.harness import Heard, Seated
+from spellstack.replay.verify import first_difference
 from spellstack.server import clocks
-from spellstack.server.hall import Hall
 from spellstack.server.journal import Journal
 from spellstack.server.records import Clock
-from spellstack.workbench.replays.verify import first_difference
+from spellstack.server.table_manager import TableManager
 
 GAME = spellstack.load()
 
@@ -46,7 +46,7 @@ def test_deadlines_fall_in_their_last_order_however_they_were_moved(monkeypatch)
 
 
 def test_each_question_has_its_own_time(wait):
-    seated = Seated.at(GAME, hall := Hall(), clock=Clock(choice_seconds=5))
+    seated = Seated.at(GAME, hall := TableManager(), clock=Clock(choice_seconds=5))
     for _ in range(6):
         assert seated.question.seconds == 5
         wait(hall, 4.75)
@@ -59,14 +59,14 @@ def test_each_question_has_its_own_time(wait):
 
 
 def test_time_is_charged_to_the_seat_that_is_asked_and_outlasts_a_restart(wait, tmp_path):
-    hall = Hall(Journal(tmp_path))
+    hall = TableManager(Journal(tmp_path))
     seated = Seated.at(GAME, hall, clock=Clock(5, game_seconds=10))
     for _ in range(2):
         seated.play_until(lambda: seated.table.asked == 1)
         wait(hall, 4)
         seated.step()
     hall.journal.close()
-    (hall := Hall(Journal(tmp_path))).recover()
+    (hall := TableManager(Journal(tmp_path))).recover()
     seated = Seated(hall.tables[seated.table.code])
     for seat, seconds in ((0, 5), (1, 2)):
         seated.play_until(lambda seat=seat: seated.table.asked == seat)
@@ -77,14 +77,14 @@ def test_time_is_charged_to_the_seat_that_is_asked_and_outlasts_a_restart(wait, 
 
 
 def test_nobody_pays_for_a_stalled_server_or_a_failing_journal(wait):
-    seated = Seated.at(GAME, hall := Hall(), clock=Clock(choice_seconds=5))
+    seated = Seated.at(GAME, hall := TableManager(), clock=Clock(choice_seconds=5))
     wait(hall, 3_600, step=3_600)
     wait(hall, 60, paused=True)
     assert seated.table.stage == "asking"
 
 
 def test_a_table_that_never_fills_is_abandoned_and_a_no_show_forfeits(wait):
-    hall = Hall()
+    hall = TableManager()
     unfilled, reserved = hall.open_table(GAME), hall.open_table(GAME)
     hall.admit(unfilled, "a token")
     hall.reserve(reserved)

@@ -11,15 +11,16 @@ import spellstack
 from authoring.driving_tools import tool
 from rig import Connection
 from server.harness import Seated, Server, bolt, card_file, started
+from spellstack.game import catalogue_of
+from spellstack.replay.verify import first_difference
+from spellstack.server.card_registry import CardRegistry
 from spellstack.server.database import repair_folder
-from spellstack.server.hall import Hall
+from spellstack.server.errors import Reason, Refused
 from spellstack.server.journal import Journal
-from spellstack.server.library import Library
-from spellstack.server.refusals import Reason, Refused
 from spellstack.server.schema import FILE
-from spellstack.workbench.replays.verify import first_difference
-from spellstack_clients.cli import serve
-from spellstack_clients.hosting.host import Host
+from spellstack.server.table_manager import TableManager
+from spellstack_tools.cli import serve
+from spellstack_tools.runner.host import Host
 
 GAME = spellstack.load()
 
@@ -90,7 +91,9 @@ def test_a_quest_goes_on_with_its_tiles_as_they_lay(tmp_path):
 
 
 def test_a_choice_is_in_the_file_before_anyone_hears_its_result(tmp_path, monkeypatch):
-    monkeypatch.setattr("spellstack.server.hall.TICK", 600)  # No commit but the stream's own.
+    monkeypatch.setattr(
+        "spellstack.server.table_manager.TICK", 600
+    )  # No commit but the stream's own.
     with Server(journal=Journal(tmp_path)) as server, Connection(server.address) as client:
         client.join_all(server.open_table(GAME)[1])
         for made in range(10):
@@ -171,7 +174,7 @@ def test_an_outside_lock_is_named_at_once_and_waited_out(tmp_path):
 
 
 def test_a_restart_builds_each_set_up_once_from_the_cards_on_offer(tmp_path):
-    library = Library()
+    library = CardRegistry()
     decks = sorted(library.catalogue("metamancers").decks)[:5]
     rules = library.rules("", 2, {}, False, False)
     with started(tmp_path) as hall:
@@ -179,15 +182,15 @@ def test_a_restart_builds_each_set_up_once_from_the_cards_on_offer(tmp_path):
             hall.open_table(library.game(rules, pair))
     for restore in (spellstack.restore, library.restore):
         with closing(Journal(tmp_path)) as journal:
-            (hall := Hall(journal)).recover(restore)
+            (hall := TableManager(journal)).recover(restore)
         games = {table.game for table in hall.tables.values()}
         assert (len(hall.tables), len(games)) == (50, 25)
-    assert {game._catalogue for game in games} == {library.catalogue("metamancers")}
+    assert {catalogue_of(game) for game in games} == {library.catalogue("metamancers")}
 
 
 def test_a_restart_does_not_give_a_game_the_changed_cards_on_offer(tmp_path):
     (cards := tmp_path / "cards.json").write_text(card_file(bolt(9)))
-    assert Library([cards]).restore(GAME.setup).cards == GAME.cards
+    assert CardRegistry([cards]).restore(GAME.setup).cards == GAME.cards
 
 
 def test_a_full_disk_is_named_and_nothing_is_lost_once_there_is_room(tmp_path):

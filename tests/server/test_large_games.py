@@ -8,11 +8,11 @@ import spellstack
 from rig import Connection
 from server.harness import HOST_KEY, Heard, Seated, Server, eventually
 from server_stalls import card_file
-from spellstack.server import audience, updates
-from spellstack.server.edge import encode, outbox, pieces
-from spellstack.server.hall import Hall
+from spellstack.replay.verify import first_difference
+from spellstack.server import broadcaster, updates
+from spellstack.server.grpc import chunks, encoder, outbox
 from spellstack.server.limits import Limits
-from spellstack.workbench.replays.verify import first_difference
+from spellstack.server.table_manager import TableManager
 from spellstack_clients import sdk
 from spellstack_clients.bots import random
 from spellstack_wire.v1 import play_pb2 as wire
@@ -33,18 +33,18 @@ def all_events(heard):
 
 
 def test_a_long_turn_has_few_views_and_all_its_events(tmp_path):
-    table, live = Hall().open_table(trial_game(tmp_path, "crowd and loop", 60), 1), Heard()
+    table, live = TableManager().open_table(trial_game(tmp_path, "crowd and loop", 60), 1), Heard()
     seated = Seated(table)
     table.sit(0, live, live=True)
     seated.heard[0] = live
     replay = seated.finish()
     assert len(replay.events) > 3_000
-    assert len(live) < audience.LONG_TURN + 100
+    assert len(live) < broadcaster.LONG_TURN + 100
     assert all_events(live) == [entry.seen_by(0) for entry in replay.events]
 
 
 def test_a_long_run_of_events_stays_in_the_log_until_it_is_sent(tmp_path):
-    hall = Hall()
+    hall = TableManager()
     table = hall.open_table(trial_game(tmp_path, "crowd and loop", 60), 1)
     tokens, seated = hall.reserve(table), Seated(table)
     replay = seated.finish()
@@ -84,9 +84,9 @@ def test_a_seat_that_does_not_read_is_queued_little_and_misses_nothing(monkeypat
 
 
 def test_a_long_start_is_played_in_slices_and_still_waits_for_the_players(monkeypatch):
-    monkeypatch.setattr("spellstack.server.hall.START_BUDGET", 0)
+    monkeypatch.setattr("spellstack.server.table_manager.START_BUDGET", 0)
     monkeypatch.setattr("spellstack.server.table.BUDGET", 1)
-    table = Hall().open_table(spellstack.load("astral", options={"turn_limit": 2}), 1)
+    table = TableManager().open_table(spellstack.load("astral", options={"turn_limit": 2}), 1)
     assert table.recording.state.busy
     table.sit(0, Heard())
     assert table.stage == "resolving"
@@ -101,7 +101,7 @@ def test_a_long_start_is_played_in_slices_and_still_waits_for_the_players(monkey
     [({"upload_options": 30}, "30 options"), ({"upload_question_bytes": 20_000}, "20000 bytes")],
 )
 def test_uploaded_cards_cannot_make_a_question_of_any_size(tmp_path, limit, words):
-    game, hall = trial_game(tmp_path, "many targets", 40), Hall(limits=Limits(**limit))
+    game, hall = trial_game(tmp_path, "many targets", 40), TableManager(limits=Limits(**limit))
     assert words in Seated.at(game, hall, has_uploads=True).finish().outcome.detail
     assert "turn_limit" in Seated.at(game, hall).finish().outcome.detail
 
@@ -110,7 +110,7 @@ def test_spectators_share_one_encoding_whatever_their_handles():
     update = updates.Update([], 3, view=GAME.new(1).view(None))
     for handle in (0, 7, 300):
         [notice] = wire.PlayResponse.FromString(
-            encode.UpdateEncoder(handle, deltas=True).notice(update)
+            encoder.UpdateEncoder(handle, deltas=True).notice(update)
         ).notices
         assert (notice.handle, notice.update.events_before) == (handle, 3)
         assert len(notice.update.view.zones) == len(update.view.zones)
@@ -118,8 +118,8 @@ def test_spectators_share_one_encoding_whatever_their_handles():
 
 @pytest.fixture
 def small_messages(monkeypatch):
-    monkeypatch.setattr(pieces, "MOST_BYTES", 1_500)
-    monkeypatch.setattr(pieces, "SHORT_LIST", 1)
+    monkeypatch.setattr(chunks, "MOST_BYTES", 1_500)
+    monkeypatch.setattr(chunks, "SHORT_LIST", 1)
     monkeypatch.setattr(outbox, "BATCH_BYTES", 1)
 
 
@@ -148,7 +148,7 @@ def test_a_client_that_knows_no_pieces_can_play_on_with_what_fits(small_messages
         client.join_all(tokens)
         kinds = set()
         for response in client.responses:
-            assert response.ByteSize() <= pieces.MOST_BYTES
+            assert response.ByteSize() <= chunks.MOST_BYTES
             [notice] = response.notices
             kinds.add(notice.WhichOneof("body"))
             if notice.update.view.HasField("outcome"):
@@ -161,7 +161,7 @@ def test_a_client_that_knows_no_pieces_can_play_on_with_what_fits(small_messages
 
 
 def test_a_simulation_stops_when_its_reply_is_full(monkeypatch):
-    monkeypatch.setattr(pieces, "MOST_BYTES", 8_000)
+    monkeypatch.setattr(chunks, "MOST_BYTES", 8_000)
     with Server() as server, Connection(server.address, HOST_KEY) as client:
         client.join_all(tokens := server.open_table(GAME)[1])
         token = tokens[client.wait_for("update").handle]

@@ -6,9 +6,8 @@ import pytest
 import spellstack
 from server.harness import HOST_KEY, Server, bolt, card_file, eventually, refusal
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.server.edge import lobby as lobby_service
-from spellstack.server.edge import service
-from spellstack.server.library import Library
+from spellstack.server.card_registry import CardRegistry
+from spellstack.server.grpc import lobby_service, service
 from spellstack_clients import sdk
 
 
@@ -126,17 +125,17 @@ def test_tables_and_the_rate_have_limits():
 
 def test_a_file_or_a_client_that_names_no_game_means_the_default_one(tmp_path):
     (tmp_path / "cards.json").write_text(json.dumps({"format": 1, "cards": [bolt(7)]}))
-    library = Library([tmp_path])
+    library = CardRegistry([tmp_path])
     library.load(skip_broken=False)
     assert "slag_bolt" not in library.catalogue("astral").cards
     assert library.catalogue("").cards["slag_bolt"].raw == bolt(7)
-    assert Library(default="astral").definition("").name == "astral"
+    assert CardRegistry(default="astral").definition("").name == "astral"
 
 
 def test_changed_cards_load_and_a_running_game_keeps_its_own(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(service, "UPKEEP_SECONDS", 0.05)
     (path := tmp_path / "cards.json").write_text(card_file(bolt(7)))
-    with Server(Library([tmp_path])) as server, server.lobby(HOST_KEY) as lobby:
+    with Server(CardRegistry([tmp_path])) as server, server.lobby(HOST_KEY) as lobby:
 
         def offered():
             return next(card.text for card in lobby.cards() if card.id == "slag_bolt")

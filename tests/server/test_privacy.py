@@ -8,8 +8,8 @@ import pytest
 import spellstack
 from rig import Connection
 from server.harness import HOST_KEY, Heard, Server, bolt, card_file, refusal, started
-from spellstack.server.codes import Code
-from spellstack.server.hall import Hall
+from spellstack.server.access_codes import Code
+from spellstack.server.table_manager import TableManager
 from spellstack_clients import sdk
 from spellstack_clients.bots import random
 from spellstack_clients.sdk.live import LiveClient
@@ -131,7 +131,7 @@ def test_a_spectator_knows_each_card_that_it_sees_but_gets_no_replay(server, lob
 @pytest.mark.parametrize("always_ask", [False, True])
 def test_nobody_sees_the_deal_until_all_are_seated(always_ask):
     game = spellstack.load("magemaster", players=3, options={"always_ask": always_ask})
-    table, maker, spectator = Hall().open_table(game, 1), Heard(), Heard()
+    table, maker, spectator = TableManager().open_table(game, 1), Heard(), Heard()
     table.watch(spectator)
     table.sit(0, maker, "ann", live=True)
     table.sit(0, maker := Heard(), "ann", live=True)

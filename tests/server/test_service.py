@@ -17,8 +17,8 @@ from rig import Connection
 from server.harness import HOST_KEY, Server, card_file, eventually
 from server_nonsense import status_of
 from spellstack.server import table as tables
-from spellstack.server.edge import outbox, service
-from spellstack.server.edge.service import SERVICES
+from spellstack.server.grpc import outbox, service
+from spellstack.server.grpc.service import SERVICES
 from spellstack.server.limits import Limits
 from spellstack.server.records import Clock
 from spellstack_clients import sdk

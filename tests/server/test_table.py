@@ -4,20 +4,20 @@ from msgspec.structs import replace
 
 import spellstack
 from server.harness import Heard, Seated
-from spellstack.server import audience
+from spellstack.replay.file import Replay
+from spellstack.replay.recorder import Recording
+from spellstack.replay.verify import first_difference
+from spellstack.server import broadcaster
 from spellstack.server import table as tables
-from spellstack.server.hall import Hall
+from spellstack.server.errors import Reason, Refused
 from spellstack.server.limits import Limits
-from spellstack.server.refusals import Reason, Refused
-from spellstack.workbench.replays.recording import Recording
-from spellstack.workbench.replays.replay import Replay
-from spellstack.workbench.replays.verify import first_difference
+from spellstack.server.table_manager import TableManager
 
 GAME = spellstack.load()
 
 
 def test_nobody_is_asked_until_every_seat_is_taken():
-    table, heard = Hall().open_table(GAME, 1), Heard()
+    table, heard = TableManager().open_table(GAME, 1), Heard()
     table.sit(0, heard)
     assert (table.stage, heard) == ("seating", [])
     table.sit(1, heard)
@@ -26,7 +26,7 @@ def test_nobody_is_asked_until_every_seat_is_taken():
 
 
 def test_tokens_and_default_seeds_never_repeat():
-    hall = Hall()
+    hall = TableManager()
     both = [hall.open_table(GAME), hall.open_table(GAME)]
     assert len({token for table in both for token in hall.reserve(table)}) == 4
     assert both[0].recording.seed != both[1].recording.seed
@@ -111,7 +111,7 @@ def test_a_seat_can_concede_during_anothers_question():
 
 
 def test_a_seat_that_comes_late_learns_that_it_won_by_forfeit():
-    hall = Hall()
+    hall = TableManager()
     table = hall.open_table(GAME, 1)
     tokens = hall.reserve(table)
     table.concede(0, "disconnected")
@@ -164,7 +164,7 @@ def test_a_live_seat_hears_when_a_spectator_does_but_with_its_own_view():
 
 
 def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
-    monkeypatch.setattr(audience, "RECAP", 40)
+    monkeypatch.setattr(broadcaster, "RECAP", 40)
     seated, back = Seated.at(GAME), Heard()
     seated.step(30)
     seated.table.sit(seated.table.asked, back, live=True)
@@ -174,7 +174,7 @@ def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
 
 @pytest.mark.parametrize(("limit", "uploads"), [("events", False), ("upload_events", True)])
 def test_a_game_that_passes_its_limit_on_events_is_drawn(limit, uploads):
-    hall = Hall(limits=Limits(**{limit: 100}))
+    hall = TableManager(limits=Limits(**{limit: 100}))
     assert Seated.at(GAME, hall, has_uploads=not uploads).finish().outcome.reason != "limit"
     replay = Seated.at(GAME, hall, has_uploads=uploads).finish()
     assert (replay.outcome.winner, replay.outcome.reason) == (None, "limit")
@@ -220,7 +220,7 @@ def test_an_engine_fault_ends_one_game_tells_no_secret_and_can_be_replayed(monke
         take_events(recording)
 
     monkeypatch.setattr(Recording, "_take_events", fail_at_one_choice)
-    hall = Hall()
+    hall = TableManager()
     seated, other = Seated.at(GAME, hall), Seated(hall.open_table(GAME, 2))
     seated.finish()
     assert [updates[-1].view.outcome.reason for updates in seated.heard] == ["fault", "fault"]

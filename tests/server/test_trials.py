@@ -11,7 +11,7 @@ import server_restart
 import server_secrecy
 import server_stalls
 from rig import PATIENCE
-from spellstack.server.audience import Audience
+from spellstack.server.broadcaster import Broadcaster
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 
@@ -41,13 +41,13 @@ def test_twin_games_look_the_same_byte_for_byte():
 
 
 def test_the_twins_would_show_a_leak(monkeypatch):
-    tell = Audience.tell
+    tell = Broadcaster.tell
 
     def tell_with_shared_numbers(audience, seat, *more):
         audience.seats[seat].question = len(audience._recording.choices) + 1
         tell(audience, seat, *more)
 
-    monkeypatch.setattr(Audience, "tell", tell_with_shared_numbers)
+    monkeypatch.setattr(Broadcaster, "tell", tell_with_shared_numbers)
     assert server_secrecy.trial(seeds=1, games=["metamancers"])[0]["leaks"]
 
 

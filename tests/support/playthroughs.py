@@ -7,7 +7,7 @@ import msgspec
 
 import spellstack
 from spellstack.loading.registry import BUILT_IN
-from spellstack.workbench.conformance import with_random_decks
+from spellstack.testing.conformance import with_random_decks
 from support import parley
 
 GAMES = [*BUILT_IN, parley.GAME.name]

@@ -1,7 +1,7 @@
 """Positions of Parley laid out by hand, and played by the text of their options."""
 
 import spellstack
-from spellstack.game import Game
+from spellstack.game import Game, config_of
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.refs import PLAY
@@ -25,7 +25,7 @@ def table(*seats, active=P1, always_ask=True, seed=0):
     options = setups.settle_options(definition, {"always_ask": always_ask})
     decks = [catalogue.decks["spies"]] * len(seats)
     setup = setups.pin(definition, catalogue, decks, options, catalogue.cards)
-    config = Game(definition, catalogue, setup)._config
+    config = config_of(Game(definition, catalogue, setup))
     world = empty_world(config, seeded(seed, b"game"))
     for seat, given in enumerate(seats):
         world.set_value(seat, parley.LIFE, given.get("health", 8))

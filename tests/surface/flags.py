@@ -2,7 +2,7 @@
 
 import argparse
 
-from spellstack_clients.cli.main import COMMANDS, TOOLS, parser_for
+from spellstack_tools.cli.main import COMMANDS, TOOLS, parser_for
 
 PATHS = [
     [command, *tool]

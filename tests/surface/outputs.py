@@ -6,7 +6,7 @@ from contextlib import chdir
 from functools import cache
 
 from authoring.driving_tools import tool
-from clients.command import SPELLSTACK, run
+from support.command import SPELLSTACK, run
 
 SHORT = "--seed 1 --option turn_limit=6"
 SWEEP = "--games 2 --workers 1 --against kiln_rush --vary tin_lance.cost=1,2"

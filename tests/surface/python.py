@@ -38,7 +38,7 @@ KIT_REACHES = {
     "Node.players()": ("effects.syntax.parts.Things", "seats text"),
     "Node.objects()": ("effects.syntax.parts.Things", "objects text"),
     "AMOUNT": ("effects.syntax.shapes.Field", "needed optional"),
-    "check_conformance()": ("workbench.conformance.battery.Report", "failures"),
+    "check_conformance()": ("testing.conformance.suite.Report", "failures"),
 }
 
 

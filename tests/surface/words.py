@@ -2,17 +2,17 @@
 
 from hashlib import sha256
 
-from spellstack.cardfile import cards, files
+from spellstack.cardfile import compiler, files
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.workbench.scenarios import notation, scenario
-from spellstack.workbench.schema.glossary import word_lists
+from spellstack.testing.scenarios import notation, scenario
 from spellstack_clients import learning
+from spellstack_tools.authoring.schema.glossary import word_lists
 
 
 def surface():
     found = {
         "card file": [*files.SHAPE.fields],
-        "card": [*cards.CARD.fields],
+        "card": [*compiler.CARD.fields],
         "scenario": [*scenario.SHAPE.fields],
         "scenario step": [*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS],
     }

@@ -7,14 +7,14 @@ import msgspec
 
 from rig import PATIENCE
 from spellstack_clients import sdk
-from spellstack_clients.cli.flags import screen
-from spellstack_clients.cli.main import main
-from spellstack_clients.cli.replay_reel import game_info
 from spellstack_clients.tui.app import TerminalApp
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens import playing
 from spellstack_clients.tui.screens.dialogs import Asking
 from spellstack_clients.tui.widgets.shelf import Shelf
+from spellstack_tools.cli.flags import screen
+from spellstack_tools.cli.main import main
+from spellstack_tools.play.replay_timeline import game_info
 
 SMALL, LARGE = (80, 24), (140, 44)
 

@@ -10,12 +10,12 @@ import pytest
 import spellstack
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack_clients.sdk import Event
-from spellstack_clients.tui import reading
+from spellstack_clients.tui import details
 from spellstack_clients.tui.drawing import log, status
 from spellstack_clients.tui.drawing.tiles import Tile
 from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.menu import PASS, Menu
-from spellstack_clients.tui.pacing import Pace
+from spellstack_clients.tui.pace import Pace
 from spellstack_clients.tui.scene import Key, Mark, Scene
 from spellstack_clients.tui.widgets.shelf import flow
 from support.staging import staged
@@ -79,7 +79,7 @@ def test_every_option_has_a_button_or_a_lit_tile(name, has_layout):
             twins = {question.options[index].text.partition(" #")[0] for index in reached}
             assert [o for o in missed if o.text.partition(" #")[0] not in twins] == []
             assert menu.first_stop(None) in keys
-            assert all(reading.page_about(k, scene, layout) for k in keys if k and k.kind == "card")
+            assert all(details.page_about(k, scene, layout) for k in keys if k and k.kind == "card")
     assert len(kinds) > 8
 
 
@@ -131,7 +131,7 @@ def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
     for text in ("♥ 50  xp 3", "2 iron", " Gargoyle 3/3/2 (quenched)", "•Rust Leech", "waiting:"):
         assert text in shown
     gargoyle = next(card for card in question.view.in_play(0) if card.card == "gargoyle")
-    page = reading.page_about(Key("card", gargoyle.id), scene, layout)
+    page = details.page_about(Key("card", gargoyle.id), scene, layout)
     assert "health 3 (was 5)" in words([Tile(page.paragraphs)])
     assert any(text.plain.startswith("Quench: A quenched card") for text in page.paragraphs)
 

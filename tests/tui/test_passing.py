@@ -2,8 +2,8 @@
 
 import pytest
 
+from spellstack_clients.tui.auto_pass import Passer, Until
 from spellstack_clients.tui.layouts import layout_of
-from spellstack_clients.tui.passing import Passer, Until
 from support.staging import staged
 from tui.piloting import question_at
 

@@ -11,16 +11,16 @@ from random import Random
 import pytest
 
 from cardfile.samples import stored_game
-from clients.command import SPELLSTACK
 from rig import PATIENCE
 from spellstack.loading import registry
-from spellstack.workbench.replays import replay as replays
-from spellstack.workbench.replays.recording import Recording
-from spellstack_clients.cli.main import main
+from spellstack.replay import file as replays
+from spellstack.replay.recorder import Recording
 from spellstack_clients.tui.menu import PASS
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.table import TableScreen
+from spellstack_tools.cli.main import main
 from support import parley
+from support.command import SPELLSTACK
 from tui.piloting import LARGE
 
 RUSH = ("--deck=kiln_rush", "--deck=quicksilver_wards", "--seed=3")

@@ -6,8 +6,8 @@ import pytest
 
 import spellstack
 from server.harness import Server
-from spellstack.workbench.replays import replay as replays
-from spellstack.workbench.replays.recording import Recording
+from spellstack.replay import file as replays
+from spellstack.replay.recorder import Recording
 from spellstack_clients import sdk
 from spellstack_clients.tui.link import Explained, Link
 from spellstack_clients.tui.screens.dialogs import Asking

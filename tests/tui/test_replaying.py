@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 import spellstack
-from spellstack.workbench.replays import replay as replays
-from spellstack.workbench.replays.recording import Recording
-from spellstack_clients.cli.replay_reel import ReplayReel
-from spellstack_clients.tui.reel import EVERYTHING
+from spellstack.replay import file as replays
+from spellstack.replay.recorder import Recording
+from spellstack_clients.tui.timeline import EVERYTHING
+from spellstack_tools.play.replay_timeline import ReplayTimeline
 from tui.piloting import LARGE
 
 
@@ -54,7 +54,7 @@ def test_it_steps_jumps_and_changes_seats(terminal, tmp_path, replay):
 
 
 def test_every_frame_has_the_position_that_its_last_event_tells_of(replay):
-    reel = ReplayReel(replay)
+    reel = ReplayTimeline(replay)
     checked = 0
     for frame in range(len(reel.turns)):
         last = reel.story(frame, EVERYTHING)[-1]
@@ -68,7 +68,7 @@ def test_every_frame_has_the_position_that_its_last_event_tells_of(replay):
 
 @pytest.mark.rule("K24")
 def test_a_seats_log_does_not_say_what_the_other_drew(replay):
-    reel = ReplayReel(replay)
+    reel = ReplayTimeline(replay)
 
     def draws(viewpoint):
         story = reel.story(len(reel.turns) - 1, viewpoint)
@@ -80,9 +80,9 @@ def test_a_seats_log_does_not_say_what_the_other_drew(replay):
 
 def test_a_replay_in_other_words_keeps_its_boards(replay):
     events = [replace(e, event=replace(e.event, text=f"Lo! {e.event.text}")) for e in replay.events]
-    reel = ReplayReel(replace(replay, events=tuple(events)))
+    reel = ReplayTimeline(replace(replay, events=tuple(events)))
     last = len(reel.turns) - 1
-    assert (reel.remark(last), reel.view(last, 0)) == ("", ReplayReel(replay).view(last, 0))
+    assert (reel.remark(last), reel.view(last, 0)) == ("", ReplayTimeline(replay).view(last, 0))
 
 
 @pytest.mark.parametrize("flag", ["--verify", "--save=seen.json"])
@@ -98,7 +98,7 @@ def test_a_replay_that_no_longer_plays_the_same_keeps_its_whole_log(replay):
         card | {"health": 60} if card["type"] == "metamancer" else card
         for card in replay.setup.cards
     ]
-    reel = ReplayReel(replace(replay, setup=replace(replay.setup, cards=tuple(cards))))
+    reel = ReplayTimeline(replace(replay, setup=replace(replay.setup, cards=tuple(cards))))
     last = len(reel.turns) - 1
     assert (reel.remark(0), bool(reel.remark(last))) == ("", True)
     assert [event.text for event in reel.story(last, EVERYTHING)] == [

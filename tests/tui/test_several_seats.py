@@ -2,11 +2,11 @@
 
 import pytest
 
-from spellstack_clients.cli.play import unfinished
+from spellstack_clients.tui.auto_pass import Passer, Until
 from spellstack_clients.tui.layouts import layout_of
-from spellstack_clients.tui.passing import Passer, Until
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.widgets.shelf import flow
+from spellstack_tools.play import unfinished
 from support.staging import staged, take
 from tui.piloting import question_at
 

@@ -10,13 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import spellstack
-from clients.command import run
 from server.harness import Server, bolt, card_file, eventually
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
-from spellstack_clients.cli.flags import common
-from spellstack_clients.cli.main import main
-from spellstack_clients.cli.play import venues
+from spellstack_tools.cli.flags import common
+from spellstack_tools.cli.main import main
+from spellstack_tools.play import servers
+from support.command import run
 
 FRIEND = "[red]Zoë[/]"
 
@@ -121,7 +121,7 @@ def test_two_card_files_of_one_name_are_both_uploaded(server, tmp_path):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "set.json").write_text(card_file(bolt(9) | {"id": card, "name": card}))
     flags = {"game": "", "option": [], "deck": [], "players": None, "listed": True}
-    code = venues._open_table(sdk.Server(server.address), Namespace(cards=[tmp_path], **flags))
+    code = servers._open_table(sdk.Server(server.address), Namespace(cards=[tmp_path], **flags))
     [table] = server.hall.tables.values()
     assert code == table.whole_code != table.code
     assert all("9 damage" in table.game.cards[card].text for card in ("slag_bolt", "smoulder"))

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from msgspec import Struct, to_builtins
 
 import spellstack
-from spellstack.kernel import data
-from spellstack_clients.sdk import model
+from spellstack_wire import views
 from spellstack_wire.codec.reading import Reader
 from spellstack_wire.codec.writing import Writer
 from spellstack_wire.v1 import game_pb2, lobby_pb2, play_pb2
@@ -28,33 +27,33 @@ def some(values):
     return st.lists(values, max_size=2).map(tuple)
 
 
-THING = st.builds(data.Thing, TEXT, TEXT, maybe(COUNT), maybe(INT), maybe(TEXT), maybe(TEXT))
+THING = st.builds(views.Thing, TEXT, TEXT, maybe(COUNT), maybe(INT), maybe(TEXT), maybe(TEXT))
 CARD = st.builds(
-    data.CardView,
+    views.CardView,
     *(INT, TEXT, TEXT, maybe(COUNT), maybe(COUNT), NUMBERS, some(TEXT)),
     *(maybe(THING), some(THING), maybe(TEXT), maybe(INT)),
 )
 EVENT = st.builds(
-    data.Event,
+    views.Event,
     *(TEXT, TEXT, COUNT, COUNT, INT, maybe(COUNT), maybe(THING), maybe(THING), some(THING), INT),
 )
 VIEW = st.builds(
-    data.View,
+    views.View,
     *(TEXT, maybe(COUNT), COUNT, TEXT, COUNT, maybe(COUNT)),
-    some(st.builds(data.PlayerView, COUNT, NUMBERS, st.booleans())),
-    some(st.builds(data.ZoneView, TEXT, maybe(COUNT), COUNT, some(CARD))),
+    some(st.builds(views.PlayerView, COUNT, NUMBERS, st.booleans())),
+    some(st.builds(views.ZoneView, TEXT, maybe(COUNT), COUNT, some(CARD))),
     some(CARD),
-    maybe(st.builds(data.Prompt, TEXT, TEXT, maybe(THING), st.booleans())),
-    maybe(st.builds(data.Outcome, maybe(COUNT), TEXT, TEXT)),
+    maybe(st.builds(views.Prompt, TEXT, TEXT, maybe(THING), st.booleans())),
+    maybe(st.builds(views.Outcome, maybe(COUNT), TEXT, TEXT)),
 )
 
 
 def writer(name):
-    return Writer(getattr(game_pb2, name).DESCRIPTOR, vars(data))
+    return Writer(getattr(game_pb2, name).DESCRIPTOR, vars(views))
 
 
-def reader(name, structs=data):
-    return Reader(getattr(game_pb2, name).DESCRIPTOR, vars(structs))
+def reader(name):
+    return Reader(getattr(game_pb2, name).DESCRIPTOR, vars(views))
 
 
 def check_both_ways(struct):
@@ -84,7 +83,7 @@ def test_all_that_a_game_says_goes_both_ways(name):
 
 @pytest.mark.parametrize("size", [125, 126, 16_380, 16_381, 2_100_000])
 def test_inner_messages_whose_sizes_need_one_byte_more(size):
-    check_both_ways(data.Event("", "", 0, subject=data.Thing("", "x" * size), amount=1))
+    check_both_ways(views.Event("", "", 0, subject=views.Thing("", "x" * size), amount=1))
 
 
 @pytest.mark.parametrize("seconds", [None, 0.0, 59.75])
@@ -102,7 +101,7 @@ def test_a_time_left_of_nothing_is_not_an_absent_one(seconds):
 def test_fields_from_a_newer_server_are_passed_over():
     known = game_pb2.Thing(kind="card", name="Douse", seat=0).SerializeToString()
     unknown = b"\xf8\x01\x96\x01\xf1\x0112345678\xea\x01\x02ab\xe5\x011234"  # fmt: skip
-    assert reader("Thing", model).read(unknown + known + unknown) == model.Thing("card", "Douse", 0)
+    assert reader("Thing").read(unknown + known + unknown) == views.Thing("card", "Douse", 0)
 
 
 @pytest.mark.parametrize("damaged", [b"\x0a\x05ab", b"\x0a", b"\x18\x80", b"\x3a\x02\x0a\x05hello"])
@@ -118,4 +117,4 @@ def test_a_field_that_the_protocol_lacks_cannot_be_dropped_unnoticed():
     with pytest.raises(TypeError, match=r"no field for Clock\.secret"):
         Writer(lobby_pb2.Clock.DESCRIPTOR, {"Clock": Clock})
     with pytest.raises(TypeError, match="expected a Thing"):
-        writer("Thing").write(data.Outcome(None, "limit"))
+        writer("Thing").write(views.Outcome(None, "limit"))

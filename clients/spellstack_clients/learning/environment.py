@@ -13,12 +13,11 @@ from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untype
 
 import spellstack
 from spellstack import Outcome, SetupError, State
-from spellstack_clients.learning.asking import NEXT_PAGE, Answers
-from spellstack_clients.learning.encoding import Encoder, Observation, check_duel
+from spellstack_clients.learning.definitions import VERSION
+from spellstack_clients.learning.encoder import Encoder, Observation, check_duel
 from spellstack_clients.learning.layout import CEILING
 from spellstack_clients.learning.pools import Path, checked_pool, whole_pool
-from spellstack_clients.learning.terms import VERSION
-from spellstack_clients.sdk.rendering import view_lines
+from spellstack_clients.learning.question import NEXT_PAGE, Answers
 from spellstack_wire.text import one_line
 
 AGENTS = ("player_0", "player_1")
@@ -164,7 +163,7 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
             logger.warn('render() needs render_mode="ansi" or "human"')
             return None
         actions = [one_line(f"{n:5} {self.describe(n)}") for n in sorted(self._legal())]
-        text = "\n".join((*view_lines(self._state.view(self._state.seat)), *actions))
+        text = "\n".join((str(self._state.view(self._state.seat)), *actions))
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")

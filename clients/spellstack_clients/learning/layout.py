@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spellstack_clients.learning.terms import Terms, terms_of
+from spellstack_clients.learning.definitions import Terms, terms_of
 
 CEILING = 4.0  # No feature is higher, and none is below 0.
 EXTRA_ROWS = 8

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import SupportsIndex
 
-from spellstack_clients.learning.asking import NEXT_PAGE
-from spellstack_clients.learning.encoding import Encoder, Observation, check_duel
+from spellstack_clients.learning.encoder import Encoder, Observation, check_duel
 from spellstack_clients.learning.pools import checked_pool, whole_pool
+from spellstack_clients.learning.question import NEXT_PAGE
 from spellstack_clients.sdk import Choose, Option, Question
 
 

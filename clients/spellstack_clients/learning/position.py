@@ -5,9 +5,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from spellstack_clients.learning.either import CardInfo, CardView, Deck, Thing, View
 from spellstack_clients.learning.layout import SIDES
-from spellstack_clients.learning.stencil import Stencil, cells_of
+from spellstack_clients.learning.observation_index import Stencil, cells_of
+from spellstack_wire.views import CardInfo, CardView, Deck, Thing, View
 
 
 class Sheet:

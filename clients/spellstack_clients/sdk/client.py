@@ -20,14 +20,14 @@ from spellstack_clients.sdk.connection import (
     call,
     server_of,
 )
-from spellstack_clients.sdk.following import Follower, News
+from spellstack_clients.sdk.game_tracker import Follower, News
 from spellstack_clients.sdk.lobby import Rules, rules_message
-from spellstack_clients.sdk.model import CardView, Option
 from spellstack_clients.sdk.question import Question, Result, Sight
 from spellstack_clients.sdk.stream import Stream
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1.search_pb2 import GetSampleRequest
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
+from spellstack_wire.views import CardView, Option
 
 # Our command crossed with a newer question or with the end of the game. No harm is done.
 OVERTAKEN = (wire.REFUSAL_REASON_STALE, wire.REFUSAL_REASON_NO_GAME)

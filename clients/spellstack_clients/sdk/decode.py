@@ -5,47 +5,47 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from spellstack_clients.sdk import model
+from spellstack_wire import views
 from spellstack_wire.codec.reading import Makers, Reader
 from spellstack_wire.v1 import game_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
 
-class Keyword(model.Value, frozen=True):
+class Keyword(views.Data, frozen=True):
     name: str
     meaning: str
 
 
-class Joined(model.Value, frozen=True):
+class Joined(views.Data, frozen=True):
     game: str
     players: int
-    cards: tuple[model.CardInfo, ...]
-    decks: tuple[model.Deck, ...]
+    cards: tuple[views.CardInfo, ...]
+    decks: tuple[views.Deck, ...]
     options: dict[str, int]
     token: str
     code: str
     steps: tuple[str, ...]
     keywords: tuple[Keyword, ...]
-    board: model.Board | None
+    board: views.Board | None
 
 
-class Question(model.Value, frozen=True):
+class Question(views.Data, frozen=True):
     number: int
-    options: tuple[model.Option, ...]
+    options: tuple[views.Option, ...]
     seconds: float | None
 
 
-class Update(model.Value, frozen=True):
-    events: tuple[model.Event, ...]
-    view: model.View | None
+class Update(views.Data, frozen=True):
+    events: tuple[views.Event, ...]
+    view: views.View | None
     delta: bool
     question: Question | None
     events_before: int
     names: tuple[str, ...]
-    cards: tuple[model.CardInfo, ...]
+    cards: tuple[views.CardInfo, ...]
 
 
-class Notice(model.Value, frozen=True):
+class Notice(views.Data, frozen=True):
     """At most one of the bodies is there: none, if it is of a kind that we do not know."""
 
     handle: int
@@ -56,16 +56,16 @@ class Notice(model.Value, frozen=True):
     piece: bytes | None
 
 
-class PlayResponse(model.Value, frozen=True):
+class PlayResponse(views.Data, frozen=True):
     notices: tuple[Notice, ...]
 
 
-def by_id(cards: Iterable[model.CardInfo]) -> dict[str, model.CardInfo]:
+def by_id(cards: Iterable[views.CardInfo]) -> dict[str, views.CardInfo]:
     return {card.id: replace(card, values=_sorted(card.values)) for card in cards}
 
 
-def game_info(joined: Joined) -> model.GameInfo:
-    return model.GameInfo(
+def game_info(joined: Joined) -> views.GameInfo:
+    return views.GameInfo(
         name=joined.game,
         players=joined.players,
         cards=by_id(joined.cards),
@@ -77,8 +77,8 @@ def game_info(joined: Joined) -> model.GameInfo:
     )
 
 
-def card_info(message: game_pb2.CardInfo) -> model.CardInfo:
-    return model.CardInfo(
+def card_info(message: game_pb2.CardInfo) -> views.CardInfo:
+    return views.CardInfo(
         id=message.id,
         name=message.name,
         type=message.type,
@@ -89,9 +89,9 @@ def card_info(message: game_pb2.CardInfo) -> model.CardInfo:
     )
 
 
-def deck(message: game_pb2.Deck) -> model.Deck:
+def deck(message: game_pb2.Deck) -> views.Deck:
     sections = {name: _sorted(message.sections[name].counts) for name in sorted(message.sections)}
-    return model.Deck(message.id, message.name, sections, message.about)
+    return views.Deck(message.id, message.name, sections, message.about)
 
 
 def _sorted(values: Mapping[str, int]) -> dict[str, int]:
@@ -100,9 +100,9 @@ def _sorted(values: Mapping[str, int]) -> dict[str, int]:
 
 
 # All the games on one map share one.
-_board = lru_cache(maxsize=8)(Reader(game_pb2.Board.DESCRIPTOR, vars(model)).read)
+_board = lru_cache(maxsize=8)(Reader(game_pb2.Board.DESCRIPTOR, vars(views)).read)
 _MAKERS: Makers = {
-    **vars(model),
+    **vars(views),
     "PlayResponse": PlayResponse,
     "Notice": Notice,
     "Joined": Joined,

@@ -7,10 +7,10 @@ from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.answers import command_for
 from spellstack_clients.sdk.client import Client
 from spellstack_clients.sdk.connection import Server
-from spellstack_clients.sdk.following import Follower, News
-from spellstack_clients.sdk.model import CardView, GameInfo, Option
+from spellstack_clients.sdk.game_tracker import Follower, News
 from spellstack_clients.sdk.question import Question
 from spellstack_wire.v1 import play_pb2 as wire
+from spellstack_wire.views import CardView, GameInfo, Option
 
 
 class LiveClient(Client):

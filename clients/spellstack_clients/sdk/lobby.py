@@ -6,10 +6,10 @@ from typing import Any, Self, TypeVar
 
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import PASSING, Server, call, open_channel, server_of
-from spellstack_clients.sdk.model import CardInfo, Deck, Value
 from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import lobby_pb2 as wire
 from spellstack_wire.v1.lobby_pb2_grpc import LobbyServiceStub
+from spellstack_wire.views import CardInfo, Data, Deck
 
 T = TypeVar("T")
 
@@ -33,14 +33,14 @@ def rules_message(rules: Rules | None) -> wire.Rules:
     )
 
 
-class GameOffer(Value, frozen=True):
+class GameOffer(Data, frozen=True):
     name: str
     players: range
     options: dict[str, int]  # Their defaults.
     default_decks: tuple[str, ...]
 
 
-class TableInfo(Value, frozen=True):
+class TableInfo(Data, frozen=True):
     code: str
     game: str
     players: tuple[str, ...]  # Empty for a seat whose player has not come.
@@ -49,7 +49,7 @@ class TableInfo(Value, frozen=True):
     started: bool
 
 
-class NewTable(Value, frozen=True):
+class NewTable(Data, frozen=True):
     code: str
     tokens: tuple[str, ...]  # Only with `reserve`.
     notices: tuple[str, ...]

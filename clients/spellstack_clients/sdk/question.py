@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from spellstack_clients.sdk.model import CardInfo, Event, GameInfo, Option, Outcome, Prompt, View
 from spellstack_wire.text import one_line
+from spellstack_wire.views import CardInfo, Event, GameInfo, Option, Outcome, Prompt, View
 
 if TYPE_CHECKING:
     from spellstack import State

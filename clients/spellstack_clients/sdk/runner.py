@@ -7,8 +7,8 @@ import grpc
 
 from spellstack_clients.sdk.client import Client
 from spellstack_clients.sdk.connection import TOKEN_VARIABLE, ClientError, Server, from_environment
-from spellstack_clients.sdk.model import Option
 from spellstack_clients.sdk.question import Question, Result
+from spellstack_wire.views import Option
 
 Choose = Callable[[Question], Option]
 

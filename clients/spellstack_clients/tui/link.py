@@ -16,7 +16,7 @@ from spellstack_clients.sdk import (
     View,
 )
 from spellstack_clients.sdk.live import LiveClient
-from spellstack_clients.tui.harmless import harmless
+from spellstack_clients.tui.sanitize import harmless
 
 
 @dataclass

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from spellstack_clients.sdk import Option, Question
+from spellstack_clients.text.values import sentence
 from spellstack_clients.tui.drawing.tiles import HOTKEY, Row, Rows, Tile, action, wrapped
 from spellstack_clients.tui.layouts import Layout
 from spellstack_clients.tui.scene import Key, Mark, Scene
-from spellstack_clients.wording.values import sentence
 
 IN_SIGHT = ("hand", "play", "stack")
 PASS = Key("action", name="pass")

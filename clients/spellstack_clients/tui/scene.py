@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from rich.cells import cell_len, set_cell_size
 
 from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Thing, View, ZoneView
-from spellstack_clients.wording.values import spoken
+from spellstack_clients.text.values import spoken
 
 NAME_CELLS = 14
 SEAT = re.compile(r"\bp([1-9])\b('s)?")

@@ -5,18 +5,19 @@ from typing import Any
 
 from sortedcontainers import SortedDict
 
+from spellstack.cardfile.card_loader import CardLoader
 from spellstack.cardfile.components import Component, Piece
 from spellstack.cardfile.decks import too_large
 from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.intake import Intake
 from spellstack.cardfile.mending.entries import Allowance
 from spellstack.cardfile.problems import Problem, in_order
-from spellstack.effects.syntax.suggestions import sharing
-from spellstack.effects.syntax.vocabulary import Keyword, Vocabulary
-from spellstack.kernel.data import Deck
+from spellstack.effects.syntax.parser import Vocabulary
+from spellstack.effects.syntax.words import Keyword
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.objects import Card
+from spellstack.text import sharing
+from spellstack_wire.views import Deck
 
 DeckCheck = Callable[[dict[str, list[Card]]], Iterable[tuple[str, str]]]
 """Given a deck's cards by section, yields a section and a reason for each way it is illegal."""
@@ -66,7 +67,7 @@ class Catalogue:
         new.own_cards = set(self.own_cards)
         allowance = Allowance(extra_bytes)
         with sharing(allowance.suggestions):
-            Intake(new, files, doubtful, allowance).run()
+            CardLoader(new, files, doubtful, allowance).run()
         new.problems = in_order(new.problems)
         return new
 

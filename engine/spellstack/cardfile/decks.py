@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from spellstack.cardfile.cardnames import CardNames, ambiguous
+from spellstack.cardfile.card_names import CardNames, ambiguous
 from spellstack.cardfile.problems import MOST_ERRORS
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.shapes import CardError, Path, Shape, normal, quoted, unknown
-from spellstack.kernel.data import Deck
+from spellstack.effects.syntax.shapes import CardError, Path, Shape
+from spellstack.text import normal, quoted, unknown
+from spellstack_wire.views import Deck
 
 SECTION = shapes.Field(str | list[str] | dict[str, Any], 'a card, or counts: {"slag_bolt": 4}')
 MAX_COUNT = 1_000

@@ -9,8 +9,9 @@ from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.mending.entries import Allowance, Mender
 from spellstack.cardfile.problems import MOST_ERRORS, CardFileError, Problem, capped
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.shapes import CardError, Path, Shape, normal, quoted
+from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.versions import why_unreadable
+from spellstack.text import MAX_TEXT, normal, quoted
 
 FORMAT = 1
 OUTLINE = f'{{"format": {FORMAT}, "cards": [...], "decks": [...]}}'
@@ -87,7 +88,7 @@ class CardFile:
         label = raw.get("id", raw.get("name")) if isinstance(raw, dict) else None
         if not isinstance(label, str) or not label:
             label = f"#{index + 1}"
-        label = label[: shapes.MAX_TEXT]
+        label = label[:MAX_TEXT]
         place = self._patched.trace(path)
         return self.source.problem(place, message, offset, 2, card=label, kind=SECTIONS[section])
 

@@ -4,7 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from spellstack.effects.syntax.shapes import EFFECTS, OBJECTS, normal
+from spellstack.effects.syntax.shapes import EFFECTS, OBJECTS
+from spellstack.text import normal
 
 _UNKNOWN = re.compile(r'unknown ([\w ]+) "([^"]*)"?(?:; did you mean "(.*)"\?)?')
 _MISSING = re.compile(r'"([^"]+)" is missing')

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from spellstack.effects.abilities import actions, costs, granting, reactions, statics
+from spellstack.effects.abilities import actions, costs, grants, reactions, statics
 from spellstack.effects.queries import amounts, arithmetic, attributes, conditions, selectors
+from spellstack.effects.syntax.parser import Form, Vocabulary
 from spellstack.effects.syntax.parts import PLAYERS
 from spellstack.effects.syntax.shapes import Shape
-from spellstack.effects.syntax.vocabulary import SEAT, EventWord, Form, Kind, Role, Vocabulary
+from spellstack.effects.syntax.words import SEAT, EventWord, Kind, Role
 from spellstack.effects.verbs import (
     branches,
     cards,
     counters,
     damage,
-    lasting,
+    durations,
     loops,
     moves,
     picks,
     removal,
-    replacing,
+    replacements,
     stack,
     tokens,
-    typenames,
+    type_names,
     victory,
 )
-
-if TYPE_CHECKING:
-    from spellstack.kernel.events import EventKind
-    from spellstack.kernel.turns import Step
+from spellstack.kernel.events import EventKind
+from spellstack.kernel.turns import Step
 
 FORMS: Final[list[Form]] = [
     *selectors.FORMS,
@@ -39,17 +38,17 @@ FORMS: Final[list[Form]] = [
     *statics.FORMS,
     *actions.FORMS,
     *damage.FORMS,
-    *replacing.FORMS,
+    *replacements.FORMS,
     *removal.FORMS,
     *cards.FORMS,
     *moves.FORMS,
     *tokens.FORMS,
     *stack.FORMS,
     *counters.FORMS,
-    *granting.FORMS,
-    *lasting.FORMS,
+    *grants.FORMS,
+    *durations.FORMS,
     *picks.FORMS,
-    *typenames.FORMS,
+    *type_names.FORMS,
     *branches.FORMS,
     *loops.FORMS,
     *victory.FORMS,
@@ -84,7 +83,7 @@ def add_shared_words(vocabulary: Vocabulary) -> None:
     vocabulary.cost_shape = Shape(costs.FIELDS)
     vocabulary.attributes.update(attributes.shared_attributes(rules))
     vocabulary.events.update(EVENTS)
-    vocabulary.durations.update(lasting.DURATIONS)
+    vocabulary.durations.update(durations.DURATIONS)
     vocabulary.kinds["player"] = Kind("player", None, players=True)
     vocabulary.kinds["opponent"] = Kind(
         "opponent", None, players=True, about="A player who is not you."

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast
+from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind
 from spellstack.kernel.modifiers import stat_of, survey
+from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
 from spellstack.kernel.rules import Rules
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import leave_play
-
-if TYPE_CHECKING:
-    from spellstack.kernel.judging import Judge
-    from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.terms import Stat, Value, Zone
-    from spellstack.kernel.world import World
 
 DESTROYED: Final = EventKind("destroyed", "{subject} is destroyed.")
 
@@ -105,11 +102,6 @@ class CardRules(Rules):
                 fallen = [*(fallen or []), seat]
         if fallen is not None:
             defeat(world, fallen, f"ran out of {self.life.name}")
-
-    def judge(self) -> Judge:
-        from spellstack.effects.judging import CARD_JUDGE  # It imports this module.
-
-        return CARD_JUDGE
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
         values = super().shown_values(world, obj)

@@ -4,32 +4,32 @@ What is named here keeps working in later releases; the modules behind it may mo
 never compiled, so a game's classes can extend it as they would any Python class.
 """
 
+from spellstack.ai.card_judge import CardJudge
 from spellstack.cardfile.components import Component
-from spellstack.effects.deckrules import Section, deck_limits
-from spellstack.effects.judging import CardJudge
+from spellstack.effects.deck_rules import Section, deck_limits
 from spellstack.effects.syntax import shapes as _shapes
+from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
-from spellstack.effects.syntax.reading import Node
 from spellstack.effects.syntax.shapes import CardError
 from spellstack.effects.verbs.cards import draw
 from spellstack.effects.verbs.define import verb
 from spellstack.gamekit.language import SimpleLanguage, TypeOfCard
 from spellstack.gamekit.rules import SimpleRules, win
-from spellstack.gamekit.steps import Deal, Do, EndEffects, usual_turn
+from spellstack.gamekit.turn import Deal, Do, EndEffects, usual_turn
 from spellstack.kernel.chart import link_steps
-from spellstack.kernel.data import Board, Path, Spot, Tile
+from spellstack.kernel.definitions import HIDDEN, OWNER, PUBLIC, Setting, Stat, Value, Zone
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.terms import HIDDEN, OWNER, PUBLIC, Setting, Stat, Value, Zone
 from spellstack.kernel.turns import ALWAYS, IF_TRIGGERED, NEVER, Step
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, move, shuffle
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import register
-from spellstack.workbench.conformance import check_conformance
+from spellstack.testing.conformance import check_conformance
+from spellstack_wire.views import Board, Path, Spot, Tile
 
 # What a key of a verb or a component may hold.
 AMOUNT = _shapes.AMOUNT

@@ -5,20 +5,21 @@ from typing import NamedTuple, cast
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import Costs, PayValue
+from spellstack.effects.abilities.costs import PayValue
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
-from spellstack.effects.syntax.parts import Things
-from spellstack.effects.syntax.reading import Node
-from spellstack.effects.syntax.shapes import Shape, normal
-from spellstack.effects.syntax.vocabulary import CardType, Form, Kind, Vocabulary
+from spellstack.effects.syntax.parser import Form, Node, Vocabulary
+from spellstack.effects.syntax.parts import Costs, Things
+from spellstack.effects.syntax.shapes import Shape
+from spellstack.effects.syntax.words import CardType, Kind
 from spellstack.gamekit.rules import SimpleRules
-from spellstack.kernel.data import CardInfo
+from spellstack.kernel.definitions import Stat
 from spellstack.kernel.objects import Card
-from spellstack.kernel.terms import Stat
 from spellstack.kernel.turns import AGAIN, NEVER
+from spellstack.text import normal
+from spellstack_wire.views import CardInfo
 
 
 class TypeOfCard(NamedTuple):

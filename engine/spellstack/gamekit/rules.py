@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 
+from spellstack.ai.card_judge import CardJudge
 from spellstack.effects.abilities import actions
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax.english import with_article
-from spellstack.kernel.data import Option
+from spellstack.kernel.definitions import HIDDEN, OWNER, Setting, Stat, Value, Zone
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.reader import Reader
 from spellstack.kernel.refs import MAX_SEATS, PLAY, make_option, pile_of, value_of, verb_of
-from spellstack.kernel.terms import HIDDEN, OWNER, Setting, Stat, Value, Zone
 from spellstack.kernel.turns import ALWAYS, Step
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create
+from spellstack_wire.views import Option
 
 PLAY_CARD = actions.FIRST_OWN_VERB
 
@@ -70,6 +71,10 @@ class SimpleRules(CardRules):
         self.starting_life = starting_life
         self.resources = list(resources)
 
+    def judge(self) -> CardJudge:
+        """The evaluator that guides a search of this game."""
+        return CardJudge()
+
     def set_up(self, world: World) -> None:
         for seat, deck in enumerate(world.config.decks):
             world.set_value(seat, self.life, self.starting_life)
@@ -110,11 +115,11 @@ class SimpleRules(CardRules):
     def take(self, world: World, seat: int, option: int) -> None:
         world.schedule(_draft(world, seat, option))
 
-    def explain(self, reader: Reader, option: int) -> Option:
+    def explain(self, observer: Observer, option: int) -> Option:
         if verb_of(option) == actions.ACTIVATE:
-            return actions.explain_ability(reader, value_of(option))
-        frame = _draft(reader.world, reader.seat, option)
-        return actions.explain_start(reader, frame, "play", f"play {reader.name(frame.source)}")
+            return actions.explain_ability(observer, value_of(option))
+        frame = _draft(observer.world, observer.seat, option)
+        return actions.explain_start(observer, frame, "play", f"play {observer.name(frame.source)}")
 
 
 def _draft(world: World, seat: int, option: int) -> Frame:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.data import Option
+from spellstack.kernel.loop_guard import end_run
 from spellstack.kernel.programs import Frame, Op, Program
 from spellstack.kernel.refs import is_seat
-from spellstack.kernel.repetition import end_run
+from spellstack_wire.views import Option
 
 if TYPE_CHECKING:
-    from spellstack.kernel.reader import Reader
+    from spellstack.kernel.observer import Observer
     from spellstack.kernel.world import World
 
 # A draft that takes more tries than this to complete counts as impossible, so no card can hang.
@@ -68,10 +68,10 @@ class Choice(Op):
         """Why it is not possible."""
         return f"there is nothing to {self.verb}"
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
+    def prompt(self, observer: Observer, frame: Frame) -> str:
         raise NotImplementedError
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         raise NotImplementedError
 
     def run(self, world: World, frame: Frame) -> None:
@@ -95,11 +95,11 @@ class Choice(Op):
         self.answer(world, trial, option)
         return _search(world, trial)
 
-    def about(self, reader: Reader, frame: Frame, text: str, value: str | None) -> Option:
+    def about(self, observer: Observer, frame: Frame, text: str, value: str | None) -> Option:
         """An answer that picks `value` for the frame's source."""
         source = frame.source
         return Option(
-            self.verb, text, reader.card_id(source), reader.optional_thing(source), value=value
+            self.verb, text, observer.card_id(source), observer.optional_thing(source), value=value
         )
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.kernel.definitions import Setting, Zone
 from spellstack.kernel.refs import NOBODY
-from spellstack.kernel.terms import Setting, Zone
 
 if TYPE_CHECKING:
     from spellstack.kernel.objects import Card
@@ -40,6 +40,7 @@ class Config:
         cards: dict[str, Card],
         decks: list[dict[str, list[Card]]],
         components: dict[str, Any],
+        evaluator: Any,
         game: Any,
     ) -> None:
         self.rules = rules
@@ -49,7 +50,9 @@ class Config:
         self.cards = cards
         self.decks = decks  # For each seat, the cards in each section of its deck.
         self.components = components  # Such as a map. Only the rules know what they are.
-        self.game = game  # The public `Game`, which the kernel only hands back.
+        # The kernel only keeps these two, for `State`: the game's `Evaluator`, and the `Game`.
+        self.evaluator = evaluator
+        self.game = game
         self.laid_out: World | None = None  # What `Rules.set_up` makes, once it has been needed.
 
         self.always_ask = bool(options["always_ask"])
@@ -63,7 +66,7 @@ class Config:
         own = [zone for zone in rules.zones if not zone.shared]
         self.pile_zones: list[Zone] = shared + own * players
         self.pile_seats = [NOBODY] * len(shared) + [seat for seat in range(players) for _ in own]
-        self.pile_readers = [
+        self.pile_observers = [
             zone.seen_by(seat) for zone, seat in zip(self.pile_zones, self.pile_seats, strict=True)
         ]
 

@@ -8,10 +8,10 @@ from mypy_extensions import i64
 
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook
+from spellstack.kernel.loop_guard import end_run
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
-from spellstack.kernel.reader import Reader, listed
 from spellstack.kernel.refs import NOBODY, seat_name
-from spellstack.kernel.repetition import end_run
 from spellstack.kernel.stack import withdraw_items
 from spellstack.kernel.zones import LEAVE, leave_play
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 
 class Ended(EventKind):
-    def tell(self, reader: Reader, event: Event) -> str:
-        outcome = reader.world.outcome
+    def tell(self, observer: Observer, event: Event) -> str:
+        outcome = observer.world.outcome
         assert outcome is not None
         if outcome.winner is None:
             return f"The game is drawn ({outcome.detail})."

@@ -6,14 +6,15 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel import data
 from spellstack.kernel.config import EFFORT_PER_STEP
+from spellstack.kernel.data import Record
+from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.hooks import LASTING, PASSING, Hook, remove_hook
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, NUMBERS, Ability, Frame, Locals, Op, Program
-from spellstack.kernel.reader import Reader
 from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
-from spellstack.kernel.terms import new_channel
 from spellstack.kernel.world import World
+from spellstack_wire import views
 
 # When a reaction works.
 BEFORE: Final = 0  # On the proposal, which it may change or prevent (K15).
@@ -51,13 +52,13 @@ class EventKind:
     def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY if event.target == NOBODY else [event.target]
 
-    def tell(self, reader: Reader, event: Event) -> str:
+    def tell(self, observer: Observer, event: Event) -> str:
         speaker = event.seat if self.sentence.startswith("{seat}") else NOBODY
         return self.sentence.format(
             seat=seat_name(event.seat),
-            subject=reader.name(event.subject, speaker),
-            source=reader.name(event.source, speaker),
-            target=reader.exact_name(event.target, speaker),
+            subject=observer.name(event.subject, speaker),
+            source=observer.name(event.source, speaker),
+            target=observer.exact_name(event.target, speaker),
             amount=event.amount,
             word=event.word,
         )
@@ -70,7 +71,7 @@ class Routine(EventKind):
 
     def __init__(self, name: str, sentence: str) -> None:
         super().__init__(name, sentence)
-        self.records: Final[dict[int, data.Record]] = {}
+        self.records: Final[dict[int, Record]] = {}
 
 
 @final
@@ -271,19 +272,19 @@ def record(world: World, event: Event) -> None:
     world.play_begins = False
 
 
-def _for_all_readers(world: World, event: Event) -> data.Record:
+def _for_all_readers(world: World, event: Event) -> Record:
     effort = world.effort  # A game must not depend on whether anyone listens.
     knowers = _knowers(world, event.subject) & _knowers(world, event.source)
     for ref in event.kind.targets(world, event):
         knowers &= _knowers(world, ref)
-    full = public = _told(Reader(world, SPECTATOR), event)
+    full = public = _told(Observer(world, SPECTATOR), event)
     audience: list[i64] = EMPTY
     if knowers != EVERYONE:
         audience = [seat for seat in range(world.config.players) if (knowers >> seat) & 1]
     if audience:
-        full = _told(Reader(world, audience[0]), event)
+        full = _told(Observer(world, audience[0]), event)
     world.effort = effort
-    return data.Record(public, full, tuple(audience))
+    return Record(public, full, tuple(audience))
 
 
 def _knowers(world: World, ref: i64) -> i64:
@@ -297,19 +298,19 @@ def _depth(world: World) -> i64:
     return len(world.stack) - int(resolving)
 
 
-def _told(reader: Reader, event: Event) -> data.Event:
-    world = reader.world
+def _told(observer: Observer, event: Event) -> views.Event:
+    world = observer.world
     kind = event.kind
-    return data.Event(
+    return views.Event(
         kind=kind.name,
-        text=kind.tell(reader, event),
+        text=kind.tell(observer, event),
         turn=world.turn,
         depth=_depth(world),
         stack_change=kind.stack_change if pile_of(event.subject) == STACK else 0,
         seat=None if event.seat == NOBODY else event.seat,
-        subject=reader.optional_thing(event.subject),
-        source=reader.optional_thing(event.source),
-        targets=reader.things(kind.targets(world, event)),
+        subject=observer.optional_thing(event.subject),
+        source=observer.optional_thing(event.source),
+        targets=observer.things(kind.targets(world, event)),
         amount=event.amount,
         begins_play=world.play_begins,
     )

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 def is_hand(world: World, pile: i64) -> bool:
     """Whether a pile is hidden from some, and in no order that they could follow."""
     config = world.config
-    return config.pile_readers[pile] != EVERYONE and not config.pile_zones[pile].arranged
+    return config.pile_observers[pile] != EVERYONE and not config.pile_zones[pile].arranged
 
 
-def reveal(world: World, refs: list[i64], readers: i64) -> list[i64]:
+def reveal(world: World, refs: list[i64], observers: i64) -> list[i64]:
     """Shows things to some readers, and returns their refs, which may have changed.
 
     A card's ref and its place in a hand say when it was drawn, so those that only their holder
@@ -30,19 +30,21 @@ def reveal(world: World, refs: list[i64], readers: i64) -> list[i64]:
     secret: list[Obj] = []
     for ref in refs:
         obj = world.find(ref)
-        if obj is None or not readers & ~obj.known:
+        if obj is None or not observers & ~obj.known:
             shown.append(ref)
-        elif is_hand(world, pile_of(ref)) and obj.known == world.config.pile_readers[pile_of(ref)]:
+        elif (
+            is_hand(world, pile_of(ref)) and obj.known == world.config.pile_observers[pile_of(ref)]
+        ):
             secret.append(obj)
         else:
-            world.edit(ref).known |= readers
+            world.edit(ref).known |= observers
             shown.append(ref)
     renamed: dict[int, int] = {}
     for obj in sorted(secret, key=_by_pile_and_card):
         hand = world.piles[pile_of(obj.ref)]
         fresh = hand.pop(world.position_of(obj.ref)).copy()
         fresh.ref = renamed[obj.ref] = world.new_ref(pile_of(obj.ref))
-        fresh.known |= readers
+        fresh.known |= observers
         hand.append(fresh)
         shown.append(fresh.ref)
     if renamed:
@@ -62,11 +64,11 @@ def _rename_in_frames(world: World, renamed: dict[int, int]) -> None:
                 frame.set(slot, [renamed.get(ref, ref) for ref in frame.slots[slot]])
 
 
-def lose_track(world: World, leaving: list[Obj], readers: i64) -> None:
+def lose_track(world: World, leaving: list[Obj], observers: i64) -> None:
     """Before cards leave a hand unseen, for readers who do not know which were picked."""
     for pile in sorted({pile_of(obj.ref) for obj in leaving}):
         hand = world.piles[pile]
-        forget = readers & ~world.config.pile_readers[pile]
+        forget = observers & ~world.config.pile_observers[pile]
         if is_hand(world, pile) and len(hand) > len(leaving):
             for obj in hand:
                 if obj.known & forget:

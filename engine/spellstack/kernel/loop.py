@@ -11,16 +11,11 @@ from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.endings import announce_end
 from spellstack.kernel.events import Event, Routine, record
 from spellstack.kernel.hooks import forget_departed
+from spellstack.kernel.loop_guard import CHOICES_PER_LOOK, note_answer, take_look, usual_answer
 from spellstack.kernel.modifiers import survey
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PASS
-from spellstack.kernel.repetition import (
-    CHOICES_PER_LOOK,
-    note_answer,
-    take_look,
-    usual_answer,
-)
 from spellstack.kernel.stack import resolve_top
 from spellstack.kernel.triggers import place_triggers
 from spellstack.kernel.turns import AGAIN, ALWAYS, NEVER, end_step, give_priority

@@ -10,9 +10,9 @@ from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import capped
 
 if TYPE_CHECKING:
+    from spellstack.kernel.definitions import Stat
     from spellstack.kernel.hooks import Hook
     from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
 SET: Final = 0

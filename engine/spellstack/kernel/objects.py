@@ -7,12 +7,12 @@ from zlib import crc32
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.data import CardInfo
 from spellstack.kernel.refs import NOBODY
+from spellstack_wire.views import CardInfo
 
 if TYPE_CHECKING:
+    from spellstack.kernel.definitions import Stat
     from spellstack.kernel.programs import Ability, Frame, Program
-    from spellstack.kernel.terms import Stat
 
 TOKEN: Final = 1
 COPY: Final = 2

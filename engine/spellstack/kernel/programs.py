@@ -155,15 +155,15 @@ class Frame:
             return values[0]
         return 0
 
-    def begin_secret(self, slot: i64, readers: i64, depth: i64) -> None:
+    def begin_secret(self, slot: i64, observers: i64, depth: i64) -> None:
         """Notes who will know a pick, and how far down its pile it can be; 0 for anywhere."""
-        self.set(self.program.locals.secrets[slot], [readers, depth])
+        self.set(self.program.locals.secrets[slot], [observers, depth])
 
-    def confide(self, slot: i64, readers: i64) -> None:
+    def confide(self, slot: i64, observers: i64) -> None:
         """Lets more readers know a local, if it was picked in secret."""
         notes = self.program.locals.secrets.get(slot)
         if notes is not None and self.slots[notes]:
-            self.begin_secret(slot, self.slots[notes][0] | readers, self.slots[notes][1])
+            self.begin_secret(slot, self.slots[notes][0] | observers, self.slots[notes][1])
 
     def kept_from(self, slot: i64) -> i64:
         """The readers who do not know what is in a local."""

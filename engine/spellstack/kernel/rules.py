@@ -8,21 +8,20 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel import stack, zones
 from spellstack.kernel.config import kernel_settings
+from spellstack.kernel.definitions import Setting, Stat, Value, Zone, new_channel
 from spellstack.kernel.events import REPLACING, Event, EventKind
-from spellstack.kernel.judging import NEUTRAL, Judge
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import COPY, FUSED, LAST_GAME_FLAG, TOKEN, Obj
-from spellstack.kernel.terms import Setting, Stat, Value, Zone, new_channel
 from spellstack.kernel.triggers import ORDERING
 from spellstack.kernel.turns import TURN, Step
 from spellstack.kernel.world import NO_HOOKS
 
 if TYPE_CHECKING:
     from spellstack.kernel.config import Config
-    from spellstack.kernel.data import Board, Option
+    from spellstack.kernel.observer import Observer
     from spellstack.kernel.programs import Program
-    from spellstack.kernel.reader import Reader
     from spellstack.kernel.world import World
+    from spellstack_wire.views import Board, Option
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -95,7 +94,7 @@ class Rules:
         """Does what was offered, or schedules the draft that will."""
         raise NotImplementedError
 
-    def explain(self, reader: Reader, option: i64) -> Option:
+    def explain(self, observer: Observer, option: i64) -> Option:
         raise NotImplementedError
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
@@ -138,10 +137,6 @@ class Rules:
     def flaw_in(self, world: World) -> str:
         """What these rules could never have come to in a position from a file, if anything."""
         return ""
-
-    def judge(self) -> Judge:
-        """The rules of thumb that guide a search of this game."""
-        return NEUTRAL
 
     def board(self, config: Config) -> Board | None:
         return None

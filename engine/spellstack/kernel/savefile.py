@@ -10,10 +10,11 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Raw, Struct
 
-from spellstack.kernel.data import Outcome, Setup
+from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.refs import MAX_AMOUNT
 from spellstack.kernel.versions import check_format
+from spellstack_wire.views import Outcome
 
 FORMAT = 1
 KIND = "spellstack state"

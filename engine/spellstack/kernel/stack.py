@@ -10,8 +10,8 @@ from spellstack.kernel.choices import Commit, draft_of
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
-from spellstack.kernel.reader import Reader, listed
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
 from spellstack.kernel.zones import create, enter_play, is_real_card, move, owners_pile, vanish
 
@@ -32,27 +32,27 @@ class Pushed(EventKind):
         frame = None if item is None else item.frame
         return EMPTY if frame is None else frame.targets()
 
-    def tell(self, reader: Reader, event: Event) -> str:
-        stack = reader.world.stack
+    def tell(self, observer: Observer, event: Event) -> str:
+        stack = observer.world.stack
         seat = event.seat
-        targets = self.targets(reader.world, event)
+        targets = self.targets(observer.world, event)
         sentence = self.sentence
         answered = NOBODY
         if self.reply and len(stack) > 1 and stack[-2].controller != seat:
             sentence = self.reply
             answered = stack[-2].ref
-        aim = listed([reader.exact_name(ref) for ref in targets])
-        item = reader.world.recall(event.subject)
+        aim = listed([observer.exact_name(ref) for ref in targets])
+        item = observer.world.recall(event.subject)
         frame = None if item is None else item.frame
         told = [] if frame is None else [choice.announced(frame) for choice in draft_of(frame)]
         how = f" ({'; '.join([each for each in told[::-1] if each])})" if any(told) else ""
-        source = reader.seen(event.source)
+        source = observer.seen(event.source)
         return sentence.format(
             whose="" if source is not None and source.card.wild else f"{seat_name(seat)}'s ",
             seat=seat_name(seat),
-            subject=reader.name(event.subject),
-            source=reader.exact_name(event.source, seat),
-            answered=reader.name(answered),
+            subject=observer.name(event.subject),
+            source=observer.exact_name(event.source, seat),
+            answered=observer.name(answered),
             targets=aim,
             at=f"{how} at {aim}" if targets and targets != [answered] else how,
         )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.data import Option
+from spellstack.kernel.observer import Observer, abridged
 from spellstack.kernel.programs import (
     READS_EVENT_AMOUNT,
     READS_EVENT_THINGS,
@@ -16,8 +16,8 @@ from spellstack.kernel.programs import (
     Locals,
     Program,
 )
-from spellstack.kernel.reader import Reader, abridged
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, value_of
+from spellstack_wire.views import Option
 
 if TYPE_CHECKING:
     from spellstack.kernel.world import World
@@ -74,34 +74,34 @@ class ChooseOrder(Choice):
         world.work += len(world.waiting) // TRIGGERS_PER_STEP
         world.schedule(world.waiting.pop(value_of(option)).copy())
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
+    def prompt(self, observer: Observer, frame: Frame) -> str:
         return "Which trigger goes on the stack next? The last one resolves first."
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         position = value_of(option)
-        trigger = reader.world.waiting[position]
-        text = reader.label(trigger.source, frame.controller)
-        number = _trigger_numbers(reader, frame.controller)[position]
+        trigger = observer.world.waiting[position]
+        text = observer.label(trigger.source, frame.controller)
+        number = _trigger_numbers(observer, frame.controller)[position]
         if number:
             text += f" (trigger {number})"
         event = trigger.event
         if event is not None and trigger.program.reads & READS_EVENT_THINGS:
-            text += f", for {reader.name(event.subject)}"
+            text += f", for {observer.name(event.subject)}"
         if event is not None and trigger.program.reads & READS_EVENT_AMOUNT:
             text += f", for {event.amount}"
         text += f": {abridged(trigger.program.text)}"
-        return self.about(reader, trigger, text, str(position + 1))
+        return self.about(observer, trigger, text, str(position + 1))
 
 
-def _trigger_numbers(reader: Reader, seat: i64) -> list[i64]:
+def _trigger_numbers(observer: Observer, seat: i64) -> list[i64]:
     """Numbers a trigger among those of its ability, if an earlier one's source has its name."""
-    numbers = reader.lookups().triggers
+    numbers = observer.lookups().triggers
     if not numbers:
         counts: dict[Program, int] = {}
         named: set[tuple[Program, str]] = set()
-        for trigger in reader.world.waiting:
+        for trigger in observer.world.waiting:
             count = counts[trigger.program] = counts.get(trigger.program, 0) + 1
-            name = (trigger.program, reader.label(trigger.source, seat))
+            name = (trigger.program, observer.label(trigger.source, seat))
             numbers.append(count if name in named else 0)
             named.add(name)
     return numbers

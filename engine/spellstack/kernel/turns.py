@@ -8,9 +8,9 @@ from mypy_extensions import i64
 
 from spellstack.kernel.events import Event, EventKind, Routine, emit
 from spellstack.kernel.hooks import expire
+from spellstack.kernel.loop_guard import end_run
 from spellstack.kernel.programs import EMPTY, Locals, Op, Program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
-from spellstack.kernel.repetition import end_run
 from spellstack.kernel.world import NEXT
 
 if TYPE_CHECKING:

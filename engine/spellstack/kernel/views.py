@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Final, cast, final
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice, draft_of
-from spellstack.kernel.data import CardView, Option, PlayerView, Prompt, View, ZoneView
 from spellstack.kernel.modifiers import stat_of, survey
 from spellstack.kernel.objects import ABILITY, Obj
-from spellstack.kernel.reader import Reader, abridged, asked_reader, title_of
+from spellstack.kernel.observer import Observer, abridged, asked_reader, title_of
 from spellstack.kernel.refs import (
     NOBODY,
     PASS,
@@ -21,17 +20,18 @@ from spellstack.kernel.refs import (
     pile_of,
     serial_of,
 )
+from spellstack_wire.views import CardView, Option, PlayerView, Prompt, View, ZoneView
 
 if TYPE_CHECKING:
+    from spellstack.kernel.definitions import Stat
     from spellstack.kernel.programs import Frame
-    from spellstack.kernel.terms import Stat
     from spellstack.kernel.world import World
 
 LEAST_EFFORT_FOR_A_VIEW: Final = 4_000_000  # So that a low work limit does not make one wrong.
 
 
 @final
-class Glance:
+class CachedZone:
     """A pile as a reader last saw it."""
 
     def __init__(self, objs: list[Obj], cards: list[CardView | None], zone: ZoneView) -> None:
@@ -41,30 +41,30 @@ class Glance:
         self.lasts = False  # The same goes for the whole.
 
 
-def build_view(reader: Reader, glances: list[Glance | None]) -> View:
-    """`glances` has a place for each pile, and saves work if it is kept for this reader's next."""
-    world = reader.world
+def build_view(observer: Observer, cached_zones: list[CachedZone | None]) -> View:
+    """`cached_zones` has a place for each pile. Kept for the next view, it saves work."""
+    world = observer.world
     world.effort = min(world.config.effort_limit - LEAST_EFFORT_FOR_A_VIEW, 0)
     survey(world, True)
     try:
-        return _view(reader, glances)
+        return _view(observer, cached_zones)
     finally:
         survey(world, False)
 
 
-def _view(reader: Reader, glances: list[Glance | None]) -> View:
-    world = reader.world
+def _view(observer: Observer, cached_zones: list[CachedZone | None]) -> View:
+    world = observer.world
     return View(
         game=world.rules.name,
-        seat=None if reader.seat == SPECTATOR else reader.seat,
+        seat=None if observer.seat == SPECTATOR else observer.seat,
         turn=world.turn,
         step=world.step.name,
         active=world.active,
         priority=_or_none(_priority_holder(world)),
         players=tuple([_player(world, seat) for seat in range(world.config.players)]),
-        zones=_zones(reader, glances),
-        stack=tuple([_card(reader, item, NOBODY) for item in reversed(world.stack)]),
-        prompt=_prompt(reader) if reader.seat == world.asked else None,
+        zones=_zones(observer, cached_zones),
+        stack=tuple([_card(observer, item, NOBODY) for item in reversed(world.stack)]),
+        prompt=_prompt(observer) if observer.seat == world.asked else None,
         outcome=world.outcome,
         board=world.rules.current_board(world),
     )
@@ -79,30 +79,30 @@ def can_cancel(world: World) -> bool:
 
 def explain(world: World, option: i64) -> Option:
     world.effort = 0
-    reader = asked_reader(world)
+    observer = asked_reader(world)
     if world.frames:
         frame = world.frames[-1]
-        return _open_choice(frame).explain(reader, frame, option)
+        return _open_choice(frame).explain(observer, frame, option)
     if option == PASS:
         return Option("pass", "pass")
-    return world.rules.explain(reader, option)
+    return world.rules.explain(observer, option)
 
 
 def _open_choice(frame: Frame) -> Choice:
     return cast(Choice, frame.program.ops[frame.position])
 
 
-def _prompt(reader: Reader) -> Prompt:
-    world = reader.world
+def _prompt(observer: Observer) -> Prompt:
+    world = observer.world
     if not world.frames:
         if world.stack:
-            return Prompt("priority", f"{reader.label(world.stack[-1].ref)} is about to resolve.")
-        whose = "Your" if world.active == reader.seat else f"{reader.name(world.active)}'s"
+            return Prompt("priority", f"{observer.label(world.stack[-1].ref)} is about to resolve.")
+        whose = "Your" if world.active == observer.seat else f"{observer.name(world.active)}'s"
         return Prompt("priority", f"{whose} {world.step.title}.")
     frame = world.frames[-1]
     choice = _open_choice(frame)
-    source = reader.optional_thing(frame.source)
-    return Prompt(choice.verb, choice.prompt(reader, frame), source, can_cancel(world))
+    source = observer.optional_thing(frame.source)
+    return Prompt(choice.verb, choice.prompt(observer, frame), source, can_cancel(world))
 
 
 def _priority_holder(world: World) -> i64:
@@ -120,13 +120,13 @@ def _player(world: World, seat: i64) -> PlayerView:
     return PlayerView(seat, world.rules.sheet(world, seat), world.is_out(seat))
 
 
-def _zones(reader: Reader, glances: list[Glance | None]) -> tuple[ZoneView, ...]:
+def _zones(observer: Observer, cached_zones: list[CachedZone | None]) -> tuple[ZoneView, ...]:
     zones: list[ZoneView] = []
-    for index in range(PLAY, len(glances)):
-        glance = glances[index]
-        if glance is None or not glance.lasts or glance.objs != reader.world.piles[index]:
-            glance = glances[index] = _glance_at(reader, index, glance)
-        zones.append(glance.zone)
+    for index in range(PLAY, len(cached_zones)):
+        cached = cached_zones[index]
+        if cached is None or not cached.lasts or cached.objs != observer.world.piles[index]:
+            cached = cached_zones[index] = _glance_at(observer, index, cached)
+        zones.append(cached.zone)
     return tuple(zones)
 
 
@@ -141,8 +141,8 @@ def _stands_alone(world: World, obj: Obj, modified: list[Stat]) -> bool:
     return True
 
 
-def _glance_at(reader: Reader, index: i64, old: Glance | None) -> Glance:
-    world = reader.world
+def _glance_at(observer: Observer, index: i64, old: CachedZone | None) -> CachedZone:
+    world = observer.world
     zone = world.config.pile_zones[index]
     pile = world.piles[index]
     shown: list[CardView] = []
@@ -153,29 +153,29 @@ def _glance_at(reader: Reader, index: i64, old: Glance | None) -> Glance:
     for position in range(len(pile)):
         obj = pile[position]
         card: CardView | None = None
-        if reader.knows(obj) and zone.arranged:
-            shown.append(_card(reader, obj, len(pile) - 1 - position))
-        elif reader.knows(obj) and _stands_alone(world, obj, modified):
+        if observer.knows(obj) and zone.arranged:
+            shown.append(_card(observer, obj, len(pile) - 1 - position))
+        elif observer.knows(obj) and _stands_alone(world, obj, modified):
             if old is not None and old.objs:  # Both piles are in the order of their refs.
                 while at + 1 < len(old.objs) and old.objs[at].ref < obj.ref:
                     at += 1
                 card = old.cards[at] if old.objs[at] is obj else None
-            card = _card(reader, obj, obj.place) if card is None else card
+            card = _card(observer, obj, obj.place) if card is None else card
             shown.append(card)
-        elif reader.knows(obj):
-            shown.append(_card(reader, obj, obj.place))
+        elif observer.knows(obj):
+            shown.append(_card(observer, obj, obj.place))
             lasts = False
         lasting.append(card)
     if zone.arranged:
         shown.reverse()
     seat = _or_none(world.config.pile_seats[index])
-    glance = Glance(pile.copy(), lasting, ZoneView(zone.name, seat, len(pile), tuple(shown)))
-    glance.lasts = lasts
-    return glance
+    cached = CachedZone(pile.copy(), lasting, ZoneView(zone.name, seat, len(pile), tuple(shown)))
+    cached.lasts = lasts
+    return cached
 
 
-def _card(reader: Reader, obj: Obj, place: i64) -> CardView:
-    world = reader.world
+def _card(observer: Observer, obj: Obj, place: i64) -> CardView:
+    world = observer.world
     rules = world.rules
     tags = [name for name, flag in rules.flags.items() if obj.flags & flag] if obj.flags else []
     values: dict[str, int] = {}
@@ -199,8 +199,8 @@ def _card(reader: Reader, obj: Obj, place: i64) -> CardView:
         controller=_or_none(obj.controller),
         values=values,
         tags=tuple(tags),
-        host=reader.thing(obj.host) if _exists(world, obj.host) else None,
-        targets=() if frame is None else reader.things(_existing(world, frame.targets())),
+        host=observer.thing(obj.host) if _exists(world, obj.host) else None,
+        targets=() if frame is None else observer.things(_existing(world, frame.targets())),
         ability=abridged(frame.program.text) if frame is not None and obj.flags & ABILITY else None,
         place=_or_none(place),
     )

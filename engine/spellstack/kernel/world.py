@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.data import Outcome, Record
+from spellstack.kernel.data import Record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import (
@@ -19,15 +19,16 @@ from spellstack.kernel.refs import (
     pile_of,
     serial_of,
 )
+from spellstack_wire.views import Outcome
 
 if TYPE_CHECKING:
     from spellstack.kernel.chance import Chance
     from spellstack.kernel.config import Config
+    from spellstack.kernel.definitions import Value, Zone
     from spellstack.kernel.hooks import Hook
     from spellstack.kernel.lookups import Lookups
-    from spellstack.kernel.repetition import Look
+    from spellstack.kernel.loop_guard import Look
     from spellstack.kernel.rules import Rules
-    from spellstack.kernel.terms import Value, Zone
     from spellstack.kernel.turns import Step
 
 NEXT: Final = "next"

@@ -14,7 +14,7 @@ from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, serial_of
 
 if TYPE_CHECKING:
-    from spellstack.kernel.terms import Zone
+    from spellstack.kernel.definitions import Zone
     from spellstack.kernel.world import World
 
 ENTER: Final = EventKind("enter", "{subject} enters play.")
@@ -24,14 +24,14 @@ SHUFFLE: Final = EventKind("shuffle", "{seat}'s deck is shuffled.")
 
 def create(world: World, card: Card, owner: i64, pile: i64) -> Obj:
     """Puts a new object on top of a pile. It is fresh, so the caller may write to it."""
-    obj = Obj(world.new_ref(pile), card, owner, pile, world.config.pile_readers[pile])
+    obj = Obj(world.new_ref(pile), card, owner, pile, world.config.pile_observers[pile])
     world.piles[pile].append(obj)
     return obj
 
 
 def move(world: World, obj: Obj, pile: i64) -> Obj:
     """Makes a card outside play a fresh object on top of another pile (K7), and emits nothing."""
-    known = _lift(world, obj, world.config.pile_readers[pile])
+    known = _lift(world, obj, world.config.pile_observers[pile])
     return _arrive(world, obj, pile, known)
 
 
@@ -75,13 +75,13 @@ def _lift(world: World, obj: Obj, witnesses: i64) -> i64:
     position = world.position_of(obj.ref)
     assert position >= 0
     obj = pile.pop(position)
-    readers = world.config.pile_readers[index]
-    if readers == EVERYONE:
+    observers = world.config.pile_observers[index]
+    if observers == EVERYONE:
         world.departed[serial_of(obj.ref)] = obj
         if obj.card.stack_abilities or obj.card.discard_abilities:
             unhook(world, obj.ref)
     elif not world.config.pile_zones[index].arranged:
-        return blur(pile, obj, readers, witnesses)
+        return blur(pile, obj, observers, witnesses)
     return obj.known | witnesses
 
 
@@ -95,10 +95,10 @@ def shuffle(world: World, pile: i64) -> None:
     """Every card comes out as a new object, so that no id follows it through (K24)."""
     cards = world.piles[pile]
     world.chance.shuffle(cards)
-    readers = world.config.pile_readers[pile]
+    observers = world.config.pile_observers[pile]
     for position in range(len(cards)):
         old = cards[position]
-        cards[position] = Obj(world.new_ref(pile), old.card, old.owner, old.home, readers)
+        cards[position] = Obj(world.new_ref(pile), old.card, old.owner, old.home, observers)
     world.effort += len(cards)
 
 

@@ -4,15 +4,17 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from spellstack.ai.card_judge import CardJudge
+from spellstack.ai.evaluator import Evaluator
 from spellstack.cardfile.catalogue import Catalogue, DeckCheck
 from spellstack.cardfile.components import Component
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.textfile import read_bytes, refusal
-from spellstack.effects.deckrules import Section, deck_limits
+from spellstack.effects.deck_rules import Section, deck_limits
 from spellstack.effects.rules import CardRules
-from spellstack.effects.syntax.vocabulary import Vocabulary
+from spellstack.effects.syntax.parser import Vocabulary
 from spellstack.loading.traits import Traits
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -34,6 +36,7 @@ class Definition:
     check_deck: DeckCheck = field(default_factory=lambda: deck_limits(main=Section(1, 1_000)))
     components: dict[str, Component] = field(default_factory=dict)
     main_step: str = "main"  # Where scenarios start.
+    evaluator: Evaluator | None = None  # By default, what a kit's rules give as their `judge()`.
     traits: Traits = field(default_factory=Traits)  # For the built-in games: it may change.
 
     @property
@@ -43,6 +46,9 @@ class Definition:
     @property
     def name(self) -> str:
         return self.rules.name
+
+    def find_evaluator(self) -> Evaluator:
+        return self.evaluator or getattr(self.rules, "judge", CardJudge)()
 
     def empty_catalogue(self, players: int = 2) -> Catalogue:
         vocabulary = self.vocabulary.for_players(players)

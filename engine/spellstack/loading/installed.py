@@ -4,8 +4,8 @@ import traceback
 from functools import cache
 from typing import TYPE_CHECKING
 
-from spellstack.effects.syntax.shapes import normal
 from spellstack.kernel.errors import SetupError, SpellstackError
+from spellstack.text import normal
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

@@ -4,12 +4,12 @@ from importlib import import_module
 from pathlib import Path
 
 from spellstack.cardfile.problems import CardFileError
-from spellstack.effects.syntax.shapes import normal, unknown
-from spellstack.effects.syntax.vocabulary import Vocabulary
+from spellstack.effects.syntax.parser import Vocabulary
 from spellstack.kernel.errors import SetupError
 from spellstack.loading import installed
 from spellstack.loading.definition import Definition
 from spellstack.loading.installed import BrokenGame
+from spellstack.text import normal, unknown
 
 BUILT_IN = ("metamancers", "astral", "magemaster", "realm")
 

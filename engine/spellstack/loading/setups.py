@@ -10,18 +10,19 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from spellstack.cardfile.catalogue import Catalogue
-from spellstack.cardfile.deckjudge import Judge
+from spellstack.cardfile.deck_validator import DeckValidator
 from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile, Paths, find_files
 from spellstack.cardfile.jsontext.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError, Problem
-from spellstack.effects.syntax.shapes import normal, quoted, unknown
 from spellstack.kernel.config import Config
-from spellstack.kernel.data import Deck, Setup
+from spellstack.kernel.data import Setup
+from spellstack.kernel.definitions import Setting
 from spellstack.kernel.errors import FormatError, SetupError
-from spellstack.kernel.terms import Setting
 from spellstack.kernel.versions import RULES_REVISION
 from spellstack.loading.definition import Definition, read_card_file
+from spellstack.text import normal, quoted, unknown
+from spellstack_wire.views import Deck
 
 _SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCH_WORDS |= {"false": False, "no": False, "off": False, "0": False}
@@ -100,7 +101,7 @@ def known_deck(catalogue: Catalogue, name: str) -> Deck:
 
 
 def _read_list(catalogue: Catalogue, path: Path) -> DeckList:
-    listed = DeckList(path, Judge(catalogue))
+    listed = DeckList(path, DeckValidator(catalogue))
     if listed.problems:
         raise CardFileError(listed.problems)
     return listed
@@ -210,5 +211,6 @@ def configure(definition: Definition, catalogue: Catalogue, setup: Setup, game: 
         {card.id: card for card in cards},
         [catalogue.lay_out(deck) for deck in setup.decks],
         {name: piece.value for name, piece in catalogue.pieces.items()},
+        definition.find_evaluator(),
         game,
     )

@@ -9,7 +9,7 @@ from spellstack.kernel.world import World
 
 
 @dataclass(frozen=True)
-class Scenery:
+class ScenarioExtension:
     """A key of a game's own in a scenario's `given` and `expect`, such as how its map lies.
 
     `stage` comes last in building a position, with an empty object if the key is absent. It and
@@ -38,7 +38,7 @@ class Traits:
     scenario_deck: dict[str, dict[str, int]] = field(default_factory=dict)
     quiet_steps: tuple[str, ...] = ()  # Steps without priority that one may start in.
     derived: tuple[str, ...] = ()  # What `Rules.sheet` works out, which one may expect.
-    scenery: Scenery | None = None
+    scenario_extension: ScenarioExtension | None = None
 
     # For the fuzzer
 

@@ -6,16 +6,16 @@ import msgspec
 
 import spellstack
 from spellstack.kernel.data import Setup
-from spellstack.server.codes import Code, key_of, no_table
+from spellstack.replay.file import Entry
+from spellstack.server.access_codes import Code, key_of, no_table
+from spellstack.server.errors import Reason, Refused
 from spellstack.server.journal import Journal, damaged
 from spellstack.server.records import Ending, Terms
-from spellstack.server.refusals import Reason, Refused
 from spellstack.server.updates import Update, news
-from spellstack.workbench.replays.replay import Entry
 
 
 @dataclass(frozen=True)
-class Farewell:
+class FinishedGame:
     """What is left for a seat or a spectator whose game is over."""
 
     code: Code
@@ -41,7 +41,7 @@ class Archive:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
 
-    def for_seat(self, token: str) -> Farewell:
+    def for_seat(self, token: str) -> FinishedGame:
         if not (found := self._journal.seat(key_of(token))):
             raise Refused(Reason.UNKNOWN_TOKEN, "no seat has that token")
         table, seat = found
@@ -49,7 +49,7 @@ class Archive:
             raise damaged(table)
         return _farewell(Code(table + finished[0].terms.secret), seat, *finished)
 
-    def for_spectator(self, given: str) -> Farewell:
+    def for_spectator(self, given: str) -> FinishedGame:
         finished = self._finished(code := Code(given))
         if not (finished and finished[0].public_view):
             raise no_table()
@@ -74,10 +74,12 @@ class Archive:
         return finished if finished and code.fits(finished[0].terms) else None
 
 
-def _farewell(code: Code, seat: int | None, ending: Ending, file: bytes) -> Farewell:
+def _farewell(code: Code, seat: int | None, ending: Ending, file: bytes) -> FinishedGame:
     replay = msgspec.json.decode(file, type=_Replay)
     stop = len(replay.events)
     view = ending.public_view if seat is None else ending.views[seat]
     start = stop if seat is None else ending.events_before[seat]
     update = Update(*news(replay.read, start, stop, seat), view, names=replay.players)
-    return Farewell(code, seat, spellstack.restore(replay.setup), ending.terms, update, len(file))
+    return FinishedGame(
+        code, seat, spellstack.restore(replay.setup), ending.terms, update, len(file)
+    )

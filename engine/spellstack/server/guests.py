@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Protocol
 
-from spellstack.server.refusals import Reason, Refused
+from spellstack.server.errors import Reason, Refused
 from spellstack.server.table import Table
 
 

@@ -18,10 +18,10 @@ from typing import Any
 import msgspec
 
 from spellstack.kernel.errors import FormatError
+from spellstack.replay.file import compress
 from spellstack.server.database import Database, Write, is_damaged, is_locked
+from spellstack.server.errors import Reason, Refused
 from spellstack.server.records import Ending, Record
-from spellstack.server.refusals import Reason, Refused
-from spellstack.workbench.replays.replay import compress
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from time import monotonic, perf_counter
 
-from spellstack.server.refusals import Reason, Refused
+from spellstack.server.errors import Reason, Refused
 from spellstack_wire.text import CONTROL
 
 REQUEST_BYTES = 1024 * 1024

@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from spellstack.server.hall import Hall
-from spellstack.server.library import Library, Rules
-from spellstack.server.refusals import Refused
+from spellstack.server.card_registry import CardRegistry, Rules
+from spellstack.server.errors import Refused
 from spellstack.server.table import Table
+from spellstack.server.table_manager import TableManager
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Waiter:
 class Queues:
     """Nothing here is journalled: a place in a queue lasts only as long as its stream."""
 
-    def __init__(self, hall: Hall, library: Library) -> None:
+    def __init__(self, hall: TableManager, library: CardRegistry) -> None:
         self._hall = hall
         self._library = library
         # For each queue, each party's waiters by token. Dicts keep the order of arrival.

@@ -1,7 +1,8 @@
 """What the journal stores. This is a lasting format: see `schema.VERSION`."""
 
-from spellstack.kernel.data import Data, Setup, View
-from spellstack.workbench.replays.replay import Choice
+from spellstack.kernel.data import Setup
+from spellstack.replay.file import Choice
+from spellstack_wire.views import Data, View
 
 
 class Clock(Data, frozen=True):

@@ -11,16 +11,16 @@ import msgspec
 from transitions import Machine
 
 import spellstack
-from spellstack.kernel.data import Option, Outcome
-from spellstack.server.audience import Audience
+from spellstack.replay.file import Concede, Entry, Replay
+from spellstack.replay.recorder import ABANDONED, FAULT, Recording
+from spellstack.server.broadcaster import Broadcaster
 from spellstack.server.clocks import Clocks
+from spellstack.server.errors import Reason, Refused
 from spellstack.server.journal import Journal
 from spellstack.server.limits import SLICE_SECONDS, Limits
 from spellstack.server.records import Chose, Clock, Ending, Opened, Record, Seated, Terms
-from spellstack.server.refusals import Reason, Refused
 from spellstack.server.updates import Listener
-from spellstack.workbench.replays.recording import ABANDONED, FAULT, Recording
-from spellstack.workbench.replays.replay import Concede, Entry, Replay
+from spellstack_wire.views import Option, Outcome
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ class Table:
         self.game = recording.game
         self.recording = recording
         self.terms = terms
-        self.audience = Audience(recording)
+        self.audience = Broadcaster(recording)
         self.seats = self.audience.seats
         self.asked: int | None = None
         self.deadline = self._seating_deadline = clocks.now() + limits.seating_seconds

@@ -7,8 +7,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from spellstack.kernel.data import Event, Option, View
-from spellstack.workbench.replays.replay import Entry
+from spellstack.replay.file import Entry
+from spellstack_wire.views import Event, Option, View
 
 EVENTS_PER_UPDATE = 1_000
 

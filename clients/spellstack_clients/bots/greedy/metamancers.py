@@ -5,7 +5,7 @@ from collections import Counter
 
 from spellstack_clients.bots.greedy import any_game
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question, Thing
-from spellstack_clients.sdk.model import is_between_others
+from spellstack_wire.views import is_between_others
 
 ANY = "any"
 FULL_HAND = 7

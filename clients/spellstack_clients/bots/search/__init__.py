@@ -4,7 +4,7 @@ import math
 from time import monotonic
 
 from spellstack_clients.bots.search.clock import spare_seconds
-from spellstack_clients.bots.search.restraint import giving_way, note
+from spellstack_clients.bots.search.loop_guard import giving_way, note
 from spellstack_clients.bots.search.tree import Tree
 from spellstack_clients.sdk import Option, Question
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
+from spellstack_clients.text.values import spoken
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
     Row,
@@ -20,9 +21,6 @@ from spellstack_clients.tui.drawing.tiles import (
     wrapped,
 )
 from spellstack_clients.tui.scene import Key, Mark, Scene
-from spellstack_clients.wording.values import (
-    spoken,
-)
 
 if TYPE_CHECKING:
     from spellstack_clients.tui.layouts.any_game import Layout

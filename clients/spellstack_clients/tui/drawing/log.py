@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from spellstack_clients.sdk import Event
+from spellstack_clients.text import narration
 from spellstack_clients.tui.drawing.tiles import DIM, wrapped
 from spellstack_clients.tui.scene import Scene
-from spellstack_clients.wording import narration
 
 CARRIED_ON = str.maketrans("┌└•", "│  ")  # The margin of a sentence's later lines.
 

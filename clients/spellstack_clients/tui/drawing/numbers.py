@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from spellstack_clients.wording.values import groups, singles, spoken
+from spellstack_clients.text.values import groups, singles, spoken
 
 COLOURS = {
     "health": "red",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from spellstack_clients.sdk import CardView
+from spellstack_clients.text.values import spoken
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
     Row,
@@ -16,9 +17,6 @@ from spellstack_clients.tui.drawing.tiles import (
     wrapped,
 )
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.wording.values import (
-    spoken,
-)
 
 DEEPEST_DRAWN = 60
 NARROW = 30  # In less, an item's name and targets may take a third line.

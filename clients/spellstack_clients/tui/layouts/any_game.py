@@ -6,18 +6,11 @@ from typing import ClassVar
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
+from spellstack_clients.text.values import counted, group, groups, named, singles, spoken
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.cards import Painter
 from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.wording.values import (
-    counted,
-    group,
-    groups,
-    named,
-    singles,
-    spoken,
-)
 
 
 class Layout:

@@ -7,16 +7,13 @@ from typing import ClassVar
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Option, Question, Spot
+from spellstack_clients.text.magemaster import RANKS, tallies, wares
+from spellstack_clients.text.values import group, spoken
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.hexmap import Look, hex_map
 from spellstack_clients.tui.drawing.tiles import DIM, Rows, Tile, line
 from spellstack_clients.tui.layouts.adventure import Adventure, legend
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.wording.magemaster import RANKS, tallies, wares
-from spellstack_clients.wording.values import (
-    group,
-    spoken,
-)
 
 GROUNDS = {
     "road": ("·", ""),

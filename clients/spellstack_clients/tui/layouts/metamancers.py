@@ -6,14 +6,12 @@ from typing import ClassVar, NamedTuple
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Question
-from spellstack_clients.sdk.model import is_between_others
+from spellstack_clients.text.values import group
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.scene import Scene
-from spellstack_clients.wording.values import (
-    group,
-)
+from spellstack_wire.views import is_between_others
 
 BOXES_FROM = 7  # Lines for one side.
 GROUPS = {

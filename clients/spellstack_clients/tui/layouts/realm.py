@@ -8,17 +8,13 @@ from rich.text import Text
 
 from spellstack_clients import sdk
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
+from spellstack_clients.text import realm
+from spellstack_clients.text.values import counted, group, spoken
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.tilemap import PATH_SIGNS, TERRAIN_SIGNS, Face, TileMap
 from spellstack_clients.tui.drawing.tiles import DIM, Rows, Tile, line
 from spellstack_clients.tui.layouts.adventure import Adventure, legend
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.wording import realm
-from spellstack_clients.wording.values import (
-    counted,
-    group,
-    spoken,
-)
 
 KINDS = {"woods": "green", "mountain": "", "cave": "yellow", "valley": "cyan"}
 GROUPS = {

@@ -12,9 +12,9 @@ from textual.binding import Binding, BindingType
 
 from spellstack_clients.sdk import CANCEL, Option, Question
 from spellstack_clients.tui.drawing.tiles import DIM, action
-from spellstack_clients.tui.harmless import harmless
 from spellstack_clients.tui.link import Explained, Link
 from spellstack_clients.tui.menu import Menu
+from spellstack_clients.tui.sanitize import harmless
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.table import TableScreen
 

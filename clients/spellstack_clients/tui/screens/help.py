@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
+from spellstack_clients.text.values import spoken
 from spellstack_clients.tui.drawing.tiles import HOTKEY, fitted, wrapped
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.scene import Mark
-from spellstack_clients.wording.values import (
-    spoken,
-)
 
 LOOKING = {
     "i, right click": "read the card under the cursor in full, with its words' meanings",

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from spellstack_clients.sdk import Choose, ClientError, Question
-from spellstack_clients.tui.harmless import harmless
 from spellstack_clients.tui.link import Link
 from spellstack_clients.tui.menu import PASS
+from spellstack_clients.tui.sanitize import harmless
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.choosing import NOT_NOW, ChoosingScreen
 

@@ -17,7 +17,7 @@ from spellstack_clients.tui.drawing.tiles import (
     paragraph,
     wrapped,
 )
-from spellstack_clients.tui.harmless import harmless
+from spellstack_clients.tui.sanitize import harmless
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.pointing import PointingScreen
 from spellstack_clients.tui.widgets.shelf import Shelf

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from spellstack_clients.tui import reading
+from spellstack_clients.tui import details
 from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, action, line, paragraph
 from spellstack_clients.tui.layouts.any_game import Layout
 from spellstack_clients.tui.scene import Key, Scene
@@ -77,7 +77,7 @@ class Piles(Dialog[Key]):
 
     def visit(self, key: Key | None) -> None:
         super().visit(key)
-        page = reading.page_about(key, self._scene, self._game_layout)
+        page = details.page_about(key, self._scene, self._game_layout)
 
         def arrange(width: int, _height: int) -> Iterator[Rows]:
             yield [paragraph(text, width) for text in (page.paragraphs if page else [])]

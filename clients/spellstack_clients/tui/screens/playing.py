@@ -12,18 +12,18 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from spellstack_clients.sdk import Event, GameInfo, Question
+from spellstack_clients.text.narration import departures
 from spellstack_clients.tui import link as news
+from spellstack_clients.tui.auto_pass import Passer, Until, is_telling, pass_option
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.tiles import Row, action, paragraph
-from spellstack_clients.tui.harmless import harmless
 from spellstack_clients.tui.link import Link
-from spellstack_clients.tui.passing import Passer, Until, is_telling, pass_option
+from spellstack_clients.tui.play_context import ExitReason, PlayContext
+from spellstack_clients.tui.sanitize import harmless
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.choosing import NOT_NOW
 from spellstack_clients.tui.screens.dialogs import Asking, Dialog
 from spellstack_clients.tui.screens.hinting import HintingScreen
-from spellstack_clients.tui.sitting import Parting, Sitting
-from spellstack_clients.wording.narration import departures
 
 BLUFF_SECONDS = (0.4, 1.6)  # Or a quick pass would tell a person that we had no answer.
 CLOCK_SHOWN = 120  # With this many seconds left.
@@ -39,7 +39,7 @@ class PlayingScreen(HintingScreen):
         Binding("f", "stop_everywhere"),
     ]
 
-    def __init__(self, link: Link, sitting: Sitting, pace: float) -> None:
+    def __init__(self, link: Link, sitting: PlayContext, pace: float) -> None:
         super().__init__(link, sitting.hint, pace)
         self.passer = Passer()
         self._sitting = sitting
@@ -235,7 +235,7 @@ class PlayingScreen(HintingScreen):
             self._hurry.set()
             self._show_waiting("The others are playing on…")
         elif key:
-            self.app.exit(Parting.AGAIN if key == "n" else Parting.DONE)
+            self.app.exit(ExitReason.AGAIN if key == "n" else ExitReason.DONE)
 
     def _departures(self) -> list[str]:
         scene = self.scene
@@ -253,7 +253,7 @@ class PlayingScreen(HintingScreen):
         answers = {"esc": "Look at the table", "r": "Replay this game"}
         answers |= {"n": "New game"} if self._sitting.can_repeat else {}
         answers |= {"q": "Quit"}
-        partings = {"n": Parting.AGAIN, "r": Parting.REVIEW, "q": Parting.DONE}
+        partings = {"n": ExitReason.AGAIN, "r": ExitReason.REVIEW, "q": ExitReason.DONE}
         self.app.push_screen(
             Asking("Game over", [*self._departures(), log.verdict(scene)], answers),
             lambda key: self.app.exit(partings[key]) if key else None,
@@ -265,7 +265,7 @@ class PlayingScreen(HintingScreen):
         elif self.is_out and not self._skips_to_end:
             self.run_worker(self._show_defeat())
         elif self.is_out:
-            self.app.exit(Parting.DONE)
+            self.app.exit(ExitReason.DONE)
         elif self.is_over:
             self._hurry.set()
         else:
@@ -276,7 +276,7 @@ class PlayingScreen(HintingScreen):
 
     def _leave(self, key: str | None) -> None:
         if key == "q":
-            self.app.exit(Parting.PAUSED)
+            self.app.exit(ExitReason.PAUSED)
         elif key == "c":
             self._hurry.set()
             self.link.client.concede(self.link.handle)

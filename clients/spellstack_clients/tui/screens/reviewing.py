@@ -13,9 +13,9 @@ from spellstack_clients.tui import link as news
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.tiles import Row, action
 from spellstack_clients.tui.link import Link
-from spellstack_clients.tui.reel import EVERYTHING, LiveReel, Reel
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.table import TableScreen
+from spellstack_clients.tui.timeline import EVERYTHING, LiveTimeline, Timeline
 
 SHORTEST_FRAME = 0.02  # Seconds.
 
@@ -36,7 +36,11 @@ class ReviewingScreen(TableScreen):
     OWN_KEYS: ClassVar = (action("↑ ↓ tab", "Point at a card", "move(0, 1)"),)
 
     def __init__(
-        self, reel: Reel | None, pace: float, viewpoint: int | None = None, you: int | None = None
+        self,
+        reel: Timeline | None,
+        pace: float,
+        viewpoint: int | None = None,
+        you: int | None = None,
     ) -> None:
         super().__init__(pace)
         self.reel = reel
@@ -164,7 +168,7 @@ class WatchingScreen(ReviewingScreen):
         super().__init__(None, pace)
         self.is_running_on = True
         self._link = link
-        self._live: LiveReel | None = None
+        self._live: LiveTimeline | None = None
         self._code = ""
 
     def on_mount(self) -> None:
@@ -172,7 +176,7 @@ class WatchingScreen(ReviewingScreen):
         self._link.start(self.post_message)
 
     def on_joined(self, joined: news.Joined) -> None:
-        self.reel = self._live = self._live or LiveReel(joined.game)
+        self.reel = self._live = self._live or LiveTimeline(joined.game)
         self._code = joined.code
         self.tell("Connected again." if self.scene else "The table appears with its next move.")
         if not self.scene:

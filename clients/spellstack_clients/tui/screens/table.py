@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 
 from spellstack_clients.sdk import Event
-from spellstack_clients.tui import reading
+from spellstack_clients.tui import details
 from spellstack_clients.tui.drawing import log, status
 from spellstack_clients.tui.drawing.tiles import (
     DIM,
@@ -24,7 +24,7 @@ from spellstack_clients.tui.drawing.tiles import (
     wrapped,
 )
 from spellstack_clients.tui.layouts import Layout, layout_of
-from spellstack_clients.tui.pacing import Pace
+from spellstack_clients.tui.pace import Pace
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.dialogs import Reading
 from spellstack_clients.tui.screens.help import help_lines
@@ -149,13 +149,13 @@ class TableScreen(PointingScreen[None]):
 
         self.shelf("reader").show(arrange, Text(page.title, "bold"))
 
-    def _blank_page(self) -> reading.Page:
+    def _blank_page(self) -> details.Page:
         if legend := self.game_layout.legend():
-            return reading.Page("Signs", legend)
-        return reading.Page("Card", [Text(NOTHING_TO_READ, DIM)])
+            return details.Page("Signs", legend)
+        return details.Page("Card", [Text(NOTHING_TO_READ, DIM)])
 
-    def _page(self, key: Key | None) -> reading.Page | None:
-        return reading.page_about(key, self.scene, self.game_layout) if self.scene else None
+    def _page(self, key: Key | None) -> details.Page | None:
+        return details.page_about(key, self.scene, self.game_layout) if self.scene else None
 
     def tell(self, text: str, style: str = "") -> None:
         """On the line above the keys."""

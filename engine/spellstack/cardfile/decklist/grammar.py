@@ -12,9 +12,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from spellstack.cardfile.cardnames import CardNames, plain
+from spellstack.cardfile.card_names import CardNames, plain
 from spellstack.cardfile.catalogue import Catalogue
-from spellstack.effects.syntax.shapes import MAX_TEXT
+from spellstack.text import MAX_TEXT
 
 SIDEBOARD = "sideboard"
 # What a heading may stand for, apart from a section of the game.

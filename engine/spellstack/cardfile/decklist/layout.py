@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from spellstack.cardfile.cardnames import plain
+from spellstack.cardfile.card_names import plain
 from spellstack.cardfile.decklist.grammar import (
     ABOUT,
     ANY,
@@ -27,8 +27,7 @@ from spellstack.cardfile.decklist.grammar import (
     bare,
 )
 from spellstack.cardfile.decklist.report import Report
-from spellstack.effects.syntax.shapes import unknown
-from spellstack.effects.syntax.suggestions import Budget, close_matches
+from spellstack.text import Budget, close_matches, unknown
 
 _ARENA_NAME = re.compile("name (.+)", re.IGNORECASE)
 _NUMBERED_TITLE = re.compile(r"\d{4} .*|\D.*[^xX] \(?\d+\)?")  # "2026 Burn", "Ramp (12)"

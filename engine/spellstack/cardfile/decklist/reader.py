@@ -4,9 +4,9 @@ import re
 from collections.abc import Container, Sequence
 from pathlib import Path
 
-from spellstack.cardfile.cardnames import ambiguous
-from spellstack.cardfile.controls import why_refused
-from spellstack.cardfile.deckjudge import Judge, Listed, sections_of
+from spellstack.cardfile.card_names import ambiguous
+from spellstack.cardfile.control_characters import why_refused
+from spellstack.cardfile.deck_validator import DeckValidator, Listed, sections_of
 from spellstack.cardfile.decklist.grammar import (
     ANY,
     BLANK,
@@ -27,10 +27,11 @@ from spellstack.cardfile.decklist.xmlfiles import XmlDeck, is_xml
 from spellstack.cardfile.decks import MAX_COUNT
 from spellstack.cardfile.problems import CardFileError, Problem, capped, in_order
 from spellstack.cardfile.textfile import read_text
-from spellstack.effects.syntax.shapes import MAX_ID, MAX_TEXT, normal, quoted
-from spellstack.kernel.data import Deck
+from spellstack.effects.syntax.shapes import MAX_ID
 from spellstack.kernel.versions import why_unreadable
+from spellstack.text import MAX_TEXT, normal, quoted
 from spellstack_wire.text import one_line
+from spellstack_wire.views import Deck
 
 FORMAT = 1  # A list that names none is of format 1, for ever.
 MAX_LINES = 2_000
@@ -53,14 +54,14 @@ def is_plain_list(path: Path) -> bool:
 class DeckList:
     """Reads and judges one. Its `deck` is fit to play only if it has no `problems`."""
 
-    def __init__(self, path: Path, judge: Judge) -> None:
+    def __init__(self, path: Path, validator: DeckValidator) -> None:
         self.lines: list[Listed[int]] = []
         self._title = path.stem
-        self._judge = judge
-        self._game = judge.catalogue.vocabulary.rules.name
-        self._grammar = Grammar(judge.catalogue, judge.names)
+        self._validator = validator
+        self._game = validator.catalogue.vocabulary.rules.name
+        self._grammar = Grammar(validator.catalogue, validator.names)
         self._report = Report(str(path))
-        self._has_sideboard = SIDEBOARD in judge.catalogue.deck_sections
+        self._has_sideboard = SIDEBOARD in validator.catalogue.deck_sections
 
         if lines := self._parse(read_text(path)):
             self._read_fields(lines)
@@ -127,7 +128,7 @@ class DeckList:
 
     def _listed(self, placed: Placed) -> list[Listed[int]]:
         """Empty for a card that is left out, and for what is more likely a remark than a card."""
-        (number, entry, section, _), names = placed, self._judge.names
+        (number, entry, section, _), names = placed, self._validator.names
         if section == LEFT_OUT or (section == SIDEBOARD and not self._has_sideboard):
             why = f", since {self._game} has no sideboard" if section == SIDEBOARD else ""
             self._report.note(number, f"left out of the deck{why}", entry.name)
@@ -145,13 +146,13 @@ class DeckList:
 
     def _section_for(self, card_id: str | None, number: int, entry: Entry, written: str) -> str:
         """Other programs know few sections, so a card goes past a heading that cannot hold it."""
-        judge = self._judge
-        if card_id is None or not judge.accepting(card_id):
-            return written if written in judge.catalogue.deck_sections else judge.main
-        if written in judge.accepting(card_id):
+        validator = self._validator
+        if card_id is None or not validator.accepting(card_id):
+            return written if written in validator.catalogue.deck_sections else validator.main
+        if written in validator.accepting(card_id):
             return written
-        home = judge.home(card_id)
-        if written in judge.catalogue.deck_sections and written != "main":
+        home = validator.home(card_id)
+        if written in validator.catalogue.deck_sections and written != "main":
             self._report.note(number, f'in "{home}", since "{written}" cannot hold it', entry.name)
         return home
 
@@ -166,7 +167,7 @@ class DeckList:
 
     def _read_last_paragraph(self, lines: Sequence[Numbered], placed: Sequence[Placed]) -> None:
         """MTGO marks its sideboard by a blank line alone, and people group their cards so too."""
-        main = self._judge.main
+        main = self._validator.main
         runs = paragraphs(lines, {line.place for line in self.lines if line.section == main})
         if len(runs) > 1 and not any(isinstance(line, Heading) for _, line in runs[-1]):
             is_bare = runs[-1][0][1] != REMARK and all(each.section != main for each in placed)
@@ -174,18 +175,20 @@ class DeckList:
 
     def _choose(self, numbers: Container[int], other: str, is_likelier: bool, cause: str) -> None:
         """Those lines of the main deck may be meant for another section. Fewer faults decide."""
-        judge = self._judge
-        run = [line for line in self.lines if line.place in numbers and line.section == judge.main]
+        validator = self._validator
+        run = [
+            line for line in self.lines if line.place in numbers and line.section == validator.main
+        ]
         if not run:
             return
         can_move = other == SIDEBOARD and self._has_sideboard
         moved = [line for line in self.lines if line not in run]
         moved += [line._replace(section=other) for line in run if can_move]
-        gain = len([*judge.faults(self.lines)]) - len([*judge.faults(moved)])
+        gain = len([*validator.faults(self.lines)]) - len([*validator.faults(moved)])
         if can_move and (gain > 0 or (gain == 0 and is_likelier)):
-            self.lines, taken, heading = moved, other, judge.main
+            self.lines, taken, heading = moved, other, validator.main
         elif gain >= 0 or (can_move and is_likelier):
-            taken, heading = judge.main, "maybeboard" if other == LEFT_OUT else other
+            taken, heading = validator.main, "maybeboard" if other == LEFT_OUT else other
         else:
             return
         cards = sum(line.copies for line in run)
@@ -196,14 +199,14 @@ class DeckList:
     def _pass_judgement(self, lines: Sequence[Numbered]) -> None:
         number, first = next((each for each in lines if each[1] not in (BLANK, REMARK)), lines[0])
         if isinstance(first, Entry) and not (first.copies or first.section):
-            card_id = self._judge.names.find(first.name)  # A deck may be named after a card.
+            card_id = self._validator.names.find(first.name)  # A deck may be named after a card.
             if card_id and any(line.card == card_id and line.copies > 1 for line in self.lines):
                 why = f"this card is listed again: count it there ({_IF_A_TITLE})"
                 self._report.fault(number, why)
                 self.lines = [line for line in self.lines if line.place != number]
         starts = {line.section: line.place for line in reversed(self.lines)}
         starts |= {line.section: n for n, line in reversed(lines) if isinstance(line, Heading)}
-        for section, place, reason in self._judge.faults(self.lines):
+        for section, place, reason in self._validator.faults(self.lines):
             self._report.fault(place or starts.get(section, 1), reason)
 
 

@@ -1,7 +1,7 @@
 """What is wrong with a list, and which reading was taken wherever it had two."""
 
 from spellstack.cardfile.problems import Problem
-from spellstack.effects.syntax.shapes import quoted
+from spellstack.text import quoted
 
 _MOST_NAMED = 5
 

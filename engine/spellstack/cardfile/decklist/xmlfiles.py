@@ -13,7 +13,7 @@ from spellstack.cardfile.decklist.grammar import (
     Numbered,
 )
 from spellstack.cardfile.problems import CardFileError, Problem
-from spellstack.effects.syntax.shapes import quoted
+from spellstack.text import quoted
 
 _ROOTS = ("Deck", "cockatrice_deck")
 _ZONES = {"main": ANY, "side": SIDEBOARD}  # Cockatrice's third is for tokens.

@@ -4,13 +4,14 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from spellstack.cardfile.cards import shape_of
+from spellstack.cardfile.compiler import shape_of
 from spellstack.cardfile.hints import hint_in
 from spellstack.cardfile.mending.entries import Allowance, Mender, words_in
 from spellstack.cardfile.mending.patching import ABSENT
 from spellstack.effects.abilities import assembly
-from spellstack.effects.syntax.shapes import Path, normal, unknown
-from spellstack.effects.syntax.vocabulary import ABILITY, PLAIN, Vocabulary
+from spellstack.effects.syntax.parser import ABILITY, PLAIN, Vocabulary
+from spellstack.effects.syntax.shapes import Path
+from spellstack.text import normal, unknown
 
 T = TypeVar("T")
 

@@ -14,8 +14,8 @@ import msgspec
 from spellstack.cardfile.hints import Hint, hint_in
 from spellstack.cardfile.mending.patching import ABSENT, Patched, texts_in
 from spellstack.cardfile.problems import MOST_ERRORS
-from spellstack.effects.syntax.shapes import MAX_TEXT, OBJECT, CardError, Path, mismatch, normal
-from spellstack.effects.syntax.suggestions import Budget, sharing
+from spellstack.effects.syntax.shapes import OBJECT, CardError, Path, mismatch
+from spellstack.text import MAX_TEXT, Budget, normal, sharing
 
 T = TypeVar("T")
 

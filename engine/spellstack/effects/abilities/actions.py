@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -14,23 +14,18 @@ from spellstack.effects.queries.candidates import a_few, is_crowded
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, sentence
-from spellstack.effects.syntax.parts import Abilities
-from spellstack.effects.syntax.vocabulary import ABILITY, PLAIN, Form
+from spellstack.effects.syntax.parser import ABILITY, PLAIN, Form, Node
+from spellstack.effects.syntax.parts import Abilities, Condition
 from spellstack.kernel.choices import unmet
-from spellstack.kernel.data import Option
+from spellstack.kernel.definitions import Stat, new_channel
+from spellstack.kernel.hooks import Hook
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer, abridged
 from spellstack.kernel.programs import Ability, Frame
-from spellstack.kernel.reader import Reader, abridged
 from spellstack.kernel.refs import FIRST_GAME_VERB, MAX_AMOUNT, NOBODY, make_option
 from spellstack.kernel.stack import ACTIVATED, Discard, PushAbility
-from spellstack.kernel.terms import new_channel
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.parts import Condition
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.hooks import Hook
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.terms import Stat
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 ACTIVATE: Final[i64] = FIRST_GAME_VERB  # Its value is the hook's stamp.
 FIRST_OWN_VERB: Final[i64] = FIRST_GAME_VERB + 1
@@ -160,17 +155,17 @@ def ability_frame(world: World, stamp: i64) -> Frame:
     raise LookupError(stamp)
 
 
-def explain_ability(reader: Reader, stamp: i64) -> Option:
-    frame = ability_frame(reader.world, stamp)
-    text = f"use {reader.label(frame.source, reader.seat)} ({abridged(frame.program.text)})"
-    return explain_start(reader, frame, "activate", text, str(_ability_numbers(reader)[stamp]))
+def explain_ability(observer: Observer, stamp: i64) -> Option:
+    frame = ability_frame(observer.world, stamp)
+    text = f"use {observer.label(frame.source, observer.seat)} ({abridged(frame.program.text)})"
+    return explain_start(observer, frame, "activate", text, str(_ability_numbers(observer)[stamp]))
 
 
-def _ability_numbers(reader: Reader) -> dict[int, int]:
-    numbers = reader.lookups().abilities
+def _ability_numbers(observer: Observer) -> dict[int, int]:
+    numbers = observer.lookups().abilities
     if not numbers:
         counts: dict[int, int] = {}
-        for hook in reader.world.held:
+        for hook in observer.world.held:
             if hook.ability.channel in (QUICK, SLOW):
                 source = hook.frame.source
                 numbers[hook.stamp] = counts[source] = counts.get(source, 0) + 1
@@ -178,17 +173,19 @@ def _ability_numbers(reader: Reader) -> dict[int, int]:
 
 
 def explain_start(
-    reader: Reader, frame: Frame, verb: str, text: str, value: str | None = None
+    observer: Observer, frame: Frame, verb: str, text: str, value: str | None = None
 ) -> Option:
     """The option that starts a draft, with what its first target could be."""
-    source = reader.thing(frame.source)
+    source = observer.thing(frame.source)
     for op in frame.program.ops:
         if isinstance(op, ChooseTargets) and op.mode_slot == NOBODY:
-            crowded = is_crowded(reader.world, op.filter)
+            crowded = is_crowded(observer.world, op.filter)
             refs = (
-                a_few(reader, frame, op.filter) if crowded else op.candidates(reader.world, frame)
+                a_few(observer, frame, op.filter)
+                if crowded
+                else op.candidates(observer.world, frame)
             )
-            things = reader.things(refs)
+            things = observer.things(refs)
             return Option(verb, text, source.card, source, (), value, things, op.intent(), crowded)
     return Option(verb, text, source.card, source, (), value)
 

@@ -6,7 +6,7 @@ the draft               | pushes | what the stack item does
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import (
@@ -18,15 +18,12 @@ from spellstack.effects.queries.targets import (
 )
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import in_one_breath, sentences
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import Condition, Costs
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.verbs.jumps import switch
 from spellstack.kernel.choices import Choice, Commit, set_ops
-
-if TYPE_CHECKING:
-    from spellstack.effects.abilities.costs import Costs
-    from spellstack.effects.syntax.parts import Condition
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Op, Program
+from spellstack.kernel.programs import Op, Program
 
 _TARGETS: Final = shapes.OBJECT.of("targets").optional(
     "A name of your choice and a filter for each target. They are chosen in this order."
@@ -68,13 +65,13 @@ class Body:
         branches: list[list[Op]] = []
         for mode in node.items():
             mode.check(MODE)
-            names, namesakes = node.scope.names.copy(), node.scope.namesakes.copy()
+            names, references = node.scope.names.copy(), node.scope.references.copy()
             targets = read_targets(mode, choice.slot, len(branches) + 1)
             effects = mode["effects"].effects()
             branches.append(effects.ops)
             choice.texts.append(", then ".join([*unmentioned(targets), effects.clause]))
             self.targets.extend(targets)
-            node.scope.names, node.scope.namesakes = names, namesakes
+            node.scope.names, node.scope.references = names, references
         self.mode = choice
         self.ops = switch(node.where(), choice.slot, branches)
         return f"choose one: {'; or '.join(choice.texts)}"

@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.queries.filters import read_filter
-from spellstack.effects.queries.picking import Pick
+from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
-from spellstack.effects.syntax.parts import HARM, OBJECTS, Amount, Things
-from spellstack.effects.syntax.shapes import Field, normal
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import HARM, OBJECTS, Amount, Costs, Things
+from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.verbs.cards import Hand, discard
 from spellstack.effects.verbs.counters import change_counters
 from spellstack.effects.verbs.removal import SACRIFICED, remove_from_play
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.data import Option
+from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, value_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.terms import Value
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack.text import normal
+from spellstack_wire.views import Option
 
 MAX_X: Final = 1_000
 
@@ -42,22 +41,6 @@ FIELDS: Final[dict[str, Field]] = {
     .optional("Counters from this card, by name.")
     .like('{"counters": {"charge": 1}}'),
 }
-
-
-@final
-class Costs:
-    """What is asked before targets, such as X, and what after them."""
-
-    def __init__(self) -> None:
-        self.early: list[Choice] = []
-        self.late: list[Choice] = []
-        self.texts: list[str] = []
-        self.restriction = ""  # A sentence on when the card can be played.
-
-    def add(self, choice: Choice, text: str) -> None:
-        self.late.append(choice)
-        if text:
-            self.texts.append(text)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -100,11 +83,11 @@ class ChooseX(Choice):
     def obstacle(self, world: World, frame: Frame) -> str:
         return "no value of X lets it be completed"
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        return f"Choose X for {reader.name(frame.source, reader.seat)}."
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Choose X for {observer.name(frame.source, observer.seat)}."
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
-        return self.about(reader, frame, f"X = {value_of(option)}", str(value_of(option)))
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        return self.about(observer, frame, f"X = {value_of(option)}", str(value_of(option)))
 
 
 @final
@@ -194,8 +177,8 @@ class GiveUp(Pick):
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"you have too little to {self.verb}"
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        return f"Choose what to {self.verb} for {reader.name(frame.source, reader.seat)}."
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Choose what to {self.verb} for {observer.name(frame.source, observer.seat)}."
 
     def reset(self, frame: Frame) -> None:
         frame.set(self.slot, EMPTY)

@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.abilities.costs import Costs
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import are_several, single_out
 from spellstack.effects.queries.selectors import Itself, part_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, possessive, sentence
-from spellstack.effects.syntax.following import follow_subject
-from spellstack.effects.syntax.namesakes import EVENT
-from spellstack.effects.syntax.parts import PLAYERS, Abilities, Condition, Things
-from spellstack.effects.syntax.scope import Name
+from spellstack.effects.syntax.moved_cards import follow_subject
+from spellstack.effects.syntax.names import EVENT, Name
+from spellstack.effects.syntax.parser import ABILITY, Form, Node
+from spellstack.effects.syntax.parts import PLAYERS, Abilities, Condition, Costs, Things
 from spellstack.effects.syntax.shapes import Field, Shape
-from spellstack.effects.syntax.vocabulary import ABILITY, SUBJECT, EventWord, Form, Narrowing
+from spellstack.effects.syntax.words import SUBJECT, EventWord, Narrowing
 from spellstack.effects.verbs.removal import Spend
-from spellstack.effects.verbs.replacing import Increase, Prevent
+from spellstack.effects.verbs.replacements import Increase, Prevent
 from spellstack.kernel.events import AS, BEFORE, WHEN, Event, Reaction
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, Discard, PushAbility
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 TIMINGS: Final = {"when": WHEN, "as": AS, "before": BEFORE}
 
@@ -138,7 +134,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         phrases[f"{name}_cause"] = f" by {text}" if node.has(name) else ""
         phrases[f"{name}_then"] = f" {text}" if node.has(name) else ""
     for place in sorted(brought_in):
-        scope.namesakes.add(brought_in[place])
+        scope.references.add(brought_in[place])
 
     if reaction.opponent_part != NOBODY:
         reaction.opponent_slot = node.local("opponent", PLAYERS)

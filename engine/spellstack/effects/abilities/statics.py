@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -12,19 +12,24 @@ from spellstack.effects.queries.selectors import Itself
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to, does, sentence, spoken
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Abilities, Amount, Things
+from spellstack.effects.syntax.parser import ABILITY, Form, Node
+from spellstack.effects.syntax.parts import (
+    HARM,
+    HELP,
+    OBJECTS,
+    PLAYERS,
+    Abilities,
+    Amount,
+    Condition,
+    Things,
+)
 from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.syntax.vocabulary import ABILITY, Form
+from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import ADD, MULTIPLY, SET, Modifier
-from spellstack.kernel.reader import listed
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.parts import Condition
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.objects import Card
-    from spellstack.kernel.programs import Ability, Frame
-    from spellstack.kernel.terms import Stat
-    from spellstack.kernel.world import World
+from spellstack.kernel.objects import Card
+from spellstack.kernel.observer import listed
+from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.world import World
 
 LAYERS: Final = {"set": SET, "add": ADD, "multiply": MULTIPLY}
 CHANGE_FIELDS: Final[dict[str, Field]] = {
@@ -107,7 +112,7 @@ def read_change(node: Node, key: str) -> Change:
 
 
 def read_keywords(node: Node, present: bool) -> Change:
-    table = {name: k.stat for name, k in node.scope.library.keywords.items() if k.stat is not None}
+    table = {name: k.stat for name, k in node.symbols.keywords.items() if k.stat is not None}
     stats = [item.look_up(table, "keyword that can be granted") for item in node.items()]
     if not stats:
         node.fail("expected at least one keyword")

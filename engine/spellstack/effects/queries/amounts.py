@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -11,17 +11,14 @@ from spellstack.effects.queries.criteria import attribute_named
 from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.selectors import selector_named
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.namesakes import refer
+from spellstack.effects.syntax.names import Name
+from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, StoreAmount, Things
-from spellstack.effects.syntax.scope import Name
-from spellstack.effects.syntax.shapes import quoted, unknown
-from spellstack.effects.syntax.vocabulary import AMOUNT, PLAIN, Form
+from spellstack.effects.syntax.references import refer
 from spellstack.kernel.programs import READS_EVENT_AMOUNT, Frame
 from spellstack.kernel.refs import capped, is_seat
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack.text import quoted, unknown
 
 
 @final

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.parser import AMOUNT, Form, Node
 from spellstack.effects.syntax.parts import Amount
-from spellstack.effects.syntax.vocabulary import AMOUNT, Form
+from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.reader import listed
 from spellstack.kernel.refs import capped
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.world import World
-
+from spellstack.kernel.world import World
 
 _EXTREMES: Final = {"min": ["lesser", "least"], "max": ["greater", "greatest"]}
 _JOINERS: Final = {"plus": "plus", "minus": "minus", "times": "times", "divide": "divided by"}

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from mypy_extensions import i64
 
-from spellstack.effects.rules import rules_of
+from spellstack.effects.rules import CardRules, rules_of
 from spellstack.effects.syntax.english import belonging_to, spoken
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Attribute
+from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.modifiers import modified, stat_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.rules import CardRules
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.terms import Stat, Value, Zone
-    from spellstack.kernel.world import World
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.world import World
 
 
 @final

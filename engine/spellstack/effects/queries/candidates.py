@@ -6,17 +6,15 @@ a few from each side, and the question that follows it offers them all.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.filters import Filter
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
-
-if TYPE_CHECKING:
-    from spellstack.effects.queries.filters import Filter
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 MOST_TIMES_THE_SUM: Final = 32  # So 64 options among 64 objects still list every one.
 FOR_EACH_SIDE: Final = 3
@@ -34,15 +32,15 @@ def is_crowded(world: World, wanted: Filter) -> bool:
     return options * objects > MOST_TIMES_THE_SUM * (options + objects)
 
 
-def a_few(reader: Reader, frame: Frame, wanted: Filter) -> list[i64]:
+def a_few(observer: Observer, frame: Frame, wanted: Filter) -> list[i64]:
     """Every player that a filter finds, and a few objects. Empty only if it finds nothing."""
-    world, zone = reader.world, wanted.zone
+    world, zone = observer.world, wanted.zone
     assert zone is not None
     refs = [seat for seat in world.seats_from(0) if wanted.includes(world, frame, seat)]
     counts: dict[int, int] = {}
     for seat in range(world.config.piles_of(zone)):
         pile = world.cards(zone, seat)
-        for position in _examples(reader, zone.pile(seat)):
+        for position in _examples(observer, zone.pile(seat)):
             obj = pile[position]
             count = counts.get(obj.controller, 0)
             if count < FOR_EACH_SIDE and wanted.accepts(world, frame, obj):
@@ -55,17 +53,17 @@ def a_few(reader: Reader, frame: Frame, wanted: Filter) -> list[i64]:
     return refs
 
 
-def _examples(reader: Reader, index: i64) -> list[i64]:
+def _examples(observer: Observer, index: i64) -> list[i64]:
     """Positions in a pile, with two of each sort of object, since an ability may leave out its own.
 
     One of every sort comes first, so that a short list is a varied one.
     """
-    examples = reader.lookups().examples
+    examples = observer.lookups().examples
     if index not in examples:
         firsts: list[i64] = []
         seconds: list[i64] = []
         counts: dict[tuple[str, int, int, bool], int] = {}
-        pile = reader.world.piles[index]
+        pile = observer.world.piles[index]
         for position in range(len(pile)):
             obj = pile[position]
             sort = (obj.card.id, int(obj.controller), int(obj.flags), obj.damage > 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from spellstack.effects.queries.amounts import Count, Total
 from spellstack.effects.queries.criteria import BOUNDS, Bounds
@@ -10,14 +10,11 @@ from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.opponents import are_several
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, is_
+from spellstack.effects.syntax.parser import CONDITION, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import Amount, Condition
-from spellstack.effects.syntax.vocabulary import CONDITION, PLAIN, Form
-from spellstack.kernel.reader import listed
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.world import World
+from spellstack.kernel.observer import listed
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.world import World
 
 
 @final

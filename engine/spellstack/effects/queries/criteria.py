@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
-from spellstack.effects.syntax.namesakes import refer
+from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute
-from spellstack.effects.syntax.shapes import Shape, normal, quoted, unknown
+from spellstack.effects.syntax.references import refer
+from spellstack.effects.syntax.shapes import Shape
+from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.reader import listed
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.terms import Stat
-    from spellstack.kernel.world import World
+from spellstack.kernel.observer import listed
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.world import World
+from spellstack.text import normal, quoted, unknown
 
 BOUNDS: Final = Shape(
     {
@@ -119,7 +118,7 @@ class OfChosenType(Test):
 class IsCard(Test):
     def __init__(self, node: Node) -> None:
         self.card = node.card_id()
-        super().__init__("", f"named {node.scope.library.card_names[self.card]}")
+        super().__init__("", f"named {node.symbols.card_names[self.card]}")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
         return obj.card.id == self.card
@@ -128,7 +127,7 @@ class IsCard(Test):
 @final
 class HasKeyword(Test):
     def __init__(self, node: Node) -> None:
-        keyword = node.look_up(node.scope.library.keywords, "keyword")
+        keyword = node.look_up(node.symbols.keywords, "keyword")
         node.scope.card.keywords.add(keyword.name)
         self.name = keyword.name
         self.stat: Stat | None = keyword.stat

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries.criteria import read_tests
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, does, possessive, with_article
+from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
-from spellstack.effects.syntax.shapes import Field, Shape, normal
+from spellstack.effects.syntax.shapes import Field, Shape
+from spellstack.effects.syntax.words import Kind
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.objects import ABILITY, Obj
-from spellstack.kernel.reader import listed
+from spellstack.kernel.observer import listed
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, is_seat, pile_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.effects.syntax.vocabulary import Kind
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.terms import Zone
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack.text import normal
 
 KINDS: Final = shapes.WORDS.of("kind").needed("Things of these kinds.")
 FIELDS: Final[dict[str, Field]] = {

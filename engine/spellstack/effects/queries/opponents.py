@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.picking import Pick
+from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Opponents
-from spellstack.effects.syntax.namesakes import TARGET
+from spellstack.effects.syntax.names import TARGET, Name
+from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import PLAYERS, Things
-from spellstack.effects.syntax.scope import OPPONENT, Name
+from spellstack.effects.syntax.scope import OPPONENT
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import value_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 CHOSEN_OPPONENT: Final = "an opponent of your choice"
 SINGLED_OUT: Final = EventKind("choose", "{seat} chooses {subject} for {source}.")
@@ -45,8 +43,8 @@ class ChooseOpponent(Pick):
         frame.set_one(self.slot, value_of(option))
         record(world, Event(SINGLED_OUT, frame.controller, value_of(option), frame.source))
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        return f"Choose an opponent for {reader.name(frame.source, reader.seat)}."
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Choose an opponent for {observer.name(frame.source, observer.seat)}."
 
 
 def one_player(node: Node) -> Node:

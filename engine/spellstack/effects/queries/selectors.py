@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -10,19 +10,17 @@ from spellstack.effects.queries import filters
 from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to
-from spellstack.effects.syntax.following import followed
-from spellstack.effects.syntax.namesakes import refer, refer_to_role
+from spellstack.effects.syntax.moved_cards import followed
+from spellstack.effects.syntax.names import Name
+from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
-from spellstack.effects.syntax.scope import Name
-from spellstack.effects.syntax.shapes import quoted, unknown
-from spellstack.effects.syntax.vocabulary import PLAIN, SEAT, SELECTOR, SOURCE, SUBJECT, Form, Role
+from spellstack.effects.syntax.references import refer, refer_to_role
+from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, Role
+from spellstack.kernel.events import Event
 from spellstack.kernel.programs import EMPTY, READS_EVENT_THINGS, READS_SOURCE, Frame
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, STACK, is_seat, pile_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.events import Event
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack.text import quoted, unknown
 
 _JUST: Final = [[seat] for seat in range(MAX_SEATS)]
 

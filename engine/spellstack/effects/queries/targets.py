@@ -2,30 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries import filters
 from spellstack.effects.queries.filters import Filter, read_filter
-from spellstack.effects.queries.picking import Pick
+from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.namesakes import TARGET
+from spellstack.effects.syntax.names import TARGET
+from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.data import Option
+from spellstack.kernel.definitions import PUBLIC
+from spellstack.kernel.events import EventKind
+from spellstack.kernel.observer import Observer, abridged
 from spellstack.kernel.programs import Frame, Op
-from spellstack.kernel.reader import abridged
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of
 from spellstack.kernel.stack import FIZZLED, LAPSED, announce_resolution, remove_item
-from spellstack.kernel.terms import PUBLIC
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.events import EventKind
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 SHAPE: Final = filters.SHAPE.plus(
     {
@@ -86,16 +83,16 @@ class ChooseTargets(Pick):
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"it needs {self.wording}, and has no legal choice"
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        return f"Choose {self.wording} for {reader.name(frame.source, reader.seat)}."
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Choose {self.wording} for {observer.name(frame.source, observer.seat)}."
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:
-            return super().explain(reader, frame, option)
+            return super().explain(observer, frame, option)
         ref = value_of(option)
-        source = reader.thing(frame.source)
-        text = f"target {reader.label(ref)}"
-        targets = (reader.thing(ref),)
+        source = observer.thing(frame.source)
+        text = f"target {observer.label(ref)}"
+        targets = (observer.thing(ref),)
         return Option(self.verb, text, source.card, source, targets, intent=self.intent())
 
 
@@ -154,15 +151,15 @@ class ChooseMode(Choice):
     def obstacle(self, world: World, frame: Frame) -> str:
         return "none of its modes can be completed"
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        prompt = f"Choose one for {reader.name(frame.source, reader.seat)}"
-        if reader.seat == frame.controller:
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        prompt = f"Choose one for {observer.name(frame.source, observer.seat)}"
+        if observer.seat == frame.controller:
             return f"{prompt}."
-        return f'{prompt}, where "you" is {reader.name(frame.controller)}.'
+        return f'{prompt}, where "you" is {observer.name(frame.controller)}.'
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         mode = value_of(option)
-        return self.about(reader, frame, self.texts[mode - 1], str(mode))
+        return self.about(observer, frame, self.texts[mode - 1], str(mode))
 
 
 @final

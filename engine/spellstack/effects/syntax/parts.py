@@ -1,20 +1,19 @@
-"""The four kinds of part that abilities are made of. Each carries its own English."""
+"""The parts that abilities are made of. Each carries its own English."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.syntax.english import belonging_to, in_one_breath, sentences, with_article
-from spellstack.effects.syntax.following import followed
+from spellstack.effects.syntax.moved_cards import followed
+from spellstack.kernel.choices import Choice
+from spellstack.kernel.definitions import Zone
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Ability, Frame, Op
 from spellstack.kernel.refs import NOBODY, is_seat
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.terms import Zone
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 # What a selector can hold.
 PLAYERS: Final = 1
@@ -213,3 +212,19 @@ class Attribute:
             return self.of_seat(world, ref)
         obj = world.recall(ref)
         return 0 if obj is None else self.of_object(world, obj)
+
+
+@final
+class Costs:
+    """What is asked before targets, such as X, and what after them."""
+
+    def __init__(self) -> None:
+        self.early: list[Choice] = []
+        self.late: list[Choice] = []
+        self.texts: list[str] = []
+        self.restriction = ""  # A sentence on when the card can be played.
+
+    def add(self, choice: Choice, text: str) -> None:
+        self.late.append(choice)
+        if text:
+            self.texts.append(text)

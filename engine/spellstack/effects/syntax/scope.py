@@ -2,36 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
-from spellstack.effects.syntax.namesakes import RESULT, Namesakes
+from spellstack.effects.syntax.names import Name, References
 from spellstack.effects.syntax.parts import OBJECTS
+from spellstack.effects.syntax.words import EventWord
 from spellstack.kernel.programs import Locals, Op, Program
 from spellstack.kernel.refs import NOBODY
 
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.vocabulary import EventWord, Keyword, Vocabulary
-    from spellstack.kernel.terms import Zone
-
-
 OPPONENT: Final = "opponent"  # A selector, and with several opponents a name for one of them.
-
-
-@final
-class Library:
-    """What a card can refer to outside itself."""
-
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        card_names: dict[str, str],
-        card_types: dict[str, str],
-        keywords: dict[str, Keyword],
-    ) -> None:
-        self.vocabulary = vocabulary
-        self.card_names = card_names
-        self.card_types = card_types
-        self.keywords = keywords
 
 
 @final
@@ -55,41 +34,13 @@ class CardNotes:
 
 
 @final
-class Name:
-    """A local that an author has named. Text says `first` of it once, and `again` afterwards."""
-
-    def __init__(self, slot: int, holds: int, first: str, again: str, origin: str = RESULT) -> None:
-        self.slot = slot
-        self.holds = holds  # 0 for a number.
-        self.first = first
-        self.again = again
-        self.origin = origin
-        self.rank = 0  # Among its namesakes, from 1.
-        self.mentioned = False
-        self.intent = ""
-        self.zone: Zone | None = None  # See `Things.zone`.
-        self.is_yours = False
-        # If it is a chosen type, its number picks from one of these, counting from 1.
-        self.types: list[int] = []
-        self.subtypes: list[str] = []
-
-    def is_type(self) -> bool:
-        return bool(self.types or self.subtypes)
-
-    def mark(self, intent: str) -> None:
-        """The first effect that means it good or harm decides."""
-        self.intent = self.intent or intent
-
-
-@final
 class Scope:
     """One ability. One inside another, or on a card with targets, sees the outer names too."""
 
-    def __init__(self, library: Library, card: CardNotes) -> None:
-        self.library = library
+    def __init__(self, card: CardNotes) -> None:
         self.card = card
         self.names: dict[str, Name] = {}
-        self.namesakes = Namesakes()
+        self.references = References()
         self.itself = Name(NOBODY, OBJECTS, card.name, card.name)
         self.targeting = False  # What is being read is a target's filter.
         self.granted = False  # Another card will have this ability.
@@ -124,7 +75,7 @@ class Scope:
         return outer if outer is not None and (outer.event or outer.earlier_event()) else None
 
     def inner(self) -> Scope:
-        scope = Scope(self.library, self.card)
+        scope = Scope(self.card)
         scope.outer = self
         scope.names = self.names.copy()
         scope.itself = self.itself

@@ -3,28 +3,20 @@
 This module stays uncompiled, because mypyc turns off msgspec's validation.
 """
 
-import re
-import unicodedata
-from collections.abc import Collection
 from functools import cache, cached_property
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from spellstack.effects.syntax.suggestions import nearest
-from spellstack_wire.text import one_line
+from spellstack.text import MAX_TEXT, quoted, unknown
 
 Path = tuple[str | int, ...]
 
 MAX_NUMBER = 1_000_000
-MAX_TEXT = 500
 MAX_ID = 64
 
 EXACTLY_ONE = "one"
 AT_LEAST_ONE = "one or more"
-
-_MOST_LISTED = 40
-_SEPARATORS = re.compile(r"[\s-]+")
 
 
 class CardError(Exception):
@@ -43,7 +35,7 @@ class Field(NamedTuple):
     expected: str  # Completes "expected ...".
     required: bool = True
     # What the value, or each entry of a list, is: a part of the language by its name in
-    # `workbench/schema/language.py`, an object of some shape, or one of some words.
+    # `authoring/schema/language.py`, an object of some shape, or one of some words.
     part: "str | Shape | tuple[str, ...]" = ""
     about: str = ""
     group: str = ""  # EXACTLY_ONE or AT_LEAST_ONE of the keys with this must be there.
@@ -178,26 +170,3 @@ def mismatch(field: Field, value: object, path: Path) -> CardError:
 
 def past_limit() -> str:
     return f"this number is past the limit of {MAX_NUMBER}"
-
-
-def quoted(value: object) -> str:
-    text = msgspec.json.encode(value).decode()
-    return one_line(text if len(text) <= 60 else f"{text[:57]}...")
-
-
-def unknown(what: str, word: str, known: Collection[str]) -> str:
-    """Says that a word is unknown, with the nearest known one or else a list."""
-    message = f"unknown {what} {quoted(word)}"
-    if near := nearest(normal(word[:MAX_TEXT]), known):
-        return f'{message}; did you mean "{near}"?'
-    if not known or len(known) > _MOST_LISTED:
-        return message
-    return f"{message}; expected one of: {', '.join(sorted(known))}"
-
-
-def normal(word: str) -> str:
-    """Words match in any letter case, and with spaces or hyphens for underscores."""
-    # Accents and wide letters have several spellings. A long run of accents is slow to sort.
-    if not word.isascii() and len(word) <= MAX_TEXT:
-        word = unicodedata.normalize("NFKC", word)
-    return _SEPARATORS.sub("_", word.strip().casefold())

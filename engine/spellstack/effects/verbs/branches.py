@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -11,23 +11,19 @@ from spellstack.effects.queries.selectors import Local, One
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, for_another, told_to
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import PLAYERS, Block, Effect, Effects, Things
 from spellstack.effects.syntax.scope import OPPONENT
-from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import WHO, verb
 from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen, switch
 from spellstack.effects.verbs.loops import each
 from spellstack.effects.verbs.picks import Clear
 from spellstack.kernel.choices import Choice
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import Frame, Op
-from spellstack.kernel.reader import listed
 from spellstack.kernel.refs import NUMBER, PASS, is_seat, make_option
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.data import Option
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 YES: Final = 1
 
@@ -79,13 +75,13 @@ class May(Choice):
             for cost in self.costs:
                 cost.reset(frame)
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        return f"{capitalised(reader.name(frame.source, reader.seat))}: {self.offer}?"
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"{capitalised(observer.name(frame.source, observer.seat))}: {self.offer}?"
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:
-            return self.about(reader, frame, "decline", "no")
-        return self.about(reader, frame, self.offer, "yes")
+            return self.about(observer, frame, "decline", "no")
+        return self.about(observer, frame, self.offer, "yes")
 
 
 @final

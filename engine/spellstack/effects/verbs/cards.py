@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -10,24 +10,22 @@ from spellstack.effects.queries.selectors import Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to, told_to
-from spellstack.effects.syntax.following import follow
+from spellstack.effects.syntax.moved_cards import follow
+from spellstack.effects.syntax.names import Name
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
-from spellstack.effects.syntax.scope import Name
-from spellstack.effects.syntax.vocabulary import SEAT, SUBJECT, EventWord, Form, Role
+from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.loops import each
 from spellstack.effects.verbs.picks import pick_ops
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.events import Event, EventKind, emit, propose, record
 from spellstack.kernel.knowledge import reveal
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import EVERYONE, NOBODY, pile_of
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import SHUFFLE, move, owners_pile, shuffle
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.world import World
 
 
 @final
@@ -175,12 +173,12 @@ class Show(Effect):
         self.openly = openly
 
     def run(self, world: World, frame: Frame) -> None:
-        readers = EVERYONE if self.openly else 1 << frame.controller
-        refs = reveal(world, [obj.ref for obj in self.on.objects(world, frame)], readers)
+        observers = EVERYONE if self.openly else 1 << frame.controller
+        refs = reveal(world, [obj.ref for obj in self.on.objects(world, frame)], observers)
         world.effort += EFFORT_PER_STEP * len(refs)  # Each is told, like an event.
         on = self.on
         if isinstance(on, Local):
-            frame.confide(on.slot, readers)
+            frame.confide(on.slot, observers)
         for ref in refs:
             if self.openly:
                 record(world, Event(REVEALED, world.get(ref).controller, ref))

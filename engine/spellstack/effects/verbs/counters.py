@@ -2,34 +2,32 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, spoken
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.syntax.vocabulary import SEAT, SUBJECT, EventWord, Form, Narrowing, Role
+from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Narrowing, Role
 from spellstack.effects.verbs.define import HOW_MANY, ON_SELF, WHO, verb
+from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, EventKind, emit, record
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PLAY, capped, pile_of, seat_name
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.terms import Value
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 
 @final
 class CountersEvent(EventKind):
-    def tell(self, reader: Reader, event: Event) -> str:
+    def tell(self, observer: Observer, event: Event) -> str:
         name = event.word
-        obj = reader.world.get(event.subject)
+        obj = observer.world.get(event.subject)
         counters = f"{event.amount} {spoken(name)} counter{'' if event.amount == 1 else 's'}"
         held = obj.counters.get(name, 0)
-        return f"{reader.name(event.subject)} {self.sentence} {counters} (now {held})."
+        return f"{observer.name(event.subject)} {self.sentence} {counters} (now {held})."
 
 
 ADDED: Final = CountersEvent("counters_added", "gets")
@@ -87,18 +85,18 @@ class OfCounter(Narrowing):
 class ValueEvent(EventKind):
     """`details` holds the value's index. It is only told, so that is never saved."""
 
-    def tell(self, reader: Reader, event: Event) -> str:
-        value = reader.world.rules.values[event.details[0]]
-        held = reader.world.value(event.seat, value)
+    def tell(self, observer: Observer, event: Event) -> str:
+        value = observer.world.rules.values[event.details[0]]
+        held = observer.world.value(event.seat, value)
         name = value.name.rpartition(".")[2]
-        for stat in reader.world.rules.stats:
+        for stat in observer.world.rules.stats:
             if stat.name == name:
                 name = stat.text
         if event.amount == 1 and value.singular:
             name = value.singular
         change = f"{seat_name(event.seat)} {self.sentence} {event.amount} {name}"
         if event.source != NOBODY:
-            source = reader.name(event.source, event.seat)
+            source = observer.name(event.source, event.seat)
             change += f" from {source}" if self is GAINED else f" to {source}"
         return f"{change} (now {held})."
 

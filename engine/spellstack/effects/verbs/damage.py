@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -10,16 +10,9 @@ from spellstack.effects.queries.amounts import Total
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.syntax.vocabulary import (
-    SEAT,
-    SOURCE,
-    SUBJECT,
-    EventWord,
-    Form,
-    Narrowing,
-    Role,
-)
+from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, EventWord, Narrowing, Role
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.events import (
     Event,
@@ -27,13 +20,10 @@ from spellstack.kernel.events import (
     emit,
     propose,
 )
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 
 def _is_alive(world: World, ref: i64) -> bool:
@@ -43,8 +33,8 @@ def _is_alive(world: World, ref: i64) -> bool:
     return obj is not None and pile_of(ref) == PLAY and rules_of(world).is_mortal(obj)
 
 
-def _left(reader: Reader, ref: i64) -> str:
-    world = reader.world
+def _left(observer: Observer, ref: i64) -> str:
+    world = observer.world
     rules = rules_of(world)
     if is_seat(ref):
         return f"{world.value(ref, rules.life)} {rules.life.name}"
@@ -70,14 +60,14 @@ class DamageEvent(EventKind):
         emit(world, event)
         rules.after_damage(world, event)
 
-    def tell(self, reader: Reader, event: Event) -> str:
-        kinds = rules_of(reader.world).damage_kinds
+    def tell(self, observer: Observer, event: Event) -> str:
+        kinds = rules_of(observer.world).damage_kinds
         kind = "".join([f"{name} " for name, mask in kinds.items() if [mask] == event.details])
         damage = f"{event.amount} {kind}damage"
-        victim, left = reader.name(event.subject), _left(reader, event.subject)
+        victim, left = observer.name(event.subject), _left(observer, event.subject)
         if event.source == NOBODY:
             return f"{victim} takes {damage} ({left} left)."
-        return f"{reader.name(event.source)} deals {damage} to {victim} ({left} left)."
+        return f"{observer.name(event.source)} deals {damage} to {victim} ({left} left)."
 
 
 @final
@@ -100,11 +90,11 @@ class HealEvent(EventKind):
             patient.damage -= event.amount
         emit(world, event)
 
-    def tell(self, reader: Reader, event: Event) -> str:
-        patient, healer = reader.name(event.subject), reader.name(event.source)
+    def tell(self, observer: Observer, event: Event) -> str:
+        patient, healer = observer.name(event.subject), observer.name(event.source)
         if event.source == NOBODY:
-            return f"{patient} heals by {event.amount} (now {_left(reader, event.subject)})."
-        return f"{healer} heals {patient} by {event.amount} (now {_left(reader, event.subject)})."
+            return f"{patient} heals by {event.amount} (now {_left(observer, event.subject)})."
+        return f"{healer} heals {patient} by {event.amount} (now {_left(observer, event.subject)})."
 
 
 DAMAGE: Final = DamageEvent("damage", "")

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.vocabulary import VERB, Form
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.parts import Effect
-    from spellstack.effects.syntax.reading import Node
-
+from spellstack.effects.syntax.parser import VERB, Form, Node
+from spellstack.effects.syntax.parts import Effect
 
 WHO: Final = shapes.THINGS.optional("Which players; you by default.")
 HOW_MANY: Final = shapes.AMOUNT.optional("How many; 1 by default.")

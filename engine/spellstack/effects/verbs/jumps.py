@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from mypy_extensions import i64
 
+from spellstack.effects.syntax.parts import Condition
 from spellstack.kernel.programs import Frame, Op
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.parts import Condition
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 
 @final

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
-from spellstack.effects.syntax.namesakes import LOOP
+from spellstack.effects.syntax.names import LOOP
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Block, Effect, StoreAmount, StoreThings, Things
-from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.jumps import Jump
 from spellstack.kernel.programs import Frame, Op
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 
 @final
@@ -71,7 +68,7 @@ def _for_each(node: Node) -> Effect:
     name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}", LOOP)
     name.is_yours = things.is_yours
     effects = node["effects"].effects()
-    node.scope.namesakes.close(name)
+    node.scope.references.close(name)
     among = f"each of {things.text}" if is_plural(things.text) else things.text
     return Block(f"for {among}, {effects.clause}", each(node, things, name.slot, effects.ops))
 

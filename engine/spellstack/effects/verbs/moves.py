@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -11,21 +11,24 @@ from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
-from spellstack.effects.syntax.following import follow
-from spellstack.effects.syntax.namesakes import MOVE
+from spellstack.effects.syntax.moved_cards import follow
+from spellstack.effects.syntax.names import MOVE
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
-from spellstack.effects.syntax.vocabulary import SEAT, SUBJECT, EventWord, Form, Role
+from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
 from spellstack.effects.verbs.cards import Show, Shuffle
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.picks import UP_TO, counted, pick_ops, read_count
 from spellstack.effects.verbs.removal import FORCED, forced_text, remove_from_play
+from spellstack.kernel.definitions import PUBLIC, Zone
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.knowledge import lose_track
 from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, pile_of, seat_name
 from spellstack.kernel.stack import WITHDRAWN, is_resolving
-from spellstack.kernel.terms import PUBLIC
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
     ENTER,
     enter_play,
@@ -37,12 +40,6 @@ from spellstack.kernel.zones import (
     vanish,
 )
 
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.terms import Zone
-    from spellstack.kernel.world import World
-
 
 @final
 class Moved(EventKind):
@@ -51,11 +48,11 @@ class Moved(EventKind):
     def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY
 
-    def tell(self, reader: Reader, event: Event) -> str:
-        name = reader.name(event.subject)
+    def tell(self, observer: Observer, event: Event) -> str:
+        name = observer.name(event.subject)
         if event.target == NOBODY:
             return f"{name} leaves play."
-        config = reader.world.config
+        config = observer.world.config
         pile = pile_of(event.target)
         where = f"{seat_name(config.pile_seats[pile])}'s {config.pile_zones[pile].name}"
         return f"{'A card' if name == 'a card' else name} goes to {where}."

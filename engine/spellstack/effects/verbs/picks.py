@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries.amounts import Stored
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
-from spellstack.effects.queries.picking import Pick
+from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
@@ -20,20 +20,17 @@ from spellstack.effects.syntax.english import (
     spoken,
     told_to,
 )
+from spellstack.effects.syntax.names import Name
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Amount, Block, Effect, StoreAmount, Things
-from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.jumps import switch
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.knowledge import reveal
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame, Op
 from spellstack.kernel.refs import EVERYONE, NOBODY, is_seat, pile_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.effects.syntax.scope import Name
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 ROLLED: Final = EventKind("roll", "{seat} rolls {amount}.")
 CHOSEN: Final = EventKind("choose", "{seat} chooses {subject}.")
@@ -58,12 +55,12 @@ class Choose(Pick):
     def intent(self) -> Any:
         return self.name.intent
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        missing = self.missing(reader.world, frame)
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        missing = self.missing(observer.world, frame)
         text = f"{capitalised(self.verb)} {'up to ' if self.up_to else ''}{missing}"
         if frame.source == NOBODY:
             return f"{text}."
-        return f"{text} for {reader.name(frame.source, reader.seat)}."
+        return f"{text} for {observer.name(frame.source, observer.seat)}."
 
 
 @final
@@ -140,7 +137,7 @@ class Announce(Op):
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)
         for ref in frame.slots[self.slot]:
-            if is_seat(ref) or world.config.pile_readers[pile_of(ref)] == EVERYONE:
+            if is_seat(ref) or world.config.pile_observers[pile_of(ref)] == EVERYONE:
                 record(world, Event(self.kind, seat, ref, frame.source))
             else:
                 record(world, Event(self.kind, seat, NOBODY, frame.source))

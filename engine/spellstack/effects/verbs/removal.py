@@ -2,34 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
-from spellstack.effects.syntax.following import follow_subject
+from spellstack.effects.syntax.moved_cards import follow_subject
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.syntax.vocabulary import (
-    SEAT,
-    SOURCE,
-    SUBJECT,
-    TARGET,
-    EventWord,
-    Form,
-    Role,
-)
+from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
 from spellstack.effects.verbs.define import verb
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import EventKind
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import READS_SOURCE, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, pile_of
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import LEAVE, leave_play
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.terms import Zone
-    from spellstack.kernel.world import World
 
 SACRIFICED: Final = EventKind("sacrifice", "{seat} sacrifices {subject}.")
 SPENT: Final = EventKind("spend", "{subject} is spent.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -10,20 +10,14 @@ from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.following import follow_subject
+from spellstack.effects.syntax.moved_cards import follow_subject
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect, Things
-from spellstack.effects.syntax.vocabulary import (
-    SEAT,
-    SOURCE,
-    SUBJECT,
-    TARGET,
-    EventWord,
-    Form,
-    Role,
-)
+from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import ABILITY, Obj
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import STACK, pile_of
 from spellstack.kernel.stack import (
     ACTIVATED,
@@ -34,11 +28,7 @@ from spellstack.kernel.stack import (
     push_copy,
     remove_item,
 )
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 REDIRECTED: Final = EventKind("redirect", "{subject} is now aimed at {target}.")
 

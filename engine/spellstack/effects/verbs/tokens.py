@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -10,21 +10,18 @@ from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import told_to
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HELP, Effect, Things
-from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import HOW_MANY, NAME, WHO, verb
 from spellstack.effects.verbs.moves import named_result
 from spellstack.kernel.objects import TOKEN, Card
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PLAY
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
     create,
     enter_play,
 )
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.world import World
 
 
 @final
@@ -36,10 +33,10 @@ class Create(Effect):
         self.model: Things | None = None
         if node.one_key_of(["card", "copy_of"]) == "card":
             self.card = node["card"].card_id()
-            card_type = node.vocabulary.types.get(node.scope.library.card_types[self.card])
+            card_type = node.vocabulary.types.get(node.symbols.card_types[self.card])
             if card_type is not None and not card_type.permanent:
                 node["card"].fail(f"a {card_type.name} is never in play, so it cannot be a token")
-            name = node.scope.library.card_names[self.card]
+            name = node.symbols.card_names[self.card]
             tokens = self.amount.many(f"{name} token", f"{name} tokens")
             if name.startswith("The "):
                 tokens = f"{self.amount.many('token', 'tokens')} of {name}"

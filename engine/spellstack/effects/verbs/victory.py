@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Effect
-from spellstack.effects.syntax.vocabulary import Form
 from spellstack.effects.verbs.define import verb
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.world import World
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.world import World
 
 
 @final

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from spellstack.effects.syntax.english import with_article
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
+from spellstack.effects.syntax.parser import Node
 
 
 def card_named(node: Node, types: int, noun: str) -> str:
     """The id of a card of one of some types."""
     card_id = node.card_id()
-    found = node.vocabulary.types.get(node.scope.library.card_types[card_id])
+    found = node.vocabulary.types.get(node.symbols.card_types[card_id])
     if found is not None and not found.bit & types:
         node.fail(f"expected {with_article(noun)}, and {card_id} is of type {found.name}")
     return card_id

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
 from spellstack.effects.syntax.english import spoken
-from spellstack.kernel.data import Option
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import TOKEN, Card, Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, PICK, PLAY, make_option, value_of
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, leave_play, move, shuffle
-
-if TYPE_CHECKING:
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.terms import Zone
-    from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 RENEWED: Final = EventKind("shuffle", "The discards of the {word} are shuffled to renew it.")
 
@@ -77,8 +75,8 @@ def picks_among(objs: list[Obj]) -> list[i64]:
 
 
 def explain_pick(
-    reader: Reader, verb: str, option: i64, rest: str = "", harms: bool = False
+    observer: Observer, verb: str, option: i64, rest: str = "", harms: bool = False
 ) -> Option:
-    thing = reader.thing(value_of(option))
-    text = f"{verb} {reader.label(value_of(option), reader.seat)}{rest}"
+    thing = observer.thing(value_of(option))
+    text = f"{verb} {observer.label(value_of(option), observer.seat)}{rest}"
     return Option(verb, text, thing.card, thing, (thing,), intent="harm" if harms else "")

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 PAWN: Final = 1  # The type of the card that stands for a player on the map.
 

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.queries.filters import read_filter
 from spellstack.effects.queries.selectors import One
 from spellstack.effects.syntax.english import is_
+from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, PLAYERS, Amount, Attribute, Condition, Things
 from spellstack.games.adventure.rules import adventure_of
+from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import stat_of
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.terms import Stat
-    from spellstack.kernel.world import World
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.world import World
 
 
 @final

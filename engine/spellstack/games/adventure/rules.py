@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast
+from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.rules import CardRules, rules_of
 from spellstack.games.adventure.pawns import PAWN
+from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.events import Event, EventKind, notify, record
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Locals, Op, Program
 from spellstack.kernel.refs import is_seat
 from spellstack.kernel.stack import Pushed
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import shuffle
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.terms import Stat, Value
-    from spellstack.kernel.world import World
 
 WON_ROLL: Final = EventKind("roll", "{seat} wins the die roll, and starts.")
 MISSED: Final[EventKind] = EventKind("miss", "{seat} misses this turn.")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import told_to
+from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, PLAYERS, Block, Effect, Things
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.loops import each
@@ -16,24 +17,20 @@ from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import PAWN
 from spellstack.games.adventure.rules import adventure_of
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.data import Option
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import PLAY, pile_of, seat_name
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.effects.syntax.vocabulary import Form
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.programs import Frame, Op
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 
 @final
 class Delayed(EventKind):
     """Its amount is all the turns that they have to miss."""
 
-    def tell(self, reader: Reader, event: Event) -> str:
+    def tell(self, observer: Observer, event: Event) -> str:
         turns = "turn" if event.amount == 1 else f"{event.amount} turns"
         return f"{seat_name(event.seat)} will miss their next {turns}."
 
@@ -114,10 +111,10 @@ class ChooseLanding(Choice):
         super().__init__(node.where(), verb)
         self.traveller = traveller
 
-    def landing(self, reader: Reader, frame: Frame, text: str, place: str) -> Option:
+    def landing(self, observer: Observer, frame: Frame, text: str, place: str) -> Option:
         """Its target is the traveller, so that a bot can tell whose landing it picks."""
-        plain = self.about(reader, frame, text, place)
-        moved = (reader.thing(self.traveller.first(reader.world, frame)),)
+        plain = self.about(observer, frame, text, place)
+        moved = (observer.thing(self.traveller.first(observer.world, frame)),)
         return Option(self.verb, text, plain.card, plain.source, moved, place)
 
 

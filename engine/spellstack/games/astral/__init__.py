@@ -1,5 +1,6 @@
 """Astral Masters: a duel fought across six lanes."""
 
+from spellstack.games.astral.evaluator import AstralEvaluator
 from spellstack.games.astral.language import VOCABULARY, check_deck
 from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
@@ -12,6 +13,7 @@ GAME = Definition(
     check_deck=check_deck,
     default_decks=("wildwood", "starfall"),
     main_step="main",
+    evaluator=AstralEvaluator(),
     traits=Traits(
         verbs=("play", "sacrifice", "activate"),
         scenario_deck={"main": {"blank": 20}},

@@ -2,46 +2,36 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import ChooseX, Costs, PayValue, add_shared_costs
+from spellstack.effects.abilities.costs import ChooseX, PayValue, add_shared_costs
 from spellstack.effects.abilities.statics import note_least_cost
-from spellstack.effects.deckrules import Section, deck_faults
+from spellstack.effects.deck_rules import Section, deck_faults
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute, Things
+from spellstack.effects.syntax.parser import Node, Vocabulary
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute, Costs, Things
 from spellstack.effects.syntax.shapes import Shape
-from spellstack.effects.syntax.vocabulary import (
-    SEAT,
-    SUBJECT,
-    TARGET,
-    CardType,
-    EventWord,
-    Kind,
-    Role,
-    Vocabulary,
-)
-from spellstack.games.astral import lanes, terms, turn
+from spellstack.effects.syntax.words import SEAT, SUBJECT, TARGET, CardType, EventWord, Kind, Role
+from spellstack.games.astral import definitions, turn
+from spellstack.games.astral.definitions import CREATURE, MANA, SPELL, AstralCard, card_of
+from spellstack.games.astral.effects import lanes
 from spellstack.games.astral.rules import OFFERED, RULES
-from spellstack.games.astral.terms import CREATURE, MANA, SPELL, AstralCard, card_of
+from spellstack.kernel.choices import Commit
+from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, emit
 from spellstack.kernel.modifiers import most_x, price_of
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import PLAYED, PushCard, push_card
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.choices import Commit
-    from spellstack.kernel.data import CardInfo
-    from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.terms import Value
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import CardInfo
 
 COST: Final = Shape(
     {
@@ -79,7 +69,7 @@ class ManaX(ChooseX):
 
     def most(self, world: World, frame: Frame) -> i64:
         mana, card = world.value(frame.controller, MANA), self.card
-        return mana if card is None else most_x(world, frame, card, terms.COST, mana)
+        return mana if card is None else most_x(world, frame, card, definitions.COST, mana)
 
 
 @final
@@ -92,7 +82,7 @@ class CardPrice(Amount):
         self.printed = printed
 
     def value(self, world: World, frame: Frame) -> i64:
-        return price_of(world, frame, self.card, terms.COST, self.printed.value(world, frame))
+        return price_of(world, frame, self.card, definitions.COST, self.printed.value(world, frame))
 
 
 @final
@@ -174,7 +164,9 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
         read.add(PayValue(node.where("mana"), payer, MANA, amount), f"pay {amount.text} mana")
     if node.has("life"):
         life = node["life"].amount()
-        read.add(PayValue(node.where("life"), payer, terms.LIFE, life), f"pay {life.text} life")
+        read.add(
+            PayValue(node.where("life"), payer, definitions.LIFE, life), f"pay {life.text} life"
+        )
     add_shared_costs(read, node, payer)
     return read
 
@@ -227,8 +219,8 @@ def _language() -> Language:
     language.kinds["any"] = Kind(
         "creature or player", play, types=CREATURE, players=True, plural="creatures and players"
     )
-    language.resources = {"power": terms.POWER, "mana": MANA}
-    language.attributes["power"] = ValueAttribute("power", terms.POWER, "Astral power.")
+    language.resources = {"power": definitions.POWER, "mana": MANA}
+    language.attributes["power"] = ValueAttribute("power", definitions.POWER, "Astral power.")
     language.attributes["mana"] = ValueAttribute(
         "mana", MANA, "What they hold of it. A card may change only your own."
     )
@@ -238,8 +230,8 @@ def _language() -> Language:
     )
     language.attributes["slot"] = lanes.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
     language.events.update(_events())
-    language.burdens = [terms.COST]
-    language.cost = terms.COST
+    language.burdens = [definitions.COST]
+    language.cost = definitions.COST
     language.cost_shape = COST
     language.bare_cost = "mana"
     language.uses_per_turn = 1  # A17

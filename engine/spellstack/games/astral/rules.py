@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -23,10 +23,9 @@ from spellstack.effects.abilities.actions import (
 )
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import CardRules
-from spellstack.games.astral import terms
+from spellstack.games.astral import definitions
 from spellstack.games.astral.chart import turn_machine
-from spellstack.games.astral.lanes import first_free_slot, has_room, is_free, put_in_slot
-from spellstack.games.astral.terms import (
+from spellstack.games.astral.definitions import (
     COST,
     CREATURE,
     DECK,
@@ -40,20 +39,18 @@ from spellstack.games.astral.terms import (
     WAITING,
     card_of,
 )
+from spellstack.games.astral.effects.lanes import first_free_slot, has_room, is_free, put_in_slot
 from spellstack.games.astral.turn import ATTACKED, MAIN, STEPS
 from spellstack.kernel.chart import link_steps
-from spellstack.kernel.data import Option
+from spellstack.kernel.definitions import Setting
 from spellstack.kernel.events import Event, EventKind, emit
+from spellstack.kernel.invariants import unowned
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, PLAY, make_option, pile_of, value_of, verb_of
-from spellstack.kernel.soundness import unowned
-from spellstack.kernel.terms import Setting
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, move
-
-if TYPE_CHECKING:
-    from spellstack.kernel.judging import Judge
-    from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 PLAY_CARD: Final[i64] = FIRST_OWN_VERB
 SACRIFICE_CARD: Final[i64] = FIRST_OWN_VERB + 1
@@ -81,11 +78,11 @@ class Astral(CardRules):
             players=range(2, 3),
             turn_limit=200,
             steps=link_steps(turn_machine(), STEPS),
-            own_zones=terms.ZONES,
+            own_zones=definitions.ZONES,
             discard=GRAVEYARD,
-            values=terms.VALUES,
-            stats=terms.STATS,
-            flags=terms.FLAGS,
+            values=definitions.VALUES,
+            stats=definitions.STATS,
+            flags=definitions.FLAGS,
             settings=[
                 Setting("life", 40, "what each player starts with", 1),
                 Setting("summoning_delay", False, "a creature waits a turn before it attacks"),
@@ -94,7 +91,7 @@ class Astral(CardRules):
             programs=[],
         )
         self.life = LIFE
-        self.toughness = terms.TOUGHNESS
+        self.toughness = definitions.TOUGHNESS
         self.deck = DECK
         self.hand = HAND
         self.damage_kinds = {}
@@ -105,11 +102,6 @@ class Astral(CardRules):
             world.set_value(seat, LIFE, world.config.options["life"])
             for card in deck["main"]:
                 create(world, card, seat, DECK.pile(seat))
-
-    def judge(self) -> Judge:
-        from spellstack.games.astral.judging import JUDGE  # It imports this module.
-
-        return JUDGE
 
     # Priority
 
@@ -143,15 +135,15 @@ class Astral(CardRules):
             gone = move(world, obj, GRAVEYARD.pile(obj.owner))
             emit(world, Event(OFFERED, seat, gone.ref, NOBODY, world.value(seat, POWER)))
 
-    def explain(self, reader: Reader, option: i64) -> Option:
+    def explain(self, observer: Observer, option: i64) -> Option:
         verb, ref = verb_of(option), value_of(option)
         if verb == ACTIVATE:
-            return explain_ability(reader, ref)
-        obj, thing = reader.world.get(ref), reader.thing(ref)
+            return explain_ability(observer, ref)
+        obj, thing = observer.world.get(ref), observer.thing(ref)
         if verb == SACRIFICE_CARD:
             return Option("sacrifice", f"sacrifice {thing.name}", thing.card, thing)
         text = f"{'summon' if obj.card.type_bit == CREATURE else 'cast'} {thing.name}"
-        return explain_start(reader, play_frame(reader.seat, obj), "play", text)
+        return explain_start(observer, play_frame(observer.seat, obj), "play", text)
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         zone = world.config.pile_zones[pile_of(obj.ref)]

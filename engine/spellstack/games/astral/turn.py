@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.rules import rules_of
 from spellstack.effects.verbs.cards import Deal, draw
 from spellstack.effects.verbs.damage import deal
-from spellstack.games.astral.lanes import creature_at
-from spellstack.games.astral.terms import ATTACK, LAST_LANE, MANA, POWER, WAITING
+from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
+from spellstack.games.astral.effects.lanes import creature_at
 from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame, Op
 from spellstack.kernel.turns import AGAIN, ALWAYS, END_OF_TURN, IF_TRIGGERED, NEVER, Step
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 OPENING_HAND: Final = 7
 
@@ -54,10 +52,10 @@ class AttackEvent(EventKind):
         attack = stat_of(world, attacker, ATTACK)
         deal(world, event.seat, event.subject, event.target, attack, EMPTY)
 
-    def tell(self, reader: Reader, event: Event) -> str:
-        attacker = reader.world.get(event.subject)
-        harmless = "" if stat_of(reader.world, attacker, ATTACK) > 0 else " for 0"
-        attack = f"{reader.name(event.subject)} attacks {reader.name(event.target)}"
+    def tell(self, observer: Observer, event: Event) -> str:
+        attacker = observer.world.get(event.subject)
+        harmless = "" if stat_of(observer.world, attacker, ATTACK) > 0 else " for 0"
+        attack = f"{observer.name(event.subject)} attacks {observer.name(event.target)}"
         return f"Slot {attacker.place}: {attack}{harmless}."
 
 

@@ -1,8 +1,9 @@
 """Mage Master: an adventure on a hex map, for 2 to 8 players."""
 
-from spellstack.games.magemaster.board.atlas import MAP
-from spellstack.games.magemaster.reading.language import VOCABULARY, check_deck
-from spellstack.games.magemaster.reading.mapfile import COMPONENT
+from spellstack.games.magemaster.board.hex_map import MAP
+from spellstack.games.magemaster.evaluator import MageMasterEvaluator
+from spellstack.games.magemaster.language import VOCABULARY, check_deck
+from spellstack.games.magemaster.parsing.map_file import COMPONENT
 from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
 
@@ -24,6 +25,7 @@ GAME = Definition(
     default_decks=("standard",),
     main_step="afflictions",
     components={MAP: COMPONENT},
+    evaluator=MageMasterEvaluator(),
     traits=Traits(
         verbs=("play", "read", "activate", "equip", "unequip", "buy", "visit", "attack", "abandon"),
         scenario_deck={"adventurer": {"adventurer": 1}},

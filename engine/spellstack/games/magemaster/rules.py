@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
@@ -12,21 +12,11 @@ from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.adventure.cards import discard, host_for
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
-from spellstack.games.magemaster import terms
-from spellstack.games.magemaster.board.atlas import atlas_in, atlas_of
+from spellstack.games.magemaster import actions, definitions
+from spellstack.games.magemaster.board.hex_map import atlas_in, atlas_of
 from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.games.magemaster.chart import turn_machine
-from spellstack.games.magemaster.play import (
-    combat,
-    holdings,
-    missiles,
-    mortality,
-    offers,
-    players,
-    travel,
-)
-from spellstack.games.magemaster.play.turn import DEAL, DRAW, FIGHT, RESTED, STEPS, steer
-from spellstack.games.magemaster.terms import (
+from spellstack.games.magemaster.definitions import (
     ACTIVE_SPELL,
     ADVENTURER,
     CREATURE,
@@ -38,19 +28,25 @@ from spellstack.games.magemaster.terms import (
     MageCard,
     card_of,
 )
+from spellstack.games.magemaster.mechanics import (
+    combat,
+    death,
+    inventory,
+    missiles,
+    players,
+    travel,
+)
+from spellstack.games.magemaster.turn import DEAL, DRAW, FIGHT, RESTED, STEPS, steer
 from spellstack.kernel.chart import link_steps
+from spellstack.kernel.config import Config
+from spellstack.kernel.definitions import Setting, Stat
+from spellstack.kernel.events import Event
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, PLAY, serial_of
-from spellstack.kernel.terms import Setting, Stat
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, settle_in
-
-if TYPE_CHECKING:
-    from spellstack.kernel.config import Config
-    from spellstack.kernel.data import Board, Option
-    from spellstack.kernel.events import Event
-    from spellstack.kernel.judging import Judge
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack_wire.views import Board, Option
 
 
 @final
@@ -61,31 +57,31 @@ class MageMaster(AdventureRules):
             players=range(2, 9),
             turn_limit=2_000,
             steps=link_steps(turn_machine(), STEPS),
-            own_zones=terms.ZONES,
-            discard=terms.DISCARDS,
-            values=terms.VALUES,
-            stats=terms.STATS,
-            flags=terms.FLAGS,
+            own_zones=definitions.ZONES,
+            discard=definitions.DISCARDS,
+            values=definitions.VALUES,
+            stats=definitions.STATS,
+            flags=definitions.FLAGS,
             settings=[
                 Setting("short", False, "start as a Sorcerer, with twice the health and gold")
             ],
             events=[
                 *event_kinds(),
-                *[holdings.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
-                *[missiles.VOLLEY, FOUGHT, RESTED, CASTS, holdings.FOUND_DEAD, travel.WALKED],
+                *[inventory.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
+                *[missiles.VOLLEY, FOUGHT, RESTED, CASTS, inventory.FOUND_DEAD, travel.WALKED],
             ],
-            programs=[holdings.SHEDDING, travel.CURING, mortality.RESPAWNING, holdings.MEETING],
+            programs=[inventory.SHEDDING, travel.CURING, death.RESPAWNING, inventory.MEETING],
         )
         self.life = HEALTH
-        self.toughness = terms.TOUGHNESS
-        self.deck = terms.OMENS
-        self.hand = terms.SPELLBOOK
+        self.toughness = definitions.TOUGHNESS
+        self.deck = definitions.OMENS
+        self.hand = definitions.SPELLBOOK
         self.damage_kinds = {}
-        self.missed_turns = terms.MISSED_TURNS
-        self.belongings = terms.BELONGINGS
-        self.discarded = holdings.DROPPED
-        terms.SPELLBOOK.holds = terms.SPELLS
-        terms.LOCATIONS.holds = terms.LOCATION
+        self.missed_turns = definitions.MISSED_TURNS
+        self.belongings = definitions.BELONGINGS
+        self.discarded = inventory.DROPPED
+        definitions.SPELLBOOK.holds = definitions.SPELLS
+        definitions.LOCATIONS.holds = definitions.LOCATION
 
     def set_up(self, world: World) -> None:
         atlas, cards = atlas_of(world), world.config.cards
@@ -93,19 +89,16 @@ class MageMaster(AdventureRules):
             pawn = create(world, deck["adventurer"][0], seat, PLAY)
             pawn.place = atlas.home(seat)
             settle_in(world, pawn)
-            mortality.start_afresh(world, seat)
+            death.start_afresh(world, seat)
             for card in deck["omens"]:
-                create(world, card, seat, terms.OMENS.pile(seat))
+                create(world, card, seat, definitions.OMENS.pile(seat))
         for place in sorted(atlas.sites):
-            location = create(world, cards[atlas.sites[place]], NOBODY, terms.LOCATIONS.first_pile)
+            location = create(
+                world, cards[atlas.sites[place]], NOBODY, definitions.LOCATIONS.first_pile
+            )
             location.place = place
         for card in cards.values():
             _lay_out(world, cast(MageCard, card))
-
-    def judge(self) -> Judge:
-        from spellstack.games.magemaster.search.judge import JUDGE  # Only a search needs it.
-
-        return JUDGE
 
     def board(self, config: Config) -> Board | None:
         return atlas_in(config).board()
@@ -113,7 +106,7 @@ class MageMaster(AdventureRules):
     def sheet(self, world: World, seat: i64) -> dict[str, int]:
         values = super().sheet(world, seat)
         values["level"] = players.level_of(world, seat)
-        for stat in terms.PLAYER_STATS:
+        for stat in definitions.PLAYER_STATS:
             values[stat.name] = players.stat_of_player(world, seat, stat)
         values["knocked_out"] = int(players.is_knocked_out(world, seat))
         values["shards"] = players.shards_of(world, seat)
@@ -133,31 +126,31 @@ class MageMaster(AdventureRules):
         return players.is_near(world, seat, ref, hexes)
 
     def seize(self, world: World, obj: Obj, seat: i64) -> None:
-        holdings.steal(world, obj, seat)
+        inventory.steal(world, obj, seat)
 
     # Priority
 
     def can_win(self, world: World, seat: i64) -> bool:
-        return not world.value(seat, terms.RESIGNED)  # G5
+        return not world.value(seat, definitions.RESIGNED)  # G5
 
     def gets_priority(self, world: World, seat: i64) -> bool:
         if seat == world.active or world.stack:  # G7
             return True
         if world.step is DEAL and players.rival_of(world, seat) != NOBODY:
             return True
-        return terms.is_corrected(world) and offers.can_use_something(world, seat)  # G19
+        return definitions.is_corrected(world) and actions.can_use_something(world, seat)  # G19
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
-        offers.offer_all(world, seat, options)
+        actions.offer_all(world, seat, options)
 
     def take(self, world: World, seat: i64, option: i64) -> None:
-        offers.take(world, seat, option)
+        actions.take(world, seat, option)
 
-    def explain(self, reader: Reader, option: i64) -> Option:
-        return offers.explain(reader, option)
+    def explain(self, observer: Observer, option: i64) -> Option:
+        return actions.explain(observer, option)
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
-        return offers.why_not(world, seat, obj)
+        return actions.why_not(world, seat, obj)
 
     # Damage and healing
 
@@ -171,7 +164,7 @@ class MageMaster(AdventureRules):
         health = world.value(seat, HEALTH)
         if health < 0:  # G4
             return 0
-        return world.value(seat, terms.VITALITY) - health  # G6
+        return world.value(seat, definitions.VITALITY) - health  # G6
 
     # Entering and leaving play
 
@@ -181,7 +174,7 @@ class MageMaster(AdventureRules):
             obj.counters = {USE: card.uses}
         if card.type_bit == CREATURE:
             obj.place = place_of(world, obj.controller)
-            if world.value(obj.controller, terms.FIGHTING):
+            if world.value(obj.controller, definitions.FIGHTING):
                 combat.end_encounter(world)  # What they take from now on is for this foe (G19).
         elif card.type_bit == ACTIVE_SPELL:
             obj.host = host_for(obj)
@@ -192,12 +185,12 @@ class MageMaster(AdventureRules):
         for seat in world.seats_from(0):
             if place_of(world, seat) == NOBODY:
                 return "a player is nowhere on the map"
-            if not names_seat(world, seat, terms.RIVAL):
+            if not names_seat(world, seat, definitions.RIVAL):
                 return "a player attacks somebody who is not in the game"
         if any(obj.controller == NOBODY for obj in world.play):
             return "a card in play is nobody's"
         hexes = len(atlas_of(world).terrain)
-        for obj in world.play + world.cards(terms.LOCATIONS, 0):
+        for obj in world.play + world.cards(definitions.LOCATIONS, 0):
             if not NOBODY <= obj.place < hexes:
                 return f"{obj.card.id} is off the map"
         return ""
@@ -209,10 +202,10 @@ class MageMaster(AdventureRules):
         return ""
 
     def after_staging(self, world: World, obj: Obj) -> None:
-        obj.flags &= ~terms.WORKING
+        obj.flags &= ~definitions.WORKING
         if world.step is not FIGHT:
             world.set_value(obj.controller, RELOADED, 0)  # A given missile has not just arrived.
-        holdings.update_benefits(world, obj)
+        inventory.update_benefits(world, obj)
         if (
             obj.card.type_bit == ADVENTURER
             and obj.controller == world.active
@@ -224,7 +217,7 @@ class MageMaster(AdventureRules):
         gone = world.recall(event.subject)
         world.unchecked = True
         if gone is not None and gone.card.type_bit == ADVENTURER:
-            mortality.end_spells_on(world, gone.controller)
+            death.end_spells_on(world, gone.controller)
         elif gone is not None and gone.card.type_bit == CREATURE:
             is_kill = event.kind is DESTROYED or gone.flags & FELLED != 0
             if is_kill:
@@ -234,21 +227,21 @@ class MageMaster(AdventureRules):
 
     def check_state(self, world: World, suspects: list[Obj]) -> None:
         holders = self._check_cards(world, suspects) if suspects else 0
-        if not mortality.check_health(world):
+        if not death.check_health(world):
             world.suspect_all()
             return
         steer(world)
         if world.step is DEAL and not players.is_idle(world, world.active):
             travel.call_at_location(world, world.active)  # A card may have just put them there.
         for seat in range(world.config.players):
-            if (holders >> seat) & 1 and holdings.surplus(world, seat):
-                world.schedule(holdings.SHEDDING.start(seat, NOBODY))
+            if (holders >> seat) & 1 and inventory.surplus(world, seat):
+                world.schedule(inventory.SHEDDING.start(seat, NOBODY))
                 world.suspect_all()
                 return
         if world.value(world.active, RELOADED):  # G29
             world.set_value(world.active, RELOADED, 0)
             seat = world.active
-            if world.value(seat, terms.FIGHTING) or missiles.has_creature_ahead(world, seat):
+            if world.value(seat, definitions.FIGHTING) or missiles.has_creature_ahead(world, seat):
                 missiles.loose_volley(world, seat, players.foe_of(world, seat))
 
     def _check_cards(self, world: World, suspects: list[Obj]) -> i64:
@@ -259,7 +252,7 @@ class MageMaster(AdventureRules):
         for suspect in suspects:
             holders |= 1 << suspect.controller
             if suspect.card.type_bit & ITEMS:
-                holdings.update_benefits(world, world.get(suspect.ref))
+                inventory.update_benefits(world, world.get(suspect.ref))
                 if card_of(suspect).uses and USE not in suspect.counters:  # G19
                     used_up[suspect.ref] = suspect
             elif self.is_dying(world, suspect) and not _awaits_fight(world, suspect):
@@ -278,10 +271,10 @@ def _awaits_fight(world: World, creature: Obj) -> bool:
 
 
 def _lay_out(world: World, card: MageCard) -> None:
-    if card.type_bit & terms.SPELLS and not card.token:
-        create(world, card, NOBODY, terms.SPELLBOOK.first_pile)
+    if card.type_bit & definitions.SPELLS and not card.token:
+        create(world, card, NOBODY, definitions.SPELLBOOK.first_pile)
     if any(shop in atlas_of(world).sites.values() for shop in card.sold_at):
-        create(world, card, NOBODY, terms.WARES.first_pile)
+        create(world, card, NOBODY, definitions.WARES.first_pile)
     for land, deck in DECKS.items():
         for _ in range(card.found.get(land, 0)):
             create(world, card, NOBODY, deck.first_pile)

@@ -1,7 +1,8 @@
 """Metamancers: a game for 2 to 4 players, with melting, a stack, creatures and active spells."""
 
-from spellstack.games.metamancers.decks import SECTIONS, check_deck
+from spellstack.games.metamancers.evaluator import MetamancersEvaluator
 from spellstack.games.metamancers.language import VOCABULARY
+from spellstack.games.metamancers.parsing.decks import SECTIONS, check_deck
 from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
 
@@ -12,6 +13,7 @@ GAME = Definition(
     check_deck=check_deck,
     default_decks=("kiln_rush", "quicksilver_wards", "gilded_host", "cold_verdict"),
     main_step="main",
+    evaluator=MetamancersEvaluator(),
     traits=Traits(
         verbs=("play", "melt", "attack", "activate", "taunt"),
         scenario_deck={

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
 from spellstack.effects import grammar
-from spellstack.effects.abilities.costs import Costs
 from spellstack.effects.abilities.statics import note_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU, Host, Opponents
+from spellstack.effects.syntax.parser import Node, Vocabulary
 from spellstack.effects.syntax.parts import (
     BOTH,
     OBJECTS,
@@ -18,24 +18,25 @@ from spellstack.effects.syntax.parts import (
     Abilities,
     Amount,
     Attribute,
+    Costs,
     Things,
 )
-from spellstack.effects.syntax.vocabulary import CardType, Kind, Vocabulary
-from spellstack.games.metamancers import combat, fusion, melting, sight, terms, turn, verbs
-from spellstack.games.metamancers.cardtypes import (
+from spellstack.effects.syntax.words import CardType, Kind
+from spellstack.games.metamancers import definitions, turn
+from spellstack.games.metamancers.actions import PlayCard, Room
+from spellstack.games.metamancers.definitions import MetaCard, card_of, fixture_of
+from spellstack.games.metamancers.effects import fusion, sight, verbs
+from spellstack.games.metamancers.mechanics import combat, melting
+from spellstack.games.metamancers.mechanics.payment import WORDS, QuenchCost, read_metals
+from spellstack.games.metamancers.mechanics.talents import SLOTS_BY_LEVEL
+from spellstack.games.metamancers.parsing.card_types import (
     KEYWORDS,
     PRICE,
     TYPES,
     equip_ability,
     lore_abilities,
 )
-from spellstack.games.metamancers.paying import (
-    WORDS,
-    QuenchCost,
-    read_metals,
-)
-from spellstack.games.metamancers.playing import PlayCard, Room
-from spellstack.games.metamancers.prices import (
+from spellstack.games.metamancers.parsing.prices import (
     ABILITY_COST,
     COST,
     QUENCH_FIELDS,
@@ -44,18 +45,13 @@ from spellstack.games.metamancers.prices import (
     told_price,
 )
 from spellstack.games.metamancers.rules import RULES
-from spellstack.games.metamancers.talents import SLOTS_BY_LEVEL
-from spellstack.games.metamancers.terms import MetaCard, card_of, fixture_of
+from spellstack.kernel.choices import Commit
 from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import READS_SOURCE, Ability, Frame
 from spellstack.kernel.refs import NOBODY, capped, is_seat
-
-if TYPE_CHECKING:
-    from spellstack.effects.syntax.reading import Node
-    from spellstack.kernel.choices import Commit
-    from spellstack.kernel.data import CardInfo
-    from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import CardInfo
 
 DEFAULT_HEALTH: Final = 50
 CURSED: Final = "cursed_player"
@@ -70,11 +66,11 @@ class PrintedCost(Attribute):
 @final
 class FullHealth(Attribute):
     def of_seat(self, world: World, seat: i64) -> i64:
-        metamancer = fixture_of(world, seat, terms.METAMANCER)
+        metamancer = fixture_of(world, seat, definitions.METAMANCER)
         return 0 if metamancer is None else card_of(metamancer).life
 
     def of_object(self, world: World, obj: Obj) -> i64:
-        return stat_of(world, obj, terms.HEALTH)
+        return stat_of(world, obj, definitions.HEALTH)
 
 
 @final
@@ -89,8 +85,10 @@ class Mastered(Amount):
         amount = self.amount.value(world, frame)
         weapon = world.recall(frame.source)
         host = NOBODY if weapon is None else weapon.host
-        bearer = fixture_of(world, host, terms.METAMANCER) if is_seat(host) else world.recall(host)
-        mastered = bearer is not None and stat_of(world, bearer, terms.WEAPON_MASTERY) > 0
+        bearer = (
+            fixture_of(world, host, definitions.METAMANCER) if is_seat(host) else world.recall(host)
+        )
+        mastered = bearer is not None and stat_of(world, bearer, definitions.WEAPON_MASTERY) > 0
         return capped(2 * amount) if mastered else amount
 
 
@@ -122,9 +120,9 @@ class Language(Vocabulary):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = MetaCard(info, card_type.bit)
         card.enters_quenched = node.flag("enters_quenched")
-        if card_type.bit == terms.METAMANCER:
+        if card_type.bit == definitions.METAMANCER:
             card.life = node.get("health", DEFAULT_HEALTH).number()
-        elif card_type.bit == terms.TALENT:
+        elif card_type.bit == definitions.TALENT:
             card.level = node.get("level", 1).number()
             if card.level not in SLOTS_BY_LEVEL:
                 node["level"].fail("a talent's level is 1, 2 or 3")
@@ -163,7 +161,7 @@ class Language(Vocabulary):
             if (own.recall.x >= 0) != (own.cost.x >= 0):
                 node["recall"].fail("a recall cost has an X if, and only if, the cost has one")
         read = read_costs(cost, YOU, own)
-        if card.type_bit & (terms.EMBER | terms.SCENARIO) or "unique" in card.keywords:
+        if card.type_bit & (definitions.EMBER | definitions.SCENARIO) or "unique" in card.keywords:
             read.add(Room(own), "")
         return read
 
@@ -187,12 +185,12 @@ class Language(Vocabulary):
         return PlayCard()
 
     def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
-        if card.type_bit == terms.ARTIFACT and "weapon" in card.subtypes:
+        if card.type_bit == definitions.ARTIFACT and "weapon" in card.subtypes:
             return [equip_ability(node)]
         for key in ("equip", "bearer"):
             if node.has(key):
                 node[key].fail('only an artifact with the subtype "weapon" is equipped')
-        return lore_abilities(node) if card.type_bit == terms.LORE else []
+        return lore_abilities(node) if card.type_bit == definitions.LORE else []
 
     def scaled(self, node: Node, amount: Amount) -> Amount:
         return Mastered(amount) if "weapon" in node.scope.card.subtypes else amount
@@ -206,21 +204,21 @@ class Language(Vocabulary):
             number = notes.numbers["powered"]
             own.powered = node.having(number if number == "x" else int(number)).amount()
         if "taunt" in card.keywords:
-            card.abilities.append(_marker(node, "taunt", terms.TAUNTERS))
+            card.abilities.append(_marker(node, "taunt", definitions.TAUNTERS))
         ends = not notes.verbs.isdisjoint(["spend", "conclude"])
         if (
-            card.type_bit & (terms.ACTIVE_SPELL | terms.SCENARIO)
+            card.type_bit & (definitions.ACTIVE_SPELL | definitions.SCENARIO)
             and node.has("abilities")
             and not ends
         ):
-            word = "spend" if card.type_bit == terms.ACTIVE_SPELL else "conclude"
+            word = "spend" if card.type_bit == definitions.ACTIVE_SPELL else "conclude"
             node["abilities"].fail(f'it would never end: one ability must have {{"do": "{word}"}}')
         lines = ["It enters play quenched."] if own.enters_quenched else []
         if own.cost.x >= 0:
             lines.append(f"It costs {told_price(own.cost)}.")
         recall = own.recall
         if recall is not None:
-            card.discard_abilities.append(_marker(node, "recall", terms.RECALLABLE))
+            card.discard_abilities.append(_marker(node, "recall", definitions.RECALLABLE))
             price = told_price(recall) or "nothing"
             purged = "purged when it leaves play" if card.permanent else "then purged"
             lines.append(f"Recall (Play it from your junkyard for {price}; it is {purged}.)")
@@ -228,7 +226,7 @@ class Language(Vocabulary):
 
 
 def _has_stats(card_type: CardType) -> bool:
-    return card_type.bit != terms.METAMANCER  # Its health is its player's.
+    return card_type.bit != definitions.METAMANCER  # Its health is its player's.
 
 
 def _marker(node: Node, path: str, channel: int) -> Ability:
@@ -248,12 +246,12 @@ def _kinds() -> dict[str, Kind]:
         kinds[name].about = "A card of that type, which is never a target."
     kinds["affix"].plural = "affixes"
     kinds["lore"].plural = "lore cards"
-    kinds["resource"].zone = terms.JUNKYARD
-    kinds["spell"] = Kind("spell", stack, types=terms.SPELL | terms.ACTIVE_SPELL)  # M22
-    kinds["any"] = Kind("creature or player", play, types=terms.CREATURE, players=True)  # M24
+    kinds["resource"].zone = definitions.JUNKYARD
+    kinds["spell"] = Kind("spell", stack, types=definitions.SPELL | definitions.ACTIVE_SPELL)  # M22
+    kinds["any"] = Kind("creature or player", play, types=definitions.CREATURE, players=True)  # M24
     kinds["any"].plural = "creatures and players"
-    kinds["permanent"] = Kind("permanent", play, types=terms.PERMANENTS)
-    kinds["card"] = Kind("card", play, types=~terms.FIXTURES)
+    kinds["permanent"] = Kind("permanent", play, types=definitions.PERMANENTS)
+    kinds["card"] = Kind("card", play, types=~definitions.FIXTURES)
     kinds["attack"] = Kind("attack", stack, abilities="attack")
     kinds["spell"].about = "A spell or an active spell."
     kinds["permanent"].about = "A card that is played to stay in play."
@@ -276,15 +274,15 @@ def _language() -> Language:
     own_forms = [*melting.FORMS, *sight.FORMS, *fusion.FORMS, *verbs.FORMS]
     language = Language(RULES, [*grammar.FORMS, *own_forms])
     grammar.add_shared_words(language)
-    del language.zones[terms.FUSING.name]
+    del language.zones[definitions.FUSING.name]
     language.types = {card_type.name: card_type for card_type in TYPES}
     language.keywords = {keyword.name: keyword for keyword in KEYWORDS}
     language.kinds.update(_kinds())
-    language.resources = dict(zip(terms.METAL_NAMES, terms.METALS, strict=True))
-    language.resources["xp"] = terms.XP
+    language.resources = dict(zip(definitions.METAL_NAMES, definitions.METALS, strict=True))
+    language.resources["xp"] = definitions.XP
     for name, value in language.resources.items():
         language.attributes[name] = ValueAttribute(name, value, "What they hold of it.")
-    language.attributes["xp"] = ValueAttribute("experience", terms.XP, "Their experience.")
+    language.attributes["xp"] = ValueAttribute("experience", definitions.XP, "Their experience.")
     language.attributes["cost"] = PrintedCost("cost", OBJECTS)
     language.attributes["full_health"] = FullHealth("full health", BOTH)
     for name, about in _ATTRIBUTE_NOTES.items():
@@ -293,12 +291,12 @@ def _language() -> Language:
     language.events.update({"melt": melting.MELT_WORD, "quench": verbs.QUENCH_WORD})
     for step in (turn.STOKE, turn.DRAW, turn.MAIN, turn.END):
         language.events[step.title.replace(" ", "_")] = grammar.step_word(step)
-    language.player_stats = [terms.BOUND, terms.MELT_LIMIT]
-    language.burdens = [terms.BOUND, terms.COST]
-    language.cost = terms.COST
+    language.player_stats = [definitions.BOUND, definitions.MELT_LIMIT]
+    language.burdens = [definitions.BOUND, definitions.COST]
+    language.cost = definitions.COST
     language.cost_shape = COST
     language.ability_cost_fields = QUENCH_FIELDS
-    language.unpreventable = terms.AETHEREAL
+    language.unpreventable = definitions.AETHEREAL
     language.overcomes = {"titan": "a Titan"}
     return language
 

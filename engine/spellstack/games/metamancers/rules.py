@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -15,17 +15,12 @@ from spellstack.effects.abilities.actions import (
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import DESTROYED, CardRules
 from spellstack.effects.verbs.damage import HEAL
-from spellstack.effects.verbs.lasting import settle_control
+from spellstack.effects.verbs.durations import settle_control
 from spellstack.effects.verbs.removal import SPENT
-from spellstack.games.metamancers import playing, terms
+from spellstack.games.metamancers import actions, definitions
+from spellstack.games.metamancers.actions import ATTACK_WITH, MELT_CARD, PLAY_CARD
 from spellstack.games.metamancers.chart import turn_machine
-from spellstack.games.metamancers.combat import ATTACKED, COMBAT
-from spellstack.games.metamancers.fusion import discard_orphans
-from spellstack.games.metamancers.melting import MELT, MELTING
-from spellstack.games.metamancers.paying import QUENCH, price_text
-from spellstack.games.metamancers.playing import ATTACK_WITH, MELT_CARD, PLAY_CARD
-from spellstack.games.metamancers.rebirth import RENEWAL, revive
-from spellstack.games.metamancers.terms import (
+from spellstack.games.metamancers.definitions import (
     ACTIVE_SPELL,
     AFFIX,
     CRUCIBLE,
@@ -51,22 +46,24 @@ from spellstack.games.metamancers.terms import (
     card_of,
     crucible_of,
 )
+from spellstack.games.metamancers.effects.fusion import discard_orphans
+from spellstack.games.metamancers.effects.rebirth import RENEWAL, revive
+from spellstack.games.metamancers.mechanics.combat import ATTACKED, COMBAT
+from spellstack.games.metamancers.mechanics.melting import MELT, MELTING
+from spellstack.games.metamancers.mechanics.payment import QUENCH, price_text
 from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
+from spellstack.kernel.definitions import Setting
 from spellstack.kernel.events import Event, EventKind, propose
+from spellstack.kernel.invariants import unowned
 from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame, Program
 from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of, value_of, verb_of
-from spellstack.kernel.soundness import unowned
-from spellstack.kernel.terms import Setting
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, settle_in
-
-if TYPE_CHECKING:
-    from spellstack.kernel.data import Option
-    from spellstack.kernel.judging import Judge
-    from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.programs import Frame, Program
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 _HOSTED: Final = AFFIX | EMBER | ACTIVE_SPELL
 
@@ -83,11 +80,11 @@ class Metamancers(CardRules):
             players=range(2, 5),
             turn_limit=200,
             steps=link_steps(turn_machine(), STEPS),
-            own_zones=terms.ZONES,
+            own_zones=definitions.ZONES,
             discard=JUNKYARD,
-            values=terms.VALUES,
-            stats=terms.STATS,
-            flags=terms.FLAGS,
+            values=definitions.VALUES,
+            stats=definitions.STATS,
+            flags=definitions.FLAGS,
             settings=[
                 Setting("exhaustion_damage", 10, "damage for a draw step with an empty deck"),
                 Setting("hand_limit", 7, "cards that a player keeps at cleanup"),
@@ -97,10 +94,10 @@ class Metamancers(CardRules):
             programs=[MELTING, RENEWAL],
         )
         self.life = LIFE
-        self.toughness = terms.HEALTH
+        self.toughness = definitions.HEALTH
         self.deck = DECK
         self.hand = HAND
-        self.damage_kinds = terms.DAMAGE_KINDS
+        self.damage_kinds = definitions.DAMAGE_KINDS
         self.sticky_flags = REBORN
 
     def set_up(self, world: World) -> None:
@@ -113,15 +110,10 @@ class Metamancers(CardRules):
                 for card in deck[section]:
                     create(world, card, seat, zone.pile(seat))
 
-    def judge(self) -> Judge:
-        from spellstack.games.metamancers.judging import JUDGE  # It imports this module.
-
-        return JUDGE
-
     # Priority
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
-        playing.offer_all(world, seat, self.taunt, options)
+        actions.offer_all(world, seat, self.taunt, options)
 
     def take(self, world: World, seat: i64, option: i64) -> None:
         world.schedule(self._draft(world, seat, option))
@@ -138,40 +130,40 @@ class Metamancers(CardRules):
             return MELTING.start(seat, ref)
         return (self.attack if verb == ATTACK_WITH else self.taunt).start(seat, ref)
 
-    def explain(self, reader: Reader, option: i64) -> Option:
+    def explain(self, observer: Observer, option: i64) -> Option:
         verb, ref = verb_of(option), value_of(option)
         if verb == ACTIVATE:
-            return explain_ability(reader, ref)
-        frame = self._draft(reader.world, reader.seat, option)
-        name = reader.label(ref, reader.seat)
+            return explain_ability(observer, ref)
+        frame = self._draft(observer.world, observer.seat, option)
+        name = observer.label(ref, observer.seat)
         if verb == MELT_CARD:
-            metals = price_text(card_of(reader.world.get(ref)).melt)
-            return explain_start(reader, frame, "melt", f"melt {name} for {metals}")
+            metals = price_text(card_of(observer.world.get(ref)).melt)
+            return explain_start(observer, frame, "melt", f"melt {name} for {metals}")
         if verb != PLAY_CARD:
             noun = frame.program.noun
-            return explain_start(reader, frame, noun, f"{noun} with {name}")
-        zone = reader.world.config.pile_zones[pile_of(ref)]
+            return explain_start(observer, frame, noun, f"{noun} with {name}")
+        zone = observer.world.config.pile_zones[pile_of(ref)]
         origin = "" if zone is HAND else f" from the {zone.name}{' zone' if zone is PURGED else ''}"
-        return explain_start(reader, frame, "play", f"play {name}{origin}")
+        return explain_start(observer, frame, "play", f"play {name}{origin}")
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
-        return playing.why_not(world, seat, obj, self.taunt)
+        return actions.why_not(world, seat, obj, self.taunt)
 
     def may_trigger(self, world: World, seat: i64) -> bool:
-        return not playing.is_bound(world, seat)
+        return not actions.is_bound(world, seat)
 
     # Entering and leaving play
 
     def admits(self, world: World, seat: i64, card: Card) -> bool:
         if not card.permanent or card.type_bit & FIXTURES:
             return False
-        return playing.no_room_for(world, seat, card) is None
+        return actions.no_room_for(world, seat, card) is None
 
     def is_duplicate(self, world: World, seat: i64, card: Card) -> bool:
-        return world.config.revision > 1 and playing.has_unique(world, seat, card)
+        return world.config.revision > 1 and actions.has_unique(world, seat, card)
 
     def may_control(self, world: World, seat: i64, obj: Obj) -> bool:
-        is_barred = not playing.is_copy(obj) and self.is_duplicate(world, seat, obj.card)
+        is_barred = not actions.is_copy(obj) and self.is_duplicate(world, seat, obj.card)
         return self.admits(world, seat, obj.card) and not is_barred
 
     def mark_original(self, world: World, token: Obj) -> None:
@@ -247,7 +239,7 @@ class Metamancers(CardRules):
             return "a player lacks their Metamancer or their Crucible"
         if any(obj.frame is None for obj in world.cards(FUSING, 0)):
             return "a part of a fused item has nothing to resolve"
-        if any(world.find(hook.holder) is None for hook in world.hooks[terms.RECALLABLE]):
+        if any(world.find(hook.holder) is None for hook in world.hooks[definitions.RECALLABLE]):
             return "a card that can be recalled is gone"
         return unowned(world)
 

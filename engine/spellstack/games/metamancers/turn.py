@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.picking import Pick
+from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax.parts import HARM, OBJECTS
 from spellstack.effects.verbs.cards import Deal, DiscardCards, Hand, draw
 from spellstack.effects.verbs.damage import deal
-from spellstack.games.metamancers.talents import BuyTalents, EarnExperience, Overflow
-from spellstack.games.metamancers.terms import DECK, HAND, LENT, MARKS, QUENCHED, WARDEN
+from spellstack.games.metamancers.definitions import DECK, HAND, LENT, MARKS, QUENCHED, WARDEN
+from spellstack.games.metamancers.mechanics.talents import BuyTalents, EarnExperience, Overflow
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.data import Option
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, THINGS, Frame, Locals, Op
 from spellstack.kernel.refs import NOBODY, PICK, make_option, seat_name, value_of
 from spellstack.kernel.turns import ALWAYS, END_OF_TURN, IF_TRIGGERED, NEVER, Step
-
-if TYPE_CHECKING:
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 OPENING_HAND: Final = 7
 
@@ -47,12 +45,12 @@ class ChooseStarter(Choice):
         record(world, event)
         world.active = event.target
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
+    def prompt(self, observer: Observer, frame: Frame) -> str:
         return "You won the die roll. Who starts?"
 
-    def explain(self, reader: Reader, frame: Frame, option: i64) -> Option:
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         seat = value_of(option)
-        return Option("start", f"{seat_name(seat)} starts", targets=(reader.thing(seat),))
+        return Option("start", f"{seat_name(seat)} starts", targets=(observer.thing(seat),))
 
 
 @final
@@ -84,8 +82,8 @@ class DiscardDown(Pick):
     def intent(self) -> Any:
         return HARM
 
-    def prompt(self, reader: Reader, frame: Frame) -> str:
-        return f"Your hand is too full: discard {self.missing(reader.world, frame)} more."
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Your hand is too full: discard {self.missing(observer.world, frame)} more."
 
 
 @final

@@ -1,9 +1,10 @@
 """The Realm: a quest on a map of tiles, for 2 to 6 players."""
 
 from spellstack.games.realm.board.tiles import TILES
-from spellstack.games.realm.reading.language import VOCABULARY, check_deck
-from spellstack.games.realm.reading.scenery import SCENERY
-from spellstack.games.realm.reading.tilefile import COMPONENT
+from spellstack.games.realm.evaluator import RealmEvaluator
+from spellstack.games.realm.language import VOCABULARY, check_deck
+from spellstack.games.realm.parsing.scenario_map import SCENARIO_MAP
+from spellstack.games.realm.parsing.tile_file import COMPONENT
 from spellstack.games.realm.rules import DERIVED
 from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
@@ -23,6 +24,7 @@ GAME = Definition(
     default_decks=("standard",),
     main_step="prepare",
     components={TILES: COMPONENT},
+    evaluator=RealmEvaluator(),
     traits=Traits(
         verbs=("play", "activate", "trade"),
         scenario_deck={"character": {"wayfarer": 1}},
@@ -33,6 +35,6 @@ GAME = Definition(
         derived=DERIVED,
         answers=("clearing", "cards", "place", "life", "gold"),
         quiet_steps=("move",),
-        scenery=SCENERY,
+        scenario_extension=SCENARIO_MAP,
     ),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
@@ -10,39 +10,34 @@ from spellstack.effects.grammar import event_kinds
 from spellstack.games.adventure.cards import host_for
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
-from spellstack.games.realm import terms
+from spellstack.games.realm import actions, definitions
 from spellstack.games.realm.board import view
 from spellstack.games.realm.board.layout import hex_of, is_place, is_well_laid, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import TILES, TileSet, make_place
 from spellstack.games.realm.chart import turn_machine
-from spellstack.games.realm.play import (
+from spellstack.games.realm.definitions import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
+from spellstack.games.realm.mechanics import (
     characters,
     encounters,
     fights,
-    holdings,
-    moving,
-    offers,
+    inventory,
+    movement,
     players,
     spells,
     travel,
 )
-from spellstack.games.realm.play.lives import LOSE_LIFE
-from spellstack.games.realm.play.turn import FIGHT, PREPARE, STEPS
-from spellstack.games.realm.search.judge import JUDGE
-from spellstack.games.realm.terms import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
+from spellstack.games.realm.mechanics.lives import LOSE_LIFE
+from spellstack.games.realm.turn import FIGHT, PREPARE, STEPS
 from spellstack.kernel.chart import link_steps
+from spellstack.kernel.config import Config
+from spellstack.kernel.definitions import Setting, Stat
+from spellstack.kernel.events import Event
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, PLAY, is_seat
-from spellstack.kernel.terms import Setting, Stat
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import create
-
-if TYPE_CHECKING:
-    from spellstack.kernel.config import Config
-    from spellstack.kernel.data import Board, Option
-    from spellstack.kernel.events import Event
-    from spellstack.kernel.judging import Judge
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.reader import Reader
-    from spellstack.kernel.world import World
+from spellstack_wire.views import Board, Option
 
 # What `sheet` adds to a player's own numbers.
 DERIVED: Final[tuple[str, ...]] = (
@@ -59,31 +54,31 @@ class Realm(AdventureRules):
             players=range(2, 7),
             turn_limit=20_000,
             steps=link_steps(turn_machine(), STEPS),
-            own_zones=terms.ZONES,
-            discard=terms.DISCARDS,
-            values=terms.VALUES,
-            stats=terms.STATS,
-            flags=terms.FLAGS,
+            own_zones=definitions.ZONES,
+            discard=definitions.DISCARDS,
+            values=definitions.VALUES,
+            stats=definitions.STATS,
+            flags=definitions.FLAGS,
             settings=[Setting("lamb", False, "the Chapel is in the woods, in place of a Forest")],
             events=[
                 *event_kinds(),
-                *[moving.SET_OUT, moving.TURNED_OVER, travel.ARRIVED, encounters.MET],
-                *[holdings.FOUND, FOUGHT, fights.WON, fights.LOST, LOSE_LIFE, CASTS],
+                *[movement.SET_OUT, movement.TURNED_OVER, travel.ARRIVED, encounters.MET],
+                *[inventory.FOUND, FOUGHT, fights.WON, fights.LOST, LOSE_LIFE, CASTS],
             ],
             programs=[
                 *[characters.SELECTING, characters.STARTING, encounters.VISITING],
-                *[fights.PLUNDERING, holdings.DROPPING, spells.FORGETTING],
+                *[fights.PLUNDERING, inventory.DROPPING, spells.FORGETTING],
             ],
         )
         self.life = LIVES
-        self.toughness = terms.STRENGTH
-        self.deck = terms.OMENS
-        self.hand = terms.HAND
+        self.toughness = definitions.STRENGTH
+        self.deck = definitions.OMENS
+        self.hand = definitions.HAND
         self.damage_kinds = {}
-        self.missed_turns = terms.MISSED_TURNS
-        self.belongings = terms.BELONGINGS
-        self.discarded = holdings.DISCARDED
-        for types, zones in terms.ZONES_BY_TYPE.items():
+        self.missed_turns = definitions.MISSED_TURNS
+        self.belongings = definitions.BELONGINGS
+        self.discarded = inventory.DISCARDED
+        for types, zones in definitions.ZONES_BY_TYPE.items():
             for zone in zones:
                 zone.holds = types
 
@@ -93,17 +88,14 @@ class Realm(AdventureRules):
         _stock_piles(world)
         for index, tile in enumerate(tiles.tiles):
             for number, card_id in tile.features.items():
-                feature = create(world, cards[card_id], NOBODY, terms.FEATURES.first_pile)
+                feature = create(world, cards[card_id], NOBODY, definitions.FEATURES.first_pile)
                 feature.place = make_place(index, number)
         for seat, deck in enumerate(world.config.decks):
             for card in deck["character"]:
                 characters.embody(world, create(world, card, seat, PLAY), seat)
             for card in deck["omens"]:
-                zone = terms.HAND if card.type_bit & terms.SPELLS else terms.OMENS
+                zone = definitions.HAND if card.type_bit & definitions.SPELLS else definitions.OMENS
                 create(world, card, seat, zone.pile(seat))
-
-    def judge(self) -> Judge:
-        return JUDGE
 
     def board(self, config: Config) -> Board | None:
         return view.unlaid_board(cast(TileSet, config.components[TILES]))
@@ -113,20 +105,20 @@ class Realm(AdventureRules):
 
     def sheet(self, world: World, seat: i64) -> dict[str, int]:
         values = super().sheet(world, seat)
-        values["total_strength"] = players.stat_of_player(world, seat, terms.STRENGTH)
-        values["total_craft"] = players.stat_of_player(world, seat, terms.CRAFT)
-        for stat in (terms.FIGHT_STRENGTH, terms.FIGHT_CRAFT, terms.PACK):
+        values["total_strength"] = players.stat_of_player(world, seat, definitions.STRENGTH)
+        values["total_craft"] = players.stat_of_player(world, seat, definitions.CRAFT)
+        for stat in (definitions.FIGHT_STRENGTH, definitions.FIGHT_CRAFT, definitions.PACK):
             values[stat.name] = players.stat_of_player(world, seat, stat)
         values["spell_limit"] = players.spell_limit(world, seat)
         values["talismans"] = len(players.talismans_of(world, seat))
         values["attuned"] = int(players.is_attuned(world, seat))
-        values["steps"] = world.value(seat, terms.STEPS_LEFT)
+        values["steps"] = world.value(seat, definitions.STEPS_LEFT)
         foe = players.foe_of(world, seat)
         values["rival"] = int(foe) + 1 if is_seat(foe) else 0
         return values
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
-        return super().shown_values(world, obj) if obj.card.type_bit & terms.ENEMIES else {}
+        return super().shown_values(world, obj) if obj.card.type_bit & definitions.ENEMIES else {}
 
     # For the shared words
 
@@ -141,7 +133,7 @@ class Realm(AdventureRules):
 
     def seize(self, world: World, obj: Obj, seat: i64) -> None:
         if players.is_alive(world, seat):
-            holdings.take(world, obj, seat)
+            inventory.take(world, obj, seat)
 
     # Turns and priority
 
@@ -149,7 +141,7 @@ class Realm(AdventureRules):
         """R24."""
         seat = world.active
         place = place_of(world, seat)
-        is_normal = not world.value(seat, EXTRA_TURN) and not world.value(seat, terms.IDLE)
+        is_normal = not world.value(seat, EXTRA_TURN) and not world.value(seat, definitions.IDLE)
         goes_again = is_normal and place != NOBODY and not tile_at(world, place).is_hex
         world.set_value(seat, EXTRA_TURN, int(goes_again))
         return seat if goes_again else world.next_in(seat)
@@ -163,16 +155,16 @@ class Realm(AdventureRules):
         return world.step is PREPARE and not players.is_turn_over(world)
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
-        offers.offer_all(world, seat, options)
+        actions.offer_all(world, seat, options)
 
     def take(self, world: World, seat: i64, option: i64) -> None:
-        offers.take(world, seat, option)
+        actions.take(world, seat, option)
 
-    def explain(self, reader: Reader, option: i64) -> Option:
-        return offers.explain(reader, option)
+    def explain(self, observer: Observer, option: i64) -> Option:
+        return actions.explain(observer, option)
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
-        return offers.why_not(world, seat, obj)
+        return actions.why_not(world, seat, obj)
 
     # Entering and leaving play
 
@@ -181,7 +173,7 @@ class Realm(AdventureRules):
 
     def prepare_entry(self, world: World, obj: Obj) -> None:
         obj.counters = card_of(obj).counters
-        if obj.card.type_bit == terms.ACTIVE_SPELL:
+        if obj.card.type_bit == definitions.ACTIVE_SPELL:
             obj.host = host_for(obj)
 
     def flaw_in(self, world: World) -> str:
@@ -190,7 +182,10 @@ class Realm(AdventureRules):
         for seat in world.seats_from(0):
             if players.is_alive(world, seat) and place_of(world, seat) == NOBODY:
                 return "a player is nowhere on the map"
-            if not (names_seat(world, seat, terms.QUARRY) and names_seat(world, seat, terms.RIVAL)):
+            if not (
+                names_seat(world, seat, definitions.QUARRY)
+                and names_seat(world, seat, definitions.RIVAL)
+            ):
                 return "a player attacks somebody who is not in the game"
         for pile in world.piles:
             for obj in pile:
@@ -201,22 +196,24 @@ class Realm(AdventureRules):
     def misplaced(self, world: World, obj: Obj) -> str:
         if obj.card.type_bit == CHARACTER:
             return 'a player has only one character: give it as their "character"'
-        return 'a feature belongs in "features"' if obj.card.type_bit == terms.FEATURE else ""
+        return 'a feature belongs in "features"' if obj.card.type_bit == definitions.FEATURE else ""
 
     def after_staging(self, world: World, obj: Obj) -> None:
         """What nobody can hold, or has a place, lies face up: by default in its player's hex."""
-        if obj.card.type_bit & terms.ENCOUNTERS == 0:
+        if obj.card.type_bit & definitions.ENCOUNTERS == 0:
             return
-        is_held = obj.card.type_bit & terms.BELONGINGS and not obj.flags & terms.FACE_UP
+        is_held = obj.card.type_bit & definitions.BELONGINGS and not obj.flags & definitions.FACE_UP
         if is_held and obj.place == NOBODY:
             return
-        is_foe = obj.card.type_bit & terms.ENEMIES and obj.place == NOBODY and world.step is FIGHT
+        is_foe = (
+            obj.card.type_bit & definitions.ENEMIES and obj.place == NOBODY and world.step is FIGHT
+        )
         if obj.place == NOBODY:
             obj.place = place_of(world, obj.controller)
         obj.place = hex_of(world, obj.place)
-        obj.flags |= terms.FACE_UP
+        obj.flags |= definitions.FACE_UP
         if not is_foe or obj.controller != world.active:
-            holdings.leave_behind(world, obj, obj.place)
+            inventory.leave_behind(world, obj, obj.place)
 
     def after_leaving(self, world: World, event: Event) -> None:
         gone = world.recall(event.subject)
@@ -240,8 +237,8 @@ def _enforce_limits(world: World) -> bool:
     for seat in range(world.config.players):
         if world.is_out(seat):
             continue
-        if holdings.is_overloaded(world, seat):
-            world.schedule(holdings.DROPPING.start(seat, NOBODY))
+        if inventory.is_overloaded(world, seat):
+            world.schedule(inventory.DROPPING.start(seat, NOBODY))
             return True
         if spells.holds_too_many(world, seat):
             world.schedule(spells.FORGETTING.start(seat, NOBODY))
@@ -251,7 +248,7 @@ def _enforce_limits(world: World) -> bool:
 
 def _stock_piles(world: World) -> None:
     cards = [cast(RealmCard, card) for card in world.config.cards.values()]
-    piles = {zone.name: zone.first_pile for zone in terms.ZONES}
+    piles = {zone.name: zone.first_pile for zone in definitions.ZONES}
     stock = {card.id: card.copies for card in cards}
     if world.config.options["lamb"]:  # R12
         for card in cards:

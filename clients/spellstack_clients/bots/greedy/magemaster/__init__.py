@@ -5,7 +5,7 @@ the cards' types, numbers and rules text. Every option is scored in gold, and pa
 from functools import cached_property
 from typing import cast
 
-from spellstack_clients.bots.greedy.magemaster import dealing, fighting, worth
+from spellstack_clients.bots.greedy.magemaster import fights, shops, worth
 from spellstack_clients.bots.greedy.magemaster.hero import Hero
 from spellstack_clients.bots.greedy.magemaster.magic import USES, Magic
 from spellstack_clients.bots.greedy.magemaster.travel import Journey
@@ -48,15 +48,15 @@ class _Scorer:
             case "move":
                 return self._of_moving(option)
             case "buy" if card:
-                return dealing.of_buying(hero, card)
+                return shops.of_buying(hero, card)
             case "visit" if card:
-                return dealing.of_visiting(hero, card)
+                return shops.of_visiting(hero, card)
             case "equip" if card:
                 return worth.of_wearing(hero, card)
             case "unequip" if card:
                 return -worth.of_gear(hero, card) - 1
             case "attack":
-                return fighting.of_attacking(hero, hero.view.players[option.targets[0].seat or 0])
+                return fights.of_attacking(hero, hero.view.players[option.targets[0].seat or 0])
             case verb if verb in USES:
                 return self.magic.of_using(option)
             case "mode":
@@ -88,5 +88,5 @@ class _Scorer:
         bargain = text[max(text.lower().find("you may"), 0) :].split("if you do not")[0]
         gain = worth.of_effects(hero, bargain.split("\n")[0])
         if hero.creature and f"discard {hero.creature.name}" in bargain:
-            gain += fighting.of_escaping(hero, hero.creature)
+            gain += fights.of_escaping(hero, hero.creature)
         return gain + worth.TURN * ("hex of your choice" in bargain)

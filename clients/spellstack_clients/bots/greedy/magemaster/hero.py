@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import cast
 
 from spellstack_clients.bots.greedy.adventure import Adventurer
-from spellstack_clients.bots.greedy.magemaster.reading import read
+from spellstack_clients.bots.greedy.magemaster.card_text import read
 from spellstack_clients.bots.greedy.magemaster.routes import routes_on
 from spellstack_clients.sdk import CardInfo, CardView, GameInfo, PlayerView, Question, Spot
 

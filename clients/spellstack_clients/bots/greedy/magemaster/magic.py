@@ -1,9 +1,9 @@
 """Spells, scrolls and abilities: whether to use one now, and on what."""
 
-from spellstack_clients.bots.greedy.magemaster import fighting, worth
+from spellstack_clients.bots.greedy.magemaster import fights, worth
+from spellstack_clients.bots.greedy.magemaster.card_text import Reading, read
 from spellstack_clients.bots.greedy.magemaster.hero import MAGE, SORCERER, Hero, word
 from spellstack_clients.bots.greedy.magemaster.quest import next_step
-from spellstack_clients.bots.greedy.magemaster.reading import Reading, read
 from spellstack_clients.bots.greedy.magemaster.worth import NEVER, TURN
 from spellstack_clients.sdk import CardView, Option, PlayerView, Thing
 
@@ -82,7 +82,7 @@ class Magic:
         if target in hero.view.stack:
             return self._menace(target) if reading.counters else NEVER
         if card.type == "creature":
-            return fighting.of_helping(hero, target, reading) if is_ours else NEVER
+            return fights.of_helping(hero, target, reading) if is_ours else NEVER
         if card.type == "affliction":
             return worth.of_affliction(card) + reading.gold if is_ours and reading.cures else NEVER
         if is_ours:
@@ -94,7 +94,7 @@ class Magic:
         if reading.hinders:
             return 2 * TURN * (rival.values["rank"] == MAGE)
         damage = self._past_defence(option, reading.damage, rival)
-        return fighting.of_wounding(hero, rival, damage, self._arsenal(rival) - damage)
+        return fights.of_wounding(hero, rival, damage, self._arsenal(rival) - damage)
 
     def _past_defence(self, option: Option, damage: int, rival: PlayerView) -> int:
         if not (card := self.hero.cards.get(option.card or "")):
@@ -121,7 +121,7 @@ class Magic:
             return 0
         total: float = reading.gold + worth.ATTACK * reading.growth
         if hero.creature and step in ("draw", "fight"):
-            return total + fighting.of_helping(hero, hero.creature, reading)
+            return total + fights.of_helping(hero, hero.creature, reading)
         if step == "move":  # The land penalty comes next.
             penalty = hero.penalty(hero.spot)
             change = min(reading.shelter_on(hero.spot.terrain), penalty) - reading.hurt

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from spellstack_clients.bots.greedy.magemaster import worth
+from spellstack_clients.bots.greedy.magemaster.card_text import read
 from spellstack_clients.bots.greedy.magemaster.hero import DECK_OF, SORCERER, Hero, price, progress
 from spellstack_clients.bots.greedy.magemaster.quest import next_step
-from spellstack_clients.bots.greedy.magemaster.reading import read
 from spellstack_clients.bots.greedy.magemaster.worth import TURN
 from spellstack_clients.sdk import CardInfo, Spot
 

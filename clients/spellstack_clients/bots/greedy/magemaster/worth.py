@@ -1,7 +1,7 @@
 """What things are worth, all in gold."""
 
+from spellstack_clients.bots.greedy.magemaster.card_text import Reading, read
 from spellstack_clients.bots.greedy.magemaster.hero import WIZARD, Hero, price, progress, word
-from spellstack_clients.bots.greedy.magemaster.reading import Reading, read
 from spellstack_clients.sdk import CardInfo, CardView
 
 NEVER = -1.0  # Passing is worth 0.

@@ -5,7 +5,7 @@ cards' types, numbers and rules text. Every option is scored in turns, and passi
 from functools import cached_property
 from typing import cast
 
-from spellstack_clients.bots.greedy.realm import fighting, quest, worth
+from spellstack_clients.bots.greedy.realm import fights, quest, worth
 from spellstack_clients.bots.greedy.realm.clearings import Prospects
 from spellstack_clients.bots.greedy.realm.hero import Hero
 from spellstack_clients.bots.greedy.realm.magic import Magic
@@ -59,7 +59,7 @@ class _Scorer:
             case "encounter":
                 return Prospects(hero).of_clearing(hero.spot)
             case "attack":
-                return fighting.with_rival(hero, option.targets[0].seat or 0).worth()
+                return fights.with_rival(hero, option.targets[0].seat or 0).worth()
             case "visit" if card:
                 is_goal = hero.spot.place in self.journey.goals
                 return Prospects(hero).of_visiting(card) + worth.FORTE * is_goal
@@ -103,4 +103,4 @@ class _Scorer:
     def _of_taking(self, card: CardInfo | None, value: str) -> float:
         if card:
             return worth.of_getting(self.hero, card)
-        return fighting.of_taking_a_life(self.hero) if value == "life" else worth.GOLD
+        return fights.of_taking_a_life(self.hero) if value == "life" else worth.GOLD

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 from typing import cast
 
-from spellstack_clients.bots.greedy.realm import fighting, worth
+from spellstack_clients.bots.greedy.realm import fights, worth
 from spellstack_clients.bots.greedy.realm.dice import to_beat
 from spellstack_clients.bots.greedy.realm.hero import BELONGINGS, ENEMIES, Hero, is_talisman
 from spellstack_clients.sdk import CardInfo, Spot
@@ -34,11 +34,11 @@ class Prospects:
         total, chance = DISCOVERY * hero.tiles[spot.tile].face_down, 1.0
         for card in hero.lying_at(spot):
             if card.type in ENEMIES:
-                fight = fighting.with_enemy(hero, card)
+                fight = fights.with_enemy(hero, card)
                 total += chance * fight.worth()
                 chance *= to_beat(fight.lead)
         rivals = [seat for seat, at in hero.places.items() if at == spot.place]
-        attacks = [fighting.with_rival(hero, seat).worth() for seat in rivals if seat != hero.seat]
+        attacks = [fights.with_rival(hero, seat).worth() for seat in rivals if seat != hero.seat]
         total += chance * max([self.of_clearing(spot), *attacks])
         return min(total, total * FADING ** self._weariness[spot.tile])
 
@@ -99,7 +99,7 @@ class Prospects:
         hero, total = self.hero, 0.0
         for card, share in _deck(hero, deck):
             if card.type in ENEMIES:
-                total += share * fighting.with_enemy(hero, card).worth()
+                total += share * fights.with_enemy(hero, card).worth()
             else:
                 total += share * (worth.of_talisman(hero) if is_talisman(card) else LUCK)
         return total

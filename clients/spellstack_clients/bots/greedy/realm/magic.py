@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from spellstack_clients.bots.greedy.realm import fighting, worth
+from spellstack_clients.bots.greedy.realm import fights, worth
 from spellstack_clients.bots.greedy.realm.hero import BELONGINGS, ENEMIES, Hero
 from spellstack_clients.bots.greedy.realm.travel import Journey
 from spellstack_clients.bots.greedy.realm.worth import NEVER
@@ -22,8 +22,8 @@ class Magic:
         self.journey = journey
 
     @cached_property
-    def fight(self) -> fighting.Fight | None:
-        return fighting.under_way(self.hero)
+    def fight(self) -> fights.Fight | None:
+        return fights.under_way(self.hero)
 
     def of_using(self, option: Option) -> float:
         hero, text = self.hero, self._text(option)
@@ -107,7 +107,7 @@ class Magic:
         if _BONUS.search(text) and "until" in text:
             return self._of_tipping(text, -1) if self.hero.sheet["rival"] == seat + 1 else 0
         if "loses a life" in text:
-            return self._spite(seat) + fighting.of_taking_a_life(self.hero)
+            return self._spite(seat) + fights.of_taking_a_life(self.hero)
         return self._spite(seat)
 
     def _spite(self, seat: int) -> float:

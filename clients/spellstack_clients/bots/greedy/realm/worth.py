@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache, partial
 
+from spellstack_clients.bots.greedy.realm.card_text import Reader
 from spellstack_clients.bots.greedy.realm.hero import OBJECTS, STATS, Hero, is_talisman
-from spellstack_clients.bots.greedy.realm.reading import Reader
 from spellstack_clients.sdk import CardInfo
 
 NEVER = -1_000.0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -15,14 +15,19 @@ from spellstack.games.realm.board.tiles import (
     number_of,
     tile_of,
 )
-from spellstack.games.realm.terms import CHARACTER, COUNTERS, CURSED, FEATURES, RealmCard, card_of
+from spellstack.games.realm.definitions import (
+    CHARACTER,
+    COUNTERS,
+    CURSED,
+    FEATURES,
+    RealmCard,
+    card_of,
+)
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import move, shuffle
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.world import World
 
 REVEALED: Final = EventKind("reveal", "The counter at {word} is revealed: {subject}.")
 SHIFTED: Final = EventKind("shift", "{subject} now stands at {word}.")

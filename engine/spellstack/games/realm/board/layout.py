@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast
+from typing import Final, cast
 
 from mypy_extensions import i64
 
@@ -19,9 +19,7 @@ from spellstack.games.realm.board.tiles import (
     tile_of,
 )
 from spellstack.kernel.refs import NOBODY
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 # The room that there is for the tiles. It keeps a map compact, and small enough to draw.
 COLUMNS: Final = 6

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.games.realm.board.features import desert_cost
 from spellstack.games.realm.board.layout import far_end, side_up, tiles_of
 from spellstack.games.realm.board.tiles import CAVE, PLACE_BITS, Way, number_of, tile_of
-from spellstack.games.realm.terms import FEATURES, card_of
+from spellstack.games.realm.definitions import FEATURES, card_of
 from spellstack.kernel.programs import EMPTY
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 CAVE_WITH_STEED: Final = 4
 MOST_STEPS: Final = 31

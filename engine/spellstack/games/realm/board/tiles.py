@@ -5,14 +5,12 @@ A *place* is a tile's index and a clearing's number in one int. Number 0 stands 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.kernel.programs import EMPTY
-
-if TYPE_CHECKING:
-    from spellstack.kernel.data import Board
+from spellstack_wire.views import Board
 
 TILES: Final = "tiles"  # The component's name.
 

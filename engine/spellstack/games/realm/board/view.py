@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -16,12 +16,10 @@ from spellstack.games.realm.board.features import (
     terrain_at,
 )
 from spellstack.games.realm.board.tiles import REGIONS, TERRAINS, TileSet, make_place
-from spellstack.games.realm.terms import COUNTERS, FEATURES
-from spellstack.kernel.data import Board, Path, Spot, Tile
+from spellstack.games.realm.definitions import COUNTERS, FEATURES
 from spellstack.kernel.refs import NOBODY
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
+from spellstack_wire.views import Board, Path, Spot, Tile
 
 KEPT_BOARDS: Final = 256
 

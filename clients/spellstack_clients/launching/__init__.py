@@ -1,1 +1,0 @@
-"""Runs bots in processes of their own."""

@@ -1,0 +1,73 @@
+"""From a seat's view and options to arrays, and from an action back to an option."""
+
+from collections.abc import Mapping, Sequence
+from operator import index
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spellstack import IllegalOption, SetupError
+from spellstack_clients.learning.layout import CEILING
+from spellstack_clients.learning.observation_index import Stencil
+from spellstack_clients.learning.position import Sheet
+from spellstack_clients.learning.question import Answers, write_question
+from spellstack_wire.views import CardInfo, Deck, Option, View
+
+Observation: TypeAlias = dict[str, NDArray[Any]]
+
+
+def check_duel(players: int) -> None:
+    if players != 2:
+        raise SetupError(f"an observation has room for 2 players, and this game has {players}")
+
+
+class Encoder:
+    def __init__(self, game: str, pool: tuple[str, ...]) -> None:
+        self._game = game
+        self._stencil = Stencil(game, pool)
+        self.layout = self._stencil.layout
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self._game, self.layout.pool)
+
+    def encode(
+        self,
+        view: View,
+        options: Sequence[Option],
+        cards: Mapping[str, CardInfo],
+        decks: Sequence[Deck],
+        page: int,
+    ) -> tuple[Observation, Answers]:
+        sheet = Sheet(self._stencil, view, cards)
+        sheet.write_moment()
+        sheet.write_players(decks)
+        sheet.write_cards()
+        answers = write_question(sheet, options, page)
+        numbers = sheet.numbers
+        numbers /= self._stencil.units
+        numbers.clip(0, CEILING, out=numbers)
+        mask = np.zeros(len(self.layout.actions), np.int8)
+        mask.put(list(answers), 1)
+        return {"observation": numbers, "action_mask": mask}, answers
+
+    def checked(self, action: Any) -> int:
+        """An action as an int, legal or not."""
+        try:
+            if not isinstance(action, bool) and 0 <= index(action) < len(self.layout.actions):
+                return index(action)
+        except TypeError:
+            pass
+        raise IllegalOption(
+            f"{action!r} is no action: give an int from 0 to {len(self.layout.actions) - 1}"
+        )
+
+    def answer(self, answers: Answers, action: Any) -> int:
+        number = self.checked(action)
+        if number not in answers:
+            names = self.layout.actions
+            legal = ", ".join(f"{each} ({names[each]})" for each in sorted(answers))
+            raise IllegalOption(
+                f"action {number} ({names[number]}) is not legal now; the mask allows {legal}"
+            )
+        return answers[number]

@@ -1,1 +1,0 @@
-"""How commands print: safe text, progress and narration."""

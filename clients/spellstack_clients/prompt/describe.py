@@ -1,0 +1,170 @@
+"""Cards and positions in words. Works from names alone, so it serves any game."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from spellstack_clients.sdk import Board, CardInfo, CardView, Option, PlayerView, Question, View
+from spellstack_clients.text.values import counted, groups, kind_of, named, sentence, singles
+
+GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
+# These are for bots to read: a card's text says the same.
+UNTOLD_GROUPS = (
+    *("slot", "role", "ingredient", "casts", "found", "sold_at"),
+    *("alignment", "start", "gear", "copies", "hex", "gate", "can"),
+)
+
+
+def card_text(card: CardInfo) -> str:
+    """All that is printed on a card, but for its name."""
+    numbers = ", ".join((kind_of(card), *_numbers(card.values)))
+    return f"{numbers}. {' '.join(card.text.split())}".rstrip()
+
+
+def option_text(option: Option, question: Question) -> str:
+    """An option, with what one must know of its card or target to judge it."""
+    text = sentence(option.text).rstrip(".")
+    if option.verb == "pass":
+        return f"{text}, and {'do not answer it' if question.view.stack else 'move on'}"
+    if _needs_card_text(option, question) and option.card in question.cards:
+        return f"{text}. {card_text(question.cards[option.card])}"
+    about = option.targets[0] if option.targets else option.source
+    card = question.view.find(about)
+    if card and card.values:
+        lanes = _in_lanes(question.view, map_of(question))
+        slot = [f"slot {card.place}"] if card in lanes else []
+        return f"{text} ({', '.join((*_numbers(card.values), *slot))})"
+    return text
+
+
+def _needs_card_text(option: Option, question: Question) -> bool:
+    """A card that could be sacrificed from hand is described there, unless it can be played."""
+    if option.verb == "sacrifice" and question.prompt.kind == "priority":
+        return not any(o.verb == "play" and o.card == option.card for o in question.options)
+    return option.verb in ("play", "discard", "buy", "read", "equip", "character")
+
+
+def map_of(question: Question) -> Board | None:
+    return question.view.board or question.game.board
+
+
+def moment(view: View) -> str:
+    whose = "yours" if view.active == view.seat else f"p{view.active + 1}'s"
+    return f"Turn {view.turn} ({whose}): {view.step}." if view.turn else "Before the first turn."
+
+
+def board(view: View, on_map: Board | None = None) -> Iterator[str]:
+    """Each player, with the cards that they have in play; or both, and then lane by lane."""
+    if lanes := _in_lanes(view, on_map):
+        yield from (_player(player, view) for player in view.players)
+        for slot in sorted({card.place or 0 for card in lanes}):
+            yield _lane(slot, [card for card in lanes if card.place == slot], view)
+        return
+    in_play = _in_play(view)
+    for player in view.players:
+        yield _player(player, view)
+        if cards := [card for card in in_play if card.controller == player.seat]:
+            yield f"In play for {seat_name(player.seat, view).lower()}: {listed(cards, '; ')}."
+
+
+def hand(view: View) -> str:
+    cards = [
+        card
+        for zone in view.zones
+        if zone.name == "hand" and zone.seat == view.seat
+        for card in zone.cards
+    ]
+    return f"Your hand: {listed(cards) or 'empty'}."
+
+
+def stack(view: View) -> Iterator[str]:
+    if view.stack:
+        yield "The stack, next to resolve first:"
+    for item in view.stack:
+        whose = sentence(_whose(item.controller, view))
+        aim = f", at {' and '.join(t.name for t in item.targets)}" if item.targets else ""
+        yield f"  {whose} {item.name}{aim}{f': {item.ability}' if item.ability else '.'}"
+
+
+def piles(view: View, name: str) -> Iterator[str]:
+    """Every zone of that name."""
+    for zone in view.zones:
+        if zone.name == name:
+            unknown = zone.size - len(zone.cards)
+            parts = (listed(zone.cards), f"{unknown} unseen" if unknown else "")
+            contents = ", ".join(filter(None, parts)) or "empty"
+            yield f"{seat_name(zone.seat, view)}, {name}: {contents}."
+
+
+def _in_play(view: View) -> list[CardView]:
+    return [card for zone in view.zones if zone.name == "play" for card in zone.cards]
+
+
+def _in_lanes(view: View, on_map: Board | None) -> list[CardView]:
+    """The cards in play, if they stand in two facing rows with one card to a slot."""
+    cards = [] if on_map else _in_play(view)
+    slots = {(c.controller, c.place) for c in cards if None not in (c.controller, c.place)}
+    return cards if len(view.players) == 2 and len(slots) == len(cards) else []
+
+
+def _lane(slot: int, cards: list[CardView], view: View) -> str:
+    sides = [
+        f"{_whose(card.controller, view)} {_object(replace(card, place=None))}"
+        for card in sorted(cards, key=lambda card: card.controller != view.seat)
+    ]
+    return f"Slot {slot}: {sides[0]} faces {sides[1] if len(sides) > 1 else 'nothing'}."
+
+
+def _whose(seat: int | None, view: View) -> str:
+    return "your" if seat == view.seat else f"{seat_name(seat, view)}'s"
+
+
+def bare(cards: Iterable[CardView]) -> str:
+    """Without their marks and places, for where the words around them say as much."""
+    return listed((replace(card, tags=(), place=None) for card in cards), "; ")
+
+
+def extent(board: Board) -> str:
+    return f"{board.name}: {board.columns} columns, by letter, and {board.rows} rows."
+
+
+def seat_name(seat: int | None, view: View) -> str:
+    if seat is None:
+        return "Everyone"
+    return f"You (p{seat + 1})" if seat == view.seat else f"p{seat + 1}"
+
+
+def _player(player: PlayerView, view: View) -> str:
+    if player.out:
+        return f"{seat_name(player.seat, view)}: out of the game."
+    sizes = [
+        f"{zone.size} in {zone.name}"
+        for zone in view.zones
+        if zone.seat == player.seat and zone.name in ("hand", "deck")
+    ]
+    return f"{seat_name(player.seat, view)}: {', '.join((*_numbers(player.values), *sizes))}."
+
+
+def listed(cards: Iterable[CardView], separator: str = ", ") -> str:
+    counts = Counter(sorted(map(_object, cards)))
+    return separator.join(text if n == 1 else f"{n} x {text}" for text, n in counts.items())
+
+
+def _object(card: CardView) -> str:
+    details = [*_numbers(card.values), *card.tags]
+    if card.host:
+        details.append(f"on {card.host.name}")
+    if card.place is not None:
+        details.append(f"place {card.place}")
+    return f"{card.name} ({', '.join(details)})" if details else card.name
+
+
+def _numbers(values: dict[str, int]) -> list[str]:
+    """`{"health": 3, "cost.iron": 2, "cost.any": 1}` as "health 3", "costs 2 iron and 1 any"."""
+    cost_first = dict(sorted(singles(values).items(), key=lambda pair: pair[0] != "cost"))
+    return named(cost_first) + [
+        f"{GROUP_LEADS.get(name, name)} {' and '.join(counted(members))}"
+        for name, members in sorted(groups(values).items())
+        if name not in UNTOLD_GROUPS
+    ]

@@ -1,0 +1,253 @@
+"""Asks a person each question, and answers the words that they may type instead of a number."""
+
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
+
+from spellstack_clients.prompt import describe, magemaster, realm
+from spellstack_clients.sdk import (
+    CANCEL,
+    CONCEDE,
+    Board,
+    CardInfo,
+    CardView,
+    Client,
+    ClientError,
+    Event,
+    Option,
+    Question,
+    Result,
+    Sight,
+)
+from spellstack_clients.sdk.live import LiveClient
+from spellstack_clients.text.narration import DEPARTURES, Role, worth_telling
+from spellstack_clients.text.terminal import BOLD, say
+from spellstack_clients.tui.auto_pass import Passer, Until, pass_option
+from spellstack_clients.tui.layouts import layout_of
+
+HELP = """\
+Type the number of an option, or one of these words:
+  board       every side, your hand and the stack
+  hand        the text of each card in your hand
+  card NAME   the text of a card; part of its name is enough
+  why NAME    why a card in your hand cannot be played now
+  look ZONE   the cards in a pile, or with no ZONE the piles' names
+  pass        pass once
+  skip        pass until your next main phase, or until an opponent adds to the stack
+  back        take back a play that is not complete
+  concede     give up the game; quit and the end of input do too
+An empty line repeats the options. Ctrl-C leaves the game, and keeps it."""
+FULL = "You will be asked whenever you could act. Type full again to end that."
+NOT_FULL = "You will be asked as usual."
+OUT = "You are out, and the others play on. Wait for the result, or leave with Ctrl-C."
+
+
+class MapInWords(Protocol):
+    """What a module has that tells of one game's map."""
+
+    HELP: str
+
+    def position(self, question: Question, board: Board) -> Iterator[str]: ...
+
+    def landmarks(self, question: Question, board: Board) -> Iterator[str]: ...
+
+    def surroundings(self, question: Question, board: Board, name: str) -> Iterator[str]: ...
+
+
+# By name, as they read values that another game with a map would lack.
+MAPS: dict[str, MapInWords] = {"magemaster": magemaster, "realm": realm}
+
+
+class Session:
+    """`on_seat` gets the seat's token and the table's code, before the first answer."""
+
+    def __init__(self, client: Client, on_seat: Callable[[str, str], None]) -> None:
+        self._client = client
+        self._on_seat = on_seat
+        self.is_out = False  # Of a game that the others play on.
+        self._skipper: Passer | None = None
+        self._stops_everywhere = False
+        self._last_shown: list[str] = []
+
+    def play(self) -> Result:
+        """Plays the client's game to its end."""
+        if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.closed:
+            sys.stdin.reconfigure(errors="replace")
+        say("Answer with a number. Type help for the other things that you can do.")
+        untold: list[Event] = []
+        for count, news in enumerate(self._client):
+            if not (count or isinstance(news, Result)):
+                self._on_seat(self._client.token(news.handle), self._client.code(news.handle))
+            # A live seat that returns is sent a long story, of which one round is enough.
+            is_story = not count and isinstance(self._client, LiveClient)
+            since = news.view.turn - len(news.view.players) if is_story else 0
+            untold += [event for event in news.events if event.turn >= since]
+            if isinstance(news, Sight) and not news.view.me.out:
+                continue
+            events, untold = untold, []
+            _tell(event for event in events if not self.is_out or event.kind in DEPARTURES)
+            if isinstance(news, Result):
+                return news
+            if isinstance(news, Question):
+                self._client.answer(news, self._skip(news, events) or self._ask(news))
+            elif not self.is_out:
+                self.is_out = True
+                say(OUT, BOLD)
+            sys.stdout.flush()
+        raise ClientError("the server ended the game without a result")
+
+    def _skip(self, question: Question, events: list[Event]) -> Option | None:
+        """The pass that `skip` asked for, or that nobody need ask for, if there is one."""
+        if self._skipper:
+            self._skipper.hear(events, question.seat)
+        if len(question.options) == 1 and question.game.options.get("always_ask"):
+            return question.options[0]
+        layout, passing = layout_of(question.game.name), pass_option(question)
+        if not (self._skipper and passing):
+            return passing if layout.is_quiet(question) and not self._stops_everywhere else None
+        self._skipper.until = Until.NEWS  # An item that has come and gone is no reason to stop.
+        if not (option := self._skipper.reply(question, layout)):
+            self._skipper = None
+        return option
+
+    def _ask(self, question: Question) -> Option:
+        self._show_position(question)
+        _show_options(question)
+        numbered = {str(number): option for number, option in enumerate(question.options, 1)}
+        numbered |= {o.value.lower(): o for o in question.options if o.verb == "move" and o.value}
+        while True:
+            line = _read_line(f"Your choice, 1 to {len(question.options)}: ")
+            if line is None:
+                return CONCEDE
+            if choice := numbered.get(line.rstrip(".").lower()) or self._obey(line, question):
+                return choice
+
+    def _show_position(self, question: Question) -> None:
+        """Says only what has changed: a screen reader cannot skim."""
+        view = question.view
+        say()
+        if question.prompt.can_cancel:
+            return
+        lines = _position(question)
+        _say_all(line for line in lines if line not in self._last_shown)
+        self._last_shown = lines
+        _say_all(describe.stack(view))
+
+    def _obey(self, line: str, question: Question) -> Option | None:
+        """Carries out a word. Some are answers, and the rest only show something."""
+        view, board, atlas = question.view, describe.map_of(question), MAPS.get(question.game.name)
+        match line.lower().split():
+            case []:
+                _show_options(question)
+            case ["help" | "?"]:
+                _say_all(HELP.splitlines() + (atlas.HELP.splitlines() if atlas else []))
+            case ["map"] if atlas and board:
+                _say_all(atlas.landmarks(question, board))
+            case ["map", *words] if atlas and board:
+                _say_all(atlas.surroundings(question, board, " ".join(words)))
+            case ["hand"] if not _has_hands(question):
+                _say_cards(question.cards[card] for card in _at_hand(question, ("play",)))
+            case ["board"]:
+                _say_all([describe.moment(view), *_position(question)])
+                _say_all(describe.stack(view))
+            case ["hand"]:
+                say(describe.hand(view))
+                _say_cards(
+                    question.cards[card] for card in dict.fromkeys(c.card for c in view.hand)
+                )
+            case ["card", *words] if words:
+                if not (cards := _cards_named(words, question)):
+                    say(f"No card in this game has '{' '.join(words)}' in its name.")
+                _say_cards(cards)
+            case ["why", *words] if words:
+                _say_all(self._why_not(words, question))
+            case ["look", *words]:
+                zones = ", ".join(dict.fromkeys(zone.name for zone in view.zones))
+                _say_all(
+                    list(describe.piles(view, "_".join(words))) or [f"Look at one of: {zones}."]
+                )
+            case ["back"] if question.prompt.can_cancel:
+                return CANCEL
+            case ["back"]:
+                say("There is no incomplete play to take back.")
+            case ["pass" | "skip" as word]:
+                if not (option := pass_option(question)):
+                    say("This question cannot be passed.")
+                elif word == "skip":
+                    self._skipper = Passer()
+                return option
+            case ["full"]:
+                self._stops_everywhere = not self._stops_everywhere
+                say(FULL if self._stops_everywhere else NOT_FULL)
+            case ["concede" | "quit"]:
+                return CONCEDE
+            case _:
+                say(f"Type a number from 1 to {len(question.options)}, or help.")
+        return None
+
+    def _why_not(self, words: list[str], question: Question) -> Iterator[str]:
+        zones = ("hand",) if _has_hands(question) else ("spellbook", "wares", "locations", "play")
+        held = _at_hand(question, zones)
+        named = [held[card.id] for card in _cards_named(words, question) if card.id in held]
+        if not named:
+            yield f"No card in your hand has '{' '.join(words)}' in its name."
+        for card in named:
+            yield f"{card.name}: {self._client.why_not(question, card) or 'it can be played now'}."
+
+
+def _position(question: Question) -> list[str]:
+    board, atlas = describe.map_of(question), MAPS.get(question.game.name)
+    if atlas and board:
+        return list(atlas.position(question, board))
+    return [*describe.board(question.view, board), describe.hand(question.view)]
+
+
+def _has_hands(question: Question) -> bool:
+    return any(zone.name == "hand" for zone in question.view.zones)
+
+
+def _at_hand(question: Question, zones: tuple[str, ...]) -> dict[str, CardView]:
+    """By id, the cards in some zones that are the player's or nobody's. The last zone's win."""
+    cards = [c for name in zones for z in question.view.zones if z.name == name for c in z.cards]
+    return {card.card: card for card in cards if card.controller in (question.seat, None)}
+
+
+def _tell(events: Iterable[Event]) -> None:
+    for event, role in worth_telling(events):
+        if event.kind == "turn":
+            say()
+        say(event.text + (" It resolves." if role is Role.UNANSWERED else ""))
+
+
+def _show_options(question: Question) -> None:
+    say(question.prompt.text + (" Or type back." if question.prompt.can_cancel else ""), BOLD)
+    for number, option in enumerate(question.options, 1):
+        say(f"  {number}. {describe.option_text(option, question)}")
+
+
+def _read_line(prompt: str) -> str | None:
+    """None at the end of input."""
+    say(prompt, end="")
+    sys.stdout.flush()
+    line = sys.stdin.readline() if sys.stdin else ""
+    if not line or not sys.stdin.isatty():
+        say(line.strip() if line else "(end of input)")  # Nobody else echoes a pipe.
+    return line.strip() if line else None
+
+
+def _cards_named(words: list[str], question: Question) -> list[CardInfo]:
+    """The card of that name or id, or else all whose names hold it."""
+    name = " ".join(words)
+    cards = question.cards.values()
+    found = [card for card in cards if name in (card.id, card.name.lower())]
+    return found or [card for card in cards if name in card.name.lower()]
+
+
+def _say_cards(cards: Iterable[CardInfo]) -> None:
+    _say_all(f"{card.name}. {describe.card_text(card)}" for card in cards)
+
+
+def _say_all(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)

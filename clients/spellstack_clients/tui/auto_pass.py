@@ -1,0 +1,73 @@
+"""Passes priority for a person, where there is nothing to decide or they have asked it to."""
+
+from collections.abc import Iterable
+from enum import Enum
+
+from spellstack_clients.sdk import Event, Option, Question
+from spellstack_clients.tui.layouts import Layout
+from spellstack_wire.views import is_between_others
+
+
+class Until(Enum):
+    NEWS = "until something happens"
+    TURN_ENDS = "to the end of the turn"
+
+
+def pass_option(question: Question) -> Option | None:
+    return next((option for option in question.options if option.verb == "pass"), None)
+
+
+class Passer:
+    def __init__(self) -> None:
+        self.until: Until | None = None
+        self.stops_everywhere = False
+        self._is_challenged = False  # An opponent has added to the stack since our last priority.
+
+    def hear(self, events: Iterable[Event], seat: int | None) -> None:
+        for event in events:
+            if event.stack_change > 0 and event.seat != seat:
+                if not (self.until and is_between_others(event.seat, event.targets, seat)):
+                    self.until, self._is_challenged = None, True
+            elif event.kind == "turn" and self.until is Until.TURN_ENDS:
+                self.until = None
+
+    def reply(self, question: Question, layout: Layout) -> Option | None:
+        """The answer to give unasked, if there is one."""
+        option = pass_option(question)
+        if option and self._stops(question, layout) and len(question.options) > 1:
+            self.until = None
+            return None
+        return option or (question.options[0] if len(question.options) == 1 else None)
+
+    def _stops(self, question: Question, layout: Layout) -> bool:
+        view, seat = question.view, question.seat
+        is_challenged, self._is_challenged = self._is_challenged, False
+        if layout.is_quiet(question) and not self.stops_everywhere:
+            return False
+        if is_challenged and any(item.controller != seat for item in view.stack):
+            return True
+        is_own_turn = view.active == seat
+        is_a_stop = not view.stack and layout.is_stop(question)
+        if self.until:
+            return self.until is Until.NEWS and is_own_turn and is_a_stop
+        if view.stack and (view.stack[0].controller != seat or _can_touch_own(question, layout)):
+            return True
+        return is_a_stop or self.stops_everywhere
+
+
+def _can_touch_own(question: Question, layout: Layout) -> bool:
+    """Whether something could copy, fuse or strengthen an item of the person's own."""
+    return any(
+        thing.zone == "stack" and thing.seat == question.seat
+        for option in question.options
+        if option.intent != "harm" or layout.own_items_can_hurt
+        for thing in option.candidates
+    )
+
+
+def is_telling(question: Question, layout: Layout) -> bool:
+    """Whether a person would be asked here if they had anything to play."""
+    view = question.view
+    if view.stack:
+        return view.stack[0].controller != question.seat
+    return view.active != question.seat and layout.is_stop(question)

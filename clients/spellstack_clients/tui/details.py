@@ -1,0 +1,109 @@
+"""All that there is to know about the thing under the cursor."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from spellstack_clients.sdk import CardInfo, CardView
+from spellstack_clients.text.values import kind_of, singles, spoken
+from spellstack_clients.tui.drawing import numbers
+from spellstack_clients.tui.drawing.cards import gist
+from spellstack_clients.tui.drawing.tiles import DIM
+from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.scene import Key, Scene
+
+
+class Page(NamedTuple):
+    title: str
+    paragraphs: list[Text]
+    brief: Sequence[Text] = ()  # What matters most, for where the whole does not fit.
+
+
+def page_about(key: Key | None, scene: Scene, layout: Layout) -> Page | None:
+    if card := scene.card(key):
+        return Page(card.name, [*_card(card, scene, layout)], _brief(card, scene, layout))
+    if key and key.kind == "player" and key.number is not None:
+        return Page(scene.title(key.number), [*filter(None, _player(key.number, scene))])
+    if key and key.kind == "zone":
+        return Page(scene.pile_title(key.name, key.number), [*_zone(key, scene, layout)])
+    if key and key.kind == "place" and key.number is not None:
+        title, paragraphs = layout.about_place(scene, key.number)
+        return Page(title, paragraphs)
+    return None
+
+
+def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
+    info = scene.info(card)
+    if card.targets:
+        yield Text(f"Aimed at {', '.join(map(scene.name_of, card.targets))}.")
+    if card.ability is not None:
+        yield Text(card.ability)
+        yield Text(f"It comes from {info.name}:", DIM)
+    yield Text(kind_of(info) + " token" * ("token" in card.tags), "italic")
+    yield from layout.prices(info)
+    if stats := _stats(card, info, layout.stats):
+        yield stats
+    if state := layout.state(scene, card):
+        yield Text(f"Now: {', '.join(state)}.", "yellow")
+    yield from (Text(text) for text in info.text.splitlines())
+    yield from _meanings(card, info, scene.game.keywords, layout.words)
+
+
+def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
+    info = scene.info(card)
+    rules = card.ability or gist(info)
+    prices = Text(". ").join(layout.prices(info))
+    return [*filter(None, (Text(rules), prices, _stats(card, info, layout.stats)))]
+
+
+def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
+    printed = {n: v for n, v in singles(info.values).items() if n != "cost"}
+    values = printed | singles(card.values)
+    return Text(", ").join(
+        Text.assemble(
+            f"{spoken(name)} ",
+            (str(value), "bold"),
+            f" (was {printed[name]})" if printed.get(name, value) != value else "",
+        )
+        for name, value in (
+            {name: values[name] for name in first if name in values} | values
+        ).items()
+    )
+
+
+def _meanings(
+    card: CardView, info: CardInfo, keywords: dict[str, str], words: dict[str, str]
+) -> Iterator[Text]:
+    """Of the words that the card uses, and that its text does not explain already."""
+    text = spoken(" ".join((info.type, *info.subtypes, *card.tags, info.text))).lower()
+    for word, meaning in (keywords | words).items():
+        is_explained = word in info.keywords and "(" in info.text
+        stem = re.escape(spoken(word).removesuffix("e"))
+        if not is_explained and re.search(rf"\b{stem}(e|s|es|ed|ing)?\b", text):
+            yield Text(f"{spoken(word).capitalize()}: {meaning}", DIM)
+
+
+def _player(seat: int, scene: Scene) -> Iterator[Text]:
+    values = scene.view.players[seat].values
+    yield from numbers.everything({name: value for name, value in values.items() if value})
+    sizes = {zone.name: zone.size for zone in scene.view.zones if zone.seat == seat}
+    yield numbers.labelled({name: size for name, size in sizes.items() if size}, ", ")
+    if cards := scene.in_play(seat):
+        yield Text(f"In play: {', '.join(card.name for card in cards)}.")
+    if seat < len(scene.game.decks):
+        deck = scene.game.decks[seat]
+        yield Text(f"{deck.name}. {deck.about}".strip(), DIM)
+
+
+def _zone(key: Key, scene: Scene, layout: Layout) -> Iterator[Text]:
+    zone = scene.zone(key.name, key.number)
+    counts = Counter(card.name for card in reversed(zone.cards))
+    parts = [name if count == 1 else f"{count} {name}" for name, count in counts.items()]
+    if unseen := zone.size - len(zone.cards):
+        parts.append(f"{unseen} unseen")
+    yield Text(f"{', '.join(parts) or 'Empty'}.")
+    if meaning := layout.words.get(key.name):
+        yield Text(meaning, DIM)

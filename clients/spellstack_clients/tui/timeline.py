@@ -1,0 +1,63 @@
+"""A game as a row of frames, to step through."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from spellstack_clients.sdk import Event, GameInfo, View
+
+EVERYTHING = -1  # As a point of view, beside a seat, or None for a spectator's.
+
+
+class Timeline(Protocol):
+    """All that it gives is fit to show."""
+
+    game: GameInfo
+    names: tuple[str, ...]
+    turns: list[int]  # Each frame's.
+    viewpoints: Sequence[int | None]
+
+    def view(self, frame: int, viewpoint: int | None) -> View: ...
+
+    def story(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+        """Every event up to that frame."""
+
+    def remark(self, frame: int) -> str:
+        """What a person should know of that frame, if anything."""
+
+
+class LiveTimeline:
+    """A spectator's, which grows as the game goes on."""
+
+    viewpoints: Sequence[int | None] = (None,)
+
+    def __init__(self, game: GameInfo) -> None:
+        self.game = game
+        self.names: tuple[str, ...] = ()
+        self.turns: list[int] = []
+        self._events: list[Event] = []
+        self._frames: list[tuple[View, int]] = []
+
+    def add(self, view: View, events: Sequence[Event], is_frame: bool) -> None:
+        self._events += events
+        if is_frame:
+            if self._frames:  # Most piles are as they were, and need be kept only once.
+                view = _sharing(view, self._frames[-1][0])
+            self._frames.append((view, len(self._events)))
+            self.turns.append(view.turn)
+
+    def view(self, frame: int, viewpoint: int | None) -> View:
+        return self._frames[frame][0]
+
+    def story(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+        return self._events[: self._frames[frame][1]]
+
+    def remark(self, frame: int) -> str:
+        return ""
+
+
+def _sharing(view: View, last: View) -> View:
+    pairs = zip(view.zones, last.zones, strict=False)
+    zones = tuple(old if old == new else new for new, old in pairs)
+    return replace(view, zones=zones) if len(zones) == len(view.zones) else view

@@ -1,0 +1,1 @@
+"""What bots and searches ask of the engine: evaluators and rollouts."""

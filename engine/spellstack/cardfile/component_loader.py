@@ -1,0 +1,76 @@
+"""Reads the components of card files into a catalogue, once its cards are in."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+from spellstack.cardfile.components import Piece
+from spellstack.cardfile.files import COMPONENTS, CardFile
+from spellstack.cardfile.jsontext.size_limits import size_of
+from spellstack.cardfile.mending.entries import words_in
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.shapes import CardError
+from spellstack.text import unknown
+
+if TYPE_CHECKING:
+    from spellstack.cardfile.catalogue import Catalogue
+
+MAX_BYTES = 64 * 1024
+
+
+def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collection[str]) -> None:
+    """What names a `broken` card is not judged, since its mistakes may follow from that one."""
+    given = _sources(catalogue, files)
+    for name in catalogue.components:
+        old = catalogue.pieces.get(name)
+        if name in given:
+            file = given[name]
+            raw = file.components[name]
+            errors = _read(catalogue, name, raw, broken)
+            catalogue.problems += file.problems((COMPONENTS, name), errors)
+            if old is not None and old.raw != raw and not errors:
+                verb, one = ("replace", "ones") if name.endswith("s") else ("replaces", "one")
+                catalogue.notices.append(f"{file.name}: its {name} {verb} the built-in {one}")
+        elif old is not None and files:
+            file = next((each for each in files if any(each.entries("cards"))), files[0])
+            errors = [
+                CardError((), f"these cards spoil the {name}: {error.message}")
+                for error in _read(catalogue, name, old.raw, broken)
+            ]
+            catalogue.problems += file.problems(("cards",), errors)
+
+
+def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, CardFile]:
+    """The file that gives each component. Originals come before copies."""
+    given: dict[str, CardFile] = {}
+    for file in sorted(files, key=lambda each: each.holds_copies):
+        faults: list[CardError] = []
+        for name in file.components:
+            if not catalogue.components:
+                fault = f"{catalogue.vocabulary.rules.name} has no components"
+            elif name not in catalogue.components:
+                fault = unknown("component", name, catalogue.components)
+            elif given.setdefault(name, file) is not file and not file.holds_copies:
+                one = f"one set of {name}" if name.endswith("s") else f"one {name}"
+                fault = f"a game has {one}, and {given[name].name} gives it already"
+            else:
+                continue
+            faults.append(CardError((name,), fault))
+        catalogue.problems += file.problems((COMPONENTS,), faults)
+    return given
+
+
+def _read(catalogue: "Catalogue", name: str, raw: Any, broken: Collection[str]) -> list[CardError]:
+    component = catalogue.components[name]
+    if size_of(raw) > MAX_BYTES:
+        return [CardError((), f"this is larger than the limit of {MAX_BYTES // 1024} KiB")]
+    if not shapes.fits(component.field, raw):
+        return [shapes.mismatch(component.field, raw, ())]
+    if broken and any(word in broken for word in words_in(raw)):
+        return []
+    errors: list[CardError] = []
+    cards = {card_id: entry.card for card_id, entry in catalogue.cards.items()}
+    try:
+        catalogue.pieces[name] = Piece(component.read(raw, cards), raw)
+    except* CardError as group:
+        errors = [error for error in group.exceptions if isinstance(error, CardError)]
+    return errors

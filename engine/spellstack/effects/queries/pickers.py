@@ -1,0 +1,98 @@
+"""Questions that pick things one at a time: targets, cards to discard, creatures to sacrifice."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mypy_extensions import i64, mypyc_attr
+
+from spellstack.effects.syntax.parts import Things
+from spellstack.kernel.choices import Choice
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import PASS, PICK, is_seat, make_option, pile_of, value_of
+from spellstack.kernel.world import World
+from spellstack_wire.views import Option
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Pick(Choice):
+    """Picks `wanted` different things from a pool into a local; with `up_to`, perhaps fewer."""
+
+    def __init__(
+        self, path: str, verb: str, chooser: Things, pool: Things, slot: i64, up_to: bool
+    ) -> None:
+        super().__init__(path, verb)
+        self.chooser = chooser
+        self.pool = pool
+        self.slot = slot
+        self.up_to = up_to
+        self.by_position = False  # Two copies of a card in a deck are different choices.
+
+    def wanted(self, world: World, frame: Frame) -> i64:
+        raise NotImplementedError
+
+    def intent(self) -> Any:
+        return ""
+
+    def seat(self, world: World, frame: Frame) -> i64:
+        return self.chooser.first(world, frame)
+
+    def missing(self, world: World, frame: Frame) -> i64:
+        return self.wanted(world, frame) - len(frame.slots[self.slot])
+
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
+        picked = frame.slots[self.slot]
+        pool = self.pool.select(world, frame)
+        if not picked:
+            return pool
+        taken = set(picked)
+        return [ref for ref in pool if ref not in taken]
+
+    def needed(self, world: World, frame: Frame) -> bool:
+        return self.missing(world, frame) > 0
+
+    def possible(self, world: World, frame: Frame) -> bool:
+        return self.up_to or len(self.candidates(world, frame)) >= self.missing(world, frame)
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        options = [PASS] if self.up_to else []
+        offered: list[Obj] = []
+        for ref in self.candidates(world, frame):
+            if is_seat(ref):
+                if not world.is_out(ref):
+                    options.append(make_option(PICK, ref))
+                continue
+            obj = world.find(ref)
+            if obj is None:
+                continue
+            zone = world.config.pile_zones[pile_of(ref)]
+            if not zone.shared and not (zone.arranged and self.by_position):
+                if _has_twin(obj, offered):
+                    continue
+                offered.append(obj)
+            options.append(make_option(PICK, ref))
+        return options
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        if option != PASS:
+            frame.add(self.slot, value_of(option))
+            if self.missing(world, frame) > 0:
+                frame.repeat()
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        if option == PASS:
+            return Option("done", "no more" if frame.slots[self.slot] else "none")
+        ref = value_of(option)
+        thing = observer.thing(ref)
+        text = f"{self.verb} {observer.label(ref, observer.seat)}"
+        return Option(self.verb, text, thing.card, thing, (thing,), intent=self.intent())
+
+
+def _has_twin(obj: Obj, others: list[Obj]) -> bool:
+    """Two copies of a card in one hand or one discard pile are the same choice."""
+    for other in others:
+        if other.card is obj.card and pile_of(other.ref) == pile_of(obj.ref):
+            return True
+    return False

@@ -1,0 +1,86 @@
+"""What an author has named on a card, and the names that its text would call alike."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from spellstack.kernel.definitions import Zone
+
+# What brought a name into the text.
+RESULT: Final = "result"
+TARGET: Final = "target"
+EVENT: Final = "event"
+LOOP: Final = "loop"
+MOVE: Final = "move"
+
+ANY_TARGET: Final = "that target"
+
+
+@final
+class Name:
+    """A local that an author has named. Text says `first` of it once, and `again` afterwards."""
+
+    def __init__(self, slot: int, holds: int, first: str, again: str, origin: str = RESULT) -> None:
+        self.slot = slot
+        self.holds = holds  # 0 for a number.
+        self.first = first
+        self.again = again
+        self.origin = origin
+        self.rank = 0  # Among its namesakes, from 1.
+        self.mentioned = False
+        self.intent = ""
+        self.zone: Zone | None = None  # See `Things.zone`.
+        self.is_yours = False
+        # If it is a chosen type, its number picks from one of these, counting from 1.
+        self.types: list[int] = []
+        self.subtypes: list[str] = []
+
+    def is_type(self) -> bool:
+        return bool(self.types or self.subtypes)
+
+    def mark(self, intent: str) -> None:
+        """The first effect that means it good or harm decides."""
+        self.intent = self.intent or intent
+
+
+@final
+class References:
+    """The names that a reader of one ability has in mind."""
+
+    def __init__(self) -> None:
+        self.alike: dict[str, list[Name]] = {}  # By what text calls them.
+        self.targets: list[Name] = []
+        self.counts: dict[str, int] = {}  # Even of those whose word now names something else.
+
+    def copy(self) -> References:
+        other = References()
+        other.alike = self.alike.copy()
+        other.targets = self.targets.copy()
+        other.counts = self.counts.copy()
+        return other
+
+    def add(self, name: Name) -> None:
+        series = series_of(name)
+        name.rank = self.counts.get(series, 0) + 1
+        self.counts[series] = name.rank
+        self.alike[name.again] = [*self.called(name.again), name]
+        if name.origin == TARGET:
+            self.targets.append(name)
+            if name.again == ANY_TARGET:
+                name.rank = len(self.targets)
+
+    def drop(self, name: Name) -> None:
+        self.alike[name.again] = [each for each in self.called(name.again) if each is not name]
+
+    def close(self, name: Name) -> None:
+        """A loop's name is out of mind once the loop is over."""
+        self.drop(name)
+        self.counts[series_of(name)] -= 1
+
+    def called(self, text: str) -> list[Name]:
+        return self.alike.get(text, [])
+
+
+def series_of(name: Name) -> str:
+    """A card that was moved may be one that is counted already, so those are counted apart."""
+    return "the card so moved" if name.origin == MOVE and name.again == "that card" else name.again

@@ -1,0 +1,417 @@
+"""The card parser: a game's `Vocabulary` of `Form`s, and the `Node` of JSON that they read.
+
+A node is read by the vocabulary's forms, and a form reads nodes, so the three stand together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, NoReturn, TypeVar, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from spellstack.effects.rules import CardRules
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.names import RESULT, Name
+from spellstack.effects.syntax.parts import (
+    OBJECTS,
+    PLAYERS,
+    Abilities,
+    Amount,
+    Attribute,
+    Block,
+    Condition,
+    Costs,
+    Effect,
+    Effects,
+    Things,
+)
+from spellstack.effects.syntax.scope import OPPONENT, Scope
+from spellstack.effects.syntax.shapes import CardError, Field, Shape
+from spellstack.effects.syntax.words import CardType, EventWord, Keyword, Kind
+from spellstack.kernel.choices import Commit
+from spellstack.kernel.definitions import Stat, Value
+from spellstack.kernel.objects import Card
+from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
+from spellstack.kernel.stack import PushCard
+from spellstack.text import normal, quoted, unknown
+from spellstack_wire.views import CardInfo
+
+T = TypeVar("T")
+
+# The categories of form.
+VERB: Final = "verb"
+SELECTOR: Final = "selector"
+FILTER: Final = "filter"
+AMOUNT: Final = "amount"
+CONDITION: Final = "condition"
+ABILITY: Final = "ability"
+
+PLAIN: Final = ""  # The key of the form that reads a category's values when no other does.
+
+
+@final
+class Form:
+    """One way to write a part: `{"do": key, ...}` for a verb, `{key: ...}` for the others.
+
+    `about` is a line of Markdown. `examples` are JSON, here and in the other words; a game's
+    reference shows the first that suits the game. They may use the targets `victim`, a creature,
+    and `it`, a spell.
+    """
+
+    def __init__(
+        self,
+        category: str,
+        key: str,
+        build: Callable[[Node], Any],
+        about: str,
+        fields: dict[str, Field] | None = None,
+        *examples: str,
+    ) -> None:
+        self.category = category
+        self.key = key
+        self.build = build
+        self.about = about
+        self.examples = examples
+        self.shape: Shape | None = None if fields is None else Shape(fields)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Vocabulary:
+    def __init__(self, rules: CardRules, forms: list[Form]) -> None:
+        self.rules = rules
+        self.forms: dict[str, dict[str, Form]] = {}
+        for form in forms:
+            self.forms.setdefault(form.category, {})[form.key] = form
+        self.zones = {zone.name: zone for zone in rules.zones}
+        self.stats = {stat.name: stat for stat in rules.stats if not stat.keyword}
+        self.types: dict[str, CardType] = {}
+        self.kinds: dict[str, Kind] = {}
+        self.selectors: dict[str, Things] = {}
+        self.conditions: dict[str, Condition] = {}  # Those that are one word.
+        self.attributes: dict[str, Attribute] = {}
+        self.resources: dict[str, Value] = {}  # What players can gain and lose.
+        self.events: dict[str, EventWord] = {}
+        self.keywords: dict[str, Keyword] = {}
+        self.durations: dict[str, str] = {}  # What "until" can name.
+        self.player_stats: list[Stat] = []
+        self.shared_stats: list[Stat] = []  # Those that both players and cards have.
+        self.burdens: list[Stat] = []  # Stats of which less is better.
+        self.cost: Stat | None = None  # Its modifiers reach a card wherever it is played from.
+        self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.
+        self.overcomes: dict[str, str] = {}  # What "even" can name, with its text.
+        self.uses_per_turn = 0  # The limit of an activated ability that states none.
+        self.singles_out = False  # "opponent" can mean one of several: see `opponents.py`.
+        self.captioned: set[str] = set()  # Keys and printed values that a card's text tells too.
+        # For schemas and the reference. They describe what the methods below accept.
+        self.selector_notes: dict[str, str] = {}  # What each of `selectors` finds.
+        self.cost_shape = Shape({})
+        self.ability_cost_fields: dict[str, Field] = {}  # Beyond those of any cost.
+        self.example_swaps: dict[str, str] = {}  # Text for what a shared example says, if need be.
+        self.bare_cost = ""  # The key of a cost that a plain number stands for, if any.
+
+    def for_players(self, players: int) -> Vocabulary:
+        """The one that reads the cards of a game with so many seats. It accepts the same cards."""
+        return self
+
+    def selector(self, node: Node, word: str) -> Things:
+        return self.selectors[word]
+
+    def implied_targets(self, node: Node) -> dict[str, str]:
+        """The targets that a card has because of its other keys, each with its kind."""
+        return {}
+
+    def losable(self) -> dict[str, Value]:
+        return {**self.resources, self.rules.life.name: self.rules.life}
+
+    def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
+        return Card(info, card_type.bit)
+
+    def read_stats(self, node: Node, card: Card, card_type: CardType) -> None:
+        for name, stat in self.stats.items():
+            if name in card_type.fields and node.has(name) and stat is not self.cost:
+                card.print_stat(stat, node[name].number())
+
+    def printed_values(self, card: Card) -> dict[str, int]:
+        return {name: card.printed(stat) for name, stat in self.stats.items() if card.has(stat)}
+
+    def read_cost(self, node: Node, payer: Things) -> Costs:
+        """Reads a "cost" that is paid in mid-resolution."""
+        raise NotImplementedError
+
+    def play_cost(self, node: Node, card: Card) -> Costs:
+        """What it takes to play a card."""
+        raise NotImplementedError
+
+    def activation_cost(self, ability: Node) -> Costs:
+        """What it takes to use an activated ability."""
+        raise NotImplementedError
+
+    def is_quick(self, ability: Node) -> bool:
+        """Whether an activated ability can be used whenever its controller has priority."""
+        return False
+
+    def push_op(self) -> Commit:
+        """The op that puts a card on the stack."""
+        return PushCard()
+
+    def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
+        """Abilities that a card has because of its other keys."""
+        return []
+
+    def scaled(self, node: Node, amount: Amount) -> Amount:
+        """The amount of an effect, under any rule of the game that enlarges such amounts."""
+        return amount
+
+    def check_change(self, node: Node, value: Value, who: Things) -> None:
+        """May refuse an effect that makes some players gain or lose a resource."""
+
+    def finish_card(self, node: Node, card: Card) -> list[str]:
+        """Checks the game's own limits on a card. Returns more lines for its text."""
+        return []
+
+
+@final
+class Symbols:
+    """What a card can refer to outside itself."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        card_names: dict[str, str],
+        card_types: dict[str, str],
+        keywords: dict[str, Keyword],
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.card_names = card_names
+        self.card_types = card_types
+        self.keywords = keywords
+
+
+@final
+class Node:
+    """A place in a card's JSON, with the means to read what is there or say what is wrong."""
+
+    def __init__(
+        self, value: Any, path: tuple[str | int, ...], scope: Scope, symbols: Symbols
+    ) -> None:
+        self.value = value
+        self.path = path
+        self.scope = scope
+        self.symbols = symbols
+        self.vocabulary = symbols.vocabulary
+
+    # Getting about
+
+    def __getitem__(self, key: str) -> Node:
+        return Node(self.value[key], (*self.path, key), self.scope, self.symbols)
+
+    def has(self, key: str) -> bool:
+        return isinstance(self.value, dict) and key in self.value
+
+    def get(self, key: str, default: Any) -> Node:
+        return Node(
+            self.value[key] if self.has(key) else default,
+            (*self.path, key),
+            self.scope,
+            self.symbols,
+        )
+
+    def items(self) -> list[Node]:
+        """The entries of a list. Anything else counts as a list of one."""
+        if not isinstance(self.value, list):
+            return [self]
+        return [
+            Node(item, (*self.path, at), self.scope, self.symbols)
+            for at, item in enumerate(self.value)
+        ]
+
+    def having(self, value: Any) -> Node:
+        """Other JSON at this place: what some shorthand here stands for."""
+        return Node(value, self.path, self.scope, self.symbols)
+
+    def within(self, scope: Scope) -> Node:
+        return Node(self.value, self.path, scope, self.symbols)
+
+    def where(self, part: str = "") -> str:
+        """The path as saved states name it, such as "effects.0"."""
+        text = ".".join([str(key) for key in self.path])
+        return f"{text}:{part}" if part else text
+
+    # Checking
+
+    def fail(self, message: str) -> NoReturn:
+        raise CardError(self.path, message)
+
+    def check(self, shape: Shape) -> None:
+        shape.check(self.value, self.path)
+
+    def expect(self, field: Field) -> Node:
+        if not shapes.fits(field, self.value):
+            raise shapes.mismatch(field, self.value, self.path)
+        return self
+
+    def one_key_of(self, keys: list[str]) -> str:
+        present = [key for key in keys if self.has(key)]
+        if len(present) != 1:
+            self.fail(f"expected exactly one of the keys: {', '.join(keys)}")
+        return present[0]
+
+    # Plain values
+
+    def number(self) -> int:
+        return cast(int, self.value)
+
+    def flag(self, key: str) -> bool:
+        return self.has(key) and self.value[key] is True
+
+    def word(self) -> str:
+        return normal(self.expect(shapes.WORD).value)
+
+    def look_up(self, table: dict[str, T], what: str) -> T:
+        word = self.word()
+        if word not in table:
+            self.fail(unknown(what, self.value, table))
+        return table[word]
+
+    def card_id(self) -> str:
+        """The id of another card, which then goes wherever this one does."""
+        self.look_up(self.symbols.card_names, "card")
+        self.scope.card.mentions.append(self.word())
+        return self.word()
+
+    # Locals and programs
+
+    def local(self, part: str, holds: int) -> int:
+        return self.scope.card.locals.add(self.where(part), THINGS if holds else NUMBERS)
+
+    def unused(self, part: str) -> str:
+        """A name for a local of a place that is read more than once. Saves must tell them apart."""
+        while self.where(part) in self.scope.card.locals.names:
+            part += "+"
+        return part
+
+    def declare(self, word: str, holds: int, first: str, again: str, origin: str = RESULT) -> Name:
+        word = normal(word)
+        if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:
+            self.fail(f"{quoted(word)} cannot be a name: it has a meaning already, or a dot")
+        name = Name(self.local(word, holds), holds, first, again, origin)
+        if word in self.scope.names and self.scope.names[word].origin == origin:
+            self.scope.references.drop(self.scope.names[word])
+        self.scope.references.add(name)
+        self.scope.names[word] = name
+        self.scope.card.names.add(word)
+        return name
+
+    def refuse_type(self, word: str) -> None:
+        if self.scope.names[word].is_type():
+            self.fail(f'{quoted(word)} is a type: in a filter, write "chosen_type": {quoted(word)}')
+
+    def refuse_lost_name(self, word: str) -> None:
+        """Explains a word that is unknown here because it was named elsewhere on the card."""
+        if word in self.scope.card.names and word not in self.scope.names:
+            self.fail(
+                f"{quoted(word)} was named in another ability or mode: "
+                'all abilities know only what the card\'s own "targets" and "effects" name'
+            )
+
+    def register(self, program: Program) -> None:
+        self.scope.card.programs[program.path] = program
+
+    # Parts
+
+    def part(self, category: str) -> Any:
+        """Reads this value by the form whose key it has, or else by the plain form."""
+        forms = self.vocabulary.forms[category]
+        key = PLAIN
+        if isinstance(self.value, dict):
+            keys = [key for key in self.value if key in forms and key != PLAIN]
+            if keys:
+                key = keys[0]
+            elif category != ABILITY:
+                known = [key for key in forms if key != PLAIN]
+                self.fail(unknown(category, next(iter(self.value), ""), known))
+            else:
+                self._suspect_typo(forms)
+        form = forms[key]
+        if form.shape is not None:
+            self.check(form.shape)
+        return form.build(self)
+
+    def _suspect_typo(self, forms: dict[str, Form]) -> None:
+        """An ability with no known kind is an activated one, or else its kind is mistyped."""
+        shape = forms[PLAIN].shape
+        assert shape is not None
+        known = [key for key in forms if key != PLAIN] + list(shape.fields)
+        for key in self.value:
+            if key not in known:
+                self[key].fail(unknown("key", key, known))
+
+    def things(self, intent: str = "") -> Things:
+        things = cast(Things, self.part(SELECTOR))
+        things.mark(intent)
+        return things
+
+    def players(self, intent: str = "") -> Things:
+        things = self.things(intent)
+        if not things.holds & PLAYERS:
+            self.fail(f"expected players here, but {quoted(self.value)} is never a player")
+        return things
+
+    def objects(self, intent: str = "") -> Things:
+        things = self.things(intent)
+        if not things.holds & OBJECTS:
+            self.fail(f"expected cards here, but {quoted(self.value)} is always a player")
+        return things
+
+    def permanents(self, intent: str = "") -> Things:
+        """Objects for a verb that works only in play."""
+        return self.in_play(self.objects(intent))
+
+    def in_play(self, things: Things) -> Things:
+        zone = things.zone
+        if zone is not None and zone is not self.vocabulary.rules.play_zone:
+            self.fail(f"this works only on cards in play, and these are in the {zone.name}")
+        return things
+
+    def amount(self) -> Amount:
+        return cast(Amount, self.expect(shapes.AMOUNT).part(AMOUNT))
+
+    def effect_amount(self) -> Amount:
+        """An amount that says how much an effect does, as against one that it tests."""
+        return self.vocabulary.scaled(self, self.amount())
+
+    def condition(self) -> Condition:
+        return cast(Condition, self.expect(shapes.CONDITION).part(CONDITION))
+
+    def effects(self) -> Effects:
+        has_opponent = OPPONENT in self.scope.names
+        effects = Effects([item.effect() for item in self.items()])
+        if not has_opponent:  # One who is singled out is meant only for the rest of this list.
+            self.scope.names.pop(OPPONENT, None)
+        return effects
+
+    def effect(self) -> Effect:
+        if not self.has("do"):
+            self.fail('"do" is missing: an effect starts with its verb, as in {"do": "draw"}')
+        form = self["do"].look_up(self.vocabulary.forms[VERB], "verb")
+        assert form.shape is not None
+        self.check(form.shape)
+        self.scope.card.verbs.add(form.key)
+        preludes: list[Op] = []
+        outer, self.scope.preludes = self.scope.preludes, preludes
+        effect = cast(Effect, form.build(self))
+        self.scope.preludes = outer
+        return Block(effect.text, [*preludes, *effect.ops()]) if preludes else effect
+
+    def abilities(self) -> Abilities:
+        node = self.expect(shapes.OBJECT).within(self.scope.inner())
+        read = cast(Abilities, node.part(ABILITY))
+        if self.has("while_in"):
+            pile = self.vocabulary.rules.discard.name
+            self["while_in"].look_up({pile: pile}, "zone for an ability")
+            if self.scope.granted or read.about_itself:
+                self["while_in"].fail("this ability could never work there")
+            read.while_discarded = True
+            read.text = f"While {self.scope.itself.first} is in your {pile}: {read.text}"
+        return read

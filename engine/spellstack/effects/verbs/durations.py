@@ -1,0 +1,146 @@
+"""How long an effect lasts, and the verbs that change who controls a card or what it is on."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.queries.opponents import one_player
+from spellstack.effects.queries.selectors import YOU
+from spellstack.effects.rules import rules_of
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.parser import Form, Node
+from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
+from spellstack.effects.verbs.define import ON_SELF, WHO, verb
+from spellstack.kernel.definitions import new_channel
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.hooks import LASTING, hand_over, hold
+from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of
+from spellstack.kernel.turns import END_OF_TURN, NEXT_TURN_OF
+from spellstack.kernel.world import World
+
+YOUR_NEXT_TURN: Final = "your next turn"
+DURATIONS: Final = {"end_of_turn": END_OF_TURN, "your_next_turn": YOUR_NEXT_TURN}
+
+CONTROL: Final = new_channel()
+
+
+TAKEN: Final = EventKind("control", "{seat} takes control of {subject}.")
+ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
+
+
+class Timed(Effect):
+    """An effect with an optional "until"."""
+
+    def __init__(self, node: Node, text: str) -> None:
+        durations = node.vocabulary.durations
+        self.until = node["until"].look_up(durations, "duration") if node.has("until") else LASTING
+        super().__init__(node.where(), f"{text} until {self.until}" if self.until else text)
+
+    def duration(self, frame: Frame) -> str:
+        return NEXT_TURN_OF[frame.controller] if self.until == YOUR_NEXT_TURN else self.until
+
+
+def present(world: World, frame: Frame, things: Things) -> list[i64]:
+    """The players among some things, and the objects that are in play."""
+    refs = things.current(world, frame)
+    return [r for r in refs if is_seat(r) or (pile_of(r) == PLAY and world.find(r) is not None)]
+
+
+@final
+class Claim(Ability):
+    """One player's hold on an object. The newest claim decides who controls it."""
+
+    def __init__(self, node: Node) -> None:
+        card = node.scope.card
+        super().__init__(card.id, node.where("claim"), card.locals, CONTROL)
+        self.slot: i64 = node.local("claimed", 1)
+        self.needs = [self.slot]
+        node.register(self)
+
+    def stake(self, world: World, ref: i64, seat: i64, until: str) -> None:
+        frame = self.start(seat, NOBODY)
+        frame.set_one(self.slot, ref)
+        hold(world, self, frame, ref, until)
+
+    def expired(self, world: World, frame: Frame) -> None:
+        settle_control(world, frame.slots[self.slot][0])
+
+
+def settle_control(world: World, ref: i64) -> None:
+    obj = world.get(ref)
+    for hook in reversed(world.hooks[CONTROL]):
+        seat = hook.frame.controller
+        if hook.holder == ref and not world.is_out(seat):
+            if seat != obj.controller and rules_of(world).hand_to(world, obj, seat):
+                record(world, Event(TAKEN, seat, ref))
+                world.edit(ref).controller = seat
+                hand_over(world, ref, seat)
+                world.suspect(ref)
+            return
+
+
+@final
+class TakeControl(Timed):
+    def __init__(self, node: Node) -> None:
+        self.who = one_player(node.get("who", "you")).players()
+        self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
+        self.on.moved(self.who is YOU)
+        self.claim = Claim(node)
+        gains = "gain" if self.who.text == "you" else f"{self.who.text} gains"
+        super().__init__(node, f"{gains} control of {self.on.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        seat = self.who.first(world, frame)
+        for ref in present(world, frame, self.on):
+            if is_seat(ref) or not is_seat(seat):
+                continue
+            obj = world.get(ref)
+            if obj.controller != seat and not rules_of(world).may_control(world, seat, obj):
+                continue
+            if all(hook.holder != ref for hook in world.hooks[CONTROL]):
+                self.claim.stake(world, ref, obj.controller, LASTING)
+            self.claim.stake(world, ref, seat, self.duration(frame))
+            settle_control(world, ref)
+
+
+@final
+class Attach(Effect):
+    def __init__(self, node: Node) -> None:
+        self.on = node.get("on", "self").permanents()
+        self.to = one_player(node["to"]).things(HELP)
+        super().__init__(node.where(), f"attach {self.on.text} to {self.to.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        hosts = present(world, frame, self.to)
+        for ref in present(world, frame, self.on):
+            if hosts and not is_seat(ref) and ref != hosts[0]:
+                world.edit(ref).host = hosts[0]
+                world.suspect_all()
+                event = Event(ATTACHED, frame.controller, ref)
+                event.target = hosts[0]
+                record(world, event)
+
+
+UNTIL: Final = shapes.WORD.of("duration").optional(
+    "When it ends. Without this it lasts while its card stays in play."
+)
+
+FORMS: Final[list[Form]] = [
+    verb(
+        "take_control",
+        TakeControl,
+        "Gains control of cards in play.",
+        {"on": shapes.THINGS.needed("Which cards in play."), "who": WHO, "until": UNTIL},
+        '{"do": "take_control", "on": "victim", "until": "end of turn"}',
+    ),
+    verb(
+        "attach",
+        Attach,
+        "Gives a card (this one by default) a new `host`.",
+        {"to": shapes.THINGS.needed("The new host."), "on": ON_SELF},
+        '{"do": "attach", "to": "victim"}',
+    ),
+]

@@ -1,0 +1,122 @@
+"""The card language that both games start from."""
+
+from collections.abc import Iterable
+
+from spellstack.effects import grammar
+from spellstack.effects.abilities import costs
+from spellstack.effects.abilities.costs import PayValue
+from spellstack.effects.queries.selectors import YOU, Opponents
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.parser import ABILITY, SELECTOR, VERB, Form, Node, Vocabulary
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities, Amount, Costs, Things
+from spellstack.effects.syntax.shapes import Shape
+from spellstack.effects.syntax.words import SEAT, SUBJECT, CardType, EventWord, Keyword, Role
+from spellstack.games.adventure import verbs
+from spellstack.games.adventure.queries import Foe
+from spellstack.games.adventure.rules import CASTS, AdventureRules
+from spellstack.kernel.definitions import Value
+from spellstack.kernel.events import EventKind
+from spellstack.kernel.objects import Card
+from spellstack.kernel.observer import listed
+
+MOST_OMENS = 8
+
+# The roles in events.
+BY = Role(SEAT, PLAYERS, "a player", "that player", "Who does it.")
+IN_FIGHT = {"by": BY, "at": Role(SUBJECT, BOTH, "a foe", "that foe", "Their foe.")}
+
+_CASTING = EventWord(
+    CASTS,
+    "{by} cast{by_s} {what}",
+    {"by": BY, "what": Role(SUBJECT, OBJECTS, "a spell", "that spell", "The spell.")},
+    about="A spell is cast.",
+    example='{"when": "play", "by": "you"}',
+)
+
+# The shared forms that need hands, decks of one's own, owners or keywords that can be granted.
+_UNSUITED = {
+    VERB: {
+        "shuffle",
+        "reveal",
+        "look",
+        "move",
+        "search",
+        "create",
+        "take_control",
+        "attach",
+        "deny",
+    },
+    SELECTOR: {"top", "owner_of"},
+    ABILITY: {"grant", "deny"},
+}
+
+
+class AdventureLanguage(Vocabulary):
+    """`payable` has each number that a cost can take, with an amount for its example."""
+
+    def __init__(
+        self,
+        rules: AdventureRules,
+        forms: list[Form],
+        types: list[CardType],
+        keywords: list[Keyword],
+        payable: dict[Value, int],
+    ) -> None:
+        shared = [
+            form for form in grammar.FORMS if form.key not in _UNSUITED.get(form.category, ())
+        ]
+        super().__init__(rules, [*shared, *verbs.FORMS, *forms])
+        grammar.add_shared_words(self)
+        del self.events["draw"], self.events["discard"]
+        self.events["play"] = _CASTING
+        self.zones = {zone.name: zone for zone in (rules.stack_zone, rules.play_zone)}
+        self.types = {card_type.name: card_type for card_type in types}
+        self.keywords = {keyword.name: keyword for keyword in keywords}
+        self.selectors["opponent"] = Opponents("each opponent", PLAYERS)
+        self.selectors["foe"] = Foe("your foe", BOTH)
+        self.payable = payable
+        own = shapes.COUNT.optional("The payer's own.")
+        prices = {
+            value.name: own.like(f'{{"{value.name}": {amount}}}')
+            for value, amount in payable.items()
+        }
+        others = {key: field for key, field in costs.FIELDS.items() if key != "discard"}
+        self.cost_shape = Shape(prices | others)
+
+    def payment(self, value: Value, amount: Amount) -> tuple[str, EventKind | None]:
+        """The text of paying some of a number, and how that is told if not as usual."""
+        raise NotImplementedError
+
+    def read_cost(self, node: Node, payer: Things) -> Costs:
+        node.check(self.cost_shape)
+        read = Costs()
+        for value in self.payable:
+            if node.has(value.name):
+                amount = node[value.name].amount()
+                text, told = self.payment(value, amount)
+                read.add(PayValue(node.where(value.name), payer, value, amount, told), text)
+        costs.add_shared_costs(read, node, payer)
+        return read
+
+    def activation_cost(self, ability: Node) -> Costs:
+        return self.read_cost(ability.get("cost", {}), YOU)
+
+
+def read_bonuses(node: Node, stats: Iterable[str]) -> list[Abilities]:
+    """On what is held, a key such as "movement" stands for a modifier of the holder."""
+    present = [name for name in stats if node.has(name)]
+    read = [
+        node[name].having({"modify": name, "add": node[name].value, "on": "you"}).abilities()
+        for name in present
+    ]
+    bonuses = [f"{node[name].number():+} {node.vocabulary.stats[name].text}" for name in present]
+    text = f"You get {listed(bonuses)}."
+    return [Abilities(text, [each.abilities[0] for each in read])] if read else []
+
+
+def check_abilities(node: Node, card: Card) -> None:
+    where = node.get("abilities", [])
+    if card.discard_abilities:
+        where.fail('the discards are nobody\'s, so "while_in" could never work')
+    if card.info.type == "active_spell" and where.value and "spend" not in node.scope.card.verbs:
+        where.fail('it would never end: one ability must have {"do": "spend"}')

@@ -1,0 +1,1 @@
+"""The words that only the cards of Astral Masters use."""

@@ -1,0 +1,126 @@
+"""Rules of thumb for Astral Masters: see docs/search.md."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.ai.card_judge import AT_ONCE, LETHAL, NEVER, CardJudge
+from spellstack.games.astral.definitions import (
+    ATTACK,
+    CREATURE,
+    HAND,
+    LIFE,
+    POWER,
+    TOUGHNESS,
+    card_of,
+)
+from spellstack.games.astral.effects.lanes import ChooseSlot, creature_at
+from spellstack.games.astral.rules import RULES, SACRIFICE_CARD
+from spellstack.kernel.choices import Choice
+from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import value_of, verb_of
+from spellstack.kernel.world import World
+
+AMPLE_POWER: Final[i64] = 5
+ENDLESS: Final[i64] = 1_000_000_000
+
+
+@final
+class AstralEvaluator(CardJudge):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tempo = 1200
+        self.low_life = 190
+        self.card = 340
+        self.scarce_card = 300
+        self.cost = 15
+        self.blow = 100
+        self.late_blow = 150
+        self.scratch = 50
+        self.play = 770
+        self.spending = 100
+        self.thrift = 320
+        self.ability_thrift = 80
+
+        # The worth of each
+        self.attack: i64 = 120  # point of attack,
+        self.power: i64 = 450  # point of power,
+        self.early_power: i64 = 1010  # and more for each of the first AMPLE_POWER.
+
+        # The appeal of a lane, for each
+        self.open_lane: i64 = 130  # point of attack that gets through,
+        self.block: i64 = 170  # point that is stopped,
+        self.duel: i64 = 80  # percent of the worth of whichever dies, over the blows it takes,
+        self.neighbour: i64 = 20  # and creature beside it.
+
+        # The urge to sacrifice: at first, and then for each
+        self.urge: i64 = -80
+        self.urge_by_power: i64 = -80  # point of power,
+        self.urge_by_card: i64 = 410  # other card in hand,
+        self.urge_by_need: i64 = 340  # and point that the dearest of those is out of reach.
+
+    def worth(self, world: World, seat: i64) -> i64:
+        power = world.value(seat, POWER)
+        total = self.power * power + self.early_power * min(power, AMPLE_POWER)
+        return total + super().worth(world, seat)
+
+    def prize(self, world: World, obj: Obj) -> i64:
+        return super().prize(world, obj) + self.attack * max(stat_of(world, obj, ATTACK), 0)
+
+    def of_action(self, world: World, option: i64) -> i64:
+        if verb_of(option) == SACRIFICE_CARD:
+            return self._of_sacrifice(world, world.get(value_of(option)))
+        return super().of_action(world, option)
+
+    def of_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
+        if isinstance(choice, ChooseSlot):
+            return self._of_slot(world, world.get(frame.source), value_of(option))
+        return super().of_answer(world, frame, choice, option)
+
+    def _of_sacrifice(self, world: World, given: Obj) -> i64:
+        power = world.value(world.asked, POWER)
+        urge = self.urge + self.urge_by_power * power
+        need: i64 = 0
+        for obj in world.cards(HAND, world.asked):
+            if obj is not given:
+                urge += self.urge_by_card
+                need = max(need, card_of(obj).cost - power)
+        if urge + self.urge_by_need * need <= 0:
+            return NEVER
+        # Keep what costs about as much as there will soon be, and creatures before spells.
+        misfit = card_of(given).cost - max(power + 1, AMPLE_POWER - 1)
+        appeal = AT_ONCE + 2 * max(misfit, -misfit)
+        if given.card.type_bit != CREATURE:
+            appeal += 3
+        return appeal
+
+    def _of_slot(self, world: World, summoned: Obj, slot: i64) -> i64:
+        seat = world.asked
+        opponent = world.seat_after(seat)
+        attack, life = summoned.card.printed(ATTACK), summoned.card.printed(TOUGHNESS)
+        appeal: i64 = 0
+        for obj in world.play:
+            if obj.controller == seat and (obj.place == slot - 1 or obj.place == slot + 1):
+                appeal += self.neighbour
+        enemy = creature_at(world, opponent, slot)
+        if enemy is None:
+            if attack >= world.value(opponent, LIFE):
+                return LETHAL
+            return appeal + self.open_lane * attack
+        threat = max(stat_of(world, enemy, ATTACK), 0)
+        ours, theirs = max(world.value(seat, LIFE), 1), world.value(opponent, LIFE)
+        appeal += self.block * threat * min(100 * theirs // ours, 1_000) // 100
+        to_kill, to_die = _blows(attack, RULES.remaining(world, enemy)), _blows(threat, life)
+        if to_kill <= to_die:
+            return appeal + self.duel * self.prize(world, enemy) // (100 * to_kill)
+        return appeal - self.duel * self.prize(world, summoned) // (100 * to_die)
+
+
+def _blows(attack: i64, life: i64) -> i64:
+    if attack <= 0:
+        return ENDLESS
+    return max((life + attack - 1) // attack, 1)

@@ -1,0 +1,135 @@
+"""The verbs of Mage Master that change what a player is and holds."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import does, with_article
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import HARM, HELP, Effect
+from spellstack.effects.verbs.counters import change_value
+from spellstack.effects.verbs.damage import HEAL
+from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.games.adventure.arguments import card_named
+from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.verbs import ON, OnCards
+from spellstack.games.magemaster import definitions
+from spellstack.games.magemaster.mechanics import inventory
+from spellstack.games.magemaster.mechanics.death import change_vitality, shift
+from spellstack.games.magemaster.mechanics.players import level_of
+from spellstack.kernel.events import Event, propose
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.world import World
+
+_GIVABLE: Final = definitions.LAND_CARDS & ~definitions.EVENT
+
+
+@final
+class ChangeNumber(Effect):
+    def __init__(self, node: Node) -> None:
+        word = node["do"].word()
+        self.sign: i64 = 1 if word == "gain" else -1
+        self.who = node.get("who", "you").players(HELP if self.sign > 0 else HARM)
+        self.value = node["what"].look_up(node.vocabulary.resources, "resource")
+        self.amount = node.get("amount", 1).effect_amount()
+        amount = self.amount.of(self.value.name)
+        if self.value is definitions.CARCASSES:
+            amount = self.amount.many("carcass", "carcasses")
+        elif self.value is definitions.TRAINING:
+            amount = f"{self.amount.many('level', 'levels')} as a Sorcerer"
+        super().__init__(node.where(), f"{does(self.who.text, word)} {amount}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        change = self.sign * max(self.amount.value(world, frame), 0)
+        for seat in self.who.seats(world, frame):
+            if self.value is definitions.VITALITY:
+                change_vitality(world, seat, change, frame.source)
+            elif self.value is definitions.TRAINING:
+                _train(world, seat, change, frame.source)
+            elif self.value is not definitions.HEALTH:
+                change_value(world, seat, self.value, change, frame.source)
+            elif change < 0:
+                shift(world, seat, definitions.HEALTH, change, frame.source)
+            else:
+                propose(world, Event(HEAL, frame.controller, seat, frame.source, change))
+
+
+def _train(world: World, seat: i64, change: i64, source: i64) -> None:
+    if world.value(seat, definitions.RANK) == definitions.SORCERER:
+        level = level_of(world, seat)
+        world.set_value(seat, definitions.TRAINING, level)
+        change = min(max(change, definitions.KINDS_OF_TOOL - level), definitions.TOP_LEVEL - level)
+        change_value(world, seat, definitions.TRAINING, change, source)
+
+
+@final
+class Give(Effect):
+    def __init__(self, node: Node) -> None:
+        symbols = node.symbols
+        self.card = card_named(node["card"], _GIVABLE, "land card that is no event")
+        card_type = node.vocabulary.types.get(symbols.card_types[self.card])
+        bit = _GIVABLE if card_type is None else card_type.bit
+        is_bad = bit in (definitions.AFFLICTION, definitions.CREATURE)
+        self.who = node.get("who", "you").players(HARM if is_bad else HELP)
+        name = symbols.card_names[self.card]
+        text = f"{does(self.who.text, 'get')} {name}"
+        if bit == definitions.CREATURE:
+            text = f"{does(self.who.text, 'meet')} {with_article(name)}"
+        super().__init__(node.where(), text)
+
+    def run(self, world: World, frame: Frame) -> None:
+        card = world.config.cards[self.card]
+        if card.type_bit & _GIVABLE:  # A user's card may have taken the id.
+            how = "meets {}" if card.type_bit == definitions.CREATURE else "gets {}"
+            for seat in self.who.seats(world, frame):
+                inventory.conjure(world, card, seat, how)
+
+
+@final
+class Cure(OnCards):
+    def __init__(self, node: Node) -> None:
+        super().__init__(node, HELP)
+
+    def run(self, world: World, frame: Frame) -> None:
+        discard(world, self.cards(world, frame, definitions.AFFLICTION), inventory.CURED)
+
+
+_NUMBER: Final = {
+    "what": shapes.WORD.of("resource").needed("Which resource."),
+    "amount": HOW_MANY,
+    "who": WHO,
+}
+
+FORMS: Final = [
+    verb(
+        "gain",
+        ChangeNumber,
+        "Players gain a resource. Vitality brings as much health.",
+        _NUMBER,
+        '{"do": "gain", "what": "gold", "amount": 100}',
+    ),
+    verb(
+        "lose",
+        ChangeNumber,
+        "Players lose a resource. Lost health is no damage, and only it can go below 0.",
+        _NUMBER,
+        '{"do": "lose", "what": "health", "amount": 2}',
+    ),
+    verb(
+        "give",
+        Give,
+        "Players get a new copy of a card, or meet it if it is a creature.",
+        {"card": shapes.WORD.needed("Its id."), "who": WHO},
+        '{"do": "give", "card": "dagger"}',
+    ),
+    verb(
+        "cure",
+        Cure,
+        "Discards afflictions.",
+        ON,
+        '{"do": "cure", "on": {"all": "affliction", "of": "you"}}',
+    ),
+]

@@ -1,0 +1,205 @@
+"""How the cards of Mage Master are read: the shared language, with this game's words added."""
+
+from __future__ import annotations
+
+from typing import Any, Final, cast, final
+
+from spellstack.effects.abilities import assembly
+from spellstack.effects.abilities.grants import Fixed
+from spellstack.effects.abilities.reactions import CardReaction
+from spellstack.effects.deck_rules import Section, deck_faults
+from spellstack.effects.queries.selectors import YOU
+from spellstack.effects.queries.targets import ChooseTargets
+from spellstack.effects.syntax.english import sentence
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import Abilities, Amount, Costs
+from spellstack.effects.syntax.words import SEAT, CardType
+from spellstack.games.adventure.parsing.language import (
+    MOST_OMENS,
+    AdventureLanguage,
+    check_abilities,
+    read_bonuses,
+)
+from spellstack.games.magemaster import definitions
+from spellstack.games.magemaster.definitions import ITEMS, LOCATION, USE, MageCard
+from spellstack.games.magemaster.effects import changes, lifetimes, places
+from spellstack.games.magemaster.mechanics import casting
+from spellstack.games.magemaster.parsing import card_types, lexicon
+from spellstack.games.magemaster.parsing.captions import CAPTIONED, captions
+from spellstack.games.magemaster.parsing.card_types import is_x
+from spellstack.games.magemaster.rules import RULES
+from spellstack.kernel.choices import Commit
+from spellstack.kernel.definitions import Value
+from spellstack.kernel.events import AS, EventKind
+from spellstack.kernel.modifiers import SET
+from spellstack.kernel.objects import Card
+from spellstack.kernel.programs import Program
+from spellstack_wire.views import CardInfo
+
+_PAYABLE: Final = {definitions.GOLD: 50, definitions.HEALTH: 5, definitions.CARCASSES: 1}
+
+# The shared forms that need hands, decks of one's own, owners or keywords that can be granted.
+
+# For a consumable whose last use is taken by an effect, and not by using it.
+_EMPTIED: Final[dict[str, Any]] = {
+    "as": "counters removed",
+    "what": "self",
+    "if": {"amount": f"self.counters.{USE}", "equals": 0},
+    "effects": [{"do": "spend"}],
+}
+
+
+@final
+class Language(AdventureLanguage):
+    def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
+        card = MageCard(info, card_type.bit)
+        card.wild = card_type.bit in (definitions.CREATURE, definitions.EVENT)
+        card.pawn = card_type.bit == definitions.ADVENTURER
+        card_types.read_keys(node, card)
+        if card.uses:
+            node.scope.card.numbers[USE] = str(card.uses)
+        return card
+
+    def read_stats(self, node: Node, card: Card, card_type: CardType) -> None:
+        for stat in definitions.STATS:
+            if node.has(stat.name):
+                card.print_stat(stat, 0 if is_x(node[stat.name]) else node[stat.name].number())
+
+    def printed_values(self, card: Card) -> dict[str, int]:
+        return {**super().printed_values(card), **card_types.printed_keys(cast(MageCard, card))}
+
+    def payment(self, value: Value, amount: Amount) -> tuple[str, EventKind | None]:
+        if value is definitions.CARCASSES:
+            return f"give up {amount.many('carcass', 'carcasses')}", None
+        return f"pay {amount.of(value.name)}", None
+
+    def play_cost(self, node: Node, card: Card) -> Costs:
+        spell, read = cast(MageCard, card), Costs()
+        spell.scroll_slot = node.local("scroll", 0)
+        if is_x(node.get("level", 1)):
+            read.early.append(casting.ChooseLevel(node.get("cost", None), spell))
+        read.add(casting.Casting(spell), "")
+        return read
+
+    def activation_cost(self, ability: Node) -> Costs:
+        read = super().activation_cost(ability)
+        if USE in ability.scope.card.numbers and not ability.scope.granted:
+            read.late.insert(0, lifetimes.TakeUse(ability.where(USE)))
+            read.texts.insert(0, "use")
+        return read
+
+    def is_quick(self, ability: Node) -> bool:
+        return ability.scope.card.type != "location"
+
+    def push_op(self) -> Commit:
+        return casting.PushSpell()
+
+    def scaled(self, node: Node, amount: Amount) -> Amount:
+        is_spell = node.scope.card.type in ("spell", "active_spell")
+        return casting.Doubled(amount) if is_spell and not node.scope.granted else amount
+
+    def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
+        if card.type_bit == definitions.EVENT:
+            return _event_ability(node)
+        implied = (
+            [] if card.type_bit == definitions.CREATURE else read_bonuses(node, card_types.BONUSES)
+        )
+        if node.has("uses"):
+            implied.append(Abilities("", node.get("emptied", _EMPTIED).abilities().abilities))
+        if node.has("penalty"):
+            implied.append(_penalty(node["penalty"]))
+        if is_x(node.get("power", 0)):
+            if "x" not in node.scope.names:
+                node["power"].fail('its power can be "x" only if its level is')
+            implied.append(Abilities("", [_power_of_level(node)]))
+        return implied
+
+    def finish_card(self, node: Node, card: Card) -> list[str]:
+        own = cast(MageCard, card)
+        own.is_tool, own.is_belt = "magic_tool" in card.keywords, "shard_belt" in card.keywords
+        check_abilities(node, card)
+        if card.type_bit & ITEMS and card.abilities and not (own.slot or own.uses):
+            node.fail('an item gives nothing unless it has a "slot" or "uses" (G17, G19)')
+        if card.type_bit & (ITEMS | LOCATION):
+            own.benefits, card.abilities = card.abilities, []
+        for program in node.scope.card.programs.values():
+            if program.voluntary:
+                _finish_program(program, own)
+        return captions(node, own)
+
+
+def _penalty(node: Node) -> Abilities:
+    reaction = CardReaction(node, lexicon.EVENTS["affliction_step"], AS)
+    effects = node.within(node.scope.inner()).effects()
+    reaction.parts, reaction.patterns, reaction.ops = [SEAT], [YOU], effects.ops
+    reaction.text = sentence(f"in each of your turns, {effects.text}")
+    node.register(reaction)
+    return Abilities(reaction.text, [reaction])
+
+
+def _event_ability(node: Node) -> list[Abilities]:
+    """An event's effects are a trigger that waits for its card to be drawn."""
+    body: dict[str, Any] = {key: node[key].value for key in assembly.FIELDS if node.has(key)}
+    if not body.get("effects") and "modes" not in body:
+        return []
+    read = node.having({"when": "find", "what": "self", **body}).abilities()
+    trigger = cast(CardReaction, read.abilities[0])
+    trigger.noun = "event"
+    trigger.text = read.text = sentence(trigger.effect_text)
+    return [read]
+
+
+def _power_of_level(node: Node) -> Fixed:
+    """An active spell's `"power": "x"` (G26)."""
+    modifier = Fixed(node["power"], definitions.POWER, SET, node.scope.names["x"].slot)
+    modifier.settled = False  # It is printed on the card, and no effect has left it there.
+    return modifier
+
+
+def _finish_program(program: Program, card: MageCard) -> None:
+    """Holds a spell's or an activated ability's targets to its user's range."""
+    for op in program.ops:
+        if isinstance(op, ChooseTargets):
+            op.filter.tests.append(casting.InRange(card.scroll_slot))
+    if program.targets:
+        program.ops.insert(len(program.ops) - 1, casting.EndDealing("end dealing"))
+    waits = [op for op in program.ops if isinstance(op, lifetimes.Wait)]
+    if waits:
+        program.ops[-1] = lifetimes.EnterIfWaiting(waits)
+
+
+def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+    limits = {
+        "adventurer": Section(1, 1, types=definitions.ADVENTURER),
+        "omens": Section(0, MOST_OMENS, types=definitions.LAND_CARDS),
+    }
+    return deck_faults(sections, limits)
+
+
+def _language() -> Language:
+    forms = [*changes.FORMS, *lifetimes.FORMS, *places.FORMS]
+    language = Language(RULES, forms, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
+    language.kinds.update(lexicon.kinds())
+    language.selector_notes["foe"] = "The player whom you fight, or else the creature on your hex."
+    del language.attributes[definitions.OMENS.name]
+    language.attributes.update(lexicon.attributes())
+    language.attributes["power"].about = "An active spell's strength."
+    language.events.update(lexicon.EVENTS)
+    language.durations["end_of_encounter"] = definitions.END_OF_ENCOUNTER
+    gainable = [
+        *_PAYABLE,
+        definitions.VITALITY,
+        definitions.STRENGTH,
+        definitions.HARDINESS,
+        definitions.TRAINING,
+    ]
+    language.resources = {value.name: value for value in gainable}
+    language.player_stats = [
+        stat for stat in definitions.PLAYER_STATS if stat is not definitions.ATTACK
+    ]
+    language.shared_stats = [definitions.ATTACK]
+    language.captioned = CAPTIONED
+    return language
+
+
+VOCABULARY: Final = _language()

@@ -1,0 +1,184 @@
+"""Casting: level, ingredient, scrolls, range and a Mage's doubling (G21 to G26)."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.abilities.costs import ChooseX, Toll
+from spellstack.effects.queries.criteria import Test
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import Amount
+from spellstack.effects.verbs.removal import SPENT
+from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.pawns import place_of
+from spellstack.games.adventure.rules import CASTS
+from spellstack.games.magemaster import definitions
+from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.definitions import MAGE, RANK, MageCard, card_of
+from spellstack.games.magemaster.mechanics.players import foe_of, level_of
+from spellstack.kernel.choices import Commit
+from spellstack.kernel.events import Event, emit
+from spellstack.kernel.hooks import remove_hook
+from spellstack.kernel.objects import TOKEN, Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.refs import NOBODY, NUMBER, STACK, capped, is_seat, make_option, value_of
+from spellstack.kernel.world import World
+from spellstack.kernel.zones import create
+from spellstack_wire.views import Option
+
+NO_SCROLL: Final = 0
+
+
+def casting_frame(world: World, seat: i64, source: Obj) -> Frame:
+    """The draft of a spell in the spellbook, or of the one that a scroll casts."""
+    card = card_of(source)
+    spell = cast(MageCard, world.config.cards[card.casts]) if card.casts else card
+    assert spell.program is not None
+    frame = spell.program.start(seat, source.ref)
+    if card.casts and spell.scroll_slot != NOBODY:
+        frame.set_one(spell.scroll_slot, card.level)
+    return frame
+
+
+def held_ingredient(world: World, seat: i64, card_id: str) -> Obj | None:
+    for obj in world.play:
+        is_in_pouch = obj.controller == seat and obj.card.type_bit == definitions.INGREDIENT
+        if is_in_pouch and obj.card.id == card_id:
+            return obj
+    return None
+
+
+@final
+class ChooseLevel(ChooseX):
+    def __init__(self, node: Node, spell: MageCard) -> None:
+        super().__init__(node)
+        self.spell = spell
+
+    def most(self, world: World, frame: Frame) -> i64:
+        return level_of(world, frame.controller)
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        written = frame.number(self.spell.scroll_slot)
+        if written != NO_SCROLL:
+            return [make_option(NUMBER, written)]
+        return [make_option(NUMBER, x + 1) for x in range(self.most(world, frame))]
+
+    def announced(self, frame: Frame) -> str:
+        return f"level {frame.number(self.slot)}"
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Choose the level of {self.spell.name}."
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        return self.about(observer, frame, f"level {value_of(option)}", str(value_of(option)))
+
+
+@final
+class Casting(Toll):
+    """A spell needs its level and uses up its ingredient (G24), or else uses up a scroll (G25)."""
+
+    def __init__(self, spell: MageCard) -> None:
+        super().__init__("casting")
+        self.spell = spell
+
+    def possible(self, world: World, frame: Frame) -> bool:
+        spell, seat = self.spell, frame.controller
+        if frame.number(spell.scroll_slot) != NO_SCROLL:
+            return True
+        if spell.ingredient and held_ingredient(world, seat, spell.ingredient) is None:
+            return False
+        return level_of(world, seat) >= spell.level
+
+    def pay(self, world: World, frame: Frame) -> None:
+        used = world.find(frame.source)
+        if frame.number(self.spell.scroll_slot) == NO_SCROLL:
+            used = held_ingredient(world, frame.controller, self.spell.ingredient)
+        if used is not None:
+            discard(world, [used], SPENT)
+
+    def announced(self, frame: Frame) -> str:
+        is_chosen = any(isinstance(op, ChooseLevel) for op in frame.program.ops)
+        return "" if is_chosen else f"level {self.spell.level}"
+
+    def obstacle(self, world: World, frame: Frame) -> str:
+        level = level_of(world, frame.controller)
+        if level < self.spell.level:
+            return f"it is of level {self.spell.level}, and you are of level {level}"
+        return f"it needs {world.config.cards[self.spell.ingredient].name}"
+
+
+@final
+class PushSpell(Commit):
+    """The spellbook keeps its card: what is cast is a token."""
+
+    def perform(self, world: World, frame: Frame) -> None:
+        if world.has_room():
+            item = create(world, world.config.cards[frame.program.card], frame.controller, STACK)
+            item.flags = TOKEN
+            frame.source = frame.item = item.ref
+            item.frame = frame
+            emit(world, Event(CASTS, frame.controller, item.ref))
+
+
+def reaches(world: World, seat: i64, place: i64) -> bool:
+    """G21 to G23."""
+    rank, own = world.value(seat, RANK), place_of(world, seat)
+    if own == NOBODY or place == NOBODY:
+        return False
+    if rank == MAGE or own == place:
+        return True
+    atlas = atlas_of(world)
+    if rank == definitions.SORCERER and atlas.landmass[own] == atlas.landmass[place] != 0:
+        return True
+    return atlas.grid.in_sight(own, place)
+
+
+@final
+class InRange(Test):
+    """What every target of a spell or an item must pass. A scroll reaches anywhere (G25)."""
+
+    def __init__(self, scroll_slot: i64) -> None:
+        super().__init__("", "")
+        self.scroll_slot = scroll_slot
+
+    def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
+        if is_seat(obj.host):
+            return self.passes_seat(world, frame, obj.host)
+        return self.passes_seat(world, frame, obj.controller)
+
+    def passes_seat(self, world: World, frame: Frame, seat: i64) -> bool:
+        if self.scroll_slot != NOBODY and frame.number(self.scroll_slot) != NO_SCROLL:
+            return True
+        return reaches(world, frame.controller, place_of(world, seat))
+
+
+@final
+class Doubled(Amount):
+    """An amount of a spell (G23)."""
+
+    def __init__(self, plain: Amount) -> None:
+        super().__init__(plain.text)
+        self.plain = plain
+
+    def value(self, world: World, frame: Frame) -> i64:
+        amount = self.plain.value(world, frame)
+        if world.value(frame.controller, RANK) == MAGE:
+            return capped(2 * amount)
+        return amount
+
+
+@final
+class EndDealing(Op):
+    """A spell at another player is an encounter: what they took against it wears off (G19)."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        if not world.timed:
+            return
+        for seat in frame.targets():
+            if is_seat(seat) and seat != frame.controller and foe_of(world, seat) == NOBODY:
+                for hook in world.held.copy():
+                    if hook.until == definitions.END_OF_ENCOUNTER and hook.frame.controller == seat:
+                        remove_hook(world, hook)

@@ -1,0 +1,180 @@
+"""Fights with creatures and with players (G28 to G31)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.verbs.counters import change_value
+from spellstack.effects.verbs.damage import deal
+from spellstack.games.adventure.pawns import place_of
+from spellstack.games.adventure.rules import FOUGHT, notify_fighters
+from spellstack.games.magemaster import definitions
+from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.definitions import ATTACK, ENGAGED, FIGHTING, RIVAL, card_of
+from spellstack.games.magemaster.mechanics.inventory import conjure
+from spellstack.games.magemaster.mechanics.missiles import defend, is_standing, loose_volley
+from spellstack.games.magemaster.mechanics.players import (
+    creature_facing,
+    foe_of,
+    is_alive,
+    is_conscious,
+    pawn_of,
+    rival_of,
+    stat_of_player,
+)
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.hooks import expire
+from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.programs import EMPTY, Frame, Op
+from spellstack.kernel.refs import NOBODY, is_seat
+from spellstack.kernel.world import World
+
+CHALLENGED: Final = EventKind("attack", "{seat} attacks {subject}.")
+RECOVERED: Final = EventKind("recover", "{subject} stays on its hex, healed.")
+
+
+def is_fight_due(world: World) -> bool:
+    seat = world.active
+    if not is_conscious(world, seat):
+        return False
+    if rival_of(world, seat) != NOBODY:
+        return not world.value(seat, FIGHTING)
+    creature = creature_facing(world, seat)
+    return creature is not None and not creature.flags & ENGAGED
+
+
+def neighbours_of(world: World, seat: i64) -> list[i64]:
+    """The players on the hexes next to a player's."""
+    around = atlas_of(world).grid.neighbours[place_of(world, seat)]
+    return [
+        obj.controller
+        for obj in world.play
+        if obj.card.type_bit == definitions.ADVENTURER and obj.place in around
+    ]
+
+
+def challenge(world: World, seat: i64, defender: i64) -> None:
+    """The fight follows once both have passed (G7)."""
+    world.set_value(seat, RIVAL, defender + 1)
+    world.add_value(seat, definitions.ATTACKS, 1)
+    world.unchecked = True
+    record(world, Event(CHALLENGED, seat, defender))
+
+
+def end_encounter(world: World) -> None:
+    """G19."""
+    expire(world, definitions.END_OF_ENCOUNTER)
+    if world.value(world.active, FIGHTING):
+        world.set_value(world.active, FIGHTING, 0)
+        world.set_value(world.active, RIVAL, 0)
+
+
+@final
+class Engage(Op):
+    def run(self, world: World, frame: Frame) -> None:
+        seat = world.active
+        if world.value(seat, FIGHTING):
+            end_encounter(world)
+        foe = foe_of(world, seat)
+        if foe == NOBODY:
+            return
+        world.set_value(seat, FIGHTING, 1)
+        record(world, Event(FOUGHT, seat, foe))
+        if not is_seat(foe):
+            creature = world.edit(foe)
+            creature.flags |= ENGAGED
+            if creature.flags & definitions.FELLED:
+                world.suspect(foe)
+
+
+@final
+class Shoot(Op):
+    def __init__(self, path: str, by_defender: bool) -> None:
+        super().__init__(path)
+        self.by_defender = by_defender
+
+    def run(self, world: World, frame: Frame) -> None:
+        seat = world.active
+        if self.by_defender:
+            seat = rival_of(world, seat)
+        if seat == NOBODY:
+            return
+        foe = foe_of(world, seat)
+        if is_seat(foe) or not world.value(
+            seat, definitions.VOLLEYED
+        ):  # A new creature has had its own.
+            loose_volley(world, seat, foe)
+
+
+def _foe_at_hand(world: World) -> i64:
+    """Whom the active player still has to trade blows with, or NOBODY."""
+    seat = world.active
+    foe = foe_of(world, seat)
+    if not is_alive(world, seat) or not is_standing(world, foe):
+        return NOBODY
+    if is_seat(foe):
+        return foe
+    # One that has only just appeared gets a fight of its own. One whose foe lies unconscious is
+    # about to leave (G30).
+    if world.get(foe).flags & ENGAGED and is_conscious(world, seat):
+        return foe
+    return NOBODY
+
+
+@final
+class Close(Op):
+    """What works as one fights comes after the missiles (G28)."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        foe = _foe_at_hand(world)
+        if foe != NOBODY:
+            notify_fighters(world, world.active, foe)
+
+
+@final
+class Exchange(Op):
+    """Both strike at once, so both blows are measured before either lands."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        seat, foe = world.active, _foe_at_hand(world)
+        if foe == NOBODY:
+            return
+        blow, pawn = _blow_of(world, seat), pawn_of(world, seat).ref
+        if is_seat(foe):
+            blow -= defend(world, foe, blow)
+            answer = _blow_of(world, foe)
+            answer -= defend(world, seat, answer)
+            deal(world, foe, pawn_of(world, foe).ref, seat, answer, EMPTY)
+        else:
+            answer = stat_of(world, world.get(foe), ATTACK)
+            deal(world, NOBODY, foe, seat, answer - defend(world, seat, answer), EMPTY)
+        deal(world, seat, pawn, foe, blow, EMPTY)
+
+
+def _blow_of(world: World, seat: i64) -> i64:
+    if not is_conscious(world, seat):
+        return 0
+    return stat_of_player(world, seat, ATTACK)
+
+
+def claim_reward(world: World, creature: Obj) -> None:
+    """For the player who faced it (G29)."""
+    seat, card = creature.controller, card_of(creature)
+    if is_alive(world, seat):
+        change_value(world, seat, definitions.GOLD, card.reward, creature.ref)
+        change_value(world, seat, definitions.CARCASSES, 1, creature.ref)
+        if card.ingredient:
+            conjure(world, world.config.cards[card.ingredient], seat, "takes {} from the kill")
+
+
+def mend_creatures(world: World) -> None:
+    """G30."""
+    for obj in world.play:
+        if obj.card.type_bit == definitions.CREATURE and (obj.damage or obj.flags & ENGAGED):
+            mended = world.edit(obj.ref)
+            mended.damage = 0
+            mended.flags &= ~ENGAGED
+            record(world, Event(RECOVERED, obj.controller, obj.ref))

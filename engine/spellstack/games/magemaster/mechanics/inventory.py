@@ -1,0 +1,225 @@
+"""Getting, wearing and losing things (G15, G17 to G20)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.games.adventure.cards import (
+    create_token,
+    discard,
+    explain_pick,
+    picks_among,
+)
+from spellstack.games.adventure.pawns import all_held
+from spellstack.games.adventure.rules import rules_program
+from spellstack.games.magemaster.definitions import (
+    CREATURE,
+    EQUIPPED,
+    FAMILIAR,
+    FELLED,
+    INGREDIENT,
+    ITEMS,
+    MAGIC_ITEM,
+    PACK,
+    POUCH,
+    RANK,
+    WIZARD,
+    WORKING,
+    card_of,
+    is_corrected,
+)
+from spellstack.games.magemaster.mechanics.missiles import VOLLEY, loose_volley
+from spellstack.games.magemaster.mechanics.players import creature_facing, stat_of_player
+from spellstack.kernel.choices import Choice
+from spellstack.kernel.events import Event, EventKind, notify, record
+from spellstack.kernel.hooks import hand_over, hook_up, unhook
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.refs import seat_name, value_of
+from spellstack.kernel.world import World
+from spellstack.kernel.zones import ENTER, settle_in
+from spellstack_wire.views import Option
+
+ANY_NUMBER: Final = ("ring", "amulet")  # The slots that never fill.
+
+
+@final
+class Found(EventKind):
+    """Its `word` says how, with {} for the card's name."""
+
+    def tell(self, observer: Observer, event: Event) -> str:
+        how = event.word.replace("{}", observer.name(event.subject, event.seat), 1)
+        return f"{seat_name(event.seat)} {how}."
+
+
+FOUND: Final[EventKind] = Found("find", "")
+FOUND.subject_reacts = True
+FOUND_DEAD: Final[EventKind] = Found("find", "")  # The same, but its subject does not hear it.
+FOUND_DEAD.key, FOUND_DEAD.after = "find_dead", FOUND.after
+DROPPED: Final[EventKind] = EventKind("discard", "{seat} discards {subject}.")
+CURED: Final = EventKind("cure", "{seat} is cured of {subject}.")
+WORN: Final = EventKind("equip", "{seat} equips {subject}.")
+STOWED: Final = EventKind("unequip", "{seat} takes off {subject}.")
+STOLEN: Final = EventKind("steal", "{seat} takes {subject}.")
+
+
+def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
+    """Makes a fresh object in play a player's, or the creature that they face."""
+    obj.controller = seat
+    world.rules.prepare_entry(world, obj)
+    settle_in(world, obj)
+    found = finding(obj, how)
+    record(world, found)
+    if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and is_corrected(world):
+        loose_volley(world, seat, obj.ref)  # G28
+        world.schedule(MEETING.start(seat, obj.ref))
+    else:
+        _tell_abilities(world, found)
+        _wear_if_free(world, obj)
+
+
+def finding(obj: Obj, how: str) -> Event:
+    event = Event(FOUND, obj.controller, obj.ref)
+    event.word = how
+    return event
+
+
+def _tell_abilities(world: World, found: Event) -> None:
+    notify(world, found, world.hooks)
+    notify(world, Event(ENTER, found.seat, found.subject), world.hooks)
+
+
+@final
+class Meet(Op):
+    """What a creature's coming sets off waits until the missiles have struck it."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        creature = world.find(frame.source)
+        if creature is not None:
+            kind = FOUND_DEAD if creature.flags & FELLED else FOUND
+            _tell_abilities(world, Event(kind, frame.controller, creature.ref))
+
+
+MEETING: Final = rules_program("meeting", [Meet("meet")])
+
+
+def conjure(world: World, card: Card, seat: i64, how: str) -> None:
+    """Gives a player a card from no deck."""
+    is_crowded = card.type_bit == CREATURE and creature_facing(world, seat) is not None
+    if not is_crowded and world.has_room():
+        obtain(world, create_token(world, card), seat, how)
+
+
+def steal(world: World, obj: Obj, thief: i64) -> None:
+    """It is not found, so the thief pays nothing that finding it costs (G18)."""
+    record(world, Event(STOLEN, thief, obj.ref))
+    taken = world.edit(obj.ref)
+    taken.controller = thief
+    taken.flags &= ~EQUIPPED
+    hand_over(world, obj.ref, thief)
+    world.suspect(obj.ref)
+    _wear_if_free(world, taken)
+
+
+def worn_in_place_of(world: World, obj: Obj) -> Obj | None:
+    slot = card_of(obj).slot
+    if slot not in ANY_NUMBER:
+        for other in world.play:
+            is_worn = other.flags & EQUIPPED and other.controller == obj.controller
+            if is_worn and other.ref != obj.ref and card_of(other).slot == slot:
+                return other
+    return None
+
+
+def _wear_if_free(world: World, obj: Obj) -> None:
+    if card_of(obj).slot and worn_in_place_of(world, obj) is None:
+        equip(world, obj)
+    else:
+        update_benefits(world, obj)
+
+
+def equip(world: World, obj: Obj) -> None:
+    old = worn_in_place_of(world, obj)
+    if old is not None:
+        unequip(world, old)
+    worn = world.edit(obj.ref)
+    worn.flags |= EQUIPPED
+    record(world, Event(WORN, obj.controller, obj.ref))
+    update_benefits(world, worn)
+
+
+def unequip(world: World, obj: Obj) -> None:
+    stowed = world.edit(obj.ref)
+    stowed.flags &= ~EQUIPPED
+    record(world, Event(STOWED, obj.controller, obj.ref))
+    update_benefits(world, stowed)
+    world.suspect(obj.ref)
+
+
+def why_dormant(world: World, obj: Obj) -> str:
+    """Why an item gives its holder nothing (G17, G20); empty if it works."""
+    if obj.card.type_bit == MAGIC_ITEM and world.value(obj.controller, RANK) == WIZARD:
+        return "a Wizard gets nothing from a magic item"
+    if card_of(obj).slot and not obj.flags & EQUIPPED:
+        return "it is not equipped"
+    return ""
+
+
+def update_benefits(world: World, obj: Obj) -> None:
+    """Puts an item's abilities in force, or takes them out of it."""
+    if not obj.card.type_bit & ITEMS:
+        return
+    works = not why_dormant(world, obj)
+    if works != (obj.flags & WORKING != 0):
+        world.edit(obj.ref).flags ^= WORKING
+        if works:
+            hook_up(world, obj, card_of(obj).benefits)
+        else:
+            unhook(world, obj.ref)
+
+
+def surplus(world: World, seat: i64) -> list[Obj]:
+    """The things of which a player has too many, if any: they must discard one (G1, G15, G18)."""
+    carried = [obj for obj in all_held(world, seat, ITEMS) if not obj.flags & EQUIPPED]
+    if len(carried) > stat_of_player(world, seat, PACK):
+        return carried
+    ingredients = all_held(world, seat, INGREDIENT)
+    if len(ingredients) > stat_of_player(world, seat, POUCH):
+        return ingredients
+    familiars = all_held(world, seat, FAMILIAR)
+    return familiars if len(familiars) > 1 else []
+
+
+class PartWith(Choice):
+    """Picks one of a player's cards, which leaves play."""
+
+    def __init__(self, verb: str, cause: EventKind) -> None:
+        super().__init__(verb, verb)
+        self.cause = cause
+
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        raise NotImplementedError
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        return picks_among(self.pool(world, frame.controller))
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        discard(world, [world.get(value_of(option))], self.cause)
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        return explain_pick(observer, self.verb, option, harms=True)
+
+
+@final
+class Shed(PartWith):
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        return surplus(world, seat)
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return "You hold more than you have room for. Choose what to discard."
+
+
+SHEDDING: Final = rules_program("shedding", [Shed("discard", DROPPED)])

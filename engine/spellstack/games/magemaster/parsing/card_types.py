@@ -1,0 +1,166 @@
+"""The card types and keywords of Mage Master, and the keys that each type has."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spellstack.effects.abilities import assembly
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.syntax.words import CardType, Keyword
+from spellstack.games.adventure.arguments import card_named, from_to
+from spellstack.games.adventure.parsing.keys import Found, bonus_fields, printed, unplayed
+from spellstack.games.magemaster import definitions
+from spellstack.games.magemaster.board.terrain import LANDS
+from spellstack.games.magemaster.definitions import MageCard
+
+SLOTS: Final = (
+    *("weapon", "helm", "armour", "shield", "boots", "gloves", "cloak", "belt"),
+    *("bottle", "mount", "boat", "ring", "amulet"),
+)
+ROLES: Final = (
+    definitions.SPRING,
+    definitions.SCHOOL,
+    definitions.STONE,
+    definitions.ORB,
+    definitions.TOMB,
+)
+
+_FOUND: Final = Found(LANDS, "Its copies in each land deck.")
+_WARE: Final[dict[str, Field]] = {
+    **_FOUND.fields,
+    "price": shapes.COUNT.optional("In gold."),
+    "sold_at": shapes.WORDS.optional("The ids of the locations that sell it, without limit."),
+}
+BONUSES: Final = bonus_fields(definitions.PLAYER_STATS)
+_ITEM: Final[dict[str, Field]] = {
+    **_WARE,
+    "slot": shapes.WORD.of(SLOTS).optional("Where it is equipped. It works only there."),
+    "uses": shapes.COUNT.optional("It is a consumable: each activated ability takes one use."),
+    **BONUSES,
+}
+_SPELL: Final[dict[str, Field]] = {
+    "level": shapes.COUNT_OR_X.optional('1 (the default) to 6, or `"x"` for the caster\'s choice.'),
+    "ingredient": shapes.WORD.optional("The id of the ingredient that casting it discards."),
+}
+
+
+TYPES: Final = [
+    unplayed(
+        "adventurer", definitions.ADVENTURER, "A player's own card, which shows where they are.", {}
+    ),
+    unplayed("item", definitions.ITEM, "Gear has a `slot`, and a consumable has `uses`.", _ITEM),
+    unplayed(
+        "magic_item", definitions.MAGIC_ITEM, "An item that does nothing for a Wizard.", _ITEM
+    ),
+    unplayed(
+        "scroll",
+        definitions.SCROLL,
+        "An item that `casts` a spell once, anywhere.",
+        {
+            **_WARE,
+            "casts": shapes.WORD.needed("The spell's id."),
+            "level": shapes.COUNT.optional("The spell's X; 1 by default."),
+        },
+    ),
+    unplayed("ingredient", definitions.INGREDIENT, "Is discarded to cast a spell.", _WARE),
+    unplayed(
+        "familiar", definitions.FAMILIAR, "A player keeps one at a time.", {**_WARE, **BONUSES}
+    ),
+    unplayed(
+        "affliction",
+        definitions.AFFLICTION,
+        "Stays until it is cured. Its `penalty` is paid in each of its victim's turns.",
+        {**_FOUND.fields, **BONUSES, "penalty": shapes.EFFECTS.optional("What happens each turn.")},
+    ),
+    unplayed(
+        "creature",
+        definitions.CREATURE,
+        "Fights the player who meets it, and who is `you` to its abilities.",
+        {
+            **_FOUND.fields,
+            "attack": shapes.COUNT.needed("Its blow, before defence."),
+            "toughness": shapes.COUNT.needed("The damage that kills it."),
+            "reward": shapes.COUNT.optional("The gold that killing it wins."),
+            "ingredient": shapes.WORD.optional("The id of the ingredient that it leaves."),
+        },
+    ),
+    CardType(
+        "event",
+        definitions.EVENT,
+        {**_FOUND.fields, **assembly.FIELDS},
+        permanent=False,
+        playable=False,
+        about="Goes on the stack as it is drawn.",
+    ),
+    CardType("spell", definitions.SPELL, _SPELL, permanent=False, about="Works once. All know it."),
+    CardType(
+        "active_spell",
+        definitions.ACTIVE_SPELL,
+        {**_SPELL, "power": shapes.COUNT_OR_X.optional("What effects read as `self.power`.")},
+        permanent=True,
+        about="Its `host` is its first target, or you. If it has abilities, one must `spend` it.",
+    ),
+    unplayed(
+        "location",
+        definitions.LOCATION,
+        "Stands on a map's `*`. Its abilities are those of a visitor, in their deal step.",
+        {
+            "role": shapes.WORD.of(ROLES).optional("What the rules know it as."),
+            "price": shapes.COUNT.optional("A school's fee, in gold times the new level."),
+        },
+    ),
+]
+
+KEYWORDS: Final = [
+    Keyword("magic_tool", "Each kind that a Wizard holds adds a level.", types=definitions.ITEM),
+    Keyword(
+        "shard_belt", "Each volcano that you stop on gives it a shard.", types=definitions.ITEM
+    ),
+]
+
+
+def read_keys(node: Node, card: MageCard) -> None:
+    """Those that are plain data."""
+    card.found = _FOUND.read(node)
+    card.price = node.get("price", 0).number()
+    card.reward = node.get("reward", 0).number()
+    card.sold_at = [
+        card_named(shop, definitions.LOCATION, "location")
+        for shop in node.get("sold_at", []).items()
+    ]
+    if card.sold_at and not node.has("price"):
+        node["sold_at"].fail('"price" is missing: a card that is sold needs one')
+    if node.has("slot"):
+        card.slot = node["slot"].look_up({slot: slot for slot in SLOTS}, "slot")
+    if node.has("uses"):
+        card.uses = from_to(node["uses"], 1, shapes.MAX_NUMBER)
+        if card.slot:
+            node["uses"].fail('a consumable needs no equipping, so it has no "slot" (G19)')
+    if node.has("role"):
+        card.role = node["role"].look_up({role: role for role in ROLES}, "role")
+    if node.has("ingredient"):
+        card.ingredient = card_named(node["ingredient"], definitions.INGREDIENT, "ingredient")
+    if node.has("casts"):
+        card.casts = card_named(node["casts"], definitions.SPELLS, "spell")
+    if card.type_bit & (definitions.SPELLS | definitions.SCROLL):
+        level = node.get("level", 1)
+        card.has_level = card.type_bit != definitions.SCROLL or node.has("level")
+        card.level = 1 if is_x(level) else from_to(level, 1, definitions.TOP_LEVEL)
+
+
+def is_x(node: Node) -> bool:
+    if isinstance(node.value, str) and node.word() != "x":
+        node.fail('expected a whole number, or "x"')
+    return isinstance(node.value, str)
+
+
+def printed_keys(card: MageCard) -> dict[str, int]:
+    """The same, for clients."""
+    numbers = {"level": card.level * card.has_level, "price": card.price}
+    numbers |= {"uses": card.uses, "reward": card.reward}
+    numbers |= {f"found.{land}": copies for land, copies in card.found.items()}
+    words = {"slot": card.slot, "role": card.role, "ingredient": card.ingredient}
+    shops = {f"sold_at.{shop}": 1 for shop in card.sold_at}
+    return printed(numbers, words | {"casts": card.casts}) | shops

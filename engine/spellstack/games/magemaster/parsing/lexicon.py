@@ -1,0 +1,172 @@
+"""The kinds, attributes and events that Mage Master's cards can speak of."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spellstack.effects.grammar import step_word
+from spellstack.effects.queries.attributes import Life, ValueAttribute
+from spellstack.effects.syntax.english import spoken
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Attribute
+from spellstack.effects.syntax.words import SUBJECT, EventWord, Kind, Role
+from spellstack.games.adventure.parsing.language import BY, IN_FIGHT
+from spellstack.games.adventure.queries import PlayerStat
+from spellstack.games.adventure.rules import FOUGHT
+from spellstack.games.magemaster import definitions, turn
+from spellstack.games.magemaster.effects.attributes import Level, Price, Shards, Toughness
+from spellstack.games.magemaster.effects.places import TERRAIN, OfTerrain, of_hex
+from spellstack.games.magemaster.mechanics import inventory, missiles, travel
+from spellstack.games.magemaster.rules import RULES
+
+
+def attributes() -> dict[str, Attribute]:
+    stats = [
+        PlayerStat(
+            definitions.ATTACK, "What a blow deals. A player's starts from their strength.", -1
+        ),
+        PlayerStat(definitions.DEFENCE, "What a blow loses. It starts from their toughness."),
+        PlayerStat(definitions.MOVEMENT, "Their movement points."),
+        PlayerStat(definitions.PACK, "Their room for carried items."),
+        PlayerStat(definitions.POUCH, "Their room for ingredients."),
+    ]
+    others: list[Attribute] = [
+        Life("health", BOTH, "What is left of it; for a creature, of its toughness."),
+        Toughness("toughness", BOTH, "The damage that kills a creature; a player's bare defence."),
+        ValueAttribute("strength", definitions.STRENGTH, "Their bare attack."),
+        ValueAttribute("vitality", definitions.VITALITY, "Their full health."),
+        ValueAttribute("gold", definitions.GOLD, "What they hold of it."),
+        ValueAttribute("carcasses", definitions.CARCASSES, "One for each creature that they kill."),
+        ValueAttribute("rank", definitions.RANK, "0 for a Wizard, 1 for a Sorcerer, 2 for a Mage."),
+        Level(
+            "level",
+            PLAYERS,
+            "The highest that they can cast. Only a Sorcerer's can change, from 3 to 6.",
+        ),
+        Shards("shards", PLAYERS, "Those on their belt."),
+        Price("price", OBJECTS, "What it sells for."),
+    ]
+    named = {each.stat.name: each for each in stats} | {each.text: each for each in others}
+    named["carcasses"].unit = "carcass"
+    named["rank"].unit = named["rank"].units = ""
+    named["shards"].unit, named["shards"].units = "shard", "shards"
+    return named
+
+
+def kinds() -> dict[str, Kind]:
+    play, stack = RULES.play_zone, RULES.stack_zone
+    types = {
+        "magic_item": definitions.MAGIC_ITEM,
+        "scroll": definitions.SCROLL,
+        "affliction": definitions.AFFLICTION,
+        "ingredient": definitions.INGREDIENT,
+        "familiar": definitions.FAMILIAR,
+    }
+    about = "A card of that type."
+    return {
+        **{
+            name: Kind(spoken(name), play, types=bit, holding="have", about=about)
+            for name, bit in types.items()
+        },
+        "active_spell": Kind("active spell", play, types=definitions.ACTIVE_SPELL, about=about),
+        "creature": Kind("creature", play, types=definitions.CREATURE, holding="face", about=about),
+        "item": Kind(
+            "item",
+            play,
+            types=definitions.ITEMS,
+            holding="have",
+            about="An item, magic item or scroll.",
+        ),
+        "spell": Kind(
+            "spell", stack, types=definitions.SPELLS, about="A spell or an active spell."
+        ),
+        "event": Kind(
+            "event", stack, types=definitions.EVENT, abilities="event", about="An event."
+        ),
+        "card": Kind(
+            "card", play, types=~definitions.ADVENTURER, about="Any card but an adventurer."
+        ),
+        "any": Kind(
+            "creature or player",
+            play,
+            types=definitions.CREATURE,
+            players=True,
+            plural="creatures and players",
+        ),
+    }
+
+
+_WHERE: Final = {"terrain": TERRAIN.optional("Only on these terrains.")}
+
+EVENTS: Final[dict[str, EventWord]] = {
+    "find": EventWord(
+        inventory.FOUND,
+        "{by} find{by_s} {what}",
+        {"by": BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")},
+        about="A player draws, buys or is given a card, but does not steal it.",
+        example='{"when": "find", "by": "you", "what": "item"}',
+    ),
+    "move": EventWord(
+        travel.SET_OUT,
+        "{by} move{by_s}",
+        {"by": BY},
+        amount=True,
+        proposed=True,
+        noun="that move's points",
+        about="A player's move step begins. The amount is their movement points.",
+        example='{"before": "move", "by": "you"}',
+    ),
+    "walk": EventWord(
+        travel.WALKED,
+        "{by} walk{by_s} to another hex",
+        {"by": BY},
+        about="A player leaves their hex by their own move, and not by a card.",
+        example='{"as": "walk", "by": "you"}',
+    ),
+    "arrive": EventWord(
+        travel.ARRIVED,
+        "{by} arrive{by_s} on {detail}",
+        {"by": BY},
+        fields=_WHERE,
+        narrow=of_hex,
+        about="A player comes to another hex.",
+        example='{"when": "arrive", "by": "you"}',
+    ),
+    "penalty": EventWord(
+        travel.PENALTY,
+        "{by} pay{by_s} a {detail} penalty",
+        {"by": BY},
+        amount=True,
+        proposed=True,
+        fields=_WHERE,
+        narrow=OfTerrain,
+        noun="that penalty",
+        about="A player loses health to their hex.",
+        example='{"before": "penalty", "by": "you", "terrain": "swamp"}',
+    ),
+    "rest": EventWord(
+        turn.RESTED,
+        "{by} rest{by_s}",
+        {"by": BY},
+        about="A player rests.",
+        example='{"when": "rest", "by": "you"}',
+    ),
+    "fight": EventWord(
+        FOUGHT,
+        "{by} fight{by_s} {at}",
+        IN_FIGHT,
+        about="A player fights, after the missiles. Only `as` comes before the blows.",
+        example='{"as": "fight", "by": "you"}',
+    ),
+    "volley": EventWord(
+        missiles.VOLLEY,
+        "{by} trade{by_s} blows with {at}",
+        IN_FIGHT,
+        proposed=True,
+        noun="that volley",
+        about="Missiles strike: as a foe comes, and whenever another active spell arrives.",
+        example='{"before": "volley", "by": "you"}',
+    ),
+    "turn_start": step_word(turn.START),
+    "affliction_step": step_word(turn.AFFLICTIONS),
+    "end_step": step_word(turn.END),
+}

@@ -1,0 +1,151 @@
+"""Whether a map has all that the rules need, and a way to win on it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from heapq import heappop, heappush
+
+from spellstack.effects.abilities.costs import PayValue
+from spellstack.effects.syntax.shapes import CardError
+from spellstack.games.magemaster.board.hex_map import Atlas
+from spellstack.games.magemaster.board.terrain import BRIDGE, DECKS
+from spellstack.games.magemaster.definitions import (
+    CARCASSES,
+    CREATURE,
+    GOLD,
+    KINDS_OF_TOOL,
+    ORB,
+    SCHOOL,
+    SHARDS,
+    STARTING_GOLD,
+    STARTING_VITALITY,
+    STONE,
+    TOMB,
+    MageCard,
+)
+from spellstack.games.magemaster.effects.changes import ChangeNumber
+from spellstack.kernel.objects import Card
+
+TOWNS = 4
+UNWINNABLE = "this map cannot be won"
+
+_NEEDED = {
+    STONE: "nobody could become a Sorcerer",
+    SCHOOL: "nobody could train",
+    ORB: "nobody could become a Mage",
+    TOMB: "a Mage would have nothing to open",
+}
+
+
+def survey(atlas: Atlas, cards: Mapping[str, Card] | None) -> Iterator[CardError]:
+    """Without `cards`, only the terrain is judged."""
+    if len(atlas.towns) != TOWNS:
+        yield CardError(("rows",), f'a map has {TOWNS} towns ("T"), not {len(atlas.towns)}')
+    if len(atlas.volcanoes) != SHARDS:
+        found = f'it needs {SHARDS} volcanoes ("V"), one for each shard, not {len(atlas.volcanoes)}'
+        yield CardError(("rows",), f"{UNWINNABLE}: {found}")
+    yield from _idle_bridges(atlas)
+    wounds = _wounds_from(atlas, atlas.towns[0]) if atlas.towns else {}
+    if wounds:
+        yield from _out_of_reach(atlas, wounds)
+    if cards is not None:
+        own = {card.id: card for card in cards.values() if isinstance(card, MageCard)}
+        yield from (CardError(("locations",), lack) for lack in _lacks(atlas, own))
+        if wounds:
+            yield from _poverty(atlas, own, wounds)
+
+
+def _at(atlas: Atlas, at: int, message: str) -> CardError:
+    return CardError(("rows", at // atlas.grid.columns), message)
+
+
+def _idle_bridges(atlas: Atlas) -> Iterator[CardError]:
+    """A run of bridge hexes joins two landmasses (G10)."""
+    spans = atlas.grid.areas([terrain is BRIDGE for terrain in atlas.terrain])
+    shores: dict[int, set[int]] = {}
+    for at in atlas.all_of(BRIDGE):
+        beside = {atlas.landmass[other] for other in atlas.grid.neighbours[at]}
+        shores.setdefault(spans[at], set()).update(beside - {0})
+    for span, landmasses in shores.items():
+        if len(landmasses) < 2:
+            at = spans.index(span)
+            yield _at(atlas, at, f"the bridge at {atlas.names[at]} does not join two landmasses")
+
+
+def _out_of_reach(atlas: Atlas, wounds: Mapping[int, int]) -> Iterator[CardError]:
+    """The vortex can put any location on any site, so every site must be within reach."""
+    start = atlas.towns[0]
+    for at in sorted([*atlas.towns, *atlas.volcanoes, *atlas.sites]):
+        there_and_back = 2 * wounds.get(at, STARTING_VITALITY) - atlas.terrain[at].penalty
+        if there_and_back >= STARTING_VITALITY:
+            what = atlas.sites.get(at, f"the {atlas.terrain[at].name}")
+            journey = f"from the town at {atlas.names[start]} to {what} at {atlas.names[at]}"
+            yield _at(atlas, at, f"{UNWINNABLE}: nobody could walk {journey} and back alive")
+
+
+def _wounds_from(atlas: Atlas, start: int) -> dict[int, int]:
+    """The least health that a new player, with no gear, can be short of on each hex.
+
+    They go one hex a turn whatever it costs, since cards can add movement, and rest until they are
+    whole wherever that is free.
+    """
+    wounds = {start: 0}
+    pending = [(0, start)]
+    while pending:
+        so_far, at = heappop(pending)
+        for other in atlas.grid.neighbours[at]:
+            penalty = atlas.terrain[other].penalty
+            total = so_far + penalty if penalty else 0
+            if total < wounds.get(other, STARTING_VITALITY):
+                wounds[other] = total
+                heappush(pending, (total, other))
+    return wounds
+
+
+def _lacks(atlas: Atlas, cards: Mapping[str, MageCard]) -> Iterator[str]:
+    placed = set(atlas.sites.values())
+    roles = {cards[location].role for location in placed}
+    for role, loss in _NEEDED.items():
+        if role not in roles:
+            opening = "" if role == SCHOOL else f"{UNWINNABLE}: "
+            yield f'{opening}no location has the role "{role}", so {loss}'
+    on_sale = _on_sale(atlas, cards)
+    tools = sum(card.is_tool for card in on_sale)
+    if tools < KINDS_OF_TOOL:
+        yield f"{UNWINNABLE}: its shops sell {tools} of the {KINDS_OF_TOOL} kinds of Magic Tool"
+    if not any(card.is_belt for card in on_sale):
+        yield f"{UNWINNABLE}: none of its locations sells a shard belt"
+
+
+def _on_sale(atlas: Atlas, cards: Mapping[str, MageCard]) -> list[MageCard]:
+    placed = set(atlas.sites.values())
+    return [card for card in cards.values() if not placed.isdisjoint(card.sold_at)]
+
+
+def _poverty(
+    atlas: Atlas, cards: Mapping[str, MageCard], reach: Iterable[int]
+) -> Iterator[CardError]:
+    """The quest takes a belt, and the Tools twice. Decks are renewed, so any income will do."""
+    on_sale = _on_sale(atlas, cards)
+    tools = sorted(card.price for card in on_sale if card.is_tool)[:KINDS_OF_TOOL]
+    price = 2 * sum(tools) + min((card.price for card in on_sale if card.is_belt), default=0)
+    decks = {atlas.terrain[at].deck for at in reach}
+    lands = [land for land, deck in DECKS.items() if deck in decks]
+    met = [card for card in cards.values() if any(card.found.get(land) for land in lands)]
+    met += [cards[location] for location in atlas.sites.values()]
+    has_game = any(card.type_bit == CREATURE for card in met)
+    if price > STARTING_GOLD and not any(_pays_gold(card, has_game) for card in met):
+        yield CardError(
+            ("rows",),
+            f"{UNWINNABLE}: the quest costs {price} gold, a player starts with {STARTING_GOLD}, "
+            "and no location or deck within reach gives any",
+        )
+
+
+def _pays_gold(card: MageCard, has_game: bool) -> bool:
+    """Gold for a carcass counts only where there is a creature to kill."""
+    for program in card.programs.values():
+        ops = program.ops
+        gains = any(isinstance(op, ChangeNumber) and op.value is GOLD and op.sign > 0 for op in ops)
+        needs_game = any(isinstance(op, PayValue) and op.value is CARCASSES for op in ops)
+        if gains and (has_game or not needs_game):
+            return True
+    return card.reward > 0

@@ -1,0 +1,105 @@
+"""Reads a map from its JSON, and notes every mistake in it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from spellstack.cardfile.components import Component
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.shapes import CardError, Field, Shape
+from spellstack.games.magemaster.board.hex_map import Atlas
+from spellstack.games.magemaster.board.terrain import BY_SIGN, SITE
+from spellstack.games.magemaster.definitions import LOCATION
+from spellstack.games.magemaster.parsing.map_check import survey
+from spellstack.kernel.objects import Card
+from spellstack.text import normal, quoted, unknown
+
+MAX_COLUMNS = 26  # Each has a letter.
+MAX_ROWS = 40
+
+_SIGNS = ", ".join(f"{sign} {terrain.name}" for sign, terrain in BY_SIGN.items())
+SHAPE = Shape(
+    {
+        "name": shapes.TEXT.needed("The name that players see."),
+        "about": shapes.TEXT.optional("A note for people."),
+        "rows": Field(list[str], 'a list of rows, such as "T . f ~"').needed(
+            f"A sign for each hex; spaces do not count. The signs are: {_SIGNS}."
+        ),
+        "locations": Field(dict[str, str], 'a card id for each site: {"F7": "market"}').needed(
+            "For each * by its name, such as F7, the id of the special location that starts there."
+        ),
+    }
+)
+
+
+def read_map(raw: Any, cards: Mapping[str, Card]) -> Atlas:
+    SHAPE.check(raw, ())
+    rows = ["".join(row.split()) for row in raw["rows"]]
+    _check_size(rows)
+    _refuse(_row_faults(rows))
+    atlas = Atlas(raw["name"], len(rows[0]), [BY_SIGN[sign] for row in rows for sign in row])
+    misplaced = list(_fill_sites(atlas, raw["locations"], cards))
+    _refuse(iter([*misplaced, *survey(atlas, None if misplaced else cards)]))
+    return atlas
+
+
+def _refuse(faults: Iterator[CardError]) -> None:
+    if errors := list(faults):
+        raise ExceptionGroup("a broken map", errors)
+
+
+def _check_size(rows: list[str]) -> None:
+    if not 1 <= len(rows) <= MAX_ROWS:
+        raise CardError(("rows",), f"a map has 1 to {MAX_ROWS} rows, not {len(rows)}")
+    for number, row in enumerate(rows):
+        if not 1 <= len(row) <= MAX_COLUMNS:
+            raise CardError(("rows", number), f"a row has 1 to {MAX_COLUMNS} hexes, not {len(row)}")
+
+
+def _row_faults(rows: list[str]) -> Iterator[CardError]:
+    widths = [len(row) for row in rows]
+    usual = max(widths, key=widths.count)
+    for number, row in enumerate(rows):
+        for sign in dict.fromkeys(row):
+            if sign not in BY_SIGN:
+                where = f"hex {row.index(sign) + 1} of this row"
+                yield CardError(("rows", number), f"{where} is {quoted(sign)}; expected: {_SIGNS}")
+        if len(row) != usual:
+            advice = 'write "-" where there is no hex'
+            message = f"this row has {len(row)} hexes, and others have {usual}: {advice}"
+            yield CardError(("rows", number), message)
+
+
+def _fill_sites(
+    atlas: Atlas, places: dict[str, str], cards: Mapping[str, Card]
+) -> Iterator[CardError]:
+    hexes = {atlas.names[at].lower(): at for at in atlas.grid.hexes}
+    locations = [card.id for card in cards.values() if card.type_bit == LOCATION]
+    named: set[int] = set()
+    for name, word in places.items():
+        at, card = hexes.get(normal(name)), normal(word)
+        if at is None:
+            fault = f"there is no hex {quoted(name)}: they go from A1 to {atlas.names[-1]}"
+        elif atlas.terrain[at] is not SITE:
+            fault = f'{atlas.names[at]} is {atlas.terrain[at].name}: a special location needs a "*"'
+        elif at in named:
+            fault = f"{atlas.names[at]} comes twice"
+        elif card in cards and card not in locations:
+            fault = f"{card} is of type {cards[card].info.type}, not location"
+        elif card not in locations:
+            fault = unknown("location", word, locations)
+        elif card in atlas.sites.values():
+            fault = f"{card} is on the map already"
+        else:
+            fault = ""
+            atlas.sites[at] = card
+        if fault:
+            yield CardError(("locations", name), fault)
+        if at is not None:
+            named.add(at)
+    for at in atlas.all_of(SITE):
+        if at not in named:
+            message = f'{atlas.names[at]} is a "*", and "locations" does not say what stands there'
+            yield CardError(("rows", at // atlas.grid.columns), message)
+
+
+COMPONENT = Component(shapes.OBJECT.of(SHAPE).optional("The map. It replaces ours."), read_map)

@@ -1,0 +1,231 @@
+"""What a player with priority can do (M7, M20, M23), and why not."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.abilities.actions import (
+    FIRST_OWN_VERB,
+    QUICK,
+    SLOW,
+    abilities_of,
+    can_play,
+    is_first_copy,
+    obstacle_to,
+    offer_abilities,
+    spending_power,
+)
+from spellstack.effects.abilities.costs import Toll
+from spellstack.games.metamancers.definitions import (
+    BOUND,
+    COST,
+    CREATURE,
+    EMBER,
+    FUSING,
+    HAND,
+    JUNKYARD,
+    LENT,
+    MARKS,
+    ORIGINAL,
+    PLAYED_FROM_HAND,
+    PURGED,
+    QUENCHED,
+    RECALLABLE,
+    RECALLED,
+    SCENARIO,
+    SIDEBOARD,
+    TAUNT,
+    TAUNTERS,
+    MetaCard,
+    card_of,
+)
+from spellstack.games.metamancers.mechanics.melting import open_melts
+from spellstack.games.metamancers.mechanics.payment import molten
+from spellstack.games.metamancers.turn import MAIN
+from spellstack.kernel.choices import Commit, unmet
+from spellstack.kernel.events import Event, drop_forbidden, emit
+from spellstack.kernel.modifiers import modified, stat_of
+from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
+from spellstack.kernel.programs import Frame, Program
+from spellstack.kernel.refs import PLAY, make_option, pile_of
+from spellstack.kernel.stack import PLAYED, push_card
+from spellstack.kernel.world import World
+
+PLAY_CARD: Final[i64] = FIRST_OWN_VERB
+MELT_CARD: Final[i64] = FIRST_OWN_VERB + 1
+ATTACK_WITH: Final[i64] = FIRST_OWN_VERB + 2
+TAUNT_WITH: Final[i64] = FIRST_OWN_VERB + 3
+
+MAX_EMBERS: Final = 4
+
+SLOW_ONLY: Final = "needs your own main phase and an empty stack"
+
+
+def at_leisure(world: World, seat: i64) -> bool:
+    return world.step is MAIN and world.active == seat and not world.stack
+
+
+def is_bound(world: World, seat: i64) -> bool:
+    """Whether an opponent's Spellbound card is waiting on the stack (M23)."""
+    return modified(world, seat, BOUND, 0) > 0
+
+
+def offer_all(world: World, seat: i64, taunt: Program, options: list[i64]) -> None:
+    if is_bound(world, seat):
+        return
+    leisure = at_leisure(world, seat)
+    _offer_hand(world, seat, leisure, options)
+    if world.hooks[RECALLABLE] or world.value(seat, MARKS):
+        _offer_elsewhere(world, seat, leisure, options)
+    if leisure:
+        for obj in world.play:
+            if _is_ready(obj, seat):
+                options.append(make_option(ATTACK_WITH, obj.ref))
+        offer_abilities(world, seat, SLOW, options)
+    elif world.stack and (world.hooks[TAUNTERS] or world.hooks[TAUNT.channel]):
+        for obj in world.play:
+            if _can_taunt(world, obj, seat, taunt):
+                options.append(make_option(TAUNT_WITH, obj.ref))
+    offer_abilities(world, seat, QUICK, options)
+
+
+def _offer_hand(world: World, seat: i64, leisure: bool, options: list[i64]) -> None:
+    hand = world.cards(HAND, seat)
+    melts = open_melts(world, seat, leisure)
+    budget = spending_power(world, COST, molten(world, seat))
+    seen: i64 = 0
+    for obj in hand:
+        card = card_of(obj)
+        is_new = seen & card.id_bit == 0
+        seen |= card.id_bit
+        playable = (leisure or card.prior) and card.least_cost <= budget
+        meltable = card.melt_limit & melts != 0
+        if (playable or meltable) and (is_new or is_first_copy(hand, obj)):
+            if playable and can_play(world, seat, obj):
+                options.append(make_option(PLAY_CARD, obj.ref))
+            if meltable:
+                options.append(make_option(MELT_CARD, obj.ref))
+
+
+def _offer_elsewhere(world: World, seat: i64, leisure: bool, options: list[i64]) -> None:
+    """Recall (M54), and the cards that Vanish and Outside lend (M51, M55)."""
+    found = [world.get(h.holder) for h in world.hooks[RECALLABLE] if h.frame.controller == seat]
+    if world.value(seat, MARKS):
+        purged = [world.cards(PURGED, owner) for owner in range(world.config.players)]
+        for pile in [*purged, world.cards(SIDEBOARD, seat)]:
+            found += [obj for obj in pile if obj.flags & LENT and obj.controller == seat]
+    offered: list[tuple[Card, int]] = []
+    for obj in found:
+        choice = (obj.card, pile_of(obj.ref))
+        if (leisure or card_of(obj).prior) and choice not in offered and can_play(world, seat, obj):
+            offered.append(choice)
+            options.append(make_option(PLAY_CARD, obj.ref))
+
+
+def _is_ready(obj: Obj, seat: i64) -> bool:
+    return obj.controller == seat and obj.card.type_bit == CREATURE and obj.flags & QUENCHED == 0
+
+
+def _can_taunt(world: World, obj: Obj, seat: i64, taunt: Program) -> bool:
+    if not _is_ready(obj, seat) or not stat_of(world, obj, TAUNT):
+        return False
+    return unmet(world, taunt.start(seat, obj.ref)) is None
+
+
+def why_not(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
+    if is_bound(world, seat):
+        return "an opponent's Spellbound card is on the stack"
+    if pile_of(obj.ref) == PLAY:
+        return _why_not_use(world, seat, obj, taunt)
+    card = card_of(obj)
+    zone = world.config.pile_zones[pile_of(obj.ref)]
+    recallable = zone is JUNKYARD and card.recall is not None
+    if zone is not HAND and not recallable and not obj.flags & LENT:
+        return f"it is in the {zone.name}, not in your hand"
+    program = card.program
+    if program is None:
+        return f"a {card.info.type} cannot be played" + (", only melted" if card.melt_limit else "")
+    if not card.prior and not at_leisure(world, seat):
+        return f"it has no Prior, so it {SLOW_ONLY}"
+    return obstacle_to(world, program.start(seat, obj.ref))
+
+
+def _why_not_use(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
+    leisure = at_leisure(world, seat)
+    if (leisure and _is_ready(obj, seat)) or _can_taunt(world, obj, seat, taunt):
+        return None
+    reasons: list[str] = []
+    for hook in abilities_of(world, obj.ref):
+        in_time = leisure or hook.ability.channel == QUICK
+        reason = obstacle_to(world, hook.frame) if in_time else f"using it {SLOW_ONLY}"
+        if reason is None:
+            return None
+        reasons.append(reason)
+    if obj.card.type_bit == CREATURE:
+        return "it is quenched" if obj.flags & QUENCHED else f"attacking {SLOW_ONLY}"
+    return reasons[0] if reasons else "it has no ability to use"
+
+
+def _held(world: World, seat: i64) -> list[Obj]:
+    """A player's cards in play and on the stack."""
+    objs = world.play + world.stack + world.cards(FUSING, 0)
+    return [obj for obj in objs if obj.controller == seat and not obj.flags & (ABILITY | FUSED)]
+
+
+def is_copy(obj: Obj) -> bool:
+    return obj.flags & (TOKEN | COPY) != 0 and obj.flags & ORIGINAL == 0
+
+
+def has_unique(world: World, seat: i64, card: Card) -> bool:
+    """Whether a card is Unique, and a player has one in play or on the way (M56)."""
+    if "unique" in card.keywords:
+        for obj in _held(world, seat):
+            if obj.card.name == card.name and not is_copy(obj):
+                return True
+    return False
+
+
+def no_room_for(world: World, seat: i64, card: Card) -> str | None:
+    """Why a player can have no more embers (M19) or scenarios (M36), counting those on the way."""
+    if card.type_bit & (EMBER | SCENARIO) == 0:
+        return None
+    held = len([obj for obj in _held(world, seat) if obj.card.type_bit == card.type_bit])
+    if card.type_bit == EMBER:
+        return f"your Crucible holds {MAX_EMBERS} embers already" if held >= MAX_EMBERS else None
+    return "you have a scenario already" if held else None
+
+
+@final
+class Room(Toll):
+    """The limits on embers, scenarios and Unique cards (M56)."""
+
+    def __init__(self, card: MetaCard) -> None:
+        super().__init__("room")
+        self.card = card
+
+    def _why_not(self, world: World, seat: i64) -> str | None:
+        if has_unique(world, seat, self.card):
+            return "it is Unique, and you control one already"
+        return no_room_for(world, seat, self.card)
+
+    def possible(self, world: World, frame: Frame) -> bool:
+        return self._why_not(world, frame.controller) is None
+
+    def obstacle(self, world: World, frame: Frame) -> str:
+        return self._why_not(world, frame.controller) or ""
+
+
+@final
+class PlayCard(Commit):
+    def perform(self, world: World, frame: Frame) -> None:
+        zone = world.config.pile_zones[pile_of(frame.source)]
+        item = push_card(world, world.get(frame.source), frame)
+        if zone is HAND:
+            world.set_value(frame.controller, PLAYED_FROM_HAND, 1)  # M44
+        elif zone is JUNKYARD:
+            item.flags |= RECALLED
+        if item.card.stack_abilities:  # M23
+            drop_forbidden(world)
+        emit(world, Event(PLAYED, frame.controller, item.ref))

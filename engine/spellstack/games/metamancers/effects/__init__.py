@@ -1,0 +1,1 @@
+"""The verbs and keywords that only the cards of Metamancers use."""

@@ -1,0 +1,160 @@
+"""The small verbs of Metamancers: quench, stoke, purge, lift, morph and conclude."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.moved_cards import follow
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
+from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
+from spellstack.effects.verbs.define import NAME, verb
+from spellstack.effects.verbs.moves import Move
+from spellstack.effects.verbs.removal import FORCED, Spend, forced_text
+from spellstack.effects.verbs.stack import waiting_items
+from spellstack.games.metamancers.definitions import (
+    LIFE,
+    METAMANCER,
+    PURGED,
+    QUENCHED,
+    metamancer_of,
+)
+from spellstack.games.metamancers.effects.fusion import remake
+from spellstack.games.metamancers.mechanics.payment import QUENCH, quench
+from spellstack.kernel.config import EFFORT_PER_STEP
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.hooks import hook_up, unhook
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import PLAY, STACK, pile_of
+from spellstack.kernel.world import World
+from spellstack.kernel.zones import vanish
+
+STOKED: Final = EventKind("stoke", "{subject} is stoked.")
+LIFTED: Final = EventKind("move", "{subject} goes to the top of the stack.")
+MORPHED: Final = EventKind("morph", "{seat} morphs into {subject}.")
+
+
+@final
+class Turn(Effect):
+    def __init__(self, node: Node) -> None:
+        word = node["do"].word()
+        self.quenches = word == "quench"
+        self.on = node["on"].permanents(HARM if self.quenches else HELP)
+        super().__init__(node.where(), f"{word} {self.on.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        for obj in self.on.objects(world, frame):
+            if pile_of(obj.ref) != PLAY or (obj.flags & QUENCHED != 0) == self.quenches:
+                continue
+            if self.quenches:
+                quench(world, obj.ref, frame.controller, frame.source, True)
+            else:
+                world.edit(obj.ref).flags &= ~QUENCHED
+                record(world, Event(STOKED, frame.controller, obj.ref, frame.source))
+
+
+def _purge(node: Node) -> Effect:
+    on = node["on"].objects(HARM)
+    purge = Move(node, on, PURGED)
+    purge.text = f"purge {on.text}{forced_text(node)}"
+    return purge
+
+
+def _conclude(node: Node) -> Effect:
+    spend = Spend(node)
+    spend.text = f"{node.scope.itself.first} concludes"
+    return spend
+
+
+@final
+class Morph(Effect):
+    def __init__(self, node: Node) -> None:
+        self.card = node["card"].card_id()
+        if node.symbols.card_types[self.card] != "metamancer":
+            node["card"].fail("a Metamancer can morph only into a card of type metamancer")
+        self.health = node["health"].amount() if node.has("health") else None
+        text = f"morph into {node.symbols.card_names[self.card]}"
+        if self.health is not None:
+            text += f", with {self.health.of('health')}"
+        super().__init__(node.where(), text)
+
+    def run(self, world: World, frame: Frame) -> None:
+        seat = frame.controller
+        card = world.config.cards[self.card]
+        if card.type_bit != METAMANCER:
+            return  # A user's card has taken the id.
+        health = self.health
+        if health is not None:
+            world.set_value(seat, LIFE, health.value(world, frame))
+            world.unchecked = True
+        ref = metamancer_of(world, seat).ref
+        unhook(world, ref)
+        morphed = world.edit(ref)
+        morphed.card = card
+        hook_up(world, morphed, card.abilities)
+        record(world, Event(MORPHED, seat, ref))
+
+
+@final
+class Lift(Effect):
+    """A pile is in order of arrival, so what changes its place is a new object (K7)."""
+
+    def __init__(self, node: Node) -> None:
+        self.on = node["on"].objects()
+        order = ", reversing their order" if self.on.text.startswith("each ") else ""
+        super().__init__(node.where(), f"move {self.on.text} to the top of the stack{order}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        items = {item.ref: item for item in waiting_items(world, frame, self.on)}
+        for ref in sorted(items, reverse=True):
+            world.effort += EFFORT_PER_STEP
+            lifted = remake(world, items[ref], STACK)
+            vanish(world, items[ref])
+            follow(world, frame, ref, lifted.ref)
+            record(world, Event(LIFTED, lifted.controller, lifted.ref, frame.source))
+
+
+QUENCH_WORD: Final = EventWord(
+    QUENCH,
+    "{what} is quenched{by_if}",
+    {
+        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
+        "by": Role(SEAT, PLAYERS, "a player", "that player", "Who quenches it."),
+    },
+    about="A card is quenched.",
+    example='{"when": "quench", "what": "self"}',
+)
+
+_ON: Final = {"on": shapes.THINGS.needed("Which cards.")}
+
+FORMS: Final = [
+    verb("quench", Turn, "Taps cards in play.", _ON, '{"do": "quench", "on": "victim"}'),
+    verb("stoke", Turn, "Untaps cards in play.", _ON, '{"do": "stoke", "on": "victim"}'),
+    verb(
+        "purge",
+        _purge,
+        "Moves cards from anywhere to the purged zone.",
+        {**_ON, "as": NAME.optional(), **FORCED},
+        '{"do": "purge", "on": "victim", "even": "titan"}',
+    ),
+    verb(
+        "lift",
+        Lift,
+        "Moves items to the top of the stack, the highest first, so several are reversed. "
+        "Each is then a new object, at which nothing is aimed.",
+        {"on": shapes.THINGS.needed("Which items on the stack.")},
+        '{"do": "lift", "on": "it"}',
+    ),
+    verb("conclude", _conclude, "Ends this scenario card or quest.", {}, '{"do": "conclude"}'),
+    verb(
+        "morph",
+        Morph,
+        "Gives your Metamancer another's abilities, and perhaps a new health.",
+        {
+            "card": shapes.WORD.needed("The id of a card of type metamancer."),
+            "health": shapes.AMOUNT.optional("Your health becomes this."),
+        },
+        '{"do": "morph", "card": "plain_metamancer", "health": 20}',
+    ),
+]

@@ -1,0 +1,1 @@
+"""The rules of Metamancers, with one module for each mechanic."""

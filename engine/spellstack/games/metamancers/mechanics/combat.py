@@ -1,0 +1,147 @@
+"""Attacking and taunting (M27 to M29), built from the parts that authors have."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.abilities.assembly import Body
+from spellstack.effects.queries.criteria import Test
+from spellstack.effects.rules import rules_of
+from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
+from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, PLAYERS, Costs
+from spellstack.effects.syntax.scope import CardNotes, Scope
+from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
+from spellstack.effects.verbs.damage import deal
+from spellstack.effects.verbs.stack import slot_open_to
+from spellstack.games.metamancers.definitions import ATTACK, CREATURE, DEFENSE
+from spellstack.games.metamancers.mechanics.payment import QuenchCost
+from spellstack.kernel.events import Event, EventKind, notify, propose
+from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.programs import EMPTY, Frame, Op, Program
+from spellstack.kernel.refs import PLAY, is_seat, pile_of
+from spellstack.kernel.stack import Discard, PushAbility, Pushed
+from spellstack.kernel.world import World
+
+
+@final
+class CombatEvent(EventKind):
+    """Its subject attacks its target. Missiles get at the proposal (K21)."""
+
+    def stands(self, world: World, event: Event) -> bool:
+        attacker = world.find(event.subject)
+        if event.amount == 0 or attacker is None or attacker.controller != event.seat:
+            return False
+        if rules_of(world).is_dying(world, attacker):
+            return False
+        return is_seat(event.target) or world.find(event.target) is not None
+
+    def commit(self, world: World, event: Event) -> None:
+        attacker = world.get(event.subject)
+        defender = world.find(event.target)
+        # Both are read first, since the blows land at the same moment (M28).
+        attack = stat_of(world, attacker, ATTACK)
+        defense = 0 if defender is None else stat_of(world, defender, DEFENSE)
+        deal(world, event.seat, attacker.ref, event.target, attack, EMPTY)
+        if defender is not None:
+            deal(world, defender.controller, defender.ref, attacker.ref, defense, EMPTY)
+        notify(world, event, world.hooks)
+
+
+ATTACKED: Final = Pushed("attack", "{seat} attacks {targets} with {source}.")
+TAUNTED: Final = Pushed("activate", "{seat} answers {targets} with a taunt from {source}.")
+TAUNTED.key = "taunt"
+COMBAT: Final = CombatEvent("combat", "")
+
+
+@final
+class Fight(Op):
+    def __init__(self, slot: i64) -> None:
+        super().__init__("fight")
+        self.slot = slot
+
+    def run(self, world: World, frame: Frame) -> None:
+        event = Event(COMBAT, frame.controller, frame.source, frame.source, 1)
+        event.target = frame.slots[self.slot][0]
+        propose(world, event)
+
+
+@final
+class Tauntable(Test):
+    def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
+        item = obj.frame
+        if item is None or obj.card.type_bit != CREATURE or pile_of(item.source) != PLAY:
+            return False
+        return slot_open_to(world, obj, frame.source) >= 0
+
+
+def _body(vocabulary: Vocabulary, raw: dict[str, Any]) -> Body:
+    scope = Scope(CardNotes("", "it", "creature", []))
+    return Body(Node(raw, (), scope, Symbols(vocabulary, {}, {}, {})))
+
+
+def _program(body: Body, noun: str, text: str, told: EventKind) -> Program:
+    program = Program("", noun, body.node.scope.card.locals)
+    program.voluntary = True
+    program.noun = noun
+    program.text = text
+    costs = Costs()
+    costs.add(QuenchCost("quench", False), "")
+    body.assemble(program, costs, PushAbility(told), None, Discard())
+    return program
+
+
+def attack_program(vocabulary: Vocabulary) -> Program:
+    body = _body(vocabulary, {"targets": {"defender": {"is": "any", "of": "opponent"}}})
+    defender = body.targets[0]
+    defender.name.intent = HARM
+    defender.wording = "whom to attack"
+    body.ops.append(Fight(defender.slot))
+    program = _program(body, "attack", "Attack.", ATTACKED)
+    program.needs = [defender.slot]
+    return program
+
+
+def taunt_program(vocabulary: Vocabulary) -> Program:
+    raw = {
+        "targets": {"threat": ["attack", "ability", "trigger"]},
+        "effects": [{"do": "redirect", "on": "threat", "to": "self"}],
+    }
+    body = _body(vocabulary, raw)
+    threat = body.targets[0]
+    threat.filter.tests.append(Tauntable("", ""))
+    threat.wording = "a creature's attack or ability to draw"
+    return _program(body, "taunt", "Become the target of that attack or ability.", TAUNTED)
+
+
+_BY: Final = Role(SEAT, PLAYERS, "a player", "the attacking player", "The attacking player.")
+_AT: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
+
+
+def _roles(attacker: int) -> dict[str, Role]:
+    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
+    return {"by": _BY, "what": what, "at": _AT}
+
+
+EVENTS: Final = {
+    "attack": EventWord(
+        ATTACKED,
+        "{by} attack{by_s}{at_then} with {what}",
+        _roles(SOURCE),
+        impersonal="{what} attacks{at_then}",
+        about="A creature's attack goes on the stack.",
+        example='{"when": "attack", "what": "self"}',
+    ),
+    "combat": EventWord(
+        COMBAT,
+        "{by} strike{by_s}{at_then} with {what}",
+        _roles(SUBJECT),
+        impersonal="{what} strikes{at_then}",
+        noun="that combat",
+        proposed=True,
+        about="An attack resolves, and the blows land.",
+        example='{"before": "combat", "by": "opponent"}',
+    ),
+}

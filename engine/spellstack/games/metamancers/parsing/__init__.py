@@ -1,0 +1,1 @@
+"""Reads the card types, prices and decks of Metamancers."""

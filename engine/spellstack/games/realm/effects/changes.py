@@ -1,0 +1,241 @@
+"""The verbs of the Realm that change what a character is and holds."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import does, possessive, told_to, with_article
+from spellstack.effects.syntax.parser import Form, Node
+from spellstack.effects.syntax.parts import HARM, HELP, Amount, Effect
+from spellstack.effects.verbs.counters import change_value
+from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.effects.verbs.removal import Spend
+from spellstack.games.adventure.arguments import card_named, from_to
+from spellstack.games.realm import definitions
+from spellstack.games.realm.definitions import ALIGNMENTS, FACES
+from spellstack.games.realm.mechanics import inventory, spells
+from spellstack.games.realm.mechanics.dice import tell
+from spellstack.games.realm.mechanics.fights import take_gold
+from spellstack.games.realm.mechanics.lives import gain_lives, lose_lives
+from spellstack.games.realm.mechanics.players import character_of, is_alive
+from spellstack.games.realm.mechanics.travel import break_off
+from spellstack.kernel.events import EventKind
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import NOBODY, seat_name
+from spellstack.kernel.world import World
+
+ENSLAVED: Final = EventKind("enslave", "{seat} is enslaved until a move roll of {amount} or more.")
+CONVERTED: Final = EventKind("become", "{seat} becomes {word}.")
+
+_GIVABLE: Final = definitions.BELONGINGS | definitions.QUEST
+_GOODS: Final[dict[str, str]] = {
+    **{word: word for word in ("gold", "strength", "craft", "life", "spell")},
+    **{"lives": "life", "spells": "spell"},  # noqa: PIE800
+}
+_STEALABLE: Final = {word: what for word, what in _GOODS.items() if what in ("gold", "spell")}
+
+
+def quantity(amount: Amount, what: str) -> str:
+    if what == "life":
+        return amount.many("life", "lives")
+    if what == "spell":
+        return amount.many("spell", "spells")
+    return amount.of(what if what == "gold" else what.capitalize())
+
+
+@final
+class Change(Effect):
+    def __init__(self, node: Node) -> None:
+        word = node["do"].word()
+        self.gains = word == "gain"
+        self.who = node.get("who", "you").players(HELP if self.gains else HARM)
+        self.what = node["what"].look_up(_GOODS, "thing to gain or lose")
+        self.amount = node.get("amount", 1).effect_amount()
+        text = f"{told_to(self.who.text, word)} {quantity(self.amount, self.what)}"
+        is_blind = self.what == "spell" and not self.gains
+        super().__init__(node.where(), f"{text} at random" if is_blind else text)
+
+    def run(self, world: World, frame: Frame) -> None:
+        count = self.amount.value(world, frame)
+        for seat in self.who.seats(world, frame):
+            if count > 0 and is_alive(world, seat):
+                if self.gains:
+                    self.gain(world, frame, seat, count)
+                else:
+                    self.lose(world, frame, seat, count)
+
+    def gain(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
+        if self.what == "life":
+            gain_lives(world, seat, count, frame.source)
+        elif self.what == "spell":
+            spells.gain_spells(world, seat, count)
+        else:
+            change_value(world, seat, _VALUES[self.what], count, frame.source)
+
+    def lose(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
+        if self.what == "life":
+            taker = frame.controller
+            lose_lives(world, seat, count, NOBODY if taker == seat else taker, frame.source, "")
+        elif self.what == "spell":
+            for _ in range(min(count, len(world.cards(definitions.HAND, seat)))):
+                spell = spells.random_spell(world, seat)
+                assert spell is not None
+                spells.forget(world, seat, spell)
+        elif self.what == "gold":
+            change_value(world, seat, definitions.GOLD, -count, frame.source)
+        else:
+            value = _VALUES[self.what]
+            lost = max(min(count, world.value(seat, value) - 1), 0)
+            change_value(world, seat, value, -lost, frame.source)
+            world.suspect_all()
+
+
+_VALUES: Final = {
+    value.name: value
+    for value in (definitions.GOLD, definitions.OWN_STRENGTH, definitions.OWN_CRAFT)
+}
+
+
+@final
+class Give(Effect):
+    def __init__(self, node: Node) -> None:
+        self.card = card_named(node["card"], _GIVABLE, "object, follower or quest")
+        self.who = node.get("who", "you").players(HELP)
+        name = with_article(node.symbols.card_names[self.card])
+        super().__init__(node.where(), f"{told_to(self.who.text, 'get')} {name}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        card = world.config.cards[self.card]
+        for seat in self.who.seats(world, frame):
+            if card.type_bit & _GIVABLE and is_alive(world, seat):
+                inventory.give(world, card, seat)
+
+
+@final
+class Steal(Effect):
+    def __init__(self, node: Node) -> None:
+        self.what = node["what"].look_up(_STEALABLE, "thing to steal")
+        self.amount = node.get("amount", 1).effect_amount()
+        self.victims = node["from"].players(HARM)
+        loot = quantity(self.amount, self.what) + (" at random" if self.what == "spell" else "")
+        super().__init__(node.where(), f"steal {loot} from {self.victims.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        count, thief = self.amount.value(world, frame), frame.controller
+        for seat in self.victims.seats(world, frame):
+            if self.what == "gold":
+                take_gold(world, thief, seat, count)
+            else:
+                for _ in range(min(count, len(world.cards(definitions.HAND, seat)))):
+                    spells.steal_spell(world, thief, seat)
+
+
+@final
+class Enslave(Effect):
+    def __init__(self, node: Node) -> None:
+        self.who = node.get("who", "you").players(HARM)
+        self.roll: i64 = from_to(node["until"], 2, FACES)
+        rolls = str(FACES) if self.roll == FACES else f"{self.roll} to {FACES}"
+        held = "you are" if self.who.text == "you" else f"{self.who.text} is"
+        super().__init__(node.where(), f"{held} enslaved until a move roll of {rolls}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        for seat in self.who.seats(world, frame):
+            world.set_value(seat, definitions.ENSLAVED, self.roll)
+            tell(world, ENSLAVED, seat, self.roll, "")
+            break_off(world, seat)
+
+
+@final
+class Become(Effect):
+    def __init__(self, node: Node) -> None:
+        self.who = node.get("who", "you").players()
+        self.alignment: i64 = node["alignment"].look_up(ALIGNMENTS, "alignment")
+        self.word = node["alignment"].word()
+        super().__init__(node.where(), f"{told_to(self.who.text, 'become')} {self.word}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        for seat in self.who.seats(world, frame):
+            if world.value(seat, definitions.ALIGNMENT) != self.alignment:
+                world.set_value(seat, definitions.ALIGNMENT, self.alignment)
+                world.suspect_all()
+                tell(world, CONVERTED, seat, self.alignment, self.word)
+
+
+@final
+class Win(Effect):
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.where(), f"{does('you', 'win')} the game")
+        self.name = node.scope.card.name
+
+    def run(self, world: World, frame: Frame) -> None:
+        seat = frame.controller
+        character = character_of(world, seat)
+        if character is not None:
+            hero = f"{possessive(seat_name(seat))} {character.card.name}"
+            world.finish(seat, "quest", f"{hero} came through the {self.name}")
+
+
+def _spend(node: Node) -> Effect:
+    spend = Spend(node)
+    if node.scope.card.type != "active_spell":
+        spend.text = f"discard {node.scope.itself.first}"
+    return spend
+
+
+_GOOD: Final = shapes.WORD.of(tuple(_GOODS)).needed("Which.")
+_CHANGE: Final = {"what": _GOOD, "amount": HOW_MANY, "who": WHO}
+
+FORMS: Final[list[Form]] = [
+    verb(
+        "gain",
+        Change,
+        "Players gain gold, Strength, Craft, lives (even past 4) or spells (if they have room).",
+        _CHANGE,
+        '{"do": "gain", "what": "craft"}',
+    ),
+    verb(
+        "lose",
+        Change,
+        "Players lose the same. Strength and Craft stop at 1, and chance picks a spell.",
+        _CHANGE,
+        '{"do": "lose", "what": "lives", "amount": 2}',
+    ),
+    verb(
+        "give",
+        Give,
+        "Players get a new copy of an object, a follower or a quest.",
+        {"card": shapes.WORD.needed("Its id."), "who": WHO},
+        '{"do": "give", "card": "talisman"}',
+    ),
+    verb(
+        "steal",
+        Steal,
+        "You steal gold or random spells from other players.",
+        {
+            "what": shapes.WORD.of(tuple(_STEALABLE)).needed("Which."),
+            "from": shapes.THINGS.needed("Which players."),
+            "amount": HOW_MANY,
+        },
+        '{"do": "steal", "what": "gold", "from": "opponent"}',
+    ),
+    verb(
+        "enslave",
+        Enslave,
+        "Players do nothing in their turns until their move roll is high enough.",
+        {"until": shapes.COUNT.needed("The least roll that frees them."), "who": WHO},
+        '{"do": "enslave", "until": 4}',
+    ),
+    verb(
+        "become",
+        Become,
+        "Players change their alignment.",
+        {"alignment": shapes.WORD.of(tuple(ALIGNMENTS)).needed("The new one."), "who": WHO},
+        '{"do": "become", "alignment": "evil"}',
+    ),
+    verb("spend", _spend, "Discards this card from play, its work done.", {}, '{"do": "spend"}'),
+    verb("win", Win, "You win the game.", {}, '{"do": "win"}'),
+]

@@ -1,0 +1,150 @@
+"""The verb `table`: dice, and a row of effects for each result."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.names import LOOP
+from spellstack.effects.syntax.parser import Form, Node
+from spellstack.effects.syntax.parts import Amount, Block, Effect
+from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.jumps import switch
+from spellstack.games.adventure.arguments import from_to
+from spellstack.games.realm.definitions import FACES
+from spellstack.games.realm.mechanics.dice import throw
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
+from spellstack.kernel.world import World
+from spellstack.text import quoted
+
+MOST_DICE: Final = 6
+ENDLESS: Final = 2 * MAX_AMOUNT
+_ROW: Final = re.compile(r"([0-9]{1,4})(?:\s*-\s*([0-9]{1,4})| or (less|more))?")
+
+CONSULTED: Final = EventKind("table", "{seat} rolls {word} for {source}.")
+CONSULTED_AGAIN: Final = EventKind("table", "{seat} rolls again for {source}: {word}.")
+CONSULTED_FOR: Final = EventKind("table", "{seat} rolls {word} for {subject} at {source}.")
+
+
+@final
+class Row:
+    """The results that one key stands for."""
+
+    def __init__(self, node: Node, key: str) -> None:
+        match = _ROW.fullmatch(key.strip().lower())
+        if match is None:
+            node.fail(f'{quoted(key)} is no result: write "4", "2-3", "0 or less" or "6 or more"')
+        first, last = int(match.group(1)), int(match.group(2) or match.group(1))
+        if last < first:
+            node.fail(f"{quoted(key)} is backwards: the lower result comes first")
+        self.least: i64 = -ENDLESS if match.group(3) == "less" else first
+        self.most: i64 = ENDLESS if match.group(3) == "more" else last
+        self.text = f"{first} or {match.group(3)}" if match.group(3) else str(first)
+        if last > first:
+            self.text += f" {'or' if last == first + 1 else 'to'} {last}"
+
+
+@final
+class Consult(Op):
+    """Notes the number of the row that comes up, from 1; 0 for none."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.where())
+        self.slot: i64 = node.local("row", 0)
+        self.dice: i64 = from_to(node.get("dice", 1), 1, MOST_DICE)
+        self.minus: Amount | None = node["minus"].amount() if node.has("minus") else None
+        self.rows: list[Row] = []
+        self.is_nested = "rows" in node.path
+        # In a `for_each`, the local that holds whom the roll is for.
+        self.each: i64 = NOBODY
+        for name in node.scope.names.values():
+            if name.origin == LOOP:
+                self.each = name.slot
+
+    def add_row(self, node: Node, key: str) -> Row:
+        row = Row(node, key)
+        for other in self.rows:
+            if row.least <= other.most and other.least <= row.most:
+                node.fail(f"this row overlaps the one for {other.text}")
+        highest = self.dice * FACES
+        if self.minus is None and (row.most < self.dice or row.least > highest):
+            node.fail(f"this never comes up: the results go from {self.dice} to {highest}")
+        self.rows.append(row)
+        return row
+
+    def run(self, world: World, frame: Frame) -> None:
+        thrown, minus = throw(world, self.dice), self.minus
+        result = thrown
+        if minus is not None:
+            result -= minus.value(world, frame)
+        number: i64 = 0
+        for at in range(len(self.rows)):
+            if self.rows[at].least <= result <= self.rows[at].most:
+                number = at + 1
+        frame.set_one(self.slot, number)
+        if world.log is not None:
+            self.tell(world, frame, thrown, result)
+
+    def tell(self, world: World, frame: Frame, thrown: i64, result: i64) -> None:
+        kind = CONSULTED_AGAIN if self.is_nested else CONSULTED
+        event = Event(kind, frame.controller, NOBODY, frame.source, result)
+        if self.each != NOBODY and frame.slots[self.each]:
+            event.kind, event.subject = CONSULTED_FOR, frame.slots[self.each][0]
+        event.word = str(result) if self.minus is None else f"{thrown} less {thrown - result}"
+        record(world, event)
+
+
+def _table(node: Node) -> Effect:
+    consult = Consult(node)
+    if not node["rows"].value:
+        node["rows"].fail("expected at least one row")
+    branches: list[list[Op]] = []
+    clauses: list[str] = []
+    for key in node["rows"].value:
+        row = consult.add_row(node["rows"][key], key)
+        effects = node["rows"][key].expect(shapes.EFFECTS).effects()
+        branches.append(effects.ops)
+        clauses.append(
+            f"on {row.text}, {_enclosed(effects.clause) if effects.ops else 'nothing happens'}"
+        )
+    if node.has("else"):
+        otherwise = node["else"].effects()
+        consult.rows.insert(0, Row(node, "0 or more"))  # Any later row takes its place.
+        consult.rows[0].least = -ENDLESS
+        branches.insert(0, otherwise.ops)
+        clauses.append(f"otherwise, {_enclosed(otherwise.clause)}")
+    dice = "a die" if consult.dice == 1 else f"{consult.dice} dice"
+    if consult.minus is not None:
+        dice += f", less {consult.minus.text}"
+    ops: list[Op] = [consult, *switch(node.where(), consult.slot, branches)]
+    return Block(f"roll {dice}: {'; '.join(clauses)}", ops)
+
+
+def _enclosed(clause: str) -> str:
+    return f"({clause})" if "; " in clause or ": " in clause else clause
+
+
+_ROWS: Final = Field(dict[str, list[Any]], 'effects for each result: {"1": [...], "2-3": [...]}')
+
+FORMS: Final[list[Form]] = [
+    verb(
+        "table",
+        _table,
+        "Rolls dice, and does the effects of the row that comes up.",
+        {
+            "rows": _ROWS.of("effects").needed(
+                'A list of effects for each result: `"4"`, `"2-3"`, `"0 or less"`, `"6 or more"`.'
+            ),
+            "else": shapes.EFFECTS.optional("What happens on any other result."),
+            "dice": shapes.COUNT.optional("How many are added up; 1 by default."),
+            "minus": shapes.AMOUNT.optional("What is taken off the roll."),
+        },
+        '{"do": "table", "rows": {"1-2": [{"do": "miss_turn"}], "6": [{"do": "heal"}]}}',
+    )
+]

@@ -1,0 +1,188 @@
+"""How the cards of the Realm are read: the shared language, with this game's words added."""
+
+from __future__ import annotations
+
+from typing import Final, cast, final
+
+from spellstack.effects.deck_rules import Section, deck_faults
+from spellstack.effects.queries.targets import ChooseTargets
+from spellstack.effects.syntax.english import sentence
+from spellstack.effects.syntax.parser import VERB, Node
+from spellstack.effects.syntax.parts import Abilities, Amount, Costs
+from spellstack.effects.syntax.words import CardType
+from spellstack.games.adventure.parsing.language import (
+    MOST_OMENS,
+    AdventureLanguage,
+    check_abilities,
+    read_bonuses,
+)
+from spellstack.games.realm import definitions
+from spellstack.games.realm.definitions import RealmCard
+from spellstack.games.realm.effects import changes, conditions, journeys, services, tables
+from spellstack.games.realm.effects.arms import count_only_the_best, read_armour
+from spellstack.games.realm.effects.curses import Permitted, expose_to_curses
+from spellstack.games.realm.mechanics.encounters import FinishEvent
+from spellstack.games.realm.mechanics.lives import LIVES_PAID
+from spellstack.games.realm.mechanics.spells import PushSpell
+from spellstack.games.realm.parsing import card_types, lexicon
+from spellstack.games.realm.parsing.captions import CAPTIONED, opening_lines
+from spellstack.games.realm.rules import RULES
+from spellstack.kernel.choices import Commit
+from spellstack.kernel.definitions import Value
+from spellstack.kernel.events import EventKind
+from spellstack.kernel.objects import Card
+from spellstack.kernel.programs import Program
+from spellstack_wire.views import CardInfo
+
+GOLD_PAID: Final = EventKind("pay", "{seat} pays {amount} gold.")
+TROPHIES_PAID: Final = EventKind("pay", "{seat} gives up trophies worth {amount}.")
+
+_PAYABLE: Final = {definitions.GOLD: 2, definitions.LIVES: 1, definitions.TROPHIES: 3}
+
+# The shared forms that need damage, decks of one's own, owners or keywords that can be granted.
+_EXAMPLE_SWAPS: Final = {
+    '{"do": "draw"}': '{"do": "gain", "what": "gold"}',
+    '"do": "damage", "on": "each", "amount": "each.attack"': '"do": "discard", "on": "each"',
+    '"before": "damage", "to"': '"before": "lose life", "by"',
+    '"item", "card": "dagger"': '"object", "card": "sword"',
+    '"item", "keyword": "magic tool"': '"follower", "keyword": "steed"',
+    '"all": "item"': '"all": "object"',
+    '"ingredient"': '"follower"',
+    "event.to": "event.by",
+    "attack": "strength",
+    "victim.damage": "victim.craft",
+    "you.level": "you.gold",
+}
+_OPENINGS: Final = {
+    definitions.QUEST: "when you report, ",
+    **dict.fromkeys([definitions.ENEMY, definitions.SPIRIT], "as you meet it, "),
+}
+_ONLY_MET: Final = (
+    definitions.EVENT | definitions.STRANGER | definitions.PLACE | definitions.FEATURE
+)
+
+
+@final
+class Language(AdventureLanguage):
+    def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
+        card = RealmCard(info, card_type.bit)
+        card.wild = card_type.bit & (definitions.ENEMIES | definitions.CHARACTER) != 0
+        card_types.read_keys(node, card)
+        return card
+
+    def printed_values(self, card: Card) -> dict[str, int]:
+        return {**super().printed_values(card), **card_types.printed_keys(cast(RealmCard, card))}
+
+    def payment(self, value: Value, amount: Amount) -> tuple[str, EventKind | None]:
+        if value is definitions.TROPHIES:
+            return f"give up trophies worth {amount.text}", TROPHIES_PAID
+        if value is definitions.LIVES:
+            return f"pay {changes.quantity(amount, 'life')}", LIVES_PAID
+        return f"pay {amount.of('gold')}", GOLD_PAID
+
+    def play_cost(self, node: Node, card: Card) -> Costs:
+        read = Costs()
+        condition = node["if"].condition() if node.has("if") else None
+        read.add(Permitted(condition), "")
+        if condition is not None:
+            read.restriction = f"Cast this only if {condition.text}."
+        return read
+
+    def push_op(self) -> Commit:
+        return PushSpell()
+
+    def is_quick(self, ability: Node) -> bool:
+        return True
+
+    def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
+        own = cast(RealmCard, card)
+        lines = opening_lines(node, own)
+        if not card.type_bit & definitions.SPELLS:
+            lines += _read_meetings(node, own)
+        implied = [Abilities(line, []) for line in lines]
+        if card.type_bit & definitions.BELONGINGS:
+            implied += read_bonuses(node, card_types.BONUSES)
+        if own.armour:
+            implied.append(read_armour(node["armour"], own.armour))
+        return implied
+
+    def finish_card(self, node: Node, card: Card) -> list[str]:
+        own = cast(RealmCard, card)
+        own.verbs = frozenset(node.scope.card.verbs)
+        own.is_talisman, own.is_steed = "talisman" in card.keywords, "steed" in card.keywords
+        own.is_clinging, own.is_haunting = "clinging" in card.keywords, "haunting" in card.keywords
+        own.is_cursed = "cursed" in card.keywords
+        check_abilities(node, card)
+        if card.type_bit & _ONLY_MET and card.abilities:
+            message = f'nobody holds a card of type {card.info.type}: give it "effects" instead'
+            node.get("abilities", []).fail(message)
+        expose_to_curses(card)
+        count_only_the_best(own)
+        for program in node.scope.card.programs.values():
+            for op in program.ops:
+                if isinstance(op, ChooseTargets) and "ranged" in card.keywords:
+                    op.filter.tests.append(conditions.InRange("", ""))
+                elif isinstance(op, journeys.Relocate) and op.board and card.type_bit & _ONLY_MET:
+                    own.gate = op.board
+        return []
+
+
+def _read_meeting(node: Node, opening: str) -> tuple[Program, str]:
+    """A program, and its line of text."""
+    program = Program(node.scope.card.id, node.where(), node.scope.card.locals)
+    effects = node.within(node.scope.inner()).effects()
+    program.ops, program.text = effects.ops, effects.text
+    node.register(program)
+    return program, sentence(opening + effects.clause if opening else effects.text)
+
+
+def _read_meetings(node: Node, card: RealmCard) -> list[str]:
+    """What happens to a character who meets a card. Returns its text."""
+    meeting, line = _read_meeting(node.get("effects", []), _OPENINGS.get(card.type_bit, ""))
+    card.meeting = meeting
+    card.draws = any(isinstance(op, journeys.Draw) for op in meeting.ops)
+    lines = [line] if meeting.ops else []
+    if card.type_bit == definitions.EVENT:
+        meeting.ops.append(FinishEvent("finish"))
+    if node.has("elsewhere"):
+        card.elsewhere, line = _read_meeting(
+            node["elsewhere"], "in the other clearings of its hex, "
+        )
+        lines.append(line)
+    if card.cost_elsewhere:
+        lines.append(f"Those clearings are ordinary ones, and cost {card.cost_elsewhere} to enter.")
+    return lines
+
+
+def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+    limits = {
+        "character": Section(0, 1, types=definitions.CHARACTER),
+        "omens": Section(0, MOST_OMENS, types=definitions.ENCOUNTERS | definitions.SPELLS),
+    }
+    return deck_faults(sections, limits)
+
+
+def _language() -> Language:
+    own = [*changes.FORMS, *services.FORMS, *tables.FORMS, *journeys.FORMS, *conditions.FORMS]
+    language = Language(RULES, own, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
+    del language.forms[VERB]["damage"]
+    language.kinds.update(lexicon.kinds())
+    language.selector_notes["foe"] = "The enemy or the player that you are fighting."
+    language.conditions.update(conditions.MOMENTS)
+    language.attributes = lexicon.attributes()
+    for event in ("damage", "heal", "enter"):
+        del language.events[event]
+    language.events.update(lexicon.EVENTS)
+    language.durations["end_of_fight"] = definitions.END_OF_FIGHT
+    language.shared_stats = lexicon.OF_ENEMIES_TOO
+    language.player_stats = [
+        stat for stat in definitions.STATS if stat not in language.shared_stats
+    ]
+    gainable = (definitions.GOLD, definitions.OWN_STRENGTH, definitions.OWN_CRAFT)
+    language.resources = {value.name: value for value in gainable}
+    language.captioned = set(CAPTIONED)
+    language.example_swaps = _EXAMPLE_SWAPS
+    return language
+
+
+VOCABULARY: Final[Language] = _language()

@@ -1,0 +1,43 @@
+"""Dice, as the players see them rolled."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from spellstack.games.realm.definitions import FACES
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.refs import NOBODY
+from spellstack.kernel.world import World
+
+ROLLED: Final = EventKind("roll", "{seat} rolls {amount} {word}.")
+
+
+def throw(world: World, dice: i64) -> i64:
+    total: i64 = 0
+    for _ in range(dice):
+        total += world.chance.roll(FACES)
+    return total
+
+
+def roll(world: World, seat: i64, dice: i64, purpose: str) -> i64:
+    total = throw(world, dice)
+    tell(world, ROLLED, seat, total, purpose)
+    return total
+
+
+def roll_among(world: World, seat: i64, faces: list[i64], purpose: str) -> i64:
+    """Rolls one die again and again, until it shows one of some faces."""
+    while True:
+        face = world.chance.roll(FACES)
+        if face in faces:
+            tell(world, ROLLED, seat, face, purpose)
+            return face
+
+
+def tell(world: World, kind: EventKind, seat: i64, amount: i64, word: str) -> None:
+    if world.log is not None:
+        event = Event(kind, seat, NOBODY, NOBODY, amount)
+        event.word = word
+        record(world, event)

@@ -1,0 +1,148 @@
+"""Gaining, casting and losing spells (R5, R23)."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.games.adventure.cards import explain_pick, picks_among, top_of
+from spellstack.games.adventure.rules import CASTS, rules_program
+from spellstack.games.realm.definitions import DISCARDS, HAND, IDLE, SPELL_DECK, WOUND_UP, card_of
+from spellstack.games.realm.mechanics.players import character_of, is_alive, spell_limit
+from spellstack.kernel.choices import Choice, Commit
+from spellstack.kernel.events import Event, EventKind, emit, record
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame, Op, Program
+from spellstack.kernel.refs import PASS, value_of
+from spellstack.kernel.stack import push_card
+from spellstack.kernel.world import World
+from spellstack.kernel.zones import move
+from spellstack_wire.views import Option
+
+
+@final
+class SpellMoved(EventKind):
+    """Only those who know the spell are told which it is."""
+
+    def tell(self, observer: Observer, event: Event) -> str:
+        spell = observer.seen(event.subject)
+        return super().tell(observer, event) + ("." if spell is None else f": {spell.card.name}.")
+
+
+LEARNT: Final = SpellMoved("spell", "{seat} gains a spell")
+NO_ROOM: Final = EventKind("no_spell", "{seat} has no room for another spell.")
+FORGOTTEN: Final = EventKind("discard", "{seat} discards {subject}.")
+LIFTED: Final = SpellMoved("steal", "{seat} takes a spell from {source}")
+
+
+@final
+class PushSpell(Commit):
+    def perform(self, world: World, frame: Frame) -> None:
+        spell = push_card(world, world.get(frame.source), frame)
+        emit(world, Event(CASTS, frame.controller, spell.ref))
+
+
+def has_room(world: World, seat: i64) -> bool:
+    return len(world.cards(HAND, seat)) < spell_limit(world, seat)
+
+
+def _put_in_hand(world: World, spell: Obj, seat: i64) -> i64:
+    held = move(world, spell, HAND.pile(seat))
+    held.controller = seat
+    return held.ref
+
+
+def gain_spells(world: World, seat: i64, count: i64) -> None:
+    for _ in range(count):
+        if not has_room(world, seat):
+            record(world, Event(NO_ROOM, seat))
+            return
+        top = top_of(world, SPELL_DECK)
+        if top is None:
+            return
+        record(world, Event(LEARNT, seat, _put_in_hand(world, top, seat)))
+
+
+def forget(world: World, seat: i64, spell: Obj) -> None:
+    record(world, Event(FORGOTTEN, seat, move(world, spell, DISCARDS.first_pile).ref))
+
+
+def random_spell(world: World, seat: i64) -> Obj | None:
+    hand = world.cards(HAND, seat)
+    return hand[world.chance.roll(len(hand)) - 1] if hand else None
+
+
+def steal_spell(world: World, thief: i64, victim: i64) -> None:
+    spell = random_spell(world, victim) if thief != victim else None
+    if spell is not None:
+        record(world, Event(LIFTED, thief, _put_in_hand(world, spell, thief), victim))
+        world.suspect_all()
+
+
+def holds_too_many(world: World, seat: i64) -> bool:
+    held = len(world.cards(HAND, seat))
+    return held > 0 and held > spell_limit(world, seat)
+
+
+def _always_held(world: World, seat: i64) -> i64:
+    """How many spells a player refills to now. The end step may come round again."""
+    if not is_alive(world, seat) or world.value(seat, IDLE) or world.value(seat, WOUND_UP):
+        return 0
+    character = character_of(world, seat)
+    if character is None:
+        return 0
+    return card_of(character).always_spells
+
+
+class Forget(Choice):
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        return picks_among(world.cards(HAND, frame.controller))
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        forget(world, frame.controller, world.get(value_of(option)))
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return "You hold more spells than your Craft allows. Choose one to discard."
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        return explain_pick(observer, self.verb, option)
+
+
+@final
+class Exchange(Forget):
+    """R23."""
+
+    def needed(self, world: World, frame: Frame) -> bool:
+        seat = frame.controller
+        return len(world.cards(HAND, seat)) > 0 and _always_held(world, seat) > 0
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        return [PASS, *super().options(world, frame)]
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        if option != PASS:
+            super().answer(world, frame, option)
+            frame.repeat()
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return "You may discard any of your spells before you refill."
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        if option == PASS:
+            return Option("done", "keep what you hold")
+        return super().explain(observer, frame, option)
+
+
+@final
+class Refill(Op):
+    def run(self, world: World, frame: Frame) -> None:
+        seat = frame.controller
+        wanted = _always_held(world, seat)
+        if wanted:
+            held = len(world.cards(HAND, seat))
+            gain_spells(world, seat, min(wanted, spell_limit(world, seat)) - held)
+
+
+FORGETTING: Final[Program] = rules_program("forgetting", [Forget("discard", "discard")])

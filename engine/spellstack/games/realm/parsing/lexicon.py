@@ -1,0 +1,177 @@
+"""The kinds, attributes and events that the Realm's cards can speak of."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spellstack.effects.grammar import step_word
+from spellstack.effects.queries.attributes import ValueAttribute
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import spoken
+from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Attribute
+from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Kind, Role
+from spellstack.games.adventure.parsing.language import BY, IN_FIGHT
+from spellstack.games.adventure.queries import PlayerStat
+from spellstack.games.adventure.rules import FOUGHT
+from spellstack.games.realm import definitions, turn
+from spellstack.games.realm.effects.conditions import InAFight, SpellsHeld
+from spellstack.games.realm.mechanics import encounters, fights, inventory, movement, travel
+from spellstack.games.realm.mechanics.lives import LOSE_LIFE
+from spellstack.games.realm.rules import RULES
+from spellstack.kernel.definitions import Stat
+
+OF_ENEMIES_TOO: Final = [definitions.STRENGTH, definitions.CRAFT]
+_STATS: Final[dict[Stat, str]] = {
+    definitions.STRENGTH: "A character's own, with all that always adds to it; or an enemy's.",
+    definitions.CRAFT: "A character's own, with all that adds to it at all times; or a spirit's.",
+    definitions.FIGHT_STRENGTH: "Their Strength, with what adds to it only in fights.",
+    definitions.FIGHT_CRAFT: "Their Craft, with what adds to it only in fights.",
+    definitions.MOVEMENT: "Their steps. To `modify`, it starts from the move roll; read, from 0.",
+    definitions.PACK: "How many objects they can carry.",
+}
+
+
+def attributes() -> dict[str, Attribute]:
+    named: dict[str, Attribute] = {
+        **{
+            stat.name: PlayerStat(stat, about, definitions.ENEMIES if stat in OF_ENEMIES_TOO else 0)
+            for stat, about in _STATS.items()
+        },
+        "lives": ValueAttribute("lives", definitions.LIVES, "What they have left."),
+        "gold": ValueAttribute("gold", definitions.GOLD, "What they hold of it."),
+        "trophies": ValueAttribute("trophies", definitions.TROPHIES, "Their kills, in Strength."),
+        "spells": SpellsHeld("spells", PLAYERS, "How many they hold."),
+    }
+    named["lives"].unit = "life"
+    named["trophies"].unit = "trophy"
+    named["spells"].unit, named["spells"].units = "spell", "spells"
+    return named
+
+
+def kinds() -> dict[str, Kind]:
+    play = RULES.play_zone
+    types = {
+        "spirit": definitions.SPIRIT,
+        "stranger": definitions.STRANGER,
+        "place": definitions.PLACE,
+        "active_spell": definitions.ACTIVE_SPELL,
+    }
+    held = {
+        "magic_object": definitions.MAGIC_OBJECT,
+        "follower": definitions.FOLLOWER,
+        "quest": definitions.QUEST,
+    }
+    about = "A card of that type."
+    return {
+        **{n: Kind(spoken(n), play, types=bit, about=about) for n, bit in types.items()},
+        **{
+            n: Kind(spoken(n), play, types=bit, holding="have", about=about)
+            for n, bit in held.items()
+        },
+        "enemy": Kind(
+            "enemy", play, types=definitions.ENEMIES, plural="enemies", about="Or a spirit."
+        ),
+        "object": Kind(
+            "object",
+            play,
+            types=definitions.OBJECTS,
+            holding="have",
+            about="An object or a magic object.",
+        ),
+        "event": Kind("event", play, types=definitions.EVENT, about="An event, as it is met."),
+        "card": Kind("card", play, types=definitions.ENCOUNTERS, about="Any encounter card."),
+        "feature": Kind(
+            "feature", definitions.FEATURES, types=definitions.FEATURE, about="A revealed one."
+        ),
+        "spell": Kind(
+            "spell", RULES.stack_zone, types=definitions.SPELLS, about="One on the stack."
+        ),
+    }
+
+
+_WHAT: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
+_VICTIM: Final = Role(SUBJECT, PLAYERS, "a player", "that player", "Who loses it.")
+_WHEN: Final = {"in_fight": shapes.FLAG.optional("Only in a fight, or only outside one.")}
+
+EVENTS: Final[dict[str, EventWord]] = {
+    "move": EventWord(
+        movement.SET_OUT,
+        "{by} roll{by_s} to move",
+        {"by": BY},
+        proposed=True,
+        noun="that move",
+        about="A player rolls to move. To change the roll, `modify` their `movement`.",
+        example='{"before": "move", "by": "you"}',
+    ),
+    "arrive": EventWord(
+        travel.ARRIVED,
+        "{by} end{by_s} a move",
+        {"by": BY},
+        about="A player ends a move, or a teleport.",
+        example='{"as": "arrive", "by": "you"}',
+    ),
+    "turn_over": EventWord(
+        movement.TURNED_OVER,
+        "{by} turn{by_s} a hex over",
+        {"by": BY},
+        about="A player turns their hex over.",
+        example='{"when": "turn over", "by": "you"}',
+    ),
+    "meet": EventWord(
+        encounters.MET,
+        "{by} meet{by_s} {what}",
+        {"by": BY, "what": _WHAT},
+        about="A player meets an event, an enemy, a stranger, a place or a feature.",
+        example='{"as": "meet", "by": "you", "what": "stranger"}',
+    ),
+    "find": EventWord(
+        inventory.FOUND,
+        "{by} get{by_s} {what}",
+        {"by": BY, "what": _WHAT},
+        about="A player picks up, buys or is given an object, a follower or a quest.",
+        example='{"as": "find", "by": "you", "what": "object"}',
+    ),
+    "fight": EventWord(
+        FOUGHT,
+        "{by} fight{by_s} {at}",
+        IN_FIGHT,
+        about="A fight begins, for each player in it. Priority and the dice follow.",
+        example='{"when": "fight", "by": "you"}',
+    ),
+    "beat": EventWord(
+        fights.WON,
+        "{by} beat{by_s} {at}",
+        IN_FIGHT,
+        about="A player wins a fight.",
+        example='{"as": "beat", "by": "you", "at": "enemy"}',
+    ),
+    "beaten": EventWord(
+        fights.LOST,
+        "{by} {by_is} beaten by {at}",
+        IN_FIGHT,
+        about="A player loses a fight, whether or not it costs them a life.",
+        example='{"as": "beaten", "by": "you"}',
+    ),
+    "lose_life": EventWord(
+        LOSE_LIFE,
+        "{by} lose{by_s} a life{detail}{from_if}",
+        {"by": _VICTIM, "from": Role(SOURCE, OBJECTS, "anything", "the cause", "Its cause.")},
+        amount=True,
+        proposed=True,
+        fields=_WHEN,
+        narrow=InAFight,
+        noun="that loss",
+        about="A player loses one or more lives.",
+        example='{"before": "lose life", "by": "you", "in_fight": true}',
+    ),
+    "take_life": EventWord(
+        LOSE_LIFE,
+        "{by} take{by_s} a life from {from}",
+        {"by": BY, "from": _VICTIM},
+        amount=True,
+        about="The same, with the player whose win or card is the cause.",
+        example='{"as": "take life", "by": "you"}',
+    ),
+    "turn_start": step_word(turn.START),
+    "end_step": step_word(turn.END),
+}

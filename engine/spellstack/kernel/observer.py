@@ -1,0 +1,150 @@
+"""Names things for one reader. All that leaves the kernel about a card passes through here."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from spellstack.kernel.lookups import Lookups
+from spellstack.kernel.objects import ABILITY, COPY, FUSED, Obj
+from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name, serial_of
+from spellstack_wire.views import Thing
+
+if TYPE_CHECKING:
+    from spellstack.kernel.world import World
+
+LONGEST_TEXT: Final = 500
+
+
+def listed(words: list[str], joiner: str = "and") -> str:
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+
+
+def title_of(obj: Obj) -> str:
+    frame = obj.frame
+    if obj.flags & FUSED:
+        return f"fused {obj.card.name}"
+    if obj.flags & ABILITY and frame is not None:
+        return f"{obj.card.name}'s {frame.program.noun}"
+    return f"copy of {obj.card.name}" if obj.flags & COPY else obj.card.name
+
+
+def _are_twins(one: Obj, other: Obj) -> bool:
+    if one.card is not other.card or one.controller != other.controller or one.known != other.known:
+        return False
+    are_cards = (one.flags | other.flags) & (ABILITY | COPY | FUSED) == 0
+    return are_cards or title_of(one) == title_of(other)
+
+
+@final
+class Observer:
+    """A seat, or SPECTATOR, looking at a world."""
+
+    def __init__(self, world: World, seat: i64) -> None:
+        self.world = world
+        self.seat = seat
+        self._lookups: Lookups | None = None
+
+    def lookups(self) -> Lookups:
+        lookups = self._lookups
+        if lookups is None:
+            lookups = self._lookups = Lookups()
+        return lookups
+
+    def knows(self, obj: Obj) -> bool:
+        return (obj.known >> self.seat) & 1 == 1
+
+    def seen(self, ref: i64) -> Obj | None:
+        obj = self.world.recall(ref)
+        return obj if obj is not None and self.knows(obj) else None
+
+    def thing(self, ref: i64) -> Thing:
+        if is_seat(ref):
+            return Thing("player", seat_name(ref), ref)
+        zone = self.world.config.pile_zones[pile_of(ref)].name
+        obj = self.seen(ref)
+        if obj is None:
+            return Thing("card", "a card", zone=zone)
+        seat = None if obj.controller == NOBODY else obj.controller
+        if obj.flags & ABILITY:
+            return Thing("ability", title_of(obj), seat, serial_of(ref), obj.card.id, zone)
+        return Thing("card", title_of(obj), seat, serial_of(ref), obj.card.id, zone)
+
+    def optional_thing(self, ref: i64) -> Thing | None:
+        return None if ref == NOBODY else self.thing(ref)
+
+    def things(self, refs: list[i64]) -> tuple[Thing, ...]:
+        return tuple([self.thing(ref) for ref in refs])
+
+    def card_id(self, ref: i64) -> str | None:
+        obj = self.seen(ref)
+        return None if obj is None else obj.card.id
+
+    def name(self, ref: i64, speaker: i64 = NOBODY) -> str:
+        """A name for a sentence about `speaker`. Others' cards in play say whose they are."""
+        if is_seat(ref):
+            return seat_name(ref)
+        obj = self.seen(ref)
+        if obj is None:
+            return "a card"
+        if pile_of(ref) == PLAY and obj.controller not in (speaker, NOBODY) and not obj.card.wild:
+            owner = seat_name(obj.controller)
+            return owner if obj.card.pawn else f"{owner}'s {title_of(obj)}"
+        return title_of(obj)
+
+    def exact_name(self, ref: i64, speaker: i64 = NOBODY) -> str:
+        """A name, with the number that a `label` gives it if it has a twin."""
+        name, obj = self.name(ref, speaker), self.world.find(ref)
+        if obj is None or not self.knows(obj) or pile_of(ref) not in (PLAY, STACK):
+            return name
+        twins = [other for other in self.world.piles[pile_of(ref)] if _are_twins(other, obj)]
+        if pile_of(ref) == STACK:
+            twins.reverse()
+        return f"{name} #{twins.index(obj) + 1}" if len(twins) > 1 else name
+
+    def label(self, ref: i64, speaker: i64 = NOBODY) -> str:
+        """Tells an object from its twins. Those in a loose pile are offered as one."""
+        obj = self.world.find(ref)
+        if obj is None or not self.knows(obj):
+            return self.name(ref, speaker)
+        title = title_of(obj)
+        if obj.controller not in (speaker, NOBODY):
+            owner = seat_name(obj.controller)
+            title = f"{title} ({owner})" if obj.card.wild else f"{owner}'s {title}"
+        zone = self.world.config.pile_zones[pile_of(ref)]
+        if not (zone.shared or zone.arranged):
+            return title
+        twins = self.lookups().twins
+        if ref not in twins:
+            pile = self.world.piles[pile_of(ref)]
+            from_top = zone.arranged or pile_of(ref) == STACK
+            self._number_twins(pile[::-1] if from_top else pile, twins)
+        return f"{title} #{twins[ref]}" if twins[ref] else title
+
+    def _number_twins(self, pile: list[Obj], numbers: dict[int, int]) -> None:
+        latest: dict[tuple[str, int, str], int] = {}
+        for obj in pile:
+            if self.knows(obj):
+                sort = (obj.card.id, int(obj.controller), title_of(obj))
+                number = 0
+                if sort in latest:
+                    before = numbers[latest[sort]] = max(numbers[latest[sort]], 1)
+                    number = before + 1
+                numbers[obj.ref] = number
+                latest[sort] = obj.ref
+
+
+def asked_reader(world: World) -> Observer:
+    """The seat that is asked. What it looks up is kept for as long as its question is open."""
+    observer = Observer(world, world.asked)
+    observer._lookups = world.lookups
+    world.lookups = observer.lookups()
+    return observer
+
+
+def abridged(text: str) -> str:
+    """An ability's text, for a view or an option, of which there may be thousands."""
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}..."

@@ -1,0 +1,324 @@
+"""A world to its saved form and back."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, TypeVar, final
+
+from spellstack.kernel.chance import Chance
+from spellstack.kernel.errors import FAULTS, UNFIT, FormatError, blame_save
+from spellstack.kernel.events import Event
+from spellstack.kernel.hooks import Hook, is_precarious
+from spellstack.kernel.invariants import check_world, try_out
+from spellstack.kernel.loop import UNLIMITED, run
+from spellstack.kernel.loop_guard import Look
+from spellstack.kernel.objects import ABILITY, Obj
+from spellstack.kernel.programs import NUMBERS, THINGS, Ability, Frame, Locals
+from spellstack.kernel.refs import (
+    NOBODY,
+    SPECTATOR,
+    is_object,
+    is_seat,
+    make_ref,
+    pile_of,
+    seat_name,
+    serial_of,
+)
+from spellstack.kernel.savefile import (
+    MOST_COUNTED,
+    Position,
+    SavedEvent,
+    SavedFrame,
+    SavedHook,
+    SavedObject,
+    SavedRun,
+)
+from spellstack.kernel.world import World, empty_world
+
+if TYPE_CHECKING:
+    from spellstack.kernel.config import Config
+
+END: Final = "(end)"
+LONGEST_QUOTE: Final = 80
+
+T = TypeVar("T")
+
+
+@final
+class Serializer:
+    """The names that one game's piles, readers, flags and stats have in a saved state."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.rules = config.rules
+        self.piles = [
+            zone.name if seat == NOBODY else f"{seat_name(seat)}.{zone.name}"
+            for zone, seat in zip(config.pile_zones, config.pile_seats, strict=True)
+        ]
+        self.pile_numbers = {name: pile for pile, name in enumerate(self.piles)}
+        self.seats = {seat_name(seat): seat for seat in range(config.players)}
+        self.observers = {seat_name(seat): 1 << seat for seat in range(SPECTATOR)}
+        self.observers["spectators"] = 1 << SPECTATOR
+        self.flags = {"ability": ABILITY, **config.rules.flags}
+        self.stats = {stat.name: stat.channel for stat in config.rules.stats}
+
+    def save(self, world: World) -> Position:
+        chance = world.chance
+        seats = range(self.config.players)
+        suspects = [obj.ref for obj in world.play] if world.all_suspect else world.suspects
+        return Position(
+            turn=world.turn,
+            step=world.step.name,
+            exit=world.exit,
+            active=self.name(world.active),
+            chance=(chance.a, chance.b, chance.c, chance.d),
+            serials=world.serials,
+            stamps=world.stamps,
+            values=[self.save_values(world, seat) for seat in seats],
+            objects=[self.save_object(obj) for pile in world.piles for obj in pile],
+            priority=self.name(world.priority),
+            first_to_pass=self.name(world.first_to_pass),
+            asked=self.name(world.asked),
+            out=[seat_name(seat) for seat in seats if world.is_out(seat)],
+            departed=[self.save_object(obj) for obj in world.departed.values()],
+            resolved=[self.save_object(obj) for obj in world.resolved],
+            hooks=[self.save_hook(hook) for hook in world.held],
+            used=world.used,
+            frames=[self.save_frame(frame) for frame in world.frames],
+            waiting=[self.save_frame(frame) for frame in world.waiting],
+            suspects=[self.name(ref) for ref in suspects] if world.unchecked else None,
+            fixed_rolls=chance.fixed,
+            layout=world.layout,
+            work=world.work,
+            run=_save_run(world),
+            outcome=world.outcome,
+        )
+
+    def load(self, saved: Position) -> World:
+        try:
+            world = self.load_world(saved)
+            check_world(world)
+        except ValueError as error:
+            raise FormatError(f"{UNFIT}: {error}") from None
+        try:
+            if saved.asked:
+                run(world, True, UNLIMITED)
+            try_out(world)
+        except FAULTS as error:
+            blame_save(error)
+            raise
+        return world
+
+    def load_world(self, saved: Position) -> World:
+        a, b, c, d = saved.chance
+        world = empty_world(self.config, Chance(a, b, c, d, saved.fixed_rolls or None))
+        world.turn = saved.turn
+        world.step = _named({step.name: step for step in self.rules.steps}, "step", saved.step)
+        world.exit = saved.exit
+        world.active = self.seat(saved.active)
+        world.serials = saved.serials
+        world.stamps = saved.stamps
+        values = {value.name: value for value in self.rules.values}
+        if len(saved.values) != self.config.players:
+            raise ValueError(f"it has values for {len(saved.values)} players")
+        for seat, amounts in enumerate(saved.values):
+            for name, amount in amounts.items():
+                world.set_value(seat, _named(values, "value", name), amount)
+        for obj in [self.load_object(each) for each in saved.objects]:
+            world.piles[pile_of(obj.ref)].append(obj)
+        world.priority = self.seat(saved.priority)
+        world.first_to_pass = self.seat(saved.first_to_pass)
+        world.out = _mask({name: 1 << at for name, at in self.seats.items()}, "player", saved.out)
+        departed = map(self.load_object, saved.departed)
+        world.departed = {serial_of(obj.ref): obj for obj in departed}
+        world.resolved = [self.load_object(each) for each in saved.resolved]
+        world.timed = world.delayed = True
+        world.hooks = [[] for _ in world.hooks]
+        world.held = [self.load_hook(each) for each in saved.hooks]
+        for hook in world.held:
+            world.hooks[hook.ability.channel].append(hook)
+        world.precarious = is_precarious(world)
+        world.used = saved.used
+        world.frames = [self.load_frame(each) for each in saved.frames]
+        world.waiting = [self.load_frame(each) for each in saved.waiting]
+        world.suspects.extend([self.ref(name) for name in saved.suspects or []])
+        world.unchecked = saved.suspects is not None
+        world.layout = saved.layout
+        world.work = saved.work
+        if saved.run is not None:
+            world.run_length = saved.run.length
+            if saved.run.height is not None:
+                world.look = Look(saved.run.height, saved.run.habits)
+        world.outcome = saved.outcome
+        return world
+
+    def name(self, ref: int) -> str:
+        if ref == NOBODY:
+            return ""
+        return seat_name(ref) if is_seat(ref) else f"{self.piles[pile_of(ref)]}#{serial_of(ref)}"
+
+    def ref(self, name: str) -> int:
+        pile, mark, digits = name.partition("#")
+        if not mark:
+            return self.seat(name)
+        serial = int(digits) if digits.removeprefix("-").isdecimal() else 0
+        if not (0 < serial <= MOST_COUNTED or -MOST_COUNTED <= serial < -1):
+            raise ValueError(f"there is no object {name[:LONGEST_QUOTE]!r}")
+        return make_ref(serial, _named(self.pile_numbers, "pile", pile))
+
+    def seat(self, name: str) -> int:
+        return _named(self.seats, "player", name) if name else NOBODY
+
+    def save_values(self, world: World, seat: int) -> dict[str, int]:
+        return {v.name: world.value(seat, v) for v in self.rules.values if world.value(seat, v)}
+
+    def save_object(self, obj: Obj) -> SavedObject:
+        saved = SavedObject(
+            self.name(obj.ref), obj.card.id, self.name(obj.owner), self.piles[obj.home]
+        )
+        if obj.controller != obj.owner:
+            saved.controller = self.name(obj.controller)
+        if obj.known != self.config.pile_observers[pile_of(obj.ref)]:
+            saved.known_to = _names(self.observers, obj.known)
+        if obj.flags:
+            saved.flags = _names(self.flags, obj.flags)
+        saved.damage = obj.damage
+        if obj.place != NOBODY:
+            saved.place = obj.place
+        saved.host = self.name(obj.host)
+        saved.counters = obj.counters
+        if obj.frame is not None:
+            saved.frame = self.save_frame(obj.frame)
+        last = obj.last_stats
+        if last is not None:
+            saved.last_stats = {name: last[at] for name, at in self.stats.items() if at in last}
+        return saved
+
+    def load_object(self, saved: SavedObject) -> Obj:
+        ref = self.ref(saved.ref)
+        if not is_object(ref):
+            raise ValueError(f"{saved.ref!r} is not an object")
+        known = self.config.pile_observers[pile_of(ref)]
+        if saved.known_to is not None:
+            known = _mask(self.observers, "reader", saved.known_to)
+        card = _named(self.config.cards, "card", saved.card)
+        home = _named(self.pile_numbers, "pile", saved.home)
+        obj = Obj(ref, card, self.seat(saved.owner), home, known)
+        if saved.controller is not None:
+            obj.controller = self.seat(saved.controller)
+        obj.flags = _mask(self.flags, "flag", saved.flags)
+        obj.damage = saved.damage
+        if saved.place is not None:
+            obj.place = saved.place
+        obj.host = self.ref(saved.host)
+        obj.counters = saved.counters
+        if saved.frame is not None:
+            obj.frame = self.load_frame(saved.frame)
+        if saved.last_stats is not None:
+            last = saved.last_stats
+            obj.last_stats = {_named(self.stats, "stat", name): last[name] for name in last}
+        return obj
+
+    def save_hook(self, hook: Hook) -> SavedHook:
+        frame = self.save_frame(hook.frame)
+        return SavedHook(hook.stamp, self.name(hook.holder), frame, hook.until)
+
+    def load_hook(self, saved: SavedHook) -> Hook:
+        frame = self.load_frame(saved.frame)
+        ability = frame.program
+        if not isinstance(ability, Ability):
+            raise ValueError(f"{ability.path!r} is not an ability that can be in force")
+        return Hook(ability, frame, self.ref(saved.holder), saved.stamp, saved.until)
+
+    def save_frame(self, frame: Frame) -> SavedFrame:
+        program = frame.program
+        at = program.ops[frame.position].path if frame.position < len(program.ops) else END
+        saved = SavedFrame(program.card, program.path, at, self.name(frame.controller))
+        saved.source = self.name(frame.source)
+        saved.item = self.name(frame.item)
+        if frame.event is not None:
+            saved.event = self.save_event(frame.event)
+        for slot, values in enumerate(frame.slots):
+            name = program.locals.names[slot]
+            if values and program.locals.kinds[slot] == THINGS:
+                saved.things[name] = [self.name(ref) for ref in values]
+            elif values:
+                saved.numbers[name] = values
+        moves = [self.name(ref) for ref in frame.moves]
+        saved.moves = list(zip(moves[::2], moves[1::2], strict=True))
+        return saved
+
+    def load_frame(self, saved: SavedFrame) -> Frame:
+        programs = self.rules.programs
+        if saved.card:
+            programs = _named(self.config.cards, "card", saved.card).programs
+        program = _named(programs, "program", saved.program)
+        frame = program.start(self.seat(saved.controller), self.ref(saved.source))
+        paths = [*[op.path for op in program.ops], END]
+        if saved.at not in paths:
+            raise _unknown("effect", saved.at)
+        frame.position = paths.index(saved.at)
+        frame.item = self.ref(saved.item)
+        if saved.event is not None:
+            frame.event = self.load_event(saved.event)
+        for name, things in saved.things.items():
+            frame.set(_slot(program.locals, THINGS, name), [self.ref(thing) for thing in things])
+        for name, numbers in saved.numbers.items():
+            frame.set(_slot(program.locals, NUMBERS, name), numbers)
+        frame.moves = [self.ref(name) for move in saved.moves for name in move]
+        return frame
+
+    def save_event(self, event: Event) -> SavedEvent:
+        return SavedEvent(
+            event.kind.key,
+            self.name(event.seat),
+            self.name(event.subject),
+            self.name(event.source),
+            self.name(event.target),
+            event.amount,
+            event.details,
+            event.word,
+        )
+
+    def load_event(self, saved: SavedEvent) -> Event:
+        kind = _named(self.rules.events, "event", saved.kind)
+        seat, subject = self.seat(saved.seat), self.ref(saved.subject)
+        event = Event(kind, seat, subject, self.ref(saved.source), saved.amount)
+        event.target = self.ref(saved.target)
+        event.details = saved.details
+        event.word = saved.word
+        return event
+
+
+def _save_run(world: World) -> SavedRun | None:
+    look = world.look
+    if look is not None:
+        return SavedRun(world.run_length, look.height, look.habits)
+    return SavedRun(world.run_length) if world.run_length else None
+
+
+def _names(bits: dict[str, int], mask: int) -> list[str]:
+    return [name for name, bit in bits.items() if mask & bit]
+
+
+def _mask(bits: dict[str, int], what: str, names: list[str]) -> int:
+    mask = 0
+    for name in names:
+        mask |= _named(bits, what, name)
+    return mask
+
+
+def _slot(locals_: Locals, kind: int, name: str) -> int:
+    for slot in range(len(locals_.names)):
+        if locals_.names[slot] == name and locals_.kinds[slot] == kind:
+            return slot
+    raise _unknown("local", name)
+
+
+def _named(table: dict[str, T], what: str, name: str) -> T:
+    if name not in table:
+        raise _unknown(what, name)
+    return table[name]
+
+
+def _unknown(what: str, name: str) -> ValueError:
+    return ValueError(f"there is no {what} {name[:LONGEST_QUOTE]!r}")

@@ -1,0 +1,166 @@
+"""The kernel's structs as protocol messages.
+
+Their fields have the same names. A notice is encoded as a whole PlayResponse that holds it alone,
+since those, laid end to end, are one PlayResponse that holds them all.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import compress
+from operator import ne
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
+
+from msgspec import to_builtins
+from msgspec.structs import asdict, replace
+
+import spellstack
+from spellstack.server.errors import Reason, Refused
+from spellstack.server.grpc.revealed_cards import Revealer
+from spellstack.server.records import Clock
+from spellstack.server.table import Table
+from spellstack.server.updates import Update
+from spellstack_wire import views
+from spellstack_wire.codec.writing import Writer
+from spellstack_wire.v1 import game_pb2, lobby_pb2
+from spellstack_wire.v1 import play_pb2 as wire
+
+_ABOUT: WeakKeyDictionary[spellstack.Game, wire.Joined] = WeakKeyDictionary()
+
+
+def joined(
+    handle: int,
+    game: spellstack.Game,
+    code: str,
+    time: Clock,
+    seat: int | None,
+    token: str,
+    shows_cards: bool = True,
+) -> Iterator[bytes]:
+    if game not in _ABOUT:
+        _ABOUT[game] = _about(game)
+    notice = wire.Notice(handle=handle, joined=_ABOUT[game])
+    notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=clock(time)))
+    if not shows_cards:
+        del notice.joined.cards[:], notice.joined.keywords[:]
+        for listed in notice.joined.decks:
+            listed.CopyFrom(game_pb2.Deck(id=listed.id, name=listed.name))
+    yield alone(notice)
+
+
+def alone(notice: wire.Notice) -> bytes:
+    return wire.PlayResponse(notices=[notice]).SerializeToString()
+
+
+def _about(game: spellstack.Game) -> wire.Joined:
+    return wire.Joined(
+        game=game.name,
+        players=game.players,
+        cards=to_builtins(list(game.cards.values())),
+        decks=map(deck, game.setup.decks),
+        options={name: int(value) for name, value in game.setup.options.items()},
+        steps=game.steps,
+        board=to_builtins(game.board),
+        keywords=[game_pb2.Keyword(name=name, meaning=n) for name, n in game.keywords.items()],
+    )
+
+
+def deck(listed: views.Deck) -> game_pb2.Deck:
+    sections = {name: game_pb2.DeckSection(counts=n) for name, n in listed.sections.items()}
+    fields: dict[str, Any] = asdict(listed) | {"sections": sections}
+    return game_pb2.Deck(**fields)
+
+
+def clock(time: Clock) -> lobby_pb2.Clock:
+    return lobby_pb2.Clock(**asdict(time))
+
+
+def table_info(table: Table, with_secret: bool) -> lobby_pb2.TableInfo:
+    """Nothing of where the game stands: that would show who has a choice."""
+    return lobby_pb2.TableInfo(
+        code=table.whole_code if with_secret else table.code,
+        game=table.game.name,
+        players=[seat.name or "" for seat in table.seats],
+        decks=[listed.id for listed in table.game.setup.decks],
+        free_seats=sum(seat.key is None for seat in table.seats),
+        started=table.stage != "seating",
+        clock=clock(table.terms.clock),
+    )
+
+
+def refusal(handle: int, refused: Refused) -> wire.Notice:
+    name = "INVALID" if refused.reason is Reason.FORBIDDEN else refused.reason.name
+    reason = wire.RefusalReason.Value(f"REFUSAL_REASON_{name}")
+    return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(refused)))
+
+
+class _Question(views.Data, frozen=True):
+    number: int
+    options: tuple[views.Option, ...]
+    seconds: float | None
+
+
+class _Update(views.Data, frozen=True):
+    events: tuple[views.Event, ...]
+    events_before: int
+    view: views.View | None = None
+    delta: bool = False
+    question: _Question | None = None
+    names: tuple[str, ...] = ()
+    cards: tuple[views.CardInfo, ...] = ()
+
+
+class _Notice(views.Data, frozen=True):
+    handle: int
+    update: _Update | bytes
+
+
+class _Response(views.Data, frozen=True):
+    notices: tuple[_Notice, ...]
+
+
+_STRUCTS = {"PlayResponse": _Response, "Notice": _Notice, "Update": _Update, "Question": _Question}
+_responses = Writer(wire.PlayResponse.DESCRIPTOR, vars(views) | _STRUCTS)
+_updates = Writer(wire.Update.DESCRIPTOR, vars(views) | _STRUCTS)
+
+
+class UpdateEncoder:
+    """Encodes one listener's updates, in order. It remembers the zones, map and names last sent."""
+
+    # A table's spectators hear one after another, and nearly always the same. One for each kind.
+    _last_public: ClassVar[dict[bool, tuple[_Update, bytes]]] = {}
+
+    def __init__(self, handle: int, deltas: bool, revealer: Revealer | None = None) -> None:
+        self._handle = handle
+        self._deltas = deltas
+        self._revealer = revealer
+        self._zones: tuple[views.ZoneView, ...] = ()
+        self._board: views.Board | None = None
+        self._names: tuple[str, ...] = ()
+
+    def notice(self, update: Update) -> bytes:
+        """Without its `earlier` events."""
+        view, question, delta = update.view, None, False
+        if view:
+            # A game's zones are always the same ones, in the same order.
+            last, self._zones = self._zones, view.zones
+            board, self._board = None if view.board == self._board else view.board, view.board
+            if delta := self._deltas and len(last) == len(view.zones):
+                zones = tuple(compress(view.zones, map(ne, view.zones, last)))
+                view = replace(view, zones=zones, board=board)
+        if update.options:
+            seconds = update.seconds if update.seconds < math.inf else None
+            question = _Question(update.number, tuple(update.options), seconds)
+        names = () if update.names == self._names else update.names
+        self._names = update.names or self._names
+        cards = self._revealer.cards_in(update) if self._revealer else ()
+        events, before = tuple(update.events), update.events_before
+        body = _Update(events, before, view, delta, question, names, cards)
+        written = self._share(body) if view and view.seat is None else body
+        return _responses.write(_Response((_Notice(self._handle, written),)))
+
+    def _share(self, body: _Update) -> bytes:
+        last = self._last_public.get(body.delta)
+        if not last or last[0] != body:
+            last = self._last_public[body.delta] = body, _updates.write(body)
+        return last[1]

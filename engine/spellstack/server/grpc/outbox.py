@@ -1,0 +1,107 @@
+"""The notices that wait for one client, and their sending in batches."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator, Sized
+from time import perf_counter
+
+from spellstack.server.grpc import chunks, encoder
+from spellstack.server.journal import Journal
+from spellstack.server.limits import LONG_SECONDS, give_way
+from spellstack_wire.v1 import play_pb2 as wire
+
+BATCH_BYTES = 64 * 1024
+LINGER_SECONDS = 0.001
+LINGER_NOTICES = 64
+BACKLOG = 4_096  # Notices.
+
+Write = Callable[[bytes], Awaitable[None]]
+
+
+class Outbox:
+    """While it is full, we read no commands from its client, and tell its seats nothing."""
+
+    def __init__(self, journal: Journal, handles: Sized, most_bytes: int) -> None:
+        self._handles = handles
+        self._journal = journal
+        self._room = most_bytes
+        self._waiting: deque[tuple[Iterator[bytes], int]] = deque()
+        self._put_off: dict[Callable[[], None], None] = {}  # In the order of their coming.
+        self._has_news = asyncio.Event()
+        self._has_room = asyncio.Event()
+        self._closed = False
+
+    @property
+    def is_overflowing(self) -> bool:
+        return self._room <= 0
+
+    @property
+    def full(self) -> bool:
+        return self._room <= 0 or len(self._waiting) >= BACKLOG
+
+    def put(self, notice: wire.Notice) -> None:
+        self.put_encoded(encoder.alone(notice))
+
+    def put_encoded(self, notice: bytes) -> None:
+        self.put_lazily(iter((notice,)), len(notice))
+
+    def put_lazily(self, notices: Iterator[bytes], size: int = 0) -> None:
+        """They are made as they are sent. `size` is about the memory that they hold until then."""
+        self._waiting.append((notices, size))
+        self._room -= size
+        self._has_news.set()
+
+    def call_when_there_is_room(self, callback: Callable[[], None]) -> None:
+        self._put_off[callback] = None
+
+    async def wait_for_room(self) -> None:
+        while self.full:
+            self._has_room.clear()
+            await self._has_room.wait()
+
+    def close(self) -> None:
+        self._closed = True
+        self._has_news.set()
+
+    async def send(self, write: Write) -> None:
+        """Runs until the outbox is closed and empty."""
+        while self._waiting or not self._closed:
+            if not self._waiting:
+                self._has_news.clear()
+                await self._has_news.wait()
+                continue
+            await self._linger()
+            start = perf_counter()
+            if notices := self._next_batch():
+                if perf_counter() - start > LONG_SECONDS:
+                    await give_way(start)
+                await self._journal.commit_patiently()  # Nobody hears of what could be undone.
+                await write(b"".join(notices))
+
+    async def _linger(self) -> None:
+        """A client with many games waits a moment for more news, as long as more keeps coming.
+
+        A message costs as much as several answers, and small batches never merge by themselves.
+        """
+        gathered, wanted = 0, min(len(self._handles) // 4, LINGER_NOTICES)
+        while gathered < len(self._waiting) < wanted:
+            gathered = len(self._waiting)
+            await asyncio.sleep(LINGER_SECONDS)
+
+    def _next_batch(self) -> list[bytes]:
+        notices: list[bytes] = []
+        size = 0
+        while self._waiting and size < BATCH_BYTES:
+            notice = next(self._waiting[0][0], None)
+            if notice is None:
+                self._room += self._waiting.popleft()[1]
+            elif len(notice) > chunks.MOST_BYTES:
+                self._waiting.appendleft((chunks.in_pieces(notice), 0))
+            else:
+                notices.append(notice)
+                size += len(notice)
+        while self._put_off and not self.full:
+            del self._put_off[callback := next(iter(self._put_off))]
+            callback()
+        self._has_room.set()
+        return notices

@@ -1,0 +1,1 @@
+"""Builds the position that a scenario's `given` describes."""

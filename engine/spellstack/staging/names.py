@@ -1,0 +1,102 @@
+"""What a scenario can name in a game: values, zones, places and cards."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.effects.rules import CardRules
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
+from spellstack.kernel.definitions import Value, Zone
+from spellstack.kernel.objects import Card
+from spellstack.kernel.refs import PLAY
+from spellstack.kernel.world import World
+from spellstack.loading.definition import Definition
+from spellstack.text import normal, quoted, unknown
+from spellstack_wire.views import Spot, Tile
+
+CARD = Field(str | dict[str, Any], 'a card id, or an object with "card"', required=False)
+CARDS = Field(list[str | dict[str, Any]], "a list of card ids or objects", required=False)
+PLACE = Field(shapes.COUNT.type | str, 'a number, or on a map a name such as "F7"', required=False)
+
+
+def value_fields(rules: CardRules) -> dict[str, Field]:
+    """A value such as "metals.iron" is written inside an object: {"metals": {"iron": 3}}."""
+    return {
+        value.name.partition(".")[0]: (
+            shapes.OBJECT if "." in value.name else shapes.INTEGER
+        ).optional()
+        for value in rules.values
+        if not value.per_turn
+    }
+
+
+def values_in(rules: CardRules, raw: Mapping[str, Any], path: Path) -> Iterator[tuple[Value, int]]:
+    """An empty group, as in "metals": {}, means none of any."""
+    for value in rules.values:
+        group, _, member = value.name.partition(".")
+        if value.per_turn or group not in raw:
+            continue
+        if not member:
+            yield value, raw[group]
+            continue
+        members = [v.name.partition(".")[2] for v in rules.values if v.name.startswith(f"{group}.")]
+        Shape(dict.fromkeys(members, shapes.COUNT.optional())).check(raw[group], (*path, group))
+        if member in raw[group] or not raw[group]:
+            yield value, raw[group].get(member, 0)
+
+
+def player_zones(rules: CardRules) -> dict[str, Zone]:
+    return {zone.name: zone for zone in rules.zones if zone is rules.play_zone or not zone.shared}
+
+
+def common_zones(definition: Definition) -> dict[str, Zone]:
+    """Those whose cards are nobody's."""
+    zones = definition.rules.zones if definition.traits.shares_cards else []
+    return {zone.name: zone for zone in zones if zone.shared and zone.first_pile > PLAY}
+
+
+def place_field(definition: Definition) -> dict[str, Field]:
+    """A player's "at"."""
+    return {"at": shapes.WORD.optional()} if definition.traits.pawn else {}
+
+
+def scenery_field(definition: Definition) -> dict[str, Field]:
+    scenario_extension = definition.traits.scenario_extension
+    return {} if scenario_extension is None else {scenario_extension.key: scenario_extension.field}
+
+
+def place_named(world: World, word: int | str, path: Path) -> int:
+    """A number, or on a board a name such as "F7"."""
+    board = world.rules.board(world.config)
+    if board is None:
+        if isinstance(word, str):
+            raise shapes.mismatch(shapes.COUNT, word, path)
+        return word
+    places: tuple[Spot | Tile, ...] = (*board.spots, *board.tiles)
+    for spot in places:
+        if word == spot.place or normal(str(word)) == normal(spot.name):
+            return spot.place
+    if board.tiles:
+        raise CardError(path, unknown("place", str(word), [normal(spot.name) for spot in places]))
+    span = f"{board.spots[0].name} to {board.spots[-1].name}"
+    raise CardError(path, f"the map has no {quoted(word)}: its places go from {span}")
+
+
+def fixed_sections(definition: Definition) -> list[str]:
+    """The sections of the scenario deck that are one card in play, such as the Metamancer."""
+    return [
+        name for name, cards in definition.traits.scenario_deck.items() if sum(cards.values()) == 1
+    ]
+
+
+def card_named(catalogue: Catalogue, raw: Any, path: Path) -> Card:
+    if isinstance(raw, dict):
+        if not isinstance(raw.get("card"), str):
+            raise CardError(path, '"card" is missing: expected a card id')
+        raw, path = raw["card"], (*path, "card")
+    if normal(raw) in catalogue.unusable:
+        raise CardError(path, f"{normal(raw)} is broken, or can bring in a card that is")
+    if normal(raw) not in catalogue.cards:
+        raise CardError(path, unknown("card", raw, catalogue.cards))
+    return catalogue.cards[normal(raw)].card

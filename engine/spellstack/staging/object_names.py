@@ -1,0 +1,90 @@
+"""How scenarios name things: `p2`, `clay_golem`, `p2.clay_golem`, `clay_golem#2`."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from spellstack.kernel.objects import Obj
+from spellstack.kernel.refs import STACK, pile_of, seat_name, serial_of
+from spellstack.kernel.world import World
+from spellstack.text import normal, quoted, unknown
+
+_SEAT = re.compile(r"p([1-9])")
+_OBJECT = re.compile(r"(?:p([1-9])\.)?(\w+)(?:#([1-9]\d{0,5}))?")
+
+
+class Malformed(Exception):
+    """A scenario says something that makes no sense, whatever the rules allow."""
+
+
+def seat_named(word: str, players: int) -> int | None:
+    match = _SEAT.fullmatch(normal(word))
+    if match and int(match[1]) > players:
+        raise Malformed(f"there is no {word}: this game has {players} players")
+    return int(match[1]) - 1 if match else None
+
+
+@dataclass(frozen=True)
+class ObjectName:
+    card: str
+    controller: int | None
+    ordinal: int | None
+
+    @classmethod
+    def parse(cls, word: str, known_cards: Mapping[str, object]) -> "ObjectName":
+        match = _OBJECT.fullmatch(normal(word))
+        if not match:
+            raise Malformed(f"{quoted(word)} is no name: write p2, clay_golem or p2.clay_golem#2")
+        if match[2] not in known_cards:
+            raise Malformed(unknown("card", match[2], known_cards))
+        controller = int(match[1]) - 1 if match[1] else None
+        return cls(match[2], controller, int(match[3]) if match[3] else None)
+
+    def __str__(self) -> str:
+        who = "" if self.controller is None else f"{seat_name(self.controller)}."
+        return f"{who}{self.card}{'' if self.ordinal is None else f'#{self.ordinal}'}"
+
+    def anywhere(self, world: World) -> Iterator[Obj]:
+        """Those that it may mean: in play, then on the stack from the top, then in the other zones.
+
+        One at a time, since the first is usually enough and a pile may be very deep.
+        """
+        piles: list[Iterable[Obj]] = [world.play, reversed(world.stack), *world.piles[2:]]
+        for pile in piles:
+            found = (obj for obj in pile if obj.card.id == self.card and self._is_its(obj))
+            yield from (
+                found if self.ordinal is None else islice(found, self.ordinal - 1, self.ordinal)
+            )
+
+    def first(self, world: World) -> Obj | None:
+        return next(self.anywhere(world), None)
+
+    def ids(self, world: World) -> Iterator[int]:
+        return (serial_of(obj.ref) for obj in self.anywhere(world))
+
+    def _is_its(self, obj: Obj) -> bool:
+        return self.controller in (None, obj.controller)
+
+
+def names_for(world: World, obj: Obj) -> list[ObjectName]:
+    """Those that may mean it, the shortest first."""
+    pile = world.piles[pile_of(obj.ref)]
+    ordered = pile[::-1] if pile_of(obj.ref) == STACK else pile
+    card, seat = obj.card.id, obj.controller if obj.controller >= 0 else None
+    alike = [o.ref for o in ordered if o.card.id == card and seat in (None, o.controller)]
+    ordinal = alike.index(obj.ref) + 1
+    return [ObjectName(card, *how) for how in ((None, None), (seat, None), (seat, ordinal))]
+
+
+def thing_named(world: World, word: object, known_cards: Mapping[str, object]) -> int:
+    """The ref of a player, or of the first object of that name."""
+    if not isinstance(word, str):
+        raise Malformed(f"expected a name such as p2 or p2.clay_golem, got {quoted(word)}")
+    seat = seat_named(word, world.config.players)
+    if seat is not None:
+        return seat
+    found = ObjectName.parse(word, known_cards).first(world)
+    if found is None:
+        raise Malformed(f"there is no {word} in the game")
+    return found.ref

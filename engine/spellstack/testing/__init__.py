@@ -1,0 +1,1 @@
+"""Tests for cards and games: scenarios, and the conformance suite."""

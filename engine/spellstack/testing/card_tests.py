@@ -1,0 +1,37 @@
+"""Runs the scenarios of a suite, and notes the cards that none of them touches."""
+
+from spellstack.cardfile.mending.entries import words_in
+from spellstack.testing.card_suite import Shelf, Suite
+from spellstack.testing.scenarios.coverage import touched_by
+from spellstack.testing.scenarios.scenario import Failure, scenarios_in
+
+
+class Results:
+    """A scenario that needs a broken card is skipped."""
+
+    def __init__(self, suite: Suite, skip_malformed: bool = False) -> None:
+        self.passed = 0
+        self.failures: list[Failure] = []
+        self.skipped: list[str] = []
+        self.untouched: list[str] = []
+        self._skip_malformed = skip_malformed
+        for shelf in suite.shelves:
+            self._run(shelf)
+
+    def _run(self, shelf: Shelf) -> None:
+        definition, catalogue, files = shelf
+        touched = set(catalogue.unusable)
+        for scenario in (s for file in files for s in scenarios_in(definition, catalogue, file)):
+            if scenario.needs_a_broken_card or (self._skip_malformed and scenario.problems()):
+                self.skipped.append(scenario.name)
+                touched.update(words_in(scenario.raw))  # There is no telling.
+                continue
+            director, failure = scenario.direct()
+            if director is not None:
+                touched |= touched_by(director)
+            if failure is None:
+                self.passed += 1
+            else:
+                self.failures.append(failure)
+                touched.update(words_in(scenario.raw))  # It may have failed before it got to them.
+        self.untouched += [card for card in shelf.ids("cards") if card not in touched]

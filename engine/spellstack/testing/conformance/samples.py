@@ -1,0 +1,97 @@
+"""A sample looks like the game, depends on nothing hidden, and is a whole game (K26)."""
+
+from collections import Counter
+from random import Random
+
+from spellstack.kernel.refs import PICK, is_object, pile_of, value_of, verb_of
+from spellstack.state import State, world_of
+from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.clones import reloaded
+from spellstack.testing.conformance.probes import (
+    Violation,
+    heard,
+    objects,
+    recording,
+    require,
+    require_equal,
+    require_same_position,
+)
+from spellstack.testing.conformance.secrecy import knows, look_alike, outlook
+
+DEALS = 48  # A fair deal leaves a card in its place this often once in 2 ** 48 at most.
+
+
+def check_sample(state: State, seat: int, rng: Random) -> None:
+    seed, digest = rng.getrandbits(32), state.digest()
+    sample = state.determinize(seat, seed)
+    cards = census(state)
+    check_cards(sample, cards)
+    # Loading works the question out anew, so this also finds options left over from the original.
+    require_same_position(sample, reloaded(sample), "a sample does not survive saving")
+    # K26 holds at the seat's own decisions. Elsewhere, another seat's question may fall away.
+    if seat == state.seat:
+        require_equal(outlook(state, seat), outlook(sample, seat), "a sample looks different")
+        for name, other in [
+            ("a look-alike game", look_alike(state, seat, rng)),
+            ("a sample", state.determinize(seat, seed + 1)),
+        ]:
+            complaint = f"the game and {name} give different samples"
+            require_same_position(sample, other.determinize(seat, seed), complaint)
+    sample.playout(seed)
+    check_cards(sample, cards)
+    require(state.digest() == digest, "sampling changed the original")
+
+
+def check_later_sample(state: State, seat: int, rng: Random) -> None:
+    """A sample that has been played on can be sampled by whoever is asked, as a search may."""
+    sample = state.determinize(seat, rng.getrandbits(32))
+    for _ in range(rng.randrange(30)):
+        if not sample.over:
+            sample.apply(rng.choice(sample.options()))
+    if sample.seat is not None:
+        check_sample(sample, sample.seat, rng)
+
+
+def check_dealt_afresh(state: State, seat: int, rng: Random) -> None:
+    """Over several samples the dice change, and so does each unseen card that has rivals."""
+    first = state.determinize(seat, rng.getrandbits(64))
+    dealt = _unseen(first, seat)
+    copies, pools = Counter(dealt), Counter(home for home, _ in dealt)
+    fixed = {at for at, card in enumerate(dealt) if 2 * copies[card] <= pools[card[0]]}
+    for _ in range(DEALS):
+        sample = state.determinize(seat, rng.getrandbits(64))
+        require(len(set(map(_dice, (state, first, sample)))) == 3, "a sample keeps the dice")
+        again = _unseen(sample, seat)
+        fixed = {at for at in fixed if again[at] == dealt[at]}
+        if not fixed:
+            return
+    raise Violation(f"the unseen {dealt[min(fixed)][1]} is in the same place in every sample")
+
+
+def _unseen(state: State, seat: int) -> list[tuple[int, str]]:
+    return [(obj.home, obj.card.id) for obj in objects(state) if not knows(seat, obj)]
+
+
+def _dice(state: State) -> tuple[int, int]:
+    chance = world_of(state).chance.copy()
+    return chance.word(), chance.word()
+
+
+def check_secret_picks(state: State, rng: Random) -> None:
+    """Which hidden card a seat picks leaves no trace in the samples of those who cannot tell."""
+    world = world_of(state)
+    picks = [o for o in state.options() if verb_of(o) == PICK and is_object(value_of(o))]
+    sight = {option: world.config.pile_observers[pile_of(value_of(option))] for option in picks}
+    for seat in world.seats_from(0):
+        secret = [option for option in picks if not sight[option] >> seat & 1]
+        if len(secret) < 2 or seat == state.seat or not world.frames:
+            continue
+        pair = recording(state), recording(state)
+        for twin, option in zip(pair, rng.sample(secret, 2), strict=True):
+            twin.apply(option)
+            while twin.seat not in (seat, None):
+                twin.apply(twin.options()[0])  # A pass, wherever there is one.
+        seen = [(twin.seat, outlook(twin, seat), heard(twin, seat)) for twin in pair]
+        if pair[0].seat == seat and seen[0] == seen[1]:
+            one, other = [twin.determinize(seat, 0) for twin in pair]
+            require_same_position(one, other, "a sample shows another seat's secret pick")

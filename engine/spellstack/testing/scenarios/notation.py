@@ -1,0 +1,202 @@
+"""The text notation of steps, such as `settle` and `p1 play slag_bolt at p2 paying iron`.
+
+A step that gets through here is well formed. Whether the rules allow it is for `performing.py`.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from spellstack.cardfile.entry import Entry
+from spellstack.effects.queries.targets import ChooseMode
+from spellstack.loading.definition import Definition
+from spellstack.staging.object_names import Malformed, ObjectName, seat_named
+from spellstack.text import normal, quoted, unknown
+
+ANSWER_VERBS = ("choose", "order", "discard", "buy", "accept", "decline")
+MOVE = "move"  # An answer too, in a game with a board.
+BY_NUMBER = "option"
+ALIASES = {"cast": "play", "use": "activate", "equip": "activate", "summon": "play"}
+
+# Each clause answers the questions of one kind.
+CLAUSES = {
+    "at": "target",
+    "paying": "pay",
+    "for": "gain",
+    "x": "x",
+    "mode": "mode",
+    "sacrificing": "sacrifice",
+    "discarding": "discard",
+    "in": "place",
+    # These two pick among the options that start a play.
+    "ability": "ability",
+    "from": "zone",
+}
+NAMING_CLAUSES = ("target", "sacrifice", "discard")
+NOTHING = ("none", "done", "no")
+
+_CLAUSE = re.compile(rf" ({'|'.join(CLAUSES)})(?: ?= ?| )(?=[^ ,])")
+_SEVERAL = re.compile(r"([1-9]\d?)_(\w+)")
+_NUMBER = re.compile(r"\d{1,7}")
+_SPOT = re.compile(r"[\w' -]{1,200}")
+_KEYS = ("expect", "illegal", "repeat", "timed")
+_WAITS = ("resolve", "settle", "next_turn")
+_EXAMPLES = "resolve, settle, next turn, until STEP, p1 pass, p1 play CARD at TARGET"
+
+
+@dataclass(frozen=True)
+class Play:
+    seat: int
+    verb: str
+    words: list[str]  # The card that it starts with, or the answers that it gives.
+    clauses: Mapping[str, list[str]]
+    starts: bool = False  # It is made at priority, even if its verb is an answer in other games.
+
+    @property
+    def is_answer(self) -> bool:
+        return self.verb in (*ANSWER_VERBS, MOVE, BY_NUMBER) and not self.starts
+
+
+@dataclass(frozen=True)
+class Wait:
+    """All pass: `verb` is "resolve", "settle", "next_turn", or "until" with a step of the turn."""
+
+    verb: str
+    until: str = ""
+
+
+@dataclass(frozen=True)
+class Expect:
+    expected: Any
+
+
+@dataclass(frozen=True)
+class Illegal:
+    play: Play
+
+
+Step = Play | Wait | Expect | Illegal
+
+
+class Notation:
+    """Reads the steps of one game, with its cards."""
+
+    def __init__(self, definition: Definition, players: int, cards: Mapping[str, object]) -> None:
+        self.definition = definition
+        self.players = players
+        self.cards = cards
+        self.values = {value.name.rpartition(".")[2] for value in definition.rules.values}
+
+    def step(self, raw: Any) -> Step:
+        if isinstance(raw, str):
+            return self._wait(normal(raw)) or self._play(raw)
+        if isinstance(raw, dict) and list(raw) == ["expect"]:
+            return Expect(raw["expect"])
+        if isinstance(raw, dict) and list(raw) == ["illegal"]:
+            if not isinstance(raw["illegal"], str) or self._wait(normal(raw["illegal"])):
+                raise Malformed('"illegal" takes one play as text, such as "p1 melt iron_bar"')
+            return Illegal(self._play(raw["illegal"]))
+        for key in raw if isinstance(raw, dict) else ():
+            if key not in _KEYS and "did you mean" in (message := unknown("key", key, _KEYS)):
+                raise Malformed(message)
+        raise Malformed('a step is text, or has "expect", "illegal", "repeat" or "timed"')
+
+    def _wait(self, word: str) -> Wait | None:
+        if word in _WAITS:
+            return Wait(word)
+        if not word.startswith("until_"):
+            return None
+        name = word.removeprefix("until_").removesuffix("_step").removesuffix("_phase")
+        names = [step.name for step in self.definition.rules.steps]
+        if name not in names:
+            raise Malformed(unknown("step of the turn", name, names))
+        return Wait("until", name)
+
+    def _play(self, text: str) -> Play:
+        who, verb, *others = [*text.casefold().split(), "", ""]
+        rest = " ".join(others).strip()
+        seat = seat_named(who, self.players)
+        if seat is None and "did you mean" in (message := unknown("step", text, _WAITS)):
+            raise Malformed(message)
+        if seat is None:
+            raise Malformed(f"cannot read {quoted(text)}: a step is such as {_EXAMPLES}")
+        is_own = verb in self.definition.traits.verbs
+        verb = verb if is_own else ALIASES.get(verb, verb)
+        if verb in ("pass", "concede"):
+            if rest:
+                raise Malformed(f'"{verb}" takes nothing after it')
+            return Play(seat, verb, [], {})
+        if verb == BY_NUMBER:
+            if not _NUMBER.fullmatch(rest) or not int(rest):
+                raise Malformed(f'"{verb}" takes its number, from 1')
+            return Play(seat, verb, [rest], {})
+        if verb == MOVE and self.definition.traits.pawn:
+            if not _SPOT.fullmatch(rest):
+                raise Malformed(f'"{verb}" takes the name of a place on the map, such as F7')
+            return Play(seat, verb, [normal(rest)], {})
+        if verb in ANSWER_VERBS and not is_own:
+            return self._answer(seat, verb, rest)
+        if verb not in self.definition.traits.verbs:
+            known = ["pass", "concede", *self.definition.traits.verbs, *ANSWER_VERBS]
+            raise Malformed(unknown("verb", verb, known))
+
+        first, *parts = _CLAUSE.split(rest)
+        if len(cards := self._words(first)) != 1:
+            raise Malformed(f'"{verb}" takes one card')
+        if not self.definition.traits.pawn or seat_named(cards[0], self.players) is None:
+            self._check_card(cards[0])
+        clauses: dict[str, list[str]] = {}
+        for keyword, listed in zip(parts[::2], parts[1::2], strict=True):
+            for word in self._words(listed):
+                self._check_clause(keyword, word)
+                clauses.setdefault(CLAUSES[keyword], []).append(word)
+        return Play(seat, verb, cards, clauses, starts=True)
+
+    def _answer(self, seat: int, verb: str, text: str) -> Play:
+        words = self._words(text or {"accept": "yes", "decline": "no"}.get(verb, ""))
+        if not words:
+            raise Malformed(f'"{verb}" what?')
+        for word in words:
+            is_plain = word in ("yes", *self.values, *self.definition.traits.answers)
+            if is_plain or _NUMBER.fullmatch(word):
+                continue
+            if word in self.cards or not self._is_type_name(word):
+                self.check_thing(word)
+        return Play(seat, verb, words, {})
+
+    def _is_type_name(self, word: str) -> bool:
+        """Whether some card lets a player choose it with `choose_type`."""
+        cards = (entry.card for entry in self.cards.values() if isinstance(entry, Entry))
+        ops = (op for card in cards for program in card.programs.values() for op in program.ops)
+        return any(isinstance(op, ChooseMode) and word in op.words for op in ops)
+
+    def _words(self, text: str) -> list[str]:
+        """A list with commas, in which "2 iron" is iron twice."""
+        words: list[str] = []
+        for word in [normal(part) for part in text.split(",") if part.strip()]:
+            several = _SEVERAL.fullmatch(word)
+            words += [several[2]] * int(several[1]) if several else [word]
+        return words
+
+    def _check_clause(self, keyword: str, word: str) -> None:
+        kind = CLAUSES[keyword]
+        if kind in NAMING_CLAUSES:
+            self.check_thing(word)
+        elif kind in ("pay", "gain"):
+            if word not in self.values:
+                raise Malformed(unknown(f"thing to {kind}", word, self.values))
+        elif kind == "zone":
+            if word not in self.definition.vocabulary.zones:
+                raise Malformed(unknown("zone", word, self.definition.vocabulary.zones))
+        elif not _NUMBER.fullmatch(word):
+            raise Malformed(f'"{keyword}" takes a whole number, not {quoted(word)}')
+
+    def check_thing(self, word: str) -> None:
+        if word not in NOTHING and seat_named(word, self.players) is None:
+            self._check_card(word)
+
+    def _check_card(self, word: str) -> None:
+        controller = ObjectName.parse(word, self.cards).controller
+        if controller is not None:
+            seat_named(f"p{controller + 1}", self.players)

@@ -1,0 +1,251 @@
+"""Scenarios: a position, some steps, and what should come of them."""
+
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from dataclasses import replace as altered
+from functools import cached_property
+from os import PathLike
+from pathlib import Path as FilePath
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.mending.entries import Allowance, words_in
+from spellstack.cardfile.problems import CardFileError, Problem, field_name
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.shapes import CardError, Path, Shape
+from spellstack.game import Game, config_of
+from spellstack.kernel.errors import IllegalOption, SetupError
+from spellstack.kernel.refs import seat_name
+from spellstack.loading import setups
+from spellstack.loading.definition import Definition
+from spellstack.staging.deal import Deal
+from spellstack.staging.formulas import worked_out
+from spellstack.staging.given import Given
+from spellstack.staging.object_names import Malformed
+from spellstack.state import State
+from spellstack.testing.scenarios.event_assertions import worth_telling
+from spellstack.testing.scenarios.mending import ScenarioMender
+from spellstack.testing.scenarios.runner import ScenarioRunner, Unmet
+from spellstack.testing.scenarios.script import Script
+from spellstack.testing.scenarios.step_executor import Forbidden
+from spellstack.testing.scenarios.validator import Validator
+from spellstack.text import normal, quoted, unknown
+from spellstack_wire.views import CardView, View
+
+SHAPE = Shape(
+    {
+        "name": shapes.TEXT,
+        "rules": shapes.WORDS.optional(),
+        "about": shapes.TEXT.optional(),
+        "parameters": shapes.COUNTS.optional(),
+        "options": shapes.OBJECT.optional(),
+        "given": shapes.OBJECT.optional(),
+        "steps": shapes.LIST.optional(),
+    }
+)
+RECENT_EVENTS = 12
+MOST_SHOWN = 30
+CHECKING_WORK = 100_000  # Whatever its own options allow, to check a scenario is quick.
+
+
+class Failure(Struct, frozen=True):
+    file: str
+    line: int | None
+    name: str
+    message: str
+    step: int | None = None  # From 1.
+    step_text: str | None = None
+    board: tuple[str, ...] = ()  # How things stood, for people.
+
+
+@dataclass(frozen=True)
+class Scenario:
+    definition: Definition
+    catalogue: Catalogue
+    file: CardFile
+    path: Path
+    raw: Any
+    arguments: Mapping[str, int] = field(default_factory=dict)  # In place of its parameters' own.
+
+    @property
+    def name(self) -> str:
+        name = self.raw.get("name") if isinstance(self.raw, dict) else None
+        return name if isinstance(name, str) else f"#{int(self.path[1]) + 1}"
+
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}:{self.file.line_of(self.path)}: {self.name}"
+
+    @cached_property
+    def parameters(self) -> dict[str, int]:
+        SHAPE.check(self.raw, ())
+        own = {normal(name): number for name, number in self.raw.get("parameters", {}).items()}
+        return {name: self.arguments.get(name, number) for name, number in own.items()}
+
+    def _part(self, key: str, absent: object) -> Any:
+        return worked_out(self.raw.get(key, absent), self.parameters, (key,))
+
+    @cached_property
+    def given(self) -> Given | Deal:
+        SHAPE.check(self.raw, ())
+        raw = self._part("given", {})
+        return (Deal if "decks" in raw else Given)(self.definition, self.catalogue, raw)
+
+    @property
+    def needs_a_broken_card(self) -> bool:
+        unusable = self.catalogue.unusable
+        if not unusable:
+            return False
+        parts = [self.raw.get(key) for key in ("given", "steps")] if type(self.raw) is dict else []
+        return not self._has_its_props() or not unusable.isdisjoint(words_in(parts))
+
+    def _has_its_props(self) -> bool:
+        """Whether the cards that every scenario starts with are sound."""
+        return self.catalogue.unusable.isdisjoint(words_in(self.definition.traits.scenario_deck))
+
+    def stage(self, options: Mapping[str, Any], record: bool = False) -> State:
+        """A state at its `given`. Its own options go over those that are passed."""
+        try:
+            return self._stage(options, record)
+        except CardError as error:
+            raise CardFileError([self._problem(error.path, error.message)]) from None
+
+    def problems(self, allowance: Allowance | None = None) -> list[Problem]:
+        """What is wrong with it, as far as can be told without taking its steps."""
+        mender = ScenarioMender(self.raw, self._outline, allowance, self.catalogue.unusable)
+        errors = mender.run().errors
+        if mender.result is not None:
+            players, script = mender.result
+            if not mender.is_sound:  # A player may have been left out.
+                players = self.definition.rules.players[-1]
+            cards = ChainMap[str, Any](self.catalogue.cards, self.catalogue.declared)
+            vetter = Validator(self.definition, players, cards)
+            for error in vetter.faults(script.written):
+                if mender.is_as_written(place := mender.patched.trace(error.path)):
+                    errors.append(CardError(place, error.message))
+        return self.file.problems(self.path, errors)
+
+    def _outline(self, raw: Any) -> tuple[int, Script]:
+        scenario = self if raw is self.raw else altered(self, raw=raw)
+        players = self.definition.rules.players[-1]
+        if self._has_its_props():
+            players = scenario._stage({}, False, work_limit=CHECKING_WORK).game.players
+        return players, Script(scenario._part("steps", []))
+
+    def run(self) -> Failure | None:
+        return self.direct()[1]
+
+    def direct(self) -> tuple[ScenarioRunner | None, Failure | None]:
+        """Takes its steps. There is no director if it failed before the first."""
+        try:
+            state = self._stage({}, True, always_ask=True)
+            steps = self._part("steps", [])
+            director = ScenarioRunner(self.definition, state, steps, self.catalogue.cards)
+        except CardError as error:
+            return None, self._failure(error.path, _placed(error))
+        try:
+            director.run()
+        except (Unmet, Malformed, Forbidden, IllegalOption, CardError) as error:
+            director.collect_events()
+            told = worth_telling(director.history)[-RECENT_EVENTS:]
+            board = (*_describe(state), *(f"event: {text}" for text in told))
+            message = _placed(error) if isinstance(error, CardError) else str(error)
+            return director, self._failure_at(director, message, board)
+        return director, None
+
+    def _failure(self, path: Path, message: str, board: tuple[str, ...] = ()) -> Failure:
+        line = self.file.line_of((*self.path, *path))
+        return Failure(self.file.name, line, self.name, message, board=board)
+
+    def _failure_at(
+        self, director: ScenarioRunner, message: str, board: tuple[str, ...]
+    ) -> Failure:
+        if director.at < 0:
+            return self._failure(("steps",), message, board)
+        lines = director.script.lines
+        path, step = line = lines[director.at]
+        text = step if isinstance(step, str) else quoted(step)
+        if lines.count(line) > 1:
+            text += f", time {lines[: director.at + 1].count(line)} of {lines.count(line)}"
+        return replace(self._failure(path, message, board), step=int(path[1]) + 1, step_text=text)
+
+    def _stage(self, options: Mapping[str, Any], record: bool, **forced: Any) -> State:
+        given = self.given
+        own = self._part("options", {})
+        for name, value in own.items():
+            self._settle({name: value}, ("options", name))
+        settled = self._settle({**options, **own, **forced}, ("options",))
+        setup = setups.pin(self.definition, self.catalogue, given.decks, settled, given.card_ids)
+        game = Game(self.definition, self.catalogue, setup)
+        return State(given.build(config_of(game), record))
+
+    def _settle(self, options: Mapping[str, Any], path: Path) -> dict[str, int | bool]:
+        try:
+            return setups.settle_options(self.definition, options)
+        except SetupError as error:
+            raise CardError(path, str(error)) from None
+
+    def _problem(self, path: Path, message: str) -> Problem:
+        return self.file.problem((*self.path, *path), message)
+
+
+def scenarios_in(
+    definition: Definition, catalogue: Catalogue, file: CardFile
+) -> Iterator[Scenario]:
+    for path, raw in file.entries("scenarios"):
+        yield Scenario(definition, catalogue, file, path, raw)
+
+
+def find_scenario(
+    definition: Definition, catalogue: Catalogue, path: str | PathLike[str], name: str
+) -> Scenario:
+    file = CardFile.read(FilePath(path))
+    catalogue = setups.add_files(definition, catalogue, [path])
+    scenarios = list(scenarios_in(definition, catalogue, file))
+    found = [scenario for scenario in scenarios if scenario.name == name]
+    if not found:
+        names = [scenario.name for scenario in scenarios]
+        raise SetupError(f"{file.name}: {unknown('scenario', str(name), names)}")
+    if len(found) > 1:
+        raise SetupError(f"{file.name}: {len(found)} scenarios have the name {quoted(name)}")
+    return found[0]
+
+
+def _placed(error: CardError) -> str:
+    name = field_name(error.path)
+    return f"{name}: {error.message}" if name else error.message
+
+
+def _describe(state: State) -> Iterator[str]:
+    public = state.view()
+    yield f"turn {public.turn}, {seat_name(public.active)}'s {public.step} step"
+    yield f"stack, top first: {_cards(public.stack) or 'empty'}"
+    for player in public.players:
+        own: View = state.view(player.seat)
+        values = ", ".join(f"{name} {n}" for name, n in player.values.items() if n)
+        yield f"{seat_name(player.seat)}: {values}"
+        for zone in own.zones:
+            cards = tuple(card for card in zone.cards if card.controller == player.seat)
+            if cards and zone.seat in (None, player.seat):
+                yield f"  {zone.name}: {_cards(cards)}"
+    if state.seat is not None:
+        options = [state.describe(option) for option in state.options()[: MOST_SHOWN + 1]]
+        yield f"{seat_name(state.seat)}'s options: {_listed(options, '; ')}"
+
+
+def _cards(cards: tuple[CardView, ...]) -> str:
+    def told(card: CardView) -> str:
+        notes = [*(f"{name} {number}" for name, number in card.values.items()), *card.tags]
+        notes += [f"at {target.card or target.name}" for target in card.targets]
+        return f"{card.card} ({', '.join(notes)})" if notes else card.card
+
+    return _listed([told(card) for card in cards[: MOST_SHOWN + 1]], ", ")
+
+
+def _listed(texts: list[str], separator: str) -> str:
+    return separator.join(texts if len(texts) <= MOST_SHOWN else [*texts[:MOST_SHOWN], "..."])

@@ -1,0 +1,220 @@
+"""Makes one play of a scenario, which may stand for several options in a row."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from spellstack.kernel.refs import seat_name
+from spellstack.staging.object_names import Malformed, ObjectName, seat_named
+from spellstack.state import State
+from spellstack.testing.scenarios.notation import BY_NUMBER, NAMING_CLAUSES, NOTHING, Play
+from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, Matcher
+
+# Questions that put things in order, and so never ask for the last.
+_RANKINGS = (ORDER, "top", "bottom")
+
+
+class Forbidden(Exception):
+    """A well-formed step that the rules do not allow."""
+
+
+class Taken(NamedTuple):
+    option: int
+    forced: bool  # It was the only one.
+
+
+class StepExecutor(Matcher):
+    def __init__(self, state: State, known_cards: Mapping[str, object]) -> None:
+        super().__init__(state, known_cards)
+        # What is left of each seat's "order": targets are asked for between the triggers.
+        self.orders: dict[int | None, list[str]] = {}
+        self.tape: list[Taken | None] = []  # Every answer so far, and None for a concession.
+
+    def understudy(self) -> "StepExecutor":
+        """One on a copy of the game, for trying a play out."""
+        return StepExecutor(self.state.clone(), self.known_cards)
+
+    def take_first(self) -> None:
+        """Passes, takes the only option, or puts the oldest trigger on the stack."""
+        self._apply(self.state.options()[0])
+
+    def make(self, play: Play) -> None:
+        self._check_present(play)
+        if self.state.over:
+            raise Forbidden("the game is over")
+        if play.verb == "concede":
+            self.state.concede(play.seat)
+            self.tape.append(None)
+        elif play.verb == BY_NUMBER:
+            self._take_by_number(play)
+        elif play.verb == ORDER:
+            self._order(play)
+        elif play.is_answer:
+            self._answer(play)
+        elif self.state.seat != play.seat or self.question() != PRIORITY:
+            raise Forbidden(f"{seat_name(play.seat)} does not have priority")
+        elif play.verb == "pass":
+            self.take_first()
+        else:
+            self._start(play)
+            self._complete(play)
+
+    def answers(self, play: Play) -> bool:
+        """Whether a play begins with an answer to the open question."""
+        if not play.is_answer or self.state.seat != play.seat or not self.is_choosing():
+            return False
+        if play.verb == BY_NUMBER:
+            return True
+        if self.find(play.words[0]) is None:
+            return False
+        if self.question() != ORDER:
+            return play.verb != ORDER
+        return play.verb == ORDER or not self._answers_a_trigger(play)
+
+    def follow_order(self) -> bool:
+        """Answers from an earlier "order", if it has more to say."""
+        words = self.orders.get(self.state.seat)
+        if not words or self.question() != ORDER:
+            return False
+        self._pick(words.pop(0))
+        return True
+
+    def _take_by_number(self, play: Play) -> None:
+        options = self.state.options()
+        if self.state.seat != play.seat:
+            raise Forbidden(f"{seat_name(play.seat)} is not being asked")
+        if int(play.words[0]) > len(options):
+            raise Forbidden(f"the last option is number {len(options)}")
+        self._apply(options[int(play.words[0]) - 1])
+
+    def _apply(self, option: int) -> None:
+        self.tape.append(Taken(option, len(self.world.options) == 1))
+        self.state.apply(option)
+
+    def _answers_a_trigger(self, play: Play) -> bool:
+        """Whether a play chooses a target or a mode once the triggers are left in their order."""
+        trial = self.understudy()
+        while trial.question() == ORDER:
+            trial.take_first()
+        return trial.answers(play)
+
+    def _check_present(self, play: Play) -> None:
+        names = [] if play.is_answer else list(play.words)
+        names += [word for kind in NAMING_CLAUSES for word in play.clauses.get(kind, [])]
+        for word in names:
+            if word in NOTHING or seat_named(word, self.world.config.players) is not None:
+                continue
+            if not ObjectName.parse(word, self.known_cards).first(self.world):
+                raise Forbidden(f"there is no {word} in the game")
+
+    # A play that starts at priority
+
+    def _start(self, play: Play) -> None:
+        if (number := self.starting(play)) is not None:
+            self._apply(number)
+            return
+        refusal = f"{seat_name(play.seat)} cannot {play.verb} {play.words[0]}"
+        if seat_named(play.words[0], self.world.config.players) is not None:
+            raise Forbidden(refusal)
+        card = ObjectName.parse(play.words[0], self.known_cards).card
+        reason = self.state.why_not(card) if play.verb != "melt" else None
+        raise Forbidden(f"{refusal}: {reason}" if reason else refusal)
+
+    def _complete(self, play: Play) -> None:
+        clauses = {k: words for k, words in play.clauses.items() if k not in ("ability", "zone")}
+        payment = Counter(clauses.get("pay", []))
+        if payment:
+            clauses["pay"] = self._choosable(clauses, payment)
+        paid = self._draft(clauses)
+        # A payment is not asked for where it makes no difference, but it must still be so.
+        if not self.is_drafting():
+            for word in payment - paid:
+                raise Forbidden(f"it cannot be paid with {payment[word]} {word}")
+
+    def _choosable(self, clauses: dict[str, list[str]], payment: Counter[str]) -> list[str]:
+        """A payment less what the cost names anyway, so that a step may give either."""
+        chosen = payment
+        while True:
+            words = list(chosen.elements())
+            paid = self.understudy()._draft({**clauses, "pay": words})
+            fewer = chosen - (paid - payment)
+            if paid >= payment or fewer == chosen:
+                return words
+            chosen = fewer
+
+    def _draft(self, clauses: Mapping[str, list[str]]) -> Counter[str]:
+        """Answers a draft's questions as far as the clauses go. Returns what was paid."""
+        seat = self.world.priority
+        before = self._values(seat)
+        left = {kind: words.copy() for kind, words in clauses.items()}
+        while self.is_drafting():
+            words = left.get(self.question())
+            if words and self._is_for_the_next(words[0]):
+                self._pick("done")
+            elif words:
+                self._pick(words.pop(0))
+            elif len(self.state.options()) == 1:
+                self.take_first()
+            elif words is not None and self.find("done") is not None:
+                self._pick("done")
+            else:
+                break
+        for kind, words in left.items():
+            if not words or kind == "pay":
+                continue
+            if self.is_drafting():
+                raise Malformed(f"it asks for its {self.question()} first, and the step gives none")
+            if len(words) < len(clauses[kind]):
+                raise Forbidden(f"{words[0]} is one {kind} too many")
+            raise Malformed(f"nothing asked for the {kind} {', '.join(words)}")
+        return before - self._values(seat)
+
+    def _is_for_the_next(self, word: str) -> bool:
+        """Whether a word is no choice for this "up to", but is one for the target after it."""
+        if self.find(word) is not None or self.find("done") is None:
+            return False
+        trial = self.understudy()
+        trial._pick("done")
+        return trial.is_drafting() and trial.find(word) is not None
+
+    def _values(self, seat: int) -> Counter[str]:
+        values = self.world.rules.values
+        return Counter({v.name.rpartition(".")[2]: self.world.value(seat, v) for v in values})
+
+    # Answers
+
+    def _order(self, play: Play) -> None:
+        if self.state.seat != play.seat or self.question() != ORDER:
+            raise Forbidden(f"{seat_name(play.seat)} is not being asked to order triggers")
+        waiting = {self.state.option(number).card for number in self.state.options()}
+        for word in play.words:
+            if (
+                not word.isdecimal()
+                and ObjectName.parse(word, self.known_cards).card not in waiting
+            ):
+                raise Forbidden(f"{word} has no trigger to order")
+        self._pick(play.words[0])
+        self.orders[play.seat] = play.words[1:]
+
+    def _answer(self, play: Play) -> None:
+        if self.state.seat != play.seat or not self.is_choosing():
+            raise Forbidden(f"{seat_name(play.seat)} is not being asked to choose")
+        asking, ranks = self.asking(), self.question() in _RANKINGS
+        *firsts, last = play.words
+        for word in firsts:
+            self._pick(word, play.seat)
+        is_implied = ranks and firsts and not self.answers(replace(play, words=[last]))
+        if not is_implied:
+            self._pick(last, play.seat)
+        # A step that stops short of "up to" means no more.
+        if last not in NOTHING and self.asking() == asking and self.find("done") is not None:
+            self._pick("done")
+
+    def _pick(self, word: str, seat: int | None = None) -> None:
+        if not self.is_choosing() or seat not in (None, self.state.seat):
+            raise Forbidden(f"{word} is one answer too many")
+        number = self.find(word)
+        if number is None:
+            raise Forbidden(f"{word} is not among the options")
+        self._apply(number)

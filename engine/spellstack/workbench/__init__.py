@@ -1,1 +1,0 @@
-"""Tools around the engine: scenarios and replays."""

@@ -1,1 +1,0 @@
-"""Makes games and scenarios ready to be timed, and checks them afterwards."""

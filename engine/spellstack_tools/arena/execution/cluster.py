@@ -1,0 +1,167 @@
+"""Plays a plan's games on the workers of a Dask scheduler."""
+
+import hashlib
+import logging
+import pickle
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import distributed
+from distributed.comm.addressing import get_address_host_port
+
+import spellstack
+from spellstack import SetupError
+from spellstack_tools.arena.execution.bundle import Bundle, wrap
+from spellstack_tools.arena.execution.executors import AHEAD, Executor, Lost
+from spellstack_tools.arena.execution.match_runner import Venue
+from spellstack_tools.arena.plan import Plan
+from spellstack_tools.arena.records import Finished
+
+CONNECT_SECONDS = 10
+COUNT_SECONDS = 1.0  # Between looks at how many workers there are.
+IDLE_SECONDS = 60.0  # A run that was killed cannot tell a worker to stop its bots.
+KEY_BYTES = 16
+RETRIES = 3  # A worker that is shutting down can fail a game that another would play.
+
+
+class Outpost(distributed.WorkerPlugin):
+    """A run's place on one worker. The scheduler also gives it to workers that join later."""
+
+    def __init__(self, parcel: Bundle) -> None:
+        self._parcel = parcel
+        self._engine = spellstack.__version__
+        self._key = secrets.token_bytes(KEY_BYTES)
+
+    def setup(self, worker: Any) -> None:
+        self._scratch = worker.local_directory  # Dask clears it, if we cannot.
+        self._lock = threading.Lock()
+        self._held = ExitStack()
+        self._venue: Venue | None = None
+        self._playing = 0
+        self._is_wanted = True
+        self._timer = threading.Timer(0, self._close)
+
+    def teardown(self, worker: Any) -> None:
+        self._is_wanted = False
+        if self._venue:
+            self._venue.call_off()
+        self._close()
+
+    def play(self, number: int) -> Finished:
+        with self._lock:
+            self._timer.cancel()
+            venue = self._venue = self._venue or self._open()
+            self._playing += 1
+        try:
+            return venue.play(number)
+        finally:
+            with self._lock:
+                self._playing -= 1
+                self._timer.cancel()
+                self._timer = threading.Timer(IDLE_SECONDS * self._is_wanted, self._close)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def encrypt(self, game: Finished) -> bytes:
+        """Dask spills results to a worker's disk when memory is short, and a game has its seed."""
+        nonce = secrets.token_bytes(KEY_BYTES)
+        return nonce + _xor(self._key + nonce, pickle.dumps(game))
+
+    def decrypt(self, sent: bytes) -> Finished:
+        game: Finished = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
+        return game
+
+    def _open(self) -> Venue:
+        if self._engine != spellstack.__version__:
+            here = spellstack.__version__
+            raise SetupError(f"it has Spellstack {here}, and the run needs {self._engine}")
+        root = Path(self._held.enter_context(TemporaryDirectory(dir=self._scratch)))
+        return self._held.enter_context(Venue(self._parcel.unwrap(root)))
+
+    def _close(self) -> None:
+        with self._lock:
+            if not self._playing:
+                self._venue = None
+                self._held.close()
+
+
+def _xor(key: bytes, data: bytes) -> bytes:
+    stream = hashlib.shake_256(key).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+
+
+def _play(run: str, number: int) -> bytes:
+    worker = distributed.get_worker()
+    try:
+        outpost = worker.plugins[run]
+        assert isinstance(outpost, Outpost)
+        return outpost.encrypt(outpost.play(number))
+    except SetupError as error:
+        raise SetupError(f"on the worker {worker.address}: {error}") from None
+
+
+@contextmanager
+def cluster(
+    plan: Plan, address: str, extras: Sequence[Path], on_empty: Callable[[], None]
+) -> Iterator[Executor]:
+    """`on_empty` is called whenever the scheduler comes to have no workers."""
+    outpost, run = Outpost(wrap(plan, extras)), f"spellstack-arena-{secrets.token_hex(8)}"
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # We say what went wrong.
+    client: Any = _connect(address)
+    counted, threads = 0.0, 1
+
+    def room() -> int:
+        nonlocal counted, threads
+        if time.monotonic() > counted + COUNT_SECONDS:
+            counted, before = time.monotonic(), threads
+            if client.status != "running":
+                raise Lost(f"the Dask scheduler at {address} has gone")
+            threads = sum(client.nthreads().values())
+            if before and not threads:
+                on_empty()
+        return AHEAD * max(threads, 1)
+
+    def play(number: int) -> Future[Finished]:
+        played = Future[Finished]()
+
+        def receive(sent: Future[bytes]) -> None:
+            try:
+                played.set_result(outpost.decrypt(sent.result()))
+            except BaseException as error:
+                played.set_exception(error)
+
+        pool.submit(_play, run, number).add_done_callback(receive)
+        return played
+
+    try:
+        try:
+            client.register_plugin(outpost, name=run)
+        except Exception as error:
+            why = "every worker needs this version of Spellstack installed"
+            raise SetupError(f"the cluster refused the run ({error!r}): {why}") from None
+        pool = client.get_executor(pure=False, retries=RETRIES)
+        yield Executor(play, room)
+    except distributed.KilledWorker:
+        raise Lost("several workers died on the same game") from None
+    finally:
+        with suppress(Exception):  # The scheduler may be what failed.
+            if client.status == "running":
+                client.unregister_worker_plugin(run)
+        client.close(timeout=CONNECT_SECONDS)
+
+
+def _connect(address: str) -> Any:
+    connect: Any = distributed.Client
+    try:
+        get_address_host_port(address)  # A client that is given a malformed one hangs at exit.
+        return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise SetupError(f"no Dask scheduler answers at {address}: {error}") from None

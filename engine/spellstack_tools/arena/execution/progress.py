@@ -1,0 +1,68 @@
+"""What is said on standard error while a run goes on: progress, and the bots' own words."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from spellstack_tools.arena.execution.scheduler import Progress
+from spellstack_tools.arena.plan import Plan
+from spellstack_tools.arena.records import Played
+from spellstack_tools.output.progress import progress_bar
+from spellstack_tools.runner.players import tell_of
+from spellstack_wire.text import printable
+
+MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
+
+
+class ProgressReporter:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._shown = Counter[tuple[int, str]]()
+        left = "left at most" if progress.plan.sprt else "left"
+        self._bar = progress_bar(progress.plan.games, "games", progress.games, left)
+
+    def close(self) -> None:
+        """Once no game is under way. The games that are not kept may say why the run broke off."""
+        for game in () if self._progress.is_over else self._progress.unstored:
+            self._comment(self._progress.plan, game)
+        self._bar.close()
+
+    def say(self, text: str) -> None:
+        self._bar.write(printable(text), sys.stderr)
+
+    def observe(self, game: Played | None) -> None:
+        plan, counts = self._progress.plan, self._progress.tested.units
+        if plan.sprt and not self._bar.disable:
+            test = f"LLR {plan.sprt.llr(counts):+.2f} of {plan.sprt.bound:.2f}"
+            self._bar.set_postfix_str(test, refresh=False)
+        if game:
+            self._bar.update()
+            self._comment(plan, game)
+        else:
+            self._bar.refresh()
+
+    def _comment(self, plan: Plan, game: Played) -> None:
+        seats, last_ones = [], []
+        for seat, entrant in enumerate(plan.fixture(game.number).entrants):
+            if (conduct := game.seats[seat]).forfeit or conduct.output:
+                self._shown[kind := (entrant, conduct.forfeit)] += 1
+                seats += [seat] * (self._shown[kind] <= MOST_SHOWN)
+                if self._shown[kind] == MOST_SHOWN + 1:
+                    name = plan.entrants[entrant].name
+                    last_ones.append(f"{name} {conduct.forfeit or 'printed'}")
+        if seats or game.outcome.reason == "fault":
+            self.say("\n".join(account(plan, game, seats)))
+        for deed in last_ones:
+            self.say(f"Game {game.number}: once more, {deed}. The rest are kept, and not shown.")
+
+
+def account(plan: Plan, game: Played, seats: Iterable[int]) -> Iterator[str]:
+    """What those seats did wrong and printed."""
+    fixture, title = plan.fixture(game.number), f"Game {game.number}"
+    if game.outcome.reason == "fault":
+        yield f"{title}: {game.outcome.detail}, and it counts as a draw."
+    for seat in seats:
+        conduct, name = game.seats[seat], plan.names(fixture)[seat]
+        yield from tell_of(f"{title}: {name} (p{seat + 1})", conduct.forfeit, conduct.output)
+    if command := plan.duel(fixture, game.seed):
+        yield f"  To get this game again: {command}"

@@ -1,0 +1,195 @@
+"""Who plays whom, with which decks and seeds. A game's number settles all of that."""
+
+import hashlib
+import secrets
+import shlex
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import combinations
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from spellstack import Game, Setup
+from spellstack.replay.file import Replay
+from spellstack.text import normal
+from spellstack_tools.arena.records import Played, pack, points
+from spellstack_tools.arena.statistics import Sprt
+
+SEED_BYTES = 16
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    name: str
+    bot: str = ""  # A BOT argument. A guest has none, and connects from elsewhere.
+    folder: str = ""  # Where the bot runs.
+    fingerprint: str = ""  # Of a Python file and the modules beside it that it imports.
+    key: bytes = b""  # The hash of a guest's lasting token.
+    deck: int | None = None  # Its own, which goes with it from seat to seat.
+
+
+class Door(Struct, frozen=True):
+    """Where guests connect. A run that is resumed must be found where it was."""
+
+    listen: str
+    tls_cert: str | None
+    tls_key: str | None
+    insecure: bool
+    wait: float | None  # None is for ever.
+    has_key: bool
+
+
+class Fixture(NamedTuple):
+    """One game. `entrants` and `decks` have an index for each seat."""
+
+    number: int
+    entrants: tuple[int, ...]
+    decks: tuple[int, ...]
+
+
+class Plan(Struct, frozen=True, dict=True):
+    """Games count from 1, and come in rotations: one seed, played until each entrant of a group has
+    had each seat once. With two in a group, that is a pair of games with the seats swapped.
+
+    A round has a rotation for each group, so that more rounds renumber nothing.
+    """
+
+    engine: str
+    entrants: Annotated[tuple[Entrant, ...], Meta(min_length=2)]
+    decks: tuple[Setup, ...]  # Each deck in every seat, with its cards pinned.
+    pool: tuple[int, ...]  # The decks that stay with the seats, for entrants who bring none.
+    rounds: int
+    seed: str | None  # A competition has none, and a secret one is not stored while it is in use.
+    timeout: float  # For one answer; 0 is no limit.
+    gauntlet: bool = False  # Only the first entrant meets the others.
+    local: bool = False
+    sprt: Sprt | None = None
+    # As they were typed, for the command that repeats a game:
+    flags: tuple[str, ...] = ()
+    deck_arguments: tuple[str, ...] = ()
+    door: Door | None = None
+    is_secret: bool = False  # The user chose no seed, so we draw one: see `seeds.py`.
+    repeated: dict[int, str] = {}  # The seeds of an earlier run's games, by their numbers.
+
+    def __post_init__(self) -> None:
+        own = [entrant.deck for entrant in self.entrants if entrant.deck is not None]
+        if not self.pool or not all(0 <= deck < len(self.decks) for deck in (*self.pool, *own)):
+            raise ValueError("it names a deck that it does not hold")
+
+    @property
+    def game(self) -> str:
+        return self.decks[0].game
+
+    @property
+    def is_competition(self) -> bool:
+        return self.seed is None and not self.is_secret
+
+    @property
+    def has_guests(self) -> bool:
+        return any(entrant.key for entrant in self.entrants)
+
+    @property
+    def games(self) -> int:
+        return self.rounds * len(self.groups) * self.rotation
+
+    @property
+    def seats(self) -> int:
+        return self.decks[0].players
+
+    @property
+    def rotation(self) -> int:
+        """Its games, which are as many as a group's entrants."""
+        return 2 if self.gauntlet or self.seats == 2 else len(self.entrants)
+
+    @property
+    def sides(self) -> int:
+        """The entrants in one game, and so the games that each has in a rotation."""
+        return min(self.rotation, self.seats)
+
+    @cached_property
+    def groups(self) -> list[tuple[int, ...]]:
+        """Every two entrants; or with more than two seats, and no gauntlet, all of them at once."""
+        if self.rotation > 2:
+            return [tuple(range(len(self.entrants)))]
+        pairings = combinations(range(len(self.entrants)), 2)
+        if self.gauntlet:
+            return [pairing for pairing in pairings if pairing[0] == 0]
+        # Neighbours in this order seldom share an entrant, so a guest is seldom waited for.
+        return sorted(pairings, key=lambda pairing: sum(pairing) % len(self.entrants))
+
+    @cached_property
+    def deck_pairs(self) -> list[tuple[int, int]]:
+        """Every two of the pool's decks, in an order that uses them evenly from the start."""
+        pool, size = self.pool, len(self.pool)
+        steps = range(1, size) or [0]
+        return [(pool[at], pool[(at + step) % size]) for step in steps for at in range(size)]
+
+    def fixture(self, number: int) -> Fixture:
+        """The group stands in a ring, which is wound round the table and turns by one a game."""
+        rotation, turned = divmod(number - 1, self.rotation)
+        round_, group = divmod(rotation, len(self.groups))
+        ring, pair = self.groups[group], self.deck_pairs[round_ % len(self.deck_pairs)]
+        if len(ring) > 2:  # Nobody is to have the same neighbours in every round.
+            ring = tuple(sorted(ring, key=lambda entrant: _hash(f"{round_} {entrant}")))
+        entrants = tuple(ring[(seat + turned) % len(ring)] for seat in range(self.seats))
+        own = (self.entrants[entrant].deck for entrant in entrants)
+        decks = tuple(pair[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
+        return Fixture(number, entrants, decks)
+
+    def deal(self, number: int) -> int:
+        """Counts the seeds from 0, so that games with the same seed have the same deal."""
+        return (number - 1) // (1 if self.is_competition else self.rotation)
+
+    def draw_seed(self, number: int) -> int:
+        """In a competition it is new each time, so that no bot meets a deal that it has seen."""
+        if number in self.repeated:
+            return int(self.repeated[number])
+        if self.seed is None:
+            return secrets.randbits(8 * SEED_BYTES)
+        return _hash(f"{self.seed} {self.deal(number)}")
+
+    def points(self, rotation: Iterable[Played]) -> dict[int, dict[int, float]]:
+        """What each entrant won, by the number of each game in which it sat."""
+        won: dict[int, dict[int, float]] = {}
+        for game in rotation:
+            seated = self.fixture(game.number).entrants
+            for entrant in dict.fromkeys(seated):
+                seats = [seat for seat, each in enumerate(seated) if each == entrant]
+                won.setdefault(entrant, {})[game.number] = points(game, seats)
+        return won
+
+    def names(self, fixture: Fixture) -> list[str]:
+        return [self.entrants[entrant].name for entrant in fixture.entrants]
+
+    def duel(self, fixture: Fixture, seed: str) -> str:
+        """The command that plays that game again, if there is one that may be told."""
+        if self.is_competition or not all(self.deck_arguments[deck] for deck in fixture.decks):
+            return ""
+        words = ["spellstack", "duel", *(self.entrants[each].bot for each in fixture.entrants)]
+        for deck in fixture.decks:
+            words += ["--deck", self.deck_arguments[deck]]
+        return shlex.join([*words, *self.flags, "--seed", seed])
+
+    def keep(self, fixture: Fixture, replay: Replay, game: Game) -> bytes:
+        """What a worker sends back beside a game's record."""
+        return pack(replay)
+
+    def deck_id(self, deck: int) -> str:
+        return self.decks[deck].decks[0].id
+
+    def setup(self, decks: tuple[int, ...]) -> Setup:
+        """Just what `spellstack.load` would pin for those decks."""
+        parts = [self.decks[deck] for deck in decks]
+        cards = {normal(card["id"]): card for part in parts for card in part.cards}
+        keywords = {normal(word["id"]): word for part in parts for word in part.keywords}
+        return replace(
+            parts[0],
+            decks=tuple(part.decks[0] for part in parts),
+            cards=tuple(cards[card] for card in sorted(cards)),
+            keywords=tuple(keywords[word] for word in sorted(keywords)),
+        )
+
+
+def _hash(words: str) -> int:
+    return int.from_bytes(hashlib.sha256(words.encode()).digest()[:SEED_BYTES])

@@ -1,0 +1,56 @@
+"""What is kept of one game. This is a lasting format: see `results.VERSION`."""
+
+import zlib
+from collections.abc import Container
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from spellstack import Outcome, Setup
+from spellstack.replay.file import Replay
+
+
+class SeatStats(Struct, frozen=True, omit_defaults=True):
+    """How one seat behaved."""
+
+    choices: int = 0
+    seconds: float = 0.0  # Over all of them.
+    forfeit: str = ""  # What it did, if it forfeited.
+    output: str = ""
+    conceded: bool = False  # Of its own accord.
+    out: bool = False  # Of a drawn game that others played on.
+
+
+class Played(Struct, frozen=True):
+    number: int
+    seed: str
+    outcome: Outcome
+    first: int | None  # The seat that took the first turn, if the game got so far.
+    turns: int
+    digest: str
+    seats: Annotated[tuple[SeatStats, ...], Meta(min_length=2)]
+
+
+class Finished(NamedTuple):
+    played: Played
+    kept: bytes  # See `Plan.keep`.
+
+
+def points(game: Played, seats: Container[int]) -> float:
+    """What those seats have of a game's one point. In a draw, all who are left share it."""
+    winners = [seat for seat, conduct in enumerate(game.seats) if not conduct.out]
+    if game.outcome.winner is not None:
+        winners = [game.outcome.winner]
+    return sum(seat in seats for seat in winners) / len(winners)
+
+
+def pack(replay: Replay) -> bytes:
+    """Without its cards, which the plan holds once for all."""
+    bare = replace(replay.setup, decks=(), cards=(), keywords=())
+    return zlib.compress(msgspec.json.encode(replace(replay, setup=bare)), level=4)
+
+
+def unpack(packed: bytes, setup: Setup) -> Replay:
+    return replace(msgspec.json.decode(zlib.decompress(packed), type=Replay), setup=setup)

@@ -1,0 +1,199 @@
+"""The results file: an SQLite database with the plan, and a row for each finished game."""
+
+import fcntl
+import math
+import os
+import sqlite3
+import stat
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from spellstack import FormatError, SetupError
+from spellstack.kernel.versions import check_format
+from spellstack.replay.file import Replay
+from spellstack_tools.arena.plan import Plan
+from spellstack_tools.arena.records import Finished, Played, unpack
+
+VERSION = 2
+APPLICATION = 0x53504C41  # "SPLA"
+SQLITE = b"SQLite format 3\0"
+APPLICATION_BYTES = slice(68, 72)  # Of SQLite's header.
+LONGEST_TYPED_SEED = 24  # Digits. Format 1 does not say who chose its seed, but ours have about 38.
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE plan (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE games (number INTEGER PRIMARY KEY, body TEXT NOT NULL);
+CREATE TABLE replays (number INTEGER PRIMARY KEY, body BLOB NOT NULL);
+PRAGMA application_id = {APPLICATION};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+CACHE_KIB = 256  # Rows are written once and read once, so more would only be memory.
+
+_decode_played = msgspec.json.Decoder(Played).decode
+
+
+def is_database(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(SQLITE)) == SQLITE
+    return False
+
+
+class Results:
+    """Only one process at a time opens a file with `write`, which also creates it."""
+
+    def __init__(self, path: Path, write: bool = False) -> None:
+        self.path = path
+        with ExitStack() as held, self._guarded():
+            # It holds a competition's seeds, and SQLite gives its other files the same mode.
+            access = os.O_RDWR | os.O_CREAT if write else os.O_RDONLY
+            descriptor = os.open(path, access | os.O_NONBLOCK, 0o600)  # It may be a pipe.
+            held.callback(os.close, descriptor)
+            if write:
+                self._lock(descriptor)
+            self._check_header(descriptor)
+            self._db = sqlite3.connect(path, isolation_level=None)
+            held.callback(self._db.close)
+            self._db.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
+            self._check_format(may_create=write)
+            if write:
+                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+                held.callback(self._settle)
+            self._held = held.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._held.close()
+
+    def discard(self) -> None:
+        self._settle()
+        self.path.unlink(missing_ok=True)
+
+    def plan(self) -> Plan:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM plan"):
+                plan = msgspec.json.decode(body, type=Plan)
+                if self._version() == 1:
+                    return replace(plan, is_secret=len(plan.seed or "") > LONGEST_TYPED_SEED)
+                return plan
+        raise FormatError(f"{self.path} holds no run")
+
+    def set_plan(self, plan: Plan) -> None:
+        self._write(
+            ("INSERT OR REPLACE INTO plan VALUES (1, ?)", _text(plan)),
+            (f"PRAGMA user_version = {VERSION}",),
+        )
+
+    def add(self, *games: Finished) -> None:
+        """All of them or none."""
+        self._write(
+            *(("INSERT INTO games VALUES (?, ?)", g.played.number, _text(g.played)) for g in games),
+            *(("INSERT INTO replays VALUES (?, ?)", g.played.number, g.kept) for g in games),
+        )
+
+    def drop_after(self, number: int) -> None:
+        self._write(*((f"DELETE FROM {t} WHERE number > ?", number) for t in ("games", "replays")))
+
+    def count(self, first: int = 1, last: float = math.inf) -> int:
+        query = "SELECT count(*) FROM games WHERE number BETWEEN ? AND ?"
+        with self._guarded():
+            return int(self._db.execute(query, (first, last)).fetchone()[0])
+
+    def game(self, number: int) -> Played | None:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM games WHERE number = ?", (number,)):
+                return _decode_played(body)
+        return None
+
+    def games(self) -> Iterator[Played]:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM games ORDER BY number"):
+                yield _decode_played(body)
+
+    def rotations(self, length: int) -> Iterator[list[Played]]:
+        """Those of which all the games are finished."""
+        for _, games in groupby(self.games(), lambda game: (game.number - 1) // length):
+            if len(rotation := list(games)) == length:
+                yield rotation
+
+    def check_released(self, plan: Plan) -> None:
+        if plan.is_competition and (left := plan.games - self.count()):
+            raise SetupError(
+                f"a competition's replays and seeds are withheld until its end, "
+                f"and {left} of its {plan.games} games are still to be played"
+            )
+
+    def replay(self, plan: Plan, number: int) -> Replay:
+        with self._guarded():
+            return unpack(self.kept(number), plan.setup(plan.fixture(number).decks))
+
+    def kept(self, number: int) -> bytes:
+        with self._guarded():
+            for (body,) in self._db.execute("SELECT body FROM replays WHERE number = ?", (number,)):
+                return bytes(body)
+        raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
+
+    def _write(self, *statements: tuple[Any, ...]) -> None:
+        with self._guarded(), self._db:
+            self._db.execute("BEGIN")
+            for statement, *values in statements:
+                self._db.execute(statement, values)
+
+    def _lock(self, descriptor: int) -> None:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SetupError(f"another arena is running on {self.path}") from None
+
+    def _check_header(self, descriptor: int) -> None:
+        """Before SQLite sees the file, as it writes into any database that was left in mid-use."""
+        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+            raise self._foreign()
+        header = os.read(descriptor, APPLICATION_BYTES.stop)
+        is_ours = header.startswith(SQLITE) and header[APPLICATION_BYTES] == APPLICATION.to_bytes(4)
+        if header and not is_ours:
+            raise self._foreign()
+
+    def _check_format(self, may_create: bool) -> None:
+        if may_create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchall():
+            self._db.executescript(SCHEMA)
+        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+            raise self._foreign()
+        check_format(str(self.path), self._version(), VERSION)
+
+    def _version(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def _foreign(self) -> FormatError:
+        return FormatError(f"{self.path} is not an arena's results file")
+
+    def _settle(self) -> None:
+        """Leaves one plain file, which opens from a read-only folder too."""
+        with suppress(sqlite3.Error):  # Somebody is reading it.
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SetupError(f"cannot open {self.path}: {error.strerror}") from None
+        except sqlite3.OperationalError as error:
+            raise SetupError(f"cannot use {self.path}: {error}") from None
+        except (sqlite3.Error, msgspec.DecodeError, zlib.error, UnicodeError) as error:
+            raise FormatError(f"{self.path} is damaged: {error}") from None
+
+
+def _text(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,84 @@
+"""Tells whether two worlds hold the same position, however each of them came to it."""
+
+from typing import Any
+
+import msgspec
+
+from spellstack.cardfile.mending.entries import words_in
+from spellstack.effects.abilities import assembly
+from spellstack.game import catalogue_of
+from spellstack.kernel.savefile import SavedFrame, SavedObject
+from spellstack.kernel.serializer import END, Serializer
+from spellstack.kernel.world import World
+from spellstack.loading.definition import Definition
+from spellstack.staging.names import common_zones
+
+X = "cost:x"
+_OF_THE_PLAY = ("", "cost", *assembly.FIELDS)  # The keys of a card under which its play is written.
+
+
+def essence(definition: Definition, world: World) -> Any:
+    """Its saved form, less the ids of its objects and what no rule will look at again."""
+    saved = Serializer(world.config).save(world)
+    frames = [*saved.frames, *saved.waiting, *(hook.frame for hook in saved.hooks)]
+    for obj in [*saved.objects, *saved.departed, *saved.resolved]:
+        _trim_object(definition, world, obj)
+        frames += [obj.frame] if obj.frame else []
+    for frame in frames:
+        if frame.card and _key_of(frame.program) not in _OF_THE_PLAY:
+            _forget(world, frame)  # An ability begins with all the locals of its card's play.
+    stamps = {hook.stamp: at for at, hook in enumerate(saved.hooks)}
+    saved.used = [stamps.get(stamp, -1) for stamp in saved.used]
+    for hook in saved.hooks:
+        hook.stamp = 0
+    saved.serials = saved.stamps = saved.work = 0
+    saved.run = None
+    return _renumbered(msgspec.to_builtins(saved), {})
+
+
+def is_remembered(world: World, card: str, local: str) -> bool:
+    """Whether a local may matter once its card is in play: if the rest of the card names it."""
+    if local == X or _key_of(local) not in _OF_THE_PLAY:
+        return True
+    if not _key_of(local):  # The game's own, such as a slot: no card can name it.
+        return False
+    game = world.config.game
+    raw = catalogue_of(game).cards[card].raw
+    rest = [value for key, value in raw.items() if key not in _OF_THE_PLAY]
+    return local.rpartition(":")[2] in words_in([rest, list(game.setup.keywords)])
+
+
+def homes_that_matter(definition: Definition) -> list[str]:
+    shared_decks = [name for name, zone in common_zones(definition).items() if zone.arranged]
+    return [*definition.deck_sections, *shared_decks]
+
+
+def _key_of(path: str) -> str:
+    return path.partition(":")[0].partition(".")[0]
+
+
+def _trim_object(definition: Definition, world: World, obj: SavedObject) -> None:
+    if obj.home.rpartition(".")[2] not in homes_that_matter(definition):
+        obj.home = ""
+    frame = obj.frame
+    if frame is not None and not frame.program and obj.ref.startswith("play#"):
+        _forget(world, frame)
+        chosen = SavedFrame(frame.card, "", END, things=frame.things, numbers=frame.numbers)
+        obj.frame = chosen if frame.things or frame.numbers else None
+
+
+def _forget(world: World, frame: SavedFrame) -> None:
+    kept = {n for n in [*frame.things, *frame.numbers] if is_remembered(world, frame.card, n)}
+    frame.things = {name: refs for name, refs in frame.things.items() if name in kept}
+    frame.numbers = {name: each for name, each in frame.numbers.items() if name in kept}
+
+
+def _renumbered(value: Any, numbers: dict[str, int]) -> Any:
+    """Refs such as "p1.hand#41" are numbered in the order in which they come up."""
+    if isinstance(value, dict):
+        return {key: _renumbered(item, numbers) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_renumbered(item, numbers) for item in value]
+    if isinstance(value, str) and "#" in value:
+        return value.partition("#")[0], numbers.setdefault(value, len(numbers))
+    return value

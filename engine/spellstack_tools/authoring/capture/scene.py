@@ -1,0 +1,138 @@
+"""A card file whose one scenario leads to a point of a replay."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from spellstack.cardfile.control_characters import spelled_out
+from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.problems import CardFileError
+from spellstack.effects.syntax.shapes import MAX_NUMBER
+from spellstack.kernel.errors import SetupError
+from spellstack.loading.registry import find_game
+from spellstack.replay.file import Replay
+from spellstack.state import State, world_of
+from spellstack.testing.scenarios.scenario import Scenario
+from spellstack.text import MAX_TEXT, normal
+from spellstack_tools.authoring.capture.compare import essence
+from spellstack_tools.authoring.capture.history import History, Move
+from spellstack_tools.authoring.capture.layout import laid_out
+from spellstack_tools.authoring.capture.snapshot import Json, Portrait
+from spellstack_tools.authoring.capture.steps import StepWriter
+
+LATE_STARTS = 8  # How many of the last chances to start are all tried; before them, one a turn.
+
+
+class Scene(NamedTuple):
+    text: str
+    name: str
+    turn: int
+    choices: int  # How many of the replay's choices lie behind it.
+    from_turn: int | None  # That of its `given`; None if it starts with the deal.
+    steps: int
+
+
+def capture(replay: Replay, turn: int | None = None, choice: int | None = None) -> Scene:
+    """The main step of `turn` as it begins, the moment before `choice`, or else the end."""
+    return _Capture(History(replay, turn, choice)).scene()
+
+
+class _Capture:
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.replay = history.replay
+        self.definition = find_game(self.replay.setup.game)
+        self.goal = essence(self.definition, world_of(history.state))
+        self.head = self._head()
+        self.file = CardFile(JsonFile("the scenario", laid_out(self.head)))
+        self.catalogue = self.definition.catalogue.plus([self.file])
+        if self.catalogue.problems:
+            raise CardFileError(self.catalogue.problems)
+        defaults = {each.name: each.default for each in self.definition.rules.settings}
+        self.options = {
+            name: value
+            for name, value in self.replay.setup.options.items()
+            if value != defaults[name] and name != "always_ask"
+        }
+
+    def scene(self) -> Scene:
+        for made, given in self._starts():
+            start = self._staged(given)
+            moves = self.history.moves[made:]
+            if start is not None and self._arrives(start.clone(), moves):
+                writer = StepWriter(self.definition, start, moves, self.catalogue.cards)
+                expected = Portrait(self.definition, writer.end).expectation()
+                return self._checked(given, [*writer.steps(), {"expect": expected}])
+        raise SetupError("no scenario gives this position, even from the deal")
+
+    def _head(self) -> Json:
+        """It carries each card and keyword that is not the built-in one."""
+        setup, built_in = self.replay.setup, self.definition.catalogue
+        raws = {card_id: entry.raw for card_id, entry in built_in.cards.items()}
+        own: Json = {
+            "keywords": [
+                k for k in setup.keywords if built_in.own_keywords.get(normal(k["id"])) != k
+            ],
+            "cards": [card for card in setup.cards if raws.get(normal(card["id"])) != card],
+        }
+        pieces = {name: piece.raw for name, piece in built_in.pieces.items()}
+        own[COMPONENTS] = {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw}
+        own = {section: spelled_out(entries) for section, entries in own.items() if entries}
+        return {"format": FORMAT, "game": setup.game, **({"copies": True} if own else {}), **own}
+
+    def _starts(self) -> Iterator[tuple[int, Json]]:
+        """Each `given` that is worth a try, with the moves that came before it. Latest first."""
+        # A portrait knows nothing of a game's own scenery, so such a game starts from the deal.
+        positions = () if self.definition.traits.scenario_extension else self.history.positions()
+        quiet = [(made, s.clone()) for made, s in positions if self._is_quiet(s)]
+        for at, (made, state) in reversed(list(enumerate(quiet))):
+            if at >= len(quiet) - LATE_STARTS or at == 0 or quiet[at - 1][1].turn < state.turn:
+                yield made, Portrait(self.definition, state).given()
+        seed = int(self.replay.seed)
+        decks = [deck.sections for deck in self.replay.setup.decks]
+        yield 0, {"seed": seed if 0 <= seed <= MAX_NUMBER else str(seed), "decks": decks}
+
+    def _is_quiet(self, state: State) -> bool:
+        world = world_of(state)
+        if state.over or world.stack or world.frames:
+            return False
+        is_main = world.step.name == self.definition.main_step
+        return is_main and world.asked == world.active == world.first_to_pass
+
+    def _staged(self, given: Json) -> State | None:
+        raw = {"name": "trial", "options": self.options, "given": given}
+        scenario = Scenario(self.definition, self.catalogue, self.file, ("scenarios", 0), raw)
+        try:
+            return scenario.stage({"always_ask": True})
+        except CardFileError:
+            return None
+
+    def _arrives(self, state: State, moves: list[Move]) -> bool:
+        for move in moves:
+            asked = (state.seat, len(state.options()))
+            if state.over or (move.number is not None and asked != (move.seat, move.among)):
+                return False
+            move.make(state)
+        return bool(essence(self.definition, world_of(state)) == self.goal)
+
+    def _checked(self, given: Json, steps: list[Any]) -> Scene:
+        """It is read back from its text and run, as `cards test` will."""
+        history, replay = self.history, self.replay
+        turn, made = history.state.turn, history.choices_made
+        moment = "the end" if made == len(replay.choices) else f"before choice {made + 1}"
+        players = spelled_out(" against ".join(replay.players))
+        raw: Json = {
+            "name": f"turn {turn}, {moment}",
+            "about": f"From {players}, seed {replay.seed}."[:MAX_TEXT],
+            **({"options": self.options} if self.options else {}),
+            "given": given,
+            "steps": steps,
+        }
+        text = laid_out({**self.head, "scenarios": [raw]})
+        file = CardFile(JsonFile("the scenario", text))
+        [(path, read)] = file.entries("scenarios")
+        director, failure = Scenario(self.definition, self.catalogue, file, path, read).direct()
+        if failure or not director or essence(self.definition, director.world) != self.goal:
+            why = failure.message if failure else "its steps lead elsewhere"
+            raise SetupError(f"no scenario could be made of this position: {why}")
+        return Scene(text, raw["name"], turn, made, given.get("turn"), len(steps))

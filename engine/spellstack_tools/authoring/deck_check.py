@@ -1,0 +1,174 @@
+"""A verdict on a deck, with every reason why it is illegal: what `decks check` tells."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path as FilePath
+from typing import Any
+
+from msgspec import Struct
+
+from spellstack.cardfile.deck_validator import DeckValidator, Listed
+from spellstack.cardfile.decklist import DeckList, is_plain_list
+from spellstack.cardfile.decks import MAX_COUNT, SECTION, lines_of
+from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.problems import CardFileError, Problem, in_order
+from spellstack.effects.syntax.shapes import Path, fits
+from spellstack.kernel.errors import SetupError
+from spellstack.loading.registry import BUILT_IN, find_game
+from spellstack.loading.setups import is_path
+from spellstack.testing.card_suite import Suite
+from spellstack.text import normal, unknown
+from spellstack_wire.views import Deck
+
+
+class Verdict(Struct, frozen=True):
+    name: str
+    game: str
+    file: str | None
+    sizes: dict[str, int]  # The cards in each section that has any.
+    errors: list[Problem]
+
+
+class DeckChecker:
+    """`game` is None if the files are to tell. `cards` are files that the decks may refer to."""
+
+    def __init__(self, game: str | None, cards: list[str]) -> None:
+        self.game = game and find_game(game).name
+        self.cards = cards
+        self.other_errors: dict[Problem, None] = {}  # Those in no deck, such as a broken card.
+        self.notices: dict[str, None] = {}
+        for path in cards:
+            _must_exist(path)
+
+    def verdicts(self, deck: str) -> Iterator[Verdict]:
+        """On a deck's id, a plain list, or each deck in a card file or a folder of them."""
+        if not is_path(deck) and not FilePath(deck).exists():
+            yield self._by_id(deck)
+            return
+        path = _must_exist(deck)
+        try:
+            if path.is_dir() or not is_plain_list(path):
+                yield from self._in_card_files(path)
+            else:
+                yield self._on_plain_list(path)
+        except CardFileError as error:
+            self.other_errors |= dict.fromkeys(error.problems)
+
+    @cached_property
+    def _validators(self) -> list[DeckValidator]:
+        """One for each game that a list or an id could be for."""
+        suite = self._read(self.cards, [])
+        catalogues = {shelf.definition.name: shelf.catalogue for shelf in suite.shelves}
+        games = [self.game] if self.game else dict.fromkeys([*catalogues, *BUILT_IN])
+        return [DeckValidator(catalogues.get(game) or find_game(game).catalogue) for game in games]
+
+    def _by_id(self, name: str) -> Verdict:
+        for validator in self._validators:
+            if deck := validator.catalogue.decks.get(normal(name)):
+                return _on_known_deck(deck, validator)
+        known = [deck for validator in self._validators for deck in validator.catalogue.decks]
+        raise SetupError("\n".join([*map(str, self.other_errors), unknown("deck", name, known)]))
+
+    def _on_plain_list(self, path: FilePath) -> Verdict:
+        """It is taken to be for the game that knows most of its cards."""
+        listed, validator = max(
+            ((DeckList(path, validator), validator) for validator in self._validators),
+            key=lambda pair: sum(line.card is not None for line in pair[0].lines),
+        )
+        self.notices |= dict.fromkeys(listed.notices)
+        return _verdict(listed.deck.name, str(path), validator, listed.lines, listed.problems)
+
+    def _in_card_files(self, path: FilePath) -> list[Verdict]:
+        suite = self._read([str(path)], self.cards)
+        verdicts: list[Verdict] = []
+        for shelf in suite.shelves:
+            validator = DeckValidator(shelf.catalogue)
+            verdicts += [each for f in shelf.files for each in _on_card_file(f, validator)]
+        if not verdicts and not suite.problems:
+            raise SetupError(f"{path} holds no decks")
+        return verdicts
+
+    def _read(self, paths: list[str], beside: list[str]) -> Suite:
+        suite = Suite(paths, self.game or BUILT_IN[0], beside)
+        self.notices |= dict.fromkeys(suite.notices)
+        self.other_errors |= {p: None for p in suite.problems if p.kind != "deck"}
+        return suite
+
+
+def _must_exist(path: str) -> FilePath:
+    if not FilePath(path).exists():
+        raise SetupError(f"{path}: there is no such file or folder")
+    return FilePath(path)
+
+
+def _on_known_deck(deck: Deck, validator: DeckValidator) -> Verdict:
+    lines = [
+        Listed(None, section, card_id, copies)
+        for section, cards in deck.sections.items()
+        for card_id, copies in cards.items()
+    ]
+    errors = [Problem(deck.id, reason, kind="deck") for _, _, reason in validator.faults(lines)]
+    return _verdict(deck.name, None, validator, lines, errors)
+
+
+def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]:
+    """The judge's catalogue is the one that the file was read into."""
+    found: dict[str | None, list[Problem]] = {}
+    for problem in validator.catalogue.problems:
+        if (problem.file, problem.kind) == (file.name, "deck"):
+            found.setdefault(problem.card, []).append(problem)
+    for path, raw in file.entries("decks"):
+        written = raw if isinstance(raw, dict) else {}
+        sections = [
+            section
+            for section in validator.catalogue.deck_sections
+            if section in written and fits(SECTION, written[section])
+        ]
+        lines = [
+            Listed(place, section, validator.names.find(word), _copies(count))
+            for section in sections
+            for place, word, count in lines_of(written[section], (*path, section))
+        ]
+        label = file.problem(path, "").card
+        errors = _merged(found.pop(label, []), _faults(file, path, sections, lines, validator))
+        yield _verdict(str(written.get("name", label)), file.name, validator, lines, errors)
+
+
+def _copies(count: object) -> int:
+    return count if type(count) is int and 0 <= count <= MAX_COUNT else 0
+
+
+def _faults(
+    file: CardFile,
+    path: Path,
+    sections: list[str],
+    lines: list[Listed[Path]],
+    validator: DeckValidator,
+) -> list[Problem]:
+    """Reading the file has told of any section that is missing or malformed."""
+    return [
+        file.problem(place or (*path, section), reason)
+        for section, place, reason in validator.faults(lines)
+        if section in sections
+    ]
+
+
+def _merged(from_reading: list[Problem], faults: list[Problem]) -> list[Problem]:
+    """Reading a file judges no section that has an unknown card, and places faults less closely."""
+    reasons = {fault.message for fault in faults}
+    others = [problem for problem in from_reading if problem.message not in reasons]
+    return in_order(others + faults)
+
+
+def _verdict(
+    name: str,
+    file: str | None,
+    validator: DeckValidator,
+    lines: Sequence[Listed[Any]],
+    errors: list[Problem],
+) -> Verdict:
+    sizes = dict.fromkeys(validator.catalogue.deck_sections, 0)
+    for line in lines:
+        sizes[line.section] += line.copies
+    game = validator.catalogue.vocabulary.rules.name
+    return Verdict(name, game, file, {part: size for part, size in sizes.items() if size}, errors)

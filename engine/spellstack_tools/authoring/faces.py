@@ -1,0 +1,83 @@
+"""What is printed on a card, in the parts that a reader sees. It serves any game."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from spellstack.cardfile.entry import Entry
+from spellstack.effects.syntax.english import capitalised, spoken
+from spellstack.effects.syntax.parser import Vocabulary
+
+COST = "cost"
+
+
+class Face(Struct, frozen=True):
+    id: str
+    name: str
+    game: str
+    type: str
+    subtypes: tuple[str, ...]
+    keywords: tuple[str, ...]
+    token: bool
+    cost: str  # Such as "2 iron + X any". Empty for a card that is never paid for.
+    stats: dict[str, int]
+    details: dict[str, str]  # Such as its melt value, or a talent's school.
+    text: str
+    flavor: str
+
+    @property
+    def type_line(self) -> str:
+        kind = capitalised(spoken(f"{self.type} token" if self.token else self.type))
+        subtypes = " ".join(capitalised(spoken(subtype)) for subtype in self.subtypes)
+        return f"{kind} \u2013 {subtypes}" if subtypes else kind
+
+
+def face_of(entry: Entry, vocabulary: Vocabulary) -> Face:
+    info, raw = entry.card.info, entry.raw
+    stats: dict[str, int] = {}
+    groups: dict[str, dict[str, int | str]] = {}
+    for name, number in info.values.items():
+        group, dot, member = name.partition(".")
+        if vocabulary.captioned & {group, name}:
+            continue
+        if dot or name == COST:
+            groups.setdefault(group, {})[member] = number
+        else:
+            stats[name] = number
+    fields = [key for key in vocabulary.types[info.type].fields if key not in vocabulary.captioned]
+    for key in fields:
+        if unknowns := _unknowns(raw.get(key)):
+            groups[key] = groups.get(key, {}) | unknowns
+    details = {group: _price(members) for group, members in groups.items()}
+    details |= {key: spoken(raw[key]) for key in fields if isinstance(raw.get(key), str)}
+    for key in fields:
+        if isinstance(words := raw.get(key), list) and all(isinstance(w, str) for w in words):
+            details[key] = ", ".join(map(spoken, words))
+    stats = {name: number for name, number in stats.items() if name not in details}
+    is_played = COST in fields and (COST in raw or not entry.card.token)
+    cost = details.pop(COST, "0")
+    return Face(
+        info.id,
+        info.name,
+        vocabulary.rules.name,
+        info.type,
+        info.subtypes,
+        info.keywords,
+        entry.card.token,
+        cost if is_played else "",
+        stats,
+        details,
+        info.text,
+        raw.get("flavor", ""),
+    )
+
+
+def _price(amounts: dict[str, int | str]) -> str:
+    parts = [f"{amount} {spoken(unit)}".strip() for unit, amount in amounts.items() if amount]
+    return " + ".join(parts) or "0"
+
+
+def _unknowns(price: Any) -> dict[str, int | str]:
+    """A card's printed values are numbers, so they leave out an X."""
+    members = price.items() if isinstance(price, dict) else ()
+    return {unit: "X" for unit, amount in members if str(amount).strip().upper() == "X"}

@@ -1,0 +1,90 @@
+"""Makes games in which a card turns up early and can be paid for."""
+
+import json
+from random import Random
+
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.files import FORMAT, CardFile
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.game import Game
+from spellstack.loading import setups
+from spellstack.loading.definition import Definition
+from spellstack.testing.host_decks import section_of, with_card, with_section
+from spellstack_wire.views import Deck
+
+WINDFALL = "fuzzers_windfall"
+WEALTH = 10  # Of each resource.
+EXTRA_COPIES = 6
+MOST_COMPANIONS = 3
+OPTIONS = {"turn_limit": 60, "play_limit": 200, "work_limit": 20_000}  # Loops show sooner.
+
+
+class Rigger:
+    """The decks that it makes need not be legal. `cards` and `decks` are the author's."""
+
+    def __init__(
+        self, definition: Definition, catalogue: Catalogue, cards: list[str], decks: list[Deck]
+    ) -> None:
+        self._definition = definition
+        self._catalogue = _with_windfall(definition, catalogue)
+        self.companions = cards  # Some of these join each game.
+        self._own_decks = decks
+        # An author's card may have replaced one in a built-in deck, and spoilt that deck.
+        known = catalogue.decks.values()
+        self._decks = [
+            deck for deck in known if not [*catalogue.check_deck(catalogue.lay_out(deck))]
+        ]
+        self._decks = self._decks or [setups.known_deck(catalogue, definition.default_decks[0])]
+        self._bringers: dict[str, list[str]] = {}
+        for card_id, entry in catalogue.cards.items():
+            for other in entry.card.mentions:
+                self._bringers.setdefault(other, []).append(card_id)
+
+    def game(
+        self, card: str, chance: Random, options: dict[str, str], players: int = 0
+    ) -> tuple[Game, set[str]]:
+        """The game, and the cards that were forced into it."""
+        forced = {card}
+        if self._catalogue.cards[card].card.token and card in self._bringers:
+            forced.add(chance.choice(self._bringers[card]))
+        # What it names, such as an ingredient, would be rare.
+        if self._definition.traits.shares_cards:
+            forced.update(self._catalogue.cards[card].card.mentions)
+        if self.companions:
+            forced.update(chance.choices(self.companions, k=chance.randint(0, MOST_COMPANIONS)))
+        if WINDFALL in self._catalogue.cards and chance.random() < 0.5:
+            forced.add(WINDFALL)
+        # A card may need its own deck's cards, or its subtype's.
+        homes = [deck for deck in self._own_decks + self._decks if section_of(deck, card)]
+        decks = []
+        for seat in range(players or self._definition.rules.players.start):
+            deck = chance.choice(homes if homes and chance.random() < 0.5 else self._decks)
+            for each in sorted(forced) if seat == 0 or chance.random() < 0.5 else ():
+                deck = self._force(deck, each)
+            decks.append(deck)
+        if self._definition.traits.head_start and chance.random() < 0.5:
+            options = self._definition.traits.head_start | options
+        settled = setups.settle_options(self._definition, OPTIONS | options)
+        setup = setups.pin(self._definition, self._catalogue, decks, settled)
+        return Game(self._definition, self._catalogue, setup), forced
+
+    def _force(self, deck: Deck, card: str) -> Deck:
+        legal = with_card(self._catalogue, self._catalogue.decks[deck.id], card)
+        if not (legal and (section := section_of(legal, card))):
+            return deck
+        if sum(legal.sections[section].values()) == 1:
+            return with_section(deck, section, legal.sections[section])
+        copies = legal.sections[section][card]
+        copies += EXTRA_COPIES * self._definition.deck_sections[section]
+        return with_section(deck, section, {**deck.sections.get(section, {}), card: copies})
+
+
+def _with_windfall(definition: Definition, catalogue: Catalogue) -> Catalogue:
+    """A free spell, so that dear cards are played too. It is a card, so replays can pin it."""
+    resources = definition.vocabulary.resources
+    gains = [{"do": "gain", "what": name, "amount": WEALTH} for name in resources]
+    card: dict[str, object] = {"id": WINDFALL, "name": "Fuzzer's Windfall"}
+    card |= {"type": "spell", "effects": gains}
+    text = json.dumps({"format": FORMAT, "cards": [card | definition.traits.windfall]})
+    larger = catalogue.plus([CardFile(JsonFile("the fuzzer", text))])
+    return catalogue if larger.problems or not gains else larger

@@ -1,0 +1,182 @@
+"""Plays rigged games for each card, and reports what never worked and what never ended."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from spellstack.cardfile.entry import Entry
+from spellstack.effects.syntax.parts import Effect
+from spellstack.game import Game, restore
+from spellstack.kernel.errors import IllegalOption
+from spellstack.kernel.modifiers import Modifier
+from spellstack.kernel.objects import Card
+from spellstack.loading.setups import count_players, settle_options
+from spellstack.replay.file import Replay
+from spellstack.replay.recorder import FAULT, Recording
+from spellstack.testing.card_suite import Shelf
+from spellstack_tools.authoring.fuzz.forced_decks import Rigger
+from spellstack_tools.authoring.fuzz.tracer import Part, Trace, ran_away
+from spellstack_wire.views import Outcome
+
+PERSISTENCE = 10  # Times as many games, for a card of which some part has yet to work.
+EAGERNESS = (1, 10, 10, 100, 10_000)
+SHORT_LOOP = 2_000  # Steps that a loop's replay shows.
+
+UNPLAYABLE, SILENT, UNREACHED = "never played", "never fired", "never reached"
+ENDLESS, REPEATABLE, FAILED = "endless loop", "endless play", "engine fault"
+
+
+class Finding(NamedTuple):
+    kind: str
+    card: str
+    path: str  # In the card, such as "abilities.0".
+    message: str
+    trace: Trace
+
+
+class Fuzzer:
+    def __init__(
+        self, shelf: Shelf, seed: int, options: dict[str, str], players: int | None = None
+    ) -> None:
+        self.games = 0
+        self._players = count_players(shelf.definition, players, None)
+        self._catalogue, self._seed, self._options = shelf.catalogue, seed, options
+        self._own = [entry.card.id for entry in shelf.cards()]
+        self._rigger = Rigger(shelf.definition, shelf.catalogue, self._own.copy(), shelf.decks())
+        self._real_limits = settle_options(shelf.definition, options)
+        self._fillers = {
+            c for cards in shelf.definition.traits.scenario_deck.values() for c in cards
+        }
+        self._blamed: set[str] = set()
+        self._cleared: set[frozenset[str]] = set()  # Their chains are long, but end.
+
+    def fuzz(self, card_id: str, games: int) -> Iterator[Finding]:
+        entry, chance = self._catalogue.cards[card_id], Random(f"{self._seed} {card_id}")
+        card, unseen, obstacles = entry.card, _parts(entry), Counter[str]()
+        if card_id in self._fillers:
+            return
+        witness: tuple[tuple[int, int], Trace] | None = None
+        played = 0
+        while played < games or (unseen and played < PERSISTENCE * games):
+            if card_id in self._blamed:
+                return  # More games would only loop again, and slowly.
+            game, forced = self._rigger.game(card_id, chance, self._options, self._players)
+            trace = Trace(game, chance.getrandbits(32), forced, chance.choice(EAGERNESS))
+            played, self.games = played + 1, self.games + 1
+            seen = {part for part in trace.ran if part.card == card_id}
+            seen |= {Part(card_id, "")} if card.token and card_id in trace.present else set()
+            unseen = {part: text for part, text in unseen.items() if part not in seen}
+            held = {why: n for (each, why), n in trace.obstacles.items() if each == card_id}
+            obstacles.update(held)
+            # The game that gave the card its best chance is the one to look at.
+            chances = (len(seen) + (card_id in trace.present), sum(held.values()))
+            if not trace.went_well:
+                yield from self._mishap(card_id, trace)
+            elif not witness or chances > witness[0]:
+                witness = (chances, trace)
+        if witness:
+            yield from _idle(card, unseen, obstacles, played, witness[1])
+
+    def _mishap(self, card: str, trace: Trace) -> Iterator[Finding]:
+        busy = Counter(trace.recent).most_common()
+        culprits = [each for each, ops in busy if 10 * ops >= busy[0][1]] or [card]
+        if trace.fault:
+            culprits = [trace.recent[-1] if trace.recent else card]
+        culprit = next((each for each in culprits if each in self._own), culprits[0])
+        if culprit in self._blamed or frozenset(culprits) in self._cleared:
+            return
+        if trace.fault:
+            kind, message = FAILED, f"the engine failed with {trace.fault!r}: please report it"
+        elif trace.met_play_limit:
+            limit = trace.game.setup.options["play_limit"]
+            kind, message = REPEATABLE, f"a player made {limit} plays in one turn, and could go on"
+        elif outcome := self._under_real_limits(trace):
+            kind, message = ENDLESS, f"the game is drawn, as {outcome.detail}"
+        else:
+            self._cleared.add(frozenset(culprits))
+            return
+        self._blamed.add(culprit)
+        self._rigger.companions = [each for each in self._own if each not in self._blamed]
+        others = ", ".join(each for each in culprits if each != culprit)
+        yield Finding(kind, culprit, "", message + f" (with {others})" * bool(others), trace)
+
+    def _under_real_limits(self, trace: Trace) -> Outcome | None:
+        """How that turn ends in a real game, if it runs away there too."""
+        state, chance = _limited(trace.game, self._real_limits).new(trace.seed), Random(trace.seed)
+        for option in trace.answers:
+            state.apply(option)
+        while not state.over and state.turn == trace.state.turn:
+            state.apply(chance.choice(state.options()))
+        return state.outcome if ran_away(state) else None
+
+
+def _limited(game: Game, limits: Mapping[str, int]) -> Game:
+    options = game.setup.options | {"work_limit": limits["work_limit"]}
+    return restore(replace(game.setup, options=options))
+
+
+def _parts(entry: Entry) -> dict[Part, str]:
+    """All that its author wrote that should come to work, with its text."""
+    card = entry.card
+    parts = {Part(card.id, ""): ""} if card.token else {}
+    for path, program in card.programs.items():
+        is_static = isinstance(program, Modifier) and not program.settled
+        if not (program.ops or is_static) or (card.token and program is card.program):
+            continue  # A mere marker, or the playing of what is never played.
+        if path and path.partition(".")[0] not in entry.raw:
+            continue  # The game's own bookkeeping.
+        parts[Part(card.id, path)] = program.text
+        for op in program.ops:
+            if isinstance(op, Effect) and op.path and op.text:
+                parts[Part(card.id, path, op.path)] = op.text
+    return parts
+
+
+def _idle(
+    card: Card, unseen: dict[Part, str], obstacles: Counter[str], games: int, trace: Trace
+) -> Iterator[Finding]:
+    tries = f"in {games:,} games"
+    if Part(card.id, "") in unseen:
+        if card.token:
+            message = f"no effect brought this token into play {tries}"
+        else:
+            message = f"it could not be played {tries}"
+            message += "".join(f": {why}" for why, _ in obstacles.most_common(1) if why)
+        yield Finding(UNPLAYABLE, card.id, "", message, trace)
+        return
+    told = set()
+    for part, text in unseen.items():
+        place = (part.op or part.path).partition(":")[0]
+        if place.startswith("keywords."):  # The rest of its path is in the keyword.
+            place = ".".join(place.split(".")[:2])
+        if place in told or (part.op and part._replace(op="") in unseen):
+            continue
+        told.add(place)
+        what = (
+            "this effect was not reached, or had nothing to do,"
+            if part.op
+            else "this ability did nothing"
+        )
+        message = f"{what} {tries}" + f": {text}" * bool(text)
+        yield Finding(UNREACHED if part.op else SILENT, card.id, place, message, trace)
+
+
+def replay_of(finding: Finding) -> Replay:
+    """A loop's is cut short with a lower work_limit."""
+    trace, game = finding.trace, finding.trace.game
+    if finding.kind == ENDLESS and game.setup.options["work_limit"] > SHORT_LOOP:
+        game = _limited(game, {"work_limit": SHORT_LOOP})
+    recording = Recording(game, trace.seed)
+    try:
+        with suppress(IllegalOption):  # The lower limit has ended it.
+            for option in trace.answers:
+                recording.answer(option)
+    except Exception:
+        recording.break_off(FAULT)
+    while not recording.outcome:
+        recording.concede(recording.asked)
+    return recording.replay(["the fuzzer"] * game.players)

@@ -1,0 +1,134 @@
+"""Plays a random game one move at a time, and notes which parts of which cards do anything."""
+
+from collections import Counter, deque
+from collections.abc import Collection
+from random import Random
+from typing import NamedTuple, cast
+
+from spellstack.effects.queries.amounts import Constant
+from spellstack.effects.rules import CardRules
+from spellstack.effects.syntax.parts import Amount, Things
+from spellstack.game import Game, definition_of
+from spellstack.kernel.loop import answer, move
+from spellstack.kernel.modifiers import ADD, Modifier
+from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.refs import NOBODY
+from spellstack.state import State, world_of
+
+USING = ("play", "activate", "read")  # The verbs that put a card to work.
+RECENT = 400
+
+
+class Part(NamedTuple):
+    """A card's program, or with `op` one effect in it."""
+
+    card: str
+    path: str
+    op: str = ""
+
+
+def ran_away(state: State) -> bool:
+    """Whether K17 ended it."""
+    outcome = state.outcome
+    return outcome is not None and outcome.reason == "limit" and "turn_limit" not in outcome.detail
+
+
+class Trace:
+    """Options that use a card of `focus` are `eagerness` times as likely as the others."""
+
+    def __init__(self, game: Game, seed: int, focus: Collection[str], eagerness: float) -> None:
+        self.game, self.seed = game, seed
+        self.answers: list[int] = []
+        self.ran = Counter[Part]()
+        self.present: set[str] = set()  # The cards that were in play.
+        self.obstacles = Counter[tuple[str, str]]()  # A card in hand, and why it stayed there.
+        self.recent: deque[str] = deque(maxlen=RECENT)  # The cards at work, op by op.
+        self.fault: Exception | None = None
+        self.met_play_limit = False
+        self._focus, self._eagerness, self._chance = focus, eagerness, Random(seed)
+        self._main_step = definition_of(game).main_step
+        try:
+            self._play()
+        except Exception as error:
+            self.fault = error
+
+    @property
+    def went_well(self) -> bool:
+        return not (self.fault or self.met_play_limit or ran_away(self.state))
+
+    def _play(self) -> None:
+        state = self.state = self.game.new(self.seed)
+        world = self._world = world_of(state)
+        always_ask = world.config.always_ask
+        while world.outcome is None:
+            seat = world.priority
+            if seat != NOBODY and world.value(seat, world.rules.plays) >= world.config.play_limit:
+                self.met_play_limit = True
+                return
+            if world.asked == NOBODY:
+                if world.frames:
+                    self._note_op(world.frames[-1])
+                move(world, always_ask)
+            elif always_ask or len(world.options) > 1:
+                self._look_around()
+                self.answers.append(self._choose())
+                answer(world, self.answers[-1])
+            else:
+                answer(world, world.options[0])
+
+    def _choose(self) -> int:
+        state, options = self.state, self.state.options()
+        if self._world.frames:
+            return self._chance.choice(options)
+        meanings = [state.option(option) for option in options]
+        used = [each.card if each.verb in USING else None for each in meanings]
+        world = self._world
+        if world.step.name == self._main_step and state.seat == world.active and not world.stack:
+            hand = world.cards(cast(CardRules, world.rules).hand, world.active)
+            for card in [obj.card.id for obj in hand if obj.card.id in self._focus]:
+                self.obstacles[card, state.why_not(card) or ""] += card not in used
+        weights = [self._eagerness if card in self._focus else 1 for card in used]
+        return self._chance.choices(options, weights)[0]
+
+    def _note_op(self, frame: Frame) -> None:
+        program, position = frame.program, frame.position
+        if not program.card or position < program.commit:
+            return
+        self.recent.append(program.card)
+        self.ran[Part(program.card, program.path)] += 1
+        if position < len(program.ops) and self._has_work(op := program.ops[position], frame):
+            self.ran[Part(program.card, program.path, op.path)] += 1
+        if position == program.commit:
+            for ability in self._world.config.cards[program.card].own_abilities:
+                if isinstance(ability, Modifier):
+                    self._note_modifier(ability, frame, [frame.source])
+        if program.card in self._focus:
+            self._look_around()
+
+    def _has_work(self, op: Op, frame: Frame) -> bool:
+        """Verbs keep what they act on, and by how much, under the names that authors write."""
+        on, amount = getattr(op, "on", None), getattr(op, "amount", None)
+        self._world.effort = 0
+        if isinstance(on, Things) and not on.select(self._world, frame):
+            return False
+        is_worked_out = isinstance(amount, Amount) and not isinstance(amount, Constant)
+        return not (is_worked_out and cast(Amount, amount).value(self._world, frame) == 0)
+
+    def _look_around(self) -> None:
+        world = self._world
+        self.present.update(obj.card.id for obj in world.play)
+        for hook in world.held:
+            ability = hook.ability
+            if isinstance(ability, Modifier) and Part(ability.card, ability.path) not in self.ran:
+                refs = [obj.ref for pile in world.piles for obj in pile if obj.known]
+                self._note_modifier(ability, hook.frame, [*range(world.config.players), *refs])
+
+    def _note_modifier(self, modifier: Modifier, frame: Frame, refs: list[int]) -> None:
+        world = self._world
+        world.effort = 0  # Our looking must not count as the game's work.
+        if (
+            any(modifier.applies(world, frame, ref) for ref in refs)
+            and modifier.holds(world, frame)
+            and (modifier.layer != ADD or modifier.operand(world, frame))
+        ):
+            self.ran[Part(modifier.card, modifier.path)] += 1

@@ -1,0 +1,51 @@
+"""The reference of the card language, made from the descriptions and examples of its words."""
+
+import re
+from collections.abc import Sequence
+
+from spellstack.loading.definition import Definition
+from spellstack_tools.authoring.reference.markdown import markdown
+from spellstack_tools.authoring.reference.tables import TABLES
+
+TITLE = "# The card language of"
+
+_GENERATED = re.compile(r"^(<!-- generated: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+
+_OPENING = """\
+In a list of keys, those in **bold** are required. In the examples, `victim` is a target in play
+and `it` is one on the stack. A word with no example may be of no use in this game.
+"""
+_SECTIONS = {
+    "Card types": ("A card has an `id`, a `name`, a `type` and that type's keys.", ["types"]),
+    "Targets": (
+        "`targets` gives each target a name and a filter, with these keys too.",
+        ["targets"],
+    ),
+    "Verbs": ("Unless it is given, `who` is you and `amount` is 1.", ["verbs"]),
+    "Selectors": ("An effect's `on`, `who` and the like take one.", ["selectors"]),
+    "Filters": ("A kind, a list of kinds, or an object with `is`.", ["filters", "kinds", "words"]),
+    "Amounts": ("An effect's numbers take one.", ["amounts"]),
+    "Attributes": ("`modify` changes a stat. `gain` and `lose` change a resource.", ["attributes"]),
+    "Conditions": ("An `if` takes one.", ["conditions"]),
+    "Abilities": ("An ability works while its card is in play.", ["abilities"]),
+    "Events": (
+        "`before` works on †, and ‡ have an `event.amount`. Add `effects` to an example to use it.",
+        ["events"],
+    ),
+    "Costs": ("A card, an activated ability and `may` take a `cost`.", ["costs"]),
+    "Keywords": ("They go in a card's `keywords`.", ["keywords"]),
+}
+
+
+def reference_for(definition: Definition) -> str:
+    """A Markdown page for one game."""
+    parts = [f"{TITLE} {definition.name}\n", _OPENING]
+    for title, (opening, names) in _SECTIONS.items():
+        if tables := [text for name in names if (text := markdown(TABLES[name], [definition]))]:
+            parts += [f"## {title}\n", f"{opening}\n", *tables]
+    return "\n".join(parts)
+
+
+def refreshed(page: str, games: Sequence[Definition]) -> str:
+    """The page, with the table after each `<!-- generated: NAME -->` written afresh."""
+    return _GENERATED.sub(lambda found: found[1] + markdown(TABLES[found[2]], games), page)

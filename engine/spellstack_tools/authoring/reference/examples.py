@@ -1,0 +1,121 @@
+"""Builds a card around an example from the definitions, to learn whether it suits a game."""
+
+import json
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.compiler import read_card
+from spellstack.effects.syntax.parser import Symbols, Vocabulary
+from spellstack.effects.syntax.shapes import CardError
+from spellstack.effects.syntax.words import CardType
+from spellstack.loading.definition import Definition
+
+Json = dict[str, Any]
+
+CARD_ID = "example"
+PROOF = [{"do": "roll", "as": "proof"}]  # It shows in a game's events, and changes nothing.
+_HUNT = {"do": "choose_type", "subtypes": ["golem", "demon"], "as": "hunted"}
+_ENDING = {"as": "leave", "what": "self", "effects": [{"do": "spend"}]}
+
+
+def _for_each(things: Any) -> list[Json]:
+    first = [_HUNT] if isinstance(things, dict) and "chosen_type" in things else []
+    return [*first, {"do": "for_each", "of": things, "as": "thing", "effects": PROOF}]
+
+
+def _on_damage(effects: list[Json], timing: str = "as") -> Json:
+    """Damage has a source, a recipient and an amount, and can be changed before it is dealt."""
+    return {timing: "damage", "per_turn": 3, "effects": effects}
+
+
+# For each place in the language, the abilities that may hold an example of it.
+_HOLDERS: dict[str, Callable[[Any], list[Json]]] = {
+    "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
+    "things": lambda things: [_on_damage(_for_each(things))],
+    "amount": lambda times: [_on_damage([{"do": "repeat", "times": times, "effects": PROOF}])],
+    "condition": lambda condition: [{**_on_damage(PROOF), "if": condition}],
+    "target": lambda target: [{"targets": {"each": target}, "effects": _for_each("each")}],
+    "cost": lambda cost: [{"cost": cost, "effects": PROOF}],
+    "event": lambda waiting: [{**waiting, "per_turn": 1, "effects": PROOF}],
+    "ability": lambda ability: [ability],
+}
+
+
+class Example(NamedTuple):
+    place: str  # One of `_HOLDERS`, or "keyword".
+    text: str
+    card: Json  # A card of the game that has it.
+
+
+def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -> Example | None:
+    """Examples say "creature", which stands for whatever can be damaged in this game."""
+    body = mortal_type(definition)
+    if body is None:
+        return None
+    for written in filter(None, texts):
+        text = written.replace('"creature"', json.dumps(body.name))
+        for shared, own in definition.vocabulary.example_swaps.items():
+            text = text.replace(shared, own)
+        for card in _cards(definition, body, place, json.loads(text)):
+            with suppress(CardError):
+                read_card(card, _library(definition.catalogue))
+                return Example(place, text, card)
+    return None
+
+
+@cache
+def _library(catalogue: Catalogue) -> Symbols:
+    """A card is read alone, since adding a file would check the game's map again each time."""
+    infos = [entry.card.info for entry in catalogue.cards.values()]
+    names, types = {card.id: card.name for card in infos}, {card.id: card.type for card in infos}
+    return Symbols(catalogue.vocabulary, names, types, catalogue.keywords)
+
+
+def mortal_type(definition: Definition) -> CardType | None:
+    toughness = definition.rules.toughness.name
+    types = definition.vocabulary.types.values()
+    mortals = [each for each in types if toughness in each.fields]
+    return min(mortals, key=lambda each: _plainness(each, toughness), default=None)
+
+
+def _plainness(card_type: CardType, toughness: str) -> tuple[bool, bool, int]:
+    needed = [key for key, field in card_type.fields.items() if field.required]
+    return toughness not in needed, not card_type.playable, len(needed)
+
+
+def plain_card(body: CardType, card_id: str) -> Json:
+    numbers = {key: 2 for key, field in body.fields.items() if field.required}
+    return {"id": card_id, "name": card_id.title(), "type": body.name, **numbers}
+
+
+def _cards(definition: Definition, body: CardType, place: str, part: Any) -> list[Json]:
+    vocabulary = definition.vocabulary
+    types = [body, *vocabulary.types.values()]
+    if place == "keyword":
+        return [{**plain_card(each, CARD_ID), "keywords": [part]} for each in types]
+    # Only a card that is played has targets, and some of those must be able to end.
+    holder = next((each for each in types if each.playable and each.permanent), body)
+    card, ending = plain_card(holder, CARD_ID), [] if holder is body else [_ENDING]
+    card["targets"] = {
+        "victim": body.name,
+        "it": "spell" if "spell" in vocabulary.kinds else "item",
+    }
+    for key, field in vocabulary.cost_shape.fields.items():
+        if field.part == "count_or_x":
+            card["cost"] = {key: "x"}
+    holders = [_without_damage(vocabulary, ability) for ability in _HOLDERS[place](part)]
+    cards = [{**card, "abilities": [ability, *ending]} for ability in holders]
+    others = [card, plain_card(body, CARD_ID)] * (place == "verb")
+    return cards + [{**other, "effects": [part]} for other in others]
+
+
+def _without_damage(vocabulary: Vocabulary, ability: Json) -> Json:
+    """In a game that has no damage, an ability waits for another event that has an amount."""
+    events = vocabulary.events
+    similar = [name for name, event in events.items() if event.proposed and event.amount]
+    if "damage" in events or not similar:
+        return ability
+    return {key: similar[0] if value == "damage" else value for key, value in ability.items()}

@@ -1,0 +1,60 @@
+"""Writes a table of the reference for one game, or for several side by side."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from spellstack.loading.definition import Definition
+from spellstack_tools.authoring.reference.examples import first_that_suits
+from spellstack_tools.authoring.reference.tables import Row, Table
+
+
+class _Line(NamedTuple):
+    """A row but for its label. Words with the same line share a row."""
+
+    mark: str
+    cells: tuple[str, ...]
+
+
+def markdown(table: Table, games: Sequence[Definition]) -> str:
+    """What only some of the games have is marked with their initials. No rows give no text."""
+    versions: dict[tuple[str, str], list[tuple[Definition, Row]]] = {}
+    for game in games:
+        for row in table.rows(game):
+            versions.setdefault((row.label, row.about), []).append((game, row))
+    labels: dict[_Line, list[str]] = {}
+    for (label, _), rows in versions.items():
+        mark = _initials([game for game, _ in rows], len(games))
+        labels.setdefault(_Line(mark, _cells(table, rows)), []).append(label)
+    marks = ["", *(line.mark for line in labels)]  # What all the games share comes first.
+    headings = [*table.headings, *["example"] * bool(table.place)]
+    lines = [
+        [f"{', '.join(names)} {line.mark}".strip(), *line.cells][: len(headings)]
+        for line, names in sorted(labels.items(), key=lambda entry: marks.index(entry[0].mark))
+    ]
+    return _written([headings, ["---"] * len(headings), *lines]) if lines else ""
+
+
+def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
+    first = rows[0][1]
+    cells = []
+    for column in range(len(first.lists)):
+        holders: dict[str, list[Definition]] = {}
+        for game, row in rows:
+            for item in row.lists[column]:
+                holders.setdefault(item, []).append(game)
+        marks = {item: _initials(games, len(rows)) for item, games in holders.items()}
+        cells.append(
+            ", ".join(f"{item} ({mark})" if mark else item for item, mark in marks.items())
+        )
+    found = (first_that_suits(game, table.place, row.examples) for game, row in rows)
+    example = next(filter(None, found), None)
+    return (*cells, first.about, f"`{example.text}`" if example else "")
+
+
+def _initials(games: list[Definition], among: int) -> str:
+    marks = [game.traits.mark or game.name[0].upper() for game in games]
+    return "".join(marks) if len(games) < among else ""
+
+
+def _written(lines: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n".replace("|  |", "| |") for cells in lines)

@@ -1,0 +1,194 @@
+"""The rows of the reference for one game, read off its definitions."""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from spellstack.effects.abilities import reactions
+from spellstack.effects.queries import amounts, filters, selectors, targets
+from spellstack.effects.queries.attributes import StatAttribute
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import spoken
+from spellstack.effects.syntax.parser import ABILITY, AMOUNT, CONDITION, PLAIN, SELECTOR, VERB
+from spellstack.effects.syntax.parts import OBJECTS, PLAYERS
+from spellstack.effects.syntax.shapes import Field
+from spellstack.loading.definition import Definition
+from spellstack_tools.authoring.schema.glossary import condition_words, selector_words, word_lists
+
+
+class Row(NamedTuple):
+    label: str
+    about: str
+    lists: tuple[tuple[str, ...], ...] = ()  # The cells between the label and the description.
+    examples: tuple[str, ...] = ()
+
+
+class Table(NamedTuple):
+    headings: tuple[str, ...]
+    rows: Callable[[Definition], Iterable[Row]]
+    place: str = ""  # Where its examples go on a card: see `examples.py`.
+
+
+def _code(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"`{word}`" for word in words)
+
+
+def _keys(definition: Definition, fields: Mapping[str, Field], *but: str) -> tuple[str, ...]:
+    """It leaves out a key that takes a kind of word of which this game has none."""
+    empty = [name for name, words in word_lists(definition.vocabulary).items() if not words]
+    usable = {
+        key: f for key, f in fields.items() if key not in but and (f.group or f.part not in empty)
+    }
+    cells = {}
+    for key, field in usable.items():
+        if field.group:
+            together = _code(other for other in usable if usable[other].group == field.group)
+            joiner = " or " if field.group == shapes.EXACTLY_ONE else " and/or "
+            cells[field.group] = joiner.join(f"**{each}**" for each in together)
+        else:
+            cells[key] = f"**`{key}`**" if field.required else f"`{key}`"
+    return tuple(cells.values())
+
+
+def _field_rows(fields: Mapping[str, Field]) -> Iterator[Row]:
+    return (Row(f"`{key}`", field.about, (), field.examples) for key, field in fields.items())
+
+
+def _form_rows(definition: Definition, category: str) -> Iterator[Row]:
+    for key, form in definition.vocabulary.forms[category].items():
+        if key != PLAIN:
+            yield Row(f"`{key}`", form.about, (), form.examples)
+
+
+def _spelling_rows(spellings: list[tuple[str, str, str]]) -> Iterator[Row]:
+    return (Row(label, about, (), (example,)) for label, about, example in spellings)
+
+
+def _targets(definition: Definition) -> Iterator[Row]:
+    fields = targets.SHAPE.fields
+    return _field_rows({key: fields[key] for key in fields if key not in filters.SHAPE.fields})
+
+
+def _verbs(definition: Definition) -> Iterator[Row]:
+    for key, form in definition.vocabulary.forms[VERB].items():
+        keys = _keys(definition, form.shape.fields if form.shape else {}, "do")
+        yield Row(f"`{key}`", form.about, (keys,), form.examples)
+
+
+def _selectors(definition: Definition) -> Iterator[Row]:
+    yield from _spelling_rows(selectors.SPELLINGS)
+    for word, about in selector_words(definition.vocabulary).items():
+        yield Row(f"`{word}`", about, (), (json.dumps(word),))
+    yield from _form_rows(definition, SELECTOR)
+
+
+def _kinds(definition: Definition) -> Iterator[Row]:
+    vocabulary = definition.vocabulary
+    for name, about in word_lists(vocabulary)["kind"].items():
+        zone = vocabulary.kinds[name].zone
+        yield Row(f"`{name}`", about, (() if zone is None else _code([zone.name]),))
+
+
+def _words(definition: Definition) -> Iterator[Row]:
+    lists = word_lists(definition.vocabulary)
+    named: dict[str, Collection[str]] = {
+        "zones, for `in` and `to`": lists["zone"],
+        "marks, for `flags`": definition.rules.flags,
+        "kinds of damage, for `kind`": lists["damage_kind"],
+        "durations, for `until`": lists["duration"],
+        "what resists, for `even`": lists["resister"],
+        "piles, for `while_in`": lists["discard_pile"],
+    }
+    for label, words in named.items():
+        if words:
+            yield Row(label, "", (_code(words),))
+
+
+def _amounts(definition: Definition) -> Iterator[Row]:
+    yield from _spelling_rows(amounts.SPELLINGS)
+    yield from _form_rows(definition, AMOUNT)
+
+
+def _attributes(definition: Definition) -> Iterator[Row]:
+    vocabulary = definition.vocabulary
+    for name, attribute in vocabulary.attributes.items():
+        holds = attribute.holds
+        if isinstance(attribute, StatAttribute):
+            holds = PLAYERS if attribute.stat in vocabulary.player_stats else OBJECTS
+        of = tuple(word for word, bit in (("cards", OBJECTS), ("players", PLAYERS)) if holds & bit)
+        sort = ("stat",) * (name in vocabulary.stats) + ("resource",) * (
+            name in vocabulary.resources
+        )
+        yield Row(f"`{name}`", attribute.about, (of, sort))
+    yield Row("`counters.NAME`", "Its counters of that name.", (("cards",), ()))
+
+
+def _conditions(definition: Definition) -> Iterator[Row]:
+    for word, about in condition_words(definition.vocabulary).items():
+        yield Row(f"`{word}`", about, (), (json.dumps(spoken(word)),))
+    yield from _form_rows(definition, CONDITION)
+
+
+def _abilities(definition: Definition) -> Iterator[Row]:
+    for key, form in definition.vocabulary.forms[ABILITY].items():
+        if key in reactions.TIMINGS:
+            keys = ("the event's keys", *_keys(definition, reactions.timing_fields(key), key))
+        else:
+            keys = _keys(definition, form.shape.fields if form.shape else {}, key)
+        yield Row(f"`{key}`" if key else "activated", form.about, (keys,), form.examples)
+
+
+def _events(definition: Definition) -> Iterator[Row]:
+    for word, event in definition.vocabulary.events.items():
+        label = f"`{word}` {'†' * event.proposed}{'‡' * event.amount}".strip()
+        example = event.example or json.dumps({"when": spoken(word), "by": "you"})
+        keys = _keys(definition, reactions.event_fields(event))
+        yield Row(label, event.about, (keys,), (example,))
+
+
+def _costs(definition: Definition) -> Iterator[Row]:
+    vocabulary = definition.vocabulary
+    if vocabulary.bare_cost:
+        yield Row("a number", f"That much {spoken(vocabulary.bare_cost)}.", (), ("2",))
+    yield from _field_rows({**vocabulary.cost_shape.fields, **vocabulary.ability_cost_fields})
+
+
+def _types(definition: Definition) -> Iterator[Row]:
+    for name, card_type in definition.vocabulary.types.items():
+        yield Row(f"`{name}`", card_type.about, (_keys(definition, card_type.fields),))
+
+
+def _keywords(definition: Definition) -> Iterator[Row]:
+    for name, keyword in definition.vocabulary.keywords.items():
+        example = json.dumps(f"{spoken(name)} 3" if keyword.numbered else spoken(name))
+        lists = (_bearers(definition, keyword.types), ("yes" if keyword.stat else "no",))
+        yield Row(f"`{name}`", keyword.about, lists, (example,))
+
+
+def _bearers(definition: Definition, mask: int) -> tuple[str, ...]:
+    types = definition.vocabulary.types.values()
+    names = [each.name for each in types if each.bit & mask]
+    groups = {
+        "cards that are played": [each.name for each in types if each.playable],
+        "permanents": [each.name for each in types if each.playable and each.permanent],
+        "any card in play": [each.name for each in types if each.permanent],
+    }
+    return next(((label,) for label, group in groups.items() if group == names), _code(names))
+
+
+TABLES = {
+    "targets": Table(("key", "means"), _targets, "target"),
+    "verbs": Table(("verb", "keys", "does"), _verbs, "verb"),
+    "selectors": Table(("selector", "finds"), _selectors, "things"),
+    "filters": Table(("key", "keeps"), lambda _: _field_rows(filters.SHAPE.fields), "things"),
+    "kinds": Table(("kind", "usually in", "is"), _kinds),
+    "words": Table(("words", "are"), _words),
+    "amounts": Table(("amount", "is"), _amounts, "amount"),
+    "attributes": Table(("attribute", "of", "also a", "is"), _attributes),
+    "conditions": Table(("condition", "holds if"), _conditions, "condition"),
+    "abilities": Table(("kind", "keys", "does"), _abilities, "ability"),
+    "events": Table(("event", "keys", "happens as"), _events, "event"),
+    "costs": Table(("key", "pays"), _costs, "cost"),
+    "types": Table(("type", "more keys", "notes"), _types),
+    "keywords": Table(("keyword", "on", "can be granted", "means"), _keywords, "keyword"),
+}

@@ -1,0 +1,64 @@
+"""Checks on games that are timed, so that a wrong engine cannot look fast."""
+
+from spellstack.game import restore
+from spellstack.kernel.errors import SpellstackError
+from spellstack.kernel.loop import UNLIMITED
+from spellstack.kernel.profiler import Profiler
+from spellstack.replay.file import Replay
+from spellstack.replay.recorder import Recording
+from spellstack.state import State, world_of
+from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.endings import check_outcome
+from spellstack.testing.conformance.probes import Violation
+
+
+class WrongResult(SpellstackError):
+    """Some work did not come out as it must, so its time would mean nothing."""
+
+
+def check_limits(state: State, meter: Profiler) -> None:
+    """A game that a limit cuts short, or whose plays one rules out, would look fast."""
+    outcome, settings = state.outcome, world_of(state).rules.settings
+    # Chance can draw out a random game to its usual last turn, which cuts nothing short.
+    is_full_length = any(s.name == "turn_limit" and state.turn == s.default for s in settings)
+    if outcome is not None and outcome.reason == "limit" and not is_full_length:
+        detail, rule = outcome.detail, "K18" if "turn_limit" in outcome.detail else "K17"
+    elif meter.met_play_limit:
+        detail, rule = f"the play_limit of {world_of(state).config.play_limit} was reached", "K18"
+    else:
+        return
+    option = next((word for word in detail.split() if word.endswith("_limit")), "NAME")
+    raise WrongResult(f"{detail} ({rule}); to time it, raise that with --option {option}=N")
+
+
+def play_out(state: State, answers: list[int], meter: Profiler) -> None:
+    world = world_of(state)
+    meter.play(world, answers, world.config.always_ask, UNLIMITED)
+
+
+def check_whole_game(state: State, answers: list[int]) -> int:
+    """Takes a new game to its end, and gives the number of plays that were completed in it."""
+    cards, meter = census(state), Profiler()
+    play_out(state, answers, meter)
+    check_limits(state, meter)
+    try:
+        check_outcome(state)
+        check_cards(state, cards)
+    except Violation as error:
+        raise WrongResult(str(error)) from None
+    return meter.plays
+
+
+def check_replay(replay: Replay) -> int:
+    """The same, for a game that was played on a server."""
+    if replay.outcome.reason in ("forfeit", "fault", "abandoned"):
+        raise WrongResult(f"a game over the wire: {replay.outcome.detail}")
+    game, seed = restore(replay.setup), int(replay.seed)
+    recording = Recording(game, seed)
+    answers = [recording.repeat(choice) for choice in replay.choices]
+    if recording.replay(replay.players) != replay:
+        raise WrongResult(f"a game over the wire with seed {seed}: it does not replay the same")
+    try:
+        return check_whole_game(game.new(seed), [each for each in answers if each is not None])
+    except WrongResult as error:
+        raise WrongResult(f"a game over the wire with seed {seed}: {error}") from None

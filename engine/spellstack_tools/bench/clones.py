@@ -1,0 +1,77 @@
+"""Copies of the middles of random games, and the memory that those positions hold."""
+
+import statistics
+import tracemalloc
+from time import thread_time
+
+from spellstack import Game, State
+from spellstack_tools.bench import peer
+from spellstack_tools.bench.audit import WrongResult
+from spellstack_tools.bench.games import Played, checked_set
+from spellstack_tools.bench.results import StateSize
+from spellstack_tools.bench.timer import Workload, digest_of
+
+WEIGHED_TOGETHER = 25
+LATEST_MIDDLE = 2_000  # In answers, or one freakishly long game would decide the figure.
+
+
+def workloads(game: Game, seed: int) -> list[Workload]:
+    middles = [_checked(_middle(game, played), played) for played in checked_set(game, seed)]
+    positions = middles * peer.COPIES
+    asked = [(state, state.seat or 0) for state in positions]
+
+    def clone() -> tuple[int, float]:
+        start = thread_time()
+        for state in positions:
+            state.clone()
+        return len(positions), thread_time() - start
+
+    def determinize() -> tuple[int, float]:
+        start = thread_time()
+        for number, (state, seat) in enumerate(asked):
+            state.determinize(seat, number)
+        return len(asked), thread_time() - start
+
+    digest = digest_of(game.setup, seed)
+    return [
+        Workload(f"clone: {game.name}", "clones", clone, peer.CLONE, digest=digest),
+        Workload(f"determinize: {game.name}", "samples", determinize, peer.CLONE, digest=digest),
+    ]
+
+
+def state_size(game: Game, seed: int) -> StateSize:
+    """Each state is played up to from the start, so none is a clone that shares with another."""
+    games, sizes = checked_set(game, seed), []
+    tracemalloc.start()
+    for played in games:
+        # Several, and after one more, so that the spare objects that are kept for reuse even out.
+        states = [_middle(game, played)]
+        before = tracemalloc.get_traced_memory()[0]
+        states += [_middle(game, played) for _ in range(WEIGHED_TOGETHER)]
+        sizes.append((tracemalloc.get_traced_memory()[0] - before) // WEIGHED_TOGETHER)
+    tracemalloc.stop()
+    return StateSize(game.name, round(statistics.median(sizes)), max(sizes))
+
+
+def _halfway(played: Played) -> int:
+    return min(len(played.answers) // 2, LATEST_MIDDLE)
+
+
+def _middle(game: Game, played: Played) -> State:
+    state = game.new(played.seed)
+    for option in played.answers[: _halfway(played)]:
+        state.apply(option)
+    return state
+
+
+def _checked(middle: State, played: Played) -> State:
+    twin, digest, seat = middle.clone(), middle.digest(), middle.seat or 0
+    is_same = twin.digest() == digest
+    for option in played.answers[_halfway(played) :]:
+        twin.apply(option)
+    if not is_same or (twin.outcome, twin.turn) != played.end or middle.digest() != digest:
+        raise WrongResult(f"with seed {played.seed}, a clone does not play on as its original")
+    sample = middle.determinize(seat, 0)
+    if sample.view(seat) != middle.view(seat) or sample.digest() == digest:
+        raise WrongResult(f"with seed {played.seed}, a sample looks different or is no fresh deal")
+    return middle

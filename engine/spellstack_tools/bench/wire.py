@@ -1,0 +1,160 @@
+"""Random games over gRPC with the journal on, beside a bare two-way echo. Both count wall time.
+
+The servers run in a thread here, and the clients in a process of their own.
+"""
+
+import asyncio
+import cProfile
+import multiprocessing
+import signal
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing import resource_tracker
+from multiprocessing.pool import Pool
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import Any
+
+import grpc
+import msgspec
+
+from spellstack import Game
+from spellstack.kernel.profiler import Place
+from spellstack.replay.file import Replay
+from spellstack.server.grpc.access_control import LOOPBACK
+from spellstack.server.grpc.background import BackgroundServer
+from spellstack.server.grpc.service import OPTIONS
+from spellstack.server.journal import Journal
+from spellstack.server.limits import Limits
+from spellstack.server.table_manager import TableManager
+from spellstack_tools.bench import wire_clients
+from spellstack_tools.bench.audit import WrongResult, check_replay
+from spellstack_tools.bench.profilers import by_function
+from spellstack_tools.bench.timer import Workload, digest_of
+
+ECHO = "gRPC echo"
+ROUND_TRIPS = 200  # In a batch.
+ANSWERS_PER_GAME = 50  # In a batch, for each game at once,
+LEAST_ANSWERS = 100  # and at least.
+A_LONG_TIME = 1e7  # The clocks run, but the games wait while other workloads have their turns.
+
+
+@contextmanager
+def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
+    limits = Limits(
+        choice_seconds=A_LONG_TIME,
+        game_seconds=A_LONG_TIME,
+        seating_seconds=A_LONG_TIME,
+        tables=10**6,
+        client_tables=10**6,
+        replays=10**9,
+    )
+    with (
+        TemporaryDirectory() as folder,
+        BackgroundServer(TableManager(Journal(Path(folder)), limits)) as server,
+        _echo_server(server.loop) as echo_address,
+        _process_for_clients() as clients,
+    ):
+        echo = partial(clients.apply, wire_clients.echo, (echo_address, ROUND_TRIPS))
+        streams = [Stream(game, seed, count, server, clients) for count in sorted({1, at_once})]
+        yield [Workload(ECHO, "round trips", echo), *(stream.workload() for stream in streams)]
+
+
+def _process_for_clients() -> Pool:
+    """It is deaf to Ctrl-C from its start: we hear of that, and end it."""
+    resource_tracker.ensure_running()  # Or its start would unblock the signal.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        return multiprocessing.get_context("spawn").Pool(1)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class Stream:
+    """Keeps some games going on one stream. As each ends, another begins."""
+
+    def __init__(
+        self, game: Game, seed: int, at_once: int, server: BackgroundServer, clients: Pool
+    ) -> None:
+        self._name = f"wire: {game.name}, {at_once} {'game' if at_once == 1 else 'games'}"
+        self._game, self._at_once, self._server, self._clients = game, at_once, server, clients
+        self._seeds = Random(seed)
+        self._digest = digest_of(game.setup, seed)
+        self._codes: list[str] = []
+        self._unused = 0
+
+    def workload(self) -> Workload:
+        always_ask = bool(self._game.setup.options["always_ask"])
+        return Workload(
+            name=self._name,
+            unit="answers",
+            batch=self._batch,
+            peer=ECHO,
+            digest=self._digest,
+            always_ask=always_ask,
+            per_unit=self._finish_and_check,
+            profile=self._profile,
+        )
+
+    def _batch(self) -> tuple[int, float]:
+        start = perf_counter()
+        tables = self._server.call(partial(self._open_tables, 2 * self._at_once - self._unused))
+        opening = perf_counter() - start
+        wanted = max(ANSWERS_PER_GAME * self._at_once, LEAST_ANSWERS)
+        arguments = (self._name, self._server.address, self._at_once, tables, wanted)
+        answers, playing, self._unused = self._clients.apply(wire_clients.play, arguments)
+        if not answers:
+            self._finish_and_check()
+        return answers, opening + playing
+
+    def _open_tables(self, count: int) -> list[list[str]]:
+        hall = self._server.hall
+        tables = [hall.open_table(self._game, self._seeds.getrandbits(64)) for _ in range(count)]
+        self._codes += [table.code for table in tables]
+        return [hall.reserve(table) for table in tables]
+
+    def _profile(self) -> dict[Place, float]:
+        profiler = cProfile.Profile()
+        self._server.call(profiler.enable)
+        for _ in range(3):
+            self._batch()
+        self._server.call(profiler.disable)
+        # Its time in the event loop's selector is spent waiting for the client.
+        return {at: own for at, own in by_function(profiler).items() if "of 'select." not in at[2]}
+
+    def _finish_and_check(self) -> dict[str, float]:
+        self._clients.apply(wire_clients.finish, (self._name,))
+        totals: Counter[str] = Counter()
+        for code in self._codes[: len(self._codes) - self._unused]:
+            data = self._server.call(partial(self._server.hall.replay, code, for_host=True))
+            replay = msgspec.json.decode(data, type=Replay)
+            totals.update(games=1, plays=check_replay(replay), answers=len(replay.choices))
+        if not totals["answers"]:
+            raise WrongResult(f"these games of {self._game.name} end before their first choice")
+        return {name: totals[name] / totals["answers"] for name in ("games", "plays")}
+
+
+@contextmanager
+def _echo_server(loop: asyncio.AbstractEventLoop) -> Iterator[str]:
+    async def echo(requests: AsyncIterator[bytes], _context: object) -> AsyncIterator[bytes]:
+        async for request in requests:
+            yield request
+
+    async def start() -> tuple[grpc.aio.Server, int]:
+        _, service, name = wire_clients.ECHO_METHOD.split("/")
+        method: Any = grpc.stream_stream_rpc_method_handler(echo)
+        handler = grpc.method_handlers_generic_handler(service, {name: method})
+        server = grpc.aio.server(handlers=[handler], options=OPTIONS)
+        port = server.add_insecure_port(f"{LOOPBACK}:0")
+        await server.start()
+        return server, port
+
+    server, port = asyncio.run_coroutine_threadsafe(start(), loop).result()
+    try:
+        yield f"{LOOPBACK}:{port}"
+    finally:
+        asyncio.run_coroutine_threadsafe(server.stop(None), loop).result()

@@ -1,0 +1,185 @@
+"""`spellstack bot`: a bot plays games on a lasting server, many at once on one stream."""
+
+import argparse
+import math
+import os
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from spellstack import SetupError
+from spellstack.server.address import split_address
+from spellstack.server.limits import NAME_LENGTH
+from spellstack_clients import sdk
+from spellstack_clients.sdk.connection import TOKEN_VARIABLE
+from spellstack_clients.sdk.runner import play_paced
+from spellstack_clients.text.terminal import print_json, reserve_stdout, say, warn
+from spellstack_tools.cli.flags import common, connect
+from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files.outputs import Output
+from spellstack_tools.runner import bot_loader
+from spellstack_tools.runner.processes import Bot, find_bot
+from spellstack_tools.runner.supervisor import USUAL_AT_ONCE, Minder, load_bot
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("bot", metavar="BOT", help=common.BOT_HELP)
+    add("--games", type=common.positive, metavar="N", help="default: 1, or with --token all")
+    add("--name", help="what others see (default: the bot's name)")
+    add("--table", metavar="CODE", help="play one game at that table, and not in the queue")
+    add("--token", help=f"a competition's lasting token (or ${TOKEN_VARIABLE})")
+    add("--save", type=Path, metavar="DIR", help="write each game's replay there")
+    common.add_json_argument(parser)
+    add = parser.add_argument_group("a built-in bot or a Python file").add_argument
+    add(
+        "--at-once",
+        type=common.positive,
+        metavar="N",
+        help=f"games (default: as many as it has time for, up to {USUAL_AT_ONCE})",
+    )
+    add("--seed", type=int, metavar="N", help="for its own random choices, and not the game's")
+    add(
+        "--timeout",
+        type=common.seconds,
+        default=math.inf,
+        metavar="SECONDS",
+        help="it forfeits if it takes longer over one answer (default: the server's clock)",
+    )
+    server = parser.add_argument_group("the server")
+    connect.add_server_arguments(server, common.DEFAULT_ADDRESS)
+    server.add_argument(
+        "--patience",
+        type=common.seconds,
+        metavar="SECONDS",
+        help="give up after waiting that long for the server, a free table or an opponent",
+    )
+    add = parser.add_argument_group("the queue: you meet those who ask for the same").add_argument
+    add("--game", default="", help="its name (default: the server's)")
+    add("--players", type=common.positive, default=0, metavar="N", help="the number of seats")
+    add("--option", action="append", default=[], type=_option, metavar="K=V", help="repeatable")
+    add("--room", default="", metavar="WORD", help="meet only those who give this word")
+    add("--listed", action="store_true", help="let anybody watch, if your opponents do too")
+    add("--deck", default="", metavar="ID", help="one of the server's; opponents' may differ")
+
+
+def run(args: argparse.Namespace) -> int:
+    bot = find_bot(args.bot)
+    _check(args)
+    minder = Minder(bot, args.timeout, args.seed)
+    patience = dict.fromkeys(("patience", "first_patience") if args.patience else (), args.patience)
+    server = sdk.Server(
+        args.server, key=args.join_key, tls=args.tls, on_wait=minder.note_wait, **patience
+    )
+    tally, status = dict.fromkeys(("games", "wins", "losses", "draws", "forfeits"), 0), 0
+    reserve_stdout()
+    out = sys.stdout
+    try:
+        # What the bot prints stays out of the results.
+        with redirect_stdout(sys.stderr), closing(_play(bot, minder, server, args)) as results:
+            for result in results:
+                with redirect_stdout(out):
+                    _count(result, result.handle in minder.gave_up, tally, quiet=args.json)
+                if args.save and not _save(server, result.code, args.save):
+                    status = 2
+    except sdk.ClientError as error:
+        if error.status in connect.UNUSABLE and not tally["games"]:
+            raise SetupError(str(error)) from None
+        bot_loader.explain(bot.name, error)
+        status = 1
+    if args.json:
+        print_json(tally)
+    elif tally["games"]:
+        say(", ".join(f"{name}: {number}" for name, number in tally.items()).capitalize())
+    return status or int(tally["forfeits"] > 0)
+
+
+def _check(args: argparse.Namespace) -> None:
+    if args.table and args.token:
+        raise SetupError("give --table or --token, not both")
+    args.token = "" if args.table else args.token or os.environ.get(TOKEN_VARIABLE, "")
+    args.games = args.games or (sys.maxsize if args.token else 1)
+    if args.table and args.games > 1:
+        raise SetupError("a table has one game: give --table or --games, not both")
+    if args.deck.endswith(".json"):
+        raise SetupError("--deck takes the id of a server's deck: give the file to serve --cards")
+    split_address(args.server)
+    if args.save:
+        outputs.make_folder(args.save)
+
+
+def _play(
+    bot: Bot, minder: Minder, server: sdk.Server, args: argparse.Namespace
+) -> Generator[sdk.Result, None, None]:
+    choose = minder.guard(load_bot(bot.name, args.seed or 0)) if bot.is_python else None
+    if args.token and not args.json:
+        warn(f"Joining the competition at {args.server}.")
+    elif not (args.json or args.table):
+        others = f"{args.players - 1} others do" if (args.players or 0) > 2 else "an opponent does"
+        warn(f"Joining the queue at {args.server}. Games begin when {others} too.")
+    name = args.name or Path(args.bot).stem[:NAME_LENGTH]
+    with sdk.Client(server, name=name, queue_seconds=args.patience or math.inf) as client:
+        enter = partial(_enter, client, args)
+        games: Iterator[sdk.Result | None]
+        if choose:
+            fixed = 1 if args.token else args.at_once
+            at_once = (lambda: fixed) if fixed else minder.games_at_once
+            games = play_paced(choose, client, enter, args.games, at_once)
+        else:
+            games = (minder.hand_over(server, client, enter()) for _ in range(args.games))
+        try:
+            last = ""
+            for result in games:
+                if not result or result.code == last:  # A seat's own token has only that game.
+                    return
+                last = result.code
+                yield result
+        finally:
+            client.concede_all()
+
+
+def _enter(client: sdk.Client, args: argparse.Namespace) -> int:
+    if args.token:
+        return client.join(args.token)
+    if args.table:
+        return client.join_table(args.table)
+    rules = sdk.Rules(args.game, players=args.players, options=dict(args.option))
+    return client.queue(rules, deck=args.deck, room=args.room, unlisted=not args.listed)
+
+
+def _count(result: sdk.Result, gave_up: bool, tally: dict[str, int], quiet: bool) -> None:
+    outcome = result.outcome
+    verdict = "draws" if outcome.winner is None else "wins" if result.won else "losses"
+    tally["games"] += 1
+    tally[verdict] += 1
+    is_duel = len(result.view.players) <= 2
+    conceders = [event.seat for event in result.events if event.kind == "concede"]
+    ended_it = outcome.reason == "forfeit" and (is_duel or conceders[-1:] == [result.seat])
+    tally["forfeits"] += verdict == "losses" and (gave_up or ended_it)
+    if not quiet:
+        word = {"wins": "won", "losses": "lost", "draws": "drew"}[verdict]
+        by = "" if is_duel or outcome.winner is None or result.won else f" to p{outcome.winner + 1}"
+        say(f"Table {result.code}: {word} as p{result.seat + 1}{by} ({outcome.detail}).")
+        sys.stdout.flush()
+
+
+def _save(server: sdk.Server, code: str, folder: Path) -> bool:
+    """A replay that cannot be saved must not cost the games that are still going on."""
+    try:
+        with sdk.Lobby(server) as lobby:
+            data = lobby.replay(code, wait=True)
+        outputs.save_results(Output(folder / f"{Path(code).name}.json", kinds.REPLAY, data))
+    except (SetupError, sdk.ClientError) as error:
+        warn(f"cannot save the replay of table {code}: {error}")
+        return False
+    return True
+
+
+def _option(text: str) -> tuple[str, int]:
+    name, value = common.key_and_value(text)
+    try:
+        return name, connect.option_number(value)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

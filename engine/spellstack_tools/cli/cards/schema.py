@@ -1,0 +1,37 @@
+"""`spellstack cards schema`: a game's JSON Schema, or the reference of its card language."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from spellstack.loading.registry import BUILT_IN, find_game
+from spellstack_clients.text.terminal import print_json, say
+from spellstack_tools.authoring.reference import reference_for
+from spellstack_tools.authoring.schema import schema_text
+from spellstack_tools.cli.flags.common import add_json_argument
+from spellstack_tools.files import kinds, outputs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--game", default=BUILT_IN[0], help="its name (default: %(default)s)")
+    add("--reference", action="store_true", help="write the card language, as Markdown")
+    add("-o", "--output", type=Path, metavar="FILE", help="save it (default: standard output)")
+    add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    definition = find_game(args.game)
+    text = reference_for(definition) if args.reference else schema_text(definition)
+    if args.output is not None:
+        kind = kinds.REFERENCE if args.reference else kinds.SCHEMA
+        outputs.save(args.output, kind, text.encode())
+        if args.json:
+            print_json({"file": str(args.output)})
+        else:
+            say(f"Wrote {args.output}.")
+    elif args.reference and args.json:
+        print_json({"reference": text})
+    else:
+        sys.stdout.write(text)
+    return 0

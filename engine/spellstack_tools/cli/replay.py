@@ -1,0 +1,113 @@
+"""`spellstack replay`: steps through a saved game, narrates it, or plays it again to check it."""
+
+import argparse
+from pathlib import Path
+
+import msgspec
+
+import spellstack
+from spellstack.replay.file import Replay, dumps, read
+from spellstack.replay.verify import first_difference
+from spellstack_clients.text.narrator import narrate
+from spellstack_clients.text.terminal import many, print_json, say, warn
+from spellstack_tools.arena.execution.progress import account
+from spellstack_tools.arena.results import Results, is_database
+from spellstack_tools.cli import match
+from spellstack_tools.cli.flags import common, screen
+from spellstack_tools.files import kinds, outputs
+
+
+def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds those that `read_replay` reads."""
+    parser.add_argument("file", type=Path, metavar="FILE", help="a replay, or an arena's results")
+    parser.add_argument("--number", type=common.positive, metavar="N", help="that arena's game")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_replay_arguments(parser)
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write it as a replay file")
+    parser.add_argument(
+        "--verify", action="store_true", help="play it again, and name the first difference"
+    )
+    screen.add_screen_arguments(parser, plain="narrate it line by line, as it is for a pipe")
+    parser.add_argument(
+        "--seat", type=common.positive, metavar="N", help="see only what that seat could: 1 for p1"
+    )
+    common.add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.seat and (args.verify or args.save):
+        flag = "--verify" if args.verify else "--save"
+        raise spellstack.SetupError(f"--seat cannot be given with {flag}, which takes every secret")
+    outputs.check((args.save, kinds.REPLAY), inputs=[args.file])
+    replay = read_replay(args)
+    if args.seat and args.seat > replay.setup.players:
+        raise spellstack.SetupError(f"--seat must be from 1 to {replay.setup.players}")
+    if args.save:
+        outputs.save(args.save, kinds.REPLAY, dumps(replay))
+    if args.verify:
+        return _verify(replay, args)
+    seat = args.seat and args.seat - 1
+    if screen.fills_screen(args) and not args.save and step_through(replay, args.pace, seat):
+        return 0
+    events = [entry.event if seat is None else entry.seen_by(seat) for entry in replay.events]
+    if args.json:
+        print_json(match.summary(replay) | {"events": msgspec.to_builtins(events)})
+    elif args.save:
+        say(f"The replay is in {args.save}")
+    else:
+        match.introduce(replay.setup, replay.players, replay.seed)
+        narrate(events)
+        match.say_result(replay)
+    return 0
+
+
+def step_through(replay: Replay, pace: float, seat: int | None, you: int | None = None) -> bool:
+    """On the full screen. False if today's rules can show no board for it."""
+    from spellstack_clients.tui.screens.reviewing import ReviewingScreen
+    from spellstack_clients.tui.timeline import EVERYTHING
+    from spellstack_tools.play.replay_timeline import ReplayTimeline
+
+    try:
+        reel = ReplayTimeline(replay)
+    except spellstack.SpellstackError as error:
+        warn(f"This game can only be narrated, as it can no longer be set up: {error}")
+        return False
+    screen.show(ReviewingScreen(reel, pace, EVERYTHING if seat is None else seat, you))
+    return True
+
+
+def read_replay(args: argparse.Namespace) -> Replay:
+    file, number = args.file, args.number
+    if number is None and not is_database(file):
+        return read(file)
+    with Results(file) as results:
+        results.check_released(plan := results.plan())
+        if number is None:
+            games = many(results.count(), "game")
+            raise spellstack.SetupError(f"{file} holds {games} of an arena: add --number N")
+        if game := results.game(number):
+            seats = [seat for seat, each in enumerate(game.seats) if each.forfeit or each.output]
+            if seats:
+                warn("\n".join(account(plan, game, seats)))
+        return results.replay(plan, number)
+
+
+def _verify(replay: Replay, args: argparse.Namespace) -> int:
+    difference = first_difference(replay)
+    if args.json:
+        verdict = {"verified": difference is None, "difference": msgspec.to_builtins(difference)}
+        print_json(match.summary(replay) | verdict)
+    elif difference is None:
+        say(
+            f"{args.file} plays the same: {many(len(replay.choices), 'choice')}, "
+            f"{many(len(replay.events), 'event')}, digest {replay.digest}."
+        )
+    else:
+        say(f"{args.file} first differs at {difference.where}:")
+        say(f"  recorded: {difference.recorded}")
+        say(f"  now:      {difference.now}")
+        if replay.engine != spellstack.__version__:
+            say(f"Spellstack {replay.engine} recorded it, and this is {spellstack.__version__}.")
+    return int(difference is not None)

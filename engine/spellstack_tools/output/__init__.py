@@ -1,0 +1,1 @@
+"""How the tools present results: JSON, CSV, HTML and progress bars."""

@@ -1,0 +1,117 @@
+"""A replay as frames for the terminal client. Its boards come from playing it again."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+import spellstack
+from spellstack.replay.file import Entry, Replay
+from spellstack.replay.recorder import Recording
+from spellstack_clients import sdk
+from spellstack_clients.text.narration import NOISE
+from spellstack_clients.tui.sanitize import harmless
+from spellstack_clients.tui.timeline import EVERYTHING
+
+T = TypeVar("T")
+ONLY_THE_LOG = "(Today's rules differ from here on, so the board stands still.)"
+
+
+class ReplayTimeline:
+    """The events are always those that were recorded. Raises SpellstackError if the game cannot
+    even be set up as it was."""
+
+    def __init__(self, replay: Replay) -> None:
+        game = spellstack.restore(replay.setup)
+        self.game = _as(sdk.GameInfo, game_info(game))
+        self.names = harmless(replay.players)
+        self.viewpoints: Sequence[int | None] = (EVERYTHING, *range(game.players), None)
+        self._replay = replay
+        self._events = cache(self._events_from)
+        recording = Recording(game, int(replay.seed))
+        self._ends = [len(recording.log)]  # For each frame, the events so far.
+        self._states = [recording.state.clone()]  # For each frame that came out as recorded.
+        with suppress(Exception):  # The engine may fail where it did before.
+            self._play_again(recording)
+        entries, told = replay.events, self._ends[-1]
+        self._ends += [
+            n + 1 for n in range(told, len(entries)) if entries[n].event.kind not in NOISE
+        ]
+        self._is_cut_short = len(self._ends) > len(self._states)
+        self._ends.append(len(entries))  # A last one, for the outcome.
+        self.turns = [
+            entries[min(end, len(entries)) - 1].event.turn if entries else 0 for end in self._ends
+        ]
+
+    def _play_again(self, recording: Recording) -> None:
+        checked = 0
+        for _ in _single_steps(recording, self._replay):
+            news = recording.log.since(checked)
+            recorded = self._replay.events[checked : checked + len(news)]
+            if [*map(_facts, news)] != [*map(_facts, recorded)]:
+                return
+            checked += len(news)
+            if any(entry.event.kind not in NOISE for entry in news) and checked > self._ends[-1]:
+                self._ends.append(checked)
+                self._states.append(recording.state.clone())
+
+    def view(self, frame: int, viewpoint: int | None) -> sdk.View:
+        state = self._states[min(frame, len(self._states) - 1)]
+        if viewpoint == EVERYTHING:
+            view = _all_that_is_known([state.view(seat) for seat in range(self.game.players)])
+        else:
+            view = state.view(viewpoint)
+        outcome = self._replay.outcome if frame == len(self._ends) - 1 else None
+        return _as(sdk.View, replace(view, turn=self.turns[frame], prompt=None, outcome=outcome))
+
+    def story(self, frame: int, viewpoint: int | None) -> Sequence[sdk.Event]:
+        return self._events(viewpoint)[: self._ends[frame]]
+
+    def _events_from(self, viewpoint: int | None) -> tuple[sdk.Event, ...]:
+        return tuple(
+            _as(sdk.Event, entry.event if viewpoint == EVERYTHING else entry.seen_by(viewpoint))
+            for entry in self._replay.events
+        )
+
+    def remark(self, frame: int) -> str:
+        return ONLY_THE_LOG if self._is_cut_short and frame >= len(self._states) else ""
+
+
+def game_info(game: spellstack.Game) -> dict[str, object]:
+    fields = {name: getattr(game, name, None) for name in sdk.GameInfo.__struct_fields__}
+    options = {name: int(value) for name, value in game.setup.options.items()}
+    return fields | {"decks": game.setup.decks, "options": options}
+
+
+def _facts(entry: Entry) -> tuple[Entry, list[str]]:
+    """A board must agree with the numbers in its sentence too, such as the health left."""
+    return entry.unworded(), sorted(re.findall(r"\d+", entry.event.text))
+
+
+def _single_steps(recording: Recording, replay: Replay) -> Iterator[None]:
+    yield
+    for choice in replay.choices:
+        recording.repeat(choice, budget=0)
+        yield
+        while recording.state.busy:
+            recording.resume(1)
+            yield
+
+
+def _all_that_is_known(views: list[spellstack.View]) -> spellstack.View:
+    """The first seat's view, with every card that any seat knows."""
+    zones = []
+    for same in zip(*(view.zones for view in views), strict=True):
+        fullest = sorted(same, key=lambda zone: -len(zone.cards))
+        cards = {card.id: card for zone in fullest for card in zone.cards}
+        zones.append(replace(same[0], cards=tuple(cards.values())))
+    return replace(views[0], zones=tuple(zones))
+
+
+def _as(kind: type[T], value: object) -> T:
+    """An engine's value as the SDK's, fit to show."""
+    return harmless(msgspec.convert(value, kind, from_attributes=True))

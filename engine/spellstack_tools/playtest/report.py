@@ -1,0 +1,160 @@
+"""A playtest's findings as text, rows and a page."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from textwrap import wrap
+
+from spellstack.loading.registry import title_of
+from spellstack_clients.text.terminal import table
+from spellstack_tools.arena.reports.text import score_range
+from spellstack_tools.output import html
+from spellstack_tools.output.csv_writer import Row
+from spellstack_tools.output.html.axis import Axis
+from spellstack_tools.playtest.findings import CardFigures, Effect, Findings
+from spellstack_tools.playtest.plan import PLAYED
+
+UNUSUAL = {"limit": "ended by a limit", "forfeit": "were forfeited", "fault": "broke the engine"}
+
+
+def points(share: float) -> str:
+    return f"{round(100 * share, 1) + 0.0:+.1f}"
+
+
+def effect_range(effect: Effect) -> str:
+    return f"{points(effect.effect_low)} to {points(effect.effect_high)}"
+
+
+def heading(found: Findings) -> str:
+    bots = " against ".join(dict.fromkeys(found.bots))
+    return f"{title_of(found.game)}: {found.games:,} games by {bots}, seed {found.seed}"
+
+
+def explanation(found: Findings) -> str:
+    return (
+        "Uses are for each game. The effect is the points of score that the deck loses if the card "
+        f"is replaced; within {100 * found.tolerance:g} either way is fair."
+    )
+
+
+def facts(found: Findings) -> Iterator[str]:
+    yield from found.notes
+    if (first := found.first_player).games:
+        yield f"The first player scores {first.score:.1%} ({score_range(first)})."
+    span = f"from {min(found.turns)} to {max(found.turns)}"
+    yield f"A game lasts {found.mean_turns:.1f} turns on average, {span}."
+
+
+def verdicts(found: Findings) -> Iterator[str]:
+    for card in found.cards:
+        if effect := card.measured:
+            size = f"{points(effect.effect)} points ({effect_range(effect)})"
+            if effect.verdict == "unused":
+                yield f"{card.name} cannot be judged in {card.deck}, as the bots hardly play it."
+            elif effect.verdict == "unsure":
+                low, high = (
+                    effect.effect_low < -found.tolerance,
+                    effect.effect_high > found.tolerance,
+                )
+                doubt = "too weak" if low else "too strong"
+                finding = "cannot be judged yet" if low and high else f"may be {doubt}"
+                yield f"{card.name} {finding} in {card.deck}: {size}. Try more --games."
+            else:
+                yield f"{card.name} is {effect.verdict} in {card.deck}: {size}."
+    for deck in dict.fromkeys(each.deck for each in found.values if each.measured):
+        by_verdict = defaultdict(list)
+        for each in found.values:
+            if each.deck == deck and each.measured:
+                by_verdict[each.measured.verdict].append(str(each.value))
+        told = "; ".join(f"{verdict} at {', '.join(at)}" for verdict, at in by_verdict.items())
+        yield f"{found.varied} in {deck}: {told}."
+
+
+def warnings(found: Findings) -> Iterator[str]:
+    for card in found.cards:
+        if card.seldom_played and (card.measured or not any(c.measured for c in found.cards)):
+            plays = f"{card.uses[PLAYED]:.2f} times a game"
+            yield (
+                f"The bots hardly play {card.name} in {card.deck} ({plays}), so this says little "
+                "of it. It may cost too much, or need a better --bot."
+            )
+    for reason, what in UNUSUAL.items():
+        if games := found.endings.get(reason):
+            yield f"Of these games, {games:,} {what}."
+
+
+def lines(found: Findings) -> Iterator[str]:
+    yield from (heading(found), "")
+    for deck in found.decks:
+        rows = [(f"{deck.deck} against", "score", "95% interval", "games")]
+        for name, record in [*((m.opponent, m) for m in deck.matchups), ("all", deck)]:
+            rows.append((name, f"{record.score:.1%}", score_range(record), f"{record.games:,}"))
+        yield from (*table(rows, "<>>>"), "")
+        yield from (*_cards([card for card in found.cards if card.deck == deck.deck]), "")
+    if found.values:
+        yield from (*_sweep(found), "")
+    yield from wrap(explanation(found), 100)
+    yield from facts(found)
+    yield from (f"Warning: {warning}" for warning in warnings(found))
+    yield from verdicts(found)
+
+
+def _measured(effect: Effect | None) -> tuple[str, str, str]:
+    return (points(effect.effect), effect_range(effect), effect.verdict) if effect else ("", "", "")
+
+
+def _cards(cards: list[CardFigures]) -> Iterator[str]:
+    rows = [("card", "copies", *cards[0].uses, "effect", "95% interval", "", "")]
+    for card in sorted(cards, key=lambda card: card.measured is None):
+        uses = (f"{each:.2f}" for each in card.uses.values())
+        seldom = "seldom played" * card.seldom_played
+        rows.append((card.card, str(card.copies), *uses, *_measured(card.measured), seldom))
+    return table(rows, "<" + ">" * (len(rows[0]) - 3) + "<<")
+
+
+def _sweep(found: Findings) -> Iterator[str]:
+    rows = [(found.varied or "", "in", "score", "95% interval", "effect", "95% interval", "")]
+    for each in found.values:
+        value = f"{each.value}{' (now)' * each.is_present}"
+        score = (f"{each.score:.1%}", score_range(each))
+        rows.append((value, each.deck, *score, *_measured(each.measured)))
+    return table(rows, "<<>>>><")
+
+
+def rows(found: Findings) -> Iterator[Row]:
+    """A row for each card, match-up and varied value."""
+    uses, scores = list(found.cards[0].uses), ("games", "score", "score_low", "score_high")
+    effects = Effect.__struct_fields__
+    yield ("kind", "deck", "name", "value", "copies", *uses, "seldom_played", *scores, *effects)
+
+    def cells(source: object, names: tuple[str, ...]) -> list[object]:
+        return [getattr(source, name, None) for name in names]
+
+    no_uses = [None] * (len(uses) + 2)
+    for card in found.cards:
+        own = (card.copies, *card.uses.values(), card.seldom_played, *cells(None, scores))
+        yield ("card", card.deck, card.card, None, *own, *cells(card.measured, effects))
+    for deck in found.decks:
+        for each in deck.matchups:
+            figures = (*cells(each, scores), *cells(None, effects))
+            yield ("matchup", deck.deck, each.opponent, None, *no_uses, *figures)
+    for value in found.values:
+        figures = (*cells(value, scores), *cells(value.measured, effects))
+        yield ("value", value.deck, found.varied, value.value, *no_uses, *figures)
+
+
+def page(found: Findings) -> str:
+    measured = [card.measured for card in found.cards if card.measured]
+    measured += [value.measured for value in found.values if value.measured]
+    ends = [end for each in measured for end in (each.effect_low, each.effect_high)]
+    scores = [end for each in found.values for end in (each.score_low, each.score_high)]
+    return html.render(
+        "playtest.html",
+        found=found,
+        words=sys.modules[__name__],
+        effects=Axis.over([100 * end for end in (found.tolerance, -found.tolerance, *ends)]),
+        scores=Axis.over([0.45, 0.55, *scores]),
+        lengths=Axis.over([0, max(found.turns) + 1]),
+        most_uses=max(use for card in found.cards for use in card.uses.values()) or 1,
+        opponents=list(dict.fromkeys(m.opponent for deck in found.decks for m in deck.matchups)),
+    )

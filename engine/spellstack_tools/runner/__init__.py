@@ -1,0 +1,1 @@
+"""Starts bots, seats them at a table, and supervises them."""
