@@ -1,7 +1,7 @@
 # Needs only make and Python 3.11 or later. Everything is installed into .venv.
 
 .DEFAULT_GOAL := help
-.PHONY: help duel test bench lint protocol promise generate install wheel clean
+.PHONY: help duel test bench lint protocol generate install wheel clean
 # Every step shares one environment, and pip cannot run twice at once in it.
 .NOTPARALLEL:
 
@@ -28,7 +28,7 @@ GENERATOR := $(VENV)/generator/ready-$(call checksum,cat proto/requirements.txt)
 FROM_SOURCES := PYTHONPATH="$(CURDIR)/engine:$(CURDIR)/clients:tests:bench" $(BIN)/python
 GENERATE_WIRE := PATH="$(abspath $(VENV))/generator/bin:$$PATH" python proto/generate.py
 BUF := npx --yes --loglevel=error @bufbuild/buf@1.76.0
-RELEASED_PROTOCOL := tests/surface/released/protocol.binpb
+PROTOCOL_SNAPSHOT := tests/surface/snapshots/protocol.binpb
 
 help:
 	@echo 'make duel      two bots play a narrated game (ARGS="--seed 7")'
@@ -36,8 +36,7 @@ help:
 	@echo 'make bench     measure the engine beside OpenSpiel and others'
 	@echo 'make lint      check style, types and the direction of imports'
 	@echo 'make protocol  check proto/ with buf, also against the released protocol (needs Node)'
-	@echo 'make generate  rewrite the wire code, the schemas, the reference and the golden games'
-	@echo 'make promise   pin new public names, flags and messages, to be kept for ever (needs Node)'
+	@echo 'make generate  rewrite the wire code, the reference, the golden games and the snapshots (needs Node)'
 	@echo 'make install   only set up, for running $(BIN)/spellstack yourself'
 	@echo 'make clean     remove $(VENV), build output and caches'
 	@echo
@@ -60,20 +59,18 @@ lint: $(NEEDS)-dev
 
 protocol: $(GENERATOR)
 	$(BUF) lint proto
-	$(BUF) breaking proto --against $(RELEASED_PROTOCOL)
-	@$(BUF) build proto --exclude-source-info --output -#format=binpb | cmp -s - $(RELEASED_PROTOCOL) || \
-	    { echo 'The protocol has grown. To keep that for ever, run: make promise' >&2; exit 1; }
+	$(BUF) breaking proto --against $(PROTOCOL_SNAPSHOT)
+	@$(BUF) build proto --exclude-source-info --output -#format=binpb | cmp -s - $(PROTOCOL_SNAPSHOT) || \
+	    { echo 'The protocol differs from its snapshot. Run: make generate' >&2; exit 1; }
 	$(GENERATE_WIRE) --check
 
 generate: $(NEEDS)-test $(GENERATOR)
 	$(GENERATE_WIRE)
 	$(FROM_SOURCES) -m spellstack_tools.authoring.reference
 	$(FROM_SOURCES) -m support.playthroughs
-
-promise: $(NEEDS)-test
-	$(BUF) breaking proto --against $(RELEASED_PROTOCOL)
-	$(BUF) build proto --exclude-source-info --output $(RELEASED_PROTOCOL)
 	$(FROM_SOURCES) -m surface
+	$(BUF) breaking proto --against $(PROTOCOL_SNAPSHOT)
+	$(BUF) build proto --exclude-source-info --output $(PROTOCOL_SNAPSHOT)
 
 install: $(NEEDS)-run $(INSTALLED)
 

@@ -1,34 +1,19 @@
-"""What programs and stored files may rely on, as today's code has it and as it was released.
+"""Snapshots of what is public, so that no change to it goes unnoticed.
 
-Each part maps a name to its promises, so a release is kept if all its promises are still made.
+Each snapshot maps a name to a list of facts about it. `python -m surface` rewrites them all.
 """
 
 import json
 from pathlib import Path
 
-RELEASED = Path(__file__).with_name("released")
+SNAPSHOTS = Path(__file__).with_name("snapshots")
 
 
-def released(part):
-    return json.loads((RELEASED / f"{part}.json").read_text("utf-8"))
+def read_snapshot(part):
+    return json.loads((SNAPSHOTS / f"{part}.json").read_text("utf-8"))
 
 
-def lacking(wanted, found):
-    """The names and promises in `wanted` that are not in `found`."""
-    gone = [name for name in wanted if name not in found]
-    return gone + [
-        f"{name}: {promise}"
-        for name in wanted
-        for promise in wanted[name]
-        if name in found and promise not in found[name]
-    ]
-
-
-def release(part, found):
-    """Adds to the promises. It never takes one away."""
-    old = released(part) if (RELEASED / f"{part}.json").exists() else {}
-    lines = [
-        f"{json.dumps(name)}: {json.dumps(sorted({*old.get(name, ()), *found.get(name, ())}))}"
-        for name in sorted(old | found)
-    ]
-    (RELEASED / f"{part}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+def write_snapshot(part, found):
+    """One line for each name, which keeps a diff short."""
+    lines = [f"{json.dumps(name)}: {json.dumps(sorted({*found[name]}))}" for name in sorted(found)]
+    (SNAPSHOTS / f"{part}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

@@ -1,16 +1,13 @@
-"""`make promise`: pins whatever has become public since the last time."""
+"""Rewrites the snapshots. `make generate` runs it."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from surface import flags, lacking, outputs, python, release, released, words
+from surface import flags, outputs, python, words, write_snapshot
 
+write_snapshot("python", python.surface())
+write_snapshot("flags", flags.surface())
+write_snapshot("words", words.surface())
 with TemporaryDirectory() as folder:
-    outputs.furnish(Path(folder))
-    keys = {case: outputs.keys(case, Path(folder)) for case in outputs.CASES}
-
-parts = {"python": python.surface(), "flags": flags.surface(), "words": words.surface()}
-for part, found in (parts | {"outputs": keys}).items():
-    release(part, found)
-    for broken in lacking(released(part), found):
-        print(f"Broken, and still promised: {broken}")
+    outputs.write_inputs(Path(folder))
+    write_snapshot("outputs", {case: outputs.keys(case, Path(folder)) for case in outputs.CASES})

@@ -43,7 +43,7 @@ NO_KEYS_OF_THEIR_OWN = {"spellstack cards schema"}
 MAPS = {"endings", "options", "sizes", "content", "turns", "details"}
 
 
-def furnish(folder):
+def write_inputs(folder):
     """Makes the files that the cases name."""
     with chdir(folder):
         tool("cards", "new", "myset")

@@ -1,4 +1,4 @@
-"""Exported names, their members, and each way to call them. It reads the sources, since compiled
+"""Exported names, their members and their signatures. It reads the sources, since compiled
 functions do not tell their signatures."""
 
 from pathlib import Path
@@ -44,23 +44,25 @@ KIT_REACHES = {
 
 def surface():
     loader = griffe.GriffeLoader(search_paths=SOURCES, allow_inspection=False)
-    packages = {name: loader.load(name) for name in ("spellstack", "spellstack_clients")}
+    for package in ("spellstack_wire", "spellstack", "spellstack_clients"):
+        loader.load(package)
     found = {}
     for name in MODULES:
         module = loader.modules_collection[name]
         for export in map(str, module.exports):
             thing = module[export].final_target if module[export].is_alias else module[export]
             members = KIT_MEMBERS.get(export, "").split() if name == KIT else _public(thing)
-            found[f"{name}.{export}"] = [] if export in HANDED_OUT else _calls(thing)
+            found[f"{name}.{export}"] = [] if export in HANDED_OUT else _signature(thing)
             found |= _members(f"{name}.{export}", thing, members)
     for way, (path, members) in KIT_REACHES.items():
-        found |= _members(f"{KIT}.{way}", packages["spellstack"][path], members.split())
+        thing = loader.modules_collection[f"spellstack.{path}"]
+        found |= _members(f"{KIT}.{way}", thing, members.split())
     return found
 
 
-def calls_of_source(code):
+def signatures_in(code):
     module = griffe.visit("example", Path("example.py"), code)
-    return {name: _calls(thing) for name, thing in module.members.items()}
+    return {name: _signature(thing) for name, thing in module.members.items()}
 
 
 def _public(thing):
@@ -68,29 +70,20 @@ def _public(thing):
 
 
 def _members(owner, thing, names):
-    return {f"{owner}.{name}": _calls(thing.all_members[name]) for name in names}
+    return {f"{owner}.{name}": _signature(thing.all_members[name]) for name in names}
 
 
-def _calls(thing):
-    """The shortest call, and one more for each optional argument. A new optional argument thus
-    adds a call and changes none, unless it comes before an old one."""
+def _signature(thing):
+    """Such as ["(a, b=1, *, c=...)"], or nothing for what cannot be called."""
     if not (thing.is_class or thing.is_function):
         return []
-    required, optional, named, calls = [], [], [], []
+    kinds, words = griffe.ParameterKind, []
     for argument in _arguments(thing):
-        if argument.kind.name.startswith("var_"):
-            calls.append(f"(..., {argument.kind.name})")
-        elif argument.kind is griffe.ParameterKind.keyword_only:
-            named.append(argument)
-        else:
-            (required if argument.required else optional).append(argument)
-    start = [argument.name for argument in required]
-    end = [f"{argument.name}=..." for argument in named if argument.required]
-    ways = [[*start, *end]]
-    for count, argument in enumerate(optional):
-        ways.append([*start, *(each.name for each in optional[:count]), _default(argument), *end])
-    ways += [["...", "*", _default(argument)] for argument in named if not argument.required]
-    return calls + [f"({', '.join(way)})" for way in ways]
+        if argument.kind is kinds.keyword_only and not any(word[0] == "*" for word in words):
+            words.append("*")
+        stars = {kinds.var_positional: "*", kinds.var_keyword: "**"}.get(argument.kind)
+        words.append(stars + argument.name if stars else _with_default(argument))
+    return [f"({', '.join(words)})"]
 
 
 def _arguments(thing):
@@ -105,7 +98,8 @@ def _arguments(thing):
     return [argument for argument in thing.parameters if argument.name not in skipped]
 
 
-def _default(argument):
-    """The name of a constant or a factory is no promise."""
-    is_literal = isinstance(argument.default, str)
-    return f"{argument.name}={argument.default if is_literal else '...'}"
+def _with_default(argument):
+    """Only a literal default is shown, since the name of a constant or a factory is private."""
+    if argument.required:
+        return argument.name
+    return f"{argument.name}={argument.default if isinstance(argument.default, str) else '...'}"

@@ -1,14 +1,14 @@
-"""A program that was written against a release keeps working, and nothing is public by accident."""
+"""Nothing public changes by accident, and the manual has all of it."""
 
 import re
 from importlib import import_module
 
 import pytest
 
-from surface import flags, lacking, outputs, python, released, words
+from surface import flags, outputs, python, read_snapshot, words
 
 PARTS = {"python": python, "flags": flags, "words": words}
-MANUAL = "".join(page.read_text("utf-8") for page in (python.ROOT / "docs").glob("*.md"))
+MANUAL = "".join(page.read_text("utf-8") for page in (python.ROOT / "docs").rglob("*.md"))
 QUOTED = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`+[^`]+`+", MANUAL))))
 # It explains each field of the views and events.
 PROTOCOL = set(
@@ -16,31 +16,39 @@ PROTOCOL = set(
 )
 
 
-def check(promised, found):
-    assert lacking(promised, found) == [], "this would break what users have"
-    assert lacking(found, promised) == [], "to keep this for ever, run: make promise"
+def facts(snapshot):
+    return {*snapshot, *(f"{name}: {fact}" for name in snapshot for fact in snapshot[name])}
+
+
+def check(snapshot, found):
+    gone, new = sorted(facts(snapshot) - facts(found)), sorted(facts(found) - facts(snapshot))
+    assert (gone, new) == ([], []), (
+        f"The public surface has changed. Gone: {gone}. New: {new}. "
+        "If you mean it, run `make generate` and add an entry to CHANGELOG.md."
+    )
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    outputs.furnish(made := tmp_path_factory.mktemp("outputs"))
+    outputs.write_inputs(made := tmp_path_factory.mktemp("outputs"))
     return made
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_the_surface_is_the_released_one(part):
-    check(released(part), PARTS[part].surface())
+def test_the_surface_matches_its_snapshot(part):
+    check(read_snapshot(part), PARTS[part].surface())
 
 
-@pytest.mark.parametrize("case", released("outputs"))
-def test_json_has_the_released_keys(case, folder):
-    check({case: released("outputs")[case]}, {case: outputs.keys(case, folder)})
+@pytest.mark.parametrize("case", outputs.CASES)
+def test_json_keys_match_their_snapshot(case, folder):
+    check({case: read_snapshot("outputs").get(case, [])}, {case: outputs.keys(case, folder)})
 
 
-def test_every_command_with_json_has_its_keys_pinned():
+def test_every_command_with_json_has_a_snapshot():
     printing = {name for name, given in flags.surface().items() if "--json" in given}
-    pinned = {f"spellstack {case}" for case in released("outputs")}
-    assert printing - pinned == outputs.NO_KEYS_OF_THEIR_OWN
+    recorded = {f"spellstack {case}" for case in outputs.CASES}
+    assert printing - recorded == outputs.NO_KEYS_OF_THEIR_OWN
+    assert set(read_snapshot("outputs")) == set(outputs.CASES)
 
 
 @pytest.mark.parametrize("module", python.MODULES)
@@ -50,33 +58,21 @@ def test_the_installed_build_has_each_name(module):
 
 
 def test_the_manual_has_every_flag():
-    given = {flag.split()[0] for each in released("flags").values() for flag in each}
+    given = {flag.split()[0] for each in read_snapshot("flags").values() for flag in each}
     assert {flag for flag in given if flag.startswith("--")} - QUOTED == set()
 
 
 def test_the_manual_has_every_json_key():
-    keys = {path.split(".")[-1] for paths in released("outputs").values() for path in paths}
+    keys = {path.split(".")[-1] for paths in read_snapshot("outputs").values() for path in paths}
     assert keys - QUOTED - PROTOCOL == set()
 
 
 def test_the_manual_has_every_python_name():
-    assert {re.findall(r"\w+", name)[-1] for name in released("python")} - QUOTED - PROTOCOL == {
-        "__getitem__"
-    }
+    assert {
+        re.findall(r"\w+", name)[-1] for name in read_snapshot("python")
+    } - QUOTED - PROTOCOL == {"__getitem__"}
 
 
-@pytest.mark.parametrize(
-    ("now", "broken"),
-    [
-        ("def f(a, b=1, c=2, *, d=3, e=4): ...", False),
-        ("def f(a, c=2, b=1, *, d=3): ...", True),
-        ("def f(a, b=2, *, d=3): ...", True),
-        ("def f(a, b=1, *, d=3, e): ...", True),
-        ("def f(x, b=1, *, d=3): ...", True),
-        ("def f(a, *, b=1, d=3): ...", True),
-        ("def f(a, b=1): ...", True),
-    ],
-)
-def test_a_changed_signature_is_noticed(now, broken):
-    before, after = map(python.calls_of_source, ["def f(a, b=1, *, d=3): ...", now])
-    assert bool(lacking(before, after)) == broken
+@pytest.mark.parametrize("signature", ["(a, b=1, *, c, d=None)", "(a, *more, b='x', **named)"])
+def test_a_signature_is_recorded_whole(signature):
+    assert python.signatures_in(f"def f{signature}: ...") == {"f": [signature]}
