@@ -13,9 +13,9 @@ from spellstack.loading.registry import BUILT_IN
 from spellstack_clients.text.terminal import table
 from spellstack_tools.bench import suite
 from spellstack_tools.bench.report import number, report
-from spellstack_tools.bench.results import Run, paired_ratio
+from spellstack_tools.bench.results import PLOT_FILE, RUN_FILE, Run, paired_ratio
 from spellstack_tools.cli.bench import save_run
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import outputs
 
 SEED = 1
 DEEP = f"stack, depth {suite.DEEPEST:,}"
@@ -72,7 +72,7 @@ def main() -> int:
     if not find_spec("pyspiel"):
         parser.error('the peer is missing: pip install ".[bench]"')
     try:
-        outputs.check((args.save, kinds.BENCH_RUN), (args.plot, kinds.PLOT))
+        outputs.check((args.save, RUN_FILE), (args.plot, PLOT_FILE))
     except spellstack.SetupError as error:
         parser.error(str(error))
 

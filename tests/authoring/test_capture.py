@@ -17,9 +17,10 @@ from spellstack.replay.recorder import Recording
 from spellstack.state import world_of
 from spellstack.testing.card_suite import Suite
 from spellstack_tools.authoring.capture import candidates
-from spellstack_tools.authoring.capture.compare import essence
-from spellstack_tools.authoring.capture.scene import capture
+from spellstack_tools.authoring.capture.builder import capture
+from spellstack_tools.authoring.capture.compare import canonical_state
 from spellstack_tools.cli.main import main
+from spellstack_tools.output.json_writer import pretty
 
 
 def played(game, seed, concessions=0.0):
@@ -49,13 +50,13 @@ def original(replay, choices):
     return recording.state
 
 
-def run(text, folder):
-    suite = Suite([write(folder, text, "scene.json")])
+def run(captured, folder):
+    suite = Suite([write(folder, pretty(captured.content), "captured.json")])
     assert suite.all_problems() == []
     [scenario] = suite.scenarios()
-    director, failure = scenario.direct()
+    runner, failure = scenario.direct()
     assert failure is None
-    return director.state
+    return runner.state
 
 
 def told(state):
@@ -88,12 +89,12 @@ def test_points_of_random_games(name, tmp_path):
         chance = random.Random(seed)
         replay = played(random_game(name, seed, always_ask=seed == 5), seed)
         for choice in [1, *chance.sample(range(1, len(replay.choices) + 1), 6), None]:
-            scene = capture(replay, choice=choice)
-            real = original(replay, scene.choices)
-            assert scene.choices == (choice - 1 if choice else len(replay.choices))
+            captured = capture(replay, choice=choice)
+            real = original(replay, captured.choices)
+            assert captured.choices == (choice - 1 if choice else len(replay.choices))
             world = world_of(real)
-            seen.update(question=bool(world.frames), late=(scene.from_turn or 0) > 2)
-            assert_goes_on_the_same(real, run(scene.text, tmp_path), chance)
+            seen.update(question=bool(world.frames), late=(captured.from_turn or 0) > 2)
+            assert_goes_on_the_same(real, run(captured, tmp_path), chance)
     assert seen["question"] >= 3
     assert seen["late"] >= 12
 
@@ -101,52 +102,52 @@ def test_points_of_random_games(name, tmp_path):
 def test_points_of_an_adventure(tmp_path):
     replay = played(random_game("magemaster", 0, short=True, turn_limit=24), 0)
     for choice in (len(replay.choices) // 2, len(replay.choices) - 1):
-        scene = capture(replay, choice=choice)
-        assert scene.from_turn > 2
-        real = original(replay, scene.choices)
-        assert_goes_on_the_same(real, run(scene.text, tmp_path), random.Random(choice))
+        captured = capture(replay, choice=choice)
+        assert captured.from_turn > 2
+        real = original(replay, captured.choices)
+        assert_goes_on_the_same(real, run(captured, tmp_path), random.Random(choice))
 
 
 def test_a_point_of_a_quest_is_reached_from_the_deal(tmp_path):
     replay = played(random_game("realm", 0, turn_limit=12), 0)
-    scene = capture(replay, choice=len(replay.choices) - 1)
-    assert scene.from_turn is None
-    real = original(replay, scene.choices)
-    assert_goes_on_the_same(real, run(scene.text, tmp_path), random.Random(0))
+    captured = capture(replay, choice=len(replay.choices) - 1)
+    assert captured.from_turn is None
+    real = original(replay, captured.choices)
+    assert_goes_on_the_same(real, run(captured, tmp_path), random.Random(0))
 
 
 def test_a_target_counts_only_if_an_ability_still_needs_it(tmp_path):
-    def likeness(card, target):
+    def state_with(card, target):
         given = {"p1": {"play": [{"card": card, "targets": [target]}]}}
         mine = [creature(targets={"victim": "player"})]
         path = write(tmp_path, cards=mine, scenarios=[{"name": "it", "given": given}])
         [scenario] = Suite([path]).scenarios()
-        return essence(scenario.definition, world_of(scenario.stage({})))
+        return canonical_state(scenario.definition, world_of(scenario.stage({})))
 
-    assert likeness("slow", "p1") != likeness("slow", "p2")
-    assert likeness("test_newt", "p1") == likeness("test_newt", "p2")
+    assert state_with("slow", "p1") != state_with("slow", "p2")
+    assert state_with("test_newt", "p1") == state_with("test_newt", "p2")
 
 
 def test_a_turn_is_taken_as_its_main_phase_begins(tmp_path):
     replay = played(random_game("astral", 0), 0)
-    scene = capture(replay, turn=3)
-    view = run(scene.text, tmp_path).view()
-    assert (view.turn, view.step, scene.from_turn, scene.steps) == (3, "main", 3, 1)
+    captured = capture(replay, turn=3)
+    view = run(captured, tmp_path).view()
+    assert (view.turn, view.step, captured.from_turn, captured.steps) == (3, "main", 3, 1)
 
 
 @pytest.mark.parametrize("name", ["metamancers", "parley"])
 def test_a_concession_at_any_question(name, tmp_path):
     for seed in range(8):
         replay = played(random_game(name, seed, always_ask=True), seed, concessions=0.02)
-        assert run(capture(replay).text, tmp_path).outcome == replay.outcome
+        assert run(capture(replay), tmp_path).outcome == replay.outcome
 
 
 def test_choices_that_have_no_words_go_by_number(monkeypatch, tmp_path):
     monkeypatch.setattr(candidates.Matcher, "words_for", lambda *_: None)
     replay = played(random_game("metamancers", 2), 2)
-    scene = capture(replay)
-    assert " option " in scene.text
-    assert run(scene.text, tmp_path).outcome == replay.outcome
+    captured = capture(replay)
+    assert " option " in pretty(captured.content)
+    assert run(captured, tmp_path).outcome == replay.outcome
 
 
 GROWTH = {"do": "modify", "stat": "attack", "add": 1, "on": "self"}

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import spellstack
 import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
-from spellstack.cardfile.jsontext.pretty import pretty
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack_tools.authoring import starter
+from spellstack_tools.authoring import starter_file
+from spellstack_tools.output.json_writer import pretty
 
 
 @pytest.mark.parametrize("game", [*BUILT_IN, "parley"])
@@ -35,8 +35,8 @@ def test_a_starter_passes_at_once(game, tmp_path):
 
 @pytest.mark.parametrize("game", ["metamancers", "astral"])
 def test_a_duel_could_do_without_its_template(game, monkeypatch):
-    monkeypatch.setattr(starter, "TEMPLATE", "absent")
-    [deck] = starter.starter_for(find_game(game))["decks"]
+    monkeypatch.setattr(starter_file, "TEMPLATE", "absent")
+    [deck] = starter_file.starter_for(find_game(game))["decks"]
     assert (deck["main"]["my_card"], sum(deck["main"].values())) == (4, 40)
 
 
@@ -45,7 +45,7 @@ def test_a_derived_starter_has_as_many_copies_as_the_game_allows():
         cards = sections["main"]
         return [("main", "too many") for card in cards if cards.count(card) > 2]
 
-    [deck] = starter.starter_for(replace(find_game("parley"), check_deck=two_at_most))["decks"]
+    [deck] = starter_file.starter_for(replace(find_game("parley"), check_deck=two_at_most))["decks"]
     assert deck["main"]["my_card"] == 2
 
 
@@ -65,7 +65,7 @@ def test_an_unknown_game_makes_no_folder(tmp_path):
 
 @pytest.mark.parametrize("game", BUILT_IN)
 def test_the_layout_is_that_of_the_templates(game):
-    text = (find_game(game).folder / starter.TEMPLATE).read_text()
+    text = (find_game(game).folder / starter_file.TEMPLATE).read_text()
     assert pretty(json.loads(text)) == text
 
 

@@ -108,9 +108,9 @@ def test_a_plot_is_known_again_and_another_picture_is_not(made, tmp_path, file_t
 
     path = tmp_path / f"cost.{file_type}"
     figure.Figure(figsize=(9, 5)).savefig(path)
-    assert not kinds.may_replace(path, kinds.PLOT)
+    assert not kinds.may_replace(path, results.PLOT_FILE)
     path.write_bytes(draw(results.read(made / "bench.json"), file_type))
-    assert kinds.may_replace(path, kinds.PLOT)
+    assert kinds.may_replace(path, results.PLOT_FILE)
 
 
 def test_a_link_and_a_mode_are_kept(here):

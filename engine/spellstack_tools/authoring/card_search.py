@@ -43,14 +43,14 @@ class Search:
         each = [[at for at in allowed if plain(word) in _names(cards[at])] for word in self.words]
         if all(each):
             return list(dict.fromkeys(at for some in each for at in some))
-        return [at for at in allowed if _says(cards[at], phrase.split())]
+        return [at for at in allowed if _text_has(cards[at], phrase.split())]
 
     def why_none(self, cards: Sequence[CardInfo]) -> str:
         phrase = " ".join(self.words)
         if not phrase or any(_has_words(card, plain(phrase).split()) for card in cards):
             return "No card fits all of that." if cards else "These files hold no cards."
         names = CardNames((card.id, card.name) for card in cards)
-        near = names.nearest(phrase) or _name_with_slips(plain(phrase).split(), cards)
+        near = names.nearest(phrase) or _corrected_name(plain(phrase).split(), cards)
         advice = f"; did you mean {quoted(near)}?" if near else "."
         return f"No card matches {quoted(phrase)}{advice}"
 
@@ -74,13 +74,13 @@ def _has_words(card: CardInfo, words: Sequence[str]) -> bool:
     return all(word in name or word in kinds for word in words)
 
 
-def _says(card: CardInfo, words: Sequence[str]) -> bool:
+def _text_has(card: CardInfo, words: Sequence[str]) -> bool:
     """Whether one line of its rules text has all the words."""
     return any(set(plain(line).split()).issuperset(words) for line in card.text.splitlines())
 
 
-def _name_with_slips(words: Sequence[str], cards: Sequence[CardInfo]) -> str | None:
+def _corrected_name(words: Sequence[str], cards: Sequence[CardInfo]) -> str | None:
     """For a misspelt part of a name, such as "golum"."""
     parts = {part for card in cards for part in plain(card.name).split()}
-    mended = [next(iter(get_close_matches(word, parts, 1, 0.75)), word) for word in words]
-    return " ".join(mended) if any(_has_words(card, mended) for card in cards) else None
+    corrected = [next(iter(get_close_matches(word, parts, 1, 0.75)), word) for word in words]
+    return " ".join(corrected) if any(_has_words(card, corrected) for card in cards) else None

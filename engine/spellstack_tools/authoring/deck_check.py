@@ -112,7 +112,7 @@ def _on_known_deck(deck: Deck, validator: DeckValidator) -> Verdict:
 
 
 def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]:
-    """The judge's catalogue is the one that the file was read into."""
+    """The validator's catalogue is the one that the file was read into."""
     found: dict[str | None, list[Problem]] = {}
     for problem in validator.catalogue.problems:
         if (problem.file, problem.kind) == (file.name, "deck"):

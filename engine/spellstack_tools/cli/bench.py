@@ -13,7 +13,7 @@ from spellstack_tools.bench import compare, results, suite
 from spellstack_tools.bench.audit import WrongResult
 from spellstack_tools.bench.report import report
 from spellstack_tools.cli.flags import bench_plan, common
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import outputs
 from spellstack_tools.files.outputs import Output
 
 FAILED = 1
@@ -86,7 +86,7 @@ def _check_outputs(args: argparse.Namespace, plan: suite.Plan) -> None:
     """Before the run, which may be long."""
     if args.threshold is not None and not args.compare:
         raise SetupError("--threshold needs --compare")
-    outputs.check((args.save, kinds.BENCH_RUN), (args.plot, kinds.PLOT))
+    outputs.check((args.save, results.RUN_FILE), (args.plot, results.PLOT_FILE))
     if not args.plot:
         return
     if args.plot.suffix.lower() not in PICTURES:
@@ -110,12 +110,14 @@ def _write_files(args: argparse.Namespace, found: results.Run, is_slower: bool) 
 def save_run(run: results.Run, save: Path | None, plot: Path | None) -> None:
     try:
         if save:
-            outputs.save_results(Output(save, kinds.BENCH_RUN, results.dumps(run)))
+            outputs.save_results(Output(save, results.RUN_FILE, results.dumps(run)))
     finally:
         if plot:
             from spellstack_tools.bench.plot import draw
 
-            outputs.save_results(Output(plot, kinds.PLOT, draw(run, plot.suffix[1:].lower())))
+            outputs.save_results(
+                Output(plot, results.PLOT_FILE, draw(run, plot.suffix[1:].lower()))
+            )
 
 
 def _show_progress(text: str) -> None:

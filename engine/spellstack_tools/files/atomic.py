@@ -21,8 +21,8 @@ def write(path: Path, data: bytes, mode: int = USUAL) -> None:
     if is_stream(path):
         _write_stream(path, data)
     else:
-        with staged(path, data, mode) as draft:
-            commit(draft, path)
+        with staged(path, data, mode) as temporary:
+            commit(temporary, path)
 
 
 def is_stream(path: Path) -> bool:
@@ -34,8 +34,8 @@ def is_stream(path: Path) -> bool:
 def staged(path: Path, data: bytes, mode: int = USUAL) -> Iterator[Path]:
     """A synced file that is ready to take the path's place. It goes again unless committed."""
     old = _status(path)
-    draft = Path(os.path.realpath(path)).with_name(f".spellstack-{secrets.token_hex(8)}.tmp")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE if old else mode)
+    temporary = Path(os.path.realpath(path)).with_name(f".spellstack-{secrets.token_hex(8)}.tmp")
+    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, PRIVATE if old else mode)
     try:
         with os.fdopen(descriptor, "wb") as file:
             if old:
@@ -46,14 +46,14 @@ def staged(path: Path, data: bytes, mode: int = USUAL) -> Iterator[Path]:
             file.write(data)
             file.flush()
             os.fsync(descriptor)
-        yield draft
+        yield temporary
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def commit(draft: Path, path: Path) -> None:
-    draft.replace(os.path.realpath(path))
-    sync_folder(draft.parent)
+def commit(temporary: Path, path: Path) -> None:
+    temporary.replace(os.path.realpath(path))
+    sync_folder(temporary.parent)
 
 
 def make_folder(folder: Path) -> None:

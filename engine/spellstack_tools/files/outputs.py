@@ -41,20 +41,20 @@ def save(path: Path, kind: Kind, data: bytes) -> None:
 
 def save_all(outputs: Iterable[Output]) -> None:
     """No file is replaced until all have been written out in full, and checked."""
-    drafts: list[tuple[Path, Kind, Path]] = []
+    temporaries: list[tuple[Path, Kind, Path]] = []
     with ExitStack() as held:
         for path, kind, data in outputs:
             with _saving(path):
                 if atomic.is_stream(path):
                     atomic.write(path, data)
                 else:
-                    drafts.append((path, kind, held.enter_context(atomic.staged(path, data))))
-        for path, kind, _ in drafts:
+                    temporaries.append((path, kind, held.enter_context(atomic.staged(path, data))))
+        for path, kind, _ in temporaries:
             with _saving(path):
                 _check_kind(path, kind)
-        for path, _, draft in drafts:
+        for path, _, temporary in temporaries:
             with _saving(path):
-                atomic.commit(draft, path)
+                atomic.commit(temporary, path)
 
 
 def save_results(*outputs: Output) -> None:

@@ -8,12 +8,18 @@ from textwrap import wrap
 from spellstack.loading.registry import title_of
 from spellstack_clients.text.terminal import table
 from spellstack_tools.arena.reports.text import score_range
+from spellstack_tools.files import kinds
 from spellstack_tools.output import html
 from spellstack_tools.output.csv_writer import Row
 from spellstack_tools.output.html.axis import Axis
 from spellstack_tools.playtest.findings import CardFigures, Effect, Findings
 from spellstack_tools.playtest.plan import PLAYED
 
+PAGE_FILE = kinds.Kind("a playtest's page", kinds.page_with(rb"<h1>Spellstack playtest</h1>"))
+CSV_FILE = kinds.Kind(
+    "a playtest's table",
+    kinds.table_with(rb"kind,deck,name,value,copies,.*,seldom_played,games,score,[\w,]*,verdict"),
+)
 UNUSUAL = {"limit": "ended by a limit", "forfeit": "were forfeited", "fault": "broke the engine"}
 
 

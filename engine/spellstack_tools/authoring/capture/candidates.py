@@ -1,4 +1,4 @@
-"""The steps that could stand for a bout: some moves from one priority to the next."""
+"""Candidate scenario steps for a group of moves: those from one priority to the next."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -9,14 +9,14 @@ from spellstack.loading.definition import Definition
 from spellstack.state import State
 from spellstack.testing.scenarios.notation import CLAUSES, MOVE
 from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, Matcher
-from spellstack_tools.authoring.capture.history import Move
-from spellstack_tools.authoring.capture.snapshot import Portrait
+from spellstack_tools.authoring.capture.playback import Move
+from spellstack_tools.authoring.capture.snapshot import Snapshot
 
 _KEYWORDS = {kind: keyword for keyword, kind in CLAUSES.items()}
 _VERBS = {kind: kind for kind in ("discard", "buy", MOVE, ORDER)}
 
 
-class Said(NamedTuple):
+class WordedMove(NamedTuple):
     """A move, with the words for it."""
 
     move: Move
@@ -31,72 +31,80 @@ class Said(NamedTuple):
         return self.move.among == 1
 
 
-def say(definition: Definition, state: State, move: Move, cards: Mapping[str, object]) -> Said:
+def put_in_words(
+    definition: Definition, state: State, move: Move, cards: Mapping[str, object]
+) -> WordedMove:
     matcher = Matcher(state, cards)
     question = matcher.question()
     if move.number is None:
-        held = {"expect": Portrait(definition, state).question()} if question != PRIORITY else None
-        return Said(move, "concede", "concede", None, False, held)
+        held = {"expect": Snapshot(definition, state).question()} if question != PRIORITY else None
+        return WordedMove(move, "concede", "concede", None, False, held)
     words = matcher.words_for(state.options()[move.number])
-    return Said(move, question, words, matcher.asking(), matcher.is_drafting())
+    return WordedMove(move, question, words, matcher.asking(), matcher.is_drafting())
 
 
-def phrasings(bout: Sequence[Said]) -> Iterator[list[Any]]:
-    """The most pleasant first. The last is always right."""
-    first, rest = bout[0], bout[1:]
-    if all(said.words or said.is_forced for said in bout):
+def candidate_steps(group: Sequence[WordedMove]) -> Iterator[list[Any]]:
+    """The most readable first. The last is always right."""
+    first, rest = group[0], group[1:]
+    if all(worded.words or worded.is_forced for worded in group):
         if first.question != PRIORITY:
-            yield answers(bout)
+            yield answers(group)
         else:
             start = f"{seat_name(first.move.seat)} {first.words}"
-            drafted = next((at for at, said in enumerate(rest) if not said.in_draft), len(rest))
-            for tell_order in (False, True):
-                yield [start + _clauses(rest[:drafted]), *answers(rest[drafted:], tell_order)]
-                yield [start, *answers(rest, tell_order)]
-    yield [step for said in bout for step in _by_number(said)]
+            drafted = next((at for at, worded in enumerate(rest) if not worded.in_draft), len(rest))
+            for with_order in (False, True):
+                yield [start + _clauses(rest[:drafted]), *answers(rest[drafted:], with_order)]
+                yield [start, *answers(rest, with_order)]
+    yield [step for worded in group for step in _by_number(worded)]
 
 
-def answers(moves: Sequence[Said], tell_order: bool = True) -> list[Any]:
-    """Without `tell_order`, triggers that keep their order get no step."""
-    if not tell_order and not any(said.move.number for said in moves if said.question == ORDER):
-        moves = [said for said in moves if said.question != ORDER]
+def answers(moves: Sequence[WordedMove], with_order: bool = True) -> list[Any]:
+    """Without `with_order`, triggers that keep their order get no step."""
+    if not with_order and not any(
+        worded.move.number for worded in moves if worded.question == ORDER
+    ):
+        moves = [worded for worded in moves if worded.question != ORDER]
     steps: list[Any] = []
-    for (seat, _), group in groupby(moves, lambda said: (said.move.seat, said.asking)):
-        run = list(group)
+    for (seat, _), together in groupby(moves, lambda worded: (worded.move.seat, worded.asking)):
+        run = list(together)
         first, who = run[0], seat_name(seat)
         if first.move.number is None:
             steps += _by_number(first)
-        elif all(said.is_forced for said in run):
+        elif all(worded.is_forced for worded in run):
             continue
         elif first.words in ("yes", "no") or first.question == ORDER:
-            steps += [_answer(who, said) for said in run if not said.is_forced]
+            steps += [_answer(who, worded) for worded in run if not worded.is_forced]
         else:
-            words = [said.words or "" for said in run]
+            words = [worded.words or "" for worded in run]
             words = words[:-1] if words[1:] and words[-1] == "none" else words
             steps.append(f"{who} {_VERBS.get(first.question, 'choose')} {', '.join(words)}")
     return steps
 
 
-def _answer(who: str, said: Said) -> str:
-    verb = {"yes": "accept", "no": "decline"}.get(said.words or "")
-    return f"{who} {verb}" if verb else f"{who} {_VERBS.get(said.question, 'choose')} {said.words}"
+def _answer(who: str, worded: WordedMove) -> str:
+    verb = {"yes": "accept", "no": "decline"}.get(worded.words or "")
+    return (
+        f"{who} {verb}" if verb else f"{who} {_VERBS.get(worded.question, 'choose')} {worded.words}"
+    )
 
 
-def _clauses(draft: Sequence[Said]) -> str:
-    by_kind: dict[str, list[Said]] = {}
-    for said in draft:
-        by_kind.setdefault(said.question, []).append(said)
+def _clauses(draft: Sequence[WordedMove]) -> str:
+    by_kind: dict[str, list[WordedMove]] = {}
+    for worded in draft:
+        by_kind.setdefault(worded.question, []).append(worded)
     text = ""
     for kind, moves in by_kind.items():
-        if kind in _KEYWORDS and (kind == "target" or not all(said.is_forced for said in moves)):
-            words = [said.words or "" for said in moves]
+        if kind in _KEYWORDS and (
+            kind == "target" or not all(worded.is_forced for worded in moves)
+        ):
+            words = [worded.words or "" for worded in moves]
             words = words[:-1] if words[1:] and words[-1] == "none" else words
             text += f" {_KEYWORDS[kind]} {', '.join(words)}"
     return text
 
 
-def _by_number(said: Said) -> list[Any]:
-    who, number = seat_name(said.move.seat), said.move.number
+def _by_number(worded: WordedMove) -> list[Any]:
+    who, number = seat_name(worded.move.seat), worded.move.number
     if number is None:
-        return [*([said.held] if said.held else []), f"{who} concede"]
+        return [*([worded.held] if worded.held else []), f"{who} concede"]
     return [f"{who} option {number + 1}"]

@@ -17,7 +17,7 @@ X = "cost:x"
 _OF_THE_PLAY = ("", "cost", *assembly.FIELDS)  # The keys of a card under which its play is written.
 
 
-def essence(definition: Definition, world: World) -> Any:
+def canonical_state(definition: Definition, world: World) -> Any:
     """Its saved form, less the ids of its objects and what no rule will look at again."""
     saved = Serializer(world.config).save(world)
     frames = [*saved.frames, *saved.waiting, *(hook.frame for hook in saved.hooks)]
@@ -48,7 +48,7 @@ def is_remembered(world: World, card: str, local: str) -> bool:
     return local.rpartition(":")[2] in words_in([rest, list(game.setup.keywords)])
 
 
-def homes_that_matter(definition: Definition) -> list[str]:
+def tracked_home_zones(definition: Definition) -> list[str]:
     shared_decks = [name for name, zone in common_zones(definition).items() if zone.arranged]
     return [*definition.deck_sections, *shared_decks]
 
@@ -58,7 +58,7 @@ def _key_of(path: str) -> str:
 
 
 def _trim_object(definition: Definition, world: World, obj: SavedObject) -> None:
-    if obj.home.rpartition(".")[2] not in homes_that_matter(definition):
+    if obj.home.rpartition(".")[2] not in tracked_home_zones(definition):
         obj.home = ""
     frame = obj.frame
     if frame is not None and not frame.program and obj.ref.startswith("play#"):

@@ -11,12 +11,12 @@ from spellstack.loading.definition import Definition
 from spellstack.staging.names import common_zones, fixed_sections, player_zones
 from spellstack.staging.object_names import names_for
 from spellstack.state import State, world_of
-from spellstack_tools.authoring.capture.compare import X, homes_that_matter, is_remembered
+from spellstack_tools.authoring.capture.compare import X, is_remembered, tracked_home_zones
 
 Json = dict[str, Any]
 
 
-class Portrait:
+class Snapshot:
     def __init__(self, definition: Definition, state: State) -> None:
         self.definition = definition
         self.rules = definition.rules
@@ -160,7 +160,7 @@ class Portrait:
         if obj.owner != obj.controller:
             card["owner"] = "none" if obj.owner == NOBODY else seat_name(obj.owner)
         home = config.pile_zones[obj.home].name
-        if home in homes_that_matter(self.definition) and obj.home != pile_of(obj.ref):
+        if home in tracked_home_zones(self.definition) and obj.home != pile_of(obj.ref):
             card["from"] = home
         if obj.known != config.pile_observers[pile_of(obj.ref)]:
             knowers = [seat_name(each) for each in self.seats if obj.known >> each & 1]

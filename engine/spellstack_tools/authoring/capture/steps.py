@@ -10,13 +10,18 @@ from spellstack.staging.object_names import Malformed
 from spellstack.state import State, world_of
 from spellstack.testing.scenarios.runner import ScenarioRunner, Unmet
 from spellstack.testing.scenarios.step_executor import Forbidden
-from spellstack_tools.authoring.capture.candidates import Said, answers, phrasings, say
-from spellstack_tools.authoring.capture.history import Move
-from spellstack_tools.authoring.capture.snapshot import Portrait
+from spellstack_tools.authoring.capture.candidates import (
+    WordedMove,
+    answers,
+    candidate_steps,
+    put_in_words,
+)
+from spellstack_tools.authoring.capture.playback import Move
+from spellstack_tools.authoring.capture.snapshot import Snapshot
 
 
-class Moment(NamedTuple):
-    """What the steps that wait look at."""
+class Checkpoint(NamedTuple):
+    """What a waiting step, such as "settle", looks at to tell that it is done."""
 
     turn: int
     step: str
@@ -24,15 +29,15 @@ class Moment(NamedTuple):
     top: int | None
 
     @classmethod
-    def of(cls, state: State) -> "Moment":
+    def of(cls, state: State) -> "Checkpoint":
         world = world_of(state)
         top = world.stack[-1].ref if world.stack else None
         return cls(world.turn, world.step.name, len(world.stack), top)
 
 
-class Bout(NamedTuple):
-    before: Moment
-    moves: list[Said]
+class MoveGroup(NamedTuple):
+    before: Checkpoint
+    moves: list[WordedMove]
     options: list[int | None]
 
     @property
@@ -52,60 +57,62 @@ class StepWriter:
         self.cards = cards
         self.state = start.clone()
         self.end = start.clone()
-        self.bouts: list[Bout] = []
+        self.groups: list[MoveGroup] = []
         for move in moves:
-            if not self.bouts or not world_of(self.end).frames:
-                self.bouts.append(Bout(Moment.of(self.end), [], []))
-            self.bouts[-1].moves.append(say(definition, self.end, move, cards))
-            self.bouts[-1].options.append(
+            if not self.groups or not world_of(self.end).frames:
+                self.groups.append(MoveGroup(Checkpoint.of(self.end), [], []))
+            self.groups[-1].moves.append(put_in_words(definition, self.end, move, cards))
+            self.groups[-1].options.append(
                 None if move.number is None else self.end.options()[move.number]
             )
             move.make(self.end)
-        self.moments = [*(bout.before for bout in self.bouts), Moment.of(self.end)]
+        self.checkpoints = [*(group.before for group in self.groups), Checkpoint.of(self.end)]
         self.is_open = bool(world_of(self.end).frames) and not self.end.over
         self._useless_until: dict[str, int] = {}  # Or each pass of a long run would try it anew.
 
     def steps(self) -> list[Any]:
         steps: list[Any] = []
         at = 0
-        while at < len(self.bouts):
-            written, at = next(each for each in self._drafts(at) if self._take(at, *each))
+        while at < len(self.groups):
+            written, at = next(each for each in self._candidates(at) if self._take(at, *each))
             steps += written
         return _with_repeats(steps)
 
-    def _drafts(self, at: int) -> Iterator[tuple[list[Any], int]]:
-        """Some steps, each time with the bout before which they stop."""
-        if self.bouts[at].is_pass:
-            for wait in self._waits(self.moments[at]):
+    def _candidates(self, at: int) -> Iterator[tuple[list[Any], int]]:
+        """Some steps, each time with the group before which they stop."""
+        if self.groups[at].is_pass:
+            for wait in self._waits(self.checkpoints[at]):
                 if at < self._useless_until.get(wait, 0):
                     continue
                 stop, is_reached = self._reach(at, wait)
                 if is_reached:
-                    moves = [said for bout in self.bouts[at:stop] for said in bout.moves[1:]]
-                    yield from (([wait, *answers(moves, tell)], stop) for tell in (False, True))
+                    moves = [worded for group in self.groups[at:stop] for worded in group.moves[1:]]
+                    yield from (
+                        ([wait, *answers(moves, with_order)], stop) for with_order in (False, True)
+                    )
                 self._useless_until[wait] = stop
-        yield from ((steps, at + 1) for steps in phrasings(self.bouts[at].moves))
+        yield from ((steps, at + 1) for steps in candidate_steps(self.groups[at].moves))
 
-    def _waits(self, now: Moment) -> list[str]:
+    def _waits(self, now: Checkpoint) -> list[str]:
         if now.stack:
             return ["settle", "resolve"]
         later = [step.name for step in self.definition.rules.steps]
         return ["next turn", *(f"until {name}" for name in later)]
 
     def _reach(self, at: int, wait: str) -> tuple[int, bool]:
-        """Where the passes from a bout on end or the wait does, and whether it was the wait."""
-        first = self.moments[at]
-        for stop in range(at + 1, len(self.moments)):
-            is_last = stop == len(self.bouts)
+        """Where the passes from a group on end or the wait does, and whether it was the wait."""
+        first = self.checkpoints[at]
+        for stop in range(at + 1, len(self.checkpoints)):
+            is_last = stop == len(self.groups)
             if is_last and (self.is_open or self.end.over):
                 return stop, not wait.startswith("until")
-            if self._is_done(wait, first, self.moments[stop]):
+            if self._is_done(wait, first, self.checkpoints[stop]):
                 return stop, True
-            if is_last or not self.bouts[stop].is_pass:
+            if is_last or not self.groups[stop].is_pass:
                 break
         return stop, False
 
-    def _is_done(self, wait: str, first: Moment, now: Moment) -> bool:
+    def _is_done(self, wait: str, first: Checkpoint, now: Checkpoint) -> bool:
         if wait == "settle":
             return not now.stack
         if wait == "resolve":
@@ -115,18 +122,18 @@ class StepWriter:
         return wait == f"until {now.step}" and (now.turn, now.step) != (first.turn, first.step)
 
     def _take(self, at: int, steps: list[Any], stop: int) -> bool:
-        """Moves on if the steps give just the answers of those bouts."""
-        if stop == len(self.bouts) and self.is_open:
-            steps = [*steps, {"expect": Portrait(self.definition, self.end).question()}]
-        director = ScenarioRunner(self.definition, self.state.clone(), steps, self.cards)
+        """Moves on if the steps give just the answers of those groups."""
+        if stop == len(self.groups) and self.is_open:
+            steps = [*steps, {"expect": Snapshot(self.definition, self.end).question()}]
+        runner = ScenarioRunner(self.definition, self.state.clone(), steps, self.cards)
         try:
-            director.run()
+            runner.run()
         except (Unmet, Malformed, Forbidden, IllegalOption):
             return False
-        taken = [each and each.option for each in director.performer.tape]
-        if taken != [option for bout in self.bouts[at:stop] for option in bout.options]:
+        taken = [each and each.option for each in runner.performer.tape]
+        if taken != [option for group in self.groups[at:stop] for option in group.options]:
             return False
-        self.state = director.state
+        self.state = runner.state
         return True
 
 

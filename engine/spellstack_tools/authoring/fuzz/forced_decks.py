@@ -19,7 +19,7 @@ MOST_COMPANIONS = 3
 OPTIONS = {"turn_limit": 60, "play_limit": 200, "work_limit": 20_000}  # Loops show sooner.
 
 
-class Rigger:
+class DeckForcer:
     """The decks that it makes need not be legal. `cards` and `decks` are the author's."""
 
     def __init__(
@@ -35,18 +35,18 @@ class Rigger:
             deck for deck in known if not [*catalogue.check_deck(catalogue.lay_out(deck))]
         ]
         self._decks = self._decks or [setups.known_deck(catalogue, definition.default_decks[0])]
-        self._bringers: dict[str, list[str]] = {}
+        self._creators: dict[str, list[str]] = {}
         for card_id, entry in catalogue.cards.items():
             for other in entry.card.mentions:
-                self._bringers.setdefault(other, []).append(card_id)
+                self._creators.setdefault(other, []).append(card_id)
 
     def game(
         self, card: str, chance: Random, options: dict[str, str], players: int = 0
     ) -> tuple[Game, set[str]]:
         """The game, and the cards that were forced into it."""
         forced = {card}
-        if self._catalogue.cards[card].card.token and card in self._bringers:
-            forced.add(chance.choice(self._bringers[card]))
+        if self._catalogue.cards[card].card.token and card in self._creators:
+            forced.add(chance.choice(self._creators[card]))
         # What it names, such as an ingredient, would be rare.
         if self._definition.traits.shares_cards:
             forced.update(self._catalogue.cards[card].card.mentions)

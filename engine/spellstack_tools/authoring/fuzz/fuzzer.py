@@ -1,4 +1,4 @@
-"""Plays rigged games for each card, and reports what never worked and what never ended."""
+"""Forces each card into random games, and reports what never worked and what never ended."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -18,12 +18,12 @@ from spellstack.loading.setups import count_players, settle_options
 from spellstack.replay.file import Replay
 from spellstack.replay.recorder import FAULT, Recording
 from spellstack.testing.card_suite import Shelf
-from spellstack_tools.authoring.fuzz.forced_decks import Rigger
+from spellstack_tools.authoring.fuzz.forced_decks import DeckForcer
 from spellstack_tools.authoring.fuzz.tracer import Part, Trace, ran_away
 from spellstack_wire.views import Outcome
 
-PERSISTENCE = 10  # Times as many games, for a card of which some part has yet to work.
-EAGERNESS = (1, 10, 10, 100, 10_000)
+RETRY_FACTOR = 10  # Times as many games, for a card of which some part has yet to work.
+FOCUS_WEIGHTS = (1, 10, 10, 100, 10_000)
 SHORT_LOOP = 2_000  # Steps that a loop's replay shows.
 
 UNPLAYABLE, SILENT, UNREACHED = "never played", "never fired", "never reached"
@@ -46,26 +46,28 @@ class Fuzzer:
         self._players = count_players(shelf.definition, players, None)
         self._catalogue, self._seed, self._options = shelf.catalogue, seed, options
         self._own = [entry.card.id for entry in shelf.cards()]
-        self._rigger = Rigger(shelf.definition, shelf.catalogue, self._own.copy(), shelf.decks())
+        self._forcer = DeckForcer(
+            shelf.definition, shelf.catalogue, self._own.copy(), shelf.decks()
+        )
         self._real_limits = settle_options(shelf.definition, options)
         self._fillers = {
             c for cards in shelf.definition.traits.scenario_deck.values() for c in cards
         }
         self._blamed: set[str] = set()
-        self._cleared: set[frozenset[str]] = set()  # Their chains are long, but end.
+        self._finite_chains: set[frozenset[str]] = set()  # Their chains are long, but end.
 
     def fuzz(self, card_id: str, games: int) -> Iterator[Finding]:
         entry, chance = self._catalogue.cards[card_id], Random(f"{self._seed} {card_id}")
         card, unseen, obstacles = entry.card, _parts(entry), Counter[str]()
         if card_id in self._fillers:
             return
-        witness: tuple[tuple[int, int], Trace] | None = None
+        best: tuple[tuple[int, int], Trace] | None = None
         played = 0
-        while played < games or (unseen and played < PERSISTENCE * games):
+        while played < games or (unseen and played < RETRY_FACTOR * games):
             if card_id in self._blamed:
                 return  # More games would only loop again, and slowly.
-            game, forced = self._rigger.game(card_id, chance, self._options, self._players)
-            trace = Trace(game, chance.getrandbits(32), forced, chance.choice(EAGERNESS))
+            game, forced = self._forcer.game(card_id, chance, self._options, self._players)
+            trace = Trace(game, chance.getrandbits(32), forced, chance.choice(FOCUS_WEIGHTS))
             played, self.games = played + 1, self.games + 1
             seen = {part for part in trace.ran if part.card == card_id}
             seen |= {Part(card_id, "")} if card.token and card_id in trace.present else set()
@@ -75,19 +77,19 @@ class Fuzzer:
             # The game that gave the card its best chance is the one to look at.
             chances = (len(seen) + (card_id in trace.present), sum(held.values()))
             if not trace.went_well:
-                yield from self._mishap(card_id, trace)
-            elif not witness or chances > witness[0]:
-                witness = (chances, trace)
-        if witness:
-            yield from _idle(card, unseen, obstacles, played, witness[1])
+                yield from self._report_failure(card_id, trace)
+            elif not best or chances > best[0]:
+                best = (chances, trace)
+        if best:
+            yield from _report_unused(card, unseen, obstacles, played, best[1])
 
-    def _mishap(self, card: str, trace: Trace) -> Iterator[Finding]:
+    def _report_failure(self, card: str, trace: Trace) -> Iterator[Finding]:
         busy = Counter(trace.recent).most_common()
         culprits = [each for each, ops in busy if 10 * ops >= busy[0][1]] or [card]
         if trace.fault:
             culprits = [trace.recent[-1] if trace.recent else card]
         culprit = next((each for each in culprits if each in self._own), culprits[0])
-        if culprit in self._blamed or frozenset(culprits) in self._cleared:
+        if culprit in self._blamed or frozenset(culprits) in self._finite_chains:
             return
         if trace.fault:
             kind, message = FAILED, f"the engine failed with {trace.fault!r}: please report it"
@@ -97,10 +99,10 @@ class Fuzzer:
         elif outcome := self._under_real_limits(trace):
             kind, message = ENDLESS, f"the game is drawn, as {outcome.detail}"
         else:
-            self._cleared.add(frozenset(culprits))
+            self._finite_chains.add(frozenset(culprits))
             return
         self._blamed.add(culprit)
-        self._rigger.companions = [each for each in self._own if each not in self._blamed]
+        self._forcer.companions = [each for each in self._own if each not in self._blamed]
         others = ", ".join(each for each in culprits if each != culprit)
         yield Finding(kind, culprit, "", message + f" (with {others})" * bool(others), trace)
 
@@ -136,7 +138,7 @@ def _parts(entry: Entry) -> dict[Part, str]:
     return parts
 
 
-def _idle(
+def _report_unused(
     card: Card, unseen: dict[Part, str], obstacles: Counter[str], games: int, trace: Trace
 ) -> Iterator[Finding]:
     tries = f"in {games:,} games"
@@ -148,14 +150,14 @@ def _idle(
             message += "".join(f": {why}" for why, _ in obstacles.most_common(1) if why)
         yield Finding(UNPLAYABLE, card.id, "", message, trace)
         return
-    told = set()
+    reported = set()
     for part, text in unseen.items():
         place = (part.op or part.path).partition(":")[0]
         if place.startswith("keywords."):  # The rest of its path is in the keyword.
             place = ".".join(place.split(".")[:2])
-        if place in told or (part.op and part._replace(op="") in unseen):
+        if place in reported or (part.op and part._replace(op="") in unseen):
             continue
-        told.add(place)
+        reported.add(place)
         what = (
             "this effect was not reached, or had nothing to do,"
             if part.op

@@ -34,9 +34,9 @@ def ran_away(state: State) -> bool:
 
 
 class Trace:
-    """Options that use a card of `focus` are `eagerness` times as likely as the others."""
+    """Options that use a card of `focus` are `weight` times as likely as the others."""
 
-    def __init__(self, game: Game, seed: int, focus: Collection[str], eagerness: float) -> None:
+    def __init__(self, game: Game, seed: int, focus: Collection[str], weight: float) -> None:
         self.game, self.seed = game, seed
         self.answers: list[int] = []
         self.ran = Counter[Part]()
@@ -45,7 +45,7 @@ class Trace:
         self.recent: deque[str] = deque(maxlen=RECENT)  # The cards at work, op by op.
         self.fault: Exception | None = None
         self.met_play_limit = False
-        self._focus, self._eagerness, self._chance = focus, eagerness, Random(seed)
+        self._focus, self._weight, self._chance = focus, weight, Random(seed)
         self._main_step = definition_of(game).main_step
         try:
             self._play()
@@ -67,10 +67,10 @@ class Trace:
                 return
             if world.asked == NOBODY:
                 if world.frames:
-                    self._note_op(world.frames[-1])
+                    self._record_op(world.frames[-1])
                 move(world, always_ask)
             elif always_ask or len(world.options) > 1:
-                self._look_around()
+                self._scan_board()
                 self.answers.append(self._choose())
                 answer(world, self.answers[-1])
             else:
@@ -87,10 +87,10 @@ class Trace:
             hand = world.cards(cast(CardRules, world.rules).hand, world.active)
             for card in [obj.card.id for obj in hand if obj.card.id in self._focus]:
                 self.obstacles[card, state.why_not(card) or ""] += card not in used
-        weights = [self._eagerness if card in self._focus else 1 for card in used]
+        weights = [self._weight if card in self._focus else 1 for card in used]
         return self._chance.choices(options, weights)[0]
 
-    def _note_op(self, frame: Frame) -> None:
+    def _record_op(self, frame: Frame) -> None:
         program, position = frame.program, frame.position
         if not program.card or position < program.commit:
             return
@@ -101,9 +101,9 @@ class Trace:
         if position == program.commit:
             for ability in self._world.config.cards[program.card].own_abilities:
                 if isinstance(ability, Modifier):
-                    self._note_modifier(ability, frame, [frame.source])
+                    self._record_modifier(ability, frame, [frame.source])
         if program.card in self._focus:
-            self._look_around()
+            self._scan_board()
 
     def _has_work(self, op: Op, frame: Frame) -> bool:
         """Verbs keep what they act on, and by how much, under the names that authors write."""
@@ -114,16 +114,16 @@ class Trace:
         is_worked_out = isinstance(amount, Amount) and not isinstance(amount, Constant)
         return not (is_worked_out and cast(Amount, amount).value(self._world, frame) == 0)
 
-    def _look_around(self) -> None:
+    def _scan_board(self) -> None:
         world = self._world
         self.present.update(obj.card.id for obj in world.play)
         for hook in world.held:
             ability = hook.ability
             if isinstance(ability, Modifier) and Part(ability.card, ability.path) not in self.ran:
                 refs = [obj.ref for pile in world.piles for obj in pile if obj.known]
-                self._note_modifier(ability, hook.frame, [*range(world.config.players), *refs])
+                self._record_modifier(ability, hook.frame, [*range(world.config.players), *refs])
 
-    def _note_modifier(self, modifier: Modifier, frame: Frame, refs: list[int]) -> None:
+    def _record_modifier(self, modifier: Modifier, frame: Frame, refs: list[int]) -> None:
         world = self._world
         world.effort = 0  # Our looking must not count as the game's work.
         if (

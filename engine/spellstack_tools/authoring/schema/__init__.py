@@ -4,14 +4,18 @@ It checks what can be told from one place in a file. Names, and which parts go t
 to `cards check`.
 """
 
+from pathlib import Path
 from typing import Any
 
-from spellstack.cardfile.jsontext.pretty import pretty
+from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.textfile import read_text
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.schema.files import file_schema
 from spellstack_tools.authoring.schema.language import define_language
 from spellstack_tools.authoring.schema.scenarios import define_scenario
 from spellstack_tools.authoring.schema.writer import Writer
+from spellstack_tools.files import kinds
+from spellstack_tools.output.json_writer import pretty
 
 DIALECT = "http://json-schema.org/draft-07/schema#"  # The newest that editors support in full.
 SIGNATURE = "Written by: spellstack cards schema"
@@ -32,3 +36,11 @@ def schema_for(definition: Definition) -> dict[str, Any]:
 
 def schema_text(definition: Definition) -> str:
     return pretty(schema_for(definition))
+
+
+def _is_schema(path: Path) -> bool:
+    value = JsonFile("", read_text(path)).value
+    return isinstance(value, dict) and str(value.get("$comment")).startswith(SIGNATURE)
+
+
+SCHEMA_FILE = kinds.Kind("a schema by cards schema", _is_schema)

@@ -13,12 +13,12 @@ from spellstack_tools.authoring.schema.writer import (
     Writer,
     annotated,
     by_type,
+    described,
     list_of,
     map_of,
     one_of,
     says,
     suggesting,
-    told,
     unexplained,
 )
 
@@ -106,6 +106,6 @@ def _deck(writer: Writer, definition: Definition) -> Schema:
     deck = writer.object(_DECK)
     for name, required in definition.deck_sections.items():
         about = f"The deck's {name}: a card, a list of cards, or a count for each, by id or name."
-        deck["properties"][name] = told(section, about)
+        deck["properties"][name] = described(section, about)
         deck["required"] += [name] * required
     return deck

@@ -23,6 +23,7 @@ from spellstack_tools.authoring.schema.writer import (
     any_case,
     by_type,
     closed,
+    described,
     has,
     list_of,
     map_of,
@@ -31,7 +32,6 @@ from spellstack_tools.authoring.schema.writer import (
     says,
     spelling,
     suggesting,
-    told,
     unexplained,
 )
 
@@ -53,11 +53,15 @@ def _keyed(writer: Writer, forms: dict[str, Form]) -> Schema:
     """Objects that are told apart by which key they have."""
     known = {key: form.shape for key, form in forms.items() if key != PLAIN and form.shape}
     offered = {key: {"description": forms[key].about} for key in known}
-    stranger = {"properties": offered, "propertyNames": {"enum": list(known)}, "minProperties": 1}
+    unknown_key = {
+        "properties": offered,
+        "propertyNames": {"enum": list(known)},
+        "minProperties": 1,
+    }
     return {
         "allOf": [
             *(_case(writer, key, forms[key].about, known) for key in known),
-            {"if": has(*known), "else": stranger},
+            {"if": has(*known), "else": unknown_key},
         ],
     }
 
@@ -78,11 +82,11 @@ def _define_things(writer: Writer, vocabulary: Vocabulary, kinds: dict[str, str]
         object=_keyed(writer, vocabulary.forms[SELECTOR]),
     )
     several = {**list_of(ref("kind")), "minItems": 1}
-    described = writer.define("filter_object", writer.object(filters.SHAPE.fields))
+    filter_object = writer.define("filter_object", writer.object(filters.SHAPE.fields))
     either = {
         "properties": {"is": {"description": filters.SHAPE.fields["is"].about}},
         "if": has("is"),
-        "then": described,
+        "then": filter_object,
         "else": ref("selector"),
     }
     flag = shapes.FLAG.optional("Whether it has this mark.")
@@ -90,7 +94,7 @@ def _define_things(writer: Writer, vocabulary: Vocabulary, kinds: dict[str, str]
     aimed["allOf"] = [{"properties": writer.properties(filters.SHAPE.fields)}]
     writer.parts.update(
         selector=selector,
-        filter=by_type(string=ref("kind"), array=several, object=described),
+        filter=by_type(string=ref("kind"), array=several, object=filter_object),
         filter_or_selector=by_type(
             string=writer.define("kind_or_name", suggesting({**kinds, **words})),
             array=several,
@@ -118,7 +122,7 @@ def _define_numbers(writer: Writer, vocabulary: Vocabulary) -> None:
     writer.parts["attribute_bounds"] = {
         **map_of(bounds),
         "properties": {
-            name: told(bounds, about or f"Its {name}.") for name, about in attributes.items()
+            name: described(bounds, about or f"Its {name}.") for name, about in attributes.items()
         },
         "propertyNames": {"pattern": attribute["anyOf"][-1]["pattern"]},
     }
@@ -144,7 +148,7 @@ def _define_effects(writer: Writer, vocabulary: Vocabulary) -> None:
     writer.parts["effect"] = {
         "type": "object",
         "required": ["do"],
-        "properties": {"do": told(verb, "The verb. It decides which other keys there are.")},
+        "properties": {"do": described(verb, "The verb. It decides which other keys there are.")},
         "allOf": cases,
     }
     writer.parts["effects"] = list_of(ref("effect"))

@@ -10,12 +10,12 @@ from spellstack_tools.authoring.schema.writer import (
     annotated,
     by_type,
     closed,
+    described,
     has,
     list_of,
     map_of,
     ref,
     suggesting,
-    told,
     unexplained,
 )
 
@@ -56,7 +56,7 @@ def define_scenario(writer: Writer, definition: Definition) -> None:
 def _options(definition: Definition) -> Schema:
     """Open, since these keys alone may be in any letter case."""
     value = {"type": ["integer", "boolean", "string"]}
-    known = {each.name: told(value, each.about) for each in definition.rules.settings}
+    known = {each.name: described(value, each.about) for each in definition.rules.settings}
     return {**map_of(value), "properties": known}
 
 
@@ -67,42 +67,42 @@ def _seats(definition: Definition) -> list[str]:
 def _card(definition: Definition) -> dict[str, Schema]:
     """What both `given` and `expect` can say of a card."""
     rules = definition.rules
-    place = told(_NUMBER, "Its slot, in a game that has slots.")
+    place = described(_NUMBER, "Its slot, in a game that has slots.")
     if definition.traits.pawn:
-        place = told({"type": ["integer", "string"]}, "Where it is on the map, such as F7.")
+        place = described({"type": ["integer", "string"]}, "Where it is on the map, such as F7.")
     return {
-        "card": told(_WORD, "Its id."),
-        "count": told(_NUMBER, "How many of it there are."),
-        "damage": told(_NUMBER, "The damage on it."),
-        rules.toughness.name: told(_NUMBER, f"The {rules.toughness.name} that it has left."),
-        "counters": told(map_of(_NUMBER), "A count for each name."),
-        "controller": told(_WORD, "Who controls it, such as p2."),
-        "owner": told(_WORD, "Who owns it, such as p2."),
-        "host": told({"type": ["string", "null"]}, "What it is attached to."),
-        "targets": told({"type": "array"}, "What it was aimed at, such as p2 or p2.CARD."),
+        "card": described(_WORD, "Its id."),
+        "count": described(_NUMBER, "How many of it there are."),
+        "damage": described(_NUMBER, "The damage on it."),
+        rules.toughness.name: described(_NUMBER, f"The {rules.toughness.name} that it has left."),
+        "counters": described(map_of(_NUMBER), "A count for each name."),
+        "controller": described(_WORD, "Who controls it, such as p2."),
+        "owner": described(_WORD, "Who owns it, such as p2."),
+        "host": described({"type": ["string", "null"]}, "What it is attached to."),
+        "targets": described({"type": "array"}, "What it was aimed at, such as p2 or p2.CARD."),
         "place": place,
-        **{flag: told(_FLAG, "Whether it has this mark.") for flag in rules.flags},
+        **{flag: described(_FLAG, "Whether it has this mark.") for flag in rules.flags},
     }
 
 
 def _given_card(definition: Definition) -> dict[str, Schema]:
     return {
         **_card(definition),
-        "x": told(_NUMBER, "The X that it was played for."),
-        "mode": told(_NUMBER, "The mode that it was played in, from 1."),
-        "from": told(_WORD, "The zone that it started the game in, if not the deck."),
-        "known_to": told(_WORDS, 'The players who have seen it, or "all".'),
+        "x": described(_NUMBER, "The X that it was played for."),
+        "mode": described(_NUMBER, "The mode that it was played in, from 1."),
+        "from": described(_WORD, "The zone that it started the game in, if not the deck."),
+        "known_to": described(_WORDS, 'The players who have seen it, or "all".'),
     }
 
 
 def _expected_card(definition: Definition) -> Schema:
     stats = {
-        stat.name: told(_FLAG, "Whether it has this keyword.")
+        stat.name: described(_FLAG, "Whether it has this keyword.")
         if stat.keyword
-        else told(_NUMBER, f"Its {stat.name}, with all modifiers.")
+        else described(_NUMBER, f"Its {stat.name}, with all modifiers.")
         for stat in definition.rules.stats
     }
-    return closed({**stats, **_card(definition), "zone": told(_WORD, "Where it is.")})
+    return closed({**stats, **_card(definition), "zone": described(_WORD, "Where it is.")})
 
 
 def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
@@ -112,51 +112,61 @@ def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
         if value.per_turn:
             continue
         about = f"The player's {group}."
-        keys.setdefault(group, told(closed({}) if member else _NUMBER, about))
+        keys.setdefault(group, described(closed({}) if member else _NUMBER, about))
         if member:
-            keys[group]["properties"][member] = told(_NUMBER, f"The player's {member}.")
+            keys[group]["properties"][member] = described(_NUMBER, f"The player's {member}.")
     for name, zone in names.player_zones(definition.rules).items():
         order = ", top first" if zone.arranged else ""
-        keys[name] = told(pile, f"The player's cards in {name}{order}.")
+        keys[name] = described(pile, f"The player's cards in {name}{order}.")
     for name in names.fixed_sections(definition):
-        keys[name] = told(by_type(string=_WORD, object=fixed), f"The player's {name}.")
+        keys[name] = described(by_type(string=_WORD, object=fixed), f"The player's {name}.")
     for name in names.place_field(definition):
-        keys[name] = told(_WORD, "Where the player is on the map, such as F7.")
+        keys[name] = described(_WORD, "Where the player is on the map, such as F7.")
     return closed(keys)
 
 
 def _common(definition: Definition, pile: Schema) -> dict[str, Schema]:
     return {
-        name: told(pile, f"The cards in {name}{', top first' if zone.arranged else ''}.")
+        name: described(pile, f"The cards in {name}{', top first' if zone.arranged else ''}.")
         for name, zone in names.common_zones(definition).items()
     }
 
 
-def _scenery(definition: Definition) -> dict[str, Schema]:
+def _extension(definition: Definition) -> dict[str, Schema]:
     fields = names.scenery_field(definition)
-    return {key: told({"type": "object"}, field.about) for key, field in fields.items()}
+    return {key: described({"type": "object"}, field.about) for key, field in fields.items()}
 
 
 def _given(writer: Writer, definition: Definition) -> Schema:
     pile = list_of(ref("given_card"))
     fixed = writer.define("given_fixture", closed(_given_card(definition)))
-    counts = told(map_of(_NUMBER), "A count for each card's id.")
+    counts = described(map_of(_NUMBER), "A count for each card's id.")
     deck = closed(dict.fromkeys(definition.deck_sections, counts))
     player = writer.define("given_player", _player(definition, pile, fixed))
     return closed(
         {
-            **dict.fromkeys(_seats(definition), told(player, "This player's numbers and cards.")),
+            **dict.fromkeys(
+                _seats(definition), described(player, "This player's numbers and cards.")
+            ),
             **_common(definition, pile),
-            **_scenery(definition),
-            "step": told(_WORD, "The step that it starts in, with the step's own work done."),
-            "stack": told(pile, "Cards that have been played, top first."),
-            "turn": told(_NUMBER, f"The turn's number; {given.FIRST_TURN} by default."),
-            "active": told(_WORD, "Whose turn it is; p1's by default."),
-            "rolls": told(list_of(_NUMBER), "The next dice, coins (1 is heads) and random picks."),
-            "seed": told({"type": ["integer", "string"]}, "For all other chance; 0 by default."),
-            "chance": told(_WORD, "In place of `seed`: the generator's state, in 32 hex digits."),
-            "arrivals": told(_WORDS, "Whose card came into play first, second and so on."),
-            "decks": told(list_of(deck), "For a game from its very start: each player's deck."),
+            **_extension(definition),
+            "step": described(_WORD, "The step that it starts in, with the step's own work done."),
+            "stack": described(pile, "Cards that have been played, top first."),
+            "turn": described(_NUMBER, f"The turn's number; {given.FIRST_TURN} by default."),
+            "active": described(_WORD, "Whose turn it is; p1's by default."),
+            "rolls": described(
+                list_of(_NUMBER), "The next dice, coins (1 is heads) and random picks."
+            ),
+            "seed": described(
+                {"type": ["integer", "string"]}, "For all other chance; 0 by default."
+            ),
+            "chance": described(
+                _WORD, "In place of `seed`: the generator's state, in 32 hex digits."
+            ),
+            "arrivals": described(_WORDS, "Whose card came into play first, second and so on."),
+            "decks": described(
+                list_of(deck), "For a game from its very start: each player's deck."
+            ),
         }
     )
 
@@ -165,19 +175,19 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     card, seats = ref("expected_card"), _seats(definition)
     cards = list_of(by_type(string=_WORD, object=card))
     pile = writer.define("expected_pile", by_type(array=cards, integer=_NUMBER, string=_NUMBER))
-    sheet = _player(definition, pile, card)
-    sheet["properties"] |= {
-        n: told(_NUMBER, f"The player's {n}.") for n in definition.traits.derived
+    expected = _player(definition, pile, card)
+    expected["properties"] |= {
+        n: described(_NUMBER, f"The player's {n}.") for n in definition.traits.derived
     }
-    player = writer.define("expected_player", sheet)
+    player = writer.define("expected_player", expected)
     kind = writer.define("happening", suggesting(unexplained(definition.vocabulary.events)))
     details = {
-        "kind": told(kind, "The kind of event."),
-        "seat": told(_WORD, "Who did it."),
-        "card": told(_WORD, "The card or player that it is about."),
-        "source": told(_WORD, "The card that caused it."),
-        "amount": told(_NUMBER, "Its amount."),
-        "text": told(_WORD, "How it is told."),
+        "kind": described(kind, "The kind of event."),
+        "seat": described(_WORD, "Who did it."),
+        "card": described(_WORD, "The card or player that it is about."),
+        "source": described(_WORD, "The card that caused it."),
+        "amount": described(_NUMBER, "Its amount."),
+        "text": described(_WORD, "How it is told."),
     }
     events = writer.define("happenings", list_of(by_type(string=kind, object=closed(details))))
     words = {
@@ -190,16 +200,23 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
         "question": ("The kind of question that is open.", ["none", "priority", "target"]),
     }
     keys = {
-        **dict.fromkeys(seats, told(player, "As in `given`. A zone is its cards, or its size.")),
-        **{key: told(suggesting(unexplained(each)), about) for key, (about, each) in words.items()},
+        **dict.fromkeys(
+            seats, described(player, "As in `given`. A zone is its cards, or its size.")
+        ),
+        **{
+            key: described(suggesting(unexplained(each)), about)
+            for key, (about, each) in words.items()
+        },
         **_common(definition, pile),
-        **_scenery(definition),
-        "stack": told(pile, "Its cards, top first, or its size."),
-        "turn": told(_NUMBER, "The turn's number."),
-        "options": told(list_of(_WORD), "The text of every option."),
-        "events": told(events, "These came in this order since the last `expect`."),
-        "no_events": told(events, "None of these came since the last `expect`."),
-        "sees": told(map_of(map_of(list_of(_WORD))), "For each reader, what they know of piles."),
+        **_extension(definition),
+        "stack": described(pile, "Its cards, top first, or its size."),
+        "turn": described(_NUMBER, "The turn's number."),
+        "options": described(list_of(_WORD), "The text of every option."),
+        "events": described(events, "These came in this order since the last `expect`."),
+        "no_events": described(events, "None of these came since the last `expect`."),
+        "sees": described(
+            map_of(map_of(list_of(_WORD))), "For each reader, what they know of piles."
+        ),
     }
     # Any other key names a card.
     return {**map_of(card), "properties": keys, "patternProperties": {r"^P\d$": player}}
@@ -215,14 +232,14 @@ def _step(writer: Writer, definition: Definition) -> Schema:
     }
     steps = list_of(ref("step"))
     forms = {
-        "expect": told(ref("expectation"), "Checks the game, in only what it names."),
-        "illegal": told(_WORD, "A play or an answer that the rules must forbid."),
-        "repeat": told(_NUMBER, "Takes `steps` this many times."),
-        "timed": told(steps, "Steps that `spellstack bench` times."),
+        "expect": described(ref("expectation"), "Checks the game, in only what it names."),
+        "illegal": described(_WORD, "A play or an answer that the rules must forbid."),
+        "repeat": described(_NUMBER, "Takes `steps` this many times."),
+        "timed": described(steps, "Steps that `spellstack bench` times."),
     }
     companions = {
-        "steps": told(steps, "With `repeat`: the steps to take."),
-        "per": told(_WORD, "With `timed`: the kind of event to count."),
+        "steps": described(steps, "With `repeat`: the steps to take."),
+        "per": described(_WORD, "With `timed`: the kind of event to count."),
     }
     structured = {
         **closed({**forms, **companions}),

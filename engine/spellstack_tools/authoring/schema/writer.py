@@ -78,15 +78,15 @@ def suggesting(words: Mapping[str, str]) -> Schema:
 
 
 def _offer(words: Mapping[str, str]) -> Schema:
-    told = {"enumDescriptions": list(words.values())} if any(words.values()) else {}
-    return {"enum": list(words), **told}
+    notes = {"enumDescriptions": list(words.values())} if any(words.values()) else {}
+    return {"enum": list(words), **notes}
 
 
 def unexplained(words: Iterable[str]) -> dict[str, str]:
     return dict.fromkeys(words, "")
 
 
-def told(schema: Schema, about: str) -> Schema:
+def described(schema: Schema, about: str) -> Schema:
     return {"description": about, **schema}
 
 
@@ -127,7 +127,7 @@ class Writer:
 
     def properties(self, fields: Mapping[str, Field]) -> dict[str, Schema]:
         return {
-            key: told(self.value(key, field), field.about or sentence(field.expected))
+            key: described(self.value(key, field), field.about or sentence(field.expected))
             for key, field in fields.items()
         }
 

@@ -1,1 +1,1 @@
-"""Card files as CSV, for tuning in a spreadsheet, and back with nothing lost."""
+"""Exports card files as CSV for a spreadsheet, and imports the edits with nothing lost."""

@@ -27,7 +27,7 @@ class Base(msgspec.Struct, frozen=True, array_like=True):
     kind: str
     file: str  # Its path within the exported folder, if there was one.
     raw: dict[str, Any]
-    stamp: int  # See `History.stamp`.
+    stamp: int  # See `ImportHistory.stamp`.
 
     def to_bytes(self) -> bytes:
         return json.dumps(msgspec.structs.astuple(self), separators=(",", ":")).encode()

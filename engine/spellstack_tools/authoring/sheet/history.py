@@ -30,7 +30,7 @@ class _Stored(_Header):
     sheets: dict[str, Entries]  # By the sheet's path from here.
 
 
-class History:
+class ImportHistory:
     def __init__(self, card_file: Path) -> None:
         real = Path(os.path.realpath(card_file))
         self.path = real.with_name(f".{real.name}.imported")

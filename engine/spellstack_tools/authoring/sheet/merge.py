@@ -139,21 +139,21 @@ def _role(value: Any) -> str:
 def _places(base: list[Any], other: list[Any]) -> dict[int, int]:
     """Where each item of the base is in the other list, as far as that is beyond doubt."""
     places: dict[int, int] = {}
-    for likeness in (_shape, canonical, _role):
-        old = _groups(base, likeness, set(places))
-        new = _groups(other, likeness, set(places.values()))
+    for key_of in (_shape, canonical, _role):
+        old = _groups(base, key_of, set(places))
+        new = _groups(other, key_of, set(places.values()))
         for key, group in old.items():
             # Several items of one role could have changed places as well as been edited.
-            if len(group) == len(new.get(key, ())) and (likeness is not _role or len(group) == 1):
+            if len(group) == len(new.get(key, ())) and (key_of is not _role or len(group) == 1):
                 places.update(zip(group, new[key], strict=True))
     return places
 
 
 def _groups(
-    items: list[Any], likeness: Callable[[Any], str], taken: set[int]
+    items: list[Any], key_of: Callable[[Any], str], taken: set[int]
 ) -> dict[str, list[int]]:
     groups: dict[str, list[int]] = {}
     for at, item in enumerate(items):
         if at not in taken:
-            groups.setdefault(likeness(item), []).append(at)
+            groups.setdefault(key_of(item), []).append(at)
     return groups

@@ -42,13 +42,13 @@ class Row(NamedTuple):
     base: Base | None = None  # That in its own cells, which a copied row has from another.
 
 
-class Reading(NamedTuple):
+class ParsedRow(NamedTuple):
     row: Row
     raw: dict[str, Any]
     headings: dict[str, str]  # For a field of `raw`, such as "effects[0].amount".
 
 
-class Sheet:
+class Spreadsheet:
     """Raises CardFileError if it is no sheet of cards. Faults in single rows go to `problems`."""
 
     def __init__(self, path: Path) -> None:
@@ -63,7 +63,7 @@ class Sheet:
         self._columns: dict[str, int] = {}
         self._header: list[str] = []
         if path.suffix.lower() in _OTHER_WORKBOOKS:
-            raise self._refusal("this kind of workbook is not read: save it as .xlsx or CSV")
+            raise self._file_error("this kind of workbook is not read: save it as .xlsx or CSV")
         is_workbook = path.suffix.lower() in workbook.SUFFIXES
         records, header_at = self._open_workbook(path) if is_workbook else self._open_csv(path)
         above = list(islice(records, header_at))
@@ -72,13 +72,13 @@ class Sheet:
         kind_at = self._columns.get("kind")
         for number, record in above:
             if kind_at is not None and normal("".join(record[kind_at : kind_at + 1])) in KINDS:
-                self._fault(number, "kind", "this row is above the header: move it below")
+                self._add_problem(number, "kind", "this row is above the header: move it below")
         for number, record in records:
             if any(record) and record != header:
                 self._read_row(number, record)
 
-    def read(self, row: Row, old: Any = None) -> Reading | None:
-        """None for a faulty row. For a column that the sheet lacks, the `old` entry has its say."""
+    def read(self, row: Row, old: Any = None) -> ParsedRow | None:
+        """None for a faulty row. A column that the sheet lacks is taken from the `old` entry."""
         former = RowWriter(row.kind, old).cells if isinstance(old, dict) else {}
         inherited = {
             heading: str(cell)
@@ -90,23 +90,23 @@ class Sheet:
         for error in reader.errors:
             self.problems.append(self.at_cell(row, error.heading, error.message))
         if reader.errors:
-            self._set_aside(row.cells)
+            self._skip_row(row.cells)
             return None
         headings = {field_name(path) or "": name for path, name in reader.headings.items()}
-        return Reading(row, reader.raw, headings)
+        return ParsedRow(row, reader.raw, headings)
 
-    def at_field(self, reading: Reading, field: str | None, message: str) -> Problem:
+    def at_field(self, parsed: ParsedRow, field: str | None, message: str) -> Problem:
         """A problem at the cell that a field of the entry came from."""
-        headings = _headings_for(reading, field or "", message)
+        headings = _headings_for(parsed, field or "", message)
         heading = next((heading for heading in headings if heading in self._columns), None)
         if heading == field and message.startswith("unknown key"):
             message += f' (a column that is not to be read is headed "({heading})")'
         within = f"{field}: " if field and heading in (JSON, None) else ""
-        return self.at_cell(reading.row, heading, within + message)
+        return self.at_cell(parsed.row, heading, within + message)
 
-    def heading_for(self, reading: Reading, field: str) -> str | None:
+    def heading_for(self, parsed: ParsedRow, field: str) -> str | None:
         """That of the cell which holds a field, or did until it was emptied."""
-        headings = (field, *_headings_for(reading, field, ""))
+        headings = (field, *_headings_for(parsed, field, ""))
         return next((heading for heading in headings if heading in self._columns), None)
 
     def at_cell(self, row: Row, heading: str | None, message: str) -> Problem:
@@ -127,10 +127,10 @@ class Sheet:
             if (at := _header_at(rows)) is not None
         ]
         if not found:
-            raise self._refusal(_NO_HEADER)
+            raise self._file_error(_NO_HEADER)
         if len(found) > 1:
             both = f"the worksheets {found[0][0]} and {found[1][0]} both have a header"
-            raise self._refusal(f"{both}: hide all but the one to import")
+            raise self._file_error(f"{both}: hide all but the one to import")
         _, rows, header_at = found[0]
         return enumerate(rows, 1), header_at
 
@@ -144,7 +144,7 @@ class Sheet:
             with suppress(csv.Error):
                 if (at := _header_at(csv.reader(lines, **_dialect(delimiter)))) is not None:
                     return self._records(text, delimiter), at
-        raise self._refusal(_NO_HEADER)
+        raise self._file_error(_NO_HEADER)
 
     def _records(self, text: str, delimiter: str) -> Records:
         number = 0
@@ -154,24 +154,24 @@ class Sheet:
                 if record == [_END]:
                     return
                 if record and record[-1].endswith(_END):
-                    raise self._refusal('a quote (") in this row is never closed', number)
+                    raise self._file_error('a quote (") in this row is never closed', number)
                 yield number, [cell.strip() for cell in record]
         except csv.Error:
             message = 'a cell here is too long: perhaps a quote (") is never closed'
-            raise self._refusal(message, number + 1) from None
+            raise self._file_error(message, number + 1) from None
 
     def _read_header(self, number: int, record: list[str]) -> None:
         self._header = list(map(_heading, record))
         for at, (cell, heading) in enumerate(zip(record, self._header, strict=True)):
             kind = _KIND.fullmatch(heading_of(cell))
             if kind and (why := why_unreadable("this sheet", int(kind[1] or FORMAT), FORMAT)):
-                raise self._refusal(why, number, at + 1)
+                raise self._file_error(why, number, at + 1)
             self.has_bases |= bool(BASE_PART.fullmatch(heading))
             self.is_exported |= self.has_bases or bool(kind and kind[1])
             if heading in self._columns:
                 other = _letters(self._columns[heading])
                 message = f"columns {other} and {_letters(at)} are both headed {quoted(cell)}"
-                raise self._refusal(message, number, at + 1)
+                raise self._file_error(message, number, at + 1)
             if heading and not _NOT_READ.fullmatch(heading):
                 self._columns[heading] = at
 
@@ -199,26 +199,26 @@ class Sheet:
                 place = f"cell {_letters(at)}{number}"
                 self.problems.append(Problem(self.name, message, number, at + 1, field=place))
             elif isinstance(cell, workbook.Unusable) and heading in self._columns:
-                self._fault(number, heading, str(cell))
+                self._add_problem(number, heading, str(cell))
         if kind not in KINDS:
-            self._fault(number, "kind", unknown("kind of row", kind, [*KINDS, NOTE]))
+            self._add_problem(number, "kind", unknown("kind of row", kind, [*KINDS, NOTE]))
         elif kind == "card" and filled and "id" not in filled:
-            self._fault(number, "id", f'a card needs an id; the kind of a remark is "{NOTE}"')
+            self._add_problem(number, "id", f'a card needs an id; the kind of a remark is "{NOTE}"')
         if len(self.problems) > known:
-            self._set_aside(filled)
+            self._skip_row(filled)
         elif filled:
             file = file and cells.to_text(file)
-            filled |= _before_narrowing(filled, base) if base else {}
+            filled |= _before_cp1252(filled, base) if base else {}
             self.rows.append(Row(number, kind, file, filled, base))
 
-    def _set_aside(self, filled: dict[str, str]) -> None:
+    def _skip_row(self, filled: dict[str, str]) -> None:
         names = (cells.to_text(filled[key]) for key in ("id", "name") if key in filled)
         self.unread_ids.update(map(normal, names))
 
-    def _fault(self, number: int, heading: str, message: str) -> None:
+    def _add_problem(self, number: int, heading: str, message: str) -> None:
         self.problems.append(self.at_cell(Row(number, "card", None, {}), heading, message))
 
-    def _refusal(self, message: str, row: int | None = None, column: int = 1) -> CardFileError:
+    def _file_error(self, message: str, row: int | None = None, column: int = 1) -> CardFileError:
         return CardFileError([Problem(self.name, message, row, row and column)])
 
 
@@ -234,18 +234,18 @@ def _header_at(records: Iterable[list[str]]) -> int | None:
     return None
 
 
-def _before_narrowing(filled: dict[str, str], base: Base) -> dict[str, str]:
+def _before_cp1252(filled: dict[str, str], base: Base) -> dict[str, str]:
     """Excel's plain CSV has "?" for each character that Windows-1252 lacks. That is no edit."""
     if not any("?" in cell for cell in filled.values()):
         return {}
     return {
         heading: cell
         for heading, cell in RowWriter(base.kind, base.raw).cells.items()
-        if isinstance(cell, str) and filled.get(heading) == _narrowed(cell)
+        if isinstance(cell, str) and filled.get(heading) == _as_cp1252(cell)
     }
 
 
-def _narrowed(text: str) -> str:
+def _as_cp1252(text: str) -> str:
     in_utf_16_units = re.sub("[\U00010000-\U0010ffff]", "??", text)
     return in_utf_16_units.encode(_WINDOWS, "replace").decode(_WINDOWS)
 
@@ -255,13 +255,13 @@ def _heading(cell: str) -> str:
     return "kind" if _KIND.fullmatch(heading) else heading
 
 
-def _headings_for(reading: Reading, field: str, message: str) -> Iterator[str]:
+def _headings_for(parsed: ParsedRow, field: str, message: str) -> Iterator[str]:
     """The likeliest first."""
     if not field and (missing := re.match(r'"(\w+)" is missing', message)):
         yield missing[1]
     for end in reversed([*(found.start() for found in re.finditer(r"[.\[]", field)), len(field)]):
-        if field[:end] in reading.headings:
-            yield reading.headings[field[:end]]
+        if field[:end] in parsed.headings:
+            yield parsed.headings[field[:end]]
 
 
 def _letters(column: int) -> str:

@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 
 from spellstack.text import normal
 from spellstack_tools.authoring.sheet.cells import to_text
-from spellstack_tools.authoring.sheet.history import Entries, History
+from spellstack_tools.authoring.sheet.history import Entries, ImportHistory
 from spellstack_tools.authoring.sheet.merge import canonical, differ
-from spellstack_tools.authoring.sheet.reader import Reading, Row, Sheet
+from spellstack_tools.authoring.sheet.reader import ParsedRow, Row, Spreadsheet
 
 
-class Version(NamedTuple):
-    reading: Reading
+class RowWithBase(NamedTuple):
+    parsed: ParsedRow
     base: dict[str, Any] | None  # The row as it was last imported, or else as it was exported.
 
 
-class Versions:
-    """Reads the rows that go to one card file."""
+class BaseTracker:
+    """Reads the rows that go to one card file, and finds the base of each."""
 
-    def __init__(self, sheet: Sheet, card_file: Path, rows: list[Row]) -> None:
-        self.history = History(card_file)
+    def __init__(self, sheet: Spreadsheet, card_file: Path, rows: list[Row]) -> None:
+        self.history = ImportHistory(card_file)
         self._sheet = sheet
         self._earlier = self.history.of(Path(sheet.name))
         self._now: Entries = {}
@@ -30,16 +30,16 @@ class Versions:
         self._seen = Counter[str]()
         self.has_bases = sheet.has_bases  # Final once all the rows are read.
 
-    def read(self, row: Row, old: Any = None) -> Version | None:
+    def read(self, row: Row, old: Any = None) -> RowWithBase | None:
         """None for a faulty row. `old` stands in for the columns that a row with no base lacks."""
         key, exported = self._identify(row)
         base = self._earlier.get(key, exported)
         self.has_bases |= base is not None
-        if not (reading := self._sheet.read(row, base or old)):
+        if not (parsed := self._sheet.read(row, base or old)):
             return None
-        if differ(reading.raw, exported):
-            self._now[key] = reading.raw
-        return Version(reading, base)
+        if differ(parsed.raw, exported):
+            self._now[key] = parsed.raw
+        return RowWithBase(parsed, base)
 
     def new_history(self) -> bytes | None:
         return self.history.updated(Path(self._sheet.name), self._now)
@@ -57,21 +57,21 @@ class Versions:
         return f"{key} {self._seen[key]}", None
 
 
-def places(versions: Sequence[Version], entries: Sequence[Any]) -> Iterator[int | None]:
+def match_rows(rows: Sequence[RowWithBase], entries: Sequence[Any]) -> Iterator[int | None]:
     """Where in the file each row's entry is. Scenarios may share a name, so content comes first."""
     by_content: dict[str, deque[int]] = defaultdict(deque)
     for at, raw in enumerate(entries):
         by_content[canonical(raw)].append(at)
     found: dict[int, int] = {}
-    for number, (reading, base) in enumerate(versions):
-        if alike := by_content[canonical(base)] or by_content[canonical(reading.raw)]:
+    for number, (parsed, base) in enumerate(rows):
+        if alike := by_content[canonical(base)] or by_content[canonical(parsed.raw)]:
             found[number] = alike.popleft()
     by_name: dict[str, deque[int]] = defaultdict(deque)
     for at in sorted(set(range(len(entries))) - set(found.values())):
         by_name[_identity(entries[at])].append(at)
-    for number, (reading, _) in enumerate(versions):
-        references = by_name[_identity(reading.raw)]
-        yield found[number] if number in found else references.popleft() if references else None
+    for number, (parsed, _) in enumerate(rows):
+        same_name = by_name[_identity(parsed.raw)]
+        yield found[number] if number in found else same_name.popleft() if same_name else None
 
 
 def row_name(row: Row) -> str:

@@ -26,7 +26,7 @@ KEY = re.compile(r"[a-z][a-z0-9_]*")
 TEXTS = ("id", "name", "type", "flavor")
 WORD_LISTS = ("subtypes", "keywords")
 
-_TUNED = ("card", "keyword")  # The kinds of row whose numbers have cells.
+_EDITABLE = ("card", "keyword")  # The kinds of row whose numbers have cells.
 LONGEST_CELL = 16_000  # Excel cuts one at 32,767 units of UTF-16.
 _CONTINUED = "\u2026"
 _MARK = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|#(\d{1,6})')
@@ -47,11 +47,11 @@ def label_heading(number: int) -> str:
 class RowWriter:
     def __init__(self, kind: str, raw: dict[str, Any]) -> None:
         self.cells: Cells = {}
-        self._is_tuned = kind in _TUNED
+        self._is_editable = kind in _EDITABLE
         self._numbers = 0
         rest = dict(raw)
         for key, value in raw.items():
-            if self._is_tuned or key in ("id", "name"):
+            if self._is_editable or key in ("id", "name"):
                 self._take(key, value, rest)
         if rest:
             text = cells.CONTROL.sub(_escape_last, self._json(rest, ()))
@@ -97,7 +97,7 @@ class RowWriter:
             return f"{{{', '.join(members)}}}"
         if isinstance(value, list):
             return f"[{', '.join(self._json(item, trail) for item in value)}]"
-        if type(value) is int and self._is_tuned:
+        if type(value) is int and self._is_editable:
             return self._mark(value, " ".join(word for word in trail if word != "abilities"))
         return json.dumps(value, ensure_ascii=False)
 

@@ -13,7 +13,7 @@ from spellstack.kernel.errors import SetupError
 from spellstack.text import normal
 from spellstack_tools.authoring.sheet import cells
 from spellstack_tools.authoring.sheet.bases import BASE, Base
-from spellstack_tools.authoring.sheet.history import History
+from spellstack_tools.authoring.sheet.history import ImportHistory
 from spellstack_tools.authoring.sheet.rows import JSON, WORD_LISTS, Cells, RowWriter
 from spellstack_tools.output import csv_writer
 
@@ -45,7 +45,7 @@ def to_csv(
         if csv_writer.INNER_FORMULA.search(place):
             raise SetupError(f"a spreadsheet would run part of the name {file.name}: rename it")
         origin = {FILE: cells.to_cell(place)} if has_files else {}
-        stamp = History(path).stamp
+        stamp = ImportHistory(path).stamp
         for kind, raw in _entries(file):
             row = {KIND: kind, **RowWriter(kind, raw).cells, **origin}
             if kind == "card":

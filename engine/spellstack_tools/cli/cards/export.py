@@ -6,9 +6,12 @@ from pathlib import Path
 from spellstack import CardFileError, SetupError
 from spellstack.cardfile.textfile import MAX_BYTES
 from spellstack_clients.text.terminal import many, print_json, say
+from spellstack_tools.authoring.sheet.reader import Spreadsheet
 from spellstack_tools.authoring.sheet.writer import to_csv
 from spellstack_tools.cli.cards.sources import add_source_arguments, read_shelf
 from spellstack_tools.files import kinds, outputs
+
+SHEET_FILE = kinds.Kind("a sheet by cards export", lambda path: Spreadsheet(path).is_exported)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     out = args.output or (_named_after(only) if only else Path(f"{shelf.definition.name}.csv"))
     if out.suffix.lower() != ".csv":
         raise SetupError(f"--output names the CSV to write, such as cards.csv, not {out}")
-    outputs.check((out, kinds.SHEET))
+    outputs.check((out, SHEET_FILE))
     if not (args.force or kinds.may_replace(out, kinds.NEW)):
         raise SetupError(
             f"{out} is there already: add --force to replace it, after importing any edits in it"
@@ -44,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if len(data) > MAX_BYTES:
         limit = f"the limit of {MAX_BYTES // 2**20} MiB"
         raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")
-    outputs.save(out, kinds.SHEET if args.force else kinds.NEW, data)
+    outputs.save(out, SHEET_FILE if args.force else kinds.NEW, data)
     cards = len(shelf.cards())
     if args.json:
         print_json({"file": str(out), "cards": cards})

@@ -12,7 +12,7 @@ from spellstack.cardfile.problems import Problem
 from spellstack.testing.card_suite import Shelf
 from spellstack.text import normal
 from spellstack_clients.text.terminal import many, print_json, say
-from spellstack_tools.authoring.fuzz.fuzzer import PERSISTENCE, Finding, Fuzzer, replay_of
+from spellstack_tools.authoring.fuzz.fuzzer import RETRY_FACTOR, Finding, Fuzzer, replay_of
 from spellstack_tools.cli import match
 from spellstack_tools.cli.cards.card_flag import add_card_argument, card_id
 from spellstack_tools.cli.cards.sources import (
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
     add_card_argument(parser, "only this card (repeatable)")
     add = parser.add_argument
-    about = f"for each card, or {PERSISTENCE} times as many if some part of it has not worked"
+    about = f"for each card, or {RETRY_FACTOR} times as many if some part of it has not worked"
     add("--games", type=common.positive, default=60, metavar="N", help=f"{about} (%(default)s)")
     add("--seed", type=int, default=1, metavar="N", help="another gives other games (%(default)s)")
     add("--players", type=int, metavar="N", help="the number of seats (default: the fewest)")

@@ -7,15 +7,15 @@ import msgspec
 
 from spellstack import CardFileError, SetupError
 from spellstack.cardfile.files import files_in
-from spellstack.cardfile.jsontext.pretty import pretty
 from spellstack.cardfile.problems import Problem
 from spellstack.loading.registry import find_game
 from spellstack_clients.text.terminal import many, print_json, say, warn
-from spellstack_tools.authoring.sheet.importer import Draft, Import
-from spellstack_tools.authoring.sheet.reader import Sheet
+from spellstack_tools.authoring.sheet.importer import Importer, PendingFile
+from spellstack_tools.authoring.sheet.reader import Spreadsheet
 from spellstack_tools.cli.flags.common import add_json_argument
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.files.outputs import Output
+from spellstack_tools.output.json_writer import pretty
 
 MOST_NAMED = 8
 
@@ -59,11 +59,11 @@ def run(args: argparse.Namespace) -> int:
         raise SetupError(f"--output is a .json file or a folder, and {args.output} is neither")
     game = args.game and find_game(args.game).name
     try:
-        sheet = Sheet(args.sheet)
+        sheet = Spreadsheet(args.sheet)
         target = args.output or _default_target(args.sheet, sheet)
         # An exported folder's cards may refer to those in files that the sheet no longer has.
         around = [target] if not args.output and target.is_dir() else []
-        result = Import(sheet, target, game, [*args.cards, *around], args.prefer)
+        result = Importer(sheet, target, game, [*args.cards, *around], args.prefer)
     except CardFileError as error:
         return _refuse(list(error.problems), args.json)
     if result.problems:
@@ -71,10 +71,10 @@ def run(args: argparse.Namespace) -> int:
         if result.has_conflicts and not args.json:
             say("Make the sheet and the file agree, or add --prefer sheet or --prefer file.")
         return status
-    _save(result.drafts)
+    _save(result.files)
     for notice in result.notices:
         warn(notice)
-    written = [str(draft.path) for draft in result.drafts if draft.is_changed]
+    written = [str(draft.path) for draft in result.files if draft.is_changed]
     if args.json:
         print_json({"written": written, **result.cards, "errors": []})
     else:
@@ -82,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _default_target(path: Path, sheet: Sheet) -> Path:
+def _default_target(path: Path, sheet: Spreadsheet) -> Path:
     """The file or folder that the sheet is named after."""
     file = path.with_suffix(".json")
     named = {PureWindowsPath(row.file).as_posix() for row in sheet.rows if row.file}
@@ -108,7 +108,7 @@ def _refuse(problems: list[Problem], as_json: bool) -> int:
     return 1
 
 
-def _save(drafts: list[Draft]) -> None:
+def _save(drafts: list[PendingFile]) -> None:
     """The histories go last: a crash must not leave one that tells of an edit that was not made."""
     files, histories = [], []
     for draft in drafts:
@@ -116,8 +116,8 @@ def _save(drafts: list[Draft]) -> None:
             outputs.make_folder(draft.path.parent)
             kind = kinds.unchanged(draft.old.source.text) if draft.old else kinds.NEW
             files.append(Output(draft.path, kind, pretty(draft.value).encode()))
-        if data := draft.versions.new_history():
-            history = draft.versions.history
+        if data := draft.bases.new_history():
+            history = draft.bases.history
             histories.append(Output(history.path, kinds.unchanged(history.data.decode()), data))
     outputs.save_all([*files, *histories])
 

@@ -6,14 +6,14 @@ import shlex
 from pathlib import Path
 
 from spellstack import SetupError
-from spellstack.cardfile.jsontext.pretty import pretty
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack_clients.text.terminal import print_json, say, table, warn
 from spellstack_tools.authoring.schema import schema_text
-from spellstack_tools.authoring.starter import starter_for
+from spellstack_tools.authoring.starter_file import starter_for
 from spellstack_tools.cli.flags.common import add_json_argument
 from spellstack_tools.files import kinds, outputs
+from spellstack_tools.output.json_writer import pretty
 
 CARD_FILE = "cards.json"
 

@@ -19,7 +19,7 @@ from spellstack_tools.arena.results import Results
 from spellstack_tools.cli.cards.card_flag import add_card_argument, card_id
 from spellstack_tools.cli.cards.sources import add_option_argument, add_source_arguments, read_shelf
 from spellstack_tools.cli.flags import arena_plan, common, workers
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import outputs
 from spellstack_tools.files.outputs import Output
 from spellstack_tools.output import csv_writer
 from spellstack_tools.playtest import report
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     shelf = read_shelf(args)
     inputs = [*(file.name for file in shelf.files), *args.deck, *args.against, *args.bot]
     outputs.check(
-        (args.html, kinds.PLAYTEST_PAGE), (args.csv, kinds.PLAYTEST_TABLE), inputs=map(Path, inputs)
+        (args.html, report.PAGE_FILE), (args.csv, report.CSV_FILE), inputs=map(Path, inputs)
     )
     design, opponents = _design(shelf, args)
     plan = _plan(design, opponents, args)
@@ -172,9 +172,7 @@ def _plan(design: Design, opponents: list[int], args: argparse.Namespace) -> Pla
 def _export(found: Findings, args: argparse.Namespace) -> None:
     files = []
     if args.html:
-        files.append(Output(args.html, kinds.PLAYTEST_PAGE, report.page(found).encode()))
+        files.append(Output(args.html, report.PAGE_FILE, report.page(found).encode()))
     if args.csv:
-        files.append(
-            Output(args.csv, kinds.PLAYTEST_TABLE, csv_writer.to_bytes(report.rows(found)))
-        )
+        files.append(Output(args.csv, report.CSV_FILE, csv_writer.to_bytes(report.rows(found))))
     outputs.save_results(*files)

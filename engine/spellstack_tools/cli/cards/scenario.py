@@ -1,15 +1,14 @@
 """`spellstack cards scenario`: turns a point of a replay into a scenario."""
 
 import argparse
-import json
 from pathlib import Path
 
 from spellstack_clients.text.terminal import many, print_json, say
-from spellstack_tools.authoring.capture.scene import Scene, capture
-from spellstack_tools.cli.cards.printing import say_card_file
+from spellstack_tools.authoring.capture.builder import capture
 from spellstack_tools.cli.flags import common
 from spellstack_tools.cli.replay import add_replay_arguments, read_replay
 from spellstack_tools.files import kinds, outputs
+from spellstack_tools.output.json_writer import pretty
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,28 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     outputs.check((args.output, kinds.NEW))
-    scene = capture(read_replay(args), args.turn, args.choice)
+    found = capture(read_replay(args), args.turn, args.choice)
     if args.output:
-        outputs.save(args.output, kinds.NEW, scene.text.encode())
+        outputs.save(args.output, kinds.NEW, pretty(found.content).encode())
     if args.json:
-        print_json(
-            {
-                "name": scene.name,
-                "turn": scene.turn,
-                "choices": scene.choices,
-                "from_turn": scene.from_turn,
-                "steps": scene.steps,
-                "file": args.output and str(args.output),
-                "content": json.loads(scene.text),
-            }
-        )
+        print_json(found._asdict() | {"file": args.output and str(args.output)})
     elif args.output:
-        say(f'{args.output} has the scenario "{scene.name}": {_summary(scene)}.')
+        start = "the deal" if found.from_turn is None else f"a position in turn {found.from_turn}"
+        steps = many(found.steps, "step")
+        say(f'{args.output} has the scenario "{found.name}": {start}, and {steps}.')
     else:
-        say_card_file(scene.text)
+        print(pretty(found.content, ensure_ascii=True), end="")
     return 0
-
-
-def _summary(scene: Scene) -> str:
-    start = "the deal" if scene.from_turn is None else f"a position in turn {scene.from_turn}"
-    return f"{start}, and {many(scene.steps, 'step')}"

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack_clients.text.terminal import print_json, say
-from spellstack_tools.authoring.reference import reference_for
-from spellstack_tools.authoring.schema import schema_text
+from spellstack_tools.authoring.reference import REFERENCE_FILE, reference_for
+from spellstack_tools.authoring.schema import SCHEMA_FILE, schema_text
 from spellstack_tools.cli.flags.common import add_json_argument
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     definition = find_game(args.game)
     text = reference_for(definition) if args.reference else schema_text(definition)
     if args.output is not None:
-        kind = kinds.REFERENCE if args.reference else kinds.SCHEMA
+        kind = REFERENCE_FILE if args.reference else SCHEMA_FILE
         outputs.save(args.output, kind, text.encode())
         if args.json:
             print_json({"file": str(args.output)})

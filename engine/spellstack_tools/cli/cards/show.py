@@ -13,18 +13,17 @@ from spellstack import CardFileError, SetupError
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import FORMAT
-from spellstack.cardfile.jsontext.pretty import pretty
 from spellstack.effects.syntax.english import spoken
 from spellstack.kernel.observer import listed
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import choose_decks, deck_argument
 from spellstack_clients.text.terminal import BOLD, many, print_json, say, warn
+from spellstack_tools.authoring.card_face import CardFace, face_of
 from spellstack_tools.authoring.card_search import Search
 from spellstack_tools.authoring.deck_check import DeckChecker
-from spellstack_tools.authoring.faces import Face, face_of
-from spellstack_tools.cli.cards.printing import say_card_file
 from spellstack_tools.cli.cards.sources import add_source_arguments, read_shelves
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import outputs
+from spellstack_tools.output.json_writer import pretty
 
 WIDEST = 100
 
@@ -67,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.html:
         _write_sheet(args, title, faces, found)
     elif args.source:
-        say_card_file(pretty(_card_file(found)))
+        print(pretty(_card_file(found), ensure_ascii=True), end="")
     elif not args.json:
         _print_cards(faces, found)
     if args.json:
@@ -125,20 +124,20 @@ def _card_file(found: list[Shown]) -> dict[str, object]:
 
 
 def _write_sheet(
-    args: argparse.Namespace, title: str, faces: list[Face], found: list[Shown]
+    args: argparse.Namespace, title: str, faces: list[CardFace], found: list[Shown]
 ) -> None:
-    from spellstack_tools.output.html.card_sheet import Sheet
+    from spellstack_tools.authoring.card_page import PAGE_FILE, CardPage
 
-    sheet = Sheet(title, [(face, each.copies) for face, each in zip(faces, found, strict=True)])
-    outputs.save(args.html, kinds.CARD_PAGE, sheet.html().encode())
-    for name in sheet.cramped:
+    sheet = CardPage(title, [(face, each.copies) for face, each in zip(faces, found, strict=True)])
+    outputs.save(args.html, PAGE_FILE, sheet.html().encode())
+    for name in sheet.hard_to_read:
         warn(f"{name} has so much text that it is hard to read at this size.")
     if not args.json:
         size = f"{many(len(sheet.cards), 'card')} on {many(len(sheet.pages), 'page')}"
         say(f"Wrote {args.html}: {size}. Print it from a browser, at 100%.")
 
 
-def _print_cards(faces: list[Face], found: list[Shown]) -> None:
+def _print_cards(faces: list[CardFace], found: list[Shown]) -> None:
     width = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST)
     has_many_games = len({face.game for face in faces}) > 1
     section = None
@@ -158,7 +157,7 @@ def _print_cards(faces: list[Face], found: list[Shown]) -> None:
         say(f"{many(sum(each.copies for each in found), 'card')}.")
 
 
-def _paragraphs(face: Face) -> list[str]:
+def _paragraphs(face: CardFace) -> list[str]:
     prices = {"cost": face.cost, **face.details}
     facts = [f"{spoken(key).capitalize()}: {text}" for key, text in prices.items() if text]
     stats = ", ".join(f"{spoken(stat)} {number}" for stat, number in face.stats.items())

@@ -17,6 +17,18 @@ from spellstack_tools.files.kinds import Kind
 from spellstack_tools.files.outputs import Output
 from spellstack_tools.output import csv_writer
 
+PAGE_FILE = Kind("an arena's page", kinds.page_with(rb"<h1>Spellstack arena</h1>"))
+STANDINGS_FILE = Kind(
+    "an arena's standings", kinds.table_with(",".join(csv_rows.STANDING).encode())
+)
+GAMES_FILE = Kind(
+    "an arena's table of games",
+    kinds.table_with(
+        rb"game,winner,first,reason,detail,turns,"
+        rb"(?:p\d+_(?:bot|deck|choices|seconds),)+seed,digest"
+    ),
+)
+
 
 def add_arguments(results: argparse._ArgumentGroup) -> None:
     add = results.add_argument
@@ -34,9 +46,9 @@ def check(args: argparse.Namespace) -> None:
         *(word for bot in args.bots for word in re.split("[@ ]", bot)),
     ]
     outputs.check(
-        (args.html, kinds.ARENA_PAGE),
-        (args.csv, kinds.STANDINGS),
-        (args.games_csv, kinds.GAMES),
+        (args.html, PAGE_FILE),
+        (args.csv, STANDINGS_FILE),
+        (args.games_csv, GAMES_FILE),
         inputs=[*stores, args.replays, *map(Path, words)],
     )
     if args.replays:
@@ -59,14 +71,14 @@ def write(report: standings.Report, results: Results, args: argparse.Namespace) 
         if args.html:
             from spellstack_tools.arena.reports.page import render
 
-            outputs.save(args.html, kinds.ARENA_PAGE, render(report).encode())
+            outputs.save(args.html, PAGE_FILE, render(report).encode())
         if args.csv:
-            outputs.save(args.csv, kinds.STANDINGS, csv_writer.to_bytes(csv_rows.standings(report)))
+            outputs.save(args.csv, STANDINGS_FILE, csv_writer.to_bytes(csv_rows.standings(report)))
     if args.games_csv or args.replays:
         results.check_released(results.plan())
     with _kept_in(results):
         if args.games_csv:
-            outputs.save(args.games_csv, kinds.GAMES, csv_writer.to_bytes(csv_rows.games(results)))
+            outputs.save(args.games_csv, GAMES_FILE, csv_writer.to_bytes(csv_rows.games(results)))
         if args.replays:
             check_replays(results, args)  # Another run may have ended meanwhile.
             outputs.save_all(_missing_replays(results, args.replays))

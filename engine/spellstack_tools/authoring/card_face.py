@@ -11,7 +11,7 @@ from spellstack.effects.syntax.parser import Vocabulary
 COST = "cost"
 
 
-class Face(Struct, frozen=True):
+class CardFace(Struct, frozen=True):
     id: str
     name: str
     game: str
@@ -32,7 +32,7 @@ class Face(Struct, frozen=True):
         return f"{kind} \u2013 {subtypes}" if subtypes else kind
 
 
-def face_of(entry: Entry, vocabulary: Vocabulary) -> Face:
+def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
     info, raw = entry.card.info, entry.raw
     stats: dict[str, int] = {}
     groups: dict[str, dict[str, int | str]] = {}
@@ -56,7 +56,7 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> Face:
     stats = {name: number for name, number in stats.items() if name not in details}
     is_played = COST in fields and (COST in raw or not entry.card.token)
     cost = details.pop(COST, "0")
-    return Face(
+    return CardFace(
         info.id,
         info.name,
         vocabulary.rules.name,

@@ -28,7 +28,7 @@ class Move(NamedTuple):
             state.apply(state.options()[self.number])
 
 
-class History:
+class Playback:
     """`moves` lead from `start` to `state`. Plays that were taken back are not among them."""
 
     def __init__(self, replay: Replay, turn: int | None, choice: int | None) -> None:

@@ -1,4 +1,4 @@
-"""A card file whose one scenario leads to a point of a replay."""
+"""Builds a card file whose one scenario leads to a point of a replay."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -14,37 +14,37 @@ from spellstack.replay.file import Replay
 from spellstack.state import State, world_of
 from spellstack.testing.scenarios.scenario import Scenario
 from spellstack.text import MAX_TEXT, normal
-from spellstack_tools.authoring.capture.compare import essence
-from spellstack_tools.authoring.capture.history import History, Move
-from spellstack_tools.authoring.capture.layout import laid_out
-from spellstack_tools.authoring.capture.snapshot import Json, Portrait
+from spellstack_tools.authoring.capture.compare import canonical_state
+from spellstack_tools.authoring.capture.playback import Move, Playback
+from spellstack_tools.authoring.capture.snapshot import Json, Snapshot
 from spellstack_tools.authoring.capture.steps import StepWriter
+from spellstack_tools.output.json_writer import pretty
 
 LATE_STARTS = 8  # How many of the last chances to start are all tried; before them, one a turn.
 
 
-class Scene(NamedTuple):
-    text: str
+class CapturedScenario(NamedTuple):
     name: str
     turn: int
     choices: int  # How many of the replay's choices lie behind it.
     from_turn: int | None  # That of its `given`; None if it starts with the deal.
     steps: int
+    content: Json  # The card file.
 
 
-def capture(replay: Replay, turn: int | None = None, choice: int | None = None) -> Scene:
+def capture(replay: Replay, turn: int | None = None, choice: int | None = None) -> CapturedScenario:
     """The main step of `turn` as it begins, the moment before `choice`, or else the end."""
-    return _Capture(History(replay, turn, choice)).scene()
+    return _ScenarioBuilder(Playback(replay, turn, choice)).build()
 
 
-class _Capture:
-    def __init__(self, history: History) -> None:
-        self.history = history
-        self.replay = history.replay
+class _ScenarioBuilder:
+    def __init__(self, playback: Playback) -> None:
+        self.playback = playback
+        self.replay = playback.replay
         self.definition = find_game(self.replay.setup.game)
-        self.goal = essence(self.definition, world_of(history.state))
+        self.goal = canonical_state(self.definition, world_of(playback.state))
         self.head = self._head()
-        self.file = CardFile(JsonFile("the scenario", laid_out(self.head)))
+        self.file = CardFile(JsonFile("the scenario", pretty(self.head)))
         self.catalogue = self.definition.catalogue.plus([self.file])
         if self.catalogue.problems:
             raise CardFileError(self.catalogue.problems)
@@ -55,13 +55,13 @@ class _Capture:
             if value != defaults[name] and name != "always_ask"
         }
 
-    def scene(self) -> Scene:
+    def build(self) -> CapturedScenario:
         for made, given in self._starts():
             start = self._staged(given)
-            moves = self.history.moves[made:]
+            moves = self.playback.moves[made:]
             if start is not None and self._arrives(start.clone(), moves):
                 writer = StepWriter(self.definition, start, moves, self.catalogue.cards)
-                expected = Portrait(self.definition, writer.end).expectation()
+                expected = Snapshot(self.definition, writer.end).expectation()
                 return self._checked(given, [*writer.steps(), {"expect": expected}])
         raise SetupError("no scenario gives this position, even from the deal")
 
@@ -82,17 +82,17 @@ class _Capture:
 
     def _starts(self) -> Iterator[tuple[int, Json]]:
         """Each `given` that is worth a try, with the moves that came before it. Latest first."""
-        # A portrait knows nothing of a game's own scenery, so such a game starts from the deal.
-        positions = () if self.definition.traits.scenario_extension else self.history.positions()
-        quiet = [(made, s.clone()) for made, s in positions if self._is_quiet(s)]
-        for at, (made, state) in reversed(list(enumerate(quiet))):
-            if at >= len(quiet) - LATE_STARTS or at == 0 or quiet[at - 1][1].turn < state.turn:
-                yield made, Portrait(self.definition, state).given()
+        # A snapshot knows nothing of a scenario extension, so such a game starts from the deal.
+        positions = () if self.definition.traits.scenario_extension else self.playback.positions()
+        starts = [(made, s.clone()) for made, s in positions if self._can_start_at(s)]
+        for at, (made, state) in reversed(list(enumerate(starts))):
+            if at >= len(starts) - LATE_STARTS or at == 0 or starts[at - 1][1].turn < state.turn:
+                yield made, Snapshot(self.definition, state).given()
         seed = int(self.replay.seed)
         decks = [deck.sections for deck in self.replay.setup.decks]
         yield 0, {"seed": seed if 0 <= seed <= MAX_NUMBER else str(seed), "decks": decks}
 
-    def _is_quiet(self, state: State) -> bool:
+    def _can_start_at(self, state: State) -> bool:
         world = world_of(state)
         if state.over or world.stack or world.frames:
             return False
@@ -113,12 +113,12 @@ class _Capture:
             if state.over or (move.number is not None and asked != (move.seat, move.among)):
                 return False
             move.make(state)
-        return bool(essence(self.definition, world_of(state)) == self.goal)
+        return bool(canonical_state(self.definition, world_of(state)) == self.goal)
 
-    def _checked(self, given: Json, steps: list[Any]) -> Scene:
+    def _checked(self, given: Json, steps: list[Any]) -> CapturedScenario:
         """It is read back from its text and run, as `cards test` will."""
-        history, replay = self.history, self.replay
-        turn, made = history.state.turn, history.choices_made
+        playback, replay = self.playback, self.replay
+        turn, made = playback.state.turn, playback.choices_made
         moment = "the end" if made == len(replay.choices) else f"before choice {made + 1}"
         players = spelled_out(" against ".join(replay.players))
         raw: Json = {
@@ -128,11 +128,11 @@ class _Capture:
             "given": given,
             "steps": steps,
         }
-        text = laid_out({**self.head, "scenarios": [raw]})
-        file = CardFile(JsonFile("the scenario", text))
+        content = {**self.head, "scenarios": [raw]}
+        file = CardFile(JsonFile("the scenario", pretty(content)))
         [(path, read)] = file.entries("scenarios")
-        director, failure = Scenario(self.definition, self.catalogue, file, path, read).direct()
-        if failure or not director or essence(self.definition, director.world) != self.goal:
+        runner, failure = Scenario(self.definition, self.catalogue, file, path, read).direct()
+        if failure or not runner or canonical_state(self.definition, runner.world) != self.goal:
             why = failure.message if failure else "its steps lead elsewhere"
             raise SetupError(f"no scenario could be made of this position: {why}")
-        return Scene(text, raw["name"], turn, made, given.get("turn"), len(steps))
+        return CapturedScenario(raw["name"], turn, made, given.get("turn"), len(steps), content)

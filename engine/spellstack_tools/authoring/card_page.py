@@ -1,4 +1,4 @@
-"""A sheet of poker-size cards. The page has no script, so text is fitted to its card here."""
+"""A page of poker-size cards to print. It has no script, so text is fitted to its card here."""
 
 import unicodedata
 import zlib
@@ -7,12 +7,14 @@ from math import ceil
 from typing import NamedTuple
 
 from spellstack.effects.syntax.english import spoken
-from spellstack_tools.authoring.faces import Face
+from spellstack_tools.authoring.card_face import CardFace
+from spellstack_tools.files import kinds
 from spellstack_tools.output.html import render
 
 PER_PAGE = 9
+PAGE_FILE = kinds.Kind("a page of cards", kinds.page_with(rb'<section class="page">'))
 
-# In millimetres, as in cardsheet.html.
+# In millimetres, as in card_page.html.
 _WIDTH = 54.0
 _HEIGHT = 68.0  # For all but the band with the name.
 _NAME_HEIGHT = 9.5
@@ -20,27 +22,27 @@ _LEADING = 1.25
 _LARGEST, _LEGIBLE = 3.6, 1.9
 
 
-class Fitted(NamedTuple):
-    face: Face
+class CardLayout(NamedTuple):
+    face: CardFace
     facts: list[str]
     name_size: float
     text_size: float
     hue: int
 
 
-class Sheet:
-    def __init__(self, title: str, faces: Iterable[tuple[Face, int]]) -> None:
+class CardPage:
+    def __init__(self, title: str, faces: Iterable[tuple[CardFace, int]]) -> None:
         """Each face comes with its number of copies."""
         self.title = title
-        self.cards = [card for face, copies in faces for card in [_fitted(face)] * copies]
+        self.cards = [card for face, copies in faces for card in [_layout(face)] * copies]
         self.pages = [self.cards[at : at + PER_PAGE] for at in range(0, len(self.cards), PER_PAGE)]
-        self.cramped = list({c.face.id: None for c in self.cards if c.text_size < _LEGIBLE})
+        self.hard_to_read = list({c.face.id: None for c in self.cards if c.text_size < _LEGIBLE})
 
     def html(self) -> str:
-        return render("cardsheet.html", title=self.title, pages=self.pages)
+        return render("card_page.html", title=self.title, pages=self.pages)
 
 
-def _fitted(face: Face) -> Fitted:
+def _layout(face: CardFace) -> CardLayout:
     facts = [f"{spoken(key).capitalize()}: {text}" for key, text in face.details.items()]
     heading = [face.type_line, f"Cost: {face.cost}" if face.cost else ""]
     body = [*heading, *face.text.splitlines(), face.flavor, *facts]
@@ -52,7 +54,7 @@ def _fitted(face: Face) -> Fitted:
     text_size = next(
         size for size in _sizes(_LARGEST) if _height(body, size, 1.0) + gaps * size <= _HEIGHT
     )
-    return Fitted(face, facts, name_size, text_size, zlib.crc32(face.type.encode()) % 360)
+    return CardLayout(face, facts, name_size, text_size, zlib.crc32(face.type.encode()) % 360)
 
 
 def _sizes(size: float) -> Iterator[float]:
