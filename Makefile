@@ -25,7 +25,7 @@ BUILT := $(WHEELS)/built-$(BUILD)
 INSTALLED := $(VENV)/installed-$(BUILD)
 GENERATOR := $(VENV)/generator/ready-$(call checksum,cat proto/requirements.txt)
 
-FROM_SOURCES := PYTHONPATH="$(CURDIR)/engine:$(CURDIR)/clients:tests:bench" $(BIN)/python
+FROM_SOURCES := PYTHONPATH="$(CURDIR)/engine:$(CURDIR)/clients:tests" $(BIN)/python
 GENERATE_WIRE := PATH="$(abspath $(VENV))/generator/bin:$$PATH" python proto/generate.py
 BUF := npx --yes --loglevel=error @bufbuild/buf@1.76.0
 PROTOCOL_SNAPSHOT := tests/surface/snapshots/protocol.binpb

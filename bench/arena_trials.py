@@ -14,9 +14,10 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from rig import report, resident_megabytes
+from common import report
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.statistics import rate
+from support.servers import resident_megabytes
 
 ARENA = [sys.executable, "-m", "spellstack_tools.cli", "arena", "--seed=1"]
 LEAST_GAIN = 1.7

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import spellstack
-from rig import report
+from common import report
 from spellstack.loading.registry import BUILT_IN, find_game
 
 LEAST_AGAINST_RANDOM = 0.85

@@ -15,8 +15,9 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from rig import Connection, ServerProcess, fresh_server, report
+from common import report
 from spellstack_clients import sdk
+from support.servers import Connection, ServerProcess, fresh_server
 
 Span = tuple[float, float]
 

@@ -6,10 +6,10 @@ import time
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 
-from rig import PATIENCE
 from spellstack import SpellstackError
 from spellstack_tools.arena.results import Results
 from spellstack_tools.cli.main import main
+from support import PATIENCE
 from support.command import SPELLSTACK
 
 QUICK = ("--game", "astral")  # It has the shorter games.

@@ -28,9 +28,9 @@ from arena.runs import (
     wait_until,
     write,
 )
-from rig import PATIENCE
 from spellstack_tools.arena.results import Results
 from spellstack_tools.cli.main import main
+from support import PATIENCE
 from support.command import run
 
 # It uses all that a bot has, and all of it must repeat.

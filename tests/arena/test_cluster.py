@@ -10,7 +10,7 @@ import pytest
 
 import spellstack
 from arena.runs import SHORT, arena, command, games, started, stored, wait_until, write
-from rig import PATIENCE
+from support import PATIENCE
 
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0")

@@ -12,12 +12,12 @@ import pytest
 import trustme
 
 from arena.runs import PICKS_AT_RANDOM, SHORT, arena, by_name, command, games, started, write
-from rig import PATIENCE
 from spellstack import CardFileError
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
 from spellstack_tools.arena.entrants.arguments import Decks
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
+from support import PATIENCE
 from support.command import run
 
 TOKEN, OTHER_TOKEN = "a-token-for-the-tests", "another-token-for-them"

@@ -11,12 +11,12 @@ import pytest
 from arena.runs import SHORT, arena, command, games, started, stored, wait_until, write
 from arena.staging import plan_of
 from formats.samples import expected, unpacked
-from rig import PATIENCE
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.records import Finished, Played, SeatStats
 from spellstack_tools.arena.reports import standings
 from spellstack_tools.cli.main import main
+from support import PATIENCE
 
 # Interrupted in a46027d after three games of six, with no --seed.
 UNFINISHED = Path(__file__).with_name("unfinished-format-1.db.gz")

@@ -4,13 +4,15 @@ from statistics import fmean
 
 import pytest
 
-import deck_balance
+from authoring.driving_tools import tool
 from spellstack.loading.registry import find_game
 
 
 @pytest.mark.parametrize("name", ["metamancers", "astral"])  # Mage Master has its own file.
-def test_greedy_beats_random_with_the_default_decks(name):
+def test_greedy_beats_random_with_the_default_decks(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     usual = find_game(name).default_decks[:2]
     decks = [f"--{flag}={deck}" for flag in ("deck", "against") for deck in usual]
-    scores = deck_balance.against_random(f"--game={name}", "--games=8", *decks)
-    assert fmean(scores.values()) >= deck_balance.LEAST_AGAINST_RANDOM
+    flags = ["--bot=greedy", "--bot=random", "--card=none", f"--game={name}", "--games=8", *decks]
+    scores = [deck["score"] for deck in tool("cards", "playtest", *flags, "--json").json["decks"]]
+    assert fmean(scores) >= 0.85

@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 
 import spellstack
-from quest_endings import VICTORIES, Seat, play
 from spellstack.loading.registry import find_game
 from spellstack_clients.bots import greedy, search
+from support.direct_play import VICTORIES, Seat, play
 
 BOTS = {"greedy": greedy.choose, "judge": partial(search.choose, iterations=0)}
 BELT = {"card": "shard_belt", "equipped": True}

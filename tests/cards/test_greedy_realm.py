@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 
 import spellstack
-from quest_endings import Seat, play
 from spellstack_clients.bots import greedy, search
+from support.direct_play import Seat, play
 
 BOTS = {"greedy": greedy.choose, "judge": partial(search.choose, iterations=0)}
 

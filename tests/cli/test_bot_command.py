@@ -9,11 +9,12 @@ from random import Random
 
 import pytest
 
-from rig import PATIENCE, ServerProcess
 from server.harness import Server, eventually
 from spellstack_clients import sdk
 from spellstack_tools.cli.main import main
+from support import PATIENCE
 from support.command import SPELLSTACK, run
+from support.servers import ServerProcess
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 import spellstack
-from rig import PATIENCE
 from spellstack_tools.cli.main import main
 from spellstack_tools.runner.processes import find_bot
+from support import PATIENCE
 from support.command import SPELLSTACK, run
 
 

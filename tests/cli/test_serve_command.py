@@ -10,13 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from rig import PATIENCE, ServerProcess
 from server.harness import bolt, card_file, eventually, refusal
 from spellstack_clients import sdk
 from spellstack_clients.bots import random
 from spellstack_clients.sdk.connection import open_channel
 from spellstack_tools.cli.main import main
+from support import PATIENCE
 from support.command import run
+from support.servers import ServerProcess
 
 
 @pytest.fixture

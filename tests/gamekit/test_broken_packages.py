@@ -6,12 +6,12 @@ import sys
 
 import pytest
 
-from rig import fresh_server
 from spellstack.loading import installed, registry
 from spellstack.loading.definition import CARDS
 from spellstack_clients import sdk
 from spellstack_tools.cli.main import main
 from spellstack_tools.play import start_menu
+from support.servers import fresh_server
 
 CODE, ENTRY = "kites/__init__.py", "*.dist-info/entry_points.txt"
 FAULTS = {

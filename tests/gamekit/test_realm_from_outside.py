@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import spellstack
-from rig import PATIENCE
+from support import PATIENCE
 
 # Its modules load from their sources, as another package's would, on top of the installed engine.
 FROM_SOURCE = """

@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from rig import PATIENCE
 from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.background import BackgroundServer
 from spellstack.server.journal import Journal
@@ -15,6 +14,7 @@ from spellstack.server.limits import Limits
 from spellstack.server.table_manager import TableManager
 from spellstack.server.updates import Listener
 from spellstack_clients import sdk
+from support import PATIENCE
 
 HOST_KEY = "the host's"
 

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 import spellstack
 from authoring.driving_tools import tool
-from rig import Connection
 from server.harness import Seated, Server, bolt, card_file, started
 from spellstack.game import catalogue_of
 from spellstack.replay.verify import first_difference
@@ -21,6 +20,7 @@ from spellstack.server.schema import FILE
 from spellstack.server.table_manager import TableManager
 from spellstack_tools.cli import serve
 from spellstack_tools.runner.host import Host
+from support.servers import Connection
 
 GAME = spellstack.load()
 

@@ -5,9 +5,7 @@ import asyncio
 import pytest
 
 import spellstack
-from rig import Connection
 from server.harness import HOST_KEY, Heard, Seated, Server, eventually
-from server_stalls import card_file
 from spellstack.replay.verify import first_difference
 from spellstack.server import broadcaster, updates
 from spellstack.server.grpc import chunks, encoder, outbox
@@ -17,6 +15,8 @@ from spellstack_clients import sdk
 from spellstack_clients.bots import random
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1 import search_pb2, search_pb2_grpc
+from support.servers import Connection
+from support.trials.stalls import card_file
 
 GAME = spellstack.load(options={"turn_limit": 6})
 

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from rig import PATIENCE
 from spellstack.server.logs import BackgroundLog
+from support import PATIENCE
 
 
 def test_lines_that_nobody_reads_are_dropped_and_counted():

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import spellstack
-from rig import Connection
 from server.harness import HOST_KEY, Heard, Server, bolt, card_file, refusal, started
 from spellstack.server.access_codes import Code
 from spellstack.server.table_manager import TableManager
@@ -14,6 +13,7 @@ from spellstack_clients import sdk
 from spellstack_clients.bots import random
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_wire.v1 import lobby_pb2, lobby_pb2_grpc
+from support.servers import Connection
 
 UNSEEN = {"id": "prototype", "name": "Prototype", "type": "spell", "effects": []}
 SHORT = {"turn_limit": 6}

@@ -2,10 +2,10 @@ import grpc
 import pytest
 
 import spellstack
-from rig import Connection
 from server.harness import Server
 from spellstack_wire.v1 import search_pb2 as wire
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
+from support.servers import Connection
 
 GAME = spellstack.load()
 

@@ -13,9 +13,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 import spellstack
-from rig import Connection
 from server.harness import HOST_KEY, Server, card_file, eventually
-from server_nonsense import status_of
 from spellstack.server import table as tables
 from spellstack.server.grpc import outbox, service
 from spellstack.server.grpc.service import SERVICES
@@ -25,6 +23,8 @@ from spellstack_clients import sdk
 from spellstack_clients.bots import random
 from spellstack_clients.sdk import connection
 from spellstack_wire.v1 import play_pb2 as wire
+from support.servers import Connection
+from support.trials.nonsense import status_of
 
 GAME = spellstack.load(options={"turn_limit": 12})
 TICKET = "a ticket that is long enough to be a secret"

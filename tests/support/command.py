@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from rig import PATIENCE
+from support import PATIENCE
 
 SPELLSTACK = [sys.executable, "-m", "spellstack_tools.cli"]
 

@@ -5,7 +5,6 @@ import time
 
 import msgspec
 
-from rig import PATIENCE
 from spellstack_clients import sdk
 from spellstack_clients.tui.app import TerminalApp
 from spellstack_clients.tui.scene import Key
@@ -15,6 +14,7 @@ from spellstack_clients.tui.widgets.shelf import Shelf
 from spellstack_tools.cli.flags import screen
 from spellstack_tools.cli.main import main
 from spellstack_tools.play.replay_timeline import game_info
+from support import PATIENCE
 
 SMALL, LARGE = (80, 24), (140, 44)
 

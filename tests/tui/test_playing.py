@@ -11,7 +11,6 @@ from random import Random
 import pytest
 
 from cardfile.samples import stored_game
-from rig import PATIENCE
 from spellstack.loading import registry
 from spellstack.replay import file as replays
 from spellstack.replay.recorder import Recording
@@ -19,7 +18,7 @@ from spellstack_clients.tui.menu import PASS
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.table import TableScreen
 from spellstack_tools.cli.main import main
-from support import parley
+from support import PATIENCE, parley
 from support.command import SPELLSTACK
 from tui.piloting import LARGE
 

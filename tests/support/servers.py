@@ -1,10 +1,10 @@
-"""What the scripts share: a real `spellstack serve`, a client with no SDK, and the verdict."""
+"""A real `spellstack serve` in a process of its own, and a client that uses no SDK."""
 
 import json
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
@@ -15,8 +15,7 @@ from spellstack_clients import sdk
 from spellstack_clients.sdk.connection import metadata_for, open_channel
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1.play_pb2_grpc import PlayServiceStub
-
-PATIENCE = 120  # Seconds. Only so that a broken server fails a trial instead of hanging it.
+from support import PATIENCE
 
 
 class ServerProcess:
@@ -109,8 +108,3 @@ class Connection:
         """Each seat's handle is its token's place in the list."""
         joins = [{"token": token, "deltas": deltas} for token in tokens]
         self.send(*({"handle": handle, "join": join} for handle, join in enumerate(joins)))
-
-
-def report(figures: Mapping[str, object], passed: bool) -> int:
-    print(json.dumps({**figures, "passed": passed}, indent=1))
-    return int(not passed)
