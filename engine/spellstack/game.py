@@ -13,6 +13,8 @@ import msgspec
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import Paths
+from spellstack.cardfile.problems import CardFileError
+from spellstack.effects.syntax.shapes import CardError
 from spellstack.kernel import savefile
 from spellstack.kernel.config import Config
 from spellstack.kernel.data import Setup
@@ -21,6 +23,7 @@ from spellstack.kernel.serializer import Serializer
 from spellstack.loading import setups
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import find_game
+from spellstack.staging.spec import ScenarioSpec, find_scenario
 from spellstack.state import State, new_state
 from spellstack_wire.views import Board, CardInfo
 
@@ -79,10 +82,8 @@ class Game:
 
     def from_scenario(self, path: str | PathLike[str], name: str, *, record: bool = False) -> State:
         """A state at that scenario's `given`, with the file's cards and this game's options."""
-        from spellstack.testing.scenarios.scenario import find_scenario
-
         scenario = find_scenario(self._definition, self._catalogue, path, name)
-        return scenario.stage(self.setup.options, record)
+        return stage(scenario, self.setup.options, record)
 
     def __reduce__(self) -> tuple[Any, tuple[Setup]]:
         return restore, (self.setup,)
@@ -104,6 +105,15 @@ def catalogue_of(game: Game) -> Catalogue:
 
 def config_of(game: Game) -> Config:
     return game._config
+
+
+def stage(scenario: ScenarioSpec, options: Mapping[str, Any], record: bool) -> State:
+    """A state at a scenario's `given`. Its own options go over those that are passed."""
+    try:
+        game = Game(scenario.definition, scenario.catalogue, scenario.setup(options))
+        return State(scenario.given.build(game._config, record))
+    except CardError as error:
+        raise CardFileError(scenario.file.problems(scenario.path, [error])) from None
 
 
 def load(

@@ -4,6 +4,7 @@ import pytest
 
 import spellstack
 from cardfile.samples import FILLERS, creature, deck, deck_with, problems, spell, text_of, write
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
 from spellstack.loading.registry import find_game
 from spellstack.testing.card_suite import Suite
@@ -194,7 +195,7 @@ def test_a_card_replaces_a_built_in_one_with_a_notice_and_in_that_game_only(tmp_
 
 def test_the_cards_that_have_a_keyword_follow_its_replacement(tmp_path):
     def add(catalogue, **sections):
-        return catalogue.plus([CardFile.read(write(tmp_path, **sections))])
+        return load_cards(catalogue, [CardFile.read(write(tmp_path, **sections))])
 
     empty = find_game("metamancers").empty_catalogue()
     old = add(empty, keywords=[PITTING], cards=[creature(keywords=["test_pitting 2"])])

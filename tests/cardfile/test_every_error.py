@@ -8,8 +8,9 @@ import pytest
 
 import support.parley  # noqa: F401
 from cardfile.samples import FILLERS, creature, deck, deck_with, problems, spell, text_of, write
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.loading.registry import find_game
 from spellstack.testing.card_suite import Suite
 
@@ -104,7 +105,7 @@ def test_two_misspelt_keys_in_any_built_in_card_give_two_errors(game):
             slips.append(key[0] + key[2] + key[1] + key[3:])
             holder[slips[-1]] = holder.pop(key)
         file = CardFile(JsonFile("it", text_of(cards=[card])))
-        told = [str(problem) for problem in catalogue.plus([file]).problems]
+        told = [str(problem) for problem in load_cards(catalogue, [file]).problems]
         assert len(told) == len(slips), told
         assert all(slip in " ".join(told) for slip in slips), told
 

@@ -6,6 +6,7 @@ import pytest
 
 from cardfile.samples import creature, problems, spell, write
 from spellstack.cardfile import card_loader
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.mending import entries as mending
 from spellstack.loading.registry import find_game
 from spellstack.testing.card_suite import Suite
@@ -22,7 +23,7 @@ def reads(monkeypatch):
         done.append(None)
         return read_card(raw, library)
 
-    find_game("metamancers").catalogue.plus([])  # The built-in cards are not to be counted.
+    load_cards(find_game("metamancers").catalogue, [])  # The built-in cards are not to be counted.
     monkeypatch.setattr(card_loader, "read_card", counted)
     return done
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from formats.mutating import Mutator
 from formats.readers import play_on
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.loading.registry import find_game
 from spellstack.testing.scenarios.scenario import scenarios_in
@@ -47,7 +48,7 @@ def try_out(text, chance):
     except CardFileError as error:
         return error.problems
     definition = find_game("astral" if file.game == "astral" else "metamancers")
-    catalogue = definition.catalogue.plus([file])
+    catalogue = load_cards(definition.catalogue, [file])
     if catalogue.problems:
         return catalogue.problems
     errors = []
@@ -77,7 +78,7 @@ def sound_mutant(chance):
         except CardFileError:
             continue
         has_same_ids = [c.get("id") for c in changed["cards"]] == [c["id"] for c in file["cards"]]
-        if has_same_ids and not find_game(read.game).catalogue.plus([read]).problems:
+        if has_same_ids and not load_cards(find_game(read.game).catalogue, [read]).problems:
             file = changed
     return json.dumps({**file, "scenarios": [{**file["scenarios"][0], "options": OPTIONS}]})
 

@@ -14,6 +14,7 @@ import pytest
 
 import spellstack
 from arena.runs import arena
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.replay.file import read
@@ -68,7 +69,7 @@ def parts(value: Any) -> Iterator[Json]:
 def is_missed(game: str, changed: Json, scenarios: list[Scenario], path: Path) -> bool:
     """Whether one of some scenarios passes, and fails once a card is changed."""
     path.write_text(json.dumps({"format": 1, "cards": [changed]}))
-    catalogue = find_game(game).catalogue.plus([CardFile.read(path)])
+    catalogue = load_cards(find_game(game).catalogue, [CardFile.read(path)])
     assert catalogue.problems == []
     return any(
         scenario.run() is None and replace(scenario, catalogue=catalogue).run() is not None

@@ -8,8 +8,9 @@ from operator import getitem
 
 import pytest
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile, find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.games.realm import GAME
 from spellstack.testing.scenarios.scenario import scenarios_in
 
@@ -39,7 +40,7 @@ def with_row_changed(card, row):
     holder = reduce(getitem, row[:-1], changed)
     holder[row[-1]] = [] if holder[row[-1]] else [{"do": "lose", "what": "life"}]
     text = json.dumps({"format": 1, "cards": [changed]})
-    catalogue = CATALOGUE.plus([CardFile(JsonFile("changed.json", text))])
+    catalogue = load_cards(CATALOGUE, [CardFile(JsonFile("changed.json", text))])
     assert catalogue.problems == []
     return catalogue
 

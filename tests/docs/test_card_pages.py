@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from authoring.driving_tools import tool
-from spellstack.cardfile import compiler, files, textfile
-from spellstack.cardfile.jsontext import jsonfile
+from spellstack.cardfile import compiler, files, jsonfile, textfile
 from spellstack.effects.abilities import costs
 from spellstack.effects.syntax import shapes
 from spellstack.games.metamancers.parsing.prices import MAX_ANY_MELT

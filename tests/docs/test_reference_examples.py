@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.loading.registry import find_game
 from spellstack.testing.scenarios.scenario import scenarios_in
 from spellstack_tools.authoring.reference.examples import (
@@ -102,7 +103,7 @@ def play(game, card, seed):
     scenario = {"name": "example", "given": position(game, card, seed)}
     value = {"format": 1, "cards": [card, *props(definition)], "scenarios": [scenario]}
     file = CardFile(JsonFile("example", json.dumps(value)))
-    catalogue = definition.catalogue.plus([file])
+    catalogue = load_cards(definition.catalogue, [file])
     assert catalogue.problems == []
     state = next(scenarios_in(definition, catalogue, file)).stage({}, record=True)
     chance = Random(seed)

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.loading.registry import find_game
 
 DRAW, HEAL = {"do": "draw"}, {"do": "heal", "amount": 1}
@@ -16,7 +17,7 @@ MINE = {"is": "creature", "of": "you"}
 def text_of(ability):
     card = {"id": "orb", "name": "Orb", "type": "artifact", "abilities": [ability]}
     file = CardFile(JsonFile("orb", json.dumps({"format": 1, "cards": [card]})))
-    return find_game("metamancers").catalogue.plus([file]).cards["orb"].card.info.text
+    return load_cards(find_game("metamancers").catalogue, [file]).cards["orb"].card.info.text
 
 
 @pytest.mark.parametrize(

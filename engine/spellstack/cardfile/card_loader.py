@@ -3,30 +3,45 @@
 import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from spellstack.cardfile.card_names import CardNames
+from spellstack.cardfile.catalogue import Catalogue, Entry
 from spellstack.cardfile.compiler import read_card, read_keyword, try_keyword
-from spellstack.cardfile.component_loader import furnish
+from spellstack.cardfile.component_loader import load_components
 from spellstack.cardfile.decks import read_deck
-from spellstack.cardfile.entry import Entry
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.jsontext.size_limits import Scales, check_weight, size_of
 from spellstack.cardfile.mending.cards import CardMender
 from spellstack.cardfile.mending.entries import Allowance, Mender
-from spellstack.cardfile.problems import MOST_ERRORS
+from spellstack.cardfile.problems import MOST_ERRORS, in_order
+from spellstack.cardfile.size_limits import Scales, check_weight, size_of
 from spellstack.effects.syntax.parser import Symbols
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack.kernel.objects import Card
 from spellstack.text import Budget, normal, sharing
 from spellstack_wire.views import Deck
 
-if TYPE_CHECKING:
-    from spellstack.cardfile.catalogue import Catalogue
-
 T = TypeVar("T")
 
 Written = tuple[CardFile, Path, Any]
+
+
+def load_cards(
+    base: Catalogue,
+    files: Sequence[CardFile],
+    doubtful: Collection[str] = (),
+    extra_bytes: int | None = None,
+) -> Catalogue:
+    """`base` with the files added. One bad card hides no other: see the result's `problems`.
+
+    `doubtful` has the names in files that could not be read. `extra_bytes` is the size of
+    the `Allowance`, for files that must be done with sooner than a user's own.
+    """
+    catalogue, allowance = base.copy(), Allowance(extra_bytes)
+    with sharing(allowance.suggestions):
+        CardLoader(catalogue, files, doubtful, allowance).run()
+    catalogue.problems = in_order(catalogue.problems)
+    return catalogue
 
 
 class CardLoader:
@@ -34,7 +49,7 @@ class CardLoader:
 
     def __init__(
         self,
-        catalogue: "Catalogue",
+        catalogue: Catalogue,
         files: Sequence[CardFile],
         doubtful: Collection[str],
         allowance: Allowance,
@@ -75,7 +90,7 @@ class CardLoader:
         for written in self._entries("decks"):
             self._add_deck(*written, names)
         catalogue.unusable = self._unusable()
-        furnish(catalogue, self.files, catalogue.unusable)
+        load_components(catalogue, self.files, catalogue.unusable)
         catalogue.declared = dict.fromkeys([*symbols.card_names, *catalogue.unusable])
 
     def _entries(self, section: str) -> Iterator[Written]:

@@ -1,30 +1,36 @@
 """The compiled cards, keywords and decks of one game, in order of id."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from sortedcontainers import SortedDict
 
-from spellstack.cardfile.card_loader import CardLoader
 from spellstack.cardfile.components import Component, Piece
 from spellstack.cardfile.decks import too_large
-from spellstack.cardfile.entry import Entry
-from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.mending.entries import Allowance
-from spellstack.cardfile.problems import Problem, in_order
+from spellstack.cardfile.problems import Problem
 from spellstack.effects.syntax.parser import Vocabulary
 from spellstack.effects.syntax.words import Keyword
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.objects import Card
-from spellstack.text import sharing
 from spellstack_wire.views import Deck
 
 DeckCheck = Callable[[dict[str, list[Card]]], Iterable[tuple[str, str]]]
 """Given a deck's cards by section, yields a section and a reason for each way it is illegal."""
 
 
+@dataclass(frozen=True)
+class Entry:
+    """One card of a catalogue."""
+
+    card: Card
+    raw: dict[str, Any]  # As its author wrote it, for pinning in replays and saves.
+    keywords: set[str]
+    file: str
+
+
 class Catalogue:
-    """Adding files to one gives another, so the built-in cards are compiled once and shared."""
+    """`load_cards` fills a copy of one, so the built-in cards are compiled once and shared."""
 
     def __init__(
         self,
@@ -49,26 +55,13 @@ class Catalogue:
         self.declared: dict[str, None] = {}  # Every card's id, even if it is broken.
         self.unusable: set[str] = set()  # Broken cards, and those that could bring one in.
 
-    def plus(
-        self,
-        files: Sequence[CardFile],
-        doubtful: Collection[str] = (),
-        extra_bytes: int | None = None,
-    ) -> "Catalogue":
-        """Every entry is read, so one bad card hides no other: see `problems` on the result.
-
-        `doubtful` has the names in files that could not be read. `extra_bytes` is the size of
-        the `Allowance`, for files that must be done with sooner than a user's own.
-        """
+    def copy(self) -> "Catalogue":
+        """With its contents, but not what came of loading them."""
         new = Catalogue(self.vocabulary, self.deck_sections, self.check_deck, self.components)
         new.pieces = dict(self.pieces)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
         new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
         new.own_cards = set(self.own_cards)
-        allowance = Allowance(extra_bytes)
-        with sharing(allowance.suggestions):
-            CardLoader(new, files, doubtful, allowance).run()
-        new.problems = in_order(new.problems)
         return new
 
     def closure(self, card_ids: Iterable[str]) -> list[Entry]:

@@ -1,23 +1,23 @@
 """Reads the components of card files into a catalogue, once its cards are in."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.components import Piece
 from spellstack.cardfile.files import COMPONENTS, CardFile
-from spellstack.cardfile.jsontext.size_limits import size_of
 from spellstack.cardfile.mending.entries import words_in
+from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError
 from spellstack.text import unknown
 
-if TYPE_CHECKING:
-    from spellstack.cardfile.catalogue import Catalogue
-
 MAX_BYTES = 64 * 1024
 
 
-def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collection[str]) -> None:
+def load_components(
+    catalogue: Catalogue, files: Sequence[CardFile], broken: Collection[str]
+) -> None:
     """What names a `broken` card is not judged, since its mistakes may follow from that one."""
     given = _sources(catalogue, files)
     for name in catalogue.components:
@@ -39,7 +39,7 @@ def furnish(catalogue: "Catalogue", files: Sequence[CardFile], broken: Collectio
             catalogue.problems += file.problems(("cards",), errors)
 
 
-def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, CardFile]:
+def _sources(catalogue: Catalogue, files: Sequence[CardFile]) -> dict[str, CardFile]:
     """The file that gives each component. Originals come before copies."""
     given: dict[str, CardFile] = {}
     for file in sorted(files, key=lambda each: each.holds_copies):
@@ -59,7 +59,7 @@ def _sources(catalogue: "Catalogue", files: Sequence[CardFile]) -> dict[str, Car
     return given
 
 
-def _read(catalogue: "Catalogue", name: str, raw: Any, broken: Collection[str]) -> list[CardError]:
+def _read(catalogue: Catalogue, name: str, raw: Any, broken: Collection[str]) -> list[CardError]:
     component = catalogue.components[name]
     if size_of(raw) > MAX_BYTES:
         return [CardError((), f"this is larger than the limit of {MAX_BYTES // 1024} KiB")]

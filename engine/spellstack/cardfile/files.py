@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path as FilePath
 from typing import Any
 
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.mending.entries import Allowance, Mender
 from spellstack.cardfile.problems import MOST_ERRORS, CardFileError, Problem, capped
 from spellstack.effects.syntax import shapes

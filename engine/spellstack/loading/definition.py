@@ -6,10 +6,11 @@ from pathlib import Path
 
 from spellstack.ai.card_judge import CardJudge
 from spellstack.ai.evaluator import Evaluator
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue, DeckCheck
 from spellstack.cardfile.components import Component
 from spellstack.cardfile.files import CardFile, find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.textfile import read_bytes, refusal
 from spellstack.effects.deck_rules import Section, deck_limits
@@ -62,7 +63,7 @@ class Definition:
     def catalogue(self) -> Catalogue:
         """The built-in cards and decks."""
         paths = find_files(self.built_in_folders())
-        catalogue = self.empty_catalogue().plus([read_card_file(path) for path in paths])
+        catalogue = load_cards(self.empty_catalogue(), [read_card_file(path) for path in paths])
         if catalogue.problems:
             raise CardFileError(catalogue.problems)
         return catalogue

@@ -9,11 +9,12 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any, SupportsIndex
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.deck_validator import DeckValidator
 from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile, Paths, find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError, Problem
 from spellstack.kernel.config import Config
 from spellstack.kernel.data import Setup
@@ -47,7 +48,7 @@ def add_files(definition: Definition, catalogue: Catalogue, paths: Paths) -> Cat
     if files and not own:
         message = f"this file is for {files[0].game}, and the game is {definition.name}"
         problems.append(files[0].problem(("game",), message))
-    larger = catalogue.plus(own)
+    larger = load_cards(catalogue, own)
     if problems or larger.problems:
         raise CardFileError(problems + larger.problems)
     return larger
@@ -182,7 +183,7 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
     content[COMPONENTS] = setup.components
     file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)), stored=True)
-    catalogue = definition.empty_catalogue(setup.players).plus([file])
+    catalogue = load_cards(definition.empty_catalogue(setup.players), [file])
     if catalogue.problems:
         raise CardFileError(catalogue.problems)
     for name in definition.components:

@@ -12,9 +12,10 @@ from weakref import WeakValueDictionary
 import msgspec
 
 import spellstack
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile, find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import SetupError, SpellstackError
@@ -111,7 +112,7 @@ class CardRegistry:
         catalogue, name = definition.empty_catalogue(), definition.name
         for paths, default in ((definition.built_in_folders(), name), (own, self._default)):
             files, problems = setups.read_files(paths)
-            catalogue = catalogue.plus([f for f in files if (f.game or default) == name])
+            catalogue = load_cards(catalogue, [f for f in files if (f.game or default) == name])
             if problems or catalogue.problems:
                 raise CardFileError(problems + catalogue.problems)
         return catalogue
@@ -177,7 +178,7 @@ class CardRegistry:
         for file in files:
             if file.game not in (None, rules.game):
                 raise SetupError(f"{file.name} is for {file.game}, and the game is {rules.game}")
-        catalogue = self.catalogue(rules.game).plus(files, extra_bytes=limits.upload_bytes)
+        catalogue = load_cards(self.catalogue(rules.game), files, extra_bytes=limits.upload_bytes)
         if catalogue.problems:
             raise CardFileError(catalogue.problems)
         options = dict(rules.options)

@@ -6,10 +6,10 @@ from os.path import realpath
 from pathlib import Path
 from typing import NamedTuple
 
-from spellstack.cardfile.catalogue import Catalogue
-from spellstack.cardfile.entry import Entry
+from spellstack.cardfile.card_loader import load_cards
+from spellstack.cardfile.catalogue import Catalogue, Entry
 from spellstack.cardfile.files import CardFile, Paths, find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.mending.entries import Allowance
 from spellstack.cardfile.problems import CardFileError, Problem, in_order
 from spellstack.cardfile.textfile import read_text
@@ -108,7 +108,7 @@ class Suite:
 
     def _shelve(self, definition: Definition, files: list[CardFile]) -> None:
         try:
-            catalogue = definition.catalogue.plus(files, self._unread)
+            catalogue = load_cards(definition.catalogue, files, self._unread)
         except CardFileError as error:  # In the game's own files, which its author is checking.
             self.problems += [each for each in error.problems if each not in self.problems]
             return

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from spellstack.cardfile.entry import Entry
+from spellstack.cardfile.catalogue import Entry
 from spellstack.effects.syntax.english import capitalised, spoken
 from spellstack.effects.syntax.parser import Vocabulary
 

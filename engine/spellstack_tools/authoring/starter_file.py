@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import FORMAT, CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.definition import Definition
 from spellstack.testing.scenarios.scenario import scenarios_in
@@ -69,6 +70,6 @@ def _deck_with_card(deck: Deck, section: str, model: str, copies: int) -> Json:
 
 def _passes(definition: Definition, starter: Json) -> bool:
     file = CardFile(JsonFile("the starter", json.dumps(starter)))
-    catalogue = definition.catalogue.plus([file])
+    catalogue = load_cards(definition.catalogue, [file])
     scenarios = scenarios_in(definition, catalogue, file)
     return not catalogue.problems and all(scenario.run() is None for scenario in scenarios)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from spellstack import SetupError
 from spellstack.cardfile.files import find_files
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.replay.file import Replay
 from spellstack.server.database import FolderInUse
 from spellstack.server.limits import NAME_LENGTH

@@ -9,9 +9,10 @@ from random import Random
 from typing import Any
 
 from spellstack import Deck, Game, Setup, SetupError
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import FORMAT, CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.loading import setups
 from spellstack.testing.card_suite import Shelf
 from spellstack.testing.host_decks import section_of, with_card, with_section
@@ -105,7 +106,7 @@ class Design:
 
     def _plus(self, cards: Sequence[dict[str, Any]], label: str) -> Catalogue:
         text = json.dumps({"format": FORMAT, "cards": cards})
-        catalogue = self.catalogue.plus([CardFile(JsonFile(label, text))])
+        catalogue = load_cards(self.catalogue, [CardFile(JsonFile(label, text))])
         for problem in catalogue.problems:
             raise SetupError(f"{label}, card {problem.card}: {problem.message}")
         return catalogue

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from spellstack.cardfile.entry import Entry
+from spellstack.cardfile.catalogue import Entry
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.loading.definition import Definition
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named

@@ -2,11 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from dataclasses import replace as altered
-from functools import cached_property
-from os import PathLike
-from pathlib import Path as FilePath
 from typing import Any
 
 from msgspec import Struct
@@ -15,18 +11,14 @@ from msgspec.structs import replace
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.mending.entries import Allowance, words_in
-from spellstack.cardfile.problems import CardFileError, Problem, field_name
-from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.shapes import CardError, Path, Shape
-from spellstack.game import Game, config_of
-from spellstack.kernel.errors import IllegalOption, SetupError
+from spellstack.cardfile.problems import Problem, field_name
+from spellstack.effects.syntax.shapes import CardError, Path
+from spellstack.game import Game, config_of, stage
+from spellstack.kernel.errors import IllegalOption
 from spellstack.kernel.refs import seat_name
-from spellstack.loading import setups
 from spellstack.loading.definition import Definition
-from spellstack.staging.deal import Deal
-from spellstack.staging.formulas import worked_out
-from spellstack.staging.given import Given
 from spellstack.staging.object_names import Malformed
+from spellstack.staging.spec import ScenarioSpec
 from spellstack.state import State
 from spellstack.testing.scenarios.event_assertions import worth_telling
 from spellstack.testing.scenarios.mending import ScenarioMender
@@ -34,20 +26,9 @@ from spellstack.testing.scenarios.runner import ScenarioRunner, Unmet
 from spellstack.testing.scenarios.script import Script
 from spellstack.testing.scenarios.step_executor import Forbidden
 from spellstack.testing.scenarios.validator import Validator
-from spellstack.text import normal, quoted, unknown
+from spellstack.text import quoted
 from spellstack_wire.views import CardView, View
 
-SHAPE = Shape(
-    {
-        "name": shapes.TEXT,
-        "rules": shapes.WORDS.optional(),
-        "about": shapes.TEXT.optional(),
-        "parameters": shapes.COUNTS.optional(),
-        "options": shapes.OBJECT.optional(),
-        "given": shapes.OBJECT.optional(),
-        "steps": shapes.LIST.optional(),
-    }
-)
 RECENT_EVENTS = 12
 MOST_SHOWN = 30
 CHECKING_WORK = 100_000  # Whatever its own options allow, to check a scenario is quick.
@@ -63,38 +44,8 @@ class Failure(Struct, frozen=True):
     board: tuple[str, ...] = ()  # How things stood, for people.
 
 
-@dataclass(frozen=True)
-class Scenario:
-    definition: Definition
-    catalogue: Catalogue
-    file: CardFile
-    path: Path
-    raw: Any
-    arguments: Mapping[str, int] = field(default_factory=dict)  # In place of its parameters' own.
-
-    @property
-    def name(self) -> str:
-        name = self.raw.get("name") if isinstance(self.raw, dict) else None
-        return name if isinstance(name, str) else f"#{int(self.path[1]) + 1}"
-
-    @property
-    def place(self) -> str:
-        return f"{self.file.name}:{self.file.line_of(self.path)}: {self.name}"
-
-    @cached_property
-    def parameters(self) -> dict[str, int]:
-        SHAPE.check(self.raw, ())
-        own = {normal(name): number for name, number in self.raw.get("parameters", {}).items()}
-        return {name: self.arguments.get(name, number) for name, number in own.items()}
-
-    def _part(self, key: str, absent: object) -> Any:
-        return worked_out(self.raw.get(key, absent), self.parameters, (key,))
-
-    @cached_property
-    def given(self) -> Given | Deal:
-        SHAPE.check(self.raw, ())
-        raw = self._part("given", {})
-        return (Deal if "decks" in raw else Given)(self.definition, self.catalogue, raw)
+class Scenario(ScenarioSpec):
+    """One that can be checked and run."""
 
     @property
     def needs_a_broken_card(self) -> bool:
@@ -110,10 +61,7 @@ class Scenario:
 
     def stage(self, options: Mapping[str, Any], record: bool = False) -> State:
         """A state at its `given`. Its own options go over those that are passed."""
-        try:
-            return self._stage(options, record)
-        except CardError as error:
-            raise CardFileError([self._problem(error.path, error.message)]) from None
+        return stage(self, options, record)
 
     def problems(self, allowance: Allowance | None = None) -> list[Problem]:
         """What is wrong with it, as far as can be told without taking its steps."""
@@ -135,7 +83,7 @@ class Scenario:
         players = self.definition.rules.players[-1]
         if self._has_its_props():
             players = scenario._stage({}, False, work_limit=CHECKING_WORK).game.players
-        return players, Script(scenario._part("steps", []))
+        return players, Script(scenario.part("steps", []))
 
     def run(self) -> Failure | None:
         return self.direct()[1]
@@ -144,7 +92,7 @@ class Scenario:
         """Takes its steps. There is no director if it failed before the first."""
         try:
             state = self._stage({}, True, always_ask=True)
-            steps = self._part("steps", [])
+            steps = self.part("steps", [])
             director = ScenarioRunner(self.definition, state, steps, self.catalogue.cards)
         except CardError as error:
             return None, self._failure(error.path, _placed(error))
@@ -175,23 +123,8 @@ class Scenario:
         return replace(self._failure(path, message, board), step=int(path[1]) + 1, step_text=text)
 
     def _stage(self, options: Mapping[str, Any], record: bool, **forced: Any) -> State:
-        given = self.given
-        own = self._part("options", {})
-        for name, value in own.items():
-            self._settle({name: value}, ("options", name))
-        settled = self._settle({**options, **own, **forced}, ("options",))
-        setup = setups.pin(self.definition, self.catalogue, given.decks, settled, given.card_ids)
-        game = Game(self.definition, self.catalogue, setup)
-        return State(given.build(config_of(game), record))
-
-    def _settle(self, options: Mapping[str, Any], path: Path) -> dict[str, int | bool]:
-        try:
-            return setups.settle_options(self.definition, options)
-        except SetupError as error:
-            raise CardError(path, str(error)) from None
-
-    def _problem(self, path: Path, message: str) -> Problem:
-        return self.file.problem((*self.path, *path), message)
+        game = Game(self.definition, self.catalogue, self.setup(options, **forced))
+        return State(self.given.build(config_of(game), record))
 
 
 def scenarios_in(
@@ -199,21 +132,6 @@ def scenarios_in(
 ) -> Iterator[Scenario]:
     for path, raw in file.entries("scenarios"):
         yield Scenario(definition, catalogue, file, path, raw)
-
-
-def find_scenario(
-    definition: Definition, catalogue: Catalogue, path: str | PathLike[str], name: str
-) -> Scenario:
-    file = CardFile.read(FilePath(path))
-    catalogue = setups.add_files(definition, catalogue, [path])
-    scenarios = list(scenarios_in(definition, catalogue, file))
-    found = [scenario for scenario in scenarios if scenario.name == name]
-    if not found:
-        names = [scenario.name for scenario in scenarios]
-        raise SetupError(f"{file.name}: {unknown('scenario', str(name), names)}")
-    if len(found) > 1:
-        raise SetupError(f"{file.name}: {len(found)} scenarios have the name {quoted(name)}")
-    return found[0]
 
 
 def _placed(error: CardError) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from spellstack import CardFileError, SpellstackError
 from spellstack.cardfile.decklist import is_plain_list
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Shape
 from spellstack.kernel.versions import why_unreadable

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.control_characters import spelled_out
 from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.syntax.shapes import MAX_NUMBER
 from spellstack.kernel.errors import SetupError
@@ -45,7 +46,7 @@ class _ScenarioBuilder:
         self.goal = canonical_state(self.definition, world_of(playback.state))
         self.head = self._head()
         self.file = CardFile(JsonFile("the scenario", pretty(self.head)))
-        self.catalogue = self.definition.catalogue.plus([self.file])
+        self.catalogue = load_cards(self.definition.catalogue, [self.file])
         if self.catalogue.problems:
             raise CardFileError(self.catalogue.problems)
         defaults = {each.name: each.default for each in self.definition.rules.settings}

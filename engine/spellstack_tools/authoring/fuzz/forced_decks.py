@@ -3,9 +3,10 @@
 import json
 from random import Random
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import FORMAT, CardFile
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.game import Game
 from spellstack.loading import setups
 from spellstack.loading.definition import Definition
@@ -86,5 +87,5 @@ def _with_windfall(definition: Definition, catalogue: Catalogue) -> Catalogue:
     card: dict[str, object] = {"id": WINDFALL, "name": "Fuzzer's Windfall"}
     card |= {"type": "spell", "effects": gains}
     text = json.dumps({"format": FORMAT, "cards": [card | definition.traits.windfall]})
-    larger = catalogue.plus([CardFile(JsonFile("the fuzzer", text))])
+    larger = load_cards(catalogue, [CardFile(JsonFile("the fuzzer", text))])
     return catalogue if larger.problems or not gains else larger

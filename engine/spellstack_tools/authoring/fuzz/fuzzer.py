@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from spellstack.cardfile.entry import Entry
+from spellstack.cardfile.catalogue import Entry
 from spellstack.effects.syntax.parts import Effect
 from spellstack.game import Game, restore
 from spellstack.kernel.errors import IllegalOption

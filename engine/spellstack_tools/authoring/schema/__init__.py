@@ -7,7 +7,7 @@ to `cards check`.
 from pathlib import Path
 from typing import Any
 
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.textfile import read_text
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.schema.files import file_schema

@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.textfile import MAX_BYTES
 from spellstack_tools.authoring.sheet.rows import LONGEST_CELL, Cells

@@ -12,8 +12,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import FORMAT, SECTIONS, CardFile, Paths, files_in
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError, Problem, field_name, in_order
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import BUILT_IN, find_game
@@ -268,7 +269,7 @@ class Importer:
             if realpath(file.name) not in replaced and file.game in (None, definition.name)
         ]
         together += [file for _, file in files.values()]
-        catalogue = definition.catalogue.plus(together, self._sheet.unread_ids)
+        catalogue = load_cards(definition.catalogue, together, self._sheet.unread_ids)
         self.notices += catalogue.notices
         self.problems += unreadable + [p for p in catalogue.problems if p.file not in files]
         for name, (pending, file) in files.items():

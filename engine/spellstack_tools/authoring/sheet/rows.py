@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from secrets import token_hex
 from typing import Any
 
-from spellstack.cardfile.jsontext.jsonfile import JsonFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.syntax.shapes import Path
 from spellstack.text import normal

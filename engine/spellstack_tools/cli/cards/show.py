@@ -10,8 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from spellstack import CardFileError, SetupError
-from spellstack.cardfile.catalogue import Catalogue
-from spellstack.cardfile.entry import Entry
+from spellstack.cardfile.catalogue import Catalogue, Entry
 from spellstack.cardfile.files import FORMAT
 from spellstack.effects.syntax.english import spoken
 from spellstack.kernel.observer import listed

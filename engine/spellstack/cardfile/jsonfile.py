@@ -13,8 +13,8 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from spellstack.cardfile.control_characters import PROSE_KEYS, control_errors
-from spellstack.cardfile.jsontext.syntax_errors import STRING, Slip, diagnose, without_slips
 from spellstack.cardfile.problems import CardFileError, Problem, capped, field_name
+from spellstack.cardfile.syntax_errors import STRING, Slip, diagnose, without_slips
 from spellstack.cardfile.textfile import read_text, refusal
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack_wire.text import CONTROL_IN_PROSE

@@ -1,0 +1,99 @@
+"""A scenario as its file has it, and the game that its `given` and `options` ask for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path as FilePath
+from typing import Any
+
+from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.files import CardFile
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.shapes import CardError, Path, Shape
+from spellstack.kernel.data import Setup
+from spellstack.kernel.errors import SetupError
+from spellstack.loading import setups
+from spellstack.loading.definition import Definition
+from spellstack.staging.deal import Deal
+from spellstack.staging.formulas import worked_out
+from spellstack.staging.given import Given
+from spellstack.text import normal, quoted, unknown
+
+SHAPE = Shape(
+    {
+        "name": shapes.TEXT,
+        "rules": shapes.WORDS.optional(),
+        "about": shapes.TEXT.optional(),
+        "parameters": shapes.COUNTS.optional(),
+        "options": shapes.OBJECT.optional(),
+        "given": shapes.OBJECT.optional(),
+        "steps": shapes.LIST.optional(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class ScenarioSpec:
+    definition: Definition
+    catalogue: Catalogue
+    file: CardFile
+    path: Path
+    raw: Any
+    arguments: Mapping[str, int] = field(default_factory=dict)  # In place of its parameters' own.
+
+    @property
+    def name(self) -> str:
+        name = self.raw.get("name") if isinstance(self.raw, dict) else None
+        return name if isinstance(name, str) else f"#{int(self.path[1]) + 1}"
+
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}:{self.file.line_of(self.path)}: {self.name}"
+
+    @cached_property
+    def parameters(self) -> dict[str, int]:
+        SHAPE.check(self.raw, ())
+        own = {normal(name): number for name, number in self.raw.get("parameters", {}).items()}
+        return {name: self.arguments.get(name, number) for name, number in own.items()}
+
+    def part(self, key: str, absent: object) -> Any:
+        return worked_out(self.raw.get(key, absent), self.parameters, (key,))
+
+    @cached_property
+    def given(self) -> Given | Deal:
+        SHAPE.check(self.raw, ())
+        raw = self.part("given", {})
+        return (Deal if "decks" in raw else Given)(self.definition, self.catalogue, raw)
+
+    def setup(self, options: Mapping[str, Any], **forced: Any) -> Setup:
+        """Its own options go over `options`, and the `forced` ones over both."""
+        given = self.given
+        own = self.part("options", {})
+        for name, value in own.items():
+            self._settle({name: value}, ("options", name))
+        settled = self._settle({**options, **own, **forced}, ("options",))
+        return setups.pin(self.definition, self.catalogue, given.decks, settled, given.card_ids)
+
+    def _settle(self, options: Mapping[str, Any], path: Path) -> dict[str, int | bool]:
+        try:
+            return setups.settle_options(self.definition, options)
+        except SetupError as error:
+            raise CardError(path, str(error)) from None
+
+
+def find_scenario(
+    definition: Definition, catalogue: Catalogue, path: str | PathLike[str], name: str
+) -> ScenarioSpec:
+    file = CardFile.read(FilePath(path))
+    catalogue = setups.add_files(definition, catalogue, [path])
+    scenarios = [
+        ScenarioSpec(definition, catalogue, file, *each) for each in file.entries("scenarios")
+    ]
+    found = [scenario for scenario in scenarios if scenario.name == name]
+    if not found:
+        names = [scenario.name for scenario in scenarios]
+        raise SetupError(f"{file.name}: {unknown('scenario', str(name), names)}")
+    if len(found) > 1:
+        raise SetupError(f"{file.name}: {len(found)} scenarios have the name {quoted(name)}")
+    return found[0]
