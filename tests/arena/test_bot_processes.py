@@ -8,7 +8,7 @@ import pytest
 
 import spellstack
 from arena.runs import SHORT, arena, command, write
-from spellstack_tools.arena.entrants.arguments import Decks, launched
+from spellstack_tools.arena.entrants.arguments import Decks, bot_entrant
 from spellstack_tools.arena.execution import match_runner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.botcheck.checker import examine
@@ -53,20 +53,20 @@ def venue_of(folder, entrants=2, game="astral", players=None, local=True, code=C
     decks = Decks(game, [], players, {})
     pool = tuple(map(decks.number, decks.pool([])))
     bot = write(folder, "bot.py", code)
-    field = tuple(launched(str(name), bot, Path(folder), None) for name in range(entrants))
+    field = tuple(bot_entrant(str(name), bot, Path(folder), None) for name in range(entrants))
     return match_runner.Venue(Plan("0", field, tuple(decks.setups), pool, 9, "1", 0.0, local=local))
 
 
 def sittings(place, numbers):
     """The process and the seed, for each seat that was asked in those games."""
-    played = [place.play(number).played for number in numbers]
+    played = [place.play(number).result for number in numbers]
     return [(s.output.split()[0], game.seed) for game in played for s in game.seats if s.output]
 
 
 def memories(folder, games, **table):
     """For each game of one file against itself, what each seat that was asked says."""
     with venue_of(folder, code=REMEMBERS, **table) as place:
-        played = [place.play(number).played for number in range(1, games + 1)]
+        played = [place.play(number).result for number in range(1, games + 1)]
     return [[json.loads(seat.output) for seat in game.seats if seat.output] for game in played]
 
 

@@ -11,7 +11,7 @@ from arena.runs import arena, command, games, write
 from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
-from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 from spellstack_tools.arena.reports import page, text
 from spellstack_tools.arena.statistics import Sprt, Unit, rate
 
@@ -26,8 +26,8 @@ def played(plan, winner, out=()):
     """`winner` picks a seat, from a game's entrants."""
     seats = tuple(SeatStats(out=seat in out) for seat in range(plan.seats))
     for number in range(1, plan.games + 1):
-        outcome = Outcome(winner(plan.fixture(number).entrants), "defeat")
-        yield Finished(Played(number, "5", outcome, 1, 8, "", seats), b"")
+        outcome = Outcome(winner(plan.lineup(number).entrants), "defeat")
+        yield FinishedGame(GameResult(number, "5", outcome, 1, 8, "", seats), b"")
 
 
 @pytest.mark.parametrize(("entrants", "seats"), TABLES)
@@ -36,19 +36,19 @@ def test_in_the_games_of_one_seed_each_entrant_has_each_seat_once(entrants, seat
     sat = Counter(
         (plan.draw_seed(number), seat, entrant)
         for number in range(1, plan.games + 1)
-        for seat, entrant in enumerate(plan.fixture(number).entrants)
+        for seat, entrant in enumerate(plan.lineup(number).entrants)
     )
     assert (len(sat), set(sat.values())) == (3 * seats * entrants, {1})
 
 
 def test_everybody_comes_to_sit_after_everybody():
     plan = table_of(4, 4, rounds=20)
-    assert len({plan.fixture(n + 1).entrants[:2] for n in range(plan.games)}) == 4 * 3
+    assert len({plan.lineup(n + 1).entrants[:2] for n in range(plan.games)}) == 4 * 3
 
 
 def test_in_a_gauntlet_the_first_shares_a_table_with_each_other():
     plan = table_of(3, 3, rounds=1, gauntlet=True)
-    seated = [plan.fixture(n + 1).entrants for n in range(plan.games)]
+    seated = [plan.lineup(n + 1).entrants for n in range(plan.games)]
     assert seated == [(0, 1, 0), (1, 0, 1), (0, 2, 0), (2, 0, 2)]
 
 

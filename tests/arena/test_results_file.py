@@ -11,7 +11,7 @@ from arena.runs import arena
 from arena.staging import plan_of
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
-from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 
 FULL = 2  # Of SQLite's `synchronous`.
 
@@ -40,6 +40,6 @@ def test_a_pipe_is_refused_and_not_waited_on(tmp_path, args):
 
 def test_every_game_is_synced(results):
     results.set_plan(plan := plan_of("a", "b", seed="1"))
-    game = Played(1, "5", Outcome(0, "defeat"), 0, 8, "", (SeatStats(), SeatStats()))
-    Progress(plan, results).add(Finished(game, b""))
+    game = GameResult(1, "5", Outcome(0, "defeat"), 0, 8, "", (SeatStats(), SeatStats()))
+    Progress(plan, results).add(FinishedGame(game, b""))
     assert results._db.execute("PRAGMA synchronous").fetchone() == (FULL,)

@@ -13,7 +13,7 @@ from arena.staging import plan_of
 from formats.samples import expected, unpacked
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
-from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 from spellstack_tools.arena.reports import standings
 from spellstack_tools.cli.main import main
 from support import PATIENCE
@@ -123,8 +123,8 @@ def test_a_seed_that_dealt_only_a_part_of_a_run_is_not_taken_for_its_seed(tmp_pa
 
 
 def game_numbered(number, seats):
-    return Finished(
-        Played(number, "5", Outcome(0, "defeat"), 0, 8, "", (SeatStats(),) * seats), b""
+    return FinishedGame(
+        GameResult(number, "5", Outcome(0, "defeat"), 0, 8, "", (SeatStats(),) * seats), b""
     )
 
 

@@ -9,7 +9,7 @@ import spellstack
 from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
-from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 from spellstack_tools.arena.reports import csv_rows, page, text
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.statistics import Sprt
@@ -19,17 +19,19 @@ from support import parley
 
 def game(number, winner, first=0, forfeit=""):
     seats = (SeatStats(10, 0.01), SeatStats(10, 0.03, forfeit))
-    return Finished(Played(number, "5", Outcome(winner, "defeat"), first, 8, "", seats), b"")
+    return FinishedGame(
+        GameResult(number, "5", Outcome(winner, "defeat"), first, 8, "", seats), b""
+    )
 
 
 def test_a_pair_has_one_seed_and_one_deal_with_the_bots_swapped():
     plan = plan_of("a", "b", "c", pool=["all"], rounds=12)
     for number in range(1, plan.games, 2):
-        one, other = plan.fixture(number), plan.fixture(number + 1)
+        one, other = plan.lineup(number), plan.lineup(number + 1)
         assert (one.decks, one.entrants) == (other.decks, other.entrants[::-1])
         assert plan.draw_seed(number) == plan.draw_seed(number + 1)
     assert len({plan.draw_seed(number + 1) for number in range(plan.games)}) == plan.games // 2
-    seatings = Counter(plan.fixture(number + 1)[1:] for number in range(plan.games))
+    seatings = Counter(plan.lineup(number + 1)[1:] for number in range(plan.games))
     assert (len(seatings), set(seatings.values())) == (6 * 12, {1})
 
 
@@ -44,7 +46,7 @@ def test_a_competition_never_deals_a_seed_twice():
 
 def test_two_entrants_take_every_other_seat_of_a_larger_game():
     plan = plan_of("a", "b", game=parley.GAME.name, players=4)
-    assert [plan.fixture(number).entrants for number in (1, 2)] == [(0, 1, 0, 1), (1, 0, 1, 0)]
+    assert [plan.lineup(number).entrants for number in (1, 2)] == [(0, 1, 0, 1), (1, 0, 1, 0)]
 
 
 @pytest.mark.parametrize("name", ["metamancers", "astral"])
@@ -125,7 +127,7 @@ def test_a_run_with_no_games_has_a_report_too(results):
 )
 def test_the_verdict_on_a_clean_sweep_gives_its_bound(results, winner, verdict):
     plan = plan_of("a", "b", rounds=10)
-    played = (game(n, plan.fixture(n).entrants.index(winner)) for n in range(1, plan.games + 1))
+    played = (game(n, plan.lineup(n).entrants.index(winner)) for n in range(1, plan.games + 1))
     assert verdict in text.verdict(report_on(results, plan, *played))
 
 
@@ -138,7 +140,7 @@ def test_the_verdict_on_a_clean_sweep_gives_its_bound(results, winner, verdict):
 )
 def test_the_verdict_on_a_field(results, gauntlet, verdict):
     plan, strength = plan_of(*"abcd", rounds=10, gauntlet=gauntlet), [1, 2, 1, 0]
-    seated = {n: plan.fixture(n).entrants for n in range(1, plan.games + 1)}
+    seated = {n: plan.lineup(n).entrants for n in range(1, plan.games + 1)}
     played = (game(n, int(strength[p2] > strength[p1])) for n, (p1, p2) in seated.items())
     report = report_on(results, plan, *played)
     assert text.verdict(report) == verdict

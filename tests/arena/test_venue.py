@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from spellstack_tools.arena.entrants.arguments import Decks, launched
+from spellstack_tools.arena.entrants.arguments import Decks, bot_entrant
 from spellstack_tools.arena.execution.match_runner import Venue
 from spellstack_tools.arena.plan import Plan
 
@@ -19,7 +19,7 @@ GAMES = 18  # More than a server keeps the endings of.
 def test_games_leave_nothing_behind(local):
     decks = Decks("astral", [], None, {"life": "10"})
     pool = (decks.number("wildwood"),)
-    entrants = tuple(launched(name, "random", Path(), None) for name in "ab")
+    entrants = tuple(bot_entrant(name, "random", Path(), None) for name in "ab")
     plan = Plan("0", entrants, tuple(decks.setups), pool, GAMES, "1", 0.0, local=local)
 
     def held_after_a_round():

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from spellstack import Game, Setup
 from spellstack.replay.file import Replay
 from spellstack.text import normal
-from spellstack_tools.arena.records import Played, pack, points
+from spellstack_tools.arena.records import GameResult, pack, points
 from spellstack_tools.arena.statistics import Sprt
 
 SEED_BYTES = 16
@@ -29,7 +29,7 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     deck: int | None = None  # Its own, which goes with it from seat to seat.
 
 
-class Door(Struct, frozen=True):
+class ListenSettings(Struct, frozen=True):
     """Where guests connect. A run that is resumed must be found where it was."""
 
     listen: str
@@ -40,7 +40,7 @@ class Door(Struct, frozen=True):
     has_key: bool
 
 
-class Fixture(NamedTuple):
+class Lineup(NamedTuple):
     """One game. `entrants` and `decks` have an index for each seat."""
 
     number: int
@@ -68,7 +68,7 @@ class Plan(Struct, frozen=True, dict=True):
     # As they were typed, for the command that repeats a game:
     flags: tuple[str, ...] = ()
     deck_arguments: tuple[str, ...] = ()
-    door: Door | None = None
+    door: ListenSettings | None = None
     is_secret: bool = False  # The user chose no seed, so we draw one: see `seeds.py`.
     repeated: dict[int, str] = {}  # The seeds of an earlier run's games, by their numbers.
 
@@ -125,7 +125,7 @@ class Plan(Struct, frozen=True, dict=True):
         steps = range(1, size) or [0]
         return [(pool[at], pool[(at + step) % size]) for step in steps for at in range(size)]
 
-    def fixture(self, number: int) -> Fixture:
+    def lineup(self, number: int) -> Lineup:
         """The group stands in a ring, which is wound round the table and turns by one a game."""
         rotation, turned = divmod(number - 1, self.rotation)
         round_, group = divmod(rotation, len(self.groups))
@@ -135,7 +135,7 @@ class Plan(Struct, frozen=True, dict=True):
         entrants = tuple(ring[(seat + turned) % len(ring)] for seat in range(self.seats))
         own = (self.entrants[entrant].deck for entrant in entrants)
         decks = tuple(pair[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
-        return Fixture(number, entrants, decks)
+        return Lineup(number, entrants, decks)
 
     def deal(self, number: int) -> int:
         """Counts the seeds from 0, so that games with the same seed have the same deal."""
@@ -149,29 +149,29 @@ class Plan(Struct, frozen=True, dict=True):
             return secrets.randbits(8 * SEED_BYTES)
         return _hash(f"{self.seed} {self.deal(number)}")
 
-    def points(self, rotation: Iterable[Played]) -> dict[int, dict[int, float]]:
+    def points(self, rotation: Iterable[GameResult]) -> dict[int, dict[int, float]]:
         """What each entrant won, by the number of each game in which it sat."""
         won: dict[int, dict[int, float]] = {}
         for game in rotation:
-            seated = self.fixture(game.number).entrants
+            seated = self.lineup(game.number).entrants
             for entrant in dict.fromkeys(seated):
                 seats = [seat for seat, each in enumerate(seated) if each == entrant]
                 won.setdefault(entrant, {})[game.number] = points(game, seats)
         return won
 
-    def names(self, fixture: Fixture) -> list[str]:
-        return [self.entrants[entrant].name for entrant in fixture.entrants]
+    def names(self, lineup: Lineup) -> list[str]:
+        return [self.entrants[entrant].name for entrant in lineup.entrants]
 
-    def duel(self, fixture: Fixture, seed: str) -> str:
+    def duel(self, lineup: Lineup, seed: str) -> str:
         """The command that plays that game again, if there is one that may be told."""
-        if self.is_competition or not all(self.deck_arguments[deck] for deck in fixture.decks):
+        if self.is_competition or not all(self.deck_arguments[deck] for deck in lineup.decks):
             return ""
-        words = ["spellstack", "duel", *(self.entrants[each].bot for each in fixture.entrants)]
-        for deck in fixture.decks:
+        words = ["spellstack", "duel", *(self.entrants[each].bot for each in lineup.entrants)]
+        for deck in lineup.decks:
             words += ["--deck", self.deck_arguments[deck]]
         return shlex.join([*words, *self.flags, "--seed", seed])
 
-    def keep(self, fixture: Fixture, replay: Replay, game: Game) -> bytes:
+    def attachment(self, lineup: Lineup, replay: Replay, game: Game) -> bytes:
         """What a worker sends back beside a game's record."""
         return pack(replay)
 

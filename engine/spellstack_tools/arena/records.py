@@ -23,7 +23,7 @@ class SeatStats(Struct, frozen=True, omit_defaults=True):
     out: bool = False  # Of a drawn game that others played on.
 
 
-class Played(Struct, frozen=True):
+class GameResult(Struct, frozen=True):
     number: int
     seed: str
     outcome: Outcome
@@ -33,14 +33,14 @@ class Played(Struct, frozen=True):
     seats: Annotated[tuple[SeatStats, ...], Meta(min_length=2)]
 
 
-class Finished(NamedTuple):
-    played: Played
-    kept: bytes  # See `Plan.keep`.
+class FinishedGame(NamedTuple):
+    result: GameResult
+    attachment: bytes  # See `Plan.attachment`.
 
 
-def points(game: Played, seats: Container[int]) -> float:
+def points(game: GameResult, seats: Container[int]) -> float:
     """What those seats have of a game's one point. In a draw, all who are left share it."""
-    winners = [seat for seat, conduct in enumerate(game.seats) if not conduct.out]
+    winners = [seat for seat, stats in enumerate(game.seats) if not stats.out]
     if game.outcome.winner is not None:
         winners = [game.outcome.winner]
     return sum(seat in seats for seat in winners) / len(winners)

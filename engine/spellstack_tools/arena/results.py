@@ -19,7 +19,7 @@ from spellstack import FormatError, SetupError
 from spellstack.kernel.versions import check_format
 from spellstack.replay.file import Replay
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import Finished, Played, unpack
+from spellstack_tools.arena.records import FinishedGame, GameResult, unpack
 
 VERSION = 2
 APPLICATION = 0x53504C41  # "SPLA"
@@ -37,7 +37,7 @@ COMMIT;
 """
 CACHE_KIB = 256  # Rows are written once and read once, so more would only be memory.
 
-_decode_played = msgspec.json.Decoder(Played).decode
+_decode_game = msgspec.json.Decoder(GameResult).decode
 
 
 def is_database(path: Path) -> bool:
@@ -53,7 +53,7 @@ class Results:
 
     def __init__(self, path: Path, write: bool = False) -> None:
         self.path = path
-        with ExitStack() as held, self._guarded():
+        with ExitStack() as held, self._translating_errors():
             # It holds a competition's seeds, and SQLite gives its other files the same mode.
             access = os.O_RDWR | os.O_CREAT if write else os.O_RDONLY
             descriptor = os.open(path, access | os.O_NONBLOCK, 0o600)  # It may be a pipe.
@@ -67,7 +67,7 @@ class Results:
             self._check_format(may_create=write)
             if write:
                 self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
-                held.callback(self._settle)
+                held.callback(self._leave_wal_mode)
             self._held = held.pop_all()
 
     def __enter__(self) -> Self:
@@ -77,11 +77,11 @@ class Results:
         self._held.close()
 
     def discard(self) -> None:
-        self._settle()
+        self._leave_wal_mode()
         self.path.unlink(missing_ok=True)
 
     def plan(self) -> Plan:
-        with self._guarded():
+        with self._translating_errors():
             for (body,) in self._db.execute("SELECT body FROM plan"):
                 plan = msgspec.json.decode(body, type=Plan)
                 if self._version() == 1:
@@ -95,11 +95,11 @@ class Results:
             (f"PRAGMA user_version = {VERSION}",),
         )
 
-    def add(self, *games: Finished) -> None:
+    def add(self, *games: FinishedGame) -> None:
         """All of them or none."""
         self._write(
-            *(("INSERT INTO games VALUES (?, ?)", g.played.number, _text(g.played)) for g in games),
-            *(("INSERT INTO replays VALUES (?, ?)", g.played.number, g.kept) for g in games),
+            *(("INSERT INTO games VALUES (?, ?)", g.result.number, _text(g.result)) for g in games),
+            *(("INSERT INTO replays VALUES (?, ?)", g.result.number, g.attachment) for g in games),
         )
 
     def drop_after(self, number: int) -> None:
@@ -107,21 +107,21 @@ class Results:
 
     def count(self, first: int = 1, last: float = math.inf) -> int:
         query = "SELECT count(*) FROM games WHERE number BETWEEN ? AND ?"
-        with self._guarded():
+        with self._translating_errors():
             return int(self._db.execute(query, (first, last)).fetchone()[0])
 
-    def game(self, number: int) -> Played | None:
-        with self._guarded():
+    def game(self, number: int) -> GameResult | None:
+        with self._translating_errors():
             for (body,) in self._db.execute("SELECT body FROM games WHERE number = ?", (number,)):
-                return _decode_played(body)
+                return _decode_game(body)
         return None
 
-    def games(self) -> Iterator[Played]:
-        with self._guarded():
+    def games(self) -> Iterator[GameResult]:
+        with self._translating_errors():
             for (body,) in self._db.execute("SELECT body FROM games ORDER BY number"):
-                yield _decode_played(body)
+                yield _decode_game(body)
 
-    def rotations(self, length: int) -> Iterator[list[Played]]:
+    def rotations(self, length: int) -> Iterator[list[GameResult]]:
         """Those of which all the games are finished."""
         for _, games in groupby(self.games(), lambda game: (game.number - 1) // length):
             if len(rotation := list(games)) == length:
@@ -135,17 +135,17 @@ class Results:
             )
 
     def replay(self, plan: Plan, number: int) -> Replay:
-        with self._guarded():
-            return unpack(self.kept(number), plan.setup(plan.fixture(number).decks))
+        with self._translating_errors():
+            return unpack(self.attachment(number), plan.setup(plan.lineup(number).decks))
 
-    def kept(self, number: int) -> bytes:
-        with self._guarded():
+    def attachment(self, number: int) -> bytes:
+        with self._translating_errors():
             for (body,) in self._db.execute("SELECT body FROM replays WHERE number = ?", (number,)):
                 return bytes(body)
         raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
 
     def _write(self, *statements: tuple[Any, ...]) -> None:
-        with self._guarded(), self._db:
+        with self._translating_errors(), self._db:
             self._db.execute("BEGIN")
             for statement, *values in statements:
                 self._db.execute(statement, values)
@@ -159,32 +159,32 @@ class Results:
     def _check_header(self, descriptor: int) -> None:
         """Before SQLite sees the file, as it writes into any database that was left in mid-use."""
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):
-            raise self._foreign()
+            raise self._not_results()
         header = os.read(descriptor, APPLICATION_BYTES.stop)
         is_ours = header.startswith(SQLITE) and header[APPLICATION_BYTES] == APPLICATION.to_bytes(4)
         if header and not is_ours:
-            raise self._foreign()
+            raise self._not_results()
 
     def _check_format(self, may_create: bool) -> None:
         if may_create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchall():
             self._db.executescript(SCHEMA)
         if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
-            raise self._foreign()
+            raise self._not_results()
         check_format(str(self.path), self._version(), VERSION)
 
     def _version(self) -> int:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
-    def _foreign(self) -> FormatError:
+    def _not_results(self) -> FormatError:
         return FormatError(f"{self.path} is not an arena's results file")
 
-    def _settle(self) -> None:
+    def _leave_wal_mode(self) -> None:
         """Leaves one plain file, which opens from a read-only folder too."""
         with suppress(sqlite3.Error):  # Somebody is reading it.
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     @contextmanager
-    def _guarded(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from msgspec.structs import asdict
 
-from spellstack_tools.arena.records import Played, points
+from spellstack_tools.arena.records import GameResult, points
 from spellstack_tools.arena.statistics import EVEN, Rating, Unit, rate
 
 
@@ -19,7 +19,7 @@ class Record(Rating, frozen=True):
     pairs: list[int]
 
 
-class Count:
+class Tally:
     """The side has `length` games in a rotation, and scores `par` if it is like any other."""
 
     def __init__(self, length: int = 2, par: float = EVEN) -> None:
@@ -38,10 +38,10 @@ class Count:
             if stake:
                 self.games[(won > 0) + (won == stake)] += 1
 
-    def add_for_seats(self, rotation: Sequence[Played], seats: Container[int]) -> None:
+    def add_for_seats(self, rotation: Sequence[GameResult], seats: Container[int]) -> None:
         self.add([points(game, seats) for game in rotation])
 
-    def add_for_the_starter(self, rotation: Sequence[Played]) -> None:
+    def add_for_the_starter(self, rotation: Sequence[GameResult]) -> None:
         """Only if each went first once: a bot that asks to start may be the better bot, too."""
         first = rotation[0].first
         if first is not None and all(game.first == first for game in rotation):

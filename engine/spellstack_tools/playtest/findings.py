@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from spellstack.testing.host_decks import section_of
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.statistics import rate
-from spellstack_tools.arena.tally import Count, Record
+from spellstack_tools.arena.tally import Record, Tally
 from spellstack_tools.playtest.design import Design, Subject
 from spellstack_tools.playtest.plan import DRAWN, PILOT, PLAYED, Playtest, Uses
 
@@ -83,10 +83,10 @@ class _Tally:
 
     def __init__(self, plan: Playtest, design: Design, results: Results) -> None:
         self.pairs: list[list[int]] = [[] for _ in plan.trials]  # The pilot's half points.
-        self.totals = [Count() for _ in plan.trials]
-        self.matchups: defaultdict[tuple[int, int], Count] = defaultdict(Count)
+        self.totals = [Tally() for _ in plan.trials]
+        self.matchups: defaultdict[tuple[int, int], Tally] = defaultdict(Tally)
         self.uses: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-        self.first_player = Count(par=1 / plan.seats)
+        self.first_player = Tally(par=1 / plan.seats)
         self.turns, self.endings = Counter[int](), Counter[str]()
         plain = {subject.trial for subject in design.subjects}
         for pair in results.rotations(plan.rotation):
@@ -96,11 +96,11 @@ class _Tally:
             self.totals[trial].add(won)
             self.endings.update(game.outcome.reason for game in pair)
             if trial in plain:
-                self.matchups[trial, plan.fixture(pair[0].number).decks[1]].add(won)
+                self.matchups[trial, plan.lineup(pair[0].number).decks[1]].add(won)
                 self.first_player.add_for_the_starter(pair)
                 self.turns.update(game.turns for game in pair)
                 for game in pair:
-                    uses = msgspec.json.decode(results.kept(game.number), type=Uses)
+                    uses = msgspec.json.decode(results.attachment(game.number), type=Uses)
                     for card, counts in uses.items():
                         self.uses[trial, card].update(counts)
 

@@ -10,7 +10,7 @@ from spellstack import Game, Setup
 from spellstack.loading.registry import find_game
 from spellstack.replay.file import Replay
 from spellstack.text import normal
-from spellstack_tools.arena.plan import Fixture, Plan
+from spellstack_tools.arena.plan import Lineup, Plan
 
 PILOT, RIVAL = 0, 1  # The entrants.
 DRAWN, PLAYED = "drawn", "played"
@@ -34,13 +34,13 @@ class Playtest(Plan, frozen=True, dict=True):
     def length(self) -> int:
         return 2 * self.rounds
 
-    def fixture(self, number: int) -> Fixture:
+    def lineup(self, number: int) -> Lineup:
         trial, game = divmod(number - 1, self.length)
         round_, swapped = divmod(game, 2)
         lap, opponent = divmod(round_, len(self.pool))
         sides = self.trials[trial][lap % len(self.trials[trial])], self.pool[opponent]
         entrants = tuple((seat + swapped) % 2 for seat in range(self.decks[0].players))
-        return Fixture(number, entrants, tuple(sides[entrant] for entrant in entrants))
+        return Lineup(number, entrants, tuple(sides[entrant] for entrant in entrants))
 
     def deal(self, number: int) -> int:
         return super().deal((number - 1) % self.length + 1)
@@ -51,9 +51,9 @@ class Playtest(Plan, frozen=True, dict=True):
         latest = {normal(card["id"]): card for card in self.decks[max(decks)].cards}
         return replace(setup, cards=tuple(latest.get(normal(c["id"]), c) for c in setup.cards))
 
-    def keep(self, fixture: Fixture, replay: Replay, game: Game) -> bytes:
+    def attachment(self, lineup: Lineup, replay: Replay, game: Game) -> bytes:
         """In place of the replay, the pilot's `Uses`."""
-        seat = fixture.entrants.index(PILOT)
+        seat = lineup.entrants.index(PILOT)
         definition = find_game(game.name)
         types = definition.vocabulary.types
         words = {"play": PLAYED, **definition.traits.other_uses}

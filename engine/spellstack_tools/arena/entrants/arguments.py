@@ -74,7 +74,7 @@ class Decks:
                     )
 
 
-def launched(name: str, bot: str, folder: Path, deck: int | None) -> Entrant:
+def bot_entrant(name: str, bot: str, folder: Path, deck: int | None) -> Entrant:
     find_bot(bot, folder)
     if (text := f"{name} {folder.absolute()}").encode(errors="replace").decode() != text:
         raise SetupError(f"the name or the folder of {name!a} is not UTF-8")
@@ -96,7 +96,9 @@ def from_arguments(bots: Sequence[str], pool: Sequence[str], decks: Decks) -> li
     for given, bot, deck in wanted:
         seen[given] += 1
         name = given if seen[given] == 1 else f"{given} #{seen[given]}"
-        entrants.append(launched(name, bot, Path(), None if deck is None else decks.number(deck)))
+        entrants.append(
+            bot_entrant(name, bot, Path(), None if deck is None else decks.number(deck))
+        )
     return entrants
 
 

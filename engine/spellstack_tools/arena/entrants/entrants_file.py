@@ -15,7 +15,7 @@ from spellstack.loading.setups import deck_argument, is_path
 from spellstack.server.access_codes import key_of
 from spellstack.server.limits import NAME_LENGTH
 from spellstack.text import quoted
-from spellstack_tools.arena.entrants.arguments import MOST_ENTRANTS, Decks, launched
+from spellstack_tools.arena.entrants.arguments import MOST_ENTRANTS, Decks, bot_entrant
 from spellstack_tools.arena.plan import Entrant
 from spellstack_wire.text import CONTROL
 
@@ -90,7 +90,7 @@ def _entrant(raw: dict[str, Any], folder: Path, decks: Decks, earlier: list[Entr
     if "token" in raw:
         return Entrant(name, key=_key(raw["token"], earlier), deck=deck)
     try:
-        return launched(name, raw["command"].strip(), folder, deck)
+        return bot_entrant(name, raw["command"].strip(), folder, deck)
     except SpellstackError as error:
         raise CardError(("command",), str(error)) from None
 

@@ -18,7 +18,7 @@ class Bundle(NamedTuple):
     plan: Plan
     files: dict[str, tuple[bytes, int]]  # The content and mode of each, by its whole path.
 
-    def unwrap(self, root: Path) -> Plan:
+    def unpack(self, root: Path) -> Plan:
         """Files lie under `root` as they lay under /, so that paths between them still hold."""
         for path, (content, mode) in self.files.items():
             (file := _under(root, path)).parent.mkdir(parents=True, exist_ok=True)
@@ -27,7 +27,7 @@ class Bundle(NamedTuple):
         return replace(self.plan, entrants=tuple(_move(e, root) for e in self.plan.entrants))
 
 
-def wrap(plan: Plan, extras: Sequence[Path]) -> Bundle:
+def make_bundle(plan: Plan, extras: Sequence[Path]) -> Bundle:
     """`extras` are more files and folders, such as a bot's data."""
     paths = [path for each in plan.entrants for path in python_files(each.bot, Path(each.folder))]
     files, size = {}, 0

@@ -18,11 +18,11 @@ from distributed.comm.addressing import get_address_host_port
 
 import spellstack
 from spellstack import SetupError
-from spellstack_tools.arena.execution.bundle import Bundle, wrap
-from spellstack_tools.arena.execution.executors import AHEAD, Executor, Lost
+from spellstack_tools.arena.execution.bundle import Bundle, make_bundle
+from spellstack_tools.arena.execution.executors import AHEAD, ClusterError, Executor
 from spellstack_tools.arena.execution.match_runner import Venue
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import Finished
+from spellstack_tools.arena.records import FinishedGame
 
 CONNECT_SECONDS = 10
 COUNT_SECONDS = 1.0  # Between looks at how many workers there are.
@@ -31,11 +31,11 @@ KEY_BYTES = 16
 RETRIES = 3  # A worker that is shutting down can fail a game that another would play.
 
 
-class Outpost(distributed.WorkerPlugin):
+class ArenaPlugin(distributed.WorkerPlugin):
     """A run's place on one worker. The scheduler also gives it to workers that join later."""
 
-    def __init__(self, parcel: Bundle) -> None:
-        self._parcel = parcel
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
         self._engine = spellstack.__version__
         self._key = secrets.token_bytes(KEY_BYTES)
 
@@ -54,7 +54,7 @@ class Outpost(distributed.WorkerPlugin):
             self._venue.call_off()
         self._close()
 
-    def play(self, number: int) -> Finished:
+    def play(self, number: int) -> FinishedGame:
         with self._lock:
             self._timer.cancel()
             venue = self._venue = self._venue or self._open()
@@ -69,13 +69,13 @@ class Outpost(distributed.WorkerPlugin):
                 self._timer.daemon = True
                 self._timer.start()
 
-    def encrypt(self, game: Finished) -> bytes:
+    def encrypt(self, game: FinishedGame) -> bytes:
         """Dask spills results to a worker's disk when memory is short, and a game has its seed."""
         nonce = secrets.token_bytes(KEY_BYTES)
         return nonce + _xor(self._key + nonce, pickle.dumps(game))
 
-    def decrypt(self, sent: bytes) -> Finished:
-        game: Finished = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
+    def decrypt(self, sent: bytes) -> FinishedGame:
+        game: FinishedGame = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
         return game
 
     def _open(self) -> Venue:
@@ -83,7 +83,7 @@ class Outpost(distributed.WorkerPlugin):
             here = spellstack.__version__
             raise SetupError(f"it has Spellstack {here}, and the run needs {self._engine}")
         root = Path(self._held.enter_context(TemporaryDirectory(dir=self._scratch)))
-        return self._held.enter_context(Venue(self._parcel.unwrap(root)))
+        return self._held.enter_context(Venue(self._bundle.unpack(root)))
 
     def _close(self) -> None:
         with self._lock:
@@ -100,9 +100,9 @@ def _xor(key: bytes, data: bytes) -> bytes:
 def _play(run: str, number: int) -> bytes:
     worker = distributed.get_worker()
     try:
-        outpost = worker.plugins[run]
-        assert isinstance(outpost, Outpost)
-        return outpost.encrypt(outpost.play(number))
+        plugin = worker.plugins[run]
+        assert isinstance(plugin, ArenaPlugin)
+        return plugin.encrypt(plugin.play(number))
     except SetupError as error:
         raise SetupError(f"on the worker {worker.address}: {error}") from None
 
@@ -112,45 +112,45 @@ def cluster(
     plan: Plan, address: str, extras: Sequence[Path], on_empty: Callable[[], None]
 ) -> Iterator[Executor]:
     """`on_empty` is called whenever the scheduler comes to have no workers."""
-    outpost, run = Outpost(wrap(plan, extras)), f"spellstack-arena-{secrets.token_hex(8)}"
+    plugin, run = ArenaPlugin(make_bundle(plan, extras)), f"spellstack-arena-{secrets.token_hex(8)}"
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # We say what went wrong.
     client: Any = _connect(address)
     counted, threads = 0.0, 1
 
-    def room() -> int:
+    def capacity() -> int:
         nonlocal counted, threads
         if time.monotonic() > counted + COUNT_SECONDS:
             counted, before = time.monotonic(), threads
             if client.status != "running":
-                raise Lost(f"the Dask scheduler at {address} has gone")
+                raise ClusterError(f"the Dask scheduler at {address} has gone")
             threads = sum(client.nthreads().values())
             if before and not threads:
                 on_empty()
         return AHEAD * max(threads, 1)
 
-    def play(number: int) -> Future[Finished]:
-        played = Future[Finished]()
+    def submit(number: int) -> Future[FinishedGame]:
+        future = Future[FinishedGame]()
 
         def receive(sent: Future[bytes]) -> None:
             try:
-                played.set_result(outpost.decrypt(sent.result()))
+                future.set_result(plugin.decrypt(sent.result()))
             except BaseException as error:
-                played.set_exception(error)
+                future.set_exception(error)
 
         pool.submit(_play, run, number).add_done_callback(receive)
-        return played
+        return future
 
     try:
         try:
-            client.register_plugin(outpost, name=run)
+            client.register_plugin(plugin, name=run)
         except Exception as error:
             why = "every worker needs this version of Spellstack installed"
             raise SetupError(f"the cluster refused the run ({error!r}): {why}") from None
         pool = client.get_executor(pure=False, retries=RETRIES)
-        yield Executor(play, room)
+        yield Executor(submit, capacity)
     except distributed.KilledWorker:
-        raise Lost("several workers died on the same game") from None
+        raise ClusterError("several workers died on the same game") from None
     finally:
         with suppress(Exception):  # The scheduler may be what failed.
             if client.status == "running":

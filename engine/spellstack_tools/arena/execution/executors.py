@@ -14,20 +14,20 @@ from typing import NamedTuple
 from spellstack.server.grpc.access_control import Access
 from spellstack_tools.arena.execution.match_runner import Venue
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import Finished
+from spellstack_tools.arena.records import FinishedGame
 
 AHEAD = 3  # Games in hand for each worker, so that none waits for us.
 
 _plan: Plan  # In a worker.
 
 
-class Lost(Exception):
+class ClusterError(Exception):
     """A cluster could not play a game."""
 
 
 class Executor(NamedTuple):
-    play: Callable[[int], Future[Finished]]
-    room: Callable[[], int]  # How many games it should have in hand, just now.
+    submit: Callable[[int], Future[FinishedGame]]
+    capacity: Callable[[], int]  # How many games it should have in hand, just now.
 
 
 def cores() -> int:
@@ -35,25 +35,25 @@ def cores() -> int:
 
 
 @contextmanager
-def alone(plan: Plan) -> Iterator[Executor]:
+def in_process(plan: Plan) -> Iterator[Executor]:
     """A single worker need not cost a process."""
     with Venue(plan) as venue:
 
-        def play(number: int) -> Future[Finished]:
-            played = Future[Finished]()
-            played.set_result(venue.play(number))
-            return played
+        def submit(number: int) -> Future[FinishedGame]:
+            future = Future[FinishedGame]()
+            future.set_result(venue.play(number))
+            return future
 
-        yield Executor(play, lambda: 1)
+        yield Executor(submit, lambda: 1)
 
 
 @contextmanager
-def processes(plan: Plan, workers: int) -> Iterator[Executor]:
+def process_pool(plan: Plan, workers: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
     lifeline, our_end = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, lifeline))
 
-    def play(number: int) -> Future[Finished]:
+    def submit(number: int) -> Future[FinishedGame]:
         # A worker inherits this mask, so Ctrl-C cannot reach it while it starts.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -62,7 +62,7 @@ def processes(plan: Plan, workers: int) -> Iterator[Executor]:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
     try:
-        yield Executor(play, lambda: AHEAD * workers)
+        yield Executor(submit, lambda: AHEAD * workers)
     finally:
         our_end.close()
         pool.shutdown()
@@ -93,12 +93,12 @@ def _venue() -> Venue:
     return Venue(_plan)
 
 
-def _play(number: int) -> Finished:
+def _play(number: int) -> FinishedGame:
     return _venue().play(number)
 
 
 @contextmanager
-def one_server(
+def shared_server(
     plan: Plan, workers: int, access: Access, patience: float, say: Callable[[str], None]
 ) -> Iterator[Executor]:
     """Guests need one address, so all games share a server. The bots have their own processes."""

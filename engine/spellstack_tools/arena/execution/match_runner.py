@@ -20,8 +20,8 @@ from spellstack.server.table import Table
 from spellstack.server.table_manager import TableManager
 from spellstack_clients.sdk import Server
 from spellstack_tools.arena.entrants.sources import check_unchanged
-from spellstack_tools.arena.plan import Fixture, Plan
-from spellstack_tools.arena.records import Finished, Played, SeatStats
+from spellstack_tools.arena.plan import Lineup, Plan
+from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 from spellstack_tools.runner.local import play_local
 from spellstack_tools.runner.players import GuestPlayer, Player, PythonPlayer, load_all, player_for
 from spellstack_tools.runner.processes import find_bot
@@ -98,16 +98,16 @@ class Venue:
             time.sleep(TICK)
         time.sleep(TICK)  # The last refusal is on its way out.
 
-    def play(self, number: int) -> Finished:
-        plan, fixture = self._plan, self._plan.fixture(number)
-        game, seed = self._game(fixture.decks), plan.draw_seed(number)
+    def play(self, number: int) -> FinishedGame:
+        plan, lineup = self._plan, self._plan.lineup(number)
+        game, seed = self._game(lineup.decks), plan.draw_seed(number)
         with ExitStack() as held:
-            for key in sorted({plan.entrants[each].key for each in fixture.entrants} - {b""}):
+            for key in sorted({plan.entrants[each].key for each in lineup.entrants} - {b""}):
                 held.enter_context(self._busy[key])
             players: list[Player] = []
             try:
-                players.extend(map(self._player, self._roles(fixture)))
-                self._load(fixture, players)
+                players.extend(map(self._player, self._roles(lineup)))
+                self._load(lineup, players)
                 clock = Clock(plan.timeout)
                 table = self._call(lambda: self._hall.open_table(game, seed, clock))
                 forfeits = self._referee(table, players)
@@ -116,12 +116,12 @@ class Venue:
                     player.rise(forfeited=True)
                 raise
             outputs = [player.rise(seat in forfeits) for seat, player in enumerate(players)]
-        self._put_by(fixture, players)
+        self._put_by(lineup, players)
         if not self.server:  # A server does it by itself. Until then, the journal keeps it all.
             self._call(self._hall.journal.commit)
-        replay = table.recording.replay(plan.names(fixture))
+        replay = table.recording.replay(plan.names(lineup))
         played = _played(number, replay, table, forfeits, outputs)
-        return Finished(played, plan.keep(fixture, replay, game))
+        return FinishedGame(played, plan.attachment(lineup, replay, game))
 
     def _call(self, work: Callable[[], T]) -> T:
         if self.server:
@@ -129,10 +129,10 @@ class Venue:
         with self._lock:
             return work()
 
-    def _roles(self, fixture: Fixture) -> list[Role]:
+    def _roles(self, lineup: Lineup) -> list[Role]:
         """A process keeps to one seat, and so has one game of a rotation. In a competition no two
         games share a deal, so it may take any seat."""
-        seated = enumerate(fixture.entrants)
+        seated = enumerate(lineup.entrants)
         return [(entrant, 0 if self._plan.is_competition else seat) for seat, entrant in seated]
 
     def _player(self, role: Role) -> Player:
@@ -146,11 +146,11 @@ class Venue:
         bot = find_bot(entrant.bot, Path(entrant.folder))
         return player_for(bot, self._door, self._plan.timeout)
 
-    def _load(self, fixture: Fixture, players: Sequence[Player]) -> None:
+    def _load(self, lineup: Lineup, players: Sequence[Player]) -> None:
         """A bot that has never loaded is a mistake in the arguments, but in a competition."""
-        pythons = _pythons(fixture.entrants, players)
+        pythons = _pythons(lineup.entrants, players)
         for index, player in pythons:
-            player.prepare_for(self._plan.deal(fixture.number))
+            player.prepare_for(self._plan.deal(lineup.number))
             if not player.is_ready:
                 check_unchanged(self._plan.entrants[index])
         load_all(players)
@@ -168,10 +168,10 @@ class Venue:
             return play_served(self.server, table, players, self._called_off)
         return play_local(table, cast(Sequence[PythonPlayer], players))
 
-    def _put_by(self, fixture: Fixture, players: Sequence[Player]) -> None:
+    def _put_by(self, lineup: Lineup, players: Sequence[Player]) -> None:
         """The roles come round in turn, so stopping the longest idle would stop them all."""
         with self._lock:
-            self._idle += _pythons(self._roles(fixture), players)
+            self._idle += _pythons(self._roles(lineup), players)
             surplus = self._idle[IDLE_PROCESSES:]
             del self._idle[IDLE_PROCESSES:]
         for _, player in surplus:
@@ -185,7 +185,7 @@ def _pythons(owners: Sequence[T], players: Sequence[Player]) -> list[tuple[T, Py
 
 def _played(
     number: int, replay: Replay, table: Table, forfeits: dict[int, str], outputs: list[str]
-) -> Played:
+) -> GameResult:
     first = next((entry.event.seat for entry in replay.events if entry.event.kind == "turn"), None)
     left = [player.seat for player in table.recording.state.view().players if not player.out]
     is_drawn = replay.outcome.winner is None and bool(left)
@@ -200,4 +200,6 @@ def _played(
         )
         for at, seat in enumerate(table.seats)
     )
-    return Played(number, replay.seed, replay.outcome, first, replay.turns, replay.digest, seats)
+    return GameResult(
+        number, replay.seed, replay.outcome, first, replay.turns, replay.digest, seats
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import Played
+from spellstack_tools.arena.records import GameResult
 from spellstack_tools.output.progress import progress_bar
 from spellstack_tools.runner.players import tell_of
 from spellstack_wire.text import printable
@@ -30,7 +30,7 @@ class ProgressReporter:
     def say(self, text: str) -> None:
         self._bar.write(printable(text), sys.stderr)
 
-    def observe(self, game: Played | None) -> None:
+    def observe(self, game: GameResult | None) -> None:
         plan, counts = self._progress.plan, self._progress.tested.units
         if plan.sprt and not self._bar.disable:
             test = f"LLR {plan.sprt.llr(counts):+.2f} of {plan.sprt.bound:.2f}"
@@ -41,9 +41,9 @@ class ProgressReporter:
         else:
             self._bar.refresh()
 
-    def _comment(self, plan: Plan, game: Played) -> None:
+    def _comment(self, plan: Plan, game: GameResult) -> None:
         seats, last_ones = [], []
-        for seat, entrant in enumerate(plan.fixture(game.number).entrants):
+        for seat, entrant in enumerate(plan.lineup(game.number).entrants):
             if (conduct := game.seats[seat]).forfeit or conduct.output:
                 self._shown[kind := (entrant, conduct.forfeit)] += 1
                 seats += [seat] * (self._shown[kind] <= MOST_SHOWN)
@@ -56,13 +56,13 @@ class ProgressReporter:
             self.say(f"Game {game.number}: once more, {deed}. The rest are kept, and not shown.")
 
 
-def account(plan: Plan, game: Played, seats: Iterable[int]) -> Iterator[str]:
+def account(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterator[str]:
     """What those seats did wrong and printed."""
-    fixture, title = plan.fixture(game.number), f"Game {game.number}"
+    lineup, title = plan.lineup(game.number), f"Game {game.number}"
     if game.outcome.reason == "fault":
         yield f"{title}: {game.outcome.detail}, and it counts as a draw."
     for seat in seats:
-        conduct, name = game.seats[seat], plan.names(fixture)[seat]
+        conduct, name = game.seats[seat], plan.names(lineup)[seat]
         yield from tell_of(f"{title}: {name} (p{seat + 1})", conduct.forfeit, conduct.output)
-    if command := plan.duel(fixture, game.seed):
+    if command := plan.duel(lineup, game.seed):
         yield f"  To get this game again: {command}"

@@ -7,9 +7,9 @@ from itertools import islice
 
 from spellstack_tools.arena.execution.executors import Executor
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import Finished, Played
+from spellstack_tools.arena.records import FinishedGame, GameResult
 from spellstack_tools.arena.results import Results
-from spellstack_tools.arena.tally import Count
+from spellstack_tools.arena.tally import Tally
 
 PULSE_SECONDS = 1.0
 
@@ -22,9 +22,9 @@ class Progress:
         self.plan = plan
         self.results = results
         self.games = results.count()
-        self.tested = Count()  # The first entrant's pairs.
+        self.tested = Tally()  # The first entrant's pairs.
         self.is_decided = False
-        self._waiting = defaultdict[int, list[Finished]](list)  # By deal.
+        self._waiting = defaultdict[int, list[FinishedGame]](list)  # By deal.
         self._test()
 
     @property
@@ -32,21 +32,21 @@ class Progress:
         return self.is_decided or self.games >= self.plan.games
 
     @property
-    def unstored(self) -> list[Played]:
-        return [game.played for games in self._waiting.values() for game in games]
+    def unstored(self) -> list[GameResult]:
+        return [game.result for games in self._waiting.values() for game in games]
 
-    def add(self, game: Finished) -> list[Played]:
+    def add(self, game: FinishedGame) -> list[GameResult]:
         """Gives the games that this stores. One with a secret seed would give away its deal, so it
         waits in memory for the rest of its rotation."""
-        deal = self.plan.deal(game.played.number)
+        deal = self.plan.deal(game.result.number)
         self._waiting[deal].append(game)
         if self.plan.is_secret and not self._is_whole(deal):
             return []
-        games = sorted(self._waiting.pop(deal), key=lambda each: each.played.number)
+        games = sorted(self._waiting.pop(deal), key=lambda each: each.result.number)
         self.results.add(*games)
         self.games += len(games)
         self._test()
-        return [each.played for each in games]
+        return [each.result for each in games]
 
     def _is_whole(self, deal: int) -> bool:
         """A file of format 1 may hold a part of the rotation."""
@@ -65,14 +65,16 @@ class Progress:
                 self.games, self.is_decided = second.number, True
 
 
-def run(progress: Progress, crew: Executor, observe: Callable[[Played | None], None]) -> None:
+def run(
+    progress: Progress, executor: Executor, observe: Callable[[GameResult | None], None]
+) -> None:
     """`observe` gets each game once it is safely stored, and None while time passes."""
     numbers = range(1, progress.plan.games + 1)
     missing = (number for number in numbers if not progress.results.game(number))
-    pending: set[Future[Finished]] = set()
+    pending: set[Future[FinishedGame]] = set()
     while not progress.is_over:
-        room = max(crew.room() - len(pending), 0)
-        pending.update(map(crew.play, islice(missing, room)))
+        capacity = max(executor.capacity() - len(pending), 0)
+        pending.update(map(executor.submit, islice(missing, capacity)))
         done, pending = wait(pending, PULSE_SECONDS, FIRST_COMPLETED)
         # What has ended well is kept, even if another has failed.
         for future in sorted(done, key=lambda future: future.exception() is not None):

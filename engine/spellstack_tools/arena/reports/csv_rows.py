@@ -24,9 +24,9 @@ def games(results: Results) -> Iterator[Row]:
     own = [f"{seat}_{what}" for seat in seats for what in ("bot", "deck", "choices", "seconds")]
     yield ("game", "winner", "first", "reason", "detail", "turns", *own, "seed", "digest")
     for game in results.games():
-        fixture, outcome = plan.fixture(game.number), game.outcome
+        lineup, outcome = plan.lineup(game.number), game.outcome
         winner, first = (None if n is None else seats[n] for n in (outcome.winner, game.first))
         row: list[object] = [game.number, winner, first, outcome.reason, outcome.detail, game.turns]
-        for name, deck, conduct in zip(plan.names(fixture), fixture.decks, game.seats, strict=True):
-            row += [name, plan.deck_id(deck), conduct.choices, conduct.seconds]
+        for name, deck, stats in zip(plan.names(lineup), lineup.decks, game.seats, strict=True):
+            row += [name, plan.deck_id(deck), stats.choices, stats.seconds]
         yield [*row, int(game.seed), game.digest]

@@ -7,12 +7,12 @@ from itertools import permutations
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from spellstack_tools.arena.plan import Fixture, Plan
-from spellstack_tools.arena.records import Played
+from spellstack_tools.arena.plan import Lineup, Plan
+from spellstack_tools.arena.records import GameResult
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.seeds import seed_to_repeat
 from spellstack_tools.arena.statistics import Rating, Sprt, Unit, rate
-from spellstack_tools.arena.tally import Count, Record
+from spellstack_tools.arena.tally import Record, Tally
 
 FORMAT = 1
 CURVE_POINTS = 100
@@ -28,7 +28,7 @@ class Standing(Record, frozen=True):
     ms_per_choice: float | None
 
 
-class Match(Record, frozen=True):
+class HeadToHead(Record, frozen=True):
     bot: str
     opponent: str
 
@@ -37,13 +37,13 @@ class DeckRecord(Record, frozen=True):
     deck: str
 
 
-class Test(Sprt, frozen=True, kw_only=True):
+class SprtResult(Sprt, frozen=True, kw_only=True):
     evidence: float
     needed: float
     accepted: str | None
 
 
-class Point(Rating, frozen=True):
+class CurvePoint(Rating, frozen=True):
     games: int
 
 
@@ -71,25 +71,25 @@ class Report(Struct, frozen=True):
     finished: bool
     entrants: list[str]
     standings: list[Standing]
-    matches: list[Match]
+    matches: list[HeadToHead]
     first_player: Record
     seats: list[Record]  # Empty for two players.
     decks: list[DeckRecord]
-    sprt: Test | None
+    sprt: SprtResult | None
     mean_turns: float | None
     endings: dict[str, int]
     failures: list[Failure]
-    curve: list[Point]  # The first entrant's rating, as the games mount up.
+    curve: list[CurvePoint]  # The first entrant's rating, as the games mount up.
 
 
-class _Tally:
+class _Totals:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.entrants = [Count(plan.sides, 1 / plan.sides) for _ in plan.entrants]
-        self.matches = defaultdict[tuple[int, int], Count](lambda: Count(plan.rotation))
-        self.decks = defaultdict[int, Count](lambda: Count(plan.rotation))
-        self.first_player = Count(plan.rotation, 1 / plan.seats)
-        self.seats = [Count(plan.rotation, 1 / plan.seats) for _ in range(plan.seats)]
+        self.entrants = [Tally(plan.sides, 1 / plan.sides) for _ in plan.entrants]
+        self.matches = defaultdict[tuple[int, int], Tally](lambda: Tally(plan.rotation))
+        self.decks = defaultdict[int, Tally](lambda: Tally(plan.rotation))
+        self.first_player = Tally(plan.rotation, 1 / plan.seats)
+        self.seats = [Tally(plan.rotation, 1 / plan.seats) for _ in range(plan.seats)]
         self.choices, self.forfeits, self.concessions = (Counter[int]() for _ in range(3))
         self.seconds = [0.0] * len(plan.entrants)
         self.endings = Counter[str]()
@@ -98,25 +98,25 @@ class _Tally:
         self.curve: list[Counter[Unit]] = []
         self._stride = 1
 
-    def add(self, rotation: list[Played]) -> None:
-        fixtures = [self.plan.fixture(game.number) for game in rotation]
+    def add(self, rotation: list[GameResult]) -> None:
+        lineups = [self.plan.lineup(game.number) for game in rotation]
         won = self.plan.points(rotation)
         for entrant, points in won.items():
             self.entrants[entrant].add([*points.values()])
         by_game = {each: [won[each].get(game.number, 0) for game in rotation] for each in won}
         for us, them in permutations(won, 2):
             self.matches[us, them].add(by_game[us], by_game[them])
-        if not any(conduct.forfeit for game in rotation for conduct in game.seats):
-            self._note_luck(rotation, fixtures)
-        for game, fixture in zip(rotation, fixtures, strict=True):
-            self._note_conduct(game, fixture.entrants)
+        if not any(stats.forfeit for game in rotation for stats in game.seats):
+            self._add_game_balance(rotation, lineups)
+        for game, lineup in zip(rotation, lineups, strict=True):
+            self._add_game(game, lineup.entrants)
         if 0 in won:
             self._extend_curve()
 
-    def _note_luck(self, rotation: list[Played], fixtures: list[Fixture]) -> None:
+    def _add_game_balance(self, rotation: list[GameResult], lineups: list[Lineup]) -> None:
         """What a rotation that was played out says of the game, rather than of the bots."""
-        decks = fixtures[0].decks
-        if all(fixture.decks == decks for fixture in fixtures) and decks[0] != decks[1]:
+        decks = lineups[0].decks
+        if all(lineup.decks == decks for lineup in lineups) and decks[0] != decks[1]:
             for deck in decks[:2]:
                 seats = [seat for seat, each in enumerate(decks) if each == deck]
                 self.decks[deck].add_for_seats(rotation, seats)
@@ -126,15 +126,15 @@ class _Tally:
         self.turns += sum(game.turns for game in rotation)
         self.played_out += len(rotation)
 
-    def _note_conduct(self, game: Played, entrants: tuple[int, ...]) -> None:
+    def _add_game(self, game: GameResult, entrants: tuple[int, ...]) -> None:
         self.endings[game.outcome.reason] += 1
         seated = list(zip(entrants, game.seats, strict=True))
-        for entrant, conduct in seated:
-            self.choices[entrant] += conduct.choices
-            self.seconds[entrant] += conduct.seconds
+        for entrant, stats in seated:
+            self.choices[entrant] += stats.choices
+            self.seconds[entrant] += stats.seconds
         # Once for a game, however many seats an entrant has.
-        self.forfeits.update({entrant for entrant, conduct in seated if conduct.forfeit})
-        self.concessions.update({entrant for entrant, conduct in seated if conduct.conceded})
+        self.forfeits.update({entrant for entrant, stats in seated if stats.forfeit})
+        self.concessions.update({entrant for entrant, stats in seated if stats.conceded})
         if len(self.failures) < MOST_FAILURES:
             self.failures += _failures(self.plan, game)
 
@@ -157,30 +157,30 @@ class _Tally:
         )
 
 
-def _failures(plan: Plan, game: Played) -> Iterator[Failure]:
-    fixture = plan.fixture(game.number)
-    again = (None, None) if plan.is_competition else (game.seed, plan.duel(fixture, game.seed))
+def _failures(plan: Plan, game: GameResult) -> Iterator[Failure]:
+    lineup = plan.lineup(game.number)
+    again = (None, None) if plan.is_competition else (game.seed, plan.duel(lineup, game.seed))
     if game.outcome.reason == "fault":
         yield Failure(game.number, None, game.outcome.detail, *again)
-    for name, conduct in zip(plan.names(fixture), game.seats, strict=True):
-        if conduct.forfeit:
-            yield Failure(game.number, name, conduct.forfeit, *again)
+    for name, stats in zip(plan.names(lineup), game.seats, strict=True):
+        if stats.forfeit:
+            yield Failure(game.number, name, stats.forfeit, *again)
 
 
 def report(results: Results) -> Report:
-    tally = _Tally(plan := results.plan())
+    totals = _Totals(plan := results.plan())
     for rotation in results.rotations(plan.rotation):
-        tally.add(rotation)
-    names, games = [entrant.name for entrant in plan.entrants], tally.endings.total()
-    test, counts, par = None, tally.entrants[0].units, tally.entrants[0].par
+        totals.add(rotation)
+    names, games = [entrant.name for entrant in plan.entrants], totals.endings.total()
+    test, counts, par = None, totals.entrants[0].units, totals.entrants[0].par
     if sprt := plan.sprt:
         evidence, verdict = round(sprt.llr(counts), 3), sprt.verdict(counts)
-        test = Test(**asdict(sprt), evidence=evidence, needed=sprt.bound, accepted=verdict)
+        test = SprtResult(**asdict(sprt), evidence=evidence, needed=sprt.bound, accepted=verdict)
     is_finished = games == plan.games or bool(test and test.accepted)
-    curve = tally.curve + [counts] * (bool(counts) and counts not in tally.curve)
+    curve = totals.curve + [counts] * (bool(counts) and counts not in totals.curve)
     decks = [
         DeckRecord(**asdict(count.record()), deck=plan.deck_id(deck))
-        for deck, count in tally.decks.items()
+        for deck, count in totals.decks.items()
     ]
 
     def rank(each: Standing) -> float:
@@ -200,17 +200,19 @@ def report(results: Results) -> Report:
         planned=plan.games,
         finished=is_finished,
         entrants=names,
-        standings=sorted(map(tally.standing, range(len(names))), key=rank, reverse=True),
+        standings=sorted(map(totals.standing, range(len(names))), key=rank, reverse=True),
         matches=[
-            Match(**asdict(count.record()), bot=names[us], opponent=names[them])
-            for (us, them), count in sorted(tally.matches.items())
+            HeadToHead(**asdict(count.record()), bot=names[us], opponent=names[them])
+            for (us, them), count in sorted(totals.matches.items())
         ],
-        first_player=tally.first_player.record(),
-        seats=[count.record() for count in tally.seats if plan.seats > 2],
+        first_player=totals.first_player.record(),
+        seats=[count.record() for count in totals.seats if plan.seats > 2],
         decks=sorted(decks, key=lambda each: -each.score),
         sprt=test,
-        mean_turns=round(tally.turns / tally.played_out, 2) if tally.played_out else None,
-        endings=dict(tally.endings.most_common()),
-        failures=tally.failures[:MOST_FAILURES],
-        curve=[Point(**asdict(rate(each, par)), games=plan.sides * each.total()) for each in curve],
+        mean_turns=round(totals.turns / totals.played_out, 2) if totals.played_out else None,
+        endings=dict(totals.endings.most_common()),
+        failures=totals.failures[:MOST_FAILURES],
+        curve=[
+            CurvePoint(**asdict(rate(each, par)), games=plan.sides * each.total()) for each in curve
+        ],
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from spellstack.loading.registry import title_of
 from spellstack_clients.text.terminal import many, table
-from spellstack_tools.arena.reports.standings import Report, Test
+from spellstack_tools.arena.reports.standings import Report, SprtResult
 from spellstack_tools.arena.statistics import EVEN, LARGEST_ELO, Rating
 from spellstack_tools.arena.tally import Record
 
@@ -79,7 +79,7 @@ def _against_each(report: Report) -> str:
     return f"{bot}{lead} is {findings}."
 
 
-def _tested(test: Test, bot: str, opponent: str) -> str:
+def _tested(test: SprtResult, bot: str, opponent: str) -> str:
     evidence = f"LLR {test.evidence:+.2f}, bounds {test.needed:.2f} either way"
     if test.accepted == "H1":
         return f"SPRT: {bot} is more than {test.elo0:g} Elo above {opponent} (H1; {evidence})."

@@ -14,7 +14,7 @@ from spellstack.loading.setups import choose_decks, deck_argument
 from spellstack.testing.card_suite import Shelf
 from spellstack.text import normal
 from spellstack_clients.text.terminal import print_json, say, warn
-from spellstack_tools.arena.entrants.arguments import EVERY_DECK, launched
+from spellstack_tools.arena.entrants.arguments import EVERY_DECK, bot_entrant
 from spellstack_tools.arena.results import Results
 from spellstack_tools.cli.cards.card_flag import add_card_argument, card_id
 from spellstack_tools.cli.cards.sources import add_option_argument, add_source_arguments, read_shelf
@@ -156,7 +156,7 @@ def _plan(design: Design, opponents: list[int], args: argparse.Namespace) -> Pla
     flags = arena_plan.duel_flags(design.definition.name, [*args.paths, *args.cards], args)
     return Playtest(
         engine=spellstack.__version__,
-        entrants=tuple(launched(bot, bot, Path(), None) for bot in bots),
+        entrants=tuple(bot_entrant(bot, bot, Path(), None) for bot in bots),
         decks=tuple(design.setups),
         pool=tuple(opponents),
         rounds=laps * len(opponents),

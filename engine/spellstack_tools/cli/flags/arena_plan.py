@@ -18,7 +18,7 @@ from spellstack_clients.text.terminal import warn
 from spellstack_tools.arena.entrants import arguments
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
 from spellstack_tools.arena.entrants.sources import check_unchanged
-from spellstack_tools.arena.plan import Door, Plan
+from spellstack_tools.arena.plan import ListenSettings, Plan
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.seeds import seed_to_repeat, seeds_in
 from spellstack_tools.arena.statistics import LARGEST_ELO, Sprt
@@ -174,10 +174,10 @@ def settle(results: Results, asked: Plan | None, args: argparse.Namespace) -> Pl
     for entrant in plan.entrants if plan.local else ():
         if not (entrant.bot and find_bot(entrant.bot, Path(entrant.folder)).is_python):
             raise SetupError(f"--local is for Python files and built-in bots, not {entrant.name}")
-    return replace(plan, door=_door(plan.door, args)) if plan.has_guests else plan
+    return replace(plan, door=_listen_settings(plan.door, args)) if plan.has_guests else plan
 
 
-def _door(stored: Door | None, args: argparse.Namespace) -> Door:
+def _listen_settings(stored: ListenSettings | None, args: argparse.Namespace) -> ListenSettings:
     """Fills in `args` from the run that is resumed, where they say nothing."""
     if stored:
         args.listen = stored.listen if args.listen == common.DEFAULT_ADDRESS else args.listen
@@ -191,7 +191,7 @@ def _door(stored: Door | None, args: argparse.Namespace) -> Door:
     access = read_access(args)
     cert, key = (str(path.absolute()) for path in access.tls) if access.tls else (None, None)
     wait = args.wait if args.wait < math.inf else None
-    return Door(access.listen, cert, key, access.insecure, wait, bool(access.join_key))
+    return ListenSettings(access.listen, cert, key, access.insecure, wait, bool(access.join_key))
 
 
 def _check_bots(plan: Plan) -> None:

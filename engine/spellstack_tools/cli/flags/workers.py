@@ -52,28 +52,28 @@ def play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
     try:
         with (
             seeded(plan, results) as dealt,
-            closing(ProgressReporter(progress)) as commentary,
-            _crew(dealt, args, commentary.say) as crew,
+            closing(ProgressReporter(progress)) as reporter,
+            _executor(dealt, args, reporter.say) as executor,
         ):
-            scheduler.run(progress, crew, commentary.observe)
-    except (BrokenExecutor, CancelledError, OSError, executors.Lost) as error:
+            scheduler.run(progress, executor, reporter.observe)
+    except (BrokenExecutor, CancelledError, OSError, executors.ClusterError) as error:
         warn(why := f"The run is broken off: {str(error) or 'the scheduler has gone'}")
         if args.json:
             print_json({"error": why})
     return progress.is_over
 
 
-def _crew(
+def _executor(
     plan: Plan, args: argparse.Namespace, say: Callable[[str], None]
 ) -> AbstractContextManager[executors.Executor]:
     workers = min(args.workers or executors.cores(), plan.games)
     if plan.has_guests:
         if args.cluster:
             raise SetupError("entrants with a token need one server, so --cluster cannot be used")
-        return executors.one_server(plan, workers, read_access(args), args.wait, say)
+        return executors.shared_server(plan, workers, read_access(args), args.wait, say)
     if args.cluster:
         from spellstack_tools.arena.execution.cluster import cluster
 
         waiting = f"Waiting: the scheduler at {args.cluster} has no workers."
         return cluster(plan, args.cluster, args.ship, lambda: say(waiting))
-    return executors.processes(plan, workers) if workers > 1 else executors.alone(plan)
+    return executors.process_pool(plan, workers) if workers > 1 else executors.in_process(plan)
