@@ -13,7 +13,7 @@ from authoring.driving_tools import tool
 from cardfile.samples import creature, deck, spell, write
 from spellstack.effects.syntax import shapes
 from spellstack.server.card_registry import CardRegistry
-from spellstack.server.errors import Refused
+from spellstack.server.errors import ApiError
 from spellstack.server.limits import Limits
 
 DRAW = {"do": "draw"}
@@ -62,7 +62,7 @@ def refusal():
         assert len(text) <= LIMITS.upload_bytes
         with pytest.raises(spellstack.CardFileError) as error:
             library.game_with_uploads(rules, [], [("mine.json", text)], LIMITS)
-        return str(Refused.of(error.value))
+        return str(ApiError.from_exception(error.value))
 
     return upload
 

@@ -107,7 +107,7 @@ def test_a_command_that_outlasts_its_game_is_stopped(server, tmp_path):
     with ThreadPoolExecutor() as pool:
         bot = pool.submit(play, server, hung, 1, status=1)
         eventually((tmp_path / "began").exists)
-        [table] = server.hall.tables.values()
+        [table] = server.manager.tables.values()
         server.call(lambda: table.concede(table.asked, "gave no answer"))
         tally, errors = bot.result()
     assert tally["forfeits"] == 1

@@ -28,7 +28,7 @@ def test_a_packed_log_gives_the_same_events_and_the_same_file():
 
 
 def test_events_that_a_seat_has_yet_to_hear_are_packed_only_when_they_pile_up(monkeypatch):
-    monkeypatch.setattr(event_log, "MOST_AT_HAND", 10**6)
+    monkeypatch.setattr(event_log, "MAX_UNPACKED", 10**6)
     assert not played(lambda log: 0).log.packs
-    monkeypatch.setattr(event_log, "MOST_AT_HAND", 200)
+    monkeypatch.setattr(event_log, "MAX_UNPACKED", 200)
     assert 200 <= len(played(lambda log: 0).log.recent) < 200 + event_log.EVENTS_PER_PACK

@@ -20,14 +20,14 @@ HOST_KEY = "the host's"
 
 
 class Server(BackgroundServer):
-    def __init__(self, library=None, journal=None, access=None, **limits):
+    def __init__(self, registry=None, journal=None, access=None, **limits):
         access = Access(host_key=HOST_KEY, **(access or {}))
-        super().__init__(TableManager(journal, Limits(**limits)), access, library)
+        super().__init__(TableManager(journal, Limits(**limits)), access, registry)
 
-    def open_table(self, game, seed=1, **terms):
+    def open_table(self, game, seed=1, **settings):
         """The table, and its tokens."""
-        table = self.call(lambda: self.hall.open_table(game, seed, **terms))
-        return table, self.call(lambda: self.hall.reserve(table))
+        table = self.call(lambda: self.manager.open_table(game, seed, **settings))
+        return table, self.call(lambda: self.manager.reserve(table))
 
     def lobby(self, key=""):
         return sdk.Lobby(sdk.Server(self.address, key=key))
@@ -35,11 +35,11 @@ class Server(BackgroundServer):
 
 @contextmanager
 def started(folder, **limits):
-    """A hall that has taken up the games in that folder."""
+    """A table manager that has restored the games in that folder."""
     with closing(Journal(folder)) as journal:
-        hall = TableManager(journal, Limits(**limits))
-        hall.recover()
-        yield hall
+        manager = TableManager(journal, Limits(**limits))
+        manager.recover()
+        yield manager
 
 
 def eventually(condition):
@@ -68,8 +68,8 @@ def bolt(amount):
     return card | {"targets": {"victim": "any"}, "effects": effects}
 
 
-class Heard(list, Listener):
-    hear = list.append
+class Inbox(list, Listener):
+    send = list.append
 
     def drop(self, why):
         self.append(why)
@@ -80,18 +80,18 @@ class Seated:
 
     def __init__(self, table, seed=1):
         self.table = table
-        self.heard = [Heard() for _ in table.seats]
+        self.inboxes = [Inbox() for _ in table.seats]
         self._random = random.Random(seed)
-        for seat, updates in enumerate(self.heard):
+        for seat, updates in enumerate(self.inboxes):
             table.sit(seat, updates)
 
     @classmethod
-    def at(cls, game, hall=None, **terms):
-        return cls((hall or TableManager()).open_table(game, 1, **terms))
+    def at(cls, game, manager=None, **settings):
+        return cls((manager or TableManager()).open_table(game, 1, **settings))
 
     @property
     def question(self):
-        return self.heard[self.table.asked][-1]
+        return self.inboxes[self.table.asked][-1]
 
     def step(self, times=1):
         for _ in range(times):

@@ -5,9 +5,9 @@ import math
 import pytest
 
 import spellstack
-from server.harness import Heard, Seated
+from server.harness import Inbox, Seated
 from spellstack.replay.verify import first_difference
-from spellstack.server import clocks
+from spellstack.server import scheduler
 from spellstack.server.journal import Journal
 from spellstack.server.records import Clock
 from spellstack.server.table_manager import TableManager
@@ -18,22 +18,22 @@ GAME = spellstack.load()
 @pytest.fixture
 def wait(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(clocks, "monotonic", lambda: now[0])
+    monkeypatch.setattr(scheduler, "monotonic", lambda: now[0])
 
-    def wait(hall, seconds, step=0.25, paused=False):
+    def wait(manager, seconds, step=0.25, paused=False):
         for _ in range(int(seconds / step)):
             now[0] += step
-            hall.clocks.tick(paused)
-            while code := hall.clocks.take_overdue():
-                hall.tables[code].time_out()
+            manager.scheduler.tick(paused)
+            while code := manager.scheduler.take_overdue():
+                manager.tables[code].time_out()
 
     return wait
 
 
 def test_deadlines_fall_in_their_last_order_however_they_were_moved(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(clocks, "monotonic", lambda: now[0])
-    time, fallen = clocks.Clocks(), {}
+    monkeypatch.setattr(scheduler, "monotonic", lambda: now[0])
+    time, fallen = scheduler.Scheduler(), {}
     moves = {"later": [1, 2, 4], "sooner": [5, 2], "never": [1, math.inf], "back": [1, math.inf, 3]}
     for code, deadlines in moves.items():
         for deadline in deadlines:
@@ -46,52 +46,52 @@ def test_deadlines_fall_in_their_last_order_however_they_were_moved(monkeypatch)
 
 
 def test_each_question_has_its_own_time(wait):
-    seated = Seated.at(GAME, hall := TableManager(), clock=Clock(choice_seconds=5))
+    seated = Seated.at(GAME, manager := TableManager(), clock=Clock(choice_seconds=5))
     for _ in range(6):
         assert seated.question.seconds == 5
-        wait(hall, 4.75)
+        wait(manager, 4.75)
         seated.step()
     slow = seated.table.asked
-    wait(hall, 5)
+    wait(manager, 5)
     outcome = spellstack.Outcome(1 - slow, "forfeit", f"p{slow + 1} gave no answer in 5 s")
     assert seated.table.replay().outcome == outcome
-    assert not hall.tables
+    assert not manager.tables
 
 
 def test_time_is_charged_to_the_seat_that_is_asked_and_outlasts_a_restart(wait, tmp_path):
-    hall = TableManager(Journal(tmp_path))
-    seated = Seated.at(GAME, hall, clock=Clock(5, game_seconds=10))
+    manager = TableManager(Journal(tmp_path))
+    seated = Seated.at(GAME, manager, clock=Clock(5, game_seconds=10))
     for _ in range(2):
         seated.play_until(lambda: seated.table.asked == 1)
-        wait(hall, 4)
+        wait(manager, 4)
         seated.step()
-    hall.journal.close()
-    (hall := TableManager(Journal(tmp_path))).recover()
-    seated = Seated(hall.tables[seated.table.code])
+    manager.journal.close()
+    (manager := TableManager(Journal(tmp_path))).recover()
+    seated = Seated(manager.tables[seated.table.code])
     for seat, seconds in ((0, 5), (1, 2)):
         seated.play_until(lambda seat=seat: seated.table.asked == seat)
         assert seated.question.seconds == seconds
-    wait(hall, 2)
+    wait(manager, 2)
     assert seated.table.replay().outcome.detail == "p2 used up the 10 s for the game"
-    hall.journal.close()
+    manager.journal.close()
 
 
 def test_nobody_pays_for_a_stalled_server_or_a_failing_journal(wait):
-    seated = Seated.at(GAME, hall := TableManager(), clock=Clock(choice_seconds=5))
-    wait(hall, 3_600, step=3_600)
-    wait(hall, 60, paused=True)
+    seated = Seated.at(GAME, manager := TableManager(), clock=Clock(choice_seconds=5))
+    wait(manager, 3_600, step=3_600)
+    wait(manager, 60, paused=True)
     assert seated.table.stage == "asking"
 
 
 def test_a_table_that_never_fills_is_abandoned_and_a_no_show_forfeits(wait):
-    hall = TableManager()
-    unfilled, reserved = hall.open_table(GAME), hall.open_table(GAME)
-    hall.admit(unfilled, "a token")
-    hall.reserve(reserved)
+    manager = TableManager()
+    unfilled, reserved = manager.open_table(GAME), manager.open_table(GAME)
+    manager.assign_seat(unfilled, "a token")
+    manager.reserve(reserved)
     for table in (unfilled, reserved):
-        table.sit(0, Heard())
-    wait(hall, hall.limits.seating_seconds)
-    assert not hall.tables
+        table.sit(0, Inbox())
+    wait(manager, manager.limits.seating_seconds)
+    assert not manager.tables
     assert unfilled.replay().outcome.reason == "abandoned"
     assert first_difference(unfilled.replay()) is None
     assert reserved.replay().outcome.detail == "p2 had not joined after 900 s"

@@ -14,7 +14,7 @@ from spellstack.game import catalogue_of
 from spellstack.replay.verify import first_difference
 from spellstack.server.card_registry import CardRegistry
 from spellstack.server.database import repair_folder
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
 from spellstack.server.schema import FILE
 from spellstack.server.table_manager import TableManager
@@ -32,11 +32,11 @@ def sql(folder, statement, *values):
 
 def two_games(folder):
     """Each game's code and its tokens, after 20 choices."""
-    with started(folder) as hall:
-        tables = [Seated.at(GAME, hall) for _ in range(2)]
+    with started(folder) as manager:
+        tables = [Seated.at(GAME, manager) for _ in range(2)]
         for seated in tables:
             seated.step(20)
-        return [(seated.table.code, hall.reserve(seated.table)) for seated in tables]
+        return [(seated.table.code, manager.reserve(seated.table)) for seated in tables]
 
 
 @pytest.mark.rule("K25")
@@ -45,14 +45,14 @@ def test_a_game_goes_on_with_the_same_question_and_its_own_cards(tmp_path):
     cards.write_text(card_file(bolt(9)))
     game = spellstack.load(cards=[cards])
     cards.unlink()
-    with started(tmp_path) as hall:
-        before = Seated.at(game, hall)
-        tokens = hall.reserve(before.table)
+    with started(tmp_path) as manager:
+        before = Seated.at(game, manager)
+        tokens = manager.reserve(before.table)
         before.step(30)
         before.play_until_cancellable()
         before.table.cancel(before.table.asked, before.question.number)
-    with started(tmp_path) as hall:
-        table, seat = hall.seat(tokens[1])
+    with started(tmp_path) as manager:
+        table, seat = manager.seat(tokens[1])
         after = Seated(table)
         assert replace(after.question, seconds=0) == replace(before.question, seconds=0)
         assert (seat, table.game.cards) == (1, game.cards)
@@ -68,29 +68,29 @@ def test_an_adventure_goes_on_with_its_own_map(tmp_path):
     (cards := tmp_path / "map.json").write_text(json.dumps(own))
     game = spellstack.load("magemaster", cards=[cards], players=3, options={"turn_limit": 20})
     cards.unlink()
-    with started(tmp_path) as hall:
-        before = Seated.at(game, hall)
-        tokens = hall.reserve(before.table)
+    with started(tmp_path) as manager:
+        before = Seated.at(game, manager)
+        tokens = manager.reserve(before.table)
         before.step(12)
-    with started(tmp_path) as hall:
-        table, _ = hall.seat(tokens[2])
+    with started(tmp_path) as manager:
+        table, _ = manager.seat(tokens[2])
         assert table.game.board.name == "Mine"
         assert table.recording.state.digest() == before.table.recording.state.digest()
         assert first_difference(Seated(table).finish()) is None
 
 
 def test_a_quest_goes_on_with_its_tiles_as_they_lay(tmp_path):
-    with started(tmp_path) as hall:
-        before = Seated.at(spellstack.load("realm", players=3, options={"turn_limit": 20}), hall)
-        tokens = hall.reserve(before.table)
+    with started(tmp_path) as manager:
+        before = Seated.at(spellstack.load("realm", players=3, options={"turn_limit": 20}), manager)
+        tokens = manager.reserve(before.table)
         before.step(25)
-    with started(tmp_path) as hall:
-        table, _ = hall.seat(tokens[2])
+    with started(tmp_path) as manager:
+        table, _ = manager.seat(tokens[2])
         assert table.recording.state.view(2) == before.table.recording.state.view(2)
         assert first_difference(Seated(table).finish()) is None
 
 
-def test_a_choice_is_in_the_file_before_anyone_hears_its_result(tmp_path, monkeypatch):
+def test_a_choice_is_in_the_file_before_anyone_receives_its_result(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "spellstack.server.table_manager.TICK", 600
     )  # No commit but the stream's own.
@@ -114,33 +114,33 @@ def test_a_choice_is_in_the_file_before_anyone_hears_its_result(tmp_path, monkey
 def test_a_damaged_record_ends_its_own_game_and_no_other(tmp_path, caplog, damage):
     (code, tokens), (other, _) = two_games(tmp_path)
     sql(tmp_path, damage, code)
-    with started(tmp_path) as hall:
-        outcome = hall.archive.for_seat(tokens[0]).update.view.outcome
+    with started(tmp_path) as manager:
+        outcome = manager.archive.for_seat(tokens[0]).update.view.outcome
         assert outcome.reason == "fault"
         assert outcome.detail.startswith("record 9 of its journal")
         assert [record.table for record in caplog.records] == [code]
-        assert Seated(hall.tables[other]).finish().outcome.reason == "defeat"
+        assert Seated(manager.tables[other]).finish().outcome.reason == "defeat"
 
 
 def test_a_game_whose_first_record_or_replay_is_damaged_says_so(tmp_path):
     (code, tokens), (other, other_tokens) = two_games(tmp_path)
     sql(tmp_path, "UPDATE records SET checksum = 1 WHERE code = ? AND number = 0", code)
-    with started(tmp_path) as hall:
-        assert list(hall.tables) == [other]
-        hall.tables[other].concede(0)
+    with started(tmp_path) as manager:
+        assert list(manager.tables) == [other]
+        manager.tables[other].concede(0)
     sql(tmp_path, "UPDATE finished SET replay = substr(replay, 1, 99)")
-    with started(tmp_path) as hall:
+    with started(tmp_path) as manager:
         for name, token in ((code, tokens[0]), (other, other_tokens[0])):
-            with pytest.raises(Refused, match=f"record of table {name} is damaged"):
-                hall.archive.for_seat(token)
+            with pytest.raises(ApiError, match=f"record of table {name} is damaged"):
+                manager.archive.for_seat(token)
 
 
 @pytest.mark.parametrize(("flags", "level"), [([], 2), (["--sync"], 2), (["--no-sync"], 1)])
 def test_commits_wait_for_the_disk_unless_told_not_to(tmp_path, monkeypatch, flags, level):
     levels = []
 
-    async def note_level(hall, *_):
-        levels.extend(hall.journal._db.read("PRAGMA synchronous"))
+    async def note_level(manager, *_):
+        levels.extend(manager.journal._db.read("PRAGMA synchronous"))
 
     monkeypatch.setattr(serve, "_serve", note_level)
     monkeypatch.setattr(serve, "log_to_stderr", lambda level: None)
@@ -149,43 +149,43 @@ def test_commits_wait_for_the_disk_unless_told_not_to(tmp_path, monkeypatch, fla
 
 
 def test_a_persons_kept_game_waits_for_the_disk(tmp_path):
-    with closing(Host.new(GAME, 1, [None, None], 1, tmp_path)._server.hall.journal) as journal:
+    with closing(Host.new(GAME, 1, [None, None], 1, tmp_path)._server.manager.journal) as journal:
         assert journal._db.read("PRAGMA synchronous") == [(2,)]
 
 
 def test_an_outside_lock_is_named_at_once_and_waited_out(tmp_path):
-    with started(tmp_path) as hall, closing(sqlite3.connect(tmp_path / FILE)) as outsider:
-        assert hall.journal._db.read("PRAGMA busy_timeout") == [(0,)]
+    with started(tmp_path) as manager, closing(sqlite3.connect(tmp_path / FILE)) as outsider:
+        assert manager.journal._db.read("PRAGMA busy_timeout") == [(0,)]
         outsider.execute("BEGIN IMMEDIATE")
-        Seated.at(GAME, hall).step(3)
-        with pytest.raises(Refused, match="another program has locked it"):
-            hall.journal.commit()
+        Seated.at(GAME, manager).step(3)
+        with pytest.raises(ApiError, match="another program has locked it"):
+            manager.journal.commit()
 
         async def let_go_meanwhile():
-            committing = asyncio.create_task(hall.journal.commit_patiently())
+            committing = asyncio.create_task(manager.journal.commit_with_retry())
             await asyncio.sleep(0)
             assert not committing.done()
             outsider.rollback()
             await committing
 
         asyncio.run(let_go_meanwhile())
-        assert hall.journal.trouble is None
+        assert manager.journal.failure is None
         assert sql(tmp_path, "SELECT count(*) FROM records") == [(6,)]
 
 
 def test_a_restart_builds_each_set_up_once_from_the_cards_on_offer(tmp_path):
-    library = CardRegistry()
-    decks = sorted(library.catalogue("metamancers").decks)[:5]
-    rules = library.rules("", 2, {}, False, False)
-    with started(tmp_path) as hall:
+    registry = CardRegistry()
+    decks = sorted(registry.catalogue("metamancers").decks)[:5]
+    rules = registry.rules("", 2, {}, False, False)
+    with started(tmp_path) as manager:
         for pair in [*product(decks, decks)] * 2:
-            hall.open_table(library.game(rules, pair))
-    for restore in (spellstack.restore, library.restore):
+            manager.open_table(registry.game(rules, pair))
+    for restore in (spellstack.restore, registry.restore):
         with closing(Journal(tmp_path)) as journal:
-            (hall := TableManager(journal)).recover(restore)
-        games = {table.game for table in hall.tables.values()}
-        assert (len(hall.tables), len(games)) == (50, 25)
-    assert {catalogue_of(game) for game in games} == {library.catalogue("metamancers")}
+            (manager := TableManager(journal)).recover(restore)
+        games = {table.game for table in manager.tables.values()}
+        assert (len(manager.tables), len(games)) == (50, 25)
+    assert {catalogue_of(game) for game in games} == {registry.catalogue("metamancers")}
 
 
 def test_a_restart_does_not_give_a_game_the_changed_cards_on_offer(tmp_path):
@@ -194,25 +194,25 @@ def test_a_restart_does_not_give_a_game_the_changed_cards_on_offer(tmp_path):
 
 
 def test_a_full_disk_is_named_and_nothing_is_lost_once_there_is_room(tmp_path):
-    with started(tmp_path) as hall:
-        hall.journal._db.read("PRAGMA max_page_count = 1")
-        seated = Seated.at(GAME, hall)
+    with started(tmp_path) as manager:
+        manager.journal._db.read("PRAGMA max_page_count = 1")
+        seated = Seated.at(GAME, manager)
         seated.step(20)
-        with pytest.raises(Refused, match="disk is full") as refused:
-            hall.journal.commit()
+        with pytest.raises(ApiError, match="disk is full") as refused:
+            manager.journal.commit()
         assert refused.value.reason is Reason.UNAVAILABLE
-        hall.journal._db.read("PRAGMA max_page_count = 100000")
-        hall.journal.commit()
-        assert hall.journal.trouble is None
-    with started(tmp_path) as hall:
-        assert hall.tables[seated.table.code].recording.choices == seated.table.recording.choices
+        manager.journal._db.read("PRAGMA max_page_count = 100000")
+        manager.journal.commit()
+        assert manager.journal.failure is None
+    with started(tmp_path) as manager:
+        assert manager.tables[seated.table.code].recording.choices == seated.table.recording.choices
 
 
 def test_only_the_latest_replays_are_kept(tmp_path):
-    with started(tmp_path, replays=2) as hall:
-        tables = [hall.open_table(GAME) for _ in range(3)]
+    with started(tmp_path, replays=2) as manager:
+        tables = [manager.open_table(GAME) for _ in range(3)]
         for table in tables:
-            hall.reserve(table)
+            manager.reserve(table)
             table.concede(0)
     kept = sorted((table.code,) for table in tables[1:])
     for name in ("finished", "seats"):

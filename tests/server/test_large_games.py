@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 import spellstack
-from server.harness import HOST_KEY, Heard, Seated, Server, eventually
+from server.harness import HOST_KEY, Inbox, Seated, Server, eventually
 from spellstack.replay.verify import first_difference
 from spellstack.server import broadcaster, updates
 from spellstack.server.grpc import chunks, encoder, outbox
@@ -26,17 +26,17 @@ def trial_game(folder, case, crowd, **options):
     return spellstack.load(cards=[path], decks=["trial"] * 2, options={"turn_limit": 1} | options)
 
 
-def all_events(heard):
+def all_events(received):
     return [
-        e for update in heard for part in (*(update.earlier or ()), update) for e in part.events
+        e for update in received for part in (*(update.earlier or ()), update) for e in part.events
     ]
 
 
 def test_a_long_turn_has_few_views_and_all_its_events(tmp_path):
-    table, live = TableManager().open_table(trial_game(tmp_path, "crowd and loop", 60), 1), Heard()
+    table, live = TableManager().open_table(trial_game(tmp_path, "crowd and loop", 60), 1), Inbox()
     seated = Seated(table)
     table.sit(0, live, live=True)
-    seated.heard[0] = live
+    seated.inboxes[0] = live
     replay = seated.finish()
     assert len(replay.events) > 3_000
     assert len(live) < broadcaster.LONG_TURN + 100
@@ -44,15 +44,15 @@ def test_a_long_turn_has_few_views_and_all_its_events(tmp_path):
 
 
 def test_a_long_run_of_events_stays_in_the_log_until_it_is_sent(tmp_path):
-    hall = TableManager()
-    table = hall.open_table(trial_game(tmp_path, "crowd and loop", 60), 1)
-    tokens, seated = hall.reserve(table), Seated(table)
+    manager = TableManager()
+    table = manager.open_table(trial_game(tmp_path, "crowd and loop", 60), 1)
+    tokens, seated = manager.reserve(table), Seated(table)
     replay = seated.finish()
-    assert max(len(update.events) for update in seated.heard[1]) <= updates.EVENTS_PER_UPDATE
-    assert any(update.earlier for update in seated.heard[1])
+    assert max(len(update.events) for update in seated.inboxes[1]) <= updates.EVENTS_PER_UPDATE
+    assert any(update.earlier for update in seated.inboxes[1])
     events = [entry.seen_by(1) for entry in replay.events]
-    assert all_events(seated.heard[1]) == events
-    late = all_events([hall.archive.for_seat(tokens[1]).update])
+    assert all_events(seated.inboxes[1]) == events
+    late = all_events([manager.archive.for_seat(tokens[1]).update])
     assert late == events[table.seats[1].events_heard :]
 
 
@@ -72,7 +72,7 @@ def test_a_seat_that_does_not_read_is_queued_little_and_misses_nothing(monkeypat
         client.send(*({"handle": n, "join": join} for n, join in enumerate(joins)))
         eventually(lambda: all(table.seats[0].name for table, _ in opened))
         for table, _ in opened:
-            server.call(lambda table=table: (table.sit(1, Heard()), table.concede(1)))
+            server.call(lambda table=table: (table.sit(1, Inbox()), table.concede(1)))
         assert sum(size for _, size in outboxes[0]._waiting) < 20_000
         server.loop.call_soon_threadsafe(may_send.set)
         events, ends = [0] * len(opened), 0
@@ -88,7 +88,7 @@ def test_a_long_start_is_played_in_slices_and_still_waits_for_the_players(monkey
     monkeypatch.setattr("spellstack.server.table.BUDGET", 1)
     table = TableManager().open_table(spellstack.load("astral", options={"turn_limit": 2}), 1)
     assert table.recording.state.busy
-    table.sit(0, Heard())
+    table.sit(0, Inbox())
     assert table.stage == "resolving"
     while table.stage == "resolving":
         table.work()
@@ -101,9 +101,9 @@ def test_a_long_start_is_played_in_slices_and_still_waits_for_the_players(monkey
     [({"upload_options": 30}, "30 options"), ({"upload_question_bytes": 20_000}, "20000 bytes")],
 )
 def test_uploaded_cards_cannot_make_a_question_of_any_size(tmp_path, limit, words):
-    game, hall = trial_game(tmp_path, "many targets", 40), TableManager(limits=Limits(**limit))
-    assert words in Seated.at(game, hall, has_uploads=True).finish().outcome.detail
-    assert "turn_limit" in Seated.at(game, hall).finish().outcome.detail
+    game, manager = trial_game(tmp_path, "many targets", 40), TableManager(limits=Limits(**limit))
+    assert words in Seated.at(game, manager, has_uploads=True).finish().outcome.detail
+    assert "turn_limit" in Seated.at(game, manager).finish().outcome.detail
 
 
 def test_spectators_share_one_encoding_whatever_their_handles():
@@ -118,7 +118,7 @@ def test_spectators_share_one_encoding_whatever_their_handles():
 
 @pytest.fixture
 def small_messages(monkeypatch):
-    monkeypatch.setattr(chunks, "MOST_BYTES", 1_500)
+    monkeypatch.setattr(chunks, "MAX_BYTES", 1_500)
     monkeypatch.setattr(chunks, "SHORT_LIST", 1)
     monkeypatch.setattr(outbox, "BATCH_BYTES", 1)
 
@@ -148,7 +148,7 @@ def test_a_client_that_knows_no_pieces_can_play_on_with_what_fits(small_messages
         client.join_all(tokens)
         kinds = set()
         for response in client.responses:
-            assert response.ByteSize() <= chunks.MOST_BYTES
+            assert response.ByteSize() <= chunks.MAX_BYTES
             [notice] = response.notices
             kinds.add(notice.WhichOneof("body"))
             if notice.update.view.HasField("outcome"):
@@ -161,7 +161,7 @@ def test_a_client_that_knows_no_pieces_can_play_on_with_what_fits(small_messages
 
 
 def test_a_simulation_stops_when_its_reply_is_full(monkeypatch):
-    monkeypatch.setattr(chunks, "MOST_BYTES", 8_000)
+    monkeypatch.setattr(chunks, "MAX_BYTES", 8_000)
     with Server() as server, Connection(server.address, HOST_KEY) as client:
         client.join_all(tokens := server.open_table(GAME)[1])
         token = tokens[client.wait_for("update").handle]

@@ -125,15 +125,15 @@ def test_tables_and_the_rate_have_limits():
 
 def test_a_file_or_a_client_that_names_no_game_means_the_default_one(tmp_path):
     (tmp_path / "cards.json").write_text(json.dumps({"format": 1, "cards": [bolt(7)]}))
-    library = CardRegistry([tmp_path])
-    library.load(skip_broken=False)
-    assert "slag_bolt" not in library.catalogue("astral").cards
-    assert library.catalogue("").cards["slag_bolt"].raw == bolt(7)
+    registry = CardRegistry([tmp_path])
+    registry.load(skip_broken=False)
+    assert "slag_bolt" not in registry.catalogue("astral").cards
+    assert registry.catalogue("").cards["slag_bolt"].raw == bolt(7)
     assert CardRegistry(default="astral").definition("").name == "astral"
 
 
 def test_changed_cards_load_and_a_running_game_keeps_its_own(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(service, "UPKEEP_SECONDS", 0.05)
+    monkeypatch.setattr(service, "HOUSEKEEPING_SECONDS", 0.05)
     (path := tmp_path / "cards.json").write_text(card_file(bolt(7)))
     with Server(CardRegistry([tmp_path])) as server, server.lobby(HOST_KEY) as lobby:
 

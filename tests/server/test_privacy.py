@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import spellstack
-from server.harness import HOST_KEY, Heard, Server, bolt, card_file, refusal, started
+from server.harness import HOST_KEY, Inbox, Server, bolt, card_file, refusal, started
 from spellstack.server.access_codes import Code
 from spellstack.server.table_manager import TableManager
 from spellstack_clients import sdk
@@ -76,15 +76,15 @@ def test_the_listed_code_gives_no_seat_and_nor_does_a_guess(server, lobby):
 
 
 def test_a_listed_table_keeps_its_secret_through_a_restart(tmp_path):
-    with started(tmp_path) as hall:
-        table = hall.open_table(spellstack.load(), listed=True, has_uploads=True)
-    with started(tmp_path) as hall:
-        terms = hall.tables[table.code].terms
-    assert Code(table.whole_code).shows_cards(terms)
+    with started(tmp_path) as manager:
+        table = manager.open_table(spellstack.load(), listed=True, has_uploads=True)
+    with started(tmp_path) as manager:
+        terms = manager.tables[table.code].terms
+    assert Code(table.full_code).shows_cards(terms)
     assert not Code(table.code).shows_cards(terms)
 
 
-def test_watching_gives_only_the_uploaded_cards_that_come_to_light(server, lobby):
+def test_watching_gives_only_the_uploaded_cards_that_are_revealed(server, lobby):
     sections = spellstack.load().setup.decks[0].sections
     main = dict(sections["main"]) | {"prototype": 1}
     secret = UNSEEN | {"cost": {"any": 99}, "effects": [{"do": "heal", "amount": 7}]}
@@ -99,15 +99,15 @@ def test_watching_gives_only_the_uploaded_cards_that_come_to_light(server, lobby
         stranger.send(join={"watch": listed.code})
         friend.send(join={"watch": code})
         assert "prototype" in [card.id for card in friend.wait_for("joined").joined.cards]
-        heard = [stranger.wait_for("joined")]
+        received = [stranger.wait_for("joined")]
         play(server, code)
-        while not heard[-1].update.view.HasField("outcome"):
-            heard.append(stranger.wait_for("update"))
+        while not received[-1].update.view.HasField("outcome"):
+            received.append(stranger.wait_for("update"))
         stranger.send(join={"watch": listed.code})
-        heard += [stranger.wait_for("joined"), stranger.wait_for("update")]
-    assert not any(word in str(heard) for word in ("prototype", "Prototype", code))
-    known = {card.id for notice in heard for card in notice.update.cards}
-    assert {card.card for zone in heard[-1].update.view.zones for card in zone.cards} <= known
+        received += [stranger.wait_for("joined"), stranger.wait_for("update")]
+    assert not any(word in str(received) for word in ("prototype", "Prototype", code))
+    known = {card.id for notice in received for card in notice.update.cards}
+    assert {card.card for zone in received[-1].update.view.zones for card in zone.cards} <= known
 
 
 @pytest.mark.parametrize("game", ["metamancers", "astral", "magemaster", "realm"])
@@ -131,15 +131,15 @@ def test_a_spectator_knows_each_card_that_it_sees_but_gets_no_replay(server, lob
 @pytest.mark.parametrize("always_ask", [False, True])
 def test_nobody_sees_the_deal_until_all_are_seated(always_ask):
     game = spellstack.load("magemaster", players=3, options={"always_ask": always_ask})
-    table, maker, spectator = TableManager().open_table(game, 1), Heard(), Heard()
+    table, maker, spectator = TableManager().open_table(game, 1), Inbox(), Inbox()
     table.watch(spectator)
     table.sit(0, maker, "ann", live=True)
-    table.sit(0, maker := Heard(), "ann", live=True)
-    table.sit(1, Heard(), "bob")
-    for heard in (maker, spectator):
-        assert not any(update.view or update.events for update in heard)
-        assert heard[-1].names == ("ann", "bob", "")
-    table.sit(2, Heard(), "cy")
+    table.sit(0, maker := Inbox(), "ann", live=True)
+    table.sit(1, Inbox(), "bob")
+    for received in (maker, spectator):
+        assert not any(update.view or update.events for update in received)
+        assert received[-1].names == ("ann", "bob", "")
+    table.sit(2, Inbox(), "cy")
     if always_ask:
         assert (maker[-1].view.seat, spectator[-1].names) == (0, ("ann", "bob", "cy"))
         assert len(spectator[-1].events) == len(table.recording.events)

@@ -24,16 +24,16 @@ CHOICES = 90
 def samples(tmp_path_factory):
     """Three games under way and two finished, as a stop and as a crash leave them."""
     root = tmp_path_factory.mktemp("journals")
-    with started(root / "stopped") as hall:
-        finished = [Seated.at(GAME, hall).table for _ in range(2)]
+    with started(root / "stopped") as manager:
+        finished = [Seated.at(GAME, manager).table for _ in range(2)]
         for table in finished:
             table.concede(0)
-        games = [Seated.at(GAME, hall) for _ in range(3)]
+        games = [Seated.at(GAME, manager) for _ in range(3)]
         for seated in games:
-            hall.reserve(seated.table)
+            manager.reserve(seated.table)
             for _ in range(CHOICES // 10):
                 seated.step(10)
-                hall.journal.commit()
+                manager.journal.commit()
         shutil.copytree(root / "stopped", root / "crashed")
     return root, [seated.table.code for seated in games], [table.code for table in finished]
 
@@ -58,22 +58,22 @@ def cut(path, size):
     path.write_bytes(path.read_bytes()[:size])
 
 
-def choices(hall):
-    return [len(table.recording.choices) for table in hall.tables.values()]
+def choices(manager):
+    return [len(table.recording.choices) for table in manager.tables.values()]
 
 
 @pytest.mark.parametrize("how", ["stopped", "crashed"])
 def test_a_sound_journal_raises_no_alarm(request, how):
-    with started(request.getfixturevalue(how)) as hall:
-        assert (hall.journal.losses, choices(hall)) == ([], [CHOICES] * 3)
+    with started(request.getfixturevalue(how)) as manager:
+        assert (manager.journal.losses, choices(manager)) == ([], [CHOICES] * 3)
 
 
 def test_a_journal_of_the_first_release_raises_none(tmp_path):
     unpacked(FILE, tmp_path)
     for _ in range(2):
-        with started(tmp_path) as hall:
-            assert hall.journal.losses == []
-            hall.open_table(GAME)
+        with started(tmp_path) as manager:
+            assert manager.journal.losses == []
+            manager.open_table(GAME)
 
 
 @pytest.mark.parametrize(
@@ -89,13 +89,13 @@ def test_a_journal_of_the_first_release_raises_none(tmp_path):
 def test_a_damaged_wal_is_reported_once_and_kept(crashed, damage):
     damage(wal := crashed / WAL)
     remains = [wal.read_bytes()] if wal.exists() else []
-    with started(crashed) as hall:
-        [loss] = hall.journal.losses
+    with started(crashed) as manager:
+        [loss] = manager.journal.losses
         assert "of its 27 commits, so games have been rolled back" in loss
-        assert sum(choices(hall)) < 3 * CHOICES
+        assert sum(choices(manager)) < 3 * CHOICES
     assert [path.read_bytes() for path in crashed.glob(f"damaged-*/{WAL}")] == remains
-    with started(crashed) as hall:
-        assert hall.journal.losses == []
+    with started(crashed) as manager:
+        assert manager.journal.losses == []
 
 
 @pytest.mark.parametrize(
@@ -120,8 +120,8 @@ def test_a_journal_that_will_not_open_names_a_repair_that_works(request, how, da
     repaired = tool(*command)
     assert (repaired.status, f"Games under way: {len(left)}." in repaired.out) == (0, True)
     assert {path.name: path.read_bytes() for path in folder.glob("damaged-*/*")} == before
-    with started(folder) as hall:
-        assert (hall.journal.losses, choices(hall)) == ([], left)
+    with started(folder) as manager:
+        assert (manager.journal.losses, choices(manager)) == ([], left)
 
 
 def test_a_damaged_page_costs_only_the_game_that_is_on_it(samples, stopped):
@@ -136,12 +136,12 @@ def test_a_damaged_page_costs_only_the_game_that_is_on_it(samples, stopped):
         if page[0] == 10 and b"chose" in page and not any(code.encode() in page for code in others)
     )
     spoil(stopped / FILE, number * PAGE, PAGE)
-    with started(stopped) as hall:
-        [loss] = hall.journal.losses
+    with started(stopped) as manager:
+        [loss] = manager.journal.losses
         assert "Games under way: 2. Games that end as a fault: 1. Finished games: 2." in loss
-        assert sorted(hall.tables) == others
-        assert choices(hall) == [CHOICES] * 2
-        assert all(hall.replay(code, for_host=True) for code in finished)
+        assert sorted(manager.tables) == others
+        assert choices(manager) == [CHOICES] * 2
+        assert all(manager.replay(code, for_host=True) for code in finished)
 
 
 def test_whichever_page_is_spoilt_no_game_is_rolled_back_and_play_goes_on(samples, tmp_path):
@@ -150,11 +150,11 @@ def test_whichever_page_is_spoilt_no_game_is_rolled_back_and_play_goes_on(sample
     for page in [*range(1, 9), *random.Random(1).sample(range(9, count), 6)]:
         folder = shutil.copytree(source, tmp_path / str(page))
         spoil(folder / FILE, page * PAGE, PAGE)
-        with started(folder) as hall:
-            assert set(choices(hall)) <= {CHOICES}
-            for table in [*hall.tables.values(), hall.open_table(GAME)]:
+        with started(folder) as manager:
+            assert set(choices(manager)) <= {CHOICES}
+            for table in [*manager.tables.values(), manager.open_table(GAME)]:
                 table.concede(0)
-            hall.journal.commit()
+            manager.journal.commit()
 
 
 def test_a_repair_needs_a_journal_that_is_not_in_use(tmp_path):

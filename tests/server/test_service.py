@@ -124,7 +124,7 @@ def test_a_finished_game_frees_its_memory_and_its_token_still_brings_the_end(ser
 
 
 def test_the_same_ticket_finds_the_same_seat_and_a_full_table_says_so(server, connect):
-    code = server.call(lambda: server.hall.open_table(GAME).code)
+    code = server.call(lambda: server.manager.open_table(GAME).code)
     seats = []
     for join in ({"ticket": TICKET}, {"ticket": TICKET}, {}):
         (client := connect()).send(join={"code": code.upper(), **join})
@@ -186,11 +186,11 @@ def test_a_spectator_that_does_not_read_is_dropped_and_the_game_goes_on(connect,
         with monkeypatch.context() as patch:  # As when the network's buffers are full.
             patch.setattr(outbox.Outbox, "send", never_sent)
             connect(server).send(join={"watch": table.code})
-            eventually(lambda: table.audience.spectators)
+            eventually(lambda: table.broadcaster.spectators)
         watched = []
 
         def choose(question):
-            watched.append(len(table.audience.spectators))
+            watched.append(len(table.broadcaster.spectators))
             return random.choose(question)
 
         results = sdk.play(choose, server.address, *tokens)
@@ -202,7 +202,7 @@ def test_a_long_chain_takes_turns_with_other_games(server):
     storm = {"id": "slag_bolt", "name": "Storm", "type": "spell", "effects": [heal] * 60}
     with server.lobby(HOST_KEY) as lobby, sdk.Client(server.address) as client:
         table = lobby.create_table(files={"storm": card_file(storm)}, seed=1, reserve=True)
-        stormy, stages = server.hall.tables[table.code], []
+        stormy, stages = server.manager.tables[table.code], []
 
         def look(_):
             server.loop.call_soon(lambda: stages.append(stormy.stage))

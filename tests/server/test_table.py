@@ -3,13 +3,13 @@ import pytest
 from msgspec.structs import replace
 
 import spellstack
-from server.harness import Heard, Seated
+from server.harness import Inbox, Seated
 from spellstack.replay.file import Replay
 from spellstack.replay.recorder import Recording
 from spellstack.replay.verify import first_difference
 from spellstack.server import broadcaster
 from spellstack.server import table as tables
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.limits import Limits
 from spellstack.server.table_manager import TableManager
 
@@ -17,18 +17,18 @@ GAME = spellstack.load()
 
 
 def test_nobody_is_asked_until_every_seat_is_taken():
-    table, heard = TableManager().open_table(GAME, 1), Heard()
-    table.sit(0, heard)
-    assert (table.stage, heard) == ("seating", [])
-    table.sit(1, heard)
+    table, received = TableManager().open_table(GAME, 1), Inbox()
+    table.sit(0, received)
+    assert (table.stage, received) == ("seating", [])
+    table.sit(1, received)
     assert table.stage == "asking"
-    assert [update.view.seat for update in heard] == [table.asked]
+    assert [update.view.seat for update in received] == [table.asked]
 
 
 def test_tokens_and_default_seeds_never_repeat():
-    hall = TableManager()
-    both = [hall.open_table(GAME), hall.open_table(GAME)]
-    assert len({token for table in both for token in hall.reserve(table)}) == 4
+    manager = TableManager()
+    both = [manager.open_table(GAME), manager.open_table(GAME)]
+    assert len({token for table in both for token in manager.reserve(table)}) == 4
     assert both[0].recording.seed != both[1].recording.seed
 
 
@@ -46,7 +46,7 @@ def test_a_bad_answer_is_refused_and_the_question_stands(
 ):
     table = Seated.at(GAME).table
     asked, digest = table.asked, table.recording.state.digest()
-    with pytest.raises(Refused, match=message) as refusal:
+    with pytest.raises(ApiError, match=message) as refusal:
         table.answer(1 - asked if other_seat else asked, number, index)
     assert refusal.value.reason is reason
     assert table.recording.state.digest() == digest
@@ -55,10 +55,10 @@ def test_a_bad_answer_is_refused_and_the_question_stands(
 
 
 @pytest.mark.rule("K24")
-def test_a_seat_hears_only_at_its_own_questions_which_have_their_own_numbers():
+def test_a_seat_gets_updates_only_at_its_own_questions_which_have_their_own_numbers():
     seated = Seated.at(GAME)
     replay = seated.finish()
-    for seat, (*questions, last) in enumerate(seated.heard):
+    for seat, (*questions, last) in enumerate(seated.inboxes):
         answers = sum(choice.seat == seat for choice in replay.choices)
         assert [update.number for update in questions] == list(range(1, answers + 1))
         assert all(update.options and update.view.prompt for update in questions)
@@ -66,27 +66,27 @@ def test_a_seat_hears_only_at_its_own_questions_which_have_their_own_numbers():
 
 
 @pytest.mark.rule("K24")
-def test_a_seat_hears_every_event_once_but_not_what_an_opponent_draws():
+def test_a_seat_receives_every_event_once_but_not_what_an_opponent_draws():
     seated = Seated.at(GAME)
     replay = seated.finish()
-    events = [event for update in seated.heard[0] for event in update.events]
+    events = [event for update in seated.inboxes[0] for event in update.events]
     assert [event.kind for event in events] == [entry.event.kind for entry in replay.events]
     draws = [event for event in events if event.kind == "draw" and event.subject]
     assert {(event.seat, event.subject.card is None) for event in draws} == {(0, False), (1, True)}
 
 
 @pytest.mark.rule("K3", "K24")
-def test_a_cancelled_play_changes_nothing_and_the_opponent_hears_nothing():
+def test_a_cancelled_play_changes_nothing_and_the_opponent_receives_nothing():
     seated = Seated.at(GAME)
     seated.play_until_cancellable()
     table, seat = seated.table, seated.table.asked
-    before = next(u for u in reversed(seated.heard[seat]) if not u.view.prompt.can_cancel)
-    number, heard_by_opponent = seated.question.number, len(seated.heard[1 - seat])
+    before = next(u for u in reversed(seated.inboxes[seat]) if not u.view.prompt.can_cancel)
+    number, sent_to_opponent = seated.question.number, len(seated.inboxes[1 - seat])
     table.cancel(seat, number)
     assert (seated.question.view, seated.question.options) == (before.view, before.options)
     assert seated.question.number == number + 1
-    assert len(seated.heard[1 - seat]) == heard_by_opponent
-    with pytest.raises(Refused, match="no incomplete play"):
+    assert len(seated.inboxes[1 - seat]) == sent_to_opponent
+    with pytest.raises(ApiError, match="no incomplete play"):
         table.cancel(seat, number + 1)
     assert first_difference(seated.finish()) is None
 
@@ -95,7 +95,7 @@ def test_a_seat_cannot_cancel_for_ever(monkeypatch):
     monkeypatch.setattr(tables, "CANCELS_PER_TURN", 0)
     seated = Seated.at(GAME)
     seated.play_until_cancellable()
-    with pytest.raises(Refused, match="taken back in one turn"):
+    with pytest.raises(ApiError, match="taken back in one turn"):
         seated.table.cancel(seated.table.asked, seated.question.number)
 
 
@@ -104,24 +104,24 @@ def test_a_seat_can_concede_during_anothers_question():
     seated = Seated.at(GAME)
     asked = seated.table.asked
     seated.table.concede(1 - asked)
-    outcomes = [updates[-1].view.outcome for updates in seated.heard]
+    outcomes = [updates[-1].view.outcome for updates in seated.inboxes]
     assert [(o.winner, o.reason) for o in outcomes] == [(asked, "concession")] * 2
-    with pytest.raises(Refused, match="the game is over"):
+    with pytest.raises(ApiError, match="the game is over"):
         seated.table.answer(asked, 1, 0)
 
 
 def test_a_seat_that_comes_late_learns_that_it_won_by_forfeit():
-    hall = TableManager()
-    table = hall.open_table(GAME, 1)
-    tokens = hall.reserve(table)
+    manager = TableManager()
+    table = manager.open_table(GAME, 1)
+    tokens = manager.reserve(table)
     table.concede(0, "disconnected")
-    end = hall.archive.for_seat(tokens[1]).update
+    end = manager.archive.for_seat(tokens[1]).update
     assert end.view.outcome == spellstack.Outcome(1, "forfeit", "p1 disconnected")
     assert end.events == [entry.seen_by(1) for entry in table.recording.events]
 
 
 def test_a_seat_that_is_joined_again_gets_its_question_again_and_the_old_listener_goes():
-    seated, again = Seated.at(GAME), Heard()
+    seated, again = Seated.at(GAME), Inbox()
     seated.step(20)
     question = seated.question
     seated.table.sit(seated.table.asked, again)
@@ -130,8 +130,8 @@ def test_a_seat_that_is_joined_again_gets_its_question_again_and_the_old_listene
 
 
 @pytest.mark.rule("K24", "K25")
-def test_a_spectator_hears_each_public_event_and_changes_nothing():
-    seated, watcher = Seated.at(GAME), Heard()
+def test_a_spectator_receives_each_public_event_and_changes_nothing():
+    seated, watcher = Seated.at(GAME), Inbox()
     seated.table.watch(watcher)
     assert watcher == []
     replay = seated.finish()
@@ -145,10 +145,10 @@ def test_a_spectator_hears_each_public_event_and_changes_nothing():
 
 
 @pytest.mark.rule("K24")
-def test_a_live_seat_hears_when_a_spectator_does_but_with_its_own_view():
-    seated, spectator, live = Seated.at(GAME), Heard(), Heard()
+def test_a_live_seat_receives_when_a_spectator_does_but_with_its_own_view():
+    seated, spectator, live = Seated.at(GAME), Inbox(), Inbox()
     seated.table.sit(0, live, live=True)
-    seated.heard[0] = live
+    seated.inboxes[0] = live
     seated.table.watch(spectator)
     replay = seated.finish()
 
@@ -158,14 +158,14 @@ def test_a_live_seat_hears_when_a_spectator_does_but_with_its_own_view():
     sights = [update for update in live if not update.options]
     assert moments(sights) == moments(spectator)
     assert {(sight.view.seat, sight.view.prompt) for sight in sights} == {(0, None)}
-    heard = [event for update in live for event in update.events]
-    assert heard == [entry.seen_by(0) for entry in replay.events]
+    received = [event for update in live for event in update.events]
+    assert received == [entry.seen_by(0) for entry in replay.events]
     assert replay == Seated.at(GAME).finish()
 
 
 def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
-    monkeypatch.setattr(broadcaster, "RECAP", 40)
-    seated, back = Seated.at(GAME), Heard()
+    monkeypatch.setattr(broadcaster, "RECAP_EVENTS", 40)
+    seated, back = Seated.at(GAME), Inbox()
     seated.step(30)
     seated.table.sit(seated.table.asked, back, live=True)
     assert len(back[0].events) == 40
@@ -174,9 +174,9 @@ def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
 
 @pytest.mark.parametrize(("limit", "uploads"), [("events", False), ("upload_events", True)])
 def test_a_game_that_passes_its_limit_on_events_is_drawn(limit, uploads):
-    hall = TableManager(limits=Limits(**{limit: 100}))
-    assert Seated.at(GAME, hall, has_uploads=not uploads).finish().outcome.reason != "limit"
-    replay = Seated.at(GAME, hall, has_uploads=uploads).finish()
+    manager = TableManager(limits=Limits(**{limit: 100}))
+    assert Seated.at(GAME, manager, has_uploads=not uploads).finish().outcome.reason != "limit"
+    replay = Seated.at(GAME, manager, has_uploads=uploads).finish()
     assert (replay.outcome.winner, replay.outcome.reason) == (None, "limit")
     assert 100 < len(replay.events) < 200
 
@@ -187,7 +187,7 @@ def test_only_the_seat_that_is_asked_may_ask_why_not():
     asked = seated.table.asked
     card = seated.question.view.zone("hand", asked).cards[0].id
     assert seated.table.why_not(asked, card) == seated.table.recording.state.why_not(card)
-    with pytest.raises(Refused, match="no open question"):
+    with pytest.raises(ApiError, match="no open question"):
         seated.table.why_not(1 - asked, card)
 
 
@@ -220,14 +220,14 @@ def test_an_engine_fault_ends_one_game_tells_no_secret_and_can_be_replayed(monke
         take_events(recording)
 
     monkeypatch.setattr(Recording, "_take_events", fail_at_one_choice)
-    hall = TableManager()
-    seated, other = Seated.at(GAME, hall), Seated(hall.open_table(GAME, 2))
+    manager = TableManager()
+    seated, other = Seated.at(GAME, manager), Seated(manager.open_table(GAME, 2))
     seated.finish()
-    assert [updates[-1].view.outcome.reason for updates in seated.heard] == ["fault", "fault"]
+    assert [updates[-1].view.outcome.reason for updates in seated.inboxes] == ["fault", "fault"]
     assert "hidden card" in caplog.text
-    assert "hidden card" not in repr(seated.heard)
+    assert "hidden card" not in repr(seated.inboxes)
     assert other.finish().outcome.reason == "defeat"
-    replay = msgspec.json.decode(hall.replay(seated.table.code, for_host=True), type=Replay)
+    replay = msgspec.json.decode(manager.replay(seated.table.code, for_host=True), type=Replay)
     difference = first_difference(replay)
     assert difference.where.startswith("choice 10 ")
     assert "the engine fails: RuntimeError" in difference.now

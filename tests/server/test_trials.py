@@ -36,13 +36,13 @@ def test_twin_games_look_the_same_byte_for_byte():
 
 
 def test_the_twins_would_show_a_leak(monkeypatch):
-    tell = Broadcaster.tell
+    send = Broadcaster.send
 
-    def tell_with_shared_numbers(audience, seat, *more):
-        audience.seats[seat].question = len(audience._recording.choices) + 1
-        tell(audience, seat, *more)
+    def send_with_shared_numbers(broadcaster, seat, *more):
+        broadcaster.seats[seat].question = len(broadcaster._recording.choices) + 1
+        send(broadcaster, seat, *more)
 
-    monkeypatch.setattr(Broadcaster, "tell", tell_with_shared_numbers)
+    monkeypatch.setattr(Broadcaster, "send", send_with_shared_numbers)
     assert secrecy.trial(seeds=1, games=["metamancers"])[0]["leaks"]
 
 
@@ -52,7 +52,7 @@ def test_nonsense_gets_a_clear_status_and_disturbs_no_other_table():
 
 
 @needs_linux
-def test_a_restart_takes_up_every_table():
+def test_a_restart_restores_every_table():
     assert restart.restart(tables=3, all_pairs=True)["resumed"] == 3
 
 

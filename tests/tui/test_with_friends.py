@@ -31,7 +31,8 @@ def server():
 def pool(server):
     with ThreadPoolExecutor() as pool:
         yield pool
-        for table in [*server.hall.tables.values()]:  # Or a failed test would wait for the friend.
+        # Or a failed test would wait for the friend.
+        for table in [*server.manager.tables.values()]:
             server.call(table.abandon)
 
 
@@ -61,7 +62,7 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(
         await person.is_asked()
         assert FRIEND in person.sees
         question = person.table.question
-        server.call(server.service.break_streams)
+        server.call(server.service.drop_streams)
         await person.until("Connected again.")
         await person.press("e")
         await person.is_asked()
@@ -92,7 +93,7 @@ def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, serv
         client._stream.send_now, send = lambda command: None, client._stream.send_now
         await person.press("e")
         client._stream.send_now = send
-        server.call(server.service.break_streams)
+        server.call(server.service.drop_streams)
         await person.is_asked()
         assert person.table.question.number > number
         await person.concede()
@@ -122,8 +123,8 @@ def test_two_card_files_of_one_name_are_both_uploaded(server, tmp_path):
         (tmp_path / folder / "set.json").write_text(card_file(bolt(9) | {"id": card, "name": card}))
     flags = {"game": "", "option": [], "deck": [], "players": None, "listed": True}
     code = servers._open_table(sdk.Server(server.address), Namespace(cards=[tmp_path], **flags))
-    [table] = server.hall.tables.values()
-    assert code == table.whole_code != table.code
+    [table] = server.manager.tables.values()
+    assert code == table.full_code != table.code
     assert all("9 damage" in table.game.cards[card].text for card in ("slag_bolt", "smoulder"))
 
 
@@ -165,7 +166,7 @@ def test_watching_through_a_pipe_narrates(server):
     assert table.code in run("watch", "--server", server.address).stdout
     with ThreadPoolExecutor() as pool:
         watcher = pool.submit(run, "watch", table.code, "--server", server.address)
-        eventually(lambda: table.audience.spectators)
+        eventually(lambda: table.broadcaster.spectators)
         sdk.play(greedy.choose, server.address, *tokens)
     told = watcher.result().stdout
     assert "draws a card." in told

@@ -1,1 +1,1 @@
-"""Replays: the file, and the recording and checking of one."""
+"""Replays: the file format, the recorder that makes one, and the check that plays it again."""

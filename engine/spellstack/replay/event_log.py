@@ -9,7 +9,7 @@ import msgspec
 from spellstack.replay.file import Entry, compress, lines_of
 
 EVENTS_PER_PACK = 96
-MOST_AT_HAND = 1_000  # Even if somebody has yet to hear them.
+MAX_UNPACKED = 1_000  # Even if somebody has yet to receive them.
 
 _decode = msgspec.json.Decoder(list[Entry]).decode
 
@@ -38,9 +38,9 @@ class EventLog:
     def pack_before(self, needed: int) -> None:
         """Packs the events before that one, if they are enough to be worth it."""
         held = len(self.recent)
-        count = min(max(needed - self._packed, held - MOST_AT_HAND), held - 1)
+        count = min(max(needed - self._packed, held - MAX_UNPACKED), held - 1)
         while count >= EVENTS_PER_PACK:
-            size = min(count, MOST_AT_HAND)
+            size = min(count, MAX_UNPACKED)
             self.packs.append(compress(lines_of(self.recent[:size]) + b",\n"))
             self._starts.append(self._packed)
             del self.recent[:size]

@@ -17,7 +17,7 @@ VERSION = 1
 
 Seat = Annotated[int, msgspec.Meta(ge=0)]
 
-_TELLING: dict[str, Any] = {"text": "", "depth": 0, "begins_play": False}
+_NO_WORDING: dict[str, Any] = {"text": "", "depth": 0, "begins_play": False}
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
@@ -69,19 +69,19 @@ class Entry(Data, frozen=True):
     def seen_by(self, seat: int | None) -> Event:
         return self.event if self.public is None or seat in self.audience else self.public
 
-    def unworded(self) -> "Entry":
+    def without_wording(self) -> "Entry":
         """What happened, without the words and indents that a later release may choose anew."""
-        public = self.public and _unworded(self.public)
-        return Entry(self.after, _unworded(self.event), public, self.audience)
+        public = self.public and _without_wording(self.public)
+        return Entry(self.after, _without_wording(self.event), public, self.audience)
 
 
-def _unworded(event: Event) -> Event:
+def _without_wording(event: Event) -> Event:
     if event.kind in ("gain", "lose"):  # The first release did not say what caused these.
         event = replace(event, source=None)
     subject, source, *targets = (
         thing and replace(thing, name="") for thing in (event.subject, event.source, *event.targets)
     )
-    return replace(event, **_TELLING, subject=subject, source=source, targets=tuple(targets))
+    return replace(event, **_NO_WORDING, subject=subject, source=source, targets=tuple(targets))
 
 
 class Replay(Data, frozen=True):

@@ -21,9 +21,9 @@ class Recording:
         self.state = game.new(seed, record=True, budget=budget)
         self.choices: list[Choice] = []
         self.log = EventLog()
-        # The engine's outcome, or a forfeit or a breaking off, which it cannot know of.
+        # The engine's outcome, or a forfeit or an abort, which it cannot know of.
         self.outcome: Outcome | None = None
-        self._is_broken_off = False
+        self._is_aborted = False
         self._take_events()
 
     @property
@@ -60,7 +60,7 @@ class Recording:
         self._take_events()
 
     def repeat(self, choice: Choice, budget: int | None = None) -> int | None:
-        """Makes a stored choice, and gives its option if it is an answer.
+        """Makes a stored choice, and returns its option if it is an answer.
 
         Raises IllegalOption if it does not fit the game.
         """
@@ -82,9 +82,9 @@ class Recording:
             raise spellstack.IllegalOption(f"not among the options: {offered}")
         return None
 
-    def break_off(self, outcome: Outcome) -> None:
+    def abort(self, outcome: Outcome) -> None:
         """Ends the game from outside its rules."""
-        self.outcome, self._is_broken_off = outcome, True
+        self.outcome, self._is_aborted = outcome, True
 
     def replay(self, players: Sequence[str]) -> Replay:
         """The finished game. `players` holds a name for each seat."""
@@ -103,7 +103,7 @@ class Recording:
             seed=str(self.seed),
             outcome=outcome,
             turns=self.state.turn,
-            digest="" if self._is_broken_off else self.state.digest(),
+            digest="" if self._is_aborted else self.state.digest(),
             setup=self.game.setup,
             choices=tuple(self.choices),
             events=tuple(events),
@@ -117,7 +117,7 @@ class Recording:
             else Entry(after, record.full)
             for record in self.state.take_events()
         ]
-        if (outcome := self.state.outcome) and not self._is_broken_off:
+        if (outcome := self.state.outcome) and not self._is_aborted:
             last = self.choices[-1] if self.choices else None
             if isinstance(last, Concede) and last.forfeit:
                 outcome = Outcome(outcome.winner, "forfeit", f"p{last.seat + 1} {last.forfeit}")

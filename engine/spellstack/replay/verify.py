@@ -35,7 +35,7 @@ def first_difference(replay: Replay) -> Difference | None:
 
 
 def _make(choice: Choice, recording: Recording) -> str | None:
-    """Makes the choice, or says what prevents it."""
+    """Makes the choice, or returns what prevents it."""
     try:
         recording.repeat(choice)
     except spellstack.IllegalOption as error:
@@ -57,12 +57,13 @@ def _describe(choice: Choice) -> str:
 
 def _compare_events(recorded: Sequence[Entry], now: Sequence[Entry]) -> Difference | None:
     for number, (old, new) in enumerate(zip_longest(recorded, now), 1):
-        if old == new or (old and new and old.unworded() == new.unworded()):
+        if old == new or (old and new and old.without_wording() == new.without_wording()):
             continue
         where = f"event {number} (turn {(old or new).event.turn})"
         if old is None or new is None or old.event.text != new.event.text:
             return Difference(where, _sentence(old), _sentence(new))
-        where, then, today = f'{where}, "{old.event.text}"', old.unworded(), new.unworded()
+        where = f'{where}, "{old.event.text}"'
+        then, today = old.without_wording(), new.without_wording()
         if then.event != today.event:
             return _compare_fields(where, then.event, today.event)
         return _compare_fields(where, then, today)

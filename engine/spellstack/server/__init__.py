@@ -1,1 +1,4 @@
-"""Hosts games. Only the `edge` package knows of gRPC."""
+"""The game server: tables, matchmaking, clocks, and the journal that lets games survive a restart.
+
+Start at `table_manager.py` and `table.py`. Only the `grpc` package knows the transport.
+"""

@@ -1,4 +1,4 @@
-"""HOST:PORT, as a server and its clients are given it."""
+"""Parses a HOST:PORT address."""
 
 from spellstack.kernel.errors import SetupError
 

@@ -1,4 +1,4 @@
-"""Finished games, for those who come back after the end."""
+"""Reads finished games from the journal, for clients that connect after the end."""
 
 from dataclasses import dataclass
 
@@ -7,27 +7,27 @@ import msgspec
 import spellstack
 from spellstack.kernel.data import Setup
 from spellstack.replay.file import Entry
-from spellstack.server.access_codes import Code, key_of, no_table
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.access_codes import Code, hash_token, no_table
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal, damaged
-from spellstack.server.records import Ending, Terms
-from spellstack.server.updates import Update, news
+from spellstack.server.records import Ending, TableSettings
+from spellstack.server.updates import Update, visible_events
 
 
 @dataclass(frozen=True)
 class FinishedGame:
-    """What is left for a seat or a spectator whose game is over."""
+    """What a seat or a spectator is sent when it joins a game that is over."""
 
     code: Code
     seat: int | None
     game: spellstack.Game
-    terms: Terms
+    settings: TableSettings
     update: Update
     replay_bytes: int
 
 
 class _Replay(msgspec.Struct):
-    """The parts that we need. A long game's events are decoded only as they are sent."""
+    """Part of a replay. A long game's events are decoded only as they are sent."""
 
     players: tuple[str, ...]
     setup: Setup
@@ -42,44 +42,44 @@ class Archive:
         self._journal = journal
 
     def for_seat(self, token: str) -> FinishedGame:
-        if not (found := self._journal.seat(key_of(token))):
-            raise Refused(Reason.UNKNOWN_TOKEN, "no seat has that token")
+        if not (found := self._journal.seat(hash_token(token))):
+            raise ApiError(Reason.UNKNOWN_TOKEN, "no seat has that token")
         table, seat = found
         if not (finished := self._journal.finished(table)):
             raise damaged(table)
-        return _farewell(Code(table + finished[0].terms.secret), seat, *finished)
+        return _finished_game(Code(table + finished[0].terms.secret), seat, *finished)
 
     def for_spectator(self, given: str) -> FinishedGame:
         finished = self._finished(code := Code(given))
         if not (finished and finished[0].public_view):
             raise no_table()
-        return _farewell(code, None, *finished)
+        return _finished_game(code, None, *finished)
 
     def replay(self, code: Code, for_host: bool) -> bytes:
         if not (finished := self._finished(code)):
-            raise Refused(Reason.UNKNOWN_TABLE, "no replay is kept under that code")
-        terms = finished[0].terms
-        if terms.seeded and not for_host:
+            raise ApiError(Reason.UNKNOWN_TABLE, "no replay is kept under that code")
+        settings = finished[0].terms
+        if settings.seeded and not for_host:
             why = (
                 "the host chose this game's seed and may use it again: ask the host for the replay"
             )
-            raise Refused(Reason.FORBIDDEN, why)
-        if not (for_host or code.shows_cards(terms)):
+            raise ApiError(Reason.FORBIDDEN, why)
+        if not (for_host or code.shows_cards(settings)):
             why = "this game has uploaded cards, so its replay needs the code that its players have"
-            raise Refused(Reason.FORBIDDEN, why)
+            raise ApiError(Reason.FORBIDDEN, why)
         return finished[1]
 
     def _finished(self, code: Code) -> tuple[Ending, bytes] | None:
         finished = self._journal.finished(code.table)
-        return finished if finished and code.fits(finished[0].terms) else None
+        return finished if finished and code.allows_watching(finished[0].terms) else None
 
 
-def _farewell(code: Code, seat: int | None, ending: Ending, file: bytes) -> FinishedGame:
+def _finished_game(code: Code, seat: int | None, ending: Ending, file: bytes) -> FinishedGame:
     replay = msgspec.json.decode(file, type=_Replay)
     stop = len(replay.events)
     view = ending.public_view if seat is None else ending.views[seat]
     start = stop if seat is None else ending.events_before[seat]
-    update = Update(*news(replay.read, start, stop, seat), view, names=replay.players)
+    update = Update(*visible_events(replay.read, start, stop, seat), view, names=replay.players)
     return FinishedGame(
         code, seat, spellstack.restore(replay.setup), ending.terms, update, len(file)
     )

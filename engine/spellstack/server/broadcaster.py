@@ -1,8 +1,8 @@
-"""Those who hear from a table, and what they hear.
+"""Decides when a table's seats and spectators get an update, and what is in it.
 
-Nothing here may tell whether a player had a choice (K24). So a seat hears only at its own
-questions and at the end, and a spectator only straight after a public event. A live seat hears at
-all of those times.
+Nothing here may reveal whether a player had a choice (K24). So a seat gets an update only at its
+own questions and at the end, and a spectator only straight after a public event. A live seat,
+which is a person's, gets one at all of those times.
 """
 
 from collections.abc import Sequence
@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from spellstack.replay.event_log import EVENTS_PER_PACK
 from spellstack.replay.file import Entry
 from spellstack.replay.recorder import Recording
-from spellstack.server.updates import Listener, Update, news
+from spellstack.server.updates import Listener, Update, visible_events
 from spellstack_wire.views import Option, View
 
-RECAP = 1_000  # The events that a live seat is told as it joins, for its log.
+RECAP_EVENTS = 1_000  # The events that a live seat is sent as it joins, for its log.
 LONG_TURN = 500  # Events. Nobody can follow more one by one, and each view takes time to make.
 EVENTS_PER_LATE_VIEW = 100
 
@@ -24,7 +24,7 @@ EVENTS_PER_LATE_VIEW = 100
 @dataclass(slots=True)
 class Seat:
     key: bytes | None = None  # The hash of its token, once it has one.
-    name: str | None = None  # Once its player has come.
+    name: str | None = None  # Once its player has joined.
     listener: Listener | None = None
     timed: bool = True
     conceded: bool = False
@@ -33,32 +33,32 @@ class Seat:
     # restart, and from none that an opponent makes unseen.
     question: int = 1
     seconds_spent: float = 0.0
-    events_heard: int = 0  # Only an answer shows that the events before it arrived.
+    events_acked: int = 0  # Only an answer shows that the events before it arrived.
     events_sent: int = 0  # To its present listener.
 
-    def note_answer(self, seconds: float, events: int) -> None:
+    def record_answer(self, seconds: float, events: int) -> None:
         self.answers += 1
         self.question += 1
         self.seconds_spent += seconds
-        self.events_heard = self.events_sent = events
+        self.events_acked = self.events_sent = events
 
 
 class Broadcaster:
-    """A table's seats and spectators, and how much of its game each has been told."""
+    """A table's seats and spectators, and how much of its game each has been sent."""
 
     def __init__(self, recording: Recording) -> None:
         self.seats = [Seat() for _ in range(recording.game.players)]
         self.spectators: list[Listener] = []
-        self.events = 0  # As of the last news, so before the choice that is being made.
+        self.events = 0  # As of the last `new_entries`, so before the choice that is being made.
         self._recording = recording
         self._live_seats: list[int] = []
         self._shown = 0  # The events up to the last public view.
-        self._is_held_back = False  # A view that was due has not been shown.
+        self._is_view_due = False  # A view that was due has not been shown.
         self._turn = self._events_before_turn = 0
 
     @property
-    def is_watching(self) -> bool:
-        """Whether anybody hears between questions."""
+    def has_watchers(self) -> bool:
+        """Whether anybody gets updates between questions."""
         return bool(self.spectators or self._live_seats)
 
     @property
@@ -69,25 +69,25 @@ class Broadcaster:
     def is_live(self, seat: int) -> bool:
         return seat in self._live_seats
 
-    def seat(self, number: int, listener: Listener, live: bool) -> None:
+    def attach_seat(self, number: int, listener: Listener, live: bool) -> None:
         seat = self.seats[number]
         if seat.listener is not None:
             seat.listener.drop("the seat was joined again from elsewhere, with its token")
-        seat.listener, seat.events_sent = listener, seat.events_heard
+        seat.listener, seat.events_sent = listener, seat.events_acked
         self._live_seats = [other for other in self._live_seats if other != number]
         if live:
             self._live_seats.append(number)
-            seat.events_sent = min(seat.events_sent, max(self.events - RECAP, 0))
+            seat.events_sent = min(seat.events_sent, max(self.events - RECAP_EVENTS, 0))
 
-    def admit(self, spectator: Listener, with_view: bool) -> None:
+    def add_spectator(self, spectator: Listener, with_view: bool) -> None:
         self.spectators.append(spectator)
         if not self.is_seated:
-            spectator.hear(Update([], 0, names=self._present()))
+            spectator.send(Update([], 0, names=self._names()))
         elif with_view:
-            spectator.hear(self._public_update(self._shown))
+            spectator.send(self._public_update(self._shown))
 
-    def leave(self, listener: Listener) -> None:
-        """A seat stays its player's, and its clock runs on."""
+    def remove(self, listener: Listener) -> None:
+        """A player keeps their seat, and its clock runs on."""
         if listener in self.spectators:
             self.spectators.remove(listener)
         for seat in self.seats:
@@ -95,7 +95,7 @@ class Broadcaster:
                 seat.listener = None
         self._live_seats = [n for n in self._live_seats if self.seats[n].listener is not None]
 
-    def gather_news(self) -> list[Entry]:
+    def new_entries(self) -> list[Entry]:
         entries = self._recording.log.since(self.events)
         self.events += len(entries)
         if entries and (turn := entries[-1].event.turn) != self._turn:
@@ -103,47 +103,47 @@ class Broadcaster:
             self._events_before_turn = self.events - sum(e.event.turn == turn for e in entries)
         return entries
 
-    def spread(self, entries: list[Entry]) -> None:
-        """Shows the game if that is more than passes, but in a long turn only now and then."""
+    def broadcast(self, entries: list[Entry]) -> None:
+        """Sends a view after anything but passes, though in a long turn only now and then."""
         recording = self._recording
         if not recording.outcome and _is_worth_a_view(entries):
-            self._is_held_back = True
+            self._is_view_due = True
             is_long = self.events - self._events_before_turn > LONG_TURN
             if not is_long or self.events - self._shown >= EVENTS_PER_LATE_VIEW:
-                self.show_what_is_due()
+                self.flush()
         if len(recording.log.recent) > EVENTS_PER_PACK:
             recording.log.pack_before(min([seat.events_sent for seat in self.seats]))
 
-    def show_what_is_due(self) -> None:
-        if self._is_held_back and (self._shown or self.is_seated):
-            self._is_held_back = False
-            self._show_spectators()
+    def flush(self) -> None:
+        if self._is_view_due and (self._shown or self.is_seated):
+            self._is_view_due = False
+            self._send_to_spectators()
             for seat in self._live_seats:
-                self.tell(seat)
+                self.send(seat)
 
-    def tell_who_has_come(self) -> None:
-        update = Update([], 0, names=self._present())
+    def send_roster(self) -> None:
+        update = Update([], 0, names=self._names())
         for listener in [*self.spectators, *(self.seats[n].listener for n in self._live_seats)]:
             if listener is not None:
-                listener.hear(update)
+                listener.send(update)
 
-    def tell_the_end(self) -> None:
+    def send_result(self) -> None:
         for seat in range(len(self.seats)):
-            self.tell(seat)
-        self._show_spectators()
+            self.send(seat)
+        self._send_to_spectators()
 
-    def tell(self, number: int, options: Sequence[Option] = (), seconds: float = 0.0) -> None:
-        """With options, it asks."""
+    def send(self, number: int, options: Sequence[Option] = (), seconds: float = 0.0) -> None:
+        """With options, the update is a question."""
         seat, log = self.seats[number], self._recording.log
-        if seat.listener is None or seat.listener.puts_off():
+        if seat.listener is None or seat.listener.defer_if_full():
             return
         view = self.view(number)
         if view.prompt and not options:
             view = replace(view, prompt=None)
         before, seat.events_sent = seat.events_sent, len(log)
-        names = self._present() if number in self._live_seats else ()
-        events = news(log.between, before, seat.events_sent, number)
-        seat.listener.hear(Update(*events, view, seat.question, options, seconds, names))
+        names = self._names() if number in self._live_seats else ()
+        events = visible_events(log.between, before, seat.events_sent, number)
+        seat.listener.send(Update(*events, view, seat.question, options, seconds, names))
 
     def view(self, seat: int | None) -> View:
         state, outcome = self._recording.state, self._recording.outcome
@@ -154,18 +154,18 @@ class Broadcaster:
         except Exception:  # A fault can leave a position that cannot even be looked at.
             return View(state.game.name, seat, 0, "", 0, None, (), (), (), outcome=outcome)
 
-    def _show_spectators(self) -> None:
+    def _send_to_spectators(self) -> None:
         if self.spectators:
             update = self._public_update(self.events)
             for spectator in self.spectators.copy():
-                spectator.hear(update)
+                spectator.send(update)
         self._shown = self.events
 
     def _public_update(self, stop: int) -> Update:
-        events = news(self._recording.log.between, self._shown, stop, None)
-        return Update(*events, self.view(None), names=self._present())
+        events = visible_events(self._recording.log.between, self._shown, stop, None)
+        return Update(*events, self.view(None), names=self._names())
 
-    def _present(self) -> tuple[str, ...]:
+    def _names(self) -> tuple[str, ...]:
         return tuple(seat.name or "" for seat in self.seats)
 
 

@@ -22,7 +22,7 @@ from spellstack.kernel.errors import SetupError, SpellstackError
 from spellstack.loading import registry, setups
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import find_game
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.limits import Limits, check_name
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class Rules:
 
 
 class CardRegistry:
-    """`paths` are the host's own card files and folders. A game keeps its first cards.
+    """`paths` are the host's own card files and folders. A game keeps the cards it began with.
 
     `default` is the game of a file, or of a client, that names none.
     """
@@ -52,15 +52,15 @@ class CardRegistry:
         self._paths = paths
         self._default = find_game(default).name
         self._catalogues: dict[str, Catalogue] = {}
-        self._stamps: dict[str, object] = {}
+        self._fingerprints: dict[str, object] = {}
         self._restored: WeakValueDictionary[bytes, spellstack.Game] = WeakValueDictionary()
 
     def names(self) -> list[str]:
-        """Of the games on offer. One that another package has broken is left out."""
-        return self._survey[0]
+        """The games on offer. One that another package has broken is left out."""
+        return self._installed[0]
 
     @cached_property
-    def _survey(self) -> tuple[list[str], dict[str, str]]:
+    def _installed(self) -> tuple[list[str], dict[str, str]]:
         return registry.survey()
 
     def definition(self, name: str) -> Definition:
@@ -69,13 +69,13 @@ class CardRegistry:
     def catalogue(self, name: str) -> Catalogue:
         definition = self.definition(name)
         if definition.name not in self._catalogues:
-            self._stamps[definition.name] = self._stamp(definition)
+            self._fingerprints[definition.name] = self._fingerprint(definition)
             self._catalogues[definition.name] = self._read(definition, self._paths)
         return self._catalogues[definition.name]
 
     def load(self, skip_broken: bool) -> None:
         """Reads every game's cards now, and not when they are first wanted."""
-        for name, fault in self._survey[1].items():
+        for name, fault in self._installed[1].items():
             log.error("broken game left out", extra={"game": name, "cause": fault})
         for name in self.names():
             try:
@@ -85,15 +85,15 @@ class CardRegistry:
                     raise
                 log.error("broken cards left out", extra={"game": name, "cause": error})
                 definition = self.definition(name)
-                self._catalogues[definition.name] = self._salvage(definition)
+                self._catalogues[definition.name] = self._read_valid_files(definition)
 
     def refresh(self) -> None:
         """Reads changed files. While they are broken, the last good cards stay on offer."""
         for name in list(self._catalogues):
             definition = find_game(name)
-            if (stamp := self._stamp(definition)) == self._stamps[name]:
+            if (fingerprint := self._fingerprint(definition)) == self._fingerprints[name]:
                 continue
-            self._stamps[name] = stamp
+            self._fingerprints[name] = fingerprint
             try:
                 self._catalogues[name] = self._read(definition, self._paths)
             except CardFileError as error:
@@ -101,7 +101,7 @@ class CardRegistry:
             else:
                 log.info("cards loaded again", extra={"game": name})
 
-    def _stamp(self, definition: Definition) -> object:
+    def _fingerprint(self, definition: Definition) -> object:
         try:
             paths = find_files([*definition.built_in_folders(), *self._paths])
             return [(path, (s := path.stat()).st_mtime_ns, s.st_size) for path in paths]
@@ -117,8 +117,8 @@ class CardRegistry:
                 raise CardFileError(problems + catalogue.problems)
         return catalogue
 
-    def _salvage(self, definition: Definition) -> Catalogue:
-        """Without the host's broken files, and then without those that needed them."""
+    def _read_valid_files(self, definition: Definition) -> Catalogue:
+        """A catalogue without the host's broken files, or the files that depend on them."""
         paths: list[Path] = []
         for given in self._paths:
             with suppress(CardFileError):
@@ -128,8 +128,8 @@ class CardRegistry:
                 return self._read(definition, paths)
             except CardFileError as error:
                 broken = {problem.file for problem in error.problems}
-                sound = [path for path in paths if str(path) not in broken]
-                paths = sound if sound != paths else []
+                valid = [path for path in paths if str(path) not in broken]
+                paths = valid if valid != paths else []
         return self._read(definition, [])
 
     def rules(
@@ -142,7 +142,7 @@ class CardRegistry:
         settled = setups.settle_options(definition, options)
         for name, default in setups.settle_options(definition, {}).items():
             if name.endswith("_limit") and settled[name] > default and not host:
-                raise Refused(Reason.FORBIDDEN, f"only the host may raise {name} above {default}")
+                raise ApiError(Reason.FORBIDDEN, f"only the host may raise {name} above {default}")
         settled["always_ask"] = bool(settled["always_ask"] or for_people)
         count = setups.count_players(definition, players or None, None)
         return Rules(definition.name, count, tuple(settled.items()), for_people)
@@ -152,7 +152,7 @@ class CardRegistry:
         return _shared_game(self.catalogue(rules.game), rules, tuple(decks))
 
     def restore(self, setup: Setup) -> spellstack.Game:
-        """It shares the cards on offer, if its pinned ones are the same, as it did when new."""
+        """Rebuilds a stored game, sharing the current catalogue if its pinned cards match."""
         key = msgspec.json.encode(setup)
         game = self._restored[key] = self._restored.get(key) or self._rebuild(setup)
         return game
@@ -174,7 +174,7 @@ class CardRegistry:
         )
         if entries > limits.upload_cards:
             what = f"{entries} cards, keywords and decks were uploaded"
-            raise Refused(Reason.LIMIT, f"{what}, and the limit is {limits.upload_cards}")
+            raise ApiError(Reason.LIMIT, f"{what}, and the limit is {limits.upload_cards}")
         for file in files:
             if file.game not in (None, rules.game):
                 raise SetupError(f"{file.name} is for {file.game}, and the game is {rules.game}")
@@ -198,7 +198,7 @@ def _build(
     definition = find_game(rules.game)
     setups.count_players(definition, rules.players, len(decks) or None)
     defaults = islice(cycle(definition.default_decks), rules.players)
-    # Only ever an id: `spellstack.load` would take a client's word for a path.
+    # Only ever an id: `spellstack.load` would treat a client's text as a path.
     chosen = [
         setups.known_deck(catalogue, check_name("a deck's id", name) or default)
         for name, default in zip(decks or [""] * rules.players, defaults, strict=True)

@@ -1,4 +1,4 @@
-"""Opens the journal's SQLite file, commits to it, and notices what it has lost."""
+"""Opens the journal's SQLite file, commits to it, and detects lost commits."""
 
 import fcntl
 import os
@@ -32,7 +32,7 @@ class FolderInUse(SetupError):
 
 
 class Database:
-    """With no folder it lives in memory. Closing `held` closes it and frees the folder."""
+    """With no folder it lives in memory. Closing `held` closes it and unlocks the folder."""
 
     def __init__(self, folder: Path | None, sync: bool, held: ExitStack) -> None:
         self.losses: list[str] = []  # What was found to be damaged or missing, for people.
@@ -42,10 +42,10 @@ class Database:
             self._connection = _connect(":memory:", held)
             self._connection.executescript(schema.TABLES)
             return
-        with _explaining(folder):
+        with _translate_errors(folder):
             _lock(folder, held)
             self._open(folder, held)
-            if not self._is_sound():
+            if not self._is_intact():
                 self._connection.close()
                 self.losses.append(f"{folder / FILE} had damaged pages. {repair(folder)}")
                 self._open(folder, held)
@@ -83,7 +83,7 @@ class Database:
         self.read("SELECT * FROM sqlite_master")  # So that damage is not taken for a foreign file.
         schema.check_identity(self._connection, path)
 
-    def _is_sound(self) -> bool:
+    def _is_intact(self) -> bool:
         try:
             return self.read("PRAGMA quick_check(1)") == [("ok",)]
         except (sqlite3.DatabaseError, UnicodeError) as error:
@@ -92,7 +92,7 @@ class Database:
             return False
 
     def _check_count(self, folder: Path, held: ExitStack) -> None:
-        """SQLite takes a cut or spoilt WAL for one that ends there, and says nothing."""
+        """SQLite takes a truncated or corrupt WAL for one that ends there, and says nothing."""
         self._count_file = os.open(folder / COUNT_FILE, os.O_CREAT | os.O_RDWR, 0o600)
         held.callback(os.close, self._count_file)
         written = os.read(self._count_file, 32).strip()
@@ -117,10 +117,10 @@ class Database:
 
 
 def repair_folder(folder: Path) -> str:
-    """Says what it did."""
+    """Returns a report for the user."""
     if not ((folder / FILE).exists() or (folder / WAL).exists()):
         raise SetupError(f"there is no {FILE} in {folder}")
-    with ExitStack() as held, _explaining(folder, name_repair=False):
+    with ExitStack() as held, _translate_errors(folder, name_repair=False):
         _lock(folder, held)
         return repair(folder)
 
@@ -154,7 +154,7 @@ def _lock(folder: Path, held: ExitStack) -> None:
 
 
 @contextmanager
-def _explaining(folder: Path, name_repair: bool = True) -> Iterator[None]:
+def _translate_errors(folder: Path, name_repair: bool = True) -> Iterator[None]:
     try:
         yield
     except OSError as error:

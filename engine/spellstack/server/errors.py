@@ -1,4 +1,4 @@
-"""How the server says no."""
+"""The error with which the server refuses a request, and its reasons."""
 
 import logging
 from enum import Enum, auto
@@ -12,7 +12,7 @@ MESSAGE_LENGTH = 1_500  # A status travels in a header, and clients refuse long 
 
 
 class Reason(Enum):
-    # These have twins in the protocol's RefusalReason.
+    # These match the protocol's RefusalReason.
     UNKNOWN_COMMAND = auto()
     UNKNOWN_TOKEN = auto()
     TAKEN = auto()
@@ -33,7 +33,7 @@ class Reason(Enum):
     UNAVAILABLE = auto()
 
 
-class Refused(SpellstackError):
+class ApiError(SpellstackError):
     """A client's command was not carried out, and nothing has changed."""
 
     def __init__(self, reason: Reason, message: str) -> None:
@@ -44,14 +44,14 @@ class Refused(SpellstackError):
         self.reason = reason
 
     @classmethod
-    def of(cls, error: Exception) -> "Refused":
-        """What to tell the client whose request raised that."""
-        if isinstance(error, Refused):
+    def from_exception(cls, error: Exception) -> "ApiError":
+        """The error to send to the client whose request raised that exception."""
+        if isinstance(error, ApiError):
             return error
         if isinstance(error, CardFileError):  # With room for the line that counts the rest.
             return cls(Reason.INVALID, error.summary(MESSAGE_LENGTH - 50))
         if isinstance(error, SpellstackError):
             return cls(Reason.INVALID, str(error))
-        # Its words stay in the log: they might name a hidden card.
+        # Its message stays in the log: it might name a hidden card.
         log.error("request failed", exc_info=error)
         return cls(Reason.FAULT, "the server failed on this request; its log says why")

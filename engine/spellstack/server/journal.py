@@ -1,7 +1,7 @@
-"""The SQLite file from which a server can start again.
+"""The SQLite file from which a server restores its games after a restart.
 
-Writes gather in memory until `commit`, which the edge calls before it sends anything. So one
-transaction covers every game that moved meanwhile, and nobody hears of what could be lost.
+Writes gather in memory until `commit`, which the gRPC layer calls before it sends anything. So one
+transaction covers every game that moved meanwhile, and no client sees a move that could be lost.
 """
 
 import asyncio
@@ -20,7 +20,7 @@ import msgspec
 from spellstack.kernel.errors import FormatError
 from spellstack.replay.file import compress
 from spellstack.server.database import Database, Write, is_damaged, is_locked
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.records import Ending, Record
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class Journal:
     """With no folder it lives in memory. With `sync`, a commit outlasts a power cut too."""
 
     def __init__(self, folder: Path | None = None, sync: bool = True) -> None:
-        self.trouble: str | None = None  # Why the last commit failed.
+        self.failure: str | None = None  # Why the last commit failed.
         self._is_locked = False
         self._pending: list[Write] = []
         with ExitStack() as held:
@@ -54,7 +54,7 @@ class Journal:
             self._held = held.pop_all()
 
     def close(self) -> None:
-        with self._held, suppress(Refused):  # It is logged, and nobody has heard what is lost.
+        with self._held, suppress(ApiError):  # It is logged, and no client saw what is lost.
             self.commit()
 
     # Writing
@@ -76,19 +76,19 @@ class Journal:
         self._write("INSERT OR REPLACE INTO seats VALUES (?, ?, ?)", key, code, seat)
 
     def finish(self, code: str, ending: Ending, replay: bytes, keep: int) -> None:
-        """Trades a table's records for its replay, and forgets all but the last `keep` replays.
+        """Replaces a table's records with its replay, and forgets all but the last `keep` replays.
 
         `replay` is the file, gzipped.
         """
         packed = compress(_encode(ending)), replay
         self._write("INSERT INTO finished VALUES (NULL, ?, ?, ?, ?)", code, time.time(), *packed)
         self._write(_CLEAR_RECORDS, code)
-        self.set_aside(code)
+        self.deactivate(code)
         for statement in _CLEAR_OLDEST:
             self._write(statement, keep)
 
-    def set_aside(self, code: str) -> None:
-        """The table will not be taken up again. Any records that it has are left as they are."""
+    def deactivate(self, code: str) -> None:
+        """The table will not be restored. Any records that it has are left as they are."""
         self._write("DELETE FROM live WHERE code = ?", code)
 
     def _write(self, statement: str, *values: object) -> None:
@@ -108,23 +108,23 @@ class Journal:
                 self._pending = needed
                 self.commit()
                 return
-            trouble, self._is_locked = _explain(error), is_locked(error)
-            if trouble != self.trouble:
-                log.error("journal cannot be written; games are paused", extra={"cause": trouble})
-            self.trouble = trouble
-            raise Refused(Reason.UNAVAILABLE, trouble) from None
+            failure, self._is_locked = _explain(error), is_locked(error)
+            if failure != self.failure:
+                log.error("journal cannot be written; games are paused", extra={"cause": failure})
+            self.failure = failure
+            raise ApiError(Reason.UNAVAILABLE, failure) from None
         self._pending.clear()
-        if self.trouble:
-            self.trouble = None
+        if self.failure:
+            self.failure = None
             log.info("journal can be written again")
 
-    async def commit_patiently(self) -> None:
-        """Gives another program time to let go of its lock, and holds up nobody else meanwhile."""
+    async def commit_with_retry(self) -> None:
+        """Waits for another program to release its lock, without blocking the event loop."""
         for tries_left in reversed(range(LOCK_TRIES)):
             try:
                 self.commit()
                 return
-            except Refused:
+            except ApiError:
                 if not (self._is_locked and tries_left):
                     raise
             await asyncio.sleep(LOCK_PAUSE)
@@ -148,7 +148,7 @@ class Journal:
         return self._read("SELECT key, seat FROM seats WHERE code = ?", code)
 
     def seat(self, key: bytes) -> tuple[str, int] | None:
-        """The code and the seat that a token's key opens."""
+        """The code and the seat that belong to a token's hash."""
         self.commit()
         rows = self._read("SELECT code, seat FROM seats WHERE key = ?", key)
         return rows[0] if rows else None
@@ -170,11 +170,11 @@ class Journal:
         try:
             return self._db.read(query, value)
         except sqlite3.Error as error:
-            raise Refused(Reason.DAMAGED, f"the server cannot read its journal: {error}") from None
+            raise ApiError(Reason.DAMAGED, f"the server cannot read its journal: {error}") from None
 
 
-def damaged(code: str) -> Refused:
-    return Refused(Reason.DAMAGED, f"the server's record of table {code} is damaged")
+def damaged(code: str) -> ApiError:
+    return ApiError(Reason.DAMAGED, f"the server's record of table {code} is damaged")
 
 
 def _explain(error: sqlite3.Error) -> str:

@@ -1,10 +1,10 @@
-"""What one client may ask of a server. The host is free of those that are for one client."""
+"""The server's limits and its rate limiter. The host is exempt from the per-client limits."""
 
 import asyncio
 from dataclasses import dataclass
 from time import monotonic, perf_counter
 
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack_wire.text import CONTROL
 
 REQUEST_BYTES = 1024 * 1024
@@ -42,38 +42,36 @@ class Limits:
     search_steps: int = 20_000  # In one call.
 
 
-class Allowance:
-    """A token bucket."""
-
+class TokenBucket:
     def __init__(self, rate: float) -> None:
         self._rate = rate
-        self._owed = 0.0
-        self._when = monotonic()
+        self._used = 0.0
+        self._updated_at = monotonic()
 
-    def owed(self) -> float:
-        before, self._when = self._when, monotonic()
-        if self._when > before:
-            self._owed = max(0.0, self._owed - (self._when - before) * self._rate)
-        return self._owed
+    def used(self) -> float:
+        before, self._updated_at = self._updated_at, monotonic()
+        if self._updated_at > before:
+            self._used = max(0.0, self._used - (self._updated_at - before) * self._rate)
+        return self._used
 
     def spend(self, cost: float = 1) -> bool:
         """False, and nothing is spent, if there is not enough left."""
-        if self.owed() + cost > self._rate * BURST_SECONDS:
+        if self.used() + cost > self._rate * BURST_SECONDS:
             return False
         self.charge(cost)
         return True
 
     def charge(self, cost: float) -> None:
         """For work whose size is known only when it is done."""
-        self._owed += cost
+        self._used += cost
 
 
-async def give_way(busy_since: float) -> None:
+async def yield_to_loop(busy_since: float) -> None:
     """A reply takes several rounds of the event loop, so after long work one round is too few."""
     await asyncio.sleep(PAUSE_SECONDS if perf_counter() - busy_since > LONG_SECONDS else 0)
 
 
 def check_name(what: str, text: str) -> str:
     if len(text) > NAME_LENGTH or CONTROL.search(text):
-        raise Refused(Reason.INVALID, f"{what} must be at most {NAME_LENGTH} printable characters")
+        raise ApiError(Reason.INVALID, f"{what} must be at most {NAME_LENGTH} printable characters")
     return text

@@ -1,4 +1,4 @@
-"""What the journal stores. This is a lasting format: see `schema.VERSION`."""
+"""What the journal stores. The fields' names are a stored format: see `schema.VERSION`."""
 
 from spellstack.kernel.data import Setup
 from spellstack.replay.file import Choice
@@ -12,7 +12,7 @@ class Clock(Data, frozen=True):
     game_seconds: float = 0.0
 
 
-class Terms(Data, frozen=True):
+class TableSettings(Data, frozen=True):
     """All that a table is opened with, besides its game."""
 
     clock: Clock = Clock()
@@ -26,11 +26,11 @@ class Opened(Data, frozen=True, tag="opened"):
 
     setup: Setup
     seed: str
-    terms: Terms
+    terms: TableSettings
 
 
 class Seated(Data, frozen=True, tag="seated"):
-    """A seat's player has come, for the first time."""
+    """A seat's player has joined, for the first time."""
 
     seat: int
     name: str
@@ -45,9 +45,9 @@ Record = Opened | Seated | Chose
 
 
 class Ending(Data, frozen=True):
-    """With the replay, what a seat or a spectator is told if it comes back after the end."""
+    """With the replay, what a seat or a spectator is sent if it joins after the end."""
 
-    terms: Terms
+    terms: TableSettings
     views: tuple[View, ...]
-    events_before: tuple[int, ...]  # For each seat, the events that it is known to have heard.
+    events_before: tuple[int, ...]  # For each seat, the events that it is known to have received.
     public_view: View | None = None

@@ -20,7 +20,7 @@ LAYOUT = {"records": (4, "code"), "seats": (3, "key"), "finished": (5, "id"), "l
 
 
 def repair(folder: Path) -> str:
-    """Says what it did. The caller holds the folder's lock."""
+    """Returns a report for the user. The caller holds the folder's lock."""
     with TemporaryDirectory(dir=folder) as name:
         draft = Path(name) / "repaired"
         with closing(_open_copy(folder, Path(name))) as old, schema.new_journal(draft) as new:
@@ -84,7 +84,7 @@ class _Salvage:
         self._failed = False  # Whether the last query met damage.
 
     def run(self) -> int:
-        """Gives the number of unfinished games that have lost records."""
+        """Returns the number of unfinished games that have lost records."""
         queries = [f"SELECT DISTINCT code FROM {table}" for table in LAYOUT]
         codes = {code for query in queries for (code,) in self._rows(query)}
         whole = {table: self._copy_table(table, codes) for table in LAYOUT}
@@ -97,7 +97,7 @@ class _Salvage:
         return sum(self._mark_if_broken(code) for (code,) in live)
 
     def _copy_table(self, table: str, codes: set[str]) -> bool:
-        """Whether it was whole. If not, it is also read from its far end, and game by game."""
+        """Whether it was intact. If not, it is also read from its far end, and game by game."""
         columns, order = LAYOUT[table]
         insert = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * columns)})"
         self._new.executemany(insert, self._rows(f"SELECT * FROM {table} ORDER BY {order}"))

@@ -1,4 +1,4 @@
-"""The journal's files and SQL tables. This is a lasting format."""
+"""The journal's files and SQL tables. This is a stored format."""
 
 import os
 import sqlite3

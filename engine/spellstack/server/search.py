@@ -7,7 +7,7 @@ from random import Random
 from time import perf_counter
 
 from spellstack import State
-from spellstack.server.limits import SLICE_SECONDS, give_way
+from spellstack.server.limits import SLICE_SECONDS, yield_to_loop
 
 EFFECTS_PER_STEP = 100
 SAMPLE_STEPS = 10
@@ -73,12 +73,12 @@ def _apply(state: State, option: int) -> Iterator[int]:
         state.resume(budget=EFFECTS_PER_STEP)
 
 
-async def in_slices(work: Iterator[object], turn: asyncio.Lock) -> None:
-    """Exhausts `work`. All who share `turn` get one slice between them in a round of the loop."""
+async def in_slices(work: Iterator[object], lock: asyncio.Lock) -> None:
+    """Exhausts `work`. All who share `lock` get one slice between them in a round of the loop."""
     while True:
-        async with turn:
+        async with lock:
             start = perf_counter()
             is_done = all(perf_counter() < start + SLICE_SECONDS for _ in work)
-            await give_way(start)
+            await yield_to_loop(start)
         if is_done:
             return

@@ -14,11 +14,11 @@ import spellstack
 from spellstack.replay.file import Concede, Entry, Replay
 from spellstack.replay.recorder import ABANDONED, FAULT, Recording
 from spellstack.server.broadcaster import Broadcaster
-from spellstack.server.clocks import Clocks
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
 from spellstack.server.limits import SLICE_SECONDS, Limits
-from spellstack.server.records import Chose, Clock, Ending, Opened, Record, Seated, Terms
+from spellstack.server.records import Chose, Clock, Ending, Opened, Record, Seated, TableSettings
+from spellstack.server.scheduler import Scheduler
 from spellstack.server.updates import Listener
 from spellstack_wire.views import Option, Outcome
 
@@ -29,67 +29,67 @@ WATCHED_BUDGET = 20  # The same while spectators watch, as any step may need a v
 CANCELS_PER_TURN = 100  # Or a client could play and cancel for ever.
 
 STAGES = ["seating", "asking", "resolving", "finished"]
-LIFE_CYCLE = [
+TRANSITIONS = [
     ("ask", ["seating", "resolving"], "asking"),
     ("resolve", ["seating", "asking"], "resolving"),
     ("wait", ["resolving"], "seating"),
     ("finish", ["seating", "asking", "resolving"], "finished"),
 ]
-_TRIGGER_FOR = {stage: trigger for trigger, _, stage in LIFE_CYCLE}
+_TRIGGER_FOR = {stage: trigger for trigger, _, stage in TRANSITIONS}
 
 # One machine moves all tables, as it takes longer to make one than to play several choices.
-LIFE = Machine(None, STAGES, "seating", auto_transitions=False, model_attribute="stage")
-for _trigger, _sources, _stage in LIFE_CYCLE:
-    LIFE.add_transition(_trigger, [*_sources], _stage)
+STAGE_MACHINE = Machine(None, STAGES, "seating", auto_transitions=False, model_attribute="stage")
+for _trigger, _sources, _stage in TRANSITIONS:
+    STAGE_MACHINE.add_transition(_trigger, [*_sources], _stage)
 
 
 class Table:
-    """Its owner calls `open` or `recall` first, `work` while the stage is "resolving", and
+    """Its owner calls `open` or `restore` first, `work` while the stage is "resolving", and
     `time_out` when the `deadline` has passed."""
 
     def __init__(
         self,
         code: str,
         recording: Recording,
-        terms: Terms,
+        settings: TableSettings,
         journal: Journal,
-        clocks: Clocks,
+        scheduler: Scheduler,
         limits: Limits,
     ) -> None:
         self.code = code
         self.game = recording.game
         self.recording = recording
-        self.terms = terms
-        self.audience = Broadcaster(recording)
-        self.seats = self.audience.seats
+        self.settings = settings
+        self.broadcaster = Broadcaster(recording)
+        self.seats = self.broadcaster.seats
         self.asked: int | None = None
-        self.deadline = self._seating_deadline = clocks.now() + limits.seating_seconds
+        self.deadline = self._seating_deadline = scheduler.now() + limits.seating_seconds
         self.on_change: list[Callable[[Table], None]] = []
         self.on_events: list[Callable[[list[Entry]], None]] = []  # With all their secrets.
-        self._journal, self._clocks, self._limits = journal, clocks, limits
-        self.stage = "seating"  # Only `LIFE` changes it.
+        self._journal, self._scheduler, self._limits = journal, scheduler, limits
+        self.stage = "seating"  # Only `STAGE_MACHINE` changes it.
         self._records = 0
         self._options: list[int] = []
-        self._described: list[Option] = []
-        self._weight = 0  # Of its events, against the server's limit.
+        self._option_views: list[Option] = []
+        self._event_load = 0  # Of its events, against the server's limit.
         self._asked_at = 0.0
         self._concessions: list[tuple[int, str]] = []
         self._cancels: Counter[tuple[int, int]] = Counter()
 
     @property
-    def whole_code(self) -> str:
-        """The one that gives a seat."""
-        return self.code + self.terms.secret
+    def full_code(self) -> str:
+        """The code that gives a seat, and not only the right to watch."""
+        return self.code + self.settings.secret
 
     def open(self) -> None:
-        self._write(Opened(self.game.setup, str(self.recording.seed), self.terms))
+        self._write(Opened(self.game.setup, str(self.recording.seed), self.settings))
 
-    def recall(self, records: Iterable[Record]) -> None:
-        """Goes through the records after the first, and on from there."""
+    def restore(self, records: Iterable[Record]) -> None:
+        """Replays the journal's records after the first, and continues the game."""
         self._records = 1
         try:
             self.recording.resume()
-            self._spread_news()
+            self._broadcast_events()
             for record in records:
                 if self.recording.outcome:  # By a limit or a rule that is stricter than it was.
                     break
@@ -98,39 +98,40 @@ class Table:
                     self.seats[record.seat].name = record.name
                 elif isinstance(record, Chose):
                     self.recording.repeat(record.choice)
-                    self._count(record)
-                    self._spread_news()
+                    self._update_seats(record)
+                    self._broadcast_events()
         except Exception as error:
             log.error("game cannot be taken up again", extra={"table": self.code, "cause": error})
             detail = f"record {self._records - 1} of its journal no longer fits the rules"
             is_damage = isinstance(error, spellstack.FormatError)
-            self.recording.break_off(Outcome(None, "fault", str(error) if is_damage else detail))
+            self.recording.abort(Outcome(None, "fault", str(error) if is_damage else detail))
         self._advance()
 
-    # Coming and going
+    # Joining
 
     def sit(self, number: int, listener: Listener, name: str = "", live: bool = False) -> None:
-        self.audience.seat(number, listener, live)
-        seat, was_seated = self.seats[number], self.audience.is_seated
+        self.broadcaster.attach_seat(number, listener, live)
+        seat, was_seated = self.seats[number], self.broadcaster.is_seated
         if seat.name is None:
             seat.name = name or f"p{number + 1}"
             self._write(Seated(number, seat.name))
-        if not self.audience.is_seated:
-            self.audience.tell_who_has_come()
+        if not self.broadcaster.is_seated:
+            self.broadcaster.send_roster()
         if was_seated or self.stage == "finished":
             self.catch_up(number)
         else:
             self._advance()
 
     def catch_up(self, number: int) -> None:
-        """Tells a seat all that it may know now."""
+        """Sends a seat all that it may know now."""
+        is_live = self.broadcaster.is_live(number)
         if self.asked == number:
             self._ask(number)
-        elif self.stage == "finished" or (self.audience.is_live(number) and self._may_show_now()):
-            self.audience.tell(number)
+        elif self.stage == "finished" or (is_live and self._may_show_now()):
+            self.broadcaster.send(number)
 
     def watch(self, listener: Listener) -> None:
-        self.audience.admit(listener, with_view=self._may_show_now())
+        self.broadcaster.add_spectator(listener, with_view=self._may_show_now())
 
     def _may_show_now(self) -> bool:
         """Otherwise, where the game has stopped would show who has a choice."""
@@ -141,28 +142,28 @@ class Table:
         self.seats[seat].timed = False
         if self.asked == seat:
             self.deadline = math.inf
-            self._clocks.set(self.code, self.deadline)
+            self._scheduler.set(self.code, self.deadline)
 
     # Playing
 
     def answer(self, seat: int, question: int, index: int) -> None:
         self.check_question(seat, question)
         if not 0 <= index < len(self._options):
-            raise Refused(
+            raise ApiError(
                 Reason.ILLEGAL,
                 f"question {question} has options 0 to {len(self._options) - 1}, and not {index}",
             )
-        budget = 0 if self.audience.is_watching else BUDGET
+        budget = 0 if self.broadcaster.has_watchers else BUDGET
         self._advance(partial(self.recording.answer, self._options[index], budget))
 
     def cancel(self, seat: int, question: int) -> None:
         self.check_question(seat, question)
         prompt = self.recording.state.view(seat).prompt
         if prompt is None or not prompt.can_cancel:
-            raise Refused(Reason.ILLEGAL, "there is no incomplete play to take back")
+            raise ApiError(Reason.ILLEGAL, "there is no incomplete play to take back")
         this_turn = (seat, self.recording.state.turn)
         if self._cancels[this_turn] >= CANCELS_PER_TURN:
-            raise Refused(
+            raise ApiError(
                 Reason.ILLEGAL, f"only {CANCELS_PER_TURN} plays can be taken back in one turn"
             )
         self._cancels[this_turn] += 1
@@ -188,7 +189,7 @@ class Table:
 
     def time_out(self) -> None:
         if self.asked is not None:
-            clock, spent = self.terms.clock, self.seats[self.asked].seconds_spent
+            clock, spent = self.settings.clock, self.seats[self.asked].seconds_spent
             if 0 < clock.choice_seconds <= (clock.game_seconds or math.inf) - spent:
                 self.concede(self.asked, f"gave no answer in {clock.choice_seconds:g} s")
             else:
@@ -201,16 +202,16 @@ class Table:
             self.abandon()
 
     def abandon(self) -> None:
-        self.recording.break_off(ABANDONED)
+        self.recording.abort(ABANDONED)
         self._advance()
 
     def check_question(self, seat: int, question: int) -> None:
         if self.stage == "finished":
-            raise Refused(Reason.NO_GAME, "the game is over")
+            raise ApiError(Reason.NO_GAME, "the game is over")
         if self.asked != seat:
-            raise Refused(Reason.STALE, "you have no open question")
+            raise ApiError(Reason.STALE, "you have no open question")
         if question != (number := self.seats[seat].question):
-            raise Refused(Reason.STALE, f"your open question is number {number}, not {question}")
+            raise ApiError(Reason.STALE, f"your open question is number {number}, not {question}")
 
     # The end
 
@@ -221,54 +222,54 @@ class Table:
         return self.recording.replay(self.names())
 
     def ending(self) -> Ending:
-        views = tuple(map(self.audience.view, range(len(self.seats))))
-        heard = tuple(seat.events_heard for seat in self.seats)
-        return Ending(self.terms, views, heard, self.audience.view(None))
+        views = tuple(map(self.broadcaster.view, range(len(self.seats))))
+        acked = tuple(seat.events_acked for seat in self.seats)
+        return Ending(self.settings, views, acked, self.broadcaster.view(None))
 
-    # Moving on
+    # Advancing
 
     def _advance(self, choose: Callable[[], None] | None = None) -> None:
-        """Makes a choice, runs the game on for a while, and tells whoever must now be told."""
-        seconds = 0.0 if self.asked is None else max(self._clocks.now() - self._asked_at, 0.0)
+        """Makes a choice, runs the game on for a while, and sends the updates that are due."""
+        seconds = 0.0 if self.asked is None else max(self._scheduler.now() - self._asked_at, 0.0)
         self.asked = None
         try:
             if choose:
-                self._make(choose, seconds)
+                self._apply_choice(choose, seconds)
             self._run()
             if not self.recording.outcome:
-                self._go_on()
+                self._enter_next_stage()
         except Exception:
             # A fault in the engine or in a card ends this game, and no other.
             log.exception("engine failed", extra={"table": self.code})
-            self.recording.break_off(FAULT)
+            self.recording.abort(FAULT)
         if self.recording.outcome:
             self.deadline = math.inf
             self._enter("finished")
-            self.audience.tell_the_end()
+            self.broadcaster.send_result()
         for observer in self.on_change:
             observer(self)
 
-    def _make(self, choose: Callable[[], None], seconds: float = 0.0) -> None:
+    def _apply_choice(self, choose: Callable[[], None], seconds: float = 0.0) -> None:
         choose()
         record = Chose(self.recording.choices[-1], round(seconds, 4))
         self._write(record)
-        self._count(record)
+        self._update_seats(record)
 
-    def _count(self, record: Chose) -> None:
+    def _update_seats(self, record: Chose) -> None:
         seat = self.seats[record.choice.seat]
         if isinstance(record.choice, Concede):
             seat.conceded = True
             for each in self.seats:
                 each.question += 1
         else:
-            seat.note_answer(record.seconds, self.audience.events)
+            seat.record_answer(record.seconds, self.broadcaster.events)
 
     def _run(self) -> None:
         recording, state = self.recording, self.recording.state
         # Spectators are shown the game between single steps, never where it happens to stop.
-        slices, budget = (WATCHED_BUDGET, 1) if self.audience.is_watching else (1, BUDGET)
+        slices, budget = (WATCHED_BUDGET, 1) if self.broadcaster.has_watchers else (1, BUDGET)
         until = perf_counter() + SLICE_SECONDS if slices > 1 else math.inf
-        self._spread_news()
+        self._broadcast_events()
         while not recording.outcome:
             if state.busy:
                 if not slices:
@@ -279,68 +280,69 @@ class Table:
                 # They wait for a chain to end, as a replay could not say where in it they fell.
                 seat, forfeit = self._concessions.pop(0)
                 if not state.view(None).players[seat].out:
-                    self._make(partial(recording.concede, seat, forfeit, budget=0))
+                    self._apply_choice(partial(recording.concede, seat, forfeit, budget=0))
             else:
                 return
-            self._spread_news()
+            self._broadcast_events()
 
-    def _spread_news(self) -> None:
-        if not (news := self.audience.gather_news()):
+    def _broadcast_events(self) -> None:
+        if not (entries := self.broadcaster.new_entries()):
             return
-        self._weight += sum([len(entry.event.targets) or 1 for entry in news])
-        most = self._limits.upload_events if self.terms.has_uploads else self._limits.events
-        if self._weight > most:
-            self._draw(f"{most} events")
+        self._event_load += sum([len(entry.event.targets) or 1 for entry in entries])
+        limit = self._limits.upload_events if self.settings.has_uploads else self._limits.events
+        if self._event_load > limit:
+            self._draw_at_limit(f"{limit} events")
         for observer in self.on_events:
-            observer(news)
-        self.audience.spread(news)
+            observer(entries)
+        self.broadcaster.broadcast(entries)
 
-    def _draw(self, limit: str) -> None:
+    def _draw_at_limit(self, limit: str) -> None:
         if not self.recording.outcome:
             detail = f"the server's limit of {limit} was passed"
-            self.recording.break_off(Outcome(None, "limit", detail))
+            self.recording.abort(Outcome(None, "limit", detail))
 
-    def _go_on(self) -> None:
+    def _enter_next_stage(self) -> None:
         if self.recording.state.busy:
             self.deadline = math.inf
             self._enter("resolving")
-        elif self.stage != "asking" and not self.audience.is_seated:
+        elif self.stage != "asking" and not self.broadcaster.is_seated:
             self.deadline = self._seating_deadline
             self._enter("seating")
         elif limit := self._describe_question():
-            self._draw(limit)
+            self._draw_at_limit(limit)
         else:
             self._enter("asking")
             if self._may_show_now():
-                self.audience.show_what_is_due()
+                self.broadcaster.flush()
             number = self.recording.asked
-            clock = self.terms.clock if self.seats[number].timed else Clock()
+            clock = self.settings.clock if self.seats[number].timed else Clock()
             left = (clock.game_seconds or math.inf) - self.seats[number].seconds_spent
-            self._asked_at = self._clocks.now()
+            self._asked_at = self._scheduler.now()
             self.deadline = self._asked_at + min(clock.choice_seconds or math.inf, left)
             self._ask(number)
             self.asked = number
 
     def _describe_question(self) -> str:
-        """Gives the limit that it passes, if a client's own cards have made it too large."""
+        """Returns the limit that it exceeds, if uploaded cards have made it too large."""
         state, limits = self.recording.state, self._limits
         self._options = state.options()
-        if self.terms.has_uploads and len(self._options) > limits.upload_options:
+        if self.settings.has_uploads and len(self._options) > limits.upload_options:
             return f"{limits.upload_options} options in a question"
-        self._described = [*map(state.option, self._options)]
-        if self.terms.has_uploads:
-            question = msgspec.msgpack.encode((state.view(state.seat), self._described))
+        self._option_views = [*map(state.option, self._options)]
+        if self.settings.has_uploads:
+            question = msgspec.msgpack.encode((state.view(state.seat), self._option_views))
             if len(question) > limits.upload_question_bytes:
                 return f"{limits.upload_question_bytes} bytes in a question"
         return ""
 
     def _enter(self, stage: str) -> None:
         if stage != self.stage:
-            LIFE.events[_TRIGGER_FOR[stage]].trigger(self)
+            STAGE_MACHINE.events[_TRIGGER_FOR[stage]].trigger(self)
 
     def _write(self, record: Record) -> None:
         self._journal.append(self.code, self._records, record)
         self._records += 1
 
     def _ask(self, seat: int) -> None:
-        self.audience.tell(seat, self._described, max(self.deadline - self._clocks.now(), 0.0))
+        seconds = max(self.deadline - self._scheduler.now(), 0.0)
+        self.broadcaster.send(seat, self._option_views, seconds)

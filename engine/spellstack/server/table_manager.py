@@ -12,14 +12,14 @@ import msgspec
 import spellstack
 from spellstack.kernel.data import Setup
 from spellstack.replay.recorder import Recording
-from spellstack.server.access_codes import Code, key_of, new_code, new_token
+from spellstack.server.access_codes import Code, hash_token, new_code, new_token
+from spellstack.server.accounts import Account
 from spellstack.server.archive import Archive
-from spellstack.server.clocks import TICK, Clocks
-from spellstack.server.errors import Reason, Refused
-from spellstack.server.guests import Guest
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
-from spellstack.server.limits import PEOPLE_FACTOR, Limits, give_way
-from spellstack.server.records import Clock, Opened, Terms
+from spellstack.server.limits import PEOPLE_FACTOR, Limits, yield_to_loop
+from spellstack.server.records import Clock, Opened, TableSettings
+from spellstack.server.scheduler import TICK, Scheduler
 from spellstack.server.table import Table
 
 log = logging.getLogger(__name__)
@@ -34,10 +34,10 @@ class TableManager:
         self.journal = journal or Journal()
         self.archive = Archive(self.journal)
         self.limits = limits or Limits()
-        self.clocks = Clocks()
+        self.scheduler = Scheduler()
         self.tables: dict[str, Table] = {}
-        self.guests: dict[bytes, Guest] = {}  # By the key of a lasting token.
-        self.on_refusal: list[Callable[[Refused], None]] = []  # Of a command on a stream.
+        self.accounts: dict[bytes, Account] = {}  # By the hash of a lasting token.
+        self.on_refusal: list[Callable[[ApiError], None]] = []  # Of a command on a stream.
         self._seats: dict[bytes, tuple[Table, int]] = {}
         self._resolving: dict[str, Table] = {}  # In the order in which they get time.
         self._has_work = asyncio.Event()
@@ -49,9 +49,9 @@ class TableManager:
         factor = PEOPLE_FACTOR if for_people else 1
         return Clock(self.limits.choice_seconds * factor, self.limits.game_seconds * factor)
 
-    def check_room(self) -> None:
+    def check_capacity(self) -> None:
         if len(self.tables) >= self.limits.tables:
-            raise Refused(
+            raise ApiError(
                 Reason.LIMIT, f"the server is at its limit of {self.limits.tables} tables"
             )
 
@@ -63,17 +63,19 @@ class TableManager:
         listed: bool = False,
         has_uploads: bool = False,
     ) -> Table:
-        self.check_room()
+        self.check_capacity()
         code, secret = new_code(), new_code() if listed else ""
-        terms = Terms(clock or self.clock(), secret, has_uploads, seeded=seed is not None)
-        table = self._set_up(code, game, secrets.randbits(128) if seed is None else seed, terms)
+        seeded = seed is not None
+        settings = TableSettings(clock or self.clock(), secret, has_uploads, seeded)
+        seed = secrets.randbits(128) if seed is None else seed
+        table = self._add_table(code, game, seed, settings)
         table.open()
-        self._tend(table)
+        self._on_table_change(table)
         log.info("table opened", extra={"table": code, "game": game.name})
         return table
 
     def recover(self, restore: Callable[[Setup], spellstack.Game] = spellstack.restore) -> None:
-        """Takes up every game that the journal left unfinished."""
+        """Restores every game that the journal left unfinished."""
         codes, self.journal.unfinished = self.journal.unfinished, []
         for code in codes:
             records = self.journal.records(code)
@@ -83,18 +85,20 @@ class TableManager:
                     raise spellstack.FormatError("record 0 of its journal is missing")
                 keys = self.journal.keys(code)
                 game = restore(first.setup)
-                table = self._set_up(code, game, int(first.seed), first.terms)
+                table = self._add_table(code, game, int(first.seed), first.terms)
             except Exception as error:
                 log.error("game cannot be taken up again", extra={"table": code, "cause": error})
                 continue
             for key, seat in keys:
-                self._give(table, seat, key)
-            table.recall(records)
+                self._bind_seat(table, seat, key)
+            table.restore(records)
 
-    def _set_up(self, code: str, game: spellstack.Game, seed: int, terms: Terms) -> Table:
+    def _add_table(
+        self, code: str, game: spellstack.Game, seed: int, settings: TableSettings
+    ) -> Table:
         recording = Recording(game, seed, START_BUDGET)
-        table = Table(code, recording, terms, self.journal, self.clocks, self.limits)
-        table.on_change.append(self._tend)
+        table = Table(code, recording, settings, self.journal, self.scheduler, self.limits)
+        table.on_change.append(self._on_table_change)
         self.tables[code] = table
         return table
 
@@ -104,20 +108,20 @@ class TableManager:
         """A token for each seat. Hand each to the one client that may sit there."""
         tokens = [new_token() for _ in table.seats]
         for token in tokens:
-            self.admit(table, token)
+            self.assign_seat(table, token)
         return tokens
 
-    def admit(self, table: Table, token: str) -> int:
+    def assign_seat(self, table: Table, token: str) -> int:
         """Gives the first free seat to that token."""
         for number, seat in enumerate(table.seats):
             if seat.key is None:
-                key = key_of(token)
-                self._give(table, number, key)
+                key = hash_token(token)
+                self._bind_seat(table, number, key)
                 self.journal.add_seat(key, table.code, number)
                 return number
-        raise Refused(Reason.TAKEN, f"table {table.code} has no free seat")
+        raise ApiError(Reason.TAKEN, f"table {table.code} has no free seat")
 
-    def _give(self, table: Table, seat: int, key: bytes) -> None:
+    def _bind_seat(self, table: Table, seat: int, key: bytes) -> None:
         table.seats[seat].key = key
         self._seats[key] = (table, seat)
 
@@ -126,35 +130,35 @@ class TableManager:
     def table(self, code: Code) -> Table | None:
         """None unless its game is under way."""
         table = self.tables.get(code.table)
-        return table if table and code.fits(table.terms) else None
+        return table if table and code.allows_watching(table.settings) else None
 
     def knows(self, token: str) -> bool:
-        return key_of(token) in self._seats or self.journal.seat(key_of(token)) is not None
+        return hash_token(token) in self._seats or self.journal.seat(hash_token(token)) is not None
 
     def seat(self, token: str) -> tuple[Table, int] | None:
         """None unless its game is under way."""
-        if (guest := self.guests.get(key := key_of(token))) and guest.seat:
-            return guest.seat[:2]
+        if (account := self.accounts.get(key := hash_token(token))) and account.seat:
+            return account.seat[:2]
         return self._seats.get(key)
 
     def replay(self, given: str, for_host: bool) -> bytes:
         if table := self.table(code := Code(given)):
-            raise Refused(Reason.TOO_SOON, f"the game at table {table.code} is not over")
+            raise ApiError(Reason.TOO_SOON, f"the game at table {table.code} is not over")
         return self.archive.replay(code, for_host)
 
     # Time
 
     async def run(self) -> None:
         """Keeps the clocks and plays long chains, until it is cancelled."""
-        await asyncio.gather(self._keep_time(), self._resolve_chains())
+        await asyncio.gather(self._run_clocks(), self._resolve_chains())
 
-    async def _keep_time(self) -> None:
+    async def _run_clocks(self) -> None:
         while True:
             await asyncio.sleep(TICK)
-            with suppress(Refused):
+            with suppress(ApiError):
                 self.journal.commit()
-            self.clocks.tick(paused=bool(self.journal.trouble))
-            while code := self.clocks.take_overdue():
+            self.scheduler.tick(paused=bool(self.journal.failure))
+            while code := self.scheduler.take_overdue():
                 self.tables[code].time_out()
                 await asyncio.sleep(0)
 
@@ -166,17 +170,17 @@ class TableManager:
             while self._resolving:
                 start = perf_counter()
                 self._resolving.pop(next(iter(self._resolving))).work()
-                await give_way(start)
+                await yield_to_loop(start)
 
-    def _tend(self, table: Table) -> None:
-        self.clocks.set(table.code, table.deadline)
+    def _on_table_change(self, table: Table) -> None:
+        self.scheduler.set(table.code, table.deadline)
         if table.stage == "resolving":
             self._resolving[table.code] = table
             self._has_work.set()
         elif table.stage == "finished":
-            self._put_away(table)
+            self._archive(table)
 
-    def _put_away(self, table: Table) -> None:
+    def _archive(self, table: Table) -> None:
         del self.tables[table.code]
         self._resolving.pop(table.code, None)
         for seat in table.seats:
@@ -186,7 +190,7 @@ class TableManager:
             self.journal.finish(table.code, table.ending(), replay, self.limits.replays)
         except Exception:
             log.exception("replay cannot be made", extra={"table": table.code})
-            self.journal.set_aside(table.code)
+            self.journal.deactivate(table.code)
             return
         about = {"table": table.code, "players": table.names(), "turns": table.recording.state.turn}
         assert table.recording.outcome

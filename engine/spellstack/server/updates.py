@@ -1,4 +1,4 @@
-"""What a seat or a spectator is told of a game."""
+"""The updates that a table sends to a seat or a spectator, and the interface that takes them."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ class Update(Struct, frozen=True):
 
     events: list[Event]
     events_before: int
-    earlier: "Backlog | None" = None  # To be told first.
+    earlier: "Backlog | None" = None  # To be sent first.
     view: View | None = None
     number: int = 0
     options: Sequence[Option] = ()
@@ -38,10 +38,10 @@ class Backlog:
 
     def __iter__(self) -> Iterator[Update]:
         for first in self.span[::EVENTS_PER_UPDATE]:
-            yield Update(*news(self.read, first, first + EVENTS_PER_UPDATE, self.seat))
+            yield Update(*visible_events(self.read, first, first + EVENTS_PER_UPDATE, self.seat))
 
 
-def news(
+def visible_events(
     read: ReadLog, start: int, stop: int, seat: int | None
 ) -> tuple[list[Event], int, Backlog | None]:
     """An Update's first three fields."""
@@ -54,12 +54,12 @@ def news(
 
 
 class Listener(Protocol):
-    def hear(self, update: Update) -> None:
+    def send(self, update: Update) -> None:
         """Must not change the game."""
 
     def drop(self, why: str) -> None:
-        """It will hear no more."""
+        """It will get no more updates."""
 
-    def puts_off(self) -> bool:
-        """Whether a seat's listener is too far behind to hear now. It will call `catch_up`."""
+    def defer_if_full(self) -> bool:
+        """True if a seat's listener is too far behind for now. It will then call `catch_up`."""
         return False

@@ -112,10 +112,10 @@ class Stream:
         return answers, opening + playing
 
     def _open_tables(self, count: int) -> list[list[str]]:
-        hall = self._server.hall
-        tables = [hall.open_table(self._game, self._seeds.getrandbits(64)) for _ in range(count)]
+        manager = self._server.manager
+        tables = [manager.open_table(self._game, self._seeds.getrandbits(64)) for _ in range(count)]
         self._codes += [table.code for table in tables]
-        return [hall.reserve(table) for table in tables]
+        return [manager.reserve(table) for table in tables]
 
     def _profile(self) -> dict[Place, float]:
         profiler = cProfile.Profile()
@@ -130,7 +130,7 @@ class Stream:
         self._clients.apply(wire_clients.finish, (self._name,))
         totals: Counter[str] = Counter()
         for code in self._codes[: len(self._codes) - self._unused]:
-            data = self._server.call(partial(self._server.hall.replay, code, for_host=True))
+            data = self._server.call(partial(self._server.manager.replay, code, for_host=True))
             replay = msgspec.json.decode(data, type=Replay)
             totals.update(games=1, plays=check_replay(replay), answers=len(replay.choices))
         if not totals["answers"]:

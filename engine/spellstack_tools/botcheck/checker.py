@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec import Struct
 
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc.background import BackgroundServer
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
@@ -61,7 +61,7 @@ class _Sitting:
     def __init__(self, server: BackgroundServer, trial: Trial, timeout: float) -> None:
         self._server = server
         self._trial = trial
-        self._refusals: list[Refused] = []
+        self._refusals: list[ApiError] = []
         self._question = ""
         self._was_cut = False
         self._table = server.call(lambda: self._open(timeout))
@@ -90,15 +90,15 @@ class _Sitting:
         return Finding(trial.name, problem, notes if problem else [], output)
 
     def _open(self, timeout: float) -> Table:
-        hall, trial = self._server.hall, self._trial
-        table = hall.open_table(trial.game, trial.seed, Clock(timeout))
+        manager, trial = self._server.manager, self._trial
+        table = manager.open_table(trial.game, trial.seed, Clock(timeout))
         for option in trial.opening:
             table.recording.answer(option)
         table.on_change.append(self._watch)
-        hall.on_refusal = [self._note_refusal]
+        manager.on_refusal = [self._note_refusal]
         return table
 
-    def _note_refusal(self, refusal: Refused) -> None:
+    def _note_refusal(self, refusal: ApiError) -> None:
         if len(self._refusals) < MOST_REFUSALS or refusal.reason not in HARMLESS:
             self._refusals[MOST_REFUSALS - 1 :] = [refusal]
 
@@ -108,7 +108,7 @@ class _Sitting:
             self._question = _describe(table)
             if seat.answers == trial.cut_after and not self._was_cut:
                 self._was_cut = True
-                self._server.service.break_streams()
+                self._server.service.drop_streams()
         if seat.name and seat.answers == trial.answers:
             for other in set(range(len(table.seats))) - {trial.seat}:
                 self._server.loop.call_soon(table.concede, other)
@@ -144,7 +144,7 @@ class _House(Listener):
     def rise(self, forfeited: bool) -> str:
         return ""
 
-    def hear(self, update: Update) -> None:
+    def send(self, update: Update) -> None:
         if update.options:
             choice = self._chance.randrange(len(update.options))
             self._server.loop.call_soon(self._answer, update.number, choice)

@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
         say(repair_folder(args.data))
         return 0
     access = read_access(args)  # Before a folder is made for a server that could not run.
-    library = CardRegistry(args.cards, args.game)
+    registry = CardRegistry(args.cards, args.game)
     limits = {name: getattr(args, name) for name in SECONDS | COUNTS}
     limits |= {name: 0.0 for name in ("choice_seconds", "game_seconds") if limits[name] == math.inf}
     log_to_stderr(args.log_level)
@@ -90,24 +90,26 @@ def run(args: argparse.Namespace) -> int:
             log.error("journal was damaged", extra={"cause": loss})
         access = replace(access, host_key=_host_key(args.data))
         # Unfinished games have their own cards, and must not wait for a file to be mended.
-        library.load(skip_broken=bool(journal.unfinished))
-        asyncio.run(_serve(TableManager(journal, Limits(**limits)), access, library, args.json))
+        registry.load(skip_broken=bool(journal.unfinished))
+        asyncio.run(_serve(TableManager(journal, Limits(**limits)), access, registry, args.json))
     log.info("stopped")
     return 0
 
 
-async def _serve(hall: TableManager, access: Access, library: CardRegistry, as_json: bool) -> None:
+async def _serve(
+    manager: TableManager, access: Access, registry: CardRegistry, as_json: bool
+) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with serving(hall, access, library) as service:
+    async with serving(manager, access, registry) as service:
         address = service.address
-        about = {"address": address, "tls": bool(access.tls), "resumed": len(hall.tables)}
+        about = {"address": address, "tls": bool(access.tls), "resumed": len(manager.tables)}
         log.info("listening", extra=about)
         if as_json:
             print_json(about)
         else:
-            games = many(len(hall.tables), "game")
+            games = many(len(manager.tables), "game")
             say(f"Serving on {address}, with {games} resumed. Ctrl-C stops.")
         sys.stdout.flush()
         await stop.wait()

@@ -89,7 +89,7 @@ def game_info(game: spellstack.Game) -> dict[str, object]:
 
 def _facts(entry: Entry) -> tuple[Entry, list[str]]:
     """A board must agree with the numbers in its sentence too, such as the health left."""
-    return entry.unworded(), sorted(re.findall(r"\d+", entry.event.text))
+    return entry.without_wording(), sorted(re.findall(r"\d+", entry.event.text))
 
 
 def _single_steps(recording: Recording, replay: Replay) -> Iterator[None]:

@@ -41,14 +41,14 @@ class Host:
 
     def __init__(
         self,
-        hall: TableManager,
+        manager: TableManager,
         table: Table,
         tokens: Mapping[int, str],
         bots: Sequence[Bot | None],
     ) -> None:
         self.game = table.game
-        self.losses = hall.journal.losses
-        self._server = BackgroundServer(hall)
+        self.losses = manager.journal.losses
+        self._server = BackgroundServer(manager)
         self._table = table
         self._tokens = tokens
         self._bots = bots
@@ -73,23 +73,23 @@ class Host:
 
         With a `folder`, the game is journalled there.
         """
-        hall = TableManager(Journal(folder), LIMITS)
-        table = hall.open_table(game, seed, Clock(timeout if timeout < math.inf else 0))
-        return cls(hall, table, dict(enumerate(hall.reserve(table))), bots)
+        manager = TableManager(Journal(folder), LIMITS)
+        table = manager.open_table(game, seed, Clock(timeout if timeout < math.inf else 0))
+        return cls(manager, table, dict(enumerate(manager.reserve(table))), bots)
 
     @classmethod
     def resumed(cls, folder: Path, token: str, bots: Mapping[int, tuple[Bot, str]]) -> Self | None:
         """`token` is the person's, and each bot comes with its own. None if the game is over."""
-        hall = TableManager(Journal(folder), LIMITS)
-        for loss in hall.journal.losses:
+        manager = TableManager(Journal(folder), LIMITS)
+        for loss in manager.journal.losses:
             warn(loss)
-        hall.recover()
-        if not (found := hall.seat(token)):
-            hall.journal.close()
+        manager.recover()
+        if not (found := manager.seat(token)):
+            manager.journal.close()
             return None
         table = found[0]
         seated = [bots[seat][0] if seat in bots else None for seat in range(len(table.seats))]
-        return cls(hall, table, {seat: token for seat, (_, token) in bots.items()}, seated)
+        return cls(manager, table, {seat: token for seat, (_, token) in bots.items()}, seated)
 
     def token(self, seat: int) -> str:
         return self._tokens[seat]
@@ -102,7 +102,7 @@ class Host:
     def running(self, output: int = STDERR) -> Iterator[str]:
         """Starts the server and the bots, gives the server's address, and stops them all after."""
         with self._server as server, ExitStack() as held:
-            door, timeout = Server(server.address), self._table.terms.clock.choice_seconds
+            door, timeout = Server(server.address), self._table.settings.clock.choice_seconds
             for seat, bot in enumerate(self._bots):
                 if bot:
                     self._players[seat] = player_for(bot, door, timeout, shown=output)

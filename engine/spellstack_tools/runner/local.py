@@ -6,7 +6,7 @@ from time import monotonic
 
 from google.protobuf.message import DecodeError
 
-from spellstack.server.errors import Refused
+from spellstack.server.errors import ApiError
 from spellstack.server.grpc import encoder
 from spellstack.server.table import Table
 from spellstack.server.updates import Listener, Update
@@ -43,10 +43,10 @@ class _Line(Listener):
         self._player = player
         self._encoder = encoder.UpdateEncoder(0, deltas=True)
         self._unsent: list[Iterator[bytes]] = [
-            encoder.joined(0, table.game, table.code, table.terms.clock, seat, "")
+            encoder.joined(0, table.game, table.code, table.settings.clock, seat, "")
         ]
 
-    def hear(self, update: Update) -> None:
+    def send(self, update: Update) -> None:
         self._unsent.append(map(self._encoder.notice, [*(update.earlier or ()), update]))
 
     def drop(self, why: str) -> None:
@@ -54,7 +54,7 @@ class _Line(Listener):
 
     def relay(self) -> str:
         """Puts the open question, and carries out the reply. Or says what went wrong."""
-        timeout = self._table.terms.clock.choice_seconds or math.inf
+        timeout = self._table.settings.clock.choice_seconds or math.inf
         try:
             if (reply := self._ask(timeout)) is None:
                 return f"gave no answer in {timeout:g} s"
@@ -62,7 +62,7 @@ class _Line(Listener):
         except Failed as failure:
             self._player.fail(str(failure))
             return str(failure)
-        except (Refused, DecodeError) as error:
+        except (ApiError, DecodeError) as error:
             self._player.fail(ILLEGAL, f"the server refused: {error}")
             return ILLEGAL
         return ""

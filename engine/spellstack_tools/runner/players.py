@@ -8,8 +8,8 @@ from textwrap import indent
 from typing import Protocol
 
 from spellstack import SetupError
+from spellstack.server.accounts import Account
 from spellstack.server.grpc.background import BackgroundServer
-from spellstack.server.guests import Guest
 from spellstack.server.table import Table
 from spellstack_clients.sdk.connection import Server, variables_for
 from spellstack_tools.runner.output import Output
@@ -159,14 +159,14 @@ class CommandPlayer:
 class GuestPlayer:
     """One who is away is waited for, but only until they have been away for `patience`."""
 
-    def __init__(self, guest: Guest, server: BackgroundServer, patience: float) -> None:
+    def __init__(self, guest: Account, server: BackgroundServer, patience: float) -> None:
         self._guest = guest
         self._server = server
         self._patience = patience
 
     def sit(self, table: Table, seat: int, token: str) -> None:
         self._seat = table.seats[seat]
-        self._server.call(lambda: self._guest.give_seat(table, seat, token))
+        self._server.call(lambda: self._guest.assign_seat(table, seat, token))
 
     def trouble(self) -> str:
         is_late = time.monotonic() > self._guest.last_seen + self._patience

@@ -24,7 +24,7 @@ def play_served(
     server: BackgroundServer, table: Table, players: Sequence[Player], called_off: threading.Event
 ) -> dict[int, str]:
     """Seats the players at a new table, and referees their game."""
-    for seat, token in enumerate(server.call(lambda: server.hall.reserve(table))):
+    for seat, token in enumerate(server.call(lambda: server.manager.reserve(table))):
         players[seat].sit(table, seat, token)
     return referee(server, table, dict(enumerate(players)), called_off)
 

@@ -119,9 +119,9 @@ def _fits(state: spellstack.State) -> bool:
 
 def received(server: BackgroundServer, run: Run, seed: int, observer: int | None) -> list[bytes]:
     """Each notice for the observer, and for a seat a sample and a simulation at each question."""
-    hall, answers, heard = server.hall, iter(run.indexes), []
-    table = server.call(lambda: hall.open_table(run.game, seed))
-    tokens = server.call(lambda: hall.reserve(table))
+    manager, answers, heard = server.manager, iter(run.indexes), []
+    table = server.call(lambda: manager.open_table(run.game, seed))
+    tokens = server.call(lambda: manager.reserve(table))
     with Connection(server.address) as client:
         search = SearchServiceStub(client.channel)
         if observer is None:

@@ -1,1 +1,1 @@
-"""The gRPC edge: turns calls into work for the hall, and its news into messages."""
+"""The gRPC layer: turns calls into work for the table manager, and its updates into messages."""

@@ -1,4 +1,4 @@
-"""Where a server listens, and whom it lets in."""
+"""Where a server listens, which clients it accepts, and their quotas."""
 
 import hmac
 import ipaddress
@@ -14,8 +14,8 @@ import grpc
 
 from spellstack.kernel.errors import SetupError
 from spellstack.server.address import split_address
-from spellstack.server.errors import Reason, Refused
-from spellstack.server.limits import Allowance, Limits
+from spellstack.server.errors import ApiError, Reason
+from spellstack.server.limits import Limits, TokenBucket
 from spellstack.server.table import Table
 
 LOOPBACK = "127.0.0.1"
@@ -30,12 +30,14 @@ def is_loopback(host: str) -> bool:
 
 @dataclass(frozen=True)
 class Access:
+    """The address, keys and certificate that a server is started with."""
+
     listen: str = f"{LOOPBACK}:0"
     join_key: str = field(default="", repr=False)
     host_key: str = field(default="", repr=False)
     tls: tuple[Path, Path] | None = None  # The certificate chain, and its private key.
     insecure: bool = False
-    side_door: bool = False  # Also listen on a free loopback port, with no TLS.
+    also_loopback: bool = False  # Also listen on a free loopback port, with no TLS.
 
     def check(self) -> tuple[str, int]:
         """The host and port, if it is safe and possible to listen there."""
@@ -77,37 +79,37 @@ class Caller:
     peer: str
     is_host: bool
     limits: Limits
-    allowance: Allowance
+    bucket: TokenBucket
     streams: int = 0
     queued: int = 0
     codes: set[str] = field(default_factory=set)  # Of the tables that it created or sat at.
 
-    def check_room(self, tables: Mapping[str, Table], waiting: bool) -> None:
+    def check_capacity(self, tables: Mapping[str, Table], waiting: bool) -> None:
         """Whether it may have one more table; with `waiting`, one that must wait for players."""
         if self.is_host:
             return
-        if len(self.codes) + self.queued >= (most := self.limits.client_tables):
+        if len(self.codes) + self.queued >= (limit := self.limits.client_tables):
             self.codes &= tables.keys()
-            if len(self.codes) + self.queued >= most:
-                raise Refused(Reason.LIMIT, f"a client can have {most} games at once")
+            if len(self.codes) + self.queued >= limit:
+                raise ApiError(Reason.LIMIT, f"a client can have {limit} games at once")
         own = (tables[code] for code in self.codes if code in tables)
         if waiting and sum(t.stage == "seating" for t in own) >= self.limits.waiting_tables:
-            most = self.limits.waiting_tables
-            raise Refused(Reason.LIMIT, f"you have {most} tables that still wait for players")
+            limit = self.limits.waiting_tables
+            raise ApiError(Reason.LIMIT, f"you have {limit} tables that still wait for players")
 
     def spend(self, cost: float = 1) -> None:
-        if not self.is_host and not self.allowance.spend(cost):
+        if not self.is_host and not self.bucket.spend(cost):
             rate = f"{self.limits.rate:g} a second"
-            raise Refused(Reason.LIMIT, f"too many requests: the limit is {rate}")
+            raise ApiError(Reason.LIMIT, f"too many requests: the limit is {rate}")
 
 
-class Door:
+class AccessControl:
     def __init__(self, access: Access, limits: Limits) -> None:
         self._access = access
         self._limits = limits
         self.callers: dict[tuple[str, bool], Caller] = {}
 
-    def admit(self, context: grpc.aio.ServicerContext[Any, Any]) -> Caller:
+    def authenticate(self, context: grpc.aio.ServicerContext[Any, Any]) -> Caller:
         given = b""
         for name, value in context.invocation_metadata() or ():
             if name == "authorization" and isinstance(value, str):
@@ -118,15 +120,15 @@ class Door:
         address = peer.rpartition(":")[0]
         who = (peer if is_loopback(address) else address, is_host)
         if who not in self.callers:
-            self.callers[who] = Caller(*who, self._limits, Allowance(self._limits.rate))
-        self.callers[who].spend()  # Before the key is judged, so that guesses are limited too.
+            self.callers[who] = Caller(*who, self._limits, TokenBucket(self._limits.rate))
+        self.callers[who].spend()  # Before the key is checked, so that guesses are limited too.
         if join_key and not is_host and not hmac.compare_digest(given, join_key):
             problem = "that is not this server's key" if given else "this server needs a key"
-            raise Refused(Reason.NO_KEY, f'{problem} (metadata "authorization: Bearer KEY")')
+            raise ApiError(Reason.NO_KEY, f'{problem} (metadata "authorization: Bearer KEY")')
         return self.callers[who]
 
     def forget_idle(self, tables: Mapping[str, Table]) -> None:
         for who, caller in list(self.callers.items()):
             caller.codes = {code for code in caller.codes if code in tables}
-            if not (caller.streams or caller.codes or caller.allowance.owed()):
+            if not (caller.streams or caller.codes or caller.bucket.used()):
                 del self.callers[who]

@@ -15,13 +15,16 @@ T = TypeVar("T")
 
 
 class BackgroundServer:
-    """While it runs, touch the hall and its tables only through `call`."""
+    """While it runs, touch the manager and its tables only through `call`."""
 
     def __init__(
-        self, hall: TableManager, access: Access | None = None, library: CardRegistry | None = None
+        self,
+        manager: TableManager,
+        access: Access | None = None,
+        registry: CardRegistry | None = None,
     ) -> None:
-        self.hall = hall
-        self._serving = serving(hall, access, library)
+        self.manager = manager
+        self._serving = serving(manager, access, registry)
         self._started: Future[Service] = Future()
         self._stop = asyncio.Event()
         self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)
@@ -35,7 +38,7 @@ class BackgroundServer:
     def __exit__(self, *exception: object) -> None:
         self.loop.call_soon_threadsafe(self._stop.set)
         self._thread.join()
-        self.hall.journal.close()
+        self.manager.journal.close()
 
     def call(self, work: Callable[[], T]) -> T:
         async def on_the_loop() -> T:

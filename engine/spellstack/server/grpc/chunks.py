@@ -7,13 +7,13 @@ from google.protobuf.message import Message
 
 from spellstack_wire.v1 import play_pb2 as wire
 
-MOST_BYTES = 3 * 1024 * 1024
+MAX_BYTES = 3 * 1024 * 1024
 SHORT_LIST = 64  # Such as the zones: we cut what is in it, and not the list.
 
 
 def in_pieces(notice: bytes) -> Iterator[bytes]:
     """A notice that is too large, and then a shorter one for clients that know no pieces."""
-    response, size = wire.PlayResponse.FromString(notice), MOST_BYTES // 4
+    response, size = wire.PlayResponse.FromString(notice), MAX_BYTES // 4
     for start in range(0, len(notice), size):
         data = notice[start : start + size]
         piece = wire.Notice(handle=response.notices[0].handle, piece=data)
@@ -24,7 +24,7 @@ def in_pieces(notice: bytes) -> Iterator[bytes]:
 
 def abridge(message: Message) -> None:
     """Cuts the ends off its longest lists until it fits."""
-    while message.ByteSize() > MOST_BYTES:
+    while message.ByteSize() > MAX_BYTES:
         _halve_largest_part(message)
 
 

@@ -1,4 +1,4 @@
-"""What every call goes through: the door, the journal, and a status for each refusal."""
+"""What every call goes through: access control, a journal commit, and errors as statuses."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,15 +9,15 @@ import grpc
 from google.protobuf.message import DecodeError
 
 from spellstack.server.card_registry import CardRegistry, Rules
-from spellstack.server.errors import Reason, Refused
-from spellstack.server.grpc.access_control import Caller, Door
-from spellstack.server.queues import Queues
+from spellstack.server.errors import ApiError, Reason
+from spellstack.server.grpc.access_control import AccessControl, Caller
+from spellstack.server.matchmaker import Matchmaker
 from spellstack.server.table_manager import TableManager
 from spellstack_wire.v1 import lobby_pb2
 
-Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
+RpcContext: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 
-GARBLED = "a message is not valid protobuf"
+BAD_PROTOBUF = "a message is not valid protobuf"
 STATUS = {
     Reason.UNKNOWN_TOKEN: grpc.StatusCode.UNAUTHENTICATED,
     Reason.NO_KEY: grpc.StatusCode.UNAUTHENTICATED,
@@ -40,41 +40,42 @@ class RequestDecoder(grpc.aio.ServerInterceptor):
             return handler
         kind = "unary_stream" if handler.response_streaming else "unary_unary"
 
-        async def decode_and_handle(data: bytes, context: Context) -> Any:
+        async def decode_and_handle(data: bytes, context: RpcContext) -> Any:
             try:
                 request = handler.request_deserializer(data)
             except DecodeError:
-                await context.abort(grpc.StatusCode.INVALID_ARGUMENT, GARBLED)
+                await context.abort(grpc.StatusCode.INVALID_ARGUMENT, BAD_PROTOBUF)
             return await getattr(handler, kind)(request, context)
 
         return handler._replace(request_deserializer=None, **{kind: decode_and_handle})
 
 
 @dataclass(frozen=True)
-class House:
+class ServerContext:
     """All that the services share."""
 
-    hall: TableManager
-    library: CardRegistry
-    queues: Queues
-    door: Door
+    manager: TableManager
+    registry: CardRegistry
+    matchmaker: Matchmaker
+    access_control: AccessControl
 
     @asynccontextmanager
-    async def call(self, context: Context) -> AsyncIterator[Caller]:
+    async def call(self, context: RpcContext) -> AsyncIterator[Caller]:
         """Nothing is begun while the journal is failing, or answered before it is journalled."""
         try:
-            caller = self.door.admit(context)
-            await self.hall.journal.commit_patiently()
+            caller = self.access_control.authenticate(context)
+            await self.manager.journal.commit_with_retry()
             yield caller
-            await self.hall.journal.commit_patiently()
+            await self.manager.journal.commit_with_retry()
         except Exception as error:
-            garbled = Refused(Reason.INVALID, GARBLED)
-            refused = garbled if isinstance(error, DecodeError) else Refused.of(error)
-            status = STATUS.get(refused.reason, grpc.StatusCode.FAILED_PRECONDITION)
-            await context.abort(status, str(refused))
+            if isinstance(error, DecodeError):
+                await context.abort(grpc.StatusCode.INVALID_ARGUMENT, BAD_PROTOBUF)
+            refusal = ApiError.from_exception(error)
+            status = STATUS.get(refusal.reason, grpc.StatusCode.FAILED_PRECONDITION)
+            await context.abort(status, str(refusal))
 
     def rules(self, asked: lobby_pb2.Rules, caller: Caller, decks: int = 0) -> Rules:
         players = asked.players or decks
-        return self.library.rules(
+        return self.registry.rules(
             asked.game, players, asked.options, asked.for_people, caller.is_host
         )

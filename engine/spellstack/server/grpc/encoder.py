@@ -1,7 +1,7 @@
-"""The kernel's structs as protocol messages.
+"""Encodes views, updates and errors as protocol messages.
 
-Their fields have the same names. A notice is encoded as a whole PlayResponse that holds it alone,
-since those, laid end to end, are one PlayResponse that holds them all.
+A struct's fields have the same names as its message's. A notice is encoded as a PlayResponse that
+holds it alone, since those, laid end to end, are one PlayResponse that holds them all.
 """
 
 import math
@@ -15,7 +15,7 @@ from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 import spellstack
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc.revealed_cards import Revealer
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
@@ -25,7 +25,7 @@ from spellstack_wire.codec.writing import Writer
 from spellstack_wire.v1 import game_pb2, lobby_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
-_ABOUT: WeakKeyDictionary[spellstack.Game, wire.Joined] = WeakKeyDictionary()
+_JOINED: WeakKeyDictionary[spellstack.Game, wire.Joined] = WeakKeyDictionary()
 
 
 def joined(
@@ -37,22 +37,22 @@ def joined(
     token: str,
     shows_cards: bool = True,
 ) -> Iterator[bytes]:
-    if game not in _ABOUT:
-        _ABOUT[game] = _about(game)
-    notice = wire.Notice(handle=handle, joined=_ABOUT[game])
+    if game not in _JOINED:
+        _JOINED[game] = _joined_fields(game)
+    notice = wire.Notice(handle=handle, joined=_JOINED[game])
     notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=clock(time)))
     if not shows_cards:
         del notice.joined.cards[:], notice.joined.keywords[:]
         for listed in notice.joined.decks:
             listed.CopyFrom(game_pb2.Deck(id=listed.id, name=listed.name))
-    yield alone(notice)
+    yield encode_notice(notice)
 
 
-def alone(notice: wire.Notice) -> bytes:
+def encode_notice(notice: wire.Notice) -> bytes:
     return wire.PlayResponse(notices=[notice]).SerializeToString()
 
 
-def _about(game: spellstack.Game) -> wire.Joined:
+def _joined_fields(game: spellstack.Game) -> wire.Joined:
     return wire.Joined(
         game=game.name,
         players=game.players,
@@ -78,20 +78,20 @@ def clock(time: Clock) -> lobby_pb2.Clock:
 def table_info(table: Table, with_secret: bool) -> lobby_pb2.TableInfo:
     """Nothing of where the game stands: that would show who has a choice."""
     return lobby_pb2.TableInfo(
-        code=table.whole_code if with_secret else table.code,
+        code=table.full_code if with_secret else table.code,
         game=table.game.name,
         players=[seat.name or "" for seat in table.seats],
         decks=[listed.id for listed in table.game.setup.decks],
         free_seats=sum(seat.key is None for seat in table.seats),
         started=table.stage != "seating",
-        clock=clock(table.terms.clock),
+        clock=clock(table.settings.clock),
     )
 
 
-def refusal(handle: int, refused: Refused) -> wire.Notice:
-    name = "INVALID" if refused.reason is Reason.FORBIDDEN else refused.reason.name
+def refusal(handle: int, error: ApiError) -> wire.Notice:
+    name = "INVALID" if error.reason is Reason.FORBIDDEN else error.reason.name
     reason = wire.RefusalReason.Value(f"REFUSAL_REASON_{name}")
-    return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(refused)))
+    return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(error)))
 
 
 class _Question(views.Data, frozen=True):
@@ -127,7 +127,7 @@ _updates = Writer(wire.Update.DESCRIPTOR, vars(views) | _STRUCTS)
 class UpdateEncoder:
     """Encodes one listener's updates, in order. It remembers the zones, map and names last sent."""
 
-    # A table's spectators hear one after another, and nearly always the same. One for each kind.
+    # A table's spectators nearly always get the same update. The key is its `delta`.
     _last_public: ClassVar[dict[bool, tuple[_Update, bytes]]] = {}
 
     def __init__(self, handle: int, deltas: bool, revealer: Revealer | None = None) -> None:

@@ -1,4 +1,4 @@
-"""LobbyService."""
+"""LobbyService: lists games, cards, decks and tables, creates tables, and serves replays."""
 
 import asyncio
 import math
@@ -7,10 +7,10 @@ import re
 from msgspec import to_builtins
 
 import spellstack
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc import encoder
 from spellstack.server.grpc.access_control import Caller
-from spellstack.server.grpc.context import Context, House
+from spellstack.server.grpc.context import RpcContext, ServerContext
 from spellstack.server.limits import REPLAY_BYTES_PER_CALL, check_name
 from spellstack.server.records import Clock
 from spellstack_wire.v1 import lobby_pb2 as wire
@@ -21,19 +21,21 @@ SEED = re.compile(r"-?[0-9]{1,100}")
 
 
 class LobbyService:
-    def __init__(self, house: House) -> None:
-        self._house = house
-        self._hall = house.hall
-        self._library = house.library
+    def __init__(self, server: ServerContext) -> None:
+        self._server = server
+        self._manager = server.manager
+        self._registry = server.registry
         self._compiling = asyncio.Lock()
 
-    async def ListGames(self, _: wire.ListGamesRequest, context: Context) -> wire.ListGamesResponse:
-        async with self._house.call(context) as caller:
+    async def ListGames(
+        self, _: wire.ListGamesRequest, context: RpcContext
+    ) -> wire.ListGamesResponse:
+        async with self._server.call(context) as caller:
             caller.spend(LISTING_COST)
-            return wire.ListGamesResponse(games=map(self._game_info, self._library.names()))
+            return wire.ListGamesResponse(games=map(self._game_info, self._registry.names()))
 
     def _game_info(self, name: str) -> wire.GameInfo:
-        definition = self._library.definition(name)
+        definition = self._registry.definition(name)
         return wire.GameInfo(
             name=name,
             min_players=definition.rules.players[0],
@@ -46,56 +48,56 @@ class LobbyService:
         )
 
     async def ListCards(
-        self, request: wire.ListCardsRequest, context: Context
+        self, request: wire.ListCardsRequest, context: RpcContext
     ) -> wire.ListCardsResponse:
-        async with self._house.call(context) as caller:
+        async with self._server.call(context) as caller:
             caller.spend(LISTING_COST)
-            entries = self._library.catalogue(request.game).cards.values()
+            entries = self._registry.catalogue(request.game).cards.values()
             return wire.ListCardsResponse(cards=to_builtins([e.card.info for e in entries]))
 
     async def ListDecks(
-        self, request: wire.ListDecksRequest, context: Context
+        self, request: wire.ListDecksRequest, context: RpcContext
     ) -> wire.ListDecksResponse:
-        async with self._house.call(context):
-            decks = self._library.catalogue(request.game).decks.values()
+        async with self._server.call(context):
+            decks = self._registry.catalogue(request.game).decks.values()
             return wire.ListDecksResponse(decks=map(encoder.deck, decks))
 
     async def ListTables(
-        self, _: wire.ListTablesRequest, context: Context
+        self, _: wire.ListTablesRequest, context: RpcContext
     ) -> wire.ListTablesResponse:
-        async with self._house.call(context) as caller:
+        async with self._server.call(context) as caller:
             caller.spend(LISTING_COST)
             tables = [
                 encoder.table_info(table, with_secret=caller.is_host)
-                for table in self._hall.tables.values()
-                if caller.is_host or table.terms.secret
+                for table in self._manager.tables.values()
+                if caller.is_host or table.settings.secret
             ]
             return wire.ListTablesResponse(tables=tables)
 
-    async def GetReplay(self, request: wire.GetReplayRequest, context: Context) -> None:
-        async with self._house.call(context) as caller:
+    async def GetReplay(self, request: wire.GetReplayRequest, context: RpcContext) -> None:
+        async with self._server.call(context) as caller:
             caller.spend(LISTING_COST)
-            data = self._hall.replay(request.code, caller.is_host)
-            caller.allowance.charge(len(data) // REPLAY_BYTES_PER_CALL)
+            data = self._manager.replay(request.code, caller.is_host)
+            caller.bucket.charge(len(data) // REPLAY_BYTES_PER_CALL)
         for start in range(0, len(data), PIECE_BYTES):
             await context.write(wire.GetReplayResponse(data=data[start : start + PIECE_BYTES]))
 
     async def CreateTable(
-        self, request: wire.CreateTableRequest, context: Context
+        self, request: wire.CreateTableRequest, context: RpcContext
     ) -> wire.CreateTableResponse:
-        async with self._house.call(context) as caller:
+        async with self._server.call(context) as caller:
             if (request.seed or request.reserve) and not caller.is_host:
-                raise Refused(Reason.FORBIDDEN, "only the host may set a seed or reserve seats")
+                raise ApiError(Reason.FORBIDDEN, "only the host may set a seed or reserve seats")
             if request.seed and not SEED.fullmatch(request.seed):
-                raise Refused(Reason.INVALID, "a seed is a whole number of at most 100 digits")
+                raise ApiError(Reason.INVALID, "a seed is a whole number of at most 100 digits")
             clock = self._clock(request, caller)
             game = await self._game(request, caller)
-            caller.check_room(self._hall.tables, waiting=True)
+            caller.check_capacity(self._manager.tables, waiting=True)
             seed = int(request.seed) if request.seed else None
             listed = request.listed and not request.unlisted
-            table = self._hall.open_table(game, seed, clock, listed, bool(request.files))
+            table = self._manager.open_table(game, seed, clock, listed, bool(request.files))
             caller.codes.add(table.code)
-            tokens = self._hall.reserve(table) if request.reserve else []
+            tokens = self._manager.reserve(table) if request.reserve else []
             return wire.CreateTableResponse(
                 table=encoder.table_info(table, with_secret=True),
                 tokens=tokens,
@@ -103,25 +105,25 @@ class LobbyService:
             )
 
     def _clock(self, request: wire.CreateTableRequest, caller: Caller) -> Clock:
-        usual, seconds = self._hall.clock(request.rules.for_people), []
+        usual, seconds = self._manager.clock(request.rules.for_people), []
         for name in Clock.__struct_fields__:
-            asked, most = getattr(request.clock, name), getattr(usual, name)
+            asked, limit = getattr(request.clock, name), getattr(usual, name)
             if not 0 <= asked < math.inf:
-                raise Refused(Reason.INVALID, f"clock.{name} must be 0 or more, not {asked}")
-            if most and asked > most and not caller.is_host:
-                raise Refused(Reason.FORBIDDEN, f"only the host may raise {name} above {most:g}")
-            seconds.append(asked or most)
+                raise ApiError(Reason.INVALID, f"clock.{name} must be 0 or more, not {asked}")
+            if limit and asked > limit and not caller.is_host:
+                raise ApiError(Reason.FORBIDDEN, f"only the host may raise {name} above {limit:g}")
+            seconds.append(asked or limit)
         return Clock(*seconds)
 
     async def _game(self, request: wire.CreateTableRequest, caller: Caller) -> spellstack.Game:
-        rules, limits = self._house.rules(request.rules, caller, len(request.decks)), caller.limits
+        rules, limits = self._server.rules(request.rules, caller, len(request.decks)), caller.limits
         if not request.files:
-            return self._library.game(rules, request.decks)
+            return self._registry.game(rules, request.decks)
         if (size := sum(file.ByteSize() for file in request.files)) > limits.upload_bytes:
             what = f"the card files hold {size} bytes"
-            raise Refused(Reason.LIMIT, f"{what}, and the limit is {limits.upload_bytes}")
+            raise ApiError(Reason.LIMIT, f"{what}, and the limit is {limits.upload_bytes}")
         caller.spend(LISTING_COST + size / 1024)
         texts = [(check_name("a file's name", file.name), file.text) for file in request.files]
         async with self._compiling:
-            build = self._library.game_with_uploads
+            build = self._registry.game_with_uploads
             return await asyncio.to_thread(build, rules, list(request.decks), texts, limits)

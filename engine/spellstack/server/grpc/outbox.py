@@ -1,4 +1,4 @@
-"""The notices that wait for one client, and their sending in batches."""
+"""Queues the notices for one client, and sends them in batches."""
 
 import asyncio
 from collections import deque
@@ -7,7 +7,7 @@ from time import perf_counter
 
 from spellstack.server.grpc import chunks, encoder
 from spellstack.server.journal import Journal
-from spellstack.server.limits import LONG_SECONDS, give_way
+from spellstack.server.limits import LONG_SECONDS, yield_to_loop
 from spellstack_wire.v1 import play_pb2 as wire
 
 BATCH_BYTES = 64 * 1024
@@ -19,15 +19,15 @@ Write = Callable[[bytes], Awaitable[None]]
 
 
 class Outbox:
-    """While it is full, we read no commands from its client, and tell its seats nothing."""
+    """While it is full, we read no commands from its client, and send its seats no updates."""
 
-    def __init__(self, journal: Journal, handles: Sized, most_bytes: int) -> None:
+    def __init__(self, journal: Journal, handles: Sized, max_bytes: int) -> None:
         self._handles = handles
         self._journal = journal
-        self._room = most_bytes
+        self._room = max_bytes
         self._waiting: deque[tuple[Iterator[bytes], int]] = deque()
-        self._put_off: dict[Callable[[], None], None] = {}  # In the order of their coming.
-        self._has_news = asyncio.Event()
+        self._deferred: dict[Callable[[], None], None] = {}  # An ordered set.
+        self._has_notices = asyncio.Event()
         self._has_room = asyncio.Event()
         self._closed = False
 
@@ -40,7 +40,7 @@ class Outbox:
         return self._room <= 0 or len(self._waiting) >= BACKLOG
 
     def put(self, notice: wire.Notice) -> None:
-        self.put_encoded(encoder.alone(notice))
+        self.put_encoded(encoder.encode_notice(notice))
 
     def put_encoded(self, notice: bytes) -> None:
         self.put_lazily(iter((notice,)), len(notice))
@@ -49,10 +49,10 @@ class Outbox:
         """They are made as they are sent. `size` is about the memory that they hold until then."""
         self._waiting.append((notices, size))
         self._room -= size
-        self._has_news.set()
+        self._has_notices.set()
 
     def call_when_there_is_room(self, callback: Callable[[], None]) -> None:
-        self._put_off[callback] = None
+        self._deferred[callback] = None
 
     async def wait_for_room(self) -> None:
         while self.full:
@@ -61,25 +61,25 @@ class Outbox:
 
     def close(self) -> None:
         self._closed = True
-        self._has_news.set()
+        self._has_notices.set()
 
     async def send(self, write: Write) -> None:
         """Runs until the outbox is closed and empty."""
         while self._waiting or not self._closed:
             if not self._waiting:
-                self._has_news.clear()
-                await self._has_news.wait()
+                self._has_notices.clear()
+                await self._has_notices.wait()
                 continue
             await self._linger()
             start = perf_counter()
             if notices := self._next_batch():
                 if perf_counter() - start > LONG_SECONDS:
-                    await give_way(start)
-                await self._journal.commit_patiently()  # Nobody hears of what could be undone.
+                    await yield_to_loop(start)
+                await self._journal.commit_with_retry()  # No client sees what could be lost.
                 await write(b"".join(notices))
 
     async def _linger(self) -> None:
-        """A client with many games waits a moment for more news, as long as more keeps coming.
+        """A client with many games waits a moment for more notices, as long as they keep coming.
 
         A message costs as much as several answers, and small batches never merge by themselves.
         """
@@ -95,13 +95,13 @@ class Outbox:
             notice = next(self._waiting[0][0], None)
             if notice is None:
                 self._room += self._waiting.popleft()[1]
-            elif len(notice) > chunks.MOST_BYTES:
+            elif len(notice) > chunks.MAX_BYTES:
                 self._waiting.appendleft((chunks.in_pieces(notice), 0))
             else:
                 notices.append(notice)
                 size += len(notice)
-        while self._put_off and not self.full:
-            del self._put_off[callback := next(iter(self._put_off))]
+        while self._deferred and not self.full:
+            del self._deferred[callback := next(iter(self._deferred))]
             callback()
         self._has_room.set()
         return notices

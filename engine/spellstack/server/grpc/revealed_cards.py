@@ -1,4 +1,4 @@
-"""Finds the cards that an update brings to light, for a spectator who may know no others."""
+"""Finds the cards that an update reveals, for a spectator who may know no others."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""SearchService."""
+"""SearchService: samples of a seat's game, and lines simulated in them, for search bots."""
 
 import asyncio
 from collections.abc import Generator, Iterator
@@ -6,44 +6,46 @@ from collections.abc import Generator, Iterator
 from msgspec import to_builtins
 
 from spellstack import State
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc import chunks
-from spellstack.server.grpc.context import Context, House
+from spellstack.server.grpc.context import RpcContext, ServerContext
 from spellstack.server.search import Line, LineEnd, Simulation, in_slices
 from spellstack_wire.v1 import search_pb2 as wire
 
-MOST_OPTIONS = 50_000  # No more would fit in a message.
+MAX_OPTIONS = 50_000  # No more would fit in a message.
 
 
 class SearchService:
-    def __init__(self, house: House) -> None:
-        self._house = house
-        self._turn = asyncio.Lock()
+    def __init__(self, server: ServerContext) -> None:
+        self._server = server
+        self._lock = asyncio.Lock()
         self._searching: set[str] = set()
 
     async def GetSample(
-        self, request: wire.GetSampleRequest, context: Context
+        self, request: wire.GetSampleRequest, context: RpcContext
     ) -> wire.GetSampleResponse:
-        async with self._house.call(context):
+        async with self._server.call(context):
             state, seat = self._position(request.token, request.question)
             rest = state.determinize(seat, request.seed).dumps()[request.offset :]
-            most = chunks.MOST_BYTES
-            return wire.GetSampleResponse(state=rest[:most], more=len(rest) > most)
+            limit = chunks.MAX_BYTES
+            return wire.GetSampleResponse(state=rest[:limit], more=len(rest) > limit)
 
     async def Simulate(
-        self, request: wire.SimulateRequest, context: Context
+        self, request: wire.SimulateRequest, context: RpcContext
     ) -> wire.SimulateResponse:
-        async with self._house.call(context) as caller:
+        async with self._server.call(context) as caller:
             state, seat = self._position(request.token, request.question)
-            if request.budget > (most := caller.limits.search_steps):
-                raise Refused(Reason.LIMIT, f"the budget can be {most} steps, not {request.budget}")
+            if request.budget > (limit := caller.limits.search_steps):
+                raise ApiError(
+                    Reason.LIMIT, f"the budget can be {limit} steps, not {request.budget}"
+                )
             if request.token in self._searching:
-                raise Refused(Reason.LIMIT, "a seat can have one Simulate call at a time")
-            simulation = Simulation(state, seat, request.budget or most)
+                raise ApiError(Reason.LIMIT, "a seat can have one Simulate call at a time")
+            simulation = Simulation(state, seat, request.budget or limit)
             response = wire.SimulateResponse()
 
             def work() -> Iterator[None]:
-                room = chunks.MOST_BYTES
+                room = chunks.MAX_BYTES
                 for end in simulation.steps(map(_line, request.lines)):
                     if end:
                         message = yield from _end(end, seat)
@@ -55,7 +57,7 @@ class SearchService:
 
             self._searching.add(request.token)
             try:
-                await in_slices(work(), self._turn)
+                await in_slices(work(), self._lock)
             finally:
                 self._searching.remove(request.token)
             response.spent = simulation.spent
@@ -63,11 +65,11 @@ class SearchService:
 
     def _position(self, token: str, question: int) -> tuple[State, int]:
         """Only at the seat's own question: at any other, a sample would show who has a choice."""
-        hall = self._house.hall
-        if not (found := hall.seat(token)):
-            if hall.knows(token):
-                raise Refused(Reason.NO_GAME, "the game is over")
-            raise Refused(Reason.UNKNOWN_TOKEN, "no seat has that token")
+        manager = self._server.manager
+        if not (found := manager.seat(token)):
+            if manager.knows(token):
+                raise ApiError(Reason.NO_GAME, "the game is over")
+            raise ApiError(Reason.UNKNOWN_TOKEN, "no seat has that token")
         table, seat = found
         table.check_question(seat, question)
         return table.recording.state, seat
@@ -88,7 +90,7 @@ def _end(end: LineEnd, searcher: int) -> Generator[None, None, wire.LineEnd]:
     if end.line.describe:
         view = state.view(searcher if state.seat is None else state.seat)
         message.MergeFrom(wire.LineEnd(view=to_builtins(view)))
-        for option in options[:MOST_OPTIONS]:
+        for option in options[:MAX_OPTIONS]:
             message.options.add(**to_builtins(state.option(option)))
             yield None
     return message

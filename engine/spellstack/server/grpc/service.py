@@ -1,4 +1,4 @@
-"""The gRPC server: its services, its upkeep, and its start and stop."""
+"""The gRPC server: its services, its housekeeping, and its start and stop."""
 
 import asyncio
 import logging
@@ -13,14 +13,14 @@ from grpc_reflection.v1alpha import reflection
 
 from spellstack import SetupError, __version__
 from spellstack.server.card_registry import CardRegistry
-from spellstack.server.errors import Reason, Refused
-from spellstack.server.grpc.access_control import LOOPBACK, Access, Door
-from spellstack.server.grpc.context import Context, House, RequestDecoder
+from spellstack.server.errors import ApiError, Reason
+from spellstack.server.grpc.access_control import LOOPBACK, Access, AccessControl
+from spellstack.server.grpc.context import RequestDecoder, RpcContext, ServerContext
 from spellstack.server.grpc.lobby_service import LobbyService
 from spellstack.server.grpc.search_service import SearchService
 from spellstack.server.grpc.stream import Stream
 from spellstack.server.limits import REQUEST_BYTES
-from spellstack.server.queues import Queues
+from spellstack.server.matchmaker import Matchmaker
 from spellstack.server.table_manager import TableManager
 from spellstack_wire.v1 import lobby_pb2_grpc, search_pb2_grpc
 from spellstack_wire.v1 import play_pb2 as wire
@@ -28,7 +28,7 @@ from spellstack_wire.v1 import play_pb2 as wire
 log = logging.getLogger(__name__)
 
 SHUTDOWN_SECONDS = 1.0
-UPKEEP_SECONDS = 1.0
+HOUSEKEEPING_SECONDS = 1.0
 CALLS_AT_ONCE = 4_096
 SERVICES = [f"spellstack.v1.{name}Service" for name in ("Lobby", "Play", "Search")]
 OPTIONS = [
@@ -44,15 +44,15 @@ OPTIONS = [
 
 
 class PlayService:
-    def __init__(self, house: House) -> None:
-        self._house = house
+    def __init__(self, server: ServerContext) -> None:
+        self._server = server
         self.streams: set[Stream] = set()
 
-    async def Play(self, requests: AsyncIterator[wire.PlayRequest], context: Context) -> None:
-        async with self._house.call(context) as caller:
-            if caller.streams >= (most := caller.limits.streams) and not caller.is_host:
-                raise Refused(Reason.LIMIT, f"a client can have {most} streams at once")
-            stream = Stream(self._house, caller)
+    async def Play(self, requests: AsyncIterator[wire.PlayRequest], context: RpcContext) -> None:
+        async with self._server.call(context) as caller:
+            if caller.streams >= (limit := caller.limits.streams) and not caller.is_host:
+                raise ApiError(Reason.LIMIT, f"a client can have {limit} streams at once")
+            stream = Stream(self._server, caller)
             self.streams.add(stream)
             caller.streams += 1
             try:
@@ -67,10 +67,10 @@ class PlayService:
 @dataclass(frozen=True)
 class Service:
     address: str
-    side_door: str  # Its address, or the main one if there is none.
+    loopback_address: str  # The extra one, or the main one if there is none.
     streams: set[Stream]
 
-    def break_streams(self) -> None:
+    def drop_streams(self) -> None:
         """Their games go on, for clients that come back."""
         for stream in self.streams:
             stream.stop()
@@ -78,84 +78,85 @@ class Service:
 
 @asynccontextmanager
 async def serving(
-    hall: TableManager, access: Access | None = None, library: CardRegistry | None = None
+    manager: TableManager, access: Access | None = None, registry: CardRegistry | None = None
 ) -> AsyncIterator[Service]:
-    """Takes up the hall's unfinished games, and serves it."""
-    access, library = access or Access(), library or CardRegistry()
-    house = House(hall, library, Queues(hall, library), Door(access, hall.limits))
-    server = grpc.aio.server(
+    """Restores the journal's unfinished games, and serves the manager's tables."""
+    access, registry = access or Access(), registry or CardRegistry()
+    access_control = AccessControl(access, manager.limits)
+    server = ServerContext(manager, registry, Matchmaker(manager, registry), access_control)
+    grpc_server = grpc.aio.server(
         interceptors=[RequestDecoder()], options=OPTIONS, maximum_concurrent_rpcs=CALLS_AT_ONCE
     )
-    play = PlayService(house)
-    doctor = _add_services(server, house, play)
-    address = side_door = _bind(server, access)
-    if access.side_door:
-        side_door = f"{LOOPBACK}:{server.add_insecure_port(f'{LOOPBACK}:0')}"
-    service = Service(address, side_door, play.streams)
-    hall.recover(library.restore)
-    await _report_health(doctor, hall)
-    await server.start()
+    play = PlayService(server)
+    health_service = _add_services(grpc_server, server, play)
+    address = loopback_address = _bind(grpc_server, access)
+    if access.also_loopback:
+        loopback_address = f"{LOOPBACK}:{grpc_server.add_insecure_port(f'{LOOPBACK}:0')}"
+    service = Service(address, loopback_address, play.streams)
+    manager.recover(registry.restore)
+    await _report_health(health_service, manager)
+    await grpc_server.start()
     try:
         # If either task fails, so does the server: it must not run on with its clocks stopped.
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(work) for work in (hall.run(), _keep_up(house, doctor))]
+            chores = (manager.run(), _do_housekeeping(server, health_service))
+            tasks = [*map(group.create_task, chores)]
             yield service
             for task in tasks:
                 task.cancel()
     finally:
-        await doctor.enter_graceful_shutdown()
-        service.break_streams()
-        await server.stop(SHUTDOWN_SECONDS)
+        await health_service.enter_graceful_shutdown()
+        service.drop_streams()
+        await grpc_server.stop(SHUTDOWN_SECONDS)
 
 
-def _add_services(server: grpc.aio.Server, house: House, play: PlayService) -> Any:
-    """Gives the health service."""
-    doctor = health.aio.HealthServicer()
+def _add_services(grpc_server: grpc.aio.Server, server: ServerContext, play: PlayService) -> Any:
+    """Returns the health service."""
+    health_service = health.aio.HealthServicer()
     # Any, as the generated types describe servicers that are not asynchronous.
     additions: list[tuple[Any, object]] = [
-        (lobby_pb2_grpc.add_LobbyServiceServicer_to_server, LobbyService(house)),
-        (search_pb2_grpc.add_SearchServiceServicer_to_server, SearchService(house)),
-        (health_pb2_grpc.add_HealthServicer_to_server, doctor),
+        (lobby_pb2_grpc.add_LobbyServiceServicer_to_server, LobbyService(server)),
+        (search_pb2_grpc.add_SearchServiceServicer_to_server, SearchService(server)),
+        (health_pb2_grpc.add_HealthServicer_to_server, health_service),
     ]
     for add, servicer in additions:
-        add(servicer, server)
+        add(servicer, grpc_server)
     # By hand, as its responses are bytes already.
     method: Any = grpc.stream_stream_rpc_method_handler(play.Play, wire.PlayRequest.FromString)
     handler = grpc.method_handlers_generic_handler("spellstack.v1.PlayService", {"Play": method})
-    server.add_generic_rpc_handlers([handler])
+    grpc_server.add_generic_rpc_handlers([handler])
     names = [*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME]
-    reflection.enable_server_reflection(names, server)
-    return doctor
+    reflection.enable_server_reflection(names, grpc_server)
+    return health_service
 
 
-def _bind(server: grpc.aio.Server, access: Access) -> str:
+def _bind(grpc_server: grpc.aio.Server, access: Access) -> str:
     credentials = access.credentials()
     host, port = access.check()
     try:
         if credentials:
-            return f"{host}:{server.add_secure_port(f'{host}:{port}', credentials)}"
-        return f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
+            return f"{host}:{grpc_server.add_secure_port(f'{host}:{port}', credentials)}"
+        return f"{host}:{grpc_server.add_insecure_port(f'{host}:{port}')}"
     except RuntimeError:
         raise SetupError(f"cannot listen on {access.listen}") from None
 
 
-async def _keep_up(house: House, doctor: Any) -> None:
-    hall, trouble = house.hall, house.hall.journal.trouble
+async def _do_housekeeping(server: ServerContext, health_service: Any) -> None:
+    manager, failure = server.manager, server.manager.journal.failure
     while True:
-        await asyncio.sleep(UPKEEP_SECONDS)
-        if trouble != hall.journal.trouble:
-            trouble = hall.journal.trouble
-            await _report_health(doctor, hall)
-        house.door.forget_idle(hall.tables)
+        await asyncio.sleep(HOUSEKEEPING_SECONDS)
+        if failure != manager.journal.failure:
+            failure = manager.journal.failure
+            await _report_health(health_service, manager)
+        server.access_control.forget_idle(manager.tables)
         try:
-            await asyncio.to_thread(house.library.refresh)
+            await asyncio.to_thread(server.registry.refresh)
         except Exception:
             log.exception("changed cards not loaded")
 
 
-async def _report_health(doctor: Any, hall: TableManager) -> None:
+async def _report_health(health_service: Any, manager: TableManager) -> None:
     response = health_pb2.HealthCheckResponse
+    status = response.NOT_SERVING if manager.journal.failure else response.SERVING
     for service in ("", *SERVICES):
-        await doctor.set(
-            service, response.NOT_SERVING if hall.journal.trouble else response.SERVING
-        )
+        await health_service.set(service, status)

@@ -1,4 +1,4 @@
-"""One client's stream: carries out its commands, and keeps it from hindering other clients."""
+"""One client's stream: executes its commands, and keeps it from hindering other clients."""
 
 import asyncio
 import logging
@@ -6,13 +6,13 @@ from collections.abc import AsyncIterable
 from functools import partial
 from time import perf_counter
 
-from spellstack.server.errors import Reason, Refused
+from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc import encoder
 from spellstack.server.grpc.access_control import Caller
-from spellstack.server.grpc.context import House
+from spellstack.server.grpc.context import ServerContext
 from spellstack.server.grpc.outbox import Outbox, Write
-from spellstack.server.grpc.session import Place
-from spellstack.server.limits import SLICE_SECONDS, Allowance, give_way
+from spellstack.server.grpc.session import Session
+from spellstack.server.limits import SLICE_SECONDS, TokenBucket, yield_to_loop
 from spellstack.server.table import Table
 from spellstack_wire.v1 import play_pb2 as wire
 
@@ -23,13 +23,13 @@ FEW_HANDLES = 8  # With so few, a client mostly waits for us.
 
 
 class Stream:
-    def __init__(self, house: House, caller: Caller) -> None:
-        self._house = house
+    def __init__(self, server: ServerContext, caller: Caller) -> None:
+        self._server = server
         self._caller = caller
-        self._limits = house.hall.limits
-        self._places: dict[int, Place] = {}
-        self._outbox = Outbox(house.hall.journal, self._places, self._limits.unsent_bytes)
-        self._idle_commands = Allowance(self._limits.rate)
+        self._limits = server.manager.limits
+        self._sessions: dict[int, Session] = {}
+        self._outbox = Outbox(server.manager.journal, self._sessions, self._limits.unsent_bytes)
+        self._idle_commands = TokenBucket(self._limits.rate)
         self._stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     async def serve(self, requests: AsyncIterable[wire.PlayRequest], write: Write) -> None:
@@ -39,7 +39,7 @@ class Stream:
         try:
             await asyncio.wait([reader, writer, self._stopped], return_when=asyncio.FIRST_COMPLETED)
             if self._stopped.done():
-                raise Refused(
+                raise ApiError(
                     Reason.UNAVAILABLE, "the server is shutting down; your games are kept"
                 )
             if reader.done():
@@ -49,9 +49,9 @@ class Stream:
                 reader.result()
                 if unfinished:
                     what = f"the stream was half-closed with {unfinished} of its handles in use"
-                    raise Refused(Reason.TOO_SOON, f"{what}; the games go on, and can be rejoined")
+                    raise ApiError(Reason.TOO_SOON, f"{what}; the games go on, and can be rejoined")
             # Any other failure to write means that the client has gone.
-            if writer.done() and isinstance(error := writer.exception(), Refused):
+            if writer.done() and isinstance(error := writer.exception(), ApiError):
                 raise error
         finally:
             self._leave_all()
@@ -64,10 +64,10 @@ class Stream:
             self._stopped.set_result(None)
 
     def _leave_all(self) -> int:
-        places = list(self._places.values())
-        for place in places:
-            place.leave()
-        return len(places)
+        sessions = list(self._sessions.values())
+        for session in sessions:
+            session.leave()
+        return len(sessions)
 
     async def _read(self, requests: AsyncIterable[wire.PlayRequest]) -> None:
         async for request in requests:
@@ -76,34 +76,34 @@ class Stream:
             start = perf_counter()
             for command in request.commands:
                 try:
-                    moved = self._carry_out(command)
+                    moved = self._execute(command)
                 except Exception as error:
-                    if (refused := Refused.of(error)).reason is Reason.UNAVAILABLE:
+                    if (refusal := ApiError.from_exception(error)).reason is Reason.UNAVAILABLE:
                         raise
-                    self._outbox.put(encoder.refusal(command.handle, refused))
-                    for observer in self._house.hall.on_refusal:
-                        observer(refused)
+                    self._outbox.put(encoder.refusal(command.handle, refusal))
+                    for observer in self._server.manager.on_refusal:
+                        observer(refusal)
                     moved = False
                 if not moved:
                     self._count_idle_command()
                 if self._outbox.full or perf_counter() > start + SLICE_SECONDS:
-                    await give_way(start)
+                    await yield_to_loop(start)
                     await self._outbox.wait_for_room()
                     start = perf_counter()
-            if len(self._places) <= FEW_HANDLES:
+            if len(self._sessions) <= FEW_HANDLES:
                 await asyncio.sleep(0)  # The reply goes out first: asking for more takes a while.
 
     def _count_idle_command(self) -> None:
         if self._caller.is_host or self._idle_commands.spend():
             return
         log.warning("client cut off for flooding", extra={"peer": self._caller.peer})
-        for place in list(self._places.values()):
-            if place.table and place.seat is not None:
-                place.table.concede(place.seat, "flooded the server")
+        for session in list(self._sessions.values()):
+            if session.table and session.seat is not None:
+                session.table.concede(session.seat, "flooded the server")
         what = f"over {self._limits.rate:g} commands a second that move no game"
-        raise Refused(Reason.LIMIT, f"{what}: this stream's games are forfeit")
+        raise ApiError(Reason.LIMIT, f"{what}: this stream's games are forfeit")
 
-    def _carry_out(self, command: wire.Command) -> bool:
+    def _execute(self, command: wire.Command) -> bool:
         """Whether it moved a game on. Such commands have no limit but the game's own."""
         handle = command.handle
         match command.WhichOneof("action"):
@@ -111,9 +111,9 @@ class Stream:
                 table, seat = self._seat(handle)
                 table.answer(seat, command.answer.question, command.answer.option)
             case "join":
-                before = len(self._places)
+                before = len(self._sessions)
                 self._join(handle, command.join)
-                return len(self._places) > before
+                return len(self._sessions) > before
             case "cancel":
                 table, seat = self._seat(handle)
                 table.cancel(seat, command.cancel.question)
@@ -129,28 +129,29 @@ class Stream:
                 self._outbox.put(wire.Notice(handle=handle, explanation=explanation))
                 return False
             case "leave":
-                if handle in self._places:
-                    self._places[handle].leave()
+                if handle in self._sessions:
+                    self._sessions[handle].leave()
                 return False
             case _:
-                raise Refused(Reason.UNKNOWN_COMMAND, "the command has no action that we know")
+                raise ApiError(Reason.UNKNOWN_COMMAND, "the command has no action that we know")
         return True
 
     def _seat(self, handle: int) -> tuple[Table, int]:
-        place = self._places.get(handle)
-        if place is None or place.table is None or place.seat is None:
-            raise Refused(Reason.NO_GAME, f"handle {handle} has no seat, or its game is over")
-        return place.table, place.seat
+        session = self._sessions.get(handle)
+        if session is None or session.table is None or session.seat is None:
+            raise ApiError(Reason.NO_GAME, f"handle {handle} has no seat, or its game is over")
+        return session.table, session.seat
 
     def _join(self, handle: int, join: wire.Join) -> None:
-        if handle in self._places:
-            raise Refused(Reason.TAKEN, f"handle {handle} is in use: pick another number")
-        if len(self._places) >= self._limits.handles:
-            raise Refused(Reason.LIMIT, f"a stream can use {self._limits.handles} handles at once")
-        free = partial(self._places.pop, handle, None)
-        place = self._places[handle] = Place(self._house, self._caller, self._outbox, handle, free)
+        if handle in self._sessions:
+            raise ApiError(Reason.TAKEN, f"handle {handle} is in use: pick another number")
+        if len(self._sessions) >= self._limits.handles:
+            raise ApiError(Reason.LIMIT, f"a stream can use {self._limits.handles} handles at once")
+        free = partial(self._sessions.pop, handle, None)
+        session = Session(self._server, self._caller, self._outbox, handle, free)
+        self._sessions[handle] = session
         try:
-            place.take(join)
+            session.start(join)
         except Exception:
-            place.leave()
+            session.leave()
             raise

@@ -12,7 +12,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Shape
 from spellstack.kernel.versions import why_unreadable
 from spellstack.loading.setups import deck_argument, is_path
-from spellstack.server.access_codes import key_of
+from spellstack.server.access_codes import hash_token
 from spellstack.server.limits import NAME_LENGTH
 from spellstack.text import quoted
 from spellstack_tools.arena.entrants.arguments import MOST_ENTRANTS, Decks, bot_entrant
@@ -109,7 +109,7 @@ def _key(token: object, earlier: list[Entrant]) -> bytes:
     if not isinstance(token, str) or len(token.strip()) < SHORTEST_TOKEN:
         why = f"a token is text of at least {SHORTEST_TOKEN} characters that nobody could guess"
         raise CardError(("token",), why)
-    key = key_of(token.strip())
+    key = hash_token(token.strip())
     if any(key == other.key for other in earlier):
         raise CardError(("token",), "another entrant has the same token")
     return key

@@ -11,9 +11,9 @@ from typing import Self, TypeAlias, TypeVar, cast
 
 import spellstack
 from spellstack.replay.file import Replay
+from spellstack.server.accounts import Account
 from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.background import BackgroundServer
-from spellstack.server.guests import Guest
 from spellstack.server.limits import Limits
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
@@ -47,18 +47,18 @@ class Venue:
         self._idle: list[tuple[Role, PythonPlayer]] = []
         self._have_loaded: set[int] = set()
         self._game = lru_cache(GAMES_KEPT)(lambda decks: spellstack.restore(plan.setup(decks)))
-        self._hall = TableManager(limits=replace(LIMITS, rate=Limits.rate) if access else LIMITS)
-        self._hall.guests = {each.key: Guest() for each in plan.entrants if each.key}
-        self._busy = {key: threading.Lock() for key in self._hall.guests}
+        self._manager = TableManager(limits=replace(LIMITS, rate=Limits.rate) if access else LIMITS)
+        self._manager.accounts = {each.key: Account() for each in plan.entrants if each.key}
+        self._busy = {key: threading.Lock() for key in self._manager.accounts}
         self._held = ExitStack()
         self.server: BackgroundServer | None = None
         self._door: Server | None = None
         if plan.local:
-            self._held.callback(self._hall.journal.close)
+            self._held.callback(self._manager.journal.close)
         else:
-            access = replace(access, side_door=True) if access else Access()
-            self.server = self._held.enter_context(BackgroundServer(self._hall, access))
-            self._door = Server(self.server.service.side_door, key=access.join_key)
+            access = replace(access, also_loopback=True) if access else Access()
+            self.server = self._held.enter_context(BackgroundServer(self._manager, access))
+            self._door = Server(self.server.service.loopback_address, key=access.join_key)
 
     def __enter__(self) -> Self:
         return self
@@ -84,15 +84,15 @@ class Venue:
     def on_arrival(self, observe: Callable[[str], None]) -> None:
         """It gets each guest's name, when they first connect."""
         for entrant in self._plan.entrants:
-            if guest := self._hall.guests.get(entrant.key):
-                guest.on_first_arrival = partial(observe, entrant.name)
+            if guest := self._manager.accounts.get(entrant.key):
+                guest.on_first_connect = partial(observe, entrant.name)
 
     def dismiss_guests(self) -> None:
-        guests, start = self._hall.guests.values(), time.monotonic()
+        guests, start = self._manager.accounts.values(), time.monotonic()
         for guest in guests:
-            self._call(guest.dismiss)
+            self._call(guest.close)
         while time.monotonic() < start + PARTING_SECONDS and any(
-            guest.last_seen > start - PARTING_SECONDS and not guest.knows_it_is_over
+            guest.last_seen > start - PARTING_SECONDS and not guest.was_told_closed
             for guest in guests
         ):
             time.sleep(TICK)
@@ -109,7 +109,7 @@ class Venue:
                 players.extend(map(self._player, self._roles(lineup)))
                 self._load(lineup, players)
                 clock = Clock(plan.timeout)
-                table = self._call(lambda: self._hall.open_table(game, seed, clock))
+                table = self._call(lambda: self._manager.open_table(game, seed, clock))
                 forfeits = self._referee(table, players)
             except BaseException:
                 for player in players:
@@ -118,7 +118,7 @@ class Venue:
             outputs = [player.rise(seat in forfeits) for seat, player in enumerate(players)]
         self._put_by(lineup, players)
         if not self.server:  # A server does it by itself. Until then, the journal keeps it all.
-            self._call(self._hall.journal.commit)
+            self._call(self._manager.journal.commit)
         replay = table.recording.replay(plan.names(lineup))
         played = _played(number, replay, table, forfeits, outputs)
         return FinishedGame(played, plan.attachment(lineup, replay, game))
@@ -138,7 +138,7 @@ class Venue:
     def _player(self, role: Role) -> Player:
         entrant = self._plan.entrants[role[0]]
         if entrant.key and self.server:
-            return GuestPlayer(self._hall.guests[entrant.key], self.server, self._patience)
+            return GuestPlayer(self._manager.accounts[entrant.key], self.server, self._patience)
         with self._lock:
             for place, (owner, _) in enumerate(self._idle):
                 if owner == role:

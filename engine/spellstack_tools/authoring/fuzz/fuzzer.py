@@ -178,7 +178,7 @@ def replay_of(finding: Finding) -> Replay:
             for option in trace.answers:
                 recording.answer(option)
     except Exception:
-        recording.break_off(FAULT)
+        recording.abort(FAULT)
     while not recording.outcome:
         recording.concede(recording.asked)
     return recording.replay(["the fuzzer"] * game.players)

@@ -1,4 +1,4 @@
-"""The server's time, and the deadlines that are set in it."""
+"""The server's time, and each table's deadline in it."""
 
 import math
 from time import monotonic
@@ -9,15 +9,15 @@ TICK = 0.05
 LONGEST_TICK = 0.5
 
 
-class Clocks:
+class Scheduler:
     """Time that stands still while the server does, so that no seat pays for a stall or Ctrl-Z."""
 
     def __init__(self) -> None:
         self._time = 0.0
         self._ticked = monotonic()
         self._deadlines: dict[str, float] = {}
-        # When to look at each table. That may be early, since nearly every answer puts a
-        # deadline off, and the order is spared those changes.
+        # When to look at each table. That may be early, since nearly every answer postpones
+        # a deadline, and this spares the sorted list those changes.
         self._alarms: dict[str, float] = {}
         self._order: SortedList[tuple[float, str]] = SortedList()
 
