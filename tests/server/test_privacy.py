@@ -79,9 +79,9 @@ def test_a_listed_table_keeps_its_secret_through_a_restart(tmp_path):
     with started(tmp_path) as manager:
         table = manager.open_table(spellstack.load(), listed=True, has_uploads=True)
     with started(tmp_path) as manager:
-        terms = manager.tables[table.code].terms
-    assert Code(table.full_code).shows_cards(terms)
-    assert not Code(table.code).shows_cards(terms)
+        settings = manager.tables[table.code].settings
+    assert Code(table.full_code).shows_cards(settings)
+    assert not Code(table.code).shows_cards(settings)
 
 
 def test_watching_gives_only_the_uploaded_cards_that_are_revealed(server, lobby):
