@@ -95,9 +95,7 @@ class SimpleRules(CardRules):
 
     def why_not(self, world: World, seat: int, obj: Obj) -> str | None:
         if pile_of(obj.ref) == PLAY:
-            hooks = actions.abilities_of(world, obj.ref)
-            reasons = [actions.obstacle_to(world, hook.frame) for hook in hooks]
-            return None if None in reasons else next(iter(reasons), "it has no ability")
+            return actions.why_not_activate(world, obj.ref)
         if pile_of(obj.ref) != self.hand.pile(seat):
             return "it is not in your hand"
         too_soon = self.why_not_now(world, seat, obj.card)

@@ -195,6 +195,14 @@ def obstacle_to(world: World, frame: Frame) -> str | None:
     return None if choice is None else choice.obstacle(world, frame)
 
 
+def why_not_activate(world: World, ref: i64) -> str | None:
+    """Why none of an object's activated abilities can be used, timing aside; None if one can."""
+    reasons = [obstacle_to(world, hook.frame) for hook in abilities_of(world, ref)]
+    if None in reasons:
+        return None
+    return reasons[0] if reasons else "it has no ability to use"
+
+
 FORMS: Final[list[Form]] = [
     Form(
         ABILITY,

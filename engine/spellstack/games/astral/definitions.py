@@ -43,9 +43,7 @@ class AstralCard(Card):
         super().__init__(info, type_bit)
         self.cost: i64 = 0
         self.slot_local: i64 = NOBODY  # The local in which a summoning keeps its chosen slot.
-        self.is_plain = (
-            False  # It asks for nothing but its printed cost and, if a creature, a slot.
-        )
+        self.is_plain = False  # It needs only its printed cost and, if a creature, a slot.
 
 
 def card_of(obj: Obj) -> AstralCard:

@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.ai.card_judge import AT_ONCE, LETHAL, NEVER, CardJudge
+from spellstack.games.astral.actions import SACRIFICE_CARD
 from spellstack.games.astral.definitions import (
     ATTACK,
     CREATURE,
@@ -16,8 +17,8 @@ from spellstack.games.astral.definitions import (
     TOUGHNESS,
     card_of,
 )
-from spellstack.games.astral.effects.lanes import ChooseSlot, creature_at
-from spellstack.games.astral.rules import RULES, SACRIFICE_CARD
+from spellstack.games.astral.mechanics.slots import ChooseSlot, creature_at
+from spellstack.games.astral.rules import RULES
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj

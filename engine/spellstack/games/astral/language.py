@@ -4,33 +4,28 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from mypy_extensions import i64
-
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import ChooseX, PayValue, add_shared_costs
+from spellstack.effects.abilities.costs import PayValue, add_shared_costs
 from spellstack.effects.abilities.statics import note_least_cost
 from spellstack.effects.deck_rules import Section, deck_faults
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute, Costs, Things
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Costs, Things
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, TARGET, CardType, EventWord, Kind, Role
 from spellstack.games.astral import definitions, turn
-from spellstack.games.astral.definitions import CREATURE, MANA, SPELL, AstralCard, card_of
-from spellstack.games.astral.effects import lanes
-from spellstack.games.astral.rules import OFFERED, RULES
+from spellstack.games.astral.actions import OFFERED
+from spellstack.games.astral.definitions import CREATURE, MANA, SPELL, AstralCard
+from spellstack.games.astral.effects import queries
+from spellstack.games.astral.mechanics.payment import CardPrice, ManaX
+from spellstack.games.astral.mechanics.slots import ChooseSlot, PushToSlot
+from spellstack.games.astral.rules import RULES
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Value
-from spellstack.kernel.events import Event, emit
-from spellstack.kernel.modifiers import most_x, price_of
-from spellstack.kernel.objects import Card, Obj
-from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY
-from spellstack.kernel.stack import PLAYED, PushCard, push_card
-from spellstack.kernel.world import World
+from spellstack.kernel.objects import Card
 from spellstack_wire.views import CardInfo
 
 COST: Final = Shape(
@@ -62,48 +57,6 @@ OTHERS_MANA: Final = "a card may change only its own controller's mana (A5)"
 
 
 @final
-class ManaX(ChooseX):
-    def __init__(self, node: Node, card: Card | None) -> None:
-        super().__init__(node)
-        self.card = card
-
-    def most(self, world: World, frame: Frame) -> i64:
-        mana, card = world.value(frame.controller, MANA), self.card
-        return mana if card is None else most_x(world, frame, card, definitions.COST, mana)
-
-
-@final
-class CardPrice(Amount):
-    """A card's cost in mana, under modifiers."""
-
-    def __init__(self, card: Card, printed: Amount) -> None:
-        super().__init__(printed.text)
-        self.card = card
-        self.printed = printed
-
-    def value(self, world: World, frame: Frame) -> i64:
-        return price_of(world, frame, self.card, definitions.COST, self.printed.value(world, frame))
-
-
-@final
-class PrintedCost(Attribute):
-    def of_object(self, world: World, obj: Obj) -> i64:
-        return card_of(obj).cost
-
-
-@final
-class PushToSlot(PushCard):
-    """A creature on the stack shows the slot that is kept for it."""
-
-    def perform(self, world: World, frame: Frame) -> None:
-        item = push_card(world, world.get(frame.source), frame)
-        local = card_of(item).slot_local
-        if local != NOBODY:
-            item.place = frame.number(local)
-        emit(world, Event(PLAYED, frame.controller, item.ref))
-
-
-@final
 class Language(Vocabulary):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         return AstralCard(info, card_type.bit)
@@ -120,7 +73,7 @@ class Language(Vocabulary):
         own = cast(AstralCard, card)
         read = _read_costs(node.get("cost", 0), YOU, own)
         if card.type_bit == CREATURE:
-            choice = lanes.ChooseSlot(node)
+            choice = ChooseSlot(node)
             own.slot_local = choice.slot
             read.add(choice, "")
         return read
@@ -207,7 +160,7 @@ def _events() -> dict[str, EventWord]:
 
 
 def _language() -> Language:
-    language = Language(RULES, [*grammar.FORMS, *lanes.FORMS])
+    language = Language(RULES, [*grammar.FORMS, *queries.FORMS])
     grammar.add_shared_words(language)
     play = RULES.play_zone
     language.types = {card_type.name: card_type for card_type in TYPES}
@@ -225,10 +178,10 @@ def _language() -> Language:
         "mana", MANA, "What they hold of it. A card may change only your own."
     )
     language.attributes["attack"].about = _ATTACK
-    language.attributes["cost"] = PrintedCost(
+    language.attributes["cost"] = queries.PrintedCost(
         "cost", OBJECTS, "The printed cost. As a stat, what it costs to play."
     )
-    language.attributes["slot"] = lanes.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
+    language.attributes["slot"] = queries.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
     language.events.update(_events())
     language.burdens = [definitions.COST]
     language.cost = definitions.COST

@@ -6,68 +6,33 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.actions import (
-    ACTIVATE,
-    FIRST_OWN_VERB,
-    SLOW,
-    abilities_of,
-    ability_frame,
-    can_play,
-    explain_ability,
-    explain_start,
-    first_copies,
-    obstacle_to,
-    offer_abilities,
-    play_frame,
-    spending_power,
-)
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import CardRules
-from spellstack.games.astral import definitions
+from spellstack.games.astral import actions, definitions
 from spellstack.games.astral.chart import turn_machine
 from spellstack.games.astral.definitions import (
-    COST,
     CREATURE,
     DECK,
     GRAVEYARD,
     HAND,
     LANES,
     LIFE,
-    MANA,
-    POWER,
-    SACRIFICES,
     WAITING,
     card_of,
 )
-from spellstack.games.astral.effects.lanes import first_free_slot, has_room, is_free, put_in_slot
-from spellstack.games.astral.turn import ATTACKED, MAIN, STEPS
+from spellstack.games.astral.mechanics.slots import first_free_slot, has_room, is_free, put_in_slot
+from spellstack.games.astral.turn import ATTACKED, STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.definitions import Setting
-from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.invariants import unowned
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.refs import NOBODY, PLAY, make_option, pile_of, value_of, verb_of
+from spellstack.kernel.refs import NOBODY, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, move
+from spellstack.kernel.zones import create
 from spellstack_wire.views import Option
 
-PLAY_CARD: Final[i64] = FIRST_OWN_VERB
-SACRIFICE_CARD: Final[i64] = FIRST_OWN_VERB + 1
-
 MAX_HAND: Final = 8
-
-OFFERED: Final = EventKind(
-    "sacrifice_from_hand", "{seat} sacrifices {subject}, and has {amount} power."
-)
-OFFERED.subject_reacts = True
-
-
-def _can_afford_and_play(world: World, seat: i64, obj: Obj) -> bool:
-    """For a card whose least cost is within reach. Most need no closer look than this."""
-    if card_of(obj).is_plain and not world.hooks[COST.channel]:
-        return obj.card.type_bit != CREATURE or has_room(world, seat)
-    return can_play(world, seat, obj)
 
 
 @final
@@ -87,7 +52,7 @@ class Astral(CardRules):
                 Setting("life", 40, "what each player starts with", 1),
                 Setting("summoning_delay", False, "a creature waits a turn before it attacks"),
             ],
-            events=[*event_kinds(), ATTACKED, OFFERED],
+            events=[*event_kinds(), ATTACKED, actions.OFFERED],
             programs=[],
         )
         self.life = LIFE
@@ -109,54 +74,16 @@ class Astral(CardRules):
         return seat == world.active  # A9
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
-        if world.step is not MAIN or world.stack:
-            return
-        hand = first_copies(world.cards(HAND, seat))
-        budget = spending_power(world, COST, world.value(seat, MANA))
-        for obj in hand:
-            if obj.card.least_cost <= budget and _can_afford_and_play(world, seat, obj):
-                options.append(make_option(PLAY_CARD, obj.ref))
-        offer_abilities(world, seat, SLOW, options)
-        if world.value(seat, SACRIFICES) == 0:  # A8
-            for obj in hand:
-                options.append(make_option(SACRIFICE_CARD, obj.ref))
+        actions.offer_all(world, seat, options)
 
     def take(self, world: World, seat: i64, option: i64) -> None:
-        verb, ref = verb_of(option), value_of(option)
-        if verb == ACTIVATE:
-            world.schedule(ability_frame(world, ref))
-        elif verb == PLAY_CARD:
-            world.schedule(play_frame(seat, world.get(ref)))
-        else:
-            obj = world.get(ref)
-            world.add_value(seat, SACRIFICES, 1)
-            world.add_value(seat, POWER, 1)
-            world.add_value(seat, MANA, 1)
-            gone = move(world, obj, GRAVEYARD.pile(obj.owner))
-            emit(world, Event(OFFERED, seat, gone.ref, NOBODY, world.value(seat, POWER)))
+        actions.take(world, seat, option)
 
     def explain(self, observer: Observer, option: i64) -> Option:
-        verb, ref = verb_of(option), value_of(option)
-        if verb == ACTIVATE:
-            return explain_ability(observer, ref)
-        obj, thing = observer.world.get(ref), observer.thing(ref)
-        if verb == SACRIFICE_CARD:
-            return Option("sacrifice", f"sacrifice {thing.name}", thing.card, thing)
-        text = f"{'summon' if obj.card.type_bit == CREATURE else 'cast'} {thing.name}"
-        return explain_start(observer, play_frame(observer.seat, obj), "play", text)
+        return actions.explain(observer, option)
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
-        zone = world.config.pile_zones[pile_of(obj.ref)]
-        if zone is not HAND and pile_of(obj.ref) != PLAY:
-            return f"it is in the {zone.name}, not in your hand"
-        if world.step is not MAIN or world.stack:
-            return "that needs your casting phase and an empty stack"
-        if zone is HAND:
-            return obstacle_to(world, play_frame(seat, obj))
-        reasons = [obstacle_to(world, hook.frame) for hook in abilities_of(world, obj.ref)]
-        if None in reasons:
-            return None
-        return reasons[0] if reasons else "it has no ability to use"
+        return actions.why_not(world, seat, obj)
 
     # Cards and slots
 

@@ -10,7 +10,7 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.verbs.cards import Deal, draw
 from spellstack.effects.verbs.damage import deal
 from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
-from spellstack.games.astral.effects.lanes import creature_at
+from spellstack.games.astral.mechanics.slots import creature_at
 from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of

@@ -7,7 +7,6 @@ from typing import Final, cast, final
 from mypy_extensions import i64
 
 from spellstack.games.adventure.pawns import PAWN
-from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.kernel.definitions import HIDDEN, Stat, Value, Zone
 from spellstack.kernel.objects import FIRST_GAME_FLAG, Card, Obj
 from spellstack.kernel.programs import Ability
@@ -15,6 +14,8 @@ from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 from spellstack_wire.views import CardInfo
 
+LANDS: Final = ["road", "forest", "swamp", "desert", "water", "mountain"]
+DECKS: Final = {land: Zone(f"{land}_deck", HIDDEN, shared=True, arranged=True) for land in LANDS}
 # All that a player holds, and the creature that they face, is in play under their control.
 SPELLBOOK: Final = Zone("spellbook", shared=True)  # One of each spell. Casting makes a token.
 WARES: Final = Zone("wares", shared=True)  # One of each card on sale. Buying makes a token.

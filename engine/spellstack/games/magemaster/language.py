@@ -38,8 +38,6 @@ from spellstack_wire.views import CardInfo
 
 _PAYABLE: Final = {definitions.GOLD: 50, definitions.HEALTH: 5, definitions.CARCASSES: 1}
 
-# The shared forms that need hands, decks of one's own, owners or keywords that can be granted.
-
 # For a consumable whose last use is taken by an effect, and not by using it.
 _EMPTIED: Final[dict[str, Any]] = {
     "as": "counters removed",

@@ -14,12 +14,12 @@ from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.magemaster import actions, definitions
 from spellstack.games.magemaster.board.hex_map import atlas_in, atlas_of
-from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.games.magemaster.chart import turn_machine
 from spellstack.games.magemaster.definitions import (
     ACTIVE_SPELL,
     ADVENTURER,
     CREATURE,
+    DECKS,
     FELLED,
     HEALTH,
     ITEMS,

@@ -8,8 +8,8 @@ from mypy_extensions import i64
 
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.games.adventure.rules import MISSED, roll_to_start
-from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.games.magemaster.definitions import (
+    DECKS,
     FORCED_RESTS,
     HEALTH,
     IDLE,

@@ -1,8 +1,7 @@
 """Metamancers: a game for 2 to 4 players, with melting, a stack, creatures and active spells."""
 
 from spellstack.games.metamancers.evaluator import MetamancersEvaluator
-from spellstack.games.metamancers.language import VOCABULARY
-from spellstack.games.metamancers.parsing.decks import SECTIONS, check_deck
+from spellstack.games.metamancers.language import SECTIONS, VOCABULARY, check_deck
 from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
 

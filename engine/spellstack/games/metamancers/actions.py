@@ -1,4 +1,4 @@
-"""What a player with priority can do (M7, M20, M23), and why not."""
+"""What a player with priority can do, what each option says, and why a card is not among them."""
 
 from __future__ import annotations
 
@@ -7,14 +7,19 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.actions import (
+    ACTIVATE,
     FIRST_OWN_VERB,
     QUICK,
     SLOW,
     abilities_of,
+    ability_frame,
     can_play,
+    explain_ability,
+    explain_start,
     is_first_copy,
     obstacle_to,
     offer_abilities,
+    play_frame,
     spending_power,
 )
 from spellstack.effects.abilities.costs import Toll
@@ -41,17 +46,20 @@ from spellstack.games.metamancers.definitions import (
     MetaCard,
     card_of,
 )
-from spellstack.games.metamancers.mechanics.melting import open_melts
-from spellstack.games.metamancers.mechanics.payment import molten
+from spellstack.games.metamancers.mechanics.combat import ATTACKING, TAUNTING
+from spellstack.games.metamancers.mechanics.melting import MELTING, open_melts
+from spellstack.games.metamancers.mechanics.payment import molten, price_text
 from spellstack.games.metamancers.turn import MAIN
 from spellstack.kernel.choices import Commit, unmet
 from spellstack.kernel.events import Event, drop_forbidden, emit
 from spellstack.kernel.modifiers import modified, stat_of
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
-from spellstack.kernel.programs import Frame, Program
-from spellstack.kernel.refs import PLAY, make_option, pile_of
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import PLAY, make_option, pile_of, value_of, verb_of
 from spellstack.kernel.stack import PLAYED, push_card
 from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 PLAY_CARD: Final[i64] = FIRST_OWN_VERB
 MELT_CARD: Final[i64] = FIRST_OWN_VERB + 1
@@ -72,7 +80,8 @@ def is_bound(world: World, seat: i64) -> bool:
     return modified(world, seat, BOUND, 0) > 0
 
 
-def offer_all(world: World, seat: i64, taunt: Program, options: list[i64]) -> None:
+def offer_all(world: World, seat: i64, options: list[i64]) -> None:
+    """M7, M20, M23."""
     if is_bound(world, seat):
         return
     leisure = at_leisure(world, seat)
@@ -86,7 +95,7 @@ def offer_all(world: World, seat: i64, taunt: Program, options: list[i64]) -> No
         offer_abilities(world, seat, SLOW, options)
     elif world.stack and (world.hooks[TAUNTERS] or world.hooks[TAUNT.channel]):
         for obj in world.play:
-            if _can_taunt(world, obj, seat, taunt):
+            if _can_taunt(world, obj, seat):
                 options.append(make_option(TAUNT_WITH, obj.ref))
     offer_abilities(world, seat, QUICK, options)
 
@@ -128,17 +137,49 @@ def _is_ready(obj: Obj, seat: i64) -> bool:
     return obj.controller == seat and obj.card.type_bit == CREATURE and obj.flags & QUENCHED == 0
 
 
-def _can_taunt(world: World, obj: Obj, seat: i64, taunt: Program) -> bool:
+def _can_taunt(world: World, obj: Obj, seat: i64) -> bool:
     if not _is_ready(obj, seat) or not stat_of(world, obj, TAUNT):
         return False
-    return unmet(world, taunt.start(seat, obj.ref)) is None
+    return unmet(world, TAUNTING.start(seat, obj.ref)) is None
 
 
-def why_not(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
+def take(world: World, seat: i64, option: i64) -> None:
+    world.schedule(_draft(world, seat, option))
+
+
+def _draft(world: World, seat: i64, option: i64) -> Frame:
+    verb, ref = verb_of(option), value_of(option)
+    if verb == ACTIVATE:
+        return ability_frame(world, ref)
+    if verb == PLAY_CARD:
+        return play_frame(seat, world.get(ref))
+    if verb == MELT_CARD:
+        return MELTING.start(seat, ref)
+    return (ATTACKING if verb == ATTACK_WITH else TAUNTING).start(seat, ref)
+
+
+def explain(observer: Observer, option: i64) -> Option:
+    verb, ref = verb_of(option), value_of(option)
+    if verb == ACTIVATE:
+        return explain_ability(observer, ref)
+    frame = _draft(observer.world, observer.seat, option)
+    name = observer.label(ref, observer.seat)
+    if verb == MELT_CARD:
+        metals = price_text(card_of(observer.world.get(ref)).melt)
+        return explain_start(observer, frame, "melt", f"melt {name} for {metals}")
+    if verb != PLAY_CARD:
+        noun = frame.program.noun
+        return explain_start(observer, frame, noun, f"{noun} with {name}")
+    zone = observer.world.config.pile_zones[pile_of(ref)]
+    origin = "" if zone is HAND else f" from the {zone.name}{' zone' if zone is PURGED else ''}"
+    return explain_start(observer, frame, "play", f"play {name}{origin}")
+
+
+def why_not(world: World, seat: i64, obj: Obj) -> str | None:
     if is_bound(world, seat):
         return "an opponent's Spellbound card is on the stack"
     if pile_of(obj.ref) == PLAY:
-        return _why_not_use(world, seat, obj, taunt)
+        return _why_not_use(world, seat, obj)
     card = card_of(obj)
     zone = world.config.pile_zones[pile_of(obj.ref)]
     recallable = zone is JUNKYARD and card.recall is not None
@@ -152,9 +193,9 @@ def why_not(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
     return obstacle_to(world, program.start(seat, obj.ref))
 
 
-def _why_not_use(world: World, seat: i64, obj: Obj, taunt: Program) -> str | None:
+def _why_not_use(world: World, seat: i64, obj: Obj) -> str | None:
     leisure = at_leisure(world, seat)
-    if (leisure and _is_ready(obj, seat)) or _can_taunt(world, obj, seat, taunt):
+    if (leisure and _is_ready(obj, seat)) or _can_taunt(world, obj, seat):
         return None
     reasons: list[str] = []
     for hook in abilities_of(world, obj.ref):

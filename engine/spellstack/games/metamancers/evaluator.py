@@ -19,16 +19,17 @@ from spellstack.games.metamancers.definitions import (
     DEFENSE,
     FIXTURES,
     HAND,
+    LIFE,
     METALS,
     RESOURCE,
     XP,
     card_of,
 )
-from spellstack.games.metamancers.effects.sight import Sort
+from spellstack.games.metamancers.effects.hidden_cards import Sort
+from spellstack.games.metamancers.mechanics.combat import ATTACKING, TAUNTING
 from spellstack.games.metamancers.mechanics.melting import MELT, ChooseMetal
 from spellstack.games.metamancers.mechanics.payment import PayMetals, molten
 from spellstack.games.metamancers.mechanics.talents import BuyTalents, Overflow
-from spellstack.games.metamancers.rules import RULES
 from spellstack.games.metamancers.turn import END, ChooseStarter
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.modifiers import stat_of
@@ -102,9 +103,9 @@ class MetamancersEvaluator(CardJudge):
         if verb == MELT_CARD:
             return self._of_melting(world, world.get(ref))
         if verb == ATTACK_WITH:
-            return self.promise(world, RULES.attack.start(world.asked, ref), 0)
+            return self.promise(world, ATTACKING.start(world.asked, ref), 0)
         if verb == TAUNT_WITH:
-            return self.promise(world, RULES.taunt.start(world.asked, ref), 0)
+            return self.promise(world, TAUNTING.start(world.asked, ref), 0)
         return super().of_action(world, option)
 
     def of_card(self, world: World, obj: Obj) -> i64:
@@ -143,9 +144,9 @@ class MetamancersEvaluator(CardJudge):
         return super().of_answer(world, frame, choice, option)
 
     def of_target(self, world: World, frame: Frame, choice: ChooseTargets, ref: i64) -> i64:
-        if frame.program is RULES.attack:
+        if frame.program is ATTACKING:
             return self._of_combat(world, world.get(frame.source), ref)
-        if frame.program is RULES.taunt:
+        if frame.program is TAUNTING:
             return self._of_taunt(world, world.get(frame.source), world.get(ref))
         return super().of_target(world, frame, choice, ref)
 
@@ -174,7 +175,7 @@ class MetamancersEvaluator(CardJudge):
 
     def _of_taunt(self, world: World, taunter: Obj, item: Obj) -> i64:
         frame = item.frame
-        if frame is None or frame.program is not RULES.attack or is_aimed_at(world, item.ref):
+        if frame is None or frame.program is not ATTACKING or is_aimed_at(world, item.ref):
             return NEVER
         attacker = world.find(frame.source)
         targets = frame.targets()
@@ -202,10 +203,10 @@ class MetamancersEvaluator(CardJudge):
 
 def _weaker_opponents(world: World, victim: i64) -> i64:
     """Other things being equal, the weakest goes first: one who is out deals no more damage."""
-    health = world.value(victim, RULES.life)
+    health = world.value(victim, LIFE)
     count: i64 = 0
     for seat in world.seats_from(world.asked):
-        if seat != world.asked and world.value(seat, RULES.life) < health:
+        if seat != world.asked and world.value(seat, LIFE) < health:
             count += 1
     return count
 

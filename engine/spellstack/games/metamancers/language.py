@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from mypy_extensions import i64
-
 from spellstack.effects import grammar
 from spellstack.effects.abilities.statics import note_least_cost
+from spellstack.effects.deck_rules import Section, deck_faults
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU, Host, Opponents
 from spellstack.effects.syntax.parser import Node, Vocabulary
@@ -17,15 +16,21 @@ from spellstack.effects.syntax.parts import (
     PLAYERS,
     Abilities,
     Amount,
-    Attribute,
     Costs,
     Things,
 )
 from spellstack.effects.syntax.words import CardType, Kind
 from spellstack.games.metamancers import definitions, turn
 from spellstack.games.metamancers.actions import PlayCard, Room
-from spellstack.games.metamancers.definitions import MetaCard, card_of, fixture_of
-from spellstack.games.metamancers.effects import fusion, sight, verbs
+from spellstack.games.metamancers.definitions import (
+    CRUCIBLE,
+    FIXTURES,
+    METAMANCER,
+    TALENT,
+    MetaCard,
+)
+from spellstack.games.metamancers.effects import fusion, hidden_cards, transmute, verbs
+from spellstack.games.metamancers.effects.attributes import FullHealth, Mastered, PrintedCost
 from spellstack.games.metamancers.mechanics import combat, melting
 from spellstack.games.metamancers.mechanics.payment import WORDS, QuenchCost, read_metals
 from spellstack.games.metamancers.mechanics.talents import SLOTS_BY_LEVEL
@@ -46,50 +51,21 @@ from spellstack.games.metamancers.parsing.prices import (
 )
 from spellstack.games.metamancers.rules import RULES
 from spellstack.kernel.choices import Commit
-from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.objects import Card, Obj
-from spellstack.kernel.programs import READS_SOURCE, Ability, Frame
-from spellstack.kernel.refs import NOBODY, capped, is_seat
-from spellstack.kernel.world import World
+from spellstack.kernel.objects import Card
+from spellstack.kernel.programs import READS_SOURCE, Ability
 from spellstack_wire.views import CardInfo
 
 DEFAULT_HEALTH: Final = 50
 CURSED: Final = "cursed_player"
 
-
-@final
-class PrintedCost(Attribute):
-    def of_object(self, world: World, obj: Obj) -> i64:
-        return card_of(obj).cost.total
-
-
-@final
-class FullHealth(Attribute):
-    def of_seat(self, world: World, seat: i64) -> i64:
-        metamancer = fixture_of(world, seat, definitions.METAMANCER)
-        return 0 if metamancer is None else card_of(metamancer).life
-
-    def of_object(self, world: World, obj: Obj) -> i64:
-        return stat_of(world, obj, definitions.HEALTH)
-
-
-@final
-class Mastered(Amount):
-    """An amount in a weapon's effect, doubled if its bearer has Weapon Mastery (M33)."""
-
-    def __init__(self, amount: Amount) -> None:
-        super().__init__(amount.text)
-        self.amount = amount
-
-    def value(self, world: World, frame: Frame) -> i64:
-        amount = self.amount.value(world, frame)
-        weapon = world.recall(frame.source)
-        host = NOBODY if weapon is None else weapon.host
-        bearer = (
-            fixture_of(world, host, definitions.METAMANCER) if is_seat(host) else world.recall(host)
-        )
-        mastered = bearer is not None and stat_of(world, bearer, definitions.WEAPON_MASTERY) > 0
-        return capped(2 * amount) if mastered else amount
+_LIMITS: Final = {  # M1
+    "metamancer": Section(1, 1, types=METAMANCER),
+    "crucible": Section(1, 1, types=CRUCIBLE),
+    "main": Section(40, 60, types=~FIXTURES, copies=4),
+    "sideboard": Section(0, 10, types=~FIXTURES),
+    "talents": Section(0, 7, types=TALENT),
+}
+SECTIONS: Final = {name: section.least > 0 for name, section in _LIMITS.items()}
 
 
 @final
@@ -235,6 +211,10 @@ def _marker(node: Node, path: str, channel: int) -> Ability:
     return marker
 
 
+def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+    return deck_faults(sections, _LIMITS)
+
+
 def _kinds() -> dict[str, Kind]:
     play, stack = RULES.play_zone, RULES.stack_zone
     kinds = {
@@ -271,7 +251,7 @@ _ATTRIBUTE_NOTES: Final = {
 
 
 def _language() -> Language:
-    own_forms = [*melting.FORMS, *sight.FORMS, *fusion.FORMS, *verbs.FORMS]
+    own_forms = [*transmute.FORMS, *hidden_cards.FORMS, *fusion.FORMS, *verbs.FORMS]
     language = Language(RULES, [*grammar.FORMS, *own_forms])
     grammar.add_shared_words(language)
     del language.zones[definitions.FUSING.name]
@@ -306,6 +286,4 @@ FOR_SEVERAL: Final = _language()
 FOR_SEVERAL.singles_out = True
 FOR_SEVERAL.selectors["opponent"] = Opponents("each opponent", PLAYERS)
 
-RULES.attack = combat.attack_program(VOCABULARY)
-RULES.taunt = combat.taunt_program(VOCABULARY)
-RULES.programs.update({program.path: program for program in (RULES.attack, RULES.taunt)})
+combat.assemble_programs(VOCABULARY)

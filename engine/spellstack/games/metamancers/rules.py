@@ -6,19 +6,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.actions import (
-    ACTIVATE,
-    ability_frame,
-    explain_ability,
-    explain_start,
-)
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import DESTROYED, CardRules
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.effects.verbs.durations import settle_control
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.metamancers import actions, definitions
-from spellstack.games.metamancers.actions import ATTACK_WITH, MELT_CARD, PLAY_CARD
 from spellstack.games.metamancers.chart import turn_machine
 from spellstack.games.metamancers.definitions import (
     ACTIVE_SPELL,
@@ -47,10 +40,10 @@ from spellstack.games.metamancers.definitions import (
     crucible_of,
 )
 from spellstack.games.metamancers.effects.fusion import discard_orphans
-from spellstack.games.metamancers.effects.rebirth import RENEWAL, revive
-from spellstack.games.metamancers.mechanics.combat import ATTACKED, COMBAT
+from spellstack.games.metamancers.mechanics.combat import ATTACKED, ATTACKING, COMBAT, TAUNTING
 from spellstack.games.metamancers.mechanics.melting import MELT, MELTING
-from spellstack.games.metamancers.mechanics.payment import QUENCH, price_text
+from spellstack.games.metamancers.mechanics.payment import QUENCH
+from spellstack.games.metamancers.mechanics.rebirth import RENEWAL, revive
 from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.definitions import Setting
@@ -59,8 +52,7 @@ from spellstack.kernel.invariants import unowned
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Program
-from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of, value_of, verb_of
+from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, settle_in
 from spellstack_wire.views import Option
@@ -70,10 +62,6 @@ _HOSTED: Final = AFFIX | EMBER | ACTIVE_SPELL
 
 @final
 class Metamancers(CardRules):
-    # These are written in the card language, which needs the rules first: see `language.py`.
-    attack: Program
-    taunt: Program
-
     def __init__(self) -> None:
         super().__init__(
             "metamancers",
@@ -91,7 +79,7 @@ class Metamancers(CardRules):
                 Setting("overflow_damage", 5, "overflow's damage for each experience"),
             ],
             events=[*event_kinds(), MELT, ATTACKED, COMBAT, QUENCH],
-            programs=[MELTING, RENEWAL],
+            programs=[MELTING, RENEWAL, ATTACKING, TAUNTING],
         )
         self.life = LIFE
         self.toughness = definitions.HEALTH
@@ -113,41 +101,16 @@ class Metamancers(CardRules):
     # Priority
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
-        actions.offer_all(world, seat, self.taunt, options)
+        actions.offer_all(world, seat, options)
 
     def take(self, world: World, seat: i64, option: i64) -> None:
-        world.schedule(self._draft(world, seat, option))
-
-    def _draft(self, world: World, seat: i64, option: i64) -> Frame:
-        verb, ref = verb_of(option), value_of(option)
-        if verb == ACTIVATE:
-            return ability_frame(world, ref)
-        if verb == PLAY_CARD:
-            program = world.get(ref).card.program
-            assert program is not None
-            return program.start(seat, ref)
-        if verb == MELT_CARD:
-            return MELTING.start(seat, ref)
-        return (self.attack if verb == ATTACK_WITH else self.taunt).start(seat, ref)
+        actions.take(world, seat, option)
 
     def explain(self, observer: Observer, option: i64) -> Option:
-        verb, ref = verb_of(option), value_of(option)
-        if verb == ACTIVATE:
-            return explain_ability(observer, ref)
-        frame = self._draft(observer.world, observer.seat, option)
-        name = observer.label(ref, observer.seat)
-        if verb == MELT_CARD:
-            metals = price_text(card_of(observer.world.get(ref)).melt)
-            return explain_start(observer, frame, "melt", f"melt {name} for {metals}")
-        if verb != PLAY_CARD:
-            noun = frame.program.noun
-            return explain_start(observer, frame, noun, f"{noun} with {name}")
-        zone = observer.world.config.pile_zones[pile_of(ref)]
-        origin = "" if zone is HAND else f" from the {zone.name}{' zone' if zone is PURGED else ''}"
-        return explain_start(observer, frame, "play", f"play {name}{origin}")
+        return actions.explain(observer, option)
 
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
-        return actions.why_not(world, seat, obj, self.taunt)
+        return actions.why_not(world, seat, obj)
 
     def may_trigger(self, world: World, seat: i64) -> bool:
         return not actions.is_bound(world, seat)

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects.abilities import actions
 from spellstack.effects.abilities.actions import ACTIVATE, FIRST_OWN_VERB, QUICK
 from spellstack.games.realm.definitions import HAND, TROPHIES
-from spellstack.games.realm.mechanics.fights import TROPHY_PRICE, trade_trophies
+from spellstack.games.realm.mechanics.combat import TROPHY_PRICE, trade_trophies
 from spellstack.games.realm.mechanics.players import character_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
@@ -62,8 +62,4 @@ def why_not(world: World, seat: i64, obj: Obj) -> str | None:
         return f"it is not yours: it is in the zone {zone.name}"
     if obj.controller != seat:
         return "it is not yours"
-    hooks = actions.abilities_of(world, obj.ref)
-    obstacles = [actions.obstacle_to(world, hook.frame) for hook in hooks]
-    if None in obstacles:
-        return None
-    return obstacles[0] if obstacles else "it has no ability to use"
+    return actions.why_not_activate(world, obj.ref)

@@ -20,11 +20,11 @@ from spellstack.games.realm.board.features import feature_over, stands_at, terra
 from spellstack.games.realm.board.tiles import GRAY, ORDINARY, make_place, tile_of
 from spellstack.games.realm.definitions import CRAFT, GOLD, LIVES, STRENGTH, card_of
 from spellstack.games.realm.effects import services
-from spellstack.games.realm.effects.journeys import ChooseHex, Evade
+from spellstack.games.realm.effects.places import ChooseHex, Evade
 from spellstack.games.realm.heuristics import worth
 from spellstack.games.realm.heuristics.quest import Errand, Guide, forte_of
 from spellstack.games.realm.heuristics.worth import COIN, FORTE, PROWESS, RUNG, STAT, TRIFLE, TURN
-from spellstack.games.realm.mechanics import encounters, fights, inventory, movement, players
+from spellstack.games.realm.mechanics import combat, encounters, inventory, movement, players
 from spellstack.games.realm.mechanics.characters import ChooseCharacter
 from spellstack.games.realm.mechanics.decks import face_up_at
 from spellstack.games.realm.mechanics.spells import Forget
@@ -61,8 +61,8 @@ class RealmEvaluator(CardJudge):
         total += (FORTE - STAT) * players.stat_of_player(world, seat, forte_of(world, seat))
         for stat in (STRENGTH, CRAFT):
             total += (STAT - PROWESS) * players.stat_of_player(world, seat, stat)
-            total += PROWESS * fights.prowess(world, seat, stat is CRAFT)
-        total += STAT * world.value(seat, definitions.TROPHIES) // fights.TROPHY_PRICE
+            total += PROWESS * combat.prowess(world, seat, stat is CRAFT)
+        total += STAT * world.value(seat, definitions.TROPHIES) // combat.TROPHY_PRICE
         total -= worth.of_lives(world, seat, 1 - world.value(seat, LIVES))
         total += COIN * world.value(seat, GOLD) - TURN * world.value(seat, definitions.MISSED_TURNS)
         cards = len(world.cards(definitions.HAND, seat))
@@ -133,7 +133,7 @@ class RealmEvaluator(CardJudge):
             return value
         if isinstance(choice, (inventory.Drop, services.Sell)):
             return -self.prize(world, world.get(value))
-        if isinstance(choice, fights.ChooseSpoils) and verb_of(option) == PICK:
+        if isinstance(choice, combat.ChooseSpoils) and verb_of(option) == PICK:
             return self.prize(world, world.get(value))
         return super().of_answer(world, frame, choice, option)
 
@@ -214,7 +214,7 @@ def _of_attacking(world: World, seat: i64, rival: i64) -> i64:
     prize = COIN
     for obj in all_held(world, rival, definitions.OBJECTS):
         prize = max(prize, worth.of_having(card_of(obj)))
-    lead = fights.prowess(world, seat, False) - fights.prowess(world, rival, False)
+    lead = combat.prowess(world, seat, False) - combat.prowess(world, rival, False)
     risk: i64 = RUNG // 2 if players.talismans_of(world, seat) else 0
     return worth.of_fight(world, seat, lead, prize) - risk
 
@@ -224,6 +224,6 @@ def _of_fighting_aid(world: World, seat: i64) -> i64:
     foe = players.foe_of(world, seat)
     if foe == NOBODY or world.stack:
         return NEVER
-    by_craft = fights.is_by_craft(world, foe)
-    lead = fights.prowess(world, seat, by_craft) - fights.prowess(world, foe, by_craft)
+    by_craft = combat.is_by_craft(world, foe)
+    lead = combat.prowess(world, seat, by_craft) - combat.prowess(world, foe, by_craft)
     return TRIFLE if lead < CLOSE_FIGHT else NEVER

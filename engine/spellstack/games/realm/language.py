@@ -18,8 +18,8 @@ from spellstack.games.adventure.parsing.language import (
 )
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import RealmCard
-from spellstack.games.realm.effects import changes, conditions, journeys, services, tables
-from spellstack.games.realm.effects.arms import count_only_the_best, read_armour
+from spellstack.games.realm.effects import changes, conditions, places, services, tables
+from spellstack.games.realm.effects.best_gear import count_only_the_best, read_armour
 from spellstack.games.realm.effects.curses import Permitted, expose_to_curses
 from spellstack.games.realm.mechanics.encounters import FinishEvent
 from spellstack.games.realm.mechanics.lives import LIVES_PAID
@@ -39,7 +39,7 @@ TROPHIES_PAID: Final = EventKind("pay", "{seat} gives up trophies worth {amount}
 
 _PAYABLE: Final = {definitions.GOLD: 2, definitions.LIVES: 1, definitions.TROPHIES: 3}
 
-# The shared forms that need damage, decks of one's own, owners or keywords that can be granted.
+# What the reference says in place of the parts of shared examples that this game lacks.
 _EXAMPLE_SWAPS: Final = {
     '{"do": "draw"}': '{"do": "gain", "what": "gold"}',
     '"do": "damage", "on": "each", "amount": "each.attack"': '"do": "discard", "on": "each"',
@@ -122,7 +122,7 @@ class Language(AdventureLanguage):
             for op in program.ops:
                 if isinstance(op, ChooseTargets) and "ranged" in card.keywords:
                     op.filter.tests.append(conditions.InRange("", ""))
-                elif isinstance(op, journeys.Relocate) and op.board and card.type_bit & _ONLY_MET:
+                elif isinstance(op, places.Relocate) and op.board and card.type_bit & _ONLY_MET:
                     own.gate = op.board
         return []
 
@@ -140,7 +140,7 @@ def _read_meetings(node: Node, card: RealmCard) -> list[str]:
     """What happens to a character who meets a card. Returns its text."""
     meeting, line = _read_meeting(node.get("effects", []), _OPENINGS.get(card.type_bit, ""))
     card.meeting = meeting
-    card.draws = any(isinstance(op, journeys.Draw) for op in meeting.ops)
+    card.draws = any(isinstance(op, places.Draw) for op in meeting.ops)
     lines = [line] if meeting.ops else []
     if card.type_bit == definitions.EVENT:
         meeting.ops.append(FinishEvent("finish"))
@@ -163,7 +163,7 @@ def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
 
 
 def _language() -> Language:
-    own = [*changes.FORMS, *services.FORMS, *tables.FORMS, *journeys.FORMS, *conditions.FORMS]
+    own = [*changes.FORMS, *services.FORMS, *tables.FORMS, *places.FORMS, *conditions.FORMS]
     language = Language(RULES, own, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
     del language.forms[VERB]["damage"]
     language.kinds.update(lexicon.kinds())

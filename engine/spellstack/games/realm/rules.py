@@ -18,8 +18,8 @@ from spellstack.games.realm.chart import turn_machine
 from spellstack.games.realm.definitions import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
 from spellstack.games.realm.mechanics import (
     characters,
+    combat,
     encounters,
-    fights,
     inventory,
     movement,
     players,
@@ -63,11 +63,11 @@ class Realm(AdventureRules):
             events=[
                 *event_kinds(),
                 *[movement.SET_OUT, movement.TURNED_OVER, travel.ARRIVED, encounters.MET],
-                *[inventory.FOUND, FOUGHT, fights.WON, fights.LOST, LOSE_LIFE, CASTS],
+                *[inventory.FOUND, FOUGHT, combat.WON, combat.LOST, LOSE_LIFE, CASTS],
             ],
             programs=[
                 *[characters.SELECTING, characters.STARTING, encounters.VISITING],
-                *[fights.PLUNDERING, inventory.DROPPING, spells.FORGETTING],
+                *[combat.PLUNDERING, inventory.DROPPING, spells.FORGETTING],
             ],
         )
         self.life = LIVES

@@ -9,7 +9,7 @@ from spellstack.games.realm import definitions
 from spellstack.games.realm.board.features import deal_counters
 from spellstack.games.realm.board.layout import cell_of, clear_table, tiles_of
 from spellstack.games.realm.board.tile_placement import lay_tiles
-from spellstack.games.realm.mechanics import encounters, fights, movement, spells
+from spellstack.games.realm.mechanics import combat, encounters, movement, spells
 from spellstack.games.realm.mechanics.characters import SELECTING, STARTING, deal_tough_ones
 from spellstack.games.realm.mechanics.players import end_turn
 from spellstack.kernel.events import Event, EventKind, record
@@ -95,8 +95,8 @@ PREPARE: Final[Step] = Step("prepare", "prepare step", ALWAYS)
 MOVE: Final[Step] = Step("move", "move", IF_TRIGGERED, _MOVE, locals_=movement.LOCALS)
 ENCOUNTER: Final[Step] = Step("encounter", "encounter", IF_TRIGGERED, _ENCOUNTER)
 MEET: Final[Step] = Step("meet", "meeting", IF_TRIGGERED, [encounters.MeetNext("meet")])
-FIGHT: Final[Step] = Step("fight", "fight", ALWAYS, [fights.Engage("engage")])
-BLOWS: Final[Step] = Step("blows", "exchange of blows", IF_TRIGGERED, [fights.Blows("blows")])
+FIGHT: Final[Step] = Step("fight", "fight", ALWAYS, [combat.Engage("engage")])
+BLOWS: Final[Step] = Step("blows", "exchange of blows", IF_TRIGGERED, [combat.Blows("blows")])
 END: Final[Step] = Step("end", "end step", IF_TRIGGERED, _END)
 END.begins_once = True
 STEPS: Final[list[Step]] = [SETUP, START, PREPARE, MOVE, ENCOUNTER, MEET, FIGHT, BLOWS, END]

@@ -7,10 +7,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.games.adventure.hexes import HOLE
-from spellstack.kernel.definitions import HIDDEN, Zone
-
-LANDS: Final = ["road", "forest", "swamp", "desert", "water", "mountain"]
-DECKS: Final = {land: Zone(f"{land}_deck", HIDDEN, shared=True, arranged=True) for land in LANDS}
+from spellstack.games.magemaster.definitions import DECKS
+from spellstack.kernel.definitions import Zone
 
 
 @final

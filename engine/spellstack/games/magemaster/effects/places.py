@@ -16,7 +16,8 @@ from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.queries import Near, OfPlayer
 from spellstack.games.adventure.verbs import ChooseLanding, Travellers
 from spellstack.games.magemaster.board.hex_map import atlas_of
-from spellstack.games.magemaster.board.terrain import DECKS, LANDS, TERRAINS
+from spellstack.games.magemaster.board.terrain import TERRAINS
+from spellstack.games.magemaster.definitions import DECKS, LANDS
 from spellstack.games.magemaster.mechanics import decks, travel
 from spellstack.games.magemaster.mechanics.players import occupied
 from spellstack.kernel.definitions import Zone

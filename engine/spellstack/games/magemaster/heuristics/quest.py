@@ -9,8 +9,8 @@ from mypy_extensions import i64
 from spellstack.games.adventure.hexes import Grid
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.board.hex_map import atlas_of
-from spellstack.games.magemaster.board.terrain import DECKS
 from spellstack.games.magemaster.definitions import (
+    DECKS,
     MAGE,
     SHARDS,
     SORCERER,

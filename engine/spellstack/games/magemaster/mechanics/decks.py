@@ -9,8 +9,7 @@ from mypy_extensions import i64
 from spellstack.games.adventure.cards import top_of
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.magemaster.board.hex_map import atlas_of
-from spellstack.games.magemaster.board.terrain import DECKS
-from spellstack.games.magemaster.definitions import DISCARDS, EVENT, OMENS
+from spellstack.games.magemaster.definitions import DECKS, DISCARDS, EVENT, OMENS
 from spellstack.games.magemaster.mechanics.inventory import finding, obtain
 from spellstack.games.magemaster.mechanics.players import creature_facing
 from spellstack.kernel.definitions import Zone

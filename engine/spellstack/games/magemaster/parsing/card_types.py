@@ -12,8 +12,7 @@ from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.games.adventure.arguments import card_named, from_to
 from spellstack.games.adventure.parsing.keys import Found, bonus_fields, printed, unplayed
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.terrain import LANDS
-from spellstack.games.magemaster.definitions import MageCard
+from spellstack.games.magemaster.definitions import LANDS, MageCard
 
 SLOTS: Final = (
     *("weapon", "helm", "armour", "shield", "boots", "gloves", "cloak", "belt"),

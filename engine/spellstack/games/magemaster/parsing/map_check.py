@@ -6,10 +6,11 @@ from heapq import heappop, heappush
 from spellstack.effects.abilities.costs import PayValue
 from spellstack.effects.syntax.shapes import CardError
 from spellstack.games.magemaster.board.hex_map import Atlas
-from spellstack.games.magemaster.board.terrain import BRIDGE, DECKS
+from spellstack.games.magemaster.board.terrain import BRIDGE
 from spellstack.games.magemaster.definitions import (
     CARCASSES,
     CREATURE,
+    DECKS,
     GOLD,
     KINDS_OF_TOOL,
     ORB,

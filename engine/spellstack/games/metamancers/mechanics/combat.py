@@ -20,7 +20,7 @@ from spellstack.games.metamancers.mechanics.payment import QuenchCost
 from spellstack.kernel.events import Event, EventKind, notify, propose
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import EMPTY, Frame, Op, Program
+from spellstack.kernel.programs import EMPTY, Frame, Locals, Op, Program
 from spellstack.kernel.refs import PLAY, is_seat, pile_of
 from spellstack.kernel.stack import Discard, PushAbility, Pushed
 from spellstack.kernel.world import World
@@ -55,6 +55,10 @@ TAUNTED: Final = Pushed("activate", "{seat} answers {targets} with a taunt from 
 TAUNTED.key = "taunt"
 COMBAT: Final = CombatEvent("combat", "")
 
+# These are written in the card language, which needs the rules first: see `assemble_programs`.
+ATTACKING: Final = Program("", "attack", Locals())
+TAUNTING: Final = Program("", "taunt", Locals())
+
 
 @final
 class Fight(Op):
@@ -77,43 +81,37 @@ class Tauntable(Test):
         return slot_open_to(world, obj, frame.source) >= 0
 
 
-def _body(vocabulary: Vocabulary, raw: dict[str, Any]) -> Body:
-    scope = Scope(CardNotes("", "it", "creature", []))
-    return Body(Node(raw, (), scope, Symbols(vocabulary, {}, {}, {})))
+def _body(program: Program, vocabulary: Vocabulary, raw: dict[str, Any]) -> Body:
+    notes = CardNotes("", "it", "creature", [])
+    notes.locals = program.locals
+    return Body(Node(raw, (), Scope(notes), Symbols(vocabulary, {}, {}, {})))
 
 
-def _program(body: Body, noun: str, text: str, told: EventKind) -> Program:
-    program = Program("", noun, body.node.scope.card.locals)
-    program.voluntary = True
-    program.noun = noun
-    program.text = text
+def _assemble(program: Program, body: Body, text: str, pushed: EventKind) -> None:
+    program.voluntary, program.noun, program.text = True, program.path, text
     costs = Costs()
     costs.add(QuenchCost("quench", False), "")
-    body.assemble(program, costs, PushAbility(told), None, Discard())
-    return program
+    body.assemble(program, costs, PushAbility(pushed), None, Discard())
 
 
-def attack_program(vocabulary: Vocabulary) -> Program:
-    body = _body(vocabulary, {"targets": {"defender": {"is": "any", "of": "opponent"}}})
+def assemble_programs(vocabulary: Vocabulary) -> None:
+    body = _body(ATTACKING, vocabulary, {"targets": {"defender": {"is": "any", "of": "opponent"}}})
     defender = body.targets[0]
     defender.name.intent = HARM
     defender.wording = "whom to attack"
     body.ops.append(Fight(defender.slot))
-    program = _program(body, "attack", "Attack.", ATTACKED)
-    program.needs = [defender.slot]
-    return program
+    _assemble(ATTACKING, body, "Attack.", ATTACKED)
+    ATTACKING.needs = [defender.slot]
 
-
-def taunt_program(vocabulary: Vocabulary) -> Program:
     raw = {
         "targets": {"threat": ["attack", "ability", "trigger"]},
         "effects": [{"do": "redirect", "on": "threat", "to": "self"}],
     }
-    body = _body(vocabulary, raw)
+    body = _body(TAUNTING, vocabulary, raw)
     threat = body.targets[0]
     threat.filter.tests.append(Tauntable("", ""))
     threat.wording = "a creature's attack or ability to draw"
-    return _program(body, "taunt", "Become the target of that attack or ability.", TAUNTED)
+    _assemble(TAUNTING, body, "Become the target of that attack or ability.", TAUNTED)
 
 
 _BY: Final = Role(SEAT, PLAYERS, "a player", "the attacking player", "The attacking player.")

@@ -1,1 +1,1 @@
-"""Reads the card types, prices and decks of Metamancers."""
+"""Reads the card types and prices of Metamancers."""

@@ -17,8 +17,8 @@ from spellstack.games.adventure.arguments import card_named, from_to
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import ALIGNMENTS, FACES
 from spellstack.games.realm.mechanics import inventory, spells
+from spellstack.games.realm.mechanics.combat import take_gold
 from spellstack.games.realm.mechanics.dice import tell
-from spellstack.games.realm.mechanics.fights import take_gold
 from spellstack.games.realm.mechanics.lives import gain_lives, lose_lives
 from spellstack.games.realm.mechanics.players import character_of, is_alive
 from spellstack.games.realm.mechanics.travel import break_off

@@ -15,10 +15,10 @@ from spellstack.games.adventure.verbs import MissTurn
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import CRAFT, FACES, GOLD, LIVES, STRENGTH, RealmCard
 from spellstack.games.realm.effects import changes, services
-from spellstack.games.realm.effects.journeys import Fight
+from spellstack.games.realm.effects.places import Fight
 from spellstack.games.realm.effects.tables import Consult
 from spellstack.games.realm.heuristics.quest import forte_of
-from spellstack.games.realm.mechanics import fights, players
+from spellstack.games.realm.mechanics import combat, players
 from spellstack.games.realm.mechanics.lives import wounds_of
 from spellstack.games.realm.mechanics.spells import has_room
 from spellstack.kernel.definitions import Stat
@@ -92,8 +92,8 @@ def of_fight(world: World, seat: i64, lead: i64, prize: i64) -> i64:
 def of_enemy(world: World, seat: i64, card: RealmCard) -> i64:
     by_craft = card.type_bit == definitions.SPIRIT
     might = card.printed(CRAFT if by_craft else STRENGTH)
-    prize: i64 = 0 if by_craft else STAT * might // fights.TROPHY_PRICE
-    return of_fight(world, seat, fights.prowess(world, seat, by_craft) - might, prize + COIN)
+    prize: i64 = 0 if by_craft else STAT * might // combat.TROPHY_PRICE
+    return of_fight(world, seat, combat.prowess(world, seat, by_craft) - might, prize + COIN)
 
 
 def of_program(world: World, frame: Frame) -> i64:

@@ -15,7 +15,7 @@ from spellstack.games.adventure.queries import PlayerStat
 from spellstack.games.adventure.rules import FOUGHT
 from spellstack.games.realm import definitions, turn
 from spellstack.games.realm.effects.conditions import InAFight, SpellsHeld
-from spellstack.games.realm.mechanics import encounters, fights, inventory, movement, travel
+from spellstack.games.realm.mechanics import combat, encounters, inventory, movement, travel
 from spellstack.games.realm.mechanics.lives import LOSE_LIFE
 from spellstack.games.realm.rules import RULES
 from spellstack.kernel.definitions import Stat
@@ -139,14 +139,14 @@ EVENTS: Final[dict[str, EventWord]] = {
         example='{"when": "fight", "by": "you"}',
     ),
     "beat": EventWord(
-        fights.WON,
+        combat.WON,
         "{by} beat{by_s} {at}",
         IN_FIGHT,
         about="A player wins a fight.",
         example='{"as": "beat", "by": "you", "at": "enemy"}',
     ),
     "beaten": EventWord(
-        fights.LOST,
+        combat.LOST,
         "{by} {by_is} beaten by {at}",
         IN_FIGHT,
         about="A player loses a fight, whether or not it costs them a life.",

@@ -1,4 +1,4 @@
-"""The six slots (A10), and the selectors that look along and across them."""
+"""The six slots on each side (A10), and how a creature takes one."""
 
 from __future__ import annotations
 
@@ -6,16 +6,15 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parser import CONDITION, SELECTOR, Form, Node
-from spellstack.effects.syntax.parts import OBJECTS, Attribute, Condition, Things
-from spellstack.games.astral.definitions import CREATURE, LANES
+from spellstack.effects.syntax.parser import Node
+from spellstack.games.astral.definitions import CREATURE, LANES, card_of
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, seat_name, value_of
+from spellstack.kernel.refs import NOBODY, NUMBER, make_option, seat_name, value_of
+from spellstack.kernel.stack import PLAYED, PushCard, push_card
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -128,90 +127,12 @@ class ChooseSlot(Choice):
 
 
 @final
-class Nearby(Things):
-    """The creatures opposite some others, or beside them."""
+class PushToSlot(PushCard):
+    """A creature on the stack shows the slot that is kept for it."""
 
-    def __init__(self, node: Node) -> None:
-        self.across = node.has("opposite")
-        self.of = node["opposite" if self.across else "beside"].objects()
-        where = "the creature opposite" if self.across else "each creature beside"
-        super().__init__(f"{where} {self.of.text}", OBJECTS)
-
-    def select(self, world: World, frame: Frame) -> list[i64]:
-        refs: list[i64] = []
-        for ref in self.of.select(world, frame):
-            centre = world.recall(ref)
-            for obj in world.play:
-                if self._is_near(obj, centre) and obj.ref not in refs:
-                    refs.append(obj.ref)
-        return refs
-
-    def includes(self, world: World, frame: Frame, ref: i64) -> bool:
-        obj = world.find(ref)
-        if obj is None or pile_of(ref) != PLAY:
-            return False
-        for centre in self.of.select(world, frame):
-            if self._is_near(obj, world.recall(centre)):
-                return True
-        return False
-
-    def _is_near(self, obj: Obj, centre: Obj | None) -> bool:
-        if centre is None or centre.place == NOBODY:
-            return False
-        if obj.controller != centre.controller:
-            return self.across and obj.place == centre.place
-        return not self.across and (obj.place == centre.place - 1 or obj.place == centre.place + 1)
-
-    def one(self) -> str:
-        return self.text.replace("each ", "a ", 1)
-
-
-@final
-class Opposed(Condition):
-    def __init__(self, node: Node) -> None:
-        self.of = node["opposed"].objects()
-        one = self.of.one()
-        super().__init__(f"{one} faces a creature", f"{one} faces no creature")
-
-    def holds(self, world: World, frame: Frame) -> bool:
-        for ref in self.of.select(world, frame):
-            obj = world.recall(ref)
-            if obj is None:
-                continue
-            if creature_at(world, world.seat_after(obj.controller), obj.place) is not None:
-                return True
-        return False
-
-
-@final
-class Slot(Attribute):
-    def of_object(self, world: World, obj: Obj) -> i64:
-        return max(obj.place, 0)
-
-
-FORMS: Final = [
-    Form(
-        SELECTOR,
-        "opposite",
-        Nearby,
-        "The creature that faces each.",
-        {"opposite": shapes.THINGS},
-        '{"opposite": "self"}',
-    ),
-    Form(
-        SELECTOR,
-        "beside",
-        Nearby,
-        "The creatures next to each.",
-        {"beside": shapes.THINGS},
-        '{"beside": "victim"}',
-    ),
-    Form(
-        CONDITION,
-        "opposed",
-        Opposed,
-        "One of these creatures faces another.",
-        {"opposed": shapes.THINGS},
-        '{"opposed": "self"}',
-    ),
-]
+    def perform(self, world: World, frame: Frame) -> None:
+        item = push_card(world, world.get(frame.source), frame)
+        local = card_of(item).slot_local
+        if local != NOBODY:
+            item.place = frame.number(local)
+        emit(world, Event(PLAYED, frame.controller, item.ref))

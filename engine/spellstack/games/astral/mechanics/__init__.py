@@ -1,0 +1,1 @@
+"""The rules of Astral Masters, with one module for each mechanic."""
