@@ -66,9 +66,9 @@ protocol: $(GENERATOR)
 
 generate: $(NEEDS)-test $(GENERATOR)
 	$(GENERATE_WIRE)
-	$(FROM_SOURCES) -m spellstack_tools.authoring.reference
 	$(FROM_SOURCES) -m support.playthroughs
 	$(FROM_SOURCES) -m surface
+	$(FROM_SOURCES) -m docs.reference
 	$(BUF) breaking proto --against $(PROTOCOL_SNAPSHOT)
 	$(BUF) build proto --exclude-source-info --output $(PROTOCOL_SNAPSHOT)
 

@@ -83,7 +83,7 @@ def test_the_committed_schema_is_current(game):
     committed = (ROOT / "cards" / game / f"{game}.schema.json").read_text("utf-8")
     # The order of some keys depends on the release of msgspec.
     is_current = json.loads(committed) == json.loads(schema_text(find_game(game)))
-    assert is_current, "run: python -m spellstack_tools.authoring.reference"
+    assert is_current, "run: make generate"
 
 
 @pytest.mark.parametrize("game", BUILT_IN)

@@ -224,7 +224,7 @@ def test_export_keeps_a_sheet_that_is_there(sheet):
 
 
 def test_the_manuals_commands_work_and_its_errors_are_real(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/spreadsheets.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/spreadsheets.md").read_text("utf-8")
     commands, error, conflict = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     monkeypatch.chdir(tmp_path)
     assert [tool(*line.split()[1:]).status for line in commands.splitlines()] == [0, 0, 0]

@@ -14,7 +14,7 @@ from spellstack.server.card_registry import CardRegistry
 from spellstack.server.limits import Limits
 from spellstack.testing.card_suite import Suite
 
-PAGE = (Path(__file__).parents[2] / "docs/maps.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/maps.md").read_text(encoding="utf-8")
 TEXT = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
 
 

@@ -17,13 +17,13 @@ from spellstack.testing.card_suite import Suite
 from spellstack.testing.scenarios import notation
 from spellstack.testing.scenarios import scenario as scenarios
 from spellstack.text import MAX_TEXT
-from spellstack_tools.authoring.reference import refreshed
 from spellstack_tools.authoring.reference.tables import TABLES
 from spellstack_tools.authoring.schema.glossary import word_lists
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE, REFERENCE, SCENARIOS = (
-    (DOCS / f"{name}.md").read_text("utf-8") for name in ("cards", "card-language", "scenarios")
+    (DOCS / f"{name}.md").read_text("utf-8")
+    for name in ("cards", "reference/card-language", "reference/scenarios")
 )
 
 
@@ -77,12 +77,6 @@ def test_the_guide_quotes_the_new_set_and_its_mistake(tmp_path, monkeypatch):
 
 
 # Nothing is left out
-
-
-def test_the_reference_is_current():
-    advice = "run: python -m spellstack_tools.authoring.reference"
-    assert refreshed(REFERENCE, [find_game(game) for game in BUILT_IN]) == REFERENCE, advice
-    assert set(re.findall(r"<!-- generated: (\w+) -->", REFERENCE)) == set(TABLES)
 
 
 @pytest.mark.parametrize("game", BUILT_IN)

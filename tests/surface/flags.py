@@ -15,11 +15,16 @@ def surface():
     return {" ".join(["spellstack", *path]): _arguments(path) for path in [[], *PATHS]}
 
 
-def _arguments(path):
+def parser_of(path):
     parser = parser_for(path)
     for word in path:
         (group,) = [a for a in parser._actions if isinstance(a, argparse._SubParsersAction)]
         parser = group.choices[word]
+    return parser
+
+
+def _arguments(path):
+    parser = parser_of(path)
     positional = [action for action in parser._actions if not action.option_strings]
     needed = [action for action in positional if action.nargs not in ("?", "*")]
     required = [a.option_strings[0] for a in parser._actions if a.option_strings and a.required]

@@ -1,8 +1,5 @@
 """The reference of the card language, made from the descriptions and examples of its words."""
 
-import re
-from collections.abc import Sequence
-
 from spellstack.cardfile.textfile import read_text
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.reference.markdown import markdown
@@ -11,8 +8,6 @@ from spellstack_tools.files.kinds import Kind
 
 TITLE = "# The card language of"
 REFERENCE_FILE = Kind("a reference by cards schema", lambda path: read_text(path).startswith(TITLE))
-
-_GENERATED = re.compile(r"^(<!-- generated: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 _OPENING = """\
 In a list of keys, those in **bold** are required. In the examples, `victim` is a target in play
@@ -47,8 +42,3 @@ def reference_for(definition: Definition) -> str:
         if tables := [text for name in names if (text := markdown(TABLES[name], [definition]))]:
             parts += [f"## {title}\n", f"{opening}\n", *tables]
     return "\n".join(parts)
-
-
-def refreshed(page: str, games: Sequence[Definition]) -> str:
-    """The page, with the table after each `<!-- generated: NAME -->` written afresh."""
-    return _GENERATED.sub(lambda found: found[1] + markdown(TABLES[found[2]], games), page)
