@@ -12,10 +12,10 @@ from spellstack.effects.abilities import costs
 from spellstack.effects.syntax import shapes
 from spellstack.games.metamancers.parsing.prices import MAX_ANY_MELT
 from spellstack.loading.registry import BUILT_IN, find_game
+from spellstack.staging import spec
 from spellstack.staging.object_names import Malformed
 from spellstack.testing.card_suite import Suite
 from spellstack.testing.scenarios import notation
-from spellstack.testing.scenarios import scenario as scenarios
 from spellstack.text import MAX_TEXT
 from spellstack_tools.authoring.reference.tables import TABLES
 from spellstack_tools.authoring.schema.glossary import word_lists
@@ -99,7 +99,7 @@ def test_the_keys_of_files_cards_and_steps_are_told():
     told = {word for code in code_in(SCENARIOS) for word in code.split()}
     words = {*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS}
     words.update(verb for game in BUILT_IN for verb in find_game(game).traits.verbs)
-    assert (words | set(scenarios.SHAPE.fields)) - told == set()
+    assert (words | set(spec.SHAPE.fields)) - told == set()
 
 
 def test_the_limits_are_the_readers():

@@ -4,7 +4,8 @@ from hashlib import sha256
 
 from spellstack.cardfile import compiler, files
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.testing.scenarios import notation, scenario
+from spellstack.staging import spec
+from spellstack.testing.scenarios import notation
 from spellstack_clients import learning
 from spellstack_tools.authoring.schema.glossary import word_lists
 
@@ -13,7 +14,7 @@ def surface():
     found = {
         "card file": [*files.SHAPE.fields],
         "card": [*compiler.CARD.fields],
-        "scenario": [*scenario.SHAPE.fields],
+        "scenario": [*spec.SHAPE.fields],
         "scenario step": [*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS],
     }
     for game in BUILT_IN:

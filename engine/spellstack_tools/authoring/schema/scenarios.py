@@ -2,8 +2,7 @@
 
 from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
-from spellstack.staging import given, names
-from spellstack.testing.scenarios import scenario
+from spellstack.staging import given, names, spec
 from spellstack_tools.authoring.schema.writer import (
     Schema,
     Writer,
@@ -43,7 +42,7 @@ def define_scenario(writer: Writer, definition: Definition) -> None:
     formula = {"pattern": "^=", "patternErrorMessage": 'Expected a number, or "=" and a formula.'}
     writer.parts.update(
         number_or_formula={"type": ["integer", "string"], **formula},
-        scenario=writer.object(annotated(scenario.SHAPE, _SCENARIO)),
+        scenario=writer.object(annotated(spec.SHAPE, _SCENARIO)),
         game_options=_options(definition),
         given_card=by_type(string=_WORD, object=closed(_given_card(definition), ["card"])),
         given=_given(writer, definition),
