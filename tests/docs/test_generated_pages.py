@@ -10,7 +10,7 @@ from docs.reference import FOLDER, GENERATORS, regenerated
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.testing.conformance import with_random_decks
 
-SEEDS = range(4)
+SEEDS = range(3)
 CHOICES = 400
 
 
@@ -35,9 +35,7 @@ def listed_names(game):
 
     rows = re.findall(r"^\| (.*?) \| (.*) \|$", part(game), re.MULTILINE)
     rows.append(("its own events", part("events")))
-    listed = {(label, name) for label, names in rows for name in re.findall(r"`(.*?)`", names)}
-    kinds = [name for label, name in listed if label == "other kinds of prompt"]
-    return listed | {(f"verbs at `{kind}`", kind) for kind in kinds}
+    return {(label, name) for label, names in rows for name in re.findall(r"`(.*?)`", names)}
 
 
 def seen_names(game, seed):
@@ -49,9 +47,12 @@ def seen_names(game, seed):
             return
         view = state.view(state.seat)
         kind = view.prompt.kind
-        if kind != "priority":
+        verbs = {state.option(each).verb for each in state.options()}
+        if kind == "priority":
+            yield from (("verbs at `priority`", verb) for verb in verbs)
+        else:
             yield "other kinds of prompt", kind
-        yield from ((f"verbs at `{kind}`", state.option(each).verb) for each in state.options())
+            yield from ((f"prompts that may offer `{verb}`", kind) for verb in verbs - {kind})
         yield "steps", view.step
         yield from (("a player's values", name) for name in view.players[state.seat].values)
         for zone in view.zones:

@@ -4,15 +4,12 @@ It uses none of argparse's formatting, which varies with Python's version and th
 """
 
 import argparse
-from collections import Counter
 from typing import NamedTuple
 
 from docs.reference.markdown import code, table
 from surface.flags import PATHS, parser_of
 
-SHARED_BY = 4  # A flag that so many commands describe alike is listed once.
 DEFAULT_GROUPS = {"positional arguments", "options"}
-HEADINGS = ["argument", "meaning"]
 
 
 class Argument(NamedTuple):
@@ -23,50 +20,38 @@ class Argument(NamedTuple):
 
 def parts():
     parsers = {" ".join(path): parser_of(path) for path in PATHS}
-    shared = _shared_flags(parsers.values())
-    sections = [
-        ", ".join(f"[`{name}`](#{name.replace(' ', '-')})" for name in parsers) + "\n",
-        "## Shared flags\n",
-        "Several commands take these flags. Each command's section says which of them it takes.\n",
-        table(HEADINGS, [(flag.usage, flag.meaning) for flag in shared]),
-    ]
+    sections, first_use = [", ".join(map(_link, parsers)) + "\n"], {}
     for name, parser in parsers.items():
-        sections += _section(name, parser, shared)
+        sections += _section(name, parser, first_use)
     return {"commands": "\n".join(sections)}
 
 
-def _shared_flags(parsers):
-    """Of each flag, only the commonest description can be the shared one."""
-    counts = Counter(
-        _argument(action)
-        for parser in parsers
-        for action in _listed(parser._actions)
-        if action.option_strings
-    )
-    commonest = {}
-    for flag, count in counts.most_common():
-        if count >= SHARED_BY:
-            commonest.setdefault(flag.name, flag)
-    return sorted(commonest.values())
+def _link(command):
+    return f"[`{command}`](#{command.replace(' ', '-')})"
 
 
-def _section(name, parser, shared):
-    actions = _listed(parser._actions)
-    words = [_positional(action) for action in actions if not action.option_strings]
+def _section(name, parser, first_use):
+    """An argument that several commands describe alike is described at the first of them."""
+    words = [_positional(each) for each in _listed(parser._actions) if not each.option_strings]
     usage = " ".join(["spellstack", name, *words])
     about = " ".join(filter(None, [parser.description, parser.epilog]))
-    rows = []
+    rows, repeated = [], {}
     for group in parser._action_groups:
-        own = [each for each in map(_argument, _listed(group._group_actions)) if each not in shared]
+        own = []
+        for argument in map(_argument, _listed(group._group_actions)):
+            if first_use.setdefault(argument, name) == name:
+                own.append((argument.usage, argument.meaning))
+            else:
+                repeated.setdefault(first_use[argument], []).append(argument.name)
         if own and group.title not in DEFAULT_GROUPS:
             rows.append((f"**{group.title}**", ""))
-        rows += [(each.usage, each.meaning) for each in own]
-    taken = [each.name for each in map(_argument, actions) if each in shared]
+        rows += own
+    others = [f"As for {_link(command)}: {code(names)}." for command, names in repeated.items()]
     return [
         f"## {name}\n",
         f"`{usage}`: {about}\n",
-        *([table(HEADINGS, rows)] if rows else []),
-        *([f"[Shared flags](#shared-flags): {code(taken)}.\n"] if taken else []),
+        *([table(["argument", "meaning"], rows)] if rows else []),
+        *(["\n".join(others) + "\n"] if others else []),
     ]
 
 
@@ -79,7 +64,7 @@ def _listed(actions):
 def _argument(action):
     meaning = action.help % vars(action)
     if not action.option_strings:
-        return Argument(action.dest, code([_value(action)]), meaning)
+        return Argument(_value(action), code([_value(action)]), meaning)
     *others, name = sorted(action.option_strings, key=len)
     return Argument(name, code([*others, f"{name} {_value(action)}".strip()]), meaning)
 

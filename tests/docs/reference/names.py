@@ -12,6 +12,8 @@ from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Obj
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.state import world_of
+from spellstack_tools.authoring.reference.examples import first_that_suits
+from spellstack_tools.authoring.reference.tables import TABLES
 
 ENGINE = Path(__file__).parents[3] / "engine"
 
@@ -32,11 +34,14 @@ def _rows(game, shared_events):
     in_play = [Obj(0, card, 0, 0, 0) for card in cards if card.permanent]
     shown = {name for obj in in_play for name in rules.shown_values(world_of(state), obj)}
     zones = [zone for zone in rules.zones if zone is not rules.stack_zone]
-    questions = _questions([rules, *cards])
+    questions, offered = _questions([rules, *cards, *_example_cards(game)]), {}
+    for kind, verbs in sorted(questions.items()):
+        for verb in verbs:
+            offered.setdefault(verb, []).append(kind)
     lists = {
         "verbs at `priority`": ["pass", *game.traits.verbs],
         "other kinds of prompt": sorted(questions),
-        **{f"verbs at `{kind}`": [kind, *more] for kind, more in sorted(questions.items()) if more},
+        **{f"prompts that may offer `{verb}`": kinds for verb, kinds in sorted(offered.items())},
         "steps": [step.name for step in rules.steps],
         "each seat's zones": [zone.name for zone in zones if not zone.shared],
         "shared zones": [zone.name for zone in zones if zone.shared],
@@ -63,6 +68,14 @@ def _printed_values(cards):
 # Questions
 
 
+def _example_cards(game):
+    """One for each word of the card language, since the built-in cards do not use them all."""
+    for each in TABLES.values():
+        for row in each.rows(game):
+            if example := first_that_suits(game, each.place, row.examples):
+                yield example.compiled
+
+
 def _questions(owners):
     """Each kind of prompt in some owners' programs, with its options' verbs but its own name."""
     found = {}
@@ -70,7 +83,7 @@ def _questions(owners):
         # A cost that asks nothing is a choice too, but never explains an option.
         if isinstance(op, Choice) and (explain := _explain_method(type(op))):
             found.setdefault(op.verb, set()).update(_verbs_in(explain) - {op.verb})
-    return {kind: sorted(verbs) for kind, verbs in found.items()}
+    return found
 
 
 @cache

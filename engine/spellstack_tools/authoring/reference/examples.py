@@ -11,6 +11,7 @@ from spellstack.cardfile.compiler import read_card
 from spellstack.effects.syntax.parser import Symbols, Vocabulary
 from spellstack.effects.syntax.shapes import CardError
 from spellstack.effects.syntax.words import CardType
+from spellstack.kernel.objects import Card
 from spellstack.loading.definition import Definition
 
 Json = dict[str, Any]
@@ -48,6 +49,7 @@ class Example(NamedTuple):
     place: str  # One of `_HOLDERS`, or "keyword".
     text: str
     card: Json  # A card of the game that has it.
+    compiled: Card
 
 
 def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -> Example | None:
@@ -61,13 +63,13 @@ def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -
             text = text.replace(shared, own)
         for card in _cards(definition, body, place, json.loads(text)):
             with suppress(CardError):
-                read_card(card, _library(definition.catalogue))
-                return Example(place, text, card)
+                compiled, _ = read_card(card, _symbols(definition.catalogue))
+                return Example(place, text, card, compiled)
     return None
 
 
 @cache
-def _library(catalogue: Catalogue) -> Symbols:
+def _symbols(catalogue: Catalogue) -> Symbols:
     """A card is read alone, since adding a file would check the game's map again each time."""
     infos = [entry.card.info for entry in catalogue.cards.values()]
     names, types = {card.id: card.name for card in infos}, {card.id: card.type for card in infos}
