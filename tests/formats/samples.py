@@ -34,6 +34,13 @@ def facts(value):
     return _unworded(json.loads(msgspec.json.encode(value)))
 
 
+def with_defaults(value):
+    """A struct as dicts that have every field, as the first release's SDK encoded its own."""
+    if isinstance(value, msgspec.Struct):
+        return {name: with_defaults(getattr(value, name)) for name in value.__struct_fields__}
+    return [*map(with_defaults, value)] if isinstance(value, tuple) else value
+
+
 def _unworded(value):
     if isinstance(value, dict):
         is_zone = "size" in value  # Its name is no wording.

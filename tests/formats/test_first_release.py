@@ -12,7 +12,7 @@ import spellstack
 from authoring.driving_tools import tool
 from formats import first_rules, names
 from formats.readers import play_on
-from formats.samples import FOLDER, assert_holds, expected, facts, sight, unpacked
+from formats.samples import FOLDER, assert_holds, expected, facts, sight, unpacked, with_defaults
 from server.harness import HOST_KEY, Server
 from spellstack.loading.registry import find_game
 from spellstack.server.journal import Journal
@@ -127,7 +127,7 @@ def test_a_journal_has_its_finished_game_and_takes_up_the_other(sample):
             question = next(iter(client))
     assert (replay["digest"], len(replay["events"])) == (over["digest"], over["events"])
     assert (result.view.turn, result.view.outcome.reason) == (over["turns"], "limit")
-    assert_holds(facts(question.view), going["view"])
+    assert_holds(facts(with_defaults(question.view)), going["view"])
 
 
 def test_an_unfinished_game_is_resumed(tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ def test_a_long_run_of_events_stays_in_the_log_until_it_is_sent(tmp_path):
     events = [entry.seen_by(1) for entry in replay.events]
     assert all_events(seated.inboxes[1]) == events
     late = all_events([manager.archive.for_seat(tokens[1]).update])
-    assert late == events[table.seats[1].events_heard :]
+    assert late == events[table.seats[1].events_acked :]
 
 
 @pytest.mark.parametrize("live", [False, True])

@@ -3,8 +3,6 @@
 import asyncio
 import time
 
-import msgspec
-
 from spellstack_clients import sdk
 from spellstack_clients.tui.app import TerminalApp
 from spellstack_clients.tui.scene import Key
@@ -102,11 +100,6 @@ def at_terminal(monkeypatch, folder):
 
 def question_at(state):
     """What the SDK would hand to the seat that is asked."""
-
-    def wired(kind, value):
-        return msgspec.convert(value, kind, from_attributes=True)
-
-    view = wired(sdk.View, state.view(state.seat))
-    options = tuple(wired(sdk.Option, state.option(option)) for option in state.options())
-    game = wired(sdk.GameInfo, game_info(state.game))
+    view, game = state.view(state.seat), game_info(state.game)
+    options = tuple(map(state.option, state.options()))
     return sdk.Question(options, view.prompt, view, (), state.seat, game, None, {}, 1, 0, 0, None)

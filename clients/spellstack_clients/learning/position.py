@@ -75,7 +75,7 @@ class Sheet:
         view, rows = self.view, self.stencil.rows
         self.write_hand()
         placed = self.place_in_play()
-        top: Sequence[CardView] = view.stack[: self.stencil.terms.stack_rows]
+        top = view.stack[: self.stencil.terms.stack_rows]
         placed += [(row, item, "stack") for row, item in enumerate(top, rows["stack.1"])]
         self.row_of |= {card.id: row for row, card, _ in placed}
         for row, card, zone in placed:
@@ -91,8 +91,7 @@ class Sheet:
     def write_hand(self) -> None:
         """Copies share a row, as they share their options."""
         copies: dict[str, list[CardView]] = {}
-        hand: Sequence[CardView] = self.view.zone("hand", self.view.seat).cards
-        for card in sorted(hand, key=attrgetter("card")):
+        for card in sorted(self.view.hand, key=attrgetter("card")):
             copies.setdefault(card.card, []).append(card)
         shown = list(copies.values())[: self.stencil.terms.hand_rows]
         for row, alike in enumerate(shown, self.stencil.rows["hand.1"]):
@@ -103,7 +102,7 @@ class Sheet:
 
     def place_in_play(self) -> list[tuple[int, CardView, str]]:
         terms = self.stencil.terms
-        play: Sequence[CardView] = self.view.zone("play").cards
+        play = self.view.zone("play").cards
         placed: list[tuple[int, CardView, str]] = []
         for first, mine in (("mine.1", True), ("theirs.1", False)):
             start = self.stencil.rows[first]
@@ -151,16 +150,12 @@ class Sheet:
         """A card that has moved on since is shown as it is printed."""
         if thing is None or thing.card is None:
             return
-        view = self.view
-        piles = [view.stack, *(zone.cards for zone in view.zones if zone.name == thing.zone)]
-        for pile in piles:
-            for card in pile:
-                if card.id == thing.id:
-                    self.write_card(row, card, thing.zone or "")
-                    return
+        if card := self.view.find(thing):
+            self.write_card(row, card, thing.zone or "")
+            return
         start = row * self.width
         self.cells[start : start + self.width] = self.stencil.printed(self.cards[thing.card], False)
-        self.mark(row, "mine", thing.seat == view.seat)
+        self.mark(row, "mine", thing.seat == self.view.seat)
 
 
 def _aims(card: CardView) -> Sequence[Thing]:

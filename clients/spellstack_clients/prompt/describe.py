@@ -69,13 +69,7 @@ def board(view: View, on_map: Board | None = None) -> Iterator[str]:
 
 
 def hand(view: View) -> str:
-    cards = [
-        card
-        for zone in view.zones
-        if zone.name == "hand" and zone.seat == view.seat
-        for card in zone.cards
-    ]
-    return f"Your hand: {listed(cards) or 'empty'}."
+    return f"Your hand: {listed(view.hand) or 'empty'}."
 
 
 def stack(view: View) -> Iterator[str]:

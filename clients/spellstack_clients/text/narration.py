@@ -8,16 +8,11 @@
 
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, Union
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from spellstack_clients import sdk
-
-if TYPE_CHECKING:
-    import spellstack
-
-Event: TypeAlias = Union["spellstack.Event", sdk.Event]  # The terminal client loads no engine.
+from spellstack_clients.sdk import Event
 
 # Bookkeeping that a reader can do without. A kind that we do not know is always told.
 NOISE = frozenset({"pass", "step", "end"})

@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Iterable
 
-from spellstack_clients.text.narration import ASCII, DRAWN, Event, Margin, margin_of, worth_telling
+from spellstack_clients.sdk import Event
+from spellstack_clients.text.narration import ASCII, DRAWN, Margin, margin_of, worth_telling
 from spellstack_clients.text.terminal import BOLD, can_print, say
 
 

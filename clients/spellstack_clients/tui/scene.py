@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -133,12 +133,8 @@ class Scene:
 
     @cached_property
     def _cards(self) -> dict[int | None, CardView]:
-        return {card.id: card for card in self._all_cards()}
-
-    def _all_cards(self) -> Iterator[CardView]:
-        yield from self.view.stack
-        for zone in self.view.zones:
-            yield from zone.cards
+        piles = (self.view.stack, *(zone.cards for zone in self.view.zones))
+        return {card.id: card for cards in piles for card in cards}
 
     @cached_property
     def _aimed_at(self) -> set[Key | None]:

@@ -4,20 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
 import spellstack
 from spellstack.replay.file import Entry, Replay
 from spellstack.replay.recorder import Recording
-from spellstack_clients import sdk
 from spellstack_clients.text.narration import NOISE
 from spellstack_clients.tui.sanitize import harmless
 from spellstack_clients.tui.timeline import EVERYTHING
+from spellstack_wire.views import Event, GameInfo, View
 
-T = TypeVar("T")
 ONLY_THE_LOG = "(Today's rules differ from here on, so the board stands still.)"
 
 
@@ -27,7 +24,7 @@ class ReplayTimeline:
 
     def __init__(self, replay: Replay) -> None:
         game = spellstack.restore(replay.setup)
-        self.game = _as(sdk.GameInfo, game_info(game))
+        self.game = harmless(game_info(game))
         self.names = harmless(replay.players)
         self.viewpoints: Sequence[int | None] = (EVERYTHING, *range(game.players), None)
         self._replay = replay
@@ -59,21 +56,21 @@ class ReplayTimeline:
                 self._ends.append(checked)
                 self._states.append(recording.state.clone())
 
-    def view(self, frame: int, viewpoint: int | None) -> sdk.View:
+    def view(self, frame: int, viewpoint: int | None) -> View:
         state = self._states[min(frame, len(self._states) - 1)]
         if viewpoint == EVERYTHING:
             view = _all_that_is_known([state.view(seat) for seat in range(self.game.players)])
         else:
             view = state.view(viewpoint)
         outcome = self._replay.outcome if frame == len(self._ends) - 1 else None
-        return _as(sdk.View, replace(view, turn=self.turns[frame], prompt=None, outcome=outcome))
+        return harmless(replace(view, turn=self.turns[frame], prompt=None, outcome=outcome))
 
-    def story(self, frame: int, viewpoint: int | None) -> Sequence[sdk.Event]:
+    def story(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
         return self._events(viewpoint)[: self._ends[frame]]
 
-    def _events_from(self, viewpoint: int | None) -> tuple[sdk.Event, ...]:
+    def _events_from(self, viewpoint: int | None) -> tuple[Event, ...]:
         return tuple(
-            _as(sdk.Event, entry.event if viewpoint == EVERYTHING else entry.seen_by(viewpoint))
+            harmless(entry.event if viewpoint == EVERYTHING else entry.seen_by(viewpoint))
             for entry in self._replay.events
         )
 
@@ -81,10 +78,12 @@ class ReplayTimeline:
         return ONLY_THE_LOG if self._is_cut_short and frame >= len(self._states) else ""
 
 
-def game_info(game: spellstack.Game) -> dict[str, object]:
-    fields = {name: getattr(game, name, None) for name in sdk.GameInfo.__struct_fields__}
-    options = {name: int(value) for name, value in game.setup.options.items()}
-    return fields | {"decks": game.setup.decks, "options": options}
+def game_info(game: spellstack.Game) -> GameInfo:
+    """What a server would tell a client of that game."""
+    decks, options = game.setup.decks, game.setup.options
+    return GameInfo(
+        game.name, game.players, game.cards, decks, options, game.steps, game.keywords, game.board
+    )
 
 
 def _facts(entry: Entry) -> tuple[Entry, list[str]]:
@@ -102,7 +101,7 @@ def _single_steps(recording: Recording, replay: Replay) -> Iterator[None]:
             yield
 
 
-def _all_that_is_known(views: list[spellstack.View]) -> spellstack.View:
+def _all_that_is_known(views: list[View]) -> View:
     """The first seat's view, with every card that any seat knows."""
     zones = []
     for same in zip(*(view.zones for view in views), strict=True):
@@ -110,8 +109,3 @@ def _all_that_is_known(views: list[spellstack.View]) -> spellstack.View:
         cards = {card.id: card for zone in fullest for card in zone.cards}
         zones.append(replace(same[0], cards=tuple(cards.values())))
     return replace(views[0], zones=tuple(zones))
-
-
-def _as(kind: type[T], value: object) -> T:
-    """An engine's value as the SDK's, fit to show."""
-    return harmless(msgspec.convert(value, kind, from_attributes=True))

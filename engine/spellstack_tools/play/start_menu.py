@@ -27,7 +27,7 @@ class Pick(NamedTuple):
 
 
 class Offer(NamedTuple):
-    decks: Sequence[Deck | sdk.Deck]
+    decks: Sequence[Deck]
     players: int
 
 

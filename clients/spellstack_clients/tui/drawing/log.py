@@ -25,7 +25,7 @@ def log_lines(
     return backwards[:most][::-1]
 
 
-def _lines_of(scene: Scene, event: narration.Event, role: narration.Role, width: int) -> list[Text]:
+def _lines_of(scene: Scene, event: Event, role: narration.Role, width: int) -> list[Text]:
     if event.kind == "turn":
         return wrapped(Text(scene.say(event.text), "bold underline"), width)
     margin = narration.margin_of(event, role, narration.DRAWN).replace("    ", "  ")
