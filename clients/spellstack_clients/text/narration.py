@@ -82,8 +82,7 @@ def _as_one(first: Event, second: Event) -> Event | None:
         case "place", "enter" if second.subject == first.subject:
             return first
         case "strike", "damage" if second.source == first.subject:
-            left = second.text.rpartition(" (")[2]
-            return replace(first, text=f"{first.text.rstrip('.')} for {second.amount} ({left}")
+            return replace(second, text=f"Attack: {second.text}")
     return None
 
 
