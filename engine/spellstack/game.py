@@ -40,6 +40,7 @@ class Game:
         self.setup = setup
         self.cards: dict[str, CardInfo] = {i: card.info for i, card in self._config.cards.items()}
         self.notices = tuple(catalogue.notices)
+        self.own_cards = tuple(sorted(catalogue.own_cards))  # The ids that the given files add.
 
     @cached_property
     def board(self) -> Board | None:

@@ -1,4 +1,4 @@
-"""From a seat's view and options to arrays, and from an action back to an option."""
+"""Encodes a seat's view and options as arrays, and decodes an action to an option."""
 
 from collections.abc import Mapping, Sequence
 from operator import index
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spellstack import IllegalOption, SetupError
-from spellstack_clients.learning.layout import CEILING
-from spellstack_clients.learning.observation_index import Stencil
-from spellstack_clients.learning.position import Sheet
+from spellstack_clients.learning.buffer import Buffer
+from spellstack_clients.learning.layout import MAX_FEATURE
+from spellstack_clients.learning.observation_index import ObservationIndex
 from spellstack_clients.learning.question import Answers, write_question
 from spellstack_wire.views import CardInfo, Deck, Option, View
 
@@ -25,8 +25,8 @@ def check_duel(players: int) -> None:
 class Encoder:
     def __init__(self, game: str, pool: tuple[str, ...]) -> None:
         self._game = game
-        self._stencil = Stencil(game, pool)
-        self.layout = self._stencil.layout
+        self._index = ObservationIndex(game, pool)
+        self.layout = self._index.layout
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self._game, self.layout.pool)
@@ -39,19 +39,19 @@ class Encoder:
         decks: Sequence[Deck],
         page: int,
     ) -> tuple[Observation, Answers]:
-        sheet = Sheet(self._stencil, view, cards)
-        sheet.write_moment()
-        sheet.write_players(decks)
-        sheet.write_cards()
-        answers = write_question(sheet, options, page)
-        numbers = sheet.numbers
-        numbers /= self._stencil.units
-        numbers.clip(0, CEILING, out=numbers)
+        buffer = Buffer(self._index, view, cards)
+        buffer.write_turn()
+        buffer.write_players(decks)
+        buffer.write_cards()
+        answers = write_question(buffer, options, page)
+        numbers = buffer.numbers
+        numbers /= self._index.units
+        numbers.clip(0, MAX_FEATURE, out=numbers)
         mask = np.zeros(len(self.layout.actions), np.int8)
         mask.put(list(answers), 1)
         return {"observation": numbers, "action_mask": mask}, answers
 
-    def checked(self, action: Any) -> int:
+    def check_action(self, action: Any) -> int:
         """An action as an int, legal or not."""
         try:
             if not isinstance(action, bool) and 0 <= index(action) < len(self.layout.actions):
@@ -63,7 +63,7 @@ class Encoder:
         )
 
     def answer(self, answers: Answers, action: Any) -> int:
-        number = self.checked(action)
+        number = self.check_action(action)
         if number not in answers:
             names = self.layout.actions
             legal = ", ".join(f"{each} ({names[each]})" for each in sorted(answers))

@@ -13,12 +13,14 @@ from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untype
 
 import spellstack
 from spellstack import Outcome, SetupError, State
-from spellstack_clients.learning.definitions import VERSION
 from spellstack_clients.learning.encoder import Encoder, Observation, check_duel
-from spellstack_clients.learning.layout import CEILING
-from spellstack_clients.learning.pools import Path, checked_pool, whole_pool
+from spellstack_clients.learning.layout import MAX_FEATURE
+from spellstack_clients.learning.pools import checked_pool, default_pool
 from spellstack_clients.learning.question import NEXT_PAGE, Answers
+from spellstack_clients.learning.specs import VERSION
 from spellstack_wire.text import one_line
+
+Path = str | PathLike[str]
 
 AGENTS = ("player_0", "player_1")
 RENDER_MODES = ("ansi", "human")
@@ -69,7 +71,8 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         decks = [decks] * len(AGENTS) if isinstance(decks, str | PathLike) else decks
         self.game = spellstack.load(game, decks=decks, cards=files, options=options)
         check_duel(self.game.players)
-        ids = whole_pool(game, files, decks or ()) if pool is None else checked_pool(pool)
+        own = self.game.own_cards
+        ids = default_pool(self.game.name, own) if pool is None else checked_pool(pool)
         self._encoder = Encoder(self.game.name, ids)
         self.layout = self._encoder.layout
         self.render_mode = render_mode
@@ -79,14 +82,14 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in AGENTS}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, CEILING, (features,), np.float32),
+                observation=spaces.Box(0, MAX_FEATURE, (features,), np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in AGENTS
         }
         self._seeds = Random()
         self._page = 0
-        self._answers: Answers | None = None  # Kept from `observe`, to spare `step` the same work.
+        self._answers: Answers | None = None  # Kept from `observe`, so that `step` need not encode.
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -114,7 +117,7 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
         self._page = 0
-        self._move_on()
+        self._after_change()
 
     def observe(self, agent: str) -> Observation:
         if agent not in AGENTS:
@@ -141,11 +144,11 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         else:
             self._page = 0
             self._state.apply(self._state.options()[answer])
-        self._move_on()
+        self._after_change()
 
     def describe(self, action: SupportsIndex) -> str:
         """An action's name and, if it is legal, what it does now."""
-        number = self._encoder.checked(action)
+        number = self._encoder.check_action(action)
         name, answer = self.layout.actions[number], self._legal().get(number)
         if answer is None:
             return f"{name}: not legal now"
@@ -184,7 +187,7 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
             self.observe(AGENTS[self._state.seat])
         return self._answers or {}
 
-    def _move_on(self) -> None:
+    def _after_change(self) -> None:
         self._answers = None
         seat, outcome = self._state.seat, self._state.outcome
         if seat is not None:

@@ -1,11 +1,11 @@
-"""Policies as ordinary bots."""
+"""Wraps a trained policy as an ordinary bot."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import SupportsIndex
 
 from spellstack_clients.learning.encoder import Encoder, Observation, check_duel
-from spellstack_clients.learning.pools import checked_pool, whole_pool
+from spellstack_clients.learning.pools import checked_pool, default_pool
 from spellstack_clients.learning.question import NEXT_PAGE
 from spellstack_clients.sdk import Choose, Option, Question
 
@@ -21,7 +21,7 @@ def bot(
 
     @cache
     def encoder_for(game: str) -> Encoder:
-        return Encoder(game, whole_pool(game) if ids is None else ids)
+        return Encoder(game, default_pool(game) if ids is None else ids)
 
     def choose(question: Question) -> Option:
         encoder = encoder_for(question.game.name)

@@ -2,24 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib.resources import files
-from os import PathLike
 
 from spellstack import SetupError
-from spellstack.loading.registry import find_game
-from spellstack.loading.setups import choose_decks
-
-Path = str | PathLike[str]
 
 
-def whole_pool(
-    game: str, cards: Iterable[Path] = (), decks: Sequence[Path] = ()
-) -> tuple[str, ...]:
-    """The first release's cards, on which trained policies depend, and those of these files."""
-    catalogue, _ = choose_decks(find_game(game), cards, decks)
+def default_pool(game: str, own_cards: Iterable[str] = ()) -> tuple[str, ...]:
+    """The first release's cards, on which trained policies depend, and the user's own."""
     first = json.loads(files(__package__).joinpath("pools.json").read_bytes())
-    return tuple(sorted({*first.get(game, ()), *catalogue.own_cards}))
+    return tuple(sorted({*first.get(game, ()), *own_cards}))
 
 
 def checked_pool(pool: Iterable[str]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Each game's words, and the room that it gets in an observation.
+"""Each game's observation spec: the names that get a feature, and the rows for its cards.
 
 They are written out, not read from the engine, because trained policies depend on their order.
 """
@@ -14,7 +14,7 @@ _SHARED_QUESTIONS = ("priority", "target", "choose", "discard", "sacrifice", "or
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
+class ObservationSpec:
     """The numbers in each dict are units: a value is divided by its unit."""
 
     hand_rows: int
@@ -44,7 +44,7 @@ def _numbers(first: int, last: int) -> tuple[str, ...]:
 _SHARED_ANSWERS = {"may": ("no", "yes"), "mode": _numbers(1, 4), "x": _numbers(0, 15)}
 
 _GAMES = {
-    "metamancers": Terms(
+    "metamancers": ObservationSpec(
         hand_rows=10,
         play_rows=16,
         stack_rows=6,
@@ -73,7 +73,7 @@ _GAMES = {
         play_verbs=("attack", "taunt"),
         answers={**_SHARED_ANSWERS, "pay": _METALS, "gain": _METALS, "choose": _METALS},
     ),
-    "astral": Terms(
+    "astral": ObservationSpec(
         hand_rows=8,
         play_rows=6,
         stack_rows=4,
@@ -96,7 +96,7 @@ _GAMES = {
 }
 
 
-def terms_of(game: str) -> Terms:
+def spec_of(game: str) -> ObservationSpec:
     if game not in _GAMES:
         raise SetupError(f"learning covers only the duels, {' and '.join(_GAMES)}, and not {game}")
     return _GAMES[game]

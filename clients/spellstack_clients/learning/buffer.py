@@ -1,4 +1,4 @@
-"""Writes a seat's view into an observation."""
+"""The buffer of one observation, and the writing of a seat's view into it."""
 
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -6,28 +6,28 @@ from operator import attrgetter
 import numpy as np
 
 from spellstack_clients.learning.layout import SIDES
-from spellstack_clients.learning.observation_index import Stencil, cells_of
+from spellstack_clients.learning.observation_index import ObservationIndex, cells_of
 from spellstack_wire.views import CardInfo, CardView, Deck, Thing, View
 
 
-class Sheet:
-    """One observation as it is written, before scaling."""
+class Buffer:
+    """One observation before scaling."""
 
-    def __init__(self, stencil: Stencil, view: View, cards: Mapping[str, CardInfo]) -> None:
-        self.stencil = stencil
+    def __init__(self, index: ObservationIndex, view: View, cards: Mapping[str, CardInfo]) -> None:
+        self.index = index
         self.view = view
         self.cards = cards
-        self.numbers = np.zeros(len(stencil.features), np.float32)
+        self.numbers = np.zeros(len(index.features), np.float32)
         self.cells = cells_of(self.numbers)
-        self.columns = stencil.columns
-        self.width = len(stencil.columns)
+        self.columns = index.columns
+        self.width = len(index.columns)
         self.row_of: dict[int | None, int] = {}  # By object id.
 
     def side(self, seat: int | None) -> str:
         return SIDES[seat != self.view.seat]
 
     def put(self, feature: str, value: int = 1) -> None:
-        position = self.stencil.features.get(feature)
+        position = self.index.features.get(feature)
         if position is not None:
             self.cells[position] = value
 
@@ -36,7 +36,7 @@ class Sheet:
         if position is not None:
             self.cells[row * self.width + position] = value
 
-    def write_moment(self) -> None:
+    def write_turn(self) -> None:
         view = self.view
         self.put("turn", view.turn)
         self.put("my_turn", view.active == view.seat)
@@ -60,22 +60,22 @@ class Sheet:
             if zone.seat is not None and zone.size:
                 pile = f"{self.side(zone.seat)}.{zone.name}"
                 self.put(f"{pile}.size", zone.size)
-                if zone.name in ("hand", self.stencil.terms.discard_pile):
+                if zone.name in ("hand", self.index.spec.discard_pile):
                     self.count(pile, [(card.card, 1) for card in zone.cards])
 
     def count(self, pile: str, copies: list[tuple[str, int]]) -> None:
-        pool, cells = self.stencil.pool, self.cells
+        pool, cells = self.index.pool, self.cells
         if pool:
-            start = self.stencil.features[f"{pile}.cards.{self.stencil.layout.pool[0]}"]
+            start = self.index.features[f"{pile}.cards.{self.index.layout.pool[0]}"]
             for card, number in copies:
                 if card in pool:
                     cells[start + pool[card]] += number
 
     def write_cards(self) -> None:
-        view, rows = self.view, self.stencil.rows
+        view, rows = self.view, self.index.rows
         self.write_hand()
         placed = self.place_in_play()
-        top = view.stack[: self.stencil.terms.stack_rows]
+        top = view.stack[: self.index.spec.stack_rows]
         placed += [(row, item, "stack") for row, item in enumerate(top, rows["stack.1"])]
         self.row_of |= {card.id: row for row, card, _ in placed}
         for row, card, zone in placed:
@@ -93,31 +93,31 @@ class Sheet:
         copies: dict[str, list[CardView]] = {}
         for card in sorted(self.view.hand, key=attrgetter("card")):
             copies.setdefault(card.card, []).append(card)
-        shown = list(copies.values())[: self.stencil.terms.hand_rows]
-        for row, alike in enumerate(shown, self.stencil.rows["hand.1"]):
+        shown = list(copies.values())[: self.index.spec.hand_rows]
+        for row, alike in enumerate(shown, self.index.rows["hand.1"]):
             self.write_card(row, alike[0], "hand")
             self.mark(row, "copies", len(alike))
             for card in alike:
                 self.row_of[card.id] = row
 
     def place_in_play(self) -> list[tuple[int, CardView, str]]:
-        terms = self.stencil.terms
+        spec = self.index.spec
         play = self.view.zone("play").cards
         placed: list[tuple[int, CardView, str]] = []
         for first, mine in (("mine.1", True), ("theirs.1", False)):
-            start = self.stencil.rows[first]
+            start = self.index.rows[first]
             side = [card for card in play if (card.controller == self.view.seat) == mine]
-            if terms.lanes:
+            if spec.lanes:
                 placed += [(start + card.place - 1, card, "play") for card in side if card.place]
             else:
-                side.sort(key=lambda card: terms.types.index(self.cards[card.card].type))
-                shown = enumerate(side[: terms.play_rows], start)
+                side.sort(key=lambda card: spec.types.index(self.cards[card.card].type))
+                shown = enumerate(side[: spec.play_rows], start)
                 placed += [(row, card, "play") for row, card in shown]
         return placed
 
     def write_card(self, row: int, card: CardView, zone: str) -> None:
         cells, columns, start = self.cells, self.columns, row * self.width
-        printed = self.stencil.printed(self.cards[card.card], zone == "play")
+        printed = self.index.printed(self.cards[card.card], zone == "play")
         cells[start : start + self.width] = printed
         self.mark(row, f"in.{zone}")
         if card.controller == self.view.seat:
@@ -154,7 +154,7 @@ class Sheet:
             self.write_card(row, card, thing.zone or "")
             return
         start = row * self.width
-        self.cells[start : start + self.width] = self.stencil.printed(self.cards[thing.card], False)
+        self.cells[start : start + self.width] = self.index.printed(self.cards[thing.card], False)
         self.mark(row, "mine", thing.seat == self.view.seat)
 
 
