@@ -1,4 +1,4 @@
-"""The public face of a game in progress."""
+"""`State`, the public API of a game in progress."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from spellstack.kernel.chance import seeded
 from spellstack.kernel.config import Config
 from spellstack.kernel.data import Record
 from spellstack.kernel.endings import concede
-from spellstack.kernel.errors import FAULTS, IllegalOption, blame_save
+from spellstack.kernel.errors import RULES_ERRORS, IllegalOption, blame_save
 from spellstack.kernel.loop import UNLIMITED, answer, run
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
@@ -28,7 +28,7 @@ from spellstack.kernel.world import World, empty_world
 from spellstack_wire.views import Option, Outcome, View
 
 OPTION_BOUND: Final = 1 << 60  # Compiled code holds options in 64 bits.
-MOST_TURNS: Final = 1 << 32  # More than any turn_limit.
+MAX_TURNS: Final = 1 << 32  # More than any turn_limit.
 
 
 @final
@@ -41,9 +41,7 @@ class State:
     def __init__(self, world: World, loaded: bool = False) -> None:
         self._world = world
         self._loaded = loaded  # It comes from a saved state, which may have been forged.
-        self._cached_zones: dict[int, list[CachedZone | None]] | None = (
-            None  # By reader, if it records.
-        )
+        self._cached_zones: dict[int, list[CachedZone | None]] | None = None  # By observer.
 
     @property
     def game(self) -> Any:
@@ -83,7 +81,7 @@ class State:
         legal = self._legal(option)
         try:
             return explain(self._world, legal)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -98,7 +96,7 @@ class State:
         try:
             answer(world, legal)
             run(world, world.config.always_ask, steps)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -109,7 +107,7 @@ class State:
         try:
             if self.busy:
                 run(world, world.config.always_ask, steps)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -122,7 +120,7 @@ class State:
         world.ask(NOBODY, EMPTY)
         try:
             run(world, True, UNLIMITED)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -137,7 +135,7 @@ class State:
         try:
             concede(world, leaver)
             run(world, world.config.always_ask, steps)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -153,7 +151,7 @@ class State:
                     return outcome
                 answer(world, world.options[chooser.below(len(world.options))])
                 run(world, False, UNLIMITED)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -174,7 +172,7 @@ class State:
             if world.value(seat, world.rules.plays) >= world.config.play_limit:
                 return f"you have made {world.config.play_limit} plays in this turn"
             reasons = [world.rules.why_not(world, seat, obj) for obj in self._own(seat, named)]
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
         if None in reasons:
@@ -187,30 +185,30 @@ class State:
         """A different key for each of `options()`, that stays the same from sample to sample."""
         try:
             return rollout.option_keys(self._world)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
     def option_appeals(self) -> list[int]:
-        """How good each of `options()` looks by the game's rules of thumb. Higher is better."""
+        """How good each of `options()` looks to the game's evaluator. Higher is better."""
         world = self._world
         try:
             return rollout.option_appeals(world, world.config.evaluator)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
     def forecast(self, seed: SupportsIndex, turns: SupportsIndex) -> list[float]:
-        """Plays this state on by those rules until `turns` more turns have begun, and gives each
+        """Plays this state on by that evaluator until `turns` more turns have begun, and gives each
         seat's chance to win. It may leave the state `busy`."""
         world = self._world
         evaluator = world.config.evaluator
-        reach = max(min(index(turns), MOST_TURNS), 0)
+        reach = max(min(index(turns), MAX_TURNS), 0)
         chooser = seeded(index(seed), b"forecast")
         try:
-            rollout.play_on(world, evaluator, chooser, reach)
-            return rollout.chances(world, evaluator)
-        except FAULTS as error:
+            rollout.roll_out(world, evaluator, chooser, reach)
+            return rollout.win_chances(world, evaluator)
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -222,7 +220,7 @@ class State:
         observer = Observer(world, SPECTATOR if seat is None else self._seat(seat))
         try:
             return build_view(observer, self._cached_zones_of(observer.seat))
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -250,7 +248,7 @@ class State:
         observer, number = self._seat(seat), index(seed)
         try:
             return State(sample(self._world, observer, number), self._loaded)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
@@ -286,11 +284,12 @@ class State:
     def _position(self) -> savefile.Position:
         try:
             return Serializer(self._world.config).save(self._world)
-        except FAULTS as error:
+        except RULES_ERRORS as error:
             self._blame_save(error)
             raise
 
     def _cached_zones_of(self, observer: int) -> list[CachedZone | None]:
+        """Only a state that records keeps them from one view to the next."""
         world = self._world
         if world.log is None:
             return [None] * len(world.piles)
@@ -368,21 +367,21 @@ def _is_named(obj: Obj, card: str | int) -> bool:
     return card == serial_of(obj.ref)
 
 
-def _laid_out(config: Config) -> World:
-    world = config.laid_out
+def _initial_world(config: Config) -> World:
+    world = config.initial_world
     if world is None:
         chance = seeded(0, b"game")
         world = empty_world(config, chance.copy())
         config.rules.set_up(world)
         assert world.chance.word() == chance.word(), "Rules.set_up must leave chance alone"
-        config.laid_out = world
+        config.initial_world = world
     return world
 
 
 def new_state(
     config: Config, seed: int, record: bool, budget: SupportsIndex | None = None
 ) -> State:
-    world = _laid_out(config).copy()
+    world = _initial_world(config).copy()
     world.chance = seeded(seed, b"game")
     if record:
         world.log = []

@@ -7,7 +7,7 @@ import pytest
 
 import spellstack
 from spellstack.testing.conformance import check_game, check_position, with_random_decks
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 
 BANISH = {
     "id": "test_banish",
@@ -40,7 +40,7 @@ def test_a_player_leaves_in_mid_resolution(tmp_path, players, leaver, question):
     path = tmp_path / "banish.json"
     path.write_text(json.dumps({"format": 1, "cards": [BANISH], "scenarios": [scenario]}))
     state = spellstack.load("magemaster").from_scenario(path, "banishing")
-    cards = census(state)
+    cards = count_cards(state)
     while state.view(state.seat).prompt.kind != question:
         state.apply(state.options()[0])
 

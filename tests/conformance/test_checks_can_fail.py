@@ -21,7 +21,7 @@ from spellstack.testing.conformance import (
     samples,
     secrecy,
 )
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 from support import parley
 from support.parley import DECK, HAND, LIFE, Parley
 from support.tables import P1, P2, table
@@ -90,7 +90,7 @@ def keep_a_token(world):
     ],
 )
 def test_misplaced_cards(state, damage, complaint):
-    cards = census(state)
+    cards = count_cards(state)
     damage(world_of(state))
     with pytest.raises(Violation, match=complaint):
         check_cards(state, cards)
@@ -156,7 +156,7 @@ def test_rules_that_keep_state_of_their_own(monkeypatch):
         world.add_value(seat, LIFE, len(plays) % 2)
 
     alter(monkeypatch, Parley, "take", count)
-    with pytest.raises(Violation, match="a twin that is cloned at every choice differs"):
+    with pytest.raises(Violation, match="a copy that is cloned at every choice differs"):
         check_game(spellstack.load("parley"), 0, share=0)
 
 

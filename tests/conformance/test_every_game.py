@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import spellstack
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.testing.conformance import check_game, check_game_briefly, with_random_decks
-from spellstack.testing.conformance.cards import census
+from spellstack.testing.conformance.cards import count_cards
 from spellstack.testing.host_decks import with_card
 from support import parley
 
@@ -103,7 +103,7 @@ def test_every_game_ends_with_its_cards_in_place(name, seed):
 def test_a_game_starts_with_the_cards_of_its_deck_lists(name, deck):
     game = spellstack.load(name, decks=deck)
     listed = sum(sum(cards.values()) for cards in game.setup.decks[0].sections.values())
-    owners = Counter(owner for owner, _ in census(game.new(0)).elements())
+    owners = Counter(owner for owner, _ in count_cards(game.new(0)).elements())
     del owners[-1]  # Cards of the table's own.
     assert owners == Counter(dict.fromkeys(range(game.players), listed))
 

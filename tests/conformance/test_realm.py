@@ -6,7 +6,7 @@ import pytest
 
 import spellstack
 from spellstack.testing.conformance import check_game, check_position, with_random_decks
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 
 pytestmark = pytest.mark.rule("K3", "K16", "K19", "K24", "K25", "K26")
 
@@ -26,7 +26,7 @@ def test_a_rare_question_late_in_a_game_and_a_player_who_leaves_at_it(kind):
         if state.over:
             state = game.new(chance.getrandbits(32))
     check_position(state, chance)
-    cards, leaver = census(state), state.seat
+    cards, leaver = count_cards(state), state.seat
     state.concede(leaver)
     assert state.playout(0).winner != leaver
     check_cards(state, cards)

@@ -3,7 +3,7 @@
 import pytest
 
 from spellstack.state import world_of
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 from support.tables import P1, P2, P3, all_pass, cast, do, known, offered, story, table
 
 SEEDS = range(20)
@@ -284,4 +284,4 @@ def test_a_sample_in_which_cards_have_come_to_light_can_be_sampled_again():
     cast(state, "Study", "p2")
     sample = state.determinize(P1, 2)
     assert sample.view(P1) == state.view(P1)
-    check_cards(sample, census(state))
+    check_cards(sample, count_cards(state))

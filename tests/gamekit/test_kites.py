@@ -44,7 +44,7 @@ def test_a_copy_that_takes_chance_from_outside_the_world_fails(copy):
     report = json.loads(copy.run("games", "check", "kites", *BRIEFLY, "--json", status=1).stdout)
     failures = {check["name"]: check["failure"] for check in report["checks"]}
     assert (report["passed"], failures["cards and decks"]) == (False, None)
-    assert "a twin that is cloned at every choice differs" in failures["its own decks"]
+    assert "a copy that is cloned at every choice differs" in failures["its own decks"]
     assert "hawk against swallow> with seed 0" in failures["its own decks"]
 
 

@@ -36,7 +36,7 @@ def test_neighbours_are_the_hexes_that_touch():
 def test_distance_counts_steps():
     grid = random_grid(0, costs=(1,))
     for one, other in combinations(grid.hexes, 2):
-        assert grid.distance(one, other) == grid.routes(one).costs[other]
+        assert grid.distance(one, other) == grid.path_costs(one).costs[other]
 
 
 @pytest.mark.rule("G10")
@@ -49,7 +49,7 @@ def test_a_route_is_the_cheapest(seed):
         for at, cost in list(best.items()):
             for other in grid.neighbours[at]:
                 best[other] = min(best.get(other, math.inf), cost + grid.costs[other])
-    routes = grid.routes(start)
+    routes = grid.path_costs(start)
     assert {at: routes.costs[at] for at in routes.order} == best
     assert [routes.costs[at] for at in routes.order] == sorted(best.values())
 
@@ -94,7 +94,7 @@ def test_each_town_is_as_far_from_a_shop_and_the_volcanoes():
     atlas = config_of(spellstack.load("magemaster")).components["map"]
 
     def journeys(town):
-        costs = atlas.grid.routes(town).costs
+        costs = atlas.grid.path_costs(town).costs
         return sorted(costs[at] for at in atlas.volcanoes), min(costs[at] for at in atlas.sites)
 
     assert all(journeys(town) == journeys(atlas.towns[0]) for town in atlas.towns)

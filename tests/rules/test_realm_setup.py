@@ -126,7 +126,7 @@ def test_the_view_shows_the_map_as_it_lies_after_tiles_are_turned_over(seed):
 def test_a_laying_that_cannot_be_finished_is_dealt_again():
     tiles = config_of(spellstack.load("realm")).components["tiles"]
     seed = next(
-        seed for seed in range(1000) if not tile_placement.deal(tiles, seeded(seed, b"test"))
+        seed for seed in range(1000) if not tile_placement.try_layout(tiles, seeded(seed, b"test"))
     )
     assert tile_placement.lay_tiles(tiles, seeded(seed, b"test")) not in ([], tiles.example)
 

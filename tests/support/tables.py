@@ -7,7 +7,7 @@ from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.refs import PLAY
 from spellstack.kernel.turns import enter_step
 from spellstack.kernel.world import empty_world
-from spellstack.kernel.zones import create, settle_in
+from spellstack.kernel.zones import create, put_in_force
 from spellstack.loading import setups
 from support import parley
 
@@ -39,7 +39,7 @@ def table(*seats, active=P1, always_ask=True, seed=0):
                 obj = create(world, config.cards[name], seat, pile)
                 obj.home = deck
                 if pile == PLAY:
-                    settle_in(world, obj)
+                    put_in_force(world, obj)
     world.turn, world.active = 1, active
     enter_step(world, parley.MAIN)
     world.log = []

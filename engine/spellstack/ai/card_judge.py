@@ -1,4 +1,4 @@
-"""Rules of thumb for any game of life, cards and creatures: see docs/search.md."""
+"""The default evaluator, for any game of life, cards and creatures."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.ai.evaluator import Evaluator, subject_of
 from spellstack.effects.abilities.actions import ACTIVATE, ability_frame, play_frame
-from spellstack.effects.abilities.costs import ChooseX, GiveUp
+from spellstack.effects.abilities.costs import CardCost, ChooseX
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.queries.targets import ChooseTargets
@@ -23,8 +23,8 @@ from spellstack.kernel.refs import NOBODY, PASS, PLAY, STACK, is_seat, pile_of, 
 from spellstack.kernel.world import World
 
 # Passing has an appeal of 0.
-NEVER: Final[i64] = -1_000
-AT_ONCE: Final[i64] = 10_000  # For what costs nothing and may open up more.
+AVOID: Final[i64] = -1_000
+URGENT: Final[i64] = 10_000  # For what costs nothing and may open up more.
 LETHAL: Final[i64] = 100_000
 
 LOW_LIFE: Final[i64] = 15
@@ -47,13 +47,13 @@ class CardJudge(Evaluator):
         self.toughness: i64 = 50  # and point of damage that it can still take.
 
         # The appeal of each
-        self.blow: i64 = 60  # point of damage to a player,
-        self.late_blow: i64 = 100  # more for each that leaves them below LOW_LIFE,
-        self.scratch: i64 = 60  # percent of a creature's worth, for wounds that do not kill,
+        self.damage: i64 = 60  # point of damage to a player,
+        self.low_life_damage: i64 = 100  # more for each that leaves them below LOW_LIFE,
+        self.wound: i64 = 60  # percent of a creature's worth, for wounds that do not kill,
         self.play: i64 = 300  # card whose effect it cannot weigh,
-        self.spending: i64 = 200  # and point of that card's cost.
-        self.thrift: i64 = 50  # What a spell must gain to be played,
-        self.ability_thrift: i64 = 0  # and an ability.
+        self.play_cost: i64 = 200  # and point of that card's cost.
+        self.spell_threshold: i64 = 50  # What a spell must gain to be played,
+        self.ability_threshold: i64 = 0  # and an ability.
 
     # Worth
 
@@ -67,10 +67,10 @@ class CardJudge(Evaluator):
             total += self.tempo
         for obj in world.play:
             if obj.controller == seat:
-                total += self.prize(world, obj)
+                total += self.card_worth(world, obj)
         return total
 
-    def prize(self, world: World, obj: Obj) -> i64:
+    def card_worth(self, world: World, obj: Obj) -> i64:
         """The worth of a card in play."""
         rules = rules_of(world)
         total = self.permanent + self.cost * obj.card.least_cost
@@ -84,45 +84,47 @@ class CardJudge(Evaluator):
         if option == PASS:
             return 0
         if not world.frames:
-            return self.of_action(world, option)
+            return self.rate_action(world, option)
         frame = world.frames[-1]
-        return self.of_answer(world, frame, cast(Choice, frame.program.ops[frame.position]), option)
+        return self.rate_answer(
+            world, frame, cast(Choice, frame.program.ops[frame.position]), option
+        )
 
-    def of_action(self, world: World, option: i64) -> i64:
+    def rate_action(self, world: World, option: i64) -> i64:
         """For what a seat with priority can do."""
         if verb_of(option) == ACTIVATE:
-            return self.of_ability(world, ability_frame(world, value_of(option)))
+            return self.rate_ability(world, ability_frame(world, value_of(option)))
         obj = subject_of(world, option)
         if obj is None or obj.card.program is None or pile_of(obj.ref) == PLAY:
             return 1
-        return self.of_card(world, obj)
+        return self.rate_card(world, obj)
 
-    def of_card(self, world: World, obj: Obj) -> i64:
-        blind = self.play + self.spending * obj.card.least_cost
-        promise = self.promise(world, play_frame(world.asked, obj), blind)
-        if obj.card.permanent and promise > 0:
-            return blind
-        return promise - self.thrift
+    def rate_card(self, world: World, obj: Obj) -> i64:
+        default = self.play + self.play_cost * obj.card.least_cost
+        appeal = self.rate_play(world, play_frame(world.asked, obj), default)
+        if obj.card.permanent and appeal > 0:
+            return default
+        return appeal - self.spell_threshold
 
-    def of_ability(self, world: World, frame: Frame) -> i64:
+    def rate_ability(self, world: World, frame: Frame) -> i64:
         if _is_among(world, frame, world.stack):
-            return NEVER  # See what comes of one use before the next.
+            return AVOID  # See what comes of one use before the next.
         if not _deals_damage(frame) and _is_among(world, frame, world.resolved):
-            return NEVER  # It may be free, and do nothing.
-        return self.promise(world, frame, self.ability_thrift + 1) - self.ability_thrift
+            return AVOID  # It may be free, and do nothing.
+        return self.rate_play(world, frame, self.ability_threshold + 1) - self.ability_threshold
 
-    def of_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
+    def rate_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
         """For any other question."""
         if isinstance(choice, ChooseTargets):
-            return self.of_target(world, frame, choice, value_of(option))
+            return self.rate_target(world, frame, choice, value_of(option))
         if isinstance(choice, Pick):
-            return self.of_pick(world, choice.intent(), value_of(option))
+            return self.rate_pick(world, choice.intent(), value_of(option))
         if isinstance(choice, ChooseX):
             return value_of(option)
         return 1
 
-    def promise(self, world: World, draft: Frame, blind: i64) -> i64:
-        """What a play gains by its best targets, damage and destruction; with none, `blind`."""
+    def rate_play(self, world: World, draft: Frame, default: i64) -> i64:
+        """What a play gains by its best targets, damage and destruction; with none, `default`."""
         total: i64 = 0
         weighed = False
         for op in draft.program.ops:
@@ -130,74 +132,74 @@ class CardJudge(Evaluator):
                 draft.set_one(op.slot, op.most(world, draft))
             elif isinstance(op, ChooseTargets):
                 if op.mode_slot == NOBODY:
-                    total += self.of_best_target(world, draft, op)
+                    total += self.rate_best_target(world, draft, op)
                     weighed = True
-            elif isinstance(op, GiveUp):
-                total += self._of_least_loss(world, draft, op)
+            elif isinstance(op, CardCost):
+                total += self._rate_least_loss(world, draft, op)
             elif isinstance(op, Damage):
                 if not isinstance(op.on, Local):
                     damage = op.amount.value(world, draft)
                     for ref in op.on.select(world, draft):
-                        total += self.of_damage(world, ref, damage)
+                        total += self.rate_damage(world, ref, damage)
                     weighed = True
             elif isinstance(op, (Destroy, Sacrifice)) and not isinstance(op.on, Local):
                 for ref in op.on.select(world, draft):
-                    total += self.of_pick(world, HARM, ref)
+                    total += self.rate_pick(world, HARM, ref)
                 weighed = True
         if weighed:
             return total
-        return total + blind
+        return total + default
 
-    def of_best_target(self, world: World, draft: Frame, choice: ChooseTargets) -> i64:
+    def rate_best_target(self, world: World, draft: Frame, choice: ChooseTargets) -> i64:
         """It also aims the draft there, since a later target's appeal may depend on it."""
-        best = NEVER
+        best = AVOID
         target: i64 = NOBODY
         for ref in choice.candidates(world, draft):
-            appeal = self.of_target(world, draft, choice, ref)
+            appeal = self.rate_target(world, draft, choice, ref)
             if appeal > best:
                 best, target = appeal, ref
         if target != NOBODY:
             draft.set_one(choice.slot, target)
         return best
 
-    def _of_least_loss(self, world: World, draft: Frame, cost: GiveUp) -> i64:
+    def _rate_least_loss(self, world: World, draft: Frame, cost: CardCost) -> i64:
         best = -LETHAL
         for ref in cost.candidates(world, draft):
-            best = max(best, self.of_pick(world, HARM, ref))
+            best = max(best, self.rate_pick(world, HARM, ref))
         return best
 
-    def of_target(self, world: World, frame: Frame, choice: ChooseTargets, ref: i64) -> i64:
+    def rate_target(self, world: World, frame: Frame, choice: ChooseTargets, ref: i64) -> i64:
         if not is_seat(ref) and is_aimed_at(world, ref):
-            return NEVER
+            return AVOID
         for op in frame.program.ops:
             if isinstance(op, Damage) and _is_local(op.on, choice.slot):
-                return self.of_damage(world, ref, op.amount.value(world, frame))
+                return self.rate_damage(world, ref, op.amount.value(world, frame))
             if isinstance(op, Heal) and _is_local(op.on, choice.slot):
-                patient = world.find(ref)
-                if patient is not None and patient.controller == world.asked:
-                    return self.toughness * min(op.amount.value(world, frame), patient.damage)
-        return self.of_pick(world, choice.intent(), ref)
+                healed = world.find(ref)
+                if healed is not None and healed.controller == world.asked:
+                    return self.toughness * min(op.amount.value(world, frame), healed.damage)
+        return self.rate_pick(world, choice.intent(), ref)
 
-    def of_damage(self, world: World, ref: i64, damage: i64) -> i64:
+    def rate_damage(self, world: World, ref: i64, damage: i64) -> i64:
         rules = rules_of(world)
         if is_seat(ref):
             life = world.value(ref, rules.life)
             if damage >= life:
-                return _unless_ours(world, ref, LETHAL)
+                return _loss_appeal(world, ref, LETHAL)
             late = max(min(life, LOW_LIFE) - (life - damage), 0)
-            return _unless_ours(world, ref, self.blow * damage + self.late_blow * late)
+            return _loss_appeal(world, ref, self.damage * damage + self.low_life_damage * late)
         obj = world.find(ref)
         if obj is None or damage <= 0 or not rules.is_mortal(obj):
             return 0
         if rules.resists(world, obj, DESTROYED, False):
             return 0
-        loss = self.prize(world, obj)
+        loss = self.card_worth(world, obj)
         left = rules.remaining(world, obj)
         if damage < left:
-            loss = loss * self.scratch // 100 * (100 * damage // left) // 100
-        return _unless_ours(world, obj.controller, loss)
+            loss = loss * self.wound // 100 * (100 * damage // left) // 100
+        return _loss_appeal(world, obj.controller, loss)
 
-    def of_pick(self, world: World, intent: str, ref: i64) -> i64:
+    def rate_pick(self, world: World, intent: str, ref: i64) -> i64:
         """For a thing that is picked, when all that is known is whether that harms or helps it."""
         obj = world.find(ref)
         side = ref
@@ -206,17 +208,17 @@ class CardJudge(Evaluator):
             side = obj.controller
             stake = self._stake_in(world, obj)
         if intent == HARM:
-            return _unless_ours(world, side, stake)
+            return _loss_appeal(world, side, stake)
         if intent == HELP:
-            return -_unless_ours(world, side, stake // 2)
+            return -_loss_appeal(world, side, stake // 2)
         return stake // 2
 
     def _stake_in(self, world: World, obj: Obj) -> i64:
         if pile_of(obj.ref) == PLAY:
-            return self.prize(world, obj)
+            return self.card_worth(world, obj)
         if pile_of(obj.ref) == STACK and obj.flags & ABILITY:
             return self.play
-        return self.play + self.spending * obj.card.least_cost
+        return self.play + self.play_cost * obj.card.least_cost
 
 
 def is_aimed_at(world: World, ref: i64) -> bool:
@@ -250,7 +252,7 @@ def _is_local(things: Things, slot: i64) -> bool:
     return isinstance(things, Local) and things.slot == slot
 
 
-def _unless_ours(world: World, seat: i64, loss: i64) -> i64:
+def _loss_appeal(world: World, seat: i64, loss: i64) -> i64:
     """A seat's loss, as the asked seat sees it."""
     if seat == world.asked:
         return -loss

@@ -1,4 +1,4 @@
-"""What a game may tell a search: how a seat stands, and which options look sensible."""
+"""The interface that guides a search: how well a seat stands, and how good an option looks."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from spellstack.kernel.world import World
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Evaluator:
-    """Rules of thumb. They are no rules of the game, and must leave the world as it is.
+    """A game's heuristics. No rule depends on them, and they must leave the world as it is.
 
-    This one has no opinions: all seats stand level, and any option is as good as another.
+    This base class is neutral: all seats stand level, and any option is as good as another.
     """
 
     def worth(self, world: World, seat: i64) -> i64:

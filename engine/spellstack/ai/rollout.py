@@ -1,4 +1,4 @@
-"""What a search needs of a world: names for its options, and a short sensible playout."""
+"""What a search needs: keys for options, rollouts that an evaluator guides, and win chances."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from spellstack.kernel.loop import answer, move
 from spellstack.kernel.refs import NOBODY, PASS, pile_of, verb_of
 from spellstack.kernel.world import World
 
-# A playout is judged as it stands after this much work for each turn, so no loop can slow it.
+# A rollout is scored as it stands after this much work for each turn, so no loop can slow it.
 WORK_PER_TURN: Final = 2_000
-MOST_PLAYS: Final = 40  # A seat that has made this many in a turn of a playout passes.
+MAX_PLAYS: Final = 40  # A seat that has made this many in a turn of a rollout passes.
 HOPELESS_GAP: Final = 4_000.0  # In worth. A seat this far behind has 1/16 of the leader's chance.
 
 
@@ -50,7 +50,7 @@ def option_appeals(world: World, evaluator: Evaluator) -> list[int]:
     return appeals
 
 
-def play_on(world: World, evaluator: Evaluator, chooser: Chance, turns: i64) -> None:
+def roll_out(world: World, evaluator: Evaluator, chooser: Chance, turns: i64) -> None:
     """Takes the most appealing options until `turns` more turns have begun."""
     last = world.turn + turns
     budget = WORK_PER_TURN * turns
@@ -60,7 +60,7 @@ def play_on(world: World, evaluator: Evaluator, chooser: Chance, turns: i64) -> 
             budget -= move(world, False)
         else:
             world.effort = 0
-            option = _favourite(world, evaluator, chooser)
+            option = _best_option(world, evaluator, chooser)
             budget -= len(world.options) + world.effort // EFFORT_PER_STEP
             answer(world, option)
     if _is_over(world) and not was_over:
@@ -71,27 +71,27 @@ def _is_over(world: World) -> bool:
     return world.outcome is not None
 
 
-def _favourite(world: World, evaluator: Evaluator, chooser: Chance) -> i64:
+def _best_option(world: World, evaluator: Evaluator, chooser: Chance) -> i64:
     options = world.options
     if len(options) == 1:
         return options[0]
-    if not world.frames and world.value(world.asked, world.rules.plays) >= MOST_PLAYS:
+    if not world.frames and world.value(world.asked, world.rules.plays) >= MAX_PLAYS:
         return PASS
-    favourite = options[0]
+    chosen = options[0]
     best: i64 = 0
     ties: i64 = 0
     for option in options:
         appeal = evaluator.appeal(world, option)
         if ties == 0 or appeal > best:
-            favourite, best, ties = option, appeal, 1
+            chosen, best, ties = option, appeal, 1
         elif appeal == best:
             ties += 1
             if chooser.below(ties) == 0:
-                favourite = option
-    return favourite
+                chosen = option
+    return chosen
 
 
-def chances(world: World, evaluator: Evaluator) -> list[float]:
+def win_chances(world: World, evaluator: Evaluator) -> list[float]:
     """Each seat's share of the win. Those who are left in a drawn game share it equally."""
     outcome = world.outcome
     seats = world.seats_from(0)

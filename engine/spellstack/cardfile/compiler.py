@@ -20,7 +20,7 @@ from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Program
-from spellstack.kernel.stack import Discard, Enter
+from spellstack.kernel.stack import DiscardItem, EnterPlay
 from spellstack.text import normal, unknown
 from spellstack_wire.views import CardInfo
 
@@ -160,7 +160,7 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     program.voluntary = True
     costs = vocabulary.play_cost(node, card)
     body = Body(node)
-    finish = Enter() if card_type.permanent else Discard()
+    finish = EnterPlay() if card_type.permanent else DiscardItem()
     body.assemble(program, costs, vocabulary.push_op(), None, finish)
     card.program = program
     program.text = sentence(body.text)

@@ -19,25 +19,25 @@ class Section:
 
 def deck_limits(**limits: Section) -> Callable[[dict[str, list[Card]]], list[tuple[str, str]]]:
     """A game's `check_deck`, from the limits of each section."""
-    return partial(deck_faults, limits=limits)
+    return partial(deck_errors, limits=limits)
 
 
-def deck_faults(deck: dict[str, list[Card]], limits: dict[str, Section]) -> list[tuple[str, str]]:
+def deck_errors(deck: dict[str, list[Card]], limits: dict[str, Section]) -> list[tuple[str, str]]:
     """A section and a reason for each way in which a deck is illegal."""
-    faults: list[tuple[str, str]] = []
+    errors: list[tuple[str, str]] = []
     for name, section in limits.items():
         cards = deck[name]
         if not section.least <= len(cards) <= section.most:
             allowed = f"{section.least} to {section.most} cards"
             if section.least == section.most == 1:
                 allowed = "exactly one card"
-            faults.append((name, f'"{name}" must have {allowed}, not {len(cards)}'))
+            errors.append((name, f'"{name}" must have {allowed}, not {len(cards)}'))
         for card, copies in Counter(cards).items():
             if card.token:
-                faults.append((name, f"{card.id} is a token: only an effect can bring it in"))
+                errors.append((name, f"{card.id} is a token: only an effect can bring it in"))
             elif not card.type_bit & section.types:
-                faults.append((name, f"{card.id} is a {card.info.type}, and cannot be here"))
+                errors.append((name, f"{card.id} is a {card.info.type}, and cannot be here"))
             elif section.copies < min(copies, section.most):
                 most = section.copies
-                faults.append((name, f"{card.id} has {copies} copies, and {most} are allowed"))
-    return faults
+                errors.append((name, f"{card.id} has {copies} copies, and {most} are allowed"))
+    return errors

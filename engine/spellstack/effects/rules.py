@@ -1,4 +1,4 @@
-"""What the shared effects need from a game's rules: life, hands, decks and mortal creatures."""
+"""`CardRules`: what the shared effects need from a game, such as life, hands and decks."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind
-from spellstack.kernel.modifiers import stat_of, survey
+from spellstack.kernel.modifiers import cache_operands, stat_of
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
 from spellstack.kernel.rules import Rules
@@ -53,7 +53,7 @@ class CardRules(Rules):
         """Makes room for an object under a new controller, or says that there is none."""
         return True
 
-    def misplaced(self, world: World, obj: Obj) -> str:
+    def why_misplaced(self, world: World, obj: Obj) -> str:
         """What is wrong with where a scenario has put an object in play, if anything."""
         return ""
 
@@ -88,12 +88,12 @@ class CardRules(Rules):
 
     def check_state(self, world: World, suspects: list[Obj]) -> None:
         dead: dict[int, Obj] | None = None
-        survey(world, True)
+        cache_operands(world, True)
         for obj in suspects:
             if self.is_dying(world, obj):
                 dead = dead or {}
                 dead[obj.ref] = obj
-        survey(world, False)
+        cache_operands(world, False)
         if dead is not None:
             leave_play(world, [dead[ref] for ref in sorted(dead)], self.discard, DESTROYED, NOBODY)
         fallen: list[i64] | None = None

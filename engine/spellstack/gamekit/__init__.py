@@ -1,6 +1,6 @@
 """All that a game in another package imports. docs/games.md builds one, and lists each name.
 
-What is named here keeps working in later releases; the modules behind it may move. The kit is
+These names are public (see docs/compatibility.md); the modules behind them are not. The kit is
 never compiled, so a game's classes can extend it as they would any Python class.
 """
 

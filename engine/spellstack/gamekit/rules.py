@@ -127,5 +127,5 @@ def _draft(world: World, seat: int, option: int) -> Frame:
 
 
 def win(world: World, seat: int, how: str) -> None:
-    """Ends the game at once. It is told as "p1 wins (`how`)."."""
+    """Ends the game at once. It is logged as "p1 wins (`how`)."."""
     world.finish(seat, "victory", how)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.loop_guard import end_run
+from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.programs import Frame, Op, Program
 from spellstack.kernel.refs import is_seat
 from spellstack_wire.views import Option
@@ -30,7 +30,7 @@ class Choice(Op):
     def __init__(self, path: str, verb: str) -> None:
         super().__init__(path)
         self.verb = verb
-        self.binds = True  # Its answer may decide whether the rest of a draft is possible.
+        self.constrains = True  # Its answer may decide whether the rest of a draft is possible.
 
     def seat(self, world: World, frame: Frame) -> i64:
         return frame.controller
@@ -82,7 +82,7 @@ class Choice(Op):
             return
         options = self.options(world, frame)
         drafting = frame.drafting()
-        if drafting and self.binds and frame.program.entangled:
+        if drafting and self.constrains and frame.program.needs_lookahead:
             options = [option for option in options if self._leads_on(world, frame, option)]
         if options:
             frame.repeat()
@@ -110,13 +110,13 @@ def draft_of(frame: Frame) -> list[Choice]:
 def unmet(world: World, frame: Frame) -> Choice | None:
     """The first requirement that keeps a fresh draft from being completed."""
     program = frame.program
-    if program.entangled and _search(world, frame.copy()):
+    if program.needs_lookahead and _search(world, frame.copy()):
         return None
     for position in range(program.commit):
         choice = cast(Choice, program.ops[position])
         if not choice.possible(world, frame):
             return choice
-    return cast(Choice, program.ops[0]) if program.entangled else None
+    return cast(Choice, program.ops[0]) if program.needs_lookahead else None
 
 
 def _search(world: World, start: Frame) -> bool:
@@ -133,7 +133,7 @@ def _search(world: World, start: Frame) -> bool:
         choice = cast(Choice, program.ops[frame.position])
         frame.position += 1
         if choice.possible(world, frame):
-            if not choice.binds or not choice.needed(world, frame):
+            if not choice.constrains or not choice.needed(world, frame):
                 continue
             for option in reversed(choice.options(world, frame)):
                 frames.append(frame)
@@ -171,7 +171,7 @@ class Commit(Op):
 def count_play(world: World, seat: i64) -> None:
     """A player who acts keeps priority, and all must pass anew (K1, K2, K18)."""
     world.first_to_pass = seat
-    end_run(world)
+    reset_loop_guard(world)
     world.add_value(seat, world.rules.plays, 1)
 
 

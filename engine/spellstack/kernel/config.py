@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Effort counts objects and hooks looked at, so that one step cannot hide endless work (K17).
 EFFORT_PER_STEP: Final = 16
-LEAST_EFFORT_LIMIT: Final = 100_000  # So that one move on an ordinary board never passes it.
+MIN_EFFORT_LIMIT: Final = 100_000  # So that one move on an ordinary board never passes it.
 
 
 def kernel_settings(turn_limit: i64) -> list[Setting]:
@@ -53,13 +53,13 @@ class Config:
         # The kernel only keeps these two, for `State`: the game's `Evaluator`, and the `Game`.
         self.evaluator = evaluator
         self.game = game
-        self.laid_out: World | None = None  # What `Rules.set_up` makes, once it has been needed.
+        self.initial_world: World | None = None  # What `Rules.set_up` makes, once it is needed.
 
         self.always_ask = bool(options["always_ask"])
         self.turn_limit: i64 = options["turn_limit"]
         self.play_limit: i64 = options["play_limit"]
         self.work_limit: i64 = options["work_limit"]
-        self.effort_limit = max(self.work_limit * EFFORT_PER_STEP, LEAST_EFFORT_LIMIT)
+        self.effort_limit = max(self.work_limit * EFFORT_PER_STEP, MIN_EFFORT_LIMIT)
         self.object_limit: i64 = options["object_limit"]
 
         shared = [zone for zone in rules.zones if zone.shared]

@@ -8,7 +8,7 @@ from spellstack_wire.views import Data, Deck, Event
 
 
 class Record(Data, frozen=True):
-    """One event for every reader: `full` for the seats in `audience`, `public` for the rest."""
+    """One event for every observer: `full` for the seats in `audience`, `public` for the rest."""
 
     public: Event
     full: Event

@@ -1,4 +1,4 @@
-"""The terms in which a game describes itself: zones, stats, players' values and options."""
+"""What a game defines for the kernel: zones, stats, players' values and options."""
 
 from itertools import count
 from typing import Final, final

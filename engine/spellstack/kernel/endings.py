@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook
-from spellstack.kernel.loop_guard import end_run
+from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, seat_name
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
-class Ended(EventKind):
-    def tell(self, observer: Observer, event: Event) -> str:
+class GameEndEvent(EventKind):
+    def narrate(self, observer: Observer, event: Event) -> str:
         outcome = observer.world.outcome
         assert outcome is not None
         if outcome.winner is None:
@@ -28,7 +28,7 @@ class Ended(EventKind):
         return f"{seat_name(outcome.winner)} wins ({outcome.detail})."
 
 
-ENDED: Final = Ended("end", "")
+ENDED: Final = GameEndEvent("end", "")
 CONCEDED: Final = EventKind("concede", "{seat} concedes.")
 DEFEATED: Final = EventKind("defeat", "{seat} is defeated.")
 
@@ -43,7 +43,7 @@ def defeat(world: World, seats: list[i64], how: str) -> None:
 def concede(world: World, seat: i64) -> None:
     record(world, Event(CONCEDED, seat))
     world.ask(NOBODY, EMPTY)
-    end_run(world)
+    reset_loop_guard(world)
     # A half-made play may be aimed at what is about to leave.
     restart_draft(world)
     _put_out(world, [seat], "concession", "conceded")
@@ -68,7 +68,7 @@ def _put_out(world: World, seats: list[i64], reason: str, how: str) -> None:
     remaining = world.seats_from(0)
     if len(remaining) > 1:
         for seat in seats:
-            _clear_away(world, seat)
+            _remove_seat(world, seat)
         world.first_to_pass = world.priority
         return
     detail = f"{listed([seat_name(seat) for seat in seats])} {how}"
@@ -76,7 +76,7 @@ def _put_out(world: World, seats: list[i64], reason: str, how: str) -> None:
     world.finish(remaining[0] if has_winner else NOBODY, reason, detail)
 
 
-def _clear_away(world: World, seat: i64) -> None:
+def _remove_seat(world: World, seat: i64) -> None:
     withdraw_items(world, seat)
     world.waiting = [frame for frame in world.waiting if frame.controller != seat]
     world.frames = [frame for frame in world.frames if not _ends_with(world, frame, seat)]

@@ -1,10 +1,10 @@
 """The errors that Spellstack raises on purpose. Each message is fit to show to a user."""
 
-UNFIT = "this saved state does not fit its game"
+SAVE_MISMATCH = "this saved state does not fit its game"
 
 # What rules raise when something that they rely on is not so. Not all of Exception, since a
 # caller's signal handler may raise its own in the middle of a search.
-FAULTS = (
+RULES_ERRORS = (
     *(ArithmeticError, AssertionError, AttributeError, LookupError, MemoryError),
     *(NameError, RuntimeError, StopIteration, TypeError, ValueError),
 )
@@ -29,4 +29,4 @@ class FormatError(SpellstackError, ValueError):
 def blame_save(error: Exception) -> None:
     """For what the rules have raised on a position that came from a saved state."""
     if not isinstance(error, SpellstackError):
-        raise FormatError(f"{UNFIT}: the rules cannot go on from it ({error!r})") from error
+        raise FormatError(f"{SAVE_MISMATCH}: the rules cannot go on from it ({error!r})") from error

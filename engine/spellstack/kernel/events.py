@@ -9,9 +9,17 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.data import Record
 from spellstack.kernel.definitions import new_channel
-from spellstack.kernel.hooks import LASTING, PASSING, Hook, remove_hook
+from spellstack.kernel.hooks import LASTING, TRANSIENT, Hook, remove_hook
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, NUMBERS, Ability, Frame, Locals, Op, Program
+from spellstack.kernel.programs import (
+    EMPTY,
+    NUMBERS,
+    Ability,
+    Frame,
+    Locals,
+    Op,
+    rules_program,
+)
 from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
 from spellstack.kernel.world import World
 from spellstack_wire import views
@@ -21,15 +29,15 @@ BEFORE: Final = 0  # On the proposal, which it may change or prevent (K15).
 AS: Final = 1  # Straight after the event, without the stack.
 WHEN: Final = 2  # As a trigger (K9).
 
-KEPT_TURNS: Final = 128  # For the records of a `Routine`.
-KEPT_DEPTHS: Final = 4
+CACHED_TURNS: Final = 128  # For the records of a `RoutineKind`.
+CACHED_DEPTHS: Final = 4
 
 KIND_NAMES: Final[set[str]] = set()  # Of every kind made so far, to tell a typo from a name.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class EventKind:
-    """`sentence` tells it, from {seat}, {subject}, {source}, {target}, {amount}, {word}."""
+    """`sentence` narrates it, from {seat}, {subject}, {source}, {target}, {amount}, {word}."""
 
     def __init__(self, name: str, sentence: str, stack_change: i64 = 0) -> None:
         KIND_NAMES.add(name)
@@ -41,7 +49,7 @@ class EventKind:
         self.after = new_channel()
         self.subject_reacts = False  # Its subject's own abilities hear it outside play.
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         """Whether a proposal would still do anything."""
         return True
 
@@ -52,7 +60,7 @@ class EventKind:
     def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY if event.target == NOBODY else [event.target]
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         speaker = event.seat if self.sentence.startswith("{seat}") else NOBODY
         return self.sentence.format(
             seat=seat_name(event.seat),
@@ -65,9 +73,9 @@ class EventKind:
 
 
 @final
-class Routine(EventKind):
-    """A kind that tells only who did it, such as a pass. Half of all events are these, and the
-    same ones come up in every game, so their records are kept."""
+class RoutineKind(EventKind):
+    """A kind that says only who did it, such as a pass. Half of all events are these, and the
+    same ones come up in every game, so their records are cached."""
 
     def __init__(self, name: str, sentence: str) -> None:
         super().__init__(name, sentence)
@@ -123,10 +131,10 @@ class Reaction(Ability):
 def propose(world: World, event: Event) -> None:
     """Makes an event happen: at once, or after this op if something wants to change it first."""
     kind = event.kind
-    if not kind.stands(world, event):
+    if not kind.still_applies(world, event):
         return
     for hook in world.hooks[kind.before]:
-        if not world.exert(1):
+        if not world.spend_effort(1):
             return
         if cast(Reaction, hook.ability).match(world, hook.frame, event) is not None:
             frame = REPLACING.start(NOBODY, NOBODY)
@@ -159,7 +167,7 @@ class Replace(Op):
     def run(self, world: World, frame: Frame) -> None:
         event = frame.event
         assert event is not None
-        if not event.kind.stands(world, event):
+        if not event.kind.still_applies(world, event):
             return
         applied = frame.slots[self.applied]
         for hook in world.hooks[event.kind.before]:
@@ -184,13 +192,8 @@ def _is_running(world: World, hook: Hook) -> bool:
     return False
 
 
-def _replacing() -> Program:
-    program = Program("", "replacing", Locals())
-    program.ops = [Replace(program.locals.add("applied", NUMBERS))]
-    return program
-
-
-REPLACING: Final = _replacing()
+_LOCALS: Final = Locals()
+REPLACING: Final = rules_program("replacing", [Replace(_LOCALS.add("applied", NUMBERS))], _LOCALS)
 
 
 def emit(world: World, event: Event) -> None:
@@ -200,22 +203,24 @@ def emit(world: World, event: Event) -> None:
 
 
 def notify(world: World, event: Event, hooks: list[list[Hook]]) -> None:
-    """Tells an event to the abilities in an index, which may date from just before it (K12)."""
+    """Offers an event to the abilities in an index, which may date from just before it (K12)."""
     world.effort += EFFORT_PER_STEP
     for hook in hooks[event.kind.after]:
-        if not world.exert(1):
+        if not world.spend_effort(1):
             return
-        _hear(world, hook, event)
+        _notify_hook(world, hook, event)
     if event.kind.subject_reacts:
-        subject = world.recall(event.subject)
+        subject = world.last_known(event.subject)
         if subject is not None:
             for ability in subject.card.own_abilities:
                 if ability.channel == event.kind.after:
                     frame = ability.start(subject.controller, subject.ref)
-                    _hear(world, Hook(ability, frame, subject.ref, PASSING, LASTING), event)
+                    _notify_hook(
+                        world, Hook(ability, frame, subject.ref, TRANSIENT, LASTING), event
+                    )
 
 
-def _hear(world: World, hook: Hook, event: Event) -> None:
+def _notify_hook(world: World, hook: Hook, event: Event) -> None:
     reaction = cast(Reaction, hook.ability)
     frame = reaction.match(world, hook.frame, event)
     if frame is None or hook.used_up(world) or world.is_out(frame.controller):
@@ -255,40 +260,40 @@ def _fire(world: World, hook: Hook, frame: Frame) -> None:
 
 
 def record(world: World, event: Event) -> None:
-    """Writes an event down for people, while the things in it still have their names."""
+    """Logs an event for people, while the things in it still have their names."""
     log = world.log
     if log is None:
         return
     kind, depth = event.kind, _depth(world)
-    world.play_begins = world.play_begins and not isinstance(kind, Routine)
-    if isinstance(kind, Routine) and world.turn < KEPT_TURNS and depth < KEPT_DEPTHS:
-        key: int = (world.turn * KEPT_DEPTHS + depth) * MAX_SEATS + event.seat
+    world.play_begins = world.play_begins and not isinstance(kind, RoutineKind)
+    if isinstance(kind, RoutineKind) and world.turn < CACHED_TURNS and depth < CACHED_DEPTHS:
+        key: int = (world.turn * CACHED_DEPTHS + depth) * MAX_SEATS + event.seat
         kept = kind.records.get(key)
         if kept is None:
-            kept = kind.records[key] = _for_all_readers(world, event)
+            kept = kind.records[key] = _make_record(world, event)
         log.append(kept)
     else:
-        log.append(_for_all_readers(world, event))
+        log.append(_make_record(world, event))
     world.play_begins = False
 
 
-def _for_all_readers(world: World, event: Event) -> Record:
+def _make_record(world: World, event: Event) -> Record:
     effort = world.effort  # A game must not depend on whether anyone listens.
-    knowers = _knowers(world, event.subject) & _knowers(world, event.source)
+    observers = _observers_of(world, event.subject) & _observers_of(world, event.source)
     for ref in event.kind.targets(world, event):
-        knowers &= _knowers(world, ref)
-    full = public = _told(Observer(world, SPECTATOR), event)
+        observers &= _observers_of(world, ref)
+    full = public = _observed(Observer(world, SPECTATOR), event)
     audience: list[i64] = EMPTY
-    if knowers != EVERYONE:
-        audience = [seat for seat in range(world.config.players) if (knowers >> seat) & 1]
+    if observers != EVERYONE:
+        audience = [seat for seat in range(world.config.players) if (observers >> seat) & 1]
     if audience:
-        full = _told(Observer(world, audience[0]), event)
+        full = _observed(Observer(world, audience[0]), event)
     world.effort = effort
     return Record(public, full, tuple(audience))
 
 
-def _knowers(world: World, ref: i64) -> i64:
-    obj = world.recall(ref)
+def _observers_of(world: World, ref: i64) -> i64:
+    obj = world.last_known(ref)
     return EVERYONE if obj is None else obj.known
 
 
@@ -298,12 +303,12 @@ def _depth(world: World) -> i64:
     return len(world.stack) - int(resolving)
 
 
-def _told(observer: Observer, event: Event) -> views.Event:
+def _observed(observer: Observer, event: Event) -> views.Event:
     world = observer.world
     kind = event.kind
     return views.Event(
         kind=kind.name,
-        text=kind.tell(observer, event),
+        text=kind.narrate(observer, event),
         turn=world.turn,
         depth=_depth(world),
         stack_change=kind.stack_change if pile_of(event.subject) == STACK else 0,

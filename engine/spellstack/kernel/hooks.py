@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.objects import Obj
     from spellstack.kernel.world import World
 
-PASSING: Final = 0  # The stamp of a hook that is made for one event, and so is never used up.
+TRANSIENT: Final = 0  # The stamp of a hook that is made for one event, and so is never used up.
 LASTING: Final = ""  # The duration of a hook that ends only with its holder.
 
 
@@ -45,13 +45,13 @@ class Hook:
         return limit <= 0
 
     def use(self, world: World) -> None:
-        if self.ability.per_turn > 0 and self.stamp != PASSING:
+        if self.ability.per_turn > 0 and self.stamp != TRANSIENT:
             world.used = world.used + [self.stamp]
 
 
 def _own_hooks(world: World) -> None:
     if world.hooks_shared:
-        world.held = world.held.copy()
+        world.all_hooks = world.all_hooks.copy()
         world.hooks = world.hooks.copy()
         world.hooks_shared = False
 
@@ -63,13 +63,13 @@ def _set_channel(world: World, channel: i64, hooks: list[Hook]) -> None:
     for stat in world.rules.vital_stats:
         if stat.channel == channel:
             world.suspect_all()
-            world.precarious = is_precarious(world)
+            world.dynamic_vitals = has_dynamic_vitals(world)
 
 
-def is_precarious(world: World) -> bool:
+def has_dynamic_vitals(world: World) -> bool:
     for stat in world.rules.vital_stats:
         for hook in world.hooks[stat.channel]:
-            if not hook.ability.settled:
+            if not hook.ability.is_constant:
                 return True
     return False
 
@@ -81,10 +81,10 @@ def add_hook(
     frame = ability.start(controller, source)
     if known is not None and known.program.locals is ability.locals:
         frame.inherit(known)
-    hold(world, ability, frame, source, until)
+    install_hook(world, ability, frame, source, until)
 
 
-def hold(world: World, ability: Ability, frame: Frame, holder: i64, until: str) -> None:
+def install_hook(world: World, ability: Ability, frame: Frame, holder: i64, until: str) -> None:
     world.stamps += 1
     hook = Hook(ability, frame, holder, world.stamps, until)
     if until != LASTING:
@@ -94,7 +94,7 @@ def hold(world: World, ability: Ability, frame: Frame, holder: i64, until: str) 
     hooks = world.hooks[ability.channel].copy()
     hooks.append(hook)
     _set_channel(world, ability.channel, hooks)
-    world.held.append(hook)
+    world.all_hooks.append(hook)
 
 
 def hook_up(world: World, obj: Obj, abilities: list[Ability]) -> None:
@@ -104,10 +104,10 @@ def hook_up(world: World, obj: Obj, abilities: list[Ability]) -> None:
 
 def unhook(world: World, holder: i64) -> None:
     """Ends all that an object or a seat holds."""
-    world.effort += len(world.held) >> 2
-    for hook in world.held:
+    world.effort += len(world.all_hooks) >> 2
+    for hook in world.all_hooks:
         if hook.holder == holder:
-            _end(world, [each for each in world.held if each.holder == holder])
+            _end(world, [each for each in world.all_hooks if each.holder == holder])
             return
 
 
@@ -123,8 +123,8 @@ def _end(world: World, ended: list[Hook]) -> None:
             channels.append(hook.ability.channel)
     for channel in channels:
         _set_channel(world, channel, _without(world.hooks[channel], ended))
-    world.held = _without(world.held, ended)
-    world.effort += len(world.held) >> 2
+    world.all_hooks = _without(world.all_hooks, ended)
+    world.effort += len(world.all_hooks) >> 2
 
 
 def _without(hooks: list[Hook], ended: list[Hook]) -> list[Hook]:
@@ -143,7 +143,7 @@ def expire(world: World, until: str) -> None:
     """Ends every hook of one duration."""
     if not world.timed:
         return
-    timed = [hook for hook in world.held if hook.until != LASTING]
+    timed = [hook for hook in world.all_hooks if hook.until != LASTING]
     ended = [hook for hook in timed if hook.until == until]
     world.timed = len(ended) < len(timed)
     if ended:
@@ -158,7 +158,7 @@ def forget_departed(world: World) -> None:
         world.departed.clear()
         return
     needed: list[i64] = []
-    for hook in world.held:
+    for hook in world.all_hooks:
         if hook.names_things():
             needed += hook.frame.refs()
     world.delayed = len(needed) > 0
@@ -166,20 +166,22 @@ def forget_departed(world: World) -> None:
     world.departed = {serial: obj for serial, obj in world.departed.items() if obj.ref in kept}
 
 
-def hand_over(world: World, ref: i64, controller: i64) -> None:
+def transfer_hooks(world: World, ref: i64, controller: i64) -> None:
     """Gives the abilities of an object to its new controller. They keep their age and uses."""
-    for hook in [each for each in world.held if each.holder == ref and each.frame.source == ref]:
+    for hook in [
+        each for each in world.all_hooks if each.holder == ref and each.frame.source == ref
+    ]:
         frame = hook.frame.copy()
         frame.controller = controller
-        _set_channel(world, hook.ability.channel, reframe(world, hook, frame))
+        _set_channel(world, hook.ability.channel, replace_frame(world, hook, frame))
 
 
-def reframe(world: World, old: Hook, frame: Frame) -> list[Hook]:
+def replace_frame(world: World, old: Hook, frame: Frame) -> list[Hook]:
     """Gives a hook another frame, and returns its channel."""
     _own_hooks(world)
     new = Hook(old.ability, frame, old.holder, old.stamp, old.until)
     channel = [new if hook is old else hook for hook in world.hooks[old.ability.channel]]
     world.hooks[old.ability.channel] = channel
-    world.held[world.held.index(old)] = new
-    world.effort += len(world.held) >> 2
+    world.all_hooks[world.all_hooks.index(old)] = new
+    world.effort += len(world.all_hooks) >> 2
     return channel

@@ -11,7 +11,7 @@ from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Ability, Frame, Program
 from spellstack.kernel.refs import NOBODY, PASS, SPECTATOR, is_seat, pile_of, serial_of
-from spellstack.kernel.stack import Enter
+from spellstack.kernel.stack import EnterPlay
 from spellstack.kernel.views import build_view, explain
 
 if TYPE_CHECKING:
@@ -34,11 +34,11 @@ def check_world(world: World) -> None:
     if outcome is None:
         for frame in _all_frames(world):
             _check_locals(frame)
-        flaw = world.rules.flaw_in(world)
-        _require(not flaw, flaw)
+        reason = world.rules.why_invalid(world)
+        _require(not reason, reason)
 
 
-def try_out(world: World) -> None:
+def smoke_test(world: World) -> None:
     """Builds the next question, and on a copy finishes the work in progress and resolves the
     stack. Only a game's own rules know what else they rely on."""
     if world.asked == NOBODY and world.outcome is None:
@@ -52,7 +52,7 @@ def try_out(world: World) -> None:
         _finish_work(world.copy())
 
 
-def misfiled(world: World, obj: Obj) -> str:
+def why_misfiled(world: World, obj: Obj) -> str:
     """Why a card cannot be in its pile, or go back to the shared one that it came from."""
     card, zones = obj.card, world.config.pile_zones
     zone = zones[pile_of(obj.ref)]
@@ -63,8 +63,8 @@ def misfiled(world: World, obj: Obj) -> str:
     return f'{card.id} is of the type {card.info.type}, which "{zone.name}" cannot hold'
 
 
-def unowned(world: World) -> str:
-    """For the `flaw_in` of a game in which every card and every ability is some player's."""
+def why_unowned(world: World) -> str:
+    """For the `why_invalid` of a game in which every card and every ability is some player's."""
     for pile in world.piles:
         for obj in pile:
             if obj.owner == NOBODY or obj.controller == NOBODY:
@@ -146,7 +146,7 @@ def _check_item(item: Obj) -> None:
     program = held.program
     _require(program.commit >= 0 or not isinstance(program, Ability), "an ability uses no stack")
     _require(is_seat(held.controller), "no player controls a stack item")
-    enters = any(isinstance(op, Enter) for op in program.ops)
+    enters = any(isinstance(op, EnterPlay) for op in program.ops)
     _require(item.card.permanent or not enters, f"{item.card.id} would enter play, and cannot")
 
 
@@ -156,8 +156,8 @@ def _check_piles(world: World) -> None:
         _require(len(set(refs)) == len(refs), "it holds an object twice")
         for obj in world.piles[index]:
             _require(obj.frame is not None or not obj.flags & ABILITY, "an ability has no effect")
-            flaw = misfiled(world, obj)
-            _require(not flaw, flaw)
+            reason = why_misfiled(world, obj)
+            _require(not reason, reason)
         _require(serial_of(max(refs, default=0)) <= world.serials, "an object is too new")
         is_arranged = world.config.pile_zones[index].arranged
         _require(is_arranged or refs == sorted(refs), "a pile is not in order of arrival")
@@ -165,7 +165,7 @@ def _check_piles(world: World) -> None:
 
 def _check_hooks(world: World) -> None:
     stamp = 0
-    for hook in world.held:
+    for hook in world.all_hooks:
         _require(stamp < hook.stamp <= world.stamps, "its abilities in force are out of order")
         _check_unstarted(hook.frame)
         stamp = hook.stamp
@@ -173,7 +173,7 @@ def _check_hooks(world: World) -> None:
 
 def _all_frames(world: World) -> list[Frame]:
     """Those that may yet run."""
-    frames = world.frames + world.waiting + [hook.frame for hook in world.held]
+    frames = world.frames + world.waiting + [hook.frame for hook in world.all_hooks]
     return frames + [obj.frame for pile in world.piles for obj in pile if obj.frame is not None]
 
 

@@ -1,4 +1,4 @@
-"""Who knows which card is which, as cards are shown and as they leave hands (K24)."""
+"""Tracks which observers know each card, as cards are shown and as they leave hands (K24)."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def is_hand(world: World, pile: i64) -> bool:
 
 
 def reveal(world: World, refs: list[i64], observers: i64) -> list[i64]:
-    """Shows things to some readers, and returns their refs, which may have changed.
+    """Shows things to some observers, and returns their refs, which may have changed.
 
     A card's ref and its place in a hand say when it was drawn, so those that only their holder
     knew get new ones, in the order of their names.
@@ -65,7 +65,7 @@ def _rename_in_frames(world: World, renamed: dict[int, int]) -> None:
 
 
 def lose_track(world: World, leaving: list[Obj], observers: i64) -> None:
-    """Before cards leave a hand unseen, for readers who do not know which were picked."""
+    """Before cards leave a hand unseen, for observers who do not know which were picked."""
     for pile in sorted({pile_of(obj.ref) for obj in leaving}):
         hand = world.piles[pile]
         forget = observers & ~world.config.pile_observers[pile]
@@ -75,7 +75,7 @@ def lose_track(world: World, leaving: list[Obj], observers: i64) -> None:
                     world.edit(obj.ref).known &= ~forget
 
 
-def blur(hand: list[Obj], gone: Obj, holders: i64, witnesses: i64) -> i64:
+def hide_which_left(hand: list[Obj], gone: Obj, holders: i64, witnesses: i64) -> i64:
     """Keeps what others know of a hand from telling them which of its cards has left (K24)."""
     some = gone.known
     every = gone.known

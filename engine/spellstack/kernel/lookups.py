@@ -13,7 +13,7 @@ class Lookups:
 
     def __init__(self) -> None:
         self.options: set[int] = set()
-        self.twins: dict[int, int] = {}  # By ref: its number among its twins, or 0 if it has none.
+        self.alike: dict[int, int] = {}  # By ref: its number among those like it, or else 0.
         self.abilities: dict[int, int] = {}  # By stamp: its number among those of its source.
         self.triggers: list[i64] = []  # For each that waits: its number, if it needs one.
         self.examples: dict[int, list[i64]] = {}  # By pile: where a few of each sort of object lie.

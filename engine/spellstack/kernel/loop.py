@@ -9,10 +9,15 @@ from mypy_extensions import i64
 from spellstack.kernel.choices import Choice, count_play
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.endings import announce_end
-from spellstack.kernel.events import Event, Routine, record
+from spellstack.kernel.events import Event, RoutineKind, record
 from spellstack.kernel.hooks import forget_departed
-from spellstack.kernel.loop_guard import CHOICES_PER_LOOK, note_answer, take_look, usual_answer
-from spellstack.kernel.modifiers import survey
+from spellstack.kernel.loop_guard import (
+    CHOICES_PER_CHECK,
+    check_run,
+    remember_answer,
+    repeated_answer,
+)
+from spellstack.kernel.modifiers import cache_operands
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PASS
@@ -22,14 +27,14 @@ from spellstack.kernel.turns import AGAIN, ALWAYS, NEVER, end_step, give_priorit
 from spellstack.kernel.views import can_cancel
 from spellstack.kernel.world import World
 
-PASSED: Final = Routine("pass", "{seat} passes.")
+PASSED: Final = RoutineKind("pass", "{seat} passes.")
 
 NO_OBJECTS: Final[list[Obj]] = []
 UNLIMITED: Final = -1
 STEPS_PER_ANSWER: Final = 50  # For a loop that its players keep going by ever new answers (K17).
 ORDINARY_BOARD: Final = 1_024  # Objects in play, times abilities in force.
-LARGEST_SCALE: Final = 256
-NO_LOOK_DUE: Final = -(1 << 47)
+MAX_SCALE: Final = 256
+NO_CHECK_DUE: Final = -(1 << 47)
 
 
 def run(world: World, always_ask: bool, budget: i64) -> None:
@@ -50,7 +55,7 @@ def run(world: World, always_ask: bool, budget: i64) -> None:
 
 def move(world: World, always_ask: bool) -> i64:
     """Does the first thing that is due, and gives its cost: its work, and at least 1."""
-    if world.run_length >= CHOICES_PER_LOOK and take_look(world):
+    if world.run_length >= CHOICES_PER_CHECK and check_run(world):
         return _run_ahead(world)
     work = world.work
     world.effort = 0
@@ -86,31 +91,31 @@ def _work_of(world: World, effort: i64) -> i64:
     steps = effort // EFFORT_PER_STEP
     if steps > 0:
         size: i64 = len(world.play)
-        size *= len(world.held)
+        size *= len(world.all_hooks)
         if size > ORDINARY_BOARD:
-            return steps // min(size // ORDINARY_BOARD, LARGEST_SCALE)
+            return steps // min(size // ORDINARY_BOARD, MAX_SCALE)
     return steps
 
 
 def _run_ahead(world: World) -> i64:
     """Makes one move in a copy. If that would come to a limit, the game is drawn now (K17)."""
-    trial, look = world.trial, world.look
-    assert look is not None
-    if trial is None:
-        trial = world.trial = world.copy()
-        trial.run_length, trial.look = NO_LOOK_DUE, None
-    is_at_rest = trial.step.priority == ALWAYS and not (trial.frames or trial.stack)
-    if trial.outcome is not None and (_is_overworked(trial) or trial.is_full()):
-        world.trial = None
+    ahead, checkpoint = world.lookahead, world.checkpoint
+    assert checkpoint is not None
+    if ahead is None:
+        ahead = world.lookahead = world.copy()
+        ahead.run_length, ahead.checkpoint = NO_CHECK_DUE, None
+    is_at_rest = ahead.step.priority == ALWAYS and not (ahead.frames or ahead.stack)
+    if ahead.outcome is not None and (_is_overworked(ahead) or ahead.is_full()):
+        world.lookahead = None
         world.finish(NOBODY, "limit", "a loop would never have ended")
-    elif trial.outcome or trial.turn > world.turn or (is_at_rest and trial.asked != NOBODY):
-        # It ends by itself, so it needs no look for as long as that took.
-        world.trial = None
-        world.run_length = NO_LOOK_DUE - trial.run_length if trial.run_length < 0 else NO_LOOK_DUE
-    elif trial.asked == NOBODY:
-        return move(trial, True)
+    elif ahead.outcome or ahead.turn > world.turn or (is_at_rest and ahead.asked != NOBODY):
+        # It ends by itself, so it needs no check for as long as that took.
+        world.lookahead = None
+        world.run_length = NO_CHECK_DUE - ahead.run_length if ahead.run_length < 0 else NO_CHECK_DUE
+    elif ahead.asked == NOBODY:
+        return move(ahead, True)
     else:
-        answer(trial, usual_answer(trial, look))
+        answer(ahead, repeated_answer(ahead, checkpoint))
     return 1
 
 
@@ -119,7 +124,7 @@ def answer(world: World, option: i64) -> None:
     seat = world.asked
     world.floor = len(world.frames)
     if world.floor > 0 and not can_cancel(world):
-        note_answer(world, option)
+        remember_answer(world, option)
     world.ask(NOBODY, EMPTY)
     world.effort = 0
     if world.floor > 0:
@@ -161,7 +166,7 @@ def _advance(world: World, frame: Frame) -> None:
 
 def _after_change(world: World) -> None:
     # A modifier's amount may depend on anything, so while a vital stat has one, anything may die.
-    if world.precarious:
+    if world.dynamic_vitals:
         world.suspect_all()
 
 
@@ -193,15 +198,15 @@ def _offer_priority(world: World, always_ask: bool) -> None:
     if world.departed and not world.stack:
         forget_departed(world)
     if world.is_out(seat) or not rules.gets_priority(world, seat):
-        _hand_on(world, seat)
+        _pass_priority_on(world, seat)
         return
     options = world.offers
     options.clear()
     options.append(PASS)
     if world.value(seat, rules.plays) < world.config.play_limit:  # K18
-        survey(world, True)
+        cache_operands(world, True)
         rules.offer(world, seat, options)
-        survey(world, False)
+        cache_operands(world, False)
     world.offer_effort = world.effort
     if always_ask or len(options) > 1:
         world.ask(seat, options)
@@ -212,13 +217,13 @@ def _offer_priority(world: World, always_ask: bool) -> None:
 def _pass(world: World, seat: i64) -> None:
     world.work += _work_of(world, world.offer_effort)
     world.run_length += 1
-    # A forced pass is told like any other, so that it does not tell on a player (K24).
+    # A forced pass is logged like any other, so that it gives no player away (K24).
     if world.log is not None:
         record(world, Event(PASSED, seat))
-    _hand_on(world, seat)
+    _pass_priority_on(world, seat)
 
 
-def _hand_on(world: World, seat: i64) -> None:
+def _pass_priority_on(world: World, seat: i64) -> None:
     following = world.seat_after(seat)
     if following != world.first_to_pass:
         world.priority = following

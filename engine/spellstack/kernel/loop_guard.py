@@ -1,6 +1,6 @@
-"""What the loop notes of a long run of choices with no play in it, to tell if it is endless (K17).
+"""Detects an endless loop of questions: a long run of choices with no play in it (K17).
 
-Every so many choices it takes a look. A stack that has shrunk since the last one is only deep.
+Every so many choices comes a checkpoint. A stack that has shrunk since the last one is only deep.
 Otherwise `loop.py` plays a copy of the world on, as its players have been playing it.
 """
 
@@ -15,49 +15,51 @@ from spellstack.kernel.refs import PASS
 if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
-CHOICES_PER_LOOK: Final = 500
+CHOICES_PER_CHECK: Final = 500
 
 
 @final
-class Look:
-    """The last look at a run. Clones share it, so it is replaced and never changed."""
+class Checkpoint:
+    """The run as it was at the last check. Clones share it, so it is replaced and never changed."""
 
-    def __init__(self, height: i64, habits: dict[str, int]) -> None:
+    def __init__(self, height: i64, last_answers: dict[str, int]) -> None:
         self.height: Final = height  # Items on the stack, and triggers that were waiting.
-        self.habits: Final = habits  # For each question, the index of its latest answer.
+        self.last_answers: Final = (
+            last_answers  # For each question, the index of its latest answer.
+        )
 
 
-def end_run(world: World) -> None:
+def reset_loop_guard(world: World) -> None:
     world.run_length = 0
-    world.look = world.trial = None
+    world.checkpoint = world.lookahead = None
 
 
-def take_look(world: World) -> bool:
-    """Whether the run may be endless. If not, it is left until the next look."""
-    look = world.look
+def check_run(world: World) -> bool:
+    """Whether the run may be endless. If not, it is left until the next check."""
+    checkpoint = world.checkpoint
     height: i64 = len(world.stack) + len(world.waiting)
-    if look is not None and height >= look.height:
+    if checkpoint is not None and height >= checkpoint.height:
         return True
-    world.look = Look(height, {})
+    world.checkpoint = Checkpoint(height, {})
     world.run_length = 0
     return False
 
 
-def note_answer(world: World, option: i64) -> None:
+def remember_answer(world: World, option: i64) -> None:
     """For any question but a priority, while it is still open."""
     world.run_length += 1
-    look = world.look
-    if look is not None:
-        habit = {_question(world): world.options.index(option)}
-        world.look = Look(look.height, {**look.habits, **habit})
+    checkpoint = world.checkpoint
+    if checkpoint is not None:
+        latest = {_question(world): world.options.index(option)}
+        world.checkpoint = Checkpoint(checkpoint.height, {**checkpoint.last_answers, **latest})
 
 
-def usual_answer(world: World, look: Look) -> i64:
+def repeated_answer(world: World, checkpoint: Checkpoint) -> i64:
     """To a question that is new, the first option, which is the one that declines."""
     if not world.frames:
         return PASS
     last = len(world.options) - 1
-    return world.options[min(look.habits.get(_question(world), 0), last)]
+    return world.options[min(checkpoint.last_answers.get(_question(world), 0), last)]
 
 
 def _question(world: World) -> str:

@@ -20,9 +20,9 @@ ADD: Final = 1
 MULTIPLY: Final = 2
 
 MAX_NESTING: Final = 2
-IDLE: Final = 1 << 62
-WORTH_KEEPING: Final = 16  # In effort.
-DEAR: Final = 10_000  # A cost that no discount brings down to 0.
+INACTIVE: Final = 1 << 62
+MIN_EFFORT_TO_CACHE: Final = 16  # In effort.
+HIGH_COST: Final = 10_000  # A cost that no discount brings down to 0.
 NO_STATS: Final[dict[int, int]] = {}
 
 
@@ -54,15 +54,15 @@ def stat_of(world: World, obj: Obj, stat: Stat) -> i64:
 def modified(world: World, ref: i64, stat: Stat, base: i64) -> i64:
     """`base` under the modifiers of one stat that apply to a seat or an object."""
     hooks = world.hooks[stat.channel]
-    return _under(world, hooks, ref, stat, base) if hooks else base
+    return _apply_modifiers(world, hooks, ref, stat, base) if hooks else base
 
 
-def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> i64:
+def _apply_modifiers(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> i64:
     world.has_read_stat = True
     # A modifier that looks at the very number that it changes, or too deep, sees the printed one.
     if world.nesting == MAX_NESTING or (world.reading == stat.channel and world.reading_of == ref):
         return base
-    if not world.exert(len(hooks)):
+    if not world.spend_effort(len(hooks)):
         return base
     outer, outer_of = world.reading, world.reading_of
     world.reading, world.reading_of = stat.channel, ref
@@ -73,7 +73,7 @@ def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> 
         modifier = cast(Modifier, hook.ability)
         if modifier.applies(world, hook.frame, ref):
             operand = _operand(world, hook, modifier)
-            if operand == IDLE:
+            if operand == INACTIVE:
                 continue
             if modifier.layer == SET:
                 base = operand
@@ -87,17 +87,21 @@ def _under(world: World, hooks: list[Hook], ref: i64, stat: Stat, base: i64) -> 
 
 
 def _operand(world: World, hook: Hook, modifier: Modifier) -> i64:
-    """IDLE if its condition does not hold. One that takes a search is kept, during a `survey`."""
+    """IDLE if its condition does not hold. A slow one is cached: see `cache_operands`."""
     operands = world.operands
     if operands is not None and hook.stamp in operands:
         return operands[hook.stamp]
     effort, had_read_stat = world.effort, world.has_read_stat
     world.has_read_stat = False
-    operand: i64 = IDLE
+    operand: i64 = INACTIVE
     if modifier.holds(world, hook.frame):
         operand = modifier.operand(world, hook.frame)
     # If it read a stat, it may come out otherwise for another object (K14).
-    if world.is_surveyed and not world.has_read_stat and world.effort > effort + WORTH_KEEPING:
+    if (
+        world.caches_operands
+        and not world.has_read_stat
+        and world.effort > effort + MIN_EFFORT_TO_CACHE
+    ):
         if world.operands is None:
             world.operands = {}
         world.operands[hook.stamp] = operand
@@ -105,9 +109,9 @@ def _operand(world: World, hook: Hook, modifier: Modifier) -> i64:
     return operand
 
 
-def survey(world: World, begins: bool) -> None:
-    """Brackets a look at many objects, during which the world must not change."""
-    world.is_surveyed = begins
+def cache_operands(world: World, begins: bool) -> None:
+    """Turns caching on or off around a pass over many objects, which must not change the world."""
+    world.caches_operands = begins
     world.operands = None
 
 
@@ -125,21 +129,21 @@ def price_of(world: World, frame: Frame, card: Card, stat: Stat, base: i64) -> i
 
 def price_factor(world: World, frame: Frame, card: Card, stat: Stat) -> i64:
     """What each point of the printed cost comes to: 2 if it is doubled, and 0 if it is set."""
-    dear = price_of(world, frame, card, stat, DEAR)
-    return price_of(world, frame, card, stat, DEAR + 1) - dear
+    high = price_of(world, frame, card, stat, HIGH_COST)
+    return price_of(world, frame, card, stat, HIGH_COST + 1) - high
 
 
-def most_x(world: World, frame: Frame, card: Card, stat: Stat, held: i64) -> i64:
+def max_x(world: World, frame: Frame, card: Card, stat: Stat, held: i64) -> i64:
     """No greater X can be paid with `held`. A cost that is set leaves no room for an X."""
     if world.config.revision == 1:
         return held + max(held - modified(world, frame.source, stat, held), 0)
     factor = price_factor(world, frame, card, stat)
     if factor <= 0:
         return 0
-    return max(held + DEAR - price_of(world, frame, card, stat, DEAR) // factor, 0)
+    return max(held + HIGH_COST - price_of(world, frame, card, stat, HIGH_COST) // factor, 0)
 
 
-def as_it_last_was(world: World, obj: Obj) -> Obj:
+def last_known_copy(world: World, obj: Obj) -> Obj:
     """A copy of an object that is about to leave play, with its stats fixed (K8)."""
     changed = NO_STATS
     for stat in world.rules.stats:

@@ -41,7 +41,7 @@ class Card:
         self.permanent = False  # It can be in play.
         self.least_cost: i64 = 0  # Unless another card lowers it. It spares a closer look.
         self.token = False  # Only an effect can bring it into a game.
-        self.wild = False  # Its controller only faces it, so text does not call it theirs.
+        self.neutral = False  # Its controller only faces it, so text does not call it theirs.
         self.pawn = False  # It stands for its controller, so text calls it by their name.
         self.program: Program | None = None  # What playing it does.
         self.abilities: list[Ability] = []  # Those that work in play,
@@ -82,7 +82,7 @@ class Obj:
         self.owner = owner
         self.controller = owner
         self.home = home  # Its first pile. Unseen cards from one home could be each other.
-        self.known = known  # The readers who know which card it is.
+        self.known = known  # The observers who know which card it is.
         self.flags: i64 = 0
         self.damage: i64 = 0
         self.place: i64 = NOBODY  # A lane or a spot on a map, in games that have them.
@@ -92,13 +92,13 @@ class Obj:
         self.last_stats: dict[int, int] | None = None  # Set once it has left play (K8).
 
     def copy(self) -> Obj:
-        twin = Obj(self.ref, self.card, self.owner, self.home, self.known)
-        twin.controller = self.controller
-        twin.flags = self.flags
-        twin.damage = self.damage
-        twin.place = self.place
-        twin.host = self.host
-        twin.counters = self.counters
-        twin.frame = self.frame
-        twin.last_stats = self.last_stats
-        return twin
+        clone = Obj(self.ref, self.card, self.owner, self.home, self.known)
+        clone.controller = self.controller
+        clone.flags = self.flags
+        clone.damage = self.damage
+        clone.place = self.place
+        clone.host = self.host
+        clone.counters = self.counters
+        clone.frame = self.frame
+        clone.last_stats = self.last_stats
+        return clone

@@ -1,4 +1,4 @@
-"""Names things for one reader. All that leaves the kernel about a card passes through here."""
+"""Names things for one observer. All that leaves the kernel about a card passes through here."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from spellstack_wire.views import Thing
 if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
-LONGEST_TEXT: Final = 500
+MAX_TEXT_LENGTH: Final = 500
 
 
 def listed(words: list[str], joiner: str = "and") -> str:
@@ -32,7 +32,7 @@ def title_of(obj: Obj) -> str:
     return f"copy of {obj.card.name}" if obj.flags & COPY else obj.card.name
 
 
-def _are_twins(one: Obj, other: Obj) -> bool:
+def _are_alike(one: Obj, other: Obj) -> bool:
     if one.card is not other.card or one.controller != other.controller or one.known != other.known:
         return False
     are_cards = (one.flags | other.flags) & (ABILITY | COPY | FUSED) == 0
@@ -58,7 +58,7 @@ class Observer:
         return (obj.known >> self.seat) & 1 == 1
 
     def seen(self, ref: i64) -> Obj | None:
-        obj = self.world.recall(ref)
+        obj = self.world.last_known(ref)
         return obj if obj is not None and self.knows(obj) else None
 
     def thing(self, ref: i64) -> Thing:
@@ -90,41 +90,45 @@ class Observer:
         obj = self.seen(ref)
         if obj is None:
             return "a card"
-        if pile_of(ref) == PLAY and obj.controller not in (speaker, NOBODY) and not obj.card.wild:
+        if (
+            pile_of(ref) == PLAY
+            and obj.controller not in (speaker, NOBODY)
+            and not obj.card.neutral
+        ):
             owner = seat_name(obj.controller)
             return owner if obj.card.pawn else f"{owner}'s {title_of(obj)}"
         return title_of(obj)
 
     def exact_name(self, ref: i64, speaker: i64 = NOBODY) -> str:
-        """A name, with the number that a `label` gives it if it has a twin."""
+        """A name, with the number that a `label` gives it if others are like it."""
         name, obj = self.name(ref, speaker), self.world.find(ref)
         if obj is None or not self.knows(obj) or pile_of(ref) not in (PLAY, STACK):
             return name
-        twins = [other for other in self.world.piles[pile_of(ref)] if _are_twins(other, obj)]
+        alike = [other for other in self.world.piles[pile_of(ref)] if _are_alike(other, obj)]
         if pile_of(ref) == STACK:
-            twins.reverse()
-        return f"{name} #{twins.index(obj) + 1}" if len(twins) > 1 else name
+            alike.reverse()
+        return f"{name} #{alike.index(obj) + 1}" if len(alike) > 1 else name
 
     def label(self, ref: i64, speaker: i64 = NOBODY) -> str:
-        """Tells an object from its twins. Those in a loose pile are offered as one."""
+        """Numbers an object if others are like it. Copies in a hand are offered as one."""
         obj = self.world.find(ref)
         if obj is None or not self.knows(obj):
             return self.name(ref, speaker)
         title = title_of(obj)
         if obj.controller not in (speaker, NOBODY):
             owner = seat_name(obj.controller)
-            title = f"{title} ({owner})" if obj.card.wild else f"{owner}'s {title}"
+            title = f"{title} ({owner})" if obj.card.neutral else f"{owner}'s {title}"
         zone = self.world.config.pile_zones[pile_of(ref)]
         if not (zone.shared or zone.arranged):
             return title
-        twins = self.lookups().twins
-        if ref not in twins:
+        alike = self.lookups().alike
+        if ref not in alike:
             pile = self.world.piles[pile_of(ref)]
             from_top = zone.arranged or pile_of(ref) == STACK
-            self._number_twins(pile[::-1] if from_top else pile, twins)
-        return f"{title} #{twins[ref]}" if twins[ref] else title
+            self._number_alike(pile[::-1] if from_top else pile, alike)
+        return f"{title} #{alike[ref]}" if alike[ref] else title
 
-    def _number_twins(self, pile: list[Obj], numbers: dict[int, int]) -> None:
+    def _number_alike(self, pile: list[Obj], numbers: dict[int, int]) -> None:
         latest: dict[tuple[str, int, str], int] = {}
         for obj in pile:
             if self.knows(obj):
@@ -137,7 +141,7 @@ class Observer:
                 latest[sort] = obj.ref
 
 
-def asked_reader(world: World) -> Observer:
+def asked_observer(world: World) -> Observer:
     """The seat that is asked. What it looks up is kept for as long as its question is open."""
     observer = Observer(world, world.asked)
     observer._lookups = world.lookups
@@ -145,6 +149,6 @@ def asked_reader(world: World) -> Observer:
     return observer
 
 
-def abridged(text: str) -> str:
+def truncated(text: str) -> str:
     """An ability's text, for a view or an option, of which there may be thousands."""
-    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}..."
+    return text if len(text) <= MAX_TEXT_LENGTH else f"{text[:MAX_TEXT_LENGTH]}..."

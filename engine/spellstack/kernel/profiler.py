@@ -1,4 +1,4 @@
-"""Plays given answers as `loop.run` would, but one move at a time and with a stopwatch."""
+"""Plays given answers as `loop.run` would, but times each move."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ RESOLUTION: Final = "resolution"
 OTHER: Final = "other"
 PHASES: Final = (PUSH, PRIORITY, TRIGGERS, RESOLUTION, OTHER)
 
-Place = tuple[str, str, str]  # A phase, a card's id or nothing, and what was being done.
+Label = tuple[str, str, str]  # A phase, a card's id or nothing, and what was being done.
 
 _now: Final = perf_counter_ns
 LONG: Final = 100_000  # Nanoseconds. In a longer reading, another process may have had the core.
@@ -32,12 +32,12 @@ class Profiler:
     """It adds up all the runs that it is given."""
 
     def __init__(self) -> None:
-        self.nanoseconds: Final[dict[Place, int]] = {}
+        self.nanoseconds: Final[dict[Label, int]] = {}
         self.moves: i64 = 0
         self.budget: i64 = 0  # What `run` would have spent since the last of the answers.
         self.plays: i64 = 0  # Completed ones, as K18 counts them.
         self.met_play_limit = False
-        self._idle: Final = _reading_of_nothing()
+        self._idle: Final = _clock_overhead()
         self._mark = _now()
         self._cpu_mark = thread_time_ns()
 
@@ -65,23 +65,23 @@ class Profiler:
             self.plays += max(self._plays_in_turn(world) - plays, 0)
 
     def _move(self, world: World, always_ask: bool) -> None:
-        place = _place_of_move(world)
+        label = _label_of_move(world)
         start = self._start()
         cost = move(world, always_ask)
-        self._note(place, _now() - start)
+        self._note(label, _now() - start)
         self.budget += cost
         self.moves += 1
 
     def _answer(self, world: World, option: i64) -> None:
         if world.frames:
-            place = _place_of_op(world)
+            label = _label_of_op(world)
         elif option == PASS:
-            place = (PRIORITY, "", "pass")
+            label = (PRIORITY, "", "pass")
         else:
-            place = (PUSH, "", "start a play")
+            label = (PUSH, "", "start a play")
         start = self._start()
         answer(world, option)
-        self._note(place, _now() - start)
+        self._note(label, _now() - start)
 
     def _start(self) -> int:
         """The clock of CPU time is too slow to read for each move, so it is read now and then."""
@@ -90,10 +90,10 @@ class Profiler:
             self._cpu_mark = thread_time_ns()
         return _now()
 
-    def _note(self, place: Place, reading: int) -> None:
+    def _note(self, label: Label, reading: int) -> None:
         if reading > LONG:
             reading = min(reading, thread_time_ns() - self._cpu_mark)
-        self.nanoseconds[place] = self.nanoseconds.get(place, 0) + reading - self._idle
+        self.nanoseconds[label] = self.nanoseconds.get(label, 0) + reading - self._idle
 
     def _plays_in_turn(self, world: World) -> i64:
         total: i64 = 0
@@ -104,7 +104,7 @@ class Profiler:
         return total
 
 
-def _reading_of_nothing() -> int:
+def _clock_overhead() -> int:
     """The stopwatch's own time, which is about that of the quickest move."""
     readings: list[int] = []
     for _ in range(201):
@@ -113,9 +113,9 @@ def _reading_of_nothing() -> int:
     return sorted(readings)[len(readings) // 2]
 
 
-def _place_of_move(world: World) -> Place:
+def _label_of_move(world: World) -> Label:
     if world.frames:
-        return _place_of_op(world)
+        return _label_of_op(world)
     if world.unchecked:
         return (OTHER, "", "state checks")
     if world.waiting and world.step.priority != NEVER:
@@ -125,7 +125,7 @@ def _place_of_move(world: World) -> Place:
     return (OTHER, "", "next step of the turn")
 
 
-def _place_of_op(world: World) -> Place:
+def _label_of_op(world: World) -> Label:
     frame = world.frames[-1]
     program = frame.program
     is_done = frame.position >= len(program.ops)

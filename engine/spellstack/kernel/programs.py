@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 EMPTY: Final[list[i64]] = []
 
-# What a local holds.
 _SINGLES: Final[list[list[i64]]] = [[value] for value in range(32)]  # Seats and small numbers.
 
+# What a local holds.
 NUMBERS: Final = 0
 THINGS: Final = 1
 
@@ -77,7 +77,7 @@ class Program:
         self.ops: list[Op] = []
         self.commit: i64 = -1
         self.voluntary = False  # A player with priority starts it, and may take it back.
-        self.entangled = False  # One choice of the draft can make a later one impossible.
+        self.needs_lookahead = False  # One choice of the draft can make a later one impossible.
         self.drafted: list[i64] = []  # The locals that its draft fills,
         self.targets: list[i64] = []  # and those of them that hold targets.
         self.needs: list[i64] = []  # The locals that are never empty once its draft is over.
@@ -99,7 +99,7 @@ class Ability(Program):
         super().__init__(card, path, locals_)
         self.channel = channel
         self.per_turn: i64 = 0  # How often it can work in a turn; 0 for no limit.
-        self.settled = False  # A modifier whose subject and amount were fixed as it began.
+        self.is_constant = False  # A modifier whose subject and amount were fixed as it began.
 
     def expired(self, world: World, frame: Frame) -> None:
         """Called when a hook of this ability has run out its duration."""
@@ -123,12 +123,12 @@ class Frame:
         self.moves = EMPTY  # The cards that it follows (K7): each old ref, and then the new.
 
     def copy(self) -> Frame:
-        twin = Frame(self.program, self.controller, self.source, self.slots)
-        twin.position = self.position
-        twin.item = self.item
-        twin.event = self.event
-        twin.moves = self.moves
-        return twin
+        clone = Frame(self.program, self.controller, self.source, self.slots)
+        clone.position = self.position
+        clone.item = self.item
+        clone.event = self.event
+        clone.moves = self.moves
+        return clone
 
     def inherit(self, other: Frame) -> None:
         """Takes on the names of the frame that set it up."""
@@ -159,14 +159,14 @@ class Frame:
         """Notes who will know a pick, and how far down its pile it can be; 0 for anywhere."""
         self.set(self.program.locals.secrets[slot], [observers, depth])
 
-    def confide(self, slot: i64, observers: i64) -> None:
-        """Lets more readers know a local, if it was picked in secret."""
+    def share_secret(self, slot: i64, observers: i64) -> None:
+        """Lets more observers know a local, if it was picked in secret."""
         notes = self.program.locals.secrets.get(slot)
         if notes is not None and self.slots[notes]:
             self.begin_secret(slot, self.slots[notes][0] | observers, self.slots[notes][1])
 
-    def kept_from(self, slot: i64) -> i64:
-        """The readers who do not know what is in a local."""
+    def hidden_from(self, slot: i64) -> i64:
+        """The observers who do not know what is in a local."""
         notes = self.program.locals.secrets.get(slot)
         return 0 if notes is None or not self.slots[notes] else EVERYONE & ~self.slots[notes][0]
 
@@ -196,3 +196,10 @@ class Frame:
 
     def targets(self) -> list[i64]:
         return [ref for slot in self.program.targets for ref in self.slots[slot]]
+
+
+def rules_program(path: str, ops: list[Op], locals_: Locals | None = None) -> Program:
+    """A program that belongs to no card."""
+    program = Program("", path, locals_ or Locals())
+    program.ops = ops
+    return program

@@ -17,7 +17,7 @@ PILE_MASK: Final = 255
 STACK: Final = 0
 PLAY: Final = 1
 
-# Sets of readers are bit masks: one bit for each seat, and one for spectators.
+# Sets of observers are bit masks: one bit for each seat, and one for spectators.
 SPECTATOR: Final = 8
 EVERYONE: Final = 511
 

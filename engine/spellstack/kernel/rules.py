@@ -1,4 +1,4 @@
-"""What a game tells the kernel, and what the kernel asks of it."""
+"""`Rules`, the interface that each game implements for the kernel."""
 
 from __future__ import annotations
 
@@ -134,8 +134,8 @@ class Rules:
     def after_leaving(self, world: World, event: Event) -> None:
         """Runs once every ability has heard that an object left play."""
 
-    def flaw_in(self, world: World) -> str:
-        """What these rules could never have come to in a position from a file, if anything."""
+    def why_invalid(self, world: World) -> str:
+        """Why these rules could never have reached a loaded position; empty if they could."""
         return ""
 
     def board(self, config: Config) -> Board | None:
@@ -145,7 +145,7 @@ class Rules:
         """The map as it lies now, for a game in which that changes. All of it is public."""
         return None
 
-    def sheet(self, world: World, seat: i64) -> dict[str, int]:
+    def player_values(self, world: World, seat: i64) -> dict[str, int]:
         """The numbers that a view gives for a player. They may be worked out, and are public."""
         return {value.name: world.value(seat, value) for value in self.values if not value.per_turn}
 

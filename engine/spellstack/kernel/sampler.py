@@ -1,4 +1,4 @@
-"""Dealing afresh all that one seat does not know (K26).
+"""Determinization: deals afresh all that one seat does not know (K26).
 
 The sample must depend on nothing hidden. So unseen cards are sorted before they are shuffled, and
 they all get new refs: the old ones say when a card was drawn, or which one was taken from a deck.
@@ -12,9 +12,9 @@ from mypy_extensions import i64
 
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.endings import restart_draft
-from spellstack.kernel.hooks import reframe
+from spellstack.kernel.hooks import replace_frame
 from spellstack.kernel.loop import UNLIMITED, run
-from spellstack.kernel.loop_guard import end_run
+from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, THINGS, Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, is_object, make_ref, pile_of, serial_of
@@ -27,19 +27,19 @@ def sample(original: World, seat: i64, seed: int) -> World:
     world = original.copy()
     world.chance = seeded(seed, b"sample")
     world.work = 0  # How much was done may hint at hidden cards.
-    end_run(world)
+    reset_loop_guard(world)
     ask_again = world.asked != seat and world.asked != NOBODY
     if ask_again:
         world.ask(NOBODY, EMPTY)
         restart_draft(world)
-    _Dealer(world, seat).deal()
+    _Sampler(world, seat).deal()
     if ask_again:
         run(world, True, UNLIMITED)
     return world
 
 
 @final
-class _Secret:
+class _SecretPick:
     def __init__(self, frame: i64, slot: i64, pile: i64, depth: i64, count: i64) -> None:
         self.frame = frame
         self.slot = slot
@@ -49,7 +49,7 @@ class _Secret:
 
 
 @final
-class _Dealer:
+class _Sampler:
     def __init__(self, world: World, seat: i64) -> None:
         self.world = world
         self.bit = 1 << seat
@@ -84,10 +84,10 @@ class _Dealer:
             world.chance.shuffle(pool)
             world.frames[secret.frame].set(secret.slot, pool[: secret.count])
 
-    def take_out_secret_picks(self) -> list[_Secret]:
+    def take_out_secret_picks(self) -> list[_SecretPick]:
         """What others have picked unseen. It is picked afresh, even among cards that are known."""
         world = self.world
-        secrets: list[_Secret] = []
+        secrets: list[_SecretPick] = []
         for index in range(len(world.frames)):
             frame = world.frames[index]
             for slot, notes in frame.program.locals.secrets.items():
@@ -96,7 +96,7 @@ class _Dealer:
                     continue
                 observers, depth = frame.slots[notes]
                 if observers & self.bit == 0:
-                    secrets.append(_Secret(index, slot, pile_of(refs[0]), depth, len(refs)))
+                    secrets.append(_SecretPick(index, slot, pile_of(refs[0]), depth, len(refs)))
                     frame.set(slot, EMPTY)
         return secrets
 
@@ -143,8 +143,8 @@ class _Dealer:
                     pile[position] = pile[position].copy()
                     pile[position].frame = self.frame(frame)
         world.departed = {serial_of(obj.ref): obj for obj in departed}
-        for hook in [each for each in world.held if self.points_at_unseen(each.frame)]:
-            reframe(world, hook, self.frame(hook.frame))
+        for hook in [each for each in world.all_hooks if self.points_at_unseen(each.frame)]:
+            replace_frame(world, hook, self.frame(hook.frame))
 
     def points_at_unseen(self, frame: Frame) -> bool:
         for ref in frame.refs():

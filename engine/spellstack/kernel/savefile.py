@@ -18,11 +18,11 @@ from spellstack_wire.views import Outcome
 
 FORMAT = 1
 KIND = "spellstack state"
-MOST_COUNTED = 1 << 48  # A serial must fit in 64 bits together with its pile and a verb.
+MAX_COUNT = 1 << 48  # A serial must fit in 64 bits together with its pile and a verb.
 
 Amount = Annotated[int, msgspec.Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
-Count = Annotated[int, msgspec.Meta(ge=0, le=MOST_COUNTED)]
-Number = Annotated[int, msgspec.Meta(ge=-MOST_COUNTED, le=MOST_COUNTED)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)]
+Number = Annotated[int, msgspec.Meta(ge=-MAX_COUNT, le=MAX_COUNT)]
 Roll = Annotated[int, msgspec.Meta(ge=1, le=MAX_AMOUNT)]
 Word = Annotated[int, msgspec.Meta(ge=0, lt=1 << 32)]
 
@@ -79,7 +79,7 @@ class SavedHook(Saved):
 
 
 class SavedRun(Saved):
-    """The choices since the last play: see `repetition.py`."""
+    """The choices since the last play: see `loop_guard.py`."""
 
     length: Number
     height: Count | None = None

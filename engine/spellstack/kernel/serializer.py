@@ -1,16 +1,16 @@
-"""A world to its saved form and back."""
+"""Converts a world to its saved form, and back."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeVar, final
 
 from spellstack.kernel.chance import Chance
-from spellstack.kernel.errors import FAULTS, UNFIT, FormatError, blame_save
+from spellstack.kernel.errors import RULES_ERRORS, SAVE_MISMATCH, FormatError, blame_save
 from spellstack.kernel.events import Event
-from spellstack.kernel.hooks import Hook, is_precarious
-from spellstack.kernel.invariants import check_world, try_out
+from spellstack.kernel.hooks import Hook, has_dynamic_vitals
+from spellstack.kernel.invariants import check_world, smoke_test
 from spellstack.kernel.loop import UNLIMITED, run
-from spellstack.kernel.loop_guard import Look
+from spellstack.kernel.loop_guard import Checkpoint
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.programs import NUMBERS, THINGS, Ability, Frame, Locals
 from spellstack.kernel.refs import (
@@ -24,7 +24,7 @@ from spellstack.kernel.refs import (
     serial_of,
 )
 from spellstack.kernel.savefile import (
-    MOST_COUNTED,
+    MAX_COUNT,
     Position,
     SavedEvent,
     SavedFrame,
@@ -38,14 +38,14 @@ if TYPE_CHECKING:
     from spellstack.kernel.config import Config
 
 END: Final = "(end)"
-LONGEST_QUOTE: Final = 80
+MAX_QUOTE_LENGTH: Final = 80
 
 T = TypeVar("T")
 
 
 @final
 class Serializer:
-    """The names that one game's piles, readers, flags and stats have in a saved state."""
+    """The names that one game's piles, observers, flags and stats have in a saved state."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -81,7 +81,7 @@ class Serializer:
             out=[seat_name(seat) for seat in seats if world.is_out(seat)],
             departed=[self.save_object(obj) for obj in world.departed.values()],
             resolved=[self.save_object(obj) for obj in world.resolved],
-            hooks=[self.save_hook(hook) for hook in world.held],
+            hooks=[self.save_hook(hook) for hook in world.all_hooks],
             used=world.used,
             frames=[self.save_frame(frame) for frame in world.frames],
             waiting=[self.save_frame(frame) for frame in world.waiting],
@@ -98,12 +98,12 @@ class Serializer:
             world = self.load_world(saved)
             check_world(world)
         except ValueError as error:
-            raise FormatError(f"{UNFIT}: {error}") from None
+            raise FormatError(f"{SAVE_MISMATCH}: {error}") from None
         try:
             if saved.asked:
                 run(world, True, UNLIMITED)
-            try_out(world)
-        except FAULTS as error:
+            smoke_test(world)
+        except RULES_ERRORS as error:
             blame_save(error)
             raise
         return world
@@ -133,10 +133,10 @@ class Serializer:
         world.resolved = [self.load_object(each) for each in saved.resolved]
         world.timed = world.delayed = True
         world.hooks = [[] for _ in world.hooks]
-        world.held = [self.load_hook(each) for each in saved.hooks]
-        for hook in world.held:
+        world.all_hooks = [self.load_hook(each) for each in saved.hooks]
+        for hook in world.all_hooks:
             world.hooks[hook.ability.channel].append(hook)
-        world.precarious = is_precarious(world)
+        world.dynamic_vitals = has_dynamic_vitals(world)
         world.used = saved.used
         world.frames = [self.load_frame(each) for each in saved.frames]
         world.waiting = [self.load_frame(each) for each in saved.waiting]
@@ -147,7 +147,7 @@ class Serializer:
         if saved.run is not None:
             world.run_length = saved.run.length
             if saved.run.height is not None:
-                world.look = Look(saved.run.height, saved.run.habits)
+                world.checkpoint = Checkpoint(saved.run.height, saved.run.habits)
         world.outcome = saved.outcome
         return world
 
@@ -161,8 +161,8 @@ class Serializer:
         if not mark:
             return self.seat(name)
         serial = int(digits) if digits.removeprefix("-").isdecimal() else 0
-        if not (0 < serial <= MOST_COUNTED or -MOST_COUNTED <= serial < -1):
-            raise ValueError(f"there is no object {name[:LONGEST_QUOTE]!r}")
+        if not (0 < serial <= MAX_COUNT or -MAX_COUNT <= serial < -1):
+            raise ValueError(f"there is no object {name[:MAX_QUOTE_LENGTH]!r}")
         return make_ref(serial, _named(self.pile_numbers, "pile", pile))
 
     def seat(self, name: str) -> int:
@@ -199,7 +199,7 @@ class Serializer:
             raise ValueError(f"{saved.ref!r} is not an object")
         known = self.config.pile_observers[pile_of(ref)]
         if saved.known_to is not None:
-            known = _mask(self.observers, "reader", saved.known_to)
+            known = _mask(self.observers, "observer", saved.known_to)
         card = _named(self.config.cards, "card", saved.card)
         home = _named(self.pile_numbers, "pile", saved.home)
         obj = Obj(ref, card, self.seat(saved.owner), home, known)
@@ -290,9 +290,9 @@ class Serializer:
 
 
 def _save_run(world: World) -> SavedRun | None:
-    look = world.look
-    if look is not None:
-        return SavedRun(world.run_length, look.height, look.habits)
+    checkpoint = world.checkpoint
+    if checkpoint is not None:
+        return SavedRun(world.run_length, checkpoint.height, checkpoint.last_answers)
     return SavedRun(world.run_length) if world.run_length else None
 
 
@@ -321,4 +321,4 @@ def _named(table: dict[str, T], what: str, name: str) -> T:
 
 
 def _unknown(what: str, name: str) -> ValueError:
-    return ValueError(f"there is no {what} {name[:LONGEST_QUOTE]!r}")
+    return ValueError(f"there is no {what} {name[:MAX_QUOTE_LENGTH]!r}")

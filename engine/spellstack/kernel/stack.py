@@ -13,14 +13,21 @@ from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
-from spellstack.kernel.zones import create, enter_play, is_real_card, move, owners_pile, vanish
+from spellstack.kernel.zones import (
+    create,
+    enter_play,
+    is_real_card,
+    move,
+    owners_pile,
+    remove_object,
+)
 
 if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Pushed(EventKind):
+class PushEvent(EventKind):
     """Its subject went on the stack. `reply` tells it when it lands on another player's item."""
 
     def __init__(self, name: str, sentence: str, reply: str = "") -> None:
@@ -28,11 +35,11 @@ class Pushed(EventKind):
         self.reply = reply
 
     def targets(self, world: World, event: Event) -> list[i64]:
-        item = world.recall(event.subject)
+        item = world.last_known(event.subject)
         frame = None if item is None else item.frame
         return EMPTY if frame is None else frame.targets()
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         stack = observer.world.stack
         seat = event.seat
         targets = self.targets(observer.world, event)
@@ -42,13 +49,13 @@ class Pushed(EventKind):
             sentence = self.reply
             answered = stack[-2].ref
         aim = listed([observer.exact_name(ref) for ref in targets])
-        item = observer.world.recall(event.subject)
+        item = observer.world.last_known(event.subject)
         frame = None if item is None else item.frame
-        told = [] if frame is None else [choice.announced(frame) for choice in draft_of(frame)]
-        how = f" ({'; '.join([each for each in told[::-1] if each])})" if any(told) else ""
+        notes = [] if frame is None else [choice.announced(frame) for choice in draft_of(frame)]
+        how = f" ({'; '.join([each for each in notes[::-1] if each])})" if any(notes) else ""
         source = observer.seen(event.source)
         return sentence.format(
-            whose="" if source is not None and source.card.wild else f"{seat_name(seat)}'s ",
+            whose="" if source is not None and source.card.neutral else f"{seat_name(seat)}'s ",
             seat=seat_name(seat),
             subject=observer.name(event.subject),
             source=observer.exact_name(event.source, seat),
@@ -58,15 +65,15 @@ class Pushed(EventKind):
         )
 
 
-PLAYED: Final = Pushed(
+PLAYED: Final = PushEvent(
     "play", "{seat} plays {subject}{at}.", "{seat} answers {answered} with {subject}{at}."
 )
 PLAYED.subject_reacts = True
-ACTIVATED: Final = Pushed(
+ACTIVATED: Final = PushEvent(
     "activate", "{seat} uses {source}{at}.", "{seat} answers {answered} with {source}{at}."
 )
-TRIGGERED: Final = Pushed("trigger", "{whose}{source} triggers{at}.")
-COPIED: Final = Pushed("copy", "{seat} puts a {subject} on the stack{at}.")
+TRIGGERED: Final = PushEvent("trigger", "{whose}{source} triggers{at}.")
+COPIED: Final = PushEvent("copy", "{seat} puts a {subject} on the stack{at}.")
 RESOLVED: Final = EventKind("resolve", "{subject} resolves.", -1)
 FIZZLED: Final = EventKind("fizzle", "{subject} fizzles: it has no legal target left.", -1)
 LAPSED: Final = EventKind("fizzle", "{subject} does nothing: its condition no longer holds.", -1)
@@ -79,16 +86,16 @@ WITHDRAWN: Final = EventKind("withdraw", "{subject} leaves the stack.", -1)
 def push_card(world: World, card: Obj, frame: Frame) -> Obj:
     item = move(world, card, STACK)
     frame.source = item.ref
-    return _occupy(world, item, frame)
+    return _fill_item(world, item, frame)
 
 
 def push_ability(world: World, frame: Frame) -> Obj:
     """The item outlives its source, and its controller is fixed (K4)."""
-    source = world.recall(frame.source)
+    source = world.last_known(frame.source)
     card = world.config.cards[frame.program.card] if source is None else source.card
     item = create(world, card, frame.controller, STACK)
     item.flags = ABILITY
-    return _occupy(world, item, frame)
+    return _fill_item(world, item, frame)
 
 
 def push_copy(world: World, original: Obj, controller: i64) -> None:
@@ -102,11 +109,11 @@ def push_copy(world: World, original: Obj, controller: i64) -> None:
     item.flags = original.flags & ABILITY | COPY
     if not item.flags & ABILITY:
         frame.source = item.ref
-    _occupy(world, item, frame)
+    _fill_item(world, item, frame)
     emit(world, Event(COPIED, controller, item.ref, original.ref))
 
 
-def _occupy(world: World, item: Obj, frame: Frame) -> Obj:
+def _fill_item(world: World, item: Obj, frame: Frame) -> Obj:
     frame.item = item.ref
     item.frame = frame
     item.controller = frame.controller
@@ -155,7 +162,7 @@ def announce_resolution(world: World, frame: Frame) -> None:
 def discard_item(world: World, item: Obj) -> i64:
     """A card is discarded (K4), and its new ref is returned. Anything else ceases to exist (K5)."""
     if not is_real_card(item):
-        vanish(world, item)
+        remove_object(world, item)
         return NOBODY
     rules = world.rules
     return move(world, item, rules.exit_pile(world, item, owners_pile(item, rules.discard))).ref
@@ -199,7 +206,7 @@ def _follow_resolved(world: World, item: i64, card: i64) -> None:
 
 
 @final
-class Discard(Op):
+class DiscardItem(Op):
     """The last op of a spell or an ability."""
 
     def __init__(self) -> None:
@@ -215,7 +222,7 @@ class Discard(Op):
 
 
 @final
-class Enter(Op):
+class EnterPlay(Op):
     """The last op of a card that stays in play. It keeps the choices that it was played with."""
 
     def __init__(self) -> None:
@@ -229,7 +236,7 @@ class Enter(Op):
         if is_real_card(item):
             obj = move(world, item, PLAY)
         else:
-            vanish(world, item)
+            remove_object(world, item)
             obj = create(world, item.card, item.owner, PLAY)
             obj.flags = TOKEN
         obj.controller = frame.controller

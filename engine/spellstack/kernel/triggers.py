@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.observer import Observer, abridged
+from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import (
     READS_EVENT_AMOUNT,
     READS_EVENT_THINGS,
     READS_SOURCE,
     Frame,
-    Locals,
     Program,
+    rules_program,
 )
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, value_of
 from spellstack_wire.views import Option
@@ -89,7 +89,7 @@ class ChooseOrder(Choice):
             text += f", for {observer.name(event.subject)}"
         if event is not None and trigger.program.reads & READS_EVENT_AMOUNT:
             text += f", for {event.amount}"
-        text += f": {abridged(trigger.program.text)}"
+        text += f": {truncated(trigger.program.text)}"
         return self.about(observer, trigger, text, str(position + 1))
 
 
@@ -107,10 +107,4 @@ def _trigger_numbers(observer: Observer, seat: i64) -> list[i64]:
     return numbers
 
 
-def _ordering() -> Program:
-    program = Program("", "ordering", Locals())
-    program.ops = [ChooseOrder("order", "order")]
-    return program
-
-
-ORDERING: Final = _ordering()
+ORDERING: Final = rules_program("ordering", [ChooseOrder("order", "order")])

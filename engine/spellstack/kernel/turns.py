@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.events import Event, EventKind, Routine, emit
+from spellstack.kernel.events import Event, EventKind, RoutineKind, emit
 from spellstack.kernel.hooks import expire
-from spellstack.kernel.loop_guard import end_run
-from spellstack.kernel.programs import EMPTY, Locals, Op, Program
+from spellstack.kernel.loop_guard import reset_loop_guard
+from spellstack.kernel.programs import EMPTY, Locals, Op, rules_program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
 from spellstack.kernel.world import NEXT
 
@@ -47,9 +47,8 @@ class Step:
         self.priority = priority
         self.begins_turn = begins_turn
         self.begins_once = False  # Whether cards do not hear it begin when it comes round again.
-        self.program = Program("", f"steps.{name}", locals_ or Locals())
-        self.program.ops = ops or []
-        self.began: EventKind = Routine("step", f"{{seat}}'s {title} begins.")
+        self.program = rules_program(f"steps.{name}", ops or [], locals_)
+        self.began: EventKind = RoutineKind("step", f"{{seat}}'s {title} begins.")
         self.began.key = f"steps.{name}"
         self.exits: dict[str, Step] = {}
         self.following = self  # Its exit NEXT, which is nearly always the one taken.
@@ -93,7 +92,7 @@ def _begin_turn(world: World) -> bool:
             skipped = world.seat_after(skipped)
     world.turn += 1
     world.work = 0
-    end_run(world)
+    reset_loop_guard(world)
     world.used = EMPTY
     world.resolved.clear()
     expire(world, NEXT_TURN_OF[world.active])

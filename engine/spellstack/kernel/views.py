@@ -1,4 +1,4 @@
-"""Views and questions, built up from what a reader may know (K24)."""
+"""Views and questions, built up from what an observer may know (K24)."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Final, cast, final
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice, draft_of
-from spellstack.kernel.modifiers import stat_of, survey
+from spellstack.kernel.modifiers import cache_operands, stat_of
 from spellstack.kernel.objects import ABILITY, Obj
-from spellstack.kernel.observer import Observer, abridged, asked_reader, title_of
+from spellstack.kernel.observer import Observer, asked_observer, title_of, truncated
 from spellstack.kernel.refs import (
     NOBODY,
     PASS,
@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from spellstack.kernel.programs import Frame
     from spellstack.kernel.world import World
 
-LEAST_EFFORT_FOR_A_VIEW: Final = 4_000_000  # So that a low work limit does not make one wrong.
+MIN_EFFORT_FOR_A_VIEW: Final = 4_000_000  # So that a low work limit does not make one wrong.
 
 
 @final
 class CachedZone:
-    """A pile as a reader last saw it."""
+    """A pile as an observer last saw it."""
 
     def __init__(self, objs: list[Obj], cards: list[CardView | None], zone: ZoneView) -> None:
         self.objs = objs
@@ -44,12 +44,12 @@ class CachedZone:
 def build_view(observer: Observer, cached_zones: list[CachedZone | None]) -> View:
     """`cached_zones` has a place for each pile. Kept for the next view, it saves work."""
     world = observer.world
-    world.effort = min(world.config.effort_limit - LEAST_EFFORT_FOR_A_VIEW, 0)
-    survey(world, True)
+    world.effort = min(world.config.effort_limit - MIN_EFFORT_FOR_A_VIEW, 0)
+    cache_operands(world, True)
     try:
         return _view(observer, cached_zones)
     finally:
-        survey(world, False)
+        cache_operands(world, False)
 
 
 def _view(observer: Observer, cached_zones: list[CachedZone | None]) -> View:
@@ -79,7 +79,7 @@ def can_cancel(world: World) -> bool:
 
 def explain(world: World, option: i64) -> Option:
     world.effort = 0
-    observer = asked_reader(world)
+    observer = asked_observer(world)
     if world.frames:
         frame = world.frames[-1]
         return _open_choice(frame).explain(observer, frame, option)
@@ -117,7 +117,7 @@ def _or_none(number: i64) -> int | None:
 
 
 def _player(world: World, seat: i64) -> PlayerView:
-    return PlayerView(seat, world.rules.sheet(world, seat), world.is_out(seat))
+    return PlayerView(seat, world.rules.player_values(world, seat), world.is_out(seat))
 
 
 def _zones(observer: Observer, cached_zones: list[CachedZone | None]) -> tuple[ZoneView, ...]:
@@ -125,7 +125,7 @@ def _zones(observer: Observer, cached_zones: list[CachedZone | None]) -> tuple[Z
     for index in range(PLAY, len(cached_zones)):
         cached = cached_zones[index]
         if cached is None or not cached.lasts or cached.objs != observer.world.piles[index]:
-            cached = cached_zones[index] = _glance_at(observer, index, cached)
+            cached = cached_zones[index] = _cache_zone(observer, index, cached)
         zones.append(cached.zone)
     return tuple(zones)
 
@@ -141,7 +141,7 @@ def _stands_alone(world: World, obj: Obj, modified: list[Stat]) -> bool:
     return True
 
 
-def _glance_at(observer: Observer, index: i64, old: CachedZone | None) -> CachedZone:
+def _cache_zone(observer: Observer, index: i64, old: CachedZone | None) -> CachedZone:
     world = observer.world
     zone = world.config.pile_zones[index]
     pile = world.piles[index]
@@ -201,7 +201,9 @@ def _card(observer: Observer, obj: Obj, place: i64) -> CardView:
         tags=tuple(tags),
         host=observer.thing(obj.host) if _exists(world, obj.host) else None,
         targets=() if frame is None else observer.things(_existing(world, frame.targets())),
-        ability=abridged(frame.program.text) if frame is not None and obj.flags & ABILITY else None,
+        ability=truncated(frame.program.text)
+        if frame is not None and obj.flags & ABILITY
+        else None,
         place=_or_none(place),
     )
 

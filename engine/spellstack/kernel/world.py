@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.definitions import Value, Zone
     from spellstack.kernel.hooks import Hook
     from spellstack.kernel.lookups import Lookups
-    from spellstack.kernel.loop_guard import Look
+    from spellstack.kernel.loop_guard import Checkpoint
     from spellstack.kernel.rules import Rules
     from spellstack.kernel.turns import Step
 
@@ -56,12 +56,12 @@ class World:
         self.layout = EMPTY  # How a changing map lies, as the rules see fit. It is only replaced.
 
         # The abilities in force: see `hooks.py`.
-        self.held: list[Hook] = NO_HOOKS  # All of them, oldest first.
+        self.all_hooks: list[Hook] = NO_HOOKS  # All of them, oldest first.
         self.hooks: list[list[Hook]] = config.rules.no_hooks  # The same, by channel.
         self.hooks_shared = True  # So both lists must be copied before they are changed.
         self.stamps: i64 = 0
         self.timed = False  # Some hook may have a duration.
-        self.precarious = False  # What some modifier of a vital stat comes to may change.
+        self.dynamic_vitals = False  # What some modifier of a vital stat comes to may change.
         self.delayed = False  # Some hook may name a thing, and need it once it has departed.
         self.used = EMPTY  # The stamps of limited abilities, once for each use this turn.
 
@@ -79,8 +79,8 @@ class World:
         self.first_to_pass: i64 = NOBODY  # All have passed when priority comes back to this seat.
         self.out: i64 = 0
         self.work: i64 = 0
-        self.run_length: i64 = 0  # Choices, forced ones too, towards the next look for a loop.
-        self.look: Look | None = None
+        self.run_length: i64 = 0  # Choices, forced ones too, towards the next check for a loop.
+        self.checkpoint: Checkpoint | None = None
         self.outcome: Outcome | None = None
 
         # The open question. It follows from the rest, so it is not saved.
@@ -91,16 +91,16 @@ class World:
         self.lookups: Lookups | None = None  # Once it is being described.
 
         # A copy that runs ahead, while the game is busy. A clone starts its own afresh.
-        self.trial: World | None = None
+        self.lookahead: World | None = None
 
         # Scratch, which means nothing between ops.
-        self.floor: i64 = 0
+        self.floor: i64 = 0  # Where in `frames` the running op schedules new ones.
         self.effort: i64 = 0
         self.reading: i64 = NOBODY  # The channel and the thing whose modifiers are being read.
         self.reading_of: i64 = NOBODY
         self.nesting: i64 = 0
         self.has_read_stat = False
-        self.is_surveyed = False  # So the `operands` of modifiers hold, by their stamps.
+        self.caches_operands = False  # So the `operands` of modifiers are kept, by their stamps.
         self.operands: dict[int, int] | None = None
         self.last_found: i64 = 0  # A position in some pile. The same one is often wanted again.
 
@@ -111,42 +111,42 @@ class World:
         piles = self.piles.copy()
         for index in range(len(piles)):
             piles[index] = piles[index].copy()
-        twin = World(self.config, self.chance.copy(), piles, self.values.copy())
+        clone = World(self.config, self.chance.copy(), piles, self.values.copy())
         if self.departed:
-            twin.departed = self.departed.copy()
+            clone.departed = self.departed.copy()
         if self.resolved:
-            twin.resolved.extend(self.resolved)
-        twin.serials = self.serials
-        twin.layout = self.layout
-        twin.held = self.held
-        twin.hooks = self.share_hooks()
-        twin.stamps = self.stamps
-        twin.timed = self.timed
-        twin.precarious = self.precarious
-        twin.delayed = self.delayed
-        twin.used = self.used
+            clone.resolved.extend(self.resolved)
+        clone.serials = self.serials
+        clone.layout = self.layout
+        clone.all_hooks = self.all_hooks
+        clone.hooks = self.share_hooks()
+        clone.stamps = self.stamps
+        clone.timed = self.timed
+        clone.dynamic_vitals = self.dynamic_vitals
+        clone.delayed = self.delayed
+        clone.used = self.used
         for frame in self.frames:
-            twin.frames.append(frame.copy())
+            clone.frames.append(frame.copy())
         if self.waiting or self.suspects:
-            twin.waiting.extend(self.waiting)
-            twin.suspects.extend(self.suspects)
-        twin.all_suspect = self.all_suspect
-        twin.unchecked = self.unchecked
-        twin.turn = self.turn
-        twin.step = self.step
-        twin.exit = self.exit
-        twin.active = self.active
-        twin.priority = self.priority
-        twin.first_to_pass = self.first_to_pass
-        twin.out = self.out
-        twin.work = self.work
-        twin.run_length = self.run_length
-        twin.look = self.look
-        twin.outcome = self.outcome
-        twin.asked = self.asked
-        twin.options = self.options.copy()
-        twin.offer_effort = self.offer_effort
-        return twin
+            clone.waiting.extend(self.waiting)
+            clone.suspects.extend(self.suspects)
+        clone.all_suspect = self.all_suspect
+        clone.unchecked = self.unchecked
+        clone.turn = self.turn
+        clone.step = self.step
+        clone.exit = self.exit
+        clone.active = self.active
+        clone.priority = self.priority
+        clone.first_to_pass = self.first_to_pass
+        clone.out = self.out
+        clone.work = self.work
+        clone.run_length = self.run_length
+        clone.checkpoint = self.checkpoint
+        clone.outcome = self.outcome
+        clone.asked = self.asked
+        clone.options = self.options.copy()
+        clone.offer_effort = self.offer_effort
+        return clone
 
     def share_hooks(self) -> list[list[Hook]]:
         """The index of hooks, which from now on stays as it is."""
@@ -242,7 +242,7 @@ class World:
         assert obj is not None
         return obj
 
-    def recall(self, ref: i64) -> Obj | None:
+    def last_known(self, ref: i64) -> Obj | None:
         """An object as it is, or as it last was (K8)."""
         obj = self.find(ref)
         return self.departed.get(serial_of(ref)) if obj is None and is_object(ref) else obj
@@ -273,7 +273,7 @@ class World:
         else:
             self.frames.insert(self.floor, frame)
 
-    def exert(self, effort: i64) -> bool:
+    def spend_effort(self, effort: i64) -> bool:
         """Whether a search may go on. If not, its result is wrong, and the game is drawn."""
         self.effort += effort
         return self.effort <= self.config.effort_limit

@@ -8,8 +8,8 @@ from mypy_extensions import i64
 
 from spellstack.kernel.events import Event, EventKind, emit, notify, record
 from spellstack.kernel.hooks import hook_up, unhook
-from spellstack.kernel.knowledge import blur
-from spellstack.kernel.modifiers import as_it_last_was
+from spellstack.kernel.knowledge import hide_which_left
+from spellstack.kernel.modifiers import last_known_copy
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, serial_of
 
@@ -31,13 +31,13 @@ def create(world: World, card: Card, owner: i64, pile: i64) -> Obj:
 
 def move(world: World, obj: Obj, pile: i64) -> Obj:
     """Makes a card outside play a fresh object on top of another pile (K7), and emits nothing."""
-    known = _lift(world, obj, world.config.pile_observers[pile])
+    known = _take_from_pile(world, obj, world.config.pile_observers[pile])
     return _arrive(world, obj, pile, known)
 
 
-def vanish(world: World, obj: Obj) -> None:
+def remove_object(world: World, obj: Obj) -> None:
     """Takes an object outside play out of the game."""
-    _lift(world, obj, EVERYONE)
+    _take_from_pile(world, obj, EVERYONE)
     if obj.flags & FUSED:
         world.unchecked = True
 
@@ -55,11 +55,11 @@ def _arrive(world: World, old: Obj, pile: i64, known: i64) -> Obj:
     obj = Obj(world.new_ref(pile), old.card, old.owner, old.home, known)
     obj.flags = old.flags & world.rules.sticky_flags
     world.piles[pile].append(obj)
-    rest(world, obj)
+    hook_up_if_discarded(world, obj)
     return obj
 
 
-def rest(world: World, obj: Obj) -> None:
+def hook_up_if_discarded(world: World, obj: Obj) -> None:
     """Puts in force the abilities that a card has while it is discarded, if it is."""
     abilities = obj.card.discard_abilities
     if not abilities or (is_seat(obj.owner) and world.is_out(obj.owner)):
@@ -68,7 +68,7 @@ def rest(world: World, obj: Obj) -> None:
         hook_up(world, obj, abilities)
 
 
-def _lift(world: World, obj: Obj, witnesses: i64) -> i64:
+def _take_from_pile(world: World, obj: Obj, witnesses: i64) -> i64:
     """Takes an object out of its pile. Returns who can follow it to where `witnesses` see it."""
     index = pile_of(obj.ref)
     pile = world.piles[index]
@@ -81,7 +81,7 @@ def _lift(world: World, obj: Obj, witnesses: i64) -> i64:
         if obj.card.stack_abilities or obj.card.discard_abilities:
             unhook(world, obj.ref)
     elif not world.config.pile_zones[index].arranged:
-        return blur(pile, obj, observers, witnesses)
+        return hide_which_left(pile, obj, observers, witnesses)
     return obj.known | witnesses
 
 
@@ -102,7 +102,7 @@ def shuffle(world: World, pile: i64) -> None:
     world.effort += len(cards)
 
 
-def settle_in(world: World, obj: Obj) -> None:
+def put_in_force(world: World, obj: Obj) -> None:
     """Puts the abilities of a fresh object in play in force."""
     hook_up(world, obj, obj.card.abilities)
     world.suspect(obj.ref)
@@ -111,7 +111,7 @@ def settle_in(world: World, obj: Obj) -> None:
 def enter_play(world: World, obj: Obj) -> None:
     """Completes the arrival of a fresh object in play, once its controller and choices are set."""
     world.rules.prepare_entry(world, obj)
-    settle_in(world, obj)
+    put_in_force(world, obj)
     emit(world, Event(ENTER, obj.controller, obj.ref))
 
 
@@ -120,7 +120,7 @@ def leave_play(
 ) -> list[Event]:
     """Sends objects from play to a zone of their owners', all at once (K12)."""
     witnesses = world.share_hooks()
-    leavers = [as_it_last_was(world, obj) for obj in objs]
+    leavers = [last_known_copy(world, obj) for obj in objs]
     events: list[Event] = []
     for obj in leavers:
         world.piles[PLAY].pop(world.position_of(obj.ref))

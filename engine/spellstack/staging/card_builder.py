@@ -11,12 +11,12 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.hooks import hook_up
-from spellstack.kernel.invariants import misfiled
+from spellstack.kernel.invariants import why_misfiled
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, rest, settle_in
+from spellstack.kernel.zones import create, hook_up_if_discarded, put_in_force
 from spellstack.loading.definition import Definition
 from spellstack.staging.names import PLACE, card_named, common_zones, place_named, player_zones
 from spellstack.staging.object_names import Malformed, seat_named, thing_named
@@ -71,7 +71,7 @@ class CardBuilder:
                 obj.home = self._zone(raw["from"], (*path, "from")).pile(owner)
             if "known_to" in raw:
                 obj.known |= self._readers(raw["known_to"], (*path, "known_to"))
-            if flaw := misfiled(world, obj):
+            if flaw := why_misfiled(world, obj):
                 raise CardError(path, flaw)
             placed.append(Placed(obj, raw, path))
         return placed
@@ -93,14 +93,14 @@ class CardBuilder:
             obj.frame = self._frame(world, placed)
         if pile_of(obj.ref) == PLAY:
             self.rules.prepare_entry(world, obj)
-            if fault := self.rules.misplaced(world, obj):
+            if fault := self.rules.why_misplaced(world, obj):
                 raise CardError(placed.path, fault)
             obj.flags = 0
-            settle_in(world, obj)
+            put_in_force(world, obj)
         elif pile_of(obj.ref) == STACK:
             hook_up(world, obj, obj.card.stack_abilities)
         else:
-            rest(world, obj)
+            hook_up_if_discarded(world, obj)
         if "host" in raw:
             obj.host = self._thing(world, raw["host"], (*placed.path, "host"))
         mark(world, placed)

@@ -7,7 +7,7 @@ from spellstack.kernel.profiler import Profiler
 from spellstack.replay.file import Replay
 from spellstack.replay.recorder import Recording
 from spellstack.state import State, world_of
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 from spellstack.testing.conformance.endings import check_outcome
 from spellstack.testing.conformance.probes import Violation
 
@@ -38,7 +38,7 @@ def play_out(state: State, answers: list[int], meter: Profiler) -> None:
 
 def check_whole_game(state: State, answers: list[int]) -> int:
     """Takes a new game to its end, and gives the number of plays that were completed in it."""
-    cards, meter = census(state), Profiler()
+    cards, meter = count_cards(state), Profiler()
     play_out(state, answers, meter)
     check_limits(state, meter)
     try:

@@ -7,22 +7,22 @@ from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 
-from spellstack.kernel.profiler import Place, Profiler
+from spellstack.kernel.profiler import Label, Profiler
 
 METER_SECONDS = 0.05
 LEAST_METERINGS = 3
 
 
-def metered(run: Callable[[], Profiler]) -> dict[Place, float]:
+def metered(run: Callable[[], Profiler]) -> dict[Label, float]:
     """The median of several runs, since one interruption can outweigh many quick moves."""
-    runs: list[dict[Place, int]] = []
+    runs: list[dict[Label, int]] = []
     until = perf_counter() + METER_SECONDS
     while len(runs) < LEAST_METERINGS or perf_counter() < until:
         runs.append(run().nanoseconds)
     return {place: statistics.median(each[place] for each in runs) for place in runs[0]}
 
 
-def by_function(profiler: cProfile.Profile) -> dict[Place, float]:
+def by_function(profiler: cProfile.Profile) -> dict[Label, float]:
     """Each Python function's own time. A call into compiled code counts as one function."""
     functions = pstats.Stats(profiler).stats  # type: ignore[attr-defined]
     return {

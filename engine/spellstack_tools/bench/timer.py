@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from spellstack.kernel.profiler import PHASES, Place
+from spellstack.kernel.profiler import PHASES, Label
 from spellstack_tools.bench.results import Cost, Figure, paired_ratio
 
 PROFILE_LINES = 12
@@ -32,8 +32,8 @@ class Workload:
     # Called once the timing is over: how many "games" and "plays" there were to each unit,
     per_unit: Callable[[], Mapping[str, float]] = dict
     # and how its time is shared out, in any unit: by the engine's phases, or just for a profile.
-    phases: Callable[[], Mapping[Place, float]] | None = None
-    profile: Callable[[], Mapping[Place, float]] | None = None
+    phases: Callable[[], Mapping[Label, float]] | None = None
+    profile: Callable[[], Mapping[Label, float]] | None = None
 
 
 def digest_of(*parts: object) -> str:
@@ -112,7 +112,7 @@ def _figure(
     )
 
 
-def _costs(times: Mapping[Place, float]) -> list[Cost]:
+def _costs(times: Mapping[Label, float]) -> list[Cost]:
     """The largest first."""
     kept = {place: time for place, time in times.items() if time > 0}
     total = sum(kept.values())

@@ -23,7 +23,7 @@ import grpc
 import msgspec
 
 from spellstack import Game
-from spellstack.kernel.profiler import Place
+from spellstack.kernel.profiler import Label
 from spellstack.replay.file import Replay
 from spellstack.server.grpc.access_control import LOOPBACK
 from spellstack.server.grpc.background import BackgroundServer
@@ -117,7 +117,7 @@ class Stream:
         self._codes += [table.code for table in tables]
         return [manager.reserve(table) for table in tables]
 
-    def _profile(self) -> dict[Place, float]:
+    def _profile(self) -> dict[Label, float]:
         profiler = cProfile.Profile()
         self._server.call(profiler.enable)
         for _ in range(3):

@@ -8,9 +8,9 @@ from mypy_extensions import i64
 
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.abilities.costs import Toll
+from spellstack.effects.abilities.costs import Requirement
 from spellstack.effects.abilities.reactions import limit_text
-from spellstack.effects.queries.candidates import a_few, is_crowded
+from spellstack.effects.queries.candidates import is_crowded, some_candidates
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, sentence
@@ -20,10 +20,10 @@ from spellstack.kernel.choices import unmet
 from spellstack.kernel.definitions import Stat, new_channel
 from spellstack.kernel.hooks import Hook
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.observer import Observer, abridged
+from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import FIRST_GAME_VERB, MAX_AMOUNT, NOBODY, make_option
-from spellstack.kernel.stack import ACTIVATED, Discard, PushAbility
+from spellstack.kernel.stack import ACTIVATED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -36,7 +36,7 @@ SLOW: Final = new_channel()
 
 
 @final
-class Allowed(Toll):
+class ActivationLimit(Requirement):
     """An activated ability's "if" and its limit, which is used up as it is activated (K11)."""
 
     def __init__(self, ability: Ability, condition: Condition | None) -> None:
@@ -81,9 +81,9 @@ def read_activated(node: Node) -> Abilities:
     condition = node["if"].condition() if node.has("if") else None
     costs = vocabulary.activation_cost(node)
     if condition is not None or ability.per_turn:
-        costs.late.insert(0, Allowed(ability, condition))
+        costs.late.insert(0, ActivationLimit(ability, condition))
     body = Body(node)
-    body.assemble(ability, costs, PushAbility(ACTIVATED), None, Discard())
+    body.assemble(ability, costs, PushAbility(ACTIVATED), None, DiscardItem())
     text = f"{capitalised(', '.join(costs.texts) or 'free')}: {sentence(body.text)}"
     if condition is not None:
         text += f" Only if {condition.text}."
@@ -135,17 +135,17 @@ def offer_abilities(world: World, seat: i64, channel: i64, options: list[i64]) -
 
 def abilities_of(world: World, ref: i64) -> list[Hook]:
     """An object's activated abilities, oldest first."""
-    own = [hook for hook in world.held if hook.frame.source == ref]
+    own = [hook for hook in world.all_hooks if hook.frame.source == ref]
     return [hook for hook in own if hook.ability.channel in (QUICK, SLOW)]
 
 
 def ability_frame(world: World, stamp: i64) -> Frame:
     """Hooks are in the order of their stamps."""
     low: i64 = 0
-    high: i64 = len(world.held)
+    high: i64 = len(world.all_hooks)
     while low < high:
         middle = (low + high) >> 1
-        hook = world.held[middle]
+        hook = world.all_hooks[middle]
         if hook.stamp == stamp:
             return hook.frame.copy()
         if hook.stamp < stamp:
@@ -157,7 +157,7 @@ def ability_frame(world: World, stamp: i64) -> Frame:
 
 def explain_ability(observer: Observer, stamp: i64) -> Option:
     frame = ability_frame(observer.world, stamp)
-    text = f"use {observer.label(frame.source, observer.seat)} ({abridged(frame.program.text)})"
+    text = f"use {observer.label(frame.source, observer.seat)} ({truncated(frame.program.text)})"
     return explain_start(observer, frame, "activate", text, str(_ability_numbers(observer)[stamp]))
 
 
@@ -165,7 +165,7 @@ def _ability_numbers(observer: Observer) -> dict[int, int]:
     numbers = observer.lookups().abilities
     if not numbers:
         counts: dict[int, int] = {}
-        for hook in observer.world.held:
+        for hook in observer.world.all_hooks:
             if hook.ability.channel in (QUICK, SLOW):
                 source = hook.frame.source
                 numbers[hook.stamp] = counts[source] = counts.get(source, 0) + 1
@@ -181,7 +181,7 @@ def explain_start(
         if isinstance(op, ChooseTargets) and op.mode_slot == NOBODY:
             crowded = is_crowded(observer.world, op.filter)
             refs = (
-                a_few(observer, frame, op.filter)
+                some_candidates(observer, frame, op.filter)
                 if crowded
                 else op.candidates(observer.world, frame)
             )

@@ -48,7 +48,7 @@ class Body:
         self.node = node
         scope.uses_names = False
         self.targets: list[ChooseTargets] = read_targets(node)
-        self.entangled = scope.uses_names
+        self.needs_lookahead = scope.uses_names
         self.mode: ChooseMode | None = None
         self.ops: list[Op] = []
         effects = node.get("effects", []).effects()
@@ -96,9 +96,11 @@ class Body:
         # Nobody checks a trigger's draft before it starts, so it must look ahead by itself.
         several = len(draft) > 1 or any(target.count.text != "1" for target in self.targets)
         unchecked = several and not program.voluntary
-        program.entangled = self.entangled or unchecked or mode is not None or bool(costs.early)
+        program.needs_lookahead = (
+            self.needs_lookahead or unchecked or mode is not None or bool(costs.early)
+        )
         for target in self.targets:
-            target.binds = self.entangled or not program.voluntary or mode is not None
+            target.constrains = self.needs_lookahead or not program.voluntary or mode is not None
         program.reads = self.node.scope.reads
         program.reads_locals = sorted(set(self.node.scope.slots_read))
         self.node.register(program)

@@ -44,8 +44,8 @@ FIELDS: Final[dict[str, Field]] = {
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Toll(Choice):
-    """A cost that asks nothing."""
+class Requirement(Choice):
+    """A cost or a condition of a play that asks the player nothing."""
 
     def __init__(self, path: str) -> None:
         super().__init__(path, "pay")
@@ -91,17 +91,22 @@ class ChooseX(Choice):
 
 
 @final
-class PayValue(Toll):
-    """Takes from one of the payer's numbers, such as health or mana. It is told as `told`."""
+class PayValue(Requirement):
+    """Takes from one of the payer's numbers, such as health or mana. It is logged as `logged`."""
 
     def __init__(
-        self, path: str, payer: Things, value: Value, amount: Amount, told: EventKind | None = None
+        self,
+        path: str,
+        payer: Things,
+        value: Value,
+        amount: Amount,
+        logged: EventKind | None = None,
     ) -> None:
         super().__init__(path)
         self.payer = payer
         self.value = value
         self.amount = amount
-        self.told = told
+        self.logged = logged
 
     def possible(self, world: World, frame: Frame) -> bool:
         seat = self.payer.first(world, frame)
@@ -111,9 +116,9 @@ class PayValue(Toll):
         seat, price = self.payer.first(world, frame), self.amount.value(world, frame)
         world.add_value(seat, self.value, -price)
         world.unchecked = True
-        told = self.told
-        if told is not None and price > 0:
-            record(world, Event(told, seat, seat, NOBODY, price))
+        logged = self.logged
+        if logged is not None and price > 0:
+            record(world, Event(logged, seat, seat, NOBODY, price))
 
     def obstacle(self, world: World, frame: Frame) -> str:
         held = world.value(self.payer.first(world, frame), self.value)
@@ -121,7 +126,7 @@ class PayValue(Toll):
 
 
 @final
-class RemoveCounters(Toll):
+class RemoveCounters(Requirement):
     def __init__(self, node: Node, name: str) -> None:
         super().__init__(node.where())
         self.name = normal(name)
@@ -158,7 +163,7 @@ class Sacrificeable(Things):
         return refs
 
 
-class GiveUp(Pick):
+class CardCost(Pick):
     """A cost of some cards."""
 
     def __init__(self, node: Node, verb: str, payer: Things, pool: Things, count: i64) -> None:
@@ -185,14 +190,14 @@ class GiveUp(Pick):
 
 
 @final
-class SacrificeCost(GiveUp):
+class SacrificeCost(CardCost):
     def pay(self, world: World, frame: Frame) -> None:
         objs = [world.get(ref) for ref in frame.slots[self.slot]]
         remove_from_play(world, objs, world.rules.discard, SACRIFICED, frame, False)
 
 
 @final
-class DiscardCost(GiveUp):
+class DiscardCost(CardCost):
     def candidates(self, world: World, frame: Frame) -> list[i64]:
         return [ref for ref in super().candidates(world, frame) if ref != frame.source]
 

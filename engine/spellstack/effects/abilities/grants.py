@@ -11,7 +11,7 @@ from spellstack.effects.abilities.statics import (
     CHANGE_FIELDS,
     KEYWORDS,
     STATS,
-    Change,
+    StatChange,
     read_change,
     read_keywords,
 )
@@ -21,10 +21,10 @@ from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HELP, OBJECTS, Effect
 from spellstack.effects.verbs.define import ON_SELF, verb
-from spellstack.effects.verbs.durations import UNTIL, Timed, present
+from spellstack.effects.verbs.durations import UNTIL, TimedEffect, in_play
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import add_hook, hold
+from spellstack.kernel.hooks import add_hook, install_hook
 from spellstack.kernel.modifiers import ADD, SET, Modifier
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame
@@ -33,10 +33,10 @@ from spellstack.kernel.world import World
 
 
 @final
-class Modified(EventKind):
-    """`details` holds the stat's place among the rules' stats and the layer. It is only told."""
+class ModifyEvent(EventKind):
+    """`details` holds the stat's place among the rules' stats and the layer. It is only logged."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         stat, layer = observer.world.rules.stats[event.details[0]], event.details[1]
         name, amount = stat.text, event.amount
         if stat.keyword:
@@ -48,19 +48,19 @@ class Modified(EventKind):
         return f"{observer.name(event.subject)} {change}."
 
 
-MODIFIED: Final = Modified("modify", "")
+MODIFIED: Final = ModifyEvent("modify", "")
 REPRICED: Final = EventKind("modify", "{source} changes what cards cost.")
 GRANTED: Final = EventKind("grant", "{subject} gains an ability from {source}.")
 
 
 @final
-class Fixed(Modifier):
+class FixedModifier(Modifier):
     """What a resolved effect leaves on one thing, its frame's source. Its amount is settled."""
 
     def __init__(self, node: Node, stat: Stat, layer: i64, slot: i64) -> None:
         card = node.scope.card
         super().__init__(card.id, node.where(stat.name), card.locals, stat, layer)
-        self.settled = True
+        self.is_constant = True
         self.stat = stat
         self.slot = slot
         self.among: Filter | None = None  # For a cost: all the cards that it is for, instead.
@@ -77,8 +77,8 @@ class Fixed(Modifier):
 
 
 @final
-class Modify(Timed):
-    def __init__(self, node: Node, change: Change) -> None:
+class Modify(TimedEffect):
+    def __init__(self, node: Node, change: StatChange) -> None:
         on = node.get("on", "self")
         things = change.subject(on)
         is_cost = change.stats == [node.vocabulary.cost]
@@ -86,7 +86,7 @@ class Modify(Timed):
         self.on = on.in_play(things) if among is None else things
         self.amount = change.amount
         slot = node.local("amount", 0)
-        self.modifiers = [Fixed(node, stat, change.layer, slot) for stat in change.stats]
+        self.modifiers = [FixedModifier(node, stat, change.layer, slot) for stat in change.stats]
         self.modifiers[0].among = among
         super().__init__(node, change.text(self.on.text, False))
 
@@ -97,14 +97,14 @@ class Modify(Timed):
             offer = first.start(frame.controller, frame.source)
             offer.inherit(frame)
             offer.set_one(first.slot, amount)
-            hold(world, first, offer, frame.controller, self.duration(frame))
+            install_hook(world, first, offer, frame.controller, self.duration(frame))
             record(world, Event(REPRICED, frame.controller, NOBODY, frame.source))
             return
-        for ref in present(world, frame, self.on):
+        for ref in in_play(world, frame, self.on):
             for modifier in self.modifiers:
-                settled = modifier.start(frame.controller, ref)
-                settled.set_one(modifier.slot, amount)
-                hold(world, modifier, settled, ref, self.duration(frame))
+                fixed = modifier.start(frame.controller, ref)
+                fixed.set_one(modifier.slot, amount)
+                install_hook(world, modifier, fixed, ref, self.duration(frame))
                 if world.log is not None:
                     event = Event(MODIFIED, frame.controller, ref, frame.source, amount)
                     event.details = [world.rules.stats.index(modifier.stat), modifier.layer]
@@ -112,7 +112,7 @@ class Modify(Timed):
 
 
 @final
-class GrantAbility(Timed):
+class GrantAbility(TimedEffect):
     def __init__(self, node: Node) -> None:
         self.on = node.get("on", "self").permanents()
         scope = node.scope.inner()
@@ -127,7 +127,7 @@ class GrantAbility(Timed):
             self.text = f"until {self.until}, {text}"
 
     def run(self, world: World, frame: Frame) -> None:
-        for ref in present(world, frame, self.on):
+        for ref in in_play(world, frame, self.on):
             if not is_seat(ref):
                 for ability in self.abilities:
                     controller = world.get(ref).controller
@@ -150,7 +150,7 @@ def _deny(node: Node) -> Effect:
 
 
 @final
-class Delay(Timed):
+class Delay(TimedEffect):
     """Sets up a reaction that belongs to a player, and knows this resolution's names."""
 
     def __init__(self, node: Node) -> None:
@@ -167,7 +167,7 @@ class Delay(Timed):
     def run(self, world: World, frame: Frame) -> None:
         waiting = self.ability.start(frame.controller, frame.source)
         waiting.inherit(frame)
-        hold(world, self.ability, waiting, frame.controller, self.duration(frame))
+        install_hook(world, self.ability, waiting, frame.controller, self.duration(frame))
 
 
 _LASTING: Final = {"on": ON_SELF, "until": UNTIL}

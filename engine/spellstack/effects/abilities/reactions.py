@@ -24,7 +24,7 @@ from spellstack.effects.verbs.replacements import Increase, Prevent
 from spellstack.kernel.events import AS, BEFORE, WHEN, Event, Reaction
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
-from spellstack.kernel.stack import TRIGGERED, Discard, PushAbility
+from spellstack.kernel.stack import TRIGGERED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
 
 TIMINGS: Final = {"when": WHEN, "as": AS, "before": BEFORE}
@@ -175,7 +175,7 @@ def _read_effects(node: Node, reaction: CardReaction) -> tuple[str, str]:
         if not node.has("modes") and not node.get("effects", []).value:
             node.fail('"effects" is missing: this ability would do nothing')
         body = Body(node)
-        body.assemble(reaction, Costs(), PushAbility(TRIGGERED), reaction.condition, Discard())
+        body.assemble(reaction, Costs(), PushAbility(TRIGGERED), reaction.condition, DiscardItem())
         return body.text, body.clause
     effects = node["effects"].effects()
     reaction.ops = effects.ops

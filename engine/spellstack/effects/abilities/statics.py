@@ -42,7 +42,7 @@ KEYWORDS: Final = shapes.WORDS.of("grantable_keyword").needed("The keyword, or a
 
 
 @final
-class Change:
+class StatChange:
     """Some stats, and how they are changed."""
 
     def __init__(self, stats: list[Stat], layer: i64, amount: Amount) -> None:
@@ -101,28 +101,28 @@ class Change:
         return f"{gets} {listed([f'{signed} {stat.text}' for stat in self.stats])}"
 
 
-def read_change(node: Node, key: str) -> Change:
+def read_change(node: Node, key: str) -> StatChange:
     stats = [item.look_up(node.vocabulary.stats, "stat") for item in node[key].items()]
     if not stats:
         node[key].fail("expected at least one stat")
     how = node.one_key_of(list(LAYERS))
-    change = Change(stats, LAYERS[how], node[how].effect_amount())
+    change = StatChange(stats, LAYERS[how], node[how].effect_amount())
     change.bears_damage = stats[0].vital and stats[0] is node.vocabulary.rules.toughness
     return change
 
 
-def read_keywords(node: Node, present: bool) -> Change:
+def read_keywords(node: Node, present: bool) -> StatChange:
     table = {name: k.stat for name, k in node.symbols.keywords.items() if k.stat is not None}
     stats = [item.look_up(table, "keyword that can be granted") for item in node.items()]
     if not stats:
         node.fail("expected at least one keyword")
-    return Change(stats, SET, Constant(1 if present else 0))
+    return StatChange(stats, SET, Constant(1 if present else 0))
 
 
 @final
-class Static(Modifier):
+class StaticModifier(Modifier):
     def __init__(
-        self, node: Node, stat: Stat, change: Change, on: Things, condition: Condition | None
+        self, node: Node, stat: Stat, change: StatChange, on: Things, condition: Condition | None
     ) -> None:
         card = node.scope.card
         super().__init__(card.id, node.where(stat.name), card.locals, stat, change.layer)
@@ -146,11 +146,13 @@ class Static(Modifier):
         return self.amount.value(world, frame)
 
 
-def _static(node: Node, change: Change) -> Abilities:
+def _static(node: Node, change: StatChange) -> Abilities:
     on = change.subject(node.get("on", "self"))
     condition = node["if"].condition() if node.has("if") else None
     text = change.text(on.text, True)
-    abilities: list[Ability] = [Static(node, stat, change, on, condition) for stat in change.stats]
+    abilities: list[Ability] = [
+        StaticModifier(node, stat, change, on, condition) for stat in change.stats
+    ]
     if condition is not None:
         text = f"while {condition.text}, {text}"
     own_cost = isinstance(on, Itself) and node.vocabulary.cost in change.stats
@@ -159,16 +161,16 @@ def _static(node: Node, change: Change) -> Abilities:
     return Abilities(sentence(text), abilities, own_cost)
 
 
-def note_least_cost(card: Card, printed: i64) -> None:
+def set_least_cost(card: Card, printed: i64) -> None:
     """A card that changes its own cost may cost anything, and that may depend on its targets."""
     changes_it = any(isinstance(ability, Modifier) for ability in card.own_abilities)
     card.least_cost = 0 if changes_it else printed
     program = card.program
     if changes_it and program is not None and program.targets:
-        program.entangled = True
+        program.needs_lookahead = True
         for op in program.ops:
             if isinstance(op, ChooseTargets):
-                op.binds = True
+                op.constrains = True
 
 
 def _modify(node: Node) -> Abilities:

@@ -32,7 +32,7 @@ class Constant(Amount):
 
 
 @final
-class Stored(Amount):
+class LocalAmount(Amount):
     def __init__(self, slot: i64, text: str) -> None:
         super().__init__(text)
         self.slot = slot
@@ -77,7 +77,7 @@ class Total(Amount):
 
 
 @final
-class Among(Amount):
+class Aggregate(Amount):
     """The highest or lowest value of an attribute among some things, or how many there are."""
 
     def __init__(self, node: Node) -> None:
@@ -129,7 +129,7 @@ class CountResolved(Amount):
     def value(self, world: World, frame: Frame) -> i64:
         count = 0
         for item in world.resolved:
-            if world.exert(1) and self.filter.accepts(world, frame, item):
+            if world.spend_effort(1) and self.filter.accepts(world, frame, item):
                 count += 1
         return count
 
@@ -143,7 +143,7 @@ def _kept_amount(node: Node) -> Amount:
     name = Name(node.local(kept, 0), 0, amount.text, amount.text)
     earlier.prepare(StoreAmount(node.where(kept), name.slot, amount))
     node.scope.read(name)
-    return Stored(name.slot, amount.text)
+    return LocalAmount(name.slot, amount.text)
 
 
 def _plain(node: Node) -> Amount:
@@ -161,7 +161,7 @@ def _plain(node: Node) -> Amount:
         if name.holds:
             node.fail(f'{quoted(word)} is no number: name an attribute, as in "{word}.cost"')
         scope.read(name)
-        return Stored(name.slot, refer(scope, name))
+        return LocalAmount(name.slot, refer(scope, name))
     if word == "event.amount":
         if scope.event is None or not scope.event.amount:
             return _kept_amount(node)
@@ -216,9 +216,9 @@ FORMS: Final[list[Form]] = [
         '{"count": {"is": "ingredient", "of": "you"}}',
     ),
     _over_things("total", _total, "An attribute, summed over the things in `of`."),
-    _over_things("highest", Among, "Its highest value among them; 0 if there are none."),
-    _over_things("lowest", Among, "Its lowest value among them; 0 if there are none."),
-    _over_things("different", Among, "How many different values it has among them."),
+    _over_things("highest", Aggregate, "Its highest value among them; 0 if there are none."),
+    _over_things("lowest", Aggregate, "Its lowest value among them; 0 if there are none."),
+    _over_things("different", Aggregate, "How many different values it has among them."),
     Form(
         AMOUNT,
         "resolved",

@@ -49,7 +49,7 @@ class Life(Attribute):
 
 
 @final
-class Wounds(Attribute):
+class DamageTaken(Attribute):
     def of_object(self, world: World, obj: Obj) -> i64:
         return obj.damage
 
@@ -69,7 +69,9 @@ class PileSize(Attribute):
 
 
 def shared_attributes(rules: CardRules) -> dict[str, Attribute]:
-    attributes: dict[str, Attribute] = {"damage": Wounds("damage", OBJECTS, "The damage on it.")}
+    attributes: dict[str, Attribute] = {
+        "damage": DamageTaken("damage", OBJECTS, "The damage on it.")
+    }
     for stat in rules.stats:
         if not stat.keyword:
             attributes[stat.name] = StatAttribute(stat)

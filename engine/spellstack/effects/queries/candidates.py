@@ -16,7 +16,7 @@ from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 
-MOST_TIMES_THE_SUM: Final = 32  # So 64 options among 64 objects still list every one.
+CROWDED_RATIO: Final = 32  # So 64 options among 64 objects still list every one.
 FOR_EACH_SIDE: Final = 3
 
 
@@ -29,10 +29,10 @@ def is_crowded(world: World, wanted: Filter) -> bool:
     objects: i64 = 0
     for seat in range(world.config.piles_of(zone)):
         objects += len(world.cards(zone, seat))
-    return options * objects > MOST_TIMES_THE_SUM * (options + objects)
+    return options * objects > CROWDED_RATIO * (options + objects)
 
 
-def a_few(observer: Observer, frame: Frame, wanted: Filter) -> list[i64]:
+def some_candidates(observer: Observer, frame: Frame, wanted: Filter) -> list[i64]:
     """Every player that a filter finds, and a few objects. Empty only if it finds nothing."""
     world, zone = observer.world, wanted.zone
     assert zone is not None

@@ -85,7 +85,7 @@ class Exists(Condition):
 
 
 @final
-class Is(Condition):
+class Matches(Condition):
     def __init__(self, node: Node) -> None:
         self.things = node["thing"].things()
         self.pattern = read_pattern(node["matches"], anywhere=True)
@@ -102,7 +102,7 @@ class Is(Condition):
 
 
 @final
-class After(Condition):
+class ResolvedAfter(Condition):
     def __init__(self, node: Node) -> None:
         self.filters = [read_filter(item, None, True) for item in node["after"].items()]
         if not self.filters:
@@ -144,12 +144,12 @@ class Not(Condition):
 
 
 @final
-class Joined(Condition):
+class AndOr(Condition):
     def __init__(self, node: Node) -> None:
         self.every = node.has("and")
         joiner = "and" if self.every else "or"
         self.parts = [item.condition() for item in node[joiner].items()]
-        texts = [f"({part.text})" if isinstance(part, Joined) else part.text for part in self.parts]
+        texts = [f"({part.text})" if isinstance(part, AndOr) else part.text for part in self.parts]
         super().__init__(listed(texts, joiner))
 
     def holds(self, world: World, frame: Frame) -> bool:
@@ -193,7 +193,7 @@ FORMS: Final[list[Form]] = [
     Form(
         CONDITION,
         "thing",
-        Is,
+        Matches,
         "One of some things `matches` a filter.",
         {"thing": shapes.THINGS, "matches": shapes.FILTER_OR_THINGS.needed("What it must be.")},
         '{"thing": "victim", "matches": {"is": "creature", "subtype": "golem"}}',
@@ -201,7 +201,7 @@ FORMS: Final[list[Form]] = [
     Form(
         CONDITION,
         "after",
-        After,
+        ResolvedAfter,
         "The last items to resolve this turn match these filters, in this order.",
         {"after": shapes.LIST.of("filter")},
         '{"after": ["creature", "spell"]}',
@@ -217,7 +217,7 @@ FORMS: Final[list[Form]] = [
     Form(
         CONDITION,
         "and",
-        Joined,
+        AndOr,
         "All of these hold.",
         {"and": _SEVERAL},
         '{"and": ["your turn", {"exists": "creature"}]}',
@@ -225,7 +225,7 @@ FORMS: Final[list[Form]] = [
     Form(
         CONDITION,
         "or",
-        Joined,
+        AndOr,
         "One of these holds.",
         {"or": _SEVERAL},
         '{"or": ["your turn", {"exists": "spell"}]}',

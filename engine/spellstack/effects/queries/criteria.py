@@ -1,4 +1,4 @@
-"""The tests that a filter puts to a thing: its subtype, keywords, flags and numbers."""
+"""The criteria by which a filter tests a thing: its subtype, keywords, flags and numbers."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Bounds:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Test:
+class Criterion:
     """A test of a thing. Its text goes `before` the noun, `beside` it, or `after` its holder."""
 
     def __init__(self, before: str, after: str) -> None:
@@ -82,7 +82,7 @@ class Test:
 
 
 @final
-class HasSubtype(Test):
+class HasSubtype(Criterion):
     def __init__(self, node: Node) -> None:
         self.subtypes = [item.word() for item in node.items()]
         super().__init__(listed([spoken(word).title() for word in self.subtypes], "or"), "")
@@ -92,7 +92,7 @@ class HasSubtype(Test):
 
 
 @final
-class OfChosenType(Test):
+class OfChosenType(Criterion):
     """Nothing passes if no type was chosen, as on a card that came into play unplayed."""
 
     def __init__(self, node: Node) -> None:
@@ -115,7 +115,7 @@ class OfChosenType(Test):
 
 
 @final
-class IsCard(Test):
+class IsCard(Criterion):
     def __init__(self, node: Node) -> None:
         self.card = node.card_id()
         super().__init__("", f"named {node.symbols.card_names[self.card]}")
@@ -125,7 +125,7 @@ class IsCard(Test):
 
 
 @final
-class HasKeyword(Test):
+class HasKeyword(Criterion):
     def __init__(self, node: Node) -> None:
         keyword = node.look_up(node.symbols.keywords, "keyword")
         node.scope.card.keywords.add(keyword.name)
@@ -139,7 +139,7 @@ class HasKeyword(Test):
 
 
 @final
-class HasFlag(Test):
+class HasFlag(Criterion):
     def __init__(self, node: Node, name: str) -> None:
         flags = node.vocabulary.rules.flags
         if name not in flags:
@@ -154,7 +154,7 @@ class HasFlag(Test):
 
 
 @final
-class Within(Test):
+class InBounds(Criterion):
     def __init__(self, node: Node, attribute: Attribute) -> None:
         if not isinstance(node.value, dict):
             node.fail(f'expected bounds, such as {{"equals": 2}}, got {quoted(node.value)}')
@@ -205,19 +205,19 @@ def attribute_named(node: Node, word: str) -> Attribute:
     return attributes[word]
 
 
-def read_tests(node: Node) -> list[Test]:
-    tests: list[Test] = []
+def read_criteria(node: Node) -> list[Criterion]:
+    criteria: list[Criterion] = []
     for name in node.get("flags", {}).value:
-        tests.append(HasFlag(node["flags"][name], name))
+        criteria.append(HasFlag(node["flags"][name], name))
     if node.has("subtype"):
-        tests.append(HasSubtype(node["subtype"]))
+        criteria.append(HasSubtype(node["subtype"]))
     if node.has("chosen_type"):
-        tests.append(OfChosenType(node["chosen_type"]))
+        criteria.append(OfChosenType(node["chosen_type"]))
     if node.has("card"):
-        tests.append(IsCard(node["card"]))
+        criteria.append(IsCard(node["card"]))
     if node.has("keyword"):
-        tests.append(HasKeyword(node["keyword"]))
+        criteria.append(HasKeyword(node["keyword"]))
     for name in node.get("with", {}).value:
         bounds = node["with"][name]
-        tests.append(Within(bounds, attribute_named(bounds, name)))
-    return tests
+        criteria.append(InBounds(bounds, attribute_named(bounds, name)))
+    return criteria

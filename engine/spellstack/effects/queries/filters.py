@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.criteria import read_tests
+from spellstack.effects.queries.criteria import read_criteria
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, does, possessive, with_article
 from spellstack.effects.syntax.parser import Node
@@ -84,12 +84,12 @@ class Filter(Things):
         if node.has("not"):
             self.excluded = read_pattern(node["not"], anywhere=not node["not"].has("in"))
         self.opponents = [kind.noun for kind in self.kinds if kind.players] == ["opponent"]
-        self.tests = read_tests(node)
+        self.criteria = read_criteria(node)
 
         self.noun = self._phrase(node, [kind.noun for kind in self.kinds], "or")
         self.plural = self._phrase(node, [kind.plural for kind in self.kinds], "and")
-        for test in self.tests:
-            if not test.holds & holds:
+        for criterion in self.criteria:
+            if not criterion.holds & holds:
                 node.fail(f"there is no such thing as {with_article(self.noun)}")
         each = self._phrase(
             node, [kind.noun.replace(" or ", " and ") for kind in self.kinds], "and"
@@ -103,7 +103,7 @@ class Filter(Things):
     def _phrase(self, node: Node, nouns: list[str], joiner: str) -> str:
         zone, of, excluded = self.zone, self.of, self.excluded
         other = node.has("not") and node["not"].value == "self"
-        words = ["other" if other else "", *[test.before for test in self.tests]]
+        words = ["other" if other else "", *[criterion.before for criterion in self.criteria]]
         if isinstance(excluded, Filter) and excluded.noun == excluded.kinds[0].noun:
             words.append(f"non-{excluded.noun}")
             excluded = None
@@ -113,8 +113,8 @@ class Filter(Things):
             words += [listed(singular, "or"), "card" if nouns == singular else "cards"]
         else:
             words.append(listed(nouns, joiner))
-        words += [test.beside for test in self.tests]
-        after = " and ".join([test.after for test in self.tests if test.after])
+        words += [criterion.beside for criterion in self.criteria]
+        after = " and ".join([criterion.after for criterion in self.criteria if criterion.after])
         if after.startswith("with "):
             after = after.replace(" and with ", " and ")
         if zone is not None and in_a_pile:
@@ -183,7 +183,7 @@ class Filter(Things):
         if zone is not None:
             for seat in range(world.config.piles_of(zone)):
                 for obj in world.cards(zone, seat):
-                    if not world.exert(1):
+                    if not world.spend_effort(1):
                         return refs
                     if self.accepts(world, frame, obj):
                         refs.append(obj.ref)
@@ -202,7 +202,7 @@ class Filter(Things):
         if zone is not None:
             for seat in range(world.config.piles_of(zone)):
                 for obj in reversed(world.cards(zone, seat)):
-                    if not world.exert(1):
+                    if not world.spend_effort(1):
                         return NOBODY
                     if self.accepts(world, frame, obj):
                         return obj.ref
@@ -219,7 +219,7 @@ class Filter(Things):
     def describes(self, world: World, frame: Frame, ref: i64) -> bool:
         if is_seat(ref):
             return self.includes(world, frame, ref)
-        obj = world.recall(ref)
+        obj = world.last_known(ref)
         if obj is None:
             return False
         is_held_to_zone = self.names_zone and world.config.revision > 1
@@ -230,8 +230,8 @@ class Filter(Things):
     def _accepts_seat(self, world: World, frame: Frame, seat: i64) -> bool:
         if world.is_out(seat) or (self.opponents and seat == frame.controller):
             return False
-        for test in self.tests:
-            if not test.passes_seat(world, frame, seat):
+        for criterion in self.criteria:
+            if not criterion.passes_seat(world, frame, seat):
                 return False
         return self._is_wanted(world, frame, seat, seat)
 
@@ -246,8 +246,8 @@ class Filter(Things):
         # Nothing on the stack counts itself.
         if obj.ref == frame.item or not self._is_wanted(world, frame, obj.ref, obj.controller):
             return False
-        for test in self.tests:
-            if not test.passes(world, frame, obj):
+        for criterion in self.criteria:
+            if not criterion.passes(world, frame, obj):
                 return False
         return True
 

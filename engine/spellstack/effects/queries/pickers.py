@@ -69,7 +69,7 @@ class Pick(Choice):
                 continue
             zone = world.config.pile_zones[pile_of(ref)]
             if not zone.shared and not (zone.arranged and self.by_position):
-                if _has_twin(obj, offered):
+                if _has_copy(obj, offered):
                     continue
                 offered.append(obj)
             options.append(make_option(PICK, ref))
@@ -90,7 +90,7 @@ class Pick(Choice):
         return Option(self.verb, text, thing.card, thing, (thing,), intent=self.intent())
 
 
-def _has_twin(obj: Obj, others: list[Obj]) -> bool:
+def _has_copy(obj: Obj, others: list[Obj]) -> bool:
     """Two copies of a card in one hand or one discard pile are the same choice."""
     for other in others:
         if other.card is obj.card and pile_of(other.ref) == pile_of(obj.ref):

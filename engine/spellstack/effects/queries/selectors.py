@@ -32,7 +32,7 @@ def just(ref: i64) -> list[i64]:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class One(Things):
+class SingleThing(Things):
     """A selector of at most one thing."""
 
     def select(self, world: World, frame: Frame) -> list[i64]:
@@ -43,19 +43,19 @@ class One(Things):
 
 
 @final
-class You(One):
+class You(SingleThing):
     def first(self, world: World, frame: Frame) -> i64:
         return frame.controller
 
 
 @final
-class Active(One):
+class ActivePlayer(SingleThing):
     def first(self, world: World, frame: Frame) -> i64:
         return world.active
 
 
 @final
-class Itself(One):
+class Itself(SingleThing):
     def __init__(self, name: Name) -> None:
         super().__init__(name.first, OBJECTS)
         self.name = name
@@ -69,14 +69,14 @@ class Itself(One):
 
 
 @final
-class Host(One):
+class Host(SingleThing):
     def first(self, world: World, frame: Frame) -> i64:
-        source = world.recall(frame.source)
+        source = world.last_known(frame.source)
         return NOBODY if source is None else source.host
 
 
 @final
-class Under(One):
+class ItemUnder(SingleThing):
     def first(self, world: World, frame: Frame) -> i64:
         stack = world.stack
         item = world.find(frame.item)
@@ -88,7 +88,7 @@ class Under(One):
 
 
 @final
-class InEvent(One):
+class EventPart(SingleThing):
     def __init__(self, role: Role, text: str, name: Name | None = None) -> None:
         super().__init__(text, role.holds)
         self.part = role.part
@@ -152,7 +152,7 @@ class Local(Things):
 
 
 @final
-class Holders(Things):
+class ControllersOrOwners(Things):
     """The controllers, or the owners, of some things."""
 
     def __init__(self, node: Node) -> None:
@@ -164,7 +164,7 @@ class Holders(Things):
     def select(self, world: World, frame: Frame) -> list[i64]:
         seats: list[i64] = []
         for ref in self.held.select(world, frame):
-            obj = world.recall(ref)
+            obj = world.last_known(ref)
             seat = ref if obj is None else (obj.owner if self.owners else obj.controller)
             if is_seat(seat) and seat not in seats:
                 seats.append(seat)
@@ -172,7 +172,7 @@ class Holders(Things):
 
 
 @final
-class Top(Things):
+class TopCards(Things):
     def __init__(self, node: Node) -> None:
         self.count = node["top"].effect_amount()
         self.of = node.get("of", "you").players()
@@ -200,9 +200,9 @@ YOU: Final = You("you", PLAYERS)
 WORDS: Final[dict[str, Things]] = {
     "you": YOU,
     "opponent": Opponents("the opponent", PLAYERS),
-    "active_player": Active("the active player", PLAYERS),
+    "active_player": ActivePlayer("the active player", PLAYERS),
     "host": Host("its host", BOTH),
-    "under": Under("the item under it", OBJECTS),
+    "under": ItemUnder("the item under it", OBJECTS),
 }
 NOTES: Final = {
     "you": "The effect's controller.",
@@ -250,8 +250,8 @@ def selector_named(node: Node, word: str) -> Things:
         scope.reads |= READS_EVENT_THINGS
         role, called = roles[word], scope.referred.get(word.removeprefix("event."))
         if called is None:
-            return InEvent(role, role.referred)
-        return InEvent(role, refer_to_role(scope, called), called)
+            return EventPart(role, role.referred)
+        return EventPart(role, refer_to_role(scope, called), called)
     if word.startswith("event.") and (kept := _kept_part(node, word)) is not None:
         return kept
     if word.startswith("event.") and event is None:
@@ -264,13 +264,13 @@ def selector_named(node: Node, word: str) -> Things:
     if word not in words:
         node.refuse_lost_name(word)
         node.fail(unknown("target or selector", word, [*scope.names, *roles, *words, "self"]))
-    if not isinstance(words[word], (You, Opponents, Active)):
+    if not isinstance(words[word], (You, Opponents, ActivePlayer)):
         scope.reads |= READS_SOURCE
     if word == "host":
-        is_borne = "weapon" in scope.card.subtypes
-        return Host("the bearer" if is_borne else belonging_to(scope.itself.first, "host"), BOTH)
+        is_equipped = "weapon" in scope.card.subtypes
+        return Host("the bearer" if is_equipped else belonging_to(scope.itself.first, "host"), BOTH)
     if word == "under":
-        return Under(f"the item under {scope.itself.first}", OBJECTS)
+        return ItemUnder(f"the item under {scope.itself.first}", OBJECTS)
     return node.vocabulary.selector(node, word)
 
 
@@ -295,7 +295,7 @@ FORMS: Final[list[Form]] = [
     Form(
         SELECTOR,
         "top",
-        Top,
+        TopCards,
         "The top cards of your deck, or with `of` another's.",
         {"top": shapes.AMOUNT, "of": shapes.THINGS.optional("Whose deck; yours by default.")},
         '{"top": 2, "of": "opponent"}',
@@ -303,7 +303,7 @@ FORMS: Final[list[Form]] = [
     Form(
         SELECTOR,
         "controller_of",
-        Holders,
+        ControllersOrOwners,
         "Who controls them.",
         {"controller_of": shapes.THINGS},
         '{"controller_of": "victim"}',
@@ -311,7 +311,7 @@ FORMS: Final[list[Form]] = [
     Form(
         SELECTOR,
         "owner_of",
-        Holders,
+        ControllersOrOwners,
         "Who owns them.",
         {"owner_of": shapes.THINGS},
         '{"owner_of": "victim"}',

@@ -17,7 +17,7 @@ from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import EventKind
-from spellstack.kernel.observer import Observer, abridged
+from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of
 from spellstack.kernel.stack import FIZZLED, LAPSED, announce_resolution, remove_item
@@ -143,7 +143,7 @@ class ChooseMode(Choice):
 
     def announced(self, frame: Frame) -> str:
         mode = frame.number(self.slot)
-        return abridged(self.texts[mode - 1]) if 0 < mode <= len(self.texts) else ""
+        return truncated(self.texts[mode - 1]) if 0 < mode <= len(self.texts) else ""
 
     def shown(self, frame: Frame) -> dict[str, int]:
         return {"mode": frame.number(self.slot)}
@@ -174,7 +174,7 @@ class Resolve(Op):
     def run(self, world: World, frame: Frame) -> None:
         condition = self.condition
         if condition is not None and not condition.holds(world, frame):
-            _give_up(world, frame, LAPSED)
+            _fizzle(world, frame, LAPSED)
             return
         chosen = 0
         legal = 0
@@ -187,11 +187,11 @@ class Resolve(Op):
                 else:
                     frame.set(target.slot, [r for r in frame.slots[target.slot] if r != ref])
         if chosen > 0 and legal == 0:
-            _give_up(world, frame, FIZZLED)
+            _fizzle(world, frame, FIZZLED)
         else:
             announce_resolution(world, frame)
 
 
-def _give_up(world: World, frame: Frame, why: EventKind) -> None:
+def _fizzle(world: World, frame: Frame, why: EventKind) -> None:
     world.drop_frame()
     remove_item(world, world.get(frame.item), why, NOBODY)

@@ -33,7 +33,7 @@ def followed(world: World, frame: Frame, refs: list[i64], to_read: bool = False)
     found: list[i64] = []
     for ref in refs:
         latest = ref
-        while latest in became and not (to_read and world.recall(latest) is not None):
+        while latest in became and not (to_read and world.last_known(latest) is not None):
             latest = became.pop(latest)
         found.append(latest)
     return found

@@ -210,7 +210,7 @@ class Attribute:
     def of(self, world: World, ref: i64) -> i64:
         if is_seat(ref):
             return self.of_seat(world, ref)
-        obj = world.recall(ref)
+        obj = world.last_known(ref)
         return 0 if obj is None else self.of_object(world, obj)
 
 

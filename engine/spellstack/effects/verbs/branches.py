@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries.opponents import are_several, single_out
-from spellstack.effects.queries.selectors import Local, One
+from spellstack.effects.queries.selectors import Local, SingleThing
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, for_another, told_to
@@ -16,8 +16,8 @@ from spellstack.effects.syntax.parts import PLAYERS, Block, Effect, Effects, Thi
 from spellstack.effects.syntax.scope import OPPONENT
 from spellstack.effects.verbs.define import WHO, verb
 from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen, switch
-from spellstack.effects.verbs.loops import each
-from spellstack.effects.verbs.picks import Clear
+from spellstack.effects.verbs.loops import loop_over
+from spellstack.effects.verbs.picks import ClearLocal
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import Frame, Op
@@ -100,7 +100,7 @@ class PayAll(Op):
 def _one_at_a_time(node: Node) -> tuple[Things, Things]:
     """Reads "who": all those who are asked, and the one whose turn it is to answer."""
     everyone = node.get("who", "you").players()
-    if isinstance(everyone, One):
+    if isinstance(everyone, SingleThing):
         return everyone, everyone
     asked = Local(node.local("asked", PLAYERS), everyone.text, PLAYERS)
     if are_several(node, everyone):
@@ -111,7 +111,7 @@ def _one_at_a_time(node: Node) -> tuple[Things, Things]:
 def _for_each(node: Node, everyone: Things, who: Things, ops: list[Op]) -> list[Op]:
     if are_several(node, everyone):
         del node.scope.names[OPPONENT]
-    return each(node, everyone, who.slot, ops) if isinstance(who, Local) else ops
+    return loop_over(node, everyone, who.slot, ops) if isinstance(who, Local) else ops
 
 
 def _may(node: Node) -> Effect:
@@ -144,7 +144,7 @@ def _may(node: Node) -> Effect:
         instead = otherwise.clause if they == "you" else for_another(otherwise.clause)
         text += f"; if {they} do not, {instead}"
     question: list[Op] = [
-        Clear(node.where("clear"), slot),
+        ClearLocal(node.where("clear"), slot),
         May(node.where(), who, slot, costs, offer),
         JumpUnlessChosen(node.where("test"), slot, YES, distance),
     ]
@@ -164,7 +164,9 @@ def _one_of(node: Node) -> Effect:
     text = f"{told_to(who.text, 'choose')} one: {'; or '.join(choice.texts)}"
     return Block(
         text,
-        _for_each(node, everyone, who, [Clear(node.where("clear"), choice.slot), choice, *ops]),
+        _for_each(
+            node, everyone, who, [ClearLocal(node.where("clear"), choice.slot), choice, *ops]
+        ),
     )
 
 

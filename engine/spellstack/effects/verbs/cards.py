@@ -16,7 +16,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
-from spellstack.effects.verbs.loops import each
+from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import pick_ops
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.events import Event, EventKind, emit, propose, record
@@ -30,7 +30,7 @@ from spellstack.kernel.zones import SHUFFLE, move, owners_pile, shuffle
 
 @final
 class DrawEvent(EventKind):
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         rules = rules_of(world)
         has_cards = len(world.cards(rules.deck, event.seat)) > 0
         return event.amount > 0 and has_cards and rules.may_draw(world, event.seat)
@@ -65,7 +65,7 @@ def deal_hand(world: World, seat: i64, size: i64) -> None:
 
 
 @final
-class Deal(Op):
+class DealOpeningHands(Op):
     """Deals the opening hands, and rolls a die for the active seat."""
 
     def __init__(self, size: i64, won_roll: EventKind) -> None:
@@ -145,7 +145,7 @@ def _discard(node: Node) -> Effect:
     body.append(DiscardCards(node.where(), Local(chosen.slot, "", OBJECTS)))
     text = f"{told_to(who.text, 'discard')} {amount.many('card', 'cards')}"
     text += " at random" if node.flag("random") else ""
-    return Block(text, each(node, who, holder.slot, body))
+    return Block(text, loop_over(node, who, holder.slot, body))
 
 
 @final
@@ -164,7 +164,7 @@ def _shuffle(node: Node) -> Effect:
 
 
 @final
-class Show(Effect):
+class ShowCards(Effect):
     """Shows cards to everyone, or to the controller alone. They stay known (K24)."""
 
     def __init__(self, path: str, on: Things, openly: bool) -> None:
@@ -175,10 +175,10 @@ class Show(Effect):
     def run(self, world: World, frame: Frame) -> None:
         observers = EVERYONE if self.openly else 1 << frame.controller
         refs = reveal(world, [obj.ref for obj in self.on.objects(world, frame)], observers)
-        world.effort += EFFORT_PER_STEP * len(refs)  # Each is told, like an event.
+        world.effort += EFFORT_PER_STEP * len(refs)  # Each is logged, like an event.
         on = self.on
         if isinstance(on, Local):
-            frame.confide(on.slot, observers)
+            frame.share_secret(on.slot, observers)
         for ref in refs:
             if self.openly:
                 record(world, Event(REVEALED, world.get(ref).controller, ref))
@@ -187,7 +187,7 @@ class Show(Effect):
 
 
 def _show(node: Node) -> Effect:
-    return Show(node.where(), node["on"].objects(), node["do"].word() == "reveal")
+    return ShowCards(node.where(), node["on"].objects(), node["do"].word() == "reveal")
 
 
 _ROLES: Final = {

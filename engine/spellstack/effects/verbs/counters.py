@@ -22,7 +22,7 @@ from spellstack.kernel.world import World
 
 @final
 class CountersEvent(EventKind):
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         name = event.word
         obj = observer.world.get(event.subject)
         counters = f"{event.amount} {spoken(name)} counter{'' if event.amount == 1 else 's'}"
@@ -83,9 +83,9 @@ class OfCounter(Narrowing):
 
 @final
 class ValueEvent(EventKind):
-    """`details` holds the value's index. It is only told, so that is never saved."""
+    """`details` holds the value's index. It is only logged, so that is never saved."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         value = observer.world.rules.values[event.details[0]]
         held = observer.world.value(event.seat, value)
         name = value.name.rpartition(".")[2]

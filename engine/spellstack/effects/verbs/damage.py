@@ -45,7 +45,7 @@ def _left(observer: Observer, ref: i64) -> str:
 class DamageEvent(EventKind):
     """`details` holds the kind of damage, if it has one."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         return event.amount > 0 and _is_alive(world, event.subject)
 
     def commit(self, world: World, event: Event) -> None:
@@ -60,7 +60,7 @@ class DamageEvent(EventKind):
         emit(world, event)
         rules.after_damage(world, event)
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         kinds = rules_of(observer.world).damage_kinds
         kind = "".join([f"{name} " for name, mask in kinds.items() if [mask] == event.details])
         damage = f"{event.amount} {kind}damage"
@@ -72,7 +72,7 @@ class DamageEvent(EventKind):
 
 @final
 class HealEvent(EventKind):
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         if event.amount <= 0 or not _is_alive(world, event.subject):
             return False
         if is_seat(event.subject):
@@ -85,23 +85,25 @@ class HealEvent(EventKind):
             event = event.with_amount(min(event.amount, rules.room_to_heal(world, event.subject)))
             world.add_value(event.subject, rules.life, event.amount)
         else:
-            patient = world.edit(event.subject)
-            event = event.with_amount(min(event.amount, patient.damage))
-            patient.damage -= event.amount
+            healed = world.edit(event.subject)
+            event = event.with_amount(min(event.amount, healed.damage))
+            healed.damage -= event.amount
         emit(world, event)
 
-    def tell(self, observer: Observer, event: Event) -> str:
-        patient, healer = observer.name(event.subject), observer.name(event.source)
+    def narrate(self, observer: Observer, event: Event) -> str:
+        healed, healer = observer.name(event.subject), observer.name(event.source)
         if event.source == NOBODY:
-            return f"{patient} heals by {event.amount} (now {_left(observer, event.subject)})."
-        return f"{healer} heals {patient} by {event.amount} (now {_left(observer, event.subject)})."
+            return f"{healed} heals by {event.amount} (now {_left(observer, event.subject)})."
+        return f"{healer} heals {healed} by {event.amount} (now {_left(observer, event.subject)})."
 
 
 DAMAGE: Final = DamageEvent("damage", "")
 HEAL: Final = HealEvent("heal", "")
 
 
-def deal(world: World, seat: i64, source: i64, victim: i64, amount: i64, kind: list[i64]) -> None:
+def deal_damage(
+    world: World, seat: i64, source: i64, victim: i64, amount: i64, kind: list[i64]
+) -> None:
     event = Event(DAMAGE, seat, victim, source, amount)
     event.details = kind
     propose(world, event)
@@ -136,7 +138,7 @@ class Damage(Effect):
         amount = self.amount.value(world, frame)
         for victim in self.on.current(world, frame):
             damage = rules_of(world).damage_of(world, source, victim, amount)
-            deal(world, frame.controller, source, victim, damage, self.kind)
+            deal_damage(world, frame.controller, source, victim, damage, self.kind)
 
 
 @final
@@ -150,8 +152,8 @@ class Heal(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
-        for patient in self.on.current(world, frame):
-            propose(world, Event(HEAL, frame.controller, patient, frame.source, amount))
+        for healed in self.on.current(world, frame):
+            propose(world, Event(HEAL, frame.controller, healed, frame.source, amount))
 
 
 @final

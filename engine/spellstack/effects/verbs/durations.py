@@ -15,7 +15,7 @@ from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
 from spellstack.effects.verbs.define import ON_SELF, WHO, verb
 from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import LASTING, hand_over, hold
+from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of
 from spellstack.kernel.turns import END_OF_TURN, NEXT_TURN_OF
@@ -31,7 +31,7 @@ TAKEN: Final = EventKind("control", "{seat} takes control of {subject}.")
 ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
 
 
-class Timed(Effect):
+class TimedEffect(Effect):
     """An effect with an optional "until"."""
 
     def __init__(self, node: Node, text: str) -> None:
@@ -43,15 +43,15 @@ class Timed(Effect):
         return NEXT_TURN_OF[frame.controller] if self.until == YOUR_NEXT_TURN else self.until
 
 
-def present(world: World, frame: Frame, things: Things) -> list[i64]:
+def in_play(world: World, frame: Frame, things: Things) -> list[i64]:
     """The players among some things, and the objects that are in play."""
     refs = things.current(world, frame)
     return [r for r in refs if is_seat(r) or (pile_of(r) == PLAY and world.find(r) is not None)]
 
 
 @final
-class Claim(Ability):
-    """One player's hold on an object. The newest claim decides who controls it."""
+class ControlEffect(Ability):
+    """Gives one player control of an object. Of several, the newest counts."""
 
     def __init__(self, node: Node) -> None:
         card = node.scope.card
@@ -60,16 +60,16 @@ class Claim(Ability):
         self.needs = [self.slot]
         node.register(self)
 
-    def stake(self, world: World, ref: i64, seat: i64, until: str) -> None:
+    def apply(self, world: World, ref: i64, seat: i64, until: str) -> None:
         frame = self.start(seat, NOBODY)
         frame.set_one(self.slot, ref)
-        hold(world, self, frame, ref, until)
+        install_hook(world, self, frame, ref, until)
 
     def expired(self, world: World, frame: Frame) -> None:
-        settle_control(world, frame.slots[self.slot][0])
+        update_control(world, frame.slots[self.slot][0])
 
 
-def settle_control(world: World, ref: i64) -> None:
+def update_control(world: World, ref: i64) -> None:
     obj = world.get(ref)
     for hook in reversed(world.hooks[CONTROL]):
         seat = hook.frame.controller
@@ -77,33 +77,33 @@ def settle_control(world: World, ref: i64) -> None:
             if seat != obj.controller and rules_of(world).hand_to(world, obj, seat):
                 record(world, Event(TAKEN, seat, ref))
                 world.edit(ref).controller = seat
-                hand_over(world, ref, seat)
+                transfer_hooks(world, ref, seat)
                 world.suspect(ref)
             return
 
 
 @final
-class TakeControl(Timed):
+class TakeControl(TimedEffect):
     def __init__(self, node: Node) -> None:
         self.who = one_player(node.get("who", "you")).players()
         self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
         self.on.moved(self.who is YOU)
-        self.claim = Claim(node)
+        self.control = ControlEffect(node)
         gains = "gain" if self.who.text == "you" else f"{self.who.text} gains"
         super().__init__(node, f"{gains} control of {self.on.text}")
 
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)
-        for ref in present(world, frame, self.on):
+        for ref in in_play(world, frame, self.on):
             if is_seat(ref) or not is_seat(seat):
                 continue
             obj = world.get(ref)
             if obj.controller != seat and not rules_of(world).may_control(world, seat, obj):
                 continue
             if all(hook.holder != ref for hook in world.hooks[CONTROL]):
-                self.claim.stake(world, ref, obj.controller, LASTING)
-            self.claim.stake(world, ref, seat, self.duration(frame))
-            settle_control(world, ref)
+                self.control.apply(world, ref, obj.controller, LASTING)
+            self.control.apply(world, ref, seat, self.duration(frame))
+            update_control(world, ref)
 
 
 @final
@@ -114,8 +114,8 @@ class Attach(Effect):
         super().__init__(node.where(), f"attach {self.on.text} to {self.to.text}")
 
     def run(self, world: World, frame: Frame) -> None:
-        hosts = present(world, frame, self.to)
-        for ref in present(world, frame, self.on):
+        hosts = in_play(world, frame, self.to)
+        for ref in in_play(world, frame, self.on):
             if hosts and not is_seat(ref) and ref != hosts[0]:
                 world.edit(ref).host = hosts[0]
                 world.suspect_all()

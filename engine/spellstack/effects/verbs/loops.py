@@ -51,7 +51,7 @@ class TakeNext(Op):
             frame.position += self.distance
 
 
-def each(node: Node, things: Things, slot: i64, body: list[Op]) -> list[Op]:
+def loop_over(node: Node, things: Things, slot: i64, body: list[Op]) -> list[Op]:
     """Runs `body` once for each of the things, which it finds in the local `slot`."""
     queue = node.local("queue", things.holds)
     return [
@@ -70,7 +70,7 @@ def _for_each(node: Node) -> Effect:
     effects = node["effects"].effects()
     node.scope.references.close(name)
     among = f"each of {things.text}" if is_plural(things.text) else things.text
-    return Block(f"for {among}, {effects.clause}", each(node, things, name.slot, effects.ops))
+    return Block(f"for {among}, {effects.clause}", loop_over(node, things, name.slot, effects.ops))
 
 
 def _repeat(node: Node) -> Effect:

@@ -16,7 +16,7 @@ from spellstack.effects.syntax.names import MOVE
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
 from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
-from spellstack.effects.verbs.cards import Show, Shuffle
+from spellstack.effects.verbs.cards import ShowCards, Shuffle
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.picks import UP_TO, counted, pick_ops, read_count
 from spellstack.effects.verbs.removal import FORCED, forced_text, remove_from_play
@@ -36,19 +36,19 @@ from spellstack.kernel.zones import (
     move,
     owners_pile,
     put_at_bottom,
+    remove_object,
     shuffle,
-    vanish,
 )
 
 
 @final
-class Moved(EventKind):
+class MoveEvent(EventKind):
     """`target` is what its subject became, unless it ceased to exist."""
 
     def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         name = observer.name(event.subject)
         if event.target == NOBODY:
             return f"{name} leaves play."
@@ -58,7 +58,7 @@ class Moved(EventKind):
         return f"{'A card' if name == 'a card' else name} goes to {where}."
 
 
-MOVED: Final = Moved("move", "")
+MOVED: Final = MoveEvent("move", "")
 
 
 def move_cards(
@@ -77,7 +77,9 @@ def move_cards(
     for obj in objs:
         if pile_of(obj.ref) == PLAY:
             continue
-        ref = _bring_in(world, frame, obj) if into_play else _shift(world, frame, obj, zone)
+        ref = (
+            _put_into_play(world, frame, obj) if into_play else _move_card(world, frame, obj, zone)
+        )
         if ref != NOBODY:
             arrived.append(ref)
             follow(world, frame, obj.ref, ref)
@@ -87,13 +89,13 @@ def move_cards(
     return arrived
 
 
-def _shift(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
+def _move_card(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
     withdrawn = pile_of(obj.ref) == STACK and not is_resolving(world, obj)
     ref = NOBODY
     if is_real_card(obj):
         ref = move(world, obj, world.rules.exit_pile(world, obj, owners_pile(obj, zone))).ref
     else:
-        vanish(world, obj)
+        remove_object(world, obj)
     if withdrawn:
         record(world, Event(WITHDRAWN, obj.controller, obj.ref))
     if ref != NOBODY:
@@ -103,7 +105,7 @@ def _shift(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
     return ref
 
 
-def _bring_in(world: World, frame: Frame, obj: Obj) -> i64:
+def _put_into_play(world: World, frame: Frame, obj: Obj) -> i64:
     if pile_of(obj.ref) == STACK or not rules_of(world).may_control(world, frame.controller, obj):
         return NOBODY
     entrant = move(world, obj, PLAY)
@@ -149,7 +151,7 @@ class Move(Effect):
         objs = self.on.objects(world, frame)
         on = self.on
         if isinstance(on, Local) and self.zone.sight != PUBLIC:
-            lose_track(world, objs, frame.kept_from(on.slot))
+            lose_track(world, objs, frame.hidden_from(on.slot))
         arrived = move_cards(world, frame, objs, self.zone, self.forced, self.bottom)
         if self.result != NOBODY:
             frame.set(self.result, arrived)
@@ -165,7 +167,7 @@ def _move(node: Node) -> Effect:
 
 
 @final
-class Jumble(Op):
+class ShuffleForSearch(Op):
     """Shuffles a deck before a search, so that looking through it shows nothing of its order."""
 
     def run(self, world: World, frame: Frame) -> None:
@@ -189,9 +191,9 @@ def _search(node: Node) -> Effect:
         node["to"].fail("the deck is shuffled after a search, so the card must go elsewhere")
     put = Move(node, found, zone, is_yours=True)
     ops: list[Op] = [
-        Jumble(node.where("jumble")),
+        ShuffleForSearch(node.where("jumble")),
         *pick_ops(node, "choose", YOU, in_deck, count, name),
-        Show(node.where("reveal"), found, True),
+        ShowCards(node.where("reveal"), found, True),
         put,
         Shuffle(node.where("shuffle"), YOU),
     ]

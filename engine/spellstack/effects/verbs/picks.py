@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.amounts import Stored
+from spellstack.effects.queries.amounts import LocalAmount
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
 from spellstack.effects.queries.pickers import Pick
@@ -34,14 +34,14 @@ from spellstack.kernel.world import World
 
 ROLLED: Final = EventKind("roll", "{seat} rolls {amount}.")
 CHOSEN: Final = EventKind("choose", "{seat} chooses {subject}.")
-DRAWN_BY_LOT: Final = EventKind("choose", "Chance picks {subject}.")
+CHOSEN_AT_RANDOM: Final = EventKind("choose", "Chance picks {subject}.")
 NOTED: Final = EventKind("note", "{seat} notes {amount}.")
 HEADS: Final = EventKind("flip", "{seat} flips heads.")
 TAILS: Final = EventKind("flip", "{seat} flips tails.")
 
 
 @final
-class Choose(Pick):
+class ChooseThings(Pick):
     def __init__(
         self, node: Node, verb_: str, who: Things, pool: Things, count: Amount, name: Name
     ) -> None:
@@ -64,15 +64,17 @@ class Choose(Pick):
 
 
 @final
-class Lay(Op):
-    """Lays out a pool before a pick: the chooser sees it, and takes it whole if they must."""
+class PreparePick(Op):
+    """Stores a pick's pool: the chooser sees it, and takes it whole if they must."""
 
-    def __init__(self, path: str, pick: Choose, pool: Things, pool_slot: i64, blind: bool) -> None:
+    def __init__(
+        self, path: str, pick: ChooseThings, pool: Things, pool_slot: i64, at_random: bool
+    ) -> None:
         super().__init__(path)
         self.pick = pick
         self.pool = pool
         self.pool_slot = pool_slot
-        self.blind = blind
+        self.at_random = at_random
 
     def run(self, world: World, frame: Frame) -> None:
         pick = self.pick
@@ -81,7 +83,7 @@ class Lay(Op):
         world.effort += len(refs)
         wanted = pick.wanted(world, frame)
         depth = len(refs) if pick.by_position and self.pool.zone is rules_of(world).deck else 0
-        if self.blind:
+        if self.at_random:
             picked: list[i64] = []
             while refs and len(picked) < wanted:
                 picked.append(refs.pop(world.chance.roll(len(refs)) - 1))
@@ -102,20 +104,20 @@ def pick_ops(
     """Fills a name from a pool: by a player's choice, or if the node says "random", by chance."""
     pool_slot = node.local("pool", pool.holds)
     wanted = node.local("wanted", 0)
-    laid = Local(pool_slot, pool.text, pool.holds)
-    pick = Choose(node, verb_, who, laid, Stored(wanted, count.text), name)
+    shown = Local(pool_slot, pool.text, pool.holds)
+    pick = ChooseThings(node, verb_, who, shown, LocalAmount(wanted, count.text), name)
     pick.by_position = not isinstance(pool, Filter)
     node.scope.card.locals.secrets[name.slot] = node.local("secret", 0)
-    blind = node.flag("random")
+    at_random = node.flag("random")
     ops: list[Op] = [
         StoreAmount(node.where("count"), wanted, count),
-        Lay(node.where("lay"), pick, pool, pool_slot, blind),
+        PreparePick(node.where("lay"), pick, pool, pool_slot, at_random),
     ]
-    return ops if blind else [*ops, pick, Clear(node.where("clear"), pool_slot)]
+    return ops if at_random else [*ops, pick, ClearLocal(node.where("clear"), pool_slot)]
 
 
 @final
-class Clear(Op):
+class ClearLocal(Op):
     def __init__(self, path: str, slot: i64) -> None:
         super().__init__(path)
         self.slot = slot
@@ -125,14 +127,14 @@ class Clear(Op):
 
 
 @final
-class Announce(Op):
+class AnnouncePick(Op):
     """A choice among things in the open is made in the open. Of others, all learn how many."""
 
     def __init__(self, path: str, who: Things, slot: i64, by_chance: bool) -> None:
         super().__init__(path)
         self.who = who
         self.slot = slot
-        self.kind = DRAWN_BY_LOT if by_chance else CHOSEN
+        self.kind = CHOSEN_AT_RANDOM if by_chance else CHOSEN
 
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)
@@ -178,7 +180,7 @@ def _choose(node: Node) -> Effect:
         picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
     text = f"{told_to(who.text, 'choose')} {picked}"
     ops = pick_ops(node, "choose", who, pool, count, name)
-    ops.append(Announce(node.where("announce"), who, name.slot, node.flag("random")))
+    ops.append(AnnouncePick(node.where("announce"), who, name.slot, node.flag("random")))
     return Block(text, ops)
 
 
@@ -223,8 +225,8 @@ def _flip(node: Node) -> Effect:
 
 
 @final
-class Note(Effect):
-    """The number is said aloud: it may come from hidden cards, and a sample keeps it (K26)."""
+class NoteAmount(Effect):
+    """The number is made public: it may come from hidden cards, and a sample keeps it (K26)."""
 
     def __init__(self, path: str, slot: i64, amount: Amount, called: str) -> None:
         super().__init__(path, f"note {amount.text} as {called}")
@@ -237,13 +239,13 @@ class Note(Effect):
         record(world, Event(NOTED, frame.controller, NOBODY, frame.source, number))
 
 
-def _remember(node: Node) -> Effect:
+def _note(node: Node) -> Effect:
     amount = node["amount"].amount()
     word = spoken(node["as"].word())
     is_symbol = len(word) == 1 or (len(word) < 4 and word[-1:].isdigit())
     called = word.upper() if is_symbol else f"the {word}"
     name = node["as"].declare(node["as"].value, 0, called, called)
-    return Note(node.where(), name.slot, amount, called)
+    return NoteAmount(node.where(), name.slot, amount, called)
 
 
 UP_TO: Final = shapes.AMOUNT.optional("In place of `amount`: that many or fewer, even none.")
@@ -283,7 +285,7 @@ FORMS: Final[list[Form]] = [
     ),
     verb(
         "note",
-        _remember,
+        _note,
         "Works out an amount now, for later.",
         {"amount": shapes.AMOUNT.needed("The amount to remember."), "as": NAME},
         '{"do": "note", "amount": {"count": "creature"}, "as": "toll"}',

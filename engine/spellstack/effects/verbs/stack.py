@@ -39,7 +39,7 @@ def waiting_items(world: World, frame: Frame, things: Things) -> list[Obj]:
 
 
 @final
-class Counter(Effect):
+class CounterItem(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node["on"].objects(HARM)
         super().__init__(node.where(), f"counter {self.on.text}")
@@ -50,7 +50,7 @@ class Counter(Effect):
 
 
 @final
-class Copy(Effect):
+class CopyItem(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node["on"].objects(HELP)
         super().__init__(node.where(), f"copy {self.on.text}")
@@ -150,14 +150,14 @@ _ON: Final = {"on": shapes.THINGS.needed("Which items on the stack.")}
 FORMS: Final[list[Form]] = [
     verb(
         "counter",
-        Counter,
+        CounterItem,
         "Takes items off the stack unresolved.",
         _ON,
         '{"do": "counter", "on": "it"}',
     ),
     verb(
         "copy",
-        Copy,
+        CopyItem,
         "Copies items on the stack, with their choices.",
         _ON,
         '{"do": "copy", "on": "it"}',

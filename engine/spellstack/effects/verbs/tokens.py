@@ -75,7 +75,7 @@ class Create(Effect):
             return [world.config.cards[self.card]]
         cards: list[Card] = []
         for ref in model.select(world, frame):
-            obj = world.recall(ref)
+            obj = world.last_known(ref)
             if obj is not None and rules_of(world).may_copy(obj.card):
                 cards.append(obj.card)
         return cards

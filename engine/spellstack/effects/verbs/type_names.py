@@ -13,7 +13,7 @@ from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Block, Effect
 from spellstack.effects.verbs.define import NAME, verb
-from spellstack.effects.verbs.picks import Clear
+from spellstack.effects.verbs.picks import ClearLocal
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame, Op
@@ -54,7 +54,7 @@ def _choose_type(node: Node) -> Effect:
     choice.words = words
     choice.texts = [spoken(word) if key == "types" else spoken(word).title() for word in words]
     ops: list[Op] = [
-        Clear(node.where("clear"), name.slot),
+        ClearLocal(node.where("clear"), name.slot),
         choice,
         AnnounceType(node.where("announce"), name.slot, choice.texts),
     ]

@@ -58,12 +58,12 @@ def distinct(objs: list[Obj]) -> list[Obj]:
     """Copies of a card are one choice, unless something tells them apart."""
     kept: list[Obj] = []
     for obj in objs:
-        if not _has_twin(kept, obj):
+        if not _has_copy(kept, obj):
             kept.append(obj)
     return kept
 
 
-def _has_twin(others: list[Obj], obj: Obj) -> bool:
+def _has_copy(others: list[Obj], obj: Obj) -> bool:
     for other in others:
         if other.card is obj.card and other.host == obj.host and other.counters == obj.counters:
             return True

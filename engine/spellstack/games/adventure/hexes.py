@@ -26,7 +26,7 @@ def hex_names(columns: int, count: int) -> list[str]:
 
 
 @final
-class Routes:
+class PathCosts:
     """Every hex that can be reached from one, the cheapest first, and what each costs."""
 
     def __init__(self, size: i64) -> None:
@@ -46,7 +46,7 @@ class Grid:
         self.hexes: Final[list[i64]] = [at for at in range(len(costs)) if costs[at] != HOLE]
         self.neighbours: Final[list[list[i64]]] = [self._around(at) for at in range(len(costs))]
         # Worked out when first needed, and then kept.
-        self._routes: Final[dict[int, Routes]] = {}
+        self._path_costs: Final[dict[int, PathCosts]] = {}
         self._sights: Final[dict[int, bool]] = {}
 
     def _around(self, at: i64) -> list[i64]:
@@ -81,22 +81,22 @@ class Grid:
         down: int = other // self.columns - one // self.columns
         return max(abs(across), abs(down), abs(across + down))
 
-    def routes(self, start: i64) -> Routes:
-        known = self._routes.get(start)
+    def path_costs(self, start: i64) -> PathCosts:
+        known = self._path_costs.get(start)
         if known is not None:
             return known
-        routes = Routes(len(self.costs))
+        paths = PathCosts(len(self.costs))
         pending: list[tuple[int, int]] = [(0, start)]
         while pending:
             cost, at = heappop(pending)
-            if routes.costs[at] < 0:
-                routes.costs[at] = cost
-                routes.order.append(at)
+            if paths.costs[at] < 0:
+                paths.costs[at] = cost
+                paths.order.append(at)
                 for other in self.neighbours[at]:
-                    if routes.costs[other] < 0:
+                    if paths.costs[other] < 0:
                         heappush(pending, (cost + self.costs[other], other))
-        self._routes[start] = routes
-        return routes
+        self._path_costs[start] = paths
+        return paths
 
     def in_sight(self, one: i64, other: i64) -> bool:
         """Whether the hexes between two centres are clear. Along an edge, either side will do."""

@@ -1,4 +1,4 @@
-"""What a judge works out once for a map and its cards."""
+"""What an evaluator works out once for a map and its cards."""
 
 from __future__ import annotations
 
@@ -11,16 +11,16 @@ T = TypeVar("T")
 
 
 @final
-class Guides(Generic[T]):
-    """Keeps the guide for the game that was last asked about, since a search stays in one."""
+class MapCache(Generic[T]):
+    """Keeps the analysis of the game that was last asked about, since a search stays in one."""
 
     def __init__(self, make: Callable[[World], T]) -> None:
         self._make = make
         self._latest: dict[object, T] = {}
 
     def of(self, world: World) -> T:
-        guide = self._latest.get(world.config)
-        if guide is None:
-            guide = self._make(world)
-            self._latest = {world.config: guide}
-        return guide
+        analysis = self._latest.get(world.config)
+        if analysis is None:
+            analysis = self._make(world)
+            self._latest = {world.config: analysis}
+        return analysis

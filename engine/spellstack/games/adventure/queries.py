@@ -7,7 +7,7 @@ from typing import final
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.queries.filters import read_filter
-from spellstack.effects.queries.selectors import One
+from spellstack.effects.queries.selectors import SingleThing
 from spellstack.effects.syntax.english import is_
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, PLAYERS, Amount, Attribute, Condition, Things
@@ -20,7 +20,7 @@ from spellstack.kernel.world import World
 
 
 @final
-class Foe(One):
+class Foe(SingleThing):
     def first(self, world: World, frame: Frame) -> i64:
         return adventure_of(world).foe_of(world, frame.controller)
 
@@ -62,7 +62,7 @@ class PlayerStat(Attribute):
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class OfPlayer(Condition):
+class PlayerCondition(Condition):
     """Holds if any of `who` fits any of the words under a key. `phrase` says what they are then."""
 
     def __init__(self, node: Node, key: str, phrase: str) -> None:

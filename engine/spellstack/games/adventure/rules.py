@@ -11,16 +11,15 @@ from spellstack.games.adventure.pawns import PAWN
 from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.events import Event, EventKind, notify, record
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import Locals, Op, Program
 from spellstack.kernel.refs import is_seat
-from spellstack.kernel.stack import Pushed
+from spellstack.kernel.stack import PushEvent
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import shuffle
 
 WON_ROLL: Final = EventKind("roll", "{seat} wins the die roll, and starts.")
 MISSED: Final[EventKind] = EventKind("miss", "{seat} misses this turn.")
 FOUGHT: Final[EventKind] = EventKind("fight", "{seat} fights {subject}.")
-CASTS: Final[EventKind] = Pushed(
+CASTS: Final[EventKind] = PushEvent(
     "play", "{seat} casts {subject}{at}.", "{seat} answers {answered} with {subject}{at}."
 )
 CASTS.subject_reacts = True
@@ -32,7 +31,7 @@ class AdventureRules(CardRules):
 
     missed_turns: Value
     belongings: int  # The types of card that can change hands.
-    discarded: EventKind  # How it is told that an effect discards a card from play.
+    discarded: EventKind  # The event for when an effect discards a card from play.
 
     def foe_of(self, world: World, seat: i64) -> i64:
         """The player or the card that a seat is fighting, or NOBODY."""
@@ -62,13 +61,6 @@ def names_seat(world: World, seat: i64, value: Value) -> bool:
     return 0 <= world.value(seat, value) <= world.config.players
 
 
-def rules_program(path: str, ops: list[Op], locals_: Locals | None = None) -> Program:
-    """One that belongs to no card."""
-    program = Program("", path, locals_ or Locals())
-    program.ops = ops
-    return program
-
-
 def roll_to_start(world: World) -> None:
     """The last of the set-up: each player's omens are shuffled, and a die picks who starts."""
     for seat in range(world.config.players):
@@ -78,7 +70,7 @@ def roll_to_start(world: World) -> None:
 
 
 def notify_fighters(world: World, seat: i64, foe: i64) -> None:
-    """A fight is told once, but each player in it hears of it as their own."""
+    """A fight is logged once, but each player in it hears of it as their own."""
     notify(world, Event(FOUGHT, seat, foe), world.hooks)
     if is_seat(foe):
         notify(world, Event(FOUGHT, foe, seat), world.hooks)

@@ -12,7 +12,7 @@ from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, PLAYERS, Block, Effect, Things
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
-from spellstack.effects.verbs.loops import each
+from spellstack.effects.verbs.loops import loop_over
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import PAWN
 from spellstack.games.adventure.rules import adventure_of
@@ -27,21 +27,21 @@ from spellstack_wire.views import Option
 
 
 @final
-class Delayed(EventKind):
+class MissTurnEvent(EventKind):
     """Its amount is all the turns that they have to miss."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         turns = "turn" if event.amount == 1 else f"{event.amount} turns"
         return f"{seat_name(event.seat)} will miss their next {turns}."
 
 
-DELAYED: Final[EventKind] = Delayed("delay", "")
+DELAYED: Final[EventKind] = MissTurnEvent("delay", "")
 
 ON: Final[dict[str, shapes.Field]] = {"on": shapes.THINGS.needed("Which cards in play.")}
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class OnCards(Effect):
+class EffectOnCards(Effect):
     """A verb that works `on` cards in play, and passes over those of the wrong type."""
 
     def __init__(self, node: Node, intent: str) -> None:
@@ -54,7 +54,7 @@ class OnCards(Effect):
 
 
 @final
-class Take(OnCards):
+class Take(EffectOnCards):
     def __init__(self, node: Node) -> None:
         super().__init__(node, HARM)
         self.on.moved(True)
@@ -67,7 +67,7 @@ class Take(OnCards):
 
 
 @final
-class Discard(OnCards):
+class DiscardFromPlay(EffectOnCards):
     def __init__(self, node: Node) -> None:
         super().__init__(node, HARM)
 
@@ -102,7 +102,7 @@ class Travellers:
     def sent(self, node: Node, how: str, where: str, op: Op) -> Effect:
         """The whole effect, in which `op` moves `one`."""
         whom = "" if self.who.text == "you" else f" {self.who.text}"
-        return Block(f"{how}{whom} to {where}", each(node, self.who, self.one.slot, [op]))
+        return Block(f"{how}{whom} to {where}", loop_over(node, self.who, self.one.slot, [op]))
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -128,7 +128,7 @@ FORMS: Final[list[Form]] = [
     ),
     verb(
         "discard",
-        Discard,
+        DiscardFromPlay,
         "Discards cards from play. A foe that goes so is no kill, and wins nothing.",
         ON,
         '{"do": "discard", "on": "victim"}',

@@ -44,10 +44,10 @@ from spellstack_wire.views import Option
 PLAY_CARD: Final[i64] = FIRST_OWN_VERB
 SACRIFICE_CARD: Final[i64] = FIRST_OWN_VERB + 1
 
-OFFERED: Final = EventKind(
+SACRIFICED: Final = EventKind(
     "sacrifice_from_hand", "{seat} sacrifices {subject}, and has {amount} power."
 )
-OFFERED.subject_reacts = True
+SACRIFICED.subject_reacts = True
 
 
 def offer_all(world: World, seat: i64, options: list[i64]) -> None:
@@ -83,7 +83,7 @@ def take(world: World, seat: i64, option: i64) -> None:
         world.add_value(seat, POWER, 1)
         world.add_value(seat, MANA, 1)
         gone = move(world, obj, GRAVEYARD.pile(obj.owner))
-        emit(world, Event(OFFERED, seat, gone.ref, NOBODY, world.value(seat, POWER)))
+        emit(world, Event(SACRIFICED, seat, gone.ref, NOBODY, world.value(seat, POWER)))
 
 
 def explain(observer: Observer, option: i64) -> Option:

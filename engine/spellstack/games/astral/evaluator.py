@@ -1,4 +1,4 @@
-"""Rules of thumb for Astral Masters: see docs/search.md."""
+"""The evaluator that guides a search of Astral Masters."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.card_judge import AT_ONCE, LETHAL, NEVER, CardJudge
+from spellstack.ai.card_judge import AVOID, LETHAL, URGENT, CardJudge
 from spellstack.games.astral.actions import SACRIFICE_CARD
 from spellstack.games.astral.definitions import (
     ATTACK,
@@ -39,13 +39,13 @@ class AstralEvaluator(CardJudge):
         self.card = 340
         self.scarce_card = 300
         self.cost = 15
-        self.blow = 100
-        self.late_blow = 150
-        self.scratch = 50
+        self.damage = 100
+        self.low_life_damage = 150
+        self.wound = 50
         self.play = 770
-        self.spending = 100
-        self.thrift = 320
-        self.ability_thrift = 80
+        self.play_cost = 100
+        self.spell_threshold = 320
+        self.ability_threshold = 80
 
         # The worth of each
         self.attack: i64 = 120  # point of attack,
@@ -55,51 +55,51 @@ class AstralEvaluator(CardJudge):
         # The appeal of a lane, for each
         self.open_lane: i64 = 130  # point of attack that gets through,
         self.block: i64 = 170  # point that is stopped,
-        self.duel: i64 = 80  # percent of the worth of whichever dies, over the blows it takes,
+        self.duel: i64 = 80  # percent of the worth of whichever dies, over the hits it takes,
         self.neighbour: i64 = 20  # and creature beside it.
 
-        # The urge to sacrifice: at first, and then for each
-        self.urge: i64 = -80
-        self.urge_by_power: i64 = -80  # point of power,
-        self.urge_by_card: i64 = 410  # other card in hand,
-        self.urge_by_need: i64 = 340  # and point that the dearest of those is out of reach.
+        # The appeal of a sacrifice: at first, and then for each
+        self.sacrifice: i64 = -80
+        self.sacrifice_per_power: i64 = -80  # point of power,
+        self.sacrifice_per_card: i64 = 410  # other card in hand,
+        self.sacrifice_per_need: i64 = 340  # and point that the dearest of those is out of reach.
 
     def worth(self, world: World, seat: i64) -> i64:
         power = world.value(seat, POWER)
         total = self.power * power + self.early_power * min(power, AMPLE_POWER)
         return total + super().worth(world, seat)
 
-    def prize(self, world: World, obj: Obj) -> i64:
-        return super().prize(world, obj) + self.attack * max(stat_of(world, obj, ATTACK), 0)
+    def card_worth(self, world: World, obj: Obj) -> i64:
+        return super().card_worth(world, obj) + self.attack * max(stat_of(world, obj, ATTACK), 0)
 
-    def of_action(self, world: World, option: i64) -> i64:
+    def rate_action(self, world: World, option: i64) -> i64:
         if verb_of(option) == SACRIFICE_CARD:
-            return self._of_sacrifice(world, world.get(value_of(option)))
-        return super().of_action(world, option)
+            return self._rate_sacrifice(world, world.get(value_of(option)))
+        return super().rate_action(world, option)
 
-    def of_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
+    def rate_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
         if isinstance(choice, ChooseSlot):
-            return self._of_slot(world, world.get(frame.source), value_of(option))
-        return super().of_answer(world, frame, choice, option)
+            return self._rate_slot(world, world.get(frame.source), value_of(option))
+        return super().rate_answer(world, frame, choice, option)
 
-    def _of_sacrifice(self, world: World, given: Obj) -> i64:
+    def _rate_sacrifice(self, world: World, given: Obj) -> i64:
         power = world.value(world.asked, POWER)
-        urge = self.urge + self.urge_by_power * power
+        total = self.sacrifice + self.sacrifice_per_power * power
         need: i64 = 0
         for obj in world.cards(HAND, world.asked):
             if obj is not given:
-                urge += self.urge_by_card
+                total += self.sacrifice_per_card
                 need = max(need, card_of(obj).cost - power)
-        if urge + self.urge_by_need * need <= 0:
-            return NEVER
+        if total + self.sacrifice_per_need * need <= 0:
+            return AVOID
         # Keep what costs about as much as there will soon be, and creatures before spells.
         misfit = card_of(given).cost - max(power + 1, AMPLE_POWER - 1)
-        appeal = AT_ONCE + 2 * max(misfit, -misfit)
+        appeal = URGENT + 2 * max(misfit, -misfit)
         if given.card.type_bit != CREATURE:
             appeal += 3
         return appeal
 
-    def _of_slot(self, world: World, summoned: Obj, slot: i64) -> i64:
+    def _rate_slot(self, world: World, summoned: Obj, slot: i64) -> i64:
         seat = world.asked
         opponent = world.seat_after(seat)
         attack, life = summoned.card.printed(ATTACK), summoned.card.printed(TOUGHNESS)
@@ -115,13 +115,16 @@ class AstralEvaluator(CardJudge):
         threat = max(stat_of(world, enemy, ATTACK), 0)
         ours, theirs = max(world.value(seat, LIFE), 1), world.value(opponent, LIFE)
         appeal += self.block * threat * min(100 * theirs // ours, 1_000) // 100
-        to_kill, to_die = _blows(attack, RULES.remaining(world, enemy)), _blows(threat, life)
+        to_kill, to_die = (
+            _hits_to_kill(attack, RULES.remaining(world, enemy)),
+            _hits_to_kill(threat, life),
+        )
         if to_kill <= to_die:
-            return appeal + self.duel * self.prize(world, enemy) // (100 * to_kill)
-        return appeal - self.duel * self.prize(world, summoned) // (100 * to_die)
+            return appeal + self.duel * self.card_worth(world, enemy) // (100 * to_kill)
+        return appeal - self.duel * self.card_worth(world, summoned) // (100 * to_die)
 
 
-def _blows(attack: i64, life: i64) -> i64:
+def _hits_to_kill(attack: i64, life: i64) -> i64:
     if attack <= 0:
         return ENDLESS
     return max((life + attack - 1) // attack, 1)

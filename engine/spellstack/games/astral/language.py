@@ -7,8 +7,8 @@ from typing import Final, cast, final
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
 from spellstack.effects.abilities.costs import PayValue, add_shared_costs
-from spellstack.effects.abilities.statics import note_least_cost
-from spellstack.effects.deck_rules import Section, deck_faults
+from spellstack.effects.abilities.statics import set_least_cost
+from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
@@ -17,7 +17,7 @@ from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Costs, Thing
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, TARGET, CardType, EventWord, Kind, Role
 from spellstack.games.astral import definitions, turn
-from spellstack.games.astral.actions import OFFERED
+from spellstack.games.astral.actions import SACRIFICED
 from spellstack.games.astral.definitions import CREATURE, MANA, SPELL, AstralCard
 from spellstack.games.astral.effects import queries
 from spellstack.games.astral.mechanics.payment import CardPrice, ManaX
@@ -91,9 +91,9 @@ class Language(Vocabulary):
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
         own, program = cast(AstralCard, card), card.program
-        note_least_cost(card, own.cost)
+        set_least_cost(card, own.cost)
         requirements = 2 if card.type_bit == CREATURE else 1
-        if program is not None and program.commit == requirements and not program.entangled:
+        if program is not None and program.commit == requirements and not program.needs_lookahead:
             own.is_plain = not card.own_abilities
         return ["It costs X mana."] if "x" in node.scope.names else []
 
@@ -125,7 +125,7 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
 
 
 def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
-    return deck_faults(sections, {"main": Section(30, 60, copies=4)})  # A6
+    return deck_errors(sections, {"main": Section(30, 60, copies=4)})  # A6
 
 
 def _events() -> dict[str, EventWord]:
@@ -148,7 +148,7 @@ def _events() -> dict[str, EventWord]:
             example='{"when": "attack", "what": "self"}',
         ),
         "sacrifice_from_hand": EventWord(
-            OFFERED,
+            SACRIFICED,
             "{by} sacrifice{by_s} {what} from hand",
             offered,
             about="A player gives up a card for power.",

@@ -1,4 +1,4 @@
-"""Astral Masters as the kernel sees it."""
+"""The rules of Astral Masters: its set-up, and its answers to what the kernel asks."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from spellstack.games.astral.mechanics.slots import first_free_slot, has_room, i
 from spellstack.games.astral.turn import ATTACKED, STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.definitions import Setting
-from spellstack.kernel.invariants import unowned
+from spellstack.kernel.invariants import why_unowned
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, pile_of
@@ -52,7 +52,7 @@ class Astral(CardRules):
                 Setting("life", 40, "what each player starts with", 1),
                 Setting("summoning_delay", False, "a creature waits a turn before it attacks"),
             ],
-            events=[*event_kinds(), ATTACKED, actions.OFFERED],
+            events=[*event_kinds(), ATTACKED, actions.SACRIFICED],
             programs=[],
         )
         self.life = LIFE
@@ -125,14 +125,14 @@ class Astral(CardRules):
         put_in_slot(world, world.edit(obj.ref), seat, first_free_slot(world, seat))
         return True
 
-    def misplaced(self, world: World, obj: Obj) -> str:
+    def why_misplaced(self, world: World, obj: Obj) -> str:
         rivals = [o for o in world.play if o.controller == obj.controller and o.place == obj.place]
         if len(rivals) > 1 or not 1 <= obj.place <= LANES:
             return f"each creature needs a slot of its own, from 1 to {LANES}"
         return ""
 
-    def flaw_in(self, world: World) -> str:
-        return max([unowned(world), *[self.misplaced(world, obj) for obj in world.play]])
+    def why_invalid(self, world: World) -> str:
+        return max([why_unowned(world), *[self.why_misplaced(world, obj) for obj in world.play]])
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:
         values = super().shown_values(world, obj)

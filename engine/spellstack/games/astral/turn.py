@@ -7,8 +7,8 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.rules import rules_of
-from spellstack.effects.verbs.cards import Deal, draw
-from spellstack.effects.verbs.damage import deal
+from spellstack.effects.verbs.cards import DealOpeningHands, draw
+from spellstack.effects.verbs.damage import deal_damage
 from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
 from spellstack.games.astral.mechanics.slots import creature_at
 from spellstack.kernel.events import Event, EventKind, emit, propose
@@ -37,7 +37,7 @@ def _facing(world: World, attacker: Obj) -> i64:
 class AttackEvent(EventKind):
     """Its subject attacks its target. There is no retaliation (A13)."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         attacker = world.find(event.subject)
         if event.amount == 0 or attacker is None or attacker.controller != event.seat:
             return False
@@ -50,9 +50,9 @@ class AttackEvent(EventKind):
             event.target = _facing(world, attacker)
         emit(world, event)
         attack = stat_of(world, attacker, ATTACK)
-        deal(world, event.seat, event.subject, event.target, attack, EMPTY)
+        deal_damage(world, event.seat, event.subject, event.target, attack, EMPTY)
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         attacker = observer.world.get(event.subject)
         harmless = "" if stat_of(observer.world, attacker, ATTACK) > 0 else " for 0"
         attack = f"{observer.name(event.subject)} attacks {observer.name(event.target)}"
@@ -105,7 +105,7 @@ MAIN: Final = Step("main", "casting phase", ALWAYS)
 END: Final = Step("end", "end step", IF_TRIGGERED)
 
 STEPS: Final = [
-    Step("setup", "set-up", NEVER, [Deal(OPENING_HAND, WON_ROLL)]),
+    Step("setup", "set-up", NEVER, [DealOpeningHands(OPENING_HAND, WON_ROLL)]),
     START,
     MAIN,
     Step("attack", "attack step", IF_TRIGGERED, [NextAttack("attack")]),

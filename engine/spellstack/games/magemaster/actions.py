@@ -26,7 +26,11 @@ from spellstack.games.magemaster.definitions import (
     card_of,
 )
 from spellstack.games.magemaster.mechanics import combat, death, inventory, shops
-from spellstack.games.magemaster.mechanics.casting import Casting, casting_frame, held_ingredient
+from spellstack.games.magemaster.mechanics.casting import (
+    CastingCost,
+    casting_frame,
+    held_ingredient,
+)
 from spellstack.games.magemaster.mechanics.players import (
     foe_of,
     is_idle,
@@ -56,12 +60,12 @@ def _may_cast(world: World, seat: i64) -> bool:
     return seat == world.active and not is_idle(world, seat)  # G8, G24
 
 
-def _is_at_leisure(world: World, seat: i64) -> bool:
+def _may_act(world: World, seat: i64) -> bool:
     return _may_cast(world, seat) and not world.stack
 
 
 def _may_deal(world: World, seat: i64) -> bool:
-    return world.step is DEAL and _is_at_leisure(world, seat) and foe_of(world, seat) == NOBODY
+    return world.step is DEAL and _may_act(world, seat) and foe_of(world, seat) == NOBODY
 
 
 def _may_abandon(world: World, seat: i64) -> bool:
@@ -89,7 +93,7 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
     if _may_deal(world, seat):
         _offer_gear(world, seat, options, True)
         _offer_deals(world, seat, options)
-    elif world.step is AFFLICTIONS and _is_at_leisure(world, seat):
+    elif world.step is AFFLICTIONS and _may_act(world, seat):
         _offer_gear(world, seat, options, False)
     elif world.step is LAND and _may_abandon(world, seat):
         options.append(make_option(ABANDON, pawn_of(world, seat).ref))
@@ -196,8 +200,8 @@ def why_not(world: World, seat: i64, obj: Obj) -> str | None:
         return _why_not_deal(world, seat, obj)
     if pile_of(obj.ref) != PLAY:
         return f"it is in the {zone.name.replace('_', ' ')}"
-    dormant = inventory.why_dormant(world, obj)
-    return dormant or _why_unusable(world, obj) or "it has no ability to use"
+    inactive = inventory.why_inactive(world, obj)
+    return inactive or _why_unusable(world, obj) or "it has no ability to use"
 
 
 def _why_unusable(world: World, obj: Obj) -> str | None:
@@ -212,7 +216,7 @@ def _why_not_cast(world: World, seat: i64, obj: Obj) -> str | None:
         return "you cannot cast while you rest, miss a turn or lie knocked out"
     frame = casting_frame(world, seat, obj)
     for op in frame.program.ops:
-        if isinstance(op, Casting) and not op.possible(world, frame):
+        if isinstance(op, CastingCost) and not op.possible(world, frame):
             return op.obstacle(world, frame)
     return "it has no legal target within range"
 

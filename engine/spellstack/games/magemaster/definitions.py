@@ -27,17 +27,17 @@ ZONES: Final = [SPELLBOOK, WARES, LOCATIONS, *DECKS.values(), DISCARDS, OMENS]
 HEALTH: Final = Value("health")
 VITALITY: Final = Value("vitality")
 STRENGTH: Final = Value("strength")  # Attack before modifiers.
-HARDINESS: Final = Value("toughness")  # Defence before modifiers.
+OWN_TOUGHNESS: Final = Value("toughness")  # Defence before modifiers.
 GOLD: Final = Value("gold")
 CARCASSES: Final = Value("carcasses", singular="carcass")
 RANK: Final = Value("rank")
-TRAINING: Final = Value("level")  # What a Sorcerer has reached.
+LEVEL: Final = Value("level")  # What a Sorcerer has reached.
 KNOCKED_OUT: Final = Value("knocked_out")  # They must rest in their next turn.
 FORCED_RESTS: Final = Value("forced_rests")  # In a row.
 MISSED_TURNS: Final = Value("missed_turns")
 SAVED: Final = Value("saved_movement")  # From moves on which no hex was within reach.
 IDLE: Final = Value("turn.idle", per_turn=True)  # They rest, miss this turn or have fallen in it.
-ALLOWANCE: Final = Value("turn.allowance", per_turn=True)  # The movement points of this move.
+MOVE_POINTS: Final = Value("turn.allowance", per_turn=True)  # The movement points of this move.
 SLOWED: Final = Value("turn.slowed", per_turn=True)
 MOVED: Final = Value("turn.moved", per_turn=True)
 RIVAL: Final = Value("turn.rival", per_turn=True)  # 1 more than the seat that they attack.
@@ -48,8 +48,8 @@ VOLLEYED: Final = Value("turn.volleyed", per_turn=True)  # Their waiting missile
 DEFENDED: Final = Value("turn.defended", per_turn=True)  # The defence used up against their rival.
 RESIGNED: Final = Value("turn.resigned", per_turn=True)  # Dead, and will not respawn.
 VALUES: Final = [
-    *[HEALTH, VITALITY, STRENGTH, HARDINESS, GOLD, CARCASSES, RANK, TRAINING],
-    *[KNOCKED_OUT, FORCED_RESTS, MISSED_TURNS, IDLE, ALLOWANCE, SLOWED, MOVED],
+    *[HEALTH, VITALITY, STRENGTH, OWN_TOUGHNESS, GOLD, CARCASSES, RANK, LEVEL],
+    *[KNOCKED_OUT, FORCED_RESTS, MISSED_TURNS, IDLE, MOVE_POINTS, SLOWED, MOVED],
     *[RIVAL, ATTACKS, FIGHTING, RELOADED, RESIGNED, SAVED, VOLLEYED, DEFENDED],
 ]
 
@@ -91,7 +91,7 @@ SORCERER: Final = 1
 MAGE: Final = 2
 
 # The roles of the special locations that the rules know.
-SPRING: Final = "oasis"
+OASIS_ROLE: Final = "oasis"
 SCHOOL: Final = "school"
 STONE: Final = "stone"
 ORB: Final = "orb"

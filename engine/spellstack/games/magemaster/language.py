@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any, Final, cast, final
 
 from spellstack.effects.abilities import assembly
-from spellstack.effects.abilities.grants import Fixed
+from spellstack.effects.abilities.grants import FixedModifier
 from spellstack.effects.abilities.reactions import CardReaction
-from spellstack.effects.deck_rules import Section, deck_faults
+from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.english import sentence
@@ -51,7 +51,7 @@ _EMPTIED: Final[dict[str, Any]] = {
 class Language(AdventureLanguage):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = MageCard(info, card_type.bit)
-        card.wild = card_type.bit in (definitions.CREATURE, definitions.EVENT)
+        card.neutral = card_type.bit in (definitions.CREATURE, definitions.EVENT)
         card.pawn = card_type.bit == definitions.ADVENTURER
         card_types.read_keys(node, card)
         if card.uses:
@@ -76,7 +76,7 @@ class Language(AdventureLanguage):
         spell.scroll_slot = node.local("scroll", 0)
         if is_x(node.get("level", 1)):
             read.early.append(casting.ChooseLevel(node.get("cost", None), spell))
-        read.add(casting.Casting(spell), "")
+        read.add(casting.CastingCost(spell), "")
         return read
 
     def activation_cost(self, ability: Node) -> Costs:
@@ -94,7 +94,7 @@ class Language(AdventureLanguage):
 
     def scaled(self, node: Node, amount: Amount) -> Amount:
         is_spell = node.scope.card.type in ("spell", "active_spell")
-        return casting.Doubled(amount) if is_spell and not node.scope.granted else amount
+        return casting.SpellAmount(amount) if is_spell and not node.scope.granted else amount
 
     def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
         if card.type_bit == definitions.EVENT:
@@ -147,10 +147,10 @@ def _event_ability(node: Node) -> list[Abilities]:
     return [read]
 
 
-def _power_of_level(node: Node) -> Fixed:
+def _power_of_level(node: Node) -> FixedModifier:
     """An active spell's `"power": "x"` (G26)."""
-    modifier = Fixed(node["power"], definitions.POWER, SET, node.scope.names["x"].slot)
-    modifier.settled = False  # It is printed on the card, and no effect has left it there.
+    modifier = FixedModifier(node["power"], definitions.POWER, SET, node.scope.names["x"].slot)
+    modifier.is_constant = False  # It is printed on the card, and no effect has left it there.
     return modifier
 
 
@@ -158,9 +158,9 @@ def _finish_program(program: Program, card: MageCard) -> None:
     """Holds a spell's or an activated ability's targets to its user's range."""
     for op in program.ops:
         if isinstance(op, ChooseTargets):
-            op.filter.tests.append(casting.InRange(card.scroll_slot))
+            op.filter.criteria.append(casting.InRange(card.scroll_slot))
     if program.targets:
-        program.ops.insert(len(program.ops) - 1, casting.EndDealing("end dealing"))
+        program.ops.insert(len(program.ops) - 1, casting.EndSpellEncounter("end dealing"))
     waits = [op for op in program.ops if isinstance(op, lifetimes.Wait)]
     if waits:
         program.ops[-1] = lifetimes.EnterIfWaiting(waits)
@@ -171,7 +171,7 @@ def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
         "adventurer": Section(1, 1, types=definitions.ADVENTURER),
         "omens": Section(0, MOST_OMENS, types=definitions.LAND_CARDS),
     }
-    return deck_faults(sections, limits)
+    return deck_errors(sections, limits)
 
 
 def _language() -> Language:
@@ -188,8 +188,8 @@ def _language() -> Language:
         *_PAYABLE,
         definitions.VITALITY,
         definitions.STRENGTH,
-        definitions.HARDINESS,
-        definitions.TRAINING,
+        definitions.OWN_TOUGHNESS,
+        definitions.LEVEL,
     ]
     language.resources = {value.name: value for value in gainable}
     language.player_stats = [

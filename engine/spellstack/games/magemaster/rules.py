@@ -1,4 +1,4 @@
-"""Mage Master as the kernel sees it."""
+"""The rules of Mage Master: its set-up, and its answers to what the kernel asks."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from spellstack.games.adventure.cards import discard, host_for
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.magemaster import actions, definitions
-from spellstack.games.magemaster.board.hex_map import atlas_in, atlas_of
+from spellstack.games.magemaster.board.hex_map import map_in, map_of
 from spellstack.games.magemaster.chart import turn_machine
 from spellstack.games.magemaster.definitions import (
     ACTIVE_SPELL,
@@ -36,7 +36,7 @@ from spellstack.games.magemaster.mechanics import (
     players,
     travel,
 )
-from spellstack.games.magemaster.turn import DEAL, DRAW, FIGHT, RESTED, STEPS, steer
+from spellstack.games.magemaster.turn import DEAL, DRAW, FIGHT, RESTED, STEPS, choose_exit
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.config import Config
 from spellstack.kernel.definitions import Setting, Stat
@@ -45,7 +45,7 @@ from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, PLAY, serial_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, settle_in
+from spellstack.kernel.zones import create, put_in_force
 from spellstack_wire.views import Board, Option
 
 
@@ -70,7 +70,7 @@ class MageMaster(AdventureRules):
                 *[inventory.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
                 *[missiles.VOLLEY, FOUGHT, RESTED, CASTS, inventory.FOUND_DEAD, travel.WALKED],
             ],
-            programs=[inventory.SHEDDING, travel.CURING, death.RESPAWNING, inventory.MEETING],
+            programs=[inventory.DISCARDING, travel.CURING, death.RESPAWNING, inventory.MEETING],
         )
         self.life = HEALTH
         self.toughness = definitions.TOUGHNESS
@@ -84,27 +84,27 @@ class MageMaster(AdventureRules):
         definitions.LOCATIONS.holds = definitions.LOCATION
 
     def set_up(self, world: World) -> None:
-        atlas, cards = atlas_of(world), world.config.cards
+        hex_map, cards = map_of(world), world.config.cards
         for seat, deck in enumerate(world.config.decks):
             pawn = create(world, deck["adventurer"][0], seat, PLAY)
-            pawn.place = atlas.home(seat)
-            settle_in(world, pawn)
-            death.start_afresh(world, seat)
+            pawn.place = hex_map.home(seat)
+            put_in_force(world, pawn)
+            death.reset_player(world, seat)
             for card in deck["omens"]:
                 create(world, card, seat, definitions.OMENS.pile(seat))
-        for place in sorted(atlas.sites):
+        for place in sorted(hex_map.sites):
             location = create(
-                world, cards[atlas.sites[place]], NOBODY, definitions.LOCATIONS.first_pile
+                world, cards[hex_map.sites[place]], NOBODY, definitions.LOCATIONS.first_pile
             )
             location.place = place
         for card in cards.values():
             _lay_out(world, cast(MageCard, card))
 
     def board(self, config: Config) -> Board | None:
-        return atlas_in(config).board()
+        return map_in(config).board()
 
-    def sheet(self, world: World, seat: i64) -> dict[str, int]:
-        values = super().sheet(world, seat)
+    def player_values(self, world: World, seat: i64) -> dict[str, int]:
+        values = super().player_values(world, seat)
         values["level"] = players.level_of(world, seat)
         for stat in definitions.PLAYER_STATS:
             values[stat.name] = players.stat_of_player(world, seat, stat)
@@ -181,7 +181,7 @@ class MageMaster(AdventureRules):
             has_target = world.step is FIGHT or missiles.has_creature_ahead(world, obj.controller)
             world.set_value(obj.controller, RELOADED, int(has_target))
 
-    def flaw_in(self, world: World) -> str:
+    def why_invalid(self, world: World) -> str:
         for seat in world.seats_from(0):
             if place_of(world, seat) == NOBODY:
                 return "a player is nowhere on the map"
@@ -189,13 +189,13 @@ class MageMaster(AdventureRules):
                 return "a player attacks somebody who is not in the game"
         if any(obj.controller == NOBODY for obj in world.play):
             return "a card in play is nobody's"
-        hexes = len(atlas_of(world).terrain)
+        hexes = len(map_of(world).terrain)
         for obj in world.play + world.cards(definitions.LOCATIONS, 0):
             if not NOBODY <= obj.place < hexes:
                 return f"{obj.card.id} is off the map"
         return ""
 
-    def misplaced(self, world: World, obj: Obj) -> str:
+    def why_misplaced(self, world: World, obj: Obj) -> str:
         for types, noun in ((ADVENTURER, "adventurer"), (CREATURE, "creature on their hex")):
             if obj.card.type_bit == types and len(all_held(world, obj.controller, types)) > 1:
                 return f"a player has only one {noun}"
@@ -211,10 +211,10 @@ class MageMaster(AdventureRules):
             and obj.controller == world.active
             and world.step is DEAL
         ):
-            travel.call_at_location(world, world.active)
+            travel.use_location(world, world.active)
 
     def after_leaving(self, world: World, event: Event) -> None:
-        gone = world.recall(event.subject)
+        gone = world.last_known(event.subject)
         world.unchecked = True
         if gone is not None and gone.card.type_bit == ADVENTURER:
             death.end_spells_on(world, gone.controller)
@@ -230,19 +230,19 @@ class MageMaster(AdventureRules):
         if not death.check_health(world):
             world.suspect_all()
             return
-        steer(world)
+        choose_exit(world)
         if world.step is DEAL and not players.is_idle(world, world.active):
-            travel.call_at_location(world, world.active)  # A card may have just put them there.
+            travel.use_location(world, world.active)  # A card may have just put them there.
         for seat in range(world.config.players):
             if (holders >> seat) & 1 and inventory.surplus(world, seat):
-                world.schedule(inventory.SHEDDING.start(seat, NOBODY))
+                world.schedule(inventory.DISCARDING.start(seat, NOBODY))
                 world.suspect_all()
                 return
         if world.value(world.active, RELOADED):  # G29
             world.set_value(world.active, RELOADED, 0)
             seat = world.active
             if world.value(seat, definitions.FIGHTING) or missiles.has_creature_ahead(world, seat):
-                missiles.loose_volley(world, seat, players.foe_of(world, seat))
+                missiles.fire_missiles(world, seat, players.foe_of(world, seat))
 
     def _check_cards(self, world: World, suspects: list[Obj]) -> i64:
         """Returns, as a mask, the seats that may hold too much."""
@@ -273,7 +273,7 @@ def _awaits_fight(world: World, creature: Obj) -> bool:
 def _lay_out(world: World, card: MageCard) -> None:
     if card.type_bit & definitions.SPELLS and not card.token:
         create(world, card, NOBODY, definitions.SPELLBOOK.first_pile)
-    if any(shop in atlas_of(world).sites.values() for shop in card.sold_at):
+    if any(shop in map_of(world).sites.values() for shop in card.sold_at):
         create(world, card, NOBODY, definitions.WARES.first_pile)
     for land, deck in DECKS.items():
         for _ in range(card.found.get(land, 0)):

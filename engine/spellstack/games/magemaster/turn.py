@@ -37,7 +37,7 @@ from spellstack.kernel.zones import shuffle
 from spellstack_wire.views import Option
 
 REST_HEALS: Final = 2
-MOST_FORCED_RESTS: Final = 3  # In revision 1, one who needed more died.
+MAX_FORCED_RESTS: Final = 3  # In revision 1, one who needed more died.
 TO_TRAVEL: Final[i64] = make_option(NUMBER, 0)
 TO_REST: Final[i64] = make_option(NUMBER, 1)
 
@@ -45,7 +45,7 @@ RESTED: Final[EventKind] = EventKind("rest", "{seat} rests.")
 
 
 @final
-class Shuffle(Op):
+class SetUp(Op):
     def run(self, world: World, frame: Frame) -> None:
         for deck in DECKS.values():
             shuffle(world, deck.first_pile)
@@ -58,8 +58,8 @@ def _rest(world: World, seat: i64) -> None:
     propose(world, Event(HEAL, seat, seat, NOBODY, REST_HEALS))
 
 
-def _come_round(world: World, seat: i64) -> None:
-    is_lost = world.value(seat, FORCED_RESTS) >= MOST_FORCED_RESTS and not is_corrected(world)
+def _forced_rest(world: World, seat: i64) -> None:
+    is_lost = world.value(seat, FORCED_RESTS) >= MAX_FORCED_RESTS and not is_corrected(world)
     if is_lost and world.value(seat, HEALTH) == 0:
         perish(world, seat)
     else:
@@ -68,7 +68,7 @@ def _come_round(world: World, seat: i64) -> None:
 
 
 @final
-class Wake(Op):
+class BeginTurn(Op):
     """A turn that a player must spend resting (G4) also serves as one that they must miss."""
 
     def run(self, world: World, frame: Frame) -> None:
@@ -79,7 +79,7 @@ class Wake(Op):
         must_rest = is_knocked_out(world, seat)
         world.set_value(seat, KNOCKED_OUT, 0)
         if must_rest:
-            _come_round(world, seat)
+            _forced_rest(world, seat)
             return
         world.set_value(seat, FORCED_RESTS, 0)
         if is_missed:
@@ -117,25 +117,25 @@ class DrawLandCard(Op):
 
 
 @final
-class Call(Op):
+class BeginDealStep(Op):
     def run(self, world: World, frame: Frame) -> None:
         combat.end_encounter(world)
         if not is_idle(world, world.active):
-            travel.call_at_location(world, world.active)
+            travel.use_location(world, world.active)
 
 
 @final
 class EndEffects(Op):
     def run(self, world: World, frame: Frame) -> None:
         combat.end_encounter(world)
-        combat.mend_creatures(world)
+        combat.heal_creatures(world)
         if is_conscious(world, world.active):
             world.set_value(world.active, FORCED_RESTS, 0)
         expire(world, END_OF_TURN)
 
 
 @final
-class Steer(Op):
+class UpdateExit(Op):
     """Every state check looks again at where the step leads, so this only calls for one."""
 
     def __init__(self) -> None:
@@ -145,7 +145,7 @@ class Steer(Op):
         world.unchecked = True
 
 
-def steer(world: World) -> None:
+def choose_exit(world: World) -> None:
     """Picks the transition by which the step will end, as things stand."""
     step, seat = world.step, world.active
     if step is AFFLICTIONS:
@@ -163,26 +163,29 @@ def steer(world: World) -> None:
 
 _FIGHT: Final[list[Op]] = [
     combat.Engage("engage"),
-    combat.Shoot("missiles", False),
-    combat.Shoot("defender's missiles", True),
-    combat.Close("close"),
-    combat.Exchange("exchange"),
-    Steer(),
+    combat.FireMissiles("missiles", False),
+    combat.FireMissiles("defender's missiles", True),
+    combat.NotifyFighters("close"),
+    combat.ExchangeBlows("exchange"),
+    UpdateExit(),
 ]
 
 START: Final = Step(
-    "start", "turn", IF_TRIGGERED, [Wake("wake"), ChoosePlan("plan", "plan")], begins_turn=True
+    "start", "turn", IF_TRIGGERED, [BeginTurn("wake"), ChoosePlan("plan", "plan")], begins_turn=True
 )
-AFFLICTIONS: Final = Step("afflictions", "affliction step", ALWAYS, [Steer()])
+AFFLICTIONS: Final = Step("afflictions", "affliction step", ALWAYS, [UpdateExit()])
 MOVE: Final = Step(
-    "move", "move step", ALWAYS, [travel.Muster("muster"), travel.ChooseDestination("move", "move")]
+    "move",
+    "move step",
+    ALWAYS,
+    [travel.GrantMovement("muster"), travel.ChooseDestination("move", "move")],
 )
-LAND: Final = Step("land", "land step", ALWAYS, [travel.Land("land"), Steer()])
-DRAW: Final = Step("draw", "draw step", ALWAYS, [DrawLandCard("draw"), Steer()])
+LAND: Final = Step("land", "land step", ALWAYS, [travel.ApplyTerrain("land"), UpdateExit()])
+DRAW: Final = Step("draw", "draw step", ALWAYS, [DrawLandCard("draw"), UpdateExit()])
 FIGHT: Final = Step("fight", "fight step", ALWAYS, _FIGHT)
-DEAL: Final = Step("deal", "deal step", ALWAYS, [Call("call")])
+DEAL: Final = Step("deal", "deal step", ALWAYS, [BeginDealStep("call")])
 END: Final = Step("end", "end step", IF_TRIGGERED, [EndEffects("end effects")])
 END.begins_once = True
 
-SETUP: Final = Step("setup", "set-up", NEVER, [Shuffle("shuffle")])
+SETUP: Final = Step("setup", "set-up", NEVER, [SetUp("shuffle")])
 STEPS: Final = [SETUP, START, AFFLICTIONS, MOVE, LAND, DRAW, FIGHT, DEAL, END]

@@ -22,9 +22,10 @@ from spellstack.effects.abilities.actions import (
     play_frame,
     spending_power,
 )
-from spellstack.effects.abilities.costs import Toll
+from spellstack.effects.abilities.costs import Requirement
 from spellstack.games.metamancers.definitions import (
     BOUND,
+    CARDS_LENT,
     COST,
     CREATURE,
     EMBER,
@@ -32,7 +33,6 @@ from spellstack.games.metamancers.definitions import (
     HAND,
     JUNKYARD,
     LENT,
-    MARKS,
     ORIGINAL,
     PLAYED_FROM_HAND,
     PURGED,
@@ -71,7 +71,7 @@ MAX_EMBERS: Final = 4
 SLOW_ONLY: Final = "needs your own main phase and an empty stack"
 
 
-def at_leisure(world: World, seat: i64) -> bool:
+def is_main_phase(world: World, seat: i64) -> bool:
     return world.step is MAIN and world.active == seat and not world.stack
 
 
@@ -84,11 +84,11 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
     """M7, M20, M23."""
     if is_bound(world, seat):
         return
-    leisure = at_leisure(world, seat)
-    _offer_hand(world, seat, leisure, options)
-    if world.hooks[RECALLABLE] or world.value(seat, MARKS):
-        _offer_elsewhere(world, seat, leisure, options)
-    if leisure:
+    in_main = is_main_phase(world, seat)
+    _offer_hand(world, seat, in_main, options)
+    if world.hooks[RECALLABLE] or world.value(seat, CARDS_LENT):
+        _offer_elsewhere(world, seat, in_main, options)
+    if in_main:
         for obj in world.play:
             if _is_ready(obj, seat):
                 options.append(make_option(ATTACK_WITH, obj.ref))
@@ -100,16 +100,16 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
     offer_abilities(world, seat, QUICK, options)
 
 
-def _offer_hand(world: World, seat: i64, leisure: bool, options: list[i64]) -> None:
+def _offer_hand(world: World, seat: i64, in_main: bool, options: list[i64]) -> None:
     hand = world.cards(HAND, seat)
-    melts = open_melts(world, seat, leisure)
+    melts = open_melts(world, seat, in_main)
     budget = spending_power(world, COST, molten(world, seat))
     seen: i64 = 0
     for obj in hand:
         card = card_of(obj)
         is_new = seen & card.id_bit == 0
         seen |= card.id_bit
-        playable = (leisure or card.prior) and card.least_cost <= budget
+        playable = (in_main or card.prior) and card.least_cost <= budget
         meltable = card.melt_limit & melts != 0
         if (playable or meltable) and (is_new or is_first_copy(hand, obj)):
             if playable and can_play(world, seat, obj):
@@ -118,17 +118,17 @@ def _offer_hand(world: World, seat: i64, leisure: bool, options: list[i64]) -> N
                 options.append(make_option(MELT_CARD, obj.ref))
 
 
-def _offer_elsewhere(world: World, seat: i64, leisure: bool, options: list[i64]) -> None:
+def _offer_elsewhere(world: World, seat: i64, in_main: bool, options: list[i64]) -> None:
     """Recall (M54), and the cards that Vanish and Outside lend (M51, M55)."""
     found = [world.get(h.holder) for h in world.hooks[RECALLABLE] if h.frame.controller == seat]
-    if world.value(seat, MARKS):
+    if world.value(seat, CARDS_LENT):
         purged = [world.cards(PURGED, owner) for owner in range(world.config.players)]
         for pile in [*purged, world.cards(SIDEBOARD, seat)]:
             found += [obj for obj in pile if obj.flags & LENT and obj.controller == seat]
     offered: list[tuple[Card, int]] = []
     for obj in found:
         choice = (obj.card, pile_of(obj.ref))
-        if (leisure or card_of(obj).prior) and choice not in offered and can_play(world, seat, obj):
+        if (in_main or card_of(obj).prior) and choice not in offered and can_play(world, seat, obj):
             offered.append(choice)
             options.append(make_option(PLAY_CARD, obj.ref))
 
@@ -188,18 +188,18 @@ def why_not(world: World, seat: i64, obj: Obj) -> str | None:
     program = card.program
     if program is None:
         return f"a {card.info.type} cannot be played" + (", only melted" if card.melt_limit else "")
-    if not card.prior and not at_leisure(world, seat):
+    if not card.prior and not is_main_phase(world, seat):
         return f"it has no Prior, so it {SLOW_ONLY}"
     return obstacle_to(world, program.start(seat, obj.ref))
 
 
 def _why_not_use(world: World, seat: i64, obj: Obj) -> str | None:
-    leisure = at_leisure(world, seat)
-    if (leisure and _is_ready(obj, seat)) or _can_taunt(world, obj, seat):
+    in_main = is_main_phase(world, seat)
+    if (in_main and _is_ready(obj, seat)) or _can_taunt(world, obj, seat):
         return None
     reasons: list[str] = []
     for hook in abilities_of(world, obj.ref):
-        in_time = leisure or hook.ability.channel == QUICK
+        in_time = in_main or hook.ability.channel == QUICK
         reason = obstacle_to(world, hook.frame) if in_time else f"using it {SLOW_ONLY}"
         if reason is None:
             return None
@@ -239,7 +239,7 @@ def no_room_for(world: World, seat: i64, card: Card) -> str | None:
 
 
 @final
-class Room(Toll):
+class ControlLimits(Requirement):
     """The limits on embers, scenarios and Unique cards (M56)."""
 
     def __init__(self, card: MetaCard) -> None:

@@ -29,8 +29,8 @@ XP: Final = Value("xp")
 CARDS_MELTED: Final = Value("turn.cards_melted", per_turn=True)
 RESOURCES_MELTED: Final = Value("turn.resources_melted", per_turn=True)
 PLAYED_FROM_HAND: Final = Value("turn.played_from_hand", per_turn=True)
-MARKS: Final = Value("turn.marks", per_turn=True)  # Cards that are lent.
-VALUES: Final = [LIFE, XP, *METALS, CARDS_MELTED, RESOURCES_MELTED, PLAYED_FROM_HAND, MARKS]
+CARDS_LENT: Final = Value("turn.marks", per_turn=True)  # Cards that are lent.
+VALUES: Final = [LIFE, XP, *METALS, CARDS_MELTED, RESOURCES_MELTED, PLAYED_FROM_HAND, CARDS_LENT]
 
 ATTACK: Final = Stat("attack")
 HEALTH: Final = Stat("health", vital=True)

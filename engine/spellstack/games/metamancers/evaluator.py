@@ -1,4 +1,4 @@
-"""Rules of thumb for Metamancers: see docs/search.md."""
+"""The evaluator that guides a search of Metamancers."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.card_judge import AT_ONCE, NEVER, CardJudge, is_aimed_at
+from spellstack.ai.card_judge import AVOID, URGENT, CardJudge, is_aimed_at
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.parts import HARM
 from spellstack.effects.verbs.durations import Attach
-from spellstack.games.metamancers.actions import ATTACK_WITH, MELT_CARD, TAUNT_WITH, at_leisure
+from spellstack.games.metamancers.actions import ATTACK_WITH, MELT_CARD, TAUNT_WITH, is_main_phase
 from spellstack.games.metamancers.definitions import (
     ARTIFACT,
     ATTACK,
@@ -25,7 +25,7 @@ from spellstack.games.metamancers.definitions import (
     XP,
     card_of,
 )
-from spellstack.games.metamancers.effects.hidden_cards import Sort
+from spellstack.games.metamancers.effects.hidden_cards import ChooseDeckOrder
 from spellstack.games.metamancers.mechanics.combat import ATTACKING, TAUNTING
 from spellstack.games.metamancers.mechanics.melting import MELT, ChooseMetal
 from spellstack.games.metamancers.mechanics.payment import PayMetals, molten
@@ -51,12 +51,12 @@ class MetamancersEvaluator(CardJudge):
         self.card = 280
         self.scarce_card = 80
         self.toughness = 25
-        self.blow = 30
-        self.late_blow = 45
-        self.scratch = 80
+        self.damage = 30
+        self.low_life_damage = 45
+        self.wound = 80
         self.play = 800
-        self.spending = 320
-        self.thrift = 130
+        self.play_cost = 320
+        self.spell_threshold = 130
 
         # The worth of each
         self.attack: i64 = 100  # point of attack,
@@ -67,14 +67,16 @@ class MetamancersEvaluator(CardJudge):
         self.last_card: i64 = 680  # of the last SHORT_DECK cards in the deck,
         self.melt_ability: i64 = 310  # and ability that waits for a melt.
 
-        # The urge to melt a card that could be played: at first, and then for each
-        self.urge: i64 = -210
-        self.urge_by_cost: i64 = -20  # point of its cost,
-        self.urge_by_card: i64 = 10  # other card in hand,
-        self.urge_by_reach: i64 = 220  # point of the dearest of those that it brings in reach,
-        self.urge_by_ability: i64 = 220  # and ability that waits for a melt.
+        # The appeal of melting a card that could be played: at first, and then for each
+        self.melt: i64 = -210
+        self.melt_per_cost: i64 = -20  # point of its cost,
+        self.melt_per_card: i64 = 10  # other card in hand,
+        self.melt_per_reach: i64 = 220  # point of the dearest of those that it brings in reach,
+        self.melt_per_ability: i64 = 220  # and ability that waits for a melt.
 
-        self.patience: i64 = 380  # What a prior must gain if it is not to wait for the opponent.
+        self.prior_threshold: i64 = (
+            380  # What a prior must gain if it is not to wait for the opponent.
+        )
         self.shielding: i64 = 80  # Percent: how much a taunter cares for what it shields.
 
     # Worth
@@ -88,45 +90,47 @@ class MetamancersEvaluator(CardJudge):
         total += self.melt_ability * _melt_abilities(world, seat)
         return total + super().worth(world, seat)
 
-    def prize(self, world: World, obj: Obj) -> i64:
+    def card_worth(self, world: World, obj: Obj) -> i64:
         if obj.card.type_bit & FIXTURES:
             return self.talent * card_of(obj).xp
-        total = super().prize(world, obj)
+        total = super().card_worth(world, obj)
         if obj.card.type_bit == CREATURE:
             total += self.attack * max(stat_of(world, obj, ATTACK), 0)
         return total
 
     # Appeal
 
-    def of_action(self, world: World, option: i64) -> i64:
+    def rate_action(self, world: World, option: i64) -> i64:
         verb, ref = verb_of(option), value_of(option)
         if verb == MELT_CARD:
-            return self._of_melting(world, world.get(ref))
+            return self._rate_melting(world, world.get(ref))
         if verb == ATTACK_WITH:
-            return self.promise(world, ATTACKING.start(world.asked, ref), 0)
+            return self.rate_play(world, ATTACKING.start(world.asked, ref), 0)
         if verb == TAUNT_WITH:
-            return self.promise(world, TAUNTING.start(world.asked, ref), 0)
-        return super().of_action(world, option)
+            return self.rate_play(world, TAUNTING.start(world.asked, ref), 0)
+        return super().rate_action(world, option)
 
-    def of_card(self, world: World, obj: Obj) -> i64:
-        appeal = super().of_card(world, obj)
+    def rate_card(self, world: World, obj: Obj) -> i64:
+        appeal = super().rate_card(world, obj)
         for ability in obj.card.abilities:
             if ability.channel == MELT.after and appeal > 0:
-                return 2 * AT_ONCE  # Before anything is melted.
+                return 2 * URGENT  # Before anything is melted.
         if card_of(obj).prior and (world.active == world.asked or world.step is not END):
-            return appeal - self.patience  # In the opponent's turn it earns experience (M44).
+            return (
+                appeal - self.prior_threshold
+            )  # In the opponent's turn it earns experience (M44).
         return appeal
 
-    def of_ability(self, world: World, frame: Frame) -> i64:
+    def rate_ability(self, world: World, frame: Frame) -> i64:
         source = world.find(frame.source)
         if source is not None and source.card.type_bit == ARTIFACT:
             bearer = source.host
-            is_borne = is_seat(bearer) or world.find(bearer) is not None
-            if not at_leisure(world, world.asked) or (is_borne and _equips(frame)):
-                return NEVER
-        return super().of_ability(world, frame)
+            is_equipped = is_seat(bearer) or world.find(bearer) is not None
+            if not is_main_phase(world, world.asked) or (is_equipped and _equips(frame)):
+                return AVOID
+        return super().rate_ability(world, frame)
 
-    def of_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
+    def rate_answer(self, world: World, frame: Frame, choice: Choice, option: i64) -> i64:
         value = value_of(option)
         if isinstance(choice, ChooseMetal):
             return _shortage(world, value)
@@ -135,70 +139,70 @@ class MetamancersEvaluator(CardJudge):
         if isinstance(choice, ChooseStarter):
             return int(value == world.asked)
         if isinstance(choice, BuyTalents):
-            return AT_ONCE - card_of(world.get(value)).xp
-        if isinstance(choice, Sort):
-            return _of_sorting(world, world.get(value), choice.up_to)
+            return URGENT - card_of(world.get(value)).xp
+        if isinstance(choice, ChooseDeckOrder):
+            return _rate_sorting(world, world.get(value), choice.up_to)
         if isinstance(choice, Overflow):
             damage = world.value(world.asked, XP) * world.config.options["overflow_damage"]
-            return self.of_damage(world, value, capped(damage))
-        return super().of_answer(world, frame, choice, option)
+            return self.rate_damage(world, value, capped(damage))
+        return super().rate_answer(world, frame, choice, option)
 
-    def of_target(self, world: World, frame: Frame, choice: ChooseTargets, ref: i64) -> i64:
+    def rate_target(self, world: World, frame: Frame, choice: ChooseTargets, ref: i64) -> i64:
         if frame.program is ATTACKING:
-            return self._of_combat(world, world.get(frame.source), ref)
+            return self._rate_combat(world, world.get(frame.source), ref)
         if frame.program is TAUNTING:
-            return self._of_taunt(world, world.get(frame.source), world.get(ref))
-        return super().of_target(world, frame, choice, ref)
+            return self._rate_taunt(world, world.get(frame.source), world.get(ref))
+        return super().rate_target(world, frame, choice, ref)
 
-    def of_damage(self, world: World, ref: i64, damage: i64) -> i64:
-        appeal = super().of_damage(world, ref, damage)
+    def rate_damage(self, world: World, ref: i64, damage: i64) -> i64:
+        appeal = super().rate_damage(world, ref, damage)
         if world.config.players > 2 and is_seat(ref) and appeal > 0:
             return appeal - _weaker_opponents(world, ref)
         return appeal
 
-    def of_pick(self, world: World, intent: str, ref: i64) -> i64:
-        appeal = super().of_pick(world, intent, ref)
+    def rate_pick(self, world: World, intent: str, ref: i64) -> i64:
+        appeal = super().rate_pick(world, intent, ref)
         if world.config.players == 2:
             return appeal
         if is_seat(ref):
             return appeal - _weaker_opponents(world, ref)
         if intent == HARM and pile_of(ref) == STACK and _is_between_others(world, world.get(ref)):
-            return NEVER
+            return AVOID
         return appeal
 
-    def _of_combat(self, world: World, attacker: Obj, ref: i64) -> i64:
-        appeal = self.of_damage(world, ref, stat_of(world, attacker, ATTACK))
+    def _rate_combat(self, world: World, attacker: Obj, ref: i64) -> i64:
+        appeal = self.rate_damage(world, ref, stat_of(world, attacker, ATTACK))
         defender = world.find(ref)
         if defender is not None:
-            appeal += self.of_damage(world, attacker.ref, stat_of(world, defender, DEFENSE))
+            appeal += self.rate_damage(world, attacker.ref, stat_of(world, defender, DEFENSE))
         return appeal
 
-    def _of_taunt(self, world: World, taunter: Obj, item: Obj) -> i64:
+    def _rate_taunt(self, world: World, taunter: Obj, item: Obj) -> i64:
         frame = item.frame
         if frame is None or frame.program is not ATTACKING or is_aimed_at(world, item.ref):
-            return NEVER
+            return AVOID
         attacker = world.find(frame.source)
         targets = frame.targets()
         if attacker is None or not targets:
-            return NEVER
-        spared = self.shielding * self._of_combat(world, attacker, targets[0]) // 100
-        return self._of_combat(world, attacker, taunter.ref) - spared
+            return AVOID
+        spared = self.shielding * self._rate_combat(world, attacker, targets[0]) // 100
+        return self._rate_combat(world, attacker, taunter.ref) - spared
 
-    def _of_melting(self, world: World, melted: Obj) -> i64:
+    def _rate_melting(self, world: World, melted: Obj) -> i64:
         card = card_of(melted)
         if card.type_bit == RESOURCE:
-            return AT_ONCE + card.melt.total
+            return URGENT + card.melt.total
         metal = molten(world, world.asked)
-        urge = self.urge + self.urge_by_cost * card.cost.total
+        total = self.melt + self.melt_per_cost * card.cost.total
         reached: i64 = 0
         for obj in world.cards(HAND, world.asked):
             if obj is not melted:
-                urge += self.urge_by_card
+                total += self.melt_per_card
                 cost = card_of(obj).cost.total
                 if metal < cost <= metal + card.melt.total:
                     reached = max(reached, cost)
-        urge += self.urge_by_ability * _melt_abilities(world, world.asked)
-        return urge + self.urge_by_reach * reached
+        total += self.melt_per_ability * _melt_abilities(world, world.asked)
+        return total + self.melt_per_reach * reached
 
 
 def _weaker_opponents(world: World, victim: i64) -> i64:
@@ -253,11 +257,11 @@ def _shortage(world: World, metal: i64) -> i64:
         short += card_of(obj).cost.named[metal]
     for obj in world.cards(DECK, seat):
         if card_of(obj).cost.named[metal]:
-            return AT_ONCE + short
+            return URGENT + short
     return short
 
 
-def _of_sorting(world: World, obj: Obj, to_bottom: bool) -> i64:
+def _rate_sorting(world: World, obj: Obj, to_bottom: bool) -> i64:
     """A resource is a good draw only for one who is short of metal."""
     is_rich = molten(world, obj.owner) >= AMPLE_METAL
     is_good = is_rich != (obj.card.type_bit == RESOURCE)

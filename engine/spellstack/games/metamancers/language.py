@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final, cast, final
 
 from spellstack.effects import grammar
-from spellstack.effects.abilities.statics import note_least_cost
-from spellstack.effects.deck_rules import Section, deck_faults
+from spellstack.effects.abilities.statics import set_least_cost
+from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU, Host, Opponents
 from spellstack.effects.syntax.parser import Node, Vocabulary
@@ -21,7 +21,7 @@ from spellstack.effects.syntax.parts import (
 )
 from spellstack.effects.syntax.words import CardType, Kind
 from spellstack.games.metamancers import definitions, turn
-from spellstack.games.metamancers.actions import PlayCard, Room
+from spellstack.games.metamancers.actions import ControlLimits, PlayCard
 from spellstack.games.metamancers.definitions import (
     CRUCIBLE,
     FIXTURES,
@@ -30,7 +30,7 @@ from spellstack.games.metamancers.definitions import (
     MetaCard,
 )
 from spellstack.games.metamancers.effects import fusion, hidden_cards, transmute, verbs
-from spellstack.games.metamancers.effects.attributes import FullHealth, Mastered, PrintedCost
+from spellstack.games.metamancers.effects.attributes import FullHealth, PrintedCost, WeaponAmount
 from spellstack.games.metamancers.mechanics import combat, melting
 from spellstack.games.metamancers.mechanics.payment import WORDS, QuenchCost, read_metals
 from spellstack.games.metamancers.mechanics.talents import SLOTS_BY_LEVEL
@@ -71,7 +71,7 @@ SECTIONS: Final = {name: section.least > 0 for name, section in _LIMITS.items()}
 @final
 class Language(Vocabulary):
     def for_players(self, players: int) -> Vocabulary:
-        return FOR_SEVERAL if players > 2 else VOCABULARY
+        return MULTIPLAYER if players > 2 else VOCABULARY
 
     def selector(self, node: Node, word: str) -> Things:
         if word != "opponent" or not self._curses_one(node) or node.scope.granted:
@@ -138,7 +138,7 @@ class Language(Vocabulary):
                 node["recall"].fail("a recall cost has an X if, and only if, the cost has one")
         read = read_costs(cost, YOU, own)
         if card.type_bit & (definitions.EMBER | definitions.SCENARIO) or "unique" in card.keywords:
-            read.add(Room(own), "")
+            read.add(ControlLimits(own), "")
         return read
 
     def activation_cost(self, ability: Node) -> Costs:
@@ -169,12 +169,12 @@ class Language(Vocabulary):
         return lore_abilities(node) if card.type_bit == definitions.LORE else []
 
     def scaled(self, node: Node, amount: Amount) -> Amount:
-        return Mastered(amount) if "weapon" in node.scope.card.subtypes else amount
+        return WeaponAmount(amount) if "weapon" in node.scope.card.subtypes else amount
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
         own = cast(MetaCard, card)
         notes = node.scope.card
-        note_least_cost(card, own.cost.total)
+        set_least_cost(card, own.cost.total)
         own.prior = "prior" in card.keywords
         if "powered" in card.keywords:
             number = notes.numbers["powered"]
@@ -212,7 +212,7 @@ def _marker(node: Node, path: str, channel: int) -> Ability:
 
 
 def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
-    return deck_faults(sections, _LIMITS)
+    return deck_errors(sections, _LIMITS)
 
 
 def _kinds() -> dict[str, Kind]:
@@ -282,8 +282,8 @@ def _language() -> Language:
 
 
 VOCABULARY: Final = _language()
-FOR_SEVERAL: Final = _language()
-FOR_SEVERAL.singles_out = True
-FOR_SEVERAL.selectors["opponent"] = Opponents("each opponent", PLAYERS)
+MULTIPLAYER: Final = _language()
+MULTIPLAYER.singles_out = True
+MULTIPLAYER.selectors["opponent"] = Opponents("each opponent", PLAYERS)
 
 combat.assemble_programs(VOCABULARY)

@@ -1,4 +1,4 @@
-"""Metamancers as the kernel sees it."""
+"""The rules of Metamancers: its set-up, and its answers to what the kernel asks."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import DESTROYED, CardRules
 from spellstack.effects.verbs.damage import HEAL
-from spellstack.effects.verbs.durations import settle_control
+from spellstack.effects.verbs.durations import update_control
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.metamancers import actions, definitions
 from spellstack.games.metamancers.chart import turn_machine
@@ -43,18 +43,18 @@ from spellstack.games.metamancers.effects.fusion import discard_orphans
 from spellstack.games.metamancers.mechanics.combat import ATTACKED, ATTACKING, COMBAT, TAUNTING
 from spellstack.games.metamancers.mechanics.melting import MELT, MELTING
 from spellstack.games.metamancers.mechanics.payment import QUENCH
-from spellstack.games.metamancers.mechanics.rebirth import RENEWAL, revive
+from spellstack.games.metamancers.mechanics.rebirth import REBIRTH_RESET, revive
 from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.definitions import Setting
 from spellstack.kernel.events import Event, EventKind, propose
-from spellstack.kernel.invariants import unowned
+from spellstack.kernel.invariants import why_unowned
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, settle_in
+from spellstack.kernel.zones import create, put_in_force
 from spellstack_wire.views import Option
 
 _HOSTED: Final = AFFIX | EMBER | ACTIVE_SPELL
@@ -79,7 +79,7 @@ class Metamancers(CardRules):
                 Setting("overflow_damage", 5, "overflow's damage for each experience"),
             ],
             events=[*event_kinds(), MELT, ATTACKED, COMBAT, QUENCH],
-            programs=[MELTING, RENEWAL, ATTACKING, TAUNTING],
+            programs=[MELTING, REBIRTH_RESET, ATTACKING, TAUNTING],
         )
         self.life = LIFE
         self.toughness = definitions.HEALTH
@@ -92,8 +92,8 @@ class Metamancers(CardRules):
         for seat, deck in enumerate(world.config.decks):
             metamancer = create(world, deck["metamancer"][0], seat, PLAY)
             world.set_value(seat, LIFE, card_of(metamancer).life)
-            settle_in(world, metamancer)
-            settle_in(world, create(world, deck["crucible"][0], seat, PLAY))
+            put_in_force(world, metamancer)
+            put_in_force(world, create(world, deck["crucible"][0], seat, PLAY))
             for section, zone in (("main", DECK), ("sideboard", SIDEBOARD), ("talents", TALENTS)):
                 for card in deck[section]:
                     create(world, card, seat, zone.pile(seat))
@@ -150,7 +150,7 @@ class Metamancers(CardRules):
             obj.flags |= QUENCHED
         frame = obj.frame
         if card.recall is not None and frame is not None:  # M54
-            item = world.recall(frame.item)
+            item = world.last_known(frame.item)
             obj.flags |= 0 if item is None else item.flags & RECALLED
         powered = card.powered
         if powered is not None and card.program is not None:  # M53
@@ -178,7 +178,7 @@ class Metamancers(CardRules):
         """The cards that they had taken go back first (M62)."""
         for obj in world.play.copy():
             if obj.controller == seat:
-                settle_control(world, obj.ref)
+                update_control(world, obj.ref)
         return [
             obj
             for obj in world.play
@@ -190,12 +190,12 @@ class Metamancers(CardRules):
 
     def after_damage(self, world: World, event: Event) -> None:
         """Lifesteal (M30)."""
-        dealer = world.recall(event.source) if pile_of(event.source) == PLAY else None
+        dealer = world.last_known(event.source) if pile_of(event.source) == PLAY else None
         if dealer is not None and stat_of(world, dealer, LIFESTEAL):
             seat = dealer.controller
             propose(world, Event(HEAL, seat, seat, dealer.ref, event.amount))
 
-    def flaw_in(self, world: World) -> str:
+    def why_invalid(self, world: World) -> str:
         seats = world.seats_from(0)
         fixtures = [(obj.card.type_bit, obj.controller) for obj in world.play[: 2 * len(seats)]]
         if fixtures != [(types, seat) for seat in seats for types in (METAMANCER, CRUCIBLE)]:
@@ -204,7 +204,7 @@ class Metamancers(CardRules):
             return "a part of a fused item has nothing to resolve"
         if any(world.find(hook.holder) is None for hook in world.hooks[definitions.RECALLABLE]):
             return "a card that can be recalled is gone"
-        return unowned(world)
+        return why_unowned(world)
 
     def check_state(self, world: World, suspects: list[Obj]) -> None:
         if world.cards(FUSING, 0):

@@ -9,9 +9,9 @@ from mypy_extensions import i64
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax.parts import HARM, OBJECTS
-from spellstack.effects.verbs.cards import Deal, DiscardCards, Hand, draw
-from spellstack.effects.verbs.damage import deal
-from spellstack.games.metamancers.definitions import DECK, HAND, LENT, MARKS, QUENCHED, WARDEN
+from spellstack.effects.verbs.cards import DealOpeningHands, DiscardCards, Hand, draw
+from spellstack.effects.verbs.damage import deal_damage
+from spellstack.games.metamancers.definitions import CARDS_LENT, DECK, HAND, LENT, QUENCHED, WARDEN
 from spellstack.games.metamancers.mechanics.talents import BuyTalents, EarnExperience, Overflow
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
@@ -71,7 +71,9 @@ class DrawForTurn(Op):
             draw(world, seat)
         else:  # M6
             record(world, Event(EXHAUSTED, seat))
-            deal(world, NOBODY, NOBODY, seat, world.config.options["exhaustion_damage"], EMPTY)
+            deal_damage(
+                world, NOBODY, NOBODY, seat, world.config.options["exhaustion_damage"], EMPTY
+            )
 
 
 @final
@@ -90,10 +92,10 @@ class DiscardDown(Pick):
 class EndEffects(Op):
     def run(self, world: World, frame: Frame) -> None:
         expire(world, END_OF_TURN)
-        marks: i64 = 0
+        lent: i64 = 0
         for seat in range(world.config.players):
-            marks += world.value(seat, MARKS)
-        if marks:
+            lent += world.value(seat, CARDS_LENT)
+        if lent:
             for obj in [obj for pile in world.piles for obj in pile if obj.flags & LENT]:
                 returned = world.edit(obj.ref)
                 returned.flags &= ~LENT
@@ -124,7 +126,12 @@ MAIN: Final = Step("main", "main phase", ALWAYS)
 END: Final = Step("end", "end step", ALWAYS)
 
 STEPS: Final = [
-    Step("setup", "set-up", NEVER, [Deal(OPENING_HAND, WON_ROLL), ChooseStarter("start", "start")]),
+    Step(
+        "setup",
+        "set-up",
+        NEVER,
+        [DealOpeningHands(OPENING_HAND, WON_ROLL), ChooseStarter("start", "start")],
+    ),
     STOKE,
     DRAW,
     MAIN,

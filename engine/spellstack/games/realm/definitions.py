@@ -55,11 +55,11 @@ IDLE: Final[Value] = Value("turn.idle", per_turn=True)  # They miss this turn.
 VISIT_DUE: Final[Value] = Value("turn.visit_due", per_turn=True)  # Once the enemies are beaten.
 QUARRY: Final[Value] = Value("turn.quarry", per_turn=True)  # 1 more than the seat they will attack,
 RIVAL: Final[Value] = Value("turn.rival", per_turn=True)  # and than the one they are attacking.
-WOUND_UP: Final[Value] = Value("turn.wound_up", per_turn=True)  # The end step has come before.
+END_STEP_SEEN: Final[Value] = Value("turn.wound_up", per_turn=True)  # The end step has come before.
 VALUES: Final[list[Value]] = [
     *[LIVES, GOLD, OWN_STRENGTH, OWN_CRAFT, ALIGNMENT, TROPHIES],
     *[MISSED_TURNS, ENSLAVED, EXTRA_TURN, CURSED],
-    *[STEPS_LEFT, DONE, IDLE, VISIT_DUE, QUARRY, RIVAL, WOUND_UP],
+    *[STEPS_LEFT, DONE, IDLE, VISIT_DUE, QUARRY, RIVAL, END_STEP_SEEN],
 ]
 
 STRENGTH: Final[Stat] = Stat("strength", text="Strength")
@@ -69,8 +69,8 @@ FIGHT_STRENGTH: Final[Stat] = Stat("fight_strength", text="Strength in fights")
 FIGHT_CRAFT: Final[Stat] = Stat("fight_craft", text="Craft in fights")
 MOVEMENT: Final[Stat] = Stat("movement")  # It starts from the move roll.
 PACK: Final[Stat] = Stat("pack", vital=True, text="room for objects")
-PROWESS: Final[list[Stat]] = [STRENGTH, CRAFT, FIGHT_STRENGTH, FIGHT_CRAFT]
-STATS: Final[list[Stat]] = [*PROWESS, MOVEMENT, PACK]
+COMBAT_STATS: Final[list[Stat]] = [STRENGTH, CRAFT, FIGHT_STRENGTH, FIGHT_CRAFT]
+STATS: Final[list[Stat]] = [*COMBAT_STATS, MOVEMENT, PACK]
 
 FACE_UP: Final[i64] = FIRST_GAME_FLAG
 DUE: Final[i64] = FIRST_GAME_FLAG << 1  # The active player has yet to meet it in this turn.

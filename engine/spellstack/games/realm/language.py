@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from spellstack.effects.deck_rules import Section, deck_faults
+from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.parser import VERB, Node
@@ -20,7 +20,7 @@ from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import RealmCard
 from spellstack.games.realm.effects import changes, conditions, places, services, tables
 from spellstack.games.realm.effects.best_gear import count_only_the_best, read_armour
-from spellstack.games.realm.effects.curses import Permitted, expose_to_curses
+from spellstack.games.realm.effects.curses import UseRequirement, expose_to_curses
 from spellstack.games.realm.mechanics.encounters import FinishEvent
 from spellstack.games.realm.mechanics.lives import LIVES_PAID
 from spellstack.games.realm.mechanics.spells import PushSpell
@@ -66,7 +66,7 @@ _ONLY_MET: Final = (
 class Language(AdventureLanguage):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = RealmCard(info, card_type.bit)
-        card.wild = card_type.bit & (definitions.ENEMIES | definitions.CHARACTER) != 0
+        card.neutral = card_type.bit & (definitions.ENEMIES | definitions.CHARACTER) != 0
         card_types.read_keys(node, card)
         return card
 
@@ -83,7 +83,7 @@ class Language(AdventureLanguage):
     def play_cost(self, node: Node, card: Card) -> Costs:
         read = Costs()
         condition = node["if"].condition() if node.has("if") else None
-        read.add(Permitted(condition), "")
+        read.add(UseRequirement(condition), "")
         if condition is not None:
             read.restriction = f"Cast this only if {condition.text}."
         return read
@@ -121,7 +121,7 @@ class Language(AdventureLanguage):
         for program in node.scope.card.programs.values():
             for op in program.ops:
                 if isinstance(op, ChooseTargets) and "ranged" in card.keywords:
-                    op.filter.tests.append(conditions.InRange("", ""))
+                    op.filter.criteria.append(conditions.InRange("", ""))
                 elif isinstance(op, places.Relocate) and op.board and card.type_bit & _ONLY_MET:
                     own.gate = op.board
         return []
@@ -159,7 +159,7 @@ def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
         "character": Section(0, 1, types=definitions.CHARACTER),
         "omens": Section(0, MOST_OMENS, types=definitions.ENCOUNTERS | definitions.SPELLS),
     }
-    return deck_faults(sections, limits)
+    return deck_errors(sections, limits)
 
 
 def _language() -> Language:
@@ -168,7 +168,7 @@ def _language() -> Language:
     del language.forms[VERB]["damage"]
     language.kinds.update(lexicon.kinds())
     language.selector_notes["foe"] = "The enemy or the player that you are fighting."
-    language.conditions.update(conditions.MOMENTS)
+    language.conditions.update(conditions.TIMINGS)
     language.attributes = lexicon.attributes()
     for event in ("damage", "heal", "enter"):
         del language.events[event]

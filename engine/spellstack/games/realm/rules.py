@@ -1,4 +1,4 @@
-"""The Realm as the kernel sees it."""
+"""The rules of the Realm: its set-up, and its answers to what the kernel asks."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.realm import actions, definitions
 from spellstack.games.realm.board import view
-from spellstack.games.realm.board.layout import hex_of, is_place, is_well_laid, tile_at, tiles_of
+from spellstack.games.realm.board.layout import hex_of, is_place, is_valid_layout, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import TILES, TileSet, make_place
 from spellstack.games.realm.chart import turn_machine
 from spellstack.games.realm.definitions import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
@@ -39,7 +39,7 @@ from spellstack.kernel.world import World
 from spellstack.kernel.zones import create
 from spellstack_wire.views import Board, Option
 
-# What `sheet` adds to a player's own numbers.
+# What `player_values` adds to a player's own numbers.
 DERIVED: Final[tuple[str, ...]] = (
     *("total_strength", "total_craft", "fight_strength", "fight_craft", "pack"),
     *("spell_limit", "talismans", "attuned", "steps", "rival"),
@@ -67,7 +67,7 @@ class Realm(AdventureRules):
             ],
             programs=[
                 *[characters.SELECTING, characters.STARTING, encounters.VISITING],
-                *[combat.PLUNDERING, inventory.DROPPING, spells.FORGETTING],
+                *[combat.PLUNDERING, inventory.DROPPING, spells.DISCARDING],
             ],
         )
         self.life = LIVES
@@ -92,7 +92,7 @@ class Realm(AdventureRules):
                 feature.place = make_place(index, number)
         for seat, deck in enumerate(world.config.decks):
             for card in deck["character"]:
-                characters.embody(world, create(world, card, seat, PLAY), seat)
+                characters.assign_character(world, create(world, card, seat, PLAY), seat)
             for card in deck["omens"]:
                 zone = definitions.HAND if card.type_bit & definitions.SPELLS else definitions.OMENS
                 create(world, card, seat, zone.pile(seat))
@@ -103,8 +103,8 @@ class Realm(AdventureRules):
     def current_board(self, world: World) -> Board | None:
         return view.laid_board(world)
 
-    def sheet(self, world: World, seat: i64) -> dict[str, int]:
-        values = super().sheet(world, seat)
+    def player_values(self, world: World, seat: i64) -> dict[str, int]:
+        values = super().player_values(world, seat)
         values["total_strength"] = players.stat_of_player(world, seat, definitions.STRENGTH)
         values["total_craft"] = players.stat_of_player(world, seat, definitions.CRAFT)
         for stat in (definitions.FIGHT_STRENGTH, definitions.FIGHT_CRAFT, definitions.PACK):
@@ -176,8 +176,8 @@ class Realm(AdventureRules):
         if obj.card.type_bit == definitions.ACTIVE_SPELL:
             obj.host = host_for(obj)
 
-    def flaw_in(self, world: World) -> str:
-        if not is_well_laid(world):
+    def why_invalid(self, world: World) -> str:
+        if not is_valid_layout(world):
             return "its tiles cannot lie like that"
         for seat in world.seats_from(0):
             if players.is_alive(world, seat) and place_of(world, seat) == NOBODY:
@@ -193,7 +193,7 @@ class Realm(AdventureRules):
                     return f"{obj.card.id} is off the map"
         return ""
 
-    def misplaced(self, world: World, obj: Obj) -> str:
+    def why_misplaced(self, world: World, obj: Obj) -> str:
         if obj.card.type_bit == CHARACTER:
             return 'a player has only one character: give it as their "character"'
         return 'a feature belongs in "features"' if obj.card.type_bit == definitions.FEATURE else ""
@@ -216,7 +216,7 @@ class Realm(AdventureRules):
             inventory.leave_behind(world, obj, obj.place)
 
     def after_leaving(self, world: World, event: Event) -> None:
-        gone = world.recall(event.subject)
+        gone = world.last_known(event.subject)
         if gone is not None and gone.card.type_bit == CHARACTER:
             characters.release(world, gone.controller)
 
@@ -241,7 +241,7 @@ def _enforce_limits(world: World) -> bool:
             world.schedule(inventory.DROPPING.start(seat, NOBODY))
             return True
         if spells.holds_too_many(world, seat):
-            world.schedule(spells.FORGETTING.start(seat, NOBODY))
+            world.schedule(spells.DISCARDING.start(seat, NOBODY))
             return True
     return False
 

@@ -53,7 +53,7 @@ class SetUp(Op):
 
 
 @final
-class Wake(Op):
+class BeginTurn(Op):
     def run(self, world: World, frame: Frame) -> None:
         seat = world.active
         if world.value(seat, definitions.MISSED_TURNS) > 0:
@@ -74,11 +74,14 @@ class EndEncounter(Op):
 @final
 class EndEffects(Op):
     def run(self, world: World, frame: Frame) -> None:
-        world.set_value(world.active, definitions.WOUND_UP, 1)
+        world.set_value(world.active, definitions.END_STEP_SEEN, 1)
         expire(world, END_OF_TURN)
 
 
-_RENEW_SPELLS: Final[list[Op]] = [spells.Exchange("exchange", "discard"), spells.Refill("refill")]
+_RENEW_SPELLS: Final[list[Op]] = [
+    spells.ExchangeSpells("exchange", "discard"),
+    spells.Refill("refill"),
+]
 _MOVE: Final[list[Op]] = [
     movement.RollToMove("roll"),
     movement.ChooseMove("move", "move"),
@@ -89,14 +92,16 @@ _END: Final[list[Op]] = [EndEncounter("end encounter"), *_RENEW_SPELLS, EndEffec
 
 SETUP: Final[Step] = Step("setup", "set-up", NEVER, [SetUp("set up")])
 START: Final[Step] = Step(
-    "start", "turn", IF_TRIGGERED, [Wake("wake"), *_RENEW_SPELLS], begins_turn=True
+    "start", "turn", IF_TRIGGERED, [BeginTurn("wake"), *_RENEW_SPELLS], begins_turn=True
 )
 PREPARE: Final[Step] = Step("prepare", "prepare step", ALWAYS)
 MOVE: Final[Step] = Step("move", "move", IF_TRIGGERED, _MOVE, locals_=movement.LOCALS)
 ENCOUNTER: Final[Step] = Step("encounter", "encounter", IF_TRIGGERED, _ENCOUNTER)
 MEET: Final[Step] = Step("meet", "meeting", IF_TRIGGERED, [encounters.MeetNext("meet")])
 FIGHT: Final[Step] = Step("fight", "fight", ALWAYS, [combat.Engage("engage")])
-BLOWS: Final[Step] = Step("blows", "exchange of blows", IF_TRIGGERED, [combat.Blows("blows")])
+BLOWS: Final[Step] = Step(
+    "blows", "exchange of blows", IF_TRIGGERED, [combat.ExchangeBlows("blows")]
+)
 END: Final[Step] = Step("end", "end step", IF_TRIGGERED, _END)
 END.begins_once = True
 STEPS: Final[list[Step]] = [SETUP, START, PREPARE, MOVE, ENCOUNTER, MEET, FIGHT, BLOWS, END]

@@ -8,10 +8,10 @@ from spellstack.kernel.zones import is_real_card
 from spellstack.state import State, world_of
 from spellstack.testing.conformance.probes import Violation, objects, require
 
-Census = Counter[tuple[int, str]]
+CardCounts = Counter[tuple[int, str]]
 
 
-def census(state: State) -> Census:
+def count_cards(state: State) -> CardCounts:
     """The real cards by owner: no tokens, copies or abilities, and a fused item as its parts.
 
     A card that began the game in play counts by its type, since it may morph into another.
@@ -25,8 +25,8 @@ def census(state: State) -> Census:
     )
 
 
-def check_cards(state: State, expected: Census) -> None:
-    found = census(state)
+def check_cards(state: State, expected: CardCounts) -> None:
+    found = count_cards(state)
     if found.items() != expected.items():
         raise Violation(f"cards lost: {dict(expected - found)}, gained: {dict(found - expected)}")
     world = world_of(state)

@@ -27,8 +27,8 @@ def reloaded(state: State) -> State:
 COPIERS: dict[str, Callable[[State], State]] = {
     "clone": State.clone,
     "deep copy": copy.deepcopy,
-    "saved twin": reloaded,
-    "pickled twin": lambda state: pickle.loads(pickle.dumps(state)),
+    "saved copy": reloaded,
+    "pickled copy": lambda state: pickle.loads(pickle.dumps(state)),
 }
 
 
@@ -47,13 +47,13 @@ def check_copies(state: State, seed: int) -> None:
     digest, seen = state.digest(), views(state)
     ended: State | None = None
     for name, copier in COPIERS.items():
-        twin = copier(state)
-        require_same_position(state, twin, f"a {name} differs")
-        require_equal(seen, views(twin), f"a {name} looks different")
-        twin.playout(seed)
+        clone = copier(state)
+        require_same_position(state, clone, f"a {name} differs")
+        require_equal(seen, views(clone), f"a {name} looks different")
+        clone.playout(seed)
         require(state.digest() == digest, f"playing on a {name} changed the original")
-        ended = ended or twin
-        require_same_position(ended, twin, f"a {name} came to another end")
+        ended = ended or clone
+        require_same_position(ended, clone, f"a {name} came to another end")
 
 
 class CloneChecker:
@@ -82,15 +82,15 @@ class CloneChecker:
         while len(self.asked.options()) == 1 and len(state.options()) != 1:
             self.asked.apply(self.asked.options()[0])
         expected = (state.digest(), state.seat, state.options())
-        for name, twin in [
+        for name, clone in [
             ("is cloned at every choice", self.cloned),
             ("is saved and restored at every choice", self.saved),
             ("runs on a budget and records", self.paused),
             ("always asks", self.asked),
         ]:
-            if (twin.digest(), twin.seat, twin.options()) != expected:
-                require_same_position(state, twin, f"a twin that {name} differs")
+            if (clone.digest(), clone.seat, clone.options()) != expected:
+                require_same_position(state, clone, f"a copy that {name} differs")
         remembered = self.paused.view(state.seat)
         require_equal(remembered, state.view(state.seat), "a view is kept after it has changed")
-        told = self.paused.take_events(), self.asked.take_events()
-        require_equal(*told, "events show which choices were forced")
+        events = self.paused.take_events(), self.asked.take_events()
+        require_equal(*events, "events show which choices were forced")

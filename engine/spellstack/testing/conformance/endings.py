@@ -3,7 +3,7 @@
 from random import Random
 
 from spellstack.state import State, world_of
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 from spellstack.testing.conformance.clones import reloaded
 from spellstack.testing.conformance.options import check_options_are_in_view
 from spellstack.testing.conformance.probes import (
@@ -35,27 +35,27 @@ def check_outcome(state: State) -> Outcome:
 
 def check_concession(state: State, rng: Random) -> None:
     """A seat concedes at this question, or while the game is busy just after it."""
-    twin, cards = recording(state), census(state)
+    clone, cards = recording(state), count_cards(state)
     if rng.random() < 0.5:
-        twin.apply(rng.choice(twin.options()), budget=rng.randrange(12))
-    if twin.over:
+        clone.apply(rng.choice(clone.options()), budget=rng.randrange(12))
+    if clone.over:
         return
-    staying = world_of(twin).seats_from(0)
+    staying = world_of(clone).seats_from(0)
     seat = staying.pop(rng.randrange(len(staying)))
-    twin.concede(seat)
-    require(twin.view().players[seat].out, "a seat that conceded is still in the game")
-    require_same_position(twin, reloaded(twin), "a concession does not survive saving")
+    clone.concede(seat)
+    require(clone.view().players[seat].out, "a seat that conceded is still in the game")
+    require_same_position(clone, reloaded(clone), "a concession does not survive saving")
     if len(staying) == 1:
-        outcome = check_outcome(twin)
+        outcome = check_outcome(clone)
         ending = (outcome.winner, outcome.reason)
         require_equal(ending, (staying[0], "concession"), "the last seat left did not win")
     for _ in range(CHOICES_AFTER_LEAVING):
-        if twin.over:
+        if clone.over:
             break
-        require(twin.seat != seat, "a seat that conceded is asked")
-        check_cards(twin, cards)
-        check_options_are_in_view(twin)
-        twin.apply(rng.choice(twin.options()))
-    twin.playout(rng.getrandbits(32))
-    require(check_outcome(twin).winner != seat, "a seat that conceded won")
-    check_cards(twin, cards)
+        require(clone.seat != seat, "a seat that conceded is asked")
+        check_cards(clone, cards)
+        check_options_are_in_view(clone)
+        clone.apply(rng.choice(clone.options()))
+    clone.playout(rng.getrandbits(32))
+    require(check_outcome(clone).winner != seat, "a seat that conceded won")
+    check_cards(clone, cards)

@@ -48,9 +48,9 @@ def check_options_are_in_view(state: State) -> None:
 
 def check_options_apply(state: State) -> None:
     for option in state.options():
-        twin = recording(state)
-        twin.apply(option)
-        require(not twin.busy, f"{state.describe(option)!r} leads to no question and no outcome")
+        clone = recording(state)
+        clone.apply(option)
+        require(not clone.busy, f"{state.describe(option)!r} leads to no question and no outcome")
 
 
 def check_options_differ(state: State) -> None:
@@ -97,17 +97,17 @@ def wrong_answers(state: State, rng: Random) -> list[object]:
 
 
 def check_refusals(state: State, rng: Random) -> None:
-    twin = recording(state)
+    clone = recording(state)
     for wrong in wrong_answers(state, rng):
-        refusal(partial(twin.apply, wrong), f"the answer {wrong!r}")
-        refusal(partial(twin.describe, wrong), f"describing {wrong!r}")
-    refusal(partial(twin.concede, state.game.players), "a concession by no seat")
+        refusal(partial(clone.apply, wrong), f"the answer {wrong!r}")
+        refusal(partial(clone.describe, wrong), f"describing {wrong!r}")
+    refusal(partial(clone.concede, state.game.players), "a concession by no seat")
     if state.over:
-        refusal(partial(twin.concede, 0), "a concession after the end")
-    if not can_cancel(world_of(twin)):
-        refusal(twin.cancel, "taking back a play that nobody is making")
-    require_same_position(state, twin, "a refused answer changed the game")
-    require(not twin.take_events(), "a refused answer was told")
+        refusal(partial(clone.concede, 0), "a concession after the end")
+    if not can_cancel(world_of(clone)):
+        refusal(clone.cancel, "taking back a play that nobody is making")
+    require_same_position(state, clone, "a refused answer changed the game")
+    require(not clone.take_events(), "a refused answer was told")
 
 
 def check_plays(state: State, rng: Random) -> None:

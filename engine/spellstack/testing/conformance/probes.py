@@ -1,4 +1,4 @@
-"""What the checks share: a way to fail, and ways to look into a state."""
+"""The assertions that the checks share, and helpers that inspect a state."""
 
 from spellstack.kernel.objects import Obj
 from spellstack.state import State, world_of
@@ -9,46 +9,46 @@ class Violation(AssertionError):
     """A game broke a rule that holds for all games."""
 
 
-def require(holds: object, complaint: str) -> None:
+def require(holds: object, message: str) -> None:
     if not holds:
-        raise Violation(complaint)
+        raise Violation(message)
 
 
-def require_equal(one: object, other: object, complaint: str) -> None:
+def require_equal(one: object, other: object, message: str) -> None:
     """Shows only where the two first differ, since a view or a position runs to pages."""
     if one != other:
         texts = [repr(one), repr(other)]
         alike = next((at for at, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), 0)
         start = max(alike - 160, 0)
-        raise Violation("\n  ...".join([complaint, *[text[start:][:320] for text in texts]]))
+        raise Violation("\n  ...".join([message, *[text[start:][:320] for text in texts]]))
 
 
-def require_same_position(one: State, other: State, complaint: str) -> None:
+def require_same_position(one: State, other: State, message: str) -> None:
     if one.digest() != other.digest():
         saves = [state.dumps().partition(b'"position"')[2] for state in (one, other)]
-        require_equal(saves[0], saves[1], complaint)
-        raise Violation(complaint)
-    require_equal((one.seat, one.options()), (other.seat, other.options()), complaint)
+        require_equal(saves[0], saves[1], message)
+        raise Violation(message)
+    require_equal((one.seat, one.options()), (other.seat, other.options()), message)
 
 
 def recording(state: State) -> State:
     """A clone that records events from here on."""
-    twin = state.clone()
-    world_of(twin).log = []
-    return twin
+    clone = state.clone()
+    world_of(clone).log = []
+    return clone
 
 
-def readers(state: State) -> list[int | None]:
+def observers(state: State) -> list[int | None]:
     """Every seat, and a spectator."""
     return [*range(state.game.players), None]
 
 
 def views(state: State, but: int | None = -1) -> list[View]:
-    return [state.view(reader) for reader in readers(state) if reader != but]
+    return [state.view(observer) for observer in observers(state) if observer != but]
 
 
-def heard(state: State, reader: int | None) -> list[Event]:
-    return [record.seen_by(reader) for record in state.take_events()]
+def events_seen(state: State, observer: int | None) -> list[Event]:
+    return [record.seen_by(observer) for record in state.take_events()]
 
 
 def objects(state: State) -> list[Obj]:

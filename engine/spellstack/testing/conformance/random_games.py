@@ -6,8 +6,8 @@ from random import Random
 from spellstack.game import Game
 from spellstack.state import State, world_of
 from spellstack.testing.conformance import clones, endings, options, samples, secrecy
-from spellstack.testing.conformance.cards import census, check_cards
-from spellstack.testing.conformance.probes import Violation, readers, require
+from spellstack.testing.conformance.cards import check_cards, count_cards
+from spellstack.testing.conformance.probes import Violation, observers, require
 from spellstack_wire.views import Outcome
 
 MAX_CHOICES = 1_000_000
@@ -17,7 +17,7 @@ def check_position(state: State, rng: Random) -> None:
     """Every check that needs only one open question. It leaves the state as it was."""
     options.check_question(state)
     seat, digest = world_of(state).asked, state.digest()
-    onlooker = rng.choice([reader for reader in readers(state) if reader != seat])
+    other_observer = rng.choice([observer for observer in observers(state) if observer != seat])
     options.check_options_differ(state)
     options.check_options_are_in_view(state)
     options.check_options_apply(state)
@@ -25,11 +25,11 @@ def check_position(state: State, rng: Random) -> None:
     options.check_refusals(state, rng)
     options.check_plays(state, rng)
     clones.check_copies(state, rng.getrandbits(32))
-    for reader in (seat, onlooker):
-        secrecy.check_secrets(state, reader, rng)
-        secrecy.check_events_keep_secrets(state, reader, rng)
-        if reader is not None:
-            samples.check_sample(state, reader, rng)
+    for observer in (seat, other_observer):
+        secrecy.check_secrets(state, observer, rng)
+        secrecy.check_events_keep_secrets(state, observer, rng)
+        if observer is not None:
+            samples.check_sample(state, observer, rng)
     samples.check_later_sample(state, seat, rng)
     samples.check_dealt_afresh(state, seat, rng)
     samples.check_secret_picks(state, rng)
@@ -38,24 +38,24 @@ def check_position(state: State, rng: Random) -> None:
 
 
 def check_game(game: Game, seed: int, share: float = 0.03) -> Outcome:
-    """Plays a game beside its twins, and puts a share of its positions through every check.
+    """Plays a game beside its copies, and puts a share of its positions through every check.
 
     Questions in mid-play and mid-resolution are rarer and riskier, so they get a larger share.
     """
     rng = Random(f"checks {seed}")
     state = game.new(seed)
-    twins = clones.CloneChecker(game, seed, rng)
-    cards = census(state)
+    checker = clones.CloneChecker(game, seed, rng)
+    cards = count_cards(state)
     try:
         clones.check_programs(state)
-        twins.check(state)
+        checker.check(state)
         for option in _choices(state, seed):
             options.check_options_differ(state)
             if rng.random() < share * (3 if world_of(state).frames else 1):
                 check_position(state, rng)
             state.apply(option)
-            twins.apply(option)
-            twins.check(state)
+            checker.apply(option)
+            checker.check(state)
             check_cards(state, cards)
         options.check_refusals(state, rng)
         clones.check_copies(state, seed)
@@ -68,7 +68,7 @@ def check_game(game: Game, seed: int, share: float = 0.03) -> Outcome:
 def check_game_briefly(game: Game, seed: int) -> Outcome:
     """The same game as in `check_game`, with only the checks that cost little."""
     state = game.new(seed)
-    cards = census(state)
+    cards = count_cards(state)
     for number, option in enumerate(_choices(state, seed)):
         state.apply(option)
         if number % 32 == 31:

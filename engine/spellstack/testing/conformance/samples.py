@@ -5,18 +5,18 @@ from random import Random
 
 from spellstack.kernel.refs import PICK, is_object, pile_of, value_of, verb_of
 from spellstack.state import State, world_of
-from spellstack.testing.conformance.cards import census, check_cards
+from spellstack.testing.conformance.cards import check_cards, count_cards
 from spellstack.testing.conformance.clones import reloaded
 from spellstack.testing.conformance.probes import (
     Violation,
-    heard,
+    events_seen,
     objects,
     recording,
     require,
     require_equal,
     require_same_position,
 )
-from spellstack.testing.conformance.secrecy import knows, look_alike, outlook
+from spellstack.testing.conformance.secrecy import knows, look_alike, view_and_options
 
 DEALS = 48  # A fair deal leaves a card in its place this often once in 2 ** 48 at most.
 
@@ -24,19 +24,23 @@ DEALS = 48  # A fair deal leaves a card in its place this often once in 2 ** 48 
 def check_sample(state: State, seat: int, rng: Random) -> None:
     seed, digest = rng.getrandbits(32), state.digest()
     sample = state.determinize(seat, seed)
-    cards = census(state)
+    cards = count_cards(state)
     check_cards(sample, cards)
     # Loading works the question out anew, so this also finds options left over from the original.
     require_same_position(sample, reloaded(sample), "a sample does not survive saving")
     # K26 holds at the seat's own decisions. Elsewhere, another seat's question may fall away.
     if seat == state.seat:
-        require_equal(outlook(state, seat), outlook(sample, seat), "a sample looks different")
+        require_equal(
+            view_and_options(state, seat),
+            view_and_options(sample, seat),
+            "a sample looks different",
+        )
         for name, other in [
             ("a look-alike game", look_alike(state, seat, rng)),
             ("a sample", state.determinize(seat, seed + 1)),
         ]:
-            complaint = f"the game and {name} give different samples"
-            require_same_position(sample, other.determinize(seat, seed), complaint)
+            message = f"the game and {name} give different samples"
+            require_same_position(sample, other.determinize(seat, seed), message)
     sample.playout(seed)
     check_cards(sample, cards)
     require(state.digest() == digest, "sampling changed the original")
@@ -87,11 +91,13 @@ def check_secret_picks(state: State, rng: Random) -> None:
         if len(secret) < 2 or seat == state.seat or not world.frames:
             continue
         pair = recording(state), recording(state)
-        for twin, option in zip(pair, rng.sample(secret, 2), strict=True):
-            twin.apply(option)
-            while twin.seat not in (seat, None):
-                twin.apply(twin.options()[0])  # A pass, wherever there is one.
-        seen = [(twin.seat, outlook(twin, seat), heard(twin, seat)) for twin in pair]
+        for clone, option in zip(pair, rng.sample(secret, 2), strict=True):
+            clone.apply(option)
+            while clone.seat not in (seat, None):
+                clone.apply(clone.options()[0])  # A pass, wherever there is one.
+        seen = [
+            (clone.seat, view_and_options(clone, seat), events_seen(clone, seat)) for clone in pair
+        ]
         if pair[0].seat == seat and seen[0] == seen[1]:
-            one, other = [twin.determinize(seat, 0) for twin in pair]
+            one, other = [clone.determinize(seat, 0) for clone in pair]
             require_same_position(one, other, "a sample shows another seat's secret pick")

@@ -149,6 +149,6 @@ def _failure_of(check: Callable[[], object]) -> str | None:
     try:
         check()
     except Exception as error:  # A game's own code can raise anything.
-        told = str(error) if isinstance(error, Violation) else describe(error)
-        return "\n".join([told, *getattr(error, "__notes__", ())])
+        text = str(error) if isinstance(error, Violation) else describe(error)
+        return "\n".join([text, *getattr(error, "__notes__", ())])
     return None

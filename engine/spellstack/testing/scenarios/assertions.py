@@ -116,7 +116,7 @@ class Checker(CardChecker):
         Shape({**sheet_fields(self.definition), **cards}).check(expected, (who,))
         if not expected:
             raise Malformed(f"{who}: this checks nothing")
-        sheet = self.rules.sheet(self.world, seat)
+        sheet = self.rules.player_values(self.world, seat)
         numbers = {value.name: n for value, n in values_in(self.rules, expected, (who,))}
         numbers |= {
             name: expected[name] for name in self.definition.traits.derived if name in expected

@@ -95,7 +95,7 @@ class Snapshot:
         return player
 
     def _expected_player(self, seat: int) -> Json:
-        player = self._values(seat, self.rules.sheet(self.world, seat))
+        player = self._values(seat, self.rules.player_values(self.world, seat))
         for obj in self.world.play:
             if obj.controller == seat and obj.card.info.type == self.definition.traits.pawn:
                 player["at"] = self._place(obj)

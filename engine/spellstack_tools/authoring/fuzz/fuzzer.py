@@ -126,7 +126,7 @@ def _parts(entry: Entry) -> dict[Part, str]:
     card = entry.card
     parts = {Part(card.id, ""): ""} if card.token else {}
     for path, program in card.programs.items():
-        is_static = isinstance(program, Modifier) and not program.settled
+        is_static = isinstance(program, Modifier) and not program.is_constant
         if not (program.ops or is_static) or (card.token and program is card.program):
             continue  # A mere marker, or the playing of what is never played.
         if path and path.partition(".")[0] not in entry.raw:

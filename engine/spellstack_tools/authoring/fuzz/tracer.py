@@ -117,7 +117,7 @@ class Trace:
     def _scan_board(self) -> None:
         world = self._world
         self.present.update(obj.card.id for obj in world.play)
-        for hook in world.held:
+        for hook in world.all_hooks:
             ability = hook.ability
             if isinstance(ability, Modifier) and Part(ability.card, ability.path) not in self.ran:
                 refs = [obj.ref for pile in world.piles for obj in pile if obj.known]

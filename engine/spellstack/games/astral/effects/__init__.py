@@ -1,1 +1,1 @@
-"""The words that only the cards of Astral Masters use."""
+"""The verbs, selectors and conditions that only the cards of Astral Masters have."""

@@ -30,7 +30,7 @@ class Nearby(Things):
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs: list[i64] = []
         for ref in self.of.select(world, frame):
-            centre = world.recall(ref)
+            centre = world.last_known(ref)
             for obj in world.play:
                 if self._is_near(obj, centre) and obj.ref not in refs:
                     refs.append(obj.ref)
@@ -41,7 +41,7 @@ class Nearby(Things):
         if obj is None or pile_of(ref) != PLAY:
             return False
         for centre in self.of.select(world, frame):
-            if self._is_near(obj, world.recall(centre)):
+            if self._is_near(obj, world.last_known(centre)):
                 return True
         return False
 
@@ -65,7 +65,7 @@ class Opposed(Condition):
 
     def holds(self, world: World, frame: Frame) -> bool:
         for ref in self.of.select(world, frame):
-            obj = world.recall(ref)
+            obj = world.last_known(ref)
             if obj is None:
                 continue
             if creature_at(world, world.seat_after(obj.controller), obj.place) is not None:

@@ -10,7 +10,7 @@ from spellstack.effects.abilities.costs import ChooseX
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount
 from spellstack.games.astral.definitions import COST, MANA
-from spellstack.kernel.modifiers import most_x, price_of
+from spellstack.kernel.modifiers import max_x, price_of
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
@@ -24,7 +24,7 @@ class ManaX(ChooseX):
 
     def most(self, world: World, frame: Frame) -> i64:
         mana, card = world.value(frame.controller, MANA), self.card
-        return mana if card is None else most_x(world, frame, card, COST, mana)
+        return mana if card is None else max_x(world, frame, card, COST, mana)
 
 
 @final

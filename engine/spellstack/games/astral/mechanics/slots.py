@@ -79,16 +79,16 @@ def _slot_text(observer: Observer, seat: i64, slot: i64, newcomer: i64) -> str:
 
 
 @final
-class Placed(EventKind):
-    """Its subject takes one of `seat`'s slots, the one in `amount`. It is only told."""
+class PlaceEvent(EventKind):
+    """Its subject takes one of `seat`'s slots, the one in `amount`. It is only logged."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         name = observer.thing(event.subject).name
         slot = _slot_text(observer, event.seat, event.amount, event.subject)
         return f"{name} takes {seat_name(event.seat)}'s {slot}."
 
 
-PLACED: Final = Placed("place", "")
+PLACED: Final = PlaceEvent("place", "")
 
 
 def put_in_slot(world: World, obj: Obj, seat: i64, slot: i64) -> None:
@@ -102,7 +102,7 @@ def put_in_slot(world: World, obj: Obj, seat: i64, slot: i64) -> None:
 class ChooseSlot(Choice):
     def __init__(self, node: Node) -> None:
         super().__init__("slot", "place")
-        self.binds = False
+        self.constrains = False
         self.slot: i64 = node.local("slot", 0)
 
     def possible(self, world: World, frame: Frame) -> bool:

@@ -1,4 +1,4 @@
-"""One map, as the rules use it. All the games on that map share it."""
+"""A hex map, with what is worked out from it. All the games on that map share it."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _HOMES: Final = [0, 3, 1, 2]  # Of the towns in reading order, so that two playe
 
 
 @final
-class Atlas:
+class HexMap:
     def __init__(self, name: str, columns: i64, terrain: list[Terrain]) -> None:
         self.name = name
         self.terrain = terrain
@@ -38,14 +38,14 @@ class Atlas:
         self.towns = self.all_of(TOWN)
         self.volcanoes = self.all_of(VOLCANO)
         self.sites: dict[int, str] = {}  # The id of the special location that starts on each.
-        self._first: Atlas | None = None
+        self._first: HexMap | None = None
 
-    def in_first_revision(self) -> Atlas:
+    def in_first_revision(self) -> HexMap:
         """The same map for a stored game of the first release, in which a pass was a road."""
         first = self._first
         if first is None:
             terrain = [FIRST_PASS if each is PASS else each for each in self.terrain]
-            first = self._first = Atlas(self.name, self.grid.columns, terrain)
+            first = self._first = HexMap(self.name, self.grid.columns, terrain)
             first.sites = self.sites
         return first
 
@@ -75,10 +75,10 @@ class Atlas:
         )
 
 
-def atlas_in(config: Config) -> Atlas:
-    atlas = cast(Atlas, config.components[MAP])
-    return atlas if config.revision > 1 else atlas.in_first_revision()
+def map_in(config: Config) -> HexMap:
+    hex_map = cast(HexMap, config.components[MAP])
+    return hex_map if config.revision > 1 else hex_map.in_first_revision()
 
 
-def atlas_of(world: World) -> Atlas:
-    return atlas_in(world.config)
+def map_of(world: World) -> HexMap:
+    return map_in(world.config)

@@ -1,1 +1,1 @@
-"""What this game's own verbs, selectors and conditions do when a card runs."""
+"""The verbs, selectors and conditions that only the cards of Mage Master have."""

@@ -17,7 +17,7 @@ from spellstack.kernel.world import World
 @final
 class Toughness(Attribute):
     def of_seat(self, world: World, seat: i64) -> i64:
-        return world.value(seat, definitions.HARDINESS)
+        return world.value(seat, definitions.OWN_TOUGHNESS)
 
     def of_object(self, world: World, obj: Obj) -> i64:
         return stat_of(world, obj, definitions.TOUGHNESS)

@@ -15,10 +15,10 @@ from spellstack.effects.verbs.damage import HEAL
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.games.adventure.arguments import card_named
 from spellstack.games.adventure.cards import discard
-from spellstack.games.adventure.verbs import ON, OnCards
+from spellstack.games.adventure.verbs import ON, EffectOnCards
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.mechanics import inventory
-from spellstack.games.magemaster.mechanics.death import change_vitality, shift
+from spellstack.games.magemaster.mechanics.death import add_unclamped, change_vitality
 from spellstack.games.magemaster.mechanics.players import level_of
 from spellstack.kernel.events import Event, propose
 from spellstack.kernel.programs import Frame
@@ -28,7 +28,7 @@ _GIVABLE: Final = definitions.LAND_CARDS & ~definitions.EVENT
 
 
 @final
-class ChangeNumber(Effect):
+class GainOrLose(Effect):
     def __init__(self, node: Node) -> None:
         word = node["do"].word()
         self.sign: i64 = 1 if word == "gain" else -1
@@ -38,7 +38,7 @@ class ChangeNumber(Effect):
         amount = self.amount.of(self.value.name)
         if self.value is definitions.CARCASSES:
             amount = self.amount.many("carcass", "carcasses")
-        elif self.value is definitions.TRAINING:
+        elif self.value is definitions.LEVEL:
             amount = f"{self.amount.many('level', 'levels')} as a Sorcerer"
         super().__init__(node.where(), f"{does(self.who.text, word)} {amount}")
 
@@ -47,12 +47,12 @@ class ChangeNumber(Effect):
         for seat in self.who.seats(world, frame):
             if self.value is definitions.VITALITY:
                 change_vitality(world, seat, change, frame.source)
-            elif self.value is definitions.TRAINING:
+            elif self.value is definitions.LEVEL:
                 _train(world, seat, change, frame.source)
             elif self.value is not definitions.HEALTH:
                 change_value(world, seat, self.value, change, frame.source)
             elif change < 0:
-                shift(world, seat, definitions.HEALTH, change, frame.source)
+                add_unclamped(world, seat, definitions.HEALTH, change, frame.source)
             else:
                 propose(world, Event(HEAL, frame.controller, seat, frame.source, change))
 
@@ -60,9 +60,9 @@ class ChangeNumber(Effect):
 def _train(world: World, seat: i64, change: i64, source: i64) -> None:
     if world.value(seat, definitions.RANK) == definitions.SORCERER:
         level = level_of(world, seat)
-        world.set_value(seat, definitions.TRAINING, level)
+        world.set_value(seat, definitions.LEVEL, level)
         change = min(max(change, definitions.KINDS_OF_TOOL - level), definitions.TOP_LEVEL - level)
-        change_value(world, seat, definitions.TRAINING, change, source)
+        change_value(world, seat, definitions.LEVEL, change, source)
 
 
 @final
@@ -85,11 +85,11 @@ class Give(Effect):
         if card.type_bit & _GIVABLE:  # A user's card may have taken the id.
             how = "meets {}" if card.type_bit == definitions.CREATURE else "gets {}"
             for seat in self.who.seats(world, frame):
-                inventory.conjure(world, card, seat, how)
+                inventory.give_token(world, card, seat, how)
 
 
 @final
-class Cure(OnCards):
+class Cure(EffectOnCards):
     def __init__(self, node: Node) -> None:
         super().__init__(node, HELP)
 
@@ -106,14 +106,14 @@ _NUMBER: Final = {
 FORMS: Final = [
     verb(
         "gain",
-        ChangeNumber,
+        GainOrLose,
         "Players gain a resource. Vitality brings as much health.",
         _NUMBER,
         '{"do": "gain", "what": "gold", "amount": 100}',
     ),
     verb(
         "lose",
-        ChangeNumber,
+        GainOrLose,
         "Players lose a resource. Lost health is no damage, and only it can go below 0.",
         _NUMBER,
         '{"do": "lose", "what": "health", "amount": 2}',

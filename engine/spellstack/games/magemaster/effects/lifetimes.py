@@ -6,18 +6,18 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import Toll
+from spellstack.effects.abilities.costs import Requirement
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Effect
 from spellstack.effects.verbs.define import verb
 from spellstack.games.magemaster.definitions import USE
 from spellstack.kernel.programs import Frame, Op
-from spellstack.kernel.stack import Discard, Enter
+from spellstack.kernel.stack import DiscardItem, EnterPlay
 from spellstack.kernel.world import World
 
 
 @final
-class TakeUse(Toll):
+class TakeUse(Requirement):
     def possible(self, world: World, frame: Frame) -> bool:
         source = world.find(frame.source)
         return source is not None and USE in source.counters
@@ -48,8 +48,8 @@ class EnterIfWaiting(Op):
     def __init__(self, waits: list[Wait]) -> None:
         super().__init__("finish")
         self.waits = waits
-        self.enter = Enter()
-        self.discard = Discard()
+        self.enter = EnterPlay()
+        self.discard = DiscardItem()
 
     def run(self, world: World, frame: Frame) -> None:
         if any(frame.number(wait.slot) for wait in self.waits):

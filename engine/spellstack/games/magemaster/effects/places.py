@@ -13,9 +13,9 @@ from spellstack.effects.syntax.parts import Amount, Effect, Things
 from spellstack.effects.syntax.words import Narrowing
 from spellstack.effects.verbs.define import WHO, verb
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.adventure.queries import Near, OfPlayer
+from spellstack.games.adventure.queries import Near, PlayerCondition
 from spellstack.games.adventure.verbs import ChooseLanding, Travellers
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.board.terrain import TERRAINS
 from spellstack.games.magemaster.definitions import DECKS, LANDS
 from spellstack.games.magemaster.mechanics import decks, travel
@@ -52,16 +52,16 @@ class ChooseHex(ChooseLanding):
         self.is_random = node.flag("random")
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        atlas, start = atlas_of(world), place_of(world, self.traveller.first(world, frame))
+        hex_map, start = map_of(world), place_of(world, self.traveller.first(world, frame))
         found: list[i64] = []
         if start == NOBODY:
             return found
         within, taken = self.within, occupied(world)
-        reach = len(atlas.names) if within is None else within.value(world, frame)
-        world.effort += len(atlas.names)
-        for place in atlas.grid.hexes:
-            suits = not self.terrains or atlas.terrain[place].name in self.terrains
-            if suits and place not in taken and atlas.grid.distance(start, place) <= reach:
+        reach = len(hex_map.names) if within is None else within.value(world, frame)
+        world.effort += len(hex_map.names)
+        for place in hex_map.grid.hexes:
+            suits = not self.terrains or hex_map.terrain[place].name in self.terrains
+            if suits and place not in taken and hex_map.grid.distance(start, place) <= reach:
                 found.append(make_option(NUMBER, place))
         return found
 
@@ -85,7 +85,7 @@ class ChooseHex(ChooseLanding):
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         world, place = observer.world, value_of(option)
         text = f"move to {travel.hex_text(world, place)}"
-        return self.landing(observer, frame, text, atlas_of(world).names[place])
+        return self.landing(observer, frame, text, map_of(world).names[place])
 
 
 def _teleport(node: Node) -> Effect:
@@ -105,7 +105,7 @@ class Vortex(Effect):
         super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
-        travel.swirl(world)
+        travel.shuffle_locations(world)
 
 
 @final
@@ -131,12 +131,12 @@ def _near(node: Node) -> Things:
 
 
 @final
-class OnTerrain(OfPlayer):
+class OnTerrain(PlayerCondition):
     def __init__(self, node: Node) -> None:
         super().__init__(node, "at", f"on {_a_hex(_terrains(node['at']))}")
 
     def fits(self, world: World, seat: i64, word: str) -> bool:
-        return atlas_of(world).terrain[place_of(world, seat)].name == word
+        return map_of(world).terrain[place_of(world, seat)].name == word
 
 
 @final

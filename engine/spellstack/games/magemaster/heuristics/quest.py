@@ -1,4 +1,4 @@
-"""How far a player is through the quest, and what a hex holds for them. Only the judge asks."""
+"""How far a player is through the quest, and what a hex holds for them. Only the evaluator asks."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.hexes import Grid
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import (
     DECKS,
     MAGE,
@@ -25,7 +25,7 @@ DETOUR: Final = 2  # The movement points that it is worth going round to save a 
 
 
 @final
-class Land:
+class LandDeck:
     """A deck's creatures, each once for each copy."""
 
     def __init__(self, cards: list[MageCard], land: str) -> None:
@@ -35,37 +35,37 @@ class Land:
 
 
 @final
-class Guide:
+class MapAnalysis:
     """What holds for every game with one map and one set of cards."""
 
     def __init__(self, world: World) -> None:
-        atlas = atlas_of(world)
+        hex_map = map_of(world)
         cards = [cast(MageCard, card) for card in world.config.cards.values()]
         wares = sorted([card for card in cards if card.sold_at], key=lambda card: card.price)
         self.tools = [card for card in wares if card.is_tool]
         self.belts = [card for card in wares if card.is_belt][:1]
-        self.lands = {deck.name: Land(cards, land) for land, deck in DECKS.items()}
-        tolls: list[i64] = [each.cost + DETOUR * each.penalty for each in atlas.terrain]
-        self.grid = Grid(atlas.grid.columns, tolls, atlas.grid.clear)
+        self.lands = {deck.name: LandDeck(cards, land) for land, deck in DECKS.items()}
+        costs: list[i64] = [each.cost + DETOUR * each.penalty for each in hex_map.terrain]
+        self.grid = Grid(hex_map.grid.columns, costs, hex_map.grid.clear)
 
     def distance(self, place: i64, goals: list[i64]) -> i64:
         """To the nearest of them, leaving out what it costs to enter that."""
         least: i64 = -1
         for goal in goals:
-            way = self.grid.routes(goal).costs[place]
-            way = max(way - self.grid.costs[place] + 1, 0) if place != goal else 0
-            if least < 0 or way < least:
-                least = way
+            distance = self.grid.path_costs(goal).costs[place]
+            distance = max(distance - self.grid.costs[place] + 1, 0) if place != goal else 0
+            if least < 0 or distance < least:
+                least = distance
         return max(least, 0)
 
 
 @final
-class Quest:
+class QuestProgress:
     """One player's next step: the `goals` where it can be taken, and the `wares` to buy there."""
 
-    def __init__(self, world: World, guide: Guide, seat: i64) -> None:
+    def __init__(self, world: World, analysis: MapAnalysis, seat: i64) -> None:
         rank, held = world.value(seat, definitions.RANK), players.tools_of(world, seat)
-        tools = [tool for tool in guide.tools if all(obj.card is not tool for obj in held)]
+        tools = [tool for tool in analysis.tools if all(obj.card is not tool for obj in held)]
         tools = tools[: definitions.KINDS_OF_TOOL - len(held)]
         belt, shards = players.belt_of(world, seat), players.shards_of(world, seat)
         self.wares: list[MageCard] = []
@@ -74,19 +74,19 @@ class Quest:
         self.owed: i64 = 0  # Gold, for all that is still to be bought.
         if rank == WIZARD:
             self.steps = int(not tools)
-            self.owed = _price(tools + guide.belts + guide.tools[: definitions.KINDS_OF_TOOL])
+            self.owed = _price(tools + analysis.belts + analysis.tools[: definitions.KINDS_OF_TOOL])
             self._buy_or_visit(world, tools, definitions.STONE)
         elif rank == MAGE:
             self.steps = 5 + SHARDS
             self._buy_or_visit(world, [], definitions.TOMB)
         elif belt is None:
             self.steps = 2
-            self.owed = _price(tools + guide.belts)
-            self._buy_or_visit(world, guide.belts, definitions.ORB)
+            self.owed = _price(tools + analysis.belts)
+            self._buy_or_visit(world, analysis.belts, definitions.ORB)
         elif shards < SHARDS:
             self.steps = 3 + shards
             self.owed = _price(tools)
-            for volcano in atlas_of(world).volcanoes:
+            for volcano in map_of(world).volcanoes:
                 if players.shard_name(world, volcano) not in belt.counters:
                     self.goals.append(volcano)
         else:

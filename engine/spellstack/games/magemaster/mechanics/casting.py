@@ -6,8 +6,8 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import ChooseX, Toll
-from spellstack.effects.queries.criteria import Test
+from spellstack.effects.abilities.costs import ChooseX, Requirement
+from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount
 from spellstack.effects.verbs.removal import SPENT
@@ -15,7 +15,7 @@ from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import CASTS
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import MAGE, RANK, MageCard, card_of
 from spellstack.games.magemaster.mechanics.players import foe_of, level_of
 from spellstack.kernel.choices import Commit
@@ -77,7 +77,7 @@ class ChooseLevel(ChooseX):
 
 
 @final
-class Casting(Toll):
+class CastingCost(Requirement):
     """A spell needs its level and uses up its ingredient (G24), or else uses up a scroll (G25)."""
 
     def __init__(self, spell: MageCard) -> None:
@@ -130,14 +130,14 @@ def reaches(world: World, seat: i64, place: i64) -> bool:
         return False
     if rank == MAGE or own == place:
         return True
-    atlas = atlas_of(world)
-    if rank == definitions.SORCERER and atlas.landmass[own] == atlas.landmass[place] != 0:
+    hex_map = map_of(world)
+    if rank == definitions.SORCERER and hex_map.landmass[own] == hex_map.landmass[place] != 0:
         return True
-    return atlas.grid.in_sight(own, place)
+    return hex_map.grid.in_sight(own, place)
 
 
 @final
-class InRange(Test):
+class InRange(Criterion):
     """What every target of a spell or an item must pass. A scroll reaches anywhere (G25)."""
 
     def __init__(self, scroll_slot: i64) -> None:
@@ -156,7 +156,7 @@ class InRange(Test):
 
 
 @final
-class Doubled(Amount):
+class SpellAmount(Amount):
     """An amount of a spell (G23)."""
 
     def __init__(self, plain: Amount) -> None:
@@ -171,7 +171,7 @@ class Doubled(Amount):
 
 
 @final
-class EndDealing(Op):
+class EndSpellEncounter(Op):
     """A spell at another player is an encounter: what they took against it wears off (G19)."""
 
     def run(self, world: World, frame: Frame) -> None:
@@ -179,6 +179,6 @@ class EndDealing(Op):
             return
         for seat in frame.targets():
             if is_seat(seat) and seat != frame.controller and foe_of(world, seat) == NOBODY:
-                for hook in world.held.copy():
+                for hook in world.all_hooks.copy():
                     if hook.until == definitions.END_OF_ENCOUNTER and hook.frame.controller == seat:
                         remove_hook(world, hook)

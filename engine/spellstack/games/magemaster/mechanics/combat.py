@@ -7,14 +7,14 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.verbs.counters import change_value
-from spellstack.effects.verbs.damage import deal
+from spellstack.effects.verbs.damage import deal_damage
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import FOUGHT, notify_fighters
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import ATTACK, ENGAGED, FIGHTING, RIVAL, card_of
-from spellstack.games.magemaster.mechanics.inventory import conjure
-from spellstack.games.magemaster.mechanics.missiles import defend, is_standing, loose_volley
+from spellstack.games.magemaster.mechanics.inventory import give_token
+from spellstack.games.magemaster.mechanics.missiles import defend, fire_missiles, is_standing
 from spellstack.games.magemaster.mechanics.players import (
     creature_facing,
     foe_of,
@@ -48,7 +48,7 @@ def is_fight_due(world: World) -> bool:
 
 def neighbours_of(world: World, seat: i64) -> list[i64]:
     """The players on the hexes next to a player's."""
-    around = atlas_of(world).grid.neighbours[place_of(world, seat)]
+    around = map_of(world).grid.neighbours[place_of(world, seat)]
     return [
         obj.controller
         for obj in world.play
@@ -91,7 +91,7 @@ class Engage(Op):
 
 
 @final
-class Shoot(Op):
+class FireMissiles(Op):
     def __init__(self, path: str, by_defender: bool) -> None:
         super().__init__(path)
         self.by_defender = by_defender
@@ -106,7 +106,7 @@ class Shoot(Op):
         if is_seat(foe) or not world.value(
             seat, definitions.VOLLEYED
         ):  # A new creature has had its own.
-            loose_volley(world, seat, foe)
+            fire_missiles(world, seat, foe)
 
 
 def _foe_at_hand(world: World) -> i64:
@@ -125,7 +125,7 @@ def _foe_at_hand(world: World) -> i64:
 
 
 @final
-class Close(Op):
+class NotifyFighters(Op):
     """What works as one fights comes after the missiles (G28)."""
 
     def run(self, world: World, frame: Frame) -> None:
@@ -135,7 +135,7 @@ class Close(Op):
 
 
 @final
-class Exchange(Op):
+class ExchangeBlows(Op):
     """Both strike at once, so both blows are measured before either lands."""
 
     def run(self, world: World, frame: Frame) -> None:
@@ -147,11 +147,11 @@ class Exchange(Op):
             blow -= defend(world, foe, blow)
             answer = _blow_of(world, foe)
             answer -= defend(world, seat, answer)
-            deal(world, foe, pawn_of(world, foe).ref, seat, answer, EMPTY)
+            deal_damage(world, foe, pawn_of(world, foe).ref, seat, answer, EMPTY)
         else:
             answer = stat_of(world, world.get(foe), ATTACK)
-            deal(world, NOBODY, foe, seat, answer - defend(world, seat, answer), EMPTY)
-        deal(world, seat, pawn, foe, blow, EMPTY)
+            deal_damage(world, NOBODY, foe, seat, answer - defend(world, seat, answer), EMPTY)
+        deal_damage(world, seat, pawn, foe, blow, EMPTY)
 
 
 def _blow_of(world: World, seat: i64) -> i64:
@@ -167,14 +167,14 @@ def claim_reward(world: World, creature: Obj) -> None:
         change_value(world, seat, definitions.GOLD, card.reward, creature.ref)
         change_value(world, seat, definitions.CARCASSES, 1, creature.ref)
         if card.ingredient:
-            conjure(world, world.config.cards[card.ingredient], seat, "takes {} from the kill")
+            give_token(world, world.config.cards[card.ingredient], seat, "takes {} from the kill")
 
 
-def mend_creatures(world: World) -> None:
+def heal_creatures(world: World) -> None:
     """G30."""
     for obj in world.play:
         if obj.card.type_bit == definitions.CREATURE and (obj.damage or obj.flags & ENGAGED):
-            mended = world.edit(obj.ref)
-            mended.damage = 0
-            mended.flags &= ~ENGAGED
+            healed = world.edit(obj.ref)
+            healed.damage = 0
+            healed.flags &= ~ENGAGED
             record(world, Event(RECOVERED, obj.controller, obj.ref))

@@ -9,9 +9,8 @@ from mypy_extensions import i64
 from spellstack.effects.verbs.counters import GAINED, LOST
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held, place_of
-from spellstack.games.adventure.rules import rules_program
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import HEALTH, IDLE, KNOCKED_OUT, RESIGNED, VITALITY
 from spellstack.games.magemaster.mechanics.players import is_knocked_out, occupied
 from spellstack.games.magemaster.mechanics.travel import LEFT_BEHIND, relocate
@@ -21,7 +20,7 @@ from spellstack.kernel.endings import defeat
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame
+from spellstack.kernel.programs import Frame, rules_program
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option
 from spellstack.kernel.stack import FIZZLED, remove_item, withdraw_items
 from spellstack.kernel.world import World
@@ -33,7 +32,7 @@ PERISHED: Final = EventKind("perish", "{seat} never comes round.")
 RESPAWNED: Final = EventKind("respawn", "{seat} dies, and starts afresh.")
 
 
-def start_afresh(world: World, seat: i64) -> None:
+def reset_player(world: World, seat: i64) -> None:
     """G1, G2."""
     for value in definitions.VALUES:
         if not value.per_turn:
@@ -42,15 +41,15 @@ def start_afresh(world: World, seat: i64) -> None:
     if world.config.options["short"]:
         factor = 2
         world.set_value(seat, definitions.RANK, definitions.SORCERER)
-        world.set_value(seat, definitions.TRAINING, definitions.KINDS_OF_TOOL)
+        world.set_value(seat, definitions.LEVEL, definitions.KINDS_OF_TOOL)
     world.set_value(seat, VITALITY, definitions.STARTING_VITALITY * factor)
     world.set_value(seat, HEALTH, definitions.STARTING_VITALITY * factor)
     world.set_value(seat, definitions.GOLD, definitions.STARTING_GOLD * factor)
     world.set_value(seat, definitions.STRENGTH, 1)
-    world.set_value(seat, definitions.HARDINESS, 1)
+    world.set_value(seat, definitions.OWN_TOUGHNESS, 1)
 
 
-def shift(world: World, seat: i64, value: Value, change: i64, source: i64 = NOBODY) -> None:
+def add_unclamped(world: World, seat: i64, value: Value, change: i64, source: i64 = NOBODY) -> None:
     """Unlike other numbers, health can go below 0."""
     world.add_value(seat, value, change)
     world.unchecked = True
@@ -64,8 +63,8 @@ def change_vitality(world: World, seat: i64, change: i64, source: i64) -> None:
     """G6. Nobody's falls below 1, and none raises the dead."""
     if world.value(seat, HEALTH) >= 0:
         change = max(change, 1 - world.value(seat, VITALITY))
-        shift(world, seat, VITALITY, change, source)
-        shift(world, seat, HEALTH, change)
+        add_unclamped(world, seat, VITALITY, change, source)
+        add_unclamped(world, seat, HEALTH, change)
 
 
 def perish(world: World, seat: i64) -> None:
@@ -83,19 +82,19 @@ def end_spells_on(world: World, seat: i64) -> None:
 def _clear_stack_of(world: World, seat: i64) -> None:
     """Nothing that the dead began, or that was aimed at them, follows them into a new life."""
     withdraw_items(world, seat)
-    world.waiting = [_sparing(world, f, seat) for f in world.waiting if f.controller != seat]
+    world.waiting = [_without_seat(world, f, seat) for f in world.waiting if f.controller != seat]
     for item in reversed(world.stack.copy()):
         frame = item.frame
         if frame is None:
             continue
-        spared = _sparing(world, frame, seat)
+        spared = _without_seat(world, frame, seat)
         if frame.targets() and not spared.targets():
             remove_item(world, item, FIZZLED, NOBODY)
         else:
             world.edit(item.ref).frame = spared
 
 
-def _sparing(world: World, frame: Frame, seat: i64) -> Frame:
+def _without_seat(world: World, frame: Frame, seat: i64) -> Frame:
     """A copy that has the player neither as a target nor as a part of the event that set it off."""
     spared = frame.copy()
     for slot in spared.program.targets:
@@ -111,7 +110,7 @@ def _sparing(world: World, frame: Frame, seat: i64) -> Frame:
 
 
 def _unless_theirs(world: World, ref: i64, seat: i64) -> i64:
-    obj = world.recall(ref)
+    obj = world.last_known(ref)
     if ref == seat or (obj is not None and obj.controller == seat):
         return NOBODY
     return ref
@@ -127,13 +126,13 @@ def _has_a_mage_been(world: World) -> bool:
 
 def _new_home(world: World, seat: i64) -> i64:
     """Their town, or if somebody else is there the nearest free hex without a penalty (G5, G12)."""
-    atlas, taken = atlas_of(world), occupied(world)
+    hex_map, taken = map_of(world), occupied(world)
     taken.remove(place_of(world, seat))
     if definitions.is_corrected(world):
-        for place in atlas.grid.routes(atlas.home(seat)).order:
-            if place not in taken and not atlas.terrain[place].penalty:
+        for place in hex_map.grid.path_costs(hex_map.home(seat)).order:
+            if place not in taken and not hex_map.terrain[place].penalty:
                 return place
-    return atlas.home(seat)
+    return hex_map.home(seat)
 
 
 @final
@@ -151,7 +150,7 @@ class Respawn(Choice):
         discard(world, all_held(world, seat, ~definitions.ADVENTURER), LEAVE)
         end_spells_on(world, seat)
         _clear_stack_of(world, seat)
-        start_afresh(world, seat)
+        reset_player(world, seat)
         world.set_value(seat, IDLE, 1)
         relocate(world, seat, _new_home(world, seat))
 

@@ -8,9 +8,9 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import top_of
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import DECKS, DISCARDS, EVENT, OMENS
-from spellstack.games.magemaster.mechanics.inventory import finding, obtain
+from spellstack.games.magemaster.mechanics.inventory import find_event, obtain
 from spellstack.games.magemaster.mechanics.players import creature_facing
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import emit
@@ -22,7 +22,7 @@ _DRAWS: Final = {deck.name: f"draws {{}} from the {land} deck" for land, deck in
 
 
 def draw_where_they_stand(world: World, seat: i64) -> None:
-    deck = atlas_of(world).terrain[place_of(world, seat)].deck
+    deck = map_of(world).terrain[place_of(world, seat)].deck
     if deck is not None:
         draw(world, seat, deck)
 
@@ -40,6 +40,6 @@ def draw(world: World, seat: i64, deck: Zone) -> None:
         # Its effects are an ability that hears this, and goes on the stack.
         drawn = move(world, top, DISCARDS.first_pile)
         drawn.controller = seat
-        emit(world, finding(drawn, how))
+        emit(world, find_event(drawn, how))
     else:
         obtain(world, move(world, top, PLAY), seat, how)

@@ -13,7 +13,6 @@ from spellstack.games.adventure.cards import (
     picks_among,
 )
 from spellstack.games.adventure.pawns import all_held
-from spellstack.games.adventure.rules import rules_program
 from spellstack.games.magemaster.definitions import (
     CREATURE,
     EQUIPPED,
@@ -30,34 +29,34 @@ from spellstack.games.magemaster.definitions import (
     card_of,
     is_corrected,
 )
-from spellstack.games.magemaster.mechanics.missiles import VOLLEY, loose_volley
+from spellstack.games.magemaster.mechanics.missiles import VOLLEY, fire_missiles
 from spellstack.games.magemaster.mechanics.players import creature_facing, stat_of_player
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, notify, record
-from spellstack.kernel.hooks import hand_over, hook_up, unhook
+from spellstack.kernel.hooks import hook_up, transfer_hooks, unhook
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.programs import Frame, Op, rules_program
 from spellstack.kernel.refs import seat_name, value_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import ENTER, settle_in
+from spellstack.kernel.zones import ENTER, put_in_force
 from spellstack_wire.views import Option
 
 ANY_NUMBER: Final = ("ring", "amulet")  # The slots that never fill.
 
 
 @final
-class Found(EventKind):
+class FindEvent(EventKind):
     """Its `word` says how, with {} for the card's name."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         how = event.word.replace("{}", observer.name(event.subject, event.seat), 1)
         return f"{seat_name(event.seat)} {how}."
 
 
-FOUND: Final[EventKind] = Found("find", "")
+FOUND: Final[EventKind] = FindEvent("find", "")
 FOUND.subject_reacts = True
-FOUND_DEAD: Final[EventKind] = Found("find", "")  # The same, but its subject does not hear it.
+FOUND_DEAD: Final[EventKind] = FindEvent("find", "")  # The same, but its subject does not hear it.
 FOUND_DEAD.key, FOUND_DEAD.after = "find_dead", FOUND.after
 DROPPED: Final[EventKind] = EventKind("discard", "{seat} discards {subject}.")
 CURED: Final = EventKind("cure", "{seat} is cured of {subject}.")
@@ -70,43 +69,43 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
     """Makes a fresh object in play a player's, or the creature that they face."""
     obj.controller = seat
     world.rules.prepare_entry(world, obj)
-    settle_in(world, obj)
-    found = finding(obj, how)
+    put_in_force(world, obj)
+    found = find_event(obj, how)
     record(world, found)
     if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and is_corrected(world):
-        loose_volley(world, seat, obj.ref)  # G28
+        fire_missiles(world, seat, obj.ref)  # G28
         world.schedule(MEETING.start(seat, obj.ref))
     else:
-        _tell_abilities(world, found)
+        _notify_found(world, found)
         _wear_if_free(world, obj)
 
 
-def finding(obj: Obj, how: str) -> Event:
+def find_event(obj: Obj, how: str) -> Event:
     event = Event(FOUND, obj.controller, obj.ref)
     event.word = how
     return event
 
 
-def _tell_abilities(world: World, found: Event) -> None:
+def _notify_found(world: World, found: Event) -> None:
     notify(world, found, world.hooks)
     notify(world, Event(ENTER, found.seat, found.subject), world.hooks)
 
 
 @final
-class Meet(Op):
+class AnnounceCreature(Op):
     """What a creature's coming sets off waits until the missiles have struck it."""
 
     def run(self, world: World, frame: Frame) -> None:
         creature = world.find(frame.source)
         if creature is not None:
             kind = FOUND_DEAD if creature.flags & FELLED else FOUND
-            _tell_abilities(world, Event(kind, frame.controller, creature.ref))
+            _notify_found(world, Event(kind, frame.controller, creature.ref))
 
 
-MEETING: Final = rules_program("meeting", [Meet("meet")])
+MEETING: Final = rules_program("meeting", [AnnounceCreature("meet")])
 
 
-def conjure(world: World, card: Card, seat: i64, how: str) -> None:
+def give_token(world: World, card: Card, seat: i64, how: str) -> None:
     """Gives a player a card from no deck."""
     is_crowded = card.type_bit == CREATURE and creature_facing(world, seat) is not None
     if not is_crowded and world.has_room():
@@ -119,7 +118,7 @@ def steal(world: World, obj: Obj, thief: i64) -> None:
     taken = world.edit(obj.ref)
     taken.controller = thief
     taken.flags &= ~EQUIPPED
-    hand_over(world, obj.ref, thief)
+    transfer_hooks(world, obj.ref, thief)
     world.suspect(obj.ref)
     _wear_if_free(world, taken)
 
@@ -159,7 +158,7 @@ def unequip(world: World, obj: Obj) -> None:
     world.suspect(obj.ref)
 
 
-def why_dormant(world: World, obj: Obj) -> str:
+def why_inactive(world: World, obj: Obj) -> str:
     """Why an item gives its holder nothing (G17, G20); empty if it works."""
     if obj.card.type_bit == MAGIC_ITEM and world.value(obj.controller, RANK) == WIZARD:
         return "a Wizard gets nothing from a magic item"
@@ -172,7 +171,7 @@ def update_benefits(world: World, obj: Obj) -> None:
     """Puts an item's abilities in force, or takes them out of it."""
     if not obj.card.type_bit & ITEMS:
         return
-    works = not why_dormant(world, obj)
+    works = not why_inactive(world, obj)
     if works != (obj.flags & WORKING != 0):
         world.edit(obj.ref).flags ^= WORKING
         if works:
@@ -193,7 +192,7 @@ def surplus(world: World, seat: i64) -> list[Obj]:
     return familiars if len(familiars) > 1 else []
 
 
-class PartWith(Choice):
+class ChooseToLose(Choice):
     """Picks one of a player's cards, which leaves play."""
 
     def __init__(self, verb: str, cause: EventKind) -> None:
@@ -214,7 +213,7 @@ class PartWith(Choice):
 
 
 @final
-class Shed(PartWith):
+class DiscardSurplus(ChooseToLose):
     def pool(self, world: World, seat: i64) -> list[Obj]:
         return surplus(world, seat)
 
@@ -222,4 +221,4 @@ class Shed(PartWith):
         return "You hold more than you have room for. Choose what to discard."
 
 
-SHEDDING: Final = rules_program("shedding", [Shed("discard", DROPPED)])
+DISCARDING: Final = rules_program("shedding", [DiscardSurplus("discard", DROPPED)])

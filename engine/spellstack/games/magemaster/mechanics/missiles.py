@@ -27,10 +27,10 @@ def is_standing(world: World, ref: i64) -> bool:
 
 
 @final
-class Volley(EventKind):
+class VolleyEvent(EventKind):
     """Its subject presents itself to a player's missiles, until it is dead (K21)."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         # Two players' volleys fly at once, so the first to be told does not stop the other (G31).
         is_mutual = is_seat(event.subject) and is_corrected(world)
         is_loosed = event.amount > 0 and (is_mutual or is_alive(world, event.seat))
@@ -40,11 +40,11 @@ class Volley(EventKind):
         notify(world, event, world.hooks)
 
 
-VOLLEY: Final[EventKind] = Volley("volley", "")
+VOLLEY: Final[EventKind] = VolleyEvent("volley", "")
 PARRIED: Final = EventKind("defend", "{seat}'s defence stops {amount} of {source}'s damage.")
 
 
-def loose_volley(world: World, seat: i64, foe: i64) -> None:
+def fire_missiles(world: World, seat: i64, foe: i64) -> None:
     if world.hooks[VOLLEY.before]:
         if is_corrected(world):
             world.set_value(seat, definitions.VOLLEYED, 1)
@@ -67,7 +67,7 @@ def defend(world: World, seat: i64, attack: i64) -> i64:
 
 
 def damage_of(world: World, source: i64, victim: i64, amount: i64) -> i64:
-    dealer = world.recall(source)
+    dealer = world.last_known(source)
     if dealer is None or not is_seat(victim) or not is_corrected(world):
         return amount
     if dealer.flags & FELLED:  # G28
@@ -84,12 +84,12 @@ def check_kill(world: World, damage: Event) -> None:
     """A creature that a waiting missile kills keeps only the abilities that wait for its end."""
     if is_seat(damage.subject) or not is_corrected(world):
         return
-    dealer = world.recall(damage.source)
+    dealer = world.last_known(damage.source)
     if dealer is None or pile_of(dealer.ref) != PLAY or MISSILE not in dealer.card.subtypes:
         return
     if not is_standing(world, damage.subject):
         world.edit(damage.subject).flags |= FELLED
         kept = (DESTROYED.after, LEAVE.after, definitions.TOUGHNESS.channel)
-        for hook in world.held.copy():
+        for hook in world.all_hooks.copy():
             if hook.holder == damage.subject and hook.ability.channel not in kept:
                 remove_hook(world, hook)

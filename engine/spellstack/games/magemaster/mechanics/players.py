@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.pawns import first_held, place_of
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import (
     ADVENTURER,
     ATTACK,
@@ -43,7 +43,7 @@ def is_near(world: World, seat: i64, ref: i64, hexes: i64) -> bool:
     """A card is where its player is."""
     obj = world.find(ref)
     own, other = place_of(world, seat), place_of(world, ref if obj is None else obj.controller)
-    return NOBODY not in (own, other) and atlas_of(world).grid.distance(own, other) <= hexes
+    return NOBODY not in (own, other) and map_of(world).grid.distance(own, other) <= hexes
 
 
 def creature_facing(world: World, seat: i64) -> Obj | None:
@@ -88,7 +88,7 @@ def stat_of_player(world: World, seat: i64, stat: Stat) -> i64:
     if stat is ATTACK:
         base = world.value(seat, definitions.STRENGTH)
     elif stat is DEFENCE:
-        base = world.value(seat, definitions.HARDINESS)
+        base = world.value(seat, definitions.OWN_TOUGHNESS)
     elif stat is MOVEMENT:
         base = world.value(seat, HEALTH) >> 1
     elif stat is PACK:
@@ -112,20 +112,18 @@ def level_of(world: World, seat: i64) -> i64:
     if rank == definitions.WIZARD:
         return len(tools_of(world, seat))
     if rank == definitions.SORCERER:
-        return min(
-            max(world.value(seat, definitions.TRAINING), KINDS_OF_TOOL), definitions.TOP_LEVEL
-        )
+        return min(max(world.value(seat, definitions.LEVEL), KINDS_OF_TOOL), definitions.TOP_LEVEL)
     return definitions.TOP_LEVEL
 
 
 def shard_name(world: World, volcano: i64) -> str:
     """A shard is a counter on a belt, named for its volcano's hex."""
-    return atlas_of(world).names[volcano].lower()
+    return map_of(world).names[volcano].lower()
 
 
 def shards_on(world: World, belt: Obj) -> i64:
     count: i64 = 0
-    for volcano in atlas_of(world).volcanoes:
+    for volcano in map_of(world).volcanoes:
         if shard_name(world, volcano) in belt.counters:
             count += 1
     return count

@@ -18,7 +18,7 @@ from spellstack.games.magemaster.definitions import (
     STONE,
     card_of,
 )
-from spellstack.games.magemaster.mechanics.inventory import conjure
+from spellstack.games.magemaster.mechanics.inventory import give_token
 from spellstack.games.magemaster.mechanics.players import belt_of, level_of, shards_of, tools_of
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import Obj
@@ -44,7 +44,7 @@ def _why_not_pay(world: World, seat: i64, price: i64) -> str:
 def buy(world: World, seat: i64, ware: Obj) -> None:
     price = card_of(ware).price
     world.add_value(seat, GOLD, -price)
-    conjure(world, ware.card, seat, f"buys {{}} for {price} gold")
+    give_token(world, ware.card, seat, f"buys {{}} for {price} gold")
 
 
 def _fee(world: World, seat: i64, school: Obj) -> i64:
@@ -85,7 +85,7 @@ def visit(world: World, seat: i64, location: Obj) -> None:
     role = card_of(location).role
     if role == SCHOOL:
         world.add_value(seat, GOLD, -_fee(world, seat, location))
-        world.set_value(seat, definitions.TRAINING, level_of(world, seat) + 1)
+        world.set_value(seat, definitions.LEVEL, level_of(world, seat) + 1)
         record(world, Event(TRAINED, seat, NOBODY, location.ref, level_of(world, seat)))
         return
     offering, belt = tools_of(world, seat), belt_of(world, seat)
@@ -93,7 +93,7 @@ def visit(world: World, seat: i64, location: Obj) -> None:
         offering.append(belt)
     discard(world, offering, SACRIFICED)
     world.add_value(seat, RANK, 1)
-    world.set_value(seat, definitions.TRAINING, definitions.KINDS_OF_TOOL)
+    world.set_value(seat, definitions.LEVEL, definitions.KINDS_OF_TOOL)
     world.suspect_all()  # Their magic items may begin to work (G20).
     event = Event(PROMOTED, seat, NOBODY, location.ref)
     event.word = "Sorcerer" if role == STONE else "Mage"

@@ -9,21 +9,20 @@ from mypy_extensions import i64
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held, place_of
-from spellstack.games.adventure.rules import rules_program
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import atlas_of
+from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.board.terrain import OASIS, VOLCANO
 from spellstack.games.magemaster.definitions import (
-    ALLOWANCE,
     HEALTH,
     LOCATIONS,
+    MOVE_POINTS,
     MOVED,
     SAVED,
     SLOWED,
     card_of,
     is_corrected,
 )
-from spellstack.games.magemaster.mechanics.inventory import CURED, PartWith
+from spellstack.games.magemaster.mechanics.inventory import CURED, ChooseToLose
 from spellstack.games.magemaster.mechanics.players import (
     belt_of,
     is_idle,
@@ -41,7 +40,7 @@ from spellstack.kernel.events import Event, EventKind, emit, notify, propose, re
 from spellstack.kernel.hooks import add_hook, unhook
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.programs import Frame, Op, rules_program
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, seat_name, value_of
 from spellstack.kernel.turns import END_OF_TURN
 from spellstack.kernel.world import World
@@ -50,36 +49,36 @@ from spellstack_wire.views import Option
 
 def hex_text(world: World, place: i64) -> str:
     """Such as "F7, forest" and "C3, Market"."""
-    atlas, location = atlas_of(world), location_at(world, place)
-    what = atlas.terrain[place].name if location is None else location.card.name
-    return f"{atlas.names[place]}, {what}"
+    hex_map, location = map_of(world), location_at(world, place)
+    what = hex_map.terrain[place].name if location is None else location.card.name
+    return f"{hex_map.names[place]}, {what}"
 
 
 @final
-class SetOut(EventKind):
+class SetOutEvent(EventKind):
     """Its amount is the move's points, and `details` holds what they were at first."""
 
     def commit(self, world: World, event: Event) -> None:
         world.set_value(event.seat, SLOWED, int(event.amount < event.details[0]))
         if world.value(event.seat, SAVED):  # G9
             event = event.with_amount(event.amount + world.value(event.seat, SAVED))
-        world.set_value(event.seat, ALLOWANCE, event.amount)
+        world.set_value(event.seat, MOVE_POINTS, event.amount)
         emit(world, event)
 
 
 @final
-class Arrival(EventKind):
+class ArrivalEvent(EventKind):
     """Its amount is the hex, and its `word` the terrain."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         return f"{seat_name(event.seat)} {self.sentence} {hex_text(observer.world, event.amount)}."
 
 
 @final
-class Penalty(EventKind):
+class PenaltyEvent(EventKind):
     """Its `word` is the terrain. It is no damage, so Armour does not stop it."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         return event.amount > 0 and not world.is_out(event.seat)
 
     def commit(self, world: World, event: Event) -> None:
@@ -87,21 +86,21 @@ class Penalty(EventKind):
         world.unchecked = True
         emit(world, event)
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         left = observer.world.value(event.seat, HEALTH)
         loss = f"loses {event.amount} health to the {event.word}"
         return f"{seat_name(event.seat)} {loss} ({left} left)."
 
 
-SET_OUT: Final[EventKind] = SetOut("set_out", "{seat} sets out with {amount}M.")
-ARRIVED: Final[EventKind] = Arrival("arrive", "moves to")
+SET_OUT: Final[EventKind] = SetOutEvent("set_out", "{seat} sets out with {amount}M.")
+ARRIVED: Final[EventKind] = ArrivalEvent("arrive", "moves to")
 WALKED: Final[EventKind] = EventKind("walk", "")  # Only abilities hear it: people have the arrival.
-STRAINED: Final = EventKind("save", "{seat} can reach no hex, and has now saved {amount}M.")
-STAYED: Final = Arrival("stay", "stays on")
-PENALTY: Final[EventKind] = Penalty("penalty", "")
+MOVEMENT_SAVED: Final = EventKind("save", "{seat} can reach no hex, and has now saved {amount}M.")
+STAYED: Final = ArrivalEvent("stay", "stays on")
+PENALTY: Final[EventKind] = PenaltyEvent("penalty", "")
 LEFT_BEHIND: Final = EventKind("depart", "{subject} departs.")
 SHARD: Final = EventKind("shard", "{seat} takes a shard, and has {amount}.")
-SWIRLED: Final = EventKind("vortex", "The special locations change places.")
+VORTEX: Final = EventKind("vortex", "The special locations change places.")
 
 
 def relocate(world: World, seat: i64, place: i64) -> None:
@@ -118,11 +117,11 @@ def relocate(world: World, seat: i64, place: i64) -> None:
     world.set_value(seat, SAVED, 0)
     world.unchecked = True
     event = Event(ARRIVED, seat, pawn.ref, NOBODY, place)
-    event.word = atlas_of(world).terrain[place].name
+    event.word = map_of(world).terrain[place].name
     emit(world, event)
 
 
-def swirl(world: World) -> None:
+def shuffle_locations(world: World) -> None:
     """Deals the special locations out among their sites. Whoever is on one goes along (G16)."""
     locations = world.cards(LOCATIONS, 0).copy()
     sites = [location.place for location in locations]
@@ -130,7 +129,7 @@ def swirl(world: World) -> None:
     moves: dict[int, int] = {}
     for at in range(len(locations)):
         moves[locations[at].place] = world.edit(locations[at].ref).place = sites[at]
-    record(world, Event(SWIRLED, NOBODY))
+    record(world, Event(VORTEX, NOBODY))
     for obj in world.play:
         if moves.get(obj.place, obj.place) != obj.place:
             place = world.edit(obj.ref).place = moves[obj.place]
@@ -138,7 +137,7 @@ def swirl(world: World) -> None:
                 record(world, Event(ARRIVED, obj.controller, obj.ref, NOBODY, place))
     rival = rival_of(world, world.active)
     if rival != NOBODY:
-        around = atlas_of(world).grid.neighbours[place_of(world, world.active)]
+        around = map_of(world).grid.neighbours[place_of(world, world.active)]
         if place_of(world, rival) not in around:  # G31
             world.set_value(world.active, definitions.RIVAL, 0)
     world.unchecked = True
@@ -146,24 +145,24 @@ def swirl(world: World) -> None:
 
 def destinations(world: World, seat: i64) -> list[i64]:
     """Their own hex first, then the free ones within reach, the cheapest first (G9, G12)."""
-    grid, start = atlas_of(world).grid, place_of(world, seat)
-    routes, taken = grid.routes(start), occupied(world)
-    points = world.value(seat, ALLOWANCE)
+    grid, start = map_of(world).grid, place_of(world, seat)
+    paths, taken = grid.path_costs(start), occupied(world)
+    points = world.value(seat, MOVE_POINTS)
     found = [start]
-    for place in routes.order:
-        if routes.costs[place] > points:
+    for place in paths.order:
+        if paths.costs[place] > points:
             break
         if place not in taken:
             found.append(place)
     if not is_corrected(world) and not world.value(seat, SLOWED):  # One hex was always theirs.
         for place in grid.neighbours[start]:
-            if routes.costs[place] > points and place not in taken:
+            if paths.costs[place] > points and place not in taken:
                 found.append(place)
     return found
 
 
 @final
-class Muster(Op):
+class GrantMovement(Op):
     """Offers the move's points to what waits for them, such as Slow (G27)."""
 
     def run(self, world: World, frame: Frame) -> None:
@@ -190,7 +189,7 @@ class ChooseDestination(Choice):
             record(world, Event(STAYED, seat, NOBODY, NOBODY, place))
             if is_corrected(world) and len(destinations(world, seat)) == 1:  # G9
                 world.add_value(seat, SAVED, 1)
-                record(world, Event(STRAINED, seat, NOBODY, NOBODY, world.value(seat, SAVED)))
+                record(world, Event(MOVEMENT_SAVED, seat, NOBODY, NOBODY, world.value(seat, SAVED)))
         else:
             relocate(world, seat, place)
             if world.hooks[WALKED.after]:
@@ -202,22 +201,22 @@ class ChooseDestination(Choice):
             world.finish(seat, "tomb", f"{seat_name(seat)} opened the Arch Mage's Tomb")  # G3
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
-        return f"Choose where to move, with {observer.world.value(frame.controller, ALLOWANCE)}M."
+        return f"Choose where to move, with {observer.world.value(frame.controller, MOVE_POINTS)}M."
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         world, place = observer.world, value_of(option)
-        atlas, pawn = atlas_of(world), pawn_of(world, frame.controller)
+        hex_map, pawn = map_of(world), pawn_of(world, frame.controller)
         text = f"stay on {hex_text(world, place)}"
         if place != pawn.place:
-            cost = atlas.grid.routes(pawn.place).costs[place]
+            cost = hex_map.grid.path_costs(pawn.place).costs[place]
             text = f"move to {hex_text(world, place)}, {cost}M"
-        if atlas.terrain[place].penalty:
-            text += f" (penalty {atlas.terrain[place].penalty})"
-        return Option(self.verb, text, value=atlas.names[place])
+        if hex_map.terrain[place].penalty:
+            text += f" (penalty {hex_map.terrain[place].penalty})"
+        return Option(self.verb, text, value=hex_map.names[place])
 
 
 @final
-class Cure(PartWith):
+class ChooseCure(ChooseToLose):
     def pool(self, world: World, seat: i64) -> list[Obj]:
         return all_held(world, seat, definitions.AFFLICTION)
 
@@ -225,17 +224,17 @@ class Cure(PartWith):
         return "Choose an affliction for the oasis to cure."
 
 
-CURING: Final = rules_program("curing", [Cure("cure", CURED)])
+CURING: Final = rules_program("curing", [ChooseCure("cure", CURED)])
 
 
 @final
-class Land(Op):
+class ApplyTerrain(Op):
     def run(self, world: World, frame: Frame) -> None:
         seat = world.active
         if world.is_out(seat):
             return
         place = place_of(world, seat)
-        terrain = atlas_of(world).terrain[place]
+        terrain = map_of(world).terrain[place]
         if terrain is VOLCANO:
             _take_shard(world, seat, place)
         elif is_oasis(world, place):
@@ -247,7 +246,7 @@ class Land(Op):
 
 
 def is_oasis(world: World, place: i64) -> bool:
-    return atlas_of(world).terrain[place] is OASIS or role_at(world, place) == definitions.SPRING
+    return map_of(world).terrain[place] is OASIS or role_at(world, place) == definitions.OASIS_ROLE
 
 
 def _take_shard(world: World, seat: i64, volcano: i64) -> None:
@@ -265,9 +264,9 @@ def _refresh(world: World, seat: i64) -> None:
         world.schedule(CURING.start(seat, NOBODY))
 
 
-def call_at_location(world: World, seat: i64) -> None:
+def use_location(world: World, seat: i64) -> None:
     """Lends a player the abilities of the special location that they are on, for this turn."""
     location = location_at(world, place_of(world, seat))
-    if location is not None and all(hook.holder != location.ref for hook in world.held):
+    if location is not None and all(hook.holder != location.ref for hook in world.all_hooks):
         for ability in card_of(location).benefits:
             add_hook(world, ability, seat, location.ref, None, END_OF_TURN)

@@ -7,10 +7,10 @@ from typing import Final
 from spellstack.effects.syntax.parser import Node
 from spellstack.games.magemaster.definitions import (
     CREATURE,
+    OASIS_ROLE,
     ORB,
     SCHOOL,
     SPELLS,
-    SPRING,
     STONE,
     TOMB,
     MageCard,
@@ -23,7 +23,7 @@ CAPTIONED: Final = {
 }
 
 _ROLES: Final = {
-    SPRING: "Ending a move here heals you fully. Resting here cures an affliction.",
+    OASIS_ROLE: "Ending a move here heals you fully. Resting here cures an affliction.",
     SCHOOL: "A Sorcerer trains to the next level here, for {price} gold times that level.",
     STONE: "A Wizard who gives up the three Magic Tools here becomes a Sorcerer.",
     ORB: "A Sorcerer who gives up the Magic Tools and a full shard belt here becomes a Mage.",

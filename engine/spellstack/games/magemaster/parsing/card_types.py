@@ -19,7 +19,7 @@ SLOTS: Final = (
     *("bottle", "mount", "boat", "ring", "amulet"),
 )
 ROLES: Final = (
-    definitions.SPRING,
+    definitions.OASIS_ROLE,
     definitions.SCHOOL,
     definitions.STONE,
     definitions.ORB,

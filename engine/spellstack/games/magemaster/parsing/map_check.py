@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 
 from spellstack.effects.abilities.costs import PayValue
 from spellstack.effects.syntax.shapes import CardError
-from spellstack.games.magemaster.board.hex_map import Atlas
+from spellstack.games.magemaster.board.hex_map import HexMap
 from spellstack.games.magemaster.board.terrain import BRIDGE
 from spellstack.games.magemaster.definitions import (
     CARCASSES,
@@ -22,7 +22,7 @@ from spellstack.games.magemaster.definitions import (
     TOMB,
     MageCard,
 )
-from spellstack.games.magemaster.effects.changes import ChangeNumber
+from spellstack.games.magemaster.effects.changes import GainOrLose
 from spellstack.kernel.objects import Card
 
 TOWNS = 4
@@ -36,53 +36,57 @@ _NEEDED = {
 }
 
 
-def survey(atlas: Atlas, cards: Mapping[str, Card] | None) -> Iterator[CardError]:
+def survey(hex_map: HexMap, cards: Mapping[str, Card] | None) -> Iterator[CardError]:
     """Without `cards`, only the terrain is judged."""
-    if len(atlas.towns) != TOWNS:
-        yield CardError(("rows",), f'a map has {TOWNS} towns ("T"), not {len(atlas.towns)}')
-    if len(atlas.volcanoes) != SHARDS:
-        found = f'it needs {SHARDS} volcanoes ("V"), one for each shard, not {len(atlas.volcanoes)}'
+    if len(hex_map.towns) != TOWNS:
+        yield CardError(("rows",), f'a map has {TOWNS} towns ("T"), not {len(hex_map.towns)}')
+    if len(hex_map.volcanoes) != SHARDS:
+        found = (
+            f'it needs {SHARDS} volcanoes ("V"), one for each shard, not {len(hex_map.volcanoes)}'
+        )
         yield CardError(("rows",), f"{UNWINNABLE}: {found}")
-    yield from _idle_bridges(atlas)
-    wounds = _wounds_from(atlas, atlas.towns[0]) if atlas.towns else {}
+    yield from _idle_bridges(hex_map)
+    wounds = _wounds_from(hex_map, hex_map.towns[0]) if hex_map.towns else {}
     if wounds:
-        yield from _out_of_reach(atlas, wounds)
+        yield from _out_of_reach(hex_map, wounds)
     if cards is not None:
         own = {card.id: card for card in cards.values() if isinstance(card, MageCard)}
-        yield from (CardError(("locations",), lack) for lack in _lacks(atlas, own))
+        yield from (CardError(("locations",), lack) for lack in _lacks(hex_map, own))
         if wounds:
-            yield from _poverty(atlas, own, wounds)
+            yield from _poverty(hex_map, own, wounds)
 
 
-def _at(atlas: Atlas, at: int, message: str) -> CardError:
-    return CardError(("rows", at // atlas.grid.columns), message)
+def _at(hex_map: HexMap, at: int, message: str) -> CardError:
+    return CardError(("rows", at // hex_map.grid.columns), message)
 
 
-def _idle_bridges(atlas: Atlas) -> Iterator[CardError]:
+def _idle_bridges(hex_map: HexMap) -> Iterator[CardError]:
     """A run of bridge hexes joins two landmasses (G10)."""
-    spans = atlas.grid.areas([terrain is BRIDGE for terrain in atlas.terrain])
+    spans = hex_map.grid.areas([terrain is BRIDGE for terrain in hex_map.terrain])
     shores: dict[int, set[int]] = {}
-    for at in atlas.all_of(BRIDGE):
-        beside = {atlas.landmass[other] for other in atlas.grid.neighbours[at]}
+    for at in hex_map.all_of(BRIDGE):
+        beside = {hex_map.landmass[other] for other in hex_map.grid.neighbours[at]}
         shores.setdefault(spans[at], set()).update(beside - {0})
     for span, landmasses in shores.items():
         if len(landmasses) < 2:
             at = spans.index(span)
-            yield _at(atlas, at, f"the bridge at {atlas.names[at]} does not join two landmasses")
+            yield _at(
+                hex_map, at, f"the bridge at {hex_map.names[at]} does not join two landmasses"
+            )
 
 
-def _out_of_reach(atlas: Atlas, wounds: Mapping[int, int]) -> Iterator[CardError]:
+def _out_of_reach(hex_map: HexMap, wounds: Mapping[int, int]) -> Iterator[CardError]:
     """The vortex can put any location on any site, so every site must be within reach."""
-    start = atlas.towns[0]
-    for at in sorted([*atlas.towns, *atlas.volcanoes, *atlas.sites]):
-        there_and_back = 2 * wounds.get(at, STARTING_VITALITY) - atlas.terrain[at].penalty
+    start = hex_map.towns[0]
+    for at in sorted([*hex_map.towns, *hex_map.volcanoes, *hex_map.sites]):
+        there_and_back = 2 * wounds.get(at, STARTING_VITALITY) - hex_map.terrain[at].penalty
         if there_and_back >= STARTING_VITALITY:
-            what = atlas.sites.get(at, f"the {atlas.terrain[at].name}")
-            journey = f"from the town at {atlas.names[start]} to {what} at {atlas.names[at]}"
-            yield _at(atlas, at, f"{UNWINNABLE}: nobody could walk {journey} and back alive")
+            what = hex_map.sites.get(at, f"the {hex_map.terrain[at].name}")
+            journey = f"from the town at {hex_map.names[start]} to {what} at {hex_map.names[at]}"
+            yield _at(hex_map, at, f"{UNWINNABLE}: nobody could walk {journey} and back alive")
 
 
-def _wounds_from(atlas: Atlas, start: int) -> dict[int, int]:
+def _wounds_from(hex_map: HexMap, start: int) -> dict[int, int]:
     """The least health that a new player, with no gear, can be short of on each hex.
 
     They go one hex a turn whatever it costs, since cards can add movement, and rest until they are
@@ -92,8 +96,8 @@ def _wounds_from(atlas: Atlas, start: int) -> dict[int, int]:
     pending = [(0, start)]
     while pending:
         so_far, at = heappop(pending)
-        for other in atlas.grid.neighbours[at]:
-            penalty = atlas.terrain[other].penalty
+        for other in hex_map.grid.neighbours[at]:
+            penalty = hex_map.terrain[other].penalty
             total = so_far + penalty if penalty else 0
             if total < wounds.get(other, STARTING_VITALITY):
                 wounds[other] = total
@@ -101,14 +105,14 @@ def _wounds_from(atlas: Atlas, start: int) -> dict[int, int]:
     return wounds
 
 
-def _lacks(atlas: Atlas, cards: Mapping[str, MageCard]) -> Iterator[str]:
-    placed = set(atlas.sites.values())
+def _lacks(hex_map: HexMap, cards: Mapping[str, MageCard]) -> Iterator[str]:
+    placed = set(hex_map.sites.values())
     roles = {cards[location].role for location in placed}
     for role, loss in _NEEDED.items():
         if role not in roles:
             opening = "" if role == SCHOOL else f"{UNWINNABLE}: "
             yield f'{opening}no location has the role "{role}", so {loss}'
-    on_sale = _on_sale(atlas, cards)
+    on_sale = _on_sale(hex_map, cards)
     tools = sum(card.is_tool for card in on_sale)
     if tools < KINDS_OF_TOOL:
         yield f"{UNWINNABLE}: its shops sell {tools} of the {KINDS_OF_TOOL} kinds of Magic Tool"
@@ -116,22 +120,22 @@ def _lacks(atlas: Atlas, cards: Mapping[str, MageCard]) -> Iterator[str]:
         yield f"{UNWINNABLE}: none of its locations sells a shard belt"
 
 
-def _on_sale(atlas: Atlas, cards: Mapping[str, MageCard]) -> list[MageCard]:
-    placed = set(atlas.sites.values())
+def _on_sale(hex_map: HexMap, cards: Mapping[str, MageCard]) -> list[MageCard]:
+    placed = set(hex_map.sites.values())
     return [card for card in cards.values() if not placed.isdisjoint(card.sold_at)]
 
 
 def _poverty(
-    atlas: Atlas, cards: Mapping[str, MageCard], reach: Iterable[int]
+    hex_map: HexMap, cards: Mapping[str, MageCard], reach: Iterable[int]
 ) -> Iterator[CardError]:
     """The quest takes a belt, and the Tools twice. Decks are renewed, so any income will do."""
-    on_sale = _on_sale(atlas, cards)
+    on_sale = _on_sale(hex_map, cards)
     tools = sorted(card.price for card in on_sale if card.is_tool)[:KINDS_OF_TOOL]
     price = 2 * sum(tools) + min((card.price for card in on_sale if card.is_belt), default=0)
-    decks = {atlas.terrain[at].deck for at in reach}
+    decks = {hex_map.terrain[at].deck for at in reach}
     lands = [land for land, deck in DECKS.items() if deck in decks]
     met = [card for card in cards.values() if any(card.found.get(land) for land in lands)]
-    met += [cards[location] for location in atlas.sites.values()]
+    met += [cards[location] for location in hex_map.sites.values()]
     has_game = any(card.type_bit == CREATURE for card in met)
     if price > STARTING_GOLD and not any(_pays_gold(card, has_game) for card in met):
         yield CardError(
@@ -145,7 +149,7 @@ def _pays_gold(card: MageCard, has_game: bool) -> bool:
     """Gold for a carcass counts only where there is a creature to kill."""
     for program in card.programs.values():
         ops = program.ops
-        gains = any(isinstance(op, ChangeNumber) and op.value is GOLD and op.sign > 0 for op in ops)
+        gains = any(isinstance(op, GainOrLose) and op.value is GOLD and op.sign > 0 for op in ops)
         needs_game = any(isinstance(op, PayValue) and op.value is CARCASSES for op in ops)
         if gains and (has_game or not needs_game):
             return True

@@ -6,7 +6,7 @@ from typing import Any
 from spellstack.cardfile.components import Component
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Field, Shape
-from spellstack.games.magemaster.board.hex_map import Atlas
+from spellstack.games.magemaster.board.hex_map import HexMap
 from spellstack.games.magemaster.board.terrain import BY_SIGN, SITE
 from spellstack.games.magemaster.definitions import LOCATION
 from spellstack.games.magemaster.parsing.map_check import survey
@@ -31,15 +31,15 @@ SHAPE = Shape(
 )
 
 
-def read_map(raw: Any, cards: Mapping[str, Card]) -> Atlas:
+def read_map(raw: Any, cards: Mapping[str, Card]) -> HexMap:
     SHAPE.check(raw, ())
     rows = ["".join(row.split()) for row in raw["rows"]]
     _check_size(rows)
     _refuse(_row_faults(rows))
-    atlas = Atlas(raw["name"], len(rows[0]), [BY_SIGN[sign] for row in rows for sign in row])
-    misplaced = list(_fill_sites(atlas, raw["locations"], cards))
-    _refuse(iter([*misplaced, *survey(atlas, None if misplaced else cards)]))
-    return atlas
+    hex_map = HexMap(raw["name"], len(rows[0]), [BY_SIGN[sign] for row in rows for sign in row])
+    misplaced = list(_fill_sites(hex_map, raw["locations"], cards))
+    _refuse(iter([*misplaced, *survey(hex_map, None if misplaced else cards)]))
+    return hex_map
 
 
 def _refuse(faults: Iterator[CardError]) -> None:
@@ -70,36 +70,40 @@ def _row_faults(rows: list[str]) -> Iterator[CardError]:
 
 
 def _fill_sites(
-    atlas: Atlas, places: dict[str, str], cards: Mapping[str, Card]
+    hex_map: HexMap, places: dict[str, str], cards: Mapping[str, Card]
 ) -> Iterator[CardError]:
-    hexes = {atlas.names[at].lower(): at for at in atlas.grid.hexes}
+    hexes = {hex_map.names[at].lower(): at for at in hex_map.grid.hexes}
     locations = [card.id for card in cards.values() if card.type_bit == LOCATION]
     named: set[int] = set()
     for name, word in places.items():
         at, card = hexes.get(normal(name)), normal(word)
         if at is None:
-            fault = f"there is no hex {quoted(name)}: they go from A1 to {atlas.names[-1]}"
-        elif atlas.terrain[at] is not SITE:
-            fault = f'{atlas.names[at]} is {atlas.terrain[at].name}: a special location needs a "*"'
+            fault = f"there is no hex {quoted(name)}: they go from A1 to {hex_map.names[-1]}"
+        elif hex_map.terrain[at] is not SITE:
+            fault = (
+                f'{hex_map.names[at]} is {hex_map.terrain[at].name}: a special location needs a "*"'
+            )
         elif at in named:
-            fault = f"{atlas.names[at]} comes twice"
+            fault = f"{hex_map.names[at]} comes twice"
         elif card in cards and card not in locations:
             fault = f"{card} is of type {cards[card].info.type}, not location"
         elif card not in locations:
             fault = unknown("location", word, locations)
-        elif card in atlas.sites.values():
+        elif card in hex_map.sites.values():
             fault = f"{card} is on the map already"
         else:
             fault = ""
-            atlas.sites[at] = card
+            hex_map.sites[at] = card
         if fault:
             yield CardError(("locations", name), fault)
         if at is not None:
             named.add(at)
-    for at in atlas.all_of(SITE):
+    for at in hex_map.all_of(SITE):
         if at not in named:
-            message = f'{atlas.names[at]} is a "*", and "locations" does not say what stands there'
-            yield CardError(("rows", at // atlas.grid.columns), message)
+            message = (
+                f'{hex_map.names[at]} is a "*", and "locations" does not say what stands there'
+            )
+            yield CardError(("rows", at // hex_map.grid.columns), message)
 
 
 COMPONENT = Component(shapes.OBJECT.of(SHAPE).optional("The map. It replaces ours."), read_map)

@@ -1,1 +1,1 @@
-"""The verbs and keywords that only the cards of Metamancers use."""
+"""The verbs, selectors and conditions that only the cards of Metamancers have."""

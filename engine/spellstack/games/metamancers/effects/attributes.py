@@ -41,7 +41,7 @@ class FullHealth(Attribute):
 
 
 @final
-class Mastered(Amount):
+class WeaponAmount(Amount):
     """An amount in a weapon's effect, doubled if its bearer has Weapon Mastery (M33)."""
 
     def __init__(self, amount: Amount) -> None:
@@ -50,8 +50,8 @@ class Mastered(Amount):
 
     def value(self, world: World, frame: Frame) -> i64:
         amount = self.amount.value(world, frame)
-        weapon = world.recall(frame.source)
+        weapon = world.last_known(frame.source)
         host = NOBODY if weapon is None else weapon.host
-        bearer = fixture_of(world, host, METAMANCER) if is_seat(host) else world.recall(host)
+        bearer = fixture_of(world, host, METAMANCER) if is_seat(host) else world.last_known(host)
         mastered = bearer is not None and stat_of(world, bearer, WEAPON_MASTERY) > 0
         return capped(2 * amount) if mastered else amount

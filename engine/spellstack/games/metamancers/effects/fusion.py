@@ -20,9 +20,9 @@ from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.objects import ABILITY, FUSED, Obj
 from spellstack.kernel.programs import Frame, Op, Program
-from spellstack.kernel.stack import RESOLVED, Discard, discard_item
+from spellstack.kernel.stack import RESOLVED, DiscardItem, discard_item
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, vanish
+from spellstack.kernel.zones import create, remove_object
 
 MERGED: Final = EventKind("fuse", "{subject} fuses with {target}.", -1)
 
@@ -31,7 +31,7 @@ def _parts(world: World, host: i64) -> list[Obj]:
     return [part for part in world.cards(FUSING, 0) if part.host == host]
 
 
-def remake(world: World, item: Obj, pile: i64) -> Obj:
+def recreate_item(world: World, item: Obj, pile: i64) -> Obj:
     """A new object with an item's choices, and with its parts if it is fused."""
     assert item.frame is not None
     held = _parts(world, item.ref)
@@ -89,7 +89,7 @@ class Fuse(Effect):
         bonus = node.get("bonus", []).effects()
         card = node.scope.card
         self.program = Program(card.id, node.where("fused"), card.locals)
-        self.program.ops = [ResolveParts("parts"), *bonus.ops, Discard()]
+        self.program.ops = [ResolveParts("parts"), *bonus.ops, DiscardItem()]
         node.register(self.program)
         text = f"fuse {self.on.text.removeprefix('each of ')}"
         if node.has("with"):
@@ -106,9 +106,9 @@ class Fuse(Effect):
         lower, upper = [own[ref] for ref in sorted(own)[-2:]]
         event = Event(MERGED, frame.controller, lower.ref)
         event.target = upper.ref
-        remake(world, upper, FUSING.first_pile).host = upper.ref
-        remake(world, lower, FUSING.first_pile).host = upper.ref
-        vanish(world, lower)
+        recreate_item(world, upper, FUSING.first_pile).host = upper.ref
+        recreate_item(world, lower, FUSING.first_pile).host = upper.ref
+        remove_object(world, lower)
         record(world, event)
         unhook(world, upper.ref)
         fused = world.edit(upper.ref)

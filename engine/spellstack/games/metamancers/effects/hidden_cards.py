@@ -13,11 +13,11 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, StoreThings, Things
-from spellstack.effects.verbs.cards import Hand, Show
+from spellstack.effects.verbs.cards import Hand, ShowCards
 from spellstack.effects.verbs.define import HOW_MANY, verb
 from spellstack.effects.verbs.moves import Move, move_cards
-from spellstack.effects.verbs.picks import Clear, pick_ops
-from spellstack.games.metamancers.definitions import LENT, MARKS, PURGED, SIDEBOARD
+from spellstack.effects.verbs.picks import ClearLocal, pick_ops
+from spellstack.games.metamancers.definitions import CARDS_LENT, LENT, PURGED, SIDEBOARD
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Op
@@ -35,13 +35,13 @@ def _top(node: Node, whose: str, count: Any) -> Things:
 
 
 def _lookout(node: Node) -> Effect:
-    show = Show(node.where(), _top(node, "opponent", 1), False)
+    show = ShowCards(node.where(), _top(node, "opponent", 1), False)
     show.text = f"Lookout ({show.text})"
     return show
 
 
 @final
-class Sort(Pick):
+class ChooseDeckOrder(Pick):
     """Picks, in order, the seen cards that go to the bottom, or else those that stay on top."""
 
     def __init__(self, path: str, seen: i64, slot: i64, bottom: i64) -> None:
@@ -65,7 +65,7 @@ class Sort(Pick):
 
 
 @final
-class Arrange(Op):
+class ArrangeDeck(Op):
     def __init__(self, path: str, seen: i64, bottom: i64, top: i64) -> None:
         super().__init__(path)
         self.slots = (seen, bottom, top)
@@ -90,19 +90,19 @@ class Arrange(Op):
         record(world, Event(ARRANGED, frame.controller, NOBODY, NOBODY, len(bottom)))
 
 
-def _sift(node: Node) -> Effect:
+def _sort_deck(node: Node) -> Effect:
     word = node["do"].word()
     count = node.get("amount", 1)
     cards = _top(node, "you" if word == "mirror" else "opponent", count.value)
     seen, bottom, top = [node.local(part, OBJECTS) for part in ("seen", "bottom", "top")]
     ops: list[Op] = [
         StoreThings(node.where("seen"), seen, cards),
-        Show(node.where("look"), Local(seen, "", OBJECTS), False),
-        Sort(node.where("bottom"), seen, bottom, bottom),
-        Sort(node.where("top"), seen, top, bottom),
-        Arrange(node.where(), seen, bottom, top),
+        ShowCards(node.where("look"), Local(seen, "", OBJECTS), False),
+        ChooseDeckOrder(node.where("bottom"), seen, bottom, bottom),
+        ChooseDeckOrder(node.where("top"), seen, top, bottom),
+        ArrangeDeck(node.where(), seen, bottom, top),
         *[
-            Clear(node.where(f"clear {part}"), slot)
+            ClearLocal(node.where(f"clear {part}"), slot)
             for part, slot in enumerate([seen, bottom, top])
         ],
     ]
@@ -115,12 +115,12 @@ def _lend(world: World, seat: i64, ref: i64) -> None:
     lent = world.edit(ref)
     lent.flags |= LENT
     lent.controller = seat
-    world.add_value(seat, MARKS, 1)
+    world.add_value(seat, CARDS_LENT, 1)
     record(world, Event(LENDING, seat, ref))
 
 
 @final
-class Vanish(Effect):
+class VanishTopCard(Effect):
     def __init__(self, node: Node) -> None:
         self.top = _top(node, "opponent", 1)
         reminder = f"purge {self.top.text}; you may play it this turn, with any metals"
@@ -138,7 +138,7 @@ def _mirage(node: Node) -> Effect:
     chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
     chosen.intent = HARM
     ops: list[Op] = [
-        Show(node.where("reveal"), hand, True),
+        ShowCards(node.where("reveal"), hand, True),
         *pick_ops(node, "choose", YOU, hand, count, chosen),
         Move(node, Local(chosen.slot, "", OBJECTS), PURGED),
     ]
@@ -147,7 +147,7 @@ def _mirage(node: Node) -> Effect:
 
 
 @final
-class Unlent(Things):
+class PlayableSideboard(Things):
     def select(self, world: World, frame: Frame) -> list[i64]:
         cards = world.cards(SIDEBOARD, frame.controller)
         playable = [obj for obj in cards if obj.card.program is not None and not obj.flags & LENT]
@@ -168,7 +168,9 @@ class Lend(Op):
 def _outside(node: Node) -> Effect:
     chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
     chosen.intent = HELP
-    ops = pick_ops(node, "choose", YOU, Unlent("", OBJECTS), node.having(1).amount(), chosen)
+    ops = pick_ops(
+        node, "choose", YOU, PlayableSideboard("", OBJECTS), node.having(1).amount(), chosen
+    )
     reminder = "choose a sideboard card that you may play this turn; it returns there afterwards"
     return Block(f"Outside ({reminder})", [*ops, Lend(node.where(), chosen.slot)])
 
@@ -185,21 +187,21 @@ FORMS: Final = [
     ),
     verb(
         "mirror",
-        _sift,
+        _sort_deck,
         "You sort the top cards of your deck to its top and bottom.",
         _AMOUNT,
         '{"do": "mirror", "amount": 3}',
     ),
     verb(
         "farsight",
-        _sift,
+        _sort_deck,
         "You sort the top cards of the opponent's deck to its top and bottom.",
         _AMOUNT,
         '{"do": "farsight"}',
     ),
     verb(
         "vanish",
-        Vanish,
+        VanishTopCard,
         "Purges the opposing deck's top card, which you may play this turn.",
         {},
         '{"do": "vanish"}',

@@ -20,7 +20,7 @@ from spellstack.games.metamancers.definitions import (
     QUENCHED,
     metamancer_of,
 )
-from spellstack.games.metamancers.effects.fusion import remake
+from spellstack.games.metamancers.effects.fusion import recreate_item
 from spellstack.games.metamancers.mechanics.payment import QUENCH, quench
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.events import Event, EventKind, record
@@ -28,7 +28,7 @@ from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import PLAY, STACK, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import vanish
+from spellstack.kernel.zones import remove_object
 
 STOKED: Final = EventKind("stoke", "{subject} is stoked.")
 LIFTED: Final = EventKind("move", "{subject} goes to the top of the stack.")
@@ -36,7 +36,7 @@ MORPHED: Final = EventKind("morph", "{seat} morphs into {subject}.")
 
 
 @final
-class Turn(Effect):
+class QuenchOrStoke(Effect):
     def __init__(self, node: Node) -> None:
         word = node["do"].word()
         self.quenches = word == "quench"
@@ -109,8 +109,8 @@ class Lift(Effect):
         items = {item.ref: item for item in waiting_items(world, frame, self.on)}
         for ref in sorted(items, reverse=True):
             world.effort += EFFORT_PER_STEP
-            lifted = remake(world, items[ref], STACK)
-            vanish(world, items[ref])
+            lifted = recreate_item(world, items[ref], STACK)
+            remove_object(world, items[ref])
             follow(world, frame, ref, lifted.ref)
             record(world, Event(LIFTED, lifted.controller, lifted.ref, frame.source))
 
@@ -129,8 +129,8 @@ QUENCH_WORD: Final = EventWord(
 _ON: Final = {"on": shapes.THINGS.needed("Which cards.")}
 
 FORMS: Final = [
-    verb("quench", Turn, "Taps cards in play.", _ON, '{"do": "quench", "on": "victim"}'),
-    verb("stoke", Turn, "Untaps cards in play.", _ON, '{"do": "stoke", "on": "victim"}'),
+    verb("quench", QuenchOrStoke, "Taps cards in play.", _ON, '{"do": "quench", "on": "victim"}'),
+    verb("stoke", QuenchOrStoke, "Untaps cards in play.", _ON, '{"do": "stoke", "on": "victim"}'),
     verb(
         "purge",
         _purge,

@@ -7,13 +7,13 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.queries.criteria import Test
+from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
 from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, PLAYERS, Costs
 from spellstack.effects.syntax.scope import CardNotes, Scope
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
-from spellstack.effects.verbs.damage import deal
+from spellstack.effects.verbs.damage import deal_damage
 from spellstack.effects.verbs.stack import slot_open_to
 from spellstack.games.metamancers.definitions import ATTACK, CREATURE, DEFENSE
 from spellstack.games.metamancers.mechanics.payment import QuenchCost
@@ -22,7 +22,7 @@ from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, Frame, Locals, Op, Program
 from spellstack.kernel.refs import PLAY, is_seat, pile_of
-from spellstack.kernel.stack import Discard, PushAbility, Pushed
+from spellstack.kernel.stack import DiscardItem, PushAbility, PushEvent
 from spellstack.kernel.world import World
 
 
@@ -30,7 +30,7 @@ from spellstack.kernel.world import World
 class CombatEvent(EventKind):
     """Its subject attacks its target. Missiles get at the proposal (K21)."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         attacker = world.find(event.subject)
         if event.amount == 0 or attacker is None or attacker.controller != event.seat:
             return False
@@ -44,14 +44,14 @@ class CombatEvent(EventKind):
         # Both are read first, since the blows land at the same moment (M28).
         attack = stat_of(world, attacker, ATTACK)
         defense = 0 if defender is None else stat_of(world, defender, DEFENSE)
-        deal(world, event.seat, attacker.ref, event.target, attack, EMPTY)
+        deal_damage(world, event.seat, attacker.ref, event.target, attack, EMPTY)
         if defender is not None:
-            deal(world, defender.controller, defender.ref, attacker.ref, defense, EMPTY)
+            deal_damage(world, defender.controller, defender.ref, attacker.ref, defense, EMPTY)
         notify(world, event, world.hooks)
 
 
-ATTACKED: Final = Pushed("attack", "{seat} attacks {targets} with {source}.")
-TAUNTED: Final = Pushed("activate", "{seat} answers {targets} with a taunt from {source}.")
+ATTACKED: Final = PushEvent("attack", "{seat} attacks {targets} with {source}.")
+TAUNTED: Final = PushEvent("activate", "{seat} answers {targets} with a taunt from {source}.")
 TAUNTED.key = "taunt"
 COMBAT: Final = CombatEvent("combat", "")
 
@@ -73,7 +73,7 @@ class Fight(Op):
 
 
 @final
-class Tauntable(Test):
+class Tauntable(Criterion):
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
         item = obj.frame
         if item is None or obj.card.type_bit != CREATURE or pile_of(item.source) != PLAY:
@@ -91,7 +91,7 @@ def _assemble(program: Program, body: Body, text: str, pushed: EventKind) -> Non
     program.voluntary, program.noun, program.text = True, program.path, text
     costs = Costs()
     costs.add(QuenchCost("quench", False), "")
-    body.assemble(program, costs, PushAbility(pushed), None, Discard())
+    body.assemble(program, costs, PushAbility(pushed), None, DiscardItem())
 
 
 def assemble_programs(vocabulary: Vocabulary) -> None:
@@ -109,7 +109,7 @@ def assemble_programs(vocabulary: Vocabulary) -> None:
     }
     body = _body(TAUNTING, vocabulary, raw)
     threat = body.targets[0]
-    threat.filter.tests.append(Tauntable("", ""))
+    threat.filter.criteria.append(Tauntable("", ""))
     threat.wording = "a creature's attack or ability to draw"
     _assemble(TAUNTING, body, "Become the target of that attack or ability.", TAUNTED)
 

@@ -43,7 +43,7 @@ METAL_WORDS: Final = {name: index for index, name in enumerate(METAL_NAMES)}
 class MeltEvent(EventKind):
     """`details` holds the amount of each metal."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         metals = metals_text(event.details)
         return f"{seat_name(event.seat)} melts {observer.name(event.subject)} for {metals}."
 
@@ -52,14 +52,14 @@ MELT: Final = MeltEvent("melt", "")
 MELT.subject_reacts = True
 
 
-def open_melts(world: World, seat: i64, at_leisure: bool) -> i64:
+def open_melts(world: World, seat: i64, in_main: bool) -> i64:
     """The melt limits that a seat has not reached, as a mask."""
     if crucible_of(world, seat).flags & QUENCHED:  # M16
         return 0
     limits = POWDER_MELT  # M14
     if world.value(seat, RESOURCES_MELTED) == 0:  # M13
         limits |= RESOURCE_MELT
-    if at_leisure and world.value(seat, CARDS_MELTED) < modified(world, seat, MELT_LIMIT, 1):
+    if in_main and world.value(seat, CARDS_MELTED) < modified(world, seat, MELT_LIMIT, 1):
         limits |= CARD_MELT  # M12
     return limits
 

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import ChooseX, Toll
+from spellstack.effects.abilities.costs import ChooseX, Requirement
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Things
@@ -25,7 +25,7 @@ from spellstack.games.metamancers.definitions import (
 )
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit
-from spellstack.kernel.modifiers import most_x, price_factor, price_of
+from spellstack.kernel.modifiers import max_x, price_factor, price_of
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, pile_of, value_of
@@ -92,7 +92,7 @@ class MetalX(ChooseX):
 
     def most(self, world: World, frame: Frame) -> i64:
         held, card = molten(world, frame.controller), self.card
-        return held if card is None else most_x(world, frame, card, COST, held)
+        return held if card is None else max_x(world, frame, card, COST, held)
 
 
 def _changed(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> list[i64]:
@@ -134,7 +134,7 @@ class PayMetals(Choice):
         self, node: Node, payer: Things, price: Metals, x_slot: i64, card: MetaCard | None
     ) -> None:
         super().__init__(node.where("metals"), "pay")
-        self.binds = False
+        self.constrains = False
         self.slot: i64 = node.local("paid", 0)
         node.scope.card.locals.ranges[self.slot] = METAL_COUNT
         self.payer = payer
@@ -240,14 +240,14 @@ class PayMetals(Choice):
         return self.about(observer, frame, f"pay 1 {metal}", metal)
 
 
-def quench(world: World, ref: i64, seat: i64, source: i64, told: bool) -> None:
+def quench(world: World, ref: i64, seat: i64, source: i64, logged: bool) -> None:
     world.edit(ref).flags |= QUENCHED
-    if told or world.hooks[QUENCH.after]:
+    if logged or world.hooks[QUENCH.after]:
         emit(world, Event(QUENCH, seat, ref, source))
 
 
 @final
-class QuenchCost(Toll):
+class QuenchCost(Requirement):
     """An ember's abilities are its Crucible's, so it is the Crucible that they quench (M19)."""
 
     def __init__(self, path: str, crucible: bool) -> None:

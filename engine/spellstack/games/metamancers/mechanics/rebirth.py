@@ -8,7 +8,7 @@ from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.games.metamancers.definitions import QUENCHED, REBIRTH, REBORN
 from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import hold
+from spellstack.kernel.hooks import install_hook
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import NOBODY, PLAY
@@ -20,7 +20,7 @@ RETURNED: Final = EventKind("rebirth", "{subject} is reborn.")
 
 
 @final
-class Renewal(Ability):
+class ResetRebirth(Ability):
     """Gives the cards their Rebirth back as the next turn begins: cleanup can still kill them."""
 
     def expired(self, world: World, frame: Frame) -> None:
@@ -30,7 +30,7 @@ class Renewal(Ability):
                     world.edit(obj.ref).flags &= ~REBORN
 
 
-RENEWAL: Final = Renewal("", "renewal", Locals(), new_channel())
+REBIRTH_RESET: Final = ResetRebirth("", "renewal", Locals(), new_channel())
 
 
 def revive(world: World, event: Event) -> None:
@@ -38,17 +38,23 @@ def revive(world: World, event: Event) -> None:
     remains = world.find(event.target)
     if event.kind is not DESTROYED or remains is None or remains.flags & REBORN:
         return
-    last = world.recall(event.subject)
+    last = world.last_known(event.subject)
     if last is None or not stat_of(world, last, REBIRTH):
         return
     if world.is_out(remains.owner) or not rules_of(world).may_control(
         world, remains.owner, remains
     ):
         return
-    if not world.hooks[RENEWAL.channel]:
+    if not world.hooks[REBIRTH_RESET.channel]:
         following = world.seat_after(world.active)
         holder = following if world.config.revision == 1 else NOBODY  # A seat may go out first.
-        hold(world, RENEWAL, RENEWAL.start(following, NOBODY), holder, NEXT_TURN_OF[following])
+        install_hook(
+            world,
+            REBIRTH_RESET,
+            REBIRTH_RESET.start(following, NOBODY),
+            holder,
+            NEXT_TURN_OF[following],
+        )
     reborn = move(world, remains, PLAY)
     reborn.flags |= REBORN
     record(world, Event(RETURNED, reborn.owner, reborn.ref))

@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.verbs.counters import change_value
-from spellstack.effects.verbs.damage import deal
+from spellstack.effects.verbs.damage import deal_damage
 from spellstack.games.metamancers.definitions import (
     AETHEREAL,
     PLAYED_FROM_HAND,
@@ -146,4 +146,4 @@ class Overflow(Choice):
 def _overflow(world: World, seat: i64, victim: i64) -> None:
     record(world, Event(OVERFLOWED, seat))
     damage = capped(world.value(seat, XP) * world.config.options["overflow_damage"])
-    deal(world, seat, metamancer_of(world, seat).ref, victim, damage, [AETHEREAL])
+    deal_damage(world, seat, metamancer_of(world, seat).ref, victim, damage, [AETHEREAL])

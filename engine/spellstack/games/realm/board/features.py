@@ -10,7 +10,7 @@ from spellstack.games.realm.board.layout import connected, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import (
     ORDINARY,
     VALLEY,
-    Tile,
+    PrintedTile,
     make_place,
     number_of,
     tile_of,
@@ -51,7 +51,7 @@ def deal_counters(world: World) -> None:
                 _reveal(world, counter, reached)
 
 
-def _clearing_for(card: RealmCard, tile: Tile, reached: i64) -> i64:
+def _clearing_for(card: RealmCard, tile: PrintedTile, reached: i64) -> i64:
     """If a whole hex is cut off, its clearings all count as having a path."""
     if card.clearing == 0:
         return 0
@@ -67,7 +67,7 @@ def _standing(world: World, feature: Obj, reached: list[i64]) -> i64:
     return make_place(index, _clearing_for(card_of(feature), tile, reached[index]))
 
 
-def _tell(world: World, kind: EventKind, feature: Obj) -> None:
+def _record(world: World, kind: EventKind, feature: Obj) -> None:
     if world.log is not None:
         event = Event(kind, NOBODY, feature.ref, NOBODY, feature.place)
         event.word = tiles_of(world).name_of(feature.place)
@@ -78,11 +78,11 @@ def _reveal(world: World, counter: Obj, reached: list[i64]) -> Obj:
     place = _standing(world, counter, reached)
     feature = move(world, counter, FEATURES.first_pile)
     feature.place = place
-    _tell(world, REVEALED, feature)
+    _record(world, REVEALED, feature)
     if card_of(feature).is_cursed:
         for obj in world.play:
             if obj.card.type_bit == CHARACTER:
-                note_curse(world, obj.controller, obj.place)
+                update_curse(world, obj.controller, obj.place)
     return feature
 
 
@@ -120,7 +120,7 @@ def seek(world: World, card_id: str) -> Obj | None:
     return None
 
 
-def settle_features(world: World) -> None:
+def update_features(world: World) -> None:
     """After the paths have changed."""
     reached, hexes = connected(world), tiles_of(world).hexes
     for feature in world.cards(FEATURES, 0):
@@ -129,7 +129,7 @@ def settle_features(world: World) -> None:
             if place != feature.place:
                 moved = world.edit(feature.ref)
                 moved.place = place
-                _tell(world, SHIFTED, moved)
+                _record(world, SHIFTED, moved)
 
 
 def feature_over(world: World, place: i64) -> Obj | None:
@@ -167,7 +167,7 @@ def is_dwelling(world: World, place: i64) -> bool:
     return feature is not None and card_of(feature).is_dwelling and stands_at(feature, place)
 
 
-def note_curse(world: World, seat: i64, place: i64) -> None:
+def update_curse(world: World, seat: i64, place: i64) -> None:
     """R31."""
     feature = feature_over(world, place)
     cursed = int(feature is not None and card_of(feature).is_cursed)

@@ -10,10 +10,10 @@ from spellstack.games.adventure.hexes import Grid
 from spellstack.games.realm.board.tiles import (
     EDGES,
     TILES,
+    PathEnd,
+    PrintedTile,
     Side,
-    Tile,
     TileSet,
-    Way,
     make_place,
     number_of,
     tile_of,
@@ -32,13 +32,13 @@ AROUND: Final[list[list[i64]]] = [
 # A tile's run: its cell of the table, its sixths of a turn clockwise, the side that is up, and
 # the tile that lies in each direction.
 _CELL: Final = 0
-_TWIST: Final = 1
+_ROTATION: Final = 1
 _SIDE: Final = 2
 _NEIGHBOURS: Final = 3
 _RUN: Final = _NEIGHBOURS + EDGES
 
 
-def make_layout(cells: list[i64], twists: list[i64], sides: list[i64]) -> list[i64]:
+def make_layout(cells: list[i64], rotations: list[i64], sides: list[i64]) -> list[i64]:
     """Each list has an entry for each tile. One that is not on the table has NOBODY as its cell."""
     lying: list[i64] = [NOBODY] * (COLUMNS * ROWS)
     for tile in range(len(cells)):
@@ -48,7 +48,7 @@ def make_layout(cells: list[i64], twists: list[i64], sides: list[i64]) -> list[i
     for tile in range(len(cells)):
         run = tile * _RUN
         layout[run + _CELL] = cells[tile]
-        layout[run + _TWIST] = twists[tile]
+        layout[run + _ROTATION] = rotations[tile]
         layout[run + _SIDE] = sides[tile]
         if cells[tile] != NOBODY:
             for direction in range(EDGES):
@@ -62,20 +62,20 @@ def tiles_of(world: World) -> TileSet:
     return cast(TileSet, world.config.components[TILES])
 
 
-def tile_at(world: World, place: i64) -> Tile:
+def tile_at(world: World, place: i64) -> PrintedTile:
     return tiles_of(world).tiles[tile_of(place)]
 
 
-def is_well_laid(world: World) -> bool:
+def is_valid_layout(world: World) -> bool:
     """Whether `make_layout` could have made the layout."""
     layout = world.layout
-    cells, twists, sides = layout[_CELL::_RUN], layout[_TWIST::_RUN], layout[_SIDE::_RUN]
+    cells, rotations, sides = layout[_CELL::_RUN], layout[_ROTATION::_RUN], layout[_SIDE::_RUN]
     return (
         len(layout) == len(tiles_of(world).tiles) * _RUN
         and all(NOBODY <= cell < COLUMNS * ROWS for cell in cells)
-        and all(0 <= twist < EDGES for twist in twists)
+        and all(0 <= rotation < EDGES for rotation in rotations)
         and all(0 <= side <= 1 for side in sides)
-        and layout == make_layout(cells, twists, sides)
+        and layout == make_layout(cells, rotations, sides)
     )
 
 
@@ -94,8 +94,8 @@ def cell_of(world: World, tile: i64) -> i64:
     return world.layout[tile * _RUN + _CELL]
 
 
-def twist_of(world: World, tile: i64) -> i64:
-    return world.layout[tile * _RUN + _TWIST]
+def rotation_of(world: World, tile: i64) -> i64:
+    return world.layout[tile * _RUN + _ROTATION]
 
 
 def side_index(world: World, tile: i64) -> i64:
@@ -126,16 +126,16 @@ def are_adjacent(world: World, tile: i64, other: i64) -> bool:
     return any(beside(world, tile, direction) == other for direction in range(EDGES))
 
 
-def far_end(world: World, tiles: TileSet, tile: i64, way: Way) -> i64:
+def far_end(world: World, tiles: TileSet, tile: i64, path: PathEnd) -> i64:
     """Where a path from a clearing of a tile leads; NOBODY for a road that leaves the map."""
-    if way.number:
-        return make_place(tile, way.number)
-    direction = (way.edge + twist_of(world, tile)) % EDGES
+    if path.number:
+        return make_place(tile, path.number)
+    direction = (path.edge + rotation_of(world, tile)) % EDGES
     other = beside(world, tile, direction)
     if other == NOBODY:
         return NOBODY
-    edge = (direction + EDGES + EDGES // 2 - twist_of(world, other)) % EDGES
-    number = side_up(world, tiles, other).doors[edge]
+    edge = (direction + EDGES + EDGES // 2 - rotation_of(world, other)) % EDGES
+    number = side_up(world, tiles, other).exits[edge]
     if number == 0:
         return NOBODY
     return make_place(other, number)
@@ -163,8 +163,8 @@ def connected(world: World) -> list[i64]:
     while pending:
         place = pending.pop()
         tile = tile_of(place)
-        for way in side_up(world, tiles, tile).ways[number_of(place)]:
-            other = far_end(world, tiles, tile, way)
+        for path in side_up(world, tiles, tile).paths[number_of(place)]:
+            other = far_end(world, tiles, tile, path)
             if other != NOBODY and not (reached[tile_of(other)] >> number_of(other)) & 1:
                 reached[tile_of(other)] |= 1 << number_of(other)
                 pending.append(other)

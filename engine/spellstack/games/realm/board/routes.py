@@ -8,13 +8,13 @@ from mypy_extensions import i64
 
 from spellstack.games.realm.board.features import desert_cost
 from spellstack.games.realm.board.layout import far_end, side_up, tiles_of
-from spellstack.games.realm.board.tiles import CAVE, PLACE_BITS, Way, number_of, tile_of
+from spellstack.games.realm.board.tiles import CAVE, PLACE_BITS, PathEnd, number_of, tile_of
 from spellstack.games.realm.definitions import FEATURES, card_of
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.world import World
 
 CAVE_WITH_STEED: Final = 4
-MOST_STEPS: Final = 31
+MAX_STEPS: Final = 31
 NOWHERE: Final = 0  # No clearing has this place.
 _PLACE_MASK: Final = (1 << PLACE_BITS) - 1
 _STEP_BITS: Final = 5
@@ -36,7 +36,7 @@ def leg_before(leg: i64) -> i64:
 
 
 def leg_left(leg: i64) -> i64:
-    return leg & MOST_STEPS
+    return leg & MAX_STEPS
 
 
 # A *search* is a leg, and the clearing to which a concealed path leads from there.
@@ -56,7 +56,7 @@ def path_between(one: i64, other: i64) -> i64:
 
 
 @final
-class Routes:
+class MovePlanner:
     """All the ways in which a move can go on from one leg."""
 
     def __init__(self, world: World, seat: i64, found: list[i64], tried: list[i64]) -> None:
@@ -109,18 +109,18 @@ class Routes:
         tile = tile_of(at)
         onward: i64 = 0
         affordable: i64 = 0
-        back: Way | None = None
+        back: PathEnd | None = None
         is_at_edge = False
-        for way in side_up(self.world, self.tiles, tile).ways[number_of(at)]:
-            other = far_end(self.world, self.tiles, tile, way)
+        for path in side_up(self.world, self.tiles, tile).paths[number_of(at)]:
+            other = far_end(self.world, self.tiles, tile, path)
             if other == before:
-                back = way
-            elif way.dice and path_between(at, other) not in self.found:
+                back = path
+            elif path.dice and path_between(at, other) not in self.found:
                 if path_between(at, other) not in self.tried and self.cost(other) <= left:
                     self._search((leg << PLACE_BITS) + other, bridged)
             elif other > NOWHERE:
                 onward += 1
-                affordable += self._step(at, other, left, bridged, way.is_bridge)
+                affordable += self._step(at, other, left, bridged, path.is_bridge)
             else:
                 is_at_edge = True
         may_stop = (self.dwellings[tile] >> number_of(at)) & 1 != 0

@@ -11,36 +11,36 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.games.realm.board.layout import AROUND, COLUMNS, ROWS, make_layout
-from spellstack.games.realm.board.tiles import EDGES, Tile, TileSet
+from spellstack.games.realm.board.tiles import EDGES, PrintedTile, TileSet
 from spellstack.kernel.chance import Chance
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import NOBODY
 
-MOST_DEALS: Final = 200
+MAX_TRIES: Final = 200
 _MIDDLE: Final = ROWS // 2 * COLUMNS + COLUMNS // 2
 _ALL_EDGES: Final = (1 << EDGES) - 1
 
 
-def _twisted(edges: i64, twist: i64) -> i64:
-    return ((edges << twist) | (edges >> (EDGES - twist))) & _ALL_EDGES
+def _rotated(edges: i64, rotation: i64) -> i64:
+    return ((edges << rotation) | (edges >> (EDGES - rotation))) & _ALL_EDGES
 
 
 @final
-class _Table:
+class _Placement:
     def __init__(self, tiles: TileSet) -> None:
         self.tiles = tiles.tiles
         self.cells: list[i64] = [NOBODY] * len(tiles.tiles)
-        self.twists: list[i64] = [0] * len(tiles.tiles)
+        self.rotations: list[i64] = [0] * len(tiles.tiles)
         # For each free cell, as masks of directions: where tiles lie, and where their roads end.
         self.touched: list[i64] = [0] * (COLUMNS * ROWS)
         self.roads: list[i64] = [0] * (COLUMNS * ROWS)
         self.taken: i64 = 0
 
-    def lay(self, index: i64, cell: i64, twist: i64) -> None:
+    def lay(self, index: i64, cell: i64, rotation: i64) -> None:
         self.cells[index] = cell
-        self.twists[index] = twist
+        self.rotations[index] = rotation
         self.taken |= 1 << cell
-        roads = _twisted(self.tiles[index].roads, twist)
+        roads = _rotated(self.tiles[index].roads, rotation)
         for direction in range(EDGES):
             other = AROUND[cell][direction]
             if other != NOBODY:
@@ -48,29 +48,29 @@ class _Table:
                 self.touched[other] |= 1 << back
                 self.roads[other] |= ((roads >> direction) & 1) << back
 
-    def fits(self, tile: Tile, cell: i64, twist: i64) -> bool:
+    def fits(self, tile: PrintedTile, cell: i64, rotation: i64) -> bool:
         roads = self.roads[cell]
-        if _twisted(tile.roads, twist) & self.touched[cell] != roads:
+        if _rotated(tile.roads, rotation) & self.touched[cell] != roads:
             return False
-        return all(_twisted(network, twist) & roads != 0 for network in tile.networks)
+        return all(_rotated(network, rotation) & roads != 0 for network in tile.networks)
 
     def lay_anywhere(self, index: i64, chance: Chance) -> bool:
         tile = self.tiles[index]
-        ways: list[i64] = []
+        fitting: list[i64] = []
         for cell in range(COLUMNS * ROWS):
             if self.roads[cell] and not (self.taken >> cell) & 1:
-                for twist in range(EDGES):
-                    if self.fits(tile, cell, twist):
-                        ways.append(cell * EDGES + twist)
-        if ways:
-            way = ways[chance.below(len(ways))]
-            self.lay(index, way // EDGES, way % EDGES)
-        return len(ways) > 0
+                for rotation in range(EDGES):
+                    if self.fits(tile, cell, rotation):
+                        fitting.append(cell * EDGES + rotation)
+        if fitting:
+            chosen = fitting[chance.below(len(fitting))]
+            self.lay(index, chosen // EDGES, chosen % EDGES)
+        return len(fitting) > 0
 
 
-def deal(tiles: TileSet, chance: Chance) -> list[i64]:
+def try_layout(tiles: TileSet, chance: Chance) -> list[i64]:
     """A layout, or an empty list if this deal cannot be finished."""
-    table = _Table(tiles)
+    table = _Placement(tiles)
     table.lay(0, _MIDDLE, chance.below(EDGES))
     waiting: list[i64] = [index for index in range(1, tiles.hexes)]  # noqa: C416
     chance.shuffle(waiting)
@@ -79,13 +79,13 @@ def deal(tiles: TileSet, chance: Chance) -> list[i64]:
         if len(left) == len(waiting):
             return EMPTY
         waiting = left
-    return make_layout(table.cells, table.twists, [tile.first_side for tile in tiles.tiles])
+    return make_layout(table.cells, table.rotations, [tile.first_side for tile in tiles.tiles])
 
 
 def lay_tiles(tiles: TileSet, chance: Chance) -> list[i64]:
     """Deals until a laying is finished. Tiles that seldom allow one lie as in their example."""
-    for _ in range(MOST_DEALS):
-        layout = deal(tiles, chance)
+    for _ in range(MAX_TRIES):
+        layout = try_layout(tiles, chance)
         if layout:
             return layout
     return tiles.example

@@ -17,7 +17,7 @@ TILES: Final = "tiles"  # The component's name.
 NUMBER_BITS: Final = 4
 MAX_NUMBER: Final = 15
 PLACE_BITS: Final = 9
-MOST_TILES: Final = 1 << (PLACE_BITS - NUMBER_BITS)  # With the side boards.
+MAX_TILES: Final = 1 << (PLACE_BITS - NUMBER_BITS)  # With the side boards.
 EDGES: Final = 6
 
 # The terrain of a clearing is what it costs to enter it (R13).
@@ -51,7 +51,7 @@ def number_of(place: i64) -> i64:
 
 
 @final
-class Way:
+class PathEnd:
     """A path as seen from one end. It leads to a clearing of its tile, or else over an edge."""
 
     def __init__(self, number: i64, edge: i64, kind: str) -> None:
@@ -64,34 +64,34 @@ class Way:
 
 @final
 class Side:
-    """Its lists go by a clearing's number, but for `doors`, which has the clearing at each edge."""
+    """Its lists go by a clearing's number, but for `exits`, which has the clearing at each edge."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.ways: list[list[Way]] = [[] for _ in range(MAX_NUMBER + 1)]
+        self.paths: list[list[PathEnd]] = [[] for _ in range(MAX_NUMBER + 1)]
         self.regions: list[i64] = [GREEN] * (MAX_NUMBER + 1)
-        self.doors: list[i64] = [0] * EDGES
+        self.exits: list[i64] = [0] * EDGES
 
     def join(self, one: i64, other: i64, kind: str) -> None:
-        self.ways[one].append(Way(other, 0, kind))
+        self.paths[one].append(PathEnd(other, 0, kind))
         if kind != ONE_WAY:
-            self.ways[other].append(Way(one, 0, kind))
+            self.paths[other].append(PathEnd(one, 0, kind))
 
     def leads(self, one: i64, other: i64) -> bool:
-        return any(way.number == other for way in self.ways[one])
+        return any(path.number == other for path in self.paths[one])
 
     def lead_out(self, number: i64, edge: i64) -> None:
-        self.ways[number].append(Way(0, edge, ""))
-        self.doors[edge] = number
+        self.paths[number].append(PathEnd(0, edge, ""))
+        self.exits[edge] = number
 
     def network(self, first: i64) -> list[i64]:
         """The clearings that can be reached from one without leaving the tile."""
         found = [first]
         at: i64 = 0
         while at < len(found):
-            for way in self.ways[found[at]]:
-                if way.number and way.number not in found:
-                    found.append(way.number)
+            for path in self.paths[found[at]]:
+                if path.number and path.number not in found:
+                    found.append(path.number)
             at += 1
         return found
 
@@ -99,13 +99,13 @@ class Side:
         """The edges that some clearings lead out over, as a mask."""
         roads: i64 = 0
         for edge in range(EDGES):
-            if self.doors[edge] in numbers:
+            if self.exits[edge] in numbers:
                 roads |= 1 << edge
         return roads
 
 
 @final
-class Tile:
+class PrintedTile:
     """A hex, or a side board, whose two sides are the same."""
 
     def __init__(self, name: str, kind: str, terrain: dict[int, int], sides: list[Side]) -> None:
@@ -131,7 +131,7 @@ class Tile:
 class TileSet:
     """The hexes come before the side boards, and the one that is laid first comes first."""
 
-    def __init__(self, name: str, tiles: list[Tile]) -> None:
+    def __init__(self, name: str, tiles: list[PrintedTile]) -> None:
         self.name = name
         self.tiles = tiles
         self.hexes: i64 = len([tile for tile in tiles if tile.is_hex])

@@ -1,4 +1,4 @@
-"""The map as clients are told it."""
+"""Builds the `Board` that clients get."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 from spellstack_wire.views import Board, Path, Spot, Tile
 
-KEPT_BOARDS: Final = 256
+CACHED_BOARDS: Final = 256
 
 
 def _board(tiles: TileSet, spots: list[Spot], pieces: list[Tile]) -> Board:
@@ -58,7 +58,7 @@ def laid_board(world: World) -> Board:
             for index in range(len(tiles.tiles))
             for number in tiles.tiles[index].numbers
         ]
-        if len(tiles.boards) >= KEPT_BOARDS:
+        if len(tiles.boards) >= CACHED_BOARDS:
             tiles.boards.clear()
         board = tiles.boards[key] = _board(tiles, spots, pieces)
     return board
@@ -84,11 +84,11 @@ def _spot(world: World, tiles: TileSet, index: i64, piece: Tile, number: i64) ->
     place, side = make_place(index, number), layout.side_up(world, tiles, index)
     paths: list[Path] = []
     neighbours: list[int] = []
-    for way in side.ways[number]:
-        other = layout.far_end(world, tiles, index, way)
+    for end in side.paths[number]:
+        other = layout.far_end(world, tiles, index, end)
         if other != NOBODY:
-            paths.append(Path(other, way.kind))
-            if not way.dice:
+            paths.append(Path(other, end.kind))
+            if not end.dice:
                 neighbours.append(other)
     tags = [name for name, region in REGIONS.items() if side.regions[number] & region]
     feature = feature_over(world, place)

@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.reactions import CardReaction
-from spellstack.effects.abilities.statics import Static
+from spellstack.effects.abilities.statics import StaticModifier
 from spellstack.effects.queries.amounts import Constant
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax.parser import Node
@@ -34,16 +34,16 @@ _SAVE: Final = "armour"  # The path of the ability that this key stands for.
 
 
 @final
-class Best(Condition):
-    """The ability's own condition holds, and no other card of its holder's has more merit.
+class IsBest(Condition):
+    """The ability's own condition holds, and no other card of its holder's gives a greater bonus.
 
-    A card's merit is the sum over those of its abilities, on some channels, that have a `Best`.
+    A card's bonus is the sum over those of its abilities, on some channels, that have a `IsBest`.
     """
 
-    def __init__(self, own: Condition | None, merit: Amount, channels: list[i64]) -> None:
+    def __init__(self, own: Condition | None, bonus: Amount, channels: list[i64]) -> None:
         super().__init__("it is your best")
         self.own = own
-        self.merit = merit
+        self.bonus = bonus
         self.channels = channels
 
     def works(self, world: World, frame: Frame) -> bool:
@@ -51,26 +51,26 @@ class Best(Condition):
         return own is None or own.holds(world, frame)
 
     def holds(self, world: World, frame: Frame) -> bool:
-        merits: dict[int, int] = {}
+        bonuses: dict[int, int] = {}
         for channel in self.channels:
             world.effort += len(world.hooks[channel])
             for hook in world.hooks[channel]:
                 held = hook.frame
                 rival = _best_of(hook.ability) if held.controller == frame.controller else None
                 if rival is not None and rival.works(world, held):
-                    merit = rival.merit.value(world, held)
-                    merits[held.source] = merits.get(held.source, 0) + merit
+                    bonus = rival.bonus.value(world, held)
+                    bonuses[held.source] = bonuses.get(held.source, 0) + bonus
         best: i64 = NOBODY
-        for ref, total in merits.items():
-            if best == NOBODY or total > merits[best]:
+        for ref, total in bonuses.items():
+            if best == NOBODY or total > bonuses[best]:
                 best = ref
         return best == frame.source and self.works(world, frame)
 
 
-def _best_of(ability: Ability) -> Best | None:
-    if isinstance(ability, (Static, CardReaction)):
+def _best_of(ability: Ability) -> IsBest | None:
+    if isinstance(ability, (StaticModifier, CardReaction)):
         condition = ability.condition
-        if isinstance(condition, Best):
+        if isinstance(condition, IsBest):
             return condition
     return None
 
@@ -85,8 +85,8 @@ def count_only_the_best(card: RealmCard) -> None:
     for ability in card.abilities:
         if isinstance(ability, CardReaction) and ability.path == _SAVE:
             odds = Constant(FACES + 1 - card.armour)
-            ability.condition = Best(ability.condition, odds, [ability.channel])
-        elif isinstance(ability, Static) and card.is_weapon:
+            ability.condition = IsBest(ability.condition, odds, [ability.channel])
+        elif isinstance(ability, StaticModifier) and card.is_weapon:
             for channels in _WAYS_TO_FIGHT:
                 if ability.channel in channels and ability.on is YOU and ability.layer == ADD:
-                    ability.condition = Best(ability.condition, ability.amount, channels)
+                    ability.condition = IsBest(ability.condition, ability.amount, channels)

@@ -18,10 +18,10 @@ from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import ALIGNMENTS, FACES
 from spellstack.games.realm.mechanics import inventory, spells
 from spellstack.games.realm.mechanics.combat import take_gold
-from spellstack.games.realm.mechanics.dice import tell
+from spellstack.games.realm.mechanics.dice import log_event
 from spellstack.games.realm.mechanics.lives import gain_lives, lose_lives
 from spellstack.games.realm.mechanics.players import character_of, is_alive
-from spellstack.games.realm.mechanics.travel import break_off
+from spellstack.games.realm.mechanics.travel import interrupt_encounter
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, seat_name
@@ -47,7 +47,7 @@ def quantity(amount: Amount, what: str) -> str:
 
 
 @final
-class Change(Effect):
+class GainOrLose(Effect):
     def __init__(self, node: Node) -> None:
         word = node["do"].word()
         self.gains = word == "gain"
@@ -83,7 +83,7 @@ class Change(Effect):
             for _ in range(min(count, len(world.cards(definitions.HAND, seat)))):
                 spell = spells.random_spell(world, seat)
                 assert spell is not None
-                spells.forget(world, seat, spell)
+                spells.discard_spell(world, seat, spell)
         elif self.what == "gold":
             change_value(world, seat, definitions.GOLD, -count, frame.source)
         else:
@@ -145,8 +145,8 @@ class Enslave(Effect):
     def run(self, world: World, frame: Frame) -> None:
         for seat in self.who.seats(world, frame):
             world.set_value(seat, definitions.ENSLAVED, self.roll)
-            tell(world, ENSLAVED, seat, self.roll, "")
-            break_off(world, seat)
+            log_event(world, ENSLAVED, seat, self.roll, "")
+            interrupt_encounter(world, seat)
 
 
 @final
@@ -162,7 +162,7 @@ class Become(Effect):
             if world.value(seat, definitions.ALIGNMENT) != self.alignment:
                 world.set_value(seat, definitions.ALIGNMENT, self.alignment)
                 world.suspect_all()
-                tell(world, CONVERTED, seat, self.alignment, self.word)
+                log_event(world, CONVERTED, seat, self.alignment, self.word)
 
 
 @final
@@ -192,14 +192,14 @@ _CHANGE: Final = {"what": _GOOD, "amount": HOW_MANY, "who": WHO}
 FORMS: Final[list[Form]] = [
     verb(
         "gain",
-        Change,
+        GainOrLose,
         "Players gain gold, Strength, Craft, lives (even past 4) or spells (if they have room).",
         _CHANGE,
         '{"do": "gain", "what": "craft"}',
     ),
     verb(
         "lose",
-        Change,
+        GainOrLose,
         "Players lose the same. Strength and Craft stop at 1, and chance picks a spell.",
         _CHANGE,
         '{"do": "lose", "what": "lives", "amount": 2}',

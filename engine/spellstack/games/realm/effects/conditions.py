@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.criteria import Test
+from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import CONDITION, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import Attribute, Condition, Things
@@ -14,7 +14,7 @@ from spellstack.effects.syntax.words import Narrowing
 from spellstack.effects.verbs.define import WHO
 from spellstack.games.adventure.arguments import card_named, from_to
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.adventure.queries import Near, OfPlayer
+from spellstack.games.adventure.queries import Near, PlayerCondition
 from spellstack.games.realm.board import layout
 from spellstack.games.realm.board.features import is_dwelling, revealed, terrain_at
 from spellstack.games.realm.board.tiles import ORDINARY, REGIONS, SIDE_BOARDS, TERRAINS
@@ -55,7 +55,7 @@ def is_in(world: World, place: i64, land: str) -> bool:
 
 
 @final
-class InRange(Test):
+class InRange(Criterion):
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
         return is_near(world, frame.controller, obj.ref, 1)
 
@@ -74,7 +74,7 @@ def _either(words: Node, phrases: dict[str, str], what: str) -> str:
 
 
 @final
-class At(OfPlayer):
+class At(PlayerCondition):
     def __init__(self, node: Node) -> None:
         super().__init__(node, "at", _either(node["at"], LANDS, "land"))
 
@@ -84,7 +84,7 @@ class At(OfPlayer):
 
 
 @final
-class Aligned(OfPlayer):
+class Aligned(PlayerCondition):
     def __init__(self, node: Node) -> None:
         phrases = {word: word for word in ALIGNMENTS}
         super().__init__(node, "alignment", _either(node["alignment"], phrases, "alignment"))
@@ -116,7 +116,7 @@ class HasBoard(Condition):
 
 
 @final
-class Moment(Condition):
+class TimingCondition(Condition):
     def __init__(self, word: str, text: str, negated_text: str) -> None:
         super().__init__(text, negated_text)
         self.word = word
@@ -150,8 +150,8 @@ class InAFight(Narrowing):
         return event if not self.is_narrow or (event.word == IN_A_FIGHT) == self.wanted else None
 
 
-MOMENTS: Final[dict[str, Condition]] = {
-    word: Moment(word, text, negated)
+TIMINGS: Final[dict[str, Condition]] = {
+    word: TimingCondition(word, text, negated)
     for word, text, negated in [
         ("before_your_move", "you are about to move", "you are not about to move"),
         ("before_a_fight", "someone is about to fight", "nobody is about to fight"),

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import final
 
-from spellstack.effects.abilities.costs import Toll
+from spellstack.effects.abilities.costs import Requirement
 from spellstack.effects.abilities.grants import Modify
 from spellstack.effects.abilities.reactions import CardReaction
-from spellstack.effects.abilities.statics import Static
+from spellstack.effects.abilities.statics import StaticModifier
 from spellstack.effects.syntax.parts import Condition
-from spellstack.games.realm.definitions import CURSED, MAGIC_OBJECT, OBJECT, PROWESS
+from spellstack.games.realm.definitions import COMBAT_STATS, CURSED, MAGIC_OBJECT, OBJECT
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import Ability, Frame
@@ -32,7 +32,7 @@ class Uncursed(Condition):
 
 
 @final
-class Permitted(Toll):
+class UseRequirement(Requirement):
     """A requirement of casting a spell, or of using an object."""
 
     def __init__(self, condition: Condition | None) -> None:
@@ -52,20 +52,22 @@ class Permitted(Toll):
         return f"it can be cast only if {condition.text}"
 
 
-def _adds_prowess(ability: Ability) -> bool:
-    if isinstance(ability, Static):
-        return any(stat.channel == ability.channel for stat in PROWESS)
+def _adds_combat_stat(ability: Ability) -> bool:
+    if isinstance(ability, StaticModifier):
+        return any(stat.channel == ability.channel for stat in COMBAT_STATS)
     changes = [op for op in ability.ops if isinstance(op, Modify)]
-    return any(modifier.stat in PROWESS for op in changes for modifier in op.modifiers)
+    return any(modifier.stat in COMBAT_STATS for op in changes for modifier in op.modifiers)
 
 
 def expose_to_curses(card: Card) -> None:
     """All that a magic object does, and whatever Strength or Craft another object adds."""
     for ability in card.abilities:
-        if card.type_bit == MAGIC_OBJECT or (card.type_bit == OBJECT and _adds_prowess(ability)):
-            if isinstance(ability, (Static, CardReaction)):
+        if card.type_bit == MAGIC_OBJECT or (
+            card.type_bit == OBJECT and _adds_combat_stat(ability)
+        ):
+            if isinstance(ability, (StaticModifier, CardReaction)):
                 ability.condition = Uncursed(ability.condition)
             else:
-                requirement: Choice = Permitted(None)
+                requirement: Choice = UseRequirement(None)
                 ability.ops.insert(0, requirement)
                 ability.commit += 1

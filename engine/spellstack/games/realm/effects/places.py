@@ -16,7 +16,7 @@ from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.replacements import Prevent
 from spellstack.games.adventure.arguments import card_named
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.adventure.verbs import ChooseLanding, OnCards, Travellers
+from spellstack.games.adventure.verbs import ChooseLanding, EffectOnCards, Travellers
 from spellstack.games.realm.board.features import seek
 from spellstack.games.realm.board.layout import cell_of, hex_of, regions_at, tiles_of
 from spellstack.games.realm.board.tiles import SIDE_BOARDS, make_place, tile_of
@@ -162,7 +162,7 @@ class Relocate(Effect):
 
 
 @final
-class MoveCardsAway(OnCards):
+class MoveCardsAway(EffectOnCards):
     def __init__(self, node: Node) -> None:
         if node.has("who"):
             node["who"].fail('give "who" or "on", not both')
@@ -247,7 +247,7 @@ class Evade(Effect):
             foe = foe_of(world, seat)
             if foe != NOBODY:
                 record(world, Event(EVADED, seat, foe))
-                travel.break_off(world, seat)
+                travel.interrupt_encounter(world, seat)
 
 
 FORMS: Final[list[Form]] = [

@@ -23,13 +23,13 @@ from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
 from spellstack.kernel.world import World
 from spellstack.text import quoted
 
-MOST_DICE: Final = 6
+MAX_DICE: Final = 6
 ENDLESS: Final = 2 * MAX_AMOUNT
 _ROW: Final = re.compile(r"([0-9]{1,4})(?:\s*-\s*([0-9]{1,4})| or (less|more))?")
 
-CONSULTED: Final = EventKind("table", "{seat} rolls {word} for {source}.")
-CONSULTED_AGAIN: Final = EventKind("table", "{seat} rolls again for {source}: {word}.")
-CONSULTED_FOR: Final = EventKind("table", "{seat} rolls {word} for {subject} at {source}.")
+ROLLED: Final = EventKind("table", "{seat} rolls {word} for {source}.")
+ROLLED_AGAIN: Final = EventKind("table", "{seat} rolls again for {source}: {word}.")
+ROLLED_FOR: Final = EventKind("table", "{seat} rolls {word} for {subject} at {source}.")
 
 
 @final
@@ -51,13 +51,13 @@ class Row:
 
 
 @final
-class Consult(Op):
+class RollOnTable(Op):
     """Notes the number of the row that comes up, from 1; 0 for none."""
 
     def __init__(self, node: Node) -> None:
         super().__init__(node.where())
         self.slot: i64 = node.local("row", 0)
-        self.dice: i64 = from_to(node.get("dice", 1), 1, MOST_DICE)
+        self.dice: i64 = from_to(node.get("dice", 1), 1, MAX_DICE)
         self.minus: Amount | None = node["minus"].amount() if node.has("minus") else None
         self.rows: list[Row] = []
         self.is_nested = "rows" in node.path
@@ -89,25 +89,25 @@ class Consult(Op):
                 number = at + 1
         frame.set_one(self.slot, number)
         if world.log is not None:
-            self.tell(world, frame, thrown, result)
+            self.log(world, frame, thrown, result)
 
-    def tell(self, world: World, frame: Frame, thrown: i64, result: i64) -> None:
-        kind = CONSULTED_AGAIN if self.is_nested else CONSULTED
+    def log(self, world: World, frame: Frame, thrown: i64, result: i64) -> None:
+        kind = ROLLED_AGAIN if self.is_nested else ROLLED
         event = Event(kind, frame.controller, NOBODY, frame.source, result)
         if self.each != NOBODY and frame.slots[self.each]:
-            event.kind, event.subject = CONSULTED_FOR, frame.slots[self.each][0]
+            event.kind, event.subject = ROLLED_FOR, frame.slots[self.each][0]
         event.word = str(result) if self.minus is None else f"{thrown} less {thrown - result}"
         record(world, event)
 
 
 def _table(node: Node) -> Effect:
-    consult = Consult(node)
+    roll = RollOnTable(node)
     if not node["rows"].value:
         node["rows"].fail("expected at least one row")
     branches: list[list[Op]] = []
     clauses: list[str] = []
     for key in node["rows"].value:
-        row = consult.add_row(node["rows"][key], key)
+        row = roll.add_row(node["rows"][key], key)
         effects = node["rows"][key].expect(shapes.EFFECTS).effects()
         branches.append(effects.ops)
         clauses.append(
@@ -115,14 +115,14 @@ def _table(node: Node) -> Effect:
         )
     if node.has("else"):
         otherwise = node["else"].effects()
-        consult.rows.insert(0, Row(node, "0 or more"))  # Any later row takes its place.
-        consult.rows[0].least = -ENDLESS
+        roll.rows.insert(0, Row(node, "0 or more"))  # Any later row takes its place.
+        roll.rows[0].least = -ENDLESS
         branches.insert(0, otherwise.ops)
         clauses.append(f"otherwise, {_enclosed(otherwise.clause)}")
-    dice = "a die" if consult.dice == 1 else f"{consult.dice} dice"
-    if consult.minus is not None:
-        dice += f", less {consult.minus.text}"
-    ops: list[Op] = [consult, *switch(node.where(), consult.slot, branches)]
+    dice = "a die" if roll.dice == 1 else f"{roll.dice} dice"
+    if roll.minus is not None:
+        dice += f", less {roll.minus.text}"
+    ops: list[Op] = [roll, *switch(node.where(), roll.slot, branches)]
     return Block(f"roll {dice}: {'; '.join(clauses)}", ops)
 
 

@@ -1,1 +1,1 @@
-"""The rules of thumb that guide a search: see docs/search.md. No rule depends on them."""
+"""What the evaluator works out about a position. No rule depends on them."""

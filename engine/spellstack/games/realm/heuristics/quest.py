@@ -1,4 +1,4 @@
-"""Where the quest leads a player next, and how far that is. Only the judge asks.
+"""Where the quest leads a player next, and how far that is. Only the evaluator asks.
 
 Of a face-down counter it reads only where it lies, which everyone can see.
 """
@@ -16,7 +16,7 @@ from spellstack.games.realm import definitions
 from spellstack.games.realm.board import layout
 from spellstack.games.realm.board.tiles import make_place, number_of, tile_of
 from spellstack.games.realm.definitions import CRAFT, STRENGTH, RealmCard, card_of
-from spellstack.games.realm.effects.tables import Consult
+from spellstack.games.realm.effects.tables import RollOnTable
 from spellstack.games.realm.mechanics import players
 from spellstack.games.realm.mechanics.travel import gate_of
 from spellstack.kernel.definitions import Stat
@@ -25,9 +25,9 @@ from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 
 FAR: Final[i64] = 60  # In steps: as far as what cannot be reached at all.
-SEARCH_TOLL: Final = 5  # The steps that each die of a search is worth going round.
+SEARCH_COST: Final = 5  # The steps that each die of a search is worth going round.
 READY: Final = 7  # Three dice come to no more than this one time in six.
-KEPT_MAPS: Final = 64
+CACHED_MAPS: Final = 64
 
 
 @final
@@ -38,16 +38,16 @@ class Distances:
         tiles = layout.tiles_of(world)
         self.layout = world.layout
         self._size: i64 = make_place(len(tiles.tiles), 0)
-        self._ways_in: list[list[tuple[i64, i64]]] = [[] for _ in range(self._size)]
+        self._paths_in: list[list[tuple[i64, i64]]] = [[] for _ in range(self._size)]
         self._fields: dict[int, list[i64]] = {}
         for tile in range(len(tiles.tiles)):
             for number in tiles.tiles[tile].numbers:
-                for way in layout.side_up(world, tiles, tile).ways[number]:
-                    other = layout.far_end(world, tiles, tile, way)
+                for path in layout.side_up(world, tiles, tile).paths[number]:
+                    other = layout.far_end(world, tiles, tile, path)
                     if other != NOBODY:
                         cost = layout.tile_at(world, other).terrain[number_of(other)]
-                        cost += SEARCH_TOLL * way.dice
-                        self._ways_in[other].append((make_place(tile, number), cost))
+                        cost += SEARCH_COST * path.dice
+                        self._paths_in[other].append((make_place(tile, number), cost))
 
     def between(self, place: i64, goal: i64) -> i64:
         """A goal may be a whole hex."""
@@ -65,7 +65,7 @@ class Distances:
                 pending.append(place)
         at: i64 = 0
         while at < len(pending):
-            for other, cost in self._ways_in[pending[at]]:
+            for other, cost in self._paths_in[pending[at]]:
                 if field[pending[at]] + cost < field[other]:
                     field[other] = field[pending[at]] + cost
                     pending.append(other)
@@ -74,7 +74,7 @@ class Distances:
 
 
 @final
-class Guide:
+class MapAnalysis:
     """What holds for every game with one set of tiles and cards."""
 
     def __init__(self, world: World) -> None:
@@ -100,7 +100,7 @@ class Guide:
 
     def distances(self, world: World) -> Distances:
         if self._latest.layout is not world.layout:
-            if len(self._maps) >= KEPT_MAPS:
+            if len(self._maps) >= CACHED_MAPS:
                 self._maps.clear()
             key = tuple(world.layout)
             if key not in self._maps:
@@ -111,34 +111,34 @@ class Guide:
 
 
 @final
-class Errand:
-    """One player's next step: the `goals` where it can be taken, and the `rungs` below it."""
+class QuestProgress:
+    """One player's next step: the `goals` where it can be taken, and the `steps` that are done."""
 
-    def __init__(self, world: World, guide: Guide, seat: i64) -> None:
+    def __init__(self, world: World, analysis: MapAnalysis, seat: i64) -> None:
         self._world = world
-        self._exits = guide.exits
-        self._distances = guide.distances(world)
+        self._exits = analysis.exits
+        self._distances = analysis.distances(world)
         self.goals: list[i64] = []
         self.guesses: i64 = 0  # The goals are this many face-down counters.
-        self.rungs: i64 = 0
+        self.steps: i64 = 0
         quest = first_held(world, seat, definitions.QUEST)
         if players.is_attuned(world, seat):
-            self.rungs = 3
-            forte = forte_of(world, seat)
-            if players.stat_of_player(world, seat, forte) >= READY:
-                self._seek(world, guide.trials[forte])
+            self.steps = 3
+            main_stat = main_stat_of(world, seat)
+            if players.stat_of_player(world, seat, main_stat) >= READY:
+                self._seek(world, analysis.trials[main_stat])
         elif players.talismans_of(world, seat):
-            self.rungs = 2
-            self._seek(world, guide.shrines)
+            self.steps = 2
+            self._seek(world, analysis.shrines)
         else:
-            self.rungs = int(quest is not None)
+            self.steps = int(quest is not None)
             self.goals = [
                 obj.place
                 for obj in world.play
                 if obj.flags & definitions.FACE_UP and card_of(obj).is_talisman
             ]
             if not self.goals and (quest is None or _is_done(world, quest)):
-                self._seek(world, guide.warlocks)
+                self._seek(world, analysis.warlocks)
 
     def _seek(self, world: World, cards: list[RealmCard]) -> None:
         self.goals = [
@@ -149,7 +149,7 @@ class Errand:
             self.goals = [obj.place for obj in counters if obj.place != NOBODY]
             self.guesses = len(self.goals)
 
-    def way_from(self, place: i64) -> i64:
+    def distance_from(self, place: i64) -> i64:
         least, tile = self._nearest(place, self.goals), layout.tile_at(self._world, place)
         if tile.is_hex:
             return least
@@ -165,7 +165,7 @@ class Errand:
         return least
 
 
-def forte_of(world: World, seat: i64) -> Stat:
+def main_stat_of(world: World, seat: i64) -> Stat:
     """The stat that a player is likelier to win by."""
     strength = players.stat_of_player(world, seat, STRENGTH)
     return STRENGTH if strength >= players.stat_of_player(world, seat, CRAFT) else CRAFT
@@ -189,7 +189,7 @@ def _is_trial_of(card: RealmCard, stat: Stat) -> bool:
     if program is None or "win" not in card.verbs:
         return False
     for op in program.ops:
-        if isinstance(op, Consult) and op.minus is not None:
+        if isinstance(op, RollOnTable) and op.minus is not None:
             return stat.text in op.minus.text
     return True
 

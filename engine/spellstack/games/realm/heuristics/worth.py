@@ -1,4 +1,4 @@
-"""What a player stands to gain from a card, a fight or a program. Only the judge asks."""
+"""What a player stands to gain from a card, a fight or a program. Only the evaluator asks."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import CRAFT, FACES, GOLD, LIVES, STRENGTH, RealmCard
 from spellstack.games.realm.effects import changes, services
 from spellstack.games.realm.effects.places import Fight
-from spellstack.games.realm.effects.tables import Consult
-from spellstack.games.realm.heuristics.quest import forte_of
+from spellstack.games.realm.effects.tables import RollOnTable
+from spellstack.games.realm.heuristics.quest import main_stat_of
 from spellstack.games.realm.mechanics import combat, players
 from spellstack.games.realm.mechanics.lives import wounds_of
 from spellstack.games.realm.mechanics.spells import has_room
@@ -28,18 +28,18 @@ from spellstack.kernel.world import World
 
 # The worth of each
 TURN: Final[i64] = 40
-RUNG: Final[i64] = 1_300  # step of the quest, which is more than the way to the next one,
-FORTE: Final[i64] = 200  # point of the stat that a player means to win by,
-STAT: Final[i64] = 80  # point of the other,
-PROWESS: Final[i64] = 50  # point of either in fights,
+QUEST_STEP: Final[i64] = 1_300  # step of the quest, which is more than the way to the next one,
+MAIN_STAT: Final[i64] = 200  # point of the stat that a player means to win by,
+OTHER_STAT: Final[i64] = 80  # point of the other,
+FIGHT_POINT: Final[i64] = 50  # point of either in fights,
 LIFE: Final[i64] = 80
-FRAILTY: Final[i64] = 120  # more for the last life but one,
+LOW_LIFE: Final[i64] = 120  # more for the last life but one,
 COIN: Final[i64] = 25
-TRIFLE: Final[i64] = 40  # and spell or other card.
+MINOR_CARD: Final[i64] = 40  # and spell or other card.
 DEATH: Final[i64] = 900
 
 
-def in_hundred(dice: i64, most: i64) -> i64:
+def percent_up_to(dice: i64, most: i64) -> i64:
     """The chance that some dice add up to no more than a number."""
     totals = _TOTALS[dice]
     return 100 * totals[min(max(most, 0), len(totals) - 1)] // totals[-1]
@@ -59,41 +59,41 @@ def of_lives(world: World, seat: i64, change: i64) -> i64:
     lives = world.value(seat, LIVES)
     if lives + change <= 0:
         return -DEATH
-    return LIFE * change + FRAILTY * (min(lives + change, 2) - min(lives, 2))
+    return LIFE * change + LOW_LIFE * (min(lives + change, 2) - min(lives, 2))
 
 
 def of_stat(world: World, seat: i64, stat: Stat) -> i64:
-    return FORTE if stat is forte_of(world, seat) else STAT
+    return MAIN_STAT if stat is main_stat_of(world, seat) else OTHER_STAT
 
 
 def of_having(card: RealmCard) -> i64:
     if card.is_talisman:
-        return RUNG
-    total = -TURN if card.is_clinging or card.is_haunting else TRIFLE
+        return QUEST_STEP
+    total = -TURN if card.is_clinging or card.is_haunting else MINOR_CARD
     for stat in (STRENGTH, CRAFT):
-        total += (FORTE + STAT) // 2 * card.printed(stat)
-    return total + PROWESS * (
+        total += (MAIN_STAT + OTHER_STAT) // 2 * card.printed(stat)
+    return total + FIGHT_POINT * (
         card.printed(definitions.FIGHT_STRENGTH) + card.printed(definitions.FIGHT_CRAFT)
     )
 
 
 def of_getting(world: World, seat: i64, card: RealmCard) -> i64:
     if card.is_talisman or card.type_bit == definitions.QUEST:
-        return 0 if players.talismans_of(world, seat) else RUNG
+        return 0 if players.talismans_of(world, seat) else QUEST_STEP
     return of_having(card)
 
 
 def of_fight(world: World, seat: i64, lead: i64, prize: i64) -> i64:
     """One die less another is two dice less 7."""
     loss = of_lives(world, seat, -1)
-    return (in_hundred(2, FACES + lead) * prize + in_hundred(2, FACES - lead) * loss) // 100
+    return (percent_up_to(2, FACES + lead) * prize + percent_up_to(2, FACES - lead) * loss) // 100
 
 
 def of_enemy(world: World, seat: i64, card: RealmCard) -> i64:
     by_craft = card.type_bit == definitions.SPIRIT
     might = card.printed(CRAFT if by_craft else STRENGTH)
-    prize: i64 = 0 if by_craft else STAT * might // combat.TROPHY_PRICE
-    return of_fight(world, seat, combat.prowess(world, seat, by_craft) - might, prize + COIN)
+    prize: i64 = 0 if by_craft else OTHER_STAT * might // combat.TROPHY_PRICE
+    return of_fight(world, seat, combat.fight_stat(world, seat, by_craft) - might, prize + COIN)
 
 
 def of_program(world: World, frame: Frame) -> i64:
@@ -113,7 +113,7 @@ def of_ops(world: World, frame: Frame, start: i64, end: i64) -> i64:
         elif isinstance(op, JumpUnless):
             if not op.condition.holds(world, frame):
                 at += op.distance
-        elif isinstance(op, (Consult, ChooseMode, May)):
+        elif isinstance(op, (RollOnTable, ChooseMode, May)):
             return total + _of_branching(world, frame, op, at, end)
         else:
             total += _of_op(world, frame, op)
@@ -140,14 +140,14 @@ def _of_branching(world: World, frame: Frame, op: Op, at: i64, end: i64) -> i64:
     """Its branches, and all that follows them."""
     total: i64 = 0
     last: i64 = 1
-    if isinstance(op, Consult):
+    if isinstance(op, RollOnTable):
         last = len(op.rows)
         unclaimed: i64 = 100
         minus: i64 = 0 if op.minus is None else op.minus.value(world, frame)
         for number in range(last, 0, -1):  # The row for "else" is the first.
             row = op.rows[number - 1]
-            chance = in_hundred(op.dice, row.most + minus)
-            chance = min(chance - in_hundred(op.dice, row.least + minus - 1), unclaimed)
+            chance = percent_up_to(op.dice, row.most + minus)
+            chance = min(chance - percent_up_to(op.dice, row.least + minus - 1), unclaimed)
             unclaimed -= chance
             total += chance * of_branch(world, frame, at, op.slot, number) // 100
         slot = op.slot
@@ -165,7 +165,7 @@ def _of_branching(world: World, frame: Frame, op: Op, at: i64, end: i64) -> i64:
 
 def _of_op(world: World, frame: Frame, op: Op) -> i64:
     seat = frame.controller
-    if isinstance(op, changes.Change):
+    if isinstance(op, changes.GainOrLose):
         count = op.amount.value(world, frame)
         gain = _of_change(world, seat, op.what, count if op.gains else -count)
         return _shared(world, frame, op.who, gain)
@@ -180,7 +180,9 @@ def _of_op(world: World, frame: Frame, op: Op) -> i64:
         return of_lives(world, seat, healed) - COIN * op.price * healed
     if isinstance(op, services.Attune):
         return (
-            RUNG if players.talismans_of(world, seat) and not players.is_attuned(world, seat) else 0
+            QUEST_STEP
+            if players.talismans_of(world, seat) and not players.is_attuned(world, seat)
+            else 0
         )
     if isinstance(op, changes.Give):
         return of_getting(world, seat, _card(world, op.card))
@@ -189,7 +191,7 @@ def _of_op(world: World, frame: Frame, op: Op) -> i64:
     if isinstance(op, (MissTurn, changes.Enslave)):
         return _shared(world, frame, op.who, -TURN)
     if isinstance(op, changes.Win):
-        return RUNG
+        return QUEST_STEP
     return 0
 
 
@@ -204,14 +206,14 @@ def _shared(world: World, frame: Frame, who: Things, gain: i64) -> i64:
     first = who.first(world, frame)
     if first == frame.controller or first == NOBODY:
         return gain if first != NOBODY else 0
-    return TRIFLE if gain < 0 else -TRIFLE
+    return MINOR_CARD if gain < 0 else -MINOR_CARD
 
 
 def _of_change(world: World, seat: i64, what: str, change: i64) -> i64:
     if what == "life" or what == LIVES.name:
         return of_lives(world, seat, change)
     if what == "spell":
-        return TRIFLE * change if change < 0 or has_room(world, seat) else 0
+        return MINOR_CARD * change if change < 0 or has_room(world, seat) else 0
     if what == STRENGTH.name or what == CRAFT.name:
         return change * of_stat(world, seat, STRENGTH if what == STRENGTH.name else CRAFT)
     return COIN * change

@@ -1,1 +1,1 @@
-"""What happens in a game: the turn, and all that players do in it."""
+"""The rules of the Realm, with one module for each mechanic."""

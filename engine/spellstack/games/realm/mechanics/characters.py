@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held
-from spellstack.games.adventure.rules import rules_program
 from spellstack.games.realm.board.features import seek
 from spellstack.games.realm.board.layout import hex_of, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import make_place, number_of
@@ -38,17 +37,17 @@ from spellstack.games.realm.definitions import (
 from spellstack.games.realm.mechanics.dice import roll_among
 from spellstack.games.realm.mechanics.inventory import give, leave_behind
 from spellstack.games.realm.mechanics.players import character_of, end_turn, spell_limit
-from spellstack.games.realm.mechanics.spells import forget, gain_spells
-from spellstack.games.realm.mechanics.travel import arrive, break_off
+from spellstack.games.realm.mechanics.spells import discard_spell, gain_spells
+from spellstack.games.realm.mechanics.travel import arrive, interrupt_encounter
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op, Program
+from spellstack.kernel.programs import Frame, Op, Program, rules_program
 from spellstack.kernel.refs import NOBODY, PICK, PLAY, make_option, value_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import LEAVE, leave_play, move, settle_in, shuffle
+from spellstack.kernel.zones import LEAVE, leave_play, move, put_in_force, shuffle
 from spellstack_wire.views import Option
 
 TOUGH_ONES_DEALT: Final = 3
@@ -57,7 +56,7 @@ CHOSEN: Final = EventKind("character", "{seat} is {subject}.")
 DIED: Final = EventKind("die", "{seat}'s {subject} dies.")
 
 
-def embody(world: World, character: Obj, seat: i64) -> None:
+def assign_character(world: World, character: Obj, seat: i64) -> None:
     """Makes a fresh character in play a player's. Each seat has a tile to wait on."""
     card = card_of(character)
     character.controller = seat
@@ -72,7 +71,7 @@ def embody(world: World, character: Obj, seat: i64) -> None:
     world.set_value(seat, OWN_STRENGTH, card.printed(STRENGTH))
     world.set_value(seat, OWN_CRAFT, card.printed(CRAFT))
     world.set_value(seat, ALIGNMENT, card.alignment)
-    settle_in(world, character)
+    put_in_force(world, character)
 
 
 def _dealt_to(world: World, seat: i64) -> list[Obj]:
@@ -99,7 +98,7 @@ def deal_tough_ones(world: World, seat: i64) -> None:
 
 
 @final
-class Deal(Op):
+class DealCharacters(Op):
     def run(self, world: World, frame: Frame) -> None:
         deal_tough_ones(world, frame.controller)
 
@@ -115,7 +114,7 @@ class ChooseCharacter(Choice):
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         character = move(world, world.get(value_of(option)), PLAY)
-        embody(world, character, frame.controller)
+        assign_character(world, character, frame.controller)
         record(world, Event(CHOSEN, frame.controller, character.ref))
         _put_back_the_dealt(world, frame.controller)
 
@@ -157,13 +156,15 @@ class StartOut(Op):
 
 _CHOOSE: Final[Op] = ChooseCharacter("character", "character")
 SELECTING: Final[Program] = rules_program("selecting", [_CHOOSE])
-STARTING: Final[Program] = rules_program("starting", [Deal("deal"), _CHOOSE, StartOut("start out")])
+STARTING: Final[Program] = rules_program(
+    "starting", [DealCharacters("deal"), _CHOOSE, StartOut("start out")]
+)
 
 
 def die(world: World, character: Obj) -> None:
     """Their objects and followers stay where they fell. All else is lost."""
     seat = character.controller
-    break_off(world, seat)
+    interrupt_encounter(world, seat)
     end_turn(world, seat)
     home = world.config.pile_zones[character.home]
     zone = home if home is TOUGH_ONES or home is WIMPS else DISCARDS
@@ -172,7 +173,7 @@ def die(world: World, character: Obj) -> None:
     for obj in all_held(world, seat, BELONGINGS):
         leave_behind(world, obj, hex_of(world, character.place))
     for spell in world.cards(HAND, seat).copy():
-        forget(world, seat, spell)
+        discard_spell(world, seat, spell)
     discard(world, all_held(world, seat, QUEST | ACTIVE_SPELL), LEAVE)
     world.schedule(STARTING.start(seat, NOBODY))
 

@@ -10,7 +10,7 @@ from spellstack.effects.rules import DESTROYED
 from spellstack.effects.verbs.counters import change_value
 from spellstack.games.adventure.cards import discard, explain_pick, picks_among
 from spellstack.games.adventure.pawns import all_held
-from spellstack.games.adventure.rules import FOUGHT, notify_fighters, rules_program
+from spellstack.games.adventure.rules import FOUGHT, notify_fighters
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import CRAFT, GOLD, SPIRIT, STRENGTH, TROPHIES
 from spellstack.games.realm.mechanics.dice import throw
@@ -21,7 +21,7 @@ from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit, notify, record
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import THINGS, Frame, Locals, Op, Program
+from spellstack.kernel.programs import THINGS, Frame, Locals, Op, Program, rules_program
 from spellstack.kernel.refs import NOBODY, NUMBER, is_seat, make_option, seat_name, value_of
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
@@ -51,7 +51,7 @@ def is_by_craft(world: World, foe: i64) -> bool:
     return not is_seat(foe) and world.get(foe).card.type_bit == SPIRIT
 
 
-def prowess(world: World, fighter: i64, by_craft: bool) -> i64:
+def fight_stat(world: World, fighter: i64, by_craft: bool) -> i64:
     """What a player or an enemy adds to their die."""
     if is_seat(fighter):
         stat = definitions.FIGHT_CRAFT if by_craft else definitions.FIGHT_STRENGTH
@@ -61,7 +61,7 @@ def prowess(world: World, fighter: i64, by_craft: bool) -> i64:
 
 def _strike(world: World, fighter: i64, by_craft: bool) -> i64:
     die = throw(world, 1)
-    total = prowess(world, fighter, by_craft) + die
+    total = fight_stat(world, fighter, by_craft) + die
     if world.log is not None:
         event = Event(STRUCK, NOBODY, fighter, NOBODY, die)
         event.word = f"{total} {'Craft' if by_craft else 'Strength'} in all"
@@ -70,7 +70,7 @@ def _strike(world: World, fighter: i64, by_craft: bool) -> i64:
 
 
 @final
-class Blows(Op):
+class ExchangeBlows(Op):
     """Only a win over an enemy lets the encounter go on."""
 
     def run(self, world: World, frame: Frame) -> None:

@@ -23,7 +23,7 @@ def throw(world: World, dice: i64) -> i64:
 
 def roll(world: World, seat: i64, dice: i64, purpose: str) -> i64:
     total = throw(world, dice)
-    tell(world, ROLLED, seat, total, purpose)
+    log_event(world, ROLLED, seat, total, purpose)
     return total
 
 
@@ -32,11 +32,11 @@ def roll_among(world: World, seat: i64, faces: list[i64], purpose: str) -> i64:
     while True:
         face = world.chance.roll(FACES)
         if face in faces:
-            tell(world, ROLLED, seat, face, purpose)
+            log_event(world, ROLLED, seat, face, purpose)
             return face
 
 
-def tell(world: World, kind: EventKind, seat: i64, amount: i64, word: str) -> None:
+def log_event(world: World, kind: EventKind, seat: i64, amount: i64, word: str) -> None:
     if world.log is not None:
         event = Event(kind, seat, NOBODY, NOBODY, amount)
         event.word = word

@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import first_held, place_of
-from spellstack.games.adventure.rules import rules_program
 from spellstack.games.realm import definitions
 from spellstack.games.realm.board.features import feature_over, stands_at
 from spellstack.games.realm.definitions import (
@@ -32,7 +31,7 @@ from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import expire, hook_up
 from spellstack.kernel.objects import TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
-from spellstack.kernel.programs import Frame, Op, Program
+from spellstack.kernel.programs import Frame, Op, Program, rules_program
 from spellstack.kernel.refs import NOBODY, NUMBER, PICK, make_option, value_of, verb_of
 from spellstack.kernel.turns import AGAIN
 from spellstack.kernel.world import World

@@ -12,19 +12,18 @@ from spellstack.games.adventure.cards import (
     picks_among,
 )
 from spellstack.games.adventure.pawns import place_of
-from spellstack.games.adventure.rules import rules_program
 from spellstack.games.realm.board.layout import hex_of
 from spellstack.games.realm.definitions import DUE, FACE_UP, PACK, card_of
 from spellstack.games.realm.mechanics.players import is_burden, stat_of_player
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit, record
-from spellstack.kernel.hooks import hand_over, unhook
+from spellstack.kernel.hooks import transfer_hooks, unhook
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Program
+from spellstack.kernel.programs import Frame, Program, rules_program
 from spellstack.kernel.refs import NOBODY, value_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import settle_in
+from spellstack.kernel.zones import put_in_force
 from spellstack_wire.views import Option
 
 FOUND: Final[EventKind] = EventKind("find", "{seat} gets {subject}.")
@@ -64,12 +63,12 @@ def take(world: World, obj: Obj, seat: i64) -> None:
     taken = world.edit(obj.ref)
     taken.controller = seat
     if obj.controller != NOBODY:
-        hand_over(world, obj.ref, seat)
+        transfer_hooks(world, obj.ref, seat)
         world.suspect_all()
         return
     taken.place = NOBODY
     taken.flags &= ~(FACE_UP | DUE)
-    settle_in(world, taken)
+    put_in_force(world, taken)
     emit(world, Event(FOUND, seat, obj.ref))
 
 

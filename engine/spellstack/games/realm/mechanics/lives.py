@@ -16,10 +16,10 @@ from spellstack.kernel.world import World
 IN_A_FIGHT: Final = "fight"  # The `word` of such a loss.
 
 
-class LivesChange(EventKind):
+class LivesEvent(EventKind):
     """Its subject is the player whose lives they are. Its `sentence` is just the verb."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         lives = "a life" if event.amount == 1 else f"{event.amount} lives"
         now = observer.world.value(event.subject, LIVES)
         if event.source != NOBODY and self is not LIVES_PAID:
@@ -29,10 +29,10 @@ class LivesChange(EventKind):
 
 
 @final
-class LifeLoss(LivesChange):
+class LifeLossEvent(LivesEvent):
     """Its seat is the player who takes them, if any."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         return event.amount > 0 and is_alive(world, event.subject)
 
     def commit(self, world: World, event: Event) -> None:
@@ -42,10 +42,10 @@ class LifeLoss(LivesChange):
         emit(world, event.with_amount(lost))
 
 
-LOSE_LIFE: Final[EventKind] = LifeLoss("lose_life", "loses")
-GAINED: Final = LivesChange("gain_life", "gains")
-HEALED: Final = LivesChange("heal", "heals")
-LIVES_PAID: Final[EventKind] = LivesChange("pay", "pays")
+LOSE_LIFE: Final[EventKind] = LifeLossEvent("lose_life", "loses")
+GAINED: Final = LivesEvent("gain_life", "gains")
+HEALED: Final = LivesEvent("heal", "heals")
+LIVES_PAID: Final[EventKind] = LivesEvent("pay", "pays")
 
 
 def lose_lives(world: World, seat: i64, count: i64, taker: i64, source: i64, how: str) -> None:

@@ -10,9 +10,9 @@ from spellstack.effects.abilities.actions import FIRST_OWN_VERB
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.realm.board import layout, routes
-from spellstack.games.realm.board.features import feature_over, settle_features, stands_at
-from spellstack.games.realm.board.routes import MOST_STEPS, NOWHERE, Routes, path_between
-from spellstack.games.realm.board.tiles import Way, number_of, tile_of
+from spellstack.games.realm.board.features import feature_over, stands_at, update_features
+from spellstack.games.realm.board.routes import MAX_STEPS, NOWHERE, MovePlanner, path_between
+from spellstack.games.realm.board.tiles import PathEnd, number_of, tile_of
 from spellstack.games.realm.definitions import (
     CRAFT,
     ENCOUNTERS,
@@ -23,7 +23,7 @@ from spellstack.games.realm.definitions import (
     card_of,
 )
 from spellstack.games.realm.mechanics.decks import face_up_at
-from spellstack.games.realm.mechanics.dice import roll, tell
+from spellstack.games.realm.mechanics.dice import log_event, roll
 from spellstack.games.realm.mechanics.inventory import DISCARDED
 from spellstack.games.realm.mechanics.players import end_turn, is_turn_over, stat_of_player
 from spellstack.games.realm.mechanics.travel import arrive, cross_bridge, put
@@ -56,10 +56,10 @@ TURNED_OVER: Final[EventKind] = EventKind("turn_over", "{seat} turns over {word}
 
 
 @final
-class SettingOut(EventKind):
+class SetOutEvent(EventKind):
     """A character is about to roll. An ability that prevents this may move them instead."""
 
-    def stands(self, world: World, event: Event) -> bool:
+    def still_applies(self, world: World, event: Event) -> bool:
         return event.amount > 0 and not is_turn_over(world)
 
     def commit(self, world: World, event: Event) -> None:
@@ -67,7 +67,7 @@ class SettingOut(EventKind):
         notify(world, event, world.hooks)
 
 
-SET_OUT: Final[EventKind] = SettingOut("move", "")
+SET_OUT: Final[EventKind] = SetOutEvent("move", "")
 
 
 @final
@@ -88,7 +88,7 @@ def _withdraw_offers(world: World, seat: i64) -> None:
 
 def _grant_steps(world: World, seat: i64, rolled: i64) -> None:
     steps = modified(world, seat, MOVEMENT, rolled)
-    world.set_value(seat, STEPS_LEFT, max(min(steps, MOST_STEPS), 0))
+    world.set_value(seat, STEPS_LEFT, max(min(steps, MAX_STEPS), 0))
 
 
 @final
@@ -102,10 +102,10 @@ class RollToMove(Op):
             return
         rolled = roll(world, seat, 1, "to move")
         if rolled < world.value(seat, ENSLAVED):  # R37
-            tell(world, HELD, seat, 0, "")
+            log_event(world, HELD, seat, 0, "")
             end_turn(world, seat)
         else:
-            tell(world, FREED, seat, 0, "")
+            log_event(world, FREED, seat, 0, "")
             world.set_value(seat, ENSLAVED, 0)
             _withdraw_offers(world, seat)
             _grant_steps(world, seat, rolled)
@@ -119,10 +119,10 @@ def clearing_text(world: World, place: i64) -> str:
     return name
 
 
-def _concealed_way(world: World, search: i64) -> Way:
+def _concealed_path(world: World, search: i64) -> PathEnd:
     at, goal = routes.leg_at(routes.search_leg(search)), routes.search_goal(search)
-    ways = layout.side_up(world, layout.tiles_of(world), tile_of(at)).ways[number_of(at)]
-    return next(way for way in ways if way.number == number_of(goal))
+    ends = layout.side_up(world, layout.tiles_of(world), tile_of(at)).paths[number_of(at)]
+    return next(end for end in ends if end.number == number_of(goal))
 
 
 @final
@@ -132,15 +132,15 @@ class ChooseMove(Choice):
     def needed(self, world: World, frame: Frame) -> bool:
         return world.value(frame.controller, STEPS_LEFT) > 0 and not is_turn_over(world)
 
-    def routes(self, world: World, frame: Frame) -> Routes:
+    def plan(self, world: World, frame: Frame) -> MovePlanner:
         seat = frame.controller
-        found = Routes(world, seat, frame.slots[_FOUND], frame.slots[_TRIED])
+        found = MovePlanner(world, seat, frame.slots[_FOUND], frame.slots[_TRIED])
         left = world.value(seat, STEPS_LEFT)
         found.explore(routes.make_leg(place_of(world, seat), frame.number(_BEFORE), left))
         return found
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        found = self.routes(world, frame)
+        found = self.plan(world, frame)
         options = [make_option(GO_TO, place) for place in found.stops]
         for search in found.searches:
             options.append(make_option(SEARCH, search))
@@ -149,7 +149,7 @@ class ChooseMove(Choice):
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         seat, value = frame.controller, value_of(option)
         if any(obj.controller == seat and card_of(obj).is_haunting for obj in world.play):
-            found = self.routes(world, frame)
+            found = self.plan(world, frame)
             if value in (
                 found.bridged_stops if verb_of(option) == GO_TO else found.bridged_searches
             ):
@@ -163,18 +163,20 @@ class ChooseMove(Choice):
 
     def search(self, world: World, frame: Frame, search: i64) -> None:
         seat, leg, goal = frame.controller, routes.search_leg(search), routes.search_goal(search)
-        at, way = routes.leg_at(leg), _concealed_way(world, search)
+        at, end = routes.leg_at(leg), _concealed_path(world, search)
         put(world, seat, at)
         frame.set_one(_BEFORE, routes.leg_before(leg))
         world.set_value(seat, STEPS_LEFT, routes.leg_left(leg))
         frame.add(_TRIED, path_between(at, goal))
-        is_found = roll(world, seat, way.dice, "to search") <= stat_of_player(world, seat, CRAFT)
+        is_found = roll(world, seat, end.dice, "to search") <= stat_of_player(world, seat, CRAFT)
         if is_found:
             frame.add(_FOUND, path_between(at, goal))
         if world.log is not None:
             name = layout.tiles_of(world).name_of
-            path = f"the {_CONCEALED[way.kind]} from {name(at)} to {name(goal)}"
-            tell(world, SEARCHED, seat, at, f"{'finds' if is_found else 'does not find'} {path}")
+            path = f"the {_CONCEALED[end.kind]} from {name(at)} to {name(goal)}"
+            log_event(
+                world, SEARCHED, seat, at, f"{'finds' if is_found else 'does not find'} {path}"
+            )
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         left = observer.world.value(frame.controller, STEPS_LEFT)
@@ -190,7 +192,7 @@ class ChooseMove(Choice):
         at, left = name(routes.leg_at(leg)), routes.leg_left(leg)
         before = routes.leg_before(leg)
         came = "" if before == NOWHERE else f" from {name(before)}"
-        path = _CONCEALED[_concealed_way(world, value).kind]
+        path = _CONCEALED[_concealed_path(world, value).kind]
         text = f"search at {at} for the {path} to {goal} ({left} left{came and ', coming'}{came})"
         return Option("search", text, value=f"{at} to {goal} with {left}{came}")
 
@@ -217,7 +219,7 @@ class TurnOver(Choice):
         place = place_of(world, seat)
         name = layout.tile_at(world, place).name
         if roll(world, seat, 2, "to turn the hex over") > self.need(world, seat):
-            tell(world, RESISTED, seat, 0, name)
+            log_event(world, RESISTED, seat, 0, name)
             return
         layout.turn_over(world, tile_of(place))
         event = Event(TURNED_OVER, seat, NOBODY, NOBODY, layout.hex_of(world, place))
@@ -225,7 +227,7 @@ class TurnOver(Choice):
         emit(world, event)
         lying = face_up_at(world, place, ENCOUNTERS)
         discard(world, [obj for obj in lying if not card_of(obj).gate], DISCARDED)
-        settle_features(world)
+        update_features(world)
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         world, seat = observer.world, frame.controller

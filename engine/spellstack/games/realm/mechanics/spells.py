@@ -7,14 +7,21 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import explain_pick, picks_among, top_of
-from spellstack.games.adventure.rules import CASTS, rules_program
-from spellstack.games.realm.definitions import DISCARDS, HAND, IDLE, SPELL_DECK, WOUND_UP, card_of
+from spellstack.games.adventure.rules import CASTS
+from spellstack.games.realm.definitions import (
+    DISCARDS,
+    END_STEP_SEEN,
+    HAND,
+    IDLE,
+    SPELL_DECK,
+    card_of,
+)
 from spellstack.games.realm.mechanics.players import character_of, is_alive, spell_limit
 from spellstack.kernel.choices import Choice, Commit
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op, Program
+from spellstack.kernel.programs import Frame, Op, Program, rules_program
 from spellstack.kernel.refs import PASS, value_of
 from spellstack.kernel.stack import push_card
 from spellstack.kernel.world import World
@@ -23,18 +30,20 @@ from spellstack_wire.views import Option
 
 
 @final
-class SpellMoved(EventKind):
+class SpellEvent(EventKind):
     """Only those who know the spell are told which it is."""
 
-    def tell(self, observer: Observer, event: Event) -> str:
+    def narrate(self, observer: Observer, event: Event) -> str:
         spell = observer.seen(event.subject)
-        return super().tell(observer, event) + ("." if spell is None else f": {spell.card.name}.")
+        return super().narrate(observer, event) + (
+            "." if spell is None else f": {spell.card.name}."
+        )
 
 
-LEARNT: Final = SpellMoved("spell", "{seat} gains a spell")
+GAINED: Final = SpellEvent("spell", "{seat} gains a spell")
 NO_ROOM: Final = EventKind("no_spell", "{seat} has no room for another spell.")
-FORGOTTEN: Final = EventKind("discard", "{seat} discards {subject}.")
-LIFTED: Final = SpellMoved("steal", "{seat} takes a spell from {source}")
+DISCARDED: Final = EventKind("discard", "{seat} discards {subject}.")
+STOLEN: Final = SpellEvent("steal", "{seat} takes a spell from {source}")
 
 
 @final
@@ -62,11 +71,11 @@ def gain_spells(world: World, seat: i64, count: i64) -> None:
         top = top_of(world, SPELL_DECK)
         if top is None:
             return
-        record(world, Event(LEARNT, seat, _put_in_hand(world, top, seat)))
+        record(world, Event(GAINED, seat, _put_in_hand(world, top, seat)))
 
 
-def forget(world: World, seat: i64, spell: Obj) -> None:
-    record(world, Event(FORGOTTEN, seat, move(world, spell, DISCARDS.first_pile).ref))
+def discard_spell(world: World, seat: i64, spell: Obj) -> None:
+    record(world, Event(DISCARDED, seat, move(world, spell, DISCARDS.first_pile).ref))
 
 
 def random_spell(world: World, seat: i64) -> Obj | None:
@@ -77,7 +86,7 @@ def random_spell(world: World, seat: i64) -> Obj | None:
 def steal_spell(world: World, thief: i64, victim: i64) -> None:
     spell = random_spell(world, victim) if thief != victim else None
     if spell is not None:
-        record(world, Event(LIFTED, thief, _put_in_hand(world, spell, thief), victim))
+        record(world, Event(STOLEN, thief, _put_in_hand(world, spell, thief), victim))
         world.suspect_all()
 
 
@@ -88,7 +97,7 @@ def holds_too_many(world: World, seat: i64) -> bool:
 
 def _always_held(world: World, seat: i64) -> i64:
     """How many spells a player refills to now. The end step may come round again."""
-    if not is_alive(world, seat) or world.value(seat, IDLE) or world.value(seat, WOUND_UP):
+    if not is_alive(world, seat) or world.value(seat, IDLE) or world.value(seat, END_STEP_SEEN):
         return 0
     character = character_of(world, seat)
     if character is None:
@@ -96,12 +105,12 @@ def _always_held(world: World, seat: i64) -> i64:
     return card_of(character).always_spells
 
 
-class Forget(Choice):
+class DiscardSpell(Choice):
     def options(self, world: World, frame: Frame) -> list[i64]:
         return picks_among(world.cards(HAND, frame.controller))
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
-        forget(world, frame.controller, world.get(value_of(option)))
+        discard_spell(world, frame.controller, world.get(value_of(option)))
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return "You hold more spells than your Craft allows. Choose one to discard."
@@ -111,7 +120,7 @@ class Forget(Choice):
 
 
 @final
-class Exchange(Forget):
+class ExchangeSpells(DiscardSpell):
     """R23."""
 
     def needed(self, world: World, frame: Frame) -> bool:
@@ -145,4 +154,4 @@ class Refill(Op):
             gain_spells(world, seat, min(wanted, spell_limit(world, seat)) - held)
 
 
-FORGETTING: Final[Program] = rules_program("forgetting", [Forget("discard", "discard")])
+DISCARDING: Final[Program] = rules_program("forgetting", [DiscardSpell("discard", "discard")])

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held, place_of
-from spellstack.games.realm.board.features import is_dwelling, note_curse, reveal_hex
+from spellstack.games.realm.board.features import is_dwelling, reveal_hex, update_curse
 from spellstack.games.realm.board.layout import beside, regions_at, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import EDGES, make_place, number_of, tile_of
 from spellstack.games.realm.definitions import ENSLAVED, FEATURES, FOLLOWER, QUARRY, RIVAL, card_of
@@ -25,7 +25,7 @@ _BEFORE_THE_ENCOUNTER: Final = ("setup", "start", "prepare", "move")
 
 ARRIVED: Final[EventKind] = EventKind("arrive", "{seat} comes to {word}.")
 STRAYED: Final = EventKind("shift", "{subject} moves to {word}.")
-SHED: Final = EventKind("shed", "{seat} is rid of {subject}.")
+RID_OF: Final = EventKind("shed", "{seat} is rid of {subject}.")
 
 
 def put(world: World, seat: i64, place: i64) -> None:
@@ -33,7 +33,7 @@ def put(world: World, seat: i64, place: i64) -> None:
     character = character_of(world, seat)
     if character is not None:
         world.edit(character.ref).place = place
-        note_curse(world, seat, place)
+        update_curse(world, seat, place)
 
 
 def arrive(world: World, seat: i64, place: i64) -> None:
@@ -46,23 +46,23 @@ def arrive(world: World, seat: i64, place: i64) -> None:
     reveal_hex(world, tile_of(place))
     if is_dwelling(world, place):
         followers = all_held(world, seat, FOLLOWER)
-        discard(world, [obj for obj in followers if card_of(obj).is_clinging], SHED)
+        discard(world, [obj for obj in followers if card_of(obj).is_clinging], RID_OF)
 
 
 def cross_bridge(world: World, seat: i64) -> None:
     followers = all_held(world, seat, FOLLOWER)
-    discard(world, [obj for obj in followers if card_of(obj).is_haunting], SHED)
+    discard(world, [obj for obj in followers if card_of(obj).is_haunting], RID_OF)
 
 
 def transport(world: World, seat: i64, place: i64) -> None:
     """Moves a character by an effect. That ends any encounter that they are in."""
-    break_off(world, seat)
+    interrupt_encounter(world, seat)
     if world.config.revision == 1:
         world.set_value(seat, ENSLAVED, 0)
     arrive(world, seat, place)
 
 
-def break_off(world: World, seat: i64) -> None:
+def interrupt_encounter(world: World, seat: i64) -> None:
     """Ends the encounter, if a player is a part of it."""
     active = world.active
     is_encountering = seat == active and world.step.name not in _BEFORE_THE_ENCOUNTER

@@ -7,7 +7,7 @@ from spellstack.effects.syntax.shapes import CardError, Field
 from spellstack.games.adventure.hexes import hex_names
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.realm.board import layout
-from spellstack.games.realm.board.features import note_curse, settle_features
+from spellstack.games.realm.board.features import update_curse, update_features
 from spellstack.games.realm.board.layout import COLUMNS, ROWS, tiles_of
 from spellstack.games.realm.board.tiles import make_place, tile_of
 from spellstack.games.realm.definitions import FEATURES, card_of
@@ -35,8 +35,8 @@ def _read(world: World, name: str, text: str) -> tuple[int, str | None, str | No
     match = _LIE.fullmatch(" ".join(text.split()))
     if match is None or not match[0]:
         raise CardError((name,), f"expected {_EXPECTED}; got {quoted(text)}")
-    cell, twist, side = match.groups()
-    return hexes[normal(name)], cell and cell.upper(), twist, side and side.lower()
+    cell, rotation, side = match.groups()
+    return hexes[normal(name)], cell and cell.upper(), rotation, side and side.lower()
 
 
 def _lay(world: World, raw: dict[str, str]) -> None:
@@ -45,16 +45,16 @@ def _lay(world: World, raw: dict[str, str]) -> None:
     lies = {name: _read(world, name, text) for name, text in raw.items()}
     is_new = any(cell for _, cell, _, _ in lies.values())
     cells = [NOBODY if is_new else layout.cell_of(world, tile) for tile in every]
-    twists = [0 if is_new else layout.twist_of(world, tile) for tile in every]
+    rotations = [0 if is_new else layout.rotation_of(world, tile) for tile in every]
     sides = [layout.side_index(world, tile) for tile in every]
-    for name, (tile, cell, twist, side) in lies.items():
+    for name, (tile, cell, rotation, side) in lies.items():
         if cell:
             if _CELLS.index(cell) in cells:
                 raise CardError((name,), f"another tile lies at {cell}")
-            cells[tile], twists[tile] = _CELLS.index(cell), int(twist or 0)
+            cells[tile], rotations[tile] = _CELLS.index(cell), int(rotation or 0)
         if side:
             sides[tile] = _SIDES.index(side)
-    world.layout = layout.make_layout(cells, twists, sides)
+    world.layout = layout.make_layout(cells, rotations, sides)
 
 
 def _stand_features(world: World) -> None:
@@ -72,21 +72,21 @@ def _stand_features(world: World) -> None:
             if all(feature.place != make_place(index, number) for feature in here):
                 printed = create(world, world.config.cards[card_id], NOBODY, FEATURES.first_pile)
                 printed.place = make_place(index, number)
-    settle_features(world)
+    update_features(world)
 
 
 def stage(world: World, raw: Any) -> None:
     _lay(world, raw)
     _stand_features(world)
     for seat in range(world.config.players):
-        note_curse(world, seat, place_of(world, seat))
+        update_curse(world, seat, place_of(world, seat))
 
 
 def describe(world: World) -> dict[str, str]:
     tiles = tiles_of(world)
     return {
         tiles.tiles[tile].name: (
-            f"{_CELLS[layout.cell_of(world, tile)]} twist {layout.twist_of(world, tile)} "
+            f"{_CELLS[layout.cell_of(world, tile)]} twist {layout.rotation_of(world, tile)} "
             f"{_SIDES[layout.side_index(world, tile)]}"
         )
         for tile in range(tiles.hexes)

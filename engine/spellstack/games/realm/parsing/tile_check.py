@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from spellstack.effects.syntax.shapes import CardError
-from spellstack.games.realm.board.tile_placement import MOST_DEALS, lay_tiles
+from spellstack.games.realm.board.tile_placement import MAX_TRIES, lay_tiles
 from spellstack.games.realm.board.tiles import TileSet
 from spellstack.games.realm.definitions import CHARACTER, COUNTERS, WAYS_OUT, RealmCard
 from spellstack.kernel.chance import seeded
@@ -22,7 +22,7 @@ def survey(tiles: TileSet, cards: Mapping[str, Card]) -> Iterator[CardError]:
         yield CardError(("hexes", 0), "all the clearings of the first tile must be joined")
     tiles.example = lay_tiles(tiles, seeded(0, b"example"))
     if not tiles.example:
-        message = f"these tiles could not be laid in {MOST_DEALS} deals: give them more roads"
+        message = f"these tiles could not be laid in {MAX_TRIES} deals: give them more roads"
         yield CardError(("hexes",), message)
     for lack in (*_miscounts(tiles, own), *_lacks(own)):
         yield CardError(("hexes",), lack)

@@ -9,7 +9,14 @@ from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
 from spellstack.games.adventure.hexes import COMPASS
 from spellstack.games.realm.board import tiles
 from spellstack.games.realm.board.layout import COLUMNS, ROWS
-from spellstack.games.realm.board.tiles import ONE_WAY, REGIONS, SIDE_BOARDS, Side, Tile, TileSet
+from spellstack.games.realm.board.tiles import (
+    ONE_WAY,
+    REGIONS,
+    SIDE_BOARDS,
+    PrintedTile,
+    Side,
+    TileSet,
+)
 from spellstack.games.realm.definitions import COUNTERS, FACES, FEATURE
 from spellstack.games.realm.parsing.tile_check import survey
 from spellstack.kernel.objects import Card
@@ -78,12 +85,12 @@ def read_tiles(raw: Any, cards: Mapping[str, Card]) -> TileSet:
     if not 1 <= len(raw["hexes"]) <= COLUMNS * ROWS:
         message = f"there is room for 1 to {COLUMNS * ROWS} hexes, not {len(raw['hexes'])}"
         raise CardError(("hexes",), message)
-    if len(raw["hexes"]) + len(raw.get("side_boards", [])) > tiles.MOST_TILES:
-        message = f"there is room for {tiles.MOST_TILES} hexes and side boards in all"
+    if len(raw["hexes"]) + len(raw.get("side_boards", [])) > tiles.MAX_TILES:
+        message = f"there is room for {tiles.MAX_TILES} hexes and side boards in all"
         raise CardError(("side_boards",), message)
-    read: list[Tile] = []
+    read: list[PrintedTile] = []
     errors: list[CardError] = []
-    readers: dict[str, Callable[[Any, Path, Mapping[str, Card]], Tile]]
+    readers: dict[str, Callable[[Any, Path, Mapping[str, Card]], PrintedTile]]
     readers = {"hexes": _read_hex, "side_boards": _read_side_board}
     for key, reader in readers.items():
         for at, entry in enumerate(raw.get(key, [])):
@@ -97,7 +104,7 @@ def read_tiles(raw: Any, cards: Mapping[str, Card]) -> TileSet:
     return tile_set
 
 
-def _distinct(tile: Tile, others: list[Tile], path: Path) -> Tile:
+def _distinct(tile: PrintedTile, others: list[PrintedTile], path: Path) -> PrintedTile:
     if any(normal(other.name) == normal(tile.name) for other in others):
         raise CardError((*path, "name"), f"there is a tile called {quoted(tile.name)} already")
     if not tile.is_hex and any(other.kind == tile.kind for other in others):
@@ -111,7 +118,7 @@ def _word(raw: str, path: Path, what: str, known: Mapping[str, object]) -> str:
     return normal(raw)
 
 
-def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> Tile:
+def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
     TILE.check(raw, path)
     kind = _word(raw["kind"], (*path, "kind"), "kind of hex", COUNTERS)
     terrain = _read_terrain(raw, path, FACES)
@@ -123,7 +130,7 @@ def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> Tile:
     if green != enchanted:
         message = f"both sides need the same roads: the green has {green}, and this {enchanted}"
         raise CardError((*path, "enchanted", "paths"), message)
-    tile = Tile(_name(raw, path), kind, terrain, sides)
+    tile = PrintedTile(_name(raw, path), kind, terrain, sides)
     first = sides[tile.first_side]
     for number in tile.numbers:
         if not first.roads_of(first.network(number)):
@@ -132,15 +139,15 @@ def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> Tile:
     return tile
 
 
-def _read_side_board(raw: Any, path: Path, cards: Mapping[str, Card]) -> Tile:
+def _read_side_board(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
     SIDE_BOARD.check(raw, path)
     kind = _word(raw["kind"], (*path, "kind"), "kind of side board", SIDE_BOARDS)
     terrain = _read_terrain(raw, path, tiles.MAX_NUMBER)
     side = _read_side("", raw, path, terrain)
     side.regions = [SIDE_BOARDS[kind]] * len(side.regions)
-    if any(side.doors):
+    if any(side.exits):
         raise CardError((*path, "paths"), "a side board has no edges: it is entered by its gate")
-    board = Tile(_name(raw, path), kind, terrain, [side, side])
+    board = PrintedTile(_name(raw, path), kind, terrain, [side, side])
     entrance = board.numbers[0]
     for number in board.numbers:
         for way, start, end in (("to", number, entrance), ("from", entrance, number)):
@@ -219,7 +226,7 @@ def _read_side(name: str, raw: Any, path: Path, terrain: Mapping[int, int]) -> S
                 side.join(one, other, kind)
             elif kind:
                 raise CardError(where, f'{one}-{second} leads to an edge, so it belongs in "paths"')
-            elif side.doors[COMPASS.index(second)]:
+            elif side.exits[COMPASS.index(second)]:
                 raise CardError(where, f"two roads lead to the edge {second}")
             else:
                 side.lead_out(one, COMPASS.index(second))
@@ -227,7 +234,7 @@ def _read_side(name: str, raw: Any, path: Path, terrain: Mapping[int, int]) -> S
 
 
 def _edges_of(side: Side) -> str:
-    return " ".join(edge for edge, door in zip(COMPASS, side.doors, strict=True) if door) or "none"
+    return " ".join(edge for edge, door in zip(COMPASS, side.exits, strict=True) if door) or "none"
 
 
 def _read_regions(side: Side, raw: Any, path: Path, terrain: Mapping[int, int]) -> None:
