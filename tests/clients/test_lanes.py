@@ -2,7 +2,7 @@
 
 from spellstack_clients.prompt import describe
 from spellstack_clients.sdk import CardView, Event, PlayerView, Thing, View, ZoneView
-from spellstack_clients.text.narration import Role, worth_telling
+from spellstack_clients.text.narration import Role, narrated
 
 STAG, WALL = Thing("card", "Stag", id=1), Thing("card", "Wall", id=2)
 STRIKE = Event("strike", "Slot 2: Stag attacks Wall.", 1, subject=STAG)
@@ -10,7 +10,7 @@ DAMAGE = Event("damage", "Stag deals 3 damage to Wall (9 life left).", 1, source
 
 
 def told(*events):
-    return [event.text for event, _ in worth_telling(events)]
+    return [event.text for event, _ in narrated(events)]
 
 
 def board(*cards):
@@ -40,7 +40,7 @@ def test_taking_a_slot_stands_for_entering_play():
 
 def test_a_sacrifice_from_hand_is_no_effect_of_the_last_spell():
     events = [Event("resolve", "", 1, stack_change=-1), Event("sacrifice_from_hand", "", 1)]
-    assert [role for _, role in worth_telling(events)] == [Role.CLOSES, Role.NONE]
+    assert [role for _, role in narrated(events)] == [Role.CLOSES, Role.NONE]
 
 
 def test_the_board_goes_lane_by_lane_with_your_side_first():

@@ -6,9 +6,9 @@ import time
 from spellstack_clients import sdk
 from spellstack_clients.tui.app import TerminalApp
 from spellstack_clients.tui.scene import Key
-from spellstack_clients.tui.screens import playing
-from spellstack_clients.tui.screens.dialogs import Asking
-from spellstack_clients.tui.widgets.shelf import Shelf
+from spellstack_clients.tui.screens import play
+from spellstack_clients.tui.screens.dialogs import ChoiceDialog
+from spellstack_clients.tui.widgets.panel import Panel
 from spellstack_tools.cli.flags import screen
 from spellstack_tools.cli.main import main
 from spellstack_tools.play.replay_timeline import game_info
@@ -41,7 +41,7 @@ class Person:
 
     async def is_asked(self):
         """Waits for a question, or else for the end."""
-        await self.until(lambda: self.table.menu or isinstance(self.pilot.app.screen, Asking))
+        await self.until(lambda: self.table.menu or isinstance(self.pilot.app.screen, ChoiceDialog))
         return self.table.menu is not None
 
     def card(self, name):
@@ -50,12 +50,12 @@ class Person:
         return next(Key("card", card.id) for card in cards if card.name == name)
 
     def spot(self, key):
-        """Where a tile is on the screen, once it has been scrolled to."""
-        shelf = next(each for each in self.pilot.app.screen.query(Shelf) if key in each.keys())  # noqa: SIM118
-        shelf.point_at(key)
-        area = shelf.keys()[key]
-        y = next(y for y in range(shelf.size.height) if area.y <= shelf._line_at(y))
-        return shelf.content_region.offset + (area.x, y)
+        """Where a block is on the screen, once it has been scrolled to."""
+        panel = next(each for each in self.pilot.app.screen.query(Panel) if key in each.keys())  # noqa: SIM118
+        panel.point_at(key)
+        area = panel.keys()[key]
+        y = next(y for y in range(panel.size.height) if area.y <= panel._line_at(y))
+        return panel.content_region.offset + (area.x, y)
 
     async def click(self, key, **how):
         await self.pilot.click(offset=self.spot(key), **how)
@@ -91,7 +91,7 @@ def at_terminal(monkeypatch, folder):
 
     for module in ("app", "pilot"):
         monkeypatch.setattr(f"textual.{module}.wait_for_idle", _settle)
-    monkeypatch.setattr(playing, "BLUFF_SECONDS", (0, 0))
+    monkeypatch.setattr(play, "BLUFF_SECONDS", (0, 0))
     monkeypatch.setattr(screen, "has_screen", lambda: True)
     monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
     monkeypatch.chdir(folder)

@@ -12,12 +12,12 @@ from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack_clients.sdk import Event
 from spellstack_clients.tui import details
 from spellstack_clients.tui.drawing import log, status
-from spellstack_clients.tui.drawing.tiles import Tile
+from spellstack_clients.tui.drawing.blocks import Block
 from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.menu import PASS, Menu
 from spellstack_clients.tui.pace import Pace
 from spellstack_clients.tui.scene import Key, Mark, Scene
-from spellstack_clients.tui.widgets.shelf import flow
+from spellstack_clients.tui.widgets.panel import flow
 from support.staging import staged
 from tui.piloting import question_at
 
@@ -39,17 +39,17 @@ def scene_of(question, **more):
 
 
 def drawn(arrangements, width):
-    """The tiles of each arrangement."""
-    return [[placed.tile for placed in flow(rows, width)] for rows in arrangements]
+    """The blocks of each arrangement."""
+    return [[placed.block for placed in flow(rows, width)] for rows in arrangements]
 
 
-def words(tiles):
-    return "\n".join(text.plain for tile in tiles for text in tile.lines)
+def words(blocks):
+    return "\n".join(text.plain for block in blocks for text in block.lines)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 @pytest.mark.parametrize("has_layout", [True, False])
-def test_every_option_has_a_button_or_a_lit_tile(name, has_layout):
+def test_every_option_has_a_button_or_a_lit_block(name, has_layout):
     layout, kinds = layout_of(name) if has_layout else Layout(), set()
     for state in positions(name, 3):
         prompt = state.view(state.seat).prompt.kind
@@ -68,7 +68,7 @@ def test_every_option_has_a_button_or_a_lit_tile(name, has_layout):
             # Only what every arrangement of a panel has is sure to be there.
             keys = set().union(
                 *(
-                    set.intersection(*({t.key for t in tiles} for tiles in drawn(shown, width)))
+                    set.intersection(*({t.key for t in blocks} for blocks in drawn(shown, width)))
                     for shown in (panel(scene, width, height) for panel in panels)
                 )
             )
@@ -76,10 +76,10 @@ def test_every_option_has_a_button_or_a_lit_tile(name, has_layout):
             reached |= {key.number for key in keys if key and key.kind == "option"}
             reached |= {0} if PASS in keys else set()
             missed = [o for index, o in enumerate(question.options) if index not in reached]
-            twins = {question.options[index].text.partition(" #")[0] for index in reached}
-            assert [o for o in missed if o.text.partition(" #")[0] not in twins] == []
-            assert menu.first_stop(None) in keys
-            assert all(details.page_about(k, scene, layout) for k in keys if k and k.kind == "card")
+            copies = {question.options[index].text.partition(" #")[0] for index in reached}
+            assert [o for o in missed if o.text.partition(" #")[0] not in copies] == []
+            assert menu.initial_cursor(None) in keys
+            assert all(details.details_of(k, scene, layout) for k in keys if k and k.kind == "card")
     assert len(kinds) > 8
 
 
@@ -131,9 +131,9 @@ def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
     for text in ("♥ 50  xp 3", "2 iron", " Gargoyle 3/3/2 (quenched)", "•Rust Leech", "waiting:"):
         assert text in shown
     gargoyle = next(card for card in question.view.in_play(0) if card.card == "gargoyle")
-    page = details.page_about(Key("card", gargoyle.id), scene, layout)
-    assert "health 3 (was 5)" in words([Tile(page.paragraphs)])
-    assert any(text.plain.startswith("Quench: A quenched card") for text in page.paragraphs)
+    shown = details.details_of(Key("card", gargoyle.id), scene, layout)
+    assert "health 3 (was 5)" in words([Block(shown.paragraphs)])
+    assert any(text.plain.startswith("Quench: A quenched card") for text in shown.paragraphs)
 
 
 def test_an_opponents_new_item_gets_the_longest_pause_and_a_pass_gets_none():
@@ -150,7 +150,7 @@ def test_a_side_board_is_drawn_in_full_and_with_the_hexes_if_they_fit(tmp_path, 
     raw = {"format": 1, "game": "realm", "scenarios": [{"name": "it", "given": given}]}
     (path := tmp_path / "it.json").write_text(json.dumps(raw))
     scene = scene_of(question_at(spellstack.load("realm").from_scenario(path, "it")))
-    (tiles,) = drawn(layout_of("realm").far(scene, *size), size[0])
-    assert re.search(r"4@ Stopped Clock +>5>8", words(tiles))
-    assert re.search(r"3 !· +>4", words(tiles))
-    assert ("Ledges" in words(tiles)) == has_hexes
+    (blocks,) = drawn(layout_of("realm").far(scene, *size), size[0])
+    assert re.search(r"4@ Stopped Clock +>5>8", words(blocks))
+    assert re.search(r"3 !· +>4", words(blocks))
+    assert ("Ledges" in words(blocks)) == has_hexes

@@ -2,7 +2,7 @@
 
 import pytest
 
-from spellstack_clients.tui.auto_pass import Passer, Until
+from spellstack_clients.text.auto_pass import AutoPasser, Until
 from spellstack_clients.tui.layouts import layout_of
 from support.staging import staged
 from tui.piloting import question_at
@@ -10,11 +10,11 @@ from tui.piloting import question_at
 HANDS = {"hand": ["slag_bolt", "slag_bolt"], "metals": {"iron": 5}}
 
 
-def stops(tmp_path, passer, first="pass", opponent_plays_in=None, count=2):
+def stops(tmp_path, auto_pass, first="pass", opponent_plays_in=None, count=2):
     """Where p1 is asked, if they always pass: the turn, the step and the stack's depth."""
     state, asked, verb = staged(tmp_path, {"p1": HANDS, "p2": HANDS}, record=True), [], first
     while len(asked) < count:
-        passer.hear([record.seen_by(0) for record in state.take_events()], 0)
+        auto_pass.observe([record.seen_by(0) for record in state.take_events()], 0)
         question = question_at(state)
         here = (question.view.turn, question.view.step)
         if state.seat == 1 and here == opponent_plays_in:
@@ -22,7 +22,7 @@ def stops(tmp_path, passer, first="pass", opponent_plays_in=None, count=2):
         if (
             verb is None
             and state.seat == 0
-            and not passer.reply(question, layout_of("metamancers"))
+            and not auto_pass.reply(question, layout_of("metamancers"))
         ):
             asked.append((*here, len(question.view.stack)))
         verbs = [option.verb for option in question.options]
@@ -32,9 +32,9 @@ def stops(tmp_path, passer, first="pass", opponent_plays_in=None, count=2):
 
 
 def passing(until=None, everywhere=False):
-    passer = Passer()
-    passer.until, passer.stops_everywhere = until, everywhere
-    return passer
+    auto_pass = AutoPasser()
+    auto_pass.until, auto_pass.stops_everywhere = until, everywhere
+    return auto_pass
 
 
 def test_one_is_asked_in_ones_main_phase_and_at_the_end_of_the_others_turn(tmp_path):
@@ -48,19 +48,19 @@ def test_ones_own_spell_resolves_unasked_unless_one_wants_every_stop(tmp_path):
 
 
 def test_passing_until_something_happens_goes_on_to_ones_next_main_phase(tmp_path):
-    assert stops(tmp_path, passing(Until.NEWS), count=1) == [(5, "main", 0)]
+    assert stops(tmp_path, passing(Until.SOMETHING_HAPPENS), count=1) == [(5, "main", 0)]
 
 
 def test_passing_to_the_end_of_the_turn_stops_with_the_turn(tmp_path):
-    passer = passing(Until.TURN_ENDS, everywhere=True)
-    assert stops(tmp_path, passer, count=1) == [(4, "draw", 0)]
+    auto_pass = passing(Until.TURN_ENDS, everywhere=True)
+    assert stops(tmp_path, auto_pass, count=1) == [(4, "draw", 0)]
 
 
 @pytest.mark.parametrize("until", [None, *Until])
 def test_an_opponents_new_item_always_interrupts(tmp_path, until):
-    passer = passing(until)
-    assert stops(tmp_path, passer, opponent_plays_in=(3, "end"), count=1) == [(3, "end", 1)]
-    assert passer.until is None
+    auto_pass = passing(until)
+    assert stops(tmp_path, auto_pass, opponent_plays_in=(3, "end"), count=1) == [(3, "end", 1)]
+    assert auto_pass.until is None
 
 
 POTION = {"at": "B1", "play": ["strength_potion"]}

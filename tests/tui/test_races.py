@@ -9,9 +9,9 @@ from server.harness import Server
 from spellstack.replay import file as replays
 from spellstack.replay.recorder import Recording
 from spellstack_clients import sdk
-from spellstack_clients.tui.link import Explained, Link
-from spellstack_clients.tui.screens.dialogs import Asking
-from spellstack_clients.tui.screens.reviewing import ReviewingScreen
+from spellstack_clients.tui.connection import Explained, ServerConnection
+from spellstack_clients.tui.screens.dialogs import ChoiceDialog
+from spellstack_clients.tui.screens.replay import ReplayScreen
 
 RUSH = ("--deck=kiln_rush", "--deck=quicksilver_wards", "--seed=3")
 KEYS = [*"ijhuefmv4[]-+", "enter", "space", "tab", "up", "left", "right", "home", "end", "escape"]
@@ -20,8 +20,8 @@ KEYS = [*"ijhuefmv4[]-+", "enter", "space", "tab", "up", "left", "right", "home"
 @pytest.fixture
 def connect(monkeypatch):
     """No news reaches the screen until this is called."""
-    start, held = Link.start, []
-    monkeypatch.setattr(Link, "start", lambda *args: held.append(args))
+    start, held = ServerConnection.start, []
+    monkeypatch.setattr(ServerConnection, "start", lambda *args: held.append(args))
     return lambda: start(*held.pop())
 
 
@@ -50,8 +50,8 @@ def test_keys_before_the_watched_table_appears_do_no_harm(terminal, connect):
         await person.until("0 of 2 players have come.")
         await person.press(*KEYS)
         sdk.play(lambda _: sdk.CONCEDE, server.address, *tokens)
-        await person.until(lambda: person.table.reel.turns)
-        await person.until(lambda: person.table.reel.view(-1, None).outcome)
+        await person.until(lambda: person.table.timeline.turns)
+        await person.until(lambda: person.table.timeline.view(-1, None).outcome)
         await person.press("end")
         assert "it is over" in person.sees
         await person.press("q")
@@ -66,7 +66,7 @@ def test_a_late_explanation_does_not_hide_a_newer_warning(terminal):
         await person.until("Who starts?")
         await person.press("1")
         await person.until("Your main phase.")
-        person.table.link.client.ask_why_not = lambda question, card: None
+        person.table.connection.client.ask_why_not = lambda question, card: None
         await person.hover(leech := person.card("Rust Leech"))
         await person.press("space")
         person.table.post_message(Explained(leech.number, "it costs too much"))
@@ -87,7 +87,7 @@ def test_leaving_during_the_last_pause_tells_the_end_once(terminal):
         person.table._hold = leave_while_it_pauses
         await person.press("q", "c")
         await person.until("Game over")
-        assert sum(isinstance(each, Asking) for each in person.pilot.app.screen_stack) == 1
+        assert sum(isinstance(each, ChoiceDialog) for each in person.pilot.app.screen_stack) == 1
         await person.press("q")
 
     terminal("play", *RUSH, scripts=[play])
@@ -98,7 +98,7 @@ def test_a_jump_from_the_end_of_a_running_replay_stays_put(terminal, tmp_path, m
     while not recording.outcome:
         recording.answer(chance.choice(recording.state.options()))
     (tmp_path / "game.json").write_bytes(replays.dumps(recording.replay(["ann", "bob"])))
-    monkeypatch.setattr(ReviewingScreen, "_run_on", lambda self: None)  # No pause ever ends.
+    monkeypatch.setattr(ReplayScreen, "_play_next", lambda self: None)  # No pause ever ends.
 
     async def step(person):
         await person.press("space")

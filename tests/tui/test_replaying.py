@@ -54,25 +54,25 @@ def test_it_steps_jumps_and_changes_seats(terminal, tmp_path, replay):
 
 
 def test_every_frame_has_the_position_that_its_last_event_tells_of(replay):
-    reel = ReplayTimeline(replay)
+    timeline = ReplayTimeline(replay)
     checked = 0
-    for frame in range(len(reel.turns)):
-        last = reel.story(frame, EVERYTHING)[-1]
+    for frame in range(len(timeline.turns)):
+        last = timeline.events_until(frame, EVERYTHING)[-1]
         if last.kind == "damage" and last.subject.kind == "player":
-            health = reel.view(frame, 0).players[last.subject.seat].values["health"]
+            health = timeline.view(frame, 0).players[last.subject.seat].values["health"]
             assert f"({health} health left)" in last.text
             checked += 1
     assert checked > 3
-    assert len(reel.story(len(reel.turns) - 1, None)) == len(replay.events)
+    assert len(timeline.events_until(len(timeline.turns) - 1, None)) == len(replay.events)
 
 
 @pytest.mark.rule("K24")
 def test_a_seats_log_does_not_say_what_the_other_drew(replay):
-    reel = ReplayTimeline(replay)
+    timeline = ReplayTimeline(replay)
 
     def draws(viewpoint):
-        story = reel.story(len(reel.turns) - 1, viewpoint)
-        return {event.text for event in story if re.match("p2 draws", event.text)}
+        log_events = timeline.events_until(len(timeline.turns) - 1, viewpoint)
+        return {event.text for event in log_events if re.match("p2 draws", event.text)}
 
     assert draws(0) == {"p2 draws a card."}
     assert len(draws(1)) > 1
@@ -80,9 +80,12 @@ def test_a_seats_log_does_not_say_what_the_other_drew(replay):
 
 def test_a_replay_in_other_words_keeps_its_boards(replay):
     events = [replace(e, event=replace(e.event, text=f"Lo! {e.event.text}")) for e in replay.events]
-    reel = ReplayTimeline(replace(replay, events=tuple(events)))
-    last = len(reel.turns) - 1
-    assert (reel.remark(last), reel.view(last, 0)) == ("", ReplayTimeline(replay).view(last, 0))
+    timeline = ReplayTimeline(replace(replay, events=tuple(events)))
+    last = len(timeline.turns) - 1
+    assert (timeline.note(last), timeline.view(last, 0)) == (
+        "",
+        ReplayTimeline(replay).view(last, 0),
+    )
 
 
 @pytest.mark.parametrize("flag", ["--verify", "--save=seen.json"])
@@ -98,10 +101,10 @@ def test_a_replay_that_no_longer_plays_the_same_keeps_its_whole_log(replay):
         card | {"health": 60} if card["type"] == "metamancer" else card
         for card in replay.setup.cards
     ]
-    reel = ReplayTimeline(replace(replay, setup=replace(replay.setup, cards=tuple(cards))))
-    last = len(reel.turns) - 1
-    assert (reel.remark(0), bool(reel.remark(last))) == ("", True)
-    assert [event.text for event in reel.story(last, EVERYTHING)] == [
+    timeline = ReplayTimeline(replace(replay, setup=replace(replay.setup, cards=tuple(cards))))
+    last = len(timeline.turns) - 1
+    assert (timeline.note(0), bool(timeline.note(last))) == ("", True)
+    assert [event.text for event in timeline.events_until(last, EVERYTHING)] == [
         entry.event.text for entry in replay.events
     ]
-    assert reel.view(last, None).outcome.reason == "limit"
+    assert timeline.view(last, None).outcome.reason == "limit"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from spellstack_clients.tui.auto_pass import Passer, Until
+from spellstack_clients.text.auto_pass import AutoPasser, Until
 from spellstack_clients.tui.layouts import layout_of
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.tui.widgets.shelf import flow
+from spellstack_clients.tui.widgets.panel import flow
 from spellstack_tools.play import unfinished
 from support.staging import staged, take
 from tui.piloting import question_at
@@ -20,10 +20,10 @@ def test_every_opponent_stays_in_sight_above_crowded_boards(tmp_path):
     scene = Scene(question.game, question.view, you=0)
     *_, tightest = arrangements = [flow(rows, 48) for rows in LAYOUT.far(scene, 48, 10)]
     for line, n in zip(range(LAYOUT.roster_lines(scene)), (2, 3, 4), strict=True):
-        words = " ".join(tile.lines[0].plain for tile, area in tightest if area.y == line).split()
+        words = " ".join(block.lines[0].plain for block, area in tightest if area.y == line).split()
         assert words == [f"p{n}", "♥", f"4{n}", "xp", "0", "hand", "0", f"{n}i"]
     cards = {Key("card", card.id) for seat in scene.far for card in scene.in_play(seat)}
-    assert all(cards <= {tile.key for tile, _ in placed} for placed in arrangements)
+    assert all(cards <= {block.key for block, _ in placed} for placed in arrangements)
 
 
 @pytest.mark.parametrize(
@@ -33,8 +33,8 @@ def test_every_opponent_stays_in_sight_above_crowded_boards(tmp_path):
         (["iron_bar"], 0, 2, None, False),
         (["iron_bar", "slag_bolt"], 0, 2, None, False),
         (["slag_bolt"], 1, 2, None, True),
-        (["slag_bolt"], 1, 2, Until.NEWS, False),
-        (["slag_bolt"], 1, 1, Until.NEWS, True),
+        (["slag_bolt"], 1, 2, Until.SOMETHING_HAPPENS, False),
+        (["slag_bolt"], 1, 1, Until.SOMETHING_HAPPENS, True),
     ],
 )
 def test_who_is_asked_about_an_attack(tmp_path, hand, metals, victim, until, is_asked):
@@ -43,10 +43,10 @@ def test_who_is_asked_about_an_attack(tmp_path, hand, metals, victim, until, is_
     take(state, "attack")
     take(state, "target", victim)
     take(state, "pass")
-    passer = Passer()
-    passer.until = until
-    passer.hear([record.seen_by(1) for record in state.take_events()], 1)
-    assert (passer.reply(question_at(state), LAYOUT) is None) == is_asked
+    auto_pass = AutoPasser()
+    auto_pass.until = until
+    auto_pass.observe([record.seen_by(1) for record in state.take_events()], 1)
+    assert (auto_pass.reply(question_at(state), LAYOUT) is None) == is_asked
 
 
 def test_a_person_picks_among_three_opponents_goes_out_and_skips_to_the_result(terminal, capsys):

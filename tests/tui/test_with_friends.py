@@ -89,7 +89,7 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(
 def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, server, pool):
     async def play(person):
         await person.is_asked()
-        client, number = person.table.link.client, person.table.question.number
+        client, number = person.table.connection.client, person.table.question.number
         client._stream.send_now, send = lambda command: None, client._stream.send_now
         await person.press("e")
         client._stream.send_now = send
@@ -147,9 +147,9 @@ def test_a_spectator_picks_a_table_follows_it_and_steps_back(terminal, server):
     async def watch(person):
         await person.until(f"Watching table {table.code}")
         sdk.play(greedy.choose, server.address, *tokens)
-        reel = person.table.reel
-        await person.until(lambda: reel.turns and reel.view(-1, None).outcome)
-        assert reel.turns[-1] == table.recording.state.turn
+        timeline = person.table.timeline
+        await person.until(lambda: timeline.turns and timeline.view(-1, None).outcome)
+        assert timeline.turns[-1] == table.recording.state.turn
         await person.press("end")
         await person.until(f"p{table.recording.outcome.winner + 1} wins in turn")
         await person.press("4", "enter")

@@ -10,7 +10,7 @@ from spellstack_clients.text.values import counted, groups, kind_of, named, sent
 
 GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
 # These are for bots to read: a card's text says the same.
-UNTOLD_GROUPS = (
+HIDDEN_GROUPS = (
     *("slot", "role", "ingredient", "casts", "found", "sold_at"),
     *("alignment", "start", "gear", "copies", "hex", "gate", "can"),
 )
@@ -49,7 +49,7 @@ def map_of(question: Question) -> Board | None:
     return question.view.board or question.game.board
 
 
-def moment(view: View) -> str:
+def turn_line(view: View) -> str:
     whose = "yours" if view.active == view.seat else f"p{view.active + 1}'s"
     return f"Turn {view.turn} ({whose}): {view.step}." if view.turn else "Before the first turn."
 
@@ -160,5 +160,5 @@ def _numbers(values: dict[str, int]) -> list[str]:
     return named(cost_first) + [
         f"{GROUP_LEADS.get(name, name)} {' and '.join(counted(members))}"
         for name, members in sorted(groups(values).items())
-        if name not in UNTOLD_GROUPS
+        if name not in HIDDEN_GROUPS
     ]

@@ -13,7 +13,7 @@ On the map, the name of a hex, such as F7, chooses the move to it. There is also
   map HEX     what is on a hex and around it
   full        be asked in every step of the others' turns in which you could use an item"""
 
-ALWAYS_TOLD = ("attack", "defence", "movement", "gold")
+ALWAYS_SHOWN = ("attack", "defence", "movement", "gold")
 HOLDINGS = {
     "creature": "faces",
     "affliction": "suffers",
@@ -74,6 +74,6 @@ def _sheet(player: PlayerView) -> str:
     parts = [
         f"Level {values['level']} {RANKS[values['rank']]}",
         f"health {values['health']} of {values['vitality']}",
-        *named({name: values[name] for name in ALWAYS_TOLD} | tallies(values)),
+        *named({name: values[name] for name in ALWAYS_SHOWN} | tallies(values)),
     ]
     return ", ".join(parts + ["knocked out"] * values["knocked_out"])

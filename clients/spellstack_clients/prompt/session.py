@@ -21,9 +21,9 @@ from spellstack_clients.sdk import (
     Sight,
 )
 from spellstack_clients.sdk.live import LiveClient
-from spellstack_clients.text.narration import DEPARTURES, Role, worth_telling
+from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option
+from spellstack_clients.text.narration import DEPARTURES, Role, narrated
 from spellstack_clients.text.terminal import BOLD, say
-from spellstack_clients.tui.auto_pass import Passer, Until, pass_option
 from spellstack_clients.tui.layouts import layout_of
 
 HELP = """\
@@ -43,7 +43,7 @@ NOT_FULL = "You will be asked as usual."
 OUT = "You are out, and the others play on. Wait for the result, or leave with Ctrl-C."
 
 
-class MapInWords(Protocol):
+class MapDescriber(Protocol):
     """What a module has that tells of one game's map."""
 
     HELP: str
@@ -56,17 +56,17 @@ class MapInWords(Protocol):
 
 
 # By name, as they read values that another game with a map would lack.
-MAPS: dict[str, MapInWords] = {"magemaster": magemaster, "realm": realm}
+MAPS: dict[str, MapDescriber] = {"magemaster": magemaster, "realm": realm}
 
 
-class Session:
+class NumberedPrompt:
     """`on_seat` gets the seat's token and the table's code, before the first answer."""
 
     def __init__(self, client: Client, on_seat: Callable[[str, str], None]) -> None:
         self._client = client
         self._on_seat = on_seat
         self.is_out = False  # Of a game that the others play on.
-        self._skipper: Passer | None = None
+        self._auto_pass: AutoPasser | None = None
         self._stops_everywhere = False
         self._last_shown: list[str] = []
 
@@ -75,22 +75,22 @@ class Session:
         if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.closed:
             sys.stdin.reconfigure(errors="replace")
         say("Answer with a number. Type help for the other things that you can do.")
-        untold: list[Event] = []
-        for count, news in enumerate(self._client):
-            if not (count or isinstance(news, Result)):
-                self._on_seat(self._client.token(news.handle), self._client.code(news.handle))
+        pending: list[Event] = []
+        for count, notice in enumerate(self._client):
+            if not (count or isinstance(notice, Result)):
+                self._on_seat(self._client.token(notice.handle), self._client.code(notice.handle))
             # A live seat that returns is sent a long story, of which one round is enough.
-            is_story = not count and isinstance(self._client, LiveClient)
-            since = news.view.turn - len(news.view.players) if is_story else 0
-            untold += [event for event in news.events if event.turn >= since]
-            if isinstance(news, Sight) and not news.view.me.out:
+            is_recap = not count and isinstance(self._client, LiveClient)
+            since = notice.view.turn - len(notice.view.players) if is_recap else 0
+            pending += [event for event in notice.events if event.turn >= since]
+            if isinstance(notice, Sight) and not notice.view.me.out:
                 continue
-            events, untold = untold, []
-            _tell(event for event in events if not self.is_out or event.kind in DEPARTURES)
-            if isinstance(news, Result):
-                return news
-            if isinstance(news, Question):
-                self._client.answer(news, self._skip(news, events) or self._ask(news))
+            events, pending = pending, []
+            _say_events(event for event in events if not self.is_out or event.kind in DEPARTURES)
+            if isinstance(notice, Result):
+                return notice
+            if isinstance(notice, Question):
+                self._client.answer(notice, self._skip(notice, events) or self._ask(notice))
             elif not self.is_out:
                 self.is_out = True
                 say(OUT, BOLD)
@@ -99,16 +99,18 @@ class Session:
 
     def _skip(self, question: Question, events: list[Event]) -> Option | None:
         """The pass that `skip` asked for, or that nobody need ask for, if there is one."""
-        if self._skipper:
-            self._skipper.hear(events, question.seat)
+        if self._auto_pass:
+            self._auto_pass.observe(events, question.seat)
         if len(question.options) == 1 and question.game.options.get("always_ask"):
             return question.options[0]
         layout, passing = layout_of(question.game.name), pass_option(question)
-        if not (self._skipper and passing):
+        if not (self._auto_pass and passing):
             return passing if layout.is_quiet(question) and not self._stops_everywhere else None
-        self._skipper.until = Until.NEWS  # An item that has come and gone is no reason to stop.
-        if not (option := self._skipper.reply(question, layout)):
-            self._skipper = None
+        self._auto_pass.until = (
+            Until.SOMETHING_HAPPENS
+        )  # An item that has come and gone is no reason to stop.
+        if not (option := self._auto_pass.reply(question, layout)):
+            self._auto_pass = None
         return option
 
     def _ask(self, question: Question) -> Option:
@@ -120,7 +122,9 @@ class Session:
             line = _read_line(f"Your choice, 1 to {len(question.options)}: ")
             if line is None:
                 return CONCEDE
-            if choice := numbered.get(line.rstrip(".").lower()) or self._obey(line, question):
+            if choice := numbered.get(line.rstrip(".").lower()) or self._run_command(
+                line, question
+            ):
                 return choice
 
     def _show_position(self, question: Question) -> None:
@@ -134,22 +138,26 @@ class Session:
         self._last_shown = lines
         _say_all(describe.stack(view))
 
-    def _obey(self, line: str, question: Question) -> Option | None:
+    def _run_command(self, line: str, question: Question) -> Option | None:
         """Carries out a word. Some are answers, and the rest only show something."""
-        view, board, atlas = question.view, describe.map_of(question), MAPS.get(question.game.name)
+        view, board, describer = (
+            question.view,
+            describe.map_of(question),
+            MAPS.get(question.game.name),
+        )
         match line.lower().split():
             case []:
                 _show_options(question)
             case ["help" | "?"]:
-                _say_all(HELP.splitlines() + (atlas.HELP.splitlines() if atlas else []))
-            case ["map"] if atlas and board:
-                _say_all(atlas.landmarks(question, board))
-            case ["map", *words] if atlas and board:
-                _say_all(atlas.surroundings(question, board, " ".join(words)))
+                _say_all(HELP.splitlines() + (describer.HELP.splitlines() if describer else []))
+            case ["map"] if describer and board:
+                _say_all(describer.landmarks(question, board))
+            case ["map", *words] if describer and board:
+                _say_all(describer.surroundings(question, board, " ".join(words)))
             case ["hand"] if not _has_hands(question):
                 _say_cards(question.cards[card] for card in _at_hand(question, ("play",)))
             case ["board"]:
-                _say_all([describe.moment(view), *_position(question)])
+                _say_all([describe.turn_line(view), *_position(question)])
                 _say_all(describe.stack(view))
             case ["hand"]:
                 say(describe.hand(view))
@@ -175,7 +183,7 @@ class Session:
                 if not (option := pass_option(question)):
                     say("This question cannot be passed.")
                 elif word == "skip":
-                    self._skipper = Passer()
+                    self._auto_pass = AutoPasser()
                 return option
             case ["full"]:
                 self._stops_everywhere = not self._stops_everywhere
@@ -197,9 +205,9 @@ class Session:
 
 
 def _position(question: Question) -> list[str]:
-    board, atlas = describe.map_of(question), MAPS.get(question.game.name)
-    if atlas and board:
-        return list(atlas.position(question, board))
+    board, describer = describe.map_of(question), MAPS.get(question.game.name)
+    if describer and board:
+        return list(describer.position(question, board))
     return [*describe.board(question.view, board), describe.hand(question.view)]
 
 
@@ -213,8 +221,8 @@ def _at_hand(question: Question, zones: tuple[str, ...]) -> dict[str, CardView]:
     return {card.card: card for card in cards if card.controller in (question.seat, None)}
 
 
-def _tell(events: Iterable[Event]) -> None:
-    for event, role in worth_telling(events):
+def _say_events(events: Iterable[Event]) -> None:
+    for event, role in narrated(events):
         if event.kind == "turn":
             say()
         say(event.text + (" It resolves." if role is Role.UNANSWERED else ""))

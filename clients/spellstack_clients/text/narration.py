@@ -19,7 +19,7 @@ NOISE = frozenset({"pass", "step", "end"})
 # These never follow from a resolution, so they end the list of its effects.
 FRESH_STARTS = frozenset({"pass", "step", "turn", "melt", "sacrifice_from_hand", "concede"})
 DEPARTURES = {"defeat": "is defeated", "concede": "concedes"}
-DEEPEST_DRAWN = 8
+MAX_DEPTH_DRAWN = 8
 
 
 class Role(Enum):
@@ -43,7 +43,7 @@ DRAWN = Margin("┌", "│", "└", "•")
 ASCII = Margin("+", "|", "-", "*")
 
 
-def worth_telling(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
+def narrated(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
     """Leaves out noise, and makes one line of an item that nobody answered."""
     lone: Event | None = None  # Held back until we know whether it is answered.
     for event, role in _with_roles(_merged(events)):
@@ -120,8 +120,8 @@ def departures(events: Iterable[Event]) -> list[str]:
 
 def margin_of(event: Event, role: Role, margin: Margin) -> str:
     below = event.depth - (event.stack_change > 0)
-    waiting = f"{margin.waits} " * min(below, DEEPEST_DRAWN)
-    if below > DEEPEST_DRAWN:
+    waiting = f"{margin.waits} " * min(below, MAX_DEPTH_DRAWN)
+    if below > MAX_DEPTH_DRAWN:
         waiting += f"({below}) "
     marks = {
         Role.OPENS: f"{margin.opens} ",

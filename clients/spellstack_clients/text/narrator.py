@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 
 from spellstack_clients.sdk import Event
-from spellstack_clients.text.narration import ASCII, DRAWN, Margin, margin_of, worth_telling
+from spellstack_clients.text.narration import ASCII, DRAWN, Margin, margin_of, narrated
 from spellstack_clients.text.terminal import BOLD, can_print, say
 
 
@@ -15,7 +15,7 @@ def narrate(events: Iterable[Event]) -> None:
         f"{margin.unanswered} goes on and resolves unanswered"
     )
     say()
-    for event, role in worth_telling(events):
+    for event, role in narrated(events):
         if event.kind == "turn":
             say()
             say(event.text, BOLD)

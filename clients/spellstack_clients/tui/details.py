@@ -10,28 +10,28 @@ from rich.text import Text
 from spellstack_clients.sdk import CardInfo, CardView
 from spellstack_clients.text.values import kind_of, singles, spoken
 from spellstack_clients.tui.drawing import numbers
-from spellstack_clients.tui.drawing.cards import gist
-from spellstack_clients.tui.drawing.tiles import DIM
-from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.drawing.blocks import DIM
+from spellstack_clients.tui.drawing.cards import rules_summary
+from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Scene
 
 
-class Page(NamedTuple):
+class Details(NamedTuple):
     title: str
     paragraphs: list[Text]
     brief: Sequence[Text] = ()  # What matters most, for where the whole does not fit.
 
 
-def page_about(key: Key | None, scene: Scene, layout: Layout) -> Page | None:
+def details_of(key: Key | None, scene: Scene, layout: Layout) -> Details | None:
     if card := scene.card(key):
-        return Page(card.name, [*_card(card, scene, layout)], _brief(card, scene, layout))
+        return Details(card.name, [*_card(card, scene, layout)], _brief(card, scene, layout))
     if key and key.kind == "player" and key.number is not None:
-        return Page(scene.title(key.number), [*filter(None, _player(key.number, scene))])
+        return Details(scene.title(key.number), [*filter(None, _player(key.number, scene))])
     if key and key.kind == "zone":
-        return Page(scene.pile_title(key.name, key.number), [*_zone(key, scene, layout)])
+        return Details(scene.pile_title(key.name, key.number), [*_zone(key, scene, layout)])
     if key and key.kind == "place" and key.number is not None:
         title, paragraphs = layout.about_place(scene, key.number)
-        return Page(title, paragraphs)
+        return Details(title, paragraphs)
     return None
 
 
@@ -54,7 +54,7 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
 
 def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
     info = scene.info(card)
-    rules = card.ability or gist(info)
+    rules = card.ability or rules_summary(info)
     prices = Text(". ").join(layout.prices(info))
     return [*filter(None, (Text(rules), prices, _stats(card, info, layout.stats)))]
 

@@ -7,11 +7,11 @@ from rich.text import Text
 
 from spellstack_clients.sdk import Option, Question
 from spellstack_clients.text.values import sentence
-from spellstack_clients.tui.drawing.tiles import HOTKEY, Row, Rows, Tile, action, wrapped
+from spellstack_clients.tui.drawing.blocks import HOTKEY, Block, Row, Rows, action, wrapped
 from spellstack_clients.tui.layouts import Layout
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
-IN_SIGHT = ("hand", "play", "stack")
+VISIBLE_ZONES = ("hand", "play", "stack")
 PASS = Key("action", name="pass")
 BACK = Key("action", name="back")
 DIGITS = "123456789"
@@ -29,7 +29,7 @@ class Menu:
         self.is_priority = question.prompt.kind == "priority"
         self._by_key: dict[Key, list[int]] = defaultdict(list)
         for index in range(len(self._options)):
-            for key in self._with_twins(self.key_of(index)):
+            for key in self._with_copies(self.key_of(index)):
                 self._by_key[key].append(index)
 
     def key_of(self, index: int) -> Key | None:
@@ -41,38 +41,38 @@ class Menu:
             return Key.of(option.targets[0])
         return None if option.source == self.question.prompt.source else Key.of(option.source)
 
-    def _with_twins(self, key: Key | None) -> list[Key]:
+    def _with_copies(self, key: Key | None) -> list[Key]:
         """Cards of a kind in a hand or a pile are offered as one."""
         for zone in self.question.view.zones:
             for card in zone.cards if zone.name != "play" else ():
                 if Key("card", card.id) == key and card.place is None:
-                    twins = (c for c in zone.cards if (c.card, c.tags) == (card.card, card.tags))
-                    return [Key("card", twin.id) for twin in twins]
+                    copies = (c for c in zone.cards if (c.card, c.tags) == (card.card, card.tags))
+                    return [Key("card", copy.id) for copy in copies]
         return [key] if key else []
 
     def options_of(self, key: Key | None) -> list[int]:
         """With the giving up of a card last."""
-        return sorted(self._by_key.get(key, []) if key else [], key=self.is_spare)
+        return sorted(self._by_key.get(key, []) if key else [], key=self.is_pitch)
 
-    def is_spare(self, index: int) -> bool:
-        return self.is_priority and self._options[index].verb == self._layout.spare_verb
+    def is_pitch(self, index: int) -> bool:
+        return self.is_priority and self._options[index].verb == self._layout.pitch_verb
 
     def acts_at_once(self, key: Key) -> bool:
         """Whether picking a thing takes its first option. A card in hand lists them first, so
         that no slip plays it, and only its own key or button gives it up."""
         first, *others = self.options_of(key)
-        if self.is_spare(first):
+        if self.is_pitch(first):
             return False
         if key == self.picked:
-            return all(map(self.is_spare, others))
+            return all(map(self.is_pitch, others))
         source = self._options[first].source
         return not others and not (self.is_priority and source and source.zone == "hand")
 
-    def first_stop(self, last: Key | None) -> Key:
+    def initial_cursor(self, last: Key | None) -> Key:
         """Where the cursor starts: where an Enter too many costs no card and no turn."""
         view, listed = self.question.view, self.listed()
         if self.picked:
-            return next((Key("option", i) for i in listed if not self.is_spare(i)), BACK)
+            return next((Key("option", i) for i in listed if not self.is_pitch(i)), BACK)
         if not self.is_priority and len(listed) < len(self._options):
             return next(key for key in self._by_key if key.kind == "place")
         if not self.is_priority:
@@ -81,7 +81,7 @@ class Menu:
             return PASS
         marks = self.marks()
         hand_first = sorted(view.zones, key=lambda zone: zone.name != "hand")
-        cards = [Key("card", c.id) for z in hand_first if z.name in IN_SIGHT for c in z.cards]
+        cards = [Key("card", c.id) for z in hand_first if z.name in VISIBLE_ZONES for c in z.cards]
         lit = sorted(filter(marks.get, cards), key=lambda key: marks[key] is not Mark.READY)
         if last and last in lit:
             return last
@@ -99,11 +99,11 @@ class Menu:
         if busy := self.picked or Key.of(self.question.prompt.source):
             marks[busy] = Mark.BUSY
         for key, indexes in self._by_key.items() if not self.picked else ():
-            lit = Mark.SPARE if all(map(self.is_spare, indexes)) else Mark.READY
+            lit = Mark.PITCH if all(map(self.is_pitch, indexes)) else Mark.READY
             marks[key] = lit if self.is_priority else Mark.TARGET
         for zone in self.question.view.zones:
             lit_cards = (marks.get(Key("card", card.id)) for card in zone.cards)
-            if zone.name not in IN_SIGHT and (mark := next(filter(None, lit_cards), None)):
+            if zone.name not in VISIBLE_ZONES and (mark := next(filter(None, lit_cards), None)):
                 marks[Key("zone", zone.seat, zone.name)] = mark
         if self.hint is not None and (hinted := self.key_of(self.hint)):
             marks[hinted] = Mark.HINT
@@ -120,9 +120,9 @@ class Menu:
         are_digits = all(len(value) == 1 and value.isdecimal() for value in values)
         if are_digits and len(set(values)) == len(values) and not self.is_priority:
             return dict(zip(indexes, values, strict=True))  # So that 3 is slot 3, or X = 3.
-        spare_key = self._layout.spare_key
+        pitch_key = self._layout.pitch_key
         return {
-            i: spare_key if self.is_spare(i) else DIGITS[n : n + 1] for n, i in enumerate(indexes)
+            i: pitch_key if self.is_pitch(i) else DIGITS[n : n + 1] for n, i in enumerate(indexes)
         }
 
     def _needs_button(self, option: Option) -> bool:
@@ -130,22 +130,24 @@ class Menu:
             return False
         if not self.is_priority:
             return True
-        return option.verb != "pass" and not (option.source and option.source.zone in IN_SIGHT)
+        return option.verb != "pass" and not (option.source and option.source.zone in VISIBLE_ZONES)
 
     def arrange(self, scene: Scene, width: int, _height: int) -> Iterator[Rows]:
-        tiles = [self._button(scene, i, hotkey, width) for i, hotkey in self.listed().items()]
+        blocks = [self._button(scene, i, hotkey, width) for i, hotkey in self.listed().items()]
         if self.picked or self.question.prompt.can_cancel:
-            tiles.append(action("esc", "Back" if self.picked else "Take it back", BACK.name))
+            blocks.append(action("esc", "Back" if self.picked else "Take it back", BACK.name))
         elif self.is_priority:
             is_hinted = self.hint is not None and self._options[self.hint].verb == "pass"
             label = f"{Mark.HINT.sign} " * is_hinted + self._layout.pass_label(self.question)
-            tiles.insert(0, action("space", label, PASS.name))
+            blocks.insert(0, action("space", label, PASS.name))
             if self._layout.other_stops != ():
-                tiles.append(action("u", "Pass until something happens", "pass_until('NEWS')"))
-                tiles.append(action("e", "End the turn", "pass_until('TURN_ENDS')"))
-        yield [Row(tiles, 3)]
+                blocks.append(
+                    action("u", "Pass until something happens", "pass_until('SOMETHING_HAPPENS')")
+                )
+                blocks.append(action("e", "End the turn", "pass_until('TURN_ENDS')"))
+        yield [Row(blocks, 3)]
 
-    def _button(self, scene: Scene, index: int, hotkey: str, width: int) -> Tile:
+    def _button(self, scene: Scene, index: int, hotkey: str, width: int) -> Block:
         option = self._options[index]
         text = "done: none" if (option.verb, option.text) == ("done", "none") else option.text
         label = scene.say(sentence(text))
@@ -153,4 +155,4 @@ class Menu:
             label += " (at your own side!)" if option.intent == "harm" else " (for the other side!)"
         star = (f"{Mark.HINT.sign} ", Mark.HINT.style) if index == self.hint else ""
         whole = Text.assemble((hotkey or "·", HOTKEY), " ", star, label)
-        return Tile(wrapped(whole, width - 1), Key("option", index))
+        return Block(wrapped(whole, width - 1), Key("option", index))

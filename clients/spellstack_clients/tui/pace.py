@@ -8,8 +8,8 @@ from spellstack_clients.text.narration import NOISE
 # Seconds, at the usual pace.
 NEW_ITEM = 1.2  # There is a card to read.
 NEW_TURN = 0.7
-DEED = 0.55
-OWN_DEED = 0.15  # One knows what one has just done.
+ACTION = 0.55
+OWN_ACTION = 0.15  # One knows what one has just done.
 PACES = (4.0, 2.0, 1.0, 0.5, 0.25, 0.0)
 
 
@@ -35,5 +35,5 @@ def _seconds(event: Event, you: int | None, active: int) -> float:
     if event.kind == "turn":
         return NEW_TURN
     if event.stack_change > 0:
-        return OWN_DEED if event.seat == you else NEW_ITEM
-    return OWN_DEED if active == you and event.kind not in ("strike", "damage") else DEED
+        return OWN_ACTION if event.seat == you else NEW_ITEM
+    return OWN_ACTION if active == you and event.kind not in ("strike", "damage") else ACTION

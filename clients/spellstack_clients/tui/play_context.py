@@ -24,6 +24,6 @@ class PlayContext:
     names: Mapping[int, str] = field(default_factory=dict)
     invite: Callable[[str], str] = str  # Says how to join the table with that code.
     is_private: bool = True  # So nobody else waits, and no clock runs.
-    parting_words: str = ""  # What leaving in mid-game means.
+    leave_notice: str = ""  # What leaving in mid-game means.
     can_repeat: bool = False
     warnings: Sequence[str] = ()  # Such as that a resumed game has lost its last moves.

@@ -14,7 +14,7 @@ from spellstack_wire.text import printable
 T = TypeVar("T")
 
 
-def harmless(value: T) -> T:
+def sanitize(value: T) -> T:
     """A copy of an SDK value, with control characters spelled out. Only rules text keeps lines."""
     cleaned: T = _clean(value)
     return cleaned

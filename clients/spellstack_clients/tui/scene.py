@@ -37,7 +37,7 @@ class Mark(Enum):
     """Each has a sign as well as a colour."""
 
     READY = ("•", "bold green")  # It can be played or used.
-    SPARE = ("◦", "yellow")  # It can only be given up for resources.
+    PITCH = ("◦", "yellow")  # It can only be given up for resources.
     TARGET = ("▸", "bold cyan")  # It is an answer to the open question.
     BUSY = ("»", "bold magenta")  # The open question is about it.
     HINT = ("★", "bold yellow")
@@ -112,7 +112,9 @@ class Scene:
         """A server's sentence with the players' names in it: "p1 draws" becomes "You draw"."""
         own = "" if self.you is None else f"p{self.you + 1}"
         if own:
-            text = re.sub(rf"(?:^|(?<=\()){own}( [^()]*)", lambda s: own + _yours(s[1], own), text)
+            text = re.sub(
+                rf"(?:^|(?<=\()){own}( [^()]*)", lambda s: own + _second_person(s[1], own), text
+            )
         text = re.sub(r"(?<='s )The ", "", text)
         said = SEAT.sub(lambda found: self._seat_word(int(found[1]) - 1, bool(found[2])), text)
         return f"Y{said[1:]}" if own and text.startswith(own) and said[:1] == "y" else said
@@ -141,12 +143,12 @@ class Scene:
         return {Key.of(target) for item in self.view.stack for target in item.targets} - {None}
 
 
-def _yours(predicate: str, own: str) -> str:
+def _second_person(predicate: str, own: str) -> str:
     predicate = re.sub(rf"\b{own}\b(?!'s)", "yourself", predicate)
-    return VERB.sub(lambda found: found[1] + _plain_verb(found[2]), predicate)
+    return VERB.sub(lambda found: found[1] + _base_form(found[2]), predicate)
 
 
-def _plain_verb(verb: str) -> str:
+def _base_form(verb: str) -> str:
     if verb.endswith("ies") and len(verb) > len("dies"):
         return f"{verb[:-3]}y"
     return IRREGULAR.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<=[xo])es$|(?<!s)s$", "", verb)

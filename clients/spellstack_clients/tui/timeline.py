@@ -20,10 +20,10 @@ class Timeline(Protocol):
 
     def view(self, frame: int, viewpoint: int | None) -> View: ...
 
-    def story(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+    def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
         """Every event up to that frame."""
 
-    def remark(self, frame: int) -> str:
+    def note(self, frame: int) -> str:
         """What a person should know of that frame, if anything."""
 
 
@@ -50,10 +50,10 @@ class LiveTimeline:
     def view(self, frame: int, viewpoint: int | None) -> View:
         return self._frames[frame][0]
 
-    def story(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+    def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
         return self._events[: self._frames[frame][1]]
 
-    def remark(self, frame: int) -> str:
+    def note(self, frame: int) -> str:
         return ""
 
 

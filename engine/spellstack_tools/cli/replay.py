@@ -65,16 +65,16 @@ def run(args: argparse.Namespace) -> int:
 
 def step_through(replay: Replay, pace: float, seat: int | None, you: int | None = None) -> bool:
     """On the full screen. False if today's rules can show no board for it."""
-    from spellstack_clients.tui.screens.reviewing import ReviewingScreen
+    from spellstack_clients.tui.screens.replay import ReplayScreen
     from spellstack_clients.tui.timeline import EVERYTHING
     from spellstack_tools.play.replay_timeline import ReplayTimeline
 
     try:
-        reel = ReplayTimeline(replay)
+        timeline = ReplayTimeline(replay)
     except spellstack.SpellstackError as error:
         warn(f"This game can only be narrated, as it can no longer be set up: {error}")
         return False
-    screen.show(ReviewingScreen(reel, pace, EVERYTHING if seat is None else seat, you))
+    screen.show(ReplayScreen(timeline, pace, EVERYTHING if seat is None else seat, you))
     return True
 
 

@@ -38,16 +38,16 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show(server: sdk.Server, args: argparse.Namespace) -> None:
-    from spellstack_clients.tui.link import Link
-    from spellstack_clients.tui.screens.picking import Entry, Page, PickingScreen
-    from spellstack_clients.tui.screens.reviewing import WatchingScreen
+    from spellstack_clients.tui.connection import ServerConnection
+    from spellstack_clients.tui.screens.picker import Item, PickerScreen, Tab
+    from spellstack_clients.tui.screens.replay import WatchScreen
 
     if not (code := args.code):
-        entries = [Entry(table.code, _about(table), table.code) for table in _tables(server)]
-        code = screen.show(PickingScreen([Page(server.address, "Pick a table to watch.", entries)]))
+        items = [Item(table.code, _about(table), table.code) for table in _tables(server)]
+        code = screen.show(PickerScreen([Tab(server.address, "Pick a table to watch.", items)]))
     if code:
-        with closing(Link(server, "", lambda client: client.watch(code))) as link:
-            screen.show(WatchingScreen(link, args.pace))
+        with closing(ServerConnection(server, "", lambda client: client.watch(code))) as connection:
+            screen.show(WatchScreen(connection, args.pace))
 
 
 def _narrate(server: sdk.Server, code: str) -> None:

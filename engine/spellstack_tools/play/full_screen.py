@@ -8,9 +8,9 @@ from spellstack import SetupError
 from spellstack.replay.file import dumps
 from spellstack_clients import sdk
 from spellstack_clients.text.terminal import say, warn
-from spellstack_clients.tui.link import Link
+from spellstack_clients.tui.connection import ServerConnection
 from spellstack_clients.tui.play_context import ExitReason, PlayContext
-from spellstack_clients.tui.screens.playing import PlayingScreen
+from spellstack_clients.tui.screens.play import PlayScreen
 from spellstack_tools.cli import match
 from spellstack_tools.cli.flags import screen
 from spellstack_tools.cli.replay import step_through
@@ -32,11 +32,11 @@ def play(args: argparse.Namespace) -> int:
             if not (opening := _open(args, output)):
                 return 0
             with opening as venue:
-                parting, seat, is_over = _sit(venue, hint, args)
-                if parting is ExitReason.PAUSED and not (venue.host and venue.host.is_over):
+                exit_reason, seat, is_over = _sit(venue, hint, args)
+                if exit_reason is ExitReason.PAUSED and not (venue.host and venue.host.is_over):
                     break
                 ending = venue.with_save(args)
-                if is_over or parting is ExitReason.PAUSED or ending.save:
+                if is_over or exit_reason is ExitReason.PAUSED or ending.save:
                     replay, complaints = venue.finish()
                 else:  # The person is out, and need not wait for the others.
                     unfinished.forget(venue.folder)
@@ -44,9 +44,9 @@ def play(args: argparse.Namespace) -> int:
         if replay and not ending.save and (path := unfinished.keep_last(dumps(replay))):
             say(f"Your last game is kept in {path}")
         status = match.conclude(replay, complaints, ending)
-        if parting is ExitReason.REVIEW and replay:
+        if exit_reason is ExitReason.REVIEW and replay:
             step_through(replay, args.pace, seat, you=seat)
-        if parting is not ExitReason.AGAIN:
+        if exit_reason is not ExitReason.AGAIN:
             return status
         args.resume = False
     say(venue.how_to_go_on())
@@ -87,12 +87,13 @@ def _sit(
         words = f"Your clock runs on while you are away. Come back with: {RESUME}"
     can_repeat = bool(venue.host) and not args.save
     losses = venue.host.losses if venue.host else ()
-    sitting = PlayContext(
+    context = PlayContext(
         hint, venue.names, venue.invite, bool(venue.host), words, can_repeat, losses
     )
-    with closing(Link(venue.server, venue.name, venue.enter, venue.note_seat)) as link:
-        table = PlayingScreen(link, sitting, args.pace)
-        parting: ExitReason | None = screen.show(table)
-    if parting in (None, ExitReason.PAUSED):
-        parting = ExitReason.DONE if table.is_over or table.is_out else ExitReason.PAUSED
-    return parting, table.scene.you if table.scene else None, table.is_over
+    connection = ServerConnection(venue.server, venue.name, venue.enter, venue.note_seat)
+    with closing(connection):
+        table = PlayScreen(connection, context, args.pace)
+        exit_reason: ExitReason | None = screen.show(table)
+    if exit_reason in (None, ExitReason.PAUSED):
+        exit_reason = ExitReason.DONE if table.is_over or table.is_out else ExitReason.PAUSED
+    return exit_reason, table.scene.you if table.scene else None, table.is_over

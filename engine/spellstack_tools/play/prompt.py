@@ -4,7 +4,7 @@ import argparse
 import sys
 from contextlib import redirect_stdout
 
-from spellstack_clients.prompt.session import Session
+from spellstack_clients.prompt.session import NumberedPrompt
 from spellstack_clients.sdk import Client, ClientError
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.text.terminal import say, warn
@@ -28,7 +28,7 @@ def play(args: argparse.Namespace) -> int:
             say(venue.invite(venue.code))
             sys.stdout.flush()
         venue.enter(client)
-        session = Session(client, venue.note_seat)
+        session = NumberedPrompt(client, venue.note_seat)
         try:
             venue.code = session.play().code
         except (KeyboardInterrupt, ClientError):

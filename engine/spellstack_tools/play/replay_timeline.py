@@ -11,7 +11,7 @@ import spellstack
 from spellstack.replay.file import Entry, Replay
 from spellstack.replay.recorder import Recording
 from spellstack_clients.text.narration import NOISE
-from spellstack_clients.tui.sanitize import harmless
+from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.timeline import EVERYTHING
 from spellstack_wire.views import Event, GameInfo, View
 
@@ -24,8 +24,8 @@ class ReplayTimeline:
 
     def __init__(self, replay: Replay) -> None:
         game = spellstack.restore(replay.setup)
-        self.game = harmless(game_info(game))
-        self.names = harmless(replay.players)
+        self.game = sanitize(game_info(game))
+        self.names = sanitize(replay.players)
         self.viewpoints: Sequence[int | None] = (EVERYTHING, *range(game.players), None)
         self._replay = replay
         self._events = cache(self._events_from)
@@ -63,18 +63,18 @@ class ReplayTimeline:
         else:
             view = state.view(viewpoint)
         outcome = self._replay.outcome if frame == len(self._ends) - 1 else None
-        return harmless(replace(view, turn=self.turns[frame], prompt=None, outcome=outcome))
+        return sanitize(replace(view, turn=self.turns[frame], prompt=None, outcome=outcome))
 
-    def story(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+    def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
         return self._events(viewpoint)[: self._ends[frame]]
 
     def _events_from(self, viewpoint: int | None) -> tuple[Event, ...]:
         return tuple(
-            harmless(entry.event if viewpoint == EVERYTHING else entry.seen_by(viewpoint))
+            sanitize(entry.event if viewpoint == EVERYTHING else entry.seen_by(viewpoint))
             for entry in self._replay.events
         )
 
-    def remark(self, frame: int) -> str:
+    def note(self, frame: int) -> str:
         return ONLY_THE_LOG if self._is_cut_short and frame >= len(self._states) else ""
 
 

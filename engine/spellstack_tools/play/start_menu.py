@@ -13,7 +13,7 @@ from spellstack.loading.registry import find_game
 from spellstack.server.card_registry import CardRegistry
 from spellstack_clients import sdk
 from spellstack_clients.tui.layouts import layout_of
-from spellstack_clients.tui.screens.picking import Entry, Page, PickingScreen
+from spellstack_clients.tui.screens.picker import Item, PickerScreen, Tab
 from spellstack_tools.cli.flags import connect, screen
 from spellstack_tools.play import servers, unfinished
 from spellstack_tools.play.unfinished import Unfinished
@@ -64,24 +64,22 @@ def _ask(
 ) -> Pick | Unfinished | None:
     names = sorted(offers, key=lambda name: name != first)
     ask = f"Pick {what}, or resume a game." if resumes else f"Pick {what}."
-    pages: list[Page[Pick | Unfinished]] = []
+    tabs: list[Tab[Pick | Unfinished]] = []
     for name in names:
         layout = layout_of(name)
-        entries = [_resume_entry(game) for game in resumes[:MOST_RESUMES]]
-        entries += [
-            Entry(deck.name, deck.about, Pick(name, deck.id)) for deck in offers[name].decks
-        ]
+        items = [_resume_item(game) for game in resumes[:MOST_RESUMES]]
+        items += [Item(deck.name, deck.about, Pick(name, deck.id)) for deck in offers[name].decks]
         lead = " ".join((ask, *layout.primer[:1], "In a game, ? shows how to play."))
-        pages.append(Page(layout.title or name, lead, entries))
-    picked: Pick | Unfinished | None = screen.show(PickingScreen(pages))
+        tabs.append(Tab(layout.title or name, lead, items))
+    picked: Pick | Unfinished | None = screen.show(PickerScreen(tabs))
     return picked
 
 
-def _resume_entry(game: Unfinished) -> Entry[Pick | Unfinished]:
+def _resume_item(game: Unfinished) -> Item[Pick | Unfinished]:
     when = datetime.fromtimestamp(game.left_at).astimezone()
     title = layout_of(game.seat.game).title or game.seat.game
     about = f"{', '.join(filter(None, (title, game.seat.about)))}, from {when:%d %b %H:%M}"
-    return Entry("Resume", about, game)
+    return Item("Resume", about, game)
 
 
 def _own_offers(args: argparse.Namespace, is_tied: bool) -> dict[str, Offer]:

@@ -1,1 +1,1 @@
-"""Turns views, cards and events into tiles and text. Nothing here is a widget."""
+"""Turns views, cards and events into blocks and text. Nothing here is a widget."""

@@ -1,4 +1,4 @@
-"""Cards as tiles: a chip of one line, or a box."""
+"""Cards as blocks: a chip of one line, or a box."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,11 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
 from spellstack_clients.text.values import spoken
-from spellstack_clients.tui.drawing.tiles import (
+from spellstack_clients.tui.drawing.blocks import (
     DIM,
+    Block,
     Row,
     Rows,
-    Tile,
     box,
     chip,
     fitted,
@@ -23,7 +23,7 @@ from spellstack_clients.tui.drawing.tiles import (
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
 if TYPE_CHECKING:
-    from spellstack_clients.tui.layouts.any_game import Layout
+    from spellstack_clients.tui.layouts.base import Layout
 
 HAND_CHIP = 25  # The least width of one, so that three stand across 80 columns.
 HAND_BOXES = (13, 24)  # The least and the most.
@@ -31,12 +31,12 @@ PLAY_BOX = 24
 REMINDER = re.compile(r" \([A-Z][^()]*\.\)")
 
 
-def gist(info: CardInfo) -> str:
+def rules_summary(info: CardInfo) -> str:
     """Its rules as one paragraph, without its keywords' meanings."""
     return REMINDER.sub(".", info.text).replace("\n", " ")
 
 
-class Painter:
+class CardRenderer:
     """Draws the cards of one scene, in its game's manner."""
 
     def __init__(self, scene: Scene, layout: "Layout") -> None:
@@ -53,7 +53,7 @@ class Painter:
             if name in now
         )
 
-    def chip(self, card: CardView, copies: int = 1) -> Tile:
+    def chip(self, card: CardView, copies: int = 1) -> Block:
         key = Key("card", card.id)
         parts = [self._name(card), self.stats(card) if card.values else Text()]
         if state := self._layout.state(self._scene, card):
@@ -62,14 +62,14 @@ class Painter:
             parts.append(Text(f"\N{MULTIPLICATION SIGN}{copies}"))
         return chip(self._scene.mark(key), Text(" ").join(filter(None, parts)), key=key)
 
-    def chips(self, cards: Sequence[CardView]) -> list[Tile]:
+    def chips(self, cards: Sequence[CardView]) -> list[Block]:
         """Twins that stand alike are one chip, so that a crowded side still fits."""
         alike: dict[object, list[CardView]] = {}
         for card in cards:
             alike.setdefault((card.card, self.chip(card).lines[0].plain), []).append(card)
-        return [self.chip(twins[0], len(twins)) for twins in alike.values()]
+        return [self.chip(copies[0], len(copies)) for copies in alike.values()]
 
-    def box(self, card: CardView, text_lines: int, width: int = 0) -> Tile:
+    def box(self, card: CardView, text_lines: int, width: int = 0) -> Block:
         """A card in play. With no `width`, it is as wide as it needs."""
         key, stats = Key("card", card.id), self.stats(card) if card.values else Text()
         state = Text(", ".join(self._layout.state(self._scene, card)), "italic")
@@ -81,7 +81,7 @@ class Painter:
             spoken(info.keywords[0] if info.keywords and not text_lines else info.type), DIM
         )
         body = [_kind_and_stats(kind, stats, width - 2)]
-        body += padded(wrapped(gist(info), width - 2, text_lines), text_lines)
+        body += padded(wrapped(rules_summary(info), width - 2, text_lines), text_lines)
         return box(body, width, self._scene.mark(key), key, self._name(card), state)
 
     def hand(self, cards: Sequence[CardView], width: int, height: int) -> Iterator[Rows]:
@@ -94,28 +94,28 @@ class Painter:
         for columns in (across, across + 1):
             yield [Row([self._held_chip(c, (width + 1) // columns - 1, cells) for c in cards])]
 
-    def _held_chip(self, card: CardView, width: int, cost_cells: int) -> Tile:
+    def _held_chip(self, card: CardView, width: int, cost_cells: int) -> Block:
         key, info = Key("card", card.id), self._scene.info(card)
         cost = self._layout.cost(info)
-        more = self.stats(card) if cost else self._layout.spare_value(info)
+        more = self.stats(card) if cost else self._layout.pitch_value(info)
         text = Text.assemble(fitted(cost, cost_cells), " ", self._name(card))
         if more and text.cell_len + more.cell_len + 2 <= width:
             text = Text.assemble(text, " ", more)
         return chip(self._scene.mark(key), fitted(text, width - 1), key=key)
 
-    def _held_box(self, card: CardView, width: int, height: int) -> Tile:
+    def _held_box(self, card: CardView, width: int, height: int) -> Block:
         key, info, inner = Key("card", card.id), self._scene.info(card), width - 2
         body = wrapped(self._name(card), inner, 2)
         kind, stats = Text(spoken(info.type), DIM), self.stats(card)
         body.append(_kind_and_stats(kind, stats, inner))
         if (room := height - 2 - len(body)) >= 2:
-            body += wrapped(gist(info), inner, room)
-        top, bottom = self._layout.cost(info), self._layout.spare_value(info)
+            body += wrapped(rules_summary(info), inner, room)
+        top, bottom = self._layout.cost(info), self._layout.pitch_value(info)
         return box(padded(body, height - 2), width, self._scene.mark(key), key, top, bottom)
 
     def _name(self, card: CardView) -> Text:
         mark = self._scene.mark(Key("card", card.id))
-        if mark not in (Mark.NONE, Mark.SPARE):
+        if mark not in (Mark.NONE, Mark.PITCH):
             return Text(card.name, mark.style)
         return Text(card.name, DIM if self._layout.is_spent(card) else "")
 

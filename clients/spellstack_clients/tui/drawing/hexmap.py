@@ -6,14 +6,14 @@ from typing import NamedTuple
 from rich.text import Text
 
 from spellstack_clients.sdk import Board, Spot
-from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
 SIZES = ((6, 3), (6, 2), (4, 2), (4, 1), (2, 1))  # A hex's width and height.
 MARGIN = 2  # For the rows' numbers.
 
 
-class Look(NamedTuple):
+class HexStyle(NamedTuple):
     ground: Text  # One sign, which a large hex repeats.
     landmark: Text  # One sign, or none.
     pawns: Text
@@ -21,7 +21,7 @@ class Look(NamedTuple):
 
 
 def hex_map(
-    scene: Scene, board: Board, look: Callable[[Spot], Look], width: int, height: int
+    scene: Scene, board: Board, style_of: Callable[[Spot], HexStyle], width: int, height: int
 ) -> Iterator[Rows]:
     wide, tall = next(
         (
@@ -37,29 +37,31 @@ def hex_map(
     spots = {(spot.row, spot.column): spot for spot in board.spots}
     is_picking = any(key.kind == "place" for key in scene.marks)
     for row in range(board.rows):
-        tiles = [line((f"{row + 1:>{MARGIN}}" + " " * (row % 2 * wide // 2), DIM))]
+        blocks = [line((f"{row + 1:>{MARGIN}}" + " " * (row % 2 * wide // 2), DIM))]
         for column in range(board.columns):
             if spot := spots.get((row, column)):
                 key = Key("place", spot.place)
-                lines = _hex(look(spot), scene.mark(key), is_picking, wide, tall)
-                tiles.append(Tile(lines, key))
+                lines = _hex(style_of(spot), scene.mark(key), is_picking, wide, tall)
+                blocks.append(Block(lines, key))
             else:
-                tiles.append(line(" " * wide))
-        rows.append(Row(tiles, 0, wraps=False))
+                blocks.append(line(" " * wide))
+        rows.append(Row(blocks, 0, wraps=False))
     yield rows
 
 
-def _hex(look: Look, mark: Mark, is_picking: bool, wide: int, tall: int) -> list[Text]:
+def _hex(style: HexStyle, mark: Mark, is_picking: bool, wide: int, tall: int) -> list[Text]:
     """Its first cell is for its mark, and keeps it apart from its neighbour."""
     inner = wide - 1
-    signs = Text.assemble(look.pawns, look.landmark)[:inner]
+    signs = Text.assemble(style.pawns, style.landmark)[:inner]
     left = (inner - len(signs)) // 2
-    face = Text.assemble(*[look.ground] * left, signs, *[look.ground] * (inner - left - len(signs)))
+    face = Text.assemble(
+        *[style.ground] * left, signs, *[style.ground] * (inner - left - len(signs))
+    )
     lines = [Text.assemble((mark.sign, mark.style), face)]
-    lines += [Text.assemble(" ", *[look.ground] * inner) for _ in range(tall - 1)]
-    if 0 < len(look.label) <= inner and tall > 1:
-        lines[1] = Text(f" {look.label.center(inner)}", look.landmark.style)
-    if is_picking and mark is Mark.NONE and not look.pawns:
+    lines += [Text.assemble(" ", *[style.ground] * inner) for _ in range(tall - 1)]
+    if 0 < len(style.label) <= inner and tall > 1:
+        lines[1] = Text(f" {style.label.center(inner)}", style.landmark.style)
+    if is_picking and mark is Mark.NONE and not style.pawns:
         for text in lines:
             text.stylize(DIM)
     return lines

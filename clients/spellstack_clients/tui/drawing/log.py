@@ -7,10 +7,10 @@ from rich.text import Text
 
 from spellstack_clients.sdk import Event
 from spellstack_clients.text import narration
-from spellstack_clients.tui.drawing.tiles import DIM, wrapped
+from spellstack_clients.tui.drawing.blocks import DIM, wrapped
 from spellstack_clients.tui.scene import Scene
 
-CARRIED_ON = str.maketrans("┌└•", "│  ")  # The margin of a sentence's later lines.
+CONTINUATION = str.maketrans("┌└•", "│  ")  # The margin of a sentence's later lines.
 
 
 def log_lines(
@@ -18,7 +18,7 @@ def log_lines(
 ) -> list[Text]:
     """With `most`, only that many of the last. Wrapping is slow, so the rest are not wrapped."""
     backwards: list[Text] = []
-    for event, role in reversed([*narration.worth_telling(events)]):
+    for event, role in reversed([*narration.narrated(events)]):
         if len(backwards) >= most:
             break
         backwards += reversed(_lines_of(scene, event, role, width))
@@ -33,15 +33,15 @@ def _lines_of(scene: Scene, event: Event, role: narration.Role, width: int) -> l
     first, *rest = wrapped(scene.say(event.text), width - len(margin) - 1)
     return [
         Text.assemble((margin, DIM), first),
-        *(Text.assemble((margin.translate(CARRIED_ON), DIM), " ", each) for each in rest),
+        *(Text.assemble((margin.translate(CONTINUATION), DIM), " ", each) for each in rest),
     ]
 
 
-def is_worth_telling(events: Sequence[Event]) -> bool:
+def has_narration(events: Sequence[Event]) -> bool:
     return any(event.kind not in narration.NOISE for event in events)
 
 
-def verdict(scene: Scene) -> str:
+def result_text(scene: Scene) -> str:
     outcome = scene.view.outcome
     assert outcome
     winner = outcome.winner
@@ -52,5 +52,5 @@ def verdict(scene: Scene) -> str:
 
 def caption(scene: Scene, events: Sequence[Event]) -> str:
     """The last things that happened, or nothing if they were only bookkeeping."""
-    told = [event for event, _ in narration.worth_telling(events[-20:])]
+    told = [event for event, _ in narration.narrated(events[-20:])]
     return " ".join(scene.say(event.text) for event in told[-2:])

@@ -6,19 +6,10 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardView
 from spellstack_clients.text.values import spoken
-from spellstack_clients.tui.drawing.tiles import (
-    DIM,
-    Row,
-    Rows,
-    Tile,
-    chip,
-    fitted,
-    line,
-    wrapped,
-)
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, chip, fitted, line, wrapped
 from spellstack_clients.tui.scene import Key, Scene
 
-DEEPEST_DRAWN = 60
+MAX_DEPTH_DRAWN = 60
 NARROW = 30  # In less, an item's name and targets may take a third line.
 EMPTY_STACK = "Empty. The last item in resolves first."
 
@@ -53,7 +44,7 @@ def _whose(scene: Scene) -> Text:
     return Text(word, side_style(scene, active))
 
 
-def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> Tile:
+def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> Block:
     key = Key("player", seat)
     title = scene.title(seat).removesuffix(f" {pawn}") if pawn else scene.title(seat)
     name = Text(title, side_style(scene, seat))
@@ -64,7 +55,7 @@ def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> T
     )
 
 
-def piles(scene: Scene, seat: int | None, always: Sequence[str], more: bool = True) -> list[Tile]:
+def piles(scene: Scene, seat: int | None, always: Sequence[str], more: bool = True) -> list[Block]:
     """Those that are named, and with `more` any others that hold cards."""
     zones = [scene.zone(name, seat) for name in always]
     if more:
@@ -76,7 +67,7 @@ def piles(scene: Scene, seat: int | None, always: Sequence[str], more: bool = Tr
     return [pile(scene, zone.name, seat) for zone in zones]
 
 
-def pile(scene: Scene, name: str, seat: int | None) -> Tile:
+def pile(scene: Scene, name: str, seat: int | None) -> Block:
     key = Key("zone", seat, name)
     return chip(
         scene.mark(key), (f"{spoken(name)} ", DIM), str(scene.zone(name, seat).size), key=key
@@ -91,14 +82,14 @@ def stack(scene: Scene, width: int, _height: int) -> Iterator[Rows]:
     for text_lines in (2, 1, 0):
         rows = [
             Row([_item(scene, item, place, width, text_lines)])
-            for place, item in enumerate(items[:DEEPEST_DRAWN], 1)
+            for place, item in enumerate(items[:MAX_DEPTH_DRAWN], 1)
         ]
-        if (more := len(items) - DEEPEST_DRAWN) > 0:
+        if (more := len(items) - MAX_DEPTH_DRAWN) > 0:
             rows.append(Row([line((f"      and {more:,} more", DIM))]))
         yield rows
 
 
-def _item(scene: Scene, item: CardView, place: int, width: int, text_lines: int) -> Tile:
+def _item(scene: Scene, item: CardView, place: int, width: int, text_lines: int) -> Block:
     key = Key("card", item.id)
     mark = scene.mark(key)
     order = Text("next", "bold yellow") if place == 1 else Text(f"{place:>4}", DIM)
@@ -110,4 +101,4 @@ def _item(scene: Scene, item: CardView, place: int, width: int, text_lines: int)
     text = item.ability if item.ability is not None else scene.info(item).text
     rest += wrapped(Text(" ".join(text.split()), DIM), width - 6, text_lines) if text else []
     head = Text.assemble(order, " ", (mark.sign, mark.style), first)
-    return Tile([head, *(Text.assemble(" " * 6, each) for each in rest)], key)
+    return Block([head, *(Text.assemble(" " * 6, each) for each in rest)], key)

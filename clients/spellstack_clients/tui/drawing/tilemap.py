@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from spellstack_clients import sdk
-from spellstack_clients.tui.drawing.tiles import (
+from spellstack_clients.sdk import Spot, Tile
+from spellstack_clients.tui.drawing.blocks import (
     DIM,
+    Block,
     Row,
     Rows,
-    Tile,
     fitted,
     line,
     paragraph,
@@ -40,7 +40,7 @@ TERRAIN_SIGNS = {"mountain": "^", "cave": "∩"}
 PATH_SIGNS = {"": "-", "bridge": "=", "hidden": "~", "secret": ":", "one_way": ">"}
 
 
-class Face(NamedTuple):
+class TileStyle(NamedTuple):
     style: str
     feature: Text  # Empty, if it has none.
     note: Text  # A sign or two, which always get room.
@@ -52,13 +52,13 @@ class TileMap:
     def __init__(
         self,
         scene: Scene,
-        face: Callable[[sdk.Tile | sdk.Spot], Face],
+        style_of: Callable[[Tile | Spot], TileStyle],
         pawns: Mapping[int | None, Text],
         focus: int,
     ) -> None:
         assert scene.view.board
         self._scene, self._board = scene, scene.view.board
-        self._face, self._pawns, self._focus = face, pawns, focus
+        self._style_of, self._pawns, self._focus = style_of, pawns, focus
         self._spots = {spot.place: spot for spot in self._board.spots}
         self._is_picking = any(Key("place", place) in scene.marks for place in self._spots)
 
@@ -95,7 +95,7 @@ class TileMap:
         laid = {(tile.row, tile.column): tile for tile in board.tiles if tile.laid}
         rows = []
         for row in range(board.rows):
-            lines: list[list[Tile]] = [[line(" " * (row % 2 * wide // 2))] for _ in range(tall)]
+            lines: list[list[Block]] = [[line(" " * (row % 2 * wide // 2))] for _ in range(tall)]
             for column in range(board.columns):
                 tile = laid.get((row, column))
                 drawn = self._hex(tile, wide, tall) if tile else [[line(" " * wide)]] * tall
@@ -104,28 +104,28 @@ class TileMap:
             rows += [Row(whole, 0, wraps=False) for whole in lines]
         return rows
 
-    def _is_in_use(self, tile: sdk.Tile) -> bool:
+    def _is_in_use(self, tile: Tile) -> bool:
         return not tile.side and any(
             spot.place in self._pawns or Key("place", spot.place) in self._scene.marks
             for spot in self._spots_of(tile)
         )
 
-    def _stage(self, in_use: list[sdk.Tile]) -> sdk.Tile | None:
+    def _stage(self, in_use: list[Tile]) -> Tile | None:
         """The side board that the turn is played on, unless a hex is to be picked."""
         if any(Key("place", tile.place) in self._scene.marks for tile in self._board.tiles):
             return None
         spot = self._spots.get(self._focus)
         return next((tile for tile in in_use if spot and tile.place == spot.tile), None)
 
-    def _title(self, tile: sdk.Tile) -> Tile:
-        name = (f" {tile.name}", f"bold {self._face(tile).style}")
+    def _title(self, tile: Tile) -> Block:
+        name = (f" {tile.name}", f"bold {self._style_of(tile).style}")
         return line(name, (f" ({tile.kind}) ", DIM), key=Key("place", tile.place))
 
-    def _strip(self, tile: sdk.Tile) -> Row:
+    def _strip(self, tile: Tile) -> Row:
         spaces = [self._clearing(spot, True) for spot in self._spots_of(tile)]
         return Row([self._title(tile), *spaces], 0)
 
-    def _side_board(self, tile: sdk.Tile, width: int) -> Rows:
+    def _side_board(self, tile: Tile, width: int) -> Rows:
         """Its spaces go down one column after another."""
         spots, (least, most) = self._spots_of(tile), SPACE_CELLS
         tall = ceil(len(spots) / max(width // least, 1))
@@ -134,9 +134,9 @@ class TileMap:
         columns = [Row(spaces[row::tall], 0, wraps=False) for row in range(tall)]
         return [Row([self._title(tile)]), *columns]
 
-    def _space(self, spot: sdk.Spot, wide: int) -> Tile:
+    def _space(self, spot: Spot, wide: int) -> Block:
         """Such as "▸3@ Horse Fair -2-4-9": who and what is there, and where its paths lead."""
-        key, face = Key("place", spot.place), self._face(spot)
+        key, tile_style = Key("place", spot.place), self._style_of(spot)
         mark = self._scene.mark(key)
         style = mark.style or (DIM if self._is_picking else "")
         paths = sorted(spot.paths, key=lambda path: path.to)
@@ -144,24 +144,28 @@ class TileMap:
         label = Text.assemble(
             (mark.sign + str(spot.number), style),
             self._pawns.get(spot.place, Text(TERRAIN_SIGNS.get(spot.terrain, " "), DIM)),
-            face.note or " ",
-            (face.feature.plain or "·", style),
+            tile_style.note or " ",
+            (tile_style.feature.plain or "·", style),
         )
         return line(spread(label, Text("".join(ways) + " ", DIM), wide), key=key)
 
-    def _hex(self, tile: sdk.Tile, wide: int, tall: int) -> list[list[Tile]]:
-        face, key = self._face(tile), Key("place", tile.place)
+    def _hex(self, tile: Tile, wide: int, tall: int) -> list[list[Block]]:
+        tile_style, key = self._style_of(tile), Key("place", tile.place)
         mark, is_boxed = self._scene.mark(key), tall >= BOXED_FROM
         inner = wide - 1 - is_boxed
-        name = Text(tile.name, face.style)
-        title = face.feature if tall == 2 and face.feature.style != DIM and face.feature else name
-        head = line(fitted(Text.assemble(face.note, title)[:inner], inner), key=key)
+        name = Text(tile.name, tile_style.style)
+        title = (
+            tile_style.feature
+            if tall == 2 and tile_style.feature.style != DIM and tile_style.feature
+            else name
+        )
+        head = line(fitted(Text.assemble(tile_style.note, title)[:inner], inner), key=key)
         clearings = [self._clearing(spot, wide >= ROOMY_FROM) for spot in self._spots_of(tile)]
         spare = inner - sum(clearing.width for clearing in clearings)
         body = [
             [head],
             [*clearings, line(" " * spare)],
-            [line(fitted(face.feature[:inner], inner))],
+            [line(fitted(tile_style.feature[:inner], inner))],
         ]
         if not is_boxed:
             signs = [line((mark.sign, mark.style)), *[line(" ")] * (tall - 1)]
@@ -175,11 +179,11 @@ class TileMap:
         return self._boxed(tile, body, inner, mark)
 
     def _boxed(
-        self, tile: sdk.Tile, body: list[list[Tile]], inner: int, mark: Mark
-    ) -> list[list[Tile]]:
+        self, tile: Tile, body: list[list[Block]], inner: int, mark: Mark
+    ) -> list[list[Block]]:
         exits = self._exits(tile)
 
-        def edge(corners: str, down: int, middle: Text) -> list[Tile]:
+        def edge(corners: str, down: int, middle: Text) -> list[Block]:
             cells = [Text("─", DIM)] * inner
             cells[inner // 2] = middle
             for across, at in ((-1, inner // 4 - 1), (1, inner - inner // 4)):
@@ -193,7 +197,7 @@ class TileMap:
         sign = Text("─", DIM) if mark is Mark.NONE else Text(mark.sign, mark.style)
         return [edge("╭╮", -1, sign), *lines, edge("╰╯", 1, Text("─", DIM))]
 
-    def _exits(self, tile: sdk.Tile) -> dict[tuple[int, int], Text]:
+    def _exits(self, tile: Tile) -> dict[tuple[int, int], Text]:
         """By the way that each leads: -1 or 1 across, and -1, 0 or 1 down."""
         exits = {}
         for spot in self._spots_of(tile):
@@ -204,7 +208,7 @@ class TileMap:
                     exits[way] = Text(str(spot.number), "yellow")
         return exits
 
-    def _ways(self, tile: sdk.Tile) -> list[str]:
+    def _ways(self, tile: Tile) -> list[str]:
         return [
             f"{spot.number}{PATH_SIGNS.get(path.kind, '?')}{beyond.number}"
             for spot in self._spots_of(tile)
@@ -212,17 +216,17 @@ class TileMap:
             if (beyond := self._spots[path.to]).tile == tile.place and beyond.number > spot.number
         ]
 
-    def _clearing(self, spot: sdk.Spot, is_roomy: bool) -> Tile:
+    def _clearing(self, spot: Spot, is_roomy: bool) -> Block:
         key = Key("place", spot.place)
         mark = self._scene.mark(key)
         number = Text(str(spot.number), mark.style or ("bold underline" if spot.feature else ""))
         if self._is_picking and mark is Mark.NONE:
             number = Text(number.plain if is_roomy else "·", DIM)
-        face = self._pawns.get(spot.place, number)[:1]
+        shown = self._pawns.get(spot.place, number)[:1]
         if not is_roomy:
-            return line(face, key=key)
+            return line(shown, key=key)
         sign = (TERRAIN_SIGNS.get(spot.terrain, " "), DIM)
-        return line(sign if mark is Mark.NONE else (mark.sign, mark.style), face, key=key)
+        return line(sign if mark is Mark.NONE else (mark.sign, mark.style), shown, key=key)
 
-    def _spots_of(self, tile: sdk.Tile) -> list[sdk.Spot]:
+    def _spots_of(self, tile: Tile) -> list[Spot]:
         return [spot for spot in self._board.spots if spot.tile == tile.place]

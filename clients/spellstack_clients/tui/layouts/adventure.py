@@ -6,8 +6,8 @@ from rich.text import Text
 
 from spellstack_clients.sdk import Option, Question
 from spellstack_clients.tui.drawing import status
-from spellstack_clients.tui.drawing.tiles import Row, Rows, Tile, fitted
-from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.drawing.blocks import Block, Row, Rows, fitted
+from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Scene
 
 LEGEND_CELLS = 11
@@ -28,12 +28,12 @@ class Adventure(Layout):
         """One sheet in full: one's own, or for a spectator that of whoever is playing."""
         main = scene.view.active if scene.view.seat is None else scene.near
         others = [player.seat for player in scene.view.players if player.seat != main]
-        sheet = [Row(self.sheet(scene, main)), Row(self.belongings(scene, main))]
-        yield sheet + [Row(self.sheet(scene, s) + self.belongings(scene, s)) for s in others]
+        sheet = [Row(self.sheet(scene, main)), Row(self.inventory(scene, main))]
+        yield sheet + [Row(self.sheet(scene, s) + self.inventory(scene, s)) for s in others]
         yield sheet + [Row(self.sheet(scene, seat)) for seat in others]
         yield [*sheet, Row([self.badge(scene, seat, self.vitals(scene, seat)) for seat in others])]
 
-    def badge(self, scene: Scene, seat: int, values: Text) -> Tile:
+    def badge(self, scene: Scene, seat: int, values: Text) -> Block:
         """A player, with the sign that they have on the map."""
         return status.player(scene, seat, values, self.pawn(scene, seat))
 
@@ -44,10 +44,10 @@ class Adventure(Layout):
     def vitals(self, scene: Scene, seat: int) -> Text:
         raise NotImplementedError
 
-    def sheet(self, scene: Scene, seat: int) -> list[Tile]:
+    def sheet(self, scene: Scene, seat: int) -> list[Block]:
         raise NotImplementedError
 
-    def belongings(self, scene: Scene, seat: int) -> list[Tile]:
+    def inventory(self, scene: Scene, seat: int) -> list[Block]:
         raise NotImplementedError
 
     def needs_button(self, option: Option, question: Question) -> bool:

@@ -8,12 +8,11 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.cards import gist
-from spellstack_clients.tui.drawing.tiles import (
+from spellstack_clients.tui.drawing.blocks import (
     DIM,
+    Block,
     Row,
     Rows,
-    Tile,
     box,
     chip,
     fitted,
@@ -22,7 +21,8 @@ from spellstack_clients.tui.drawing.tiles import (
     spread,
     wrapped,
 )
-from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.drawing.cards import rules_summary
+from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
 SLOTS = range(1, 7)
@@ -34,8 +34,8 @@ class Astral(Layout):
     name = "astral"
     title = "Astral Masters"
     stats = ("attack", "life")
-    spare_verb, spare_key = "sacrifice", "s"
-    spare_limit = "The limit is one in a turn."
+    pitch_verb, pitch_key = "sacrifice", "s"
+    pitch_limit = "The limit is one in a turn."
     own_stops, other_stops = ("main",), ()
     words: ClassVar[dict[str, str]] = {
         "power": "Your mana is set to your power as each of your turns begins.",
@@ -65,7 +65,7 @@ class Astral(Layout):
         tall = min(max((height - 3) // 2, 4), 11)
         far, near = (
             [
-                Row([tile for part in self._sheet(scene, seat) for tile in part]),
+                Row([block for part in self._sheet(scene, seat) for block in part]),
                 Row([self._box(scene, seat, slot, lane, tall) for slot in SLOTS], 0),
             ]
             for seat in (scene.far[0], scene.near)
@@ -77,7 +77,7 @@ class Astral(Layout):
         near, far = scene.near, scene.far[0]
         rows = []
         for left, right in zip(self._sheet(scene, near), self._sheet(scene, far), strict=True):
-            room = half + GUTTER - sum(tile.width for tile in left)
+            room = half + GUTTER - sum(block.width for block in left)
             rows.append(Row([*left, line(" " * room), *right], 0))
         for slot in SLOTS:
             left_chip, right_chip = (self._chip(scene, seat, slot, half) for seat in (near, far))
@@ -87,7 +87,7 @@ class Astral(Layout):
     def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         yield []
 
-    def _sheet(self, scene: Scene, seat: int) -> list[list[Tile]]:
+    def _sheet(self, scene: Scene, seat: int) -> list[list[Block]]:
         """In three parts, each of which fits half of a narrow board."""
         values = scene.view.players[seat].values
         pools = numbers.labelled({name: values[name] for name in ("power", "mana")}, " ")
@@ -95,28 +95,28 @@ class Astral(Layout):
         life = Text(f"♥ {values['life']}", "bold red")
         return [[status.player(scene, seat, life)], [line(" ", pools), hand], piles]
 
-    def _box(self, scene: Scene, seat: int, slot: int, width: int, height: int) -> Tile:
+    def _box(self, scene: Scene, seat: int, slot: int, width: int, height: int) -> Block:
         card, key = _standing(scene, seat, slot)
         if not card:
             return box(padded([], height - 2), width, scene.mark(key), key, Text(), Text())
-        painter, inner = self.painter(scene), width - 2
+        renderer, inner = self.renderer(scene), width - 2
         name = wrapped(Text(card.name, scene.mark(key).style or "bold"), inner, min(height - 2, 2))
-        text = wrapped(Text(gist(scene.info(card)), DIM), inner, height - 2 - len(name))
+        text = wrapped(Text(rules_summary(scene.info(card)), DIM), inner, height - 2 - len(name))
         body = padded(name + (text if height - len(name) > 3 else []), height - 2)
         # The numbers stand on the edge that faces the enemy.
-        edges = [painter.stats(card), Text(", ".join(self.state(scene, card)), "italic")]
+        edges = [renderer.stats(card), Text(", ".join(self.state(scene, card)), "italic")]
         top, bottom = edges if seat == scene.near else reversed(edges)
         return box(body, width, scene.mark(key), key, top, bottom)
 
-    def _chip(self, scene: Scene, seat: int, slot: int, width: int) -> Tile:
+    def _chip(self, scene: Scene, seat: int, slot: int, width: int) -> Block:
         card, key = _standing(scene, seat, slot)
         mark = scene.mark(key)
         if not card:
             empty = Text("·", DIM) if mark is Mark.NONE else Text("summon here", mark.style)
             return chip(mark, fitted(empty, width - 1), key=key)
-        painter = self.painter(scene)
+        renderer = self.renderer(scene)
         name = Text.assemble((card.name, mark.style), "*" if self.state(scene, card) else "")
-        return chip(mark, spread(name, painter.stats(card), width - 1), key=key)
+        return chip(mark, spread(name, renderer.stats(card), width - 1), key=key)
 
     def prices(self, info: CardInfo) -> Iterator[Text]:
         if "costs X" not in info.text:

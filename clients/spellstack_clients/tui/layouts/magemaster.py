@@ -10,8 +10,8 @@ from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Option, Questio
 from spellstack_clients.text.magemaster import RANKS, tallies, wares
 from spellstack_clients.text.values import group, spoken
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.hexmap import Look, hex_map
-from spellstack_clients.tui.drawing.tiles import DIM, Rows, Tile, line
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
+from spellstack_clients.tui.drawing.hexmap import HexStyle, hex_map
 from spellstack_clients.tui.layouts.adventure import Adventure, legend
 from spellstack_clients.tui.scene import Key, Scene
 
@@ -96,9 +96,11 @@ class MageMaster(Adventure):
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         assert scene.game.board
         signs = {c.place: _role(c, scene.game) for c in scene.zone("locations").cards}
-        return hex_map(scene, scene.game.board, partial(self._look, scene, signs), width, height)
+        return hex_map(
+            scene, scene.game.board, partial(self._hex_style, scene, signs), width, height
+        )
 
-    def _look(self, scene: Scene, roles: dict[int | None, str], spot: Spot) -> Look:
+    def _hex_style(self, scene: Scene, roles: dict[int | None, str], spot: Spot) -> HexStyle:
         role = roles.get(spot.place, spot.feature)
         pawns = Text().join(
             self.pawn(scene, card.controller)
@@ -106,8 +108,8 @@ class MageMaster(Adventure):
             if card.controller is not None and scene.info(card).type == "adventurer"
         )
         if role not in LANDMARKS:
-            return Look(Text(*GROUNDS.get(spot.terrain, ("?", ""))), Text(), pawns)
-        return Look(Text(" "), Text(*LANDMARKS[role]), pawns, "" if role == "site" else role)
+            return HexStyle(Text(*GROUNDS.get(spot.terrain, ("?", ""))), Text(), pawns)
+        return HexStyle(Text(" "), Text(*LANDMARKS[role]), pawns, "" if role == "site" else role)
 
     def legend(self) -> list[Text]:
         return legend({NAMES.get(name, name): sign for name, sign in (GROUNDS | LANDMARKS).items()})
@@ -118,31 +120,31 @@ class MageMaster(Adventure):
         values = scene.view.players[seat].values
         return Text(f"♥ {values['health']}/{values['vitality']}", "bold red")
 
-    def sheet(self, scene: Scene, seat: int) -> list[Tile]:
+    def sheet(self, scene: Scene, seat: int) -> list[Block]:
         values = scene.view.players[seat].values
         rank = f"  {RANKS[values['rank']]} {values['level']}"
         shown = {name: values[name] for name in ("attack", "defence")}
         shown |= {"move": values["movement"], "gold": values["gold"]}
         shown |= tallies(values)
-        tiles = [self.badge(scene, seat, Text.assemble(self.vitals(scene, seat), rank))]
-        tiles += [line(" ", numbers.labelled({name: value})) for name, value in shown.items()]
-        return tiles + [line((" knocked out", "bold red"))] * values["knocked_out"]
+        blocks = [self.badge(scene, seat, Text.assemble(self.vitals(scene, seat), rank))]
+        blocks += [line(" ", numbers.labelled({name: value})) for name, value in shown.items()]
+        return blocks + [line((" knocked out", "bold red"))] * values["knocked_out"]
 
-    def belongings(self, scene: Scene, seat: int) -> list[Tile]:
-        values, painter = scene.view.players[seat].values, self.painter(scene)
+    def inventory(self, scene: Scene, seat: int) -> list[Block]:
+        values, renderer = scene.view.players[seat].values, self.renderer(scene)
         groups: dict[str, list[CardView]] = {"facing": [], "worn": [], "pack": []}
         for card in scene.in_play(seat):
             if (kind := scene.info(card).type) in CARRIED:
                 groups["worn" if "equipped" in card.tags else "pack"].append(card)
             elif kind != "adventurer":
                 groups.setdefault(GROUPS.get(kind, kind), []).append(card)
-        tiles = []
+        blocks = []
         for name, cards in groups.items():
             room = f" {len(cards)}/{values[name]}" if name in ("pack", "pouch") else ""
-            tiles += self.labelled_row(f"{name}{room}:", painter.chips(cards))
+            blocks += self.labelled_row(f"{name}{room}:", renderer.chips(cards))
         if seat == scene.you:
-            tiles.append(status.pile(scene, "spellbook", None))
-        return tiles
+            blocks.append(status.pile(scene, "spellbook", None))
+        return blocks
 
     # Cards
 

@@ -8,8 +8,8 @@ from rich.text import Text
 from spellstack_clients.sdk import CardInfo, CardView, Question
 from spellstack_clients.text.values import group
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
-from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line
+from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Scene
 from spellstack_wire.views import is_between_others
 
@@ -26,48 +26,48 @@ GAP = Row([line("")])
 
 
 class Side(NamedTuple):
-    """The tiles of one player, ready to be arranged."""
+    """The blocks of one player, ready to be arranged."""
 
     seat: int
     is_out: bool  # While others play on.
-    player: Tile
+    player: Block
     metals: dict[str, int]
-    piles: list[Tile]  # The hand first.
+    piles: list[Block]  # The hand first.
     bodies: list[CardView]  # The cards that are drawn as boxes where there is room.
-    creatures: list[Tile]
-    others: list[Tile]
-    waiting: list[Tile]
-    fixed: list[Tile]
+    creatures: list[Block]
+    others: list[Block]
+    waiting: list[Block]
+    fixed: list[Block]
 
     @property
-    def summary(self) -> list[Tile]:
+    def summary(self) -> list[Block]:
         """What fits on one line."""
         metals = Text(" ").join(numbers.initials({name: n}) for name, n in self.metals.items())
         more = [self.piles[0], line(" ", metals or ("no metals", DIM))]
         return [self.player] if self.is_out else [self.player, *more]
 
     @property
-    def threats(self) -> list[Tile]:
+    def threats(self) -> list[Block]:
         return [*self.creatures, *self.waiting, *self.others]
 
     @property
-    def rest(self) -> list[Tile]:
+    def rest(self) -> list[Block]:
         """What neither `summary` nor `threats` has."""
         return [] if self.is_out else [*self.fixed, *self.piles[1:]]
 
 
-def _whose(scene: Scene, seat: int, tiles: list[Tile]) -> list[Tile]:
+def _whose(scene: Scene, seat: int, blocks: list[Block]) -> list[Block]:
     """The player's name takes the place of any labels."""
     name = line((f" {scene.title(seat)}:", "magenta"))
-    return [name, *(tile for tile in tiles if tile.key)] if tiles else []
+    return [name, *(block for block in blocks if block.key)] if blocks else []
 
 
 class Metamancers(Layout):
     name = "metamancers"
     title = "Metamancers"
     stats = ("attack", "health", "defense")
-    spare_verb, spare_key = "melt", "m"
-    spare_limit = "The limit: one card in your main phase, one resource in any turn."
+    pitch_verb, pitch_key = "melt", "m"
+    pitch_limit = "The limit: one card in your main phase, one resource in any turn."
     own_stops = ("main",)
     other_stops: tuple[str, ...] = ("end",)
     words: ClassVar[dict[str, str]] = {
@@ -156,7 +156,7 @@ class Metamancers(Layout):
         return hands
 
     def _parts(self, scene: Scene, seat: int) -> Side:
-        painter, values = self.painter(scene), scene.view.players[seat].values
+        renderer, values = self.renderer(scene), scene.view.players[seat].values
         groups: dict[str, list[CardView]] = {name: [] for name in (*GROUPS.values(), "others")}
         for card in scene.in_play(seat):
             groups[GROUPS.get(scene.info(card).type, "others")].append(card)
@@ -171,11 +171,11 @@ class Metamancers(Layout):
             metals=group(values, "metals"),
             piles=status.piles(scene, seat, ("hand", "deck", "junkyard"), more=False),
             bodies=groups["creatures"] + groups["others"],
-            creatures=painter.chips(groups["creatures"]),
-            others=painter.chips(groups["others"]),
-            waiting=self.labelled_row("waiting:", painter.chips(groups["waiting"])),
-            fixed=painter.chips(groups["fixtures"])
-            + self.labelled_row("talents:", painter.chips(groups["talents"])),
+            creatures=renderer.chips(groups["creatures"]),
+            others=renderer.chips(groups["others"]),
+            waiting=self.labelled_row("waiting:", renderer.chips(groups["waiting"])),
+            fixed=renderer.chips(groups["fixtures"])
+            + self.labelled_row("talents:", renderer.chips(groups["talents"])),
         )
 
     def _sheet(self, scene: Scene, side: Side, text_lines: int | None) -> Rows:
@@ -184,7 +184,7 @@ class Metamancers(Layout):
             return [Row([side.player])]
         cards = Row(side.creatures + side.others)
         if text_lines is not None:
-            cards = Row([self.painter(scene).box(card, text_lines) for card in side.bodies], 0)
+            cards = Row([self.renderer(scene).box(card, text_lines) for card in side.bodies], 0)
         metals = line((" metals ", DIM), numbers.amounts(side.metals, "  ") or "none")
         head = [Row([side.player, *side.piles]), Row([metals])]
         return [*head, Row(side.fixed), cards, Row(side.waiting)]
@@ -194,7 +194,7 @@ class Metamancers(Layout):
             return Text()
         return super().cost(info) or Text("X" if "costs X" in info.text else "free")
 
-    def spare_value(self, info: CardInfo) -> Text:
+    def pitch_value(self, info: CardInfo) -> Text:
         melt = group(info.values, "melt")
         return Text.assemble(("melt ", DIM), numbers.initials(melt)) if melt else Text()
 

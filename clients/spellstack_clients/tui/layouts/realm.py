@@ -6,13 +6,12 @@ from typing import ClassVar
 
 from rich.text import Text
 
-from spellstack_clients import sdk
-from spellstack_clients.sdk import CardInfo, CardView, Option, Question
+from spellstack_clients.sdk import CardInfo, CardView, Option, Question, Spot, Tile
 from spellstack_clients.text import realm
 from spellstack_clients.text.values import counted, group, spoken
 from spellstack_clients.tui.drawing import numbers
-from spellstack_clients.tui.drawing.tilemap import PATH_SIGNS, TERRAIN_SIGNS, Face, TileMap
-from spellstack_clients.tui.drawing.tiles import DIM, Rows, Tile, line
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
+from spellstack_clients.tui.drawing.tilemap import PATH_SIGNS, TERRAIN_SIGNS, TileMap, TileStyle
 from spellstack_clients.tui.layouts.adventure import Adventure, legend
 from spellstack_clients.tui.scene import Key, Scene
 
@@ -61,7 +60,7 @@ class Realm(Adventure):
         characters = {seat: realm.character(scene.view, scene.game, seat) for seat in seats}
         pawns = {card.place: self.pawn(scene, seat) for seat, card in characters.items() if card}
         focus = next((c.place for s, c in characters.items() if c and s == scene.view.active), 0)
-        return TileMap(scene, partial(_face, scene), pawns, focus or 0).arrange(width, height)
+        return TileMap(scene, partial(_tile_style, scene), pawns, focus or 0).arrange(width, height)
 
     def legend(self) -> list[Text]:
         signs = {spoken(name): (sign, "") for name, sign in (TERRAIN_SIGNS | PATH_SIGNS).items()}
@@ -75,7 +74,7 @@ class Realm(Adventure):
     def vitals(self, scene: Scene, seat: int) -> Text:
         return Text(f"♥ {scene.view.players[seat].values['lives']}", "bold red")
 
-    def sheet(self, scene: Scene, seat: int) -> list[Tile]:
+    def sheet(self, scene: Scene, seat: int) -> list[Block]:
         values = scene.view.players[seat].values
         shown = {"Strength": values["total_strength"], "Craft": values["total_craft"]}
         shown |= realm.tallies(values)
@@ -85,18 +84,18 @@ class Realm(Adventure):
             line(" ", ", ".join(realm.conditions(values))),
         ]
 
-    def belongings(self, scene: Scene, seat: int) -> list[Tile]:
-        painter, hand = self.painter(scene), scene.zone("hand", seat)
+    def inventory(self, scene: Scene, seat: int) -> list[Block]:
+        renderer, hand = self.renderer(scene), scene.zone("hand", seat)
         groups: dict[str, list[CardView]] = {"facing": [], "spells": [*hand.cards], "character": []}
         for card in scene.in_play(seat):
             kind = scene.info(card).type
             groups.setdefault(GROUPS.get(kind, kind), []).append(card)
-        tiles = painter.chips(groups.pop("character"))
+        blocks = renderer.chips(groups.pop("character"))
         for name, cards in groups.items():
-            tiles += self.labelled_row(f"{spoken(name)}:", painter.chips(cards))
+            blocks += self.labelled_row(f"{spoken(name)}:", renderer.chips(cards))
         if unseen := hand.size - len(hand.cards):
-            tiles.append(line((" unseen spells ", DIM), str(unseen)))
-        return tiles
+            blocks.append(line((" unseen spells ", DIM), str(unseen)))
+        return blocks
 
     # Cards
 
@@ -120,7 +119,7 @@ class Realm(Adventure):
         board = question.view.board
         if not board or option.verb not in ("move", "teleport"):
             return None
-        places: tuple[sdk.Spot | sdk.Tile, ...] = (*board.spots, *board.tiles)
+        places: tuple[Spot | Tile, ...] = (*board.spots, *board.tiles)
         return next(
             (Key("place", each.place) for each in places if each.name == option.value), None
         )
@@ -141,7 +140,7 @@ class Realm(Adventure):
         for card in scene.zone("play").cards:
             if card.place in (place, tile.place):
                 whose = f" ({scene.who(card.controller)})" if card.controller is not None else ""
-                power = self.painter(scene).stats(card)
+                power = self.renderer(scene).stats(card)
                 texts.append(Text.assemble(f"Here: {card.name}{whose} ", power))
         if not spot:
             about = f"{tile.kind.capitalize()}, {tile.side} side up." if tile.side else SIDE_BOARD
@@ -169,20 +168,20 @@ class Realm(Adventure):
         return super().tip(question)
 
 
-def _face(scene: Scene, tile: sdk.Tile | sdk.Spot) -> Face:
+def _tile_style(scene: Scene, tile: Tile | Spot) -> TileStyle:
     """Of a tile, or of a space of a side board."""
     here = [card for card in scene.zone("play").cards if card.place == tile.place]
     lying = [scene.info(card).type for card in here if "face-up" in card.tags]
     note = Text(*(ENEMY if "facing" in map(GROUPS.get, lying) else CARDS)) if lying else Text()
     info = scene.game.cards.get(tile.feature)
     feature = Text(info.name, "bold") if info else Text("", DIM)
-    if isinstance(tile, sdk.Spot):
-        return Face("", feature, note)
+    if isinstance(tile, Spot):
+        return TileStyle("", feature, note)
     if tile.side == "enchanted":
         note = Text.assemble(note, "+")
     if tile.face_down:
         feature = Text(f"? {tile.kind}", DIM)
-    return Face(KINDS.get(tile.kind, ""), feature, note)
+    return TileStyle(KINDS.get(tile.kind, ""), feature, note)
 
 
 def _next_goal(question: Question) -> str:

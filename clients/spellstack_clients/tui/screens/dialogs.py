@@ -10,17 +10,17 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from spellstack_clients.tui.drawing.tiles import Row, Tile, action, button, paragraph
+from spellstack_clients.tui.drawing.blocks import Block, Row, action, button, paragraph
 from spellstack_clients.tui.scene import Key
-from spellstack_clients.tui.screens.pointing import PointingScreen
-from spellstack_clients.tui.widgets.shelf import UNBOUNDED, Shelf
+from spellstack_clients.tui.screens.base import CursorScreen
+from spellstack_clients.tui.widgets.panel import UNBOUNDED, Panel
 
 T = TypeVar("T")
 CLOSE = action("esc", "Close", "close")
 FRAME_LINES = 5  # A dialog's border and buttons, and a line of the table above and below.
 
 
-class Dialog(PointingScreen[T | None], ModalScreen[T | None]):
+class Dialog(CursorScreen[T | None], ModalScreen[T | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
     def __init__(self, title: str) -> None:
@@ -40,7 +40,7 @@ class Dialog(PointingScreen[T | None], ModalScreen[T | None]):
             self.action_close()
 
 
-class Reading(Dialog[None]):
+class TextDialog(Dialog[None]):
     """Text that scrolls. `lines` is given a width."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -62,26 +62,26 @@ class Reading(Dialog[None]):
 
     def compose(self) -> ComposeResult:
         with self.frame:
-            yield Shelf("text")
-            yield Shelf("buttons", takes_cursor=False)
+            yield Panel("text")
+            yield Panel("buttons", takes_cursor=False)
 
     def on_resize(self) -> None:
-        text = self.shelf("text")
+        text = self.panel("text")
         text.room = self.size.height - FRAME_LINES
-        text.show(lambda width, _: [[Row([Tile([*self._lines(width - 1)])])]])
+        text.show(lambda width, _: [[Row([Block([*self._lines(width - 1)])])]])
         keys = [action("↑ ↓", "Scroll", "page(1)"), CLOSE]
-        self.shelf("buttons").show(lambda *_: [[Row(keys, 3)]])
+        self.panel("buttons").show(lambda *_: [[Row(keys, 3)]])
         if self._at_end:
             self.call_after_refresh(self.action_scroll, UNBOUNDED**2)
 
     def action_scroll(self, lines: int) -> None:
-        self.shelf("text").scroll_lines(lines)
+        self.panel("text").scroll_lines(lines)
 
     def action_page(self, pages: int) -> None:
-        self.action_scroll(pages * (self.shelf("text").size.height - 1))
+        self.action_scroll(pages * (self.panel("text").size.height - 1))
 
 
-class Asking(Dialog[str]):
+class ChoiceDialog(Dialog[str]):
     """`answers` holds a label for each key, and the key that is picked is its result."""
 
     def __init__(self, title: str, text: Sequence[str], answers: dict[str, str]) -> None:
@@ -91,13 +91,13 @@ class Asking(Dialog[str]):
 
     def compose(self) -> ComposeResult:
         with self.frame:
-            yield Shelf("text")
-            yield Shelf("answers")
+            yield Panel("text")
+            yield Panel("answers")
 
     def on_mount(self) -> None:
-        self.shelf("text").show(lambda width, _: [[paragraph(t, width) for t in self._text]])
+        self.panel("text").show(lambda width, _: [[paragraph(t, width) for t in self._text]])
         buttons = [button(k, label, Key("row", name=k)) for k, label in self._answers.items()]
-        self.shelf("answers").show(lambda *_: [[Row([each]) for each in buttons]])
+        self.panel("answers").show(lambda *_: [[Row([each]) for each in buttons]])
         self.point_at(buttons[0].key)
 
     async def pick(self, key: Key) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from rich.text import Text
 
 from spellstack_clients.text.values import spoken
-from spellstack_clients.tui.drawing.tiles import HOTKEY, fitted, wrapped
-from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.drawing.blocks import HOTKEY, fitted, wrapped
+from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Mark
 
-LOOKING = {
+COMMON_KEYS = {
     "i, right click": "read the card under the cursor in full, with its words' meanings",
     "j": "browse the junkyards and other piles",
     "l": "read the whole log",
@@ -18,7 +18,7 @@ LOOKING = {
 }
 SIGNS = {
     Mark.READY.sign: "can be played or used now",
-    Mark.SPARE.sign: "can only be given up for resources",
+    Mark.PITCH.sign: "can only be given up for resources",
     Mark.TARGET.sign: "is an answer to the open question",
     Mark.BUSY.sign: "is the card that you are playing",
     Mark.AIMED.sign: "has something on the stack aimed at it",
@@ -41,7 +41,7 @@ def help_lines(
     words = {
         spoken(word): meaning for word, meaning in sorted({**keywords, **layout.words}.items())
     }
-    for title, entries in (("Keys", {**keys, **LOOKING}), ("Signs", SIGNS), ("Words", words)):
+    for title, entries in (("Keys", {**keys, **COMMON_KEYS}), ("Signs", SIGNS), ("Words", words)):
         if entries:
             yield Text(title, "bold underline")
             for label, text in entries.items():

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from spellstack_clients.sdk import Choose, ClientError, Question
-from spellstack_clients.tui.link import Link
+from spellstack_clients.tui.connection import ServerConnection
 from spellstack_clients.tui.menu import PASS
-from spellstack_clients.tui.sanitize import harmless
+from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.choosing import NOT_NOW, ChoosingScreen
 
@@ -26,17 +26,17 @@ class Hinted(Message):
 class HintingScreen(ChoosingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("h", "hint")]
 
-    def __init__(self, link: Link, adviser: Choose, pace: float) -> None:
-        super().__init__(link, pace)
+    def __init__(self, connection: ServerConnection, adviser: Choose, pace: float) -> None:
+        super().__init__(connection, pace)
         self._adviser = adviser
         self._hinting: Question | None = None
 
     def action_hint(self) -> None:
         if not self.question:
-            self.tell(NOT_NOW)
+            self.show_notice(NOT_NOW)
         elif self._hinting is not self.question:
             self._hinting = self.question
-            self.tell("Thinking…")
+            self.show_notice("Thinking…")
             threading.Thread(target=self._think, args=[self.question], daemon=True).start()
 
     def _think(self, question: Question) -> None:
@@ -44,14 +44,14 @@ class HintingScreen(ChoosingScreen):
             self.post_message(Hinted(question, question.options.index(self._adviser(question))))
         except (Exception, SystemExit) as error:  # It may be anybody's bot.
             why = str(error) if isinstance(error, ClientError) else repr(error)
-            self.post_message(Hinted(question, None, harmless(why)))
+            self.post_message(Hinted(question, None, sanitize(why)))
 
     def on_hinted(self, hinted: Hinted) -> None:
         self._hinting = None
         if hinted.question is not self.question:
             return
         if hinted.index is None:
-            self.tell(f"The bot has no hint: {hinted.trouble}", "yellow")
+            self.show_notice(f"The bot has no hint: {hinted.trouble}", "yellow")
         else:
             self._show_hint(hinted.index)
 
@@ -67,7 +67,7 @@ class HintingScreen(ChoosingScreen):
                 cursor, menu.picked = (key, None) if key.kind == "place" else (cursor, key)
             self.show_menu(cursor)
             assert self.scene
-            self.tell(
+            self.show_notice(
                 f'The bot would pick "{self.scene.say(option.text)}". Enter does that.', "yellow"
             )
 

@@ -8,21 +8,21 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from spellstack_clients.tui import details
-from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, action, line, paragraph
-from spellstack_clients.tui.layouts.any_game import Layout
+from spellstack_clients.tui.drawing.blocks import DIM, Row, Rows, action, line, paragraph
+from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.dialogs import CLOSE, Dialog
-from spellstack_clients.tui.widgets.shelf import Shelf
+from spellstack_clients.tui.widgets.panel import Panel
 
 DISCARDS = ("junkyard", "graveyard")
 
 
-class Piles(Dialog[Key]):
+class PilesDialog(Dialog[Key]):
     """Its result is a lit card, if one is picked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left,shift+tab", "turn(-1)"),
-        Binding("right,tab", "turn(1)"),
+        Binding("left,shift+tab", "switch_tab(-1)"),
+        Binding("right,tab", "switch_tab(1)"),
         Binding("j,q", "close"),
     ]
 
@@ -43,15 +43,19 @@ class Piles(Dialog[Key]):
 
     def compose(self) -> ComposeResult:
         with self.frame:
-            yield Shelf("tabs", takes_cursor=False)
+            yield Panel("tabs", takes_cursor=False)
             with Horizontal(id="pile"):
-                yield Shelf("cards")
-                yield Shelf("reader", takes_cursor=False)
-            yield Shelf("buttons", takes_cursor=False)
+                yield Panel("cards")
+                yield Panel("details", takes_cursor=False)
+            yield Panel("buttons", takes_cursor=False)
 
     def on_mount(self) -> None:
-        keys = [action("← →", "Other piles", "turn(1)"), action("↑ ↓", "Read", "move(0, 1)"), CLOSE]
-        self.shelf("buttons").show(lambda *_: [[Row(keys, 3)]])
+        keys = [
+            action("← →", "Other piles", "switch_tab(1)"),
+            action("↑ ↓", "Read", "move(0, 1)"),
+            CLOSE,
+        ]
+        self.panel("buttons").show(lambda *_: [[Row(keys, 3)]])
         self._show(self._open)
 
     def _show(self, pile: Key) -> None:
@@ -63,26 +67,26 @@ class Piles(Dialog[Key]):
             )
             for key in self._piles
         ]
-        self.shelf("tabs").show(lambda *_: [[Row(tabs, 2)]])
+        self.panel("tabs").show(lambda *_: [[Row(tabs, 2)]])
         zone = self._scene.zone(pile.name, pile.number)
         # A deck is listed from its top, and any other pile from its latest card.
         is_arranged = any(card.place is not None for card in zone.cards)
         cards = zone.cards if is_arranged else zone.cards[::-1]
-        rows = [Row([chip]) for chip in self._game_layout.painter(self._scene).chips(cards)]
+        rows = [Row([chip]) for chip in self._game_layout.renderer(self._scene).chips(cards)]
         if (unseen := zone.size - len(cards)) or not cards:
             rows.append(Row([line((f" {unseen} unseen" if unseen else " Empty", DIM))]))
-        self.shelf("cards").rewind()
-        self.shelf("cards").show(lambda *_: [rows])
-        self.visit(Key("card", cards[0].id) if cards else None)
+        self.panel("cards").rewind()
+        self.panel("cards").show(lambda *_: [rows])
+        self.move_cursor(Key("card", cards[0].id) if cards else None)
 
-    def visit(self, key: Key | None) -> None:
-        super().visit(key)
-        page = details.page_about(key, self._scene, self._game_layout)
+    def move_cursor(self, key: Key | None) -> None:
+        super().move_cursor(key)
+        shown = details.details_of(key, self._scene, self._game_layout)
 
         def arrange(width: int, _height: int) -> Iterator[Rows]:
-            yield [paragraph(text, width) for text in (page.paragraphs if page else [])]
+            yield [paragraph(text, width) for text in (shown.paragraphs if shown else [])]
 
-        self.shelf("reader").show(arrange, page.title if page else "")
+        self.panel("details").show(arrange, shown.title if shown else "")
 
     async def pick(self, key: Key) -> None:
         if key.kind == "zone":
@@ -92,5 +96,5 @@ class Piles(Dialog[Key]):
         else:
             await super().pick(key)
 
-    def action_turn(self, step: int) -> None:
+    def action_switch_tab(self, step: int) -> None:
         self._show(self._piles[(self._piles.index(self._open) + step) % len(self._piles)])

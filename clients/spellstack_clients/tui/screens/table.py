@@ -13,11 +13,11 @@ from textual.geometry import Size
 from spellstack_clients.sdk import Event
 from spellstack_clients.tui import details
 from spellstack_clients.tui.drawing import log, status
-from spellstack_clients.tui.drawing.tiles import (
+from spellstack_clients.tui.drawing.blocks import (
     DIM,
+    Block,
     Row,
     Rows,
-    Tile,
     action,
     line,
     paragraph,
@@ -26,18 +26,18 @@ from spellstack_clients.tui.drawing.tiles import (
 from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.pace import Pace
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.tui.screens.dialogs import Reading
+from spellstack_clients.tui.screens.base import CursorScreen
+from spellstack_clients.tui.screens.dialogs import TextDialog
 from spellstack_clients.tui.screens.help import help_lines
-from spellstack_clients.tui.screens.piles import Piles
-from spellstack_clients.tui.screens.pointing import PointingScreen
-from spellstack_clients.tui.widgets.shelf import Shelf
+from spellstack_clients.tui.screens.piles import PilesDialog
+from spellstack_clients.tui.widgets.panel import Panel
 
 STACKS = ("stack", "side-stack")  # The style sheet shows the one that suits the layout.
 SMALLEST = Size(80, 24)
 TOO_SMALL = f"This needs a window of {SMALLEST.width} by {SMALLEST.height}."
 RECENT_EVENTS = 150  # Enough to fill the side panel, though most are passes.
 NOTHING_TO_READ = "Point at a card, with the arrow keys or the mouse, to read it here."
-LOOKING_KEYS = [
+COMMON_FOOTER_KEYS = [
     action("i", "Card", "inspect"),
     action("j", "Piles", "browse"),
     action("l", "Log", "read_log"),
@@ -46,7 +46,7 @@ LOOKING_KEYS = [
 ]
 
 
-class TableScreen(PointingScreen[None]):
+class TableScreen(CursorScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("i", "inspect"),
         Binding("j", "browse"),
@@ -56,117 +56,121 @@ class TableScreen(PointingScreen[None]):
         Binding("minus", "change_pace(-1)"),
         Binding("q,ctrl+c", "leave"),
     ]
-    OWN_KEYS: ClassVar[Sequence[Tile]] = ()  # For the bottom line.
+    FOOTER_KEYS: ClassVar[Sequence[Block]] = ()  # For the bottom line.
 
     def __init__(self, pace: float) -> None:
         super().__init__()
         self.pace = Pace(pace)
         self.scene: Scene | None = None
         self.game_layout = Layout()
-        self.subject: Key | None = None  # What the reader shows.
-        self._story: Sequence[Event] = ()
+        self.inspected: Key | None = None  # What the reader shows.
+        self._log_events: Sequence[Event] = ()
 
     def compose(self) -> ComposeResult:
-        yield Shelf("status", takes_cursor=False)
+        yield Panel("status", takes_cursor=False)
         with Horizontal(id="middle"):
             with Vertical(id="board"):
-                yield Shelf("far", pinned=1)
-                yield Shelf("stack")
-                yield Shelf("near", pinned=1)
+                yield Panel("far", pinned=1)
+                yield Panel("stack")
+                yield Panel("near", pinned=1)
             with Vertical(id="side"):
-                yield Shelf("side-stack")
-                yield Shelf("reader", takes_cursor=False)
-                yield Shelf("log", takes_cursor=False)
-        yield Shelf("hand", room=3)
-        yield Shelf("choices")
-        yield Shelf("notice", takes_cursor=False, room=2)
-        yield Shelf("keys", takes_cursor=False)
+                yield Panel("side-stack")
+                yield Panel("details", takes_cursor=False)
+                yield Panel("log", takes_cursor=False)
+        yield Panel("hand", room=3)
+        yield Panel("choices")
+        yield Panel("notice", takes_cursor=False, room=2)
+        yield Panel("keys", takes_cursor=False)
 
     def on_resize(self) -> None:
         height = self.size.height
         for name in STACKS:
-            self.shelf(name).room = max(height // 5, 3) + (height > 30)
-        self.shelf("choices").room = max(height // 6, 3)
-        self.shelf("reader").room = height // 3
+            self.panel(name).room = max(height // 5, 3) + (height > 30)
+        self.panel("choices").room = max(height // 6, 3)
+        self.panel("details").room = height // 3
         if self.scene:
-            self.draw(self.scene, self._story)
+            self.draw(self.scene, self._log_events)
         if self.size.width < SMALLEST.width or height < SMALLEST.height:
-            self.shelf("keys").show(lambda *_: [[Row([line((TOO_SMALL, "bold yellow"))])]])
+            self.panel("keys").show(lambda *_: [[Row([line((TOO_SMALL, "bold yellow"))])]])
         else:
-            keys = [*self.OWN_KEYS, *LOOKING_KEYS]
-            self.shelf("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
+            keys = [*self.FOOTER_KEYS, *COMMON_FOOTER_KEYS]
+            self.panel("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
 
-    def draw(self, scene: Scene, story: Sequence[Event]) -> None:
-        self.scene, self._story = scene, story
+    def draw(self, scene: Scene, log_events: Sequence[Event]) -> None:
+        self.scene, self._log_events = scene, log_events
         layout = self.game_layout = layout_of(scene.game.name)
         self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
-        self.shelf("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
+        self.panel("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
         if (roster := layout.roster_lines(scene)) > 1:
-            self._make_room(scene, roster)
-        self.shelf("far").show(partial(layout.far, scene))
-        self.shelf("near").show(partial(layout.near, scene))
+            self._fit_opponents(scene, roster)
+        self.panel("far").show(partial(layout.far, scene))
+        self.panel("near").show(partial(layout.near, scene))
         title = Text(f"Stack ({depth:,})" if depth else "Stack", "bold")
         for name in STACKS:
-            self.shelf(name).show(partial(status.stack, scene), title)
-            self.shelf(name).set_class(depth > 0, "busy")
-        self.shelf("hand").show(partial(layout.hand, scene), hands := layout.hand_title(scene))
-        self.shelf("hand").display = bool(hands)
-        self.shelf("log").show(partial(self._arrange_log, scene, story[-RECENT_EVENTS:]), "Log")
-        self.read(self.subject)
+            self.panel(name).show(partial(status.stack, scene), title)
+            self.panel(name).set_class(depth > 0, "busy")
+        self.panel("hand").show(partial(layout.hand, scene), hands := layout.hand_title(scene))
+        self.panel("hand").display = bool(hands)
+        self.panel("log").show(
+            partial(self._arrange_log, scene, log_events[-RECENT_EVENTS:]), "Log"
+        )
+        self.show_details(self.inspected)
 
-    def _make_room(self, scene: Scene, roster: int) -> None:
+    def _fit_opponents(self, scene: Scene, roster: int) -> None:
         """For several opponents. The stack moves to the side, where the reader gives way to it."""
         height = self.size.height
         self.add_class("crowded")
-        self.shelf("far").pinned = roster
-        self.shelf("near").room = height // (2 + len(scene.view.opponents))
-        self.shelf("reader").room = height // 4 - 1
-        self.shelf("hand").room = max(len(self.game_layout.hands(scene)), 3)
+        self.panel("far").pinned = roster
+        self.panel("near").room = height // (2 + len(scene.view.opponents))
+        self.panel("details").room = height // 4 - 1
+        self.panel("hand").room = max(len(self.game_layout.hands(scene)), 3)
 
     def _arrange_log(
         self, scene: Scene, events: Sequence[Event], width: int, height: int
     ) -> list[Rows]:
         lines = log.log_lines(scene, events, width, height)
-        return [[Row([Tile(lines, Key("action", name="read_log"))])]]
+        return [[Row([Block(lines, Key("action", name="read_log"))])]]
 
-    def read(self, key: Key | None) -> None:
+    def show_details(self, key: Key | None) -> None:
         """Shows a thing in the side panel, or else the top of the stack."""
         if not (scene := self.scene):
             return
-        self.subject = key
+        self.inspected = key
         top = Key("card", scene.view.stack[0].id) if scene.view.stack else None
-        page = self._page(key) or self._page(top) or self._blank_page()
+        shown = self._details_of(key) or self._details_of(top) or self._placeholder()
 
         def arrange(width: int, height: int) -> Iterator[Rows]:
-            lines = [each for text in page.paragraphs for each in wrapped(text, width)]
+            lines = [each for text in shown.paragraphs for each in wrapped(text, width)]
             if len(lines) > height:
                 brief = [
-                    each for text in page.brief or page.paragraphs for each in wrapped(text, width)
+                    each
+                    for text in shown.brief or shown.paragraphs
+                    for each in wrapped(text, width)
                 ]
                 lines = [*brief[: height - 1], Text("… press i for the rest", DIM)]
-            yield [Row([Tile(lines, Key("action", name="inspect"))])]
+            yield [Row([Block(lines, Key("action", name="inspect"))])]
 
-        self.shelf("reader").show(arrange, Text(page.title, "bold"))
+        self.panel("details").show(arrange, Text(shown.title, "bold"))
 
-    def _blank_page(self) -> details.Page:
+    def _placeholder(self) -> details.Details:
         if legend := self.game_layout.legend():
-            return details.Page("Signs", legend)
-        return details.Page("Card", [Text(NOTHING_TO_READ, DIM)])
+            return details.Details("Signs", legend)
+        return details.Details("Card", [Text(NOTHING_TO_READ, DIM)])
 
-    def _page(self, key: Key | None) -> details.Page | None:
-        return details.page_about(key, self.scene, self.game_layout) if self.scene else None
+    def _details_of(self, key: Key | None) -> details.Details | None:
+        return details.details_of(key, self.scene, self.game_layout) if self.scene else None
 
-    def tell(self, text: str, style: str = "") -> None:
+    def show_notice(self, text: str, style: str = "") -> None:
         """On the line above the keys."""
-        self.shelf("notice").show(lambda width, _: [[paragraph(Text(text, style), width)]])
+        self.panel("notice").show(lambda width, _: [[paragraph(Text(text, style), width)]])
 
     def subject_of(self, key: Key | None) -> Key | None:
         return key
 
-    def visit(self, key: Key | None) -> None:
-        super().visit(key)
-        self.read(self.subject_of(key))
+    def move_cursor(self, key: Key | None) -> None:
+        super().move_cursor(key)
+        self.show_details(self.subject_of(key))
 
     async def pick(self, key: Key) -> None:
         if key.kind == "action":
@@ -177,17 +181,19 @@ class TableScreen(PointingScreen[None]):
     def inspect(self, key: Key) -> None:
         if key.kind == "zone":
             self.browse(key)
-        elif page := self._page(self.subject_of(key)):
-            paragraphs = page.paragraphs
+        elif shown := self._details_of(self.subject_of(key)):
+            paragraphs = shown.paragraphs
             self.app.push_screen(
-                Reading(
-                    page.title, lambda width: (x for p in paragraphs for x in wrapped(p, width))
+                TextDialog(
+                    shown.title, lambda width: (x for p in paragraphs for x in wrapped(p, width))
                 )
             )
 
     def browse(self, pile: Key | None) -> None:
         if self.scene:
-            self.app.push_screen(Piles(self.scene, self.game_layout, pile), self._picked_from_pile)
+            self.app.push_screen(
+                PilesDialog(self.scene, self.game_layout, pile), self._picked_from_pile
+            )
 
     async def _picked_from_pile(self, key: Key | None) -> None:
         if key:
@@ -198,28 +204,28 @@ class TableScreen(PointingScreen[None]):
 
     def action_inspect(self) -> None:
         stack = self.scene.view.stack if self.scene else ()
-        if self.subject and self._page(self.subject):
-            self.inspect(self.subject)
+        if self.inspected and self._details_of(self.inspected):
+            self.inspect(self.inspected)
         elif stack:
             self.inspect(Key("card", stack[0].id))
         else:
-            self.tell(NOTHING_TO_READ)
+            self.show_notice(NOTHING_TO_READ)
 
     def action_browse(self) -> None:
         self.browse(self.cursor if self.cursor and self.cursor.kind == "zone" else None)
 
     def action_read_log(self) -> None:
         if self.scene:
-            lines = partial(log.log_lines, self.scene, [*self._story])
-            self.app.push_screen(Reading("Log", lines, at_end=True))
+            lines = partial(log.log_lines, self.scene, [*self._log_events])
+            self.app.push_screen(TextDialog("Log", lines, at_end=True))
 
     def action_help(self) -> None:
         keywords = self.scene.game.keywords if self.scene else {}
         lines = partial(help_lines, self.game_layout, self.key_help(), keywords)
-        self.app.push_screen(Reading("Help", lines))
+        self.app.push_screen(TextDialog("Help", lines))
 
     def action_change_pace(self, step: int) -> None:
-        self.tell(self.pace.change(step))
+        self.show_notice(self.pace.change(step))
 
     def action_leave(self) -> None:
         self.app.exit()

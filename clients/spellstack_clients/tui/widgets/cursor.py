@@ -6,10 +6,10 @@ from textual.geometry import Region
 
 from spellstack_clients.tui.scene import Key
 
-Panel = Mapping[Key, Region]
+KeyRegions = Mapping[Key, Region]
 
 
-def step(panels: Sequence[Panel], cursor: Key | None, across: int, down: int) -> Key | None:
+def step(panels: Sequence[KeyRegions], cursor: Key | None, across: int, down: int) -> Key | None:
     """`panels` go down the screen. Left and right follow the order of reading, round one panel."""
     panels = [panel for panel in panels if panel]
     index = next((i for i, panel in enumerate(panels) if cursor in panel), None)

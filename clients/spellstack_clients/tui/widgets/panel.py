@@ -1,4 +1,4 @@
-"""A panel of tiles. It draws them itself, as a widget for each card would be slow to redraw."""
+"""A panel of blocks. It draws them itself, as a widget for each card would be slow to redraw."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from spellstack_clients.tui.drawing.tiles import Arranger, Rows, Tile, fitted
+from spellstack_clients.tui.drawing.blocks import Arranger, Block, Rows, fitted
 from spellstack_clients.tui.scene import Key
 
 CURSOR = Style(reverse=True, dim=False, color="default")
@@ -24,7 +24,7 @@ UNBOUNDED = 10_000
 
 
 class Placed(NamedTuple):
-    tile: Tile
+    block: Block
     region: Region
 
 
@@ -32,13 +32,13 @@ def flow(rows: Rows, width: int) -> list[Placed]:
     placed, y = [], 0
     for row in rows:
         x = height = 0
-        for index, tile in enumerate(row.tiles):
-            wide = min(tile.width, width)
-            led = row.gap + row.tiles[index + 1].width if tile.leads else 0
+        for index, block in enumerate(row.blocks):
+            wide = min(block.width, width)
+            led = row.gap + row.blocks[index + 1].width if block.leads else 0
             if x and x + wide + led > width and row.wraps:
                 x, y, height = 0, y + height, 0
-            placed.append(Placed(tile, Region(x, y, wide, len(tile.lines))))
-            x, height = x + wide + row.gap, max(height, len(tile.lines))
+            placed.append(Placed(block, Region(x, y, wide, len(block.lines))))
+            x, height = x + wide + row.gap, max(height, len(block.lines))
         y += height
     return placed
 
@@ -47,12 +47,12 @@ def height_of(placed: list[Placed]) -> int:
     return max((each.region.bottom for each in placed), default=0)
 
 
-class Shelf(Widget):
+class Panel(Widget):
     """It scrolls if even its tightest arrangement does not fit."""
 
     @dataclass
     class Pointed(Message):
-        """The mouse came to a tile, or clicked it."""
+        """The mouse came to a block, or clicked it."""
 
         key: Key
         click: events.Click | None = None
@@ -105,8 +105,8 @@ class Shelf(Widget):
         return min(height_of(self._arrange(width, self.room)), self.room)
 
     def keys(self) -> dict[Key, Region]:
-        """Each tile's place on the shelf."""
-        return {tile.key: area for tile, area in self.placed if tile.key and self.display}
+        """Each block's place on the panel."""
+        return {block.key: area for block, area in self.placed if block.key and self.display}
 
     def point_at(self, cursor: Key | None, linked: Collection[Key] = ()) -> None:
         if (cursor, linked) != (self._cursor, self._linked):
@@ -125,12 +125,12 @@ class Shelf(Widget):
     def rewind(self) -> None:
         self._top = 0
 
-    def _is_pointed_at(self, tile: Tile) -> bool:
-        return tile.key is not None and (tile.key == self._cursor or tile.key in self._linked)
+    def _is_pointed_at(self, block: Block) -> bool:
+        return block.key is not None and (block.key == self._cursor or block.key in self._linked)
 
     def _reveal_cursor(self) -> None:
-        for tile, region in self.placed:
-            if self._is_pointed_at(tile):
+        for block, region in self.placed:
+            if self._is_pointed_at(block):
                 self._left = min(max(self._left, region.right - self.size.width), region.x)
                 self._top = min(
                     max(self._top, region.bottom - self.size.height),
@@ -143,11 +143,11 @@ class Shelf(Widget):
 
     def render_line(self, y: int) -> Strip:
         width, text = self.size.width, Text(end="")
-        for tile, region in self.placed:
+        for block, region in self.placed:
             if 0 <= (index := self._line_at(y) - region.y) < region.height and region.width:
-                part = fitted(tile.lines[index], region.width)
-                if self._is_pointed_at(tile) and index < (tile.head or region.height):
-                    part.stylize(CURSOR if tile.key == self._cursor else LINKED)
+                part = fitted(block.lines[index], region.width)
+                if self._is_pointed_at(block) and index < (block.head or region.height):
+                    part.stylize(CURSOR if block.key == self._cursor else LINKED)
                 text.append(" " * (region.x - text.cell_len)).append(part)
         strip = Strip(text.render(self.app.console))
         more = self._more_sign(y)
@@ -166,7 +166,7 @@ class Shelf(Widget):
         if (at := event.get_content_offset(self)) is not None:
             y = self._line_at(at.y)
             return next(
-                (tile.key for tile, area in self.placed if area.contains(at.x + self._left, y)),
+                (block.key for block, area in self.placed if area.contains(at.x + self._left, y)),
                 None,
             )
         return None

@@ -1,4 +1,4 @@
-"""Tiles: the blocks of text that panels are made of, and that a cursor can rest on."""
+"""Blocks: the blocks of text that panels are made of, and that a cursor can rest on."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ LIGHT, HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
 _console = Console()  # Rich asks for one to wrap text. Nothing is printed on it.
 
 
-class Tile(NamedTuple):
+class Block(NamedTuple):
     lines: Sequence[Text]
     key: Key | None = None  # None for what is only a label.
     head: int | None = None  # The lines that the cursor lights up, if not all.
@@ -29,9 +29,9 @@ class Tile(NamedTuple):
 
 @dataclass(frozen=True)
 class Row:
-    """Tiles side by side. If they do not fit, it wraps, or else its shelf scrolls sideways."""
+    """Blocks side by side. If they do not fit, it wraps, or else its panel scrolls sideways."""
 
-    tiles: Sequence[Tile] = field(default_factory=list)
+    blocks: Sequence[Block] = field(default_factory=list)
     gap: int = 1
     wraps: bool = True
 
@@ -41,25 +41,25 @@ Arranger = Callable[[int, int], Iterable[Rows]]
 """Yields ways to fill a width and a height, roomiest first. The first that fits is used."""
 
 
-def line(*parts: str | tuple[str, str] | Text, key: Key | None = None) -> Tile:
-    return Tile([Text.assemble(*parts)], key)
+def line(*parts: str | tuple[str, str] | Text, key: Key | None = None) -> Block:
+    return Block([Text.assemble(*parts)], key)
 
 
-def chip(mark: Mark, *parts: str | tuple[str, str] | Text, key: Key | None = None) -> Tile:
+def chip(mark: Mark, *parts: str | tuple[str, str] | Text, key: Key | None = None) -> Block:
     return line((mark.sign, mark.style), *parts, key=key)
 
 
-def button(hotkey: str, label: str, key: Key) -> Tile:
+def button(hotkey: str, label: str, key: Key) -> Block:
     return line((hotkey, HOTKEY), f" {label}", key=key)
 
 
-def action(hotkey: str, label: str, name: str) -> Tile:
+def action(hotkey: str, label: str, name: str) -> Block:
     """A button for one of its screen's actions."""
     return button(hotkey, label, Key("action", name=name))
 
 
 def paragraph(text: Text | str, width: int, key: Key | None = None) -> Row:
-    return Row([Tile(wrapped(text, width), key)])
+    return Row([Block(wrapped(text, width), key)])
 
 
 def wrapped(text: Text | str, width: int, most: int | None = None) -> list[Text]:
@@ -88,9 +88,9 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 def box(
     body: Sequence[Text], width: int, mark: Mark, key: Key | None, top: Text, bottom: Text
-) -> Tile:
+) -> Block:
     """`top` and `bottom` are set into its border, which is heavy if it is lit."""
-    is_lit = mark not in (Mark.NONE, Mark.SPARE)
+    is_lit = mark not in (Mark.NONE, Mark.PITCH)
     nw, ne, sw, se, across, down = tuple(HEAVY if is_lit else LIGHT)
     style = mark.style if is_lit else DIM
 
@@ -103,7 +103,7 @@ def box(
     if mark is not Mark.NONE:
         top = Text.assemble((mark.sign, mark.style), top)
     sides = [Text.assemble((down, style), fitted(text, width - 2), (down, style)) for text in body]
-    return Tile([edge(nw, top, ne), *sides, edge(sw, bottom, se)], key, head=2)
+    return Block([edge(nw, top, ne), *sides, edge(sw, bottom, se)], key, head=2)
 
 
 def padded(lines: list[Text], height: int) -> list[Text]:

@@ -16,7 +16,7 @@ from spellstack_clients.sdk import (
     View,
 )
 from spellstack_clients.sdk.live import LiveClient
-from spellstack_clients.tui.sanitize import harmless
+from spellstack_clients.tui.sanitize import sanitize
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Revealed(Message):
 
 
 @dataclass
-class Moment(Message):
+class Updated(Message):
     view: View
     events: tuple[Event, ...]
     names: tuple[str, ...]
@@ -60,12 +60,12 @@ class Explained(Message):
 
 
 @dataclass
-class Refused(Message):
+class CommandRefused(Message):
     why: str
 
 
 @dataclass
-class Waiting(Message):
+class Reconnecting(Message):
     """The connection is lost, and being made again."""
 
     seconds: float
@@ -76,11 +76,11 @@ class Waiting(Message):
 
 
 @dataclass
-class Failed(Message):
+class ConnectionFailed(Message):
     error: ClientError
 
 
-class Link:
+class ServerConnection:
     """`enter` takes a seat or watches, and gives the handle. `on_seat` gets the token and code."""
 
     def __init__(
@@ -93,12 +93,12 @@ class Link:
         self._post: Callable[[Message], object] = lambda message: None
         self._on_seat = on_seat
         self._game: GameInfo | None = None
-        waiting = replace(server, on_wait=lambda _, seconds: self._tell(Waiting(seconds)))
+        waiting = replace(server, on_wait=lambda _, seconds: self._tell(Reconnecting(seconds)))
         self.client = LiveClient(waiting, name)
         self.client.on_joined = self._note_joined
-        self.client.on_seating = lambda names: self._tell(Seating(harmless(names)))
-        self.client.on_explanation = lambda card, why: self._tell(Explained(card, harmless(why)))
-        self.client.on_refusal = lambda why: self._tell(Refused(harmless(why)))
+        self.client.on_seating = lambda names: self._tell(Seating(sanitize(names)))
+        self.client.on_explanation = lambda card, why: self._tell(Explained(card, sanitize(why)))
+        self.client.on_refusal = lambda why: self._tell(CommandRefused(sanitize(why)))
         self.handle = enter(self.client)
 
     def start(self, post: Callable[[Message], object]) -> None:
@@ -115,15 +115,15 @@ class Link:
     def _note_joined(self, handle: int, game: GameInfo) -> None:
         self._game = self._game or game
         self._on_seat(self.client.token(handle), self.client.code(handle))
-        self._tell(Joined(harmless(game), harmless(self.client.code(handle))))
+        self._tell(Joined(sanitize(game), sanitize(self.client.code(handle))))
 
     def _listen(self) -> None:
         try:
             for news in self.client:
                 if isinstance(news, Sight) and news.game is not self._game:
                     self._game = news.game
-                    self._tell(Revealed(harmless(news.game)))
-                shown = harmless((news.view, news.events, self.client.names(self.handle)))
-                self._tell(Moment(*shown, news if isinstance(news, Question) else None))
+                    self._tell(Revealed(sanitize(news.game)))
+                shown = sanitize((news.view, news.events, self.client.names(self.handle)))
+                self._tell(Updated(*shown, news if isinstance(news, Question) else None))
         except ClientError as error:
-            self._tell(Failed(error))
+            self._tell(ConnectionFailed(error))

@@ -9,10 +9,17 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
-from spellstack_clients.tui import link as news
+from spellstack_clients.tui.connection import (
+    ConnectionFailed,
+    Joined,
+    Reconnecting,
+    Revealed,
+    Seating,
+    ServerConnection,
+    Updated,
+)
 from spellstack_clients.tui.drawing import log
-from spellstack_clients.tui.drawing.tiles import Row, action
-from spellstack_clients.tui.link import Link
+from spellstack_clients.tui.drawing.blocks import Row, action
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.table import TableScreen
 from spellstack_clients.tui.timeline import EVERYTHING, LiveTimeline, Timeline
@@ -20,7 +27,7 @@ from spellstack_clients.tui.timeline import EVERYTHING, LiveTimeline, Timeline
 SHORTEST_FRAME = 0.02  # Seconds.
 
 
-class ReviewingScreen(TableScreen):
+class ReplayScreen(TableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,comma", "step(-1)"),
         Binding("right,full_stop", "step(1)"),
@@ -33,83 +40,85 @@ class ReviewingScreen(TableScreen):
         Binding("tab", "move(1, 0)"),
         Binding("shift+tab", "move(-1, 0)"),
     ]
-    OWN_KEYS: ClassVar = (action("↑ ↓ tab", "Point at a card", "move(0, 1)"),)
+    FOOTER_KEYS: ClassVar = (action("↑ ↓ tab", "Point at a card", "move(0, 1)"),)
 
     def __init__(
         self,
-        reel: Timeline | None,
+        timeline: Timeline | None,
         pace: float,
         viewpoint: int | None = None,
         you: int | None = None,
     ) -> None:
         super().__init__(pace)
-        self.reel = reel
+        self.timeline = timeline
         self.frame = 0
         self._you = you
         self.viewpoint = viewpoint
-        self.is_running_on = False
+        self.is_playing = False
         self._next: Timer | None = None
         self._typed = ""  # The digits of a turn to jump to.
 
     def on_mount(self) -> None:
-        self.shelf("choices").takes_cursor = False
-        if self.reel:
+        self.panel("choices").takes_cursor = False
+        if self.timeline:
             self.show_frame(0)
 
     def show_frame(self, frame: int) -> None:
-        if not (reel := self.reel) or not reel.turns:
+        if not (timeline := self.timeline) or not timeline.turns:
             return
-        frame = self.frame = min(max(frame, 0), len(reel.turns) - 1)
-        scene = Scene(reel.game, reel.view(frame, self.viewpoint), reel.names, self._you)
-        story = reel.story(frame, self.viewpoint)
-        fresh = story[len(reel.story(frame - 1, self.viewpoint)) if frame else 0 :]
+        frame = self.frame = min(max(frame, 0), len(timeline.turns) - 1)
+        scene = Scene(
+            timeline.game, timeline.view(frame, self.viewpoint), timeline.names, self._you
+        )
+        log_events = timeline.events_until(frame, self.viewpoint)
+        fresh = log_events[len(timeline.events_until(frame - 1, self.viewpoint)) if frame else 0 :]
         for event in fresh:
             if event.stack_change > 0:
-                self.subject = Key.of(event.subject)
+                self.inspected = Key.of(event.subject)
         if scene.view.outcome:
-            self.is_running_on = False
-        self.draw(scene, story)
-        said = log.verdict(scene) if scene.view.outcome else log.caption(scene, fresh)
-        self.tell(" ".join(filter(None, (said, reel.remark(frame)))), "bold")
+            self.is_playing = False
+        self.draw(scene, log_events)
+        said = log.result_text(scene) if scene.view.outcome else log.caption(scene, fresh)
+        self.show_notice(" ".join(filter(None, (said, timeline.note(frame)))), "bold")
         self.show_controls()
         if self._next:
             self._next.stop()
         self._next = None
-        if self.is_running_on:
+        if self.is_playing:
             seconds = self.pace.seconds(fresh, None, scene.view.active)
-            self._next = self.set_timer(max(seconds, SHORTEST_FRAME), self._run_on)
+            self._next = self.set_timer(max(seconds, SHORTEST_FRAME), self._play_next)
 
-    def _run_on(self) -> None:
+    def _play_next(self) -> None:
         self._next = None
-        if self.reel and self.frame < len(self.reel.turns) - 1:
+        if self.timeline and self.frame < len(self.timeline.turns) - 1:
             if self.app.screen is self:
                 self.show_frame(self.frame + 1)
             else:
-                self._next = self.set_timer(0.2, self._run_on)
+                self._next = self.set_timer(0.2, self._play_next)
 
     def show_controls(self) -> None:
-        assert self.reel
+        assert self.timeline
         keys = [
             action("←", "Back", "step(-1)"),
             action("→", "On", "step(1)"),
             action("[", "Turn back", "step_turn(-1)"),
             action("]", "Turn on", "step_turn(1)"),
             action("end", self.last_frame_label(), "go_to(-1)"),
-            action("space", "Pause" if self.is_running_on else "Run", "run_or_pause"),
+            action("space", "Pause" if self.is_playing else "Run", "run_or_pause"),
         ]
-        if len(self.reel.viewpoints) > 1:
+        if len(self.timeline.viewpoints) > 1:
             keys.append(action("v", "View", "change_viewpoint"))
-        self.shelf("choices").show(lambda *_: [[Row(keys, 2)]], Text(self.heading(), "bold"))
+        self.panel("choices").show(lambda *_: [[Row(keys, 2)]], Text(self.heading(), "bold"))
 
     def last_frame_label(self) -> str:
         return "End"
 
     def heading(self) -> str:
-        assert self.reel
+        assert self.timeline
         assert self.scene
         seen = {EVERYTHING: "seeing everything", None: "as a spectator sees it"}
         how = seen.get(self.viewpoint) or f"from {self.scene.whose(self.viewpoint)} seat"
-        turns = self.reel.turns
+        turns = self.timeline.turns
         return (
             f"Turn {turns[self.frame]} of {turns[-1]}, step {self.frame + 1} of {len(turns)}, {how}"
         )
@@ -118,26 +127,26 @@ class ReviewingScreen(TableScreen):
         return key.name.startswith("step")
 
     def action_step(self, frames: int) -> None:
-        self.is_running_on = False
+        self.is_playing = False
         self.show_frame(self.frame + frames)
 
     def action_step_turn(self, step: int) -> None:
         """Going back, it stops first at the start of this turn."""
-        if self.reel and (turns := self.reel.turns):
+        if self.timeline and (turns := self.timeline.turns):
             turn = turns[self.frame] + 1 if step > 0 else turns[max(self.frame - 1, 0)]
             self.show_frame(bisect_left(turns, turn))
 
     def action_go_to(self, frame: int) -> None:
-        if self.reel and self.reel.turns:
-            self.show_frame(frame % len(self.reel.turns))
+        if self.timeline and self.timeline.turns:
+            self.show_frame(frame % len(self.timeline.turns))
 
     def action_run_or_pause(self) -> None:
-        self.is_running_on = not self.is_running_on
-        self.show_frame(self.frame + self.is_running_on)
+        self.is_playing = not self.is_playing
+        self.show_frame(self.frame + self.is_playing)
 
     def action_change_viewpoint(self) -> None:
-        if self.reel:
-            points = self.reel.viewpoints
+        if self.timeline:
+            points = self.timeline.viewpoints
             self.viewpoint = points[(points.index(self.viewpoint) + 1) % len(points)]
             self.show_frame(self.frame)
 
@@ -145,11 +154,13 @@ class ReviewingScreen(TableScreen):
         typed, self._typed = self._typed, ""
         if event.key.isdecimal():
             self._typed = (typed + event.key)[-6:]
-            self.tell(f"Go to turn {self._typed}? Press Enter.")
-        elif typed and self.reel:
+            self.show_notice(f"Go to turn {self._typed}? Press Enter.")
+        elif typed and self.timeline:
             event.stop()
             is_meant = event.key == "enter"
-            self.show_frame(bisect_left(self.reel.turns, int(typed)) if is_meant else self.frame)
+            self.show_frame(
+                bisect_left(self.timeline.turns, int(typed)) if is_meant else self.frame
+            )
 
     def key_help(self) -> Mapping[str, str]:
         return {
@@ -163,50 +174,50 @@ class ReviewingScreen(TableScreen):
         }
 
 
-class WatchingScreen(ReviewingScreen):
-    def __init__(self, link: Link, pace: float) -> None:
+class WatchScreen(ReplayScreen):
+    def __init__(self, connection: ServerConnection, pace: float) -> None:
         super().__init__(None, pace)
-        self.is_running_on = True
-        self._link = link
+        self.is_playing = True
+        self._connection = connection
         self._live: LiveTimeline | None = None
         self._code = ""
 
     def on_mount(self) -> None:
-        self.shelf("choices").show(lambda *_: [[]], "Joining…")
-        self._link.start(self.post_message)
+        self.panel("choices").show(lambda *_: [[]], "Joining…")
+        self._connection.start(self.post_message)
 
-    def on_joined(self, joined: news.Joined) -> None:
-        self.reel = self._live = self._live or LiveTimeline(joined.game)
+    def on_joined(self, joined: Joined) -> None:
+        self.timeline = self._live = self._live or LiveTimeline(joined.game)
         self._code = joined.code
-        self.tell("Connected again." if self.scene else "The table appears with its next move.")
+        self.show_notice(
+            "Connected again." if self.scene else "The table appears with its next move."
+        )
         if not self.scene:
-            self.shelf("choices").show(lambda *_: [[]], f"Watching table {self._code}")
+            self.panel("choices").show(lambda *_: [[]], f"Watching table {self._code}")
 
-    def on_seating(self, seating: news.Seating) -> None:
-        self.tell(seating.notice)
+    def on_seating(self, seating: Seating) -> None:
+        self.show_notice(seating.notice)
 
-    def on_revealed(self, revealed: news.Revealed) -> None:
+    def on_revealed(self, revealed: Revealed) -> None:
         assert self._live
         self._live.game = revealed.game
 
-    def on_moment(self, moment: news.Moment) -> None:
+    def on_updated(self, update: Updated) -> None:
         assert self._live
-        is_frame = (
-            not self._live.turns or moment.view.outcome or log.is_worth_telling(moment.events)
-        )
-        self._live.names = moment.names
-        self._live.add(moment.view, moment.events, bool(is_frame))
+        is_frame = not self._live.turns or update.view.outcome or log.has_narration(update.events)
+        self._live.names = update.names
+        self._live.add(update.view, update.events, bool(is_frame))
         if not self.scene:
             self.show_frame(0)
-        elif self.is_running_on and not self._next:
-            self._run_on()
+        elif self.is_playing and not self._next:
+            self._play_next()
         else:
             self.show_controls()
 
-    def on_waiting(self, waiting: news.Waiting) -> None:
-        self.tell(waiting.notice, "bold red")
+    def on_reconnecting(self, waiting: Reconnecting) -> None:
+        self.show_notice(waiting.notice, "bold red")
 
-    def on_failed(self, failed: news.Failed) -> None:
+    def on_connection_failed(self, failed: ConnectionFailed) -> None:
         self.app.exit(failed.error)
 
     def last_frame_label(self) -> str:

@@ -9,7 +9,7 @@ from spellstack_wire.views import is_between_others
 
 
 class Until(Enum):
-    NEWS = "until something happens"
+    SOMETHING_HAPPENS = "until something happens"
     TURN_ENDS = "to the end of the turn"
 
 
@@ -17,13 +17,13 @@ def pass_option(question: Question) -> Option | None:
     return next((option for option in question.options if option.verb == "pass"), None)
 
 
-class Passer:
+class AutoPasser:
     def __init__(self) -> None:
         self.until: Until | None = None
         self.stops_everywhere = False
         self._is_challenged = False  # An opponent has added to the stack since our last priority.
 
-    def hear(self, events: Iterable[Event], seat: int | None) -> None:
+    def observe(self, events: Iterable[Event], seat: int | None) -> None:
         for event in events:
             if event.stack_change > 0 and event.seat != seat:
                 if not (self.until and is_between_others(event.seat, event.targets, seat)):
@@ -49,7 +49,7 @@ class Passer:
         is_own_turn = view.active == seat
         is_a_stop = not view.stack and layout.is_stop(question)
         if self.until:
-            return self.until is Until.NEWS and is_own_turn and is_a_stop
+            return self.until is Until.SOMETHING_HAPPENS and is_own_turn and is_a_stop
         if view.stack and (view.stack[0].controller != seat or _can_touch_own(question, layout)):
             return True
         return is_a_stop or self.stops_everywhere
@@ -65,7 +65,7 @@ def _can_touch_own(question: Question, layout: Layout) -> bool:
     )
 
 
-def is_telling(question: Question, layout: Layout) -> bool:
+def would_reveal_choice(question: Question, layout: Layout) -> bool:
     """Whether a person would be asked here if they had anything to play."""
     view = question.view
     if view.stack:

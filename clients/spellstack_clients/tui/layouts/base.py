@@ -8,8 +8,8 @@ from rich.text import Text
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
 from spellstack_clients.text.values import counted, group, groups, named, singles, spoken
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.cards import Painter
-from spellstack_clients.tui.drawing.tiles import DIM, Row, Rows, Tile, line
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line
+from spellstack_clients.tui.drawing.cards import CardRenderer
 from spellstack_clients.tui.scene import Key, Scene
 
 
@@ -18,10 +18,10 @@ class Layout:
 
     name = "any"  # Its classes in the style sheet.
     title = ""
-    stats: tuple[str, ...] = ("attack", "health", "life", "defense")  # Shown on a card's tile.
-    spare_verb = ""  # Of giving up a card for resources. It has a key, and is never a default.
-    spare_key = ""
-    spare_limit = ""  # When it is allowed.
+    stats: tuple[str, ...] = ("attack", "health", "life", "defense")  # Shown on a card's block.
+    pitch_verb = ""  # Of giving up a card for resources. It has a key, and is never a default.
+    pitch_key = ""
+    pitch_limit = ""  # When it is allowed.
     # The steps in which a person is asked although the stack is empty. None is all of them.
     own_stops: tuple[str, ...] | None = None
     other_stops: tuple[str, ...] | None = None
@@ -29,8 +29,8 @@ class Layout:
     words: ClassVar[dict[str, str]] = {}  # The game's terms, each with its meaning.
     primer: tuple[str, ...] = ()  # How it is played, for the help screen.
 
-    def painter(self, scene: Scene) -> Painter:
-        return Painter(scene, self)
+    def renderer(self, scene: Scene) -> CardRenderer:
+        return CardRenderer(scene, self)
 
     # When to ask
 
@@ -50,7 +50,7 @@ class Layout:
         return 1
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
-        shared = status.piles(scene, None, ()) + self.painter(scene).chips(scene.in_play(None))
+        shared = status.piles(scene, None, ()) + self.renderer(scene).chips(scene.in_play(None))
         for sides in zip(*(self.side(scene, seat, height) for seat in scene.far), strict=True):
             yield [row for side in sides for row in side] + [Row(shared)]
 
@@ -64,21 +64,21 @@ class Layout:
         for name, members in groups(values).items():
             sheet.append(line((f" {name} ", DIM), numbers.amounts(members, "  ")))
         sheet += status.piles(scene, seat, ())
-        painter, cards = self.painter(scene), scene.in_play(seat)
-        yield [Row(sheet), Row([painter.box(card, 0) for card in cards])]
-        yield [Row(sheet), Row(painter.chips(cards))]
+        renderer, cards = self.renderer(scene), scene.in_play(seat)
+        yield [Row(sheet), Row([renderer.box(card, 0) for card in cards])]
+        yield [Row(sheet), Row(renderer.chips(cards))]
 
     def hand(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         """The hands that may be seen: one's own, or in a replay perhaps all."""
-        painter, hands = self.painter(scene), self.hands(scene)
+        renderer, hands = self.renderer(scene), self.hands(scene)
         if len(hands) == 1:
-            yield from painter.hand(next(iter(hands.values())), width, height)
+            yield from renderer.hand(next(iter(hands.values())), width, height)
             return
         yield [
             Row(
                 [
                     line((f"{scene.title(seat)}:", status.side_style(scene, seat))),
-                    *painter.chips(held),
+                    *renderer.chips(held),
                 ]
             )
             for seat, held in hands.items()
@@ -97,8 +97,8 @@ class Layout:
             if seat == scene.view.seat or (zone.cards and len(zone.cards) == zone.size)
         }
 
-    def labelled_row(self, label: str, tiles: list[Tile]) -> list[Tile]:
-        return [Tile([Text(f" {label}", DIM)], leads=True), *tiles] if tiles else []
+    def labelled_row(self, label: str, blocks: list[Block]) -> list[Block]:
+        return [Block([Text(f" {label}", DIM)], leads=True), *blocks] if blocks else []
 
     # Cards
 
@@ -107,7 +107,7 @@ class Layout:
             return Text(str(info.values["cost"]), "bold blue")
         return numbers.initials(group(info.values, "cost"))
 
-    def spare_value(self, info: CardInfo) -> Text:
+    def pitch_value(self, info: CardInfo) -> Text:
         return Text()
 
     def prices(self, info: CardInfo) -> Iterator[Text]:

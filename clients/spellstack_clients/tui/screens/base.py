@@ -1,4 +1,4 @@
-"""A screen of shelves, with one cursor that the arrow keys and the mouse both move."""
+"""A screen of panels, with one cursor that the arrow keys and the mouse both move."""
 
 from collections.abc import Collection
 from typing import ClassVar, TypeVar
@@ -7,13 +7,13 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from spellstack_clients.tui.scene import Key
-from spellstack_clients.tui.widgets.cursor import Panel, step
-from spellstack_clients.tui.widgets.shelf import Shelf
+from spellstack_clients.tui.widgets.cursor import KeyRegions, step
+from spellstack_clients.tui.widgets.panel import Panel
 
 T = TypeVar("T")
 
 
-class PointingScreen(Screen[T]):
+class CursorScreen(Screen[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "move(-1, 0)"),
         Binding("right", "move(1, 0)"),
@@ -24,23 +24,23 @@ class PointingScreen(Screen[T]):
 
     cursor: Key | None = None
 
-    def shelf(self, name: str) -> Shelf:
-        return self.query_one(f"#{name}", Shelf)
+    def panel(self, name: str) -> Panel:
+        return self.query_one(f"#{name}", Panel)
 
-    def panels(self) -> list[Panel]:
-        return [shelf.keys() for shelf in self.query(Shelf) if shelf.takes_cursor]
+    def cursor_panels(self) -> list[KeyRegions]:
+        return [panel.keys() for panel in self.query(Panel) if panel.takes_cursor]
 
     def point_at(self, key: Key | None) -> None:
         self.cursor = key
         linked = self.linked_to(key)
-        for shelf in self.query(Shelf):
-            shelf.point_at(key if shelf.takes_cursor else None, linked)
+        for panel in self.query(Panel):
+            panel.point_at(key if panel.takes_cursor else None, linked)
 
     def linked_to(self, key: Key | None) -> Collection[Key]:
-        """The other tiles that stand for the same thing."""
+        """The other blocks that stand for the same thing."""
         return ()
 
-    def visit(self, key: Key | None) -> None:
+    def move_cursor(self, key: Key | None) -> None:
         """The person has moved the cursor there."""
         self.point_at(key)
 
@@ -56,15 +56,15 @@ class PointingScreen(Screen[T]):
         return False
 
     def action_move(self, across: int, down: int) -> None:
-        self.visit(step(self.panels(), self.cursor, across, down))
+        self.move_cursor(step(self.cursor_panels(), self.cursor, across, down))
 
     async def action_pick(self) -> None:
         if self.cursor:
             await self.pick(self.cursor)
 
-    async def on_shelf_pointed(self, pointed: Shelf.Pointed) -> None:
-        if any(pointed.key in panel for panel in self.panels()):
-            self.visit(pointed.key)
+    async def on_panel_pointed(self, pointed: Panel.Pointed) -> None:
+        if any(pointed.key in panel for panel in self.cursor_panels()):
+            self.move_cursor(pointed.key)
         if not (click := pointed.click):
             return
         if click.button > 1:

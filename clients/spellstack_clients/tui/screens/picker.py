@@ -1,0 +1,103 @@
+"""A list to pick from: a deck, a game to resume, or a table to watch."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from spellstack_clients.tui.drawing.blocks import (
+    Block,
+    Row,
+    Rows,
+    action,
+    fitted,
+    line,
+    paragraph,
+    wrapped,
+)
+from spellstack_clients.tui.sanitize import sanitize
+from spellstack_clients.tui.scene import Key
+from spellstack_clients.tui.screens.base import CursorScreen
+from spellstack_clients.tui.widgets.panel import Panel
+
+T = TypeVar("T")
+WIDEST_NAME = 26
+
+
+class Item(NamedTuple, Generic[T]):
+    name: str
+    about: str
+    value: T
+
+
+class Tab(NamedTuple, Generic[T]):
+    name: str
+    lead: str
+    items: Sequence[Item[T]]
+
+
+class PickerScreen(CursorScreen[None], Generic[T]):
+    """The app ends with the value that was picked, or with None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,shift+tab", "switch_tab(-1)"),
+        Binding("right,tab", "switch_tab(1)"),
+        Binding("q,escape,ctrl+c", "app.quit"),
+    ]
+
+    def __init__(self, tabs: Sequence[Tab[T]]) -> None:
+        super().__init__()
+        self._tabs = tabs
+        self._current = 0
+
+    def compose(self) -> ComposeResult:
+        yield Panel("tabs", takes_cursor=False)
+        yield Panel("lead", takes_cursor=False)
+        yield Panel("items")
+        yield Panel("keys", takes_cursor=False)
+
+    def on_mount(self) -> None:
+        keys = [action("↑ ↓", "Choose", "move(0, 1)"), action("enter", "Start", "pick")]
+        if len(self._tabs) > 1:
+            keys.append(action("← →", "Other games", "switch_tab(1)"))
+        self.panel("keys").show(lambda *_: [[Row([*keys, action("q", "Quit", "app.quit")], 3)]])
+        self.action_switch_tab(0)
+
+    def action_switch_tab(self, step: int) -> None:
+        self._current = (self._current + step) % len(self._tabs)
+        labels = [line(("Spellstack  ", "bold magenta"))]
+        for index, tab in enumerate(self._tabs):
+            name = (f" {sanitize(tab.name)} ", "" if index - self._current else "bold reverse")
+            labels.append(
+                line(name, key=Key("action", name=f"switch_tab({index - self._current})"))
+            )
+        tab = self._tabs[self._current]
+        self.panel("tabs").show(lambda *_: [[Row(labels)]])
+        self.panel("lead").show(lambda width, _: [[paragraph(sanitize(tab.lead), width)]])
+        self.panel("items").rewind()
+        self.panel("items").show(self._arrange)
+        self.point_at(Key("row", 0) if tab.items else None)
+
+    def _arrange(self, width: int, _height: int) -> Iterator[Rows]:
+        items = [sanitize(entry[:2]) for entry in self._tabs[self._current].items]
+        indent = min(max((Text(name).cell_len for name, _ in items), default=0), WIDEST_NAME) + 2
+        rows = []
+        for index, (name, about) in enumerate(items):
+            lines = wrapped(Text(about), width - indent - 1, 3)
+            names = [Text(name, "bold"), *[Text()] * len(lines)]
+            whole = [
+                Text.assemble(fitted(n, indent), t) for n, t in zip(names, lines, strict=False)
+            ]
+            rows.append(
+                Row([Block([fitted(text, width - 1) for text in whole], Key("row", index))])
+            )
+        yield [each for row in rows for each in (row, Row([line("")]))][:-1]
+        yield rows
+
+    async def pick(self, key: Key) -> None:
+        if key.kind == "row" and key.number is not None:
+            self.app.exit(self._tabs[self._current].items[key.number].value)
+        else:
+            await super().pick(key)
