@@ -10,12 +10,12 @@ from typing import NamedTuple
 import other_engines
 import spellstack
 from spellstack.loading.registry import BUILT_IN
-from spellstack_clients.text.terminal import table
 from spellstack_tools.bench import suite
+from spellstack_tools.bench.export import PLOT_FILE, RUN_FILE, save_run
 from spellstack_tools.bench.report import number, report
-from spellstack_tools.bench.results import PLOT_FILE, RUN_FILE, Run, paired_ratio
-from spellstack_tools.cli.bench import save_run
+from spellstack_tools.bench.results import Run, paired_ratio
 from spellstack_tools.files import outputs
+from spellstack_tools.output.console import show, table
 
 SEED = 1
 DEEP = f"stack, depth {suite.DEEPEST:,}"
@@ -56,7 +56,7 @@ def targets(run: Run) -> Iterator[Target]:
     yield rate("stack, depth 10", 2)
     yield rate(DEEP, 2)
     yield time(DEEP, 1.5, "stack, depth 10")
-    yield time(f"{DEEP}, size {suite.CROWD}", NO_GROWTH, DEEP)
+    yield time(f"{DEEP}, size {suite.LARGE_BOARD}", NO_GROWTH, DEEP)
     yield rate("wire: metamancers, 1 game", 0.5)
     yield rate(f"wire: metamancers, {suite.AT_ONCE} games", 2)
     yield time("duel", 10)
@@ -89,7 +89,7 @@ def main() -> int:
         )
         for target in verdicts
     ]
-    print(*report(run), "", *table([("target", "found", "bound", ""), *rows], "<><<"), sep="\n")
+    show([*report(run), "", *table([("target", "found", "bound", ""), *rows], "<><<")])
     save_run(run, args.save, args.plot)
     return 0 if all(target.is_met for target in verdicts) else 1
 

@@ -288,7 +288,7 @@ def test_a_terminal_gets_a_progress_bar_with_the_time_left(tmp_path):
                 shown += piece
         assert process.wait(PATIENCE) == 0
     os.close(screen)
-    assert re.search(rb"[1-6] of 6 games, \d\d:\d\d left", shown)
+    assert re.search(rb"[1-6] of 6 games, \d\d:\d\d left", re.sub(rb"\x1b\[[\d;]*m", b"", shown))
 
 
 @pytest.mark.parametrize(

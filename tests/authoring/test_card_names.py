@@ -7,7 +7,7 @@ from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, deck_with, spell, write
 from spellstack import SetupError
 from spellstack.testing.card_suite import Suite
-from spellstack_tools.cli.cards.card_flag import card_id
+from spellstack_tools.authoring.sources import card_id
 
 NAMES = {"zap_v1": "Zap", "zap_v2": "Zap", "bun": "Éclair", "my_smoulder": "Smoulder"}
 CARDS = [spell(id=key, name=name) for key, name in NAMES.items()]

@@ -17,6 +17,7 @@ from spellstack.replay.recorder import Recording
 from spellstack_tools.bench import (
     clones,
     compare,
+    export,
     games,
     peer,
     profilers,
@@ -44,8 +45,8 @@ def bench(capsys, tmp_path, monkeypatch):
     # Each of these only makes a figure steadier.
     monkeypatch.setattr(peer, "GAMES", 3)
     monkeypatch.setattr(peer, "COPIES", 2)
-    monkeypatch.setattr(clones, "WEIGHED_TOGETHER", 2)
-    monkeypatch.setattr(profilers, "METER_SECONDS", 0)
+    monkeypatch.setattr(clones, "STATES_PER_MEASUREMENT", 2)
+    monkeypatch.setattr(profilers, "PROFILE_SECONDS", 0)
     monkeypatch.setattr(scenarios, "UNITS_PER_BATCH", 20)
     monkeypatch.setattr(wire, "ROUND_TRIPS", 5)
     monkeypatch.setattr(wire, "ANSWERS_PER_GAME", 5)
@@ -138,7 +139,8 @@ def test_a_replay_that_met_a_limit_is_no_result(limit):
 
 
 def test_a_missing_extra_is_named_with_its_command(bench, monkeypatch):
-    monkeypatch.setattr(command, "find_spec", lambda name: None)
+    for module in (command, export):
+        monkeypatch.setattr(module, "find_spec", lambda name: None)
     assert 'pip install ".[bench]"' in bench("--scenario mine.json")
     assert 'pip install ".[bench]"' in bench("fizzles --plot cost.svg", status=2)
 

@@ -14,6 +14,7 @@ from cardfile.samples import spell, write
 from formats.samples import unpacked
 from spellstack import SetupError
 from spellstack_tools.bench import results
+from spellstack_tools.bench.export import PLOT_FILE
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.files.outputs import Output
 
@@ -108,9 +109,9 @@ def test_a_plot_is_known_again_and_another_picture_is_not(made, tmp_path, file_t
 
     path = tmp_path / f"cost.{file_type}"
     figure.Figure(figsize=(9, 5)).savefig(path)
-    assert not kinds.may_replace(path, results.PLOT_FILE)
+    assert not kinds.may_replace(path, PLOT_FILE)
     path.write_bytes(draw(results.read(made / "bench.json"), file_type))
-    assert kinds.may_replace(path, results.PLOT_FILE)
+    assert kinds.may_replace(path, PLOT_FILE)
 
 
 def test_a_link_and_a_mode_are_kept(here):

@@ -116,7 +116,7 @@ def test_what_is_only_dear_rare_or_long_is_no_fault(fuzz):
 
 
 def test_an_engine_fault_is_a_finding_and_no_traceback(fuzz, monkeypatch):
-    monkeypatch.setattr(tracer.Trace, "_look_around", lambda _: 1 / 0)
+    monkeypatch.setattr(tracer.Trace, "_scan_board", lambda _: 1 / 0)
     (found, *_) = fuzz(card={"type": "spell", "effects": DRAW})["findings"]
     assert (found["kind"], "ZeroDivisionError" in found["message"]) == ("engine fault", True)
 

@@ -18,6 +18,7 @@ from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
 from spellstack.server.schema import FILE
 from spellstack.server.table_manager import TableManager
+from spellstack_tools import daemon
 from spellstack_tools.cli import serve
 from spellstack_tools.runner.host import Host
 from support.servers import Connection
@@ -142,7 +143,7 @@ def test_commits_wait_for_the_disk_unless_told_not_to(tmp_path, monkeypatch, fla
     async def note_level(manager, *_):
         levels.extend(manager.journal._db.read("PRAGMA synchronous"))
 
-    monkeypatch.setattr(serve, "_serve", note_level)
+    monkeypatch.setattr(daemon, "_serve", note_level)
     monkeypatch.setattr(serve, "log_to_stderr", lambda level: None)
     assert tool("serve", "--data", tmp_path, "--listen", "127.0.0.1:0", *flags).status == 0
     assert levels == [(level,)]

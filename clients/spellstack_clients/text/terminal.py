@@ -1,9 +1,14 @@
-"""All printing goes through here, so that a card's name cannot steer the terminal."""
+"""Printing that spells out control characters, so that a card's name cannot steer the terminal.
+
+`duel` and every bot's process import this, so it does without rich, which would slow their start.
+"""
 
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from typing import TextIO
+
+import msgspec
 
 from spellstack_wire.text import one_line, printable
 
@@ -14,7 +19,7 @@ STDOUT, STDERR = 1, 2
 def say(line: str = "", style: str = "", end: str = "\n") -> None:
     """Prints one line. `style` is an SGR code, used only on a terminal that wants colour."""
     line = one_line(line)
-    if style and _wants_colour():
+    if style and wants_style(sys.stdout):
         line = f"\x1b[{style}m{line}\x1b[0m"
     print(line, end=end)
 
@@ -24,22 +29,12 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def print_json(data: Mapping[str, object]) -> None:
-    print(json.dumps(data))
+def print_json(data: object) -> None:
+    print(json.dumps(data, default=msgspec.to_builtins))
 
 
 def many(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def table(rows: Sequence[Sequence[str]], alignment: str) -> Iterator[str]:
-    """`alignment` has "<" or ">" for each column. Those with nothing but a heading are left out."""
-    columns = [
-        [f"{cell:{side}{max(map(len, cells))}}" for cell in cells]
-        for cells, side in zip(zip(*rows, strict=True), alignment, strict=True)
-        if any(cells[1:])
-    ]
-    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
 
 
 def reserve_stdout() -> None:
@@ -60,11 +55,12 @@ def can_print(text: str) -> bool:
 
 def has_screen() -> bool:
     """Whether a person is at a terminal that can be drawn on."""
-    at_terminal = all(file and file.isatty() for file in (sys.stdin, sys.stdout, sys.stderr))
-    return at_terminal and os.environ.get("TERM") != "dumb" and can_print("\u2500")
+    return all(map(is_terminal, (sys.stdin, sys.stdout, sys.stderr))) and can_print("\u2500")
 
 
-def _wants_colour() -> bool:
-    return (
-        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+def is_terminal(stream: TextIO | None) -> bool:
+    return bool(stream and stream.isatty()) and os.environ.get("TERM") != "dumb"
+
+
+def wants_style(stream: TextIO) -> bool:
+    return is_terminal(stream) and not os.environ.get("NO_COLOR")

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
+from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -38,6 +39,10 @@ class ListenSettings(Struct, frozen=True):
     insecure: bool
     wait: float | None  # None is for ever.
     has_key: bool
+
+    @property
+    def tls(self) -> tuple[Path, Path] | None:
+        return (Path(self.tls_cert), Path(self.tls_key)) if self.tls_cert and self.tls_key else None
 
 
 class Lineup(NamedTuple):

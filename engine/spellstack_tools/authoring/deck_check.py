@@ -18,6 +18,7 @@ from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.loading.setups import is_path
 from spellstack.testing.card_suite import Suite
 from spellstack.text import normal, unknown
+from spellstack_tools.authoring.sources import must_exist
 from spellstack_wire.views import Deck
 
 
@@ -37,15 +38,15 @@ class DeckChecker:
         self.cards = cards
         self.other_errors: dict[Problem, None] = {}  # Those in no deck, such as a broken card.
         self.notices: dict[str, None] = {}
-        for path in cards:
-            _must_exist(path)
+        must_exist(cards)
 
     def verdicts(self, deck: str) -> Iterator[Verdict]:
         """On a deck's id, a plain list, or each deck in a card file or a folder of them."""
         if not is_path(deck) and not FilePath(deck).exists():
             yield self._by_id(deck)
             return
-        path = _must_exist(deck)
+        must_exist([deck])
+        path = FilePath(deck)
         try:
             if path.is_dir() or not is_plain_list(path):
                 yield from self._in_card_files(path)
@@ -93,12 +94,6 @@ class DeckChecker:
         self.notices |= dict.fromkeys(suite.notices)
         self.other_errors |= {p: None for p in suite.problems if p.kind != "deck"}
         return suite
-
-
-def _must_exist(path: str) -> FilePath:
-    if not FilePath(path).exists():
-        raise SetupError(f"{path}: there is no such file or folder")
-    return FilePath(path)
 
 
 def _on_known_deck(deck: Deck, validator: DeckValidator) -> Verdict:

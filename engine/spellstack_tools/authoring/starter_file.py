@@ -1,8 +1,10 @@
 """An author's first card file: a card, a scenario and a deck that pass at once."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from spellstack.cardfile.card_loader import load_cards
@@ -11,14 +13,34 @@ from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.definition import Definition
 from spellstack.testing.scenarios.scenario import scenarios_in
+from spellstack_clients.text.terminal import warn
+from spellstack_tools.authoring.schema import schema_text
+from spellstack_tools.files import kinds, outputs
+from spellstack_tools.output.json_writer import pretty
 from spellstack_wire.views import Deck
 
 # A card file in a game's folder. It is not named .json, or its card would pass for a built-in one.
 TEMPLATE = "starter.template"
+CARD_FILE = "cards.json"
 CARD = "my_card"
 COPIES = 4
 
 Json = dict[str, Any]
+
+
+def write_starter(definition: Definition, folder: Path) -> tuple[Path, Path, str]:
+    """Gives the card file, the schema beside it, and the name of the card."""
+    cards, schema = folder / CARD_FILE, folder / f"{definition.name}.schema.json"
+    if os.path.lexists(cards):
+        raise SetupError(f"{cards} is there already, and is left as it is: name another folder")
+    starter = {"$schema": schema.name, **starter_for(definition)}
+    outputs.make_folder(folder)
+    if os.path.lexists(schema):
+        warn(f"{schema} is there already, and is left as it is.")
+    else:
+        outputs.save(schema, kinds.NEW, schema_text(definition).encode())
+    outputs.save(cards, kinds.NEW, pretty(starter).encode())
+    return cards, schema, starter["cards"][0]["name"]
 
 
 def starter_for(definition: Definition) -> Json:

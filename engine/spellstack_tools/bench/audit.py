@@ -16,14 +16,14 @@ class WrongResult(SpellstackError):
     """Some work did not come out as it must, so its time would mean nothing."""
 
 
-def check_limits(state: State, meter: Profiler) -> None:
+def check_limits(state: State, profiler: Profiler) -> None:
     """A game that a limit cuts short, or whose plays one rules out, would look fast."""
     outcome, settings = state.outcome, world_of(state).rules.settings
     # Chance can draw out a random game to its usual last turn, which cuts nothing short.
     is_full_length = any(s.name == "turn_limit" and state.turn == s.default for s in settings)
     if outcome is not None and outcome.reason == "limit" and not is_full_length:
         detail, rule = outcome.detail, "K18" if "turn_limit" in outcome.detail else "K17"
-    elif meter.met_play_limit:
+    elif profiler.met_play_limit:
         detail, rule = f"the play_limit of {world_of(state).config.play_limit} was reached", "K18"
     else:
         return
@@ -31,22 +31,22 @@ def check_limits(state: State, meter: Profiler) -> None:
     raise WrongResult(f"{detail} ({rule}); to time it, raise that with --option {option}=N")
 
 
-def play_out(state: State, answers: list[int], meter: Profiler) -> None:
+def play_out(state: State, answers: list[int], profiler: Profiler) -> None:
     world = world_of(state)
-    meter.play(world, answers, world.config.always_ask, UNLIMITED)
+    profiler.play(world, answers, world.config.always_ask, UNLIMITED)
 
 
 def check_whole_game(state: State, answers: list[int]) -> int:
     """Takes a new game to its end, and gives the number of plays that were completed in it."""
-    cards, meter = count_cards(state), Profiler()
-    play_out(state, answers, meter)
-    check_limits(state, meter)
+    cards, profiler = count_cards(state), Profiler()
+    play_out(state, answers, profiler)
+    check_limits(state, profiler)
     try:
         check_outcome(state)
         check_cards(state, cards)
     except Violation as error:
         raise WrongResult(str(error)) from None
-    return meter.plays
+    return profiler.plays
 
 
 def check_replay(replay: Replay) -> int:

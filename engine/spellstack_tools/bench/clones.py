@@ -1,4 +1,4 @@
-"""Copies of the middles of random games, and the memory that those positions hold."""
+"""Times clones and samples of mid-game positions, and measures the memory that those hold."""
 
 import statistics
 import tracemalloc
@@ -7,17 +7,17 @@ from time import thread_time
 from spellstack import Game, State
 from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult
-from spellstack_tools.bench.games import Played, checked_set
+from spellstack_tools.bench.games import CheckedGame, checked_set
 from spellstack_tools.bench.results import StateSize
 from spellstack_tools.bench.timer import Workload, digest_of
 
-WEIGHED_TOGETHER = 25
-LATEST_MIDDLE = 2_000  # In answers, or one freakishly long game would decide the figure.
+STATES_PER_MEASUREMENT = 25
+LATEST_MIDGAME = 2_000  # In answers, or one freakishly long game would decide the figure.
 
 
 def workloads(game: Game, seed: int) -> list[Workload]:
-    middles = [_checked(_middle(game, played), played) for played in checked_set(game, seed)]
-    positions = middles * peer.COPIES
+    midgames = [_checked(_midgame(game, played), played) for played in checked_set(game, seed)]
+    positions = midgames * peer.COPIES
     asked = [(state, state.seat or 0) for state in positions]
 
     def clone() -> tuple[int, float]:
@@ -45,33 +45,33 @@ def state_size(game: Game, seed: int) -> StateSize:
     tracemalloc.start()
     for played in games:
         # Several, and after one more, so that the spare objects that are kept for reuse even out.
-        states = [_middle(game, played)]
+        states = [_midgame(game, played)]
         before = tracemalloc.get_traced_memory()[0]
-        states += [_middle(game, played) for _ in range(WEIGHED_TOGETHER)]
-        sizes.append((tracemalloc.get_traced_memory()[0] - before) // WEIGHED_TOGETHER)
+        states += [_midgame(game, played) for _ in range(STATES_PER_MEASUREMENT)]
+        sizes.append((tracemalloc.get_traced_memory()[0] - before) // STATES_PER_MEASUREMENT)
     tracemalloc.stop()
     return StateSize(game.name, round(statistics.median(sizes)), max(sizes))
 
 
-def _halfway(played: Played) -> int:
-    return min(len(played.answers) // 2, LATEST_MIDDLE)
+def _halfway(played: CheckedGame) -> int:
+    return min(len(played.answers) // 2, LATEST_MIDGAME)
 
 
-def _middle(game: Game, played: Played) -> State:
+def _midgame(game: Game, played: CheckedGame) -> State:
     state = game.new(played.seed)
     for option in played.answers[: _halfway(played)]:
         state.apply(option)
     return state
 
 
-def _checked(middle: State, played: Played) -> State:
-    twin, digest, seat = middle.clone(), middle.digest(), middle.seat or 0
-    is_same = twin.digest() == digest
+def _checked(midgame: State, played: CheckedGame) -> State:
+    copy, digest, seat = midgame.clone(), midgame.digest(), midgame.seat or 0
+    is_same = copy.digest() == digest
     for option in played.answers[_halfway(played) :]:
-        twin.apply(option)
-    if not is_same or (twin.outcome, twin.turn) != played.end or middle.digest() != digest:
+        copy.apply(option)
+    if not is_same or (copy.outcome, copy.turn) != played.end or midgame.digest() != digest:
         raise WrongResult(f"with seed {played.seed}, a clone does not play on as its original")
-    sample = middle.determinize(seat, 0)
-    if sample.view(seat) != middle.view(seat) or sample.digest() == digest:
+    sample = midgame.determinize(seat, 0)
+    if sample.view(seat) != midgame.view(seat) or sample.digest() == digest:
         raise WrongResult(f"with seed {played.seed}, a sample looks different or is no fresh deal")
-    return middle
+    return midgame

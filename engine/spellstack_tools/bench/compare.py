@@ -1,10 +1,10 @@
-"""Sets a run against a saved one."""
+"""Compares a run with a saved one."""
 
 from collections.abc import Iterator, Sequence
 
-from spellstack_clients.text.terminal import table
 from spellstack_tools.bench.report import number
 from spellstack_tools.bench.results import Case, Figure, Run
+from spellstack_tools.output.console import Line, table
 
 
 class Change(Case, frozen=True, kw_only=True):
@@ -47,7 +47,7 @@ def _change(old: Figure, new: Figure, threshold: float) -> Change:
     )
 
 
-def comparison(found: Sequence[Change], saved: Run, run: Run) -> Iterator[str]:
+def comparison(found: Sequence[Change], saved: Run, run: Run) -> Iterator[Line]:
     rows = [("against the saved run", "before", "now", "time taken", "verdict")]
     for change in found:
         sign = "x" if change.by_peer else "/s"

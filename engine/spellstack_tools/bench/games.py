@@ -11,7 +11,7 @@ from spellstack import Game, Outcome
 from spellstack.kernel.profiler import OTHER, Profiler
 from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult, check_whole_game, play_out
-from spellstack_tools.bench.profilers import metered
+from spellstack_tools.bench.profilers import median_times
 from spellstack_tools.bench.timer import Workload, digest_of
 
 SETS = 10  # Of `peer.GAMES` games each. They are timed in turn, and each is checked once.
@@ -22,7 +22,7 @@ End = tuple[Outcome | None, int]  # With its turn.
 
 
 @dataclass(frozen=True)
-class Played:
+class CheckedGame:
     seed: int
     answers: list[int]
     choices: int  # The answers that had two or more options.
@@ -30,7 +30,7 @@ class Played:
     end: End
 
 
-def _play(game: Game, seed: int, chooser: Random) -> Played:
+def _play(game: Game, seed: int, chooser: Random) -> CheckedGame:
     state, answers, choices = game.new(seed), [], 0
     while options := state.options():
         choices += len(options) > 1
@@ -40,17 +40,17 @@ def _play(game: Game, seed: int, chooser: Random) -> Played:
         plays = check_whole_game(game.new(seed), answers)
     except WrongResult as error:
         raise WrongResult(f"{game.name} with seed {seed}: {error}") from None
-    return Played(seed, answers, choices, plays, (state.outcome, state.turn))
+    return CheckedGame(seed, answers, choices, plays, (state.outcome, state.turn))
 
 
 def _is_full(games: int, choices: int) -> bool:
     return games == peer.GAMES or choices >= MOST_CHOICES
 
 
-def checked_set(game: Game, set_seed: int) -> list[Played]:
+def checked_set(game: Game, set_seed: int) -> list[CheckedGame]:
     """The games that one generator gives, if each game's seed and choices come from it."""
     generator = Random(set_seed)
-    games: list[Played] = []
+    games: list[CheckedGame] = []
     choices = 0
     while not _is_full(len(games), choices):
         games.append(_play(game, generator.getrandbits(64), generator))
@@ -95,15 +95,17 @@ def workload(game: Game, seed: int) -> Workload:
         digest=digest_of(game.setup, seed),
         always_ask=bool(game.setup.options["always_ask"]),
         per_unit=lambda: {name: totals[name] / totals["choices"] for name in ("games", "plays")},
-        phases=partial(metered, partial(_meter, game, first)),
+        phases=partial(median_times, partial(_profile, game, first)),
     )
 
 
-def _meter(game: Game, games: list[Played]) -> Profiler:
-    meter = Profiler()
+def _profile(game: Game, games: list[CheckedGame]) -> Profiler:
+    profiler = Profiler()
     for played in games:
         start = perf_counter_ns()
         state = game.new(played.seed)
-        meter.nanoseconds[SET_UP] = meter.nanoseconds.get(SET_UP, 0) + perf_counter_ns() - start
-        play_out(state, played.answers, meter)
-    return meter
+        profiler.nanoseconds[SET_UP] = (
+            profiler.nanoseconds.get(SET_UP, 0) + perf_counter_ns() - start
+        )
+        play_out(state, played.answers, profiler)
+    return profiler

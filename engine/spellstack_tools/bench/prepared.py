@@ -20,9 +20,9 @@ class PreparedBenchmark:
     `last_answer` with `budget`, which stops the game where the timed part ends."""
 
     def __init__(self, scenario: Scenario) -> None:
-        director = _directed(scenario)
-        first, end = director.timed_part()
-        tape = director.performer.tape
+        runner = _run_checked(scenario)
+        first, end = runner.timed_part()
+        tape = runner.performer.tape
         if None in tape[: end.answers]:
             raise NothingToTime(f"{scenario.place}: a concession cannot be timed")
         taken = [each for each in tape[: end.answers] if each is not None]
@@ -30,11 +30,11 @@ class PreparedBenchmark:
         if not timed:
             raise NothingToTime(f"{scenario.place}: nobody answers or passes in the steps to time")
 
-        self.has_expectations = any(isinstance(step, Expect) for step in director.steps)
-        self.per = director.script.per
+        self.has_expectations = any(isinstance(step, Expect) for step in runner.steps)
+        self.per = runner.script.per
         self.units = sum(
             event.kind == self.per if self.per else event.stack_change < 0
-            for event in director.history[first.events : end.events]
+            for event in runner.history[first.events : end.events]
         )
         self.start = _after(scenario.stage({}), before)
         self.always_ask = world_of(self.start).config.always_ask
@@ -45,9 +45,9 @@ class PreparedBenchmark:
         reference, counter = self.start.clone(), Profiler()
         counter.play(world_of(reference), [each.option for each in timed], True, UNLIMITED)
         self._moves = counter.moves
-        meter = self.meter()
-        self.budget, self.plays = meter.budget, meter.plays
-        self._check_performance(reference)
+        profiler = self.profile()
+        self.budget, self.plays = profiler.budget, profiler.plays
+        self._check_timed_path(reference)
 
     def perform(self, state: State) -> None:
         for option in self.answers:
@@ -56,18 +56,18 @@ class PreparedBenchmark:
 
     def check(self, state: State) -> None:
         """A quick look at a state that has been through `perform`."""
-        if _outline(state) != self._outline:
+        if _fingerprint(state) != self._fingerprint:
             raise WrongResult("a timed run came to another end than the checked one")
 
-    def meter(self) -> Profiler:
-        meter, answers = Profiler(), [*self.answers, self.last_answer]
-        meter.play(world_of(self.start.clone()), answers, self.always_ask, self._moves)
-        return meter
+    def profile(self) -> Profiler:
+        profiler, answers = Profiler(), [*self.answers, self.last_answer]
+        profiler.play(world_of(self.start.clone()), answers, self.always_ask, self._moves)
+        return profiler
 
-    def _check_performance(self, reference: State) -> None:
+    def _check_timed_path(self, reference: State) -> None:
         state = self.start.clone()
         self.perform(state)
-        self._outline, self.ends_the_game = _outline(state), state.over
+        self._fingerprint, self.ends_the_game = _fingerprint(state), state.over
         # One may be a forced pass ahead of the other, so both go on to the next real choice.
         for each in (state, reference):
             run(world_of(each), False, UNLIMITED)
@@ -75,22 +75,22 @@ class PreparedBenchmark:
             raise WrongResult("the game goes another way when forced answers are not asked for")
 
 
-def _directed(scenario: Scenario) -> ScenarioRunner:
+def _run_checked(scenario: Scenario) -> ScenarioRunner:
     staged = scenario.stage({})
-    director, failure = scenario.direct()
-    if director is not None:
+    runner, failure = scenario.direct()
+    if runner is not None:
         # First, since a step that a limit thwarted fails in some way that does not name it.
-        meter, tape = Profiler(), director.performer.tape
+        profiler, tape = Profiler(), runner.performer.tape
         taken = tape[: tape.index(None)] if None in tape else tape
-        meter.play(world_of(staged), [each.option for each in taken if each], True, UNLIMITED)
-        check_limits(staged, meter)
+        profiler.play(world_of(staged), [each.option for each in taken if each], True, UNLIMITED)
+        check_limits(staged, profiler)
     if failure is not None:
-        raise WrongResult(_told(failure))
-    assert director is not None
-    return director
+        raise WrongResult(_failure_text(failure))
+    assert runner is not None
+    return runner
 
 
-def _told(failure: Failure) -> str:
+def _failure_text(failure: Failure) -> str:
     step = f" step {failure.step} ({failure.step_text}):" if failure.step else ""
     return f"{failure.file}:{failure.line}:{step} {failure.message}"
 
@@ -102,6 +102,6 @@ def _after(state: State, taken: list[Taken]) -> State:
     return state
 
 
-def _outline(state: State) -> tuple[object, ...]:
+def _fingerprint(state: State) -> tuple[object, ...]:
     world = world_of(state)
     return world.serials, world.work, [*world.values], [len(pile) for pile in world.piles]

@@ -9,15 +9,15 @@ from time import perf_counter
 
 from spellstack.kernel.profiler import Label, Profiler
 
-METER_SECONDS = 0.05
-LEAST_METERINGS = 3
+PROFILE_SECONDS = 0.05
+MIN_PROFILE_RUNS = 3
 
 
-def metered(run: Callable[[], Profiler]) -> dict[Label, float]:
+def median_times(run: Callable[[], Profiler]) -> dict[Label, float]:
     """The median of several runs, since one interruption can outweigh many quick moves."""
     runs: list[dict[Label, int]] = []
-    until = perf_counter() + METER_SECONDS
-    while len(runs) < LEAST_METERINGS or perf_counter() < until:
+    until = perf_counter() + PROFILE_SECONDS
+    while len(runs) < MIN_PROFILE_RUNS or perf_counter() < until:
         runs.append(run().nanoseconds)
     return {place: statistics.median(each[place] for each in runs) for place in runs[0]}
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from spellstack.kernel.profiler import PHASES
-from spellstack_clients.text.terminal import table
 from spellstack_tools.bench.results import Figure, Run
+from spellstack_tools.output.console import Line, table
 
 HEADINGS: tuple[str, ...] = (
     *("workload", "per second", "unit", "per run", "µs each"),
     *("spread", "games/s", "plays/s", "to peer"),
 )
-BAR = 40  # Characters, for the dearest figure.
+BAR = 40  # Characters, for the slowest figure.
 
 
-def report(run: Run) -> Iterator[str]:
+def report(run: Run) -> Iterator[Line]:
     yield str(run.machine)
     for section in (_rates(run.figures), _phases(run.figures), _bars(run.figures), _notes(run)):
         if lines := list(section):
@@ -44,7 +44,7 @@ def by_depth(figures: Sequence[Figure]) -> dict[str, list[Figure]]:
     }
 
 
-def _rates(figures: Sequence[Figure]) -> Iterator[str]:
+def _rates(figures: Sequence[Figure]) -> Iterator[Line]:
     rows = [HEADINGS]
     for figure in figures:
         rows.append(
@@ -65,28 +65,28 @@ def _rates(figures: Sequence[Figure]) -> Iterator[str]:
         yield f"A ratio sets a rate against that of its peer: {', '.join(peers)}."
 
 
-def _phases(figures: Sequence[Figure]) -> Iterator[str]:
+def _phases(figures: Sequence[Figure]) -> Iterator[Line]:
     rows = [
         (figure.label, *(f"{cost:.2f}" if cost else "-" for cost in costs))
         for figure in figures
         if (costs := figure.phase_microseconds.values())
     ]
-    return table([("µs each, by phase", *PHASES), *rows], "<" + ">" * len(PHASES))
+    yield from table([("µs each, by phase", *PHASES), *rows], "<" + ">" * len(PHASES))
 
 
-def _bars(figures: Sequence[Figure]) -> Iterator[str]:
+def _bars(figures: Sequence[Figure]) -> Iterator[Line]:
     series = by_depth(figures)
     rows = [("cost against depth", "depth", "µs each", "against the dearest of its series")]
     for name, points in series.items():
-        dearest = max(figure.microseconds for figure in points)
+        slowest = max(figure.microseconds for figure in points)
         for figure in points:
-            bar = "#" * max(round(BAR * figure.microseconds / dearest), 1)
+            bar = "#" * max(round(BAR * figure.microseconds / slowest), 1)
             title = name if figure is points[0] else ""
             rows.append((title, f"{figure.depth:,}", number(figure.microseconds), bar))
-    return table(rows, "<>><")
+    yield from table(rows, "<>><", fold=False)
 
 
-def _notes(run: Run) -> Iterator[str]:
+def _notes(run: Run) -> Iterator[Line]:
     yield from dict.fromkeys(note for figure in run.figures for note in figure.notes)
     yield from (f"Skipped: {why}." for why in run.skipped)
     for size in run.state_sizes:
@@ -94,7 +94,7 @@ def _notes(run: Run) -> Iterator[str]:
         yield f"A state of {size.game} in mid-game holds {median} KB, and the largest {largest} KB."
 
 
-def _profile(figure: Figure) -> Iterator[str]:
+def _profile(figure: Figure) -> Iterator[Line]:
     yield f"Where the time goes in {figure.label}:"
     rows = [(f"{cost.share:.1%}", cost.phase, cost.card, cost.what) for cost in figure.profile]
-    yield from (f"  {line}" for line in table([("share", "phase", "card", "what"), *rows], "><<<"))
+    yield from table([("share", "phase", "card", "what"), *rows], "><<<", indent=2)

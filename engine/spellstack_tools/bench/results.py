@@ -12,7 +12,6 @@ from msgspec import Struct
 import spellstack
 from spellstack.cardfile.textfile import read_text
 from spellstack.kernel.versions import check_format
-from spellstack_tools.files import kinds
 
 VERSION = 1
 
@@ -144,13 +143,3 @@ def read(path: Path) -> Run:
         raise spellstack.FormatError(str(error)) from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise spellstack.FormatError(f"{path} is not a saved run of bench: {error}") from None
-
-
-def _is_plot(path: Path) -> bool:
-    data = kinds.first_bytes(path)
-    is_picture = data.startswith((b"<?xml", b"\x89PNG", b"%PDF"))
-    return is_picture and b"Matplotlib v" in data and b"Cost against depth" in data
-
-
-RUN_FILE = kinds.Kind("a saved run of bench", read)
-PLOT_FILE = kinds.Kind("a plot by bench", _is_plot)

@@ -15,7 +15,7 @@ from spellstack.text import normal
 from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult
 from spellstack_tools.bench.prepared import PreparedBenchmark
-from spellstack_tools.bench.profilers import metered
+from spellstack_tools.bench.profilers import median_times
 from spellstack_tools.bench.timer import Workload, digest_of
 
 NAMED = Path(__file__).with_name("workloads.json")
@@ -42,32 +42,32 @@ def workload(
     scenario = replace(scenario, raw=scenario.raw | {"options": own | given}, arguments=arguments)
     sizes = "".join(f", {name} {number:,}" for name, number in scenario.parameters.items())
     try:
-        rehearsal = PreparedBenchmark(scenario)
+        prepared = PreparedBenchmark(scenario)
     except WrongResult as error:
         raise WrongResult(f"{scenario.name}{sizes}: {error}") from None
-    units = rehearsal.units or 1
+    units = prepared.units or 1
     copies = min(max(UNITS_PER_BATCH // units, 1), MOST_COPIES)
 
     def batch() -> tuple[int, float]:
-        states = [rehearsal.start.clone() for _ in range(copies)]
+        states = [prepared.start.clone() for _ in range(copies)]
         start = thread_time()
         for state in states:
-            rehearsal.perform(state)
+            prepared.perform(state)
         elapsed = thread_time() - start
         for state in states:
-            rehearsal.check(state)
+            prepared.check(state)
         return copies * units, elapsed
 
-    counted = f"{rehearsal.per} events" if rehearsal.per else "items"
-    unit = counted if rehearsal.units else "runs"
+    counted = f"{prepared.per} events" if prepared.per else "items"
+    unit = counted if prepared.units else "runs"
     notes = []
-    if not rehearsal.has_expectations:
+    if not prepared.has_expectations:
         notes.append(f'{scenario.name} has no "expect", so nothing checks its result.')
-    if rehearsal.ends_the_game:
+    if prepared.ends_the_game:
         notes.append(f"{scenario.name}{sizes}: the game ends in the timed part.")
     return Workload(
         name=scenario.name,
-        digest=digest_of(scenario.raw, scenario.parameters, rehearsal.start.game.setup),
+        digest=digest_of(scenario.raw, scenario.parameters, prepared.start.game.setup),
         notes=notes,
         unit=unit,
         units_per_run=units,
@@ -75,7 +75,7 @@ def workload(
         peer=peer.PLAY,
         depth=scenario.parameters.get("depth"),
         size=scenario.parameters.get("size"),
-        always_ask=rehearsal.always_ask,
-        per_unit=lambda: {"plays": rehearsal.plays / units} if rehearsal.plays else {},
-        phases=partial(metered, rehearsal.meter),
+        always_ask=prepared.always_ask,
+        per_unit=lambda: {"plays": prepared.plays / units} if prepared.plays else {},
+        phases=partial(median_times, prepared.profile),
     )

@@ -1,4 +1,4 @@
-"""Turns what was asked for into workloads, and runs them."""
+"""The named workloads, and the running of a plan."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -28,7 +28,7 @@ NAMES = (*STACKS, *WHOLE_GAMES, "duel")
 
 DEPTHS = (10, 100, 1_000)
 DEEPEST = 10_000  # Only "stack" goes so far unasked,
-CROWD = 200  # and there it is also timed at this size, and with always_ask.
+LARGE_BOARD = 200  # and there it is also timed at this size, and with always_ask.
 AT_ONCE = 64
 
 
@@ -109,7 +109,7 @@ def _stacks(plan: Plan) -> Iterator[Workload]:
             continue
         yield from _sweep(scenario, plan.depths or DEPTHS, plan.sizes or [0], plan.options)
         if scenario.name == "stack" and not (plan.depths or plan.sizes or plan.options):
-            yield from _sweep(scenario, [DEEPEST], [0, CROWD], {})
+            yield from _sweep(scenario, [DEEPEST], [0, LARGE_BOARD], {})
             yield from _sweep(scenario, [DEEPEST], [0], {"always_ask": True})
 
 

@@ -1,4 +1,4 @@
-"""Takes turns between workloads, so that a ratio compares them under the same conditions."""
+"""Times workloads in interleaved rounds, so that a ratio compares them under the same load."""
 
 import gc
 import statistics
@@ -53,12 +53,12 @@ def measure(
     gc.collect()
     gc.freeze()
     try:
-        turns = []
+        by_round = []
         for number in range(1, rounds + 1):
             on_progress(f"Timing: round {number} of {rounds}")
-            turns.append([_rate(workload.batch, seconds) for workload in workloads])
+            by_round.append([_rate(workload.batch, seconds) for workload in workloads])
         on_progress("Sharing out the time")
-        rates = list(zip(*turns, strict=True))
+        rates = list(zip(*by_round, strict=True))
         peers = {
             each.name: own for each, own in zip(workloads, rates, strict=True) if not each.peer
         }

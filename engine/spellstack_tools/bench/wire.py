@@ -40,15 +40,15 @@ ECHO = "gRPC echo"
 ROUND_TRIPS = 200  # In a batch.
 ANSWERS_PER_GAME = 50  # In a batch, for each game at once,
 LEAST_ANSWERS = 100  # and at least.
-A_LONG_TIME = 1e7  # The clocks run, but the games wait while other workloads have their turns.
+NO_TIME_LIMIT = 1e7  # The clocks run, but the games wait while other workloads have their turns.
 
 
 @contextmanager
 def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
     limits = Limits(
-        choice_seconds=A_LONG_TIME,
-        game_seconds=A_LONG_TIME,
-        seating_seconds=A_LONG_TIME,
+        choice_seconds=NO_TIME_LIMIT,
+        game_seconds=NO_TIME_LIMIT,
+        seating_seconds=NO_TIME_LIMIT,
         tables=10**6,
         client_tables=10**6,
         replays=10**9,
@@ -65,7 +65,7 @@ def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
 
 
 def _process_for_clients() -> Pool:
-    """It is deaf to Ctrl-C from its start: we hear of that, and end it."""
+    """It blocks Ctrl-C from its start: this process gets the signal, and ends it."""
     resource_tracker.ensure_running()  # Or its start would unblock the signal.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:

@@ -1,120 +1,118 @@
 """`spellstack arena`: many games between bots, with statistics."""
 
 import argparse
+import os
+import re
 import shlex
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import count
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import msgspec
 
 from spellstack import SetupError
-from spellstack_clients.text.terminal import print_json, say, warn
-from spellstack_tools.arena.execution.scheduler import Progress
+from spellstack_clients.text.terminal import warn
+from spellstack_tools.arena.execution.run import Workers, play
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.reports import standings, text
+from spellstack_tools.arena.reports.export import Export
+from spellstack_tools.arena.request import FOLDER, GAMES, TIMEOUT, WAIT, ArenaRequest, open_run
 from spellstack_tools.arena.results import Results
-from spellstack_tools.cli.flags import arena_output, arena_plan, common, workers
-from spellstack_tools.cli.flags.listen import add_access_arguments
-from spellstack_tools.files import outputs
+from spellstack_tools.cli.flags import common
+from spellstack_tools.cli.flags.listen import add_access_arguments, read_access
+from spellstack_tools.output.console import show_result
 
-FOLDER = Path("spellstack-arena")
+DECK_HELP = (
+    "a deck or deck file, or 'all' (repeatable): the bots take turns with every two of them, "
+    "and a single bot enters once with each"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    arena_plan.add_arguments(parser)
-    add = workers.add_arguments(parser).add_argument
+    _add_plan_arguments(parser)
+    add = common.add_worker_arguments(parser).add_argument
     add("--local", action="store_true", help="skip the network; for Python bots")
     results = parser.add_argument_group("results")
     add = results.add_mutually_exclusive_group().add_argument
     add("--save", type=Path, metavar="FILE", help=f"keep them there (default: in {FOLDER}/)")
     add("--resume", type=Path, metavar="FILE", help="finish that run, or with --games extend it")
     add("--report", type=Path, metavar="FILE", help="play nothing, and report on that run")
-    arena_output.add_arguments(results)
+    add = results.add_argument
+    add("--html", type=Path, metavar="FILE", help="write a page with a cross table and charts")
+    add("--csv", type=Path, metavar="FILE", help="write the standings")
+    add("--games-csv", type=Path, metavar="FILE", help="write a row for each game")
+    add("--replays", type=Path, metavar="DIR", help="write every game's replay")
     common.add_json_argument(parser)
     guests = parser.add_argument_group("entrants who connect with a token")
-    guests.add_argument(
-        "--wait",
-        type=common.seconds,
-        metavar="SECONDS",
-        help=f"one who is away for longer forfeits (default: {arena_plan.WAIT:g})",
-    )
+    wait = f"one who is away for longer forfeits (default: {WAIT:g})"
+    guests.add_argument("--wait", type=common.seconds, metavar="SECONDS", help=wait)
     add_access_arguments(guests)
 
 
+def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags that say what is played."""
+    add = parser.add_argument
+    add("bots", nargs="*", metavar="BOT", help=f"{common.BOT_HELP}; BOT@DECK brings a deck")
+    games = f"for each pairing; with more seats, for each bot (default: {GAMES})"
+    add("--games", type=common.positive, metavar="N", help=games)
+    add("--gauntlet", action="store_true", help="the first bot against the rest; no round robin")
+    add("--entrants", type=Path, metavar="FILE", help="hold a competition, with secret seeds")
+    seed = "the same seed gives the same results; a results file gives the seeds of its games"
+    add("--seed", type=_seed, metavar="N|FILE", help=seed)
+    timeout = f"a bot that takes longer over one answer forfeits (default: {TIMEOUT:g})"
+    add("--timeout", type=common.seconds, metavar="SECONDS", help=timeout)
+    add = parser.add_argument_group("stopping as soon as the answer is known").add_argument
+    add("--sprt", action="store_true", help="test whether the first of two bots is the better")
+    add("--sprt-elo", type=float, nargs=2, metavar=("H0", "H1"), help="default: 0 30")
+    add("--sprt-error", type=float, metavar="P", help="the risk of a wrong answer (default: 0.05)")
+    common.add_game_arguments(parser, DECK_HELP)
+
+
 def run(args: argparse.Namespace) -> int:
-    _check(args)
+    if args.resume or args.report:
+        _refuse_changes(args, may_extend=bool(args.resume))
+    workers, export = common.filled(Workers, args), common.filled(Export, args)
+    words = [*args.cards, *args.deck, *re.split("[@ ]", " ".join(args.bots))]
+    export.check([args.save, args.resume, args.report, args.entrants, *map(Path, words)])
     with ExitStack() as held:
         if args.report:
             results = held.enter_context(Results(args.report))
         else:
-            results, plan = held.enter_context(_opened(args))
-            arena_output.check_replays(results, args)
-            if not _play(plan, results, args):
-                return 1
+            access = read_access(args)
+            results, plan = held.enter_context(open_run(common.filled(ArenaRequest, args), access))
+            export.check_replays(results)
+            _play(plan, results, workers, access.join_key)
         report = standings.report(results)
-        arena_output.write(report, results, args)
-        if args.json:
-            print_json(msgspec.to_builtins(report) | {"results": str(results.path)})
-        else:
-            for line in (*text.lines(report), f"The games are in {results.path}"):
-                say(line)
-            if report.seed and results.plan().is_secret:
-                say(f"To repeat them, use the same flags with --seed {shlex.quote(report.seed)}")
+        export.write(report, results)
+        lines = [*text.lines(report), f"The games are in {results.path}"]
+        if report.seed and results.plan().is_secret:
+            lines += [f"To repeat them, use the same flags with --seed {shlex.quote(report.seed)}"]
+        show_result(args.json, msgspec.to_builtins(report) | {"results": str(results.path)}, lines)
     return int("fault" in report.endings)
 
 
-def _check(args: argparse.Namespace) -> None:
-    if args.resume or args.report:
-        arena_plan.refuse_changes(args, may_extend=bool(args.resume))
-    workers.check(args)
-    arena_output.check(args)
-
-
-@contextmanager
-def _opened(args: argparse.Namespace) -> Iterator[tuple[Results, Plan]]:
-    """A file that we made goes again if no game comes to be in it."""
-    if args.resume and not args.resume.exists():
-        raise SetupError(f"there is no file {args.resume} to resume")
-    asked = None if args.resume else arena_plan.from_arguments(args)
-    path = args.resume or args.save or _new_file()
-    is_new = not (path.exists() and path.stat().st_size)
-    with Results(path, write=True) as results:
-        try:
-            results.set_plan(plan := arena_plan.settle(results, asked, args))
-            yield results, plan
-        finally:
-            is_new = is_new and not results.count()
-            if is_new:
-                results.discard()
-
-
-def _new_file() -> Path:
-    outputs.make_folder(FOLDER)
-    for path in (FOLDER / f"run-{number}.db" for number in count(1)):
-        try:
-            path.touch(0o600, exist_ok=False)
-        except FileExistsError:
-            continue
-        break
-    return path
-
-
-def _play(plan: Plan, results: Results, args: argparse.Namespace) -> bool:
-    if not plan.has_guests and (args.wait or args.listen != common.DEFAULT_ADDRESS):
-        warn("No entrant has a token, so nothing listens for one or waits.")
-    if Progress(plan, results).is_over:
-        warn(
-            f"{results.path} is already finished, so nothing is played. A new run needs a new file."
-        )
-    is_over = False
+def _play(plan: Plan, results: Results, workers: Workers, join_key: str) -> None:
     try:
-        is_over = workers.play(plan, results, args)
-    finally:
-        if not is_over and (games := results.count()):
-            where = [f"--cluster={args.cluster}"] * bool(args.cluster)
-            where += [f"--ship={path}" for path in args.ship]
+        play(plan, results, workers, join_key)
+    except BaseException:
+        if games := results.count():
+            where = [f"--cluster={workers.cluster}"] * bool(workers.cluster)
+            where += [f"--ship={path}" for path in workers.ship]
             command = shlex.join(["spellstack", "arena", "--resume", str(results.path), *where])
             warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {command}")
-    return is_over
+        raise
+
+
+def _seed(text: str) -> int | Path:
+    with suppress(ValueError):
+        return int(text)
+    if not os.path.isfile(text):  # noqa: PTH113
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number or a results file")
+    return Path(text)
+
+
+def _refuse_changes(args: argparse.Namespace, may_extend: bool) -> None:
+    _add_plan_arguments(parser := argparse.ArgumentParser())
+    for name, default in vars(parser.parse_args([])).items():
+        if getattr(args, name) != default and not (name == "games" and may_extend):
+            flag = "a BOT" if name == "bots" else f"--{name.replace('_', '-')}"
+            raise SetupError(f"the results file says what is played, so {flag} cannot be given")

@@ -1,128 +1,113 @@
 """`spellstack bench`: times the named workloads, or a user's own scenarios."""
 
 import argparse
-import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 
 from spellstack import SetupError
-from spellstack_clients.text.terminal import print_json, say, warn
-from spellstack_tools.bench import compare, results, suite
+from spellstack_clients.text.terminal import warn
+from spellstack_tools.bench import compare, export, results, suite
 from spellstack_tools.bench.audit import WrongResult
+from spellstack_tools.bench.export import INSTALL, PICTURES
 from spellstack_tools.bench.report import report
-from spellstack_tools.cli.flags import bench_plan, common
-from spellstack_tools.files import outputs
-from spellstack_tools.files.outputs import Output
+from spellstack_tools.bench.request import BenchRequest, plan_from
+from spellstack_tools.cli.flags import common
+from spellstack_tools.errors import Failed
+from spellstack_tools.output.console import show_result
+from spellstack_tools.output.progress import status_line
 
-FAILED = 1
 THRESHOLD = 0.2
-PICTURES = (".svg", ".png", ".pdf")
-INSTALL = 'run pip install ".[bench]" in the checkout'
+MAX_DEPTH = 50_000
+MAX_SIZE = 10_000
+MAX_AT_ONCE = 500
+MAX_ROUNDS = 1_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"The peer, OpenSpiel, is timed too if it is installed: {INSTALL}."
-    bench_plan.add_arguments(parser)
+    add = parser.add_argument
+    add("workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(suite.NAMES)} (default: all)")
+    add = parser.add_argument_group("what to time").add_argument
+    add("--scenario", type=Path, metavar="FILE", help="your own scenarios; WORKLOAD picks by name")
+    about = "how deep each stack is (default: 10,100,1000)"
+    add("--depth", type=_numbers(1, MAX_DEPTH), default=[], metavar="N,N", help=about)
+    about = "how many idle cards are in play (default: 0)"
+    add("--size", type=_numbers(0, MAX_SIZE), default=[], metavar="N,N", help=about)
+    about = f"games on one stream, for wire (default: {suite.AT_ONCE})"
+    add("--at-once", type=_number(1, MAX_AT_ONCE), metavar="N", help=about)
+    about = "how often each workload is timed (default: %(default)s)"
+    add("--rounds", type=_number(1, MAX_ROUNDS), default=suite.Plan.rounds, metavar="N", help=about)
+    about = "the least time for a workload in a round (default: %(default)s)"
+    add("--seconds", type=common.seconds, default=suite.Plan.seconds, metavar="S", help=about)
+    common.add_game_arguments(parser)
+    parser.set_defaults(game=None)
+    common.add_seed_argument(parser)
     common.add_json_argument(parser)
     add = parser.add_argument_group("the results").add_argument
     add("--profile", action="store_true", help="show where the time goes, by card and effect")
     add("--plot", type=Path, metavar="FILE", help=f"draw cost against depth: {', '.join(PICTURES)}")
     add("--save", type=Path, metavar="FILE", help="keep this run, as JSON")
     add("--compare", type=Path, metavar="FILE", help="exit with 1 if slower than that saved run")
-    add(
-        "--threshold",
-        type=_percent,
-        metavar="PERCENT",
-        help=f"how much slower is too slow (default: {THRESHOLD:.0%}%)",
-    )
+    about = f"how much slower is too slow (default: {THRESHOLD:.0%}%)"
+    add("--threshold", type=_percent, metavar="PERCENT", help=about)
 
 
 def run(args: argparse.Namespace) -> int:
     saved = results.read(args.compare) if args.compare else None
-    plan = bench_plan.plan_from(args)
-    _check_outputs(args, plan)
+    plan = plan_from(common.filled(BenchRequest, args))
+    if args.threshold is not None and not args.compare:
+        raise SetupError("--threshold needs --compare")
+    export.check(plan, args.save, args.plot)
     try:
-        found = suite.run(plan, on_progress=_show_progress)
+        with status_line() as set_status:
+            found = suite.run(plan, on_progress=set_status)
     except WrongResult as error:
         warn(f"spellstack bench: nothing is reported, since a check failed:\n  {error}")
-        if args.json:
-            print_json({"error": str(error)})
-        return FAILED
-    finally:
-        _show_progress("")
+        raise Failed(str(error)) from None
 
     threshold = THRESHOLD if args.threshold is None else args.threshold
     changes = compare.changes(saved, found, threshold) if saved else []
     is_slower = any(change.failed for change in changes)
+    if is_slower and args.save and args.save.resolve() == args.compare.resolve():
+        warn(f"{args.save} is left as it was, since this run is slower")
+        args.save = None
     try:
-        _write_files(args, found, is_slower)  # First, so that a closed pipe loses nothing.
+        export.save_run(found, args.save, args.plot)  # First, so that a closed pipe loses nothing.
     finally:
-        _show(args, found, saved, changes)
+        compared = ["", *compare.comparison(changes, saved, found)] if saved and changes else []
+        data = msgspec.to_builtins(found) | {"changes": changes}
+        show_result(args.json, data, [*report(found), *compared])
     if plan.uses_open_spiel and not find_spec("pyspiel"):
         warn(f"\nTo time the peer, OpenSpiel, beside it, {INSTALL}.")
     if saved and not changes:
         warn(f"spellstack bench: {args.compare} has none of these workloads to compare with")
-        return FAILED
-    return FAILED if is_slower else 0
+        return 1
+    return int(is_slower)
 
 
-def _show(
-    args: argparse.Namespace,
-    found: results.Run,
-    saved: results.Run | None,
-    changes: list[compare.Change],
-) -> None:
-    if args.json:
-        print_json(msgspec.to_builtins(found) | {"changes": msgspec.to_builtins(changes)})
-    else:
-        compared = ["", *compare.comparison(changes, saved, found)] if saved and changes else []
-        for line in [*report(found), *compared]:
-            say(line)
-
-
-def _check_outputs(args: argparse.Namespace, plan: suite.Plan) -> None:
-    """Before the run, which may be long."""
-    if args.threshold is not None and not args.compare:
-        raise SetupError("--threshold needs --compare")
-    outputs.check((args.save, results.RUN_FILE), (args.plot, results.PLOT_FILE))
-    if not args.plot:
-        return
-    if args.plot.suffix.lower() not in PICTURES:
-        raise SetupError(f"--plot takes a file whose name ends in {', '.join(PICTURES)}")
-    if not (plan.has_stacks or any("depth" in each.parameters for each in plan.own_scenarios)):
-        raise SetupError('--plot draws cost against depth: nothing here has the parameter "depth"')
-    if len(plan.depths) == 1 or not (plan.depths or plan.has_stacks):
-        raise SetupError("--plot needs several depths, such as --depth 10,100,1000")
-    if not find_spec("matplotlib"):
-        raise SetupError(f"--plot needs matplotlib: {INSTALL}")
-
-
-def _write_files(args: argparse.Namespace, found: results.Run, is_slower: bool) -> None:
-    save = args.save
-    if is_slower and save and save.resolve() == args.compare.resolve():
-        warn(f"{save} is left as it was, since this run is slower")
-        save = None
-    save_run(found, save, args.plot)
-
-
-def save_run(run: results.Run, save: Path | None, plot: Path | None) -> None:
-    try:
-        if save:
-            outputs.save_results(Output(save, results.RUN_FILE, results.dumps(run)))
-    finally:
-        if plot:
-            from spellstack_tools.bench.plot import draw
-
-            outputs.save_results(
-                Output(plot, results.PLOT_FILE, draw(run, plot.suffix[1:].lower()))
+def _number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        digits = text.strip().replace("_", "")
+        if not (digits.isdecimal() and len(digits) < 10 and least <= int(digits) <= most):
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a whole number from {least} to {most}"
             )
+        return int(digits)
+
+    return read
 
 
-def _show_progress(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{text:40}\r", end="", file=sys.stderr, flush=True)
+def _numbers(least: int, most: int) -> Callable[[str], list[int]]:
+    def read(text: str) -> list[int]:
+        parts = text.split(",")
+        if any(len(part) > 1 and part.startswith("0") for part in parts):
+            raise argparse.ArgumentTypeError(f"commas part the numbers in {text!r}: write 1000")
+        return sorted(set(map(_number(least, most), parts)))
+
+    return read
 
 
 def _percent(text: str) -> float:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from spellstack import SetupError
-from spellstack.server.address import split_address
+from spellstack.server.address import DEFAULT_ADDRESS, split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.sdk.connection import TOKEN_VARIABLE
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="it forfeits if it takes longer over one answer (default: the server's clock)",
     )
     server = parser.add_argument_group("the server")
-    connect.add_server_arguments(server, common.DEFAULT_ADDRESS)
+    connect.add_server_arguments(server, DEFAULT_ADDRESS)
     server.add_argument(
         "--patience",
         type=common.seconds,

@@ -16,6 +16,7 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from spellstack_clients.text.terminal import print_json, warn
+from spellstack_tools.errors import Failed
 
 COMMANDS = {
     "duel": "narrate a game between bots, each a gRPC client in its own process",
@@ -51,6 +52,7 @@ TOOLS = {
     },
 }
 LISTS = ("bots", "paths", "workloads")  # The positional arguments that take any number of words.
+FAILED = 1
 UNUSABLE_ARGUMENTS = 2
 KILLED_BY = 128  # Plus the signal's number, as shells report it.
 
@@ -59,7 +61,7 @@ class Terminated(KeyboardInterrupt):
     """SIGTERM. As a SystemExit it would be taken for a bot's own sys.exit()."""
 
 
-class Misuse(Exception):
+class UsageError(Exception):
     """Unusable arguments: the command's name, and what is wrong."""
 
 
@@ -70,7 +72,7 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self.print_usage(sys.stderr)
-        raise Misuse(self.prog, message)
+        raise UsageError(self.prog, message)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -83,12 +85,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
             status = _run(argv)
-        except Misuse as error:
+        except UsageError as error:
             command, message = error.args
             warn(f"{command}: {message}")
             if "--json" in argv:
                 print_json({"error": message})
             status = UNUSABLE_ARGUMENTS
+        except Failed as error:
+            if "--json" in argv:
+                print_json({"error": str(error)})
+            status = FAILED
         sys.stdout.flush()
         return status
     except Terminated:
@@ -109,7 +115,7 @@ def _unwind(_number: int, _frame: FrameType | None) -> None:
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    """Raises Misuse."""
+    """Raises UsageError."""
     if " ".join(argv[:2]) in COMMANDS:
         argv = [" ".join(argv[:2]), *argv[2:]]
     parser = parser_for([word for word in argv if not word.startswith("-")])
@@ -138,7 +144,7 @@ def _run(argv: Sequence[str]) -> int:
     try:
         status: int = args.run_command(args)
     except spellstack.SpellstackError as error:
-        raise Misuse(f"spellstack {args.command}", str(error)) from None
+        raise UsageError(f"spellstack {args.command}", str(error)) from None
     return status
 
 

@@ -5,11 +5,12 @@ import os
 
 from spellstack import SetupError
 from spellstack.loading.registry import find_game
+from spellstack.server.address import DEFAULT_ADDRESS
 from spellstack_clients.sdk import ClientError
 from spellstack_clients.sdk.connection import SERVER_VARIABLE
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.cli import match
-from spellstack_tools.cli.flags import common, connect, screen
+from spellstack_tools.cli.flags import connect, screen
 from spellstack_tools.play import prompt
 
 DEFAULT_HINTS = "search"
@@ -70,7 +71,7 @@ def _check(args: argparse.Namespace) -> None:
             if name in given:
                 raise SetupError(f"{other} cannot be given with --{flag}")
     if args.table and not args.server:
-        args.server = os.environ.get(SERVER_VARIABLE) or common.DEFAULT_ADDRESS
+        args.server = os.environ.get(SERVER_VARIABLE) or DEFAULT_ADDRESS
     for flag in ("name", "listed"):
         if vars(args)[flag] and not args.server:
             raise SetupError(f"--{flag} is for a game on a server: give --server too")

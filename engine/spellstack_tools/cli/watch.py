@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from spellstack import SetupError
+from spellstack.server.address import DEFAULT_ADDRESS
 from spellstack_clients import sdk
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.text.narrator import narrate
 from spellstack_clients.text.terminal import say, warn
-from spellstack_tools.cli.flags import common, connect, screen
+from spellstack_tools.cli.flags import connect, screen
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "code", nargs="?", metavar="CODE", help="the table's (default: pick from the server's list)"
     )
     screen.add_screen_arguments(parser, plain="narrate it line by line, as it is for a pipe")
-    connect.add_server_arguments(parser.add_argument_group("the server"), common.DEFAULT_ADDRESS)
+    connect.add_server_arguments(parser.add_argument_group("the server"), DEFAULT_ADDRESS)
 
 
 def run(args: argparse.Namespace) -> int:

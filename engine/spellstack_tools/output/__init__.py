@@ -1,1 +1,1 @@
-"""How the tools present results: JSON, CSV, HTML and progress bars."""
+"""How the tools present results: on a terminal, and as JSON, CSV and HTML."""

@@ -1,4 +1,4 @@
-"""Settles which versions of which decks are tried."""
+"""The design of the experiment: which versions of which decks are tried."""
 
 import json
 from collections import Counter
@@ -21,13 +21,13 @@ from spellstack_tools.authoring.fuzz.forced_decks import OPTIONS
 from spellstack_tools.authoring.fuzz.tracer import Part, Trace
 from spellstack_tools.playtest.sweep import Sweep
 
-PROBES = 12  # Random games for each deck that might take a card in.
-EAGER = 1_000
-FIT = 0.5  # Of the plays that it gets in the best of them.
+PROBE_GAMES = 12  # Random games for each deck that might take a card in.
+FOCUS_WEIGHT = 1_000
+MIN_PLAY_SHARE = 0.5  # Of the plays that it gets in the best of them.
 
 
 @dataclass
-class Subject:
+class TestedDeck:
     """A deck under test, or for a card that is in none, some that take turns to host it."""
 
     name: str
@@ -44,7 +44,7 @@ class Design:
         self.setups: list[Setup] = []
         self.arguments: list[str] = []  # For each, the id by which a duel could name its deck.
         self.trials: list[tuple[int, ...]] = []
-        self.subjects: list[Subject] = []
+        self.subjects: list[TestedDeck] = []
         self.sweep: Sweep | None = None
         self.notes: list[str] = []
         self._built_in = list(self.definition.catalogue.decks.values())
@@ -58,19 +58,19 @@ class Design:
         return len(self.setups) - 1
 
     def add_deck(self, deck: Deck) -> None:
-        twins = sum(subject.decks[0].id == deck.id for subject in self.subjects)
-        self._add(deck.id + f" #{twins + 1}" * bool(twins), [deck], sorted(set(cards_in(deck))))
+        same_id = sum(subject.decks[0].id == deck.id for subject in self.subjects)
+        self._add(deck.id + f" #{same_id + 1}" * bool(same_id), [deck], sorted(set(cards_in(deck))))
 
-    def add_card(self, card: str, hosts: Sequence[Deck], stand_in: str | None) -> None:
+    def add_card(self, card: str, hosts: Sequence[Deck], replacement: str | None) -> None:
         """It is tried in each subject that has it, or else in the hosts that can play it."""
         homes = [subject for subject in self.subjects if card in subject.cards]
-        if not homes and (decks := self._hosting(card, hosts)):
+        if not homes and (decks := self._suitable_hosts(card, hosts)):
             homes = [self._add(f"decks with {card}", decks, [card])]
             self.notes.append(f"{card} is tried in {', '.join(deck.id for deck in decks)}.")
         elif not homes:
             self.notes.append(f"{card} is not measured, as no deck can hold it.")
         for subject in homes:
-            mixes = [list(self._replacements(deck, card, stand_in)) for deck in subject.decks]
+            mixes = [list(self._replacements(deck, card, replacement)) for deck in subject.decks]
             if all(mixes):  # The decks take turns just as they do with the card.
                 laps = range(max(map(len, mixes)))
                 turns = [each[lap % len(each)] for lap in laps for each in mixes]
@@ -78,7 +78,7 @@ class Design:
 
     def add_sweep(self, sweep: Sweep) -> None:
         self.sweep = sweep
-        homes = [subject for subject in self.subjects if self._brings(subject, sweep.card)]
+        homes = [subject for subject in self.subjects if self._can_create(subject, sweep.card)]
         if not homes:
             raise SetupError(f"no deck under test has {sweep.card}, so --vary would show nothing")
         for value in sweep.values:
@@ -89,11 +89,11 @@ class Design:
                     decks = [self.pin(deck, catalogue) for deck in subject.decks]
                     subject.varied[value] = self._trial(decks)
 
-    def _add(self, name: str, decks: list[Deck], cards: list[str]) -> Subject:
-        self.subjects.append(Subject(name, decks, cards, self._trial([*map(self.pin, decks)])))
+    def _add(self, name: str, decks: list[Deck], cards: list[str]) -> TestedDeck:
+        self.subjects.append(TestedDeck(name, decks, cards, self._trial([*map(self.pin, decks)])))
         return self.subjects[-1]
 
-    def _brings(self, subject: Subject, card: str) -> bool:
+    def _can_create(self, subject: TestedDeck, card: str) -> bool:
         return any(entry.card.id == card for entry in self.catalogue.closure(subject.cards))
 
     def _trial(self, decks: Sequence[int]) -> int:
@@ -111,35 +111,39 @@ class Design:
             raise SetupError(f"{label}, card {problem.card}: {problem.message}")
         return catalogue
 
-    def _hosting(self, card: str, hosts: Sequence[Deck]) -> list[Deck]:
+    def _suitable_hosts(self, card: str, hosts: Sequence[Deck]) -> list[Deck]:
         """Those in which an eager random player often gets it out: their metals fit, say."""
         decks = [deck for host in hosts if (deck := with_card(self.catalogue, host, card))]
 
         def plays(deck: Deck) -> int:
             game = Game(self.definition, self.catalogue, self._setup(self.catalogue, deck, OPTIONS))
-            traces = (Trace(game, seed, {card}, EAGER) for seed in range(PROBES))
+            traces = (Trace(game, seed, {card}, FOCUS_WEIGHT) for seed in range(PROBE_GAMES))
             return sum(trace.ran[Part(card, "")] for trace in traces)
 
         counts = [*map(plays, decks)]
-        return [deck for deck, n in zip(decks, counts, strict=True) if n >= FIT * max(counts)]
+        return [
+            deck for deck, n in zip(decks, counts, strict=True) if n >= MIN_PLAY_SHARE * max(counts)
+        ]
 
-    def _replacements(self, deck: Deck, card: str, stand_in: str | None) -> Iterator[int]:
-        """The deck with the card's copies replaced, in as many ways as use the stand-ins evenly.
+    def _replacements(self, deck: Deck, card: str, replacement: str | None) -> Iterator[int]:
+        """The deck with the card's copies replaced, in as many ways as use the fillers evenly.
 
-        Decks are shuffled from the order of their ids. So a stand-in gets an id that comes straight
+        Decks are shuffled from the order of their ids. So a filler gets an id that comes straight
         after the card's, and lies just where that copy would have; unless a filter looks for it.
         """
         section = section_of(deck, card)
         assert section
         others = Counter(deck.sections[section])
         copies = others.pop(card)
-        fillers = self._fillers(deck, section, card, stand_in)
+        fillers = self._fillers(deck, section, card, replacement)
         if not fillers and self.definition.deck_sections[section]:
             self.notes.append(f"{card} is not measured in {deck.id}: give a --replacement.")
             return
         Random(card).shuffle(fillers)
         entries = self.catalogue.closure([*cards_in(deck), *fillers])
-        named = set(_sought([*(e.raw for e in entries), *self.catalogue.own_keywords.values()]))
+        named = set(
+            _ids_in_filters([*(e.raw for e in entries), *self.catalogue.own_keywords.values()])
+        )
         free = (name for n in count() if (name := f"{card}0{n}") not in self.catalogue.cards)
         aliases = [next(free) for _ in range(copies if fillers else 0)]
         for start in range(0, max(len(fillers), 1), copies):
@@ -151,13 +155,15 @@ class Design:
             catalogue = self._plus(raws, f"in place of {card}")
             yield self.pin(with_section(deck, section, held), catalogue)
 
-    def _fillers(self, deck: Deck, section: str, card: str, stand_in: str | None) -> list[str]:
-        if stand_in:
-            homes = (with_card(self.catalogue, host, stand_in) for host in self._built_in)
-            fits = any(home and section_of(home, stand_in) == section for home in homes)
-            if not (fits or stand_in in self.definition.traits.scenario_deck.get(section, {})):
-                raise SetupError(f'{stand_in} cannot replace {card}: it does not go in "{section}"')
-            return [stand_in] * deck.sections[section][card]
+    def _fillers(self, deck: Deck, section: str, card: str, replacement: str | None) -> list[str]:
+        if replacement:
+            homes = (with_card(self.catalogue, host, replacement) for host in self._built_in)
+            fits = any(home and section_of(home, replacement) == section for home in homes)
+            if not (fits or replacement in self.definition.traits.scenario_deck.get(section, {})):
+                raise SetupError(
+                    f'{replacement} cannot replace {card}: it does not go in "{section}"'
+                )
+            return [replacement] * deck.sections[section][card]
         if others := [each for each in Counter(deck.sections[section]).elements() if each != card]:
             return others
         # It is alone there, as a hero is: so take what it pushed out, or else its built-in peers.
@@ -172,13 +178,13 @@ class Design:
         return []
 
 
-def _sought(value: object) -> Iterator[str]:
+def _ids_in_filters(value: object) -> Iterator[str]:
     """The ids in filters. An effect's own "card" makes that card, and looks for none."""
     if isinstance(value, dict) and isinstance(value.get("card"), str) and "do" not in value:
         yield normal(value["card"])
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
-            yield from _sought(inner)
+            yield from _ids_in_filters(inner)
 
 
 def cards_in(deck: Deck) -> list[str]:

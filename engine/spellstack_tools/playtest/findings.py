@@ -12,8 +12,8 @@ from spellstack.testing.host_decks import section_of
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.statistics import rate
 from spellstack_tools.arena.tally import Record, Tally
-from spellstack_tools.playtest.design import Design, Subject
-from spellstack_tools.playtest.plan import DRAWN, PILOT, PLAYED, Playtest, Uses
+from spellstack_tools.playtest.design import Design, TestedDeck
+from spellstack_tools.playtest.plan import DRAWN, PLAYED, TESTED, PlaytestPlan, Uses
 
 FORMAT = 1
 SELDOM = 0.2  # Plays for each copy drawn.
@@ -81,8 +81,8 @@ class Findings(Struct, frozen=True):
 class _Tally:
     """But for `pairs` and `endings`, it counts only the decks as they are."""
 
-    def __init__(self, plan: Playtest, design: Design, results: Results) -> None:
-        self.pairs: list[list[int]] = [[] for _ in plan.trials]  # The pilot's half points.
+    def __init__(self, plan: PlaytestPlan, design: Design, results: Results) -> None:
+        self.pairs: list[list[int]] = [[] for _ in plan.trials]  # The tested deck's half points.
         self.totals = [Tally() for _ in plan.trials]
         self.matchups: defaultdict[tuple[int, int], Tally] = defaultdict(Tally)
         self.uses: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
@@ -91,7 +91,7 @@ class _Tally:
         plain = {subject.trial for subject in design.subjects}
         for pair in results.rotations(plan.rotation):
             trial = (pair[0].number - 1) // plan.length
-            won = [*plan.points(pair)[PILOT].values()]
+            won = [*plan.points(pair)[TESTED].values()]
             self.pairs[trial].append(round(2 * sum(won)))
             self.totals[trial].add(won)
             self.endings.update(game.outcome.reason for game in pair)
@@ -116,10 +116,10 @@ def effect(with_it: Sequence[int], without: Sequence[int], tolerance: float) -> 
     return Effect(middle, low, high, verdict)
 
 
-def findings(plan: Playtest, design: Design, results: Results, tolerance: float) -> Findings:
+def findings(plan: PlaytestPlan, design: Design, results: Results, tolerance: float) -> Findings:
     tally, sweep = _Tally(plan, design, results), design.sweep
 
-    def is_seldom_played(subject: Subject, card: str) -> bool:
+    def is_seldom_played(subject: TestedDeck, card: str) -> bool:
         uses, deck = tally.uses[subject.trial, card], subject.decks[0]
         if uses[DRAWN]:
             can_be_played = design.catalogue.cards[card].card.program is not None
@@ -127,7 +127,7 @@ def findings(plan: Playtest, design: Design, results: Results, tolerance: float)
         always_there = design.definition.deck_sections[section_of(deck, card) or ""]
         return not always_there and uses[PLAYED] < SELDOM_UNDRAWN * plan.length
 
-    def measured(subject: Subject, card: str, trial: int) -> Effect | None:
+    def measured(subject: TestedDeck, card: str, trial: int) -> Effect | None:
         if card not in subject.without:
             return None
         found = effect(tally.pairs[trial], tally.pairs[subject.without[card]], tolerance)
@@ -135,7 +135,7 @@ def findings(plan: Playtest, design: Design, results: Results, tolerance: float)
             return replace(found, verdict="unused")  # Of course it changed little.
         return found
 
-    def cards(subject: Subject) -> Iterator[CardFigures]:
+    def cards(subject: TestedDeck) -> Iterator[CardFigures]:
         words = [DRAWN, PLAYED, *design.definition.traits.other_uses.values()]
         for card_id in subject.cards:
             card, uses = design.catalogue.cards[card_id].card, tally.uses[subject.trial, card_id]
@@ -149,7 +149,7 @@ def findings(plan: Playtest, design: Design, results: Results, tolerance: float)
                 measured=measured(subject, card_id, subject.trial),
             )
 
-    def deck(subject: Subject) -> DeckFigures:
+    def deck(subject: TestedDeck) -> DeckFigures:
         matchups = [
             Matchup(**asdict(count.record()), opponent=plan.deck_id(opponent))
             for (trial, opponent), count in tally.matchups.items()

@@ -12,13 +12,13 @@ from spellstack.replay.file import Replay
 from spellstack.text import normal
 from spellstack_tools.arena.plan import Lineup, Plan
 
-PILOT, RIVAL = 0, 1  # The entrants.
+TESTED = 0  # The entrant that plays the deck under test.
 DRAWN, PLAYED = "drawn", "played"
 
 Uses: TypeAlias = dict[str, dict[str, int]]  # For each card, how often it was put to each use.
 
 
-class Playtest(Plan, frozen=True, dict=True):
+class PlaytestPlan(Plan, frozen=True, dict=True):
     """Each trial has a run of games to itself. The `pool` holds the opponents.
 
     A trial is a list of decks that take turns, and nearly always a list of one.
@@ -52,8 +52,8 @@ class Playtest(Plan, frozen=True, dict=True):
         return replace(setup, cards=tuple(latest.get(normal(c["id"]), c) for c in setup.cards))
 
     def attachment(self, lineup: Lineup, replay: Replay, game: Game) -> bytes:
-        """In place of the replay, the pilot's `Uses`."""
-        seat = lineup.entrants.index(PILOT)
+        """In place of the replay, the `Uses` of the deck under test."""
+        seat = lineup.entrants.index(TESTED)
         definition = find_game(game.name)
         types = definition.vocabulary.types
         words = {"play": PLAYED, **definition.traits.other_uses}

@@ -2,15 +2,16 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
-from textwrap import wrap
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from spellstack.loading.registry import title_of
-from spellstack_clients.text.terminal import table
 from spellstack_tools.arena.reports.text import score_range
 from spellstack_tools.files import kinds
+from spellstack_tools.files.outputs import Output, save_results
 from spellstack_tools.output import html
-from spellstack_tools.output.csv_writer import Row
+from spellstack_tools.output.console import Line, bold, paragraph, table
+from spellstack_tools.output.csv_writer import Row, to_bytes
 from spellstack_tools.output.html.axis import Axis
 from spellstack_tools.playtest.findings import CardFigures, Effect, Findings
 from spellstack_tools.playtest.plan import PLAYED
@@ -72,8 +73,8 @@ def verdicts(found: Findings) -> Iterator[str]:
         for each in found.values:
             if each.deck == deck and each.measured:
                 by_verdict[each.measured.verdict].append(str(each.value))
-        told = "; ".join(f"{verdict} at {', '.join(at)}" for verdict, at in by_verdict.items())
-        yield f"{found.varied} in {deck}: {told}."
+        summary = "; ".join(f"{verdict} at {', '.join(at)}" for verdict, at in by_verdict.items())
+        yield f"{found.varied} in {deck}: {summary}."
 
 
 def warnings(found: Findings) -> Iterator[str]:
@@ -89,8 +90,8 @@ def warnings(found: Findings) -> Iterator[str]:
             yield f"Of these games, {games:,} {what}."
 
 
-def lines(found: Findings) -> Iterator[str]:
-    yield from (heading(found), "")
+def lines(found: Findings) -> Iterator[Line]:
+    yield from (bold(heading(found)), "")
     for deck in found.decks:
         rows = [(f"{deck.deck} against", "score", "95% interval", "games")]
         for name, record in [*((m.opponent, m) for m in deck.matchups), ("all", deck)]:
@@ -99,7 +100,7 @@ def lines(found: Findings) -> Iterator[str]:
         yield from (*_cards([card for card in found.cards if card.deck == deck.deck]), "")
     if found.values:
         yield from (*_sweep(found), "")
-    yield from wrap(explanation(found), 100)
+    yield from paragraph(explanation(found))
     yield from facts(found)
     yield from (f"Warning: {warning}" for warning in warnings(found))
     yield from verdicts(found)
@@ -109,7 +110,7 @@ def _measured(effect: Effect | None) -> tuple[str, str, str]:
     return (points(effect.effect), effect_range(effect), effect.verdict) if effect else ("", "", "")
 
 
-def _cards(cards: list[CardFigures]) -> Iterator[str]:
+def _cards(cards: list[CardFigures]) -> Iterable[Line]:
     rows = [("card", "copies", *cards[0].uses, "effect", "95% interval", "", "")]
     for card in sorted(cards, key=lambda card: card.measured is None):
         uses = (f"{each:.2f}" for each in card.uses.values())
@@ -118,7 +119,7 @@ def _cards(cards: list[CardFigures]) -> Iterator[str]:
     return table(rows, "<" + ">" * (len(rows[0]) - 3) + "<<")
 
 
-def _sweep(found: Findings) -> Iterator[str]:
+def _sweep(found: Findings) -> Iterable[Line]:
     rows = [(found.varied or "", "in", "score", "95% interval", "effect", "95% interval", "")]
     for each in found.values:
         value = f"{each.value}{' (now)' * each.is_present}"
@@ -164,3 +165,9 @@ def page(found: Findings) -> str:
         most_uses=max(use for card in found.cards for use in card.uses.values()) or 1,
         opponents=list(dict.fromkeys(m.opponent for deck in found.decks for m in deck.matchups)),
     )
+
+
+def export(found: Findings, page_path: Path | None, csv_path: Path | None) -> None:
+    files = [Output(page_path, PAGE_FILE, page(found).encode())] if page_path else []
+    files += [Output(csv_path, CSV_FILE, to_bytes(rows(found)))] if csv_path else []
+    save_results(*files)

@@ -1,15 +1,13 @@
 """What is said on standard error while a run goes on: progress, and the bots' own words."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import GameResult
-from spellstack_tools.output.progress import progress_bar
+from spellstack_tools.output.progress import ProgressBar
 from spellstack_tools.runner.players import tell_of
-from spellstack_wire.text import printable
 
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
 
@@ -19,7 +17,8 @@ class ProgressReporter:
         self._progress = progress
         self._shown = Counter[tuple[int, str]]()
         left = "left at most" if progress.plan.sprt else "left"
-        self._bar = progress_bar(progress.plan.games, "games", progress.games, left)
+        self._bar = ProgressBar(progress.plan.games, "games", progress.games, left)
+        self.say = self._bar.say
 
     def close(self) -> None:
         """Once no game is under way. The games that are not kept may say why the run broke off."""
@@ -27,19 +26,13 @@ class ProgressReporter:
             self._comment(self._progress.plan, game)
         self._bar.close()
 
-    def say(self, text: str) -> None:
-        self._bar.write(printable(text), sys.stderr)
-
     def observe(self, game: GameResult | None) -> None:
-        plan, counts = self._progress.plan, self._progress.tested.units
-        if plan.sprt and not self._bar.disable:
-            test = f"LLR {plan.sprt.llr(counts):+.2f} of {plan.sprt.bound:.2f}"
-            self._bar.set_postfix_str(test, refresh=False)
+        plan, note = self._progress.plan, ""
+        if plan.sprt and self._bar.is_shown:
+            note = f"LLR {plan.sprt.llr(self._progress.tested.units):+.2f} of {plan.sprt.bound:.2f}"
+        self._bar.update(int(game is not None), note)
         if game:
-            self._bar.update()
             self._comment(plan, game)
-        else:
-            self._bar.refresh()
 
     def _comment(self, plan: Plan, game: GameResult) -> None:
         seats, last_ones = [], []

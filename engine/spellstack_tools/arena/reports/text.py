@@ -1,12 +1,13 @@
 """A report in words and columns, for the terminal and for the page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from spellstack.loading.registry import title_of
-from spellstack_clients.text.terminal import many, table
+from spellstack_clients.text.terminal import many
 from spellstack_tools.arena.reports.standings import Report, SprtResult
 from spellstack_tools.arena.statistics import EVEN, LARGEST_ELO, Rating
 from spellstack_tools.arena.tally import Record
+from spellstack_tools.output.console import Line, bold, table
 
 MOST_CROSSED = 12  # A wider cross table fits only the page.
 
@@ -111,8 +112,8 @@ def facts(report: Report) -> Iterator[str]:
         yield f"The figures of {bot} are against all the others, and theirs against it alone."
 
 
-def lines(report: Report) -> Iterator[str]:
-    yield from (heading(report), "")
+def lines(report: Report) -> Iterator[Line]:
+    yield from (bold(heading(report)), "")
     if report.games:
         yield from (*_standings(report), "")
     if report.games and 2 < len(report.entrants) <= MOST_CROSSED:
@@ -127,13 +128,13 @@ def seats(report: Report) -> dict[str, Record]:
     return {f"p{seat}": each for seat, each in enumerate(report.seats, 1) if each.games}
 
 
-def _sides(title: str, records: Mapping[str, Record]) -> Iterator[str]:
+def _sides(title: str, records: Mapping[str, Record]) -> Iterator[Line]:
     rows = [(name, f"{r.score:.1%}", score_range(r), f"{r.games:,}") for name, r in records.items()]
     if rows:
         yield from (*table([(title, "score", "95% interval", "games"), *rows], "<>>>"), "")
 
 
-def _standings(report: Report) -> Iterator[str]:
+def _standings(report: Report) -> Iterable[Line]:
     head = ("", "bot", "deck", "score", "95% interval", "Elo", "95% interval")
     rows = [(*head, "W-D-L", "forfeits", "ms/choice")]
     for place, each in enumerate(report.standings, 1):
@@ -145,7 +146,7 @@ def _standings(report: Report) -> Iterator[str]:
     return table(rows, "><<>>>>>>>")
 
 
-def _cross_table(report: Report) -> Iterator[str]:
+def _cross_table(report: Report) -> Iterable[Line]:
     names = [each.bot for each in report.standings]
     scores = {(m.bot, m.opponent): f"{m.score:.0%}" for m in report.matches if m.games}
     rows = [("", "score against", *(str(place + 1) for place in range(len(names))))]

@@ -42,7 +42,7 @@ class Fuzzer:
     def __init__(
         self, shelf: Shelf, seed: int, options: dict[str, str], players: int | None = None
     ) -> None:
-        self.games = 0
+        self.shelf, self.games = shelf, 0
         self._players = count_players(shelf.definition, players, None)
         self._catalogue, self._seed, self._options = shelf.catalogue, seed, options
         self._own = [entry.card.id for entry in shelf.cards()]

@@ -3,73 +3,67 @@
 import argparse
 import sys
 import time
-
-import msgspec
+from collections.abc import Iterator
 
 from spellstack import SetupError
-from spellstack.cardfile.problems import count_errors
+from spellstack.cardfile.problems import Problem, count_errors
 from spellstack.testing.card_suite import Suite
 from spellstack.testing.card_tests import Results
-from spellstack_clients.text.terminal import BOLD, many, print_json, say
+from spellstack_clients.text.terminal import many, say
+from spellstack_tools.authoring.sources import Sources
 from spellstack_tools.cli.cards import test
 from spellstack_tools.cli.cards.excerpts import Excerpts
-from spellstack_tools.cli.cards.sources import add_source_arguments, read_suite, source_paths
+from spellstack_tools.cli.flags.common import add_source_arguments, filled
 from spellstack_tools.files.watcher import saves
+from spellstack_tools.output.console import bold, show, show_result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser)
-    parser.add_argument(
-        "--watch", action="store_true", help="check and test again on each save, until Ctrl-C"
-    )
+    about = "check and test again on each save, until Ctrl-C"
+    parser.add_argument("--watch", action="store_true", help=about)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.watch:
-        return _watch(args)
-    return int(not check(read_suite(args), args.json))
-
-
-def check(suite: Suite, as_json: bool) -> bool:
-    problems = suite.all_problems()
-    if as_json:
-        print_json({"cards": suite.card_count, "errors": msgspec.to_builtins(problems)})
-    else:
-        excerpts = Excerpts(suite.texts)
-        for problem in problems:
-            say(str(problem))
-            for line in excerpts.of(problem):
-                say(line)
-        pieces = [f"the {name}" for file in suite.files for name in file.components]
-        checked = (
-            f"{' and '.join([many(suite.card_count, 'card'), *dict.fromkeys(pieces)])} checked"
-        )
-        say(f"{checked}: {many(count_errors(problems), 'error') if problems else 'no errors'}.")
-    return not problems
-
-
-def _watch(args: argparse.Namespace) -> int:
-    if args.json:
+    sources = filled(Sources, args)
+    if args.watch and args.json:
         raise SetupError("--watch reports again and again, so it cannot go with --json")
-    paths = [*source_paths(args), *args.cards]
+    if args.watch:
+        return _watch(sources)
+    suite = sources.suite()
+    problems = suite.all_problems()
+    show_result(args.json, {"cards": suite.card_count, "errors": problems}, _lines(suite, problems))
+    return int(bool(problems))
+
+
+def _lines(suite: Suite, problems: list[Problem]) -> Iterator[str]:
+    excerpts = Excerpts(suite.texts)
+    for problem in problems:
+        yield from (str(problem), *excerpts.of(problem))
+    pieces = [f"the {name}" for file in suite.files for name in file.components]
+    checked = " and ".join([many(suite.card_count, "card"), *dict.fromkeys(pieces)])
+    errors = many(count_errors(problems), "error") if problems else "no errors"
+    yield f"{checked} checked: {errors}."
+
+
+def _watch(sources: Sources) -> int:
     try:
-        for changed in saves(paths):
-            say(f"[{time.strftime('%H:%M:%S')}] {', '.join(changed) or 'Checking'}", BOLD)
-            _check_and_test(args)
-            say("Watching for changes. Ctrl-C ends it.")
-            say()
+        for changed in saves([*sources.own_paths(), *sources.cards]):
+            show([bold(f"[{time.strftime('%H:%M:%S')}] {', '.join(changed) or 'Checking'}")])
+            _check_and_test(sources)
+            show(["Watching for changes. Ctrl-C ends it.", ""])
             sys.stdout.flush()
     except KeyboardInterrupt:
         say()
     return 0
 
 
-def _check_and_test(args: argparse.Namespace) -> None:
+def _check_and_test(sources: Sources) -> None:
     try:
-        suite = read_suite(args)
+        suite = sources.suite()
     except SetupError as error:  # A file has gone, and may come back.
-        for line in str(error).splitlines():
-            say(line)
-        return
-    check(suite, as_json=False)
-    test.show(Results(suite, skip_malformed=True), [])
+        show(str(error).splitlines())
+    else:
+        show(_lines(suite, suite.all_problems()))
+        results = Results(suite, skip_malformed=True)
+        show(test.lines(results, results.failures))

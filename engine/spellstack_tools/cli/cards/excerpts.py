@@ -1,7 +1,8 @@
 """The line of a file that an error is about, with a mark under its column."""
 
 from collections.abc import Mapping
-from unicodedata import combining, east_asian_width
+
+from rich.cells import cell_len
 
 from spellstack.cardfile.problems import Problem
 from spellstack_wire.text import printable
@@ -25,8 +26,4 @@ class Excerpts:
         tail = line[at : at + AFTER] + ("..." if len(line) > at + AFTER else "")
         if not (head + tail).strip():
             return []
-        return [f"    {head}{tail}".rstrip(), f"    {' ' * _width(printable(head))}^"]
-
-
-def _width(text: str) -> int:
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+        return [f"    {head}{tail}".rstrip(), f"    {' ' * cell_len(printable(head))}^"]

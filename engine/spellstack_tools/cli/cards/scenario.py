@@ -17,13 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = point.add_argument
     add("--turn", type=common.positive, metavar="T", help="as that turn's main phase begins")
     add("--choice", type=common.positive, metavar="N", help="just before that choice is made")
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="FILE",
-        help="a new card file (default: standard output)",
-    )
+    about = "a new card file (default: standard output)"
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=about)
     common.add_json_argument(parser)
 
 

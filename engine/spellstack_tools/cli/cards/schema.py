@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack_clients.text.terminal import print_json, say
+from spellstack_clients.text.terminal import print_json
 from spellstack_tools.authoring.reference import REFERENCE_FILE, reference_for
 from spellstack_tools.authoring.schema import SCHEMA_FILE, schema_text
 from spellstack_tools.cli.flags.common import add_json_argument
 from spellstack_tools.files import outputs
+from spellstack_tools.output.console import show_result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,10 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output is not None:
         kind = REFERENCE_FILE if args.reference else SCHEMA_FILE
         outputs.save(args.output, kind, text.encode())
-        if args.json:
-            print_json({"file": str(args.output)})
-        else:
-            say(f"Wrote {args.output}.")
+        show_result(args.json, {"file": str(args.output)}, [f"Wrote {args.output}."])
     elif args.reference and args.json:
         print_json({"reference": text})
     else:

@@ -1,16 +1,15 @@
 """`spellstack cards test`: runs the scenarios in some card files."""
 
 import argparse
-from textwrap import wrap
-
-import msgspec
+from collections.abc import Iterator
 
 from spellstack.cardfile.problems import Problem
-from spellstack.testing.card_suite import Suite
 from spellstack.testing.card_tests import Results
 from spellstack.testing.scenarios.scenario import Failure
-from spellstack_clients.text.terminal import many, print_json, say, warn
-from spellstack_tools.cli.cards.sources import add_source_arguments, read_suite
+from spellstack_clients.text.terminal import many, warn
+from spellstack_tools.authoring.sources import Sources
+from spellstack_tools.cli.flags.common import add_source_arguments, filled
+from spellstack_tools.output.console import Line, paragraph, show_result
 
 MOST_NAMED = 200
 
@@ -20,56 +19,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return int(not test(read_suite(args), args.json))
-
-
-def test(suite: Suite, as_json: bool) -> bool:
-    results, broken = Results(suite), [_as_failure(problem) for problem in suite.problems]
-    failures = broken + results.failures
-    if as_json:
-        print_json(
-            {
-                "passed": results.passed,
-                "failed": len(failures),
-                "failures": msgspec.to_builtins(failures),
-                "skipped": results.skipped,
-                "untouched": results.untouched,
-            }
-        )
-    else:
-        show(results, broken)
+    suite = filled(Sources, args).suite()
+    results = Results(suite)
+    failures = [*map(_as_failure, suite.problems), *results.failures]
+    data = {"passed": results.passed, "failed": len(failures), "failures": failures}
+    data |= {"skipped": results.skipped, "untouched": results.untouched}
+    show_result(args.json, data, lines(results, failures))
     if not failures and not results.passed:
         warn("These files have no scenarios, so nothing was tested.")
-    return not failures
+    return int(bool(failures))
 
 
-def show(results: Results, broken: list[Failure]) -> None:
-    failures = broken + results.failures
-    for failure in failures:
-        _show(failure)
+def lines(results: Results, failures: list[Failure]) -> Iterator[Line]:
+    for each in failures:
+        yield f"{each.file}{f':{each.line}' if each.line else ''}: FAILED: {each.name}"
+        if each.step is not None:
+            yield f"  step {each.step}: {each.step_text}"
+        yield from (f"  {line}" for line in each.message.splitlines())
+        yield from (f"    {line}" for line in each.board)
+        yield ""
     if untouched := results.untouched:
         listed = ", ".join(untouched[:MOST_NAMED])
         more = ", ... (--json lists them all)" if len(untouched) > MOST_NAMED else ""
-        for line in wrap(
-            f"No scenario touches {many(len(untouched), 'card')}: {listed}{more}", 100
-        ):
-            say(line)
+        yield from paragraph(f"No scenario touches {many(len(untouched), 'card')}: {listed}{more}")
     skipped = f", {len(results.skipped)} skipped until the errors are mended"
-    say(f"{results.passed} passed, {len(failures)} failed{skipped if results.skipped else ''}")
+    yield f"{results.passed} passed, {len(failures)} failed{skipped if results.skipped else ''}"
 
 
 def _as_failure(problem: Problem) -> Failure:
     message = f"{problem.field}: {problem.message}" if problem.field else problem.message
     name = f"{problem.kind} {problem.card}" if problem.card else "the file"
     return Failure(problem.file, problem.line, name, message)
-
-
-def _show(failure: Failure) -> None:
-    say(f"{failure.file}{f':{failure.line}' if failure.line else ''}: FAILED: {failure.name}")
-    if failure.step is not None:
-        say(f"  step {failure.step}: {failure.step_text}")
-    for line in failure.message.splitlines():
-        say(f"  {line}")
-    for line in failure.board:
-        say(f"    {line}")
-    say("")

@@ -3,39 +3,65 @@
 import argparse
 import math
 import secrets
+from collections.abc import Callable
+from inspect import signature
+from pathlib import Path
+from typing import TypeVar
 
 import spellstack
 from spellstack.loading.setups import deck_argument
 from spellstack_clients.bots import BUILT_IN
-from spellstack_clients.text.terminal import warn
+from spellstack_tools.game_request import GameRequest
 
 SEED_BITS = 128
-DEFAULT_ADDRESS = "127.0.0.1:7420"
 BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
 DECK_HELP = "a built-in deck or a deck file: give one for each seat in order, or one for all"
 
+Flags = argparse._ActionsContainer  # A parser, or a group of its flags.
+Request = TypeVar("Request")
+
 
 def add_game_arguments(parser: argparse.ArgumentParser, deck_help: str = DECK_HELP) -> None:
-    """Adds the flags that `load_game` reads."""
+    """Adds the flags of a `GameRequest`."""
     group = parser.add_argument_group("the game")
     group.add_argument("--game", default="metamancers", help="its name (default: metamancers)")
     group.add_argument("--deck", action="append", default=[], type=deck_argument, help=deck_help)
-    group.add_argument(
-        "--cards",
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="a card file, or a folder of them, to add (repeatable)",
-    )
-    group.add_argument("--players", type=int, metavar="N", help="the number of seats")
-    group.add_argument(
-        "--option",
-        action="append",
-        default=[],
-        type=key_and_value,
-        metavar="K=V",
-        help="set a game option (repeatable)",
-    )
+    add_cards_argument(group, "a card file, or a folder of them, to add")
+    add_players_and_options(group)
+
+
+def add_source_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds the flags of `Sources`, by which the card tools name their files."""
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files or folders (default: the built-in ones)")
+    add("--game", help="for files that name none (default: metamancers)")
+    add_cards_argument(parser, "more card files that these refer to")
+    add_json_argument(parser)
+
+
+def add_cards_argument(parser: Flags, about: str) -> None:
+    add_repeatable(parser, "--cards", "PATH", about)
+
+
+def add_players_and_options(parser: Flags) -> None:
+    parser.add_argument("--players", type=int, metavar="N", help="the number of seats")
+    add_repeatable(parser, "--option", "K=V", "set a game option", key_and_value)
+
+
+def add_worker_arguments(parser: argparse.ArgumentParser) -> Flags:
+    group = parser.add_argument_group("where the games are played")
+    add = group.add_argument
+    add("--workers", type=positive, metavar="N", help="games at once (default: all cores)")
+    add("--cluster", metavar="ADDRESS", help="on the workers of that Dask scheduler")
+    add_repeatable(group, "--ship", "PATH", "a file or folder that a bot needs there", Path)
+    return group
+
+
+def add_repeatable(
+    parser: Flags, flag: str, metavar: str, about: str, read: Callable[[str], object] = str
+) -> None:
+    about += " (repeatable)"
+    parser.add_argument(flag, action="append", default=[], type=read, metavar=metavar, help=about)
 
 
 def add_seed_argument(parser: argparse.ArgumentParser, default: int | None = None) -> None:
@@ -48,21 +74,13 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
 
 
+def filled(request: type[Request], args: argparse.Namespace) -> Request:
+    """An object whose fields hold the flags of the same names."""
+    return request(**{name: getattr(args, name) for name in signature(request).parameters})
+
+
 def load_game(args: argparse.Namespace) -> spellstack.Game:
-    """The game that the flags of `add_game_arguments` describe. Its notices go to stderr."""
-    decks = args.deck
-    if len(decks) == 1:
-        decks = decks * (args.players or spellstack.load(args.game).players)
-    game = spellstack.load(
-        args.game,
-        decks=decks or None,
-        cards=args.cards,
-        players=args.players,
-        options=dict(args.option),
-    )
-    for notice in game.notices:
-        warn(notice)
-    return game
+    return filled(GameRequest, args).load_game()
 
 
 def pick_seed(args: argparse.Namespace) -> int:

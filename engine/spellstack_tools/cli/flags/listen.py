@@ -5,19 +5,15 @@ import os
 from pathlib import Path
 
 from spellstack import SetupError
+from spellstack.server.address import DEFAULT_ADDRESS
 from spellstack.server.grpc.access_control import Access
 from spellstack_clients.sdk.connection import KEY_VARIABLE
-from spellstack_tools.cli.flags.common import DEFAULT_ADDRESS
 
 
 def add_access_arguments(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
-    add(
-        "--listen",
-        default=DEFAULT_ADDRESS,
-        metavar="HOST:PORT",
-        help="port 0 picks a free one (default: %(default)s)",
-    )
+    about = "port 0 picks a free one (default: %(default)s)"
+    add("--listen", default=DEFAULT_ADDRESS, metavar="HOST:PORT", help=about)
     add("--join-key", metavar="KEY", help=f"let in only those who give it (or ${KEY_VARIABLE})")
     add("--tls-cert", type=Path, metavar="FILE", help="the certificate chain, in PEM")
     add("--tls-key", type=Path, metavar="FILE", help="its private key")
@@ -25,10 +21,9 @@ def add_access_arguments(group: argparse._ArgumentGroup) -> None:
 
 
 def read_access(args: argparse.Namespace) -> Access:
+    """Its `check` has yet to be called."""
     if bool(args.tls_cert) != bool(args.tls_key):
         raise SetupError("--tls-cert and --tls-key go together")
     tls = (args.tls_cert, args.tls_key) if args.tls_cert else None
     join_key = args.join_key or os.environ.get(KEY_VARIABLE, "")
-    access = Access(args.listen, join_key, tls=tls, insecure=args.insecure)
-    access.check()
-    return access
+    return Access(args.listen, join_key, tls=tls, insecure=args.insecure)

@@ -3,8 +3,9 @@
 import argparse
 
 from spellstack.loading.registry import BUILT_IN, find_game, survey
-from spellstack_clients.text.terminal import print_json, say, table, warn
+from spellstack_clients.text.terminal import warn
 from spellstack_tools.cli.flags.common import add_json_argument
+from spellstack_tools.output.console import show_result, table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,15 +25,10 @@ def run(args: argparse.Namespace) -> int:
         }
         for game in map(find_game, names)
     ]
-    if args.json:
-        print_json({"games": games, "broken": broken})
-    else:
-        for line in table(
-            [["game", "players", "cards", "decks", "from"], *map(_row, games)], "<<>><"
-        ):
-            say(line)
-        for fault in broken.values():
-            warn(fault)
+    rows = [["game", "players", "cards", "decks", "from"], *map(_row, games)]
+    show_result(args.json, {"games": games, "broken": broken}, table(rows, "<<>><"))
+    for fault in () if args.json else broken.values():
+        warn(fault)
     return int(bool(broken))
 
 

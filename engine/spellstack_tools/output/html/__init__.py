@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-import jinja2
-
 from spellstack_wire.text import printable
 
 
 def render(template: str, **values: object) -> str:
     """Every value is escaped, so that users' text stays text."""
+    import jinja2  # Only a command that writes a page pays for loading it.
+
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

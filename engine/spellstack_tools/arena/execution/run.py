@@ -1,0 +1,81 @@
+"""Plays a plan's games on the workers that the user chose, and reports the progress."""
+
+import math
+import shlex
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from spellstack import SetupError
+from spellstack.server.grpc.access_control import Access
+from spellstack_clients.text.terminal import warn
+from spellstack_tools.arena.execution import executors, scheduler
+from spellstack_tools.arena.execution.progress import ProgressReporter
+from spellstack_tools.arena.plan import Plan
+from spellstack_tools.arena.results import Results
+from spellstack_tools.arena.seeds import as_seed, seeded
+from spellstack_tools.errors import Failed
+
+MOST_WORKERS = 1024
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where the games are played: in that many processes, or on a Dask cluster."""
+
+    workers: int | None
+    cluster: str | None
+    ship: list[Path]  # What the bots need on the cluster.
+
+    def __post_init__(self) -> None:
+        if self.ship and not self.cluster:
+            raise SetupError("--ship goes with --cluster")
+        if self.workers and (self.cluster or self.workers > MOST_WORKERS):
+            raise SetupError(f"--workers is at most {MOST_WORKERS}, and a cluster has its own")
+        if self.cluster and not find_spec("distributed"):
+            raise SetupError('--cluster needs Dask: in the checkout, pip install ".[cluster]"')
+
+
+def play(plan: Plan, results: Results, where: Workers, join_key: str = "") -> None:
+    """Plays the games that the file lacks. Raises Failed if the run is broken off."""
+    if (progress := scheduler.Progress(plan, results)).is_over:
+        warn(
+            f"{results.path} is already finished, so nothing is played. A new run needs a new file."
+        )
+        return
+    if progress.games:
+        warn(f"Resuming {results.path}, which has {progress.games:,} of {plan.games:,} games.")
+        if plan.is_secret and not plan.repeated:
+            again = shlex.join(["--seed", as_seed(results.path)])
+            warn(f"The rest get a new secret seed, so it will take {again} to repeat them all.")
+    try:
+        with (
+            seeded(plan, results) as dealt,
+            closing(ProgressReporter(progress)) as reporter,
+            _executor(dealt, where, join_key, reporter.say) as executor,
+        ):
+            scheduler.run(progress, executor, reporter.observe)
+    except (BrokenExecutor, CancelledError, OSError, executors.ClusterError) as error:
+        warn(why := f"The run is broken off: {str(error) or 'the scheduler has gone'}")
+        if not progress.is_over:
+            raise Failed(why) from None
+
+
+def _executor(
+    plan: Plan, where: Workers, join_key: str, say: Callable[[str], None]
+) -> AbstractContextManager[executors.Executor]:
+    workers = min(where.workers or executors.cores(), plan.games)
+    if plan.has_guests and (door := plan.door):
+        if where.cluster:
+            raise SetupError("entrants with a token need one server, so --cluster cannot be used")
+        access = Access(door.listen, join_key, tls=door.tls, insecure=door.insecure)
+        return executors.shared_server(plan, workers, access, door.wait or math.inf, say)
+    if where.cluster:
+        from spellstack_tools.arena.execution.cluster import cluster
+
+        waiting = f"Waiting: the scheduler at {where.cluster} has no workers."
+        return cluster(plan, where.cluster, where.ship, lambda: say(waiting))
+    return executors.process_pool(plan, workers) if workers > 1 else executors.in_process(plan)

@@ -1,0 +1,66 @@
+"""Reads the card files that a tool is given, and finds a card in them by its id or its name."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from spellstack import CardFileError, SetupError
+from spellstack.cardfile.card_names import CardNames, ambiguous
+from spellstack.loading.registry import BUILT_IN, find_game
+from spellstack.testing.card_suite import Shelf, Suite
+from spellstack.text import unknown
+from spellstack_clients.text.terminal import warn
+
+
+class Sources(NamedTuple):
+    paths: list[str]  # With none, the built-in cards are read.
+    game: str | None  # For files that name none.
+    cards: list[str]  # More files, which those may refer to.
+
+    def own_paths(self) -> list[Path]:
+        must_exist([*self.paths, *self.cards])
+        games = [find_game(name) for name in ([self.game] if self.game else BUILT_IN)]
+        return [*map(Path, self.paths)] or [game.folder for game in games]
+
+    def suite(self) -> Suite:
+        """It may have problems. Its notices go to standard error."""
+        paths = self.own_paths()
+        try:
+            suite = Suite(paths, find_game(self.game or BUILT_IN[0]).name, self.cards)
+        except CardFileError as error:  # A folder with nothing in it.
+            raise SetupError(str(error)) from None
+        for notice in suite.notices:
+            warn(notice)
+        return suite
+
+    def each_game(self) -> list[Shelf]:
+        """For a tool that needs valid cards."""
+        if (suite := self.suite()).problems:
+            raise CardFileError(suite.problems)
+        return [shelf for shelf in suite.shelves if shelf.files]
+
+    def one_game(self) -> Shelf:
+        shelves, wanted = self.each_game(), find_game(self.game or BUILT_IN[0])
+        if len(shelves) == 1 and not self.game:
+            return shelves[0]
+        for shelf in shelves if self.game or not self.paths else ():
+            if shelf.definition is wanted:
+                return shelf
+        games = " and ".join(shelf.definition.name for shelf in shelves) or "no game"
+        raise SetupError(f"these files are for {games}: pick one with --game")
+
+
+def must_exist(paths: Iterable[str | Path]) -> None:
+    for path in paths:
+        if not Path(path).exists():
+            raise SetupError(f"{path}: there is no such file or folder")
+
+
+def card_id(word: str, shelves: Sequence[Shelf]) -> str:
+    cards = [entry.card for shelf in shelves for entry in shelf.catalogue.cards.values()]
+    own = {card for shelf in shelves for card in shelf.catalogue.own_cards}
+    names = CardNames(((card.id, card.name) for card in cards), own)
+    ids = names.matches(word)
+    if len(ids) != 1:
+        raise SetupError(ambiguous(word, ids) if ids else unknown("card", word, names.words))
+    return ids[0]

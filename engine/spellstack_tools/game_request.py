@@ -1,0 +1,35 @@
+"""A game as a user asks for it: by its name, decks, card files, seats and options."""
+
+from dataclasses import dataclass
+
+import spellstack
+from spellstack.loading.registry import BUILT_IN
+from spellstack_clients.text.terminal import warn
+
+
+@dataclass(frozen=True)
+class GameRequest:
+    """The fields of a request are named after the flags that fill them."""
+
+    game: str | None
+    deck: list[str]
+    cards: list[str]
+    players: int | None
+    option: list[tuple[str, str]]
+
+    @property
+    def game_name(self) -> str:
+        return BUILT_IN[0] if self.game is None else self.game
+
+    def load_game(self) -> spellstack.Game:
+        """Its notices go to standard error."""
+        decks, name = self.deck, self.game_name
+        if len(decks) == 1:
+            decks = decks * (self.players or spellstack.load(name).players)
+        options = dict(self.option)
+        game = spellstack.load(
+            name, decks=decks or None, cards=self.cards, players=self.players, options=options
+        )
+        for notice in game.notices:
+            warn(notice)
+        return game
