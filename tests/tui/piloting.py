@@ -41,8 +41,10 @@ class Person:
 
     async def is_asked(self):
         """Waits for a question, or else for the end."""
-        await self.until(lambda: self.table.menu or isinstance(self.pilot.app.screen, ChoiceDialog))
-        return self.table.menu is not None
+        await self.until(
+            lambda: self.table.chooser.menu or isinstance(self.pilot.app.screen, ChoiceDialog)
+        )
+        return self.table.chooser.menu is not None
 
     def card(self, name):
         view = self.table.scene.view

@@ -3,7 +3,6 @@
 import pytest
 
 from spellstack_clients.text.auto_pass import AutoPasser, Until
-from spellstack_clients.tui.layouts import layout_of
 from support.staging import staged
 from tui.piloting import question_at
 
@@ -19,11 +18,7 @@ def stops(tmp_path, auto_pass, first="pass", opponent_plays_in=None, count=2):
         here = (question.view.turn, question.view.step)
         if state.seat == 1 and here == opponent_plays_in:
             verb, opponent_plays_in = "play", None
-        if (
-            verb is None
-            and state.seat == 0
-            and not auto_pass.reply(question, layout_of("metamancers"))
-        ):
+        if verb is None and state.seat == 0 and not auto_pass.reply(question):
             asked.append((*here, len(question.view.stack)))
         verbs = [option.verb for option in question.options]
         state.apply(state.options()[verbs.index(verb) if verb else 0])
@@ -81,6 +76,6 @@ def test_in_mage_master_one_is_asked_where_it_may_matter(tmp_path, given, verbs,
     state = staged(tmp_path, given, game="magemaster")
     for verb in verbs:
         state.apply(next(each for each in state.options() if state.option(each).verb == verb))
-    question, layout = question_at(state), layout_of("magemaster")
-    assert (passing().reply(question, layout) is None) == is_asked
-    assert passing(everywhere=True).reply(question, layout) is None
+    question = question_at(state)
+    assert (passing().reply(question) is None) == is_asked
+    assert passing(everywhere=True).reply(question) is None

@@ -49,7 +49,7 @@ def test_a_whole_game_from_the_deck_picker_by_keyboard(terminal, tmp_path, game,
             for player in person.table.scene.view.players:
                 assert f"♥ {player.values[life]}" in person.sees
             await person.press("h")
-            await person.until(lambda: person.table.menu.hint is not None)
+            await person.until(lambda: person.table.chooser.menu.hint is not None)
             await person.press("enter")
         await person.until("You win")
         await person.press("q")
@@ -66,7 +66,7 @@ def test_an_adventure_is_played_on_its_map(terminal, tmp_path, game):
 
     async def play(person):
         while await person.is_asked():
-            menu = person.table.menu
+            menu = person.table.chooser.menu
             assert "@ You" in person.sees
             if menu.question.prompt.kind == "move":
                 index = max(i for i, o in enumerate(menu.question.options) if o.verb == "move")
@@ -74,7 +74,7 @@ def test_an_adventure_is_played_on_its_map(terminal, tmp_path, game):
                 await person.click(menu.key_of(index))
             else:
                 await person.press("h")
-                await person.until(lambda: person.table.menu.hint is not None)
+                await person.until(lambda: person.table.chooser.menu.hint is not None)
                 await person.press("enter")
         await person.press("q")
 
@@ -90,7 +90,7 @@ def test_a_whole_game_that_has_no_layout_by_mouse(terminal, tmp_path):
 
     async def play(person):
         while await person.is_asked():
-            menu = person.table.menu
+            menu = person.table.chooser.menu
             index = chance.randrange(len(menu.question.options))
             if index in menu.listed():
                 await person.click(Key("option", index))
@@ -141,7 +141,9 @@ def test_a_first_turn_teaches_melting_and_says_why_a_card_cannot_be_played(termi
 def test_escape_takes_back_a_play_and_a_number_picks_its_lane(terminal, tmp_path):
     async def summon(person):
         await person.is_asked()
-        option = next(o for o in person.table.question.options if o.text.startswith("summon"))
+        option = next(
+            o for o in person.table.chooser.question.options if o.text.startswith("summon")
+        )
         await person.click(Key.of(option.source), times=2)
         await person.until("Choose a slot")
         return option.source.name

@@ -46,7 +46,7 @@ def test_who_is_asked_about_an_attack(tmp_path, hand, metals, victim, until, is_
     auto_pass = AutoPasser()
     auto_pass.until = until
     auto_pass.observe([record.seen_by(1) for record in state.take_events()], 1)
-    assert (auto_pass.reply(question_at(state), LAYOUT) is None) == is_asked
+    assert (auto_pass.reply(question_at(state)) is None) == is_asked
 
 
 def test_a_person_picks_among_three_opponents_goes_out_and_skips_to_the_result(terminal, capsys):

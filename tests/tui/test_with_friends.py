@@ -61,12 +61,12 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(
         friend.append(pool.submit(join_as_friend, server, code))
         await person.is_asked()
         assert FRIEND in person.sees
-        question = person.table.question
+        question = person.table.chooser.question
         server.call(server.service.drop_streams)
         await person.until("Connected again.")
         await person.press("e")
         await person.is_asked()
-        assert person.table.question.number > question.number
+        assert person.table.chooser.question.number > question.number
         await person.press("q")
         await person.until("Your clock runs on")
         await person.press("q")
@@ -89,13 +89,13 @@ def test_a_friend_joins_by_code_and_the_game_outlasts_a_cut_and_a_quit(
 def test_an_answer_that_is_lost_with_its_connection_is_sent_again(terminal, server, pool):
     async def play(person):
         await person.is_asked()
-        client, number = person.table.connection.client, person.table.question.number
+        client, number = person.table.connection.client, person.table.chooser.question.number
         client._stream.send_now, send = lambda command: None, client._stream.send_now
         await person.press("e")
         client._stream.send_now = send
         server.call(server.service.drop_streams)
         await person.is_asked()
-        assert person.table.question.number > number
+        assert person.table.chooser.question.number > number
         await person.concede()
 
     with server.lobby() as lobby:

@@ -1,4 +1,4 @@
-"""Asks a person each question, and answers the words that they may type instead of a number."""
+"""Asks a person each question, and runs the commands that they may type instead of a number."""
 
 import io
 import sys
@@ -23,8 +23,8 @@ from spellstack_clients.sdk import (
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option
 from spellstack_clients.text.narration import DEPARTURES, Role, narrated
+from spellstack_clients.text.stops import stops_of
 from spellstack_clients.text.terminal import BOLD, say
-from spellstack_clients.tui.layouts import layout_of
 
 HELP = """\
 Type the number of an option, or one of these words:
@@ -44,7 +44,7 @@ OUT = "You are out, and the others play on. Wait for the result, or leave with C
 
 
 class MapDescriber(Protocol):
-    """What a module has that tells of one game's map."""
+    """A module that describes one game's map."""
 
     HELP: str
 
@@ -79,7 +79,7 @@ class NumberedPrompt:
         for count, notice in enumerate(self._client):
             if not (count or isinstance(notice, Result)):
                 self._on_seat(self._client.token(notice.handle), self._client.code(notice.handle))
-            # A live seat that returns is sent a long story, of which one round is enough.
+            # A live seat that returns is sent a long recap, of which one round is enough.
             is_recap = not count and isinstance(self._client, LiveClient)
             since = notice.view.turn - len(notice.view.players) if is_recap else 0
             pending += [event for event in notice.events if event.turn >= since]
@@ -103,13 +103,14 @@ class NumberedPrompt:
             self._auto_pass.observe(events, question.seat)
         if len(question.options) == 1 and question.game.options.get("always_ask"):
             return question.options[0]
-        layout, passing = layout_of(question.game.name), pass_option(question)
+        passing = pass_option(question)
         if not (self._auto_pass and passing):
-            return passing if layout.is_quiet(question) and not self._stops_everywhere else None
+            is_quiet = stops_of(question).is_quiet(question) and not self._stops_everywhere
+            return passing if is_quiet else None
         self._auto_pass.until = (
             Until.SOMETHING_HAPPENS
         )  # An item that has come and gone is no reason to stop.
-        if not (option := self._auto_pass.reply(question, layout)):
+        if not (option := self._auto_pass.reply(question)):
             self._auto_pass = None
         return option
 
@@ -139,7 +140,7 @@ class NumberedPrompt:
         _say_all(describe.stack(view))
 
     def _run_command(self, line: str, question: Question) -> Option | None:
-        """Carries out a word. Some are answers, and the rest only show something."""
+        """Runs a typed command. Some are answers, and the rest only show something."""
         view, board, describer = (
             question.view,
             describe.map_of(question),

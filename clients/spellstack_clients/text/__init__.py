@@ -1,1 +1,1 @@
-"""The words for views, cards and events that the full screen and plain text share."""
+"""What the full screen and the numbered prompt share: wording, narration and auto-passing."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from spellstack_clients.sdk import Event, Option, Question
-from spellstack_clients.tui.layouts import Layout
+from spellstack_clients.text.stops import stops_of
 from spellstack_wire.views import is_between_others
 
 
@@ -31,43 +31,43 @@ class AutoPasser:
             elif event.kind == "turn" and self.until is Until.TURN_ENDS:
                 self.until = None
 
-    def reply(self, question: Question, layout: Layout) -> Option | None:
+    def reply(self, question: Question) -> Option | None:
         """The answer to give unasked, if there is one."""
         option = pass_option(question)
-        if option and self._stops(question, layout) and len(question.options) > 1:
+        if option and self._should_ask(question) and len(question.options) > 1:
             self.until = None
             return None
         return option or (question.options[0] if len(question.options) == 1 else None)
 
-    def _stops(self, question: Question, layout: Layout) -> bool:
-        view, seat = question.view, question.seat
+    def _should_ask(self, question: Question) -> bool:
+        view, seat, stops = question.view, question.seat, stops_of(question)
         is_challenged, self._is_challenged = self._is_challenged, False
-        if layout.is_quiet(question) and not self.stops_everywhere:
+        if stops.is_quiet(question) and not self.stops_everywhere:
             return False
         if is_challenged and any(item.controller != seat for item in view.stack):
             return True
         is_own_turn = view.active == seat
-        is_a_stop = not view.stack and layout.is_stop(question)
+        is_a_stop = not view.stack and stops.is_stop(question)
         if self.until:
             return self.until is Until.SOMETHING_HAPPENS and is_own_turn and is_a_stop
-        if view.stack and (view.stack[0].controller != seat or _can_touch_own(question, layout)):
+        if view.stack and (view.stack[0].controller != seat or _can_touch_own(question)):
             return True
         return is_a_stop or self.stops_everywhere
 
 
-def _can_touch_own(question: Question, layout: Layout) -> bool:
+def _can_touch_own(question: Question) -> bool:
     """Whether something could copy, fuse or strengthen an item of the person's own."""
     return any(
         thing.zone == "stack" and thing.seat == question.seat
         for option in question.options
-        if option.intent != "harm" or layout.own_items_can_hurt
+        if option.intent != "harm" or stops_of(question).own_items_can_hurt
         for thing in option.candidates
     )
 
 
-def would_reveal_choice(question: Question, layout: Layout) -> bool:
-    """Whether a person would be asked here if they had anything to play."""
+def would_reveal_choice(question: Question) -> bool:
+    """Whether a person would be asked here if they had a play, so a quick pass shows none."""
     view = question.view
     if view.stack:
         return view.stack[0].controller != question.seat
-    return view.active != question.seat and layout.is_stop(question)
+    return view.active != question.seat and stops_of(question).is_stop(question)

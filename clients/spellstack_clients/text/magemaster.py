@@ -8,7 +8,7 @@ RANKS = ("Wizard", "Sorcerer", "Mage")
 
 
 def tallies(values: Mapping[str, int]) -> dict[str, int]:
-    """A player's numbers that are worth telling only while they are above 0."""
+    """A player's numbers that are shown only while they are above 0."""
     names = ("shards", "carcasses", "missed_turns", "saved_movement")
     return {name: values[name] for name in names if values.get(name)}
 

@@ -1,4 +1,4 @@
-"""Tells a game from its events, with the stack drawn down the margin.
+"""Narrates a game from its events, with the stack drawn down the margin.
 
 ┌ p1 plays Slag Bolt at p2.
 │ ┌ p2 answers Slag Bolt with Douse.
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from spellstack_clients.sdk import Event
 
-# Bookkeeping that a reader can do without. A kind that we do not know is always told.
+# Bookkeeping that a reader can do without. A kind that we do not know is always narrated.
 NOISE = frozenset({"pass", "step", "end"})
 # These never follow from a resolution, so they end the list of its effects.
 FRESH_STARTS = frozenset({"pass", "step", "turn", "melt", "sacrifice_from_hand", "concede"})

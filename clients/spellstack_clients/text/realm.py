@@ -24,7 +24,7 @@ def character(view: View, game: GameInfo, seat: int) -> CardView | None:
 
 
 def tallies(values: Mapping[str, int]) -> dict[str, int]:
-    """A player's numbers that are worth telling only while they are above 0."""
+    """A player's numbers that are shown only while they are above 0."""
     return {name: values[name] for name in ("trophies", "missed_turns") if values[name]}
 
 

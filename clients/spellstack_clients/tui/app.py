@@ -1,10 +1,12 @@
-"""Shows one screen in the terminal, until it is done."""
+"""The Textual app, which shows one screen until that exits."""
 
 import os
 from typing import Any
 
 from textual.app import App
 from textual.screen import Screen
+
+from spellstack_clients.tui.connection import ConnectionFailed
 
 HEIGHTS = [(0, "short"), (30, "medium"), (40, "tall")]  # Classes in the style sheet.
 
@@ -27,3 +29,6 @@ class TerminalApp(App[Any]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen)
+
+    def on_connection_failed(self, failed: ConnectionFailed) -> None:
+        self.exit(failed.error)

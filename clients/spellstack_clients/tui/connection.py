@@ -1,20 +1,13 @@
-"""Brings a server's news to a screen, from a thread of its own."""
+"""Reads from a server in a thread of its own, and posts what it gets to a screen as messages."""
 
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from textual.message import Message
 
-from spellstack_clients.sdk import (
-    ClientError,
-    Event,
-    GameInfo,
-    Question,
-    Server,
-    Sight,
-    View,
-)
+from spellstack_clients.sdk import ClientError, Event, GameInfo, Question, Server, Sight, View
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.tui.sanitize import sanitize
 
@@ -50,7 +43,7 @@ class Updated(Message):
     view: View
     events: tuple[Event, ...]
     names: tuple[str, ...]
-    question: Question | None  # As it came, to be answered. All else is fit to show.
+    question: Question | None  # As it came, to be answered. All else is sanitized.
 
 
 @dataclass
@@ -90,15 +83,15 @@ class ServerConnection:
         enter: Callable[[LiveClient], int],
         on_seat: Callable[[str, str], None] = lambda token, code: None,
     ) -> None:
-        self._post: Callable[[Message], object] = lambda message: None
+        self._post: Callable[[Message], Any] = lambda message: None
         self._on_seat = on_seat
         self._game: GameInfo | None = None
-        waiting = replace(server, on_wait=lambda _, seconds: self._tell(Reconnecting(seconds)))
+        waiting = replace(server, on_wait=lambda _, seconds: self._post(Reconnecting(seconds)))
         self.client = LiveClient(waiting, name)
-        self.client.on_joined = self._note_joined
-        self.client.on_seating = lambda names: self._tell(Seating(sanitize(names)))
-        self.client.on_explanation = lambda card, why: self._tell(Explained(card, sanitize(why)))
-        self.client.on_refusal = lambda why: self._tell(CommandRefused(sanitize(why)))
+        self.client.on_joined = self._on_joined
+        self.client.on_seating = lambda names: self._post(Seating(sanitize(names)))
+        self.client.on_explanation = lambda card, why: self._post(Explained(card, sanitize(why)))
+        self.client.on_refusal = lambda why: self._post(CommandRefused(sanitize(why)))
         self.handle = enter(self.client)
 
     def start(self, post: Callable[[Message], object]) -> None:
@@ -109,21 +102,18 @@ class ServerConnection:
         self._post = lambda message: None
         self.client.close()
 
-    def _tell(self, message: Message) -> None:
-        self._post(message)
-
-    def _note_joined(self, handle: int, game: GameInfo) -> None:
+    def _on_joined(self, handle: int, game: GameInfo) -> None:
         self._game = self._game or game
         self._on_seat(self.client.token(handle), self.client.code(handle))
-        self._tell(Joined(sanitize(game), sanitize(self.client.code(handle))))
+        self._post(Joined(sanitize(game), sanitize(self.client.code(handle))))
 
     def _listen(self) -> None:
         try:
-            for news in self.client:
-                if isinstance(news, Sight) and news.game is not self._game:
-                    self._game = news.game
-                    self._tell(Revealed(sanitize(news.game)))
-                shown = sanitize((news.view, news.events, self.client.names(self.handle)))
-                self._tell(Updated(*shown, news if isinstance(news, Question) else None))
+            for notice in self.client:
+                if isinstance(notice, Sight) and notice.game is not self._game:
+                    self._game = notice.game
+                    self._post(Revealed(sanitize(notice.game)))
+                shown = sanitize((notice.view, notice.events, self.client.names(self.handle)))
+                self._post(Updated(*shown, notice if isinstance(notice, Question) else None))
         except ClientError as error:
-            self._tell(ConnectionFailed(error))
+            self._post(ConnectionFailed(error))

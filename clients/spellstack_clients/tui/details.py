@@ -1,4 +1,4 @@
-"""All that there is to know about the thing under the cursor."""
+"""The text of the details panel: all that is known of the thing under the cursor."""
 
 import re
 from collections import Counter

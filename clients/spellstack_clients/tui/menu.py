@@ -1,4 +1,4 @@
-"""Ties a question's options to the things on the screen. Options are known by their indexes."""
+"""Maps a question's options to the things on the screen. Options are known by their indexes."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from spellstack_clients.sdk import Option, Question
+from spellstack_clients.text.stops import stops_of
 from spellstack_clients.text.values import sentence
 from spellstack_clients.tui.drawing.blocks import HOTKEY, Block, Row, Rows, action, wrapped
 from spellstack_clients.tui.layouts import Layout
@@ -17,8 +18,12 @@ BACK = Key("action", name="back")
 DIGITS = "123456789"
 
 
+def option_index(key: Key | None) -> int | None:
+    return key.number if key and key.kind == "option" else None
+
+
 class Menu:
-    """`question` must be fit to show."""
+    """`question` must be sanitized. To pitch a card is to give it up for resources."""
 
     def __init__(self, question: Question, layout: Layout) -> None:
         self.question = question
@@ -50,8 +55,19 @@ class Menu:
                     return [Key("card", copy.id) for copy in copies]
         return [key] if key else []
 
+    def linked_to(self, key: Key | None) -> Key | None:
+        """The thing that an option's button stands for."""
+        return None if (index := option_index(key)) is None else self.key_of(index)
+
+    def subject_of(self, key: Key | None) -> Key | None:
+        """The thing whose details are shown while the cursor is there."""
+        if (index := option_index(key)) is None:
+            return key
+        source = self._options[index].source or self.question.prompt.source
+        return self.key_of(index) or Key.of(source)
+
     def options_of(self, key: Key | None) -> list[int]:
-        """With the giving up of a card last."""
+        """With pitching last."""
         return sorted(self._by_key.get(key, []) if key else [], key=self.is_pitch)
 
     def is_pitch(self, index: int) -> bool:
@@ -59,7 +75,7 @@ class Menu:
 
     def acts_at_once(self, key: Key) -> bool:
         """Whether picking a thing takes its first option. A card in hand lists them first, so
-        that no slip plays it, and only its own key or button gives it up."""
+        that no slip plays it, and only its own key or button pitches it."""
         first, *others = self.options_of(key)
         if self.is_pitch(first):
             return False
@@ -140,11 +156,11 @@ class Menu:
             is_hinted = self.hint is not None and self._options[self.hint].verb == "pass"
             label = f"{Mark.HINT.sign} " * is_hinted + self._layout.pass_label(self.question)
             blocks.insert(0, action("space", label, PASS.name))
-            if self._layout.other_stops != ():
+            if stops_of(self.question).other_steps != ():
                 blocks.append(
-                    action("u", "Pass until something happens", "pass_until('SOMETHING_HAPPENS')")
+                    action("u", "Pass until something happens", "pass('SOMETHING_HAPPENS')")
                 )
-                blocks.append(action("e", "End the turn", "pass_until('TURN_ENDS')"))
+                blocks.append(action("e", "End the turn", "pass('TURN_ENDS')"))
         yield [Row(blocks, 3)]
 
     def _button(self, scene: Scene, index: int, hotkey: str, width: int) -> Block:

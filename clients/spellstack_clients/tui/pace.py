@@ -1,4 +1,4 @@
-"""How long each moment stays on the screen, so that a person can follow the game."""
+"""How long each update stays on the screen, so that a person can follow the game."""
 
 from collections.abc import Sequence
 

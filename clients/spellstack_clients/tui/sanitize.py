@@ -1,4 +1,4 @@
-"""All that comes from a server or a file passes through here, so that it cannot steer the terminal.
+"""Escapes the control characters in all that comes from a server or a file.
 
 Markup needs no such care: text reaches the screen only as `Text`, which is never parsed.
 """

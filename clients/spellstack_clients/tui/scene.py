@@ -37,7 +37,7 @@ class Mark(Enum):
     """Each has a sign as well as a colour."""
 
     READY = ("•", "bold green")  # It can be played or used.
-    PITCH = ("◦", "yellow")  # It can only be given up for resources.
+    PITCH = ("◦", "yellow")  # It can only be pitched: given up for resources.
     TARGET = ("▸", "bold cyan")  # It is an answer to the open question.
     BUSY = ("»", "bold magenta")  # The open question is about it.
     HINT = ("★", "bold yellow")

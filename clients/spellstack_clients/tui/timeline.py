@@ -1,4 +1,4 @@
-"""A game as a row of frames, to step through."""
+"""A game as a sequence of frames, for the replay and watch screens to step through."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -11,7 +11,7 @@ EVERYTHING = -1  # As a point of view, beside a seat, or None for a spectator's.
 
 
 class Timeline(Protocol):
-    """All that it gives is fit to show."""
+    """All that it returns is sanitized."""
 
     game: GameInfo
     names: tuple[str, ...]
@@ -32,8 +32,8 @@ class LiveTimeline:
 
     viewpoints: Sequence[int | None] = (None,)
 
-    def __init__(self, game: GameInfo) -> None:
-        self.game = game
+    def __init__(self) -> None:
+        self.game = GameInfo("", 0, {}, (), {})  # Until the server has said.
         self.names: tuple[str, ...] = ()
         self.turns: list[int] = []
         self._events: list[Event] = []

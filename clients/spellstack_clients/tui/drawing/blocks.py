@@ -1,4 +1,4 @@
-"""Blocks: the blocks of text that panels are made of, and that a cursor can rest on."""
+"""Blocks: the pieces of text that panels are made of, and that a cursor can rest on."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -72,6 +72,10 @@ def wrapped(text: Text | str, width: int, most: int | None = None) -> list[Text]
         if lines:
             lines[-1] = fitted(Text.assemble(lines[-1], "…"), width)
     return lines
+
+
+def wrap_all(texts: Iterable[Text], width: int) -> list[Text]:
+    return [each for text in texts for each in wrapped(text, width)]
 
 
 def fitted(text: Text | str, width: int) -> Text:

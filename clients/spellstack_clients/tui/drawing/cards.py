@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rich.text import Text
 
@@ -22,9 +22,6 @@ from spellstack_clients.tui.drawing.blocks import (
 )
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
-if TYPE_CHECKING:
-    from spellstack_clients.tui.layouts.base import Layout
-
 HAND_CHIP = 25  # The least width of one, so that three stand across 80 columns.
 HAND_BOXES = (13, 24)  # The least and the most.
 PLAY_BOX = 24
@@ -36,12 +33,22 @@ def rules_summary(info: CardInfo) -> str:
     return REMINDER.sub(".", info.text).replace("\n", " ")
 
 
-class CardRenderer:
-    """Draws the cards of one scene, in its game's manner."""
+class CardStyle(Protocol):
+    """What a game shows on a card's block. Each `Layout` is one."""
 
-    def __init__(self, scene: Scene, layout: "Layout") -> None:
+    def cost(self, info: CardInfo) -> Text: ...
+    def pitch_value(self, info: CardInfo) -> Text: ...
+    def stats_of(self, info: CardInfo) -> tuple[str, ...]: ...
+    def state(self, scene: Scene, card: CardView) -> list[str]: ...
+    def is_spent(self, card: CardView) -> bool: ...
+
+
+class CardRenderer:
+    """Draws the cards of one scene, in its game's style."""
+
+    def __init__(self, scene: Scene, style: CardStyle) -> None:
         self._scene = scene
-        self._layout = layout
+        self._style = style
 
     def stats(self, card: CardView) -> Text:
         """Such as "3/5/2". One that is not as printed is underlined."""
@@ -49,21 +56,21 @@ class CardRenderer:
         now = card.values or printed
         return Text("/").join(
             Text(str(now[name]), _change(now[name], printed.get(name, now[name])))
-            for name in self._layout.stats_of(self._scene.info(card))
+            for name in self._style.stats_of(self._scene.info(card))
             if name in now
         )
 
     def chip(self, card: CardView, copies: int = 1) -> Block:
         key = Key("card", card.id)
         parts = [self._name(card), self.stats(card) if card.values else Text()]
-        if state := self._layout.state(self._scene, card):
+        if state := self._style.state(self._scene, card):
             parts.append(Text(f"({', '.join(state)})", "italic"))
         if copies > 1:
             parts.append(Text(f"\N{MULTIPLICATION SIGN}{copies}"))
         return chip(self._scene.mark(key), Text(" ").join(filter(None, parts)), key=key)
 
     def chips(self, cards: Sequence[CardView]) -> list[Block]:
-        """Twins that stand alike are one chip, so that a crowded side still fits."""
+        """Copies in the same state are one chip, so that a crowded side still fits."""
         alike: dict[object, list[CardView]] = {}
         for card in cards:
             alike.setdefault((card.card, self.chip(card).lines[0].plain), []).append(card)
@@ -72,7 +79,7 @@ class CardRenderer:
     def box(self, card: CardView, text_lines: int, width: int = 0) -> Block:
         """A card in play. With no `width`, it is as wide as it needs."""
         key, stats = Key("card", card.id), self.stats(card) if card.values else Text()
-        state = Text(", ".join(self._layout.state(self._scene, card)), "italic")
+        state = Text(", ".join(self._style.state(self._scene, card)), "italic")
         if not width:
             needed = max(Text(card.name).cell_len + 3, state.cell_len + 2, 18)
             width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)
@@ -88,36 +95,36 @@ class CardRenderer:
         least, most = HAND_BOXES
         each = min(width // max(len(cards), 1), most)
         if height >= 5 and each >= least:
-            yield [Row([self._held_box(card, each, height) for card in cards], gap=0)]
+            yield [Row([self._hand_box(card, each, height) for card in cards], gap=0)]
         across = max((width + 1) // (HAND_CHIP + 1), 1)
-        cells = max((self._layout.cost(self._scene.info(c)).cell_len for c in cards), default=0)
+        cells = max((self._style.cost(self._scene.info(c)).cell_len for c in cards), default=0)
         for columns in (across, across + 1):
-            yield [Row([self._held_chip(c, (width + 1) // columns - 1, cells) for c in cards])]
+            yield [Row([self._hand_chip(c, (width + 1) // columns - 1, cells) for c in cards])]
 
-    def _held_chip(self, card: CardView, width: int, cost_cells: int) -> Block:
+    def _hand_chip(self, card: CardView, width: int, cost_cells: int) -> Block:
         key, info = Key("card", card.id), self._scene.info(card)
-        cost = self._layout.cost(info)
-        more = self.stats(card) if cost else self._layout.pitch_value(info)
+        cost = self._style.cost(info)
+        more = self.stats(card) if cost else self._style.pitch_value(info)
         text = Text.assemble(fitted(cost, cost_cells), " ", self._name(card))
         if more and text.cell_len + more.cell_len + 2 <= width:
             text = Text.assemble(text, " ", more)
         return chip(self._scene.mark(key), fitted(text, width - 1), key=key)
 
-    def _held_box(self, card: CardView, width: int, height: int) -> Block:
+    def _hand_box(self, card: CardView, width: int, height: int) -> Block:
         key, info, inner = Key("card", card.id), self._scene.info(card), width - 2
         body = wrapped(self._name(card), inner, 2)
         kind, stats = Text(spoken(info.type), DIM), self.stats(card)
         body.append(_kind_and_stats(kind, stats, inner))
         if (room := height - 2 - len(body)) >= 2:
             body += wrapped(rules_summary(info), inner, room)
-        top, bottom = self._layout.cost(info), self._layout.pitch_value(info)
+        top, bottom = self._style.cost(info), self._style.pitch_value(info)
         return box(padded(body, height - 2), width, self._scene.mark(key), key, top, bottom)
 
     def _name(self, card: CardView) -> Text:
         mark = self._scene.mark(Key("card", card.id))
         if mark not in (Mark.NONE, Mark.PITCH):
             return Text(card.name, mark.style)
-        return Text(card.name, DIM if self._layout.is_spent(card) else "")
+        return Text(card.name, DIM if self._style.is_spent(card) else "")
 
 
 def _change(now: int, printed: int) -> str:

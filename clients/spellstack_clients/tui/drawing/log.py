@@ -1,4 +1,4 @@
-"""The game's story, with the stack drawn down its margin."""
+"""The game's log, with the stack drawn down its margin, and its one-line captions."""
 
 import sys
 from collections.abc import Sequence

@@ -22,17 +22,8 @@ from spellstack_clients.tui.drawing.blocks import (
 )
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
-SIZES = (
-    (20, 7),
-    (17, 6),
-    (14, 6),
-    (14, 5),
-    (13, 3),
-    (9, 3),
-    (9, 2),
-    (7, 3),
-    (7, 2),
-)  # Width and height.
+# A tile's width and height.
+SIZES = ((20, 7), (17, 6), (14, 6), (14, 5), (13, 3), (9, 3), (9, 2), (7, 3), (7, 2))
 BOXED_FROM = 5  # Lines.
 ROOMY_FROM = 13  # Cells, with which a clearing has two.
 SPACE_CELLS = (23, 28)  # The least and the most for a space of a side board.
@@ -74,9 +65,9 @@ class TileMap:
         full = [row for tile in in_use for row in self._side_board(tile, width)]
         if size := self._size(width, height - len(full)):
             yield self._hexes(*size) + full
-        elif stage := self._stage(in_use):
-            others = [self._strip(tile) for tile in in_use if tile is not stage]
-            yield self._side_board(stage, width) + others
+        elif active := self._active_side_board(in_use):
+            others = [self._strip(tile) for tile in in_use if tile is not active]
+            yield self._side_board(active, width) + others
         else:
             size = self._size(width, height - len(in_use)) or SIZES[-1]
             yield self._hexes(*size) + [self._strip(tile) for tile in in_use]
@@ -110,7 +101,7 @@ class TileMap:
             for spot in self._spots_of(tile)
         )
 
-    def _stage(self, in_use: list[Tile]) -> Tile | None:
+    def _active_side_board(self, in_use: list[Tile]) -> Tile | None:
         """The side board that the turn is played on, unless a hex is to be picked."""
         if any(Key("place", tile.place) in self._scene.marks for tile in self._board.tiles):
             return None
@@ -170,7 +161,7 @@ class TileMap:
         if not is_boxed:
             signs = [line((mark.sign, mark.style)), *[line(" ")] * (tall - 1)]
             return [[sign, *part] for sign, part in zip(signs, body, strict=False)]
-        ways = self._ways(tile)
+        ways = self._inner_paths(tile)
         for _ in range(tall - BOXED_FROM):
             count = (inner + 1) // len("1-2 ")
             is_last = len(body) == tall - 3
@@ -208,7 +199,7 @@ class TileMap:
                     exits[way] = Text(str(spot.number), "yellow")
         return exits
 
-    def _ways(self, tile: Tile) -> list[str]:
+    def _inner_paths(self, tile: Tile) -> list[str]:
         return [
             f"{spot.number}{PATH_SIGNS.get(path.kind, '?')}{beyond.number}"
             for spot in self._spots_of(tile)

@@ -16,7 +16,6 @@ LEGEND_CELLS = 11
 class Adventure(Layout):
     name = "adventure"
     pawns = "12345678"  # For each seat, unless it is one's own.
-    own_items_can_hurt = True
 
     def near(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         yield []

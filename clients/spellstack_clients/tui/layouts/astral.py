@@ -36,7 +36,6 @@ class Astral(Layout):
     stats = ("attack", "life")
     pitch_verb, pitch_key = "sacrifice", "s"
     pitch_limit = "The limit is one in a turn."
-    own_stops, other_stops = ("main",), ()
     words: ClassVar[dict[str, str]] = {
         "power": "Your mana is set to your power as each of your turns begins.",
         "graveyard": "Where sacrificed, spent and dead cards go.",

@@ -1,4 +1,4 @@
-"""A layout that goes by zones, values and options alone, so any game can be played on it."""
+"""The base layout. It goes by zones, values and options alone, so it can show any game."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
@@ -19,29 +19,14 @@ class Layout:
     name = "any"  # Its classes in the style sheet.
     title = ""
     stats: tuple[str, ...] = ("attack", "health", "life", "defense")  # Shown on a card's block.
-    pitch_verb = ""  # Of giving up a card for resources. It has a key, and is never a default.
+    pitch_verb = ""  # Gives up a card for resources. It has a key, and is never a default.
     pitch_key = ""
     pitch_limit = ""  # When it is allowed.
-    # The steps in which a person is asked although the stack is empty. None is all of them.
-    own_stops: tuple[str, ...] | None = None
-    other_stops: tuple[str, ...] | None = None
-    own_items_can_hurt = False  # So that one might want to counter them.
     words: ClassVar[dict[str, str]] = {}  # The game's terms, each with its meaning.
     primer: tuple[str, ...] = ()  # How it is played, for the help screen.
 
     def renderer(self, scene: Scene) -> CardRenderer:
         return CardRenderer(scene, self)
-
-    # When to ask
-
-    def is_stop(self, question: Question) -> bool:
-        """Whether a person is asked at a priority with an empty stack."""
-        stops = self.own_stops if question.view.active == question.seat else self.other_stops
-        return (stops is None or question.view.step in stops) and not self.is_quiet(question)
-
-    def is_quiet(self, question: Question) -> bool:
-        """Whether a priority is so seldom wanted that even the numbered prompt passes it."""
-        return False
 
     # The board
 

@@ -52,7 +52,6 @@ TOOLS = 3
 class MageMaster(Adventure):
     title = "Mage Master"
     stats = ("attack", "toughness")
-    own_stops = ("fight", "deal")
     words: ClassVar[dict[str, str]] = {
         "vitality": "The most health that you can have.",
         "ingredient": "Casting a spell uses up its ingredient.",
@@ -78,20 +77,6 @@ class MageMaster(Adventure):
         ),
         "Items work at any time. Press f to be asked in every step, in the others' turns too.",
     )
-
-    def is_stop(self, question: Question) -> bool:
-        """Also before the blows, when a potion still counts, and where one may give up."""
-        view = question.view
-        if view.active == question.seat and view.step == "draw":
-            held = view.in_play(question.seat)
-            foes = [card for card in held if question.cards[card.card].type == "creature"]
-            return any("felled" not in foe.tags for foe in foes)
-        return super().is_stop(question) or any(o.verb == "abandon" for o in question.options)
-
-    def is_quiet(self, question: Question) -> bool:
-        """Items can be used in every step of another's turn, but seldom are outside a fight."""
-        view = question.view
-        return view.active != question.seat and not (view.stack or view.me.values["rival"])
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         assert scene.game.board

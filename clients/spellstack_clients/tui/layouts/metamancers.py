@@ -11,7 +11,6 @@ from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Scene
-from spellstack_wire.views import is_between_others
 
 BOXES_FROM = 7  # Lines for one side.
 GROUPS = {
@@ -68,8 +67,6 @@ class Metamancers(Layout):
     stats = ("attack", "health", "defense")
     pitch_verb, pitch_key = "melt", "m"
     pitch_limit = "The limit: one card in your main phase, one resource in any turn."
-    own_stops = ("main",)
-    other_stops: tuple[str, ...] = ("end",)
     words: ClassVar[dict[str, str]] = {
         "active_spell": "It waits in play after it resolves, until it is spent.",
         "resource": "It can only be melted: one in every turn, an opponent's too.",
@@ -104,19 +101,6 @@ class Metamancers(Layout):
         "A turn in which you play a card earns 1 experience (xp), which buys talents.",
         "With three or four players, each plays alone, and the last one standing wins.",
     )
-
-    def is_quiet(self, question: Question) -> bool:
-        """With several opponents, a resource in hand would be a reason to stop at every move."""
-        view = question.view
-        if len(view.players) == 2 or any(o.verb not in ("pass", "melt") for o in question.options):
-            return False
-        if not view.stack:
-            return view.active != question.seat and view.step not in self.other_stops
-        top = view.stack[0]
-        if any(target.seat == question.seat for target in top.targets):
-            return False
-        could_answer = any("prior" in question.cards[card.card].keywords for card in view.hand)
-        return not could_answer or is_between_others(top.controller, top.targets, question.seat)
 
     def roster_lines(self, scene: Scene) -> int:
         return len(scene.far)

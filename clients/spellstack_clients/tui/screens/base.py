@@ -1,6 +1,5 @@
-"""A screen of panels, with one cursor that the arrow keys and the mouse both move."""
+"""The base of every screen: panels, and one cursor that the arrow keys and the mouse move."""
 
-from collections.abc import Collection
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
@@ -36,9 +35,9 @@ class CursorScreen(Screen[T]):
         for panel in self.query(Panel):
             panel.point_at(key if panel.takes_cursor else None, linked)
 
-    def linked_to(self, key: Key | None) -> Collection[Key]:
-        """The other blocks that stand for the same thing."""
-        return ()
+    def linked_to(self, key: Key | None) -> Key | None:
+        """Another block that stands for the same thing."""
+        return None
 
     def move_cursor(self, key: Key | None) -> None:
         """The person has moved the cursor there."""

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from spellstack_clients.tui.drawing.blocks import Block, Row, action, button, paragraph
+from spellstack_clients.tui.drawing.blocks import Block, Row, action, button
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.base import CursorScreen
 from spellstack_clients.tui.widgets.panel import UNBOUNDED, Panel
@@ -69,8 +69,7 @@ class TextDialog(Dialog[None]):
         text = self.panel("text")
         text.room = self.size.height - FRAME_LINES
         text.show(lambda width, _: [[Row([Block([*self._lines(width - 1)])])]])
-        keys = [action("↑ ↓", "Scroll", "page(1)"), CLOSE]
-        self.panel("buttons").show(lambda *_: [[Row(keys, 3)]])
+        self.panel("buttons").show_row([action("↑ ↓", "Scroll", "page(1)"), CLOSE])
         if self._at_end:
             self.call_after_refresh(self.action_scroll, UNBOUNDED**2)
 
@@ -95,7 +94,7 @@ class ChoiceDialog(Dialog[str]):
             yield Panel("answers")
 
     def on_mount(self) -> None:
-        self.panel("text").show(lambda width, _: [[paragraph(t, width) for t in self._text]])
+        self.panel("text").show_text(*self._text)
         buttons = [button(k, label, Key("row", name=k)) for k, label in self._answers.items()]
         self.panel("answers").show(lambda *_: [[Row([each]) for each in buttons]])
         self.point_at(buttons[0].key)

@@ -5,10 +5,19 @@ from collections.abc import Iterator, Mapping
 from rich.text import Text
 
 from spellstack_clients.text.values import spoken
-from spellstack_clients.tui.drawing.blocks import HOTKEY, fitted, wrapped
+from spellstack_clients.tui.drawing.blocks import HOTKEY, fitted, wrap_all, wrapped
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Mark
 
+REPLAY_KEYS = {
+    "← →": "step back and on",
+    "[ ], page keys": "go back and on by a turn",
+    "a number, enter": "go to that turn",
+    "home, end": "go to the start and the end",
+    "space": "run on by itself, or pause",
+    "v": "in a replay, see everything, one seat's view, or a spectator's",
+    "↑ ↓ tab, mouse": "move the cursor",
+}
 COMMON_KEYS = {
     "i, right click": "read the card under the cursor in full, with its words' meanings",
     "j": "browse the junkyards and other piles",
@@ -28,6 +37,23 @@ SIGNS = {
 LABEL_CELLS = 16
 
 
+def play_keys(layout: Layout) -> dict[str, str]:
+    pitch = {layout.pitch_key: f"{layout.pitch_verb} the card under the cursor"}
+    return {
+        "arrows, mouse": "move the cursor. A card that cannot be played says why",
+        "tab": "go to the next thing that you can use. While others play, hurry",
+        "enter, click": "pick a card, a target or a button. Pick a card twice to play it",
+        "1 to 9": "take that numbered answer",
+        **(pitch if layout.pitch_key else {}),
+        "esc": "take back a play that is not complete",
+        "h": "ask a bot what it would do",
+        "space": "pass once",
+        "u": "pass until an opponent adds to the stack, or it is your main phase",
+        "e": "pass to the end of the turn, unless an opponent adds to the stack",
+        "f": "be asked whenever you could act, as in your draw step or on your own spell",
+    }
+
+
 def help_lines(
     layout: Layout, keys: Mapping[str, str], keywords: Mapping[str, str], width: int
 ) -> Iterator[Text]:
@@ -35,8 +61,7 @@ def help_lines(
         yield Text(layout.title, "bold underline")
         for text in layout.primer:
             yield from _entry("-", text, 2, width)
-        for text_of_signs in layout.legend():
-            yield from wrapped(text_of_signs, width)
+        yield from wrap_all(layout.legend(), width)
         yield Text()
     words = {
         spoken(word): meaning for word, meaning in sorted({**keywords, **layout.words}.items())

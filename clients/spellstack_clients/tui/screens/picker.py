@@ -7,16 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from spellstack_clients.tui.drawing.blocks import (
-    Block,
-    Row,
-    Rows,
-    action,
-    fitted,
-    line,
-    paragraph,
-    wrapped,
-)
+from spellstack_clients.tui.drawing.blocks import Block, Row, Rows, action, fitted, line, wrapped
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.base import CursorScreen
@@ -62,7 +53,7 @@ class PickerScreen(CursorScreen[None], Generic[T]):
         keys = [action("↑ ↓", "Choose", "move(0, 1)"), action("enter", "Start", "pick")]
         if len(self._tabs) > 1:
             keys.append(action("← →", "Other games", "switch_tab(1)"))
-        self.panel("keys").show(lambda *_: [[Row([*keys, action("q", "Quit", "app.quit")], 3)]])
+        self.panel("keys").show_row([*keys, action("q", "Quit", "app.quit")])
         self.action_switch_tab(0)
 
     def action_switch_tab(self, step: int) -> None:
@@ -74,8 +65,8 @@ class PickerScreen(CursorScreen[None], Generic[T]):
                 line(name, key=Key("action", name=f"switch_tab({index - self._current})"))
             )
         tab = self._tabs[self._current]
-        self.panel("tabs").show(lambda *_: [[Row(labels)]])
-        self.panel("lead").show(lambda width, _: [[paragraph(sanitize(tab.lead), width)]])
+        self.panel("tabs").show_row(labels, gap=1)
+        self.panel("lead").show_text(sanitize(tab.lead))
         self.panel("items").rewind()
         self.panel("items").show(self._arrange)
         self.point_at(Key("row", 0) if tab.items else None)

@@ -1,14 +1,13 @@
 """Browses junkyards and every other pile."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from spellstack_clients.tui import details
-from spellstack_clients.tui.drawing.blocks import DIM, Row, Rows, action, line, paragraph
+from spellstack_clients.tui.details import Details, details_of
+from spellstack_clients.tui.drawing.blocks import DIM, Row, action, line
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.dialogs import CLOSE, Dialog
@@ -55,7 +54,7 @@ class PilesDialog(Dialog[Key]):
             action("↑ ↓", "Read", "move(0, 1)"),
             CLOSE,
         ]
-        self.panel("buttons").show(lambda *_: [[Row(keys, 3)]])
+        self.panel("buttons").show_row(keys)
         self._show(self._open)
 
     def _show(self, pile: Key) -> None:
@@ -67,7 +66,7 @@ class PilesDialog(Dialog[Key]):
             )
             for key in self._piles
         ]
-        self.panel("tabs").show(lambda *_: [[Row(tabs, 2)]])
+        self.panel("tabs").show_row(tabs, gap=2)
         zone = self._scene.zone(pile.name, pile.number)
         # A deck is listed from its top, and any other pile from its latest card.
         is_arranged = any(card.place is not None for card in zone.cards)
@@ -81,12 +80,8 @@ class PilesDialog(Dialog[Key]):
 
     def move_cursor(self, key: Key | None) -> None:
         super().move_cursor(key)
-        shown = details.details_of(key, self._scene, self._game_layout)
-
-        def arrange(width: int, _height: int) -> Iterator[Rows]:
-            yield [paragraph(text, width) for text in (shown.paragraphs if shown else [])]
-
-        self.panel("details").show(arrange, shown.title if shown else "")
+        shown = details_of(key, self._scene, self._game_layout) or Details("", [])
+        self.panel("details").show_text(*shown.paragraphs, title=shown.title)
 
     async def pick(self, key: Key) -> None:
         if key.kind == "zone":

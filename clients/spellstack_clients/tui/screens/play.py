@@ -1,4 +1,8 @@
-"""A person's game: follows the server at a human pace, and passes where they need not be asked."""
+"""The screen of a person's game: shows the server's updates at a human pace, and routes keys.
+
+A `Chooser` handles the open question, `Hints` asks a bot, and an `AutoPasser` passes where the
+person need not be asked.
+"""
 
 import asyncio
 import math
@@ -9,51 +13,61 @@ from time import monotonic
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 
 from spellstack_clients.sdk import Event, GameInfo, Question
 from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option, would_reveal_choice
 from spellstack_clients.text.narration import departures
-from spellstack_clients.tui.connection import (
-    CommandRefused,
-    ConnectionFailed,
-    Joined,
-    Reconnecting,
-    Seating,
-    ServerConnection,
-    Updated,
-)
+from spellstack_clients.tui import connection as server
 from spellstack_clients.tui.drawing import log
-from spellstack_clients.tui.drawing.blocks import Row, action, paragraph
+from spellstack_clients.tui.drawing.blocks import action
 from spellstack_clients.tui.play_context import ExitReason, PlayContext
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.tui.screens.choosing import NOT_NOW
+from spellstack_clients.tui.screens.chooser import NOT_NOW, Chooser
 from spellstack_clients.tui.screens.dialogs import ChoiceDialog, Dialog
-from spellstack_clients.tui.screens.hinting import HintingScreen
+from spellstack_clients.tui.screens.help import play_keys
+from spellstack_clients.tui.screens.hints import Hints
+from spellstack_clients.tui.screens.table import TableScreen
 
 BLUFF_SECONDS = (0.4, 1.6)  # Or a quick pass would tell a person that we had no answer.
 CLOCK_SHOWN = 120  # With this many seconds left.
 WARNING_SECONDS = 30
 UNUSED_TURN = "You have done nothing in this turn. To end it all the same, press e."
+EXITS = {"n": ExitReason.AGAIN, "r": ExitReason.REVIEW, "q": ExitReason.DONE}
 
 
-class PlayScreen(HintingScreen):
+class PlayScreen(TableScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "next_choice(1)"),
+        Binding("shift+tab", "next_choice(-1)"),
+        Binding("escape,backspace", "back"),
+        Binding("h", "hint"),
         Binding("space", "pass_with_care"),
-        Binding("u", "pass_until('SOMETHING_HAPPENS')"),
-        Binding("e", "pass_until('TURN_ENDS')"),
+        Binding("u", "pass('SOMETHING_HAPPENS')"),
+        Binding("e", "pass('TURN_ENDS')"),
         Binding("f", "stop_everywhere"),
     ]
+    FOOTER_KEYS: ClassVar = (
+        action("tab", "Next", "next_choice(1)"),
+        action("enter", "Pick", "pick"),
+        action("h", "Hint", "hint"),
+    )
 
-    def __init__(self, connection: ServerConnection, context: PlayContext, pace: float) -> None:
-        super().__init__(connection, context.hint, pace)
+    def __init__(
+        self, connection: server.ServerConnection, context: PlayContext, pace: float
+    ) -> None:
+        super().__init__(pace)
+        self.connection = connection
+        self.chooser = Chooser(self, connection.client, on_close=self._show_waiting)
+        self.hints = Hints(self, self.chooser, context.hint)
         self.auto_pass = AutoPasser()
-        self._play_context = context
+        self.context = context
         self._game: GameInfo | None = None
         self._code = ""
         self._events: list[Event] = []
-        self._inbox: asyncio.Queue[tuple[Updated, float]] = asyncio.Queue()
+        self._inbox: asyncio.Queue[tuple[server.Updated, float]] = asyncio.Queue()
         self._hurry = asyncio.Event()
         self._held_until = -math.inf
         self._deadline = math.inf
@@ -63,49 +77,47 @@ class PlayScreen(HintingScreen):
 
     def on_mount(self) -> None:
         self._show_waiting("Joining…")
-        for warning in self._play_context.warnings:
+        for warning in self.context.warnings:
             self.notify(
                 sanitize(warning), severity="warning", timeout=WARNING_SECONDS, markup=False
             )
         self.connection.start(self.post_message)
-        self.run_worker(self._follow())
+        self.run_worker(self._show_updates())
         self.set_interval(1, self._show_clock)
 
-    # News
+    # Messages from the server
 
-    def on_joined(self, joined: Joined) -> None:
+    def on_joined(self, joined: server.Joined) -> None:
         self._game, self._code = joined.game, joined.code
         if self._is_cut_off:
             self.show_notice("Connected again.", "green")
         self._is_cut_off = False
 
-    def on_seating(self, seating: Seating) -> None:
-        invitation = Text(self._play_context.invite(self._code), "bold")
-        self.panel("choices").show(
-            lambda width, _: [[paragraph(invitation, width)]], "Waiting for the other seats"
-        )
+    def on_seating(self, seating: server.Seating) -> None:
+        invitation = Text(self.context.invite(self._code), "bold")
+        self.panel("choices").show_text(invitation, title="Waiting for the other seats")
         self.show_notice(f"{seating.notice} The cards are dealt when all have.")
 
-    def on_updated(self, update: Updated) -> None:
+    def on_updated(self, update: server.Updated) -> None:
         self.is_over = update.view.outcome is not None
         self._inbox.put_nowait((update, monotonic()))
 
-    def on_reconnecting(self, waiting: Reconnecting) -> None:
+    def on_reconnecting(self, lost: server.Reconnecting) -> None:
         self._is_cut_off = True
-        self.show_notice(waiting.notice, "bold red")
+        self.show_notice(lost.notice, "bold red")
 
-    def on_command_refused(self, refused: CommandRefused) -> None:
-        if self._last_question and not self.question:
-            self.ask(self._last_question)
-        self.show_notice(f"The server refused: {refused.why}.", "yellow")
+    def on_command_refused(self, refused: server.CommandRefused) -> None:
+        if self._last_question and not self.chooser.question:
+            self.chooser.ask(self._last_question)
+        self.warn(f"The server refused: {refused.why}.")
 
-    def on_connection_failed(self, failed: ConnectionFailed) -> None:
-        self.app.exit(failed.error)
+    def on_explained(self, explained: server.Explained) -> None:
+        self.chooser.explain(Key("card", explained.card), explained.why)
 
-    async def _follow(self) -> None:
+    async def _show_updates(self) -> None:
         while True:
             update, came_at = await self._inbox.get()
-            self.close_menu()
+            self.chooser.close()
             if self._skips_to_end and not update.view.outcome:
                 self._events += update.events
                 continue
@@ -122,21 +134,21 @@ class PlayScreen(HintingScreen):
                 await self._show_defeat()
             elif update.question and self._inbox.empty():
                 self._deadline = came_at + update.question.seconds
-                await self._deal_with(update.question)
+                await self._ask_or_pass(update.question)
 
     async def _hold(self) -> None:
-        """Until the last moment has had its time, and no dialog hides the table."""
+        """Until the last update has had its time, and no dialog hides the table."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._hurry.wait(), max(self._held_until - monotonic(), 0))
-        while self.app.screen is not self and self.pace.factor and self._play_context.is_private:  # noqa: ASYNC110
+        while self.app.screen is not self and self.pace.factor and self.context.is_private:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 
-    def _show(self, update: Updated) -> None:
+    def _show(self, update: server.Updated) -> None:
         assert self._game
         view, is_first = update.view, self.scene is None
         self._events += update.events
         self.auto_pass.observe(update.events, view.seat)
-        names = [self._play_context.names.get(seat, name) for seat, name in enumerate(update.names)]
+        names = [self.context.names.get(seat, name) for seat, name in enumerate(update.names)]
         scene = Scene(self._game, view, sanitize(tuple(names)), view.seat)
         for event in update.events:
             if event.seat != view.seat and event.stack_change > 0:
@@ -148,24 +160,20 @@ class PlayScreen(HintingScreen):
             self.show_notice(caption)
         self._show_waiting()
 
-    async def _deal_with(self, question: Question) -> None:
-        if not (option := self.auto_pass.reply(question, self.game_layout)):
+    async def _ask_or_pass(self, question: Question) -> None:
+        if not (option := self.auto_pass.reply(question)):
             self._hurry.clear()
-            if not (self._last_question or self._play_context.is_private):
+            if not (self._last_question or self.context.is_private):
                 self.app.bell()  # The wait for a friend may have been long.
             self._last_question = question
-            self.ask(question)
+            self.chooser.ask(question)
             return
-        if question.game.options.get("always_ask") and would_reveal_choice(
-            question, self.game_layout
-        ):
-            await asyncio.sleep(
-                0 if self._play_context.is_private else random.uniform(*BLUFF_SECONDS)
-            )
+        if question.game.options.get("always_ask") and would_reveal_choice(question):
+            await asyncio.sleep(0 if self.context.is_private else random.uniform(*BLUFF_SECONDS))
         self.connection.client.answer(question, option)
 
     def _show_waiting(self, title: str = "") -> None:
-        keys = [action("tab", "Hurry", "next_lit(1)")] if self.scene and not title else []
+        keys = [action("tab", "Hurry", "next_choice(1)")] if self.scene and not title else []
         if self.auto_pass.until:
             title = f"Passing {self.auto_pass.until.value}…"
             keys.append(action("esc", "Stop passing", "back"))
@@ -173,10 +181,10 @@ class PlayScreen(HintingScreen):
             view = self.scene.view
             mover = view.active if view.priority is None else view.priority
             title = "Resolving…" if mover == view.seat else f"{self.scene.who(mover)} is playing…"
-        self.panel("choices").show(lambda *_: [[Row(keys, 3)]], title)
+        self.panel("choices").show_row(keys, title)
 
     def _show_clock(self) -> None:
-        left = self._deadline - monotonic() if self.question else math.inf
+        left = self._deadline - monotonic() if self.chooser.question else math.inf
         clock = f"{max(left, 0):.0f} s left to answer" if left <= CLOCK_SHOWN else ""
         choices = self.panel("choices")
         if clock or choices.border_subtitle:
@@ -185,92 +193,102 @@ class PlayScreen(HintingScreen):
         if isinstance(dialog := self.app.screen, Dialog) and left < math.inf:
             dialog.frame.border_subtitle = Text(f"It is your move. {clock}".strip(), "bold red")
 
-    def close_menu(self) -> None:
-        if self.question:
-            super().close_menu()
-            self._show_waiting()
+    # The cursor and the keys
 
-    # Passing
+    def subject_of(self, key: Key | None) -> Key | None:
+        return self.chooser.menu.subject_of(key) if self.chooser.menu else key
 
-    def action_next_lit(self, step: int) -> None:
-        if self.question:
-            super().action_next_lit(step)
+    def linked_to(self, key: Key | None) -> Key | None:
+        return self.chooser.menu.linked_to(key) if self.chooser.menu else None
+
+    def takes_double_click(self, key: Key) -> bool:
+        return self.chooser.menu is not None and self.chooser.menu.picked == key
+
+    def move_cursor(self, key: Key | None) -> None:
+        super().move_cursor(key)
+        self.chooser.cursor_moved(key)
+
+    async def pick(self, key: Key) -> None:
+        if not self.chooser.pick(key):
+            await super().pick(key)
+
+    def key_help(self) -> Mapping[str, str]:
+        return play_keys(self.game_layout)
+
+    def on_key(self, event: events.Key) -> None:
+        self.chooser.press(event.key)
+
+    def action_hint(self) -> None:
+        self.hints.request()
+
+    def action_next_choice(self, step: int) -> None:
+        if self.chooser.menu:
+            self.chooser.next_choice(self.chooser.menu, step)
         elif not self._inbox.empty():
             self._hurry.set()
 
+    # Passing
+
     def action_pass_with_care(self) -> None:
         """A space too many, after passing in another's turn, must not throw one's own away."""
-        view = self.question.view if self.question and pass_option(self.question) else None
+        question = self.chooser.question
+        view = question.view if question and pass_option(question) else None
         is_own_stop = view and view.active == view.seat and not view.stack
-        if view and is_own_stop and view.step == "main" and view.turn != self.acted_in:
-            self.show_notice(UNUSED_TURN, "yellow")
+        if view and is_own_stop and view.step == "main" and view.turn != self.chooser.acted_in:
+            self.warn(UNUSED_TURN)
         else:
             self.action_pass()
 
-    def action_pass(self) -> None:
-        self.action_pass_until("")
-
-    def action_pass_until(self, until: str) -> None:
-        if not self.question:
+    def action_pass(self, until: str = "") -> None:
+        if not self.chooser.question:
             self.show_notice(NOT_NOW)
-        elif option := pass_option(self.question):
+        elif option := pass_option(self.chooser.question):
             self.auto_pass.until = Until[until] if until else None
-            self.answer(option)
+            self.chooser.answer(option)
         else:
-            self.show_notice("This question cannot be passed.", "yellow")
+            self.warn("This question cannot be passed.")
 
     def action_stop_everywhere(self) -> None:
-        self.auto_pass.stops_everywhere = not self.auto_pass.stops_everywhere
-        where = (
-            "whenever you could act" if self.auto_pass.stops_everywhere else "only when it matters"
-        )
+        is_on = self.auto_pass.stops_everywhere = not self.auto_pass.stops_everywhere
+        where = "whenever you could act" if is_on else "only when it matters"
         self.show_notice(f"You will be asked {where}.")
 
     def action_back(self) -> None:
-        if self.auto_pass.until and not self.question:
+        if self.auto_pass.until and not self.chooser.question:
             self.auto_pass.until = None
             self._show_waiting()
         else:
-            super().action_back()
+            self.chooser.back()
 
     # Leaving
+
+    def _exit_dialog(self, title: str, last_line: str, answers: dict[str, str]) -> ChoiceDialog:
+        scene = self.scene
+        assert scene
+        lines = [*map(scene.say, departures(self._events))] if len(scene.far) > 1 else []
+        again = {"n": "New game"} if self.context.can_repeat else {}
+        return ChoiceDialog(title, [*lines, last_line], answers | again | {"q": "Quit"})
 
     async def _show_defeat(self) -> None:
         """The table stands still until the person has answered."""
         answers = {"esc": "Watch the rest"}
-        answers |= {"s": "Skip to the result"} if self._play_context.is_private else {}
-        answers |= {"n": "New game"} if self._play_context.can_repeat else {}
-        answers |= {"q": "Quit"}
-        lines = [*self._departures(), "The others play on."]
-        key = await self.app.push_screen_wait(ChoiceDialog("You are out", lines, answers))
-        if key == "s":
+        answers |= {"s": "Skip to the result"} if self.context.is_private else {}
+        dialog = self._exit_dialog("You are out", "The others play on.", answers)
+        if (key := await self.app.push_screen_wait(dialog)) == "s":
             self._skips_to_end = True
             self._hurry.set()
             self._show_waiting("The others are playing on…")
         elif key:
-            self.app.exit(ExitReason.AGAIN if key == "n" else ExitReason.DONE)
-
-    def _departures(self) -> list[str]:
-        scene = self.scene
-        assert scene
-        return [*map(scene.say, departures(self._events))] if len(scene.far) > 1 else []
+            self.app.exit(EXITS[key])
 
     def _show_end(self) -> None:
-        scene = self.scene
-        assert scene
-        self._has_shown_end = True
-        self.panel("choices").show(
-            lambda *_: [[Row([action("q", "Leave the table", "leave")])]], log.result_text(scene)
-        )
+        assert self.scene
+        self._has_shown_end, result = True, log.result_text(self.scene)
+        self.panel("choices").show_row([action("q", "Leave the table", "leave")], result)
         # The first is what an Enter too many would pick.
         answers = {"esc": "Look at the table", "r": "Replay this game"}
-        answers |= {"n": "New game"} if self._play_context.can_repeat else {}
-        answers |= {"q": "Quit"}
-        reasons = {"n": ExitReason.AGAIN, "r": ExitReason.REVIEW, "q": ExitReason.DONE}
-        self.app.push_screen(
-            ChoiceDialog("Game over", [*self._departures(), log.result_text(scene)], answers),
-            lambda key: self.app.exit(reasons[key]) if key else None,
-        )
+        dialog = self._exit_dialog("Game over", result, answers)
+        self.app.push_screen(dialog, lambda key: self.app.exit(EXITS[key]) if key else None)
 
     def action_leave(self) -> None:
         if self.scene and self.scene.view.outcome:
@@ -284,7 +302,7 @@ class PlayScreen(HintingScreen):
         else:
             answers = {"q": "Quit, and keep the game", "c": "Concede", "esc": "Play on"}
             self.app.push_screen(
-                ChoiceDialog("Leave?", [self._play_context.leave_notice], answers), self._leave
+                ChoiceDialog("Leave?", [self.context.leave_notice], answers), self._leave
             )
 
     def _leave(self, key: str | None) -> None:
@@ -293,14 +311,5 @@ class PlayScreen(HintingScreen):
         elif key == "c":
             self._hurry.set()
             self.connection.client.concede(self.connection.handle)
-            self.close_menu()
+            self.chooser.close()
             self._show_waiting("Conceding, as soon as the server hears of it…")
-
-    def key_help(self) -> Mapping[str, str]:
-        return {
-            **super().key_help(),
-            "space": "pass once",
-            "u": "pass until an opponent adds to the stack, or it is your main phase",
-            "e": "pass to the end of the turn, unless an opponent adds to the stack",
-            "f": "be asked whenever you could act, as in your draw step or on your own spell",
-        }

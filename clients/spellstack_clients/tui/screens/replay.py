@@ -1,4 +1,4 @@
-"""Steps through a game: a saved one, or one that is being played."""
+"""The screens that step through a game: a saved one, or one that is being played."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -9,18 +9,11 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
-from spellstack_clients.tui.connection import (
-    ConnectionFailed,
-    Joined,
-    Reconnecting,
-    Revealed,
-    Seating,
-    ServerConnection,
-    Updated,
-)
+from spellstack_clients.tui import connection as server
 from spellstack_clients.tui.drawing import log
-from spellstack_clients.tui.drawing.blocks import Row, action
+from spellstack_clients.tui.drawing.blocks import action
 from spellstack_clients.tui.scene import Key, Scene
+from spellstack_clients.tui.screens.help import REPLAY_KEYS
 from spellstack_clients.tui.screens.table import TableScreen
 from spellstack_clients.tui.timeline import EVERYTHING, LiveTimeline, Timeline
 
@@ -43,11 +36,7 @@ class ReplayScreen(TableScreen):
     FOOTER_KEYS: ClassVar = (action("↑ ↓ tab", "Point at a card", "move(0, 1)"),)
 
     def __init__(
-        self,
-        timeline: Timeline | None,
-        pace: float,
-        viewpoint: int | None = None,
-        you: int | None = None,
+        self, timeline: Timeline, pace: float, viewpoint: int | None = None, you: int | None = None
     ) -> None:
         super().__init__(pace)
         self.timeline = timeline
@@ -60,22 +49,20 @@ class ReplayScreen(TableScreen):
 
     def on_mount(self) -> None:
         self.panel("choices").takes_cursor = False
-        if self.timeline:
-            self.show_frame(0)
+        self.show_frame(0)
 
     def show_frame(self, frame: int) -> None:
-        if not (timeline := self.timeline) or not timeline.turns:
+        if not (timeline := self.timeline).turns:
             return
         frame = self.frame = min(max(frame, 0), len(timeline.turns) - 1)
-        scene = Scene(
-            timeline.game, timeline.view(frame, self.viewpoint), timeline.names, self._you
-        )
+        view = timeline.view(frame, self.viewpoint)
+        scene = Scene(timeline.game, view, timeline.names, self._you)
         log_events = timeline.events_until(frame, self.viewpoint)
         fresh = log_events[len(timeline.events_until(frame - 1, self.viewpoint)) if frame else 0 :]
         for event in fresh:
             if event.stack_change > 0:
                 self.inspected = Key.of(event.subject)
-        if scene.view.outcome:
+        if view.outcome:
             self.is_playing = False
         self.draw(scene, log_events)
         said = log.result_text(scene) if scene.view.outcome else log.caption(scene, fresh)
@@ -90,14 +77,13 @@ class ReplayScreen(TableScreen):
 
     def _play_next(self) -> None:
         self._next = None
-        if self.timeline and self.frame < len(self.timeline.turns) - 1:
+        if self.frame < len(self.timeline.turns) - 1:
             if self.app.screen is self:
                 self.show_frame(self.frame + 1)
             else:
                 self._next = self.set_timer(0.2, self._play_next)
 
     def show_controls(self) -> None:
-        assert self.timeline
         keys = [
             action("←", "Back", "step(-1)"),
             action("→", "On", "step(1)"),
@@ -108,13 +94,12 @@ class ReplayScreen(TableScreen):
         ]
         if len(self.timeline.viewpoints) > 1:
             keys.append(action("v", "View", "change_viewpoint"))
-        self.panel("choices").show(lambda *_: [[Row(keys, 2)]], Text(self.heading(), "bold"))
+        self.panel("choices").show_row(keys, Text(self.heading(), "bold"), gap=2)
 
     def last_frame_label(self) -> str:
         return "End"
 
     def heading(self) -> str:
-        assert self.timeline
         assert self.scene
         seen = {EVERYTHING: "seeing everything", None: "as a spectator sees it"}
         how = seen.get(self.viewpoint) or f"from {self.scene.whose(self.viewpoint)} seat"
@@ -132,12 +117,12 @@ class ReplayScreen(TableScreen):
 
     def action_step_turn(self, step: int) -> None:
         """Going back, it stops first at the start of this turn."""
-        if self.timeline and (turns := self.timeline.turns):
+        if turns := self.timeline.turns:
             turn = turns[self.frame] + 1 if step > 0 else turns[max(self.frame - 1, 0)]
             self.show_frame(bisect_left(turns, turn))
 
     def action_go_to(self, frame: int) -> None:
-        if self.timeline and self.timeline.turns:
+        if self.timeline.turns:
             self.show_frame(frame % len(self.timeline.turns))
 
     def action_run_or_pause(self) -> None:
@@ -145,65 +130,52 @@ class ReplayScreen(TableScreen):
         self.show_frame(self.frame + self.is_playing)
 
     def action_change_viewpoint(self) -> None:
-        if self.timeline:
-            points = self.timeline.viewpoints
-            self.viewpoint = points[(points.index(self.viewpoint) + 1) % len(points)]
-            self.show_frame(self.frame)
+        points = self.timeline.viewpoints
+        self.viewpoint = points[(points.index(self.viewpoint) + 1) % len(points)]
+        self.show_frame(self.frame)
 
     def on_key(self, event: events.Key) -> None:
         typed, self._typed = self._typed, ""
         if event.key.isdecimal():
             self._typed = (typed + event.key)[-6:]
             self.show_notice(f"Go to turn {self._typed}? Press Enter.")
-        elif typed and self.timeline:
+        elif typed:
             event.stop()
-            is_meant = event.key == "enter"
-            self.show_frame(
-                bisect_left(self.timeline.turns, int(typed)) if is_meant else self.frame
-            )
+            wanted = bisect_left(self.timeline.turns, int(typed))
+            self.show_frame(wanted if event.key == "enter" else self.frame)
 
     def key_help(self) -> Mapping[str, str]:
-        return {
-            "← →": "step back and on",
-            "[ ], page keys": "go back and on by a turn",
-            "a number, enter": "go to that turn",
-            "home, end": "go to the start and the end",
-            "space": "run on by itself, or pause",
-            "v": "in a replay, see everything, one seat's view, or a spectator's",
-            "↑ ↓ tab, mouse": "move the cursor",
-        }
+        return REPLAY_KEYS
 
 
 class WatchScreen(ReplayScreen):
-    def __init__(self, connection: ServerConnection, pace: float) -> None:
-        super().__init__(None, pace)
+    def __init__(self, connection: server.ServerConnection, pace: float) -> None:
+        self._live = LiveTimeline()
+        super().__init__(self._live, pace)
         self.is_playing = True
         self._connection = connection
-        self._live: LiveTimeline | None = None
         self._code = ""
 
     def on_mount(self) -> None:
-        self.panel("choices").show(lambda *_: [[]], "Joining…")
+        self.panel("choices").show_row([], "Joining…")
         self._connection.start(self.post_message)
 
-    def on_joined(self, joined: Joined) -> None:
-        self.timeline = self._live = self._live or LiveTimeline(joined.game)
-        self._code = joined.code
+    def on_joined(self, joined: server.Joined) -> None:
+        if not self._code:  # After a lost connection, it keeps the cards that were revealed.
+            self._live.game, self._code = joined.game, joined.code
         self.show_notice(
             "Connected again." if self.scene else "The table appears with its next move."
         )
         if not self.scene:
-            self.panel("choices").show(lambda *_: [[]], f"Watching table {self._code}")
+            self.panel("choices").show_row([], f"Watching table {self._code}")
 
-    def on_seating(self, seating: Seating) -> None:
+    def on_seating(self, seating: server.Seating) -> None:
         self.show_notice(seating.notice)
 
-    def on_revealed(self, revealed: Revealed) -> None:
-        assert self._live
+    def on_revealed(self, revealed: server.Revealed) -> None:
         self._live.game = revealed.game
 
-    def on_updated(self, update: Updated) -> None:
-        assert self._live
+    def on_updated(self, update: server.Updated) -> None:
         is_frame = not self._live.turns or update.view.outcome or log.has_narration(update.events)
         self._live.names = update.names
         self._live.add(update.view, update.events, bool(is_frame))
@@ -214,17 +186,13 @@ class WatchScreen(ReplayScreen):
         else:
             self.show_controls()
 
-    def on_reconnecting(self, waiting: Reconnecting) -> None:
-        self.show_notice(waiting.notice, "bold red")
-
-    def on_connection_failed(self, failed: ConnectionFailed) -> None:
-        self.app.exit(failed.error)
+    def on_reconnecting(self, lost: server.Reconnecting) -> None:
+        self.show_notice(lost.notice, "bold red")
 
     def last_frame_label(self) -> str:
         return "Catch up"
 
     def heading(self) -> str:
-        assert self._live
         now = "it is over" if self.scene and self.scene.view.outcome else "live"
         behind = len(self._live.turns) - 1 - self.frame
         return f"Watching table {self._code}: {f'{behind} steps behind' if behind else now}"

@@ -11,18 +11,9 @@ from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 
 from spellstack_clients.sdk import Event
-from spellstack_clients.tui import details
+from spellstack_clients.tui.details import Details, details_of
 from spellstack_clients.tui.drawing import log, status
-from spellstack_clients.tui.drawing.blocks import (
-    DIM,
-    Block,
-    Row,
-    Rows,
-    action,
-    line,
-    paragraph,
-    wrapped,
-)
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, action, line, wrap_all
 from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.pace import Pace
 from spellstack_clients.tui.scene import Key, Scene
@@ -56,15 +47,16 @@ class TableScreen(CursorScreen[None]):
         Binding("minus", "change_pace(-1)"),
         Binding("q,ctrl+c", "leave"),
     ]
-    FOOTER_KEYS: ClassVar[Sequence[Block]] = ()  # For the bottom line.
+    FOOTER_KEYS: ClassVar[Sequence[Block]] = ()
 
     def __init__(self, pace: float) -> None:
         super().__init__()
         self.pace = Pace(pace)
         self.scene: Scene | None = None
         self.game_layout = Layout()
-        self.inspected: Key | None = None  # What the reader shows.
-        self._log_events: Sequence[Event] = ()
+        self.inspected: Key | None = None  # What the details panel shows.
+        self.log_events: Sequence[Event] = ()
+        self.notices_shown = 0
 
     def compose(self) -> ComposeResult:
         yield Panel("status", takes_cursor=False)
@@ -89,15 +81,15 @@ class TableScreen(CursorScreen[None]):
         self.panel("choices").room = max(height // 6, 3)
         self.panel("details").room = height // 3
         if self.scene:
-            self.draw(self.scene, self._log_events)
+            self.draw(self.scene, self.log_events)
         if self.size.width < SMALLEST.width or height < SMALLEST.height:
-            self.panel("keys").show(lambda *_: [[Row([line((TOO_SMALL, "bold yellow"))])]])
+            self.panel("keys").show_row([line((TOO_SMALL, "bold yellow"))])
         else:
             keys = [*self.FOOTER_KEYS, *COMMON_FOOTER_KEYS]
             self.panel("keys").show(lambda *_: [[Row(keys, gap)] for gap in (3, 2, 1)])
 
     def draw(self, scene: Scene, log_events: Sequence[Event]) -> None:
-        self.scene, self._log_events = scene, log_events
+        self.scene, self.log_events = scene, log_events
         layout = self.game_layout = layout_of(scene.game.name)
         self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
@@ -118,7 +110,7 @@ class TableScreen(CursorScreen[None]):
         self.show_details(self.inspected)
 
     def _fit_opponents(self, scene: Scene, roster: int) -> None:
-        """For several opponents. The stack moves to the side, where the reader gives way to it."""
+        """For several opponents. The stack moves to the side, and the details give way to it."""
         height = self.size.height
         self.add_class("crowded")
         self.panel("far").pinned = roster
@@ -141,29 +133,29 @@ class TableScreen(CursorScreen[None]):
         shown = self._details_of(key) or self._details_of(top) or self._placeholder()
 
         def arrange(width: int, height: int) -> Iterator[Rows]:
-            lines = [each for text in shown.paragraphs for each in wrapped(text, width)]
+            lines = wrap_all(shown.paragraphs, width)
             if len(lines) > height:
-                brief = [
-                    each
-                    for text in shown.brief or shown.paragraphs
-                    for each in wrapped(text, width)
-                ]
+                brief = wrap_all(shown.brief or shown.paragraphs, width)
                 lines = [*brief[: height - 1], Text("… press i for the rest", DIM)]
             yield [Row([Block(lines, Key("action", name="inspect"))])]
 
         self.panel("details").show(arrange, Text(shown.title, "bold"))
 
-    def _placeholder(self) -> details.Details:
+    def _placeholder(self) -> Details:
         if legend := self.game_layout.legend():
-            return details.Details("Signs", legend)
-        return details.Details("Card", [Text(NOTHING_TO_READ, DIM)])
+            return Details("Signs", legend)
+        return Details("Card", [Text(NOTHING_TO_READ, DIM)])
 
-    def _details_of(self, key: Key | None) -> details.Details | None:
-        return details.details_of(key, self.scene, self.game_layout) if self.scene else None
+    def _details_of(self, key: Key | None) -> Details | None:
+        return details_of(key, self.scene, self.game_layout) if self.scene else None
 
     def show_notice(self, text: str, style: str = "") -> None:
         """On the line above the keys."""
-        self.panel("notice").show(lambda width, _: [[paragraph(Text(text, style), width)]])
+        self.panel("notice").show_text(Text(text, style))
+        self.notices_shown += 1
+
+    def warn(self, text: str) -> None:
+        self.show_notice(text, "yellow")
 
     def subject_of(self, key: Key | None) -> Key | None:
         return key
@@ -182,12 +174,7 @@ class TableScreen(CursorScreen[None]):
         if key.kind == "zone":
             self.browse(key)
         elif shown := self._details_of(self.subject_of(key)):
-            paragraphs = shown.paragraphs
-            self.app.push_screen(
-                TextDialog(
-                    shown.title, lambda width: (x for p in paragraphs for x in wrapped(p, width))
-                )
-            )
+            self.app.push_screen(TextDialog(shown.title, partial(wrap_all, shown.paragraphs)))
 
     def browse(self, pile: Key | None) -> None:
         if self.scene:
@@ -200,7 +187,7 @@ class TableScreen(CursorScreen[None]):
             await self.pick(key)
 
     def key_help(self) -> Mapping[str, str]:
-        return {}
+        raise NotImplementedError
 
     def action_inspect(self) -> None:
         stack = self.scene.view.stack if self.scene else ()
@@ -216,7 +203,7 @@ class TableScreen(CursorScreen[None]):
 
     def action_read_log(self) -> None:
         if self.scene:
-            lines = partial(log.log_lines, self.scene, [*self._log_events])
+            lines = partial(log.log_lines, self.scene, [*self.log_events])
             self.app.push_screen(TextDialog("Log", lines, at_end=True))
 
     def action_help(self) -> None:

@@ -1,6 +1,5 @@
 """A panel of blocks. It draws them itself, as a widget for each card would be slow to redraw."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from spellstack_clients.tui.drawing.blocks import Arranger, Block, Rows, fitted
+from spellstack_clients.tui.drawing.blocks import Arranger, Block, Row, Rows, fitted, paragraph
 from spellstack_clients.tui.scene import Key
 
 CURSOR = Style(reverse=True, dim=False, color="default")
@@ -73,7 +72,7 @@ class Panel(Widget):
         self._placed_for: Size | None = None
         self._top = self._left = 0
         self._cursor: Key | None = None
-        self._linked: Collection[Key] = ()
+        self._linked: Key | None = None
         self._hovered: Key | None = None
         self._style = Style()
 
@@ -83,6 +82,12 @@ class Panel(Widget):
             gap = "" if self.styles.border_left[0] or not title else " "  # Corners bring their own.
             self.border_title = Text.assemble(gap, title, gap)
         self.refresh(layout=self.styles.is_auto_height)
+
+    def show_row(self, blocks: list[Block], title: Text | str | None = None, gap: int = 3) -> None:
+        self.show(lambda *_: [[Row(blocks, gap)]], title)
+
+    def show_text(self, *texts: Text | str, title: str | None = None) -> None:
+        self.show(lambda width, _: [[paragraph(text, width) for text in texts]], title)
 
     @property
     def placed(self) -> list[Placed]:
@@ -108,7 +113,7 @@ class Panel(Widget):
         """Each block's place on the panel."""
         return {block.key: area for block, area in self.placed if block.key and self.display}
 
-    def point_at(self, cursor: Key | None, linked: Collection[Key] = ()) -> None:
+    def point_at(self, cursor: Key | None, linked: Key | None = None) -> None:
         if (cursor, linked) != (self._cursor, self._linked):
             if self._cursor in self.keys() and cursor not in self.keys():
                 self.rewind()
@@ -126,7 +131,7 @@ class Panel(Widget):
         self._top = 0
 
     def _is_pointed_at(self, block: Block) -> bool:
-        return block.key is not None and (block.key == self._cursor or block.key in self._linked)
+        return block.key is not None and block.key in (self._cursor, self._linked)
 
     def _reveal_cursor(self) -> None:
         for block, region in self.placed:
