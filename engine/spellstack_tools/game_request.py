@@ -1,10 +1,14 @@
 """A game as a user asks for it: by its name, decks, card files, seats and options."""
 
+import secrets
 from dataclasses import dataclass
 
 import spellstack
 from spellstack.loading.registry import BUILT_IN
 from spellstack_clients.text.terminal import warn
+
+SEED_BITS = 128
+SWITCHES = {"true": 1, "false": 0}
 
 
 @dataclass(frozen=True)
@@ -33,3 +37,17 @@ class GameRequest:
         for notice in game.notices:
             warn(notice)
         return game
+
+
+def pick_seed(seed: int | None) -> int:
+    """The user's seed, or one that no bot can guess."""
+    return secrets.randbits(SEED_BITS) if seed is None else seed
+
+
+def option_number(value: str) -> int:
+    """A game option's value, as the wire has it. Raises ValueError."""
+    if value.lower() in SWITCHES:
+        return SWITCHES[value.lower()]
+    if not value.isdecimal() or len(value) > 18:
+        raise ValueError(f"{value!r} is not a whole number, true or false")
+    return int(value)

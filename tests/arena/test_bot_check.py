@@ -11,9 +11,9 @@ import pytest
 import spellstack
 from arena.runs import PICKS_AT_RANDOM, QUICK, command, write
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack_tools.botcheck.checker import examine
-from spellstack_tools.botcheck.trials import trials
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.botcheck.cases import make_cases
+from spellstack_tools.botcheck.checker import run_cases
+from spellstack_tools.runner.bot import find_bot
 
 # A bot from the protocol alone. It has no second try at the connection.
 BARE = """
@@ -41,14 +41,14 @@ def check(folder, *args, status):
 
 
 @cache
-def astral_trials():
-    return {each.name: each for each in trials(spellstack.load("astral"), [])}
+def astral_cases():
+    return {each.name: each for each in make_cases(spellstack.load("astral"), [])}
 
 
-def finding(folder, trial, answer=ANSWER, end="os._exit(0)"):
+def finding(folder, case, answer=ANSWER, end="os._exit(0)"):
     file = write(folder, "bare.py", BARE.format(answer=answer, end=end))
     bot = find_bot(shlex.join([sys.executable, file]), folder)
-    (found,) = examine(bot, [astral_trials()[trial]], timeout=2)
+    (found,) = run_cases(bot, [astral_cases()[case]], timeout=2)
     return found
 
 
@@ -56,9 +56,9 @@ def finding(folder, trial, answer=ANSWER, end="os._exit(0)"):
 def test_the_trials_hold_every_kind_of_question_that_other_games_come_to(name):
     games = [spellstack.load(name, decks=deck) for deck in find_game(name).catalogue.decks]
     tried, met, chance = set(), set(), Random(1)
-    for trial in trials(games[0], games):
-        state = trial.game.new(trial.seed)
-        for option in trial.opening:
+    for case in make_cases(games[0], games):
+        state = case.game.new(case.seed)
+        for option in case.opening:
             state.apply(option)
         tried.add(state.view(state.seat).prompt.kind)
     for game in games:
@@ -82,7 +82,7 @@ def test_a_bot_that_cannot_answer_a_rare_question_is_shown_that_question(tmp_pat
         "    return", "    assert question.prompt.kind != 'mode'\n    return"
     )
     report = check(tmp_path, write(tmp_path, "bot.py", text), *QUICK, status=1)
-    failed = {trial["trial"]: trial for trial in report["trials"] if trial["problem"]}
+    failed = {case["trial"]: case for case in report["trials"] if case["problem"]}
     mode = failed['question "mode"']
     assert (mode["problem"], report["passed"] > 10) == ("raised AssertionError", True)
     assert 'It was asked "mode"' in mode["notes"][0]
@@ -91,7 +91,7 @@ def test_a_bot_that_cannot_answer_a_rare_question_is_shown_that_question(tmp_pat
 
 def test_a_bot_that_cannot_load_is_tried_no_further(tmp_path):
     report = check(tmp_path, write(tmp_path, "bot.py", "def choose(:"), *QUICK, status=1)
-    assert [trial["problem"] for trial in report["trials"]] == ["raised SyntaxError as it loaded"]
+    assert [case["problem"] for case in report["trials"]] == ["raised SyntaxError as it loaded"]
 
 
 def test_an_output_that_repeats_is_shown_once(tmp_path):

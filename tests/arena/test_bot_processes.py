@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,13 @@ import pytest
 import spellstack
 from arena.runs import SHORT, arena, command, write
 from spellstack_tools.arena.entrants.arguments import Decks, bot_entrant
-from spellstack_tools.arena.execution import match_runner
+from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.botcheck.checker import examine
-from spellstack_tools.botcheck.trials import Trial, trials
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.botcheck.cases import Case, make_cases
+from spellstack_tools.botcheck.checker import run_cases
+from spellstack_tools.runner import pool as bot_pool
+from spellstack_tools.runner.bot import find_bot
+from spellstack_tools.runner.match_runner import MatchRunner
 
 # It notes its process, its seat and how many games that process has had, and then gives up.
 COUNTS = """
@@ -49,24 +52,26 @@ def noted(folder):
     ]
 
 
-def venue_of(folder, entrants=2, game="astral", players=None, local=True, code=COUNTS):
+@contextmanager
+def runner_for(folder, entrants=2, game="astral", players=None, local=True, code=COUNTS):
     decks = Decks(game, [], players, {})
     pool = tuple(map(decks.number, decks.pool([])))
     bot = write(folder, "bot.py", code)
     field = tuple(bot_entrant(str(name), bot, Path(folder), None) for name in range(entrants))
-    return match_runner.Venue(Plan("0", field, tuple(decks.setups), pool, 9, "1", 0.0, local=local))
+    with MatchRunner(local=local) as matches:
+        yield PlanRunner(Plan("0", field, tuple(decks.setups), pool, 9, "1", 0.0), matches)
 
 
-def sittings(place, numbers):
+def processes_and_seeds(runner, numbers):
     """The process and the seed, for each seat that was asked in those games."""
-    played = [place.play(number).result for number in numbers]
+    played = [runner.play(number).result for number in numbers]
     return [(s.output.split()[0], game.seed) for game in played for s in game.seats if s.output]
 
 
 def memories(folder, games, **table):
     """For each game of one file against itself, what each seat that was asked says."""
-    with venue_of(folder, code=REMEMBERS, **table) as place:
-        played = [place.play(number).result for number in range(1, games + 1)]
+    with runner_for(folder, code=REMEMBERS, **table) as runner:
+        played = [runner.play(number).result for number in range(1, games + 1)]
     return [[json.loads(seat.output) for seat in game.seats if seat.output] for game in played]
 
 
@@ -88,15 +93,15 @@ def test_a_process_has_one_game_of_each_rotation_even_if_its_bot_has_several_sea
 
 
 def test_a_game_that_is_played_again_gets_new_processes(tmp_path):
-    with venue_of(tmp_path) as place:
-        sat = sittings(place, [1, 1])
+    with runner_for(tmp_path) as runner:
+        sat = processes_and_seeds(runner, [1, 1])
     assert len(set(sat)) == len(sat) == 2
 
 
 def test_a_field_past_the_limit_keeps_some_of_its_processes(tmp_path, monkeypatch):
-    monkeypatch.setattr(match_runner, "IDLE_PROCESSES", 2)
-    with venue_of(tmp_path) as place:
-        sittings(place, [1, 2, 5, 6])
+    monkeypatch.setattr(bot_pool, "MOST_IDLE", 2)
+    with runner_for(tmp_path) as runner:
+        processes_and_seeds(runner, [1, 2, 5, 6])
     assert [games for _, _, games in noted(tmp_path)] == [1, 1, 2, 1]
 
 
@@ -120,8 +125,8 @@ def test_the_versions_of_a_deck_in_a_playtest_get_new_processes(tmp_path):
 
 def test_a_check_starts_the_bot_anew_for_a_seed_that_it_has_seen_and_seldom_must(tmp_path):
     game, bot = spellstack.load("astral"), find_bot(write(tmp_path, "bot.py", COUNTS), tmp_path)
-    tried = [Trial("", game, seed, game.new(seed).seat) for seed in (1, 2, 1)]
-    list(examine(bot, tried, timeout=0))
+    tried = [Case("", game, seed, game.new(seed).seat) for seed in (1, 2, 1)]
+    list(run_cases(bot, tried, timeout=0))
     assert [games for _, _, games in noted(tmp_path)] == [1, 2, 1]
-    seeds = [trial.seed for trial in trials(game, [])]
+    seeds = [case.seed for case in make_cases(game, [])]
     assert len(set(seeds)) == len(seeds)

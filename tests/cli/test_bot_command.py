@@ -80,8 +80,8 @@ def test_a_silent_python_bot_is_timed_out(server, tmp_path):
 
 TIMED_BOT = """
 import itertools
-from spellstack_tools.runner import supervisor as minder
-minder.perf_counter = itertools.count(0, {seconds}).__next__
+from spellstack_tools.runner import remote
+remote.perf_counter = itertools.count(0, {seconds}).__next__
 def choose(question):
     print(question.handle)
     return question.options[0]

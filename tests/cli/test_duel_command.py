@@ -9,7 +9,7 @@ import pytest
 
 import spellstack
 from spellstack_tools.cli.main import main
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.runner.bot import find_bot
 from support import PATIENCE
 from support.command import SPELLSTACK, run
 

@@ -10,8 +10,8 @@ import spellstack
 from authoring.driving_tools import tool
 from spellstack_tools.arena.entrants.arguments import Decks, from_arguments
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
-from spellstack_tools.runner.bot_loader import load
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.runner.bot import find_bot
+from spellstack_tools.runner.loader import load
 
 LIST = "Name: Mine\n" + "".join(
     f"{count} {card}\n"

@@ -1,6 +1,5 @@
 """Whatever is wrong with another package is said plainly, and harms no other game."""
 
-import argparse
 import json
 import sys
 
@@ -10,6 +9,7 @@ from spellstack.loading import installed, registry
 from spellstack.loading.definition import CARDS
 from spellstack_clients import sdk
 from spellstack_tools.cli.main import main
+from spellstack_tools.game_request import GameRequest
 from spellstack_tools.play import start_menu
 from support.servers import fresh_server
 
@@ -62,8 +62,7 @@ def test_a_fault_is_named_and_the_other_games_go_on(here, capsys, fault):
 def test_the_picker_leaves_it_out_and_to_ask_for_it_is_an_error(here, capsys, fault):
     *change, complaint = FAULTS[fault]
     here.edit(*change)
-    args = argparse.Namespace(game="astral", cards=[], players=None)
-    offers = start_menu._own_offers(args, is_tied=False)
+    offers = start_menu.own_menus(GameRequest("astral", [], [], None, []), only_that_game=False)
     assert ("astral" in offers, "kites" in offers) == (True, False)
     assert main(["duel", "--game=kites"]) == 2
     assert complaint in capsys.readouterr().err

@@ -20,7 +20,7 @@ from spellstack.server.schema import FILE
 from spellstack.server.table_manager import TableManager
 from spellstack_tools import daemon
 from spellstack_tools.cli import serve
-from spellstack_tools.runner.host import Host
+from spellstack_tools.runner.match_runner import MatchRunner
 from support.servers import Connection
 
 GAME = spellstack.load()
@@ -150,8 +150,8 @@ def test_commits_wait_for_the_disk_unless_told_not_to(tmp_path, monkeypatch, fla
 
 
 def test_a_persons_kept_game_waits_for_the_disk(tmp_path):
-    with closing(Host.new(GAME, 1, [None, None], 1, tmp_path)._server.manager.journal) as journal:
-        assert journal._db.read("PRAGMA synchronous") == [(2,)]
+    with MatchRunner(folder=tmp_path) as runner:
+        assert runner.call(lambda: runner.manager.journal._db.read("PRAGMA synchronous")) == [(2,)]
 
 
 def test_an_outside_lock_is_named_at_once_and_waited_out(tmp_path):

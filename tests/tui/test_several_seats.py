@@ -6,7 +6,7 @@ from spellstack_clients.text.auto_pass import AutoPasser, Until
 from spellstack_clients.tui.layouts import layout_of
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.widgets.panel import flow
-from spellstack_tools.play import unfinished
+from spellstack_tools.play import saved_games
 from support.staging import staged, take
 from tui.piloting import question_at
 
@@ -90,4 +90,4 @@ def test_one_who_is_out_quits_without_waiting_for_the_others(terminal, tmp_path)
         await person.press("q")
 
     terminal("play", "stuck.py", "stuck.py", "--deck=kiln_rush", "--timeout=inf", scripts=[play])
-    assert unfinished.listed() == []
+    assert saved_games.listed() == []

@@ -4,7 +4,6 @@ import io
 import json
 import re
 import sys
-from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,9 +12,9 @@ import spellstack
 from server.harness import Server, bolt, card_file, eventually
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
-from spellstack_tools.cli.flags import common
 from spellstack_tools.cli.main import main
-from spellstack_tools.play import servers
+from spellstack_tools.game_request import GameRequest
+from spellstack_tools.play.seat import create_table
 from support.command import run
 
 FRIEND = "[red]Zoë[/]"
@@ -108,7 +107,7 @@ def test_the_numbered_prompt_joins_a_table_at_the_server_of_the_environment(
     server, pool, monkeypatch, capsys
 ):
     monkeypatch.setenv("SPELLSTACK_SERVER", server.address)
-    monkeypatch.setattr(common, "DEFAULT_ADDRESS", "nowhere")
+    monkeypatch.setattr("spellstack_tools.cli.play.DEFAULT_ADDRESS", "nowhere")
     monkeypatch.setattr(sys, "stdin", io.StringIO("1\n" * 9_999))
     with server.lobby() as lobby:
         code = lobby.create_table(sdk.Rules("astral", for_people=True)).code
@@ -121,8 +120,9 @@ def test_two_card_files_of_one_name_are_both_uploaded(server, tmp_path):
     for folder, card in (("a", "slag_bolt"), ("b", "smoulder")):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "set.json").write_text(card_file(bolt(9) | {"id": card, "name": card}))
-    flags = {"game": "", "option": [], "deck": [], "players": None, "listed": True}
-    code = servers._open_table(sdk.Server(server.address), Namespace(cards=[tmp_path], **flags))
+    code = create_table(
+        sdk.Server(server.address), GameRequest("", [], [tmp_path], None, []), listed=True
+    )
     [table] = server.manager.tables.values()
     assert code == table.full_code != table.code
     assert all("9 damage" in table.game.cards[card].text for card in ("slag_bolt", "smoulder"))

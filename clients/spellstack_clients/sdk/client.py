@@ -17,6 +17,7 @@ from spellstack_clients.sdk.connection import (
     ClientError,
     Retries,
     Server,
+    UnknownToken,
     call,
     server_of,
 )
@@ -196,7 +197,8 @@ class Client:
             return None
         if reason == wire.REFUSAL_REASON_DAMAGED and (end := follower.break_off(refusal.message)):
             return end
-        raise ClientError(f"the server refused: {refusal.message}", status=STATUS.get(reason))
+        kind = UnknownToken if reason == wire.REFUSAL_REASON_UNKNOWN_TOKEN else ClientError
+        raise kind(f"the server refused: {refusal.message}", status=STATUS.get(reason))
 
     def _forget(self, handle: int) -> None:
         del self._followers[handle]

@@ -47,6 +47,10 @@ class ClientError(Exception):
         self.status = status
 
 
+class UnknownToken(ClientError):
+    """No seat has that token. A wrong key gets the same status."""
+
+
 @dataclass(frozen=True)
 class Server:
     """Where a server is, and how to reach it."""

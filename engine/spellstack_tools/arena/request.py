@@ -25,7 +25,7 @@ from spellstack_tools.arena.seeds import seed_to_repeat, seeds_in
 from spellstack_tools.arena.statistics import LARGEST_ELO, Sprt
 from spellstack_tools.files import outputs
 from spellstack_tools.game_request import GameRequest
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.runner.bot import find_bot
 
 FOLDER = Path("spellstack-arena")
 GAMES = 200

@@ -1,6 +1,5 @@
-"""Runs trials on a real server, and says what a bot got wrong in each."""
+"""Runs the cases on a real server, and says what a bot got wrong in each."""
 
-import threading
 from collections.abc import Generator, Iterable
 from random import Random
 
@@ -8,113 +7,99 @@ from msgspec import Struct
 
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc.background import BackgroundServer
-from spellstack.server.records import Clock
 from spellstack.server.table import Table
-from spellstack.server.table_manager import TableManager
 from spellstack.server.updates import Listener, Update
-from spellstack_clients.sdk import Server
-from spellstack_tools.botcheck.trials import Trial
-from spellstack_tools.runner.players import (
-    HOW_TO_JOIN,
-    NOT_JOINED,
-    CommandPlayer,
-    Player,
-    PythonPlayer,
-)
-from spellstack_tools.runner.processes import EXIT_SECONDS, Bot
-from spellstack_tools.runner.referee import LIMITS, play_served
+from spellstack_tools.botcheck.cases import Case
+from spellstack_tools.runner.bot import Bot
+from spellstack_tools.runner.match_runner import HOW_TO_JOIN, MatchRunner
+from spellstack_tools.runner.process import describe_exit
+from spellstack_tools.runner.supervisor import NOT_JOINED, BotSupervisor, CommandSupervisor, Player
+from spellstack_tools.runner.timeouts import EXIT_SECONDS
 
 HARMLESS = (Reason.STALE, Reason.NO_GAME)  # A correct bot's answer can cross with the end.
+MOST_FAILURES = 5  # More would seldom say more, and each may cost a whole timeout.
 MOST_REFUSALS = 3
 MOST_OPTIONS = 8
-AFTER_CUT = "On UNAVAILABLE, open a new stream and join again with the same token."
+HOW_TO_RECONNECT = "On UNAVAILABLE, open a new stream and join again with the same token."
 
 
-class Finding(Struct, frozen=True):
-    trial: str
+class CaseResult(Struct, frozen=True):
+    trial: str  # The case's name.
     problem: str  # Empty if it passed.
     notes: list[str]
     output: str
 
 
-def examine(bot: Bot, trials: Iterable[Trial], timeout: float) -> Generator[Finding, None, None]:
-    with BackgroundServer(TableManager(limits=LIMITS)) as server:
-        door = Server(server.address)
-        python = PythonPlayer(bot, door) if bot.is_python else None
-        try:
-            for trial in trials:
-                if python:
-                    python.prepare_for(trial.seed)
-                    if not python.load():
-                        yield Finding("loading", python.trouble(), [], python.stop())
-                        return
-                player = python or CommandPlayer(bot, door, timeout)
-                yield _Sitting(server, trial, timeout).examine(player)
-        finally:
-            if python:
-                python.stop()
+def run_cases(bot: Bot, cases: Iterable[Case], timeout: float) -> Generator[CaseResult, None, None]:
+    """Stops early if the bot cannot load, or has failed too many."""
+    failures = 0
+    with MatchRunner() as runner:
+        for case in cases:
+            with runner.bots.lease(bot, deal=case.seed) as supervisor:
+                if not supervisor.load():
+                    yield CaseResult("loading", supervisor.failure, [], supervisor.stop())
+                    return
+                result = _CaseRun(runner, case, timeout).play(supervisor)
+            yield result
+            if (failures := failures + bool(result.problem)) == MOST_FAILURES:
+                return
 
 
-class _Sitting:
-    """One trial. But for `examine`, it runs on the server's event loop."""
+class _CaseRun:
+    """Its private methods run on the server's event loop."""
 
-    def __init__(self, server: BackgroundServer, trial: Trial, timeout: float) -> None:
-        self._server = server
-        self._trial = trial
+    def __init__(self, runner: MatchRunner, case: Case, timeout: float) -> None:
+        assert runner.server
+        self._runner, self._server = runner, runner.server
+        self._case = case
         self._refusals: list[ApiError] = []
         self._question = ""
-        self._was_cut = False
-        self._table = server.call(lambda: self._open(timeout))
+        self._was_disconnected = False
+        self._table = runner.open_table(case.game, case.seed, timeout)
+        runner.call(self._set_up)
 
-    def examine(self, player: Player) -> Finding:
-        trial, table = self._trial, self._table
-        seats = range(len(table.seats))
-        players = [player if seat == trial.seat else _House(self._server) for seat in seats]
-        problem = "was interrupted"
-        try:
-            forfeits = play_served(self._server, table, players, threading.Event())
-            problem = forfeits.get(trial.seat, "")
-        finally:
-            output = player.rise(forfeited=bool(problem))
+    def play(self, bot: BotSupervisor) -> CaseResult:
+        case, table = self._case, self._table
+        players: list[Player] = [_RandomOpponent(self._server) for _ in table.seats]
+        players[case.seat] = bot
+        problem, output = self._runner.play(table, players)[case.seat]
         faults = [refusal for refusal in self._refusals if refusal.reason not in HARMLESS]
-        told = self._refusals if problem.startswith("gave no answer") else faults
-        notes = [f"The server refused: {refusal}" for refusal in told]
-        if table.seats[trial.seat].conceded:
+        is_timed_out = problem and not bot.failure  # Then a harmless refusal may be the cause.
+        notes = [f"The server refused: {r}" for r in (self._refusals if is_timed_out else faults)]
+        if table.seats[case.seat].conceded:
             problem = problem or "conceded, and did not answer"
-            notes += [self._question] * bool(self._question) + [AFTER_CUT] * self._was_cut
+            notes += [self._question] * bool(self._question)
+            notes += [HOW_TO_RECONNECT] * self._was_disconnected
             notes += [HOW_TO_JOIN] * problem.endswith(NOT_JOINED)
         elif faults:
             problem = "sent a command that was refused"
-        elif isinstance(player, CommandPlayer):
-            problem = _parting(player.ending)
-        return Finding(trial.name, problem, notes if problem else [], output)
+        elif isinstance(bot, CommandSupervisor):
+            problem = _exit_problem(bot.exit_status)
+        return CaseResult(case.name, problem, notes if problem else [], output)
 
-    def _open(self, timeout: float) -> Table:
-        manager, trial = self._server.manager, self._trial
-        table = manager.open_table(trial.game, trial.seed, Clock(timeout))
-        for option in trial.opening:
-            table.recording.answer(option)
-        table.on_change.append(self._watch)
-        manager.on_refusal = [self._note_refusal]
-        return table
+    def _set_up(self) -> None:
+        for option in self._case.opening:
+            self._table.recording.answer(option)
+        self._table.on_change.append(self._note_change)
+        self._runner.manager.on_refusal = [self._note_refusal]
 
     def _note_refusal(self, refusal: ApiError) -> None:
         if len(self._refusals) < MOST_REFUSALS or refusal.reason not in HARMLESS:
             self._refusals[MOST_REFUSALS - 1 :] = [refusal]
 
-    def _watch(self, table: Table) -> None:
-        trial, seat = self._trial, table.seats[self._trial.seat]
-        if table.asked == trial.seat:
-            self._question = _describe(table)
-            if seat.answers == trial.cut_after and not self._was_cut:
-                self._was_cut = True
+    def _note_change(self, table: Table) -> None:
+        case, seat = self._case, table.seats[self._case.seat]
+        if table.asked == case.seat:
+            self._question = _describe_question(table)
+            if seat.answers == case.disconnect_after and not self._was_disconnected:
+                self._was_disconnected = True
                 self._server.service.drop_streams()
-        if seat.name and seat.answers == trial.answers:
-            for other in set(range(len(table.seats))) - {trial.seat}:
+        if seat.name and seat.answers == case.answers:
+            for other in set(range(len(table.seats))) - {case.seat}:
                 self._server.loop.call_soon(table.concede, other)
 
 
-def _describe(table: Table) -> str:
+def _describe_question(table: Table) -> str:
     state = table.recording.state
     prompt, options = state.view(state.seat).prompt, state.options()
     assert prompt
@@ -122,31 +107,25 @@ def _describe(table: Table) -> str:
     return f'It was asked "{prompt.kind}" in turn {state.turn}: {prompt.text} [{"; ".join(texts)}]'
 
 
-def _parting(ending: str | None) -> str:
-    if ending is None:
+def _exit_problem(status: int | None) -> str:
+    if status is None:
         return f"still ran {EXIT_SECONDS:g} s after its game: stop at the view with an outcome"
-    return "" if ending.endswith("status 0") else f"{ending} after its game"
+    return f"{describe_exit(status)} after its game" if status else ""
 
 
-class _House(Listener):
-    """An opponent that plays at random, inside the server."""
+class _RandomOpponent(Player, Listener):
+    """Plays inside the server."""
 
     def __init__(self, server: BackgroundServer) -> None:
         self._server = server
 
-    def sit(self, table: Table, seat: int, token: str) -> None:
-        self._table, self._seat, self._chance = table, seat, Random(seat)
+    def join(self, table: Table, seat: int, token: str) -> None:
+        self._table, self._seat, self._random = table, seat, Random(seat)
         self._server.call(lambda: table.sit(seat, self, "the house"))
-
-    def trouble(self) -> str:
-        return ""
-
-    def rise(self, forfeited: bool) -> str:
-        return ""
 
     def send(self, update: Update) -> None:
         if update.options:
-            choice = self._chance.randrange(len(update.options))
+            choice = self._random.randrange(len(update.options))
             self._server.loop.call_soon(self._answer, update.number, choice)
 
     def drop(self, why: str) -> None:

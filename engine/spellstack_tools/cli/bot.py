@@ -4,7 +4,7 @@ import argparse
 import math
 import os
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -14,14 +14,12 @@ from spellstack.server.address import DEFAULT_ADDRESS, split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.sdk.connection import TOKEN_VARIABLE
-from spellstack_clients.sdk.runner import play_paced
 from spellstack_clients.text.terminal import print_json, reserve_stdout, say, warn
 from spellstack_tools.cli.flags import common, connect
-from spellstack_tools.files import kinds, outputs
-from spellstack_tools.files.outputs import Output
-from spellstack_tools.runner import bot_loader
-from spellstack_tools.runner.processes import Bot, find_bot
-from spellstack_tools.runner.supervisor import USUAL_AT_ONCE, Minder, load_bot
+from spellstack_tools.files import outputs
+from spellstack_tools.game_request import option_number
+from spellstack_tools.runner.bot import find_bot
+from spellstack_tools.runner.remote import USUAL_AT_ONCE, RemoteBot
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,26 +66,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     bot = find_bot(args.bot)
     _check(args)
-    minder = Minder(bot, args.timeout, args.seed)
-    patience = dict.fromkeys(("patience", "first_patience") if args.patience else (), args.patience)
-    server = sdk.Server(
-        args.server, key=args.join_key, tls=args.tls, on_wait=minder.note_wait, **patience
-    )
     tally, status = dict.fromkeys(("games", "wins", "losses", "draws", "forfeits"), 0), 0
     reserve_stdout()
     out = sys.stdout
     try:
-        # What the bot prints stays out of the results.
-        with redirect_stdout(sys.stderr), closing(_play(bot, minder, server, args)) as results:
-            for result in results:
-                with redirect_stdout(out):
-                    _count(result, result.handle in minder.gave_up, tally, quiet=args.json)
-                if args.save and not _save(server, result.code, args.save):
-                    status = 2
+        with redirect_stdout(sys.stderr):  # What the bot prints stays out of the results.
+            remote = RemoteBot(bot, _server(args), args.timeout, args.seed)
+            with closing(_play(remote, args)) as results:
+                for result in results:
+                    with redirect_stdout(out):
+                        _count(result, tally, quiet=args.json)
+                    tally["forfeits"] += remote.has_forfeited(result)
+                    if args.save and not remote.save_replay(result.code, args.save):
+                        status = 2
     except sdk.ClientError as error:
         if error.status in connect.UNUSABLE and not tally["games"]:
             raise SetupError(str(error)) from None
-        bot_loader.explain(bot.name, error)
+        warn(f"{bot.name}: {error}")
         status = 1
     if args.json:
         print_json(tally)
@@ -110,34 +105,21 @@ def _check(args: argparse.Namespace) -> None:
         outputs.make_folder(args.save)
 
 
-def _play(
-    bot: Bot, minder: Minder, server: sdk.Server, args: argparse.Namespace
-) -> Generator[sdk.Result, None, None]:
-    choose = minder.guard(load_bot(bot.name, args.seed or 0)) if bot.is_python else None
+def _server(args: argparse.Namespace) -> sdk.Server:
+    patience = dict.fromkeys(("patience", "first_patience") if args.patience else (), args.patience)
+    return sdk.Server(args.server, key=args.join_key, tls=args.tls, **patience)
+
+
+def _play(remote: RemoteBot, args: argparse.Namespace) -> Generator[sdk.Result, None, None]:
     if args.token and not args.json:
         warn(f"Joining the competition at {args.server}.")
     elif not (args.json or args.table):
-        others = f"{args.players - 1} others do" if (args.players or 0) > 2 else "an opponent does"
+        others = f"{args.players - 1} others do" if args.players > 2 else "an opponent does"
         warn(f"Joining the queue at {args.server}. Games begin when {others} too.")
     name = args.name or Path(args.bot).stem[:NAME_LENGTH]
-    with sdk.Client(server, name=name, queue_seconds=args.patience or math.inf) as client:
-        enter = partial(_enter, client, args)
-        games: Iterator[sdk.Result | None]
-        if choose:
-            fixed = 1 if args.token else args.at_once
-            at_once = (lambda: fixed) if fixed else minder.games_at_once
-            games = play_paced(choose, client, enter, args.games, at_once)
-        else:
-            games = (minder.hand_over(server, client, enter()) for _ in range(args.games))
-        try:
-            last = ""
-            for result in games:
-                if not result or result.code == last:  # A seat's own token has only that game.
-                    return
-                last = result.code
-                yield result
-        finally:
-            client.concede_all()
+    with sdk.Client(remote.server, name=name, queue_seconds=args.patience or math.inf) as client:
+        at_once = 1 if args.token else args.at_once
+        yield from remote.play(client, partial(_enter, client, args), args.games, at_once)
 
 
 def _enter(client: sdk.Client, args: argparse.Namespace) -> int:
@@ -149,15 +131,11 @@ def _enter(client: sdk.Client, args: argparse.Namespace) -> int:
     return client.queue(rules, deck=args.deck, room=args.room, unlisted=not args.listed)
 
 
-def _count(result: sdk.Result, gave_up: bool, tally: dict[str, int], quiet: bool) -> None:
-    outcome = result.outcome
+def _count(result: sdk.Result, tally: dict[str, int], quiet: bool) -> None:
+    outcome, is_duel = result.outcome, len(result.view.players) <= 2
     verdict = "draws" if outcome.winner is None else "wins" if result.won else "losses"
     tally["games"] += 1
     tally[verdict] += 1
-    is_duel = len(result.view.players) <= 2
-    conceders = [event.seat for event in result.events if event.kind == "concede"]
-    ended_it = outcome.reason == "forfeit" and (is_duel or conceders[-1:] == [result.seat])
-    tally["forfeits"] += verdict == "losses" and (gave_up or ended_it)
     if not quiet:
         word = {"wins": "won", "losses": "lost", "draws": "drew"}[verdict]
         by = "" if is_duel or outcome.winner is None or result.won else f" to p{outcome.winner + 1}"
@@ -165,21 +143,9 @@ def _count(result: sdk.Result, gave_up: bool, tally: dict[str, int], quiet: bool
         sys.stdout.flush()
 
 
-def _save(server: sdk.Server, code: str, folder: Path) -> bool:
-    """A replay that cannot be saved must not cost the games that are still going on."""
-    try:
-        with sdk.Lobby(server) as lobby:
-            data = lobby.replay(code, wait=True)
-        outputs.save_results(Output(folder / f"{Path(code).name}.json", kinds.REPLAY, data))
-    except (SetupError, sdk.ClientError) as error:
-        warn(f"cannot save the replay of table {code}: {error}")
-        return False
-    return True
-
-
 def _option(text: str) -> tuple[str, int]:
     name, value = common.key_and_value(text)
     try:
-        return name, connect.option_number(value)
+        return name, option_number(value)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None

@@ -3,10 +3,14 @@
 import argparse
 
 from spellstack_clients.text.narrator import narrate
+from spellstack_clients.text.terminal import STDERR
 from spellstack_tools.cli import match
 from spellstack_tools.cli.flags import common
-from spellstack_tools.runner.host import Host
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.game_request import pick_seed
+from spellstack_tools.output.game_summary import introduce
+from spellstack_tools.runner.background_match import BackgroundMatch
+from spellstack_tools.runner.bot import find_bots
+from spellstack_tools.runner.match_runner import MatchRunner
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,13 +22,14 @@ def run(args: argparse.Namespace) -> int:
     if len(args.bots) > game.players and not args.players:
         args.players = len(args.bots)
         game = common.load_game(args)
-    names = match.bot_names(args.bots, game.players)
+    bots, seed = find_bots(args.bots, game.players), pick_seed(args.seed)
     match.check_save(args)
-    seed = common.pick_seed(args)
-    host = Host.new(game, seed, [find_bot(name) for name in names], args.timeout)
-    with host.running():
-        if not args.json:
-            match.introduce(game.setup, names, seed)
-            narrate(entry.event for entry in host.events())
-        replay, complaints = host.finish()
-    return match.conclude(replay, complaints, args)
+    with MatchRunner(output=STDERR) as runner:
+        table = runner.open_table(game, seed, args.timeout)
+        seated = dict(enumerate(zip(bots, runner.reserve(table), strict=True)))
+        with BackgroundMatch(runner, table, seated) as duel:
+            if not args.json:
+                introduce(game.setup, duel.names, seed)
+                narrate(entry.event for entry in duel.events())
+            replay, problems = duel.finish()
+    return match.conclude(args, replay, problems, args.save)

@@ -1,20 +1,17 @@
-"""What `duel`, `play` and `replay` share: flags, and how a game is introduced and summed up."""
+"""What `duel` and `play` share: their flags, and the report on a game that has ended."""
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 
-from spellstack import Setup, SetupError
-from spellstack.loading.registry import title_of
 from spellstack.replay import file as replays
 from spellstack.replay.file import Replay
-from spellstack_clients.text.narration import departures
-from spellstack_clients.text.terminal import BOLD, print_json, say, warn
+from spellstack_clients.text.terminal import print_json, say, warn
 from spellstack_tools.cli.flags import common
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.files.outputs import Output
+from spellstack_tools.output.game_summary import say_result, summary
+from spellstack_tools.runner.bot import DEFAULT_BOT
 
-DEFAULT_BOT = "greedy"
 BOT_HELP = f"{common.BOT_HELP} (default: {DEFAULT_BOT})"
 
 
@@ -37,67 +34,29 @@ def check_save(args: argparse.Namespace) -> None:
     outputs.check((args.save, kinds.REPLAY))
 
 
-def bot_names(given: list[str], seats: int) -> list[str]:
-    """A BOT for each of that many seats."""
-    if len(given) > seats:
-        raise SetupError(f"{len(given)} bots were given, but this game has room for {seats}")
-    return given + [DEFAULT_BOT] * (seats - len(given))
-
-
-def introduce(setup: Setup, players: Sequence[str], seed: int | str | None) -> None:
-    say(title_of(setup.game) + ("" if seed is None else f", seed {seed}"), BOLD)
-    for seat, name in enumerate(players):
-        deck = f", with the deck {setup.decks[seat].name}" if seat < len(setup.decks) else ""
-        say(f"p{seat + 1}: {name}{deck}")
-
-
-def conclude(replay: Replay | None, complaints: list[str], args: argparse.Namespace) -> int:
+def conclude(
+    args: argparse.Namespace, replay: Replay | None, problems: list[str], path: Path | None
+) -> int:
     """Reports and saves a game that has just been played, and gives the exit status."""
-    for complaint in complaints:
-        warn(complaint)
+    for problem in problems:
+        warn(problem)
     if not replay:  # Only another's server can withhold it.
         if args.json:
-            print_json({"error": complaints[-1]})
-        return int(bool(args.save or args.json))
-    if args.save:
-        save(replay, args.save)
-    failed = bool(complaints) or replay.outcome.reason == "fault"
+            print_json({"error": problems[-1]})
+        return int(bool(path or args.json))
+    if path:
+        save(replay, path)
+    failed = bool(problems) or replay.outcome.reason == "fault"
     if failed and args.seed is None:
         warn(f"To get this game again, add --seed {replay.seed}")
     if args.json:
         print_json(summary(replay))
     else:
         say_result(replay)
-        if args.save:
-            say(f"The replay is in {args.save}")
+        if path:
+            say(f"The replay is in {path}")
     return int(failed)
 
 
 def save(replay: Replay, path: Path) -> None:
     outputs.save_results(Output(path, kinds.REPLAY, replays.dumps(replay)))
-
-
-def say_result(replay: Replay) -> None:
-    outcome = replay.outcome
-    winner = outcome.winner
-    result = "A draw" if winner is None else f"p{winner + 1} ({replay.players[winner]}) wins"
-    when = f"in turn {replay.turns}" if replay.turns else "before the first turn"
-    say()
-    if replay.setup.players > 2:
-        for departure in departures(entry.event for entry in replay.events):
-            say(departure)
-    say(f"{result} {when}: {outcome.detail or outcome.reason}.", BOLD)
-
-
-def summary(replay: Replay) -> dict[str, object]:
-    return {
-        "game": replay.setup.game,
-        "players": replay.players,
-        "seed": replay.seed,
-        "winner": replay.outcome.winner,
-        "reason": replay.outcome.reason,
-        "detail": replay.outcome.detail,
-        "turns": replay.turns,
-        "choices": len(replay.choices),
-        "digest": replay.digest,
-    }

@@ -2,6 +2,9 @@
 
 import argparse
 import os
+import sys
+from contextlib import redirect_stdout
+from functools import partial
 
 from spellstack import SetupError
 from spellstack.loading.registry import find_game
@@ -10,19 +13,20 @@ from spellstack_clients.sdk import ClientError
 from spellstack_clients.sdk.connection import SERVER_VARIABLE
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.cli import match
-from spellstack_tools.cli.flags import connect, screen
+from spellstack_tools.cli.flags import common, connect, screen
 from spellstack_tools.play import prompt
+from spellstack_tools.play.request import PlayRequest
 
 DEFAULT_HINTS = "search"
 # The flags that have no meaning beside each of these, with their names among the arguments.
 OF_THE_GAME = {"--deck": "deck", "--cards": "cards", "--players": "players", "--option": "option"}
-OF_A_HOST = {"a BOT": "bots", "--seed": "seed", "--seat": "seat"}
+OF_OUR_SERVER = {"a BOT": "bots", "--seed": "seed", "--seat": "seat"}
 CLASHES = {
     "resume": OF_THE_GAME
-    | OF_A_HOST
+    | OF_OUR_SERVER
     | {"--server": "server", "--table": "table", "--name": "name", "--listed": "listed"},
-    "table": OF_THE_GAME | OF_A_HOST | {"--listed": "listed"},
-    "server": OF_A_HOST,
+    "table": OF_THE_GAME | OF_OUR_SERVER | {"--listed": "listed"},
+    "server": OF_OUR_SERVER,
     "plain": {"--hints": "hints"},
     "json": {"--hints": "hints"},
 }
@@ -53,12 +57,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
     try:
-        with connect.blaming_arguments():
-            if not screen.fills_screen(args):
-                return prompt.play(args)
-            from spellstack_tools.play import full_screen
+        with connect.blaming_arguments(args):
+            request, conclude = common.filled(PlayRequest, args), partial(match.conclude, args)
+            if screen.fills_screen(args):
+                from spellstack_tools.play import full_screen  # Textual is slow to load.
 
-            return full_screen.play(args)
+                return full_screen.play(request, args.hints or DEFAULT_HINTS, args.pace, conclude)
+            with redirect_stdout(sys.stderr if args.json else sys.stdout):
+                ending = prompt.play(request)
+            return conclude(*ending)
     except ClientError as error:
         warn(f"spellstack play: {error}")
         return 1
@@ -78,5 +85,4 @@ def _check(args: argparse.Namespace) -> None:
     if len(args.bots) > 1 and not args.players and len(args.deck) < 2:
         seats, allowed = len(args.bots) + 1, find_game(args.game).rules.players
         args.players = seats if seats in allowed[1:] else None
-    args.hints = args.hints or DEFAULT_HINTS
     match.check_save(args)

@@ -12,9 +12,9 @@ from spellstack_clients.text.narrator import narrate
 from spellstack_clients.text.terminal import many, print_json, say, warn
 from spellstack_tools.arena.execution.progress import account
 from spellstack_tools.arena.results import Results, is_database
-from spellstack_tools.cli import match
 from spellstack_tools.cli.flags import common, screen
 from spellstack_tools.files import kinds, outputs
+from spellstack_tools.output.game_summary import introduce, say_result, summary
 
 
 def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,33 +49,21 @@ def run(args: argparse.Namespace) -> int:
     if args.verify:
         return _verify(replay, args)
     seat = args.seat and args.seat - 1
-    if screen.fills_screen(args) and not args.save and step_through(replay, args.pace, seat):
-        return 0
+    if screen.fills_screen(args) and not args.save:
+        from spellstack_tools.play import viewer  # Textual is slow to load.
+
+        if viewer.step_through(replay, args.pace, seat):
+            return 0
     events = [entry.event if seat is None else entry.seen_by(seat) for entry in replay.events]
     if args.json:
-        print_json(match.summary(replay) | {"events": msgspec.to_builtins(events)})
+        print_json(summary(replay) | {"events": msgspec.to_builtins(events)})
     elif args.save:
         say(f"The replay is in {args.save}")
     else:
-        match.introduce(replay.setup, replay.players, replay.seed)
+        introduce(replay.setup, replay.players, replay.seed)
         narrate(events)
-        match.say_result(replay)
+        say_result(replay)
     return 0
-
-
-def step_through(replay: Replay, pace: float, seat: int | None, you: int | None = None) -> bool:
-    """On the full screen. False if today's rules can show no board for it."""
-    from spellstack_clients.tui.screens.replay import ReplayScreen
-    from spellstack_clients.tui.timeline import EVERYTHING
-    from spellstack_tools.play.replay_timeline import ReplayTimeline
-
-    try:
-        timeline = ReplayTimeline(replay)
-    except spellstack.SpellstackError as error:
-        warn(f"This game can only be narrated, as it can no longer be set up: {error}")
-        return False
-    screen.show(ReplayScreen(timeline, pace, EVERYTHING if seat is None else seat, you))
-    return True
 
 
 def read_replay(args: argparse.Namespace) -> Replay:
@@ -98,7 +86,7 @@ def _verify(replay: Replay, args: argparse.Namespace) -> int:
     difference = first_difference(replay)
     if args.json:
         verdict = {"verified": difference is None, "difference": msgspec.to_builtins(difference)}
-        print_json(match.summary(replay) | verdict)
+        print_json(summary(replay) | verdict)
     elif difference is None:
         say(
             f"{args.file} plays the same: {many(len(replay.choices), 'choice')}, "

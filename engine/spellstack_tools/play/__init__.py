@@ -1,1 +1,1 @@
-"""What `spellstack play` does: finds or starts a server, seats a person, and keeps their game."""
+"""A person at a terminal: playing a game, watching one, or stepping through a replay."""

@@ -1,99 +1,90 @@
 """Plays games on the full screen, one after another."""
 
-import argparse
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
 
 from spellstack import SetupError
-from spellstack.replay.file import dumps
+from spellstack.replay.file import Replay, dumps
 from spellstack_clients import sdk
 from spellstack_clients.text.terminal import say, warn
 from spellstack_clients.tui.connection import ServerConnection
 from spellstack_clients.tui.play_context import ExitReason, PlayContext
 from spellstack_clients.tui.screens.play import PlayScreen
-from spellstack_tools.cli import match
-from spellstack_tools.cli.flags import screen
-from spellstack_tools.cli.replay import step_through
-from spellstack_tools.play import servers, start_menu, unfinished
-from spellstack_tools.play.servers import RESUME, Venue
-from spellstack_tools.runner.output import Output
-from spellstack_tools.runner.processes import find_bot
-from spellstack_tools.runner.supervisor import load_bot
+from spellstack_tools.play import saved_games, start_menu
+from spellstack_tools.play.request import PlayRequest
+from spellstack_tools.play.seat import RESUME, HumanSeat, take_seat
+from spellstack_tools.play.terminal_app import show
+from spellstack_tools.play.viewer import step_through
+from spellstack_tools.runner.bot import find_bot, load_in_process
+from spellstack_tools.runner.output import OutputBuffer
+
+# Gets a game's replay, what went wrong and where to save it, and returns the exit status.
+Conclude = Callable[[Replay | None, list[str], Path | None], int]
 
 
-def play(args: argparse.Namespace) -> int:
-    if not (helper := find_bot(args.hints)).is_python:
+def play(request: PlayRequest, hints: str, pace: float, conclude: Conclude) -> int:
+    if not (hint_bot := find_bot(hints)).is_python:
         raise SetupError("--hints takes a built-in bot or a Python file, and not a command")
-    for name in args.bots:
+    for name in request.bots:
         find_bot(name)  # Before the person has picked anything.
-    hint = load_bot(helper.name)
-    while True:
-        with _bots_output() as output:
-            if not (opening := _open(args, output)):
-                return 0
-            with opening as venue:
-                exit_reason, seat, is_over = _sit(venue, hint, args)
-                if exit_reason is ExitReason.PAUSED and not (venue.host and venue.host.is_over):
-                    break
-                ending = venue.with_save(args)
-                if is_over or exit_reason is ExitReason.PAUSED or ending.save:
-                    replay, complaints = venue.finish()
-                else:  # The person is out, and need not wait for the others.
-                    unfinished.forget(venue.folder)
-                    replay, complaints = None, []
-        if replay and not ending.save and (path := unfinished.keep_last(dumps(replay))):
-            say(f"Your last game is kept in {path}")
-        status = match.conclude(replay, complaints, ending)
-        if exit_reason is ExitReason.REVIEW and replay:
-            step_through(replay, args.pace, seat, you=seat)
-        if exit_reason is not ExitReason.AGAIN:
+    hint = load_in_process(hint_bot)
+    while choice := saved_games.latest() if request.resume else start_menu.pick(request):
+        with _held_back_output() as output, take_seat(choice, output) as seat:
+            reason, you, is_over = _show_table(seat, hint, pace, can_repeat=not request.save)
+            if reason is ExitReason.PAUSED and not (seat.match and seat.match.is_over):
+                break
+            path = seat.replay_path(request)
+            if is_over or reason is ExitReason.PAUSED or path:
+                replay, problems = seat.finish()
+            else:  # The person is out, and need not wait for the others.
+                saved_games.delete(seat.folder)
+                replay, problems = None, []
+        if replay and not path and (last := saved_games.save_last_replay(dumps(replay))):
+            say(f"Your last game is kept in {last}")
+        status = conclude(replay, problems, path)
+        if reason is ExitReason.REVIEW and replay:
+            step_through(replay, pace, you, you)
+        if reason is not ExitReason.AGAIN:
             return status
-        args.resume = False
-    say(venue.how_to_go_on())
+        request = replace(request, resume=False)
+    if choice:
+        say(seat.how_to_resume())
     return 0
 
 
 @contextmanager
-def _bots_output() -> Iterator[int]:
-    """What the bots print is held back until the screen has gone."""
-    with closing(Output()) as output:
+def _held_back_output() -> Iterator[int]:
+    """What the bots print is shown once the screen has gone."""
+    with closing(OutputBuffer()) as output:
         try:
-            yield output.inlet
+            yield output.write_fd
         finally:
             if printed := output.take():
                 warn(printed)
 
 
-def _open(args: argparse.Namespace, output: int) -> AbstractContextManager[Venue] | None:
-    picked: argparse.Namespace | unfinished.Unfinished | None = args
-    if args.resume:
-        picked = unfinished.latest()
-    elif not (args.deck or args.table):
-        picked = start_menu.pick(args)
-    if isinstance(picked, argparse.Namespace):
-        return servers.new(picked, output)
-    return picked and servers.resumed(picked, output)
-
-
-def _sit(
-    venue: Venue, hint: sdk.Choose, args: argparse.Namespace
+def _show_table(
+    seat: HumanSeat, hint: sdk.Choose, pace: float, can_repeat: bool
 ) -> tuple[ExitReason, int | None, bool]:
     """How the person left the table, which seat was theirs, and whether the game had ended."""
-    if not venue.folder:
+    if not seat.folder:
         words = "This game cannot be kept, as no folder can be written."
-    elif venue.host:
+    elif seat.match:
         words = f"The game will wait. Go on with: {RESUME}"
     else:
         words = f"Your clock runs on while you are away. Come back with: {RESUME}"
-    can_repeat = bool(venue.host) and not args.save
-    losses = venue.host.losses if venue.host else ()
+    names = {number: Path(bot.name).name for number, bot in seat.file.bots.items()}
+    is_ours = bool(seat.match)
     context = PlayContext(
-        hint, venue.names, venue.invite, bool(venue.host), words, can_repeat, losses
+        hint, names, seat.invitation, is_ours, words, is_ours and can_repeat, seat.losses
     )
-    connection = ServerConnection(venue.server, venue.name, venue.enter, venue.note_seat)
-    with closing(connection):
-        table = PlayScreen(connection, context, args.pace)
-        exit_reason: ExitReason | None = screen.show(table)
-    if exit_reason in (None, ExitReason.PAUSED):
-        exit_reason = ExitReason.DONE if table.is_over or table.is_out else ExitReason.PAUSED
-    return exit_reason, table.scene.you if table.scene else None, table.is_over
+    with closing(
+        ServerConnection(seat.server, seat.name, seat.join, seat.note_joined)
+    ) as connection:
+        table = PlayScreen(connection, context, pace)
+        reason: ExitReason | None = show(table)
+    if reason in (None, ExitReason.PAUSED):
+        reason = ExitReason.DONE if table.is_over or table.is_out else ExitReason.PAUSED
+    return reason, table.scene.you if table.scene else None, table.is_over

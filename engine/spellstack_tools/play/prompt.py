@@ -1,49 +1,44 @@
 """Plays a game at the numbered prompt."""
 
-import argparse
 import sys
-from contextlib import redirect_stdout
+from pathlib import Path
 
+from spellstack.replay.file import Replay
 from spellstack_clients.prompt.session import NumberedPrompt
 from spellstack_clients.sdk import Client, ClientError
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.text.terminal import say, warn
-from spellstack_tools.cli import match
-from spellstack_tools.play import servers, unfinished
+from spellstack_tools.output.game_summary import introduce
+from spellstack_tools.play import saved_games
+from spellstack_tools.play.request import PlayRequest
+from spellstack_tools.play.seat import take_seat
 
 
-def play(args: argparse.Namespace) -> int:
-    opening = servers.resumed(unfinished.latest()) if args.resume else servers.new(args)
-    dialogue = sys.stderr if args.json else sys.stdout
-    with (
-        opening as venue,
-        _client(venue) as client,
-        redirect_stdout(dialogue),
-    ):
-        if host := venue.host:
-            seats = range(host.game.players)
-            names = [venue.seat.bots[n].name if n in venue.seat.bots else "you" for n in seats]
-            match.introduce(host.game.setup, names, seed=None)
-        elif args.server and not args.table:
-            say(venue.invite(venue.code))
+def play(request: PlayRequest) -> tuple[Replay | None, list[str], Path | None]:
+    """Returns the replay, what went wrong, and where the replay is to be saved."""
+    with take_seat(saved_games.latest() if request.resume else request) as seat:
+        if seat.match:
+            names = [
+                name if n in seat.file.bots else "you" for n, name in enumerate(seat.match.names)
+            ]
+            introduce(seat.match.table.game.setup, names, seed=None)
+        elif request.server and not request.table:
+            say(seat.invitation(seat.code))
             sys.stdout.flush()
-        venue.enter(client)
-        session = NumberedPrompt(client, venue.note_seat)
-        try:
-            venue.code = session.play().code
-        except (KeyboardInterrupt, ClientError):
-            if session.is_out:
-                unfinished.forget(venue.folder)
-            else:
-                warn(f"\n{venue.how_to_go_on()}")
-            raise
-        replay, complaints = venue.finish()
-        if replay:
-            say(f"The seed was {replay.seed}.")
-    return match.conclude(replay, complaints, venue.with_save(args))
-
-
-def _client(venue: servers.Venue) -> Client:
-    """Only a live seat hears that it is out while others play on."""
-    is_duel = venue.host and venue.host.game.players == 2
-    return (Client if is_duel else LiveClient)(venue.server, name=venue.name)
+        # Only a live seat hears that it is out while others play on.
+        is_duel = seat.match and len(seat.match.names) == 2
+        with (Client if is_duel else LiveClient)(seat.server, name=seat.name) as client:
+            seat.join(client)
+            session = NumberedPrompt(client, seat.note_joined)
+            try:
+                seat.code = session.play().code
+            except (KeyboardInterrupt, ClientError):
+                if session.is_out:
+                    saved_games.delete(seat.folder)
+                else:
+                    warn(f"\n{seat.how_to_resume()}")
+                raise
+        replay, problems = seat.finish()
+    if replay:
+        say(f"The seed was {replay.seed}.")
+    return replay, problems, seat.replay_path(request)

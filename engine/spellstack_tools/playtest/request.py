@@ -22,7 +22,7 @@ from spellstack_tools.playtest.design import Design, cards_in
 from spellstack_tools.playtest.findings import Findings, findings
 from spellstack_tools.playtest.plan import PlaytestPlan
 from spellstack_tools.playtest.sweep import Sweep, read_sweep
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.runner.bot import find_bot
 
 NO_CARD = "none"
 

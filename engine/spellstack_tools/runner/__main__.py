@@ -1,9 +1,9 @@
-"""The process of a built-in bot or a Python file. `worker_handle.py` starts it."""
+"""The entry point of a Python bot's process, which `supervisor.py` starts."""
 
 import sys
 
-from spellstack_tools.runner.worker import reside
+from spellstack_tools.runner.worker import main
 
-bot, line, stacks = sys.argv[1:]
+bot, channel, stacks = sys.argv[1:]
 del sys.argv[2:]
-reside(bot, int(line), int(stacks))
+main(bot, int(channel), int(stacks))

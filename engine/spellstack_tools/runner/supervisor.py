@@ -1,153 +1,186 @@
-"""Minds a bot on a lasting server: if it fails, it loses that game at once and plays the next."""
+"""Looks after one process of one bot: starts it, seats it, notices its failure and stops it."""
 
 import math
-import signal
-from time import perf_counter
-from types import FrameType
-
-import grpc
+import re
+import select
+import socket
+import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
 from spellstack import SetupError
-from spellstack_clients import sdk
-from spellstack_clients.sdk.answers import check_answer
-from spellstack_clients.sdk.connection import LONGEST_PAUSE, LONGEST_TIMER, PASSING
-from spellstack_clients.sdk.runner import MOVED_ON, results
-from spellstack_clients.text.terminal import warn
-from spellstack_tools.runner import bot_loader
-from spellstack_tools.runner.processes import EXIT_SECONDS, Bot, BotProcess, seat_variables
+from spellstack.server.table import Table
+from spellstack_clients.sdk.connection import TOKEN_VARIABLE, Server, variables_for
+from spellstack_tools.runner import timeouts, worker
+from spellstack_tools.runner.bot import Bot
+from spellstack_tools.runner.output import OutputBuffer
+from spellstack_tools.runner.process import BotProcess, describe_exit
 
-POLL_SECONDS = 1.0
-SILENCES = 3  # In a row. Each costs a whole clock, in which the bot's other games run out too.
-USUAL_AT_ONCE = 16
-ROUNDS_PER_CLOCK = 30  # An answer in every open game must fit this often into one answer's time.
-
-
-class OutOfTime(BaseException):
-    """Not an Exception, which a bot might catch."""
-
-
-def load_bot(name: str, seed: int = 0) -> sdk.Choose:
-    """A Python bot, in this process. Raises SetupError, once its author has been shown why."""
-    try:
-        return bot_loader.load(name, seed)
-    except sdk.ClientError as error:
-        raise SetupError(f"{name}: {error}") from None
-    except (Exception, SystemExit) as error:
-        bot_loader.explain(name, error)
-        raise SetupError(f"cannot load {name}: {type(error).__name__}: {error}") from None
+NOT_JOINED = "before it joined"
+LONGEST_MESSAGE = 2**16
+LONGEST_POLL = 1e6  # Seconds: more would overflow.
+# In the stack that a crash or a hang prints, what is of no use to the bot's author.
+OUR_FILES = r".*/(spellstack_(clients|tools)/.*|grpc/.*|threading\.py)|<frozen runpy>"
+OUR_FRAMES = re.compile(
+    rf'^(  File "({OUR_FILES})", line \d+ in |Extension modules: |\n?(Current t|T)hread 0x).*\n?',
+    re.MULTILINE,
+)
 
 
-class Minder:
-    def __init__(self, bot: Bot, timeout: float, seed: int | None) -> None:
-        self.gave_up: set[int] = set()  # The handles of the games that we conceded for it.
-        self._bot = bot
-        self._timeout = timeout
-        self._seed = seed
-        self._seconds = math.inf  # For the answer that it is working on.
-        self._silences = 0
-        self._answers = 0
-        self._seconds_spent = 0.0
-        self._clock = math.inf
+class Player(ABC):
+    """Whoever a `MatchRunner` seats in a game."""
 
-    def games_at_once(self) -> int:
-        """As many as it has shown that it has time for: their clocks run while it is at another."""
-        most = min(self._answers + 1, USUAL_AT_ONCE)
-        if not self._seconds_spent:
-            return most
-        fitting = self._clock / ROUNDS_PER_CLOCK * self._answers / self._seconds_spent
-        return int(max(min(fitting, most), 1))
+    failure = ""  # Why it forfeits, as in "raised KeyError". Empty while it can play on.
 
-    def guard(self, choose: sdk.Choose) -> sdk.Choose:
-        """For a Python bot, which runs in this process."""
-        signal.signal(signal.SIGALRM, _interrupt)
+    @abstractmethod
+    def join(self, table: Table, seat: int, token: str) -> None: ...
 
-        def guarded(question: sdk.Question) -> sdk.Option:
-            if self._seed is not None:
-                question.random.seed(f"{self._seed} {question.random.random()}")
-            seconds = min(question.seconds, self._timeout)
-            try:
-                choice = self._within(seconds, choose, question)
-                self._silences = 0
-                return check_answer(question, choice)
-            except OutOfTime:
-                self._silences += 1
-                if self._silences >= SILENCES:
-                    why = f"it ran out of time {SILENCES} times in a row, and plays no more"
-                    raise sdk.ClientError(why) from None
-                return self._give_up(question, f"gave no answer in {round(seconds, 1):g} s")
-            except (Exception, SystemExit) as error:
-                if isinstance(error, sdk.ClientError) and error.status in (MOVED_ON, *PASSING):
-                    raise  # No fault of the bot's.
-                bot_loader.explain(self._bot.name, error)
-                return self._give_up(question, bot_loader.deed_of(error))
+    def poll(self) -> str:
+        """Brings `failure` up to date without waiting, and returns it."""
+        return self.failure
 
-        return guarded
+    def leave(self, forfeited: bool) -> str:
+        """Called when the game is over. Returns what it printed."""
+        return ""
 
-    def _within(self, seconds: float, choose: sdk.Choose, question: sdk.Question) -> sdk.Option:
-        start = perf_counter()
+
+class BotSupervisor(Player):
+    """What the bot prints goes to the descriptor `output`, or else is kept for `leave`."""
+
+    def __init__(self, bot: Bot, server: Server | None, output: int | None) -> None:
+        self.bot = bot
+        self.process: BotProcess | None = None
+        self._variables = variables_for(server) if server else {}
+        self._output = output
+
+    def load(self) -> bool:
+        """Waits until the bot can play, so that loading is on no clock. False if it has failed."""
+        return not self.failure
+
+    def stop(self) -> str:
+        """Ends the process, if it has one, and returns its last output."""
+        process, self.process = self.process, None
+        if not process:
+            return ""
+        process.kill()
+        output = self._buffer.take()
+        self._buffer.close()
+        return output
+
+    def _start(self, variables: dict[str, str], channel: int | None = None) -> None:
+        self._buffer = OutputBuffer()
+        output = self._buffer.write_fd if self._output is None else self._output
+        # A worker's stack goes to the buffer in any case, to be shown with its forfeit.
+        fds = () if channel is None else (channel, self._buffer.write_fd)
         try:
-            self._seconds = seconds
-            _set_alarm(seconds)
-            return choose(question)
-        finally:
-            self._seconds = math.inf
-            _set_alarm(math.inf)
-            self._answers += 1
-            self._seconds_spent += perf_counter() - start
-            self._clock = question.seconds
-
-    def note_wait(self, why: str, waited: float) -> None:
-        """A bot whose sample() must wait for the server gets its time again."""
-        _set_alarm(self._seconds + LONGEST_PAUSE)
-        if not waited:
-            warn(f"Waiting: {why}")
-
-    def hand_over(self, server: sdk.Server, client: sdk.Client, handle: int) -> sdk.Result | None:
-        """A command gets a process for each game, and takes our seat over with its token."""
-        if (news := next(iter(client), None)) is None or isinstance(news, sdk.Result):
-            return news
-        token, code = client.token(handle), client.code(handle)
-        client.leave(handle)
-        try:
-            ending = self._run_command(server, token, code)
-        finally:
-            client.join(token)  # To hear the end, or to concede.
-        why = f"{ending} before its game was over"
-        return next(results(lambda question: self._give_up(question, why), client))
-
-    def _run_command(self, server: sdk.Server, token: str, code: str) -> str:
-        """Until it ends or its game does. Says how it ended."""
-        process = BotProcess(self._bot, seat_variables(server, token))
-        try:
-            with sdk.Lobby(server) as lobby:
-                while not process.ending(POLL_SECONDS) and not _is_over(lobby, code):
-                    pass
-            if not (ending := process.ending(EXIT_SECONDS)):
-                warn(f"{self._bot.name} still ran after its game was over, and was stopped.")
-            return ending or "was stopped"
-        finally:
-            process.stop()
-
-    def _give_up(self, question: sdk.Question, why: str) -> sdk.Option:
-        warn(f"{self._bot.name} {why}, and forfeits.")
-        self.gave_up.add(question.handle)
-        return sdk.CONCEDE
-
-
-def _is_over(lobby: sdk.Lobby, code: str) -> bool:
-    """Asks for the replay, since a spectator would slow the game."""
-    try:
-        lobby.replay(code, wait=True)
-    except sdk.ClientError as error:
-        if error.status in PASSING:
+            self.process = BotProcess(self.bot, self._variables | variables, output, fds)
+        except SetupError:
+            self._buffer.close()
             raise
-        return error.status != grpc.StatusCode.FAILED_PRECONDITION
-    return True
 
 
-def _set_alarm(seconds: float) -> None:
-    signal.setitimer(signal.ITIMER_REAL, max(seconds, 0.001) if seconds < LONGEST_TIMER else 0)
+class PythonSupervisor(BotSupervisor):
+    """Starts a `BotWorker` at once. Its process stays for the next game, unless it forfeits."""
+
+    def __init__(self, bot: Bot, server: Server | None, output: int | None) -> None:
+        super().__init__(bot, server, output)
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            self._start({}, theirs.fileno())
+            self._channel = Connection(ours.detach())
+        self._poll = select.poll()
+        self._poll.register(self._channel, select.POLLIN)
+        self._is_busy = True  # It owes us a message.
+
+    def send(self, message: bytes) -> None:
+        self._is_busy = True
+        with suppress(OSError):  # The next `receive` finds out what became of it.
+            self._channel.send_bytes(message)
+
+    def receive(self, seconds: float) -> bytes:
+        """The message that it owes us. Empty if it has failed, or if none comes in time."""
+        milliseconds = math.ceil(min(max(seconds, 0), LONGEST_POLL) * 1000)
+        if self.failure or not (self._is_busy and self.process and self._poll.poll(milliseconds)):
+            return b""
+        try:
+            message = self._channel.recv_bytes(LONGEST_MESSAGE)
+        except (EOFError, OSError):
+            status = self.process.wait(timeouts.EXIT_SECONDS)
+            self.failure = "cut its line" if status is None else describe_exit(status)
+            return b""
+        if message.startswith(worker.FAILED):
+            self.failure = message[1:].decode(errors="replace")
+            return b""
+        self._is_busy = False
+        return message
+
+    def fail(self, reason: str, details: str) -> None:
+        self.failure = reason
+        self._buffer.add(details)
+
+    def load(self) -> bool:
+        if self._is_busy and self.receive(timeouts.LOAD_SECONDS) != worker.READY:
+            too_slow = f"had not loaded after {timeouts.LOAD_SECONDS:g} s"
+            self.failure = f"{self.failure} as it loaded" if self.failure else too_slow
+        return not self.failure
+
+    def join(self, table: Table, seat: int, token: str) -> None:
+        self.send(worker.JOIN + token.encode())
+
+    def poll(self) -> str:
+        self.receive(0)
+        return self.failure
+
+    def leave(self, forfeited: bool) -> str:
+        if not forfeited:
+            self.receive(timeouts.EXIT_SECONDS)
+        if self.process and not self.failure:
+            if not (forfeited or self._is_busy):
+                return self._buffer.take()
+            self._buffer.add("Where it was, most recent call first:\n")
+            self.process.signal(worker.PRINT_STACK)
+            self.process.wait(timeouts.STACK_SECONDS)
+        return self.stop()
+
+    def stop(self) -> str:
+        """An idle worker gets time to exit by itself, and so to write out its files."""
+        if self.process and not (self._is_busy or self.failure):
+            self._channel.close()
+            self.process.wait(timeouts.EXIT_SECONDS)
+        output = super().stop()
+        self._channel.close()
+        return OUR_FRAMES.sub("", output).rstrip()
 
 
-def _interrupt(_number: int, _frame: FrameType | None) -> None:
-    raise OutOfTime
+class CommandSupervisor(BotSupervisor):
+    """Starts a command for one game, with its seat's token in the environment."""
+
+    exit_status: int | None = None  # If it had exited by itself, soon after its game.
+
+    def start(self, token: str) -> BotProcess:
+        self._start({TOKEN_VARIABLE: token})
+        assert self.process
+        return self.process
+
+    def join(self, table: Table, seat: int, token: str) -> None:
+        self._seat = table.seats[seat]
+        self._join_seconds = timeouts.answer_seconds(table) + timeouts.JOIN_SECONDS
+        self._deadline = time.monotonic() + self._join_seconds
+        try:
+            self.start(token)
+        except SetupError as error:
+            self.failure = f"did not start ({error})"
+
+    def poll(self) -> str:
+        if self.process and not self._seat.listener:
+            if (status := self.process.wait(0)) is not None:
+                self.failure = describe_exit(status) + ("" if self._seat.name else f" {NOT_JOINED}")
+            elif not self._seat.name and time.monotonic() > self._deadline:
+                self.failure = f"had not joined after {self._join_seconds:g} s"
+        return self.failure
+
+    def leave(self, forfeited: bool) -> str:
+        if self.process:
+            self.exit_status = self.process.wait(0 if forfeited else timeouts.EXIT_SECONDS)
+        return self.stop()

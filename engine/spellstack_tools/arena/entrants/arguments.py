@@ -14,7 +14,7 @@ from spellstack.loading.setups import add_files, deck_argument
 from spellstack.text import normal
 from spellstack_tools.arena.entrants.sources import fingerprint
 from spellstack_tools.arena.plan import Entrant
-from spellstack_tools.runner.processes import find_bot
+from spellstack_tools.runner.bot import find_bot
 
 MOST_ENTRANTS = 256
 EVERY_DECK = "all"

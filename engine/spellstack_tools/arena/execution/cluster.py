@@ -19,10 +19,11 @@ from distributed.comm.addressing import get_address_host_port
 import spellstack
 from spellstack import SetupError
 from spellstack_tools.arena.execution.bundle import Bundle, make_bundle
-from spellstack_tools.arena.execution.executors import AHEAD, ClusterError, Executor
-from spellstack_tools.arena.execution.match_runner import Venue
+from spellstack_tools.arena.execution.executors import QUEUED, ClusterError, Executor
+from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import FinishedGame
+from spellstack_tools.runner.match_runner import MatchRunner
 
 CONNECT_SECONDS = 10
 COUNT_SECONDS = 1.0  # Between looks at how many workers there are.
@@ -32,7 +33,7 @@ RETRIES = 3  # A worker that is shutting down can fail a game that another would
 
 
 class ArenaPlugin(distributed.WorkerPlugin):
-    """A run's place on one worker. The scheduler also gives it to workers that join later."""
+    """Plays a run's games on one worker. The scheduler also gives it to workers that join later."""
 
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
@@ -43,24 +44,24 @@ class ArenaPlugin(distributed.WorkerPlugin):
         self._scratch = worker.local_directory  # Dask clears it, if we cannot.
         self._lock = threading.Lock()
         self._held = ExitStack()
-        self._venue: Venue | None = None
+        self._runner: PlanRunner | None = None
         self._playing = 0
         self._is_wanted = True
         self._timer = threading.Timer(0, self._close)
 
     def teardown(self, worker: Any) -> None:
         self._is_wanted = False
-        if self._venue:
-            self._venue.call_off()
+        if self._runner:
+            self._runner.matches.cancel()
         self._close()
 
     def play(self, number: int) -> FinishedGame:
         with self._lock:
             self._timer.cancel()
-            venue = self._venue = self._venue or self._open()
+            runner = self._runner = self._runner or self._open()
             self._playing += 1
         try:
-            return venue.play(number)
+            return runner.play(number)
         finally:
             with self._lock:
                 self._playing -= 1
@@ -78,17 +79,18 @@ class ArenaPlugin(distributed.WorkerPlugin):
         game: FinishedGame = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
         return game
 
-    def _open(self) -> Venue:
+    def _open(self) -> PlanRunner:
         if self._engine != spellstack.__version__:
             here = spellstack.__version__
             raise SetupError(f"it has Spellstack {here}, and the run needs {self._engine}")
         root = Path(self._held.enter_context(TemporaryDirectory(dir=self._scratch)))
-        return self._held.enter_context(Venue(self._bundle.unpack(root)))
+        plan = self._bundle.unpack(root)
+        return PlanRunner(plan, self._held.enter_context(MatchRunner(local=plan.local)))
 
     def _close(self) -> None:
         with self._lock:
             if not self._playing:
-                self._venue = None
+                self._runner = None
                 self._held.close()
 
 
@@ -127,7 +129,7 @@ def cluster(
             threads = sum(client.nthreads().values())
             if before and not threads:
                 on_empty()
-        return AHEAD * max(threads, 1)
+        return QUEUED * max(threads, 1)
 
     def submit(number: int) -> Future[FinishedGame]:
         future = Future[FinishedGame]()

@@ -1,4 +1,4 @@
-"""Where games are played on this machine: in our process, or in one for each core."""
+"""Executors for this machine: in our process, in a process for each core, or in threads."""
 
 import multiprocessing
 import os
@@ -7,16 +7,19 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+from spellstack.server.accounts import Account
 from spellstack.server.grpc.access_control import Access
-from spellstack_tools.arena.execution.match_runner import Venue
+from spellstack_tools.arena.execution import guests
+from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import FinishedGame
+from spellstack_tools.runner.match_runner import MatchRunner
 
-AHEAD = 3  # Games in hand for each worker, so that none waits for us.
+QUEUED = 3  # Games that are submitted for each worker, so that none waits for us.
 
 _plan: Plan  # In a worker.
 
@@ -27,7 +30,7 @@ class ClusterError(Exception):
 
 class Executor(NamedTuple):
     submit: Callable[[int], Future[FinishedGame]]
-    capacity: Callable[[], int]  # How many games it should have in hand, just now.
+    capacity: Callable[[], int]  # How many games should be submitted and unfinished, just now.
 
 
 def cores() -> int:
@@ -37,11 +40,12 @@ def cores() -> int:
 @contextmanager
 def in_process(plan: Plan) -> Iterator[Executor]:
     """A single worker need not cost a process."""
-    with Venue(plan) as venue:
+    with MatchRunner(local=plan.local) as matches:
+        runner = PlanRunner(plan, matches)
 
         def submit(number: int) -> Future[FinishedGame]:
             future = Future[FinishedGame]()
-            future.set_result(venue.play(number))
+            future.set_result(runner.play(number))
             return future
 
         yield Executor(submit, lambda: 1)
@@ -50,8 +54,8 @@ def in_process(plan: Plan) -> Iterator[Executor]:
 @contextmanager
 def process_pool(plan: Plan, workers: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
-    lifeline, our_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, lifeline))
+    parent_pipe, our_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, parent_pipe))
 
     def submit(number: int) -> Future[FinishedGame]:
         # A worker inherits this mask, so Ctrl-C cannot reach it while it starts.
@@ -62,39 +66,39 @@ def process_pool(plan: Plan, workers: int) -> Iterator[Executor]:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
     try:
-        yield Executor(submit, lambda: AHEAD * workers)
+        yield Executor(submit, lambda: QUEUED * workers)
     finally:
         our_end.close()
         pool.shutdown()
-        lifeline.close()
+        parent_pipe.close()
 
 
-def _start_worker(plan: Plan, lifeline: Connection) -> None:
+def _start_worker(plan: Plan, parent_pipe: Connection) -> None:
     global _plan  # noqa: PLW0603
     _plan = plan
     signal.signal(signal.SIGINT, lambda *_: None)  # The run decides how to stop.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    threading.Thread(target=_end_with, args=[lifeline]).start()
+    threading.Thread(target=_exit_with_parent, args=[parent_pipe]).start()
 
 
-def _end_with(lifeline: Connection) -> None:
+def _exit_with_parent(parent_pipe: Connection) -> None:
     """However the run ends, its end of the pipe closes. Our bots go with us."""
     with suppress(EOFError):
-        lifeline.recv_bytes()
+        parent_pipe.recv_bytes()
     try:
-        if _venue.cache_info().currsize:
-            _venue().dismiss_bots()
+        if _runner.cache_info().currsize:
+            _runner().matches.bots.stop_idle()
     finally:
         os._exit(0)
 
 
 @cache
-def _venue() -> Venue:
-    return Venue(_plan)
+def _runner() -> PlanRunner:
+    return PlanRunner(_plan, MatchRunner(local=_plan.local))
 
 
 def _play(number: int) -> FinishedGame:
-    return _venue().play(number)
+    return _runner().play(number)
 
 
 @contextmanager
@@ -102,15 +106,18 @@ def shared_server(
     plan: Plan, workers: int, access: Access, patience: float, say: Callable[[str], None]
 ) -> Iterator[Executor]:
     """Guests need one address, so all games share a server. The bots have their own processes."""
-    with Venue(plan, access, patience) as venue:
+    accounts = {}
+    for entrant in plan.entrants:
+        if entrant.key:
+            account = accounts[entrant.key] = Account()
+            account.on_first_connect = partial(say, f"{entrant.name} has connected.")
+    with MatchRunner(access=access, accounts=accounts) as matches:
+        assert matches.server
+        say(f"Entrants connect to {matches.server.address}. Each is waited for {patience:g} s.")
+        runner = PlanRunner(plan, matches, patience)
         with ThreadPoolExecutor(workers) as pool:
-            assert venue.server
-            venue.on_arrival(lambda name: say(f"{name} has connected."))
-            say(f"Entrants connect to {venue.server.address}. Each is waited for {patience:g} s.")
             try:
-                yield Executor(
-                    lambda number: pool.submit(venue.play, number), lambda: AHEAD * workers
-                )
+                yield Executor(lambda n: pool.submit(runner.play, n), lambda: QUEUED * workers)
             finally:
-                venue.call_off()
-        venue.dismiss_guests()
+                matches.cancel()
+        guests.dismiss(matches)

@@ -7,7 +7,7 @@ from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import GameResult
 from spellstack_tools.output.progress import ProgressBar
-from spellstack_tools.runner.players import tell_of
+from spellstack_tools.runner.match_runner import describe_seat
 
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
 
@@ -56,6 +56,6 @@ def account(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterator[str]
         yield f"{title}: {game.outcome.detail}, and it counts as a draw."
     for seat in seats:
         conduct, name = game.seats[seat], plan.names(lineup)[seat]
-        yield from tell_of(f"{title}: {name} (p{seat + 1})", conduct.forfeit, conduct.output)
+        yield from describe_seat(f"{title}: {name} (p{seat + 1})", conduct.forfeit, conduct.output)
     if command := plan.duel(lineup, game.seed):
         yield f"  To get this game again: {command}"

@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import secrets
 from collections.abc import Callable
 from inspect import signature
 from pathlib import Path
@@ -13,7 +12,6 @@ from spellstack.loading.setups import deck_argument
 from spellstack_clients.bots import BUILT_IN
 from spellstack_tools.game_request import GameRequest
 
-SEED_BITS = 128
 BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
 DECK_HELP = "a built-in deck or a deck file: give one for each seat in order, or one for all"
 
@@ -81,12 +79,6 @@ def filled(request: type[Request], args: argparse.Namespace) -> Request:
 
 def load_game(args: argparse.Namespace) -> spellstack.Game:
     return filled(GameRequest, args).load_game()
-
-
-def pick_seed(args: argparse.Namespace) -> int:
-    """The user's seed, or one that no bot can guess."""
-    seed: int | None = args.seed
-    return secrets.randbits(SEED_BITS) if seed is None else seed
 
 
 def seconds(text: str) -> float:

@@ -1,4 +1,4 @@
-"""What a bot is put through. The positions are found by random play, so they suit any game."""
+"""The cases that a bot is checked on. Their positions come from random play, to suit any game."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,8 +17,8 @@ FEW_ANSWERS = 4  # Enough to see a play through.
 
 
 @dataclass(frozen=True)
-class Trial:
-    """The bot sits down after `opening`. Once it has given `answers`, the others concede."""
+class Case:
+    """The bot joins after `opening`. Once it has given `answers`, the others concede."""
 
     name: str
     game: spellstack.Game
@@ -26,31 +26,35 @@ class Trial:
     seat: int = 0
     opening: tuple[int, ...] = ()
     answers: int | None = FEW_ANSWERS
-    cut_after: int | None = None  # Answers, after which its connection is broken.
+    disconnect_after: int | None = None  # Answers, after which its connection is broken.
 
 
-def trials(usual: spellstack.Game, others: Sequence[spellstack.Game]) -> Iterator[Trial]:
+def make_cases(usual: spellstack.Game, others: Sequence[spellstack.Game]) -> Iterator[Case]:
     """Each has a seed of its own where it can, since a bot is started anew to meet a seed again."""
     seeds = count(GAMES_PER_DECK + len(OPENINGS))
     for seat in range(usual.players):
-        yield Trial(f"a whole game as p{seat + 1}", usual, next(seeds), seat, answers=None)
-    yield from _questions([usual, *others])
+        yield Case(f"a whole game as p{seat + 1}", usual, next(seeds), seat, answers=None)
+    yield from _question_cases([usual, *others])
     options = usual.setup.options | {"always_ask": True}
     asking = spellstack.restore(replace(usual.setup, options=options))
-    yield Trial("questions with one option", asking, next(seeds), answers=20)
-    yield Trial("a game that ends before its first question", usual, next(seeds), answers=0)
-    yield Trial(
-        "a broken connection", usual, next(seeds), answers=2 * FEW_ANSWERS, cut_after=FEW_ANSWERS
+    yield Case("questions with one option", asking, next(seeds), answers=20)
+    yield Case("a game that ends before its first question", usual, next(seeds), answers=0)
+    yield Case(
+        "a broken connection",
+        usual,
+        next(seeds),
+        answers=2 * FEW_ANSWERS,
+        disconnect_after=FEW_ANSWERS,
     )
 
 
-def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
+def _question_cases(games: Sequence[spellstack.Game]) -> list[Case]:
     """A position for each kind of question, with each verb that its options can have."""
-    found = defaultdict[tuple[str, str], dict[int, Trial]](dict)  # One for each seed.
+    found = defaultdict[tuple[str, str], dict[int, Case]](dict)  # One for each seed.
     for game in {repr(game.setup): game for game in games}.values():
         lengths = [MOST_CHOICES] * GAMES_PER_DECK + (OPENINGS if game.board else [])
         for seed, length in enumerate(lengths):
-            state, chance, opening = game.new(seed), Random(seed), list[int]()
+            state, random, opening = game.new(seed), Random(seed), list[int]()
             met: set[frozenset[str]] = set()
             while (seat := state.seat) is not None and len(opening) < length:
                 if (verbs := _verbs(state)) not in met:
@@ -58,22 +62,22 @@ def _questions(games: Sequence[spellstack.Game]) -> list[Trial]:
                     prompt = state.view(seat).prompt
                     assert prompt
                     for kind in [(prompt.kind, verb) for verb in verbs]:
-                        trial = Trial(_name(*kind), game, seed, seat, tuple(opening))
-                        found[kind].setdefault(seed, trial)
-                opening.append(chance.choice(state.options()))
+                        case = Case(_name(*kind), game, seed, seat, tuple(opening))
+                        found[kind].setdefault(seed, case)
+                opening.append(random.choice(state.options()))
                 state.apply(opening[-1])
-    chosen: list[Trial] = []
+    chosen: list[Case] = []
     for positions in sorted(found.values(), key=len):  # The rarest choose first.
-        taken = [trial.seed for trial in chosen]
+        taken = [case.seed for case in chosen]
         chosen.append(positions[min(positions, key=taken.count)])
-    return sorted(chosen, key=lambda trial: trial.name)
+    return sorted(chosen, key=lambda case: case.name)
 
 
 def _verbs(state: spellstack.State) -> frozenset[str]:
     """Only at priority can the options in the middle have verbs of their own."""
     options = state.options()
-    telling = options if state.option(options[0]).verb == "pass" else (options[0], options[-1])
-    return frozenset(state.option(option).verb for option in telling)
+    distinct = options if state.option(options[0]).verb == "pass" else (options[0], options[-1])
+    return frozenset(state.option(option).verb for option in distinct)
 
 
 def _name(kind: str, verb: str) -> str:

@@ -3,7 +3,8 @@
 import os
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +19,13 @@ VERSION = 1
 FILE = "seat.json"
 
 
-class SeatedBot(msgspec.Struct, frozen=True):
+class SavedBot(msgspec.Struct, frozen=True):
     name: str
     folder: str  # Where its name's paths start.
     token: str
 
 
-class Seat(msgspec.Struct, frozen=True, kw_only=True):
+class SeatFile(msgspec.Struct, frozen=True, kw_only=True):
     """Either a server has the game, or the journal beside this file does."""
 
     format: int = VERSION
@@ -34,14 +35,14 @@ class Seat(msgspec.Struct, frozen=True, kw_only=True):
     address: str = ""
     key: str = ""
     tls: str = ""
-    bots: dict[int, SeatedBot] = {}
+    bots: dict[int, SavedBot] = {}
     save: str = ""  # Where its replay is to go.
     timeout: float | None = None  # For the bots. None is no limit.
 
 
-class Unfinished(NamedTuple):
+class SavedGame(NamedTuple):
     folder: Path
-    seat: Seat
+    file: SeatFile
     left_at: float
 
 
@@ -49,25 +50,37 @@ class _Header(msgspec.Struct):
     format: int
 
 
-def new_folder() -> Path | None:
-    """Only its owner can read it, as it will hold secrets. None if nothing can be kept."""
+@contextmanager
+def new_folder() -> Iterator[Path | None]:
+    """Only its owner can read it, as it will hold secrets. None if nothing can be saved.
+
+    It is deleted again unless a seat file has been written in it."""
+    folder = None
     with suppress(OSError):
         atomic.make_folder(_home())
-        folder = Path(tempfile.mkdtemp(prefix="", dir=_home()))
+        made = Path(tempfile.mkdtemp(prefix="", dir=_home()))
         atomic.sync_folder(_home())
-        return folder
-    return None
-
-
-def keep(folder: Path, seat: Seat) -> bool:
+        folder = made
     try:
-        atomic.write(folder / FILE, msgspec.json.encode(seat), atomic.PRIVATE)
+        yield folder
+    finally:
+        if not is_saved(folder):
+            delete(folder)
+
+
+def is_saved(folder: Path | None) -> bool:
+    return folder is not None and (folder / FILE).exists()
+
+
+def write(folder: Path, file: SeatFile) -> bool:
+    try:
+        atomic.write(folder / FILE, msgspec.json.encode(file), atomic.PRIVATE)
     except OSError:
         return False
     return True
 
 
-def forget(folder: Path | None) -> None:
+def delete(folder: Path | None) -> None:
     if folder:
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -78,7 +91,7 @@ def set_aside(folder: Path) -> None:
         (folder / FILE).rename(folder / f"{FILE}.old")
 
 
-def keep_last(replay: bytes) -> Path | None:
+def save_last_replay(replay: bytes) -> Path | None:
     """In place of the one before."""
     with suppress(OSError):
         atomic.write(path := _home().parent / "last-game.json", replay, atomic.PRIVATE)
@@ -86,7 +99,7 @@ def keep_last(replay: bytes) -> Path | None:
     return None
 
 
-def listed() -> list[Unfinished]:
+def listed() -> list[SavedGame]:
     """The latest first. Those that cannot be read are left as they are."""
     games = []
     for path in _files():
@@ -95,7 +108,7 @@ def listed() -> list[Unfinished]:
     return games
 
 
-def latest() -> Unfinished:
+def latest() -> SavedGame:
     for path in _files():
         return _read(path)
     raise SetupError("you have no unfinished game")
@@ -107,11 +120,13 @@ def _files() -> list[Path]:
     return []
 
 
-def _read(path: Path) -> Unfinished:
+def _read(path: Path) -> SavedGame:
     try:
         data = path.read_bytes()
         check_format(str(path), msgspec.json.decode(data, type=_Header).format, VERSION)
-        return Unfinished(path.parent, msgspec.json.decode(data, type=Seat), path.stat().st_mtime)
+        return SavedGame(
+            path.parent, msgspec.json.decode(data, type=SeatFile), path.stat().st_mtime
+        )
     except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FormatError(f"cannot read the unfinished game {path}: {error}") from None
 

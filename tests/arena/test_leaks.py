@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from spellstack_tools.arena.entrants.arguments import Decks, bot_entrant
-from spellstack_tools.arena.execution.match_runner import Venue
+from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
+from spellstack_tools.runner.match_runner import MatchRunner
 
 GAMES = 18  # More than a server keeps the endings of.
 
@@ -24,13 +25,14 @@ def test_games_leave_nothing_behind(local):
 
     def held_after_a_round():
         for number in range(1, GAMES + 1):  # The same games, so that no cache grows.
-            venue.play(number)
+            runner.play(number)
         gc.collect()
         others = len(os.listdir("/proc/self/fd")) + threading.active_count()  # noqa: PTH208
         return tracemalloc.get_traced_memory()[0], others
 
-    with Venue(plan) as venue:
-        venue.play(1)
+    with MatchRunner(local=local) as matches:
+        runner = PlanRunner(plan, matches)
+        runner.play(1)
         tracemalloc.start()
         try:
             (before, others), (after, others_after) = held_after_a_round(), held_after_a_round()

@@ -1,4 +1,4 @@
-"""Loads a built-in bot or a Python file, and runs it in this process."""
+"""Loads a built-in bot or a Python file into this process, and describes its errors."""
 
 import importlib
 import random
@@ -11,19 +11,13 @@ from types import ModuleType
 
 from spellstack_clients import bots
 from spellstack_clients.bots import built_in
-from spellstack_clients.sdk import Choose, ClientError, Option, Question
+from spellstack_clients.sdk import Choose, ClientError
 from spellstack_clients.sdk.answers import BadAnswer
 from spellstack_clients.text.terminal import warn
 
 MODULE_NAME = "spellstack_bot"
-ILLEGAL = "gave an illegal answer"
-OUR_MODULES = (
-    "__main__",
-    __name__,
-    "spellstack_tools.runner.worker",
-    "spellstack_clients.sdk",
-    "spellstack_tools.cli",
-)
+ILLEGAL_ANSWER = "gave an illegal answer"
+OUR_MODULES = ("__main__", "spellstack_tools.", "spellstack_clients.sdk")
 
 
 class NotABot(ClientError):
@@ -32,8 +26,8 @@ class NotABot(ClientError):
 
 def load(bot: str, seed: int = 0) -> Choose:
     random.seed(seed)
-    if ours := built_in(bot):
-        name, settings = ours
+    if found := built_in(bot):
+        name, settings = found
         return partial(importlib.import_module(f"{bots.__name__}.{name}").choose, **settings)
     # Under its own name, if that is free, a process that it spawns can import it.
     name = Path(bot).resolve().stem
@@ -54,28 +48,14 @@ def _is_installed(name: str, bot: str) -> bool:
     return spec is not None and Path(spec.origin or "").resolve() != Path(bot).resolve()
 
 
-def repeatable(choose: Choose) -> Choose:
-    """For one game at a time: the `random` module repeats with it, and differs between games."""
-    game: random.Random | None = None
-
-    def seeded(question: Question) -> Option:
-        nonlocal game
-        if question.random is not game:
-            game = question.random
-            random.seed(f"the module {question.view!r}")
-        return choose(question)
-
-    return seeded
-
-
-def deed_of(error: BaseException) -> str:
-    """What a bot did, to follow its name."""
+def forfeit_reason(error: BaseException) -> str:
+    """What a bot did, as a phrase to follow its name: "raised KeyError"."""
     if isinstance(error, NotABot):
         return "defined no choose()"
-    return ILLEGAL if isinstance(error, BadAnswer) else f"raised {type(error).__name__}"
+    return ILLEGAL_ANSWER if isinstance(error, BadAnswer) else f"raised {type(error).__name__}"
 
 
-def explain(bot: str, error: BaseException) -> None:
+def print_error(bot: str, error: BaseException) -> None:
     """Shows a bot's author what went wrong."""
     if isinstance(error, ClientError):
         warn(f"{bot}: {error}")

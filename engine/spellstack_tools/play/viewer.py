@@ -1,0 +1,36 @@
+"""Shows other people's games on the full screen: one that is under way, or a replay."""
+
+from contextlib import closing
+
+from spellstack import SpellstackError
+from spellstack.replay.file import Replay
+from spellstack_clients import sdk
+from spellstack_clients.text.terminal import warn
+from spellstack_clients.tui.connection import ServerConnection
+from spellstack_clients.tui.screens.picker import Item, PickerScreen, Tab
+from spellstack_clients.tui.screens.replay import ReplayScreen, WatchScreen
+from spellstack_clients.tui.timeline import EVERYTHING
+from spellstack_tools.play.replay_timeline import ReplayTimeline
+from spellstack_tools.play.spectator import listed_tables
+from spellstack_tools.play.terminal_app import show
+
+
+def watch(server: sdk.Server, code: str | None, pace: float) -> None:
+    """With no `code`, the person picks from the server's list."""
+    if not code:
+        items = [Item(each, about, each) for each, about in listed_tables(server).items()]
+        code = show(PickerScreen([Tab(server.address, "Pick a table to watch.", items)]))
+    if code:
+        with closing(ServerConnection(server, "", lambda client: client.watch(code))) as connection:
+            show(WatchScreen(connection, pace))
+
+
+def step_through(replay: Replay, pace: float, seat: int | None, you: int | None = None) -> bool:
+    """False if today's rules can show no board for it."""
+    try:
+        timeline = ReplayTimeline(replay)
+    except SpellstackError as error:
+        warn(f"This game can only be narrated, as it can no longer be set up: {error}")
+        return False
+    show(ReplayScreen(timeline, pace, EVERYTHING if seat is None else seat, you))
+    return True

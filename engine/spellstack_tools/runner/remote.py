@@ -1,0 +1,165 @@
+"""`spellstack bot`: plays on somebody else's server. A bot that fails concedes, and plays on.
+
+A Python bot runs in this process, so that it has the terminal for a debugger.
+"""
+
+import math
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+
+import grpc
+
+from spellstack import SetupError
+from spellstack_clients import sdk
+from spellstack_clients.sdk.answers import check_answer
+from spellstack_clients.sdk.connection import LONGEST_PAUSE, PASSING
+from spellstack_clients.sdk.runner import MOVED_ON, play_paced, results
+from spellstack_clients.text.terminal import STDERR, warn
+from spellstack_tools.files import kinds, outputs
+from spellstack_tools.runner import loader
+from spellstack_tools.runner.bot import Bot, load_in_process
+from spellstack_tools.runner.process import describe_exit
+from spellstack_tools.runner.supervisor import CommandSupervisor
+from spellstack_tools.runner.timeouts import EXIT_SECONDS, MOST_TIMEOUTS, Alarm, TimedOut
+
+POLL_SECONDS = 1.0
+USUAL_AT_ONCE = 16
+ROUNDS_PER_CLOCK = 30  # An answer in every open game must fit this often into one answer's time.
+
+
+class RemoteBot:
+    def __init__(self, bot: Bot, server: sdk.Server, timeout: float, seed: int | None) -> None:
+        self.server = replace(server, on_wait=self._note_wait)
+        self._bot = bot
+        self._timeout = timeout
+        self._seed = seed
+        self._choose = load_in_process(bot, seed or 0) if bot.is_python else None
+        self._alarm = Alarm()
+        self._conceded: set[int] = set()  # The handles of the games that we conceded for it.
+        self._timeouts = 0  # In a row.
+        self._answers = 0
+        self._seconds_spent = 0.0
+        self._clock = math.inf
+
+    def play(
+        self, client: sdk.Client, enter: Callable[[], int], games: int, at_once: int | None
+    ) -> Generator[sdk.Result, None, None]:
+        """Calls `enter` for each game. Those under way are conceded if this is closed early."""
+        ends: Iterator[sdk.Result | None]
+        if self._choose:
+            pace = (lambda: at_once) if at_once else self._games_at_once
+            ends = play_paced(self._answer, client, enter, games, pace)
+        else:
+            ends = (self._hand_over(client, enter()) for _ in range(games))
+        try:
+            last = ""
+            for result in ends:
+                if not result or result.code == last:  # A seat's own token has only that game.
+                    return
+                last = result.code
+                yield result
+        finally:
+            client.concede_all()
+
+    def has_forfeited(self, result: sdk.Result) -> bool:
+        if result.outcome.winner in (None, result.seat):
+            return False
+        conceders = [event.seat for event in result.events if event.kind == "concede"]
+        ended_it = len(result.view.players) <= 2 or conceders[-1:] == [result.seat]
+        return result.handle in self._conceded or (result.outcome.reason == "forfeit" and ended_it)
+
+    def save_replay(self, code: str, folder: Path) -> bool:
+        """A replay that cannot be saved must not cost the games that are still going on."""
+        try:
+            with sdk.Lobby(self.server) as lobby:
+                data = lobby.replay(code, wait=True)
+            path = folder / f"{Path(code).name}.json"
+            outputs.save_results(outputs.Output(path, kinds.REPLAY, data))
+        except (SetupError, sdk.ClientError) as error:
+            warn(f"cannot save the replay of table {code}: {error}")
+            return False
+        return True
+
+    def _games_at_once(self) -> int:
+        """As many as it has shown that it has time for: their clocks run while it is at another."""
+        most = min(self._answers + 1, USUAL_AT_ONCE)
+        if not self._seconds_spent:
+            return most
+        fitting = self._clock / ROUNDS_PER_CLOCK * self._answers / self._seconds_spent
+        return int(max(min(fitting, most), 1))
+
+    def _answer(self, question: sdk.Question) -> sdk.Option:
+        assert self._choose
+        if self._seed is not None:
+            question.random.seed(f"{self._seed} {question.random.random()}")
+        seconds, start = min(question.seconds, self._timeout), perf_counter()
+        try:
+            choice = self._alarm.call(self._choose, question, seconds)
+            self._timeouts = 0
+            return check_answer(question, choice)
+        except TimedOut:
+            self._timeouts += 1
+            if self._timeouts >= MOST_TIMEOUTS:
+                why = f"it ran out of time {MOST_TIMEOUTS} times in a row, and plays no more"
+                raise sdk.ClientError(why) from None
+            return self._concede(question, f"gave no answer in {round(seconds, 1):g} s")
+        except (Exception, SystemExit) as error:
+            if isinstance(error, sdk.ClientError) and error.status in (MOVED_ON, *PASSING):
+                raise  # No fault of the bot's.
+            loader.print_error(self._bot.name, error)
+            return self._concede(question, loader.forfeit_reason(error))
+        finally:
+            self._answers += 1
+            self._seconds_spent += perf_counter() - start
+            self._clock = question.seconds
+
+    def _note_wait(self, why: str, waited: float) -> None:
+        self._alarm.restart(LONGEST_PAUSE)  # A sample() that waits for the server costs no time.
+        if not waited:
+            warn(f"Waiting: {why}")
+
+    def _hand_over(self, client: sdk.Client, handle: int) -> sdk.Result | None:
+        """A command gets a process for each game, and takes our seat over with its token."""
+        if (first := next(iter(client), None)) is None or isinstance(first, sdk.Result):
+            return first
+        token, code = client.token(handle), client.code(handle)
+        client.leave(handle)
+        try:
+            ending = self._run_command(token, code)
+        finally:
+            client.join(token)  # To hear the end, or to concede.
+        why = f"{ending} before its game was over"
+        return next(results(lambda question: self._concede(question, why), client))
+
+    def _run_command(self, token: str, code: str) -> str:
+        """Until it ends or its game does. Says how it ended."""
+        supervisor = CommandSupervisor(self._bot, self.server, STDERR)
+        try:
+            process = supervisor.start(token)
+            with sdk.Lobby(self.server) as lobby:
+                while process.wait(POLL_SECONDS) is None and not _is_over(lobby, code):
+                    pass
+            if (status := process.wait(EXIT_SECONDS)) is not None:
+                return describe_exit(status)
+            warn(f"{self._bot.name} still ran after its game was over, and was stopped.")
+            return "was stopped"
+        finally:
+            supervisor.stop()
+
+    def _concede(self, question: sdk.Question, why: str) -> sdk.Option:
+        warn(f"{self._bot.name} {why}, and forfeits.")
+        self._conceded.add(question.handle)
+        return sdk.CONCEDE
+
+
+def _is_over(lobby: sdk.Lobby, code: str) -> bool:
+    """Asks for the replay, since a spectator would slow the game."""
+    try:
+        lobby.replay(code, wait=True)
+    except sdk.ClientError as error:
+        if error.status in PASSING:
+            raise
+        return error.status != grpc.StatusCode.FAILED_PRECONDITION
+    return True
