@@ -225,9 +225,10 @@ def test_export_keeps_a_sheet_that_is_there(sheet):
 
 def test_the_manuals_commands_work_and_its_errors_are_real(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs/reference/spreadsheets.md").read_text("utf-8")
-    commands, error, conflict = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    error, conflict = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     monkeypatch.chdir(tmp_path)
-    assert [tool(*line.split()[1:]).status for line in commands.splitlines()] == [0, 0, 0]
+    for command in ("new myset", "export myset/cards.json", "import myset/cards.csv"):
+        assert tool("cards", *command.split()).status == 0
     path = Path("myset/cards.csv")
     path.write_bytes(path.read_bytes().replace(b'"prior",2', b'"prior",two'))
     assert tool("cards", "import", path).out == error

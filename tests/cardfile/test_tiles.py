@@ -11,8 +11,8 @@ from spellstack.games.realm import GAME
 from spellstack.games.realm.parsing import tile_file
 from spellstack.testing.card_suite import Suite
 
-PAGE = (Path(__file__).parents[2] / "docs/tiles.md").read_text(encoding="utf-8")
-HEX, CITY = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
+PAGE = (Path(__file__).parents[2] / "docs/reference/maps.md").read_text(encoding="utf-8")
+_, HEX, CITY = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
 TEXT = (GAME.folder / "maps/marches.json").read_text(encoding="utf-8")
 
 

@@ -21,9 +21,10 @@ from spellstack_tools.authoring.reference.tables import TABLES
 from spellstack_tools.authoring.schema.glossary import word_lists
 
 DOCS = Path(__file__).parents[2] / "docs"
-GUIDE, REFERENCE, SCENARIOS = (
-    (DOCS / f"{name}.md").read_text("utf-8")
-    for name in ("cards", "reference/card-language", "reference/scenarios")
+GUIDE = (DOCS / "cards.md").read_text("utf-8")
+REFERENCE, SCENARIOS, DECKS = (
+    (DOCS / f"reference/{name}.md").read_text("utf-8")
+    for name in ("card-language", "scenarios", "deck-lists")
 )
 
 
@@ -76,6 +77,13 @@ def test_the_guide_quotes_the_new_set_and_its_mistake(tmp_path, monkeypatch):
     assert blocks(GUIDE, "text")[1] in tool("cards", "check", "myset").out
 
 
+def test_the_deck_list_has_the_mistakes_that_its_page_quotes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    listed, _, printed = blocks(DECKS, "text")
+    Path("burn.txt").write_text(listed.replace("Slag Bolt", "Slag Blot"))
+    assert tool("decks", "check", "burn.txt").out == printed
+
+
 # Nothing is left out
 
 
@@ -88,22 +96,27 @@ def test_every_word_is_in_the_reference_with_a_description(game):
     for forms in vocabulary.forms.values():
         for key, form in forms.items():
             words.update([key], form.shape.fields if form.shape else ())
-    assert words - set(code_in(REFERENCE)) == {"", "do"}
+    assert words - set(code_in(REFERENCE)) == {""}  # An activated ability has no key.
     rows = [row for name in set(TABLES) - {"words"} for row in TABLES[name].rows(definition)]
     assert [row.label for row in rows if not row.about] == []
-    assert set(definition.deck_sections) <= set(code_in(GUIDE))
+    assert set(definition.deck_sections) <= set(code_in(DECKS))
 
 
 def test_the_keys_of_files_cards_and_steps_are_told():
-    assert {*files.SHAPE.fields, *compiler.CARD.fields} <= set(code_in(GUIDE))
+    assert {*files.SHAPE.fields, *compiler.CARD.fields} <= set(code_in(REFERENCE))
     told = {word for code in code_in(SCENARIOS) for word in code.split()}
     words = {*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS}
     words.update(verb for game in BUILT_IN for verb in find_game(game).traits.verbs)
     assert (words | set(spec.SHAPE.fields)) - told == set()
 
 
+def test_every_built_in_deck_of_the_duels_is_described():
+    decks = {deck for game in ("metamancers", "astral") for deck in find_game(game).catalogue.decks}
+    assert decks - set(code_in(DECKS)) == set()
+
+
 def test_the_limits_are_the_readers():
-    limits = GUIDE.partition("## Limits")[2]
+    limits = REFERENCE.partition("## Limits")[2]
     for told in (
         f"file | {textfile.MAX_BYTES >> 20} MiB",
         f"nesting | {jsonfile.MAX_DEPTH} ",
