@@ -30,7 +30,7 @@ def card_file(folder, *cards, decks=()):
     return write(folder, "mine.json", json.dumps(content))
 
 
-def told(folder, *args):
+def printed(folder, *args):
     with chdir(folder):
         done = tool("cards", "playtest", "--workers=1", *args)
     assert done.status == 0, done.err
@@ -38,7 +38,7 @@ def told(folder, *args):
 
 
 def playtest(folder, *args):
-    return json.loads(told(folder, *args, "--json"))
+    return json.loads(printed(folder, *args, "--json"))
 
 
 def design_for(definition):
@@ -100,7 +100,7 @@ def test_a_keywords_number_can_be_varied():
 def test_a_sweep_and_a_card_that_the_bots_cannot_play(tmp_path):
     file = card_file(tmp_path, GIANT | {"cost": 90})
     args = (file, "--vary=giant.cost=1,90", "--games=48", "--html=a.html", "--against=wildwood")
-    text = told(tmp_path, *args)
+    text = printed(tmp_path, *args)
     assert "Warning: The bots hardly play <i>Giant" in text
     assert "too strong at 1" in text
     assert "90 (now)" in text
@@ -130,7 +130,7 @@ def choose(question):
 
 
 @pytest.mark.parametrize("game", ["metamancers", "astral", parley.GAME.name])
-def test_a_stand_in_lies_where_its_card_would_have(game):
+def test_a_replacement_lies_where_its_card_would_have(game):
     design = design_for(definition := find_game(game))
     deck = definition.catalogue.decks[definition.default_decks[0]]
     card = max(deck.sections["main"], key=deck.sections["main"].get)

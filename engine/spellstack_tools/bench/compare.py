@@ -34,10 +34,7 @@ def _change(old: Figure, new: Figure, threshold: float) -> Change:
         by_peer, before, now = False, old.rate, new.rate
     slowdown = before / now - 1
     return Change(
-        name=new.name,
-        depth=new.depth,
-        size=new.size,
-        always_ask=new.always_ask,
+        **{name: getattr(new, name) for name in Case.__struct_fields__},
         by_peer=by_peer,
         before=before,
         now=now,

@@ -71,19 +71,19 @@ def _phases(figures: Sequence[Figure]) -> Iterator[Line]:
         for figure in figures
         if (costs := figure.phase_microseconds.values())
     ]
-    yield from table([("µs each, by phase", *PHASES), *rows], "<" + ">" * len(PHASES))
+    return table([("µs each, by phase", *PHASES), *rows], "<" + ">" * len(PHASES))
 
 
 def _bars(figures: Sequence[Figure]) -> Iterator[Line]:
     series = by_depth(figures)
-    rows = [("cost against depth", "depth", "µs each", "against the dearest of its series")]
+    rows = [("cost against depth", "depth", "µs each", "against the slowest of its series")]
     for name, points in series.items():
         slowest = max(figure.microseconds for figure in points)
         for figure in points:
             bar = "#" * max(round(BAR * figure.microseconds / slowest), 1)
             title = name if figure is points[0] else ""
             rows.append((title, f"{figure.depth:,}", number(figure.microseconds), bar))
-    yield from table(rows, "<>><", fold=False)
+    return table(rows, "<>><", split=False)
 
 
 def _notes(run: Run) -> Iterator[Line]:

@@ -5,12 +5,11 @@ On a terminal they are fitted to its width. In a pipe nothing is wrapped, cut or
 """
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from spellstack_clients.text.terminal import is_terminal, print_json, say, wants_style
@@ -18,6 +17,7 @@ from spellstack_wire.text import one_line
 
 UNLIMITED = 10**9  # Columns.
 PROSE_WIDTH = 100
+GAP = 2  # Between a table's columns.
 
 Line = str | Text
 
@@ -64,27 +64,39 @@ def paragraph(text: str, indent: str = "") -> list[Line]:
 
 
 def table(
-    rows: Sequence[Sequence[str]], alignment: str, indent: int = 0, fold: bool = True
-) -> list[Line]:
+    rows: Sequence[Sequence[str]], alignment: str, indent: int = 0, split: bool = True
+) -> Iterator[Line]:
     """The first row is the header. `alignment` has "<" or ">" for each column.
 
-    A column with nothing but its heading is left out. Without `fold`, each row stays one line.
+    A column with nothing but its heading is left out. With `split`, columns that do not fit the
+    terminal go on in another table below, after those that name the row.
     """
+    cells = [[Text(one_line(cell)) for cell in row] for row in rows]
     kept = [at for at in range(len(alignment)) if any(row[at] for row in rows[1:])]
-    if not kept:
-        return []
-    header, *body = ([Text(one_line(row[at])) for at in kept] for row in rows)
-    columns = (
-        Column(title, justify="left" if alignment[at] == "<" else "right", overflow="fold")
-        for at, title in zip(kept, header, strict=True)
-    )
-    grid = Table(*columns, box=None, pad_edge=False, show_header=any(header))
-    for cells in body:
-        grid.add_row(*cells)
+    names = [at for at in kept if at <= alignment.find("<")]
     console = console_for(sys.stdout)
-    options = console.options if fold else console.options.update_width(UNLIMITED)
-    rendered = console.render_lines(Padding.indent(grid, indent), options, pad=False)
-    lines = [Text.assemble(*((part.text, part.style or "") for part in line)) for line in rendered]
-    for line in lines:
-        line.rstrip()
-    return [*lines]
+    room = console.width - indent if split else UNLIMITED
+    widths = {at: max(row[at].cell_len for row in cells) + GAP for at in kept}
+    parts: list[list[int]] = []
+    for at in kept[len(names) :]:
+        if not parts or sum(widths[each] for each in (*names, *parts[-1], at)) - GAP > room:
+            parts.append([])
+        parts[-1].append(at)
+    for part in parts:
+        grid = Table(box=None, pad_edge=False, show_header=any(rows[0]))
+        for at in names + part:
+            grid.add_column(cells[0][at], justify="left" if alignment[at] == "<" else "right")
+        for row in cells[1:]:
+            if part is parts[0] or any(row[at] for at in part):
+                grid.add_row(*(row[at] for at in names + part))
+        if part is not parts[0]:
+            yield ""
+        # rich would break names and figures in two to fit them, so it gets all the room it wants.
+        for segments in console.render_lines(
+            grid, console.options.update_width(UNLIMITED), pad=False
+        ):
+            line = Text.assemble(
+                " " * indent, *((each.text, each.style or "") for each in segments)
+            )
+            line.rstrip()
+            yield line

@@ -120,7 +120,7 @@ class Design:
             traces = (Trace(game, seed, {card}, FOCUS_WEIGHT) for seed in range(PROBE_GAMES))
             return sum(trace.ran[Part(card, "")] for trace in traces)
 
-        counts = [*map(plays, decks)]
+        counts = [plays(deck) if decks[1:] else 0 for deck in decks]  # A lone host needs no probe.
         return [
             deck for deck, n in zip(decks, counts, strict=True) if n >= MIN_PLAY_SHARE * max(counts)
         ]

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from spellstack.loading.registry import title_of
@@ -100,17 +100,16 @@ def lines(found: Findings) -> Iterator[Line]:
         yield from (*_cards([card for card in found.cards if card.deck == deck.deck]), "")
     if found.values:
         yield from (*_sweep(found), "")
-    yield from paragraph(explanation(found))
-    yield from facts(found)
-    yield from (f"Warning: {warning}" for warning in warnings(found))
-    yield from verdicts(found)
+    warned = (f"Warning: {warning}" for warning in warnings(found))
+    for text in (explanation(found), *facts(found), *warned, *verdicts(found)):
+        yield from paragraph(text)
 
 
 def _measured(effect: Effect | None) -> tuple[str, str, str]:
     return (points(effect.effect), effect_range(effect), effect.verdict) if effect else ("", "", "")
 
 
-def _cards(cards: list[CardFigures]) -> Iterable[Line]:
+def _cards(cards: list[CardFigures]) -> Iterator[Line]:
     rows = [("card", "copies", *cards[0].uses, "effect", "95% interval", "", "")]
     for card in sorted(cards, key=lambda card: card.measured is None):
         uses = (f"{each:.2f}" for each in card.uses.values())
@@ -119,7 +118,7 @@ def _cards(cards: list[CardFigures]) -> Iterable[Line]:
     return table(rows, "<" + ">" * (len(rows[0]) - 3) + "<<")
 
 
-def _sweep(found: Findings) -> Iterable[Line]:
+def _sweep(found: Findings) -> Iterator[Line]:
     rows = [(found.varied or "", "in", "score", "95% interval", "effect", "95% interval", "")]
     for each in found.values:
         value = f"{each.value}{' (now)' * each.is_present}"

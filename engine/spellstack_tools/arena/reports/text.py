@@ -1,13 +1,13 @@
 """A report in words and columns, for the terminal and for the page."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from spellstack.loading.registry import title_of
 from spellstack_clients.text.terminal import many
 from spellstack_tools.arena.reports.standings import Report, SprtResult
 from spellstack_tools.arena.statistics import EVEN, LARGEST_ELO, Rating
 from spellstack_tools.arena.tally import Record
-from spellstack_tools.output.console import Line, bold, table
+from spellstack_tools.output.console import Line, bold, paragraph, table
 
 MOST_CROSSED = 12  # A wider cross table fits only the page.
 
@@ -120,8 +120,8 @@ def lines(report: Report) -> Iterator[Line]:
         yield from (*_cross_table(report), "")
     yield from _sides("deck", {each.deck: each for each in report.decks})
     yield from _sides("seat", seats(report))
-    yield from facts(report)
-    yield verdict(report)
+    for text in (*facts(report), verdict(report)):
+        yield from paragraph(text)
 
 
 def seats(report: Report) -> dict[str, Record]:
@@ -134,7 +134,7 @@ def _sides(title: str, records: Mapping[str, Record]) -> Iterator[Line]:
         yield from (*table([(title, "score", "95% interval", "games"), *rows], "<>>>"), "")
 
 
-def _standings(report: Report) -> Iterable[Line]:
+def _standings(report: Report) -> Iterator[Line]:
     head = ("", "bot", "deck", "score", "95% interval", "Elo", "95% interval")
     rows = [(*head, "W-D-L", "forfeits", "ms/choice")]
     for place, each in enumerate(report.standings, 1):
@@ -146,7 +146,7 @@ def _standings(report: Report) -> Iterable[Line]:
     return table(rows, "><<>>>>>>>")
 
 
-def _cross_table(report: Report) -> Iterable[Line]:
+def _cross_table(report: Report) -> Iterator[Line]:
     names = [each.bot for each in report.standings]
     scores = {(m.bot, m.opponent): f"{m.score:.0%}" for m in report.matches if m.games}
     rows = [("", "score against", *(str(place + 1) for place in range(len(names))))]

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         f"Wrote {cards}, with the card {card}, a scenario and a deck.",
         f"Beside it, {schema.name} lets an editor complete and check as you type. Next:",
         "",
-        *table(rows, "<<", indent=2, fold=False),
+        *table(rows, "<<", indent=2, split=False),
     ]
     show_result(args.json, {"file": str(cards), "schema": str(schema), "next": [*steps]}, lines)
     return 0
