@@ -208,7 +208,7 @@ FORMS: Final[list[Form]] = [
         ABILITY,
         PLAIN,
         read_activated,
-        "Has none of the other kinds' words. Its controller pays, and it goes on the stack.",
+        "An ability without one of the keys above. A player pays to put it on the stack.",
         {
             "cost": shapes.COST.of("ability_cost").optional("What it takes to use it."),
             "if": shapes.CONDITION.optional("It can be used only if this holds."),

@@ -216,9 +216,9 @@ FORMS: Final[list[Form]] = [
         '{"count": {"is": "ingredient", "of": "you"}}',
     ),
     _over_things("total", _total, "An attribute, summed over the things in `of`."),
-    _over_things("highest", Aggregate, "Its highest value among them; 0 if there are none."),
-    _over_things("lowest", Aggregate, "Its lowest value among them; 0 if there are none."),
-    _over_things("different", Aggregate, "How many different values it has among them."),
+    _over_things("highest", Aggregate, "An attribute's highest value in `of`, or 0."),
+    _over_things("lowest", Aggregate, "An attribute's lowest value in `of`, or 0."),
+    _over_things("different", Aggregate, "How many values an attribute has in `of`."),
     Form(
         AMOUNT,
         "resolved",

@@ -30,7 +30,7 @@ FIELDS: Final[dict[str, Field]] = {
         '{"is": "creature", "of": "you"}'
     ),
     "not": shapes.FILTER_OR_THINGS.optional(
-        "All but what a selector finds, or but those that fit another filter, wherever they are."
+        "All except what a selector finds, or what fits another filter in any zone."
     ).like('{"is": "creature", "not": "self"}'),
     "subtype": shapes.WORDS.optional("Those with one of these subtypes.").like(
         '{"is": "creature", "subtype": ["golem", "demon"]}'
@@ -45,7 +45,7 @@ FIELDS: Final[dict[str, Field]] = {
     .optional("Those with a keyword.")
     .like('{"is": "creature", "keyword": "taunt"}', '{"is": "item", "keyword": "magic tool"}'),
     "flags": shapes.OBJECT.of("flags")
-    .optional("Those with or without a mark.")
+    .optional("Those with or without a flag.")
     .like('{"is": "creature", "flags": {"token": false}}'),
     "with": shapes.OBJECT.of("attribute_bounds")
     .optional("Those whose attributes are `at_least`, `at_most` or `equals` an amount.")

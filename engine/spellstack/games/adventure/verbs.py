@@ -129,7 +129,7 @@ FORMS: Final[list[Form]] = [
     verb(
         "discard",
         DiscardFromPlay,
-        "Discards cards from play. A foe that goes so is no kill, and wins nothing.",
+        "Discards cards from play. Discarding a foe is not a kill, and earns no reward.",
         ON,
         '{"do": "discard", "on": "victim"}',
     ),

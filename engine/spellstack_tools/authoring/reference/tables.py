@@ -93,7 +93,7 @@ def _words(definition: Definition) -> Iterator[Row]:
     lists = word_lists(definition.vocabulary)
     named: dict[str, Collection[str]] = {
         "zones, for `in` and `to`": lists["zone"],
-        "marks, for `flags`": definition.rules.flags,
+        "flags, for `flags`": definition.rules.flags,
         "kinds of damage, for `kind`": lists["damage_kind"],
         "durations, for `until`": lists["duration"],
         "what resists, for `even`": lists["resister"],

@@ -93,7 +93,9 @@ TYPES: Final = [
         playable=False,
         about="Goes on the stack as it is drawn.",
     ),
-    CardType("spell", definitions.SPELL, _SPELL, permanent=False, about="Works once. All know it."),
+    CardType(
+        "spell", definitions.SPELL, _SPELL, permanent=False, about="Every player can cast it."
+    ),
     CardType(
         "active_spell",
         definitions.ACTIVE_SPELL,

@@ -24,7 +24,7 @@ def attributes() -> dict[str, Attribute]:
         PlayerStat(
             definitions.ATTACK, "What a blow deals. A player's starts from their strength.", -1
         ),
-        PlayerStat(definitions.DEFENCE, "What a blow loses. It starts from their toughness."),
+        PlayerStat(definitions.DEFENCE, "Lessens each blow. It starts from their toughness."),
         PlayerStat(definitions.MOVEMENT, "Their movement points."),
         PlayerStat(definitions.PACK, "Their room for carried items."),
         PlayerStat(definitions.POUCH, "Their room for ingredients."),
@@ -40,9 +40,9 @@ def attributes() -> dict[str, Attribute]:
         Level(
             "level",
             PLAYERS,
-            "The highest that they can cast. Only a Sorcerer's can change, from 3 to 6.",
+            "The highest spell level they can cast. Only a Sorcerer's changes, from 3 to 6.",
         ),
-        Shards("shards", PLAYERS, "Those on their belt."),
+        Shards("shards", PLAYERS, "The shards on their belt."),
         Price("price", OBJECTS, "What it sells for."),
     ]
     named = {each.stat.name: each for each in stats} | {each.text: each for each in others}

@@ -26,7 +26,7 @@ COST: Final = PRICE.plus(
 )
 QUENCH_FIELDS: Final = {
     "quench": shapes.FLAG.optional(
-        "An ability's card; for an ember, your Crucible. "
+        "Quenches the ability's card, or for an ember your Crucible. "
         "It is `true` by default on creatures and affixes, and in granted abilities."
     ).like('{"quench": false}')
 }

@@ -200,7 +200,7 @@ FORMS: Final[list[Form]] = [
     verb(
         "lose",
         GainOrLose,
-        "Players lose the same. Strength and Craft stop at 1, and chance picks a spell.",
+        "The opposite of `gain`. Strength and Craft stop at 1, and spells are lost at random.",
         _CHANGE,
         '{"do": "lose", "what": "lives", "amount": 2}',
     ),

@@ -94,7 +94,7 @@ TYPES: Final[list[CardType]] = [
     ),
     unplayed("object", definitions.OBJECT, "Is taken, and carried.", _CARRIED),
     unplayed(
-        "magic_object", definitions.MAGIC_OBJECT, "An object that a cursed hex stops.", _CARRIED
+        "magic_object", definitions.MAGIC_OBJECT, "It cannot be used in a cursed hex.", _CARRIED
     ),
     unplayed("follower", definitions.FOLLOWER, "Joins whoever meets it.", _HELD),
     unplayed("place", definitions.PLACE, "Stays in its hex until it is spent.", {**_DRAWN, **_MET}),

@@ -26,7 +26,7 @@ _STATS: Final[dict[Stat, str]] = {
     definitions.CRAFT: "A character's own, with all that adds to it at all times; or a spirit's.",
     definitions.FIGHT_STRENGTH: "Their Strength, with what adds to it only in fights.",
     definitions.FIGHT_CRAFT: "Their Craft, with what adds to it only in fights.",
-    definitions.MOVEMENT: "Their steps. To `modify`, it starts from the move roll; read, from 0.",
+    definitions.MOVEMENT: "Their steps. `modify` starts from the move roll, and an amount from 0.",
     definitions.PACK: "How many objects they can carry.",
 }
 
@@ -69,7 +69,11 @@ def kinds() -> dict[str, Kind]:
             for n, bit in held.items()
         },
         "enemy": Kind(
-            "enemy", play, types=definitions.ENEMIES, plural="enemies", about="Or a spirit."
+            "enemy",
+            play,
+            types=definitions.ENEMIES,
+            plural="enemies",
+            about="An enemy or a spirit.",
         ),
         "object": Kind(
             "object",
@@ -81,10 +85,10 @@ def kinds() -> dict[str, Kind]:
         "event": Kind("event", play, types=definitions.EVENT, about="An event, as it is met."),
         "card": Kind("card", play, types=definitions.ENCOUNTERS, about="Any encounter card."),
         "feature": Kind(
-            "feature", definitions.FEATURES, types=definitions.FEATURE, about="A revealed one."
+            "feature", definitions.FEATURES, types=definitions.FEATURE, about="A revealed feature."
         ),
         "spell": Kind(
-            "spell", RULES.stack_zone, types=definitions.SPELLS, about="One on the stack."
+            "spell", RULES.stack_zone, types=definitions.SPELLS, about="A spell on the stack."
         ),
     }
 
@@ -169,7 +173,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} take{by_s} a life from {from}",
         {"by": BY, "from": _VICTIM},
         amount=True,
-        about="The same, with the player whose win or card is the cause.",
+        about="`by` takes one or more lives `from` a player, by winning a fight or with a card.",
         example='{"as": "take life", "by": "you"}',
     ),
     "turn_start": step_word(turn.START),
