@@ -27,7 +27,12 @@ OnListening = Callable[[dict[str, Any]], None]
 
 
 def serve(
-    folder: Path, sync: bool, limits: Limits, access: Access, cards: CardRegistry, tell: OnListening
+    folder: Path,
+    sync: bool,
+    limits: Limits,
+    access: Access,
+    cards: CardRegistry,
+    on_listening: OnListening,
 ) -> None:
     with closing(Journal(folder, sync)) as journal:
         for loss in journal.losses:
@@ -35,12 +40,12 @@ def serve(
         access = replace(access, host_key=_host_key(folder))
         # Unfinished games have their own cards, and must not wait for a file to be mended.
         cards.load(skip_broken=bool(journal.unfinished))
-        asyncio.run(_serve(TableManager(journal, limits), access, cards, tell))
+        asyncio.run(_serve(TableManager(journal, limits), access, cards, on_listening))
     log.info("stopped")
 
 
 async def _serve(
-    manager: TableManager, access: Access, cards: CardRegistry, tell: OnListening
+    manager: TableManager, access: Access, cards: CardRegistry, on_listening: OnListening
 ) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -52,7 +57,7 @@ async def _serve(
             "resumed": len(manager.tables),
         }
         log.info("listening", extra=about)
-        tell(about)
+        on_listening(about)
         await stop.wait()
 
 

@@ -34,8 +34,7 @@ class GameRequest:
         game = spellstack.load(
             name, decks=decks or None, cards=self.cards, players=self.players, options=options
         )
-        for notice in game.notices:
-            warn(notice)
+        warn(*game.notices)
         return game
 
 

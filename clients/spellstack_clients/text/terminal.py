@@ -24,9 +24,10 @@ def say(line: str = "", style: str = "", end: str = "\n") -> None:
     print(line, end=end)
 
 
-def warn(text: str) -> None:
-    """Prints any number of lines on standard error."""
-    print(printable(text), file=sys.stderr)
+def warn(*texts: str) -> None:
+    """Prints on standard error. Each text may have several lines."""
+    for text in texts:
+        print(printable(text), file=sys.stderr)
 
 
 def print_json(data: object) -> None:

@@ -109,8 +109,7 @@ def _new_plan(request: ArenaRequest) -> Plan:
         entrants = arguments.from_arguments(request.bots, pool if request.deck else [], decks)
     if request.deck and len(request.bots) != 1 and all(each.deck is not None for each in entrants):
         raise SetupError("every entrant brings its own deck, so --deck would not be used")
-    for notice in decks.notices:
-        warn(notice)
+    warn(*decks.notices)
     sprt, is_chosen = _sprt(request, len(entrants)), isinstance(request.seed, int)
     plan = Plan(
         engine=spellstack.__version__,

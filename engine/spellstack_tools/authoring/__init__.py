@@ -1,1 +1,1 @@
-"""What the card author's commands do, apart from their printing."""
+"""The work behind the card author's commands: `spellstack cards` and `spellstack decks`."""

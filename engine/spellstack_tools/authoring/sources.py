@@ -29,8 +29,7 @@ class Sources(NamedTuple):
             suite = Suite(paths, find_game(self.game or BUILT_IN[0]).name, self.cards)
         except CardFileError as error:  # A folder with nothing in it.
             raise SetupError(str(error)) from None
-        for notice in suite.notices:
-            warn(notice)
+        warn(*suite.notices)
         return suite
 
     def each_game(self) -> list[Shelf]:

@@ -111,9 +111,6 @@ def _numbers(least: int, most: int) -> Callable[[str], list[int]]:
 
 
 def _percent(text: str) -> float:
-    try:
-        if (number := float(text.removesuffix("%"))) >= 0:
-            return number / 100
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a percentage, such as 10")
+    if not (percent := common.number(text.removesuffix("%"))) >= 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a percentage, such as 10")
+    return percent / 100

@@ -38,8 +38,7 @@ def conclude(
     args: argparse.Namespace, replay: Replay | None, problems: list[str], path: Path | None
 ) -> int:
     """Reports and saves a game that has just been played, and gives the exit status."""
-    for problem in problems:
-        warn(problem)
+    warn(*problems)
     if not replay:  # Only another's server can withhold it.
         if args.json:
             print_json({"error": problems[-1]})

@@ -172,8 +172,7 @@ def create_table(server: sdk.Server, game: GameRequest, listed: bool) -> str:
     rules = sdk.Rules(game.game_name, players=game.players or 0, options=options, for_people=True)
     with sdk.Lobby(server) as lobby:
         table = lobby.create_table(rules, decks=decks, files=files, unlisted=not listed)
-    for notice in table.notices:
-        warn(notice)
+    warn(*table.notices)
     return table.code
 
 

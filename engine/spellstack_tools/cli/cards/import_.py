@@ -40,8 +40,7 @@ def run(args: argparse.Namespace) -> int:
         return _refuse(error.problems, args.json)
     if result.problems:
         return _refuse(result.problems, args.json, result.has_conflicts)
-    for notice in result.notices:
-        warn(notice)
+    warn(*result.notices)
     written = [str(file.path) for file in result.files if file.is_changed]
     data = {"written": written, **result.cards, "errors": []}
     show_result(args.json, data, _lines(written, result.cards))

@@ -11,11 +11,11 @@ from spellstack import SetupError
 from spellstack.effects.syntax.english import spoken
 from spellstack.loading.setups import deck_argument
 from spellstack_clients.text.terminal import many, print_json, say, warn
-from spellstack_tools.authoring import card_listing
-from spellstack_tools.authoring.card_face import CardFace
-from spellstack_tools.authoring.card_listing import ListedCard
-from spellstack_tools.authoring.card_page import PAGE_FILE, CardPage
-from spellstack_tools.authoring.card_search import Search
+from spellstack_tools.authoring.show import listing
+from spellstack_tools.authoring.show.face import CardFace
+from spellstack_tools.authoring.show.listing import ListedCard
+from spellstack_tools.authoring.show.page import PAGE_FILE, CardPage
+from spellstack_tools.authoring.show.search import Search
 from spellstack_tools.authoring.sources import Sources
 from spellstack_tools.cli.flags.common import add_source_arguments, filled
 from spellstack_tools.files import outputs
@@ -44,10 +44,10 @@ def run(args: argparse.Namespace) -> int:
         raise SetupError("--source goes with neither --html nor --json")
     sources = filled(Sources, args)
     if args.deck:
-        title, pool = card_listing.in_deck(sources, args.deck)
+        title, pool = listing.in_deck(sources, args.deck)
     else:
-        title, pool = "Cards", card_listing.in_files(sources)
-    found = card_listing.matching(pool, Search(words, args.type, args.keyword))
+        title, pool = "Cards", listing.in_files(sources)
+    found = listing.matching(pool, Search(words, args.type, args.keyword))
     if found and args.html:
         _write_page(CardPage(title, [(each.face, each.copies) for each in found]), args)
     if args.json:
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         ]
         print_json({"cards": cards})
     elif found and args.source:
-        print(pretty(card_listing.as_card_file(found), ensure_ascii=True), end="")
+        print(pretty(listing.as_card_file(found), ensure_ascii=True), end="")
     elif not args.html:
         show(_lines(found))
     return int(not found)

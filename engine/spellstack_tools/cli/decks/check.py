@@ -24,8 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check = DeckChecker(args.game, args.cards)
     verdicts = [verdict for deck in args.paths for verdict in check.verdicts(deck)]
-    for notice in check.notices:
-        warn(notice)
+    warn(*check.notices)
     decks = [{"legal": not each.errors, **msgspec.to_builtins(each)} for each in verdicts]
     lines = chain(map(str, check.other_errors), *map(_lines, verdicts))
     show_result(args.json, {"decks": decks, "errors": list(check.other_errors)}, lines)

@@ -1,1 +1,1 @@
-"""The flags that several commands share, each group with what it describes."""
+"""The flags that several commands share."""

@@ -1,4 +1,4 @@
-"""The flags that several commands share, and the game that they describe."""
+"""The flags that several commands share, and the types of their values."""
 
 import argparse
 import math
@@ -81,14 +81,18 @@ def load_game(args: argparse.Namespace) -> spellstack.Game:
     return filled(GameRequest, args).load_game()
 
 
-def seconds(text: str) -> float:
+def number(text: str) -> float:
+    """NaN if the text is no number, so that it fails any test of range."""
     try:
-        number = float(text)
+        return float(text)
     except ValueError:
-        number = math.nan
-    if not number > 0:
+        return math.nan
+
+
+def seconds(text: str) -> float:
+    if not number(text) > 0:
         raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-    return number
+    return number(text)
 
 
 def positive(text: str) -> int:

@@ -10,9 +10,9 @@ from spellstack.kernel.observer import listed
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import choose_decks
 from spellstack_clients.text.terminal import warn
-from spellstack_tools.authoring.card_face import CardFace, face_of
-from spellstack_tools.authoring.card_search import Search
 from spellstack_tools.authoring.deck_check import DeckChecker
+from spellstack_tools.authoring.show.face import CardFace, face_of
+from spellstack_tools.authoring.show.search import Search
 from spellstack_tools.authoring.sources import Sources
 
 
@@ -58,8 +58,7 @@ def in_deck(sources: Sources, named: str) -> tuple[str, list[ListedCard]]:
     checker = DeckChecker(sources.game, files)
     if (verdict := next(checker.verdicts(named), None)) is None:
         raise CardFileError(list(checker.other_errors))
-    for notice in checker.notices:
-        warn(notice)
+    warn(*checker.notices)
     catalogue, [deck] = choose_decks(find_game(verdict.game), files, [named])
     cards = [
         ListedCard(catalogue.cards[card_id], catalogue, section, copies)

@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from spellstack.effects.syntax.english import spoken
-from spellstack_tools.authoring.card_face import CardFace
+from spellstack_tools.authoring.show.face import CardFace
 from spellstack_tools.files import kinds
 from spellstack_tools.output.html import render
 

@@ -1,0 +1,1 @@
+"""Finds cards and lays them out for a reader: the work of `cards show`."""
