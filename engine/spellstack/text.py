@@ -20,6 +20,7 @@ MAX_TEXT = 500
 LONGEST_WORD = 100
 _MOST_LISTED = 40
 _SEPARATORS = re.compile(r"[\s-]+")
+_WORD = re.compile(r"\w+")
 _MOST_COMPARED = 500
 _LETTERS = f"{ascii_lowercase}{digits}_"
 
@@ -31,8 +32,12 @@ def quoted(value: object) -> str:
 
 def unknown(what: str, word: str, known: Collection[str]) -> str:
     """Says that a word is unknown, with the nearest known one or else a list."""
+    return unknown_message(what, word, known, nearest(normal(word[:MAX_TEXT]), known))
+
+
+def unknown_message(what: str, word: str, known: Collection[str], near: str | None) -> str:
     message = f"unknown {what} {quoted(word)}"
-    if near := nearest(normal(word[:MAX_TEXT]), known):
+    if near:
         return f'{message}; did you mean "{near}"?'
     if not known or len(known) > _MOST_LISTED:
         return message
@@ -45,6 +50,19 @@ def normal(word: str) -> str:
     if not word.isascii() and len(word) <= MAX_TEXT:
         word = unicodedata.normalize("NFKC", word)
     return _SEPARATORS.sub("_", word.strip().casefold())
+
+
+def words_in(value: object) -> Iterator[str]:
+    """All that may be a name in a JSON value: each key and text, and each of their words."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, str):
+            yield from map(normal, [value[:MAX_TEXT], *_WORD.findall(value[:MAX_TEXT])])
+        elif isinstance(value, dict):
+            pending += [*value, *value.values()]
+        elif isinstance(value, list):
+            pending += value
 
 
 class Budget:
@@ -81,7 +99,15 @@ def nearest(word: str, known: Collection[str]) -> str | None:
         return min(close, key=lambda near: sorted(near) != sorted(word), default=None)
     if len(word) > LONGEST_WORD or not budget.spend(10 * len(_LETTERS) * len(word)):
         return None
-    return next((near for near in _one_slip_from(word) if near in known), None)
+    return next((near for near in _one_edit_from(word) if near in known), None)
+
+
+def is_typo(word: str, near: str) -> bool:
+    """Whether a suggestion is so close that a reader may go on as if it had been written."""
+    is_one_letter = len(word) == len(near) > 3 and sum(map(str.__ne__, word, near)) == 1
+    if is_one_letter or sorted(word) == sorted(near):
+        return True
+    return SequenceMatcher(None, word, near).ratio() >= 0.8
 
 
 def close_matches(word: str, known: Collection[str], likeness: float, budget: Budget) -> list[str]:
@@ -103,7 +129,7 @@ def close_matches(word: str, known: Collection[str], likeness: float, budget: Bu
     return [other for ratio, other in sorted(rated, reverse=True) if ratio >= likeness]
 
 
-def _one_slip_from(word: str) -> Iterator[str]:
+def _one_edit_from(word: str) -> Iterator[str]:
     for at in range(len(word) + 1):
         head, tail = word[:at], word[at:]
         yield head + tail[1:]

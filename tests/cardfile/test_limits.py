@@ -5,9 +5,8 @@ import sys
 import pytest
 
 from cardfile.samples import creature, problems, spell, write
-from spellstack.cardfile import card_loader
+from spellstack.cardfile import card_loader, size_limits
 from spellstack.cardfile.card_loader import load_cards
-from spellstack.cardfile.mending import entries as mending
 from spellstack.loading.registry import find_game
 from spellstack.testing.card_suite import Suite
 
@@ -19,35 +18,32 @@ def reads(monkeypatch):
     """A list that grows by one for each reading of a card."""
     done, read_card = [], card_loader.read_card
 
-    def counted(raw, library):
+    def counted(*arguments):
         done.append(None)
-        return read_card(raw, library)
+        return read_card(*arguments)
 
     load_cards(find_game("metamancers").catalogue, [])  # The built-in cards are not to be counted.
     monkeypatch.setattr(card_loader, "read_card", counted)
     return done
 
 
-@pytest.mark.parametrize(("flaws", "each"), [({}, 1), ({"flavr": "?", "token": "yes"}, 4)])
-def test_each_of_many_cards_is_read_a_fixed_number_of_times(flaws, each, reads, tmp_path):
+@pytest.mark.parametrize("flaws", [{}, {"flavr": "?", "token": "yes"}])
+def test_each_of_many_cards_is_read_once(flaws, reads, tmp_path):
     found = problems(tmp_path, cards=[spell(id=f"card_{n}", **flaws) for n in range(1_000)])
-    assert (len(found), len(reads)) == (1_000 * len(flaws), 1_000 * each)
+    assert (len(found), len(reads)) == (1_000 * len(flaws), 1_000)
 
 
-def test_a_card_with_endless_mistakes_is_given_up_on_and_says_so(reads, monkeypatch, tmp_path):
-    monkeypatch.setattr(mending, "MOST_READS", 20)
+def test_a_card_with_endless_mistakes_gives_the_first_and_says_so(reads, tmp_path):
     found = problems(tmp_path, cards=[spell(*[{"do": "drwa"}] * 100), creature(attack=-1)])
-    assert (len(found), found[-1].card) == (22, "test_newt")
+    assert (len(found), found[-1].card, len(reads)) == (52, "test_newt", 2)
     assert "there may be more mistakes" in found[0].message
-    assert len(reads) < 30
 
 
-def test_once_the_allowance_is_spent_each_card_gives_its_first_error(reads, monkeypatch, tmp_path):
-    monkeypatch.setattr(mending, "MOST_BYTES", 0)
+def test_with_no_budget_for_suggestions_every_error_is_still_found(monkeypatch, tmp_path):
+    monkeypatch.setattr(size_limits, "EXTRA_BYTES", 0)
     found = problems(tmp_path, cards=[spell(id=name, flavr="?", token=1) for name in "abc"])
-    assert [(each.card, each.field) for each in found] == [
-        *(("a", None), ("a", "flavr"), ("b", "flavr"), ("c", "flavr"))
-    ]
+    assert [each.field for each in found] == ["flavr", "token"] * 3
+    assert not any("did you mean" in each.message for each in found)
 
 
 def test_the_size_of_a_card_counts_its_keywords(tmp_path):
@@ -58,7 +54,7 @@ def test_the_size_of_a_card_counts_its_keywords(tmp_path):
 
 
 def test_a_keyword_cannot_multiply_a_file_without_end(reads, monkeypatch, tmp_path):
-    monkeypatch.setattr(mending, "MOST_BYTES", 2**14)
+    monkeypatch.setattr(size_limits, "EXTRA_BYTES", 2**14)
     keyword = {"id": "vast", "reminder": "?", "abilities": [{"effects": [DRAW] * 100}]}
     cards = [creature(id=f"card_{n}", keywords=["vast"]) for n in range(500)]
     [problem] = problems(tmp_path, keywords=[keyword], cards=cards)

@@ -77,12 +77,12 @@ def test_the_work_is_bounded(name, refusal, monkeypatch):
 
     count(SequenceMatcher, "real_quick_ratio")
     count(SequenceMatcher, "find_longest_match")
-    count(shapes.Shape, "check")
+    count(shapes.Shape, "accepts")
     refusal(UPLOADS[name])
     assert work["real_quick_ratio"] < 10_000
     assert work["find_longest_match"] < 2_000
-    assert 0 < work["check"] < 7_000
-    assert not name.startswith("keys") or work["check"] < 10
+    assert 0 < work["accepts"] < 7_000
+    assert not name.startswith("keys") or work["accepts"] < 10
 
 
 @pytest.mark.parametrize(("name", "errors"), [("names", 1_000), ("decks", 2_000)])

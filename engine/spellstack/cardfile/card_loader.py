@@ -1,68 +1,78 @@
 """Reads card files into a catalogue, and notes every mistake in them once."""
 
 import gc
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
+from spellstack.cardfile import size_limits
 from spellstack.cardfile.card_names import CardNames
 from spellstack.cardfile.catalogue import Catalogue, Entry
-from spellstack.cardfile.compiler import read_card, read_keyword, try_keyword
+from spellstack.cardfile.compiler import card_diagnostics, check_keyword, read_card, read_keyword
 from spellstack.cardfile.component_loader import load_components
 from spellstack.cardfile.decks import read_deck
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.mending.cards import CardMender
-from spellstack.cardfile.mending.entries import Allowance, Mender
-from spellstack.cardfile.problems import MOST_ERRORS, in_order
-from spellstack.cardfile.size_limits import Scales, check_weight, size_of
+from spellstack.cardfile.problems import in_order
+from spellstack.cardfile.size_limits import KeywordQuota, check_size, size_of, suggestion_budget
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import Diagnostics, limited
 from spellstack.effects.syntax.parser import Symbols
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack.kernel.objects import Card
 from spellstack.text import Budget, normal, sharing
 from spellstack_wire.views import Deck
 
-T = TypeVar("T")
+Source = tuple[CardFile, Path, Any]  # An entry's file, its place there, and its JSON.
 
-Written = tuple[CardFile, Path, Any]
+
+class DuplicateId(CardError):
+    """`file` and `entry` say where the id comes first."""
+
+    def __init__(self, file: CardFile, entry: Path) -> None:
+        super().__init__(("id",), self.message_for(f"{file.name}:{file.line_of(entry)}"))
+        self.file, self.entry = file, entry
+
+    @staticmethod
+    def message_for(place: str) -> str:
+        return f"this id is already used at {place}"
 
 
 def load_cards(
     base: Catalogue,
     files: Sequence[CardFile],
-    doubtful: Collection[str] = (),
+    unavailable: Collection[str] = (),
     extra_bytes: int | None = None,
 ) -> Catalogue:
     """`base` with the files added. One bad card hides no other: see the result's `problems`.
 
-    `doubtful` has the names in files that could not be read. `extra_bytes` is the size of
-    the `Allowance`, for files that must be done with sooner than a user's own.
+    `unavailable` has the names in files that could not be read: to use one is no mistake.
+    `extra_bytes` bounds the work beyond one reading, for files that are not the user's own.
     """
-    catalogue, allowance = base.copy(), Allowance(extra_bytes)
-    with sharing(allowance.suggestions):
-        CardLoader(catalogue, files, doubtful, allowance).run()
+    catalogue = base.copy()
+    extra_bytes = size_limits.EXTRA_BYTES if extra_bytes is None else extra_bytes
+    with sharing(suggestion_budget(extra_bytes)):
+        CardLoader(catalogue, files, unavailable, extra_bytes).run()
     catalogue.problems = in_order(catalogue.problems)
     return catalogue
 
 
 class CardLoader:
-    """`doubtful` has the names in files that could not be read: to use one is no mistake."""
-
     def __init__(
         self,
         catalogue: Catalogue,
         files: Sequence[CardFile],
-        doubtful: Collection[str],
-        allowance: Allowance,
+        unavailable: Collection[str],
+        extra_bytes: int,
     ) -> None:
         self.catalogue = catalogue
         self.files = files
-        self.doubtful = set(doubtful)
-        self.allowance = allowance
-        self.scales = Scales({}, 0)
+        self.unavailable = set(unavailable)
+        self.extra_bytes = extra_bytes
+        self.retries = Budget(extra_bytes)  # For trying keywords on several types of card.
         self.added: set[str] = set()
         self.broken_cards: set[str] = set()
         self.broken_keywords: set[str] = set()
-        self.understudies: dict[str, Card] = {}  # Broken cards, mended enough to count in a deck.
+        self.partial_cards: dict[str, Card] = {}  # Broken, but fit to count in a deck.
 
     def run(self) -> None:
         catalogue = self.catalogue
@@ -70,30 +80,32 @@ class CardLoader:
         for file in self.files:
             catalogue.problems += file.repeated_keys() + file.control_characters()
         keywords, cards = list(self._entries("keywords")), list(self._entries("cards"))
-        for written in keywords:
-            self._add_keyword(*written)
-        symbols = self._library(cards)
-        self.scales = Scales(catalogue.own_keywords, self.allowance.size)
-        admitted = self._admitted(cards)
-        # The errors of this reading are not told, so they need no suggestions.
-        with _no_collections(), sharing(Budget(0)):
-            failed = [written for written in admitted if not self._add_card(*written, symbols)]
+        for source in keywords:
+            self._add_keyword(*source)
+        symbols = self._symbols(cards)
+        admitted = self._within_limits(cards)
+        with _no_collections():
+            failed = [
+                (each, errors) for each in admitted if (errors := self._add_card(*each, symbols))
+            ]
         self._check_keywords(keywords, symbols)
-        for written in failed:
-            self._check_card(*written, symbols)
+        for (file, path, _), errors in failed:
+            # A keyword's own mistakes are reported once, at the keyword.
+            own = [error for error in errors if error.keyword not in self.broken_keywords]
+            self._note(file, path, limited(own))
         for file, path, raw in keywords:
             if old_keywords.get(_id_of(raw) or "", raw) != raw:
                 self._follow_keyword(file, path, raw, old_cards, symbols)
         if old_cards:
             catalogue.own_cards.update(symbols.card_names.keys() - old_cards.keys())
         names = CardNames(symbols.card_names.items(), catalogue.own_cards)
-        for written in self._entries("decks"):
-            self._add_deck(*written, names)
+        for source in self._entries("decks"):
+            self._add_deck(*source, names)
         catalogue.unusable = self._unusable()
         load_components(catalogue, self.files, catalogue.unusable)
         catalogue.declared = dict.fromkeys([*symbols.card_names, *catalogue.unusable])
 
-    def _entries(self, section: str) -> Iterator[Written]:
+    def _entries(self, section: str) -> Iterator[Source]:
         """Originals come before copies, which give way to them."""
         first_seen: dict[str, tuple[CardFile, Path]] = {}
         for file in sorted(self.files, key=lambda file: file.holds_copies):
@@ -103,8 +115,7 @@ class CardLoader:
                     other, place = first_seen[entry_id]
                     if file.holds_copies and other is not file:
                         continue
-                    message = f"this id is already used at {other.name}:{other.line_of(place)}"
-                    self._note(file, path, [CardError(("id",), message)])
+                    self._note(file, path, [DuplicateId(other, place)])
                 elif entry_id is not None:
                     first_seen[entry_id] = file, path
                 yield file, path, raw
@@ -112,18 +123,15 @@ class CardLoader:
     def _note(self, file: CardFile, path: Path, errors: Sequence[CardError]) -> None:
         self.catalogue.problems += file.problems(path, errors)
 
-    def _mend(self, raw: Any, read: Callable[[Any], T]) -> CardMender[T]:
-        mender = CardMender(raw, read, self.allowance, self.doubtful, self.catalogue.vocabulary)
-        mender.run(self.scales.weight(raw))
-        return mender
-
-    def _library(self, cards: list[Written]) -> Symbols:
+    def _symbols(self, cards: list[Source]) -> Symbols:
         vocabulary = self.catalogue.vocabulary
         declared = {card_id: entry.raw for card_id, entry in self.catalogue.cards.items()}
         declared.update({name: raw for _, _, raw in cards if (name := _name_for(raw))})
         names = {card_id: str(raw.get("name", card_id)) for card_id, raw in declared.items()}
         types = {card_id: normal(str(raw.get("type"))) for card_id, raw in declared.items()}
-        self.doubtful.update(card for card, name in types.items() if name not in vocabulary.types)
+        self.unavailable.update(
+            card for card, name in types.items() if name not in vocabulary.types
+        )
         return Symbols(vocabulary, names, types, self.catalogue.keywords)
 
     # Keywords
@@ -131,7 +139,7 @@ class CardLoader:
     def _add_keyword(self, file: CardFile, path: Path, raw: Any) -> None:
         catalogue = self.catalogue
         try:
-            check_weight(size_of(raw))
+            check_size(size_of(raw))
             keyword = read_keyword(raw)
         except CardError:
             self._set_aside(_name_for(raw))
@@ -145,7 +153,7 @@ class CardLoader:
         catalogue.keywords[keyword.name] = keyword
         catalogue.own_keywords[keyword.name] = raw
 
-    def _check_keywords(self, keywords: list[Written], symbols: Symbols) -> None:
+    def _check_keywords(self, keywords: list[Source], symbols: Symbols) -> None:
         """One that a sound card uses has been read with that card."""
         if not keywords:
             return
@@ -153,19 +161,23 @@ class CardLoader:
         for file, path, raw in keywords:
             name = _name_for(raw)
             if name not in used or self.catalogue.own_keywords.get(name or "") is not raw:
-                mender = self._mend(raw, lambda mended: self._try_keyword(mended, symbols))
-                self._note(file, path, mender.errors)
-                if not mender.is_sound:
-                    self._set_aside(name)
+                self._check_keyword(file, path, raw, symbols)
 
-    def _try_keyword(self, raw: Any, symbols: Symbols) -> None:
-        check_weight(size := size_of(raw))
-        try_keyword(raw, symbols, may_retry=lambda: self.allowance.spend(size))
+    def _check_keyword(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> None:
+        size, diagnostics = size_of(raw), Diagnostics()
+        with diagnostics:
+            check_size(size)
+            diagnostics = check_keyword(
+                raw, symbols, self.unavailable, may_retry=lambda: self.retries.spend(size + 200)
+            )
+        self._note(file, path, limited(diagnostics.errors))
+        if diagnostics.failed:
+            self._set_aside(_name_for(raw))
 
     def _set_aside(self, keyword: str | None) -> None:
         if keyword is not None and keyword not in self.catalogue.vocabulary.keywords:
             self.broken_keywords.add(keyword)
-            self.doubtful.add(keyword)
+            self.unavailable.add(keyword)
             self.catalogue.keywords.pop(keyword, None)
 
     def _follow_keyword(
@@ -178,6 +190,7 @@ class CardLoader:
                 continue
             try:
                 card, keywords = read_card(entry.raw, symbols)
+                assert card is not None
                 cards[card_id] = Entry(card, entry.raw, keywords, entry.file)
             except CardError as error:
                 self.broken_cards.add(card_id)
@@ -187,51 +200,46 @@ class CardLoader:
 
     # Cards
 
-    def _admitted(self, cards: list[Written]) -> list[Written]:
-        """All are weighed before any is compiled, so that a limit is refused at once."""
-        weighed = [(written, self._weigh(*written)) for written in cards]
-        admitted = []
-        for written, is_light in weighed:
-            if is_light and self.scales.has_room_for(written[2]):
-                admitted.append(written)
-            elif name := _name_for(written[2]):
-                self.broken_cards.add(name)
-        return admitted
+    def _within_limits(self, cards: list[Source]) -> list[Source]:
+        """All are measured before any is compiled, so that a limit is refused at once."""
+        quota = KeywordQuota(self.catalogue.own_keywords, self.extra_bytes)
+        small: list[Source] = []
+        for file, path, raw in cards:
+            try:
+                quota.add(raw)
+                small.append((file, path, raw))
+            except CardError as error:
+                self._note(file, path, [error])
+                self._set_broken(raw)
+        for _, _, raw in small:
+            if not quota.has_room_for(raw):
+                self._set_broken(raw)
+        return [each for each in small if quota.has_room_for(each[2])]
 
-    def _weigh(self, file: CardFile, path: Path, raw: Any) -> bool:
-        try:
-            self.scales.add(raw)
-        except CardError as error:
-            self._note(file, path, [error])
-            return False
-        return True
-
-    def _add_card(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> bool:
-        try:
-            card, keywords = read_card(raw, symbols)
-        except CardError:
-            return False
-        cards = self.catalogue.cards
-        if card.id in self.added:  # Its id has been reported.
-            self.broken_cards.add(card.id)
-            return True
-        if card.id in cards and cards[card.id].raw != raw:
-            self.catalogue.notices.append(f"{file.name}: card {card.id} replaces the built-in one")
-        cards[card.id] = Entry(card, raw, keywords, file.name)
-        self.added.add(card.id)
-        return True
-
-    def _check_card(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> None:
-        mender = self._mend(raw, lambda mended: read_card(mended, symbols)[0])
-        self._note(file, path, mender.errors)
+    def _set_broken(self, raw: Any, card: Card | None = None) -> None:
         if (name := _name_for(raw)) is not None:
             self.broken_cards.add(name)
-            if mender.result is not None and not mender.has_guessed_type:
-                self.understudies.setdefault(name, mender.result)
+            if card is not None:
+                self.partial_cards.setdefault(name, card)
+
+    def _add_card(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> list[CardError]:
+        diagnostics, cards = card_diagnostics(self.unavailable), self.catalogue.cards
+        card, keywords = read_card(raw, symbols, diagnostics)
+        if card is None or diagnostics.failed:
+            self._set_broken(raw, card)
+        elif card.id in self.added:  # Its id has been reported.
+            self._set_broken(raw)
+        else:
+            if card.id in cards and cards[card.id].raw != raw:
+                notice = f"{file.name}: card {card.id} replaces the built-in one"
+                self.catalogue.notices.append(notice)
+            cards[card.id] = Entry(card, raw, keywords, file.name)
+            self.added.add(card.id)
+        return diagnostics.errors
 
     def _unusable(self) -> set[str]:
         """The broken cards, and all that could bring one into a game."""
-        unread = self.doubtful - self.broken_keywords - self.added
+        unread = self.unavailable - self.broken_keywords - self.added
         found = self.broken_cards | unread
         if not found:
             return found
@@ -249,42 +257,36 @@ class CardLoader:
     # Decks
 
     def _add_deck(self, file: CardFile, path: Path, raw: Any, names: CardNames) -> None:
-        catalogue = self.catalogue
-        sections = catalogue.deck_sections
-        most = 1 if self.allowance.ran_out else MOST_ERRORS
-        mender = Mender(
-            raw, lambda mended: read_deck(mended, sections, names), self.allowance, self.doubtful
-        ).run()
-        catalogue.problems += file.problems(path, mender.errors, most)
-        deck = mender.result
-        if deck is None:
-            return
-        held = {card for cards in deck.sections.values() for card in cards}
-        faults = list(self._why_illegal(deck, mender))
-        self._note(file, path, faults)
-        if mender.is_sound and not faults and held.isdisjoint(self.broken_cards):
-            if catalogue.decks.get(deck.id, deck) != deck:
-                catalogue.notices.append(f"{file.name}: deck {deck.id} replaces the built-in one")
-            catalogue.decks[deck.id] = deck
+        catalogue, diagnostics = self.catalogue, Diagnostics(self.unavailable, counts_all=True)
+        with diagnostics:
+            deck = read_deck(raw, catalogue.deck_sections, names, diagnostics)
+            self._check_legal(deck, diagnostics)
+            held = {card for cards in deck.sections.values() for card in cards}
+            if not diagnostics.failed and held.isdisjoint(self.broken_cards):
+                if catalogue.decks.get(deck.id, deck) != deck:
+                    notice = f"{file.name}: deck {deck.id} replaces the built-in one"
+                    catalogue.notices.append(notice)
+                catalogue.decks[deck.id] = deck
+        self._note(file, path, diagnostics.errors)
 
-    def _why_illegal(self, deck: Deck, mender: Mender[Deck]) -> Iterator[CardError]:
+    def _check_legal(self, deck: Deck, diagnostics: Diagnostics) -> None:
         """A section that is not all there is not judged."""
-        partial = {mender.patched.key_at(place[:1]) for place in mender.spoilt}
-        laid_out: dict[str, list[Card]] = {}
-        for section in self.catalogue.deck_sections:
-            laid_out[section] = []
-            for card_id, count in sorted(deck.sections.get(section, {}).items()):
+        sections = self.catalogue.deck_sections
+        partial = {section for section in sections if diagnostics.is_flawed((section,))}
+        laid_out: dict[str, list[Card]] = {section: [] for section in sections}
+        for section, counts in deck.sections.items():
+            for card_id, count in counts.items():
                 if card := self._card_for_a_deck(card_id):
                     laid_out[section] += [card] * count
                 else:
                     partial.add(section)
-        for section, reason in self.catalogue.check_deck(laid_out):
+        for section, reason, card_id in self.catalogue.check_deck(laid_out):
             if section not in partial:
-                yield CardError(mender.patched.place_of((), section), reason)
+                diagnostics.add(CardError((section,), reason, shapes.ILLEGAL_DECK, card_id))
 
     def _card_for_a_deck(self, card_id: str) -> Card | None:
         if card_id in self.broken_cards:
-            return self.understudies.get(card_id)
+            return self.partial_cards.get(card_id)
         return self.catalogue.cards[card_id].card
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sortedcontainers import SortedDict
 
@@ -15,8 +15,14 @@ from spellstack.kernel.errors import FormatError
 from spellstack.kernel.objects import Card
 from spellstack_wire.views import Deck
 
-DeckCheck = Callable[[dict[str, list[Card]]], Iterable[tuple[str, str]]]
-"""Given a deck's cards by section, yields a section and a reason for each way it is illegal."""
+DeckCheck = Callable[[dict[str, list[Card]]], Iterable[tuple[str, str] | tuple[str, str, str]]]
+"""Given a deck's cards by section, yields the fields of a `DeckFault` for each rule it breaks."""
+
+
+class DeckFault(NamedTuple):
+    section: str
+    reason: str
+    card: str = ""  # Its id, if one card is at fault.
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Catalogue:
     ) -> None:
         self.vocabulary = vocabulary
         self.deck_sections = deck_sections
-        self.check_deck = check_deck
+        self._check_deck = check_deck
         self.components = components
         self.pieces: dict[str, Piece] = {}
         self.cards: SortedDict[str, Entry] = SortedDict()
@@ -57,12 +63,15 @@ class Catalogue:
 
     def copy(self) -> "Catalogue":
         """With its contents, but not what came of loading them."""
-        new = Catalogue(self.vocabulary, self.deck_sections, self.check_deck, self.components)
+        new = Catalogue(self.vocabulary, self.deck_sections, self._check_deck, self.components)
         new.pieces = dict(self.pieces)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
         new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
         new.own_cards = set(self.own_cards)
         return new
+
+    def check_deck(self, cards: dict[str, list[Card]]) -> list[DeckFault]:
+        return [DeckFault(*fault) for fault in self._check_deck(cards)]
 
     def closure(self, card_ids: Iterable[str]) -> list[Entry]:
         """Those cards and all that they can bring into a game, in order of id."""

@@ -1,27 +1,27 @@
 """Compiles one card's JSON, and writes its rules text as it goes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from spellstack.cardfile.hints import hint_in
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics, follow_on
 from spellstack.effects.syntax.english import sentence, spoken
-from spellstack.effects.syntax.parser import Node, Symbols
-from spellstack.effects.syntax.parts import Abilities
+from spellstack.effects.syntax.parser import Node, Symbols, declared_names
+from spellstack.effects.syntax.parts import Abilities, Costs
 from spellstack.effects.syntax.scope import CardNotes, Scope
-from spellstack.effects.syntax.shapes import Shape
+from spellstack.effects.syntax.shapes import CardError, Shape
 from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Program
 from spellstack.kernel.stack import DiscardItem, EnterPlay
-from spellstack.text import normal, unknown
+from spellstack.text import normal
 from spellstack_wire.views import CardInfo
 
 CARD = Shape(
@@ -48,9 +48,13 @@ KEYWORD = Shape(
 _NOT_A_COUNT = re.compile(r"\s-\d|\d[.,]\d")
 
 
-def read_keyword(raw: Any) -> Keyword:
+def card_diagnostics(unavailable: Container[str]) -> Diagnostics:
+    return Diagnostics(unavailable, declared_names)
+
+
+def read_keyword(raw: Any, diagnostics: Diagnostics = STRICT) -> Keyword:
     """An author's own keyword. Its abilities are compiled for each card that has it."""
-    KEYWORD.check(raw, ())
+    raw = diagnostics.check(KEYWORD, raw, ())
     return Keyword(
         normal(raw["id"]),
         raw["reminder"],
@@ -59,58 +63,69 @@ def read_keyword(raw: Any) -> Keyword:
     )
 
 
-def try_keyword(raw: Any, symbols: Symbols, may_retry: Callable[[], bool]) -> None:
-    """Reads a keyword's abilities with no card. Raises CardError if they suit no type of card."""
-    keyword = read_keyword(raw)
-    types = sorted(symbols.vocabulary.types.values(), key=lambda each: not each.permanent)
-    errors = []
-    for card_type in types:
-        scope = Scope(CardNotes(keyword.name, keyword.name, card_type.name, []))
-        scope.keyword_number = "1" if keyword.numbered else ""
-        try:
-            for ability in Node(raw, (), scope, symbols)["abilities"].items():
-                ability.abilities()
-        except shapes.CardError as error:
-            errors.append(error)
-            if hint_in(error.message).is_local:
-                raise
-            if not may_retry():
-                break
-        else:
-            return
-    raise errors[0]
+def check_keyword(
+    raw: Any, symbols: Symbols, unavailable: Container[str], may_retry: Callable[[], bool]
+) -> Diagnostics:
+    """Reads a keyword with no card, for the type of card that suits it best."""
+    tries: list[Diagnostics] = []
+    for card_type in sorted(symbols.vocabulary.types.values(), key=lambda each: not each.permanent):
+        tries.append(diagnostics := card_diagnostics(unavailable))
+        keyword = read_keyword(raw, diagnostics)
+        scope = Scope(CardNotes(keyword.name, keyword.name, card_type.name, diagnostics))
+        is_numbered = keyword.numbered or diagnostics.is_flawed(())
+        scope.keyword_number = "1" if is_numbered else ""
+        for ability in Node(keyword.abilities, ("abilities",), scope, symbols).items():
+            ability.abilities()
+        # Only a rule can depend on the type.
+        if all(error.kind != shapes.RULE for error in diagnostics.errors) or not may_retry():
+            break
+    return min(tries, key=lambda each: len(each.errors))
 
 
-def read_card(raw: Any, symbols: Symbols) -> tuple[Card, set[str]]:
-    """The card, and the keywords that it uses. Raises CardError."""
-    card_type = _check_shape(raw, symbols)
-    card, notes = _compile(raw, card_type, symbols, set())
-    # Only its last words may show that a card's text must begin with its targets.
-    text = card.info.text.lower()
-    if counted := {slot for said, slots in notes.ranked.items() if said in text for slot in slots}:
-        card, notes = _compile(raw, card_type, symbols, counted)
-    return card, notes.keywords
+def read_card(
+    raw: Any, symbols: Symbols, diagnostics: Diagnostics = STRICT
+) -> tuple[Card | None, set[str]]:
+    """The card, and the keywords that it uses. A broken card will do only for judging decks."""
+    raw, card_type = _check_shape(raw, symbols, diagnostics)
+    card, notes = _compile(raw, card_type, symbols, diagnostics, set())
+    if card is not None and not diagnostics.failed:
+        # Only its last words may show that a card's text must begin with its targets.
+        text = card.info.text.lower()
+        if first := {
+            slot for said, slots in notes.ranked.items() if said in text for slot in slots
+        }:
+            card, notes = _compile(raw, card_type, symbols, diagnostics, first)
+    return None if diagnostics.is_flawed(("type",)) else card, notes.keywords
 
 
 def _compile(
-    raw: Any, card_type: CardType, symbols: Symbols, listed_first: set[int]
-) -> tuple[Card, CardNotes]:
-    notes = CardNotes(normal(raw["id"]), raw["name"], card_type.name, [])
-    notes.listed_first = listed_first
+    raw: Any, card_type: CardType, symbols: Symbols, diagnostics: Diagnostics, first: set[int]
+) -> tuple[Card | None, CardNotes]:
+    notes = CardNotes(normal(raw["id"]), raw["name"], card_type.name, diagnostics)
+    notes.listed_first = first
+    is_tainted = diagnostics.tainted
     node = Node(raw, (), Scope(notes), symbols)
-    notes.subtypes = [item.word() for item in node.get("subtypes", []).items()]
-    vocabulary = symbols.vocabulary
+    return node.attempt(lambda node: _build(node, card_type, is_tainted)), notes
 
+
+def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
+    notes, vocabulary = node.scope.card, node.vocabulary
+    node.diagnostics.tainted = is_tainted  # By the check of its shape.
+    notes.subtypes = [item.word() for item in node.get("subtypes", []).items()]
     info = CardInfo(notes.id, notes.name, notes.type, tuple(notes.subtypes))
     card = vocabulary.new_card(node, info, card_type)
     vocabulary.read_stats(node, card, card_type)
     card.permanent = card_type.permanent
     card.token = node.flag("token")
-    keywords = [_Use(item, card_type) for item in node.get("keywords", []).items()]
+    uses = [item.attempt(_KeywordUse) for item in node.get("keywords", []).items()]
+    keywords = [use for use in uses if use is not None]
     card.keywords = frozenset(use.keyword.name for use in keywords)
     for use in keywords:
         if use.keyword.name in notes.numbers:
-            use.node.fail("the card has this keyword already")
+            use.node.report("the card has this keyword already")
+        if not use.keyword.types & card_type.bit:
+            name = spoken(use.keyword.name)
+            use.node.report(f"a card of type {card_type.name} cannot have {name}")
         notes.numbers[use.keyword.name] = use.number
 
     played = _read_play(node, card, card_type) if card_type.playable else []
@@ -130,23 +145,43 @@ def _compile(
         text="\n".join(line for line in lines if line),
         values=vocabulary.printed_values(card),
     )
-    return card, notes
+    return card
 
 
-def _check_shape(raw: Any, symbols: Symbols) -> CardType:
+def _check_shape(raw: Any, symbols: Symbols, diagnostics: Diagnostics) -> tuple[Any, CardType]:
     types = symbols.vocabulary.types
-    if not isinstance(raw, dict) or not isinstance(raw.get("type"), str):
-        every = {key: field.optional() for t in types.values() for key, field in t.fields.items()}
-        CARD.plus(every).plus(assembly.FIELDS).check(raw, ())
-    if normal(raw["type"]) not in types:
-        raise shapes.CardError(("type",), unknown("card type", raw["type"], types))
-    card_type = types[normal(raw["type"])]
+    if not isinstance(raw, dict):
+        raw = diagnostics.expect(shapes.OBJECT.of(CARD), raw, ())
+    if "type" not in raw:
+        raw = diagnostics.correct_keys(raw, (), "key", ["type"])
+    word = raw.get("type")
+    name = diagnostics.key_of(types, "card type", word, ("type",)) if isinstance(word, str) else ""
+    if name and shape_of(types[name]).accepts(raw):
+        return raw, types[name]
+    every = list({key: None for each in types.values() for key in shape_of(each).fields})
+    # With no known type, go on with the one that has most of the keys, and hold it to none.
+    raw = raw if name else diagnostics.correct_keys(raw, (), "key", every)
+    card_type = types[name] if name else min(types.values(), key=lambda each: _misfit(raw, each))
     shape = shape_of(card_type)
-    for key in raw:
-        if key not in shape.fields and any(key in shape_of(t).fields for t in types.values()):
-            raise shapes.CardError((key,), f'a card of type {card_type.name} cannot have "{key}"')
-    shape.check(raw, ())
-    return card_type
+    foreign = [key for key in raw if key in every and key not in shape.fields]
+    for key in foreign:
+        if name:
+            message = f'a card of type {name} cannot have "{key}"'
+            diagnostics.add(CardError((key,), message, shapes.MALFORMED))
+        diagnostics.invalidate((key,), raw[key])
+    if not name:
+        shape = shape.plus({key: field.optional() for key, field in card_type.fields.items()})
+    checked = diagnostics.check(shape, {k: v for k, v in raw.items() if k not in foreign}, ())
+    for key, field in card_type.fields.items():
+        if field.required and key not in checked:
+            checked[key] = diagnostics.placeholder(field, (key,), None)
+    return checked, card_type
+
+
+def _misfit(raw: dict[str, Any], card_type: CardType) -> int:
+    fields = shape_of(card_type).fields
+    required = {key for key, field in fields.items() if field.required}
+    return len(raw.keys() - fields.keys()) + len(required - raw.keys())
 
 
 @cache
@@ -158,7 +193,9 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     vocabulary = node.vocabulary
     program = Program(card.id, "", node.scope.card.locals)
     program.voluntary = True
-    costs = vocabulary.play_cost(node, card)
+    costs = Costs()
+    with node.diagnostics:
+        costs = vocabulary.play_cost(node, card)
     body = Body(node)
     finish = EnterPlay() if card_type.permanent else DiscardItem()
     body.assemble(program, costs, vocabulary.push_op(), None, finish)
@@ -171,7 +208,9 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
 def _working_abilities(node: Node, card: Card) -> Abilities:
     abilities = node.abilities()
     if not (card.permanent or abilities.about_itself or abilities.while_discarded):
-        node.fail(f"a {spoken(card.info.type)} is never in play, so this ability could never work")
+        node.report(
+            f"a {spoken(card.info.type)} is never in play, so this ability could never work"
+        )
     return abilities
 
 
@@ -185,10 +224,10 @@ def _add(card: Card, abilities: Abilities) -> str:
     return abilities.text
 
 
-class _Use:
+class _KeywordUse:
     """One entry of a card's "keywords", such as "prior" or "corrode 2"."""
 
-    def __init__(self, node: Node, card_type: CardType) -> None:
+    def __init__(self, node: Node) -> None:
         self.node = node
         keywords = node.symbols.keywords
         word, self.number = node.word(), ""
@@ -197,15 +236,13 @@ class _Use:
         name, _, last = word.rpartition("_")
         if word not in keywords and name and (last == "x" or last.isdecimal()):
             word, self.number = name, last if last == "x" else str(int(last))
-        if word not in keywords:
-            node.fail(unknown("keyword", word, keywords))
+        if word not in keywords and not (word := node.unknown("keyword", word, keywords)):
+            raise follow_on()
         self.keyword = keywords[word]
         if self.keyword.numbered != bool(self.number):
             node.fail(f'write it as "{word} 2"' if self.keyword.numbered else "it takes no number")
         if self.number.isdecimal() and int(self.number) > shapes.MAX_NUMBER:
             node.fail(shapes.past_limit())
-        if not self.keyword.types & card_type.bit:
-            node.fail(f"a card of type {card_type.name} cannot have {spoken(word)}")
         node.scope.card.keywords.add(word)
         self.text = f"{word} {self.number}".strip()
 
@@ -214,7 +251,10 @@ class _Use:
         if keyword.stat is not None:
             card.print_stat(keyword.stat, 1)
         if self.number == "x" and "x" not in node.scope.names:
-            node.fail("this card has no X in its cost")
+            if not node.having("x").is_lost():
+                node.report("this card has no X in its cost")
+            node.diagnostics.lost.add("x")
+        before = len(node.diagnostics.errors)
         scope = node.scope.inner()
         scope.keyword_number = self.number
         for index, raw in enumerate(keyword.abilities):
@@ -223,5 +263,7 @@ class _Use:
                 card.stack_abilities.extend(ability.abilities().abilities)
             else:
                 _add(card, _working_abilities(ability, card))
+        for error in node.diagnostics.errors[before:]:
+            error.keyword = keyword.name
         reminder = keyword.reminder.replace("{n}", self.number.upper())
         return f"{spoken(self.text).title()} ({reminder})"

@@ -6,11 +6,11 @@ from typing import Any
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.components import Piece
 from spellstack.cardfile.files import COMPONENTS, CardFile
-from spellstack.cardfile.mending.entries import words_in
 from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.shapes import CardError
-from spellstack.text import unknown
+from spellstack.effects.syntax.diagnostics import Diagnostics
+from spellstack.effects.syntax.shapes import CardError, Shape
+from spellstack.text import unknown, words_in
 
 MAX_BYTES = 64 * 1024
 
@@ -67,10 +67,15 @@ def _read(catalogue: Catalogue, name: str, raw: Any, broken: Collection[str]) ->
         return [shapes.mismatch(component.field, raw, ())]
     if broken and any(word in broken for word in words_in(raw)):
         return []
-    errors: list[CardError] = []
+    diagnostics, shape = Diagnostics(counts_all=True), component.field.part
+    checked = diagnostics.check(shape, raw, ()) if isinstance(shape, Shape) else raw
+    errors = diagnostics.errors
+    if diagnostics.is_flawed(()):
+        return errors
     cards = {card_id: entry.card for card_id, entry in catalogue.cards.items()}
     try:
-        catalogue.pieces[name] = Piece(component.read(raw, cards), raw)
+        catalogue.pieces[name] = Piece(component.read(checked, cards), raw)
     except* CardError as group:
-        errors = [error for error in group.exceptions if isinstance(error, CardError)]
+        found = [error for error in group.exceptions if isinstance(error, CardError)]
+        errors += [CardError(diagnostics.as_written(e.path), e.message) for e in found]
     return errors

@@ -1,13 +1,12 @@
 """Asks a game's deck check where a card belongs, and for every fault of a deck."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from spellstack.cardfile.card_names import CardNames
-from spellstack.cardfile.catalogue import Catalogue
+from spellstack.cardfile.catalogue import Catalogue, DeckFault
 from spellstack.cardfile.decks import too_large
 from spellstack.kernel.objects import Card
 
@@ -60,13 +59,11 @@ class DeckValidator:
     def accepting(self, card_id: str) -> list[str]:
         """The sections in which one copy of a card draws no complaint."""
         if card_id not in self._accepting:
+            card = self._card(card_id)
             self._accepting[card_id] = [
                 section
                 for section in self.catalogue.deck_sections
-                if not any(
-                    card_id in _words(reason)
-                    for _, reason in self._check({section: [self._card(card_id)]})
-                )
+                if all(card_id != fault.card for fault in self._check({section: [card]}))
             ]
         return self._accepting[card_id]
 
@@ -86,30 +83,23 @@ class DeckValidator:
         held = {line.card for line in lines}
         # A misspelt card still takes up room, so that the deck's size is judged as it was meant.
         unsure = {line.section for line in lines if line.card is None}
-        stand_ins = {section: self._stand_in(section, held) for section in unsure}
+        placeholders = {section: self._placeholder(section, held) for section in unsure}
         laid_out: dict[str, list[Card]] = {}
         for line in lines:
-            if card_id := line.card or stand_ins[line.section]:
+            if card_id := line.card or placeholders[line.section]:
                 laid_out.setdefault(line.section, []).extend([self._card(card_id)] * line.copies)
         places = {(line.section, line.card): line.place for line in lines}
-        for section, reason in self._check(laid_out):
-            words = _words(reason)
-            if not any(card_id in words for card_id in stand_ins.values()):
-                named = (places[section, word] for word in words if (section, word) in places)
-                yield section, next(named, None), reason
+        for section, reason, card_id in self._check(laid_out):
+            if card_id not in placeholders.values():
+                yield section, places.get((section, card_id)), reason
 
-    def _stand_in(self, section: str, held: set[str | None]) -> str | None:
+    def _placeholder(self, section: str, held: set[str | None]) -> str | None:
         spare = (card_id for card_id in self.catalogue.cards if card_id not in held)
         return next((card_id for card_id in spare if section in self.accepting(card_id)), None)
 
-    def _check(self, cards: dict[str, list[Card]]) -> list[tuple[str, str]]:
+    def _check(self, cards: dict[str, list[Card]]) -> list[DeckFault]:
         whole = {section: cards.get(section, []) for section in self.catalogue.deck_sections}
-        return list(self.catalogue.check_deck(whole))
+        return self.catalogue.check_deck(whole)
 
     def _card(self, card_id: str) -> Card:
         return self.catalogue.cards[card_id].card
-
-
-def _words(reason: str) -> list[str]:
-    """Those that could be a card's id. A section's name is in quotes."""
-    return re.findall(r'(?<![\w"])\w+', reason)

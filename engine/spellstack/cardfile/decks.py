@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from spellstack.cardfile.card_names import CardNames, ambiguous
-from spellstack.cardfile.problems import MOST_ERRORS
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import Diagnostics
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
-from spellstack.text import normal, quoted, unknown
+from spellstack.text import normal, quoted
 from spellstack_wire.views import Deck
 
 SECTION = shapes.Field(str | list[str] | dict[str, Any], 'a card, or counts: {"slag_bolt": 4}')
@@ -16,31 +16,31 @@ MAX_COUNT = 1_000
 MAX_CARDS = 10_000
 
 
-def read_deck(raw: Any, sections: Mapping[str, bool], names: CardNames) -> Deck:
-    """`sections` says which are required."""
+def read_deck(
+    raw: Any, sections: Mapping[str, bool], names: CardNames, diagnostics: Diagnostics
+) -> Deck:
+    """As much of a deck as can be read. `sections` says which are required."""
     fields = {name: SECTION._replace(required=required) for name, required in sections.items()}
     about = {"id": shapes.ID, "name": shapes.TEXT.optional(), "about": shapes.TEXT.optional()}
-    Shape({**about, **fields}).check(raw, ())
+    raw = diagnostics.check(Shape({**about, **fields}), raw, ())
     counts: dict[str, dict[str, int]] = {}
-    faults: list[CardError] = []
     for section in [name for name in sections if name in raw]:
         held: Counter[str] = Counter()
         for place, word, count in lines_of(raw[section], (section,)):
-            if not (ids := names.matches(word)):
-                known = names.words if len(faults) < MOST_ERRORS else ()  # The rest are counted.
-                faults.append(CardError(place, unknown("card", word, known)))
-            elif len(ids) > 1:
-                faults.append(CardError(place, ambiguous(word, ids)))
-            elif type(count) is not int or not 0 <= count <= MAX_COUNT:
+            is_count = type(count) is int and 0 <= count <= MAX_COUNT
+            if not is_count:
                 expected = f"expected a count from 0 to {MAX_COUNT}"
-                faults.append(CardError(place, f"{expected}, got {quoted(count)}"))
-            elif count:
+                diagnostics.add(CardError(place, f"{expected}, got {quoted(count)}"))
+            ids = names.matches(word)
+            if not ids and (meant := diagnostics.unknown(place, "card", word, names.words)):
+                ids = names.matches(meant)
+            if len(ids) > 1:
+                diagnostics.add(CardError(place, ambiguous(word, ids)))
+            elif ids and is_count and count:
                 held[ids[0]] += count
         counts[section] = dict(sorted(held.items()))
     if why := too_large(sum(sum(cards.values()) for cards in counts.values())):
-        faults.append(CardError((), why))
-    if faults:
-        raise ExceptionGroup("a broken deck", faults)
+        raise CardError((), why, shapes.ILLEGAL_DECK)
     return Deck(normal(raw["id"]), raw.get("name", raw["id"]), counts, raw.get("about", ""))
 
 

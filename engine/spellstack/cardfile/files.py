@@ -6,12 +6,12 @@ from pathlib import Path as FilePath
 from typing import Any
 
 from spellstack.cardfile.jsonfile import JsonFile
-from spellstack.cardfile.mending.entries import Allowance, Mender
-from spellstack.cardfile.problems import MOST_ERRORS, CardFileError, Problem, capped
+from spellstack.cardfile.problems import CardFileError, Problem, capped, with_cause
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import Diagnostics, limited
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.versions import why_unreadable
-from spellstack.text import MAX_TEXT, normal, quoted
+from spellstack.text import MAX_TEXT, Budget, normal, quoted, sharing
 
 FORMAT = 1
 OUTLINE = f'{{"format": {FORMAT}, "cards": [...], "decks": [...]}}'
@@ -29,8 +29,7 @@ SHAPE = Shape(
         COMPONENTS: shapes.OBJECT.optional(),
     }
 )
-_OUTLINE_BYTES = 64 * 1024
-_KEY_BYTES = 16
+_SUGGESTION_WORK = 500_000  # For the keys of one file.
 
 NOT_CARDS = (".schema.json", ".replay.json")  # What our own tools leave among card files.
 
@@ -40,7 +39,7 @@ Paths = Iterable[str | PathLike[str]]
 class CardFile:
     """A file whose outline is sound. Its entries are checked by whoever reads them.
 
-    A `lenient` one need only be clear enough to read on in. What is wrong with it is its `flaws`.
+    A `lenient` one need only be clear enough to read on in. What is wrong with it is its `errors`.
     A `stored` one holds the cards of a game that was played, which may have control characters.
     """
 
@@ -54,15 +53,13 @@ class CardFile:
             raise CardFileError([source.problem(("format",), why)])
         if not isinstance(value, dict) or "id" in value:
             raise CardFileError([source.problem((), f"a card file is an object such as {OUTLINE}")])
-        # A reading of the outline takes in only its keys.
-        mender = Mender(value, _outline, Allowance(_OUTLINE_BYTES)).run(_KEY_BYTES * len(value))
-        self.flaws = source.slips + [source.problem(e.path, e.message) for e in mender.errors]
-        self._patched = mender.patched
-        is_game_lost = self._patched.place_of((), "game") in mender.spoilt
-        if mender.result is None or is_game_lost or (self.flaws and not lenient):
-            raise CardFileError(self.flaws)
-        self._outline = mender.result
-        self.is_partial = bool(mender.spoilt)
+        self._diagnostics = diagnostics = Diagnostics()
+        with sharing(Budget(_SUGGESTION_WORK)):
+            self._outline: dict[str, Any] = diagnostics.check(SHAPE, value, ())
+        self.errors = source.syntax_errors + self.problems((), limited(diagnostics.errors))
+        if diagnostics.is_invalid(("game",)) or (self.errors and not lenient):
+            raise CardFileError(self.errors)
+        self.is_partial = diagnostics.is_flawed(())
         self.game: str | None = normal(self._outline["game"]) if "game" in self._outline else None
         self.holds_copies: bool = self._outline.get("copies", False)
         self.components: dict[str, Any] = self._outline.get(COMPONENTS, {})
@@ -76,12 +73,12 @@ class CardFile:
             yield (section, index), raw
 
     def line_of(self, path: Path) -> int:
-        return self.source.line_of(self._patched.trace(path))
+        return self.source.line_of(self._diagnostics.as_written(path))
 
     def problem(self, path: Path, message: str, offset: int | None = None) -> Problem:
         """Names the card, deck, keyword or scenario that the path leads into."""
         if len(path) < 2 or path[0] not in SECTIONS or not isinstance(path[1], int):
-            return self.source.problem(self._patched.trace(path), message, offset)
+            return self.source.problem(self._diagnostics.as_written(path), message, offset)
         section, index = str(path[0]), path[1]
         entries = self._outline.get(section, [])
         raw = entries[index] if index < len(entries) else None
@@ -89,14 +86,12 @@ class CardFile:
         if not isinstance(label, str) or not label:
             label = f"#{index + 1}"
         label = label[:MAX_TEXT]
-        place = self._patched.trace(path)
+        place = self._diagnostics.as_written(path)
         return self.source.problem(place, message, offset, 2, card=label, kind=SECTIONS[section])
 
-    def problems(
-        self, path: Path, errors: Sequence[CardError], most: int = MOST_ERRORS
-    ) -> list[Problem]:
+    def problems(self, path: Path, errors: Sequence[CardError]) -> list[Problem]:
         """For the errors of what is at that path."""
-        return capped(errors, lambda e: self.problem((*path, *e.path), e.message), most)
+        return capped(errors, lambda e: with_cause(self.problem((*path, *e.path), e.message), e))
 
     def repeated_keys(self) -> list[Problem]:
         def placed(repeat: tuple[Path, int]) -> Problem:
@@ -107,11 +102,6 @@ class CardFile:
 
     def control_characters(self) -> list[Problem]:
         return [] if self._is_stored else self.problems((), list(self.source.control_errors()))
-
-
-def _outline(value: dict[str, Any]) -> dict[str, Any]:
-    SHAPE.check(value, ())
-    return value
 
 
 def find_files(paths: Paths) -> list[FilePath]:

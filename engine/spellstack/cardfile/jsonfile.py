@@ -14,7 +14,7 @@ from typing import Any
 
 from spellstack.cardfile.control_characters import PROSE_KEYS, control_errors
 from spellstack.cardfile.problems import CardFileError, Problem, capped, field_name
-from spellstack.cardfile.syntax_errors import STRING, Slip, diagnose, without_slips
+from spellstack.cardfile.syntax_errors import STRING, JsonError, diagnose, without_errors
 from spellstack.cardfile.textfile import read_text, refusal
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack_wire.text import CONTROL_IN_PROSE
@@ -30,17 +30,17 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class JsonFile:
-    """A `lenient` one is read despite comments, misplaced commas and wrong quotes: its `slips`."""
+    """A `lenient` one is read despite comments, misplaced commas and wrong quotes."""
 
     def __init__(self, name: str, text: str, lenient: bool = False) -> None:
         self.name = name
         self.text = text
-        self.slips: list[Problem] = []
-        self._json = text  # With its slips mended.
+        self.syntax_errors: list[Problem] = []
+        self._json = text  # With its syntax errors corrected.
         self._has_repeats = False
         self.value = self._parse()
-        if self.slips and not lenient:
-            raise CardFileError(self.slips)
+        if self.syntax_errors and not lenient:
+            raise CardFileError(self.syntax_errors)
 
     @classmethod
     def read(cls, path: FilePath) -> "JsonFile":
@@ -75,7 +75,7 @@ class JsonFile:
         try:
             value = self._load()
         except json.JSONDecodeError:
-            value = self._load_despite_slips()
+            value = self._load_despite_errors()
         if half := _SURROGATE.search(self._json):
             try:
                 json.dumps(value, ensure_ascii=False).encode()
@@ -94,19 +94,19 @@ class JsonFile:
             parse_constant=str,
         )
 
-    def _load_despite_slips(self) -> Any:
-        self._json, slips = without_slips(self.text)
+    def _load_despite_errors(self) -> Any:
+        self._json, errors = without_errors(self.text)
         try:
             value = self._load()
         except json.JSONDecodeError as error:
             last = diagnose(self._json, error)
-            slips = [slip for slip in slips if slip.offset < last.offset]
-            raise CardFileError(self._told(slips) + self._told([last])) from None
-        self.slips = self._told(slips)
+            errors = [each for each in errors if each.offset < last.offset]
+            raise CardFileError(self._problems(errors) + self._problems([last])) from None
+        self.syntax_errors = self._problems(errors)
         return value
 
-    def _told(self, slips: list[Slip]) -> list[Problem]:
-        return capped(slips, lambda slip: self.problem((), slip.message, slip.offset))
+    def _problems(self, errors: list[JsonError]) -> list[Problem]:
+        return capped(errors, lambda each: self.problem((), each.message, each.offset))
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         value = dict(pairs)

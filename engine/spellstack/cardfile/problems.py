@@ -6,17 +6,17 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from spellstack.effects.syntax.shapes import MAX_ID, Path
+from spellstack.effects.syntax.diagnostics import MOST_ERRORS
+from spellstack.effects.syntax.shapes import MAX_ID, CardError, Path
 from spellstack.kernel.errors import SpellstackError
 from spellstack_wire.text import one_line, printable
 
 T = TypeVar("T")
 
-MOST_ERRORS = 50  # That are told of one card, deck, component or sort of slip.
 MESSAGE_BYTES = 16 * 1024
 
 
-class Problem(Struct, frozen=True):
+class Problem(Struct, frozen=True, dict=True):
     file: str
     message: str
     line: int | None = None
@@ -31,6 +31,16 @@ class Problem(Struct, frozen=True):
         within += [self.field] if self.field else []
         where = ": ".join([place, *([", ".join(within)] if within else [])])
         return f"{one_line(where)}: {printable(self.message)}"
+
+
+def with_cause(problem: Problem, error: CardError) -> Problem:
+    vars(problem)["_cause"] = error  # It is no field, since a problem's fields are its JSON.
+    return problem
+
+
+def cause_of(problem: Problem) -> CardError | None:
+    """What code may know of a problem besides its place."""
+    return vars(problem).get("_cause")
 
 
 class MoreProblems(Problem, frozen=True):
@@ -62,12 +72,10 @@ class CardFileError(SpellstackError, ValueError):
         return "\n".join(lines)
 
 
-def capped(
-    errors: Sequence[T], placed: Callable[[T], Problem], most: int = MOST_ERRORS
-) -> list[Problem]:
+def capped(errors: Sequence[T], placed: Callable[[T], Problem]) -> list[Problem]:
     """A problem for each of the first errors, and one that counts the rest."""
-    problems = [placed(error) for error in errors[: most + 1]]
-    if (more := len(errors) - most) > 1:
+    problems = [placed(error) for error in errors[: MOST_ERRORS + 1]]
+    if (more := len(errors) - MOST_ERRORS) > 1:
         first = replace(problems[-1], message=f"there are {more} more errors from here on")
         problems[-1] = MoreProblems(**asdict(first), more=more)
     return problems

@@ -1,4 +1,4 @@
-"""The slips that people make in JSON, which the parser knows only as something unexpected."""
+"""The usual mistakes in JSON, which the parser knows only as something unexpected."""
 
 import json
 import re
@@ -27,14 +27,14 @@ _TOKEN = re.compile(
 )
 
 
-class Slip(NamedTuple):
+class JsonError(NamedTuple):
     offset: int
     message: str
 
 
-def without_slips(text: str) -> tuple[str, list[Slip]]:
-    """Mends those that leave no doubt, up to the first thing that does. No offset changes."""
-    slips: list[Slip] = []
+def without_errors(text: str) -> tuple[str, list[JsonError]]:
+    """Corrects those that leave no doubt, up to the first thing that does. No offset changes."""
+    errors: list[JsonError] = []
     pieces: dict[int, str] = {}
     last, last_end = "[", 0
     for token in _TOKEN.finditer(text):
@@ -42,38 +42,40 @@ def without_slips(text: str) -> tuple[str, list[Slip]]:
             break
         word = token[0]
         if token.lastgroup == "misquoted":
-            slips.append(Slip(token.start(), _QUOTES))
+            errors.append(JsonError(token.start(), _QUOTES))
             word = pieces[token.start()] = f'"{word[1:-1]}"'
         elif token.lastgroup:
-            slips.append(Slip(token.start(), _COMMENT if token["comment"] else _FENCE))
+            errors.append(JsonError(token.start(), _COMMENT if token["comment"] else _FENCE))
             pieces[token.start()] = " " * len(token[0])
             continue
         if last == "," and word in "}]":
-            slips.append(Slip(last_end - 1, _TRAILING_COMMA))
+            errors.append(JsonError(last_end - 1, _TRAILING_COMMA))
             pieces[last_end - 1] = " "
         elif last not in "{[,:" and word[0] in '"{[' and token.start() > last_end:
-            slips.append(Slip(last_end, _MISSING_COMMA))
+            errors.append(JsonError(last_end, _MISSING_COMMA))
             pieces[last_end] = "," + pieces.get(last_end, " ")[1:]
         last, last_end = word, token.end()
     parts, done = [], 0
     for offset, piece in sorted(pieces.items()):
         parts += [text[done:offset], piece]
         done = offset + len(piece)
-    return "".join([*parts, text[done:]]), sorted(slips)
+    return "".join([*parts, text[done:]]), sorted(errors)
 
 
-def diagnose(text: str, error: json.JSONDecodeError) -> Slip:
+def diagnose(text: str, error: json.JSONDecodeError) -> JsonError:
     rest, before = text[error.pos :], text[: error.pos].rstrip()
     if rest.startswith(("//", "/*", "#")):
-        return Slip(error.pos, _COMMENT)
+        return JsonError(error.pos, _COMMENT)
     if rest.startswith(("'", "\u201c", "\u201d", "\u2018", "\u2019")):
-        return Slip(error.pos, _QUOTES)
+        return JsonError(error.pos, _QUOTES)
     if not rest.strip():
-        return Slip(error.pos, "the file ends before its JSON does: a closing bracket is missing")
+        return JsonError(
+            error.pos, "the file ends before its JSON does: a closing bracket is missing"
+        )
     if error.msg.startswith("Unterminated") or rest[0] == "\n":
-        return Slip(error.pos, 'a closing quote (") is missing from this line')
+        return JsonError(error.pos, 'a closing quote (") is missing from this line')
     if "',' delimiter" in error.msg and rest[0] in '"{[':
-        return Slip(len(before), _MISSING_COMMA)
+        return JsonError(len(before), _MISSING_COMMA)
     found = quoted(rest.split(maxsplit=1)[0][:20]) if rest[0].isprintable() else ascii(rest[0])
     reason = error.msg[0].lower() + error.msg[1:].removesuffix(" at")
-    return Slip(error.pos, f"this is not valid JSON: {reason}, at {found}")
+    return JsonError(error.pos, f"this is not valid JSON: {reason}, at {found}")

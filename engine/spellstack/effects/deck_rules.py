@@ -7,6 +7,8 @@ from typing import final
 
 from spellstack.kernel.objects import Card
 
+DeckError = tuple[str, str, str]  # A section, a reason, and the id of the card at fault, if any.
+
 
 @final
 class Section:
@@ -17,27 +19,29 @@ class Section:
         self.copies = copies or most
 
 
-def deck_limits(**limits: Section) -> Callable[[dict[str, list[Card]]], list[tuple[str, str]]]:
+def deck_limits(**limits: Section) -> Callable[[dict[str, list[Card]]], list[DeckError]]:
     """A game's `check_deck`, from the limits of each section."""
     return partial(deck_errors, limits=limits)
 
 
-def deck_errors(deck: dict[str, list[Card]], limits: dict[str, Section]) -> list[tuple[str, str]]:
-    """A section and a reason for each way in which a deck is illegal."""
-    errors: list[tuple[str, str]] = []
+def deck_errors(deck: dict[str, list[Card]], limits: dict[str, Section]) -> list[DeckError]:
+    """Each way in which a deck is illegal."""
+    errors: list[DeckError] = []
     for name, section in limits.items():
         cards = deck[name]
         if not section.least <= len(cards) <= section.most:
             allowed = f"{section.least} to {section.most} cards"
             if section.least == section.most == 1:
                 allowed = "exactly one card"
-            errors.append((name, f'"{name}" must have {allowed}, not {len(cards)}'))
+            errors.append((name, f'"{name}" must have {allowed}, not {len(cards)}', ""))
         for card, copies in Counter(cards).items():
             if card.token:
-                errors.append((name, f"{card.id} is a token: only an effect can bring it in"))
+                why = "is a token: only an effect can bring it in"
             elif not card.type_bit & section.types:
-                errors.append((name, f"{card.id} is a {card.info.type}, and cannot be here"))
+                why = f"is a {card.info.type}, and cannot be here"
             elif section.copies < min(copies, section.most):
-                most = section.copies
-                errors.append((name, f"{card.id} has {copies} copies, and {most} are allowed"))
+                why = f"has {copies} copies, and {section.copies} are allowed"
+            else:
+                continue
+            errors.append((name, f"{card.id} {why}", card.id))
     return errors

@@ -96,8 +96,8 @@ def known_deck(catalogue: Catalogue, name: str) -> Deck:
         raise SetupError(unknown("deck", name, catalogue.decks))
     deck = catalogue.decks[normal(name)]
     # A user's card may have replaced one in a built-in deck.
-    for _, reason in catalogue.check_deck(catalogue.lay_out(deck)):
-        raise SetupError(f"the deck {deck.id} is illegal with these cards: {reason}")
+    for fault in catalogue.check_deck(catalogue.lay_out(deck)):
+        raise SetupError(f"the deck {deck.id} is illegal with these cards: {fault.reason}")
     return deck
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from spellstack.effects.syntax.diagnostics import Diagnostics
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel.world import World
 
@@ -13,12 +14,12 @@ class ScenarioExtension:
     """A key of a game's own in a scenario's `given` and `expect`, such as how its map lies.
 
     `stage` comes last in building a position, with an empty object if the key is absent. It and
-    `differences` may raise a CardError, whose path starts inside the key.
+    `differences` may raise a CardError. The paths of their errors start inside the key.
     """
 
     key: str
     field: Field
-    stage: Callable[[World, Any], None]
+    stage: Callable[[World, Any, Diagnostics], None]
     differences: Callable[[World, Any], list[str]]  # From what is expected.
 
 

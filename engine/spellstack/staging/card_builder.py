@@ -1,56 +1,76 @@
 """One card of a scenario's `given`, with its damage, counters, host and choices."""
 
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.effects.queries.targets import ChooseMode, ChooseTargets
 from spellstack.effects.rules import CardRules, rules_of
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import Diagnostics, follow_on
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.hooks import hook_up
 from spellstack.kernel.invariants import why_misfiled
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, hook_up_if_discarded, put_in_force
 from spellstack.loading.definition import Definition
 from spellstack.staging.names import PLACE, card_named, common_zones, place_named, player_zones
-from spellstack.staging.object_names import Malformed, seat_named, thing_named
-from spellstack.text import normal, quoted, unknown
+from spellstack.staging.object_names import Absent, Malformed, seat_named, thing_named
+from spellstack.text import normal, quoted, unknown, words_in
 
 MAX_OBJECTS = 100_000
 
 
-@dataclass
-class Placed:
+class Placed(NamedTuple):
     obj: Obj
     raw: dict[str, Any]
     path: Path
 
 
-class CardBuilder:
-    """Makes the cards of a `given`, and once all are there, dresses each as it is described."""
+class GivenCard(NamedTuple):
+    """One entry of a list of cards, checked."""
 
-    def __init__(self, definition: Definition, catalogue: Catalogue, players: int) -> None:
+    card: Card
+    raw: dict[str, Any]
+    path: Path
+
+
+class CardBuilder:
+    """Makes the cards of a `given`, and once all are there, gives each its details."""
+
+    def __init__(
+        self, definition: Definition, catalogue: Catalogue, players: int, diagnostics: Diagnostics
+    ) -> None:
         self.definition = definition
         self.catalogue = catalogue
         self.players = players
+        self.diagnostics = diagnostics
         self.rules = definition.rules
-        self.zones = player_zones(self.rules)
 
-    def create(self, world: World, item: Any, path: Path, seat: int, pile: int) -> list[Placed]:
-        raw: dict[str, Any] = {"card": item} if isinstance(item, str) else item
-        card_shape(self.rules).check(raw, path)
-        card = world.config.cards[card_named(self.catalogue, raw, path).id]
+    def read(self, item: Any, path: Path) -> GivenCard | None:
+        is_word = isinstance(item, str)
+        raw = (
+            {"card": item}
+            if is_word
+            else self.diagnostics.check(card_shape(self.rules), item, path)
+        )
+        place = path if is_word else (*path, "card")
+        card = card_named(self.catalogue, raw["card"], place, self.diagnostics)
+        return None if card is None else GivenCard(card, raw, path)
+
+    def create(self, world: World, given: GivenCard, seat: int, pile: int) -> list[Placed]:
+        card, raw, path = world.config.cards[given.card.id], given.raw, given.path
         if (pile == PLAY and not card.permanent) or (pile == STACK and card.program is None):
             where = "in play" if pile == PLAY else "on the stack"
-            raise CardError(path, f"{card.id} is a {card.info.type}, and cannot be {where}")
+            self._refuse(path, f"{card.id} is a {card.info.type}, and cannot be {where}")
+            return []
         if world.serials + raw.get("count", 1) > MAX_OBJECTS:
-            raise CardError(path, f"a scenario may start with at most {MAX_OBJECTS} cards")
+            self._refuse(path, f"a scenario may start with at most {MAX_OBJECTS} cards")
+            return []
         controller = owner = seat
         if "controller" in raw:
             controller = owner = self.seat(raw["controller"], (*path, "controller"))
@@ -58,26 +78,36 @@ class CardBuilder:
             owner = NOBODY
         elif "owner" in raw:
             owner = self.seat(raw["owner"], (*path, "owner"))
+        place, home, readers = None, None, 0
+        is_listed = world.config.pile_zones[pile].name in self.definition.deck_sections
+        if not is_listed and owner != NOBODY:
+            home = self.rules.deck.pile(owner)
+        if "place" in raw:
+            with self.diagnostics:
+                place = place_named(world, raw["place"], (*path, "place"))
+        if "from" in raw:
+            with self.diagnostics:
+                home = self._zone(raw["from"], (*path, "from")).pile(owner)
+        if "known_to" in raw:
+            readers = self._readers(raw["known_to"], (*path, "known_to"))
         placed = []
         for _ in range(raw.get("count", 1)):
             obj = create(world, card, owner, pile)
             obj.controller = controller
-            if "place" in raw:
-                obj.place = place_named(world, raw["place"], (*path, "place"))
-            is_listed = world.config.pile_zones[pile].name in self.definition.deck_sections
-            if not is_listed and owner != NOBODY:
-                obj.home = self.rules.deck.pile(owner)
-            if "from" in raw:
-                obj.home = self._zone(raw["from"], (*path, "from")).pile(owner)
-            if "known_to" in raw:
-                obj.known |= self._readers(raw["known_to"], (*path, "known_to"))
+            obj.place = obj.place if place is None else place
+            obj.home = obj.home if home is None else home
+            obj.known |= readers
             if flaw := why_misfiled(world, obj):
-                raise CardError(path, flaw)
+                self._refuse(path, flaw)
+                break
             placed.append(Placed(obj, raw, path))
         return placed
 
+    def _refuse(self, path: Path, message: str) -> None:
+        self.diagnostics.add(CardError(path, message))
+
     def _zone(self, word: str, path: Path) -> Zone:
-        zones = {**self.zones, **common_zones(self.definition)}
+        zones = {**player_zones(self.rules), **common_zones(self.definition)}
         if normal(word) not in zones:
             raise CardError(path, unknown("zone", word, zones))
         return zones[normal(word)]
@@ -87,24 +117,27 @@ class CardBuilder:
             return EVERYONE if normal(words) == "all" else 1 << self.seat(words, path)
         return sum({1 << self.seat(word, (*path, at)) for at, word in enumerate(words)})
 
-    def dress(self, world: World, placed: Placed) -> None:
+    def finish(self, world: World, placed: Placed) -> None:
         obj, raw = placed.obj, placed.raw
         if pile_of(obj.ref) == STACK or "targets" in raw or "x" in raw:
-            obj.frame = self._frame(world, placed)
+            with self.diagnostics:
+                obj.frame = self._frame(world, placed)
         if pile_of(obj.ref) == PLAY:
             self.rules.prepare_entry(world, obj)
             if fault := self.rules.why_misplaced(world, obj):
-                raise CardError(placed.path, fault)
-            obj.flags = 0
-            put_in_force(world, obj)
+                self._refuse(placed.path, fault)
+            else:
+                obj.flags = 0
+                put_in_force(world, obj)
         elif pile_of(obj.ref) == STACK:
             hook_up(world, obj, obj.card.stack_abilities)
         else:
             hook_up_if_discarded(world, obj)
         if "host" in raw:
             obj.host = self._thing(world, raw["host"], (*placed.path, "host"))
-        mark(world, placed)
-        if pile_of(obj.ref) == PLAY:
+        with self.diagnostics:
+            set_marks(world, placed)
+        if pile_of(obj.ref) == PLAY and not self.diagnostics.is_flawed(placed.path):
             self.rules.after_staging(world, obj)
 
     def _frame(self, world: World, placed: Placed) -> Frame:
@@ -119,9 +152,11 @@ class CardBuilder:
         modes = sum(len(op.texts) for op in draft if isinstance(op, ChooseMode))
         for key, local in (("x", "cost:x"), ("mode", "modes:mode")):
             if key in raw and local not in program.locals.names:
-                raise CardError((*placed.path, key), f"{obj.card.id} has no {key} to choose")
-            if key in raw:
+                self._refuse((*placed.path, key), f"{obj.card.id} has no {key} to choose")
+            elif key in raw:
                 frame.set(program.locals.names.index(local), [raw[key]])
+        if self.diagnostics.is_flawed(placed.path) and modes:
+            raise follow_on()  # Its targets depend on its mode.
         if modes and pile_of(obj.ref) == STACK and not 1 <= raw.get("mode", 0) <= modes:
             raise CardError((*placed.path, "mode"), f"{obj.card.id} needs a mode from 1 to {modes}")
         targets = [op for op in draft if isinstance(op, ChooseTargets)]
@@ -135,25 +170,28 @@ class CardBuilder:
 
     def seat(self, word: str, path: Path) -> int:
         try:
-            seat = seat_named(word, self.players)
+            if (seat := seat_named(word, self.players)) is not None:
+                return seat
+            raise Malformed(f"expected a player, such as p1, got {quoted(word)}")
         except Malformed as error:
-            raise CardError(path, str(error)) from None
-        if seat is None:
-            raise CardError(path, f"expected a player, such as p1, got {quoted(word)}")
-        return seat
+            self._refuse(path, str(error))
+        return 0
 
     def _thing(self, world: World, word: object, path: Path) -> int:
         try:
             return thing_named(world, word, self.catalogue.cards)
         except Malformed as error:
-            raise CardError(path, str(error)) from None
+            is_left_out = self.diagnostics.is_flawed(("given",)) and isinstance(error, Absent)
+            is_broken = not self.catalogue.unusable.isdisjoint(words_in(word))
+            self.diagnostics.add(CardError(path, str(error)), is_left_out or is_broken)
+        return 0
 
 
 @cache
 def card_shape(rules: CardRules) -> Shape:
     numbers = ["count", "damage", rules.toughness.name, "x", "mode"]
     fields = {
-        "card": shapes.WORD,
+        "card": shapes.WORD._replace(expected="a card id"),
         **dict.fromkeys(numbers, shapes.COUNT.optional()),
         **dict.fromkeys(["controller", "owner", "host", "from"], shapes.WORD.optional()),
         **dict.fromkeys(rules.flags, shapes.FLAG.optional()),
@@ -165,7 +203,7 @@ def card_shape(rules: CardRules) -> Shape:
     return Shape(fields)
 
 
-def mark(world: World, placed: Placed) -> None:
+def set_marks(world: World, placed: Placed) -> None:
     obj, raw, rules = placed.obj, placed.raw, rules_of(world)
     for name, flag in rules.flags.items():
         if raw.get(name):

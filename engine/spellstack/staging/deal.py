@@ -5,6 +5,7 @@ from typing import Any
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import Diagnostics, follow_on
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
 from spellstack.kernel.config import Config
 from spellstack.kernel.errors import SetupError
@@ -24,36 +25,40 @@ _DIGITS = re.compile(r"-?[0-9]{1,4300}")
 
 
 class Deal:
-    """It stands in for a `Given`. Its decks need not be legal."""
+    """It takes the place of a `Given`. Its decks need not be legal."""
 
-    def __init__(self, definition: Definition, catalogue: Catalogue, raw: Any) -> None:
-        _SHAPE.check(raw, ("given",))
+    def __init__(
+        self, definition: Definition, catalogue: Catalogue, raw: Any, diagnostics: Diagnostics
+    ) -> None:
+        raw = diagnostics.check(_SHAPE, raw, ("given",))
         if not _DIGITS.fullmatch(str(raw.get("seed", 0))):
-            raise shapes.mismatch(_SEED, raw["seed"], ("given", "seed"))
+            diagnostics.add(shapes.mismatch(_SEED, raw["seed"], ("given", "seed")))
         try:
             self.players = count_players(definition, len(raw["decks"]), None)
         except SetupError as error:
             raise CardError(("given", "decks"), str(error)) from None
         self.definition = definition
         self.catalogue = catalogue
-        self.seed = int(raw.get("seed", 0))
         self.card_ids: set[str] = set()
-        self.decks = [self._deck(seat, deck) for seat, deck in enumerate(raw["decks"])]
+        self.decks = [self._deck(*each, diagnostics) for each in enumerate(raw["decks"])]
+        if diagnostics.failed:
+            raise follow_on()
+        self.seed = int(raw.get("seed", 0))
 
     def build(self, config: Config, record: bool) -> World:
         return world_of(new_state(config, self.seed, record))
 
-    def _deck(self, seat: int, raw: dict[str, Any]) -> Deck:
+    def _deck(self, seat: int, raw: dict[str, Any], diagnostics: Diagnostics) -> Deck:
         path: Path = ("given", "decks", seat)
         required = self.definition.deck_sections
         fields = {name: shapes.COUNTS._replace(required=required[name]) for name in required}
-        Shape(fields).check(raw, path)
+        raw = diagnostics.check(Shape(fields), raw, path)
         for section, counts in raw.items():
             for card in counts:
-                card_named(self.catalogue, card, (*path, section, card))
+                card_named(self.catalogue, card, (*path, section, card), diagnostics)
             if not required[section] <= sum(counts.values()) <= MAX_OBJECTS // self.players:
                 span = f"{required[section]:d} to {MAX_OBJECTS // self.players}"
-                raise CardError((*path, section), f"this section must have {span} cards")
+                diagnostics.add(CardError((*path, section), f"this section must have {span} cards"))
         sections = {
             section: {normal(card): count for card, count in counts.items() if count}
             for section, counts in raw.items()

@@ -5,8 +5,9 @@ import operator
 from collections.abc import Mapping
 from typing import Any
 
-from spellstack.effects.syntax.shapes import CardError, Path
-from spellstack.text import normal, quoted, unknown
+from spellstack.effects.syntax.diagnostics import Diagnostics
+from spellstack.effects.syntax.shapes import CardError, Path, unknown_word
+from spellstack.text import normal, quoted
 
 MAX_LENGTH = 200
 _OPERATIONS = {
@@ -17,23 +18,37 @@ _OPERATIONS = {
 }
 
 
-def worked_out(raw: Any, parameters: Mapping[str, int], path: Path) -> Any:
+def evaluated(raw: Any, parameters: Mapping[str, int], path: Path, diagnostics: Diagnostics) -> Any:
     """The JSON value, with each formula in it replaced by its number."""
+
+    def inner(key: str | int) -> Any:
+        return evaluated(raw[key], parameters, (*path, key), diagnostics)
+
     if isinstance(raw, dict):
-        return {key: worked_out(item, parameters, (*path, key)) for key, item in raw.items()}
+        return {key: inner(key) for key in raw}
     if isinstance(raw, list):
-        return [worked_out(item, parameters, (*path, at)) for at, item in enumerate(raw)]
+        return [inner(at) for at in range(len(raw))]
     if not (isinstance(raw, str) and raw.lstrip().startswith("=")):
         return raw
-    if len(raw) > MAX_LENGTH:
+    try:
+        return _formula(raw, parameters, path)
+    except CardError as error:
+        if error.word not in diagnostics.lost and not diagnostics.is_invalid(("parameters",)):
+            diagnostics.add(error)
+    diagnostics.invalidate(path, None)
+    return 1
+
+
+def _formula(text: str, parameters: Mapping[str, int], path: Path) -> int:
+    if len(text) > MAX_LENGTH:
         raise CardError(path, f"a formula can have at most {MAX_LENGTH} characters")
     try:
-        return _number(ast.parse(raw.lstrip()[1:].strip(), mode="eval").body, parameters, path)
+        return _number(ast.parse(text.lstrip()[1:].strip(), mode="eval").body, parameters, path)
     except ZeroDivisionError:
-        raise CardError(path, f"{quoted(raw)} divides by 0") from None
+        raise CardError(path, f"{quoted(text)} divides by 0") from None
     except (SyntaxError, ValueError):
         advice = "use whole numbers, parameters, brackets, +, -, * and //"
-        raise CardError(path, f"cannot read the formula {quoted(raw)}: {advice}") from None
+        raise CardError(path, f"cannot read the formula {quoted(text)}: {advice}") from None
 
 
 def _number(node: ast.expr, parameters: Mapping[str, int], path: Path) -> int:
@@ -42,7 +57,7 @@ def _number(node: ast.expr, parameters: Mapping[str, int], path: Path) -> int:
             return number
         case ast.Name(name):
             if normal(name) not in parameters:
-                raise CardError(path, unknown("parameter", name, parameters))
+                raise unknown_word(path, "parameter", name, parameters)
             return parameters[normal(name)]
         case ast.UnaryOp(ast.USub(), operand):
             return -_number(operand, parameters, path)

@@ -6,6 +6,7 @@ from typing import Any
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
 from spellstack.kernel.definitions import Value, Zone
 from spellstack.kernel.objects import Card
@@ -31,7 +32,9 @@ def value_fields(rules: CardRules) -> dict[str, Field]:
     }
 
 
-def values_in(rules: CardRules, raw: Mapping[str, Any], path: Path) -> Iterator[tuple[Value, int]]:
+def values_in(
+    rules: CardRules, raw: Mapping[str, Any], path: Path, diagnostics: Diagnostics = STRICT
+) -> Iterator[tuple[Value, int]]:
     """An empty group, as in "metals": {}, means none of any."""
     for value in rules.values:
         group, _, member = value.name.partition(".")
@@ -41,9 +44,10 @@ def values_in(rules: CardRules, raw: Mapping[str, Any], path: Path) -> Iterator[
             yield value, raw[group]
             continue
         members = [v.name.partition(".")[2] for v in rules.values if v.name.startswith(f"{group}.")]
-        Shape(dict.fromkeys(members, shapes.COUNT.optional())).check(raw[group], (*path, group))
-        if member in raw[group] or not raw[group]:
-            yield value, raw[group].get(member, 0)
+        shape = Shape(dict.fromkeys(members, shapes.COUNT.optional()))
+        counts = diagnostics.check(shape, raw[group], (*path, group))
+        if member in counts or not counts:
+            yield value, counts.get(member, 0)
 
 
 def player_zones(rules: CardRules) -> dict[str, Zone]:
@@ -61,9 +65,9 @@ def place_field(definition: Definition) -> dict[str, Field]:
     return {"at": shapes.WORD.optional()} if definition.traits.pawn else {}
 
 
-def scenery_field(definition: Definition) -> dict[str, Field]:
-    scenario_extension = definition.traits.scenario_extension
-    return {} if scenario_extension is None else {scenario_extension.key: scenario_extension.field}
+def extension_field(definition: Definition) -> dict[str, Field]:
+    extension = definition.traits.scenario_extension
+    return {} if extension is None else {extension.key: extension.field}
 
 
 def place_named(world: World, word: int | str, path: Path) -> int:
@@ -90,13 +94,12 @@ def fixed_sections(definition: Definition) -> list[str]:
     ]
 
 
-def card_named(catalogue: Catalogue, raw: Any, path: Path) -> Card:
-    if isinstance(raw, dict):
-        if not isinstance(raw.get("card"), str):
-            raise CardError(path, '"card" is missing: expected a card id')
-        raw, path = raw["card"], (*path, "card")
-    if normal(raw) in catalogue.unusable:
-        raise CardError(path, f"{normal(raw)} is broken, or can bring in a card that is")
-    if normal(raw) not in catalogue.cards:
-        raise CardError(path, unknown("card", raw, catalogue.cards))
-    return catalogue.cards[normal(raw)].card
+def card_named(
+    catalogue: Catalogue, word: str, path: Path, diagnostics: Diagnostics
+) -> Card | None:
+    if normal(word) in catalogue.unusable:
+        message = f"{normal(word)} is broken, or can bring in a card that is"
+        diagnostics.add(CardError(path, message, shapes.UNKNOWN_WORD, normal(word)))
+        return None
+    card_id = diagnostics.key_of(catalogue.cards, "card", word, path)
+    return catalogue.cards[card_id].card if card_id and card_id not in catalogue.unusable else None

@@ -18,6 +18,10 @@ class Malformed(Exception):
     """A scenario says something that makes no sense, whatever the rules allow."""
 
 
+class Absent(Malformed):
+    """It names a card that is not in the game."""
+
+
 def seat_named(word: str, players: int) -> int | None:
     match = _SEAT.fullmatch(normal(word))
     if match and int(match[1]) > players:
@@ -86,5 +90,5 @@ def thing_named(world: World, word: object, known_cards: Mapping[str, object]) -
         return seat
     found = ObjectName.parse(word, known_cards).first(world)
     if found is None:
-        raise Malformed(f"there is no {word} in the game")
+        raise Absent(f"there is no {word} in the game")
     return found.ref

@@ -10,13 +10,14 @@ from typing import Any
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import SetupError
 from spellstack.loading import setups
 from spellstack.loading.definition import Definition
 from spellstack.staging.deal import Deal
-from spellstack.staging.formulas import worked_out
+from spellstack.staging.formulas import evaluated
 from spellstack.staging.given import Given
 from spellstack.text import normal, quoted, unknown
 
@@ -41,6 +42,7 @@ class ScenarioSpec:
     path: Path
     raw: Any
     arguments: Mapping[str, int] = field(default_factory=dict)  # In place of its parameters' own.
+    diagnostics: Diagnostics = STRICT
 
     @property
     def name(self) -> str:
@@ -52,27 +54,33 @@ class ScenarioSpec:
         return f"{self.file.name}:{self.file.line_of(self.path)}: {self.name}"
 
     @cached_property
+    def _checked(self) -> dict[str, Any]:
+        return dict(self.diagnostics.check(SHAPE, self.raw, ()))
+
+    @cached_property
     def parameters(self) -> dict[str, int]:
-        SHAPE.check(self.raw, ())
-        own = {normal(name): number for name, number in self.raw.get("parameters", {}).items()}
+        own = {normal(name): number for name, number in self._checked.get("parameters", {}).items()}
         return {name: self.arguments.get(name, number) for name, number in own.items()}
 
     def part(self, key: str, absent: object) -> Any:
-        return worked_out(self.raw.get(key, absent), self.parameters, (key,))
+        """The value of a key, with its formulas worked out."""
+        return evaluated(self._checked.get(key, absent), self.parameters, (key,), self.diagnostics)
 
     @cached_property
     def given(self) -> Given | Deal:
-        SHAPE.check(self.raw, ())
         raw = self.part("given", {})
-        return (Deal if "decks" in raw else Given)(self.definition, self.catalogue, raw)
+        kind = Deal if "decks" in raw else Given
+        return kind(self.definition, self.catalogue, raw, self.diagnostics)
 
     def setup(self, options: Mapping[str, Any], **forced: Any) -> Setup:
         """Its own options go over `options`, and the `forced` ones over both."""
-        given = self.given
-        own = self.part("options", {})
-        for name, value in own.items():
-            self._settle({name: value}, ("options", name))
+        own = {}
+        for name, value in self.part("options", {}).items():
+            with self.diagnostics:
+                self._settle({name: value}, ("options", name))
+                own[name] = value
         settled = self._settle({**options, **own, **forced}, ("options",))
+        given = self.given
         return setups.pin(self.definition, self.catalogue, given.decks, settled, given.card_ids)
 
     def _settle(self, options: Mapping[str, Any], path: Path) -> dict[str, int | bool]:

@@ -10,14 +10,14 @@ from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue, Entry
 from spellstack.cardfile.files import CardFile, Paths, find_files
 from spellstack.cardfile.jsonfile import JsonFile
-from spellstack.cardfile.mending.entries import Allowance
 from spellstack.cardfile.problems import CardFileError, Problem, in_order
+from spellstack.cardfile.size_limits import suggestion_budget
 from spellstack.cardfile.textfile import read_text
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.testing.scenarios.scenario import Scenario, scenarios_in
-from spellstack.text import normal, sharing
+from spellstack.text import normal
 from spellstack_wire.views import Deck
 
 _NAME = re.compile(r"""["'](?:id|name)["']\s{0,99}:\s{0,99}["']([^"\n]{1,500}?)["']\s{0,99}[,}"]""")
@@ -75,9 +75,8 @@ class Suite:
 
     def all_problems(self) -> list[Problem]:
         """Those of its scenarios too."""
-        allowance = Allowance()
-        with sharing(allowance.suggestions):
-            found = [problem for each in self.scenarios() for problem in each.problems(allowance)]
+        budget = suggestion_budget()
+        found = [problem for each in self.scenarios() for problem in each.problems(budget)]
         return in_order(self.problems + found)
 
     def _read(self, path: Path) -> CardFile | None:
@@ -89,7 +88,7 @@ class Suite:
             self.problems += error.problems
             self._note_names(text)
             return None
-        self.problems += file.flaws
+        self.problems += file.errors
         if file.is_partial:
             self._note_names(text)
         return file

@@ -1,9 +1,9 @@
 """Runs the scenarios of a suite, and notes the cards that none of them touches."""
 
-from spellstack.cardfile.mending.entries import words_in
 from spellstack.testing.card_suite import Shelf, Suite
 from spellstack.testing.scenarios.coverage import touched_by
 from spellstack.testing.scenarios.scenario import Failure, scenarios_in
+from spellstack.text import words_in
 
 
 class Results:

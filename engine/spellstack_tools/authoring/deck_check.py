@@ -11,8 +11,8 @@ from spellstack.cardfile.deck_validator import DeckValidator, Listed
 from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.decks import MAX_COUNT, SECTION, lines_of
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.problems import CardFileError, Problem, in_order
-from spellstack.effects.syntax.shapes import Path, fits
+from spellstack.cardfile.problems import CardFileError, Problem, cause_of, in_order
+from spellstack.effects.syntax.shapes import ILLEGAL_DECK, Path, fits
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.loading.setups import is_path
@@ -125,7 +125,8 @@ def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]
             for place, word, count in lines_of(written[section], (*path, section))
         ]
         label = file.problem(path, "").card
-        errors = _merged(found.pop(label, []), _faults(file, path, sections, lines, validator))
+        errors = [each for each in found.pop(label, []) if not _is_judged_again(each, validator)]
+        errors = in_order(errors + _faults(file, path, sections, lines, validator))
         yield _verdict(str(written.get("name", label)), file.name, validator, lines, errors)
 
 
@@ -148,11 +149,11 @@ def _faults(
     ]
 
 
-def _merged(from_reading: list[Problem], faults: list[Problem]) -> list[Problem]:
-    """Reading a file judges no section that has an unknown card, and places faults less closely."""
-    reasons = {fault.message for fault in faults}
-    others = [problem for problem in from_reading if problem.message not in reasons]
-    return in_order(others + faults)
+def _is_judged_again(problem: Problem, validator: DeckValidator) -> bool:
+    """The loader judges no section that has an unknown card, and places faults less closely."""
+    if (cause := cause_of(problem)) is None:
+        return False
+    return cause.kind == ILLEGAL_DECK and cause.word not in validator.catalogue.unusable
 
 
 def _verdict(

@@ -77,7 +77,7 @@ def read_activated(node: Node) -> Abilities:
     ability.voluntary = True
     ability.per_turn = node.get("per_turn", vocabulary.uses_per_turn).number()
     if not node.has("modes") and not node.get("effects", []).value:
-        node.fail('"effects" is missing: this ability would do nothing')
+        node.report('"effects" is missing: this ability would do nothing')
     condition = node["if"].condition() if node.has("if") else None
     costs = vocabulary.activation_cost(node)
     if condition is not None or ability.per_turn:

@@ -60,7 +60,7 @@ class Body:
 
     def _read_modes(self, node: Node) -> str:
         if len(node.value) < 2:
-            node.fail("expected two or more modes")
+            node.reject("expected two or more modes")
         choice = ChooseMode(node.where(), node.local("mode", 0), YOU)
         branches: list[list[Op]] = []
         for mode in node.items():

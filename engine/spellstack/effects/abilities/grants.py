@@ -156,7 +156,7 @@ class Delay(TimedEffect):
     def __init__(self, node: Node) -> None:
         inner = node["ability"].within(node.scope.inner())
         if inner.has("while_in"):
-            inner["while_in"].fail("a delayed ability works wherever its card is")
+            inner["while_in"].report("a delayed ability works wherever its card is")
         delayed = read_reaction(inner, once=not node.flag("repeats"))
         self.ability = delayed.abilities[0]
         text = delayed.text[:1].lower() + delayed.text[1:].removesuffix(".")

@@ -77,10 +77,12 @@ class CardReaction(Reaction):
 def read_reaction(node: Node, once: bool = False) -> Abilities:
     key = node.one_key_of(list(TIMINGS))
     timing = TIMINGS[key]
-    word = node[key].look_up(node.vocabulary.events, "event")
+    word = node[key].find(node.vocabulary.events, "event")
+    if word is None:
+        node.abandon_ability()
     if timing == BEFORE and not word.proposed:
         proposed = [name for name, each in node.vocabulary.events.items() if each.proposed]
-        node[key].fail(f'"before" works only on: {", ".join(proposed)}; use "as" or "when"')
+        node[key].report(f'"before" works only on: {", ".join(proposed)}; use "as" or "when"')
     node.check(Shape({**event_fields(word), **timing_fields(key)}))
     scope = node.scope
     reaction = CardReaction(node, word, timing)
@@ -173,7 +175,7 @@ def event_fields(word: EventWord) -> dict[str, Field]:
 def _read_effects(node: Node, reaction: CardReaction) -> tuple[str, str]:
     if reaction.timing == WHEN:
         if not node.has("modes") and not node.get("effects", []).value:
-            node.fail('"effects" is missing: this ability would do nothing')
+            node.report('"effects" is missing: this ability would do nothing')
         body = Body(node)
         body.assemble(reaction, Costs(), PushAbility(TRIGGERED), reaction.condition, DiscardItem())
         return body.text, body.clause

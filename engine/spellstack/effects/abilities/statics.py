@@ -64,7 +64,7 @@ class StatChange:
             if stat not in node.vocabulary.shared_stats and not things.holds & holders:
                 whose = "a player's" if holders == PLAYERS else "a card's"
                 advice = ': use "heal" or "lose"' if stat is node.vocabulary.rules.toughness else ""
-                node.fail(f"only {whose} {stat.text} can be modified{advice}")
+                node.report(f"only {whose} {stat.text} can be modified{advice}")
         return things
 
     def text(self, subject: str, lasting: bool) -> str:
@@ -157,7 +157,7 @@ def _static(node: Node, change: StatChange) -> Abilities:
         text = f"while {condition.text}, {text}"
     own_cost = isinstance(on, Itself) and node.vocabulary.cost in change.stats
     if own_cost and (change.layer != ADD or len(change.stats) > 1):
-        node.fail('a card changes its own cost only by "add", and in an ability of its own')
+        node.report('a card changes its own cost only by "add", and in an ability of its own')
     return Abilities(sentence(text), abilities, own_cost)
 
 

@@ -15,10 +15,11 @@ from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, StoreAmount, Things
 from spellstack.effects.syntax.references import refer
+from spellstack.effects.syntax.shapes import CardError
 from spellstack.kernel.programs import READS_EVENT_AMOUNT, Frame
 from spellstack.kernel.refs import capped, is_seat
 from spellstack.kernel.world import World
-from spellstack.text import quoted, unknown
+from spellstack.text import quoted
 
 
 @final
@@ -170,10 +171,11 @@ def _plain(node: Node) -> Amount:
     parts = word.split(".")
     split = 2 if parts[0] == "event" else 1
     if len(parts) <= split:
-        node.refuse_lost_name(word)
+        node.refuse_outer_name(word)
         numbers = [key for key, name in scope.names.items() if not name.holds]
-        hint = unknown("amount", node.value, [*numbers, "event.amount"])
-        node.fail(f"write {node.value} without quotes" if word.lstrip("_").isdigit() else hint)
+        if word.lstrip("_").isdigit():
+            raise CardError(node.path, f"write {node.value} without quotes", shapes.MALFORMED)
+        raise shapes.unknown_word(node.path, "amount", node.value, [*numbers, "event.amount"])
     things = selector_named(node, ".".join(parts[:split]))
     return Total(node, things, attribute_named(node, ".".join(parts[split:])))
 

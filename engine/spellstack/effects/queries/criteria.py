@@ -7,9 +7,10 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import follow_on
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute
 from spellstack.effects.syntax.references import refer
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.kernel.definitions import Stat
@@ -18,7 +19,7 @@ from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
-from spellstack.text import normal, quoted, unknown
+from spellstack.text import normal, quoted
 
 BOUNDS: Final = Shape(
     {
@@ -45,7 +46,8 @@ class Bounds:
         elif most is not None:
             self.text = "0" if most.text == "0" else f"at most {most.text}"
         else:
-            node.fail("expected one of the keys: at_least, at_most, equals")
+            node.report("expected one of the keys: at_least, at_most, equals")
+            self.text = "?"
 
     def of(self, noun: str, plural: str) -> str:
         """Such as "no cards" and "at least 1 card". Empty if the bounds are too long for that."""
@@ -98,7 +100,9 @@ class OfChosenType(Criterion):
     def __init__(self, node: Node) -> None:
         super().__init__("", "")
         scope = node.scope
-        node.refuse_lost_name(node.word())
+        if node.is_lost():
+            raise follow_on()
+        node.refuse_outer_name(node.word())
         types = {word: name for word, name in scope.names.items() if name.is_type()}
         self.name = node.look_up(types, "chosen type")
         scope.read(self.name)
@@ -143,8 +147,8 @@ class HasFlag(Criterion):
     def __init__(self, node: Node, name: str) -> None:
         flags = node.vocabulary.rules.flags
         if name not in flags:
-            node.fail(unknown("flag", name, flags))
-        self.flag = flags[name]
+            node.unknown("flag", name, flags)
+        self.flag = flags.get(name, 0)
         self.wanted: bool = node.expect(shapes.FLAG).value
         opposite = f"un{name}" if name.endswith("ed") else f"non-{name}"
         super().__init__(name if self.wanted else opposite, "")
@@ -155,7 +159,8 @@ class HasFlag(Criterion):
 
 @final
 class InBounds(Criterion):
-    def __init__(self, node: Node, attribute: Attribute) -> None:
+    def __init__(self, node: Node) -> None:
+        attribute = attribute_named(node, str(node.path[-1]))
         if not isinstance(node.value, dict):
             node.fail(f'expected bounds, such as {{"equals": 2}}, got {quoted(node.value)}')
         node.check(BOUNDS)
@@ -201,23 +206,22 @@ def attribute_named(node: Node, word: str) -> Attribute:
         return Counters(word.removeprefix("counters."))
     attributes = node.vocabulary.attributes
     if word not in attributes:
-        node.fail(unknown("attribute", word, [*attributes, "counters.NAME"]))
-    return attributes[word]
+        word = node.unknown("attribute", word, [*attributes, "counters.NAME"])
+    return attributes.get(word) or Attribute("?", BOTH)
 
 
 def read_criteria(node: Node) -> list[Criterion]:
-    criteria: list[Criterion] = []
+    criteria: list[Criterion | None] = []
     for name in node.get("flags", {}).value:
         criteria.append(HasFlag(node["flags"][name], name))
     if node.has("subtype"):
         criteria.append(HasSubtype(node["subtype"]))
     if node.has("chosen_type"):
-        criteria.append(OfChosenType(node["chosen_type"]))
+        criteria.append(node["chosen_type"].attempt(OfChosenType))
     if node.has("card"):
         criteria.append(IsCard(node["card"]))
     if node.has("keyword"):
         criteria.append(HasKeyword(node["keyword"]))
     for name in node.get("with", {}).value:
-        bounds = node["with"][name]
-        criteria.append(InBounds(bounds, attribute_named(bounds, name)))
-    return criteria
+        criteria.append(node["with"][name].attempt(InBounds))
+    return [criterion for criterion in criteria if criterion is not None]

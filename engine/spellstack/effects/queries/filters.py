@@ -62,7 +62,8 @@ class Filter(Things):
         vocabulary = node.vocabulary
         self.kinds: list[Kind] = [k.look_up(vocabulary.kinds, "kind") for k in kinds_node.items()]
         if not self.kinds:
-            kinds_node.fail("expected at least one kind")
+            kinds_node.report("expected at least one kind")
+            self.kinds.append(Kind("?", vocabulary.rules.play_zone, players=True))
         self.players = False
         self.types: i64 = 0
         self.abilities: list[str] = []
@@ -90,7 +91,7 @@ class Filter(Things):
         self.plural = self._phrase(node, [kind.plural for kind in self.kinds], "and")
         for criterion in self.criteria:
             if not criterion.holds & holds:
-                node.fail(f"there is no such thing as {with_article(self.noun)}")
+                node.report(f"there is no such thing as {with_article(self.noun)}")
         each = self._phrase(
             node, [kind.noun.replace(" or ", " and ") for kind in self.kinds], "and"
         )
@@ -283,9 +284,10 @@ def read_pattern(node: Node, anywhere: bool = False) -> Things:
     if isinstance(value, str):
         word = normal(value)
         named = word in node.scope.names or word in node.vocabulary.selectors
+        named = named or (word not in node.vocabulary.kinds and node.is_lost())
         is_selector = named or word == "self" or word.startswith("event.")
         if not is_selector and word not in node.vocabulary.kinds:
-            node.refuse_lost_name(word)
+            node.refuse_outer_name(word)
     else:
         is_selector = isinstance(value, dict) and not node.has("is")
     return node.things() if is_selector else read_filter(node, None, anywhere)

@@ -15,12 +15,13 @@ from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
 from spellstack.effects.syntax.references import refer, refer_to_role
+from spellstack.effects.syntax.shapes import unknown_word
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, Role
 from spellstack.kernel.events import Event
 from spellstack.kernel.programs import EMPTY, READS_EVENT_THINGS, READS_SOURCE, Frame
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, STACK, is_seat, pile_of
 from spellstack.kernel.world import World
-from spellstack.text import quoted, unknown
+from spellstack.text import quoted
 
 _JUST: Final = [[seat] for seat in range(MAX_SEATS)]
 
@@ -262,8 +263,9 @@ def selector_named(node: Node, word: str) -> Things:
     if kind in node.vocabulary.kinds and word not in words:
         node.fail(f'{quoted(kind)} is a kind: write {{"all": {quoted(kind)}}}, or name a target')
     if word not in words:
-        node.refuse_lost_name(word)
-        node.fail(unknown("target or selector", word, [*scope.names, *roles, *words, "self"]))
+        node.refuse_outer_name(word)
+        known = [*scope.names, *roles, *words, "self"]
+        raise unknown_word(node.path, "target or selector", word, known)
     if not isinstance(words[word], (You, Opponents, ActivePlayer)):
         scope.reads |= READS_SOURCE
     if word == "host":

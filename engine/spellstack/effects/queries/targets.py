@@ -99,18 +99,23 @@ class ChooseTargets(Pick):
 def _check_targetable(node: Node, found: Filter) -> None:
     for kind in found.kinds:
         if kind.untargetable:
-            node.fail(kind.untargetable)
+            node.report(kind.untargetable)
     zone = found.zone
     if zone is not None and zone.sight != PUBLIC:
-        node.fail(f'a card in a {zone.name} is secret and cannot be targeted: use "choose"')
+        node.report(f'a card in a {zone.name} is secret and cannot be targeted: use "choose"')
     if not node.has("in") and len({kind.zone for kind in found.kinds if kind.zone}) > 1:
-        node.fail("these kinds are in different zones: one target is in one zone")
+        node.report("these kinds are in different zones: one target is in one zone")
 
 
 def read_targets(node: Node, mode_slot: i64 = NOBODY, mode: i64 = 0) -> list[ChooseTargets]:
     targets = node.get("targets", {})
     words = {**({} if node.path else node.vocabulary.implied_targets(node)), **targets.value}
-    return [ChooseTargets(targets.get(w, words[w]), w, mode_slot, mode) for w in words]
+    read = [_read_target(targets.get(w, words[w]), w, mode_slot, mode) for w in words]
+    return [target for target in read if target is not None]
+
+
+def _read_target(node: Node, word: str, mode_slot: int, mode: int) -> ChooseTargets | None:
+    return node.attempt(lambda spec: ChooseTargets(spec, word, mode_slot, mode))
 
 
 def unmentioned(targets: list[ChooseTargets]) -> list[str]:

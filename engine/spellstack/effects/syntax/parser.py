@@ -5,15 +5,17 @@ A node is read by the vocabulary's forms, and a form reads nodes, so the three s
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Final, NoReturn, TypeVar, cast, final
 
 from mypy_extensions import mypyc_attr
 
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import ANY_KEY, PLACEHOLDER_WORD, follow_on
 from spellstack.effects.syntax.names import RESULT, Name
 from spellstack.effects.syntax.parts import (
+    BOTH,
     OBJECTS,
     PLAYERS,
     Abilities,
@@ -27,14 +29,14 @@ from spellstack.effects.syntax.parts import (
     Things,
 )
 from spellstack.effects.syntax.scope import OPPONENT, Scope
-from spellstack.effects.syntax.shapes import CardError, Field, Shape
+from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
 from spellstack.effects.syntax.words import CardType, EventWord, Keyword, Kind
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 from spellstack.kernel.stack import PushCard
-from spellstack.text import normal, quoted, unknown
+from spellstack.text import normal, quoted, words_in
 from spellstack_wire.views import CardInfo
 
 T = TypeVar("T")
@@ -48,6 +50,10 @@ CONDITION: Final = "condition"
 ABILITY: Final = "ability"
 
 PLAIN: Final = ""  # The key of the form that reads a category's values when no other does.
+
+_ANY_NAME: Final = "*"  # Among the lost names: there is no telling which they are.
+_COST_NAMES: Final = ("x", "sacrificed", "discarded")
+_COST_WORDS: Final = frozenset(["x", "sacrifice", "discard"])  # What declares those.
 
 
 @final
@@ -190,7 +196,11 @@ class Symbols:
 
 @final
 class Node:
-    """A place in a card's JSON, with the means to read what is there or say what is wrong."""
+    """A place in a card's JSON, with the means to read what is there or say what is wrong.
+
+    What reads a word or a part never raises: after an error it gives a placeholder, so that one
+    pass finds all the mistakes. A card that has any is never played.
+    """
 
     def __init__(
         self, value: Any, path: tuple[str | int, ...], scope: Scope, symbols: Symbols
@@ -200,6 +210,7 @@ class Node:
         self.scope = scope
         self.symbols = symbols
         self.vocabulary = symbols.vocabulary
+        self.diagnostics = scope.card.diagnostics
 
     # Getting about
 
@@ -241,21 +252,71 @@ class Node:
     # Checking
 
     def fail(self, message: str) -> NoReturn:
+        """Says what is wrong here, and gives up on the effect or other part that this is in."""
         raise CardError(self.path, message)
 
+    def report(self, message: str) -> None:
+        """Says what is wrong here, and reads on."""
+        self._add(CardError(self.path, message))
+
+    def reject(self, message: str) -> None:
+        """As `report`, for a value that is wrong whatever mistakes stand beside it."""
+        self.diagnostics.add(CardError(self.path, message))
+
+    def _add(self, error: CardError) -> None:
+        self.diagnostics.add(error, self.diagnostics.tainted or self.scope.is_kindless)
+
+    def attempt(self, read: Callable[[Node], T]) -> T | None:
+        """Reads this as a part of its own, whose mistakes hide no others. None if it fails."""
+        diagnostics = self.diagnostics
+        was_tainted, diagnostics.tainted = diagnostics.tainted, False
+        try:
+            return read(self)
+        except CardError as error:
+            self._add(error)
+            diagnostics.abandon(self.path, self.value)
+            return None
+        except LookupError:  # A reader may look inside a placeholder, which is empty.
+            if not diagnostics.is_flawed(self.path):
+                raise
+            return None
+        finally:
+            diagnostics.tainted = was_tainted
+
     def check(self, shape: Shape) -> None:
-        shape.check(self.value, self.path)
+        """From here on this node's value has the shape, even if what was written does not."""
+        self.value = self.diagnostics.check(shape, self.value, self.path)
 
     def expect(self, field: Field) -> Node:
-        if not shapes.fits(field, self.value):
-            raise shapes.mismatch(field, self.value, self.path)
+        self.value = self.diagnostics.expect(field, self.value, self.path)
         return self
 
     def one_key_of(self, keys: list[str]) -> str:
+        if not any(self.has(key) for key in keys):
+            self._correct_keys("key", keys)
         present = [key for key in keys if self.has(key)]
-        if len(present) != 1:
-            self.fail(f"expected exactly one of the keys: {', '.join(keys)}")
-        return present[0]
+        if len(present) == 1:
+            return present[0]
+        self.report(f"expected exactly one of the keys: {', '.join(keys)}")
+        key = (present or keys)[0]
+        others = {other: item for other, item in self.value.items() if other not in keys}
+        self.value = {key: self.value.get(key, PLACEHOLDER_WORD), **others}
+        self.diagnostics.invalidate((*self.path, key), None)
+        return key
+
+    def _correct_keys(self, what: str, known: list[str]) -> None:
+        self.value = self.diagnostics.correct_keys(self.value, self.path, what, known)
+
+    def is_lost(self) -> bool:
+        """Whether this is a name whose declaration is broken, or may be one."""
+        if not self.diagnostics.failed or not isinstance(self.value, str):
+            return False
+        word, lost = normal(self.value).partition(".")[0], self.diagnostics.lost
+        if word == "self" or word in self.vocabulary.selectors:
+            return False
+        if self.scope.is_kindless and (word == "event" or word in _COST_NAMES):
+            return True
+        return word in lost or (_ANY_NAME in lost and word != "event")
 
     # Plain values
 
@@ -266,13 +327,34 @@ class Node:
         return self.has(key) and self.value[key] is True
 
     def word(self) -> str:
-        return normal(self.expect(shapes.WORD).value)
+        word = normal(self.expect(shapes.WORD).value)
+        corrections = self.diagnostics.corrections
+        return corrections.get((self.path, word), word) if corrections else word
 
-    def look_up(self, table: dict[str, T], what: str) -> T:
+    def unknown(self, what: str, word: str, known: Collection[str]) -> str:
+        """Reports a word. Returns the one that was surely meant, or else nothing."""
+        return self.diagnostics.unknown(self.path, what, word, known)
+
+    def find(self, table: dict[str, T], what: str) -> T | None:
+        """The entry for this word, or for the one that it is a typo of."""
         word = self.word()
         if word not in table:
-            self.fail(unknown(what, self.value, table))
+            meant = self.unknown(what, self.value, table)
+            if not meant:
+                return None
+            self.diagnostics.corrections[self.path, word] = meant
+            return table[meant]
         return table[word]
+
+    def look_up(self, table: dict[str, T], what: str) -> T:
+        """As `find`, but the placeholder for an unknown word is the table's first."""
+        found = self.find(table, what)
+        if found is not None:
+            return found
+        for word, entry in table.items():
+            self.diagnostics.corrections[self.path, normal(self.value)] = word
+            return entry
+        raise follow_on()
 
     def card_id(self) -> str:
         """The id of another card, which then goes wherever this one does."""
@@ -294,7 +376,11 @@ class Node:
     def declare(self, word: str, holds: int, first: str, again: str, origin: str = RESULT) -> Name:
         word = normal(word)
         if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:
-            self.fail(f"{quoted(word)} cannot be a name: it has a meaning already, or a dot")
+            message = f"{quoted(word)} cannot be a name: it has a meaning already, or a dot"
+            self.diagnostics.add(CardError(self.path, message, shapes.MALFORMED))
+            word = PLACEHOLDER_WORD
+        if self.diagnostics.tainted or word == PLACEHOLDER_WORD:  # What it holds is not known.
+            self.diagnostics.lost.add(_ANY_NAME if word == PLACEHOLDER_WORD else word)
         name = Name(self.local(word, holds), holds, first, again, origin)
         if word in self.scope.names and self.scope.names[word].origin == origin:
             self.scope.references.drop(self.scope.names[word])
@@ -307,13 +393,15 @@ class Node:
         if self.scope.names[word].is_type():
             self.fail(f'{quoted(word)} is a type: in a filter, write "chosen_type": {quoted(word)}')
 
-    def refuse_lost_name(self, word: str) -> None:
+    def refuse_outer_name(self, word: str) -> None:
         """Explains a word that is unknown here because it was named elsewhere on the card."""
         if word in self.scope.card.names and word not in self.scope.names:
-            self.fail(
+            message = (
                 f"{quoted(word)} was named in another ability or mode: "
                 'all abilities know only what the card\'s own "targets" and "effects" name'
             )
+            self.diagnostics.add(CardError(self.path, message, shapes.UNKNOWN_WORD, word))
+            self.diagnostics.invalidate(self.path, None)
 
     def register(self, program: Program) -> None:
         self.scope.card.programs[program.path] = program
@@ -323,45 +411,73 @@ class Node:
     def part(self, category: str) -> Any:
         """Reads this value by the form whose key it has, or else by the plain form."""
         forms = self.vocabulary.forms[category]
-        key = PLAIN
-        if isinstance(self.value, dict):
-            keys = [key for key in self.value if key in forms and key != PLAIN]
-            if keys:
-                key = keys[0]
-            elif category != ABILITY:
-                known = [key for key in forms if key != PLAIN]
-                self.fail(unknown(category, next(iter(self.value), ""), known))
-            else:
-                self._suspect_typo(forms)
-        form = forms[key]
+        form = forms[self._form_key(category) if isinstance(self.value, dict) else PLAIN]
         if form.shape is not None:
             self.check(form.shape)
         return form.build(self)
 
-    def _suspect_typo(self, forms: dict[str, Form]) -> None:
-        """An ability with no known kind is an activated one, or else its kind is mistyped."""
-        shape = forms[PLAIN].shape
-        assert shape is not None
-        known = [key for key in forms if key != PLAIN] + list(shape.fields)
+    def _form_key(self, category: str) -> str:
+        forms = self.vocabulary.forms[category]
         for key in self.value:
-            if key not in known:
-                self[key].fail(unknown("key", key, known))
+            if key in forms and key != PLAIN:
+                return cast(str, key)
+        known = [key for key in forms if key != PLAIN]
+        plain = forms[PLAIN].shape
+        # An ability that has none of the kinds' keys is an activated one.
+        fields = list(plain.fields) if category == ABILITY and plain is not None else []
+        self._correct_keys("key" if fields else category, known + fields)
+        for key in known:
+            if self.has(key):
+                return key
+        strays = [key for key in self.value if key not in fields]
+        if not fields:
+            raise shapes.unknown_word(self.path, category, strays[0] if strays else "", known)
+        if strays:
+            self.diagnostics.add(shapes.unknown_key(self.path, strays[0], known + fields))
+            self.abandon_ability()
+        return PLAIN
+
+    def abandon_ability(self) -> NoReturn:
+        """Of an ability of unknown kind or event, checks only the keys that any may have."""
+        form = self.vocabulary.forms[ABILITY][PLAIN]
+        shape = form.shape
+        assert shape is not None
+        self._correct_keys("key", list(shape.fields))
+        self.scope.is_kindless = True
+        for key in [key for key in self.value if key not in shape.fields]:
+            if isinstance(self.value[key], dict):  # It may be the targets.
+                self.diagnostics.abandon((*self.path, key), {ANY_KEY: self.value[key]})
+        node = self.having({key: item for key, item in self.value.items() if key in shape.fields})
+        node.check(shape)
+        form.build(node)
+        raise follow_on()
+
+    def _query(self, read: Callable[[Node], T]) -> T | None:
+        """Reads a selector, an amount or a condition. A flaw in it taints what it is a part of."""
+        found = None
+        if self.is_lost():
+            self.diagnostics.invalidate(self.path, None)
+        else:
+            found = self.attempt(read)
+        if self.diagnostics.is_flawed(self.path):
+            self.diagnostics.tainted = True
+        return found
 
     def things(self, intent: str = "") -> Things:
-        things = cast(Things, self.part(SELECTOR))
+        things = self._query(_read_things) or Things("?", BOTH)
         things.mark(intent)
         return things
 
     def players(self, intent: str = "") -> Things:
         things = self.things(intent)
         if not things.holds & PLAYERS:
-            self.fail(f"expected players here, but {quoted(self.value)} is never a player")
+            self.reject(f"expected players here, but {quoted(self.value)} is never a player")
         return things
 
     def objects(self, intent: str = "") -> Things:
         things = self.things(intent)
         if not things.holds & OBJECTS:
-            self.fail(f"expected cards here, but {quoted(self.value)} is always a player")
+            self.reject(f"expected cards here, but {quoted(self.value)} is always a player")
         return things
 
     def permanents(self, intent: str = "") -> Things:
@@ -371,18 +487,18 @@ class Node:
     def in_play(self, things: Things) -> Things:
         zone = things.zone
         if zone is not None and zone is not self.vocabulary.rules.play_zone:
-            self.fail(f"this works only on cards in play, and these are in the {zone.name}")
+            self.reject(f"this works only on cards in play, and these are in the {zone.name}")
         return things
 
     def amount(self) -> Amount:
-        return cast(Amount, self.expect(shapes.AMOUNT).part(AMOUNT))
+        return self._query(_read_amount) or Amount("?")
 
     def effect_amount(self) -> Amount:
         """An amount that says how much an effect does, as against one that it tests."""
         return self.vocabulary.scaled(self, self.amount())
 
     def condition(self) -> Condition:
-        return cast(Condition, self.expect(shapes.CONDITION).part(CONDITION))
+        return self._query(_read_condition) or Condition("?")
 
     def effects(self) -> Effects:
         has_opponent = OPPONENT in self.scope.names
@@ -392,26 +508,68 @@ class Node:
         return effects
 
     def effect(self) -> Effect:
-        if not self.has("do"):
-            self.fail('"do" is missing: an effect starts with its verb, as in {"do": "draw"}')
-        form = self["do"].look_up(self.vocabulary.forms[VERB], "verb")
-        assert form.shape is not None
-        self.check(form.shape)
-        self.scope.card.verbs.add(form.key)
         preludes: list[Op] = []
         outer, self.scope.preludes = self.scope.preludes, preludes
-        effect = cast(Effect, form.build(self))
+        effect = self.attempt(_read_effect) or Effect(self.where(), "?")
         self.scope.preludes = outer
         return Block(effect.text, [*preludes, *effect.ops()]) if preludes else effect
 
     def abilities(self) -> Abilities:
-        node = self.expect(shapes.OBJECT).within(self.scope.inner())
-        read = cast(Abilities, node.part(ABILITY))
-        if self.has("while_in"):
-            pile = self.vocabulary.rules.discard.name
-            self["while_in"].look_up({pile: pile}, "zone for an ability")
-            if self.scope.granted or read.about_itself:
-                self["while_in"].fail("this ability could never work there")
-            read.while_discarded = True
-            read.text = f"While {self.scope.itself.first} is in your {pile}: {read.text}"
-        return read
+        return self.within(self.scope.inner()).attempt(_read_abilities) or Abilities("", [])
+
+
+def _read_things(node: Node) -> Things:
+    return cast(Things, node.part(SELECTOR))
+
+
+def _read_amount(node: Node) -> Amount:
+    return cast(Amount, node.expect(shapes.AMOUNT).part(AMOUNT))
+
+
+def _read_condition(node: Node) -> Condition:
+    return cast(Condition, node.expect(shapes.CONDITION).part(CONDITION))
+
+
+def _read_effect(node: Node) -> Effect:
+    if not node.has("do"):
+        message = '"do" is missing: an effect starts with its verb, as in {"do": "draw"}'
+        raise CardError(node.path, message, shapes.MISSING_KEY, "do")
+    form = node["do"].find(node.vocabulary.forms[VERB], "verb")
+    if form is None:
+        raise follow_on()
+    assert form.shape is not None
+    node.check(form.shape)
+    node.scope.card.verbs.add(form.key)
+    return cast(Effect, form.build(node))
+
+
+def _read_abilities(node: Node) -> Abilities:
+    read = cast(Abilities, node.expect(shapes.OBJECT).part(ABILITY))
+    if node.has("while_in"):
+        pile = node.vocabulary.rules.discard.name
+        node["while_in"].look_up({pile: pile}, "zone for an ability")
+        if node.scope.granted or read.about_itself:
+            node["while_in"].report("this ability could never work there")
+        read.while_discarded = True
+        read.text = f"While {node.scope.itself.first} is in your {pile}: {read.text}"
+    return read
+
+
+def declared_names(path: Path, value: Any) -> Iterable[str]:
+    """The names that some JSON of a card may declare."""
+    names = list(_COST_NAMES) if "cost" in path else []
+    if len(path) > 1 and path[-2] == "targets":
+        names += words_in(path[-1])
+    inside: list[Any] = [(path[-1] if path else None, value)]
+    for key, item in inside:
+        if key == "cost" or (key == ANY_KEY and not _COST_WORDS.isdisjoint(words_in(item))):
+            names += _COST_NAMES
+        if key in ("as", "targets", ANY_KEY):
+            names += words_in(list(item) if isinstance(item, dict) else item)
+        if key == "targets" and not isinstance(item, dict):
+            names.append(_ANY_NAME)
+        if isinstance(item, dict):
+            inside.extend(item.items())
+        elif isinstance(item, list):
+            inside.extend(enumerate(item))
+    return names

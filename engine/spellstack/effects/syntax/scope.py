@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from spellstack.effects.syntax.diagnostics import Diagnostics
 from spellstack.effects.syntax.names import Name, References
 from spellstack.effects.syntax.parts import OBJECTS
 from spellstack.effects.syntax.words import EventWord
@@ -17,11 +18,12 @@ OPPONENT: Final = "opponent"  # A selector, and with several opponents a name fo
 class CardNotes:
     """What all the programs of the card being read share."""
 
-    def __init__(self, card_id: str, name: str, type_name: str, subtypes: list[str]) -> None:
+    def __init__(self, card_id: str, name: str, type_name: str, diagnostics: Diagnostics) -> None:
         self.id = card_id
         self.name = name
         self.type = type_name
-        self.subtypes = subtypes
+        self.diagnostics = diagnostics
+        self.subtypes: list[str] = []
         self.locals = Locals()
         self.programs: dict[str, Program] = {}
         self.mentions: list[str] = []
@@ -43,6 +45,7 @@ class Scope:
         self.references = References()
         self.itself = Name(NOBODY, OBJECTS, card.name, card.name)
         self.targeting = False  # What is being read is a target's filter.
+        self.is_kindless = False  # A mistake hides the ability's kind, or its event.
         self.granted = False  # Another card will have this ability.
         self.keyword_number = ""  # What "n" stands for in a keyword's abilities.
         self.event: EventWord | None = None
@@ -80,5 +83,6 @@ class Scope:
         scope.names = self.names.copy()
         scope.itself = self.itself
         scope.granted = self.granted
+        scope.is_kindless = self.is_kindless
         scope.keyword_number = self.keyword_number
         return scope

@@ -3,12 +3,13 @@
 This module stays uncompiled, because mypyc turns off msgspec's validation.
 """
 
+from collections.abc import Collection
 from functools import cache, cached_property
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from spellstack.text import MAX_TEXT, quoted, unknown
+from spellstack.text import MAX_TEXT, is_typo, nearest, normal, quoted, unknown_message
 
 Path = tuple[str | int, ...]
 
@@ -18,14 +19,32 @@ MAX_ID = 64
 EXACTLY_ONE = "one"
 AT_LEAST_ONE = "one or more"
 
+# The kinds of error.
+RULE = "rule"  # The value is well formed, and is not allowed where it stands.
+MALFORMED = "malformed"
+UNKNOWN_WORD = "unknown word"
+UNKNOWN_KEY = "unknown key"
+MISSING_KEY = "missing key"
+ILLEGAL_DECK = "illegal deck"
+FOLLOW_ON = "follow-on"  # Another error accounts for it.
+
 
 class CardError(Exception):
-    """A fault at one place in a JSON value."""
+    """A mistake at one place in a JSON value. The message is for people, and the rest for code.
 
-    def __init__(self, path: Path, message: str) -> None:
+    `word` is the key or name that it is about, and `meant` what that is surely a typo of.
+    """
+
+    def __init__(
+        self, path: Path, message: str, kind: str = RULE, word: str = "", meant: str = ""
+    ) -> None:
         super().__init__(message)
         self.path = path
         self.message = message
+        self.kind = kind
+        self.word = word
+        self.meant = meant
+        self.keyword = ""  # The one in whose abilities it arose, if a card is read with them.
 
 
 class Field(NamedTuple):
@@ -107,24 +126,12 @@ class Shape:
         # Made on first use: a program that starts up reads only a few of the shapes.
         return _struct_for(tuple((key, f.type, f.required) for key, f in self.fields.items()))
 
-    def check(self, value: object, path: Path) -> None:
+    def accepts(self, value: object) -> bool:
         try:
             msgspec.convert(value, self.struct)
         except msgspec.ValidationError:
-            raise self._explain(value, path) from None
-
-    def _explain(self, value: object, path: Path) -> CardError:
-        """msgspec speaks of Python's types, so say it again in an author's words."""
-        if not isinstance(value, dict):
-            return mismatch(OBJECT.of(self), value, path)
-        for key in value:
-            if key not in self.fields:
-                return CardError((*path, key), unknown("key", key, self.fields))
-        for key, field in self.fields.items():
-            if key in value and not fits(field, value[key]):
-                return mismatch(field, value[key], (*path, key))
-        key = next(key for key, field in self.fields.items() if field.required and key not in value)
-        return CardError(path, f'"{key}" is missing: expected {self.fields[key].expected}')
+            return False
+        return True
 
 
 @cache
@@ -157,15 +164,33 @@ def mismatch(field: Field, value: object, path: Path) -> CardError:
         entries = value if isinstance(value, dict) else dict(enumerate(value))
     for place, part in [(path, value), *(((*path, key), part) for key, part in entries.items())]:
         if isinstance(part, int | float) and abs(part) > MAX_NUMBER:
-            return CardError(place, past_limit())
+            return CardError(place, past_limit(), MALFORMED)
         if isinstance(part, str) and len(part) > MAX_TEXT:
-            return CardError(place, f"this text is longer than the limit of {MAX_TEXT} characters")
+            message = f"this text is longer than the limit of {MAX_TEXT} characters"
+            return CardError(place, message, MALFORMED)
     message = f"expected {field.expected}, got {quoted(value)}"
     if isinstance(value, str) and value.strip().isdecimal() and fits(field, 1):
         message += ": write it without quotes"
     elif field.type is _Object and isinstance(field.part, Shape) and field.part.fields:
         message += f"; its keys may be: {', '.join(sorted(field.part.fields))}"
-    return CardError(path, message)
+    return CardError(path, message, MALFORMED)
+
+
+def unknown_word(path: Path, what: str, word: str, known: Collection[str]) -> CardError:
+    spelt = normal(word[:MAX_TEXT])
+    near = nearest(spelt, known)
+    meant = near if near and is_typo(spelt, near) else ""
+    return CardError(path, unknown_message(what, word, known, near), UNKNOWN_WORD, spelt, meant)
+
+
+def unknown_key(holder: Path, key: str, known: Collection[str]) -> CardError:
+    error = unknown_word((*holder, key), "key", key, known)
+    error.kind = UNKNOWN_KEY
+    return error
+
+
+def missing_key(holder: Path, key: str, field: Field) -> CardError:
+    return CardError(holder, f'"{key}" is missing: expected {field.expected}', MISSING_KEY, key)
 
 
 def past_limit() -> str:

@@ -122,12 +122,12 @@ def _may(node: Node) -> Effect:
     if node.has("cost"):
         read = node.vocabulary.read_cost(node["cost"], who)
         if read.early:
-            node["cost"].fail("a cost that is paid in mid-resolution cannot have an X")
+            node["cost"].report("a cost that is paid in mid-resolution cannot have an X")
         costs, price = read.late, listed(read.texts)
     then = node.get("effects", []).effects()
     otherwise = node.get("else", []).effects()
     if not then.ops and not otherwise.ops:
-        node.fail('expected "effects" or "else": this would do nothing')
+        node.report('expected "effects" or "else": this would do nothing')
 
     body: list[Op] = [*costs]
     if costs:
@@ -154,7 +154,7 @@ def _may(node: Node) -> Effect:
 def _one_of(node: Node) -> Effect:
     everyone, who = _one_at_a_time(node)
     if len(node["options"].value) < 2:
-        node["options"].fail("expected two or more lists of effects")
+        node["options"].reject("expected two or more lists of effects")
     branches = [item.expect(shapes.EFFECTS).effects() for item in node["options"].items()]
     choice = ChooseMode(node.where(), node.local("mode", 0), who)
     choice.texts = [branch.clause for branch in branches]

@@ -126,12 +126,12 @@ class ChangeValue(Effect):
         vocabulary, what = node.vocabulary, node["what"].word()
         life = vocabulary.rules.life
         if self.sign > 0 and what == life.name and what not in vocabulary.resources:
-            node["what"].fail(f'{what} is gained with the verb "heal"')
-        table = vocabulary.resources if self.sign > 0 else vocabulary.losable()
+            node["what"].report(f'{what} is gained with the verb "heal"')
+        table = vocabulary.losable() if self.sign < 0 or what == life.name else vocabulary.resources
         self.value = node["what"].look_up(table, "resource")
         self.amount = node.get("amount", 1).effect_amount()
         node.vocabulary.check_change(node, self.value, self.who)
-        amount = self.amount.of(spoken(vocabulary.attributes[what].text))
+        amount = self.amount.of(spoken(vocabulary.attributes[node["what"].word()].text))
         super().__init__(node.where(), f"{does(self.who.text, word)} {amount}")
 
     def run(self, world: World, frame: Frame) -> None:

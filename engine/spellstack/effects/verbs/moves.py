@@ -126,13 +126,13 @@ def named_result(node: Node, text: str, is_yours: bool) -> i64:
 class Move(Effect):
     def __init__(self, node: Node, on: Things, zone: Zone, is_yours: bool = False) -> None:
         if zone.first_pile == STACK:
-            node["to"].fail(f"a card cannot be moved to the {zone.name}")
+            node["to"].report(f"a card cannot be moved to the {zone.name}")
         self.on = on
         self.zone = zone
         self.forced = node.has("even")
         self.bottom = node.flag("bottom")
         if self.bottom and not zone.arranged:
-            node["bottom"].fail(f"a {zone.name} has no bottom")
+            node["bottom"].report(f"a {zone.name} has no bottom")
         whose = "their owner's" if is_plural(on.text) else "its owner's"
         if is_yours or on.text.endswith(" of your deck"):
             whose = "your"
@@ -188,7 +188,7 @@ def _search(node: Node) -> Effect:
     found = Local(name.slot, "it" if count.text == "1" else "them", OBJECTS)
     zone = node.get("to", rules.hand.name).look_up(node.vocabulary.zones, "zone")
     if zone is rules.deck:
-        node["to"].fail("the deck is shuffled after a search, so the card must go elsewhere")
+        node["to"].report("the deck is shuffled after a search, so the card must go elsewhere")
     put = Move(node, found, zone, is_yours=True)
     ops: list[Op] = [
         ShuffleForSearch(node.where("jumble")),

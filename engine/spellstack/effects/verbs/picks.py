@@ -164,7 +164,7 @@ def read_count(node: Node) -> Amount:
 def _choose(node: Node) -> Effect:
     who = one_player(node.get("who", "you")).players()
     if isinstance(who, Filter):
-        node["who"].fail('one player chooses: to have several do so, put this in a "for_each"')
+        node["who"].report('one player chooses: to have several do so, put this in a "for_each"')
     pool = read_pattern(node["from"])
     count = read_count(node)
     noun = pool.kind_noun() if isinstance(pool, Filter) else "card"
@@ -189,7 +189,7 @@ class Roll(Effect):
     def __init__(self, node: Node) -> None:
         self.sides = node.get("sides", 6).number()
         if self.sides < 2:
-            node["sides"].fail("a die has at least 2 sides")
+            node["sides"].reject("a die has at least 2 sides")
         self.slot = node["as"].declare(node["as"].value, 0, "the roll", "the roll").slot
         die = "a die" if self.sides == 6 else f"a die with {self.sides} sides"
         super().__init__(node.where(), f"roll {die}")

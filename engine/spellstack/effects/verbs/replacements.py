@@ -29,9 +29,10 @@ def _check_replacing(node: Node, needs_amount: bool) -> str:
     """Returns what to call the event."""
     event = node.scope.event
     if event is None or not node.scope.replacing:
-        node["do"].fail(f'"{node["do"].word()}" works only in a "before" ability')
+        node["do"].report(f'"{node["do"].word()}" works only in a "before" ability')
+        return "it"
     if needs_amount and not event.amount:
-        node["do"].fail("this event has no amount to change")
+        node["do"].report("this event has no amount to change")
     return event.noun
 
 

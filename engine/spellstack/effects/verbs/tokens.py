@@ -35,7 +35,7 @@ class Create(Effect):
             self.card = node["card"].card_id()
             card_type = node.vocabulary.types.get(node.symbols.card_types[self.card])
             if card_type is not None and not card_type.permanent:
-                node["card"].fail(f"a {card_type.name} is never in play, so it cannot be a token")
+                node["card"].reject(f"a {card_type.name} is never in play, so it cannot be a token")
             name = node.symbols.card_names[self.card]
             tokens = self.amount.many(f"{name} token", f"{name} tokens")
             if name.startswith("The "):

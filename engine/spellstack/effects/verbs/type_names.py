@@ -43,7 +43,7 @@ def _choose_type(node: Node) -> Effect:
     items = node[key].items()
     words = [item.word() for item in items]
     if len(words) < 2 or len(set(words)) < len(words):
-        node[key].fail("expected two or more different words")
+        node[key].report("expected two or more different words")
     name = node["as"].declare(node["as"].value, 0, "the chosen type", "the chosen type")
     if key == "types":
         name.types = [_types_meant(item) for item in items]

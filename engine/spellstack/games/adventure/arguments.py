@@ -11,11 +11,12 @@ def card_named(node: Node, types: int, noun: str) -> str:
     card_id = node.card_id()
     found = node.vocabulary.types.get(node.symbols.card_types[card_id])
     if found is not None and not found.bit & types:
-        node.fail(f"expected {with_article(noun)}, and {card_id} is of type {found.name}")
+        node.reject(f"expected {with_article(noun)}, and {card_id} is of type {found.name}")
     return card_id
 
 
 def from_to(node: Node, least: int, most: int) -> int:
     if not least <= node.number() <= most:
-        node.fail(f"expected a whole number from {least} to {most}")
+        node.reject(f"expected a whole number from {least} to {most}")
+        return least
     return node.number()

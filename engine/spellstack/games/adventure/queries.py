@@ -68,7 +68,7 @@ class PlayerCondition(Condition):
     def __init__(self, node: Node, key: str, phrase: str) -> None:
         self.words = [item.word() for item in node[key].items()]
         if not self.words:
-            node[key].fail("expected at least one word")
+            node[key].report("expected at least one word")
         self.who = node.get("who", "you").players()
         subject = is_(self.who.one())
         super().__init__(f"{subject} {phrase}", f"{subject} not {phrase}")

@@ -8,7 +8,7 @@ from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
 from spellstack.effects.abilities.costs import PayValue, add_shared_costs
 from spellstack.effects.abilities.statics import set_least_cost
-from spellstack.effects.deck_rules import Section, deck_errors
+from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
@@ -66,7 +66,7 @@ class Language(Vocabulary):
 
     def read_cost(self, node: Node, payer: Things) -> Costs:
         if payer is not YOU and (not isinstance(node.value, dict) or node.has("mana")):
-            node.fail(OTHERS_MANA)
+            node.report(OTHERS_MANA)
         return _read_costs(node, payer, None)
 
     def play_cost(self, node: Node, card: Card) -> Costs:
@@ -87,7 +87,7 @@ class Language(Vocabulary):
     def check_change(self, node: Node, value: Value, who: Things) -> None:
         # In a granted ability "you" may be the opponent.
         if value is MANA and (who is not YOU or node.scope.granted):
-            node.get("who", None).fail(OTHERS_MANA)
+            node.get("who", None).report(OTHERS_MANA)
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
         own, program = cast(AstralCard, card), card.program
@@ -106,7 +106,8 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
     read = Costs()
     if isinstance(mana.value, str):
         if mana.word() != "x":
-            mana.fail('expected a whole number, or "x"')
+            mana.reject('expected a whole number, or "x"')
+            mana = mana.having("x")
         read.early.append(ManaX(node, card))
     elif card is not None:
         card.cost = mana.number()
@@ -124,7 +125,7 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
     return read
 
 
-def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
     return deck_errors(sections, {"main": Section(30, 60, copies=4)})  # A6
 
 

@@ -7,7 +7,7 @@ from typing import Any, Final, cast, final
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.grants import FixedModifier
 from spellstack.effects.abilities.reactions import CardReaction
-from spellstack.effects.deck_rules import Section, deck_errors
+from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.english import sentence
@@ -108,8 +108,9 @@ class Language(AdventureLanguage):
             implied.append(_penalty(node["penalty"]))
         if is_x(node.get("power", 0)):
             if "x" not in node.scope.names:
-                node["power"].fail('its power can be "x" only if its level is')
-            implied.append(Abilities("", [_power_of_level(node)]))
+                node["power"].report('its power can be "x" only if its level is')
+            else:
+                implied.append(Abilities("", [_power_of_level(node)]))
         return implied
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
@@ -117,7 +118,7 @@ class Language(AdventureLanguage):
         own.is_tool, own.is_belt = "magic_tool" in card.keywords, "shard_belt" in card.keywords
         check_abilities(node, card)
         if card.type_bit & ITEMS and card.abilities and not (own.slot or own.uses):
-            node.fail('an item gives nothing unless it has a "slot" or "uses" (G17, G19)')
+            node.report('an item gives nothing unless it has a "slot" or "uses" (G17, G19)')
         if card.type_bit & (ITEMS | LOCATION):
             own.benefits, card.abilities = card.abilities, []
         for program in node.scope.card.programs.values():
@@ -166,7 +167,7 @@ def _finish_program(program: Program, card: MageCard) -> None:
         program.ops[-1] = lifetimes.EnterIfWaiting(waits)
 
 
-def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
     limits = {
         "adventurer": Section(1, 1, types=definitions.ADVENTURER),
         "omens": Section(0, MOST_OMENS, types=definitions.LAND_CARDS),

@@ -6,7 +6,7 @@ from typing import Final, cast, final
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities.statics import set_least_cost
-from spellstack.effects.deck_rules import Section, deck_errors
+from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU, Host, Opponents
 from spellstack.effects.syntax.parser import Node, Vocabulary
@@ -101,7 +101,7 @@ class Language(Vocabulary):
         elif card_type.bit == definitions.TALENT:
             card.level = node.get("level", 1).number()
             if card.level not in SLOTS_BY_LEVEL:
-                node["level"].fail("a talent's level is 1, 2 or 3")
+                node["level"].reject("a talent's level is 1, 2 or 3")
             card.xp = node.get("xp", 0).number()
             card.school = node["school"].word() if node.has("school") else ""
         if node.has("melt"):
@@ -132,10 +132,11 @@ class Language(Vocabulary):
         cost.check(COST)
         own.cost = read_metals(cost)
         if node.has("recall"):
-            node["recall"].check(PRICE)
-            own.recall = read_metals(node["recall"])
+            recall = node["recall"]
+            recall.check(PRICE)
+            own.recall = read_metals(recall)
             if (own.recall.x >= 0) != (own.cost.x >= 0):
-                node["recall"].fail("a recall cost has an X if, and only if, the cost has one")
+                recall.report("a recall cost has an X if, and only if, the cost has one")
         read = read_costs(cost, YOU, own)
         if card.type_bit & (definitions.EMBER | definitions.SCENARIO) or "unique" in card.keywords:
             read.add(ControlLimits(own), "")
@@ -165,7 +166,7 @@ class Language(Vocabulary):
             return [equip_ability(node)]
         for key in ("equip", "bearer"):
             if node.has(key):
-                node[key].fail('only an artifact with the subtype "weapon" is equipped')
+                node[key].report('only an artifact with the subtype "weapon" is equipped')
         return lore_abilities(node) if card.type_bit == definitions.LORE else []
 
     def scaled(self, node: Node, amount: Amount) -> Amount:
@@ -188,7 +189,9 @@ class Language(Vocabulary):
             and not ends
         ):
             word = "spend" if card.type_bit == definitions.ACTIVE_SPELL else "conclude"
-            node["abilities"].fail(f'it would never end: one ability must have {{"do": "{word}"}}')
+            node["abilities"].report(
+                f'it would never end: one ability must have {{"do": "{word}"}}'
+            )
         lines = ["It enters play quenched."] if own.enters_quenched else []
         if own.cost.x >= 0:
             lines.append(f"It costs {told_price(own.cost)}.")
@@ -211,7 +214,7 @@ def _marker(node: Node, path: str, channel: int) -> Ability:
     return marker
 
 
-def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
     return deck_errors(sections, _LIMITS)
 
 

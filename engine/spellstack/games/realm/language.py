@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast, final
 
-from spellstack.effects.deck_rules import Section, deck_errors
+from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.parser import VERB, Node
@@ -115,7 +115,7 @@ class Language(AdventureLanguage):
         check_abilities(node, card)
         if card.type_bit & _ONLY_MET and card.abilities:
             message = f'nobody holds a card of type {card.info.type}: give it "effects" instead'
-            node.get("abilities", []).fail(message)
+            node.get("abilities", []).report(message)
         expose_to_curses(card)
         count_only_the_best(own)
         for program in node.scope.card.programs.values():
@@ -154,7 +154,7 @@ def _read_meetings(node: Node, card: RealmCard) -> list[str]:
     return lines
 
 
-def check_deck(sections: dict[str, list[Card]]) -> list[tuple[str, str]]:
+def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
     limits = {
         "character": Section(0, 1, types=definitions.CHARACTER),
         "omens": Section(0, MOST_OMENS, types=definitions.ENCOUNTERS | definitions.SPELLS),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY, seat_name
@@ -68,6 +69,7 @@ class Checker(CardChecker):
             "sees": self._sees,
         }
         seat = seat_named(key, self.world.config.players)
+        extension = self.definition.traits.scenario_extension
         if key in facts:
             yield from compare(key, expected, facts[key])
         elif key in checks:
@@ -78,12 +80,10 @@ class Checker(CardChecker):
             yield from self._pile(
                 key, expected, pile[::-1] if zone.arranged else pile, zone.arranged
             )
-        elif (
-            scenario_extension := self.definition.traits.scenario_extension
-        ) is not None and key == scenario_extension.key:
-            if not expected or not shapes.fits(scenario_extension.field, expected):
-                raise Malformed(f"{key}: expected {scenario_extension.field.expected}")
-            yield from scenario_extension.differences(self.world, expected)
+        elif extension is not None and key == extension.key:
+            if not expected or not shapes.fits(extension.field, expected):
+                raise Malformed(f"{key}: expected {extension.field.expected}")
+            yield from extension.differences(self.world, expected)
         elif seat is not None:
             yield from self._player(seat, expected)
         elif "." not in key and "#" not in key and normal(key) not in self.known_cards:
@@ -113,7 +113,7 @@ class Checker(CardChecker):
     def _player(self, seat: int, expected: Any) -> Iterator[str]:
         who, zones = seat_name(seat), player_zones(self.rules)
         cards = {**dict.fromkeys(zones, PILE), **dict.fromkeys(self.fixed_types, CARD)}
-        Shape({**sheet_fields(self.definition), **cards}).check(expected, (who,))
+        STRICT.check(Shape({**sheet_fields(self.definition), **cards}), expected, (who,))
         if not expected:
             raise Malformed(f"{who}: this checks nothing")
         sheet = self.rules.player_values(self.world, seat)

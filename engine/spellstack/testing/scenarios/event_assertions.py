@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Vocabulary
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.kernel.events import KIND_NAMES
@@ -60,7 +61,7 @@ class EventAssertions:
             raise Malformed(f'"{key}" is such as ["melt", {{"kind": "damage", "amount": 3}}]')
         specs = [{"kind": item} if isinstance(item, str) else item for item in expected]
         for at, spec in enumerate(specs):
-            _EVENT.check(spec, (key, at))
+            STRICT.check(_EVENT, spec, (key, at))
         return [{name: self._value(name, value) for name, value in spec.items()} for spec in specs]
 
     def _value(self, key: str, value: Any) -> Any:

@@ -1,6 +1,6 @@
 """The text notation of steps, such as `settle` and `p1 play slag_bolt at p2 paying iron`.
 
-A step that gets through here is well formed. Whether the rules allow it is for `performing.py`.
+A step that gets through here is well formed. Whether the rules allow it is for `step_executor.py`.
 """
 
 import re
@@ -12,7 +12,7 @@ from spellstack.cardfile.catalogue import Entry
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.loading.definition import Definition
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
-from spellstack.text import normal, quoted, unknown
+from spellstack.text import MAX_TEXT, nearest, normal, quoted, unknown, unknown_message
 
 ANSWER_VERBS = ("choose", "order", "discard", "buy", "accept", "decline")
 MOVE = "move"  # An answer too, in a game with a board.
@@ -79,6 +79,11 @@ class Illegal:
 Step = Play | Wait | Expect | Illegal
 
 
+def _refuse_typo(what: str, word: str, known: tuple[str, ...]) -> None:
+    if near := nearest(normal(word[:MAX_TEXT]), known):
+        raise Malformed(unknown_message(what, word, known, near))
+
+
 class Notation:
     """Reads the steps of one game, with its cards."""
 
@@ -98,8 +103,8 @@ class Notation:
                 raise Malformed('"illegal" takes one play as text, such as "p1 melt iron_bar"')
             return Illegal(self._play(raw["illegal"]))
         for key in raw if isinstance(raw, dict) else ():
-            if key not in _KEYS and "did you mean" in (message := unknown("key", key, _KEYS)):
-                raise Malformed(message)
+            if key not in _KEYS:
+                _refuse_typo("key", key, _KEYS)
         raise Malformed('a step is text, or has "expect", "illegal", "repeat" or "timed"')
 
     def _wait(self, word: str) -> Wait | None:
@@ -117,9 +122,8 @@ class Notation:
         who, verb, *others = [*text.casefold().split(), "", ""]
         rest = " ".join(others).strip()
         seat = seat_named(who, self.players)
-        if seat is None and "did you mean" in (message := unknown("step", text, _WAITS)):
-            raise Malformed(message)
         if seat is None:
+            _refuse_typo("step", text, _WAITS)
             raise Malformed(f"cannot read {quoted(text)}: a step is such as {_EXAMPLES}")
         is_own = verb in self.definition.traits.verbs
         verb = verb if is_own else ALIASES.get(verb, verb)

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.mending.entries import Allowance, words_in
 from spellstack.cardfile.problems import Problem, field_name
+from spellstack.cardfile.size_limits import suggestion_budget
+from spellstack.effects.syntax.diagnostics import Diagnostics, limited
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack.game import Game, config_of, stage
 from spellstack.kernel.errors import IllegalOption
@@ -21,12 +22,11 @@ from spellstack.staging.object_names import Malformed
 from spellstack.staging.spec import ScenarioSpec
 from spellstack.state import State
 from spellstack.testing.scenarios.event_assertions import worth_telling
-from spellstack.testing.scenarios.mending import ScenarioMender
 from spellstack.testing.scenarios.runner import ScenarioRunner, Unmet
 from spellstack.testing.scenarios.script import Script
 from spellstack.testing.scenarios.step_executor import Forbidden
 from spellstack.testing.scenarios.validator import Validator
-from spellstack.text import quoted
+from spellstack.text import Budget, quoted, sharing, words_in
 from spellstack_wire.views import CardView, View
 
 RECENT_EVENTS = 12
@@ -53,9 +53,9 @@ class Scenario(ScenarioSpec):
         if not unusable:
             return False
         parts = [self.raw.get(key) for key in ("given", "steps")] if type(self.raw) is dict else []
-        return not self._has_its_props() or not unusable.isdisjoint(words_in(parts))
+        return not self._can_be_staged() or not unusable.isdisjoint(words_in(parts))
 
-    def _has_its_props(self) -> bool:
+    def _can_be_staged(self) -> bool:
         """Whether the cards that every scenario starts with are sound."""
         return self.catalogue.unusable.isdisjoint(words_in(self.definition.traits.scenario_deck))
 
@@ -63,27 +63,23 @@ class Scenario(ScenarioSpec):
         """A state at its `given`. Its own options go over those that are passed."""
         return stage(self, options, record)
 
-    def problems(self, allowance: Allowance | None = None) -> list[Problem]:
+    def problems(self, suggestions: Budget | None = None) -> list[Problem]:
         """What is wrong with it, as far as can be told without taking its steps."""
-        mender = ScenarioMender(self.raw, self._outline, allowance, self.catalogue.unusable)
-        errors = mender.run().errors
-        if mender.result is not None:
-            players, script = mender.result
-            if not mender.is_sound:  # A player may have been left out.
-                players = self.definition.rules.players[-1]
+        diagnostics = Diagnostics(self.catalogue.unusable)
+        lenient = altered(self, diagnostics=diagnostics)
+        players = self.definition.rules.players[-1]  # After a mistake, one may have been left out.
+        with sharing(suggestions or suggestion_budget()):
+            if self._can_be_staged():
+                with diagnostics:
+                    players = lenient._stage({}, False, work_limit=CHECKING_WORK).game.players
+            script = Script(lenient.part("steps", []), diagnostics)
             cards = ChainMap[str, Any](self.catalogue.cards, self.catalogue.declared)
-            vetter = Validator(self.definition, players, cards)
-            for error in vetter.faults(script.written):
-                if mender.is_as_written(place := mender.patched.trace(error.path)):
-                    errors.append(CardError(place, error.message))
-        return self.file.problems(self.path, errors)
-
-    def _outline(self, raw: Any) -> tuple[int, Script]:
-        scenario = self if raw is self.raw else altered(self, raw=raw)
-        players = self.definition.rules.players[-1]
-        if self._has_its_props():
-            players = scenario._stage({}, False, work_limit=CHECKING_WORK).game.players
-        return players, Script(scenario.part("steps", []))
+            in_steps = [
+                CardError(diagnostics.as_written(error.path), error.message)
+                for error in Validator(self.definition, players, cards).faults(script.written)
+                if not diagnostics.is_invalid(error.path)
+            ]
+        return self.file.problems(self.path, limited(diagnostics.errors) + in_steps)
 
     def run(self) -> Failure | None:
         return self.direct()[1]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.events import KIND_NAMES
-from spellstack.text import normal, unknown
 
 MAX_STEPS = 500_000
 
@@ -25,7 +25,8 @@ class Script:
     `per` is the kind of event that a benchmark counts; empty for items that leave the stack.
     """
 
-    def __init__(self, steps: Sequence[Any]) -> None:
+    def __init__(self, steps: Sequence[Any], diagnostics: Diagnostics = STRICT) -> None:
+        self._diagnostics = diagnostics
         self.lines: list[Line] = []
         self.written: list[Line] = []  # Each once, even if it is repeated no times.
         self.per = ""
@@ -39,27 +40,32 @@ class Script:
                 self._add_repeat(raw, (*path, at))
             elif isinstance(raw, dict) and "timed" in raw:
                 if is_repeated:
-                    raise CardError((*path, at), 'put the "repeat" inside the "timed" part')
+                    self._refuse((*path, at), 'put the "repeat" inside the "timed" part')
                 self._add_timed(raw, (*path, at))
             else:
                 self.lines.append(Line((*path, at), raw))
                 self.written.append(self.lines[-1])
 
+    def _refuse(self, path: Path, message: str) -> None:
+        self._diagnostics.add(CardError(path, message))
+
     def _add_repeat(self, raw: dict[str, Any], path: Path) -> None:
-        _REPEAT.check(raw, path)
+        raw = self._diagnostics.check(_REPEAT, raw, path)
         start = len(self.lines)
         self._add(raw["steps"], (*path, "steps"), is_repeated=True)
         if start + (len(self.lines) - start) * raw["repeat"] > MAX_STEPS:
-            raise CardError((*path, "repeat"), f"a scenario can take at most {MAX_STEPS} steps")
-        self.lines[start:] = self.lines[start:] * raw["repeat"]
+            self._refuse((*path, "repeat"), f"a scenario can take at most {MAX_STEPS} steps")
+        else:
+            self.lines[start:] = self.lines[start:] * raw["repeat"]
 
     def _add_timed(self, raw: dict[str, Any], path: Path) -> None:
-        _TIMED.check(raw, path)
+        raw = self._diagnostics.check(_TIMED, raw, path)
         if self._marked is not None:
-            raise CardError(path, 'a scenario can have only one "timed" part')
-        self.per = normal(raw.get("per", ""))
-        if self.per and self.per not in KIND_NAMES:
-            raise CardError((*path, "per"), unknown("kind of event", raw["per"], KIND_NAMES))
+            self._refuse(path, 'a scenario can have only one "timed" part')
+        if "per" in raw:
+            self.per = self._diagnostics.key_of(
+                KIND_NAMES, "kind of event", raw["per"], (*path, "per")
+            )
         start, self._marked = len(self.lines), range(0)
         self._add(raw["timed"], (*path, "timed"), is_repeated=False)
         self._marked = range(start, len(self.lines))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
@@ -98,7 +99,7 @@ class Validator:
             raise Malformed(f"expected an object with some of: {', '.join(self.player.fields)}")
         for key, value in expected.items():
             with self._noting((*path, key)):
-                self.player.check({key: value}, path)
+                STRICT.check(self.player, {key: value}, path)
                 list(values_in(self.rules, {key: value}, path))
                 if self.piles.get(key) is CARD:
                     self._card((*path, key), value)

@@ -9,6 +9,7 @@ from spellstack.cardfile.decklist import is_plain_list
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import CardError, Shape
 from spellstack.kernel.versions import why_unreadable
 from spellstack.loading.setups import deck_argument, is_path
@@ -57,7 +58,7 @@ def read_entrants(path: Path, decks: Decks) -> list[Entrant]:
     entrants: list[Entrant] = []
     for index, raw in enumerate(file.value["entrants"]):
         try:
-            ENTRANT.check(raw, ())
+            STRICT.check(ENTRANT, raw, ())
             entrants.append(_entrant(raw, path.parent, decks, entrants))
         except CardError as error:
             problems.append(file.problem(("entrants", index, *error.path), error.message))
@@ -70,7 +71,7 @@ def _check_outline(value: Any) -> None:
     version = value.get("format") if isinstance(value, dict) else None
     if type(version) is int and (why := why_unreadable("this file", version, FORMAT)):
         raise CardError(("format",), why)
-    FILE.check(value, ())
+    STRICT.check(FILE, value, ())
     if not 2 <= (count := len(value["entrants"])) <= MOST_ENTRANTS:
         raise CardError(("entrants",), f"expected 2 to {MOST_ENTRANTS} entrants, not {count}")
 

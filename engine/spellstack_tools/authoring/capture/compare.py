@@ -4,7 +4,6 @@ from typing import Any
 
 import msgspec
 
-from spellstack.cardfile.mending.entries import words_in
 from spellstack.effects.abilities import assembly
 from spellstack.game import catalogue_of
 from spellstack.kernel.savefile import SavedFrame, SavedObject
@@ -12,6 +11,7 @@ from spellstack.kernel.serializer import END, Serializer
 from spellstack.kernel.world import World
 from spellstack.loading.definition import Definition
 from spellstack.staging.names import common_zones
+from spellstack.text import words_in
 
 X = "cost:x"
 _OF_THE_PLAY = ("", "cost", *assembly.FIELDS)  # The keys of a card under which its play is written.

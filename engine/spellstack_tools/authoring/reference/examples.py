@@ -64,6 +64,7 @@ def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -
         for card in _cards(definition, body, place, json.loads(text)):
             with suppress(CardError):
                 compiled, _ = read_card(card, _symbols(definition.catalogue))
+                assert compiled is not None
                 return Example(place, text, card, compiled)
     return None
 

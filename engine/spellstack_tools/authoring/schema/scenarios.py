@@ -132,7 +132,7 @@ def _common(definition: Definition, pile: Schema) -> dict[str, Schema]:
 
 
 def _extension(definition: Definition) -> dict[str, Schema]:
-    fields = names.scenery_field(definition)
+    fields = names.extension_field(definition)
     return {key: described({"type": "object"}, field.about) for key, field in fields.items()}
 
 

@@ -1,7 +1,6 @@
 """Works out what a sheet does to some card files, and checks the result before any is written."""
 
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,10 +11,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from spellstack.cardfile.card_loader import load_cards
+from spellstack.cardfile.card_loader import DuplicateId, load_cards
 from spellstack.cardfile.files import FORMAT, SECTIONS, CardFile, Paths, files_in
 from spellstack.cardfile.jsonfile import JsonFile
-from spellstack.cardfile.problems import CardFileError, Problem, field_name, in_order
+from spellstack.cardfile.problems import CardFileError, Problem, cause_of, field_name, in_order
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.loading.setups import read_files
@@ -255,7 +254,7 @@ class Importer:
                 files[file.name] = pending, file
             except CardFileError as error:
                 self.problems += [
-                    self._sheet.at_field(pending.file_row, problem.field, problem.message)
+                    self._sheet.at_field(pending.file_row, problem, problem.message)
                     if pending.file_row
                     else Problem(self._sheet.name, problem.message)
                     for problem in error.problems
@@ -290,17 +289,18 @@ class Importer:
         def entry_at(line: int) -> tuple[str, int]:
             return starts[max(bisect_right(lines, line) - 1, 0)][1:]
 
-        def where(found: re.Match[str]) -> str:
-            entry = entry_at(int(found[1]))
+        def where(entry: tuple[str, int]) -> str:
             if parsed := pending.parsed_rows.get(entry):
                 return f"row {parsed.row.number}"
             return f"{file.name}:{(pending.old or file).line_of(entry)}"
 
         for problem in problems:
             entry = entry_at(problem.line or 0)
-            message = re.sub(rf"{re.escape(file.name)}:(\d+)$", where, problem.message)
+            message, cause = problem.message, cause_of(problem)
+            if isinstance(cause, DuplicateId) and cause.file is file:
+                message = cause.message_for(where(entry_at(file.line_of(cause.entry))))
             if parsed := pending.parsed_rows.get(entry):
-                yield self._sheet.at_field(parsed, problem.field, message)
+                yield self._sheet.at_field(parsed, problem, message)
             else:
                 at_entry = (pending.old or file).problem(entry, message)
                 yield replace(at_entry, field=problem.field)

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spellstack.cardfile.files import SECTIONS
-from spellstack.cardfile.problems import CardFileError, Problem, field_name
+from spellstack.cardfile.problems import CardFileError, Problem, cause_of, field_name
 from spellstack.cardfile.textfile import decode
+from spellstack.effects.syntax.shapes import MISSING_KEY, UNKNOWN_KEY, CardError
 from spellstack.kernel.versions import why_unreadable
 from spellstack.text import MAX_TEXT, normal, quoted, unknown
 from spellstack_tools.authoring.sheet import cells, workbook
@@ -95,18 +96,20 @@ class Spreadsheet:
         headings = {field_name(path) or "": name for path, name in reader.headings.items()}
         return ParsedRow(row, reader.raw, headings)
 
-    def at_field(self, parsed: ParsedRow, field: str | None, message: str) -> Problem:
-        """A problem at the cell that a field of the entry came from."""
-        headings = _headings_for(parsed, field or "", message)
+    def at_field(self, parsed: ParsedRow, problem: Problem, message: str) -> Problem:
+        """A problem of an entry, moved to the cell that its field came from."""
+        field, cause = problem.field, cause_of(problem) or CardError((), "")
+        is_missing = cause.kind == MISSING_KEY and not field
+        headings = [cause.word] if is_missing else _headings_for(parsed, field or "")
         heading = next((heading for heading in headings if heading in self._columns), None)
-        if heading == field and message.startswith("unknown key"):
+        if heading == field and cause.kind == UNKNOWN_KEY:
             message += f' (a column that is not to be read is headed "({heading})")'
         within = f"{field}: " if field and heading in (JSON, None) else ""
         return self.at_cell(parsed.row, heading, within + message)
 
     def heading_for(self, parsed: ParsedRow, field: str) -> str | None:
         """That of the cell which holds a field, or did until it was emptied."""
-        headings = (field, *_headings_for(parsed, field, ""))
+        headings = (field, *_headings_for(parsed, field))
         return next((heading for heading in headings if heading in self._columns), None)
 
     def at_cell(self, row: Row, heading: str | None, message: str) -> Problem:
@@ -255,10 +258,8 @@ def _heading(cell: str) -> str:
     return "kind" if _KIND.fullmatch(heading) else heading
 
 
-def _headings_for(parsed: ParsedRow, field: str, message: str) -> Iterator[str]:
+def _headings_for(parsed: ParsedRow, field: str) -> Iterator[str]:
     """The likeliest first."""
-    if not field and (missing := re.match(r'"(\w+)" is missing', message)):
-        yield missing[1]
     for end in reversed([*(found.start() for found in re.finditer(r"[.\[]", field)), len(field)]):
         if field[:end] in parsed.headings:
             yield parsed.headings[field[:end]]

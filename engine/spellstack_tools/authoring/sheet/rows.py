@@ -170,12 +170,17 @@ class RowReader:
             if (part := JSON_PART.fullmatch(heading))
         )
         text = "".join(c.removeprefix(_CONTINUED).removesuffix(_CONTINUED) for _, c in parts)
-        text = _MARK.sub(lambda found: f'"{_NONCE}{found[1]}"' if found[1] else found[0], text)
+
+        def parse(mark: str) -> JsonFile:
+            marked = _MARK.sub(lambda found: f'"{mark}{found[1]}"' if found[1] else found[0], text)
+            return JsonFile(JSON, marked or "{}")
+
         try:
-            source = JsonFile(JSON, text or "{}")
+            parse("#")  # An error quotes the text, so it must be as its author knows it.
         except CardFileError as error:
-            self._fail(JSON, error.problems[0].message.replace(_NONCE, "#"))
+            self._fail(JSON, error.problems[0].message)
             return
+        source = parse(_NONCE)
         if not isinstance(source.value, dict):
             self._fail(JSON, 'expected an object, such as {"effects": [...]}')
             return

@@ -117,6 +117,6 @@ def read_bonuses(node: Node, stats: Iterable[str]) -> list[Abilities]:
 def check_abilities(node: Node, card: Card) -> None:
     where = node.get("abilities", [])
     if card.discard_abilities:
-        where.fail('the discards are nobody\'s, so "while_in" could never work')
+        where.report('the discards are nobody\'s, so "while_in" could never work')
     if card.info.type == "active_spell" and where.value and "spend" not in node.scope.card.verbs:
-        where.fail('it would never end: one ability must have {"do": "spend"}')
+        where.report('it would never end: one ability must have {"do": "spend"}')

@@ -33,7 +33,7 @@ class TakeUse(Requirement):
 class Wait(Effect):
     def __init__(self, node: Node) -> None:
         if node.scope.card.type != "active_spell" or node.scope.outer is not None:
-            node["do"].fail('"wait" belongs in the modes or effects of an active spell')
+            node["do"].report('"wait" belongs in the modes or effects of an active spell')
         super().__init__(node.where(), f"{node.scope.itself.first} waits as an active spell")
         self.slot: i64 = node.local("waits", 0)
 

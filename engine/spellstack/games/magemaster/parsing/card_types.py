@@ -132,13 +132,13 @@ def read_keys(node: Node, card: MageCard) -> None:
         for shop in node.get("sold_at", []).items()
     ]
     if card.sold_at and not node.has("price"):
-        node["sold_at"].fail('"price" is missing: a card that is sold needs one')
+        node["sold_at"].report('"price" is missing: a card that is sold needs one')
     if node.has("slot"):
         card.slot = node["slot"].look_up({slot: slot for slot in SLOTS}, "slot")
     if node.has("uses"):
         card.uses = from_to(node["uses"], 1, shapes.MAX_NUMBER)
         if card.slot:
-            node["uses"].fail('a consumable needs no equipping, so it has no "slot" (G19)')
+            node["uses"].report('a consumable needs no equipping, so it has no "slot" (G19)')
     if node.has("role"):
         card.role = node["role"].look_up({role: role for role in ROLES}, "role")
     if node.has("ingredient"):
@@ -153,7 +153,7 @@ def read_keys(node: Node, card: MageCard) -> None:
 
 def is_x(node: Node) -> bool:
     if isinstance(node.value, str) and node.word() != "x":
-        node.fail('expected a whole number, or "x"')
+        node.reject('expected a whole number, or "x"')
     return isinstance(node.value, str)
 
 

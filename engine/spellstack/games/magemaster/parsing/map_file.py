@@ -5,6 +5,7 @@ from typing import Any
 
 from spellstack.cardfile.components import Component
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import CardError, Field, Shape
 from spellstack.games.magemaster.board.hex_map import HexMap
 from spellstack.games.magemaster.board.terrain import BY_SIGN, SITE
@@ -32,7 +33,7 @@ SHAPE = Shape(
 
 
 def read_map(raw: Any, cards: Mapping[str, Card]) -> HexMap:
-    SHAPE.check(raw, ())
+    STRICT.check(SHAPE, raw, ())
     rows = ["".join(row.split()) for row in raw["rows"]]
     _check_size(rows)
     _refuse(_row_faults(rows))

@@ -72,7 +72,7 @@ class Morph(Effect):
     def __init__(self, node: Node) -> None:
         self.card = node["card"].card_id()
         if node.symbols.card_types[self.card] != "metamancer":
-            node["card"].fail("a Metamancer can morph only into a card of type metamancer")
+            node["card"].report("a Metamancer can morph only into a card of type metamancer")
         self.health = node["health"].amount() if node.has("health") else None
         text = f"morph into {node.symbols.card_names[self.card]}"
         if self.health is not None:

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.rules import rules_of
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
 from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, PLAYERS, Costs
 from spellstack.effects.syntax.scope import CardNotes, Scope
@@ -82,7 +83,7 @@ class Tauntable(Criterion):
 
 
 def _body(program: Program, vocabulary: Vocabulary, raw: dict[str, Any]) -> Body:
-    notes = CardNotes("", "it", "creature", [])
+    notes = CardNotes("", "it", "creature", STRICT)
     notes.locals = program.locals
     return Body(Node(raw, (), Scope(notes), Symbols(vocabulary, {}, {}, {})))
 

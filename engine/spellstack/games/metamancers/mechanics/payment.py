@@ -50,7 +50,7 @@ def read_metals(node: Node) -> Metals:
         amount = node.get(word, 0)
         if isinstance(amount.value, str):
             if amount.word() != "x" or x >= 0:
-                amount.fail('expected a whole number, or for one metal only "x"')
+                amount.reject('expected a whole number, or for one metal only "x"')
             x = len(amounts)
         amounts.append(0 if x == len(amounts) else amount.number())
     return Metals(amounts[:METAL_COUNT], amounts[METAL_COUNT], x)

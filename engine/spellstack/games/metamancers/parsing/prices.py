@@ -41,7 +41,7 @@ def read_melt(node: Node, card: MetaCard) -> None:
     node.check(MELT)
     card.melt = read_metals(node)
     if card.melt.any > MAX_ANY_MELT:
-        node["any"].fail(f'a melt value may have at most {MAX_ANY_MELT} of "any"')
+        node["any"].reject(f'a melt value may have at most {MAX_ANY_MELT} of "any"')
     if card.melt.total == 0:  # M11
         return
     card.melt_limit = definitions.CARD_MELT

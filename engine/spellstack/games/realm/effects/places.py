@@ -122,7 +122,7 @@ def _teleport(node: Node) -> Effect:
     op: Op
     if node.has("feature"):
         if node.has("to"):
-            node["to"].fail('give "to" or "feature", not both')
+            node["to"].report('give "to" or "feature", not both')
         op = GoToFeature(node, travellers.one)
         goal = f"the hex of the {node.symbols.card_names[node['feature'].word()]}"
     else:
@@ -165,7 +165,7 @@ class Relocate(Effect):
 class MoveCardsAway(EffectOnCards):
     def __init__(self, node: Node) -> None:
         if node.has("who"):
-            node["who"].fail('give "who" or "on", not both')
+            node["who"].report('give "who" or "on", not both')
         super().__init__(node, HARM)
         self.text = f"move {self.on.text} to a random adjacent hex"
 
@@ -182,6 +182,8 @@ def _move_away(node: Node) -> Effect:
 def _next_move(node: Node) -> Effect:
     """A delayed ability that offers to replace the roll."""
     clause = node["effects"].within(node.scope.inner()).effects().clause
+    if node.diagnostics.failed:  # To read them again would report their mistakes twice.
+        return Effect(node.where(), clause)
     offer = {"do": "may", "effects": [{"do": "prevent"}, *node["effects"].value]}
     waiting = {"before": "move", "by": "you", "effects": [offer]}
     delay = Delay(node.having({"do": "delay", "ability": waiting}))
@@ -195,7 +197,7 @@ def _next_move(node: Node) -> Effect:
 
 def _check_meeting(node: Node) -> None:
     if node.path[0] not in ("effects", "elsewhere") or "spell" in node.scope.card.type:
-        node["do"].fail(f'"{node["do"].word()}" belongs in the effects of a card that is met')
+        node["do"].report(f'"{node["do"].word()}" belongs in the effects of a card that is met')
 
 
 def _is_encountering(world: World, seat: i64) -> bool:

@@ -89,7 +89,9 @@ def _heal(node: Node) -> Effect:
         return Heal(node)
     for key in ("amount", "on"):
         if node.has(key):
-            node[key].fail(f'healing at a price has no "{key}": you buy as many lives as you like')
+            node[key].report(
+                f'healing at a price has no "{key}": you buy as many lives as you like'
+            )
     healing = BuyHealing(node)
     return Block(f"heal at {healing.price} gold a life", [healing])
 
@@ -101,7 +103,7 @@ class Buy(Choice):
         self.is_repeated = node.flag("any_number")
         wares = node["wares"]
         if not wares.value:
-            wares.fail("expected at least one card and its price")
+            wares.report("expected at least one card and its price")
         self.cards = [
             card_named(wares[key].having(key), BELONGINGS, "object or follower")
             for key in wares.value
@@ -199,7 +201,7 @@ class Report(Effect):
 
     def __init__(self, node: Node) -> None:
         if node.scope.card.type == "quest":
-            node["do"].fail("a quest cannot report on itself")
+            node["do"].report("a quest cannot report on itself")
         super().__init__(node.where(), "report on your quest")
 
     def run(self, world: World, frame: Frame) -> None:

@@ -67,14 +67,14 @@ class RollOnTable(Op):
             if name.origin == LOOP:
                 self.each = name.slot
 
-    def add_row(self, node: Node, key: str) -> Row:
-        row = Row(node, key)
+    def add_row(self, node: Node) -> Row:
+        row = Row(node, str(node.path[-1]))
         for other in self.rows:
             if row.least <= other.most and other.least <= row.most:
-                node.fail(f"this row overlaps the one for {other.text}")
+                node.report(f"this row overlaps the one for {other.text}")
         highest = self.dice * FACES
         if self.minus is None and (row.most < self.dice or row.least > highest):
-            node.fail(f"this never comes up: the results go from {self.dice} to {highest}")
+            node.report(f"this never comes up: the results go from {self.dice} to {highest}")
         self.rows.append(row)
         return row
 
@@ -103,16 +103,16 @@ class RollOnTable(Op):
 def _table(node: Node) -> Effect:
     roll = RollOnTable(node)
     if not node["rows"].value:
-        node["rows"].fail("expected at least one row")
+        node["rows"].report("expected at least one row")
     branches: list[list[Op]] = []
     clauses: list[str] = []
     for key in node["rows"].value:
-        row = roll.add_row(node["rows"][key], key)
+        row = node["rows"][key].attempt(roll.add_row)
         effects = node["rows"][key].expect(shapes.EFFECTS).effects()
         branches.append(effects.ops)
-        clauses.append(
-            f"on {row.text}, {_enclosed(effects.clause) if effects.ops else 'nothing happens'}"
-        )
+        if row is not None:
+            outcome = _enclosed(effects.clause) if effects.ops else "nothing happens"
+            clauses.append(f"on {row.text}, {outcome}")
     if node.has("else"):
         otherwise = node["else"].effects()
         roll.rows.insert(0, Row(node, "0 or more"))  # Any later row takes its place.

@@ -183,11 +183,11 @@ def _read_feature(node: Node, card: RealmCard, copies: int) -> None:
             "cost_elsewhere",
         ):
             if node.has(key):
-                node[key].fail(f'"hex" is missing: only a counter can have "{key}"')
+                node[key].report(f'"hex" is missing: only a counter can have "{key}"')
         card.is_dwelling = node.flag("dwelling")
         return
     if node.has("dwelling"):
-        node["dwelling"].fail("a counter is a dwelling if it stands in one clearing of a valley")
+        node["dwelling"].report("a counter is a dwelling if it stands in one clearing of a valley")
     card.copies[node["hex"].look_up(COUNTERS, "kind of hex").name] = copies
     card.hex = node["hex"].word()
     card.prefers_lowest = node.flag("lowest")
@@ -202,7 +202,7 @@ def _read_feature(node: Node, card: RealmCard, copies: int) -> None:
         card.cost_elsewhere = from_to(node["cost_elsewhere"], 1, FACES)
     for key in ("lowest", "elsewhere", "cost_elsewhere"):
         if node.has(key) and not card.clearing:
-            node[key].fail(f'"clearing" is missing: a feature of a whole hex cannot have "{key}"')
+            node[key].report(f'"clearing" is missing: a feature of a whole hex cannot have "{key}"')
 
 
 def printed_keys(card: RealmCard) -> dict[str, int]:

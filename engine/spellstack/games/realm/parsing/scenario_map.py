@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from spellstack.effects.syntax.diagnostics import Diagnostics
 from spellstack.effects.syntax.shapes import CardError, Field
 from spellstack.games.adventure.hexes import hex_names
 from spellstack.games.adventure.pawns import place_of
@@ -39,10 +40,13 @@ def _read(world: World, name: str, text: str) -> tuple[int, str | None, str | No
     return hexes[normal(name)], cell and cell.upper(), rotation, side and side.lower()
 
 
-def _lay(world: World, raw: dict[str, str]) -> None:
+def _lay(world: World, raw: dict[str, str], diagnostics: Diagnostics) -> None:
     """Once any tile is given a hex, only those that are given one lie on the table."""
     every = range(len(tiles_of(world).tiles))
-    lies = {name: _read(world, name, text) for name, text in raw.items()}
+    lies = {}
+    for name, text in raw.items():
+        with diagnostics:
+            lies[name] = _read(world, name, text)
     is_new = any(cell for _, cell, _, _ in lies.values())
     cells = [NOBODY if is_new else layout.cell_of(world, tile) for tile in every]
     rotations = [0 if is_new else layout.rotation_of(world, tile) for tile in every]
@@ -50,11 +54,12 @@ def _lay(world: World, raw: dict[str, str]) -> None:
     for name, (tile, cell, rotation, side) in lies.items():
         if cell:
             if _CELLS.index(cell) in cells:
-                raise CardError((name,), f"another tile lies at {cell}")
+                diagnostics.add(CardError((name,), f"another tile lies at {cell}"))
             cells[tile], rotations[tile] = _CELLS.index(cell), int(rotation or 0)
         if side:
             sides[tile] = _SIDES.index(side)
-    world.layout = layout.make_layout(cells, rotations, sides)
+    if not diagnostics.failed:
+        world.layout = layout.make_layout(cells, rotations, sides)
 
 
 def _stand_features(world: World) -> None:
@@ -75,8 +80,10 @@ def _stand_features(world: World) -> None:
     update_features(world)
 
 
-def stage(world: World, raw: Any) -> None:
-    _lay(world, raw)
+def stage(world: World, raw: Any, diagnostics: Diagnostics) -> None:
+    _lay(world, raw, diagnostics)
+    if diagnostics.failed:
+        return
     _stand_features(world)
     for seat in range(world.config.players):
         update_curse(world, seat, place_of(world, seat))

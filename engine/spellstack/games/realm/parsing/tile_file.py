@@ -5,6 +5,7 @@ from typing import Any
 
 from spellstack.cardfile.components import Component
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
 from spellstack.games.adventure.hexes import COMPASS
 from spellstack.games.realm.board import tiles
@@ -81,7 +82,7 @@ SHAPE = Shape(
 
 
 def read_tiles(raw: Any, cards: Mapping[str, Card]) -> TileSet:
-    SHAPE.check(raw, ())
+    STRICT.check(SHAPE, raw, ())
     if not 1 <= len(raw["hexes"]) <= COLUMNS * ROWS:
         message = f"there is room for 1 to {COLUMNS * ROWS} hexes, not {len(raw['hexes'])}"
         raise CardError(("hexes",), message)
@@ -119,11 +120,11 @@ def _word(raw: str, path: Path, what: str, known: Mapping[str, object]) -> str:
 
 
 def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
-    TILE.check(raw, path)
+    STRICT.check(TILE, raw, path)
     kind = _word(raw["kind"], (*path, "kind"), "kind of hex", COUNTERS)
     terrain = _read_terrain(raw, path, FACES)
-    GREEN_SIDE.check(raw["green"], (*path, "green"))
-    ENCHANTED_SIDE.check(raw["enchanted"], (*path, "enchanted"))
+    STRICT.check(GREEN_SIDE, raw["green"], (*path, "green"))
+    STRICT.check(ENCHANTED_SIDE, raw["enchanted"], (*path, "enchanted"))
     sides = [_read_side(name, raw[name], (*path, name), terrain) for name in ("green", "enchanted")]
     _read_regions(sides[1], raw["enchanted"]["region"], (*path, "enchanted", "region"), terrain)
     green, enchanted = (_edges_of(side) for side in sides)
@@ -140,7 +141,7 @@ def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
 
 
 def _read_side_board(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
-    SIDE_BOARD.check(raw, path)
+    STRICT.check(SIDE_BOARD, raw, path)
     kind = _word(raw["kind"], (*path, "kind"), "kind of side board", SIDE_BOARDS)
     terrain = _read_terrain(raw, path, tiles.MAX_NUMBER)
     side = _read_side("", raw, path, terrain)
