@@ -13,7 +13,7 @@ from spellstack.effects.syntax.shapes import Shape
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.testing.card_suite import Suite
 from spellstack_tools.authoring.reference import reference_for
-from spellstack_tools.authoring.reference.examples import first_that_suits
+from spellstack_tools.authoring.reference.examples import first_valid_example
 from spellstack_tools.authoring.reference.tables import TABLES
 from spellstack_tools.authoring.schema import schema_for, schema_text
 from spellstack_tools.cli.main import main
@@ -117,7 +117,7 @@ def test_it_accepts_the_files_of_a_game_from_outside():
 def test_it_accepts_every_example_of_the_reference(game):
     definition = find_game(game)
     rows = [(table.place, row) for table in TABLES.values() for row in table.rows(definition)]
-    examples = [first_that_suits(definition, place, row.examples) for place, row in rows]
+    examples = [first_valid_example(definition, place, row.examples) for place, row in rows]
     cards = [example.card for example in examples if example]
     assert len(cards) > 80
     assert faults({"format": 1, "cards": cards}, game) == []

@@ -12,8 +12,8 @@ from spellstack.loading.registry import find_game
 from spellstack.testing.scenarios.scenario import scenarios_in
 from spellstack_tools.authoring.reference.examples import (
     CARD_ID,
-    first_that_suits,
-    mortal_type,
+    creature_type,
+    first_valid_example,
     plain_card,
 )
 from spellstack_tools.authoring.reference.tables import TABLES
@@ -47,7 +47,7 @@ def spell(card_id, *effects, **keys):
 
 def props(definition):
     """Free cards that between them cause every event."""
-    body, aimed = mortal_type(definition), {"at": "any"}
+    body, aimed = creature_type(definition), {"at": "any"}
     quick = {"keywords": "prior"} if "prior" in definition.vocabulary.keywords else {}
     every, stop_it = {"all": "creature"}, {"do": "counter", "on": "event.what"}
     return [
@@ -139,7 +139,7 @@ def does_something(game, example, seed):
 @pytest.mark.parametrize("row", ROWS)
 def test_an_example_does_something_in_a_game(row):
     game, place, texts = ROWS[row]
-    example = first_that_suits(find_game(game), place, texts)
+    example = first_valid_example(find_game(game), place, texts)
     if row.removeprefix(f"{game} ") in USELESS.get(game, ()):
         assert example is None
     else:
@@ -149,13 +149,15 @@ def test_an_example_does_something_in_a_game(row):
 
 def test_each_of_mage_masters_words_has_an_example_that_compiles():
     game = find_game("magemaster")
-    rows = [row for place, row in ADVENTURE_ROWS if not first_that_suits(game, place, row.examples)]
+    rows = [
+        row for place, row in ADVENTURE_ROWS if not first_valid_example(game, place, row.examples)
+    ]
     assert [row.label for row in rows] == ["`in`", "a name"]  # Theirs need a deck, or an X.
 
 
 def test_an_example_that_does_nothing_would_be_caught():
     for place, text in ("verb", '{"do": "draw", "amount": 0}'), ("amount", "0"):
-        example = first_that_suits(find_game("astral"), place, [text])
+        example = first_valid_example(find_game("astral"), place, [text])
         assert not any(does_something("astral", example, seed) for seed in range(3))
 
 
@@ -163,6 +165,6 @@ def test_every_example_suits_some_game():
     unused = {(place, text) for _, place, texts in ROWS.values() for text in texts}
     adventure = [("magemaster", place, row.examples) for place, row in ADVENTURE_ROWS]
     for game, place, texts in [*ROWS.values(), *adventure]:
-        if example := first_that_suits(find_game(game), place, texts):
+        if example := first_valid_example(find_game(game), place, texts):
             unused.discard((place, example.text))
     assert unused == set()

@@ -12,7 +12,7 @@ from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Obj
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.state import world_of
-from spellstack_tools.authoring.reference.examples import first_that_suits
+from spellstack_tools.authoring.reference.examples import first_valid_example
 from spellstack_tools.authoring.reference.tables import TABLES
 
 ENGINE = Path(__file__).parents[3] / "engine"
@@ -72,7 +72,7 @@ def _example_cards(game):
     """One for each word of the card language, since the built-in cards do not use them all."""
     for each in TABLES.values():
         for row in each.rows(game):
-            if example := first_that_suits(game, each.place, row.examples):
+            if example := first_valid_example(game, each.place, row.examples):
                 yield example.compiled
 
 

@@ -10,28 +10,29 @@ TITLE = "# The card language of"
 REFERENCE_FILE = Kind("a reference by cards schema", lambda path: read_text(path).startswith(TITLE))
 
 _OPENING = """\
-In a list of keys, those in **bold** are required. In the examples, `victim` is a target in play
-and `it` is one on the stack. A word with no example may be of no use in this game.
+Keys in **bold** are required. In the examples, `victim` is a target in play and `it` is a target
+on the stack. A word with no example may be of no use in this game.
 """
+# Each section's title, its first sentence, and its tables.
 _SECTIONS = {
     "Card types": ("A card has an `id`, a `name`, a `type` and that type's keys.", ["types"]),
-    "Targets": (
-        "`targets` gives each target a name and a filter, with these keys too.",
-        ["targets"],
+    "Targets": ("A target has a name and a filter, which may have these keys.", ["targets"]),
+    "Verbs": ("Unless you give them, `who` is you and `amount` is 1.", ["verbs"]),
+    "Selectors": ("Keys such as `on` and `who` take a selector.", ["selectors"]),
+    "Filters": (
+        "A filter is a kind, a list of kinds, or an object with `is`.",
+        ["filters", "kinds", "words"],
     ),
-    "Verbs": ("Unless it is given, `who` is you and `amount` is 1.", ["verbs"]),
-    "Selectors": ("An effect's `on`, `who` and the like take one.", ["selectors"]),
-    "Filters": ("A kind, a list of kinds, or an object with `is`.", ["filters", "kinds", "words"]),
-    "Amounts": ("An effect's numbers take one.", ["amounts"]),
+    "Amounts": ("An amount is a number, which may be worked out.", ["amounts"]),
     "Attributes": ("`modify` changes a stat. `gain` and `lose` change a resource.", ["attributes"]),
-    "Conditions": ("An `if` takes one.", ["conditions"]),
+    "Conditions": ("The key `if` takes a condition.", ["conditions"]),
     "Abilities": ("An ability works while its card is in play.", ["abilities"]),
     "Events": (
-        "`before` works on †, and ‡ have an `event.amount`. Add `effects` to an example to use it.",
+        "† allows `before`, and ‡ has an `event.amount`. Add `effects` to an example to use it.",
         ["events"],
     ),
     "Costs": ("A card, an activated ability and `may` take a `cost`.", ["costs"]),
-    "Keywords": ("They go in a card's `keywords`.", ["keywords"]),
+    "Keywords": ("A card lists its keywords in `keywords`.", ["keywords"]),
 }
 
 

@@ -1,4 +1,4 @@
-"""Builds a card around an example from the definitions, to learn whether it suits a game."""
+"""Finds an example of a word that is valid in a game, by compiling a card built around it."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -17,14 +17,14 @@ from spellstack.loading.definition import Definition
 Json = dict[str, Any]
 
 CARD_ID = "example"
-PROOF = [{"do": "roll", "as": "proof"}]  # It shows in a game's events, and changes nothing.
-_HUNT = {"do": "choose_type", "subtypes": ["golem", "demon"], "as": "hunted"}
-_ENDING = {"as": "leave", "what": "self", "effects": [{"do": "spend"}]}
+_MARKER = [{"do": "roll", "as": "marker"}]  # It shows in a game's events, and changes nothing.
+_CHOOSE_TYPE = {"do": "choose_type", "subtypes": ["golem", "demon"], "as": "hunted"}
+_SPEND_SELF = {"as": "leave", "what": "self", "effects": [{"do": "spend"}]}
 
 
 def _for_each(things: Any) -> list[Json]:
-    first = [_HUNT] if isinstance(things, dict) and "chosen_type" in things else []
-    return [*first, {"do": "for_each", "of": things, "as": "thing", "effects": PROOF}]
+    first = [_CHOOSE_TYPE] if isinstance(things, dict) and "chosen_type" in things else []
+    return [*first, {"do": "for_each", "of": things, "as": "thing", "effects": _MARKER}]
 
 
 def _on_damage(effects: list[Json], timing: str = "as") -> Json:
@@ -32,36 +32,36 @@ def _on_damage(effects: list[Json], timing: str = "as") -> Json:
     return {timing: "damage", "per_turn": 3, "effects": effects}
 
 
-# For each place in the language, the abilities that may hold an example of it.
-_HOLDERS: dict[str, Callable[[Any], list[Json]]] = {
+# For each place in the language, the abilities in which an example of it may be wrapped.
+_WRAPPERS: dict[str, Callable[[Any], list[Json]]] = {
     "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
     "things": lambda things: [_on_damage(_for_each(things))],
-    "amount": lambda times: [_on_damage([{"do": "repeat", "times": times, "effects": PROOF}])],
-    "condition": lambda condition: [{**_on_damage(PROOF), "if": condition}],
+    "amount": lambda times: [_on_damage([{"do": "repeat", "times": times, "effects": _MARKER}])],
+    "condition": lambda condition: [{**_on_damage(_MARKER), "if": condition}],
     "target": lambda target: [{"targets": {"each": target}, "effects": _for_each("each")}],
-    "cost": lambda cost: [{"cost": cost, "effects": PROOF}],
-    "event": lambda waiting: [{**waiting, "per_turn": 1, "effects": PROOF}],
+    "cost": lambda cost: [{"cost": cost, "effects": _MARKER}],
+    "event": lambda waiting: [{**waiting, "per_turn": 1, "effects": _MARKER}],
     "ability": lambda ability: [ability],
 }
 
 
 class Example(NamedTuple):
-    place: str  # One of `_HOLDERS`, or "keyword".
+    place: str  # One of `_WRAPPERS`, or "keyword".
     text: str
     card: Json  # A card of the game that has it.
     compiled: Card
 
 
-def first_that_suits(definition: Definition, place: str, texts: Iterable[str]) -> Example | None:
+def first_valid_example(definition: Definition, place: str, texts: Iterable[str]) -> Example | None:
     """Examples say "creature", which stands for whatever can be damaged in this game."""
-    body = mortal_type(definition)
-    if body is None:
+    creature = creature_type(definition)
+    if creature is None:
         return None
     for written in filter(None, texts):
-        text = written.replace('"creature"', json.dumps(body.name))
+        text = written.replace('"creature"', json.dumps(creature.name))
         for shared, own in definition.vocabulary.example_swaps.items():
             text = text.replace(shared, own)
-        for card in _cards(definition, body, place, json.loads(text)):
+        for card in _candidate_cards(definition, creature, place, json.loads(text)):
             with suppress(CardError):
                 compiled, _ = read_card(card, _symbols(definition.catalogue))
                 assert compiled is not None
@@ -77,41 +77,43 @@ def _symbols(catalogue: Catalogue) -> Symbols:
     return Symbols(catalogue.vocabulary, names, types, catalogue.keywords)
 
 
-def mortal_type(definition: Definition) -> CardType | None:
+def creature_type(definition: Definition) -> CardType | None:
     toughness = definition.rules.toughness.name
     types = definition.vocabulary.types.values()
-    mortals = [each for each in types if toughness in each.fields]
-    return min(mortals, key=lambda each: _plainness(each, toughness), default=None)
+    damageable = [each for each in types if toughness in each.fields]
+    return min(damageable, key=lambda each: _complexity(each, toughness), default=None)
 
 
-def _plainness(card_type: CardType, toughness: str) -> tuple[bool, bool, int]:
+def _complexity(card_type: CardType, toughness: str) -> tuple[bool, bool, int]:
     needed = [key for key, field in card_type.fields.items() if field.required]
     return toughness not in needed, not card_type.playable, len(needed)
 
 
-def plain_card(body: CardType, card_id: str) -> Json:
-    numbers = {key: 2 for key, field in body.fields.items() if field.required}
-    return {"id": card_id, "name": card_id.title(), "type": body.name, **numbers}
+def plain_card(creature: CardType, card_id: str) -> Json:
+    numbers = {key: 2 for key, field in creature.fields.items() if field.required}
+    return {"id": card_id, "name": card_id.title(), "type": creature.name, **numbers}
 
 
-def _cards(definition: Definition, body: CardType, place: str, part: Any) -> list[Json]:
+def _candidate_cards(
+    definition: Definition, creature: CardType, place: str, part: Any
+) -> list[Json]:
     vocabulary = definition.vocabulary
-    types = [body, *vocabulary.types.values()]
+    types = [creature, *vocabulary.types.values()]
     if place == "keyword":
         return [{**plain_card(each, CARD_ID), "keywords": [part]} for each in types]
     # Only a card that is played has targets, and some of those must be able to end.
-    holder = next((each for each in types if each.playable and each.permanent), body)
-    card, ending = plain_card(holder, CARD_ID), [] if holder is body else [_ENDING]
+    card_type = next((each for each in types if each.playable and each.permanent), creature)
+    card, ending = plain_card(card_type, CARD_ID), [] if card_type is creature else [_SPEND_SELF]
     card["targets"] = {
-        "victim": body.name,
+        "victim": creature.name,
         "it": "spell" if "spell" in vocabulary.kinds else "item",
     }
     for key, field in vocabulary.cost_shape.fields.items():
         if field.part == "count_or_x":
             card["cost"] = {key: "x"}
-    holders = [_without_damage(vocabulary, ability) for ability in _HOLDERS[place](part)]
-    cards = [{**card, "abilities": [ability, *ending]} for ability in holders]
-    others = [card, plain_card(body, CARD_ID)] * (place == "verb")
+    wrappers = [_without_damage(vocabulary, ability) for ability in _WRAPPERS[place](part)]
+    cards = [{**card, "abilities": [ability, *ending]} for ability in wrappers]
+    others = [card, plain_card(creature, CARD_ID)] * (place == "verb")
     return cards + [{**other, "effects": [part]} for other in others]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spellstack.loading.definition import Definition
-from spellstack_tools.authoring.reference.examples import first_that_suits
+from spellstack_tools.authoring.reference.examples import first_valid_example
 from spellstack_tools.authoring.reference.tables import Row, Table
 
 
@@ -31,22 +31,22 @@ def markdown(table: Table, games: Sequence[Definition]) -> str:
         [f"{', '.join(names)} {line.mark}".strip(), *line.cells][: len(headings)]
         for line, names in sorted(labels.items(), key=lambda entry: marks.index(entry[0].mark))
     ]
-    return _written([headings, ["---"] * len(headings), *lines]) if lines else ""
+    return _table_text([headings, ["---"] * len(headings), *lines]) if lines else ""
 
 
 def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
     first = rows[0][1]
     cells = []
     for column in range(len(first.lists)):
-        holders: dict[str, list[Definition]] = {}
+        games_by_item: dict[str, list[Definition]] = {}
         for game, row in rows:
             for item in row.lists[column]:
-                holders.setdefault(item, []).append(game)
-        marks = {item: _initials(games, len(rows)) for item, games in holders.items()}
+                games_by_item.setdefault(item, []).append(game)
+        marks = {item: _initials(games, len(rows)) for item, games in games_by_item.items()}
         cells.append(
             ", ".join(f"{item} ({mark})" if mark else item for item, mark in marks.items())
         )
-    found = (first_that_suits(game, table.place, row.examples) for game, row in rows)
+    found = (first_valid_example(game, table.place, row.examples) for game, row in rows)
     example = next(filter(None, found), None)
     return (*cells, first.about, f"`{example.text}`" if example else "")
 
@@ -56,5 +56,5 @@ def _initials(games: list[Definition], among: int) -> str:
     return "".join(marks) if len(games) < among else ""
 
 
-def _written(lines: Iterable[list[str]]) -> str:
+def _table_text(lines: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n".replace("|  |", "| |") for cells in lines)

@@ -161,11 +161,11 @@ def _types(definition: Definition) -> Iterator[Row]:
 def _keywords(definition: Definition) -> Iterator[Row]:
     for name, keyword in definition.vocabulary.keywords.items():
         example = json.dumps(f"{spoken(name)} 3" if keyword.numbered else spoken(name))
-        lists = (_bearers(definition, keyword.types), ("yes" if keyword.stat else "no",))
+        lists = (_types_with_keyword(definition, keyword.types), ("yes" if keyword.stat else "no",))
         yield Row(f"`{name}`", keyword.about, lists, (example,))
 
 
-def _bearers(definition: Definition, mask: int) -> tuple[str, ...]:
+def _types_with_keyword(definition: Definition, mask: int) -> tuple[str, ...]:
     types = definition.vocabulary.types.values()
     names = [each.name for each in types if each.bit & mask]
     groups = {
