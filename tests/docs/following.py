@@ -31,7 +31,7 @@ SERVER_PORT, OTHER_PORTS = "7420", ["7443", "8786"]
 BRIEFLY = {
     "arena": "--games 2 --option turn_limit=2",
     "bot [^c]": "--games 1",
-    "bot check": "--option turn_limit=4",
+    "bot check": "--deck kiln_rush --option turn_limit=2",
     "bench": "--rounds 1 --seconds 0.001",
     "cards fuzz": "--games 2",
     "cards playtest": "--games 2 --against kiln_rush --option turn_limit=2",

@@ -44,9 +44,10 @@ def test_the_diagram_is_the_turn_machine(name):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_every_option_is_listed_with_its_default(name):
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/names.md").read_text(encoding="utf-8")
+    games = rf"(all|[\w, ]*{name}[\w, ]*)"
     for setting in find_game(name).rules.settings:
-        row = rf"\| `{setting.name}` \| (all|{name}) \| {str(setting.default).lower()} \|"
+        row = rf"\| `{setting.name}` \| {games} \| {str(setting.default).lower()} \|"
         assert re.search(f"{row} {re.escape(setting.about)} ", page), setting.name
 
 
@@ -81,5 +82,6 @@ def test_the_entrants_file_makes_a_competition(tmp_path):
     report = arena(tmp_path, "--entrants=cup.json", *flags)
     del report["said"]
     assert report["endings"] == {"forfeit": 4, "limit": 2}
-    page = (ROOT / "docs/arena.md").read_text(encoding="utf-8")
-    assert [key for key in [*report, *report["standings"][0]] if f"`{key}`" not in page] == []
+    page = (ROOT / "docs/reference/json.md").read_text(encoding="utf-8")
+    keys = [*report, *report["standings"][0]]
+    assert [key for key in keys if not re.search(rf"[`.]{key}(\[\])?`", page)] == []

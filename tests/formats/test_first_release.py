@@ -1,4 +1,4 @@
-"""What the first release stored opens whole. If a test here fails, see docs/formats.md."""
+"""What the first release stored opens whole. If a test fails, see docs/reference/formats.md."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""How every stored format refuses a version that it does not know: see docs/formats.md."""
+"""How every stored format refuses an unknown version: see docs/reference/formats.md."""
 
 from spellstack.kernel.errors import FormatError
 

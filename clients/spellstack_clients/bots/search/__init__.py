@@ -1,4 +1,4 @@
-"""Information-set Monte Carlo tree search, for any game: see docs/search.md."""
+"""Information-set Monte Carlo tree search, for any game: see docs/bots.md."""
 
 import math
 from time import monotonic

@@ -132,5 +132,5 @@ def card_of(obj: Obj) -> MageCard:
 
 
 def is_corrected(world: World) -> bool:
-    """A stored game of the first release keeps that release's rules: see docs/formats.md."""
+    """A stored game of the first release keeps its rules: see docs/reference/formats.md."""
     return world.config.revision > 1
