@@ -1,4 +1,4 @@
-"""`greedy`, and the judge that guides `search`, in Metamancers for three."""
+"""`greedy`, and the evaluator that guides `search`, in Metamancers for three."""
 
 import pytest
 
@@ -22,12 +22,12 @@ def by_greedy(state, memory):
     return state.options()[question.options.index(choice)]
 
 
-def by_judge(state, memory):
+def by_evaluator(state, memory):
     appeals = state.option_appeals()
     return state.options()[appeals.index(max(appeals))]
 
 
-@pytest.fixture(params=[by_greedy, by_judge])
+@pytest.fixture(params=[by_greedy, by_evaluator])
 def act(request):
     """Makes the bot's next choices, and gives the last."""
     memory = {}

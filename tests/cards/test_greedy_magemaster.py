@@ -1,4 +1,4 @@
-"""`greedy` and its judge in Mage Master: as in `bench/quest_endings.py`, and in detail."""
+"""`greedy` and its evaluator in Mage Master: as in `bench/quest_endings.py`, and in detail."""
 
 import json
 from functools import partial
@@ -10,7 +10,7 @@ from spellstack.loading.registry import find_game
 from spellstack_clients.bots import greedy, search
 from support.direct_play import VICTORIES, Seat, play
 
-BOTS = {"greedy": greedy.choose, "judge": partial(search.choose, iterations=0)}
+BOTS = {"greedy": greedy.choose, "evaluator": partial(search.choose, iterations=0)}
 BELT = {"card": "shard_belt", "equipped": True}
 LEADER = {"card": "shard_belt", "counters": {"f2": 1, "m2": 1, "j7": 1, "f12": 1}}
 
@@ -60,7 +60,7 @@ def test_greedy_finds_its_way_on_another_map(tmp_path):
     assert sheet(state, state.outcome.winner)["rank"] == 2
 
 
-def test_the_judge_finishes_the_quest_with_no_search():
+def test_the_evaluator_finishes_the_quest_with_no_search():
     state = spellstack.load("magemaster").new(0)
     state.forecast(0, 400)
     assert sheet(state, state.outcome.winner)["rank"] == 2

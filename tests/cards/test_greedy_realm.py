@@ -1,4 +1,4 @@
-"""`greedy` and its judge in the Realm: as in `bench/quest_endings.py`, and in detail."""
+"""`greedy` and its evaluator in the Realm: as in `bench/quest_endings.py`, and in detail."""
 
 import json
 from functools import partial
@@ -9,7 +9,7 @@ import spellstack
 from spellstack_clients.bots import greedy, search
 from support.direct_play import Seat, play
 
-BOTS = {"greedy": greedy.choose, "judge": partial(search.choose, iterations=0)}
+BOTS = {"greedy": greedy.choose, "evaluator": partial(search.choose, iterations=0)}
 
 
 @pytest.fixture
@@ -34,13 +34,13 @@ def test_greedy_finishes_the_quest(players, seed):
     assert play(game, seed).outcome.reason == "quest"
 
 
-def test_the_judge_finishes_the_quest_with_no_search():
+def test_the_evaluator_finishes_the_quest_with_no_search():
     state = spellstack.load("realm").new(1)
     state.forecast(0, 300)
     assert state.outcome.reason == "quest"
 
 
-def test_the_judge_sees_nothing_that_is_face_down():
+def test_the_evaluator_sees_nothing_that_is_face_down():
     state = spellstack.load("realm").new(1)
     for seed in range(120):
         sample, appeals = state.determinize(state.seat, seed), state.option_appeals()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, cast
+from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -16,7 +16,7 @@ from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.effects.syntax.parts import HARM, HELP, Things
 from spellstack.effects.verbs.damage import Damage, Heal
 from spellstack.effects.verbs.removal import Destroy, Sacrifice
-from spellstack.kernel.choices import Choice
+from spellstack.kernel.choices import Choice, open_choice
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PASS, PLAY, STACK, is_seat, pile_of, value_of, verb_of
@@ -86,9 +86,7 @@ class CardJudge(Evaluator):
         if not world.frames:
             return self.rate_action(world, option)
         frame = world.frames[-1]
-        return self.rate_answer(
-            world, frame, cast(Choice, frame.program.ops[frame.position]), option
-        )
+        return self.rate_answer(world, frame, open_choice(frame), option)
 
     def rate_action(self, world: World, option: i64) -> i64:
         """For what a seat with priority can do."""
@@ -109,7 +107,8 @@ class CardJudge(Evaluator):
     def rate_ability(self, world: World, frame: Frame) -> i64:
         if _is_among(world, frame, world.stack):
             return AVOID  # See what comes of one use before the next.
-        if not _deals_damage(frame) and _is_among(world, frame, world.resolved):
+        deals_damage = any(isinstance(op, Damage) for op in frame.program.ops)
+        if not deals_damage and _is_among(world, frame, world.resolved):
             return AVOID  # It may be free, and do nothing.
         return self.rate_play(world, frame, self.ability_threshold + 1) - self.ability_threshold
 
@@ -237,13 +236,6 @@ def _is_among(world: World, ability: Frame, items: list[Obj]) -> bool:
     for item in items:
         frame = item.frame
         if frame is not None and frame.program is ability.program and frame.source == source:
-            return True
-    return False
-
-
-def _deals_damage(frame: Frame) -> bool:
-    for op in frame.program.ops:
-        if isinstance(op, Damage):
             return True
     return False
 

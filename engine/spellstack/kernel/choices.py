@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast
+from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.loop_guard import reset_loop_guard
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Op, Program
 from spellstack.kernel.refs import is_seat
+from spellstack.kernel.world import World
 from spellstack_wire.views import Option
-
-if TYPE_CHECKING:
-    from spellstack.kernel.observer import Observer
-    from spellstack.kernel.world import World
 
 # A draft that takes more tries than this to complete counts as impossible, so no card can hang.
 MAX_TRIES: Final = 20_000
@@ -97,10 +95,12 @@ class Choice(Op):
 
     def about(self, observer: Observer, frame: Frame, text: str, value: str | None) -> Option:
         """An answer that picks `value` for the frame's source."""
-        source = frame.source
-        return Option(
-            self.verb, text, observer.card_id(source), observer.optional_thing(source), value=value
-        )
+        card, thing = observer.card_id(frame.source), observer.optional_thing(frame.source)
+        return Option(self.verb, text, card, thing, value=value)
+
+
+def open_choice(frame: Frame) -> Choice:
+    return cast(Choice, frame.program.ops[frame.position])
 
 
 def draft_of(frame: Frame) -> list[Choice]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -13,10 +13,8 @@ from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, seat_name
 from spellstack.kernel.stack import withdraw_items
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import LEAVE, leave_play
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
 
 
 class GameEndEvent(EventKind):

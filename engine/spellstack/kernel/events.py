@@ -11,15 +11,7 @@ from spellstack.kernel.data import Record
 from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.hooks import LASTING, TRANSIENT, Hook, remove_hook
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import (
-    EMPTY,
-    NUMBERS,
-    Ability,
-    Frame,
-    Locals,
-    Op,
-    rules_program,
-)
+from spellstack.kernel.programs import EMPTY, NUMBERS, Ability, Frame, Locals, Op, rules_program
 from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
 from spellstack.kernel.world import World
 from spellstack_wire import views
@@ -94,15 +86,18 @@ class Event:
         subject: i64 = NOBODY,
         source: i64 = NOBODY,
         amount: i64 = 0,
+        *,
+        target: i64 = NOBODY,
+        word: str = "",
     ) -> None:
         self.kind = kind
         self.seat = seat  # Who did it.
         self.subject = subject  # What it happened to.
         self.source = source  # What caused it.
-        self.target: i64 = NOBODY  # What it was aimed at, or what its subject became.
+        self.target = target  # What it was aimed at, or what its subject became.
         self.amount = amount
         self.details = EMPTY  # What these two mean is up to the kind.
-        self.word = ""
+        self.word = word
 
     def with_amount(self, amount: i64) -> Event:
         changed = Event(self.kind, self.seat, self.subject, self.source, amount)
@@ -215,9 +210,8 @@ def notify(world: World, event: Event, hooks: list[list[Hook]]) -> None:
             for ability in subject.card.own_abilities:
                 if ability.channel == event.kind.after:
                     frame = ability.start(subject.controller, subject.ref)
-                    _notify_hook(
-                        world, Hook(ability, frame, subject.ref, TRANSIENT, LASTING), event
-                    )
+                    hook = Hook(ability, frame, subject.ref, TRANSIENT, LASTING)
+                    _notify_hook(world, hook, event)
 
 
 def _notify_hook(world: World, hook: Hook, event: Event) -> None:

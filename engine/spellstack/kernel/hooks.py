@@ -7,15 +7,13 @@ Clones share the whole index until one of them changes it, and so does a snapsho
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Ability, Frame
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 TRANSIENT: Final = 0  # The stamp of a hook that is made for one event, and so is never used up.
 LASTING: Final = ""  # The duration of a hook that ends only with its holder.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import REPLACING, WHEN, Reaction
@@ -13,9 +13,7 @@ from spellstack.kernel.programs import Ability, Frame, Program
 from spellstack.kernel.refs import NOBODY, PASS, SPECTATOR, is_seat, pile_of, serial_of
 from spellstack.kernel.stack import EnterPlay
 from spellstack.kernel.views import build_view, explain
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 TRIAL_BUDGET: Final = 100  # Enough for any usual play. A load must stay quick.
 

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mypy_extensions import i64
 
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import THINGS
 from spellstack.kernel.refs import EVERYONE, pile_of
-
-if TYPE_CHECKING:
-    from spellstack.kernel.objects import Obj
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 
 def is_hand(world: World, pile: i64) -> bool:

@@ -6,14 +6,12 @@ Otherwise `loop.py` plays a copy of the world on, as its players have been playi
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.kernel.refs import PASS
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 CHOICES_PER_CHECK: Final = 500
 
@@ -24,9 +22,7 @@ class Checkpoint:
 
     def __init__(self, height: i64, last_answers: dict[str, int]) -> None:
         self.height: Final = height  # Items on the stack, and triggers that were waiting.
-        self.last_answers: Final = (
-            last_answers  # For each question, the index of its latest answer.
-        )
+        self.last_answers: Final = last_answers  # For each question, the answer's index.
 
 
 def reset_loop_guard(world: World) -> None:

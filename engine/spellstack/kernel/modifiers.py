@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast
+from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel.definitions import Stat
+from spellstack.kernel.hooks import Hook
+from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import capped
-
-if TYPE_CHECKING:
-    from spellstack.kernel.definitions import Stat
-    from spellstack.kernel.hooks import Hook
-    from spellstack.kernel.objects import Card, Obj
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 SET: Final = 0
 ADD: Final = 1
@@ -97,11 +95,8 @@ def _operand(world: World, hook: Hook, modifier: Modifier) -> i64:
     if modifier.holds(world, hook.frame):
         operand = modifier.operand(world, hook.frame)
     # If it read a stat, it may come out otherwise for another object (K14).
-    if (
-        world.caches_operands
-        and not world.has_read_stat
-        and world.effort > effort + MIN_EFFORT_TO_CACHE
-    ):
+    is_slow = world.effort > effort + MIN_EFFORT_TO_CACHE
+    if world.caches_operands and is_slow and not world.has_read_stat:
         if world.operands is None:
             world.operands = {}
         world.operands[hook.stamp] = operand

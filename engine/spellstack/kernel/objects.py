@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 from zlib import crc32
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel.definitions import Stat
+from spellstack.kernel.programs import Ability, Frame, Program
 from spellstack.kernel.refs import NOBODY
 from spellstack_wire.views import CardInfo
-
-if TYPE_CHECKING:
-    from spellstack.kernel.definitions import Stat
-    from spellstack.kernel.programs import Ability, Frame, Program
 
 TOKEN: Final = 1
 COPY: Final = 2

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.kernel.lookups import Lookups
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, Obj
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name, serial_of
+from spellstack.kernel.world import World
 from spellstack_wire.views import Thing
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
 
 MAX_TEXT_LENGTH: Final = 500
 
@@ -90,11 +88,8 @@ class Observer:
         obj = self.seen(ref)
         if obj is None:
             return "a card"
-        if (
-            pile_of(ref) == PLAY
-            and obj.controller not in (speaker, NOBODY)
-            and not obj.card.neutral
-        ):
+        is_others = obj.controller not in (speaker, NOBODY) and not obj.card.neutral
+        if is_others and pile_of(ref) == PLAY:
             owner = seat_name(obj.controller)
             return owner if obj.card.pawn else f"{owner}'s {title_of(obj)}"
         return title_of(obj)

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel import stack, zones
-from spellstack.kernel.config import kernel_settings
+from spellstack.kernel.config import Config, kernel_settings
 from spellstack.kernel.definitions import Setting, Stat, Value, Zone, new_channel
 from spellstack.kernel.events import REPLACING, Event, EventKind
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import COPY, FUSED, LAST_GAME_FLAG, TOKEN, Obj
+from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import Program
 from spellstack.kernel.triggers import ORDERING
 from spellstack.kernel.turns import TURN, Step
-from spellstack.kernel.world import NO_HOOKS
-
-if TYPE_CHECKING:
-    from spellstack.kernel.config import Config
-    from spellstack.kernel.observer import Observer
-    from spellstack.kernel.programs import Program
-    from spellstack.kernel.world import World
-    from spellstack_wire.views import Board, Option
+from spellstack.kernel.world import NO_HOOKS, World
+from spellstack_wire.views import Board, Option
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

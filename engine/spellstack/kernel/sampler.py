@@ -6,7 +6,7 @@ they all get new refs: the old ones say when a card was drawn, or which one was 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from mypy_extensions import i64
 
@@ -18,9 +18,7 @@ from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import EMPTY, THINGS, Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, is_object, make_ref, pile_of, serial_of
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 
 def sample(original: World, seat: i64, seed: int) -> World:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, TypeVar, final
+from typing import Final, TypeVar, final
 
 from spellstack.kernel.chance import Chance
+from spellstack.kernel.config import Config
 from spellstack.kernel.errors import RULES_ERRORS, SAVE_MISMATCH, FormatError, blame_save
 from spellstack.kernel.events import Event
 from spellstack.kernel.hooks import Hook, has_dynamic_vitals
@@ -33,9 +34,6 @@ from spellstack.kernel.savefile import (
     SavedRun,
 )
 from spellstack.kernel.world import World, empty_world
-
-if TYPE_CHECKING:
-    from spellstack.kernel.config import Config
 
 END: Final = "(end)"
 MAX_QUOTE_LENGTH: Final = 80

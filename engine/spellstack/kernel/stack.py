@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -13,6 +13,7 @@ from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
+from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
     create,
     enter_play,
@@ -21,9 +22,6 @@ from spellstack.kernel.zones import (
     owners_pile,
     remove_object,
 )
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -195,7 +193,7 @@ def withdraw_items(world: World, seat: i64) -> None:
 
 def _follow_resolved(world: World, item: i64, card: i64) -> None:
     """The triggers that an item's resolving set off follow its card to where it has gone (K7)."""
-    if card == NOBODY or world.config.revision == 1:
+    if not world.waiting or card == NOBODY or world.config.revision == 1:
         return
     for at in range(len(world.waiting)):
         event = world.waiting[at].event
@@ -216,9 +214,7 @@ class DiscardItem(Op):
         world.drop_frame()
         item = world.find(frame.item)
         if item is not None:
-            discarded = discard_item(world, item)
-            if world.waiting:
-                _follow_resolved(world, item.ref, discarded)
+            _follow_resolved(world, item.ref, discard_item(world, item))
 
 
 @final
@@ -240,8 +236,7 @@ class EnterPlay(Op):
             obj = create(world, item.card, item.owner, PLAY)
             obj.flags = TOKEN
         obj.controller = frame.controller
-        if world.waiting:
-            _follow_resolved(world, item.ref, obj.ref)
+        _follow_resolved(world, item.ref, obj.ref)
         if frame.slots:
             obj.frame = frame
         enter_play(world, obj)

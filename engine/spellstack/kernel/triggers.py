@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -17,10 +17,8 @@ from spellstack.kernel.programs import (
     rules_program,
 )
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, value_of
+from spellstack.kernel.world import World
 from spellstack_wire.views import Option
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
 
 TRIGGERS_PER_STEP: Final = 8  # Each ordering question compares all that wait, which is work (K17).
 

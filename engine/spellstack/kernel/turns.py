@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -11,10 +11,7 @@ from spellstack.kernel.hooks import expire
 from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.programs import EMPTY, Locals, Op, rules_program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
-from spellstack.kernel.world import NEXT
-
-if TYPE_CHECKING:
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import NEXT, World
 
 # When a step gives priority.
 ALWAYS: Final = 0

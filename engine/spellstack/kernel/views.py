@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.choices import Choice, draft_of
+from spellstack.kernel.choices import draft_of, open_choice
+from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import cache_operands, stat_of
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer, asked_observer, title_of, truncated
@@ -20,12 +21,8 @@ from spellstack.kernel.refs import (
     pile_of,
     serial_of,
 )
+from spellstack.kernel.world import World
 from spellstack_wire.views import CardView, Option, PlayerView, Prompt, View, ZoneView
-
-if TYPE_CHECKING:
-    from spellstack.kernel.definitions import Stat
-    from spellstack.kernel.programs import Frame
-    from spellstack.kernel.world import World
 
 MIN_EFFORT_FOR_A_VIEW: Final = 4_000_000  # So that a low work limit does not make one wrong.
 
@@ -82,14 +79,10 @@ def explain(world: World, option: i64) -> Option:
     observer = asked_observer(world)
     if world.frames:
         frame = world.frames[-1]
-        return _open_choice(frame).explain(observer, frame, option)
+        return open_choice(frame).explain(observer, frame, option)
     if option == PASS:
         return Option("pass", "pass")
     return world.rules.explain(observer, option)
-
-
-def _open_choice(frame: Frame) -> Choice:
-    return cast(Choice, frame.program.ops[frame.position])
 
 
 def _prompt(observer: Observer) -> Prompt:
@@ -100,7 +93,7 @@ def _prompt(observer: Observer) -> Prompt:
         whose = "Your" if world.active == observer.seat else f"{observer.name(world.active)}'s"
         return Prompt("priority", f"{whose} {world.step.title}.")
     frame = world.frames[-1]
-    choice = _open_choice(frame)
+    choice = open_choice(frame)
     source = observer.optional_thing(frame.source)
     return Prompt(choice.verb, choice.prompt(observer, frame), source, can_cancel(world))
 

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mypy_extensions import i64
 
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import Event, EventKind, emit, notify, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.knowledge import hide_which_left
 from spellstack.kernel.modifiers import last_known_copy
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, serial_of
-
-if TYPE_CHECKING:
-    from spellstack.kernel.definitions import Zone
-    from spellstack.kernel.world import World
+from spellstack.kernel.world import World
 
 ENTER: Final = EventKind("enter", "{subject} enters play.")
 LEAVE: Final = EventKind("leave", "{subject} leaves play.")

@@ -180,11 +180,10 @@ def explain_start(
     for op in frame.program.ops:
         if isinstance(op, ChooseTargets) and op.mode_slot == NOBODY:
             crowded = is_crowded(observer.world, op.filter)
-            refs = (
-                some_candidates(observer, frame, op.filter)
-                if crowded
-                else op.candidates(observer.world, frame)
-            )
+            if crowded:
+                refs = some_candidates(observer, frame, op.filter)
+            else:
+                refs = op.candidates(observer.world, frame)
             things = observer.things(refs)
             return Option(verb, text, source.card, source, (), value, things, op.intent(), crowded)
     return Option(verb, text, source.card, source, (), value)

@@ -96,9 +96,8 @@ class Body:
         # Nobody checks a trigger's draft before it starts, so it must look ahead by itself.
         several = len(draft) > 1 or any(target.count.text != "1" for target in self.targets)
         unchecked = several and not program.voluntary
-        program.needs_lookahead = (
-            self.needs_lookahead or unchecked or mode is not None or bool(costs.early)
-        )
+        opens_early = mode is not None or bool(costs.early)
+        program.needs_lookahead = self.needs_lookahead or unchecked or opens_early
         for target in self.targets:
             target.constrains = self.needs_lookahead or not program.voluntary or mode is not None
         program.reads = self.node.scope.reads

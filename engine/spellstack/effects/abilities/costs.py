@@ -218,6 +218,5 @@ def add_shared_costs(costs: Costs, node: Node, payer: Things) -> None:
         costs.add(cost, f"discard {count.many('card', 'cards')}")
     if node.has("sacrifice"):
         pool = Sacrificeable(node["sacrifice"], payer)
-        costs.add(
-            SacrificeCost(node["sacrifice"], "sacrifice", payer, pool, 1), f"sacrifice {pool.text}"
-        )
+        sacrifice = SacrificeCost(node["sacrifice"], "sacrifice", payer, pool, 1)
+        costs.add(sacrifice, f"sacrifice {pool.text}")

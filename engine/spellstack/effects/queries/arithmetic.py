@@ -34,9 +34,8 @@ class Arithmetic(Amount):
             text = f" {_JOINERS[self.operator]} ".join(texts)
         else:
             text = f"the {_EXTREMES[self.operator][len(texts) > 2]} of {listed(texts)}"
-        super().__init__(
-            f"{text} (rounded {rounding.word()})" if self.operator == "divide" else text
-        )
+        rounded = f" (rounded {rounding.word()})" if self.operator == "divide" else ""
+        super().__init__(text + rounded)
 
     def value(self, world: World, frame: Frame) -> i64:
         world.effort += len(self.operands)

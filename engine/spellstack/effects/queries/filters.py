@@ -92,9 +92,8 @@ class Filter(Things):
         for criterion in self.criteria:
             if not criterion.holds & holds:
                 node.report(f"there is no such thing as {with_article(self.noun)}")
-        each = self._phrase(
-            node, [kind.noun.replace(" or ", " and ") for kind in self.kinds], "and"
-        )
+        nouns = [kind.noun.replace(" or ", " and ") for kind in self.kinds]
+        each = self._phrase(node, nouns, "and")
         self.text = f"each {each}"
         of = self.of
         if of is not None and each == f"creature and player on {possessive(of.one())} side":
@@ -126,12 +125,8 @@ class Filter(Things):
             words.append(f"on {possessive(of.one())} side")
         elif of is not None:
             words.append(self._held_by(of))
-        if (
-            zone is not None
-            and zone.shared
-            and not self.anywhere
-            and zone is not self.kinds[0].zone
-        ):
+        is_unusual = zone is not self.kinds[0].zone and not self.anywhere
+        if zone is not None and zone.shared and is_unusual:
             words.append("in play" if zone.name == "play" else f"on the {zone.name}")
         words.append("" if in_a_pile else after)
         if excluded is not None and not other:

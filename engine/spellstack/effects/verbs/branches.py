@@ -162,12 +162,8 @@ def _one_of(node: Node) -> Effect:
         choice.texts = [for_another(text) for text in choice.texts]
     ops = switch(node.where(), choice.slot, [branch.ops for branch in branches])
     text = f"{told_to(who.text, 'choose')} one: {'; or '.join(choice.texts)}"
-    return Block(
-        text,
-        _for_each(
-            node, everyone, who, [ClearLocal(node.where("clear"), choice.slot), choice, *ops]
-        ),
-    )
+    ops = [ClearLocal(node.where("clear"), choice.slot), choice, *ops]
+    return Block(text, _for_each(node, everyone, who, ops))
 
 
 FORMS: Final[list[Form]] = [

@@ -47,9 +47,7 @@ def change_counters(world: World, frame: Frame, ref: i64, name: str, change: i64
         counters[name] = after
     world.edit(ref).counters = counters
     kind = ADDED if after > before else REMOVED
-    event = Event(kind, frame.controller, ref, frame.source, abs(after - before))
-    event.word = name
-    emit(world, event)
+    emit(world, Event(kind, frame.controller, ref, frame.source, abs(after - before), word=name))
 
 
 @final
@@ -110,9 +108,12 @@ def change_value(world: World, seat: i64, value: Value, change: i64, source: i64
     before = world.value(seat, value)
     world.set_value(seat, value, max(before + change, min(before, 0)))
     world.unchecked = True
-    after = world.value(seat, value)
-    if after != before and world.log is not None:
-        event = Event(GAINED if after > before else LOST, seat, NOBODY, source, abs(after - before))
+    log_change(world, seat, value, world.value(seat, value) - before, source)
+
+
+def log_change(world: World, seat: i64, value: Value, change: i64, source: i64) -> None:
+    if change != 0 and world.log is not None:
+        event = Event(GAINED if change > 0 else LOST, seat, NOBODY, source, max(change, -change))
         event.details = [value.index]
         record(world, event)
 

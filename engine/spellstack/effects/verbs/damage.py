@@ -14,12 +14,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, EventWord, Narrowing, Role
 from spellstack.effects.verbs.define import verb
-from spellstack.kernel.events import (
-    Event,
-    EventKind,
-    emit,
-    propose,
-)
+from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of

@@ -119,9 +119,7 @@ class Attach(Effect):
             if hosts and not is_seat(ref) and ref != hosts[0]:
                 world.edit(ref).host = hosts[0]
                 world.suspect_all()
-                event = Event(ATTACHED, frame.controller, ref)
-                event.target = hosts[0]
-                record(world, event)
+                record(world, Event(ATTACHED, frame.controller, ref, target=hosts[0]))
 
 
 UNTIL: Final = shapes.WORD.of("duration").optional(

@@ -77,9 +77,7 @@ def move_cards(
     for obj in objs:
         if pile_of(obj.ref) == PLAY:
             continue
-        ref = (
-            _put_into_play(world, frame, obj) if into_play else _move_card(world, frame, obj, zone)
-        )
+        ref = _into_play(world, frame, obj) if into_play else _move_card(world, frame, obj, zone)
         if ref != NOBODY:
             arrived.append(ref)
             follow(world, frame, obj.ref, ref)
@@ -99,13 +97,11 @@ def _move_card(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
     if withdrawn:
         record(world, Event(WITHDRAWN, obj.controller, obj.ref))
     if ref != NOBODY:
-        event = Event(MOVED, obj.owner, ref, frame.source)
-        event.target = ref
-        record(world, event)
+        record(world, Event(MOVED, obj.owner, ref, frame.source, target=ref))
     return ref
 
 
-def _put_into_play(world: World, frame: Frame, obj: Obj) -> i64:
+def _into_play(world: World, frame: Frame, obj: Obj) -> i64:
     if pile_of(obj.ref) == STACK or not rules_of(world).may_control(world, frame.controller, obj):
         return NOBODY
     entrant = move(world, obj, PLAY)

@@ -9,13 +9,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Amount, Effect
 from spellstack.effects.verbs.damage import DAMAGE
 from spellstack.effects.verbs.define import verb
-from spellstack.kernel.events import (
-    Event,
-    EventKind,
-    change_proposal,
-    proposal,
-    record,
-)
+from spellstack.kernel.events import Event, EventKind, change_proposal, proposal, record
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import capped
 from spellstack.kernel.world import World
@@ -57,9 +51,8 @@ class Prevent(Effect):
         if amount is not None:
             prevented = max(min(amount.value(world, frame), prevented), 0)
         kind = PREVENTED if event.kind is DAMAGE else (STOPPED if amount is None else LESSENED)
-        told = Event(kind, frame.controller, event.subject, frame.source, prevented)
-        told.word = self.noun
-        record(world, told)
+        log = Event(kind, frame.controller, event.subject, frame.source, prevented, word=self.noun)
+        record(world, log)
         change_proposal(world, event.amount - prevented)
 
 

@@ -83,9 +83,7 @@ def redirect(world: World, item: Obj, ref: i64) -> None:
     frame = item.frame.copy()
     frame.set(slot, [ref, *frame.slots[slot][1:]])
     world.edit(item.ref).frame = frame
-    event = Event(REDIRECTED, item.controller, item.ref)
-    event.target = ref
-    record(world, event)
+    record(world, Event(REDIRECTED, item.controller, item.ref, target=ref))
 
 
 @final

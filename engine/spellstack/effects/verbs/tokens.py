@@ -18,10 +18,7 @@ from spellstack.kernel.objects import TOKEN, Card
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PLAY
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import (
-    create,
-    enter_play,
-)
+from spellstack.kernel.zones import create, enter_play
 
 
 @final

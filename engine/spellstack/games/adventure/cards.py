@@ -27,9 +27,7 @@ def top_of(world: World, deck: Zone, may_renew: bool = True) -> Obj | None:
             move(world, obj, pile)
         if cards:
             shuffle(world, pile)
-            event = Event(RENEWED, NOBODY)
-            event.word = spoken(deck.name)
-            record(world, event)
+            record(world, Event(RENEWED, NOBODY, word=spoken(deck.name)))
     return cards[-1] if cards else None
 
 

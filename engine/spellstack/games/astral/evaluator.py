@@ -115,10 +115,8 @@ class AstralEvaluator(CardJudge):
         threat = max(stat_of(world, enemy, ATTACK), 0)
         ours, theirs = max(world.value(seat, LIFE), 1), world.value(opponent, LIFE)
         appeal += self.block * threat * min(100 * theirs // ours, 1_000) // 100
-        to_kill, to_die = (
-            _hits_to_kill(attack, RULES.remaining(world, enemy)),
-            _hits_to_kill(threat, life),
-        )
+        to_kill = _hits_to_kill(attack, RULES.remaining(world, enemy))
+        to_die = _hits_to_kill(threat, life)
         if to_kill <= to_die:
             return appeal + self.duel * self.card_worth(world, enemy) // (100 * to_kill)
         return appeal - self.duel * self.card_worth(world, summoned) // (100 * to_die)

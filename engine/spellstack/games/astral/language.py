@@ -18,7 +18,7 @@ from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, TARGET, CardType, EventWord, Kind, Role
 from spellstack.games.astral import definitions, turn
 from spellstack.games.astral.actions import SACRIFICED
-from spellstack.games.astral.definitions import CREATURE, MANA, SPELL, AstralCard
+from spellstack.games.astral.definitions import CREATURE, LIFE, MANA, SPELL, AstralCard
 from spellstack.games.astral.effects import queries
 from spellstack.games.astral.mechanics.payment import CardPrice, ManaX
 from spellstack.games.astral.mechanics.slots import ChooseSlot, PushToSlot
@@ -118,9 +118,7 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
         read.add(PayValue(node.where("mana"), payer, MANA, amount), f"pay {amount.text} mana")
     if node.has("life"):
         life = node["life"].amount()
-        read.add(
-            PayValue(node.where("life"), payer, definitions.LIFE, life), f"pay {life.text} life"
-        )
+        read.add(PayValue(node.where("life"), payer, LIFE, life), f"pay {life.text} life")
     add_shared_costs(read, node, payer)
     return read
 

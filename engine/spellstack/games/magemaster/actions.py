@@ -72,10 +72,8 @@ def _may_abandon(world: World, seat: i64) -> bool:
     """A swamp takes just what a rest gives, so one could otherwise lie there for ever (G4)."""
     if seat != world.active or world.stack or not definitions.is_corrected(world):
         return False
-    return (
-        world.value(seat, definitions.HEALTH) == 0
-        and world.value(seat, definitions.FORCED_RESTS) > 0
-    )
+    has_rested = world.value(seat, definitions.FORCED_RESTS) > 0
+    return has_rested and world.value(seat, definitions.HEALTH) == 0
 
 
 def can_use_something(world: World, seat: i64) -> bool:

@@ -13,11 +13,20 @@ from spellstack.games.adventure.pawns import all_held, first_held, place_of
 from spellstack.games.magemaster import actions, definitions
 from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.board.terrain import VOLCANO
-from spellstack.games.magemaster.definitions import ATTACK, DEFENCE, GOLD, HEALTH, VITALITY, card_of
+from spellstack.games.magemaster.definitions import (
+    ATTACK,
+    DEFENCE,
+    FELLED,
+    GOLD,
+    HEALTH,
+    VITALITY,
+    card_of,
+)
 from spellstack.games.magemaster.effects.places import ChooseHex
 from spellstack.games.magemaster.heuristics.quest import LandDeck, MapAnalysis, QuestProgress
 from spellstack.games.magemaster.mechanics import inventory, players
 from spellstack.games.magemaster.mechanics.casting import casting_frame
+from spellstack.games.magemaster.mechanics.players import stat_of_player
 from spellstack.games.magemaster.mechanics.travel import ChooseDestination, is_oasis
 from spellstack.games.magemaster.turn import TO_REST, ChoosePlan
 from spellstack.kernel.choices import Choice
@@ -63,8 +72,8 @@ class MageMasterEvaluator(CardJudge):
         total = STEP * quest.steps - DISTANCE * distance - NEEDED_GOLD * max(quest.owed - gold, 0)
         total += (gold - quest.owed) // 4
         total += HEALTH_POINT * (world.value(seat, HEALTH) + world.value(seat, VITALITY))
-        total += COMBAT_POINT * players.stat_of_player(world, seat, ATTACK)
-        total += COMBAT_POINT * players.stat_of_player(world, seat, DEFENCE)
+        total += COMBAT_POINT * stat_of_player(world, seat, ATTACK)
+        total += COMBAT_POINT * stat_of_player(world, seat, DEFENCE)
         total -= TURN * world.value(seat, definitions.MISSED_TURNS)
         total -= AFFLICTED * len(all_held(world, seat, definitions.AFFLICTION))
         return total + MINOR_CARD * len(all_held(world, seat, definitions.BELONGINGS))
@@ -94,19 +103,14 @@ class MageMasterEvaluator(CardJudge):
             return 1
         if verb == actions.ATTACK_PLAYER:
             kills = _net_damage(world, seat, ref) > world.value(ref, HEALTH)
-            return (
-                URGENT
-                if kills and _net_damage(world, ref, seat) < world.value(seat, HEALTH)
-                else -1
-            )
+            wins = kills and _net_damage(world, ref, seat) < world.value(seat, HEALTH)
+            return URGENT if wins else -1
         if verb not in (actions.CAST, actions.READ):
             return super().rate_action(world, option)
         if world.stack:
             return AVOID
-        return (
-            self.rate_play(world, casting_frame(world, seat, world.get(ref)), 0)
-            - self.spell_threshold
-        )
+        draft = casting_frame(world, seat, world.get(ref))
+        return self.rate_play(world, draft, 0) - self.spell_threshold
 
     def _rate_buying(self, world: World, seat: i64, ware: Obj) -> i64:
         quest, card = QuestProgress(world, self.cache.of(world), seat), card_of(ware)
@@ -136,14 +140,10 @@ class MageMasterEvaluator(CardJudge):
                 return -DEATH if ref == world.asked else TURN
             return super().rate_damage(world, ref, damage)
         creature = world.find(ref)
-        if (
-            creature is None
-            or creature.controller != world.asked
-            or creature.flags & definitions.FELLED
-        ):
+        if creature is None or creature.controller != world.asked or creature.flags & FELLED:
             return 0
         left = card_of(creature).info.values["toughness"] - creature.damage
-        if damage + players.stat_of_player(world, world.asked, ATTACK) < left:
+        if damage + stat_of_player(world, world.asked, ATTACK) < left:
             return 0
         return NEEDED_GOLD * card_of(creature).reward
 
@@ -174,9 +174,8 @@ class MageMasterEvaluator(CardJudge):
             appeal += HEALTH_POINT * (vitality - health) + AFFLICTED * afflictions
         if terrain.deck is None:
             return appeal - (TURN if quest.is_short else 0)
-        draw = _rate_drawing(
-            world, seat, analysis.lands[terrain.deck.name], health - terrain.penalty
-        )
+        deck = analysis.lands[terrain.deck.name]
+        draw = _rate_drawing(world, seat, deck, health - terrain.penalty)
         if quest.is_short:
             return appeal + draw
         return appeal + min(max(draw, -MAX_RISK if health == vitality else -DEATH), 0)
@@ -184,8 +183,8 @@ class MageMasterEvaluator(CardJudge):
 
 def _rate_drawing(world: World, seat: i64, land: LandDeck, health: i64) -> i64:
     """What its creatures bring and cost, for a card of a deck."""
-    attack = players.stat_of_player(world, seat, ATTACK)
-    defence = players.stat_of_player(world, seat, DEFENCE)
+    attack = stat_of_player(world, seat, ATTACK)
+    defence = stat_of_player(world, seat, DEFENCE)
     total: i64 = 0
     for creature in land.creatures:
         wound: i64 = max(creature.info.values["attack"] - defence, 0)
@@ -196,10 +195,8 @@ def _rate_drawing(world: World, seat: i64, land: LandDeck, health: i64) -> i64:
 
 
 def _rate_resting(world: World, seat: i64) -> i64:
-    place, is_ill = (
-        place_of(world, seat),
-        first_held(world, seat, definitions.AFFLICTION) is not None,
-    )
+    place = place_of(world, seat)
+    is_ill = first_held(world, seat, definitions.AFFLICTION) is not None
     if is_ill and is_oasis(world, place):
         return 1
     if world.value(seat, HEALTH) == world.value(seat, VITALITY):
@@ -207,15 +204,13 @@ def _rate_resting(world: World, seat: i64) -> i64:
     is_unsafe = map_of(world).terrain[place].penalty > 0
     if is_unsafe or first_held(world, seat, definitions.CREATURE) is not None:
         return AVOID
-    if not is_ill and players.stat_of_player(world, seat, definitions.MOVEMENT) < VOLCANO.cost:
+    if not is_ill and stat_of_player(world, seat, definitions.MOVEMENT) < VOLCANO.cost:
         return 1
     return 1 if 4 * world.value(seat, HEALTH) < 3 * world.value(seat, VITALITY) else -1
 
 
 def _net_damage(world: World, seat: i64, victim: i64) -> i64:
-    return players.stat_of_player(world, seat, ATTACK) - players.stat_of_player(
-        world, victim, DEFENCE
-    )
+    return stat_of_player(world, seat, ATTACK) - stat_of_player(world, victim, DEFENCE)
 
 
 def _combat_points(obj: Obj) -> i64:
@@ -232,10 +227,8 @@ def _is_too_heavy(world: World, seat: i64, gear: Obj) -> bool:
 def _gain(world: World, seat: i64, gear: Obj) -> i64:
     """In half points of attack and defence, over what is worn in its place, less one for a tie."""
     slot = card_of(gear).slot
-    is_inactive = (
-        gear.card.type_bit == definitions.MAGIC_ITEM
-        and world.value(seat, definitions.RANK) == definitions.WIZARD
-    )
+    is_wizard = world.value(seat, definitions.RANK) == definitions.WIZARD
+    is_inactive = is_wizard and gear.card.type_bit == definitions.MAGIC_ITEM
     if not slot or is_inactive or _is_too_heavy(world, seat, gear):
         return -1
     for worn in world.play:

@@ -99,9 +99,8 @@ class Language(AdventureLanguage):
     def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
         if card.type_bit == definitions.EVENT:
             return _event_ability(node)
-        implied = (
-            [] if card.type_bit == definitions.CREATURE else read_bonuses(node, card_types.BONUSES)
-        )
+        is_creature = card.type_bit == definitions.CREATURE
+        implied = [] if is_creature else read_bonuses(node, card_types.BONUSES)
         if node.has("uses"):
             implied.append(Abilities("", node.get("emptied", _EMPTIED).abilities().abilities))
         if node.has("penalty"):

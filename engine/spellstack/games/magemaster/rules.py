@@ -93,10 +93,8 @@ class MageMaster(AdventureRules):
             for card in deck["omens"]:
                 create(world, card, seat, definitions.OMENS.pile(seat))
         for place in sorted(hex_map.sites):
-            location = create(
-                world, cards[hex_map.sites[place]], NOBODY, definitions.LOCATIONS.first_pile
-            )
-            location.place = place
+            card = cards[hex_map.sites[place]]
+            create(world, card, NOBODY, definitions.LOCATIONS.first_pile).place = place
         for card in cards.values():
             _lay_out(world, cast(MageCard, card))
 
@@ -206,11 +204,8 @@ class MageMaster(AdventureRules):
         if world.step is not FIGHT:
             world.set_value(obj.controller, RELOADED, 0)  # A given missile has not just arrived.
         inventory.update_benefits(world, obj)
-        if (
-            obj.card.type_bit == ADVENTURER
-            and obj.controller == world.active
-            and world.step is DEAL
-        ):
+        is_active_pawn = obj.card.type_bit == ADVENTURER and obj.controller == world.active
+        if is_active_pawn and world.step is DEAL:
             travel.use_location(world, world.active)
 
     def after_leaving(self, world: World, event: Event) -> None:

@@ -174,12 +174,8 @@ START: Final = Step(
     "start", "turn", IF_TRIGGERED, [BeginTurn("wake"), ChoosePlan("plan", "plan")], begins_turn=True
 )
 AFFLICTIONS: Final = Step("afflictions", "affliction step", ALWAYS, [UpdateExit()])
-MOVE: Final = Step(
-    "move",
-    "move step",
-    ALWAYS,
-    [travel.GrantMovement("muster"), travel.ChooseDestination("move", "move")],
-)
+_MOVE: Final[list[Op]] = [travel.GrantMovement("muster"), travel.ChooseDestination("move", "move")]
+MOVE: Final = Step("move", "move step", ALWAYS, _MOVE)
 LAND: Final = Step("land", "land step", ALWAYS, [travel.ApplyTerrain("land"), UpdateExit()])
 DRAW: Final = Step("draw", "draw step", ALWAYS, [DrawLandCard("draw"), UpdateExit()])
 FIGHT: Final = Step("fight", "fight step", ALWAYS, _FIGHT)

@@ -74,9 +74,7 @@ class MetamancersEvaluator(CardJudge):
         self.melt_per_reach: i64 = 220  # point of the dearest of those that it brings in reach,
         self.melt_per_ability: i64 = 220  # and ability that waits for a melt.
 
-        self.prior_threshold: i64 = (
-            380  # What a prior must gain if it is not to wait for the opponent.
-        )
+        self.prior_threshold: i64 = 380  # What a prior must gain, or it waits for the opponent.
         self.shielding: i64 = 80  # Percent: how much a taunter cares for what it shields.
 
     # Worth
@@ -116,9 +114,7 @@ class MetamancersEvaluator(CardJudge):
             if ability.channel == MELT.after and appeal > 0:
                 return 2 * URGENT  # Before anything is melted.
         if card_of(obj).prior and (world.active == world.asked or world.step is not END):
-            return (
-                appeal - self.prior_threshold
-            )  # In the opponent's turn it earns experience (M44).
+            return appeal - self.prior_threshold  # In the opponent's turn it earns XP (M44).
         return appeal
 
     def rate_ability(self, world: World, frame: Frame) -> i64:
@@ -126,7 +122,8 @@ class MetamancersEvaluator(CardJudge):
         if source is not None and source.card.type_bit == ARTIFACT:
             bearer = source.host
             is_equipped = is_seat(bearer) or world.find(bearer) is not None
-            if not is_main_phase(world, world.asked) or (is_equipped and _equips(frame)):
+            equips = any(isinstance(op, Attach) for op in frame.program.ops)
+            if not is_main_phase(world, world.asked) or (is_equipped and equips):
                 return AVOID
         return super().rate_ability(world, frame)
 
@@ -240,13 +237,6 @@ def _melt_abilities(world: World, seat: i64) -> i64:
         if hook.frame.controller == seat:
             count += 1
     return count
-
-
-def _equips(frame: Frame) -> bool:
-    for op in frame.program.ops:
-        if isinstance(op, Attach):
-            return True
-    return False
 
 
 def _shortage(world: World, metal: i64) -> i64:

@@ -96,9 +96,9 @@ class Language(Vocabulary):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = MetaCard(info, card_type.bit)
         card.enters_quenched = node.flag("enters_quenched")
-        if card_type.bit == definitions.METAMANCER:
+        if card_type.bit == METAMANCER:
             card.life = node.get("health", DEFAULT_HEALTH).number()
-        elif card_type.bit == definitions.TALENT:
+        elif card_type.bit == TALENT:
             card.level = node.get("level", 1).number()
             if card.level not in SLOTS_BY_LEVEL:
                 node["level"].reject("a talent's level is 1, 2 or 3")
@@ -109,7 +109,7 @@ class Language(Vocabulary):
         return card
 
     def read_stats(self, node: Node, card: Card, card_type: CardType) -> None:
-        if _has_stats(card_type):
+        if card_type.bit != METAMANCER:  # Its health is its player's.
             super().read_stats(node, card, card_type)
 
     def printed_values(self, card: Card) -> dict[str, int]:
@@ -183,11 +183,8 @@ class Language(Vocabulary):
         if "taunt" in card.keywords:
             card.abilities.append(_marker(node, "taunt", definitions.TAUNTERS))
         ends = not notes.verbs.isdisjoint(["spend", "conclude"])
-        if (
-            card.type_bit & (definitions.ACTIVE_SPELL | definitions.SCENARIO)
-            and node.has("abilities")
-            and not ends
-        ):
+        must_end = card.type_bit & (definitions.ACTIVE_SPELL | definitions.SCENARIO)
+        if must_end and node.has("abilities") and not ends:
             word = "spend" if card.type_bit == definitions.ACTIVE_SPELL else "conclude"
             node["abilities"].report(
                 f'it would never end: one ability must have {{"do": "{word}"}}'
@@ -202,10 +199,6 @@ class Language(Vocabulary):
             purged = "purged when it leaves play" if card.permanent else "then purged"
             lines.append(f"Recall (Play it from your junkyard for {price}; it is {purged}.)")
         return lines
-
-
-def _has_stats(card_type: CardType) -> bool:
-    return card_type.bit != definitions.METAMANCER  # Its health is its player's.
 
 
 def _marker(node: Node, path: str, channel: int) -> Ability:
@@ -234,7 +227,7 @@ def _kinds() -> dict[str, Kind]:
     kinds["any"] = Kind("creature or player", play, types=definitions.CREATURE, players=True)  # M24
     kinds["any"].plural = "creatures and players"
     kinds["permanent"] = Kind("permanent", play, types=definitions.PERMANENTS)
-    kinds["card"] = Kind("card", play, types=~definitions.FIXTURES)
+    kinds["card"] = Kind("card", play, types=~FIXTURES)
     kinds["attack"] = Kind("attack", stack, abilities="attack")
     kinds["spell"].about = "A spell or an active spell."
     kinds["permanent"].about = "A card that is played to stay in play."

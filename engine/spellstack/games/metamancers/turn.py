@@ -40,8 +40,7 @@ class ChooseStarter(Choice):
         return [make_option(PICK, seat) for seat in world.seats_from(world.active)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
-        event = Event(CHOSE_START, world.active)
-        event.target = value_of(option)
+        event = Event(CHOSE_START, world.active, target=value_of(option))
         record(world, event)
         world.active = event.target
 
@@ -71,9 +70,8 @@ class DrawForTurn(Op):
             draw(world, seat)
         else:  # M6
             record(world, Event(EXHAUSTED, seat))
-            deal_damage(
-                world, NOBODY, NOBODY, seat, world.config.options["exhaustion_damage"], EMPTY
-            )
+            damage = world.config.options["exhaustion_damage"]
+            deal_damage(world, NOBODY, NOBODY, seat, damage, EMPTY)
 
 
 @final

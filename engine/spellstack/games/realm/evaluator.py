@@ -65,12 +65,10 @@ class RealmEvaluator(CardJudge):
         if place == NOBODY:
             return 0
         quest = QuestProgress(world, self.cache.of(world), seat)
-        total = QUEST_STEP * quest.steps - DISTANCE * (
-            quest.distance_from(place) + GUESS * quest.guesses
-        )
-        total += (MAIN_STAT - OTHER_STAT) * players.stat_of_player(
-            world, seat, main_stat_of(world, seat)
-        )
+        distance = quest.distance_from(place) + GUESS * quest.guesses
+        total = QUEST_STEP * quest.steps - DISTANCE * distance
+        main_stat = players.stat_of_player(world, seat, main_stat_of(world, seat))
+        total += (MAIN_STAT - OTHER_STAT) * main_stat
         for stat in (STRENGTH, CRAFT):
             total += (OTHER_STAT - FIGHT_POINT) * players.stat_of_player(world, seat, stat)
             total += FIGHT_POINT * combat.fight_stat(world, seat, stat is CRAFT)
@@ -82,11 +80,8 @@ class RealmEvaluator(CardJudge):
         return total + MINOR_CARD * cards
 
     def card_worth(self, world: World, obj: Obj) -> i64:
-        return (
-            worth.of_having(card_of(obj))
-            if obj.card.type_bit & definitions.BELONGINGS
-            else MINOR_CARD
-        )
+        is_belonging = obj.card.type_bit & definitions.BELONGINGS
+        return worth.of_having(card_of(obj)) if is_belonging else MINOR_CARD
 
     # Appeal
 
@@ -183,9 +178,8 @@ class RealmEvaluator(CardJudge):
 
     def _rate_stopping(self, world: World, seat: i64, place: i64) -> i64:
         analysis, feature = self.cache.of(world), feature_over(world, place)
-        total: i64 = (
-            ARRIVAL if QuestProgress(world, analysis, seat).distance_from(place) == 0 else 0
-        )
+        is_goal = QuestProgress(world, analysis, seat).distance_from(place) == 0
+        total: i64 = ARRIVAL if is_goal else 0
         if place in analysis.exits:
             is_done = self._rate_side_board(world, seat, layout.tile_at(world, place).kind) <= 0
             total += ARRIVAL * int(is_done)
@@ -193,17 +187,14 @@ class RealmEvaluator(CardJudge):
             total += worth.of_enemy(world, seat, card_of(enemy))
         if feature is not None:
             card, is_here = card_of(feature), stands_at(feature, place)
-            total += _rate_meeting(
-                world, seat, feature, card.meeting if is_here else card.elsewhere
-            )
+            program = card.meeting if is_here else card.elsewhere
+            total += _rate_meeting(world, seat, feature, program)
             if is_here and card.gate:
                 total += max(self._rate_side_board(world, seat, card.gate), 0) // 2
             if is_here and not card.draws:
                 return total
-        if (
-            face_up_at(world, place, definitions.ENCOUNTERS)
-            or layout.regions_at(world, place) == GRAY
-        ):
+        is_gray = layout.regions_at(world, place) == GRAY
+        if is_gray or face_up_at(world, place, definitions.ENCOUNTERS):
             return total + _rate_cards(world, seat, place)
         enemies = analysis.enemies["wimpy" if terrain_at(world, place) == ORDINARY else "tough"]
         for like in enemies:

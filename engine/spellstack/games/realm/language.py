@@ -145,9 +145,8 @@ def _read_meetings(node: Node, card: RealmCard) -> list[str]:
     if card.type_bit == definitions.EVENT:
         meeting.ops.append(FinishEvent("finish"))
     if node.has("elsewhere"):
-        card.elsewhere, line = _read_meeting(
-            node["elsewhere"], "in the other clearings of its hex, "
-        )
+        opening = "in the other clearings of its hex, "
+        card.elsewhere, line = _read_meeting(node["elsewhere"], opening)
         lines.append(line)
     if card.cost_elsewhere:
         lines.append(f"Those clearings are ordinary ones, and cost {card.cost_elsewhere} to enter.")

@@ -182,10 +182,8 @@ class Realm(AdventureRules):
         for seat in world.seats_from(0):
             if players.is_alive(world, seat) and place_of(world, seat) == NOBODY:
                 return "a player is nowhere on the map"
-            if not (
-                names_seat(world, seat, definitions.QUARRY)
-                and names_seat(world, seat, definitions.RIVAL)
-            ):
+            values = [definitions.QUARRY, definitions.RIVAL]
+            if not all(names_seat(world, seat, value) for value in values):
                 return "a player attacks somebody who is not in the game"
         for pile in world.piles:
             for obj in pile:
@@ -205,9 +203,8 @@ class Realm(AdventureRules):
         is_held = obj.card.type_bit & definitions.BELONGINGS and not obj.flags & definitions.FACE_UP
         if is_held and obj.place == NOBODY:
             return
-        is_foe = (
-            obj.card.type_bit & definitions.ENEMIES and obj.place == NOBODY and world.step is FIGHT
-        )
+        is_enemy = obj.card.type_bit & definitions.ENEMIES
+        is_foe = is_enemy and obj.place == NOBODY and world.step is FIGHT
         if obj.place == NOBODY:
             obj.place = place_of(world, obj.controller)
         obj.place = hex_of(world, obj.place)

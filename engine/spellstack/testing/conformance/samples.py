@@ -30,11 +30,8 @@ def check_sample(state: State, seat: int, rng: Random) -> None:
     require_same_position(sample, reloaded(sample), "a sample does not survive saving")
     # K26 holds at the seat's own decisions. Elsewhere, another seat's question may fall away.
     if seat == state.seat:
-        require_equal(
-            view_and_options(state, seat),
-            view_and_options(sample, seat),
-            "a sample looks different",
-        )
+        seen = view_and_options(state, seat)
+        require_equal(seen, view_and_options(sample, seat), "a sample looks different")
         for name, other in [
             ("a look-alike game", look_alike(state, seat, rng)),
             ("a sample", state.determinize(seat, seed + 1)),

@@ -56,16 +56,10 @@ def check_secrets(state: State, observer: int | None, rng: Random) -> None:
         _ask_afresh(clone)
         cards: list[str | int] = [*state.game.cards, *[serial_of(o.ref) for o in objects(state)]]
         wrong = wrong_answers(state, rng)
-        require_equal(
-            _refusals(state, cards, wrong),
-            _refusals(clone, cards, wrong),
-            "a refusal shows a secret",
-        )
-    require_equal(
-        view_and_options(state, observer),
-        view_and_options(clone, observer),
-        "a view or an option shows a secret",
-    )
+        refusals = _refusals(state, cards, wrong), _refusals(clone, cards, wrong)
+        require_equal(*refusals, "a refusal shows a secret")
+    seen = view_and_options(state, observer), view_and_options(clone, observer)
+    require_equal(*seen, "a view or an option shows a secret")
     require_equal(repr(state), repr(clone), "a state's repr shows a secret")
 
 

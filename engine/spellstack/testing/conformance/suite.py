@@ -101,10 +101,8 @@ class _Games:
         yield "its own decks", self.own_decks
         yield "random decks", partial(self.random_decks, check_game, self.count)
         yield "limits and always_ask", self.odd_options
-        yield (
-            "every game ends",
-            partial(self.random_decks, check_game_briefly, self.count * BRIEF_GAMES),
-        )
+        many = self.count * BRIEF_GAMES
+        yield "every game ends", partial(self.random_decks, check_game_briefly, many)
 
     def own_decks(self) -> None:
         """There are enough games for every deck to be played."""

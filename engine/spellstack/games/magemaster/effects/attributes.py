@@ -7,7 +7,7 @@ from typing import final
 from mypy_extensions import i64
 
 from spellstack.effects.syntax.parts import Attribute
-from spellstack.games.magemaster import definitions
+from spellstack.games.magemaster.definitions import OWN_TOUGHNESS, TOUGHNESS, card_of
 from spellstack.games.magemaster.mechanics import players
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
@@ -17,10 +17,10 @@ from spellstack.kernel.world import World
 @final
 class Toughness(Attribute):
     def of_seat(self, world: World, seat: i64) -> i64:
-        return world.value(seat, definitions.OWN_TOUGHNESS)
+        return world.value(seat, OWN_TOUGHNESS)
 
     def of_object(self, world: World, obj: Obj) -> i64:
-        return stat_of(world, obj, definitions.TOUGHNESS)
+        return stat_of(world, obj, TOUGHNESS)
 
 
 @final
@@ -38,4 +38,4 @@ class Shards(Attribute):
 @final
 class Price(Attribute):
     def of_object(self, world: World, obj: Obj) -> i64:
-        return definitions.card_of(obj).price
+        return card_of(obj).price

@@ -103,9 +103,8 @@ class FireMissiles(Op):
         if seat == NOBODY:
             return
         foe = foe_of(world, seat)
-        if is_seat(foe) or not world.value(
-            seat, definitions.VOLLEYED
-        ):  # A new creature has had its own.
+        # A new creature has had its own volley.
+        if is_seat(foe) or not world.value(seat, definitions.VOLLEYED):
             fire_missiles(world, seat, foe)
 
 

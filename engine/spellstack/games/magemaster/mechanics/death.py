@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.verbs.counters import GAINED, LOST
+from spellstack.effects.verbs.counters import log_change
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.magemaster import definitions
@@ -53,10 +53,7 @@ def add_unclamped(world: World, seat: i64, value: Value, change: i64, source: i6
     """Unlike other numbers, health can go below 0."""
     world.add_value(seat, value, change)
     world.unchecked = True
-    if change != 0 and world.log is not None:
-        event = Event(GAINED if change > 0 else LOST, seat, NOBODY, source, max(change, -change))
-        event.details = [value.index]
-        record(world, event)
+    log_change(world, seat, value, change, source)
 
 
 def change_vitality(world: World, seat: i64, change: i64, source: i64) -> None:
@@ -118,10 +115,8 @@ def _unless_theirs(world: World, ref: i64, seat: i64) -> i64:
 
 def _has_a_mage_been(world: World) -> bool:
     """A Mage never respawns, so keeps that rank even when dead."""
-    for seat in range(world.config.players):
-        if world.value(seat, definitions.RANK) == definitions.MAGE:
-            return True
-    return False
+    seats = range(world.config.players)
+    return any(world.value(seat, definitions.RANK) == definitions.MAGE for seat in seats)
 
 
 def _new_home(world: World, seat: i64) -> i64:

@@ -6,12 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.cards import (
-    create_token,
-    discard,
-    explain_pick,
-    picks_among,
-)
+from spellstack.games.adventure.cards import create_token, discard, explain_pick, picks_among
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.magemaster.definitions import (
     CREATURE,
@@ -81,9 +76,7 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
 
 
 def find_event(obj: Obj, how: str) -> Event:
-    event = Event(FOUND, obj.controller, obj.ref)
-    event.word = how
-    return event
+    return Event(FOUND, obj.controller, obj.ref, word=how)
 
 
 def _notify_found(world: World, found: Event) -> None:

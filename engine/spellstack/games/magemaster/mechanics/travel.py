@@ -116,8 +116,7 @@ def relocate(world: World, seat: i64, place: i64) -> None:
     world.set_value(seat, MOVED, 1)
     world.set_value(seat, SAVED, 0)
     world.unchecked = True
-    event = Event(ARRIVED, seat, pawn.ref, NOBODY, place)
-    event.word = map_of(world).terrain[place].name
+    event = Event(ARRIVED, seat, pawn.ref, NOBODY, place, word=map_of(world).terrain[place].name)
     emit(world, event)
 
 
@@ -194,10 +193,8 @@ class ChooseDestination(Choice):
             relocate(world, seat, place)
             if world.hooks[WALKED.after]:
                 notify(world, Event(WALKED, seat), world.hooks)
-        if (
-            world.value(seat, definitions.RANK) == definitions.MAGE
-            and role_at(world, place) == definitions.TOMB
-        ):
+        is_mage = world.value(seat, definitions.RANK) == definitions.MAGE
+        if is_mage and role_at(world, place) == definitions.TOMB:
             world.finish(seat, "tomb", f"{seat_name(seat)} opened the Arch Mage's Tomb")  # G3
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
@@ -240,9 +237,7 @@ class ApplyTerrain(Op):
         elif is_oasis(world, place):
             _refresh(world, seat)
         if terrain.penalty:
-            event = Event(PENALTY, seat, NOBODY, NOBODY, terrain.penalty)
-            event.word = terrain.name
-            propose(world, event)
+            propose(world, Event(PENALTY, seat, NOBODY, NOBODY, terrain.penalty, word=terrain.name))
 
 
 def is_oasis(world: World, place: i64) -> bool:

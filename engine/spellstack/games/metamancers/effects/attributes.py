@@ -6,10 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from spellstack.effects.syntax.parts import (
-    Amount,
-    Attribute,
-)
+from spellstack.effects.syntax.parts import Amount, Attribute
 from spellstack.games.metamancers.definitions import (
     HEALTH,
     METAMANCER,

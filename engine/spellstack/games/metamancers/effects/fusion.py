@@ -104,8 +104,7 @@ class Fuse(Effect):
         if len(own) < 2:
             return
         lower, upper = [own[ref] for ref in sorted(own)[-2:]]
-        event = Event(MERGED, frame.controller, lower.ref)
-        event.target = upper.ref
+        event = Event(MERGED, frame.controller, lower.ref, target=upper.ref)
         recreate_item(world, upper, FUSING.first_pile).host = upper.ref
         recreate_item(world, lower, FUSING.first_pile).host = upper.ref
         remove_object(world, lower)

@@ -168,9 +168,8 @@ class Lend(Op):
 def _outside(node: Node) -> Effect:
     chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
     chosen.intent = HELP
-    ops = pick_ops(
-        node, "choose", YOU, PlayableSideboard("", OBJECTS), node.having(1).amount(), chosen
-    )
+    pool = PlayableSideboard("", OBJECTS)
+    ops = pick_ops(node, "choose", YOU, pool, node.having(1).amount(), chosen)
     reminder = "choose a sideboard card that you may play this turn; it returns there afterwards"
     return Block(f"Outside ({reminder})", [*ops, Lend(node.where(), chosen.slot)])
 

@@ -11,11 +11,7 @@ from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount, Block, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import verb
-from spellstack.games.metamancers.definitions import (
-    METAL_COUNT,
-    METAL_NAMES,
-    METALS,
-)
+from spellstack.games.metamancers.definitions import METAL_COUNT, METAL_NAMES, METALS
 from spellstack.games.metamancers.mechanics.melting import METAL_FIELD, METAL_WORDS, ChooseMetal
 from spellstack.games.metamancers.mechanics.payment import molten
 from spellstack.kernel.observer import Observer

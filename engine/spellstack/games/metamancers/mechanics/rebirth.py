@@ -41,20 +41,14 @@ def revive(world: World, event: Event) -> None:
     last = world.last_known(event.subject)
     if last is None or not stat_of(world, last, REBIRTH):
         return
-    if world.is_out(remains.owner) or not rules_of(world).may_control(
-        world, remains.owner, remains
-    ):
+    owner = remains.owner
+    if world.is_out(owner) or not rules_of(world).may_control(world, owner, remains):
         return
     if not world.hooks[REBIRTH_RESET.channel]:
         following = world.seat_after(world.active)
         holder = following if world.config.revision == 1 else NOBODY  # A seat may go out first.
-        install_hook(
-            world,
-            REBIRTH_RESET,
-            REBIRTH_RESET.start(following, NOBODY),
-            holder,
-            NEXT_TURN_OF[following],
-        )
+        frame = REBIRTH_RESET.start(following, NOBODY)
+        install_hook(world, REBIRTH_RESET, frame, holder, NEXT_TURN_OF[following])
     reborn = move(world, remains, PLAY)
     reborn.flags |= REBORN
     record(world, Event(RETURNED, reborn.owner, reborn.ref))

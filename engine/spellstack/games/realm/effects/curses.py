@@ -62,9 +62,8 @@ def _adds_combat_stat(ability: Ability) -> bool:
 def expose_to_curses(card: Card) -> None:
     """All that a magic object does, and whatever Strength or Craft another object adds."""
     for ability in card.abilities:
-        if card.type_bit == MAGIC_OBJECT or (
-            card.type_bit == OBJECT and _adds_combat_stat(ability)
-        ):
+        is_bonus = card.type_bit == OBJECT and _adds_combat_stat(ability)
+        if is_bonus or card.type_bit == MAGIC_OBJECT:
             if isinstance(ability, (StaticModifier, CardReaction)):
                 ability.condition = Uncursed(ability.condition)
             else:

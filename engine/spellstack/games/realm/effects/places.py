@@ -79,11 +79,8 @@ class ChooseHex(ChooseLanding):
         for tile in range(tiles.hexes):
             suits = self.goal not in COUNTERS or tiles.tiles[tile].kind == self.goal
             suits = suits and (self.goal != "dwelling" or tile in homes)
-            if (
-                suits
-                and cell_of(world, tile) != NOBODY
-                and travel.clearings_in(world, tile, regions)
-            ):
+            suits = suits and cell_of(world, tile) != NOBODY
+            if suits and travel.clearings_in(world, tile, regions):
                 options.append(make_option(NUMBER, tile))
         return options
 

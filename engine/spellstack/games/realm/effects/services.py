@@ -121,9 +121,8 @@ class Buy(Choice):
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         if option != PASS:
             change_value(world, frame.controller, GOLD, -self.prices[value_of(option)])
-            inventory.give(
-                world, world.config.cards[self.cards[value_of(option)]], frame.controller
-            )
+            card = world.config.cards[self.cards[value_of(option)]]
+            inventory.give(world, card, frame.controller)
             if self.is_repeated:
                 frame.repeat()
 
@@ -133,10 +132,8 @@ class Buy(Choice):
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return Option("done", "buy nothing")
-        card, price = (
-            observer.world.config.cards[self.cards[value_of(option)]],
-            self.prices[value_of(option)],
-        )
+        card = observer.world.config.cards[self.cards[value_of(option)]]
+        price = self.prices[value_of(option)]
         return Option(self.verb, f"buy {card.name} for {price} gold", card.id, value=card.id)
 
 

@@ -72,9 +72,8 @@ def of_having(card: RealmCard) -> i64:
     total = -TURN if card.is_clinging or card.is_haunting else MINOR_CARD
     for stat in (STRENGTH, CRAFT):
         total += (MAIN_STAT + OTHER_STAT) // 2 * card.printed(stat)
-    return total + FIGHT_POINT * (
-        card.printed(definitions.FIGHT_STRENGTH) + card.printed(definitions.FIGHT_CRAFT)
-    )
+    in_fights = card.printed(definitions.FIGHT_STRENGTH) + card.printed(definitions.FIGHT_CRAFT)
+    return total + FIGHT_POINT * in_fights
 
 
 def of_getting(world: World, seat: i64, card: RealmCard) -> i64:
@@ -179,11 +178,8 @@ def _of_op(world: World, frame: Frame, op: Op) -> i64:
         healed = min(wounds_of(world, seat), world.value(seat, GOLD) // op.price)
         return of_lives(world, seat, healed) - COIN * op.price * healed
     if isinstance(op, services.Attune):
-        return (
-            QUEST_STEP
-            if players.talismans_of(world, seat) and not players.is_attuned(world, seat)
-            else 0
-        )
+        is_needed = players.talismans_of(world, seat) and not players.is_attuned(world, seat)
+        return QUEST_STEP if is_needed else 0
     if isinstance(op, changes.Give):
         return of_getting(world, seat, _card(world, op.card))
     if isinstance(op, Fight):

@@ -149,9 +149,8 @@ class StartOut(Op):
         arrive(world, seat, place if number_of(place) else place + tile_at(world, place).numbers[0])
         for card_id in card.gear:
             give(world, world.config.cards[card_id], seat)
-        gain_spells(
-            world, seat, min(max(card.spells, card.always_spells), spell_limit(world, seat))
-        )
+        spells = max(card.spells, card.always_spells)
+        gain_spells(world, seat, min(spells, spell_limit(world, seat)))
 
 
 _CHOOSE: Final[Op] = ChooseCharacter("character", "character")

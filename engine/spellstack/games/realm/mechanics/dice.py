@@ -38,6 +38,4 @@ def roll_among(world: World, seat: i64, faces: list[i64], purpose: str) -> i64:
 
 def log_event(world: World, kind: EventKind, seat: i64, amount: i64, word: str) -> None:
     if world.log is not None:
-        event = Event(kind, seat, NOBODY, NOBODY, amount)
-        event.word = word
-        record(world, event)
+        record(world, Event(kind, seat, NOBODY, NOBODY, amount, word=word))

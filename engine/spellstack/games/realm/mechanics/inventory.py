@@ -6,11 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.cards import (
-    create_token,
-    explain_pick,
-    picks_among,
-)
+from spellstack.games.adventure.cards import create_token, explain_pick, picks_among
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.realm.board.layout import hex_of
 from spellstack.games.realm.definitions import DUE, FACE_UP, PACK, card_of

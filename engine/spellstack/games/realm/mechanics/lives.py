@@ -49,9 +49,7 @@ LIVES_PAID: Final[EventKind] = LivesEvent("pay", "pays")
 
 
 def lose_lives(world: World, seat: i64, count: i64, taker: i64, source: i64, how: str) -> None:
-    event = Event(LOSE_LIFE, taker, seat, source, count)
-    event.word = how
-    propose(world, event)
+    propose(world, Event(LOSE_LIFE, taker, seat, source, count, word=how))
 
 
 def wounds_of(world: World, seat: i64) -> i64:

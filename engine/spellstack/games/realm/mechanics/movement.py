@@ -150,9 +150,8 @@ class ChooseMove(Choice):
         seat, value = frame.controller, value_of(option)
         if any(obj.controller == seat and card_of(obj).is_haunting for obj in world.play):
             found = self.plan(world, frame)
-            if value in (
-                found.bridged_stops if verb_of(option) == GO_TO else found.bridged_searches
-            ):
+            bridged = found.bridged_stops if verb_of(option) == GO_TO else found.bridged_searches
+            if value in bridged:
                 cross_bridge(world, seat)
         if verb_of(option) == GO_TO:
             world.set_value(seat, STEPS_LEFT, 0)
@@ -174,9 +173,8 @@ class ChooseMove(Choice):
         if world.log is not None:
             name = layout.tiles_of(world).name_of
             path = f"the {_CONCEALED[end.kind]} from {name(at)} to {name(goal)}"
-            log_event(
-                world, SEARCHED, seat, at, f"{'finds' if is_found else 'does not find'} {path}"
-            )
+            result = "finds" if is_found else "does not find"
+            log_event(world, SEARCHED, seat, at, f"{result} {path}")
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         left = observer.world.value(frame.controller, STEPS_LEFT)
@@ -222,8 +220,7 @@ class TurnOver(Choice):
             log_event(world, RESISTED, seat, 0, name)
             return
         layout.turn_over(world, tile_of(place))
-        event = Event(TURNED_OVER, seat, NOBODY, NOBODY, layout.hex_of(world, place))
-        event.word = name
+        event = Event(TURNED_OVER, seat, NOBODY, NOBODY, layout.hex_of(world, place), word=name)
         emit(world, event)
         lying = face_up_at(world, place, ENCOUNTERS)
         discard(world, [obj for obj in lying if not card_of(obj).gate], DISCARDED)

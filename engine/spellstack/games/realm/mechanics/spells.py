@@ -35,9 +35,8 @@ class SpellEvent(EventKind):
 
     def narrate(self, observer: Observer, event: Event) -> str:
         spell = observer.seen(event.subject)
-        return super().narrate(observer, event) + (
-            "." if spell is None else f": {spell.card.name}."
-        )
+        name = "" if spell is None else f": {spell.card.name}"
+        return super().narrate(observer, event) + name + "."
 
 
 GAINED: Final = SpellEvent("spell", "{seat} gains a spell")

@@ -132,10 +132,7 @@ def leave_side_board(world: World, seat: i64) -> None:
 def gate_of(world: World, kind: str) -> i64:
     """The clearing or the hex of a side board's oldest gate, or else the first tile."""
     for gate in [*world.cards(FEATURES, 0), *world.play]:
-        if (
-            card_of(gate).gate == kind
-            and gate.place != NOBODY
-            and tile_at(world, gate.place).is_hex
-        ):
+        is_gate = card_of(gate).gate == kind and gate.place != NOBODY
+        if is_gate and tile_at(world, gate.place).is_hex:
             return gate.place
     return make_place(0, 0)

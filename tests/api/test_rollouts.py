@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 import spellstack
-from spellstack.kernel.rules import Rules
+from spellstack.ai.evaluator import Evaluator
 from spellstack.loading.registry import BUILT_IN, find_game
 from support import parley
 from support.tables import do, offered, table
@@ -89,7 +89,7 @@ def test_a_forecast_stops_at_its_turn_and_the_game_can_go_on(name, deck):
         assert twin.over or twin.options()
 
 
-def test_a_forecast_of_no_turns_judges_the_position_as_it_is():
+def test_a_forecast_of_no_turns_scores_the_position_as_it_is():
     state = table({"health": 2}, {"health": 30}, {}, {})
     state.concede(3)
     before = state.digest()
@@ -113,8 +113,8 @@ def test_a_draw_is_shared():
     assert state.outcome.reason == "limit"
 
 
-def test_a_game_with_no_judge_of_its_own_is_level_until_it_ends(monkeypatch):
-    monkeypatch.setattr(parley.Parley, "judge", Rules.judge)
+def test_a_neutral_evaluator_finds_all_seats_and_options_equal(monkeypatch):
+    monkeypatch.setattr(parley.Parley, "judge", lambda rules: Evaluator())
     state = table({"health": 2, "hand": "jab"}, {"health": 30}, {})
     assert state.option_appeals() == [0, 0]
     assert state.forecast(1, 0) == [1 / 3] * 3
