@@ -1,7 +1,5 @@
 """The default evaluator, for any game of life, cards and creatures."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64, mypyc_attr

@@ -1,7 +1,5 @@
 """The interface that guides a search: how well a seat stands, and how good an option looks."""
 
-from __future__ import annotations
-
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.objects import Obj

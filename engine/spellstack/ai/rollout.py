@@ -1,7 +1,5 @@
 """What a search needs: keys for options, rollouts that an evaluator guides, and win chances."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Final
 

@@ -1,7 +1,5 @@
 """The part of the card language that every game starts from."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spellstack.effects.abilities import actions, costs, grants, reactions, statics

@@ -1,7 +1,5 @@
 """`CardRules`: what the shared effects need from a game, such as life, hands and decks."""
 
-from __future__ import annotations
-
 from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr

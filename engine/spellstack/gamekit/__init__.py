@@ -7,10 +7,9 @@ never compiled, so a game's classes can extend it as they would any Python class
 from spellstack.ai.card_judge import CardJudge
 from spellstack.cardfile.components import Component
 from spellstack.effects.deck_rules import Section, deck_limits
-from spellstack.effects.syntax import shapes as _shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
-from spellstack.effects.syntax.shapes import CardError
+from spellstack.effects.syntax.shapes import AMOUNT, COUNT, FLAG, OBJECT, THINGS, WORD, CardError
 from spellstack.effects.verbs.cards import draw
 from spellstack.effects.verbs.define import verb
 from spellstack.gamekit.language import SimpleLanguage, TypeOfCard
@@ -30,14 +29,6 @@ from spellstack.loading.definition import Definition
 from spellstack.loading.registry import register
 from spellstack.testing.conformance import check_conformance
 from spellstack_wire.views import Board, Path, Spot, Tile
-
-# What a key of a verb or a component may hold.
-AMOUNT = _shapes.AMOUNT
-COUNT = _shapes.COUNT
-FLAG = _shapes.FLAG
-OBJECT = _shapes.OBJECT
-THINGS = _shapes.THINGS
-WORD = _shapes.WORD
 
 __all__ = [
     "ALWAYS",

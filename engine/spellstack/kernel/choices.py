@@ -1,7 +1,5 @@
 """Ops that ask a player something, and the drafts that are made of them (K3)."""
 
-from __future__ import annotations
-
 from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr

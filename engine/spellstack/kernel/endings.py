@@ -1,7 +1,5 @@
 """Players leaving the game, and the game ending because of it (K13, K19)."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

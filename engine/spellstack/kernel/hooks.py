@@ -5,8 +5,6 @@ that does not concern it. A channel lists its hooks oldest first, and is replace
 Clones share the whole index until one of them changes it, and so does a snapshot (K12).
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

@@ -1,7 +1,5 @@
 """What the kernel takes for granted of any world, checked once on one that comes from a file."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spellstack.kernel.choices import Choice

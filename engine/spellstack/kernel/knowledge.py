@@ -1,7 +1,5 @@
 """Tracks which observers know each card, as cards are shown and as they leave hands (K24)."""
 
-from __future__ import annotations
-
 from mypy_extensions import i64
 
 from spellstack.kernel.objects import Obj

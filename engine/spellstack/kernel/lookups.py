@@ -1,7 +1,5 @@
 """Tables that let a question be described in one pass over its objects, not one for each option."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

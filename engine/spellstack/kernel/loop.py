@@ -1,7 +1,5 @@
 """The priority loop: all that happens between two questions."""
 
-from __future__ import annotations
-
 from typing import Final, cast
 
 from mypy_extensions import i64

@@ -4,8 +4,6 @@ Every so many choices comes a checkpoint. A stack that has shrunk since the last
 Otherwise `loop.py` plays a copy of the world on, as its players have been playing it.
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

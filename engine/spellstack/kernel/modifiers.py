@@ -1,7 +1,5 @@
 """Stats as they stand: the printed number, then what sets, adds and multiplies (K14)."""
 
-from __future__ import annotations
-
 from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr

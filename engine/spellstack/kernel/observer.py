@@ -1,7 +1,5 @@
 """Names things for one observer. All that leaves the kernel about a card passes through here."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Plays given answers as `loop.run` would, but times each move."""
 
-from __future__ import annotations
-
 from time import perf_counter_ns, thread_time_ns
 from typing import Final, final
 

@@ -1,7 +1,5 @@
 """`Rules`, the interface that each game implements for the kernel."""
 
-from __future__ import annotations
-
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel import stack, zones

@@ -4,8 +4,6 @@ The sample must depend on nothing hidden. So unseen cards are sorted before they
 they all get new refs: the old ones say when a card was drawn, or which one was taken from a deck.
 """
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Converts a world to its saved form, and back."""
 
-from __future__ import annotations
-
 from typing import Final, TypeVar, final
 
 from spellstack.kernel.chance import Chance

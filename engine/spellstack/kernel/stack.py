@@ -1,7 +1,5 @@
 """The stack. An item is an object holding its program's frame, stopped just after the draft."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

@@ -1,7 +1,5 @@
 """Putting waiting triggers on the stack (K9, K10)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The steps of a turn. Their order comes from the game's chart: see `chart.py`."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

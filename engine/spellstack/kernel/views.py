@@ -1,7 +1,5 @@
 """Views and questions, built up from what an observer may know (K24)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

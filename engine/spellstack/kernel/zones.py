@@ -1,7 +1,5 @@
 """Moving cards between piles."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """What a player with priority starts: activated abilities, and any other draft."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

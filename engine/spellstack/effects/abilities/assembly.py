@@ -4,8 +4,6 @@ mode, X, targets, costs | commit | resolve, effects, finish
 the draft               | pushes | what the stack item does
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.queries.selectors import YOU

@@ -1,7 +1,5 @@
 """The costs that games share. A game reads its own currency and adds these."""
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr

@@ -1,7 +1,5 @@
 """The verbs that make abilities: modifiers, and granted and delayed abilities."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

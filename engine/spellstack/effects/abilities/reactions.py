@@ -1,7 +1,5 @@
 """Abilities that wait for an event: "when" triggers, "as" works at once, "before" replaces."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

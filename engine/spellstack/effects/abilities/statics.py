@@ -1,7 +1,5 @@
 """Permanent abilities: modifiers that last while their card is in play (K14)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Amounts: numbers that are written, named, counted or read off things."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Final, final
 

@@ -1,7 +1,5 @@
 """Amounts that are worked out from other amounts."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Attributes: the numbers that can be read off a player or a card, such as health."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

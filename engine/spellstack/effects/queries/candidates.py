@@ -4,8 +4,6 @@ With 800 abilities and 800 targets, whole lists would come to 640,000 entries. S
 a few from each side, and the question that follows it offers them all.
 """
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Conditions: what an "if" can test."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.queries.amounts import Count, Total

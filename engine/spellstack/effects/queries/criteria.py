@@ -1,7 +1,5 @@
 """The criteria by which a filter tests a thing: its subtype, keywords, flags and numbers."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

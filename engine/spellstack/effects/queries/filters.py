@@ -1,7 +1,5 @@
 """Filters: every thing of some kinds, in one zone, that passes some tests."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Who "opponent" is among several: each of them, unless the card has singled one out (M61)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

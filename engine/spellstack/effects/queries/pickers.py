@@ -1,7 +1,5 @@
 """Questions that pick things one at a time: targets, cards to discard, creatures to sacrifice."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from mypy_extensions import i64, mypyc_attr

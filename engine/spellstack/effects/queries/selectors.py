@@ -1,7 +1,5 @@
 """Selectors: the words and forms that say whom or what an effect concerns."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

@@ -1,7 +1,5 @@
 """Modes and targets: chosen in the draft (K3), and checked again at resolution (K6)."""
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Verbs that choose between effects: by a condition, or by a player's answer."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

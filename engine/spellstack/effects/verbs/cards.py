@@ -1,7 +1,5 @@
 """Verbs for hands and decks: draw, discard, shuffle, reveal."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

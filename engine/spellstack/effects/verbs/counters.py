@@ -1,7 +1,5 @@
 """Counters on cards in play, and the numbers that players gain and lose."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

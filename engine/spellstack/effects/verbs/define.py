@@ -1,7 +1,5 @@
 """How a verb is declared."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Final
 

@@ -1,7 +1,5 @@
 """How long an effect lasts, and the verbs that change who controls a card or what it is on."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

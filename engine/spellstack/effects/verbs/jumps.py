@@ -1,7 +1,5 @@
 """The ops that give a flat program its branches. Distances count from the next op."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

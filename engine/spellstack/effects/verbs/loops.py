@@ -1,7 +1,5 @@
 """Verbs that do something again and again."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

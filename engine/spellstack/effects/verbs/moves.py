@@ -1,7 +1,5 @@
 """Verbs that move cards between any two zones, and search decks."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

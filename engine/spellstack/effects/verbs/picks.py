@@ -1,7 +1,5 @@
 """Verbs that give a name to something chosen, rolled or counted in mid-resolution (K16)."""
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64

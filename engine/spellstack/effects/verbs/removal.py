@@ -1,7 +1,5 @@
 """Verbs that take cards out of play."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.rules import DESTROYED, rules_of

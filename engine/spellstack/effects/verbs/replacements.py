@@ -1,7 +1,5 @@
 """The verbs by which a "before" ability changes its event."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.syntax import shapes

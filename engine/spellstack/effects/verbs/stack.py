@@ -1,7 +1,5 @@
 """Verbs that work on the stack."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

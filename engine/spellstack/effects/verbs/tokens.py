@@ -1,7 +1,5 @@
 """The verb that makes tokens."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The verb by which a player names a type, for a filter's "chosen_type" to find."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The verb that ends the game."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.syntax.parser import Form, Node

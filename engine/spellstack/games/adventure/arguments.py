@@ -1,7 +1,5 @@
 """Checks on the value of a key, for verbs and for card types."""
 
-from __future__ import annotations
-
 from spellstack.effects.syntax.english import with_article
 from spellstack.effects.syntax.parser import Node
 

@@ -1,7 +1,5 @@
 """Drawing from the table's decks, making cards from none, picking among them and losing them."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

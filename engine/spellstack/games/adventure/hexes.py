@@ -3,8 +3,6 @@
 A hex is a number, row by row from the top left. Odd rows lie half a hex to the right.
 """
 
-from __future__ import annotations
-
 from heapq import heappop, heappush
 from string import ascii_uppercase
 from typing import Final, final

@@ -1,7 +1,5 @@
 """What an evaluator works out once for a map and its cards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Generic, TypeVar, final
 

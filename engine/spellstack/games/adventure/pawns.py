@@ -1,7 +1,5 @@
 """Where a player stands and what they hold. All of it is in play, under their control."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The selectors, attributes and conditions that both games have, or build theirs on."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64, mypyc_attr

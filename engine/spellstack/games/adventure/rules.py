@@ -1,7 +1,5 @@
 """What the rules of both games do alike, and what their shared words need to ask of each."""
 
-from __future__ import annotations
-
 from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr

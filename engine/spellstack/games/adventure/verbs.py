@@ -1,7 +1,5 @@
 """The verbs that both games have, and the frame of `teleport`."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

@@ -1,7 +1,5 @@
 """The zones, numbers, flags and card types of Astral Masters."""
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from mypy_extensions import i64

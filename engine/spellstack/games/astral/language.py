@@ -1,7 +1,5 @@
 """How the cards of Astral Masters are read: the shared language, with this game's words added."""
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from spellstack.effects import grammar

@@ -1,7 +1,5 @@
 """The rules of Astral Masters: its set-up, and its answers to what the kernel asks."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """How the cards of Mage Master are read: the shared language, with this game's words added."""
 
-from __future__ import annotations
-
 from typing import Any, Final, cast, final
 
 from spellstack.effects.abilities import assembly

@@ -1,7 +1,5 @@
 """The rules of Mage Master: its set-up, and its answers to what the kernel asks."""
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from mypy_extensions import i64

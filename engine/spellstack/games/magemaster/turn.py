@@ -1,7 +1,5 @@
 """What happens by itself in each step (G7, G8). Their order is in `chart.py`."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The evaluator that guides a search of Metamancers."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

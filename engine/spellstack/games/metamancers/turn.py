@@ -1,7 +1,5 @@
 """What happens by itself in each step (M2, M4 to M10). Their order is in `chart.py`."""
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64

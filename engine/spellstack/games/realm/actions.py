@@ -1,7 +1,5 @@
 """What a player with priority can do, what each option says, and why a card is not among them."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

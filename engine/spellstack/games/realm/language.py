@@ -1,7 +1,5 @@
 """How the cards of the Realm are read: the shared language, with this game's words added."""
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from spellstack.effects.deck_rules import DeckError, Section, deck_errors

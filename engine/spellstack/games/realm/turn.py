@@ -1,7 +1,5 @@
 """What happens by itself in each step (R2, R6). Their order is in `chart.py`."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.games.adventure.rules import MISSED, roll_to_start

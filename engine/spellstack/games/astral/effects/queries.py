@@ -1,7 +1,5 @@
 """The selectors, conditions and attributes that only the cards of Astral Masters have."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """What a card costs in mana, under modifiers."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The six slots on each side (A10), and how a creature takes one."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The kinds of hex: what each costs (G10), does (G11), draws (G14) and hides (G21)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

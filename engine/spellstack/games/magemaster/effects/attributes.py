@@ -1,7 +1,5 @@
 """The numbers that cards can read, and that have to be worked out."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The verbs of Mage Master that change what a player is and holds."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """How long a card lasts: a consumable's uses (G19), and a spell that may `wait` (G26)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

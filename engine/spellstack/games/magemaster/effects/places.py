@@ -1,7 +1,5 @@
 """The words of Mage Master's cards that concern the map."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """How far a player is through the quest, and what a hex holds for them. Only the evaluator asks."""
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Casting: level, ingredient, scrolls, range and a Mage's doubling (G21 to G26)."""
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Fights with creatures and with players (G28 to G31)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Starting out, being knocked out, dying and starting again (G1 to G6)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The land decks (G14, G15)."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

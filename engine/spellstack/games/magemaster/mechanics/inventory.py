@@ -1,7 +1,5 @@
 """Getting, wearing and losing things (G15, G17 to G20)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

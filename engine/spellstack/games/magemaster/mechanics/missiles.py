@@ -1,7 +1,5 @@
 """Missiles: when the waiting ones strike, what a kill by them means, and defence (G26, G28)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """What can be read off a player: where they stand, what they hold, and their numbers."""
 
-from __future__ import annotations
-
 from mypy_extensions import i64
 
 from spellstack.games.adventure.pawns import first_held, place_of

@@ -1,7 +1,5 @@
 """Shops, the Sacrificial Stone, the Magic School and the Power Orb (G21 to G23)."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

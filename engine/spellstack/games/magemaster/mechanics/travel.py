@@ -1,7 +1,5 @@
 """Moving, and what the hex does to one who stops there (G9 to G13, G16)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -4,8 +4,6 @@ The upper item's place is taken by a fused item. The two parts wait in a zone of
 the fused item's program runs theirs, then the bonus.
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

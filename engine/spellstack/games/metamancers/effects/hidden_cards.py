@@ -1,7 +1,5 @@
 """The keywords that look into decks and hands (M49 to M52), and Outside (M55)."""
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64

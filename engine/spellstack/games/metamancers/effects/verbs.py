@@ -1,7 +1,5 @@
 """The small verbs of Metamancers: quench, stoke, purge, lift, morph and conclude."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.syntax import shapes

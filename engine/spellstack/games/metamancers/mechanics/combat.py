@@ -1,7 +1,5 @@
 """Attacking and taunting (M27 to M29), built from the parts that authors have."""
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Melting (M11 to M18)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Costs: molten metals (M17), and quenching (M26)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Rebirth (M31)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from spellstack.effects.rules import DESTROYED, rules_of

@@ -1,7 +1,5 @@
 """Experience, talents and overflow (M44 to M48)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

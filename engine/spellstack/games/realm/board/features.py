@@ -1,7 +1,5 @@
 """The feature counters: dealing them, revealing them, and where each stands (R9, R10, R12)."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """The map as it lies: `World.layout`, which has a run of numbers for each tile."""
 
-from __future__ import annotations
-
 from typing import Final, cast
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Where a move can end, and where it can look for a concealed path (R13 to R15)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -4,8 +4,6 @@ Every part of a tile must meet a road that is there already. So all the clearing
 have a path to the first tile, and a tile with two separate paths is joined on both.
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -3,8 +3,6 @@
 A *place* is a tile's index and a clearing's number in one int. Number 0 stands for the whole hex.
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

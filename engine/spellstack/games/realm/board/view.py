@@ -1,7 +1,5 @@
 """Builds the `Board` that clients get."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

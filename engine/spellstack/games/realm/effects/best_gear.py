@@ -1,7 +1,5 @@
 """Only a character's best weapon and best armour count (R42). It is built into each such card."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

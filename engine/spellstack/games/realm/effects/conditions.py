@@ -1,7 +1,5 @@
 """What the Realm's cards can ask: where a character is, what they are, and what is going on."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

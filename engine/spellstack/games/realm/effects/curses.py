@@ -1,7 +1,5 @@
 """What a cursed hex stops (R31). It is built into each card as the card is read."""
 
-from __future__ import annotations
-
 from typing import final
 
 from spellstack.effects.abilities.costs import Requirement

@@ -1,7 +1,5 @@
 """The verbs of the Realm that move characters, and that bring on or end an encounter."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

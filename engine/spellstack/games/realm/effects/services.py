@@ -1,7 +1,5 @@
 """The verbs for what dwellings and strangers offer: healing, trade, attuning and quests."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

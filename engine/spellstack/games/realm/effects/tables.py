@@ -1,7 +1,5 @@
 """The verb `table`: dice, and a row of effects for each result."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, Final, final
 

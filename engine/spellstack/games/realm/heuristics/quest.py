@@ -3,8 +3,6 @@
 Of a face-down counter it reads only where it lies, which everyone can see.
 """
 
-from __future__ import annotations
-
 from typing import Final, cast, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """What a player stands to gain from a card, a fight or a program. Only the evaluator asks."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

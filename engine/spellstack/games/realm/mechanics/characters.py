@@ -1,7 +1,5 @@
 """Choosing a character, starting out, and dying (R1, R7, R11)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

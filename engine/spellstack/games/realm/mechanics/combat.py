@@ -1,7 +1,5 @@
 """Fights with enemies and with characters, and trophies (R3, R4)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

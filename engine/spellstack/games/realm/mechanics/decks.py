@@ -1,7 +1,5 @@
 """Drawing encounter cards (R18 to R20, R24)."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

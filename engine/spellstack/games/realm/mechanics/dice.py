@@ -1,7 +1,5 @@
 """Dice, as the players see them rolled."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64

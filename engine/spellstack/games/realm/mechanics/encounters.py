@@ -1,7 +1,5 @@
 """What a character meets where their move has ended, and in what order (R2, R18, R20)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

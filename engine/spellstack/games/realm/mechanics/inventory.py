@@ -1,7 +1,5 @@
 """Taking, dropping and losing objects and followers (R5)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

@@ -1,7 +1,5 @@
 """Losing, gaining and healing lives."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

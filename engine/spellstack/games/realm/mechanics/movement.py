@@ -1,7 +1,5 @@
 """The move step: the roll, the walk, and turning the hex over (R13 to R15, R17)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

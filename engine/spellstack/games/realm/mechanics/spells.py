@@ -1,7 +1,5 @@
 """Gaining, casting and losing spells (R5, R23)."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

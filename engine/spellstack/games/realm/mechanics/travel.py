@@ -1,7 +1,5 @@
 """Coming to a clearing, on foot or otherwise (R9, R16, R22, R24)."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from mypy_extensions import i64
