@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--local", action="store_true", help="skip the network; for Python bots")
     results = parser.add_argument_group("results")
     add = results.add_mutually_exclusive_group().add_argument
-    add("--save", type=Path, metavar="FILE", help=f"keep them there (default: in {FOLDER}/)")
+    add("--save", type=Path, metavar="FILE", help=f"the results file (default: in {FOLDER}/)")
     add("--resume", type=Path, metavar="FILE", help="finish that run, or with --games extend it")
     add("--report", type=Path, metavar="FILE", help="play nothing, and report on that run")
     add = results.add_argument
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--replays", type=Path, metavar="DIR", help="write every game's replay")
     common.add_json_argument(parser)
     guests = parser.add_argument_group("entrants who connect with a token")
-    wait = f"one who is away for longer forfeits (default: {WAIT:g})"
+    wait = f"an entrant who is away longer forfeits (default: {WAIT:g})"
     guests.add_argument("--wait", type=common.seconds, metavar="SECONDS", help=wait)
     add_access_arguments(guests)
 
@@ -52,7 +52,7 @@ def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
     """The flags that say what is played."""
     add = parser.add_argument
     add("bots", nargs="*", metavar="BOT", help=f"{common.BOT_HELP}; BOT@DECK brings a deck")
-    games = f"for each pairing; with more seats, for each bot (default: {GAMES})"
+    games = f"games for each pairing, or with more seats for each bot (default: {GAMES})"
     add("--games", type=common.positive, metavar="N", help=games)
     add("--gauntlet", action="store_true", help="the first bot against the rest; no round robin")
     add("--entrants", type=Path, metavar="FILE", help="hold a competition, with secret seeds")
@@ -62,7 +62,7 @@ def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
     add("--timeout", type=common.seconds, metavar="SECONDS", help=timeout)
     add = parser.add_argument_group("stopping as soon as the answer is known").add_argument
     add("--sprt", action="store_true", help="test whether the first of two bots is the better")
-    add("--sprt-elo", type=float, nargs=2, metavar=("H0", "H1"), help="default: 0 30")
+    add("--sprt-elo", type=float, nargs=2, metavar=("H0", "H1"), help="Elo gaps (default: 0 30)")
     add("--sprt-error", type=float, metavar="P", help="the risk of a wrong answer (default: 0.05)")
     common.add_game_arguments(parser, DECK_HELP)
 

@@ -25,10 +25,10 @@ from spellstack_tools.runner.remote import USUAL_AT_ONCE, RemoteBot
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("bot", metavar="BOT", help=common.BOT_HELP)
-    add("--games", type=common.positive, metavar="N", help="default: 1, or with --token all")
+    add("--games", type=common.positive, metavar="N", help="how many (default: 1; --token: all)")
     add("--name", help="what others see (default: the bot's name)")
     add("--table", metavar="CODE", help="play one game at that table, and not in the queue")
-    add("--token", help=f"a competition's lasting token (or ${TOKEN_VARIABLE})")
+    add("--token", help=f"your token for a competition (or ${TOKEN_VARIABLE})")
     add("--save", type=Path, metavar="DIR", help="write each game's replay there")
     common.add_json_argument(parser)
     add = parser.add_argument_group("a built-in bot or a Python file").add_argument
@@ -36,9 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--at-once",
         type=common.positive,
         metavar="N",
-        help=f"games (default: as many as it has time for, up to {USUAL_AT_ONCE})",
+        help=f"games at once (default: as many as it has time for, up to {USUAL_AT_ONCE})",
     )
-    add("--seed", type=int, metavar="N", help="for its own random choices, and not the game's")
+    add("--seed", type=int, metavar="N", help="seed the bot's own random choices, not the game")
     add(
         "--timeout",
         type=common.seconds,
@@ -55,12 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="give up after waiting that long for the server, a free table or an opponent",
     )
     add = parser.add_argument_group("the queue: you meet those who ask for the same").add_argument
-    add("--game", default="", help="its name (default: the server's)")
+    add("--game", default="", help="the game (default: the server's)")
     add("--players", type=common.positive, default=0, metavar="N", help="the number of seats")
-    add("--option", action="append", default=[], type=_option, metavar="K=V", help="repeatable")
+    add("--option", action="append", default=[], type=_option, metavar="K=V", help="a game option")
     add("--room", default="", metavar="WORD", help="meet only those who give this word")
     add("--listed", action="store_true", help="let anybody watch, if your opponents do too")
-    add("--deck", default="", metavar="ID", help="one of the server's; opponents' may differ")
+    add("--deck", default="", metavar="ID", help="your deck, from among the server's")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=common.seconds,
         default=10.0,
         metavar="SECONDS",
-        help="for one answer (default: %(default)g)",
+        help="time per answer (default: %(default)g)",
     )
     common.add_json_argument(parser)
     common.add_game_arguments(parser)

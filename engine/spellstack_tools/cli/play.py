@@ -35,7 +35,7 @@ CLASHES = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     screen.add_screen_arguments(
-        parser, plain="a numbered prompt that suits screen readers, as it is for a pipe"
+        parser, plain="a numbered prompt, for screen readers (the default in a pipe)"
     )
     add("--resume", action="store_true", help="go on with the game that you left last")
     add("--seat", type=int, metavar="N", help="your seat: 1 for p1, and so on (default: 1)")

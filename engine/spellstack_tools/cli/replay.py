@@ -20,7 +20,7 @@ from spellstack_tools.output.game_summary import introduce, say_result, summary
 def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds those that `read_replay` reads."""
     parser.add_argument("file", type=Path, metavar="FILE", help="a replay, or an arena's results")
-    parser.add_argument("--number", type=common.positive, metavar="N", help="that arena's game")
+    parser.add_argument("--number", type=common.positive, metavar="N", help="which arena game")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--verify", action="store_true", help="play it again, and name the first difference"
     )
-    screen.add_screen_arguments(parser, plain="narrate it line by line, as it is for a pipe")
+    screen.add_screen_arguments(parser, plain="narrate it line by line (the default in a pipe)")
     parser.add_argument(
         "--seat", type=common.positive, metavar="N", help="see only what that seat could: 1 for p1"
     )

@@ -23,7 +23,7 @@ SECONDS = {
 }
 COUNTS = {
     "tables": "the most tables at once",
-    "rate": "for one client, the most calls a second, and commands that move no game",
+    "rate": "each client's most calls a second, and most commands that advance no game",
     "replays": "how many finished games are kept",
 }
 

@@ -12,9 +12,9 @@ from spellstack_tools.play.spectator import listed_tables, narrate_table
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "code", nargs="?", metavar="CODE", help="the table's (default: pick from the server's list)"
+        "code", nargs="?", metavar="CODE", help="its code (default: pick from the server's list)"
     )
-    screen.add_screen_arguments(parser, plain="narrate it line by line, as it is for a pipe")
+    screen.add_screen_arguments(parser, plain="narrate it line by line (the default in a pipe)")
     connect.add_server_arguments(parser.add_argument_group("the server"), DEFAULT_ADDRESS)
 
 

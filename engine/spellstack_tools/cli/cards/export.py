@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     about = "the file to write (default: PATH as .csv)"
     add("-o", "--output", type=Path, metavar="CSV", help=about)
-    add("--semicolons", action="store_true", help="for a spreadsheet that writes 0,5 for a half")
+    add("--semicolons", action="store_true", help="for a spreadsheet with decimal commas")
     add("--force", action="store_true", help="replace an earlier sheet, with its edits")
 
 

@@ -17,11 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_source_arguments(parser)
     common.add_repeatable(parser, "--card", "CARD", "only this card")
     add = parser.add_argument
-    about = f"for each card, or {RETRY_FACTOR} times as many if some part of it has not worked"
+    about = f"games for each card, or {RETRY_FACTOR} times as many if part of it has not worked"
     add("--games", type=common.positive, default=60, metavar="N", help=f"{about} (%(default)s)")
-    add("--seed", type=int, default=1, metavar="N", help="another gives other games (%(default)s)")
+    add("--seed", type=int, default=1, metavar="N", help="seed for the games (%(default)s)")
     common.add_players_and_options(parser)
-    about = "for the replays of what it finds (default: %(default)s)"
+    about = "where to save the replays of what it finds (default: %(default)s)"
     add("--save", type=Path, default=FOLDER, metavar="DIR", help=about)
 
 

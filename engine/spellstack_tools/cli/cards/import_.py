@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", type=Path, metavar="PATH", help=about)
     about = "the side that wins where both have changed the same key (default: refuse)"
     add("--prefer", choices=("sheet", "file"), help=about)
-    add("--game", help="for a sheet that names none")
+    add("--game", help="the game of a sheet that names none")
     add_cards_argument(parser, "more card files that the sheet refers to")
     add_json_argument(parser)
 

@@ -13,7 +13,7 @@ from spellstack_tools.output.console import Line, show_result, table
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder to make or use")
-    parser.add_argument("--game", default=BUILT_IN[0], help=f"its name (default: {BUILT_IN[0]})")
+    parser.add_argument("--game", default=BUILT_IN[0], help=f"the game (default: {BUILT_IN[0]})")
     add_json_argument(parser)
 
 

@@ -31,12 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         read = deck_argument if metavar == "DECK" else str
         add(flag, action="append", default=[], type=read, metavar=metavar, help=about)
     add("--replacement", metavar="CARD", help="what replaces a card (default: its deck's others)")
-    about = f"for each deck, and again for each card and value (default: {GAMES})"
+    about = f"games for each deck, and again for each card and value (default: {GAMES})"
     add("--games", type=common.positive, default=GAMES, metavar="N", help=about)
     about = f"the largest effect that is fair, in points of score (default: {TOLERANCE:g})"
     add("--tolerance", type=float, default=TOLERANCE, metavar="POINTS", help=about)
-    add("--seed", type=int, default=1, metavar="N", help="another gives other games (default: 1)")
-    add("--timeout", type=common.seconds, metavar="SECONDS", help="for one answer (default: 10)")
+    add("--seed", type=int, default=1, metavar="N", help="seed for the games (default: 1)")
+    add("--timeout", type=common.seconds, metavar="SECONDS", help="time per answer (default: 10)")
     common.add_players_and_options(parser)
     add("--html", type=Path, metavar="FILE", help="write a page with charts")
     add("--csv", type=Path, metavar="FILE", help="write a row for each card, match-up and value")

@@ -15,7 +15,7 @@ from spellstack_tools.output.console import show_result
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--game", default=BUILT_IN[0], help="its name (default: %(default)s)")
+    add("--game", default=BUILT_IN[0], help="the game (default: %(default)s)")
     add("--reference", action="store_true", help="write the card language, as Markdown")
     add("-o", "--output", type=Path, metavar="FILE", help="save it (default: standard output)")
     add_json_argument(parser)

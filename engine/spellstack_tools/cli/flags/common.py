@@ -22,7 +22,7 @@ Request = TypeVar("Request")
 def add_game_arguments(parser: argparse.ArgumentParser, deck_help: str = DECK_HELP) -> None:
     """Adds the flags of a `GameRequest`."""
     group = parser.add_argument_group("the game")
-    group.add_argument("--game", default="metamancers", help="its name (default: metamancers)")
+    group.add_argument("--game", default="metamancers", help="the game (default: metamancers)")
     group.add_argument("--deck", action="append", default=[], type=deck_argument, help=deck_help)
     add_cards_argument(group, "a card file, or a folder of them, to add")
     add_players_and_options(group)
@@ -32,7 +32,7 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds the flags of `Sources`, by which the card tools name their files."""
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: the built-in ones)")
-    add("--game", help="for files that name none (default: metamancers)")
+    add("--game", help="the game of files that name none (default: metamancers)")
     add_cards_argument(parser, "more card files that these refer to")
     add_json_argument(parser)
 
@@ -50,7 +50,7 @@ def add_worker_arguments(parser: argparse.ArgumentParser) -> Flags:
     group = parser.add_argument_group("where the games are played")
     add = group.add_argument
     add("--workers", type=positive, metavar="N", help="games at once (default: all cores)")
-    add("--cluster", metavar="ADDRESS", help="on the workers of that Dask scheduler")
+    add("--cluster", metavar="ADDRESS", help="play on that Dask scheduler's workers")
     add_repeatable(group, "--ship", "PATH", "a file or folder that a bot needs there", Path)
     return group
 
@@ -69,7 +69,7 @@ def add_seed_argument(parser: argparse.ArgumentParser, default: int | None = Non
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON object and no more")
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
 def filled(request: type[Request], args: argparse.Namespace) -> Request:

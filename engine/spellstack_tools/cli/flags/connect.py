@@ -22,11 +22,11 @@ UNUSABLE = (*STATUS.values(), StatusCode.PERMISSION_DENIED)  # Our arguments wer
 
 def add_server_arguments(group: argparse._ArgumentGroup, default: str | None) -> None:
     """With no `default`, a server is used only if --server names one."""
-    about = f"where it listens (or ${SERVER_VARIABLE})" if default else "where it listens"
+    about = f"the server's address (or ${SERVER_VARIABLE})" if default else "the server's address"
     address = default and (os.environ.get(SERVER_VARIABLE) or default)
     group.add_argument("--server", default=address, metavar="HOST:PORT", help=about)
     for flag, metavar, variable, about in (
-        ("--join-key", "KEY", KEY_VARIABLE, "its key"),
+        ("--join-key", "KEY", KEY_VARIABLE, "its join key"),
         ("--tls", "FILE", TLS_VARIABLE, "use TLS, trusting this certificate or 'system'"),
     ):
         value = os.environ.get(variable, "")

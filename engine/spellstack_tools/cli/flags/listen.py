@@ -12,7 +12,7 @@ from spellstack_clients.sdk.connection import KEY_VARIABLE
 
 def add_access_arguments(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
-    about = "port 0 picks a free one (default: %(default)s)"
+    about = "the address; port 0 picks a free one (default: %(default)s)"
     add("--listen", default=DEFAULT_ADDRESS, metavar="HOST:PORT", help=about)
     add("--join-key", metavar="KEY", help=f"let in only those who give it (or ${KEY_VARIABLE})")
     add("--tls-cert", type=Path, metavar="FILE", help="the certificate chain, in PEM")

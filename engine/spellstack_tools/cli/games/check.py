@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("name", metavar="NAME", help="a game, as `spellstack games list` names it")
     about = "a number of seats to try (repeatable; default: the fewest and the most)"
     add("--players", action="append", default=[], type=int, metavar="N", help=about)
-    add("--games", type=positive, default=3, metavar="N", help="of each sort (default: 3)")
+    add("--games", type=positive, default=3, metavar="N", help="games for each check (default: 3)")
     add_seed_argument(parser, default=0)
     add_json_argument(parser)
 
