@@ -20,8 +20,8 @@ from spellstack_tools.arena.statistics import rate
 from support.servers import resident_megabytes
 
 ARENA = [sys.executable, "-m", "spellstack_tools.cli", "arena", "--seed=1"]
-LEAST_GAIN = 1.7
-MOST_GROWTH = 1.03
+MIN_GAIN = 1.7
+MAX_GROWTH = 1.03
 COVERAGE = (0.92, 0.98)
 PAIRS = 50  # For one interval.
 # As strong as `random`, but with other luck. Two copies of one bot would draw every pair.
@@ -40,11 +40,11 @@ def games_a_second(folder: Path, games: int, *flags: str) -> float:
     return games / (time.monotonic() - start)
 
 
-def family(pid: int) -> Iterator[int]:
+def process_tree(pid: int) -> Iterator[int]:
     yield pid
     for children in Path(f"/proc/{pid}/task").glob("*/children"):
         for child in children.read_text().split():
-            yield from family(int(child))
+            yield from process_tree(int(child))
 
 
 def watch_memory(folder: Path, games: int) -> list[float]:
@@ -55,7 +55,7 @@ def watch_memory(folder: Path, games: int) -> list[float]:
     with subprocess.Popen([*command, "--save=long.db"], cwd=folder, stdout=sys.stderr) as run:
         while run.poll() is None:
             with suppress(OSError, IndexError):  # A process ended as we looked.
-                readings.append(sum(map(resident_megabytes, family(run.pid))))
+                readings.append(sum(map(resident_megabytes, process_tree(run.pid))))
             time.sleep(1)
     return readings
 
@@ -97,8 +97,8 @@ def main() -> int:
         "intervals": len(intervals),
         "coverage": round(coverage, 3),
     }
-    is_flat, is_honest = late <= MOST_GROWTH * early, COVERAGE[0] <= coverage <= COVERAGE[1]
-    return report(figures, median(gains) >= LEAST_GAIN and is_flat and is_honest)
+    is_flat, is_honest = late <= MAX_GROWTH * early, COVERAGE[0] <= coverage <= COVERAGE[1]
+    return report(figures, median(gains) >= MIN_GAIN and is_flat and is_honest)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.testing.card_suite import Suite
 
 SMALL, LARGE = 1_000, 10_000
-MOST_GROWTH = 2
+MAX_GROWTH = 2
 
 Cards = list[dict[str, Any]]
 
@@ -84,7 +84,7 @@ def main() -> int:
             ratio = times[1] / times[0]
             worst = max(worst, ratio)
             print(f"{name:28}{times[0]:8.2f}s{times[1]:8.2f}s{ratio:9.1f}")
-    return int(worst > MOST_GROWTH * LARGE / SMALL)
+    return int(worst > MAX_GROWTH * LARGE / SMALL)
 
 
 if __name__ == "__main__":

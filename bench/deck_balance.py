@@ -13,9 +13,9 @@ import spellstack
 from common import report
 from spellstack.loading.registry import BUILT_IN, find_game
 
-LEAST_AGAINST_RANDOM = 0.85
+MIN_AGAINST_RANDOM = 0.85
 FAIR_SCORES = (0.35, 0.65)
-MOST_ENDED_BY_LIMIT = 0.01
+MAX_ENDED_BY_LIMIT = 0.01
 
 
 def spellstack_json(*arguments: str) -> Any:
@@ -51,7 +51,7 @@ def main() -> int:
     field, easy = against_the_field(*flags), against_random(*flags)
     limited = share_ended_by_a_limit(args.game, args.games)
     is_fair = all(FAIR_SCORES[0] <= score <= FAIR_SCORES[1] for score in field.values())
-    met = is_fair and fmean(easy.values()) >= LEAST_AGAINST_RANDOM and limited < MOST_ENDED_BY_LIMIT
+    met = is_fair and fmean(easy.values()) >= MIN_AGAINST_RANDOM and limited < MAX_ENDED_BY_LIMIT
     return report({"against_the_field": field, "against_random": easy, "limited": limited}, met)
 
 

@@ -12,7 +12,7 @@ import spellstack
 from common import report
 from support.direct_play import VICTORIES, play
 
-LEAST_VICTORIES = 0.9
+MIN_VICTORIES = 0.9
 
 
 def main() -> int:
@@ -33,7 +33,7 @@ def main() -> int:
         turns.append(state.turn)
     won = [endings[reason] for reason in VICTORIES[args.game]]
     figures = {"endings": endings, "mean_turns": round(fmean(turns)), "most_turns": max(turns)}
-    return report(figures, all(won) and sum(won) >= LEAST_VICTORIES * args.games)
+    return report(figures, all(won) and sum(won) >= MIN_VICTORIES * args.games)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from spellstack_tools.output.console import show, table
 
 SEED = 1
 DEEP = f"stack, depth {suite.DEEPEST:,}"
-LEAST_RATES = {"metamancers": 0.6, "astral": 1.0, "magemaster": 0.1, "realm": 0.1}  # Random play.
+MIN_RATES = {"metamancers": 0.6, "astral": 1.0, "magemaster": 0.1, "realm": 0.1}  # Random play.
 DUELS = ("metamancers", "astral")  # The copies of other games are reported, with no target.
 NO_GROWTH = 1.1  # What two timings of the same work can differ by.
 
@@ -47,7 +47,7 @@ def targets(run: Run) -> Iterator[Target]:
         found = paired_ratio(figures[other].round_rates, figures[label].round_rates)
         return Target(f"{label}: time over {other}", found, most, False)
 
-    for game, least in LEAST_RATES.items():
+    for game, least in MIN_RATES.items():
         yield rate(f"games: {game}", least)
     for size in (size for size in run.state_sizes if size.game in DUELS):
         yield time(f"clone: {size.game}", 5)

@@ -20,7 +20,7 @@ from spellstack_clients.sdk.game_tracker import News
 from support.servers import ServerProcess, fresh_server
 
 
-class Witness(sdk.Client):
+class AuditClient(sdk.Client):
     """Also sees the repeated questions that the SDK keeps from a bot."""
 
     def __init__(self, server: sdk.Server) -> None:
@@ -42,7 +42,7 @@ class Witness(sdk.Client):
         return super()._read(notice)
 
 
-def kill_often(server: ServerProcess, client: Witness, kills: int, chance: Random) -> None:
+def kill_often(server: ServerProcess, client: AuditClient, kills: int, chance: Random) -> None:
     for kill in range(kills):
         before = len(client.asked), client.repeated
         for _ in range(3_000):  # Until the games have been taken up again.
@@ -60,7 +60,7 @@ def kill_often(server: ServerProcess, client: Witness, kills: int, chance: Rando
 
 def trial(kills: int, at_once: int, seed: int) -> tuple[dict[str, Any], bool]:
     made: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    with fresh_server() as server, Witness(server.as_host()) as client:
+    with fresh_server() as server, AuditClient(server.as_host()) as client:
 
         def open_table() -> None:
             while True:

@@ -9,8 +9,8 @@ from spellstack_clients.bots.random import choose
 from spellstack_clients.sdk.runner import results
 from support.servers import ServerProcess, fresh_server
 
-MOST_MEGABYTES = 500
-MOST_GROWTH = 1.05
+MAX_MEGABYTES = 500
+MAX_GROWTH = 1.05
 IN_A_ROW_AT_ONCE = 20
 READINGS = 10
 
@@ -32,17 +32,17 @@ def play(server: ServerProcess, games: int, at_once: int, rules: sdk.Rules) -> I
             yield result
 
 
-def is_sound(result: sdk.Result) -> bool:
+def ended_normally(result: sdk.Result) -> bool:
     return result.outcome.reason in ("defeat", "limit")
 
 
 def at_once(games: int) -> tuple[dict[str, Any], bool]:
     with fresh_server("--log-level=warning", f"--tables={games}") as server:
         idle, start = server.megabytes(), perf_counter()
-        finished = sum(map(is_sound, play(server, games, games, sdk.Rules())))
+        finished = sum(map(ended_normally, play(server, games, games, sdk.Rules())))
         seconds, peak = round(perf_counter() - start), server.megabytes("VmHWM")
     figures = {"finished": finished, "seconds": seconds, "idle_mb": idle, "peak_mb": peak}
-    return figures, finished == games and peak < MOST_MEGABYTES
+    return figures, finished == games and peak < MAX_MEGABYTES
 
 
 def in_a_row(games: int) -> tuple[dict[str, Any], bool]:
@@ -51,8 +51,8 @@ def in_a_row(games: int) -> tuple[dict[str, Any], bool]:
     with fresh_server("--log-level=warning") as server:
         short = sdk.Rules(options={"turn_limit": 1})
         for done, result in enumerate(play(server, games, IN_A_ROW_AT_ONCE, short), 1):
-            finished += is_sound(result)
+            finished += ended_normally(result)
             if done % (games // READINGS) == 0:
                 readings.append(server.megabytes())
     figures = {"finished": finished, "seconds": round(perf_counter() - start), "mb": readings}
-    return figures, finished == games and max(readings) <= readings[1] * MOST_GROWTH
+    return figures, finished == games and max(readings) <= readings[1] * MAX_GROWTH

@@ -59,7 +59,7 @@ def status_of(responses: Any) -> str:
     return "OK"
 
 
-def vandalise(server: ServerProcess, rounds: int, chance: Random) -> Counter[tuple[str, bool]]:
+def send_nonsense(server: ServerProcess, rounds: int, chance: Random) -> Counter[tuple[str, bool]]:
     """Counts each kind of nonsense, by whether it got the right reply."""
     tally: Counter[tuple[str, bool]] = Counter()
     for number in range(rounds):
@@ -104,7 +104,7 @@ def trial(rounds: int, seed: int) -> tuple[dict[str, Any], bool]:
     with fresh_server() as server, ThreadPoolExecutor(1) as pool:
         honest = pool.submit(play_honestly, server, stop)
         try:
-            tally = vandalise(server, rounds, Random(seed))
+            tally = send_nonsense(server, rounds, Random(seed))
         finally:
             stop.set()
         same = honest.result()

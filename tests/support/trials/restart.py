@@ -7,8 +7,8 @@ from typing import Any
 from spellstack_clients import sdk
 from support.servers import fresh_server
 
-MOST_MEMORY = 1.5  # To that before the restart, and to that of the restart with one pair.
-MOST_TIME = 2.0
+MAX_MEMORY = 1.5  # To that before the restart, and to that of the restart with one pair.
+MAX_TIME = 2.0
 
 
 def restart(tables: int, all_pairs: bool) -> dict[str, Any]:
@@ -41,4 +41,4 @@ def trial(tables: int) -> tuple[dict[str, Any], bool]:
     time = many["seconds"] / one["seconds"]
     figures = {"runs": [one, many], "memory_ratio": round(memory, 2), "time_ratio": round(time, 2)}
     is_whole = one["resumed"] == many["resumed"] == tables
-    return figures, is_whole and memory <= MOST_MEMORY and time <= MOST_TIME
+    return figures, is_whole and memory <= MAX_MEMORY and time <= MAX_TIME

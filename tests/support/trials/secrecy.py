@@ -29,7 +29,7 @@ WHO = (0, 1, None)  # Each seat, and a spectator.
 Exchanges = Sequence[tuple[int, float, float]]  # A seat, and where in its hand and in its deck.
 
 
-class Stacked(spellstack.Game):
+class TwinGame(spellstack.Game):
     """The same game, with some cards exchanged after the deal."""
 
     def __init__(self, game: spellstack.Game, exchanges: Exchanges) -> None:
@@ -102,7 +102,7 @@ def twins(name: str, seed: int, observer: int | None, always_ask: bool) -> tuple
     for _ in range(TRIES):
         seat = chance.choice([seat for seat in range(game.players) if seat != observer])
         tried = [*kept, (seat, chance.random(), chance.random())]
-        twin, asking_twin = Stacked(game, tried), Stacked(asking, tried)
+        twin, asking_twin = TwinGame(game, tried), TwinGame(asking, tried)
         # The deal has already run on to its first question, which must still fit the hand.
         if twin.new(seed).seat == seat and not _fits(twin.new(seed)):
             continue

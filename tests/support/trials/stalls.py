@@ -15,11 +15,11 @@ import spellstack
 from spellstack_clients import sdk
 from support.servers import Connection, ServerProcess, fresh_server
 
-MOST_WAIT_MS = 100
-MOST_MEGABYTES = 250
-MOST_MESSAGE_BYTES = 4 * 1024 * 1024
+MAX_WAIT_MS = 100
+MAX_MEGABYTES = 250
+MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 SPECTATORS = 64
-DAWDLE_SECONDS = 1.0
+SLOW_SECONDS = 1.0
 CLIENTS = ("plain", "live", "live and slow", "live and watched")
 
 HEAL = {"do": "heal", "amount": 1}
@@ -52,7 +52,7 @@ def card_file(case: str, crowd: int = 800) -> str:
     return json.dumps({"format": 1, "cards": [leader, mite], "decks": [deck]})
 
 
-def misbehave(address: str, text: str, client: str, seconds: float) -> dict[str, Any]:
+def play_hostile_cards(address: str, text: str, client: str, seconds: float) -> dict[str, Any]:
     """Uploads the cards with no key, and plays both seats at random, for one game or that long."""
     with sdk.Lobby(address) as lobby:
         decks = [json.loads(text)["decks"][0]["id"]] * 2
@@ -60,17 +60,17 @@ def misbehave(address: str, text: str, client: str, seconds: float) -> dict[str,
     with (
         ThreadPoolExecutor(1) as pool,
         Connection(address) as seats,
-        Connection(address) as gallery,
+        Connection(address) as spectators,
     ):
         if client == "live and watched":
-            gallery.send(*({"handle": n, "join": {"watch": code}} for n in range(SPECTATORS)))
-            pool.submit(sum, (1 for _ in gallery.responses))
+            spectators.send(*({"handle": n, "join": {"watch": code}} for n in range(SPECTATORS)))
+            pool.submit(sum, (1 for _ in spectators.responses))
         join = {"code": code, "live": client != "plain"}
         seats.send({"handle": 0, "join": join}, {"handle": 1, "join": join})
-        return _play(seats, time.monotonic() + seconds, dawdles=client == "live and slow")
+        return _play(seats, time.monotonic() + seconds, is_slow=client == "live and slow")
 
 
-def _play(seats: Connection, until: float, dawdles: bool) -> dict[str, Any]:
+def _play(seats: Connection, until: float, is_slow: bool) -> dict[str, Any]:
     figures, chance = {"questions": 0, "largest_message": 0, "end": "it went on"}, Random(1)
     questions = largest = 0
     for response in seats.responses:
@@ -85,7 +85,7 @@ def _play(seats: Connection, until: float, dawdles: bool) -> dict[str, Any]:
                 answer = {"question": update.question.number, "option": chance.randrange(options)}
                 seats.send(handle=notice.handle, answer=answer)
                 questions += 1
-                time.sleep(DAWDLE_SECONDS if dawdles else 0)
+                time.sleep(SLOW_SECONDS if is_slow else 0)
         if time.monotonic() > until:
             break
     return figures | {"questions": questions, "largest_message": largest}
@@ -115,7 +115,7 @@ def waits_of_neighbour(server: ServerProcess, is_done: Callable[[], bool]) -> li
 def trial(text: str, client: str, seconds: float) -> tuple[dict[str, Any], bool]:
     spawn = multiprocessing.get_context("spawn")
     with fresh_server() as server, ProcessPoolExecutor(1, spawn) as pool:
-        other = pool.submit(misbehave, server.address, text, client, seconds)
+        other = pool.submit(play_hostile_cards, server.address, text, client, seconds)
         waits = sorted(waits_of_neighbour(server, other.done))
         figures = other.result() | {
             "neighbours_answers": len(waits),
@@ -124,7 +124,7 @@ def trial(text: str, client: str, seconds: float) -> tuple[dict[str, Any], bool]
             "peak_mb": server.megabytes("VmHWM"),
         }
     return figures, (
-        figures["longest_wait_ms"] <= MOST_WAIT_MS
-        and figures["peak_mb"] < MOST_MEGABYTES
-        and figures["largest_message"] < MOST_MESSAGE_BYTES
+        figures["longest_wait_ms"] <= MAX_WAIT_MS
+        and figures["peak_mb"] < MAX_MEGABYTES
+        and figures["largest_message"] < MAX_MESSAGE_BYTES
     )
