@@ -29,21 +29,28 @@ class Person:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
-            await self.pilot.pause()
+            await self.catch_up()
+
+    async def catch_up(self):
+        """Lays the screen out now. Textual would do it on a timer, which may or may not be due."""
+        await self.pilot.pause()
+        self.pilot.app.screen._on_timer_update()
+        await self.pilot.pause()
 
     async def until(self, wanted):
         """`wanted` is a test, or words to be seen. The rest of the screen has then caught up."""
         deadline = time.monotonic() + PATIENCE
         while not (wanted in self.sees if isinstance(wanted, str) else wanted()):
             assert time.monotonic() < deadline, f"{wanted} never came:\n{self.sees}"
-            await asyncio.sleep(0.005)
-        await self.pilot.pause()
+            await asyncio.sleep(0.01)
+        await self.catch_up()
 
     async def is_asked(self):
         """Waits for a question, or else for the end."""
         await self.until(
             lambda: self.table.chooser.menu or isinstance(self.pilot.app.screen, ChoiceDialog)
         )
+        assert self.sees.strip()  # Every question is painted, whatever else a test looks at.
         return self.table.chooser.menu is not None
 
     def card(self, name):
@@ -61,6 +68,7 @@ class Person:
 
     async def click(self, key, **how):
         await self.pilot.click(offset=self.spot(key), **how)
+        await self.catch_up()
 
     async def hover(self, key):
         await self.pilot.hover(offset=self.spot(key))
@@ -77,6 +85,11 @@ async def _settle(*_):
         await asyncio.sleep(0)
 
 
+def _paint_nothing(compositor, **_):
+    """There is no terminal, and `Person.sees` paints the frames that are looked at."""
+    compositor._dirty_regions.clear()
+
+
 def at_terminal(monkeypatch, folder):
     def run_command(*args, scripts, size=SMALL, status=0):
         waiting = list(scripts)
@@ -84,7 +97,8 @@ def at_terminal(monkeypatch, folder):
         async def drive(app):
             async with app.run_test(size=size) as pilot:
                 await pilot.pause()
-                await waiting.pop(0)(Person(pilot))
+                await (person := Person(pilot)).catch_up()
+                await waiting.pop(0)(person)
             return app.return_value
 
         monkeypatch.setattr(TerminalApp, "run", lambda app: asyncio.run(drive(app)))
@@ -93,6 +107,7 @@ def at_terminal(monkeypatch, folder):
 
     for module in ("app", "pilot"):
         monkeypatch.setattr(f"textual.{module}.wait_for_idle", _settle)
+    monkeypatch.setattr("textual._compositor.Compositor.render_update", _paint_nothing)
     monkeypatch.setattr(play, "BLUFF_SECONDS", (0, 0))
     monkeypatch.setattr(screen, "has_screen", lambda: True)
     monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import pytest
@@ -22,16 +23,23 @@ from support.staging import staged
 from tui.piloting import question_at
 
 
-def positions(name, games, record=False):
+@cache
+def played(name):
+    """From three random games: one question of each kind, and every sentence."""
     chance, decks = Random(1), list(find_game(name).catalogue.decks)
-    for seed in range(games):
+    questions, sentences = {}, set()
+    for seed in range(3):
         pair = [decks[(2 * seed + seat) % len(decks)] for seat in (0, 1)]
-        state = spellstack.load(name, decks=pair, options={"turn_limit": 30}).new(
-            seed, record=record
-        )
+        game = spellstack.load(name, decks=pair, options={"turn_limit": 30})
+        state = game.new(seed, record=True)
         while not state.over:
-            yield state
+            verbs = frozenset(state.option(each).verb for each in state.options())
+            kind = (state.view(state.seat).prompt.kind, verbs, state.turn // 8)
+            if kind not in questions:
+                questions[kind] = question_at(state)
+            sentences |= {record.full.text for record in state.take_events()}
             state.apply(chance.choice(state.options()))
+    return [*questions.values()], sentences
 
 
 def scene_of(question, **more):
@@ -50,18 +58,9 @@ def words(blocks):
 @pytest.mark.parametrize("name", BUILT_IN)
 @pytest.mark.parametrize("has_layout", [True, False])
 def test_every_option_has_a_button_or_a_lit_block(name, has_layout):
-    layout, kinds = layout_of(name) if has_layout else Layout(), set()
-    for state in positions(name, 3):
-        prompt = state.view(state.seat).prompt.kind
-        kind = (
-            prompt,
-            frozenset(state.option(each).verb for each in state.options()),
-            state.turn // 8,
-        )
-        if kind in kinds:
-            continue
-        kinds.add(kind)
-        menu = Menu(question := question_at(state), layout)
+    layout, (questions, _) = layout_of(name) if has_layout else Layout(), played(name)
+    for question in questions:
+        menu = Menu(question, layout)
         scene = scene_of(question, marks=menu.marks())
         for width, height in ((52, 5), (100, 14)):
             panels = (layout.far, layout.near, layout.hand, status.stack, menu.arrange)
@@ -80,16 +79,13 @@ def test_every_option_has_a_button_or_a_lit_block(name, has_layout):
             assert [o for o in missed if o.text.partition(" #")[0] not in copies] == []
             assert menu.initial_cursor(None) in keys
             assert all(details.details_of(k, scene, layout) for k in keys if k and k.kind == "card")
-    assert len(kinds) > 8
+    assert len(questions) > 8
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_sentences_about_you_are_good_english(name):
-    said = set()
-    for state in positions(name, 3, record=True):
-        if not said:
-            scene = replace(scene_of(question_at(state)), you=0)
-        said |= {scene.say(record.full.text) for record in state.take_events()}
+    questions, sentences = played(name)
+    said = {*map(replace(scene_of(questions[0]), you=0).say, sentences)}
     assert [
         text for text in said if re.search(r"\bp[12]\b|You (is|[a-z]+[^s]s)\b|you's", text)
     ] == []

@@ -70,7 +70,7 @@ def test_a_late_explanation_does_not_hide_a_newer_warning(terminal):
         await person.hover(leech := person.card("Rust Leech"))
         await person.press("space")
         person.table.post_message(Explained(leech.number, "it costs too much"))
-        await person.pilot.pause()
+        await person.catch_up()
         assert "You have done nothing in this turn." in person.sees
         await person.concede()
 

@@ -1,11 +1,13 @@
 """Our codec and the protobuf library agree, each reading what the other writes."""
 
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 import spellstack
 from spellstack_wire import views
@@ -15,8 +17,12 @@ from spellstack_wire.v1 import game_pb2, lobby_pb2, play_pb2
 
 INT = st.integers(-(2**31), 2**31 - 1)
 COUNT = st.integers(0, 2**32 - 1)
-TEXT = st.text(max_size=5) | st.sampled_from(["x" * 127, "é" * 64, "y" * 16_380, "z" * 70_000])
-NUMBERS = st.dictionaries(st.text(max_size=3), INT, max_size=3)
+# Both ends of each length of UTF-8. For all of Unicode, Hypothesis would first build a slow table.
+LETTERS = "\x00a\x7f\x80\u07ff\u0800\uffff\U00010000\U0010ffff"
+TEXT = st.text(LETTERS, max_size=5) | st.sampled_from(
+    ["x" * 127, "é" * 64, "y" * 16_380, "z" * 70_000]
+)
+NUMBERS = st.dictionaries(st.text(LETTERS, max_size=3), INT, max_size=3)
 
 
 def maybe(values):
@@ -48,10 +54,12 @@ VIEW = st.builds(
 )
 
 
+@cache
 def writer(name):
     return Writer(getattr(game_pb2, name).DESCRIPTOR, vars(views))
 
 
+@cache
 def reader(name):
     return Reader(getattr(game_pb2, name).DESCRIPTOR, vars(views))
 
@@ -74,9 +82,14 @@ def test_any_struct_goes_both_ways(struct):
 @pytest.mark.parametrize("name", ["metamancers", "astral", "realm"])
 def test_all_that_a_game_says_goes_both_ways(name):
     state, chooser = spellstack.load(name).new(3, record=True), random.Random(3)
+    last_board = None
     for _ in range(40):
         events = [record.full for record in state.take_events()]
-        for struct in (state.view(state.seat), *map(state.option, state.options()), *events):
+        view = state.view(state.seat)
+        if view.board == last_board:  # It is most of a view, and seldom changes.
+            view = replace(view, board=None)
+        last_board = view.board or last_board
+        for struct in (view, *map(state.option, state.options()), *events):
             check_both_ways(struct)
         state.apply(chooser.choice(state.options()))
 
