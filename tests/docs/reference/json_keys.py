@@ -14,7 +14,8 @@ COMMANDS, OBJECTS = MEANINGS["commands"], MEANINGS["objects"]
 def parts():
     for command, paths in read_snapshot("outputs").items():
         printed, described = set(map(_plain, paths)), _keys(COMMANDS[command])
-        assert not printed - described, f"json_keys.toml lacks {command}: {printed - described}"
+        lacking = printed - described - {key.rpartition(".")[0] for key in described}
+        assert not lacking, f"json_keys.toml lacks {command}: {lacking}"
         gone = described - printed - _keys(COMMANDS[command], only_rare=True)
         assert not gone, f"{command} no longer prints {gone}"
     return {"commands": _sections(COMMANDS), "objects": _sections(OBJECTS)}
