@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from rich.constrain import Constrain
 from rich.live import Live
 from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
@@ -12,9 +13,15 @@ from spellstack_tools.output.console import console_for
 from spellstack_wire.text import printable
 
 
+class _Display(Progress):
+    def get_renderable(self) -> Constrain:
+        """It leaves room for the ^C that a terminal echoes, or the bar would stay on the screen."""
+        return Constrain(super().get_renderable(), self.console.width - 3)
+
+
 class ProgressBar:
     def __init__(self, total: int, unit: str, done: int = 0, left: str = "left") -> None:
-        self._bar = Progress(
+        self._bar = _Display(
             "{task.percentage:3.0f}%",
             BarColumn(bar_width=None),
             f"{{task.completed:,}} of {total:,} {unit},",
