@@ -16,7 +16,7 @@ from spellstack_wire.text import printable
 class _Display(Progress):
     def get_renderable(self) -> Constrain:
         """It leaves room for the ^C that a terminal echoes, or the bar would stay on the screen."""
-        return Constrain(super().get_renderable(), self.console.width - 3)
+        return Constrain(super().get_renderable(), console_for(sys.stderr).width - 3)
 
 
 class ProgressBar:
