@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from spellstack_wire.text import one_line
 
-MOST_CARDS_SHOWN = 20  # Of one pile.
+MAX_CARDS_SHOWN = 20  # Of one pile.
 
 
 class Data(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, gc=False):
@@ -19,7 +19,7 @@ class Data(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, gc=
 
 
 class Thing(Data, frozen=True):
-    """A player or an object. A card that the reader may not see has no `id` and no `card`."""
+    """A player or an object. A card that the viewer may not see has no `id` and no `card`."""
 
     kind: Literal["player", "card", "ability"]
     name: str
@@ -62,7 +62,7 @@ class CardView(Data, frozen=True):
 
 
 class ZoneView(Data, frozen=True):
-    """One pile. `cards` holds only those of its `size` cards that the reader knows."""
+    """One pile. `cards` holds only those of its `size` cards that the viewer knows."""
 
     name: str
     seat: int | None  # None for a zone that all players share.
@@ -232,7 +232,7 @@ class Option(Data, frozen=True):
 
 
 class Event(Data, frozen=True):
-    """Something that happened, as one reader may know it."""
+    """Something that happened, as one viewer may know it."""
 
     kind: str
     text: str
@@ -320,8 +320,8 @@ def _zones(zones: Iterable[ZoneView]) -> Iterator[str]:
 
 
 def _pile(name: str, cards: Sequence[CardView], hidden: int = 0) -> Iterator[str]:
-    parts = [*map(_card, cards[:MOST_CARDS_SHOWN])]
-    parts += [f"{len(cards) - MOST_CARDS_SHOWN} more"] * (len(cards) > MOST_CARDS_SHOWN)
+    parts = [*map(_card, cards[:MAX_CARDS_SHOWN])]
+    parts += [f"{len(cards) - MAX_CARDS_SHOWN} more"] * (len(cards) > MAX_CARDS_SHOWN)
     parts += [f"{hidden} hidden"] * (hidden > 0)
     if parts:
         yield f"  {name}: {'; '.join(parts)}"

@@ -11,7 +11,7 @@ from spellstack.loading.registry import BUILT_IN
 from spellstack_clients import sdk
 from spellstack_clients.bots import random as random_bot
 from spellstack_clients.bots import search
-from spellstack_clients.bots.search.loop_guard import MOST_ACTS
+from spellstack_clients.bots.search.loop_guard import MAX_ACTIONS
 from spellstack_clients.bots.search.tree import Tree
 from support.tables import table
 
@@ -179,7 +179,7 @@ def test_it_does_not_search_what_the_judge_calls_pointless(iterations):
 def test_it_stops_using_a_free_ability_that_always_helps(staged):
     state = staged({"p1": {"play": ["machine"]}, "p2": {"health": 5_000}}, machine(PING))
     play(state, partial(search.choose, iterations=1), passive, until=4)
-    assert state.view().players[1].values["health"] == 5_000 - MOST_ACTS
+    assert state.view().players[1].values["health"] == 5_000 - MAX_ACTIONS
 
 
 def test_it_wins_with_a_free_ability_a_point_at_a_time(staged):

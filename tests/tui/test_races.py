@@ -1,4 +1,4 @@
-"""Keys and news in the orders that a slow connection or a quick hand gives them."""
+"""Keys and messages in the orders that a slow connection or a quick hand gives them."""
 
 from random import Random
 
@@ -19,7 +19,7 @@ KEYS = [*"ijhuefmv4[]-+", "enter", "space", "tab", "up", "left", "right", "home"
 
 @pytest.fixture
 def connect(monkeypatch):
-    """No news reaches the screen until this is called."""
+    """No message reaches the screen until this is called."""
     start, held = ServerConnection.start, []
     monkeypatch.setattr(ServerConnection, "start", lambda *args: held.append(args))
     return lambda: start(*held.pop())

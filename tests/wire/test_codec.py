@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 import spellstack
 from spellstack_wire import views
-from spellstack_wire.codec.reading import Reader
-from spellstack_wire.codec.writing import Writer
+from spellstack_wire.codec.reader import Reader
+from spellstack_wire.codec.writer import Writer
 from spellstack_wire.v1 import game_pb2, lobby_pb2, play_pb2
 
 INT = st.integers(-(2**31), 2**31 - 1)

@@ -6,7 +6,8 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from spellstack_wire import views
-from spellstack_wire.codec.reading import Makers, Reader
+from spellstack_wire.codec.reader import Makers, Reader
+from spellstack_wire.updates import Question, Update
 from spellstack_wire.v1 import game_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
@@ -27,22 +28,6 @@ class Joined(views.Data, frozen=True):
     steps: tuple[str, ...]
     keywords: tuple[Keyword, ...]
     board: views.Board | None
-
-
-class Question(views.Data, frozen=True):
-    number: int
-    options: tuple[views.Option, ...]
-    seconds: float | None
-
-
-class Update(views.Data, frozen=True):
-    events: tuple[views.Event, ...]
-    view: views.View | None
-    delta: bool
-    question: Question | None
-    events_before: int
-    names: tuple[str, ...]
-    cards: tuple[views.CardInfo, ...]
 
 
 class Notice(views.Data, frozen=True):

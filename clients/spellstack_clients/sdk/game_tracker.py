@@ -11,6 +11,7 @@ from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import ClientError
 from spellstack_clients.sdk.question import Question, Result, Sight
 from spellstack_clients.sdk.samples import Dealer
+from spellstack_wire.updates import Update
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Event, GameInfo, Outcome, View, ZoneView
 
@@ -63,7 +64,7 @@ class Follower:
             raise ClientError(f"sample() was called on question {number}, which has been answered")
         return self._fetch_sample(self.join.token, number)
 
-    def read(self, update: decode.Update) -> News | wire.Command | None:
+    def read(self, update: Update) -> News | wire.Command | None:
         """Gives news for the bot, or a reply that must be sent again."""
         fresh = update.events[max(self._events_heard - update.events_before, 0) :]
         self._events += fresh

@@ -74,7 +74,7 @@ class ConnectionFailed(Message):
 
 
 class ServerConnection:
-    """`enter` takes a seat or watches, and gives the handle. `on_seat` gets the token and code."""
+    """`enter` takes a seat or watches, returning the handle. `on_seat` gets the token and code."""
 
     def __init__(
         self,

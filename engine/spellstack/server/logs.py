@@ -1,4 +1,4 @@
-"""The server's log, as one JSON object to a line. JSON's escapes keep users' text harmless."""
+"""The server's log, as one JSON object to a line. JSON's escapes make users' text safe."""
 
 import json
 import logging

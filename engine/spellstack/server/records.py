@@ -26,7 +26,7 @@ class Opened(Data, frozen=True, tag="opened"):
 
     setup: Setup
     seed: str
-    terms: TableSettings
+    terms: TableSettings  # Stored under this name, here and in `Ending`.
 
 
 class Seated(Data, frozen=True, tag="seated"):

@@ -11,20 +11,20 @@ from mypy_extensions import i64
 TEXT: Final = 0
 NUMBER: Final = 1
 ZIGZAG: Final = 2
-SWITCH: Final = 3
+BOOL: Final = 3
 DOUBLE: Final = 4
 MESSAGE: Final = 5
-NUMBERS: Final = 6  # A map from text to numbers.
+NUMBER_MAP: Final = 6  # A map from text to numbers.
 PACKED: Final = 7  # A list of numbers, which comes all in one piece.
 BYTES: Final = 8
 
-# What follows a tag, as its low three bits say.
+# Protobuf's wire types, which a tag has in its low three bits.
 VARINT: Final = 0
-EIGHT_BYTES: Final = 1
-SIZED: Final = 2
-FOUR_BYTES: Final = 5
+FIXED64: Final = 1
+LEN: Final = 2
+FIXED32: Final = 5
 
-KEY: Final = 1 << 3 | SIZED  # The tags in an entry of a map.
+KEY: Final = 1 << 3 | LEN  # The tags in an entry of a map.
 VALUE: Final = 2 << 3 | VARINT
 
 _KINDS: Final[dict[int, int]] = {
@@ -34,7 +34,7 @@ _KINDS: Final[dict[int, int]] = {
     FieldDescriptor.TYPE_INT64: NUMBER,
     FieldDescriptor.TYPE_UINT32: NUMBER,
     FieldDescriptor.TYPE_SINT32: ZIGZAG,
-    FieldDescriptor.TYPE_BOOL: SWITCH,
+    FieldDescriptor.TYPE_BOOL: BOOL,
     FieldDescriptor.TYPE_DOUBLE: DOUBLE,
     FieldDescriptor.TYPE_MESSAGE: MESSAGE,
 }
@@ -42,27 +42,29 @@ _KINDS: Final[dict[int, int]] = {
 
 @final
 class Field:
-    def __init__(self, described: Any) -> None:
-        self.message = described.message_type
-        self.kind: i64 = _kind_of(described)
-        self.optional: bool = described.has_presence
-        self.repeated: bool = self.kind not in (NUMBERS, PACKED) and described.default_value == []
-        follows = VARINT if self.kind in (NUMBER, ZIGZAG, SWITCH) else SIZED
-        self.tag: i64 = described.number << 3 | (EIGHT_BYTES if self.kind == DOUBLE else follows)
+    def __init__(self, descriptor: Any) -> None:
+        self.message = descriptor.message_type
+        self.kind: i64 = _kind_of(descriptor)
+        self.optional: bool = descriptor.has_presence
+        self.repeated: bool = (
+            self.kind not in (NUMBER_MAP, PACKED) and descriptor.default_value == []
+        )
+        wire_type = VARINT if self.kind in (NUMBER, ZIGZAG, BOOL) else LEN
+        self.tag: i64 = descriptor.number << 3 | (FIXED64 if self.kind == DOUBLE else wire_type)
         if self.repeated and self.kind not in (TEXT, MESSAGE):
-            raise TypeError(f"the codec has no lists of the type of {described.full_name}")
+            raise TypeError(f"the codec has no lists of the type of {descriptor.full_name}")
 
 
-def _kind_of(described: Any) -> int:
-    inner = described.message_type
+def _kind_of(descriptor: Any) -> int:
+    inner = descriptor.message_type
     if inner is not None and inner.GetOptions().map_entry:
         if [_KINDS.get(part.type) for part in inner.fields] == [TEXT, NUMBER]:
-            return NUMBERS
-    elif _KINDS.get(described.type) == NUMBER and described.default_value == []:
+            return NUMBER_MAP
+    elif _KINDS.get(descriptor.type) == NUMBER and descriptor.default_value == []:
         return PACKED
-    elif described.type in _KINDS:
-        return _KINDS[described.type]
-    raise TypeError(f"the codec does not know the type of {described.full_name}")
+    elif descriptor.type in _KINDS:
+        return _KINDS[descriptor.type]
+    raise TypeError(f"the codec does not know the type of {descriptor.full_name}")
 
 
 def fields_of(message: Any, struct: Any) -> list[Field]:

@@ -3,8 +3,8 @@
 import math
 from time import monotonic
 
-from spellstack_clients.bots.search.clock import spare_seconds
-from spellstack_clients.bots.search.loop_guard import giving_way, note
+from spellstack_clients.bots.search.clock import time_budget
+from spellstack_clients.bots.search.loop_guard import count_action, forced_pass
 from spellstack_clients.bots.search.tree import Tree
 from spellstack_clients.sdk import Option, Question
 
@@ -17,11 +17,11 @@ def choose(
     """Searches until either budget is spent; with neither, for `ITERATIONS`."""
     if len(question.options) == 1:
         return question.options[0]
-    if (option := giving_way(question)) is not None:
+    if (option := forced_pass(question)) is not None:
         return option
     if iterations is None and seconds is None:
         iterations = ITERATIONS
-    allowed = min(math.inf if seconds is None else seconds, spare_seconds(question))
+    allowed = min(math.inf if seconds is None else seconds, time_budget(question))
     deadline = monotonic() + allowed
 
     tree = Tree(question.sample())
@@ -30,5 +30,5 @@ def choose(
         tree.iterate(question.sample(), question.random.getrandbits(32))
         done += 1
     option = question.options[tree.best()]
-    note(question, option)
+    count_action(question, option)
     return option

@@ -8,7 +8,7 @@ FALLEN = 0.9
 LONGEST = "longest"  # In `memory`: the most time that a question has had.
 
 
-def spare_seconds(question: Question) -> float:
+def time_budget(question: Question) -> float:
     """A question does not say which clock limits it, but only the game's makes its time fall."""
     longest: float = max(question.memory.get(LONGEST, 0.0), question.seconds)
     question.memory[LONGEST] = longest

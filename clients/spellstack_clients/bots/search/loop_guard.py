@@ -2,25 +2,25 @@
 
 from spellstack_clients.sdk import Option, Question
 
-MOST_ACTS = 150  # In one turn. It leaves room to win by a free ability, a point at a time.
-ACTS = "acts"  # In `memory`: a turn, and how many answers in it did something.
+MAX_ACTIONS = 150  # In one turn. It leaves room to win by a free ability, a point at a time.
+ACTIONS = "acts"  # In `memory`: a turn, and how many answers in it did something.
 
 
-def giving_way(question: Question) -> Option | None:
+def forced_pass(question: Question) -> Option | None:
     """The option that does nothing, if there is one and enough has been done in this turn."""
-    if _acts(question) < MOST_ACTS:
+    if _actions(question) < MAX_ACTIONS:
         return None
     return next(filter(_declines, question.options), None)
 
 
-def note(question: Question, option: Option) -> None:
+def count_action(question: Question, option: Option) -> None:
     if not _declines(option):
-        question.memory[ACTS] = question.view.turn, _acts(question) + 1
+        question.memory[ACTIONS] = question.view.turn, _actions(question) + 1
 
 
-def _acts(question: Question) -> int:
-    turn, acts = question.memory.get(ACTS, (0, 0))
-    return int(acts) if turn == question.view.turn else 0
+def _actions(question: Question) -> int:
+    turn, actions = question.memory.get(ACTIONS, (0, 0))
+    return int(actions) if turn == question.view.turn else 0
 
 
 def _declines(option: Option) -> bool:

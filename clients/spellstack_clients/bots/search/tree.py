@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
 HORIZON = 3  # Turns that every line is played for, this one included; more for more seats.
 EXPLORATION = 2.0  # In standard deviations of the results.
-LEAST_SPREAD = 0.005  # So that it still explores when all results are alike.
-HASTE = 0.01  # What a result loses of its weight with each turn: win soon, and lose late.
-TRUST = 2  # The visits that a node needs before the tree grows beneath it.
-MOST_STEPS = 2_000  # Of effects after one choice, so that no chain holds up an iteration.
-MOST_DEPTH = 40
+MIN_SPREAD = 0.005  # So that it still explores when all results are alike.
+DISCOUNT = 0.01  # What a result loses of its weight with each turn: win soon, and lose late.
+EXPANSION_VISITS = 2  # The visits that a node needs before the tree grows beneath it.
+MAX_STEPS = 2_000  # Of effects after one choice, so that no chain holds up an iteration.
+MAX_DEPTH = 40
 POINTLESS = -1_000_000_000  # The appeal by which a judge says that an option is not worth a try.
 
 
@@ -50,7 +50,7 @@ class Tree:
         path = self._descend(state)
         chances = state.forecast(seed, self._last_turn - state.turn)
         even = 1 / len(chances)
-        weight = 1 / (1 + HASTE * (state.turn - self._first_turn))
+        weight = 1 / (1 + DISCOUNT * (state.turn - self._first_turn))
         results = [even + (chance - even) * weight for chance in chances]
         for node in path:
             node.visits += 1
@@ -67,29 +67,29 @@ class Tree:
         return ranks.index(max(ranks))
 
     def _descend(self, state: "State") -> list[Node]:
-        boldness = EXPLORATION * self._spread()
+        exploration = EXPLORATION * self._spread()
         node = self._root
         path = [node]
-        for _ in range(MOST_DEPTH):
+        for _ in range(MAX_DEPTH):
             if (seat := state.seat) is None or state.turn >= self._last_turn:
                 break
             options = state.options()
             if len(options) == 1:
-                state.apply(options[0], budget=MOST_STEPS)
+                state.apply(options[0], budget=MAX_STEPS)
                 continue
             children = self._choices if node is self._root else _children(node, state, seat)
-            index = _select(children, boldness)
-            state.apply(options[index], budget=MOST_STEPS)
+            index = _select(children, exploration)
+            state.apply(options[index], budget=MAX_STEPS)
             node = children[index]
             path.append(node)
-            if node.visits < TRUST:
+            if node.visits < EXPANSION_VISITS:
                 break
         return path
 
     def _spread(self) -> float:
         visits = max(self._root.visits, 1)
         mean = self._root.total / visits
-        return sqrt(max(self._squares / visits - mean * mean, 0)) + LEAST_SPREAD
+        return sqrt(max(self._squares / visits - mean * mean, 0)) + MIN_SPREAD
 
 
 def _children(node: Node, state: "State", seat: int) -> list[Node]:
@@ -107,7 +107,7 @@ def _children(node: Node, state: "State", seat: int) -> list[Node]:
         ]
 
 
-def _select(children: list[Node], boldness: float) -> int:
+def _select(children: list[Node], exploration: float) -> int:
     """The best by its mean and its prior (PUCT), with availability in place of parent visits."""
     visits, total = 0, 0.0
     for child in children:
@@ -117,7 +117,7 @@ def _select(children: list[Node], boldness: float) -> int:
     usual = total / visits if visits else 0.0
     best, best_score = 0, -1.0
     for index, child in enumerate(children):
-        score = (usual + child.total + boldness * child.prior * sqrt(child.available)) / (
+        score = (usual + child.total + exploration * child.prior * sqrt(child.available)) / (
             1 + child.visits
         )
         if score > best_score and child.prior:

@@ -20,8 +20,8 @@ from spellstack.server.grpc.revealed_cards import Revealer
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
 from spellstack.server.updates import Update
-from spellstack_wire import views
-from spellstack_wire.codec.writing import Writer
+from spellstack_wire import updates, views
+from spellstack_wire.codec.writer import Writer
 from spellstack_wire.v1 import game_pb2, lobby_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
@@ -94,41 +94,25 @@ def refusal(handle: int, error: ApiError) -> wire.Notice:
     return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(error)))
 
 
-class _Question(views.Data, frozen=True):
-    number: int
-    options: tuple[views.Option, ...]
-    seconds: float | None
-
-
-class _Update(views.Data, frozen=True):
-    events: tuple[views.Event, ...]
-    events_before: int
-    view: views.View | None = None
-    delta: bool = False
-    question: _Question | None = None
-    names: tuple[str, ...] = ()
-    cards: tuple[views.CardInfo, ...] = ()
-
-
 class _Notice(views.Data, frozen=True):
     handle: int
-    update: _Update | bytes
+    update: updates.Update | bytes
 
 
 class _Response(views.Data, frozen=True):
     notices: tuple[_Notice, ...]
 
 
-_STRUCTS = {"PlayResponse": _Response, "Notice": _Notice, "Update": _Update, "Question": _Question}
-_responses = Writer(wire.PlayResponse.DESCRIPTOR, vars(views) | _STRUCTS)
-_updates = Writer(wire.Update.DESCRIPTOR, vars(views) | _STRUCTS)
+_STRUCTS = vars(views) | vars(updates) | {"PlayResponse": _Response, "Notice": _Notice}
+_responses = Writer(wire.PlayResponse.DESCRIPTOR, _STRUCTS)
+_updates = Writer(wire.Update.DESCRIPTOR, _STRUCTS)
 
 
 class UpdateEncoder:
     """Encodes one listener's updates, in order. It remembers the zones, map and names last sent."""
 
     # A table's spectators nearly always get the same update. The key is its `delta`.
-    _last_public: ClassVar[dict[bool, tuple[_Update, bytes]]] = {}
+    _last_public: ClassVar[dict[bool, tuple[updates.Update, bytes]]] = {}
 
     def __init__(self, handle: int, deltas: bool, revealer: Revealer | None = None) -> None:
         self._handle = handle
@@ -150,16 +134,16 @@ class UpdateEncoder:
                 view = replace(view, zones=zones, board=board)
         if update.options:
             seconds = update.seconds if update.seconds < math.inf else None
-            question = _Question(update.number, tuple(update.options), seconds)
+            question = updates.Question(update.number, tuple(update.options), seconds)
         names = () if update.names == self._names else update.names
         self._names = update.names or self._names
         cards = self._revealer.cards_in(update) if self._revealer else ()
         events, before = tuple(update.events), update.events_before
-        body = _Update(events, before, view, delta, question, names, cards)
+        body = updates.Update(events, before, view, delta, question, names, cards)
         written = self._share(body) if view and view.seat is None else body
         return _responses.write(_Response((_Notice(self._handle, written),)))
 
-    def _share(self, body: _Update) -> bytes:
+    def _share(self, body: updates.Update) -> bytes:
         last = self._last_public.get(body.delta)
         if not last or last[0] != body:
             last = self._last_public[body.delta] = body, _updates.write(body)

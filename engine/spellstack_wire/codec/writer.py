@@ -1,4 +1,4 @@
-"""Structs to bytes."""
+"""Encodes structs as protobuf bytes."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from spellstack_wire.codec.fields import (
     DOUBLE,
     KEY,
     MESSAGE,
-    NUMBERS,
+    NUMBER_MAP,
     PACKED,
     TEXT,
     VALUE,
@@ -77,7 +77,7 @@ def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> No
         start = _begin(out, tag)
         part.inner.put(out, value)
         _end(out, start)
-    elif kind == NUMBERS:
+    elif kind == NUMBER_MAP:
         for name, amount in cast(dict[str, int], value).items():
             start = _begin(out, tag)
             _put_bytes(out, KEY, name.encode())

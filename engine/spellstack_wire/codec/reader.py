@@ -1,4 +1,4 @@
-"""Bytes to structs."""
+"""Decodes protobuf bytes to structs."""
 
 from __future__ import annotations
 
@@ -9,17 +9,17 @@ from typing import Any, Final, cast, final
 from mypy_extensions import i64
 
 from spellstack_wire.codec.fields import (
+    BOOL,
     BYTES,
     DOUBLE,
-    EIGHT_BYTES,
-    FOUR_BYTES,
+    FIXED32,
+    FIXED64,
     KEY,
+    LEN,
     MESSAGE,
     NUMBER,
-    NUMBERS,
+    NUMBER_MAP,
     PACKED,
-    SIZED,
-    SWITCH,
     TEXT,
     VALUE,
     VARINT,
@@ -38,7 +38,7 @@ _EMPTY: Final[dict[int, object]] = {
     BYTES: b"",
     NUMBER: 0,
     ZIGZAG: 0,
-    SWITCH: False,
+    BOOL: False,
     DOUBLE: 0.0,
     PACKED: NOTHING,
 }
@@ -76,19 +76,19 @@ class Cursor:
         return self.data[start : self.at]
 
     def enter(self) -> i64:
-        """Goes into an inner message, and gives the `end` to put back once that is read."""
+        """Goes into an inner message, and returns the `end` to put back once that is read."""
         outer, self.end = self.end, self.after(self.varint())
         return outer
 
     def skip(self, tag: i64) -> None:
-        """Passes over a field that only a newer server knows."""
-        follows = tag & 7
-        if follows == VARINT:
+        """Skips a field that only a newer server knows."""
+        wire_type = tag & 7
+        if wire_type == VARINT:
             self.varint()
-        elif follows == SIZED:
+        elif wire_type == LEN:
             self.take(self.varint())
-        elif follows in (EIGHT_BYTES, FOUR_BYTES):
-            self.take(8 if follows == EIGHT_BYTES else 4)
+        elif wire_type in (FIXED64, FIXED32):
+            self.take(8 if wire_type == FIXED64 else 4)
         else:
             raise ValueError("this is not a protobuf message")
 
@@ -115,7 +115,7 @@ class Reader:
         slots = {field.tag: Slot(index, field, makers) for index, field in enumerate(fields)}
         self._by_tag: Final = [slots.get(tag) for tag in range(max(slots) + 1)]
         self._collections: Final = [
-            slot for slot in slots.values() if slot.field.repeated or slot.field.kind == NUMBERS
+            slot for slot in slots.values() if slot.field.repeated or slot.field.kind == NUMBER_MAP
         ]
         self._empty: Final = [
             None if field.optional or field.repeated else _EMPTY.get(field.kind) for field in fields
@@ -131,7 +131,7 @@ class Reader:
             slot = self._by_tag[tag] if 0 <= tag < len(self._by_tag) else None
             if slot is None:
                 cursor.skip(tag)
-            elif slot.field.kind == NUMBERS:
+            elif slot.field.kind == NUMBER_MAP:
                 if values[slot.index] is None:
                     values[slot.index] = {}
                 _take_entry(cursor, cast(dict[str, int], values[slot.index]))
@@ -170,7 +170,7 @@ def _take_one(cursor: Cursor, slot: Slot) -> object:
     if kind == DOUBLE:
         return _double(cursor.take(8))[0]
     number = cursor.varint()
-    if kind == SWITCH:
+    if kind == BOOL:
         return number != 0
     return number >> 1 ^ -(number & 1)
 
