@@ -135,7 +135,7 @@ def load(
         decks = [decks] * setups.count_players(definition, players, None)
     count = setups.count_players(definition, players, len(decks) if decks else None)
     wanted = decks or list(islice(cycle(definition.default_decks), count))
-    settled = setups.settle_options(definition, options or {})
+    settled = setups.resolve_options(definition, options or {})
     catalogue, chosen = setups.choose_decks(definition, cards, wanted)
     return Game(definition, catalogue, setups.pin(definition, catalogue, chosen, settled))
 

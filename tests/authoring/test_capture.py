@@ -54,7 +54,7 @@ def run(captured, folder):
     suite = Suite([write(folder, pretty(captured.content), "captured.json")])
     assert suite.all_problems() == []
     [scenario] = suite.scenarios()
-    runner, failure = scenario.direct()
+    runner, failure = scenario.execute()
     assert failure is None
     return runner.state
 
@@ -190,8 +190,8 @@ def test_the_file_carries_the_authors_cards_and_yields_to_their_own(own_replay, 
     assert json.loads(capsys.readouterr().out)["content"] == content
 
     write(tmp_path, name="mine.json", cards=[creature(attack=7)])
-    [shelf] = Suite([tmp_path]).shelves
-    assert shelf.catalogue.cards["test_newt"].card.info.values["attack"] == 7
+    [game_files] = Suite([tmp_path]).loaded_games
+    assert game_files.catalogue.cards["test_newt"].card.info.values["attack"] == 7
 
 
 def test_unusable_arguments(own_replay, tmp_path, capsys):

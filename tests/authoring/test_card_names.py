@@ -24,9 +24,9 @@ CARDS = [spell(id=key, name=name) for key, name in NAMES.items()]
     ],
 )
 def test_a_word_for_one_card(tmp_path, word, meant):
-    [shelf] = Suite([write(tmp_path, cards=CARDS, decks=[deck_with(word)])]).shelves
-    assert set(shelf.decks()[0].sections["main"]) == {*FILLERS, meant}
-    assert card_id(word, [shelf]) == meant
+    [game_files] = Suite([write(tmp_path, cards=CARDS, decks=[deck_with(word)])]).loaded_games
+    assert set(game_files.decks()[0].sections["main"]) == {*FILLERS, meant}
+    assert card_id(word, [game_files]) == meant
 
 
 def test_a_list_means_its_authors_card_though_a_built_in_one_has_that_name(tmp_path):
@@ -40,7 +40,7 @@ def test_a_word_for_two_cards_is_refused(tmp_path):
     message = f'"{word}" could be 2 cards: write one of the ids {ids}'
     cards = write(tmp_path, cards=CARDS)
     with pytest.raises(SetupError, match=message):
-        card_id(word, Suite([cards]).shelves)
+        card_id(word, Suite([cards]).loaded_games)
     lines = [word, "plain_metamancer", "plain_crucible", *(f"4 {card}" for card in FILLERS)]
     for deck in (
         write(tmp_path, name="deck.json", decks=[deck_with(word)]),

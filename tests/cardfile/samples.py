@@ -1,4 +1,4 @@
-"""Small cards and files for the reader's tests to spoil."""
+"""Small cards and files for the reader's tests to break."""
 
 import json
 

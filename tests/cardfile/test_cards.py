@@ -168,7 +168,7 @@ def test_an_id_comes_once_in_all_the_files(tmp_path):
     assert (problem.file, problem.message) == (str(second), f"this id is already used at {first}:4")
 
 
-def test_a_slip_is_corrected_among_thousands_of_cards(tmp_path):
+def test_a_typo_is_corrected_among_thousands_of_cards(tmp_path):
     cards = [{"id": f"ore_{n}_lump", "name": "Ore", "type": "resource"} for n in range(2000)]
     [problem] = problems(tmp_path, cards=[*cards, spell({"do": "create", "card": "ore_77_lmup"})])
     assert 'did you mean "ore_77_lump"?' in problem.message

@@ -58,7 +58,7 @@ def test_any_text_or_key_is_refused_and_no_message_repeats_it(sections, field, t
 
 
 def test_a_map_is_refused(tmp_path):
-    renamed = find_game("magemaster").catalogue.pieces["map"].raw | {"name": ESC}
+    renamed = find_game("magemaster").catalogue.loaded_components["map"].raw | {"name": ESC}
     [problem] = problems(tmp_path, game="magemaster", components={"map": renamed})
     assert (problem.field, "U+001B" in problem.message) == ("components.map.name", True)
 

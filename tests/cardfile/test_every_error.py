@@ -3,16 +3,20 @@
 import copy
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
-import support.parley  # noqa: F401
 from cardfile.samples import FILLERS, creature, deck, deck_with, problems, spell, text_of, write
+from spellstack import gamekit as kit
 from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.cardfile.problems import cause_of
+from spellstack.effects.syntax import shapes
 from spellstack.loading.registry import find_game
 from spellstack.testing.card_suite import Suite
+from support import parley
 
 DRAW = {"do": "draw"}
 
@@ -26,7 +30,7 @@ def fields(folder, content=None, **sections):
 
 
 CARDS = {
-    "slips inside slips": (
+    "typos inside typos": (
         spell({"do": "damgae", "on": "oponent", "amont": "lots"}, type="spel"),
         ["type", *(f"effects[0].{key}" for key in ("do", "on", "amont", "amont"))],
     ),
@@ -66,6 +70,26 @@ CARDS = {
         creature(abilities=[{"when": "enter", "effects": [{"do": "explode"}]}]),
         ["abilities[0].effects[0].do"],
     ),
+    "each part of one effect": (
+        spell({"do": "modify", "stat": "wombat", "on": "nobody", "add": "few", "until": "never"}),
+        [f"effects[0].{key}" for key in ("stat", "on", "add", "until")],
+    ),
+    "each part of one filter": (
+        spell(hit(on={"all": "wombat", "flags": {"shiny": True}, "with": {"girth": 1, "cost": 2}})),
+        [f"effects[0].on.{key}" for key in ("all", "flags.shiny", "with.girth", "with.cost")],
+    ),
+    "uses of a name that is no word": (
+        spell({"do": "roll", "as": 7}, hit(amount="pips")),
+        ["effects[0].as"],
+    ),
+    "uses of targets under a wrong key": (
+        spell(hit(on="victim"), aims={"victim": "any"}),
+        ["aims"],
+    ),
+    "inside an ability of no known kind": (
+        creature(abilities=[{"on_cue": "enter", "effects": [{"do": "prevent"}, {"do": "drwa"}]}]),
+        ["abilities[0].on_cue", "abilities[0].effects[1].do"],
+    ),
     "a card of no known type": (
         creature(type="monster", attack="3", keywords=["taunt", "wings"]),
         ["type", "attack", "keywords[1]"],
@@ -86,6 +110,50 @@ def test_a_games_own_limit_is_told_beside_other_mistakes(tmp_path):
     assert found[1].message.endswith("(A5)")
 
 
+def test_an_error_holds_as_data_what_its_message_says(tmp_path):
+    card = spell({"do": "damgae", "on": "you", "amont": 1}, {"do": "heal"}, {"do": "zap"})
+    causes = [cause_of(problem) for problem in problems(tmp_path, cards=[card])]
+    assert [(each.kind, each.word, each.meant) for each in causes] == [
+        (shapes.UNKNOWN_WORD, "damgae", "damage"),
+        (shapes.UNKNOWN_KEY, "amont", "amount"),
+        (shapes.MISSING_KEY, "amount", ""),
+        (shapes.UNKNOWN_WORD, "zap", ""),
+    ]
+
+
+def test_the_verbs_of_an_outside_game_need_no_recovery_of_their_own():
+    def fail(node):
+        node["why"].fail("no")
+
+    def throw(node):
+        raise kit.CardError(node.path, "never")
+
+    def index(node):
+        return {"known": kit.Effect(node.where(), "")}[node["why"].word()]
+
+    verbs = [
+        kit.verb(each.__name__, each, "", {"why": shapes.WORD}) for each in (fail, throw, index)
+    ]
+    game = replace(parley.GAME, vocabulary=kit.SimpleLanguage(parley.RULES, parley.TYPES, verbs))
+    effects = [{"do": name, "why": "so"} for name in ("fail", "throw")]
+    card = spell(*effects, {"do": "index", "why": 7}, {"do": "drwa"})
+    file = CardFile(JsonFile("it", text_of(cards=[card])))
+    assert [each.field for each in load_cards(game.empty_catalogue(), [file]).problems] == [
+        *("effects[0].why", "effects[1]", "effects[2].why", "effects[3].do")
+    ]
+
+
+def test_effects_that_are_read_twice_give_each_error_once(tmp_path):
+    card = spell({"do": "next_move", "effects": [{"do": "telport"}]})
+    assert fields(tmp_path, game="realm", cards=[card]) == ["effects[0].effects[0].do"]
+
+
+def test_each_mistake_in_a_scenarios_tiles(tmp_path):
+    scenario = {"name": "it", "given": {"tiles": {"Ledgs": "green", "Crag": "blue"}}}
+    found = fields(tmp_path, game="realm", scenarios=[scenario])
+    assert found == ["given.tiles.Ledgs", "given.tiles.Crag"]
+
+
 def keys_in(value):
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(key, str) and len(key) > 3 and key[1] != key[2]:
@@ -100,14 +168,14 @@ def test_two_misspelt_keys_in_any_built_in_card_give_two_errors(game):
     for entry in catalogue.cards.values():
         card = copy.deepcopy(entry.raw)
         places = [(holder, key) for holder, key in keys_in(card) if key not in ("name", "from")]
-        slips = []
+        typos = []
         for holder, key in chance.sample(places, min(2, len(places))):
-            slips.append(key[0] + key[2] + key[1] + key[3:])
-            holder[slips[-1]] = holder.pop(key)
+            typos.append(key[0] + key[2] + key[1] + key[3:])
+            holder[typos[-1]] = holder.pop(key)
         file = CardFile(JsonFile("it", text_of(cards=[card])))
         told = [str(problem) for problem in load_cards(catalogue, [file]).problems]
-        assert len(told) == len(slips), told
-        assert all(slip in " ".join(told) for slip in slips), told
+        assert len(told) == len(typos), told
+        assert all(typo in " ".join(told) for typo in typos), told
 
 
 def test_a_keywords_mistakes_are_told_once_and_at_the_keyword(tmp_path):
@@ -131,7 +199,7 @@ def test_a_card_whose_id_is_misnamed_can_be_referred_to(tmp_path):
     assert fields(tmp_path, cards=[newt], decks=[deck_with("test_newt")]) == ["ID"]
 
 
-def test_a_deck_is_judged_despite_slips_and_broken_cards(tmp_path):
+def test_a_deck_is_judged_despite_typos_and_broken_cards(tmp_path):
     main = {**dict.fromkeys(FILLERS[3:], 4), "slag_blot": 4, "test_newt": 5, "iron_bar": 4}
     listed = deck(main=main, nam="Mine", sideboard={"wombat": 1})
     found = problems(tmp_path, cards=[creature(attack=-1)], decks=[listed])
@@ -146,7 +214,7 @@ def test_a_deck_is_not_called_small_for_lack_of_an_unknown_card(tmp_path):
     assert fields(tmp_path, decks=[deck(main=main)]) == ["main.wombat"]
 
 
-def test_a_file_is_read_on_past_its_slips_and_its_outline(tmp_path):
+def test_a_file_is_read_on_past_its_syntax_errors_and_its_outline(tmp_path):
     card = json.dumps(creature(attack=-1))
     text = f'{{"format": 1 /* a "\nb */\n"author": "me", // c\n"crads": [{card},\n],}}'
     found = problems(tmp_path, text)

@@ -147,7 +147,7 @@ def test_a_check_reads_on_past_wrong_quotes(tmp_path, name):
     ]
 
 
-def test_quotes_inside_a_text_are_no_slip(tmp_path):
+def test_quotes_inside_a_text_are_no_error(tmp_path):
     text = text_of(cards=[spell(flavor="\u201cOw\u201d, 'he': said")]).replace(
         "1,", "1, // mine", 1
     )

@@ -76,7 +76,7 @@ def test_the_deepest_nesting_gives_text_of_its_own_size(verb, tmp_path):
         effect = NESTS[verb](effect)
     suite = Suite([write(tmp_path, cards=[spell(effect)])])
     assert suite.problems == []
-    assert len(suite.shelves[0].cards()[0].card.info.text) < 28 * 100
+    assert len(suite.loaded_games[0].cards()[0].card.info.text) < 28 * 100
 
 
 def test_a_file_runs_no_code_and_opens_no_other(tmp_path):
@@ -92,19 +92,19 @@ def test_a_file_runs_no_code_and_opens_no_other(tmp_path):
     path = write(tmp_path, **{"$schema": str(secret)}, cards=cards, scenarios=scenarios)
 
     def run():
-        directed = [scenario.direct() for scenario in Suite([path]).scenarios()]
-        return [failure is None for _, failure in directed], directed
+        executed = [scenario.execute() for scenario in Suite([path]).scenarios()]
+        return [failure is None for _, failure in executed], executed
 
     run()  # So that whatever is imported late is imported.
     heard, listening = [], [True]
     sys.addaudithook(lambda event, args: heard.append((event, args[:1])) if listening else None)
     try:
-        passed, directed = run()
+        passed, executed = run()
     finally:
         listening.clear()
     assert passed == [False] + [True] * len(texts)
-    for text, (director, _) in zip(texts, directed[1:], strict=True):
-        assert any(text in event.text for event in director.history)
+    for text, (runner, _) in zip(texts, executed[1:], strict=True):
+        assert any(text in event.text for event in runner.history)
     assert {str(args[0]) for event, args in heard if event == "open"} == {str(path)}
     risky = ("exec", "import", "os.", "subprocess", "socket", "ctypes")
     assert [event for event, _ in heard if event.startswith(risky)] == []

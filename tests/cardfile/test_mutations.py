@@ -1,4 +1,4 @@
-"""Spoilt cards and scenarios give a clear error or a game that plays, and never a traceback."""
+"""Mutated cards and scenarios give a clear error or a game that plays, and never a traceback."""
 
 import copy
 import json
@@ -110,5 +110,5 @@ def test_mutated_text(sample, data):
     text = json.dumps(sample)
     start = data.draw(st.integers(0, len(text)))
     inserted = data.draw(st.text('{}[],:"\\/ \n0-eu\u00e9\x00', max_size=3))
-    spoilt = text[:start] + inserted + text[start + data.draw(st.integers(0, 4)) :]
-    assert_clear(try_out(spoilt, random.Random(0)))
+    mutated = text[:start] + inserted + text[start + data.draw(st.integers(0, 4)) :]
+    assert_clear(try_out(mutated, random.Random(0)))

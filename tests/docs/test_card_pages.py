@@ -106,7 +106,7 @@ def test_the_keys_of_files_cards_and_steps_are_told():
     assert {*files.SHAPE.fields, *compiler.CARD.fields} <= set(code_in(REFERENCE))
     told = {word for code in code_in(SCENARIOS) for word in code.split()}
     words = {*notation.CLAUSES, *notation.ALIASES, *notation.ANSWER_VERBS}
-    words.update(verb for game in BUILT_IN for verb in find_game(game).traits.verbs)
+    words.update(verb for game in BUILT_IN for verb in find_game(game).traits.priority_verbs)
     assert (words | set(spec.SHAPE.fields)) - told == set()
 
 

@@ -21,7 +21,11 @@ TEXTS = {
 
 
 def test_their_rules_text():
-    cards = {e.card.id: e.card.info for shelf in Suite(FILES).shelves for e in shelf.cards()}
+    cards = {
+        e.card.id: e.card.info
+        for game_files in Suite(FILES).loaded_games
+        for e in game_files.cards()
+    }
     assert {card: text for card, text in TEXTS.items() if text not in cards[card].text} == {}
 
 

@@ -154,7 +154,7 @@ def test_the_layout_has_the_engines_words(game):
     definition, layout = find_game(game), learning.env(game).layout
     rules = definition.rules
     types = [f"type.{name}" for name in definition.vocabulary.types]
-    verbs = [f"can.{verb}" for verb in definition.traits.verbs]
+    verbs = [f"can.{verb}" for verb in definition.traits.priority_verbs]
     keywords = [stat.name for stat in rules.stats if stat.keyword]
     assert {*types, *verbs, *keywords} <= set(layout.columns)
     steps = [f"step.{step.name}" for step in rules.steps]

@@ -12,7 +12,7 @@ import spellstack
 from arena.runs import write
 from authoring.driving_tools import tool
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.testing.card_suite import Shelf
+from spellstack.testing.card_suite import GameFiles
 from spellstack.testing.host_decks import section_of, with_card
 from spellstack_tools.cli.main import main
 from spellstack_tools.playtest.design import Design, cards_in
@@ -42,7 +42,7 @@ def playtest(folder, *args):
 
 
 def design_for(definition):
-    return Design(Shelf(definition, definition.catalogue, []), None, {})
+    return Design(GameFiles(definition, definition.catalogue, []), None, {})
 
 
 def test_it_flags_a_planted_card_and_passes_a_renamed_copy_of_a_fair_one(tmp_path):

@@ -36,7 +36,7 @@ def printed_paths(side):
         yield from (sorted(path.split("-")) for path in side.get(key, "").split())
 
 
-def survey(lies):
+def tile_set_errors(lies):
     """The paths of a laying, as pairs of clearings. It fails on a road that meets a blank side."""
     lying, roads, paths = {}, {}, set()
     for tile in HEXES:
@@ -88,7 +88,7 @@ def test_a_thousand_layings_are_legal_connected_and_winnable():
         state = laid(seed, game)
         lies = scenario_map.describe(world_of(state))
         # This covers both paths of High Pass and Ledges, and wherever a feature may stand.
-        assert cut_off(survey(lies)) == set(), seed
+        assert cut_off(tile_set_errors(lies)) == set(), seed
         dealt = counters(state)
         assert all(f"hex.{t['kind']}" in game.cards[dealt[t["name"]]].values for t in HEXES), seed
         assert {"warlocks_cave", "temple", "castle", "crypt", "mines"} <= set(dealt.values()), seed
@@ -99,8 +99,8 @@ def test_a_thousand_layings_are_legal_connected_and_winnable():
 def test_the_survey_finds_a_twisted_tile_and_a_path_that_is_not_joined():
     lies = scenario_map.describe(world_of(laid(0)))
     with pytest.raises(AssertionError, match="blank side"):
-        survey({name: re.sub(r"twist \d", "twist 0", lie) for name, lie in lies.items()})
-    inside = {path for path in survey(lies) if {"Ledges 3", "Ledges 5"}.isdisjoint(path)}
+        tile_set_errors({name: re.sub(r"twist \d", "twist 0", lie) for name, lie in lies.items()})
+    inside = {path for path in tile_set_errors(lies) if {"Ledges 3", "Ledges 5"}.isdisjoint(path)}
     assert "Ledges 6" in cut_off(inside)
 
 
@@ -114,7 +114,7 @@ def test_the_view_shows_the_map_as_it_lies_after_tiles_are_turned_over(seed):
     names = {spot.place: spot.name for spot in board.spots if spot.place // 16 < len(HEXES)}
     spots = [spot for spot in board.spots if spot.place in names]
     shown = {frozenset([spot.name, names[path.to]]) for spot in spots for path in spot.paths}
-    assert shown == survey(lies)
+    assert shown == tile_set_errors(lies)
     assert [tile.side for tile in board.tiles] != [tile.side for tile in before.tiles]
     for tile in board.tiles[: len(HEXES)]:
         assert re.fullmatch(

@@ -103,7 +103,7 @@ def test_each_move_is_charged_to_its_phase_and_card(scenario):
     }
     places = PreparedBenchmark(
         scenario("p1 play slag_bolt at ember_imp", "settle", given=given)
-    ).meter()
+    ).profile()
     charged = {(phase, card) for phase, card, _ in places.nanoseconds}
     assert {phase for phase, _ in charged} == set(PHASES)
     assert {each for each in charged if each[1]} == {

@@ -22,7 +22,7 @@ def table(*seats, active=P1, always_ask=True, seed=0):
     """
     seats = [*seats, *[{}] * (3 - len(seats))]
     definition, catalogue = parley.GAME, parley.GAME.catalogue
-    options = setups.settle_options(definition, {"always_ask": always_ask})
+    options = setups.resolve_options(definition, {"always_ask": always_ask})
     decks = [catalogue.decks["spies"]] * len(seats)
     setup = setups.pin(definition, catalogue, decks, options, catalogue.cards)
     config = config_of(Game(definition, catalogue, setup))

@@ -59,7 +59,7 @@ def _rules(definition):
         "view values": [each.name for each in (*rules.values, *rules.stats)],
         "view tags": rules.flags,
         "event kinds": {kind.name for kind in rules.events.values()},
-        "option verbs": (*definition.traits.verbs, *definition.traits.answers),
+        "option verbs": (*definition.traits.priority_verbs, *definition.traits.answer_words),
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sortedcontainers import SortedDict
 
-from spellstack.cardfile.components import Component, Piece
+from spellstack.cardfile.components import Component, LoadedComponent
 from spellstack.cardfile.decks import too_large
 from spellstack.cardfile.problems import Problem
 from spellstack.effects.syntax.parser import Vocabulary
@@ -49,7 +49,7 @@ class Catalogue:
         self.deck_sections = deck_sections
         self._check_deck = check_deck
         self.components = components
-        self.pieces: dict[str, Piece] = {}
+        self.loaded_components: dict[str, LoadedComponent] = {}
         self.cards: SortedDict[str, Entry] = SortedDict()
         self.decks: SortedDict[str, Deck] = SortedDict()
         self.keywords: dict[str, Keyword] = dict(vocabulary.keywords)
@@ -64,7 +64,7 @@ class Catalogue:
     def copy(self) -> "Catalogue":
         """With its contents, but not what came of loading them."""
         new = Catalogue(self.vocabulary, self.deck_sections, self._check_deck, self.components)
-        new.pieces = dict(self.pieces)
+        new.loaded_components = dict(self.loaded_components)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
         new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
         new.own_cards = set(self.own_cards)

@@ -14,7 +14,7 @@ from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics, follow_on
 from spellstack.effects.syntax.english import sentence, spoken
 from spellstack.effects.syntax.parser import Node, Symbols, declared_names
 from spellstack.effects.syntax.parts import Abilities, Costs
-from spellstack.effects.syntax.scope import CardNotes, Scope
+from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.shapes import CardError, Shape
 from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.kernel.objects import Card
@@ -71,7 +71,7 @@ def check_keyword(
     for card_type in sorted(symbols.vocabulary.types.values(), key=lambda each: not each.permanent):
         tries.append(diagnostics := card_diagnostics(unavailable))
         keyword = read_keyword(raw, diagnostics)
-        scope = Scope(CardNotes(keyword.name, keyword.name, card_type.name, diagnostics))
+        scope = Scope(CardContext(keyword.name, keyword.name, card_type.name, diagnostics))
         is_numbered = keyword.numbered or diagnostics.is_flawed(())
         scope.keyword_number = "1" if is_numbered else ""
         for ability in Node(keyword.abilities, ("abilities",), scope, symbols).items():
@@ -100,8 +100,8 @@ def read_card(
 
 def _compile(
     raw: Any, card_type: CardType, symbols: Symbols, diagnostics: Diagnostics, first: set[int]
-) -> tuple[Card | None, CardNotes]:
-    notes = CardNotes(normal(raw["id"]), raw["name"], card_type.name, diagnostics)
+) -> tuple[Card | None, CardContext]:
+    notes = CardContext(normal(raw["id"]), raw["name"], card_type.name, diagnostics)
     notes.listed_first = first
     is_tainted = diagnostics.tainted
     node = Node(raw, (), Scope(notes), symbols)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from spellstack.cardfile.catalogue import Catalogue
-from spellstack.cardfile.components import Piece
+from spellstack.cardfile.components import LoadedComponent
 from spellstack.cardfile.files import COMPONENTS, CardFile
 from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.syntax import shapes
@@ -21,7 +21,7 @@ def load_components(
     """What names a `broken` card is not judged, since its mistakes may follow from that one."""
     given = _sources(catalogue, files)
     for name in catalogue.components:
-        old = catalogue.pieces.get(name)
+        old = catalogue.loaded_components.get(name)
         if name in given:
             file = given[name]
             raw = file.components[name]
@@ -43,19 +43,19 @@ def _sources(catalogue: Catalogue, files: Sequence[CardFile]) -> dict[str, CardF
     """The file that gives each component. Originals come before copies."""
     given: dict[str, CardFile] = {}
     for file in sorted(files, key=lambda each: each.holds_copies):
-        faults: list[CardError] = []
+        errors: list[CardError] = []
         for name in file.components:
             if not catalogue.components:
-                fault = f"{catalogue.vocabulary.rules.name} has no components"
+                message = f"{catalogue.vocabulary.rules.name} has no components"
             elif name not in catalogue.components:
-                fault = unknown("component", name, catalogue.components)
+                message = unknown("component", name, catalogue.components)
             elif given.setdefault(name, file) is not file and not file.holds_copies:
                 one = f"one set of {name}" if name.endswith("s") else f"one {name}"
-                fault = f"a game has {one}, and {given[name].name} gives it already"
+                message = f"a game has {one}, and {given[name].name} gives it already"
             else:
                 continue
-            faults.append(CardError((name,), fault))
-        catalogue.problems += file.problems((COMPONENTS,), faults)
+            errors.append(CardError((name,), message))
+        catalogue.problems += file.problems((COMPONENTS,), errors)
     return given
 
 
@@ -74,7 +74,7 @@ def _read(catalogue: Catalogue, name: str, raw: Any, broken: Collection[str]) ->
         return errors
     cards = {card_id: entry.card for card_id, entry in catalogue.cards.items()}
     try:
-        catalogue.pieces[name] = Piece(component.read(checked, cards), raw)
+        catalogue.loaded_components[name] = LoadedComponent(component.read(checked, cards), raw)
     except* CardError as group:
         found = [error for error in group.exceptions if isinstance(error, CardError)]
         errors += [CardError(diagnostics.as_written(e.path), e.message) for e in found]

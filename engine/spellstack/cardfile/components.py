@@ -21,7 +21,7 @@ class Component:
 
 
 @dataclass(frozen=True)
-class Piece:
+class LoadedComponent:
     """A component that has been read."""
 
     value: object

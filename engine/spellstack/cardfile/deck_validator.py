@@ -1,4 +1,4 @@
-"""Asks a game's deck check where a card belongs, and for every fault of a deck."""
+"""Asks a game's deck check where a card belongs, and for every error of a deck."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from spellstack.kernel.objects import Card
 Place = TypeVar("Place")
 
 
-class Listed(NamedTuple, Generic[Place]):
+class DeckLine(NamedTuple, Generic[Place]):
     """One line of a deck, however it was written."""
 
     place: Place
@@ -22,7 +22,7 @@ class Listed(NamedTuple, Generic[Place]):
     copies: int
 
 
-def sections_of(lines: Sequence[Listed[Place]]) -> dict[str, dict[str, int]]:
+def sections_of(lines: Sequence[DeckLine[Place]]) -> dict[str, dict[str, int]]:
     sections: dict[str, Counter[str]] = {}
     for line in lines:
         if line.card and line.copies:
@@ -63,11 +63,11 @@ class DeckValidator:
             self._accepting[card_id] = [
                 section
                 for section in self.catalogue.deck_sections
-                if all(card_id != fault.card for fault in self._check({section: [card]}))
+                if all(card_id != message.card for message in self._check({section: [card]}))
             ]
         return self._accepting[card_id]
 
-    def home(self, card_id: str) -> str:
+    def default_section(self, card_id: str) -> str:
         """The section for a card that is listed under no heading."""
         accepting, kind = self.accepting(card_id), self._card(card_id).info.type
         if len(accepting) == len(self.catalogue.deck_sections):
@@ -75,7 +75,7 @@ class DeckValidator:
             return max(accepting, key=lambda name: (self._usage[name, kind], name == self.main))
         return self.main if self.main in accepting or not accepting else accepting[0]
 
-    def faults(self, lines: Sequence[Listed[Place]]) -> Iterator[tuple[str, Place | None, str]]:
+    def errors(self, lines: Sequence[DeckLine[Place]]) -> Iterator[tuple[str, Place | None, str]]:
         """Each one's section, the line at fault if it is about one card, and the reason."""
         if why := too_large(sum(line.copies for line in lines)):
             yield self.main, None, why

@@ -1,4 +1,4 @@
-"""Games that other packages offer by an entry point. Their faults are told, and go no further."""
+"""Games that other packages offer by an entry point. A broken one harms no other."""
 
 import traceback
 from functools import cache

@@ -29,11 +29,11 @@ def find_game(name: str) -> Definition:
         offered = installed.entry_points()
         if word not in offered:
             raise SetupError(unknown("game", name, {*BUILT_IN, *_known, *offered}))
-        register(_vetted(word, offered[word][0].value, installed.load(word, offered[word])))
+        register(_validated(word, offered[word][0].value, installed.load(word, offered[word])))
     return _known[word]
 
 
-def _vetted(name: str, target: str, found: object) -> Definition:
+def _validated(name: str, target: str, found: object) -> Definition:
     if not isinstance(found, Definition):
         raise BrokenGame(name, f"{target} is a {type(found).__name__}, not a Definition")
     if not isinstance(found.vocabulary, Vocabulary) or not isinstance(found.folder, Path):
@@ -62,7 +62,7 @@ def check_contents(definition: Definition) -> None:
         raise SetupError(f"main_step: {unknown('step', definition.main_step, steps)}")
 
 
-def survey() -> tuple[list[str], dict[str, str]]:
+def list_games() -> tuple[list[str], dict[str, str]]:
     """The names of the games that can be played, and what is wrong with each installed other."""
     names, broken = list(BUILT_IN), {}
     for name in sorted(installed.entry_points().keys() - BUILT_IN):

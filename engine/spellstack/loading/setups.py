@@ -131,7 +131,7 @@ def count_players(definition: Definition, players: SupportsIndex | None, decks: 
     return count
 
 
-def settle_options(definition: Definition, given: Mapping[str, Any]) -> dict[str, int | bool]:
+def resolve_options(definition: Definition, given: Mapping[str, Any]) -> dict[str, int | bool]:
     settings = {setting.name: setting for setting in definition.rules.settings}
     options: dict[str, Any] = {name: setting.default for name, setting in settings.items()}
     for key, value in given.items():
@@ -168,9 +168,13 @@ def pin(
     used = {keyword for entry in entries for keyword in entry.keywords}
     keywords = tuple(raw for name, raw in sorted(catalogue.own_keywords.items()) if name in used)
     cards = tuple(entry.raw for entry in entries)
-    pieces = {name: piece.raw for name, piece in sorted(catalogue.pieces.items())}
+    components = {
+        name: component.raw for name, component in sorted(catalogue.loaded_components.items())
+    }
     name, seats = definition.name, len(decks)
-    return Setup(name, seats, options, (*decks,), cards, FORMAT, keywords, pieces, RULES_REVISION)
+    return Setup(
+        name, seats, options, (*decks,), cards, FORMAT, keywords, components, RULES_REVISION
+    )
 
 
 def unpin(definition: Definition, setup: Setup) -> Catalogue:
@@ -187,7 +191,7 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
     if catalogue.problems:
         raise CardFileError(catalogue.problems)
     for name in definition.components:
-        if name not in catalogue.pieces:
+        if name not in catalogue.loaded_components:
             raise FormatError(f"the pinned cards lack their {name}")
     count_players(definition, setup.players, len(setup.decks))
     for deck in setup.decks:
@@ -208,10 +212,10 @@ def configure(definition: Definition, catalogue: Catalogue, setup: Setup, game: 
         definition.rules,
         setup.revision,
         setup.players,
-        {name: int(value) for name, value in settle_options(definition, setup.options).items()},
+        {name: int(value) for name, value in resolve_options(definition, setup.options).items()},
         {card.id: card for card in cards},
         [catalogue.lay_out(deck) for deck in setup.decks],
-        {name: piece.value for name, piece in catalogue.pieces.items()},
+        {name: component.value for name, component in catalogue.loaded_components.items()},
         definition.find_evaluator(),
         game,
     )

@@ -26,23 +26,28 @@ class ScenarioExtension:
 @dataclass(frozen=True, kw_only=True)
 class Traits:
     shares_cards: bool = False  # Every card is in every game, whatever the players' decks hold.
-    pawn: str = ""  # The section of a deck whose one card stands for its player on the board.
+    pawn_section: str = (
+        ""  # The section of a deck whose one card stands for its player on the board.
+    )
     # The kinds of event, besides drawing and playing, that use a card up, each with its word.
-    other_uses: dict[str, str] = field(default_factory=dict)
-    mark: str = ""  # Its letter in the reference, if not its initial.
+    consuming_events: dict[str, str] = field(default_factory=dict)
+    letter: str = ""  # Its letter in the reference, if not its initial.
 
     # For scenarios
 
-    verbs: tuple[str, ...] = ("play", "activate")  # Of its options at priority, besides "pass".
-    answers: tuple[str, ...] = ()  # The words of its own that a step may `choose`.
+    priority_verbs: tuple[str, ...] = (
+        "play",
+        "activate",
+    )  # Of its options at priority, besides "pass".
+    answer_words: tuple[str, ...] = ()  # The words of its own that a step may `choose`.
     # What each player has unless `given` says otherwise.
     scenario_deck: dict[str, dict[str, int]] = field(default_factory=dict)
-    quiet_steps: tuple[str, ...] = ()  # Steps without priority that one may start in.
-    derived: tuple[str, ...] = ()  # What `Rules.sheet` works out, which one may expect.
+    steps_without_priority: tuple[str, ...] = ()  # Steps without priority that one may start in.
+    derived_values: tuple[str, ...] = ()  # What `Rules.sheet` works out, which one may expect.
     scenario_extension: ScenarioExtension | None = None
 
     # For the fuzzer
 
     # A card that lets a player afford anything, if a free spell will not do.
-    windfall: dict[str, object] = field(default_factory=dict)
-    head_start: dict[str, str] = field(default_factory=dict)  # Options for half of its games.
+    resource_card: dict[str, object] = field(default_factory=dict)
+    quick_options: dict[str, str] = field(default_factory=dict)  # Options for half of its games.

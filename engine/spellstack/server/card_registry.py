@@ -61,7 +61,7 @@ class CardRegistry:
 
     @cached_property
     def _installed(self) -> tuple[list[str], dict[str, str]]:
-        return registry.survey()
+        return registry.list_games()
 
     def definition(self, name: str) -> Definition:
         return find_game(check_name("a game's name", name) or self._default)
@@ -139,8 +139,8 @@ class CardRegistry:
         definition = self.definition(game)
         for name in options:
             check_name("an option's name", name)
-        settled = setups.settle_options(definition, options)
-        for name, default in setups.settle_options(definition, {}).items():
+        settled = setups.resolve_options(definition, options)
+        for name, default in setups.resolve_options(definition, {}).items():
             if name.endswith("_limit") and settled[name] > default and not host:
                 raise ApiError(Reason.FORBIDDEN, f"only the host may raise {name} above {default}")
         settled["always_ask"] = bool(settled["always_ask"] or for_people)

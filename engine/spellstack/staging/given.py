@@ -145,7 +145,7 @@ class Given:
             self.diagnostics.add(error, is_doubtful)
 
     def _step(self, word: str) -> Step:
-        quiet = self.definition.traits.quiet_steps
+        quiet = self.definition.traits.steps_without_priority
         steps = {s.name: s for s in self.rules.steps if s.priority == ALWAYS or s.name in quiet}
         name = self.diagnostics.key_of(steps, "step with priority", word, ("given", "step"))
         return steps[name or self.definition.main_step]
@@ -194,7 +194,7 @@ class Given:
             world.set_value(seat, value, amount)
         for section in self.fixed:
             obj = next(o for o in world.play if (o.card.info.type, o.owner) == (section, seat))
-            if section == self.definition.traits.pawn and "at" in raw:
+            if section == self.definition.traits.pawn_section and "at" in raw:
                 with self.diagnostics:
                     obj.place = place_named(world, raw["at"], (*path, "at"))
             if given := raw.get(section):

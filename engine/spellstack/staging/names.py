@@ -62,7 +62,7 @@ def common_zones(definition: Definition) -> dict[str, Zone]:
 
 def place_field(definition: Definition) -> dict[str, Field]:
     """A player's "at"."""
-    return {"at": shapes.WORD.optional()} if definition.traits.pawn else {}
+    return {"at": shapes.WORD.optional()} if definition.traits.pawn_section else {}
 
 
 def extension_field(definition: Definition) -> dict[str, Field]:

@@ -16,9 +16,9 @@ from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import SetupError
 from spellstack.loading import setups
 from spellstack.loading.definition import Definition
-from spellstack.staging.deal import Deal
 from spellstack.staging.formulas import evaluated
 from spellstack.staging.given import Given
+from spellstack.staging.given_decks import GivenDecks
 from spellstack.text import normal, quoted, unknown
 
 SHAPE = Shape(
@@ -67,9 +67,9 @@ class ScenarioSpec:
         return evaluated(self._checked.get(key, absent), self.parameters, (key,), self.diagnostics)
 
     @cached_property
-    def given(self) -> Given | Deal:
+    def given(self) -> Given | GivenDecks:
         raw = self.part("given", {})
-        kind = Deal if "decks" in raw else Given
+        kind = GivenDecks if "decks" in raw else Given
         return kind(self.definition, self.catalogue, raw, self.diagnostics)
 
     def setup(self, options: Mapping[str, Any], **forced: Any) -> Setup:
@@ -85,7 +85,7 @@ class ScenarioSpec:
 
     def _settle(self, options: Mapping[str, Any], path: Path) -> dict[str, int | bool]:
         try:
-            return setups.settle_options(self.definition, options)
+            return setups.resolve_options(self.definition, options)
         except SetupError as error:
             raise CardError(path, str(error)) from None
 

@@ -23,7 +23,7 @@ from spellstack_wire.views import Deck
 _NAME = re.compile(r"""["'](?:id|name)["']\s{0,99}:\s{0,99}["']([^"\n]{1,500}?)["']\s{0,99}[,}"]""")
 
 
-class Shelf(NamedTuple):
+class GameFiles(NamedTuple):
     """One game's share of a suite. Its catalogue has the built-in cards too."""
 
     definition: Definition
@@ -49,7 +49,7 @@ class Suite:
     def __init__(self, paths: Paths, game: str = BUILT_IN[0], beside: Paths = ()) -> None:
         self.problems: list[Problem] = []
         self.notices: list[str] = []
-        self.shelves: list[Shelf] = []
+        self.loaded_games: list[GameFiles] = []
         self.texts: dict[str, str] = {}  # Of each file, even if it is no JSON.
         self._unread: set[str] = set()  # The ids and names in what could not be read.
         own = find_files(paths)
@@ -65,11 +65,11 @@ class Suite:
             (found, files) for name, files in by_game.items() if (found := self._game(name, files))
         ]
         for definition, files in games:
-            self._shelve(definition, files)
+            self._load_game(definition, files)
         self.problems = in_order(self.problems)
 
     def scenarios(self) -> Iterator[Scenario]:
-        for definition, catalogue, files in self.shelves:
+        for definition, catalogue, files in self.loaded_games:
             for file in files:
                 yield from scenarios_in(definition, catalogue, file)
 
@@ -105,7 +105,7 @@ class Suite:
                 self._note_names(file.source.text)
             return None
 
-    def _shelve(self, definition: Definition, files: list[CardFile]) -> None:
+    def _load_game(self, definition: Definition, files: list[CardFile]) -> None:
         try:
             catalogue = load_cards(definition.catalogue, files, self._unread)
         except CardFileError as error:  # In the game's own files, which its author is checking.
@@ -114,4 +114,6 @@ class Suite:
         self.problems += catalogue.problems
         self.notices += catalogue.notices
         own = set(self.files)
-        self.shelves.append(Shelf(definition, catalogue, [file for file in files if file in own]))
+        self.loaded_games.append(
+            GameFiles(definition, catalogue, [file for file in files if file in own])
+        )

@@ -1,7 +1,7 @@
 """Runs the scenarios of a suite, and notes the cards that none of them touches."""
 
-from spellstack.testing.card_suite import Shelf, Suite
-from spellstack.testing.scenarios.coverage import touched_by
+from spellstack.testing.card_suite import GameFiles, Suite
+from spellstack.testing.scenarios.coverage import covered_cards
 from spellstack.testing.scenarios.scenario import Failure, scenarios_in
 from spellstack.text import words_in
 
@@ -15,23 +15,23 @@ class Results:
         self.skipped: list[str] = []
         self.untouched: list[str] = []
         self._skip_malformed = skip_malformed
-        for shelf in suite.shelves:
-            self._run(shelf)
+        for game_files in suite.loaded_games:
+            self._run(game_files)
 
-    def _run(self, shelf: Shelf) -> None:
-        definition, catalogue, files = shelf
+    def _run(self, game_files: GameFiles) -> None:
+        definition, catalogue, files = game_files
         touched = set(catalogue.unusable)
         for scenario in (s for file in files for s in scenarios_in(definition, catalogue, file)):
             if scenario.needs_a_broken_card or (self._skip_malformed and scenario.problems()):
                 self.skipped.append(scenario.name)
                 touched.update(words_in(scenario.raw))  # There is no telling.
                 continue
-            director, failure = scenario.direct()
-            if director is not None:
-                touched |= touched_by(director)
+            runner, failure = scenario.execute()
+            if runner is not None:
+                touched |= covered_cards(runner)
             if failure is None:
                 self.passed += 1
             else:
                 self.failures.append(failure)
                 touched.update(words_in(scenario.raw))  # It may have failed before it got to them.
-        self.untouched += [card for card in shelf.ids("cards") if card not in touched]
+        self.untouched += [card for card in game_files.ids("cards") if card not in touched]

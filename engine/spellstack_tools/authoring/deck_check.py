@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from spellstack.cardfile.deck_validator import DeckValidator, Listed
+from spellstack.cardfile.deck_validator import DeckLine, DeckValidator
 from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.decks import MAX_COUNT, SECTION, lines_of
 from spellstack.cardfile.files import CardFile
@@ -59,7 +59,9 @@ class DeckChecker:
     def _validators(self) -> list[DeckValidator]:
         """One for each game that a list or an id could be for."""
         suite = self._read(self.cards, [])
-        catalogues = {shelf.definition.name: shelf.catalogue for shelf in suite.shelves}
+        catalogues = {
+            game_files.definition.name: game_files.catalogue for game_files in suite.loaded_games
+        }
         games = [self.game] if self.game else dict.fromkeys([*catalogues, *BUILT_IN])
         return [DeckValidator(catalogues.get(game) or find_game(game).catalogue) for game in games]
 
@@ -82,9 +84,9 @@ class DeckChecker:
     def _in_card_files(self, path: FilePath) -> list[Verdict]:
         suite = self._read([str(path)], self.cards)
         verdicts: list[Verdict] = []
-        for shelf in suite.shelves:
-            validator = DeckValidator(shelf.catalogue)
-            verdicts += [each for f in shelf.files for each in _on_card_file(f, validator)]
+        for game_files in suite.loaded_games:
+            validator = DeckValidator(game_files.catalogue)
+            verdicts += [each for f in game_files.files for each in _on_card_file(f, validator)]
         if not verdicts and not suite.problems:
             raise SetupError(f"{path} holds no decks")
         return verdicts
@@ -98,11 +100,11 @@ class DeckChecker:
 
 def _on_known_deck(deck: Deck, validator: DeckValidator) -> Verdict:
     lines = [
-        Listed(None, section, card_id, copies)
+        DeckLine(None, section, card_id, copies)
         for section, cards in deck.sections.items()
         for card_id, copies in cards.items()
     ]
-    errors = [Problem(deck.id, reason, kind="deck") for _, _, reason in validator.faults(lines)]
+    errors = [Problem(deck.id, reason, kind="deck") for _, _, reason in validator.errors(lines)]
     return _verdict(deck.name, None, validator, lines, errors)
 
 
@@ -120,7 +122,7 @@ def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]
             if section in written and fits(SECTION, written[section])
         ]
         lines = [
-            Listed(place, section, validator.names.find(word), _copies(count))
+            DeckLine(place, section, validator.names.find(word), _copies(count))
             for section in sections
             for place, word, count in lines_of(written[section], (*path, section))
         ]
@@ -138,13 +140,13 @@ def _faults(
     file: CardFile,
     path: Path,
     sections: list[str],
-    lines: list[Listed[Path]],
+    lines: list[DeckLine[Path]],
     validator: DeckValidator,
 ) -> list[Problem]:
     """Reading the file has told of any section that is missing or malformed."""
     return [
         file.problem(place or (*path, section), reason)
-        for section, place, reason in validator.faults(lines)
+        for section, place, reason in validator.errors(lines)
         if section in sections
     ]
 
@@ -160,7 +162,7 @@ def _verdict(
     name: str,
     file: str | None,
     validator: DeckValidator,
-    lines: Sequence[Listed[Any]],
+    lines: Sequence[DeckLine[Any]],
     errors: list[Problem],
 ) -> Verdict:
     sizes = dict.fromkeys(validator.catalogue.deck_sections, 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spellstack import CardFileError, SetupError
 from spellstack.cardfile.card_names import CardNames, ambiguous
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.testing.card_suite import Shelf, Suite
+from spellstack.testing.card_suite import GameFiles, Suite
 from spellstack.text import unknown
 from spellstack_clients.text.terminal import warn
 
@@ -32,20 +32,20 @@ class Sources(NamedTuple):
         warn(*suite.notices)
         return suite
 
-    def each_game(self) -> list[Shelf]:
+    def each_game(self) -> list[GameFiles]:
         """For a tool that needs valid cards."""
         if (suite := self.suite()).problems:
             raise CardFileError(suite.problems)
-        return [shelf for shelf in suite.shelves if shelf.files]
+        return [game_files for game_files in suite.loaded_games if game_files.files]
 
-    def one_game(self) -> Shelf:
-        shelves, wanted = self.each_game(), find_game(self.game or BUILT_IN[0])
-        if len(shelves) == 1 and not self.game:
-            return shelves[0]
-        for shelf in shelves if self.game or not self.paths else ():
-            if shelf.definition is wanted:
-                return shelf
-        games = " and ".join(shelf.definition.name for shelf in shelves) or "no game"
+    def one_game(self) -> GameFiles:
+        loaded_games, wanted = self.each_game(), find_game(self.game or BUILT_IN[0])
+        if len(loaded_games) == 1 and not self.game:
+            return loaded_games[0]
+        for game_files in loaded_games if self.game or not self.paths else ():
+            if game_files.definition is wanted:
+                return game_files
+        games = " and ".join(game_files.definition.name for game_files in loaded_games) or "no game"
         raise SetupError(f"these files are for {games}: pick one with --game")
 
 
@@ -55,9 +55,11 @@ def must_exist(paths: Iterable[str | Path]) -> None:
             raise SetupError(f"{path}: there is no such file or folder")
 
 
-def card_id(word: str, shelves: Sequence[Shelf]) -> str:
-    cards = [entry.card for shelf in shelves for entry in shelf.catalogue.cards.values()]
-    own = {card for shelf in shelves for card in shelf.catalogue.own_cards}
+def card_id(word: str, loaded_games: Sequence[GameFiles]) -> str:
+    cards = [
+        entry.card for game_files in loaded_games for entry in game_files.catalogue.cards.values()
+    ]
+    own = {card for game_files in loaded_games for card in game_files.catalogue.own_cards}
     names = CardNames(((card.id, card.name) for card in cards), own)
     ids = names.matches(word)
     if len(ids) != 1:

@@ -22,10 +22,10 @@ class PreparedBenchmark:
     def __init__(self, scenario: Scenario) -> None:
         runner = _run_checked(scenario)
         first, end = runner.timed_part()
-        tape = runner.performer.tape
-        if None in tape[: end.answers]:
+        moves = runner.executor.moves
+        if None in moves[: end.answers]:
             raise NothingToTime(f"{scenario.place}: a concession cannot be timed")
-        taken = [each for each in tape[: end.answers] if each is not None]
+        taken = [each for each in moves[: end.answers] if each is not None]
         before, timed = taken[: first.answers], taken[first.answers :]
         if not timed:
             raise NothingToTime(f"{scenario.place}: nobody answers or passes in the steps to time")
@@ -77,11 +77,11 @@ class PreparedBenchmark:
 
 def _run_checked(scenario: Scenario) -> ScenarioRunner:
     staged = scenario.stage({})
-    runner, failure = scenario.direct()
+    runner, failure = scenario.execute()
     if runner is not None:
         # First, since a step that a limit thwarted fails in some way that does not name it.
-        profiler, tape = Profiler(), runner.performer.tape
-        taken = tape[: tape.index(None)] if None in tape else tape
+        profiler, moves = Profiler(), runner.executor.moves
+        taken = moves[: moves.index(None)] if None in moves else moves
         profiler.play(world_of(staged), [each.option for each in taken if each], True, UNLIMITED)
         check_limits(staged, profiler)
     if failure is not None:

@@ -8,7 +8,7 @@ from time import thread_time
 
 from spellstack import CardFileError, SetupError
 from spellstack.cardfile.files import Paths
-from spellstack.loading.setups import settle_options
+from spellstack.loading.setups import resolve_options
 from spellstack.testing.card_suite import Suite
 from spellstack.testing.scenarios.scenario import Scenario
 from spellstack.text import normal
@@ -36,7 +36,7 @@ def workload(
     scenario: Scenario, arguments: Mapping[str, int], options: Mapping[str, object]
 ) -> Workload:
     """`arguments` and `options` go over the scenario's own."""
-    settle_options(scenario.definition, options)  # So that the file is not blamed for these.
+    resolve_options(scenario.definition, options)  # So that the file is not blamed for these.
     own = {normal(key): value for key, value in scenario.raw.get("options", {}).items()}
     given = {normal(key): value for key, value in options.items()}
     scenario = replace(scenario, raw=scenario.raw | {"options": own | given}, arguments=arguments)

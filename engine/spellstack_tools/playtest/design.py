@@ -14,7 +14,7 @@ from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import FORMAT, CardFile
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.loading import setups
-from spellstack.testing.card_suite import Shelf
+from spellstack.testing.card_suite import GameFiles
 from spellstack.testing.host_decks import section_of, with_card, with_section
 from spellstack.text import normal
 from spellstack_tools.authoring.fuzz.forced_decks import OPTIONS
@@ -39,8 +39,10 @@ class TestedDeck:
 
 
 class Design:
-    def __init__(self, shelf: Shelf, players: int | None, options: Mapping[str, str]) -> None:
-        self.definition, self.catalogue = shelf.definition, shelf.catalogue
+    def __init__(
+        self, game_files: GameFiles, players: int | None, options: Mapping[str, str]
+    ) -> None:
+        self.definition, self.catalogue = game_files.definition, game_files.catalogue
         self.setups: list[Setup] = []
         self.arguments: list[str] = []  # For each, the id by which a duel could name its deck.
         self.trials: list[tuple[int, ...]] = []
@@ -49,7 +51,7 @@ class Design:
         self.notes: list[str] = []
         self._built_in = list(self.definition.catalogue.decks.values())
         self._players = setups.count_players(self.definition, players, None)
-        self._options = setups.settle_options(self.definition, options)
+        self._options = setups.resolve_options(self.definition, options)
 
     def pin(self, deck: Deck, catalogue: Catalogue | None = None) -> int:
         is_plain = catalogue is None and self.catalogue.decks.get(deck.id) == deck

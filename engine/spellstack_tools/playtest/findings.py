@@ -136,7 +136,7 @@ def findings(plan: PlaytestPlan, design: Design, results: Results, tolerance: fl
         return found
 
     def cards(subject: TestedDeck) -> Iterator[CardFigures]:
-        words = [DRAWN, PLAYED, *design.definition.traits.other_uses.values()]
+        words = [DRAWN, PLAYED, *design.definition.traits.consuming_events.values()]
         for card_id in subject.cards:
             card, uses = design.catalogue.cards[card_id].card, tally.uses[subject.trial, card_id]
             yield CardFigures(

@@ -56,7 +56,7 @@ class PlaytestPlan(Plan, frozen=True, dict=True):
         seat = lineup.entrants.index(TESTED)
         definition = find_game(game.name)
         types = definition.vocabulary.types
-        words = {"play": PLAYED, **definition.traits.other_uses}
+        words = {"play": PLAYED, **definition.traits.consuming_events}
         # No event tells the opening hand card by card.
         hand, zones = (
             (definition.rules.hand.name, seat),

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import spellstack
 from spellstack import Deck, SetupError
 from spellstack.loading.setups import choose_decks
-from spellstack.testing.card_suite import Shelf
+from spellstack.testing.card_suite import GameFiles
 from spellstack.text import normal
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.arena.entrants.arguments import EVERY_DECK, bot_entrant
@@ -49,33 +49,35 @@ class PlaytestRequest(GameRequest):
             raise SetupError("--vary sweeps one number at a time")
 
 
-def playtest(shelf: Shelf, request: PlaytestRequest, workers: Workers) -> Findings:
-    design, opponents = _design(shelf, request)
+def playtest(game_files: GameFiles, request: PlaytestRequest, workers: Workers) -> Findings:
+    design, opponents = _design(game_files, request)
     plan = _plan(design, opponents, request)
     with TemporaryDirectory() as folder, Results(Path(folder, "games.db"), write=True) as results:
         play(plan, results, workers)
         return findings(plan, design, results, request.tolerance / 100)
 
 
-def _design(shelf: Shelf, request: PlaytestRequest) -> tuple[Design, list[int]]:
-    built_in = list(shelf.definition.catalogue.decks)
-    own_cards = [entry.card.id for entry in shelf.cards() if request.paths and not entry.card.token]
+def _design(game_files: GameFiles, request: PlaytestRequest) -> tuple[Design, list[int]]:
+    built_in = list(game_files.definition.catalogue.decks)
+    own_cards = [
+        entry.card.id for entry in game_files.cards() if request.paths and not entry.card.token
+    ]
     files = [*request.paths, *request.cards]
     against = request.against or built_in
     wanted = [*against, *(built_in if request.deck == [EVERY_DECK] else request.deck)]
-    catalogue, decks = choose_decks(shelf.definition, files, wanted)
+    catalogue, decks = choose_decks(game_files.definition, files, wanted)
     for notice in catalogue.notices:
-        if notice not in shelf.catalogue.notices:  # Those have been printed.
+        if notice not in game_files.catalogue.notices:  # Those have been printed.
             warn(notice)
-    shelf = shelf._replace(catalogue=catalogue)
-    design = Design(shelf, request.players, dict(request.option))
+    game_files = game_files._replace(catalogue=catalogue)
+    design = Design(game_files, request.players, dict(request.option))
     opponents = [design.pin(deck) for deck in _each_once(decks[: len(against)])]
 
-    sweep = _sweep(request.vary[0], shelf) if request.vary else None
+    sweep = _sweep(request.vary[0], game_files) if request.vary else None
     words = [word for word in request.card if normal(word) not in (EVERY_DECK, NO_CARD)]
-    cards = [card_id(word, [shelf]) for word in words]
+    cards = [card_id(word, [game_files]) for word in words]
     chosen = _each_once(decks[len(against) :])
-    subjects = chosen or shelf.decks()
+    subjects = chosen or game_files.decks()
     if sweep and not request.card:
         makers = [card for card in own_cards if sweep.card in catalogue.cards[card].card.mentions]
         cards = makers if catalogue.cards[sweep.card].card.token else [sweep.card]
@@ -87,7 +89,7 @@ def _design(shelf: Shelf, request: PlaytestRequest) -> tuple[Design, list[int]]:
         subjects = [deck for deck in subjects if set(cards) & set(cards_in(deck))]
     for deck in subjects:
         design.add_deck(deck)
-    replacement = card_id(request.replacement, [shelf]) if request.replacement else None
+    replacement = card_id(request.replacement, [game_files]) if request.replacement else None
     hosts = chosen or [catalogue.decks[deck] for deck in built_in]
     for card in dict.fromkeys(cards):
         design.add_card(card, hosts, replacement)
@@ -102,12 +104,12 @@ def _each_once(decks: Sequence[Deck]) -> list[Deck]:
     return [deck for at, deck in enumerate(decks) if deck not in decks[:at]]
 
 
-def _sweep(text: str, shelf: Shelf) -> Sweep:
+def _sweep(text: str, game_files: GameFiles) -> Sweep:
     name, equals, values = text.partition("=")
     card, _, number = name.partition(".")
     if not equals:
         raise SetupError("--vary takes CARD.NUMBER=VALUES, such as tin_lance.cost=1..4")
-    return read_sweep(shelf.catalogue.cards[card_id(card, [shelf])].raw, number, values)
+    return read_sweep(game_files.catalogue.cards[card_id(card, [game_files])].raw, number, values)
 
 
 def _plan(design: Design, opponents: list[int], request: PlaytestRequest) -> PlaytestPlan:

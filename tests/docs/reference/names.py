@@ -39,7 +39,7 @@ def _rows(game, shared_events):
         for verb in verbs:
             offered.setdefault(verb, []).append(kind)
     lists = {
-        "verbs at `priority`": ["pass", *game.traits.verbs],
+        "verbs at `priority`": ["pass", *game.traits.priority_verbs],
         "other kinds of prompt": sorted(questions),
         **{f"prompts that may offer `{verb}`": kinds for verb, kinds in sorted(offered.items())},
         "steps": [step.name for step in rules.steps],

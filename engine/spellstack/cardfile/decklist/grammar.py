@@ -68,7 +68,7 @@ _FILLER = re.compile(
 )
 
 
-class Entry(NamedTuple):
+class CardLine(NamedTuple):
     name: str
     copies: str | None = None  # As it was written.
     section: str | None = None  # If the line itself says.
@@ -81,26 +81,26 @@ class Heading(NamedTuple):
     text: str = ""
 
 
-class Field(NamedTuple):
+class Metadata(NamedTuple):
     key: str  # "name" or "game".
     value: str
 
 
-class Gap(NamedTuple):
+class Skipped(NamedTuple):
     is_blank: bool  # Or else it is a comment, a note or filler.
 
 
-class Stray(NamedTuple):
+class Unrecognised(NamedTuple):
     """A line that names no card: a mistyped `entry`, a title, or a heading of the user's own."""
 
     text: str
-    entry: Entry
+    entry: CardLine
 
 
-Line = Entry | Heading | Field | Gap | Stray
+Line = CardLine | Heading | Metadata | Skipped | Unrecognised
 Numbered = tuple[int, Line]
 
-BLANK, REMARK = Gap(is_blank=True), Gap(is_blank=False)
+BLANK, REMARK = Skipped(is_blank=True), Skipped(is_blank=False)
 
 
 class Grammar:
@@ -121,7 +121,7 @@ class Grammar:
             return [REMARK if row else BLANK]
         if (field := _FIELD.fullmatch(text)) and (lines := self._field(*field.groups())):
             return lines
-        return [Stray(text, self._entry(text))]
+        return [Unrecognised(text, self._entry(text))]
 
     def section_of(self, category: str) -> str | None:
         """What a category stands for."""
@@ -130,9 +130,9 @@ class Grammar:
 
     def _field(self, key: str, value: str) -> list[Line]:
         if (word := bare(key)) in _NAME_KEYS:
-            return [Field("name", value)]
+            return [Metadata("name", value)]
         if word == "game":
-            return [Field(word, value)]
+            return [Metadata(word, value)]
         if word in _NOTE_KEYS:
             return [REMARK]
         if (section := self.headings.get(word, GROUP)) != GROUP:
@@ -140,15 +140,15 @@ class Grammar:
             return [self._entry(part)._replace(section=section) for part in parts]
         return []
 
-    def _known(self, text: str) -> Entry | None:
+    def _known(self, text: str) -> CardLine | None:
         comments = [found.start() for found in _COMMENT.finditer(text)][:_MOST_MARKS]
         ends = [len(text), *reversed(comments)]
-        readings = (entry for end in ends for entry in _readings(text[:end]))
-        return next((each for each in readings if self.names.matches(each.name)), None)
+        parses = (entry for end in ends for entry in _parses(text[:end]))
+        return next((each for each in parses if self.names.matches(each.name)), None)
 
-    def _entry(self, text: str) -> Entry:
+    def _entry(self, text: str) -> CardLine:
         """For an unknown card, the shortest name that does not begin with a count."""
-        shortest_first = reversed([*_readings(text)])
+        shortest_first = reversed([*_parses(text)])
         return self._known(text) or min(shortest_first, key=lambda each: each.name[:1].isdigit())
 
 
@@ -157,9 +157,9 @@ def bare(heading: str) -> str:
     return plain(_TALLY.sub("", heading[:MAX_TEXT].partition("{")[0]).strip(DECORATION))
 
 
-def _readings(text: str) -> Iterator[Entry]:
+def _parses(text: str) -> Iterator[CardLine]:
     """Takes the marks off one by one, so that the longest name comes first."""
-    start, entry = next(_START.finditer(text)), Entry(text)
+    start, entry = next(_START.finditer(text)), CardLine(text)
     for _ in range(_MOST_MARKS):
         name, copies = entry.name, entry.copies
         yield entry
@@ -169,7 +169,7 @@ def _readings(text: str) -> Iterator[Entry]:
             return
         categories = (*mark["categories"].split(","),) if mark["categories"] else entry.categories
         end = mark.start()
-        entry = Entry(text[:end], copies or mark["count"], None, categories, text[end:])
+        entry = CardLine(text[:end], copies or mark["count"], None, categories, text[end:])
 
 
 def _headings(catalogue: Catalogue) -> dict[str, str]:

@@ -17,13 +17,13 @@ from spellstack.cardfile.decklist.grammar import (
     LEFT_OUT,
     REMARK,
     SIDEBOARD,
-    Entry,
-    Field,
+    CardLine,
     Grammar,
     Heading,
     Line,
+    Metadata,
     Numbered,
-    Stray,
+    Unrecognised,
     bare,
 )
 from spellstack.cardfile.decklist.report import Report
@@ -31,72 +31,76 @@ from spellstack.text import Budget, close_matches, unknown
 
 _ARENA_NAME = re.compile("name (.+)", re.IGNORECASE)
 _NUMBERED_TITLE = re.compile(r"\d{4} .*|\D.*[^xX] \(?\d+\)?")  # "2026 Burn", "Ramp (12)"
-_A_SLIP = 0.85  # A line that is so like a card's name or a heading is a mistyped one.
+_TYPO_LIKENESS = 0.85  # A line that is so like a card's name or a heading is a mistyped one.
 
 
-class Placed(NamedTuple):
+class SectionEntry(NamedTuple):
     number: int
-    entry: Entry
+    entry: CardLine
     section: str
     other: str | None  # The section that it may be meant for instead.
 
 
-class Strays:
-    """Tells by its neighbours what a line is that names no card."""
+class LineClassifier:
+    """Decides by its neighbours what a line is that names no card."""
 
     def __init__(self, grammar: Grammar, report: Report) -> None:
         self._grammar, self._report = grammar, report
         self._budget = Budget()
 
-    def settled(self, lines: Sequence[Numbered]) -> Iterator[Numbered]:
+    def classified(self, lines: Sequence[Numbered]) -> Iterator[Numbered]:
         is_first, is_about = True, False
         around = [BLANK, *(line for _, line in lines), BLANK]
         for at, (number, parsed) in enumerate(lines):
             line, above, below = parsed, around[at], around[at + 2]
             match parsed:
-                case Stray(text) | Heading(text=text) if _heads_category(text, below):
+                case Unrecognised(text) | Heading(text=text) if _heads_category(text, below):
                     line = Heading(ANY)
-                case Stray(text) if is_about and "=" in text:
+                case Unrecognised(text) if is_about and "=" in text:
                     line = REMARK
-                case Stray(text) if (is_first or is_about) and (name := _ARENA_NAME.match(text)):
-                    line = Field("name", name[1])
-                case Stray(text, entry) if entry.copies and not _NUMBERED_TITLE.fullmatch(text):
+                case Unrecognised(text) if (is_first or is_about) and (
+                    name := _ARENA_NAME.match(text)
+                ):
+                    line = Metadata("name", name[1])
+                case Unrecognised(text, entry) if entry.copies and not _NUMBERED_TITLE.fullmatch(
+                    text
+                ):
                     line = entry
-                case Stray() if is_first:
+                case Unrecognised() if is_first:
                     line = self._title(number, parsed)
-                case Stray():
+                case Unrecognised():
                     line = self._heading(number, parsed, above, below)
-                case Heading() | Entry():
+                case Heading() | CardLine():
                     is_about = isinstance(parsed, Heading) and parsed.section == ABOUT
-            is_game = isinstance(line, Field) and line.key == "game"
+            is_game = isinstance(line, Metadata) and line.key == "game"
             is_first &= line in (BLANK, REMARK) or is_game
             yield number, line
 
-    def _title(self, number: int, line: Stray) -> Line:
-        if self._grammar.names.nearest(line.entry.name, _A_SLIP):
+    def _title(self, number: int, line: Unrecognised) -> Line:
+        if self._grammar.names.nearest(line.entry.name, _TYPO_LIKENESS):
             return line.entry
         title = line.text.strip(DECORATION)
         if plain(title) != plain(Path(self._report.file).stem):
             reading = 'this is no card, so it is read as the deck\'s name, as after "Name:"'
             self._report.note(number, reading, title)
-        return Field("name", title)
+        return Metadata("name", title)
 
-    def _heading(self, number: int, line: Stray, above: Line, below: Line) -> Line:
+    def _heading(self, number: int, line: Unrecognised, above: Line, below: Line) -> Line:
         headings = self._grammar.headings
-        like = close_matches(bare(line.text), headings, _A_SLIP, self._budget)[:1]
+        like = close_matches(bare(line.text), headings, _TYPO_LIKENESS, self._budget)[:1]
         if like or line.text.endswith(":") or line.text.startswith("["):
             known = like or self._grammar.sections
-            self._report.fault(number, unknown("section", line.text.strip(DECORATION), known))
+            self._report.error(number, unknown("section", line.text.strip(DECORATION), known))
             return Heading(headings[like[0]]) if like else REMARK
         is_on_top = above == BLANK or isinstance(above, Heading)
-        is_over_cards = isinstance(below, Entry) and below.copies is not None
+        is_over_cards = isinstance(below, CardLine) and below.copies is not None
         if is_on_top and is_over_cards and not self._grammar.names.nearest(line.entry.name):
             self._report.note(number, "this is no card, so it is read as a heading", line.text)
             return Heading(GROUP)
         return line.entry
 
 
-def under_headings(lines: Sequence[Numbered]) -> Iterator[Placed]:
+def under_headings(lines: Sequence[Numbered]) -> Iterator[SectionEntry]:
     """A group is inside a section that began with one. After any other, it may be either."""
     section, other, is_empty, is_grouped = ANY, None, True, False
     for number, line in lines:
@@ -108,9 +112,11 @@ def under_headings(lines: Sequence[Numbered]) -> Iterator[Placed]:
                 is_grouped = True
             case Heading() if section in (SIDEBOARD, LEFT_OUT) and not is_grouped:
                 section, other = ANY, section
-            case Entry():
+            case CardLine():
                 is_empty = False
-                yield Placed(number, line, line.section or section, None if line.section else other)
+                yield SectionEntry(
+                    number, line, line.section or section, None if line.section else other
+                )
             case _ if line == BLANK and section == COMPANION and not is_empty:
                 section = ANY
 
@@ -123,6 +129,6 @@ def paragraphs(lines: Sequence[Numbered], holding: Container[int]) -> list[list[
 
 def _heads_category(text: str, below: Line) -> bool:
     """Archidekt repeats a category's heading in brackets after each of its cards."""
-    entry = below.entry if isinstance(below, Stray) else below
-    categories = entry.categories if isinstance(entry, Entry) else ()
+    entry = below.entry if isinstance(below, Unrecognised) else below
+    categories = entry.categories if isinstance(entry, CardLine) else ()
     return bool(categories) and bare(text) == bare(categories[0])

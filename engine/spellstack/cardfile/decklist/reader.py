@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spellstack.cardfile.card_names import ambiguous
 from spellstack.cardfile.control_characters import why_refused
-from spellstack.cardfile.deck_validator import DeckValidator, Listed, sections_of
+from spellstack.cardfile.deck_validator import DeckLine, DeckValidator, sections_of
 from spellstack.cardfile.decklist.grammar import (
     ANY,
     BLANK,
@@ -15,13 +15,18 @@ from spellstack.cardfile.decklist.grammar import (
     LEFT_OUT,
     REMARK,
     SIDEBOARD,
-    Entry,
-    Field,
+    CardLine,
     Grammar,
     Heading,
+    Metadata,
     Numbered,
 )
-from spellstack.cardfile.decklist.layout import Placed, Strays, paragraphs, under_headings
+from spellstack.cardfile.decklist.layout import (
+    LineClassifier,
+    SectionEntry,
+    paragraphs,
+    under_headings,
+)
 from spellstack.cardfile.decklist.report import Report
 from spellstack.cardfile.decklist.xmlfiles import XmlDeck, is_xml
 from spellstack.cardfile.decks import MAX_COUNT
@@ -55,7 +60,7 @@ class DeckList:
     """Reads and judges one. Its `deck` is fit to play only if it has no `problems`."""
 
     def __init__(self, path: Path, validator: DeckValidator) -> None:
-        self.lines: list[Listed[int]] = []
+        self.lines: list[DeckLine[int]] = []
         self._title = path.stem
         self._validator = validator
         self._game = validator.catalogue.vocabulary.rules.name
@@ -66,7 +71,7 @@ class DeckList:
         if lines := self._parse(read_text(path)):
             self._read_fields(lines)
             self._read_cards(lines)
-            self._pass_judgement(lines)
+            self._validate(lines)
         self.problems = capped(in_order(self._report.problems), lambda problem: problem)
         self.notices = self._report.notices()
         stem = re.sub(r"\W", "_", normal(path.stem))
@@ -78,7 +83,7 @@ class DeckList:
         rows = [(n, row) for n, row in enumerate(text.split("\n"), 1) if row.strip()]
         _check_format(report.file, rows[:MAX_LINES])
         if why := _why_unfit([row for _, row in rows]):
-            report.fault(None, why)
+            report.error(None, why)
             return []
         if is_xml(text):
             return XmlDeck(report.file, text, MAX_LINES).lines or [(1, REMARK)]
@@ -87,19 +92,19 @@ class DeckList:
             if lines and lines[-1][0] < number - 1:
                 lines.append((number - 1, BLANK))
             if why := why_refused("line", row, is_prose=True) or _why_too_long(row):
-                report.fault(number, why)
+                report.error(number, why)
             parsed = [REMARK] if why else self._grammar.parse(row)
             lines += [(number, line) for line in parsed]
-        return list(Strays(self._grammar, report).settled(lines))
+        return list(LineClassifier(self._grammar, report).classified(lines))
 
     def _read_fields(self, lines: Sequence[Numbered]) -> None:
         for number, line in lines:
             match line:
-                case Field("name", title):
+                case Metadata("name", title):
                     self._title = title[:MAX_TEXT] or self._title
-                case Field("game", game) if not normal(game).startswith(self._game):
+                case Metadata("game", game) if not normal(game).startswith(self._game):
                     message = f"this list is for {quoted(game)}, and the game is {self._game}"
-                    self._report.fault(number, message)
+                    self._report.error(number, message)
 
     def _read_cards(self, lines: Sequence[Numbered]) -> None:
         placed = [self._by_category(each) for each in under_headings(lines)]
@@ -116,7 +121,7 @@ class DeckList:
                 listed = self._listed(each._replace(section=SIDEBOARD))
                 self.lines += [line for line in listed if (line.section, line.card) not in held]
 
-    def _by_category(self, placed: Placed) -> Placed:
+    def _by_category(self, placed: SectionEntry) -> SectionEntry:
         """As in Archidekt, only a card's first category says where it goes."""
         first, *rest = [*map(self._grammar.section_of, placed.entry.categories), None]
         if first and first not in (GROUP, ANY):
@@ -126,7 +131,7 @@ class DeckList:
             self._report.note(placed.number, reading, placed.entry.name)
         return placed
 
-    def _listed(self, placed: Placed) -> list[Listed[int]]:
+    def _listed(self, placed: SectionEntry) -> list[DeckLine[int]]:
         """Empty for a card that is left out, and for what is more likely a remark than a card."""
         (number, entry, section, _), names = placed, self._validator.names
         if section == LEFT_OUT or (section == SIDEBOARD and not self._has_sideboard):
@@ -137,35 +142,39 @@ class DeckList:
         if len(ids) != 1:
             why = ambiguous(entry.name, ids) if ids else names.unknown(entry.name)
             is_first = not (ids or entry.copies or self.lines or self._report.problems)
-            self._report.fault(number, f"{why} ({_IF_A_TITLE})" if is_first else why)
+            self._report.error(number, f"{why} ({_IF_A_TITLE})" if is_first else why)
         meant = ids[0] if ids else names.find(names.nearest(entry.name) or "")
         if not (meant or entry.copies or entry.section):
             return []
         section = self._section_for(meant, number, entry, section)
-        return [Listed(number, section, names.find(entry.name), self._copies(number, entry))]
+        return [DeckLine(number, section, names.find(entry.name), self._copies(number, entry))]
 
-    def _section_for(self, card_id: str | None, number: int, entry: Entry, written: str) -> str:
+    def _section_for(self, card_id: str | None, number: int, entry: CardLine, written: str) -> str:
         """Other programs know few sections, so a card goes past a heading that cannot hold it."""
         validator = self._validator
         if card_id is None or not validator.accepting(card_id):
             return written if written in validator.catalogue.deck_sections else validator.main
         if written in validator.accepting(card_id):
             return written
-        home = validator.home(card_id)
+        default_section = validator.default_section(card_id)
         if written in validator.catalogue.deck_sections and written != "main":
-            self._report.note(number, f'in "{home}", since "{written}" cannot hold it', entry.name)
-        return home
+            self._report.note(
+                number, f'in "{default_section}", since "{written}" cannot hold it', entry.name
+            )
+        return default_section
 
-    def _copies(self, number: int, entry: Entry) -> int:
+    def _copies(self, number: int, entry: CardLine) -> int:
         if entry.copies is None and re.search(r"\d", entry.marks):
             self._report.note(number, "one copy, since the number is no count", entry.name)
         count = "1" if entry.copies is None else entry.copies
         if (whole := _WHOLE.fullmatch(count)) and int(whole[1]) <= MAX_COUNT:
             return int(whole[1])
-        self._report.fault(number, f"expected a count from 0 to {MAX_COUNT}, got {quoted(count)}")
+        self._report.error(number, f"expected a count from 0 to {MAX_COUNT}, got {quoted(count)}")
         return 0
 
-    def _read_last_paragraph(self, lines: Sequence[Numbered], placed: Sequence[Placed]) -> None:
+    def _read_last_paragraph(
+        self, lines: Sequence[Numbered], placed: Sequence[SectionEntry]
+    ) -> None:
         """MTGO marks its sideboard by a blank line alone, and people group their cards so too."""
         main = self._validator.main
         runs = paragraphs(lines, {line.place for line in self.lines if line.section == main})
@@ -184,7 +193,7 @@ class DeckList:
         can_move = other == SIDEBOARD and self._has_sideboard
         moved = [line for line in self.lines if line not in run]
         moved += [line._replace(section=other) for line in run if can_move]
-        gain = len([*validator.faults(self.lines)]) - len([*validator.faults(moved)])
+        gain = len([*validator.errors(self.lines)]) - len([*validator.errors(moved)])
         if can_move and (gain > 0 or (gain == 0 and is_likelier)):
             self.lines, taken, heading = moved, other, validator.main
         elif gain >= 0 or (can_move and is_likelier):
@@ -196,18 +205,18 @@ class DeckList:
         advice = f'to change that, write "{heading.title()}" above'
         self._report.note(run[0].place, f'{what} read as "{taken}" ({advice})')
 
-    def _pass_judgement(self, lines: Sequence[Numbered]) -> None:
+    def _validate(self, lines: Sequence[Numbered]) -> None:
         number, first = next((each for each in lines if each[1] not in (BLANK, REMARK)), lines[0])
-        if isinstance(first, Entry) and not (first.copies or first.section):
+        if isinstance(first, CardLine) and not (first.copies or first.section):
             card_id = self._validator.names.find(first.name)  # A deck may be named after a card.
             if card_id and any(line.card == card_id and line.copies > 1 for line in self.lines):
                 why = f"this card is listed again: count it there ({_IF_A_TITLE})"
-                self._report.fault(number, why)
+                self._report.error(number, why)
                 self.lines = [line for line in self.lines if line.place != number]
         starts = {line.section: line.place for line in reversed(self.lines)}
         starts |= {line.section: n for n, line in reversed(lines) if isinstance(line, Heading)}
-        for section, place, reason in self._validator.faults(self.lines):
-            self._report.fault(place or starts.get(section, 1), reason)
+        for section, place, reason in self._validator.errors(self.lines):
+            self._report.error(place or starts.get(section, 1), reason)
 
 
 def _why_unfit(rows: Sequence[str]) -> str:

@@ -12,11 +12,11 @@ class Report:
         self.problems: list[Problem] = []
         self._notes: dict[str, tuple[int, list[str]]] = {}
 
-    def fault(self, number: int | None, message: str) -> None:
+    def error(self, number: int | None, message: str) -> None:
         self.problems.append(Problem(self.file, message, number, number and 1, kind="deck"))
 
     def note(self, number: int, message: str, name: str = "") -> None:
-        """A message is told once, at its first line, with all the names that it was given."""
+        """A message is given once, at its first line, with all the names that it was given."""
         _, names = self._notes.setdefault(message, (number, []))
         names += [quoted(name)] if name else []
 

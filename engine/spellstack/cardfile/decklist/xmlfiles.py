@@ -6,10 +6,10 @@ from spellstack.cardfile.decklist.grammar import (
     ANY,
     LEFT_OUT,
     SIDEBOARD,
-    Entry,
-    Field,
+    CardLine,
     Heading,
     Line,
+    Metadata,
     Numbered,
 )
 from spellstack.cardfile.problems import CardFileError, Problem
@@ -49,15 +49,15 @@ class XmlDeck:
         match self._open:
             case ["Deck", "Cards"]:
                 section = SIDEBOARD if value("sideboard", "").lower() == "true" else ANY
-                self._add(Entry(value("name", ""), value("quantity", "1"), section))
+                self._add(CardLine(value("name", ""), value("quantity", "1"), section))
             case ["cockatrice_deck", "zone"]:
                 self._add(Heading(_ZONES.get(value("name", ""), LEFT_OUT)))
             case ["cockatrice_deck", "zone", "card"]:
-                self._add(Entry(value("name", ""), value("number", "1")))
+                self._add(CardLine(value("name", ""), value("number", "1")))
 
     def _text(self, text: str) -> None:
         if self._open == ["cockatrice_deck", "deckname"]:
-            self._add(Field("name", " ".join(text.split())))
+            self._add(Metadata("name", " ".join(text.split())))
 
     def _doctype(self, *_: object) -> None:
         raise self._refusal("a deck has no DOCTYPE")  # Its entities could expand without limit.

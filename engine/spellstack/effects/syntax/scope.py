@@ -15,7 +15,7 @@ OPPONENT: Final = "opponent"  # A selector, and with several opponents a name fo
 
 
 @final
-class CardNotes:
+class CardContext:
     """What all the programs of the card being read share."""
 
     def __init__(self, card_id: str, name: str, type_name: str, diagnostics: Diagnostics) -> None:
@@ -39,7 +39,7 @@ class CardNotes:
 class Scope:
     """One ability. One inside another, or on a card with targets, sees the outer names too."""
 
-    def __init__(self, card: CardNotes) -> None:
+    def __init__(self, card: CardContext) -> None:
         self.card = card
         self.names: dict[str, Name] = {}
         self.references = References()

@@ -15,8 +15,8 @@ GAME = Definition(
     main_step="main",
     evaluator=AstralEvaluator(),
     traits=Traits(
-        verbs=("play", "sacrifice", "activate"),
+        priority_verbs=("play", "sacrifice", "activate"),
         scenario_deck={"main": {"blank": 20}},
-        other_uses={"sacrifice_from_hand": "sacrificed"},
+        consuming_events={"sacrifice_from_hand": "sacrificed"},
     ),
 )

@@ -8,7 +8,7 @@ from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
 
 _RICHES = {"gold": 500, "carcasses": 2, "vitality": 10, "strength": 5, "level": 3}
-WINDFALL: dict[str, object] = {
+RESOURCE_CARD: dict[str, object] = {
     "type": "event",
     "effects": [
         *({"do": "gain", "what": what, "amount": amount} for what, amount in _RICHES.items()),
@@ -27,15 +27,34 @@ GAME = Definition(
     components={MAP: COMPONENT},
     evaluator=MageMasterEvaluator(),
     traits=Traits(
-        verbs=("play", "read", "activate", "equip", "unequip", "buy", "visit", "attack", "abandon"),
+        priority_verbs=(
+            "play",
+            "read",
+            "activate",
+            "equip",
+            "unequip",
+            "buy",
+            "visit",
+            "attack",
+            "abandon",
+        ),
         scenario_deck={"adventurer": {"adventurer": 1}},
         shares_cards=True,
-        pawn="adventurer",
-        other_uses={"spend": "spent"},
-        windfall=WINDFALL,
-        head_start={"short": "true"},
-        mark="G",
-        derived=("attack", "defence", "movement", "pack", "pouch", "shards", "idle", "rival"),
-        answers=("travel", "rest"),
+        pawn_section="adventurer",
+        consuming_events={"spend": "spent"},
+        resource_card=RESOURCE_CARD,
+        quick_options={"short": "true"},
+        letter="G",
+        derived_values=(
+            "attack",
+            "defence",
+            "movement",
+            "pack",
+            "pouch",
+            "shards",
+            "idle",
+            "rival",
+        ),
+        answer_words=("travel", "rest"),
     ),
 )

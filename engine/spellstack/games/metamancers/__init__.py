@@ -14,12 +14,12 @@ GAME = Definition(
     main_step="main",
     evaluator=MetamancersEvaluator(),
     traits=Traits(
-        verbs=("play", "melt", "attack", "activate", "taunt"),
+        priority_verbs=("play", "melt", "attack", "activate", "taunt"),
         scenario_deck={
             "metamancer": {"plain_metamancer": 1},
             "crucible": {"plain_crucible": 1},
             "main": {"blank": 20},
         },
-        other_uses={"melt": "melted"},
+        consuming_events={"melt": "melted"},
     ),
 )

@@ -10,7 +10,7 @@ from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
 
 _RICHES = {"gold": 10, "strength": 4, "craft": 4, "spell": 2}
-WINDFALL: dict[str, object] = {
+RESOURCE_CARD: dict[str, object] = {
     "type": "event",
     "effects": [{"do": "gain", "what": what, "amount": amount} for what, amount in _RICHES.items()],
 }
@@ -26,15 +26,15 @@ GAME = Definition(
     components={TILES: COMPONENT},
     evaluator=RealmEvaluator(),
     traits=Traits(
-        verbs=("play", "activate", "trade"),
+        priority_verbs=("play", "activate", "trade"),
         scenario_deck={"character": {"wayfarer": 1}},
         shares_cards=True,
-        pawn="character",
-        other_uses={"meet": "met", "find": "taken"},
-        windfall=WINDFALL,
-        derived=DERIVED,
-        answers=("clearing", "cards", "place", "life", "gold"),
-        quiet_steps=("move",),
+        pawn_section="character",
+        consuming_events={"meet": "met", "find": "taken"},
+        resource_card=RESOURCE_CARD,
+        derived_values=DERIVED,
+        answer_words=("clearing", "cards", "place", "life", "gold"),
+        steps_without_priority=("move",),
         scenario_extension=SCENARIO_MAP,
     ),
 )

@@ -22,7 +22,7 @@ def with_random_decks(
     seats = range(setups.count_players(definition, players, None))
     fills = definition.traits.shares_cards
     decks = [_random_deck(catalogue, f"random_{seed}_{seat + 1}", rng, fills) for seat in seats]
-    settled = setups.settle_options(definition, options or {})
+    settled = setups.resolve_options(definition, options or {})
     return Game(definition, catalogue, setups.pin(definition, catalogue, decks, settled))
 
 

@@ -20,7 +20,7 @@ from spellstack.staging.names import (
 )
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
 from spellstack.state import State
-from spellstack.testing.scenarios.card_assertions import PILE, CardChecker, compare, spec_of
+from spellstack.testing.scenarios.card_assertions import PILE, CardAssertions, compare, spec_of
 from spellstack.testing.scenarios.event_assertions import EventAssertions
 from spellstack.text import normal, quoted, unknown
 from spellstack_wire.views import Event
@@ -31,13 +31,13 @@ NOTHING_EXPECTED = '"expect" takes an object with something to check'
 _SIGHTS = Field(dict[str, dict[str, list[str]]], '{"p1": {"p2.hand": ["douse"]}}')
 
 
-def sheet_fields(definition: Definition) -> dict[str, Field]:
+def player_fields(definition: Definition) -> dict[str, Field]:
     """What can be expected of a player, besides cards."""
-    derived = dict.fromkeys(definition.traits.derived, shapes.INTEGER.optional())
+    derived = dict.fromkeys(definition.traits.derived_values, shapes.INTEGER.optional())
     return {**value_fields(definition.rules), **derived, **place_field(definition)}
 
 
-class Checker(CardChecker):
+class Assertions(CardAssertions):
     def __init__(
         self,
         definition: Definition,
@@ -49,7 +49,7 @@ class Checker(CardChecker):
         self.definition = definition
         self.common = common_zones(definition)
         self.fixed_types = fixed_sections(definition)
-        self.happenings = EventAssertions(
+        self.event_assertions = EventAssertions(
             events, definition.vocabulary, state.game.players, known_cards
         )
 
@@ -64,8 +64,8 @@ class Checker(CardChecker):
     def _check(self, key: str, expected: Any, facts: dict[str, Any]) -> Iterator[str]:
         checks: dict[str, Callable[[Any], Iterator[str]]] = {
             "stack": lambda items: self._pile("stack", items, self.world.stack[::-1], True),
-            "events": self.happenings.missing,
-            "no_events": self.happenings.unwanted,
+            "events": self.event_assertions.missing,
+            "no_events": self.event_assertions.unwanted,
             "sees": self._sees,
         }
         seat = seat_named(key, self.world.config.players)
@@ -113,18 +113,24 @@ class Checker(CardChecker):
     def _player(self, seat: int, expected: Any) -> Iterator[str]:
         who, zones = seat_name(seat), player_zones(self.rules)
         cards = {**dict.fromkeys(zones, PILE), **dict.fromkeys(self.fixed_types, CARD)}
-        STRICT.check(Shape({**sheet_fields(self.definition), **cards}), expected, (who,))
+        STRICT.check(Shape({**player_fields(self.definition), **cards}), expected, (who,))
         if not expected:
             raise Malformed(f"{who}: this checks nothing")
         sheet = self.rules.player_values(self.world, seat)
         numbers = {value.name: n for value, n in values_in(self.rules, expected, (who,))}
         numbers |= {
-            name: expected[name] for name in self.definition.traits.derived if name in expected
+            name: expected[name]
+            for name in self.definition.traits.derived_values
+            if name in expected
         }
         for name, number in numbers.items():
             yield from compare(f"{who}.{name}", number, sheet[name])
         if "at" in expected:
-            pawns = [o for o in self.world.play if o.card.info.type == self.definition.traits.pawn]
+            pawns = [
+                o
+                for o in self.world.play
+                if o.card.info.type == self.definition.traits.pawn_section
+            ]
             place = next((o.place for o in pawns if o.controller == seat), NOBODY)
             yield from self._place(f"{who}.at", expected["at"], place)
         for obj in self.world.play:

@@ -20,7 +20,7 @@ OBJECT_KEYS = ["card", "damage", "counters", "place", "controller", "owner", "zo
 OBJECT_KEYS += ["targets", "host"]
 
 
-class CardChecker:
+class CardAssertions:
     """Each check yields the ways in which the game differs from what was expected."""
 
     def __init__(
@@ -52,19 +52,19 @@ class CardChecker:
             return
 
         @cache
-        def faults(spec: int, obj: int) -> list[str]:
+        def mismatches(spec: int, obj: int) -> list[str]:
             return list(self._object(f"{label} {ids[spec]}", specs[spec], pile[obj]))
 
         detailed = [at for at, spec in enumerate(specs) if len(spec) > 1]
         if ordered:
-            yield from (fault for at in detailed for fault in faults(at, at))
+            yield from (mismatch for at in detailed for mismatch in mismatches(at, at))
             return
         places = {card: [at for at, held in enumerate(actual) if held == card] for card in set(ids)}
         taken: dict[int, int] = {}
         for at in detailed:
-            if not _pair(at, lambda spec: places[ids[spec]], faults, taken):
+            if not _pair(at, lambda spec: places[ids[spec]], mismatches, taken):
                 free = [obj for obj in places[ids[at]] if obj not in taken]
-                yield from min((faults(at, obj) for obj in free), key=len)
+                yield from min((mismatches(at, obj) for obj in free), key=len)
 
     def _entry(self, item: str | dict[str, Any]) -> tuple[dict[str, Any], int]:
         """What one entry of a list says of each of its cards, and how many they are."""
@@ -146,7 +146,7 @@ def spec_of(item: str | dict[str, Any]) -> dict[str, Any]:
 def _pair(
     start: int,
     choices: Callable[[int], list[int]],
-    faults: Callable[[int, int], list[str]],
+    mismatches: Callable[[int, int], list[str]],
     taken: dict[int, int],
 ) -> bool:
     """Finds an object for an entry, moving earlier entries to others that suit them as well.
@@ -157,7 +157,7 @@ def _pair(
     seen: set[int] = set()
     for spec, moves in paths:
         for obj in sorted(choices(spec), key=taken.__contains__):
-            if obj in seen or faults(spec, obj):
+            if obj in seen or mismatches(spec, obj):
                 continue
             if obj not in taken:
                 taken.update({**moves, obj: spec})

@@ -23,7 +23,7 @@ _EVENT = Shape(
 )
 
 
-def worth_telling(events: Sequence[Event]) -> list[str]:
+def notable_texts(events: Sequence[Event]) -> list[str]:
     return [event.text for event in events if event.kind not in ("pass", "step")]
 
 
@@ -47,7 +47,7 @@ class EventAssertions:
         remaining = iter(self.events)
         for spec in self.specs("events", expected):
             if not any(_matches(spec, event) for event in remaining):
-                happened = " ".join(worth_telling(self.events)) or "nothing"
+                happened = " ".join(notable_texts(self.events)) or "nothing"
                 yield f"events: no {quoted(spec)} at that point in: {happened}"
                 return
 

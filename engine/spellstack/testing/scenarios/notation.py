@@ -125,7 +125,7 @@ class Notation:
         if seat is None:
             _refuse_typo("step", text, _WAITS)
             raise Malformed(f"cannot read {quoted(text)}: a step is such as {_EXAMPLES}")
-        is_own = verb in self.definition.traits.verbs
+        is_own = verb in self.definition.traits.priority_verbs
         verb = verb if is_own else ALIASES.get(verb, verb)
         if verb in ("pass", "concede"):
             if rest:
@@ -135,20 +135,20 @@ class Notation:
             if not _NUMBER.fullmatch(rest) or not int(rest):
                 raise Malformed(f'"{verb}" takes its number, from 1')
             return Play(seat, verb, [rest], {})
-        if verb == MOVE and self.definition.traits.pawn:
+        if verb == MOVE and self.definition.traits.pawn_section:
             if not _SPOT.fullmatch(rest):
                 raise Malformed(f'"{verb}" takes the name of a place on the map, such as F7')
             return Play(seat, verb, [normal(rest)], {})
         if verb in ANSWER_VERBS and not is_own:
             return self._answer(seat, verb, rest)
-        if verb not in self.definition.traits.verbs:
-            known = ["pass", "concede", *self.definition.traits.verbs, *ANSWER_VERBS]
+        if verb not in self.definition.traits.priority_verbs:
+            known = ["pass", "concede", *self.definition.traits.priority_verbs, *ANSWER_VERBS]
             raise Malformed(unknown("verb", verb, known))
 
         first, *parts = _CLAUSE.split(rest)
         if len(cards := self._words(first)) != 1:
             raise Malformed(f'"{verb}" takes one card')
-        if not self.definition.traits.pawn or seat_named(cards[0], self.players) is None:
+        if not self.definition.traits.pawn_section or seat_named(cards[0], self.players) is None:
             self._check_card(cards[0])
         clauses: dict[str, list[str]] = {}
         for keyword, listed in zip(parts[::2], parts[1::2], strict=True):
@@ -162,7 +162,7 @@ class Notation:
         if not words:
             raise Malformed(f'"{verb}" what?')
         for word in words:
-            is_plain = word in ("yes", *self.values, *self.definition.traits.answers)
+            is_plain = word in ("yes", *self.values, *self.definition.traits.answer_words)
             if is_plain or _NUMBER.fullmatch(word):
                 continue
             if word in self.cards or not self._is_type_name(word):

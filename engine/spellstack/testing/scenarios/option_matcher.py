@@ -19,7 +19,7 @@ PRIORITY = "priority"
 ORDER = "order"
 
 
-class Matcher:
+class OptionMatcher:
     """It reads the open question, and changes nothing."""
 
     def __init__(self, state: State, known_cards: Mapping[str, object]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
 from spellstack.state import State, world_of
-from spellstack.testing.scenarios.assertions import Checker
+from spellstack.testing.scenarios.assertions import Assertions
 from spellstack.testing.scenarios.notation import Expect, Illegal, Notation, Play, Step, Wait
 from spellstack.testing.scenarios.option_matcher import ORDER
 from spellstack.testing.scenarios.script import Script
@@ -15,7 +15,7 @@ from spellstack.testing.scenarios.step_executor import Forbidden, StepExecutor
 from spellstack_wire.views import Event
 
 
-class Unmet(Exception):
+class StepFailed(Exception):
     """The game did not do what the scenario says."""
 
 
@@ -23,7 +23,7 @@ class _Ended(Exception):
     """The last step leaves a question open."""
 
 
-class Mark(NamedTuple):
+class Checkpoint(NamedTuple):
     """How much had happened by some moment."""
 
     answers: int
@@ -46,12 +46,12 @@ class ScenarioRunner:
         self.script = Script(written)
         self.steps: list[Step] = []
         self.known_cards = known_cards
-        self.performer = StepExecutor(state, known_cards)
+        self.executor = StepExecutor(state, known_cards)
         self.at = -1
         self.history: list[Event] = []
         self.present_at_first = {obj.card.id for obj in [*self.world.play, *self.world.stack]}
         self._checked = 0  # The events that came before the last "expect".
-        self._marks: list[Mark] = []  # Before each step, and after the last.
+        self._checkpoints: list[Checkpoint] = []  # Before each step, and after the last.
 
     def run(self) -> None:
         # All are read first, since the steps that answer a question are found by looking ahead.
@@ -68,25 +68,25 @@ class ScenarioRunner:
             while self.at + 1 < len(self.steps):
                 self._take_step()
                 self._answer_questions()
-        self._mark()
+        self._add_checkpoint()
 
-    def timed_part(self) -> tuple[Mark, Mark]:
+    def timed_part(self) -> tuple[Checkpoint, Checkpoint]:
         """Where it began and ended, after a run."""
-        return self._marks[self.script.timed.start], self._marks[self.script.timed.stop]
+        return self._checkpoints[self.script.timed.start], self._checkpoints[self.script.timed.stop]
 
     def collect_events(self) -> None:
         self.history += [record.full for record in self.state.take_events()]
 
-    def _mark(self) -> None:
+    def _add_checkpoint(self) -> None:
         self.collect_events()
-        self._marks.append(Mark(len(self.performer.tape), len(self.history)))
+        self._checkpoints.append(Checkpoint(len(self.executor.moves), len(self.history)))
 
     def _take_step(self) -> None:
-        self._mark()
+        self._add_checkpoint()
         self.at += 1
         step = self.steps[self.at]
         if isinstance(step, Play):
-            self.performer.make(step)
+            self.executor.make(step)
         elif isinstance(step, Wait):
             self._wait(step)
         elif isinstance(step, Expect):
@@ -99,10 +99,10 @@ class ScenarioRunner:
         if wait.verb == "settle":
             self._pass_while(lambda: bool(world.stack))
         elif self.state.over:
-            raise Unmet("the game is over, so this step is never used")
+            raise StepFailed("the game is over, so this step is never used")
         elif wait.verb == "resolve":
             if not world.stack:
-                raise Unmet("there is nothing on the stack to resolve")
+                raise StepFailed("there is nothing on the stack to resolve")
             top = world.stack[-1].ref
             self._pass_while(lambda: world.find(top) is not None)
         elif wait.verb == "next_turn":
@@ -117,31 +117,31 @@ class ScenarioRunner:
 
         def going() -> bool:
             if world.turn > turn + world.config.players:
-                raise Unmet(f"a round has gone by, and nobody got priority in the {name} step")
+                raise StepFailed(f"a round has gone by, and nobody got priority in the {name} step")
             return world.step.name != name or (world.turn, world.step) == (turn, step)
 
         self._pass_while(going)
 
     def _pass_while(self, going: Callable[[], bool]) -> None:
         while not self.state.over and going():
-            self.performer.take_first()
+            self.executor.take_first()
             self._answer_questions()
 
     def _answer_questions(self) -> None:
         """Gets back to priority. The steps that follow answer what is asked on the way."""
-        performer = self.performer
-        while performer.is_choosing():
+        executor = self.executor
+        while executor.is_choosing():
             if self._expects_this_question():
                 self._take_step()
                 self._act_before_an_answer()
                 continue
-            if performer.follow_order():
+            if executor.follow_order():
                 continue
             play = self._next_play()
-            if play is not None and performer.answers(play):
+            if play is not None and executor.answers(play):
                 self._take_step()
-            elif performer.question() == ORDER or len(self.state.options()) == 1:
-                performer.take_first()
+            elif executor.question() == ORDER or len(self.state.options()) == 1:
+                executor.take_first()
             elif self._next_step_fits_a_question():
                 self._take_step()
                 if _names_a_question(self.steps[self.at]):
@@ -152,8 +152,8 @@ class ScenarioRunner:
                 seat = self.state.seat or 0
                 prompt = self.state.view(seat).prompt
                 asked = "" if prompt is None else prompt.text
-                raise Unmet(f"no step answers {seat_name(seat)}'s question: {asked}")
-        performer.orders.clear()
+                raise StepFailed(f"no step answers {seat_name(seat)}'s question: {asked}")
+        executor.orders.clear()
 
     def _next_step(self) -> Step | None:
         return self.steps[self.at + 1] if self.at + 1 < len(self.steps) else None
@@ -189,16 +189,16 @@ class ScenarioRunner:
 
     def _expect(self, step: Expect) -> None:
         events, self._checked = self.history[self._checked :], len(self.history)
-        checker = Checker(self.definition, self.state, self.known_cards, events)
+        checker = Assertions(self.definition, self.state, self.known_cards, events)
         if differences := checker.differences(step.expected):
-            raise Unmet("\n".join(differences))
+            raise StepFailed("\n".join(differences))
 
     def _refuse(self, step: Illegal) -> None:
         try:
-            self.performer.understudy().make(step.play)
+            self.executor.fork().make(step.play)
         except Forbidden:
             return
-        raise Unmet("this should be illegal, but the rules allow it")
+        raise StepFailed("this should be illegal, but the rules allow it")
 
 
 def _names_a_question(step: Step) -> bool:

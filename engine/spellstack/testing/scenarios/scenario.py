@@ -21,8 +21,8 @@ from spellstack.loading.definition import Definition
 from spellstack.staging.object_names import Malformed
 from spellstack.staging.spec import ScenarioSpec
 from spellstack.state import State
-from spellstack.testing.scenarios.event_assertions import worth_telling
-from spellstack.testing.scenarios.runner import ScenarioRunner, Unmet
+from spellstack.testing.scenarios.event_assertions import notable_texts
+from spellstack.testing.scenarios.runner import ScenarioRunner, StepFailed
 from spellstack.testing.scenarios.script import Script
 from spellstack.testing.scenarios.step_executor import Forbidden
 from spellstack.testing.scenarios.validator import Validator
@@ -76,46 +76,44 @@ class Scenario(ScenarioSpec):
             cards = ChainMap[str, Any](self.catalogue.cards, self.catalogue.declared)
             in_steps = [
                 CardError(diagnostics.as_written(error.path), error.message)
-                for error in Validator(self.definition, players, cards).faults(script.written)
+                for error in Validator(self.definition, players, cards).validate(script.written)
                 if not diagnostics.is_invalid(error.path)
             ]
         return self.file.problems(self.path, limited(diagnostics.errors) + in_steps)
 
     def run(self) -> Failure | None:
-        return self.direct()[1]
+        return self.execute()[1]
 
-    def direct(self) -> tuple[ScenarioRunner | None, Failure | None]:
-        """Takes its steps. There is no director if it failed before the first."""
+    def execute(self) -> tuple[ScenarioRunner | None, Failure | None]:
+        """Takes its steps. There is no runner if it failed before the first."""
         try:
             state = self._stage({}, True, always_ask=True)
             steps = self.part("steps", [])
-            director = ScenarioRunner(self.definition, state, steps, self.catalogue.cards)
+            runner = ScenarioRunner(self.definition, state, steps, self.catalogue.cards)
         except CardError as error:
             return None, self._failure(error.path, _placed(error))
         try:
-            director.run()
-        except (Unmet, Malformed, Forbidden, IllegalOption, CardError) as error:
-            director.collect_events()
-            told = worth_telling(director.history)[-RECENT_EVENTS:]
-            board = (*_describe(state), *(f"event: {text}" for text in told))
+            runner.run()
+        except (StepFailed, Malformed, Forbidden, IllegalOption, CardError) as error:
+            runner.collect_events()
+            described = notable_texts(runner.history)[-RECENT_EVENTS:]
+            board = (*_describe(state), *(f"event: {text}" for text in described))
             message = _placed(error) if isinstance(error, CardError) else str(error)
-            return director, self._failure_at(director, message, board)
-        return director, None
+            return runner, self._failure_at(runner, message, board)
+        return runner, None
 
     def _failure(self, path: Path, message: str, board: tuple[str, ...] = ()) -> Failure:
         line = self.file.line_of((*self.path, *path))
         return Failure(self.file.name, line, self.name, message, board=board)
 
-    def _failure_at(
-        self, director: ScenarioRunner, message: str, board: tuple[str, ...]
-    ) -> Failure:
-        if director.at < 0:
+    def _failure_at(self, runner: ScenarioRunner, message: str, board: tuple[str, ...]) -> Failure:
+        if runner.at < 0:
             return self._failure(("steps",), message, board)
-        lines = director.script.lines
-        path, step = line = lines[director.at]
+        lines = runner.script.lines
+        path, step = line = lines[runner.at]
         text = step if isinstance(step, str) else quoted(step)
         if lines.count(line) > 1:
-            text += f", time {lines[: director.at + 1].count(line)} of {lines.count(line)}"
+            text += f", time {lines[: runner.at + 1].count(line)} of {lines.count(line)}"
         return replace(self._failure(path, message, board), step=int(path[1]) + 1, step_text=text)
 
     def _stage(self, options: Mapping[str, Any], record: bool, **forced: Any) -> State:
@@ -153,12 +151,12 @@ def _describe(state: State) -> Iterator[str]:
 
 
 def _cards(cards: tuple[CardView, ...]) -> str:
-    def told(card: CardView) -> str:
+    def described(card: CardView) -> str:
         notes = [*(f"{name} {number}" for name, number in card.values.items()), *card.tags]
         notes += [f"at {target.card or target.name}" for target in card.targets]
         return f"{card.card} ({', '.join(notes)})" if notes else card.card
 
-    return _listed([told(card) for card in cards[: MOST_SHOWN + 1]], ", ")
+    return _listed([described(card) for card in cards[: MOST_SHOWN + 1]], ", ")
 
 
 def _listed(texts: list[str], separator: str) -> str:

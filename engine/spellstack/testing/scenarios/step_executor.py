@@ -9,7 +9,7 @@ from spellstack.kernel.refs import seat_name
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
 from spellstack.state import State
 from spellstack.testing.scenarios.notation import BY_NUMBER, NAMING_CLAUSES, NOTHING, Play
-from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, Matcher
+from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, OptionMatcher
 
 # Questions that put things in order, and so never ask for the last.
 _RANKINGS = (ORDER, "top", "bottom")
@@ -24,14 +24,14 @@ class Taken(NamedTuple):
     forced: bool  # It was the only one.
 
 
-class StepExecutor(Matcher):
+class StepExecutor(OptionMatcher):
     def __init__(self, state: State, known_cards: Mapping[str, object]) -> None:
         super().__init__(state, known_cards)
         # What is left of each seat's "order": targets are asked for between the triggers.
         self.orders: dict[int | None, list[str]] = {}
-        self.tape: list[Taken | None] = []  # Every answer so far, and None for a concession.
+        self.moves: list[Taken | None] = []  # Every answer so far, and None for a concession.
 
-    def understudy(self) -> "StepExecutor":
+    def fork(self) -> "StepExecutor":
         """One on a copy of the game, for trying a play out."""
         return StepExecutor(self.state.clone(), self.known_cards)
 
@@ -45,7 +45,7 @@ class StepExecutor(Matcher):
             raise Forbidden("the game is over")
         if play.verb == "concede":
             self.state.concede(play.seat)
-            self.tape.append(None)
+            self.moves.append(None)
         elif play.verb == BY_NUMBER:
             self._take_by_number(play)
         elif play.verb == ORDER:
@@ -89,12 +89,12 @@ class StepExecutor(Matcher):
         self._apply(options[int(play.words[0]) - 1])
 
     def _apply(self, option: int) -> None:
-        self.tape.append(Taken(option, len(self.world.options) == 1))
+        self.moves.append(Taken(option, len(self.world.options) == 1))
         self.state.apply(option)
 
     def _answers_a_trigger(self, play: Play) -> bool:
         """Whether a play chooses a target or a mode once the triggers are left in their order."""
-        trial = self.understudy()
+        trial = self.fork()
         while trial.question() == ORDER:
             trial.take_first()
         return trial.answers(play)
@@ -137,7 +137,7 @@ class StepExecutor(Matcher):
         chosen = payment
         while True:
             words = list(chosen.elements())
-            paid = self.understudy()._draft({**clauses, "pay": words})
+            paid = self.fork()._draft({**clauses, "pay": words})
             fewer = chosen - (paid - payment)
             if paid >= payment or fewer == chosen:
                 return words
@@ -174,7 +174,7 @@ class StepExecutor(Matcher):
         """Whether a word is no choice for this "up to", but is one for the target after it."""
         if self.find(word) is not None or self.find("done") is None:
             return False
-        trial = self.understudy()
+        trial = self.fork()
         trial._pick("done")
         return trial.is_drafting() and trial.find(word) is not None
 

@@ -25,13 +25,13 @@ class Validator:
         self.players = players
         self.cards = cards
         self.notation = Notation(definition, players, cards)
-        self.happenings = EventAssertions([], definition.vocabulary, players, cards)
+        self.event_assertions = EventAssertions([], definition.vocabulary, players, cards)
         self.object_keys = [*OBJECT_KEYS, *rules.flags, *(s.name for s in rules.stats)]
         self.piles = {
             **dict.fromkeys(player_zones(rules), PILE),
             **dict.fromkeys(fixed_sections(definition), CARD),
         }
-        self.player = Shape({**assertions.sheet_fields(definition), **self.piles})
+        self.player = Shape({**assertions.player_fields(definition), **self.piles})
         self.common = common_zones(definition)
         seats = [seat_name(seat) for seat in range(players)]
         self.words = {
@@ -41,15 +41,15 @@ class Validator:
         }
         self.errors: list[CardError] = []
 
-    def faults(self, lines: list[Line]) -> list[CardError]:
+    def validate(self, lines: list[Line]) -> list[CardError]:
         for path, raw in lines:
-            with self._noting(path):
+            with self._collecting(path):
                 if isinstance(step := self.notation.step(raw), Expect):
                     self._expectation((*path, "expect"), step.expected)
         return self.errors
 
     @contextmanager
-    def _noting(self, path: Path) -> Iterator[None]:
+    def _collecting(self, path: Path) -> Iterator[None]:
         try:
             yield
         except Malformed as error:
@@ -61,7 +61,7 @@ class Validator:
         if not isinstance(expected, dict) or not expected:
             raise Malformed(assertions.NOTHING_EXPECTED)
         for key, value in expected.items():
-            with self._noting((*path, key)):
+            with self._collecting((*path, key)):
                 self._subject((*path, key), key, value)
 
     def _subject(self, path: Path, key: str, value: Any) -> None:
@@ -88,9 +88,9 @@ class Validator:
     def _events(self, path: Path, key: str, value: Any) -> None:
         listed = [[item] for item in value] if isinstance(value, list) and value else [value]
         for at, items in enumerate(listed):
-            with self._noting((*path, at)):
+            with self._collecting((*path, at)):
                 try:
-                    self.happenings.specs(key, items)
+                    self.event_assertions.specs(key, items)
                 except CardError as error:
                     raise CardError((*path, at, *error.path[2:]), error.message) from None
 
@@ -98,7 +98,7 @@ class Validator:
         if not isinstance(expected, dict) or not expected:
             raise Malformed(f"expected an object with some of: {', '.join(self.player.fields)}")
         for key, value in expected.items():
-            with self._noting((*path, key)):
+            with self._collecting((*path, key)):
                 STRICT.check(self.player, {key: value}, path)
                 list(values_in(self.rules, {key: value}, path))
                 if self.piles.get(key) is CARD:
@@ -110,7 +110,7 @@ class Validator:
         if not shapes.fits(PILE, expected):
             raise shapes.mismatch(PILE, expected, path)
         for at, item in enumerate(expected if isinstance(expected, list) else []):
-            with self._noting((*path, at)):
+            with self._collecting((*path, at)):
                 if isinstance(item, dict) and "card" not in item:
                     raise Malformed('an object in a list of cards needs "card"')
                 self._card((*path, at), item)
@@ -125,7 +125,7 @@ class Validator:
         if not isinstance(expected, dict):
             raise Malformed('expected an object, such as {"damage": 2}')
         for key, value in expected.items():
-            with self._noting((*path, key)):
+            with self._collecting((*path, key)):
                 if key not in self.object_keys:
                     raise Malformed(unknown("key", key, self.object_keys))
                 if key in ("card", "host", "targets"):

@@ -76,7 +76,7 @@ class _ScenarioBuilder:
             ],
             "cards": [card for card in setup.cards if raws.get(normal(card["id"])) != card],
         }
-        pieces = {name: piece.raw for name, piece in built_in.pieces.items()}
+        pieces = {name: piece.raw for name, piece in built_in.loaded_components.items()}
         own[COMPONENTS] = {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw}
         own = {section: spelled_out(entries) for section, entries in own.items() if entries}
         return {"format": FORMAT, "game": setup.game, **({"copies": True} if own else {}), **own}
@@ -132,7 +132,7 @@ class _ScenarioBuilder:
         content = {**self.head, "scenarios": [raw]}
         file = CardFile(JsonFile("the scenario", pretty(content)))
         [(path, read)] = file.entries("scenarios")
-        runner, failure = Scenario(self.definition, self.catalogue, file, path, read).direct()
+        runner, failure = Scenario(self.definition, self.catalogue, file, path, read).execute()
         if failure or not runner or canonical_state(self.definition, runner.world) != self.goal:
             why = failure.message if failure else "its steps lead elsewhere"
             raise SetupError(f"no scenario could be made of this position: {why}")

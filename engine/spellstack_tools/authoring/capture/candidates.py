@@ -8,7 +8,7 @@ from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
 from spellstack.state import State
 from spellstack.testing.scenarios.notation import CLAUSES, MOVE
-from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, Matcher
+from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, OptionMatcher
 from spellstack_tools.authoring.capture.playback import Move
 from spellstack_tools.authoring.capture.snapshot import Snapshot
 
@@ -34,7 +34,7 @@ class WordedMove(NamedTuple):
 def put_in_words(
     definition: Definition, state: State, move: Move, cards: Mapping[str, object]
 ) -> WordedMove:
-    matcher = Matcher(state, cards)
+    matcher = OptionMatcher(state, cards)
     question = matcher.question()
     if move.number is None:
         held = {"expect": Snapshot(definition, state).question()} if question != PRIORITY else None

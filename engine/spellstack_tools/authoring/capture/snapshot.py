@@ -85,7 +85,7 @@ class Snapshot:
         for obj in self.world.play:
             if self._is_fixed(obj) and obj.owner == seat:
                 card = self._given_card(obj, seat)
-                if obj.card.info.type == self.definition.traits.pawn:
+                if obj.card.info.type == self.definition.traits.pawn_section:
                     player["at"] = card.pop("place")
                 [player[obj.card.info.type]] = _counted([card])
         for name, cards in self._piles(seat):
@@ -97,7 +97,7 @@ class Snapshot:
     def _expected_player(self, seat: int) -> Json:
         player = self._values(seat, self.rules.player_values(self.world, seat))
         for obj in self.world.play:
-            if obj.controller == seat and obj.card.info.type == self.definition.traits.pawn:
+            if obj.controller == seat and obj.card.info.type == self.definition.traits.pawn_section:
                 player["at"] = self._place(obj)
         for name, cards in self._piles(seat):
             if name == self.rules.play_zone.name:

@@ -8,7 +8,7 @@ from spellstack.kernel.errors import IllegalOption
 from spellstack.loading.definition import Definition
 from spellstack.staging.object_names import Malformed
 from spellstack.state import State, world_of
-from spellstack.testing.scenarios.runner import ScenarioRunner, Unmet
+from spellstack.testing.scenarios.runner import ScenarioRunner, StepFailed
 from spellstack.testing.scenarios.step_executor import Forbidden
 from spellstack_tools.authoring.capture.candidates import (
     WordedMove,
@@ -128,9 +128,9 @@ class StepWriter:
         runner = ScenarioRunner(self.definition, self.state.clone(), steps, self.cards)
         try:
             runner.run()
-        except (Unmet, Malformed, Forbidden, IllegalOption):
+        except (StepFailed, Malformed, Forbidden, IllegalOption):
             return False
-        taken = [each and each.option for each in runner.performer.tape]
+        taken = [each and each.option for each in runner.executor.moves]
         if taken != [option for group in self.groups[at:stop] for option in group.options]:
             return False
         self.state = runner.state

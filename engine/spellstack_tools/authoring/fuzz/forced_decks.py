@@ -63,9 +63,9 @@ class DeckForcer:
             for each in sorted(forced) if seat == 0 or chance.random() < 0.5 else ():
                 deck = self._force(deck, each)
             decks.append(deck)
-        if self._definition.traits.head_start and chance.random() < 0.5:
-            options = self._definition.traits.head_start | options
-        settled = setups.settle_options(self._definition, OPTIONS | options)
+        if self._definition.traits.quick_options and chance.random() < 0.5:
+            options = self._definition.traits.quick_options | options
+        settled = setups.resolve_options(self._definition, OPTIONS | options)
         setup = setups.pin(self._definition, self._catalogue, decks, settled)
         return Game(self._definition, self._catalogue, setup), forced
 
@@ -86,6 +86,6 @@ def _with_windfall(definition: Definition, catalogue: Catalogue) -> Catalogue:
     gains = [{"do": "gain", "what": name, "amount": WEALTH} for name in resources]
     card: dict[str, object] = {"id": WINDFALL, "name": "Fuzzer's Windfall"}
     card |= {"type": "spell", "effects": gains}
-    text = json.dumps({"format": FORMAT, "cards": [card | definition.traits.windfall]})
+    text = json.dumps({"format": FORMAT, "cards": [card | definition.traits.resource_card]})
     larger = load_cards(catalogue, [CardFile(JsonFile("the fuzzer", text))])
     return catalogue if larger.problems or not gains else larger

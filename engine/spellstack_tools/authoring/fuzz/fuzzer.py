@@ -14,10 +14,10 @@ from spellstack.game import Game, restore
 from spellstack.kernel.errors import IllegalOption
 from spellstack.kernel.modifiers import Modifier
 from spellstack.kernel.objects import Card
-from spellstack.loading.setups import count_players, settle_options
+from spellstack.loading.setups import count_players, resolve_options
 from spellstack.replay.file import Replay
 from spellstack.replay.recorder import FAULT, Recording
-from spellstack.testing.card_suite import Shelf
+from spellstack.testing.card_suite import GameFiles
 from spellstack_tools.authoring.fuzz.forced_decks import DeckForcer
 from spellstack_tools.authoring.fuzz.tracer import Part, Trace, ran_away
 from spellstack_wire.views import Outcome
@@ -40,18 +40,18 @@ class Finding(NamedTuple):
 
 class Fuzzer:
     def __init__(
-        self, shelf: Shelf, seed: int, options: dict[str, str], players: int | None = None
+        self, game_files: GameFiles, seed: int, options: dict[str, str], players: int | None = None
     ) -> None:
-        self.shelf, self.games = shelf, 0
-        self._players = count_players(shelf.definition, players, None)
-        self._catalogue, self._seed, self._options = shelf.catalogue, seed, options
-        self._own = [entry.card.id for entry in shelf.cards()]
+        self.game_files, self.games = game_files, 0
+        self._players = count_players(game_files.definition, players, None)
+        self._catalogue, self._seed, self._options = game_files.catalogue, seed, options
+        self._own = [entry.card.id for entry in game_files.cards()]
         self._forcer = DeckForcer(
-            shelf.definition, shelf.catalogue, self._own.copy(), shelf.decks()
+            game_files.definition, game_files.catalogue, self._own.copy(), game_files.decks()
         )
-        self._real_limits = settle_options(shelf.definition, options)
+        self._real_limits = resolve_options(game_files.definition, options)
         self._fillers = {
-            c for cards in shelf.definition.traits.scenario_deck.values() for c in cards
+            c for cards in game_files.definition.traits.scenario_deck.values() for c in cards
         }
         self._blamed: set[str] = set()
         self._finite_chains: set[frozenset[str]] = set()  # Their chains are long, but end.

@@ -8,7 +8,7 @@ from msgspec import Struct
 from spellstack import SetupError
 from spellstack.cardfile.problems import Problem
 from spellstack.replay import file as replays
-from spellstack.testing.card_suite import Shelf
+from spellstack.testing.card_suite import GameFiles
 from spellstack.text import normal
 from spellstack_tools.authoring.fuzz.fuzzer import Finding, Fuzzer, replay_of
 from spellstack_tools.authoring.sources import card_id
@@ -39,8 +39,10 @@ class Report(Struct, frozen=True):
 
 def fuzz_cards(fuzzers: list[Fuzzer], wanted: list[str], games: int, folder: Path) -> Report:
     """There is a fuzzer for each game. With no card `wanted`, it takes all those in the files."""
-    shelves = [fuzzer.shelf for fuzzer in fuzzers]
-    chosen = [(each, card) for each in fuzzers for card in _cards(each.shelf, shelves, wanted)]
+    loaded_games = [fuzzer.game_files for fuzzer in fuzzers]
+    chosen = [
+        (each, card) for each in fuzzers for card in _cards(each.game_files, loaded_games, wanted)
+    ]
     if not chosen:
         raise SetupError("these files have no cards to fuzz")
     if folder != FOLDER or FOLDER.exists():
@@ -49,31 +51,31 @@ def fuzz_cards(fuzzers: list[Fuzzer], wanted: list[str], games: int, folder: Pat
     with closing(ProgressBar(len(chosen), "cards")) as bar:
         for fuzzer, card in chosen:
             for finding in fuzzer.fuzz(card, games):
-                findings.append(_save(finding, fuzzer.shelf, folder, len(findings) + 1))
+                findings.append(_save(finding, fuzzer.game_files, folder, len(findings) + 1))
             bar.update()
     return Report(len(chosen), sum(fuzzer.games for fuzzer in fuzzers), findings)
 
 
-def _cards(shelf: Shelf, shelves: list[Shelf], wanted: list[str]) -> list[str]:
+def _cards(game_files: GameFiles, loaded_games: list[GameFiles], wanted: list[str]) -> list[str]:
     if not wanted or wanted == ["all"]:
-        return [entry.card.id for entry in shelf.cards()]
-    found = (card_id(word, shelves) for word in wanted)
-    return list(dict.fromkeys(card for card in found if card in shelf.catalogue.cards))
+        return [entry.card.id for entry in game_files.cards()]
+    found = (card_id(word, loaded_games) for word in wanted)
+    return list(dict.fromkeys(card for card in found if card in game_files.catalogue.cards))
 
 
-def _save(finding: Finding, shelf: Shelf, folder: Path, number: int) -> SavedFinding:
+def _save(finding: Finding, game_files: GameFiles, folder: Path, number: int) -> SavedFinding:
     outputs.make_folder(folder)
     replay = folder / f"{finding.card}-{number}.replay.json"
     outputs.save_results(Output(replay, kinds.REPLAY, replays.dumps(replay_of(finding))))
-    at = _place(finding, shelf)
+    at = _place(finding, game_files)
     return SavedFinding(
         finding.kind, finding.card, at.file, at.line, at.field, finding.message, str(replay)
     )
 
 
-def _place(finding: Finding, shelf: Shelf) -> Problem:
+def _place(finding: Finding, game_files: GameFiles) -> Problem:
     inside = [int(key) if key.isdecimal() else key for key in finding.path.split(".") if key]
-    for file in shelf.files:
+    for file in game_files.files:
         for path, raw in file.entries("cards"):
             if normal(raw["id"]) == finding.card:
                 return file.problem((*path, *inside), "")

@@ -52,7 +52,7 @@ def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
 
 
 def _initials(games: list[Definition], among: int) -> str:
-    marks = [game.traits.mark or game.name[0].upper() for game in games]
+    marks = [game.traits.letter or game.name[0].upper() for game in games]
     return "".join(marks) if len(games) < among else ""
 
 

@@ -67,7 +67,7 @@ def _card(definition: Definition) -> dict[str, Schema]:
     """What both `given` and `expect` can say of a card."""
     rules = definition.rules
     place = described(_NUMBER, "Its slot, in a game that has slots.")
-    if definition.traits.pawn:
+    if definition.traits.pawn_section:
         place = described({"type": ["integer", "string"]}, "Where it is on the map, such as F7.")
     return {
         "card": described(_WORD, "Its id."),
@@ -176,7 +176,7 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
     pile = writer.define("expected_pile", by_type(array=cards, integer=_NUMBER, string=_NUMBER))
     expected = _player(definition, pile, card)
     expected["properties"] |= {
-        n: described(_NUMBER, f"The player's {n}.") for n in definition.traits.derived
+        n: described(_NUMBER, f"The player's {n}.") for n in definition.traits.derived_values
     }
     player = writer.define("expected_player", expected)
     kind = writer.define("happening", suggesting(unexplained(definition.vocabulary.events)))
@@ -226,7 +226,7 @@ def _step(writer: Writer, definition: Definition) -> Schema:
         **_WAITS,
         **unexplained(f"until {step.name}" for step in definition.rules.steps),
         **unexplained(
-            f"p1 {verb}" for verb in ("pass", *definition.traits.verbs, "choose", "accept")
+            f"p1 {verb}" for verb in ("pass", *definition.traits.priority_verbs, "choose", "accept")
         ),
     }
     steps = list_of(ref("step"))

@@ -21,10 +21,10 @@ def export_sheet(
     sources: Sources, out: Path | None, delimiter: str, force: bool
 ) -> tuple[Path, int]:
     """Gives the file that it wrote, and the number of cards in it."""
-    shelf = sources.one_game()
+    game_files = sources.one_game()
     only = Path(sources.paths[0]) if len(sources.paths) == 1 else None
     folder = only if only and only.is_dir() else None
-    out = out or (_named_after(only) if only else Path(f"{shelf.definition.name}.csv"))
+    out = out or (_named_after(only) if only else Path(f"{game_files.definition.name}.csv"))
     if out.suffix.lower() != ".csv":
         raise SetupError(f"--output names the CSV to write, such as cards.csv, not {out}")
     outputs.check((out, SHEET_FILE))
@@ -34,17 +34,17 @@ def export_sheet(
         )
     if malformed := [
         file.problem(path, "expected an object: { ... }")
-        for file in shelf.files
+        for file in game_files.files
         for path, raw in file.entries("scenarios")
         if not isinstance(raw, dict) or not raw
     ]:
         raise CardFileError(malformed)
-    data = to_csv(shelf.files, shelf.catalogue, delimiter, folder)
+    data = to_csv(game_files.files, game_files.catalogue, delimiter, folder)
     if len(data) > MAX_BYTES:
         limit = f"the limit of {MAX_BYTES // 2**20} MiB"
         raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")
     outputs.save(out, SHEET_FILE if force else kinds.NEW, data)
-    return out, len(shelf.cards())
+    return out, len(game_files.cards())
 
 
 def import_sheet(

@@ -38,15 +38,19 @@ def matching(pool: list[ListedCard], search: Search) -> list[ListedCard]:
 
 
 def in_files(sources: Sources) -> list[ListedCard]:
-    shelves = sources.each_game()
+    loaded_games = sources.each_game()
     if sources.game:
-        shelves = [shelf for shelf in shelves if shelf.definition is find_game(sources.game)]
-        if not shelves:
+        loaded_games = [
+            game_files
+            for game_files in loaded_games
+            if game_files.definition is find_game(sources.game)
+        ]
+        if not loaded_games:
             raise SetupError(f"none of these files is for {sources.game}")
     return [
-        ListedCard(entry, shelf.catalogue)
-        for shelf in shelves
-        for entry in (shelf.cards() if sources.paths else shelf.catalogue.cards.values())
+        ListedCard(entry, game_files.catalogue)
+        for game_files in loaded_games
+        for entry in (game_files.cards() if sources.paths else game_files.catalogue.cards.values())
     ]
 
 

@@ -26,8 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    shelves = common.filled(Sources, args).each_game()
-    fuzzers = [Fuzzer(shelf, args.seed, dict(args.option), args.players) for shelf in shelves]
+    loaded_games = common.filled(Sources, args).each_game()
+    fuzzers = [
+        Fuzzer(game_files, args.seed, dict(args.option), args.players)
+        for game_files in loaded_games
+    ]
     report = fuzz_cards(fuzzers, args.card, args.games, args.save)
     show_result(args.json, report, _lines(report))
     return int(bool(report.findings))

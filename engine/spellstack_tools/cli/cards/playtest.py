@@ -46,10 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     args.paths = args.paths or [deck for deck in args.deck if deck.lower().endswith(".json")]
     workers, request = common.filled(Workers, args), common.filled(PlaytestRequest, args)
-    shelf = common.filled(Sources, args).one_game()
-    inputs = map(Path, [*(file.name for file in shelf.files), *args.deck, *args.against, *args.bot])
+    game_files = common.filled(Sources, args).one_game()
+    inputs = map(
+        Path, [*(file.name for file in game_files.files), *args.deck, *args.against, *args.bot]
+    )
     outputs.check((args.html, report.PAGE_FILE), (args.csv, report.CSV_FILE), inputs=inputs)
-    found = playtest(shelf, request, workers)
+    found = playtest(game_files, request, workers)
     try:
         report.export(found, args.html, args.csv)  # First, so that a closed pipe loses nothing.
     except SetupError:

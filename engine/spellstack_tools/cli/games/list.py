@@ -2,7 +2,7 @@
 
 import argparse
 
-from spellstack.loading.registry import BUILT_IN, find_game, survey
+from spellstack.loading.registry import BUILT_IN, find_game, list_games
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.cli.flags.common import add_json_argument
 from spellstack_tools.output.console import show_result, table
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names, broken = survey()
+    names, broken = list_games()
     games = [
         {
             "name": game.name,

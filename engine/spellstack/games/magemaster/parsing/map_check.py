@@ -36,7 +36,7 @@ _NEEDED = {
 }
 
 
-def survey(hex_map: HexMap, cards: Mapping[str, Card] | None) -> Iterator[CardError]:
+def map_errors(hex_map: HexMap, cards: Mapping[str, Card] | None) -> Iterator[CardError]:
     """Without `cards`, only the terrain is judged."""
     if len(hex_map.towns) != TOWNS:
         yield CardError(("rows",), f'a map has {TOWNS} towns ("T"), not {len(hex_map.towns)}')
@@ -51,7 +51,7 @@ def survey(hex_map: HexMap, cards: Mapping[str, Card] | None) -> Iterator[CardEr
         yield from _out_of_reach(hex_map, wounds)
     if cards is not None:
         own = {card.id: card for card in cards.values() if isinstance(card, MageCard)}
-        yield from (CardError(("locations",), lack) for lack in _lacks(hex_map, own))
+        yield from (CardError(("locations",), shortage) for shortage in _shortages(hex_map, own))
         if wounds:
             yield from _poverty(hex_map, own, wounds)
 
@@ -105,7 +105,7 @@ def _wounds_from(hex_map: HexMap, start: int) -> dict[int, int]:
     return wounds
 
 
-def _lacks(hex_map: HexMap, cards: Mapping[str, MageCard]) -> Iterator[str]:
+def _shortages(hex_map: HexMap, cards: Mapping[str, MageCard]) -> Iterator[str]:
     placed = set(hex_map.sites.values())
     roles = {cards[location].role for location in placed}
     for role, loss in _NEEDED.items():

@@ -10,7 +10,7 @@ from spellstack.effects.syntax.shapes import CardError, Field, Shape
 from spellstack.games.magemaster.board.hex_map import HexMap
 from spellstack.games.magemaster.board.terrain import BY_SIGN, SITE
 from spellstack.games.magemaster.definitions import LOCATION
-from spellstack.games.magemaster.parsing.map_check import survey
+from spellstack.games.magemaster.parsing.map_check import map_errors
 from spellstack.kernel.objects import Card
 from spellstack.text import normal, quoted, unknown
 
@@ -36,15 +36,15 @@ def read_map(raw: Any, cards: Mapping[str, Card]) -> HexMap:
     STRICT.check(SHAPE, raw, ())
     rows = ["".join(row.split()) for row in raw["rows"]]
     _check_size(rows)
-    _refuse(_row_faults(rows))
+    _refuse(_row_errors(rows))
     hex_map = HexMap(raw["name"], len(rows[0]), [BY_SIGN[sign] for row in rows for sign in row])
     misplaced = list(_fill_sites(hex_map, raw["locations"], cards))
-    _refuse(iter([*misplaced, *survey(hex_map, None if misplaced else cards)]))
+    _refuse(iter([*misplaced, *map_errors(hex_map, None if misplaced else cards)]))
     return hex_map
 
 
-def _refuse(faults: Iterator[CardError]) -> None:
-    if errors := list(faults):
+def _refuse(found: Iterator[CardError]) -> None:
+    if errors := list(found):
         raise ExceptionGroup("a broken map", errors)
 
 
@@ -56,7 +56,7 @@ def _check_size(rows: list[str]) -> None:
             raise CardError(("rows", number), f"a row has 1 to {MAX_COLUMNS} hexes, not {len(row)}")
 
 
-def _row_faults(rows: list[str]) -> Iterator[CardError]:
+def _row_errors(rows: list[str]) -> Iterator[CardError]:
     widths = [len(row) for row in rows]
     usual = max(widths, key=widths.count)
     for number, row in enumerate(rows):
@@ -79,24 +79,24 @@ def _fill_sites(
     for name, word in places.items():
         at, card = hexes.get(normal(name)), normal(word)
         if at is None:
-            fault = f"there is no hex {quoted(name)}: they go from A1 to {hex_map.names[-1]}"
+            message = f"there is no hex {quoted(name)}: they go from A1 to {hex_map.names[-1]}"
         elif hex_map.terrain[at] is not SITE:
-            fault = (
+            message = (
                 f'{hex_map.names[at]} is {hex_map.terrain[at].name}: a special location needs a "*"'
             )
         elif at in named:
-            fault = f"{hex_map.names[at]} comes twice"
+            message = f"{hex_map.names[at]} comes twice"
         elif card in cards and card not in locations:
-            fault = f"{card} is of type {cards[card].info.type}, not location"
+            message = f"{card} is of type {cards[card].info.type}, not location"
         elif card not in locations:
-            fault = unknown("location", word, locations)
+            message = unknown("location", word, locations)
         elif card in hex_map.sites.values():
-            fault = f"{card} is on the map already"
+            message = f"{card} is on the map already"
         else:
-            fault = ""
+            message = ""
             hex_map.sites[at] = card
-        if fault:
-            yield CardError(("locations", name), fault)
+        if message:
+            yield CardError(("locations", name), message)
         if at is not None:
             named.add(at)
     for at in hex_map.all_of(SITE):

@@ -10,7 +10,7 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
 from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, PLAYERS, Costs
-from spellstack.effects.syntax.scope import CardNotes, Scope
+from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
 from spellstack.effects.verbs.damage import deal_damage
 from spellstack.effects.verbs.stack import slot_open_to
@@ -81,7 +81,7 @@ class Tauntable(Criterion):
 
 
 def _body(program: Program, vocabulary: Vocabulary, raw: dict[str, Any]) -> Body:
-    notes = CardNotes("", "it", "creature", STRICT)
+    notes = CardContext("", "it", "creature", STRICT)
     notes.locals = program.locals
     return Body(Node(raw, (), Scope(notes), Symbols(vocabulary, {}, {}, {})))
 

@@ -101,7 +101,7 @@ class Buy(Choice):
         self.is_repeated = node.flag("any_number")
         wares = node["wares"]
         if not wares.value:
-            wares.report("expected at least one card and its price")
+            wares.fail("expected at least one card and its price")
         self.cards = [
             card_named(wares[key].having(key), BELONGINGS, "object or follower")
             for key in wares.value

@@ -20,7 +20,9 @@ from spellstack.text import normal, quoted, unknown
 
 _CELLS = hex_names(COLUMNS, COLUMNS * ROWS)
 _SIDES = ["green", "enchanted"]
-_LIE = re.compile(rf"(?:({'|'.join(_CELLS)})(?: twist ([0-5]))?\b ?)?({'|'.join(_SIDES)})?", re.I)
+_LAYOUT = re.compile(
+    rf"(?:({'|'.join(_CELLS)})(?: twist ([0-5]))?\b ?)?({'|'.join(_SIDES)})?", re.I
+)
 _EXPECTED = (
     f'a hex from A1 to {_CELLS[-1]}, "twist" with 0 to 5, and a side, '
     'as in "C2 twist 3 enchanted"; the side, or the rest, may be left out'
@@ -33,7 +35,7 @@ def _read(world: World, name: str, text: str) -> tuple[int, str | None, str | No
     hexes = {normal(tile.name): at for at, tile in enumerate(tiles.tiles) if tile.is_hex}
     if normal(name) not in hexes:
         raise CardError((name,), unknown("tile", name, hexes))
-    match = _LIE.fullmatch(" ".join(text.split()))
+    match = _LAYOUT.fullmatch(" ".join(text.split()))
     if match is None or not match[0]:
         raise CardError((name,), f"expected {_EXPECTED}; got {quoted(text)}")
     cell, rotation, side = match.groups()
@@ -43,15 +45,15 @@ def _read(world: World, name: str, text: str) -> tuple[int, str | None, str | No
 def _lay(world: World, raw: dict[str, str], diagnostics: Diagnostics) -> None:
     """Once any tile is given a hex, only those that are given one lie on the table."""
     every = range(len(tiles_of(world).tiles))
-    lies = {}
+    layouts = {}
     for name, text in raw.items():
         with diagnostics:
-            lies[name] = _read(world, name, text)
-    is_new = any(cell for _, cell, _, _ in lies.values())
+            layouts[name] = _read(world, name, text)
+    is_new = any(cell for _, cell, _, _ in layouts.values())
     cells = [NOBODY if is_new else layout.cell_of(world, tile) for tile in every]
     rotations = [0 if is_new else layout.rotation_of(world, tile) for tile in every]
     sides = [layout.side_index(world, tile) for tile in every]
-    for name, (tile, cell, rotation, side) in lies.items():
+    for name, (tile, cell, rotation, side) in layouts.items():
         if cell:
             if _CELLS.index(cell) in cells:
                 diagnostics.add(CardError((name,), f"another tile lies at {cell}"))
@@ -105,10 +107,10 @@ def differences(world: World, raw: Any) -> list[str]:
     found: list[str] = []
     for name, text in raw.items():
         tile, *expected = _read(world, name, text)
-        lie = describe(world).get(tiles_of(world).tiles[tile].name)
-        actual = _read(world, name, lie)[1:] if lie else (None, None, None)
+        layout_text = describe(world).get(tiles_of(world).tiles[tile].name)
+        actual = _read(world, name, layout_text)[1:] if layout_text else (None, None, None)
         if any(word not in (None, other) for word, other in zip(expected, actual, strict=True)):
-            found.append(f"{name}: expected {text}, got {lie or 'a tile that is not laid'}")
+            found.append(f"{name}: expected {text}, got {layout_text or 'a tile that is not laid'}")
     return found
 
 

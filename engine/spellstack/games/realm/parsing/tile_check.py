@@ -15,7 +15,7 @@ UNWINNABLE = "the game cannot be won"
 _NEEDED_VERBS = {"attune": "attunes a Talisman", "win": "lets a character win"}
 
 
-def survey(tiles: TileSet, cards: Mapping[str, Card]) -> Iterator[CardError]:
+def tile_set_errors(tiles: TileSet, cards: Mapping[str, Card]) -> Iterator[CardError]:
     """It also gives the tiles their `example`."""
     own = {card.id: card for card in cards.values() if isinstance(card, RealmCard)}
     if len(tiles.tiles[0].networks) > 1:
@@ -24,8 +24,8 @@ def survey(tiles: TileSet, cards: Mapping[str, Card]) -> Iterator[CardError]:
     if not tiles.example:
         message = f"these tiles could not be laid in {MAX_TRIES} deals: give them more roads"
         yield CardError(("hexes",), message)
-    for lack in (*_miscounts(tiles, own), *_lacks(own)):
-        yield CardError(("hexes",), lack)
+    for shortage in (*_miscounts(tiles, own), *_lacks(own)):
+        yield CardError(("hexes",), shortage)
     for at, board in enumerate(tiles.tiles[tiles.hexes :]):
         if not any(own[feature].verbs & WAYS_OUT for feature in board.features.values()):
             message = 'nobody could leave it: one of its features needs {"do": "leave_board"}'

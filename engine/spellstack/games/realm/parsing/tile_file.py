@@ -19,7 +19,7 @@ from spellstack.games.realm.board.tiles import (
     TileSet,
 )
 from spellstack.games.realm.definitions import COUNTERS, FACES, FEATURE
-from spellstack.games.realm.parsing.tile_check import survey
+from spellstack.games.realm.parsing.tile_check import tile_set_errors
 from spellstack.kernel.objects import Card
 from spellstack.text import normal, quoted, unknown
 
@@ -100,7 +100,7 @@ def read_tiles(raw: Any, cards: Mapping[str, Card]) -> TileSet:
             except CardError as error:
                 errors.append(error)
     tile_set = TileSet(raw["name"], read)
-    if errors := errors or list(survey(tile_set, cards)):
+    if errors := errors or list(tile_set_errors(tile_set, cards)):
         raise ExceptionGroup("broken tiles", errors)
     return tile_set
 

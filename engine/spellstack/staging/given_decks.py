@@ -24,7 +24,7 @@ _SHAPE = Shape({"decks": shapes.OBJECTS, "seed": _SEED})
 _DIGITS = re.compile(r"-?[0-9]{1,4300}")
 
 
-class Deal:
+class GivenDecks:
     """It takes the place of a `Given`. Its decks need not be legal."""
 
     def __init__(
