@@ -125,8 +125,8 @@ def test_it_accepts_every_example_of_the_reference(game):
 
 def test_it_knows_every_key_that_a_scenario_is_checked_for(monkeypatch, tmp_path):
     """Some shapes are made as a scenario is read, so the schema cannot be derived from them."""
-    keys, check = set(), Shape.check
-    monkeypatch.setattr(Shape, "check", lambda *args: keys.update(args[0].fields) or check(*args))
+    keys, check = set(), Shape.accepts
+    monkeypatch.setattr(Shape, "accepts", lambda *args: keys.update(args[0].fields) or check(*args))
     steps = [{"timed": [{"repeat": 1, "steps": [{"expect": {"p1": {"hand": 1}}}]}]}]
     given = {"p1": {"hand": [{"card": "blank"}], "metals": {}}}
     assert engine_faults(scenario(given=given, steps=steps), tmp_path) == []

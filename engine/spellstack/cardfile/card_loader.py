@@ -17,7 +17,7 @@ from spellstack.cardfile.size_limits import KeywordQuota, check_size, size_of, s
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import Diagnostics, limited
 from spellstack.effects.syntax.parser import Symbols
-from spellstack.effects.syntax.shapes import CardError, Path
+from spellstack.effects.syntax.shapes import CardError, Path, card_error
 from spellstack.kernel.objects import Card
 from spellstack.text import Budget, normal, sharing
 from spellstack_wire.views import Deck
@@ -282,7 +282,7 @@ class CardLoader:
                     partial.add(section)
         for section, reason, card_id in self.catalogue.check_deck(laid_out):
             if section not in partial:
-                diagnostics.add(CardError((section,), reason, shapes.ILLEGAL_DECK, card_id))
+                diagnostics.add(card_error((section,), reason, shapes.ILLEGAL_DECK, card_id))
 
     def _card_for_a_deck(self, card_id: str) -> Card | None:
         if card_id in self.broken_cards:

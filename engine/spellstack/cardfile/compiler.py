@@ -15,7 +15,7 @@ from spellstack.effects.syntax.english import sentence, spoken
 from spellstack.effects.syntax.parser import Node, Symbols, declared_names
 from spellstack.effects.syntax.parts import Abilities, Costs
 from spellstack.effects.syntax.scope import CardContext, Scope
-from spellstack.effects.syntax.shapes import CardError, Shape
+from spellstack.effects.syntax.shapes import Shape, card_error
 from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
@@ -167,7 +167,7 @@ def _check_shape(raw: Any, symbols: Symbols, diagnostics: Diagnostics) -> tuple[
     for key in foreign:
         if name:
             message = f'a card of type {name} cannot have "{key}"'
-            diagnostics.add(CardError((key,), message, shapes.MALFORMED))
+            diagnostics.add(card_error((key,), message, shapes.MALFORMED))
         diagnostics.invalidate((key,), raw[key])
     if not name:
         shape = shape.plus({key: field.optional() for key, field in card_type.fields.items()})

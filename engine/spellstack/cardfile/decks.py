@@ -7,7 +7,7 @@ from typing import Any
 from spellstack.cardfile.card_names import CardNames, ambiguous
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import Diagnostics
-from spellstack.effects.syntax.shapes import CardError, Path, Shape
+from spellstack.effects.syntax.shapes import CardError, Path, Shape, card_error
 from spellstack.text import normal, quoted
 from spellstack_wire.views import Deck
 
@@ -40,7 +40,7 @@ def read_deck(
                 held[ids[0]] += count
         counts[section] = dict(sorted(held.items()))
     if why := too_large(sum(sum(cards.values()) for cards in counts.values())):
-        raise CardError((), why, shapes.ILLEGAL_DECK)
+        raise card_error((), why, shapes.ILLEGAL_DECK)
     return Deck(normal(raw["id"]), raw.get("name", raw["id"]), counts, raw.get("about", ""))
 
 

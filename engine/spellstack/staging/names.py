@@ -7,7 +7,7 @@ from spellstack.cardfile.catalogue import Catalogue
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
-from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
+from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
 from spellstack.kernel.definitions import Value, Zone
 from spellstack.kernel.objects import Card
 from spellstack.kernel.refs import PLAY
@@ -99,7 +99,7 @@ def card_named(
 ) -> Card | None:
     if normal(word) in catalogue.unusable:
         message = f"{normal(word)} is broken, or can bring in a card that is"
-        diagnostics.add(CardError(path, message, shapes.UNKNOWN_WORD, normal(word)))
+        diagnostics.add(card_error(path, message, shapes.UNKNOWN_WORD, normal(word)))
         return None
     card_id = diagnostics.key_of(catalogue.cards, "card", word, path)
     return catalogue.cards[card_id].card if card_id and card_id not in catalogue.unusable else None

@@ -13,7 +13,7 @@ from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, StoreAmount, Things
 from spellstack.effects.syntax.references import refer
-from spellstack.effects.syntax.shapes import CardError
+from spellstack.effects.syntax.shapes import card_error
 from spellstack.kernel.programs import READS_EVENT_AMOUNT, Frame
 from spellstack.kernel.refs import capped, is_seat
 from spellstack.kernel.world import World
@@ -172,7 +172,7 @@ def _plain(node: Node) -> Amount:
         node.refuse_outer_name(word)
         numbers = [key for key, name in scope.names.items() if not name.holds]
         if word.lstrip("_").isdigit():
-            raise CardError(node.path, f"write {node.value} without quotes", shapes.MALFORMED)
+            raise card_error(node.path, f"write {node.value} without quotes", shapes.MALFORMED)
         raise shapes.unknown_word(node.path, "amount", node.value, [*numbers, "event.amount"])
     things = selector_named(node, ".".join(parts[:split]))
     return Total(node, things, attribute_named(node, ".".join(parts[split:])))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Container, Iterable
 from typing import Any, Final, final
 
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
+from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
 from spellstack.text import normal, words_in
 
 MOST_ERRORS: Final = 50  # That are reported of one card, deck, scenario or component.
@@ -24,7 +24,7 @@ _PLACEHOLDERS: Final[list[Any]] = [1, PLACEHOLDER_WORD, False, [], {}, [1, 1]]
 
 def follow_on() -> CardError:
     """Ends the reading of a part, whose mistake has been reported."""
-    return CardError((), "", shapes.FOLLOW_ON)
+    return card_error((), "", shapes.FOLLOW_ON)
 
 
 def _every_word(path: Path, value: Any) -> Iterable[str]:

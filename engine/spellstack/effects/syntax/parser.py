@@ -29,7 +29,7 @@ from spellstack.effects.syntax.parts import (
     Things,
 )
 from spellstack.effects.syntax.scope import OPPONENT, Scope
-from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
+from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
 from spellstack.effects.syntax.words import CardType, EventWord, Keyword, Kind
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Stat, Value
@@ -377,7 +377,7 @@ class Node:
         word = normal(word)
         if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:
             message = f"{quoted(word)} cannot be a name: it has a meaning already, or a dot"
-            self.diagnostics.add(CardError(self.path, message, shapes.MALFORMED))
+            self.diagnostics.add(card_error(self.path, message, shapes.MALFORMED))
             word = PLACEHOLDER_WORD
         if self.diagnostics.tainted or word == PLACEHOLDER_WORD:  # What it holds is not known.
             self.diagnostics.lost.add(_ANY_NAME if word == PLACEHOLDER_WORD else word)
@@ -400,7 +400,7 @@ class Node:
                 f"{quoted(word)} was named in another ability or mode: "
                 'all abilities know only what the card\'s own "targets" and "effects" name'
             )
-            self.diagnostics.add(CardError(self.path, message, shapes.UNKNOWN_WORD, word))
+            self.diagnostics.add(card_error(self.path, message, shapes.UNKNOWN_WORD, word))
             self.diagnostics.invalidate(self.path, None)
 
     def register(self, program: Program) -> None:
@@ -533,7 +533,7 @@ def _read_condition(node: Node) -> Condition:
 def _read_effect(node: Node) -> Effect:
     if not node.has("do"):
         message = '"do" is missing: an effect starts with its verb, as in {"do": "draw"}'
-        raise CardError(node.path, message, shapes.MISSING_KEY, "do")
+        raise card_error(node.path, message, shapes.MISSING_KEY, "do")
     form = node["do"].find(node.vocabulary.forms[VERB], "verb")
     if form is None:
         raise follow_on()

@@ -35,16 +35,20 @@ class CardError(Exception):
     `word` is the key or name that it is about, and `meant` what that is surely a typo of.
     """
 
-    def __init__(
-        self, path: Path, message: str, kind: str = RULE, word: str = "", meant: str = ""
-    ) -> None:
+    def __init__(self, path: Path, message: str) -> None:
         super().__init__(message)
         self.path = path
         self.message = message
-        self.kind = kind
-        self.word = word
-        self.meant = meant
+        self.kind = RULE
+        self.word = ""
+        self.meant = ""
         self.keyword = ""  # The one in whose abilities it arose, if a card is read with them.
+
+
+def card_error(path: Path, message: str, kind: str, word: str = "", meant: str = "") -> CardError:
+    error = CardError(path, message)
+    error.kind, error.word, error.meant = kind, word, meant
+    return error
 
 
 class Field(NamedTuple):
@@ -164,23 +168,23 @@ def mismatch(field: Field, value: object, path: Path) -> CardError:
         entries = value if isinstance(value, dict) else dict(enumerate(value))
     for place, part in [(path, value), *(((*path, key), part) for key, part in entries.items())]:
         if isinstance(part, int | float) and abs(part) > MAX_NUMBER:
-            return CardError(place, past_limit(), MALFORMED)
+            return card_error(place, past_limit(), MALFORMED)
         if isinstance(part, str) and len(part) > MAX_TEXT:
             message = f"this text is longer than the limit of {MAX_TEXT} characters"
-            return CardError(place, message, MALFORMED)
+            return card_error(place, message, MALFORMED)
     message = f"expected {field.expected}, got {quoted(value)}"
     if isinstance(value, str) and value.strip().isdecimal() and fits(field, 1):
         message += ": write it without quotes"
     elif field.type is _Object and isinstance(field.part, Shape) and field.part.fields:
         message += f"; its keys may be: {', '.join(sorted(field.part.fields))}"
-    return CardError(path, message, MALFORMED)
+    return card_error(path, message, MALFORMED)
 
 
 def unknown_word(path: Path, what: str, word: str, known: Collection[str]) -> CardError:
     spelt = normal(word[:MAX_TEXT])
     near = nearest(spelt, known)
     meant = near if near and is_typo(spelt, near) else ""
-    return CardError(path, unknown_message(what, word, known, near), UNKNOWN_WORD, spelt, meant)
+    return card_error(path, unknown_message(what, word, known, near), UNKNOWN_WORD, spelt, meant)
 
 
 def unknown_key(holder: Path, key: str, known: Collection[str]) -> CardError:
@@ -190,7 +194,7 @@ def unknown_key(holder: Path, key: str, known: Collection[str]) -> CardError:
 
 
 def missing_key(holder: Path, key: str, field: Field) -> CardError:
-    return CardError(holder, f'"{key}" is missing: expected {field.expected}', MISSING_KEY, key)
+    return card_error(holder, f'"{key}" is missing: expected {field.expected}', MISSING_KEY, key)
 
 
 def past_limit() -> str:
