@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spellstack_tools.arena.statistics import (
-    CAUTION,
     LARGEST_ELO,
+    PSEUDOCOUNT,
     Sprt,
     elo_of,
     evidence_against,
@@ -50,7 +50,7 @@ def test_all_or_nothing_pairs_give_the_binomial_likelihood_ratio():
 
 
 def test_the_binomial_likelihood_ratio_interval_for_81_of_263():
-    rating = rate([263 - 81 - CAUTION, 0, 0, 0, 81 - CAUTION])
+    rating = rate([263 - 81 - PSEUDOCOUNT, 0, 0, 0, 81 - PSEUDOCOUNT])
     assert (rating.score_low, rating.score_high) == pytest.approx((0.2542, 0.3655), abs=1e-4)
 
 

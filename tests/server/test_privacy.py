@@ -35,7 +35,7 @@ def play(server, code):
     with sdk.Client(server.address) as client:
         for _ in range(2):
             client.join_table(code)
-        return list(sdk.runner.results(random.choose, client))
+        return list(sdk.game_loop.results(random.choose, client))
 
 
 def first_news(server, enter, code):

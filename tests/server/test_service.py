@@ -215,7 +215,7 @@ def test_a_long_chain_takes_turns_with_other_games(server):
             storms = [o for o in question.options if (o.verb, o.card) == ("play", "slag_bolt")]
             return (storms or question.options)[0]
 
-        ends = list(sdk.runner.results(choose, client))
+        ends = list(sdk.game_loop.results(choose, client))
     assert [end.outcome.reason for end in ends] == ["limit", "limit"]
     assert len(ends[0].events) > 10_000
     assert stages.count("resolving") > 10  # Each time, the event loop ran something else.

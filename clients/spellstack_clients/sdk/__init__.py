@@ -8,9 +8,9 @@ The SDK knows only the wire protocol, and loads the engine only for `question.sa
 
 from spellstack_clients.sdk.client import Client
 from spellstack_clients.sdk.connection import ClientError, Server
+from spellstack_clients.sdk.game_loop import Choose, play, play_games
 from spellstack_clients.sdk.lobby import GameOffer, Lobby, NewTable, Rules, TableInfo
 from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question, Result, Sight
-from spellstack_clients.sdk.runner import Choose, play, play_games
 from spellstack_wire.views import (
     Board,
     CardInfo,

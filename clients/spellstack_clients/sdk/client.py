@@ -13,7 +13,7 @@ from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.answers import BadAnswer, command_for
 from spellstack_clients.sdk.connection import (
     INVALID,
-    PASSING,
+    TRANSIENT,
     ClientError,
     Retries,
     Server,
@@ -21,7 +21,7 @@ from spellstack_clients.sdk.connection import (
     call,
     server_of,
 )
-from spellstack_clients.sdk.game_tracker import Follower, News
+from spellstack_clients.sdk.game_tracker import GameTracker, Message
 from spellstack_clients.sdk.lobby import Rules, rules_message
 from spellstack_clients.sdk.question import Question, Result, Sight
 from spellstack_clients.sdk.stream import Stream
@@ -31,7 +31,7 @@ from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 from spellstack_wire.views import CardView, Option
 
 # Our command crossed with a newer question or with the end of the game. No harm is done.
-OVERTAKEN = (wire.REFUSAL_REASON_STALE, wire.REFUSAL_REASON_NO_GAME)
+STALE = (wire.REFUSAL_REASON_STALE, wire.REFUSAL_REASON_NO_GAME)
 STATUS = {
     wire.REFUSAL_REASON_INVALID: INVALID,
     wire.REFUSAL_REASON_UNKNOWN_TOKEN: grpc.StatusCode.UNAUTHENTICATED,
@@ -55,9 +55,9 @@ class Client:
         self._queue_seconds = queue_seconds
         self._notices: deque[decode.Notice] = deque()
         self._handles = count()
-        self._followers: dict[int, Follower] = {}
-        self._put_off: deque[int] = deque()  # Found the server full: they queue as games end.
-        self._wait_for_room = Retries(self._server)
+        self._trackers: dict[int, GameTracker] = {}
+        self._deferred: deque[int] = deque()  # Found the server full: they queue as games end.
+        self._retries_for_room = Retries(self._server)
         self._stream = Stream(self._server)
 
     def __enter__(self) -> Self:
@@ -74,7 +74,7 @@ class Client:
     def join(self, token: str) -> int:
         """Takes the seat that a token opens, or returns to it.
 
-        A lasting token waits for its next seat. If it has no more games, no news comes.
+        A lasting token waits for its next seat. If it has no more games, nothing comes for it.
         """
         return self._join(token=token)
 
@@ -93,138 +93,141 @@ class Client:
         """Follows a table as a spectator."""
         return self._join(watch=code)
 
-    def _join(self, **place: Any) -> int:
+    def _join(self, **target: Any) -> int:
         handle = next(self._handles)
-        self._follow(handle, wire.Join(deltas=True, name=self._name, **place))
+        self._track(handle, wire.Join(deltas=True, name=self._name, **target))
         return handle
 
-    def _follow(self, handle: int, join: wire.Join) -> None:
-        self._followers[handle] = Follower(handle, join, self._fetch_sample)
+    def _track(self, handle: int, join: wire.Join) -> None:
+        self._trackers[handle] = GameTracker(handle, join, self._fetch_sample)
         self._stream.send(wire.Command(handle=handle, join=join))
 
     def token(self, handle: int) -> str:
         """What another client would `join` to take over that seat; empty until it is ours."""
-        return self._followers[handle].join.token
+        return self._trackers[handle].join.token
 
     def code(self, handle: int) -> str:
         """Its table's code; empty until it has a table."""
-        return self._followers[handle].code
+        return self._trackers[handle].code
 
     def concede_all(self) -> None:
         """The last use of a client that will not come back, so that no opponent waits for it."""
-        if not self._followers:
+        if not self._trackers:
             return
-        for handle in self._followers:
+        for handle in self._trackers:
             self._stream.send(wire.Command(handle=handle, concede=wire.Concede()))
             self._stream.send(wire.Command(handle=handle, leave=wire.Leave()))
-        self._followers.clear()
+        self._trackers.clear()
         self._stream.finish()
 
     def leave(self, handle: int) -> None:
-        """Gets up from a seat, whose clock runs on, or stops watching or queueing."""
+        """Leaves a seat, whose clock runs on, or stops watching or queueing."""
         self._stream.send(wire.Command(handle=handle, leave=wire.Leave()))
         self._stream.flush()
-        if handle in self._put_off:
-            self._put_off.remove(handle)
+        if handle in self._deferred:
+            self._deferred.remove(handle)
         self._forget(handle)
 
     def answer(self, question: Question, choice: Option) -> None:
         """`choice` is one of the question's options, CONCEDE, or CANCEL."""
+        self._stream.send(self._reply(question, choice))
+
+    def _reply(self, question: Question, choice: Option) -> wire.Command:
         command = command_for(question, choice)
-        follower = self._followers.get(question.handle)
-        if follower and follower.number == question.number:
-            follower.reply = command
-        self._stream.send(command)
+        tracker = self._trackers.get(question.handle)
+        if tracker and tracker.number == question.number:
+            tracker.reply = command
+        return command
 
     def why_not(self, question: Question, card: CardView) -> str | None:
         """Why a card cannot be played now, or None if it can. Ask before you answer."""
-        asking = wire.Command(handle=question.handle, why_not=wire.WhyNot(id=card.id))
-        self._stream.send(asking)
+        command = wire.Command(handle=question.handle, why_not=wire.WhyNot(id=card.id))
+        self._stream.send(command)
         while True:
             if not self._exchange():
-                self._stream.send(asking)
+                self._stream.send(command)
             for notice in self._notices:
                 if notice.handle == question.handle and notice.explanation is not None:
                     self._notices.remove(notice)
                     return notice.explanation.text or None
                 if notice.handle == question.handle and notice.refusal is not None:
-                    if notice.refusal.reason in OVERTAKEN:
+                    if notice.refusal.reason in STALE:
                         self._notices.remove(notice)
                     return notice.refusal.message or None
 
     def __iter__(self) -> Iterator[Question | Result | Sight]:
-        while self._followers:
+        while self._trackers:
             if not self._notices:
                 self._exchange()
-            elif news := self._read(self._notices.popleft()):
-                yield news
+            elif message := self._read(self._notices.popleft()):
+                yield message
 
-    def _read(self, notice: decode.Notice) -> News | None:
-        if not (follower := self._followers.get(notice.handle)):
+    def _read(self, notice: decode.Notice) -> Message | None:
+        if not (tracker := self._trackers.get(notice.handle)):
             return None
         if notice.update:
-            news = follower.read(notice.update)
-            if isinstance(news, wire.Command):
-                self._stream.send(news)
+            message = tracker.read(notice.update)
+            if isinstance(message, wire.Command):
+                self._stream.send(message)
                 return None
-            if news and news.view.outcome:
+            if message and message.view.outcome:
                 self._forget(notice.handle)
-            return news
+            return message
         if notice.joined:
-            follower.arrive(notice.joined)
-            self._wait_for_room = Retries(self._server)
-        elif notice.refusal is not None and notice.refusal.reason not in OVERTAKEN:
+            tracker.note_joined(notice.joined)
+            self._retries_for_room = Retries(self._server)
+        elif notice.refusal is not None and notice.refusal.reason not in STALE:
             return self._refused(notice.handle, notice.refusal)
         return None
 
     def _refused(self, handle: int, refusal: wire.Refusal) -> Result | None:
         """Raises, unless that would cost our other games for no fault of ours."""
-        follower, reason = self._followers[handle], refusal.reason
-        is_full = reason == wire.REFUSAL_REASON_LIMIT and follower.join.HasField("queue")
-        if is_full and len(self._followers) > len(self._put_off) + 1:
-            self._put_off.append(handle)
+        tracker, reason = self._trackers[handle], refusal.reason
+        is_full = reason == wire.REFUSAL_REASON_LIMIT and tracker.join.HasField("queue")
+        if is_full and len(self._trackers) > len(self._deferred) + 1:
+            self._deferred.append(handle)
             return None
-        if is_full and self._wait_for_room.pause(refusal.message):  # No game of ours will end.
-            self._stream.send(wire.Command(handle=handle, join=follower.join))
+        if is_full and self._retries_for_room.pause(refusal.message):  # No game of ours will end.
+            self._stream.send(wire.Command(handle=handle, join=tracker.join))
             return None
-        if reason == wire.REFUSAL_REASON_UNKNOWN_TOKEN and follower.came_by_lasting_token:
-            self._follow(handle, follower.first_join)  # A resumed competition deals it afresh.
+        if reason == wire.REFUSAL_REASON_UNKNOWN_TOKEN and tracker.has_lasting_token:
+            self._track(handle, tracker.first_join)  # A resumed competition deals it afresh.
             return None
         if reason == wire.REFUSAL_REASON_ILLEGAL:
             raise BadAnswer(f"the server refused: {refusal.message}")
         self._forget(handle)
         if reason == wire.REFUSAL_REASON_NO_MORE_GAMES:
             return None
-        if reason == wire.REFUSAL_REASON_DAMAGED and (end := follower.break_off(refusal.message)):
+        if reason == wire.REFUSAL_REASON_DAMAGED and (end := tracker.abort(refusal.message)):
             return end
         kind = UnknownToken if reason == wire.REFUSAL_REASON_UNKNOWN_TOKEN else ClientError
         raise kind(f"the server refused: {refusal.message}", status=STATUS.get(reason))
 
     def _forget(self, handle: int) -> None:
-        del self._followers[handle]
-        if self._put_off:
-            waiting = self._put_off.popleft()
-            self._stream.send(wire.Command(handle=waiting, join=self._followers[waiting].join))
+        del self._trackers[handle]
+        if self._deferred:
+            waiting = self._deferred.popleft()
+            self._stream.send(wire.Command(handle=waiting, join=self._trackers[waiting].join))
 
     def _fetch_sample(self, token: str, question: int) -> bytes:
         fetch, state = SearchServiceStub(self._stream.channel).GetSample, b""
         while True:
             request = GetSampleRequest(token=token, question=question, offset=len(state))
-            reply = call(self._server, fetch, request, PASSING)
+            reply = call(self._server, fetch, request, TRANSIENT)
             state += reply.state
             if not reply.more:
                 return state
 
     def _exchange(self) -> bool:
         """Waits for more notices. False if the connection was made again instead."""
-        is_playing = any(follower.game for follower in self._followers.values())
+        is_playing = any(tracker.game for tracker in self._trackers.values())
         notices = self._stream.exchange(math.inf if is_playing else self._queue_seconds)
         if notices is not None:
             self._notices.extend(notices)
             return True
-        self._put_off.clear()
-        self._wait_for_room = Retries(self._server)
+        self._deferred.clear()
+        self._retries_for_room = Retries(self._server)
         # Each open question comes again, and is then given the reply that it had.
-        for handle, follower in self._followers.items():
-            self._stream.send(wire.Command(handle=handle, join=follower.join))
+        for handle, tracker in self._trackers.items():
+            self._stream.send(wire.Command(handle=handle, join=tracker.join))
         return False

@@ -35,8 +35,8 @@ LONGEST_PAUSE = 2.0  # Seconds between attempts.
 LONGEST_TIMER = 1e8  # Seconds. More is as good as for ever, and a timer might overflow.
 INVALID = grpc.StatusCode.INVALID_ARGUMENT
 # A connection that breaks in mid-message can show as any of these.
-BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNKNOWN)
-PASSING = (*BROKEN, grpc.StatusCode.RESOURCE_EXHAUSTED)  # Or the rate limit, which lifts.
+DISCONNECTED = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNKNOWN)
+TRANSIENT = (*DISCONNECTED, grpc.StatusCode.RESOURCE_EXHAUSTED)  # Or the rate limit, which lifts.
 
 
 class ClientError(Exception):
@@ -110,7 +110,7 @@ def call(server: Server, method: Callable[..., T], request: Any, retry: tuple[An
 
 
 def _failure(server: Server, error: grpc.RpcError) -> ClientError:
-    what = "no connection to" if error.code() in BROKEN else "refused by"
+    what = "no connection to" if error.code() in DISCONNECTED else "refused by"
     why = error.details() or ""
     if "Connection refused" in why:  # gRPC takes two lines to say so.
         why = "nothing listens there"
@@ -118,7 +118,7 @@ def _failure(server: Server, error: grpc.RpcError) -> ClientError:
 
 
 class Retries:
-    """Paces the attempts through one spell of trouble."""
+    """The back-off between attempts, for one outage."""
 
     def __init__(self, server: Server, ever_connected: bool = True) -> None:
         self._server = server
@@ -127,7 +127,7 @@ class Retries:
             self._patience = min(server.patience, server.first_patience)
         self._since: float | None = None
 
-    def pause_or_raise(self, error: grpc.RpcError, retry: tuple[Any, ...] = BROKEN) -> None:
+    def pause_or_raise(self, error: grpc.RpcError, retry: tuple[Any, ...] = DISCONNECTED) -> None:
         failure = _failure(self._server, error)
         if error.code() not in retry or not self.pause(str(failure)):
             raise failure from None

@@ -1,4 +1,4 @@
-"""Follows one game across connections, so that its bot hears each thing once."""
+"""The state of one game on a client. It outlasts connections, so its bot gets each event once."""
 
 import math
 from collections.abc import Callable
@@ -10,22 +10,22 @@ from msgspec.structs import replace
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import ClientError
 from spellstack_clients.sdk.question import Question, Result, Sight
-from spellstack_clients.sdk.samples import Dealer
+from spellstack_clients.sdk.sampler import Sampler
 from spellstack_wire.updates import Update
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Event, GameInfo, Outcome, View, ZoneView
 
-News = Question | Result | Sight
+Message = Question | Result | Sight
 
 
-class Follower:
+class GameTracker:
     """`fetch_sample` takes a token and a question's number."""
 
     def __init__(
         self, handle: int, join: wire.Join, fetch_sample: Callable[[str, int], bytes]
     ) -> None:
         self.first_join = join
-        self.join = join  # What brings us to this place, now or on a new connection.
+        self.join = join  # What brings us to this seat, now or on a new connection.
         self.number = 0  # Of the last question.
         self.reply: wire.Command | None = None  # Ours to it, in case it is lost on the way.
         self.game: GameInfo | None = None
@@ -36,21 +36,21 @@ class Follower:
         self._view: View | None = None
         self._zones: dict[tuple[str, int | None], ZoneView] = {}
         self._events: list[Event] = []
-        self._events_heard = 0
+        self._events_seen = 0
         self._random: Random | None = None
         self._memory: dict[str, object] = {}
 
     @property
-    def came_by_lasting_token(self) -> bool:
+    def has_lasting_token(self) -> bool:
         return self.first_join.token not in ("", self.join.token)
 
-    def arrive(self, joined: decode.Joined) -> None:
+    def note_joined(self, joined: decode.Joined) -> None:
         self.game = self.game or decode.game_info(joined)
         self.code = joined.code
         if joined.token:
             self.join = wire.Join(token=joined.token, deltas=True, live=self.join.live)
 
-    def break_off(self, why: str) -> Result | None:
+    def abort(self, why: str) -> Result | None:
         """The end of a game that the server has lost, if we have seen anything of it."""
         if self._view is None or self._view.seat is None:
             return None
@@ -64,11 +64,11 @@ class Follower:
             raise ClientError(f"sample() was called on question {number}, which has been answered")
         return self._fetch_sample(self.join.token, number)
 
-    def read(self, update: Update) -> News | wire.Command | None:
-        """Gives news for the bot, or a reply that must be sent again."""
-        fresh = update.events[max(self._events_heard - update.events_before, 0) :]
+    def read(self, update: Update) -> Message | wire.Command | None:
+        """Gives a message for the bot, or a reply that must be sent again."""
+        fresh = update.events[max(self._events_seen - update.events_before, 0) :]
         self._events += fresh
-        self._events_heard = max(self._events_heard, update.events_before) + len(fresh)
+        self._events_seen = max(self._events_seen, update.events_before) + len(fresh)
         self.names = update.names or self.names
         if update.cards and self.game:
             self.game = replace(self.game, cards=self.game.cards | decode.by_id(update.cards))
@@ -106,5 +106,5 @@ class Follower:
             number=self.number,
             handle=self._handle,
             seconds=math.inf if question.seconds is None else question.seconds,
-            _deal=Dealer(self.game.name, view.seat, partial(self._sample, self.number)),
+            _deal=Sampler(self.game.name, view.seat, partial(self._sample, self.number)),
         )

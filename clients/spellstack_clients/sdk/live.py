@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from spellstack_clients.sdk import decode
-from spellstack_clients.sdk.answers import command_for
 from spellstack_clients.sdk.client import Client
 from spellstack_clients.sdk.connection import Server
-from spellstack_clients.sdk.game_tracker import Follower, News
+from spellstack_clients.sdk.game_tracker import GameTracker, Message
 from spellstack_clients.sdk.question import Question
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import CardView, GameInfo, Option
@@ -25,25 +24,22 @@ class LiveClient(Client):
         self.on_seating: Callable[[tuple[str, ...]], None] = lambda names: None
         self.on_explanation: Callable[[int, str], None] = lambda card, why: None
         self.on_refusal: Callable[[str], None] = lambda why: None  # The question still stands.
-        self._followed: dict[int, Follower] = {}  # Its `_followers`, kept after their games.
+        self._all_trackers: dict[int, GameTracker] = {}  # Its `_trackers`, kept after their games.
         self._conceded: set[int] = set()
         super().__init__(server, name=name)
 
     def token(self, handle: int) -> str:
-        return self._followed[handle].join.token
+        return self._all_trackers[handle].join.token
 
     def code(self, handle: int) -> str:
-        return self._followed[handle].code
+        return self._all_trackers[handle].code
 
     def names(self, handle: int) -> tuple[str, ...]:
-        """Each seat's player, as of the latest news. Empty for one who has not come."""
-        return self._followed[handle].names
+        """Each seat's player, as of the latest update. Empty for one who has not come."""
+        return self._all_trackers[handle].names
 
     def answer(self, question: Question, choice: Option) -> None:
-        follower, command = self._followed[question.handle], command_for(question, choice)
-        if follower.number == question.number:
-            follower.reply = command
-        self._stream.send_now(command)
+        self._stream.send_now(self._reply(question, choice))
 
     def concede(self, handle: int) -> None:
         self._conceded.add(handle)
@@ -53,23 +49,23 @@ class LiveClient(Client):
         """The reply goes to `on_explanation`, with the card's id: empty, if nothing bars it."""
         self._stream.send_now(wire.Command(handle=question.handle, why_not=wire.WhyNot(id=card.id)))
 
-    def _join(self, **place: Any) -> int:
-        handle = super()._join(live=True, **place)
-        self._followed[handle] = self._followers[handle]
+    def _join(self, **target: Any) -> int:
+        handle = super()._join(live=True, **target)
+        self._all_trackers[handle] = self._trackers[handle]
         return handle
 
-    def _read(self, notice: decode.Notice) -> News | None:
+    def _read(self, notice: decode.Notice) -> Message | None:
         refusal = notice.refusal
         if refusal is not None and refusal.reason == wire.REFUSAL_REASON_ILLEGAL:
             self.on_refusal(refusal.message)
             return None
-        news = super()._read(notice)
+        message = super()._read(notice)
         if notice.explanation is not None:
             self.on_explanation(notice.explanation.id, notice.explanation.text)
         elif notice.update and not notice.update.view and notice.update.names:
             self.on_seating(notice.update.names)
-        elif notice.joined and (game := self._followed[notice.handle].game):
+        elif notice.joined and (game := self._all_trackers[notice.handle].game):
             self.on_joined(notice.handle, game)
             if notice.handle in self._conceded:  # The first may have been lost.
                 self.concede(notice.handle)
-        return news
+        return message

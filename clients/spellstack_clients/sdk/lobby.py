@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self, TypeVar
 
 from spellstack_clients.sdk import decode
-from spellstack_clients.sdk.connection import PASSING, Server, call, open_channel, server_of
+from spellstack_clients.sdk.connection import TRANSIENT, Server, call, open_channel, server_of
 from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import lobby_pb2 as wire
 from spellstack_wire.v1.lobby_pb2_grpc import LobbyServiceStub
@@ -133,7 +133,9 @@ class Lobby:
             self._threads.note_receiver(pieces)
             return b"".join(piece.data for piece in pieces)
 
-        return call(self._server, fetch, wire.GetReplayRequest(code=code), PASSING if wait else ())
+        return call(
+            self._server, fetch, wire.GetReplayRequest(code=code), TRANSIENT if wait else ()
+        )
 
     def _call(self, method: Callable[..., T], request: object) -> T:
         return call(self._server, method, request, retry=())

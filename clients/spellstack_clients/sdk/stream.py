@@ -20,10 +20,10 @@ from spellstack_clients.sdk.connection import (
 from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import play_pb2 as wire
 
-PARTING_SECONDS = 2.0  # For our last commands to get out.
+FINISH_SECONDS = 2.0  # For our last commands to get out.
 BATCH = 64  # Commands. Sending some early lets the server work while we do.
 PLAY = "/spellstack.v1.PlayService/Play"
-WELCOME = "spellstack-version"  # The header that a server sends when it admits a stream.
+VERSION_HEADER = "spellstack-version"  # The header that a server sends when it admits a stream.
 
 
 class Stream:
@@ -35,13 +35,13 @@ class Stream:
         self._retries: Retries | None = Retries(server, ever_connected=False)
         self._pieces: list[bytes] = []  # Of a notice that is too large for one message.
         self._is_closed = False
-        self._changing = threading.Lock()  # Held while the connection is made or closed.
+        self._connection_lock = threading.Lock()  # Held while the connection is made or closed.
         self._connect()
 
     def close(self) -> None:
-        with self._changing:
+        with self._connection_lock:
             self._is_closed = True
-            self._hang_up()
+            self._disconnect()
 
     def send(self, command: wire.Command) -> None:
         self._commands.append(command)
@@ -62,7 +62,7 @@ class Stream:
         self._requests.put(None)
         # Ctrl-C may have broken off a read, and then no other can begin.
         with suppress(grpc.FutureTimeoutError, grpc.FutureCancelledError):
-            self._responses.exception(PARTING_SECONDS)
+            self._responses.exception(FINISH_SECONDS)
 
     def exchange(self, queue_seconds: float) -> tuple[decode.Notice, ...] | None:
         """Sends the waiting commands, and waits for the next notices.
@@ -119,20 +119,20 @@ class Stream:
         self._responses = play(requests, metadata=metadata)
         self._threads.note_receiver(self._responses)
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         self._requests.put(None)
         self.channel.close()
         self._threads.join()
 
     def _reconnect(self, error: grpc.RpcError) -> None:
         self._stop_if_closed()
-        was_admitted = WELCOME in dict(self._responses.initial_metadata() or ())
+        was_admitted = VERSION_HEADER in dict(self._responses.initial_metadata() or ())
         if was_admitted or not self._retries:
             self._retries = Retries(self._server)
         self._retries.pause_or_raise(error)
-        with self._changing:
+        with self._connection_lock:
             self._stop_if_closed()
-            self._hang_up()
+            self._disconnect()
             self._connect()
 
     def _stop_if_closed(self) -> None:

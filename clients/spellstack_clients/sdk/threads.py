@@ -1,4 +1,4 @@
-"""Sees off the threads that gRPC starts for a streaming call.
+"""Joins the threads that gRPC starts for a streaming call.
 
 They are daemons, so Python's exit stops them wherever they are. If one then holds its call's lock,
 the call's finalizer waits for that lock, and the process never ends.
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-PATIENCE = 2.0  # Seconds. Ctrl-C may have left a thread waiting for a lock of ours.
+JOIN_SECONDS = 2.0  # Seconds. Ctrl-C may have left a thread waiting for a lock of ours.
 
 
 class CallThreads:
@@ -41,5 +41,7 @@ class CallThreads:
         expected, self._expected = self._expected, 0
         with suppress(Empty):
             for _ in range(expected):
-                if (thread := self._found.get(timeout=PATIENCE)) is not threading.current_thread():
-                    thread.join(PATIENCE)
+                if (
+                    thread := self._found.get(timeout=JOIN_SECONDS)
+                ) is not threading.current_thread():
+                    thread.join(JOIN_SECONDS)

@@ -1,4 +1,4 @@
-"""Who plays whom, with which decks and seeds. A game's number settles all of that."""
+"""An arena's plan: who plays whom, with which decks and seeds, for each game's number."""
 
 import hashlib
 import secrets
@@ -131,13 +131,13 @@ class Plan(Struct, frozen=True, dict=True):
         return [(pool[at], pool[(at + step) % size]) for step in steps for at in range(size)]
 
     def lineup(self, number: int) -> Lineup:
-        """The group stands in a ring, which is wound round the table and turns by one a game."""
-        rotation, turned = divmod(number - 1, self.rotation)
+        """The group fills the seats in order, again and again, and shifts by one each game."""
+        rotation, shift = divmod(number - 1, self.rotation)
         round_, group = divmod(rotation, len(self.groups))
-        ring, pair = self.groups[group], self.deck_pairs[round_ % len(self.deck_pairs)]
-        if len(ring) > 2:  # Nobody is to have the same neighbours in every round.
-            ring = tuple(sorted(ring, key=lambda entrant: _hash(f"{round_} {entrant}")))
-        entrants = tuple(ring[(seat + turned) % len(ring)] for seat in range(self.seats))
+        order, pair = self.groups[group], self.deck_pairs[round_ % len(self.deck_pairs)]
+        if len(order) > 2:  # Nobody is to have the same neighbours in every round.
+            order = tuple(sorted(order, key=lambda entrant: _hash(f"{round_} {entrant}")))
+        entrants = tuple(order[(seat + shift) % len(order)] for seat in range(self.seats))
         own = (self.entrants[entrant].deck for entrant in entrants)
         decks = tuple(pair[seat % 2] if deck is None else deck for seat, deck in enumerate(own))
         return Lineup(number, entrants, decks)
@@ -177,7 +177,7 @@ class Plan(Struct, frozen=True, dict=True):
         return shlex.join([*words, *self.flags, "--seed", seed])
 
     def attachment(self, lineup: Lineup, replay: Replay, game: Game) -> bytes:
-        """What a worker sends back beside a game's record."""
+        """What is stored beside a game's result."""
         return pack(replay)
 
     def deck_id(self, deck: int) -> str:

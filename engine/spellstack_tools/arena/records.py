@@ -1,4 +1,4 @@
-"""What is kept of one game. This is a lasting format: see `results.VERSION`."""
+"""What is stored of one game. This is a lasting format: see `results.VERSION`."""
 
 import zlib
 from collections.abc import Container

@@ -15,11 +15,11 @@ from msgspec import Struct
 
 EVIDENCE_95 = NormalDist().inv_cdf(0.975) ** 2 / 2
 LARGEST_ELO = 1200.0  # A score of 99.9%. JSON has no infinity.
-HALVINGS = 32
+BISECTIONS = 32
 EVEN = 0.5
 # Of a pair, at each end of the scale, for an interval. Between near twins only a few pairs are
 # decisive, and without this the intervals would then miss twice as often as they should.
-CAUTION = 0.25
+PSEUDOCOUNT = 0.25
 
 
 class Unit(NamedTuple):
@@ -60,7 +60,7 @@ def evidence_against(counts: Counts, score: float) -> float:
     """For a score between 0 and 1. The likeliest chances with that mean are the observed ones,
     each divided by 1 + tilt * (its score - the mean), for the tilt that makes this sum largest."""
     seen = [(n, won - score * stake) for (won, stake), n in _units(counts).items()]
-    tilt = _boundary(
+    tilt = _bisect(
         lambda tilt: sum(n * gap / (1 + tilt * gap) for n, gap in seen) > 0,
         -1 / (1 - score),
         1 / score,
@@ -70,10 +70,10 @@ def evidence_against(counts: Counts, score: float) -> float:
 
 def rate(counts: Counts, par: float = EVEN) -> Rating:
     units = _units(counts)
-    wary = units | {end: units.get(end, 0) + CAUTION for end in (Unit(0.0), Unit(1.0))}
+    padded = units | {end: units.get(end, 0) + PSEUDOCOUNT for end in (Unit(0.0), Unit(1.0))}
     score = _mean(units) if units else par
     low, high = (
-        _boundary(lambda each: evidence_against(wary, each) < EVIDENCE_95, _mean(wary), end)
+        _bisect(lambda each: evidence_against(padded, each) < EVIDENCE_95, _mean(padded), end)
         if units and score != end
         else end
         for end in (0.0, 1.0)
@@ -94,9 +94,9 @@ def _mean(units: Mapping[Unit, float]) -> float:
     return won / sum(n * unit.stake for unit, n in units.items())
 
 
-def _boundary(holds: Callable[[float], bool], inside: float, outside: float) -> float:
+def _bisect(holds: Callable[[float], bool], inside: float, outside: float) -> float:
     """Where `holds` stops holding, on the way from `inside` to `outside`."""
-    for _ in range(HALVINGS):
+    for _ in range(BISECTIONS):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if holds(middle) else (inside, middle)
     return (inside + outside) / 2

@@ -1,4 +1,4 @@
-"""One side's results, a rotation at a time. A side is a bot, a deck, a seat or the first player."""
+"""Counts the results of one side: a bot, a deck, a seat or the first player."""
 
 from collections import Counter
 from collections.abc import Container, Sequence

@@ -1,1 +1,1 @@
-"""`spellstack bot check`: puts a bot through all that a server may ask of it."""
+"""`spellstack bot check`: tests a bot on everything that a server may ask of it."""

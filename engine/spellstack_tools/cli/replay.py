@@ -6,12 +6,11 @@ from pathlib import Path
 import msgspec
 
 import spellstack
-from spellstack.replay.file import Replay, dumps, read
+from spellstack.replay.file import Replay, dumps
 from spellstack.replay.verify import first_difference
 from spellstack_clients.text.narrator import narrate
-from spellstack_clients.text.terminal import many, print_json, say, warn
-from spellstack_tools.arena.execution.progress import account
-from spellstack_tools.arena.results import Results, is_database
+from spellstack_clients.text.terminal import many, print_json, say
+from spellstack_tools.arena.reports.games import read_replay
 from spellstack_tools.cli.flags import common, screen
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.output.game_summary import introduce, say_result, summary
@@ -41,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         flag = "--verify" if args.verify else "--save"
         raise spellstack.SetupError(f"--seat cannot be given with {flag}, which takes every secret")
     outputs.check((args.save, kinds.REPLAY), inputs=[args.file])
-    replay = read_replay(args)
+    replay = read_replay(args.file, args.number)
     if args.seat and args.seat > replay.setup.players:
         raise spellstack.SetupError(f"--seat must be from 1 to {replay.setup.players}")
     if args.save:
@@ -50,9 +49,9 @@ def run(args: argparse.Namespace) -> int:
         return _verify(replay, args)
     seat = args.seat and args.seat - 1
     if screen.fills_screen(args) and not args.save:
-        from spellstack_tools.play import viewer  # Textual is slow to load.
+        from spellstack_tools.play import screens  # Textual is slow to load.
 
-        if viewer.step_through(replay, args.pace, seat):
+        if screens.step_through(replay, args.pace, seat):
             return 0
     events = [entry.event if seat is None else entry.seen_by(seat) for entry in replay.events]
     if args.json:
@@ -64,22 +63,6 @@ def run(args: argparse.Namespace) -> int:
         narrate(events)
         say_result(replay)
     return 0
-
-
-def read_replay(args: argparse.Namespace) -> Replay:
-    file, number = args.file, args.number
-    if number is None and not is_database(file):
-        return read(file)
-    with Results(file) as results:
-        results.check_released(plan := results.plan())
-        if number is None:
-            games = many(results.count(), "game")
-            raise spellstack.SetupError(f"{file} holds {games} of an arena: add --number N")
-        if game := results.game(number):
-            seats = [seat for seat, each in enumerate(game.seats) if each.forfeit or each.output]
-            if seats:
-                warn("\n".join(account(plan, game, seats)))
-        return results.replay(plan, number)
 
 
 def _verify(replay: Replay, args: argparse.Namespace) -> int:

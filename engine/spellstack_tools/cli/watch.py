@@ -23,9 +23,9 @@ def run(args: argparse.Namespace) -> int:
     try:
         with connect.blaming_arguments(args):
             if screen.fills_screen(args):
-                from spellstack_tools.play import viewer  # Textual is slow to load.
+                from spellstack_tools.play import screens  # Textual is slow to load.
 
-                viewer.watch(server, args.code, args.pace)
+                screens.watch(server, args.code, args.pace)
             elif not args.code:
                 for code, about in listed_tables(server).items():
                     say(f"{code}  {about}")

@@ -14,9 +14,8 @@ from spellstack_clients.tui.play_context import ExitReason, PlayContext
 from spellstack_clients.tui.screens.play import PlayScreen
 from spellstack_tools.play import saved_games, start_menu
 from spellstack_tools.play.request import PlayRequest
+from spellstack_tools.play.screens import show, step_through
 from spellstack_tools.play.seat import RESUME, HumanSeat, take_seat
-from spellstack_tools.play.terminal_app import show
-from spellstack_tools.play.viewer import step_through
 from spellstack_tools.runner.bot import find_bot, load_in_process
 from spellstack_tools.runner.output import OutputBuffer
 

@@ -17,7 +17,7 @@ from spellstack_tools.game_request import GameRequest
 from spellstack_tools.play import saved_games
 from spellstack_tools.play.request import PlayRequest
 from spellstack_tools.play.saved_games import SavedGame
-from spellstack_tools.play.terminal_app import show
+from spellstack_tools.play.screens import show
 
 MOST_RESUMES = 3  # On a page. Older ones come up as these are finished.
 

@@ -4,22 +4,26 @@ A Python bot runs in this process, so that it has the terminal for a debugger.
 """
 
 import math
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import replace
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 import grpc
 
 from spellstack import SetupError
+from spellstack.server.address import split_address
+from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.sdk.answers import check_answer
-from spellstack_clients.sdk.connection import LONGEST_PAUSE, PASSING
-from spellstack_clients.sdk.runner import MOVED_ON, play_paced, results
+from spellstack_clients.sdk.connection import LONGEST_PAUSE, TRANSIENT
+from spellstack_clients.sdk.game_loop import MOVED_ON, play_paced, results
 from spellstack_clients.text.terminal import STDERR, warn
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.runner import loader
-from spellstack_tools.runner.bot import Bot, load_in_process
+from spellstack_tools.runner.bot import find_bot, load_in_process
 from spellstack_tools.runner.process import describe_exit
 from spellstack_tools.runner.supervisor import CommandSupervisor
 from spellstack_tools.runner.timeouts import EXIT_SECONDS, MOST_TIMEOUTS, Alarm, TimedOut
@@ -29,13 +33,49 @@ USUAL_AT_ONCE = 16
 ROUNDS_PER_CLOCK = 30  # An answer in every open game must fit this often into one answer's time.
 
 
+@dataclass(frozen=True)
+class BotRequest:
+    """Its fields are named after the flags that fill them."""
+
+    bot: str
+    games: int | None
+    name: str | None
+    save: Path | None
+    at_once: int | None
+    seed: int | None
+    timeout: float
+    server: str
+    join_key: str
+    tls: str
+    patience: float | None
+    # It plays the games of a token, or the one at a table, or else queues with the rest of these.
+    token: str
+    table: str | None
+    game: str
+    players: int
+    option: list[tuple[str, int]]
+    room: str
+    listed: bool
+    deck: str
+
+
 class RemoteBot:
-    def __init__(self, bot: Bot, server: sdk.Server, timeout: float, seed: int | None) -> None:
-        self.server = replace(server, on_wait=self._note_wait)
-        self._bot = bot
-        self._timeout = timeout
-        self._seed = seed
-        self._choose = load_in_process(bot, seed or 0) if bot.is_python else None
+    def __init__(self, request: BotRequest) -> None:
+        self.tally = dict.fromkeys(("games", "wins", "losses", "draws", "forfeits"), 0)
+        self.lost_a_replay = False
+        self._request = request
+        self._bot = find_bot(request.bot)
+        split_address(request.server)
+        server = sdk.Server(
+            request.server, key=request.join_key, tls=request.tls, on_wait=self._note_wait
+        )
+        wait = request.patience
+        self._server = replace(server, patience=wait, first_patience=wait) if wait else server
+        if request.save:
+            outputs.make_folder(request.save)
+        self._choose = (
+            load_in_process(self._bot, request.seed or 0) if self._bot.is_python else None
+        )
         self._alarm = Alarm()
         self._conceded: set[int] = set()  # The handles of the games that we conceded for it.
         self._timeouts = 0  # In a row.
@@ -43,47 +83,68 @@ class RemoteBot:
         self._seconds_spent = 0.0
         self._clock = math.inf
 
-    def play(
-        self, client: sdk.Client, enter: Callable[[], int], games: int, at_once: int | None
-    ) -> Generator[sdk.Result, None, None]:
-        """Calls `enter` for each game. Those under way are conceded if this is closed early."""
-        ends: Iterator[sdk.Result | None]
-        if self._choose:
-            pace = (lambda: at_once) if at_once else self._games_at_once
-            ends = play_paced(self._answer, client, enter, games, pace)
-        else:
-            ends = (self._hand_over(client, enter()) for _ in range(games))
-        try:
-            last = ""
-            for result in ends:
-                if not result or result.code == last:  # A seat's own token has only that game.
-                    return
-                last = result.code
-                yield result
-        finally:
-            client.concede_all()
+    def play(self, on_result: Callable[[sdk.Result], None]) -> None:
+        """The games under way are conceded if this ends early."""
+        request = self._request
+        name = request.name or Path(request.bot).stem[:NAME_LENGTH]
+        games = request.games or (sys.maxsize if request.token else 1)
+        patience = request.patience or math.inf
+        with sdk.Client(self._server, name=name, queue_seconds=patience) as client:
+            enter, last = partial(self._enter, client), ""
+            ends: Iterator[sdk.Result | None]
+            if self._choose:
+                ends = play_paced(self._answer, client, enter, games, self._games_at_once)
+            else:
+                ends = (self._hand_over(client, enter()) for _ in range(games))
+            try:
+                for result in ends:
+                    if not result or result.code == last:  # A seat's own token has only that game.
+                        return
+                    last = result.code
+                    self._count(result)
+                    on_result(result)
+                    if request.save:
+                        self._save_replay(result.code, request.save)
+            finally:
+                client.concede_all()
 
-    def has_forfeited(self, result: sdk.Result) -> bool:
-        if result.outcome.winner in (None, result.seat):
-            return False
+    def _enter(self, client: sdk.Client) -> int:
+        request = self._request
+        if request.token:
+            return client.join(request.token)
+        if request.table:
+            return client.join_table(request.table)
+        rules = sdk.Rules(request.game, players=request.players, options=dict(request.option))
+        return client.queue(
+            rules, deck=request.deck, room=request.room, unlisted=not request.listed
+        )
+
+    def _count(self, result: sdk.Result) -> None:
+        verdict = "draws" if result.outcome.winner is None else "wins" if result.won else "losses"
         conceders = [event.seat for event in result.events if event.kind == "concede"]
-        ended_it = len(result.view.players) <= 2 or conceders[-1:] == [result.seat]
-        return result.handle in self._conceded or (result.outcome.reason == "forfeit" and ended_it)
+        was_last_out = len(result.view.players) <= 2 or conceders[-1:] == [result.seat]
+        is_forfeit = result.outcome.reason == "forfeit" and was_last_out
+        self.tally["games"] += 1
+        self.tally[verdict] += 1
+        self.tally["forfeits"] += verdict == "losses" and (
+            is_forfeit or result.handle in self._conceded
+        )
 
-    def save_replay(self, code: str, folder: Path) -> bool:
+    def _save_replay(self, code: str, folder: Path) -> None:
         """A replay that cannot be saved must not cost the games that are still going on."""
         try:
-            with sdk.Lobby(self.server) as lobby:
+            with sdk.Lobby(self._server) as lobby:
                 data = lobby.replay(code, wait=True)
             path = folder / f"{Path(code).name}.json"
             outputs.save_results(outputs.Output(path, kinds.REPLAY, data))
         except (SetupError, sdk.ClientError) as error:
             warn(f"cannot save the replay of table {code}: {error}")
-            return False
-        return True
+            self.lost_a_replay = True
 
     def _games_at_once(self) -> int:
         """As many as it has shown that it has time for: their clocks run while it is at another."""
+        if fixed := 1 if self._request.token else self._request.at_once:
+            return fixed
         most = min(self._answers + 1, USUAL_AT_ONCE)
         if not self._seconds_spent:
             return most
@@ -92,9 +153,9 @@ class RemoteBot:
 
     def _answer(self, question: sdk.Question) -> sdk.Option:
         assert self._choose
-        if self._seed is not None:
-            question.random.seed(f"{self._seed} {question.random.random()}")
-        seconds, start = min(question.seconds, self._timeout), perf_counter()
+        if self._request.seed is not None:
+            question.random.seed(f"{self._request.seed} {question.random.random()}")
+        seconds, start = min(question.seconds, self._request.timeout), perf_counter()
         try:
             choice = self._alarm.call(self._choose, question, seconds)
             self._timeouts = 0
@@ -106,7 +167,7 @@ class RemoteBot:
                 raise sdk.ClientError(why) from None
             return self._concede(question, f"gave no answer in {round(seconds, 1):g} s")
         except (Exception, SystemExit) as error:
-            if isinstance(error, sdk.ClientError) and error.status in (MOVED_ON, *PASSING):
+            if isinstance(error, sdk.ClientError) and error.status in (MOVED_ON, *TRANSIENT):
                 raise  # No fault of the bot's.
             loader.print_error(self._bot.name, error)
             return self._concede(question, loader.forfeit_reason(error))
@@ -135,10 +196,10 @@ class RemoteBot:
 
     def _run_command(self, token: str, code: str) -> str:
         """Until it ends or its game does. Says how it ended."""
-        supervisor = CommandSupervisor(self._bot, self.server, STDERR)
+        supervisor = CommandSupervisor(self._bot, self._server, STDERR)
         try:
             process = supervisor.start(token)
-            with sdk.Lobby(self.server) as lobby:
+            with sdk.Lobby(self._server) as lobby:
                 while process.wait(POLL_SECONDS) is None and not _is_over(lobby, code):
                     pass
             if (status := process.wait(EXIT_SECONDS)) is not None:
@@ -159,7 +220,7 @@ def _is_over(lobby: sdk.Lobby, code: str) -> bool:
     try:
         lobby.replay(code, wait=True)
     except sdk.ClientError as error:
-        if error.status in PASSING:
+        if error.status in TRANSIENT:
             raise
         return error.status != grpc.StatusCode.FAILED_PRECONDITION
     return True

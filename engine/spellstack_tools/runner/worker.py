@@ -15,8 +15,8 @@ from multiprocessing.connection import Connection
 
 from spellstack_clients.sdk import Choose, Client, Option, Question, decode
 from spellstack_clients.sdk.answers import command_for
-from spellstack_clients.sdk.game_tracker import Follower
-from spellstack_clients.sdk.runner import results
+from spellstack_clients.sdk.game_loop import results
+from spellstack_clients.sdk.game_tracker import GameTracker
 from spellstack_tools.runner.loader import forfeit_reason, load, print_error
 from spellstack_wire.v1.play_pb2 import Join
 
@@ -93,8 +93,8 @@ class BotWorker:
     def _answer(self, notices: bytes) -> bytes:
         for notice in decode.notices(notices):
             if notice.joined:
-                self._tracker = Follower(0, Join(), self._fetch_sample)
-                self._tracker.arrive(notice.joined)
+                self._tracker = GameTracker(0, Join(), self._fetch_sample)
+                self._tracker.note_joined(notice.joined)
             elif notice.update:
                 question = self._tracker.read(notice.update)
         assert isinstance(question, Question)

@@ -16,7 +16,7 @@ from spellstack.replay.file import Answer, Replay
 from spellstack.replay.verify import first_difference
 from spellstack_clients import sdk
 from spellstack_clients.sdk.decode import Notice
-from spellstack_clients.sdk.game_tracker import News
+from spellstack_clients.sdk.game_tracker import Message
 from support.servers import ServerProcess, fresh_server
 
 
@@ -29,7 +29,7 @@ class AuditClient(sdk.Client):
         self.asked: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self.lost = self.repeated = 0
 
-    def _read(self, notice: Notice) -> News | None:
+    def _read(self, notice: Notice) -> Message | None:
         if notice.update and notice.update.question:
             number = notice.update.question.number
             asked, question = self.asked[self.codes[notice.handle]], (notice.handle, number)

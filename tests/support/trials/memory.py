@@ -6,7 +6,7 @@ from typing import Any
 
 from spellstack_clients import sdk
 from spellstack_clients.bots.random import choose
-from spellstack_clients.sdk.runner import results
+from spellstack_clients.sdk.game_loop import results
 from support.servers import ServerProcess, fresh_server
 
 MAX_MEGABYTES = 500

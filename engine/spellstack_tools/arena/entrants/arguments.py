@@ -14,11 +14,10 @@ from spellstack.loading.setups import add_files, deck_argument
 from spellstack.text import normal
 from spellstack_tools.arena.entrants.sources import fingerprint
 from spellstack_tools.arena.plan import Entrant
-from spellstack_tools.runner.bot import find_bot
+from spellstack_tools.runner.bot import DEFAULT_BOT, find_bot
 
 MOST_ENTRANTS = 256
 EVERY_DECK = "all"
-RIVAL = "greedy"  # For a bot that is given alone.
 
 
 class Decks:
@@ -89,7 +88,7 @@ def from_arguments(bots: Sequence[str], pool: Sequence[str], decks: Decks) -> li
         if len(pool) > 1 and deck is None:
             wanted = [(f"{bot}@{each}", bot, each) for each in pool]
         else:
-            wanted.append((RIVAL, RIVAL, None))
+            wanted.append((DEFAULT_BOT, DEFAULT_BOT, None))
     if len(wanted) > MOST_ENTRANTS:
         raise SetupError(f"an arena takes at most {MOST_ENTRANTS} entrants, not {len(wanted)}")
     entrants, seen = [], Counter[str]()

@@ -1,13 +1,12 @@
 """What is said on standard error while a run goes on: progress, and the bots' own words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import GameResult
+from spellstack_tools.arena.reports.games import describe_game
 from spellstack_tools.output.progress import ProgressBar
-from spellstack_tools.runner.match_runner import describe_seat
 
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
 
@@ -23,7 +22,7 @@ class ProgressReporter:
     def close(self) -> None:
         """Once no game is under way. The games that are not kept may say why the run broke off."""
         for game in () if self._progress.is_over else self._progress.unstored:
-            self._comment(self._progress.plan, game)
+            self._report(self._progress.plan, game)
         self._bar.close()
 
     def observe(self, game: GameResult | None) -> None:
@@ -32,30 +31,18 @@ class ProgressReporter:
             note = f"LLR {plan.sprt.llr(self._progress.tested.units):+.2f} of {plan.sprt.bound:.2f}"
         self._bar.update(int(game is not None), note)
         if game:
-            self._comment(plan, game)
+            self._report(plan, game)
 
-    def _comment(self, plan: Plan, game: GameResult) -> None:
+    def _report(self, plan: Plan, game: GameResult) -> None:
         seats, last_ones = [], []
         for seat, entrant in enumerate(plan.lineup(game.number).entrants):
-            if (conduct := game.seats[seat]).forfeit or conduct.output:
-                self._shown[kind := (entrant, conduct.forfeit)] += 1
+            if (stats := game.seats[seat]).forfeit or stats.output:
+                self._shown[kind := (entrant, stats.forfeit)] += 1
                 seats += [seat] * (self._shown[kind] <= MOST_SHOWN)
                 if self._shown[kind] == MOST_SHOWN + 1:
                     name = plan.entrants[entrant].name
-                    last_ones.append(f"{name} {conduct.forfeit or 'printed'}")
+                    last_ones.append(f"{name} {stats.forfeit or 'printed'}")
         if seats or game.outcome.reason == "fault":
-            self.say("\n".join(account(plan, game, seats)))
-        for deed in last_ones:
-            self.say(f"Game {game.number}: once more, {deed}. The rest are kept, and not shown.")
-
-
-def account(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterator[str]:
-    """What those seats did wrong and printed."""
-    lineup, title = plan.lineup(game.number), f"Game {game.number}"
-    if game.outcome.reason == "fault":
-        yield f"{title}: {game.outcome.detail}, and it counts as a draw."
-    for seat in seats:
-        conduct, name = game.seats[seat], plan.names(lineup)[seat]
-        yield from describe_seat(f"{title}: {name} (p{seat + 1})", conduct.forfeit, conduct.output)
-    if command := plan.duel(lineup, game.seed):
-        yield f"  To get this game again: {command}"
+            self.say("\n".join(describe_game(plan, game, seats)))
+        for what in last_ones:
+            self.say(f"Game {game.number}: once more, {what}. The rest are kept, and not shown.")

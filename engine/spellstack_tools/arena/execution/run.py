@@ -68,11 +68,11 @@ def _executor(
     plan: Plan, where: Workers, join_key: str, say: Callable[[str], None]
 ) -> AbstractContextManager[executors.Executor]:
     workers = min(where.workers or executors.cores(), plan.games)
-    if plan.has_guests and (door := plan.door):
+    if plan.has_guests and (listen := plan.door):
         if where.cluster:
             raise SetupError("entrants with a token need one server, so --cluster cannot be used")
-        access = Access(door.listen, join_key, tls=door.tls, insecure=door.insecure)
-        return executors.shared_server(plan, workers, access, door.wait or math.inf, say)
+        access = Access(listen.listen, join_key, tls=listen.tls, insecure=listen.insecure)
+        return executors.shared_server(plan, workers, access, listen.wait or math.inf, say)
     if where.cluster:
         from spellstack_tools.arena.execution.cluster import cluster
 

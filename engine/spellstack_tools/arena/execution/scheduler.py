@@ -11,7 +11,7 @@ from spellstack_tools.arena.records import FinishedGame, GameResult
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.tally import Tally
 
-PULSE_SECONDS = 1.0
+TICK_SECONDS = 1.0
 
 
 class Progress:
@@ -75,7 +75,7 @@ def run(
     while not progress.is_over:
         capacity = max(executor.capacity() - len(pending), 0)
         pending.update(map(executor.submit, islice(missing, capacity)))
-        done, pending = wait(pending, PULSE_SECONDS, FIRST_COMPLETED)
+        done, pending = wait(pending, TICK_SECONDS, FIRST_COMPLETED)
         # What has ended well is kept, even if another has failed.
         for future in sorted(done, key=lambda future: future.exception() is not None):
             if not progress.is_decided:

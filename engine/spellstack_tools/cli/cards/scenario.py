@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from spellstack_clients.text.terminal import many, print_json, say
+from spellstack_tools.arena.reports.games import read_replay
 from spellstack_tools.authoring.capture.builder import capture
 from spellstack_tools.cli.flags import common
-from spellstack_tools.cli.replay import add_replay_arguments, read_replay
+from spellstack_tools.cli.replay import add_replay_arguments
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.output.json_writer import pretty
 
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     outputs.check((args.output, kinds.NEW))
-    found = capture(read_replay(args), args.turn, args.choice)
+    found = capture(read_replay(args.file, args.number), args.turn, args.choice)
     if args.output:
         outputs.save(args.output, kinds.NEW, pretty(found.content).encode())
     if args.json:

@@ -64,12 +64,12 @@ def play_paced(
 
 def results(choose: Choose, client: Client) -> Iterator[Result]:
     """Answers all the client's questions, and yields each game's end."""
-    for news in client:
-        if isinstance(news, Result):
-            yield news
-        elif isinstance(news, Question):
+    for message in client:
+        if isinstance(message, Result):
+            yield message
+        elif isinstance(message, Question):
             try:
-                client.answer(news, choose(news))
+                client.answer(message, choose(message))
             except ClientError as error:
                 # A sample was refused because the game moved on. That must not cost the others.
                 if error.status != MOVED_ON:

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from spellstack import Game, State
 
 
-class Dealer:
-    """Fetches one sample for a question, and deals the others from it.
+class Sampler:
+    """Fetches one sample for a question, and derives the others from it.
 
     A sample looks the same to its seat as the real game, so it gives the same samples (K26).
     """

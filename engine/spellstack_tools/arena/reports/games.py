@@ -1,0 +1,40 @@
+"""Single games of a run: what their bots did wrong and printed, and their replays."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from spellstack import SetupError
+from spellstack.replay.file import Replay, read
+from spellstack_clients.text.terminal import many, warn
+from spellstack_tools.arena.plan import Plan
+from spellstack_tools.arena.records import GameResult
+from spellstack_tools.arena.results import Results, is_database
+from spellstack_tools.runner.match_runner import describe_seat
+
+
+def describe_game(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterator[str]:
+    """What those seats did wrong and printed."""
+    lineup, title = plan.lineup(game.number), f"Game {game.number}"
+    if game.outcome.reason == "fault":
+        yield f"{title}: {game.outcome.detail}, and it counts as a draw."
+    for seat in seats:
+        stats, name = game.seats[seat], plan.names(lineup)[seat]
+        yield from describe_seat(f"{title}: {name} (p{seat + 1})", stats.forfeit, stats.output)
+    if command := plan.duel(lineup, game.seed):
+        yield f"  To get this game again: {command}"
+
+
+def read_replay(file: Path, number: int | None) -> Replay:
+    """From a replay file, or that game from a results file."""
+    if number is None and not is_database(file):
+        return read(file)
+    with Results(file) as results:
+        results.check_released(plan := results.plan())
+        if number is None:
+            games = many(results.count(), "game")
+            raise SetupError(f"{file} holds {games} of an arena: add --number N")
+        if game := results.game(number):
+            seats = [seat for seat, each in enumerate(game.seats) if each.forfeit or each.output]
+            if seats:
+                warn("\n".join(describe_game(plan, game, seats)))
+        return results.replay(plan, number)
