@@ -54,7 +54,7 @@ import ctypes, os, sys, time
 def choose(question):
     if question.seat == 0 and question.number == 2:
         print("last words")
-        {deed}
+        {action}
     return question.random.choice(question.options)
 """
 COMMAND = """
@@ -69,7 +69,7 @@ def test_the_same_games_come_over_grpc_and_locally_with_any_number_of_workers(tm
     ways = [("--workers", 1), ("--workers", 2, "--local"), ("--workers", 1, "--local")]
     runs = []
     for way in ways:
-        report = arena(tmp_path, bot, "random", *QUICK, "--games", 4, "--seed", 3, *way)
+        report = arena(tmp_path, bot, "random", *SHORT, "--games", 4, "--seed", 3, *way)
         assert (report["games"], report["endings"]) == (4, {"defeat": 4})
         runs.append(games(tmp_path / report["results"]))
     assert runs[0] == runs[1] == runs[2]
@@ -98,8 +98,8 @@ def test_a_local_bot_has_new_luck_in_each_game_no_true_state_and_a_proper_end(tm
 
 
 def test_a_bot_that_is_edited_in_mid_run_stops_it(tmp_path):
-    deed = "open(__file__, 'a').write('# Mended.'); sys.exit('bye')"
-    args = (write(tmp_path, "bot.py", FAILS_AS_P1.format(deed=deed)), "random", *SHORT)
+    action = "open(__file__, 'a').write('# Mended.'); sys.exit('bye')"
+    args = (write(tmp_path, "bot.py", FAILS_AS_P1.format(action=action)), "random", *SHORT)
     report = arena(tmp_path, *args, "--workers=1", "--local", status=2)
     assert "bot.py has changed" in report["error"]
     assert "exited with status 1, and forfeits:\n    last words\n    bye" in report["said"]
@@ -156,22 +156,23 @@ FAILURES = [
 
 @pytest.mark.parametrize("way", [[], ["--local"]], ids=["grpc", "local"])
 def test_a_bot_that_fails_forfeits_that_game_and_is_restarted(tmp_path, way):
-    deeds = ["with open('tally', 'a') as tally: turn = tally.tell(); tally.write('x')"]
-    deeds += [f"if turn == {turn}: {deed}" for turn, (deed, _, _) in enumerate(FAILURES)]
-    bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(deed="\n        ".join(deeds)))
+    actions = ["with open('tally', 'a') as tally: turn = tally.tell(); tally.write('x')"]
+    actions += [f"if turn == {turn}: {action}" for turn, (action, _, _) in enumerate(FAILURES)]
+    bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(action="\n        ".join(actions)))
     report = arena(tmp_path, bot, "random", *SHORT, "--games", 12, "--timeout", 2, *way)
     assert report["endings"] == {"forfeit": 6, "defeat": 6}
     assert (by_name(report)[bot]["forfeits"], by_name(report)["random"]["forfeits"]) == (6, 0)
-    accounts = re.split(r"^(?=Game \d)", report["said"], flags=re.MULTILINE)[1:]
-    for turn, (account, (_, forfeit, shown)) in enumerate(zip(accounts, FAILURES, strict=True)):
-        assert account.startswith(f"Game {2 * turn + 1}: bad.py (p1) {forfeit}")
-        assert shown in account
-        assert len(account) < 10_000
+    games_told = re.split(r"^(?=Game \d)", report["said"], flags=re.MULTILINE)[1:]
+    for turn, (told, (_, forfeit, shown)) in enumerate(zip(games_told, FAILURES, strict=True)):
+        assert told.startswith(f"Game {2 * turn + 1}: bad.py (p1) {forfeit}")
+        assert shown in told
+        assert "spellstack_tools" not in told
+        assert len(told) < 10_000
 
 
 def test_the_command_that_is_shown_repeats_the_failure(tmp_path):
-    deed = "raise KeyError(repr(question.view) + str(question.random.random()))"
-    bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(deed=deed))
+    action = "raise KeyError(repr(question.view) + str(question.random.random()))"
+    bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(action=action))
     flags = ("--games", 4, "--workers", 1, "--local", "--option", "life=33", "--deck", "all")
     said = arena(tmp_path, "greedy", bot, *QUICK, *flags)["said"]
     error, again = re.findall(r"(KeyError: .*)\n  To get this game again: spellstack (.*)", said)[
@@ -224,13 +225,25 @@ def choose(question):
 """
 
 
+def stalling_run(folder):
+    bot = write(folder, "bot.py", STALLS)
+    return (bot, "random", *SHORT, "--games=10", "--local", "--timeout=inf")
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    arena(folder, *stalling_run(folder), "--seed=2", "--save=whole.db")
+    return games(folder / "whole.db")
+
+
 @pytest.mark.parametrize(
     ("ending", "workers"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)]
 )
-def test_an_interrupted_run_resumes_with_nothing_lost_or_counted_twice(tmp_path, ending, workers):
-    args = (write(tmp_path, "bot.py", STALLS), "random", *SHORT, "--games", 10, "--local")
-    args += ("--timeout", "inf")
-    arena(tmp_path, *args, "--seed", 2, "--save", "whole.db")
+def test_an_interrupted_run_resumes_with_nothing_lost_or_counted_twice(
+    tmp_path, uninterrupted, ending, workers
+):
+    args = stalling_run(tmp_path)
     write(tmp_path, "stall", "")
     cut = ("--seed", 2, "--save", "cut.db", "--workers", workers)
     with started(tmp_path, "arena", *args, *cut) as process:
@@ -247,7 +260,7 @@ def test_an_interrupted_run_resumes_with_nothing_lost_or_counted_twice(tmp_path,
     (tmp_path / "stall").unlink()
     again = ("--resume", "cut.db") if ending == signal.SIGINT else (*args, "--save", "cut.db")
     assert arena(tmp_path, *again)["games"] == 10
-    assert games(tmp_path / "cut.db") == games(tmp_path / "whole.db")
+    assert games(tmp_path / "cut.db") == uninterrupted
     with Results(tmp_path / "cut.db") as results:
         assert before <= set(results.games())  # With their times, so they were not played again.
 

@@ -45,15 +45,15 @@ def astral_cases():
     return {each.name: each for each in make_cases(spellstack.load("astral"), [])}
 
 
-def finding(folder, case, answer=ANSWER, end="os._exit(0)"):
+def result_of(folder, case, answer=ANSWER, end="os._exit(0)", timeout=0):
     file = write(folder, "bare.py", BARE.format(answer=answer, end=end))
     bot = find_bot(shlex.join([sys.executable, file]), folder)
-    (found,) = run_cases(bot, [astral_cases()[case]], timeout=2)
+    (found,) = run_cases(bot, [astral_cases()[case]], timeout)
     return found
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
-def test_the_trials_hold_every_kind_of_question_that_other_games_come_to(name):
+def test_the_cases_hold_every_kind_of_question_that_other_games_come_to(name):
     games = [spellstack.load(name, decks=deck) for deck in find_game(name).catalogue.decks]
     tried, met, chance = set(), set(), Random(1)
     for case in make_cases(games[0], games):
@@ -100,8 +100,8 @@ def test_an_output_that_repeats_is_shown_once(tmp_path):
 
 
 def test_only_the_broken_connection_fails_a_bot_that_never_reconnects(tmp_path):
-    assert finding(tmp_path, "a whole game as p1").problem == ""
-    broken = finding(tmp_path, "a broken connection")
+    assert result_of(tmp_path, "a whole game as p1").problem == ""
+    broken = result_of(tmp_path, "a broken connection")
     assert broken.problem
     assert "join again with the same token" in broken.notes[-1]
 
@@ -118,6 +118,7 @@ def test_only_the_broken_connection_fails_a_bot_that_never_reconnects(tmp_path):
     ],
 )
 def test_a_breach_of_the_protocol_is_named(tmp_path, change, problem, note):
-    found = finding(tmp_path, "questions with one option", **change)
+    timeout = 2 if problem.startswith("gave no answer") else 0
+    found = result_of(tmp_path, "questions with one option", timeout=timeout, **change)
     assert problem in found.problem
     assert note in "\n".join(found.notes)

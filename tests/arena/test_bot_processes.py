@@ -15,6 +15,7 @@ from spellstack_tools.arena.plan import Plan
 from spellstack_tools.botcheck.cases import Case, make_cases
 from spellstack_tools.botcheck.checker import run_cases
 from spellstack_tools.runner import pool as bot_pool
+from spellstack_tools.runner import supervisor
 from spellstack_tools.runner.bot import find_bot
 from spellstack_tools.runner.match_runner import MatchRunner
 
@@ -103,6 +104,15 @@ def test_a_field_past_the_limit_keeps_some_of_its_processes(tmp_path, monkeypatc
     with runner_for(tmp_path) as runner:
         processes_and_seeds(runner, [1, 2, 5, 6])
     assert [games for _, _, games in noted(tmp_path)] == [1, 1, 2, 1]
+
+
+def test_a_built_in_bot_needs_no_more_processes_than_it_has_seats_in_one_game(
+    tmp_path, monkeypatch
+):
+    started, start = [], supervisor.BotProcess
+    monkeypatch.setattr(supervisor, "BotProcess", lambda *a: started.append(a) or start(*a))
+    assert arena(tmp_path, *["random"] * 3, *SHORT, "--games=2", "--local")["games"] == 6
+    assert len(started) == 2
 
 
 def test_a_bot_that_enters_with_several_decks_keeps_to_a_seat_on_any_worker(tmp_path):

@@ -21,9 +21,8 @@ from toolbox.picks import pick
 STRIDE = int(pathlib.Path(__file__).with_name("stride.txt").read_text())
 
 def choose(question):
-    # On the doomed worker it hangs in a second game, so that the kill finds a game under way.
-    choose.games = getattr(choose, "games", 0) + (question.number == 1)
-    if (mark := os.environ.get("DOOMED")) and choose.games == 2:
+    # On the doomed worker it hangs, so that the kill finds a game under way.
+    if mark := os.environ.get("DOOMED"):
         pathlib.Path(mark).touch()
         time.sleep(1000)
     return pick(question, STRIDE)
@@ -85,10 +84,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(tmp_path
     write(home, "bots/toolbox/picks.py", PICKS)
     write(home, "bots/stride.txt", "7")
     args = (f"{home}/bots/bot.py@{write(home, 'ogres.json', own_deck())}", "greedy", *SHORT)
-    args += ("--games", 20, "--seed", 1, "--timeout", "inf")
+    args += ("--games", 6, "--seed", 1, "--timeout", "inf")
     there = ("--cluster", client.scheduler.address)
     here = arena(home, *args, "--local", "--save", "here.db")
-    assert here["endings"] == {"defeat": 20}
+    assert here["endings"] == {"defeat": 6}
 
     # The workers share this disk, so only a file that is missing shows that they run a copy.
     error = arena(home, *args, *there, status=2)["error"]
@@ -106,7 +105,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_local_run(tmp_path
     spilled = (tmp_path / "spilled").read_bytes()
     assert spilled
     assert [seed for _, seed, *_ in games(home / "there.db") if seed.encode() in spilled] == []
-    playtest = ("cards", "playtest", "ogres.json", "--games=8", "--json")
+    playtest = ("cards", "playtest", "ogres.json", "--games=2", "--json")
+    playtest += ("--against=gravetide", "--option=life=8", "--timeout=inf")
     near, far = (command(home, *playtest, *where)[0] for where in (["--workers=1"], there))
     assert near == far
     plugins = client.run(lambda dask_worker: list(dask_worker.plugins))

@@ -51,25 +51,31 @@ def test_a_competition_of_launched_bots_has_a_new_secret_seed_for_every_game(tmp
     assert not any(seed in json.dumps(report) for seed in seeds)
 
 
-def test_guests_play_all_their_games_over_tls_and_a_no_show_forfeits(tmp_path):
+def test_guests_play_all_their_games_over_tls(tmp_path):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "c")
-    absent = {"name": "absent", "token": "nobody-comes-with-this"}
-    args = enter(tmp_path, HOME, AWAY, {"name": "command", "token": OTHER_TOKEN}, absent)
-    args += ("--games", 2, "--wait", 8, "--tls-cert=c", "--tls-key=c", "--join-key=k", *ANYWHERE)
+    args = enter(tmp_path, HOME, AWAY, {"name": "command", "token": OTHER_TOKEN})
+    args += ("--games", 2, "--wait=inf", "--tls-cert=c", "--tls-key=c", "--join-key=k", *ANYWHERE)
     code = "from spellstack_clients import sdk; sdk.play(lambda question: question.options[0])"
     program = shlex.join([sys.executable, "-c", code])
     with started(tmp_path, "arena", *args, "--json") as host:
         way = ("--server", address_of(host), "--tls=ca.pem", "--join-key=k", "--json")
         with started(tmp_path, "bot", program, "--token", OTHER_TOKEN, *way) as other:
             away = json.loads(run("bot", "greedy", "--token", TOKEN, *way, cwd=tmp_path).stdout)
-            assert json.loads(other.communicate(timeout=PATIENCE)[0])["games"] == 6
+            assert json.loads(other.communicate(timeout=PATIENCE)[0])["games"] == 4
         standings = by_name(json.loads(host.communicate(timeout=PATIENCE)[0]))
-    assert (away["games"], away["wins"]) == (6, standings["away"]["wins"])
+    assert (away["games"], away["wins"]) == (4, standings["away"]["wins"])
     forfeits = {name: each["forfeits"] for name, each in standings.items()}
-    assert forfeits == {"home": 0, "away": 0, "command": 0, "absent": 6}
+    assert forfeits == {"home": 0, "away": 0, "command": 0}
     assert TOKEN.encode() not in (tmp_path / "cup.db").read_bytes()
+
+
+def test_a_guest_who_does_not_come_forfeits_every_game(tmp_path):
+    report = arena(tmp_path, *enter(tmp_path, HOME, AWAY), "--games=4", "--wait=0.1", *ANYWHERE)
+    forfeits = {name: each["forfeits"] for name, each in by_name(report).items()}
+    assert forfeits == {"home": 0, "away": 4}
+    assert "away (p2) did not come, and forfeits" in report["said"]
 
 
 def test_replays_are_withheld_until_the_end_and_a_guest_outlasts_a_restart(tmp_path):

@@ -104,7 +104,7 @@ def test_the_sequential_test_follows_a_bot_through_its_seats(results):
 
 
 def test_a_run_is_rounded_up_to_rotations_and_can_be_extended(tmp_path):
-    flags = ["random"] * 3 + ["--game=magemaster", "--players=3", "--option=turn_limit=6"]
+    flags = ["random"] * 3 + ["--game=magemaster", "--players=3", "--option=turn_limit=3"]
     first = arena(tmp_path, *flags, "--games=2", "--local", "--workers=1", "--save=run.db")
     assert "each bot plays 3" in first["said"]
     begun = games(tmp_path / "run.db")

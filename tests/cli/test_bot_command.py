@@ -24,14 +24,19 @@ def server():
         yield server
 
 
+# Short games: bots that only pass would take a hundred turns.
+RULES = sdk.Rules(options={"turn_limit": 4})
+SHORT = "--option=turn_limit=4"
+
+
 def oppose(server, games, choose=lambda question: question.options[0]):
     with sdk.Client(server.address, queue_seconds=PATIENCE) as client:
-        return list(sdk.play_games(choose, client, client.queue, games))
+        return list(sdk.play_games(choose, client, lambda: client.queue(RULES), games))
 
 
 def play(server, bot, games, *flags, **options):
     """The tally, and what went to standard error."""
-    flags = ["--server", server.address, "--games", games, "--json", *flags]
+    flags = ["--server", server.address, "--games", games, "--json", SHORT, *flags]
     with ThreadPoolExecutor() as pool:
         opponent = pool.submit(oppose, server, games)
         done = run("bot", bot, *flags, **options)
@@ -117,7 +122,7 @@ def test_a_command_that_outlasts_its_game_is_stopped(server, tmp_path):
 def test_a_bot_that_is_terminated_concedes(server, tmp_path):
     source = "import time\ndef choose(_):\n    print('thinking')\n    time.sleep(9999)"
     (bot := tmp_path / "slow.py").write_text(source)
-    command = [*SPELLSTACK, "bot", bot, "--server", server.address, "--json"]
+    command = [*SPELLSTACK, "bot", bot, "--server", server.address, "--json", SHORT]
     with ThreadPoolExecutor() as pool, subprocess.Popen(command, stderr=subprocess.PIPE) as process:
         opponent = pool.submit(oppose, server, 1)
         assert process.stderr.readline() == b"thinking\n"
@@ -140,7 +145,7 @@ def test_a_bot_waits_for_its_server_and_only_so_long_for_an_opponent(server, tmp
     assert "no opponent came in 0.5 s" in lonely.stderr
     with ServerProcess(tmp_path) as late:
         late.kill()
-        command = [*SPELLSTACK, "bot", "random", "--server", late.address, "--json"]
+        command = [*SPELLSTACK, "bot", "random", "--server", late.address, "--json", SHORT]
         with subprocess.Popen(command, stderr=subprocess.PIPE) as bot:
             assert bot.stderr.readline().decode() == (
                 f"Waiting: no connection to the server at {late.address}: nothing listens there\n"

@@ -91,12 +91,14 @@ def test_a_command_is_a_bot_and_its_output_stays_out_of_the_json():
     ],
 )
 def test_a_broken_bot_forfeits_and_is_reported(bot_file, capfd, source, report):
-    assert main(["duel", "random", str(bot_file(source)), "--json", "--timeout=2"]) == 1
+    timeout = "--timeout=2" if "sleep" in source else "--timeout=inf"
+    assert main(["duel", "random", str(bot_file(source)), "--json", timeout]) == 1
     out, errors = capfd.readouterr()
     result = json.loads(out)
     assert (result["winner"], result["reason"]) == (0, "forfeit")
     for words in [*report, f"--seed {result['seed']}"]:
         assert words in errors
+    assert "spellstack_tools" not in errors  # The author is shown only their own frames.
 
 
 def test_each_bot_gets_a_seat_and_a_file_run_as_a_command_gets_advice(bot_file, capsys):

@@ -140,7 +140,7 @@ class PythonSupervisor(BotSupervisor):
                 return self._buffer.take()
             self._buffer.add("Where it was, most recent call first:\n")
             self.process.signal(worker.PRINT_STACK)
-            self.process.wait(timeouts.STACK_SECONDS)
+            self.process.wait(timeouts.EXIT_SECONDS)
         return self.stop()
 
     def stop(self) -> str:

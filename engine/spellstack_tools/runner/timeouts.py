@@ -16,8 +16,7 @@ from spellstack_clients.sdk.connection import LONGEST_TIMER
 
 LOAD_SECONDS = 120.0  # For a Python bot's imports, and any model that it reads.
 JOIN_SECONDS = 10.0  # For a command to join its game, on top of the time for one answer.
-EXIT_SECONDS = 2.0  # For a bot to finish writing, after its game.
-STACK_SECONDS = 0.5  # For a Python bot to print where it is stuck.
+EXIT_SECONDS = 2.0  # For a bot to finish writing after its game, or to print where it is stuck.
 MOST_TIMEOUTS = (
     3  # In a row, in `spellstack bot`. During each, its other games run out of time too.
 )

@@ -48,10 +48,13 @@ class PlanRunner:
         for index in sorted(self._guests.keys() & lineup.entrants):
             leases.enter_context(self._guests[index].lock)
         for seat, index in enumerate(lineup.entrants):
-            # A process keeps to one seat, and so has one game of a rotation. In a competition no
-            # two games share a deal, so it may take any seat.
-            key = (index, 0 if plan.is_competition else seat)
-            find, deal = partial(_find_bot, plan.entrants[index]), plan.deal(lineup.number)
+            entrant = plan.entrants[index]
+            # A file's process keeps to one seat, and so has one game of a rotation, but in a
+            # competition no two games share a deal. A built-in bot remembers nothing.
+            key = (
+                (index, 0 if plan.is_competition else seat) if entrant.fingerprint else entrant.bot
+            )
+            find, deal = partial(_find_bot, entrant), plan.deal(lineup.number)
             guest = self._guests.get(index)
             players.append(guest or leases.enter_context(self.matches.bots.lease(find, key, deal)))
         for index, player in zip(lineup.entrants, players, strict=True):
