@@ -119,7 +119,7 @@ def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
 def test_a_run_with_no_games_has_a_report_too(results):
     report = report_on(results, plan_of("a", "b"))
     assert "No pair of games" in Tags(page.render(report)).text
-    assert list(text.lines(report))[0] == "Astral Masters: 0 of 4 games so far, over gRPC, seed 1"
+    assert str(next(text.lines(report))) == "Astral Masters: 0 of 4 games so far, over gRPC, seed 1"
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,11 @@ import sys
 
 import pytest
 
+from server.harness import Server
 from spellstack_clients.prompt import session
 from spellstack_tools.cli.main import main
+from spellstack_tools.play import saved_games
+from spellstack_tools.play.saved_games import SeatFile
 from support.command import run
 
 
@@ -192,3 +195,24 @@ def test_another_game_with_a_map_is_told_by_its_zones_and_values(play, monkeypat
         assert "Type a number" in (yield "map")
 
     assert play(script, "random", "--game=magemaster")[-1]["do"] == "concede"
+
+
+def test_a_saved_game_goes_if_its_server_has_lost_it_but_not_if_the_key_is_wrong(capsys):
+    with Server(access={"join_key": "right"}) as server, saved_games.new_folder() as folder:
+        for key, message, left in [
+            ("wrong", "not this server's key", 1),
+            ("right", "no longer has that game", 0),
+        ]:
+            file = SeatFile(game="", about="", token="gone", address=server.address, key=key)
+            saved_games.write(folder, file)
+            assert main(["play", "--resume", "--plain"]) == 2
+            error = capsys.readouterr().err
+            assert (message in error, "give --join-key" in error) == (True, False)
+            assert len(saved_games.listed()) == left
+
+
+def test_only_a_person_who_gave_no_key_is_told_to_give_one(capsys):
+    with Server(access={"join_key": "right"}) as server:
+        for flags in ([], ["--join-key=wrong"]):
+            assert main(["play", "--plain", "--server", server.address, *flags]) == 2
+            assert ("give --join-key" in capsys.readouterr().err) == (not flags)

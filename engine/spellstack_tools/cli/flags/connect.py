@@ -42,5 +42,6 @@ def blaming_arguments(args: argparse.Namespace) -> Iterator[None]:
         if error.status not in UNUSABLE:
             raise
         is_key = error.status == StatusCode.UNAUTHENTICATED and not isinstance(error, UnknownToken)
-        advice = ": give --join-key" if is_key and not args.join_key else ""
+        has_key = args.join_key or vars(args).get("resume")  # A saved game holds its own.
+        advice = ": give --join-key" if is_key and not has_key else ""
         raise SetupError(f"{error}{advice}") from None
