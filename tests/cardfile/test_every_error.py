@@ -154,6 +154,12 @@ def test_each_mistake_in_a_scenarios_tiles(tmp_path):
     assert found == ["given.tiles.Ledgs", "given.tiles.Crag"]
 
 
+def test_a_scenario_may_expect_tiles(tmp_path):
+    steps = [{"expect": {"tiles": {"Crag": "green"}}}, {"expect": {"tiles": 7}}]
+    found = fields(tmp_path, game="realm", scenarios=[{"name": "it", "steps": steps}])
+    assert found == ["steps[1].expect.tiles"]
+
+
 def keys_in(value):
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(key, str) and len(key) > 3 and key[1] != key[2]:

@@ -39,11 +39,12 @@ def test_a_card_with_endless_mistakes_gives_the_first_and_says_so(reads, tmp_pat
     assert "there may be more mistakes" in found[0].message
 
 
-def test_with_no_budget_for_suggestions_every_error_is_still_found(monkeypatch, tmp_path):
+def test_once_the_budget_is_spent_each_card_gives_its_first_error(monkeypatch, tmp_path):
     monkeypatch.setattr(size_limits, "EXTRA_BYTES", 0)
     found = problems(tmp_path, cards=[spell(id=name, flavr="?", token=1) for name in "abc"])
-    assert [each.field for each in found] == ["flavr", "token"] * 3
-    assert not any("did you mean" in each.message for each in found)
+    assert [(each.card, each.field) for each in found] == [
+        *(("a", None), ("a", "flavr"), ("a", "token"), ("b", "flavr"), ("c", "flavr"))
+    ]
 
 
 def test_the_size_of_a_card_counts_its_keywords(tmp_path):

@@ -15,12 +15,14 @@ from spellstack.cardfile.files import CardFile
 from spellstack.cardfile.problems import in_order
 from spellstack.cardfile.size_limits import KeywordQuota, check_size, size_of, suggestion_budget
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.diagnostics import Diagnostics, limited
+from spellstack.effects.syntax.diagnostics import MAY_BE_MORE, STRICT, Diagnostics, limited
 from spellstack.effects.syntax.parser import Symbols
 from spellstack.effects.syntax.shapes import CardError, Path, card_error
 from spellstack.kernel.objects import Card
 from spellstack.text import Budget, normal, sharing
 from spellstack_wire.views import Deck
+
+_RECOVERY_BYTES = 500  # What it counts as to read on in a broken entry.
 
 Source = tuple[CardFile, Path, Any]  # An entry's file, its place there, and its JSON.
 
@@ -69,6 +71,7 @@ class CardLoader:
         self.unavailable = set(unavailable)
         self.extra_bytes = extra_bytes
         self.retries = Budget(extra_bytes)  # For trying keywords on several types of card.
+        self.recovery = Budget(extra_bytes)  # Once it is spent, an entry gives its first error.
         self.added: set[str] = set()
         self.broken_cards: set[str] = set()
         self.broken_keywords: set[str] = set()
@@ -123,6 +126,15 @@ class CardLoader:
     def _note(self, file: CardFile, path: Path, errors: Sequence[CardError]) -> None:
         self.catalogue.problems += file.problems(path, errors)
 
+    @contextmanager
+    def _reading(self, diagnostics: Diagnostics) -> Iterator[Diagnostics]:
+        """Gives what to report to. A placeholder costs more than the few bytes that ask for it."""
+        may_recover = self.recovery.left >= 0
+        with diagnostics:
+            yield diagnostics if may_recover else STRICT
+        if may_recover and diagnostics.failed and not self.recovery.spend(_RECOVERY_BYTES):
+            diagnostics.errors.append(CardError((), MAY_BE_MORE))
+
     def _symbols(self, cards: list[Source]) -> Symbols:
         vocabulary = self.catalogue.vocabulary
         declared = {card_id: entry.raw for card_id, entry in self.catalogue.cards.items()}
@@ -167,6 +179,8 @@ class CardLoader:
         size, diagnostics = size_of(raw), Diagnostics()
         with diagnostics:
             check_size(size)
+            if not self.recovery.spend(_RECOVERY_BYTES):
+                read_keyword(raw)
             diagnostics = check_keyword(
                 raw, symbols, self.unavailable, may_retry=lambda: self.retries.spend(size + 200)
             )
@@ -224,7 +238,9 @@ class CardLoader:
 
     def _add_card(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> list[CardError]:
         diagnostics, cards = card_diagnostics(self.unavailable), self.catalogue.cards
-        card, keywords = read_card(raw, symbols, diagnostics)
+        card, keywords = None, set[str]()
+        with self._reading(diagnostics) as reporter:
+            card, keywords = read_card(raw, symbols, reporter)
         if card is None or diagnostics.failed:
             self._set_broken(raw, card)
         elif card.id in self.added:  # Its id has been reported.
@@ -258,8 +274,8 @@ class CardLoader:
 
     def _add_deck(self, file: CardFile, path: Path, raw: Any, names: CardNames) -> None:
         catalogue, diagnostics = self.catalogue, Diagnostics(self.unavailable, counts_all=True)
-        with diagnostics:
-            deck = read_deck(raw, catalogue.deck_sections, names, diagnostics)
+        with self._reading(diagnostics) as reporter:
+            deck = read_deck(raw, catalogue.deck_sections, names, reporter)
             self._check_legal(deck, diagnostics)
             held = {card for cards in deck.sections.values() for card in cards}
             if not diagnostics.failed and held.isdisjoint(self.broken_cards):

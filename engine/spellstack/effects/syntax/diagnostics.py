@@ -15,6 +15,7 @@ from spellstack.text import normal, words_in
 
 MOST_ERRORS: Final = 50  # That are reported of one card, deck, scenario or component.
 
+MAY_BE_MORE: Final = "there may be more mistakes here: mend the others, and check again"
 PLACEHOLDER_WORD: Final = "_"
 ANY_KEY: Final = ""  # `names_in` finds the value of an unknown key under this one.
 
@@ -213,8 +214,7 @@ class Diagnostics:
 
 def limited(errors: list[CardError]) -> list[CardError]:
     """With a warning, if they are so many that others may have been dropped."""
-    more = "there may be more mistakes here: mend the others, and check again"
-    return errors if len(errors) < MOST_ERRORS else [*errors, CardError((), more)]
+    return errors if len(errors) < MOST_ERRORS else [*errors, CardError((), MAY_BE_MORE)]
 
 
 STRICT: Final = Diagnostics(strict=True)

@@ -36,7 +36,7 @@ from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 from spellstack.kernel.stack import PushCard
-from spellstack.text import normal, quoted, words_in
+from spellstack.text import MAX_TEXT, normal, quoted, words_in
 from spellstack_wire.views import CardInfo
 
 T = TypeVar("T")
@@ -327,7 +327,9 @@ class Node:
         return self.has(key) and self.value[key] is True
 
     def word(self) -> str:
-        word = normal(self.expect(shapes.WORD).value)
+        value = self.value
+        is_word = isinstance(value, str) and 0 < len(value) <= MAX_TEXT  # Quicker than `expect`.
+        word = normal(value if is_word else self.expect(shapes.WORD).value)
         corrections = self.diagnostics.corrections
         return corrections.get((self.path, word), word) if corrections else word
 

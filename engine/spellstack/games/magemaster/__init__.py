@@ -16,6 +16,9 @@ RESOURCE_CARD: dict[str, object] = {
     ],
 }
 
+VERBS = ("play", "read", "activate", "equip", "unequip", "buy", "visit", "attack", "abandon")
+DERIVED = ("attack", "defence", "movement", "pack", "pouch", "shards", "idle", "rival")
+
 GAME = Definition(
     title="Mage Master",
     vocabulary=VOCABULARY,
@@ -27,17 +30,7 @@ GAME = Definition(
     components={MAP: COMPONENT},
     evaluator=MageMasterEvaluator(),
     traits=Traits(
-        priority_verbs=(
-            "play",
-            "read",
-            "activate",
-            "equip",
-            "unequip",
-            "buy",
-            "visit",
-            "attack",
-            "abandon",
-        ),
+        priority_verbs=VERBS,
         scenario_deck={"adventurer": {"adventurer": 1}},
         shares_cards=True,
         pawn_section="adventurer",
@@ -45,16 +38,7 @@ GAME = Definition(
         resource_card=RESOURCE_CARD,
         quick_options={"short": "true"},
         letter="G",
-        derived_values=(
-            "attack",
-            "defence",
-            "movement",
-            "pack",
-            "pouch",
-            "shards",
-            "idle",
-            "rival",
-        ),
+        derived_values=DERIVED,
         answer_words=("travel", "rest"),
     ),
 )

@@ -9,7 +9,14 @@ from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
-from spellstack.staging.names import CARD, common_zones, fixed_sections, player_zones, values_in
+from spellstack.staging.names import (
+    CARD,
+    common_zones,
+    extension_field,
+    fixed_sections,
+    player_zones,
+    values_in,
+)
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
 from spellstack.testing.scenarios import assertions
 from spellstack.testing.scenarios.card_assertions import OBJECT_KEYS, PILE
@@ -32,6 +39,7 @@ class Validator:
             **dict.fromkeys(fixed_sections(definition), CARD),
         }
         self.player = Shape({**assertions.player_fields(definition), **self.piles})
+        self.extension = extension_field(definition)
         self.common = common_zones(definition)
         seats = [seat_name(seat) for seat in range(players)]
         self.words = {
@@ -73,6 +81,8 @@ class Validator:
             self._pile(path, value)
         elif key in ("events", "no_events"):
             self._events(path, key, value)
+        elif key in self.extension:
+            STRICT.expect(self.extension[key], value, path)
         elif key in assertions.SUBJECTS:
             return
         elif seat_named(key, self.players) is not None:
