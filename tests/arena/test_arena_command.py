@@ -162,12 +162,12 @@ def test_a_bot_that_fails_forfeits_that_game_and_is_restarted(tmp_path, way):
     report = arena(tmp_path, bot, "random", *SHORT, "--games", 12, "--timeout", 2, *way)
     assert report["endings"] == {"forfeit": 6, "defeat": 6}
     assert (by_name(report)[bot]["forfeits"], by_name(report)["random"]["forfeits"]) == (6, 0)
-    games_told = re.split(r"^(?=Game \d)", report["said"], flags=re.MULTILINE)[1:]
-    for turn, (told, (_, forfeit, shown)) in enumerate(zip(games_told, FAILURES, strict=True)):
-        assert told.startswith(f"Game {2 * turn + 1}: bad.py (p1) {forfeit}")
-        assert shown in told
-        assert "spellstack_tools" not in told
-        assert len(told) < 10_000
+    messages = re.split(r"^(?=Game \d)", report["said"], flags=re.MULTILINE)[1:]
+    for turn, (message, (_, forfeit, shown)) in enumerate(zip(messages, FAILURES, strict=True)):
+        assert message.startswith(f"Game {2 * turn + 1}: bad.py (p1) {forfeit}")
+        assert shown in message
+        assert "spellstack_tools" not in message
+        assert len(message) < 10_000
 
 
 def test_the_command_that_is_shown_repeats_the_failure(tmp_path):

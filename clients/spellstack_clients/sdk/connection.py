@@ -61,7 +61,7 @@ class Server:
     tls: str = ""  # The file of the certificate to trust, or "system"; empty for plaintext.
     patience: float = 120.0  # Seconds for which to keep trying, when it is lost or full.
     first_patience: float = 30.0  # Or less, if it has never answered: the address may be wrong.
-    # Called before each new attempt, with the trouble and the seconds since it began.
+    # Called before each new attempt, with the error and the seconds since it began.
     on_wait: Callable[[str, float], None] | None = field(default=None, repr=False)
 
 

@@ -34,9 +34,9 @@ class ReplayTimeline:
         self._states = [recording.state.clone()]  # For each frame that came out as recorded.
         with suppress(Exception):  # The engine may fail where it did before.
             self._play_again(recording)
-        entries, told = replay.events, self._ends[-1]
+        entries, shown = replay.events, self._ends[-1]
         self._ends += [
-            n + 1 for n in range(told, len(entries)) if entries[n].event.kind not in NOISE
+            n + 1 for n in range(shown, len(entries)) if entries[n].event.kind not in NOISE
         ]
         self._is_cut_short = len(self._ends) > len(self._states)
         self._ends.append(len(entries))  # A last one, for the outcome.
@@ -47,12 +47,12 @@ class ReplayTimeline:
     def _play_again(self, recording: Recording) -> None:
         checked = 0
         for _ in _single_steps(recording, self._replay):
-            news = recording.log.since(checked)
-            recorded = self._replay.events[checked : checked + len(news)]
-            if [*map(_facts, news)] != [*map(_facts, recorded)]:
+            fresh = recording.log.since(checked)
+            recorded = self._replay.events[checked : checked + len(fresh)]
+            if [*map(_facts, fresh)] != [*map(_facts, recorded)]:
                 return
-            checked += len(news)
-            if any(entry.event.kind not in NOISE for entry in news) and checked > self._ends[-1]:
+            checked += len(fresh)
+            if any(entry.event.kind not in NOISE for entry in fresh) and checked > self._ends[-1]:
                 self._ends.append(checked)
                 self._states.append(recording.state.clone())
 

@@ -100,10 +100,10 @@ def facts(report: Report) -> Iterator[str]:
     if report.mean_turns is not None:
         yield f"A game lasts {report.mean_turns:.1f} turns on average."
     for each in report.standings:
-        for deed, games in (("forfeited", each.forfeits), ("conceded", each.concessions)):
+        for verb, games in (("forfeited", each.forfeits), ("conceded", each.concessions)):
             if games:
                 doubt = ", so this says little of its play" * (2 * games >= each.games)
-                yield f"{each.bot} {deed} {games:,} of its {each.games:,} games{doubt}."
+                yield f"{each.bot} {verb} {games:,} of its {each.games:,} games{doubt}."
     for reason, what in (("limit", "ended by a limit"), ("fault", "broke the engine")):
         if games := report.endings.get(reason, 0):
             yield f"{many(games, 'game')} {what}, and counted as drawn."
@@ -141,8 +141,8 @@ def _standings(report: Report) -> Iterator[Line]:
         deck = each.deck if each.deck and each.deck not in each.bot else ""
         rating = (f"{each.score:.1%}", score_range(each), elo(each.elo), elo_range(each))
         games = f"{each.wins}-{each.draws}-{each.losses}"
-        conduct = (str(each.forfeits), milliseconds(each.ms_per_choice))
-        rows.append((str(place), each.bot, deck, *rating, games, *conduct))
+        stats = (str(each.forfeits), milliseconds(each.ms_per_choice))
+        rows.append((str(place), each.bot, deck, *rating, games, *stats))
     return table(rows, "><<>>>>>>>")
 
 
