@@ -24,7 +24,7 @@ def creature(name, seat, place):
 
 
 def test_a_strike_and_its_damage_take_one_line():
-    assert told(STRIKE, DAMAGE) == ["Attack: Stag deals 3 damage to Wall (9 life left)."]
+    assert told(STRIKE, DAMAGE) == [f"{STRIKE.text} {DAMAGE.text}"]
 
 
 def test_a_strike_that_something_interrupts_is_told_in_full():

@@ -82,7 +82,7 @@ def _as_one(first: Event, second: Event) -> Event | None:
         case "place", "enter" if second.subject == first.subject:
             return first
         case "strike", "damage" if second.source == first.subject:
-            return replace(second, text=f"Attack: {second.text}")
+            return replace(second, text=f"{first.text} {second.text}")
     return None
 
 
