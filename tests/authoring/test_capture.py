@@ -143,7 +143,7 @@ def test_a_concession_at_any_question(name, tmp_path):
 
 
 def test_choices_that_have_no_words_go_by_number(monkeypatch, tmp_path):
-    monkeypatch.setattr(candidates.Matcher, "words_for", lambda *_: None)
+    monkeypatch.setattr(candidates.OptionMatcher, "words_for", lambda *_: None)
     replay = played(random_game("metamancers", 2), 2)
     captured = capture(replay)
     assert " option " in pretty(captured.content)

@@ -296,9 +296,9 @@ class CardLoader:
                     laid_out[section] += [card] * count
                 else:
                     partial.add(section)
-        for section, reason, card_id in self.catalogue.check_deck(laid_out):
+        for section, reason, _ in self.catalogue.check_deck(laid_out):
             if section not in partial:
-                diagnostics.add(card_error((section,), reason, shapes.ILLEGAL_DECK, card_id))
+                diagnostics.add(card_error((section,), reason, shapes.ILLEGAL_DECK))
 
     def _card_for_a_deck(self, card_id: str) -> Card | None:
         if card_id in self.broken_cards:

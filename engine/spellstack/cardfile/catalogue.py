@@ -1,5 +1,6 @@
 """The compiled cards, keywords and decks of one game, in order of id."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,13 +17,18 @@ from spellstack.kernel.objects import Card
 from spellstack_wire.views import Deck
 
 DeckCheck = Callable[[dict[str, list[Card]]], Iterable[tuple[str, str] | tuple[str, str, str]]]
-"""Given a deck's cards by section, yields the fields of a `DeckFault` for each rule it breaks."""
+"""Given a deck's cards by section, yields a section and a reason for each rule that it breaks.
+
+A built-in game adds the id of the card at fault. Any other names that id in its reason.
+"""
+
+_UNQUOTED_WORD = re.compile(r'(?<![\w"])\w+')  # A section's name is in quotes.
 
 
 class DeckFault(NamedTuple):
     section: str
     reason: str
-    card: str = ""  # Its id, if one card is at fault.
+    cards: list[str]  # The words that may be the id of a card at fault.
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,10 @@ class Catalogue:
         return new
 
     def check_deck(self, cards: dict[str, list[Card]]) -> list[DeckFault]:
-        return [DeckFault(*fault) for fault in self._check_deck(cards)]
+        return [
+            DeckFault(section, reason, card or _UNQUOTED_WORD.findall(reason))
+            for section, reason, *card in self._check_deck(cards)
+        ]
 
     def closure(self, card_ids: Iterable[str]) -> list[Entry]:
         """Those cards and all that they can bring into a game, in order of id."""

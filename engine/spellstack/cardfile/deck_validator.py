@@ -63,7 +63,7 @@ class DeckValidator:
             self._accepting[card_id] = [
                 section
                 for section in self.catalogue.deck_sections
-                if all(card_id != message.card for message in self._check({section: [card]}))
+                if all(card_id not in fault.cards for fault in self._check({section: [card]}))
             ]
         return self._accepting[card_id]
 
@@ -89,9 +89,10 @@ class DeckValidator:
             if card_id := line.card or placeholders[line.section]:
                 laid_out.setdefault(line.section, []).extend([self._card(card_id)] * line.copies)
         places = {(line.section, line.card): line.place for line in lines}
-        for section, reason, card_id in self._check(laid_out):
-            if card_id not in placeholders.values():
-                yield section, places.get((section, card_id)), reason
+        for section, reason, cards in self._check(laid_out):
+            if set(cards).isdisjoint(placeholders.values()):
+                named = (places[section, card] for card in cards if (section, card) in places)
+                yield section, next(named, None), reason
 
     def _placeholder(self, section: str, held: set[str | None]) -> str | None:
         spare = (card_id for card_id in self.catalogue.cards if card_id not in held)

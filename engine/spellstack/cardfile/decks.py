@@ -27,8 +27,7 @@ def read_deck(
     for section in [name for name in sections if name in raw]:
         held: Counter[str] = Counter()
         for place, word, count in lines_of(raw[section], (section,)):
-            is_count = type(count) is int and 0 <= count <= MAX_COUNT
-            if not is_count:
+            if not is_count(count):
                 expected = f"expected a count from 0 to {MAX_COUNT}"
                 diagnostics.add(CardError(place, f"{expected}, got {quoted(count)}"))
             ids = names.matches(word)
@@ -36,12 +35,16 @@ def read_deck(
                 ids = names.matches(meant)
             if len(ids) > 1:
                 diagnostics.add(CardError(place, ambiguous(word, ids)))
-            elif ids and is_count and count:
+            elif ids and is_count(count) and count:
                 held[ids[0]] += count
         counts[section] = dict(sorted(held.items()))
     if why := too_large(sum(sum(cards.values()) for cards in counts.values())):
         raise card_error((), why, shapes.ILLEGAL_DECK)
     return Deck(normal(raw["id"]), raw.get("name", raw["id"]), counts, raw.get("about", ""))
+
+
+def is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value <= MAX_COUNT
 
 
 def too_large(size: int) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from typing import final
 
 from spellstack.kernel.objects import Card
@@ -19,9 +18,9 @@ class Section:
         self.copies = copies or most
 
 
-def deck_limits(**limits: Section) -> Callable[[dict[str, list[Card]]], list[DeckError]]:
-    """A game's `check_deck`, from the limits of each section."""
-    return partial(deck_errors, limits=limits)
+def deck_limits(**limits: Section) -> Callable[[dict[str, list[Card]]], list[tuple[str, str]]]:
+    """A game's `check_deck`, from the limits of each section. It gives sections and reasons."""
+    return lambda deck: [(section, reason) for section, reason, _ in deck_errors(deck, limits)]
 
 
 def deck_errors(deck: dict[str, list[Card]], limits: dict[str, Section]) -> list[DeckError]:

@@ -9,17 +9,16 @@ from msgspec import Struct
 
 from spellstack.cardfile.deck_validator import DeckLine, DeckValidator
 from spellstack.cardfile.decklist import DeckList, is_plain_list
-from spellstack.cardfile.decks import MAX_COUNT, SECTION, lines_of
+from spellstack.cardfile.decks import SECTION, is_count, lines_of
 from spellstack.cardfile.files import CardFile
-from spellstack.cardfile.problems import CardFileError, Problem, cause_of, in_order
-from spellstack.effects.syntax.shapes import ILLEGAL_DECK, Path, fits
+from spellstack.cardfile.problems import CardFileError, Problem, in_order
+from spellstack.effects.syntax.shapes import fits
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.loading.setups import is_path
 from spellstack.testing.card_suite import Suite
 from spellstack.text import normal, unknown
 from spellstack_tools.authoring.sources import must_exist
-from spellstack_wire.views import Deck
 
 
 class Verdict(Struct, frozen=True):
@@ -59,16 +58,20 @@ class DeckChecker:
     def _validators(self) -> list[DeckValidator]:
         """One for each game that a list or an id could be for."""
         suite = self._read(self.cards, [])
-        catalogues = {
-            game_files.definition.name: game_files.catalogue for game_files in suite.loaded_games
-        }
+        catalogues = {each.definition.name: each.catalogue for each in suite.loaded_games}
         games = [self.game] if self.game else dict.fromkeys([*catalogues, *BUILT_IN])
         return [DeckValidator(catalogues.get(game) or find_game(game).catalogue) for game in games]
 
     def _by_id(self, name: str) -> Verdict:
         for validator in self._validators:
             if deck := validator.catalogue.decks.get(normal(name)):
-                return _on_known_deck(deck, validator)
+                lines = [
+                    DeckLine(None, section, card_id, copies)
+                    for section, cards in deck.sections.items()
+                    for card_id, copies in cards.items()
+                ]
+                errors = [Problem(deck.id, why, kind="deck") for *_, why in validator.errors(lines)]
+                return _verdict(deck.name, None, validator, lines, errors)
         known = [deck for validator in self._validators for deck in validator.catalogue.decks]
         raise SetupError("\n".join([*map(str, self.other_errors), unknown("deck", name, known)]))
 
@@ -98,16 +101,6 @@ class DeckChecker:
         return suite
 
 
-def _on_known_deck(deck: Deck, validator: DeckValidator) -> Verdict:
-    lines = [
-        DeckLine(None, section, card_id, copies)
-        for section, cards in deck.sections.items()
-        for card_id, copies in cards.items()
-    ]
-    errors = [Problem(deck.id, reason, kind="deck") for _, _, reason in validator.errors(lines)]
-    return _verdict(deck.name, None, validator, lines, errors)
-
-
 def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]:
     """The validator's catalogue is the one that the file was read into."""
     found: dict[str | None, list[Problem]] = {}
@@ -122,40 +115,20 @@ def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]
             if section in written and fits(SECTION, written[section])
         ]
         lines = [
-            DeckLine(place, section, validator.names.find(word), _copies(count))
+            DeckLine(place, section, validator.names.find(word), count if is_count(count) else 0)
             for section in sections
             for place, word, count in lines_of(written[section], (*path, section))
         ]
-        label = file.problem(path, "").card
-        errors = [each for each in found.pop(label, []) if not _is_judged_again(each, validator)]
-        errors = in_order(errors + _faults(file, path, sections, lines, validator))
+        # The loader has told of any section that is missing or malformed.
+        faults = [
+            file.problem(place or (*path, section), reason)
+            for section, place, reason in validator.errors(lines)
+            if section in sections
+        ]
+        # It judges no section that has an unknown card, and places faults less closely.
+        label, reasons = file.problem(path, "").card, {fault.message for fault in faults}
+        errors = in_order([p for p in found.pop(label, []) if p.message not in reasons] + faults)
         yield _verdict(str(written.get("name", label)), file.name, validator, lines, errors)
-
-
-def _copies(count: object) -> int:
-    return count if type(count) is int and 0 <= count <= MAX_COUNT else 0
-
-
-def _faults(
-    file: CardFile,
-    path: Path,
-    sections: list[str],
-    lines: list[DeckLine[Path]],
-    validator: DeckValidator,
-) -> list[Problem]:
-    """Reading the file has told of any section that is missing or malformed."""
-    return [
-        file.problem(place or (*path, section), reason)
-        for section, place, reason in validator.errors(lines)
-        if section in sections
-    ]
-
-
-def _is_judged_again(problem: Problem, validator: DeckValidator) -> bool:
-    """The loader judges no section that has an unknown card, and places faults less closely."""
-    if (cause := cause_of(problem)) is None:
-        return False
-    return cause.kind == ILLEGAL_DECK and cause.word not in validator.catalogue.unusable
 
 
 def _verdict(
