@@ -5,9 +5,8 @@ from typing import Final
 from spellstack.effects.abilities import actions, costs, grants, reactions, statics
 from spellstack.effects.queries import amounts, arithmetic, attributes, conditions, selectors
 from spellstack.effects.syntax.parser import Form, Vocabulary
-from spellstack.effects.syntax.parts import PLAYERS
 from spellstack.effects.syntax.shapes import Shape
-from spellstack.effects.syntax.words import SEAT, EventWord, Kind, Role
+from spellstack.effects.syntax.words import EventWord, Kind, player_role
 from spellstack.effects.verbs import (
     branches,
     cards,
@@ -21,7 +20,6 @@ from spellstack.effects.verbs import (
     replacements,
     stack,
     tokens,
-    type_names,
     victory,
 )
 from spellstack.kernel.events import EventKind
@@ -46,7 +44,6 @@ FORMS: Final[list[Form]] = [
     *grants.FORMS,
     *durations.FORMS,
     *picks.FORMS,
-    *type_names.FORMS,
     *branches.FORMS,
     *loops.FORMS,
     *victory.FORMS,
@@ -68,7 +65,7 @@ def event_kinds() -> list[EventKind]:
 
 
 def step_word(step: Step) -> EventWord:
-    by = Role(SEAT, PLAYERS, "a player", "that player", "Whose turn it is.")
+    by = player_role("Whose turn it is.")
     phrase = f"the beginning of {{by_own}} {step.title}"
     return EventWord(step.began, phrase, {"by": by}, about=f"A player's {step.title} begins.")
 

@@ -76,9 +76,6 @@ class SimpleLanguage(Vocabulary):
     def read_cost(self, node: Node, payer: Things) -> Costs:
         return self._costs(node, payer, printed=False)
 
-    def activation_cost(self, ability: Node) -> Costs:
-        return self.read_cost(ability.get("cost", {}), YOU)
-
     def play_cost(self, node: Node, card: Card) -> Costs:
         cost = node.get("cost", {})
         read = self._costs(cost, YOU, printed=True)

@@ -11,7 +11,6 @@ from spellstack.kernel.definitions import HIDDEN, OWNER, Setting, Stat, Value, Z
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import MAX_SEATS, PLAY, make_option, pile_of, value_of, verb_of
 from spellstack.kernel.turns import ALWAYS, Step
 from spellstack.kernel.world import World
@@ -111,19 +110,16 @@ class SimpleRules(CardRules):
         actions.offer_abilities(world, seat, actions.QUICK, options)
 
     def take(self, world: World, seat: int, option: int) -> None:
-        world.schedule(_draft(world, seat, option))
+        if verb_of(option) == actions.ACTIVATE:
+            world.schedule(actions.ability_frame(world, value_of(option)))
+        else:
+            world.schedule(actions.play_frame(seat, world.get(value_of(option))))
 
     def explain(self, observer: Observer, option: int) -> Option:
         if verb_of(option) == actions.ACTIVATE:
             return actions.explain_ability(observer, value_of(option))
-        frame = _draft(observer.world, observer.seat, option)
+        frame = actions.play_frame(observer.seat, observer.world.get(value_of(option)))
         return actions.explain_start(observer, frame, "play", f"play {observer.name(frame.source)}")
-
-
-def _draft(world: World, seat: int, option: int) -> Frame:
-    if verb_of(option) == actions.ACTIVATE:
-        return actions.ability_frame(world, value_of(option))
-    return actions.play_frame(seat, world.get(value_of(option)))
 
 
 def win(world: World, seat: int, how: str) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from transitions import Machine
 
 from spellstack.effects.verbs.cards import deal_hand, draw
+from spellstack.effects.verbs.durations import EndEffects
 from spellstack.kernel.chart import link_steps
-from spellstack.kernel.hooks import expire
 from spellstack.kernel.programs import Frame, Op
-from spellstack.kernel.turns import ALWAYS, END_OF_TURN, IF_TRIGGERED, NEVER, Step
+from spellstack.kernel.turns import ALWAYS, IF_TRIGGERED, NEVER, Step
 from spellstack.kernel.world import World
 
 Action = Callable[[World, int], None]
@@ -39,33 +39,10 @@ class Deal(Op):
             deal_hand(world, seat, self.hand)
 
 
-class EndEffects(Op):
-    """Ends what lasts until the end of the turn."""
-
-    def __init__(self) -> None:
-        super().__init__("end effects")
-
-    def run(self, world: World, frame: Frame) -> None:
-        expire(world, END_OF_TURN)
-
-
 def usual_turn(
     *, hand: int, at_start: Sequence[Action] = (draw,), at_end: Sequence[Action] = ()
 ) -> list[Step]:
     """A deal of `hand` cards each; then turns of a start step, a main phase and an end step."""
-    chart = Machine(
-        states=["deal", "start", "main", "end", "cleanup"],
-        initial="deal",
-        transitions=[
-            ["next", "deal", "start"],
-            ["next", "start", "main"],
-            ["next", "main", "end"],
-            ["next", "end", "cleanup"],
-            ["again", "cleanup", "cleanup"],
-            ["next", "cleanup", "start"],
-        ],
-        auto_transitions=False,
-    )
     steps = [
         Step("deal", "deal", NEVER, [Deal(hand)]),
         Step("start", "start step", IF_TRIGGERED, _ops(at_start), begins_turn=True),
@@ -73,6 +50,9 @@ def usual_turn(
         Step("end", "end step", IF_TRIGGERED, _ops(at_end)),
         Step("cleanup", "cleanup", IF_TRIGGERED, [EndEffects()]),
     ]
+    chart = Machine(states=[step.name for step in steps], initial="deal", auto_transitions=False)
+    chart.add_ordered_transitions(trigger="next", loop_includes_initial=False)
+    chart.add_transition("again", "cleanup", "cleanup")
     return link_steps(chart, steps)
 
 

@@ -84,10 +84,7 @@ class Body:
     ) -> None:
         mode = self.mode
         draft: list[Choice] = [] if mode is None else [mode]
-        draft.extend(costs.early)
-        for target in self.targets:
-            draft.append(target)
-        draft.extend(costs.late)
+        draft += [*costs.early, *self.targets, *costs.late]
         set_ops(program, draft, commit, [Resolve(self.targets, condition), *self.ops, finish])
         program.targets = [target.slot for target in self.targets]
         program.drafted = program.targets + ([] if mode is None else [mode.slot])

@@ -1,11 +1,13 @@
 """The costs that games share. A game reads its own currency and adds these."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.effects.queries.amounts import Constant
 from spellstack.effects.queries.filters import read_filter
-from spellstack.effects.queries.pickers import Pick
+from spellstack.effects.queries.pickers import LocalChoice, Pick
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
@@ -16,8 +18,10 @@ from spellstack.effects.verbs.cards import Hand, discard
 from spellstack.effects.verbs.counters import change_counters
 from spellstack.effects.verbs.removal import SACRIFICED, remove_from_play
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.definitions import Value
+from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.modifiers import max_x
+from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, value_of
@@ -53,12 +57,11 @@ class Requirement(Choice):
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class ChooseX(Choice):
+class ChooseX(LocalChoice):
     """Offers 0 up to `most`. Only values that leave the rest payable are put to the player."""
 
     def __init__(self, node: Node) -> None:
-        super().__init__(node.where("x"), "x")
-        self.slot = node.declare("x", 0, "X", "X").slot
+        super().__init__(node.where("x"), "x", YOU, node.declare("x", 0, "X", "X").slot)
 
     def most(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
@@ -68,9 +71,6 @@ class ChooseX(Choice):
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, x) for x in range(min(self.most(world, frame), MAX_X) + 1)]
-
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        frame.set_one(self.slot, value_of(option))
 
     def announced(self, frame: Frame) -> str:
         return f"X = {frame.number(self.slot)}"
@@ -86,6 +86,24 @@ class ChooseX(Choice):
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         return self.about(observer, frame, f"X = {value_of(option)}", str(value_of(option)))
+
+
+@final
+class PriceX(ChooseX):
+    """An X that is paid out of some `funds`. In a card's price, it is under `cost` modifiers."""
+
+    def __init__(self, node: Node, funds: list[Value], cost: Stat, card: Card | None) -> None:
+        super().__init__(node)
+        self.funds = funds
+        self.cost = cost
+        self.card = card
+
+    def most(self, world: World, frame: Frame) -> i64:
+        held: i64 = 0
+        for value in self.funds:
+            held += world.value(frame.controller, value)
+        card = self.card
+        return held if card is None else max_x(world, frame, card, self.cost, held)
 
 
 @final
@@ -168,14 +186,9 @@ class CardCost(Pick):
         done = f"{verb.removesuffix('e')}ed"
         called = f"{'the' if count == 1 else 'each'} {done} card"
         name = node.declare(done, OBJECTS, called, called)
-        super().__init__(node.where(), verb, payer, pool, name.slot, False)
-        self.count = count
-
-    def wanted(self, world: World, frame: Frame) -> i64:
-        return self.count
-
-    def intent(self) -> Any:
-        return HARM
+        name.intent = HARM
+        super().__init__(node.where(), verb, payer, pool, name)
+        self.count = Constant(count)
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"you have too little to {self.verb}"

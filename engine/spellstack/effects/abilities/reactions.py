@@ -116,8 +116,7 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
                 again = described if pattern.holds == PLAYERS else again
             elif again.startswith("that "):
                 again = f"that {pattern.kind_noun()}"
-        called = Name(NOBODY, role.holds, described, again, EVENT)
-        called.is_yours = is_yours
+        called = Name(NOBODY, role.holds, described, again, EVENT, is_yours=is_yours)
         scope.referred[name] = called
         if is_new:
             place = wording.find(f"{{{name}")
@@ -156,8 +155,9 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     for name in word.roles:
         if node.has(name) and f"{{{name}" not in word.phrase:
             phrase += f" ({name}: {phrases[name]})"
-    reaction.text = _text(reaction, phrase, about_itself and word.once_only)
-    return Abilities(reaction.text, [reaction], about_itself and word.kind.subject_reacts)
+    outside_play = about_itself and word.kind.subject_reacts
+    reaction.text = _text(reaction, phrase, outside_play or (about_itself and word.once_only))
+    return Abilities(reaction.text, [reaction], outside_play)
 
 
 def timing_fields(key: str) -> dict[str, Field]:

@@ -144,7 +144,11 @@ class StaticModifier(Modifier):
         return self.amount.value(world, frame)
 
 
-def _static(node: Node, change: StatChange) -> Abilities:
+def _static(node: Node) -> Abilities:
+    if node.has("modify"):
+        change = read_change(node, "modify")
+    else:
+        change = read_keywords(node["grant" if node.has("grant") else "deny"], node.has("grant"))
     on = change.subject(node.get("on", "self"))
     condition = node["if"].condition() if node.has("if") else None
     text = change.text(on.text, True)
@@ -171,18 +175,6 @@ def set_least_cost(card: Card, printed: i64) -> None:
                 op.constrains = True
 
 
-def _modify(node: Node) -> Abilities:
-    return _static(node, read_change(node, "modify"))
-
-
-def _grant(node: Node) -> Abilities:
-    return _static(node, read_keywords(node["grant"], True))
-
-
-def _deny(node: Node) -> Abilities:
-    return _static(node, read_keywords(node["deny"], False))
-
-
 _FIELDS: Final[dict[str, Field]] = {
     "on": shapes.THINGS.optional("Which cards or players; this card by default."),
     "if": shapes.CONDITION.optional("It works only while this holds."),
@@ -193,7 +185,7 @@ FORMS: Final[list[Form]] = [
     Form(
         ABILITY,
         "modify",
-        _modify,
+        _static,
         "Changes stats, this card's by default. Its amount is always up to date.",
         {"modify": STATS, **CHANGE_FIELDS, **_FIELDS},
         '{"modify": "attack", "add": 1, "on": {"all": "creature", "of": "you"}}',
@@ -201,7 +193,7 @@ FORMS: Final[list[Form]] = [
     Form(
         ABILITY,
         "grant",
-        _grant,
+        _static,
         "Gives keywords.",
         {"grant": KEYWORDS, **_FIELDS},
         '{"grant": "lifesteal", "if": "your turn"}',
@@ -209,7 +201,7 @@ FORMS: Final[list[Form]] = [
     Form(
         ABILITY,
         "deny",
-        _deny,
+        _static,
         "Takes keywords away.",
         {"deny": KEYWORDS, **_FIELDS},
         '{"deny": "taunt", "on": {"all": "creature"}}',

@@ -12,7 +12,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, StoreAmount, Things
-from spellstack.effects.syntax.references import refer
+from spellstack.effects.syntax.scope import refer
 from spellstack.effects.syntax.shapes import card_error
 from spellstack.kernel.programs import READS_EVENT_AMOUNT, Frame
 from spellstack.kernel.refs import capped, is_seat
@@ -139,7 +139,7 @@ def _kept_amount(node: Node) -> Amount:
         node.fail('"event.amount" means nothing here: there is no event with an amount')
     amount = _plain(node.within(earlier))
     kept = node.unused("event.amount")
-    name = Name(node.local(kept, 0), 0, amount.text, amount.text)
+    name = Name(node.local(kept, 0), 0)
     earlier.prepare(StoreAmount(node.where(kept), name.slot, amount))
     node.scope.read(name)
     return LocalAmount(name.slot, amount.text)

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parser import AMOUNT, Form, Node
+from spellstack.effects.syntax.parser import AMOUNT, Form, Node, one_key
 from spellstack.effects.syntax.parts import Amount
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
@@ -58,23 +58,13 @@ class Arithmetic(Amount):
 
 
 def _arithmetic(operator: str, about: str, *examples: str) -> Form:
-    return Form(AMOUNT, operator, Arithmetic, about, {operator: shapes.AMOUNTS}, *examples)
+    return one_key(AMOUNT, operator, Arithmetic, shapes.AMOUNTS, about, *examples)
 
 
 FORMS: Final[list[Form]] = [
-    _arithmetic(
-        "plus",
-        "The sum of two or more.",
-        '{"plus": [1, {"times": [2, "x"]}]}',
-        '{"plus": [1, "you.level"]}',
-    ),
-    _arithmetic(
-        "minus",
-        "The first less the others.",
-        '{"minus": [9, "you.hand"]}',
-        '{"minus": [9, "you.level"]}',
-    ),
-    _arithmetic("times", "Their product.", '{"times": [2, "victim.attack"]}'),
+    _arithmetic("plus", "The sum of two or more.", '[1, {"times": [2, "x"]}]', '[1, "you.level"]'),
+    _arithmetic("minus", "The first less the others.", '[9, "you.hand"]', '[9, "you.level"]'),
+    _arithmetic("times", "Their product.", '[2, "victim.attack"]'),
     Form(
         AMOUNT,
         "divide",
@@ -87,8 +77,6 @@ FORMS: Final[list[Form]] = [
         '{"divide": ["you.hand", 2], "round": "up"}',
         '{"divide": ["you.level", 2]}',
     ),
-    _arithmetic(
-        "min", "The least of them.", '{"min": [5, "you.hand"]}', '{"min": [5, "you.level"]}'
-    ),
-    _arithmetic("max", "The greatest of them.", '{"max": [1, "victim.damage"]}'),
+    _arithmetic("min", "The least of them.", '[5, "you.hand"]', '[5, "you.level"]'),
+    _arithmetic("max", "The greatest of them.", '[1, "victim.damage"]'),
 ]

@@ -1,5 +1,6 @@
 """Conditions: what an "if" can test."""
 
+from collections.abc import Callable
 from typing import Final, final
 
 from spellstack.effects.queries.amounts import Count, Total
@@ -8,7 +9,7 @@ from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.opponents import are_several
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, is_
-from spellstack.effects.syntax.parser import CONDITION, PLAIN, Form, Node
+from spellstack.effects.syntax.parser import CONDITION, PLAIN, Form, Node, one_key
 from spellstack.effects.syntax.parts import Amount, Condition
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
@@ -167,6 +168,12 @@ def _word(node: Node) -> Condition:
     return node.look_up(node.vocabulary.conditions, "condition")
 
 
+def condition(
+    key: str, build: Callable[[Node], Condition], field: shapes.Field, about: str, example: str
+) -> Form:
+    return one_key(CONDITION, key, build, field, about, example)
+
+
 _SEVERAL: Final = shapes.LIST.of("condition")
 
 FORMS: Final[list[Form]] = [
@@ -180,13 +187,12 @@ FORMS: Final[list[Form]] = [
         '{"amount": "you.hand", "at_most": 2}',
         '{"amount": "you.level", "at_most": 2}',
     ),
-    Form(
-        CONDITION,
+    condition(
         "exists",
         Exists,
+        shapes.FILTER,
         "A filter finds something.",
-        {"exists": shapes.FILTER},
-        '{"exists": {"is": "creature", "of": "you"}}',
+        '{"is": "creature", "of": "you"}',
     ),
     Form(
         CONDITION,
@@ -196,36 +202,16 @@ FORMS: Final[list[Form]] = [
         {"thing": shapes.THINGS, "matches": shapes.FILTER_OR_THINGS.needed("What it must be.")},
         '{"thing": "victim", "matches": {"is": "creature", "subtype": "golem"}}',
     ),
-    Form(
-        CONDITION,
+    condition(
         "after",
         ResolvedAfter,
+        shapes.LIST.of("filter"),
         "The last items to resolve this turn match these filters, in this order.",
-        {"after": shapes.LIST.of("filter")},
-        '{"after": ["creature", "spell"]}',
+        '["creature", "spell"]',
     ),
-    Form(
-        CONDITION,
-        "not",
-        Not,
-        "A condition fails.",
-        {"not": shapes.CONDITION},
-        '{"not": {"exists": "spell"}}',
+    condition("not", Not, shapes.CONDITION, "A condition fails.", '{"exists": "spell"}'),
+    condition(
+        "and", AndOr, _SEVERAL, "All of these hold.", '["your turn", {"exists": "creature"}]'
     ),
-    Form(
-        CONDITION,
-        "and",
-        AndOr,
-        "All of these hold.",
-        {"and": _SEVERAL},
-        '{"and": ["your turn", {"exists": "creature"}]}',
-    ),
-    Form(
-        CONDITION,
-        "or",
-        AndOr,
-        "One of these holds.",
-        {"or": _SEVERAL},
-        '{"or": ["your turn", {"exists": "spell"}]}',
-    ),
+    condition("or", AndOr, _SEVERAL, "One of these holds.", '["your turn", {"exists": "spell"}]'),
 ]

@@ -9,7 +9,7 @@ from spellstack.effects.syntax.diagnostics import follow_on
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute
-from spellstack.effects.syntax.references import refer
+from spellstack.effects.syntax.scope import refer
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import stat_of

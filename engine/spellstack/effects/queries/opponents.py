@@ -48,8 +48,7 @@ class ChooseOpponent(Pick):
 def one_player(node: Node) -> Node:
     """For a key with room for one player. If it means several opponents, you choose among them."""
     if node.vocabulary.singles_out and node.value == OPPONENT and are_several(node, node.things()):
-        slot = node.local(OPPONENT, PLAYERS)
-        choice = ChooseOpponent(node.where(OPPONENT), "choose", YOU, node.things(), slot, False)
-        node.scope.prepare(choice)
-        single_out(node, slot, CHOSEN_OPPONENT)
+        name = Name(node.local(OPPONENT, PLAYERS), PLAYERS)
+        node.scope.prepare(ChooseOpponent(node.where(OPPONENT), "choose", YOU, node.things(), name))
+        single_out(node, name.slot, CHOSEN_OPPONENT)
     return node

@@ -1,10 +1,12 @@
-"""Questions that pick things one at a time: targets, cards to discard, creatures to sacrifice."""
+"""Questions that fill a local, such as those that pick targets or cards to discard one by one."""
 
 from typing import Any
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.syntax.parts import Things
+from spellstack.effects.queries.amounts import Constant
+from spellstack.effects.syntax.names import Name
+from spellstack.effects.syntax.parts import Amount, Things
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
@@ -15,27 +17,38 @@ from spellstack_wire.views import Option
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Pick(Choice):
-    """Picks `wanted` different things from a pool into a local; with `up_to`, perhaps fewer."""
+class LocalChoice(Choice):
+    """A question to the `chooser`, whose answer goes into a local."""
 
-    def __init__(
-        self, path: str, verb: str, chooser: Things, pool: Things, slot: i64, up_to: bool
-    ) -> None:
+    def __init__(self, path: str, verb: str, chooser: Things, slot: i64) -> None:
         super().__init__(path, verb)
         self.chooser = chooser
-        self.pool = pool
         self.slot = slot
-        self.up_to = up_to
-        self.by_position = False  # Two copies of a card in a deck are different choices.
-
-    def wanted(self, world: World, frame: Frame) -> i64:
-        raise NotImplementedError
-
-    def intent(self) -> Any:
-        return ""
 
     def seat(self, world: World, frame: Frame) -> i64:
         return self.chooser.first(world, frame)
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        frame.set_one(self.slot, value_of(option))
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Pick(LocalChoice):
+    """Picks `count` different things from a pool into a name; with `up_to`, perhaps fewer."""
+
+    def __init__(self, path: str, verb: str, chooser: Things, pool: Things, name: Name) -> None:
+        super().__init__(path, verb, chooser, name.slot)
+        self.pool = pool
+        self.name = name
+        self.count: Amount = Constant(1)
+        self.up_to = False
+        self.by_position = False  # Two copies of a card in a deck are different choices.
+
+    def wanted(self, world: World, frame: Frame) -> i64:
+        return self.count.value(world, frame)
+
+    def intent(self) -> Any:
+        return self.name.intent
 
     def missing(self, world: World, frame: Frame) -> i64:
         return self.wanted(world, frame) - len(frame.slots[self.slot])

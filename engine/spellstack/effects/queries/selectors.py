@@ -1,5 +1,6 @@
 """Selectors: the words and forms that say whom or what an effect concerns."""
 
+from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
@@ -10,9 +11,9 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to
 from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
-from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node
+from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node, one_key
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
-from spellstack.effects.syntax.references import refer, refer_to_role
+from spellstack.effects.syntax.scope import refer, refer_to_role
 from spellstack.effects.syntax.shapes import unknown_word
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, Role
 from spellstack.kernel.events import Event
@@ -56,12 +57,8 @@ class ActivePlayer(SingleThing):
 @final
 class Itself(SingleThing):
     def __init__(self, name: Name) -> None:
-        super().__init__(name.first, OBJECTS)
-        self.name = name
+        super().__init__(name.first, OBJECTS, name)
         self.is_yours = True
-
-    def mark(self, intent: str) -> None:
-        self.name.mark(intent)
 
     def first(self, world: World, frame: Frame) -> i64:
         return frame.source
@@ -88,16 +85,9 @@ class ItemUnder(SingleThing):
 
 @final
 class EventPart(SingleThing):
-    def __init__(self, role: Role, text: str, name: Name | None = None) -> None:
-        super().__init__(text, role.holds)
+    def __init__(self, role: Role, text: str, name: Name | None) -> None:
+        super().__init__(text, role.holds, name)
         self.part = role.part
-        self.name = name
-        self.is_yours = name is not None and name.is_yours
-
-    def moved(self, is_yours: bool) -> None:
-        name = self.name
-        if name is not None:
-            name.is_yours = is_yours
 
     def first(self, world: World, frame: Frame) -> i64:
         event = frame.event
@@ -129,25 +119,12 @@ class Opponents(Things):
 @final
 class Local(Things):
     def __init__(self, slot: i64, text: str, holds: i64, name: Name | None = None) -> None:
-        super().__init__(text, holds)
+        super().__init__(text, holds, name)
         self.slot = slot
-        self.name = name
-        if name is not None:
-            self.zone, self.is_yours = name.zone, name.is_yours
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs = frame.slots[self.slot]
         return followed(world, frame, refs, True) if frame.moves else refs
-
-    def mark(self, intent: str) -> None:
-        name = self.name
-        if name is not None:
-            name.mark(intent)
-
-    def moved(self, is_yours: bool) -> None:
-        name = self.name
-        if name is not None:
-            name.zone, name.is_yours = None, is_yours
 
 
 @final
@@ -224,8 +201,7 @@ def _kept_part(node: Node, word: str) -> Things | None:
         return None
     part = selector_named(node.within(earlier), word)
     kept = node.unused(word)
-    name = Name(node.local(kept, part.holds), part.holds, part.text, part.text)
-    name.is_yours = part.is_yours
+    name = Name(node.local(kept, part.holds), part.holds, is_yours=part.is_yours)
     earlier.prepare(StoreThings(node.where(kept), name.slot, part))
     node.scope.read(name)
     return Local(name.slot, part.text, part.holds, name)
@@ -248,9 +224,8 @@ def selector_named(node: Node, word: str) -> Things:
     if word in roles:
         scope.reads |= READS_EVENT_THINGS
         role, called = roles[word], scope.referred.get(word.removeprefix("event."))
-        if called is None:
-            return EventPart(role, role.referred)
-        return EventPart(role, refer_to_role(scope, called), called)
+        text = role.referred if called is None else refer_to_role(scope, called)
+        return EventPart(role, text, called)
     if word.startswith("event.") and (kept := _kept_part(node, word)) is not None:
         return kept
     if word.startswith("event.") and event is None:
@@ -282,6 +257,11 @@ def _all(node: Node) -> Things:
     return Filter(node, node["all"])
 
 
+def relation(key: str, build: Callable[[Node], Things], about: str, example: str) -> Form:
+    """A selector that finds things by way of others."""
+    return one_key(SELECTOR, key, build, shapes.THINGS, about, example)
+
+
 FORMS: Final[list[Form]] = [
     Form(SELECTOR, PLAIN, _word, "A target's name, or a word such as you, opponent or self."),
     Form(
@@ -300,20 +280,6 @@ FORMS: Final[list[Form]] = [
         {"top": shapes.AMOUNT, "of": shapes.THINGS.optional("Whose deck; yours by default.")},
         '{"top": 2, "of": "opponent"}',
     ),
-    Form(
-        SELECTOR,
-        "controller_of",
-        ControllersOrOwners,
-        "Who controls them.",
-        {"controller_of": shapes.THINGS},
-        '{"controller_of": "victim"}',
-    ),
-    Form(
-        SELECTOR,
-        "owner_of",
-        ControllersOrOwners,
-        "Who owns them.",
-        {"owner_of": shapes.THINGS},
-        '{"owner_of": "victim"}',
-    ),
+    relation("controller_of", ControllersOrOwners, "Who controls them.", '"victim"'),
+    relation("owner_of", ControllersOrOwners, "Who owns them.", '"victim"'),
 ]

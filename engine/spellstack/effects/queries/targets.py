@@ -1,18 +1,17 @@
 """Modes and targets: chosen in the draft (K3), and checked again at resolution (K6)."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries import filters
 from spellstack.effects.queries.filters import Filter, read_filter
-from spellstack.effects.queries.pickers import Pick
+from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
-from spellstack.kernel.choices import Choice
+from spellstack.effects.syntax.parts import BOTH, Condition, Things
 from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.observer import Observer, truncated
@@ -44,7 +43,7 @@ class ChooseTargets(Pick):
         node.scope.targeting = False
         _check_targetable(node, self.filter)
         up_to = node.has("up_to")
-        self.count: Amount = node.get("up_to" if up_to else "count", 1).amount()
+        count = node.get("up_to" if up_to else "count", 1).amount()
         self.mode_slot = mode_slot
         self.mode = mode
         first, again = f"target {self.filter.noun}", f"that {self.filter.kind_noun()}"
@@ -52,26 +51,23 @@ class ChooseTargets(Pick):
             again = "that target"
         if node.value == "any":
             first = "any target"
-        if self.count.text != "1":
-            first, again = self.count.of(f"target {self.filter.plural}"), "each of those targets"
+        if count.text != "1":
+            first, again = count.of(f"target {self.filter.plural}"), "each of those targets"
         if up_to:
-            first = f"up to one {first}" if self.count.text == "1" else f"up to {first}"
+            first = f"up to one {first}" if count.text == "1" else f"up to {first}"
         self.wording = first
-        if self.count.text != "1":
+        if count.text != "1":
             first = f"each of {first}"
-        self.name = node.declare(word, self.filter.holds, first, again, TARGET)
-        self.is_listed = self.name.slot in node.scope.card.listed_first
-        self.name.mentioned = self.is_listed
-        self.name.zone, self.name.is_yours = self.filter.zone, self.filter.is_yours
-        super().__init__(node.where(), "target", YOU, self.filter, self.name.slot, up_to)
+        name = node.declare(word, self.filter.holds, first, again, TARGET)
+        self.is_listed = name.mentioned = name.slot in node.scope.card.listed_first
+        name.zone, name.is_yours = self.filter.zone, self.filter.is_yours
+        super().__init__(node.where(), "target", YOU, self.filter, name)
+        self.count, self.up_to = count, up_to
 
     def wanted(self, world: World, frame: Frame) -> i64:
         if self.mode_slot != NOBODY and frame.number(self.mode_slot) != self.mode:
             return 0
         return self.count.value(world, frame)
-
-    def intent(self) -> Any:
-        return self.name.intent
 
     def possible(self, world: World, frame: Frame) -> bool:
         if self.up_to or frame.slots[self.slot] or self.wanted(world, frame) != 1:
@@ -127,22 +123,14 @@ def unmentioned(targets: list[ChooseTargets]) -> list[str]:
 
 
 @final
-class ChooseMode(Choice):
+class ChooseMode(LocalChoice):
     def __init__(self, path: str, slot: i64, chooser: Things) -> None:
-        super().__init__(path, "mode")
-        self.slot = slot
-        self.chooser = chooser
+        super().__init__(path, "mode", chooser, slot)
         self.texts: list[str] = []
         self.words: list[str] = []  # The modes' names, if they have any.
 
-    def seat(self, world: World, frame: Frame) -> i64:
-        return self.chooser.first(world, frame)
-
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, mode) for mode in range(1, len(self.texts) + 1)]
-
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        frame.set_one(self.slot, value_of(option))
 
     def announced(self, frame: Frame) -> str:
         mode = frame.number(self.slot)

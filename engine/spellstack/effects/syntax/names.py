@@ -1,7 +1,6 @@
 """What an author has named on a card, and the names that its text would call alike."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass, field
 from typing import Final, final
 
 from spellstack.kernel.definitions import Zone
@@ -17,30 +16,26 @@ ANY_TARGET: Final = "that target"
 
 
 @final
+@dataclass(eq=False)
 class Name:
     """A local that an author has named. Text says `first` of it once, and `again` afterwards."""
 
-    def __init__(self, slot: int, holds: int, first: str, again: str, origin: str = RESULT) -> None:
-        self.slot = slot
-        self.holds = holds  # 0 for a number.
-        self.first = first
-        self.again = again
-        self.origin = origin
-        self.rank = 0  # Among its namesakes, from 1.
-        self.mentioned = False
-        self.intent = ""
-        self.zone: Zone | None = None  # See `Things.zone`.
-        self.is_yours = False
-        # If it is a chosen type, its number picks from one of these, counting from 1.
-        self.types: list[int] = []
-        self.subtypes: list[str] = []
+    slot: int
+    holds: int  # 0 for a number.
+    first: str = ""
+    again: str = ""
+    origin: str = RESULT
+    rank: int = 0  # Among its namesakes, from 1.
+    mentioned: bool = False
+    intent: str = ""
+    zone: Zone | None = None  # See `Things.zone`.
+    is_yours: bool = False
+    # If it is a chosen type, its number picks from one of these, counting from 1.
+    types: list[int] = field(default_factory=list)
+    subtypes: list[str] = field(default_factory=list)
 
     def is_type(self) -> bool:
         return bool(self.types or self.subtypes)
-
-    def mark(self, intent: str) -> None:
-        """The first effect that means it good or harm decides."""
-        self.intent = self.intent or intent
 
 
 @final
@@ -52,7 +47,7 @@ class References:
         self.targets: list[Name] = []
         self.counts: dict[str, int] = {}  # Even of those whose word now names something else.
 
-    def copy(self) -> References:
+    def copy(self) -> "References":
         other = References()
         other.alike = self.alike.copy()
         other.targets = self.targets.copy()

@@ -6,6 +6,7 @@ A node is read by the vocabulary's forms, and a form reads nodes, so the three s
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from typing import Any, Final, NoReturn, TypeVar, cast, final
 
 from mypy_extensions import mypyc_attr
@@ -82,6 +83,14 @@ class Form:
         self.shape: Shape | None = None if fields is None else Shape(fields)
 
 
+def one_key(
+    category: str, key: str, build: Callable[[Node], Any], field: Field, about: str, *examples: str
+) -> Form:
+    """A form with no key but its own. Its `examples` are values of that key."""
+    whole = [f'{{"{key}": {value}}}' for value in examples]
+    return Form(category, key, build, about, {key: field}, *whole)
+
+
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Vocabulary:
     def __init__(self, rules: CardRules, forms: list[Form]) -> None:
@@ -151,7 +160,7 @@ class Vocabulary:
 
     def activation_cost(self, ability: Node) -> Costs:
         """What it takes to use an activated ability."""
-        raise NotImplementedError
+        return self.read_cost(ability.get("cost", {}), self.selectors["you"])
 
     def is_quick(self, ability: Node) -> bool:
         """Whether an activated ability can be used whenever its controller has priority."""
@@ -178,20 +187,14 @@ class Vocabulary:
 
 
 @final
+@dataclass(eq=False)
 class Symbols:
     """What a card can refer to outside itself."""
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        card_names: dict[str, str],
-        card_types: dict[str, str],
-        keywords: dict[str, Keyword],
-    ) -> None:
-        self.vocabulary = vocabulary
-        self.card_names = card_names
-        self.card_types = card_types
-        self.keywords = keywords
+    vocabulary: Vocabulary
+    card_names: dict[str, str]
+    card_types: dict[str, str]
+    keywords: dict[str, Keyword]
 
 
 @final
@@ -202,9 +205,7 @@ class Node:
     pass finds all the mistakes. A card that has any is never played.
     """
 
-    def __init__(
-        self, value: Any, path: tuple[str | int, ...], scope: Scope, symbols: Symbols
-    ) -> None:
+    def __init__(self, value: Any, path: Path, scope: Scope, symbols: Symbols) -> None:
         self.value = value
         self.path = path
         self.scope = scope
@@ -221,12 +222,8 @@ class Node:
         return isinstance(self.value, dict) and key in self.value
 
     def get(self, key: str, default: Any) -> Node:
-        return Node(
-            self.value[key] if self.has(key) else default,
-            (*self.path, key),
-            self.scope,
-            self.symbols,
-        )
+        value = self.value[key] if self.has(key) else default
+        return Node(value, (*self.path, key), self.scope, self.symbols)
 
     def items(self) -> list[Node]:
         """The entries of a list. Anything else counts as a list of one."""
@@ -454,19 +451,19 @@ class Node:
         form.build(node)
         raise follow_on()
 
-    def _query(self, read: Callable[[Node], T]) -> T | None:
+    def _query(self, category: str, field: Field) -> Any:
         """Reads a selector, an amount or a condition. A flaw in it taints what it is a part of."""
         found = None
         if self.is_lost():
             self.diagnostics.invalidate(self.path, None)
         else:
-            found = self.attempt(read)
+            found = self.attempt(lambda node: node.expect(field).part(category))
         if self.diagnostics.is_flawed(self.path):
             self.diagnostics.tainted = True
         return found
 
     def things(self, intent: str = "") -> Things:
-        things = self._query(_read_things) or Things("?", BOTH)
+        things: Things = self._query(SELECTOR, shapes.ANYTHING) or Things("?", BOTH)
         things.mark(intent)
         return things
 
@@ -493,14 +490,14 @@ class Node:
         return things
 
     def amount(self) -> Amount:
-        return self._query(_read_amount) or Amount("?")
+        return self._query(AMOUNT, shapes.AMOUNT) or Amount("?")
 
     def effect_amount(self) -> Amount:
         """An amount that says how much an effect does, as against one that it tests."""
         return self.vocabulary.scaled(self, self.amount())
 
     def condition(self) -> Condition:
-        return self._query(_read_condition) or Condition("?")
+        return self._query(CONDITION, shapes.CONDITION) or Condition("?")
 
     def effects(self) -> Effects:
         has_opponent = OPPONENT in self.scope.names
@@ -518,18 +515,6 @@ class Node:
 
     def abilities(self) -> Abilities:
         return self.within(self.scope.inner()).attempt(_read_abilities) or Abilities("", [])
-
-
-def _read_things(node: Node) -> Things:
-    return cast(Things, node.part(SELECTOR))
-
-
-def _read_amount(node: Node) -> Amount:
-    return cast(Amount, node.expect(shapes.AMOUNT).part(AMOUNT))
-
-
-def _read_condition(node: Node) -> Condition:
-    return cast(Condition, node.expect(shapes.CONDITION).part(CONDITION))
 
 
 def _read_effect(node: Node) -> Effect:

@@ -8,6 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.syntax.english import belonging_to, in_one_breath, sentences, with_article
 from spellstack.effects.syntax.moved_cards import followed
+from spellstack.effects.syntax.names import Name
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.objects import Obj
@@ -27,13 +28,16 @@ HELP: Final = "help"
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Things:
-    """Selects players and objects."""
+    """Selects players and objects. If they have a `name`, it keeps what is learnt of them."""
 
-    def __init__(self, text: str, holds: i64) -> None:
+    def __init__(self, text: str, holds: i64, name: Name | None = None) -> None:
         self.text = text
         self.holds = holds
-        self.zone: Zone | None = None  # Where its objects are, if that is known beforehand.
-        self.is_yours = False  # Its objects were under your control when they were named.
+        self.name = name
+        # Where its objects are, if that is known beforehand.
+        self.zone: Zone | None = None if name is None else name.zone
+        # Its objects were under your control when they were named.
+        self.is_yours = name is not None and name.is_yours
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         """Their refs, in a list that the caller must not change. Some objects may have left."""
@@ -52,10 +56,14 @@ class Things:
         return self.includes(world, frame, ref)
 
     def mark(self, intent: str) -> None:
-        """Notes what an effect means for them."""
+        """Notes what an effect means for them. The first that means good or harm decides."""
+        if self.name is not None:
+            self.name.intent = self.name.intent or intent
 
     def moved(self, is_yours: bool) -> None:
         """Notes that an effect gives them another zone or another controller."""
+        if self.name is not None:
+            self.name.zone, self.name.is_yours = None, is_yours
 
     def one(self) -> str:
         """The text for any one of them."""

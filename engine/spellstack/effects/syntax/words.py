@@ -1,12 +1,12 @@
 """The words of a card language besides its forms: card types, kinds, events and keywords."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, Final, final
 
 from mypy_extensions import mypyc_attr
 
+from spellstack.effects.syntax.parts import OBJECTS, PLAYERS
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel.definitions import Stat, Zone
 from spellstack.kernel.events import Event, EventKind
@@ -19,51 +19,33 @@ TARGET: Final = 3
 
 
 @final
+@dataclass(eq=False)
 class CardType:
-    def __init__(
-        self,
-        name: str,
-        bit: int,
-        fields: dict[str, Field],
-        *,
-        permanent: bool,
-        playable: bool = True,
-        about: str = "",
-    ) -> None:
-        self.about = about
-        self.name = name
-        self.bit = bit
-        self.fields = fields  # Beyond those that every card has.
-        self.permanent = permanent
-        self.playable = playable
+    name: str
+    bit: int
+    fields: dict[str, Field]  # Beyond those that every card has.
+    permanent: bool
+    playable: bool = True
+    about: str = ""
 
 
 @final
+@dataclass(eq=False)
 class Kind:
     """A word for a filter. `zone` is where such things are looked for unless the filter says."""
 
-    def __init__(
-        self,
-        noun: str,
-        zone: Zone | None,
-        *,
-        types: int = 0,
-        players: bool = False,
-        abilities: str = "",
-        plural: str = "",
-        untargetable: str = "",
-        holding: str = "control",
-        about: str = "",
-    ) -> None:
-        self.about = about
-        self.noun = noun
-        self.plural = plural or f"{noun}s"
-        self.zone = zone
-        self.types = types
-        self.players = players
-        self.abilities = abilities  # Stack items that are no cards: their noun, or "any".
-        self.holding = holding  # The verb for what its controller does to it.
-        self.untargetable = untargetable  # Why no card may target it.
+    noun: str
+    zone: Zone | None
+    types: int = 0
+    players: bool = False
+    abilities: str = ""  # Stack items that are no cards: their noun, or "any".
+    plural: str = ""
+    untargetable: str = ""  # Why no card may target it.
+    holding: str = "control"  # The verb for what its controller does to it.
+    about: str = ""
+
+    def __post_init__(self) -> None:
+        self.plural = self.plural or f"{self.noun}s"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -79,21 +61,28 @@ class Narrowing:
 
 
 @final
+@dataclass(eq=False)
 class Role:
     """A key of an event: which part it names, what that holds, and the text for any such thing."""
 
-    def __init__(
-        self, part: int, holds: int, anyone: str, referred: str, about: str = "", held: bool = False
-    ) -> None:
-        self.held = held  # The player `by` controls it.
-        self.about = about
-        self.part = part
-        self.holds = holds
-        self.anyone = anyone
-        self.referred = referred
+    part: int
+    holds: int
+    anyone: str
+    referred: str
+    about: str = ""
+    held: bool = False  # The player `by` controls it.
+
+
+THE_CARD: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
+
+
+def player_role(about: str, referred: str = "that player") -> Role:
+    """The player who does something, or whose card does."""
+    return Role(SEAT, PLAYERS, "a player", referred, about)
 
 
 @final
+@dataclass(eq=False)
 class EventWord:
     """An event that cards can wait for.
 
@@ -101,37 +90,22 @@ class EventWord:
     `fields`. A role's other forms, such as `{by_s}` for a verb's ending, are in `reactions.py`.
     """
 
-    def __init__(
-        self,
-        kind: EventKind,
-        phrase: str,
-        roles: dict[str, Role],
-        *,
-        amount: bool = False,
-        proposed: bool = False,
-        once_only: bool = False,
-        fields: dict[str, Field] | None = None,
-        narrow: Callable[[Any], Narrowing] | None = None,
-        about: str = "",
-        example: str = "",
-        impersonal: str = "",
-        noun: str = "it",
-    ) -> None:
-        self.impersonal = impersonal  # A better phrase for an ability that has no "by".
-        self.noun = noun  # What `prevent` and `increase` call it.
-        self.about = about
-        self.example = example  # An ability that waits for it, less its effects.
-        self.kind = kind
-        self.phrase = phrase
-        self.roles = roles
-        self.amount = amount
-        self.proposed = proposed  # A "before" ability can get at it.
-        self.fields = fields or {}
-        self.narrow = narrow  # It takes the ability's `Node`.
-        self.once_only = once_only or kind.subject_reacts  # It changes its subject's zone.
+    kind: EventKind
+    phrase: str
+    roles: dict[str, Role]
+    amount: bool = False
+    proposed: bool = False  # A "before" ability can get at it.
+    once_only: bool = False  # It changes its subject's zone, as do all whose `subject_reacts`.
+    fields: dict[str, Field] = field(default_factory=dict)
+    narrow: Callable[[Any], Narrowing] | None = None  # It takes the ability's `Node`.
+    about: str = ""
+    example: str = ""  # An ability that waits for it, less its effects.
+    impersonal: str = ""  # A better phrase for an ability that has no "by".
+    noun: str = "it"  # What `prevent` and `increase` call it.
 
 
 @final
+@dataclass(eq=False)
 class Keyword:
     """A word on a card that stands for a stat, for abilities, or for both.
 
@@ -139,23 +113,14 @@ class Keyword:
     `{n}` in the reminder.
     """
 
-    def __init__(
-        self,
-        name: str,
-        reminder: str,
-        *,
-        stat: Stat | None = None,
-        abilities: list[dict[str, Any]] | None = None,
-        on_stack: bool = False,
-        numbered: bool = False,
-        types: int = -1,
-        about: str = "",
-    ) -> None:
-        self.about = about or reminder  # For authors, where they need more than players do.
-        self.name = name
-        self.reminder = reminder
-        self.stat = stat
-        self.abilities = abilities or []
-        self.on_stack = on_stack  # Its abilities work while the card waits on the stack.
-        self.numbered = numbered
-        self.types = types
+    name: str
+    reminder: str
+    stat: Stat | None = None
+    abilities: list[dict[str, Any]] = field(default_factory=list)
+    on_stack: bool = False  # Its abilities work while the card waits on the stack.
+    numbered: bool = False
+    types: int = -1
+    about: str = ""  # For authors, where they need more than players do.
+
+    def __post_init__(self) -> None:
+        self.about = self.about or self.reminder

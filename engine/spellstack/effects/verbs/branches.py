@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries.opponents import are_several, single_out
+from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.queries.selectors import Local, SingleThing
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
@@ -45,16 +46,11 @@ def _if(node: Node) -> Effect:
 
 
 @final
-class May(Choice):
+class May(LocalChoice):
     def __init__(self, path: str, who: Things, slot: i64, costs: list[Choice], offer: str) -> None:
-        super().__init__(path, "may")
-        self.who = who
-        self.slot = slot
+        super().__init__(path, "may", who, slot)
         self.costs = costs
         self.offer = offer
-
-    def seat(self, world: World, frame: Frame) -> i64:
-        return self.who.first(world, frame)
 
     def needed(self, world: World, frame: Frame) -> bool:
         return is_seat(self.seat(world, frame))

@@ -12,7 +12,7 @@ from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
-from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
+from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import pick_ops
@@ -137,8 +137,7 @@ def _discard(node: Node) -> Effect:
     who = node.get("who", "you").players(HARM)
     amount = node.get("amount", 1).effect_amount()
     holder = Local(node.local("holder", PLAYERS), who.text, PLAYERS)
-    chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
-    chosen.intent = HARM
+    chosen = Name(node.local("chosen", OBJECTS), OBJECTS, intent=HARM)
     body = pick_ops(node, "discard", holder, Hand(holder), amount, chosen)
     body.append(DiscardCards(node.where(), Local(chosen.slot, "", OBJECTS)))
     text = f"{told_to(who.text, 'discard')} {amount.many('card', 'cards')}"
@@ -188,16 +187,12 @@ def _show(node: Node) -> Effect:
     return ShowCards(node.where(), node["on"].objects(), node["do"].word() == "reveal")
 
 
-_ROLES: Final = {
-    "by": Role(SEAT, PLAYERS, "a player", "that player", "Who does it."),
-    "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
-}
-
+_BY: Final = player_role("Who does it.")
 EVENTS: Final[dict[str, EventWord]] = {
     "draw": EventWord(
         DRAW,
         "{by} draw{by_s} a card",
-        {"by": _ROLES["by"]},
+        {"by": _BY},
         proposed=True,
         noun="that draw",
         about="A player draws a card.",
@@ -206,7 +201,7 @@ EVENTS: Final[dict[str, EventWord]] = {
     "discard": EventWord(
         DISCARDED,
         "{by} discard{by_s} {what}",
-        _ROLES,
+        {"by": _BY, "what": THE_CARD},
         about="A player discards from their hand.",
         example='{"when": "discard", "by": "you"}',
     ),

@@ -7,8 +7,13 @@ from mypy_extensions import i64
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, spoken
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Narrowing, Role
+from spellstack.effects.syntax.parts import HARM, HELP, Effect
+from spellstack.effects.syntax.words import (
+    THE_CARD,
+    EventWord,
+    Narrowing,
+    player_role,
+)
 from spellstack.effects.verbs.define import HOW_MANY, ON_SELF, WHO, verb
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, EventKind, emit, record
@@ -140,10 +145,7 @@ class ChangeValue(Effect):
 
 
 def _counters_word(kind: EventKind, phrase: str, about: str, example: str) -> EventWord:
-    roles = {
-        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
-        "by": Role(SEAT, PLAYERS, "a player", "that player", "Whose effect or cost does it."),
-    }
+    roles = {"what": THE_CARD, "by": player_role("Whose effect or cost does it.")}
     fields = {"counter": shapes.WORD.optional("Only counters of this name.")}
     return EventWord(
         kind,

@@ -10,7 +10,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, EventWord, Narrowing, Role
+from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.observer import Observer
@@ -173,7 +173,7 @@ _ROLES: Final = {
     "from": Role(
         SOURCE, OBJECTS, "anything", "that source", "The card that it comes from.", held=True
     ),
-    "by": Role(SEAT, PLAYERS, "a player", "that source's controller", "Who controls that card."),
+    "by": player_role("Who controls that card.", "that source's controller"),
 }
 _KIND: Final = shapes.WORDS.of("damage_kind").optional("Only damage of one of these kinds.")
 

@@ -2,19 +2,20 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
 from spellstack.effects.verbs.define import ON_SELF, WHO, verb
 from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
-from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.hooks import LASTING, expire, install_hook, transfer_hooks
+from spellstack.kernel.programs import Ability, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of
 from spellstack.kernel.turns import END_OF_TURN, NEXT_TURN_OF
 from spellstack.kernel.world import World
@@ -39,6 +40,17 @@ class TimedEffect(Effect):
 
     def duration(self, frame: Frame) -> str:
         return NEXT_TURN_OF[frame.controller] if self.until == YOUR_NEXT_TURN else self.until
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class EndEffects(Op):
+    """Ends what lasts until the end of the turn."""
+
+    def __init__(self) -> None:
+        super().__init__("end effects")
+
+    def run(self, world: World, frame: Frame) -> None:
+        expire(world, END_OF_TURN)
 
 
 def in_play(world: World, frame: Frame, things: Things) -> list[i64]:
@@ -87,8 +99,7 @@ class TakeControl(TimedEffect):
         self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
         self.on.moved(self.who is YOU)
         self.control = ControlEffect(node)
-        gains = "gain" if self.who.text == "you" else f"{self.who.text} gains"
-        super().__init__(node, f"{gains} control of {self.on.text}")
+        super().__init__(node, f"{told_to(self.who.text, 'gain')} control of {self.on.text}")
 
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)

@@ -12,8 +12,8 @@ from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import MOVE
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
-from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
+from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, Things
+from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
 from spellstack.effects.verbs.cards import ShowCards, Shuffle
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.picks import UP_TO, counted, pick_ops, read_count
@@ -199,10 +199,7 @@ EVENTS: Final[dict[str, EventWord]] = {
     "enter": EventWord(
         ENTER,
         "{what}{by_whose} enters play",
-        {
-            "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
-            "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controls it."),
-        },
+        {"what": THE_CARD, "by": player_role("Who controls it.", "its controller")},
         once_only=True,
         about="A card enters play under the control of `by`.",
         example='{"when": "enter", "what": "creature"}',

@@ -1,6 +1,6 @@
 """Verbs that give a name to something chosen, rolled or counted in mid-resolution (K16)."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -8,7 +8,8 @@ from spellstack.effects.queries.amounts import LocalAmount
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
 from spellstack.effects.queries.pickers import Pick
-from spellstack.effects.queries.selectors import Local
+from spellstack.effects.queries.selectors import YOU, Local
+from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import (
@@ -25,7 +26,7 @@ from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.jumps import switch
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.knowledge import reveal
-from spellstack.kernel.observer import Observer
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
 from spellstack.kernel.refs import EVERYONE, NOBODY, is_seat, pile_of
 from spellstack.kernel.world import World
@@ -33,6 +34,7 @@ from spellstack.kernel.world import World
 ROLLED: Final = EventKind("roll", "{seat} rolls {amount}.")
 CHOSEN: Final = EventKind("choose", "{seat} chooses {subject}.")
 CHOSEN_AT_RANDOM: Final = EventKind("choose", "Chance picks {subject}.")
+NAMED: Final = EventKind("choose", "{seat} chooses {word} for {source}.")
 NOTED: Final = EventKind("note", "{seat} notes {amount}.")
 HEADS: Final = EventKind("flip", "{seat} flips heads.")
 TAILS: Final = EventKind("flip", "{seat} flips tails.")
@@ -40,19 +42,6 @@ TAILS: Final = EventKind("flip", "{seat} flips tails.")
 
 @final
 class ChooseThings(Pick):
-    def __init__(
-        self, node: Node, verb_: str, who: Things, pool: Things, count: Amount, name: Name
-    ) -> None:
-        super().__init__(node.where("pick"), verb_, who, pool, name.slot, node.has("up_to"))
-        self.count = count
-        self.name = name
-
-    def wanted(self, world: World, frame: Frame) -> i64:
-        return self.count.value(world, frame)
-
-    def intent(self) -> Any:
-        return self.name.intent
-
     def prompt(self, observer: Observer, frame: Frame) -> str:
         missing = self.missing(observer.world, frame)
         text = f"{capitalised(self.verb)} {'up to ' if self.up_to else ''}{missing}"
@@ -65,14 +54,12 @@ class ChooseThings(Pick):
 class PreparePick(Op):
     """Stores a pick's pool: the chooser sees it, and takes it whole if they must."""
 
-    def __init__(
-        self, path: str, pick: ChooseThings, pool: Things, pool_slot: i64, at_random: bool
-    ) -> None:
-        super().__init__(path)
+    def __init__(self, node: Node, pick: Pick, pool: Things, pool_slot: i64) -> None:
+        super().__init__(node.where("lay"))
         self.pick = pick
         self.pool = pool
         self.pool_slot = pool_slot
-        self.at_random = at_random
+        self.at_random = node.flag("random")
 
     def run(self, world: World, frame: Frame) -> None:
         pick = self.pick
@@ -103,15 +90,15 @@ def pick_ops(
     pool_slot = node.local("pool", pool.holds)
     wanted = node.local("wanted", 0)
     shown = Local(pool_slot, pool.text, pool.holds)
-    pick = ChooseThings(node, verb_, who, shown, LocalAmount(wanted, count.text), name)
+    pick = ChooseThings(node.where("pick"), verb_, who, shown, name)
+    pick.count, pick.up_to = LocalAmount(wanted, count.text), node.has("up_to")
     pick.by_position = not isinstance(pool, Filter)
     node.scope.card.locals.secrets[name.slot] = node.local("secret", 0)
-    at_random = node.flag("random")
-    ops: list[Op] = [
-        StoreAmount(node.where("count"), wanted, count),
-        PreparePick(node.where("lay"), pick, pool, pool_slot, at_random),
-    ]
-    return ops if at_random else [*ops, pick, ClearLocal(node.where("clear"), pool_slot)]
+    store = StoreAmount(node.where("count"), wanted, count)
+    prepare = PreparePick(node, pick, pool, pool_slot)
+    if prepare.at_random:
+        return [store, prepare]
+    return [store, prepare, pick, ClearLocal(node.where("clear"), pool_slot)]
 
 
 @final
@@ -226,10 +213,13 @@ def _flip(node: Node) -> Effect:
 class NoteAmount(Effect):
     """The number is made public: it may come from hidden cards, and a sample keeps it (K26)."""
 
-    def __init__(self, path: str, slot: i64, amount: Amount, called: str) -> None:
-        super().__init__(path, f"note {amount.text} as {called}")
-        self.slot = slot
-        self.amount = amount
+    def __init__(self, node: Node) -> None:
+        self.amount = node["amount"].amount()
+        word = spoken(node["as"].word())
+        is_symbol = len(word) == 1 or (len(word) < 4 and word[-1:].isdigit())
+        called = word.upper() if is_symbol else f"the {word}"
+        self.slot: i64 = node["as"].declare(node["as"].value, 0, called, called).slot
+        super().__init__(node.where(), f"note {self.amount.text} as {called}")
 
     def run(self, world: World, frame: Frame) -> None:
         number = self.amount.value(world, frame)
@@ -237,13 +227,48 @@ class NoteAmount(Effect):
         record(world, Event(NOTED, frame.controller, NOBODY, frame.source, number))
 
 
-def _note(node: Node) -> Effect:
-    amount = node["amount"].amount()
-    word = spoken(node["as"].word())
-    is_symbol = len(word) == 1 or (len(word) < 4 and word[-1:].isdigit())
-    called = word.upper() if is_symbol else f"the {word}"
-    name = node["as"].declare(node["as"].value, 0, called, called)
-    return NoteAmount(node.where(), name.slot, amount, called)
+@final
+class AnnounceType(Op):
+    def __init__(self, path: str, slot: i64, words: list[str]) -> None:
+        super().__init__(path)
+        self.slot = slot
+        self.words = words
+
+    def run(self, world: World, frame: Frame) -> None:
+        number = frame.number(self.slot)
+        if number:
+            word = self.words[number - 1]
+            record(world, Event(NAMED, frame.controller, NOBODY, frame.source, word=word))
+
+
+def _choose_type(node: Node) -> Effect:
+    key = node.one_key_of(["types", "subtypes"])
+    items = node[key].items()
+    words = [item.word() for item in items]
+    if len(words) < 2 or len(set(words)) < len(words):
+        node[key].report("expected two or more different words")
+    name = node["as"].declare(node["as"].value, 0, "the chosen type", "the chosen type")
+    if key == "types":
+        name.types = [_types_meant(item) for item in items]
+    else:
+        name.subtypes = words
+    node.scope.card.locals.ranges[name.slot] = len(words) + 1
+    choice = ChooseMode(node.where(), name.slot, YOU)
+    choice.words = words
+    choice.texts = [spoken(word) if key == "types" else spoken(word).title() for word in words]
+    ops: list[Op] = [
+        ClearLocal(node.where("clear"), name.slot),
+        choice,
+        AnnounceType(node.where("announce"), name.slot, choice.texts),
+    ]
+    return Block(f"choose a type: {listed(choice.texts, 'or')}", ops)
+
+
+def _types_meant(node: Node) -> int:
+    """As in a filter, where "spell" may take in active spells."""
+    card_type = node.look_up(node.vocabulary.types, "card type")
+    kind = node.vocabulary.kinds.get(card_type.name)
+    return card_type.bit if kind is None else kind.types | card_type.bit
 
 
 UP_TO: Final = shapes.AMOUNT.optional("In place of `amount`: that many or fewer, even none.")
@@ -283,9 +308,20 @@ FORMS: Final[list[Form]] = [
     ),
     verb(
         "note",
-        _note,
+        NoteAmount,
         "Works out an amount now, for later.",
         {"amount": shapes.AMOUNT.needed("The amount to remember."), "as": NAME},
         '{"do": "note", "amount": {"count": "creature"}, "as": "toll"}',
+    ),
+    verb(
+        "choose_type",
+        _choose_type,
+        "You name one of some card types or subtypes, in the open, for a filter's `chosen_type`.",
+        {
+            "types": shapes.WORDS.of("card_type").optional("Two or more.", shapes.EXACTLY_ONE),
+            "subtypes": shapes.WORDS.optional("Two or more.", shapes.EXACTLY_ONE),
+            "as": NAME,
+        },
+        '{"do": "choose_type", "subtypes": ["golem", "demon"], "as": "hunted"}',
     ),
 ]

@@ -7,9 +7,9 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, OBJECTS, PLAYERS, Effect
+from spellstack.effects.syntax.parts import HARM, OBJECTS, Effect
 from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
+from spellstack.effects.syntax.words import SOURCE, SUBJECT, TARGET, EventWord, Role, player_role
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import EventKind
@@ -95,7 +95,7 @@ class Spend(Effect):
 
 _ROLES: Final = {
     "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card as it was in play."),
-    "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controlled it."),
+    "by": player_role("Who controlled it.", "its controller"),
     "from": Role(SOURCE, OBJECTS, "anything", "the cause", "The card that caused it."),
     "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),
 }

@@ -10,8 +10,16 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect, Things
-from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
+from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, Effect, Things
+from spellstack.effects.syntax.words import (
+    SOURCE,
+    SUBJECT,
+    TARGET,
+    THE_CARD,
+    EventWord,
+    Role,
+    player_role,
+)
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import ABILITY, Obj
@@ -96,13 +104,13 @@ class Redirect(Effect):
             redirect(world, item, self.to.first(world, frame))
 
 
-_BY: Final = Role(SEAT, PLAYERS, "a player", "that player", "Who controls it.")
+_BY: Final = player_role("Who controls it.")
 
 EVENTS: Final[dict[str, EventWord]] = {
     "play": EventWord(
         PLAYED,
         "{by} play{by_s} {what}",
-        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")},
+        {"by": _BY, "what": THE_CARD},
         about="A card goes on the stack.",
         example='{"when": "play", "what": "spell"}',
     ),
@@ -131,7 +139,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         COUNTERED,
         "{what}{by_whose} is countered{from_cause}",
         {
-            "by": Role(SEAT, PLAYERS, "a player", "its controller", "Who controlled it."),
+            "by": player_role("Who controlled it.", "its controller"),
             "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item."),
             "from": Role(SOURCE, OBJECTS, "anything", "what countered it", "What counters it."),
             "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),

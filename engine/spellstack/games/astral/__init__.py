@@ -1,7 +1,8 @@
 """Astral Masters: a duel fought across six lanes."""
 
+from spellstack.effects.deck_rules import Section, deck_limits
 from spellstack.games.astral.evaluator import AstralEvaluator
-from spellstack.games.astral.language import VOCABULARY, check_deck
+from spellstack.games.astral.language import VOCABULARY
 from spellstack.loading.definition import CARDS, Definition
 from spellstack.loading.traits import Traits
 
@@ -9,8 +10,7 @@ GAME = Definition(
     title="Astral Masters",
     vocabulary=VOCABULARY,
     folder=CARDS / "astral",
-    deck_sections={"main": True},
-    check_deck=check_deck,
+    check_deck=deck_limits(main=Section(30, 60, copies=4)),  # A6
     default_decks=("wildwood", "starfall"),
     main_step="main",
     evaluator=AstralEvaluator(),

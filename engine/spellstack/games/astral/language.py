@@ -4,21 +4,28 @@ from typing import Final, cast, final
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import PayValue, add_shared_costs
+from spellstack.effects.abilities.costs import PayValue, PriceX, add_shared_costs
 from spellstack.effects.abilities.statics import set_least_cost
-from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Costs, Things
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, Costs, Things
 from spellstack.effects.syntax.shapes import Shape
-from spellstack.effects.syntax.words import SEAT, SUBJECT, TARGET, CardType, EventWord, Kind, Role
+from spellstack.effects.syntax.words import (
+    SUBJECT,
+    TARGET,
+    THE_CARD,
+    CardType,
+    EventWord,
+    Kind,
+    Role,
+    player_role,
+)
 from spellstack.games.astral import definitions, turn
 from spellstack.games.astral.actions import SACRIFICED
 from spellstack.games.astral.definitions import CREATURE, LIFE, MANA, SPELL, AstralCard
 from spellstack.games.astral.effects import queries
-from spellstack.games.astral.mechanics.payment import CardPrice, ManaX
 from spellstack.games.astral.mechanics.slots import ChooseSlot, PushToSlot
 from spellstack.games.astral.rules import RULES
 from spellstack.kernel.choices import Commit
@@ -76,9 +83,6 @@ class Language(Vocabulary):
             read.add(choice, "")
         return read
 
-    def activation_cost(self, ability: Node) -> Costs:
-        return _read_costs(ability.get("cost", 0), YOU, None)
-
     def push_op(self) -> Commit:
         return PushToSlot()
 
@@ -106,12 +110,12 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
         if mana.word() != "x":
             mana.reject('expected a whole number, or "x"')
             mana = mana.having("x")
-        read.early.append(ManaX(node, card))
+        read.early.append(PriceX(node, [MANA], definitions.COST, card))
     elif card is not None:
         card.cost = mana.number()
     amount = mana.amount()
     if card is not None:
-        read.add(PayValue(node.where("mana"), payer, MANA, CardPrice(card, amount)), "")
+        read.add(PayValue(node.where("mana"), payer, MANA, queries.CardPrice(card, amount)), "")
     elif mana.value:
         read.add(PayValue(node.where("mana"), payer, MANA, amount), f"pay {amount.text} mana")
     if node.has("life"):
@@ -121,18 +125,13 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
     return read
 
 
-def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
-    return deck_errors(sections, {"main": Section(30, 60, copies=4)})  # A6
-
-
 def _events() -> dict[str, EventWord]:
-    by = Role(SEAT, PLAYERS, "a player", "that player", "Who does it.")
+    by = player_role("Who does it.")
     attack = {
         "by": by,
         "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker.", held=True),
         "at": Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked."),
     }
-    offered = {"by": by, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")}
     return {
         "attack": EventWord(
             turn.ATTACKED,
@@ -147,7 +146,7 @@ def _events() -> dict[str, EventWord]:
         "sacrifice_from_hand": EventWord(
             SACRIFICED,
             "{by} sacrifice{by_s} {what} from hand",
-            offered,
+            {"by": by, "what": THE_CARD},
             about="A player gives up a card for power.",
             example='{"when": "sacrifice from hand", "by": "you"}',
         ),

@@ -7,15 +7,15 @@ from mypy_extensions import i64
 from spellstack.effects.rules import rules_of
 from spellstack.effects.verbs.cards import DealOpeningHands, draw
 from spellstack.effects.verbs.damage import deal_damage
+from spellstack.effects.verbs.durations import EndEffects
 from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
 from spellstack.games.astral.mechanics.slots import creature_at
 from spellstack.kernel.events import Event, EventKind, emit, propose
-from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame, Op
-from spellstack.kernel.turns import AGAIN, ALWAYS, END_OF_TURN, IF_TRIGGERED, NEVER, Step
+from spellstack.kernel.turns import AGAIN, ALWAYS, IF_TRIGGERED, NEVER, Step
 from spellstack.kernel.world import World
 
 OPENING_HAND: Final = 7
@@ -87,15 +87,8 @@ class NextAttack(Op):
             return
         world.exit = AGAIN
         world.set_value(seat, LAST_LANE, attacker.place)
-        event = Event(ATTACKED, seat, attacker.ref, attacker.ref, 1)
-        event.target = _facing(world, attacker)
-        propose(world, event)
-
-
-@final
-class EndEffects(Op):
-    def run(self, world: World, frame: Frame) -> None:
-        expire(world, END_OF_TURN)
+        target = _facing(world, attacker)
+        propose(world, Event(ATTACKED, seat, attacker.ref, attacker.ref, 1, target=target))
 
 
 START: Final = Step("start", "turn", IF_TRIGGERED, [BeginTurn("begin")], begins_turn=True)
@@ -108,5 +101,5 @@ STEPS: Final = [
     MAIN,
     Step("attack", "attack step", IF_TRIGGERED, [NextAttack("attack")]),
     END,
-    Step("cleanup", "cleanup", IF_TRIGGERED, [EndEffects("end effects")]),
+    Step("cleanup", "cleanup", IF_TRIGGERED, [EndEffects()]),
 ]

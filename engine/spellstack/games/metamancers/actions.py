@@ -141,11 +141,7 @@ def _can_taunt(world: World, obj: Obj, seat: i64) -> bool:
     return unmet(world, TAUNTING.start(seat, obj.ref)) is None
 
 
-def take(world: World, seat: i64, option: i64) -> None:
-    world.schedule(_draft(world, seat, option))
-
-
-def _draft(world: World, seat: i64, option: i64) -> Frame:
+def draft_for(world: World, seat: i64, option: i64) -> Frame:
     verb, ref = verb_of(option), value_of(option)
     if verb == ACTIVATE:
         return ability_frame(world, ref)
@@ -160,7 +156,7 @@ def explain(observer: Observer, option: i64) -> Option:
     verb, ref = verb_of(option), value_of(option)
     if verb == ACTIVATE:
         return explain_ability(observer, ref)
-    frame = _draft(observer.world, observer.seat, option)
+    frame = draft_for(observer.world, observer.seat, option)
     name = observer.label(ref, observer.seat)
     if verb == MELT_CARD:
         metals = price_text(card_of(observer.world.get(ref)).melt)

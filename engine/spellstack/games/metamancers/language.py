@@ -4,7 +4,6 @@ from typing import Final, cast, final
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities.statics import set_least_cost
-from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU, Host, Opponents
 from spellstack.effects.syntax.parser import Node, Vocabulary
@@ -21,7 +20,6 @@ from spellstack.effects.syntax.words import CardType, Kind
 from spellstack.games.metamancers import definitions, turn
 from spellstack.games.metamancers.actions import ControlLimits, PlayCard
 from spellstack.games.metamancers.definitions import (
-    CRUCIBLE,
     FIXTURES,
     METAMANCER,
     TALENT,
@@ -30,11 +28,10 @@ from spellstack.games.metamancers.definitions import (
 from spellstack.games.metamancers.effects import fusion, hidden_cards, transmute, verbs
 from spellstack.games.metamancers.effects.attributes import FullHealth, PrintedCost, WeaponAmount
 from spellstack.games.metamancers.mechanics import combat, melting
-from spellstack.games.metamancers.mechanics.payment import WORDS, QuenchCost, read_metals
+from spellstack.games.metamancers.mechanics.payment import PRICE, WORDS, QuenchCost, read_metals
 from spellstack.games.metamancers.mechanics.talents import SLOTS_BY_LEVEL
 from spellstack.games.metamancers.parsing.card_types import (
     KEYWORDS,
-    PRICE,
     TYPES,
     equip_ability,
     lore_abilities,
@@ -55,15 +52,6 @@ from spellstack_wire.views import CardInfo
 
 DEFAULT_HEALTH: Final = 50
 CURSED: Final = "cursed_player"
-
-_LIMITS: Final = {  # M1
-    "metamancer": Section(1, 1, types=METAMANCER),
-    "crucible": Section(1, 1, types=CRUCIBLE),
-    "main": Section(40, 60, types=~FIXTURES, copies=4),
-    "sideboard": Section(0, 10, types=~FIXTURES),
-    "talents": Section(0, 7, types=TALENT),
-}
-SECTIONS: Final = {name: section.least > 0 for name, section in _LIMITS.items()}
 
 
 @final
@@ -203,10 +191,6 @@ def _marker(node: Node, path: str, channel: int) -> Ability:
     marker = Ability(node.scope.card.id, path, node.scope.card.locals, channel)
     node.register(marker)
     return marker
-
-
-def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
-    return deck_errors(sections, _LIMITS)
 
 
 def _kinds() -> dict[str, Kind]:

@@ -102,7 +102,7 @@ class Metamancers(CardRules):
         actions.offer_all(world, seat, options)
 
     def take(self, world: World, seat: i64, option: i64) -> None:
-        actions.take(world, seat, option)
+        world.schedule(actions.draft_for(world, seat, option))
 
     def explain(self, observer: Observer, option: i64) -> Option:
         return actions.explain(observer, option)

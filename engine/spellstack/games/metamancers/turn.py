@@ -1,24 +1,25 @@
 """What happens by itself in each step (M2, M4 to M10). Their order is in `chart.py`."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
+from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parts import HARM, OBJECTS
 from spellstack.effects.verbs.cards import DealOpeningHands, DiscardCards, Hand, draw
 from spellstack.effects.verbs.damage import deal_damage
+from spellstack.effects.verbs.durations import EndEffects
 from spellstack.games.metamancers.definitions import CARDS_LENT, DECK, HAND, LENT, QUENCHED, WARDEN
 from spellstack.games.metamancers.mechanics.talents import BuyTalents, EarnExperience, Overflow
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, THINGS, Frame, Locals, Op
 from spellstack.kernel.refs import NOBODY, PICK, make_option, seat_name, value_of
-from spellstack.kernel.turns import ALWAYS, END_OF_TURN, IF_TRIGGERED, NEVER, Step
+from spellstack.kernel.turns import ALWAYS, IF_TRIGGERED, NEVER, Step
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -77,17 +78,14 @@ class DiscardDown(Pick):
     def wanted(self, world: World, frame: Frame) -> i64:
         return len(world.cards(HAND, world.active)) - world.config.options["hand_limit"]
 
-    def intent(self) -> Any:
-        return HARM
-
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"Your hand is too full: discard {self.missing(observer.world, frame)} more."
 
 
 @final
-class EndEffects(Op):
+class EndEffectsAndLoans(EndEffects):
     def run(self, world: World, frame: Frame) -> None:
-        expire(world, END_OF_TURN)
+        super().run(world, frame)
         lent: i64 = 0
         for seat in range(world.config.players):
             lent += world.value(seat, CARDS_LENT)
@@ -109,9 +107,9 @@ def _cleanup() -> Step:
     locals_ = Locals()
     slot = locals_.add("discarded", THINGS)
     ops: list[Op] = [
-        DiscardDown("choose", "discard", YOU, Hand(YOU), slot, False),
+        DiscardDown("choose", "discard", YOU, Hand(YOU), Name(slot, OBJECTS, intent=HARM)),
         DiscardCards("discard", Local(slot, "", OBJECTS)),
-        EndEffects("end effects"),
+        EndEffectsAndLoans(),
     ]
     return Step("cleanup", "cleanup", IF_TRIGGERED, ops, locals_=locals_)
 

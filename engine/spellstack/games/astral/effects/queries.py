@@ -1,15 +1,18 @@
-"""The selectors, conditions and attributes that only the cards of Astral Masters have."""
+"""The selectors, conditions and numbers that only the cards of Astral Masters have."""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.conditions import condition
+from spellstack.effects.queries.selectors import relation
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parser import CONDITION, SELECTOR, Form, Node
-from spellstack.effects.syntax.parts import OBJECTS, Attribute, Condition, Things
-from spellstack.games.astral.definitions import card_of
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import OBJECTS, Amount, Attribute, Condition, Things
+from spellstack.games.astral.definitions import COST, card_of
 from spellstack.games.astral.mechanics.slots import creature_at
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.modifiers import price_of
+from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PLAY, pile_of
 from spellstack.kernel.world import World
@@ -83,29 +86,21 @@ class PrintedCost(Attribute):
         return card_of(obj).cost
 
 
+@final
+class CardPrice(Amount):
+    """A card's cost in mana, under modifiers."""
+
+    def __init__(self, card: Card, printed: Amount) -> None:
+        super().__init__(printed.text)
+        self.card = card
+        self.printed = printed
+
+    def value(self, world: World, frame: Frame) -> i64:
+        return price_of(world, frame, self.card, COST, self.printed.value(world, frame))
+
+
 FORMS: Final = [
-    Form(
-        SELECTOR,
-        "opposite",
-        Nearby,
-        "The creature that faces each.",
-        {"opposite": shapes.THINGS},
-        '{"opposite": "self"}',
-    ),
-    Form(
-        SELECTOR,
-        "beside",
-        Nearby,
-        "The creatures next to each.",
-        {"beside": shapes.THINGS},
-        '{"beside": "victim"}',
-    ),
-    Form(
-        CONDITION,
-        "opposed",
-        Opposed,
-        "One of these creatures faces another.",
-        {"opposed": shapes.THINGS},
-        '{"opposed": "self"}',
-    ),
+    relation("opposite", Nearby, "The creature that faces each.", '"self"'),
+    relation("beside", Nearby, "The creatures next to each.", '"victim"'),
+    condition("opposed", Opposed, shapes.THINGS, "One of these creatures faces another.", '"self"'),
 ]

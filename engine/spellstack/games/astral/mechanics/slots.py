@@ -4,9 +4,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.pickers import LocalChoice
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax.parser import Node
 from spellstack.games.astral.definitions import CREATURE, LANES, card_of
-from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer
@@ -55,16 +56,12 @@ def _taken(world: World, seat: i64) -> i64:
     return _slots_in(world.play, seat) | _slots_in(world.stack, seat)
 
 
-def free_slots(world: World, seat: i64) -> list[i64]:
-    return _FREE_SLOTS[_taken(world, seat)]
-
-
 def is_free(world: World, seat: i64, slot: i64) -> bool:
     return 0 < slot <= LANES and (_taken(world, seat) >> (slot - 1)) & 1 == 0
 
 
 def first_free_slot(world: World, seat: i64) -> i64:
-    slots = free_slots(world, seat)
+    slots = _FREE_SLOTS[_taken(world, seat)]
     return slots[0] if slots else NOBODY
 
 
@@ -97,20 +94,16 @@ def put_in_slot(world: World, obj: Obj, seat: i64, slot: i64) -> None:
 
 
 @final
-class ChooseSlot(Choice):
+class ChooseSlot(LocalChoice):
     def __init__(self, node: Node) -> None:
-        super().__init__("slot", "place")
+        super().__init__("slot", "place", YOU, node.local("slot", 0))
         self.constrains = False
-        self.slot: i64 = node.local("slot", 0)
 
     def possible(self, world: World, frame: Frame) -> bool:
         return has_room(world, frame.controller)
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         return _SLOT_OPTIONS[_taken(world, frame.controller)]
-
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        frame.set_one(self.slot, value_of(option))
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"all {LANES} of your slots are full"

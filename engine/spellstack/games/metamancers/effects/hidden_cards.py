@@ -43,9 +43,9 @@ class ChooseDeckOrder(Pick):
     """Picks, in order, the seen cards that go to the bottom, or else those that stay on top."""
 
     def __init__(self, path: str, seen: i64, slot: i64, bottom: i64) -> None:
-        to_bottom = slot == bottom
-        verb_ = "bottom" if to_bottom else "top"
-        super().__init__(path, verb_, YOU, Local(seen, "", OBJECTS), slot, to_bottom)
+        verb_ = "bottom" if slot == bottom else "top"
+        super().__init__(path, verb_, YOU, Local(seen, "", OBJECTS), Name(slot, OBJECTS))
+        self.up_to = slot == bottom
         self.seen = seen
         self.bottom = bottom
 
@@ -133,8 +133,7 @@ class VanishTopCard(Effect):
 def _mirage(node: Node) -> Effect:
     hand = Hand(one_player(node["who"]).players(HARM))
     count = node.get("amount", 1).effect_amount()
-    chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
-    chosen.intent = HARM
+    chosen = Name(node.local("chosen", OBJECTS), OBJECTS, intent=HARM)
     ops: list[Op] = [
         ShowCards(node.where("reveal"), hand, True),
         *pick_ops(node, "choose", YOU, hand, count, chosen),
@@ -164,8 +163,7 @@ class Lend(Op):
 
 
 def _outside(node: Node) -> Effect:
-    chosen = Name(node.local("chosen", OBJECTS), OBJECTS, "", "")
-    chosen.intent = HELP
+    chosen = Name(node.local("chosen", OBJECTS), OBJECTS, intent=HELP)
     pool = PlayableSideboard("", OBJECTS)
     ops = pick_ops(node, "choose", YOU, pool, node.having(1).amount(), chosen)
     reminder = "choose a sideboard card that you may play this turn; it returns there afterwards"

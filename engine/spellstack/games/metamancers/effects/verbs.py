@@ -5,8 +5,8 @@ from typing import Final, final
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Effect
-from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Role
+from spellstack.effects.syntax.parts import HARM, HELP, Effect
+from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
 from spellstack.effects.verbs.define import NAME, verb
 from spellstack.effects.verbs.moves import Move
 from spellstack.effects.verbs.removal import FORCED, Spend, forced_text
@@ -116,10 +116,7 @@ class Lift(Effect):
 QUENCH_WORD: Final = EventWord(
     QUENCH,
     "{what} is quenched{by_if}",
-    {
-        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
-        "by": Role(SEAT, PLAYERS, "a player", "that player", "Who quenches it."),
-    },
+    {"what": THE_CARD, "by": player_role("Who quenches it.")},
     about="A card is quenched.",
     example='{"when": "quench", "what": "self"}',
 )

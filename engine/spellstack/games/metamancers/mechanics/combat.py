@@ -9,9 +9,9 @@ from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, PLAYERS, Costs
+from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, Costs
 from spellstack.effects.syntax.scope import CardContext, Scope
-from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TARGET, EventWord, Role
+from spellstack.effects.syntax.words import SOURCE, SUBJECT, TARGET, EventWord, Role, player_role
 from spellstack.effects.verbs.damage import deal_damage
 from spellstack.effects.verbs.stack import slot_open_to
 from spellstack.games.metamancers.definitions import ATTACK, CREATURE, DEFENSE
@@ -66,9 +66,8 @@ class Fight(Op):
         self.slot = slot
 
     def run(self, world: World, frame: Frame) -> None:
-        event = Event(COMBAT, frame.controller, frame.source, frame.source, 1)
-        event.target = frame.slots[self.slot][0]
-        propose(world, event)
+        attacker, target = frame.source, frame.slots[self.slot][0]
+        propose(world, Event(COMBAT, frame.controller, attacker, attacker, 1, target=target))
 
 
 @final
@@ -113,7 +112,7 @@ def assemble_programs(vocabulary: Vocabulary) -> None:
     _assemble(TAUNTING, body, "Become the target of that attack or ability.", TAUNTED)
 
 
-_BY: Final = Role(SEAT, PLAYERS, "a player", "the attacking player", "The attacking player.")
+_BY: Final = player_role("The attacking player.", "the attacking player")
 _AT: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
 
 

@@ -6,8 +6,12 @@ from mypy_extensions import i64
 
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import OBJECTS, PLAYERS
-from spellstack.effects.syntax.words import SEAT, SUBJECT, EventWord, Narrowing, Role
+from spellstack.effects.syntax.words import (
+    THE_CARD,
+    EventWord,
+    Narrowing,
+    player_role,
+)
 from spellstack.games.metamancers.definitions import (
     CARD_MELT,
     CARDS_MELTED,
@@ -155,10 +159,7 @@ METAL_FIELD: Final = shapes.WORD.of(tuple(METAL_NAMES))
 MELT_WORD: Final = EventWord(
     MELT,
     "{by} melt{by_s} {what}{detail}",
-    {
-        "by": Role(SEAT, PLAYERS, "a player", "that player", "Who melts it."),
-        "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card."),
-    },
+    {"by": player_role("Who melts it."), "what": THE_CARD},
     amount=True,
     fields={"metal": METAL_FIELD.optional("Only a melt that gives this metal.")},
     narrow=OfMetal,

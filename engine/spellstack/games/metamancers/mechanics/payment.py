@@ -4,11 +4,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import ChooseX, Requirement
+from spellstack.effects.abilities.costs import Requirement
+from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Things
-from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.syntax.shapes import Shape
 from spellstack.games.metamancers.definitions import (
     COST,
     JUNKYARD,
@@ -21,9 +22,8 @@ from spellstack.games.metamancers.definitions import (
     Metals,
     crucible_of,
 )
-from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit
-from spellstack.kernel.modifiers import max_x, price_factor, price_of
+from spellstack.kernel.modifiers import price_factor, price_of
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, pile_of, value_of
@@ -33,8 +33,8 @@ from spellstack_wire.views import Option
 WORDS: Final = [*METAL_NAMES, "any"]
 _MELTED: Final = shapes.COUNT.optional("How much of this metal it gives; `any` is a free choice.")
 _PAID: Final = shapes.COUNT_OR_X.optional('Molten metal. One of them may be `"x"`.')
-MELT_FIELDS: Final[dict[str, Field]] = dict.fromkeys(WORDS, _MELTED)
-COST_FIELDS: Final[dict[str, Field]] = dict.fromkeys(WORDS, _PAID.like('{"iron": 1, "any": "x"}'))
+MELT: Final = Shape(dict.fromkeys(WORDS, _MELTED))
+PRICE: Final = Shape(dict.fromkeys(WORDS, _PAID.like('{"iron": 1, "any": "x"}')))
 
 LIMITS: Final = METAL_COUNT + 1  # Where they start, in what is owed.
 
@@ -82,17 +82,6 @@ def molten(world: World, seat: i64) -> i64:
     return total
 
 
-@final
-class MetalX(ChooseX):
-    def __init__(self, node: Node, card: MetaCard | None) -> None:
-        super().__init__(node)
-        self.card = card
-
-    def most(self, world: World, frame: Frame) -> i64:
-        held, card = molten(world, frame.controller), self.card
-        return held if card is None else max_x(world, frame, card, COST, held)
-
-
 def _changed(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> list[i64]:
     """A card's cost under modifiers (M17). After the "any" part there may be a limit for each
     metal: a discount that reaches the named metals leaves the payer to choose among them."""
@@ -122,7 +111,7 @@ def _payable_in(owed: list[i64]) -> str:
 
 
 @final
-class PayMetals(Choice):
+class PayMetals(LocalChoice):
     """Asks for the "any" part one metal at a time, for as long as the choice matters.
 
     With a `card`, it is the cost of playing it, which depends on where it is and on modifiers.
@@ -131,17 +120,12 @@ class PayMetals(Choice):
     def __init__(
         self, node: Node, payer: Things, price: Metals, x_slot: i64, card: MetaCard | None
     ) -> None:
-        super().__init__(node.where("metals"), "pay")
+        super().__init__(node.where("metals"), "pay", payer, node.local("paid", 0))
         self.constrains = False
-        self.slot: i64 = node.local("paid", 0)
         node.scope.card.locals.ranges[self.slot] = METAL_COUNT
-        self.payer = payer
         self.price = price
         self.x_slot = x_slot
         self.card = card
-
-    def seat(self, world: World, frame: Frame) -> i64:
-        return self.payer.first(world, frame)
 
     def owed(self, world: World, frame: Frame) -> list[i64]:
         """What is owed of each metal, with those chosen so far, and last what is left of "any"."""

@@ -14,11 +14,8 @@ from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.games.metamancers import definitions
 from spellstack.games.metamancers.definitions import CREATURE, PERMANENTS
-from spellstack.games.metamancers.mechanics.payment import COST_FIELDS, MELT_FIELDS
+from spellstack.games.metamancers.mechanics.payment import MELT, PRICE
 from spellstack.kernel.definitions import Stat
-
-MELT: Final = Shape(MELT_FIELDS)
-PRICE: Final = Shape(COST_FIELDS)
 
 _MELT: Final[dict[str, Field]] = {
     "melt": shapes.OBJECT.of(MELT).optional("The metals that melting it gives.")

@@ -5,19 +5,19 @@ from __future__ import annotations
 from typing import Final
 
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import PayValue, add_shared_costs
+from spellstack.effects.abilities.costs import PayValue, PriceX, add_shared_costs
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Costs, Things
 from spellstack.games.metamancers import definitions
 from spellstack.games.metamancers.definitions import MetaCard, Metals
 from spellstack.games.metamancers.mechanics.payment import (
-    MetalX,
+    MELT,
+    PRICE,
     PayMetals,
     price_text,
     read_metals,
 )
-from spellstack.games.metamancers.parsing.card_types import MELT, PRICE
 from spellstack.kernel.refs import NOBODY
 
 MAX_ANY_MELT: Final = 20  # Each is a question.
@@ -56,7 +56,7 @@ def read_costs(node: Node, payer: Things, card: MetaCard | None) -> Costs:
     price: Metals = read_metals(node)
     x_slot = NOBODY
     if price.x >= 0:
-        choose_x = MetalX(node, card)
+        choose_x = PriceX(node, definitions.METALS, definitions.COST, card)
         x_slot = choose_x.slot
         read.early.append(choose_x)
     # Even a free card can be made to cost something.
