@@ -104,11 +104,8 @@ def win_chances(world: World, evaluator: Evaluator) -> list[float]:
             shares[seats[index]] = 1.0 / (root * root * root * root)
     elif outcome.winner is not None:
         shares[outcome.winner] = 1.0
-    elif seats:
-        for seat in seats:
-            shares[seat] = 1.0
     else:
-        shares = [1.0] * world.config.players
+        shares = [float(seat in seats or not seats) for seat in range(len(shares))]
     total = 0.0
     for share in shares:
         total += share

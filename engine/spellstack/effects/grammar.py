@@ -3,7 +3,7 @@
 from typing import Final
 
 from spellstack.effects.abilities import actions, costs, grants, reactions, statics
-from spellstack.effects.queries import amounts, arithmetic, attributes, conditions, selectors
+from spellstack.effects.queries import amounts, attributes, conditions, selectors
 from spellstack.effects.syntax.parser import Form, Vocabulary
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import EventWord, Kind, player_role
@@ -28,7 +28,6 @@ from spellstack.kernel.turns import Step
 FORMS: Final[list[Form]] = [
     *selectors.FORMS,
     *amounts.FORMS,
-    *arithmetic.FORMS,
     *conditions.FORMS,
     *reactions.FORMS,
     *statics.FORMS,

@@ -9,7 +9,6 @@ from spellstack.effects.abilities.statics import (
     CHANGE_FIELDS,
     KEYWORDS,
     STATS,
-    StatChange,
     read_change,
     read_keywords,
 )
@@ -76,7 +75,13 @@ class FixedModifier(Modifier):
 
 @final
 class Modify(TimedEffect):
-    def __init__(self, node: Node, change: StatChange) -> None:
+    """The verbs "modify" and "deny", and a "grant" of keywords."""
+
+    def __init__(self, node: Node) -> None:
+        if node.has("stat"):
+            change = read_change(node, "stat")
+        else:
+            change = read_keywords(node["keyword"], node["do"].word() == "grant")
         on = node.get("on", "self")
         things = change.subject(on)
         is_cost = change.stats == [node.vocabulary.cost]
@@ -119,10 +124,7 @@ class GrantAbility(TimedEffect):
         granted = node["ability"].within(scope).abilities()
         self.abilities = granted.abilities
         self.on.mark(scope.itself.intent or HELP)
-        text = f'{self.on.text} gains "{granted.text}"'
-        super().__init__(node, text)
-        if self.until:
-            self.text = f"until {self.until}, {text}"
+        super().__init__(node, f'{self.on.text} gains "{granted.text}"', until_first=True)
 
     def run(self, world: World, frame: Frame) -> None:
         for ref in in_play(world, frame, self.on):
@@ -133,18 +135,9 @@ class GrantAbility(TimedEffect):
                 record(world, Event(GRANTED, frame.controller, ref, frame.source))
 
 
-def _modify(node: Node) -> Effect:
-    return Modify(node, read_change(node, "stat"))
-
-
 def _grant(node: Node) -> Effect:
-    if node.one_key_of(["keyword", "ability"]) == "ability":
-        return GrantAbility(node)
-    return Modify(node, read_keywords(node["keyword"], True))
-
-
-def _deny(node: Node) -> Effect:
-    return Modify(node, read_keywords(node["keyword"], False))
+    is_ability = node.one_key_of(["keyword", "ability"]) == "ability"
+    return GrantAbility(node) if is_ability else Modify(node)
 
 
 @final
@@ -158,9 +151,7 @@ class Delay(TimedEffect):
         delayed = read_reaction(inner, once=not node.flag("repeats"))
         self.ability = delayed.abilities[0]
         text = delayed.text[:1].lower() + delayed.text[1:].removesuffix(".")
-        super().__init__(node, text)
-        if self.until:
-            self.text = f"until {self.until}, {text}"
+        super().__init__(node, text, until_first=True)
 
     def run(self, world: World, frame: Frame) -> None:
         waiting = self.ability.start(frame.controller, frame.source)
@@ -173,7 +164,7 @@ _LASTING: Final = {"on": ON_SELF, "until": UNTIL}
 FORMS: Final[list[Form]] = [
     verb(
         "modify",
-        _modify,
+        Modify,
         "Changes stats (this card's by default) by an amount that is settled now. "
         "A change to the `cost` of `all` that a filter finds is for cards that are played later.",
         {"stat": STATS, **CHANGE_FIELDS, **_LASTING},
@@ -195,7 +186,7 @@ FORMS: Final[list[Form]] = [
     ),
     verb(
         "deny",
-        _deny,
+        Modify,
         "Takes keywords away.",
         {"keyword": KEYWORDS, **_LASTING},
         '{"do": "deny", "keyword": "titan", "on": "victim"}',

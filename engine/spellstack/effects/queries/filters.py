@@ -11,7 +11,6 @@ from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import Kind
-from spellstack.kernel.definitions import Zone
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
@@ -62,15 +61,15 @@ class Filter(Things):
         if not self.kinds:
             kinds_node.report("expected at least one kind")
             self.kinds.append(Kind("?", vocabulary.rules.play_zone, players=True))
-        self.players = False
+        self.players = any(kind.players for kind in self.kinds)
+        self.abilities = [kind.abilities for kind in self.kinds if kind.abilities]
         self.types: i64 = 0
-        self.abilities: list[str] = []
         for kind in self.kinds:
-            self.players = self.players or kind.players
             self.types |= kind.types
-            if kind.abilities:
-                self.abilities.append(kind.abilities)
-        zone = _zone(node, self.kinds)
+        zones = [kind.zone for kind in self.kinds if kind.zone is not None]
+        zone = zones[0] if zones else None
+        if zones and node.has("in"):
+            zone = node["in"].look_up(vocabulary.zones, "zone")
         holds = (PLAYERS if self.players else 0) | (0 if zone is None else OBJECTS)
         super().__init__("", holds)
         self.zone = zone
@@ -163,9 +162,8 @@ class Filter(Things):
         return with_article(self.noun)
 
     def mark(self, intent: str) -> None:
-        of = self.of
-        if of is not None:
-            of.mark(intent)
+        if self.of is not None:
+            self.of.mark(intent)
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs: list[i64] = []
@@ -254,13 +252,6 @@ class Filter(Things):
         if world.config.revision == 1:
             return not excluded.includes(world, frame, ref)
         return not excluded.describes(world, frame, ref)
-
-
-def _zone(node: Node, kinds: list[Kind]) -> Zone | None:
-    zones = [kind.zone for kind in kinds if kind.zone is not None]
-    if zones and node.has("in"):
-        return node["in"].look_up(node.vocabulary.zones, "zone")
-    return zones[0] if zones else None
 
 
 def read_filter(node: Node, shape: Shape | None = None, anywhere: bool = False) -> Filter:

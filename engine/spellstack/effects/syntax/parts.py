@@ -147,11 +147,18 @@ class Block(Effect):
         return self.body
 
 
-@final
-class StoreAmount(Op):
-    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
+class LocalOp(Op):
+    """An op that reads or writes one local."""
+
+    def __init__(self, path: str, slot: i64) -> None:
         super().__init__(path)
         self.slot = slot
+
+
+@final
+class StoreAmount(LocalOp):
+    def __init__(self, path: str, slot: i64, amount: Amount) -> None:
+        super().__init__(path, slot)
         self.amount = amount
 
     def run(self, world: World, frame: Frame) -> None:
@@ -159,10 +166,9 @@ class StoreAmount(Op):
 
 
 @final
-class StoreThings(Op):
+class StoreThings(LocalOp):
     def __init__(self, path: str, slot: i64, things: Things) -> None:
-        super().__init__(path)
-        self.slot = slot
+        super().__init__(path, slot)
         self.things = things
 
     def run(self, world: World, frame: Frame) -> None:

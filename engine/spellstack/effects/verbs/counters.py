@@ -1,5 +1,6 @@
 """Counters on cards in play, and the numbers that players gain and lose."""
 
+from functools import partial
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -144,33 +145,27 @@ class ChangeValue(Effect):
             change_value(world, seat, self.value, change, frame.source)
 
 
-def _counters_word(kind: EventKind, phrase: str, about: str, example: str) -> EventWord:
-    roles = {"what": THE_CARD, "by": player_role("Whose effect or cost does it.")}
-    fields = {"counter": shapes.WORD.optional("Only counters of this name.")}
-    return EventWord(
-        kind,
-        phrase,
-        roles,
-        amount=True,
-        fields=fields,
-        narrow=OfCounter,
-        about=about,
-        example=example,
-    )
+_counters_word: Final = partial(
+    EventWord,
+    roles={"what": THE_CARD, "by": player_role("Whose effect or cost does it.")},
+    amount=True,
+    fields={"counter": shapes.WORD.optional("Only counters of this name.")},
+    narrow=OfCounter,
+)
 
 
 EVENTS: Final[dict[str, EventWord]] = {
     "counters_added": _counters_word(
         ADDED,
         "{detail}counters are put on {what}{by_if}",
-        "A card gets counters.",
-        '{"when": "counters added", "counter": "rust"}',
+        about="A card gets counters.",
+        example='{"when": "counters added", "counter": "rust"}',
     ),
     "counters_removed": _counters_word(
         REMOVED,
         "{detail}counters are removed from {what}{by_if}",
-        "A card loses counters.",
-        '{"when": "counters removed", "what": "self"}',
+        about="A card loses counters.",
+        example='{"when": "counters removed", "what": "self"}',
     ),
 }
 

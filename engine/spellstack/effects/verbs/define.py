@@ -21,3 +21,8 @@ def verb(
     *examples: str,
 ) -> Form:
     return Form(VERB, name, build, about, {"do": shapes.WORD, **fields}, *examples)
+
+
+def bare_verb(name: str, build: Callable[[Node], Effect], about: str) -> Form:
+    """One that takes no keys."""
+    return verb(name, build, about, {}, f'{{"do": "{name}"}}')

@@ -33,10 +33,11 @@ ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
 class TimedEffect(Effect):
     """An effect with an optional "until"."""
 
-    def __init__(self, node: Node, text: str) -> None:
+    def __init__(self, node: Node, text: str, until_first: bool = False) -> None:
         durations = node.vocabulary.durations
         self.until = node["until"].look_up(durations, "duration") if node.has("until") else LASTING
-        super().__init__(node.where(), f"{text} until {self.until}" if self.until else text)
+        timed = f"until {self.until}, {text}" if until_first else f"{text} until {self.until}"
+        super().__init__(node.where(), timed if self.until else text)
 
     def duration(self, frame: Frame) -> str:
         return NEXT_TURN_OF[frame.controller] if self.until == YOUR_NEXT_TURN else self.until

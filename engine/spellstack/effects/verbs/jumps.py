@@ -4,7 +4,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from spellstack.effects.syntax.parts import Condition
+from spellstack.effects.syntax.parts import Condition, LocalOp
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.world import World
 
@@ -32,10 +32,9 @@ class JumpUnless(Op):
 
 
 @final
-class JumpUnlessChosen(Op):
+class JumpUnlessChosen(LocalOp):
     def __init__(self, path: str, slot: i64, number: i64, distance: i64) -> None:
-        super().__init__(path)
-        self.slot = slot
+        super().__init__(path, slot)
         self.number = number
         self.distance = distance
 
@@ -47,8 +46,6 @@ class JumpUnlessChosen(Op):
 def switch(path: str, slot: i64, branches: list[list[Op]]) -> list[Op]:
     """Runs the branch whose number, from 1, is in a local."""
     ops: list[Op] = []
-    for index in range(len(branches)):
-        branch = branches[index]
-        ops.append(JumpUnlessChosen(f"{path}:{index + 1}", slot, index + 1, len(branch)))
-        ops.extend(branch)
+    for number, branch in enumerate(branches, 1):
+        ops += [JumpUnlessChosen(f"{path}:{number}", slot, number, len(branch)), *branch]
     return ops

@@ -9,7 +9,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.names import LOOP
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import Block, Effect, StoreAmount, StoreThings, Things
+from spellstack.effects.syntax.parts import Block, Effect, LocalOp, StoreAmount, StoreThings, Things
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.jumps import Jump
 from spellstack.kernel.programs import Frame, Op
@@ -17,10 +17,9 @@ from spellstack.kernel.world import World
 
 
 @final
-class CountDown(Op):
+class CountDown(LocalOp):
     def __init__(self, path: str, slot: i64, distance: i64) -> None:
-        super().__init__(path)
-        self.slot = slot
+        super().__init__(path, slot)
         self.distance = distance
 
     def run(self, world: World, frame: Frame) -> None:
@@ -32,11 +31,10 @@ class CountDown(Op):
 
 
 @final
-class TakeNext(Op):
+class TakeNext(LocalOp):
     def __init__(self, path: str, queue: i64, slot: i64, distance: i64) -> None:
-        super().__init__(path)
+        super().__init__(path, slot)
         self.queue = queue
-        self.slot = slot
         self.distance = distance
 
     def run(self, world: World, frame: Frame) -> None:

@@ -21,7 +21,7 @@ from spellstack.effects.syntax.english import (
 )
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import Amount, Block, Effect, StoreAmount, Things
+from spellstack.effects.syntax.parts import Amount, Block, Effect, LocalOp, StoreAmount, Things
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.jumps import switch
 from spellstack.kernel.events import Event, EventKind, record
@@ -102,32 +102,25 @@ def pick_ops(
 
 
 @final
-class ClearLocal(Op):
-    def __init__(self, path: str, slot: i64) -> None:
-        super().__init__(path)
-        self.slot = slot
-
+class ClearLocal(LocalOp):
     def run(self, world: World, frame: Frame) -> None:
         frame.set(self.slot, EMPTY)
 
 
 @final
-class AnnouncePick(Op):
+class AnnouncePick(LocalOp):
     """A choice among things in the open is made in the open. Of others, all learn how many."""
 
     def __init__(self, path: str, who: Things, slot: i64, by_chance: bool) -> None:
-        super().__init__(path)
+        super().__init__(path, slot)
         self.who = who
-        self.slot = slot
         self.kind = CHOSEN_AT_RANDOM if by_chance else CHOSEN
 
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)
         for ref in frame.slots[self.slot]:
-            if is_seat(ref) or world.config.pile_observers[pile_of(ref)] == EVERYONE:
-                record(world, Event(self.kind, seat, ref, frame.source))
-            else:
-                record(world, Event(self.kind, seat, NOBODY, frame.source))
+            is_open = is_seat(ref) or world.config.pile_observers[pile_of(ref)] == EVERYONE
+            record(world, Event(self.kind, seat, ref if is_open else NOBODY, frame.source))
 
 
 def counted(node: Node, pool: Things, count: Amount) -> str:
@@ -186,11 +179,7 @@ class Roll(Effect):
 
 
 @final
-class Flip(Op):
-    def __init__(self, path: str, slot: i64) -> None:
-        super().__init__(path)
-        self.slot = slot
-
+class Flip(LocalOp):
     def run(self, world: World, frame: Frame) -> None:
         side = world.chance.roll(2)
         frame.set_one(self.slot, side)
@@ -228,10 +217,9 @@ class NoteAmount(Effect):
 
 
 @final
-class AnnounceType(Op):
+class AnnounceType(LocalOp):
     def __init__(self, path: str, slot: i64, words: list[str]) -> None:
-        super().__init__(path)
-        self.slot = slot
+        super().__init__(path, slot)
         self.words = words
 
     def run(self, world: World, frame: Frame) -> None:

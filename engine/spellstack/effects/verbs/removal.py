@@ -10,7 +10,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, OBJECTS, Effect
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, TARGET, EventWord, Role, player_role
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import bare_verb, verb
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Obj
@@ -147,5 +147,5 @@ FORMS: Final[list[Form]] = [
         _FIELDS,
         '{"do": "sacrifice", "on": "self"}',
     ),
-    verb("spend", Spend, "Discards this card from play, its work done.", {}, '{"do": "spend"}'),
+    bare_verb("spend", Spend, "Discards this card from play, its work done."),
 ]

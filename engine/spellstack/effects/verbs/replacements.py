@@ -4,7 +4,7 @@ from typing import Final, final
 
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import Amount, Effect
+from spellstack.effects.syntax.parts import Effect
 from spellstack.effects.verbs.damage import DAMAGE
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.events import Event, EventKind, change_proposal, proposal, record
@@ -31,16 +31,14 @@ def _check_replacing(node: Node, needs_amount: bool) -> str:
 @final
 class Prevent(Effect):
     def __init__(self, node: Node) -> None:
-        event = _check_replacing(node, node.has("amount"))
-        self.noun = event
+        self.noun = _check_replacing(node, node.has("amount"))
         node.scope.reduces = True
-        self.amount: Amount | None = node["amount"].effect_amount() if node.has("amount") else None
-        amount = self.amount
-        super().__init__(node.where(), f"prevent {event}")
-        if amount is not None and amount.is_phrase():
-            self.text = f"reduce {event} by {amount.text}"
-        elif amount is not None:
-            self.text = f"prevent {amount.text} of {event}"
+        self.amount = node["amount"].effect_amount() if node.has("amount") else None
+        super().__init__(node.where(), f"prevent {self.noun}")
+        if self.amount is not None and self.amount.is_phrase():
+            self.text = f"reduce {self.noun} by {self.amount.text}"
+        elif self.amount is not None:
+            self.text = f"prevent {self.amount.text} of {self.noun}"
 
     def run(self, world: World, frame: Frame) -> None:
         event = proposal(world)

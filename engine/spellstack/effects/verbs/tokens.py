@@ -36,9 +36,8 @@ class Create(Effect):
             if name.startswith("The "):
                 tokens = f"{self.amount.many('token', 'tokens')} of {name}"
         else:
-            model = node["copy_of"].objects()
-            self.model = model
-            tokens = f"{self.amount.many('token copy', 'token copies')} of {model.text}"
+            self.model = node["copy_of"].objects()
+            tokens = f"{self.amount.many('token copy', 'token copies')} of {self.model.text}"
         called = "that token" if self.amount.text == "1" else "each of those tokens"
         self.result = named_result(node, called, self.who is YOU)
         super().__init__(node.where(), f"{told_to(self.who.text, 'create')} {tokens}")

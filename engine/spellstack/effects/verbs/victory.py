@@ -4,7 +4,7 @@ from typing import Final, final
 
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Effect
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import bare_verb
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
 
@@ -21,4 +21,4 @@ class Win(Effect):
             world.finish(seat, "victory", self.detail)
 
 
-FORMS: Final[list[Form]] = [verb("win", Win, "You win the game.", {}, '{"do": "win"}')]
+FORMS: Final[list[Form]] = [bare_verb("win", Win, "You win the game.")]

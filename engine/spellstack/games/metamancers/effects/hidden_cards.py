@@ -10,9 +10,18 @@ from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, StoreThings, Things
+from spellstack.effects.syntax.parts import (
+    HARM,
+    HELP,
+    OBJECTS,
+    Block,
+    Effect,
+    LocalOp,
+    StoreThings,
+    Things,
+)
 from spellstack.effects.verbs.cards import Hand, ShowCards
-from spellstack.effects.verbs.define import HOW_MANY, verb
+from spellstack.effects.verbs.define import HOW_MANY, bare_verb, verb
 from spellstack.effects.verbs.moves import Move, move_cards
 from spellstack.effects.verbs.picks import ClearLocal, pick_ops
 from spellstack.games.metamancers.definitions import CARDS_LENT, LENT, PURGED, SIDEBOARD
@@ -152,11 +161,7 @@ class PlayableSideboard(Things):
 
 
 @final
-class Lend(Op):
-    def __init__(self, path: str, slot: i64) -> None:
-        super().__init__(path)
-        self.slot = slot
-
+class Lend(LocalOp):
     def run(self, world: World, frame: Frame) -> None:
         for ref in frame.slots[self.slot]:
             _lend(world, frame.controller, ref)
@@ -173,13 +178,7 @@ def _outside(node: Node) -> Effect:
 _AMOUNT: Final = {"amount": HOW_MANY}
 
 FORMS: Final = [
-    verb(
-        "lookout",
-        _lookout,
-        "Shows you the top card of the opponent's deck.",
-        {},
-        '{"do": "lookout"}',
-    ),
+    bare_verb("lookout", _lookout, "Shows you the top card of the opponent's deck."),
     verb(
         "mirror",
         _sort_deck,
@@ -194,12 +193,10 @@ FORMS: Final = [
         _AMOUNT,
         '{"do": "farsight"}',
     ),
-    verb(
+    bare_verb(
         "vanish",
         VanishTopCard,
         "Purges the opposing deck's top card, which you may play this turn.",
-        {},
-        '{"do": "vanish"}',
     ),
     verb(
         "mirage",
@@ -208,11 +205,5 @@ FORMS: Final = [
         {"who": shapes.THINGS.needed("Whose hand."), **_AMOUNT},
         '{"do": "mirage", "who": "opponent"}',
     ),
-    verb(
-        "outside",
-        _outside,
-        "You choose a sideboard card that you may play this turn.",
-        {},
-        '{"do": "outside"}',
-    ),
+    bare_verb("outside", _outside, "You choose a sideboard card that you may play this turn."),
 ]

@@ -4,9 +4,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import Amount, Block, Effect
+from spellstack.effects.syntax.parts import Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import verb
 from spellstack.games.metamancers.definitions import METAL_COUNT, METAL_NAMES, METALS
@@ -23,7 +24,7 @@ class NameMetal(ChooseMetal):
     """A metal that a transmutation leaves to the player. It is turned from one that they hold."""
 
     def __init__(self, node: Node, slot: i64, held_only: bool) -> None:
-        super().__init__(node.where("from" if held_only else "to"), "choose", slot)
+        super().__init__(node.where("from" if held_only else "to"), "choose", YOU, slot)
         self.held_only = held_only
 
     def options(self, world: World, frame: Frame) -> list[i64]:
@@ -40,12 +41,24 @@ class NameMetal(ChooseMetal):
 
 
 @final
-class Transmute(Op):
-    def __init__(self, node: Node, slot: i64, source: i64, result: i64) -> None:
-        super().__init__(node.where())
-        self.amount: Amount | None = node["amount"].effect_amount() if node.has("amount") else None
-        self.slot = slot
-        self.metals = [source, result]  # -1 for one that the player names.
+class Transmute(Effect):
+    def __init__(self, node: Node) -> None:
+        self.slot: i64 = node.local("metals", 0)
+        node.scope.card.locals.ranges[self.slot] = METAL_COUNT
+        keys = ["from", "to"]
+        self.questions = [
+            NameMetal(node, self.slot, key == "from") for key in keys if not node.has(key)
+        ]
+        # -1 stands for one that the player names.
+        self.metals = [node[k].look_up(METAL_WORDS, "metal") if node.has(k) else -1 for k in keys]
+        self.amount = node["amount"].effect_amount() if node.has("amount") else None
+        source, result = [METAL_NAMES[m] if m >= 0 else "metal of one kind" for m in self.metals]
+        turned = f"all your {source}" if self.amount is None else f"up to {self.amount.of(source)}"
+        into = result if node.has("to") else "a metal of your choice"
+        super().__init__(node.where(), f"transmute {turned} into {into}")
+
+    def ops(self) -> list[Op]:
+        return [*self.questions, self]
 
     def run(self, world: World, frame: Frame) -> None:
         named = frame.slots[self.slot].copy()
@@ -61,27 +74,10 @@ class Transmute(Op):
         change_value(world, frame.controller, result, turned, frame.source)
 
 
-def _transmute(node: Node) -> Effect:
-    slot = node.local("metals", 0)
-    node.scope.card.locals.ranges[slot] = METAL_COUNT
-    ops: list[Op] = []
-    metals: list[i64] = []
-    for key in ("from", "to"):
-        metals.append(node[key].look_up(METAL_WORDS, "metal") if node.has(key) else -1)
-        if not node.has(key):
-            ops.append(NameMetal(node, slot, key == "from"))
-    transmute = Transmute(node, slot, metals[0], metals[1])
-    source, result = [METAL_NAMES[m] if m >= 0 else "metal of one kind" for m in metals]
-    amount = transmute.amount
-    turned = f"all your {source}" if amount is None else f"up to {amount.of(source)}"
-    into = result if metals[1] >= 0 else "a metal of your choice"
-    return Block(f"transmute {turned} into {into}", [*ops, transmute])
-
-
 FORMS: Final = [
     verb(
         "transmute",
-        _transmute,
+        Transmute,
         "Turns your molten metal, all of it by default, into another. "
         "You choose a metal that is left out.",
         {

@@ -7,7 +7,7 @@ from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
-from spellstack.effects.verbs.define import NAME, verb
+from spellstack.effects.verbs.define import NAME, bare_verb, verb
 from spellstack.effects.verbs.moves import Move
 from spellstack.effects.verbs.removal import FORCED, Spend, forced_text
 from spellstack.effects.verbs.stack import waiting_items
@@ -141,7 +141,7 @@ FORMS: Final = [
         {"on": shapes.THINGS.needed("Which items on the stack.")},
         '{"do": "lift", "on": "it"}',
     ),
-    verb("conclude", _conclude, "Ends this scenario card or quest.", {}, '{"do": "conclude"}'),
+    bare_verb("conclude", _conclude, "Ends this scenario card or quest."),
     verb(
         "morph",
         Morph,

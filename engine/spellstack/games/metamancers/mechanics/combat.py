@@ -2,14 +2,12 @@
 
 from typing import Any, Final, final
 
-from mypy_extensions import i64
-
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, Costs
+from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, Costs, LocalOp
 from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, TARGET, EventWord, Role, player_role
 from spellstack.effects.verbs.damage import deal_damage
@@ -19,7 +17,7 @@ from spellstack.games.metamancers.mechanics.payment import QuenchCost
 from spellstack.kernel.events import Event, EventKind, notify, propose
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import EMPTY, Frame, Locals, Op, Program
+from spellstack.kernel.programs import EMPTY, Frame, Locals, Program
 from spellstack.kernel.refs import PLAY, is_seat, pile_of
 from spellstack.kernel.stack import DiscardItem, PushAbility, PushEvent
 from spellstack.kernel.world import World
@@ -60,11 +58,7 @@ TAUNTING: Final = Program("", "taunt", Locals())
 
 
 @final
-class Fight(Op):
-    def __init__(self, slot: i64) -> None:
-        super().__init__("fight")
-        self.slot = slot
-
+class Fight(LocalOp):
     def run(self, world: World, frame: Frame) -> None:
         attacker, target = frame.source, frame.slots[self.slot][0]
         propose(world, Event(COMBAT, frame.controller, attacker, attacker, 1, target=target))
@@ -97,7 +91,7 @@ def assemble_programs(vocabulary: Vocabulary) -> None:
     defender = body.targets[0]
     defender.name.intent = HARM
     defender.wording = "whom to attack"
-    body.ops.append(Fight(defender.slot))
+    body.ops.append(Fight("fight", defender.slot))
     _assemble(ATTACKING, body, "Attack.", ATTACKED)
     ATTACKING.needs = [defender.slot]
 

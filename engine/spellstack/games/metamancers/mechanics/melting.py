@@ -4,6 +4,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.pickers import LocalChoice
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.words import (
@@ -28,7 +30,7 @@ from spellstack.games.metamancers.definitions import (
     crucible_of,
 )
 from spellstack.games.metamancers.mechanics.payment import metals_text
-from spellstack.kernel.choices import Choice, Commit, set_ops
+from spellstack.kernel.choices import Commit, set_ops
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.modifiers import modified
 from spellstack.kernel.observer import Observer
@@ -66,11 +68,7 @@ def open_melts(world: World, seat: i64, in_main: bool) -> i64:
     return limits
 
 
-class ChooseMetal(Choice):
-    def __init__(self, path: str, verb_: str, slot: i64) -> None:
-        super().__init__(path, verb_)
-        self.slot = slot
-
+class ChooseMetal(LocalChoice):
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, metal) for metal in range(METAL_COUNT)]
 
@@ -132,7 +130,7 @@ def _melting() -> Program:
     program.voluntary = True
     slot = program.locals.add("chosen", NUMBERS)
     program.locals.ranges[slot] = METAL_COUNT
-    set_ops(program, [ChooseYield("yield", "gain", slot)], Melt(slot), [])
+    set_ops(program, [ChooseYield("yield", "gain", YOU, slot)], Melt(slot), [])
     return program
 
 
