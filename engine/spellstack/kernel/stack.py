@@ -120,9 +120,13 @@ def _fill_item(world: World, item: Obj, frame: Frame) -> Obj:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class PushCard(Commit):
+    def __init__(self, kind: EventKind = PLAYED) -> None:
+        super().__init__()
+        self.kind = kind
+
     def perform(self, world: World, frame: Frame) -> None:
         item = push_card(world, world.get(frame.source), frame)
-        emit(world, Event(PLAYED, frame.controller, item.ref))
+        emit(world, Event(self.kind, frame.controller, item.ref))
 
 
 @final
