@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import spellstack
-from spellstack.games.magemaster.board.terrain import BY_SIGN
+from spellstack.games.magemaster.board.hex_map import BY_SIGN
 from spellstack.games.magemaster.parsing import map_file
 from spellstack.server.card_registry import CardRegistry
 from spellstack.server.limits import Limits

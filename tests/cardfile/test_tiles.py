@@ -156,6 +156,17 @@ def test_a_mistake_in_each_of_two_tiles_is_found(tmp_path):
     assert len(problems(written(tmp_path, "2-4 4-1 3-6", "2-9", "1-NW 2-E 4-SW 1-2", "x"))) == 2
 
 
+def test_each_mistake_in_one_tile_is_found_and_none_that_follows_from_them(tmp_path):
+    tile = json.loads(HEX) | {"name": "Cave 2", "kind": "wood"}
+    tile["green"]["paths"] = "1-9"
+    tile["enchanted"]["region"] = "golden"
+    content = json.loads(TEXT)
+    content["components"]["tiles"]["hexes"][1] = tile
+    (path := tmp_path / "tiles.json").write_text(json.dumps(content, indent=1))
+    keys = [line.partition(":")[0] for line, _ in problems(path)]
+    assert keys == ['"name"', '"kind"', '"paths"', '"region"']
+
+
 def test_tiles_that_cannot_be_laid_are_refused(tmp_path):
     content = json.loads(TEXT)
     for tile in content["components"]["tiles"]["hexes"]:

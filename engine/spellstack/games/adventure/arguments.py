@@ -1,5 +1,7 @@
 """Checks on the value of a key, for verbs and for card types."""
 
+from collections.abc import Iterable
+
 from spellstack.effects.syntax.english import with_article
 from spellstack.effects.syntax.parser import Node
 
@@ -18,3 +20,7 @@ def from_to(node: Node, least: int, most: int) -> int:
         node.reject(f"expected a whole number from {least} to {most}")
         return least
     return node.number()
+
+
+def one_of(node: Node, words: Iterable[str], what: str) -> str:
+    return node.look_up({word: word for word in words}, what)

@@ -5,11 +5,13 @@ from typing import Final
 from mypy_extensions import i64
 
 from spellstack.effects.syntax.english import spoken
+from spellstack.kernel.choices import Choice
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import TOKEN, Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.refs import NOBODY, PICK, PLAY, make_option, value_of
+from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import NOBODY, PASS, PICK, PLAY, make_option, value_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, leave_play, move, shuffle
 from spellstack_wire.views import Option
@@ -54,16 +56,13 @@ def distinct(objs: list[Obj]) -> list[Obj]:
     """Copies of a card are one choice, unless something tells them apart."""
     kept: list[Obj] = []
     for obj in objs:
-        if not _has_copy(kept, obj):
+        if not any(_are_copies(other, obj) for other in kept):
             kept.append(obj)
     return kept
 
 
-def _has_copy(others: list[Obj], obj: Obj) -> bool:
-    for other in others:
-        if other.card is obj.card and other.host == obj.host and other.counters == obj.counters:
-            return True
-    return False
+def _are_copies(one: Obj, other: Obj) -> bool:
+    return one.card is other.card and one.host == other.host and one.counters == other.counters
 
 
 def picks_among(objs: list[Obj]) -> list[i64]:
@@ -71,8 +70,52 @@ def picks_among(objs: list[Obj]) -> list[i64]:
 
 
 def explain_pick(
-    observer: Observer, verb: str, option: i64, rest: str = "", harms: bool = False
+    observer: Observer, verb: str, ref: i64, suffix: str = "", harms: bool = False
 ) -> Option:
-    thing = observer.thing(value_of(option))
-    text = f"{verb} {observer.label(value_of(option), observer.seat)}{rest}"
+    thing, text = observer.thing(ref), f"{verb} {observer.label(ref, observer.seat)}{suffix}"
     return Option(verb, text, thing.card, thing, (thing,), intent="harm" if harms else "")
+
+
+class PickCard(Choice):
+    """Picks one of a player's cards to part with."""
+
+    def __init__(self, path: str, verb: str, question: str) -> None:
+        super().__init__(path, verb)
+        self.question = question
+        self.suffix = ""  # Of each option's text.
+        self.harms = False
+
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        raise NotImplementedError
+
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        raise NotImplementedError
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        return picks_among(self.pool(world, frame.controller))
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        self.part_with(world, frame, world.get(value_of(option)))
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return self.question
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        return explain_pick(observer, self.verb, value_of(option), self.suffix, self.harms)
+
+
+class PickAnyCards(PickCard):
+    """It is asked again and again, until they decline."""
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        return [PASS, *super().options(world, frame)]
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        if option != PASS:
+            super().answer(world, frame, option)
+            frame.repeat()
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        if option == PASS:
+            return Option("done", "keep what you hold")
+        return super().explain(observer, frame, option)

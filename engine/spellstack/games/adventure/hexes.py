@@ -11,11 +11,10 @@ from mypy_extensions import i64
 
 HOLE: Final = 0  # The cost of a place in the rectangle that is no hex.
 
-_EVEN_ROW: Final = [(-1, -1), (0, -1), (-1, 0), (1, 0), (-1, 1), (0, 1)]
-_ODD_ROW: Final = [(0, -1), (1, -1), (-1, 0), (1, 0), (0, 1), (1, 1)]
 # The directions, clockwise. Each is opposite the one that is three further on.
 COMPASS: Final[list[str]] = ["NE", "E", "SE", "SW", "W", "NW"]
-_CLOCKWISE: Final = [1, 3, 5, 4, 2, 0]  # Where each is in the two lists above.
+_EVEN_ROW: Final = [(0, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1)]
+_ODD_ROW: Final = [(1, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (0, -1)]
 
 
 def hex_names(columns: int, count: int) -> list[str]:
@@ -48,18 +47,13 @@ class Grid:
         self._sights: Final[dict[int, bool]] = {}
 
     def _around(self, at: i64) -> list[i64]:
-        found: list[i64] = []
-        row = at // self.columns
-        for across, down in _ODD_ROW if row % 2 else _EVEN_ROW:
-            other = self.at(at % self.columns + across, row + down)
-            if other >= 0:
-                found.append(other)
-        return found
+        others = [self.toward(at, direction) for direction in range(len(COMPASS))]
+        return sorted([other for other in others if other >= 0])
 
     def toward(self, at: i64, direction: i64) -> i64:
         """The next hex in a direction of `COMPASS`, or -1."""
         row = at // self.columns
-        across, down = (_ODD_ROW if row % 2 else _EVEN_ROW)[_CLOCKWISE[direction]]
+        across, down = (_ODD_ROW if row % 2 else _EVEN_ROW)[direction]
         return self.at(at % self.columns + across, row + down)
 
     def at(self, column: i64, row: i64) -> i64:

@@ -42,7 +42,7 @@ ON: Final[dict[str, shapes.Field]] = {"on": shapes.THINGS.needed("Which cards in
 class EffectOnCards(Effect):
     """A verb that works `on` cards in play, and passes over those of the wrong type."""
 
-    def __init__(self, node: Node, intent: str) -> None:
+    def __init__(self, node: Node, intent: str = HARM) -> None:
         self.on = node["on"].permanents(intent)
         super().__init__(node.where(), f"{node['do'].word()} {self.on.text}")
 
@@ -54,7 +54,7 @@ class EffectOnCards(Effect):
 @final
 class Take(EffectOnCards):
     def __init__(self, node: Node) -> None:
-        super().__init__(node, HARM)
+        super().__init__(node)
         self.on.moved(True)
 
     def run(self, world: World, frame: Frame) -> None:
@@ -66,9 +66,6 @@ class Take(EffectOnCards):
 
 @final
 class DiscardFromPlay(EffectOnCards):
-    def __init__(self, node: Node) -> None:
-        super().__init__(node, HARM)
-
     def run(self, world: World, frame: Frame) -> None:
         discard(world, self.cards(world, frame, ~PAWN), adventure_of(world).discarded)
 

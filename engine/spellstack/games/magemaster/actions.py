@@ -34,6 +34,7 @@ from spellstack.games.magemaster.mechanics.players import (
     is_idle,
     level_of,
     location_at,
+    neighbours_of,
     pawn_of,
 )
 from spellstack.games.magemaster.turn import AFFLICTIONS, DEAL, LAND
@@ -132,7 +133,7 @@ def _offer_deals(world: World, seat: i64, options: list[i64]) -> None:
             options.append(make_option(VISIT, location.ref))
         offer_abilities(world, seat, SLOW, options)
     if world.value(seat, definitions.ATTACKS) == 0:
-        for other in combat.neighbours_of(world, seat):
+        for other in neighbours_of(world, seat):
             options.append(make_option(ATTACK_PLAYER, other))
 
 
@@ -167,7 +168,7 @@ def explain(observer: Observer, option: i64) -> Option:
         return Option("abandon", "give up and die: resting has not woken you", thing.card, thing)
     obj = world.get(ref)
     if verb == EQUIP:
-        old = inventory.worn_in_place_of(world, obj)
+        old = inventory.worn_in_place_of(world, seat, obj)
         instead = "" if old is None else f" in place of {old.card.name}"
         return Option("equip", f"equip {label}{instead}", thing.card, thing)
     if verb == UNEQUIP:

@@ -6,11 +6,9 @@ from mypy_extensions import i64
 
 from spellstack.ai.card_judge import AVOID, LETHAL, URGENT, CardJudge
 from spellstack.effects.syntax.parts import HARM
-from spellstack.games.adventure.map_cache import MapCache
 from spellstack.games.adventure.pawns import all_held, first_held, place_of
 from spellstack.games.magemaster import actions, definitions
-from spellstack.games.magemaster.board.hex_map import map_of
-from spellstack.games.magemaster.board.terrain import VOLCANO
+from spellstack.games.magemaster.board.hex_map import VOLCANO, map_of
 from spellstack.games.magemaster.definitions import (
     ATTACK,
     DEFENCE,
@@ -21,7 +19,7 @@ from spellstack.games.magemaster.definitions import (
     card_of,
 )
 from spellstack.games.magemaster.effects.places import ChooseHex
-from spellstack.games.magemaster.heuristics.quest import LandDeck, MapAnalysis, QuestProgress
+from spellstack.games.magemaster.heuristics.quest import LandDeck, QuestProgress, analysis_of
 from spellstack.games.magemaster.mechanics import inventory, players
 from spellstack.games.magemaster.mechanics.casting import casting_frame
 from spellstack.games.magemaster.mechanics.players import stat_of_player
@@ -59,13 +57,12 @@ class MageMasterEvaluator(CardJudge):
         self.play = 60
         self.spell_threshold = 70
         self.ability_threshold = 70
-        self.cache: MapCache[MapAnalysis] = MapCache(MapAnalysis)
 
     # Worth
 
     def worth(self, world: World, seat: i64) -> i64:
-        analysis = self.cache.of(world)
-        quest, gold = QuestProgress(world, analysis, seat), world.value(seat, GOLD)
+        analysis = analysis_of(world.config)
+        quest, gold = QuestProgress(world, seat), world.value(seat, GOLD)
         distance = FAR if quest.is_short else analysis.distance(place_of(world, seat), quest.goals)
         total = STEP * quest.steps - DISTANCE * distance - NEEDED_GOLD * max(quest.owed - gold, 0)
         total += (gold - quest.owed) // 4
@@ -111,7 +108,7 @@ class MageMasterEvaluator(CardJudge):
         return self.rate_play(world, draft, 0) - self.spell_threshold
 
     def _rate_buying(self, world: World, seat: i64, ware: Obj) -> i64:
-        quest, card = QuestProgress(world, self.cache.of(world), seat), card_of(ware)
+        quest, card = QuestProgress(world, seat), card_of(ware)
         if card in quest.needs:
             return URGENT
         if world.value(seat, GOLD) - card.price < quest.owed:
@@ -154,8 +151,8 @@ class MageMasterEvaluator(CardJudge):
         return appeal
 
     def _rate_stopping(self, world: World, seat: i64, place: i64) -> i64:
-        analysis, terrain = self.cache.of(world), map_of(world).terrain[place]
-        quest = QuestProgress(world, analysis, seat)
+        analysis, terrain = analysis_of(world.config), map_of(world).terrain[place]
+        quest = QuestProgress(world, seat)
         health, vitality = world.value(seat, HEALTH), world.value(seat, VITALITY)
         world.effort += len(world.play)
         if terrain.penalty >= health:
@@ -224,13 +221,9 @@ def _is_too_heavy(world: World, seat: i64, gear: Obj) -> bool:
 
 def _gain(world: World, seat: i64, gear: Obj) -> i64:
     """In half points of attack and defence, over what is worn in its place, less one for a tie."""
-    slot = card_of(gear).slot
     is_wizard = world.value(seat, definitions.RANK) == definitions.WIZARD
     is_inactive = is_wizard and gear.card.type_bit == definitions.MAGIC_ITEM
-    if not slot or is_inactive or _is_too_heavy(world, seat, gear):
+    if not card_of(gear).slot or is_inactive or _is_too_heavy(world, seat, gear):
         return -1
-    for worn in world.play:
-        is_worn = worn.controller == seat and worn.flags & definitions.EQUIPPED
-        if is_worn and card_of(worn).slot == slot and slot not in inventory.ANY_NUMBER:
-            return 2 * (_combat_points(gear) - _combat_points(worn)) - 1
-    return 2 * _combat_points(gear) - 1
+    worn = inventory.worn_in_place_of(world, seat, gear)
+    return 2 * (_combat_points(gear) - (0 if worn is None else _combat_points(worn))) - 1

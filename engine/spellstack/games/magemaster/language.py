@@ -19,11 +19,10 @@ from spellstack.games.adventure.parsing.language import (
     read_bonuses,
 )
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.definitions import ITEMS, LOCATION, USE, MageCard
+from spellstack.games.magemaster.definitions import ATTACK, ITEMS, LOCATION, USE, MageCard
 from spellstack.games.magemaster.effects import changes, lifetimes, places
 from spellstack.games.magemaster.mechanics import casting
 from spellstack.games.magemaster.parsing import card_types, lexicon
-from spellstack.games.magemaster.parsing.captions import CAPTIONED, captions
 from spellstack.games.magemaster.parsing.card_types import is_x
 from spellstack.games.magemaster.rules import RULES
 from spellstack.kernel.choices import Commit
@@ -35,6 +34,12 @@ from spellstack.kernel.programs import Program
 from spellstack_wire.views import CardInfo
 
 _PAYABLE: Final = {definitions.GOLD: 50, definitions.HEALTH: 5, definitions.CARCASSES: 1}
+_UNPAYABLE: Final = [
+    definitions.VITALITY,
+    definitions.STRENGTH,
+    definitions.OWN_TOUGHNESS,
+    definitions.LEVEL,
+]
 
 # For a consumable whose last use is taken by an effect, and not by using it.
 _EMPTIED: Final[dict[str, Any]] = {
@@ -47,6 +52,21 @@ _EMPTIED: Final[dict[str, Any]] = {
 
 @final
 class Language(AdventureLanguage):
+    def __init__(self) -> None:
+        forms = [*changes.FORMS, *lifetimes.FORMS, *places.FORMS]
+        super().__init__(RULES, forms, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
+        self.kinds.update(lexicon.kinds())
+        self.selector_notes["foe"] = "The player whom you fight, or else the creature on your hex."
+        del self.attributes[definitions.OMENS.name]
+        self.attributes.update(lexicon.attributes())
+        self.attributes["power"].about = "An active spell's strength."
+        self.events.update(lexicon.EVENTS)
+        self.durations["end_of_encounter"] = definitions.END_OF_ENCOUNTER
+        self.resources = {value.name: value for value in [*_PAYABLE, *_UNPAYABLE]}
+        self.player_stats = [stat for stat in definitions.PLAYER_STATS if stat is not ATTACK]
+        self.shared_stats = [ATTACK]
+        self.captioned = card_types.CAPTIONED
+
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = MageCard(info, card_type.bit)
         card.neutral = card_type.bit in (definitions.CREATURE, definitions.EVENT)
@@ -121,7 +141,7 @@ class Language(AdventureLanguage):
         for program in node.scope.card.programs.values():
             if program.voluntary:
                 _finish_program(program, own)
-        return captions(node, own)
+        return card_types.captions(node, own)
 
 
 def _penalty(node: Node) -> Abilities:
@@ -172,30 +192,4 @@ def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
     return deck_errors(sections, limits)
 
 
-def _language() -> Language:
-    forms = [*changes.FORMS, *lifetimes.FORMS, *places.FORMS]
-    language = Language(RULES, forms, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
-    language.kinds.update(lexicon.kinds())
-    language.selector_notes["foe"] = "The player whom you fight, or else the creature on your hex."
-    del language.attributes[definitions.OMENS.name]
-    language.attributes.update(lexicon.attributes())
-    language.attributes["power"].about = "An active spell's strength."
-    language.events.update(lexicon.EVENTS)
-    language.durations["end_of_encounter"] = definitions.END_OF_ENCOUNTER
-    gainable = [
-        *_PAYABLE,
-        definitions.VITALITY,
-        definitions.STRENGTH,
-        definitions.OWN_TOUGHNESS,
-        definitions.LEVEL,
-    ]
-    language.resources = {value.name: value for value in gainable}
-    language.player_stats = [
-        stat for stat in definitions.PLAYER_STATS if stat is not definitions.ATTACK
-    ]
-    language.shared_stats = [definitions.ATTACK]
-    language.captioned = CAPTIONED
-    return language
-
-
-VOCABULARY: Final = _language()
+VOCABULARY: Final = Language()

@@ -10,7 +10,6 @@ from spellstack.effects.abilities.grants import Modify
 from spellstack.effects.queries.targets import ChooseMode, ChooseTargets
 from spellstack.effects.syntax.parts import HARM
 from spellstack.effects.verbs.branches import YES, May
-from spellstack.games.adventure.map_cache import MapCache
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.realm import actions, definitions
 from spellstack.games.realm.board import layout, routes
@@ -20,7 +19,7 @@ from spellstack.games.realm.definitions import CRAFT, GOLD, LIVES, STRENGTH, car
 from spellstack.games.realm.effects import services
 from spellstack.games.realm.effects.places import ChooseHex, Evade
 from spellstack.games.realm.heuristics import worth
-from spellstack.games.realm.heuristics.quest import MapAnalysis, QuestProgress, main_stat_of
+from spellstack.games.realm.heuristics.quest import QuestProgress, analysis_of, main_stat_of
 from spellstack.games.realm.heuristics.worth import (
     COIN,
     FIGHT_POINT,
@@ -33,7 +32,7 @@ from spellstack.games.realm.heuristics.worth import (
 from spellstack.games.realm.mechanics import combat, encounters, inventory, movement, players
 from spellstack.games.realm.mechanics.characters import ChooseCharacter
 from spellstack.games.realm.mechanics.decks import face_up_at
-from spellstack.games.realm.mechanics.spells import DiscardSpell
+from spellstack.games.realm.mechanics.spells import DiscardSpell, ExchangeSpells
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame, Program
@@ -54,7 +53,6 @@ class RealmEvaluator(CardJudge):
         super().__init__()
         self.play = 2 * MINOR_CARD
         self.spell_threshold = MINOR_CARD // 2
-        self.cache: MapCache[MapAnalysis] = MapCache(MapAnalysis)
 
     # Worth
 
@@ -62,7 +60,7 @@ class RealmEvaluator(CardJudge):
         place = place_of(world, seat)
         if place == NOBODY:
             return 0
-        quest = QuestProgress(world, self.cache.of(world), seat)
+        quest = QuestProgress(world, seat)
         distance = quest.distance_from(place) + GUESS * quest.guesses
         total = QUEST_STEP * quest.steps - DISTANCE * distance
         main_stat = players.stat_of_player(world, seat, main_stat_of(world, seat))
@@ -113,16 +111,16 @@ class RealmEvaluator(CardJudge):
         seat, value = world.asked, value_of(option)
         if isinstance(choice, movement.ChooseMove):
             return self._rate_moving(world, seat, option)
-        if isinstance(choice, (movement.TurnOver, DiscardSpell)):
+        if isinstance(choice, (movement.TurnOver, DiscardSpell, ExchangeSpells)):
             return -1
         if isinstance(choice, ChooseMode):
             return worth.of_branch(world, frame, frame.position, choice.slot, value)
         if isinstance(choice, May):
             return self._rate_accepting(world, frame, choice)
         if isinstance(choice, ChooseHex):
-            place = make_place(value, layout.tiles_of(world).tiles[value].numbers[0])
+            place = layout.clearing_at(world, make_place(value, 0))
             traveller = choice.traveller.first(world, frame)
-            distance = QuestProgress(world, self.cache.of(world), traveller).distance_from(place)
+            distance = QuestProgress(world, traveller).distance_from(place)
             return -distance if traveller == seat else distance
         if isinstance(choice, encounters.ChooseEncounter):
             if verb_of(option) == PICK:
@@ -148,13 +146,13 @@ class RealmEvaluator(CardJudge):
         seat, source = world.asked, world.find(frame.source)
         if source is not None and card_of(source).gate:
             return self._rate_side_board(world, seat, card_of(source).gate)
-        if source is not None and source.place in self.cache.of(world).exits:
+        if source is not None and source.place in analysis_of(world.config).exits:
             return 1 - self._rate_side_board(world, seat, layout.tile_at(world, source.place).kind)
         return worth.of_branch(world, frame, frame.position, offer.slot, YES) + 2 * COIN
 
     def _rate_side_board(self, world: World, seat: i64, kind: str) -> i64:
         """Its best space, unless the player has a Talisman to take somewhere."""
-        quest, best = QuestProgress(world, self.cache.of(world), seat), -DETOUR
+        quest, best = QuestProgress(world, seat), -DETOUR
         if quest.goals and players.talismans_of(world, seat):
             return best
         board = layout.tiles_of(world).side_board(kind)
@@ -165,7 +163,7 @@ class RealmEvaluator(CardJudge):
         return best
 
     def _rate_moving(self, world: World, seat: i64, option: i64) -> i64:
-        quest, value = QuestProgress(world, self.cache.of(world), seat), value_of(option)
+        quest, value = QuestProgress(world, seat), value_of(option)
         world.effort += len(world.play)
         if verb_of(option) == movement.GO_TO:
             return self._rate_stopping(world, seat, value) - DISTANCE * quest.distance_from(value)
@@ -175,8 +173,8 @@ class RealmEvaluator(CardJudge):
         return -DISTANCE * beyond
 
     def _rate_stopping(self, world: World, seat: i64, place: i64) -> i64:
-        analysis, feature = self.cache.of(world), feature_over(world, place)
-        is_goal = QuestProgress(world, analysis, seat).distance_from(place) == 0
+        analysis, feature = analysis_of(world.config), feature_over(world, place)
+        is_goal = QuestProgress(world, seat).distance_from(place) == 0
         total: i64 = ARRIVAL if is_goal else 0
         if place in analysis.exits:
             is_done = self._rate_side_board(world, seat, layout.tile_at(world, place).kind) <= 0

@@ -14,6 +14,7 @@ from spellstack.games.adventure.parsing.language import (
     check_abilities,
     read_bonuses,
 )
+from spellstack.games.adventure.rules import CASTS
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import RealmCard
 from spellstack.games.realm.effects import changes, conditions, places, services, tables
@@ -21,15 +22,14 @@ from spellstack.games.realm.effects.best_gear import count_only_the_best, read_a
 from spellstack.games.realm.effects.curses import UseRequirement, expose_to_curses
 from spellstack.games.realm.mechanics.encounters import FinishEvent
 from spellstack.games.realm.mechanics.lives import LIVES_PAID
-from spellstack.games.realm.mechanics.spells import PushSpell
 from spellstack.games.realm.parsing import card_types, lexicon
-from spellstack.games.realm.parsing.captions import CAPTIONED, opening_lines
 from spellstack.games.realm.rules import RULES
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import Program
+from spellstack.kernel.stack import PushCard
 from spellstack_wire.views import CardInfo
 
 GOLD_PAID: Final = EventKind("pay", "{seat} pays {amount} gold.")
@@ -62,6 +62,24 @@ _ONLY_MET: Final = (
 
 @final
 class Language(AdventureLanguage):
+    def __init__(self) -> None:
+        own = [*changes.FORMS, *services.FORMS, *tables.FORMS, *places.FORMS, *conditions.FORMS]
+        super().__init__(RULES, own, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
+        del self.forms[VERB]["damage"]
+        self.kinds.update(lexicon.kinds())
+        self.selector_notes["foe"] = "The enemy or the player that you are fighting."
+        self.conditions.update(conditions.TIMINGS)
+        self.attributes = lexicon.attributes()
+        for event in ("damage", "heal", "enter"):
+            del self.events[event]
+        self.events.update(lexicon.EVENTS)
+        self.durations["end_of_fight"] = definitions.END_OF_FIGHT
+        self.shared_stats = lexicon.OF_ENEMIES_TOO
+        self.player_stats = [stat for stat in definitions.STATS if stat not in self.shared_stats]
+        self.resources = changes.RESOURCES
+        self.captioned = card_types.CAPTIONED
+        self.example_swaps = _EXAMPLE_SWAPS
+
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         card = RealmCard(info, card_type.bit)
         card.neutral = card_type.bit & (definitions.ENEMIES | definitions.CHARACTER) != 0
@@ -87,14 +105,14 @@ class Language(AdventureLanguage):
         return read
 
     def push_op(self) -> Commit:
-        return PushSpell()
+        return PushCard(CASTS)
 
     def is_quick(self, ability: Node) -> bool:
         return True
 
     def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
         own = cast(RealmCard, card)
-        lines = opening_lines(node, own)
+        lines = card_types.captions(node, own)
         if not card.type_bit & definitions.SPELLS:
             lines += _read_meetings(node, own)
         implied = [Abilities(line, []) for line in lines]
@@ -159,27 +177,4 @@ def check_deck(sections: dict[str, list[Card]]) -> list[DeckError]:
     return deck_errors(sections, limits)
 
 
-def _language() -> Language:
-    own = [*changes.FORMS, *services.FORMS, *tables.FORMS, *places.FORMS, *conditions.FORMS]
-    language = Language(RULES, own, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
-    del language.forms[VERB]["damage"]
-    language.kinds.update(lexicon.kinds())
-    language.selector_notes["foe"] = "The enemy or the player that you are fighting."
-    language.conditions.update(conditions.TIMINGS)
-    language.attributes = lexicon.attributes()
-    for event in ("damage", "heal", "enter"):
-        del language.events[event]
-    language.events.update(lexicon.EVENTS)
-    language.durations["end_of_fight"] = definitions.END_OF_FIGHT
-    language.shared_stats = lexicon.OF_ENEMIES_TOO
-    language.player_stats = [
-        stat for stat in definitions.STATS if stat not in language.shared_stats
-    ]
-    gainable = (definitions.GOLD, definitions.OWN_STRENGTH, definitions.OWN_CRAFT)
-    language.resources = {value.name: value for value in gainable}
-    language.captioned = set(CAPTIONED)
-    language.example_swaps = _EXAMPLE_SWAPS
-    return language
-
-
-VOCABULARY: Final[Language] = _language()
+VOCABULARY: Final[Language] = Language()

@@ -9,9 +9,9 @@ from spellstack.games.adventure.cards import host_for
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.realm import actions, definitions
-from spellstack.games.realm.board import view
+from spellstack.games.realm.board import features, view
 from spellstack.games.realm.board.layout import hex_of, is_place, is_valid_layout, tile_at, tiles_of
-from spellstack.games.realm.board.tiles import TILES, TileSet, make_place
+from spellstack.games.realm.board.tiles import TILES, TileSet
 from spellstack.games.realm.chart import turn_machine
 from spellstack.games.realm.definitions import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
 from spellstack.games.realm.mechanics import (
@@ -81,13 +81,9 @@ class Realm(AdventureRules):
                 zone.holds = types
 
     def set_up(self, world: World) -> None:
-        tiles, cards = tiles_of(world), world.config.cards
-        world.layout = tiles.example
+        world.layout = tiles_of(world).example
         _stock_piles(world)
-        for index, tile in enumerate(tiles.tiles):
-            for number, card_id in tile.features.items():
-                feature = create(world, cards[card_id], NOBODY, definitions.FEATURES.first_pile)
-                feature.place = make_place(index, number)
+        features.stand_printed_features(world)
         for seat, deck in enumerate(world.config.decks):
             for card in deck["character"]:
                 characters.assign_character(world, create(world, card, seat, PLAY), seat)

@@ -76,10 +76,7 @@ class EndEffects(Op):
         expire(world, END_OF_TURN)
 
 
-_RENEW_SPELLS: Final[list[Op]] = [
-    spells.ExchangeSpells("exchange", "discard"),
-    spells.Refill("refill"),
-]
+_RENEW_SPELLS: Final[list[Op]] = [spells.ExchangeSpells(), spells.Refill("refill")]
 _MOVE: Final[list[Op]] = [
     movement.RollToMove("roll"),
     movement.ChooseMove("move", "move"),

@@ -1,6 +1,6 @@
-"""The card language that both games start from."""
+"""The card language that both games start from, and the keys that their card types share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
@@ -9,20 +9,23 @@ from spellstack.effects.queries.selectors import YOU, Opponents
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import ABILITY, SELECTOR, VERB, Form, Node, Vocabulary
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities, Amount, Costs, Things
-from spellstack.effects.syntax.shapes import Shape
+from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, CardType, EventWord, Keyword, Role
 from spellstack.games.adventure import verbs
+from spellstack.games.adventure.arguments import from_to
 from spellstack.games.adventure.queries import Foe
 from spellstack.games.adventure.rules import CASTS, AdventureRules
-from spellstack.kernel.definitions import Value
+from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 
 MOST_OMENS = 8
+MOST_COPIES = 20  # Of one card, in one deck.
 
 # The roles in events.
 BY = Role(SEAT, PLAYERS, "a player", "that player", "Who does it.")
+WITH_CARD = {"by": BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")}
 IN_FIGHT = {"by": BY, "at": Role(SUBJECT, BOTH, "a foe", "that foe", "Their foe.")}
 
 _CASTING = EventWord(
@@ -100,6 +103,43 @@ class AdventureLanguage(Vocabulary):
 
     def activation_cost(self, ability: Node) -> Costs:
         return self.read_cost(ability.get("cost", {}), YOU)
+
+
+def unplayed(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
+    """A type of card that comes into play without being cast."""
+    return CardType(name, bit, fields, permanent=True, playable=False, about=about)
+
+
+class Found:
+    """The key `found`: a card's copies in each of the table's decks."""
+
+    def __init__(self, decks: Iterable[str], about: str) -> None:
+        self.shape = Shape({deck: shapes.COUNT.optional("Its copies there.") for deck in decks})
+        self.fields = {"found": shapes.OBJECT.of(self.shape).optional(about)}
+
+    def read(self, card: Node) -> dict[str, int]:
+        node = card.get("found", {})
+        node.check(self.shape)
+        decks = filter(node.has, self.shape.fields)
+        return {deck: from_to(node[deck], 0, MOST_COPIES) for deck in decks}
+
+
+def stated(card: Node, key: str, most: int) -> int:
+    """The number, from 1 to `most`, under a key; 0 if the card has no such key."""
+    return from_to(card[key], 1, most) if card.has(key) else 0
+
+
+def printed(numbers: Mapping[str, int], words: Mapping[str, str]) -> dict[str, int]:
+    """Keys as clients get them. A word is a key with the value 1, as in "slot.weapon"."""
+    marks = {f"{key}.{word}": 1 for key, word in words.items() if word}
+    return {key: number for key, number in numbers.items() if number} | marks
+
+
+def bonus_fields(stats: Iterable[Stat]) -> dict[str, Field]:
+    return {
+        stat.name: shapes.INTEGER.optional(f"What it adds to its holder's {stat.text}.")
+        for stat in stats
+    }
 
 
 def read_bonuses(node: Node, stats: Iterable[str]) -> list[Abilities]:

@@ -1,29 +1,62 @@
 """A hex map, with what is worked out from it. All the games on that map share it."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.hexes import Grid, hex_names
-from spellstack.games.magemaster.board.terrain import (
-    BRIDGE,
-    FIRST_PASS,
-    OASIS,
-    PASS,
-    SITE,
-    TOWN,
-    VOLCANO,
-    WATER,
-    Terrain,
-)
+from spellstack.games.adventure.hexes import HOLE, Grid, hex_names
+from spellstack.games.magemaster.definitions import DECKS
 from spellstack.kernel.config import Config
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.world import World
 from spellstack_wire.views import Board, Spot
 
 MAP: Final = "map"  # The component's name.
 _HOMES: Final = [0, 3, 1, 2]  # Of the towns in reading order, so that two players are far apart.
+
+
+@final
+@dataclass(eq=False)
+class Terrain:
+    """A kind of hex: what it costs (G10), does (G11), draws (G14) and hides (G21)."""
+
+    name: str
+    sign: str  # What a map file writes for it.
+    cost: i64
+    penalty: i64 = 0
+    deck: Zone | None = None
+    clear: bool = False  # A line of sight can cross it.
+
+
+WATER: Final = Terrain("water", "~", 6, penalty=6, deck=DECKS["water"], clear=True)
+BRIDGE: Final = Terrain("bridge", "=", 1, deck=DECKS["road"], clear=True)
+OASIS: Final = Terrain("oasis", "o", 1)
+TOWN: Final = Terrain("town", "T", 1)
+VOLCANO: Final = Terrain("volcano", "V", 6, penalty=6)
+SITE: Final = Terrain("site", "*", 1)  # A special location stands on each.
+PASS: Final = Terrain("pass", "p", 6, deck=DECKS["mountain"])
+FIRST_PASS: Final = Terrain("pass", "p", 1, deck=DECKS["mountain"], clear=True)  # In revision 1.
+NOTHING: Final = Terrain("nothing", "-", HOLE)
+
+TERRAINS: Final = {
+    terrain.name: terrain
+    for terrain in [
+        Terrain("road", ".", 1, deck=DECKS["road"], clear=True),
+        Terrain("forest", "f", 2, deck=DECKS["forest"]),
+        Terrain("swamp", "s", 4, penalty=2, deck=DECKS["swamp"], clear=True),
+        Terrain("desert", "d", 6, penalty=4, deck=DECKS["desert"], clear=True),
+        WATER,
+        Terrain("mountain", "^", 6, deck=DECKS["mountain"]),
+        PASS,
+        BRIDGE,
+        OASIS,
+        TOWN,
+        VOLCANO,
+        SITE,
+    ]
+}
+BY_SIGN: Final = {terrain.sign: terrain for terrain in [*TERRAINS.values(), NOTHING]}
 
 
 @final
@@ -40,7 +73,7 @@ class HexMap:
         self.sites: dict[int, str] = {}  # The id of the special location that starts on each.
         self._first: HexMap | None = None
 
-    def in_first_revision(self) -> HexMap:
+    def in_first_revision(self) -> "HexMap":
         """The same map for a stored game of the first release, in which a pass was a road."""
         first = self._first
         if first is None:

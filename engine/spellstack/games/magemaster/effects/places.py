@@ -13,8 +13,7 @@ from spellstack.effects.verbs.define import WHO, verb
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.queries import Near, PlayerCondition
 from spellstack.games.adventure.verbs import ChooseLanding, Travellers
-from spellstack.games.magemaster.board.hex_map import map_of
-from spellstack.games.magemaster.board.terrain import TERRAINS
+from spellstack.games.magemaster.board.hex_map import TERRAINS, map_of
 from spellstack.games.magemaster.definitions import DECKS, LANDS
 from spellstack.games.magemaster.mechanics import decks, travel
 from spellstack.games.magemaster.mechanics.players import occupied

@@ -1,12 +1,13 @@
 """How far a player is through the quest, and what a hex holds for them. Only the evaluator asks."""
 
+from functools import lru_cache
 from typing import Final, cast, final
 
 from mypy_extensions import i64
 
 from spellstack.games.adventure.hexes import Grid
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import map_of
+from spellstack.games.magemaster.board.hex_map import map_in, map_of
 from spellstack.games.magemaster.definitions import (
     DECKS,
     MAGE,
@@ -17,6 +18,7 @@ from spellstack.games.magemaster.definitions import (
     card_of,
 )
 from spellstack.games.magemaster.mechanics import players
+from spellstack.kernel.config import Config
 from spellstack.kernel.world import World
 
 DETOUR: Final = 2  # The movement points that it is worth going round to save a point of penalty.
@@ -36,9 +38,9 @@ class LandDeck:
 class MapAnalysis:
     """What holds for every game with one map and one set of cards."""
 
-    def __init__(self, world: World) -> None:
-        hex_map = map_of(world)
-        cards = [cast(MageCard, card) for card in world.config.cards.values()]
+    def __init__(self, config: Config) -> None:
+        hex_map = map_in(config)
+        cards = [cast(MageCard, card) for card in config.cards.values()]
         wares = sorted([card for card in cards if card.sold_at], key=lambda card: card.price)
         self.tools = [card for card in wares if card.is_tool]
         self.belts = [card for card in wares if card.is_belt][:1]
@@ -57,11 +59,16 @@ class MapAnalysis:
         return max(least, 0)
 
 
+# That of the game that was last asked about is kept, since a search stays in one.
+analysis_of: Final = lru_cache(maxsize=1)(MapAnalysis)
+
+
 @final
 class QuestProgress:
     """One player's next step: the `goals` where it can be taken, and the `wares` to buy there."""
 
-    def __init__(self, world: World, analysis: MapAnalysis, seat: i64) -> None:
+    def __init__(self, world: World, seat: i64) -> None:
+        analysis = analysis_of(world.config)
         rank, held = world.value(seat, definitions.RANK), players.tools_of(world, seat)
         tools = [tool for tool in analysis.tools if all(obj.card is not tool for obj in held)]
         tools = tools[: definitions.KINDS_OF_TOOL - len(held)]

@@ -143,9 +143,7 @@ class InRange(Criterion):
         self.scroll_slot = scroll_slot
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
-        if is_seat(obj.host):
-            return self.passes_seat(world, frame, obj.host)
-        return self.passes_seat(world, frame, obj.controller)
+        return self.passes_seat(world, frame, obj.host if is_seat(obj.host) else obj.controller)
 
     def passes_seat(self, world: World, frame: Frame, seat: i64) -> bool:
         if self.scroll_slot != NOBODY and frame.number(self.scroll_slot) != NO_SCROLL:

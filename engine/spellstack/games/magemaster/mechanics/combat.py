@@ -6,10 +6,8 @@ from mypy_extensions import i64
 
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.damage import deal_damage
-from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import FOUGHT, notify_fighters
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import ATTACK, ENGAGED, FIGHTING, RIVAL, card_of
 from spellstack.games.magemaster.mechanics.inventory import give_token
 from spellstack.games.magemaster.mechanics.missiles import defend, fire_missiles, is_standing
@@ -42,16 +40,6 @@ def is_fight_due(world: World) -> bool:
         return not world.value(seat, FIGHTING)
     creature = creature_facing(world, seat)
     return creature is not None and not creature.flags & ENGAGED
-
-
-def neighbours_of(world: World, seat: i64) -> list[i64]:
-    """The players on the hexes next to a player's."""
-    around = map_of(world).grid.neighbours[place_of(world, seat)]
-    return [
-        obj.controller
-        for obj in world.play
-        if obj.card.type_bit == definitions.ADVENTURER and obj.place in around
-    ]
 
 
 def challenge(world: World, seat: i64, defender: i64) -> None:

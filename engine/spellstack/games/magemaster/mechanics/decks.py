@@ -8,10 +8,10 @@ from spellstack.games.adventure.cards import top_of
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import DECKS, DISCARDS, EVENT, OMENS
-from spellstack.games.magemaster.mechanics.inventory import find_event, obtain
+from spellstack.games.magemaster.mechanics.inventory import FOUND, obtain
 from spellstack.games.magemaster.mechanics.players import creature_facing
 from spellstack.kernel.definitions import Zone
-from spellstack.kernel.events import emit
+from spellstack.kernel.events import Event, emit
 from spellstack.kernel.refs import PLAY
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import move
@@ -38,6 +38,6 @@ def draw(world: World, seat: i64, deck: Zone) -> None:
         # Its effects are an ability that hears this, and goes on the stack.
         drawn = move(world, top, DISCARDS.first_pile)
         drawn.controller = seat
-        emit(world, find_event(drawn, how))
+        emit(world, Event(FOUND, seat, drawn.ref, word=how))
     else:
         obtain(world, move(world, top, PLAY), seat, how)

@@ -4,7 +4,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.cards import create_token, discard, explain_pick, picks_among
+from spellstack.games.adventure.cards import (
+    PickCard,
+    create_token,
+    discard,
+)
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.magemaster.definitions import (
     CREATURE,
@@ -24,18 +28,16 @@ from spellstack.games.magemaster.definitions import (
 )
 from spellstack.games.magemaster.mechanics.missiles import VOLLEY, fire_missiles
 from spellstack.games.magemaster.mechanics.players import creature_facing, stat_of_player
-from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, notify, record
 from spellstack.kernel.hooks import hook_up, transfer_hooks, unhook
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Op, rules_program
-from spellstack.kernel.refs import seat_name, value_of
+from spellstack.kernel.refs import seat_name
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import ENTER, put_in_force
-from spellstack_wire.views import Option
 
-ANY_NUMBER: Final = ("ring", "amulet")  # The slots that never fill.
+_ANY_NUMBER: Final = ("ring", "amulet")  # The slots that never fill.
 
 
 @final
@@ -63,7 +65,7 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
     obj.controller = seat
     world.rules.prepare_entry(world, obj)
     put_in_force(world, obj)
-    found = find_event(obj, how)
+    found = Event(FOUND, seat, obj.ref, word=how)
     record(world, found)
     if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and is_corrected(world):
         fire_missiles(world, seat, obj.ref)  # G28
@@ -71,10 +73,6 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
     else:
         _notify_found(world, found)
         _wear_if_free(world, obj)
-
-
-def find_event(obj: Obj, how: str) -> Event:
-    return Event(FOUND, obj.controller, obj.ref, word=how)
 
 
 def _notify_found(world: World, found: Event) -> None:
@@ -114,25 +112,25 @@ def steal(world: World, obj: Obj, thief: i64) -> None:
     _wear_if_free(world, taken)
 
 
-def worn_in_place_of(world: World, obj: Obj) -> Obj | None:
+def worn_in_place_of(world: World, seat: i64, obj: Obj) -> Obj | None:
     slot = card_of(obj).slot
-    if slot not in ANY_NUMBER:
+    if slot not in _ANY_NUMBER:
         for other in world.play:
-            is_worn = other.flags & EQUIPPED and other.controller == obj.controller
+            is_worn = other.flags & EQUIPPED and other.controller == seat
             if is_worn and other.ref != obj.ref and card_of(other).slot == slot:
                 return other
     return None
 
 
 def _wear_if_free(world: World, obj: Obj) -> None:
-    if card_of(obj).slot and worn_in_place_of(world, obj) is None:
+    if card_of(obj).slot and worn_in_place_of(world, obj.controller, obj) is None:
         equip(world, obj)
     else:
         update_benefits(world, obj)
 
 
 def equip(world: World, obj: Obj) -> None:
-    old = worn_in_place_of(world, obj)
+    old = worn_in_place_of(world, obj.controller, obj)
     if old is not None:
         unequip(world, old)
     worn = world.edit(obj.ref)
@@ -183,24 +181,16 @@ def surplus(world: World, seat: i64) -> list[Obj]:
     return familiars if len(familiars) > 1 else []
 
 
-class ChooseToLose(Choice):
-    """Picks one of a player's cards, which leaves play."""
+class ChooseToLose(PickCard):
+    """The card leaves play."""
 
-    def __init__(self, verb: str, cause: EventKind) -> None:
-        super().__init__(verb, verb)
+    def __init__(self, verb: str, cause: EventKind, question: str) -> None:
+        super().__init__(verb, verb, question)
         self.cause = cause
+        self.harms = True
 
-    def pool(self, world: World, seat: i64) -> list[Obj]:
-        raise NotImplementedError
-
-    def options(self, world: World, frame: Frame) -> list[i64]:
-        return picks_among(self.pool(world, frame.controller))
-
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        discard(world, [world.get(value_of(option))], self.cause)
-
-    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
-        return explain_pick(observer, self.verb, option, harms=True)
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        discard(world, [obj], self.cause)
 
 
 @final
@@ -208,8 +198,6 @@ class DiscardSurplus(ChooseToLose):
     def pool(self, world: World, seat: i64) -> list[Obj]:
         return surplus(world, seat)
 
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return "You hold more than you have room for. Choose what to discard."
 
-
-DISCARDING: Final = rules_program("shedding", [DiscardSurplus("discard", DROPPED)])
+_TOO_MUCH: Final = "You hold more than you have room for. Choose what to discard."
+DISCARDING: Final = rules_program("shedding", [DiscardSurplus("discard", DROPPED, _TOO_MUCH)])

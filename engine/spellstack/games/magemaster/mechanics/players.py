@@ -37,6 +37,12 @@ def occupied(world: World) -> list[i64]:
     return [obj.place for obj in world.play if obj.card.type_bit == ADVENTURER]
 
 
+def neighbours_of(world: World, seat: i64) -> list[i64]:
+    """The players on the hexes next to a player's."""
+    around = map_of(world).grid.neighbours[place_of(world, seat)]
+    return [o.controller for o in world.play if o.card.type_bit == ADVENTURER and o.place in around]
+
+
 def is_near(world: World, seat: i64, ref: i64, hexes: i64) -> bool:
     """A card is where its player is."""
     obj = world.find(ref)
@@ -49,10 +55,7 @@ def creature_facing(world: World, seat: i64) -> Obj | None:
 
 
 def location_at(world: World, place: i64) -> Obj | None:
-    for obj in world.cards(LOCATIONS, 0):
-        if obj.place == place:
-            return obj
-    return None
+    return next((obj for obj in world.cards(LOCATIONS, 0) if obj.place == place), None)
 
 
 def role_at(world: World, place: i64) -> str:
@@ -120,11 +123,7 @@ def shard_name(world: World, volcano: i64) -> str:
 
 
 def shards_on(world: World, belt: Obj) -> i64:
-    count: i64 = 0
-    for volcano in map_of(world).volcanoes:
-        if shard_name(world, volcano) in belt.counters:
-            count += 1
-    return count
+    return sum(shard_name(world, volcano) in belt.counters for volcano in map_of(world).volcanoes)
 
 
 def belt_of(world: World, seat: i64) -> Obj | None:

@@ -93,6 +93,5 @@ def visit(world: World, seat: i64, location: Obj) -> None:
     world.add_value(seat, RANK, 1)
     world.set_value(seat, definitions.LEVEL, definitions.KINDS_OF_TOOL)
     world.suspect_all()  # Their magic items may begin to work (G20).
-    event = Event(PROMOTED, seat, NOBODY, location.ref)
-    event.word = "Sorcerer" if role == STONE else "Mage"
-    record(world, event)
+    title = "Sorcerer" if role == STONE else "Mage"
+    record(world, Event(PROMOTED, seat, NOBODY, location.ref, word=title))

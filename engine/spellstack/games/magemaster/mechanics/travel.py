@@ -8,8 +8,7 @@ from spellstack.effects.verbs.damage import HEAL
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.board.hex_map import map_of
-from spellstack.games.magemaster.board.terrain import OASIS, VOLCANO
+from spellstack.games.magemaster.board.hex_map import OASIS, VOLCANO, map_of
 from spellstack.games.magemaster.definitions import (
     HEALTH,
     LOCATIONS,
@@ -25,6 +24,7 @@ from spellstack.games.magemaster.mechanics.players import (
     belt_of,
     is_idle,
     location_at,
+    neighbours_of,
     occupied,
     pawn_of,
     rival_of,
@@ -133,10 +133,8 @@ def shuffle_locations(world: World) -> None:
             if obj.card.type_bit == definitions.ADVENTURER:
                 record(world, Event(ARRIVED, obj.controller, obj.ref, NOBODY, place))
     rival = rival_of(world, world.active)
-    if rival != NOBODY:
-        around = map_of(world).grid.neighbours[place_of(world, world.active)]
-        if place_of(world, rival) not in around:  # G31
-            world.set_value(world.active, definitions.RIVAL, 0)
+    if rival != NOBODY and rival not in neighbours_of(world, world.active):  # G31
+        world.set_value(world.active, definitions.RIVAL, 0)
     world.unchecked = True
 
 
@@ -215,11 +213,9 @@ class ChooseCure(ChooseToLose):
     def pool(self, world: World, seat: i64) -> list[Obj]:
         return all_held(world, seat, definitions.AFFLICTION)
 
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return "Choose an affliction for the oasis to cure."
 
-
-CURING: Final = rules_program("curing", [ChooseCure("cure", CURED)])
+_WHICH: Final = "Choose an affliction for the oasis to cure."
+CURING: Final = rules_program("curing", [ChooseCure("cure", CURED, _WHICH)])
 
 
 @final

@@ -1,6 +1,4 @@
-"""The card types and keywords of Mage Master, and the keys that each type has."""
-
-from __future__ import annotations
+"""The card types and keywords of Mage Master, and each type's keys: read, printed and told."""
 
 from typing import Final
 
@@ -9,22 +7,32 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import CardType, Keyword
-from spellstack.games.adventure.arguments import card_named, from_to
-from spellstack.games.adventure.parsing.keys import Found, bonus_fields, printed, unplayed
+from spellstack.games.adventure.arguments import card_named, from_to, one_of
+from spellstack.games.adventure.parsing import language
+from spellstack.games.adventure.parsing.language import Found, bonus_fields, stated, unplayed
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.definitions import LANDS, MageCard
+from spellstack.games.magemaster.definitions import (
+    LANDS,
+    OASIS_ROLE,
+    ORB,
+    SCHOOL,
+    STONE,
+    TOMB,
+    MageCard,
+)
+from spellstack.kernel.observer import listed
 
 SLOTS: Final = (
     *("weapon", "helm", "armour", "shield", "boots", "gloves", "cloak", "belt"),
     *("bottle", "mount", "boat", "ring", "amulet"),
 )
-ROLES: Final = (
-    definitions.OASIS_ROLE,
-    definitions.SCHOOL,
-    definitions.STONE,
-    definitions.ORB,
-    definitions.TOMB,
-)
+_ROLES: Final = {
+    OASIS_ROLE: "Ending a move here heals you fully. Resting here cures an affliction.",
+    SCHOOL: "A Sorcerer trains to the next level here, for {price} gold times that level.",
+    STONE: "A Wizard who gives up the three Magic Tools here becomes a Sorcerer.",
+    ORB: "A Sorcerer who gives up the Magic Tools and a full shard belt here becomes a Mage.",
+    TOMB: "A Mage who ends a move here wins the game.",
+}
 
 _FOUND: Final = Found(LANDS, "Its copies in each land deck.")
 _WARE: Final[dict[str, Field]] = {
@@ -108,7 +116,7 @@ TYPES: Final = [
         definitions.LOCATION,
         "Stands on a map's `*`. Its abilities are those of a visitor, in their deal step.",
         {
-            "role": shapes.WORD.of(ROLES).optional("What the rules know it as."),
+            "role": shapes.WORD.of(tuple(_ROLES)).optional("What the rules know it as."),
             "price": shapes.COUNT.optional("A school's fee, in gold times the new level."),
         },
     ),
@@ -127,20 +135,17 @@ def read_keys(node: Node, card: MageCard) -> None:
     card.found = _FOUND.read(node)
     card.price = node.get("price", 0).number()
     card.reward = node.get("reward", 0).number()
-    card.sold_at = [
-        card_named(shop, definitions.LOCATION, "location")
-        for shop in node.get("sold_at", []).items()
-    ]
+    shops = node.get("sold_at", []).items()
+    card.sold_at = [card_named(shop, definitions.LOCATION, "location") for shop in shops]
     if card.sold_at and not node.has("price"):
         node["sold_at"].report('"price" is missing: a card that is sold needs one')
     if node.has("slot"):
-        card.slot = node["slot"].look_up({slot: slot for slot in SLOTS}, "slot")
-    if node.has("uses"):
-        card.uses = from_to(node["uses"], 1, shapes.MAX_NUMBER)
-        if card.slot:
-            node["uses"].report('a consumable needs no equipping, so it has no "slot" (G19)')
+        card.slot = one_of(node["slot"], SLOTS, "slot")
+    card.uses = stated(node, "uses", shapes.MAX_NUMBER)
+    if card.uses and card.slot:
+        node["uses"].report('a consumable needs no equipping, so it has no "slot" (G19)')
     if node.has("role"):
-        card.role = node["role"].look_up({role: role for role in ROLES}, "role")
+        card.role = one_of(node["role"], _ROLES, "role")
     if node.has("ingredient"):
         card.ingredient = card_named(node["ingredient"], definitions.INGREDIENT, "ingredient")
     if node.has("casts"):
@@ -164,4 +169,36 @@ def printed_keys(card: MageCard) -> dict[str, int]:
     numbers |= {f"found.{land}": copies for land, copies in card.found.items()}
     words = {"slot": card.slot, "role": card.role, "ingredient": card.ingredient}
     shops = {f"sold_at.{shop}": 1 for shop in card.sold_at}
-    return printed(numbers, words | {"casts": card.casts}) | shops
+    return language.printed(numbers, words | {"casts": card.casts}) | shops
+
+
+CAPTIONED: Final = {
+    *["slot", "uses", "casts", "role", "reward", "ingredient"],
+    *["defence", "movement", "pack", "pouch"],
+}
+
+
+def captions(node: Node, card: MageCard) -> list[str]:
+    """The rules text for the keys that are no abilities."""
+    names = node.symbols.card_names
+    lines: list[str] = []
+    if card.role:
+        lines.append(_ROLES[card.role].format(price=card.price))
+    if card.slot:
+        lines.append(f"Slot: {card.slot}.")
+    if card.uses:
+        lines.append("One use." if card.uses == 1 else f"{card.uses} uses.")
+    if card.casts:
+        level = f" at level {card.level}" if node.has("level") else ""
+        lines.append(f"Discard it to cast {names[card.casts]}{level}, anywhere on the map.")
+    if card.type_bit == definitions.CREATURE:
+        spoils = [f"{card.reward} gold" if card.reward else "", "a carcass"]
+        spoils.append(names.get(card.ingredient, ""))
+        lines.append(f"Reward: {listed([each for each in spoils if each])}.")
+    elif card.type_bit & definitions.SPELLS:
+        if "x" in node.scope.names:
+            power = ", and its power" if node.get("power", 0).value == "x" else ""
+            lines.append(f"X is the level that you cast it at{power}.")
+        if card.ingredient:
+            lines.append(f"Ingredient: {names[card.ingredient]}.")
+    return lines

@@ -1,18 +1,17 @@
 """The kinds, attributes and events that Mage Master's cards can speak of."""
 
-from __future__ import annotations
-
+from functools import partial
 from typing import Final
 
 from spellstack.effects.grammar import step_word
 from spellstack.effects.queries.attributes import Life, ValueAttribute
-from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Attribute
-from spellstack.effects.syntax.words import SUBJECT, EventWord, Kind, Role
-from spellstack.games.adventure.parsing.language import BY, IN_FIGHT
+from spellstack.effects.syntax.words import EventWord, Kind
+from spellstack.games.adventure.parsing.language import BY, IN_FIGHT, WITH_CARD
 from spellstack.games.adventure.queries import PlayerStat
 from spellstack.games.adventure.rules import FOUGHT
 from spellstack.games.magemaster import definitions, turn
+from spellstack.games.magemaster.definitions import ATTACK, CREATURE, EVENT, SPELLS
 from spellstack.games.magemaster.effects.attributes import Level, Price, Shards, Toughness
 from spellstack.games.magemaster.effects.places import TERRAIN, OfTerrain, of_hex
 from spellstack.games.magemaster.mechanics import inventory, missiles, travel
@@ -21,9 +20,7 @@ from spellstack.games.magemaster.rules import RULES
 
 def attributes() -> dict[str, Attribute]:
     stats = [
-        PlayerStat(
-            definitions.ATTACK, "What a blow deals. A player's starts from their strength.", -1
-        ),
+        PlayerStat(ATTACK, "What a blow deals. A player's starts from their strength.", -1),
         PlayerStat(definitions.DEFENCE, "Lessens each blow. It starts from their toughness."),
         PlayerStat(definitions.MOVEMENT, "Their movement points."),
         PlayerStat(definitions.PACK, "Their room for carried items."),
@@ -54,43 +51,22 @@ def attributes() -> dict[str, Attribute]:
 
 def kinds() -> dict[str, Kind]:
     play, stack = RULES.play_zone, RULES.stack_zone
-    types = {
-        "magic_item": definitions.MAGIC_ITEM,
-        "scroll": definitions.SCROLL,
-        "affliction": definitions.AFFLICTION,
-        "ingredient": definitions.INGREDIENT,
-        "familiar": definitions.FAMILIAR,
-    }
-    about = "A card of that type."
+    kind = partial(Kind, zone=play, about="A card of that type.")
+    held = partial(kind, holding="have")
     return {
-        **{
-            name: Kind(spoken(name), play, types=bit, holding="have", about=about)
-            for name, bit in types.items()
-        },
-        "active_spell": Kind("active spell", play, types=definitions.ACTIVE_SPELL, about=about),
-        "creature": Kind("creature", play, types=definitions.CREATURE, holding="face", about=about),
-        "item": Kind(
-            "item",
-            play,
-            types=definitions.ITEMS,
-            holding="have",
-            about="An item, magic item or scroll.",
-        ),
-        "spell": Kind(
-            "spell", stack, types=definitions.SPELLS, about="A spell or an active spell."
-        ),
-        "event": Kind(
-            "event", stack, types=definitions.EVENT, abilities="event", about="An event."
-        ),
-        "card": Kind(
-            "card", play, types=~definitions.ADVENTURER, about="Any card but an adventurer."
-        ),
+        "magic_item": held("magic item", types=definitions.MAGIC_ITEM),
+        "scroll": held("scroll", types=definitions.SCROLL),
+        "affliction": held("affliction", types=definitions.AFFLICTION),
+        "ingredient": held("ingredient", types=definitions.INGREDIENT),
+        "familiar": held("familiar", types=definitions.FAMILIAR),
+        "active_spell": kind("active spell", types=definitions.ACTIVE_SPELL),
+        "creature": kind("creature", types=CREATURE, holding="face"),
+        "item": held("item", types=definitions.ITEMS, about="An item, magic item or scroll."),
+        "spell": Kind("spell", stack, types=SPELLS, about="A spell or an active spell."),
+        "event": Kind("event", stack, types=EVENT, abilities="event", about="An event."),
+        "card": kind("card", types=~definitions.ADVENTURER, about="Any card but an adventurer."),
         "any": Kind(
-            "creature or player",
-            play,
-            types=definitions.CREATURE,
-            players=True,
-            plural="creatures and players",
+            "creature or player", play, types=CREATURE, players=True, plural="creatures and players"
         ),
     }
 
@@ -101,7 +77,7 @@ EVENTS: Final[dict[str, EventWord]] = {
     "find": EventWord(
         inventory.FOUND,
         "{by} find{by_s} {what}",
-        {"by": BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")},
+        WITH_CARD,
         about="A player draws, buys or is given a card, but does not steal it.",
         example='{"when": "find", "by": "you", "what": "item"}',
     ),

@@ -5,8 +5,7 @@ from heapq import heappop, heappush
 
 from spellstack.effects.abilities.costs import PayValue
 from spellstack.effects.syntax.shapes import CardError
-from spellstack.games.magemaster.board.hex_map import HexMap
-from spellstack.games.magemaster.board.terrain import BRIDGE
+from spellstack.games.magemaster.board.hex_map import BRIDGE, HexMap
 from spellstack.games.magemaster.definitions import (
     CARCASSES,
     CREATURE,
@@ -38,25 +37,25 @@ _NEEDED = {
 
 def map_errors(hex_map: HexMap, cards: Mapping[str, Card] | None) -> Iterator[CardError]:
     """Without `cards`, only the terrain is judged."""
-    if len(hex_map.towns) != TOWNS:
-        yield CardError(("rows",), f'a map has {TOWNS} towns ("T"), not {len(hex_map.towns)}')
-    if len(hex_map.volcanoes) != SHARDS:
-        found = (
-            f'it needs {SHARDS} volcanoes ("V"), one for each shard, not {len(hex_map.volcanoes)}'
-        )
+    if (towns := len(hex_map.towns)) != TOWNS:
+        yield CardError(("rows",), f'a map has {TOWNS} towns ("T"), not {towns}')
+    if (volcanoes := len(hex_map.volcanoes)) != SHARDS:
+        found = f'it needs {SHARDS} volcanoes ("V"), one for each shard, not {volcanoes}'
         yield CardError(("rows",), f"{UNWINNABLE}: {found}")
     yield from _idle_bridges(hex_map)
     wounds = _wounds_from(hex_map, hex_map.towns[0]) if hex_map.towns else {}
     if wounds:
         yield from _out_of_reach(hex_map, wounds)
     if cards is not None:
-        own = {card.id: card for card in cards.values() if isinstance(card, MageCard)}
-        yield from (CardError(("locations",), shortage) for shortage in _shortages(hex_map, own))
+        own = [card for card in cards.values() if isinstance(card, MageCard)]
+        placed = [card for card in own if card.id in hex_map.sites.values()]
+        on_sale = [card for card in own if any(shop.id in card.sold_at for shop in placed)]
+        yield from (CardError(("locations",), lack) for lack in _shortages(placed, on_sale))
         if wounds:
-            yield from _poverty(hex_map, own, wounds)
+            yield from _poverty(placed + _drawn_on(hex_map, wounds, own), on_sale)
 
 
-def _at(hex_map: HexMap, at: int, message: str) -> CardError:
+def error_at(hex_map: HexMap, at: int, message: str) -> CardError:
     return CardError(("rows", at // hex_map.grid.columns), message)
 
 
@@ -70,9 +69,8 @@ def _idle_bridges(hex_map: HexMap) -> Iterator[CardError]:
     for span, landmasses in shores.items():
         if len(landmasses) < 2:
             at = spans.index(span)
-            yield _at(
-                hex_map, at, f"the bridge at {hex_map.names[at]} does not join two landmasses"
-            )
+            message = f"the bridge at {hex_map.names[at]} does not join two landmasses"
+            yield error_at(hex_map, at, message)
 
 
 def _out_of_reach(hex_map: HexMap, wounds: Mapping[int, int]) -> Iterator[CardError]:
@@ -83,7 +81,7 @@ def _out_of_reach(hex_map: HexMap, wounds: Mapping[int, int]) -> Iterator[CardEr
         if there_and_back >= STARTING_VITALITY:
             what = hex_map.sites.get(at, f"the {hex_map.terrain[at].name}")
             journey = f"from the town at {hex_map.names[start]} to {what} at {hex_map.names[at]}"
-            yield _at(hex_map, at, f"{UNWINNABLE}: nobody could walk {journey} and back alive")
+            yield error_at(hex_map, at, f"{UNWINNABLE}: nobody could walk {journey} and back alive")
 
 
 def _wounds_from(hex_map: HexMap, start: int) -> dict[int, int]:
@@ -105,14 +103,11 @@ def _wounds_from(hex_map: HexMap, start: int) -> dict[int, int]:
     return wounds
 
 
-def _shortages(hex_map: HexMap, cards: Mapping[str, MageCard]) -> Iterator[str]:
-    placed = set(hex_map.sites.values())
-    roles = {cards[location].role for location in placed}
+def _shortages(placed: list[MageCard], on_sale: list[MageCard]) -> Iterator[str]:
     for role, loss in _NEEDED.items():
-        if role not in roles:
+        if all(location.role != role for location in placed):
             opening = "" if role == SCHOOL else f"{UNWINNABLE}: "
             yield f'{opening}no location has the role "{role}", so {loss}'
-    on_sale = _on_sale(hex_map, cards)
     tools = sum(card.is_tool for card in on_sale)
     if tools < KINDS_OF_TOOL:
         yield f"{UNWINNABLE}: its shops sell {tools} of the {KINDS_OF_TOOL} kinds of Magic Tool"
@@ -120,22 +115,16 @@ def _shortages(hex_map: HexMap, cards: Mapping[str, MageCard]) -> Iterator[str]:
         yield f"{UNWINNABLE}: none of its locations sells a shard belt"
 
 
-def _on_sale(hex_map: HexMap, cards: Mapping[str, MageCard]) -> list[MageCard]:
-    placed = set(hex_map.sites.values())
-    return [card for card in cards.values() if not placed.isdisjoint(card.sold_at)]
+def _drawn_on(hex_map: HexMap, places: Iterable[int], cards: list[MageCard]) -> list[MageCard]:
+    decks = {hex_map.terrain[at].deck for at in places}
+    lands = [land for land, deck in DECKS.items() if deck in decks]
+    return [card for card in cards if any(card.found.get(land) for land in lands)]
 
 
-def _poverty(
-    hex_map: HexMap, cards: Mapping[str, MageCard], reach: Iterable[int]
-) -> Iterator[CardError]:
+def _poverty(met: list[MageCard], on_sale: list[MageCard]) -> Iterator[CardError]:
     """The quest takes a belt, and the Tools twice. Decks are renewed, so any income will do."""
-    on_sale = _on_sale(hex_map, cards)
     tools = sorted(card.price for card in on_sale if card.is_tool)[:KINDS_OF_TOOL]
     price = 2 * sum(tools) + min((card.price for card in on_sale if card.is_belt), default=0)
-    decks = {hex_map.terrain[at].deck for at in reach}
-    lands = [land for land, deck in DECKS.items() if deck in decks]
-    met = [card for card in cards.values() if any(card.found.get(land) for land in lands)]
-    met += [cards[location] for location in hex_map.sites.values()]
     has_game = any(card.type_bit == CREATURE for card in met)
     if price > STARTING_GOLD and not any(_pays_gold(card, has_game) for card in met):
         yield CardError(

@@ -5,12 +5,10 @@ from typing import Any
 
 from spellstack.cardfile.components import Component
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.shapes import CardError, Field, Shape
-from spellstack.games.magemaster.board.hex_map import HexMap
-from spellstack.games.magemaster.board.terrain import BY_SIGN, SITE
+from spellstack.games.magemaster.board.hex_map import BY_SIGN, SITE, HexMap
 from spellstack.games.magemaster.definitions import LOCATION
-from spellstack.games.magemaster.parsing.map_check import map_errors
+from spellstack.games.magemaster.parsing.map_check import error_at, map_errors
 from spellstack.kernel.objects import Card
 from spellstack.text import normal, quoted, unknown
 
@@ -33,33 +31,24 @@ SHAPE = Shape(
 
 
 def read_map(raw: Any, cards: Mapping[str, Card]) -> HexMap:
-    STRICT.check(SHAPE, raw, ())
     rows = ["".join(row.split()) for row in raw["rows"]]
-    _check_size(rows)
-    _refuse(_row_errors(rows))
-    hex_map = HexMap(raw["name"], len(rows[0]), [BY_SIGN[sign] for row in rows for sign in row])
-    misplaced = list(_fill_sites(hex_map, raw["locations"], cards))
-    _refuse(iter([*misplaced, *map_errors(hex_map, None if misplaced else cards)]))
-    return hex_map
-
-
-def _refuse(found: Iterator[CardError]) -> None:
-    if errors := list(found):
-        raise ExceptionGroup("a broken map", errors)
-
-
-def _check_size(rows: list[str]) -> None:
     if not 1 <= len(rows) <= MAX_ROWS:
         raise CardError(("rows",), f"a map has 1 to {MAX_ROWS} rows, not {len(rows)}")
-    for number, row in enumerate(rows):
-        if not 1 <= len(row) <= MAX_COLUMNS:
-            raise CardError(("rows", number), f"a row has 1 to {MAX_COLUMNS} hexes, not {len(row)}")
+    if errors := list(_row_errors(rows)):
+        raise ExceptionGroup("broken rows", errors)
+    hex_map = HexMap(raw["name"], len(rows[0]), [BY_SIGN[sign] for row in rows for sign in row])
+    misplaced = list(_fill_sites(hex_map, raw["locations"], cards))
+    if errors := [*misplaced, *map_errors(hex_map, None if misplaced else cards)]:
+        raise ExceptionGroup("a broken map", errors)
+    return hex_map
 
 
 def _row_errors(rows: list[str]) -> Iterator[CardError]:
     widths = [len(row) for row in rows]
     usual = max(widths, key=widths.count)
     for number, row in enumerate(rows):
+        if not 1 <= len(row) <= MAX_COLUMNS:
+            raise CardError(("rows", number), f"a row has 1 to {MAX_COLUMNS} hexes, not {len(row)}")
         for sign in dict.fromkeys(row):
             if sign not in BY_SIGN:
                 where = f"hex {row.index(sign) + 1} of this row"
@@ -75,36 +64,29 @@ def _fill_sites(
 ) -> Iterator[CardError]:
     hexes = {hex_map.names[at].lower(): at for at in hex_map.grid.hexes}
     locations = [card.id for card in cards.values() if card.type_bit == LOCATION]
-    named: set[int] = set()
+    unnamed = hex_map.all_of(SITE)
     for name, word in places.items():
-        at, card = hexes.get(normal(name)), normal(word)
+        at, card, path = hexes.get(normal(name)), normal(word), ("locations", name)
         if at is None:
-            message = f"there is no hex {quoted(name)}: they go from A1 to {hex_map.names[-1]}"
+            span = f"they go from A1 to {hex_map.names[-1]}"
+            yield CardError(path, f"there is no hex {quoted(name)}: {span}")
         elif hex_map.terrain[at] is not SITE:
-            message = (
-                f'{hex_map.names[at]} is {hex_map.terrain[at].name}: a special location needs a "*"'
-            )
-        elif at in named:
-            message = f"{hex_map.names[at]} comes twice"
+            found = f"{hex_map.names[at]} is {hex_map.terrain[at].name}"
+            yield CardError(path, f'{found}: a special location needs a "*"')
+        elif at not in unnamed:
+            yield CardError(path, f"{hex_map.names[at]} comes twice")
         elif card in cards and card not in locations:
-            message = f"{card} is of type {cards[card].info.type}, not location"
+            yield CardError(path, f"{card} is of type {cards[card].info.type}, not location")
         elif card not in locations:
-            message = unknown("location", word, locations)
+            yield CardError(path, unknown("location", word, locations))
         elif card in hex_map.sites.values():
-            message = f"{card} is on the map already"
+            yield CardError(path, f"{card} is on the map already")
         else:
-            message = ""
             hex_map.sites[at] = card
-        if message:
-            yield CardError(("locations", name), message)
-        if at is not None:
-            named.add(at)
-    for at in hex_map.all_of(SITE):
-        if at not in named:
-            message = (
-                f'{hex_map.names[at]} is a "*", and "locations" does not say what stands there'
-            )
-            yield CardError(("rows", at // hex_map.grid.columns), message)
+        unnamed = [site for site in unnamed if site != at]
+    for site in unnamed:
+        message = f'{hex_map.names[site]} is a "*", and "locations" does not say what stands there'
+        yield error_at(hex_map, site, message)
 
 
 COMPONENT = Component(shapes.OBJECT.of(SHAPE).optional("The map. It replaces ours."), read_map)

@@ -5,30 +5,26 @@ from typing import Final
 from mypy_extensions import i64
 
 from spellstack.games.realm.board.layout import connected, tile_at, tiles_of
-from spellstack.games.realm.board.tiles import (
-    ORDINARY,
-    VALLEY,
-    PrintedTile,
-    make_place,
-    number_of,
-    tile_of,
-)
-from spellstack.games.realm.definitions import (
-    CHARACTER,
-    COUNTERS,
-    CURSED,
-    FEATURES,
-    RealmCard,
-    card_of,
-)
+from spellstack.games.realm.board.tiles import ORDINARY, VALLEY, make_place, number_of, tile_of
+from spellstack.games.realm.definitions import CHARACTER, COUNTERS, CURSED, FEATURES, card_of
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import move, shuffle
+from spellstack.kernel.zones import create, move, shuffle
 
 REVEALED: Final = EventKind("reveal", "The counter at {word} is revealed: {subject}.")
 SHIFTED: Final = EventKind("shift", "{subject} now stands at {word}.")
+
+
+def stand_printed_features(world: World) -> None:
+    """Those of the side boards, in each space that has none yet."""
+    taken = [feature.place for feature in world.cards(FEATURES, 0)]
+    for index, tile in enumerate(tiles_of(world).tiles):
+        for number, card_id in tile.features.items():
+            if make_place(index, number) not in taken:
+                feature = create(world, world.config.cards[card_id], NOBODY, FEATURES.first_pile)
+                feature.place = make_place(index, number)
 
 
 def deal_counters(world: World) -> None:
@@ -49,27 +45,20 @@ def deal_counters(world: World) -> None:
                 _reveal(world, counter, reached)
 
 
-def _clearing_for(card: RealmCard, tile: PrintedTile, reached: i64) -> i64:
-    """If a whole hex is cut off, its clearings all count as having a path."""
-    if card.clearing == 0:
-        return 0
-    numbers = [number for number in tile.numbers if (reached >> number) & 1] or tile.numbers
-    if card.clearing in numbers:
-        return card.clearing
-    return numbers[0] if card.prefers_lowest else numbers[-1]
-
-
 def _standing(world: World, feature: Obj, reached: list[i64]) -> i64:
-    index = tile_of(feature.place)
-    tile = tiles_of(world).tiles[index]
-    return make_place(index, _clearing_for(card_of(feature), tile, reached[index]))
+    """If a whole hex is cut off, its clearings all count as having a path."""
+    card, tile = card_of(feature), tile_of(feature.place)
+    printed = tile_at(world, feature.place).numbers
+    numbers = [number for number in printed if (reached[tile] >> number) & 1] or printed
+    if card.clearing == 0 or card.clearing in numbers:
+        return make_place(tile, card.clearing)
+    return make_place(tile, numbers[0] if card.prefers_lowest else numbers[-1])
 
 
 def _record(world: World, kind: EventKind, feature: Obj) -> None:
     if world.log is not None:
-        event = Event(kind, NOBODY, feature.ref, NOBODY, feature.place)
-        event.word = tiles_of(world).name_of(feature.place)
-        record(world, event)
+        name = tiles_of(world).name_of(feature.place)
+        record(world, Event(kind, NOBODY, feature.ref, NOBODY, feature.place, word=name))
 
 
 def _reveal(world: World, counter: Obj, reached: list[i64]) -> Obj:
@@ -100,10 +89,7 @@ def reveal_hex(world: World, tile: i64) -> None:
 
 
 def revealed(world: World, card_id: str) -> Obj | None:
-    for feature in world.cards(FEATURES, 0):
-        if feature.card.id == card_id:
-            return feature
-    return None
+    return next((obj for obj in world.cards(FEATURES, 0) if obj.card.id == card_id), None)
 
 
 def seek(world: World, card_id: str) -> Obj | None:

@@ -38,21 +38,12 @@ _RUN: Final = _NEIGHBOURS + EDGES
 
 def make_layout(cells: list[i64], rotations: list[i64], sides: list[i64]) -> list[i64]:
     """Each list has an entry for each tile. One that is not on the table has NOBODY as its cell."""
-    lying: list[i64] = [NOBODY] * (COLUMNS * ROWS)
-    for tile in range(len(cells)):
-        if cells[tile] != NOBODY:
-            lying[cells[tile]] = tile
-    layout: list[i64] = [NOBODY] * (len(cells) * _RUN)
-    for tile in range(len(cells)):
-        run = tile * _RUN
-        layout[run + _CELL] = cells[tile]
-        layout[run + _ROTATION] = rotations[tile]
-        layout[run + _SIDE] = sides[tile]
-        if cells[tile] != NOBODY:
-            for direction in range(EDGES):
-                cell = AROUND[cells[tile]][direction]
-                if cell != NOBODY:
-                    layout[run + _NEIGHBOURS + direction] = lying[cell]
+    lying: dict[int, i64] = {cell: tile for tile, cell in enumerate(cells) if cell != NOBODY}
+    layout: list[i64] = []
+    for tile, cell in enumerate(cells):
+        around: list[i64] = [NOBODY] * EDGES if cell == NOBODY else AROUND[cell]
+        layout += [cell, rotations[tile], sides[tile]]
+        layout += [lying.get(other, NOBODY) for other in around]
     return layout
 
 
@@ -141,6 +132,11 @@ def far_end(world: World, tiles: TileSet, tile: i64, path: PathEnd) -> i64:
 
 def regions_at(world: World, place: i64) -> i64:
     return side_up(world, tiles_of(world), tile_of(place)).regions[number_of(place)]
+
+
+def clearing_at(world: World, place: i64) -> i64:
+    """For a whole tile, its first clearing."""
+    return place if number_of(place) else place + tile_at(world, place).numbers[0]
 
 
 def hex_of(world: World, place: i64) -> i64:

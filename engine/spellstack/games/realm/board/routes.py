@@ -65,8 +65,7 @@ class MovePlanner:
         self.stops: list[i64] = []
         self.searches: list[i64] = []
         # Kept only for a character who is haunted: the stops and searches beyond a bridge (R22).
-        self.bridged_stops = EMPTY
-        self.bridged_searches = EMPTY
+        self.bridged = EMPTY  # No search has the number of a place.
 
         self.has_steed = False
         self.is_haunted = False
@@ -115,7 +114,7 @@ class MovePlanner:
                 back = path
             elif path.dice and path_between(at, other) not in self.found:
                 if path_between(at, other) not in self.tried and self.cost(other) <= left:
-                    self._search((leg << PLACE_BITS) + other, bridged)
+                    self._note(self.searches, (leg << PLACE_BITS) + other, bridged)
             elif other > NOWHERE:
                 onward += 1
                 affordable += self._step(at, other, left, bridged, path.is_bridge)
@@ -127,7 +126,7 @@ class MovePlanner:
             onward = 1
             affordable = self._step(at, before, left, bridged, back.is_bridge)
         if affordable == 0 or ((may_stop or affordable < onward) and before != NOWHERE):
-            self._stop(at, bridged)
+            self._note(self.stops, at, bridged)
 
     def _step(self, at: i64, other: i64, left: i64, bridged: i64, is_bridge: bool) -> i64:
         """Gives 1 if the next clearing can be paid for."""
@@ -138,20 +137,14 @@ class MovePlanner:
             bridged = 1
         entry = (make_leg(other, at, left) << 1) + bridged
         if left == 0:
-            self._stop(other, bridged)
+            self._note(self.stops, other, bridged)
         elif entry not in self._seen:
             self._seen.add(entry)
             self._pending.append(entry)
         return 1
 
-    def _stop(self, place: i64, bridged: i64) -> None:
-        if place not in self.stops:
-            self.stops.append(place)
+    def _note(self, endings: list[i64], ending: i64, bridged: i64) -> None:
+        if ending not in endings:
+            endings.append(ending)
         if bridged:
-            self.bridged_stops = [*self.bridged_stops, place]
-
-    def _search(self, search: i64, bridged: i64) -> None:
-        if search not in self.searches:
-            self.searches.append(search)
-        if bridged:
-            self.bridged_searches = [*self.bridged_searches, search]
+            self.bridged = [*self.bridged, ending]

@@ -85,21 +85,15 @@ class Side:
     def network(self, first: i64) -> list[i64]:
         """The clearings that can be reached from one without leaving the tile."""
         found = [first]
-        at: i64 = 0
-        while at < len(found):
-            for path in self.paths[found[at]]:
+        for number in found:  # It grows on the way.
+            for path in self.paths[number]:
                 if path.number and path.number not in found:
                     found.append(path.number)
-            at += 1
         return found
 
     def roads_of(self, numbers: list[i64]) -> i64:
         """The edges that some clearings lead out over, as a mask."""
-        roads: i64 = 0
-        for edge in range(EDGES):
-            if self.exits[edge] in numbers:
-                roads |= 1 << edge
-        return roads
+        return sum(1 << edge for edge in range(EDGES) if self.exits[edge] in numbers)
 
 
 @final
@@ -107,7 +101,7 @@ class PrintedTile:
     """A hex, or a side board, whose two sides are the same."""
 
     def __init__(self, name: str, kind: str, terrain: dict[int, int], sides: list[Side]) -> None:
-        self.name = name
+        self.name = " ".join(name.split())
         self.kind = kind
         self.is_hex = kind not in SIDE_BOARDS
         self.numbers: list[i64] = [number for number in sorted(terrain)]  # noqa: C416
@@ -118,11 +112,8 @@ class PrintedTile:
         side = sides[self.first_side]
         self.roads = side.roads_of(self.numbers)
         # The roads of each part of the first side that has no path to the other parts.
-        self.networks: list[i64] = []
-        for number in self.numbers:
-            roads = side.roads_of(side.network(number))
-            if roads not in self.networks:
-                self.networks.append(roads)
+        networks = {side.roads_of(side.network(number)) for number in self.numbers}
+        self.networks: list[i64] = sorted(networks)
 
 
 @final

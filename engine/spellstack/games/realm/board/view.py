@@ -34,10 +34,9 @@ def unlaid_board(tiles: TileSet) -> Board:
         whole = make_place(index, 0)
         pieces.append(Tile(whole, tile.name, tile.kind))
         for number in tile.numbers:
-            name, cost = tiles.name_of(whole + number), tile.terrain[number]
-            spots.append(
-                Spot(whole + number, name, 0, 0, TERRAINS[cost], (), cost, 0, "", 0, whole, number)
-            )
+            place, cost = whole + number, tile.terrain[number]
+            name = tiles.name_of(place)
+            spots.append(Spot(place, name, 0, 0, TERRAINS[cost], (), cost, 0, "", 0, whole, number))
     return _board(tiles, spots, pieces)
 
 

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import does, possessive, told_to, with_article
+from spellstack.effects.syntax.english import is_, possessive, told_to, with_article
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, Amount, Effect
 from spellstack.effects.verbs.counters import change_value
@@ -13,11 +13,11 @@ from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.removal import Spend
 from spellstack.games.adventure.arguments import card_named, from_to
 from spellstack.games.realm import definitions
-from spellstack.games.realm.definitions import ALIGNMENTS, FACES
+from spellstack.games.realm.definitions import ALIGNMENTS, FACES, GOLD, OWN_CRAFT, OWN_STRENGTH
 from spellstack.games.realm.mechanics import inventory, spells
 from spellstack.games.realm.mechanics.combat import take_gold
 from spellstack.games.realm.mechanics.dice import log_event
-from spellstack.games.realm.mechanics.lives import gain_lives, lose_lives
+from spellstack.games.realm.mechanics.lives import GAINED, add_lives, lose_lives
 from spellstack.games.realm.mechanics.players import character_of, is_alive
 from spellstack.games.realm.mechanics.travel import interrupt_encounter
 from spellstack.kernel.events import EventKind
@@ -28,19 +28,17 @@ from spellstack.kernel.world import World
 ENSLAVED: Final = EventKind("enslave", "{seat} is enslaved until a move roll of {amount} or more.")
 CONVERTED: Final = EventKind("become", "{seat} becomes {word}.")
 
+RESOURCES: Final = {value.name: value for value in (GOLD, OWN_STRENGTH, OWN_CRAFT)}
 _GIVABLE: Final = definitions.BELONGINGS | definitions.QUEST
-_GOODS: Final[dict[str, str]] = {
-    **{word: word for word in ("gold", "strength", "craft", "life", "spell")},
-    **{"lives": "life", "spells": "spell"},  # noqa: PIE800
-}
+_PLURALS: Final = {"life": "lives", "spell": "spells"}
+_SINGULARS: Final = {plural: word for word, plural in _PLURALS.items()}
+_GOODS: Final = {word: word for word in [*RESOURCES, *_PLURALS]} | _SINGULARS
 _STEALABLE: Final = {word: what for word, what in _GOODS.items() if what in ("gold", "spell")}
 
 
 def quantity(amount: Amount, what: str) -> str:
-    if what == "life":
-        return amount.many("life", "lives")
-    if what == "spell":
-        return amount.many("spell", "spells")
+    if what in _PLURALS:
+        return amount.many(what, _PLURALS[what])
     return amount.of(what if what == "gold" else what.capitalize())
 
 
@@ -67,34 +65,25 @@ class GainOrLose(Effect):
 
     def gain(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
         if self.what == "life":
-            gain_lives(world, seat, count, frame.source)
+            add_lives(world, GAINED, seat, count, frame.source)
         elif self.what == "spell":
             spells.gain_spells(world, seat, count)
         else:
-            change_value(world, seat, _VALUES[self.what], count, frame.source)
+            change_value(world, seat, RESOURCES[self.what], count, frame.source)
 
     def lose(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
         if self.what == "life":
             taker = frame.controller
             lose_lives(world, seat, count, NOBODY if taker == seat else taker, frame.source, "")
         elif self.what == "spell":
-            for _ in range(min(count, len(world.cards(definitions.HAND, seat)))):
-                spell = spells.random_spell(world, seat)
-                assert spell is not None
-                spells.discard_spell(world, seat, spell)
+            spells.lose_spells(world, seat, count)
         elif self.what == "gold":
-            change_value(world, seat, definitions.GOLD, -count, frame.source)
+            change_value(world, seat, GOLD, -count, frame.source)
         else:
-            value = _VALUES[self.what]
+            value = RESOURCES[self.what]
             lost = max(min(count, world.value(seat, value) - 1), 0)
             change_value(world, seat, value, -lost, frame.source)
             world.suspect_all()
-
-
-_VALUES: Final = {
-    value.name: value
-    for value in (definitions.GOLD, definitions.OWN_STRENGTH, definitions.OWN_CRAFT)
-}
 
 
 @final
@@ -126,9 +115,8 @@ class Steal(Effect):
         for seat in self.victims.seats(world, frame):
             if self.what == "gold":
                 take_gold(world, thief, seat, count)
-            else:
-                for _ in range(min(count, len(world.cards(definitions.HAND, seat)))):
-                    spells.steal_spell(world, thief, seat)
+            elif seat != thief:
+                spells.lose_spells(world, seat, count, thief)
 
 
 @final
@@ -137,8 +125,8 @@ class Enslave(Effect):
         self.who = node.get("who", "you").players(HARM)
         self.roll: i64 = from_to(node["until"], 2, FACES)
         rolls = str(FACES) if self.roll == FACES else f"{self.roll} to {FACES}"
-        held = "you are" if self.who.text == "you" else f"{self.who.text} is"
-        super().__init__(node.where(), f"{held} enslaved until a move roll of {rolls}")
+        text = f"{is_(self.who.text)} enslaved until a move roll of {rolls}"
+        super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
         for seat in self.who.seats(world, frame):
@@ -166,7 +154,7 @@ class Become(Effect):
 @final
 class Win(Effect):
     def __init__(self, node: Node) -> None:
-        super().__init__(node.where(), f"{does('you', 'win')} the game")
+        super().__init__(node.where(), "you win the game")
         self.name = node.scope.card.name
 
     def run(self, world: World, frame: Frame) -> None:

@@ -10,7 +10,7 @@ from spellstack.effects.syntax.parser import CONDITION, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import Attribute, Condition, Things
 from spellstack.effects.syntax.words import Narrowing
 from spellstack.effects.verbs.define import WHO
-from spellstack.games.adventure.arguments import card_named, from_to
+from spellstack.games.adventure.arguments import card_named, from_to, one_of
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.queries import Near, PlayerCondition
 from spellstack.games.realm.board import layout
@@ -67,14 +67,11 @@ def _near(node: Node) -> Things:
     return Near(node, within.amount(), where)
 
 
-def _either(words: Node, phrases: dict[str, str], what: str) -> str:
-    return listed([word.look_up(phrases, what) for word in words.items()], "or")
-
-
 @final
 class At(PlayerCondition):
     def __init__(self, node: Node) -> None:
-        super().__init__(node, "at", _either(node["at"], LANDS, "land"))
+        lands = [word.look_up(LANDS, "land") for word in node["at"].items()]
+        super().__init__(node, "at", listed(lands, "or"))
 
     def fits(self, world: World, seat: i64, word: str) -> bool:
         place = place_of(world, seat)
@@ -84,8 +81,8 @@ class At(PlayerCondition):
 @final
 class Aligned(PlayerCondition):
     def __init__(self, node: Node) -> None:
-        phrases = {word: word for word in ALIGNMENTS}
-        super().__init__(node, "alignment", _either(node["alignment"], phrases, "alignment"))
+        words = [one_of(word, ALIGNMENTS, "alignment") for word in node["alignment"].items()]
+        super().__init__(node, "alignment", listed(words, "or"))
 
     def fits(self, world: World, seat: i64, word: str) -> bool:
         return world.value(seat, ALIGNMENT) == ALIGNMENTS[word]
@@ -105,8 +102,7 @@ class Revealed(Condition):
 @final
 class HasBoard(Condition):
     def __init__(self, node: Node) -> None:
-        node["board"].look_up(SIDE_BOARDS, "kind of side board")
-        self.kind = node["board"].word()
+        self.kind = one_of(node["board"], SIDE_BOARDS, "kind of side board")
         super().__init__(f"there is a {self.kind} board", f"there is no {self.kind} board")
 
     def holds(self, world: World, frame: Frame) -> bool:

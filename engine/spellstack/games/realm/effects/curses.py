@@ -8,7 +8,6 @@ from spellstack.effects.abilities.reactions import CardReaction
 from spellstack.effects.abilities.statics import StaticModifier
 from spellstack.effects.syntax.parts import Condition
 from spellstack.games.realm.definitions import COMBAT_STATS, CURSED, MAGIC_OBJECT, OBJECT
-from spellstack.kernel.choices import Choice
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.world import World
@@ -35,16 +34,13 @@ class UseRequirement(Requirement):
 
     def __init__(self, condition: Condition | None) -> None:
         super().__init__("permitted")
-        self.condition = condition
+        self.permitted = Uncursed(condition)
 
     def possible(self, world: World, frame: Frame) -> bool:
-        condition = self.condition
-        if world.value(frame.controller, CURSED):
-            return False
-        return condition is None or condition.holds(world, frame)
+        return self.permitted.holds(world, frame)
 
     def obstacle(self, world: World, frame: Frame) -> str:
-        condition = self.condition
+        condition = self.permitted.own
         if condition is None or world.value(frame.controller, CURSED):
             return "it cannot be used in a cursed hex"
         return f"it can be cast only if {condition.text}"
@@ -65,6 +61,5 @@ def expose_to_curses(card: Card) -> None:
             if isinstance(ability, (StaticModifier, CardReaction)):
                 ability.condition = Uncursed(ability.condition)
             else:
-                requirement: Choice = UseRequirement(None)
-                ability.ops.insert(0, requirement)
+                ability.ops.insert(0, UseRequirement(None))
                 ability.commit += 1

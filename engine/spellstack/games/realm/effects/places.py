@@ -12,7 +12,7 @@ from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
 from spellstack.effects.verbs.branches import May
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.replacements import Prevent
-from spellstack.games.adventure.arguments import card_named
+from spellstack.games.adventure.arguments import card_named, one_of
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.verbs import ChooseLanding, EffectOnCards, Travellers
 from spellstack.games.realm.board.features import seek
@@ -137,8 +137,7 @@ class Relocate(Effect):
         whom = "" if self.who.text == "you" else f"{self.who.text} "
         text = f"move {whom}to a random clearing of a random adjacent hex"
         if self.how == "enter_board":
-            node["board"].look_up(SIDE_BOARDS, "kind of side board")
-            self.board = node["board"].word()
+            self.board = one_of(node["board"], SIDE_BOARDS, "kind of side board")
             text = f"enter the {self.board}"
         elif self.how == "leave_board":
             text = "leave this side board by its gate"
@@ -161,7 +160,7 @@ class MoveCardsAway(EffectOnCards):
     def __init__(self, node: Node) -> None:
         if node.has("who"):
             node["who"].report('give "who" or "on", not both')
-        super().__init__(node, HARM)
+        super().__init__(node)
         self.text = f"move {self.on.text} to a random adjacent hex"
 
     def run(self, world: World, frame: Frame) -> None:

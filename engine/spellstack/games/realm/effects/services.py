@@ -7,11 +7,11 @@ from mypy_extensions import i64
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import told_to, with_article
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HELP, Amount, Block, Effect
+from spellstack.effects.syntax.parts import HELP, Block, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import WHO, verb
 from spellstack.games.adventure.arguments import card_named, from_to
-from spellstack.games.adventure.cards import discard, explain_pick, picks_among
+from spellstack.games.adventure.cards import PickAnyCards, discard
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.realm.definitions import (
     BELONGINGS,
@@ -27,6 +27,7 @@ from spellstack.games.realm.mechanics.lives import heal, wounds_of
 from spellstack.games.realm.mechanics.players import is_alive, talismans_of
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NUMBER, PASS, make_option, value_of
@@ -41,15 +42,12 @@ ATTUNED: Final = EventKind("attune", "{seat} attunes {subject}.")
 class Heal(Effect):
     def __init__(self, node: Node) -> None:
         self.who = node.get("on", "you").players(HELP)
-        self.amount: Amount | None = node["amount"].effect_amount() if node.has("amount") else None
-        lives = "fully" if self.amount is None else self.amount.many("life", "lives")
+        self.amount = node.get("amount", STARTING_LIVES).effect_amount()
+        lives = self.amount.many("life", "lives") if node.has("amount") else "fully"
         super().__init__(node.where(), f"{told_to(self.who.text, 'heal')} {lives}")
 
     def run(self, world: World, frame: Frame) -> None:
-        amount = self.amount
-        count: i64 = STARTING_LIVES
-        if amount is not None:
-            count = amount.value(world, frame)
+        count = self.amount.value(world, frame)
         for seat in self.who.seats(world, frame):
             heal(world, seat, count, frame.source)
 
@@ -87,9 +85,8 @@ def _heal(node: Node) -> Effect:
         return Heal(node)
     for key in ("amount", "on"):
         if node.has(key):
-            node[key].report(
-                f'healing at a price has no "{key}": you buy as many lives as you like'
-            )
+            reason = "you buy as many lives as you like"
+            node[key].report(f'healing at a price has no "{key}": {reason}')
     healing = BuyHealing(node)
     return Block(f"heal at {healing.price} gold a life", [healing])
 
@@ -102,25 +99,24 @@ class Buy(Choice):
         wares = node["wares"]
         if not wares.value:
             wares.fail("expected at least one card and its price")
-        self.cards = [
+        ids = [
             card_named(wares[key].having(key), BELONGINGS, "object or follower")
             for key in wares.value
         ]
-        self.prices: list[i64] = [wares[key].number() for key in wares.value]
+        self.wares: list[tuple[str, int]] = list(zip(ids, wares.value.values(), strict=True))
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        options = [PASS]
-        for at in range(len(self.cards)):
-            is_ware = world.config.cards[self.cards[at]].type_bit & BELONGINGS
-            if is_ware and self.prices[at] <= world.value(frame.controller, GOLD):
+        options, gold = [PASS], world.value(frame.controller, GOLD)
+        for at, (card_id, price) in enumerate(self.wares):
+            if world.config.cards[card_id].type_bit & BELONGINGS and price <= gold:
                 options.append(make_option(NUMBER, at))
         return options
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         if option != PASS:
-            change_value(world, frame.controller, GOLD, -self.prices[value_of(option)])
-            card = world.config.cards[self.cards[value_of(option)]]
-            inventory.give(world, card, frame.controller)
+            card_id, price = self.wares[value_of(option)]
+            change_value(world, frame.controller, GOLD, -price)
+            inventory.give(world, world.config.cards[card_id], frame.controller)
             if self.is_repeated:
                 frame.repeat()
 
@@ -130,44 +126,32 @@ class Buy(Choice):
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return Option("done", "buy nothing")
-        card = observer.world.config.cards[self.cards[value_of(option)]]
-        price = self.prices[value_of(option)]
+        card_id, price = self.wares[value_of(option)]
+        card = observer.world.config.cards[card_id]
         return Option(self.verb, f"buy {card.name} for {price} gold", card.id, value=card.id)
 
 
 def _buy(node: Node) -> Effect:
     shop, names = Buy(node), node.symbols.card_names
-    wares = [
-        f"{with_article(names[shop.cards[at]])} for {shop.prices[at]}"
-        for at in range(len(shop.cards))
-    ]
+    wares = [f"{with_article(names[card_id])} for {price}" for card_id, price in shop.wares]
     wares[0] += " gold"
     often = ", as often as you like" if shop.is_repeated else ""
     return Block(f"you may buy {listed(wares, 'or')}{often}", [shop])
 
 
 @final
-class Sell(Choice):
+class Sell(PickAnyCards):
     def __init__(self, node: Node) -> None:
-        super().__init__(node.where(), "sell")
         self.price: i64 = node["price"].number()
+        super().__init__(node.where(), "sell", f"Sell an object for {self.price} gold?")
+        self.suffix = f" for {self.price} gold"
 
-    def options(self, world: World, frame: Frame) -> list[i64]:
-        return [PASS, *picks_among(all_held(world, frame.controller, OBJECTS))]
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        return all_held(world, seat, OBJECTS)
 
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        if option != PASS:
-            discard(world, [world.get(value_of(option))], SOLD)
-            change_value(world, frame.controller, GOLD, self.price, frame.source)
-            frame.repeat()
-
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return f"Sell an object for {self.price} gold?"
-
-    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
-        if option == PASS:
-            return Option("done", "keep what you hold")
-        return explain_pick(observer, self.verb, option, f" for {self.price} gold")
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        discard(world, [obj], SOLD)
+        change_value(world, frame.controller, GOLD, self.price, frame.source)
 
 
 def _sell(node: Node) -> Effect:

@@ -3,6 +3,7 @@
 Of a face-down counter it reads only where it lies, which everyone can see.
 """
 
+from functools import lru_cache
 from typing import Final, cast, final
 
 from mypy_extensions import i64
@@ -12,13 +13,15 @@ from spellstack.effects.verbs.jumps import JumpUnless
 from spellstack.games.adventure.pawns import first_held
 from spellstack.games.realm import definitions
 from spellstack.games.realm.board import layout
-from spellstack.games.realm.board.tiles import make_place, number_of, tile_of
+from spellstack.games.realm.board.tiles import TILES, TileSet, make_place, number_of, tile_of
 from spellstack.games.realm.definitions import CRAFT, STRENGTH, RealmCard, card_of
 from spellstack.games.realm.effects.tables import RollOnTable
 from spellstack.games.realm.mechanics import players
 from spellstack.games.realm.mechanics.travel import gate_of
+from spellstack.kernel.config import Config
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.objects import Obj
+from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 
@@ -34,7 +37,6 @@ class Distances:
 
     def __init__(self, world: World) -> None:
         tiles = layout.tiles_of(world)
-        self.layout = world.layout
         self._size: i64 = make_place(len(tiles.tiles), 0)
         self._paths_in: list[list[tuple[i64, i64]]] = [[] for _ in range(self._size)]
         self._fields: dict[int, list[i64]] = {}
@@ -61,13 +63,11 @@ class Distances:
             if place == goal or (number_of(goal) == 0 and tile_of(place) == tile_of(goal)):
                 field[place] = 0
                 pending.append(place)
-        at: i64 = 0
-        while at < len(pending):
-            for other, cost in self._paths_in[pending[at]]:
-                if field[pending[at]] + cost < field[other]:
-                    field[other] = field[pending[at]] + cost
+        for place in pending:  # It grows on the way.
+            for other, cost in self._paths_in[place]:
+                if field[place] + cost < field[other]:
+                    field[other] = field[place] + cost
                     pending.append(other)
-            at += 1
         return field
 
 
@@ -75,8 +75,8 @@ class Distances:
 class MapAnalysis:
     """What holds for every game with one set of tiles and cards."""
 
-    def __init__(self, world: World) -> None:
-        cards = [cast(RealmCard, card) for card in world.config.cards.values()]
+    def __init__(self, config: Config) -> None:
+        cards = [cast(RealmCard, card) for card in config.cards.values()]
         counters = [card for card in cards if card.hex]
         self.warlocks = [card for card in counters if "report" in card.verbs]
         self.shrines = [card for card in counters if "attune" in card.verbs]
@@ -89,30 +89,35 @@ class MapAnalysis:
         }
         self.exits: list[i64] = [
             make_place(index, number)
-            for index, tile in enumerate(layout.tiles_of(world).tiles)
+            for index, tile in enumerate(cast(TileSet, config.components[TILES]).tiles)
             for number, card_id in tile.features.items()
-            if cast(RealmCard, world.config.cards[card_id]).verbs & definitions.WAYS_OUT
+            if cast(RealmCard, config.cards[card_id]).verbs & definitions.WAYS_OUT
         ]
-        self._latest = Distances(world)
         self._maps: dict[tuple[int, ...], Distances] = {}
+        self._latest: Distances | None = None
+        self._latest_layout = EMPTY
 
     def distances(self, world: World) -> Distances:
-        if self._latest.layout is not world.layout:
+        if self._latest is None or self._latest_layout is not world.layout:
             if len(self._maps) >= CACHED_MAPS:
                 self._maps.clear()
             key = tuple(world.layout)
             if key not in self._maps:
                 self._maps[key] = Distances(world)
-            self._latest = self._maps[key]
-            self._latest.layout = world.layout
+            self._latest, self._latest_layout = self._maps[key], world.layout
         return self._latest
+
+
+# That of the game that was last asked about is kept, since a search stays in one.
+analysis_of: Final = lru_cache(maxsize=1)(MapAnalysis)
 
 
 @final
 class QuestProgress:
     """One player's next step: the `goals` where it can be taken, and the `steps` that are done."""
 
-    def __init__(self, world: World, analysis: MapAnalysis, seat: i64) -> None:
+    def __init__(self, world: World, seat: i64) -> None:
+        analysis = analysis_of(world.config)
         self._world = world
         self._exits = analysis.exits
         self._distances = analysis.distances(world)
@@ -151,9 +156,7 @@ class QuestProgress:
         least, tile = self._nearest(place, self.goals), layout.tile_at(self._world, place)
         if tile.is_hex:
             return least
-        gate = gate_of(self._world, tile.kind)
-        if number_of(gate) == 0:
-            gate += layout.tile_at(self._world, gate).numbers[0]
+        gate = layout.clearing_at(self._world, gate_of(self._world, tile.kind))
         return min(least, 1 + self._nearest(place, self._exits) + self._nearest(gate, self.goals))
 
     def _nearest(self, place: i64, goals: list[i64]) -> i64:

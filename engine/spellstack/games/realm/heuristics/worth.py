@@ -1,6 +1,7 @@
 """What a player stands to gain from a card, a fight or a program. Only the evaluator asks."""
 
-from typing import Final
+from itertools import accumulate
+from typing import Final, cast
 
 from mypy_extensions import i64
 
@@ -19,7 +20,6 @@ from spellstack.games.realm.heuristics.quest import main_stat_of
 from spellstack.games.realm.mechanics import combat, players
 from spellstack.games.realm.mechanics.lives import wounds_of
 from spellstack.games.realm.mechanics.spells import has_room
-from spellstack.kernel.definitions import Stat
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
@@ -47,7 +47,7 @@ def _running_totals(dice: int) -> list[int]:
     ways = [1]
     for _ in range(dice):
         ways = [sum(ways[max(total - FACES, 0) : total]) for total in range(len(ways) + FACES)]
-    return [sum(ways[: total + 1]) for total in range(len(ways))]
+    return list(accumulate(ways))
 
 
 _TOTALS: Final = [_running_totals(dice) for dice in range(FACES + 1)]
@@ -58,10 +58,6 @@ def of_lives(world: World, seat: i64, change: i64) -> i64:
     if lives + change <= 0:
         return -DEATH
     return LIFE * change + LOW_LIFE * (min(lives + change, 2) - min(lives, 2))
-
-
-def of_stat(world: World, seat: i64, stat: Stat) -> i64:
-    return MAIN_STAT if stat is main_stat_of(world, seat) else OTHER_STAT
 
 
 def of_having(card: RealmCard) -> i64:
@@ -169,8 +165,7 @@ def _of_op(world: World, frame: Frame, op: Op) -> i64:
     if isinstance(op, PayValue):
         return _of_change(world, seat, op.value.name, -op.amount.value(world, frame))
     if isinstance(op, services.Heal):
-        wounds = wounds_of(world, seat)
-        healed = wounds if op.amount is None else min(op.amount.value(world, frame), wounds)
+        healed = min(op.amount.value(world, frame), wounds_of(world, seat))
         return of_lives(world, seat, healed)
     if isinstance(op, services.BuyHealing):
         healed = min(wounds_of(world, seat), world.value(seat, GOLD) // op.price)
@@ -179,20 +174,14 @@ def _of_op(world: World, frame: Frame, op: Op) -> i64:
         is_needed = players.talismans_of(world, seat) and not players.is_attuned(world, seat)
         return QUEST_STEP if is_needed else 0
     if isinstance(op, changes.Give):
-        return of_getting(world, seat, _card(world, op.card))
+        return of_getting(world, seat, cast(RealmCard, world.config.cards[op.card]))
     if isinstance(op, Fight):
-        return of_enemy(world, seat, _card(world, op.card))
+        return of_enemy(world, seat, cast(RealmCard, world.config.cards[op.card]))
     if isinstance(op, (MissTurn, changes.Enslave)):
         return _shared(world, frame, op.who, -TURN)
     if isinstance(op, changes.Win):
         return QUEST_STEP
     return 0
-
-
-def _card(world: World, card_id: str) -> RealmCard:
-    card = world.config.cards[card_id]
-    assert isinstance(card, RealmCard)
-    return card
 
 
 def _shared(world: World, frame: Frame, who: Things, gain: i64) -> i64:
@@ -209,5 +198,5 @@ def _of_change(world: World, seat: i64, what: str, change: i64) -> i64:
     if what == "spell":
         return MINOR_CARD * change if change < 0 or has_room(world, seat) else 0
     if what == STRENGTH.name or what == CRAFT.name:
-        return change * of_stat(world, seat, STRENGTH if what == STRENGTH.name else CRAFT)
+        return change * (MAIN_STAT if what == main_stat_of(world, seat).name else OTHER_STAT)
     return COIN * change

@@ -7,8 +7,8 @@ from mypy_extensions import i64
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.realm.board.features import seek
-from spellstack.games.realm.board.layout import hex_of, tile_at, tiles_of
-from spellstack.games.realm.board.tiles import make_place, number_of
+from spellstack.games.realm.board.layout import clearing_at, hex_of, tiles_of
+from spellstack.games.realm.board.tiles import make_place
 from spellstack.games.realm.definitions import (
     ACTIVE_SPELL,
     ALIGNMENT,
@@ -58,8 +58,7 @@ def assign_character(world: World, character: Obj, seat: i64) -> None:
     """Makes a fresh character in play a player's. Each seat has a tile to wait on."""
     card = card_of(character)
     character.controller = seat
-    tiles = tiles_of(world)
-    character.place = make_place(seat % tiles.hexes, tiles.tiles[seat % tiles.hexes].numbers[0])
+    character.place = clearing_at(world, make_place(seat % tiles_of(world).hexes, 0))
     character.counters = card.counters
     for value in VALUES:
         if not value.per_turn and value is not EXTRA_TURN:
@@ -70,11 +69,6 @@ def assign_character(world: World, character: Obj, seat: i64) -> None:
     world.set_value(seat, OWN_CRAFT, card.printed(CRAFT))
     world.set_value(seat, ALIGNMENT, card.alignment)
     put_in_force(world, character)
-
-
-def _dealt_to(world: World, seat: i64) -> list[Obj]:
-    """Under the first revision they were nobody's, and dealt to one player at a time."""
-    return [obj for obj in world.cards(DEALT, 0) if obj.controller in (seat, NOBODY)]
 
 
 def _put_back_the_dealt(world: World, seat: i64) -> None:
@@ -107,8 +101,11 @@ class ChooseCharacter(Choice):
         return character_of(world, frame.controller) is None
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        offered = _dealt_to(world, frame.controller) + world.cards(WIMPS, 0)
-        return [make_option(PICK, obj.ref) for obj in offered]
+        # Under the first revision they were nobody's, and dealt to one player at a time.
+        dealt = [
+            obj for obj in world.cards(DEALT, 0) if obj.controller in (frame.controller, NOBODY)
+        ]
+        return [make_option(PICK, obj.ref) for obj in dealt + world.cards(WIMPS, 0)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         character = move(world, world.get(value_of(option)), PLAY)
@@ -143,8 +140,7 @@ class StartOut(Op):
         if character is None:
             return
         card, home = card_of(character), _home_of(world, character)
-        place = character.place if home is None else home.place
-        arrive(world, seat, place if number_of(place) else place + tile_at(world, place).numbers[0])
+        arrive(world, seat, character.place if home is None else clearing_at(world, home.place))
         for card_id in card.gear:
             give(world, world.config.cards[card_id], seat)
         spells = max(card.spells, card.always_spells)

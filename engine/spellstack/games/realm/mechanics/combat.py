@@ -61,9 +61,8 @@ def _strike(world: World, fighter: i64, by_craft: bool) -> i64:
     die = throw(world, 1)
     total = fight_stat(world, fighter, by_craft) + die
     if world.log is not None:
-        event = Event(STRUCK, NOBODY, fighter, NOBODY, die)
-        event.word = f"{total} {'Craft' if by_craft else 'Strength'} in all"
-        record(world, event)
+        word = f"{total} {'Craft' if by_craft else 'Strength'} in all"
+        record(world, Event(STRUCK, NOBODY, fighter, NOBODY, die, word=word))
     return total
 
 
@@ -134,7 +133,7 @@ class ChooseSpoils(Choice):
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option not in (A_LIFE, A_GOLD):
-            return explain_pick(observer, self.verb, option)
+            return explain_pick(observer, self.verb, value_of(option))
         what = "life" if option == A_LIFE else "gold"
         return Option(self.verb, f"take a {what}", value=what)
 

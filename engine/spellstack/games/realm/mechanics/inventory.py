@@ -4,21 +4,18 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.cards import create_token, explain_pick, picks_among
+from spellstack.games.adventure.cards import PickCard, create_token
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.realm.board.layout import hex_of
 from spellstack.games.realm.definitions import DUE, FACE_UP, PACK, card_of
 from spellstack.games.realm.mechanics.players import is_burden, stat_of_player
-from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import transfer_hooks, unhook
 from spellstack.kernel.objects import Card, Obj
-from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Program, rules_program
-from spellstack.kernel.refs import NOBODY, value_of
+from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import put_in_force
-from spellstack_wire.views import Option
 
 FOUND: Final[EventKind] = EventKind("find", "{seat} gets {subject}.")
 SEIZED: Final = EventKind("steal", "{seat} takes {subject}.")
@@ -67,29 +64,19 @@ def take(world: World, obj: Obj, seat: i64) -> None:
 
 
 def is_overloaded(world: World, seat: i64) -> bool:
-    count: i64 = 0
-    for obj in world.play:
-        if obj.controller == seat and is_burden(obj):
-            count += 1
+    count = sum(obj.controller == seat and is_burden(obj) for obj in world.play)
     return count > 0 and count > stat_of_player(world, seat, PACK)
 
 
 @final
-class Drop(Choice):
-    def options(self, world: World, frame: Frame) -> list[i64]:
-        seat = frame.controller
-        return picks_among([obj for obj in world.play if obj.controller == seat and is_burden(obj)])
+class Drop(PickCard):
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        return [obj for obj in world.play if obj.controller == seat and is_burden(obj)]
 
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        record(world, Event(DROPPED, frame.controller, value_of(option)))
-        here = hex_of(world, place_of(world, frame.controller))
-        leave_behind(world, world.get(value_of(option)), here)
-
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return "You have more objects than you can carry. Choose one to leave here."
-
-    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
-        return explain_pick(observer, self.verb, option)
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        record(world, Event(DROPPED, frame.controller, obj.ref))
+        leave_behind(world, obj, hex_of(world, place_of(world, frame.controller)))
 
 
-DROPPING: Final[Program] = rules_program("dropping", [Drop("drop", "drop")])
+_TOO_MANY: Final = "You have more objects than you can carry. Choose one to leave here."
+DROPPING: Final[Program] = rules_program("dropping", [Drop("drop", "drop", _TOO_MANY)])

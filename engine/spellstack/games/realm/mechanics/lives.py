@@ -41,7 +41,7 @@ class LifeLossEvent(LivesEvent):
 
 
 LOSE_LIFE: Final[EventKind] = LifeLossEvent("lose_life", "loses")
-GAINED: Final = LivesEvent("gain_life", "gains")
+GAINED: Final[EventKind] = LivesEvent("gain_life", "gains")
 HEALED: Final = LivesEvent("heal", "heals")
 LIVES_PAID: Final[EventKind] = LivesEvent("pay", "pays")
 
@@ -55,15 +55,11 @@ def wounds_of(world: World, seat: i64) -> i64:
     return max(STARTING_LIVES - world.value(seat, LIVES), 0)
 
 
-def gain_lives(world: World, seat: i64, count: i64, source: i64) -> None:
-    _add(world, GAINED, seat, count, source)
-
-
 def heal(world: World, seat: i64, count: i64, source: i64) -> None:
-    _add(world, HEALED, seat, min(count, wounds_of(world, seat)), source)
+    add_lives(world, HEALED, seat, min(count, wounds_of(world, seat)), source)
 
 
-def _add(world: World, kind: EventKind, seat: i64, count: i64, source: i64) -> None:
+def add_lives(world: World, kind: EventKind, seat: i64, count: i64, source: i64) -> None:
     if count > 0 and is_alive(world, seat):
         world.add_value(seat, LIVES, count)
         record(world, Event(kind, seat, seat, source, count))

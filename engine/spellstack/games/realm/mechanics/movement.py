@@ -139,18 +139,14 @@ class ChooseMove(Choice):
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         found = self.plan(world, frame)
-        options = [make_option(GO_TO, place) for place in found.stops]
-        for search in found.searches:
-            options.append(make_option(SEARCH, search))
-        return options
+        stops = [make_option(GO_TO, place) for place in found.stops]
+        return stops + [make_option(SEARCH, search) for search in found.searches]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         seat, value = frame.controller, value_of(option)
-        if any(obj.controller == seat and card_of(obj).is_haunting for obj in world.play):
-            found = self.plan(world, frame)
-            bridged = found.bridged_stops if verb_of(option) == GO_TO else found.bridged_searches
-            if value in bridged:
-                cross_bridge(world, seat)
+        is_haunted = any(obj.controller == seat and card_of(obj).is_haunting for obj in world.play)
+        if is_haunted and value in self.plan(world, frame).bridged:
+            cross_bridge(world, seat)
         if verb_of(option) == GO_TO:
             world.set_value(seat, STEPS_LEFT, 0)
             arrive(world, seat, value)
@@ -218,8 +214,7 @@ class TurnOver(Choice):
             log_event(world, RESISTED, seat, 0, name)
             return
         layout.turn_over(world, tile_of(place))
-        event = Event(TURNED_OVER, seat, NOBODY, NOBODY, layout.hex_of(world, place), word=name)
-        emit(world, event)
+        emit(world, Event(TURNED_OVER, seat, amount=layout.hex_of(world, place), word=name))
         lying = face_up_at(world, place, ENCOUNTERS)
         discard(world, [obj for obj in lying if not card_of(obj).gate], DISCARDED)
         update_features(world)

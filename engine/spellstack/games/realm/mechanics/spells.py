@@ -4,8 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.cards import explain_pick, picks_among, top_of
-from spellstack.games.adventure.rules import CASTS
+from spellstack.games.adventure.cards import PickAnyCards, PickCard, top_of
 from spellstack.games.realm.definitions import (
     DISCARDS,
     END_STEP_SEEN,
@@ -15,16 +14,13 @@ from spellstack.games.realm.definitions import (
     card_of,
 )
 from spellstack.games.realm.mechanics.players import character_of, is_alive, spell_limit
-from spellstack.kernel.choices import Choice, Commit
-from spellstack.kernel.events import Event, EventKind, emit, record
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op, Program, rules_program
-from spellstack.kernel.refs import PASS, value_of
-from spellstack.kernel.stack import push_card
+from spellstack.kernel.programs import Frame, Op, rules_program
+from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import move
-from spellstack_wire.views import Option
 
 
 @final
@@ -41,13 +37,6 @@ GAINED: Final = SpellEvent("spell", "{seat} gains a spell")
 NO_ROOM: Final = EventKind("no_spell", "{seat} has no room for another spell.")
 DISCARDED: Final = EventKind("discard", "{seat} discards {subject}.")
 STOLEN: Final = SpellEvent("steal", "{seat} takes a spell from {source}")
-
-
-@final
-class PushSpell(Commit):
-    def perform(self, world: World, frame: Frame) -> None:
-        spell = push_card(world, world.get(frame.source), frame)
-        emit(world, Event(CASTS, frame.controller, spell.ref))
 
 
 def has_room(world: World, seat: i64) -> bool:
@@ -75,16 +64,16 @@ def discard_spell(world: World, seat: i64, spell: Obj) -> None:
     record(world, Event(DISCARDED, seat, move(world, spell, DISCARDS.first_pile).ref))
 
 
-def random_spell(world: World, seat: i64) -> Obj | None:
+def lose_spells(world: World, seat: i64, count: i64, thief: i64 = NOBODY) -> None:
+    """Random ones go to a thief, or else are discarded."""
     hand = world.cards(HAND, seat)
-    return hand[world.chance.roll(len(hand)) - 1] if hand else None
-
-
-def steal_spell(world: World, thief: i64, victim: i64) -> None:
-    spell = random_spell(world, victim) if thief != victim else None
-    if spell is not None:
-        record(world, Event(STOLEN, thief, _put_in_hand(world, spell, thief), victim))
-        world.suspect_all()
+    for _ in range(min(count, len(hand))):
+        spell = hand[world.chance.roll(len(hand)) - 1]
+        if thief == NOBODY:
+            discard_spell(world, seat, spell)
+        else:
+            record(world, Event(STOLEN, thief, _put_in_hand(world, spell, thief), seat))
+            world.suspect_all()
 
 
 def holds_too_many(world: World, seat: i64) -> bool:
@@ -102,43 +91,32 @@ def _always_held(world: World, seat: i64) -> i64:
     return card_of(character).always_spells
 
 
-class DiscardSpell(Choice):
-    def options(self, world: World, frame: Frame) -> list[i64]:
-        return picks_among(world.cards(HAND, frame.controller))
+@final
+class DiscardSpell(PickCard):
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        return world.cards(HAND, seat)
 
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        discard_spell(world, frame.controller, world.get(value_of(option)))
-
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return "You hold more spells than your Craft allows. Choose one to discard."
-
-    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
-        return explain_pick(observer, self.verb, option)
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        discard_spell(world, frame.controller, obj)
 
 
 @final
-class ExchangeSpells(DiscardSpell):
+class ExchangeSpells(PickAnyCards):
     """R23."""
+
+    def __init__(self) -> None:
+        question = "You may discard any of your spells before you refill."
+        super().__init__("exchange", "discard", question)
 
     def needed(self, world: World, frame: Frame) -> bool:
         seat = frame.controller
         return len(world.cards(HAND, seat)) > 0 and _always_held(world, seat) > 0
 
-    def options(self, world: World, frame: Frame) -> list[i64]:
-        return [PASS, *super().options(world, frame)]
+    def pool(self, world: World, seat: i64) -> list[Obj]:
+        return world.cards(HAND, seat)
 
-    def answer(self, world: World, frame: Frame, option: i64) -> None:
-        if option != PASS:
-            super().answer(world, frame, option)
-            frame.repeat()
-
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return "You may discard any of your spells before you refill."
-
-    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
-        if option == PASS:
-            return Option("done", "keep what you hold")
-        return super().explain(observer, frame, option)
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        discard_spell(world, frame.controller, obj)
 
 
 @final
@@ -151,4 +129,5 @@ class Refill(Op):
             gain_spells(world, seat, min(wanted, spell_limit(world, seat)) - held)
 
 
-DISCARDING: Final[Program] = rules_program("forgetting", [DiscardSpell("discard", "discard")])
+_TOO_MANY: Final = "You hold more spells than your Craft allows. Choose one to discard."
+DISCARDING: Final = rules_program("forgetting", [DiscardSpell("discard", "discard", _TOO_MANY)])

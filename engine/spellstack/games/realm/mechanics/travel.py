@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.realm.board.features import is_dwelling, reveal_hex, update_curse
-from spellstack.games.realm.board.layout import beside, regions_at, tile_at, tiles_of
+from spellstack.games.realm.board.layout import beside, clearing_at, regions_at, tile_at, tiles_of
 from spellstack.games.realm.board.tiles import EDGES, make_place, number_of, tile_of
 from spellstack.games.realm.definitions import ENSLAVED, FEATURES, FOLLOWER, QUARRY, RIVAL, card_of
 from spellstack.games.realm.mechanics.dice import roll_among
@@ -37,10 +37,9 @@ def put(world: World, seat: i64, place: i64) -> None:
 def arrive(world: World, seat: i64, place: i64) -> None:
     """Ends a move."""
     put(world, seat, place)
-    event = Event(ARRIVED, seat, NOBODY, NOBODY, place)
     if world.log is not None or world.hooks[ARRIVED.after]:
-        event.word = tiles_of(world).name_of(place)
-        emit(world, event)
+        name = tiles_of(world).name_of(place)
+        emit(world, Event(ARRIVED, seat, NOBODY, NOBODY, place, word=name))
     reveal_hex(world, tile_of(place))
     if is_dwelling(world, place):
         followers = all_held(world, seat, FOLLOWER)
@@ -103,17 +102,15 @@ def move_card_away(world: World, seat: i64, card: Obj) -> None:
     """A face-up card needs no clearing, and on a side board it stays where it is."""
     tile = _roll_for_adjacent(world, seat, card.place)
     if tile != NOBODY:
-        leave_behind(world, card, make_place(tile, 0))
-        event = Event(STRAYED, NOBODY, card.ref, NOBODY, make_place(tile, 0))
-        event.word = tiles_of(world).tiles[tile].name
-        record(world, event)
+        place, name = make_place(tile, 0), tiles_of(world).tiles[tile].name
+        leave_behind(world, card, place)
+        record(world, Event(STRAYED, NOBODY, card.ref, NOBODY, place, word=name))
 
 
 def enter_side_board(world: World, seat: i64, kind: str) -> None:
-    tiles = tiles_of(world)
-    board = tiles.side_board(kind)
+    board = tiles_of(world).side_board(kind)
     if board >= 0:
-        transport(world, seat, make_place(board, tiles.tiles[board].numbers[0]))
+        transport(world, seat, clearing_at(world, make_place(board, 0)))
 
 
 def leave_side_board(world: World, seat: i64) -> None:

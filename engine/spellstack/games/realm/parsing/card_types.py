@@ -1,27 +1,23 @@
-"""The card types and keywords of the Realm, and the keys that each type has."""
-
-from __future__ import annotations
+"""The card types and keywords of the Realm, and each type's keys: read, printed and told."""
 
 from typing import Final
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import spoken, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import CardType, Keyword
-from spellstack.games.adventure.arguments import card_named, from_to
-from spellstack.games.adventure.parsing.keys import (
-    MOST_COPIES,
-    Found,
-    bonus_fields,
-    printed,
-    unplayed,
-)
+from spellstack.games.adventure.arguments import card_named, from_to, one_of
+from spellstack.games.adventure.parsing import language
+from spellstack.games.adventure.parsing.language import Found, bonus_fields, stated, unplayed
 from spellstack.games.realm import definitions
 from spellstack.games.realm.board.tiles import VALLEY
 from spellstack.games.realm.definitions import ALIGNMENTS, COUNTERS, DECKS, FACES, RealmCard
+from spellstack.kernel.observer import listed
 from spellstack.text import normal
 
 MOST_SPELLS: Final = 3
+_PRINTED_VERBS: Final = {"attune", "win", "heal", "buy", "sell", "report", *definitions.WAYS_OUT}
 
 _FOUND: Final = Found(DECKS, "Its copies in each encounter deck.")
 _COUNTERS: Final[dict[str, Field]] = {
@@ -143,20 +139,18 @@ def read_keys(node: Node, card: RealmCard) -> None:
     """Those that are plain data."""
     counters = node.get("counters", {}).value
     card.counters = {normal(name): count for name, count in counters.items() if count}
-    copies = from_to(node.get("copies", int(not node.flag("token"))), 0, MOST_COPIES)
+    copies = from_to(node.get("copies", int(not node.flag("token"))), 0, language.MOST_COPIES)
     card.copies = {DECKS[deck].name: count for deck, count in _FOUND.read(node).items()}
     if card.type_bit & definitions.SPELLS:
         card.copies[definitions.SPELL_DECK.name] = copies
     elif card.type_bit == definitions.CHARACTER:
-        card.copies[(definitions.TOUGH_ONES if node.flag("tough") else definitions.WIMPS).name] = (
-            copies
-        )
+        pile = definitions.TOUGH_ONES if node.flag("tough") else definitions.WIMPS
+        card.copies[pile.name] = copies
         _read_character(node, card)
     elif card.type_bit == definitions.FEATURE:
         _read_feature(node, card, copies)
     card.is_weapon = node.flag("weapon")
-    if node.has("armour"):
-        card.armour = from_to(node["armour"], 1, FACES)
+    card.armour = stated(node, "armour", FACES)
 
 
 def _read_character(node: Node, card: RealmCard) -> None:
@@ -173,33 +167,22 @@ def _read_character(node: Node, card: RealmCard) -> None:
 
 def _read_feature(node: Node, card: RealmCard, copies: int) -> None:
     if not node.has("hex"):
-        for key in (
-            "copies",
-            "clearing",
-            "lowest",
-            "start_roll",
-            "lamb",
-            "elsewhere",
-            "cost_elsewhere",
-        ):
-            if node.has(key):
+        for key in _FEATURE:
+            if node.has(key) and key not in ("effects", "dwelling"):
                 node[key].report(f'"hex" is missing: only a counter can have "{key}"')
         card.is_dwelling = node.flag("dwelling")
         return
     if node.has("dwelling"):
         node["dwelling"].report("a counter is a dwelling if it stands in one clearing of a valley")
-    card.copies[node["hex"].look_up(COUNTERS, "kind of hex").name] = copies
-    card.hex = node["hex"].word()
+    card.hex = one_of(node["hex"], COUNTERS, "kind of hex")
+    card.copies[COUNTERS[card.hex].name] = copies
     card.prefers_lowest = node.flag("lowest")
-    if node.has("clearing"):
-        card.clearing = from_to(node["clearing"], 1, FACES)
+    card.clearing = stated(node, "clearing", FACES)
     card.is_dwelling = card.hex == VALLEY and card.clearing > 0  # R10
-    if node.has("start_roll"):
-        card.start_roll = from_to(node["start_roll"], 1, FACES)
+    card.start_roll = stated(node, "start_roll", FACES)
     if node.has("lamb"):
         card.lamb = card_named(node["lamb"], definitions.FEATURE, "feature")
-    if node.has("cost_elsewhere"):
-        card.cost_elsewhere = from_to(node["cost_elsewhere"], 1, FACES)
+    card.cost_elsewhere = stated(node, "cost_elsewhere", FACES)
     for key in ("lowest", "elsewhere", "cost_elsewhere"):
         if node.has(key) and not card.clearing:
             node[key].report(f'"clearing" is missing: a feature of a whole hex cannot have "{key}"')
@@ -207,8 +190,8 @@ def _read_feature(node: Node, card: RealmCard, copies: int) -> None:
 
 def printed_keys(card: RealmCard) -> dict[str, int]:
     """The same, for clients."""
-    keys = {deck.name: f"found.{name}" for name, deck in DECKS.items()}
-    numbers = {keys.get(pile, f"copies.{pile}"): count for pile, count in card.copies.items()}
+    found = {deck.name: f"found.{name}" for name, deck in DECKS.items()}
+    numbers = {found.get(pile, f"copies.{pile}"): count for pile, count in card.copies.items()}
     numbers["clearing"] = card.clearing
     if card.type_bit == definitions.CHARACTER:
         numbers |= {f"alignment.{w}": int(n == card.alignment) for w, n in ALIGNMENTS.items()}
@@ -216,11 +199,60 @@ def printed_keys(card: RealmCard) -> dict[str, int]:
     numbers |= {"dwelling": int(card.is_dwelling), "draws": int(card.draws)}
     numbers |= {"weapon": int(card.is_weapon), "armour": card.armour}
     gear = {f"gear.{card_id}": card.gear.count(card_id) for card_id in card.gear}
-    offers = {f"can.{verb}": 1 for verb in sorted(card.verbs & _TELLING_VERBS)}
+    offers = {f"can.{verb}": 1 for verb in sorted(card.verbs & _PRINTED_VERBS)}
     words = {"hex": card.hex, "start": card.start, "gate": card.gate}
-    return printed(numbers, words) | gear | offers
+    return language.printed(numbers, words) | gear | offers
 
 
-_TELLING_VERBS: Final = frozenset(
-    ["attune", "win", "heal", "buy", "sell", "report", "leave_board", "teleport"]
-)
+CAPTIONED: Final = {
+    *["alignment", "start", "gear", "spells", "always_spells", "copies.wimps"],
+    *["copies.tough_characters", "hex", "clearing", "dwelling", "draws", "gate", "can", "if"],
+    *["fight_strength", "fight_craft", "movement", "pack", "weapon", "armour"],
+}
+
+
+def _counted(count: int, noun: str) -> str:
+    return with_article(noun) if count == 1 else f"{count} {noun}s"
+
+
+def captions(node: Node, card: RealmCard) -> list[str]:
+    """The rules text for the keys that are no abilities."""
+    lines: list[str] = []
+    if card.type_bit == definitions.CHARACTER:
+        lines += _about_character(node, card)
+    elif card.hex:
+        where = f"clearing {card.clearing}" if card.clearing else "every clearing"
+        dwelling = " It is a dwelling." if card.is_dwelling else ""
+        lines.append(f"In {where} of {with_article(card.hex)} hex.{dwelling}")
+    elif card.is_dwelling:
+        lines.append("It is a dwelling.")
+    if card.is_weapon:
+        lines.append("Only your best weapon counts.")
+    if card.armour:
+        lines.append("Only your best armour counts.")
+    if card.counters and card.type_bit != definitions.CHARACTER:
+        lines.append(f"It comes with {listed(_counters(card))}.")
+    return lines
+
+
+def _counters(card: RealmCard) -> list[str]:
+    return [_counted(count, f"{spoken(name)} counter") for name, count in card.counters.items()]
+
+
+def _about_character(node: Node, card: RealmCard) -> list[str]:
+    names = node.symbols.card_names
+    kind = "tough" if node.flag("tough") else "a wimp"
+    lines = [f"{node['alignment'].word().capitalize()}, and {kind}."]
+    outfit = [with_article(names[card_id]) for card_id in card.gear]
+    if card.spells:
+        outfit.append(_counted(card.spells, "spell"))
+    outfit += _counters(card)
+    start = [f"at the {names[card.start]}"] if card.start else []
+    if outfit:
+        start.append(f"with {listed(outfit)}")
+    if start:
+        lines.append(f"You start {', '.join(start)}.")
+    if card.always_spells:
+        renewal = f"you may discard spells, then refill to {card.always_spells}"
+        lines.append(f"At the start and end of your turn, {renewal}.")
+    return lines

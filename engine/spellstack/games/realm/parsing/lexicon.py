@@ -1,19 +1,18 @@
 """The kinds, attributes and events that the Realm's cards can speak of."""
 
-from __future__ import annotations
-
+from functools import partial
 from typing import Final
 
 from spellstack.effects.grammar import step_word
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Attribute
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Kind, Role
-from spellstack.games.adventure.parsing.language import BY, IN_FIGHT
+from spellstack.games.adventure.parsing.language import BY, IN_FIGHT, WITH_CARD
 from spellstack.games.adventure.queries import PlayerStat
 from spellstack.games.adventure.rules import FOUGHT
 from spellstack.games.realm import definitions, turn
+from spellstack.games.realm.definitions import ENEMIES, FEATURE, FEATURES, SPELLS
 from spellstack.games.realm.effects.conditions import InAFight, SpellsHeld
 from spellstack.games.realm.mechanics import combat, encounters, inventory, movement, travel
 from spellstack.games.realm.mechanics.lives import LOSE_LIFE
@@ -34,7 +33,7 @@ _STATS: Final[dict[Stat, str]] = {
 def attributes() -> dict[str, Attribute]:
     named: dict[str, Attribute] = {
         **{
-            stat.name: PlayerStat(stat, about, definitions.ENEMIES if stat in OF_ENEMIES_TOO else 0)
+            stat.name: PlayerStat(stat, about, ENEMIES if stat in OF_ENEMIES_TOO else 0)
             for stat, about in _STATS.items()
         },
         "lives": ValueAttribute("lives", definitions.LIVES, "What they have left."),
@@ -49,51 +48,25 @@ def attributes() -> dict[str, Attribute]:
 
 
 def kinds() -> dict[str, Kind]:
-    play = RULES.play_zone
-    types = {
-        "spirit": definitions.SPIRIT,
-        "stranger": definitions.STRANGER,
-        "place": definitions.PLACE,
-        "active_spell": definitions.ACTIVE_SPELL,
-    }
-    held = {
-        "magic_object": definitions.MAGIC_OBJECT,
-        "follower": definitions.FOLLOWER,
-        "quest": definitions.QUEST,
-    }
-    about = "A card of that type."
+    kind = partial(Kind, zone=RULES.play_zone, about="A card of that type.")
+    held = partial(kind, holding="have")
     return {
-        **{n: Kind(spoken(n), play, types=bit, about=about) for n, bit in types.items()},
-        **{
-            n: Kind(spoken(n), play, types=bit, holding="have", about=about)
-            for n, bit in held.items()
-        },
-        "enemy": Kind(
-            "enemy",
-            play,
-            types=definitions.ENEMIES,
-            plural="enemies",
-            about="An enemy or a spirit.",
-        ),
-        "object": Kind(
-            "object",
-            play,
-            types=definitions.OBJECTS,
-            holding="have",
-            about="An object or a magic object.",
-        ),
-        "event": Kind("event", play, types=definitions.EVENT, about="An event, as it is met."),
-        "card": Kind("card", play, types=definitions.ENCOUNTERS, about="Any encounter card."),
-        "feature": Kind(
-            "feature", definitions.FEATURES, types=definitions.FEATURE, about="A revealed feature."
-        ),
-        "spell": Kind(
-            "spell", RULES.stack_zone, types=definitions.SPELLS, about="A spell on the stack."
-        ),
+        "spirit": kind("spirit", types=definitions.SPIRIT),
+        "stranger": kind("stranger", types=definitions.STRANGER),
+        "place": kind("place", types=definitions.PLACE),
+        "active_spell": kind("active spell", types=definitions.ACTIVE_SPELL),
+        "magic_object": held("magic object", types=definitions.MAGIC_OBJECT),
+        "follower": held("follower", types=definitions.FOLLOWER),
+        "quest": held("quest", types=definitions.QUEST),
+        "enemy": kind("enemy", types=ENEMIES, plural="enemies", about="An enemy or a spirit."),
+        "object": held("object", types=definitions.OBJECTS, about="An object or a magic object."),
+        "event": kind("event", types=definitions.EVENT, about="An event, as it is met."),
+        "card": kind("card", types=definitions.ENCOUNTERS, about="Any encounter card."),
+        "feature": Kind("feature", FEATURES, types=FEATURE, about="A revealed feature."),
+        "spell": Kind("spell", RULES.stack_zone, types=SPELLS, about="A spell on the stack."),
     }
 
 
-_WHAT: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
 _VICTIM: Final = Role(SUBJECT, PLAYERS, "a player", "that player", "Who loses it.")
 _WHEN: Final = {"in_fight": shapes.FLAG.optional("Only in a fight, or only outside one.")}
 
@@ -124,14 +97,14 @@ EVENTS: Final[dict[str, EventWord]] = {
     "meet": EventWord(
         encounters.MET,
         "{by} meet{by_s} {what}",
-        {"by": BY, "what": _WHAT},
+        WITH_CARD,
         about="A player meets an event, an enemy, a stranger, a place or a feature.",
         example='{"as": "meet", "by": "you", "what": "stranger"}',
     ),
     "find": EventWord(
         inventory.FOUND,
         "{by} get{by_s} {what}",
-        {"by": BY, "what": _WHAT},
+        WITH_CARD,
         about="A player picks up, buys or is given an object, a follower or a quest.",
         example='{"as": "find", "by": "you", "what": "object"}',
     ),

@@ -8,13 +8,16 @@ from spellstack.effects.syntax.shapes import CardError, Field
 from spellstack.games.adventure.hexes import hex_names
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.realm.board import layout
-from spellstack.games.realm.board.features import update_curse, update_features
+from spellstack.games.realm.board.features import (
+    stand_printed_features,
+    update_curse,
+    update_features,
+)
 from spellstack.games.realm.board.layout import COLUMNS, ROWS, tiles_of
-from spellstack.games.realm.board.tiles import make_place, tile_of
+from spellstack.games.realm.board.tiles import tile_of
 from spellstack.games.realm.definitions import FEATURES, card_of
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create
 from spellstack.loading.traits import ScenarioExtension
 from spellstack.text import normal, quoted, unknown
 
@@ -42,7 +45,7 @@ def _read(world: World, name: str, text: str) -> tuple[int, str | None, str | No
     return hexes[normal(name)], cell and cell.upper(), rotation, side and side.lower()
 
 
-def _lay(world: World, raw: dict[str, str], diagnostics: Diagnostics) -> None:
+def stage(world: World, raw: dict[str, str], diagnostics: Diagnostics) -> None:
     """Once any tile is given a hex, only those that are given one lie on the table."""
     every = range(len(tiles_of(world).tiles))
     layouts = {}
@@ -62,6 +65,7 @@ def _lay(world: World, raw: dict[str, str], diagnostics: Diagnostics) -> None:
             sides[tile] = _SIDES.index(side)
     if not diagnostics.failed:
         world.layout = layout.make_layout(cells, rotations, sides)
+        _stand_features(world)
 
 
 def _stand_features(world: World) -> None:
@@ -75,18 +79,8 @@ def _stand_features(world: World) -> None:
         if tile.is_hex and len(here) > 1:
             names = " and ".join(card_of(feature).id for feature in here)
             raise CardError((), f"a hex has one feature, and {tile.name} has {names}")
-        for number, card_id in tile.features.items():
-            if all(feature.place != make_place(index, number) for feature in here):
-                printed = create(world, world.config.cards[card_id], NOBODY, FEATURES.first_pile)
-                printed.place = make_place(index, number)
+    stand_printed_features(world)
     update_features(world)
-
-
-def stage(world: World, raw: Any, diagnostics: Diagnostics) -> None:
-    _lay(world, raw, diagnostics)
-    if diagnostics.failed:
-        return
-    _stand_features(world)
     for seat in range(world.config.players):
         update_curse(world, seat, place_of(world, seat))
 

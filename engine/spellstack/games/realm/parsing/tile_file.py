@@ -1,34 +1,32 @@
 """Reads a set of tiles from its JSON, and notes every mistake in it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 from spellstack.cardfile.components import Component
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.diagnostics import STRICT
-from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
+from spellstack.effects.syntax.diagnostics import Diagnostics
+from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
+from spellstack.effects.syntax.scope import CardContext, Scope
+from spellstack.effects.syntax.shapes import Field, Shape
+from spellstack.games.adventure.arguments import one_of
 from spellstack.games.adventure.hexes import COMPASS
 from spellstack.games.realm.board import tiles
 from spellstack.games.realm.board.layout import COLUMNS, ROWS
-from spellstack.games.realm.board.tiles import (
-    ONE_WAY,
-    REGIONS,
-    SIDE_BOARDS,
-    PrintedTile,
-    Side,
-    TileSet,
-)
+from spellstack.games.realm.board.tiles import REGIONS, SIDE_BOARDS, PrintedTile, Side, TileSet
 from spellstack.games.realm.definitions import COUNTERS, FACES, FEATURE
 from spellstack.games.realm.parsing.tile_check import tile_set_errors
+from spellstack.games.realm.rules import RULES
 from spellstack.kernel.objects import Card
-from spellstack.text import normal, quoted, unknown
+from spellstack.text import normal, quoted
 
 _KINDS_OF_PATH = {
     "paths": "",
     "bridges": "bridge",
     "hidden": "hidden",
     "secret": "secret",
-    ONE_WAY: ONE_WAY,
+    "one_way": tiles.ONE_WAY,
 }
 _PATHS = Field(str, 'paths, such as "1-2 2-5"')
 _PATH_FIELDS = {
@@ -65,7 +63,7 @@ SIDE_BOARD = Shape(
         **_CLEARINGS,
         "kind": shapes.WORD.of(tuple(SIDE_BOARDS)).needed("What its gates call it."),
         **_PATH_FIELDS,
-        ONE_WAY: _PATHS.optional("Paths that lead only from their first space to their second."),
+        "one_way": _PATHS.optional("Paths that lead only from their first space to their second."),
         "features": Field(dict[str, str], 'a card id for each: {"1": "stair"}').optional(
             "The id of the feature in a space, by its number."
         ),
@@ -82,180 +80,158 @@ SHAPE = Shape(
 
 
 def read_tiles(raw: Any, cards: Mapping[str, Card]) -> TileSet:
-    STRICT.check(SHAPE, raw, ())
-    if not 1 <= len(raw["hexes"]) <= COLUMNS * ROWS:
-        message = f"there is room for 1 to {COLUMNS * ROWS} hexes, not {len(raw['hexes'])}"
-        raise CardError(("hexes",), message)
-    if len(raw["hexes"]) + len(raw.get("side_boards", [])) > tiles.MAX_TILES:
-        message = f"there is room for {tiles.MAX_TILES} hexes and side boards in all"
-        raise CardError(("side_boards",), message)
+    diagnostics = Diagnostics(counts_all=True)
+    features = {card.id: card.name for card in cards.values() if card.type_bit == FEATURE}
+    scope = Scope(CardContext("", "", "", diagnostics))
+    root = Node(raw, (), scope, Symbols(Vocabulary(RULES, []), features, {}, {}))
+    hexes, boards = root["hexes"].items(), root.get("side_boards", []).items()
+    if not 1 <= len(hexes) <= COLUMNS * ROWS:
+        root["hexes"].fail(f"there is room for 1 to {COLUMNS * ROWS} hexes, not {len(hexes)}")
+    if len(hexes) + len(boards) > tiles.MAX_TILES:
+        room = f"{tiles.MAX_TILES} hexes and side boards in all"
+        root["side_boards"].fail(f"there is room for {room}")
     read: list[PrintedTile] = []
-    errors: list[CardError] = []
-    readers: dict[str, Callable[[Any, Path, Mapping[str, Card]], PrintedTile]]
-    readers = {"hexes": _read_hex, "side_boards": _read_side_board}
-    for key, reader in readers.items():
-        for at, entry in enumerate(raw.get(key, [])):
-            try:
-                read.append(_distinct(reader(entry, (key, at), cards), read, (key, at)))
-            except CardError as error:
-                errors.append(error)
+    for node in hexes + boards:
+        if tile := node.attempt(_read_hex if node in hexes else _read_side_board):
+            _check_name_and_kind(node, tile, read)
+            if _is_sound(node):
+                read.append(tile)
     tile_set = TileSet(raw["name"], read)
-    if errors := errors or list(tile_set_errors(tile_set, cards)):
+    if errors := diagnostics.errors or list(tile_set_errors(tile_set, cards)):
         raise ExceptionGroup("broken tiles", errors)
     return tile_set
 
 
-def _distinct(tile: PrintedTile, others: list[PrintedTile], path: Path) -> PrintedTile:
+def _is_sound(tile: Node) -> bool:
+    """Whether all that has been read of a tile can be trusted, and so held to further rules."""
+    return not tile.diagnostics.is_flawed(tile.path)
+
+
+def _check_name_and_kind(node: Node, tile: PrintedTile, others: list[PrintedTile]) -> None:
+    """A clearing's name is its tile's and its number, so the two must stay apart."""
+    if not tile.name or any(letter.isdigit() for letter in tile.name):
+        node["name"].reject("a tile needs a name, and one with no digit in it")
     if any(normal(other.name) == normal(tile.name) for other in others):
-        raise CardError((*path, "name"), f"there is a tile called {quoted(tile.name)} already")
+        node["name"].reject(f"there is a tile called {quoted(tile.name)} already")
     if not tile.is_hex and any(other.kind == tile.kind for other in others):
-        raise CardError((*path, "kind"), f"there is a {tile.kind} board already")
+        node["kind"].reject(f"there is a {tile.kind} board already")
+
+
+def _read_hex(node: Node) -> PrintedTile:
+    node.check(TILE)
+    kind = one_of(node["kind"], COUNTERS, "kind of hex")
+    terrain = _read_terrain(node, FACES)
+    front, back = node["green"], node["enchanted"]
+    front.check(GREEN_SIDE)
+    back.check(ENCHANTED_SIDE)
+    sides = [_read_side("green", front, terrain), _read_side("enchanted", back, terrain)]
+    tile = PrintedTile(node["name"].value, kind, terrain, sides)
+    if _is_sound(node):
+        _check_roads(node, tile)
+    _read_regions(back["region"], sides[1], terrain)
     return tile
 
 
-def _word(raw: str, path: Path, what: str, known: Mapping[str, object]) -> str:
-    if normal(raw) not in known:
-        raise CardError(path, unknown(what, raw, known))
-    return normal(raw)
-
-
-def _read_hex(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
-    STRICT.check(TILE, raw, path)
-    kind = _word(raw["kind"], (*path, "kind"), "kind of hex", COUNTERS)
-    terrain = _read_terrain(raw, path, FACES)
-    STRICT.check(GREEN_SIDE, raw["green"], (*path, "green"))
-    STRICT.check(ENCHANTED_SIDE, raw["enchanted"], (*path, "enchanted"))
-    sides = [_read_side(name, raw[name], (*path, name), terrain) for name in ("green", "enchanted")]
-    _read_regions(sides[1], raw["enchanted"]["region"], (*path, "enchanted", "region"), terrain)
-    green, enchanted = (_edges_of(side) for side in sides)
+def _check_roads(node: Node, tile: PrintedTile) -> None:
+    green, enchanted = (" ".join(compress(COMPASS, side.exits)) or "none" for side in tile.sides)
     if green != enchanted:
         message = f"both sides need the same roads: the green has {green}, and this {enchanted}"
-        raise CardError((*path, "enchanted", "paths"), message)
-    tile = PrintedTile(_name(raw, path), kind, terrain, sides)
-    first = sides[tile.first_side]
+        node["enchanted"]["paths"].reject(message)
+    first = tile.sides[tile.first_side]
     for number in tile.numbers:
         if not first.roads_of(first.network(number)):
             message = f"clearing {number} has no path to any edge, on the side that is laid face up"
-            raise CardError((*path, first.name), message)
-    return tile
+            node[first.name].reject(message)
 
 
-def _read_side_board(raw: Any, path: Path, cards: Mapping[str, Card]) -> PrintedTile:
-    STRICT.check(SIDE_BOARD, raw, path)
-    kind = _word(raw["kind"], (*path, "kind"), "kind of side board", SIDE_BOARDS)
-    terrain = _read_terrain(raw, path, tiles.MAX_NUMBER)
-    side = _read_side("", raw, path, terrain)
+def _read_side_board(node: Node) -> PrintedTile:
+    node.check(SIDE_BOARD)
+    kind = one_of(node["kind"], SIDE_BOARDS, "kind of side board")
+    terrain = _read_terrain(node, tiles.MAX_NUMBER)
+    side = _read_side("", node, terrain)
     side.regions = [SIDE_BOARDS[kind]] * len(side.regions)
     if any(side.exits):
-        raise CardError((*path, "paths"), "a side board has no edges: it is entered by its gate")
-    board = PrintedTile(_name(raw, path), kind, terrain, [side, side])
+        node["paths"].reject("a side board has no edges: it is entered by its gate")
+    board = PrintedTile(node["name"].value, kind, terrain, [side, side])
     entrance = board.numbers[0]
     for number in board.numbers:
         for way, start, end in (("to", number, entrance), ("from", entrance, number)):
-            if end not in side.network(start):
+            if _is_sound(node) and end not in side.network(start):
                 message = f"space {number} has no path {way} the entrance, space {entrance}"
-                raise CardError((*path, "paths"), message)
-    features = {card.id: card for card in cards.values() if card.type_bit == FEATURE}
-    for key, word in raw.get("features", {}).items():
-        where = (*path, "features", key)
-        board.features[_clearing(key, where, terrain)] = _word(word, where, "feature", features)
+                node["paths"].reject(message)
+    for key in node.get("features", {}).value:
+        with node.diagnostics:
+            space = node["features"][key]
+            number = _clearing(space, key, terrain)
+            board.features[number] = one_of(space, node.symbols.card_names, "feature")
     return board
 
 
-def _name(raw: Any, path: Path) -> str:
-    """A clearing's name is its tile's and its number, so the two must stay apart."""
-    name = " ".join(raw["name"].split())
-    if not name or any(letter.isdigit() for letter in name):
-        raise CardError((*path, "name"), "a tile needs a name, and one with no digit in it")
-    return name
-
-
-def _read_terrain(raw: Any, path: Path, highest: int) -> dict[int, int]:
-    numbers = raw["clearings"]
-    if (
-        not numbers
-        or len(set(numbers)) < len(numbers)
-        or not all(0 < n <= highest for n in numbers)
-    ):
-        raise CardError((*path, "clearings"), f"expected different numbers from 1 to {highest}")
-    terrain = dict.fromkeys(numbers, tiles.ORDINARY)
+def _read_terrain(node: Node, highest: int) -> dict[int, int]:
+    numbers = node["clearings"].value
+    terrain = {number: tiles.ORDINARY for number in sorted(numbers) if 0 < number <= highest}
+    if not 0 < len(terrain) == len(numbers):
+        node["clearings"].fail(f"expected different numbers from 1 to {highest}")
     for key, kind in (("mountains", tiles.MOUNTAIN), ("caves", tiles.CAVE)):
-        for number in raw.get(key, []):
-            if terrain[_clearing(str(number), (*path, key), terrain)] != tiles.ORDINARY:
-                already = tiles.TERRAINS[terrain[number]]
-                raise CardError((*path, key), f"clearing {number} is a {already} already")
-            terrain[number] = kind
+        with node.diagnostics:
+            for number in node.get(key, []).value:
+                known = terrain[_clearing(node[key], str(number), terrain)]
+                if known != tiles.ORDINARY:
+                    node[key].fail(f"clearing {number} is a {tiles.TERRAINS[known]} already")
+                terrain[number] = kind
     return terrain
 
 
-def _clearing(word: str, path: Path, terrain: Mapping[int, int]) -> int:
-    numbers = {str(number): number for number in sorted(terrain)}
+def _clearing(node: Node, word: str, terrain: Mapping[int, int]) -> int:
+    numbers = [str(number) for number in terrain]
     if word not in numbers:
-        message = f"there is no clearing {quoted(word)} here; it has {', '.join(numbers)}"
-        raise CardError(path, message)
-    return numbers[word]
+        node.fail(f"there is no clearing {quoted(word)} here; it has {', '.join(numbers)}")
+    return int(word)
 
 
-def _ends(text: str, path: Path) -> Iterator[tuple[str, str]]:
-    """Of each path: a clearing, and then a clearing or an edge."""
-    for word in text.replace(",", " ").split():
-        ends = sorted(word.upper().split("-"), key=lambda end: not end.isdecimal())
-        if len(ends) != 2 or not ends[0].isdecimal():
-            message = (
-                f'{quoted(word)} is no path: write two clearings, "1-2", or one and an edge, "1-NE"'
-            )
-            raise CardError(path, message)
-        if not ends[1].isdecimal() and ends[1] not in COMPASS:
-            message = f"{quoted(word)} leads to no edge; they are {', '.join(COMPASS)}"
-            raise CardError(path, message)
-        yield ends[0], ends[1]
-
-
-def _read_side(name: str, raw: Any, path: Path, terrain: Mapping[int, int]) -> Side:
+def _read_side(name: str, node: Node, terrain: Mapping[int, int]) -> Side:
     side = Side(name)
     for key, kind in _KINDS_OF_PATH.items():
-        where = (*path, key)
-        for first, second in _ends(raw.get(key, ""), where):
-            one = _clearing(first, where, terrain)
-            if second not in COMPASS:
-                other = _clearing(second, where, terrain)
-                if other == one:
-                    raise CardError(where, f"{one}-{other} leads nowhere")
-                if side.leads(one, other) or side.leads(other, one):
-                    low, high = sorted((one, other))
-                    raise CardError(where, f"{low} and {high} are joined already")
-                side.join(one, other, kind)
-            elif kind:
-                raise CardError(where, f'{one}-{second} leads to an edge, so it belongs in "paths"')
-            elif side.exits[COMPASS.index(second)]:
-                raise CardError(where, f"two roads lead to the edge {second}")
-            else:
-                side.lead_out(one, COMPASS.index(second))
+        with node.diagnostics:
+            for word in node.get(key, "").value.replace(",", " ").split():
+                _add_path(node[key], word, kind, side, terrain)
     return side
 
 
-def _edges_of(side: Side) -> str:
-    return " ".join(edge for edge, door in zip(COMPASS, side.exits, strict=True) if door) or "none"
+def _add_path(node: Node, word: str, kind: str, side: Side, terrain: Mapping[int, int]) -> None:
+    ends = sorted(word.upper().split("-"), key=lambda end: not end.isdecimal())
+    if len(ends) != 2 or not ends[0].isdecimal():
+        advice = 'write two clearings, "1-2", or one and an edge, "1-NE"'
+        node.fail(f"{quoted(word)} is no path: {advice}")
+    one, end = _clearing(node, ends[0], terrain), ends[1]
+    if end.isdecimal():
+        other = _clearing(node, end, terrain)
+        if other == one:
+            node.fail(f"{one}-{other} leads nowhere")
+        if side.leads(one, other) or side.leads(other, one):
+            node.fail(f"{min(one, other)} and {max(one, other)} are joined already")
+        side.join(one, other, kind)
+    elif end not in COMPASS:
+        node.fail(f"{quoted(word)} leads to no edge; they are {', '.join(COMPASS)}")
+    elif kind:
+        node.fail(f'{one}-{end} leads to an edge, so it belongs in "paths"')
+    elif side.exits[COMPASS.index(end)]:
+        node.fail(f"two roads lead to the edge {end}")
+    else:
+        side.lead_out(one, COMPASS.index(end))
 
 
-def _read_regions(side: Side, raw: Any, path: Path, terrain: Mapping[int, int]) -> None:
-    if not isinstance(raw, dict):
-        words = {_word(word, path, "region", REGIONS) for word in _listed(raw, path)}
-        side.regions = [sum(REGIONS[word] for word in words)] * len(side.regions)
-        return
-    regions = list(side.regions)
-    for key, word in raw.items():
-        region = _word(word, (*path, key), "region", REGIONS)
-        regions[_clearing(key, (*path, key), terrain)] = REGIONS[region]
-    if missing := [number for number in terrain if str(number) not in raw]:
-        raise CardError(path, f"clearing {missing[0]} has no region")
-    side.regions = regions
-
-
-def _listed(raw: str | list[str], path: Path) -> list[str]:
-    if not raw:
-        raise CardError(path, "expected at least one region")
-    return [raw] if isinstance(raw, str) else raw
+def _read_regions(node: Node, side: Side, terrain: Mapping[int, int]) -> None:
+    if isinstance(node.value, dict):
+        for key in node.value:
+            side.regions[_clearing(node[key], key, terrain)] = node[key].look_up(REGIONS, "region")
+        if missing := [number for number in terrain if str(number) not in node.value]:
+            node.reject(f"clearing {missing[0]} has no region")
+    elif node.value:
+        regions = {word.look_up(REGIONS, "region") for word in node.items()}
+        side.regions = [sum(regions)] * len(side.regions)
+    else:
+        node.reject("expected at least one region")
 
 
 COMPONENT = Component(shapes.OBJECT.of(SHAPE).optional("The tiles. They replace ours."), read_tiles)
