@@ -20,7 +20,7 @@ import spellstack
 
 state = spellstack.load("realm", players=3, options={"turn_limit": 300}).new(1)
 state.playout(1)
-for module in ("realm.rules", "realm.play.turn", "adventure.hexes"):
+for module in ("realm.rules", "realm.turn", "adventure.hexes"):
     assert sys.modules[f"spellstack.games.{module}"].__file__.endswith(".py")
 print(state.digest())
 """
