@@ -73,18 +73,15 @@ class SimpleLanguage(Vocabulary):
 
     # Costs
 
-    def read_cost(self, node: Node, payer: Things) -> Costs:
-        return self._costs(node, payer, printed=False)
-
     def play_cost(self, node: Node, card: Card) -> Costs:
         cost = node.get("cost", {})
-        read = self._costs(cost, YOU, printed=True)
+        read = self.read_cost(cost, YOU, printed=True)
         price = {name: cost[name].number() for name in self.resources if cost.has(name)}
         cast(PricedCard, card).price = price
         card.least_cost = sum(price.values())  # `CardJudge` weighs a card by it.
         return read
 
-    def _costs(self, node: Node, payer: Things, printed: bool) -> Costs:
+    def read_cost(self, node: Node, payer: Things, printed: bool = False) -> Costs:
         """A price that is `printed` on a card is left out of its text."""
         node.check(self.cost_shape)
         read = Costs()

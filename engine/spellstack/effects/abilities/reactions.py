@@ -215,29 +215,25 @@ def limit_text(per_turn: i64) -> str:
     return f" Only {often} each turn."
 
 
+def _form(key: str, about: str, example: str) -> Form:
+    """It has no fixed shape, since its keys depend on its event."""
+    return Form(ABILITY, key, read_reaction, about, None, example)
+
+
 FORMS: Final[list[Form]] = [
-    Form(
-        ABILITY,
+    _form(
         "when",
-        read_reaction,
         "A trigger, which goes on the stack. Its `if` is tested again as it resolves.",
-        None,
         '{"when": "destroyed", "what": "self", "effects": [{"do": "draw"}]}',
     ),
-    Form(
-        ABILITY,
+    _form(
         "as",
-        read_reaction,
         "Works straight after the event, without the stack.",
-        None,
         '{"as": "play", "by": "you", "per_turn": 1, "effects": [{"do": "heal", "amount": 1}]}',
     ),
-    Form(
-        ABILITY,
+    _form(
         "before",
-        read_reaction,
         "Works before the event, and may `prevent` or `increase` it.",
-        None,
         '{"before": "damage", "to": "you", "effects": [{"do": "prevent", "amount": 1}]}',
     ),
 ]

@@ -1,5 +1,6 @@
 """Permanent abilities: modifiers that last while their card is in play (K14)."""
 
+from dataclasses import dataclass
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -40,14 +41,14 @@ KEYWORDS: Final = shapes.WORDS.of("grantable_keyword").needed("The keyword, or a
 
 
 @final
+@dataclass(eq=False)
 class StatChange:
     """Some stats, and how they are changed."""
 
-    def __init__(self, stats: list[Stat], layer: i64, amount: Amount) -> None:
-        self.stats = stats
-        self.layer = layer
-        self.amount = amount
-        self.bears_damage = False  # The stat is the one that damage counts against.
+    stats: list[Stat]
+    layer: int
+    amount: Amount
+    bears_damage: bool = False  # The stat is the one that damage counts against.
 
     def lowers(self) -> bool:
         text = self.amount.text
@@ -104,9 +105,8 @@ def read_change(node: Node, key: str) -> StatChange:
     if not stats:
         node[key].fail("expected at least one stat")
     how = node.one_key_of(list(LAYERS))
-    change = StatChange(stats, LAYERS[how], node[how].effect_amount())
-    change.bears_damage = stats[0].vital and stats[0] is node.vocabulary.rules.toughness
-    return change
+    bears_damage = stats[0].vital and stats[0] is node.vocabulary.rules.toughness
+    return StatChange(stats, LAYERS[how], node[how].effect_amount(), bears_damage)
 
 
 def read_keywords(node: Node, present: bool) -> StatChange:
@@ -175,35 +175,29 @@ def set_least_cost(card: Card, printed: i64) -> None:
                 op.constrains = True
 
 
-_FIELDS: Final[dict[str, Field]] = {
-    "on": shapes.THINGS.optional("Which cards or players; this card by default."),
-    "if": shapes.CONDITION.optional("It works only while this holds."),
-    "while_in": WHILE_IN,
-}
+def _form(key: str, about: str, own: dict[str, Field], example: str) -> Form:
+    common = {
+        "on": shapes.THINGS.optional("Which cards or players; this card by default."),
+        "if": shapes.CONDITION.optional("It works only while this holds."),
+        "while_in": WHILE_IN,
+    }
+    return Form(ABILITY, key, _static, about, own | common, example)
+
 
 FORMS: Final[list[Form]] = [
-    Form(
-        ABILITY,
+    _form(
         "modify",
-        _static,
         "Changes stats, this card's by default. Its amount is always up to date.",
-        {"modify": STATS, **CHANGE_FIELDS, **_FIELDS},
+        {"modify": STATS, **CHANGE_FIELDS},
         '{"modify": "attack", "add": 1, "on": {"all": "creature", "of": "you"}}',
     ),
-    Form(
-        ABILITY,
-        "grant",
-        _static,
-        "Gives keywords.",
-        {"grant": KEYWORDS, **_FIELDS},
-        '{"grant": "lifesteal", "if": "your turn"}',
+    _form(
+        "grant", "Gives keywords.", {"grant": KEYWORDS}, '{"grant": "lifesteal", "if": "your turn"}'
     ),
-    Form(
-        ABILITY,
+    _form(
         "deny",
-        _static,
         "Takes keywords away.",
-        {"deny": KEYWORDS, **_FIELDS},
+        {"deny": KEYWORDS},
         '{"deny": "taunt", "on": {"all": "creature"}}',
     ),
 ]

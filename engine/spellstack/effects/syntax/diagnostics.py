@@ -4,8 +4,6 @@ A reader goes on after an error: with the word that a typo stands for, or else w
 An error that may only follow from a placeholder is not reported.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import Any, Final, final
 

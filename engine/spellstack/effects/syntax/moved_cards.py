@@ -1,7 +1,5 @@
 """An effect follows the cards that it moves, and a trigger the card that set it off (K7)."""
 
-from __future__ import annotations
-
 from mypy_extensions import i64
 
 from spellstack.kernel.events import Event

@@ -39,20 +39,17 @@ class Name:
 
 
 @final
+@dataclass(eq=False)
 class References:
     """The names that a reader of one ability has in mind."""
 
-    def __init__(self) -> None:
-        self.alike: dict[str, list[Name]] = {}  # By what text calls them.
-        self.targets: list[Name] = []
-        self.counts: dict[str, int] = {}  # Even of those whose word now names something else.
+    alike: dict[str, list[Name]] = field(default_factory=dict)  # By what text calls them.
+    targets: list[Name] = field(default_factory=list)
+    # Even of those whose word now names something else.
+    counts: dict[str, int] = field(default_factory=dict)
 
     def copy(self) -> "References":
-        other = References()
-        other.alike = self.alike.copy()
-        other.targets = self.targets.copy()
-        other.counts = self.counts.copy()
-        return other
+        return References(self.alike.copy(), self.targets.copy(), self.counts.copy())
 
     def add(self, name: Name) -> None:
         series = series_of(name)

@@ -1,7 +1,5 @@
 """The parts that abilities are made of. Each carries its own English."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

@@ -51,14 +51,13 @@ class ChooseThings(Pick):
 
 
 @final
-class PreparePick(Op):
+class PreparePick(LocalOp):
     """Stores a pick's pool: the chooser sees it, and takes it whole if they must."""
 
     def __init__(self, node: Node, pick: Pick, pool: Things, pool_slot: i64) -> None:
-        super().__init__(node.where("lay"))
+        super().__init__(node.where("lay"), pool_slot)
         self.pick = pick
         self.pool = pool
-        self.pool_slot = pool_slot
         self.at_random = node.flag("random")
 
     def run(self, world: World, frame: Frame) -> None:
@@ -79,7 +78,7 @@ class PreparePick(Op):
         frame.begin_secret(pick.slot, 1 << seat if is_seat(seat) else 0, depth)
         if is_seat(seat):
             refs = reveal(world, refs, 1 << seat)
-        frame.set(self.pool_slot, refs)
+        frame.set(self.slot, refs)
         frame.set(pick.slot, refs if wanted >= len(refs) and not pick.up_to else EMPTY)
 
 

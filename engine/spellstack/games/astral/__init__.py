@@ -1,6 +1,8 @@
 """Astral Masters: a duel fought across six lanes."""
 
-from spellstack.effects.deck_rules import Section, deck_limits
+from functools import partial
+
+from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.games.astral.evaluator import AstralEvaluator
 from spellstack.games.astral.language import VOCABULARY
 from spellstack.loading.definition import CARDS, Definition
@@ -10,7 +12,7 @@ GAME = Definition(
     title="Astral Masters",
     vocabulary=VOCABULARY,
     folder=CARDS / "astral",
-    check_deck=deck_limits(main=Section(30, 60, copies=4)),  # A6
+    check_deck=partial(deck_errors, limits={"main": Section(30, 60, copies=4)}),  # A6
     default_decks=("wildwood", "starfall"),
     main_step="main",
     evaluator=AstralEvaluator(),

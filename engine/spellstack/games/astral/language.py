@@ -125,34 +125,30 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
     return read
 
 
-def _events() -> dict[str, EventWord]:
-    by = player_role("Who does it.")
-    attack = {
-        "by": by,
-        "what": Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker.", held=True),
-        "at": Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked."),
-    }
-    return {
-        "attack": EventWord(
-            turn.ATTACKED,
-            "{by} attack{by_s}{at_then} with {what}",
-            attack,
-            impersonal="{what} attacks{at_then}",
-            noun="that attack",
-            proposed=True,
-            about="A creature attacks.",
-            example='{"when": "attack", "what": "self"}',
-        ),
-        "sacrifice_from_hand": EventWord(
-            SACRIFICED,
-            "{by} sacrifice{by_s} {what} from hand",
-            {"by": by, "what": THE_CARD},
-            about="A player gives up a card for power.",
-            example='{"when": "sacrifice from hand", "by": "you"}',
-        ),
-        "turn_start": grammar.step_word(turn.START),
-        "end_step": grammar.step_word(turn.END),
-    }
+_BY: Final = player_role("Who does it.")
+_ATTACKER: Final = Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
+_DEFENDER: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
+_EVENTS: Final = {
+    "attack": EventWord(
+        turn.ATTACKED,
+        "{by} attack{by_s}{at_then} with {what}",
+        {"by": _BY, "what": _ATTACKER, "at": _DEFENDER},
+        impersonal="{what} attacks{at_then}",
+        noun="that attack",
+        proposed=True,
+        about="A creature attacks.",
+        example='{"when": "attack", "what": "self"}',
+    ),
+    "sacrifice_from_hand": EventWord(
+        SACRIFICED,
+        "{by} sacrifice{by_s} {what} from hand",
+        {"by": _BY, "what": THE_CARD},
+        about="A player gives up a card for power.",
+        example='{"when": "sacrifice from hand", "by": "you"}',
+    ),
+    "turn_start": grammar.step_word(turn.START),
+    "end_step": grammar.step_word(turn.END),
+}
 
 
 def _language() -> Language:
@@ -178,7 +174,7 @@ def _language() -> Language:
         "cost", OBJECTS, "The printed cost. As a stat, what it costs to play."
     )
     language.attributes["slot"] = queries.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
-    language.events.update(_events())
+    language.events.update(_EVENTS)
     language.burdens = [definitions.COST]
     language.cost = definitions.COST
     language.cost_shape = COST

@@ -1,6 +1,8 @@
 """Metamancers: a game for 2 to 4 players, with melting, a stack, creatures and active spells."""
 
-from spellstack.effects.deck_rules import Section, deck_limits
+from functools import partial
+
+from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.games.metamancers.definitions import CRUCIBLE, FIXTURES, METAMANCER, TALENT
 from spellstack.games.metamancers.evaluator import MetamancersEvaluator
 from spellstack.games.metamancers.language import VOCABULARY
@@ -19,7 +21,7 @@ GAME = Definition(
     vocabulary=VOCABULARY,
     folder=CARDS / "metamancers",
     deck_sections={name: section.least > 0 for name, section in _SECTIONS.items()},
-    check_deck=deck_limits(**_SECTIONS),
+    check_deck=partial(deck_errors, limits=_SECTIONS),
     default_decks=("kiln_rush", "quicksilver_wards", "gilded_host", "cold_verdict"),
     main_step="main",
     evaluator=MetamancersEvaluator(),

@@ -54,6 +54,8 @@ class MeltEvent(EventKind):
 
 MELT: Final = MeltEvent("melt", "")
 MELT.subject_reacts = True
+MELTING: Final = Program("", "melt", Locals())
+_CHOSEN: Final = MELTING.locals.add("chosen", NUMBERS)  # A metal for each "any".
 
 
 def open_melts(world: World, seat: i64, in_main: bool) -> i64:
@@ -100,10 +102,6 @@ class ChooseYield(ChooseMetal):
 class Melt(Commit):
     """It uses no stack, and the player keeps priority (M15)."""
 
-    def __init__(self, slot: i64) -> None:
-        super().__init__()
-        self.slot = slot
-
     def perform(self, world: World, frame: Frame) -> None:
         seat = frame.controller
         obj = world.get(frame.source)
@@ -111,7 +109,7 @@ class Melt(Commit):
         amounts = card.melt.named
         if card.melt.any:
             amounts = amounts.copy()
-            for metal in frame.slots[self.slot]:
+            for metal in frame.slots[_CHOSEN]:
                 amounts[metal] += 1
         for metal in range(METAL_COUNT):
             if amounts[metal]:
@@ -125,16 +123,9 @@ class Melt(Commit):
         emit(world, event)
 
 
-def _melting() -> Program:
-    program = Program("", "melt", Locals())
-    program.voluntary = True
-    slot = program.locals.add("chosen", NUMBERS)
-    program.locals.ranges[slot] = METAL_COUNT
-    set_ops(program, [ChooseYield("yield", "gain", YOU, slot)], Melt(slot), [])
-    return program
-
-
-MELTING: Final = _melting()
+MELTING.voluntary = True
+MELTING.locals.ranges[_CHOSEN] = METAL_COUNT
+set_ops(MELTING, [ChooseYield("yield", "gain", YOU, _CHOSEN)], Melt(), [])
 
 
 @final

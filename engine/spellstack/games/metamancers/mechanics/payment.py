@@ -105,11 +105,6 @@ def _spare(world: World, first: i64, owed: list[i64], metal: i64) -> i64:
     return held - owed[metal]
 
 
-def _payable_in(owed: list[i64]) -> str:
-    names = [METAL_NAMES[metal] for metal, limit in enumerate(owed[LIMITS:]) if limit > owed[metal]]
-    return listed(names, "or") or "any metal"
-
-
 @final
 class PayMetals(LocalChoice):
     """Asks for the "any" part one metal at a time, for as long as the choice matters.
@@ -215,7 +210,8 @@ class PayMetals(LocalChoice):
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         owed, name = self.owed(observer.world, frame), observer.name(frame.source, observer.seat)
-        return f"Pay {owed[METAL_COUNT]} more of {_payable_in(owed)} for {name}."
+        metals = [METAL_NAMES[m] for m, limit in enumerate(owed[LIMITS:]) if limit > owed[m]]
+        return f"Pay {owed[METAL_COUNT]} more of {listed(metals, 'or') or 'any metal'} for {name}."
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         metal = METAL_NAMES[value_of(option)]

@@ -1,7 +1,5 @@
 """The card types and keywords of Metamancers, and the abilities that some types imply."""
 
-from __future__ import annotations
-
 from typing import Any, Final, cast
 
 from spellstack.effects.abilities import assembly

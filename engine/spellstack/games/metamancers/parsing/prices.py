@@ -1,7 +1,5 @@
 """How the costs and melt values of cards are read."""
 
-from __future__ import annotations
-
 from typing import Final
 
 from spellstack.effects.abilities import costs
