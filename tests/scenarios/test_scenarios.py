@@ -115,7 +115,7 @@ def test_the_stack_and_a_deck_have_an_order(run):
     ("expected", "message"),
     [
         ({}, "something to check"),
-        ({"p1": {}}, "checks nothing"),
+        ({"p1": {}}, "p1: expected an object with some of: "),
         ({"p3": {"health": 50}}, "there is no p3"),
         ({"p1": {"helth": 50}}, 'p1.helth: unknown key "helth"; did you mean "health"?'),
         ({"p1": {"metals": {"tin": 0}}}, 'unknown key "tin"'),

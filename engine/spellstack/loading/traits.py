@@ -26,23 +26,18 @@ class ScenarioExtension:
 @dataclass(frozen=True, kw_only=True)
 class Traits:
     shares_cards: bool = False  # Every card is in every game, whatever the players' decks hold.
-    pawn_section: str = (
-        ""  # The section of a deck whose one card stands for its player on the board.
-    )
+    pawn_section: str = ""  # The section of a deck whose one card is its player on the board.
     # The kinds of event, besides drawing and playing, that use a card up, each with its word.
     consuming_events: dict[str, str] = field(default_factory=dict)
     letter: str = ""  # Its letter in the reference, if not its initial.
 
     # For scenarios
 
-    priority_verbs: tuple[str, ...] = (
-        "play",
-        "activate",
-    )  # Of its options at priority, besides "pass".
+    priority_verbs: tuple[str, ...] = ("play", "activate")  # Of its options there, besides "pass".
     answer_words: tuple[str, ...] = ()  # The words of its own that a step may `choose`.
     # What each player has unless `given` says otherwise.
     scenario_deck: dict[str, dict[str, int]] = field(default_factory=dict)
-    steps_without_priority: tuple[str, ...] = ()  # Steps without priority that one may start in.
+    steps_without_priority: tuple[str, ...] = ()  # Those that one may start in.
     derived_values: tuple[str, ...] = ()  # What `Rules.sheet` works out, which one may expect.
     scenario_extension: ScenarioExtension | None = None
 

@@ -61,7 +61,8 @@ def _compare_events(recorded: Sequence[Entry], now: Sequence[Entry]) -> Differen
             continue
         where = f"event {number} (turn {(old or new).event.turn})"
         if old is None or new is None or old.event.text != new.event.text:
-            return Difference(where, _sentence(old), _sentence(new))
+            texts = (each.event.text if each else "nothing more happens" for each in (old, new))
+            return Difference(where, *texts)
         where = f'{where}, "{old.event.text}"'
         then, today = old.without_wording(), new.without_wording()
         if then.event != today.event:
@@ -70,15 +71,9 @@ def _compare_events(recorded: Sequence[Entry], now: Sequence[Entry]) -> Differen
     return None
 
 
-def _sentence(entry: Entry | None) -> str:
-    return entry.event.text if entry else "nothing more happens"
-
-
 def _compare_fields(where: str, old: Event | Entry, new: Event | Entry) -> Difference:
     name = next(name for name in old.__struct_fields__ if getattr(old, name) != getattr(new, name))
-    return Difference(
-        where, f"{name} {_json(getattr(old, name))}", f"{name} {_json(getattr(new, name))}"
-    )
+    return Difference(where, *(f"{name} {_json(getattr(each, name))}" for each in (old, new)))
 
 
 def _compare_ends(replay: Replay, recording: Recording) -> Difference | None:
@@ -89,10 +84,9 @@ def _compare_ends(replay: Replay, recording: Recording) -> Difference | None:
     again = recording.replay(replay.players)
     again = replace(again, outcome=replace(again.outcome, detail=replay.outcome.detail))
     for name in ("outcome", "turns", "digest"):
-        if getattr(replay, name) != getattr(again, name):
-            return Difference(
-                f"the {name}", _json(getattr(replay, name)), _json(getattr(again, name))
-            )
+        recorded, now = getattr(replay, name), getattr(again, name)
+        if recorded != now:
+            return Difference(f"the {name}", _json(recorded), _json(now))
     return None
 
 

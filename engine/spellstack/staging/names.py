@@ -9,7 +9,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
 from spellstack.kernel.definitions import Value, Zone
-from spellstack.kernel.objects import Card
+from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.refs import PLAY
 from spellstack.kernel.world import World
 from spellstack.loading.definition import Definition
@@ -92,6 +92,15 @@ def fixed_sections(definition: Definition) -> list[str]:
     return [
         name for name, cards in definition.traits.scenario_deck.items() if sum(cards.values()) == 1
     ]
+
+
+def listed_cards(definition: Definition, world: World, zone: Zone, seat: int = 0) -> list[Obj]:
+    """A pile as a scenario lists it: top first, and in play a seat's cards but its fixed ones."""
+    cards = world.cards(zone, seat)
+    if zone is definition.rules.play_zone:
+        fixed = fixed_sections(definition)
+        cards = [o for o in cards if o.controller == seat and o.card.info.type not in fixed]
+    return cards[::-1] if zone.arranged else cards
 
 
 def card_named(

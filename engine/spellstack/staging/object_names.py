@@ -32,8 +32,8 @@ def seat_named(word: str, players: int) -> int | None:
 @dataclass(frozen=True)
 class ObjectName:
     card: str
-    controller: int | None
-    ordinal: int | None
+    controller: int | None = None
+    ordinal: int | None = None
 
     @classmethod
     def parse(cls, word: str, known_cards: Mapping[str, object]) -> "ObjectName":
@@ -56,19 +56,15 @@ class ObjectName:
         """
         piles: list[Iterable[Obj]] = [world.play, reversed(world.stack), *world.piles[2:]]
         for pile in piles:
-            found = (obj for obj in pile if obj.card.id == self.card and self._is_its(obj))
-            yield from (
-                found if self.ordinal is None else islice(found, self.ordinal - 1, self.ordinal)
-            )
+            copies = (obj for obj in pile if obj.card.id == self.card)
+            found = (obj for obj in copies if self.controller in (None, obj.controller))
+            yield from islice(found, (self.ordinal or 1) - 1, self.ordinal)
 
     def first(self, world: World) -> Obj | None:
         return next(self.anywhere(world), None)
 
     def ids(self, world: World) -> Iterator[int]:
         return (serial_of(obj.ref) for obj in self.anywhere(world))
-
-    def _is_its(self, obj: Obj) -> bool:
-        return self.controller in (None, obj.controller)
 
 
 def names_for(world: World, obj: Obj) -> list[ObjectName]:
@@ -78,7 +74,7 @@ def names_for(world: World, obj: Obj) -> list[ObjectName]:
     card, seat = obj.card.id, obj.controller if obj.controller >= 0 else None
     alike = [o.ref for o in ordered if o.card.id == card and seat in (None, o.controller)]
     ordinal = alike.index(obj.ref) + 1
-    return [ObjectName(card, *how) for how in ((None, None), (seat, None), (seat, ordinal))]
+    return [ObjectName(card), ObjectName(card, seat), ObjectName(card, seat, ordinal)]
 
 
 def thing_named(world: World, word: object, known_cards: Mapping[str, object]) -> int:

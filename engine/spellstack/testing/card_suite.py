@@ -37,6 +37,10 @@ class GameFiles(NamedTuple):
     def decks(self) -> list[Deck]:
         return [self.catalogue.decks[deck] for deck in self.ids("decks")]
 
+    def scenarios(self) -> Iterator[Scenario]:
+        for file in self.files:
+            yield from scenarios_in(self.definition, self.catalogue, file)
+
     def ids(self, section: str) -> list[str]:
         entries = [raw for file in self.files for _, raw in file.entries(section)]
         ids = [raw.get("id") for raw in entries if isinstance(raw, dict)]
@@ -61,17 +65,15 @@ class Suite:
         by_game: dict[str, list[CardFile]] = {}
         for file in self.files + [file for path in others if (file := self._read(path))]:
             by_game.setdefault(file.game or game, []).append(file)
-        games = [
-            (found, files) for name, files in by_game.items() if (found := self._game(name, files))
-        ]
-        for definition, files in games:
-            self._load_game(definition, files)
+        # All are found before any is loaded, since an unknown game's names are unread too.
+        found = {name: self._game(name, files) for name, files in by_game.items()}
+        for name, definition in found.items():
+            if definition:
+                self._load_game(definition, by_game[name])
         self.problems = in_order(self.problems)
 
     def scenarios(self) -> Iterator[Scenario]:
-        for definition, catalogue, files in self.loaded_games:
-            for file in files:
-                yield from scenarios_in(definition, catalogue, file)
+        return (scenario for game in self.loaded_games for scenario in game.scenarios())
 
     def all_problems(self) -> list[Problem]:
         """Those of its scenarios too."""
@@ -113,7 +115,5 @@ class Suite:
             return
         self.problems += catalogue.problems
         self.notices += catalogue.notices
-        own = set(self.files)
-        self.loaded_games.append(
-            GameFiles(definition, catalogue, [file for file in files if file in own])
-        )
+        own = list(filter(set(self.files).__contains__, files))
+        self.loaded_games.append(GameFiles(definition, catalogue, own))

@@ -1,8 +1,11 @@
 """Runs the scenarios of a suite, and notes the cards that none of them touches."""
 
+from collections.abc import Iterator
+
 from spellstack.testing.card_suite import GameFiles, Suite
-from spellstack.testing.scenarios.coverage import covered_cards
-from spellstack.testing.scenarios.scenario import Failure, scenarios_in
+from spellstack.testing.scenarios.notation import Illegal
+from spellstack.testing.scenarios.runner import ScenarioRunner
+from spellstack.testing.scenarios.scenario import Failure
 from spellstack.text import words_in
 
 
@@ -19,19 +22,34 @@ class Results:
             self._run(game_files)
 
     def _run(self, game_files: GameFiles) -> None:
-        definition, catalogue, files = game_files
-        touched = set(catalogue.unusable)
-        for scenario in (s for file in files for s in scenarios_in(definition, catalogue, file)):
+        touched = set(game_files.catalogue.unusable)
+        for scenario in game_files.scenarios():
             if scenario.needs_a_broken_card or (self._skip_malformed and scenario.problems()):
                 self.skipped.append(scenario.name)
                 touched.update(words_in(scenario.raw))  # There is no telling.
                 continue
             runner, failure = scenario.execute()
             if runner is not None:
-                touched |= covered_cards(runner)
+                touched.update(_covered_cards(runner))
             if failure is None:
                 self.passed += 1
             else:
                 self.failures.append(failure)
                 touched.update(words_in(scenario.raw))  # It may have failed before it got to them.
         self.untouched += [card for card in game_files.ids("cards") if card not in touched]
+
+
+def _covered_cards(runner: ScenarioRunner) -> Iterator[str]:
+    """Those that were in play or on the stack, caused something, were used up, or were refused."""
+    yield from runner.present_at_first
+    definition = runner.definition
+    zones = (definition.rules.play_zone.name, definition.rules.stack_zone.name)
+    for event in runner.history:
+        if event.source and event.source.card:
+            yield event.source.card
+        subject, is_used_up = event.subject, event.kind in definition.traits.consuming_events
+        if subject and subject.card and (is_used_up or subject.zone in zones):
+            yield subject.card
+    for step in runner.steps[: runner.at + 1]:
+        if isinstance(step, Illegal) and step.play.words and not step.play.is_answer:
+            yield step.play.words[0].rpartition(".")[2].partition("#")[0]

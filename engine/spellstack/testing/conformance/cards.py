@@ -16,13 +16,8 @@ def count_cards(state: State) -> CardCounts:
 
     A card that began the game in play counts by its type, since it may morph into another.
     """
-    return Counter(
-        [
-            (obj.owner, obj.card.info.type if obj.home == PLAY else obj.card.id)
-            for obj in objects(state)
-            if is_real_card(obj)
-        ]
-    )
+    real = filter(is_real_card, objects(state))
+    return Counter([(o.owner, o.card.info.type if o.home == PLAY else o.card.id) for o in real])
 
 
 def check_cards(state: State, expected: CardCounts) -> None:

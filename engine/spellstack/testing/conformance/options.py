@@ -142,12 +142,8 @@ def check_plays(state: State, rng: Random) -> None:
 def _answer_in_draft(world: World, option: int) -> bool:
     """Answers, and stops as soon as the play is complete. Returns whether it asks for more."""
     answer(world, option)
-    while world.outcome is None and _is_drafting(world):
+    while world.outcome is None and any(f.drafting() and f.program.voluntary for f in world.frames):
         if world.options:
             return True
         run(world, True, 1)
     return False
-
-
-def _is_drafting(world: World) -> bool:
-    return any(frame.drafting() and frame.program.voluntary for frame in world.frames)

@@ -92,9 +92,7 @@ def check_secret_picks(state: State, rng: Random) -> None:
             clone.apply(option)
             while clone.seat not in (seat, None):
                 clone.apply(clone.options()[0])  # A pass, wherever there is one.
-        seen = [
-            (clone.seat, view_and_options(clone, seat), events_seen(clone, seat)) for clone in pair
-        ]
+        seen = [(each.seat, view_and_options(each, seat), events_seen(each, seat)) for each in pair]
         if pair[0].seat == seat and seen[0] == seen[1]:
             one, other = [clone.determinize(seat, 0) for clone in pair]
             require_same_position(one, other, "a sample shows another seat's secret pick")

@@ -53,7 +53,8 @@ def view_and_options(state: State, observer: int | None) -> list[object]:
 def check_secrets(state: State, observer: int | None, rng: Random) -> None:
     clone = look_alike(state, observer, rng)
     if observer is not None and observer == state.seat:
-        _ask_afresh(clone)
+        world_of(clone).ask(NOBODY, EMPTY)  # So that its question is worked out anew.
+        run(world_of(clone), True, UNLIMITED)
         cards: list[str | int] = [*state.game.cards, *[serial_of(o.ref) for o in objects(state)]]
         wrong = wrong_answers(state, rng)
         refusals = _refusals(state, cards, wrong), _refusals(clone, cards, wrong)
@@ -61,12 +62,6 @@ def check_secrets(state: State, observer: int | None, rng: Random) -> None:
     seen = view_and_options(state, observer), view_and_options(clone, observer)
     require_equal(*seen, "a view or an option shows a secret")
     require_equal(repr(state), repr(clone), "a state's repr shows a secret")
-
-
-def _ask_afresh(state: State) -> None:
-    world = world_of(state)
-    world.ask(NOBODY, EMPTY)
-    run(world, True, UNLIMITED)
 
 
 def _refusals(state: State, cards: list[str | int], wrong: list[object]) -> list[object]:
@@ -105,8 +100,7 @@ def check_events_keep_secrets(state: State, observer: int | None, rng: Random) -
 def _progress(state: State, observer: int | None) -> list[object]:
     """Where a game has got to, and the cards that an observer has been shown."""
     world = world_of(state)
-    bit = 1 << (SPECTATOR if observer is None else observer)
     everything = [*objects(state), *world.departed.values()]
-    shown = [(obj.ref, obj.card) for obj in everything if obj.known & bit]
+    shown = [(obj.ref, obj.card) for obj in everything if knows(observer, obj)]
     frames = [(frame.program, frame.position) for frame in world.frames]
     return [world.asked, world.outcome, world.values, frames, shown]

@@ -1,10 +1,11 @@
 """The whole suite as one call, which reports what fails and goes on."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle, islice
+from math import ceil
 from operator import index
 from typing import Any
 
@@ -28,6 +29,8 @@ ODD_OPTIONS: list[dict[str, Any]] = [
     {"work_limit": 5},
     {"play_limit": 1, "turn_limit": 10},
 ]
+
+SeededGames = Iterator[tuple[Game, int]]  # Lazy, so that a failure to make one is its check's.
 
 
 @dataclass(frozen=True)
@@ -66,9 +69,8 @@ def check_conformance(
     """
     definition, games, seed = find_game(name), index(games), index(seed)
     allowed = definition.rules.players
-    sizes = [
-        setups.count_players(definition, n, None) for n in [*players] or (allowed[0], allowed[-1])
-    ]
+    wanted = [*players] or [allowed[0], allowed[-1]]
+    sizes = [setups.count_players(definition, count, None) for count in wanted]
     report = Report(definition.name)
 
     def run(title: str, size: int | None, check: Callable[[], object]) -> bool:
@@ -79,58 +81,38 @@ def check_conformance(
     if run("cards and decks", None, partial(check_contents, definition)):
         run("scenarios", None, partial(_check_scenarios, definition))
         for size in dict.fromkeys(sizes):
-            for title, check in _Games(definition, size, games, seed, report.endings).checks():
-                run(title, size, check)
+            own = _own_decks(definition, size, games, seed)
+            random = _random_decks(definition, size, games, seed)
+            odd = ((load(name, players=size, options=each), seed) for each in ODD_OPTIONS)
+            many = _random_decks(definition, size, games * BRIEF_GAMES, seed)
+            run("its own decks", size, partial(_play, check_game, own, report.endings))
+            run("random decks", size, partial(_play, check_game, random, report.endings))
+            run("limits and always_ask", size, partial(_play, check_game, odd, Counter()))
+            run("every game ends", size, partial(_play, check_game_briefly, many, report.endings))
     return report
 
 
-class _Games:
-    """The games that are played with one number of seats."""
-
-    def __init__(
-        self, definition: Definition, players: int, count: int, seed: int, endings: Counter[str]
-    ) -> None:
-        self.name = definition.name
-        self.decks = list(definition.catalogue.decks)
-        self.players = players
-        self.count = count
-        self.seed = seed
-        self.endings = endings
-
-    def checks(self) -> Iterator[tuple[str, Callable[[], None]]]:
-        yield "its own decks", self.own_decks
-        yield "random decks", partial(self.random_decks, check_game, self.count)
-        yield "limits and always_ask", self.odd_options
-        many = self.count * BRIEF_GAMES
-        yield "every game ends", partial(self.random_decks, check_game_briefly, many)
-
-    def own_decks(self) -> None:
-        """There are enough games for every deck to be played."""
-        decks = cycle(self.decks)
-        for seed in self.seeds(max(self.count, -(-len(self.decks) // self.players))):
-            game = load(self.name, decks=list(islice(decks, self.players)))
-            self.endings[_play(check_game, game, seed).reason] += 1
-
-    def random_decks(self, check: Callable[[Game, int], Outcome], count: int) -> None:
-        for seed in self.seeds(count):
-            game = with_random_decks(self.name, seed, self.players)
-            self.endings[_play(check, game, seed).reason] += 1
-
-    def odd_options(self) -> None:
-        for options in ODD_OPTIONS:
-            _play(check_game, load(self.name, players=self.players, options=options), self.seed)
-
-    def seeds(self, count: int) -> Iterable[int]:
-        return range(self.seed, self.seed + count)
+def _own_decks(definition: Definition, players: int, count: int, first: int) -> SeededGames:
+    """There are enough games for every deck to be played."""
+    decks = list(definition.catalogue.decks)
+    upcoming = cycle(decks)
+    for seed in range(first, first + max(count, ceil(len(decks) / players))):
+        yield load(definition.name, decks=list(islice(upcoming, players))), seed
 
 
-def _play(check: Callable[[Game, int], Outcome], game: Game, seed: int) -> Outcome:
-    try:
-        return check(game, seed)
-    except Exception as error:
-        if not hasattr(error, "__notes__"):
-            error.add_note(f"in {game!r} with seed {seed}")
-        raise
+def _random_decks(definition: Definition, players: int, count: int, first: int) -> SeededGames:
+    for seed in range(first, first + count):
+        yield with_random_decks(definition.name, seed, players), seed
+
+
+def _play(check: Callable[[Game, int], Outcome], games: SeededGames, endings: Counter[str]) -> None:
+    for game, seed in games:
+        try:
+            endings[check(game, seed).reason] += 1
+        except Exception as error:
+            if not hasattr(error, "__notes__"):
+                error.add_note(f"in {game!r} with seed {seed}")
+            raise
 
 
 def _check_scenarios(definition: Definition) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from spellstack.effects.queries.targets import ChooseMode
+from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import PICK, make_option, seat_name, serial_of
 from spellstack.kernel.world import World
 from spellstack.staging.object_names import Malformed, ObjectName, names_for, seat_named
@@ -29,10 +30,9 @@ class OptionMatcher:
 
     def question(self) -> str:
         """The kind of the open question; empty if there is none."""
-        world = self.world
         if self.state.over:
             return ""
-        return self.state.option(world.options[-1]).verb if world.frames else PRIORITY
+        return self.state.option(self.world.options[-1]).verb if self.world.frames else PRIORITY
 
     def is_choosing(self) -> bool:
         return self.question() not in (PRIORITY, "")
@@ -64,10 +64,10 @@ class OptionMatcher:
     def _names(self, thing: Thing | None) -> list[ObjectName]:
         if thing is None or thing.card is None:
             return []
-        for obj in ObjectName(thing.card, None, None).anywhere(self.world):
+        for obj in ObjectName(thing.card).anywhere(self.world):
             if serial_of(obj.ref) == thing.id:
                 return names_for(self.world, obj)
-        return [ObjectName(thing.card, None, None)]
+        return [ObjectName(thing.card)]
 
     def starting(self, play: Play) -> int | None:
         options = {number: self.state.option(number) for number in self.state.options()}
@@ -82,23 +82,26 @@ class OptionMatcher:
                 return number
         return None
 
+    def _frame(self) -> Frame | None:
+        """The one that asks."""
+        return self.world.frames[-1] if self.world.frames and not self.state.over else None
+
     def is_drafting(self) -> bool:
-        frames = self.world.frames
-        if self.state.over or not frames:
-            return False
-        return frames[-1].drafting() and frames[-1].program.voluntary
+        frame = self._frame()
+        return frame is not None and frame.drafting() and frame.program.voluntary
 
     def asking(self) -> object:
-        frames = self.world.frames
-        if self.state.over or not frames:
-            return None
-        return frames[-1].program, frames[-1].position, frames[-1].item
+        """The same for all the answers to one choice."""
+        frame = self._frame()
+        return frame and (frame.program, frame.position, frame.item)
 
     def find(self, word: str) -> int | None:
         if (number := self._plain_pick(word)) is not None:
             return number
-        if word in (names := self._mode_names()):
-            word = str(names.index(word) + 1)
+        frame = self.world.frames[-1] if self.is_choosing() else None
+        choice = frame and frame.program.ops[frame.position]
+        if isinstance(choice, ChooseMode) and word in choice.words:
+            word = str(choice.words.index(word) + 1)
         options = {number: self.state.option(number) for number in self.state.options()}
         for number, option in options.items():
             if normal(option.value or "") == word or (word in NOTHING and option.verb == "done"):
@@ -117,11 +120,6 @@ class OptionMatcher:
             found = [number for number, option in options.items() if option.card == name.card]
             found = found[(name.ordinal or 1) - 1 :]
         return found[0] if found else None
-
-    def _mode_names(self) -> list[str]:
-        frame = self.world.frames[-1] if self.is_choosing() else None
-        choice = frame.program.ops[frame.position] if frame else None
-        return choice.words if isinstance(choice, ChooseMode) else []
 
     def _plain_pick(self, word: str) -> int | None:
         """The usual case of `find`, which spares explaining each option on a deep stack."""

@@ -8,10 +8,11 @@ from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
 from spellstack.state import State, world_of
 from spellstack.testing.scenarios.assertions import Assertions
-from spellstack.testing.scenarios.notation import Expect, Illegal, Notation, Play, Step, Wait
+from spellstack.testing.scenarios.notation import Expect, Illegal, Play, Step, Wait
 from spellstack.testing.scenarios.option_matcher import ORDER
 from spellstack.testing.scenarios.script import Script
 from spellstack.testing.scenarios.step_executor import Forbidden, StepExecutor
+from spellstack.testing.scenarios.validator import Validator
 from spellstack_wire.views import Event
 
 
@@ -50,22 +51,22 @@ class ScenarioRunner:
         self.at = -1
         self.history: list[Event] = []
         self.present_at_first = {obj.card.id for obj in [*self.world.play, *self.world.stack]}
+        self._validator = Validator(definition, self.world.config.players, known_cards)
         self._checked = 0  # The events that came before the last "expect".
         self._checkpoints: list[Checkpoint] = []  # Before each step, and after the last.
 
     def run(self) -> None:
         # All are read first, since the steps that answer a question are found by looking ahead.
-        notation = Notation(self.definition, self.world.config.players, self.known_cards)
         read: dict[object, Step] = {}
         for path, raw in self.script.lines:
             self.at += 1
             if path not in read:
-                read[path] = notation.step(raw)
+                read[path] = self._validator.step(raw)
             self.steps.append(read[path])
         self.at = -1
         with suppress(_Ended):
             self._answer_questions()
-            while self.at + 1 < len(self.steps):
+            while self._next_step() is not None:
                 self._take_step()
                 self._answer_questions()
         self._add_checkpoint()
@@ -137,8 +138,8 @@ class ScenarioRunner:
                 continue
             if executor.follow_order():
                 continue
-            play = self._next_play()
-            if play is not None and executor.answers(play):
+            action = self._next_action()
+            if isinstance(action, Play) and executor.answers(action):
                 self._take_step()
             elif executor.question() == ORDER or len(self.state.options()) == 1:
                 executor.take_first()
@@ -172,13 +173,10 @@ class ScenarioRunner:
         if isinstance(step, Play) and step.verb == "concede":
             self._take_step()
 
-    def _next_play(self) -> Play | None:
-        """The next step that does something, if it is a play."""
-        for at in range(self.at + 1, len(self.steps)):
-            step = self.steps[at]
-            if isinstance(step, Play | Wait):
-                return step if isinstance(step, Play) else None
-        return None
+    def _next_action(self) -> Step | None:
+        """The next step that does something."""
+        later = (self.steps[at] for at in range(self.at + 1, len(self.steps)))
+        return next((step for step in later if isinstance(step, Play | Wait)), None)
 
     def _next_step_fits_a_question(self) -> bool:
         """A wrong answer counts: taking it gives a better message than "no step answers"."""
@@ -188,10 +186,13 @@ class ScenarioRunner:
         return isinstance(step, Expect | Illegal)
 
     def _expect(self, step: Expect) -> None:
+        self._validator.check_expectation((), step.expected)
+        if self._validator.errors:
+            raise self._validator.errors[0]
         events, self._checked = self.history[self._checked :], len(self.history)
-        checker = Assertions(self.definition, self.state, self.known_cards, events)
-        if differences := checker.differences(step.expected):
-            raise StepFailed("\n".join(differences))
+        assertions = Assertions(self.definition, self.state, self.known_cards)
+        if differences := "\n".join(assertions.differences(step.expected, events)):
+            raise StepFailed(differences)
 
     def _refuse(self, step: Illegal) -> None:
         try:

@@ -27,7 +27,7 @@ from spellstack.testing.scenarios.script import Script
 from spellstack.testing.scenarios.step_executor import Forbidden
 from spellstack.testing.scenarios.validator import Validator
 from spellstack.text import Budget, quoted, sharing, words_in
-from spellstack_wire.views import CardView, View
+from spellstack_wire.views import CardView
 
 RECENT_EVENTS = 12
 MOST_SHOWN = 30
@@ -71,7 +71,7 @@ class Scenario(ScenarioSpec):
         with sharing(suggestions or suggestion_budget()):
             if self._can_be_staged():
                 with diagnostics:
-                    players = lenient._stage({}, False, work_limit=CHECKING_WORK).game.players
+                    players = lenient._stage(False, work_limit=CHECKING_WORK).game.players
             script = Script(lenient.part("steps", []), diagnostics)
             cards = ChainMap[str, Any](self.catalogue.cards, self.catalogue.declared)
             in_steps = [
@@ -87,7 +87,7 @@ class Scenario(ScenarioSpec):
     def execute(self) -> tuple[ScenarioRunner | None, Failure | None]:
         """Takes its steps. There is no runner if it failed before the first."""
         try:
-            state = self._stage({}, True, always_ask=True)
+            state = self._stage(True, always_ask=True)
             steps = self.part("steps", [])
             runner = ScenarioRunner(self.definition, state, steps, self.catalogue.cards)
         except CardError as error:
@@ -116,8 +116,8 @@ class Scenario(ScenarioSpec):
             text += f", time {lines[: runner.at + 1].count(line)} of {lines.count(line)}"
         return replace(self._failure(path, message, board), step=int(path[1]) + 1, step_text=text)
 
-    def _stage(self, options: Mapping[str, Any], record: bool, **forced: Any) -> State:
-        game = Game(self.definition, self.catalogue, self.setup(options, **forced))
+    def _stage(self, record: bool, **forced: Any) -> State:
+        game = Game(self.definition, self.catalogue, self.setup({}, **forced))
         return State(self.given.build(config_of(game), record))
 
 
@@ -138,10 +138,9 @@ def _describe(state: State) -> Iterator[str]:
     yield f"turn {public.turn}, {seat_name(public.active)}'s {public.step} step"
     yield f"stack, top first: {_cards(public.stack) or 'empty'}"
     for player in public.players:
-        own: View = state.view(player.seat)
         values = ", ".join(f"{name} {n}" for name, n in player.values.items() if n)
         yield f"{seat_name(player.seat)}: {values}"
-        for zone in own.zones:
+        for zone in state.view(player.seat).zones:
             cards = tuple(card for card in zone.cards if card.controller == player.seat)
             if cards and zone.seat in (None, player.seat):
                 yield f"  {zone.name}: {_cards(cards)}"

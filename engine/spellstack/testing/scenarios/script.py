@@ -63,9 +63,8 @@ class Script:
         if self._marked is not None:
             self._refuse(path, 'a scenario can have only one "timed" part')
         if "per" in raw:
-            self.per = self._diagnostics.key_of(
-                KIND_NAMES, "kind of event", raw["per"], (*path, "per")
-            )
+            place = (*path, "per")
+            self.per = self._diagnostics.key_of(KIND_NAMES, "kind of event", raw["per"], place)
         start, self._marked = len(self.lines), range(0)
         self._add(raw["timed"], (*path, "timed"), is_repeated=False)
         self._marked = range(start, len(self.lines))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 from spellstack.kernel.refs import seat_name
@@ -188,11 +189,8 @@ class StepExecutor(OptionMatcher):
         if self.state.seat != play.seat or self.question() != ORDER:
             raise Forbidden(f"{seat_name(play.seat)} is not being asked to order triggers")
         waiting = {self.state.option(number).card for number in self.state.options()}
-        for word in play.words:
-            if (
-                not word.isdecimal()
-                and ObjectName.parse(word, self.known_cards).card not in waiting
-            ):
+        for word in filterfalse(str.isdecimal, play.words):
+            if ObjectName.parse(word, self.known_cards).card not in waiting:
                 raise Forbidden(f"{word} has no trigger to order")
         self._pick(play.words[0])
         self.orders[play.seat] = play.words[1:]
