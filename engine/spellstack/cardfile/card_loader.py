@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from spellstack.cardfile import size_limits
@@ -53,25 +54,21 @@ def load_cards(
     catalogue = base.copy()
     extra_bytes = size_limits.EXTRA_BYTES if extra_bytes is None else extra_bytes
     with sharing(suggestion_budget(extra_bytes)):
-        CardLoader(catalogue, files, unavailable, extra_bytes).run()
+        CardLoader(catalogue, files, set(unavailable), extra_bytes).run()
     catalogue.problems = in_order(catalogue.problems)
     return catalogue
 
 
+@dataclass
 class CardLoader:
-    def __init__(
-        self,
-        catalogue: Catalogue,
-        files: Sequence[CardFile],
-        unavailable: Collection[str],
-        extra_bytes: int,
-    ) -> None:
-        self.catalogue = catalogue
-        self.files = files
-        self.unavailable = set(unavailable)
-        self.extra_bytes = extra_bytes
-        self.retries = Budget(extra_bytes)  # For trying keywords on several types of card.
-        self.recovery = Budget(extra_bytes)  # Once it is spent, an entry gives its first error.
+    catalogue: Catalogue
+    files: Sequence[CardFile]
+    unavailable: set[str]
+    extra_bytes: int
+
+    def __post_init__(self) -> None:
+        self.retries = Budget(self.extra_bytes)  # For trying keywords on several types of card.
+        self.recovery = Budget(self.extra_bytes)  # Once spent, an entry gives its first error.
         self.added: set[str] = set()
         self.broken_cards: set[str] = set()
         self.broken_keywords: set[str] = set()
@@ -88,11 +85,9 @@ class CardLoader:
         symbols = self._symbols(cards)
         admitted = self._within_limits(cards)
         with _no_collections():
-            failed = [
-                (each, errors) for each in admitted if (errors := self._add_card(*each, symbols))
-            ]
+            found = [self._add_card(file, raw, symbols) for file, _, raw in admitted]
         self._check_keywords(keywords, symbols)
-        for (file, path, _), errors in failed:
+        for (file, path, _), errors in zip(admitted, found, strict=True):
             # A keyword's own mistakes are reported once, at the keyword.
             own = [error for error in errors if error.keyword not in self.broken_keywords]
             self._note(file, path, limited(own))
@@ -126,6 +121,9 @@ class CardLoader:
     def _note(self, file: CardFile, path: Path, errors: Sequence[CardError]) -> None:
         self.catalogue.problems += file.problems(path, errors)
 
+    def _note_replaced(self, file: CardFile, what: str) -> None:
+        self.catalogue.notices.append(f"{file.name}: {what} replaces the built-in one")
+
     @contextmanager
     def _reading(self, diagnostics: Diagnostics) -> Iterator[Diagnostics]:
         """Gives what to report to. A placeholder costs more than the few bytes that ask for it."""
@@ -141,9 +139,7 @@ class CardLoader:
         declared.update({name: raw for _, _, raw in cards if (name := _name_for(raw))})
         names = {card_id: str(raw.get("name", card_id)) for card_id, raw in declared.items()}
         types = {card_id: normal(str(raw.get("type"))) for card_id, raw in declared.items()}
-        self.unavailable.update(
-            card for card, name in types.items() if name not in vocabulary.types
-        )
+        self.unavailable |= {card for card, name in types.items() if name not in vocabulary.types}
         return Symbols(vocabulary, names, types, self.catalogue.keywords)
 
     # Keywords
@@ -160,8 +156,7 @@ class CardLoader:
             self._note(file, path, [CardError(("id",), "the game has a keyword of this name")])
             return
         if catalogue.own_keywords.get(keyword.name, raw) != raw:
-            notice = f"{file.name}: keyword {keyword.name} replaces the built-in one"
-            catalogue.notices.append(notice)
+            self._note_replaced(file, f"keyword {keyword.name}")
         catalogue.keywords[keyword.name] = keyword
         catalogue.own_keywords[keyword.name] = raw
 
@@ -236,7 +231,7 @@ class CardLoader:
             if card is not None:
                 self.partial_cards.setdefault(name, card)
 
-    def _add_card(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> list[CardError]:
+    def _add_card(self, file: CardFile, raw: Any, symbols: Symbols) -> list[CardError]:
         diagnostics, cards = card_diagnostics(self.unavailable), self.catalogue.cards
         card, keywords = None, set[str]()
         with self._reading(diagnostics) as reporter:
@@ -247,8 +242,7 @@ class CardLoader:
             self._set_broken(raw)
         else:
             if card.id in cards and cards[card.id].raw != raw:
-                notice = f"{file.name}: card {card.id} replaces the built-in one"
-                self.catalogue.notices.append(notice)
+                self._note_replaced(file, f"card {card.id}")
             cards[card.id] = Entry(card, raw, keywords, file.name)
             self.added.add(card.id)
         return diagnostics.errors
@@ -257,12 +251,7 @@ class CardLoader:
         """The broken cards, and all that could bring one into a game."""
         unread = self.unavailable - self.broken_keywords - self.added
         found = self.broken_cards | unread
-        if not found:
-            return found
-        bringers: dict[str, list[str]] = {}
-        for card_id, entry in self.catalogue.cards.items():
-            for mentioned in entry.card.mentions:
-                bringers.setdefault(mentioned, []).append(card_id)
+        bringers = self.catalogue.bringers() if found else {}
         pending = list(found)
         while pending:
             fresh = set(bringers.get(pending.pop(), ())) - found
@@ -280,8 +269,7 @@ class CardLoader:
             held = {card for cards in deck.sections.values() for card in cards}
             if not diagnostics.failed and held.isdisjoint(self.broken_cards):
                 if catalogue.decks.get(deck.id, deck) != deck:
-                    notice = f"{file.name}: deck {deck.id} replaces the built-in one"
-                    catalogue.notices.append(notice)
+                    self._note_replaced(file, f"deck {deck.id}")
                 catalogue.decks[deck.id] = deck
         self._note(file, path, diagnostics.errors)
 
@@ -292,18 +280,15 @@ class CardLoader:
         laid_out: dict[str, list[Card]] = {section: [] for section in sections}
         for section, counts in deck.sections.items():
             for card_id, count in counts.items():
-                if card := self._card_for_a_deck(card_id):
-                    laid_out[section] += [card] * count
+                if card_id not in self.broken_cards:
+                    laid_out[section] += [self.catalogue.cards[card_id].card] * count
+                elif card_id in self.partial_cards:
+                    laid_out[section] += [self.partial_cards[card_id]] * count
                 else:
                     partial.add(section)
         for section, reason, _ in self.catalogue.check_deck(laid_out):
             if section not in partial:
                 diagnostics.add(card_error((section,), reason, shapes.ILLEGAL_DECK))
-
-    def _card_for_a_deck(self, card_id: str) -> Card | None:
-        if card_id in self.broken_cards:
-            return self.partial_cards.get(card_id)
-        return self.catalogue.cards[card_id].card
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from sortedcontainers import SortedDict
 
-from spellstack.cardfile.components import Component, LoadedComponent
 from spellstack.cardfile.decks import too_large
 from spellstack.cardfile.problems import Problem
 from spellstack.effects.syntax.parser import Vocabulary
+from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import Keyword
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.objects import Card
@@ -39,6 +39,25 @@ class Entry:
     raw: dict[str, Any]  # As its author wrote it, for pinning in replays and saves.
     keywords: set[str]
     file: str
+
+
+@dataclass(frozen=True)
+class Component:
+    """What a game keeps in card files besides cards, such as a map: one key of their "components".
+
+    A game has one of each, and a later file's replaces it.
+    `read` turns its JSON, and the game's cards by id, into what the rules find in
+    `Config.components`. It raises a CardError, or a group of them.
+    """
+
+    field: Field
+    read: Callable[[Any, Mapping[str, Card]], object]
+
+
+@dataclass(frozen=True)
+class LoadedComponent:
+    value: object
+    raw: Any  # As its author wrote it, for pinning in replays and saves.
 
 
 class Catalogue:
@@ -81,6 +100,14 @@ class Catalogue:
             DeckFault(section, reason, card or _UNQUOTED_WORD.findall(reason))
             for section, reason, *card in self._check_deck(cards)
         ]
+
+    def bringers(self) -> dict[str, list[str]]:
+        """For each card, those that can bring it into a game."""
+        found: dict[str, list[str]] = {}
+        for card_id, entry in self.cards.items():
+            for mentioned in entry.card.mentions:
+                found.setdefault(mentioned, []).append(card_id)
+        return found
 
     def closure(self, card_ids: Iterable[str]) -> list[Entry]:
         """Those cards and all that they can bring into a game, in order of id."""

@@ -24,24 +24,34 @@ from spellstack.kernel.stack import DiscardItem, EnterPlay
 from spellstack.text import normal
 from spellstack_wire.views import CardInfo
 
+_ID = shapes.ID.needed(
+    "What other entries call it: letters, digits and underscores, not starting with a digit."
+)
+_ABILITIES = shapes.OBJECTS.of("ability")
 CARD = Shape(
     {
-        "id": shapes.ID,
-        "name": shapes.TEXT,
-        "type": shapes.WORD,
-        "subtypes": shapes.WORDS.optional(),
-        "keywords": shapes.WORDS.optional(),
-        "abilities": shapes.OBJECTS.optional(),
-        "flavor": shapes.TEXT.optional(),
-        "token": shapes.FLAG.optional(),
+        "id": _ID,
+        "name": shapes.TEXT.needed("The name that players see."),
+        "type": shapes.WORD.of("card_type").needed(
+            "The card's type. It decides which other keys there are."
+        ),
+        "subtypes": shapes.WORDS.optional("Words of your choice, for filters to find."),
+        "keywords": shapes.WORDS.of("printed_keyword").optional(
+            'The game\'s or your own, some with a number: "name 3".'
+        ),
+        "abilities": _ABILITIES.optional("What it does while in play."),
+        "flavor": shapes.TEXT.optional("Text with no effect."),
+        "token": shapes.FLAG.optional("Only effects bring it in, and no deck may hold it."),
     }
 )
 KEYWORD = Shape(
     {
-        "id": shapes.ID,
-        "reminder": shapes.TEXT,
-        "abilities": shapes.OBJECTS,
-        "numbered": shapes.FLAG.optional(),
+        "id": _ID,
+        "reminder": shapes.TEXT.needed(
+            "The text that follows it on a card, in which {n} is its number."
+        ),
+        "abilities": _ABILITIES.needed('What a card with it can do. The amount "n" is its number.'),
+        "numbered": shapes.FLAG.optional('Whether a card gives it a number, as in "name 2".'),
     }
 )
 
@@ -55,12 +65,8 @@ def card_diagnostics(unavailable: Container[str]) -> Diagnostics:
 def read_keyword(raw: Any, diagnostics: Diagnostics = STRICT) -> Keyword:
     """An author's own keyword. Its abilities are compiled for each card that has it."""
     raw = diagnostics.check(KEYWORD, raw, ())
-    return Keyword(
-        normal(raw["id"]),
-        raw["reminder"],
-        abilities=raw["abilities"],
-        numbered=raw.get("numbered", False),
-    )
+    name, numbered = normal(raw["id"]), raw.get("numbered", False)
+    return Keyword(name, raw["reminder"], abilities=raw["abilities"], numbered=numbered)
 
 
 def check_keyword(
@@ -91,9 +97,8 @@ def read_card(
     if card is not None and not diagnostics.failed:
         # Only its last words may show that a card's text must begin with its targets.
         text = card.info.text.lower()
-        if first := {
-            slot for said, slots in notes.ranked.items() if said in text for slot in slots
-        }:
+        first = {slot for said, slots in notes.ranked.items() if said in text for slot in slots}
+        if first:
             card, notes = _compile(raw, card_type, symbols, diagnostics, first)
     return None if diagnostics.is_flawed(("type",)) else card, notes.keywords
 
@@ -208,9 +213,8 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
 def _working_abilities(node: Node, card: Card) -> Abilities:
     abilities = node.abilities()
     if not (card.permanent or abilities.about_itself or abilities.while_discarded):
-        node.report(
-            f"a {spoken(card.info.type)} is never in play, so this ability could never work"
-        )
+        kind = spoken(card.info.type)
+        node.report(f"a {kind} is never in play, so this ability could never work")
     return abilities
 
 

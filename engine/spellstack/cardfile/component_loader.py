@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from spellstack.cardfile.catalogue import Catalogue
-from spellstack.cardfile.components import LoadedComponent
+from spellstack.cardfile.catalogue import Catalogue, LoadedComponent
 from spellstack.cardfile.files import COMPONENTS, CardFile
 from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.syntax import shapes

@@ -22,14 +22,6 @@ class DeckLine(NamedTuple, Generic[Place]):
     copies: int
 
 
-def sections_of(lines: Sequence[DeckLine[Place]]) -> dict[str, dict[str, int]]:
-    sections: dict[str, Counter[str]] = {}
-    for line in lines:
-        if line.card and line.copies:
-            sections.setdefault(line.section, Counter())[line.card] += line.copies
-    return {name: dict(sorted(cards.items())) for name, cards in sections.items()}
-
-
 class DeckValidator:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue

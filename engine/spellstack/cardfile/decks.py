@@ -12,6 +12,13 @@ from spellstack.text import normal, quoted
 from spellstack_wire.views import Deck
 
 SECTION = shapes.Field(str | list[str] | dict[str, Any], 'a card, or counts: {"slag_bolt": 4}')
+HEAD = Shape(
+    {
+        "id": shapes.ID.needed("What `--deck` calls it: letters, digits and underscores."),
+        "name": shapes.TEXT.optional("The name that players see."),
+        "about": shapes.TEXT.optional("How it plays."),
+    }
+)
 MAX_COUNT = 1_000
 MAX_CARDS = 10_000
 
@@ -21,8 +28,7 @@ def read_deck(
 ) -> Deck:
     """As much of a deck as can be read. `sections` says which are required."""
     fields = {name: SECTION._replace(required=required) for name, required in sections.items()}
-    about = {"id": shapes.ID, "name": shapes.TEXT.optional(), "about": shapes.TEXT.optional()}
-    raw = diagnostics.check(Shape({**about, **fields}), raw, ())
+    raw = diagnostics.check(HEAD.plus(fields), raw, ())
     counts: dict[str, dict[str, int]] = {}
     for section in [name for name in sections if name in raw]:
         held: Counter[str] = Counter()

@@ -18,15 +18,31 @@ OUTLINE = f'{{"format": {FORMAT}, "cards": [...], "decks": [...]}}'
 
 SECTIONS = {"cards": "card", "keywords": "keyword", "decks": "deck", "scenarios": "scenario"}
 COMPONENTS = "components"
+_VERSION = shapes.Field(int, f"the format's version, {FORMAT}", part="format")
 SHAPE = Shape(
     {
-        "format": shapes.Field(int, f"the format's version, {FORMAT}"),
-        "game": shapes.WORD.optional(),
-        "about": shapes.TEXT.optional(),
-        "copies": shapes.FLAG.optional(),
-        "$schema": shapes.ANYTHING.optional(),
-        **{section: shapes.LIST.optional() for section in SECTIONS},
-        COMPONENTS: shapes.OBJECT.optional(),
+        "format": _VERSION.needed("The version of the file's format."),
+        "game": shapes.WORD.of("game").optional(
+            "The game. Without it, the one that the command is for."
+        ),
+        "about": shapes.TEXT.optional("A note for people."),
+        "copies": shapes.FLAG.optional(
+            "Its cards are copies, which give way to those of other files."
+        ),
+        "$schema": shapes.ANYTHING.optional("This schema, for editors. The engine ignores it."),
+        "cards": shapes.LIST.of("card").optional(
+            "Cards. One with the id of a built-in card replaces it."
+        ),
+        "keywords": shapes.LIST.of("own_keyword").optional(
+            "Your own keywords, each a name for some abilities."
+        ),
+        "decks": shapes.LIST.of("deck").optional("Decks, of these cards and the built-in ones."),
+        "scenarios": shapes.LIST.of("scenario").optional(
+            "Tests, which `spellstack cards test` runs."
+        ),
+        COMPONENTS: shapes.OBJECT.of("components").optional(
+            "What the game has besides cards, such as a map."
+        ),
     }
 )
 _SUGGESTION_WORK = 500_000  # For the keys of one file.
@@ -77,16 +93,14 @@ class CardFile:
 
     def problem(self, path: Path, message: str, offset: int | None = None) -> Problem:
         """Names the card, deck, keyword or scenario that the path leads into."""
+        place = self._diagnostics.as_written(path)
         if len(path) < 2 or path[0] not in SECTIONS or not isinstance(path[1], int):
-            return self.source.problem(self._diagnostics.as_written(path), message, offset)
+            return self.source.problem(place, message, offset)
         section, index = str(path[0]), path[1]
         entries = self._outline.get(section, [])
         raw = entries[index] if index < len(entries) else None
-        label = raw.get("id", raw.get("name")) if isinstance(raw, dict) else None
-        if not isinstance(label, str) or not label:
-            label = f"#{index + 1}"
-        label = label[:MAX_TEXT]
-        place = self._diagnostics.as_written(path)
+        name = raw.get("id", raw.get("name")) if isinstance(raw, dict) else None
+        label = name[:MAX_TEXT] if name and isinstance(name, str) else f"#{index + 1}"
         return self.source.problem(place, message, offset, 2, card=label, kind=SECTIONS[section])
 
     def problems(self, path: Path, errors: Sequence[CardError]) -> list[Problem]:

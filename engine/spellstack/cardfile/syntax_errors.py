@@ -12,6 +12,7 @@ STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _COMMENT = "JSON has no comments: remove this one"
 _TRAILING_COMMA = "JSON allows no trailing comma: remove this one"
 _MISSING_COMMA = "a comma is missing here"
+_CUT_SHORT = "the file ends before its JSON does: a closing bracket is missing"
 _FENCE = "this fence is Markdown, not JSON: remove its line"
 _QUOTES = 'JSON needs straight double quotes (") here'
 # Only a text whose end is beyond doubt: what follows its closing quote may follow a JSON string.
@@ -69,9 +70,7 @@ def diagnose(text: str, error: json.JSONDecodeError) -> JsonError:
     if rest.startswith(("'", "\u201c", "\u201d", "\u2018", "\u2019")):
         return JsonError(error.pos, _QUOTES)
     if not rest.strip():
-        return JsonError(
-            error.pos, "the file ends before its JSON does: a closing bracket is missing"
-        )
+        return JsonError(error.pos, _CUT_SHORT)
     if error.msg.startswith("Unterminated") or rest[0] == "\n":
         return JsonError(error.pos, 'a closing quote (") is missing from this line')
     if "',' delimiter" in error.msg and rest[0] in '"{[':

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from spellstack.cardfile.problems import CardFileError, Problem
 
@@ -13,16 +12,12 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]|$")
 
 
-class Decoded(NamedTuple):
-    text: str  # Its lines end in "\n".
-    encoding: str  # As Python names it.
-
-
 def read_text(path: Path) -> str:
-    return decode(path).text
+    return decode(path)[0]
 
 
-def decode(path: Path) -> Decoded:
+def decode(path: Path) -> tuple[str, str]:
+    """The text, whose lines end in "\\n", and its encoding as Python names it."""
     import chardet  # It takes 50 ms, which a game of built-in cards does not need.
 
     data = read_bytes(path)
@@ -33,7 +28,7 @@ def decode(path: Path) -> Decoded:
         control = next(_CONTROL.finditer(data)).start()
         raise _not_text(path, data[:control], "is not text, or has a control character here")
     try:
-        return Decoded(re.sub(r"\r\n?", "\n", data.decode(encoding)), encoding)
+        return re.sub(r"\r\n?", "\n", data.decode(encoding)), encoding
     except UnicodeDecodeError as error:
         why = "is not UTF-8, UTF-16 or Windows-1252 here: save the file as UTF-8"
         raise _not_text(path, error.object[: error.start], why) from None

@@ -5,7 +5,7 @@ never compiled, so a game's classes can extend it as they would any Python class
 """
 
 from spellstack.ai.card_judge import CardJudge
-from spellstack.cardfile.components import Component
+from spellstack.cardfile.catalogue import Component
 from spellstack.effects.deck_rules import Section, deck_limits
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect

@@ -7,8 +7,7 @@ from pathlib import Path
 from spellstack.ai.card_judge import CardJudge
 from spellstack.ai.evaluator import Evaluator
 from spellstack.cardfile.card_loader import load_cards
-from spellstack.cardfile.catalogue import Catalogue, DeckCheck
-from spellstack.cardfile.components import Component
+from spellstack.cardfile.catalogue import Catalogue, Component, DeckCheck
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError

@@ -71,7 +71,11 @@ def choose_decks(
     catalogue = definition.catalogue
     if paths:
         catalogue = add_files(definition, catalogue, paths)
-    lists = {deck: _read_list(catalogue, deck) for deck in wanted if isinstance(deck, Path)}
+    lists: dict[Path, DeckList] = {}
+    for path in [each for each in wanted if isinstance(each, Path)]:
+        lists[path] = DeckList(path, DeckValidator(catalogue))
+        if lists[path].problems:
+            raise CardFileError(lists[path].problems)
     if notices := [notice for listed in lists.values() for notice in listed.notices]:
         catalogue = copy.copy(catalogue)  # The built-in one is shared.
         catalogue.notices = catalogue.notices + notices
@@ -99,13 +103,6 @@ def known_deck(catalogue: Catalogue, name: str) -> Deck:
     for fault in catalogue.check_deck(catalogue.lay_out(deck)):
         raise SetupError(f"the deck {deck.id} is illegal with these cards: {fault.reason}")
     return deck
-
-
-def _read_list(catalogue: Catalogue, path: Path) -> DeckList:
-    listed = DeckList(path, DeckValidator(catalogue))
-    if listed.problems:
-        raise CardFileError(listed.problems)
-    return listed
 
 
 def _only_deck(path: Path) -> str:
@@ -168,9 +165,7 @@ def pin(
     used = {keyword for entry in entries for keyword in entry.keywords}
     keywords = tuple(raw for name, raw in sorted(catalogue.own_keywords.items()) if name in used)
     cards = tuple(entry.raw for entry in entries)
-    components = {
-        name: component.raw for name, component in sorted(catalogue.loaded_components.items())
-    }
+    components = {name: each.raw for name, each in sorted(catalogue.loaded_components.items())}
     name, seats = definition.name, len(decks)
     return Setup(
         name, seats, options, (*decks,), cards, FORMAT, keywords, components, RULES_REVISION
@@ -197,9 +192,8 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
     for deck in setup.decks:
         for section, required in definition.deck_sections.items():
             cards = deck.sections.get(section, {})
-            if any(card not in catalogue.cards for card in cards) or (
-                required and not any(cards.values())
-            ):
+            is_empty = not any(cards.values())
+            if (required and is_empty) or any(card not in catalogue.cards for card in cards):
                 raise FormatError(f"the pinned deck {deck.id} lacks cards in its {section}")
     return catalogue
 

@@ -1,5 +1,6 @@
 """One card of a scenario's `given`, with its damage, counters, host and choices."""
 
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -39,26 +40,20 @@ class GivenCard(NamedTuple):
     path: Path
 
 
+@dataclass
 class CardBuilder:
     """Makes the cards of a `given`, and once all are there, gives each its details."""
 
-    def __init__(
-        self, definition: Definition, catalogue: Catalogue, players: int, diagnostics: Diagnostics
-    ) -> None:
-        self.definition = definition
-        self.catalogue = catalogue
-        self.players = players
-        self.diagnostics = diagnostics
-        self.rules = definition.rules
+    definition: Definition
+    catalogue: Catalogue
+    players: int
+    diagnostics: Diagnostics
 
     def read(self, item: Any, path: Path) -> GivenCard | None:
-        is_word = isinstance(item, str)
-        raw = (
-            {"card": item}
-            if is_word
-            else self.diagnostics.check(card_shape(self.rules), item, path)
-        )
-        place = path if is_word else (*path, "card")
+        raw, place = {"card": item}, path
+        if not isinstance(item, str):
+            raw = self.diagnostics.check(card_shape(self.definition.rules), item, path)
+            place = (*path, "card")
         card = card_named(self.catalogue, raw["card"], place, self.diagnostics)
         return None if card is None else GivenCard(card, raw, path)
 
@@ -81,7 +76,7 @@ class CardBuilder:
         place, home, readers = None, None, 0
         is_listed = world.config.pile_zones[pile].name in self.definition.deck_sections
         if not is_listed and owner != NOBODY:
-            home = self.rules.deck.pile(owner)
+            home = self.definition.rules.deck.pile(owner)
         if "place" in raw:
             with self.diagnostics:
                 place = place_named(world, raw["place"], (*path, "place"))
@@ -107,7 +102,7 @@ class CardBuilder:
         self.diagnostics.add(CardError(path, message))
 
     def _zone(self, word: str, path: Path) -> Zone:
-        zones = {**player_zones(self.rules), **common_zones(self.definition)}
+        zones = {**player_zones(self.definition.rules), **common_zones(self.definition)}
         if normal(word) not in zones:
             raise CardError(path, unknown("zone", word, zones))
         return zones[normal(word)]
@@ -118,13 +113,13 @@ class CardBuilder:
         return sum({1 << self.seat(word, (*path, at)) for at, word in enumerate(words)})
 
     def finish(self, world: World, placed: Placed) -> None:
-        obj, raw = placed.obj, placed.raw
+        obj, raw, rules = placed.obj, placed.raw, self.definition.rules
         if pile_of(obj.ref) == STACK or "targets" in raw or "x" in raw:
             with self.diagnostics:
                 obj.frame = self._frame(world, placed)
         if pile_of(obj.ref) == PLAY:
-            self.rules.prepare_entry(world, obj)
-            if fault := self.rules.why_misplaced(world, obj):
+            rules.prepare_entry(world, obj)
+            if fault := rules.why_misplaced(world, obj):
                 self._refuse(placed.path, fault)
             else:
                 obj.flags = 0
@@ -138,7 +133,7 @@ class CardBuilder:
         with self.diagnostics:
             set_marks(world, placed)
         if pile_of(obj.ref) == PLAY and not self.diagnostics.is_flawed(placed.path):
-            self.rules.after_staging(world, obj)
+            rules.after_staging(world, obj)
 
     def _frame(self, world: World, placed: Placed) -> Frame:
         """The frame of a card that was played with the given choices."""

@@ -49,22 +49,16 @@ class Given:
         self.zones = player_zones(rules)
         self.fixed = fixed_sections(definition)
         seats = [seat_name(seat) for seat in range(rules.players[-1])]
-        shape = Shape(
-            {
-                **dict.fromkeys(seats, shapes.OBJECT.optional()),
-                **dict.fromkeys(common_zones(definition), CARDS),
-                **extension_field(definition),
-                "stack": CARDS,
-                "step": shapes.WORD.optional(),
-                "turn": shapes.COUNT.optional(),
-                "active": shapes.WORD.optional(),
-                "seed": shapes.COUNT.optional(),
-                "rolls": shapes.NUMBERS.optional(),
-                "chance": shapes.WORD.optional(),
-                "arrivals": shapes.WORDS.optional(),
-            }
-        )
-        self.raw = dict(diagnostics.check(shape, raw, ("given",)))
+        fields = {
+            **dict.fromkeys(seats, shapes.OBJECT.optional()),
+            **dict.fromkeys([*common_zones(definition), "stack"], CARDS),
+            **extension_field(definition),
+            **dict.fromkeys(["step", "active", "chance"], shapes.WORD.optional()),
+            **dict.fromkeys(["turn", "seed"], shapes.COUNT.optional()),
+            "rolls": shapes.NUMBERS.optional(),
+            "arrivals": shapes.WORDS.optional(),
+        }
+        self.raw = dict(diagnostics.check(Shape(fields), raw, ("given",)))
         named = [number for number, name in enumerate(seats, 1) if name in self.raw]
         self.players = max([rules.players.start, *named])
         self.builder = CardBuilder(definition, catalogue, self.players, diagnostics)

@@ -23,13 +23,19 @@ from spellstack.text import normal, quoted, unknown
 
 SHAPE = Shape(
     {
-        "name": shapes.TEXT,
-        "rules": shapes.WORDS.optional(),
-        "about": shapes.TEXT.optional(),
-        "parameters": shapes.COUNTS.optional(),
-        "options": shapes.OBJECT.optional(),
-        "given": shapes.OBJECT.optional(),
-        "steps": shapes.LIST.optional(),
+        "name": shapes.TEXT.needed("What it shows, for reports."),
+        "rules": shapes.WORDS.optional("The ids of the rules that it checks."),
+        "about": shapes.TEXT.optional("A note for people."),
+        "parameters": shapes.COUNTS.optional(
+            'Names for numbers, which formulas such as "=2 * depth" can use.'
+        ),
+        "options": shapes.OBJECT.of("game_options").optional("The game's options."),
+        "given": shapes.OBJECT.of("given").optional(
+            "The position. It starts in p1's main phase, with an empty stack."
+        ),
+        "steps": shapes.LIST.of("step").optional(
+            "What the players do, and what to expect, in order."
+        ),
     }
 )
 

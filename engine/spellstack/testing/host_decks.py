@@ -30,6 +30,6 @@ def with_card(catalogue: Catalogue, deck: Deck, card: str) -> Deck | None:
         surplus = Counter(other for other, _ in held.most_common(copies))
         for others in (held, held - surplus):
             larger = with_section(deck, section, {**others, card: copies})
-            if not list(catalogue.check_deck(catalogue.lay_out(larger))):
+            if not catalogue.check_deck(catalogue.lay_out(larger)):
                 return larger
     return None

@@ -56,11 +56,9 @@ def must_exist(paths: Iterable[str | Path]) -> None:
 
 
 def card_id(word: str, loaded_games: Sequence[GameFiles]) -> str:
-    cards = [
-        entry.card for game_files in loaded_games for entry in game_files.catalogue.cards.values()
-    ]
-    own = {card for game_files in loaded_games for card in game_files.catalogue.own_cards}
-    names = CardNames(((card.id, card.name) for card in cards), own)
+    catalogues = [game_files.catalogue for game_files in loaded_games]
+    cards = [(key, entry.card.name) for each in catalogues for key, entry in each.cards.items()]
+    names = CardNames(cards, {card for each in catalogues for card in each.own_cards})
     ids = names.matches(word)
     if len(ids) != 1:
         raise SetupError(ambiguous(word, ids) if ids else unknown("card", word, names.words))

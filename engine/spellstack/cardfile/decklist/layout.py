@@ -1,8 +1,7 @@
 """What the lines of a list mean together: its title, its own headings, and what is under each."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,12 +25,38 @@ from spellstack.cardfile.decklist.grammar import (
     Unrecognised,
     bare,
 )
-from spellstack.cardfile.decklist.report import Report
-from spellstack.text import Budget, close_matches, unknown
+from spellstack.cardfile.problems import Problem
+from spellstack.text import Budget, close_matches, quoted, unknown
 
-_ARENA_NAME = re.compile("name (.+)", re.IGNORECASE)
-_NUMBERED_TITLE = re.compile(r"\d{4} .*|\D.*[^xX] \(?\d+\)?")  # "2026 Burn", "Ramp (12)"
+_ARENA_NAME = re.compile("name .+", re.IGNORECASE)
+_TITLE = re.compile(r"\d{4} .*|\D.*[^xX] \(?\d+\)?")  # One with a number: "2026 Burn", "Ramp (12)"
 _TYPO_LIKENESS = 0.85  # A line that is so like a card's name or a heading is a mistyped one.
+_MOST_NAMED = 5
+
+
+class Report:
+    """What is wrong with a list, and which reading was taken wherever it had two."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.problems: list[Problem] = []
+        self._notes: dict[str, tuple[int, list[str]]] = {}
+
+    def error(self, number: int | None, message: str) -> None:
+        self.problems.append(Problem(self.file, message, number, number and 1, kind="deck"))
+
+    def note(self, number: int, message: str, name: str = "") -> None:
+        """A message is given once, at its first line, with all the names that it was given."""
+        _, names = self._notes.setdefault(message, (number, []))
+        names += [quoted(name)] if name else []
+
+    def notices(self) -> list[str]:
+        notices = []
+        for message, (number, names) in sorted(self._notes.items(), key=lambda each: each[1]):
+            named = f": {', '.join(names[:_MOST_NAMED])}" if names else ""
+            more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+            notices.append(f"{self.file}:{number}: {message}{named}{more}")
+        return notices
 
 
 class SectionEntry(NamedTuple):
@@ -58,13 +83,9 @@ class LineClassifier:
                     line = Heading(ANY)
                 case Unrecognised(text) if is_about and "=" in text:
                     line = REMARK
-                case Unrecognised(text) if (is_first or is_about) and (
-                    name := _ARENA_NAME.match(text)
-                ):
-                    line = Metadata("name", name[1])
-                case Unrecognised(text, entry) if entry.copies and not _NUMBERED_TITLE.fullmatch(
-                    text
-                ):
+                case Unrecognised(text) if (is_first or is_about) and _ARENA_NAME.match(text):
+                    line = Metadata("name", text.partition(" ")[2])
+                case Unrecognised(text, entry) if entry.copies and not _TITLE.fullmatch(text):
                     line = entry
                 case Unrecognised() if is_first:
                     line = self._title(number, parsed)
@@ -112,19 +133,11 @@ def under_headings(lines: Sequence[Numbered]) -> Iterator[SectionEntry]:
                 is_grouped = True
             case Heading() if section in (SIDEBOARD, LEFT_OUT) and not is_grouped:
                 section, other = ANY, section
-            case CardLine():
+            case CardLine(section=own):
                 is_empty = False
-                yield SectionEntry(
-                    number, line, line.section or section, None if line.section else other
-                )
+                yield SectionEntry(number, line, own or section, None if own else other)
             case _ if line == BLANK and section == COMPANION and not is_empty:
                 section = ANY
-
-
-def paragraphs(lines: Sequence[Numbered], holding: Container[int]) -> list[list[Numbered]]:
-    """The runs between blank lines that have any of those lines."""
-    runs = [list(run) for _, run in groupby(lines, lambda each: each[1] == BLANK)]
-    return [run for run in runs if any(number in holding for number, _ in run)]
 
 
 def _heads_category(text: str, below: Line) -> bool:

@@ -1,12 +1,14 @@
 """Makes a deck of a list. Where the list can be read in two ways, it says which it took."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from spellstack.cardfile.card_names import ambiguous
 from spellstack.cardfile.control_characters import why_refused
-from spellstack.cardfile.deck_validator import DeckLine, DeckValidator, sections_of
+from spellstack.cardfile.deck_validator import DeckLine, DeckValidator
 from spellstack.cardfile.decklist.grammar import (
     ANY,
     BLANK,
@@ -21,13 +23,7 @@ from spellstack.cardfile.decklist.grammar import (
     Metadata,
     Numbered,
 )
-from spellstack.cardfile.decklist.layout import (
-    LineClassifier,
-    SectionEntry,
-    paragraphs,
-    under_headings,
-)
-from spellstack.cardfile.decklist.report import Report
+from spellstack.cardfile.decklist.layout import LineClassifier, Report, SectionEntry, under_headings
 from spellstack.cardfile.decklist.xmlfiles import XmlDeck, is_xml
 from spellstack.cardfile.decks import MAX_COUNT
 from spellstack.cardfile.problems import CardFileError, Problem, capped, in_order
@@ -76,7 +72,14 @@ class DeckList:
         self.notices = self._report.notices()
         stem = re.sub(r"\W", "_", normal(path.stem))
         deck_id = (f"deck_{stem}" if stem[:1].isdigit() else stem)[:MAX_ID]
-        self.deck = Deck(deck_id, one_line(self._title), sections_of(self.lines))
+        self.deck = Deck(deck_id, one_line(self._title), self._sections())
+
+    def _sections(self) -> dict[str, dict[str, int]]:
+        sections: dict[str, Counter[str]] = {}
+        for line in self.lines:
+            if line.card and line.copies:
+                sections.setdefault(line.section, Counter())[line.card] += line.copies
+        return {name: dict(sorted(cards.items())) for name, cards in sections.items()}
 
     def _parse(self, text: str) -> list[Numbered]:
         report = self._report
@@ -156,12 +159,10 @@ class DeckList:
             return written if written in validator.catalogue.deck_sections else validator.main
         if written in validator.accepting(card_id):
             return written
-        default_section = validator.default_section(card_id)
+        usual = validator.default_section(card_id)
         if written in validator.catalogue.deck_sections and written != "main":
-            self._report.note(
-                number, f'in "{default_section}", since "{written}" cannot hold it', entry.name
-            )
-        return default_section
+            self._report.note(number, f'in "{usual}", since "{written}" cannot hold it', entry.name)
+        return usual
 
     def _copies(self, number: int, entry: CardLine) -> int:
         if entry.copies is None and re.search(r"\d", entry.marks):
@@ -177,17 +178,17 @@ class DeckList:
     ) -> None:
         """MTGO marks its sideboard by a blank line alone, and people group their cards so too."""
         main = self._validator.main
-        runs = paragraphs(lines, {line.place for line in self.lines if line.section == main})
+        in_main = {line.place for line in self.lines if line.section == main}
+        paragraphs = [list(run) for _, run in groupby(lines, lambda each: each[1] == BLANK)]
+        runs = [run for run in paragraphs if any(number in in_main for number, _ in run)]
         if len(runs) > 1 and not any(isinstance(line, Heading) for _, line in runs[-1]):
             is_bare = runs[-1][0][1] != REMARK and all(each.section != main for each in placed)
             self._choose(dict(runs[-1]), SIDEBOARD, len(runs) == 2 and is_bare, "the blank line")
 
     def _choose(self, numbers: Container[int], other: str, is_likelier: bool, cause: str) -> None:
         """Those lines of the main deck may be meant for another section. Fewer faults decide."""
-        validator = self._validator
-        run = [
-            line for line in self.lines if line.place in numbers and line.section == validator.main
-        ]
+        validator, main = self._validator, self._validator.main
+        run = [line for line in self.lines if line.place in numbers and line.section == main]
         if not run:
             return
         can_move = other == SIDEBOARD and self._has_sideboard
@@ -195,9 +196,9 @@ class DeckList:
         moved += [line._replace(section=other) for line in run if can_move]
         gain = len([*validator.errors(self.lines)]) - len([*validator.errors(moved)])
         if can_move and (gain > 0 or (gain == 0 and is_likelier)):
-            self.lines, taken, heading = moved, other, validator.main
+            self.lines, taken, heading = moved, other, main
         elif gain >= 0 or (can_move and is_likelier):
-            taken, heading = validator.main, "maybeboard" if other == LEFT_OUT else other
+            taken, heading = main, "maybeboard" if other == LEFT_OUT else other
         else:
             return
         cards = sum(line.copies for line in run)

@@ -36,13 +36,13 @@ def _random_deck(catalogue: Catalogue, deck_id: str, rng: Random, fills: bool) -
     for cards in sections.values() if fills else ():
         for _ in range(TRIES):
             cards.append(rng.choice(pool))
-            if any(catalogue.check_deck(sections)):
+            if catalogue.check_deck(sections):
                 cards.pop()
     for cards in sections.values():
         for place, old in enumerate(cards):
             for _ in range(TRIES):
                 cards[place] = rng.choice(pool)
-                if not any(catalogue.check_deck(sections)):
+                if not catalogue.check_deck(sections):
                     break
                 cards[place] = old
     counts = {

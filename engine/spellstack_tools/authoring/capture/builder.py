@@ -11,6 +11,7 @@ from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.syntax.shapes import MAX_NUMBER
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import find_game
+from spellstack.loading.setups import resolve_options
 from spellstack.replay.file import Replay
 from spellstack.state import State, world_of
 from spellstack.testing.scenarios.scenario import Scenario
@@ -49,12 +50,9 @@ class _ScenarioBuilder:
         self.catalogue = load_cards(self.definition.catalogue, [self.file])
         if self.catalogue.problems:
             raise CardFileError(self.catalogue.problems)
-        defaults = {each.name: each.default for each in self.definition.rules.settings}
-        self.options = {
-            name: value
-            for name, value in self.replay.setup.options.items()
-            if value != defaults[name] and name != "always_ask"
-        }
+        options = {**self.replay.setup.options, "always_ask": False}
+        defaults = resolve_options(self.definition, {})
+        self.options = {name: value for name, value in options.items() if value != defaults[name]}
 
     def build(self) -> CapturedScenario:
         for made, given in self._starts():
@@ -70,15 +68,14 @@ class _ScenarioBuilder:
         """It carries each card and keyword that is not the built-in one."""
         setup, built_in = self.replay.setup, self.definition.catalogue
         raws = {card_id: entry.raw for card_id, entry in built_in.cards.items()}
-        own: Json = {
-            "keywords": [
-                k for k in setup.keywords if built_in.own_keywords.get(normal(k["id"])) != k
-            ],
-            "cards": [card for card in setup.cards if raws.get(normal(card["id"])) != card],
-        }
+        keywords = built_in.own_keywords
         pieces = {name: piece.raw for name, piece in built_in.loaded_components.items()}
-        own[COMPONENTS] = {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw}
-        own = {section: spelled_out(entries) for section, entries in own.items() if entries}
+        changed: Json = {
+            "keywords": [raw for raw in setup.keywords if keywords.get(normal(raw["id"])) != raw],
+            "cards": [raw for raw in setup.cards if raws.get(normal(raw["id"])) != raw],
+            COMPONENTS: {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw},
+        }
+        own = {section: spelled_out(entries) for section, entries in changed.items() if entries}
         return {"format": FORMAT, "game": setup.game, **({"copies": True} if own else {}), **own}
 
     def _starts(self) -> Iterator[tuple[int, Json]]:

@@ -14,12 +14,14 @@ from spellstack_tools.authoring.capture.snapshot import Snapshot
 
 _KEYWORDS = {kind: keyword for keyword, kind in CLAUSES.items()}
 _VERBS = {kind: kind for kind in ("discard", "buy", MOVE, ORDER)}
+_YES_OR_NO: dict[str | None, str] = {"yes": "accept", "no": "decline"}
 
 
 class WordedMove(NamedTuple):
     """A move, with the words for it."""
 
     move: Move
+    option: int | None
     question: str
     words: str | None  # None if the notation has none.
     asking: object  # The same for all the answers to one choice.
@@ -38,9 +40,10 @@ def put_in_words(
     question = matcher.question()
     if move.number is None:
         held = {"expect": Snapshot(definition, state).question()} if question != PRIORITY else None
-        return WordedMove(move, "concede", "concede", None, False, held)
-    words = matcher.words_for(state.options()[move.number])
-    return WordedMove(move, question, words, matcher.asking(), matcher.is_drafting())
+        return WordedMove(move, None, "concede", "concede", None, False, held)
+    option = state.options()[move.number]
+    words = matcher.words_for(option)
+    return WordedMove(move, option, question, words, matcher.asking(), matcher.is_drafting())
 
 
 def candidate_steps(group: Sequence[WordedMove]) -> Iterator[list[Any]]:
@@ -60,9 +63,8 @@ def candidate_steps(group: Sequence[WordedMove]) -> Iterator[list[Any]]:
 
 def answers(moves: Sequence[WordedMove], with_order: bool = True) -> list[Any]:
     """Without `with_order`, triggers that keep their order get no step."""
-    if not with_order and not any(
-        worded.move.number for worded in moves if worded.question == ORDER
-    ):
+    is_reordered = any(worded.move.number for worded in moves if worded.question == ORDER)
+    if not (with_order or is_reordered):
         moves = [worded for worded in moves if worded.question != ORDER]
     steps: list[Any] = []
     for (seat, _), together in groupby(moves, lambda worded: (worded.move.seat, worded.asking)):
@@ -72,34 +74,30 @@ def answers(moves: Sequence[WordedMove], with_order: bool = True) -> list[Any]:
             steps += _by_number(first)
         elif all(worded.is_forced for worded in run):
             continue
-        elif first.words in ("yes", "no") or first.question == ORDER:
-            steps += [_answer(who, worded) for worded in run if not worded.is_forced]
+        elif first.words in _YES_OR_NO or first.question == ORDER:
+            steps += [f"{who} {_answer([worded])}" for worded in run if not worded.is_forced]
         else:
-            words = [worded.words or "" for worded in run]
-            words = words[:-1] if words[1:] and words[-1] == "none" else words
-            steps.append(f"{who} {_VERBS.get(first.question, 'choose')} {', '.join(words)}")
+            steps.append(f"{who} {_answer(run)}")
     return steps
 
 
-def _answer(who: str, worded: WordedMove) -> str:
-    verb = {"yes": "accept", "no": "decline"}.get(worded.words or "")
-    return (
-        f"{who} {verb}" if verb else f"{who} {_VERBS.get(worded.question, 'choose')} {worded.words}"
-    )
+def _answer(run: Sequence[WordedMove]) -> str:
+    verb = _VERBS.get(run[0].question, "choose")
+    return _YES_OR_NO.get(run[0].words) or f"{verb} {_listed(run)}"
+
+
+def _listed(run: Sequence[WordedMove]) -> str:
+    """To stop short means no more, so a last "none" is left out."""
+    words = [worded.words or "" for worded in run]
+    return ", ".join(words[:-1] if words[1:] and words[-1] == "none" else words)
 
 
 def _clauses(draft: Sequence[WordedMove]) -> str:
-    by_kind: dict[str, list[WordedMove]] = {}
-    for worded in draft:
-        by_kind.setdefault(worded.question, []).append(worded)
     text = ""
-    for kind, moves in by_kind.items():
-        if kind in _KEYWORDS and (
-            kind == "target" or not all(worded.is_forced for worded in moves)
-        ):
-            words = [worded.words or "" for worded in moves]
-            words = words[:-1] if words[1:] and words[-1] == "none" else words
-            text += f" {_KEYWORDS[kind]} {', '.join(words)}"
+    for kind in dict.fromkeys(worded.question for worded in draft):
+        run = [worded for worded in draft if worded.question == kind]
+        if kind in _KEYWORDS and (kind == "target" or not all(each.is_forced for each in run)):
+            text += f" {_KEYWORDS[kind]} {_listed(run)}"
     return text
 
 

@@ -8,7 +8,7 @@ from spellstack.effects.syntax.shapes import MAX_NUMBER
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, seat_name
 from spellstack.loading.definition import Definition
-from spellstack.staging.names import common_zones, fixed_sections, player_zones
+from spellstack.staging.names import common_zones, fixed_sections, listed_cards, player_zones
 from spellstack.staging.object_names import names_for
 from spellstack.state import State, world_of
 from spellstack_tools.authoring.capture.compare import X, is_remembered, tracked_home_zones
@@ -31,7 +31,7 @@ class Snapshot:
         given: Json = {"turn": world.turn, "active": seat_name(world.active)}
         given |= {seat_name(seat): self._given_player(seat) for seat in self.seats}
         given |= self._given_common()
-        arrivals = [obj.controller for obj in world.play if not self._is_fixed(obj)]
+        arrivals = [obj.controller for obj in world.play if obj.card.info.type not in self.fixed]
         if arrivals != sorted(arrivals):
             given["arrivals"] = list(map(seat_name, arrivals))
         words = (chance.a, chance.b, chance.c, chance.d)
@@ -66,24 +66,25 @@ class Snapshot:
         given: Json = {}
         for name, zone in common_zones(self.definition).items():
             now, then = (
-                [self._given_card(obj, NOBODY) for obj in world.cards(zone, 0)]
+                [
+                    self._given_card(obj, NOBODY)
+                    for obj in listed_cards(self.definition, world, zone)
+                ]
                 for world in (self.world, start)
             )
             if now and (zone.arranged or now != then):
-                given[name] = _counted(now[::-1] if zone.arranged else now)
+                given[name] = _counted(now)
         return given
 
     def _place(self, obj: Obj) -> int | str:
         board = self.state.game.board
-        names: dict[int, str] = (
-            {} if board is None else {spot.place: spot.name for spot in board.spots}
-        )
-        return names.get(obj.place, obj.place)
+        spots = board.spots if board else ()
+        return {spot.place: spot.name for spot in spots}.get(obj.place, obj.place)
 
     def _given_player(self, seat: int) -> Json:
         player = {key: value for key, value in self._values(seat, {}).items() if value != {}}
         for obj in self.world.play:
-            if self._is_fixed(obj) and obj.owner == seat:
+            if obj.card.info.type in self.fixed and obj.owner == seat:
                 card = self._given_card(obj, seat)
                 if obj.card.info.type == self.definition.traits.pawn_section:
                     player["at"] = card.pop("place")
@@ -123,13 +124,7 @@ class Snapshot:
 
     def _piles(self, seat: int) -> Iterator[tuple[str, list[Obj]]]:
         for name, zone in player_zones(self.rules).items():
-            cards = self.world.cards(zone, seat)
-            if zone.shared:
-                cards = [obj for obj in cards if obj.controller == seat and not self._is_fixed(obj)]
-            yield name, cards[::-1] if zone.arranged else cards
-
-    def _is_fixed(self, obj: Obj) -> bool:
-        return obj.card.info.type in self.fixed
+            yield name, listed_cards(self.definition, self.world, zone, seat)
 
     def _marks(self, obj: Obj) -> Json:
         marks: Json = {"card": obj.card.id}
@@ -194,9 +189,8 @@ class Snapshot:
         obj = self.world.find(ref)
         names = [] if obj is None else names_for(self.world, obj)
         # With its controller, a name does not depend on the order in which the players are listed.
-        return next(
-            (str(n) for n in names if n.controller is not None and n.first(self.world) is obj), None
-        )
+        sure = (name for name in names if name.controller is not None)
+        return next((str(name) for name in sure if name.first(self.world) is obj), None)
 
 
 def _counted(cards: Iterable[Json]) -> list[Any]:

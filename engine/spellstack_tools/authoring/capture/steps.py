@@ -35,16 +35,6 @@ class Checkpoint(NamedTuple):
         return cls(world.turn, world.step.name, len(world.stack), top)
 
 
-class MoveGroup(NamedTuple):
-    before: Checkpoint
-    moves: list[WordedMove]
-    options: list[int | None]
-
-    @property
-    def is_pass(self) -> bool:
-        return self.moves[0].words == "pass"
-
-
 class StepWriter:
     def __init__(
         self,
@@ -57,16 +47,15 @@ class StepWriter:
         self.cards = cards
         self.state = start.clone()
         self.end = start.clone()
-        self.groups: list[MoveGroup] = []
+        self.groups: list[list[WordedMove]] = []  # Each runs from one priority to the next.
+        self.checkpoints: list[Checkpoint] = []  # Before each group, and after the last.
         for move in moves:
             if not self.groups or not world_of(self.end).frames:
-                self.groups.append(MoveGroup(Checkpoint.of(self.end), [], []))
-            self.groups[-1].moves.append(put_in_words(definition, self.end, move, cards))
-            self.groups[-1].options.append(
-                None if move.number is None else self.end.options()[move.number]
-            )
+                self.groups.append([])
+                self.checkpoints.append(Checkpoint.of(self.end))
+            self.groups[-1].append(put_in_words(definition, self.end, move, cards))
             move.make(self.end)
-        self.checkpoints = [*(group.before for group in self.groups), Checkpoint.of(self.end)]
+        self.checkpoints.append(Checkpoint.of(self.end))
         self.is_open = bool(world_of(self.end).frames) and not self.end.over
         self._useless_until: dict[str, int] = {}  # Or each pass of a long run would try it anew.
 
@@ -80,18 +69,17 @@ class StepWriter:
 
     def _candidates(self, at: int) -> Iterator[tuple[list[Any], int]]:
         """Some steps, each time with the group before which they stop."""
-        if self.groups[at].is_pass:
+        if self.groups[at][0].words == "pass":
             for wait in self._waits(self.checkpoints[at]):
                 if at < self._useless_until.get(wait, 0):
                     continue
                 stop, is_reached = self._reach(at, wait)
                 if is_reached:
-                    moves = [worded for group in self.groups[at:stop] for worded in group.moves[1:]]
-                    yield from (
-                        ([wait, *answers(moves, with_order)], stop) for with_order in (False, True)
-                    )
+                    moves = [worded for group in self.groups[at:stop] for worded in group[1:]]
+                    for with_order in (False, True):
+                        yield [wait, *answers(moves, with_order)], stop
                 self._useless_until[wait] = stop
-        yield from ((steps, at + 1) for steps in candidate_steps(self.groups[at].moves))
+        yield from ((steps, at + 1) for steps in candidate_steps(self.groups[at]))
 
     def _waits(self, now: Checkpoint) -> list[str]:
         if now.stack:
@@ -108,7 +96,7 @@ class StepWriter:
                 return stop, not wait.startswith("until")
             if self._is_done(wait, first, self.checkpoints[stop]):
                 return stop, True
-            if is_last or not self.groups[stop].is_pass:
+            if is_last or self.groups[stop][0].words != "pass":
                 break
         return stop, False
 
@@ -131,7 +119,7 @@ class StepWriter:
         except (StepFailed, Malformed, Forbidden, IllegalOption):
             return False
         taken = [each and each.option for each in runner.executor.moves]
-        if taken != [option for group in self.groups[at:stop] for option in group.options]:
+        if taken != [worded.option for group in self.groups[at:stop] for worded in group]:
             return False
         self.state = runner.state
         return True

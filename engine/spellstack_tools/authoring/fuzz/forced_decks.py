@@ -10,6 +10,7 @@ from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.game import Game
 from spellstack.loading import setups
 from spellstack.loading.definition import Definition
+from spellstack.testing.card_suite import GameFiles
 from spellstack.testing.host_decks import section_of, with_card, with_section
 from spellstack_wire.views import Deck
 
@@ -21,25 +22,19 @@ OPTIONS = {"turn_limit": 60, "play_limit": 200, "work_limit": 20_000}  # Loops s
 
 
 class DeckForcer:
-    """The decks that it makes need not be legal. `cards` and `decks` are the author's."""
+    """The decks that it makes need not be legal."""
 
-    def __init__(
-        self, definition: Definition, catalogue: Catalogue, cards: list[str], decks: list[Deck]
-    ) -> None:
+    def __init__(self, game_files: GameFiles) -> None:
+        definition, catalogue, _ = game_files
         self._definition = definition
         self._catalogue = _with_windfall(definition, catalogue)
-        self.companions = cards  # Some of these join each game.
-        self._own_decks = decks
+        self.companions = game_files.ids("cards")  # Some of these join each game.
+        self._own_decks = game_files.decks()
         # An author's card may have replaced one in a built-in deck, and spoilt that deck.
         known = catalogue.decks.values()
-        self._decks = [
-            deck for deck in known if not [*catalogue.check_deck(catalogue.lay_out(deck))]
-        ]
-        self._decks = self._decks or [setups.known_deck(catalogue, definition.default_decks[0])]
-        self._creators: dict[str, list[str]] = {}
-        for card_id, entry in catalogue.cards.items():
-            for other in entry.card.mentions:
-                self._creators.setdefault(other, []).append(card_id)
+        legal = [deck for deck in known if not catalogue.check_deck(catalogue.lay_out(deck))]
+        self._decks = legal or [setups.known_deck(catalogue, definition.default_decks[0])]
+        self._creators = catalogue.bringers()
 
     def game(
         self, card: str, chance: Random, options: dict[str, str], players: int = 0

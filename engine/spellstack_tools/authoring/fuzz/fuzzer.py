@@ -1,7 +1,7 @@
 """Forces each card into random games, and reports what never worked and what never ended."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -45,21 +45,17 @@ class Fuzzer:
         self.game_files, self.games = game_files, 0
         self._players = count_players(game_files.definition, players, None)
         self._catalogue, self._seed, self._options = game_files.catalogue, seed, options
-        self._own = [entry.card.id for entry in game_files.cards()]
-        self._forcer = DeckForcer(
-            game_files.definition, game_files.catalogue, self._own.copy(), game_files.decks()
-        )
-        self._real_limits = resolve_options(game_files.definition, options)
-        self._fillers = {
-            c for cards in game_files.definition.traits.scenario_deck.values() for c in cards
-        }
+        self._own = game_files.ids("cards")
+        self._forcer = DeckForcer(game_files)
+        self._real_limit = resolve_options(game_files.definition, options)["work_limit"]
         self._blamed: set[str] = set()
         self._finite_chains: set[frozenset[str]] = set()  # Their chains are long, but end.
 
     def fuzz(self, card_id: str, games: int) -> Iterator[Finding]:
         entry, chance = self._catalogue.cards[card_id], Random(f"{self._seed} {card_id}")
         card, unseen, obstacles = entry.card, _parts(entry), Counter[str]()
-        if card_id in self._fillers:
+        fillers = self.game_files.definition.traits.scenario_deck.values()
+        if any(card_id in cards for cards in fillers):
             return
         best: tuple[tuple[int, int], Trace] | None = None
         played = 0
@@ -108,7 +104,7 @@ class Fuzzer:
 
     def _under_real_limits(self, trace: Trace) -> Outcome | None:
         """How that turn ends in a real game, if it runs away there too."""
-        state, chance = _limited(trace.game, self._real_limits).new(trace.seed), Random(trace.seed)
+        state, chance = _limited(trace.game, self._real_limit).new(trace.seed), Random(trace.seed)
         for option in trace.answers:
             state.apply(option)
         while not state.over and state.turn == trace.state.turn:
@@ -116,8 +112,8 @@ class Fuzzer:
         return state.outcome if ran_away(state) else None
 
 
-def _limited(game: Game, limits: Mapping[str, int]) -> Game:
-    options = game.setup.options | {"work_limit": limits["work_limit"]}
+def _limited(game: Game, work_limit: int) -> Game:
+    options = game.setup.options | {"work_limit": work_limit}
     return restore(replace(game.setup, options=options))
 
 
@@ -158,20 +154,17 @@ def _report_unused(
         if place in reported or (part.op and part._replace(op="") in unseen):
             continue
         reported.add(place)
-        what = (
-            "this effect was not reached, or had nothing to do,"
-            if part.op
-            else "this ability did nothing"
-        )
-        message = f"{what} {tries}" + f": {text}" * bool(text)
-        yield Finding(UNREACHED if part.op else SILENT, card.id, place, message, trace)
+        kind, what = SILENT, "this ability did nothing"
+        if part.op:
+            kind, what = UNREACHED, "this effect was not reached, or had nothing to do,"
+        yield Finding(kind, card.id, place, f"{what} {tries}" + f": {text}" * bool(text), trace)
 
 
 def replay_of(finding: Finding) -> Replay:
     """A loop's is cut short with a lower work_limit."""
     trace, game = finding.trace, finding.trace.game
     if finding.kind == ENDLESS and game.setup.options["work_limit"] > SHORT_LOOP:
-        game = _limited(game, {"work_limit": SHORT_LOOP})
+        game = _limited(game, SHORT_LOOP)
     recording = Recording(game, trace.seed)
     try:
         with suppress(IllegalOption):  # The lower limit has ended it.

@@ -40,9 +40,12 @@ class Report(Struct, frozen=True):
 def fuzz_cards(fuzzers: list[Fuzzer], wanted: list[str], games: int, folder: Path) -> Report:
     """There is a fuzzer for each game. With no card `wanted`, it takes all those in the files."""
     loaded_games = [fuzzer.game_files for fuzzer in fuzzers]
-    chosen = [
-        (each, card) for each in fuzzers for card in _cards(each.game_files, loaded_games, wanted)
-    ]
+    chosen: list[tuple[Fuzzer, str]] = []
+    for fuzzer in fuzzers:
+        cards = fuzzer.game_files.ids("cards")
+        if wanted and wanted != ["all"]:
+            cards = list(dict.fromkeys(card_id(word, loaded_games) for word in wanted))
+        chosen += [(fuzzer, card) for card in cards if card in fuzzer.game_files.catalogue.cards]
     if not chosen:
         raise SetupError("these files have no cards to fuzz")
     if folder != FOLDER or FOLDER.exists():
@@ -54,13 +57,6 @@ def fuzz_cards(fuzzers: list[Fuzzer], wanted: list[str], games: int, folder: Pat
                 findings.append(_save(finding, fuzzer.game_files, folder, len(findings) + 1))
             bar.update()
     return Report(len(chosen), sum(fuzzer.games for fuzzer in fuzzers), findings)
-
-
-def _cards(game_files: GameFiles, loaded_games: list[GameFiles], wanted: list[str]) -> list[str]:
-    if not wanted or wanted == ["all"]:
-        return [entry.card.id for entry in game_files.cards()]
-    found = (card_id(word, loaded_games) for word in wanted)
-    return list(dict.fromkeys(card for card in found if card in game_files.catalogue.cards))
 
 
 def _save(finding: Finding, game_files: GameFiles, folder: Path, number: int) -> SavedFinding:

@@ -78,15 +78,15 @@ def _symbols(catalogue: Catalogue) -> Symbols:
 
 
 def creature_type(definition: Definition) -> CardType | None:
+    """The simplest type that can be damaged."""
     toughness = definition.rules.toughness.name
+
+    def complexity(card_type: CardType) -> tuple[bool, bool, int]:
+        needed = [key for key, field in card_type.fields.items() if field.required]
+        return toughness not in needed, not card_type.playable, len(needed)
+
     types = definition.vocabulary.types.values()
-    damageable = [each for each in types if toughness in each.fields]
-    return min(damageable, key=lambda each: _complexity(each, toughness), default=None)
-
-
-def _complexity(card_type: CardType, toughness: str) -> tuple[bool, bool, int]:
-    needed = [key for key, field in card_type.fields.items() if field.required]
-    return toughness not in needed, not card_type.playable, len(needed)
+    return min((each for each in types if toughness in each.fields), key=complexity, default=None)
 
 
 def plain_card(creature: CardType, card_id: str) -> Json:
@@ -104,10 +104,8 @@ def _candidate_cards(
     # Only a card that is played has targets, and some of those must be able to end.
     card_type = next((each for each in types if each.playable and each.permanent), creature)
     card, ending = plain_card(card_type, CARD_ID), [] if card_type is creature else [_SPEND_SELF]
-    card["targets"] = {
-        "victim": creature.name,
-        "it": "spell" if "spell" in vocabulary.kinds else "item",
-    }
+    on_stack = "spell" if "spell" in vocabulary.kinds else "item"
+    card["targets"] = {"victim": creature.name, "it": on_stack}
     for key, field in vocabulary.cost_shape.fields.items():
         if field.part == "count_or_x":
             card["cost"] = {key: "x"}

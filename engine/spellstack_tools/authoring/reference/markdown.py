@@ -1,18 +1,10 @@
 """Writes a table of the reference for one game, or for several side by side."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.reference.examples import first_valid_example
 from spellstack_tools.authoring.reference.tables import Row, Table
-
-
-class _Line(NamedTuple):
-    """A row but for its label. Words with the same line share a row."""
-
-    mark: str
-    cells: tuple[str, ...]
 
 
 def markdown(table: Table, games: Sequence[Definition]) -> str:
@@ -21,17 +13,17 @@ def markdown(table: Table, games: Sequence[Definition]) -> str:
     for game in games:
         for row in table.rows(game):
             versions.setdefault((row.label, row.about), []).append((game, row))
-    labels: dict[_Line, list[str]] = {}
+    labels: dict[tuple[str, ...], list[str]] = {}  # Words with the same mark and cells share a row.
     for (label, _), rows in versions.items():
         mark = _initials([game for game, _ in rows], len(games))
-        labels.setdefault(_Line(mark, _cells(table, rows)), []).append(label)
-    marks = ["", *(line.mark for line in labels)]  # What all the games share comes first.
+        labels.setdefault((mark, *_cells(table, rows)), []).append(label)
+    marks = ["", *(row[0] for row in labels)]  # What all the games share comes first.
     headings = [*table.headings, *["example"] * bool(table.place)]
-    lines = [
-        [f"{', '.join(names)} {line.mark}".strip(), *line.cells][: len(headings)]
-        for line, names in sorted(labels.items(), key=lambda entry: marks.index(entry[0].mark))
-    ]
-    return _table_text([headings, ["---"] * len(headings), *lines]) if lines else ""
+    lines = [headings, ["---"] * len(headings)]
+    for (mark, *cells), names in sorted(labels.items(), key=lambda entry: marks.index(entry[0][0])):
+        lines.append([f"{', '.join(names)} {mark}".strip(), *cells][: len(headings)])
+    text = "".join(f"| {' | '.join(cells)} |\n".replace("|  |", "| |") for cells in lines)
+    return text if labels else ""
 
 
 def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
@@ -43,9 +35,7 @@ def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
             for item in row.lists[column]:
                 games_by_item.setdefault(item, []).append(game)
         marks = {item: _initials(games, len(rows)) for item, games in games_by_item.items()}
-        cells.append(
-            ", ".join(f"{item} ({mark})" if mark else item for item, mark in marks.items())
-        )
+        cells.append(", ".join(f"{it} ({mark})" if mark else it for it, mark in marks.items()))
     found = (first_valid_example(game, table.place, row.examples) for game, row in rows)
     example = next(filter(None, found), None)
     return (*cells, first.about, f"`{example.text}`" if example else "")
@@ -54,7 +44,3 @@ def _cells(table: Table, rows: list[tuple[Definition, Row]]) -> tuple[str, ...]:
 def _initials(games: list[Definition], among: int) -> str:
     marks = [game.traits.letter or game.name[0].upper() for game in games]
     return "".join(marks) if len(games) < among else ""
-
-
-def _table_text(lines: Iterable[list[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n".replace("|  |", "| |") for cells in lines)

@@ -60,10 +60,6 @@ def _form_rows(definition: Definition, category: str) -> Iterator[Row]:
             yield Row(f"`{key}`", form.about, (), form.examples)
 
 
-def _spelling_rows(spellings: list[tuple[str, str, str]]) -> Iterator[Row]:
-    return (Row(label, about, (), (example,)) for label, about, example in spellings)
-
-
 def _targets(definition: Definition) -> Iterator[Row]:
     fields = targets.SHAPE.fields
     return _field_rows({key: fields[key] for key in fields if key not in filters.SHAPE.fields})
@@ -76,7 +72,7 @@ def _verbs(definition: Definition) -> Iterator[Row]:
 
 
 def _selectors(definition: Definition) -> Iterator[Row]:
-    yield from _spelling_rows(selectors.SPELLINGS)
+    yield from (Row(label, about, (), (text,)) for label, about, text in selectors.SPELLINGS)
     for word, about in selector_words(definition.vocabulary).items():
         yield Row(f"`{word}`", about, (), (json.dumps(word),))
     yield from _form_rows(definition, SELECTOR)
@@ -99,26 +95,23 @@ def _words(definition: Definition) -> Iterator[Row]:
         "what resists, for `even`": lists["resister"],
         "piles, for `while_in`": lists["discard_pile"],
     }
-    for label, words in named.items():
-        if words:
-            yield Row(label, "", (_code(words),))
+    return (Row(label, "", (_code(words),)) for label, words in named.items() if words)
 
 
 def _amounts(definition: Definition) -> Iterator[Row]:
-    yield from _spelling_rows(amounts.SPELLINGS)
+    yield from (Row(label, about, (), (text,)) for label, about, text in amounts.SPELLINGS)
     yield from _form_rows(definition, AMOUNT)
 
 
 def _attributes(definition: Definition) -> Iterator[Row]:
     vocabulary = definition.vocabulary
+    sorts: dict[str, Collection[str]] = {"stat": vocabulary.stats, "resource": vocabulary.resources}
     for name, attribute in vocabulary.attributes.items():
         holds = attribute.holds
         if isinstance(attribute, StatAttribute):
             holds = PLAYERS if attribute.stat in vocabulary.player_stats else OBJECTS
         of = tuple(word for word, bit in (("cards", OBJECTS), ("players", PLAYERS)) if holds & bit)
-        sort = ("stat",) * (name in vocabulary.stats) + ("resource",) * (
-            name in vocabulary.resources
-        )
+        sort = tuple(word for word, names in sorts.items() if name in names)
         yield Row(f"`{name}`", attribute.about, (of, sort))
     yield Row("`counters.NAME`", "Its counters of that name.", (("cards",), ()))
 

@@ -30,10 +30,8 @@ def word_lists(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
 
 
 def selector_words(vocabulary: Vocabulary) -> dict[str, str]:
-    notes = vocabulary.selector_notes
-    words = {
-        word: notes.get(word, sentence(each.text)) for word, each in vocabulary.selectors.items()
-    }
+    notes, known = vocabulary.selector_notes, vocabulary.selectors.items()
+    words = {word: notes.get(word, sentence(each.text)) for word, each in known}
     return {**words, "self": selectors.ABOUT_SELF}
 
 

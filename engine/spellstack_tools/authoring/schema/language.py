@@ -53,17 +53,9 @@ def _keyed(writer: Writer, forms: dict[str, Form]) -> Schema:
     """Objects that are told apart by which key they have."""
     known = {key: form.shape for key, form in forms.items() if key != PLAIN and form.shape}
     offered = {key: {"description": forms[key].about} for key in known}
-    unknown_key = {
-        "properties": offered,
-        "propertyNames": {"enum": list(known)},
-        "minProperties": 1,
-    }
-    return {
-        "allOf": [
-            *(_case(writer, key, forms[key].about, known) for key in known),
-            {"if": has(*known), "else": unknown_key},
-        ],
-    }
+    unknown = {"properties": offered, "propertyNames": {"enum": list(known)}, "minProperties": 1}
+    cases = [_case(writer, key, forms[key].about, known) for key in known]
+    return {"allOf": [*cases, {"if": has(*known), "else": unknown}]}
 
 
 def _case(writer: Writer, key: str, about: str, known: dict[str, Shape]) -> Schema:
@@ -186,9 +178,8 @@ def _reaction(writer: Writer, vocabulary: Vocabulary) -> Schema:
     for key in timings:
         lacking = [other for other in fields if other not in reactions.timing_fields(key)]
         acts = has(*(each for each in ("effects", "modes") if each not in lacking))
-        cases.append(
-            {"if": has(key), "then": {"properties": dict.fromkeys(lacking, False), **acts}}
-        )
+        refused = dict.fromkeys(lacking, False)
+        cases.append({"if": has(key), "then": {"properties": refused, **acts}})
     timing = f"^({'|'.join(timings)})$"
     for name, event in vocabulary.events.items():
         keys = closed(writer.properties(reactions.event_fields(event)))
@@ -208,10 +199,6 @@ def _define_costs(writer: Writer, vocabulary: Vocabulary) -> None:
     count = writer.value("cost", shapes.COUNT)
     writer.parts["count_or_x"] = by_type(integer=count, string=one_of(unexplained("x")))
     writer.parts["counts"] = {**map_of(count), "propertyNames": TEXT}
-    usual = vocabulary.cost_shape
-    for name, shape in (
-        ("cost", usual),
-        ("ability_cost", usual.plus(vocabulary.ability_cost_fields)),
-    ):
-        cost = writer.object(shape.fields)
+    for name, more in (("cost", {}), ("ability_cost", vocabulary.ability_cost_fields)):
+        cost = writer.object(vocabulary.cost_shape.plus(more).fields)
         writer.parts[name] = by_type(integer=count, object=cost) if vocabulary.bare_cost else cost

@@ -6,7 +6,6 @@ from spellstack.staging import given, names, spec
 from spellstack_tools.authoring.schema.writer import (
     Schema,
     Writer,
-    annotated,
     by_type,
     closed,
     described,
@@ -18,19 +17,17 @@ from spellstack_tools.authoring.schema.writer import (
     unexplained,
 )
 
-_SCENARIO = {
-    "name": ("", "What it shows, for reports."),
-    "rules": ("", "The ids of the rules that it checks."),
-    "about": ("", "A note for people."),
-    "parameters": ("", 'Names for numbers, which formulas such as "=2 * depth" can use.'),
-    "options": ("game_options", "The game's options."),
-    "given": ("given", "The position. It starts in p1's main phase, with an empty stack."),
-    "steps": ("step", "What the players do, and what to expect, in order."),
-}
 _WORD: Schema = {"type": "string"}
 _WORDS: Schema = {"type": ["string", "array"], "items": _WORD}
 _FLAG: Schema = {"type": "boolean"}
+_WORD_OR_NUMBER: Schema = {"type": ["integer", "string"]}
 _NUMBER = ref("number_or_formula")
+_ONLY_GIVEN = {
+    "x": described(_NUMBER, "The X that it was played for."),
+    "mode": described(_NUMBER, "The mode that it was played in, from 1."),
+    "from": described(_WORD, "The zone that it started the game in, if not the deck."),
+    "known_to": described(_WORDS, 'The players who have seen it, or "all".'),
+}
 _WAITS = {
     "resolve": "All pass until one item has resolved.",
     "settle": "All pass until the stack is empty or the game is over.",
@@ -42,9 +39,9 @@ def define_scenario(writer: Writer, definition: Definition) -> None:
     formula = {"pattern": "^=", "patternErrorMessage": 'Expected a number, or "=" and a formula.'}
     writer.parts.update(
         number_or_formula={"type": ["integer", "string"], **formula},
-        scenario=writer.object(annotated(spec.SHAPE, _SCENARIO)),
+        scenario=writer.object(spec.SHAPE.fields),
         game_options=_options(definition),
-        given_card=by_type(string=_WORD, object=closed(_given_card(definition), ["card"])),
+        given_card=by_type(string=_WORD, object=closed(_card(definition) | _ONLY_GIVEN, ["card"])),
         given=_given(writer, definition),
         expected_card=_expected_card(definition),
         expectation=_expectation(writer, definition),
@@ -59,6 +56,10 @@ def _options(definition: Definition) -> Schema:
     return {**map_of(value), "properties": known}
 
 
+def _word(about: str, *usual: str) -> Schema:
+    return described(suggesting(unexplained(usual)), about)
+
+
 def _seats(definition: Definition) -> list[str]:
     return [seat_name(seat) for seat in range(definition.rules.players[-1])]
 
@@ -68,7 +69,7 @@ def _card(definition: Definition) -> dict[str, Schema]:
     rules = definition.rules
     place = described(_NUMBER, "Its slot, in a game that has slots.")
     if definition.traits.pawn_section:
-        place = described({"type": ["integer", "string"]}, "Where it is on the map, such as F7.")
+        place = described(_WORD_OR_NUMBER, "Where it is on the map, such as F7.")
     return {
         "card": described(_WORD, "Its id."),
         "count": described(_NUMBER, "How many of it there are."),
@@ -81,16 +82,6 @@ def _card(definition: Definition) -> dict[str, Schema]:
         "targets": described({"type": "array"}, "What it was aimed at, such as p2 or p2.CARD."),
         "place": place,
         **{flag: described(_FLAG, "Whether it has this mark.") for flag in rules.flags},
-    }
-
-
-def _given_card(definition: Definition) -> dict[str, Schema]:
-    return {
-        **_card(definition),
-        "x": described(_NUMBER, "The X that it was played for."),
-        "mode": described(_NUMBER, "The mode that it was played in, from 1."),
-        "from": described(_WORD, "The zone that it started the game in, if not the deck."),
-        "known_to": described(_WORDS, 'The players who have seen it, or "all".'),
     }
 
 
@@ -124,50 +115,36 @@ def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
     return closed(keys)
 
 
-def _common(definition: Definition, pile: Schema) -> dict[str, Schema]:
-    return {
+def _shared(definition: Definition, pile: Schema) -> dict[str, Schema]:
+    """The zones that are nobody's, and the game's own key."""
+    keys = {
         name: described(pile, f"The cards in {name}{', top first' if zone.arranged else ''}.")
         for name, zone in names.common_zones(definition).items()
     }
-
-
-def _extension(definition: Definition) -> dict[str, Schema]:
     fields = names.extension_field(definition)
-    return {key: described({"type": "object"}, field.about) for key, field in fields.items()}
+    return keys | {key: described({"type": "object"}, field.about) for key, field in fields.items()}
 
 
 def _given(writer: Writer, definition: Definition) -> Schema:
     pile = list_of(ref("given_card"))
-    fixed = writer.define("given_fixture", closed(_given_card(definition)))
+    fixed = writer.define("given_fixture", closed(_card(definition) | _ONLY_GIVEN))
     counts = described(map_of(_NUMBER), "A count for each card's id.")
     deck = closed(dict.fromkeys(definition.deck_sections, counts))
     player = writer.define("given_player", _player(definition, pile, fixed))
-    return closed(
-        {
-            **dict.fromkeys(
-                _seats(definition), described(player, "This player's numbers and cards.")
-            ),
-            **_common(definition, pile),
-            **_extension(definition),
-            "step": described(_WORD, "The step that it starts in, with the step's own work done."),
-            "stack": described(pile, "Cards that have been played, top first."),
-            "turn": described(_NUMBER, f"The turn's number; {given.FIRST_TURN} by default."),
-            "active": described(_WORD, "Whose turn it is; p1's by default."),
-            "rolls": described(
-                list_of(_NUMBER), "The next dice, coins (1 is heads) and random picks."
-            ),
-            "seed": described(
-                {"type": ["integer", "string"]}, "For all other chance; 0 by default."
-            ),
-            "chance": described(
-                _WORD, "In place of `seed`: the generator's state, in 32 hex digits."
-            ),
-            "arrivals": described(_WORDS, "Whose card came into play first, second and so on."),
-            "decks": described(
-                list_of(deck), "For a game from its very start: each player's deck."
-            ),
-        }
-    )
+    keys = {
+        **dict.fromkeys(_seats(definition), described(player, "This player's numbers and cards.")),
+        **_shared(definition, pile),
+        "step": described(_WORD, "The step that it starts in, with the step's own work done."),
+        "stack": described(pile, "Cards that have been played, top first."),
+        "turn": described(_NUMBER, f"The turn's number; {given.FIRST_TURN} by default."),
+        "active": described(_WORD, "Whose turn it is; p1's by default."),
+        "rolls": described(list_of(_NUMBER), "The next dice, coins (1 is heads) and random picks."),
+        "seed": described(_WORD_OR_NUMBER, "For all other chance; 0 by default."),
+        "chance": described(_WORD, "In place of `seed`: the generator's state, in 32 hex digits."),
+        "arrivals": described(_WORDS, "Whose card came into play first, second and so on."),
+        "decks": described(list_of(deck), "For a game from its very start: each player's deck."),
+    }
+    return closed(keys)
 
 
 def _expectation(writer: Writer, definition: Definition) -> Schema:
@@ -189,46 +166,35 @@ def _expectation(writer: Writer, definition: Definition) -> Schema:
         "text": described(_WORD, "How it is told."),
     }
     events = writer.define("happenings", list_of(by_type(string=kind, object=closed(details))))
-    words = {
-        "outcome": ("Who has won.", ["none", "draw", *seats]),
-        "reason": ("Why the game is over.", ["none", "defeat", "victory", "concession", "limit"]),
-        "step": ("The step of the turn.", [step.name for step in definition.rules.steps]),
-        "active": ("Whose turn it is.", seats),
-        "priority": ("Who has priority.", ["none", *seats]),
-        "asked": ("Who is being asked.", ["none", *seats]),
-        "question": ("The kind of question that is open.", ["none", "priority", "target"]),
-    }
+    a_seat = described(player, "As in `given`. A zone is its cards, or its size.")
+    sights = map_of(map_of(list_of(_WORD)))
     keys = {
-        **dict.fromkeys(
-            seats, described(player, "As in `given`. A zone is its cards, or its size.")
+        **dict.fromkeys(seats, a_seat),
+        "outcome": _word("Who has won.", "none", "draw", *seats),
+        "reason": _word(
+            "Why the game is over.", "none", "defeat", "victory", "concession", "limit"
         ),
-        **{
-            key: described(suggesting(unexplained(each)), about)
-            for key, (about, each) in words.items()
-        },
-        **_common(definition, pile),
-        **_extension(definition),
+        "step": _word("The step of the turn.", *(step.name for step in definition.rules.steps)),
+        "active": _word("Whose turn it is.", *seats),
+        "priority": _word("Who has priority.", "none", *seats),
+        "asked": _word("Who is being asked.", "none", *seats),
+        "question": _word("The kind of question that is open.", "none", "priority", "target"),
+        **_shared(definition, pile),
         "stack": described(pile, "Its cards, top first, or its size."),
         "turn": described(_NUMBER, "The turn's number."),
         "options": described(list_of(_WORD), "The text of every option."),
         "events": described(events, "These came in this order since the last `expect`."),
         "no_events": described(events, "None of these came since the last `expect`."),
-        "sees": described(
-            map_of(map_of(list_of(_WORD))), "For each reader, what they know of piles."
-        ),
+        "sees": described(sights, "For each reader, what they know of piles."),
     }
     # Any other key names a card.
     return {**map_of(card), "properties": keys, "patternProperties": {r"^P\d$": player}}
 
 
 def _step(writer: Writer, definition: Definition) -> Schema:
-    words = {
-        **_WAITS,
-        **unexplained(f"until {step.name}" for step in definition.rules.steps),
-        **unexplained(
-            f"p1 {verb}" for verb in ("pass", *definition.traits.priority_verbs, "choose", "accept")
-        ),
-    }
+    verbs = ("pass", *definition.traits.priority_verbs, "choose", "accept")
+    words = _WAITS | unexplained(f"until {step.name}" for step in definition.rules.steps)
+    words |= unexplained(f"p1 {verb}" for verb in verbs)
     steps = list_of(ref("step"))
     forms = {
         "expect": described(ref("expectation"), "Checks the game, in only what it names."),

@@ -18,6 +18,7 @@ TEXT: Schema = {"type": "string", "minLength": 1, "maxLength": MAX_TEXT}
 NOT_ASCII = r"[^\x00-\x7f]"
 # In the patterns of editors, \w knows only ASCII.
 _ID = {**TEXT, "maxLength": shapes.MAX_ID, "pattern": rf"^(?![0-9])(\w|{NOT_ASCII})+$"}
+_COMMON = {shapes.COUNT.type: "count", shapes.TEXT.type: "text", shapes.WORDS.type: "words"}
 
 
 def ref(name: str) -> Schema:
@@ -95,14 +96,6 @@ def closed(properties: Mapping[str, Any], required: Iterable[str] = ()) -> Schem
     return {**schema, "required": needed} if (needed := list(required)) else schema
 
 
-def annotated(shape: Shape, notes: Mapping[str, tuple[str, str]]) -> dict[str, Field]:
-    """The fields of a shape, given the part that some hold and a description."""
-    return {
-        key: field._replace(part=notes[key][0], about=notes[key][1]) if key in notes else field
-        for key, field in shape.fields.items()
-    }
-
-
 class Writer:
     """Collects the `$defs` of a schema."""
 
@@ -154,11 +147,4 @@ class Writer:
         if field.type == shapes.ID.type:
             return self.define("id", _ID)
         schema = msgspec.json.schema(field.type)
-        for name, usual in (
-            ("count", shapes.COUNT),
-            ("text", shapes.TEXT),
-            ("words", shapes.WORDS),
-        ):
-            if field.type == usual.type:
-                return self.define(name, schema)
-        return schema
+        return self.define(_COMMON[field.type], schema) if field.type in _COMMON else schema

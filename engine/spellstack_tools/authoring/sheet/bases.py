@@ -15,7 +15,7 @@ import msgspec
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.textfile import MAX_BYTES
-from spellstack_tools.authoring.sheet.rows import LONGEST_CELL, Cells
+from spellstack_tools.authoring.sheet.rows import LONGEST_CELL, Cells, parts_under
 
 BASE = "(as exported)"
 BASE_PART = re.compile(r"\(as_exported(?:_(\d{1,6}))?\)")  # As `heading_of` spells it.
@@ -49,16 +49,12 @@ class BaseReader:
 
     def read(self, cells: Iterable[tuple[str, str]]) -> Base | None:
         """From a row's headings and cells. Raises ValueError."""
-        parts = sorted(
-            (int(part[1] or 1), cell.removeprefix(_PREFIX))
-            for heading, cell in cells
-            if cell and (part := BASE_PART.fullmatch(heading))
-        )
+        parts = parts_under(BASE_PART, cells)
         if not parts:
             return None
         unpacker = zlib.decompressobj()
         try:
-            packed = base64.urlsafe_b64decode("".join(cell for _, cell in parts))
+            packed = base64.urlsafe_b64decode("".join(cell.removeprefix(_PREFIX) for cell in parts))
             data = unpacker.decompress(packed, max(min(self._room, MAX_BYTES), 1))
             self._room -= len(data)
             if unpacker.eof:

@@ -20,15 +20,6 @@ _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'](?=\d{3}\b)")
 _AMBIGUOUS = re.compile(r"[-+]?\d{1,3}(?:[.,]\d{3})+(?:[.,]\d+)?")
 
 
-class CellError(Exception):
-    """A fault in the cell under one heading."""
-
-    def __init__(self, heading: str, message: str) -> None:
-        super().__init__(message)
-        self.heading = heading
-        self.message = message
-
-
 def fits(value: Any) -> bool:
     """Whether a cell can hold it as it is. Spaces around a cell's text count for nothing."""
     if isinstance(value, str):
@@ -48,7 +39,8 @@ def to_text(cell: str) -> str:
     return cell[1:] if cell.startswith(GUARD) and _needs_guard(cell[1:]) else cell
 
 
-def to_value(cell: str, heading: str) -> str | int:
+def to_value(cell: str) -> str | int:
+    """Raises ValueError for a number that can be read in two ways."""
     number = _SPACED_THOUSANDS.sub("", cell).replace("\u2212", "-")
     if whole := _WHOLE.fullmatch(number):
         return int(whole[1])
@@ -56,7 +48,7 @@ def to_value(cell: str, heading: str) -> str | int:
         return int(exact)
     if _AMBIGUOUS.fullmatch(number):
         advice = "format it with no decimals and no thousands separator"
-        raise CellError(heading, f"{quoted(cell)} could have decimals or thousands: {advice}")
+        raise ValueError(f"{quoted(cell)} could have decimals or thousands: {advice}")
     return _FLAGS.get(cell.lower(), to_text(cell))
 
 

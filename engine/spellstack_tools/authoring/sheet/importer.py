@@ -21,18 +21,11 @@ from spellstack.loading.setups import read_files
 from spellstack.text import normal, quoted
 from spellstack_tools.authoring.sheet.merge import ABSENT, UNKNOWN, Merge, differ
 from spellstack_tools.authoring.sheet.reader import ParsedRow, Row, Spreadsheet
-from spellstack_tools.authoring.sheet.row_matcher import (
-    BaseTracker,
-    RowWithBase,
-    match_rows,
-    name_of,
-    row_name,
-)
+from spellstack_tools.authoring.sheet.row_matcher import BaseTracker, match_rows, name_of, row_name
+from spellstack_tools.authoring.sheet.rows import EDITABLE
 from spellstack_tools.authoring.sheet.writer import FILE
 from spellstack_tools.output.json_writer import pretty
 
-# A sheet only carries the others, so without a base a file's own are taken to be up to date.
-_EDITABLE = ("card", "keyword")
 _STATUSES = ("added", "changed", "same", "newer", "kept")
 _NO_BASE = "the sheet does not record which is newer"
 _LONGEST_VALUE = 60
@@ -96,29 +89,24 @@ class Importer:
     def _path_for(self, row: Row, target: Path) -> Path | None:
         if target.suffix.lower() == ".json":
             return target
-        if not row.file and (holders := self._files_with(row)):
-            if len(holders) == 1:
-                return holders[0]
-            message = f'{holders[0]} and {holders[1]} both have this: name one under "{FILE}"'
-            self.problems.append(self._sheet.at_cell(row, "id", message))
-            return None
-        if (
-            not row.file
-            and len(self._present) == 1
-            and target.resolve().name == Path(self._sheet.name).stem
-        ):
-            return self._present[0]
-        name = PureWindowsPath(row.file or f"{Path(self._sheet.name).stem}.json")  # Either slash.
+        stem = Path(self._sheet.name).stem
+        if not row.file:
+            match self._files_by_entry.get((row.kind, row_name(row)), []):
+                case [holder]:
+                    return holder
+                case [one, other, *_]:
+                    message = f'{one} and {other} both have this: name one under "{FILE}"'
+                    self.problems.append(self._sheet.at_cell(row, "id", message))
+                    return None
+            if len(self._present) == 1 and target.resolve().name == stem:
+                return self._present[0]
+        name = PureWindowsPath(row.file or f"{stem}.json")  # Either slash.
         is_plain = not name.anchor and ".." not in name.parts and str(name).isprintable()
         if is_plain and name.suffix.lower() == ".json":
             return target.joinpath(*name.parts)
         message = f"expected a .json file within the folder, got {quoted(row.file)}"
         self.problems.append(self._sheet.at_cell(row, FILE, message))
         return None
-
-    def _files_with(self, row: Row) -> list[Path]:
-        """For a row that names no file: the folder's files that have its entry."""
-        return self._files_by_entry.get((row.kind, row_name(row)), [])
 
     @cached_property
     def _present(self) -> list[Path]:
@@ -142,11 +130,11 @@ class Importer:
         bases = BaseTracker(self._sheet, path, rows)
         pending = PendingFile(path, old, dict(old.source.value) if old else {}, bases)
         self._set_game(old.game if old else None, str(path))
-        for file_row, base in filter(None, (bases.read(row) for row in rows if row.kind == FILE)):
+        for file_row in filter(None, (bases.read(row) for row in rows if row.kind == FILE)):
             self._set_game(file_row.raw.get("game"), "the sheet")
-            if old and base is not None:
-                sides = [_without_sections(each) for each in (base, file_row.raw, pending.value)]
-                own = self._merged(pending, file_row, *sides)
+            if old and file_row.base is not None:
+                sides = (file_row.base, file_row.raw, pending.value)
+                own = self._merged(pending, file_row, *map(_without_sections, sides))
                 kept = {k: v for k, v in pending.value.items() if k in SECTIONS or k in own}
                 pending.value = kept | own
                 continue
@@ -176,35 +164,35 @@ class Importer:
     def _merge(self, pending: PendingFile, section: str, rows: list[Row]) -> None:
         entries = [raw for _, raw in pending.old.entries(section)] if pending.old else []
         statuses = dict.fromkeys(range(len(entries)), "kept")
-        old = {normal(name_of(raw)): raw for raw in entries if SECTIONS[section] in _EDITABLE}
-        matches = list(filter(None, (pending.bases.read(r, old.get(row_name(r))) for r in rows)))
-        for match, place in zip(matches, list(match_rows(matches, entries)), strict=True):
+        old = {normal(name_of(raw)): raw for raw in entries if SECTIONS[section] in EDITABLE}
+        parsed = list(filter(None, (pending.bases.read(r, old.get(row_name(r))) for r in rows)))
+        for each, place in zip(parsed, list(match_rows(parsed, entries)), strict=True):
             at = len(entries) if place is None else place
             if place is not None:
-                entries[at], statuses[at] = self._updated(pending, match, entries[at])
-            elif self._adds(pending, *match):
-                entries.append(match.parsed.raw)
+                entries[at], statuses[at] = self._updated(pending, each, entries[at])
+            elif self._adds(pending, each):
+                entries.append(each.raw)
                 statuses[at] = "added"
             if statuses.get(at) in ("added", "changed", "same"):
-                pending.parsed_rows[section, at] = match.parsed
+                pending.parsed_rows[section, at] = each
         if entries:
             pending.value[section] = entries
         if section == "cards":
             for at, status in statuses.items():
                 self.cards[status].append(name_of(entries[at]))
 
-    def _updated(self, pending: PendingFile, match: RowWithBase, old: Any) -> tuple[Any, str]:
+    def _updated(self, pending: PendingFile, parsed: ParsedRow, old: Any) -> tuple[Any, str]:
         """An entry that both sides have, and its status."""
-        parsed, base = match
         if not differ(old, parsed.raw):
             return old, "same"
-        if base is None and parsed.row.kind not in _EDITABLE:
+        # A sheet only carries other kinds, so without a base the file's is taken to be up to date.
+        if parsed.base is None and parsed.row.kind not in EDITABLE:
             why = f"{pending.path} has another {_label(parsed)}, and keeps it"
             self.notices.append(f"row {parsed.row.number}: {why}")
             return old, "kept"
         # A sheet that was made by hand holds nothing but what its author wants.
         assumed = UNKNOWN if self._sheet.is_exported else old
-        merged = self._merged(pending, parsed, base or assumed, parsed.raw, old)
+        merged = self._merged(pending, parsed, parsed.base or assumed, parsed.raw, old)
         return merged, "changed" if differ(merged, old) else "newer"
 
     def _merged(
@@ -219,12 +207,10 @@ class Importer:
             self._conflict(parsed.row, self._sheet.heading_for(parsed, key), message)
         return merge.value
 
-    def _adds(self, pending: PendingFile, parsed: ParsedRow, base: Any) -> bool:
+    def _adds(self, pending: PendingFile, parsed: ParsedRow) -> bool:
         """Whether a row that the file lacks goes into it."""
-        row = parsed.row
-        is_moved = (
-            row.base and row.file and PureWindowsPath(row.file) != PureWindowsPath(row.base.file)
-        )
+        row, base, file = parsed.row, parsed.base, parsed.row.file
+        is_moved = row.base and file and PureWindowsPath(file) != PureWindowsPath(row.base.file)
         is_new = base is None and (pending.bases.has_bases or not self._sheet.is_exported)
         if is_new or is_moved or not self._is_origin:
             return True

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ _NO_HEADER = 'no header was found: expected a row with "id" and "name"'
 _WINDOWS = "cp1252"
 _KIND = re.compile(r"kind(?:_?\(format_?(\d{1,6})\))?")
 _NOT_READ = re.compile(r"\(.*\)|notes?|comments?|remarks?", re.DOTALL)
+_read_csv = partial(csv.reader, skipinitialspace=True)
 
 Records = Iterator[tuple[int, list[str]]]  # Each row's number and cells.
 
@@ -47,6 +49,7 @@ class ParsedRow(NamedTuple):
     row: Row
     raw: dict[str, Any]
     headings: dict[str, str]  # For a field of `raw`, such as "effects[0].amount".
+    base: dict[str, Any] | None  # The row as it was last imported, or else as it was exported.
 
 
 class Spreadsheet:
@@ -78,8 +81,9 @@ class Spreadsheet:
             if any(record) and record != header:
                 self._read_row(number, record)
 
-    def read(self, row: Row, old: Any = None) -> ParsedRow | None:
-        """None for a faulty row. A column that the sheet lacks is taken from the `old` entry."""
+    def read(self, row: Row, base: dict[str, Any] | None, old: Any) -> ParsedRow | None:
+        """None for a faulty row. A column that the sheet lacks is taken from `base`, or `old`."""
+        old = base or old
         former = RowWriter(row.kind, old).cells if isinstance(old, dict) else {}
         inherited = {
             heading: str(cell)
@@ -88,13 +92,12 @@ class Spreadsheet:
             and (JSON if JSON_PART.fullmatch(heading) else heading) not in self._columns
         }
         reader = RowReader(row.cells, inherited)
-        for error in reader.errors:
-            self.problems.append(self.at_cell(row, error.heading, error.message))
         if reader.errors:
+            self.problems += [self.at_cell(row, *error) for error in reader.errors]
             self._skip_row(row.cells)
             return None
         headings = {field_name(path) or "": name for path, name in reader.headings.items()}
-        return ParsedRow(row, reader.raw, headings)
+        return ParsedRow(row, reader.raw, headings, base)
 
     def at_field(self, parsed: ParsedRow, problem: Problem, message: str) -> Problem:
         """A problem of an entry, moved to the cell that its field came from."""
@@ -113,14 +116,10 @@ class Spreadsheet:
         return next((heading for heading in headings if heading in self._columns), None)
 
     def at_cell(self, row: Row, heading: str | None, message: str) -> Problem:
-        at = self._columns.get(heading or "")
-        place = (
-            f"row {row.number}" if at is None else f"cell {_letters(at)}{row.number} ({heading})"
-        )
+        at, number = self._columns.get(heading or ""), row.number
+        place = f"row {number}" if at is None else f"cell {_letters(at)}{number} ({heading})"
         label = cells.to_text(row.cells.get("id", row.cells.get("name", "")))[:MAX_TEXT]
-        return Problem(
-            self.name, message, row.number, (at or 0) + 1, label or None, place, row.kind
-        )
+        return Problem(self.name, message, number, (at or 0) + 1, label or None, place, row.kind)
 
     def _open_workbook(self, path: Path) -> tuple[Records, int]:
         """Its rows, and how many are above the header."""
@@ -145,13 +144,13 @@ class Spreadsheet:
         lines = [line[:10_000] for line in text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]]
         for delimiter in DELIMITERS:
             with suppress(csv.Error):
-                if (at := _header_at(csv.reader(lines, **_dialect(delimiter)))) is not None:
+                if (at := _header_at(_read_csv(lines, delimiter=delimiter))) is not None:
                     return self._records(text, delimiter), at
         raise self._file_error(_NO_HEADER)
 
     def _records(self, text: str, delimiter: str) -> Records:
         number = 0
-        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), **_dialect(delimiter))
+        reader = _read_csv(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter)
         try:
             for number, record in enumerate(reader, 1):
                 if record == [_END]:
@@ -223,10 +222,6 @@ class Spreadsheet:
 
     def _file_error(self, message: str, row: int | None = None, column: int = 1) -> CardFileError:
         return CardFileError([Problem(self.name, message, row, row and column)])
-
-
-def _dialect(delimiter: str) -> dict[str, Any]:
-    return {"delimiter": delimiter, "skipinitialspace": True}
 
 
 def _header_at(records: Iterable[list[str]]) -> int | None:

@@ -4,18 +4,13 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from spellstack.text import normal
 from spellstack_tools.authoring.sheet.cells import to_text
 from spellstack_tools.authoring.sheet.history import Entries, ImportHistory
 from spellstack_tools.authoring.sheet.merge import canonical, differ
 from spellstack_tools.authoring.sheet.reader import ParsedRow, Row, Spreadsheet
-
-
-class RowWithBase(NamedTuple):
-    parsed: ParsedRow
-    base: dict[str, Any] | None  # The row as it was last imported, or else as it was exported.
 
 
 class BaseTracker:
@@ -30,16 +25,15 @@ class BaseTracker:
         self._seen = Counter[str]()
         self.has_bases = sheet.has_bases  # Final once all the rows are read.
 
-    def read(self, row: Row, old: Any = None) -> RowWithBase | None:
+    def read(self, row: Row, old: Any = None) -> ParsedRow | None:
         """None for a faulty row. `old` stands in for the columns that a row with no base lacks."""
         key, exported = self._identify(row)
         base = self._earlier.get(key, exported)
         self.has_bases |= base is not None
-        if not (parsed := self._sheet.read(row, base or old)):
-            return None
-        if differ(parsed.raw, exported):
+        parsed = self._sheet.read(row, base, old)
+        if parsed and differ(parsed.raw, exported):
             self._now[key] = parsed.raw
-        return RowWithBase(parsed, base)
+        return parsed
 
     def new_history(self) -> bytes | None:
         return self.history.updated(Path(self._sheet.name), self._now)
@@ -57,19 +51,19 @@ class BaseTracker:
         return f"{key} {self._seen[key]}", None
 
 
-def match_rows(rows: Sequence[RowWithBase], entries: Sequence[Any]) -> Iterator[int | None]:
+def match_rows(rows: Sequence[ParsedRow], entries: Sequence[Any]) -> Iterator[int | None]:
     """Where in the file each row's entry is. Scenarios may share a name, so content comes first."""
     by_content: dict[str, deque[int]] = defaultdict(deque)
     for at, raw in enumerate(entries):
         by_content[canonical(raw)].append(at)
     found: dict[int, int] = {}
-    for number, (parsed, base) in enumerate(rows):
-        if alike := by_content[canonical(base)] or by_content[canonical(parsed.raw)]:
+    for number, parsed in enumerate(rows):
+        if alike := by_content[canonical(parsed.base)] or by_content[canonical(parsed.raw)]:
             found[number] = alike.popleft()
     by_name: dict[str, deque[int]] = defaultdict(deque)
     for at in sorted(set(range(len(entries))) - set(found.values())):
         by_name[_identity(entries[at])].append(at)
-    for number, (parsed, _) in enumerate(rows):
+    for number, parsed in enumerate(rows):
         same_name = by_name[_identity(parsed.raw)]
         yield found[number] if number in found else same_name.popleft() if same_name else None
 

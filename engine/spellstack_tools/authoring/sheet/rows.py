@@ -6,7 +6,7 @@ a mark such as #1 for the cell under "number 1". So cards of every shape share a
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from secrets import token_hex
 from typing import Any
 
@@ -15,7 +15,6 @@ from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.syntax.shapes import Path
 from spellstack.text import normal
 from spellstack_tools.authoring.sheet import cells
-from spellstack_tools.authoring.sheet.cells import CellError
 from spellstack_tools.output.csv_writer import INNER_FORMULA
 
 JSON = "json"
@@ -26,7 +25,7 @@ KEY = re.compile(r"[a-z][a-z0-9_]*")
 TEXTS = ("id", "name", "type", "flavor")
 WORD_LISTS = ("subtypes", "keywords")
 
-_EDITABLE = ("card", "keyword")  # The kinds of row whose numbers have cells.
+EDITABLE = ("card", "keyword")  # The kinds of row whose numbers have cells.
 LONGEST_CELL = 16_000  # Excel cuts one at 32,767 units of UTF-16.
 _CONTINUED = "\u2026"
 _MARK = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|#(\d{1,6})')
@@ -40,14 +39,10 @@ def number_heading(number: int) -> str:
     return f"number {number}"
 
 
-def label_heading(number: int) -> str:
-    return f"(number {number} is)"
-
-
 class RowWriter:
     def __init__(self, kind: str, raw: dict[str, Any]) -> None:
         self.cells: Cells = {}
-        self._is_editable = kind in _EDITABLE
+        self._is_editable = kind in EDITABLE
         self._numbers = 0
         rest = dict(raw)
         for key, value in raw.items():
@@ -103,13 +98,19 @@ class RowWriter:
 
     def _mark(self, value: int, label: str) -> str:
         self._numbers += 1
-        self.cells[label_heading(self._numbers)] = cells.to_cell(" ".join(label.split()))
+        self.cells[f"(number {self._numbers} is)"] = cells.to_cell(" ".join(label.split()))
         self.cells[number_heading(self._numbers)] = value
         return f"#{self._numbers}"
 
 
 def _escape_last(found: re.Match[str]) -> str:
     return f"{found[0][:-1]}\\u{ord(found[0][-1]):04x}"
+
+
+def parts_under(heading: re.Pattern[str], row: Iterable[tuple[str, str]]) -> list[str]:
+    """The cells of a text that is too long for one, in order. The pattern finds their numbers."""
+    found = ((heading.fullmatch(name), cell) for name, cell in row if cell)
+    return [cell for _, cell in sorted((int(part[1] or 1), cell) for part, cell in found if part)]
 
 
 def _in_parts(text: str) -> Cells:
@@ -124,7 +125,7 @@ class RowReader:
     def __init__(self, own: Mapping[str, str], inherited: Mapping[str, str]) -> None:
         self.raw: dict[str, Any] = {}
         self.headings: dict[Path, str] = {}  # Where each part of it came from.
-        self.errors: list[CellError] = []
+        self.errors: list[tuple[str, str]] = []  # Each with the heading of its cell.
         self._row = row = {**own, **inherited}
         self._used: set[str] = set()
         for heading, cell in row.items():
@@ -150,9 +151,9 @@ class RowReader:
 
     def _value(self, heading: str) -> str | int:
         try:
-            return cells.to_value(self._row[heading], heading)
-        except CellError as error:
-            self.errors.append(error)
+            return cells.to_value(self._row[heading])
+        except ValueError as error:
+            self._fail(heading, str(error))
             return 0
 
     def _number(self, digits: str) -> str | int:
@@ -164,12 +165,8 @@ class RowReader:
         return 0
 
     def _in_json(self) -> Iterator[tuple[Path, Any]]:
-        parts = sorted(
-            (int(part[1] or 1), cell)
-            for heading, cell in self._row.items()
-            if (part := JSON_PART.fullmatch(heading))
-        )
-        text = "".join(c.removeprefix(_CONTINUED).removesuffix(_CONTINUED) for _, c in parts)
+        parts = parts_under(JSON_PART, self._row.items())
+        text = "".join(c.removeprefix(_CONTINUED).removesuffix(_CONTINUED) for c in parts)
 
         def parse(mark: str) -> JsonFile:
             marked = _MARK.sub(lambda found: f'"{mark}{found[1]}"' if found[1] else found[0], text)
@@ -215,7 +212,7 @@ class RowReader:
         self.headings.setdefault((key,), heading)
 
     def _fail(self, heading: str, message: str) -> None:
-        self.errors.append(CellError(heading, message))
+        self.errors.append((heading, message))
 
 
 def heading_of(cell: str) -> str:

@@ -40,11 +40,7 @@ def matching(pool: list[ListedCard], search: Search) -> list[ListedCard]:
 def in_files(sources: Sources) -> list[ListedCard]:
     loaded_games = sources.each_game()
     if sources.game:
-        loaded_games = [
-            game_files
-            for game_files in loaded_games
-            if game_files.definition is find_game(sources.game)
-        ]
+        loaded_games = [each for each in loaded_games if each.definition is find_game(sources.game)]
         if not loaded_games:
             raise SetupError(f"none of these files is for {sources.game}")
     return [

@@ -2,7 +2,7 @@
 
 import unicodedata
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import ceil
 from typing import NamedTuple
 
@@ -47,25 +47,20 @@ def _layout(face: CardFace) -> CardLayout:
     heading = [face.type_line, f"Cost: {face.cost}" if face.cost else ""]
     body = [*heading, *face.text.splitlines(), face.flavor, *facts]
     boxes = 4.0 if face.stats else 0.0  # In ems, as are the gaps between paragraphs.
-    name_size = next(
-        size for size in _sizes(4.4) if _height([face.name], size, 1.12) <= _NAME_HEIGHT
-    )
-    gaps = 0.5 * sum(map(bool, body)) + boxes + 1
-    text_size = next(
-        size for size in _sizes(_LARGEST) if _height(body, size, 1.0) + gaps * size <= _HEIGHT
-    )
+    name_size = _fitted([face.name], 4.4, _NAME_HEIGHT, weight=1.12)
+    text_size = _fitted(body, _LARGEST, _HEIGHT, gaps=0.5 * sum(map(bool, body)) + boxes + 1)
     return CardLayout(face, facts, name_size, text_size, zlib.crc32(face.type.encode()) % 360)
 
 
-def _sizes(size: float) -> Iterator[float]:
+def _fitted(
+    texts: list[str], size: float, room: float, weight: float = 1, gaps: float = 0
+) -> float:
+    """The largest size, up to that one, at which some paragraphs are no taller than `room`."""
     while True:
-        yield size
+        lines = sum(_lines(text, _WIDTH / size / weight) for text in texts if text)
+        if lines * size * _LEADING + gaps * size <= room:
+            return size
         size *= 0.96
-
-
-def _height(paragraphs: list[str], size: float, weight: float) -> float:
-    room = _WIDTH / size / weight
-    return sum(_lines(text, room) for text in paragraphs if text) * size * _LEADING
 
 
 def _lines(text: str, room: float) -> int:

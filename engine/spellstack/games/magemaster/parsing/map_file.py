@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from spellstack.cardfile.components import Component
+from spellstack.cardfile.catalogue import Component
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import CardError, Field, Shape
 from spellstack.games.magemaster.board.hex_map import BY_SIGN, SITE, HexMap

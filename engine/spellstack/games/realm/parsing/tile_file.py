@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
-from spellstack.cardfile.components import Component
+from spellstack.cardfile.catalogue import Component
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import Diagnostics
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
