@@ -16,6 +16,7 @@ from spellstack.loading.setups import add_files
 from spellstack.replay.file import dumps, read
 from spellstack.replay.recorder import Recording
 from spellstack.state import world_of
+from spellstack.testing.card_suite import GameFiles
 from spellstack_tools.authoring.deck_check import DeckChecker
 from spellstack_tools.authoring.fuzz.forced_decks import DeckForcer
 from spellstack_tools.play.replay_timeline import ReplayTimeline
@@ -125,7 +126,7 @@ class Cards(Reader):
         built_in = definition.catalogue.cards
         changed = [c for c in own if c not in built_in or built_in[c].raw != catalogue.cards[c].raw]
         card = chance.choice(changed or own or catalogue.cards.keys())
-        if (rigger := refusing(DeckForcer, definition, catalogue, [], [])) is REFUSED:
+        if (rigger := refusing(DeckForcer, GameFiles(definition, catalogue, []))) is REFUSED:
             return False
         rigged, _ = rigger.game(card, chance, OPTIONS)
         play_on(rigged.new(chance.randrange(99), record=True), chance, 4 * CHOICES)

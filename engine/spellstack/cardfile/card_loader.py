@@ -100,7 +100,7 @@ class CardLoader:
         for source in self._entries("decks"):
             self._add_deck(*source, names)
         catalogue.unusable = self._unusable()
-        load_components(catalogue, self.files, catalogue.unusable)
+        load_components(catalogue, self.files)
         catalogue.declared = dict.fromkeys([*symbols.card_names, *catalogue.unusable])
 
     def _entries(self, section: str) -> Iterator[Source]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sortedcontainers import SortedDict
 
 from spellstack.cardfile.decks import too_large
-from spellstack.cardfile.problems import Problem
+from spellstack.cardfile.problems import CardFileError, Problem
 from spellstack.effects.syntax.parser import Vocabulary
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import Keyword
@@ -60,24 +60,20 @@ class LoadedComponent:
     raw: Any  # As its author wrote it, for pinning in replays and saves.
 
 
+@dataclass(eq=False)
 class Catalogue:
     """`load_cards` fills a copy of one, so the built-in cards are compiled once and shared."""
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        deck_sections: Mapping[str, bool],
-        check_deck: DeckCheck,
-        components: Mapping[str, Component],
-    ) -> None:
-        self.vocabulary = vocabulary
-        self.deck_sections = deck_sections
-        self._check_deck = check_deck
-        self.components = components
+    vocabulary: Vocabulary
+    deck_sections: Mapping[str, bool]
+    deck_check: DeckCheck
+    components: Mapping[str, Component]
+
+    def __post_init__(self) -> None:
         self.loaded_components: dict[str, LoadedComponent] = {}
         self.cards: SortedDict[str, Entry] = SortedDict()
         self.decks: SortedDict[str, Deck] = SortedDict()
-        self.keywords: dict[str, Keyword] = dict(vocabulary.keywords)
+        self.keywords: dict[str, Keyword] = dict(self.vocabulary.keywords)
         self.own_keywords: dict[str, dict[str, Any]] = {}  # The authors', as they wrote them.
         self.own_cards: set[str] = set()  # The ids of those that were added to the built-in ones.
         # What came of the files that were added last.
@@ -88,17 +84,25 @@ class Catalogue:
 
     def copy(self) -> "Catalogue":
         """With its contents, but not what came of loading them."""
-        new = Catalogue(self.vocabulary, self.deck_sections, self._check_deck, self.components)
+        new = Catalogue(self.vocabulary, self.deck_sections, self.deck_check, self.components)
         new.loaded_components = dict(self.loaded_components)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
         new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
         new.own_cards = set(self.own_cards)
         return new
 
+    def checked(self) -> "Catalogue":
+        """Itself, unless it has problems: then it raises them."""
+        if self.problems:
+            raise CardFileError(self.problems)
+        return self
+
     def check_deck(self, cards: dict[str, list[Card]]) -> list[DeckFault]:
+        """A section that is left out counts as empty."""
+        whole = {section: cards.get(section, []) for section in self.deck_sections}
         return [
             DeckFault(section, reason, card or _UNQUOTED_WORD.findall(reason))
-            for section, reason, *card in self._check_deck(cards)
+            for section, reason, *card in self.deck_check(whole)
         ]
 
     def bringers(self) -> dict[str, list[str]]:

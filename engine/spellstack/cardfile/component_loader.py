@@ -1,6 +1,6 @@
 """Reads the components of card files into a catalogue, once its cards are in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from spellstack.cardfile.catalogue import Catalogue, LoadedComponent
@@ -14,17 +14,14 @@ from spellstack.text import unknown, words_in
 MAX_BYTES = 64 * 1024
 
 
-def load_components(
-    catalogue: Catalogue, files: Sequence[CardFile], broken: Collection[str]
-) -> None:
-    """What names a `broken` card is not judged, since its mistakes may follow from that one."""
+def load_components(catalogue: Catalogue, files: Sequence[CardFile]) -> None:
     given = _sources(catalogue, files)
     for name in catalogue.components:
         old = catalogue.loaded_components.get(name)
         if name in given:
             file = given[name]
             raw = file.components[name]
-            errors = _read(catalogue, name, raw, broken)
+            errors = _read(catalogue, name, raw)
             catalogue.problems += file.problems((COMPONENTS, name), errors)
             if old is not None and old.raw != raw and not errors:
                 verb, one = ("replace", "ones") if name.endswith("s") else ("replaces", "one")
@@ -33,7 +30,7 @@ def load_components(
             file = next((each for each in files if any(each.entries("cards"))), files[0])
             errors = [
                 CardError((), f"these cards spoil the {name}: {error.message}")
-                for error in _read(catalogue, name, old.raw, broken)
+                for error in _read(catalogue, name, old.raw)
             ]
             catalogue.problems += file.problems(("cards",), errors)
 
@@ -58,8 +55,9 @@ def _sources(catalogue: Catalogue, files: Sequence[CardFile]) -> dict[str, CardF
     return given
 
 
-def _read(catalogue: Catalogue, name: str, raw: Any, broken: Collection[str]) -> list[CardError]:
-    component = catalogue.components[name]
+def _read(catalogue: Catalogue, name: str, raw: Any) -> list[CardError]:
+    """What names a broken card is not judged, since its mistakes may follow from that one."""
+    component, broken = catalogue.components[name], catalogue.unusable
     if size_of(raw) > MAX_BYTES:
         return [CardError((), f"this is larger than the limit of {MAX_BYTES // 1024} KiB")]
     if not shapes.fits(component.field, raw):

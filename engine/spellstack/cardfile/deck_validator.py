@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from spellstack.cardfile.card_names import CardNames
-from spellstack.cardfile.catalogue import Catalogue, DeckFault
+from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.decks import too_large
 from spellstack.kernel.objects import Card
 
@@ -51,11 +51,11 @@ class DeckValidator:
     def accepting(self, card_id: str) -> list[str]:
         """The sections in which one copy of a card draws no complaint."""
         if card_id not in self._accepting:
-            card = self._card(card_id)
+            card, check = self._card(card_id), self.catalogue.check_deck
             self._accepting[card_id] = [
                 section
                 for section in self.catalogue.deck_sections
-                if all(card_id not in fault.cards for fault in self._check({section: [card]}))
+                if all(card_id not in fault.cards for fault in check({section: [card]}))
             ]
         return self._accepting[card_id]
 
@@ -81,7 +81,7 @@ class DeckValidator:
             if card_id := line.card or placeholders[line.section]:
                 laid_out.setdefault(line.section, []).extend([self._card(card_id)] * line.copies)
         places = {(line.section, line.card): line.place for line in lines}
-        for section, reason, cards in self._check(laid_out):
+        for section, reason, cards in self.catalogue.check_deck(laid_out):
             if set(cards).isdisjoint(placeholders.values()):
                 named = (places[section, card] for card in cards if (section, card) in places)
                 yield section, next(named, None), reason
@@ -89,10 +89,6 @@ class DeckValidator:
     def _placeholder(self, section: str, held: set[str | None]) -> str | None:
         spare = (card_id for card_id in self.catalogue.cards if card_id not in held)
         return next((card_id for card_id in spare if section in self.accepting(card_id)), None)
-
-    def _check(self, cards: dict[str, list[Card]]) -> list[DeckFault]:
-        whole = {section: cards.get(section, []) for section in self.catalogue.deck_sections}
-        return self.catalogue.check_deck(whole)
 
     def _card(self, card_id: str) -> Card:
         return self.catalogue.cards[card_id].card

@@ -10,7 +10,6 @@ from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue, Component, DeckCheck
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsonfile import JsonFile
-from spellstack.cardfile.problems import CardFileError
 from spellstack.cardfile.textfile import read_bytes, refusal
 from spellstack.effects.deck_rules import Section, deck_limits
 from spellstack.effects.rules import CardRules
@@ -61,11 +60,8 @@ class Definition:
     @cached_property
     def catalogue(self) -> Catalogue:
         """The built-in cards and decks."""
-        paths = find_files(self.built_in_folders())
-        catalogue = load_cards(self.empty_catalogue(), [read_card_file(path) for path in paths])
-        if catalogue.problems:
-            raise CardFileError(catalogue.problems)
-        return catalogue
+        files = [read_card_file(path) for path in find_files(self.built_in_folders())]
+        return load_cards(self.empty_catalogue(), files).checked()
 
 
 def read_card_file(path: Path) -> CardFile:

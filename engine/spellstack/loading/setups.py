@@ -182,9 +182,7 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
     content[COMPONENTS] = setup.components
     file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)), stored=True)
-    catalogue = load_cards(definition.empty_catalogue(setup.players), [file])
-    if catalogue.problems:
-        raise CardFileError(catalogue.problems)
+    catalogue = load_cards(definition.empty_catalogue(setup.players), [file]).checked()
     for name in definition.components:
         if name not in catalogue.loaded_components:
             raise FormatError(f"the pinned cards lack their {name}")

@@ -25,24 +25,17 @@ def first_difference(replay: Replay) -> Difference | None:
     except spellstack.SpellstackError as error:
         return Difference("the set-up", "a game that could be played", str(error))
     for number, choice in enumerate(replay.choices, 1):
-        if obstacle := _make(choice, recording):
+        try:
+            recording.repeat(choice)
+        except Exception as error:
+            is_refused = isinstance(error, spellstack.IllegalOption)
+            obstacle = str(error) if is_refused else f"the engine fails: {error!r}"
             # A choice that no longer fits most often follows from an event that differed.
             before = [entry for entry in replay.events if entry.after < number]
             where = f"choice {number} (turn {recording.state.turn})"
             stuck = Difference(where, _describe(choice), obstacle)
             return _compare_events(before, recording.events) or stuck
     return _compare_events(replay.events, recording.events) or _compare_ends(replay, recording)
-
-
-def _make(choice: Choice, recording: Recording) -> str | None:
-    """Makes the choice, or returns what prevents it."""
-    try:
-        recording.repeat(choice)
-    except spellstack.IllegalOption as error:
-        return str(error)
-    except Exception as error:
-        return f"the engine fails: {error!r}"
-    return None
 
 
 def _describe(choice: Choice) -> str:

@@ -20,14 +20,10 @@ _OPERATIONS = {
 
 def evaluated(raw: Any, parameters: Mapping[str, int], path: Path, diagnostics: Diagnostics) -> Any:
     """The JSON value, with each formula in it replaced by its number."""
-
-    def inner(key: str | int) -> Any:
-        return evaluated(raw[key], parameters, (*path, key), diagnostics)
-
     if isinstance(raw, dict):
-        return {key: inner(key) for key in raw}
+        return {key: evaluated(raw[key], parameters, (*path, key), diagnostics) for key in raw}
     if isinstance(raw, list):
-        return [inner(at) for at in range(len(raw))]
+        return [evaluated(item, parameters, (*path, n), diagnostics) for n, item in enumerate(raw)]
     if not (isinstance(raw, str) and raw.lstrip().startswith("=")):
         return raw
     try:

@@ -18,15 +18,13 @@ from spellstack.kernel.world import World, empty_world
 from spellstack.loading.definition import Definition
 from spellstack.staging.card_builder import CardBuilder, Placed, card_shape, set_marks
 from spellstack.staging.names import (
-    CARD,
     CARDS,
     common_zones,
     extension_field,
     fixed_sections,
-    place_field,
     place_named,
+    player_fields,
     player_zones,
-    value_fields,
     values_in,
 )
 from spellstack_wire.views import Deck
@@ -76,9 +74,7 @@ class Given:
                 self.diagnostics.abandon((*path, zone), None)
 
     def _read_player(self, name: str) -> Deck:
-        path = ("given", name)
-        fields = {**dict.fromkeys(self.zones, CARDS), **dict.fromkeys(self.fixed, CARD)}
-        shape = Shape({**value_fields(self.rules), **fields, **place_field(self.definition)})
+        path, shape = ("given", name), Shape(player_fields(self.definition, CARDS))
         raw = self.raw[name] = dict(self.diagnostics.check(shape, self.raw.get(name, {}), path))
         self._read_lists(raw, self.zones, path)
         sections = dict(self.definition.traits.scenario_deck)

@@ -21,15 +21,20 @@ CARDS = Field(list[str | dict[str, Any]], "a list of card ids or objects", requi
 PLACE = Field(shapes.COUNT.type | str, 'a number, or on a map a name such as "F7"', required=False)
 
 
-def value_fields(rules: CardRules) -> dict[str, Field]:
-    """A value such as "metals.iron" is written inside an object: {"metals": {"iron": 3}}."""
-    return {
-        value.name.partition(".")[0]: (
-            shapes.OBJECT if "." in value.name else shapes.INTEGER
-        ).optional()
-        for value in rules.values
-        if not value.per_turn
-    }
+def player_fields(definition: Definition, pile: Field) -> dict[str, Field]:
+    """What both `given` and `expect` can say of a player. `pile` is what each zone takes.
+
+    A value such as "metals.iron" is written inside an object: {"metals": {"iron": 3}}.
+    """
+    fields: dict[str, Field] = {}
+    for value in definition.rules.values:
+        group, dot, _ = value.name.partition(".")
+        if not value.per_turn:
+            fields[group] = (shapes.OBJECT if dot else shapes.INTEGER).optional()
+    if definition.traits.pawn_section:
+        fields["at"] = shapes.WORD.optional()
+    fields |= dict.fromkeys(player_zones(definition.rules), pile)
+    return fields | dict.fromkeys(fixed_sections(definition), CARD)
 
 
 def values_in(
@@ -58,11 +63,6 @@ def common_zones(definition: Definition) -> dict[str, Zone]:
     """Those whose cards are nobody's."""
     zones = definition.rules.zones if definition.traits.shares_cards else []
     return {zone.name: zone for zone in zones if zone.shared and zone.first_pile > PLAY}
-
-
-def place_field(definition: Definition) -> dict[str, Field]:
-    """A player's "at"."""
-    return {"at": shapes.WORD.optional()} if definition.traits.pawn_section else {}
 
 
 def extension_field(definition: Definition) -> dict[str, Field]:

@@ -17,14 +17,13 @@ class Results:
         self.failures: list[Failure] = []
         self.skipped: list[str] = []
         self.untouched: list[str] = []
-        self._skip_malformed = skip_malformed
         for game_files in suite.loaded_games:
-            self._run(game_files)
+            self._run(game_files, skip_malformed)
 
-    def _run(self, game_files: GameFiles) -> None:
+    def _run(self, game_files: GameFiles, skip_malformed: bool) -> None:
         touched = set(game_files.catalogue.unusable)
         for scenario in game_files.scenarios():
-            if scenario.needs_a_broken_card or (self._skip_malformed and scenario.problems()):
+            if scenario.needs_a_broken_card or (skip_malformed and scenario.problems()):
                 self.skipped.append(scenario.name)
                 touched.update(words_in(scenario.raw))  # There is no telling.
                 continue

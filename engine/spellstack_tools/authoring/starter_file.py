@@ -21,7 +21,6 @@ from spellstack_wire.views import Deck
 
 # A card file in a game's folder. It is not named .json, or its card would pass for a built-in one.
 TEMPLATE = "starter.template"
-CARD_FILE = "cards.json"
 CARD = "my_card"
 COPIES = 4
 
@@ -30,7 +29,7 @@ Json = dict[str, Any]
 
 def write_starter(definition: Definition, folder: Path) -> tuple[Path, Path, str]:
     """Gives the card file, the schema beside it, and the name of the card."""
-    cards, schema = folder / CARD_FILE, folder / f"{definition.name}.schema.json"
+    cards, schema = folder / "cards.json", folder / f"{definition.name}.schema.json"
     if os.path.lexists(cards):
         raise SetupError(f"{cards} is there already, and is left as it is: name another folder")
     starter = {"$schema": schema.name, **starter_for(definition)}

@@ -31,6 +31,24 @@ from spellstack_wire.views import Event
 _SIGHTS = Field(dict[str, dict[str, list[str]]], '{"p1": {"p2.hand": ["douse"]}}')
 
 
+def facts_of(state: State) -> dict[str, Any]:
+    """What an `expect` can say of the game as a whole."""
+    world, outcome = world_of(state), state.outcome
+    result = "none" if outcome is None else _seat_word(outcome.winner, "draw")
+    prompt = None if state.seat is None else state.view(state.seat).prompt
+    return {
+        "outcome": result,
+        "reason": "none" if outcome is None else outcome.reason,
+        "turn": world.turn,
+        "step": world.step.name,
+        "active": seat_name(world.active),
+        "priority": _seat_word(state.view().priority, "none"),
+        "asked": _seat_word(state.seat, "none"),
+        "question": "none" if prompt is None else prompt.kind,
+        "options": [state.describe(option) for option in state.options()],
+    }
+
+
 class Assertions:
     """Each check yields the ways in which the game differs from what was expected."""
 
@@ -45,7 +63,7 @@ class Assertions:
 
     def differences(self, expectation: dict[str, Any], events: Sequence[Event]) -> Iterator[str]:
         """The expectation must have passed the `Validator`."""
-        definition, world, facts = self.definition, self.world, self._facts()
+        definition, world, facts = self.definition, self.world, facts_of(self.state)
         extension = definition.traits.scenario_extension
         for key, expected in expectation.items():
             if key in facts:
@@ -70,23 +88,6 @@ class Assertions:
                 yield from self._object(key, expected, found)
             else:
                 yield f"{key}: it is nowhere in the game"
-
-    def _facts(self) -> dict[str, Any]:
-        state, world = self.state, self.world
-        outcome = state.outcome
-        result = "none" if outcome is None else _seat_word(outcome.winner, "draw")
-        prompt = None if state.seat is None else state.view(state.seat).prompt
-        return {
-            "outcome": result,
-            "reason": "none" if outcome is None else outcome.reason,
-            "turn": world.turn,
-            "step": world.step.name,
-            "active": seat_name(world.active),
-            "priority": _seat_word(state.view().priority, "none"),
-            "asked": _seat_word(state.seat, "none"),
-            "question": "none" if prompt is None else prompt.kind,
-            "options": [state.describe(option) for option in state.options()],
-        }
 
     def _player(self, seat: int, expected: dict[str, Any]) -> Iterator[str]:
         who, traits = seat_name(seat), self.definition.traits

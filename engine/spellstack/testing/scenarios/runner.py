@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from spellstack.kernel.refs import seat_name
@@ -31,27 +32,24 @@ class Checkpoint(NamedTuple):
     events: int
 
 
+@dataclass
 class ScenarioRunner:
     """`at` is the number of the script's line in hand, from 0, for whoever reports a failure."""
 
-    def __init__(
-        self,
-        definition: Definition,
-        state: State,
-        written: Sequence[Any],
-        known_cards: Mapping[str, object],
-    ) -> None:
-        self.definition = definition
-        self.state = state
-        self.world = world_of(state)
-        self.script = Script(written)
+    definition: Definition
+    state: State
+    written: Sequence[Any]
+    known_cards: Mapping[str, object]
+
+    def __post_init__(self) -> None:
+        self.world = world_of(self.state)
+        self.script = Script(self.written)
         self.steps: list[Step] = []
-        self.known_cards = known_cards
-        self.executor = StepExecutor(state, known_cards)
+        self.executor = StepExecutor(self.state, self.known_cards)
         self.at = -1
         self.history: list[Event] = []
         self.present_at_first = {obj.card.id for obj in [*self.world.play, *self.world.stack]}
-        self._validator = Validator(definition, self.world.config.players, known_cards)
+        self._validator = Validator(self.definition, self.world.config.players, self.known_cards)
         self._checked = 0  # The events that came before the last "expect".
         self._checkpoints: list[Checkpoint] = []  # Before each step, and after the last.
 
@@ -143,7 +141,7 @@ class ScenarioRunner:
                 self._take_step()
             elif executor.question() == ORDER or len(self.state.options()) == 1:
                 executor.take_first()
-            elif self._next_step_fits_a_question():
+            elif _fits_a_question(self._next_step()):
                 self._take_step()
                 if _names_a_question(self.steps[self.at]):
                     self._act_before_an_answer()
@@ -178,13 +176,6 @@ class ScenarioRunner:
         later = (self.steps[at] for at in range(self.at + 1, len(self.steps)))
         return next((step for step in later if isinstance(step, Play | Wait)), None)
 
-    def _next_step_fits_a_question(self) -> bool:
-        """A wrong answer counts: taking it gives a better message than "no step answers"."""
-        step = self._next_step()
-        if isinstance(step, Play):
-            return step.is_answer or step.verb == "concede"
-        return isinstance(step, Expect | Illegal)
-
     def _expect(self, step: Expect) -> None:
         self._validator.check_expectation((), step.expected)
         if self._validator.errors:
@@ -200,6 +191,13 @@ class ScenarioRunner:
         except Forbidden:
             return
         raise StepFailed("this should be illegal, but the rules allow it")
+
+
+def _fits_a_question(step: Step | None) -> bool:
+    """A wrong answer counts: taking it gives a better message than "no step answers"."""
+    if isinstance(step, Play):
+        return step.is_answer or step.verb == "concede"
+    return isinstance(step, Expect | Illegal)
 
 
 def _names_a_question(step: Step) -> bool:

@@ -1,7 +1,7 @@
 """A scenario's steps laid out in a row, with each `repeat` unrolled and the `timed` part found."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
@@ -13,10 +13,7 @@ MAX_STEPS = 500_000
 _REPEAT = Shape({"repeat": shapes.COUNT, "steps": shapes.LIST})
 _TIMED = Shape({"timed": shapes.LIST, "per": shapes.WORD.optional()})
 
-
-class Line(NamedTuple):
-    path: Path  # From the scenario: ("steps", 2, "steps", 0).
-    raw: Any
+Line = tuple[Path, Any]  # A step, and its place in the scenario: ("steps", 2, "steps", 0).
 
 
 class Script:
@@ -43,7 +40,7 @@ class Script:
                     self._refuse((*path, at), 'put the "repeat" inside the "timed" part')
                 self._add_timed(raw, (*path, at))
             else:
-                self.lines.append(Line((*path, at), raw))
+                self.lines.append(((*path, at), raw))
                 self.written.append(self.lines[-1])
 
     def _refuse(self, path: Path, message: str) -> None:

@@ -15,10 +15,7 @@ from spellstack.staging.names import (
     CARDS,
     common_zones,
     extension_field,
-    fixed_sections,
-    place_field,
-    player_zones,
-    value_fields,
+    player_fields,
     values_in,
 )
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
@@ -48,15 +45,8 @@ class Validator(Notation):
         super().__init__(definition, players, cards)
         rules = definition.rules
         self.card_keys = {*_CARD_KEYS, *rules.flags, *(stat.name for stat in rules.stats)}
-        self.player = Shape(
-            {
-                **value_fields(rules),
-                **dict.fromkeys(definition.traits.derived_values, shapes.INTEGER.optional()),
-                **place_field(definition),
-                **dict.fromkeys(player_zones(rules), _PILE),
-                **dict.fromkeys(fixed_sections(definition), CARD),
-            }
-        )
+        derived = dict.fromkeys(definition.traits.derived_values, shapes.INTEGER.optional())
+        self.player = Shape(player_fields(definition, _PILE) | derived)
         self.seats = ["none", *map(seat_name, range(players))]
         self.words = {
             "step": [step.name for step in rules.steps],

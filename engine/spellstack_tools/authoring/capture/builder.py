@@ -47,12 +47,9 @@ class _ScenarioBuilder:
         self.goal = canonical_state(self.definition, world_of(playback.state))
         self.head = self._head()
         self.file = CardFile(JsonFile("the scenario", pretty(self.head)))
-        self.catalogue = load_cards(self.definition.catalogue, [self.file])
-        if self.catalogue.problems:
-            raise CardFileError(self.catalogue.problems)
-        options = {**self.replay.setup.options, "always_ask": False}
-        defaults = resolve_options(self.definition, {})
-        self.options = {name: value for name, value in options.items() if value != defaults[name]}
+        self.catalogue = load_cards(self.definition.catalogue, [self.file]).checked()
+        defaults, options = resolve_options(self.definition, {}), self.replay.setup.options
+        self.options = {k: v for k, v in options.items() if v != defaults[k] and k != "always_ask"}
 
     def build(self) -> CapturedScenario:
         for made, given in self._starts():

@@ -5,12 +5,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from spellstack.kernel.refs import seat_name
-from spellstack.loading.definition import Definition
 from spellstack.state import State
 from spellstack.testing.scenarios.notation import CLAUSES, MOVE
 from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, OptionMatcher
 from spellstack_tools.authoring.capture.playback import Move
-from spellstack_tools.authoring.capture.snapshot import Snapshot
+from spellstack_tools.authoring.capture.snapshot import open_question
 
 _KEYWORDS = {kind: keyword for keyword, kind in CLAUSES.items()}
 _VERBS = {kind: kind for kind in ("discard", "buy", MOVE, ORDER)}
@@ -28,22 +27,20 @@ class WordedMove(NamedTuple):
     in_draft: bool
     held: Any = None  # For a concession, an "expect" that keeps a question open until then.
 
+    @classmethod
+    def of(cls, state: State, move: Move, cards: Mapping[str, object]) -> "WordedMove":
+        matcher = OptionMatcher(state, cards)
+        question = matcher.question()
+        if move.number is None:
+            held = {"expect": open_question(state)} if question != PRIORITY else None
+            return cls(move, None, "concede", "concede", None, False, held)
+        option = state.options()[move.number]
+        words = matcher.words_for(option)
+        return cls(move, option, question, words, matcher.asking(), matcher.is_drafting())
+
     @property
     def is_forced(self) -> bool:
         return self.move.among == 1
-
-
-def put_in_words(
-    definition: Definition, state: State, move: Move, cards: Mapping[str, object]
-) -> WordedMove:
-    matcher = OptionMatcher(state, cards)
-    question = matcher.question()
-    if move.number is None:
-        held = {"expect": Snapshot(definition, state).question()} if question != PRIORITY else None
-        return WordedMove(move, None, "concede", "concede", None, False, held)
-    option = state.options()[move.number]
-    words = matcher.words_for(option)
-    return WordedMove(move, option, question, words, matcher.asking(), matcher.is_drafting())
 
 
 def candidate_steps(group: Sequence[WordedMove]) -> Iterator[list[Any]]:

@@ -1,6 +1,6 @@
 """Writes a position down: as a `given` that may rebuild it, and as an `expect` that checks it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -11,9 +11,15 @@ from spellstack.loading.definition import Definition
 from spellstack.staging.names import common_zones, fixed_sections, listed_cards, player_zones
 from spellstack.staging.object_names import names_for
 from spellstack.state import State, world_of
+from spellstack.testing.scenarios.assertions import facts_of
 from spellstack_tools.authoring.capture.compare import X, is_remembered, tracked_home_zones
 
 Json = dict[str, Any]
+
+
+def open_question(state: State) -> Json:
+    facts = facts_of(state)
+    return {key: facts[key] for key in ("asked", "question", "options")}
 
 
 class Snapshot:
@@ -38,24 +44,14 @@ class Snapshot:
         return given | {"chance": "".join(f"{word:08x}" for word in words)}
 
     def expectation(self) -> Json:
-        state, world = self.state, self.world
-        expected: Json = {"turn": world.turn, "step": world.step.name}
-        if state.outcome is not None:
-            winner = state.outcome.winner
-            expected["outcome"] = "draw" if winner is None else seat_name(winner)
-        elif world.frames:
-            expected |= self.question()
+        facts, world = facts_of(self.state), self.world
+        expected: Json = {"turn": facts["turn"], "step": facts["step"]}
+        if self.state.over:
+            expected["outcome"] = facts["outcome"]
         else:
-            expected["priority"] = seat_name(world.asked)
+            expected |= open_question(self.state) if world.frames else {"priority": facts["asked"]}
         expected["stack"] = _counted({"card": obj.card.id} for obj in reversed(world.stack))
         return expected | {seat_name(seat): self._expected_player(seat) for seat in self.seats}
-
-    def question(self) -> Json:
-        state, seat = self.state, self.world.asked
-        prompt = state.view(seat).prompt
-        assert prompt is not None
-        options = list(map(state.describe, state.options()))
-        return {"asked": seat_name(seat), "question": prompt.kind, "options": options}
 
     def _given_common(self) -> Json:
         """The shared decks, and the other zones of nobody's that have changed since set-up."""
@@ -78,8 +74,8 @@ class Snapshot:
 
     def _place(self, obj: Obj) -> int | str:
         board = self.state.game.board
-        spots = board.spots if board else ()
-        return {spot.place: spot.name for spot in spots}.get(obj.place, obj.place)
+        names: dict[int, str] = {spot.place: spot.name for spot in board.spots} if board else {}
+        return names.get(obj.place, obj.place)
 
     def _given_player(self, seat: int) -> Json:
         player = {key: value for key, value in self._values(seat, {}).items() if value != {}}
@@ -89,7 +85,8 @@ class Snapshot:
                 if obj.card.info.type == self.definition.traits.pawn_section:
                     player["at"] = card.pop("place")
                 [player[obj.card.info.type]] = _counted([card])
-        for name, cards in self._piles(seat):
+        for name, zone in player_zones(self.rules).items():
+            cards = listed_cards(self.definition, self.world, zone, seat)
             entries = [self._given_card(obj, seat) for obj in cards]
             if entries or name == self.rules.deck.name:
                 player[name] = _counted(entries)
@@ -100,7 +97,8 @@ class Snapshot:
         for obj in self.world.play:
             if obj.controller == seat and obj.card.info.type == self.definition.traits.pawn_section:
                 player["at"] = self._place(obj)
-        for name, cards in self._piles(seat):
+        for name, zone in player_zones(self.rules).items():
+            cards = listed_cards(self.definition, self.world, zone, seat)
             if name == self.rules.play_zone.name:
                 player[name] = _counted(map(self._expected_card, cards))
             elif name == self.rules.hand.name:
@@ -121,10 +119,6 @@ class Snapshot:
             else:
                 values[group] = amount
         return values
-
-    def _piles(self, seat: int) -> Iterator[tuple[str, list[Obj]]]:
-        for name, zone in player_zones(self.rules).items():
-            yield name, listed_cards(self.definition, self.world, zone, seat)
 
     def _marks(self, obj: Obj) -> Json:
         marks: Json = {"card": obj.card.id}

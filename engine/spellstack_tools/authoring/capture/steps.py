@@ -10,14 +10,9 @@ from spellstack.staging.object_names import Malformed
 from spellstack.state import State, world_of
 from spellstack.testing.scenarios.runner import ScenarioRunner, StepFailed
 from spellstack.testing.scenarios.step_executor import Forbidden
-from spellstack_tools.authoring.capture.candidates import (
-    WordedMove,
-    answers,
-    candidate_steps,
-    put_in_words,
-)
+from spellstack_tools.authoring.capture.candidates import WordedMove, answers, candidate_steps
 from spellstack_tools.authoring.capture.playback import Move
-from spellstack_tools.authoring.capture.snapshot import Snapshot
+from spellstack_tools.authoring.capture.snapshot import open_question
 
 
 class Checkpoint(NamedTuple):
@@ -53,7 +48,7 @@ class StepWriter:
             if not self.groups or not world_of(self.end).frames:
                 self.groups.append([])
                 self.checkpoints.append(Checkpoint.of(self.end))
-            self.groups[-1].append(put_in_words(definition, self.end, move, cards))
+            self.groups[-1].append(WordedMove.of(self.end, move, cards))
             move.make(self.end)
         self.checkpoints.append(Checkpoint.of(self.end))
         self.is_open = bool(world_of(self.end).frames) and not self.end.over
@@ -112,7 +107,7 @@ class StepWriter:
     def _take(self, at: int, steps: list[Any], stop: int) -> bool:
         """Moves on if the steps give just the answers of those groups."""
         if stop == len(self.groups) and self.is_open:
-            steps = [*steps, {"expect": Snapshot(self.definition, self.end).question()}]
+            steps = [*steps, {"expect": open_question(self.end)}]
         runner = ScenarioRunner(self.definition, self.state.clone(), steps, self.cards)
         try:
             runner.run()

@@ -55,9 +55,8 @@ def _field_rows(fields: Mapping[str, Field]) -> Iterator[Row]:
 
 
 def _form_rows(definition: Definition, category: str) -> Iterator[Row]:
-    for key, form in definition.vocabulary.forms[category].items():
-        if key != PLAIN:
-            yield Row(f"`{key}`", form.about, (), form.examples)
+    forms = definition.vocabulary.forms[category].items()
+    return (Row(f"`{key}`", form.about, (), form.examples) for key, form in forms if key != PLAIN)
 
 
 def _targets(definition: Definition) -> Iterator[Row]:

@@ -110,8 +110,8 @@ def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
         keys[name] = described(pile, f"The player's cards in {name}{order}.")
     for name in names.fixed_sections(definition):
         keys[name] = described(by_type(string=_WORD, object=fixed), f"The player's {name}.")
-    for name in names.place_field(definition):
-        keys[name] = described(_WORD, "Where the player is on the map, such as F7.")
+    if definition.traits.pawn_section:
+        keys["at"] = described(_WORD, "Where the player is on the map, such as F7.")
     return closed(keys)
 
 

@@ -39,7 +39,7 @@ def export_sheet(
         if not isinstance(raw, dict) or not raw
     ]:
         raise CardFileError(malformed)
-    data = to_csv(game_files.files, game_files.catalogue, delimiter, folder)
+    data = to_csv(game_files, delimiter, folder)
     if len(data) > MAX_BYTES:
         limit = f"the limit of {MAX_BYTES // 2**20} MiB"
         raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")

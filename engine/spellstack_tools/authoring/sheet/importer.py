@@ -47,56 +47,53 @@ class PendingFile:
         return self.old is None or differ(self.old.source.value, self.value)
 
 
+@dataclass
 class Importer:
     """`target` is a .json file, or a folder. Nothing may be written if there are `problems`.
 
     A conflict is one of those, unless `prefer` settles it: "sheet" or "file".
     """
 
-    def __init__(
-        self,
-        sheet: Spreadsheet,
-        target: Path,
-        game: str | None,
-        beside: Paths = (),
-        prefer: str | None = None,
-    ) -> None:
+    sheet: Spreadsheet
+    target: Path
+    game: str | None
+    beside: Paths
+    prefer: str | None
+
+    def __post_init__(self) -> None:
+        sheet = self.sheet
         self.problems: list[Problem] = []
         self.notices = list(sheet.notices)
         self.cards: dict[str, list[str]] = {status: [] for status in _STATUSES}
         self.has_conflicts = False
-        self._prefer = prefer
-        self._sheet = sheet
-        self._game = game
-        self._target = target
         by_path: dict[Path, list[Row]] = {}
         for row in sheet.rows:
-            if path := self._path_for(row, target):
+            if path := self._path_for(row, self.target):
                 by_path.setdefault(path, []).append(row)
         if not sheet.rows and not sheet.problems:
             self.problems.append(Problem(sheet.name, "this sheet has a header and no rows"))
         self.files = [self._pending_file(path, rows) for path, rows in by_path.items()]
         self._is_origin = self._came_from_target()
         for pending, rows in zip(self.files, by_path.values(), strict=True):
-            pending.value = pending.value or {"format": FORMAT, "game": self._game or BUILT_IN[0]}
+            pending.value = pending.value or {"format": FORMAT, "game": self.game or BUILT_IN[0]}
             for section, kind in SECTIONS.items():
                 self._merge(pending, section, [row for row in rows if row.kind == kind])
         if self._is_origin:  # A file that was deleted with all its entries stays so.
             self.files = [pending for pending in self.files if pending.old or pending.parsed_rows]
-        self._check(beside)
+        self._check()
         self.problems = in_order(self.problems + sheet.problems)
 
     def _path_for(self, row: Row, target: Path) -> Path | None:
         if target.suffix.lower() == ".json":
             return target
-        stem = Path(self._sheet.name).stem
+        stem = Path(self.sheet.name).stem
         if not row.file:
             match self._files_by_entry.get((row.kind, row_name(row)), []):
                 case [holder]:
                     return holder
                 case [one, other, *_]:
                     message = f'{one} and {other} both have this: name one under "{FILE}"'
-                    self.problems.append(self._sheet.at_cell(row, "id", message))
+                    self.problems.append(self.sheet.at_cell(row, "id", message))
                     return None
             if len(self._present) == 1 and target.resolve().name == stem:
                 return self._present[0]
@@ -105,18 +102,18 @@ class Importer:
         if is_plain and name.suffix.lower() == ".json":
             return target.joinpath(*name.parts)
         message = f"expected a .json file within the folder, got {quoted(row.file)}"
-        self.problems.append(self._sheet.at_cell(row, FILE, message))
+        self.problems.append(self.sheet.at_cell(row, FILE, message))
         return None
 
     @cached_property
     def _present(self) -> list[Path]:
-        return files_in(self._target)
+        return files_in(self.target)
 
     @cached_property
     def _files_by_entry(self) -> dict[tuple[str, str], list[Path]]:
         holders: dict[tuple[str, str], list[Path]] = {}
         for file in read_files(self._present)[0]:
-            if file.game is None or self._game in (None, file.game):
+            if file.game is None or self.game in (None, file.game):
                 for section, kind in SECTIONS.items():
                     for name in {normal(name_of(raw)) for _, raw in file.entries(section)}:
                         holders.setdefault((kind, name), []).append(Path(file.name))
@@ -127,7 +124,7 @@ class Importer:
         old = CardFile.read(path) if lexists(path) else None
         if old and (repeated := old.repeated_keys()):  # To write it again would lose one of them.
             raise CardFileError(repeated)
-        bases = BaseTracker(self._sheet, path, rows)
+        bases = BaseTracker(self.sheet, path, rows)
         pending = PendingFile(path, old, dict(old.source.value) if old else {}, bases)
         self._set_game(old.game if old else None, str(path))
         for file_row in filter(None, (bases.read(row) for row in rows if row.kind == FILE)):
@@ -149,17 +146,17 @@ class Importer:
 
     def _came_from_target(self) -> bool:
         """Only then is an exported entry that the target lacks one that has been deleted."""
-        stems = {splitext(realpath(path))[0] for path in (self._target, self._sheet.name)}  # noqa: PTH122
+        stems = {splitext(realpath(path))[0] for path in (self.target, self.sheet.name)}  # noqa: PTH122
         olds = [pending.old for pending in self.files if pending.old]
         held = {normal(name_of(raw)) for old in olds for _, raw in old.entries("cards")}
-        is_shared = any(row_name(row) in held for row in self._sheet.rows if row.kind == "card")
+        is_shared = any(row_name(row) in held for row in self.sheet.rows if row.kind == "card")
         return is_shared or (bool(olds) and len(stems) == 1)
 
     def _set_game(self, named: object, by: str) -> None:
         if isinstance(named, str):
-            if self._game not in (None, normal(named)):
-                raise SetupError(f"{by} is for {named}, and the game is {self._game}")
-            self._game = normal(named)
+            if self.game not in (None, normal(named)):
+                raise SetupError(f"{by} is for {named}, and the game is {self.game}")
+            self.game = normal(named)
 
     def _merge(self, pending: PendingFile, section: str, rows: list[Row]) -> None:
         entries = [raw for _, raw in pending.old.entries(section)] if pending.old else []
@@ -191,27 +188,27 @@ class Importer:
             self.notices.append(f"row {parsed.row.number}: {why}")
             return old, "kept"
         # A sheet that was made by hand holds nothing but what its author wants.
-        assumed = UNKNOWN if self._sheet.is_exported else old
+        assumed = UNKNOWN if self.sheet.is_exported else old
         merged = self._merged(pending, parsed, parsed.base or assumed, parsed.raw, old)
         return merged, "changed" if differ(merged, old) else "newer"
 
     def _merged(
         self, pending: PendingFile, parsed: ParsedRow, base: Any, sheet: Any, file: Any
     ) -> Any:
-        merge = Merge(base, sheet, file, self._prefer == "sheet")
+        merge = Merge(base, sheet, file, self.prefer == "sheet")
         why = _NO_BASE if base is UNKNOWN else "both have changed"
         for path, ours, theirs in merge.conflicts:
             key = field_name(path) or ""
             sides = f"{_shown(ours)} here and {_shown(theirs)} in {pending.path}"
             message = f"{key} is {sides}, and {why}"
-            self._conflict(parsed.row, self._sheet.heading_for(parsed, key), message)
+            self._conflict(parsed.row, self.sheet.heading_for(parsed, key), message)
         return merge.value
 
     def _adds(self, pending: PendingFile, parsed: ParsedRow) -> bool:
         """Whether a row that the file lacks goes into it."""
         row, base, file = parsed.row, parsed.base, parsed.row.file
         is_moved = row.base and file and PureWindowsPath(file) != PureWindowsPath(row.base.file)
-        is_new = base is None and (pending.bases.has_bases or not self._sheet.is_exported)
+        is_new = base is None and (pending.bases.has_bases or not self.sheet.is_exported)
         if is_new or is_moved or not self._is_origin:
             return True
         if base is None:
@@ -225,14 +222,14 @@ class Importer:
             why = f"{_label(parsed)} has been deleted from {pending.path}, and stays so"
             self.notices.append(f"row {row.number}: {why}")
             return False
-        return self._prefer != "file"
+        return self.prefer != "file"
 
     def _conflict(self, row: Row, heading: str | None, message: str) -> None:
-        if not self._prefer:
+        if not self.prefer:
             self.has_conflicts = True
-            self.problems.append(self._sheet.at_cell(row, heading, message))
+            self.problems.append(self.sheet.at_cell(row, heading, message))
 
-    def _check(self, beside: Paths) -> None:
+    def _check(self) -> None:
         files: dict[str, tuple[PendingFile, CardFile]] = {}
         for pending in self.files:
             try:
@@ -240,13 +237,13 @@ class Importer:
                 files[file.name] = pending, file
             except CardFileError as error:
                 self.problems += [
-                    self._sheet.at_field(pending.file_row, problem, problem.message)
+                    self.sheet.at_field(pending.file_row, problem, problem.message)
                     if pending.file_row
-                    else Problem(self._sheet.name, problem.message)
+                    else Problem(self.sheet.name, problem.message)
                     for problem in error.problems
                 ]
-        definition = find_game(self._game or BUILT_IN[0])
-        others, unreadable = read_files(beside)
+        definition = find_game(self.game or BUILT_IN[0])
+        others, unreadable = read_files(self.beside)
         replaced = set(map(realpath, files))
         together = [
             file
@@ -254,7 +251,7 @@ class Importer:
             if realpath(file.name) not in replaced and file.game in (None, definition.name)
         ]
         together += [file for _, file in files.values()]
-        catalogue = load_cards(definition.catalogue, together, self._sheet.unread_ids)
+        catalogue = load_cards(definition.catalogue, together, self.sheet.unread_ids)
         self.notices += catalogue.notices
         self.problems += unreadable + [p for p in catalogue.problems if p.file not in files]
         for name, (pending, file) in files.items():
@@ -286,7 +283,7 @@ class Importer:
             if isinstance(cause, DuplicateId) and cause.file is file:
                 message = cause.message_for(where(entry_at(file.line_of(cause.entry))))
             if parsed := pending.parsed_rows.get(entry):
-                yield self._sheet.at_field(parsed, problem, message)
+                yield self.sheet.at_field(parsed, problem, message)
             else:
                 at_entry = (pending.old or file).problem(entry, message)
                 yield replace(at_entry, field=problem.field)

@@ -3,13 +3,13 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import SECTIONS, CardFile
 from spellstack.kernel.errors import SetupError
+from spellstack.testing.card_suite import GameFiles
 from spellstack.text import normal
 from spellstack_tools.authoring.sheet import cells
 from spellstack_tools.authoring.sheet.bases import BASE, Base
@@ -26,16 +26,12 @@ _FIRST = (KIND, FILE, "id", "name", "type", *WORD_LISTS)
 _LONGEST_TEXT = 2_000
 
 
-def to_csv(
-    files: Sequence[CardFile],
-    catalogue: Catalogue,
-    delimiter: str = ",",
-    folder: Path | None = None,
-) -> bytes:
-    """The files must have been read into the catalogue without a problem.
+def to_csv(game_files: GameFiles, delimiter: str, folder: Path | None) -> bytes:
+    """The files must have been read without a problem.
 
     If they are those of a `folder`, each row says where in it it belongs.
     """
+    _, catalogue, files = game_files
     paths = [Path(os.path.normpath(Path(file.name).absolute())) for file in files]
     has_files = bool(folder or files[1:])
     root = os.path.normpath(folder.absolute()) if folder else os.path.commonpath(paths)

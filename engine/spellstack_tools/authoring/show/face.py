@@ -1,7 +1,5 @@
 """What is printed on a card, in the parts that a reader sees. It serves any game."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from spellstack.cardfile.catalogue import Entry
@@ -45,9 +43,10 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
         else:
             stats[name] = number
     fields = [key for key in vocabulary.types[info.type].fields if key not in vocabulary.captioned]
-    for key in fields:
-        if unknowns := _unknowns(raw.get(key)):
-            groups[key] = groups.get(key, {}) | unknowns
+    for key in fields:  # A card's printed values are numbers, so they leave out an X.
+        for unit, amount in raw[key].items() if isinstance(raw.get(key), dict) else ():
+            if str(amount).strip().upper() == "X":
+                groups.setdefault(key, {})[unit] = "X"
     details = {group: _price(members) for group, members in groups.items()}
     details |= {key: spoken(raw[key]) for key in fields if isinstance(raw.get(key), str)}
     for key in fields:
@@ -75,9 +74,3 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
 def _price(amounts: dict[str, int | str]) -> str:
     parts = [f"{amount} {spoken(unit)}".strip() for unit, amount in amounts.items() if amount]
     return " + ".join(parts) or "0"
-
-
-def _unknowns(price: Any) -> dict[str, int | str]:
-    """A card's printed values are numbers, so they leave out an X."""
-    members = price.items() if isinstance(price, dict) else ()
-    return {unit: "X" for unit, amount in members if str(amount).strip().upper() == "X"}
