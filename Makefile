@@ -1,13 +1,13 @@
 # Needs only make and Python 3.11 or later. Everything is installed into .venv.
 
 .DEFAULT_GOAL := help
-.PHONY: help duel test bench lint protocol generate install wheel clean
+.PHONY: help duel quick test bench lint protocol generate install clean
 # Every step shares one environment, and pip cannot run twice at once in it.
 .NOTPARALLEL:
 
 VENV := .venv
 BIN := $(VENV)/bin
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
 PYTHONS := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
 SPELLSTACK_COMPILE ?= auto
@@ -19,34 +19,44 @@ checksum = $(firstword $(shell { $(1); } | cksum))
 LIST_SOURCES := find engine clients cards -name __pycache__ -prune -o -type f -exec cksum {} +
 READY := $(VENV)/ready-$(call checksum,pwd -P; echo $(PYTHON))
 NEEDS := $(VENV)/needs-$(call checksum,cat pyproject.toml)
-BUILD := $(SPELLSTACK_COMPILE)-$(call checksum,cat pyproject.toml; $(LIST_SOURCES) | sort)
-WHEELS ?= $(VENV)/wheels
-BUILT := $(WHEELS)/built-$(BUILD)
-INSTALLED := $(VENV)/installed-$(BUILD)
+SOURCES := $(call checksum,cat pyproject.toml; $(LIST_SOURCES) | sort)
+INSTALLED := $(VENV)/installed-$(SOURCES)
 GENERATOR := $(VENV)/generator/ready-$(call checksum,cat proto/requirements.txt)
 
 FROM_SOURCES := PYTHONPATH="$(CURDIR)/engine:$(CURDIR)/clients:tests" $(BIN)/python
 GENERATE_WIRE := PATH="$(abspath $(VENV))/generator/bin:$$PATH" python proto/generate.py
+IS_COMPILED := ls $(VENV)/lib/*/site-packages/spellstack/*.so >/dev/null 2>&1
+ON_ALL_CORES := --numprocesses auto --dist worksteal
+QUICK_TESTS := $(addprefix tests/,api cardfile language replay rules scenarios wire)
 BUF := npx --yes --loglevel=error @bufbuild/buf@1.76.0
 PROTOCOL_SNAPSHOT := tests/surface/snapshots/protocol.binpb
 
 help:
-	@echo 'make duel      two bots play a narrated game (ARGS="--seed 7")'
-	@echo 'make test      run the tests (ARGS="-k taunt")'
+	@echo 'make duel      two bots play a narrated game (ARGS="--seed 7"); it waits for no compiler'
+	@echo 'make install   compile the engine, and install $(BIN)/spellstack'
+	@echo 'make quick     run the quick tests on the plain sources, in about a minute'
+	@echo 'make test      run all the tests on the compiled engine (ARGS="-k taunt")'
 	@echo 'make bench     measure the engine beside OpenSpiel and others'
 	@echo 'make lint      check style, types and the direction of imports'
-	@echo 'make protocol  check proto/ with buf, also against the released protocol (needs Node)'
-	@echo 'make generate  rewrite the wire code, the reference, the golden games and the snapshots (needs Node)'
-	@echo 'make install   only set up, for running $(BIN)/spellstack yourself'
+	@echo 'make protocol  check proto/ with buf, also against its snapshot (needs Node)'
+	@echo 'make generate  rewrite wire code, schemas, reference, golden games and snapshots (needs Node)'
 	@echo 'make clean     remove $(VENV), build output and caches'
 	@echo
 	@echo 'PYTHON=path picks the interpreter. SPELLSTACK_COMPILE=0 skips compiling the engine.'
 
-duel: install
-	@$(BIN)/spellstack duel $(ARGS)
+# It uses the compiled engine if that is in the cache, and says so last if it is not.
+duel: $(NEEDS)-build $(INSTALLED)-$(subst auto,cached,$(SPELLSTACK_COMPILE))
+	@SPELLSTACK_COMPILE=0 $(BIN)/spellstack duel $(ARGS)
+	@test "$$SPELLSTACK_COMPILE" = 0 || $(IS_COMPILED) || echo \
+	    'That was the plain Python engine. `make install` compiles the fast one, in about a minute.' >&2
+
+install: $(INSTALLED)-$(SPELLSTACK_COMPILE)
+
+quick: $(NEEDS)-test
+	@$(FROM_SOURCES) -m pytest $(ON_ALL_CORES) $(QUICK_TESTS) $(ARGS)
 
 test: install $(NEEDS)-test
-	@$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+	@$(BIN)/pytest $(ON_ALL_CORES) $(ARGS)
 
 bench: install $(NEEDS)-peers
 	@$(BIN)/python bench/run.py $(ARGS)
@@ -71,10 +81,6 @@ generate: $(NEEDS)-test $(GENERATOR)
 	$(FROM_SOURCES) -m docs.reference
 	$(BUF) breaking proto --against $(PROTOCOL_SNAPSHOT)
 	$(BUF) build proto --exclude-source-info --output $(PROTOCOL_SNAPSHOT)
-
-install: $(NEEDS)-run $(INSTALLED)
-
-wheel: $(BUILT)
 
 clean:
 	rm -rf $(VENV) build dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
@@ -108,18 +114,14 @@ $(NEEDS)-%: $(READY)
 # The generator's pinned grpcio and protobuf must not replace the ones that users get.
 $(GENERATOR): $(READY)
 	@$(BIN)/python -m venv --clear $(@D)
-	@$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement proto/requirements.txt >&2
+	@$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement proto/requirements.txt >&2
 	@touch $@
 
-$(BUILT): | $(READY)
-	@echo 'Building Spellstack. Compiling takes about four minutes, and is redone only after a change.' >&2
-	@rm -f $(WHEELS)/built-* $(WHEELS)/spellstack-*.whl
-	@$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(WHEELS) . >&2
-	@touch $@
-
-$(INSTALLED): $(READY) $(BUILT)
-	@rm -f $(VENV)/installed-*
-	@$(PIP_INSTALL) --no-deps --force-reinstall $(WHEELS)/spellstack-*.whl >&2
-	@test "$$SPELLSTACK_COMPILE" = 0 || ls $(VENV)/lib/*/site-packages/spellstack/*.so >/dev/null 2>&1 || \
-	    echo 'No C compiler or no Python headers: using the slower plain engine. To retry, make clean.' >&2
-	@touch $@
+# The stem is a value of SPELLSTACK_COMPILE. The build keeps what it has compiled in the user's
+# cache folder, so it compiles again only after a change to the engine's compiled part.
+$(INSTALLED)-%: $(NEEDS)-build
+	@echo 'Building Spellstack.' >&2
+	@rm -rf $(VENV)/installed-* $(VENV)/wheel
+	@SPELLSTACK_COMPILE=$* $(BIN)/python -m hatchling build --target wheel --directory $(VENV)/wheel >/dev/null
+	@$(PIP_INSTALL) --no-deps --force-reinstall $(VENV)/wheel/*.whl >&2
+	@if $(IS_COMPILED); then touch $(addprefix $(INSTALLED)-,1 auto cached); elif [ $* != auto ]; then touch $@; fi

@@ -1,5 +1,6 @@
 import gc
 import logging
+import os
 import signal
 from uuid import uuid4
 
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+os.environ["SPELLSTACK_COMPILE"] = "0"  # Or on plain Python, every command would say so.
 
 # A shell starts a background job deaf to Ctrl-C, and the commands that we interrupt would be too.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:

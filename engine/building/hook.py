@@ -1,122 +1,116 @@
-"""The wheel's build hook: compiles the rules engine with mypyc.
+"""The wheel's build hook: adds the extensions that mypyc compiles, and keeps them for next time.
 
-SPELLSTACK_COMPILE is 1 (compile or fail), 0 (plain Python) or auto, the default, which compiles
-wherever C extensions can be built. pyproject.toml lists what is compiled.
+SPELLSTACK_COMPILE is 1 (compile or fail), 0 (plain Python), cached (use what was compiled
+earlier, if anything) or auto, the default, which compiles wherever there is a C compiler.
+pyproject.toml lists what is compiled.
 """
 
+import ast
+import hashlib
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
-import tempfile
+import sysconfig
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from platformdirs import user_cache_path
 
-PROBE = """
-from setuptools import Extension, setup
-
-probe = Extension("probe", ["probe.c"], extra_compile_args={flags!r}, extra_link_args={flags!r})
-setup(name="probe", packages=[], ext_modules=[probe])
-"""
-
-# Each set is used if the compiler takes it.
-TUNING = [
-    # Nobody reads warnings about generated C, and looking for them would double the build's time.
-    ["-w", "-Wno-all"],
-    ["-ftrack-macro-expansion=0"],
-    # The engine is one huge C file. This lets the compiler share it out among all the cores.
-    ["-flto=auto"],
-    ["-fno-plt"],
-    # Most branches in mypyc's C are error checks, which must not count against inlining.
-    [
-        "--param=builtin-expect-probability=100",
-        "--param=max-inline-insns-auto=150",
-        "--param=inline-unit-growth=200",
-    ],
-]
-
-NO_COMPILER = "found no working C compiler, or no Python headers"
+HERE = Path(__file__).parent
+ENGINE = HERE.parent
+BUILDS_KEPT = 5
+NO_COMPILER = 3  # compiler.py's exit status.
 
 
 class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
-    """Adds the compiled modules to the wheel, beside their sources."""
-
-    scratch: tempfile.TemporaryDirectory[str] | None = None
-
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         mode = os.environ.get("SPELLSTACK_COMPILE") or "auto"
-        if mode not in ("0", "1", "auto"):
-            self.app.abort(f"SPELLSTACK_COMPILE must be 0, 1 or auto, not {mode!r}")
+        if mode not in ("0", "1", "auto", "cached"):
+            self.app.abort(f"SPELLSTACK_COMPILE must be 0, 1, auto or cached, not {mode!r}")
         if mode == "0" or version == "editable":
             return
-
-        # Work on a copy: an extension left in the checkout would hide later edits to its source.
-        self.scratch = tempfile.TemporaryDirectory(prefix="spellstack-build-")
-        work = Path(self.scratch.name)
-
-        (work / "probe.c").write_text("#include <Python.h>\nvoid PyInit_probe(void) {}\n")
-        if failure := build_extensions(PROBE.format(flags=[]), work, work / "probe"):
-            if mode == "1":
-                self.app.abort(f"{failure}\nSPELLSTACK_COMPILE is 1, but the build {NO_COMPILER}")
-            self.app.display_warning(f"Spellstack {NO_COMPILER}: building the slower plain engine")
+        plan = plan_of(self.config)
+        built = self.cache() / cache_key(plan, self.metadata.build.requires)
+        if not built.is_dir() and (mode == "cached" or not self.compile(plan, built, mode == "1")):
             return
-
-        for package in ("spellstack", "spellstack_wire"):
-            shutil.copytree(Path(self.root, "engine", package), work / package)
-        built = work / "built"
-        here = Path(self.root, "engine", "building")
-        shutil.copy(here / "fastpaths.h", work)
-        plan = {"extensions": self.modules(work), "flags": accepted_flags(work)}
-        (work / "plan.json").write_text(json.dumps(plan))
-        script = (here / "mypyc_setup.py").read_text()
-        if failure := build_extensions(script, work, built):
-            self.app.abort(f"{failure}\nmypyc failed; SPELLSTACK_COMPILE=0 builds plain Python")
-        for path in sorted(built.rglob("*")):
-            if path.is_file():
-                build_data["force_include"][str(path)] = path.relative_to(built).as_posix()
+        built.touch()
+        for path in sorted(built.rglob("*.*")):
+            build_data["force_include"][str(path)] = path.relative_to(built).as_posix()
         build_data.update(pure_python=False, infer_tag=True)
 
-    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
-        if self.scratch:
-            self.scratch.cleanup()
+    def cache(self) -> Path:
+        """Where there is no home to write to, one that lasts for this build."""
+        folder = user_cache_path("spellstack") / "builds"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+        self.scratch = TemporaryDirectory()
+        return Path(self.scratch.name)
 
-    def modules(self, work: Path) -> dict[str, list[str]]:
-        """The source files of each extension, relative to `work`."""
-        plain = {path for pattern in self.config["keep-plain"] for path in work.glob(pattern)}
-        return {
-            extension: sorted(
-                path.relative_to(work).as_posix()
-                for package in packages
-                for path in work.glob(package if ".py" in package else f"{package}/**/*.py")
-                if path.name != "__init__.py" and path not in plain
-            )
-            for extension, packages in self.config["compile"].items()
-        }
+    def compile(self, plan: dict[str, list[str]], built: Path, must: bool) -> bool:
+        self.app.display_info("Compiling the engine, which takes about a minute on two cores.")
+        # In a copy: an extension left in the checkout would hide later edits to its source.
+        with TemporaryDirectory(prefix=".", dir=built.parent) as work:
+            for package in ("spellstack", "spellstack_wire"):
+                shutil.copytree(ENGINE / package, Path(work, package))
+            shutil.copytree(ENGINE.parent / "cards", Path(work, "spellstack", "cards"))
+            Path(work, "plan.json").write_text(json.dumps(plan))
+            status = subprocess.call([sys.executable, HERE / "compiler.py"], cwd=work)
+            if status == NO_COMPILER:
+                tell = self.app.abort if must else self.app.display_warning
+                tell("Spellstack cannot be compiled: it found no C compiler, or no Python headers.")
+                return False
+            if status:
+                self.app.abort("Compiling failed. SPELLSTACK_COMPILE=0 builds plain Python.")
+            if not built.exists():  # Another build may have finished first.
+                Path(work, "built").rename(built)
+        for old in sorted(built.parent.glob("[!.]*"), key=os.path.getmtime)[:-BUILDS_KEPT]:
+            shutil.rmtree(old, ignore_errors=True)
+        return True
 
 
-def accepted_flags(work: Path) -> list[str]:
-    return [
-        flag
-        for number, flags in enumerate(TUNING)
-        if not build_extensions(PROBE.format(flags=flags), work, work / f"probe{number}")
-        for flag in flags
-    ]
+def plan_of(config: dict[str, Any], root: Path = ENGINE) -> dict[str, list[str]]:
+    """The source files of each extension."""
+
+    def find(patterns: list[str]) -> set[str]:
+        return {path.relative_to(root).as_posix() for each in patterns for path in root.glob(each)}
+
+    plain = find(config["keep-plain"])
+    return {name: sorted(find(patterns) - plain) for name, patterns in config["compile"].items()}
 
 
-def build_extensions(script: str, work: Path, target: Path) -> str | None:
-    """Runs a setuptools script in `work`, and returns its output if it fails."""
-    (work / "setup.py").write_text(script)
-    jobs = str(os.cpu_count() or 1)
-    result = subprocess.run(
-        [sys.executable, "setup.py", "-q", "build_ext", "-j", jobs, "--build-lib", str(target)],
-        cwd=work,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        check=False,
-    )
-    return f"{result.stdout}(exit status {result.returncode})" if result.returncode else None
+def cache_key(plan: dict[str, list[str]], tools: list[str], root: Path = ENGINE) -> str:
+    """A hash of all that goes into the extensions. That includes the plain modules that they
+    import, since mypyc builds in their types and constants."""
+    waiting = [root / source for sources in plan.values() for source in sources]
+    sources = {path: path.read_bytes() for path in (root / "building").glob("*.[ph]*")}
+    while waiting:
+        if (path := waiting.pop()) not in sources:
+            sources[path] = path.read_bytes()
+            waiting += _imported(sources[path], root)
+    python = [sysconfig.get_config_var("EXT_SUFFIX"), sysconfig.get_platform(), platform.libc_ver()]
+    settings = [plan, tools, python, [os.environ.get(name) for name in ("CC", "CFLAGS", "LDFLAGS")]]
+    contents = sorted((str(path.relative_to(root)), text) for path, text in sources.items())
+    return hashlib.sha256(repr([settings, contents]).encode()).hexdigest()[:32]
+
+
+def _imported(source: bytes, root: Path) -> Iterator[Path]:
+    """The file that each imported name comes from, if it is ours."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            module = root.joinpath(*getattr(node, "module", "").split("."))
+            for name in (module.joinpath(*alias.name.split(".")) for alias in node.names):
+                places = [
+                    name.with_suffix(".py"),
+                    module.with_suffix(".py"),
+                    module / "__init__.py",
+                ]
+                yield from [path for path in places if path.is_file()][:1]

@@ -1,6 +1,6 @@
 """Prints what the project needs, so that pip can install that without building the project.
 
-Each argument adds an extra, or "build" for what the build needs; "run" adds nothing.
+Each argument adds an extra, or "build" for what the build needs.
 """
 
 import sys
@@ -10,10 +10,7 @@ from pathlib import Path
 
 SETTINGS = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
 PROJECT = SETTINGS["project"]
-GROUPS = PROJECT["optional-dependencies"] | {
-    "build": SETTINGS["build-system"]["requires"],
-    "run": [],
-}
+GROUPS = PROJECT["optional-dependencies"] | {"build": SETTINGS["build-system"]["requires"]}
 
 
 def needs(groups: Iterable[str]) -> Iterator[str]:

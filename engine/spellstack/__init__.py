@@ -2,9 +2,9 @@
 
 from spellstack.cardfile.problems import CardFileError
 from spellstack.game import Game, load, restore
-from spellstack.kernel import loop as _loop
 from spellstack.kernel.data import Record, Setup
 from spellstack.kernel.errors import FormatError, IllegalOption, SetupError, SpellstackError
+from spellstack.loading.compiled import COMPILED
 from spellstack.state import State
 from spellstack_wire.views import (
     Board,
@@ -25,8 +25,6 @@ from spellstack_wire.views import (
 )
 
 __version__ = "0.1.0"
-
-COMPILED = not _loop.__file__.endswith(".py")
 
 __all__ = [
     "COMPILED",

@@ -21,6 +21,7 @@ from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.serializer import Serializer
 from spellstack.loading import setups
+from spellstack.loading.compiled import warn_if_plain
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import find_game
 from spellstack.staging.spec import ScenarioSpec, find_scenario
@@ -130,6 +131,7 @@ def load(
     `decks` has a deck's id or file for each seat. `cards` are card files, or folders of them,
     whose cards join or replace the built-in ones.
     """
+    warn_if_plain()
     definition = find_game(name)
     if isinstance(decks, str | PathLike):
         decks = [decks] * setups.count_players(definition, players, None)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from spellstack import SetupError
+from spellstack.loading.compiled import warn_if_plain
 from spellstack.server.card_registry import CardRegistry
 from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.service import serving
@@ -34,6 +35,7 @@ def serve(
     cards: CardRegistry,
     on_listening: OnListening,
 ) -> None:
+    warn_if_plain()
     with closing(Journal(folder, sync)) as journal:
         for loss in journal.losses:
             log.error("journal was damaged", extra={"cause": loss})

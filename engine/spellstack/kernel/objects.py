@@ -71,7 +71,6 @@ class Obj:
     """A card, token or ability in one pile.
 
     Clones share their objects, so only a fresh one may be written to: see `World.edit`.
-    The compiled build keeps its small numbers in narrow fields: see `building/mypyc_setup.py`.
     """
 
     def __init__(self, ref: i64, card: Card, owner: i64, home: i64, known: i64) -> None:

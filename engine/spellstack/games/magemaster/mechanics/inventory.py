@@ -171,14 +171,19 @@ def update_benefits(world: World, obj: Obj) -> None:
 
 def surplus(world: World, seat: i64) -> list[Obj]:
     """The things of which a player has too many, if any: they must discard one (G1, G15, G18)."""
-    carried = [obj for obj in all_held(world, seat, ITEMS) if not obj.flags & EQUIPPED]
-    if len(carried) > stat_of_player(world, seat, PACK):
-        return carried
-    ingredients = all_held(world, seat, INGREDIENT)
-    if len(ingredients) > stat_of_player(world, seat, POUCH):
-        return ingredients
-    familiars = all_held(world, seat, FAMILIAR)
-    return familiars if len(familiars) > 1 else []
+    carried: i64 = 0  # Counted before any list is made, as this is asked after nearly every move.
+    ingredients: i64 = 0
+    familiars: i64 = 0
+    for obj in world.play:
+        if obj.controller == seat:
+            carried += obj.card.type_bit & ITEMS != 0 and obj.flags & EQUIPPED == 0
+            ingredients += obj.card.type_bit & INGREDIENT != 0
+            familiars += obj.card.type_bit & FAMILIAR != 0
+    if carried > stat_of_player(world, seat, PACK):
+        return [obj for obj in all_held(world, seat, ITEMS) if not obj.flags & EQUIPPED]
+    if ingredients > stat_of_player(world, seat, POUCH):
+        return all_held(world, seat, INGREDIENT)
+    return all_held(world, seat, FAMILIAR) if familiars > 1 else []
 
 
 class ChooseToLose(PickCard):

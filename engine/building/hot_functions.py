@@ -1,0 +1,66 @@
+"""Prints the engine's functions that play spends its time in. Only those are optimised.
+
+It counts calls in some seeded games on the plain sources, so the list is the same everywhere.
+"""
+
+import cProfile
+import json
+import random
+from pathlib import Path
+from types import CodeType
+from typing import cast
+
+import spellstack
+
+# For each game: how many choices, in games of how many at most, and with which decks.
+GAMES = {
+    "metamancers": (3_000, 250, ["kiln_rush", "quicksilver_wards", "gilded_host", "cold_verdict"]),
+    "astral": (1_200, 250, ["wildwood", "starfall"]),
+    "magemaster": (1_200, 600, ["standard"]),
+    "realm": (1_200, 600, ["standard"]),
+}
+LEAST_CALLS = 150
+
+
+def play(game: spellstack.Game, seed: int, choices: int) -> int:
+    """Does all that a server or a search would, though less often. Returns the choices made."""
+    chooser, state = random.Random(seed), game.new(seed, record=seed % 2 == 0)
+    for made in range(choices):
+        if state.over or state.seat is None:
+            return made
+        if made % 10 == 0:
+            state.view(state.seat)
+            state.option_keys()
+            state.option_appeals()
+            for option in state.options():
+                state.option(option)
+        if made % 150 == 30:
+            game.loads(state.clone().dumps())
+            state.determinize(state.seat, seed).forecast(seed, 2)
+        state.apply(chooser.choice(state.options()))
+        state.take_events()
+    return choices
+
+
+def main() -> None:
+    profile = cProfile.Profile(builtins=False, subcalls=False)
+    for name, (choices, longest, decks) in GAMES.items():
+        pairs = [[deck, decks[at - 1]] for at, deck in enumerate(decks)]
+        games = [spellstack.load(name, decks=pair) for pair in pairs]
+        seed, left = 0, choices
+        while left > 0:
+            left -= profile.runcall(play, games[seed % len(games)], seed, min(left, longest))
+            seed += 1
+    root = Path(spellstack.__file__).parents[1]
+    hot = []
+    for entry in profile.getstats():
+        code = cast(CodeType, entry.code)
+        path = Path(code.co_filename)
+        is_named = "<" not in code.co_qualname  # Not a comprehension, nor an inner function.
+        if entry.callcount >= LEAST_CALLS and is_named and path.is_relative_to(root):
+            hot.append([".".join(path.relative_to(root).with_suffix("").parts), code.co_qualname])
+    print(json.dumps(hot))
+
+
+if __name__ == "__main__":
+    main()
