@@ -1,1 +1,1 @@
-"""Programs that play Spellstack: the bot SDK, the built-in bots and the command line."""
+"""Thin clients, which hold no rules: the SDK, the built-in bots, the screens, and learning."""

@@ -5,6 +5,7 @@ look as it did when this was written stops the build.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -21,27 +22,32 @@ HEADER = re.compile(r'^#include "__native\w+\.h"\n', re.MULTILINE)
 LIST_OPS = Path(__file__).with_name("list_ops.h").read_text("utf-8")
 
 
-def c_names(modules: list[str], functions: Iterable[tuple[str, str]]) -> dict[str, bool]:
-    """The C functions behind some Python ones, each with whether it must be there."""
+def c_names(modules: list[str], functions: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """What mypyc would call the C functions behind some Python ones, by their kind."""
     mangle = NameGenerator([modules], separate=False).private_name
-    names = {}
+    names = defaultdict(set)
     for module, function in functions:
-        names[f"CPyDef_{mangle(module, function)}"] = True
         owner, _, method = function.rpartition(".")
+        own, kind = mangle(module, function), mangle(module, owner)
+        found = {"function": f"CPyDef_{own}"}
         if method == "__init__":  # Its objects are also allocated and freed.
-            kind, setup = mangle(module, owner), mangle(module, f"__mypyc__{owner}_setup")
-            names |= {f"CPyDef_{kind}": True, f"{kind}_dealloc": True}
-            names |= dict.fromkeys(
-                [f"CPyDef_{setup}", f"CPyDef_{kind}_clear", f"{kind}_traverse"], False
-            )
+            found |= {
+                "constructor": f"CPyDef_{kind}",
+                "allocator": f"CPyDef_{mangle(module, f'__mypyc__{owner}_setup')}",
+                "deallocator": f"{kind}_dealloc",
+                "clearer": f"CPyDef_{kind}_clear",
+                "traverser": f"{kind}_traverse",
+            }
         elif owner == "State":  # Python calls these.
-            names[f"CPyPy_{mangle(module, function)}"] = True
-            names[f"{mangle(module, owner)}_get_{method}"] = False
+            found |= {"wrapper": f"CPyPy_{own}", "getter": f"{kind}_get_{method}"}
+        for role, name in found.items():
+            names[role].add(name)
     return names
 
 
-def divide(source: str, hot_names: dict[str, bool]) -> dict[str, str]:
+def divide(source: str, names: dict[str, set[str]]) -> dict[str, str]:
     """The "hot", "warm" and "cold" files."""
+    hot_names = {name for kind in names.values() for name in kind}
     hot, warm, prototypes = {}, [], []
 
     def take(function: re.Match[str]) -> str:
@@ -69,7 +75,7 @@ def divide(source: str, hot_names: dict[str, bool]) -> dict[str, str]:
         ]
     )
     body = "".join(hot.values())
-    missing = [name for name, needed in hot_names.items() if needed and name not in hot]
+    missing = [kind for kind in names if names[kind].isdisjoint(hot)]
     missing += [name for name in re.findall(r"#define (\w+)", LIST_OPS) if f"{name}(" not in source]
     if missing or not warm:
         raise SystemExit(f"mypyc's C is not laid out as c_files.py expects: found no {missing}")

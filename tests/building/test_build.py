@@ -15,6 +15,7 @@ SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 CONFIG = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["hooks"]["custom"]
 HOOK = run_path(str(ROOT / "engine/building/hook.py"))
 
+HOT = {"function": {"CPyDef_m___often"}, "deallocator": {"m___A_dealloc"}}
 C = """#include "__native_x.h"
 static CPyVTableItem m___A_vtable[3];
 static void
@@ -77,16 +78,23 @@ def test_only_what_goes_into_an_extension_changes_its_key(engine, first_key, pat
 
 
 def test_each_function_goes_to_one_file(c_files):
-    files = c_files["divide"](C, {"CPyDef_m___often": True, "m___A_dealloc": True})
+    files = c_files["divide"](C, HOT)
     words = ["freeing", "CPyList_Clear();", "playing", "parsing", "importing"]
     homes = [[name for name, text in files.items() if word in text] for word in words]
     assert homes == [["hot"], ["hot"], ["warm"], ["cold"], ["cold"]]
 
 
-@pytest.mark.parametrize("name", ["CPyDef_m___often", "CPyList_PopLast"])
-def test_a_name_that_mypyc_has_changed_stops_the_build(c_files, name):
-    with pytest.raises(SystemExit, match=name):
-        c_files["divide"](C.replace(name, "other"), {"CPyDef_m___often": True})
+@pytest.mark.parametrize(
+    ("name", "missing"),
+    [
+        ("CPyDef_m___often", "function"),
+        ("m___A_dealloc", "deallocator"),
+        ("CPyList_PopLast", "CPyList_PopLast"),
+    ],
+)
+def test_a_name_that_mypyc_has_changed_stops_the_build(c_files, name, missing):
+    with pytest.raises(SystemExit, match=missing):
+        c_files["divide"](C.replace(name, "other"), HOT)
 
 
 @pytest.mark.parametrize(("setting", "times"), [("auto", 1), ("0", 0)])

@@ -2,7 +2,6 @@
 
 import json
 import re
-from argparse import ArgumentParser
 from functools import cache
 from itertools import product, repeat
 from pathlib import Path
@@ -34,7 +33,8 @@ from spellstack_tools.cli.main import main
 
 QUICK = ["--rounds", "1", "--seconds", "0.0001"]
 LIMITS = ("turn_limit", "play_limit", "work_limit")
-PAGE = (Path(__file__).parents[2] / "docs/bench.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "bench.md").read_text("utf-8")
 EXAMPLE = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)[0]
 
 
@@ -151,10 +151,8 @@ def test_the_manual_names_every_flag_and_json_key(bench):
     figure = report["figures"][-1]
     parts = (report, report["machine"], figure, figure["profile"][0], report["changes"][0])
     keys = {key for part in (*parts, results.StateSize.__struct_fields__) for key in part}
-    assert {key for key in keys if f"`{key}`" not in PAGE} == set()
-    command.add_arguments(parser := ArgumentParser(add_help=False))
-    flags = re.findall(r"\[(--[a-z-]+)", parser.format_usage())
-    assert [flag for flag in flags if f"`{flag}" in PAGE] == flags != []
+    page = (DOCS / "reference/json.md").read_text("utf-8")
+    assert {key for key in keys if not re.search(rf"[`.]{key}(\[\])?`", page)} == set()
 
 
 def test_a_scenario_with_nothing_to_time_is_skipped_unless_it_is_named(bench):

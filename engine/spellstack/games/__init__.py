@@ -1,1 +1,1 @@
-"""The games. Each is a folder that hands the kernel its rules and the card observer its words."""
+"""The built-in games. Each is a folder with the same skeleton: see docs/architecture.md."""
