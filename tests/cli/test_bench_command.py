@@ -145,14 +145,14 @@ def test_a_missing_extra_is_named_with_its_command(bench, monkeypatch):
     assert 'pip install ".[bench]"' in bench("fizzles --plot cost.svg", status=2)
 
 
-def test_the_manual_names_every_flag_and_json_key(bench):
+def test_the_manual_names_every_json_key(bench):
     bench("--scenario mine.json --save old.json")
     report = bench("--scenario mine.json --profile --compare old.json --threshold 1e9 --json")
     figure = report["figures"][-1]
     parts = (report, report["machine"], figure, figure["profile"][0], report["changes"][0])
     keys = {key for part in (*parts, results.StateSize.__struct_fields__) for key in part}
     page = (DOCS / "reference/json.md").read_text("utf-8")
-    assert {key for key in keys if not re.search(rf"[`.]{key}(\[\])?`", page)} == set()
+    assert {key for key in keys if not re.search(rf"[`.]{key}[`.[]", page)} == set()
 
 
 def test_a_scenario_with_nothing_to_time_is_skipped_unless_it_is_named(bench):

@@ -1,5 +1,6 @@
 """Every command and every piece of code in the manual runs."""
 
+import os
 import shlex
 import shutil
 
@@ -28,7 +29,7 @@ def test_a_page_goes_as_it_says(page, tmp_path, monkeypatch):
     if page.name == "contributing.md":  # Its reader works in a checkout.
         for folder in ("engine", "cards"):
             shutil.copytree(ROOT / folder, tmp_path / folder)
-        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "engine"))
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "engine"), prepend=os.pathsep)
     # Any page may count on the README's bot.
     (tmp_path / "mybot.py").write_text(blocks("README.md", "python")[0])
     for block, printed in Reader(tmp_path).follow(page):
