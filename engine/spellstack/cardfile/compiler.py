@@ -203,7 +203,7 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
         costs = vocabulary.play_cost(node, card)
     body = Body(node)
     finish = EnterPlay() if card_type.permanent else DiscardItem()
-    body.assemble(program, costs, vocabulary.push_op(), None, finish)
+    body.assemble(program, costs, vocabulary.push_op, None, finish)
     card.program = program
     program.text = sentence(body.text)
     extra = f"To play this, {listed(costs.texts)}." if costs.texts else ""
@@ -246,7 +246,7 @@ class _KeywordUse:
         if self.keyword.numbered != bool(self.number):
             node.fail(f'write it as "{word} 2"' if self.keyword.numbered else "it takes no number")
         if self.number.isdecimal() and int(self.number) > shapes.MAX_NUMBER:
-            node.fail(shapes.past_limit())
+            node.fail(shapes.PAST_LIMIT)
         node.scope.card.keywords.add(word)
         self.text = f"{word} {self.number}".strip()
 

@@ -15,7 +15,7 @@ from spellstack.effects.queries.targets import (
     unmentioned,
 )
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import in_one_breath, sentences
+from spellstack.effects.syntax.english import one_sentence, sentences
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Condition, Costs
 from spellstack.effects.syntax.shapes import Field, Shape
@@ -54,7 +54,7 @@ class Body:
         self.ops.extend(effects.ops)
         opening = [*unmentioned(self.targets), modes]
         self.text = sentences([*opening, effects.text])
-        self.clause = in_one_breath([*opening, effects.clause if effects.ops else ""])
+        self.clause = one_sentence([*opening, effects.clause if effects.ops else ""])
 
     def _read_modes(self, node: Node) -> str:
         if len(node.value) < 2:

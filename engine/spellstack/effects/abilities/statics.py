@@ -85,12 +85,12 @@ class StatChange:
         if self.layer != ADD and self.bears_damage:
             names = f"full {names}"  # Its damage stays.
         owned = belonging_to(subject, names)
-        is_, becomes = ("are", "become") if len(self.stats) > 1 else ("is", "becomes")
+        be, becomes = ("are", "become") if len(self.stats) > 1 else ("is", "becomes")
         if self.layer == SET:
-            return f"{owned} {is_ if lasting else becomes} {amount.text}"
+            return f"{owned} {be if lasting else becomes} {amount.text}"
         if self.layer == MULTIPLY:
             factor = "doubled" if amount.text == "2" else f"multiplied by {amount.text}"
-            return f"{owned} {is_} {factor}"
+            return f"{owned} {be} {factor}"
         if lost is not None:
             return f"{does(subject, 'lose')} {lost.of(names)}"
         gets = does(subject, "get")

@@ -22,7 +22,7 @@ def sentences(clauses: list[str]) -> str:
     return said[0][:1] + text[1:] if said else ""
 
 
-def in_one_breath(clauses: list[str]) -> str:
+def one_sentence(clauses: list[str]) -> str:
     """Clauses that hang on one "if" or "for each", and so must stay in one sentence."""
     said = [clause for clause in clauses if clause]
     closed = [f"({clause})" if _runs_on(clause) else clause for clause in said[:-1]]

@@ -25,7 +25,7 @@ class Name:
     first: str = ""
     again: str = ""
     origin: str = RESULT
-    rank: int = 0  # Among its namesakes, from 1.
+    rank: int = 0  # Among those that text calls alike, from 1.
     mentioned: bool = False
     intent: str = ""
     zone: Zone | None = None  # See `Things.zone`.

@@ -116,6 +116,7 @@ class Vocabulary:
         self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.
         self.overcomes: dict[str, str] = {}  # What "even" can name, with its text.
         self.uses_per_turn = 0  # The limit of an activated ability that states none.
+        self.push_op: Commit = PushCard()  # It puts a card on the stack.
         self.singles_out = False  # "opponent" can mean one of several: see `opponents.py`.
         self.captioned: set[str] = set()  # Keys and printed values that a card's text tells too.
         # For schemas and the reference. They describe what the methods below accept.
@@ -165,10 +166,6 @@ class Vocabulary:
     def is_quick(self, ability: Node) -> bool:
         """Whether an activated ability can be used whenever its controller has priority."""
         return False
-
-    def push_op(self) -> Commit:
-        """The op that puts a card on the stack."""
-        return PushCard()
 
     def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
         """Abilities that a card has because of its other keys."""
@@ -337,13 +334,13 @@ class Node:
     def find(self, table: dict[str, T], what: str) -> T | None:
         """The entry for this word, or for the one that it is a typo of."""
         word = self.word()
-        if word not in table:
-            meant = self.unknown(what, self.value, table)
-            if not meant:
-                return None
-            self.diagnostics.corrections[self.path, word] = meant
-            return table[meant]
-        return table[word]
+        if word in table:
+            return table[word]
+        meant = self.unknown(what, self.value, table)
+        if not meant:
+            return None
+        self.diagnostics.corrections[self.path, word] = meant
+        return table[meant]
 
     def look_up(self, table: dict[str, T], what: str) -> T:
         """As `find`, but the placeholder for an unknown word is the table's first."""

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.syntax.english import belonging_to, in_one_breath, sentences, with_article
+from spellstack.effects.syntax.english import belonging_to, one_sentence, sentences, with_article
 from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
 from spellstack.kernel.choices import Choice
@@ -183,7 +183,7 @@ class Effects:
         self.ops = [op for effect in effects for op in effect.ops()]
         clauses = [effect.text for effect in effects]
         self.text = sentences(clauses)
-        self.clause = in_one_breath(clauses)
+        self.clause = one_sentence(clauses)
 
 
 @final

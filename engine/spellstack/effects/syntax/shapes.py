@@ -14,6 +14,7 @@ from spellstack.text import MAX_TEXT, is_typo, nearest, normal, quoted, unknown_
 Path = tuple[str | int, ...]
 
 MAX_NUMBER = 1_000_000
+PAST_LIMIT = f"this number is past the limit of {MAX_NUMBER}"
 MAX_ID = 64
 
 EXACTLY_ONE = "one"
@@ -168,7 +169,7 @@ def mismatch(field: Field, value: object, path: Path) -> CardError:
         entries = value if isinstance(value, dict) else dict(enumerate(value))
     for place, part in [(path, value), *(((*path, key), part) for key, part in entries.items())]:
         if isinstance(part, int | float) and abs(part) > MAX_NUMBER:
-            return card_error(place, past_limit(), MALFORMED)
+            return card_error(place, PAST_LIMIT, MALFORMED)
         if isinstance(part, str) and len(part) > MAX_TEXT:
             message = f"this text is longer than the limit of {MAX_TEXT} characters"
             return card_error(place, message, MALFORMED)
@@ -195,7 +196,3 @@ def unknown_key(holder: Path, key: str, known: Collection[str]) -> CardError:
 
 def missing_key(holder: Path, key: str, field: Field) -> CardError:
     return card_error(holder, f'"{key}" is missing: expected {field.expected}', MISSING_KEY, key)
-
-
-def past_limit() -> str:
-    return f"this number is past the limit of {MAX_NUMBER}"

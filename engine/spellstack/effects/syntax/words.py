@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import mypyc_attr
 
-from spellstack.effects.syntax.parts import OBJECTS, PLAYERS
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel.definitions import Stat, Zone
 from spellstack.kernel.events import Event, EventKind
@@ -79,6 +79,13 @@ THE_CARD: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
 def player_role(about: str, referred: str = "that player") -> Role:
     """The player who does something, or whose card does."""
     return Role(SEAT, PLAYERS, "a player", referred, about)
+
+
+def attack_roles(by: Role, attacker: int) -> dict[str, Role]:
+    """`attacker` is the part of the event that holds the creature."""
+    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
+    at = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
+    return {"by": by, "what": what, "at": at}
 
 
 @final

@@ -173,9 +173,8 @@ class ShowCards(Effect):
         observers = EVERYONE if self.openly else 1 << frame.controller
         refs = reveal(world, [obj.ref for obj in self.on.objects(world, frame)], observers)
         world.effort += EFFORT_PER_STEP * len(refs)  # Each is logged, like an event.
-        on = self.on
-        if isinstance(on, Local):
-            frame.share_secret(on.slot, observers)
+        if isinstance(self.on, Local):
+            frame.share_secret(self.on.slot, observers)
         for ref in refs:
             if self.openly:
                 record(world, Event(REVEALED, world.get(ref).controller, ref))

@@ -143,9 +143,8 @@ class Move(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         objs = self.on.objects(world, frame)
-        on = self.on
-        if isinstance(on, Local) and self.zone.sight != PUBLIC:
-            lose_track(world, objs, frame.hidden_from(on.slot))
+        if isinstance(self.on, Local) and self.zone.sight != PUBLIC:
+            lose_track(world, objs, frame.hidden_from(self.on.slot))
         arrived = move_cards(world, frame, objs, self.zone, self.forced, self.bottom)
         if self.result != NOBODY:
             frame.set(self.result, arrived)

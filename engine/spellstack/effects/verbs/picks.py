@@ -110,10 +110,10 @@ class ClearLocal(LocalOp):
 class AnnouncePick(LocalOp):
     """A choice among things in the open is made in the open. Of others, all learn how many."""
 
-    def __init__(self, path: str, who: Things, slot: i64, by_chance: bool) -> None:
-        super().__init__(path, slot)
+    def __init__(self, node: Node, who: Things, slot: i64) -> None:
+        super().__init__(node.where("announce"), slot)
         self.who = who
-        self.kind = CHOSEN_AT_RANDOM if by_chance else CHOSEN
+        self.kind = CHOSEN_AT_RANDOM if node.flag("random") else CHOSEN
 
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)
@@ -157,8 +157,7 @@ def _choose(node: Node) -> Effect:
         picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
     text = f"{told_to(who.text, 'choose')} {picked}"
     ops = pick_ops(node, "choose", who, pool, count, name)
-    ops.append(AnnouncePick(node.where("announce"), who, name.slot, node.flag("random")))
-    return Block(text, ops)
+    return Block(text, [*ops, AnnouncePick(node, who, name.slot)])
 
 
 @final

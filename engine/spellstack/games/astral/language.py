@@ -10,16 +10,15 @@ from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, Costs, Things
+from spellstack.effects.syntax.parts import OBJECTS, Costs, Things
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import (
     SUBJECT,
-    TARGET,
     THE_CARD,
     CardType,
     EventWord,
     Kind,
-    Role,
+    attack_roles,
     player_role,
 )
 from spellstack.games.astral import definitions, turn
@@ -28,7 +27,6 @@ from spellstack.games.astral.definitions import CREATURE, LIFE, MANA, SPELL, Ast
 from spellstack.games.astral.effects import queries
 from spellstack.games.astral.mechanics.slots import ChooseSlot, PushToSlot
 from spellstack.games.astral.rules import RULES
-from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.objects import Card
 from spellstack_wire.views import CardInfo
@@ -83,9 +81,6 @@ class Language(Vocabulary):
             read.add(choice, "")
         return read
 
-    def push_op(self) -> Commit:
-        return PushToSlot()
-
     def check_change(self, node: Node, value: Value, who: Things) -> None:
         # In a granted ability "you" may be the opponent.
         if value is MANA and (who is not YOU or node.scope.granted):
@@ -126,13 +121,11 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
 
 
 _BY: Final = player_role("Who does it.")
-_ATTACKER: Final = Role(SUBJECT, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
-_DEFENDER: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
 _EVENTS: Final = {
     "attack": EventWord(
         turn.ATTACKED,
         "{by} attack{by_s}{at_then} with {what}",
-        {"by": _BY, "what": _ATTACKER, "at": _DEFENDER},
+        attack_roles(_BY, SUBJECT),
         impersonal="{what} attacks{at_then}",
         noun="that attack",
         proposed=True,
@@ -178,6 +171,7 @@ def _language() -> Language:
     language.burdens = [definitions.COST]
     language.cost = definitions.COST
     language.cost_shape = COST
+    language.push_op = PushToSlot()
     language.bare_cost = "mana"
     language.uses_per_turn = 1  # A17
     return language

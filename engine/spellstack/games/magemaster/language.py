@@ -25,7 +25,6 @@ from spellstack.games.magemaster.mechanics import casting
 from spellstack.games.magemaster.parsing import card_types, lexicon
 from spellstack.games.magemaster.parsing.card_types import is_x
 from spellstack.games.magemaster.rules import RULES
-from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import AS, EventKind
 from spellstack.kernel.modifiers import SET
@@ -65,6 +64,7 @@ class Language(AdventureLanguage):
         self.resources = {value.name: value for value in [*_PAYABLE, *_UNPAYABLE]}
         self.player_stats = [stat for stat in definitions.PLAYER_STATS if stat is not ATTACK]
         self.shared_stats = [ATTACK]
+        self.push_op = casting.PushSpell()
         self.captioned = card_types.CAPTIONED
 
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
@@ -106,9 +106,6 @@ class Language(AdventureLanguage):
 
     def is_quick(self, ability: Node) -> bool:
         return ability.scope.card.type != "location"
-
-    def push_op(self) -> Commit:
-        return casting.PushSpell()
 
     def scaled(self, node: Node, amount: Amount) -> Amount:
         is_spell = node.scope.card.type in ("spell", "active_spell")

@@ -40,12 +40,11 @@ from spellstack.games.metamancers.parsing.prices import (
     ABILITY_COST,
     COST,
     QUENCH_FIELDS,
+    price_in_words,
     read_costs,
     read_melt,
-    told_price,
 )
 from spellstack.games.metamancers.rules import RULES
-from spellstack.kernel.choices import Commit
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import READS_SOURCE, Ability
 from spellstack_wire.views import CardInfo
@@ -144,9 +143,6 @@ class Language(Vocabulary):
         scope = ability.scope
         return scope.card.type == "artifact" and not scope.granted and ability.path != ("equip",)
 
-    def push_op(self) -> Commit:
-        return PlayCard()
-
     def implied_abilities(self, node: Node, card: Card) -> list[Abilities]:
         if card.type_bit == definitions.ARTIFACT and "weapon" in card.subtypes:
             return [equip_ability(node)]
@@ -160,15 +156,15 @@ class Language(Vocabulary):
 
     def finish_card(self, node: Node, card: Card) -> list[str]:
         own = cast(MetaCard, card)
-        notes = node.scope.card
+        context = node.scope.card
         set_least_cost(card, own.cost.total)
         own.prior = "prior" in card.keywords
         if "powered" in card.keywords:
-            number = notes.numbers["powered"]
+            number = context.numbers["powered"]
             own.powered = node.having(number if number == "x" else int(number)).amount()
         if "taunt" in card.keywords:
             card.abilities.append(_marker(node, "taunt", definitions.TAUNTERS))
-        ends = not notes.verbs.isdisjoint(["spend", "conclude"])
+        ends = not context.verbs.isdisjoint(["spend", "conclude"])
         must_end = card.type_bit & (definitions.ACTIVE_SPELL | definitions.SCENARIO)
         if must_end and node.has("abilities") and not ends:
             word = "spend" if card.type_bit == definitions.ACTIVE_SPELL else "conclude"
@@ -177,11 +173,11 @@ class Language(Vocabulary):
             )
         lines = ["It enters play quenched."] if own.enters_quenched else []
         if own.cost.x >= 0:
-            lines.append(f"It costs {told_price(own.cost)}.")
+            lines.append(f"It costs {price_in_words(own.cost)}.")
         recall = own.recall
         if recall is not None:
             card.discard_abilities.append(_marker(node, "recall", definitions.RECALLABLE))
-            price = told_price(recall) or "nothing"
+            price = price_in_words(recall) or "nothing"
             purged = "purged when it leaves play" if card.permanent else "then purged"
             lines.append(f"Recall (Play it from your junkyard for {price}; it is {purged}.)")
         return lines
@@ -253,6 +249,7 @@ def _language() -> Language:
     language.burdens = [definitions.BOUND, definitions.COST]
     language.cost = definitions.COST
     language.cost_shape = COST
+    language.push_op = PlayCard()
     language.ability_cost_fields = QUENCH_FIELDS
     language.unpreventable = definitions.AETHEREAL
     language.overcomes = {"titan": "a Titan"}

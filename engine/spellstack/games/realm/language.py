@@ -24,7 +24,6 @@ from spellstack.games.realm.mechanics.encounters import FinishEvent
 from spellstack.games.realm.mechanics.lives import LIVES_PAID
 from spellstack.games.realm.parsing import card_types, lexicon
 from spellstack.games.realm.rules import RULES
-from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card
@@ -77,6 +76,7 @@ class Language(AdventureLanguage):
         self.shared_stats = lexicon.OF_ENEMIES_TOO
         self.player_stats = [stat for stat in definitions.STATS if stat not in self.shared_stats]
         self.resources = changes.RESOURCES
+        self.push_op = PushCard(CASTS)
         self.captioned = card_types.CAPTIONED
         self.example_swaps = _EXAMPLE_SWAPS
 
@@ -103,9 +103,6 @@ class Language(AdventureLanguage):
         if condition is not None:
             read.restriction = f"Cast this only if {condition.text}."
         return read
-
-    def push_op(self) -> Commit:
-        return PushCard(CASTS)
 
     def is_quick(self, ability: Node) -> bool:
         return True

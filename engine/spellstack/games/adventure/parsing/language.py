@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
 from spellstack.effects.abilities.costs import PayValue
-from spellstack.effects.queries.selectors import YOU, Opponents
+from spellstack.effects.queries.selectors import Opponents
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import ABILITY, SELECTOR, VERB, Form, Node, Vocabulary
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities, Amount, Costs, Things
@@ -100,9 +100,6 @@ class AdventureLanguage(Vocabulary):
                 read.add(PayValue(node.where(value.name), payer, value, amount, told), text)
         costs.add_shared_costs(read, node, payer)
         return read
-
-    def activation_cost(self, ability: Node) -> Costs:
-        return self.read_cost(ability.get("cost", {}), YOU)
 
 
 def unplayed(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.abilities.costs import Requirement
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Effect
-from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.define import bare_verb
 from spellstack.games.magemaster.definitions import USE
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.stack import DiscardItem, EnterPlay
@@ -57,11 +57,9 @@ class EnterIfWaiting(Op):
 
 
 FORMS: Final = [
-    verb(
+    bare_verb(
         "wait",
         Wait,
         "An active spell that has this verb enters play only if the verb is reached.",
-        {},
-        '{"do": "wait"}',
     )
 ]

@@ -7,9 +7,15 @@ from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, HARM, OBJECTS, Costs, LocalOp
+from spellstack.effects.syntax.parts import HARM, Costs, LocalOp
 from spellstack.effects.syntax.scope import CardContext, Scope
-from spellstack.effects.syntax.words import SOURCE, SUBJECT, TARGET, EventWord, Role, player_role
+from spellstack.effects.syntax.words import (
+    SOURCE,
+    SUBJECT,
+    EventWord,
+    attack_roles,
+    player_role,
+)
 from spellstack.effects.verbs.damage import deal_damage
 from spellstack.effects.verbs.stack import slot_open_to
 from spellstack.games.metamancers.definitions import ATTACK, CREATURE, DEFENSE
@@ -74,9 +80,9 @@ class Tauntable(Criterion):
 
 
 def _body(program: Program, vocabulary: Vocabulary, raw: dict[str, Any]) -> Body:
-    notes = CardContext("", "it", "creature", STRICT)
-    notes.locals = program.locals
-    return Body(Node(raw, (), Scope(notes), Symbols(vocabulary, {}, {}, {})))
+    card = CardContext("", "it", "creature", STRICT)
+    card.locals = program.locals
+    return Body(Node(raw, (), Scope(card), Symbols(vocabulary, {}, {}, {})))
 
 
 def _assemble(program: Program, body: Body, text: str, pushed: EventKind) -> None:
@@ -107,19 +113,11 @@ def assemble_programs(vocabulary: Vocabulary) -> None:
 
 
 _BY: Final = player_role("The attacking player.", "the attacking player")
-_AT: Final = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
-
-
-def _roles(attacker: int) -> dict[str, Role]:
-    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
-    return {"by": _BY, "what": what, "at": _AT}
-
-
 EVENTS: Final = {
     "attack": EventWord(
         ATTACKED,
         "{by} attack{by_s}{at_then} with {what}",
-        _roles(SOURCE),
+        attack_roles(_BY, SOURCE),
         impersonal="{what} attacks{at_then}",
         about="A creature's attack goes on the stack.",
         example='{"when": "attack", "what": "self"}',
@@ -127,7 +125,7 @@ EVENTS: Final = {
     "combat": EventWord(
         COMBAT,
         "{by} strike{by_s}{at_then} with {what}",
-        _roles(SUBJECT),
+        attack_roles(_BY, SUBJECT),
         impersonal="{what} strikes{at_then}",
         noun="that combat",
         proposed=True,

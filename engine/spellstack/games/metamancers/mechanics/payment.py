@@ -82,7 +82,7 @@ def molten(world: World, seat: i64) -> i64:
     return total
 
 
-def _changed(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> list[i64]:
+def _modified_cost(world: World, frame: Frame, card: MetaCard, owed: list[i64]) -> list[i64]:
     """A card's cost under modifiers (M17). After the "any" part there may be a limit for each
     metal: a discount that reaches the named metals leaves the payer to choose among them."""
     total: i64 = 0
@@ -140,7 +140,7 @@ class PayMetals(LocalChoice):
             if world.config.revision == 1:
                 owed[METAL_COUNT] = price_of(world, frame, card, COST, owed[METAL_COUNT])
             else:
-                owed = _changed(world, frame, card, owed)
+                owed = _modified_cost(world, frame, card, owed)
         for metal in frame.slots[self.slot]:
             owed[metal] += 1
             owed[METAL_COUNT] -= 1

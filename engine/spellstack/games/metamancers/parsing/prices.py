@@ -31,7 +31,7 @@ QUENCH_FIELDS: Final = {
 ABILITY_COST: Final = COST.plus(QUENCH_FIELDS)
 
 
-def told_price(price: Metals) -> str:
+def price_in_words(price: Metals) -> str:
     return price_text(price).replace(" any", " of any metal")
 
 
@@ -59,7 +59,7 @@ def read_costs(node: Node, payer: Things, card: MetaCard | None) -> Costs:
         read.early.append(choose_x)
     # Even a free card can be made to cost something.
     if card is not None or price.total or price.x >= 0:
-        text = "" if card is not None else f"pay {told_price(price)}"
+        text = "" if card is not None else f"pay {price_in_words(price)}"
         read.add(PayMetals(node, payer, price, x_slot, card), text)
     if node.has("health"):
         health = node["health"].amount()

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.conditions import condition
 from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import CONDITION, SELECTOR, Form, Node
@@ -180,20 +181,12 @@ FORMS: Final[list[Form]] = [
         {"alignment": shapes.WORDS.of(tuple(ALIGNMENTS)), "who": WHO},
         '{"alignment": "good"}',
     ),
-    Form(
-        CONDITION,
-        "revealed",
-        Revealed,
-        "A feature's counter is face up.",
-        {"revealed": shapes.WORD},
-        '{"revealed": "temple"}',
-    ),
-    Form(
-        CONDITION,
+    condition("revealed", Revealed, shapes.WORD, "A feature's counter is face up.", '"temple"'),
+    condition(
         "board",
         HasBoard,
+        shapes.WORD.of(tuple(SIDE_BOARDS)),
         "The map has a side board of this kind.",
-        {"board": shapes.WORD.of(tuple(SIDE_BOARDS))},
-        '{"board": "city"}',
+        '"city"',
     ),
 ]

@@ -10,7 +10,7 @@ from spellstack.effects.syntax.english import with_article
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
 from spellstack.effects.verbs.branches import May
-from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.effects.verbs.define import HOW_MANY, WHO, bare_verb, verb
 from spellstack.effects.verbs.replacements import Prevent
 from spellstack.games.adventure.arguments import card_named, one_of
 from spellstack.games.adventure.pawns import place_of
@@ -274,13 +274,7 @@ FORMS: Final[list[Form]] = [
         {"board": shapes.WORD.of(tuple(SIDE_BOARDS)).needed("Its kind.")},
         '{"do": "enter_board", "board": "dungeon"}',
     ),
-    verb(
-        "leave_board",
-        Relocate,
-        "You go from a side board to its gate.",
-        {},
-        '{"do": "leave_board"}',
-    ),
+    bare_verb("leave_board", Relocate, "You go from a side board to its gate."),
     verb(
         "next_move",
         _next_move,
