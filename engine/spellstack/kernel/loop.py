@@ -71,7 +71,7 @@ def move(world: World, always_ask: bool) -> i64:
 
     if _is_overworked(world):
         limit = world.config.work_limit
-        world.finish(NOBODY, "limit", f"the work_limit of {limit} steps in a turn was passed")
+        world.finish_at_limit("work_limit", f"the work_limit of {limit} steps in a turn was passed")
     cost = world.work - work
     if cost * EFFORT_PER_STEP < world.effort:  # A budget stands for time, on any board.
         cost = world.effort // EFFORT_PER_STEP
@@ -105,7 +105,8 @@ def _run_ahead(world: World) -> i64:
     is_at_rest = ahead.step.priority == ALWAYS and not (ahead.frames or ahead.stack)
     if ahead.outcome is not None and (_is_overworked(ahead) or ahead.is_full()):
         world.lookahead = None
-        world.finish(NOBODY, "limit", "a loop would never have ended")
+        option = "work_limit" if _is_overworked(ahead) else "object_limit"
+        world.finish_at_limit(option, "a loop would never have ended")
     elif ahead.outcome or ahead.turn > world.turn or (is_at_rest and ahead.asked != NOBODY):
         # It ends by itself, so it needs no check for as long as that took.
         world.lookahead = None

@@ -77,7 +77,7 @@ def give_priority(world: World, seat: i64) -> None:
 def _begin_turn(world: World) -> bool:
     limit = world.config.turn_limit
     if world.turn >= limit:
-        world.finish(NOBODY, "limit", f"the turn_limit of {limit} turns was reached")
+        world.finish_at_limit("turn_limit", f"the turn_limit of {limit} turns was reached")
         return False
     if world.turn > 0 or world.is_out(world.active):
         skipped = world.seat_after(world.active)

@@ -82,6 +82,7 @@ class World:
         self.run_length: i64 = 0  # Choices, forced ones too, towards the next check for a loop.
         self.checkpoint: Checkpoint | None = None
         self.outcome: Outcome | None = None
+        self.limit_met = ""  # The option that drew the game here. It is neither saved nor copied.
 
         # The open question. It follows from the rest, so it is not saved.
         self.asked: i64 = NOBODY
@@ -293,6 +294,11 @@ class World:
             self.outcome = Outcome(None if winner == NOBODY else winner, reason, detail)
         self.ask(NOBODY, EMPTY)
 
+    def finish_at_limit(self, option: str, detail: str) -> None:
+        if self.outcome is None:
+            self.limit_met = option
+        self.finish(NOBODY, "limit", detail)
+
     def is_full(self) -> bool:
         count: i64 = len(self.waiting) + len(self.frames)
         if count + self.serials < self.config.object_limit:  # Not so many were ever made.
@@ -305,7 +311,7 @@ class World:
         """Whether one more object may come into being. If not, the game is drawn (K17)."""
         if self.is_full():
             limit = self.config.object_limit
-            self.finish(NOBODY, "limit", f"the object_limit of {limit} objects was passed")
+            self.finish_at_limit("object_limit", f"the object_limit of {limit} objects was passed")
         return self.outcome is None
 
 

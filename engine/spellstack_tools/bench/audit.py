@@ -18,16 +18,16 @@ class WrongResult(SpellstackError):
 
 def check_limits(state: State, profiler: Profiler) -> None:
     """A game that a limit cuts short, or whose plays one rules out, would look fast."""
-    outcome, settings = state.outcome, world_of(state).rules.settings
+    world, settings = world_of(state), world_of(state).rules.settings
     # Chance can draw out a random game to its usual last turn, which cuts nothing short.
     is_full_length = any(s.name == "turn_limit" and state.turn == s.default for s in settings)
-    if outcome is not None and outcome.reason == "limit" and not is_full_length:
-        detail, rule = outcome.detail, "K18" if "turn_limit" in outcome.detail else "K17"
+    if world.outcome and world.outcome.reason == "limit" and not is_full_length:
+        option, detail = world.limit_met or "NAME", world.outcome.detail
     elif profiler.met_play_limit:
-        detail, rule = f"the play_limit of {world_of(state).config.play_limit} was reached", "K18"
+        option, detail = "play_limit", f"the play_limit of {world.config.play_limit} was reached"
     else:
         return
-    option = next((word for word in detail.split() if word.endswith("_limit")), "NAME")
+    rule = "K18" if option in ("turn_limit", "play_limit") else "K17"
     raise WrongResult(f"{detail} ({rule}); to time it, raise that with --option {option}=N")
 
 

@@ -29,8 +29,8 @@ class Part(NamedTuple):
 
 def ran_away(state: State) -> bool:
     """Whether K17 ended it."""
-    outcome = state.outcome
-    return outcome is not None and outcome.reason == "limit" and "turn_limit" not in outcome.detail
+    is_at_limit = state.outcome is not None and state.outcome.reason == "limit"
+    return is_at_limit and world_of(state).limit_met != "turn_limit"
 
 
 class Trace:
