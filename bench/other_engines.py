@@ -110,6 +110,6 @@ def _workloads(engine: Engine, generator: Random) -> list[Workload]:
         return {"games": totals["games"] / totals["choices"]}
 
     return [
-        Workload(f"{engine.name} play", "choices", play, peer.PLAY, per_unit=per_choice),
-        Workload(f"{engine.name} clone", "clones", clone, peer.CLONE),
+        Workload(play, peer.PLAY, name=f"{engine.name} play", unit="choices", per_unit=per_choice),
+        Workload(clone, peer.CLONE, name=f"{engine.name} clone", unit="clones"),
     ]

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import other_engines
 import spellstack
-from spellstack.loading.registry import BUILT_IN
 from spellstack_tools.bench import suite
 from spellstack_tools.bench.export import PLOT_FILE, RUN_FILE, save_run
 from spellstack_tools.bench.report import number, report
+from spellstack_tools.bench.request import BenchRequest
 from spellstack_tools.bench.results import Run, paired_ratio
 from spellstack_tools.files import outputs
 from spellstack_tools.output.console import show, table
@@ -76,9 +76,8 @@ def main() -> int:
     except spellstack.SetupError as error:
         parser.error(str(error))
 
-    games = [spellstack.load(name) for name in BUILT_IN]
-    plan = suite.Plan(suite.NAMES, games, seed=SEED, rounds=args.rounds, seconds=args.seconds)
-    run = suite.run(plan, list(other_engines.workloads(SEED)))
+    request = BenchRequest(seed=SEED, rounds=args.rounds, seconds=args.seconds)
+    run = suite.run(request, list(other_engines.workloads(SEED)))
     verdicts = list(targets(run))
     rows = [
         (

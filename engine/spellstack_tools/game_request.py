@@ -1,7 +1,9 @@
 """A game as a user asks for it: by its name, decks, card files, seats and options."""
 
 import secrets
-from dataclasses import dataclass
+from collections.abc import Sequence
+
+from msgspec import Struct
 
 import spellstack
 from spellstack.loading.registry import BUILT_IN
@@ -11,29 +13,28 @@ SEED_BITS = 128
 SWITCHES = {"true": 1, "false": 0}
 
 
-@dataclass(frozen=True)
-class GameRequest:
+class GameRequest(Struct, frozen=True, kw_only=True):
     """The fields of a request are named after the flags that fill them."""
 
-    game: str | None
-    deck: list[str]
-    cards: list[str]
-    players: int | None
-    option: list[tuple[str, str]]
+    game: str | None = None
+    deck: Sequence[str] = ()
+    cards: Sequence[str] = ()
+    players: int | None = None
+    option: Sequence[tuple[str, str]] = ()
 
     @property
     def game_name(self) -> str:
         return BUILT_IN[0] if self.game is None else self.game
 
+    def with_decks(self, decks: Sequence[str] | None) -> spellstack.Game:
+        name, cards, options = self.game_name, self.cards, dict(self.option)
+        return spellstack.load(
+            name, decks=decks, cards=cards, players=self.players, options=options
+        )
+
     def load_game(self) -> spellstack.Game:
         """Its notices go to standard error."""
-        decks, name = self.deck, self.game_name
-        if len(decks) == 1:
-            decks = decks * (self.players or spellstack.load(name).players)
-        options = dict(self.option)
-        game = spellstack.load(
-            name, decks=decks or None, cards=self.cards, players=self.players, options=options
-        )
+        game = self.with_decks(self.deck[0] if len(self.deck) == 1 else self.deck or None)
         warn(*game.notices)
         return game
 

@@ -6,10 +6,11 @@ from html.parser import HTMLParser
 from spellstack_tools.arena.entrants.arguments import Decks
 from spellstack_tools.arena.plan import Entrant, Plan
 from spellstack_tools.arena.reports import standings
+from spellstack_tools.game_request import GameRequest
 
 
 def plan_of(*names, pool=(), rounds=2, seed="1", game="astral", players=None, **more):
-    decks = Decks(game, [], players, {})
+    decks = Decks(GameRequest(game=game, players=players))
     numbers = tuple(map(decks.number, decks.pool(pool)))
     entrants = tuple(Entrant(name, "random") for name in names)
     more["deck_arguments"] = tuple(decks.arguments)

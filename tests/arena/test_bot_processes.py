@@ -14,6 +14,7 @@ from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.botcheck.cases import Case, make_cases
 from spellstack_tools.botcheck.checker import run_cases
+from spellstack_tools.game_request import GameRequest
 from spellstack_tools.runner import pool as bot_pool
 from spellstack_tools.runner import supervisor
 from spellstack_tools.runner.bot import find_bot
@@ -55,7 +56,7 @@ def noted(folder):
 
 @contextmanager
 def runner_for(folder, entrants=2, game="astral", players=None, local=True, code=COUNTS):
-    decks = Decks(game, [], players, {})
+    decks = Decks(GameRequest(game=game, players=players))
     pool = tuple(map(decks.number, decks.pool([])))
     bot = write(folder, "bot.py", code)
     field = tuple(bot_entrant(str(name), bot, Path(folder), None) for name in range(entrants))

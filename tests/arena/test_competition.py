@@ -17,6 +17,7 @@ from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
 from spellstack_tools.arena.entrants.arguments import Decks
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
+from spellstack_tools.game_request import GameRequest
 from support import PATIENCE
 from support.command import run
 
@@ -24,6 +25,20 @@ TOKEN, OTHER_TOKEN = "a-token-for-the-tests", "another-token-for-them"
 HOME = {"name": "home", "command": "bot.py", "deck": "gravetide"}
 AWAY = {"name": "away", "token": TOKEN, "deck": "wildwood"}
 ANYWHERE = ("--listen", "127.0.0.1:0")
+ABSENT = {"name": "absent", "token": "nobody-comes-with-this"}
+# The command, where that guest's wait is over from the start. The others have all the time.
+ABSENT_FOR_LONG = f"""
+from spellstack.server.access_codes import hash_token
+from spellstack_tools.arena.execution.plan_runner import PlanRunner
+from spellstack_tools.cli.main import main
+
+def backdated(runner, plan, matches, patience, init=PlanRunner.__init__):
+    matches.manager.accounts[hash_token({ABSENT["token"]!r})].last_seen -= patience
+    init(runner, plan, matches, patience)
+
+PlanRunner.__init__ = backdated
+raise SystemExit(main())
+"""
 
 
 def enter(folder, *entrants):
@@ -51,23 +66,24 @@ def test_a_competition_of_launched_bots_has_a_new_secret_seed_for_every_game(tmp
     assert not any(seed in json.dumps(report) for seed in seeds)
 
 
-def test_guests_play_all_their_games_over_tls(tmp_path):
+def test_guests_play_all_their_games_over_tls_and_a_no_show_forfeits(tmp_path):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "c")
-    args = enter(tmp_path, HOME, AWAY, {"name": "command", "token": OTHER_TOKEN})
-    args += ("--games", 2, "--wait=inf", "--tls-cert=c", "--tls-key=c", "--join-key=k", *ANYWHERE)
+    args = enter(tmp_path, HOME, AWAY, {"name": "command", "token": OTHER_TOKEN}, ABSENT)
+    args += ("--games", 2, "--wait=1e4", "--tls-cert=c", "--tls-key=c", "--join-key=k", *ANYWHERE)
     code = "from spellstack_clients import sdk; sdk.play(lambda question: question.options[0])"
     program = shlex.join([sys.executable, "-c", code])
-    with started(tmp_path, "arena", *args, "--json") as host:
+    hosting = [sys.executable, "-c", ABSENT_FOR_LONG]
+    with started(tmp_path, "arena", *args, "--json", command=hosting) as host:
         way = ("--server", address_of(host), "--tls=ca.pem", "--join-key=k", "--json")
         with started(tmp_path, "bot", program, "--token", OTHER_TOKEN, *way) as other:
             away = json.loads(run("bot", "greedy", "--token", TOKEN, *way, cwd=tmp_path).stdout)
-            assert json.loads(other.communicate(timeout=PATIENCE)[0])["games"] == 4
+            assert json.loads(other.communicate(timeout=PATIENCE)[0])["games"] == 6
         standings = by_name(json.loads(host.communicate(timeout=PATIENCE)[0]))
-    assert (away["games"], away["wins"]) == (4, standings["away"]["wins"])
+    assert (away["games"], away["wins"]) == (6, standings["away"]["wins"])
     forfeits = {name: each["forfeits"] for name, each in standings.items()}
-    assert forfeits == {"home": 0, "away": 0, "command": 0}
+    assert forfeits == {"home": 0, "away": 0, "command": 0, "absent": 6}
     assert TOKEN.encode() not in (tmp_path / "cup.db").read_bytes()
 
 
@@ -130,7 +146,7 @@ def test_a_mistake_in_the_file_is_named_with_its_line(tmp_path, second, message)
     write(tmp_path, "cheat.json", '{"format": 1, "cards": [{"id": "mine"}]}')
     text = f'{{"format": 1, "entrants": [\n{json.dumps(AWAY)},\n{json.dumps(second)}]}}'
     with pytest.raises(CardFileError) as refusal:
-        read_entrants(tmp_path / write(tmp_path, "e.json", text), Decks("astral", [], None, {}))
+        read_entrants(tmp_path / write(tmp_path, "e.json", text), Decks(GameRequest(game="astral")))
     (problem,) = refusal.value.problems
     assert (problem.line, message in problem.message) == (3, True)
     assert TOKEN not in str(problem)

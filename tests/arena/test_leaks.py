@@ -11,6 +11,7 @@ import pytest
 from spellstack_tools.arena.entrants.arguments import Decks, bot_entrant
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
+from spellstack_tools.game_request import GameRequest
 from spellstack_tools.runner.match_runner import MatchRunner
 
 GAMES = 18  # More than a server keeps the endings of.
@@ -18,7 +19,7 @@ GAMES = 18  # More than a server keeps the endings of.
 
 @pytest.mark.parametrize("local", [True, False], ids=["local", "grpc"])
 def test_games_leave_nothing_behind(local):
-    decks = Decks("astral", [], None, {"life": "10"})
+    decks = Decks(GameRequest(game="astral", option=[("life", "10")]))
     pool = (decks.number("wildwood"),)
     entrants = tuple(bot_entrant(name, "random", Path(), None) for name in "ab")
     plan = Plan("0", entrants, tuple(decks.setups), pool, GAMES, "1", 0.0, local=local)

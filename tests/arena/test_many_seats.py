@@ -12,7 +12,7 @@ from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
-from spellstack_tools.arena.reports import page, text
+from spellstack_tools.arena.reports import export, text
 from spellstack_tools.arena.statistics import Sprt, Unit, rate
 
 TABLES = [(2, 3), (2, 4), (3, 3), (3, 4), (4, 4), (5, 3), (3, 8)]  # Entrants, and seats.
@@ -61,7 +61,7 @@ def test_a_seat_that_always_wins_leaves_the_bots_equal(results, entrants, seats)
     assert {each.score for each in report.matches} == {0.5}
     assert [each.score for each in report.seats] == [seat == 1 for seat in range(seats)]
     assert report.first_player == report.seats[1]
-    assert "Seat p3" in Tags(page.render(report)).text
+    assert "Seat p3" in Tags(export.page(report)).text
 
 
 def test_a_bot_with_twice_the_odds_is_120_elo_ahead(results):

@@ -10,7 +10,7 @@ from arena.staging import Tags, plan_of, report_on
 from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
-from spellstack_tools.arena.reports import csv_rows, page, text
+from spellstack_tools.arena.reports import export, text
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.statistics import Sprt
 from spellstack_tools.output import csv_writer
@@ -104,12 +104,12 @@ def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
     names = ['<script src="x">', '=cmd|"x"', '" onload="x']
     played = (game(number, 0, forfeit="<img src=x>" * (number == 1)) for number in range(1, 13))
     report = report_on(results, plan_of(*names), *played)
-    html = Tags(page.render(report))
+    html = Tags(export.page(report))
     assert all(name in html.text for name in names)
     assert not {"script", "img", "link"} & html.tags.keys()
     assert not {"src", "href", "onload"} & html.attributes
     assert (html.tags["circle"], html.tags["polyline"]) == (3 + 1 + 2, 1)
-    for rows in (csv_rows.standings(report), csv_rows.games(results)):
+    for rows in (export.standing_rows(report), export.game_rows(results)):
         (tmp_path / "sheet.csv").write_bytes(csv_writer.to_bytes(rows))
         with (tmp_path / "sheet.csv").open(newline="") as file:
             cells = {cell for row in csv.reader(file) for cell in row}
@@ -118,7 +118,7 @@ def test_names_stay_text_in_the_page_and_the_sheet(results, tmp_path):
 
 def test_a_run_with_no_games_has_a_report_too(results):
     report = report_on(results, plan_of("a", "b"))
-    assert "No pair of games" in Tags(page.render(report)).text
+    assert "No pair of games" in Tags(export.page(report)).text
     assert str(next(text.lines(report))) == "Astral Masters: 0 of 4 games so far, over gRPC, seed 1"
 
 

@@ -6,6 +6,7 @@ import spellstack
 from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, spell, write
 from spellstack_tools.arena.entrants.arguments import Decks
+from spellstack_tools.game_request import GameRequest
 
 MAIN = [(4, card.replace("_", " ").title()) for card in FILLERS]
 ORSA, KILN = (1, "Orsa the Kilnborn"), (1, "Roaring Kiln")
@@ -157,7 +158,7 @@ def test_whatever_takes_a_list_tells_its_reading_once(tmp_path):
     for command in ("decks check", "cards show --deck", "duel --option turn_limit=1 --deck"):
         done = tool(*command.split(), path)
         assert (done.status, done.err.count(AS_SIDE)) == (0, 1), command
-    decks = Decks("metamancers", [], None, {})
+    decks = Decks(GameRequest(game="metamancers"))
     decks.number(str(path))
     assert [AS_SIDE in notice for notice in decks.notices] == [True]
     assert spellstack.load().notices == ()

@@ -10,6 +10,7 @@ from authoring.driving_tools import tool
 from cardfile.samples import FILLERS, deck, spell, write
 from spellstack_tools.arena.entrants.arguments import Decks
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
+from spellstack_tools.game_request import GameRequest
 
 BASE = "1 Orsa\nRoaring Kiln\n" + "".join(f"4 {card}\n" for card in FILLERS)
 
@@ -141,7 +142,7 @@ def test_ids_and_lists_of_any_game(listed):
 def test_an_entrant_may_bring_a_list(listed):
     listed(BASE)
     entrants = [{"name": name, "command": "greedy", "deck": "my deck.txt"} for name in "ab"]
-    decks = Decks("metamancers", [], None, {})
+    decks = Decks(GameRequest(game="metamancers"))
     first, _ = read_entrants(
         listed(json.dumps({"format": 1, "entrants": entrants}), "e.json"), decks
     )

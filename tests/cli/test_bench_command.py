@@ -19,14 +19,14 @@ from spellstack_tools.bench import (
     export,
     games,
     peer,
-    profilers,
     results,
     scenarios,
     startup,
-    suite,
+    timer,
     wire,
 )
 from spellstack_tools.bench.audit import WrongResult, check_replay, check_whole_game
+from spellstack_tools.bench.request import STACKS
 from spellstack_tools.bench.timer import Workload, measure
 from spellstack_tools.cli import bench as command
 from spellstack_tools.cli.main import main
@@ -46,7 +46,7 @@ def bench(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr(peer, "GAMES", 3)
     monkeypatch.setattr(peer, "COPIES", 2)
     monkeypatch.setattr(clones, "STATES_PER_MEASUREMENT", 2)
-    monkeypatch.setattr(profilers, "PROFILE_SECONDS", 0)
+    monkeypatch.setattr(timer, "PROFILE_SECONDS", 0)
     monkeypatch.setattr(scenarios, "UNITS_PER_BATCH", 20)
     monkeypatch.setattr(wire, "ROUND_TRIPS", 5)
     monkeypatch.setattr(wire, "ANSWERS_PER_GAME", 5)
@@ -66,8 +66,8 @@ def own(report):
 
 
 def test_each_stack_workload_gives_its_phases(bench):
-    figures = own(bench(f"{' '.join(suite.STACKS)} --depth 12 --size 3 --json"))
-    assert list(figures) == list(suite.STACKS)
+    figures = own(bench(f"{' '.join(STACKS)} --depth 12 --size 3 --json"))
+    assert list(figures) == list(STACKS)
     for name, figure in figures.items():
         phases = figure["phase_microseconds"]
         assert (figure["depth"], figure["size"]) == (12, 3)
@@ -244,8 +244,8 @@ def test_a_ratio_pairs_each_round_with_the_peers():
     ours, theirs = iter([0, 10, 40, 90]), iter([0, 10, 20, 10])
     figures = measure(
         [
-            Workload("peer", "things", lambda: (next(theirs), 1.0)),
-            Workload("own", "things", lambda: (next(ours), 1.0), "peer"),
+            Workload(lambda: (next(theirs), 1.0), name="peer", unit="things"),
+            Workload(lambda: (next(ours), 1.0), "peer", name="own", unit="things"),
         ],
         rounds=3,
         seconds=1.0,

@@ -10,6 +10,7 @@ import spellstack
 from authoring.driving_tools import tool
 from spellstack_tools.arena.entrants.arguments import Decks, from_arguments
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
+from spellstack_tools.game_request import GameRequest
 from spellstack_tools.runner.bot import find_bot
 from spellstack_tools.runner.loader import load
 
@@ -78,7 +79,7 @@ def test_an_at_sign_in_a_path(given, bot, deck):
     program("mybot"), program("mybot@wildwood")
     for name in ("me@home.txt", "burn"):
         Path(name).write_text(LIST)
-    decks = Decks("astral", [], None, {})
+    decks = Decks(GameRequest(game="astral"))
     first, _ = from_arguments([given], [], decks)
     assert (first.name, first.bot) == (given, bot)
     assert deck == (None if first.deck is None else decks.setups[first.deck].decks[0].name)
@@ -86,7 +87,9 @@ def test_an_at_sign_in_a_path(given, bot, deck):
 
 def test_a_trial_of_decks_runs_the_one_bot():
     program("mybot"), program("mybot@wildwood")
-    entrants = from_arguments(["./mybot"], ["wildwood", "starfall"], Decks("astral", [], None, {}))
+    entrants = from_arguments(
+        ["./mybot"], ["wildwood", "starfall"], Decks(GameRequest(game="astral"))
+    )
     assert [(each.bot, each.deck) for each in entrants] == [("./mybot", 0), ("./mybot", 1)]
 
 
@@ -99,5 +102,5 @@ def test_a_deck_needs_no_dot_in_its_name(name):
 
     entrants = [{"name": deck, "command": "greedy", "deck": deck} for deck in (name, f"./{name}")]
     Path("cup.json").write_text(json.dumps({"format": 1, "entrants": entrants}))
-    read_entrants(Path("cup.json"), decks := Decks("astral", [], None, {}))
+    read_entrants(Path("cup.json"), decks := Decks(GameRequest(game="astral")))
     assert [setup.decks[0].name for setup in decks.setups] == ["Mine"]

@@ -19,6 +19,7 @@ from spellstack.server.journal import Journal
 from spellstack_clients import sdk
 from spellstack_tools.arena.entrants.arguments import Decks
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
+from spellstack_tools.game_request import GameRequest
 
 each_game = pytest.mark.parametrize("game", ["metamancers", "astral", "magemaster", "realm"])
 # Of the list of the samples' checksums. It never changes, since users' files do not.
@@ -151,7 +152,7 @@ def test_an_arenas_results_give_the_same_standings_and_are_resumed(sample):
 
 def test_an_entrants_file(sample):
     sample("deck.txt")
-    decks = Decks("metamancers", [], None, {})
+    decks = Decks(GameRequest(game="metamancers"))
     house, visitor = read_entrants(sample("entrants.json"), decks)
     assert (house.name, house.bot, visitor.name) == ("House", "greedy", "Visitor")
     assert visitor.key == sha256(b"only-a-sample-not-a-secret").digest()

@@ -62,7 +62,7 @@ def test_a_fault_is_named_and_the_other_games_go_on(here, capsys, fault):
 def test_the_picker_leaves_it_out_and_to_ask_for_it_is_an_error(here, capsys, fault):
     *change, complaint = FAULTS[fault]
     here.edit(*change)
-    offers = start_menu.own_menus(GameRequest("astral", [], [], None, []), only_that_game=False)
+    offers = start_menu.own_menus(GameRequest(game="astral"), only_that_game=False)
     assert ("astral" in offers, "kites" in offers) == (True, False)
     assert main(["duel", "--game=kites"]) == 2
     assert complaint in capsys.readouterr().err

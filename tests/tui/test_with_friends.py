@@ -121,7 +121,7 @@ def test_two_card_files_of_one_name_are_both_uploaded(server, tmp_path):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "set.json").write_text(card_file(bolt(9) | {"id": card, "name": card}))
     code = create_table(
-        sdk.Server(server.address), GameRequest("", [], [tmp_path], None, []), listed=True
+        sdk.Server(server.address), GameRequest(game="", cards=[tmp_path]), listed=True
     )
     [table] = server.manager.tables.values()
     assert code == table.full_code != table.code

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -45,8 +44,7 @@ DIFFERENCES = {
 }
 
 
-@dataclass(frozen=True)
-class ArenaRequest(GameRequest):
+class ArenaRequest(GameRequest, frozen=True):
     bots: list[str]
     games: int | None
     gauntlet: bool
@@ -72,7 +70,12 @@ def open_run(request: ArenaRequest, access: Access) -> Iterator[tuple[Results, P
     is_new = not (path.exists() and path.stat().st_size)
     with Results(path, write=True) as results:
         try:
-            plan = _merged_with_stored(results, asked, request)
+            plan = asked if asked and not results.count() else _resumed(results, asked, request)
+            for entrant in plan.entrants if plan.local else ():
+                if not (entrant.bot and find_bot(entrant.bot, Path(entrant.folder)).is_python):
+                    raise SetupError(
+                        f"--local is for Python files and built-in bots, not {entrant.name}"
+                    )
             if plan.has_guests:
                 plan = replace(plan, door=_listen_settings(plan.door, access, request.wait))
             elif request.wait or access.listen != DEFAULT_ADDRESS:
@@ -101,7 +104,7 @@ def _new_plan(request: ArenaRequest) -> Plan:
     for bot in request.bots:  # It is the entrant's name too.
         if why := why_refused("name", bot, is_prose=True):  # A command may have several lines.
             raise SetupError(f"{bot!a}: {why}")
-    decks = arguments.Decks(request.game_name, request.cards, request.players, dict(request.option))
+    decks = arguments.Decks(request)
     pool = decks.pool(request.deck)
     if request.entrants:
         entrants = read_entrants(request.entrants, decks)
@@ -154,34 +157,34 @@ def duel_flags(request: GameRequest, timeout: float | None) -> Iterator[str]:
         yield from ("--option", "=".join(option))
 
 
-def _merged_with_stored(results: Results, asked: Plan | None, request: ArenaRequest) -> Plan:
+def _resumed(results: Results, asked: Plan | None, request: ArenaRequest) -> Plan:
     """The plan to go on with, if what is stored and what is asked for agree."""
-    stored = results.plan() if not asked or results.count() else None
-    plan, path = stored or asked, results.path
-    assert plan
-    if stored:
-        _check_bots(stored)
-        rounds = asked.rounds if asked else _rounds(stored, request.games or 0)
-        if request.games and rounds < stored.rounds:
-            games = stored.sides * stored.rounds
-            raise SetupError(f"{path} is a run of {games} games, and cannot be cut")
-        if request.games and rounds > stored.rounds and stored.is_competition:
-            raise SetupError("a competition's length is fixed when it starts")
-        plan = replace(stored, rounds=rounds if request.games else stored.rounds)
-        plan = replace(plan, local=stored.local or request.local)
-    if stored and asked:
-        if isinstance(request.seed, int):  # It is the user's own from here on, if it is this run's.
-            plan = replace(plan, is_secret=False)
-            stored = replace(stored, seed=seed_to_repeat(stored, results, is_finished=False))
-        elif not asked.is_competition:
-            repeated = asked.repeated if request.seed else stored.repeated
-            asked = replace(asked, seed=stored.seed, repeated=repeated)
-        for name, what in DIFFERENCES.items():
-            if getattr(stored, name) != getattr(asked, name):
-                raise SetupError(f"{path} holds a run with {what}: --save to another file")
-    for entrant in plan.entrants if plan.local else ():
-        if not (entrant.bot and find_bot(entrant.bot, Path(entrant.folder)).is_python):
-            raise SetupError(f"--local is for Python files and built-in bots, not {entrant.name}")
+    stored, path = results.plan(), results.path
+    for entrant in stored.entrants:
+        check_unchanged(entrant)
+    if stored.engine != spellstack.__version__:
+        warn(f"Spellstack {stored.engine} began this run, and its rules may differ from ours.")
+    rounds = stored.rounds
+    if request.games:
+        rounds = asked.rounds if asked else _rounds(stored, request.games)
+    if rounds < stored.rounds:
+        raise SetupError(
+            f"{path} is a run of {stored.sides * stored.rounds} games, and cannot be cut"
+        )
+    if rounds > stored.rounds and stored.is_competition:
+        raise SetupError("a competition's length is fixed when it starts")
+    plan = replace(stored, rounds=rounds, local=stored.local or request.local)
+    if not asked:
+        return plan
+    if isinstance(request.seed, int):  # It is the user's own from here on, if it is this run's.
+        plan = replace(plan, is_secret=False)
+        stored = replace(stored, seed=seed_to_repeat(stored, results, is_finished=False))
+    elif not asked.is_competition:
+        repeated = asked.repeated if request.seed else stored.repeated
+        asked = replace(asked, seed=stored.seed, repeated=repeated)
+    for name, what in DIFFERENCES.items():
+        if getattr(stored, name) != getattr(asked, name):
+            raise SetupError(f"{path} holds a run with {what}: --save to another file")
     return plan
 
 
@@ -202,13 +205,6 @@ def _listen_settings(
     cert, key = (str(path.absolute()) for path in tls) if tls else (None, None)
     seconds = None if wait == math.inf else wait or WAIT
     return ListenSettings(listen, cert, key, insecure, seconds, bool(access.join_key))
-
-
-def _check_bots(plan: Plan) -> None:
-    for entrant in plan.entrants:
-        check_unchanged(entrant)
-    if plan.engine != spellstack.__version__:
-        warn(f"Spellstack {plan.engine} began this run, and its rules may differ from ours.")
 
 
 def _rounds(plan: Plan, games: int) -> int:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -48,10 +48,11 @@ def is_database(path: Path) -> bool:
     return False
 
 
-class Results:
+class Results(ExitStack):
     """Only one process at a time opens a file with `write`, which also creates it."""
 
     def __init__(self, path: Path, write: bool = False) -> None:
+        super().__init__()
         self.path = path
         with ExitStack() as held, self._translating_errors():
             # It holds a competition's seeds, and SQLite gives its other files the same mode.
@@ -59,7 +60,7 @@ class Results:
             descriptor = os.open(path, access | os.O_NONBLOCK, 0o600)  # It may be a pipe.
             held.callback(os.close, descriptor)
             if write:
-                self._lock(descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             self._check_header(descriptor)
             self._db = sqlite3.connect(path, isolation_level=None)
             held.callback(self._db.close)
@@ -68,13 +69,7 @@ class Results:
             if write:
                 self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
                 held.callback(self._leave_wal_mode)
-            self._held = held.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._held.close()
+            self.enter_context(held.pop_all())
 
     def discard(self) -> None:
         self._leave_wal_mode()
@@ -84,7 +79,7 @@ class Results:
         with self._translating_errors():
             for (body,) in self._db.execute("SELECT body FROM plan"):
                 plan = msgspec.json.decode(body, type=Plan)
-                if self._version() == 1:
+                if self._value("PRAGMA user_version") == 1:
                     return replace(plan, is_secret=len(plan.seed or "") > LONGEST_TYPED_SEED)
                 return plan
         raise FormatError(f"{self.path} holds no run")
@@ -106,15 +101,14 @@ class Results:
         self._write(*((f"DELETE FROM {t} WHERE number > ?", number) for t in ("games", "replays")))
 
     def count(self, first: int = 1, last: float = math.inf) -> int:
-        query = "SELECT count(*) FROM games WHERE number BETWEEN ? AND ?"
-        with self._translating_errors():
-            return int(self._db.execute(query, (first, last)).fetchone()[0])
+        return int(
+            self._value("SELECT count(*) FROM games WHERE number BETWEEN ? AND ?", first, last)
+        )
 
     def game(self, number: int) -> GameResult | None:
+        body = self._value("SELECT body FROM games WHERE number = ?", number)
         with self._translating_errors():
-            for (body,) in self._db.execute("SELECT body FROM games WHERE number = ?", (number,)):
-                return _decode_game(body)
-        return None
+            return None if body is None else _decode_game(body)
 
     def games(self) -> Iterator[GameResult]:
         with self._translating_errors():
@@ -139,22 +133,21 @@ class Results:
             return unpack(self.attachment(number), plan.setup(plan.lineup(number).decks))
 
     def attachment(self, number: int) -> bytes:
+        if (body := self._value("SELECT body FROM replays WHERE number = ?", number)) is None:
+            raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
+        return bytes(body)
+
+    def _value(self, query: str, *values: object) -> Any:
+        """The one value that a query gives, or None."""
         with self._translating_errors():
-            for (body,) in self._db.execute("SELECT body FROM replays WHERE number = ?", (number,)):
-                return bytes(body)
-        raise SetupError(f"{self.path} has no game {number}: it holds {self.count()}, from 1")
+            row = self._db.execute(query, values).fetchone()
+        return row and row[0]
 
     def _write(self, *statements: tuple[Any, ...]) -> None:
         with self._translating_errors(), self._db:
             self._db.execute("BEGIN")
             for statement, *values in statements:
                 self._db.execute(statement, values)
-
-    def _lock(self, descriptor: int) -> None:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise SetupError(f"another arena is running on {self.path}") from None
 
     def _check_header(self, descriptor: int) -> None:
         """Before SQLite sees the file, as it writes into any database that was left in mid-use."""
@@ -168,12 +161,9 @@ class Results:
     def _check_format(self, may_create: bool) -> None:
         if may_create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchall():
             self._db.executescript(SCHEMA)
-        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+        if self._value("PRAGMA application_id") != APPLICATION:
             raise self._not_results()
-        check_format(str(self.path), self._version(), VERSION)
-
-    def _version(self) -> int:
-        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+        check_format(str(self.path), self._value("PRAGMA user_version"), VERSION)
 
     def _not_results(self) -> FormatError:
         return FormatError(f"{self.path} is not an arena's results file")
@@ -187,6 +177,8 @@ class Results:
     def _translating_errors(self) -> Iterator[None]:
         try:
             yield
+        except BlockingIOError:  # From the lock.
+            raise SetupError(f"another arena is running on {self.path}") from None
         except OSError as error:
             raise SetupError(f"cannot open {self.path}: {error.strerror}") from None
         except sqlite3.OperationalError as error:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict
 
@@ -17,6 +18,9 @@ class Record(Rating, frozen=True):
     draws: int
     losses: int
     pairs: list[int]
+
+
+R = TypeVar("R", bound=Record)
 
 
 class Tally:
@@ -47,7 +51,8 @@ class Tally:
         if first is not None and all(game.first == first for game in rotation):
             self.add_for_seats(rotation, [first])
 
-    def record(self) -> Record:
+    def record(self, kind: type[R], **more: Any) -> R:
+        """`more` has the fields that this kind of record adds."""
         losses, draws, wins = self.games
         counts = {"games": sum(self.games), "wins": wins, "draws": draws, "losses": losses}
-        return Record(**asdict(rate(self.units, self.par)), **counts, pairs=self.pairs)
+        return kind(**asdict(rate(self.units, self.par)), **counts, pairs=self.pairs, **more)

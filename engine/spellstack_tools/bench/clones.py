@@ -2,6 +2,7 @@
 
 import statistics
 import tracemalloc
+from functools import partial
 from time import thread_time
 
 from spellstack import Game, State
@@ -9,7 +10,7 @@ from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult
 from spellstack_tools.bench.games import CheckedGame, checked_set
 from spellstack_tools.bench.results import StateSize
-from spellstack_tools.bench.timer import Workload, digest_of
+from spellstack_tools.bench.timer import Workload, cloning, digest_of
 
 STATES_PER_MEASUREMENT = 25
 LATEST_MIDGAME = 2_000  # In answers, or one freakishly long game would decide the figure.
@@ -20,22 +21,16 @@ def workloads(game: Game, seed: int) -> list[Workload]:
     positions = midgames * peer.COPIES
     asked = [(state, state.seat or 0) for state in positions]
 
-    def clone() -> tuple[int, float]:
-        start = thread_time()
-        for state in positions:
-            state.clone()
-        return len(positions), thread_time() - start
-
     def determinize() -> tuple[int, float]:
         start = thread_time()
         for number, (state, seat) in enumerate(asked):
             state.determinize(seat, number)
         return len(asked), thread_time() - start
 
-    digest = digest_of(game.setup, seed)
+    workload = partial(Workload, peer=peer.CLONE, digest=digest_of(game.setup, seed))
     return [
-        Workload(f"clone: {game.name}", "clones", clone, peer.CLONE, digest=digest),
-        Workload(f"determinize: {game.name}", "samples", determinize, peer.CLONE, digest=digest),
+        workload(cloning(positions), name=f"clone: {game.name}", unit="clones"),
+        workload(determinize, name=f"determinize: {game.name}", unit="samples"),
     ]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spellstack import SetupError
 from spellstack_tools.bench import results
-from spellstack_tools.bench.suite import Plan
+from spellstack_tools.bench.request import BenchRequest
 from spellstack_tools.files import kinds, outputs
 from spellstack_tools.files.outputs import Output
 
@@ -23,16 +23,16 @@ RUN_FILE = kinds.Kind("a saved run of bench", results.read)
 PLOT_FILE = kinds.Kind("a plot by bench", _is_plot)
 
 
-def check(plan: Plan, save: Path | None, plot: Path | None) -> None:
+def check(request: BenchRequest, save: Path | None, plot: Path | None) -> None:
     """Before the run, which may be long."""
     outputs.check((save, RUN_FILE), (plot, PLOT_FILE))
     if not plot:
         return
     if plot.suffix.lower() not in PICTURES:
         raise SetupError(f"--plot takes a file whose name ends in {', '.join(PICTURES)}")
-    if not (plan.has_stacks or any("depth" in each.parameters for each in plan.own_scenarios)):
+    if not request.has_parameter("depth"):
         raise SetupError('--plot draws cost against depth: nothing here has the parameter "depth"')
-    if len(plan.depths) == 1 or not (plan.depths or plan.has_stacks):
+    if len(request.depth) == 1 or not (request.depth or request.has_stacks):
         raise SetupError("--plot needs several depths, such as --depth 10,100,1000")
     if not find_spec("matplotlib"):
         raise SetupError(f"--plot needs matplotlib: {INSTALL}")

@@ -1,17 +1,16 @@
 """Whole games of random play, driven from Python, set-up included."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import cycle
 from random import Random
 from time import perf_counter_ns, thread_time
+from typing import NamedTuple
 
 from spellstack import Game, Outcome
 from spellstack.kernel.profiler import OTHER, Profiler
 from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult, check_whole_game, play_out
-from spellstack_tools.bench.profilers import median_times
 from spellstack_tools.bench.timer import Workload, digest_of
 
 SETS = 10  # Of `peer.GAMES` games each. They are timed in turn, and each is checked once.
@@ -21,8 +20,7 @@ SET_UP = (OTHER, "", "set up, shuffle and deal")
 End = tuple[Outcome | None, int]  # With its turn.
 
 
-@dataclass(frozen=True)
-class CheckedGame:
+class CheckedGame(NamedTuple):
     seed: int
     answers: list[int]
     choices: int  # The answers that had two or more options.
@@ -95,17 +93,16 @@ def workload(game: Game, seed: int) -> Workload:
         digest=digest_of(game.setup, seed),
         always_ask=bool(game.setup.options["always_ask"]),
         per_unit=lambda: {name: totals[name] / totals["choices"] for name in ("games", "plays")},
-        phases=partial(median_times, partial(_profile, game, first)),
+        phases=partial(_profile, game, first),
     )
 
 
 def _profile(game: Game, games: list[CheckedGame]) -> Profiler:
     profiler = Profiler()
+    profiler.nanoseconds[SET_UP] = 0
     for played in games:
         start = perf_counter_ns()
         state = game.new(played.seed)
-        profiler.nanoseconds[SET_UP] = (
-            profiler.nanoseconds.get(SET_UP, 0) + perf_counter_ns() - start
-        )
+        profiler.nanoseconds[SET_UP] += perf_counter_ns() - start
         play_out(state, played.answers, profiler)
     return profiler

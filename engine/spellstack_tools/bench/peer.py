@@ -8,7 +8,7 @@ from collections import Counter
 from time import thread_time
 from typing import Any
 
-from spellstack_tools.bench.timer import Workload
+from spellstack_tools.bench.timer import Workload, cloning
 
 PLAY = "crazy_eights play"
 CLONE = "crazy_eights clone"
@@ -49,15 +49,9 @@ def workloads(seed: int) -> list[Workload]:
             state.apply_action(choose(state.legal_actions()))
         return history[len(history) // 2]
 
-    positions = [halfway() for _ in range(POSITIONS)] * COPIES
-
-    def clone() -> tuple[int, float]:
-        start = thread_time()
-        for state in positions:
-            state.clone()
-        return len(positions), thread_time() - start
-
     def per_choice() -> dict[str, float]:
         return {"games": totals["games"] / totals["choices"]}
 
-    return [Workload(PLAY, "choices", play, per_unit=per_choice), Workload(CLONE, "clones", clone)]
+    clone = cloning([halfway() for _ in range(POSITIONS)] * COPIES)
+    playing = Workload(play, name=PLAY, unit="choices", per_unit=per_choice)
+    return [playing, Workload(clone, name=CLONE, unit="clones")]

@@ -6,8 +6,7 @@ from spellstack.kernel.profiler import Profiler
 from spellstack.state import State, world_of
 from spellstack.testing.scenarios.notation import Expect
 from spellstack.testing.scenarios.runner import ScenarioRunner
-from spellstack.testing.scenarios.scenario import Failure, Scenario
-from spellstack.testing.scenarios.step_executor import Taken
+from spellstack.testing.scenarios.scenario import Scenario
 from spellstack_tools.bench.audit import WrongResult, check_limits
 
 
@@ -36,8 +35,12 @@ class PreparedBenchmark:
             event.kind == self.per if self.per else event.stack_change < 0
             for event in runner.history[first.events : end.events]
         )
-        self.start = _after(scenario.stage({}), before)
-        self.always_ask = world_of(self.start).config.always_ask
+        self.start = scenario.stage({})
+        world = world_of(self.start)
+        for each in before:
+            answer(world, each.option)
+            run(world, True, UNLIMITED)
+        self.always_ask = world.config.always_ask
         asked = [timed[0], *(each for each in timed[1:] if self.always_ask or not each.forced)]
         *self.answers, self.last_answer = [each.option for each in asked]
 
@@ -85,21 +88,10 @@ def _run_checked(scenario: Scenario) -> ScenarioRunner:
         profiler.play(world_of(staged), [each.option for each in taken if each], True, UNLIMITED)
         check_limits(staged, profiler)
     if failure is not None:
-        raise WrongResult(_failure_text(failure))
+        step = f" step {failure.step} ({failure.step_text}):" if failure.step else ""
+        raise WrongResult(f"{failure.file}:{failure.line}:{step} {failure.message}")
     assert runner is not None
     return runner
-
-
-def _failure_text(failure: Failure) -> str:
-    step = f" step {failure.step} ({failure.step_text}):" if failure.step else ""
-    return f"{failure.file}:{failure.line}:{step} {failure.message}"
-
-
-def _after(state: State, taken: list[Taken]) -> State:
-    for each in taken:
-        answer(world_of(state), each.option)
-        run(world_of(state), True, UNLIMITED)
-    return state
 
 
 def _fingerprint(state: State) -> tuple[object, ...]:

@@ -6,10 +6,6 @@ from spellstack.kernel.profiler import PHASES
 from spellstack_tools.bench.results import Figure, Run
 from spellstack_tools.output.console import Line, table
 
-HEADINGS: tuple[str, ...] = (
-    *("workload", "per second", "unit", "per run", "µs each"),
-    *("spread", "games/s", "plays/s", "to peer"),
-)
 BAR = 40  # Characters, for the slowest figure.
 
 
@@ -45,22 +41,21 @@ def by_depth(figures: Sequence[Figure]) -> dict[str, list[Figure]]:
 
 
 def _rates(figures: Sequence[Figure]) -> Iterator[Line]:
-    rows = [HEADINGS]
-    for figure in figures:
-        rows.append(
-            (
-                figure.label,
-                number(figure.rate),
-                figure.unit,
-                f"{figure.units_per_run:,}" if figure.units_per_run else "",
-                number(figure.microseconds),
-                f"{figure.spread:.0%}" if figure.round_rates[1:] else "",
-                number(figure.other_rates.get("games")),
-                number(figure.other_rates.get("plays")),
-                "" if figure.ratio is None else f"{number(figure.ratio)}x",
-            )
-        )
-    yield from table(rows, "<><>>>>>>")
+    rows = [
+        {
+            "workload": figure.label,
+            "per second": number(figure.rate),
+            "unit": figure.unit,
+            "per run": f"{figure.units_per_run:,}" if figure.units_per_run else "",
+            "µs each": number(figure.microseconds),
+            "spread": f"{figure.spread:.0%}" if figure.round_rates[1:] else "",
+            "games/s": number(figure.other_rates.get("games")),
+            "plays/s": number(figure.other_rates.get("plays")),
+            "to peer": "" if figure.ratio is None else f"{number(figure.ratio)}x",
+        }
+        for figure in figures
+    ]
+    yield from table([[*rows[0]], *([*row.values()] for row in rows)], "<><>>>>>>")
     if peers := {figure.peer: None for figure in figures if figure.peer}:
         yield f"A ratio sets a rate against that of its peer: {', '.join(peers)}."
 

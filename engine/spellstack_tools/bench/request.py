@@ -1,6 +1,7 @@
-"""Turns what a user asks `bench` to time into a plan."""
+"""What a user asks `bench` to time, and the workloads and games that this comes to."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import spellstack
@@ -8,84 +9,101 @@ from spellstack import Game, SetupError
 from spellstack.loading.registry import BUILT_IN
 from spellstack.testing.scenarios.scenario import Scenario
 from spellstack.text import normal, unknown
-from spellstack_tools.bench import scenarios, suite
+from spellstack_tools.bench import scenarios
 from spellstack_tools.game_request import GameRequest
 
+STACKS = (
+    "stack",
+    "push",
+    "counter-war",
+    "trigger-storm",
+    "melt-chain",
+    "missile-volley",
+    "fizzles",
+)
+WHOLE_GAMES = ("games", "clone", "wire")  # These play whichever game they are given.
+NAMES = (*STACKS, *WHOLE_GAMES, "duel")
+
+ROUNDS = 5
+SECONDS = 0.05
 MAX_SECONDS = 600
 
 
-@dataclass(frozen=True)
-class BenchRequest(GameRequest):
-    workloads: list[str]
-    scenario: Path | None
-    depth: list[int]
-    size: list[int]
-    at_once: int | None
-    seed: int | None
-    rounds: int
-    seconds: float
-    profile: bool
+class BenchRequest(GameRequest, frozen=True, dict=True):
+    workloads: Sequence[str] = ()
+    scenario: Path | None = None
+    depth: Sequence[int] = ()
+    size: Sequence[int] = ()
+    at_once: int | None = None
+    seed: int | None = None
+    rounds: int = ROUNDS
+    seconds: float = SECONDS
+    profile: bool = False
 
+    def __post_init__(self) -> None:
+        if self.seconds > MAX_SECONDS:
+            raise SetupError(f"--seconds can be at most {MAX_SECONDS}")
+        names = self.names  # A wrong one is refused first.
+        for flag, numbers in (("depth", self.depth), ("size", self.size)):
+            if numbers and not self.has_parameter(flag):
+                raise SetupError(
+                    f'--{flag} would do nothing: nothing here has the parameter "{flag}"'
+                )
+        for flag, is_given, takers in (
+            ("--deck", self.deck, WHOLE_GAMES),
+            ("--players", self.players, WHOLE_GAMES),
+            ("--seed", self.seed is not None, (*WHOLE_GAMES, "duel")),
+            ("--at-once", self.at_once, ("wire",)),
+        ):
+            if is_given and names.isdisjoint(takers):
+                raise SetupError(f"{flag} would do nothing: it is only for {', '.join(takers)}")
 
-def plan_from(request: BenchRequest) -> suite.Plan:
-    if request.seconds > MAX_SECONDS:
-        raise SetupError(f"--seconds can be at most {MAX_SECONDS}")
-    own = _own_scenarios(request, request.scenario) if request.scenario else []
-    names = [] if own else _names(request)
-    _refuse_unused_flags(request, set(names), own)
-    return suite.Plan(
-        names=names,
-        games=_games(request, set(names)),
-        own_scenarios=own,
-        may_skip=not request.workloads,
-        cards=request.cards,
-        options=dict(request.option),
-        depths=request.depth,
-        sizes=request.size,
-        at_once=request.at_once or suite.AT_ONCE,
-        seed=suite.Plan.seed if request.seed is None else request.seed,
-        rounds=request.rounds,
-        seconds=request.seconds,
-        profile=request.profile,
-    )
+    def has_parameter(self, name: str) -> bool:
+        return self.has_stacks or any(name in each.parameters for each in self.own_scenarios)
 
+    @property
+    def has_stacks(self) -> bool:
+        return not self.names.isdisjoint(STACKS)
 
-def _refuse_unused_flags(request: BenchRequest, names: set[str], own: list[Scenario]) -> None:
-    for flag, numbers in (("depth", request.depth), ("size", request.size)):
-        takes_it = names & set(suite.STACKS) or any(flag in each.parameters for each in own)
-        if numbers and not takes_it:
-            raise SetupError(f'--{flag} would do nothing: nothing here has the parameter "{flag}"')
-    for flag, is_given, takers in (
-        ("--deck", request.deck, suite.WHOLE_GAMES),
-        ("--players", request.players, suite.WHOLE_GAMES),
-        ("--seed", request.seed is not None, (*suite.WHOLE_GAMES, "duel")),
-        ("--at-once", request.at_once, ("wire",)),
-    ):
-        if is_given and names.isdisjoint(takers):
-            raise SetupError(f"{flag} would do nothing: it is only for {', '.join(takers)}")
+    @cached_property
+    def names(self) -> set[str]:
+        """The named workloads, of which there are none beside the user's own scenarios."""
+        if self.own_scenarios:
+            return set()
+        names = [normal(name).replace("_", "-") for name in self.workloads]
+        for name, written in zip(names, self.workloads, strict=True):
+            if name not in NAMES:
+                raise SetupError(_advice(written) or unknown("workload", written, NAMES))
+        if normal(self.game_name) == BUILT_IN[0]:
+            return set(names or NAMES)
+        if stacks := [name for name in names if name in STACKS]:
+            raise SetupError(
+                f"{stacks[0]} is a scenario of {BUILT_IN[0]}: give --scenario your own"
+            )
+        return set(names or WHOLE_GAMES)
 
+    @cached_property
+    def own_scenarios(self) -> list[Scenario]:
+        if not (file := self.scenario):
+            return []
+        found = scenarios.read(file, self.game_name, self.cards)
+        known = [scenario.name for scenario in found]
+        for name in self.workloads:
+            if name not in known:
+                raise SetupError(_advice(name) or f"{file}: {unknown('scenario', name, known)}")
+        chosen = [scenario for scenario in found if scenario.name in (self.workloads or known)]
+        for scenario in chosen:
+            if known.count(scenario.name) > 1:
+                raise SetupError(f"{file}: several scenarios are named {scenario.name!r}")
+        return chosen
 
-def _games(request: BenchRequest, names: set[str]) -> list[Game]:
-    is_described = bool(
-        request.game or request.deck or request.cards or request.option or request.players
-    )
-    if is_described and names == {"duel"}:
-        raise SetupError("duel is timed with the default game: leave out the game's flags")
-    if names.isdisjoint(suite.WHOLE_GAMES):
-        return []
-    return [request.load_game()] if is_described else [*map(spellstack.load, BUILT_IN)]
-
-
-def _names(request: BenchRequest) -> list[str]:
-    names = [normal(name).replace("_", "-") for name in request.workloads]
-    for name, written in zip(names, request.workloads, strict=True):
-        if name not in suite.NAMES:
-            raise SetupError(_advice(written) or unknown("workload", written, suite.NAMES))
-    if normal(request.game_name) == BUILT_IN[0]:
-        return names or list(suite.NAMES)
-    if stacks := [name for name in names if name in suite.STACKS]:
-        raise SetupError(f"{stacks[0]} is a scenario of {BUILT_IN[0]}: give --scenario your own")
-    return names or list(suite.WHOLE_GAMES)
+    def load_games(self) -> list[Game]:
+        is_described = self.game or self.deck or self.cards or self.option or self.players
+        if is_described and self.names == {"duel"}:
+            raise SetupError("duel is timed with the default game: leave out the game's flags")
+        if self.names.isdisjoint(WHOLE_GAMES):
+            return []
+        return [self.load_game()] if is_described else [*map(spellstack.load, BUILT_IN)]
 
 
 def _advice(word: str) -> str:
@@ -93,17 +111,3 @@ def _advice(word: str) -> str:
     if word.isdecimal():
         return f"{word} is no workload: join several numbers with commas, as in --depth 10,100"
     return f"{word} is a file: give --scenario {word}" if Path(word).is_file() else ""
-
-
-def _own_scenarios(request: BenchRequest, file: Path) -> list[Scenario]:
-    found = scenarios.read(file, request.game_name, request.cards)
-    known = [scenario.name for scenario in found]
-    for name in request.workloads:
-        if name not in known:
-            complaint = f"{file}: {unknown('scenario', name, known)}"
-            raise SetupError(_advice(name) or complaint)
-    chosen = [scenario for scenario in found if scenario.name in (request.workloads or known)]
-    for scenario in chosen:
-        if known.count(scenario.name) > 1:
-            raise SetupError(f"{file}: several scenarios are named {scenario.name!r}")
-    return chosen

@@ -47,10 +47,15 @@ class Case(Struct, frozen=True, kw_only=True):
         return f"{self.name}{size}{', always_ask' if self.always_ask else ''}"
 
 
-class Figure(Case, frozen=True, kw_only=True):
+class Subject(Case, frozen=True, kw_only=True):
+    """What is known of a figure before it is measured."""
+
     digest: str | None = None  # Of what was played. Only the peers and "duel" have none.
     unit: str  # What the rates count, in the plural.
     units_per_run: int | None = None  # Of a scenario.
+
+
+class Figure(Subject, frozen=True, kw_only=True):
     rate: Rate  # For each second: the median of `round_rates`.
     spread: float  # Of the middle half of `round_rates`, as a share of `rate`.
     round_rates: tuple[Rate, ...]

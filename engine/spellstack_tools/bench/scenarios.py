@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from time import thread_time
 
@@ -15,7 +14,6 @@ from spellstack.text import normal
 from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult
 from spellstack_tools.bench.prepared import PreparedBenchmark
-from spellstack_tools.bench.profilers import median_times
 from spellstack_tools.bench.timer import Workload, digest_of
 
 NAMED = Path(__file__).with_name("workloads.json")
@@ -59,7 +57,6 @@ def workload(
         return copies * units, elapsed
 
     counted = f"{prepared.per} events" if prepared.per else "items"
-    unit = counted if prepared.units else "runs"
     notes = []
     if not prepared.has_expectations:
         notes.append(f'{scenario.name} has no "expect", so nothing checks its result.')
@@ -69,7 +66,7 @@ def workload(
         name=scenario.name,
         digest=digest_of(scenario.raw, scenario.parameters, prepared.start.game.setup),
         notes=notes,
-        unit=unit,
+        unit=counted if prepared.units else "runs",
         units_per_run=units,
         batch=batch,
         peer=peer.PLAY,
@@ -77,5 +74,5 @@ def workload(
         size=scenario.parameters.get("size"),
         always_ask=prepared.always_ask,
         per_unit=lambda: {"plays": prepared.plays / units} if prepared.plays else {},
-        phases=partial(median_times, prepared.profile),
+        phases=prepared.profile,
     )

@@ -1,114 +1,82 @@
-"""The named workloads, and the running of a plan."""
+"""Makes the workloads that a request names, and times them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from itertools import chain
 
 from spellstack import Game
-from spellstack.cardfile.files import Paths
 from spellstack.loading.registry import BUILT_IN
 from spellstack.testing.scenarios.scenario import Scenario
 from spellstack_tools.bench import clones, games, peer, scenarios, startup, wire
 from spellstack_tools.bench.prepared import NothingToTime
+from spellstack_tools.bench.request import BenchRequest
 from spellstack_tools.bench.results import VERSION, Run, this_machine
 from spellstack_tools.bench.timer import Workload, measure
-
-STACKS = (
-    "stack",
-    "push",
-    "counter-war",
-    "trigger-storm",
-    "melt-chain",
-    "missile-volley",
-    "fizzles",
-)
-WHOLE_GAMES = ("games", "clone", "wire")  # These play whichever game they are given.
-NAMES = (*STACKS, *WHOLE_GAMES, "duel")
 
 DEPTHS = (10, 100, 1_000)
 DEEPEST = 10_000  # Only "stack" goes so far unasked,
 LARGE_BOARD = 200  # and there it is also timed at this size, and with always_ask.
 AT_ONCE = 64
-
-
-@dataclass(frozen=True)
-class Plan:
-    names: Sequence[str]
-    games: Sequence[Game]  # The wire is measured on the first.
-    own_scenarios: Sequence[Scenario] = ()
-    may_skip: bool = False  # Those of them that have nothing to time.
-    cards: Paths = ()
-    options: Mapping[str, object] = field(default_factory=dict)
-    depths: Sequence[int] = ()
-    sizes: Sequence[int] = ()
-    at_once: int = AT_ONCE
-    seed: int = 1
-    rounds: int = 5
-    seconds: float = 0.05
-    profile: bool = False
-
-    @property
-    def has_stacks(self) -> bool:
-        return not set(STACKS).isdisjoint(self.names)
-
-    @property
-    def uses_open_spiel(self) -> bool:
-        """The others have peers of their own."""
-        return bool(self.own_scenarios or set(self.names) - {"wire", "duel"})
+SEED = 1
 
 
 def run(
-    plan: Plan, others: Sequence[Workload] = (), on_progress: Callable[[str], None] = lambda _: None
+    request: BenchRequest,
+    others: Sequence[Workload] = (),
+    on_progress: Callable[[str], None] = lambda _: None,
 ) -> Run:
     """`others` are timed in the same rounds."""
+    seed, loaded = SEED if request.seed is None else request.seed, request.load_games()
     with ExitStack() as servers:
         own: list[Workload] = []
         skipped: list[str] = []
         on_progress("Checking the workloads")
-        for workload in chain(
-            _own_scenarios(plan, skipped), _stacks(plan), _whole_games(plan, servers)
-        ):
+        whole = _whole_games(request, loaded, seed, servers)
+        for workload in chain(_own_scenarios(request, skipped), _stacks(request), whole):
             own.append(workload)
             on_progress(f"Checking the workloads: {len(own)} done")
-        peers = [w for w in peer.workloads(plan.seed) if any(o.peer == w.name for o in own)]
-        figures = measure(
-            peers + [*others] + own, plan.rounds, plan.seconds, plan.profile, on_progress
-        )
-    sizes = [clones.state_size(game, plan.seed) for game in plan.games if "clone" in plan.names]
+        peers = [w for w in peer.workloads(seed) if any(o.peer == w.name for o in own)]
+        timed = [*peers, *others, *own]
+        figures = measure(timed, request.rounds, request.seconds, request.profile, on_progress)
+    sizes = [clones.state_size(game, seed) for game in loaded if "clone" in request.names]
     return Run(VERSION, this_machine(), tuple(figures), tuple(sizes), tuple(skipped))
 
 
-def _whole_games(plan: Plan, servers: ExitStack) -> Iterator[Workload]:
-    if "games" in plan.names:
-        yield from (games.workload(game, plan.seed) for game in plan.games)
-    if "clone" in plan.names:
-        for game in plan.games:
-            yield from clones.workloads(game, plan.seed)
-    if "wire" in plan.names:
-        yield from servers.enter_context(wire.workloads(plan.games[0], plan.seed, plan.at_once))
-    if "duel" in plan.names:
-        yield from startup.workloads(plan.seed)
+def _whole_games(
+    request: BenchRequest, loaded: list[Game], seed: int, servers: ExitStack
+) -> Iterator[Workload]:
+    if "games" in request.names:
+        yield from (games.workload(game, seed) for game in loaded)
+    if "clone" in request.names:
+        for game in loaded:
+            yield from clones.workloads(game, seed)
+    if "wire" in request.names:
+        at_once = request.at_once or AT_ONCE
+        yield from servers.enter_context(wire.workloads(loaded[0], seed, at_once))
+    if "duel" in request.names:
+        yield from startup.workloads(seed)
 
 
-def _own_scenarios(plan: Plan, skipped: list[str]) -> Iterator[Workload]:
-    for scenario in plan.own_scenarios:
+def _own_scenarios(request: BenchRequest, skipped: list[str]) -> Iterator[Workload]:
+    """One that has nothing to time is skipped, unless it was named or no other is left."""
+    for scenario in request.own_scenarios:
         try:
-            yield from _sweep(scenario, plan.depths, plan.sizes, plan.options)
+            yield from _sweep(scenario, request.depth, request.size, dict(request.option))
         except NothingToTime as error:
             skipped.append(str(error))
-            if not plan.may_skip or len(skipped) == len(plan.own_scenarios):
+            if request.workloads or len(skipped) == len(request.own_scenarios):
                 raise
 
 
-def _stacks(plan: Plan) -> Iterator[Workload]:
-    if not plan.has_stacks:
+def _stacks(request: BenchRequest) -> Iterator[Workload]:
+    if not request.has_stacks:
         return
-    for scenario in scenarios.read(scenarios.NAMED, BUILT_IN[0], plan.cards):
-        if scenario.name not in plan.names:
+    options = dict(request.option)
+    for scenario in scenarios.read(scenarios.NAMED, BUILT_IN[0], request.cards):
+        if scenario.name not in request.names:
             continue
-        yield from _sweep(scenario, plan.depths or DEPTHS, plan.sizes or [0], plan.options)
-        if scenario.name == "stack" and not (plan.depths or plan.sizes or plan.options):
+        yield from _sweep(scenario, request.depth or DEPTHS, request.size or [0], options)
+        if scenario.name == "stack" and not (request.depth or request.size or options):
             yield from _sweep(scenario, [DEEPEST], [0, LARGE_BOARD], {})
             yield from _sweep(scenario, [DEEPEST], [0], {"always_ask": True})
 

@@ -3,41 +3,46 @@
 import gc
 import statistics
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from hashlib import blake2b
+from time import perf_counter, thread_time
+from typing import Any
 
 import msgspec
 
-from spellstack.kernel.profiler import PHASES, Label
-from spellstack_tools.bench.results import Cost, Figure, paired_ratio
+from spellstack.kernel.profiler import PHASES, Label, Profiler
+from spellstack_tools.bench.results import Cost, Figure, Subject, paired_ratio
 
 PROFILE_LINES = 12
+PROFILE_SECONDS = 0.05
+MIN_PROFILE_RUNS = 3
 
 Batch = Callable[[], tuple[int, float]]
 """Does a little work, and gives how many units that was and the seconds that they took."""
 
 
-@dataclass(frozen=True)
-class Workload:
-    name: str
-    unit: str
+class Workload(Subject, frozen=True):
     batch: Batch
     peer: str | None = None  # The workload to which its rate is compared.
-    depth: int | None = None
-    size: int | None = None
-    always_ask: bool = False
-    units_per_run: int | None = None
-    digest: str | None = None  # Of the cards, decks, options and seed or steps that it plays.
     notes: Sequence[str] = ()
     # Called once the timing is over: how many "games" and "plays" there were to each unit,
     per_unit: Callable[[], Mapping[str, float]] = dict
     # and how its time is shared out, in any unit: by the engine's phases, or just for a profile.
-    phases: Callable[[], Mapping[Label, float]] | None = None
+    phases: Callable[[], Profiler] | None = None
     profile: Callable[[], Mapping[Label, float]] | None = None
 
 
 def digest_of(*parts: object) -> str:
     return blake2b(msgspec.json.encode(parts, order="deterministic"), digest_size=8).hexdigest()
+
+
+def cloning(positions: Sequence[Any]) -> Batch:
+    def clone() -> tuple[int, float]:
+        start = thread_time()
+        for state in positions:
+            state.clone()
+        return len(positions), thread_time() - start
+
+    return clone
 
 
 def measure(
@@ -58,11 +63,9 @@ def measure(
             on_progress(f"Timing: round {number} of {rounds}")
             by_round.append([_rate(workload.batch, seconds) for workload in workloads])
         on_progress("Sharing out the time")
-        rates = list(zip(*by_round, strict=True))
-        peers = {
-            each.name: own for each, own in zip(workloads, rates, strict=True) if not each.peer
-        }
-        return [_figure(*each, peers, profile) for each in zip(workloads, rates, strict=True)]
+        timed = list(zip(workloads, zip(*by_round, strict=True), strict=True))
+        peers = {workload.name: rates for workload, rates in timed if not workload.peer}
+        return [_figure(workload, rates, peers, profile) for workload, rates in timed]
     finally:
         gc.unfreeze()
 
@@ -85,7 +88,7 @@ def _figure(
     rate = statistics.median(rates)
     low, _, high = statistics.quantiles(rates, method="inclusive") if rates[1:] else rates * 3
     peer = workload.peer if workload.peer in peers else None
-    costs = _costs(workload.phases()) if workload.phases else []
+    costs = _costs(_median_times(workload.phases)) if workload.phases else []
     phases = {
         phase: sum(cost.share for cost in costs if cost.phase == phase) * 1e6 / rate
         for phase in (PHASES if costs else ())
@@ -93,13 +96,7 @@ def _figure(
     if profile and workload.profile:
         costs = _costs(workload.profile())
     return Figure(
-        name=workload.name,
-        depth=workload.depth,
-        size=workload.size,
-        always_ask=workload.always_ask,
-        digest=workload.digest,
-        unit=workload.unit,
-        units_per_run=workload.units_per_run,
+        **{name: getattr(workload, name) for name in Subject.__struct_fields__},
         rate=rate,
         spread=(high - low) / rate,
         round_rates=rates,
@@ -110,6 +107,15 @@ def _figure(
         profile=tuple(costs[:PROFILE_LINES]) if profile else (),
         notes=tuple(workload.notes),
     )
+
+
+def _median_times(run: Callable[[], Profiler]) -> dict[Label, float]:
+    """The median of several runs, since one interruption can outweigh many quick moves."""
+    runs: list[dict[Label, int]] = []
+    until = perf_counter() + PROFILE_SECONDS
+    while len(runs) < MIN_PROFILE_RUNS or perf_counter() < until:
+        runs.append(run().nanoseconds)
+    return {place: statistics.median(each[place] for each in runs) for place in runs[0]}
 
 
 def _costs(times: Mapping[Label, float]) -> list[Cost]:

@@ -6,6 +6,7 @@ The servers run in a thread here, and the clients in a process of their own.
 import asyncio
 import cProfile
 import multiprocessing
+import pstats
 import signal
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
@@ -33,7 +34,6 @@ from spellstack.server.limits import Limits
 from spellstack.server.table_manager import TableManager
 from spellstack_tools.bench import wire_clients
 from spellstack_tools.bench.audit import WrongResult, check_replay
-from spellstack_tools.bench.profilers import by_function
 from spellstack_tools.bench.timer import Workload, digest_of
 
 ECHO = "gRPC echo"
@@ -61,7 +61,7 @@ def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
     ):
         echo = partial(clients.apply, wire_clients.echo, (echo_address, ROUND_TRIPS))
         streams = [Stream(game, seed, count, server, clients) for count in sorted({1, at_once})]
-        yield [Workload(ECHO, "round trips", echo), *(stream.workload() for stream in streams)]
+        yield [Workload(echo, name=ECHO, unit="round trips"), *(each.workload for each in streams)]
 
 
 def _process_for_clients() -> Pool:
@@ -80,22 +80,18 @@ class Stream:
     def __init__(
         self, game: Game, seed: int, at_once: int, server: BackgroundServer, clients: Pool
     ) -> None:
-        self._name = f"wire: {game.name}, {at_once} {'game' if at_once == 1 else 'games'}"
+        name = f"wire: {game.name}, {at_once} {'game' if at_once == 1 else 'games'}"
         self._game, self._at_once, self._server, self._clients = game, at_once, server, clients
         self._seeds = Random(seed)
-        self._digest = digest_of(game.setup, seed)
         self._codes: list[str] = []
         self._unused = 0
-
-    def workload(self) -> Workload:
-        always_ask = bool(self._game.setup.options["always_ask"])
-        return Workload(
-            name=self._name,
+        self.workload = Workload(
+            name=name,
             unit="answers",
             batch=self._batch,
             peer=ECHO,
-            digest=self._digest,
-            always_ask=always_ask,
+            digest=digest_of(game.setup, seed),
+            always_ask=bool(game.setup.options["always_ask"]),
             per_unit=self._finish_and_check,
             profile=self._profile,
         )
@@ -105,7 +101,7 @@ class Stream:
         tables = self._server.call(partial(self._open_tables, 2 * self._at_once - self._unused))
         opening = perf_counter() - start
         wanted = max(ANSWERS_PER_GAME * self._at_once, LEAST_ANSWERS)
-        arguments = (self._name, self._server.address, self._at_once, tables, wanted)
+        arguments = (self._server.address, self._at_once, tables, wanted)
         answers, playing, self._unused = self._clients.apply(wire_clients.play, arguments)
         if not answers:
             self._finish_and_check()
@@ -118,16 +114,21 @@ class Stream:
         return [manager.reserve(table) for table in tables]
 
     def _profile(self) -> dict[Label, float]:
+        """Each Python function's own time. A call into compiled code counts as one function."""
         profiler = cProfile.Profile()
         self._server.call(profiler.enable)
         for _ in range(3):
             self._batch()
         self._server.call(profiler.disable)
-        # Its time in the event loop's selector is spent waiting for the client.
-        return {at: own for at, own in by_function(profiler).items() if "of 'select." not in at[2]}
+        functions = pstats.Stats(profiler).stats  # type: ignore[attr-defined]
+        return {
+            ("", "", name if file == "~" else f"{Path(file).name}:{line} {name}"): own
+            for (file, line, name), (_, _, own, _, _) in functions.items()
+            if "of 'select." not in name  # In the event loop's selector, it waits for the client.
+        }
 
     def _finish_and_check(self) -> dict[str, float]:
-        self._clients.apply(wire_clients.finish, (self._name,))
+        self._clients.apply(wire_clients.finish, (self._server.address, self._at_once))
         totals: Counter[str] = Counter()
         for code in self._codes[: len(self._codes) - self._unused]:
             data = self._server.call(partial(self._server.manager.replay, code, for_host=True))

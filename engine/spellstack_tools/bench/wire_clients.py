@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from functools import cache
 from itertools import chain
 from time import perf_counter
 from typing import Any
@@ -13,6 +14,8 @@ from spellstack_clients.sdk.connection import NO_PROXY
 
 ECHO_METHOD = "/bench/Echo"
 
+Tokens = list[str]  # Of a table's seats.
+
 
 class Players:
     """Random players in every seat of `at_once` games, on one stream that stays open."""
@@ -20,11 +23,11 @@ class Players:
     def __init__(self, address: str, at_once: int) -> None:
         self._client = sdk.Client(sdk.Server(address))
         self._at_once = at_once
-        self._tables: deque[list[str]] = deque()  # The tokens of those that have not begun.
+        self._tables: deque[Tokens] = deque()  # Those that have not begun.
         self._playing = 0
         self._held: list[sdk.Question] = []  # For the next batch.
 
-    def play(self, tables: list[list[str]], answers: float) -> tuple[int, float, int]:
+    def play(self, tables: list[Tokens], answers: float) -> tuple[int, float, int]:
         """Gives the answers made, their seconds, and how many tables are left to begin.
 
         It stops with every game at a question, so that no work is left over to go untimed.
@@ -59,19 +62,15 @@ class Players:
                 self._client.join(token)
 
 
-_players: dict[str, Players] = {}
+_players = cache(Players)
 
 
-def play(
-    name: str, address: str, at_once: int, tables: list[list[str]], answers: int
-) -> tuple[int, float, int]:
-    if name not in _players:
-        _players[name] = Players(address, at_once)
-    return _players[name].play(tables, answers)
+def play(address: str, at_once: int, tables: list[Tokens], answers: int) -> tuple[int, float, int]:
+    return _players(address, at_once).play(tables, answers)
 
 
-def finish(name: str) -> None:
-    _players.pop(name).finish()
+def finish(address: str, at_once: int) -> None:
+    _players(address, at_once).finish()
 
 
 def echo(address: str, round_trips: int) -> tuple[int, float]:

@@ -13,7 +13,7 @@ from spellstack_tools.botcheck.cases import Case
 from spellstack_tools.runner.bot import Bot
 from spellstack_tools.runner.match_runner import HOW_TO_JOIN, MatchRunner
 from spellstack_tools.runner.process import describe_exit
-from spellstack_tools.runner.supervisor import NOT_JOINED, BotSupervisor, CommandSupervisor, Player
+from spellstack_tools.runner.supervisor import BotSupervisor, CommandSupervisor, Player
 from spellstack_tools.runner.timeouts import EXIT_SECONDS
 
 HARMLESS = (Reason.STALE, Reason.NO_GAME)  # A correct bot's answer can cross with the end.
@@ -62,7 +62,7 @@ class _CaseRun:
         case, table = self._case, self._table
         players: list[Player] = [_RandomOpponent(self._server) for _ in table.seats]
         players[case.seat] = bot
-        problem, output = self._runner.play(table, players)[case.seat]
+        problem, output, never_joined = self._runner.play(table, players)[case.seat]
         faults = [refusal for refusal in self._refusals if refusal.reason not in HARMLESS]
         is_timed_out = problem and not bot.failure  # Then a harmless refusal may be the cause.
         notes = [f"The server refused: {r}" for r in (self._refusals if is_timed_out else faults)]
@@ -70,7 +70,7 @@ class _CaseRun:
             problem = problem or "conceded, and did not answer"
             notes += [self._question] * bool(self._question)
             notes += [HOW_TO_RECONNECT] * self._was_disconnected
-            notes += [HOW_TO_JOIN] * problem.endswith(NOT_JOINED)
+            notes += [HOW_TO_JOIN] * never_joined
         elif faults:
             problem = "sent a command that was refused"
         elif isinstance(bot, CommandSupervisor):

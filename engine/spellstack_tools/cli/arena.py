@@ -59,7 +59,7 @@ def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
     seed = "the same seed gives the same results; a results file gives the seeds of its games"
     add("--seed", type=_seed, metavar="N|FILE", help=seed)
     timeout = f"a bot that takes longer over one answer forfeits (default: {TIMEOUT:g})"
-    add("--timeout", type=common.seconds, metavar="SECONDS", help=timeout)
+    common.add_timeout_argument(parser, timeout)
     add = parser.add_argument_group("stopping as soon as the answer is known").add_argument
     add("--sprt", action="store_true", help="test whether the first of two bots is the better")
     add("--sprt-elo", type=float, nargs=2, metavar=("H0", "H1"), help="Elo gaps (default: 0 30)")
@@ -114,5 +114,5 @@ def _refuse_changes(args: argparse.Namespace, may_extend: bool) -> None:
     _add_plan_arguments(parser := argparse.ArgumentParser())
     for name, default in vars(parser.parse_args([])).items():
         if getattr(args, name) != default and not (name == "games" and may_extend):
-            flag = "a BOT" if name == "bots" else f"--{name.replace('_', '-')}"
+            flag = common.flag_of(name)
             raise SetupError(f"the results file says what is played, so {flag} cannot be given")

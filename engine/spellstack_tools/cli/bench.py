@@ -13,8 +13,9 @@ from spellstack_tools.bench import compare, export, results, suite
 from spellstack_tools.bench.audit import WrongResult
 from spellstack_tools.bench.export import INSTALL, PICTURES
 from spellstack_tools.bench.report import report
-from spellstack_tools.bench.request import BenchRequest, plan_from
+from spellstack_tools.bench.request import NAMES, ROUNDS, SECONDS, BenchRequest
 from spellstack_tools.cli.flags import common
+from spellstack_tools.cli.flags.common import whole_number
 from spellstack_tools.errors import Failed
 from spellstack_tools.output.console import show_result
 from spellstack_tools.output.progress import status_line
@@ -29,7 +30,7 @@ MAX_ROUNDS = 1_000
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"The peer, OpenSpiel, is timed too if it is installed: {INSTALL}."
     add = parser.add_argument
-    add("workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(suite.NAMES)} (default: all)")
+    add("workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(NAMES)} (default: all)")
     add = parser.add_argument_group("what to time").add_argument
     add("--scenario", type=Path, metavar="FILE", help="your own scenarios; WORKLOAD picks by name")
     about = "how deep each stack is (default: 10,100,1000)"
@@ -37,11 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "how many idle cards are in play (default: 0)"
     add("--size", type=_numbers(0, MAX_SIZE), default=[], metavar="N,N", help=about)
     about = f"games on one stream, for wire (default: {suite.AT_ONCE})"
-    add("--at-once", type=_number(1, MAX_AT_ONCE), metavar="N", help=about)
+    add("--at-once", type=whole_number(1, MAX_AT_ONCE), metavar="N", help=about)
     about = "how often each workload is timed (default: %(default)s)"
-    add("--rounds", type=_number(1, MAX_ROUNDS), default=suite.Plan.rounds, metavar="N", help=about)
+    add("--rounds", type=whole_number(1, MAX_ROUNDS), default=ROUNDS, metavar="N", help=about)
     about = "the least time for a workload in a round (default: %(default)s)"
-    add("--seconds", type=common.seconds, default=suite.Plan.seconds, metavar="S", help=about)
+    add("--seconds", type=common.seconds, default=SECONDS, metavar="S", help=about)
     common.add_game_arguments(parser)
     parser.set_defaults(game=None)
     common.add_seed_argument(parser)
@@ -52,18 +53,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save", type=Path, metavar="FILE", help="keep this run, as JSON")
     add("--compare", type=Path, metavar="FILE", help="exit with 1 if slower than that saved run")
     about = f"how much slower is too slow (default: {THRESHOLD:.0%}%)"
-    add("--threshold", type=_percent, metavar="PERCENT", help=about)
+    share = common.checked(_from_percent, lambda n: n >= 0, "a percentage, such as 10")
+    add("--threshold", type=share, metavar="PERCENT", help=about)
 
 
 def run(args: argparse.Namespace) -> int:
     saved = results.read(args.compare) if args.compare else None
-    plan = plan_from(common.filled(BenchRequest, args))
+    request = common.filled(BenchRequest, args)
     if args.threshold is not None and not args.compare:
         raise SetupError("--threshold needs --compare")
-    export.check(plan, args.save, args.plot)
+    export.check(request, args.save, args.plot)
     try:
         with status_line() as set_status:
-            found = suite.run(plan, on_progress=set_status)
+            found = suite.run(request, on_progress=set_status)
     except WrongResult as error:
         warn(f"spellstack bench: nothing is reported, since a check failed:\n  {error}")
         raise Failed(str(error)) from None
@@ -80,7 +82,8 @@ def run(args: argparse.Namespace) -> int:
         compared = ["", *compare.comparison(changes, saved, found)] if saved and changes else []
         data = msgspec.to_builtins(found) | {"changes": changes}
         show_result(args.json, data, [*report(found), *compared])
-    if plan.uses_open_spiel and not find_spec("pyspiel"):
+    uses_open_spiel = request.scenario or request.names - {"wire", "duel"}  # They have other peers.
+    if uses_open_spiel and not find_spec("pyspiel"):
         warn(f"\nTo time the peer, OpenSpiel, beside it, {INSTALL}.")
     if saved and not changes:
         warn(f"spellstack bench: {args.compare} has none of these workloads to compare with")
@@ -88,29 +91,15 @@ def run(args: argparse.Namespace) -> int:
     return int(is_slower)
 
 
-def _number(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        digits = text.strip().replace("_", "")
-        if not (digits.isdecimal() and len(digits) < 10 and least <= int(digits) <= most):
-            raise argparse.ArgumentTypeError(
-                f"{text!r} is not a whole number from {least} to {most}"
-            )
-        return int(digits)
-
-    return read
-
-
 def _numbers(least: int, most: int) -> Callable[[str], list[int]]:
     def read(text: str) -> list[int]:
         parts = text.split(",")
         if any(len(part) > 1 and part.startswith("0") for part in parts):
             raise argparse.ArgumentTypeError(f"commas part the numbers in {text!r}: write 1000")
-        return sorted(set(map(_number(least, most), parts)))
+        return sorted(set(map(whole_number(least, most), parts)))
 
     return read
 
 
-def _percent(text: str) -> float:
-    if not (percent := common.number(text.removesuffix("%"))) >= 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a percentage, such as 10")
-    return percent / 100
+def _from_percent(text: str) -> float:
+    return float(text.removesuffix("%")) / 100

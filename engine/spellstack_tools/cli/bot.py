@@ -27,29 +27,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--token", help=f"your token for a competition (or ${TOKEN_VARIABLE})")
     add("--save", type=Path, metavar="DIR", help="write each game's replay there")
     common.add_json_argument(parser)
-    add = parser.add_argument_group("a built-in bot or a Python file").add_argument
-    add(
-        "--at-once",
-        type=common.positive,
-        metavar="N",
-        help=f"games at once (default: as many as it has time for, up to {USUAL_AT_ONCE})",
-    )
+    python = parser.add_argument_group("a built-in bot or a Python file")
+    add = python.add_argument
+    about = f"games at once (default: as many as it has time for, up to {USUAL_AT_ONCE})"
+    add("--at-once", type=common.positive, metavar="N", help=about)
     add("--seed", type=int, metavar="N", help="seed the bot's own random choices, not the game")
-    add(
-        "--timeout",
-        type=common.seconds,
-        default=math.inf,
-        metavar="SECONDS",
-        help="it forfeits if it takes longer over one answer (default: the server's clock)",
-    )
+    about = "it forfeits if it takes longer over one answer (default: the server's clock)"
+    common.add_timeout_argument(python, about, math.inf)
     server = parser.add_argument_group("the server")
     connect.add_server_arguments(server, DEFAULT_ADDRESS)
-    server.add_argument(
-        "--patience",
-        type=common.seconds,
-        metavar="SECONDS",
-        help="give up after waiting that long for the server, a free table or an opponent",
-    )
+    about = "give up after waiting that long for the server, a free table or an opponent"
+    server.add_argument("--patience", type=common.seconds, metavar="SECONDS", help=about)
     add = parser.add_argument_group("the queue: you meet those who ask for the same").add_argument
     add("--game", default="", help="the game (default: the server's)")
     add("--players", type=common.positive, default=0, metavar="N", help="the number of seats")

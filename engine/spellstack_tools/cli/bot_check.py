@@ -5,7 +5,7 @@ import sys
 from contextlib import closing
 from textwrap import indent
 
-from msgspec import to_builtins
+from msgspec.structs import replace
 
 import spellstack
 from spellstack_clients.text.terminal import BOLD, print_json, say
@@ -13,25 +13,21 @@ from spellstack_tools.arena.entrants.arguments import EVERY_DECK, Decks
 from spellstack_tools.botcheck.cases import make_cases
 from spellstack_tools.botcheck.checker import CaseResult, run_cases
 from spellstack_tools.cli.flags import common
+from spellstack_tools.game_request import GameRequest
 from spellstack_tools.runner.bot import find_bot
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", metavar="BOT", help=common.BOT_HELP)
-    parser.add_argument(
-        "--timeout",
-        type=common.seconds,
-        default=10.0,
-        metavar="SECONDS",
-        help="time per answer (default: %(default)g)",
-    )
+    common.add_timeout_argument(parser, "time per answer (default: %(default)g)", 10.0)
     common.add_json_argument(parser)
     common.add_game_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    bot, usual = find_bot(args.bot), common.load_game(args)
-    decks = Decks(args.game, args.cards, usual.players, dict(args.option))
+    request = common.filled(GameRequest, args)
+    bot, usual = find_bot(args.bot), request.load_game()
+    decks = Decks(replace(request, players=usual.players))
     decks.pool([EVERY_DECK])
     cases = list(make_cases(usual, [spellstack.restore(setup) for setup in decks.setups]))
     results: list[CaseResult] = []
@@ -44,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     passed, untried = len(results) - failed, len(cases) - len(results)
     if args.json:
         counts = {"passed": passed, "failed": failed, "untried": untried}
-        print_json(counts | {"trials": to_builtins(results)})
+        print_json(counts | {"trials": results})
     else:
         rest = f", and {untried} not tried" if untried else ""
         say()

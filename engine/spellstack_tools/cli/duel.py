@@ -12,9 +12,7 @@ from spellstack_tools.runner.background_match import BackgroundMatch
 from spellstack_tools.runner.bot import find_bots
 from spellstack_tools.runner.match_runner import MatchRunner
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    match.add_match_arguments(parser)
+add_arguments = match.add_match_arguments
 
 
 def run(args: argparse.Namespace) -> int:

@@ -10,7 +10,7 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from keyword import iskeyword
 from types import FrameType
 from typing import Any, NoReturn
@@ -158,27 +158,21 @@ def parser_for(wanted: list[str]) -> argparse.ArgumentParser:
     parser.add_argument(
         "--version", action="store_true", help="show the version, and which kernel is in use"
     )
-    parser.set_defaults(parser=parser)
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name, command in _add_all(commands, COMMANDS):
-        if name in TOOLS:
-            tools = command.add_subparsers(title="tools", metavar="TOOL")
-            command.set_defaults(parser=command)
-            for tool, tool_parser in _add_all(tools, TOOLS[name]):
-                if wanted[:2] == [name, tool]:
-                    _load(f"{name}.{tool}{'_' * iskeyword(tool)}", tool_parser)
-        elif wanted[:1] == [name]:
-            _load(name.replace(" ", "_"), command)
+    parser.set_defaults(parser=parser)
+    _add_commands(commands, [], wanted)
     return parser
 
 
-def _add_all(group: Any, summaries: dict[str, str]) -> Iterator[tuple[str, Parser]]:
-    for name, summary in summaries.items():
-        description = f"{summary[0].upper()}{summary[1:]}."
-        yield name, group.add_parser(name, help=summary, description=description)
-
-
-def _load(name: str, parser: Parser) -> None:
-    module = importlib.import_module(f"{__package__}.{name}")
-    module.add_arguments(parser)
-    parser.set_defaults(run_command=module.run, parser=parser)
+def _add_commands(group: Any, parents: list[str], wanted: list[str]) -> None:
+    for name, summary in (TOOLS[parents[0]] if parents else COMMANDS).items():
+        description, path = f"{summary[0].upper()}{summary[1:]}.", [*parents, name]
+        parser = group.add_parser(name, help=summary, description=description)
+        parser.set_defaults(parser=parser)
+        if not parents and name in TOOLS:
+            _add_commands(parser.add_subparsers(title="tools", metavar="TOOL"), path, wanted)
+        elif wanted[: len(path)] == path:
+            file = ".".join(path).replace(" ", "_") + "_" * iskeyword(name)
+            module = importlib.import_module(f"{__package__}.{file}")
+            module.add_arguments(parser)
+            parser.set_defaults(run_command=module.run)

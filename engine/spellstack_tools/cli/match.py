@@ -19,13 +19,8 @@ def add_match_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bots", nargs="*", metavar="BOT", help=BOT_HELP)
     common.add_seed_argument(parser)
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the game's replay")
-    parser.add_argument(
-        "--timeout",
-        type=common.seconds,
-        default=30.0,
-        metavar="SECONDS",
-        help="a bot that takes longer over one answer forfeits (default: %(default)g)",
-    )
+    about = "a bot that takes longer over one answer forfeits (default: %(default)g)"
+    common.add_timeout_argument(parser, about, 30.0)
     common.add_json_argument(parser)
     common.add_game_arguments(parser)
 
@@ -44,7 +39,7 @@ def conclude(
             print_json({"error": problems[-1]})
         return int(bool(path or args.json))
     if path:
-        save(replay, path)
+        outputs.save_results(Output(path, kinds.REPLAY, replays.dumps(replay)))
     failed = bool(problems) or replay.outcome.reason == "fault"
     if failed and args.seed is None:
         warn(f"To get this game again, add --seed {replay.seed}")
@@ -55,7 +50,3 @@ def conclude(
         if path:
             say(f"The replay is in {path}")
     return int(failed)
-
-
-def save(replay: Replay, path: Path) -> None:
-    outputs.save_results(Output(path, kinds.REPLAY, replays.dumps(replay)))

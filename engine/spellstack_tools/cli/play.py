@@ -18,40 +18,33 @@ from spellstack_tools.play import prompt
 from spellstack_tools.play.request import PlayRequest
 
 DEFAULT_HINTS = "search"
-# The flags that have no meaning beside each of these, with their names among the arguments.
-OF_THE_GAME = {"--deck": "deck", "--cards": "cards", "--players": "players", "--option": "option"}
-OF_OUR_SERVER = {"a BOT": "bots", "--seed": "seed", "--seat": "seat"}
+# The arguments that have no meaning beside each of these flags.
+OF_THE_GAME = ("deck", "cards", "players", "option")
+OF_OUR_SERVER = ("bots", "seed", "seat")
 CLASHES = {
-    "resume": OF_THE_GAME
-    | OF_OUR_SERVER
-    | {"--server": "server", "--table": "table", "--name": "name", "--listed": "listed"},
-    "table": OF_THE_GAME | OF_OUR_SERVER | {"--listed": "listed"},
+    "resume": (*OF_THE_GAME, *OF_OUR_SERVER, "server", "table", "name", "listed"),
+    "table": (*OF_THE_GAME, *OF_OUR_SERVER, "listed"),
     "server": OF_OUR_SERVER,
-    "plain": {"--hints": "hints"},
-    "json": {"--hints": "hints"},
+    "plain": ("hints",),
+    "json": ("hints",),
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    screen.add_screen_arguments(
-        parser, plain="a numbered prompt, for screen readers (the default in a pipe)"
-    )
+    about = "a numbered prompt, for screen readers (the default in a pipe)"
+    screen.add_screen_arguments(parser, plain=about)
     add("--resume", action="store_true", help="go on with the game that you left last")
     add("--seat", type=int, metavar="N", help="your seat: 1 for p1, and so on (default: 1)")
-    add(
-        "--hints",
-        metavar="BOT",
-        help=f"the built-in bot or Python file that gives hints (default: {DEFAULT_HINTS})",
-    )
+    about = f"the built-in bot or Python file that gives hints (default: {DEFAULT_HINTS})"
+    add("--hints", metavar="BOT", help=about)
     match.add_match_arguments(parser)
     group = parser.add_argument_group("with friends, on a server")
     connect.add_server_arguments(group, default=None)
-    group.add_argument("--table", metavar="CODE", help="join that table (default: open a new one)")
-    group.add_argument(
-        "--listed", action="store_true", default=None, help="let anybody watch your new table"
-    )
-    group.add_argument("--name", help="what the others see (default: your user name)")
+    add = group.add_argument
+    add("--table", metavar="CODE", help="join that table (default: open a new one)")
+    add("--listed", action="store_true", default=None, help="let anybody watch your new table")
+    add("--name", help="what the others see (default: your user name)")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -74,9 +67,9 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> None:
     given = {name for name, value in vars(args).items() if value or value == 0}
     for flag, others in CLASHES.items():
-        for other, name in others.items() if vars(args)[flag] else ():
-            if name in given:
-                raise SetupError(f"{other} cannot be given with --{flag}")
+        for other in others if vars(args)[flag] else ():
+            if other in given:
+                raise SetupError(f"{common.flag_of(other)} cannot be given with --{flag}")
     if args.table and not args.server:
         args.server = os.environ.get(SERVER_VARIABLE) or DEFAULT_ADDRESS
     for flag in ("name", "listed"):

@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-import msgspec
-
 import spellstack
 from spellstack.replay.file import Replay, dumps
 from spellstack.replay.verify import first_difference
@@ -24,14 +22,11 @@ def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_replay_arguments(parser)
-    parser.add_argument("--save", type=Path, metavar="FILE", help="write it as a replay file")
-    parser.add_argument(
-        "--verify", action="store_true", help="play it again, and name the first difference"
-    )
+    add = parser.add_argument
+    add("--save", type=Path, metavar="FILE", help="write it as a replay file")
+    add("--verify", action="store_true", help="play it again, and name the first difference")
     screen.add_screen_arguments(parser, plain="narrate it line by line (the default in a pipe)")
-    parser.add_argument(
-        "--seat", type=common.positive, metavar="N", help="see only what that seat could: 1 for p1"
-    )
+    add("--seat", type=common.positive, metavar="N", help="see only what that seat could: 1 for p1")
     common.add_json_argument(parser)
 
 
@@ -55,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
             return 0
     events = [entry.event if seat is None else entry.seen_by(seat) for entry in replay.events]
     if args.json:
-        print_json(summary(replay) | {"events": msgspec.to_builtins(events)})
+        print_json(summary(replay) | {"events": events})
     elif args.save:
         say(f"The replay is in {args.save}")
     else:
@@ -68,8 +63,7 @@ def run(args: argparse.Namespace) -> int:
 def _verify(replay: Replay, args: argparse.Namespace) -> int:
     difference = first_difference(replay)
     if args.json:
-        verdict = {"verified": difference is None, "difference": msgspec.to_builtins(difference)}
-        print_json(summary(replay) | verdict)
+        print_json(summary(replay) | {"verified": difference is None, "difference": difference})
     elif difference is None:
         say(
             f"{args.file} plays the same: {many(len(replay.choices), 'choice')}, "

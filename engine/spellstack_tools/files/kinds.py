@@ -43,17 +43,16 @@ def _is_replay(path: Path) -> object:
     return first_bytes(path).lstrip().startswith(b"{") and replay_file.read(path)
 
 
-def page_with(body: bytes) -> Callable[[Path], object]:
-    """Matches one of our HTML pages whose body starts so."""
+def page(name: str, body: bytes) -> Kind:
+    """One of our HTML pages, whose body starts so."""
     pattern = rb"<!doctype html>\n.*default-src 'none'.*</head>\n<body>\n" + body
-    return lambda path: re.match(pattern, first_bytes(path), re.DOTALL)
+    return Kind(name, lambda path: re.match(pattern, first_bytes(path), re.DOTALL))
 
 
-def table_with(header: bytes) -> Callable[[Path], object]:
-    """Matches a CSV with just that header. One with a column added is somebody's own work."""
-    return lambda path: re.match(
-        rb"(?:\xef\xbb\xbf)?%b\r?\n" % header, first_bytes(path).replace(b'"', b"")
-    )
+def table(name: str, header: bytes) -> Kind:
+    """A CSV with just that header. One with a column added is somebody's own work."""
+    pattern = rb"(?:\xef\xbb\xbf)?%b\r?\n" % header
+    return Kind(name, lambda path: re.match(pattern, first_bytes(path).replace(b'"', b"")))
 
 
 NEW = Kind("", lambda _: False)  # For what people go on to edit, which nothing replaces.

@@ -70,12 +70,6 @@ def save_results(*outputs: Output) -> None:
         raise SetupError("\n".join(failures))
 
 
-def _spare_name(path: Path) -> Path:
-    """The first of game-2.json, game-3.json and so on that is free."""
-    names = (path.with_name(f"{path.stem}-{number}{path.suffix}") for number in count(2))
-    return next(name for name in names if not os.path.lexists(name))
-
-
 def make_folder(folder: Path) -> None:
     """Refuses one in which nothing could be saved."""
     try:
@@ -97,10 +91,13 @@ def _check_kind(path: Path, kind: Kind) -> None:
 
 
 def _rescue(output: Output) -> Path | None:
-    beside = [] if atomic.is_stream(output.path) else [output.path.parent]
+    """Saves it as the first of game-2.json, game-3.json and so on that is free."""
+    path = output.path
+    beside = [] if atomic.is_stream(path) else [path.parent]
     for folder in (*beside, Path(gettempdir())):
         with suppress(OSError):
-            spare = _spare_name(folder / output.path.name)
+            names = (folder / f"{path.stem}-{number}{path.suffix}" for number in count(2))
+            spare = next(name for name in names if not os.path.lexists(name))
             atomic.write(spare, output.data, atomic.PRIVATE)
             return spare
     return None

@@ -1,7 +1,6 @@
 """A game as a person asks `spellstack play` for it."""
 
 import math
-from dataclasses import dataclass
 from pathlib import Path
 
 from spellstack import SetupError
@@ -12,8 +11,7 @@ from spellstack_tools.game_request import GameRequest
 FIRST_PATIENCE = 3.0  # Seconds. A person would rather hear at once of a wrong address.
 
 
-@dataclass(frozen=True)
-class PlayRequest(GameRequest):
+class PlayRequest(GameRequest, frozen=True):
     resume: bool
     save: Path | None
     # Against bots:

@@ -168,7 +168,7 @@ def create_table(server: sdk.Server, game: GameRequest, listed: bool) -> str:
     for number, path in enumerate(find_files(game.cards), 1):
         name = path.name[-NAME_LENGTH + 8 :]  # Two folders may each have a file of that name.
         files[f"{name} ({number})" if name in files else name] = JsonFile.read(path).text
-    decks = game.deck * (game.players or 2) if len(game.deck) == 1 else game.deck
+    decks = [*game.deck] * (game.players or 2) if len(game.deck) == 1 else game.deck
     rules = sdk.Rules(game.game_name, players=game.players or 0, options=options, for_people=True)
     with sdk.Lobby(server) as lobby:
         table = lobby.create_table(rules, decks=decks, files=files, unlisted=not listed)

@@ -1,10 +1,11 @@
 """The first screen: a deck for a new game, or a game to go on with."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from random import Random
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from spellstack import Deck
 from spellstack.loading import setups

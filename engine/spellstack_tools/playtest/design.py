@@ -123,9 +123,8 @@ class Design:
             return sum(trace.ran[Part(card, "")] for trace in traces)
 
         counts = [plays(deck) if decks[1:] else 0 for deck in decks]  # A lone host needs no probe.
-        return [
-            deck for deck, n in zip(decks, counts, strict=True) if n >= MIN_PLAY_SHARE * max(counts)
-        ]
+        least = MIN_PLAY_SHARE * max(counts, default=0)
+        return [deck for deck, played in zip(decks, counts, strict=True) if played >= least]
 
     def _replacements(self, deck: Deck, card: str, replacement: str | None) -> Iterator[int]:
         """The deck with the card's copies replaced, in as many ways as use the fillers evenly.
@@ -143,9 +142,8 @@ class Design:
             return
         Random(card).shuffle(fillers)
         entries = self.catalogue.closure([*cards_in(deck), *fillers])
-        named = set(
-            _ids_in_filters([*(e.raw for e in entries), *self.catalogue.own_keywords.values()])
-        )
+        texts = [*(entry.raw for entry in entries), *self.catalogue.own_keywords.values()]
+        named = set(_ids_in_filters(texts))
         free = (name for n in count() if (name := f"{card}0{n}") not in self.catalogue.cards)
         aliases = [next(free) for _ in range(copies if fillers else 0)]
         for start in range(0, max(len(fillers), 1), copies):
@@ -171,12 +169,10 @@ class Design:
         # It is alone there, as a hero is: so take what it pushed out, or else its built-in peers.
         before = self.catalogue.decks.get(deck.id, deck)
         for decks in ([before], self._built_in):
-            peers = {each for other in decks for each in other.sections.get(section, {})} - {card}
-            if peers:
-                self.notes.append(
-                    f"In {deck.id}, {card} is set against {', '.join(sorted(peers))}."
-                )
-                return sorted(peers)
+            held = {each for other in decks for each in other.sections.get(section, {})}
+            if peers := sorted(held - {card}):
+                self.notes.append(f"In {deck.id}, {card} is set against {', '.join(peers)}.")
+                return peers
         return []
 
 

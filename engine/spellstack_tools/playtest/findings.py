@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from spellstack.testing.host_decks import section_of
 from spellstack_tools.arena.results import Results
@@ -151,16 +151,15 @@ def findings(plan: PlaytestPlan, design: Design, results: Results, tolerance: fl
 
     def deck(subject: TestedDeck) -> DeckFigures:
         matchups = [
-            Matchup(**asdict(count.record()), opponent=plan.deck_id(opponent))
+            count.record(Matchup, opponent=plan.deck_id(opponent))
             for (trial, opponent), count in tally.matchups.items()
             if trial == subject.trial
         ]
-        total = asdict(tally.totals[subject.trial].record())
-        return DeckFigures(**total, deck=subject.name, matchups=matchups)
+        return tally.totals[subject.trial].record(DeckFigures, deck=subject.name, matchups=matchups)
 
     values = [
-        Value(
-            **asdict(tally.totals[trial].record()),
+        tally.totals[trial].record(
+            Value,
             deck=subject.name,
             value=value,
             is_present=trial == subject.trial,
@@ -182,7 +181,7 @@ def findings(plan: PlaytestPlan, design: Design, results: Results, tolerance: fl
         cards=[card for subject in design.subjects for card in cards(subject)],
         varied=sweep.name if sweep else None,
         values=values,
-        first_player=tally.first_player.record(),
+        first_player=tally.first_player.record(Record),
         mean_turns=round(sum(t * n for t, n in tally.turns.items()) / tally.turns.total(), 2),
         turns=dict(sorted(tally.turns.items())),
         endings=dict(tally.endings.most_common()),

@@ -58,13 +58,11 @@ class PlaytestPlan(Plan, frozen=True, dict=True):
         types = definition.vocabulary.types
         words = {"play": PLAYED, **definition.traits.consuming_events}
         # No event tells the opening hand card by card.
-        hand, zones = (
-            (definition.rules.hand.name, seat),
-            game.new(int(replay.seed)).view(seat).zones,
-        )
-        drawn = {
-            c.id: c.card for zone in zones if (zone.name, zone.seat) == hand for c in zone.cards
+        zones = {
+            (zone.name, zone.seat): zone for zone in game.new(int(replay.seed)).view(seat).zones
         }
+        hand = zones.get((definition.rules.hand.name, seat))
+        drawn = {card.id: card.card for card in hand.cards} if hand else {}
         uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for event in (entry.event for entry in replay.events):
             if event.seat != seat or not (thing := event.subject) or not thing.card:

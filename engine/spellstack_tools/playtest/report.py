@@ -5,21 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec import Struct, to_builtins
+
 from spellstack.loading.registry import title_of
-from spellstack_tools.arena.reports.text import score_range
+from spellstack_tools.arena.reports.text import score_range, scores
 from spellstack_tools.files import kinds
 from spellstack_tools.files.outputs import Output, save_results
 from spellstack_tools.output import html
 from spellstack_tools.output.console import Line, bold, paragraph, table
 from spellstack_tools.output.csv_writer import Row, to_bytes
-from spellstack_tools.output.html.axis import Axis
+from spellstack_tools.output.html import Axis
 from spellstack_tools.playtest.findings import CardFigures, Effect, Findings
 from spellstack_tools.playtest.plan import PLAYED
 
-PAGE_FILE = kinds.Kind("a playtest's page", kinds.page_with(rb"<h1>Spellstack playtest</h1>"))
-CSV_FILE = kinds.Kind(
+PAGE_FILE = kinds.page("a playtest's page", rb"<h1>Spellstack playtest</h1>")
+CSV_FILE = kinds.table(
     "a playtest's table",
-    kinds.table_with(rb"kind,deck,name,value,copies,.*,seldom_played,games,score,[\w,]*,verdict"),
+    rb"kind,deck,name,value,copies,.*,seldom_played,games,score,[\w,]*,verdict",
 )
 UNUSUAL = {"limit": "ended by a limit", "forfeit": "were forfeited", "fault": "broke the engine"}
 
@@ -37,13 +39,6 @@ def heading(found: Findings) -> str:
     return f"{title_of(found.game)}: {found.games:,} games by {bots}, seed {found.seed}"
 
 
-def explanation(found: Findings) -> str:
-    return (
-        "Uses are for each game. The effect is the points of score that the deck loses if the card "
-        f"is replaced; within {100 * found.tolerance:g} either way is fair."
-    )
-
-
 def facts(found: Findings) -> Iterator[str]:
     yield from found.notes
     if (first := found.first_player).games:
@@ -59,12 +54,10 @@ def verdicts(found: Findings) -> Iterator[str]:
             if effect.verdict == "unused":
                 yield f"{card.name} cannot be judged in {card.deck}, as the bots hardly play it."
             elif effect.verdict == "unsure":
-                low, high = (
-                    effect.effect_low < -found.tolerance,
-                    effect.effect_high > found.tolerance,
-                )
-                doubt = "too weak" if low else "too strong"
-                finding = "cannot be judged yet" if low and high else f"may be {doubt}"
+                may_be_weak = effect.effect_low < -found.tolerance
+                finding = "may be too weak" if may_be_weak else "may be too strong"
+                if may_be_weak and effect.effect_high > found.tolerance:
+                    finding = "cannot be judged yet"
                 yield f"{card.name} {finding} in {card.deck}: {size}. Try more --games."
             else:
                 yield f"{card.name} is {effect.verdict} in {card.deck}: {size}."
@@ -93,15 +86,17 @@ def warnings(found: Findings) -> Iterator[str]:
 def lines(found: Findings) -> Iterator[Line]:
     yield from (bold(heading(found)), "")
     for deck in found.decks:
-        rows = [(f"{deck.deck} against", "score", "95% interval", "games")]
-        for name, record in [*((m.opponent, m) for m in deck.matchups), ("all", deck)]:
-            rows.append((name, f"{record.score:.1%}", score_range(record), f"{record.games:,}"))
-        yield from (*table(rows, "<>>>"), "")
+        records = [(each.opponent, each) for each in deck.matchups]
+        yield from scores(f"{deck.deck} against", [*records, ("all", deck)])
         yield from (*_cards([card for card in found.cards if card.deck == deck.deck]), "")
     if found.values:
         yield from (*_sweep(found), "")
     warned = (f"Warning: {warning}" for warning in warnings(found))
-    for text in (explanation(found), *facts(found), *warned, *verdicts(found)):
+    explanation = (
+        "Uses are for each game. The effect is the points of score that the deck loses if the card "
+        f"is replaced; within {100 * found.tolerance:g} either way is fair."
+    )
+    for text in (explanation, *facts(found), *warned, *verdicts(found)):
         yield from paragraph(text)
 
 
@@ -129,38 +124,33 @@ def _sweep(found: Findings) -> Iterator[Line]:
 
 def rows(found: Findings) -> Iterator[Row]:
     """A row for each card, match-up and varied value."""
-    uses, scores = list(found.cards[0].uses), ("games", "score", "score_low", "score_high")
-    effects = Effect.__struct_fields__
-    yield ("kind", "deck", "name", "value", "copies", *uses, "seldom_played", *scores, *effects)
+    columns = ["kind", "deck", "name", "value", "copies", *found.cards[0].uses, "seldom_played"]
+    columns += ["games", "score", "score_low", "score_high", *Effect.__struct_fields__]
+    yield columns
 
-    def cells(source: object, names: tuple[str, ...]) -> list[object]:
-        return [getattr(source, name, None) for name in names]
+    def row(kind: str, name: str | None, figures: Struct, **more: object) -> Row:
+        cells = to_builtins(figures)
+        cells |= {**(cells.get("measured") or {}), **more, "kind": kind, "name": name}
+        return [cells.get(column) for column in columns]
 
-    no_uses = [None] * (len(uses) + 2)
-    for card in found.cards:
-        own = (card.copies, *card.uses.values(), card.seldom_played, *cells(None, scores))
-        yield ("card", card.deck, card.card, None, *own, *cells(card.measured, effects))
+    yield from (row("card", card.card, card, **card.uses) for card in found.cards)
     for deck in found.decks:
-        for each in deck.matchups:
-            figures = (*cells(each, scores), *cells(None, effects))
-            yield ("matchup", deck.deck, each.opponent, None, *no_uses, *figures)
-    for value in found.values:
-        figures = (*cells(value, scores), *cells(value.measured, effects))
-        yield ("value", value.deck, found.varied, value.value, *no_uses, *figures)
+        yield from (row("matchup", each.opponent, each, deck=deck.deck) for each in deck.matchups)
+    yield from (row("value", found.varied, value) for value in found.values)
 
 
 def page(found: Findings) -> str:
     measured = [card.measured for card in found.cards if card.measured]
     measured += [value.measured for value in found.values if value.measured]
     ends = [end for each in measured for end in (each.effect_low, each.effect_high)]
-    scores = [end for each in found.values for end in (each.score_low, each.score_high)]
+    ranges = [end for each in found.values for end in (each.score_low, each.score_high)]
     return html.render(
         "playtest.html",
         found=found,
         words=sys.modules[__name__],
-        effects=Axis.over([100 * end for end in (found.tolerance, -found.tolerance, *ends)]),
-        scores=Axis.over([0.45, 0.55, *scores]),
-        lengths=Axis.over([0, max(found.turns) + 1]),
+        effects=Axis([100 * end for end in (found.tolerance, -found.tolerance, *ends)]),
+        scores=Axis([0.45, 0.55, *ranges]),
+        lengths=Axis([0, max(found.turns) + 1]),
         most_uses=max(use for card in found.cards for use in card.uses.values()) or 1,
         opponents=list(dict.fromkeys(m.opponent for deck in found.decks for m in deck.matchups)),
     )

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
 
 import spellstack
 from spellstack import Deck, SetupError
@@ -27,8 +28,7 @@ from spellstack_tools.runner.bot import find_bot
 NO_CARD = "none"
 
 
-@dataclass(frozen=True)
-class PlaytestRequest(GameRequest):
+class PlaytestRequest(GameRequest, frozen=True):
     paths: list[str]
     card: list[str]
     against: list[str]

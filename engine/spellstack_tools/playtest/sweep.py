@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from spellstack import SetupError
 from spellstack.cardfile.problems import field_name
@@ -16,8 +15,7 @@ NUMBERED = re.compile(r"^\s*(.+?)[\s_]+([0-9]{1,7})\s*$")  # A keyword, as in "p
 VALUES = re.compile(r"(-?[0-9]{1,7})(?:\.\.(-?[0-9]{1,7}))?")
 
 
-@dataclass(frozen=True)
-class Sweep:
+class Sweep(NamedTuple):
     raw: dict[str, Any]
     name: str
     path: Path

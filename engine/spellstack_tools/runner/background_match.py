@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from queue import SimpleQueue
-from typing import Self
 
 from spellstack import SetupError
 from spellstack.replay.file import Entry, Replay
@@ -18,7 +17,7 @@ from spellstack_tools.runner.supervisor import BotSupervisor
 PERSON = "person"
 
 
-class BackgroundMatch:
+class BackgroundMatch(ExitStack):
     """`bots` has each bot with its token, by seat. Any other seat is a person's, and has no clock.
 
     A slow reader or a thinking person never holds up the server.
@@ -27,6 +26,7 @@ class BackgroundMatch:
     def __init__(
         self, runner: MatchRunner, table: Table, bots: Mapping[int, tuple[Bot, str]]
     ) -> None:
+        super().__init__()
         self.table = table
         self.names = [bots[n][0].name if n in bots else PERSON for n in range(len(table.seats))]
         self._events: SimpleQueue[list[Entry] | None] = SimpleQueue()
@@ -49,13 +49,7 @@ class BackgroundMatch:
             cleanup.callback(runner.cancel)  # First of all: a bot that we stop has not forfeited.
             self._reports = thread.submit(runner.finish, table, players)
             self._reports.add_done_callback(lambda _: self._events.put(None))
-            self._cleanup = cleanup.pop_all()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._cleanup.close()
+            self.callback(cleanup.pop_all().close)
 
     @property
     def is_over(self) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from textwrap import indent
-from typing import NamedTuple, Self, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import spellstack
 from spellstack.replay.file import Concede
@@ -18,13 +18,13 @@ from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.background import BackgroundServer
 from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
+from spellstack.server.records import Clock
 from spellstack.server.table import Table
 from spellstack.server.table_manager import TableManager
 from spellstack_clients.sdk import Server
 from spellstack_tools.runner.local import LocalConnection
 from spellstack_tools.runner.pool import BotPool
-from spellstack_tools.runner.supervisor import NOT_JOINED, Player, PythonSupervisor
-from spellstack_tools.runner.timeouts import answer_clock
+from spellstack_tools.runner.supervisor import Player, PythonSupervisor
 
 T = TypeVar("T")
 
@@ -41,9 +41,10 @@ class Cancelled(Exception):
 class SeatReport(NamedTuple):
     forfeit: str  # Why it forfeited, if it did.
     output: str
+    never_joined: bool  # It is a command, and it exited without joining.
 
 
-class MatchRunner:
+class MatchRunner(ExitStack):
     """A table manager, its gRPC server and a pool of bots. Any number of threads may play at once.
 
     With `local` there is no server, and only Python bots can play. With `access`, others can reach
@@ -60,6 +61,7 @@ class MatchRunner:
         folder: Path | None = None,
         output: int | None = None,
     ) -> None:
+        super().__init__()
         limits = replace(LIMITS, rate=Limits.rate) if access else LIMITS
         self.manager = TableManager(Journal(folder), limits)
         self.manager.accounts.update(accounts)
@@ -67,22 +69,15 @@ class MatchRunner:
         self.connection: Server | None = None  # How our own players reach the server.
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
-        self._cleanup = ExitStack()
         if local:
-            self._cleanup.callback(self.manager.journal.close)
+            self.callback(self.manager.journal.close)
         else:
             access = replace(access, also_loopback=True) if access else Access()
-            self.server = self._cleanup.enter_context(BackgroundServer(self.manager, access))
+            self.server = self.enter_context(BackgroundServer(self.manager, access))
             self.connection = Server(self.server.service.loopback_address, key=access.join_key)
         self.bots = BotPool(self.connection, output)
-        self._cleanup.callback(self.bots.stop_idle)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.cancel()
-        self._cleanup.close()
+        self.callback(self.bots.stop_idle)
+        self.callback(self.cancel)
 
     def cancel(self) -> None:
         """Makes the games under way, and all later ones, raise Cancelled."""
@@ -96,7 +91,9 @@ class MatchRunner:
             return work()
 
     def open_table(self, game: spellstack.Game, seed: int, timeout: float) -> Table:
-        return self.call(lambda: self.manager.open_table(game, seed, answer_clock(timeout)))
+        """`timeout` is for one answer. Both 0 and infinity mean no limit."""
+        clock = Clock(timeout if timeout < math.inf else 0)
+        return self.call(lambda: self.manager.open_table(game, seed, clock))
 
     def reserve(self, table: Table) -> list[str]:
         """A token for each seat."""
@@ -172,16 +169,18 @@ def _dismiss(
     # A game that nobody joined has no forfeit on its record.
     forfeits = {choice.seat: choice.forfeit for choice in conceded if choice.forfeit} or failures
     return {
-        seat: SeatReport(forfeits.get(seat, ""), player.leave(seat in forfeits))
+        seat: SeatReport(
+            forfeits.get(seat, ""), player.leave(seat in forfeits), player.never_joined
+        )
         for seat, player in players.items()
     }
 
 
-def describe_seat(who: str, forfeit: str, output: str) -> Iterator[str]:
+def describe_seat(who: str, forfeit: str, output: str, never_joined: bool) -> Iterator[str]:
     """What a bot did wrong and what it printed, for its author."""
     what = f"{forfeit}, and forfeits" if forfeit else "printed"
     yield f"{who} {what}{':' if output else '.'}"
     if output:
         yield indent(output.expandtabs(), "    ")
-    if forfeit.endswith(NOT_JOINED):
+    if never_joined:
         yield f"  {HOW_TO_JOIN}"

@@ -32,6 +32,7 @@ class Player(ABC):
     """Whoever a `MatchRunner` seats in a game."""
 
     failure = ""  # Why it forfeits, as in "raised KeyError". Empty while it can play on.
+    never_joined = False  # Its command exited without joining.
 
     @abstractmethod
     def join(self, table: Table, seat: int, token: str) -> None: ...
@@ -68,7 +69,7 @@ class BotSupervisor(Player):
         self._buffer.close()
         return output
 
-    def _start(self, variables: dict[str, str], channel: int | None = None) -> None:
+    def _start(self, variables: dict[str, str], channel: int | None = None) -> BotProcess:
         self._buffer = OutputBuffer()
         output = self._buffer.write_fd if self._output is None else self._output
         # A worker's stack goes to the buffer in any case, to be shown with its forfeit.
@@ -78,6 +79,7 @@ class BotSupervisor(Player):
         except SetupError:
             self._buffer.close()
             raise
+        return self.process
 
 
 class PythonSupervisor(BotSupervisor):
@@ -159,9 +161,7 @@ class CommandSupervisor(BotSupervisor):
     exit_status: int | None = None  # If it had exited by itself, soon after its game.
 
     def start(self, token: str) -> BotProcess:
-        self._start({TOKEN_VARIABLE: token})
-        assert self.process
-        return self.process
+        return self._start({TOKEN_VARIABLE: token})
 
     def join(self, table: Table, seat: int, token: str) -> None:
         self._seat = table.seats[seat]
@@ -175,7 +175,8 @@ class CommandSupervisor(BotSupervisor):
     def poll(self) -> str:
         if self.process and not self._seat.listener:
             if (status := self.process.wait(0)) is not None:
-                self.failure = describe_exit(status) + ("" if self._seat.name else f" {NOT_JOINED}")
+                self.never_joined = not self._seat.name
+                self.failure = describe_exit(status) + f" {NOT_JOINED}" * self.never_joined
             elif not self._seat.name and time.monotonic() > self._deadline:
                 self.failure = f"had not joined after {self._join_seconds:g} s"
         return self.failure

@@ -1,15 +1,14 @@
 """Every limit on a bot's time.
 
-A slow answer is timed out by its table: `answer_clock` sets the limit, `Table.time_out` forfeits
-the seat, and the bot's supervisor then kills its process. Only `spellstack bot` differs. Its table
-is on somebody else's server, and a Python bot runs in our own process, so an `Alarm` interrupts it.
+A slow answer is timed out by its table: `MatchRunner.open_table` sets the limit, `Table.time_out`
+forfeits the seat, and the bot's supervisor then kills its process. Only `spellstack bot` differs:
+its table is on another's server, and a Python bot runs in our process, so an `Alarm` interrupts it.
 """
 
 import math
 import signal
 from types import FrameType
 
-from spellstack.server.records import Clock
 from spellstack.server.table import Table
 from spellstack_clients.sdk import Choose, Option, Question
 from spellstack_clients.sdk.connection import LONGEST_TIMER
@@ -17,14 +16,7 @@ from spellstack_clients.sdk.connection import LONGEST_TIMER
 LOAD_SECONDS = 120.0  # For a Python bot's imports, and any model that it reads.
 JOIN_SECONDS = 10.0  # For a command to join its game, on top of the time for one answer.
 EXIT_SECONDS = 2.0  # For a bot to finish writing after its game, or to print where it is stuck.
-MOST_TIMEOUTS = (
-    3  # In a row, in `spellstack bot`. During each, its other games run out of time too.
-)
-
-
-def answer_clock(timeout: float) -> Clock:
-    """The clock of a table with that limit on one answer. Both 0 and infinity mean no limit."""
-    return Clock(timeout if timeout < math.inf else 0)
+MOST_TIMEOUTS = 3  # In a row, in `spellstack bot`. During each, its other games time out too.
 
 
 def answer_seconds(table: Table) -> float:
@@ -38,8 +30,7 @@ class TimedOut(BaseException):
 class Alarm:
     """Times out a bot that runs in our main thread, with SIGALRM."""
 
-    def __init__(self) -> None:
-        self._seconds = math.inf
+    _seconds = math.inf  # For the call that is under way.
 
     def call(self, choose: Choose, question: Question, seconds: float) -> Option:
         """Raises TimedOut."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from os.path import isfile, lexists
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from spellstack.loading.setups import add_files, deck_argument
 from spellstack.text import normal
 from spellstack_tools.arena.entrants.sources import fingerprint
 from spellstack_tools.arena.plan import Entrant
+from spellstack_tools.game_request import GameRequest
 from spellstack_tools.runner.bot import DEFAULT_BOT, find_bot
 
 MOST_ENTRANTS = 256
@@ -23,22 +24,19 @@ EVERY_DECK = "all"
 class Decks:
     """Pins each deck once, with the run's cards and options."""
 
-    def __init__(
-        self, game: str, cards: Sequence[str], players: int | None, options: Mapping[str, str]
-    ) -> None:
+    def __init__(self, request: GameRequest) -> None:
         self.setups: list[spellstack.Setup] = []
         self.arguments: list[str] = []  # For each of those, how it was named.
         self.notices: dict[str, None] = {}
-        self.definition = find_game(game)
-        self._cards, self._players, self._options = cards, players, options
-        self._ids = list(add_files(self.definition, self.definition.catalogue, cards).decks)
+        self._request, definition = request, find_game(request.game_name)
+        self._ids = list(add_files(definition, definition.catalogue, request.cards).decks)
+        self._usual = definition.default_decks[: request.players or 2]
         self._numbers: dict[str, int] = {}
         self._pinned: dict[tuple[str, str], tuple[object, str]] = {}
 
     def pool(self, given: Sequence[str]) -> list[str]:
         decks = [self._ids if normal(deck) == EVERY_DECK else [deck] for deck in given]
-        usual = self.definition.default_decks[: self._players or 2]
-        flat = [deck for some in decks for deck in some] or usual
+        flat = [deck for some in decks for deck in some] or self._usual
         return list({self.number(deck): deck for deck in flat}.values())
 
     def knows(self, word: str) -> bool:
@@ -46,13 +44,7 @@ class Decks:
 
     def number(self, deck: str) -> int:
         if deck not in self._numbers:
-            game = spellstack.load(
-                self.definition.name,
-                decks=deck,
-                cards=self._cards,
-                players=self._players,
-                options=self._options,
-            )
+            game = self._request.with_decks(deck)
             self.notices |= dict.fromkeys(game.notices)
             self._check_agreement(deck, game.setup)
             if game.setup not in self.setups:
@@ -95,9 +87,8 @@ def from_arguments(bots: Sequence[str], pool: Sequence[str], decks: Decks) -> li
     for given, bot, deck in wanted:
         seen[given] += 1
         name = given if seen[given] == 1 else f"{given} #{seen[given]}"
-        entrants.append(
-            bot_entrant(name, bot, Path(), None if deck is None else decks.number(deck))
-        )
+        own = None if deck is None else decks.number(deck)
+        entrants.append(bot_entrant(name, bot, Path(), own))
     return entrants
 
 

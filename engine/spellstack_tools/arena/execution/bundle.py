@@ -1,7 +1,8 @@
 """Takes a plan to another machine, with the files of its bots. Its cards are pinned in it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,8 +31,11 @@ class Bundle(NamedTuple):
 def make_bundle(plan: Plan, extras: Sequence[Path]) -> Bundle:
     """`extras` are more files and folders, such as a bot's data."""
     paths = [path for each in plan.entrants for path in python_files(each.bot, Path(each.folder))]
+    for extra in extras:
+        if not (extra.is_dir() or extra.is_file()):
+            raise SetupError(f"there is no file or folder {extra} to ship")
     files, size = {}, 0
-    for path in _with_contents(paths, extras):
+    for path in filter(Path.is_file, chain(paths, extras, *(each.rglob("*") for each in extras))):
         if (size := size + path.stat().st_size) > MOST_BYTES:
             limit = f"{MOST_BYTES // 2**20} MiB"
             raise SetupError(f"with {path}, the files to ship pass the limit of {limit}")
@@ -44,17 +48,6 @@ def _resolved(entrant: Entrant) -> Entrant:
         return entrant
     file = Path(entrant.folder, entrant.bot).resolve()
     return replace(entrant, bot=os.path.relpath(file, entrant.folder))
-
-
-def _with_contents(paths: Sequence[Path], extras: Sequence[Path]) -> Iterator[Path]:
-    yield from paths
-    for extra in extras:
-        if extra.is_dir():
-            yield from (path for path in extra.rglob("*") if path.is_file())
-        elif extra.is_file():
-            yield extra
-        else:
-            raise SetupError(f"there is no file or folder {extra} to ship")
 
 
 def _under(root: Path, path: str) -> Path:

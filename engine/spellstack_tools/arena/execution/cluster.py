@@ -7,8 +7,9 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,7 +20,7 @@ from distributed.comm.addressing import get_address_host_port
 import spellstack
 from spellstack import SetupError
 from spellstack_tools.arena.execution.bundle import Bundle, make_bundle
-from spellstack_tools.arena.execution.executors import QUEUED, ClusterError, Executor
+from spellstack_tools.arena.execution.executors import QUEUED, Executor
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import FinishedGame
@@ -125,23 +126,11 @@ def cluster(
         if time.monotonic() > counted + COUNT_SECONDS:
             counted, before = time.monotonic(), threads
             if client.status != "running":
-                raise ClusterError(f"the Dask scheduler at {address} has gone")
+                raise BrokenExecutor(f"the Dask scheduler at {address} has gone")
             threads = sum(client.nthreads().values())
             if before and not threads:
                 on_empty()
         return QUEUED * max(threads, 1)
-
-    def submit(number: int) -> Future[FinishedGame]:
-        future = Future[FinishedGame]()
-
-        def receive(sent: Future[bytes]) -> None:
-            try:
-                future.set_result(plugin.decrypt(sent.result()))
-            except BaseException as error:
-                future.set_exception(error)
-
-        pool.submit(_play, run, number).add_done_callback(receive)
-        return future
 
     try:
         try:
@@ -150,9 +139,9 @@ def cluster(
             why = "every worker needs this version of Spellstack installed"
             raise SetupError(f"the cluster refused the run ({error!r}): {why}") from None
         pool = client.get_executor(pure=False, retries=RETRIES)
-        yield Executor(submit, capacity)
+        yield Executor(partial(pool.submit, _play, run), capacity, plugin.decrypt)
     except distributed.KilledWorker:
-        raise ClusterError("several workers died on the same game") from None
+        raise BrokenExecutor("several workers died on the same game") from None
     finally:
         with suppress(Exception):  # The scheduler may be what failed.
             if client.status == "running":

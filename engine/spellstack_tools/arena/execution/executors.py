@@ -9,7 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from multiprocessing.connection import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spellstack.server.accounts import Account
 from spellstack.server.grpc.access_control import Access
@@ -24,13 +24,10 @@ QUEUED = 3  # Games that are submitted for each worker, so that none waits for u
 _plan: Plan  # In a worker.
 
 
-class ClusterError(Exception):
-    """A cluster could not play a game."""
-
-
 class Executor(NamedTuple):
-    submit: Callable[[int], Future[FinishedGame]]
+    submit: Callable[[int], Future[Any]]
     capacity: Callable[[], int]  # How many games should be submitted and unfinished, just now.
+    unpack: Callable[[Any], FinishedGame] = lambda game: game  # Reads the result of such a future.
 
 
 def cores() -> int:

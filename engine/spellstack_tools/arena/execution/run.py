@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import AbstractContextManager, closing
@@ -13,13 +14,16 @@ from spellstack import SetupError
 from spellstack.server.grpc.access_control import Access
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.arena.execution import executors, scheduler
-from spellstack_tools.arena.execution.progress import ProgressReporter
 from spellstack_tools.arena.plan import Plan
+from spellstack_tools.arena.records import GameResult
+from spellstack_tools.arena.reports.games import describe_game
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.seeds import as_seed, seeded
 from spellstack_tools.errors import Failed
+from spellstack_tools.output.progress import ProgressBar
 
 MOST_WORKERS = 1024
+MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def play(plan: Plan, results: Results, where: Workers, join_key: str = "") -> No
             _executor(dealt, where, join_key, reporter.say) as executor,
         ):
             scheduler.run(progress, executor, reporter.observe)
-    except (BrokenExecutor, CancelledError, OSError, executors.ClusterError) as error:
+    except (BrokenExecutor, CancelledError, OSError) as error:
         warn(why := f"The run is broken off: {str(error) or 'the scheduler has gone'}")
         if not progress.is_over:
             raise Failed(why) from None
@@ -79,3 +83,41 @@ def _executor(
         waiting = f"Waiting: the scheduler at {where.cluster} has no workers."
         return cluster(plan, where.cluster, where.ship, lambda: say(waiting))
     return executors.process_pool(plan, workers) if workers > 1 else executors.in_process(plan)
+
+
+class ProgressReporter:
+    """Writes to standard error while a run goes on: its progress, and the bots' own words."""
+
+    def __init__(self, progress: scheduler.Progress) -> None:
+        self._progress = progress
+        self._shown = Counter[tuple[int, str]]()
+        left = "left at most" if progress.plan.sprt else "left"
+        self._bar = ProgressBar(progress.plan.games, "games", progress.games, left)
+        self.say = self._bar.say
+
+    def close(self) -> None:
+        """Once no game is under way. The games that are not kept may say why the run broke off."""
+        for game in () if self._progress.is_over else self._progress.unstored:
+            self._report(self._progress.plan, game)
+        self._bar.close()
+
+    def observe(self, game: GameResult) -> None:
+        plan, note = self._progress.plan, ""
+        if plan.sprt and self._bar.is_shown:
+            note = f"LLR {plan.sprt.llr(self._progress.tested.units):+.2f} of {plan.sprt.bound:.2f}"
+        self._bar.update(1, note)
+        self._report(plan, game)
+
+    def _report(self, plan: Plan, game: GameResult) -> None:
+        seats, last_ones = [], []
+        for seat, entrant in enumerate(plan.lineup(game.number).entrants):
+            if (stats := game.seats[seat]).forfeit or stats.output:
+                self._shown[kind := (entrant, stats.forfeit)] += 1
+                seats += [seat] * (self._shown[kind] <= MOST_SHOWN)
+                if self._shown[kind] == MOST_SHOWN + 1:
+                    name = plan.entrants[entrant].name
+                    last_ones.append(f"{name} {stats.forfeit or 'printed'}")
+        if seats or game.outcome.reason == "fault":
+            self.say("\n".join(describe_game(plan, game, seats)))
+        for what in last_ones:
+            self.say(f"Game {game.number}: once more, {what}. The rest are kept, and not shown.")

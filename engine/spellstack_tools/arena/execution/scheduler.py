@@ -11,7 +11,7 @@ from spellstack_tools.arena.records import FinishedGame, GameResult
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.tally import Tally
 
-TICK_SECONDS = 1.0
+TICK_SECONDS = 1.0  # Between looks at the capacity, while no game ends.
 
 
 class Progress:
@@ -65,21 +65,17 @@ class Progress:
                 self.games, self.is_decided = second.number, True
 
 
-def run(
-    progress: Progress, executor: Executor, observe: Callable[[GameResult | None], None]
-) -> None:
-    """`observe` gets each game once it is safely stored, and None while time passes."""
+def run(progress: Progress, executor: Executor, observe: Callable[[GameResult], None]) -> None:
+    """`observe` gets each game once it is safely stored."""
     numbers = range(1, progress.plan.games + 1)
     missing = (number for number in numbers if not progress.results.game(number))
-    pending: set[Future[FinishedGame]] = set()
+    pending: set[Future[object]] = set()
     while not progress.is_over:
         capacity = max(executor.capacity() - len(pending), 0)
         pending.update(map(executor.submit, islice(missing, capacity)))
         done, pending = wait(pending, TICK_SECONDS, FIRST_COMPLETED)
         # What has ended well is kept, even if another has failed.
-        for future in sorted(done, key=lambda future: future.exception() is not None):
+        for future in sorted(done, key=lambda each: bool(each.cancelled() or each.exception())):
             if not progress.is_decided:
-                for game in progress.add(future.result()):
+                for game in progress.add(executor.unpack(future.result())):
                     observe(game)
-        if not done:
-            observe(None)

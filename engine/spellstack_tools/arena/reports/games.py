@@ -10,6 +10,7 @@ from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import GameResult
 from spellstack_tools.arena.results import Results, is_database
 from spellstack_tools.runner.match_runner import describe_seat
+from spellstack_tools.runner.supervisor import NOT_JOINED
 
 
 def describe_game(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterator[str]:
@@ -19,7 +20,9 @@ def describe_game(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterato
         yield f"{title}: {game.outcome.detail}, and it counts as a draw."
     for seat in seats:
         stats, name = game.seats[seat], plan.names(lineup)[seat]
-        yield from describe_seat(f"{title}: {name} (p{seat + 1})", stats.forfeit, stats.output)
+        who = f"{title}: {name} (p{seat + 1})"
+        never_joined = stats.forfeit.endswith(NOT_JOINED)  # A results file holds only the phrase.
+        yield from describe_seat(who, stats.forfeit, stats.output, never_joined)
     if command := plan.duel(lineup, game.seed):
         yield f"  To get this game again: {command}"
 

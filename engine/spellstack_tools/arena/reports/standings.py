@@ -146,8 +146,8 @@ class _Totals:
 
     def standing(self, index: int) -> Standing:
         entrant, choices = self.plan.entrants[index], self.choices[index]
-        return Standing(
-            **asdict(self.entrants[index].record()),
+        return self.entrants[index].record(
+            Standing,
             bot=entrant.name,
             deck=None if entrant.deck is None else self.plan.deck_id(entrant.deck),
             forfeits=self.forfeits[index],
@@ -178,10 +178,7 @@ def report(results: Results) -> Report:
         test = SprtResult(**asdict(sprt), evidence=evidence, needed=sprt.bound, accepted=verdict)
     is_finished = games == plan.games or bool(test and test.accepted)
     curve = totals.curve + [counts] * (bool(counts) and counts not in totals.curve)
-    decks = [
-        DeckRecord(**asdict(count.record()), deck=plan.deck_id(deck))
-        for deck, count in totals.decks.items()
-    ]
+    decks = [each.record(DeckRecord, deck=plan.deck_id(n)) for n, each in totals.decks.items()]
 
     def rank(each: Standing) -> float:
         """In a gauntlet the first bot is the others' yardstick, so it stands at their 50%."""
@@ -202,11 +199,11 @@ def report(results: Results) -> Report:
         entrants=names,
         standings=sorted(map(totals.standing, range(len(names))), key=rank, reverse=True),
         matches=[
-            HeadToHead(**asdict(count.record()), bot=names[us], opponent=names[them])
+            count.record(HeadToHead, bot=names[us], opponent=names[them])
             for (us, them), count in sorted(totals.matches.items())
         ],
-        first_player=totals.first_player.record(),
-        seats=[count.record() for count in totals.seats if plan.seats > 2],
+        first_player=totals.first_player.record(Record),
+        seats=[count.record(Record) for count in totals.seats if plan.seats > 2],
         decks=sorted(decks, key=lambda each: -each.score),
         sprt=test,
         mean_turns=round(totals.turns / totals.played_out, 2) if totals.played_out else None,

@@ -1,6 +1,6 @@
 """A report in words and columns, for the terminal and for the page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from spellstack.loading.registry import title_of
 from spellstack_clients.text.terminal import many
@@ -118,8 +118,8 @@ def lines(report: Report) -> Iterator[Line]:
         yield from (*_standings(report), "")
     if report.games and 2 < len(report.entrants) <= MOST_CROSSED:
         yield from (*_cross_table(report), "")
-    yield from _sides("deck", {each.deck: each for each in report.decks})
-    yield from _sides("seat", seats(report))
+    yield from scores("deck", [(each.deck, each) for each in report.decks])
+    yield from scores("seat", seats(report).items())
     for text in (*facts(report), verdict(report)):
         yield from paragraph(text)
 
@@ -128,8 +128,8 @@ def seats(report: Report) -> dict[str, Record]:
     return {f"p{seat}": each for seat, each in enumerate(report.seats, 1) if each.games}
 
 
-def _sides(title: str, records: Mapping[str, Record]) -> Iterator[Line]:
-    rows = [(name, f"{r.score:.1%}", score_range(r), f"{r.games:,}") for name, r in records.items()]
+def scores(title: str, records: Iterable[tuple[str, Record]]) -> Iterator[Line]:
+    rows = [(name, f"{r.score:.1%}", score_range(r), f"{r.games:,}") for name, r in records]
     if rows:
         yield from (*table([(title, "score", "95% interval", "games"), *rows], "<>>>"), "")
 
@@ -148,8 +148,8 @@ def _standings(report: Report) -> Iterator[Line]:
 
 def _cross_table(report: Report) -> Iterator[Line]:
     names = [each.bot for each in report.standings]
-    scores = {(m.bot, m.opponent): f"{m.score:.0%}" for m in report.matches if m.games}
+    shares = {(m.bot, m.opponent): f"{m.score:.0%}" for m in report.matches if m.games}
     rows = [("", "score against", *(str(place + 1) for place in range(len(names))))]
     for place, name in enumerate(names, 1):
-        rows.append((str(place), name, *(scores.get((name, other), "-") for other in names)))
+        rows.append((str(place), name, *(shares.get((name, other), "-") for other in names)))
     return table(rows, "><" + ">" * len(names))

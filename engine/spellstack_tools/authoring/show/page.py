@@ -12,7 +12,7 @@ from spellstack_tools.files import kinds
 from spellstack_tools.output.html import render
 
 PER_PAGE = 9
-PAGE_FILE = kinds.Kind("a page of cards", kinds.page_with(rb'<section class="page">'))
+PAGE_FILE = kinds.page("a page of cards", rb'<section class="page">')
 
 # In millimetres, as in card_page.html.
 _WIDTH = 54.0

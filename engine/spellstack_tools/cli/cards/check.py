@@ -4,6 +4,9 @@ import argparse
 import sys
 import time
 from collections.abc import Iterator
+from functools import cache
+
+from rich.cells import cell_len
 
 from spellstack import SetupError
 from spellstack.cardfile.problems import Problem, count_errors
@@ -12,10 +15,12 @@ from spellstack.testing.card_tests import Results
 from spellstack_clients.text.terminal import many, say
 from spellstack_tools.authoring.sources import Sources
 from spellstack_tools.cli.cards import test
-from spellstack_tools.cli.cards.excerpts import Excerpts
 from spellstack_tools.cli.flags.common import add_source_arguments, filled
 from spellstack_tools.files.watcher import saves
 from spellstack_tools.output.console import bold, show, show_result
+from spellstack_wire.text import printable
+
+BEFORE, AFTER = 50, 40  # In an excerpt, the characters on each side of the column.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +42,25 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _lines(suite: Suite, problems: list[Problem]) -> Iterator[str]:
-    excerpts = Excerpts(suite.texts)
+    lines_of = cache(lambda file: suite.texts[file].replace("\t", " ").split("\n"))
     for problem in problems:
-        yield from (str(problem), *excerpts.of(problem))
+        yield str(problem)
+        if problem.line and problem.column and problem.file in suite.texts:
+            yield from _excerpt(lines_of(problem.file)[problem.line - 1], problem.column - 1)
     pieces = [f"the {name}" for file in suite.files for name in file.components]
     checked = " and ".join([many(suite.card_count, "card"), *dict.fromkeys(pieces)])
     errors = many(count_errors(problems), "error") if problems else "no errors"
     yield f"{checked} checked: {errors}."
+
+
+def _excerpt(line: str, at: int) -> Iterator[str]:
+    """The line that an error is about, with a mark under its column."""
+    head = line[max(at - 2 * BEFORE, 0) : at].lstrip()
+    head = head if len(head) <= BEFORE else f"...{head[-BEFORE:]}"
+    tail = line[at : at + AFTER] + ("..." if len(line) > at + AFTER else "")
+    if (head + tail).strip():
+        yield f"    {head}{tail}".rstrip()
+        yield f"    {' ' * cell_len(printable(head))}^"
 
 
 def _watch(sources: Sources) -> int:

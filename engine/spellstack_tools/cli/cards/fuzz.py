@@ -26,11 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    loaded_games = common.filled(Sources, args).each_game()
-    fuzzers = [
-        Fuzzer(game_files, args.seed, dict(args.option), args.players)
-        for game_files in loaded_games
-    ]
+    games = common.filled(Sources, args).each_game()
+    fuzzers = [Fuzzer(files, args.seed, dict(args.option), args.players) for files in games]
     report = fuzz_cards(fuzzers, args.card, args.games, args.save)
     show_result(args.json, report, _lines(report))
     return int(bool(report.findings))

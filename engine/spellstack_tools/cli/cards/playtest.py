@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = f"the largest effect that is fair, in points of score (default: {TOLERANCE:g})"
     add("--tolerance", type=float, default=TOLERANCE, metavar="POINTS", help=about)
     add("--seed", type=int, default=1, metavar="N", help="seed for the games (default: 1)")
-    add("--timeout", type=common.seconds, metavar="SECONDS", help="time per answer (default: 10)")
+    common.add_timeout_argument(parser, "time per answer (default: 10)")
     common.add_players_and_options(parser)
     add("--html", type=Path, metavar="FILE", help="write a page with charts")
     add("--csv", type=Path, metavar="FILE", help="write a row for each card, match-up and value")
@@ -47,9 +47,8 @@ def run(args: argparse.Namespace) -> int:
     args.paths = args.paths or [deck for deck in args.deck if deck.lower().endswith(".json")]
     workers, request = common.filled(Workers, args), common.filled(PlaytestRequest, args)
     game_files = common.filled(Sources, args).one_game()
-    inputs = map(
-        Path, [*(file.name for file in game_files.files), *args.deck, *args.against, *args.bot]
-    )
+    files = [file.name for file in game_files.files]
+    inputs = map(Path, [*files, *args.deck, *args.against, *args.bot])
     outputs.check((args.html, report.PAGE_FILE), (args.csv, report.CSV_FILE), inputs=inputs)
     found = playtest(game_files, request, workers)
     try:

@@ -77,14 +77,13 @@ def _write_page(page: CardPage, args: argparse.Namespace) -> None:
 
 
 def _lines(found: list[ListedCard]) -> Iterator[Line]:
-    faces = [each.face for each in found]
-    has_many_games = len({face.game for face in faces}) > 1
-    for at, (face, each) in enumerate(zip(faces, found, strict=True)):
+    has_many_games = len({each.face.game for each in found}) > 1
+    for at, each in enumerate(found):
         if at:
             yield ""
         if each.section and not (at and each.section == found[at - 1].section):
             yield bold(spoken(each.section).upper())
-        copies = f"{each.copies} x " if each.section else ""
+        face, copies = each.face, f"{each.copies} x " if each.section else ""
         yield bold(f"{copies}{face.name} ({face.id}{f', {face.game}' if has_many_games else ''})")
         for text in _paragraphs(face):
             yield from paragraph(text, indent="  ")

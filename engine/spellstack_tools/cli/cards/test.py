@@ -13,9 +13,7 @@ from spellstack_tools.output.console import Line, paragraph, show_result
 
 MOST_NAMED = 200
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_source_arguments(parser)
+add_arguments = add_source_arguments
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,8 +1,8 @@
 """The flags that several commands share, and the types of their values."""
 
 import argparse
-import math
 from collections.abc import Callable
+from contextlib import suppress
 from inspect import signature
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +16,7 @@ BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
 DECK_HELP = "a built-in deck or a deck file: give one for each seat in order, or one for all"
 
 Flags = argparse._ActionsContainer  # A parser, or a group of its flags.
-Request = TypeVar("Request")
+T = TypeVar("T")
 
 
 def add_game_arguments(parser: argparse.ArgumentParser, deck_help: str = DECK_HELP) -> None:
@@ -63,16 +63,19 @@ def add_repeatable(
 
 
 def add_seed_argument(parser: argparse.ArgumentParser, default: int | None = None) -> None:
-    parser.add_argument(
-        "--seed", type=int, default=default, metavar="N", help="the same seed gives the same game"
-    )
+    about = "the same seed gives the same game"
+    parser.add_argument("--seed", type=int, default=default, metavar="N", help=about)
+
+
+def add_timeout_argument(parser: Flags, about: str, default: float | None = None) -> None:
+    parser.add_argument("--timeout", type=seconds, default=default, metavar="SECONDS", help=about)
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
 
-def filled(request: type[Request], args: argparse.Namespace) -> Request:
+def filled(request: type[T], args: argparse.Namespace) -> T:
     """An object whose fields hold the flags of the same names."""
     return request(**{name: getattr(args, name) for name in signature(request).parameters})
 
@@ -81,24 +84,29 @@ def load_game(args: argparse.Namespace) -> spellstack.Game:
     return filled(GameRequest, args).load_game()
 
 
-def number(text: str) -> float:
-    """NaN if the text is no number, so that it fails any test of range."""
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
+def flag_of(name: str) -> str:
+    """What a message calls the argument that has this name in a namespace."""
+    return "a BOT" if name == "bots" else f"--{name.replace('_', '-')}"
 
 
-def seconds(text: str) -> float:
-    if not number(text) > 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-    return number(text)
+def checked(read: Callable[[str], T], holds: Callable[[T], bool], what: str) -> Callable[[str], T]:
+    """The type of a flag whose value is `what`. "nan" fails any test of range."""
+
+    def convert(text: str) -> T:
+        with suppress(ValueError):
+            if holds(value := read(text)):
+                return value
+        raise argparse.ArgumentTypeError(f"{text!r} is not {what}")
+
+    return convert
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or len(text) > 9 or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 999999999")
-    return int(text)
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    return checked(int, lambda n: least <= n <= most, f"a whole number from {least} to {most}")
+
+
+positive = whole_number(1, 999_999_999)
+seconds = checked(float, lambda n: n > 0, "a number of seconds above 0")
 
 
 def key_and_value(text: str) -> tuple[str, str]:

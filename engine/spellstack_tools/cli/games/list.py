@@ -7,9 +7,7 @@ from spellstack_clients.text.terminal import warn
 from spellstack_tools.cli.flags.common import add_json_argument
 from spellstack_tools.output.console import show_result, table
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_json_argument(parser)
+add_arguments = add_json_argument
 
 
 def run(args: argparse.Namespace) -> int:
