@@ -32,6 +32,7 @@ from spellstack_tools.arena.results import Results
 from spellstack_tools.cli.main import main
 from support import PATIENCE
 from support.command import run
+from support.hangs import HANG, LIMIT, TIMED_OUT, skip_hangs
 
 # It uses all that a bot has, and all of it must repeat.
 CURIOUS = """
@@ -148,18 +149,19 @@ FAILURES = [
     ("raise KeyError('oops')", "raised KeyError", "KeyError: 'oops'"),
     ("os._exit(3)", "exited with status 3", "last words"),
     ("ctypes.string_at(0)", "was killed by signal 11", "in choose"),
-    ("time.sleep(600)", "gave no answer in 2 s", "in choose"),
+    (HANG, TIMED_OUT, "in choose"),
     ("return 7", "gave an illegal answer", "but it was 7"),
     ("sys.stdout.write('x' * 10**7); 1 / 0", "raised ZeroDivisionError", "bytes left out"),
 ]
 
 
 @pytest.mark.parametrize("way", [[], ["--local"]], ids=["grpc", "local"])
-def test_a_bot_that_fails_forfeits_that_game_and_is_restarted(tmp_path, way):
+def test_a_bot_that_fails_forfeits_that_game_and_is_restarted(tmp_path, monkeypatch, way):
+    skip_hangs(monkeypatch, tmp_path)
     actions = ["with open('tally', 'a') as tally: turn = tally.tell(); tally.write('x')"]
     actions += [f"if turn == {turn}: {action}" for turn, (action, _, _) in enumerate(FAILURES)]
     bot = write(tmp_path, "bad.py", FAILS_AS_P1.format(action="\n        ".join(actions)))
-    report = arena(tmp_path, bot, "random", *SHORT, "--games", 12, "--timeout", 2, *way)
+    report = arena(tmp_path, bot, "random", *SHORT, "--games", 12, "--timeout", LIMIT, *way)
     assert report["endings"] == {"forfeit": 6, "defeat": 6}
     assert (by_name(report)[bot]["forfeits"], by_name(report)["random"]["forfeits"]) == (6, 0)
     messages = re.split(r"^(?=Game \d)", report["said"], flags=re.MULTILINE)[1:]

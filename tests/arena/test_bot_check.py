@@ -13,7 +13,9 @@ from arena.runs import PICKS_AT_RANDOM, QUICK, command, write
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack_tools.botcheck.cases import make_cases
 from spellstack_tools.botcheck.checker import run_cases
+from spellstack_tools.runner import timeouts
 from spellstack_tools.runner.bot import find_bot
+from support.hangs import LIMIT, SAY_HUNG, TIMED_OUT, skip_hangs
 
 # A bot from the protocol alone. It has no second try at the connection.
 BARE = """
@@ -32,6 +34,8 @@ for response in play_pb2_grpc.PlayServiceStub(channel).Play(iter(requests.get, N
             {answer}
         if notice.update.view.HasField("outcome"):
             {end}
+        if notice.HasField("refusal"):
+            {refused}
 """
 ANSWER = 'send(answer={"question": number, "option": 0})'
 
@@ -45,10 +49,10 @@ def astral_cases():
     return {each.name: each for each in make_cases(spellstack.load("astral"), [])}
 
 
-def result_of(folder, case, answer=ANSWER, end="os._exit(0)", timeout=0):
-    file = write(folder, "bare.py", BARE.format(answer=answer, end=end))
+def result_of(folder, case, answer=ANSWER, end="os._exit(0)", refused="pass"):
+    file = write(folder, "bare.py", BARE.format(answer=answer, end=end, refused=refused))
     bot = find_bot(shlex.join([sys.executable, file]), folder)
-    (found,) = run_cases(bot, [astral_cases()[case]], timeout)
+    (found,) = run_cases(bot, [astral_cases()[case]], LIMIT)
     return found
 
 
@@ -99,7 +103,8 @@ def test_an_output_that_repeats_is_shown_once(tmp_path):
     assert (said.count("lost\n"), said.count("as above"), "join by gRPC" in said) == (1, 4, True)
 
 
-def test_only_the_broken_connection_fails_a_bot_that_never_reconnects(tmp_path):
+def test_only_the_broken_connection_fails_a_bot_that_never_reconnects(tmp_path, monkeypatch):
+    skip_hangs(monkeypatch, tmp_path)
     assert result_of(tmp_path, "a whole game as p1").problem == ""
     broken = result_of(tmp_path, "a broken connection")
     assert broken.problem
@@ -109,16 +114,19 @@ def test_only_the_broken_connection_fails_a_bot_that_never_reconnects(tmp_path):
 @pytest.mark.parametrize(
     ("change", "problem", "note"),
     [
-        ({"answer": ANSWER.replace(": 0", ": 99")}, "gave no answer in 2 s", "and not 99"),
-        ({"answer": ANSWER.replace("number", "7")}, "gave no answer in 2 s", "number 1, not 7"),
+        ({"answer": ANSWER.replace(": 0", ": 99")}, TIMED_OUT, "and not 99"),
+        ({"answer": ANSWER.replace("number", "7")}, TIMED_OUT, "number 1, not 7"),
         ({"answer": f"send(); {ANSWER}"}, "sent a command that was refused", "no action"),
         ({"answer": "send(concede={})"}, "conceded", "It was asked"),
         ({"end": "time.sleep(100)"}, "still ran", ""),
         ({"end": "os._exit(4)"}, "exited with status 4 after its game", ""),
     ],
 )
-def test_a_breach_of_the_protocol_is_named(tmp_path, change, problem, note):
-    timeout = 2 if problem.startswith("gave no answer") else 0
-    found = result_of(tmp_path, "questions with one option", timeout=timeout, **change)
+def test_a_breach_of_the_protocol_is_named(tmp_path, monkeypatch, change, problem, note):
+    skip_hangs(monkeypatch, tmp_path)
+    if problem == "still ran":
+        monkeypatch.setattr(timeouts, "EXIT_SECONDS", 0.1)
+    refused = SAY_HUNG if problem == TIMED_OUT else "pass"
+    found = result_of(tmp_path, "questions with one option", refused=refused, **change)
     assert problem in found.problem
     assert note in "\n".join(found.notes)

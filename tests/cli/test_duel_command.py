@@ -12,6 +12,7 @@ from spellstack_tools.cli.main import main
 from spellstack_tools.runner.bot import find_bot
 from support import PATIENCE
 from support.command import SPELLSTACK, run
+from support.hangs import HANG, LIMIT, TIMED_OUT, skip_hangs
 
 
 @pytest.fixture(scope="module")
@@ -87,12 +88,15 @@ def test_a_command_is_a_bot_and_its_output_stays_out_of_the_json():
         ("def choose(question): return 1 / 0", ["line 1, in choose", "raised ZeroDivisionError"]),
         ("def chose(question): pass", ["must define", "defined no choose() as it loaded"]),
         ("def choose(question): breakpoint()", ["For a debugger, run it with 'spellstack bot'"]),
-        ("import time\ndef choose(_): time.sleep(600)", ["no answer in 2 s", "line 2 in choose"]),
+        (f"import time\ndef choose(_): {HANG}", [TIMED_OUT, "line 2 in choose"]),
     ],
 )
-def test_a_broken_bot_forfeits_and_is_reported(bot_file, capfd, source, report):
-    timeout = "--timeout=2" if "sleep" in source else "--timeout=inf"
-    assert main(["duel", "random", str(bot_file(source)), "--json", timeout]) == 1
+def test_a_broken_bot_forfeits_and_is_reported(
+    bot_file, tmp_path, monkeypatch, capfd, source, report
+):
+    monkeypatch.chdir(tmp_path)
+    skip_hangs(monkeypatch, tmp_path)
+    assert main(["duel", "random", str(bot_file(source)), "--json", f"--timeout={LIMIT}"]) == 1
     out, errors = capfd.readouterr()
     result = json.loads(out)
     assert (result["winner"], result["reason"]) == (0, "forfeit")
