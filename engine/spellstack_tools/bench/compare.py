@@ -19,11 +19,8 @@ class Change(Case, frozen=True, kw_only=True):
 def changes(saved: Run, run: Run, threshold: float) -> list[Change]:
     """For each of our own figures that both runs have."""
     old = {(figure.label, figure.unit): figure for figure in saved.own_figures}
-    return [
-        _change(old[figure.label, figure.unit], figure, threshold)
-        for figure in run.own_figures
-        if (figure.label, figure.unit) in old
-    ]
+    pairs = ((old.get((figure.label, figure.unit)), figure) for figure in run.own_figures)
+    return [_change(before, now, threshold) for before, now in pairs if before]
 
 
 def _change(old: Figure, new: Figure, threshold: float) -> Change:

@@ -41,7 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="write the standings")
     add("--games-csv", type=Path, metavar="FILE", help="write a row for each game")
     add("--replays", type=Path, metavar="DIR", help="write every game's replay")
-    common.add_json_argument(parser)
     guests = parser.add_argument_group("entrants who connect with a token")
     wait = f"an entrant who is away longer forfeits (default: {WAIT:g})"
     guests.add_argument("--wait", type=common.seconds, metavar="SECONDS", help=wait)

@@ -46,7 +46,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game_arguments(parser)
     parser.set_defaults(game=None)
     common.add_seed_argument(parser)
-    common.add_json_argument(parser)
     add = parser.add_argument_group("the results").add_argument
     add("--profile", action="store_true", help="show where the time goes, by card and effect")
     add("--plot", type=Path, metavar="FILE", help=f"draw cost against depth: {', '.join(PICTURES)}")

@@ -26,7 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--table", metavar="CODE", help="play one game at that table, and not in the queue")
     add("--token", help=f"your token for a competition (or ${TOKEN_VARIABLE})")
     add("--save", type=Path, metavar="DIR", help="write each game's replay there")
-    common.add_json_argument(parser)
     python = parser.add_argument_group("a built-in bot or a Python file")
     add = python.add_argument
     about = f"games at once (default: as many as it has time for, up to {USUAL_AT_ONCE})"

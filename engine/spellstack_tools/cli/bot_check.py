@@ -20,7 +20,6 @@ from spellstack_tools.runner.bot import find_bot
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", metavar="BOT", help=common.BOT_HELP)
     common.add_timeout_argument(parser, "time per answer (default: %(default)g)", 10.0)
-    common.add_json_argument(parser)
     common.add_game_arguments(parser)
 
 

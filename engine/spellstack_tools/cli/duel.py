@@ -2,11 +2,13 @@
 
 import argparse
 
+from msgspec.structs import replace
+
 from spellstack_clients.text.narrator import narrate
 from spellstack_clients.text.terminal import STDERR
 from spellstack_tools.cli import match
 from spellstack_tools.cli.flags import common
-from spellstack_tools.game_request import pick_seed
+from spellstack_tools.game_request import GameRequest, pick_seed
 from spellstack_tools.output.game_summary import introduce
 from spellstack_tools.runner.background_match import BackgroundMatch
 from spellstack_tools.runner.bot import find_bots
@@ -16,10 +18,10 @@ add_arguments = match.add_match_arguments
 
 
 def run(args: argparse.Namespace) -> int:
-    game = common.load_game(args)
+    request = common.filled(GameRequest, args)
+    game = request.load_game()
     if len(args.bots) > game.players and not args.players:
-        args.players = len(args.bots)
-        game = common.load_game(args)
+        game = replace(request, players=len(args.bots)).load_game()
     bots, seed = find_bots(args.bots, game.players), pick_seed(args.seed)
     match.check_save(args)
     with MatchRunner(output=STDERR) as runner:

@@ -1,7 +1,8 @@
 """Picks the subcommand, and turns errors and signals into messages and exit statuses.
 
-A subcommand is a module here, or a tool in a package here, with `add_arguments(parser)` and
-`run(args) -> int`. Only the one that is asked for is imported, so that start-up stays quick.
+A subcommand is a module here, or a tool in a package here, with `run(args) -> int` and, if it has
+flags besides --json, `add_arguments(parser)`. Only the one that is asked for is imported, so that
+start-up stays quick.
 """
 
 import argparse
@@ -52,6 +53,8 @@ TOOLS = {
     },
 }
 LISTS = ("bots", "paths", "workloads")  # The positional arguments that take any number of words.
+WITHOUT_JSON = ("watch",)
+JSON_HELP = "print the result as one JSON object"
 FAILED = 1
 UNUSABLE_ARGUMENTS = 2
 KILLED_BY = 128  # Plus the signal's number, as shells report it.
@@ -61,8 +64,8 @@ class Terminated(KeyboardInterrupt):
     """SIGTERM. As a SystemExit it would be taken for a bot's own sys.exit()."""
 
 
-class UsageError(Exception):
-    """Unusable arguments: the command's name, and what is wrong."""
+class UsageError(Failed):
+    """Unusable arguments. The user has been told what is wrong."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -72,7 +75,8 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self.print_usage(sys.stderr)
-        raise UsageError(self.prog, message)
+        warn(f"{self.prog}: {message}")
+        raise UsageError(message)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -85,16 +89,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
             status = _run(argv)
-        except UsageError as error:
-            command, message = error.args
-            warn(f"{command}: {message}")
-            if "--json" in argv:
-                print_json({"error": message})
-            status = UNUSABLE_ARGUMENTS
         except Failed as error:
             if "--json" in argv:
                 print_json({"error": str(error)})
-            status = FAILED
+            status = UNUSABLE_ARGUMENTS if isinstance(error, UsageError) else FAILED
         sys.stdout.flush()
         return status
     except Terminated:
@@ -144,7 +142,8 @@ def _run(argv: Sequence[str]) -> int:
     try:
         status: int = args.run_command(args)
     except spellstack.SpellstackError as error:
-        raise UsageError(f"spellstack {args.command}", str(error)) from None
+        warn(f"spellstack {args.command}: {error}")
+        raise UsageError(str(error)) from None
     return status
 
 
@@ -174,5 +173,8 @@ def _add_commands(group: Any, parents: list[str], wanted: list[str]) -> None:
         elif wanted[: len(path)] == path:
             file = ".".join(path).replace(" ", "_") + "_" * iskeyword(name)
             module = importlib.import_module(f"{__package__}.{file}")
-            module.add_arguments(parser)
+            if hasattr(module, "add_arguments"):
+                module.add_arguments(parser)
+            if name not in WITHOUT_JSON:
+                parser.add_argument("--json", action="store_true", help=JSON_HELP)
             parser.set_defaults(run_command=module.run)

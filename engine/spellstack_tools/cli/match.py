@@ -21,7 +21,6 @@ def add_match_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the game's replay")
     about = "a bot that takes longer over one answer forfeits (default: %(default)g)"
     common.add_timeout_argument(parser, about, 30.0)
-    common.add_json_argument(parser)
     common.add_game_arguments(parser)
 
 

@@ -9,9 +9,7 @@ from functools import partial
 from spellstack import SetupError
 from spellstack.loading.registry import find_game
 from spellstack.server.address import DEFAULT_ADDRESS
-from spellstack_clients.sdk import ClientError
 from spellstack_clients.sdk.connection import SERVER_VARIABLE
-from spellstack_clients.text.terminal import warn
 from spellstack_tools.cli import match
 from spellstack_tools.cli.flags import common, connect, screen
 from spellstack_tools.play import prompt
@@ -49,19 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
-    try:
-        with connect.blaming_arguments(args):
-            request, conclude = common.filled(PlayRequest, args), partial(match.conclude, args)
-            if screen.fills_screen(args):
-                from spellstack_tools.play import full_screen  # Textual is slow to load.
+    with connect.reporting_refusals(args):
+        request, conclude = common.filled(PlayRequest, args), partial(match.conclude, args)
+        if screen.fills_screen(args):
+            from spellstack_tools.play import full_screen  # Textual is slow to load.
 
-                return full_screen.play(request, args.hints or DEFAULT_HINTS, args.pace, conclude)
-            with redirect_stdout(sys.stderr if args.json else sys.stdout):
-                ending = prompt.play(request)
-            return conclude(*ending)
-    except ClientError as error:
-        warn(f"spellstack play: {error}")
-        return 1
+            return full_screen.play(request, args.hints or DEFAULT_HINTS, args.pace, conclude)
+        with redirect_stdout(sys.stderr if args.json else sys.stdout):
+            ending = prompt.play(request)
+        return conclude(*ending)
 
 
 def _check(args: argparse.Namespace) -> None:

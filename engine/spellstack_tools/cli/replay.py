@@ -27,7 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--verify", action="store_true", help="play it again, and name the first difference")
     screen.add_screen_arguments(parser, plain="narrate it line by line (the default in a pipe)")
     add("--seat", type=common.positive, metavar="N", help="see only what that seat could: 1 for p1")
-    common.add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

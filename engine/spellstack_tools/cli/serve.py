@@ -40,7 +40,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "save what can be read of a damaged journal, and exit"
     add("--repair", action="store_true", help=about)
     add("--log-level", choices=["info", "warning", "error"], default="info", help="default: info")
-    common.add_json_argument(parser)
     add_access_arguments(parser.add_argument_group("access"))
     add = parser.add_argument_group("limits").add_argument
     for flags, kind, metavar in ((SECONDS, common.seconds, "S"), (COUNTS, common.positive, "N")):

@@ -3,8 +3,7 @@
 import argparse
 
 from spellstack.server.address import DEFAULT_ADDRESS
-from spellstack_clients import sdk
-from spellstack_clients.text.terminal import say, warn
+from spellstack_clients.text.terminal import say
 from spellstack_tools.cli.flags import connect, screen
 from spellstack_tools.play.request import server_for_person
 from spellstack_tools.play.spectator import listed_tables, narrate_table
@@ -20,19 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     server = server_for_person(args.server, args.join_key, args.tls)
-    try:
-        with connect.blaming_arguments(args):
-            if screen.fills_screen(args):
-                from spellstack_tools.play import screens  # Textual is slow to load.
+    with connect.reporting_refusals(args):
+        if screen.fills_screen(args):
+            from spellstack_tools.play import screens  # Textual is slow to load.
 
-                screens.watch(server, args.code, args.pace)
-            elif not args.code:
-                for code, about in listed_tables(server).items():
-                    say(f"{code}  {about}")
-            elif outcome := narrate_table(server, args.code):
-                result = "A draw" if outcome.winner is None else f"p{outcome.winner + 1} wins"
-                say(f"{result}: {outcome.detail or outcome.reason}.")
-    except sdk.ClientError as error:
-        warn(f"spellstack watch: {error}")
-        return 1
+            screens.watch(server, args.code, args.pace)
+        elif not args.code:
+            for code, about in listed_tables(server).items():
+                say(f"{code}  {about}")
+        elif outcome := narrate_table(server, args.code):
+            result = "A draw" if outcome.winner is None else f"p{outcome.winner + 1} wins"
+            say(f"{result}: {outcome.detail or outcome.reason}.")
     return 0

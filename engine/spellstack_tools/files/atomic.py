@@ -18,11 +18,8 @@ _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr)|/(?:dev|proc/self)/fd/(\d{1,6})"
 
 def write(path: Path, data: bytes, mode: int = USUAL) -> None:
     """The file is on the disk when this returns. `mode` is for one that is new."""
-    if is_stream(path):
-        _write_stream(path, data)
-    else:
-        with staged(path, data, mode) as temporary:
-            commit(temporary, path)
+    with staged(path, data, mode) as temporary:
+        commit(temporary, path)
 
 
 def is_stream(path: Path) -> bool:
@@ -90,7 +87,7 @@ def _status(path: Path) -> os.stat_result | None:
     return status
 
 
-def _write_stream(path: Path, data: bytes) -> None:
+def write_stream(path: Path, data: bytes) -> None:
     """A descriptor is not opened afresh, which would empty a file that the shell sent it to."""
     sys.stdout.flush()
     if named := _DESCRIPTOR.fullmatch(str(path)):

@@ -46,7 +46,7 @@ def save_all(outputs: Iterable[Output]) -> None:
         for path, kind, data in outputs:
             with _saving(path):
                 if atomic.is_stream(path):
-                    atomic.write(path, data)
+                    atomic.write_stream(path, data)
                 else:
                     temporaries.append((path, kind, held.enter_context(atomic.staged(path, data))))
         for path, kind, _ in temporaries:

@@ -124,9 +124,8 @@ def _read(path: Path) -> SavedGame:
     try:
         data = path.read_bytes()
         check_format(str(path), msgspec.json.decode(data, type=_Header).format, VERSION)
-        return SavedGame(
-            path.parent, msgspec.json.decode(data, type=SeatFile), path.stat().st_mtime
-        )
+        file = msgspec.json.decode(data, type=SeatFile)
+        return SavedGame(path.parent, file, path.stat().st_mtime)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FormatError(f"cannot read the unfinished game {path}: {error}") from None
 

@@ -3,19 +3,12 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from spellstack_clients.sdk import Server
 from spellstack_tools.runner.bot import Bot
 from spellstack_tools.runner.supervisor import BotSupervisor, CommandSupervisor, PythonSupervisor
 
 MOST_IDLE = 32  # More are stopped, or a large field would fill the memory.
-
-
-class _Entry(NamedTuple):
-    key: Hashable
-    supervisor: BotSupervisor
-    deals: int  # A bit for each that its process has seen.
 
 
 class BotPool:
@@ -25,7 +18,7 @@ class BotPool:
         self._server = server
         self._output = output
         self._lock = threading.Lock()
-        self._idle: list[_Entry] = []
+        self._idle: dict[BotSupervisor, Hashable] = {}  # Each with its key.
 
     @contextmanager
     def lease(
@@ -33,36 +26,35 @@ class BotPool:
     ) -> Iterator[BotSupervisor]:
         """A supervisor for one game, whose seed `deal` numbers. It is an idle one with that `key`
         if possible. `bot` may be a function, which is called only if a new one is needed."""
-        _, supervisor, deals = self._take(key, deal) or self._start(key, bot)
+        if not (supervisor := self._take(key, deal)):
+            bot = bot() if callable(bot) else bot
+            kind = PythonSupervisor if bot.is_python else CommandSupervisor
+            supervisor = kind(bot, self._server, self._output)
+        supervisor.deals |= 1 << deal
         is_kept = False
         try:
             yield supervisor
             with self._lock:
                 # The keys come round in turn, so stopping the longest idle would stop them all.
                 if is_kept := bool(supervisor.process) and len(self._idle) < MOST_IDLE:
-                    self._idle.append(_Entry(key, supervisor, deals | 1 << deal))
+                    self._idle[supervisor] = key
         finally:
             if not is_kept:
                 supervisor.stop()
 
     def stop_idle(self) -> None:
         with self._lock:
-            idle, self._idle = self._idle, []
-        for entry in idle:
-            entry.supervisor.stop()
+            idle, self._idle = self._idle, {}
+        for supervisor in idle:
+            supervisor.stop()
 
-    def _start(self, key: Hashable, bot: Bot | Callable[[], Bot]) -> _Entry:
-        bot = bot() if callable(bot) else bot
-        kind = PythonSupervisor if bot.is_python else CommandSupervisor
-        return _Entry(key, kind(bot, self._server, self._output), 0)
-
-    def _take(self, key: Hashable, deal: int) -> _Entry | None:
+    def _take(self, key: Hashable, deal: int) -> BotSupervisor | None:
         with self._lock:
-            if not (entry := next((each for each in self._idle if each.key == key), None)):
+            if not (found := next((each for each, its in self._idle.items() if its == key), None)):
                 return None
-            self._idle.remove(entry)
+            del self._idle[found]
         # A user's bot could remember the cards. A built-in one keeps nothing between games.
-        if entry.deals >> deal & 1 and entry.supervisor.bot.name.endswith(".py"):
-            entry.supervisor.stop()
+        if found.deals >> deal & 1 and found.bot.name.endswith(".py"):
+            found.stop()
             return None
-        return entry
+        return found

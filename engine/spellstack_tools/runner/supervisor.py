@@ -52,6 +52,7 @@ class BotSupervisor(Player):
     def __init__(self, bot: Bot, server: Server | None, output: int | None) -> None:
         self.bot = bot
         self.process: BotProcess | None = None
+        self.deals = 0  # A bit for each that its process has seen.
         self._variables = variables_for(server) if server else {}
         self._output = output
 

@@ -25,7 +25,12 @@ class Bundle(NamedTuple):
             (file := _under(root, path)).parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content)
             file.chmod(mode)
-        return replace(self.plan, entrants=tuple(_move(e, root) for e in self.plan.entrants))
+        moved = [
+            replace(each, folder=str(_under(root, each.folder))) for each in self.plan.entrants
+        ]
+        for entrant in moved:
+            Path(entrant.folder).mkdir(parents=True, exist_ok=True)
+        return replace(self.plan, entrants=tuple(moved))
 
 
 def make_bundle(plan: Plan, extras: Sequence[Path]) -> Bundle:
@@ -52,8 +57,3 @@ def _resolved(entrant: Entrant) -> Entrant:
 
 def _under(root: Path, path: str) -> Path:
     return root / os.path.normpath(path).lstrip("/")
-
-
-def _move(entrant: Entrant, root: Path) -> Entrant:
-    (folder := _under(root, entrant.folder)).mkdir(parents=True, exist_ok=True)
-    return replace(entrant, folder=str(folder))

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -13,13 +14,13 @@ from typing import Any, NamedTuple
 
 from spellstack.server.accounts import Account
 from spellstack.server.grpc.access_control import Access
-from spellstack_tools.arena.execution import guests
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import FinishedGame
-from spellstack_tools.runner.match_runner import MatchRunner
+from spellstack_tools.runner.match_runner import POLL_SECONDS, MatchRunner
 
 QUEUED = 3  # Games that are submitted for each worker, so that none waits for us.
+DISMISS_SECONDS = 5.0  # For guests to hear that there are no more games.
 
 _plan: Plan  # In a worker.
 
@@ -117,4 +118,17 @@ def shared_server(
                 yield Executor(lambda n: pool.submit(runner.play, n), lambda: QUEUED * workers)
             finally:
                 matches.cancel()
-        guests.dismiss(matches)
+        _dismiss_guests(matches)
+
+
+def _dismiss_guests(matches: MatchRunner) -> None:
+    """Tells the guests that there are no more games, and waits for those who were just here."""
+    accounts, start = matches.manager.accounts.values(), time.monotonic()
+    for account in accounts:
+        matches.call(account.close)
+    while time.monotonic() < start + DISMISS_SECONDS and any(
+        account.last_seen > start - DISMISS_SECONDS and not account.was_told_closed
+        for account in accounts
+    ):
+        time.sleep(POLL_SECONDS)
+    time.sleep(POLL_SECONDS)  # The last refusal is on its way out.

@@ -1,14 +1,16 @@
 """Plays a plan's games by their numbers, in one process."""
 
+import threading
+import time
 from contextlib import ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
 
 import spellstack
 from spellstack.replay.file import Replay
+from spellstack.server.accounts import Account
 from spellstack.server.table import Table
 from spellstack_tools.arena.entrants.sources import check_unchanged
-from spellstack_tools.arena.execution.guests import Guest
 from spellstack_tools.arena.plan import Entrant, Lineup, Plan
 from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 from spellstack_tools.runner.bot import Bot, find_bot
@@ -16,6 +18,25 @@ from spellstack_tools.runner.match_runner import MatchRunner, SeatReport
 from spellstack_tools.runner.supervisor import BotSupervisor, Player
 
 GAMES_CACHED = 128  # Compiled, one for each way of seating the decks.
+
+
+class Guest(Player):
+    """Connects from elsewhere, and forfeits each game after being away for `patience` seconds."""
+
+    def __init__(self, account: Account, matches: MatchRunner, patience: float) -> None:
+        self._account = account
+        self.lock = threading.Lock()  # A guest plays one game at a time.
+        self._matches = matches
+        self._patience = patience
+
+    def join(self, table: Table, seat: int, token: str) -> None:
+        self._seat = table.seats[seat]
+        self._matches.call(lambda: self._account.assign_seat(table, seat, token))
+
+    def poll(self) -> str:
+        is_late = time.monotonic() > self._account.last_seen + self._patience
+        self.failure = "did not come" if is_late and not self._seat.name else ""
+        return self.failure
 
 
 class PlanRunner:

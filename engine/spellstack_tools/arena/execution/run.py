@@ -98,7 +98,7 @@ class ProgressReporter:
     def close(self) -> None:
         """Once no game is under way. The games that are not kept may say why the run broke off."""
         for game in () if self._progress.is_over else self._progress.unstored:
-            self._report(self._progress.plan, game)
+            self._report(game)
         self._bar.close()
 
     def observe(self, game: GameResult) -> None:
@@ -106,10 +106,10 @@ class ProgressReporter:
         if plan.sprt and self._bar.is_shown:
             note = f"LLR {plan.sprt.llr(self._progress.tested.units):+.2f} of {plan.sprt.bound:.2f}"
         self._bar.update(1, note)
-        self._report(plan, game)
+        self._report(game)
 
-    def _report(self, plan: Plan, game: GameResult) -> None:
-        seats, last_ones = [], []
+    def _report(self, game: GameResult) -> None:
+        plan, seats, last_ones = self._progress.plan, [], []
         for seat, entrant in enumerate(plan.lineup(game.number).entrants):
             if (stats := game.seats[seat]).forfeit or stats.output:
                 self._shown[kind := (entrant, stats.forfeit)] += 1

@@ -82,11 +82,10 @@ def _against_each(report: Report) -> str:
 
 def _tested(test: SprtResult, bot: str, opponent: str) -> str:
     evidence = f"LLR {test.evidence:+.2f}, bounds {test.needed:.2f} either way"
-    if test.accepted == "H1":
-        return f"SPRT: {bot} is more than {test.elo0:g} Elo above {opponent} (H1; {evidence})."
-    if test.accepted == "H0":
-        return f"SPRT: {bot} is less than {test.elo1:g} Elo above {opponent} (H0; {evidence})."
-    return f"SPRT: no answer yet for {bot} against {opponent} ({evidence})."
+    if not test.accepted:
+        return f"SPRT: no answer yet for {bot} against {opponent} ({evidence})."
+    gap = f"more than {test.elo0:g}" if test.accepted == "H1" else f"less than {test.elo1:g}"
+    return f"SPRT: {bot} is {gap} Elo above {opponent} ({test.accepted}; {evidence})."
 
 
 def facts(report: Report) -> Iterator[str]:

@@ -8,7 +8,7 @@ from spellstack import CardFileError
 from spellstack.cardfile.problems import Problem
 from spellstack_clients.text.terminal import many, warn
 from spellstack_tools.authoring.sheet.files import import_sheet
-from spellstack_tools.cli.flags.common import add_cards_argument, add_json_argument
+from spellstack_tools.cli.flags.common import add_cards_argument
 from spellstack_tools.output.console import show_result
 
 MOST_NAMED = 8
@@ -30,7 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--prefer", choices=("sheet", "file"), help=about)
     add("--game", help="the game of a sheet that names none")
     add_cards_argument(parser, "more card files that the sheet refers to")
-    add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

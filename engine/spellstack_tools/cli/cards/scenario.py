@@ -20,7 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--choice", type=common.positive, metavar="N", help="just before that choice is made")
     about = "a new card file (default: standard output)"
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=about)
-    common.add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

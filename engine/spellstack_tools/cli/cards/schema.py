@@ -8,7 +8,6 @@ from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack_clients.text.terminal import print_json
 from spellstack_tools.authoring.reference import REFERENCE_FILE, reference_for
 from spellstack_tools.authoring.schema import SCHEMA_FILE, schema_text
-from spellstack_tools.cli.flags.common import add_json_argument
 from spellstack_tools.files import outputs
 from spellstack_tools.output.console import show_result
 
@@ -18,7 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--game", default=BUILT_IN[0], help="the game (default: %(default)s)")
     add("--reference", action="store_true", help="write the card language, as Markdown")
     add("-o", "--output", type=Path, metavar="FILE", help="save it (default: standard output)")
-    add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

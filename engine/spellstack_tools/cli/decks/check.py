@@ -9,7 +9,7 @@ import msgspec
 from spellstack.cardfile.problems import count_errors
 from spellstack_clients.text.terminal import many, warn
 from spellstack_tools.authoring.deck_check import DeckChecker, Verdict
-from spellstack_tools.cli.flags.common import add_cards_argument, add_json_argument
+from spellstack_tools.cli.flags.common import add_cards_argument
 from spellstack_tools.output.console import show_result
 
 
@@ -18,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="DECK", help="a plain list, card files or a deck's id")
     add("--game", help="the game that they are for, if the files and their cards do not tell")
     add_cards_argument(parser, "a card file, or a folder of them, whose cards the decks may hold")
-    add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -7,10 +7,8 @@ from inspect import signature
 from pathlib import Path
 from typing import TypeVar
 
-import spellstack
 from spellstack.loading.setups import deck_argument
 from spellstack_clients.bots import BUILT_IN
-from spellstack_tools.game_request import GameRequest
 
 BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
 DECK_HELP = "a built-in deck or a deck file: give one for each seat in order, or one for all"
@@ -34,7 +32,6 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: the built-in ones)")
     add("--game", help="the game of files that name none (default: metamancers)")
     add_cards_argument(parser, "more card files that these refer to")
-    add_json_argument(parser)
 
 
 def add_cards_argument(parser: Flags, about: str) -> None:
@@ -71,17 +68,9 @@ def add_timeout_argument(parser: Flags, about: str, default: float | None = None
     parser.add_argument("--timeout", type=seconds, default=default, metavar="SECONDS", help=about)
 
 
-def add_json_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
-
-
 def filled(request: type[T], args: argparse.Namespace) -> T:
     """An object whose fields hold the flags of the same names."""
     return request(**{name: getattr(args, name) for name in signature(request).parameters})
-
-
-def load_game(args: argparse.Namespace) -> spellstack.Game:
-    return filled(GameRequest, args).load_game()
 
 
 def flag_of(name: str) -> str:

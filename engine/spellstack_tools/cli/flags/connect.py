@@ -16,6 +16,8 @@ from spellstack_clients.sdk.connection import (
     TLS_VARIABLE,
     UnknownToken,
 )
+from spellstack_clients.text.terminal import warn
+from spellstack_tools.errors import Failed
 
 UNUSABLE = (*STATUS.values(), StatusCode.PERMISSION_DENIED)  # Our arguments were at fault.
 
@@ -34,13 +36,14 @@ def add_server_arguments(group: argparse._ArgumentGroup, default: str | None) ->
 
 
 @contextmanager
-def blaming_arguments(args: argparse.Namespace) -> Iterator[None]:
-    """Turns a refusal for which the arguments are at fault into a SetupError."""
+def reporting_refusals(args: argparse.Namespace) -> Iterator[None]:
+    """A refusal ends the command: with a SetupError, if the arguments are at fault."""
     try:
         yield
     except sdk.ClientError as error:
         if error.status not in UNUSABLE:
-            raise
+            warn(f"spellstack {args.command}: {error}")
+            raise Failed(str(error)) from None
         is_key = error.status == StatusCode.UNAUTHENTICATED and not isinstance(error, UnknownToken)
         has_key = args.join_key or vars(args).get("resume")  # A saved game holds its own.
         advice = ": give --join-key" if is_key and not has_key else ""

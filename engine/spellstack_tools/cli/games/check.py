@@ -6,7 +6,7 @@ import sys
 from spellstack.loading.installed import BrokenGame
 from spellstack.testing.conformance import Check, Report, check_conformance
 from spellstack_clients.text.terminal import many, say
-from spellstack_tools.cli.flags.common import add_json_argument, add_seed_argument, positive
+from spellstack_tools.cli.flags.common import add_seed_argument, positive
 from spellstack_tools.output.console import show, show_result
 
 
@@ -17,7 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--players", action="append", default=[], type=int, metavar="N", help=about)
     add("--games", type=positive, default=3, metavar="N", help="games for each check (default: 3)")
     add_seed_argument(parser, default=0)
-    add_json_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
