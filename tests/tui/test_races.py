@@ -9,7 +9,7 @@ from server.harness import Server
 from spellstack.replay import file as replays
 from spellstack.replay.recorder import Recording
 from spellstack_clients import sdk
-from spellstack_clients.tui.connection import Explained, ServerConnection
+from spellstack_clients.tui.connection import ServerConnection
 from spellstack_clients.tui.screens.dialogs import ChoiceDialog
 from spellstack_clients.tui.screens.replay import ReplayScreen
 
@@ -69,7 +69,7 @@ def test_a_late_explanation_does_not_hide_a_newer_warning(terminal):
         person.table.connection.client.ask_why_not = lambda question, card: None
         await person.hover(leech := person.card("Rust Leech"))
         await person.press("space")
-        person.table.post_message(Explained(leech.number, "it costs too much"))
+        person.table.connection.client.on_explanation(leech.number, "it costs too much")
         await person.catch_up()
         assert "You have done nothing in this turn." in person.sees
         await person.concede()

@@ -12,6 +12,7 @@ import grpc
 from spellstack_wire.text import printable
 
 T = TypeVar("T")
+Statuses = tuple[grpc.StatusCode, ...]
 
 SERVER_VARIABLE = "SPELLSTACK_SERVER"
 TOKEN_VARIABLE = "SPELLSTACK_TOKEN"
@@ -99,7 +100,7 @@ def open_channel(server: Server) -> grpc.Channel:
     return grpc.secure_channel(server.address, grpc.ssl_channel_credentials(roots), options)
 
 
-def call(server: Server, method: Callable[..., T], request: Any, retry: tuple[Any, ...]) -> T:
+def call(server: Server, method: Callable[..., T], request: Any, retry: Statuses = ()) -> T:
     """Makes a call, and makes it again for as long as it fails with a status in `retry`."""
     retries = Retries(server)
     while True:
@@ -127,7 +128,7 @@ class Retries:
             self._patience = min(server.patience, server.first_patience)
         self._since: float | None = None
 
-    def pause_or_raise(self, error: grpc.RpcError, retry: tuple[Any, ...] = DISCONNECTED) -> None:
+    def pause_or_raise(self, error: grpc.RpcError, retry: Statuses = DISCONNECTED) -> None:
         failure = _failure(self._server, error)
         if error.code() not in retry or not self.pause(str(failure)):
             raise failure from None

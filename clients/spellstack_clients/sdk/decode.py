@@ -5,16 +5,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from spellstack_wire import views
+from spellstack_wire import updates, views
 from spellstack_wire.codec.reader import Makers, Reader
-from spellstack_wire.updates import Question, Update
 from spellstack_wire.v1 import game_pb2
 from spellstack_wire.v1 import play_pb2 as wire
-
-
-class Keyword(views.Data, frozen=True):
-    name: str
-    meaning: str
 
 
 class Joined(views.Data, frozen=True):
@@ -26,7 +20,7 @@ class Joined(views.Data, frozen=True):
     token: str
     code: str
     steps: tuple[str, ...]
-    keywords: tuple[Keyword, ...]
+    keywords: tuple[game_pb2.Keyword, ...]
     board: views.Board | None
 
 
@@ -35,7 +29,7 @@ class Notice(views.Data, frozen=True):
 
     handle: int
     joined: Joined | None
-    update: Update | None
+    update: updates.Update | None
     refusal: wire.Refusal | None
     explanation: wire.Explanation | None
     piece: bytes | None
@@ -62,16 +56,8 @@ def game_info(joined: Joined) -> views.GameInfo:
     )
 
 
-def card_info(message: game_pb2.CardInfo) -> views.CardInfo:
-    return views.CardInfo(
-        id=message.id,
-        name=message.name,
-        type=message.type,
-        subtypes=tuple(message.subtypes),
-        keywords=tuple(message.keywords),
-        text=message.text,
-        values=_sorted(message.values),
-    )
+def cards(messages: Iterable[game_pb2.CardInfo]) -> list[views.CardInfo]:
+    return [*by_id(_cards.read(card.SerializeToString()) for card in messages).values()]
 
 
 def deck(message: game_pb2.Deck) -> views.Deck:
@@ -88,18 +74,18 @@ def _sorted(values: Mapping[str, int]) -> dict[str, int]:
 _board = lru_cache(maxsize=8)(Reader(game_pb2.Board.DESCRIPTOR, vars(views)).read)
 _MAKERS: Makers = {
     **vars(views),
+    **vars(updates),
     "PlayResponse": PlayResponse,
     "Notice": Notice,
     "Joined": Joined,
-    "Keyword": Keyword,
-    "Update": Update,
-    "Question": Question,
+    "Keyword": game_pb2.Keyword.FromString,
     "Deck": lambda data: deck(game_pb2.Deck.FromString(data)),
     "Board": _board,
     "Refusal": wire.Refusal.FromString,
     "Explanation": wire.Explanation.FromString,
 }
 _responses = Reader(wire.PlayResponse.DESCRIPTOR, _MAKERS)
+_cards = Reader(game_pb2.CardInfo.DESCRIPTOR, _MAKERS)
 
 
 def notices(response: bytes) -> tuple[Notice, ...]:

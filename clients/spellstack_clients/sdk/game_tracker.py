@@ -30,8 +30,8 @@ class GameTracker:
         self.reply: wire.Command | None = None  # Ours to it, in case it is lost on the way.
         self.game: GameInfo | None = None
         self.code = ""
-        self.names: tuple[str, ...] = ()
-        self._handle = handle
+        self.names: tuple[str, ...] = ()  # Each seat's player; empty for one who has not come.
+        self.handle = handle
         self._fetch_sample = fetch_sample
         self._view: View | None = None
         self._zones: dict[tuple[str, int | None], ZoneView] = {}
@@ -56,7 +56,7 @@ class GameTracker:
             return None
         outcome = Outcome(None, "fault", why)
         view = replace(self._view, prompt=None, outcome=outcome)
-        return Result(outcome, view, (), self._view.seat, self._handle, self.code)
+        return Result(outcome, view, (), self._view.seat, self.handle, self.code)
 
     def _sample(self, number: int) -> bytes:
         # The server's refusal would look like a game that has moved on, which is no error.
@@ -86,9 +86,9 @@ class GameTracker:
         events, self._events = tuple(self._events), []
         assert self.game
         if view.seat is None or not (question or view.outcome):
-            return Sight(view, events, self.game, self._handle)
+            return Sight(view, events, self.game, self.handle)
         if view.outcome:
-            return Result(view.outcome, view, events, view.seat, self._handle, self.code)
+            return Result(view.outcome, view, events, view.seat, self.handle, self.code)
         assert question
         assert view.prompt
         self.number, self.reply = question.number, None
@@ -104,7 +104,7 @@ class GameTracker:
             random=self._random,
             memory=self._memory,
             number=self.number,
-            handle=self._handle,
+            handle=self.handle,
             seconds=math.inf if question.seconds is None else question.seconds,
             _deal=Sampler(self.game.name, view.seat, partial(self._sample, self.number)),
         )

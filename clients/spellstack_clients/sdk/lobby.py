@@ -1,8 +1,8 @@
 """Everything outside a game: what a server offers, its tables and their replays."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.connection import TRANSIENT, Server, call, open_channel, server_of
@@ -10,8 +10,6 @@ from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import lobby_pb2 as wire
 from spellstack_wire.v1.lobby_pb2_grpc import LobbyServiceStub
 from spellstack_wire.views import CardInfo, Data, Deck
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -82,21 +80,21 @@ class Lobby:
                 {setting.name: setting.default_value for setting in game.settings},
                 tuple(game.default_decks),
             )
-            for game in self._call(self._stub.ListGames, wire.ListGamesRequest()).games
+            for game in call(self._server, self._stub.ListGames, wire.ListGamesRequest()).games
         ]
 
     def cards(self, game: str = "") -> list[CardInfo]:
-        reply = self._call(self._stub.ListCards, wire.ListCardsRequest(game=game))
-        return list(map(decode.card_info, reply.cards))
+        reply = call(self._server, self._stub.ListCards, wire.ListCardsRequest(game=game))
+        return decode.cards(reply.cards)
 
     def decks(self, game: str = "") -> list[Deck]:
-        reply = self._call(self._stub.ListDecks, wire.ListDecksRequest(game=game))
+        reply = call(self._server, self._stub.ListDecks, wire.ListDecksRequest(game=game))
         return list(map(decode.deck, reply.decks))
 
     def tables(self) -> list[TableInfo]:
         return [
             TableInfo(t.code, t.game, tuple(t.players), tuple(t.decks), t.free_seats, t.started)
-            for t in self._call(self._stub.ListTables, wire.ListTablesRequest()).tables
+            for t in call(self._server, self._stub.ListTables, wire.ListTablesRequest()).tables
         ]
 
     def create_table(
@@ -122,7 +120,7 @@ class Lobby:
             seed="" if seed is None else str(seed),
             reserve=reserve,
         )
-        reply = self._call(self._stub.CreateTable, request)
+        reply = call(self._server, self._stub.CreateTable, request)
         return NewTable(reply.table.code, tuple(reply.tokens), tuple(reply.notices))
 
     def replay(self, code: str, *, wait: bool = False) -> bytes:
@@ -133,9 +131,5 @@ class Lobby:
             self._threads.note_receiver(pieces)
             return b"".join(piece.data for piece in pieces)
 
-        return call(
-            self._server, fetch, wire.GetReplayRequest(code=code), TRANSIENT if wait else ()
-        )
-
-    def _call(self, method: Callable[..., T], request: object) -> T:
-        return call(self._server, method, request, retry=())
+        retry = TRANSIENT if wait else ()
+        return call(self._server, fetch, wire.GetReplayRequest(code=code), retry)

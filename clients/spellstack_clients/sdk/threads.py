@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-JOIN_SECONDS = 2.0  # Seconds. Ctrl-C may have left a thread waiting for a lock of ours.
+JOIN_SECONDS = 2.0  # Ctrl-C may have left a thread waiting for a lock of ours.
 
 
 class CallThreads:
@@ -41,7 +41,6 @@ class CallThreads:
         expected, self._expected = self._expected, 0
         with suppress(Empty):
             for _ in range(expected):
-                if (
-                    thread := self._found.get(timeout=JOIN_SECONDS)
-                ) is not threading.current_thread():
+                thread = self._found.get(timeout=JOIN_SECONDS)
+                if thread is not threading.current_thread():
                     thread.join(JOIN_SECONDS)

@@ -6,8 +6,6 @@ from typing import Any
 from textual.app import App
 from textual.screen import Screen
 
-from spellstack_clients.tui.connection import ConnectionFailed
-
 HEIGHTS = [(0, "short"), (30, "medium"), (40, "tall")]  # Classes in the style sheet.
 
 
@@ -29,6 +27,3 @@ class TerminalApp(App[Any]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen)
-
-    def on_connection_failed(self, failed: ConnectionFailed) -> None:
-        self.exit(failed.error)

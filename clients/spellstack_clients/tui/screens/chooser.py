@@ -1,5 +1,6 @@
 """Takes a person through an open question: picking a card, then one of its options."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,10 +8,10 @@ from functools import partial
 from msgspec import structs
 from rich.text import Text
 
-from spellstack_clients.sdk import CANCEL, Option, Question
+from spellstack_clients.sdk import CANCEL, Choose, ClientError, Option, Question
 from spellstack_clients.sdk.live import LiveClient
 from spellstack_clients.tui.drawing.blocks import DIM
-from spellstack_clients.tui.menu import Menu, option_index
+from spellstack_clients.tui.menu import PASS, Menu, option_index
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.table import TableScreen
@@ -20,15 +21,16 @@ ON_THE_BOARD = ("card", "player", "place")
 
 
 class Chooser:
-    """Shows a question on `table`, and answers it through `client`."""
+    """Shows a question on `table`, and answers it through `client`. `bot` gives hints."""
 
     def __init__(
-        self, table: TableScreen, client: LiveClient, on_close: Callable[[], None]
+        self, table: TableScreen, client: LiveClient, bot: Choose, on_close: Callable[[], None]
     ) -> None:
         self.question: Question | None = None  # As it came. The menu has it sanitized.
         self.menu: Menu | None = None
         self.acted_in = -1  # The last turn in which the person did more than pass.
-        self._table, self._client, self._on_close = table, client, on_close
+        self._table, self._client, self._bot, self._on_close = table, client, bot, on_close
+        self._hinting: Question | None = None  # What the bot is thinking about.
         self._last_card: Key | None = None  # The cursor goes back there, if it is still lit.
         self._notices_at_why_not = -1
 
@@ -41,9 +43,9 @@ class Chooser:
         prompt, options = sanitize((question.prompt, question.options))
         shown = structs.replace(question, prompt=prompt, options=options)
         self.question, self.menu = question, Menu(shown, self._table.game_layout)
-        self.show(self.menu)
+        self._show(self.menu)
 
-    def show(self, menu: Menu, cursor: Key | None = None) -> None:
+    def _show(self, menu: Menu, cursor: Key | None = None) -> None:
         table, scene = self._table, replace(self._scene, marks=menu.marks())
         table.draw(scene, table.log_events)
         card = scene.card(menu.picked)
@@ -111,12 +113,13 @@ class Chooser:
         self._client.ask_why_not(question, card)
         return True
 
-    def explain(self, key: Key, why: str) -> None:
+    def explain(self, card_id: int, why: str) -> None:
+        key = Key("card", card_id)
         # A slow explanation must not hide what was said since.
         is_awaited = self._notices_at_why_not == self._table.notices_shown
         is_pointed_at = self.menu and key in (self._table.cursor, self.menu.picked)
         if why and is_awaited and is_pointed_at and (card := self._scene.card(key)):
-            self._table.warn(f"{card.name}: {self._scene.say(why)}.")
+            self._table.warn(f"{card.name}: {self._scene.say(sanitize(why))}.")
 
     # Picking
 
@@ -133,7 +136,7 @@ class Chooser:
             self._take(indexes[0])
         elif indexes:
             menu.picked = key
-            self.show(menu)
+            self._show(menu)
             self._ask_why_not(menu, key)
         elif not menu.is_priority and key.kind in ON_THE_BOARD:
             self._table.warn("That is not one of the answers.")
@@ -154,7 +157,7 @@ class Chooser:
             return
         if picked := menu.picked:
             menu.picked = None
-            self.show(menu, picked)
+            self._show(menu, picked)
         elif menu.question.prompt.can_cancel:
             self.answer(CANCEL)
         elif not menu.is_priority:
@@ -174,3 +177,38 @@ class Chooser:
             table.warn(f"First put the cursor on a marked card that you can {layout.pitch_verb}.")
         else:
             table.warn(f"You cannot {layout.pitch_verb} a card now. {layout.pitch_limit}")
+
+    # Hints
+
+    def request_hint(self) -> None:
+        if not (question := self.question):
+            self._table.show_notice(NOT_NOW)
+        elif self._hinting is not question:
+            self._hinting = question
+            self._table.show_notice("Thinking…")
+            threading.Thread(target=self._think, args=[question], daemon=True).start()
+
+    def _think(self, question: Question) -> None:
+        try:
+            index, failure = question.options.index(self._bot(question)), ""
+        except (Exception, SystemExit) as error:  # It may be anybody's bot.
+            index, failure = None, str(error) if isinstance(error, ClientError) else repr(error)
+        self._table.call_later(self._show_hint, question, index, failure)
+
+    def _show_hint(self, question: Question, index: int | None, failure: str) -> None:
+        """Puts the cursor on the option, so that Enter takes it."""
+        self._hinting, menu, scene = None, self.menu, self._scene
+        if not (menu and question is self.question):
+            return
+        if index is None:
+            self._table.warn(f"The bot has no hint: {sanitize(failure)}")
+            return
+        menu.hint, menu.picked = index, None
+        option = menu.question.options[index]
+        cursor, key = Key("option", index), menu.key_of(index)
+        if option.verb == "pass":
+            cursor = PASS
+        elif key and index not in menu.listed():
+            cursor, menu.picked = (key, None) if key.kind == "place" else (cursor, key)
+        self._show(menu, cursor)
+        self._table.warn(f'The bot would pick "{scene.say(option.text)}". Enter does that.')

@@ -1,14 +1,16 @@
 """The screen of a person's game: shows the server's updates at a human pace, and routes keys.
 
-A `Chooser` handles the open question, `Hints` asks a bot, and an `AutoPasser` passes where the
-person need not be asked.
+A `Chooser` handles the open question, and an `AutoPasser` passes where nobody need be asked.
 """
 
 import asyncio
 import math
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import partial
 from time import monotonic
 from typing import ClassVar
 
@@ -16,26 +18,45 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from spellstack_clients.sdk import Event, GameInfo, Question
+from spellstack_clients.sdk import Choose, Event, Question
 from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option, would_reveal_choice
 from spellstack_clients.text.narration import departures
-from spellstack_clients.tui import connection as server
+from spellstack_clients.tui.connection import ServerConnection, Update
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.blocks import action
-from spellstack_clients.tui.play_context import ExitReason, PlayContext
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.chooser import NOT_NOW, Chooser
 from spellstack_clients.tui.screens.dialogs import ChoiceDialog, Dialog
 from spellstack_clients.tui.screens.help import play_keys
-from spellstack_clients.tui.screens.hints import Hints
 from spellstack_clients.tui.screens.table import TableScreen
 
 BLUFF_SECONDS = (0.4, 1.6)  # Or a quick pass would tell a person that we had no answer.
 CLOCK_SHOWN = 120  # With this many seconds left.
 WARNING_SECONDS = 30
 UNUSED_TURN = "You have done nothing in this turn. To end it all the same, press e."
-EXITS = {"n": ExitReason.AGAIN, "r": ExitReason.REVIEW, "q": ExitReason.DONE}
+
+
+class ExitReason(Enum):
+    """How a person left the table, by the key in the last dialog."""
+
+    PAUSED = None  # The game is not over.
+    DONE = "q"
+    AGAIN = "n"
+    REVIEW = "r"
+
+
+@dataclass(frozen=True)
+class PlayContext:
+    """What the command knows of a game that the server does not say."""
+
+    hint: Choose
+    names: Mapping[int, str] = field(default_factory=dict)
+    invite: Callable[[str], str] = str  # Says how to join the table with that code.
+    is_private: bool = True  # So nobody else waits, and no clock runs.
+    leave_notice: str = ""  # What leaving in mid-game means.
+    can_repeat: bool = False
+    warnings: Sequence[str] = ()  # Such as that a resumed game has lost its last moves.
 
 
 class PlayScreen(TableScreen):
@@ -55,64 +76,47 @@ class PlayScreen(TableScreen):
         action("h", "Hint", "hint"),
     )
 
-    def __init__(
-        self, connection: server.ServerConnection, context: PlayContext, pace: float
-    ) -> None:
+    def __init__(self, connection: ServerConnection, context: PlayContext, pace: float) -> None:
         super().__init__(pace)
         self.connection = connection
-        self.chooser = Chooser(self, connection.client, on_close=self._show_waiting)
-        self.hints = Hints(self, self.chooser, context.hint)
+        self.chooser = Chooser(self, connection.client, context.hint, self._show_waiting)
         self.auto_pass = AutoPasser()
         self.context = context
-        self._game: GameInfo | None = None
-        self._code = ""
         self._events: list[Event] = []
-        self._inbox: asyncio.Queue[tuple[server.Updated, float]] = asyncio.Queue()
+        self._inbox: asyncio.Queue[tuple[Update, float]] = asyncio.Queue()
         self._hurry = asyncio.Event()
         self._held_until = -math.inf
         self._deadline = math.inf
         self._last_question: Question | None = None
-        self._is_cut_off = self.is_over = self._has_shown_end = False
+        self.is_over = self._has_shown_end = False
         self.is_out = self._skips_to_end = False  # Of a game that the others play on.
 
     def on_mount(self) -> None:
         self._show_waiting("Joining…")
-        for warning in self.context.warnings:
-            self.notify(
-                sanitize(warning), severity="warning", timeout=WARNING_SECONDS, markup=False
-            )
-        self.connection.start(self.post_message)
+        for warning in map(sanitize, self.context.warnings):
+            self.notify(warning, severity="warning", timeout=WARNING_SECONDS, markup=False)
+        connection = self.connection
+        connection.client.on_explanation = partial(connection.post, self.chooser.explain)
+        connection.client.on_refusal = partial(connection.post, self._refused)
+        connection.start(self, self._seating, self._updated)
         self.run_worker(self._show_updates())
         self.set_interval(1, self._show_clock)
 
-    # Messages from the server
+    # What the server says
 
-    def on_joined(self, joined: server.Joined) -> None:
-        self._game, self._code = joined.game, joined.code
-        if self._is_cut_off:
-            self.show_notice("Connected again.", "green")
-        self._is_cut_off = False
-
-    def on_seating(self, seating: server.Seating) -> None:
-        invitation = Text(self.context.invite(self._code), "bold")
+    def _seating(self, notice: str) -> None:
+        invitation = Text(self.context.invite(self.connection.code), "bold")
         self.panel("choices").show_text(invitation, title="Waiting for the other seats")
-        self.show_notice(f"{seating.notice} The cards are dealt when all have.")
+        self.show_notice(f"{notice} The cards are dealt when all have.")
 
-    def on_updated(self, update: server.Updated) -> None:
+    def _updated(self, update: Update) -> None:
         self.is_over = update.view.outcome is not None
         self._inbox.put_nowait((update, monotonic()))
 
-    def on_reconnecting(self, lost: server.Reconnecting) -> None:
-        self._is_cut_off = True
-        self.show_notice(lost.notice, "bold red")
-
-    def on_command_refused(self, refused: server.CommandRefused) -> None:
+    def _refused(self, why: str) -> None:
         if self._last_question and not self.chooser.question:
             self.chooser.ask(self._last_question)
-        self.warn(f"The server refused: {refused.why}.")
-
-    def on_explained(self, explained: server.Explained) -> None:
-        self.chooser.explain(Key("card", explained.card), explained.why)
+        self.warn(f"The server refused: {sanitize(why)}.")
 
     async def _show_updates(self) -> None:
         while True:
@@ -143,13 +147,12 @@ class PlayScreen(TableScreen):
         while self.app.screen is not self and self.pace.factor and self.context.is_private:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 
-    def _show(self, update: server.Updated) -> None:
-        assert self._game
+    def _show(self, update: Update) -> None:
         view, is_first = update.view, self.scene is None
         self._events += update.events
         self.auto_pass.observe(update.events, view.seat)
         names = [self.context.names.get(seat, name) for seat, name in enumerate(update.names)]
-        scene = Scene(self._game, view, sanitize(tuple(names)), view.seat)
+        scene = Scene(update.game, view, sanitize(tuple(names)), view.seat)
         for event in update.events:
             if event.seat != view.seat and event.stack_change > 0:
                 self.inspected = Key.of(event.subject)
@@ -219,7 +222,7 @@ class PlayScreen(TableScreen):
         self.chooser.press(event.key)
 
     def action_hint(self) -> None:
-        self.hints.request()
+        self.chooser.request_hint()
 
     def action_next_choice(self, step: int) -> None:
         if self.chooser.menu:
@@ -279,7 +282,7 @@ class PlayScreen(TableScreen):
             self._hurry.set()
             self._show_waiting("The others are playing on…")
         elif key:
-            self.app.exit(EXITS[key])
+            self.app.exit(ExitReason(key))
 
     def _show_end(self) -> None:
         assert self.scene
@@ -288,7 +291,7 @@ class PlayScreen(TableScreen):
         # The first is what an Enter too many would pick.
         answers = {"esc": "Look at the table", "r": "Replay this game"}
         dialog = self._exit_dialog("Game over", result, answers)
-        self.app.push_screen(dialog, lambda key: self.app.exit(EXITS[key]) if key else None)
+        self.app.push_screen(dialog, lambda key: self.app.exit(ExitReason(key)) if key else None)
 
     def action_leave(self) -> None:
         if self.scene and self.scene.view.outcome:
@@ -301,15 +304,14 @@ class PlayScreen(TableScreen):
             self._hurry.set()
         else:
             answers = {"q": "Quit, and keep the game", "c": "Concede", "esc": "Play on"}
-            self.app.push_screen(
-                ChoiceDialog("Leave?", [self.context.leave_notice], answers), self._leave
-            )
+            dialog = ChoiceDialog("Leave?", [self.context.leave_notice], answers)
+            self.app.push_screen(dialog, self._leave)
 
     def _leave(self, key: str | None) -> None:
         if key == "q":
             self.app.exit(ExitReason.PAUSED)
         elif key == "c":
             self._hurry.set()
-            self.connection.client.concede(self.connection.handle)
+            self.connection.client.concede()
             self.chooser.close()
             self._show_waiting("Conceding, as soon as the server hears of it…")

@@ -9,7 +9,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
-from spellstack_clients.tui import connection as server
+from spellstack_clients.tui.connection import ServerConnection, Update
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.blocks import action
 from spellstack_clients.tui.scene import Key, Scene
@@ -34,6 +34,7 @@ class ReplayScreen(TableScreen):
         Binding("shift+tab", "move(-1, 0)"),
     ]
     FOOTER_KEYS: ClassVar = (action("↑ ↓ tab", "Point at a card", "move(0, 1)"),)
+    END_LABEL = "End"
 
     def __init__(
         self, timeline: Timeline, pace: float, viewpoint: int | None = None, you: int | None = None
@@ -89,24 +90,19 @@ class ReplayScreen(TableScreen):
             action("→", "On", "step(1)"),
             action("[", "Turn back", "step_turn(-1)"),
             action("]", "Turn on", "step_turn(1)"),
-            action("end", self.last_frame_label(), "go_to(-1)"),
+            action("end", self.END_LABEL, "go_to(-1)"),
             action("space", "Pause" if self.is_playing else "Run", "run_or_pause"),
         ]
         if len(self.timeline.viewpoints) > 1:
             keys.append(action("v", "View", "change_viewpoint"))
         self.panel("choices").show_row(keys, Text(self.heading(), "bold"), gap=2)
 
-    def last_frame_label(self) -> str:
-        return "End"
-
     def heading(self) -> str:
         assert self.scene
         seen = {EVERYTHING: "seeing everything", None: "as a spectator sees it"}
         how = seen.get(self.viewpoint) or f"from {self.scene.whose(self.viewpoint)} seat"
-        turns = self.timeline.turns
-        return (
-            f"Turn {turns[self.frame]} of {turns[-1]}, step {self.frame + 1} of {len(turns)}, {how}"
-        )
+        turns, frame = self.timeline.turns, self.frame
+        return f"Turn {turns[frame]} of {turns[-1]}, step {frame + 1} of {len(turns)}, {how}"
 
     def takes_double_click(self, key: Key) -> bool:
         return key.name.startswith("step")
@@ -149,35 +145,28 @@ class ReplayScreen(TableScreen):
 
 
 class WatchScreen(ReplayScreen):
-    def __init__(self, connection: server.ServerConnection, pace: float) -> None:
+    END_LABEL = "Catch up"
+
+    def __init__(self, connection: ServerConnection, pace: float) -> None:
         self._live = LiveTimeline()
         super().__init__(self._live, pace)
         self.is_playing = True
         self._connection = connection
-        self._code = ""
 
     def on_mount(self) -> None:
         self.panel("choices").show_row([], "Joining…")
-        self._connection.start(self.post_message)
+        self._connection.start(self, self.show_notice, self._updated, self._joined)
 
-    def on_joined(self, joined: server.Joined) -> None:
-        if not self._code:  # After a lost connection, it keeps the cards that were revealed.
-            self._live.game, self._code = joined.game, joined.code
-        self.show_notice(
-            "Connected again." if self.scene else "The table appears with its next move."
-        )
-        if not self.scene:
-            self.panel("choices").show_row([], f"Watching table {self._code}")
+    def _joined(self) -> None:
+        if self.scene:
+            self.show_notice("Connected again.")
+        else:
+            self.show_notice("The table appears with its next move.")
+            self.panel("choices").show_row([], f"Watching table {self._connection.code}")
 
-    def on_seating(self, seating: server.Seating) -> None:
-        self.show_notice(seating.notice)
-
-    def on_revealed(self, revealed: server.Revealed) -> None:
-        self._live.game = revealed.game
-
-    def on_updated(self, update: server.Updated) -> None:
+    def _updated(self, update: Update) -> None:
         is_frame = not self._live.turns or update.view.outcome or log.has_narration(update.events)
-        self._live.names = update.names
+        self._live.game, self._live.names = update.game, update.names
         self._live.add(update.view, update.events, bool(is_frame))
         if not self.scene:
             self.show_frame(0)
@@ -186,13 +175,8 @@ class WatchScreen(ReplayScreen):
         else:
             self.show_controls()
 
-    def on_reconnecting(self, lost: server.Reconnecting) -> None:
-        self.show_notice(lost.notice, "bold red")
-
-    def last_frame_label(self) -> str:
-        return "Catch up"
-
     def heading(self) -> str:
         now = "it is over" if self.scene and self.scene.view.outcome else "live"
         behind = len(self._live.turns) - 1 - self.frame
-        return f"Watching table {self._code}: {f'{behind} steps behind' if behind else now}"
+        where = f"{behind} steps behind" if behind else now
+        return f"Watching table {self._connection.code}: {where}"
