@@ -60,10 +60,8 @@ class Archive:
             raise ApiError(Reason.UNKNOWN_TABLE, "no replay is kept under that code")
         settings = finished[0].terms
         if settings.seeded and not for_host:
-            why = (
-                "the host chose this game's seed and may use it again: ask the host for the replay"
-            )
-            raise ApiError(Reason.FORBIDDEN, why)
+            why = "the host chose this game's seed and may use it again"
+            raise ApiError(Reason.FORBIDDEN, f"{why}: ask the host for the replay")
         if not (for_host or code.shows_cards(settings)):
             why = "this game has uploaded cards, so its replay needs the code that its players have"
             raise ApiError(Reason.FORBIDDEN, why)
@@ -80,6 +78,5 @@ def _finished_game(code: Code, seat: int | None, ending: Ending, file: bytes) ->
     view = ending.public_view if seat is None else ending.views[seat]
     start = stop if seat is None else ending.events_before[seat]
     update = Update(*visible_events(replay.read, start, stop, seat), view, names=replay.players)
-    return FinishedGame(
-        code, seat, spellstack.restore(replay.setup), ending.terms, update, len(file)
-    )
+    game = spellstack.restore(replay.setup)
+    return FinishedGame(code, seat, game, ending.terms, update, len(file))

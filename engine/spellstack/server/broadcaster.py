@@ -51,7 +51,7 @@ class Broadcaster:
         self.spectators: list[Listener] = []
         self.events = 0  # As of the last `new_entries`, so before the choice that is being made.
         self._recording = recording
-        self._live_seats: list[int] = []
+        self._live_seats: dict[int, Listener] = {}
         self._shown = 0  # The events up to the last public view.
         self._is_view_due = False  # A view that was due has not been shown.
         self._turn = self._events_before_turn = 0
@@ -74,9 +74,9 @@ class Broadcaster:
         if seat.listener is not None:
             seat.listener.drop("the seat was joined again from elsewhere, with its token")
         seat.listener, seat.events_sent = listener, seat.events_acked
-        self._live_seats = [other for other in self._live_seats if other != number]
+        self._live_seats.pop(number, None)
         if live:
-            self._live_seats.append(number)
+            self._live_seats[number] = listener
             seat.events_sent = min(seat.events_sent, max(self.events - RECAP_EVENTS, 0))
 
     def add_spectator(self, spectator: Listener, with_view: bool) -> None:
@@ -93,7 +93,7 @@ class Broadcaster:
         for seat in self.seats:
             if seat.listener is listener:
                 seat.listener = None
-        self._live_seats = [n for n in self._live_seats if self.seats[n].listener is not None]
+        self._live_seats = {n: each for n, each in self._live_seats.items() if each is not listener}
 
     def new_entries(self) -> list[Entry]:
         entries = self._recording.log.since(self.events)
@@ -123,9 +123,8 @@ class Broadcaster:
 
     def send_roster(self) -> None:
         update = Update([], 0, names=self._names())
-        for listener in [*self.spectators, *(self.seats[n].listener for n in self._live_seats)]:
-            if listener is not None:
-                listener.send(update)
+        for listener in [*self.spectators, *self._live_seats.values()]:
+            listener.send(update)
 
     def send_result(self) -> None:
         for seat in range(len(self.seats)):

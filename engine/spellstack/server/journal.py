@@ -156,15 +156,13 @@ class Journal:
     def finished(self, code: str) -> tuple[Ending, bytes] | None:
         """A finished game's ending, and its replay file."""
         self.commit()
-        for ending, replay in self._read(
-            "SELECT ending, replay FROM finished WHERE code = ?", code
-        ):
-            try:
-                unpacked = msgspec.json.decode(gzip.decompress(ending), type=Ending)
-                return unpacked, gzip.decompress(replay)
-            except (*_UNREADABLE, gzip.BadGzipFile, EOFError):
-                raise damaged(code) from None
-        return None
+        if not (rows := self._read("SELECT ending, replay FROM finished WHERE code = ?", code)):
+            return None
+        try:
+            ending, replay = map(gzip.decompress, rows[0])
+            return msgspec.json.decode(ending, type=Ending), replay
+        except (*_UNREADABLE, gzip.BadGzipFile, EOFError):
+            raise damaged(code) from None
 
     def _read(self, query: str, value: object) -> list[Any]:
         try:

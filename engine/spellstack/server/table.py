@@ -149,10 +149,8 @@ class Table:
     def answer(self, seat: int, question: int, index: int) -> None:
         self.check_question(seat, question)
         if not 0 <= index < len(self._options):
-            raise ApiError(
-                Reason.ILLEGAL,
-                f"question {question} has options 0 to {len(self._options) - 1}, and not {index}",
-            )
+            why = f"question {question} has options 0 to {len(self._options) - 1}, and not {index}"
+            raise ApiError(Reason.ILLEGAL, why)
         budget = 0 if self.broadcaster.has_watchers else BUDGET
         self._advance(partial(self.recording.answer, self._options[index], budget))
 
@@ -163,9 +161,8 @@ class Table:
             raise ApiError(Reason.ILLEGAL, "there is no incomplete play to take back")
         this_turn = (seat, self.recording.state.turn)
         if self._cancels[this_turn] >= CANCELS_PER_TURN:
-            raise ApiError(
-                Reason.ILLEGAL, f"only {CANCELS_PER_TURN} plays can be taken back in one turn"
-            )
+            why = f"only {CANCELS_PER_TURN} plays can be taken back in one turn"
+            raise ApiError(Reason.ILLEGAL, why)
         self._cancels[this_turn] += 1
         self._advance(self.recording.cancel)
 

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from itertools import compress
 from operator import ne
-from typing import Any, ClassVar
+from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from msgspec import to_builtins
@@ -67,8 +67,7 @@ def _joined_fields(game: spellstack.Game) -> wire.Joined:
 
 def deck(listed: views.Deck) -> game_pb2.Deck:
     sections = {name: game_pb2.DeckSection(counts=n) for name, n in listed.sections.items()}
-    fields: dict[str, Any] = asdict(listed) | {"sections": sections}
-    return game_pb2.Deck(**fields)
+    return game_pb2.Deck(id=listed.id, name=listed.name, sections=sections, about=listed.about)
 
 
 def clock(time: Clock) -> lobby_pb2.Clock:

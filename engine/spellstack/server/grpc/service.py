@@ -114,13 +114,11 @@ def _add_services(grpc_server: grpc.aio.Server, server: ServerContext, play: Pla
     """Returns the health service."""
     health_service = health.aio.HealthServicer()
     # Any, as the generated types describe servicers that are not asynchronous.
-    additions: list[tuple[Any, object]] = [
-        (lobby_pb2_grpc.add_LobbyServiceServicer_to_server, LobbyService(server)),
-        (search_pb2_grpc.add_SearchServiceServicer_to_server, SearchService(server)),
-        (health_pb2_grpc.add_HealthServicer_to_server, health_service),
-    ]
-    for add, servicer in additions:
-        add(servicer, grpc_server)
+    lobby: Any = LobbyService(server)
+    search: Any = SearchService(server)
+    lobby_pb2_grpc.add_LobbyServiceServicer_to_server(lobby, grpc_server)
+    search_pb2_grpc.add_SearchServiceServicer_to_server(search, grpc_server)
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, grpc_server)
     # By hand, as its responses are bytes already.
     method: Any = grpc.stream_stream_rpc_method_handler(play.Play, wire.PlayRequest.FromString)
     handler = grpc.method_handlers_generic_handler("spellstack.v1.PlayService", {"Play": method})

@@ -39,9 +39,8 @@ class Stream:
         try:
             await asyncio.wait([reader, writer, self._stopped], return_when=asyncio.FIRST_COMPLETED)
             if self._stopped.done():
-                raise ApiError(
-                    Reason.UNAVAILABLE, "the server is shutting down; your games are kept"
-                )
+                why = "the server is shutting down; your games are kept"
+                raise ApiError(Reason.UNAVAILABLE, why)
             if reader.done():
                 unfinished = self._leave_all()
                 self._outbox.close()
