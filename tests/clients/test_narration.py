@@ -2,7 +2,7 @@ import io
 from contextlib import redirect_stdout
 
 from spellstack import Event, Thing
-from spellstack_clients.text.narrator import narrate
+from spellstack_clients.text.narration import narrate
 
 EVENTS = [
     Event("turn", "Turn 3: p1.", 3),

@@ -61,10 +61,9 @@ def board(view: View, on_map: Board | None = None) -> Iterator[str]:
         for slot in sorted({card.place or 0 for card in lanes}):
             yield _lane(slot, [card for card in lanes if card.place == slot], view)
         return
-    in_play = _in_play(view)
     for player in view.players:
         yield _player(player, view)
-        if cards := [card for card in in_play if card.controller == player.seat]:
+        if cards := view.in_play(player.seat):
             yield f"In play for {seat_name(player.seat, view).lower()}: {listed(cards, '; ')}."
 
 
@@ -91,15 +90,11 @@ def piles(view: View, name: str) -> Iterator[str]:
             yield f"{seat_name(zone.seat, view)}, {name}: {contents}."
 
 
-def _in_play(view: View) -> list[CardView]:
-    return [card for zone in view.zones if zone.name == "play" for card in zone.cards]
-
-
-def _in_lanes(view: View, on_map: Board | None) -> list[CardView]:
+def _in_lanes(view: View, on_map: Board | None) -> tuple[CardView, ...]:
     """The cards in play, if they stand in two facing rows with one card to a slot."""
-    cards = [] if on_map else _in_play(view)
+    cards = () if on_map else view.zone("play").cards
     slots = {(c.controller, c.place) for c in cards if None not in (c.controller, c.place)}
-    return cards if len(view.players) == 2 and len(slots) == len(cards) else []
+    return cards if len(view.players) == 2 and len(slots) == len(cards) else ()
 
 
 def _lane(slot: int, cards: list[CardView], view: View) -> str:

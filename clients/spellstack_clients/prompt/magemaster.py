@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from spellstack_clients.prompt import describe
 from spellstack_clients.sdk import Board, CardView, PlayerView, Question, Spot
-from spellstack_clients.text.magemaster import RANKS, tallies, wares
-from spellstack_clients.text.values import named
+from spellstack_clients.text.magemaster import RANKS, wares
+from spellstack_clients.text.values import named, tallies
 
 HELP = """\
 On the map, the name of a hex, such as F7, chooses the move to it. There is also:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spellstack_clients.prompt import describe
 from spellstack_clients.sdk import Board, PlayerView, Question, Spot, Tile
 from spellstack_clients.text import realm
-from spellstack_clients.text.values import named
+from spellstack_clients.text.values import named, tallies
 
 HELP = """\
 On the map, the name of a clearing, such as Ledges 3, chooses the move to it. There is also:
@@ -73,9 +73,7 @@ def _spot(spot: Spot, question: Question) -> str:
 
 def _lying(question: Question, *places: int | None) -> str:
     cards = question.view.zone("play").cards
-    return describe.bare(
-        [card for card in cards if card.place in places and "face-up" in card.tags]
-    )
+    return describe.bare(c for c in cards if c.place in places and "face-up" in c.tags)
 
 
 def _sheet(player: PlayerView, spells: int) -> str:
@@ -83,9 +81,8 @@ def _sheet(player: PlayerView, spells: int) -> str:
     parts = []
     for name in ("strength", "craft"):
         total, fighting = values[f"total_{name}"], values[f"fight_{name}"]
-        parts.append(
-            f"{name.capitalize()} {total}{f' ({fighting} in fights)' * (fighting != total)}"
-        )
+        in_fights = f" ({fighting} in fights)" if fighting != total else ""
+        parts.append(f"{name.capitalize()} {total}{in_fights}")
     parts += [f"lives {values['lives']}", f"gold {values['gold']}"]
     parts += [f"spells {spells} of {values['spell_limit']}"]
-    return ", ".join([*parts, *named(realm.tallies(values)), *realm.conditions(values)])
+    return ", ".join([*parts, *named(tallies(values)), *realm.conditions(values)])

@@ -107,9 +107,8 @@ class NumberedPrompt:
         if not (self._auto_pass and passing):
             is_quiet = stops_of(question).is_quiet(question) and not self._stops_everywhere
             return passing if is_quiet else None
-        self._auto_pass.until = (
-            Until.SOMETHING_HAPPENS
-        )  # An item that has come and gone is no reason to stop.
+        # An item that has come and gone is no reason to stop.
+        self._auto_pass.until = Until.SOMETHING_HAPPENS
         if not (option := self._auto_pass.reply(question)):
             self._auto_pass = None
         return option
@@ -123,29 +122,24 @@ class NumberedPrompt:
             line = _read_line(f"Your choice, 1 to {len(question.options)}: ")
             if line is None:
                 return CONCEDE
-            if choice := numbered.get(line.rstrip(".").lower()) or self._run_command(
-                line, question
-            ):
+            choice = numbered.get(line.rstrip(".").lower()) or self._run_command(line, question)
+            if choice:
                 return choice
 
     def _show_position(self, question: Question) -> None:
         """Says only what has changed: a screen reader cannot skim."""
-        view = question.view
         say()
         if question.prompt.can_cancel:
             return
         lines = _position(question)
         _say_all(line for line in lines if line not in self._last_shown)
         self._last_shown = lines
-        _say_all(describe.stack(view))
+        _say_all(describe.stack(question.view))
 
     def _run_command(self, line: str, question: Question) -> Option | None:
         """Runs a typed command. Some are answers, and the rest only show something."""
-        view, board, describer = (
-            question.view,
-            describe.map_of(question),
-            MAPS.get(question.game.name),
-        )
+        view, board = question.view, describe.map_of(question)
+        describer = MAPS.get(question.game.name)
         match line.lower().split():
             case []:
                 _show_options(question)
@@ -155,16 +149,13 @@ class NumberedPrompt:
                 _say_all(describer.landmarks(question, board))
             case ["map", *words] if describer and board:
                 _say_all(describer.surroundings(question, board, " ".join(words)))
-            case ["hand"] if not _has_hands(question):
-                _say_cards(question.cards[card] for card in _at_hand(question, ("play",)))
             case ["board"]:
-                _say_all([describe.turn_line(view), *_position(question)])
-                _say_all(describe.stack(view))
-            case ["hand"]:
+                _say_all([describe.turn_line(view), *_position(question), *describe.stack(view)])
+            case ["hand"] if _has_hands(question):
                 say(describe.hand(view))
-                _say_cards(
-                    question.cards[card] for card in dict.fromkeys(c.card for c in view.hand)
-                )
+                _say_cards(question.cards[c] for c in dict.fromkeys(c.card for c in view.hand))
+            case ["hand"]:
+                _say_cards(question.cards[card] for card in _at_hand(question, ("play",)))
             case ["card", *words] if words:
                 if not (cards := _cards_named(words, question)):
                     say(f"No card in this game has '{' '.join(words)}' in its name.")
@@ -173,9 +164,8 @@ class NumberedPrompt:
                 _say_all(self._why_not(words, question))
             case ["look", *words]:
                 zones = ", ".join(dict.fromkeys(zone.name for zone in view.zones))
-                _say_all(
-                    list(describe.piles(view, "_".join(words))) or [f"Look at one of: {zones}."]
-                )
+                piles = [*describe.piles(view, "_".join(words))]
+                _say_all(piles or [f"Look at one of: {zones}."])
             case ["back"] if question.prompt.can_cancel:
                 return CANCEL
             case ["back"]:

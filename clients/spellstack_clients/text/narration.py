@@ -6,6 +6,7 @@
 └ Slag Bolt is countered.
 """
 
+import sys
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from spellstack_clients.sdk import Event
+from spellstack_clients.text.terminal import BOLD, can_print, say
 
 # Bookkeeping that a reader can do without. A kind that we do not know is always narrated.
 NOISE = frozenset({"pass", "step", "end"})
@@ -41,6 +43,23 @@ class Margin(NamedTuple):
 
 DRAWN = Margin("┌", "│", "└", "•")
 ASCII = Margin("+", "|", "-", "*")
+
+
+def narrate(events: Iterable[Event]) -> None:
+    """Prints the narration, as the events come."""
+    margin = DRAWN if can_print("".join(DRAWN)) else ASCII
+    say(
+        f"{margin.opens} goes on the stack   {margin.waits} waits   {margin.closes} leaves it   "
+        f"{margin.unanswered} goes on and resolves unanswered"
+    )
+    say()
+    for event, role in narrated(events):
+        if event.kind == "turn":
+            say()
+            say(event.text, BOLD)
+        else:
+            say(f"  {margin_of(event, role, margin)}{event.text}")
+        sys.stdout.flush()
 
 
 def narrated(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
@@ -103,9 +122,7 @@ def _with_roles(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
 def _is_arrival(event: Event, resolving: Event) -> bool:
     """Whether it says only that a card which has just resolved enters play."""
     card, item = event.subject, resolving.subject
-    return (
-        event.kind == "enter" and card is not None and item is not None and card.name == item.name
-    )
+    return event.kind == "enter" and bool(card and item and card.name == item.name)
 
 
 def departures(events: Iterable[Event]) -> list[str]:

@@ -23,11 +23,6 @@ def character(view: View, game: GameInfo, seat: int) -> CardView | None:
     return next((c for c in view.in_play(seat) if game.cards[c.card].type == "character"), None)
 
 
-def tallies(values: Mapping[str, int]) -> dict[str, int]:
-    """A player's numbers that are shown only while they are above 0."""
-    return {name: values[name] for name in ("trophies", "missed_turns") if values[name]}
-
-
 def conditions(values: Mapping[str, int]) -> list[str]:
     held = [text.format(values[name]) for name, text in CONDITIONS.items() if values[name]]
     return [ALIGNMENTS[values["alignment"]], *held]

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from spellstack_clients.sdk import CardInfo
 
+TALLIES = ("trophies", "shards", "carcasses", "missed_turns", "saved_movement")
+
 
 def spoken(name: str) -> str:
     return name.replace("_", " ")
@@ -28,6 +30,11 @@ def groups(values: Mapping[str, int]) -> dict[str, dict[str, int]]:
 
 def singles(values: Mapping[str, int]) -> dict[str, int]:
     return {name: value for name, value in values.items() if "." not in name}
+
+
+def tallies(values: Mapping[str, int]) -> dict[str, int]:
+    """An adventurer's numbers that are shown only while they are above 0."""
+    return {name: values[name] for name in TALLIES if values.get(name)}
 
 
 def counted(members: Mapping[str, int]) -> list[str]:

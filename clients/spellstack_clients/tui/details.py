@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
-from spellstack_clients.text.values import kind_of, singles, spoken
+from spellstack_clients.text.values import groups, kind_of, singles, spoken
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM
 from spellstack_clients.tui.drawing.cards import rules_summary
@@ -30,8 +30,7 @@ def details_of(key: Key | None, scene: Scene, layout: Layout) -> Details | None:
     if key and key.kind == "zone":
         return Details(scene.pile_title(key.name, key.number), [*_zone(key, scene, layout)])
     if key and key.kind == "place" and key.number is not None:
-        title, paragraphs = layout.about_place(scene, key.number)
-        return Details(title, paragraphs)
+        return Details(*layout.about_place(scene, key.number))
     return None
 
 
@@ -49,7 +48,7 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
     if state := layout.state(scene, card):
         yield Text(f"Now: {', '.join(state)}.", "yellow")
     yield from (Text(text) for text in info.text.splitlines())
-    yield from _meanings(card, info, scene.game.keywords, layout.words)
+    yield from _meanings(card, info, scene.game.keywords | layout.words)
 
 
 def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
@@ -62,24 +61,17 @@ def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
 def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
     printed = {n: v for n, v in singles(info.values).items() if n != "cost"}
     values = printed | singles(card.values)
-    return Text(", ").join(
-        Text.assemble(
-            f"{spoken(name)} ",
-            (str(value), "bold"),
-            f" (was {printed[name]})" if printed.get(name, value) != value else "",
-        )
-        for name, value in (
-            {name: values[name] for name in first if name in values} | values
-        ).items()
-    )
+    texts = []
+    for name, value in ({name: values[name] for name in first if name in values} | values).items():
+        was = f" (was {printed[name]})" if printed.get(name, value) != value else ""
+        texts.append(Text.assemble(f"{spoken(name)} ", (str(value), "bold"), was))
+    return Text(", ").join(texts)
 
 
-def _meanings(
-    card: CardView, info: CardInfo, keywords: dict[str, str], words: dict[str, str]
-) -> Iterator[Text]:
+def _meanings(card: CardView, info: CardInfo, words: dict[str, str]) -> Iterator[Text]:
     """Of the words that the card uses, and that its text does not explain already."""
     text = spoken(" ".join((info.type, *info.subtypes, *card.tags, info.text))).lower()
-    for word, meaning in (keywords | words).items():
+    for word, meaning in words.items():
         is_explained = word in info.keywords and "(" in info.text
         stem = re.escape(spoken(word).removesuffix("e"))
         if not is_explained and re.search(rf"\b{stem}(e|s|es|ed|ing)?\b", text):
@@ -88,7 +80,9 @@ def _meanings(
 
 def _player(seat: int, scene: Scene) -> Iterator[Text]:
     values = scene.view.players[seat].values
-    yield from numbers.everything({name: value for name, value in values.items() if value})
+    yield numbers.labelled({name: value for name, value in singles(values).items() if value})
+    for name, members in groups(values).items():
+        yield Text.assemble(f"{spoken(name)}: ", numbers.amounts(members, ", "))
     sizes = {zone.name: zone.size for zone in scene.view.zones if zone.seat == seat}
     yield numbers.labelled({name: size for name, size in sizes.items() if size}, ", ")
     if cards := scene.in_play(seat):

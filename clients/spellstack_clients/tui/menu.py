@@ -15,6 +15,10 @@ from spellstack_clients.tui.scene import Key, Mark, Scene
 VISIBLE_ZONES = ("hand", "play", "stack")
 PASS = Key("action", name="pass")
 BACK = Key("action", name="back")
+LONG_PASSES = (
+    action("u", "Pass until something happens", "pass('SOMETHING_HAPPENS')"),
+    action("e", "End the turn", "pass('TURN_ENDS')"),
+)
 DIGITS = "123456789"
 
 
@@ -157,10 +161,7 @@ class Menu:
             label = f"{Mark.HINT.sign} " * is_hinted + self._layout.pass_label(self.question)
             blocks.insert(0, action("space", label, PASS.name))
             if stops_of(self.question).other_steps != ():
-                blocks.append(
-                    action("u", "Pass until something happens", "pass('SOMETHING_HAPPENS')")
-                )
-                blocks.append(action("e", "End the turn", "pass('TURN_ENDS')"))
+                blocks += LONG_PASSES
         yield [Row(blocks, 3)]
 
     def _button(self, scene: Scene, index: int, hotkey: str, width: int) -> Block:

@@ -112,23 +112,18 @@ class Scene:
         """A server's sentence with the players' names in it: "p1 draws" becomes "You draw"."""
         own = "" if self.you is None else f"p{self.you + 1}"
         if own:
-            text = re.sub(
-                rf"(?:^|(?<=\()){own}( [^()]*)", lambda s: own + _second_person(s[1], own), text
-            )
+            clause = rf"(?:^|(?<=\()){own}( [^()]*)"
+            text = re.sub(clause, lambda found: own + _second_person(found[1], own), text)
         text = re.sub(r"(?<='s )The ", "", text)
-        said = SEAT.sub(lambda found: self._seat_word(int(found[1]) - 1, bool(found[2])), text)
+        said = SEAT.sub(lambda seat: (self.whose if seat[2] else self.who)(int(seat[1]) - 1), text)
         return f"Y{said[1:]}" if own and text.startswith(own) and said[:1] == "y" else said
-
-    def _seat_word(self, seat: int, owns: bool) -> str:
-        return self.whose(seat) if owns else self.who(seat)
 
     @cached_property
     def _labels(self) -> dict[int, str]:
         names = {seat: _short(name) for seat, name in enumerate(self.names) if name.strip()}
         uses = Counter(name.lower() for seat, name in names.items() if seat != self.you)
-        uses.update(
-            ["you", *(f"p{n + 1}" for n in range(self.game.players) if names.get(n) != f"p{n + 1}")]
-        )
+        defaults = [f"p{n + 1}" for n in range(self.game.players) if names.get(n) != f"p{n + 1}"]
+        uses.update(["you", *defaults])
         return {
             s: name if uses[name.lower()] == 1 else f"{name} {s + 1}" for s, name in names.items()
         }

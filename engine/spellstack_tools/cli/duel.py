@@ -4,7 +4,7 @@ import argparse
 
 from msgspec.structs import replace
 
-from spellstack_clients.text.narrator import narrate
+from spellstack_clients.text.narration import narrate
 from spellstack_clients.text.terminal import STDERR
 from spellstack_tools.cli import match
 from spellstack_tools.cli.flags import common

@@ -6,7 +6,7 @@ from pathlib import Path
 import spellstack
 from spellstack.replay.file import Replay, dumps
 from spellstack.replay.verify import first_difference
-from spellstack_clients.text.narrator import narrate
+from spellstack_clients.text.narration import narrate
 from spellstack_clients.text.terminal import many, print_json, say
 from spellstack_tools.arena.reports.games import read_replay
 from spellstack_tools.cli.flags import common, screen

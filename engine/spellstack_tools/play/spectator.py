@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spellstack import SetupError
 from spellstack_clients import sdk
 from spellstack_clients.sdk.live import LiveClient
-from spellstack_clients.text.narrator import narrate
+from spellstack_clients.text.narration import narrate
 
 
 def listed_tables(server: sdk.Server) -> dict[str, str]:

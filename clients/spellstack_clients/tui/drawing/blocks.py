@@ -1,7 +1,6 @@
 """Blocks: the pieces of text that panels are made of, and that a cursor can rest on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rich.console import Console
@@ -27,11 +26,10 @@ class Block(NamedTuple):
         return max((line.cell_len for line in self.lines), default=0)
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """Blocks side by side. If they do not fit, it wraps, or else its panel scrolls sideways."""
 
-    blocks: Sequence[Block] = field(default_factory=list)
+    blocks: Sequence[Block]
     gap: int = 1
     wraps: bool = True
 
@@ -58,8 +56,13 @@ def action(hotkey: str, label: str, name: str) -> Block:
     return button(hotkey, label, Key("action", name=name))
 
 
-def paragraph(text: Text | str, width: int, key: Key | None = None) -> Row:
-    return Row([Block(wrapped(text, width), key)])
+def paragraph(text: Text | str, width: int) -> Row:
+    return Row([Block(wrapped(text, width))])
+
+
+def spaced(groups: Iterable[Rows]) -> Rows:
+    """With an empty line between them."""
+    return [row for rows in groups for row in (*rows, Row([line("")]))][:-1]
 
 
 def wrapped(text: Text | str, width: int, most: int | None = None) -> list[Text]:
@@ -83,6 +86,11 @@ def fitted(text: Text | str, width: int) -> Text:
     text = Text(text) if isinstance(text, str) else text.copy()
     text.truncate(max(width, 1), overflow="ellipsis", pad=True)
     return text
+
+
+def beside(label: Text, indent: int, lines: Iterable[Text]) -> list[Text]:
+    """Indented lines, with a label before the first."""
+    return [Text.assemble(fitted("" if n else label, indent), t) for n, t in enumerate(lines)]
 
 
 def spread(left: Text, right: Text, width: int) -> Text:

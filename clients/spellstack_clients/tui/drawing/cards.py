@@ -76,6 +76,10 @@ class CardRenderer:
             alike.setdefault((card.card, self.chip(card).lines[0].plain), []).append(card)
         return [self.chip(copies[0], len(copies)) for copies in alike.values()]
 
+    def labelled(self, label: str, cards: Sequence[CardView]) -> list[Block]:
+        """Their chips after a label, or nothing if there are none."""
+        return [Block([Text(f" {label}:", DIM)], leads=True), *self.chips(cards)] if cards else []
+
     def box(self, card: CardView, text_lines: int, width: int = 0) -> Block:
         """A card in play. With no `width`, it is as wide as it needs."""
         key, stats = Key("card", card.id), self.stats(card) if card.values else Text()
@@ -84,9 +88,7 @@ class CardRenderer:
             needed = max(Text(card.name).cell_len + 3, state.cell_len + 2, 18)
             width = PLAY_BOX if text_lines else min(needed, PLAY_BOX)
         info = self._scene.info(card)
-        kind = Text(
-            spoken(info.keywords[0] if info.keywords and not text_lines else info.type), DIM
-        )
+        kind = info.keywords[0] if info.keywords and not text_lines else info.type
         body = [_kind_and_stats(kind, stats, width - 2)]
         body += padded(wrapped(rules_summary(info), width - 2, text_lines), text_lines)
         return box(body, width, self._scene.mark(key), key, self._name(card), state)
@@ -113,8 +115,7 @@ class CardRenderer:
     def _hand_box(self, card: CardView, width: int, height: int) -> Block:
         key, info, inner = Key("card", card.id), self._scene.info(card), width - 2
         body = wrapped(self._name(card), inner, 2)
-        kind, stats = Text(spoken(info.type), DIM), self.stats(card)
-        body.append(_kind_and_stats(kind, stats, inner))
+        body.append(_kind_and_stats(info.type, self.stats(card), inner))
         if (room := height - 2 - len(body)) >= 2:
             body += wrapped(rules_summary(info), inner, room)
         top, bottom = self._style.cost(info), self._style.pitch_value(info)
@@ -133,7 +134,8 @@ def _change(now: int, printed: int) -> str:
     return f"bold underline {'green' if now > printed else 'red'}"
 
 
-def _kind_and_stats(kind: Text, stats: Text, width: int) -> Text:
+def _kind_and_stats(name: str, stats: Text, width: int) -> Text:
+    kind = Text(spoken(name), DIM)
     if not stats:
         return kind
     return spread(kind if kind.cell_len + stats.cell_len < width else Text(), stats, width)

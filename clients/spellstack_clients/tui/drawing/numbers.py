@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from spellstack_clients.text.values import groups, singles, spoken
+from spellstack_clients.text.values import spoken
 
 COLOURS = {
     "health": "red",
@@ -40,10 +40,3 @@ def labelled(values: Mapping[str, int], joiner: str = "  ") -> Text:
         Text.assemble(f"{spoken(name)} ", (str(n), f"bold {COLOURS.get(name, '')}"))
         for name, n in values.items()
     )
-
-
-def everything(values: Mapping[str, int]) -> list[Text]:
-    lines = [labelled(plain)] if (plain := singles(values)) else []
-    for name, members in groups(values).items():
-        lines.append(Text.assemble(f"{spoken(name)}: ", amounts(members, ", ")))
-    return lines

@@ -20,15 +20,16 @@ def side_style(scene: Scene, seat: int | None) -> str:
 
 def turn_line(scene: Scene, width: int) -> Text:
     """Whose turn it is, its steps, and who has priority. The steps give way first."""
-    view = scene.view
-    turn = Text.assemble((f"Turn {view.turn} ", "bold"), _whose(scene)) if view.turn else None
-    priority = Text("game over", "bold") if view.outcome else Text()
-    if view.priority is not None and not view.outcome:
-        priority = Text.assemble(
-            "priority: ", (scene.who(view.priority), side_style(scene, view.priority))
-        )
-    left = turn or Text("Setting up", "bold")
-    now = Text(f"[{spoken(view.step)}]", "bold yellow") if turn else Text()
+    view, active = scene.view, scene.view.active
+    left, now, priority = Text("Setting up", "bold"), Text(), Text()
+    if view.turn:
+        whose = "yours" if active == scene.you else scene.whose(active)
+        left = Text.assemble((f"Turn {view.turn} ", "bold"), (whose, side_style(scene, active)))
+        now = Text(f"[{spoken(view.step)}]", "bold yellow")
+    if view.outcome:
+        priority = Text("game over", "bold")
+    elif (seat := view.priority) is not None:
+        priority = Text.assemble("priority: ", (scene.who(seat), side_style(scene, seat)))
     steps = [now if step == view.step else Text(spoken(step), DIM) for step in scene.game.steps]
     initials = [step if step is now else step[:3] for step in steps]
     for shown in (steps, initials, [now]):
@@ -38,40 +39,24 @@ def turn_line(scene: Scene, width: int) -> Text:
     return fitted(Text.assemble(left, "  ", middle, " " * max(room - 2, 1), priority), width)
 
 
-def _whose(scene: Scene) -> Text:
-    active = scene.view.active
-    word = "yours" if active == scene.you else scene.whose(active)
-    return Text(word, side_style(scene, active))
-
-
 def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> Block:
     key = Key("player", seat)
     title = scene.title(seat).removesuffix(f" {pawn}") if pawn else scene.title(seat)
     name = Text(title, side_style(scene, seat))
     if scene.view.players[seat].out:
         name.append(" (out)")
-    return chip(
-        scene.mark(key), Text.assemble(pawn, " ", name) if pawn else name, "  ", values, key=key
-    )
+    return chip(scene.mark(key), *((pawn, " ") if pawn else ()), name, "  ", values, key=key)
 
 
-def piles(scene: Scene, seat: int | None, always: Sequence[str], more: bool = True) -> list[Block]:
-    """Those that are named, and with `more` any others that hold cards."""
-    zones = [scene.zone(name, seat) for name in always]
-    if more:
-        zones += [
-            zone
-            for zone in scene.view.zones
-            if zone.seat == seat and zone.size and zone.name not in (*always, "play")
-        ]
-    return [pile(scene, zone.name, seat) for zone in zones]
+def piles(scene: Scene, seat: int | None, always: Sequence[str]) -> list[Block]:
+    """Those that are named, and then any others that hold cards."""
+    filled = [z.name for z in scene.view.zones if z.seat == seat and z.size and z.name != "play"]
+    return [pile(scene, name, seat) for name in dict.fromkeys((*always, *filled))]
 
 
 def pile(scene: Scene, name: str, seat: int | None) -> Block:
-    key = Key("zone", seat, name)
-    return chip(
-        scene.mark(key), (f"{spoken(name)} ", DIM), str(scene.zone(name, seat).size), key=key
-    )
+    key, size = Key("zone", seat, name), scene.zone(name, seat).size
+    return chip(scene.mark(key), (f"{spoken(name)} ", DIM), str(size), key=key)
 
 
 def stack(scene: Scene, width: int, _height: int) -> Iterator[Rows]:

@@ -20,6 +20,7 @@ from spellstack_clients.tui.drawing.blocks import (
     paragraph,
     spread,
 )
+from spellstack_clients.tui.drawing.hexmap import largest_fit
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
 # A tile's width and height.
@@ -63,23 +64,14 @@ class TileMap:
             return
         in_use = [tile for tile in self._board.tiles if self._is_in_use(tile)]
         full = [row for tile in in_use for row in self._side_board(tile, width)]
-        if size := self._size(width, height - len(full)):
+        if size := largest_fit(SIZES, self._board, width, height - len(full)):
             yield self._hexes(*size) + full
         elif active := self._active_side_board(in_use):
             others = [self._strip(tile) for tile in in_use if tile is not active]
             yield self._side_board(active, width) + others
         else:
-            size = self._size(width, height - len(in_use)) or SIZES[-1]
+            size = largest_fit(SIZES, self._board, width, height - len(in_use)) or SIZES[-1]
             yield self._hexes(*size) + [self._strip(tile) for tile in in_use]
-
-    def _size(self, width: int, height: int) -> tuple[int, int] | None:
-        board = self._board
-        fits = (
-            (wide, tall)
-            for wide, tall in SIZES
-            if board.columns * wide + wide // 2 <= width and board.rows * tall <= height
-        )
-        return next(fits, None)
 
     def _hexes(self, wide: int, tall: int) -> Rows:
         board = self._board
@@ -144,12 +136,9 @@ class TileMap:
         tile_style, key = self._style_of(tile), Key("place", tile.place)
         mark, is_boxed = self._scene.mark(key), tall >= BOXED_FROM
         inner = wide - 1 - is_boxed
-        name = Text(tile.name, tile_style.style)
-        title = (
-            tile_style.feature
-            if tall == 2 and tile_style.feature.style != DIM and tile_style.feature
-            else name
-        )
+        # Two lines have no room for both its name and a known feature.
+        shows_feature = tall == 2 and tile_style.feature and not tile.face_down
+        title = tile_style.feature if shows_feature else Text(tile.name, tile_style.style)
         head = line(fitted(Text.assemble(tile_style.note, title)[:inner], inner), key=key)
         clearings = [self._clearing(spot, wide >= ROOMY_FROM) for spot in self._spots_of(tile)]
         spare = inner - sum(clearing.width for clearing in clearings)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 from rich.text import Text
 
-from spellstack_clients.sdk import Option, Question
 from spellstack_clients.tui.drawing import status
 from spellstack_clients.tui.drawing.blocks import Block, Row, Rows, fitted
 from spellstack_clients.tui.layouts.base import Layout
@@ -47,13 +46,6 @@ class Adventure(Layout):
         raise NotImplementedError
 
     def inventory(self, scene: Scene, seat: int) -> list[Block]:
-        raise NotImplementedError
-
-    def needs_button(self, option: Option, question: Question) -> bool:
-        """Most destinations are picked on the map alone."""
-        return self.place_of(option, question) is None or self.is_landmark(option, question)
-
-    def is_landmark(self, option: Option, question: Question) -> bool:
         raise NotImplementedError
 
 

@@ -113,9 +113,8 @@ class Astral(Layout):
         if not card:
             empty = Text("·", DIM) if mark is Mark.NONE else Text("summon here", mark.style)
             return chip(mark, fitted(empty, width - 1), key=key)
-        renderer = self.renderer(scene)
         name = Text.assemble((card.name, mark.style), "*" if self.state(scene, card) else "")
-        return chip(mark, spread(name, renderer.stats(card), width - 1), key=key)
+        return chip(mark, spread(name, self.renderer(scene).stats(card), width - 1), key=key)
 
     def prices(self, info: CardInfo) -> Iterator[Text]:
         if "costs X" not in info.text:
@@ -132,20 +131,18 @@ class Astral(Layout):
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
         facing, _ = _standing(scene, scene.far[0], place)
-        return f"Slot {place}", [
-            Text(f"It is empty, and faces {facing.name if facing else 'nothing'}.")
-        ]
+        name = facing.name if facing else "nothing"
+        return f"Slot {place}", [Text(f"It is empty, and faces {name}.")]
 
     def pass_label(self, question: Question) -> str:
         return "Attack, and end the turn"
 
     def tip(self, question: Question) -> str:
-        verbs = {option.verb for option in question.options}
         if question.prompt.kind == "place":
             return "It will attack what it faces, or your opponent if it faces nothing."
         if question.prompt.kind != "priority":
             return super().tip(question)
-        if "sacrifice" in verbs:
+        if any(option.verb == "sacrifice" for option in question.options):
             return "For 1 more power and mana, sacrifice a card: choose one, and press s."
         return "To play a • card, press Enter twice. Creatures attack as you end the turn."
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
 from spellstack_clients.text.values import counted, group, groups, named, singles, spoken
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line
+from spellstack_clients.tui.drawing.blocks import DIM, Row, Rows, line
 from spellstack_clients.tui.drawing.cards import CardRenderer
 from spellstack_clients.tui.scene import Key, Scene
 
@@ -59,15 +59,8 @@ class Layout:
         if len(hands) == 1:
             yield from renderer.hand(next(iter(hands.values())), width, height)
             return
-        yield [
-            Row(
-                [
-                    line((f"{scene.title(seat)}:", status.side_style(scene, seat))),
-                    *renderer.chips(held),
-                ]
-            )
-            for seat, held in hands.items()
-        ]
+        names = {s: line((f"{scene.title(s)}:", status.side_style(scene, s))) for s in hands}
+        yield [Row([names[seat], *renderer.chips(held)]) for seat, held in hands.items()]
 
     def hand_title(self, scene: Scene) -> str:
         """Empty, if that panel has nothing to show."""
@@ -81,9 +74,6 @@ class Layout:
             for seat, zone in zones.items()
             if seat == scene.view.seat or (zone.cards and len(zone.cards) == zone.size)
         }
-
-    def labelled_row(self, label: str, blocks: list[Block]) -> list[Block]:
-        return [Block([Text(f" {label}", DIM)], leads=True), *blocks] if blocks else []
 
     # Cards
 

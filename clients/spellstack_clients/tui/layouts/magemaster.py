@@ -1,14 +1,13 @@
 """Mage Master: the hex map, and each player's sheet and belongings."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Option, Question, Spot
-from spellstack_clients.text.magemaster import RANKS, tallies, wares
-from spellstack_clients.text.values import group, spoken
+from spellstack_clients.text.magemaster import RANKS, wares
+from spellstack_clients.text.values import group, spoken, tallies
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
 from spellstack_clients.tui.drawing.hexmap import HexStyle, hex_map
@@ -80,21 +79,21 @@ class MageMaster(Adventure):
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         assert scene.game.board
-        signs = {c.place: _role(c, scene.game) for c in scene.zone("locations").cards}
-        return hex_map(
-            scene, scene.game.board, partial(self._hex_style, scene, signs), width, height
-        )
+        roles = {c.place: _role(c, scene.game) for c in scene.zone("locations").cards}
 
-    def _hex_style(self, scene: Scene, roles: dict[int | None, str], spot: Spot) -> HexStyle:
-        role = roles.get(spot.place, spot.feature)
-        pawns = Text().join(
-            self.pawn(scene, card.controller)
-            for card in _standing(scene, spot.place)
-            if card.controller is not None and scene.info(card).type == "adventurer"
-        )
-        if role not in LANDMARKS:
-            return HexStyle(Text(*GROUNDS.get(spot.terrain, ("?", ""))), Text(), pawns)
-        return HexStyle(Text(" "), Text(*LANDMARKS[role]), pawns, "" if role == "site" else role)
+        def style_of(spot: Spot) -> HexStyle:
+            role = roles.get(spot.place, spot.feature)
+            pawns = Text().join(
+                self.pawn(scene, card.controller)
+                for card in _standing(scene, spot.place)
+                if card.controller is not None and scene.info(card).type == "adventurer"
+            )
+            if role not in LANDMARKS:
+                return HexStyle(Text(*GROUNDS.get(spot.terrain, ("?", ""))), Text(), pawns)
+            label = "" if role == "site" else role
+            return HexStyle(Text(" "), Text(*LANDMARKS[role]), pawns, label)
+
+        yield hex_map(scene, scene.game.board, style_of, width, height)
 
     def legend(self) -> list[Text]:
         return legend({NAMES.get(name, name): sign for name, sign in (GROUNDS | LANDMARKS).items()})
@@ -126,7 +125,7 @@ class MageMaster(Adventure):
         blocks = []
         for name, cards in groups.items():
             room = f" {len(cards)}/{values[name]}" if name in ("pack", "pouch") else ""
-            blocks += self.labelled_row(f"{name}{room}:", renderer.chips(cards))
+            blocks += renderer.labelled(name + room, cards)
         if seat == scene.you:
             blocks.append(status.pile(scene, "spellbook", None))
         return blocks
@@ -155,14 +154,12 @@ class MageMaster(Adventure):
     # Places
 
     def place_of(self, option: Option, question: Question) -> Key | None:
-        assert question.game.board
-        spots = question.game.board.spots if option.verb == "move" else ()
-        return next((Key("place", spot.place) for spot in spots if spot.name == option.value), None)
+        return Key("place", spot.place) if (spot := _destination(option, question)) else None
 
-    def is_landmark(self, option: Option, question: Question) -> bool:
-        assert question.game.board
-        spot = next(spot for spot in question.game.board.spots if spot.name == option.value)
-        return spot.feature in LANDMARKS or option is question.options[0]
+    def needs_button(self, option: Option, question: Question) -> bool:
+        """Most destinations are picked on the map alone."""
+        spot = _destination(option, question)
+        return not spot or spot.feature in LANDMARKS or option is question.options[0]
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
         assert scene.game.board
@@ -200,6 +197,11 @@ class MageMaster(Adventure):
         if kind == "priority" and not view.stack:
             return "Pick a numbered deed, or a • item to equip or use it."
         return super().tip(question)
+
+
+def _destination(option: Option, question: Question) -> Spot | None:
+    spots = question.game.board.spots if question.game.board and option.verb == "move" else ()
+    return next((spot for spot in spots if spot.name == option.value), None)
 
 
 def _standing(scene: Scene, place: int) -> list[CardView]:

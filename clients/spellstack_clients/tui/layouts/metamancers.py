@@ -1,14 +1,16 @@
 """Metamancers: a sheet of metals and talents for each side, then creatures and waiting spells."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Question
 from spellstack_clients.text.values import group
 from spellstack_clients.tui.drawing import numbers, status
-from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line
+from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line, spaced
+from spellstack_clients.tui.drawing.cards import CardRenderer
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Scene
 
@@ -21,44 +23,53 @@ GROUPS = {
     "creature": "creatures",
     "active_spell": "waiting",
 }
-GAP = Row([line("")])
 
 
-class Side(NamedTuple):
+class Side:
     """The blocks of one player, ready to be arranged."""
 
-    seat: int
-    is_out: bool  # While others play on.
-    player: Block
-    metals: dict[str, int]
-    piles: list[Block]  # The hand first.
-    bodies: list[CardView]  # The cards that are drawn as boxes where there is room.
-    creatures: list[Block]
-    others: list[Block]
-    waiting: list[Block]
-    fixed: list[Block]
+    def __init__(self, scene: Scene, renderer: CardRenderer, seat: int) -> None:
+        self._renderer, self._name = renderer, line((f" {scene.title(seat)}:", "magenta"))
+        values = scene.view.players[seat].values
+        self._is_out = scene.view.players[seat].out and len(scene.far) > 1  # While others play on.
+        xp = numbers.labelled({"xp": values["xp"]})
+        vitals = Text.assemble((f"♥ {values['health']}", "bold red"), "  ", xp)
+        self.player = status.player(scene, seat, Text() if self._is_out else vitals)
+        self.metals = group(values, "metals")
+        self.piles = [status.pile(scene, name, seat) for name in ("hand", "deck", "junkyard")]
+        cards = self._cards = defaultdict[str, list[CardView]](list)
+        for card in scene.in_play(seat):
+            cards[GROUPS.get(scene.info(card).type, "others")].append(card)
+        creatures, others = renderer.chips(cards["creatures"]), renderer.chips(cards["others"])
+        self._bodies = creatures + others
+        self._waiting = renderer.labelled("waiting", cards["waiting"])
+        talents = renderer.labelled("talents", cards["talents"])
+        self.fixed = renderer.chips(cards["fixtures"]) + talents
+        self.threats = creatures + self._waiting + others
+        # What neither `summary` nor `threats` has.
+        self.rest = [] if self._is_out else self.fixed + self.piles[1:]
 
-    @property
-    def summary(self) -> list[Block]:
+    def summary(self) -> Row:
         """What fits on one line."""
         metals = Text(" ").join(numbers.initials({name: n}) for name, n in self.metals.items())
         more = [self.piles[0], line(" ", metals or ("no metals", DIM))]
-        return [self.player] if self.is_out else [self.player, *more]
+        return Row([self.player] if self._is_out else [self.player, *more])
 
-    @property
-    def threats(self) -> list[Block]:
-        return [*self.creatures, *self.waiting, *self.others]
+    def in_full(self, text_lines: int | None) -> Rows:
+        """Its cards are boxes with that much text, or with None chips."""
+        if self._is_out:
+            return [Row([self.player])]
+        cards = Row(self._bodies)
+        if text_lines is not None:
+            bodies = self._cards["creatures"] + self._cards["others"]
+            cards = Row([self._renderer.box(card, text_lines) for card in bodies], 0)
+        metals = line((" metals ", DIM), numbers.amounts(self.metals, "  ") or "none")
+        head = [Row([self.player, *self.piles]), Row([metals])]
+        return [*head, Row(self.fixed), cards, Row(self._waiting)]
 
-    @property
-    def rest(self) -> list[Block]:
-        """What neither `summary` nor `threats` has."""
-        return [] if self.is_out else [*self.fixed, *self.piles[1:]]
-
-
-def _whose(scene: Scene, seat: int, blocks: list[Block]) -> list[Block]:
-    """The player's name takes the place of any labels."""
-    name = line((f" {scene.title(seat)}:", "magenta"))
-    return [name, *(block for block in blocks if block.key)] if blocks else []
+    def named(self, blocks: list[Block]) -> Row:
+        """The player's name takes the place of any labels."""
+        return Row([self._name, *(block for block in blocks if block.key)] if blocks else [])
 
 
 class Metamancers(Layout):
@@ -109,25 +120,22 @@ class Metamancers(Layout):
         if len(scene.far) == 1:
             yield from super().far(scene, width, height)
             return
-        sides = [self._parts(scene, seat) for seat in scene.far]
+        sides = [Side(scene, self.renderer(scene), seat) for seat in scene.far]
         for text_lines in (3, 0, None):
-            yield [row for side in sides for row in (*self._sheet(scene, side, text_lines), GAP)][
-                :-1
-            ]
-        for gap in ([GAP], []):
-            rows = [(Row(side.summary), Row(side.threats + side.rest), *gap) for side in sides]
-            yield [row for each in rows for row in each][: -len(gap) or None]
+            yield spaced(side.in_full(text_lines) for side in sides)
+        pairs = [[side.summary(), Row(side.threats + side.rest)] for side in sides]
+        yield spaced(pairs)
+        yield [row for pair in pairs for row in pair]
         # In case it must scroll, every opponent stays in sight, and then what a decision needs.
         yield [
-            *(Row(side.summary) for side in sides),
-            *(Row(_whose(scene, side.seat, side.threats)) for side in sides),
-            *(Row(_whose(scene, side.seat, side.rest)) for side in sides),
+            *(side.summary() for side in sides),
+            *(side.named(side.threats) for side in sides),
+            *(side.named(side.rest) for side in sides),
         ]
 
     def side(self, scene: Scene, seat: int, height: int) -> Iterator[Rows]:
-        side = self._parts(scene, seat)
-        for text_lines in (5, 3, 0, None) if height >= BOXES_FROM else (None,):
-            yield self._sheet(scene, side, text_lines)
+        side = Side(scene, self.renderer(scene), seat)
+        yield from map(side.in_full, (5, 3, 0, None) if height >= BOXES_FROM else (None,))
         # In case it must scroll, what a decision needs comes first.
         metals = line(" ", numbers.amounts(side.metals, " ") or ("no metals", DIM))
         yield [Row([side.player, metals]), Row([*side.threats, *side.fixed, *side.piles])]
@@ -138,40 +146,6 @@ class Metamancers(Layout):
         if len(scene.far) > 1 and scene.you == scene.near and scene.you in hands:
             return {scene.near: hands[scene.near]}
         return hands
-
-    def _parts(self, scene: Scene, seat: int) -> Side:
-        renderer, values = self.renderer(scene), scene.view.players[seat].values
-        groups: dict[str, list[CardView]] = {name: [] for name in (*GROUPS.values(), "others")}
-        for card in scene.in_play(seat):
-            groups[GROUPS.get(scene.info(card).type, "others")].append(card)
-        vitals = Text.assemble(
-            (f"♥ {values['health']}", "bold red"), "  ", numbers.labelled({"xp": values["xp"]})
-        )
-        is_out = scene.view.players[seat].out and len(scene.far) > 1
-        return Side(
-            seat=seat,
-            is_out=is_out,
-            player=status.player(scene, seat, Text() if is_out else vitals),
-            metals=group(values, "metals"),
-            piles=status.piles(scene, seat, ("hand", "deck", "junkyard"), more=False),
-            bodies=groups["creatures"] + groups["others"],
-            creatures=renderer.chips(groups["creatures"]),
-            others=renderer.chips(groups["others"]),
-            waiting=self.labelled_row("waiting:", renderer.chips(groups["waiting"])),
-            fixed=renderer.chips(groups["fixtures"])
-            + self.labelled_row("talents:", renderer.chips(groups["talents"])),
-        )
-
-    def _sheet(self, scene: Scene, side: Side, text_lines: int | None) -> Rows:
-        """A side in full. Its cards are boxes with that much text, or with None chips."""
-        if side.is_out:
-            return [Row([side.player])]
-        cards = Row(side.creatures + side.others)
-        if text_lines is not None:
-            cards = Row([self.renderer(scene).box(card, text_lines) for card in side.bodies], 0)
-        metals = line((" metals ", DIM), numbers.amounts(side.metals, "  ") or "none")
-        head = [Row([side.player, *side.piles]), Row([metals])]
-        return [*head, Row(side.fixed), cards, Row(side.waiting)]
 
     def cost(self, info: CardInfo) -> Text:
         if info.type == "resource":
@@ -211,8 +185,5 @@ class Metamancers(Layout):
             return "Cards cost metals. To get some, melt a card: choose one, and press m."
         if "attack" in verbs:
             return "Pick a creature marked • to attack with it. Then pick its target."
-        return (
-            "To play a • card, press Enter twice. To melt a • or ◦ card, press m."
-            if "melt" in verbs
-            else ""
-        )
+        both = "To play a • card, press Enter twice. To melt a • or ◦ card, press m."
+        return both if "melt" in verbs else ""

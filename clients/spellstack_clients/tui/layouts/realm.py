@@ -8,7 +8,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question, Spot, Tile
 from spellstack_clients.text import realm
-from spellstack_clients.text.values import counted, group, spoken
+from spellstack_clients.text.values import counted, group, spoken, tallies
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
 from spellstack_clients.tui.drawing.tilemap import PATH_SIGNS, TERRAIN_SIGNS, TileMap, TileStyle
@@ -51,23 +51,20 @@ class Realm(Adventure):
     )
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
-        if not scene.view.board:
+        if not (view := scene.view).board:
             return iter([[]])
         # Whoever matters most is on top.
-        seats = sorted(
-            range(scene.game.players), key=lambda s: (s == scene.you, s == scene.view.active)
-        )
-        characters = {seat: realm.character(scene.view, scene.game, seat) for seat in seats}
-        pawns = {card.place: self.pawn(scene, seat) for seat, card in characters.items() if card}
-        focus = next((c.place for s, c in characters.items() if c and s == scene.view.active), 0)
+        seats = sorted(range(scene.game.players), key=lambda s: (s == scene.you, s == view.active))
+        places = {s: card.place for s in seats if (card := realm.character(view, scene.game, s))}
+        pawns = {place: self.pawn(scene, seat) for seat, place in places.items()}
+        focus = places.get(view.active)
         return TileMap(scene, partial(_tile_style, scene), pawns, focus or 0).arrange(width, height)
 
     def legend(self) -> list[Text]:
         signs = {spoken(name): (sign, "") for name, sign in (TERRAIN_SIGNS | PATH_SIGNS).items()}
         signs["path"] = signs.pop("")
-        return legend(
-            {"enemy": ENEMY, "cards": CARDS, "turned": ("+", ""), "unseen": ("?", "")} | signs
-        )
+        notes = {"enemy": ENEMY, "cards": CARDS, "turned": ("+", ""), "unseen": ("?", "")}
+        return legend(notes | signs)
 
     # Sheets
 
@@ -77,7 +74,7 @@ class Realm(Adventure):
     def sheet(self, scene: Scene, seat: int) -> list[Block]:
         values = scene.view.players[seat].values
         shown = {"Strength": values["total_strength"], "Craft": values["total_craft"]}
-        shown |= realm.tallies(values)
+        shown |= tallies(values)
         return [
             self.badge(scene, seat, self.vitals(scene, seat)),
             line(" ", numbers.labelled(shown | {"gold": values["gold"]})),
@@ -92,7 +89,7 @@ class Realm(Adventure):
             groups.setdefault(GROUPS.get(kind, kind), []).append(card)
         blocks = renderer.chips(groups.pop("character"))
         for name, cards in groups.items():
-            blocks += self.labelled_row(f"{spoken(name)}:", renderer.chips(cards))
+            blocks += renderer.labelled(spoken(name), cards)
         if unseen := hand.size - len(hand.cards):
             blocks.append(line((" unseen spells ", DIM), str(unseen)))
         return blocks
@@ -120,12 +117,7 @@ class Realm(Adventure):
         if not board or option.verb not in ("move", "teleport"):
             return None
         places: tuple[Spot | Tile, ...] = (*board.spots, *board.tiles)
-        return next(
-            (Key("place", each.place) for each in places if each.name == option.value), None
-        )
-
-    def is_landmark(self, option: Option, question: Question) -> bool:
-        return True
+        return next((Key("place", at.place) for at in places if at.name == option.value), None)
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
         board = scene.view.board

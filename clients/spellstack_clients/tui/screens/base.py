@@ -1,15 +1,17 @@
 """The base of every screen: panels, and one cursor that the arrow keys and the mouse move."""
 
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
+from textual.geometry import Region
 from textual.screen import Screen
 
 from spellstack_clients.tui.scene import Key
-from spellstack_clients.tui.widgets.cursor import KeyRegions, step
 from spellstack_clients.tui.widgets.panel import Panel
 
 T = TypeVar("T")
+KeyRegions = Mapping[Key, Region]
 
 
 class CursorScreen(Screen[T]):
@@ -55,7 +57,7 @@ class CursorScreen(Screen[T]):
         return False
 
     def action_move(self, across: int, down: int) -> None:
-        self.move_cursor(step(self.cursor_panels(), self.cursor, across, down))
+        self.move_cursor(_step(self.cursor_panels(), self.cursor, across, down))
 
     async def action_pick(self) -> None:
         if self.cursor:
@@ -70,3 +72,25 @@ class CursorScreen(Screen[T]):
             self.inspect(pointed.key)
         elif click.chain == 1 or self.takes_double_click(pointed.key):
             await self.pick(pointed.key)
+
+
+def _step(panels: Sequence[KeyRegions], cursor: Key | None, across: int, down: int) -> Key | None:
+    """Where an arrow leads. `panels` go down the screen; left and right go round one of them."""
+    panels = [panel for panel in panels if panel]
+    index = next((i for i, panel in enumerate(panels) if cursor in panel), None)
+    if index is None or cursor is None:
+        return next(iter(panels[-1]), None) if panels else None
+    panel = panels[index]
+    if across:
+        keys = list(panel)
+        return keys[(keys.index(cursor) + across) % len(keys)]
+    here = panel[cursor]
+    onward = {key: there for key, there in panel.items() if (there.y - here.y) * down > 0}
+    onward = onward or dict(panels[(index + down) % len(panels)])
+    return min(onward, key=lambda key: _remoteness(here, onward[key], down))
+
+
+def _remoteness(here: Region, there: Region, down: int) -> tuple[int, float, int]:
+    """Between two hexes that are as near, it leans each way in turn, so that it does not drift."""
+    lean = there.x if there.y // there.height % 2 else -there.x
+    return there.y * down, abs(here.center[0] - there.center[0]), lean

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from rich.text import Text
 
 from spellstack_clients.text.values import spoken
-from spellstack_clients.tui.drawing.blocks import HOTKEY, fitted, wrap_all, wrapped
+from spellstack_clients.tui.drawing.blocks import HOTKEY, beside, wrap_all, wrapped
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Mark
 
@@ -63,9 +63,7 @@ def help_lines(
             yield from _entry("-", text, 2, width)
         yield from wrap_all(layout.legend(), width)
         yield Text()
-    words = {
-        spoken(word): meaning for word, meaning in sorted({**keywords, **layout.words}.items())
-    }
+    words = {spoken(word): text for word, text in sorted({**keywords, **layout.words}.items())}
     for title, entries in (("Keys", {**keys, **COMMON_KEYS}), ("Signs", SIGNS), ("Words", words)):
         if entries:
             yield Text(title, "bold underline")
@@ -74,7 +72,5 @@ def help_lines(
             yield Text()
 
 
-def _entry(label: str, text: str, indent: int, width: int) -> Iterator[Text]:
-    for each in wrapped(text, width - indent):
-        yield Text.assemble(fitted(Text(label, HOTKEY), indent), each)
-        label = ""
+def _entry(label: str, text: str, indent: int, width: int) -> list[Text]:
+    return beside(Text(label, HOTKEY), indent, wrapped(text, width - indent))

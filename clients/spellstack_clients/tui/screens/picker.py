@@ -7,7 +7,17 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from spellstack_clients.tui.drawing.blocks import Block, Row, Rows, action, fitted, line, wrapped
+from spellstack_clients.tui.drawing.blocks import (
+    Block,
+    Row,
+    Rows,
+    action,
+    beside,
+    fitted,
+    line,
+    spaced,
+    wrapped,
+)
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.base import CursorScreen
@@ -59,11 +69,9 @@ class PickerScreen(CursorScreen[None], Generic[T]):
     def action_switch_tab(self, step: int) -> None:
         self._current = (self._current + step) % len(self._tabs)
         labels = [line(("Spellstack  ", "bold magenta"))]
-        for index, tab in enumerate(self._tabs):
-            name = (f" {sanitize(tab.name)} ", "" if index - self._current else "bold reverse")
-            labels.append(
-                line(name, key=Key("action", name=f"switch_tab({index - self._current})"))
-            )
+        for away, tab in enumerate(self._tabs, -self._current):
+            name = (f" {sanitize(tab.name)} ", "" if away else "bold reverse")
+            labels.append(line(name, key=Key("action", name=f"switch_tab({away})")))
         tab = self._tabs[self._current]
         self.panel("tabs").show_row(labels, gap=1)
         self.panel("lead").show_text(sanitize(tab.lead))
@@ -76,15 +84,9 @@ class PickerScreen(CursorScreen[None], Generic[T]):
         indent = min(max((Text(name).cell_len for name, _ in items), default=0), WIDEST_NAME) + 2
         rows = []
         for index, (name, about) in enumerate(items):
-            lines = wrapped(Text(about), width - indent - 1, 3)
-            names = [Text(name, "bold"), *[Text()] * len(lines)]
-            whole = [
-                Text.assemble(fitted(n, indent), t) for n, t in zip(names, lines, strict=False)
-            ]
-            rows.append(
-                Row([Block([fitted(text, width - 1) for text in whole], Key("row", index))])
-            )
-        yield [each for row in rows for each in (row, Row([line("")]))][:-1]
+            lines = beside(Text(name, "bold"), indent, wrapped(about, width - indent - 1, 3))
+            rows.append(Row([Block([fitted(t, width - 1) for t in lines], Key("row", index))]))
+        yield spaced([row] for row in rows)
         yield rows
 
     async def pick(self, key: Key) -> None:

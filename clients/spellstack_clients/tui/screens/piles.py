@@ -49,25 +49,18 @@ class PilesDialog(Dialog[Key]):
             yield Panel("buttons", takes_cursor=False)
 
     def on_mount(self) -> None:
-        keys = [
-            action("← →", "Other piles", "switch_tab(1)"),
-            action("↑ ↓", "Read", "move(0, 1)"),
-            CLOSE,
-        ]
-        self.panel("buttons").show_row(keys)
+        keys = [action("← →", "Other piles", "switch_tab(1)"), action("↑ ↓", "Read", "move(0, 1)")]
+        self.panel("buttons").show_row([*keys, CLOSE])
         self._show(self._open)
 
     def _show(self, pile: Key) -> None:
-        self._open = pile
+        self._open, scene = pile, self._scene
         tabs = [
-            line(
-                (self._scene.pile_title(key.name, key.number), "reverse" if key == pile else DIM),
-                key=key,
-            )
-            for key in self._piles
+            line((scene.pile_title(k.name, k.number), "reverse" if k == pile else DIM), key=k)
+            for k in self._piles
         ]
         self.panel("tabs").show_row(tabs, gap=2)
-        zone = self._scene.zone(pile.name, pile.number)
+        zone = scene.zone(pile.name, pile.number)
         # A deck is listed from its top, and any other pile from its latest card.
         is_arranged = any(card.place is not None for card in zone.cards)
         cards = zone.cards if is_arranged else zone.cards[::-1]

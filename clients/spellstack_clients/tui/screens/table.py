@@ -104,9 +104,7 @@ class TableScreen(CursorScreen[None]):
             self.panel(name).set_class(depth > 0, "busy")
         self.panel("hand").show(partial(layout.hand, scene), hands := layout.hand_title(scene))
         self.panel("hand").display = bool(hands)
-        self.panel("log").show(
-            partial(self._arrange_log, scene, log_events[-RECENT_EVENTS:]), "Log"
-        )
+        self.panel("log").show(partial(_arrange_log, scene, log_events[-RECENT_EVENTS:]), "Log")
         self.show_details(self.inspected)
 
     def _fit_opponents(self, scene: Scene, roster: int) -> None:
@@ -117,12 +115,6 @@ class TableScreen(CursorScreen[None]):
         self.panel("near").room = height // (2 + len(scene.view.opponents))
         self.panel("details").room = height // 4 - 1
         self.panel("hand").room = max(len(self.game_layout.hands(scene)), 3)
-
-    def _arrange_log(
-        self, scene: Scene, events: Sequence[Event], width: int, height: int
-    ) -> list[Rows]:
-        lines = log.log_lines(scene, events, width, height)
-        return [[Row([Block(lines, Key("action", name="read_log"))])]]
 
     def show_details(self, key: Key | None) -> None:
         """Shows a thing in the side panel, or else the top of the stack."""
@@ -178,13 +170,8 @@ class TableScreen(CursorScreen[None]):
 
     def browse(self, pile: Key | None) -> None:
         if self.scene:
-            self.app.push_screen(
-                PilesDialog(self.scene, self.game_layout, pile), self._picked_from_pile
-            )
-
-    async def _picked_from_pile(self, key: Key | None) -> None:
-        if key:
-            await self.pick(key)
+            dialog = PilesDialog(self.scene, self.game_layout, pile)
+            self.app.push_screen(dialog, lambda key: self.pick(key) if key else None)
 
     def key_help(self) -> Mapping[str, str]:
         raise NotImplementedError
@@ -216,3 +203,8 @@ class TableScreen(CursorScreen[None]):
 
     def action_leave(self) -> None:
         self.app.exit()
+
+
+def _arrange_log(scene: Scene, events: Sequence[Event], width: int, height: int) -> list[Rows]:
+    lines = log.log_lines(scene, events, width, height)
+    return [[Row([Block(lines, Key("action", name="read_log"))])]]

@@ -137,10 +137,8 @@ class Panel(Widget):
         for block, region in self.placed:
             if self._is_pointed_at(block):
                 self._left = min(max(self._left, region.right - self.size.width), region.x)
-                self._top = min(
-                    max(self._top, region.bottom - self.size.height),
-                    max(region.y - self.pinned, 0),
-                )
+                lowest = max(region.y - self.pinned, 0)
+                self._top = min(max(self._top, region.bottom - self.size.height), lowest)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self._style = self.rich_style  # Textual works it out afresh from every ancestor.
@@ -168,13 +166,10 @@ class Panel(Widget):
         return y if y < self.pinned else y + self._top
 
     def _key_at(self, event: events.MouseEvent) -> Key | None:
-        if (at := event.get_content_offset(self)) is not None:
-            y = self._line_at(at.y)
-            return next(
-                (block.key for block, area in self.placed if area.contains(at.x + self._left, y)),
-                None,
-            )
-        return None
+        if (at := event.get_content_offset(self)) is None:
+            return None
+        x, y = at.x + self._left, self._line_at(at.y)
+        return next((block.key for block, area in self.placed if area.contains(x, y)), None)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         key, before = self._key_at(event), self._hovered
