@@ -11,7 +11,7 @@ from spellstack.loading.registry import BUILT_IN
 from spellstack_clients import sdk
 from spellstack_clients.bots import random as random_bot
 from spellstack_clients.bots import search
-from spellstack_clients.bots.search.loop_guard import MAX_ACTIONS
+from spellstack_clients.bots.search import MAX_ACTIONS
 from spellstack_clients.bots.search.tree import Tree
 from support.tables import table
 

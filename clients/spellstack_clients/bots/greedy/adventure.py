@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
 
 from spellstack_clients.sdk import CardView, Question
 
@@ -26,14 +25,11 @@ class Adventurer:
     def __init__(self, question: Question, pawn: str) -> None:
         self.view, self.cards, self.memory = question.view, question.cards, question.memory
         self.seat = question.seat
+        self.in_play = question.view.in_play(self.seat)
         self.sheet = question.view.me.values
         self.gold = self.sheet["gold"]
         self.is_own_turn = self.view.active == self.seat
         self._pawn = pawn  # The type of the card that stands for a player.
-
-    @cached_property
-    def in_play(self) -> tuple[CardView, ...]:
-        return tuple(self.view.in_play(self.seat))
 
     def held(self, *types: str) -> list[CardView]:
         return [each for each in self.in_play if self.cards[each.card].type in types]
@@ -54,7 +50,7 @@ class Adventurer:
         A bot that looks one move ahead would otherwise wait, or circle, for ever. `fortune` is
         whatever changes when it gets on.
         """
-        rut = cast(_Rut, self.memory.setdefault(RUT, _Rut()))
+        rut: _Rut = self.memory.setdefault(RUT, _Rut())
         if fortune != rut.fortune:
             rut.fortune, rut.starts = fortune, Counter()
         if self.is_own_turn and rut.turn != self.view.turn:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 from spellstack_clients.bots.greedy import any_game
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question, Thing
@@ -92,11 +93,9 @@ def _melt(question: Question, card: CardInfo) -> float:
     hand = _hand(question)
     hand.remove(card)
     gains = [
-        _worth(other)
-        * (_missing(other, metals) - _missing(other, richer))
-        / _missing(other, metals)
+        _worth(other) * (missing - _missing(other, richer)) / missing
         for other in hand
-        if _missing(other, metals)
+        if (missing := _missing(other, metals))
     ]
     in_play = (question.cards[ours.card] for ours in question.view.in_play(question.seat))
     payoffs = sum(1 for ours in in_play if MELTING_HURTS.search(ours.text))
@@ -173,23 +172,18 @@ def _activate(question: Question, option: Option, card: CardInfo) -> float:
 
 def _best_aim(question: Question, option: Option, attacking: bool) -> float:
     attacker = question.view.find(option.source) if attacking else None
-    return max(
-        (
-            _attack(question, attacker, thing) if attacker else _aim(question, option, thing)
-            for thing in any_game.aims(option)
-        ),
-        default=1,
-    )
+    aim = partial(_attack, question, attacker) if attacker else partial(_aim, question, option)
+    return max(map(aim, any_game.aims(option)), default=1)
 
 
 def _aim(question: Question, option: Option, thing: Thing) -> float:
     if any_game.side(question, option, thing) < 0:
         return NEVER
     target = question.view.find(thing)
+    damage = DAMAGE.search(question.cards[option.card].text) if option.card else None
     if target is None:
-        if len(question.view.players) > 2 and _is_lethal(
-            question, thing, _damage(question, option)
-        ):
+        sure = int(damage[1] or 0) if damage else 0
+        if len(question.view.players) > 2 and _is_lethal(question, thing, sure):
             return AT_ONCE
         return AT_A_PLAYER - _delay(question, thing)
     if _already_aimed_at(question, thing) or _is_between_others(question, target):
@@ -200,16 +194,9 @@ def _aim(question: Question, option: Option, thing: Thing) -> float:
         return _worth(question.cards[target.card])
     if option.intent != "harm":
         return 1 + _threat(target) / 10 + ("weapon_mastery" in target.tags)
-    damage = DAMAGE.search(question.cards[option.card].text) if option.card else None
     if damage and int(damage[1] or UNKNOWN_DAMAGE) < _health(target):
         return _threat(target) / 10
     return _prize(target) / 2
-
-
-def _damage(question: Question, option: Option) -> int:
-    """What the option's card is sure to deal."""
-    damage = DAMAGE.search(question.cards[option.card].text) if option.card else None
-    return int(damage[1] or 0) if damage else 0
 
 
 def _already_aimed_at(question: Question, thing: Thing) -> bool:
@@ -227,14 +214,8 @@ def _is_lethal(question: Question, player: Thing, damage: int) -> bool:
 
 def _delay(question: Question, player: Thing) -> float:
     """A little off for each opponent who is to be beaten first: the weakest, or else the next."""
-    view = question.view
-    order = sorted(
-        view.opponents,
-        key=lambda enemy: (
-            enemy.values["health"],
-            (enemy.seat - question.seat) % len(view.players),
-        ),
-    )
+    seats, enemies = len(question.view.players), question.view.opponents
+    order = sorted(enemies, key=lambda e: (e.values["health"], (e.seat - question.seat) % seats))
     return next((rank / 100 for rank, enemy in enumerate(order) if enemy.seat == player.seat), 0)
 
 
@@ -256,27 +237,16 @@ def _attack(question: Question, attacker: CardView, thing: Thing) -> float:
 
 def _taunt(question: Question, option: Option) -> float:
     taunter = question.view.find(option.source)
-    threats = (question.view.find(thing) for thing in option.candidates)
-    attackers = [
-        _attacker(question, item)
-        for item in threats
-        if item and not _is_between_others(question, item)
-    ]
     if taunter is None or any(_already_aimed_at(question, thing) for thing in option.candidates):
         return NEVER
-    return max(
-        (
-            attacker.values["attack"] * _urgency(question) - _trade(attacker, taunter)
-            for attacker in attackers
-            if attacker
-        ),
-        default=NEVER,
+    urgency = max(1, 20 / max(1, question.view.me.values["health"]))  # Scarce health is worth more.
+    gains = (
+        attacker.values["attack"] * urgency - _trade(attacker, taunter)
+        for item in map(question.view.find, option.candidates)
+        if item and not _is_between_others(question, item)
+        if (attacker := _attacker(question, item))
     )
-
-
-def _urgency(question: Question) -> float:
-    """Health is worth more when there is little of it."""
-    return max(1, 20 / max(1, question.view.me.values["health"]))
+    return max(gains, default=NEVER)
 
 
 def _attacker(question: Question, item: CardView) -> CardView | None:

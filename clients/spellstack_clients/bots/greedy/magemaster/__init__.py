@@ -3,7 +3,6 @@ the cards' types, numbers and rules text. Every option is scored in gold, and pa
 """
 
 from functools import cached_property
-from typing import cast
 
 from spellstack_clients.bots.greedy.magemaster import fights, shops, worth
 from spellstack_clients.bots.greedy.magemaster.hero import Hero
@@ -17,7 +16,7 @@ ACTS = "acts"  # In `memory`: a turn, and the card of each thing that was done w
 
 
 def choose(question: Question) -> Option:
-    turn, acts = cast(tuple[int, list[str | None]], question.memory.get(ACTS, (0, [])))
+    turn, acts = question.memory.get(ACTS, (0, []))
     acts = acts if turn == question.view.turn else []
     has_priority = question.prompt.kind == "priority"
     if has_priority and len(acts) >= MOST_ACTS:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import cast
 
 from spellstack_clients.bots.greedy.adventure import Adventurer
-from spellstack_clients.bots.greedy.magemaster.card_text import read
+from spellstack_clients.bots.greedy.magemaster.card_text import Reading, read
 from spellstack_clients.bots.greedy.magemaster.routes import routes_on
 from spellstack_clients.sdk import CardInfo, CardView, GameInfo, PlayerView, Question, Spot
 
@@ -37,7 +36,7 @@ class Hero(Adventurer):
         super().__init__(question, "adventurer")
         if LORE not in question.memory:
             question.memory[LORE] = Lore(question.game)
-        self.lore = cast(Lore, question.memory[LORE])
+        self.lore: Lore = question.memory[LORE]
         self.health, self.vitality = self.sheet["health"], self.sheet["vitality"]
         self.rank = self.sheet["rank"]
 
@@ -61,6 +60,11 @@ class Hero(Adventurer):
         """The power of a player's active spells that have a phrase in their text."""
         spells = (c for c in self.view.in_play(seat) if self.cards[c.card].type == "active_spell")
         return sum(c.values.get("power", 0) for c in spells if phrase in self.cards[c.card].text)
+
+    def spells_with(self, ingredient: str) -> list[Reading]:
+        """What each would do, of those that its level allows."""
+        level, spells = self.sheet["level"], self.lore.spells_of.get(ingredient, ())
+        return [read(each.text, level) for each in spells if each.values.get("level", 1) <= level]
 
     def penalty(self, spot: Spot) -> int:
         if not spot.penalty:
@@ -97,10 +101,8 @@ class Hero(Adventurer):
     @cached_property
     def firepower(self) -> int:
         """The most damage that one spell could deal now."""
-        level, pouch = self.sheet["level"], self.held("ingredient")
-        spells = (spell for each in pouch for spell in self.lore.spells_of.get(each.card, ()))
-        known = (spell for spell in spells if spell.values.get("level", 1) <= level)
-        return max((read(spell.text, level).damage for spell in known), default=0)
+        spells = (s for each in self.held("ingredient") for s in self.spells_with(each.card))
+        return max((spell.damage for spell in spells), default=0)
 
     @property
     def is_lame(self) -> bool:

@@ -95,12 +95,8 @@ def of_wearing(hero: Hero, card: CardInfo) -> float:
 
 def of_supply(hero: Hero, card: CardInfo) -> float:
     """Of one ingredient, scroll or consumable, kept for when it is needed."""
-    level = hero.sheet["level"]
     if card.type == "ingredient":
-        spells = [
-            s for s in hero.lore.spells_of.get(card.id, ()) if s.values.get("level", 1) <= level
-        ]
-        return max((_of_one_use(read(spell.text, level)) for spell in spells), default=0)
+        return max(map(_of_one_use, hero.spells_with(card.id)), default=0)
     if card.type == "scroll":
         return _of_one_use(read(hero.cards[word(card, "casts")].text, card.values.get("level", 1)))
     return card.values.get("uses", 0) * _of_one_use(read(card.text))

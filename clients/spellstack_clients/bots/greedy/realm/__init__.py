@@ -3,7 +3,6 @@ cards' types, numbers and rules text. Every option is scored in turns, and passi
 """
 
 from functools import cached_property
-from typing import cast
 
 from spellstack_clients.bots.greedy.realm import fights, quest, worth
 from spellstack_clients.bots.greedy.realm.clearings import Prospects
@@ -19,7 +18,7 @@ LAST_USED = "last used"  # In `memory`: the turn, for each spell and ability.
 def choose(question: Question) -> Option:
     """Nothing is used twice in a turn: the view may not show that the first use is at work, and an
     author's ability may be free."""
-    used, turn = cast(dict[str, int], question.memory.setdefault(LAST_USED, {})), question.view.turn
+    used, turn = question.memory.setdefault(LAST_USED, {}), question.view.turn
     options = [option for option in question.options if used.get(option.text) != turn]
     best = options[0] if len(options) == 1 else max(options, key=_Scorer(question).score)
     if best.verb in USES:
@@ -72,7 +71,7 @@ class _Scorer:
             case "heal" | "x":
                 return int(value)
             case "buy" if card:
-                return worth.of_getting(hero, card) if quest.can_spare_gold(hero) else -1
+                return -1 if quest.gold_owed(hero) else worth.of_getting(hero, card)
             case "sell" if card:
                 return worth.of_losing(hero, card) + quest.of_a_gold(hero)
             case "take":

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import cache
-from typing import cast
 
 from spellstack_clients.bots.greedy.realm import fights, worth
 from spellstack_clients.bots.greedy.realm.dice import to_beat
@@ -106,7 +105,7 @@ class Prospects:
 
 
 def _deck(hero: Hero, name: str) -> Deck:
-    decks = cast(dict[str, Deck], hero.memory.setdefault(DECKS, {}))
+    decks: dict[str, Deck] = hero.memory.setdefault(DECKS, {})
     if name not in decks:
         sorts: dict[object, CardInfo] = {}
         copies = Counter[str]()

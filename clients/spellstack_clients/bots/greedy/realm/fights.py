@@ -1,5 +1,7 @@
 """What a fight is likely to bring."""
 
+from typing import NamedTuple
+
 from spellstack_clients.bots.greedy.realm import worth
 from spellstack_clients.bots.greedy.realm.dice import to_beat
 from spellstack_clients.bots.greedy.realm.hero import ENEMIES, OBJECTS, Hero, is_talisman
@@ -8,14 +10,11 @@ from spellstack_clients.sdk import CardInfo
 TROPHY_PRICE = 7
 
 
-class Fight:
-    """`lead` is our side's stat less the other's."""
-
-    def __init__(self, stat: str, lead: int, prize: float, forfeit: float) -> None:
-        self.stat = stat
-        self.lead = lead
-        self.prize = prize
-        self.forfeit = forfeit
+class Fight(NamedTuple):
+    stat: str
+    lead: int  # Our side's stat less the other's.
+    prize: float
+    forfeit: float
 
     def worth(self, bonus: int = 0) -> float:
         lead = self.lead + bonus

@@ -35,11 +35,12 @@ class Hero(Adventurer):
         return next(iter(self.held("quest")), None)
 
     @cached_property
+    def burdens(self) -> list[CardInfo]:
+        return [card for card in self.belongings if card.type in OBJECTS and not is_talisman(card)]
+
+    @property
     def has_room(self) -> bool:
-        burdens = [
-            card for card in self.belongings if card.type in OBJECTS and not is_talisman(card)
-        ]
-        return len(burdens) < self.sheet["pack"]
+        return len(self.burdens) < self.sheet["pack"]
 
     @property
     def board(self) -> Board:

@@ -17,8 +17,8 @@ Places = frozenset[int]
 def aims(hero: Hero, prospects: Prospects) -> Iterator[Places]:
     """The best first. Any of them may be empty, or out of reach."""
     if hero.lives == 1:
-        healers = _features(hero, [card for card in _able_to(hero, "heal") if _heals(hero, card)])
-        yield _safe(hero, prospects, healers)
+        cures = [c for c in _able_to(hero, "heal") if worth.of_text(hero, c.text) > WORTH_A_TRIP]
+        yield _safe(hero, prospects, _features(hero, cures))
     if not hero.sheet["talismans"]:
         yield from _to_a_talisman(hero, prospects)
     elif not hero.sheet["attuned"]:
@@ -65,26 +65,22 @@ def _to_a_talisman(hero: Hero, prospects: Prospects) -> Iterator[Places]:
 def can_report(hero: Hero) -> bool:
     assert hero.quest
     text = hero.cards[hero.quest.card].text
-    if price := _gold_owed(hero):
+    if price := gold_owed(hero):
         return hero.gold >= price
     if gift := re.search(r"sacrifice an? ([\w ]+)", text):
         return any(card.type.endswith(gift[1].replace(" ", "_")) for card in hero.belongings)
     return hero.quest.values.get("counters.deed", 0) > 0
 
 
-def _gold_owed(hero: Hero) -> int:
+def gold_owed(hero: Hero) -> int:
     if hero.quest is None or hero.sheet["talismans"]:
         return 0
     price = re.search(r"pay (\d+) gold", hero.cards[hero.quest.card].text)
     return int(price[1]) if price else 0
 
 
-def can_spare_gold(hero: Hero) -> bool:
-    return not _gold_owed(hero)
-
-
 def of_a_gold(hero: Hero) -> float:
-    is_needed = hero.gold < _gold_owed(hero) or (hero.lives == 1 and not hero.gold)
+    is_needed = hero.gold < gold_owed(hero) or (hero.lives == 1 and not hero.gold)
     return WORTH_A_TRIP if is_needed else worth.GOLD
 
 
@@ -129,7 +125,3 @@ def _features(hero: Hero, cards: list[CardInfo]) -> Places:
 
 def _safe(hero: Hero, prospects: Prospects, places: Places) -> Places:
     return frozenset(place for place in places if prospects.at(hero.spots[place]) > 0)
-
-
-def _heals(hero: Hero, card: CardInfo) -> bool:
-    return worth.of_text(hero, card.text) > WORTH_A_TRIP

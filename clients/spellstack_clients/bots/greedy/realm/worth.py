@@ -73,10 +73,7 @@ def of_getting(hero: Hero, card: CardInfo) -> float:
         return of_talisman(hero)
     gain = _of_adding(hero, card, hero.belongings)
     if card.type in OBJECTS and not hero.has_room:
-        carried = [
-            each for each in hero.belongings if each.type in OBJECTS and not is_talisman(each)
-        ]
-        return max(gain - min((-of_losing(hero, each) for each in carried), default=gain), 0)
+        return max(gain - min((-of_losing(hero, each) for each in hero.burdens), default=gain), 0)
     return gain
 
 
