@@ -4,7 +4,7 @@ Each mirrors a message in game.proto. What is absent on the wire is None here, a
 Seats count from 0; text calls them p1, p2 and so on.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -292,18 +292,12 @@ def _group(values: dict[str, int], prefix: str) -> dict[str, int]:
 
 def _lines(view: View) -> Iterator[str]:
     yield f"Turn {view.turn} (p{view.active + 1}'s): {view.step}."
-    play = [card for zone in view.zones if zone.name == "play" for card in zone.cards]
     for player in view.players:
         seat = player.seat
         out = ", out" if player.out and view.outcome is None else ""
         yield f"p{seat + 1} (seat {seat}{out}): {', '.join(_numbers(player.values))}"
-        yield from _pile("play", [card for card in play if card.controller == seat])
-        yield from _zones(zone for zone in view.zones if zone.seat == seat)
-    shared = [
-        *_pile("play", [card for card in play if card.controller is None]),
-        *_zones(zone for zone in view.zones if zone.seat is None and zone.name != "play"),
-    ]
-    if shared:
+        yield from _zones(view, seat)
+    if shared := [*_zones(view, None)]:
         yield from ("Shared:", *shared)
     if view.stack:
         yield f"Stack, top first: {'; '.join(map(_card, view.stack))}"
@@ -314,9 +308,13 @@ def _lines(view: View) -> Iterator[str]:
         yield f"{result} ({outcome.detail})."
 
 
-def _zones(zones: Iterable[ZoneView]) -> Iterator[str]:
-    for zone in zones:
-        yield from _pile(zone.name, zone.cards, hidden=zone.size - len(zone.cards))
+def _zones(view: View, seat: int | None) -> Iterator[str]:
+    """A seat's cards in play and its piles, or with no seat the shared ones."""
+    play = [card for zone in view.zones if zone.name == "play" for card in zone.cards]
+    yield from _pile("play", [card for card in play if card.controller == seat])
+    for zone in view.zones:
+        if zone.seat == seat and zone.name != "play":
+            yield from _pile(zone.name, zone.cards, hidden=zone.size - len(zone.cards))
 
 
 def _pile(name: str, cards: Sequence[CardView], hidden: int = 0) -> Iterator[str]:

@@ -5,10 +5,10 @@ import time
 
 from spellstack_clients import sdk
 from spellstack_clients.tui.app import TerminalApp
+from spellstack_clients.tui.panel import Panel
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens import play
 from spellstack_clients.tui.screens.dialogs import ChoiceDialog
-from spellstack_clients.tui.widgets.panel import Panel
 from spellstack_tools.cli.flags import screen
 from spellstack_tools.cli.main import main
 from spellstack_tools.play.replay_timeline import game_info

@@ -17,8 +17,8 @@ from spellstack_clients.tui.drawing.blocks import Block
 from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.menu import PASS, Menu
 from spellstack_clients.tui.pace import Pace
+from spellstack_clients.tui.panel import flow
 from spellstack_clients.tui.scene import Key, Mark, Scene
-from spellstack_clients.tui.widgets.panel import flow
 from support.staging import staged
 from tui.piloting import question_at
 

@@ -4,8 +4,8 @@ import pytest
 
 from spellstack_clients.text.auto_pass import AutoPasser, Until
 from spellstack_clients.tui.layouts import layout_of
+from spellstack_clients.tui.panel import flow
 from spellstack_clients.tui.scene import Key, Scene
-from spellstack_clients.tui.widgets.panel import flow
 from spellstack_tools.play import saved_games
 from support.staging import staged, take
 from tui.piloting import question_at
@@ -19,7 +19,8 @@ def test_every_opponent_stays_in_sight_above_crowded_boards(tmp_path):
     question = question_at(staged(tmp_path, {"p1": {}, **sides}, always_ask=True))
     scene = Scene(question.game, question.view, you=0)
     *_, tightest = arrangements = [flow(rows, 48) for rows in LAYOUT.far(scene, 48, 10)]
-    for line, n in zip(range(LAYOUT.roster_lines(scene)), (2, 3, 4), strict=True):
+    assert LAYOUT.pins_opponents
+    for line, n in enumerate((2, 3, 4)):
         words = " ".join(block.lines[0].plain for block, area in tightest if area.y == line).split()
         assert words == [f"p{n}", "♥", f"4{n}", "xp", "0", "hand", "0", f"{n}i"]
     cards = {Key("card", card.id) for seat in scene.far for card in scene.in_play(seat)}

@@ -5,8 +5,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from spellstack_clients.learning.layout import SIDES
-from spellstack_clients.learning.observation_index import ObservationIndex, cells_of
+from spellstack_clients.learning.layout import SIDES, ObservationIndex, cells_of
 from spellstack_wire.views import CardInfo, CardView, Deck, Thing, View
 
 
@@ -46,12 +45,11 @@ class Buffer:
 
     def write_players(self, decks: Sequence[Deck]) -> None:
         view = self.view
-        play = view.zone("play").cards
         for player in view.players:
             seat, side = player.seat, self.side(player.seat)
             for name, value in player.values.items():
                 self.put(f"{side}.{name}", value)
-            in_play = [(card.card, 1) for card in play if card.controller == seat]
+            in_play = [(card.card, 1) for card in view.in_play(seat)]
             self.put(f"{side}.play.size", len(in_play))
             self.count(f"{side}.play", in_play)
             for section in decks[seat].sections.values():

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from spellstack import IllegalOption, SetupError
 from spellstack_clients.learning.buffer import Buffer
-from spellstack_clients.learning.layout import MAX_FEATURE
-from spellstack_clients.learning.observation_index import ObservationIndex
+from spellstack_clients.learning.layout import MAX_FEATURE, ObservationIndex
 from spellstack_clients.learning.question import Answers, write_question
 from spellstack_wire.views import CardInfo, Deck, Option, View
 

@@ -1,8 +1,15 @@
 """What each index of an observation, and each action, stands for."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from spellstack_clients.learning.specs import ObservationSpec, spec_of
+from spellstack_wire.views import CardInfo
 
 MAX_FEATURE = 4.0  # No feature is higher, and none is below 0.
 EXTRA_ROWS = 8
@@ -27,12 +34,55 @@ class Layout:
         return f"<Layout: {len(self.features)} features, {len(self.actions)} actions>"
 
 
-def build_layout(game: str, pool: tuple[str, ...]) -> tuple[Layout, list[int]]:
+class ObservationIndex:
+    """Looks up the index of each name in a layout, and caches each card's printed row."""
+
+    def __init__(self, game: str, pool: tuple[str, ...]) -> None:
+        self.spec = spec_of(game)
+        self.layout, units = _build_layout(self.spec, pool)
+        self.features = _positions(self.layout.features)
+        self.actions = _positions(self.layout.actions)
+        self.rows = _positions(self.layout.rows)
+        self.columns = _positions(self.layout.columns)
+        self.pool = _positions(pool)
+        self.units = np.array(units, np.float32)
+        self._printed: dict[tuple[str, bool], tuple[CardInfo, memoryview[float]]] = {}
+
+    def printed(self, info: CardInfo, in_play: bool) -> memoryview[float]:
+        """A row with what is printed on a card. Another game may print that id differently."""
+        known = self._printed.get((info.id, in_play))
+        if known is None or known[0] != info:
+            known = self._printed[info.id, in_play] = info, self._printed_row(info, in_play)
+        return known[1]
+
+    def _printed_row(self, info: CardInfo, in_play: bool) -> memoryview[float]:
+        spec = self.spec
+        cells = {name: info.values.get(name, 0) for name in spec.card_values}
+        cells |= {"present": 1, "copies": 1, f"type.{info.type}": 1}
+        cells[f"printed_{spec.toughness}"] = cells[spec.toughness]
+        number = self.pool.get(info.id, -1) + 1
+        cells |= {f"id.{bit}": number >> bit & 1 for bit in range(number.bit_length())}
+        for keyword in info.keywords:
+            name, _, amount = keyword.partition(" ")
+            if name in spec.keywords or (name in spec.gainable_keywords and not in_play):
+                cells[name] = int(amount) if amount.isdecimal() else 1
+        return cells_of(np.array([cells.get(name, 0) for name in self.columns], np.float32))
+
+
+def cells_of(numbers: NDArray[np.float32]) -> memoryview[float]:
+    """Single numbers are several times quicker to write through this than through NumPy."""
+    return numbers.data.cast("B").cast("f")
+
+
+def _positions(names: Sequence[str]) -> dict[str, int]:
+    return {name: position for position, name in enumerate(names)}
+
+
+def _build_layout(spec: ObservationSpec, pool: tuple[str, ...]) -> tuple[Layout, list[int]]:
     """The layout, and each feature's unit."""
-    spec = spec_of(game)
-    hand, stack = numbered("hand", spec.hand_rows), numbered("stack", spec.stack_rows)
-    mine, theirs = numbered("mine", spec.play_rows), numbered("theirs", spec.play_rows)
-    extras = numbered("extra", EXTRA_ROWS)
+    hand, stack = _numbered("hand", spec.hand_rows), _numbered("stack", spec.stack_rows)
+    mine, theirs = _numbered("mine", spec.play_rows), _numbered("theirs", spec.play_rows)
+    extras = _numbered("extra", EXTRA_ROWS)
     rows = (*hand, *mine, *theirs, *stack, *extras, "source", *(f"{s}.top" for s in SIDES))
     columns = _columns(spec, len(pool), len(rows))
     units = {f"{row}.{column}": unit for row in rows for column, unit in columns.items()}
@@ -57,7 +107,7 @@ def build_layout(game: str, pool: tuple[str, ...]) -> tuple[Layout, list[int]]:
     return layout, list(units.values())
 
 
-def numbered(name: str, count: int) -> list[str]:
+def _numbered(name: str, count: int) -> list[str]:
     return [f"{name}.{number}" for number in range(1, count + 1)]
 
 

@@ -34,13 +34,10 @@ def _clean(value: Any, has_lines: bool = False) -> Any:
     return _clean_fields(value) if isinstance(value, Struct) else value
 
 
-@lru_cache(maxsize=4)
-def _clean_board(board: Board) -> Any:
-    """It is large, and most views have the one before."""
-    return _clean_fields(board)
-
-
 def _clean_fields(value: Struct) -> Any:
     is_card = isinstance(value, CardInfo)
     names = value.__struct_fields__
     return type(value)(*(_clean(getattr(value, n), is_card and n == "text") for n in names))
+
+
+_clean_board = lru_cache(maxsize=4)(_clean_fields)  # It is large, and seldom changes.

@@ -25,9 +25,10 @@ class Timeline(Protocol):
 
     def note(self, frame: int) -> str:
         """What a person should know of that frame, if anything."""
+        return ""
 
 
-class LiveTimeline:
+class LiveTimeline(Timeline):
     """A spectator's, which grows as the game goes on."""
 
     viewpoints: Sequence[int | None] = (None,)
@@ -52,9 +53,6 @@ class LiveTimeline:
 
     def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
         return self._events[: self._frames[frame][1]]
-
-    def note(self, frame: int) -> str:
-        return ""
 
 
 def _sharing(view: View, last: View) -> View:

@@ -36,11 +36,13 @@ def rules_summary(info: CardInfo) -> str:
 class CardStyle(Protocol):
     """What a game shows on a card's block. Each `Layout` is one."""
 
+    stats: tuple[str, ...]
+    types_with_stats: tuple[str, ...]
+    spent_tag: str
+
     def cost(self, info: CardInfo) -> Text: ...
     def pitch_value(self, info: CardInfo) -> Text: ...
-    def stats_of(self, info: CardInfo) -> tuple[str, ...]: ...
     def state(self, scene: Scene, card: CardView) -> list[str]: ...
-    def is_spent(self, card: CardView) -> bool: ...
 
 
 class CardRenderer:
@@ -52,12 +54,12 @@ class CardRenderer:
 
     def stats(self, card: CardView) -> Text:
         """Such as "3/5/2". One that is not as printed is underlined."""
-        printed = self._scene.info(card).values
-        now = card.values or printed
+        info, types = self._scene.info(card), self._style.types_with_stats
+        printed, now = info.values, card.values or info.values
         return Text("/").join(
             Text(str(now[name]), _change(now[name], printed.get(name, now[name])))
-            for name in self._style.stats_of(self._scene.info(card))
-            if name in now
+            for name in self._style.stats
+            if name in now and (not types or info.type in types)
         )
 
     def chip(self, card: CardView, copies: int = 1) -> Block:
@@ -125,7 +127,7 @@ class CardRenderer:
         mark = self._scene.mark(Key("card", card.id))
         if mark not in (Mark.NONE, Mark.PITCH):
             return Text(card.name, mark.style)
-        return Text(card.name, DIM if self._style.is_spent(card) else "")
+        return Text(card.name, DIM if self._style.spent_tag in card.tags else "")
 
 
 def _change(now: int, printed: int) -> str:

@@ -49,7 +49,7 @@ class Adventure(Layout):
         raise NotImplementedError
 
 
-def legend(signs: Mapping[str, tuple[str, str]]) -> list[Text]:
+def legend_of(signs: Mapping[str, tuple[str, str]]) -> list[Text]:
     """`signs` has a sign and its style for each meaning. Three go on a line."""
     cells = [fitted(Text.assemble(sign, f" {name}"), LEGEND_CELLS) for name, sign in signs.items()]
     return [Text().join(cells[start : start + 3]) for start in range(0, len(cells), 3)]

@@ -19,6 +19,10 @@ class Layout:
     name = "any"  # Its classes in the style sheet.
     title = ""
     stats: tuple[str, ...] = ("attack", "health", "life", "defense")  # Shown on a card's block.
+    types_with_stats: tuple[str, ...] = ()  # If not all have them.
+    spent_tag = ""  # A card that has it is dimmed.
+    pins_opponents = False  # `far` starts with a line for each, which never scrolls.
+    legend: Sequence[Text] = ()  # What the board's own signs mean.
     pitch_verb = ""  # Gives up a card for resources. It has a key, and is never a default.
     pitch_key = ""
     pitch_limit = ""  # When it is allowed.
@@ -29,10 +33,6 @@ class Layout:
         return CardRenderer(scene, self)
 
     # The board
-
-    def roster_lines(self, scene: Scene) -> int:
-        """The lines at the top of `far` that never scroll. With several it gets more room."""
-        return 1
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         shared = status.piles(scene, None, ()) + self.renderer(scene).chips(scene.in_play(None))
@@ -92,9 +92,6 @@ class Layout:
         for name, members in groups(info.values).items():
             yield Text.assemble(f"{spoken(name).capitalize()}: ", numbers.amounts(members))
 
-    def stats_of(self, info: CardInfo) -> tuple[str, ...]:
-        return self.stats
-
     def state(self, scene: Scene, card: CardView) -> list[str]:
         """What has become of a card in play: its tags, counters, numbers and host."""
         printed = scene.info(card).keywords
@@ -106,9 +103,6 @@ class Layout:
             words.append(f"on {scene.who(host.seat) if host.kind == 'player' else host.name}")
         return words + ([] if card.place is None else [f"at {card.place}"])
 
-    def is_spent(self, card: CardView) -> bool:
-        return False
-
     # Places
 
     def place_of(self, option: Option, question: Question) -> Key | None:
@@ -117,10 +111,6 @@ class Layout:
 
     def needs_button(self, option: Option, question: Question) -> bool:
         return True
-
-    def legend(self) -> list[Text]:
-        """What the board's own signs mean."""
-        return []
 
     def about_place(self, scene: Scene, place: int) -> tuple[str, list[Text]]:
         return f"Place {place}", []

@@ -11,7 +11,7 @@ from spellstack_clients.text.values import group, spoken, tallies
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
 from spellstack_clients.tui.drawing.hexmap import HexStyle, hex_map
-from spellstack_clients.tui.layouts.adventure import Adventure, legend
+from spellstack_clients.tui.layouts.adventure import Adventure, legend_of
 from spellstack_clients.tui.scene import Key, Scene
 
 GROUNDS = {
@@ -51,6 +51,8 @@ TOOLS = 3
 class MageMaster(Adventure):
     title = "Mage Master"
     stats = ("attack", "toughness")
+    types_with_stats = ("creature",)
+    legend = legend_of({NAMES.get(n, n): sign for n, sign in (GROUNDS | LANDMARKS).items()})
     words: ClassVar[dict[str, str]] = {
         "vitality": "The most health that you can have.",
         "ingredient": "Casting a spell uses up its ingredient.",
@@ -95,9 +97,6 @@ class MageMaster(Adventure):
 
         yield hex_map(scene, scene.game.board, style_of, width, height)
 
-    def legend(self) -> list[Text]:
-        return legend({NAMES.get(name, name): sign for name, sign in (GROUNDS | LANDMARKS).items()})
-
     # Sheets
 
     def vitals(self, scene: Scene, seat: int) -> Text:
@@ -131,9 +130,6 @@ class MageMaster(Adventure):
         return blocks
 
     # Cards
-
-    def stats_of(self, info: CardInfo) -> tuple[str, ...]:
-        return self.stats if info.type == "creature" else ()
 
     def state(self, scene: Scene, card: CardView) -> list[str]:
         values, info = card.values, scene.info(card)

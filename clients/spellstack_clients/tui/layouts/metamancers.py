@@ -76,6 +76,8 @@ class Metamancers(Layout):
     name = "metamancers"
     title = "Metamancers"
     stats = ("attack", "health", "defense")
+    spent_tag = "quenched"
+    pins_opponents = True
     pitch_verb, pitch_key = "melt", "m"
     pitch_limit = "The limit: one card in your main phase, one resource in any turn."
     words: ClassVar[dict[str, str]] = {
@@ -112,9 +114,6 @@ class Metamancers(Layout):
         "A turn in which you play a card earns 1 experience (xp), which buys talents.",
         "With three or four players, each plays alone, and the last one standing wins.",
     )
-
-    def roster_lines(self, scene: Scene) -> int:
-        return len(scene.far)
 
     def far(self, scene: Scene, width: int, height: int) -> Iterator[Rows]:
         if len(scene.far) == 1:
@@ -160,9 +159,6 @@ class Metamancers(Layout):
         for prefix, lead in (("cost", "Costs "), ("melt", "Melts for ")):
             if members := group(info.values, prefix):
                 yield Text.assemble(lead, numbers.amounts(members))
-
-    def is_spent(self, card: CardView) -> bool:
-        return "quenched" in card.tags
 
     def pass_label(self, question: Question) -> str:
         view = question.view

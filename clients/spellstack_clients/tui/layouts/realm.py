@@ -12,7 +12,7 @@ from spellstack_clients.text.values import counted, group, spoken, tallies
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
 from spellstack_clients.tui.drawing.tilemap import PATH_SIGNS, TERRAIN_SIGNS, TileMap, TileStyle
-from spellstack_clients.tui.layouts.adventure import Adventure, legend
+from spellstack_clients.tui.layouts.adventure import Adventure, legend_of
 from spellstack_clients.tui.scene import Key, Scene
 
 KINDS = {"woods": "green", "mountain": "", "cave": "yellow", "valley": "cyan"}
@@ -32,6 +32,12 @@ class Realm(Adventure):
     name = "adventure realm"
     title = "The Realm"
     stats = ("strength", "craft")
+    types_with_stats = ("enemy", "spirit")
+    legend = legend_of(
+        {"enemy": ENEMY, "cards": CARDS, "turned": ("+", ""), "unseen": ("?", "")}
+        | {spoken(name): (sign, "") for name, sign in (TERRAIN_SIGNS | PATH_SIGNS).items() if name}
+        | {"path": (PATH_SIGNS[""], "")}
+    )
     pawns = "ABCDEFGH"  # Digits are clearings.
     words: ClassVar[dict[str, str]] = {
         "attune": "Make a Talisman yours, at the Temple or the Castle.",
@@ -59,12 +65,6 @@ class Realm(Adventure):
         pawns = {place: self.pawn(scene, seat) for seat, place in places.items()}
         focus = places.get(view.active)
         return TileMap(scene, partial(_tile_style, scene), pawns, focus or 0).arrange(width, height)
-
-    def legend(self) -> list[Text]:
-        signs = {spoken(name): (sign, "") for name, sign in (TERRAIN_SIGNS | PATH_SIGNS).items()}
-        signs["path"] = signs.pop("")
-        notes = {"enemy": ENEMY, "cards": CARDS, "turned": ("+", ""), "unseen": ("?", "")}
-        return legend(notes | signs)
 
     # Sheets
 
@@ -95,9 +95,6 @@ class Realm(Adventure):
         return blocks
 
     # Cards
-
-    def stats_of(self, info: CardInfo) -> tuple[str, ...]:
-        return self.stats if GROUPS.get(info.type) == "facing" else ()
 
     def state(self, scene: Scene, card: CardView) -> list[str]:
         words = counted(group(card.values, "counters"))

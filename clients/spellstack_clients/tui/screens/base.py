@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.screen import Screen
 
+from spellstack_clients.tui.panel import Panel
 from spellstack_clients.tui.scene import Key
-from spellstack_clients.tui.widgets.panel import Panel
 
 T = TypeVar("T")
 KeyRegions = Mapping[Key, Region]

@@ -11,9 +11,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from spellstack_clients.tui.drawing.blocks import Block, Row, action, button
+from spellstack_clients.tui.panel import UNBOUNDED, Panel
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.base import CursorScreen
-from spellstack_clients.tui.widgets.panel import UNBOUNDED, Panel
 
 T = TypeVar("T")
 CLOSE = action("esc", "Close", "close")

@@ -61,7 +61,7 @@ def help_lines(
         yield Text(layout.title, "bold underline")
         for text in layout.primer:
             yield from _entry("-", text, 2, width)
-        yield from wrap_all(layout.legend(), width)
+        yield from wrap_all(layout.legend, width)
         yield Text()
     words = {spoken(word): text for word, text in sorted({**keywords, **layout.words}.items())}
     for title, entries in (("Keys", {**keys, **COMMON_KEYS}), ("Signs", SIGNS), ("Words", words)):

@@ -18,10 +18,10 @@ from spellstack_clients.tui.drawing.blocks import (
     spaced,
     wrapped,
 )
+from spellstack_clients.tui.panel import Panel
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key
 from spellstack_clients.tui.screens.base import CursorScreen
-from spellstack_clients.tui.widgets.panel import Panel
 
 T = TypeVar("T")
 WIDEST_NAME = 26

@@ -9,9 +9,9 @@ from textual.containers import Horizontal
 from spellstack_clients.tui.details import Details, details_of
 from spellstack_clients.tui.drawing.blocks import DIM, Row, action, line
 from spellstack_clients.tui.layouts.base import Layout
+from spellstack_clients.tui.panel import Panel
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.dialogs import CLOSE, Dialog
-from spellstack_clients.tui.widgets.panel import Panel
 
 DISCARDS = ("junkyard", "graveyard")
 

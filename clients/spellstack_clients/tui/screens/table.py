@@ -16,12 +16,12 @@ from spellstack_clients.tui.drawing import log, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, action, line, wrap_all
 from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.pace import Pace
+from spellstack_clients.tui.panel import Panel
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.base import CursorScreen
 from spellstack_clients.tui.screens.dialogs import TextDialog
 from spellstack_clients.tui.screens.help import help_lines
 from spellstack_clients.tui.screens.piles import PilesDialog
-from spellstack_clients.tui.widgets.panel import Panel
 
 STACKS = ("stack", "side-stack")  # The style sheet shows the one that suits the layout.
 SMALLEST = Size(80, 24)
@@ -94,8 +94,8 @@ class TableScreen(CursorScreen[None]):
         self.add_class(*layout.name.split(), "seated")
         depth = len(scene.view.stack)
         self.panel("status").show(lambda width, _: [[Row([line(status.turn_line(scene, width))])]])
-        if (roster := layout.roster_lines(scene)) > 1:
-            self._fit_opponents(scene, roster)
+        if layout.pins_opponents and len(scene.far) > 1:
+            self._fit_opponents(scene)
         self.panel("far").show(partial(layout.far, scene))
         self.panel("near").show(partial(layout.near, scene))
         title = Text(f"Stack ({depth:,})" if depth else "Stack", "bold")
@@ -107,11 +107,11 @@ class TableScreen(CursorScreen[None]):
         self.panel("log").show(partial(_arrange_log, scene, log_events[-RECENT_EVENTS:]), "Log")
         self.show_details(self.inspected)
 
-    def _fit_opponents(self, scene: Scene, roster: int) -> None:
+    def _fit_opponents(self, scene: Scene) -> None:
         """For several opponents. The stack moves to the side, and the details give way to it."""
         height = self.size.height
         self.add_class("crowded")
-        self.panel("far").pinned = roster
+        self.panel("far").pinned = len(scene.far)
         self.panel("near").room = height // (2 + len(scene.view.opponents))
         self.panel("details").room = height // 4 - 1
         self.panel("hand").room = max(len(self.game_layout.hands(scene)), 3)
@@ -122,7 +122,9 @@ class TableScreen(CursorScreen[None]):
             return
         self.inspected = key
         top = Key("card", scene.view.stack[0].id) if scene.view.stack else None
-        shown = self._details_of(key) or self._details_of(top) or self._placeholder()
+        legend = [*self.game_layout.legend]
+        idle = Details("Signs", legend) if legend else Details("Card", [Text(NOTHING_TO_READ, DIM)])
+        shown = self._details_of(key) or self._details_of(top) or idle
 
         def arrange(width: int, height: int) -> Iterator[Rows]:
             lines = wrap_all(shown.paragraphs, width)
@@ -132,11 +134,6 @@ class TableScreen(CursorScreen[None]):
             yield [Row([Block(lines, Key("action", name="inspect"))])]
 
         self.panel("details").show(arrange, Text(shown.title, "bold"))
-
-    def _placeholder(self) -> Details:
-        if legend := self.game_layout.legend():
-            return Details("Signs", legend)
-        return Details("Card", [Text(NOTHING_TO_READ, DIM)])
 
     def _details_of(self, key: Key | None) -> Details | None:
         return details_of(key, self.scene, self.game_layout) if self.scene else None
@@ -171,7 +168,11 @@ class TableScreen(CursorScreen[None]):
     def browse(self, pile: Key | None) -> None:
         if self.scene:
             dialog = PilesDialog(self.scene, self.game_layout, pile)
-            self.app.push_screen(dialog, lambda key: self.pick(key) if key else None)
+            self.app.push_screen(dialog, self._picked_from_pile)
+
+    async def _picked_from_pile(self, key: Key | None) -> None:
+        if key:
+            await self.pick(key)
 
     def key_help(self) -> Mapping[str, str]:
         raise NotImplementedError

@@ -60,11 +60,13 @@ class ServerContext:
     access_control: AccessControl
 
     @asynccontextmanager
-    async def call(self, context: RpcContext) -> AsyncIterator[Caller]:
+    async def call(self, context: RpcContext, extra_cost: int = 0) -> AsyncIterator[Caller]:
         """Nothing is begun while the journal is failing, or answered before it is journalled."""
         try:
             caller = self.access_control.authenticate(context)
             await self.manager.journal.commit_with_retry()
+            if extra_cost:
+                caller.spend(extra_cost)
             yield caller
             await self.manager.journal.commit_with_retry()
         except Exception as error:

@@ -12,7 +12,7 @@ from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from msgspec import to_builtins
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 import spellstack
 from spellstack.server.errors import ApiError, Reason
@@ -40,7 +40,7 @@ def joined(
     if game not in _JOINED:
         _JOINED[game] = _joined_fields(game)
     notice = wire.Notice(handle=handle, joined=_JOINED[game])
-    notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=clock(time)))
+    notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=to_builtins(time)))
     if not shows_cards:
         del notice.joined.cards[:], notice.joined.keywords[:]
         for listed in notice.joined.decks:
@@ -70,10 +70,6 @@ def deck(listed: views.Deck) -> game_pb2.Deck:
     return game_pb2.Deck(id=listed.id, name=listed.name, sections=sections, about=listed.about)
 
 
-def clock(time: Clock) -> lobby_pb2.Clock:
-    return lobby_pb2.Clock(**asdict(time))
-
-
 def table_info(table: Table, with_secret: bool) -> lobby_pb2.TableInfo:
     """Nothing of where the game stands: that would show who has a choice."""
     return lobby_pb2.TableInfo(
@@ -83,7 +79,7 @@ def table_info(table: Table, with_secret: bool) -> lobby_pb2.TableInfo:
         decks=[listed.id for listed in table.game.setup.decks],
         free_seats=sum(seat.key is None for seat in table.seats),
         started=table.stage != "seating",
-        clock=clock(table.settings.clock),
+        clock=to_builtins(table.settings.clock),
     )
 
 

@@ -30,8 +30,7 @@ class LobbyService:
     async def ListGames(
         self, _: wire.ListGamesRequest, context: RpcContext
     ) -> wire.ListGamesResponse:
-        async with self._server.call(context) as caller:
-            caller.spend(LISTING_COST)
+        async with self._server.call(context, LISTING_COST):
             return wire.ListGamesResponse(games=map(self._game_info, self._registry.names()))
 
     def _game_info(self, name: str) -> wire.GameInfo:
@@ -50,8 +49,7 @@ class LobbyService:
     async def ListCards(
         self, request: wire.ListCardsRequest, context: RpcContext
     ) -> wire.ListCardsResponse:
-        async with self._server.call(context) as caller:
-            caller.spend(LISTING_COST)
+        async with self._server.call(context, LISTING_COST):
             entries = self._registry.catalogue(request.game).cards.values()
             return wire.ListCardsResponse(cards=to_builtins([e.card.info for e in entries]))
 
@@ -65,8 +63,7 @@ class LobbyService:
     async def ListTables(
         self, _: wire.ListTablesRequest, context: RpcContext
     ) -> wire.ListTablesResponse:
-        async with self._server.call(context) as caller:
-            caller.spend(LISTING_COST)
+        async with self._server.call(context, LISTING_COST) as caller:
             tables = [
                 encoder.table_info(table, with_secret=caller.is_host)
                 for table in self._manager.tables.values()
@@ -75,8 +72,7 @@ class LobbyService:
             return wire.ListTablesResponse(tables=tables)
 
     async def GetReplay(self, request: wire.GetReplayRequest, context: RpcContext) -> None:
-        async with self._server.call(context) as caller:
-            caller.spend(LISTING_COST)
+        async with self._server.call(context, LISTING_COST) as caller:
             data = self._manager.replay(request.code, caller.is_host)
             caller.bucket.charge(len(data) // REPLAY_BYTES_PER_CALL)
         for start in range(0, len(data), PIECE_BYTES):
