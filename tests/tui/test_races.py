@@ -9,7 +9,7 @@ from server.harness import Server
 from spellstack.replay import file as replays
 from spellstack.replay.recorder import Recording
 from spellstack_clients import sdk
-from spellstack_clients.tui.connection import ServerConnection
+from spellstack_clients.tui.screens.connection import ServerConnection
 from spellstack_clients.tui.screens.dialogs import ChoiceDialog
 from spellstack_clients.tui.screens.replay import ReplayScreen
 

@@ -10,7 +10,7 @@ from spellstack import SetupError
 from spellstack.replay.file import Replay, dumps
 from spellstack_clients import sdk
 from spellstack_clients.text.terminal import say, warn
-from spellstack_clients.tui.connection import ServerConnection
+from spellstack_clients.tui.screens.connection import ServerConnection
 from spellstack_clients.tui.screens.play import ExitReason, PlayContext, PlayScreen
 from spellstack_tools.play import saved_games, start_menu
 from spellstack_tools.play.request import PlayRequest

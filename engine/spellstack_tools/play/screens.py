@@ -11,7 +11,7 @@ from spellstack.replay.file import Replay
 from spellstack_clients import sdk
 from spellstack_clients.text.terminal import warn
 from spellstack_clients.tui.app import TerminalApp
-from spellstack_clients.tui.connection import ServerConnection
+from spellstack_clients.tui.screens.connection import ServerConnection
 from spellstack_clients.tui.screens.picker import Item, PickerScreen, Tab
 from spellstack_clients.tui.screens.replay import ReplayScreen, WatchScreen
 from spellstack_clients.tui.timeline import EVERYTHING

@@ -21,12 +21,12 @@ from textual.binding import Binding, BindingType
 from spellstack_clients.sdk import Choose, Event, Question
 from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option, would_reveal_choice
 from spellstack_clients.text.narration import departures
-from spellstack_clients.tui.connection import ServerConnection, Update
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.blocks import action
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.chooser import NOT_NOW, Chooser
+from spellstack_clients.tui.screens.connection import ServerConnection, Update
 from spellstack_clients.tui.screens.dialogs import ChoiceDialog, Dialog
 from spellstack_clients.tui.screens.help import play_keys
 from spellstack_clients.tui.screens.table import TableScreen

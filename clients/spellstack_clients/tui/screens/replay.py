@@ -9,10 +9,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
-from spellstack_clients.tui.connection import ServerConnection, Update
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.blocks import action
 from spellstack_clients.tui.scene import Key, Scene
+from spellstack_clients.tui.screens.connection import ServerConnection, Update
 from spellstack_clients.tui.screens.help import REPLAY_KEYS
 from spellstack_clients.tui.screens.table import TableScreen
 from spellstack_clients.tui.timeline import EVERYTHING, LiveTimeline, Timeline
