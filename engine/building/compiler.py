@@ -3,6 +3,7 @@
 It reads each extension's source files from plan.json, and writes what it builds under built/.
 """
 
+import gc
 import json
 import os
 import subprocess
@@ -127,6 +128,7 @@ def main() -> None:
         for each in linked:
             each.result()
     report("Compiled.")
+    gc.freeze()  # Or Python would spend seconds on freeing what mypy has made.
 
 
 if __name__ == "__main__":

@@ -88,7 +88,7 @@ class HasSubtype(Criterion):
         super().__init__(listed([spoken(word).title() for word in self.subtypes], "or"), "")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
-        return not obj.card.subtypes.isdisjoint(self.subtypes)
+        return any(word in obj.card.subtypes for word in self.subtypes)
 
 
 @final

@@ -150,16 +150,15 @@ def connected(world: World) -> list[i64]:
     """For each tile, a mask of the clearings that have a path of any kind to the first tile."""
     tiles = tiles_of(world)
     reached: list[i64] = [0] * len(tiles.tiles)
-    pending: list[i64] = []
-    for number in tiles.tiles[0].numbers:
-        reached[0] |= 1 << number
-        pending.append(number)
+    pending: list[i64] = [*tiles.tiles[0].numbers]
+    for number in pending:
+        reached[0] = reached[0] | 1 << number
     while pending:
         place = pending.pop()
         tile = tile_of(place)
         for path in side_up(world, tiles, tile).paths[number_of(place)]:
             other = far_end(world, tiles, tile, path)
             if other != NOBODY and not (reached[tile_of(other)] >> number_of(other)) & 1:
-                reached[tile_of(other)] |= 1 << number_of(other)
+                reached[tile_of(other)] = reached[tile_of(other)] | 1 << number_of(other)
                 pending.append(other)
     return reached

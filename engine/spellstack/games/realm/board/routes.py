@@ -144,7 +144,7 @@ class MovePlanner:
         return 1
 
     def _note(self, endings: list[i64], ending: i64, bridged: i64) -> None:
-        if ending not in endings:
+        if not any(each == ending for each in endings):  # Compiled, `in` would box the int.
             endings.append(ending)
         if bridged:
             self.bridged = [*self.bridged, ending]

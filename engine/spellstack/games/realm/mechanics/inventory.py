@@ -64,7 +64,9 @@ def take(world: World, obj: Obj, seat: i64) -> None:
 
 
 def is_overloaded(world: World, seat: i64) -> bool:
-    count = sum(obj.controller == seat and is_burden(obj) for obj in world.play)
+    count: i64 = 0
+    for obj in world.play:
+        count += obj.controller == seat and is_burden(obj)
     return count > 0 and count > stat_of_player(world, seat, PACK)
 
 
