@@ -7,7 +7,9 @@
 
 VENV := .venv
 BIN := $(VENV)/bin
-PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+# Most of what is installed is never imported, so Python compiles the rest on first use, if it may.
+PIP_FLAGS := --quiet --disable-pip-version-check $(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
+PIP_INSTALL := $(BIN)/python -m pip install $(PIP_FLAGS)
 PYTHONS := $(or $(PYTHON),python3 python3.15 python3.14 python3.13 python3.12 python3.11 python)
 
 SPELLSTACK_COMPILE ?= auto
@@ -114,7 +116,7 @@ $(NEEDS)-%: $(READY)
 # The generator's pinned grpcio and protobuf must not replace the ones that users get.
 $(GENERATOR): $(READY)
 	@$(BIN)/python -m venv --clear $(@D)
-	@$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement proto/requirements.txt >&2
+	@$(@D)/bin/pip install $(PIP_FLAGS) --requirement proto/requirements.txt >&2
 	@touch $@
 
 # The stem is a value of SPELLSTACK_COMPILE. The build keeps what it has compiled in the user's

@@ -2,6 +2,8 @@ import gc
 import logging
 import os
 import signal
+import sys
+from operator import attrgetter
 from uuid import uuid4
 
 import pytest
@@ -34,3 +36,11 @@ def _usual_log_level():
     """A `serve` that runs in this process sets it."""
     yield
     logging.getLogger("spellstack").setLevel(logging.NOTSET)
+
+
+@pytest.fixture
+def state_doubles(monkeypatch):
+    """Lets a test's wrapper stand for a `State`, which the compiled `world_of` would refuse."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("spellstack.") and hasattr(module, "world_of"):
+            monkeypatch.setattr(module, "world_of", attrgetter("_world"))

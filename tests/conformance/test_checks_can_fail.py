@@ -214,6 +214,7 @@ class Careless:
         (samples.check_dealt_afresh, False, "keeps the dice"),
     ],
 )
+@pytest.mark.usefixtures("state_doubles")
 def test_a_sample_that_keeps_secrets(state, check, new_dice, complaint):
     with pytest.raises(Violation, match=complaint):
         check(Careless(state, new_dice), P1, Random(0))

@@ -84,4 +84,4 @@ def test_the_entrants_file_makes_a_competition(tmp_path):
     assert report["endings"] == {"forfeit": 4, "limit": 2}
     page = (ROOT / "docs/reference/json.md").read_text(encoding="utf-8")
     keys = [*report, *report["standings"][0]]
-    assert [key for key in keys if not re.search(rf"[`.]{key}(\[\])?`", page)] == []
+    assert [key for key in keys if not re.search(rf"[`.]{key}[`.[]", page)] == []

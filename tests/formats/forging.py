@@ -78,7 +78,7 @@ class Forger:
                 "host": self.pick([self.thing(), obj["ref"]]),
                 "place": self.pick([None, self.amount(), self.some_object().get("place")]),
                 "flags": [self.pick(self.codec.flags)],
-                "known_to": [self.pick(self.codec.readers)],
+                "known_to": [self.pick(self.codec.observers)],
                 "damage": self.amount(),
                 "counters": dict.fromkeys(obj.get("counters", ["charge"]), self.amount()),
                 "last_stats": {self.pick(self.codec.stats): self.amount()},

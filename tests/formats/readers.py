@@ -247,7 +247,7 @@ class Replays(Reader):
         if (reel := refusing(ReplayTimeline, replay)) is not REFUSED:
             for frame in (0, chance.randrange(len(reel.turns)), len(reel.turns) - 1):
                 viewpoint = chance.choice(reel.viewpoints)
-                reel.view(frame, viewpoint), reel.story(frame, viewpoint)
+                reel.view(frame, viewpoint), reel.events_until(frame, viewpoint)
         return True
 
 

@@ -121,6 +121,7 @@ def test_a_game_copied_in_mid_resolution_can_go_the_other_way(copy):
 
 @pytest.mark.rule("K16", "K25")
 @pytest.mark.parametrize("file", ["chains", "creatures", "following", "keywords", "triggers"])
+@pytest.mark.usefixtures("state_doubles")
 def test_a_game_saved_at_any_point_of_a_scenario_goes_on_in_the_same_way(file):
     for scenario in Suite([HERE / f"{file}.json"]).scenarios():
         state = scenario.stage({"always_ask": True}, record=True)
