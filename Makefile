@@ -29,7 +29,7 @@ FROM_SOURCES := PYTHONPATH="$(CURDIR)/engine:$(CURDIR)/clients:tests" $(BIN)/pyt
 GENERATE_WIRE := PATH="$(abspath $(VENV))/generator/bin:$$PATH" python proto/generate.py
 IS_COMPILED := ls $(VENV)/lib/*/site-packages/spellstack/*.so >/dev/null 2>&1
 ON_ALL_CORES := --numprocesses auto --dist worksteal
-QUICK_TESTS := $(addprefix tests/,api cardfile language replay rules scenarios wire)
+QUICK_TESTS := $(addprefix tests/,api cardfile conformance/test_golden.py language replay rules scenarios wire)
 BUF := npx --yes --loglevel=error @bufbuild/buf@1.76.0
 PROTOCOL_SNAPSHOT := tests/surface/snapshots/protocol.binpb
 
@@ -55,7 +55,7 @@ duel: $(NEEDS)-build $(INSTALLED)-$(subst auto,cached,$(SPELLSTACK_COMPILE))
 install: $(INSTALLED)-$(SPELLSTACK_COMPILE)
 
 quick: $(NEEDS)-test
-	@$(FROM_SOURCES) -m pytest $(ON_ALL_CORES) $(QUICK_TESTS) $(ARGS)
+	@$(FROM_SOURCES) -m pytest $(ON_ALL_CORES) -o testpaths='$(QUICK_TESTS)' $(ARGS)
 
 test: install $(NEEDS)-test
 	@$(BIN)/pytest $(ON_ALL_CORES) $(ARGS)

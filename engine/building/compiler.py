@@ -88,7 +88,9 @@ def translate(name: str, sources: list[str]) -> list[Any]:
 
 def find_hot_functions() -> Any:
     script = str(Path(__file__).with_name("hot_functions.py"))
-    environment = os.environ | {"PYTHONPATH": ".", "SPELLSTACK_COMPILE": "0"}
+    # pip passes the build's own packages in PYTHONPATH.
+    path = os.pathsep.join([".", os.environ.get("PYTHONPATH", ".")])
+    environment = os.environ | {"PYTHONPATH": path, "SPELLSTACK_COMPILE": "0"}
     return json.loads(subprocess.check_output([sys.executable, script], env=environment))
 
 
@@ -134,5 +136,5 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except CCompilerError as error:
+    except (CCompilerError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))

@@ -38,11 +38,13 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         plan = plan_of(self.config)
         built = self.cache() / cache_key(plan, self.metadata.build.requires)
-        if not built.is_dir() and (mode == "cached" or not self.compile(plan, built, mode == "1")):
-            return
+        files = outputs(plan)
+        if not all((built / file).is_file() for file in files):
+            shutil.rmtree(built, ignore_errors=True)
+            if mode == "cached" or not self.compile(plan, built, mode == "1"):
+                return
         built.touch()
-        for path in sorted(built.rglob("*.*")):
-            build_data["force_include"][str(path)] = path.relative_to(built).as_posix()
+        build_data["force_include"] |= {str(built / file): file for file in files}
         build_data.update(pure_python=False, infer_tag=True)
 
     def cache(self) -> Path:
@@ -58,7 +60,7 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
     def compile(self, plan: dict[str, list[str]], built: Path, must: bool) -> bool:
         self.app.display_info("Compiling the engine, which takes about a minute on two cores.")
         # In a copy: an extension left in the checkout would hide later edits to its source.
-        with TemporaryDirectory(prefix=".", dir=built.parent) as work:
+        with TemporaryDirectory() as work:
             for package in ("spellstack", "spellstack_wire"):
                 shutil.copytree(ENGINE / package, Path(work, package))
             shutil.copytree(ENGINE.parent / "cards", Path(work, "spellstack", "cards"))
@@ -70,9 +72,12 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
                 return False
             if status:
                 self.app.abort("Compiling failed. SPELLSTACK_COMPILE=0 builds plain Python.")
-            if not built.exists():  # Another build may have finished first.
-                Path(work, "built").rename(built)
-        for old in sorted(built.parent.glob("[!.]*"), key=os.path.getmtime)[:-BUILDS_KEPT]:
+            # A rename is atomic, so that another build never finds half of a file.
+            staged = built.with_suffix(f".{os.getpid()}")
+            shutil.move(Path(work, "built"), staged)
+            with suppress(OSError):  # Another build has finished first.
+                staged.rename(built)
+        for old in sorted(built.parent.iterdir(), key=os.path.getmtime)[:-BUILDS_KEPT]:
             shutil.rmtree(old, ignore_errors=True)
         return True
 
@@ -85,6 +90,13 @@ def plan_of(config: dict[str, Any], root: Path = ENGINE) -> dict[str, list[str]]
 
     plain = find(config["keep-plain"])
     return {name: sorted(find(patterns) - plain) for name, patterns in config["compile"].items()}
+
+
+def outputs(plan: dict[str, list[str]]) -> list[str]:
+    """Each extension's shared library, and a stub for each of its modules."""
+    libraries = [f"{name.replace('.', '/')}__mypyc" for name in plan]
+    stubs = [source.removesuffix(".py") for sources in plan.values() for source in sources]
+    return [stem + sysconfig.get_config_var("EXT_SUFFIX") for stem in libraries + stubs]
 
 
 def cache_key(plan: dict[str, list[str]], tools: list[str], root: Path = ENGINE) -> str:

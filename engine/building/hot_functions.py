@@ -6,18 +6,20 @@ It counts calls in some seeded games on the plain sources, so the list is the sa
 import cProfile
 import json
 import random
+import sys
 from pathlib import Path
 from types import CodeType
 from typing import cast
 
 import spellstack
+from spellstack.loading.registry import find_game
 
-# For each game: how many choices, in games of how many at most, and with which decks.
+# For each game: how many choices, in games of how many at most.
 GAMES = {
-    "metamancers": (3_000, 250, ["kiln_rush", "quicksilver_wards", "gilded_host", "cold_verdict"]),
-    "astral": (1_200, 250, ["wildwood", "starfall"]),
-    "magemaster": (1_200, 600, ["standard"]),
-    "realm": (1_200, 600, ["standard"]),
+    "metamancers": (3_000, 250),
+    "astral": (1_200, 250),
+    "magemaster": (1_200, 600),
+    "realm": (1_200, 600),
 }
 LEAST_CALLS = 150
 
@@ -44,7 +46,8 @@ def play(game: spellstack.Game, seed: int, choices: int) -> int:
 
 def main() -> None:
     profile = cProfile.Profile(builtins=False, subcalls=False)
-    for name, (choices, longest, decks) in GAMES.items():
+    for name, (choices, longest) in GAMES.items():
+        decks = find_game(name).default_decks
         pairs = [[deck, decks[at - 1]] for at, deck in enumerate(decks)]
         games = [spellstack.load(name, decks=pair) for pair in pairs]
         seed, left = 0, choices
@@ -63,4 +66,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except spellstack.SpellstackError as error:
+        sys.exit(f"The build plays with the built-in cards, so mend them first.\n{error}")

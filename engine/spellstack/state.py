@@ -350,11 +350,11 @@ def _steps(budget: SupportsIndex | None, least: int) -> i64:
 
 
 def _is_offered(world: World, option: i64) -> bool:
-    lookups = world.lookups
-    if lookups is not None:  # The question is being described, one option after another.
-        if not lookups.options:
-            lookups.options.update(world.options)
-        return option in lookups.options
+    question_cache = world.question_cache
+    if question_cache is not None:  # The question is being described, one option after another.
+        if not question_cache.options:
+            question_cache.options.update(world.options)
+        return option in question_cache.options
     found = False
     for legal in world.options:  # To the end, which costs less than a mispredicted way out.
         found |= legal == option

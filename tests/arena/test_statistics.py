@@ -13,7 +13,7 @@ from spellstack_tools.arena.statistics import (
     PSEUDOCOUNT,
     Sprt,
     elo_of,
-    evidence_against,
+    log_likelihood_ratio,
     rate,
     score_of,
 )
@@ -46,7 +46,7 @@ def test_elo_is_the_logistic_scale(score, elo):
 
 def test_all_or_nothing_pairs_give_the_binomial_likelihood_ratio():
     expected = 30 * math.log(0.3 / 0.5) + 70 * math.log(0.7 / 0.5)
-    assert evidence_against([30, 0, 0, 0, 70], 0.5) == pytest.approx(expected)
+    assert log_likelihood_ratio([30, 0, 0, 0, 70], 0.5) == pytest.approx(expected)
 
 
 def test_the_binomial_likelihood_ratio_interval_for_81_of_263():

@@ -15,7 +15,7 @@ from formats.samples import unpacked
 from spellstack import SetupError
 from spellstack_tools.bench import results
 from spellstack_tools.bench.export import PLOT_FILE
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.files.outputs import Output
 
 ARENA = ["arena", "random", "random", "--games=2", "--local", "--workers=1"]
@@ -109,9 +109,9 @@ def test_a_plot_is_known_again_and_another_picture_is_not(made, tmp_path, file_t
 
     path = tmp_path / f"cost.{file_type}"
     figure.Figure(figsize=(9, 5)).savefig(path)
-    assert not kinds.may_replace(path, PLOT_FILE)
+    assert not file_kinds.may_replace(path, PLOT_FILE)
     path.write_bytes(draw(results.read(made / "bench.json"), file_type))
-    assert kinds.may_replace(path, PLOT_FILE)
+    assert file_kinds.may_replace(path, PLOT_FILE)
 
 
 def test_a_link_and_a_mode_are_kept(here):
@@ -140,7 +140,7 @@ def test_standard_output_is_written_to_and_never_emptied(here):
 def test_a_game_whose_place_was_taken_meanwhile_is_saved_beside_it(here):
     before = contents()
     with pytest.raises(SetupError, match=r"saved as cards-2\.json instead"):
-        outputs.save_results(Output(Path("cards.json"), kinds.REPLAY, before["game.json"]))
+        outputs.save_results(Output(Path("cards.json"), file_kinds.REPLAY, before["game.json"]))
     assert contents() == before | {"cards-2.json": before["game.json"]}
 
 

@@ -8,7 +8,7 @@ import pytest
 from spellstack.kernel.profiler import PHASES, Profiler
 from spellstack.testing.card_suite import Suite
 from spellstack_tools.bench.audit import WrongResult
-from spellstack_tools.bench.prepared import NothingToTime, PreparedBenchmark
+from spellstack_tools.bench.prepared_benchmark import NothingToTime, PreparedBenchmark
 
 BOLT = "p1 play slag_bolt at p2"
 GIVEN = {"p1": {"hand": [{"card": "slag_bolt", "count": 9}], "metals": {"iron": 9}}}

@@ -1,7 +1,7 @@
 """JSON as people save it, with the line and column of every value on demand.
 
-The standard library parses, since it reports lines and can notice a repeated key; msgspec then
-checks each value's shape.
+The standard library parses it, since that can notice a repeated key. Later errors carry only a
+JSON path, which `JsonFile.problem` turns into a line by scanning the text again.
 """
 
 import json

@@ -11,9 +11,8 @@ from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.syntax.shapes import AMOUNT, COUNT, FLAG, OBJECT, THINGS, WORD, CardError
 from spellstack.effects.verbs.cards import draw
-from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.durations import EndEffects
-from spellstack.gamekit.language import SimpleLanguage, TypeOfCard
+from spellstack.gamekit.language import SimpleLanguage, TypeOfCard, verb
 from spellstack.gamekit.rules import SimpleRules, win
 from spellstack.gamekit.turn import Deal, Do, usual_turn
 from spellstack.kernel.chart import link_steps

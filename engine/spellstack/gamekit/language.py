@@ -1,6 +1,6 @@
 """A ready card language: the shared words, and those that follow from a game's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
 from spellstack.effects import grammar
@@ -9,11 +9,13 @@ from spellstack.effects.abilities.costs import PayValue
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import Diagnostics, follow_on
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node, Vocabulary
-from spellstack.effects.syntax.parts import Costs, Things
+from spellstack.effects.syntax.parts import Costs, Effect, Things
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import CardType, Kind
+from spellstack.effects.verbs import define
 from spellstack.gamekit.rules import SimpleRules
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.objects import Card
@@ -99,3 +101,25 @@ class SimpleLanguage(Vocabulary):
     def printed_values(self, card: Card) -> dict[str, int]:
         price = {f"cost.{name}": amount for name, amount in cast(PricedCard, card).price.items()}
         return price | super().printed_values(card)
+
+
+def verb(
+    name: str,
+    build: Callable[[Node], Effect],
+    about: str,
+    fields: dict[str, shapes.Field],
+    *examples: str,
+) -> Form:
+    """A verb of your own. Its `build` never meets a placeholder: its first mistake is raised."""
+
+    def build_strictly(node: Node) -> Effect:
+        card, collecting = node.scope.card, node.diagnostics
+        if collecting.is_flawed(node.path):
+            raise follow_on()
+        card.diagnostics = Diagnostics(strict=True)
+        try:
+            return build(node.having(node.value))
+        finally:
+            card.diagnostics = collecting
+
+    return define.verb(name, build_strictly, about, fields, *examples)

@@ -1,4 +1,7 @@
-"""The one path of every change: propose, replace or prevent, commit, emit."""
+"""Events. One that cards may change is proposed, replaced or prevented, committed, and emitted.
+
+One that they cannot change, such as a pass, is only emitted or recorded.
+"""
 
 from __future__ import annotations
 

@@ -4,8 +4,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.lookups import Lookups
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, Obj
+from spellstack.kernel.question_cache import QuestionCache
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name, serial_of
 from spellstack.kernel.world import World
 from spellstack_wire.views import Thing
@@ -42,13 +42,13 @@ class Observer:
     def __init__(self, world: World, seat: i64) -> None:
         self.world = world
         self.seat = seat
-        self._lookups: Lookups | None = None
+        self._question_cache: QuestionCache | None = None
 
-    def lookups(self) -> Lookups:
-        lookups = self._lookups
-        if lookups is None:
-            lookups = self._lookups = Lookups()
-        return lookups
+    def question_cache(self) -> QuestionCache:
+        question_cache = self._question_cache
+        if question_cache is None:
+            question_cache = self._question_cache = QuestionCache()
+        return question_cache
 
     def knows(self, obj: Obj) -> bool:
         return (obj.known >> self.seat) & 1 == 1
@@ -114,7 +114,7 @@ class Observer:
         zone = self.world.config.pile_zones[pile_of(ref)]
         if not (zone.shared or zone.arranged):
             return title
-        alike = self.lookups().alike
+        alike = self.question_cache().alike
         if ref not in alike:
             pile = self.world.piles[pile_of(ref)]
             from_top = zone.arranged or pile_of(ref) == STACK
@@ -137,8 +137,8 @@ class Observer:
 def asked_observer(world: World) -> Observer:
     """The seat that is asked. What it looks up is kept for as long as its question is open."""
     observer = Observer(world, world.asked)
-    observer._lookups = world.lookups
-    world.lookups = observer.lookups()
+    observer._question_cache = world.question_cache
+    world.question_cache = observer.question_cache()
     return observer
 
 

@@ -91,7 +91,7 @@ class ChooseOrder(Choice):
 
 def _trigger_numbers(observer: Observer, seat: i64) -> list[i64]:
     """Numbers a trigger among those of its ability, if an earlier one's source has its name."""
-    numbers = observer.lookups().triggers
+    numbers = observer.question_cache().triggers
     if not numbers:
         counts: dict[Program, int] = {}
         named: set[tuple[Program, str]] = set()

@@ -116,7 +116,7 @@ def _zones(observer: Observer, cached_zones: list[CachedZone | None]) -> tuple[Z
     for index in range(PLAY, len(cached_zones)):
         cached = cached_zones[index]
         if cached is None or not cached.lasts or cached.objs != observer.world.piles[index]:
-            cached = cached_zones[index] = _cache_zone(observer, index, cached)
+            cached = cached_zones[index] = _visible_zone(observer, index, cached)
         zones.append(cached.zone)
     return tuple(zones)
 
@@ -132,7 +132,8 @@ def _stands_alone(world: World, obj: Obj, modified: list[Stat]) -> bool:
     return True
 
 
-def _cache_zone(observer: Observer, index: i64, old: CachedZone | None) -> CachedZone:
+def _visible_zone(observer: Observer, index: i64, old: CachedZone | None) -> CachedZone:
+    """A pile, with only the cards that the observer knows. What `old` has of them is reused."""
     world = observer.world
     zone = world.config.pile_zones[index]
     pile = world.piles[index]

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from spellstack.kernel.config import Config
     from spellstack.kernel.definitions import Value, Zone
     from spellstack.kernel.hooks import Hook
-    from spellstack.kernel.lookups import Lookups
     from spellstack.kernel.loop_guard import Checkpoint
+    from spellstack.kernel.question_cache import QuestionCache
     from spellstack.kernel.rules import Rules
     from spellstack.kernel.turns import Step
 
@@ -89,7 +89,7 @@ class World:
         self.options = EMPTY
         self.offers: Final[list[i64]] = []  # Used again for the options of each priority.
         self.offer_effort: i64 = 0  # What it took to find them. It counts once they are passed up.
-        self.lookups: Lookups | None = None  # Once it is being described.
+        self.question_cache: QuestionCache | None = None  # Once it is being described.
 
         # A copy that runs ahead, while the game is busy. A clone starts its own afresh.
         self.lookahead: World | None = None
@@ -287,7 +287,7 @@ class World:
     def ask(self, seat: i64, options: list[i64]) -> None:
         self.asked = seat
         self.options = options
-        self.lookups = None
+        self.question_cache = None
 
     def finish(self, winner: i64, reason: str, detail: str) -> None:
         if self.outcome is None:

@@ -21,7 +21,7 @@ from spellstack.kernel.errors import FormatError
 from spellstack.replay.file import compress
 from spellstack.server.database import Database, Write, is_damaged, is_locked
 from spellstack.server.errors import ApiError, Reason
-from spellstack.server.records import Ending, Record
+from spellstack.server.records import Ending, JournalRecord
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ _CLEAR_OLDEST = (f"DELETE FROM seats WHERE code IN (SELECT code {_OLDEST})", f"D
 _UNREADABLE = (sqlite3.Error, zlib.error, msgspec.DecodeError, UnicodeError, TypeError)
 
 _encode = msgspec.json.Encoder().encode
-_decode_record = msgspec.json.Decoder(Record).decode
+_decode_record = msgspec.json.Decoder(JournalRecord).decode
 
 
 class Journal:
@@ -59,7 +59,7 @@ class Journal:
 
     # Writing
 
-    def append(self, code: str, number: int, record: Record) -> None:
+    def append(self, code: str, number: int, record: JournalRecord) -> None:
         """A table's records count from 0."""
         if number == 0:
             self._write("INSERT INTO live VALUES (?)", code)
@@ -131,7 +131,7 @@ class Journal:
 
     # Reading
 
-    def records(self, code: str) -> Iterator[Record]:
+    def records(self, code: str) -> Iterator[JournalRecord]:
         """A table's records in order. Raises FormatError at the first that is damaged or lost."""
         query = "SELECT checksum, body FROM records WHERE code = ? ORDER BY number"
         number = 0

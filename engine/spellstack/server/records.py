@@ -41,7 +41,7 @@ class Chose(Data, frozen=True, tag="chose"):
     seconds: float = 0.0  # Charged to its seat.
 
 
-Record = Opened | Seated | Chose
+JournalRecord = Opened | Seated | Chose
 
 
 class Ending(Data, frozen=True):

@@ -17,7 +17,15 @@ from spellstack.server.broadcaster import Broadcaster
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
 from spellstack.server.limits import SLICE_SECONDS, Limits
-from spellstack.server.records import Chose, Clock, Ending, Opened, Record, Seated, TableSettings
+from spellstack.server.records import (
+    Chose,
+    Clock,
+    Ending,
+    JournalRecord,
+    Opened,
+    Seated,
+    TableSettings,
+)
 from spellstack.server.scheduler import Scheduler
 from spellstack.server.updates import Listener
 from spellstack_wire.views import Option, Outcome
@@ -84,7 +92,7 @@ class Table:
     def open(self) -> None:
         self._write(Opened(self.game.setup, str(self.recording.seed), self.settings))
 
-    def restore(self, records: Iterable[Record]) -> None:
+    def restore(self, records: Iterable[JournalRecord]) -> None:
         """Replays the journal's records after the first, and continues the game."""
         self._records = 1
         try:
@@ -336,7 +344,7 @@ class Table:
         if stage != self.stage:
             STAGE_MACHINE.events[_TRIGGER_FOR[stage]].trigger(self)
 
-    def _write(self, record: Record) -> None:
+    def _write(self, record: JournalRecord) -> None:
         self._journal.append(self.code, self._records, record)
         self._records += 1
 

@@ -1,9 +1,9 @@
 """Scores, Elo, intervals and the sequential test, all from one model.
 
 The unit is a rotation of the seats: with two, a pair of games, which scores 0, 1/4, 1/2, 3/4 or 1.
-Nothing is assumed about the chances of its scores. The evidence against a true score is the log of
-the ratio between the best likelihood of all and the best that has that mean, so it holds at a
-score of 100% too, and where every pair is level.
+Nothing is assumed about how those scores are distributed. Intervals and the test both use the
+likelihood ratio between the distribution that fits best and the best one with a given mean. Unlike
+a normal approximation, that holds at a score of 100% too, and where every pair is level.
 """
 
 import math
@@ -56,7 +56,7 @@ def score_of(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
-def evidence_against(counts: Counts, score: float) -> float:
+def log_likelihood_ratio(counts: Counts, score: float) -> float:
     """For a score between 0 and 1. The likeliest chances with that mean are the observed ones,
     each divided by 1 + tilt * (its score - the mean), for the tilt that makes this sum largest."""
     seen = [(n, won - score * stake) for (won, stake), n in _units(counts).items()]
@@ -69,11 +69,12 @@ def evidence_against(counts: Counts, score: float) -> float:
 
 
 def rate(counts: Counts, par: float = EVEN) -> Rating:
+    """The score and its Elo, each with a 95% likelihood-ratio interval."""
     units = _units(counts)
     padded = units | {end: units.get(end, 0) + PSEUDOCOUNT for end in (Unit(0.0), Unit(1.0))}
     score = _mean(units) if units else par
     low, high = (
-        _bisect(lambda each: evidence_against(padded, each) < EVIDENCE_95, _mean(padded), end)
+        _bisect(lambda each: log_likelihood_ratio(padded, each) < EVIDENCE_95, _mean(padded), end)
         if units and score != end
         else end
         for end in (0.0, 1.0)
@@ -114,7 +115,7 @@ class Sprt(Struct, frozen=True):
         return math.log((1 - self.error) / self.error)
 
     def llr(self, counts: Counts) -> float:
-        against = [evidence_against(counts, score_of(elo)) for elo in (self.elo0, self.elo1)]
+        against = [log_likelihood_ratio(counts, score_of(elo)) for elo in (self.elo0, self.elo1)]
         return against[0] - against[1]
 
     def verdict(self, counts: Counts) -> Literal["H0", "H1"] | None:

@@ -10,7 +10,7 @@ from spellstack_tools.arena.records import GameResult, points
 from spellstack_tools.arena.statistics import EVEN, Rating, Unit, rate
 
 
-class Record(Rating, frozen=True):
+class WinRecord(Rating, frozen=True):
     """`pairs` counts the rotations that won 0, 1/2, 1, 1 1/2... points, to the nearest."""
 
     games: int
@@ -20,7 +20,7 @@ class Record(Rating, frozen=True):
     pairs: list[int]
 
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=WinRecord)
 
 
 class Tally:

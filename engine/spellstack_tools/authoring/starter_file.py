@@ -15,7 +15,7 @@ from spellstack.loading.definition import Definition
 from spellstack.testing.scenarios.scenario import scenarios_in
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.authoring.schema import schema_text
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.output.json_writer import pretty
 from spellstack_wire.views import Deck
 
@@ -37,8 +37,8 @@ def write_starter(definition: Definition, folder: Path) -> tuple[Path, Path, str
     if os.path.lexists(schema):
         warn(f"{schema} is there already, and is left as it is.")
     else:
-        outputs.save(schema, kinds.NEW, schema_text(definition).encode())
-    outputs.save(cards, kinds.NEW, pretty(starter).encode())
+        outputs.save(schema, file_kinds.NEW, schema_text(definition).encode())
+    outputs.save(cards, file_kinds.NEW, pretty(starter).encode())
     return cards, schema, starter["cards"][0]["name"]
 
 

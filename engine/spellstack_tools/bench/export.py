@@ -6,7 +6,7 @@ from pathlib import Path
 from spellstack import SetupError
 from spellstack_tools.bench import results
 from spellstack_tools.bench.request import BenchRequest
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.files.outputs import Output
 
 PICTURES = (".svg", ".png", ".pdf")
@@ -14,13 +14,13 @@ INSTALL = 'run pip install ".[bench]" in the checkout'
 
 
 def _is_plot(path: Path) -> bool:
-    data = kinds.first_bytes(path)
+    data = file_kinds.first_bytes(path)
     is_picture = data.startswith((b"<?xml", b"\x89PNG", b"%PDF"))
     return is_picture and b"Matplotlib v" in data and b"Cost against depth" in data
 
 
-RUN_FILE = kinds.Kind("a saved run of bench", results.read)
-PLOT_FILE = kinds.Kind("a plot by bench", _is_plot)
+RUN_FILE = file_kinds.Kind("a saved run of bench", results.read)
+PLOT_FILE = file_kinds.Kind("a plot by bench", _is_plot)
 
 
 def check(request: BenchRequest, save: Path | None, plot: Path | None) -> None:

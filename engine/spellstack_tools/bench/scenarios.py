@@ -13,7 +13,7 @@ from spellstack.testing.scenarios.scenario import Scenario
 from spellstack.text import normal
 from spellstack_tools.bench import peer
 from spellstack_tools.bench.audit import WrongResult
-from spellstack_tools.bench.prepared import PreparedBenchmark
+from spellstack_tools.bench.prepared_benchmark import PreparedBenchmark
 from spellstack_tools.bench.timer import Workload, digest_of
 
 NAMED = Path(__file__).with_name("workloads.json")

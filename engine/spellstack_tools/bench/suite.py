@@ -8,7 +8,7 @@ from spellstack import Game
 from spellstack.loading.registry import BUILT_IN
 from spellstack.testing.scenarios.scenario import Scenario
 from spellstack_tools.bench import clones, games, peer, scenarios, startup, wire
-from spellstack_tools.bench.prepared import NothingToTime
+from spellstack_tools.bench.prepared_benchmark import NothingToTime
 from spellstack_tools.bench.request import BenchRequest
 from spellstack_tools.bench.results import VERSION, Run, this_machine
 from spellstack_tools.bench.timer import Workload, measure

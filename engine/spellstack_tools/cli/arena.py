@@ -69,7 +69,7 @@ def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.resume or args.report:
         _refuse_changes(args, may_extend=bool(args.resume))
-    workers, export = common.filled(Workers, args), common.filled(Export, args)
+    workers, export = common.from_flags(Workers, args), common.from_flags(Export, args)
     words = [*args.cards, *args.deck, *re.split("[@ ]", " ".join(args.bots))]
     export.check([args.save, args.resume, args.report, args.entrants, *map(Path, words)])
     with ExitStack() as held:
@@ -77,7 +77,9 @@ def run(args: argparse.Namespace) -> int:
             results = held.enter_context(Results(args.report))
         else:
             access = read_access(args)
-            results, plan = held.enter_context(open_run(common.filled(ArenaRequest, args), access))
+            results, plan = held.enter_context(
+                open_run(common.from_flags(ArenaRequest, args), access)
+            )
             export.check_replays(results)
             _play(plan, results, workers, access.join_key)
         report = standings.report(results)

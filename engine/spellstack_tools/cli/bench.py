@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     saved = results.read(args.compare) if args.compare else None
-    request = common.filled(BenchRequest, args)
+    request = common.from_flags(BenchRequest, args)
     if args.threshold is not None and not args.compare:
         raise SetupError("--threshold needs --compare")
     export.check(request, args.save, args.plot)

@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     reserve_stdout()
     out, status = sys.stdout, 0
     with redirect_stdout(sys.stderr):  # What the bot prints stays out of the results.
-        remote = RemoteBot(common.filled(BotRequest, args))
+        remote = RemoteBot(common.from_flags(BotRequest, args))
         if not (args.json or args.table):
             warn(_introduction(args))
         try:

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    request = common.filled(GameRequest, args)
+    request = common.from_flags(GameRequest, args)
     bot, usual = find_bot(args.bot), request.load_game()
     decks = Decks(replace(request, players=usual.players))
     decks.pool([EVERY_DECK])

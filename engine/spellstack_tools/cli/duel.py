@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from spellstack_clients.text.narration import narrate
 from spellstack_clients.text.terminal import STDERR
-from spellstack_tools.cli import match
-from spellstack_tools.cli.flags import common
+from spellstack_tools.cli.flags import common, match
 from spellstack_tools.game_request import GameRequest, pick_seed
 from spellstack_tools.output.game_summary import introduce
 from spellstack_tools.runner.background_match import BackgroundMatch
@@ -18,7 +17,7 @@ add_arguments = match.add_match_arguments
 
 
 def run(args: argparse.Namespace) -> int:
-    request = common.filled(GameRequest, args)
+    request = common.from_flags(GameRequest, args)
     game = request.load_game()
     if len(args.bots) > game.players and not args.players:
         game = replace(request, players=len(args.bots)).load_game()

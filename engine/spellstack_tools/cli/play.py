@@ -10,8 +10,7 @@ from spellstack import SetupError
 from spellstack.loading.registry import find_game
 from spellstack.server.address import DEFAULT_ADDRESS
 from spellstack_clients.sdk.connection import SERVER_VARIABLE
-from spellstack_tools.cli import match
-from spellstack_tools.cli.flags import common, connect, screen
+from spellstack_tools.cli.flags import common, connect, match, screen
 from spellstack_tools.play import prompt
 from spellstack_tools.play.request import PlayRequest
 
@@ -48,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
     with connect.reporting_refusals(args):
-        request, conclude = common.filled(PlayRequest, args), partial(match.conclude, args)
+        request, conclude = common.from_flags(PlayRequest, args), partial(match.conclude, args)
         if screen.fills_screen(args):
             from spellstack_tools.play import full_screen  # Textual is slow to load.
 

@@ -10,7 +10,7 @@ from spellstack_clients.text.narration import narrate
 from spellstack_clients.text.terminal import many, print_json, say
 from spellstack_tools.arena.reports.games import read_replay
 from spellstack_tools.cli.flags import common, screen
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.output.game_summary import introduce, say_result, summary
 
 
@@ -33,12 +33,12 @@ def run(args: argparse.Namespace) -> int:
     if args.seat and (args.verify or args.save):
         flag = "--verify" if args.verify else "--save"
         raise spellstack.SetupError(f"--seat cannot be given with {flag}, which takes every secret")
-    outputs.check((args.save, kinds.REPLAY), inputs=[args.file])
+    outputs.check((args.save, file_kinds.REPLAY), inputs=[args.file])
     replay = read_replay(args.file, args.number)
     if args.seat and args.seat > replay.setup.players:
         raise spellstack.SetupError(f"--seat must be from 1 to {replay.setup.players}")
     if args.save:
-        outputs.save(args.save, kinds.REPLAY, dumps(replay))
+        outputs.save(args.save, file_kinds.REPLAY, dumps(replay))
     if args.verify:
         return _verify(replay, args)
     seat = args.seat and args.seat - 1

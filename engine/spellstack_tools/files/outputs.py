@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from spellstack import SetupError
 from spellstack_tools.files import atomic
-from spellstack_tools.files.kinds import Kind, may_replace
+from spellstack_tools.files.file_kinds import Kind, may_replace
 
 
 class Output(NamedTuple):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from spellstack.testing.host_decks import section_of
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.statistics import rate
-from spellstack_tools.arena.tally import Record, Tally
+from spellstack_tools.arena.tally import Tally, WinRecord
 from spellstack_tools.playtest.design import Design, TestedDeck
 from spellstack_tools.playtest.plan import DRAWN, PLAYED, TESTED, PlaytestPlan, Uses
 
@@ -31,11 +31,11 @@ class Effect(Struct, frozen=True):
     verdict: Verdict
 
 
-class Matchup(Record, frozen=True):
+class Matchup(WinRecord, frozen=True):
     opponent: str
 
 
-class DeckFigures(Record, frozen=True):
+class DeckFigures(WinRecord, frozen=True):
     deck: str
     matchups: list[Matchup]
 
@@ -50,7 +50,7 @@ class CardFigures(Struct, frozen=True):
     measured: Effect | None
 
 
-class Value(Record, frozen=True):
+class Value(WinRecord, frozen=True):
     deck: str
     value: int
     is_present: bool
@@ -71,7 +71,7 @@ class Findings(Struct, frozen=True):
     cards: list[CardFigures]
     varied: str | None
     values: list[Value]
-    first_player: Record
+    first_player: WinRecord
     mean_turns: float
     turns: dict[int, int]  # How many games lasted so long.
     endings: dict[str, int]
@@ -181,7 +181,7 @@ def findings(plan: PlaytestPlan, design: Design, results: Results, tolerance: fl
         cards=[card for subject in design.subjects for card in cards(subject)],
         varied=sweep.name if sweep else None,
         values=values,
-        first_player=tally.first_player.record(Record),
+        first_player=tally.first_player.record(WinRecord),
         mean_turns=round(sum(t * n for t, n in tally.turns.items()) / tally.turns.total(), 2),
         turns=dict(sorted(tally.turns.items())),
         endings=dict(tally.endings.most_common()),

@@ -9,7 +9,7 @@ from msgspec import Struct, to_builtins
 
 from spellstack.loading.registry import title_of
 from spellstack_tools.arena.reports.text import score_range, scores
-from spellstack_tools.files import kinds
+from spellstack_tools.files import file_kinds
 from spellstack_tools.files.outputs import Output, save_results
 from spellstack_tools.output import html
 from spellstack_tools.output.console import Line, bold, paragraph, table
@@ -18,8 +18,8 @@ from spellstack_tools.output.html import Axis
 from spellstack_tools.playtest.findings import CardFigures, Effect, Findings
 from spellstack_tools.playtest.plan import PLAYED
 
-PAGE_FILE = kinds.page("a playtest's page", rb"<h1>Spellstack playtest</h1>")
-CSV_FILE = kinds.table(
+PAGE_FILE = file_kinds.page("a playtest's page", rb"<h1>Spellstack playtest</h1>")
+CSV_FILE = file_kinds.table(
     "a playtest's table",
     rb"kind,deck,name,value,copies,.*,seldom_played,games,score,[\w,]*,verdict",
 )

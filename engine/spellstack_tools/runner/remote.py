@@ -21,7 +21,7 @@ from spellstack_clients.sdk.answers import check_answer
 from spellstack_clients.sdk.connection import LONGEST_PAUSE, TRANSIENT
 from spellstack_clients.sdk.game_loop import MOVED_ON, play_paced, results
 from spellstack_clients.text.terminal import STDERR, warn
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.runner import loader
 from spellstack_tools.runner.bot import find_bot, load_in_process
 from spellstack_tools.runner.process import describe_exit
@@ -136,7 +136,7 @@ class RemoteBot:
             with sdk.Lobby(self._server) as lobby:
                 data = lobby.replay(code, wait=True)
             path = folder / f"{Path(code).name}.json"
-            outputs.save_results(outputs.Output(path, kinds.REPLAY, data))
+            outputs.save_results(outputs.Output(path, file_kinds.REPLAY, data))
         except (SetupError, sdk.ClientError) as error:
             warn(f"cannot save the replay of table {code}: {error}")
             self.lost_a_replay = True

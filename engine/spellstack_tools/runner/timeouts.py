@@ -1,8 +1,9 @@
-"""Every limit on a bot's time.
+"""How a slow bot is timed out.
 
-A slow answer is timed out by its table: `MatchRunner.open_table` sets the limit, `Table.time_out`
-forfeits the seat, and the bot's supervisor then kills its process. Only `spellstack bot` differs:
-its table is on another's server, and a Python bot runs in our process, so an `Alarm` interrupts it.
+The limit on one answer is `--timeout`, which `answer_clock` gives to the table. When it passes,
+`TableManager` (or with `--local`, `LocalConnection`) calls `Table.time_out`, which forfeits the
+seat, and the bot's supervisor kills its process. `spellstack bot` plays on somebody else's server
+and runs a Python bot in our own process, so there an `Alarm` interrupts it.
 """
 
 import math
@@ -16,7 +17,8 @@ from spellstack_clients.sdk.connection import LONGEST_TIMER
 LOAD_SECONDS = 120.0  # For a Python bot's imports, and any model that it reads.
 JOIN_SECONDS = 10.0  # For a command to join its game, on top of the time for one answer.
 EXIT_SECONDS = 2.0  # For a bot to finish writing after its game, or to print where it is stuck.
-MOST_TIMEOUTS = 3  # In a row, in `spellstack bot`. During each, its other games time out too.
+# In a row, in `spellstack bot`. During each, its other games run out of time too.
+MOST_TIMEOUTS = 3
 
 
 def answer_seconds(table: Table) -> float:

@@ -160,7 +160,7 @@ def explain_ability(observer: Observer, stamp: i64) -> Option:
 
 
 def _ability_numbers(observer: Observer) -> dict[int, int]:
-    numbers = observer.lookups().abilities
+    numbers = observer.question_cache().abilities
     if not numbers:
         counts: dict[int, int] = {}
         for hook in observer.world.all_hooks:

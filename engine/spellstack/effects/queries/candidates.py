@@ -56,7 +56,7 @@ def _examples(observer: Observer, index: i64) -> list[i64]:
 
     One of every sort comes first, so that a short list is a varied one.
     """
-    examples = observer.lookups().examples
+    examples = observer.question_cache().examples
     if index not in examples:
         firsts: list[i64] = []
         seconds: list[i64] = []

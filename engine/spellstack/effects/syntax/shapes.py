@@ -38,7 +38,7 @@ class CardError(Exception):
 
     def __init__(self, path: Path, message: str) -> None:
         super().__init__(message)
-        self.path = path
+        self.path = tuple(path)
         self.message = message
         self.kind = RULE
         self.word = ""

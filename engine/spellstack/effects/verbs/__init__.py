@@ -1,1 +1,4 @@
-"""The effects that every game has. Each verb keeps its shape, text and execution together."""
+"""The effects that every game has. Each verb keeps its shape, text and execution together.
+
+List a new module's verbs in `effects/grammar.py`.
+"""

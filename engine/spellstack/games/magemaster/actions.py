@@ -69,7 +69,7 @@ def _may_deal(world: World, seat: i64) -> bool:
 
 def _may_abandon(world: World, seat: i64) -> bool:
     """A swamp takes just what a rest gives, so one could otherwise lie there for ever (G4)."""
-    if seat != world.active or world.stack or not definitions.is_corrected(world):
+    if seat != world.active or world.stack or not definitions.has_revised_rules(world):
         return False
     has_rested = world.value(seat, definitions.FORCED_RESTS) > 0
     return has_rested and world.value(seat, definitions.HEALTH) == 0

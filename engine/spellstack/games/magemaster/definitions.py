@@ -129,6 +129,6 @@ def card_of(obj: Obj) -> MageCard:
     return cast(MageCard, obj.card)
 
 
-def is_corrected(world: World) -> bool:
+def has_revised_rules(world: World) -> bool:
     """A stored game of the first release keeps its rules: see docs/reference/formats.md."""
     return world.config.revision > 1

@@ -22,8 +22,8 @@ from spellstack.games.magemaster.effects.places import ChooseHex
 from spellstack.games.magemaster.heuristics.quest import LandDeck, QuestProgress, analysis_of
 from spellstack.games.magemaster.mechanics import inventory, players
 from spellstack.games.magemaster.mechanics.casting import casting_frame
+from spellstack.games.magemaster.mechanics.movement import ChooseDestination, is_oasis
 from spellstack.games.magemaster.mechanics.players import stat_of_player
-from spellstack.games.magemaster.mechanics.travel import ChooseDestination, is_oasis
 from spellstack.games.magemaster.turn import TO_REST, ChoosePlan
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.objects import Obj

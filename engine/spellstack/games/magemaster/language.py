@@ -20,7 +20,7 @@ from spellstack.games.adventure.parsing.language import (
 )
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.definitions import ATTACK, ITEMS, LOCATION, USE, MageCard
-from spellstack.games.magemaster.effects import changes, lifetimes, places
+from spellstack.games.magemaster.effects import lifetimes, places, player_verbs
 from spellstack.games.magemaster.mechanics import casting
 from spellstack.games.magemaster.parsing import card_types, lexicon
 from spellstack.games.magemaster.parsing.card_types import is_x
@@ -52,7 +52,7 @@ _EMPTIED: Final[dict[str, Any]] = {
 @final
 class Language(AdventureLanguage):
     def __init__(self) -> None:
-        forms = [*changes.FORMS, *lifetimes.FORMS, *places.FORMS]
+        forms = [*player_verbs.FORMS, *lifetimes.FORMS, *places.FORMS]
         super().__init__(RULES, forms, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
         self.kinds.update(lexicon.kinds())
         self.selector_notes["foe"] = "The player whom you fight, or else the creature on your hex."

@@ -31,8 +31,8 @@ from spellstack.games.magemaster.mechanics import (
     death,
     inventory,
     missiles,
+    movement,
     players,
-    travel,
 )
 from spellstack.games.magemaster.turn import DEAL, DRAW, FIGHT, RESTED, STEPS, choose_exit
 from spellstack.kernel.chart import link_steps
@@ -65,10 +65,10 @@ class MageMaster(AdventureRules):
             ],
             events=[
                 *event_kinds(),
-                *[inventory.FOUND, travel.SET_OUT, travel.ARRIVED, travel.PENALTY],
-                *[missiles.VOLLEY, FOUGHT, RESTED, CASTS, inventory.FOUND_DEAD, travel.WALKED],
+                *[inventory.FOUND, movement.SET_OUT, movement.ARRIVED, movement.PENALTY],
+                *[missiles.VOLLEY, FOUGHT, RESTED, CASTS, inventory.FOUND_DEAD, movement.WALKED],
             ],
-            programs=[inventory.DISCARDING, travel.CURING, death.RESPAWNING, inventory.MEETING],
+            programs=[inventory.DISCARDING, movement.CURING, death.RESPAWNING, inventory.MEETING],
         )
         self.life = HEALTH
         self.toughness = definitions.TOUGHNESS
@@ -134,7 +134,9 @@ class MageMaster(AdventureRules):
             return True
         if world.step is DEAL and players.rival_of(world, seat) != NOBODY:
             return True
-        return definitions.is_corrected(world) and actions.can_use_something(world, seat)  # G19
+        return definitions.has_revised_rules(world) and actions.can_use_something(
+            world, seat
+        )  # G19
 
     def offer(self, world: World, seat: i64, options: list[i64]) -> None:
         actions.offer_all(world, seat, options)
@@ -204,7 +206,7 @@ class MageMaster(AdventureRules):
         inventory.update_benefits(world, obj)
         is_active_pawn = obj.card.type_bit == ADVENTURER and obj.controller == world.active
         if is_active_pawn and world.step is DEAL:
-            travel.use_location(world, world.active)
+            movement.use_location(world, world.active)
 
     def after_leaving(self, world: World, event: Event) -> None:
         gone = world.last_known(event.subject)
@@ -225,7 +227,7 @@ class MageMaster(AdventureRules):
             return
         choose_exit(world)
         if world.step is DEAL and not players.is_idle(world, world.active):
-            travel.use_location(world, world.active)  # A card may have just put them there.
+            movement.use_location(world, world.active)  # A card may have just put them there.
         for seat in range(world.config.players):
             if (holders >> seat) & 1 and inventory.surplus(world, seat):
                 world.schedule(inventory.DISCARDING.start(seat, NOBODY))

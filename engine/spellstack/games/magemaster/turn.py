@@ -13,9 +13,9 @@ from spellstack.games.magemaster.definitions import (
     IDLE,
     KNOCKED_OUT,
     MISSED_TURNS,
-    is_corrected,
+    has_revised_rules,
 )
-from spellstack.games.magemaster.mechanics import combat, decks, travel
+from spellstack.games.magemaster.mechanics import combat, decks, movement
 from spellstack.games.magemaster.mechanics.death import perish
 from spellstack.games.magemaster.mechanics.players import (
     creature_facing,
@@ -57,7 +57,7 @@ def _rest(world: World, seat: i64) -> None:
 
 
 def _forced_rest(world: World, seat: i64) -> None:
-    is_lost = world.value(seat, FORCED_RESTS) >= MAX_FORCED_RESTS and not is_corrected(world)
+    is_lost = world.value(seat, FORCED_RESTS) >= MAX_FORCED_RESTS and not has_revised_rules(world)
     if is_lost and world.value(seat, HEALTH) == 0:
         perish(world, seat)
     else:
@@ -119,7 +119,7 @@ class BeginDealStep(Op):
     def run(self, world: World, frame: Frame) -> None:
         combat.end_encounter(world)
         if not is_idle(world, world.active):
-            travel.use_location(world, world.active)
+            movement.use_location(world, world.active)
 
 
 @final
@@ -172,9 +172,12 @@ START: Final = Step(
     "start", "turn", IF_TRIGGERED, [BeginTurn("wake"), ChoosePlan("plan", "plan")], begins_turn=True
 )
 AFFLICTIONS: Final = Step("afflictions", "affliction step", ALWAYS, [UpdateExit()])
-_MOVE: Final[list[Op]] = [travel.GrantMovement("muster"), travel.ChooseDestination("move", "move")]
+_MOVE: Final[list[Op]] = [
+    movement.GrantMovement("muster"),
+    movement.ChooseDestination("move", "move"),
+]
 MOVE: Final = Step("move", "move step", ALWAYS, _MOVE)
-LAND: Final = Step("land", "land step", ALWAYS, [travel.ApplyTerrain("land"), UpdateExit()])
+LAND: Final = Step("land", "land step", ALWAYS, [movement.ApplyTerrain("land"), UpdateExit()])
 DRAW: Final = Step("draw", "draw step", ALWAYS, [DrawLandCard("draw"), UpdateExit()])
 FIGHT: Final = Step("fight", "fight step", ALWAYS, _FIGHT)
 DEAL: Final = Step("deal", "deal step", ALWAYS, [BeginDealStep("call")])

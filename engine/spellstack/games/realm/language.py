@@ -17,7 +17,7 @@ from spellstack.games.adventure.parsing.language import (
 from spellstack.games.adventure.rules import CASTS
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import RealmCard
-from spellstack.games.realm.effects import changes, conditions, places, services, tables
+from spellstack.games.realm.effects import conditions, places, player_verbs, services, tables
 from spellstack.games.realm.effects.best_gear import count_only_the_best, read_armour
 from spellstack.games.realm.effects.curses import UseRequirement, expose_to_curses
 from spellstack.games.realm.mechanics.encounters import FinishEvent
@@ -62,7 +62,13 @@ _ONLY_MET: Final = (
 @final
 class Language(AdventureLanguage):
     def __init__(self) -> None:
-        own = [*changes.FORMS, *services.FORMS, *tables.FORMS, *places.FORMS, *conditions.FORMS]
+        own = [
+            *player_verbs.FORMS,
+            *services.FORMS,
+            *tables.FORMS,
+            *places.FORMS,
+            *conditions.FORMS,
+        ]
         super().__init__(RULES, own, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
         del self.forms[VERB]["damage"]
         self.kinds.update(lexicon.kinds())
@@ -75,7 +81,7 @@ class Language(AdventureLanguage):
         self.durations["end_of_fight"] = definitions.END_OF_FIGHT
         self.shared_stats = lexicon.OF_ENEMIES_TOO
         self.player_stats = [stat for stat in definitions.STATS if stat not in self.shared_stats]
-        self.resources = changes.RESOURCES
+        self.resources = player_verbs.RESOURCES
         self.push_op = PushCard(CASTS)
         self.captioned = card_types.CAPTIONED
         self.example_swaps = _EXAMPLE_SWAPS
@@ -93,7 +99,7 @@ class Language(AdventureLanguage):
         if value is definitions.TROPHIES:
             return f"give up trophies worth {amount.text}", TROPHIES_PAID
         if value is definitions.LIVES:
-            return f"pay {changes.quantity(amount, 'life')}", LIVES_PAID
+            return f"pay {player_verbs.quantity(amount, 'life')}", LIVES_PAID
         return f"pay {amount.of('gold')}", GOLD_PAID
 
     def play_cost(self, node: Node, card: Card) -> Costs:

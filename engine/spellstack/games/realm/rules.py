@@ -15,6 +15,7 @@ from spellstack.games.realm.board.tiles import TILES, TileSet
 from spellstack.games.realm.chart import turn_machine
 from spellstack.games.realm.definitions import CHARACTER, EXTRA_TURN, LIVES, RealmCard, card_of
 from spellstack.games.realm.mechanics import (
+    arrival,
     characters,
     combat,
     encounters,
@@ -22,7 +23,6 @@ from spellstack.games.realm.mechanics import (
     movement,
     players,
     spells,
-    travel,
 )
 from spellstack.games.realm.mechanics.lives import LOSE_LIFE
 from spellstack.games.realm.turn import FIGHT, PREPARE, STEPS
@@ -60,7 +60,7 @@ class Realm(AdventureRules):
             settings=[Setting("lamb", False, "the Chapel is in the woods, in place of a Forest")],
             events=[
                 *event_kinds(),
-                *[movement.SET_OUT, movement.TURNED_OVER, travel.ARRIVED, encounters.MET],
+                *[movement.SET_OUT, movement.TURNED_OVER, arrival.ARRIVED, encounters.MET],
                 *[inventory.FOUND, FOUGHT, combat.WON, combat.LOST, LOSE_LIFE, CASTS],
             ],
             programs=[

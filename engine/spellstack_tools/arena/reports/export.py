@@ -12,8 +12,8 @@ from spellstack.replay import file as replays
 from spellstack_tools.arena.reports import text
 from spellstack_tools.arena.reports.standings import Report
 from spellstack_tools.arena.results import Results
-from spellstack_tools.files import kinds, outputs
-from spellstack_tools.files.kinds import Kind
+from spellstack_tools.files import file_kinds, outputs
+from spellstack_tools.files.file_kinds import Kind
 from spellstack_tools.files.outputs import Output
 from spellstack_tools.output import html
 from spellstack_tools.output.csv_writer import Row, to_bytes
@@ -23,9 +23,9 @@ STANDING = (
     *("bot", "deck", "games", "wins", "draws", "losses", "forfeits", "concessions"),
     *("score", "score_low", "score_high", "elo", "elo_low", "elo_high", "choices", "ms_per_choice"),
 )
-PAGE_FILE = kinds.page("an arena's page", rb"<h1>Spellstack arena</h1>")
-STANDINGS_FILE = kinds.table("an arena's standings", ",".join(STANDING).encode())
-GAMES_FILE = kinds.table(
+PAGE_FILE = file_kinds.page("an arena's page", rb"<h1>Spellstack arena</h1>")
+STANDINGS_FILE = file_kinds.table("an arena's standings", ",".join(STANDING).encode())
+GAMES_FILE = file_kinds.table(
     "an arena's table of games",
     rb"game,winner,first,reason,detail,turns,(?:p\d+_(?:bot|deck|choices|seconds),)+seed,digest",
 )
@@ -56,7 +56,9 @@ class Export(NamedTuple):
 
         ours = Kind("a game of this run", is_that_game)
         for path in sorted(self.replays.glob("*.json")) if self.replays else ():
-            if re.fullmatch("[1-9][0-9]{0,8}", path.stem) and not kinds.may_replace(path, ours):
+            if re.fullmatch("[1-9][0-9]{0,8}", path.stem) and not file_kinds.may_replace(
+                path, ours
+            ):
                 advice = "give --replays another folder"
                 raise SetupError(f"{path} is there already, and is not of this run: {advice}")
 
@@ -128,4 +130,4 @@ def _missing_replays(results: Results, folder: Path) -> Iterator[Output]:
     for game in results.games():
         path = folder / f"{game.number}.json"
         if not (path.exists() and path.stat().st_size):
-            yield Output(path, kinds.NEW, replays.dumps(results.replay(plan, game.number)))
+            yield Output(path, file_kinds.NEW, replays.dumps(results.replay(plan, game.number)))

@@ -12,14 +12,14 @@ from spellstack_tools.arena.records import GameResult
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.seeds import seed_to_repeat
 from spellstack_tools.arena.statistics import Rating, Sprt, Unit, rate
-from spellstack_tools.arena.tally import Record, Tally
+from spellstack_tools.arena.tally import Tally, WinRecord
 
 FORMAT = 1
 CURVE_POINTS = 100
 MOST_FAILURES = 10
 
 
-class Standing(Record, frozen=True):
+class Standing(WinRecord, frozen=True):
     bot: str
     deck: str | None
     forfeits: int
@@ -28,12 +28,12 @@ class Standing(Record, frozen=True):
     ms_per_choice: float | None
 
 
-class HeadToHead(Record, frozen=True):
+class HeadToHead(WinRecord, frozen=True):
     bot: str
     opponent: str
 
 
-class DeckRecord(Record, frozen=True):
+class DeckRecord(WinRecord, frozen=True):
     deck: str
 
 
@@ -72,8 +72,8 @@ class Report(Struct, frozen=True):
     entrants: list[str]
     standings: list[Standing]
     matches: list[HeadToHead]
-    first_player: Record
-    seats: list[Record]  # Empty for two players.
+    first_player: WinRecord
+    seats: list[WinRecord]  # Empty for two players.
     decks: list[DeckRecord]
     sprt: SprtResult | None
     mean_turns: float | None
@@ -202,8 +202,8 @@ def report(results: Results) -> Report:
             count.record(HeadToHead, bot=names[us], opponent=names[them])
             for (us, them), count in sorted(totals.matches.items())
         ],
-        first_player=totals.first_player.record(Record),
-        seats=[count.record(Record) for count in totals.seats if plan.seats > 2],
+        first_player=totals.first_player.record(WinRecord),
+        seats=[count.record(WinRecord) for count in totals.seats if plan.seats > 2],
         decks=sorted(decks, key=lambda each: -each.score),
         sprt=test,
         mean_turns=round(totals.turns / totals.played_out, 2) if totals.played_out else None,

@@ -6,7 +6,7 @@ from spellstack.loading.registry import title_of
 from spellstack_clients.text.terminal import many
 from spellstack_tools.arena.reports.standings import Report, SprtResult
 from spellstack_tools.arena.statistics import EVEN, LARGEST_ELO, Rating
-from spellstack_tools.arena.tally import Record
+from spellstack_tools.arena.tally import WinRecord
 from spellstack_tools.output.console import Line, bold, paragraph, table
 
 MOST_CROSSED = 12  # A wider cross table fits only the page.
@@ -123,11 +123,11 @@ def lines(report: Report) -> Iterator[Line]:
         yield from paragraph(text)
 
 
-def seats(report: Report) -> dict[str, Record]:
+def seats(report: Report) -> dict[str, WinRecord]:
     return {f"p{seat}": each for seat, each in enumerate(report.seats, 1) if each.games}
 
 
-def scores(title: str, records: Iterable[tuple[str, Record]]) -> Iterator[Line]:
+def scores(title: str, records: Iterable[tuple[str, WinRecord]]) -> Iterator[Line]:
     rows = [(name, f"{r.score:.1%}", score_range(r), f"{r.games:,}") for name, r in records]
     if rows:
         yield from (*table([(title, "score", "95% interval", "games"), *rows], "<>>>"), "")

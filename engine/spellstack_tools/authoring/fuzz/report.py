@@ -12,7 +12,7 @@ from spellstack.testing.card_suite import GameFiles
 from spellstack.text import normal
 from spellstack_tools.authoring.fuzz.fuzzer import Finding, Fuzzer, replay_of
 from spellstack_tools.authoring.sources import card_id
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.files.outputs import Output
 from spellstack_tools.output.progress import ProgressBar
 
@@ -62,7 +62,7 @@ def fuzz_cards(fuzzers: list[Fuzzer], wanted: list[str], games: int, folder: Pat
 def _save(finding: Finding, game_files: GameFiles, folder: Path, number: int) -> SavedFinding:
     outputs.make_folder(folder)
     replay = folder / f"{finding.card}-{number}.replay.json"
-    outputs.save_results(Output(replay, kinds.REPLAY, replays.dumps(replay_of(finding))))
+    outputs.save_results(Output(replay, file_kinds.REPLAY, replays.dumps(replay_of(finding))))
     at = _place(finding, game_files)
     return SavedFinding(
         finding.kind, finding.card, at.file, at.line, at.field, finding.message, str(replay)

@@ -4,7 +4,7 @@ from spellstack.cardfile.textfile import read_text
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.reference.markdown import markdown
 from spellstack_tools.authoring.reference.tables import TABLES
-from spellstack_tools.files.kinds import Kind
+from spellstack_tools.files.file_kinds import Kind
 
 TITLE = "# The card language of"
 REFERENCE_FILE = Kind("a reference by cards schema", lambda path: read_text(path).startswith(TITLE))

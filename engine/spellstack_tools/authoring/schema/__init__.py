@@ -14,7 +14,7 @@ from spellstack_tools.authoring.schema.files import file_schema
 from spellstack_tools.authoring.schema.language import define_language
 from spellstack_tools.authoring.schema.scenarios import define_scenario
 from spellstack_tools.authoring.schema.writer import Writer
-from spellstack_tools.files import kinds
+from spellstack_tools.files import file_kinds
 from spellstack_tools.output.json_writer import pretty
 
 DIALECT = "http://json-schema.org/draft-07/schema#"  # The newest that editors support in full.
@@ -43,4 +43,4 @@ def _is_schema(path: Path) -> bool:
     return isinstance(value, dict) and str(value.get("$comment")).startswith(SIGNATURE)
 
 
-SCHEMA_FILE = kinds.Kind("a schema by cards schema", _is_schema)
+SCHEMA_FILE = file_kinds.Kind("a schema by cards schema", _is_schema)

@@ -10,11 +10,11 @@ from spellstack_tools.authoring.sheet.importer import Importer, PendingFile
 from spellstack_tools.authoring.sheet.reader import Spreadsheet
 from spellstack_tools.authoring.sheet.writer import to_csv
 from spellstack_tools.authoring.sources import Sources, must_exist
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.files.outputs import Output
 from spellstack_tools.output.json_writer import pretty
 
-SHEET_FILE = kinds.Kind("a sheet by cards export", lambda path: Spreadsheet(path).is_exported)
+SHEET_FILE = file_kinds.Kind("a sheet by cards export", lambda path: Spreadsheet(path).is_exported)
 
 
 def export_sheet(
@@ -28,7 +28,7 @@ def export_sheet(
     if out.suffix.lower() != ".csv":
         raise SetupError(f"--output names the CSV to write, such as cards.csv, not {out}")
     outputs.check((out, SHEET_FILE))
-    if not (force or kinds.may_replace(out, kinds.NEW)):
+    if not (force or file_kinds.may_replace(out, file_kinds.NEW)):
         raise SetupError(
             f"{out} is there already: add --force to replace it, after importing any edits in it"
         )
@@ -43,7 +43,7 @@ def export_sheet(
     if len(data) > MAX_BYTES:
         limit = f"the limit of {MAX_BYTES // 2**20} MiB"
         raise SetupError(f"the CSV would be larger than {limit}: export fewer files at once")
-    outputs.save(out, SHEET_FILE if force else kinds.NEW, data)
+    outputs.save(out, SHEET_FILE if force else file_kinds.NEW, data)
     return out, len(game_files.cards())
 
 
@@ -96,9 +96,11 @@ def _save(pending_files: list[PendingFile]) -> None:
     for pending in pending_files:
         if pending.is_changed:
             outputs.make_folder(pending.path.parent)
-            kind = kinds.unchanged(pending.old.source.text) if pending.old else kinds.NEW
+            kind = file_kinds.unchanged(pending.old.source.text) if pending.old else file_kinds.NEW
             files.append(Output(pending.path, kind, pretty(pending.value).encode()))
         if data := pending.bases.new_history():
             history = pending.bases.history
-            histories.append(Output(history.path, kinds.unchanged(history.data.decode()), data))
+            histories.append(
+                Output(history.path, file_kinds.unchanged(history.data.decode()), data)
+            )
     outputs.save_all([*files, *histories])

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from spellstack.effects.syntax.english import spoken
 from spellstack_tools.authoring.show.face import CardFace
-from spellstack_tools.files import kinds
+from spellstack_tools.files import file_kinds
 from spellstack_tools.output.html import render
 
 PER_PAGE = 9
-PAGE_FILE = kinds.page("a page of cards", rb'<section class="page">')
+PAGE_FILE = file_kinds.page("a page of cards", rb'<section class="page">')
 
 # In millimetres, as in card_page.html.
 _WIDTH = 54.0

@@ -15,7 +15,7 @@ from spellstack.testing.card_tests import Results
 from spellstack_clients.text.terminal import many, say
 from spellstack_tools.authoring.sources import Sources
 from spellstack_tools.cli.cards import test
-from spellstack_tools.cli.flags.common import add_source_arguments, filled
+from spellstack_tools.cli.flags.common import add_source_arguments, from_flags
 from spellstack_tools.files.watcher import saves
 from spellstack_tools.output.console import bold, show, show_result
 from spellstack_wire.text import printable
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    sources = filled(Sources, args)
+    sources = from_flags(Sources, args)
     if args.watch and args.json:
         raise SetupError("--watch reports again and again, so it cannot go with --json")
     if args.watch:

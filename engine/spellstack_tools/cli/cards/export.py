@@ -6,7 +6,7 @@ from pathlib import Path
 from spellstack_clients.text.terminal import many
 from spellstack_tools.authoring.sheet.files import export_sheet
 from spellstack_tools.authoring.sources import Sources
-from spellstack_tools.cli.flags.common import add_source_arguments, filled
+from spellstack_tools.cli.flags.common import add_source_arguments, from_flags
 from spellstack_tools.output.console import show_result
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     delimiter = ";" if args.semicolons else ","
-    file, cards = export_sheet(filled(Sources, args), args.output, delimiter, args.force)
+    file, cards = export_sheet(from_flags(Sources, args), args.output, delimiter, args.force)
     lines = [f"Wrote {file}: {many(cards, 'card')}."]
     show_result(args.json, {"file": str(file), "cards": cards}, lines)
     return 0

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    games = common.filled(Sources, args).each_game()
+    games = common.from_flags(Sources, args).each_game()
     fuzzers = [Fuzzer(files, args.seed, dict(args.option), args.players) for files in games]
     report = fuzz_cards(fuzzers, args.card, args.games, args.save)
     show_result(args.json, report, _lines(report))

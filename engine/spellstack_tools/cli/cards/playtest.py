@@ -45,8 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     args.paths = args.paths or [deck for deck in args.deck if deck.lower().endswith(".json")]
-    workers, request = common.filled(Workers, args), common.filled(PlaytestRequest, args)
-    game_files = common.filled(Sources, args).one_game()
+    workers, request = common.from_flags(Workers, args), common.from_flags(PlaytestRequest, args)
+    game_files = common.from_flags(Sources, args).one_game()
     files = [file.name for file in game_files.files]
     inputs = map(Path, [*files, *args.deck, *args.against, *args.bot])
     outputs.check((args.html, report.PAGE_FILE), (args.csv, report.CSV_FILE), inputs=inputs)

@@ -8,7 +8,7 @@ from spellstack_tools.arena.reports.games import read_replay
 from spellstack_tools.authoring.capture.builder import capture
 from spellstack_tools.cli.flags import common
 from spellstack_tools.cli.replay import add_replay_arguments
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.output.json_writer import pretty
 
 
@@ -23,10 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    outputs.check((args.output, kinds.NEW))
+    outputs.check((args.output, file_kinds.NEW))
     found = capture(read_replay(args.file, args.number), args.turn, args.choice)
     if args.output:
-        outputs.save(args.output, kinds.NEW, pretty(found.content).encode())
+        outputs.save(args.output, file_kinds.NEW, pretty(found.content).encode())
     if args.json:
         print_json(found._asdict() | {"file": args.output and str(args.output)})
     elif args.output:

@@ -17,7 +17,7 @@ from spellstack_tools.authoring.show.listing import ListedCard
 from spellstack_tools.authoring.show.page import PAGE_FILE, CardPage
 from spellstack_tools.authoring.show.search import Search
 from spellstack_tools.authoring.sources import Sources
-from spellstack_tools.cli.flags.common import add_source_arguments, filled
+from spellstack_tools.cli.flags.common import add_source_arguments, from_flags
 from spellstack_tools.files import outputs
 from spellstack_tools.output.console import Line, bold, paragraph, show
 from spellstack_tools.output.json_writer import pretty
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         raise SetupError(f"--html names the page to write, such as sheet.html, not {args.html}")
     if args.source and (args.html or args.json):
         raise SetupError("--source goes with neither --html nor --json")
-    sources = filled(Sources, args)
+    sources = from_flags(Sources, args)
     if args.deck:
         title, pool = listing.in_deck(sources, args.deck)
     else:

@@ -8,7 +8,7 @@ from spellstack.testing.card_tests import Results
 from spellstack.testing.scenarios.scenario import Failure
 from spellstack_clients.text.terminal import many, warn
 from spellstack_tools.authoring.sources import Sources
-from spellstack_tools.cli.flags.common import add_source_arguments, filled
+from spellstack_tools.cli.flags.common import add_source_arguments, from_flags
 from spellstack_tools.output.console import Line, paragraph, show_result
 
 MOST_NAMED = 200
@@ -17,7 +17,7 @@ add_arguments = add_source_arguments
 
 
 def run(args: argparse.Namespace) -> int:
-    suite = filled(Sources, args).suite()
+    suite = from_flags(Sources, args).suite()
     results = Results(suite)
     failures = [*map(_as_failure, suite.problems), *results.failures]
     data = {"passed": results.passed, "failed": len(failures), "failures": failures}

@@ -68,7 +68,7 @@ def add_timeout_argument(parser: Flags, about: str, default: float | None = None
     parser.add_argument("--timeout", type=seconds, default=default, metavar="SECONDS", help=about)
 
 
-def filled(request: type[T], args: argparse.Namespace) -> T:
+def from_flags(request: type[T], args: argparse.Namespace) -> T:
     """An object whose fields hold the flags of the same names."""
     return request(**{name: getattr(args, name) for name in signature(request).parameters})
 

@@ -12,9 +12,9 @@ from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities, A
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, CardType, EventWord, Keyword, Role
 from spellstack.games.adventure import verbs
-from spellstack.games.adventure.arguments import from_to
 from spellstack.games.adventure.queries import Foe
 from spellstack.games.adventure.rules import CASTS, AdventureRules
+from spellstack.games.adventure.value_checks import from_to
 from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card

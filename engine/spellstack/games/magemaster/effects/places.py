@@ -15,7 +15,7 @@ from spellstack.games.adventure.queries import Near, PlayerCondition
 from spellstack.games.adventure.verbs import ChooseLanding, Travellers
 from spellstack.games.magemaster.board.hex_map import TERRAINS, map_of
 from spellstack.games.magemaster.definitions import DECKS, LANDS
-from spellstack.games.magemaster.mechanics import decks, travel
+from spellstack.games.magemaster.mechanics import decks, movement
 from spellstack.games.magemaster.mechanics.players import occupied
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import Event
@@ -72,7 +72,7 @@ class ChooseHex(ChooseLanding):
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         seat = self.traveller.first(world, frame)
-        travel.relocate(world, seat, value_of(option))
+        movement.relocate(world, seat, value_of(option))
         decks.draw_where_they_stand(world, seat)  # G14
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
@@ -81,7 +81,7 @@ class ChooseHex(ChooseLanding):
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         world, place = observer.world, value_of(option)
-        text = f"move to {travel.hex_text(world, place)}"
+        text = f"move to {movement.hex_text(world, place)}"
         return self.landing(observer, frame, text, map_of(world).names[place])
 
 
@@ -102,7 +102,7 @@ class Vortex(Effect):
         super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
-        travel.shuffle_locations(world)
+        movement.shuffle_locations(world)
 
 
 @final

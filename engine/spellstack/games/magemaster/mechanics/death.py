@@ -10,8 +10,8 @@ from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.board.hex_map import map_of
 from spellstack.games.magemaster.definitions import HEALTH, IDLE, KNOCKED_OUT, RESIGNED, VITALITY
+from spellstack.games.magemaster.mechanics.movement import LEFT_BEHIND, relocate
 from spellstack.games.magemaster.mechanics.players import is_knocked_out, occupied
-from spellstack.games.magemaster.mechanics.travel import LEFT_BEHIND, relocate
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.endings import defeat
@@ -121,7 +121,7 @@ def _new_home(world: World, seat: i64) -> i64:
     """Their town, or if somebody else is there the nearest free hex without a penalty (G5, G12)."""
     hex_map, taken = map_of(world), occupied(world)
     taken.remove(place_of(world, seat))
-    if definitions.is_corrected(world):
+    if definitions.has_revised_rules(world):
         for place in hex_map.grid.path_costs(hex_map.home(seat)).order:
             if place not in taken and not hex_map.terrain[place].penalty:
                 return place

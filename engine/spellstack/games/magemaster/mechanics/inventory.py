@@ -24,7 +24,7 @@ from spellstack.games.magemaster.definitions import (
     WIZARD,
     WORKING,
     card_of,
-    is_corrected,
+    has_revised_rules,
 )
 from spellstack.games.magemaster.mechanics.missiles import VOLLEY, fire_missiles
 from spellstack.games.magemaster.mechanics.players import creature_facing, stat_of_player
@@ -67,7 +67,7 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
     put_in_force(world, obj)
     found = Event(FOUND, seat, obj.ref, word=how)
     record(world, found)
-    if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and is_corrected(world):
+    if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and has_revised_rules(world):
         fire_missiles(world, seat, obj.ref)  # G28
         world.schedule(MEETING.start(seat, obj.ref))
     else:

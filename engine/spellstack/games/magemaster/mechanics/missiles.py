@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.games.magemaster import definitions
-from spellstack.games.magemaster.definitions import DEFENDED, FELLED, is_corrected
+from spellstack.games.magemaster.definitions import DEFENDED, FELLED, has_revised_rules
 from spellstack.games.magemaster.mechanics.players import foe_of, is_alive, rival_of, stat_of_player
 from spellstack.kernel.events import Event, EventKind, notify, propose, record
 from spellstack.kernel.hooks import remove_hook
@@ -30,7 +30,7 @@ class VolleyEvent(EventKind):
 
     def still_applies(self, world: World, event: Event) -> bool:
         # Two players' volleys fly at once, so the first to be told does not stop the other (G31).
-        is_mutual = is_seat(event.subject) and is_corrected(world)
+        is_mutual = is_seat(event.subject) and has_revised_rules(world)
         is_loosed = event.amount > 0 and (is_mutual or is_alive(world, event.seat))
         return is_loosed and is_standing(world, event.subject)
 
@@ -44,20 +44,20 @@ PARRIED: Final = EventKind("defend", "{seat}'s defence stops {amount} of {source
 
 def fire_missiles(world: World, seat: i64, foe: i64) -> None:
     if world.hooks[VOLLEY.before]:
-        if is_corrected(world):
+        if has_revised_rules(world):
             world.set_value(seat, definitions.VOLLEYED, 1)
         propose(world, Event(VOLLEY, seat, foe, NOBODY, 1))
 
 
 def has_creature_ahead(world: World, seat: i64) -> bool:
     """Whether a new missile has a target although no blow has been struck (G28)."""
-    return is_corrected(world) and is_object(foe_of(world, seat))
+    return has_revised_rules(world) and is_object(foe_of(world, seat))
 
 
 def defend(world: World, seat: i64, attack: i64) -> i64:
     """What a player's defence stops of an attack. In a fight each point of it counts once (G31)."""
     defence = stat_of_player(world, seat, definitions.DEFENCE)
-    if rival_of(world, seat) == NOBODY or not is_corrected(world):
+    if rival_of(world, seat) == NOBODY or not has_revised_rules(world):
         return min(defence, attack)
     stopped = max(min(defence - world.value(seat, DEFENDED), attack), 0)
     world.add_value(seat, DEFENDED, stopped)
@@ -66,7 +66,7 @@ def defend(world: World, seat: i64, attack: i64) -> i64:
 
 def damage_of(world: World, source: i64, victim: i64, amount: i64) -> i64:
     dealer = world.last_known(source)
-    if dealer is None or not is_seat(victim) or not is_corrected(world):
+    if dealer is None or not is_seat(victim) or not has_revised_rules(world):
         return amount
     if dealer.flags & FELLED:  # G28
         return 0
@@ -80,7 +80,7 @@ def damage_of(world: World, source: i64, victim: i64, amount: i64) -> i64:
 
 def check_kill(world: World, damage: Event) -> None:
     """A creature that a waiting missile kills keeps only the abilities that wait for its end."""
-    if is_seat(damage.subject) or not is_corrected(world):
+    if is_seat(damage.subject) or not has_revised_rules(world):
         return
     dealer = world.last_known(damage.source)
     if dealer is None or pile_of(dealer.ref) != PLAY or MISSILE not in dealer.card.subtypes:

@@ -17,7 +17,7 @@ from spellstack.games.magemaster.definitions import (
     PACK,
     RANK,
     card_of,
-    is_corrected,
+    has_revised_rules,
 )
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import modified
@@ -73,7 +73,7 @@ def is_conscious(world: World, seat: i64) -> bool:
 
 def is_knocked_out(world: World, seat: i64) -> bool:
     """Whether they must rest in their next turn. Healing wakes them (G4)."""
-    if is_corrected(world) and world.value(seat, HEALTH) > 0:
+    if has_revised_rules(world) and world.value(seat, HEALTH) > 0:
         return False
     return world.value(seat, definitions.KNOCKED_OUT) > 0
 

@@ -7,9 +7,9 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import CardType, Keyword
-from spellstack.games.adventure.arguments import card_named, from_to, one_of
 from spellstack.games.adventure.parsing import language
 from spellstack.games.adventure.parsing.language import Found, bonus_fields, stated, unplayed
+from spellstack.games.adventure.value_checks import card_named, from_to, one_of
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.definitions import (
     LANDS,

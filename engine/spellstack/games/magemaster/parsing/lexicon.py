@@ -14,7 +14,7 @@ from spellstack.games.magemaster import definitions, turn
 from spellstack.games.magemaster.definitions import ATTACK, CREATURE, EVENT, SPELLS
 from spellstack.games.magemaster.effects.attributes import Level, Price, Shards, Toughness
 from spellstack.games.magemaster.effects.places import TERRAIN, OfTerrain, of_hex
-from spellstack.games.magemaster.mechanics import inventory, missiles, travel
+from spellstack.games.magemaster.mechanics import inventory, missiles, movement
 from spellstack.games.magemaster.rules import RULES
 
 
@@ -82,7 +82,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         example='{"when": "find", "by": "you", "what": "item"}',
     ),
     "move": EventWord(
-        travel.SET_OUT,
+        movement.SET_OUT,
         "{by} move{by_s}",
         {"by": BY},
         amount=True,
@@ -92,14 +92,14 @@ EVENTS: Final[dict[str, EventWord]] = {
         example='{"before": "move", "by": "you"}',
     ),
     "walk": EventWord(
-        travel.WALKED,
+        movement.WALKED,
         "{by} walk{by_s} to another hex",
         {"by": BY},
         about="A player leaves their hex by their own move, and not by a card.",
         example='{"as": "walk", "by": "you"}',
     ),
     "arrive": EventWord(
-        travel.ARRIVED,
+        movement.ARRIVED,
         "{by} arrive{by_s} on {detail}",
         {"by": BY},
         fields=_WHERE,
@@ -108,7 +108,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         example='{"when": "arrive", "by": "you"}',
     ),
     "penalty": EventWord(
-        travel.PENALTY,
+        movement.PENALTY,
         "{by} pay{by_s} a {detail} penalty",
         {"by": BY},
         amount=True,

@@ -21,7 +21,7 @@ from spellstack.games.magemaster.definitions import (
     TOMB,
     MageCard,
 )
-from spellstack.games.magemaster.effects.changes import GainOrLose
+from spellstack.games.magemaster.effects.player_verbs import GainOrLose
 from spellstack.kernel.objects import Card
 
 TOWNS = 4

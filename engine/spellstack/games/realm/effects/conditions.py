@@ -11,9 +11,9 @@ from spellstack.effects.syntax.parser import CONDITION, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import Attribute, Condition, Things
 from spellstack.effects.syntax.words import Narrowing
 from spellstack.effects.verbs.define import WHO
-from spellstack.games.adventure.arguments import card_named, from_to, one_of
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.queries import Near, PlayerCondition
+from spellstack.games.adventure.value_checks import card_named, from_to, one_of
 from spellstack.games.realm.board import layout
 from spellstack.games.realm.board.features import is_dwelling, revealed, terrain_at
 from spellstack.games.realm.board.tiles import ORDINARY, REGIONS, SIDE_BOARDS, TERRAINS

@@ -12,8 +12,8 @@ from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
 from spellstack.effects.verbs.branches import May
 from spellstack.effects.verbs.define import HOW_MANY, WHO, bare_verb, verb
 from spellstack.effects.verbs.replacements import Prevent
-from spellstack.games.adventure.arguments import card_named, one_of
 from spellstack.games.adventure.pawns import place_of
+from spellstack.games.adventure.value_checks import card_named, one_of
 from spellstack.games.adventure.verbs import ChooseLanding, EffectOnCards, Travellers
 from spellstack.games.realm.board.features import seek
 from spellstack.games.realm.board.layout import cell_of, hex_of, regions_at, tiles_of
@@ -28,7 +28,7 @@ from spellstack.games.realm.definitions import (
     FEATURES,
     card_of,
 )
-from spellstack.games.realm.mechanics import decks, travel
+from spellstack.games.realm.mechanics import arrival, decks
 from spellstack.games.realm.mechanics.inventory import lay_face_up, new_token
 from spellstack.games.realm.mechanics.movement import ForgoRoll, clearing_text
 from spellstack.games.realm.mechanics.players import foe_of, is_alive, is_turn_over
@@ -68,7 +68,7 @@ class ChooseHex(ChooseLanding):
     def regions(self, world: World, frame: Frame) -> i64:
         if self.goal == "region":
             return regions_at(world, place_of(world, self.traveller.first(world, frame)))
-        return travel.ANY_REGION
+        return arrival.ANY_REGION
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         tiles, regions = tiles_of(world), self.regions(world, frame)
@@ -78,13 +78,13 @@ class ChooseHex(ChooseLanding):
             suits = self.goal not in COUNTERS or tiles.tiles[tile].kind == self.goal
             suits = suits and (self.goal != "dwelling" or tile in homes)
             suits = suits and cell_of(world, tile) != NOBODY
-            if suits and travel.clearings_in(world, tile, regions):
+            if suits and arrival.clearings_in(world, tile, regions):
                 options.append(make_option(NUMBER, tile))
         return options
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         seat = self.traveller.first(world, frame)
-        travel.teleport(world, seat, value_of(option), self.regions(world, frame))
+        arrival.teleport(world, seat, value_of(option), self.regions(world, frame))
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         who = observer.name(self.traveller.first(observer.world, frame))
@@ -107,9 +107,9 @@ class GoToFeature(Op):
         seat = self.traveller.first(world, frame)
         feature = seek(world, self.feature) if _can_travel(world, seat) else None
         if feature is not None and card_of(feature).hex:
-            travel.teleport(world, seat, tile_of(feature.place))
+            arrival.teleport(world, seat, tile_of(feature.place))
         elif feature is not None:
-            travel.transport(world, seat, feature.place)
+            arrival.transport(world, seat, feature.place)
 
 
 def _teleport(node: Node) -> Effect:
@@ -148,11 +148,11 @@ class Relocate(Effect):
             if not _can_travel(world, seat):
                 continue
             if self.how == "move_away":
-                travel.move_away(world, seat)
+                arrival.move_away(world, seat)
             elif self.how == "enter_board":
-                travel.enter_side_board(world, seat, self.board)
+                arrival.enter_side_board(world, seat, self.board)
             else:
-                travel.leave_side_board(world, seat)
+                arrival.leave_side_board(world, seat)
 
 
 @final
@@ -166,7 +166,7 @@ class MoveCardsAway(EffectOnCards):
     def run(self, world: World, frame: Frame) -> None:
         for card in self.cards(world, frame, ENCOUNTERS):
             if card.flags & FACE_UP:
-                travel.move_card_away(world, frame.controller, card)
+                arrival.move_card_away(world, frame.controller, card)
 
 
 def _move_away(node: Node) -> Effect:
@@ -243,7 +243,7 @@ class Evade(Effect):
             foe = foe_of(world, seat)
             if foe != NOBODY:
                 record(world, Event(EVADED, seat, foe))
-                travel.interrupt_encounter(world, seat)
+                arrival.interrupt_encounter(world, seat)
 
 
 FORMS: Final[list[Form]] = [

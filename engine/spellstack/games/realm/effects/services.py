@@ -10,9 +10,9 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HELP, Block, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import WHO, verb
-from spellstack.games.adventure.arguments import card_named, from_to
 from spellstack.games.adventure.cards import PickAnyCards, discard
 from spellstack.games.adventure.pawns import all_held
+from spellstack.games.adventure.value_checks import card_named, from_to
 from spellstack.games.realm.definitions import (
     BELONGINGS,
     GOLD,

@@ -12,7 +12,7 @@ from spellstack.effects.syntax.parts import Amount, Block, Effect
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.jumps import switch
-from spellstack.games.adventure.arguments import from_to
+from spellstack.games.adventure.value_checks import from_to
 from spellstack.games.realm.definitions import FACES
 from spellstack.games.realm.mechanics.dice import throw
 from spellstack.kernel.events import Event, EventKind, record

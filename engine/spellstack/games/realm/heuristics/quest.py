@@ -17,7 +17,7 @@ from spellstack.games.realm.board.tiles import TILES, TileSet, make_place, numbe
 from spellstack.games.realm.definitions import CRAFT, STRENGTH, RealmCard, card_of
 from spellstack.games.realm.effects.tables import RollOnTable
 from spellstack.games.realm.mechanics import players
-from spellstack.games.realm.mechanics.travel import gate_of
+from spellstack.games.realm.mechanics.arrival import gate_of
 from spellstack.kernel.config import Config
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.objects import Obj

@@ -13,7 +13,7 @@ from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen
 from spellstack.games.adventure.verbs import MissTurn
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import CRAFT, FACES, GOLD, LIVES, STRENGTH, RealmCard
-from spellstack.games.realm.effects import changes, services
+from spellstack.games.realm.effects import player_verbs, services
 from spellstack.games.realm.effects.places import Fight
 from spellstack.games.realm.effects.tables import RollOnTable
 from spellstack.games.realm.heuristics.quest import main_stat_of
@@ -158,7 +158,7 @@ def _of_branching(world: World, frame: Frame, op: Op, at: i64, end: i64) -> i64:
 
 def _of_op(world: World, frame: Frame, op: Op) -> i64:
     seat = frame.controller
-    if isinstance(op, changes.GainOrLose):
+    if isinstance(op, player_verbs.GainOrLose):
         count = op.amount.value(world, frame)
         gain = _of_change(world, seat, op.what, count if op.gains else -count)
         return _shared(world, frame, op.who, gain)
@@ -173,13 +173,13 @@ def _of_op(world: World, frame: Frame, op: Op) -> i64:
     if isinstance(op, services.Attune):
         is_needed = players.talismans_of(world, seat) and not players.is_attuned(world, seat)
         return QUEST_STEP if is_needed else 0
-    if isinstance(op, changes.Give):
+    if isinstance(op, player_verbs.Give):
         return of_getting(world, seat, cast(RealmCard, world.config.cards[op.card]))
     if isinstance(op, Fight):
         return of_enemy(world, seat, cast(RealmCard, world.config.cards[op.card]))
-    if isinstance(op, (MissTurn, changes.Enslave)):
+    if isinstance(op, (MissTurn, player_verbs.Enslave)):
         return _shared(world, frame, op.who, -TURN)
-    if isinstance(op, changes.Win):
+    if isinstance(op, player_verbs.Win):
         return QUEST_STEP
     return 0
 

@@ -32,11 +32,11 @@ from spellstack.games.realm.definitions import (
     WIMPS,
     card_of,
 )
+from spellstack.games.realm.mechanics.arrival import arrive, interrupt_encounter
 from spellstack.games.realm.mechanics.dice import roll_among
 from spellstack.games.realm.mechanics.inventory import give, leave_behind
 from spellstack.games.realm.mechanics.players import character_of, end_turn, spell_limit
 from spellstack.games.realm.mechanics.spells import discard_spell, gain_spells
-from spellstack.games.realm.mechanics.travel import arrive, interrupt_encounter
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import unhook

@@ -20,11 +20,11 @@ from spellstack.games.realm.definitions import (
     STRENGTH,
     card_of,
 )
+from spellstack.games.realm.mechanics.arrival import arrive, cross_bridge, put
 from spellstack.games.realm.mechanics.decks import face_up_at
 from spellstack.games.realm.mechanics.dice import log_event, roll
 from spellstack.games.realm.mechanics.inventory import DISCARDED
 from spellstack.games.realm.mechanics.players import end_turn, is_turn_over, stat_of_player
-from spellstack.games.realm.mechanics.travel import arrive, cross_bridge, put
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, change_proposal, emit, notify, propose
 from spellstack.kernel.hooks import remove_hook

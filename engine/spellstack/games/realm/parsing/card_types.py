@@ -7,9 +7,9 @@ from spellstack.effects.syntax.english import spoken, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import CardType, Keyword
-from spellstack.games.adventure.arguments import card_named, from_to, one_of
 from spellstack.games.adventure.parsing import language
 from spellstack.games.adventure.parsing.language import Found, bonus_fields, stated, unplayed
+from spellstack.games.adventure.value_checks import card_named, from_to, one_of
 from spellstack.games.realm import definitions
 from spellstack.games.realm.board.tiles import VALLEY
 from spellstack.games.realm.definitions import ALIGNMENTS, COUNTERS, DECKS, FACES, RealmCard

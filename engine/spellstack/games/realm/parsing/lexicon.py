@@ -14,7 +14,7 @@ from spellstack.games.adventure.rules import FOUGHT
 from spellstack.games.realm import definitions, turn
 from spellstack.games.realm.definitions import ENEMIES, FEATURE, FEATURES, SPELLS
 from spellstack.games.realm.effects.conditions import InAFight, SpellsHeld
-from spellstack.games.realm.mechanics import combat, encounters, inventory, movement, travel
+from spellstack.games.realm.mechanics import arrival, combat, encounters, inventory, movement
 from spellstack.games.realm.mechanics.lives import LOSE_LIFE
 from spellstack.games.realm.rules import RULES
 from spellstack.kernel.definitions import Stat
@@ -81,7 +81,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         example='{"before": "move", "by": "you"}',
     ),
     "arrive": EventWord(
-        travel.ARRIVED,
+        arrival.ARRIVED,
         "{by} end{by_s} a move",
         {"by": BY},
         about="A player ends a move, or a teleport.",

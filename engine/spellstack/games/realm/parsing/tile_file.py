@@ -10,8 +10,8 @@ from spellstack.effects.syntax.diagnostics import Diagnostics
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
 from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.shapes import Field, Shape
-from spellstack.games.adventure.arguments import one_of
 from spellstack.games.adventure.hexes import COMPASS
+from spellstack.games.adventure.value_checks import one_of
 from spellstack.games.realm.board import tiles
 from spellstack.games.realm.board.layout import COLUMNS, ROWS
 from spellstack.games.realm.board.tiles import REGIONS, SIDE_BOARDS, PrintedTile, Side, TileSet

@@ -11,8 +11,8 @@ from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
-from spellstack.games.adventure.arguments import card_named
 from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.value_checks import card_named
 from spellstack.games.adventure.verbs import ON, EffectOnCards
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.mechanics import inventory

@@ -7,7 +7,7 @@ from spellstack.replay import file as replays
 from spellstack.replay.file import Replay
 from spellstack_clients.text.terminal import print_json, say, warn
 from spellstack_tools.cli.flags import common
-from spellstack_tools.files import kinds, outputs
+from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.files.outputs import Output
 from spellstack_tools.output.game_summary import say_result, summary
 from spellstack_tools.runner.bot import DEFAULT_BOT
@@ -25,7 +25,7 @@ def add_match_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def check_save(args: argparse.Namespace) -> None:
-    outputs.check((args.save, kinds.REPLAY))
+    outputs.check((args.save, file_kinds.REPLAY))
 
 
 def conclude(
@@ -38,7 +38,7 @@ def conclude(
             print_json({"error": problems[-1]})
         return int(bool(path or args.json))
     if path:
-        outputs.save_results(Output(path, kinds.REPLAY, replays.dumps(replay)))
+        outputs.save_results(Output(path, file_kinds.REPLAY, replays.dumps(replay)))
     failed = bool(problems) or replay.outcome.reason == "fault"
     if failed and args.seed is None:
         warn(f"To get this game again, add --seed {replay.seed}")

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 
 @final
-class Lookups:
+class QuestionCache:
     """Each is filled when it is first needed, and holds until the world changes."""
 
     def __init__(self) -> None:

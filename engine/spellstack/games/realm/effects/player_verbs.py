@@ -11,15 +11,15 @@ from spellstack.effects.syntax.parts import HARM, HELP, Amount, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.removal import Spend
-from spellstack.games.adventure.arguments import card_named, from_to
+from spellstack.games.adventure.value_checks import card_named, from_to
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import ALIGNMENTS, FACES, GOLD, OWN_CRAFT, OWN_STRENGTH
 from spellstack.games.realm.mechanics import inventory, spells
+from spellstack.games.realm.mechanics.arrival import interrupt_encounter
 from spellstack.games.realm.mechanics.combat import take_gold
 from spellstack.games.realm.mechanics.dice import log_event
 from spellstack.games.realm.mechanics.lives import GAINED, add_lives, lose_lives
 from spellstack.games.realm.mechanics.players import character_of, is_alive
-from spellstack.games.realm.mechanics.travel import interrupt_encounter
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, seat_name

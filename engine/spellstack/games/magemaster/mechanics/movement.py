@@ -17,7 +17,7 @@ from spellstack.games.magemaster.definitions import (
     SAVED,
     SLOWED,
     card_of,
-    is_corrected,
+    has_revised_rules,
 )
 from spellstack.games.magemaster.mechanics.inventory import CURED, ChooseToLose
 from spellstack.games.magemaster.mechanics.players import (
@@ -149,7 +149,7 @@ def destinations(world: World, seat: i64) -> list[i64]:
             break
         if place not in taken:
             found.append(place)
-    if not is_corrected(world) and not world.value(seat, SLOWED):  # One hex was always theirs.
+    if not has_revised_rules(world) and not world.value(seat, SLOWED):  # One hex was always theirs.
         for place in grid.neighbours[start]:
             if paths.costs[place] > points and place not in taken:
                 found.append(place)
@@ -163,7 +163,7 @@ class GrantMovement(Op):
     def run(self, world: World, frame: Frame) -> None:
         if not is_idle(world, world.active):
             points = stat_of_player(world, world.active, definitions.MOVEMENT)
-            if not is_corrected(world):
+            if not has_revised_rules(world):
                 points = max(points, 1)
             event = Event(SET_OUT, world.active, NOBODY, NOBODY, points)
             event.details = [points]
@@ -182,7 +182,7 @@ class ChooseDestination(Choice):
         seat, place = frame.controller, value_of(option)
         if place == place_of(world, seat):
             record(world, Event(STAYED, seat, NOBODY, NOBODY, place))
-            if is_corrected(world) and len(destinations(world, seat)) == 1:  # G9
+            if has_revised_rules(world) and len(destinations(world, seat)) == 1:  # G9
                 world.add_value(seat, SAVED, 1)
                 record(world, Event(MOVEMENT_SAVED, seat, NOBODY, NOBODY, world.value(seat, SAVED)))
         else:
@@ -249,7 +249,7 @@ def _refresh(world: World, seat: i64) -> None:
     """G13."""
     if not is_idle(world, seat):
         propose(world, Event(HEAL, seat, seat, NOBODY, world.value(seat, definitions.VITALITY)))
-    if not world.value(seat, MOVED) and (is_idle(world, seat) or not is_corrected(world)):
+    if not world.value(seat, MOVED) and (is_idle(world, seat) or not has_revised_rules(world)):
         world.schedule(CURING.start(seat, NOBODY))
 
 
