@@ -39,8 +39,9 @@ def load(tmp_path, monkeypatch):
         effect = {"do": "paint", "colour": colour, "on": on}
         card = {"id": "pot", "name": "Pot", "type": "trick", "effects": [effect]}
         deck = {"id": "pots", "main": {"pot": 5}}
-        file = {"format": 1, "game": "paints", "cards": [card], "decks": [deck]}
-        (tmp_path / "sets" / "all.json").write_text(json.dumps(file))
+        for file, content in [("sets", {"cards": [card]}), ("decks", {"decks": [deck]})]:
+            text = json.dumps({"format": 1, "game": "paints", **content})
+            (tmp_path / file / "all.json").write_text(text)
         return spellstack.load("paints")
 
     return load
