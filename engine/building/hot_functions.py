@@ -36,9 +36,11 @@ def play(game: spellstack.Game, seed: int, choices: int) -> int:
             state.option_appeals()
             for option in state.options():
                 state.option(option)
+        if made % 25 == 0:
+            state.clone().determinize(state.seat, seed)
         if made % 150 == 30:
-            game.loads(state.clone().dumps())
-            state.determinize(state.seat, seed).forecast(seed, 2)
+            game.loads(state.dumps())
+            state.clone().forecast(seed, 2)
         state.apply(chooser.choice(state.options()))
         state.take_events()
     return choices

@@ -48,6 +48,9 @@ class Config:
         self.players = players
         self.options = options
         self.cards = cards
+        # In order of id, and each id's place there. A sample sorts ints faster than it would ids.
+        self.sorted_cards = [cards[card_id] for card_id in sorted(cards)]
+        self.card_ranks = {card_id: rank for rank, card_id in enumerate(sorted(cards))}
         self.decks = decks  # For each seat, the cards in each section of its deck.
         self.components = components  # Such as a map. Only the rules know what they are.
         # The kernel only keeps these two, for `State`: the game's `Evaluator`, and the `Game`.

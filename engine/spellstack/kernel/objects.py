@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 from zlib import crc32
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i16, i32, i64, mypyc_attr
 
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.programs import Ability, Frame, Program
@@ -76,24 +76,64 @@ class Obj:
     def __init__(self, ref: i64, card: Card, owner: i64, home: i64, known: i64) -> None:
         self.ref = ref
         self.card = card
-        self.owner = owner
+        # Most of a state's memory is its objects, so these five share two words.
+        self._owner = i16(owner)
+        self._home = i16(home)
+        self._known = i16(known)
+        self._damage: i32 = 0
+        self._place = i32(NOBODY)
         self.controller = owner
-        self.home = home  # Its first pile. Unseen cards from one home could be each other.
-        self.known = known  # The observers who know which card it is.
         self.flags: i64 = 0
-        self.damage: i64 = 0
-        self.place: i64 = NOBODY  # A lane or a spot on a map, in games that have them.
         self.host: i64 = NOBODY
         self.counters = NO_COUNTERS
         self.frame: Frame | None = None  # The choices that it was played with.
         self.last_stats: dict[int, int] | None = None  # Set once it has left play (K8).
 
+    @property
+    def owner(self) -> i64:
+        return i64(self._owner)
+
+    @property
+    def home(self) -> i64:
+        """Its first pile. Unseen cards from one home could be each other."""
+        return i64(self._home)
+
+    @home.setter
+    def home(self, value: i64) -> None:
+        self._home = i16(value)
+
+    @property
+    def known(self) -> i64:
+        """The observers who know which card it is, as a mask."""
+        return i64(self._known)
+
+    @known.setter
+    def known(self, value: i64) -> None:
+        self._known = i16(value)
+
+    @property
+    def damage(self) -> i64:
+        return i64(self._damage)
+
+    @damage.setter
+    def damage(self, value: i64) -> None:
+        self._damage = i32(value)
+
+    @property
+    def place(self) -> i64:
+        """A lane or a spot on a map, in games that have them."""
+        return i64(self._place)
+
+    @place.setter
+    def place(self, value: i64) -> None:
+        self._place = i32(value)
+
     def copy(self) -> Obj:
         clone = Obj(self.ref, self.card, self.owner, self.home, self.known)
         clone.controller = self.controller
         clone.flags = self.flags
-        clone.damage = self.damage
-        clone.place = self.place
+        clone._damage = self._damage
+        clone._place = self._place
         clone.host = self.host
         clone.counters = self.counters
         clone.frame = self.frame

@@ -67,14 +67,13 @@ class _Sampler:
             if self.is_unseen(index):
                 self.renumber(index, pools)
         # The cards of each home are shuffled among their places, which stay as they are.
-        cards = world.config.cards
+        ranks, cards = world.config.card_ranks, world.config.sorted_cards
         for home in sorted(pools):
             places = pools[home]
-            ids = [obj.card.id for obj in places]
-            ids.sort()
-            world.chance.shuffle(ids)
+            order = sorted([ranks[obj.card.id] for obj in places])
+            world.chance.shuffle(order)
             for position in range(len(places)):
-                places[position].card = cards[ids[position]]
+                places[position].card = cards[order[position]]
         for secret in secrets:
             pool = [obj.ref for obj in world.piles[secret.pile][-secret.depth :]]
             world.chance.shuffle(pool)
@@ -143,6 +142,8 @@ class _Sampler:
             replace_frame(world, hook, self.frame(hook.frame))
 
     def points_at_unseen(self, frame: Frame) -> bool:
+        if frame.slots is frame.program.locals.blank and frame.event is None and not frame.moves:
+            return is_object(frame.source) and self.is_unseen(pile_of(frame.source))  # Most hooks.
         for ref in frame.refs():
             if is_object(ref) and self.is_unseen(pile_of(ref)):
                 return True
