@@ -1,18 +1,20 @@
 """Prints the engine's functions that play spends its time in. Only those are optimised.
 
-It counts calls in some seeded games on the plain sources, so the list is the same everywhere.
+It counts calls in some seeded games and scenarios, so the list is the same on every machine.
 """
 
 import cProfile
 import json
 import random
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType
 from typing import cast
 
 import spellstack
 from spellstack.loading.registry import find_game
+from spellstack.testing.card_suite import Suite
 
 # For each game: how many choices, in games of how many at most.
 GAMES = {
@@ -21,7 +23,7 @@ GAMES = {
     "magemaster": (1_200, 600),
     "realm": (1_200, 600),
 }
-LEAST_CALLS = 150
+STACKS = Path(__file__).parents[1] / "spellstack_tools/bench/workloads.json"
 
 
 def play(game: spellstack.Game, seed: int, choices: int) -> int:
@@ -46,7 +48,7 @@ def play(game: spellstack.Game, seed: int, choices: int) -> int:
     return choices
 
 
-def main() -> None:
+def profile_games() -> cProfile.Profile:
     profile = cProfile.Profile(builtins=False, subcalls=False)
     for name, (choices, longest) in GAMES.items():
         decks = find_game(name).default_decks
@@ -56,15 +58,30 @@ def main() -> None:
         while left > 0:
             left -= profile.runcall(play, games[seed % len(games)], seed, min(left, longest))
             seed += 1
+    return profile
+
+
+def profile_stacks() -> cProfile.Profile:
+    """Random play seldom makes a deep stack, or many triggers at once."""
+    profile = cProfile.Profile(builtins=False, subcalls=False)
+    for scenario in Suite([STACKS]).scenarios():
+        profile.runcall(scenario.run)
+    return profile
+
+
+def called_often(profile: cProfile.Profile, least: int) -> Iterator[tuple[str, str]]:
+    """The module and the name of each of our functions that has had that many calls."""
     root = Path(spellstack.__file__).parents[1]
-    hot = []
     for entry in profile.getstats():
         code = cast(CodeType, entry.code)
         path = Path(code.co_filename)
         is_named = "<" not in code.co_qualname  # Not a comprehension, nor an inner function.
-        if entry.callcount >= LEAST_CALLS and is_named and path.is_relative_to(root):
-            hot.append([".".join(path.relative_to(root).with_suffix("").parts), code.co_qualname])
-    print(json.dumps(hot))
+        if entry.callcount >= least and is_named and path.is_relative_to(root):
+            yield ".".join(path.relative_to(root).with_suffix("").parts), code.co_qualname
+
+
+def main() -> None:
+    print(json.dumps([*called_often(profile_games(), 150), *called_often(profile_stacks(), 8)]))
 
 
 if __name__ == "__main__":

@@ -185,10 +185,12 @@ class Frame:
 
     def refs(self) -> list[i64]:
         """Every thing that it points at."""
-        refs = [self.source, *self.moves]
         event = self.event
-        if event is not None:
-            refs += [event.subject, event.source, event.target]
+        if event is None:
+            refs = [self.source]
+        else:
+            refs = [self.source, event.subject, event.source, event.target]
+        refs += self.moves
         for slot in range(len(self.slots)):
             if self.program.locals.kinds[slot] == THINGS:
                 refs += self.slots[slot]

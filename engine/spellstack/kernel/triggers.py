@@ -43,10 +43,11 @@ def place_triggers(world: World) -> None:
 def _effect_of(frame: Frame) -> tuple[object, ...]:
     """Equal for two triggers that are the same ability with the same effect."""
     reads, event = frame.program.reads, frame.event
-    parts: list[object] = [
-        frame.program,
-        *[tuple(frame.slots[slot]) for slot in frame.program.reads_locals],
-    ]
+    if not reads and not frame.program.reads_locals:
+        return (frame.program,)
+    parts: list[object] = [frame.program]
+    for slot in frame.program.reads_locals:
+        parts.append(tuple(frame.slots[slot]))
     if reads & READS_SOURCE:
         parts.append(frame.source)
     if event is not None and reads & READS_EVENT_AMOUNT:

@@ -208,6 +208,9 @@ class World:
             return high - 1
         if self.last_found < high and pile[self.last_found].ref == ref:
             return self.last_found
+        if self.last_found + 1 < high and pile[self.last_found + 1].ref == ref:
+            self.last_found += 1  # What a filter has found is looked up in order.
+            return self.last_found
         # A pile that is not arranged is in order of arrival, which is the order of its refs.
         while high - low > SHORT_PILE and not self.config.pile_zones[pile_of(ref)].arranged:
             middle = (low + high) >> 1

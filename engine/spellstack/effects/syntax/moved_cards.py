@@ -14,7 +14,7 @@ def follow(world: World, frame: Frame, old: i64, new: i64) -> None:
         return
     refs = frame.refs()
     world.effort += len(refs) >> 4
-    if old in refs:
+    if any(ref == old for ref in refs):  # Compiled, `in` would box the int.
         frame.moves = [*frame.moves, old, new]
 
 

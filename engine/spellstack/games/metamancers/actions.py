@@ -103,7 +103,10 @@ def _offer_hand(world: World, seat: i64, in_main: bool, options: list[i64]) -> N
     melts = open_melts(world, seat, in_main)
     budget = spending_power(world, COST, molten(world, seat))
     seen: i64 = 0
+    card: MetaCard | None = None
     for obj in hand:
+        if obj.card is card:  # Copies are offered as one.
+            continue
         card = card_of(obj)
         is_new = seen & card.id_bit == 0
         seen |= card.id_bit
