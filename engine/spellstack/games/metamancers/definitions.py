@@ -107,6 +107,7 @@ class Metals:
     def __init__(self, named: list[i64], any_: i64, x: i64) -> None:
         self.named = named
         self.any = any_
+        self.parts = [*named, any_]
         self.x = x
         self.total: i64 = sum(named) + any_
 

@@ -129,8 +129,7 @@ class PayMetals(LocalChoice):
         zone = None if card is None else world.config.pile_zones[pile_of(frame.source)]
         if card is not None and zone is JUNKYARD:
             price = card.recall or price  # M54
-        owed = price.named.copy()
-        owed.append(price.any)
+        owed = price.parts.copy()
         if price.x >= 0:
             owed[price.x] += frame.number(self.x_slot)
         if zone is PURGED:  # M51
