@@ -41,7 +41,11 @@ class Game:
         self.setup = setup
         self.cards: dict[str, CardInfo] = {i: card.info for i, card in self._config.cards.items()}
         self.notices = tuple(catalogue.notices)
-        self.own_cards = tuple(sorted(catalogue.own_cards))  # The ids that the given files add.
+
+    @cached_property
+    def own_cards(self) -> tuple[str, ...]:
+        """The ids that the given files add to the built-in ones."""
+        return tuple(sorted(self._catalogue.own_cards))
 
     @cached_property
     def board(self) -> Board | None:
