@@ -119,7 +119,7 @@ def test_a_built_in_bot_needs_no_more_processes_than_it_has_seats_in_one_game(
 def test_a_bot_that_enters_with_several_decks_keeps_to_a_seat_on_any_worker(tmp_path):
     decks = ("--deck=wildwood", "--deck=gravetide")
     bot = write(tmp_path, "bot.py", COUNTS)
-    arena(tmp_path, bot, *decks, *SHORT, "--games=12", "--local", "--workers=2")
+    arena(tmp_path, bot, *decks, *SHORT, "--games=12", "--local", "--workers=2", "--seed=1")
     seats = {(process, seat) for process, seat, _ in noted(tmp_path)}
     assert {seat for _, seat in seats} == {0, 1}
     assert set(Counter(process for process, _ in seats).values()) == {1}

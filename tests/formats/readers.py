@@ -244,10 +244,10 @@ class Replays(Reader):
         verdict = tool("replay", path, "--verify")
         assert verdict.status in (0, 1), verdict.err
         assert "the engine fails" not in verdict.out, verdict.out
-        if (reel := refusing(ReplayTimeline, replay)) is not REFUSED:
-            for frame in (0, chance.randrange(len(reel.turns)), len(reel.turns) - 1):
-                viewpoint = chance.choice(reel.viewpoints)
-                reel.view(frame, viewpoint), reel.events_until(frame, viewpoint)
+        if (timeline := refusing(ReplayTimeline, replay)) is not REFUSED:
+            for frame in (0, chance.randrange(len(timeline.turns)), len(timeline.turns) - 1):
+                viewpoint = chance.choice(timeline.viewpoints)
+                timeline.view(frame, viewpoint), timeline.events_until(frame, viewpoint)
         return True
 
 
