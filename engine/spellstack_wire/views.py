@@ -53,12 +53,15 @@ class CardView(Data, frozen=True):
     name: str
     owner: int | None = None
     controller: int | None = None
-    values: dict[str, int] = {}  # In play: numbers after damage and modifiers, and counters.
+    values: dict[str, int] = {}  # Its numbers and counters in play, and choices such as "x".
     tags: tuple[str, ...] = ()  # Such as "quenched", "token", "copy" and its keywords.
     host: Thing | None = None  # What it is attached to or waits on.
     targets: tuple[Thing, ...] = ()
     ability: str | None = None  # The text of an ability on the stack.
     place: int | None = None  # Its lane or its spot on a map; in a deck, cards above it.
+    chosen: tuple[Thing, ...] = ()  # What was picked for it without being a target.
+    choice_text: str = ""  # The choices among `values`, in words.
+    about: tuple[Thing, ...] = ()  # For a trigger: the public things that its effect refers to.
 
 
 class ZoneView(Data, frozen=True):
@@ -164,6 +167,7 @@ class View(Data, frozen=True):
     prompt: Prompt | None = None  # Only for the seat that is asked.
     outcome: Outcome | None = None
     board: Board | None = None  # The map as it lies now, in a game whose map changes.
+    draft: CardView | None = None  # What the seat is choosing for, with its answers so far.
 
     @property
     def me(self) -> PlayerView:
@@ -245,6 +249,8 @@ class Event(Data, frozen=True):
     targets: tuple[Thing, ...] = ()
     amount: int = 0
     begins_play: bool = False  # It is the first event of a player's play, such as a cost.
+    mode: int | None = None  # From 1: that of an item as it goes on the stack, or one just chosen.
+    x: int | None = None  # That of an item as it goes on the stack.
 
     def __str__(self) -> str:
         return one_line(self.text)
@@ -301,6 +307,8 @@ def _lines(view: View) -> Iterator[str]:
         yield from ("Shared:", *shared)
     if view.stack:
         yield f"Stack, top first: {'; '.join(map(_card, view.stack))}"
+    if view.draft is not None:
+        yield f"Draft: {_card(view.draft)}"
     if view.prompt is not None:
         yield view.prompt.text
     if (outcome := view.outcome) is not None:
@@ -327,11 +335,14 @@ def _pile(name: str, cards: Sequence[CardView], hidden: int = 0) -> Iterator[str
 
 def _card(card: CardView) -> str:
     details = [*_numbers(card.values), *card.tags, *(f"at {thing.name}" for thing in card.targets)]
+    details += [f"chosen {thing.name}" for thing in card.chosen]
+    details += [f"about {thing.name}" for thing in card.about]
     if card.host is not None and card.host not in card.targets:
         details.append(f"on {card.host.name}")
     if card.place is not None:
         details.append(f"place {card.place}")
-    return f"{card.name} ({', '.join(details)})" if details else card.name
+    words = f": {card.choice_text}" if "mode" in card.values else ""
+    return f"{card.name} ({', '.join(details)}{words})" if details else card.name
 
 
 def _numbers(values: dict[str, int]) -> list[str]:

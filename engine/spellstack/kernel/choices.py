@@ -6,8 +6,8 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op, Program
-from spellstack.kernel.refs import is_seat
+from spellstack.kernel.programs import NO_VALUES, Frame, Op, Program
+from spellstack.kernel.refs import NOBODY, is_seat
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -27,6 +27,7 @@ class Choice(Op):
         super().__init__(path)
         self.verb = verb
         self.constrains = True  # Its answer may decide whether the rest of a draft is possible.
+        self.picks: i64 = NOBODY  # The local for the things that it picks, if not targets.
 
     def seat(self, world: World, frame: Frame) -> i64:
         return frame.controller
@@ -52,13 +53,13 @@ class Choice(Op):
     def reset(self, frame: Frame) -> None:
         """Forgets its answers, so that a loop can ask it again."""
 
-    def announced(self, frame: Frame) -> str:
-        """What all are told of its answer as the play goes on the stack, targets aside."""
-        return ""
-
     def shown(self, frame: Frame) -> dict[str, int]:
-        """The same, for a view of the stack."""
-        return {}
+        """Its answers so far, things aside. All see those that the frame keeps after its draft."""
+        return NO_VALUES
+
+    def announced(self, frame: Frame) -> str:
+        """The same, in words."""
+        return ""
 
     def obstacle(self, world: World, frame: Frame) -> str:
         """Why it is not possible."""
@@ -99,10 +100,6 @@ class Choice(Op):
 
 def open_choice(frame: Frame) -> Choice:
     return cast(Choice, frame.program.ops[frame.position])
-
-
-def draft_of(frame: Frame) -> list[Choice]:
-    return [cast(Choice, op) for op in frame.program.ops[: max(frame.program.commit, 0)]]
 
 
 def unmet(world: World, frame: Frame) -> Choice | None:

@@ -14,7 +14,16 @@ from spellstack.kernel.data import Record
 from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.hooks import LASTING, TRANSIENT, Hook, remove_hook
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, NUMBERS, Ability, Frame, Locals, Op, rules_program
+from spellstack.kernel.programs import (
+    EMPTY,
+    NO_VALUES,
+    NUMBERS,
+    Ability,
+    Frame,
+    Locals,
+    Op,
+    rules_program,
+)
 from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
 from spellstack.kernel.world import World
 from spellstack_wire import views
@@ -54,6 +63,10 @@ class EventKind:
 
     def targets(self, world: World, event: Event) -> list[i64]:
         return EMPTY if event.target == NOBODY else [event.target]
+
+    def chosen(self, world: World, event: Event) -> dict[str, int]:
+        """The choices that it makes public. Its record holds the "mode" and the "x"."""
+        return NO_VALUES
 
     def narrate(self, observer: Observer, event: Event) -> str:
         speaker = event.seat if self.sentence.startswith("{seat}") else NOBODY
@@ -303,6 +316,7 @@ def _depth(world: World) -> i64:
 def _observed(observer: Observer, event: Event) -> views.Event:
     world = observer.world
     kind = event.kind
+    chosen = kind.chosen(world, event)
     return views.Event(
         kind=kind.name,
         text=kind.narrate(observer, event),
@@ -315,4 +329,6 @@ def _observed(observer: Observer, event: Event) -> views.Event:
         targets=observer.things(kind.targets(world, event)),
         amount=event.amount,
         begins_play=world.play_begins,
+        mode=chosen.get("mode") if chosen else None,
+        x=chosen.get("x") if chosen else None,
     )

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.world import World
 
 EMPTY: Final[list[i64]] = []
+NO_VALUES: Final[dict[str, int]] = {}
 
 _SINGLES: Final[list[list[i64]]] = [[value] for value in range(32)]  # Seats and small numbers.
 
@@ -85,6 +86,8 @@ class Program:
         self.reads_locals: list[i64] = []  # Those that it takes from what set it up.
         self.noun = "ability"  # What it is called on the stack.
         self.text = ""
+        self.tags: list[str] = []  # Those that a view gives it there.
+        self.choices: list[Op] | None = None  # The ops that ask, once a view has needed them.
 
     @final
     def start(self, controller: i64, source: i64) -> Frame:

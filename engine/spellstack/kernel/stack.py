@@ -4,12 +4,13 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.choices import Commit, draft_of
+from spellstack.kernel.choices import Commit
+from spellstack.kernel.chosen import chosen_text, chosen_values
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
-from spellstack.kernel.programs import EMPTY, Frame, Op
+from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
@@ -31,9 +32,12 @@ class PushEvent(EventKind):
         self.reply = reply
 
     def targets(self, world: World, event: Event) -> list[i64]:
-        item = world.last_known(event.subject)
-        frame = None if item is None else item.frame
+        frame = _pushed_frame(world, event)
         return EMPTY if frame is None else frame.targets()
+
+    def chosen(self, world: World, event: Event) -> dict[str, int]:
+        frame = _pushed_frame(world, event)
+        return NO_VALUES if frame is None else chosen_values(frame)
 
     def narrate(self, observer: Observer, event: Event) -> str:
         stack = observer.world.stack
@@ -45,10 +49,9 @@ class PushEvent(EventKind):
             sentence = self.reply
             answered = stack[-2].ref
         aim = listed([observer.exact_name(ref) for ref in targets])
-        item = observer.world.last_known(event.subject)
-        frame = None if item is None else item.frame
-        notes = [] if frame is None else [choice.announced(frame) for choice in draft_of(frame)]
-        how = f" ({'; '.join([each for each in notes[::-1] if each])})" if any(notes) else ""
+        frame = _pushed_frame(observer.world, event)
+        words = "" if frame is None else chosen_text(frame)
+        how = f" ({words})" if words else ""
         source = observer.seen(event.source)
         return sentence.format(
             whose="" if source is not None and source.card.neutral else f"{seat_name(seat)}'s ",
@@ -59,6 +62,11 @@ class PushEvent(EventKind):
             targets=aim,
             at=f"{how} at {aim}" if targets and targets != [answered] else how,
         )
+
+
+def _pushed_frame(world: World, event: Event) -> Frame | None:
+    item = world.last_known(event.subject)
+    return None if item is None else item.frame
 
 
 PLAYED: Final = PushEvent(

@@ -4,11 +4,19 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.choices import draft_of, open_choice
+from spellstack.kernel.choices import open_choice
+from spellstack.kernel.chosen import (
+    chosen_text,
+    chosen_things,
+    chosen_values,
+    has_chosen,
+    trigger_things,
+)
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import cache_operands, stat_of
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer, asked_observer, title_of, truncated
+from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import (
     NOBODY,
     PASS,
@@ -62,6 +70,9 @@ def _view(observer: Observer, cached_zones: list[CachedZone | None]) -> View:
         prompt=_prompt(observer) if observer.seat == world.asked else None,
         outcome=world.outcome,
         board=world.rules.current_board(world),
+        draft=_draft(observer, world.frames[-1])
+        if observer.seat == world.asked and world.frames
+        else None,
     )
 
 
@@ -96,6 +107,34 @@ def _prompt(observer: Observer) -> Prompt:
     return Prompt(choice.verb, choice.prompt(observer, frame), source, can_cancel(world))
 
 
+def _draft(observer: Observer, frame: Frame) -> CardView | None:
+    if not frame.drafting() and not has_chosen(observer, frame):
+        return None
+    world, program = observer.world, frame.program
+    source = observer.seen(frame.source if frame.item == NOBODY else frame.item)
+    card = world.config.cards.get(program.card)
+    is_card = card is not None and card.program is program
+    if source is not None and not is_card:
+        card = source.card  # A scroll is not the spell that it casts, but an ability is its card's.
+    name = world.step.title
+    if card is not None:
+        name = card.name if is_card else f"{card.name}'s {program.noun}"
+    return CardView(
+        id=0 if source is None else serial_of(source.ref),
+        card="" if card is None else card.id,
+        name=name,
+        owner=None if source is None else _or_none(source.owner),
+        controller=_or_none(frame.controller),
+        values=chosen_values(frame).copy(),
+        tags=tuple(program.tags),
+        targets=observer.things(_existing(world, frame.targets())),
+        ability=truncated(program.text) if program.text and not is_card else None,
+        chosen=observer.things(chosen_things(observer, frame, True)),
+        choice_text=chosen_text(frame),
+        about=observer.things(trigger_things(observer, frame)),
+    )
+
+
 def _priority_holder(world: World) -> i64:
     # To the others, one who is drafting a play merely holds priority.
     if world.outcome is not None or (world.frames and not can_cancel(world)):
@@ -124,7 +163,7 @@ def _zones(observer: Observer, cached_zones: list[CachedZone | None]) -> tuple[Z
 def _stands_alone(world: World, obj: Obj, modified: list[Stat]) -> bool:
     """Whether nothing but the object itself bears on how it looks."""
     frame = obj.frame
-    if is_object(obj.host) or (frame is not None and frame.targets()):
+    if is_object(obj.host) or (frame is not None and frame.holds_things()):
         return False
     for stat in modified:
         if stat_of(world, obj, stat) != obj.card.printed(stat):
@@ -180,9 +219,15 @@ def _card(observer: Observer, obj: Obj, place: i64) -> CardView:
             for name in sorted(obj.counters):
                 values[f"counters.{name}"] = obj.counters[name]
     frame = obj.frame
-    if frame is not None and pile_of(obj.ref) != PLAY:
-        for choice in draft_of(frame):
-            values.update(choice.shown(frame))
+    picks = about = EMPTY
+    words = ""
+    if frame is not None:
+        chosen = chosen_values(frame)
+        if chosen:
+            values, words = {**values, **chosen}, chosen_text(frame)
+        picks, about = chosen_things(observer, frame, False), trigger_things(observer, frame)
+        if frame.program.tags:
+            tags += frame.program.tags
     return CardView(
         id=serial_of(obj.ref),
         card=obj.card.id,
@@ -197,6 +242,9 @@ def _card(observer: Observer, obj: Obj, place: i64) -> CardView:
         if frame is not None and obj.flags & ABILITY
         else None,
         place=_or_none(place),
+        chosen=observer.things(picks) if picks else (),
+        choice_text=words,
+        about=observer.things(about) if about else (),
     )
 
 

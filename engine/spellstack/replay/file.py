@@ -18,6 +18,7 @@ VERSION = 1
 Seat = Annotated[int, msgspec.Meta(ge=0)]
 
 _NO_WORDING: dict[str, Any] = {"text": "", "depth": 0, "begins_play": False}
+_NO_WORDING |= {"mode": None, "x": None}  # The first release left them out, and choices hold them.
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 

@@ -116,7 +116,9 @@ class CardInfo(google.protobuf.message.Message):
 
     @property
     def values(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """Its printed numbers, such as "attack", "cost.iron" and "melt.any"."""
+        """Its printed numbers, such as "attack", "cost.iron" and "melt.any". If X is part of its cost,
+        a name such as "x_cost.any" or "x_cost.mana" says what X is paid in.
+        """
 
     def __init__(
         self,
@@ -468,6 +470,9 @@ class CardView(google.protobuf.message.Message):
     TARGETS_FIELD_NUMBER: builtins.int
     ABILITY_FIELD_NUMBER: builtins.int
     PLACE_FIELD_NUMBER: builtins.int
+    CHOSEN_FIELD_NUMBER: builtins.int
+    CHOICE_TEXT_FIELD_NUMBER: builtins.int
+    ABOUT_FIELD_NUMBER: builtins.int
     id: builtins.int
     """Names this object. A card gets a new id each time that it changes zone. Only in a
     sample can it be negative.
@@ -484,9 +489,13 @@ class CardView(google.protobuf.message.Message):
     """The text of an ability on the stack."""
     place: builtins.int
     """Its lane or its spot on a map; in a deck, the number of cards above it."""
+    choice_text: builtins.str
+    """The choices among `values` in English, such as "X = 3; draw 2 cards"."""
     @property
     def values(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """In play: its numbers after damage and modifiers, and its counters."""
+        """In play: its numbers after damage and modifiers, and its counters. There, on the stack and in
+        a draft: what was chosen for it, such as "mode" (from 1), "x" and "pay.iron".
+        """
 
     @property
     def tags(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -499,6 +508,14 @@ class CardView(google.protobuf.message.Message):
     @property
     def targets(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Thing]:
         """On the stack: what it is aimed at."""
+
+    @property
+    def chosen(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Thing]:
+        """What was picked for it without being a target, such as cards to discard as a cost."""
+
+    @property
+    def about(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Thing]:
+        """For a trigger: the public things that its effect refers to, such as the creature that died."""
 
     def __init__(
         self,
@@ -514,9 +531,12 @@ class CardView(google.protobuf.message.Message):
         targets: collections.abc.Iterable[global___Thing] | None = ...,
         ability: builtins.str | None = ...,
         place: builtins.int | None = ...,
+        chosen: collections.abc.Iterable[global___Thing] | None = ...,
+        choice_text: builtins.str = ...,
+        about: collections.abc.Iterable[global___Thing] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "ability", b"ability", "controller", b"controller", "host", b"host", "owner", b"owner", "place", b"place"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "ability", b"ability", "card", b"card", "controller", b"controller", "host", b"host", "id", b"id", "name", b"name", "owner", b"owner", "place", b"place", "tags", b"tags", "targets", b"targets", "values", b"values"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "ability", b"ability", "about", b"about", "card", b"card", "choice_text", b"choice_text", "chosen", b"chosen", "controller", b"controller", "host", b"host", "id", b"id", "name", b"name", "owner", b"owner", "place", b"place", "tags", b"tags", "targets", b"targets", "values", b"values"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_ability", b"_ability"]) -> typing.Literal["ability"] | None: ...
     @typing.overload
@@ -685,6 +705,7 @@ class View(google.protobuf.message.Message):
     PROMPT_FIELD_NUMBER: builtins.int
     OUTCOME_FIELD_NUMBER: builtins.int
     BOARD_FIELD_NUMBER: builtins.int
+    DRAFT_FIELD_NUMBER: builtins.int
     game: builtins.str
     """Such as "metamancers"."""
     seat: builtins.int
@@ -723,6 +744,13 @@ class View(google.protobuf.message.Message):
         of Joined.board.
         """
 
+    @property
+    def draft(self) -> global___CardView:
+        """What you are in the middle of choosing for, with what you have chosen so far: a play, a trigger
+        or a choice of several parts. Its `id` is that of the card or stack item that asks. If the
+        rules themselves ask, its `id` is 0 and its `card` is empty. Nobody else sees it.
+        """
+
     def __init__(
         self,
         *,
@@ -738,9 +766,10 @@ class View(google.protobuf.message.Message):
         prompt: global___Prompt | None = ...,
         outcome: global___Outcome | None = ...,
         board: global___Board | None = ...,
+        draft: global___CardView | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "board", b"board", "outcome", b"outcome", "priority", b"priority", "prompt", b"prompt", "seat", b"seat"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "active", b"active", "board", b"board", "game", b"game", "outcome", b"outcome", "players", b"players", "priority", b"priority", "prompt", b"prompt", "seat", b"seat", "stack", b"stack", "step", b"step", "turn", b"turn", "zones", b"zones"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "board", b"board", "draft", b"draft", "outcome", b"outcome", "priority", b"priority", "prompt", b"prompt", "seat", b"seat"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_priority", b"_priority", "_seat", b"_seat", "active", b"active", "board", b"board", "draft", b"draft", "game", b"game", "outcome", b"outcome", "players", b"players", "priority", b"priority", "prompt", b"prompt", "seat", b"seat", "stack", b"stack", "step", b"step", "turn", b"turn", "zones", b"zones"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_priority", b"_priority"]) -> typing.Literal["priority"] | None: ...
     @typing.overload
@@ -830,6 +859,8 @@ class Event(google.protobuf.message.Message):
     TARGETS_FIELD_NUMBER: builtins.int
     AMOUNT_FIELD_NUMBER: builtins.int
     BEGINS_PLAY_FIELD_NUMBER: builtins.int
+    MODE_FIELD_NUMBER: builtins.int
+    X_FIELD_NUMBER: builtins.int
     kind: builtins.str
     """Such as "turn", "play", "resolve" or "damage"."""
     text: builtins.str
@@ -846,6 +877,10 @@ class Event(google.protobuf.message.Message):
     """How much damage, how many cards, and the like."""
     begins_play: builtins.bool
     """It is the first event of a player's play, such as a cost, and so follows from no resolution."""
+    mode: builtins.int
+    """The mode, from 1, with which `subject` went on the stack, or which `seat` chose for `source`."""
+    x: builtins.int
+    """The X with which `subject` went on the stack."""
     @property
     def subject(self) -> global___Thing:
         """What it is about."""
@@ -872,9 +907,16 @@ class Event(google.protobuf.message.Message):
         targets: collections.abc.Iterable[global___Thing] | None = ...,
         amount: builtins.int = ...,
         begins_play: builtins.bool = ...,
+        mode: builtins.int | None = ...,
+        x: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_seat", b"_seat", "seat", b"seat", "source", b"source", "subject", b"subject"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "amount", b"amount", "begins_play", b"begins_play", "depth", b"depth", "kind", b"kind", "seat", b"seat", "source", b"source", "stack_change", b"stack_change", "subject", b"subject", "targets", b"targets", "text", b"text", "turn", b"turn"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_mode", b"_mode", "_seat", b"_seat", "_x", b"_x", "mode", b"mode", "seat", b"seat", "source", b"source", "subject", b"subject", "x", b"x"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_mode", b"_mode", "_seat", b"_seat", "_x", b"_x", "amount", b"amount", "begins_play", b"begins_play", "depth", b"depth", "kind", b"kind", "mode", b"mode", "seat", b"seat", "source", b"source", "stack_change", b"stack_change", "subject", b"subject", "targets", b"targets", "text", b"text", "turn", b"turn", "x", b"x"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_mode", b"_mode"]) -> typing.Literal["mode"] | None: ...
+    @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_x", b"_x"]) -> typing.Literal["x"] | None: ...
 
 global___Event = Event

@@ -59,7 +59,7 @@ class Body:
     def _read_modes(self, node: Node) -> str:
         if len(node.value) < 2:
             node.reject("expected two or more modes")
-        choice = ChooseMode(node.where(), node.local("mode", 0), YOU)
+        choice = ChooseMode(node.where(), node.local("mode", 0), YOU, is_drafted=True)
         branches: list[list[Op]] = []
         for mode in node.items():
             mode.check(MODE)

@@ -23,7 +23,7 @@ from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.modifiers import max_x
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, Frame
+from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, value_of
 from spellstack.kernel.world import World
 from spellstack.text import normal
@@ -72,11 +72,11 @@ class ChooseX(LocalChoice):
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, x) for x in range(min(self.most(world, frame), MAX_X) + 1)]
 
-    def announced(self, frame: Frame) -> str:
-        return f"X = {frame.number(self.slot)}"
-
     def shown(self, frame: Frame) -> dict[str, int]:
-        return {"x": frame.number(self.slot)}
+        return {"x": frame.number(self.slot)} if frame.slots[self.slot] else NO_VALUES
+
+    def announced(self, frame: Frame) -> str:
+        return f"X = {frame.number(self.slot)}" if frame.slots[self.slot] else ""
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "no value of X lets it be completed"

@@ -38,6 +38,7 @@ class Pick(LocalChoice):
 
     def __init__(self, path: str, verb: str, chooser: Things, pool: Things, name: Name) -> None:
         super().__init__(path, verb, chooser, name.slot)
+        self.picks = name.slot
         self.pool = pool
         self.name = name
         self.count: Amount = Constant(1)

@@ -13,9 +13,9 @@ from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, Condition, Things
 from spellstack.kernel.definitions import PUBLIC
-from spellstack.kernel.events import EventKind
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import Observer, truncated
-from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.programs import NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of
 from spellstack.kernel.stack import FIZZLED, LAPSED, announce_resolution, remove_item
 from spellstack.kernel.world import World
@@ -63,6 +63,7 @@ class ChooseTargets(Pick):
         name.zone, name.is_yours = self.filter.zone, self.filter.is_yours
         super().__init__(node.where(), "target", YOU, self.filter, name)
         self.count, self.up_to = count, up_to
+        self.picks = NOBODY
 
     def wanted(self, world: World, frame: Frame) -> i64:
         if self.mode_slot != NOBODY and frame.number(self.mode_slot) != self.mode:
@@ -123,21 +124,57 @@ def unmentioned(targets: list[ChooseTargets]) -> list[str]:
 
 
 @final
+class ModeEvent(EventKind):
+    """`details` holds the mode."""
+
+    def chosen(self, world: World, event: Event) -> dict[str, int]:
+        return {"mode": event.details[0]}
+
+
+MODE_CHOSEN: Final = ModeEvent("choose", "{seat} chooses for {source}: {word}.")
+
+
+@final
 class ChooseMode(LocalChoice):
-    def __init__(self, path: str, slot: i64, chooser: Things) -> None:
+    """The mode of a play, or in mid-resolution a type or one of several lists of effects."""
+
+    def __init__(self, path: str, slot: i64, chooser: Things, is_drafted: bool = False) -> None:
         super().__init__(path, "mode", chooser, slot)
+        self.is_drafted = is_drafted
         self.texts: list[str] = []
-        self.words: list[str] = []  # The modes' names, if they have any.
+        self.words: list[str] = []  # The types, if that is what it chooses among.
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, mode) for mode in range(1, len(self.texts) + 1)]
 
-    def announced(self, frame: Frame) -> str:
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        mode = value_of(option)
+        frame.set_one(self.slot, mode)
+        if world.log is not None and not self._is_kept() and world.config.revision > 1:
+            text = truncated(self.texts[mode - 1])
+            event = Event(MODE_CHOSEN, self.seat(world, frame), NOBODY, frame.source, word=text)
+            event.details = [mode]
+            record(world, event)
+
+    def _is_kept(self) -> bool:
+        """Whether the answer matters for longer than it takes to jump to its effects."""
+        return self.is_drafted or len(self.words) > 0
+
+    def _kept_mode(self, frame: Frame) -> i64:
         mode = frame.number(self.slot)
-        return truncated(self.texts[mode - 1]) if 0 < mode <= len(self.texts) else ""
+        if 0 < mode <= len(self.texts) and self._is_kept():
+            return mode
+        return 0
 
     def shown(self, frame: Frame) -> dict[str, int]:
-        return {"mode": frame.number(self.slot)}
+        mode = self._kept_mode(frame)
+        if mode == 0:
+            return NO_VALUES
+        return {f"chosen_type.{self.words[mode - 1]}": 1} if self.words else {"mode": mode}
+
+    def announced(self, frame: Frame) -> str:
+        mode = self._kept_mode(frame)
+        return truncated(self.texts[mode - 1]) if mode else ""
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "none of its modes can be completed"

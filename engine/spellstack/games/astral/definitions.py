@@ -40,6 +40,7 @@ class AstralCard(Card):
     def __init__(self, info: CardInfo, type_bit: i64) -> None:
         super().__init__(info, type_bit)
         self.cost: i64 = 0
+        self.costs_x = False
         self.slot_local: i64 = NOBODY  # The local in which a summoning keeps its chosen slot.
         self.is_plain = False  # It needs only its printed cost and, if a creature, a slot.
 

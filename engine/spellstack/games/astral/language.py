@@ -65,7 +65,9 @@ class Language(Vocabulary):
         return AstralCard(info, card_type.bit)
 
     def printed_values(self, card: Card) -> dict[str, int]:
-        return {"cost": cast(AstralCard, card).cost, **super().printed_values(card)}
+        own = cast(AstralCard, card)
+        values = {"cost": own.cost, **super().printed_values(card)}
+        return {**values, "x_cost.mana": 1} if own.costs_x else values
 
     def read_cost(self, node: Node, payer: Things) -> Costs:
         if payer is not YOU and (not isinstance(node.value, dict) or node.has("mana")):
@@ -106,6 +108,8 @@ def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
             mana.reject('expected a whole number, or "x"')
             mana = mana.having("x")
         read.early.append(PriceX(node, [MANA], definitions.COST, card))
+        if card is not None:
+            card.costs_x = True
     elif card is not None:
         card.cost = mana.number()
     amount = mana.amount()

@@ -94,7 +94,7 @@ class Language(AdventureLanguage):
         spell.scroll_slot = node.local("scroll", 0)
         if is_x(node.get("level", 1)):
             read.early.append(casting.ChooseLevel(node.get("cost", None), spell))
-        read.add(casting.CastingCost(spell), "")
+        read.add(casting.CastingCost(spell, has_fixed_level=not read.early), "")
         return read
 
     def activation_cost(self, ability: Node) -> Costs:

@@ -105,6 +105,8 @@ class Language(Vocabulary):
             if metals is not None:
                 amounts = [*metals.named, metals.any]
                 numbers.update({f"{key}.{word}": amounts[at] for at, word in enumerate(WORDS)})
+                if metals.x >= 0:
+                    numbers[f"x_{key}.{WORDS[metals.x]}"] = 1
         return values | {name: number for name, number in numbers.items() if number}
 
     def read_cost(self, node: Node, payer: Things) -> Costs:

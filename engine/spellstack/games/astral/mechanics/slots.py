@@ -11,7 +11,7 @@ from spellstack.games.astral.definitions import CREATURE, LANES, card_of
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame
+from spellstack.kernel.programs import NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, seat_name, value_of
 from spellstack.kernel.stack import PLAYED, PushCard, push_card
 from spellstack.kernel.world import World
@@ -104,6 +104,14 @@ class ChooseSlot(LocalChoice):
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         return _SLOT_OPTIONS[_taken(world, frame.controller)]
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        """After the draft it is the card's `place`, which may change."""
+        slot = frame.number(self.slot)
+        return {"slot": slot} if slot and frame.drafting() else NO_VALUES
+
+    def announced(self, frame: Frame) -> str:
+        return f"slot {frame.number(self.slot)}" if self.shown(frame) else ""
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"all {LANES} of your slots are full"

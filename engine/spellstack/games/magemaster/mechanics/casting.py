@@ -21,7 +21,7 @@ from spellstack.kernel.events import Event, emit
 from spellstack.kernel.hooks import remove_hook
 from spellstack.kernel.objects import TOKEN, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.programs import NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, STACK, capped, is_seat, make_option, value_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create
@@ -64,8 +64,12 @@ class ChooseLevel(ChooseX):
             return [make_option(NUMBER, written)]
         return [make_option(NUMBER, x + 1) for x in range(self.most(world, frame))]
 
+    def shown(self, frame: Frame) -> dict[str, int]:
+        level = frame.number(self.slot)
+        return {"x": level, "level": level} if level else NO_VALUES
+
     def announced(self, frame: Frame) -> str:
-        return f"level {frame.number(self.slot)}"
+        return f"level {frame.number(self.slot)}" if frame.slots[self.slot] else ""
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"Choose the level of {self.spell.name}."
@@ -78,9 +82,10 @@ class ChooseLevel(ChooseX):
 class CastingCost(Requirement):
     """A spell needs its level and uses up its ingredient (G24), or else uses up a scroll (G25)."""
 
-    def __init__(self, spell: MageCard) -> None:
+    def __init__(self, spell: MageCard, has_fixed_level: bool) -> None:
         super().__init__("casting")
         self.spell = spell
+        self.has_fixed_level = has_fixed_level
 
     def possible(self, world: World, frame: Frame) -> bool:
         spell, seat = self.spell, frame.controller
@@ -97,9 +102,17 @@ class CastingCost(Requirement):
         if used is not None:
             discard(world, [used], SPENT)
 
+    def shown(self, frame: Frame) -> dict[str, int]:
+        values: dict[str, int] = {"level": self.spell.level} if self.has_fixed_level else {}
+        if frame.number(self.spell.scroll_slot) != NO_SCROLL:
+            values["scroll"] = 1
+        return values
+
     def announced(self, frame: Frame) -> str:
-        is_chosen = any(isinstance(op, ChooseLevel) for op in frame.program.ops)
-        return "" if is_chosen else f"level {self.spell.level}"
+        words = [f"level {self.spell.level}"] if self.has_fixed_level else []
+        if frame.number(self.spell.scroll_slot) != NO_SCROLL:
+            words.insert(0, "from a scroll")
+        return "; ".join(words)
 
     def obstacle(self, world: World, frame: Frame) -> str:
         level = level_of(world, frame.controller)

@@ -12,9 +12,9 @@ from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import verb
 from spellstack.games.metamancers.definitions import METAL_COUNT, METAL_NAMES, METALS
 from spellstack.games.metamancers.mechanics.melting import METAL_FIELD, METAL_WORDS, ChooseMetal
-from spellstack.games.metamancers.mechanics.payment import molten
+from spellstack.games.metamancers.mechanics.payment import metal_values, molten
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, Frame, Op
+from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame, Op
 from spellstack.kernel.refs import value_of
 from spellstack.kernel.world import World
 
@@ -35,6 +35,12 @@ class NameMetal(ChooseMetal):
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
         frame.add(self.slot, value_of(option))
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return metal_values("transmute", frame.slots[self.slot]) if self.held_only else NO_VALUES
+
+    def announced(self, frame: Frame) -> str:
+        return f"transmuting {METAL_NAMES[frame.number(self.slot)]}" if self.shown(frame) else ""
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return "Transmute which metal?" if self.held_only else "Transmute into which metal?"

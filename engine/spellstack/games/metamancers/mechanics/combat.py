@@ -99,7 +99,7 @@ def assemble_programs(vocabulary: Vocabulary) -> None:
     defender.wording = "whom to attack"
     body.ops.append(Fight("fight", defender.slot))
     _assemble(ATTACKING, body, "Attack.", ATTACKED)
-    ATTACKING.needs = [defender.slot]
+    ATTACKING.needs, ATTACKING.tags = [defender.slot], ["attacking"]
 
     raw = {
         "targets": {"threat": ["attack", "ability", "trigger"]},

@@ -29,7 +29,7 @@ from spellstack.games.metamancers.definitions import (
     card_of,
     crucible_of,
 )
-from spellstack.games.metamancers.mechanics.payment import metals_text
+from spellstack.games.metamancers.mechanics.payment import metal_values, metals_text, picked_text
 from spellstack.kernel.choices import Commit, set_ops
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.modifiers import modified
@@ -93,6 +93,12 @@ class ChooseYield(ChooseMetal):
         frame.add(self.slot, value_of(option))
         frame.repeat()
 
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return metal_values(self.verb, frame.slots[self.slot])
+
+    def announced(self, frame: Frame) -> str:
+        return picked_text("gaining", frame.slots[self.slot])
+
     def prompt(self, observer: Observer, frame: Frame) -> str:
         missing = self._missing(observer.world, frame)
         return f"{observer.name(frame.source)} yields {missing} more of any metal."
@@ -123,7 +129,7 @@ class Melt(Commit):
         emit(world, event)
 
 
-MELTING.voluntary = True
+MELTING.voluntary, MELTING.noun = True, "melt"
 MELTING.locals.ranges[_CHOSEN] = METAL_COUNT
 set_ops(MELTING, [ChooseYield("yield", "gain", YOU, _CHOSEN)], Melt(), [])
 

@@ -25,7 +25,7 @@ from spellstack.games.metamancers.definitions import (
 from spellstack.kernel.events import Event, EventKind, emit
 from spellstack.kernel.modifiers import price_factor, price_of
 from spellstack.kernel.observer import Observer, listed
-from spellstack.kernel.programs import EMPTY, Frame
+from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, pile_of, value_of
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
@@ -63,6 +63,20 @@ def metals_text(amounts: list[i64], x: i64 = -1) -> str:
             if amounts[index] or index == x
         ]
     )
+
+
+def metal_values(verb: str, metals: list[i64]) -> dict[str, int]:
+    """Metals that were picked one by one, as a view gives them: `{"pay.iron": 2}`."""
+    if not metals:
+        return NO_VALUES
+    return {f"{verb}.{METAL_NAMES[metal]}": metals.count(metal) for metal in sorted(metals)}
+
+
+def picked_text(lead: str, metals: list[i64]) -> str:
+    """The same in words, such as "paying 2 iron"."""
+    if not metals:
+        return ""
+    return f"{lead} {metals_text([metals.count(metal) for metal in range(METAL_COUNT)])}"
 
 
 def price_text(price: Metals) -> str:
@@ -198,6 +212,12 @@ class PayMetals(LocalChoice):
 
     def reset(self, frame: Frame) -> None:
         frame.set(self.slot, EMPTY)
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return metal_values(self.verb, frame.slots[self.slot])
+
+    def announced(self, frame: Frame) -> str:
+        return picked_text("paying", frame.slots[self.slot])
 
     def obstacle(self, world: World, frame: Frame) -> str:
         held = [world.value(self.seat(world, frame), metal) for metal in METALS]
