@@ -28,7 +28,6 @@ from spellstack.kernel.world import World, empty_world
 from spellstack_wire.views import Option, Outcome, View
 
 OPTION_BOUND: Final = 1 << 60  # Compiled code holds options in 64 bits.
-MAX_TURNS: Final = 1 << 32  # More than any turn_limit.
 
 
 @final
@@ -142,18 +141,15 @@ class State:
     def playout(self, seed: SupportsIndex) -> Outcome:
         """Plays this state on to its end, choosing uniformly at random."""
         world = self._world
-        chooser = seeded(index(seed), b"playout")
+        number = index(seed)
         self.resume()
         try:
-            while True:
-                outcome = world.outcome
-                if outcome is not None:
-                    return outcome
-                answer(world, world.options[chooser.below(len(world.options))])
-                run(world, False, UNLIMITED)
+            rollout.start_playout(world, number).finish()
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise
+        assert world.outcome is not None
+        return world.outcome
 
     def why_not(self, card: str | SupportsIndex) -> str | None:
         """Why the seat that is asked cannot play or use a card now; None if it can.
@@ -193,7 +189,7 @@ class State:
         """How good each of `options()` looks to the game's evaluator. Higher is better."""
         world = self._world
         try:
-            return rollout.option_appeals(world, world.config.evaluator)
+            return [rollout.option_appeal(world, option) for option in world.options]
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise
@@ -202,12 +198,10 @@ class State:
         """Plays this state on by that evaluator until `turns` more turns have begun, and gives each
         seat's chance to win. It may leave the state `busy`."""
         world = self._world
-        evaluator = world.config.evaluator
-        reach = max(min(index(turns), MAX_TURNS), 0)
-        chooser = seeded(index(seed), b"forecast")
+        forecast = rollout.start_forecast(world, index(seed), index(turns))
         try:
-            rollout.roll_out(world, evaluator, chooser, reach)
-            return rollout.win_chances(world, evaluator)
+            forecast.finish()
+            return rollout.win_chances(world)
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise
