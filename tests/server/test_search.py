@@ -1,11 +1,18 @@
+from random import Random
+
 import grpc
 import pytest
 
 import spellstack
 from server.harness import Server
+from spellstack.ai.rollout import start_forecast
+from spellstack.loading.registry import BUILT_IN
+from spellstack.server.grpc import search_service
+from spellstack.state import world_of
 from spellstack_wire.v1 import search_pb2 as wire
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 from support.servers import Connection
+from support.trials.stalls import card_file
 
 GAME = spellstack.load()
 
@@ -51,6 +58,114 @@ def test_playouts_repeat_and_stop_at_the_budget(seated):
     assert 0 < len(part.ends) < 20
     assert list(part.ends) == whole.ends[: len(part.ends)]
     assert 990 <= part.spent <= 1_000
+
+
+def ends_in(state, *lines):
+    """What the service makes of lines at any position."""
+    lines, reply = wire.SimulateRequest(lines=lines).lines, wire.SimulateResponse()
+    list(search_service._simulate(state, state.seat, lines, 10**6, reply))
+    return reply.ends
+
+
+def after(choices, game):
+    state, choose = game.new(1), Random(1).choice
+    for _ in range(choices):
+        state.apply(choose(state.options()))
+    return state
+
+
+def facts(end):
+    winner = end.outcome.winner if end.outcome.HasField("winner") else None
+    return end.turn, end.option_count, end.outcome.detail, winner
+
+
+def facts_of(state):
+    detail, winner = (state.outcome.detail, state.outcome.winner) if state.over else ("", None)
+    return state.turn, len(state.options()), detail, winner
+
+
+@pytest.mark.parametrize("always_ask", [False, True])
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_lines_give_what_the_python_api_does(name, always_ask, monkeypatch):
+    monkeypatch.setattr(search_service, "ROLLOUT_WORK", 1)  # It pauses wherever it can.
+    real = after(12, spellstack.load(name, options={"turn_limit": 14, "always_ask": always_ask}))
+    for seed in (0, 2**64 - 1):
+        line, start = {"seed": seed, "moves": [0]}, real.determinize(real.seat, seed)
+        start.apply(start.options()[0])
+        for horizon, turns in [
+            ({}, 0),
+            ({"turns": 2}, 2),
+            ({"until_turn": start.turn + 3}, 3),
+            ({"until_turn": 1}, 0),
+        ]:
+            (end,) = ends_in(real, line | {"forecast": {"seed": seed, **horizon}, "describe": True})
+            state = start.clone()
+            assert (end.chances, facts(end)) == (state.forecast(seed, turns), facts_of(state))
+            assert end.view.turn == state.turn
+        judged, played, both = ends_in(
+            real,
+            line | {"appeals": True},
+            line | {"playout": seed},
+            line | {"forecast": {"turns": 1}, "playout": seed},
+        )
+        assert judged.appeals == start.option_appeals()
+        (state := start.clone()).playout(seed)
+        assert facts(played) == facts_of(state)
+        assert both.chances == start.forecast(0, 1)
+        start.playout(seed)
+        assert facts(both) == facts_of(start)
+
+
+def test_keys_from_one_sample_lead_through_others_as_far_as_they_are_legal():
+    real, keys, texts = after(12, GAME), [], []
+    state, choose = real.determinize(real.seat, 0), Random(1).randrange
+    for _ in range(12):
+        (end,) = ends_in(real, {"key_moves": texts, "keys": True})
+        assert len(set(end.keys)) == len(state.options())
+        index = choose(len(end.keys))
+        keys.append(state.option_keys()[index])
+        texts.append(end.keys[index])
+        state.apply(state.options()[index])
+    depths = set()
+    for seed in range(12):
+        state, depth = real.determinize(real.seat, seed), 0
+        while depth < len(keys) and keys[depth] in state.option_keys():
+            state.apply(state.options()[state.option_keys().index(keys[depth])])
+            depth += 1
+        (end,) = ends_in(real, {"seed": seed, "key_moves": texts, "forecast": {"turns": 1}})
+        assert (end.moves, end.chances) == (depth, state.forecast(0, 1))
+        depths.add(depth)
+    assert min(depths) < max(depths) == len(keys)
+
+
+def test_key_moves_follow_moves_and_an_unknown_key_ends_them(seated):
+    (first,) = simulate(seated, {"moves": [0], "keys": True}).ends
+    line = {"moves": [0], "key_moves": [first.keys[-1], "no such key", first.keys[0]], "playout": 1}
+    by_key, by_index = simulate(seated, line, {"moves": [0, first.option_count - 1]}).ends
+    assert by_key == by_index
+
+
+@pytest.mark.parametrize(
+    "asked", [{"forecast": {"turns": 2**32 - 1}}, {"appeals": True}, {"keys": True}]
+)
+def test_all_work_counts_against_the_budget(seated, asked):
+    spent = simulate(seated, asked).spent
+    assert spent > simulate(seated, {}).spent
+    assert len(simulate(seated, asked, budget=spent).ends) == 1
+    short = simulate(seated, asked, budget=spent - 1)
+    assert (len(short.ends), short.spent) == (0, spent - 1)
+
+
+def test_a_search_pauses_between_the_options_of_a_crowded_question(tmp_path):
+    (path := tmp_path / "trial.json").write_text(card_file("many targets", 100))
+    state = spellstack.load(cards=[path], decks=["trial"] * 2).new(1)
+    while len(state.options()) < 100:
+        state.apply(state.options()[0])
+    lines, reply = [wire.Line(appeals=True)], wire.SimulateResponse()
+    assert len(list(search_service._simulate(state, state.seat, lines, 10**6, reply))) > 100
+    options, forecast = state.options(), start_forecast(world_of(state), 0, 1)
+    assert forecast.advance(search_service.ROLLOUT_WORK) > 0
+    assert state.options() == options
 
 
 @pytest.mark.rule("K24")

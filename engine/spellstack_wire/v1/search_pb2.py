@@ -29,7 +29,7 @@ _sym_db = _symbol_database.Default()
 from spellstack_wire.v1 import game_pb2 as spellstack_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aspellstack/v1/search.proto\x12\rspellstack.v1\x1a\x18spellstack/v1/game.proto\"Q\n\x10GetSampleRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x0e\n\x06offset\x18\x04 \x01(\r\"0\n\x11GetSampleResponse\x12\r\n\x05state\x18\x01 \x01(\x0c\x12\x0c\n\x04more\x18\x02 \x01(\x08\"f\n\x0fSimulateRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\r\x12\"\n\x05lines\x18\x03 \x03(\x0b\x32\x13.spellstack.v1.Line\x12\x0e\n\x06\x62udget\x18\x04 \x01(\r\"W\n\x04Line\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\r\n\x05moves\x18\x02 \x03(\r\x12\x14\n\x07playout\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x10\n\x08\x64\x65scribe\x18\x04 \x01(\x08\x42\n\n\x08_playout\"G\n\x10SimulateResponse\x12$\n\x04\x65nds\x18\x01 \x03(\x0b\x32\x16.spellstack.v1.LineEnd\x12\r\n\x05spent\x18\x02 \x01(\r\"\xbe\x01\n\x07LineEnd\x12\r\n\x05moves\x18\x01 \x01(\r\x12\'\n\x07outcome\x18\x02 \x01(\x0b\x32\x16.spellstack.v1.Outcome\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0coption_count\x18\x04 \x01(\r\x12&\n\x07options\x18\x05 \x03(\x0b\x32\x15.spellstack.v1.Option\x12!\n\x04view\x18\x06 \x01(\x0b\x32\x13.spellstack.v1.ViewB\x07\n\x05_seat2\xac\x01\n\rSearchService\x12N\n\tGetSample\x12\x1f.spellstack.v1.GetSampleRequest\x1a .spellstack.v1.GetSampleResponse\x12K\n\x08Simulate\x12\x1e.spellstack.v1.SimulateRequest\x1a\x1f.spellstack.v1.SimulateResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aspellstack/v1/search.proto\x12\rspellstack.v1\x1a\x18spellstack/v1/game.proto\"Q\n\x10GetSampleRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\r\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x0e\n\x06offset\x18\x04 \x01(\r\"0\n\x11GetSampleResponse\x12\r\n\x05state\x18\x01 \x01(\x0c\x12\x0c\n\x04more\x18\x02 \x01(\x08\"f\n\x0fSimulateRequest\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\r\x12\"\n\x05lines\x18\x03 \x03(\x0b\x32\x13.spellstack.v1.Line\x12\x0e\n\x06\x62udget\x18\x04 \x01(\r\"\xb4\x01\n\x04Line\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\r\n\x05moves\x18\x02 \x03(\r\x12\x14\n\x07playout\x18\x03 \x01(\x04H\x00\x88\x01\x01\x12\x10\n\x08\x64\x65scribe\x18\x04 \x01(\x08\x12\x11\n\tkey_moves\x18\x05 \x03(\t\x12)\n\x08\x66orecast\x18\x06 \x01(\x0b\x32\x17.spellstack.v1.Forecast\x12\x0c\n\x04keys\x18\x07 \x01(\x08\x12\x0f\n\x07\x61ppeals\x18\x08 \x01(\x08\x42\n\n\x08_playout\"J\n\x08\x46orecast\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\x0f\n\x05turns\x18\x02 \x01(\rH\x00\x12\x14\n\nuntil_turn\x18\x03 \x01(\rH\x00\x42\t\n\x07horizon\"G\n\x10SimulateResponse\x12$\n\x04\x65nds\x18\x01 \x03(\x0b\x32\x16.spellstack.v1.LineEnd\x12\r\n\x05spent\x18\x02 \x01(\r\"\xfc\x01\n\x07LineEnd\x12\r\n\x05moves\x18\x01 \x01(\r\x12\'\n\x07outcome\x18\x02 \x01(\x0b\x32\x16.spellstack.v1.Outcome\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0coption_count\x18\x04 \x01(\r\x12&\n\x07options\x18\x05 \x03(\x0b\x32\x15.spellstack.v1.Option\x12!\n\x04view\x18\x06 \x01(\x0b\x32\x13.spellstack.v1.View\x12\x0c\n\x04keys\x18\x07 \x03(\t\x12\x0f\n\x07\x61ppeals\x18\x08 \x03(\x12\x12\x0f\n\x07\x63hances\x18\t \x03(\x01\x12\x0c\n\x04turn\x18\n \x01(\rB\x07\n\x05_seat2\xac\x01\n\rSearchService\x12N\n\tGetSample\x12\x1f.spellstack.v1.GetSampleRequest\x1a .spellstack.v1.GetSampleResponse\x12K\n\x08Simulate\x12\x1e.spellstack.v1.SimulateRequest\x1a\x1f.spellstack.v1.SimulateResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,12 +42,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSAMPLERESPONSE']._serialized_end=202
   _globals['_SIMULATEREQUEST']._serialized_start=204
   _globals['_SIMULATEREQUEST']._serialized_end=306
-  _globals['_LINE']._serialized_start=308
-  _globals['_LINE']._serialized_end=395
-  _globals['_SIMULATERESPONSE']._serialized_start=397
-  _globals['_SIMULATERESPONSE']._serialized_end=468
-  _globals['_LINEEND']._serialized_start=471
-  _globals['_LINEEND']._serialized_end=661
-  _globals['_SEARCHSERVICE']._serialized_start=664
-  _globals['_SEARCHSERVICE']._serialized_end=836
+  _globals['_LINE']._serialized_start=309
+  _globals['_LINE']._serialized_end=489
+  _globals['_FORECAST']._serialized_start=491
+  _globals['_FORECAST']._serialized_end=565
+  _globals['_SIMULATERESPONSE']._serialized_start=567
+  _globals['_SIMULATERESPONSE']._serialized_end=638
+  _globals['_LINEEND']._serialized_start=641
+  _globals['_LINEEND']._serialized_end=893
+  _globals['_SEARCHSERVICE']._serialized_start=896
+  _globals['_SEARCHSERVICE']._serialized_end=1068
 # @@protoc_insertion_point(module_scope)

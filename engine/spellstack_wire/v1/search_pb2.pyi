@@ -87,7 +87,8 @@ class SimulateRequest(google.protobuf.message.Message):
     """Question.number."""
     budget: builtins.int
     """In steps: a choice costs 1, as does each further 100 effects of a chain; a sample costs 10,
-    and `describe` 100. 0 means the most that the server allows.
+    and `describe` 100. An option's appeal costs 1, or more on a crowded board, and the keys of
+    a question cost 1 for each 20 options. 0 means the most that the server allows.
     """
     @property
     def lines(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Line]:
@@ -107,7 +108,9 @@ global___SimulateRequest = SimulateRequest
 
 @typing.final
 class Line(google.protobuf.message.Message):
-    """One way that the game might go on."""
+    """One way that the game might go on: its `moves`, `key_moves`, `forecast` and `playout`, in that
+    order. Its LineEnd tells of the position after them all.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -115,17 +118,35 @@ class Line(google.protobuf.message.Message):
     MOVES_FIELD_NUMBER: builtins.int
     PLAYOUT_FIELD_NUMBER: builtins.int
     DESCRIBE_FIELD_NUMBER: builtins.int
+    KEY_MOVES_FIELD_NUMBER: builtins.int
+    FORECAST_FIELD_NUMBER: builtins.int
+    KEYS_FIELD_NUMBER: builtins.int
+    APPEALS_FIELD_NUMBER: builtins.int
     seed: builtins.int
     """Picks the sample."""
     playout: builtins.int
-    """If present: after the moves, play on at random to the end, choosing with this seed."""
+    """If present: play on at random to the end, choosing with this seed. It is left out unless
+    every move was made.
+    """
     describe: builtins.bool
     """Asks for LineEnd.view and LineEnd.options."""
+    keys: builtins.bool
+    """Asks for LineEnd.keys."""
+    appeals: builtins.bool
+    """Asks for LineEnd.appeals."""
     @property
     def moves(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
         """An option's index for each question in turn, whichever seat is asked. The first is into
         your open question's options.
         """
+
+    @property
+    def key_moves(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Further moves, each by a key from LineEnd.keys. Unlike indexes, these can be tried in any sample."""
+
+    @property
+    def forecast(self) -> global___Forecast:
+        """If present: play on from wherever the moves stopped, and give LineEnd.chances."""
 
     def __init__(
         self,
@@ -134,12 +155,46 @@ class Line(google.protobuf.message.Message):
         moves: collections.abc.Iterable[builtins.int] | None = ...,
         playout: builtins.int | None = ...,
         describe: builtins.bool = ...,
+        key_moves: collections.abc.Iterable[builtins.str] | None = ...,
+        forecast: global___Forecast | None = ...,
+        keys: builtins.bool = ...,
+        appeals: builtins.bool = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_playout", b"_playout", "playout", b"playout"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_playout", b"_playout", "describe", b"describe", "moves", b"moves", "playout", b"playout", "seed", b"seed"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_playout", b"_playout", "forecast", b"forecast", "playout", b"playout"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_playout", b"_playout", "appeals", b"appeals", "describe", b"describe", "forecast", b"forecast", "key_moves", b"key_moves", "keys", b"keys", "moves", b"moves", "playout", b"playout", "seed", b"seed"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_playout", b"_playout"]) -> typing.Literal["playout"] | None: ...
 
 global___Line = Line
+
+@typing.final
+class Forecast(google.protobuf.message.Message):
+    """Plays on with each seat's most appealing options, and then judges the position. It stops early
+    in a very long turn.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: builtins.int
+    TURNS_FIELD_NUMBER: builtins.int
+    UNTIL_TURN_FIELD_NUMBER: builtins.int
+    seed: builtins.int
+    """Breaks ties between options."""
+    turns: builtins.int
+    """Until this many more turns have begun."""
+    until_turn: builtins.int
+    """Until the turn with this View.turn has begun, so that lines of any length stop alike."""
+    def __init__(
+        self,
+        *,
+        seed: builtins.int = ...,
+        turns: builtins.int = ...,
+        until_turn: builtins.int = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["horizon", b"horizon", "turns", b"turns", "until_turn", b"until_turn"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["horizon", b"horizon", "seed", b"seed", "turns", b"turns", "until_turn", b"until_turn"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["horizon", b"horizon"]) -> typing.Literal["turns", "until_turn"] | None: ...
+
+global___Forecast = Forecast
 
 @typing.final
 class SimulateResponse(google.protobuf.message.Message):
@@ -179,12 +234,20 @@ class LineEnd(google.protobuf.message.Message):
     OPTION_COUNT_FIELD_NUMBER: builtins.int
     OPTIONS_FIELD_NUMBER: builtins.int
     VIEW_FIELD_NUMBER: builtins.int
+    KEYS_FIELD_NUMBER: builtins.int
+    APPEALS_FIELD_NUMBER: builtins.int
+    CHANCES_FIELD_NUMBER: builtins.int
+    TURN_FIELD_NUMBER: builtins.int
     moves: builtins.int
-    """How many of its moves were made. Fewer than all if the game ended, or an index was too high."""
+    """How many of its `moves` and `key_moves` were made. Fewer than all if the game ended, an index
+    was too high, or no option had the key.
+    """
     seat: builtins.int
-    """Otherwise, the seat that is asked."""
+    """Otherwise, the seat that is asked. A forecast mostly stops between questions, with none asked."""
     option_count: builtins.int
     """And the number of its options."""
+    turn: builtins.int
+    """The sample's View.turn."""
     @property
     def outcome(self) -> spellstack_wire.v1.game_pb2.Outcome:
         """Present if the sample's game is over."""
@@ -195,7 +258,23 @@ class LineEnd(google.protobuf.message.Message):
 
     @property
     def view(self) -> spellstack_wire.v1.game_pb2.View:
-        """With `describe`: the sample as that seat sees it, or as you do if it is over."""
+        """With `describe`: the sample as that seat sees it, or as you do if none is asked."""
+
+    @property
+    def keys(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """With `keys`: a different key for each option, or for as many as fit in one message. An option
+        has the same key in every sample, so a key can label a node of a tree. Do not store keys.
+        """
+
+    @property
+    def appeals(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """With `appeals`: how good each option looks to the game's evaluator. Only the order matters,
+        except that -1,000,000,000 marks an option that is not worth a try.
+        """
+
+    @property
+    def chances(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]:
+        """With `forecast`: each seat's chance to win, in seat order. They sum to 1."""
 
     def __init__(
         self,
@@ -206,9 +285,13 @@ class LineEnd(google.protobuf.message.Message):
         option_count: builtins.int = ...,
         options: collections.abc.Iterable[spellstack_wire.v1.game_pb2.Option] | None = ...,
         view: spellstack_wire.v1.game_pb2.View | None = ...,
+        keys: collections.abc.Iterable[builtins.str] | None = ...,
+        appeals: collections.abc.Iterable[builtins.int] | None = ...,
+        chances: collections.abc.Iterable[builtins.float] | None = ...,
+        turn: builtins.int = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seat", b"_seat", "outcome", b"outcome", "seat", b"seat", "view", b"view"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "moves", b"moves", "option_count", b"option_count", "options", b"options", "outcome", b"outcome", "seat", b"seat", "view", b"view"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seat", b"_seat", "appeals", b"appeals", "chances", b"chances", "keys", b"keys", "moves", b"moves", "option_count", b"option_count", "options", b"options", "outcome", b"outcome", "seat", b"seat", "turn", b"turn", "view", b"view"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seat", b"_seat"]) -> typing.Literal["seat"] | None: ...
 
 global___LineEnd = LineEnd

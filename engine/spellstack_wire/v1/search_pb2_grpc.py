@@ -63,8 +63,9 @@ class SearchServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Simulate(self, request, context):
-        """Steps through samples and plays them out, for a client that has not. It keeps nothing
-        between calls: to go one step further, send the same line with one more move.
+        """Steps through samples, judges them and plays them out, for a client that has not. For the same
+        seeds it gives what the Python engine does. It keeps nothing between calls: to go one step
+        further, send the same line with one more move.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -37,8 +37,9 @@ class SearchServiceStub:
         spellstack_wire.v1.search_pb2.SimulateRequest,
         spellstack_wire.v1.search_pb2.SimulateResponse,
     ]
-    """Steps through samples and plays them out, for a client that has not. It keeps nothing
-    between calls: to go one step further, send the same line with one more move.
+    """Steps through samples, judges them and plays them out, for a client that has not. For the same
+    seeds it gives what the Python engine does. It keeps nothing between calls: to go one step
+    further, send the same line with one more move.
     """
 
 class SearchServiceAsyncStub:
@@ -54,8 +55,9 @@ class SearchServiceAsyncStub:
         spellstack_wire.v1.search_pb2.SimulateRequest,
         spellstack_wire.v1.search_pb2.SimulateResponse,
     ]
-    """Steps through samples and plays them out, for a client that has not. It keeps nothing
-    between calls: to go one step further, send the same line with one more move.
+    """Steps through samples, judges them and plays them out, for a client that has not. For the same
+    seeds it gives what the Python engine does. It keeps nothing between calls: to go one step
+    further, send the same line with one more move.
     """
 
 class SearchServiceServicer(metaclass=abc.ABCMeta):
@@ -75,8 +77,9 @@ class SearchServiceServicer(metaclass=abc.ABCMeta):
         request: spellstack_wire.v1.search_pb2.SimulateRequest,
         context: _ServicerContext,
     ) -> typing.Union[spellstack_wire.v1.search_pb2.SimulateResponse, collections.abc.Awaitable[spellstack_wire.v1.search_pb2.SimulateResponse]]:
-        """Steps through samples and plays them out, for a client that has not. It keeps nothing
-        between calls: to go one step further, send the same line with one more move.
+        """Steps through samples, judges them and plays them out, for a client that has not. For the same
+        seeds it gives what the Python engine does. It keeps nothing between calls: to go one step
+        further, send the same line with one more move.
         """
 
 def add_SearchServiceServicer_to_server(servicer: SearchServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...
