@@ -45,8 +45,9 @@ def option_keys(world: World) -> list[Hashable]:
 
 
 def option_appeal(world: World, option: i64) -> i64:
+    evaluator: Evaluator = world.config.evaluator
     world.effort = 0
-    return world.config.evaluator.appeal(world, option)
+    return evaluator.appeal(world, option)
 
 
 def appeal_steps(world: World) -> i64:
@@ -171,8 +172,9 @@ def win_chances(world: World) -> list[float]:
     seats = world.seats_from(0)
     shares = [0.0] * world.config.players
     if outcome is None:
+        evaluator: Evaluator = world.config.evaluator
         world.effort = 0
-        worths: list[int] = [world.config.evaluator.worth(world, seat) for seat in seats]
+        worths: list[int] = [evaluator.worth(world, seat) for seat in seats]
         best = max(worths)
         for index in range(len(seats)):
             # Close to an exponential, but it rounds alike on every machine.

@@ -135,7 +135,7 @@ def received(server: BackgroundServer, run: Run, seed: int, observer: int | None
                     asked: dict[str, Any] = {"token": tokens[notice.handle], "question": number}
                     line = search_pb2.Line(seed=number, moves=[0, 0], describe=True)
                     line.keys = line.appeals = True
-                    lines = [line, search_pb2.Line(seed=number, forecast={"turns": 1})]
+                    lines = [line, search_pb2.Line(forecast=search_pb2.Forecast(turns=1))]
                     sample = search.GetSample(search_pb2.GetSampleRequest(**asked))
                     ends = search.Simulate(search_pb2.SimulateRequest(lines=lines, **asked))
                     heard += [sample.state, ends.SerializeToString(deterministic=True)]
