@@ -88,25 +88,29 @@ class Rollout:
 
     def advance(self, work: i64) -> i64:
         """Does about that much work, or all that is left. Gives the steps that it took."""
-        world = self._world
-        evaluator = self._evaluator
         self._steps = 0
         while work > 0 and not self.is_done():
-            if world.asked == NOBODY:
-                cost = move(world, False)
-                self._work_left -= cost
-            elif evaluator is None:
-                cost = self._answer_at_random()
-            else:
-                cost = self._weigh_next(evaluator)
-            work -= cost
-            self._work_since_step += cost
-            if self._work_since_step >= WORK_PER_STEP:
-                self._steps += self._work_since_step // WORK_PER_STEP
-                self._work_since_step %= WORK_PER_STEP
-            if world.outcome is not None:
-                announce_end(world)
+            work -= self._do_next()
         return self._steps
+
+    def _do_next(self) -> i64:
+        """Does the least that it can, and gives the work done, as the methods below do."""
+        world = self._world
+        evaluator = self._evaluator
+        if world.asked == NOBODY:
+            cost = move(world, False)
+            self._work_left -= cost
+        elif evaluator is None:
+            cost = self._answer_at_random()
+        else:
+            cost = self._weigh_next(evaluator)
+        self._work_since_step += cost
+        if self._work_since_step >= WORK_PER_STEP:
+            self._steps += self._work_since_step // WORK_PER_STEP
+            self._work_since_step %= WORK_PER_STEP
+        if world.outcome is not None:
+            announce_end(world)
+        return cost
 
     def _answer_at_random(self) -> i64:
         options = self._world.options
@@ -115,7 +119,7 @@ class Rollout:
         return self._answer(options[self._chooser.below(len(options))])
 
     def _weigh_next(self, evaluator: Evaluator) -> i64:
-        """Weighs one more option, and after the last takes the best. Gives the work done."""
+        """Weighs one more option, and after the last takes the best."""
         world = self._world
         options = world.options
         if self._weighed == 0:
@@ -144,7 +148,6 @@ class Rollout:
         return cost
 
     def _answer(self, option: i64) -> i64:
-        """Gives the work done."""
         world = self._world
         count: i64 = len(world.options)
         self._work_left -= count + world.effort // EFFORT_PER_STEP
