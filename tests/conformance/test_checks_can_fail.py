@@ -16,6 +16,7 @@ from spellstack.testing.conformance import (
     check_game,
     check_position,
     clones,
+    completeness,
     options,
     random_games,
     samples,
@@ -188,6 +189,60 @@ def test_an_event_that_names_a_hidden_card(monkeypatch):
     follow(monkeypatch, Do, "run", blab)
     with pytest.raises(Violation, match="an event shows a secret"):
         secrecy.check_events_keep_secrets(table(), None, Random(1))
+
+
+@pytest.fixture
+def secret_plays(monkeypatch):
+    """Whichever card a seat picks to play, the rules only note that where no view looks."""
+
+    def take(_, world, seat, option):
+        world.layout = [option]
+
+    monkeypatch.setattr(Parley, "take", take)
+
+
+@pytest.mark.usefixtures("secret_plays")
+def test_an_answer_that_its_seat_cannot_see(state):
+    with pytest.raises(
+        Violation, match=r"cannot see afterwards whether it chose 'play .* or 'play"
+    ):
+        completeness.check_answers_are_told(state, Random(0))
+
+
+@pytest.mark.usefixtures("secret_plays")
+def test_an_answer_that_only_samples_hold(state):
+    with pytest.raises(Violation, match=r"what p2 was never told: 'play .*, or 'play"):
+        completeness.check_samples_are_told(state, P2, Random(0))
+
+
+@pytest.mark.parametrize(
+    ("fact", "complaint"),
+    [
+        (lambda world: world.chance.word(), "with other dice"),
+        (
+            lambda world: sum(
+                obj.card.id_bit * at % 97 for at, obj in enumerate(world.cards(DECK, P2))
+            ),
+            "with other unseen cards",
+        ),
+    ],
+)
+def test_a_hidden_fact_that_only_samples_hold(monkeypatch, fact, complaint):
+    def take(_, world, seat, option):
+        world.layout = [fact(world)]
+
+    monkeypatch.setattr(Parley, "take", take)
+    with pytest.raises(Violation, match=f"never told: .*{complaint}"):
+        completeness.check_samples_are_told(table({"hand": "jab"}), P1, Random(0))
+
+
+def test_an_answer_that_only_a_sentence_tells(state, monkeypatch):
+    def take(_, world, seat, option):
+        record(world, Event(EventKind("pick", f"{option}"), seat))
+
+    monkeypatch.setattr(Parley, "take", take)
+    with pytest.raises(Violation, match="cannot see afterwards"):
+        completeness.check_answers_are_told(state, Random(0))
 
 
 class Careless:

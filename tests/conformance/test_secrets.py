@@ -1,9 +1,12 @@
 """K24 and K26, clause by clause."""
 
+from random import Random
+
 import pytest
 
 from spellstack.state import world_of
 from spellstack.testing.conformance.cards import check_cards, count_cards
+from spellstack.testing.conformance.completeness import check_samples_are_told
 from support.tables import P1, P2, P3, all_pass, cast, do, known, offered, story, table
 
 SEEDS = range(20)
@@ -264,6 +267,17 @@ def test_a_secret_pick_among_the_top_cards_is_made_afresh_among_those_cards():
         do(sample, "decline")
         left_on_top.add(tuple(known(sample, P2, "deck", P1)))
     assert left_on_top == {("jab",), ("veto",)}
+
+
+@pytest.mark.rule("K26")
+def test_all_are_told_which_position_was_taken_if_another_seat_can_follow_a_card():
+    state = table({"hand": "browse"}, {"hand": "peek"})
+    do(state, "pass")
+    cast(state, "Peek", "p1")
+    cast(state, "Browse")
+    check_samples_are_told(state, P3, Random(0))
+    do(state, "choose Echo")
+    assert "The card that is taken from the deck had 2 above it." in story(state, P3)
 
 
 @pytest.mark.rule("K26")

@@ -287,6 +287,15 @@ def record(world: World, event: Event) -> None:
     world.play_begins = False
 
 
+def record_privately(world: World, event: Event, public: Event) -> None:
+    """Logs an event for its own seat. Others get `public`, even if they know the cards in it."""
+    if world.log is not None:
+        told = _make_record(world, public).public
+        own = _make_record(world, event).seen_by(event.seat)
+        world.log.append(Record(told, own, (event.seat,)))
+        world.play_begins = False
+
+
 def _make_record(world: World, event: Event) -> Record:
     effort = world.effort  # A game must not depend on whether anyone listens.
     observers = _observers_of(world, event.subject) & _observers_of(world, event.source)

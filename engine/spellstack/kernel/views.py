@@ -66,7 +66,7 @@ def _view(observer: Observer, cached_zones: list[CachedZone | None]) -> View:
         priority=_or_none(_priority_holder(world)),
         players=tuple([_player(world, seat) for seat in range(world.config.players)]),
         zones=_zones(observer, cached_zones),
-        stack=tuple([_card(observer, item, NOBODY) for item in reversed(world.stack)]),
+        stack=tuple([_card(observer, item, item.place) for item in reversed(world.stack)]),
         prompt=_prompt(observer) if observer.seat == world.asked else None,
         outcome=world.outcome,
         board=world.rules.current_board(world),

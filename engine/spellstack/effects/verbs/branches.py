@@ -18,13 +18,16 @@ from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen, s
 from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import ClearLocal
 from spellstack.kernel.choices import Choice
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import Frame, Op
-from spellstack.kernel.refs import NUMBER, PASS, is_seat, make_option
+from spellstack.kernel.refs import NOBODY, NUMBER, PASS, is_seat, make_option
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
 YES: Final = 1
+
+DECLINED: Final = EventKind("decline", "{seat} declines the offer of {source}.")
 
 
 def _either(node: Node, then: list[Op], otherwise: Effects) -> tuple[int, list[Op]]:
@@ -68,6 +71,8 @@ class May(LocalChoice):
             frame.set(self.slot, [YES])
             for cost in self.costs:
                 cost.reset(frame)
+        elif world.log is not None and world.config.revision > 1:
+            record(world, Event(DECLINED, self.seat(world, frame), NOBODY, frame.source))
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"{capitalised(observer.name(frame.source, observer.seat))}: {self.offer}?"

@@ -57,6 +57,17 @@ class MoveEvent(EventKind):
 
 
 MOVED: Final = MoveEvent("move", "")
+PULLED: Final = EventKind("pull", "The card that is taken from the deck had {amount} above it.")
+
+
+def _tell_positions(world: World, leaving: list[Obj], observers: i64) -> None:
+    """Before cards that were picked in secret leave a deck. If one of the observers knows a card
+    in it, they see where that one goes, and others' samples keep what they have seen (K26)."""
+    for obj in leaving:
+        deck = world.piles[pile_of(obj.ref)]
+        is_deck = world.config.pile_zones[pile_of(obj.ref)].arranged
+        if is_deck and any(each.known & observers for each in deck):
+            record(world, Event(PULLED, NOBODY, amount=len(deck) - 1 - world.position_of(obj.ref)))
 
 
 def move_cards(
@@ -144,7 +155,10 @@ class Move(Effect):
     def run(self, world: World, frame: Frame) -> None:
         objs = self.on.objects(world, frame)
         if isinstance(self.on, Local) and self.zone.sight != PUBLIC:
-            lose_track(world, objs, frame.hidden_from(self.on.slot))
+            unaware = frame.hidden_from(self.on.slot)
+            lose_track(world, objs, unaware)
+            if world.log is not None and unaware and world.config.revision > 1:
+                _tell_positions(world, objs, unaware)
         arrived = move_cards(world, frame, objs, self.zone, self.forced, self.bottom)
         if self.result != NOBODY:
             frame.set(self.result, arrived)

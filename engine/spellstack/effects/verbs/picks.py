@@ -9,7 +9,7 @@ from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
-from spellstack.effects.queries.targets import ChooseMode
+from spellstack.effects.queries.targets import ChooseMode, ModeEvent
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import (
@@ -24,7 +24,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Amount, Block, Effect, LocalOp, StoreAmount, Things
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.jumps import switch
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, EventKind, record, record_privately
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
@@ -34,7 +34,7 @@ from spellstack.kernel.world import World
 ROLLED: Final = EventKind("roll", "{seat} rolls {amount}.")
 CHOSEN: Final = EventKind("choose", "{seat} chooses {subject}.")
 CHOSEN_AT_RANDOM: Final = EventKind("choose", "Chance picks {subject}.")
-NAMED: Final = EventKind("choose", "{seat} chooses {word} for {source}.")
+NAMED: Final = ModeEvent("choose", "{seat} chooses {word} for {source}.")
 NOTED: Final = EventKind("note", "{seat} notes {amount}.")
 HEADS: Final = EventKind("flip", "{seat} flips heads.")
 TAILS: Final = EventKind("flip", "{seat} flips tails.")
@@ -108,7 +108,8 @@ class ClearLocal(LocalOp):
 
 @final
 class AnnouncePick(LocalOp):
-    """A choice among things in the open is made in the open. Of others, all learn how many."""
+    """A choice among things in the open is made in the open. Of others, all learn how many,
+    and only the chooser which."""
 
     def __init__(self, node: Node, who: Things, slot: i64) -> None:
         super().__init__(node.where("announce"), slot)
@@ -119,7 +120,11 @@ class AnnouncePick(LocalOp):
         seat = self.who.first(world, frame)
         for ref in frame.slots[self.slot]:
             is_open = is_seat(ref) or world.config.pile_observers[pile_of(ref)] == EVERYONE
-            record(world, Event(self.kind, seat, ref if is_open else NOBODY, frame.source))
+            public = Event(self.kind, seat, ref if is_open else NOBODY, frame.source)
+            if is_open or self.kind is CHOSEN_AT_RANDOM or world.config.revision == 1:
+                record(world, public)
+            else:
+                record_privately(world, Event(self.kind, seat, ref, frame.source), public)
 
 
 def counted(node: Node, pool: Things, count: Amount) -> str:
@@ -181,7 +186,10 @@ class Flip(LocalOp):
     def run(self, world: World, frame: Frame) -> None:
         side = world.chance.roll(2)
         frame.set_one(self.slot, side)
-        record(world, Event(HEADS if side == 1 else TAILS, frame.controller, NOBODY, frame.source))
+        event = Event(HEADS if side == 1 else TAILS, frame.controller, NOBODY, frame.source)
+        if world.config.revision > 1:
+            event.amount = side
+        record(world, event)
 
 
 def _flip(node: Node) -> Effect:
@@ -223,8 +231,9 @@ class AnnounceType(LocalOp):
     def run(self, world: World, frame: Frame) -> None:
         number = frame.number(self.slot)
         if number:
-            word = self.words[number - 1]
-            record(world, Event(NAMED, frame.controller, NOBODY, frame.source, word=word))
+            event = Event(NAMED, frame.controller, NOBODY, frame.source)
+            event.word, event.details = self.words[number - 1], [number]
+            record(world, event)
 
 
 def _choose_type(node: Node) -> Effect:

@@ -109,6 +109,8 @@ class Realm(AdventureRules):
         values["steps"] = world.value(seat, definitions.STEPS_LEFT)
         foe = players.foe_of(world, seat)
         values["rival"] = int(foe) + 1 if is_seat(foe) else 0
+        if world.value(seat, definitions.QUARRY):
+            values["quarry"] = world.value(seat, definitions.QUARRY)
         return values
 
     def shown_values(self, world: World, obj: Obj) -> dict[str, int]:

@@ -5,7 +5,7 @@ from random import Random
 
 from spellstack.game import Game
 from spellstack.state import State, world_of
-from spellstack.testing.conformance import clones, endings, options, samples, secrecy
+from spellstack.testing.conformance import clones, completeness, endings, options, samples, secrecy
 from spellstack.testing.conformance.cards import check_cards, count_cards
 from spellstack.testing.conformance.probes import Violation, observers, require
 from spellstack_wire.views import Outcome
@@ -25,14 +25,15 @@ def check_position(state: State, rng: Random) -> None:
     options.check_refusals(state, rng)
     options.check_plays(state, rng)
     clones.check_copies(state, rng.getrandbits(32))
+    completeness.check_answers_are_told(state, rng)
     for observer in (seat, other_observer):
         secrecy.check_secrets(state, observer, rng)
         secrecy.check_events_keep_secrets(state, observer, rng)
         if observer is not None:
             samples.check_sample(state, observer, rng)
+            completeness.check_samples_are_told(state, observer, rng)
     samples.check_later_sample(state, seat, rng)
     samples.check_dealt_afresh(state, seat, rng)
-    samples.check_secret_picks(state, rng)
     endings.check_concession(state, rng)
     require(state.digest() == digest, "looking at a game changed it")
 

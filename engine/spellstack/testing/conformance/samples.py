@@ -3,15 +3,12 @@
 from collections import Counter
 from random import Random
 
-from spellstack.kernel.refs import PICK, is_object, pile_of, value_of, verb_of
 from spellstack.state import State, world_of
 from spellstack.testing.conformance.cards import check_cards, count_cards
 from spellstack.testing.conformance.clones import reloaded
 from spellstack.testing.conformance.probes import (
     Violation,
-    events_seen,
     objects,
-    recording,
     require,
     require_equal,
     require_same_position,
@@ -76,23 +73,3 @@ def _unseen(state: State, seat: int) -> list[tuple[int, str]]:
 def _dice(state: State) -> tuple[int, int]:
     chance = world_of(state).chance.copy()
     return chance.word(), chance.word()
-
-
-def check_secret_picks(state: State, rng: Random) -> None:
-    """Which hidden card a seat picks leaves no trace in the samples of those who cannot tell."""
-    world = world_of(state)
-    picks = [o for o in state.options() if verb_of(o) == PICK and is_object(value_of(o))]
-    sight = {option: world.config.pile_observers[pile_of(value_of(option))] for option in picks}
-    for seat in world.seats_from(0):
-        secret = [option for option in picks if not sight[option] >> seat & 1]
-        if len(secret) < 2 or seat == state.seat or not world.frames:
-            continue
-        pair = recording(state), recording(state)
-        for clone, option in zip(pair, rng.sample(secret, 2), strict=True):
-            clone.apply(option)
-            while clone.seat not in (seat, None):
-                clone.apply(clone.options()[0])  # A pass, wherever there is one.
-        seen = [(each.seat, view_and_options(each, seat), events_seen(each, seat)) for each in pair]
-        if pair[0].seat == seat and seen[0] == seen[1]:
-            one, other = [clone.determinize(seat, 0) for clone in pair]
-            require_same_position(one, other, "a sample shows another seat's secret pick")

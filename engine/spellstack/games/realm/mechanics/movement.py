@@ -48,6 +48,7 @@ _CONCEALED: Final = {"hidden": "hidden path", "secret": "secret passage"}
 
 HELD: Final = EventKind("enslaved", "{seat} is still enslaved.")
 FREED: Final = EventKind("freed", "{seat} is free.")
+APPROACHED: Final = EventKind("approach", "{seat} comes to {word}.")
 SEARCHED: Final = EventKind("search", "{seat} {word}.")
 RESISTED: Final = EventKind("resist", "{word} stays as it is.")
 TURNED_OVER: Final[EventKind] = EventKind("turn_over", "{seat} turns over {word}.")
@@ -158,7 +159,11 @@ class ChooseMove(Choice):
         seat, leg, goal = frame.controller, routes.search_leg(search), routes.search_goal(search)
         at, end = routes.leg_at(leg), _concealed_path(world, search)
         put(world, seat, at)
-        frame.set_one(_BEFORE, routes.leg_before(leg))
+        before = routes.leg_before(leg)
+        frame.set_one(_BEFORE, before)
+        if world.log is not None and before != NOWHERE and world.config.revision > 1:
+            name = layout.tiles_of(world).name_of
+            log_event(world, APPROACHED, seat, before, f"{name(at)} from {name(before)}")
         world.set_value(seat, STEPS_LEFT, routes.leg_left(leg))
         frame.add(_TRIED, path_between(at, goal))
         is_found = roll(world, seat, end.dice, "to search") <= stat_of_player(world, seat, CRAFT)
