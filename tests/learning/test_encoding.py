@@ -18,6 +18,7 @@ from learning.driving import (
     same,
     staged,
 )
+from spellstack import SetupError
 from spellstack.loading.registry import find_game
 from spellstack_clients import learning
 
@@ -169,3 +170,29 @@ def test_the_layout_changes_only_with_the_version(game, digest):
     env = learning.env(game, pool=["one", "two"])
     names = repr((env.metadata["name"], env.layout.features, env.layout.actions))
     assert hashlib.sha256(names.encode()).hexdigest()[:12] == digest
+
+
+def test_version_1_adds_choices_after_the_features_of_version_0(tmp_path):
+    targets = {"foes": {"is": "player", "count": 2}}
+    fork = BEAM | {"effects": [], "modes": [{"effects": BEAM["effects"]}, {"targets": targets}]}
+    fork["modes"][1]["effects"] = [{"do": "damage", "on": "foes", "amount": "x"}]
+    given = {"p1": {"hand": ["beam"], "mana": 5}}
+    always = {"always_ask": True}
+    old, new = (
+        staged(tmp_path, "astral", given, [fork], options=always, version=version)
+        for version in (0, 1)
+    )
+    assert new.layout.features[: len(old.layout.features)] == old.layout.features
+    added = []
+    for names in (["play hand.1", "mode 2", "x 4", "pick opponent"], ["pick me"]):
+        for env in (old, new):
+            act(env, *names)
+        assert features(old).items() <= features(new).items()
+        added.append(dict(features(new).items() - features(old).items()))
+    assert added == [
+        {"draft.x": 0.5, "draft.mode.2": 1}
+        | {"draft.targets.size": 0.25, "draft.targets.opponent": 0.25},
+        {"stack.1.x": 0.5, "stack.1.mode.2": 1},
+    ]
+    with pytest.raises(SetupError, match="version is 0 or 1, not 2"):
+        learning.env(version=2)

@@ -1,5 +1,6 @@
 """The buffer of one observation, and the writing of a seat's view into it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
@@ -129,11 +130,34 @@ class Buffer:
             self.mark(row, tag)
         if card.ability is not None:
             self.mark(row, "ability")
-            self.mark(row, "attacking", card.name.endswith("'s attack"))
-        if card.place:
+        if card.place and (zone != "stack" or self.index.version > 0):
             self.mark(row, "place", card.place)
+        if card.choice_text:
+            self.write_choices(self.index.layout.rows[row], card)
         if card.targets or card.host:
             self.write_aims(row, _aims(card))
+
+    def write_choices(self, row_name: str, card: CardView) -> None:
+        self.put(f"{row_name}.x", card.values.get("x", 0))
+        self.put(f"{row_name}.mode.{card.values.get('mode')}")
+
+    def write_draft(self) -> None:
+        draft = self.view.draft
+        if draft is None or self.index.version == 0:
+            return
+        self.write_choices("draft", draft)
+        for name in self.index.spec.draft_values:
+            self.put(f"draft.{name}", draft.values.get(name, 0))
+        for role, things in (("targets", draft.targets), ("chosen", draft.chosen)):
+            self.put(f"draft.{role}.size", len(things))
+            for name, count in Counter(map(self.name_of, things)).items():
+                self.put(f"draft.{role}.{name}", count)
+
+    def name_of(self, thing: Thing) -> str:
+        """Its side or its row; empty for a card that has no row."""
+        if thing.kind == "player":
+            return self.side(thing.seat)
+        return self.index.layout.rows[self.row_of[thing.id]] if thing.id in self.row_of else ""
 
     def write_aims(self, row: int, things: Sequence[Thing]) -> None:
         for thing in reversed(things):  # So that "aim.row" is left with the first.

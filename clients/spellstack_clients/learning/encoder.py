@@ -11,6 +11,7 @@ from spellstack import IllegalOption, SetupError
 from spellstack_clients.learning.buffer import Buffer
 from spellstack_clients.learning.layout import MAX_FEATURE, ObservationIndex
 from spellstack_clients.learning.question import Answers, write_question
+from spellstack_clients.learning.specs import VERSIONS
 from spellstack_wire.views import CardInfo, Deck, Option, View
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
@@ -22,13 +23,15 @@ def check_duel(players: int) -> None:
 
 
 class Encoder:
-    def __init__(self, game: str, pool: tuple[str, ...]) -> None:
+    def __init__(self, game: str, pool: tuple[str, ...], version: int = 0) -> None:
+        if version not in VERSIONS:
+            raise SetupError(f"version is {' or '.join(map(str, VERSIONS))}, not {version!r}")
         self._game = game
-        self._index = ObservationIndex(game, pool)
+        self._index = ObservationIndex(game, pool, version)
         self.layout = self._index.layout
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Encoder, (self._game, self.layout.pool)
+        return Encoder, (self._game, self.layout.pool, self._index.version)
 
     def encode(
         self,
@@ -42,6 +45,7 @@ class Encoder:
         buffer.write_turn()
         buffer.write_players(decks)
         buffer.write_cards()
+        buffer.write_draft()
         answers = write_question(buffer, options, page)
         numbers = buffer.numbers
         numbers /= self._index.units

@@ -17,7 +17,6 @@ from spellstack_clients.learning.encoder import Encoder, Observation, check_duel
 from spellstack_clients.learning.layout import MAX_FEATURE
 from spellstack_clients.learning.pools import checked_pool, default_pool
 from spellstack_clients.learning.question import NEXT_PAGE, Answers
-from spellstack_clients.learning.specs import VERSION
 from spellstack_wire.text import one_line
 
 Path = str | PathLike[str]
@@ -34,10 +33,19 @@ def env(
     options: Mapping[str, Any] | None = None,
     pool: Iterable[str] | None = None,
     render_mode: str | None = None,
+    version: int = 0,
 ) -> AECEnv[str, Observation, int]:
     """`raw_env`, inside PettingZoo's check on the order of calls."""
     return OrderEnforcingWrapper(
-        raw_env(game, decks=decks, cards=cards, options=options, pool=pool, render_mode=render_mode)
+        raw_env(
+            game,
+            decks=decks,
+            cards=cards,
+            options=options,
+            pool=pool,
+            render_mode=render_mode,
+            version=version,
+        )
     )
 
 
@@ -46,10 +54,11 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
 
     `game`, `decks`, `cards` and `options` are those of `spellstack.load`. `pool` has the ids of the
     cards that observations know by name; by default all that are built in or in the given files.
+    With `version` 1, observations also hold modes, X and the agent's own play so far.
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012
-        "name": f"spellstack_v{VERSION}",
+        "name": "spellstack_v0",
         "render_modes": list(RENDER_MODES),
         "is_parallelizable": False,
     }
@@ -63,6 +72,7 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         options: Mapping[str, Any] | None = None,
         pool: Iterable[str] | None = None,
         render_mode: str | None = None,
+        version: int = 0,
     ) -> None:
         super().__init__()
         if render_mode not in (None, *RENDER_MODES):
@@ -73,10 +83,10 @@ class raw_env(AECEnv[str, Observation, int]):  # type: ignore[misc, unused-ignor
         check_duel(self.game.players)
         own = self.game.own_cards
         ids = default_pool(self.game.name, own) if pool is None else checked_pool(pool)
-        self._encoder = Encoder(self.game.name, ids)
+        self._encoder = Encoder(self.game.name, ids, version)
         self.layout = self._encoder.layout
         self.render_mode = render_mode
-        self.metadata = {**self.metadata, "name": f"spellstack_{self.game.name}_v{VERSION}"}
+        self.metadata = {**self.metadata, "name": f"spellstack_{self.game.name}_v{version}"}
         self.possible_agents = list(AGENTS)
         features, actions = len(self.layout.features), len(self.layout.actions)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in AGENTS}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from spellstack_clients.learning.specs import ObservationSpec, spec_of
+from spellstack_clients.learning.specs import MODES, ObservationSpec, spec_of
 from spellstack_wire.views import CardInfo
 
 MAX_FEATURE = 4.0  # No feature is higher, and none is below 0.
@@ -37,9 +37,10 @@ class Layout:
 class ObservationIndex:
     """Looks up the index of each name in a layout, and caches each card's printed row."""
 
-    def __init__(self, game: str, pool: tuple[str, ...]) -> None:
+    def __init__(self, game: str, pool: tuple[str, ...], version: int) -> None:
+        self.version = version
         self.spec = spec_of(game)
-        self.layout, units = _build_layout(self.spec, pool)
+        self.layout, units = _build_layout(self.spec, pool, version)
         self.features = _positions(self.layout.features)
         self.actions = _positions(self.layout.actions)
         self.rows = _positions(self.layout.rows)
@@ -78,7 +79,9 @@ def _positions(names: Sequence[str]) -> dict[str, int]:
     return {name: position for position, name in enumerate(names)}
 
 
-def _build_layout(spec: ObservationSpec, pool: tuple[str, ...]) -> tuple[Layout, list[int]]:
+def _build_layout(
+    spec: ObservationSpec, pool: tuple[str, ...], version: int
+) -> tuple[Layout, list[int]]:
     """The layout, and each feature's unit."""
     hand, stack = _numbered("hand", spec.hand_rows), _numbered("stack", spec.stack_rows)
     mine, theirs = _numbered("mine", spec.play_rows), _numbered("theirs", spec.play_rows)
@@ -90,6 +93,8 @@ def _build_layout(spec: ObservationSpec, pool: tuple[str, ...]) -> tuple[Layout,
     for side in SIDES:
         for pile in ("hand", "play", spec.discard_pile, "decklist"):
             units |= {f"{side}.{pile}.cards.{card}": 4 for card in pool}
+    if version > 0:
+        units |= _choices(spec, hand, [*mine, *theirs, *stack])
     actions = (
         "pass",
         "done",
@@ -136,6 +141,17 @@ def _columns(spec: ObservationSpec, pool_size: int, row_count: int) -> dict[str,
         **_flags("offer.", "harm", "help", "mine", "theirs"),
         "offer.number": 16,
     }
+
+
+def _choices(spec: ObservationSpec, hand: list[str], others: list[str]) -> dict[str, int]:
+    """What was chosen for each card, and so far for the agent's own play."""
+    units: dict[str, int] = {}
+    for row in (*others, "draft"):
+        units |= {f"{row}.x": 8, **_flags(f"{row}.", *_numbered("mode", MODES))}
+    units |= {f"draft.{name}": unit for name, unit in spec.draft_values.items()}
+    for role in ("targets", "chosen"):
+        units |= {f"draft.{role}.{thing}": 4 for thing in ("size", *SIDES, *hand, *others)}
+    return units
 
 
 def _scalars(spec: ObservationSpec) -> dict[str, int]:

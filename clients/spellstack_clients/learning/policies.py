@@ -11,17 +11,20 @@ from spellstack_clients.sdk import Choose, Option, Question
 
 
 def bot(
-    policy: Callable[[Observation], SupportsIndex], *, pool: Iterable[str] | None = None
+    policy: Callable[[Observation], SupportsIndex],
+    *,
+    pool: Iterable[str] | None = None,
+    version: int = 0,
 ) -> Choose:
     """A bot's `choose`, which shows `policy` what the environment would and takes its action.
 
-    `pool` is the `layout.pool` that the policy was trained with; by default that of `env()`.
+    `pool` and `version` are those that the policy was trained with; by default those of `env()`.
     """
     ids = None if pool is None else checked_pool(pool)
 
     @cache
     def encoder_for(game: str) -> Encoder:
-        return Encoder(game, default_pool(game) if ids is None else ids)
+        return Encoder(game, default_pool(game) if ids is None else ids, version)
 
     def choose(question: Question) -> Option:
         encoder = encoder_for(question.game.name)

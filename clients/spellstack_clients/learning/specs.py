@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from spellstack import SetupError
 
-VERSION = 0  # Raise it with any change to what an index means.
+# Each version adds features after those of the one before. What an index means never changes.
+VERSIONS = (0, 1)
+MODES = 4
 
 _METALS = ("gold", "silver", "iron", "copper", "platinum")
 _SHARED_QUESTIONS = ("priority", "target", "choose", "discard", "sacrifice", "order", "may", "mode")
@@ -35,13 +37,14 @@ class ObservationSpec:
     hand_verbs: tuple[str, ...]
     play_verbs: tuple[str, ...]  # Besides "activate".
     answers: dict[str, tuple[str, ...]]  # The values that these verbs pick among.
+    draft_values: dict[str, int]  # Besides the mode and X.
 
 
 def _numbers(first: int, last: int) -> tuple[str, ...]:
     return tuple(map(str, range(first, last + 1)))
 
 
-_SHARED_ANSWERS = {"may": ("no", "yes"), "mode": _numbers(1, 4), "x": _numbers(0, 15)}
+_SHARED_ANSWERS = {"may": ("no", "yes"), "mode": _numbers(1, MODES), "x": _numbers(0, 15)}
 
 _GAMES = {
     "metamancers": ObservationSpec(
@@ -72,6 +75,7 @@ _GAMES = {
         hand_verbs=("play", "melt"),
         play_verbs=("attack", "taunt"),
         answers={**_SHARED_ANSWERS, "pay": _METALS, "gain": _METALS, "choose": _METALS},
+        draft_values={f"{use}.{m}": 4 for use in ("pay", "gain", "transmute") for m in _METALS},
     ),
     "astral": ObservationSpec(
         hand_rows=8,
@@ -92,6 +96,7 @@ _GAMES = {
         hand_verbs=("play", "sacrifice"),
         play_verbs=(),
         answers={**_SHARED_ANSWERS, "place": _numbers(1, 6)},
+        draft_values={"slot": 6},
     ),
 }
 
