@@ -30,9 +30,35 @@ def test_memory_stays_level_over_games_in_a_row():
 
 
 @pytest.mark.rule("K24", "K26")
-def test_twin_games_look_the_same_byte_for_byte():
-    figures, passed = secrecy.trial(seeds=1)
+@pytest.mark.parametrize(
+    ("game", "seeds", "differ"),
+    [
+        ("metamancers", 1, "with_other_questions"),
+        ("astral", 1, "with_other_questions"),
+        ("magemaster", 1, "with_other_cards"),  # It has no hands.
+        ("realm", 2, "with_other_questions"),
+    ],
+)
+def test_twin_games_look_the_same_byte_for_byte(game, seeds, differ):
+    figures, passed = secrecy.trial(seeds, [game])
     assert passed, figures
+    assert figures[differ] > 0
+
+
+@pytest.mark.parametrize(("game", "value"), [("magemaster", "carcasses"), ("realm", "trophies")])
+def test_the_twins_of_a_map_game_would_show_a_leak(monkeypatch, game, value):
+    lay_out = secrecy.TwinGame.lay_out
+
+    def lay_out_with_a_hint(twin, world):
+        """A public number says which cards lie in the decks' even places."""
+        lay_out(twin, world)
+        names = "".join(obj.card.id for pile in world.piles for obj in pile[::2])
+        (hint,) = [each for each in world.rules.values if each.name == value]
+        world.set_value(0, hint, len(names) % 5)
+
+    monkeypatch.setattr(secrecy.TwinGame, "lay_out", lay_out_with_a_hint)
+    monkeypatch.setattr(secrecy, "TURNS", 2)
+    assert secrecy.trial(seeds=1, games=[game])[0]["leaks"]
 
 
 def test_the_twins_would_show_a_leak(monkeypatch):

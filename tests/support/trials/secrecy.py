@@ -1,40 +1,41 @@
 """Plays twin games that differ only in hidden cards, and compares all that an observer receives.
 
-A twin has some cards exchanged between a hand and a deck that the observer cannot see. An exchange
-is kept if the same choices still give the observer the same events, so if the cards never come to
-light. The other players then have other options, and are asked at other moments.
+In a twin, the cards that never come to the observer's sight change places before the first
+shuffle. It is kept if the same choices still give the observer the same events. The decks then lie
+in another order, and the other players hold other cards and are asked at other moments.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple, SupportsIndex
 
 import spellstack
-from spellstack.replay.file import Answer
-from spellstack.replay.recorder import Recording
+from spellstack.kernel.world import World
+from spellstack.loading.registry import BUILT_IN
 from spellstack.server.grpc.background import BackgroundServer
 from spellstack.server.table_manager import TableManager
 from spellstack.state import world_of
+from spellstack.testing.conformance.probes import events_seen, objects
+from spellstack.testing.conformance.secrecy import knows
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1 import search_pb2
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 from support.servers import Connection
 
-DUELS = ("metamancers", "astral")  # In the others, no player has a deck to exchange with.
-TRIES = 60
+SHARES = (1, 1, 0.5, 0.5, 0.5, 0.2, 0.2, 0.2, 0.1, 0.1)  # Of the unseen cards, moved in each try.
 TURNS = 10
 WATCHER = 9  # The spectator's handle.
 WHO = (0, 1, None)  # Each seat, and a spectator.
 
-Exchanges = Sequence[tuple[int, float, float]]  # A seat, and where in its hand and in its deck.
+Moves = dict[int, int]  # For some objects' refs, that of the one whose card it gets.
 
 
 class TwinGame(spellstack.Game):
-    """The same game, with some cards exchanged after the deal."""
+    """The same game, with some cards in each other's places as it is laid out."""
 
-    def __init__(self, game: spellstack.Game, exchanges: Exchanges) -> None:
+    def __init__(self, game: spellstack.Game, moves: Moves) -> None:
         vars(self).update(vars(game))
-        self._exchanges = exchanges
+        self._moves = moves
 
     def new(
         self,
@@ -43,51 +44,70 @@ class TwinGame(spellstack.Game):
         record: bool = False,
         budget: SupportsIndex | None = None,
     ) -> spellstack.State:
-        state = super().new(seed, record=record, budget=budget)
-        world, config = world_of(state), self._config
-        for seat, *places in self._exchanges:
-            piles = {
-                zone.name: world.piles[number]
-                for number, zone in enumerate(config.pile_zones)
-                if config.pile_seats[number] == seat
-            }
-            one, other = (
-                piles[name][int(place * len(piles[name]))]
-                for name, place in zip(("hand", "deck"), places, strict=True)
-            )
-            one.card, other.card = other.card, one.card
+        state = super().new(seed, record=record, budget=0)
+        self.lay_out(world_of(state))
+        if budget != 0:
+            state.resume(budget=budget)
         return state
+
+    def lay_out(self, world: World) -> None:
+        cards = {ref: world.get(other).card for ref, other in self._moves.items()}
+        for ref, card in cards.items():
+            world.edit(ref).card = card
 
 
 class Run(NamedTuple):
     game: spellstack.Game
     indexes: list[int]  # Of each answer.
-    known: object  # What the engine lets the observer know.
+    events: list[spellstack.Event]  # As the engine tells them to the observer.
+    hands: list[list[str]]  # At the end.
 
 
-def choices_of(game: spellstack.Game, seed: int) -> list[Answer]:
-    """A game at random, with forced choices spelled out so that a twin can follow it."""
-    recording, chance = Recording(game, seed), Random(seed)
-    while not recording.outcome:
-        options = recording.state.options()
-        recording.answer(options[0] if chance.random() < 0.3 else chance.choice(options))
-    return [choice for choice in recording.choices if isinstance(choice, Answer)]
+def _answers(state: spellstack.State) -> list[object]:
+    options = map(state.option, state.options())
+    return [(state.seat, each.verb, each.source, each.targets, each.value) for each in options]
+
+
+def play(asking: spellstack.Game, seed: int, observer: int | None) -> tuple[list[object], set[str]]:
+    """The answers of a game at random, and the ids of the cards that the observer comes to know."""
+    state, chance = asking.new(seed, record=True), Random(seed)
+    script, seen = [], set[str]()
+    while True:
+        seen |= {obj.card.id for obj in objects(state) if knows(observer, obj)}
+        if state.over:
+            return script, seen
+        index = 0 if chance.random() < 0.3 else chance.randrange(len(state.options()))
+        script.append(_answers(state)[index])
+        state.apply(state.options()[index])
 
 
 def follow(
-    game: spellstack.Game, asking: spellstack.Game, seed: int, script: list[Answer], who: int | None
+    game: spellstack.Game, asking: spellstack.Game, seed: int, script: list[object], who: int | None
 ) -> Run | None:
-    """`asking` is `game` with always_ask. None if the script does not fit it."""
-    recording, indexes = Recording(asking, seed), []
-    for choice in script:
-        state = recording.state
-        offered = [Answer.of(recording.asked, state.option(o)) for o in state.options()]
-        if choice not in offered:
+    """`asking` is `game` with always_ask, so that a twin's forced choices can be followed too.
+
+    None if the script does not fit it.
+    """
+    state, indexes = asking.new(seed, record=True), []
+    for answer in script:
+        offered = _answers(state)
+        if answer not in offered:
             return None
         if len(offered) > 1 or game.setup.options["always_ask"]:
-            indexes.append(offered.index(choice))
-        recording.answer(state.options()[offered.index(choice)])
-    return Run(game, indexes, [entry.seen_by(who) for entry in recording.events])
+            indexes.append(offered.index(answer))
+        state.apply(state.options()[offered.index(answer)])
+    hands = [sorted(card.card for card in state.view(seat).hand) for seat in range(game.players)]
+    return Run(game, indexes, events_seen(state, who), hands)
+
+
+def _rearrangements(game: spellstack.Game, seed: int, seen: set[str]) -> Iterator[Moves]:
+    chance, piles = Random(seed), world_of(game.new(seed, budget=0)).piles
+    for share in SHARES:
+        moves: Moves = {}
+        for pile in piles:
+            refs = [obj.ref for obj in pile if obj.card.id not in seen and chance.random() < share]
+            moves |= zip(refs, chance.sample(refs, len(refs)), strict=True)
+        yield moves
 
 
 def twins(name: str, seed: int, observer: int | None, always_ask: bool) -> tuple[Run, Run]:
@@ -95,26 +115,21 @@ def twins(name: str, seed: int, observer: int | None, always_ask: bool) -> tuple
         spellstack.load(name, options={"turn_limit": TURNS, "always_ask": ask})
         for ask in (always_ask, True)
     )
-    script, chance = choices_of(asking, seed), Random(seed)
-    first = second = follow(game, asking, seed, script, observer)
-    assert first and second  # noqa: PT018
-    kept: Exchanges = []
-    for _ in range(TRIES):
-        seat = chance.choice([seat for seat in range(game.players) if seat != observer])
-        tried = [*kept, (seat, chance.random(), chance.random())]
-        twin, asking_twin = TwinGame(game, tried), TwinGame(asking, tried)
-        # The deal has already run on to its first question, which must still fit the hand.
-        if twin.new(seed).seat == seat and not _fits(twin.new(seed)):
-            continue
-        run = follow(twin, asking_twin, seed, script, observer)
-        if run and run.known == first.known:
-            kept, second = tried, run
-    return first, second
-
-
-def _fits(state: spellstack.State) -> bool:
-    prompt = state.view(state.seat).prompt
-    return prompt is not None and prompt.kind == "start"
+    script, seen = play(asking, seed, observer)
+    first = follow(TwinGame(game, {}), asking, seed, script, observer)
+    assert first
+    kept = [first]
+    for moves in _rearrangements(game, seed, seen):
+        run = follow(TwinGame(game, moves), TwinGame(asking, moves), seed, script, observer)
+        if run and run.events == first.events:
+            kept.append(run)
+            if len(run.indexes) != len(first.indexes) or not any(first.hands):
+                break
+    # Best is one in which others are asked at other moments, and next one with other hands.
+    return first, max(
+        reversed(kept),
+        key=lambda run: (len(run.indexes) != len(first.indexes), run.hands != first.hands),
+    )
 
 
 def received(server: BackgroundServer, run: Run, seed: int, observer: int | None) -> list[bytes]:
@@ -155,17 +170,22 @@ def _without_names_and_times(notice: wire.Notice) -> bytes:
     return notice.SerializeToString(deterministic=True)
 
 
-def trial(seeds: int, games: Sequence[str] = DUELS) -> tuple[dict[str, Any], bool]:
-    figures = dict.fromkeys(("pairs", "with_other_cards", "with_other_questions", "bytes"), 0)
-    leaks = []
+def trial(seeds: int, games: Sequence[str] = tuple(BUILT_IN)) -> tuple[dict[str, Any], bool]:
+    """It passes if nothing leaks, and each game had twins that really differ."""
+    counts = ("pairs", "with_other_cards", "with_other_hands", "with_other_questions", "bytes")
+    figures = dict.fromkeys(counts, 0)
+    leaks, untried = [], set(games)
     with BackgroundServer(TableManager()) as server:
         for name, seed, observer in ((g, s, o) for g in games for s in range(seeds) for o in WHO):
             runs = first, second = twins(name, seed, observer, always_ask=seed % 4 == 3)
             one, other = (received(server, run, seed, observer) for run in runs)
             figures["pairs"] += 1
-            figures["with_other_cards"] += len({run.game.new(seed).digest() for run in runs}) > 1
+            if len({run.game.new(seed).digest() for run in runs}) > 1:
+                figures["with_other_cards"] += 1
+                untried.discard(name)
+            figures["with_other_hands"] += first.hands != second.hands
             figures["with_other_questions"] += len(first.indexes) != len(second.indexes)
             figures["bytes"] += sum(map(len, one))
             if one != other:
                 leaks.append({"game": name, "seed": seed, "observer": observer})
-    return figures | {"leaks": leaks}, not leaks and figures["with_other_questions"] > 0
+    return figures | {"leaks": leaks}, not leaks and not untried
