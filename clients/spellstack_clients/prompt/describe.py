@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from spellstack_clients.sdk import Board, CardInfo, CardView, Option, PlayerView, Question, View
+from spellstack_clients.text.choices import choices, has_begun, item_choices, own_values
 from spellstack_clients.text.values import counted, groups, kind_of, named, sentence, singles
 
 GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
 # These are for bots to read: a card's text says the same.
 HIDDEN_GROUPS = (
     *("slot", "role", "ingredient", "casts", "found", "sold_at"),
-    *("alignment", "start", "gear", "copies", "hex", "gate", "can"),
+    *("alignment", "start", "gear", "copies", "hex", "gate", "can", "x_cost", "x_recall"),
 )
 
 
@@ -31,10 +32,10 @@ def option_text(option: Option, question: Question) -> str:
         return f"{text}. {card_text(question.cards[option.card])}"
     about = option.targets[0] if option.targets else option.source
     card = question.view.find(about)
-    if card and card.values:
+    if card and own_values(card):
         lanes = _in_lanes(question.view, map_of(question))
         slot = [f"slot {card.place}"] if card in lanes else []
-        return f"{text} ({', '.join((*_numbers(card.values), *slot))})"
+        return f"{text} ({', '.join((*_numbers(own_values(card)), *slot))})"
     return text
 
 
@@ -76,8 +77,19 @@ def stack(view: View) -> Iterator[str]:
         yield "The stack, next to resolve first:"
     for item in view.stack:
         whose = sentence(_whose(item.controller, view))
-        aim = f", at {' and '.join(t.name for t in item.targets)}" if item.targets else ""
-        yield f"  {whose} {item.name}{aim}{f': {item.ability}' if item.ability else '.'}"
+        yield f"  {whose} {_item(item)}{f': {item.ability}' if item.ability else '.'}"
+
+
+def draft(view: View) -> Iterator[str]:
+    """What the person has chosen so far, in a play or a choice of several parts."""
+    if view.draft and has_begun(view.draft):
+        yield f"So far: {_item(view.draft)}."
+
+
+def _item(item: CardView) -> str:
+    chosen = item_choices(item)
+    aim = f", at {' and '.join(t.name for t in item.targets)}" if item.targets else ""
+    return f"{item.name}{f' ({chosen})' if chosen else ''}{aim}"
 
 
 def piles(view: View, name: str) -> Iterator[str]:
@@ -141,7 +153,7 @@ def listed(cards: Iterable[CardView], separator: str = ", ") -> str:
 
 
 def _object(card: CardView) -> str:
-    details = [*_numbers(card.values), *card.tags]
+    details = [*_numbers(own_values(card)), *card.tags, *filter(None, [choices(card)])]
     if card.host:
         details.append(f"on {card.host.name}")
     if card.place is not None:

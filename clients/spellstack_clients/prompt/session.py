@@ -129,12 +129,12 @@ class NumberedPrompt:
     def _show_position(self, question: Question) -> None:
         """Says only what has changed: a screen reader cannot skim."""
         say()
-        if question.prompt.can_cancel:
-            return
-        lines = _position(question)
-        _say_all(line for line in lines if line not in self._last_shown)
-        self._last_shown = lines
-        _say_all(describe.stack(question.view))
+        if not question.prompt.can_cancel:
+            lines = _position(question)
+            _say_all(line for line in lines if line not in self._last_shown)
+            self._last_shown = lines
+            _say_all(describe.stack(question.view))
+        _say_all(describe.draft(question.view))
 
     def _run_command(self, line: str, question: Question) -> Option | None:
         """Runs a typed command. Some are answers, and the rest only show something."""
@@ -151,6 +151,7 @@ class NumberedPrompt:
                 _say_all(describer.surroundings(question, board, " ".join(words)))
             case ["board"]:
                 _say_all([describe.turn_line(view), *_position(question), *describe.stack(view)])
+                _say_all(describe.draft(view))
             case ["hand"] if _has_hands(question):
                 say(describe.hand(view))
                 _say_cards(question.cards[c] for c in dict.fromkeys(c.card for c in view.hand))

@@ -28,6 +28,13 @@ def groups(values: Mapping[str, int]) -> dict[str, dict[str, int]]:
     return {prefix: members for prefix in prefixes if (members := group(values, prefix))}
 
 
+def price(card: CardInfo, prefix: str) -> dict[str, str]:
+    """How much of each thing a "cost" or the like takes: `{"iron": "2", "any": "X"}`."""
+    amounts = {name: str(count) for name, count in group(card.values, prefix).items()}
+    amounts |= dict.fromkeys(card.group(f"x_{prefix}"), "X")
+    return dict(sorted(amounts.items(), key=lambda pair: pair[0] == "any"))
+
+
 def singles(values: Mapping[str, int]) -> dict[str, int]:
     return {name: value for name, value in values.items() if "." not in name}
 

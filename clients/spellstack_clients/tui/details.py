@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
-from spellstack_clients.text.values import groups, kind_of, singles, spoken
+from spellstack_clients.text.choices import choices, own_values
+from spellstack_clients.text.values import groups, kind_of, sentence, singles, spoken
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM
 from spellstack_clients.tui.drawing.cards import rules_summary
@@ -38,6 +40,8 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
     info = scene.info(card)
     if card.targets:
         yield Text(f"Aimed at {', '.join(map(scene.name_of, card.targets))}.")
+    if chosen := _chosen(card, scene):
+        yield chosen
     if card.ability is not None:
         yield Text(card.ability)
         yield Text(f"It comes from {info.name}:", DIM)
@@ -45,7 +49,7 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
     yield from layout.prices(info)
     if stats := _stats(card, info, layout.stats):
         yield stats
-    if state := layout.state(scene, card):
+    if state := layout.state(scene, replace(card, values=own_values(card), choice_text="")):
         yield Text(f"Now: {', '.join(state)}.", "yellow")
     yield from (Text(text) for text in info.text.splitlines())
     yield from _meanings(card, info, scene.game.keywords | layout.words)
@@ -55,12 +59,18 @@ def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
     info = scene.info(card)
     rules = card.ability or rules_summary(info)
     prices = Text(". ").join(layout.prices(info))
-    return [*filter(None, (Text(rules), prices, _stats(card, info, layout.stats)))]
+    stats = _stats(card, info, layout.stats)
+    return [*filter(None, (_chosen(card, scene), Text(rules), prices, stats))]
+
+
+def _chosen(card: CardView, scene: Scene) -> Text:
+    words = choices(card, scene.name_of)
+    return Text(f"{sentence(words)}." if words else "", "yellow")
 
 
 def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
     printed = {n: v for n, v in singles(info.values).items() if n != "cost"}
-    values = printed | singles(card.values)
+    values = printed | singles(own_values(card))
     texts = []
     for name, value in ({name: values[name] for name in first if name in values} | values).items():
         was = f" (was {printed[name]})" if printed.get(name, value) != value else ""

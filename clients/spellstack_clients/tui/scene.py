@@ -41,7 +41,7 @@ class Mark(Enum):
     TARGET = ("▸", "bold cyan")  # It is an answer to the open question.
     BUSY = ("»", "bold magenta")  # The open question is about it.
     HINT = ("★", "bold yellow")
-    AIMED = ("!", "bold red")  # Something on the stack is aimed at it.
+    AIMED = ("!", "bold red")  # Something on the stack, or the play being made, is aimed at it.
     NONE = (" ", "")
 
     def __init__(self, sign: str, style: str) -> None:
@@ -135,7 +135,8 @@ class Scene:
 
     @cached_property
     def _aimed_at(self) -> set[Key | None]:
-        return {Key.of(target) for item in self.view.stack for target in item.targets} - {None}
+        items = filter(None, (*self.view.stack, self.view.draft))
+        return {Key.of(target) for item in items for target in item.targets} - {None}
 
 
 def _second_person(predicate: str, own: str) -> str:

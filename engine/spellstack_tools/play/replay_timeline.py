@@ -63,7 +63,8 @@ class ReplayTimeline:
         else:
             view = state.view(viewpoint)
         outcome = self._replay.outcome if frame == len(self._ends) - 1 else None
-        return sanitize(replace(view, turn=self.turns[frame], prompt=None, outcome=outcome))
+        turn = self.turns[frame]
+        return sanitize(replace(view, turn=turn, prompt=None, draft=None, outcome=outcome))
 
     def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
         return self._events(viewpoint)[: self._ends[frame]]

@@ -20,13 +20,13 @@ COLOURS = {
 }
 
 
-def amounts(members: Mapping[str, int], joiner: str = " + ") -> Text:
+def amounts(members: Mapping[str, int | str], joiner: str = " + ") -> Text:
     """Such as "2 iron + 1 any"."""
     parts = (Text(f"{n} {spoken(name)}", COLOURS.get(name, "")) for name, n in members.items())
     return Text(joiner).join(parts)
 
 
-def initials(members: Mapping[str, int]) -> Text:
+def initials(members: Mapping[str, int | str]) -> Text:
     """Such as "2i+1"."""
     return Text("+").join(
         Text(f"{n}{'' if name == 'any' else name[:1]}", COLOURS.get(name, ""))

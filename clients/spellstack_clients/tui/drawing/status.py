@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from spellstack_clients.sdk import CardView
+from spellstack_clients.text.choices import has_begun, item_choices
 from spellstack_clients.text.values import spoken
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, chip, fitted, line, wrapped
 from spellstack_clients.tui.scene import Key, Scene
 
 MAX_DEPTH_DRAWN = 60
 NARROW = 30  # In less, an item's name and targets may take a third line.
+TOP_PLACES = {0: Text("plan", "bold magenta"), 1: Text("next", "bold yellow")}
 EMPTY_STACK = "Empty. The last item in resolves first."
 
 
@@ -60,12 +62,15 @@ def pile(scene: Scene, name: str, seat: int | None) -> Block:
 
 
 def stack(scene: Scene, width: int, _height: int) -> Iterator[Rows]:
-    items = scene.view.stack
-    if not items:
+    """Above it stands the person's own play, once they have chosen something for it."""
+    items, draft = scene.view.stack, scene.view.draft
+    drafts = [draft] if draft and has_begun(draft) else []
+    if not items and not drafts:
         yield [Row([line((EMPTY_STACK if len(EMPTY_STACK) <= width else "Empty.", DIM))])]
         return
     for text_lines in (2, 1, 0):
-        rows = [
+        rows = [Row([_item(scene, each, 0, width, 0)]) for each in drafts]
+        rows += [
             Row([_item(scene, item, place, width, text_lines)])
             for place, item in enumerate(items[:MAX_DEPTH_DRAWN], 1)
         ]
@@ -75,14 +80,17 @@ def stack(scene: Scene, width: int, _height: int) -> Iterator[Rows]:
 
 
 def _item(scene: Scene, item: CardView, place: int, width: int, text_lines: int) -> Block:
-    key = Key("card", item.id)
+    """`place` counts from 1 at the top of the stack, and is 0 for a draft."""
+    key = Key("card", item.id) if place else None
     mark = scene.mark(key)
-    order = Text("next", "bold yellow") if place == 1 else Text(f"{place:>4}", DIM)
+    order = TOP_PLACES.get(place) or Text(f"{place:>4}", DIM)
     whose = Text(scene.whose(item.controller), side_style(scene, item.controller))
     what = Text.assemble(whose, " ", (item.name, "bold"))
     if item.targets:
         what.append(f" → {', '.join(map(scene.name_of, item.targets))}")
     first, *rest = wrapped(what, width - 6, 3 if width < NARROW else 2)
+    if chosen := item_choices(item, scene.name_of):
+        rest += wrapped(Text(chosen, "yellow"), width - 6, max(text_lines, 1) if place else 2)
     text = item.ability if item.ability is not None else scene.info(item).text
     rest += wrapped(Text(" ".join(text.split()), DIM), width - 6, text_lines) if text else []
     head = Text.assemble(order, " ", (mark.sign, mark.style), first)

@@ -117,11 +117,10 @@ class Astral(Layout):
         return chip(mark, spread(name, self.renderer(scene).stats(card), width - 1), key=key)
 
     def prices(self, info: CardInfo) -> Iterator[Text]:
-        if "costs X" not in info.text:
-            yield Text(f"Costs {info.values.get('cost', 0)} mana")
+        yield Text(f"Costs {self.cost(info).plain} mana")
 
     def cost(self, info: CardInfo) -> Text:
-        return Text("X", "bold blue") if "costs X" in info.text else super().cost(info)
+        return Text("X", "bold blue") if "x_cost.mana" in info.values else super().cost(info)
 
     def state(self, scene: Scene, card: CardView) -> list[str]:
         return super().state(scene, replace(card, place=None))

@@ -6,7 +6,8 @@ from typing import ClassVar
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
-from spellstack_clients.text.values import counted, group, groups, named, singles, spoken
+from spellstack_clients.text.choices import own_values
+from spellstack_clients.text.values import counted, group, groups, named, price, singles, spoken
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Row, Rows, line
 from spellstack_clients.tui.drawing.cards import CardRenderer
@@ -80,7 +81,7 @@ class Layout:
     def cost(self, info: CardInfo) -> Text:
         if "cost" in info.values:
             return Text(str(info.values["cost"]), "bold blue")
-        return numbers.initials(group(info.values, "cost"))
+        return numbers.initials(price(info, "cost"))
 
     def pitch_value(self, info: CardInfo) -> Text:
         return Text()
@@ -97,7 +98,11 @@ class Layout:
         printed = scene.info(card).keywords
         words = [spoken(tag) for tag in card.tags if tag not in (*printed, "token")]
         words += counted(group(card.values, "counters"))
-        words += named({n: v for n, v in singles(card.values).items() if n not in self.stats})
+        words += named({n: v for n, v in singles(own_values(card)).items() if n not in self.stats})
+        if card.choice_text:  # A mode's words are too long for a card's block.
+            words.append(
+                f"mode {card.values['mode']}" if "mode" in card.values else card.choice_text
+            )
         host = card.host
         if host and not (host.kind == "player" and host.seat == card.controller):
             words.append(f"on {scene.who(host.seat) if host.kind == 'player' else host.name}")

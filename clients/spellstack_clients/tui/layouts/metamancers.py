@@ -7,7 +7,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Question
-from spellstack_clients.text.values import group
+from spellstack_clients.text.values import group, price
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line, spaced
 from spellstack_clients.tui.drawing.cards import CardRenderer
@@ -149,7 +149,7 @@ class Metamancers(Layout):
     def cost(self, info: CardInfo) -> Text:
         if info.type == "resource":
             return Text()
-        return super().cost(info) or Text("X" if "costs X" in info.text else "free")
+        return super().cost(info) or Text("free")
 
     def pitch_value(self, info: CardInfo) -> Text:
         melt = group(info.values, "melt")
@@ -157,7 +157,7 @@ class Metamancers(Layout):
 
     def prices(self, info: CardInfo) -> Iterator[Text]:
         for prefix, lead in (("cost", "Costs "), ("melt", "Melts for ")):
-            if members := group(info.values, prefix):
+            if members := price(info, prefix):
                 yield Text.assemble(lead, numbers.amounts(members))
 
     def pass_label(self, question: Question) -> str:

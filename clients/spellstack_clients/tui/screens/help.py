@@ -30,7 +30,7 @@ SIGNS = {
     Mark.PITCH.sign: "can only be given up for resources",
     Mark.TARGET.sign: "is an answer to the open question",
     Mark.BUSY.sign: "is the card that you are playing",
-    Mark.AIMED.sign: "has something on the stack aimed at it",
+    Mark.AIMED.sign: "has something on the stack, or your own play, aimed at it",
     Mark.HINT.sign: "is what the hint advises",
     "▲ ▼": "there is more: move the cursor that way, or turn the wheel",
 }
