@@ -60,7 +60,7 @@ def seen_names(game, seed):
             for card in zone.cards:
                 yield from (("tags", tag) for tag in card.tags)
                 for name in card.values:
-                    yield "values in play", re.sub(r"^counters\..*", "counters.NAME", name)
+                    yield "values in play", re.sub(r"^(counters|chosen_type)\..*", r"\1.NAME", name)
         state.apply(chance.choice(state.options()))
 
 

@@ -16,6 +16,10 @@ from spellstack_tools.authoring.reference.examples import first_valid_example
 from spellstack_tools.authoring.reference.tables import TABLES
 
 ENGINE = Path(__file__).parents[3] / "engine"
+# These show only at times, so no definition lists them. A test finds any that are missing.
+CHOSEN = ["mode", "x", "chosen_type.NAME"]
+OWN_CHOSEN = {"magemaster": ["level", "scroll"]}
+PASSING_VALUES = {"realm": ["quarry"]}
 
 
 def parts():
@@ -45,9 +49,17 @@ def _rows(game, shared_events):
         "steps": [step.name for step in rules.steps],
         "each seat's zones": [zone.name for zone in zones if not zone.shared],
         "shared zones": [zone.name for zone in zones if zone.shared],
-        "a player's values": state.view(None).players[0].values,
+        "a player's values": [
+            *state.view(None).players[0].values,
+            *PASSING_VALUES.get(game.name, []),
+        ],
         "printed values": _printed_values(cards),
-        "values in play": [*sorted(shown), "counters.NAME"],
+        "values in play": [
+            *sorted(shown),
+            "counters.NAME",
+            *CHOSEN,
+            *OWN_CHOSEN.get(game.name, []),
+        ],
         "tags": [*rules.flags, *(stat.name for stat in rules.stats if stat.keyword)],
         "its own events": sorted(_events(game) - shared_events),
     }

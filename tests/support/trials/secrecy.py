@@ -71,7 +71,7 @@ def _answers(state: spellstack.State) -> list[object]:
 def play(asking: spellstack.Game, seed: int, observer: int | None) -> tuple[list[object], set[str]]:
     """The answers of a game at random, and the ids of the cards that the observer comes to know."""
     state, chance = asking.new(seed, record=True), Random(seed)
-    script, seen = [], set[str]()
+    script, seen = list[object](), set[str]()
     while True:
         seen |= {obj.card.id for obj in objects(state) if knows(observer, obj)}
         if state.over:
