@@ -23,10 +23,12 @@ from spellstack.kernel.refs import NOBODY, SPECTATOR, seat_name, serial_of
 from spellstack.kernel.sampler import sample
 from spellstack.kernel.serializer import Serializer
 from spellstack.kernel.turns import enter_step
-from spellstack.kernel.views import CachedZone, build_view, can_cancel, explain
+from spellstack.kernel.views import build_view, can_cancel, explain, view_in_parts
 from spellstack.kernel.world import World, empty_world
+from spellstack.kernel.zone_views import SeenZone, ZoneCache
 from spellstack_wire.views import Option, Outcome, View
 
+FEW_OPTIONS: Final = 32
 OPTION_BOUND: Final = 1 << 60  # Compiled code holds options in 64 bits.
 
 
@@ -40,7 +42,7 @@ class State:
     def __init__(self, world: World, loaded: bool = False) -> None:
         self._world = world
         self._loaded = loaded  # It comes from a saved state, which may have been forged.
-        self._cached_zones: dict[int, list[CachedZone | None]] | None = None  # By observer.
+        self._zone_cache: ZoneCache | None = None
 
     @property
     def game(self) -> Any:
@@ -213,7 +215,7 @@ class State:
         world = self._world
         observer = Observer(world, SPECTATOR if seat is None else self._seat(seat))
         try:
-            return build_view(observer, self._cached_zones_of(observer.seat))
+            return build_view(observer, self._zones())
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise
@@ -282,16 +284,12 @@ class State:
             self._blame_save(error)
             raise
 
-    def _cached_zones_of(self, observer: int) -> list[CachedZone | None]:
-        """Only a state that records keeps them from one view to the next."""
-        world = self._world
-        if world.log is None:
-            return [None] * len(world.piles)
-        if self._cached_zones is None:
-            self._cached_zones = {}
-        if observer not in self._cached_zones:
-            self._cached_zones[observer] = [None] * len(world.piles)
-        return self._cached_zones[observer]
+    def _zones(self) -> ZoneCache:
+        """Only a state that records keeps its cache from one view to the next."""
+        cache = self._zone_cache or ZoneCache(self._world)
+        if self._world.log is not None:
+            self._zone_cache = cache
+        return cache
 
     def _legal(self, option: object) -> i64:
         world = self._world
@@ -337,6 +335,12 @@ def world_of(state: State) -> World:
     return state._world
 
 
+def view_for_server(state: State, seat: int | None, zones: list[SeenZone]) -> View:
+    """See `view_in_parts`."""
+    observer = Observer(state._world, SPECTATOR if seat is None else seat)
+    return view_in_parts(observer, state._zones(), zones)
+
+
 def _steps(budget: SupportsIndex | None, least: int) -> i64:
     if budget is None:
         return UNLIMITED
@@ -345,7 +349,8 @@ def _steps(budget: SupportsIndex | None, least: int) -> i64:
 
 def _is_offered(world: World, option: i64) -> bool:
     question_cache = world.question_cache
-    if question_cache is not None:  # The question is being described, one option after another.
+    # The question is being described, one option after another.
+    if question_cache is not None and len(world.options) > FEW_OPTIONS:
         if not question_cache.options:
             question_cache.options.update(world.options)
         return option in question_cache.options

@@ -25,6 +25,7 @@ from spellstack.kernel.programs import (
     rules_program,
 )
 from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
+from spellstack.kernel.sentences import Blanks
 from spellstack.kernel.world import World
 from spellstack_wire import views
 
@@ -36,6 +37,7 @@ WHEN: Final = 2  # As a trigger (K9).
 CACHED_TURNS: Final = 128  # For the records of a `RoutineKind`.
 CACHED_DEPTHS: Final = 4
 
+_BLANKS: Final = Blanks("seat", "subject", "source", "target", "amount", "word")
 KIND_NAMES: Final[set[str]] = set()  # Of every kind made so far, to tell a typo from a name.
 
 
@@ -70,14 +72,15 @@ class EventKind:
 
     def narrate(self, observer: Observer, event: Event) -> str:
         speaker = event.seat if self.sentence.startswith("{seat}") else NOBODY
-        return self.sentence.format(
-            seat=seat_name(event.seat),
-            subject=observer.name(event.subject, speaker),
-            source=observer.name(event.source, speaker),
-            target=observer.exact_name(event.target, speaker),
-            amount=event.amount,
-            word=event.word,
-        )
+        values: list[object] = [
+            seat_name(event.seat),
+            observer.name(event.subject, speaker),
+            observer.name(event.source, speaker),
+            observer.exact_name(event.target, speaker),
+            event.amount,
+            event.word,
+        ]
+        return _BLANKS.fill(self.sentence, values)
 
 
 @final
@@ -327,17 +330,17 @@ def _observed(observer: Observer, event: Event) -> views.Event:
     kind = event.kind
     chosen = kind.chosen(world, event)
     return views.Event(
-        kind=kind.name,
-        text=kind.narrate(observer, event),
-        turn=world.turn,
-        depth=_depth(world),
-        stack_change=kind.stack_change if pile_of(event.subject) == STACK else 0,
-        seat=None if event.seat == NOBODY else event.seat,
-        subject=observer.optional_thing(event.subject),
-        source=observer.optional_thing(event.source),
-        targets=observer.things(kind.targets(world, event)),
-        amount=event.amount,
-        begins_play=world.play_begins,
-        mode=chosen.get("mode") if chosen else None,
-        x=chosen.get("x") if chosen else None,
+        kind.name,
+        kind.narrate(observer, event),
+        world.turn,
+        _depth(world),
+        kind.stack_change if pile_of(event.subject) == STACK else 0,
+        None if event.seat == NOBODY else event.seat,
+        observer.optional_thing(event.subject),
+        observer.optional_thing(event.source),
+        observer.things(kind.targets(world, event)),
+        event.amount,
+        world.play_begins,
+        chosen.get("mode") if chosen else None,
+        chosen.get("x") if chosen else None,
     )

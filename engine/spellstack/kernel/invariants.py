@@ -12,6 +12,7 @@ from spellstack.kernel.refs import NOBODY, PASS, SPECTATOR, is_seat, pile_of, se
 from spellstack.kernel.stack import EnterPlay
 from spellstack.kernel.views import build_view, explain
 from spellstack.kernel.world import World
+from spellstack.kernel.zone_views import ZoneCache
 
 TRIAL_BUDGET: Final = 100  # Enough for any usual play. A load must stay quick.
 
@@ -41,7 +42,7 @@ def smoke_test(world: World) -> None:
         world = world.copy()
         run(world, True, UNLIMITED)
     observer = Observer(world, SPECTATOR if world.asked == NOBODY else world.asked)
-    build_view(observer, [None] * len(world.piles))
+    build_view(observer, ZoneCache(world))
     for option in world.options:
         explain(world, option)
     if _has_work(world):

@@ -2,15 +2,27 @@
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, Obj
 from spellstack.kernel.question_cache import QuestionCache
-from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name, serial_of
+from spellstack.kernel.refs import (
+    MAX_SEATS,
+    NOBODY,
+    PLAY,
+    STACK,
+    is_seat,
+    pile_of,
+    seat_name,
+    serial_of,
+)
 from spellstack.kernel.world import World
 from spellstack_wire.views import Thing
 
 MAX_TEXT_LENGTH: Final = 500
+SMALL_PILE: Final = 32
+PLAYERS: Final = [Thing("player", seat_name(seat), seat) for seat in range(MAX_SEATS)]
+NO_THINGS: Final[tuple[Thing, ...]] = ()
 
 
 def listed(words: list[str], joiner: str = "and") -> str:
@@ -35,7 +47,15 @@ def _are_alike(one: Obj, other: Obj) -> bool:
     return are_cards or title_of(one) == title_of(other)
 
 
+def _is_only_one(obj: Obj, pile: list[Obj]) -> bool:
+    for other in pile:
+        if other.card is obj.card and other.controller == obj.controller and other is not obj:
+            return False
+    return True
+
+
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Observer:
     """A seat, or SPECTATOR, looking at a world."""
 
@@ -59,7 +79,7 @@ class Observer:
 
     def thing(self, ref: i64) -> Thing:
         if is_seat(ref):
-            return Thing("player", seat_name(ref), ref)
+            return PLAYERS[ref]
         zone = self.world.config.pile_zones[pile_of(ref)].name
         obj = self.seen(ref)
         if obj is None:
@@ -73,7 +93,7 @@ class Observer:
         return None if ref == NOBODY else self.thing(ref)
 
     def things(self, refs: list[i64]) -> tuple[Thing, ...]:
-        return tuple([self.thing(ref) for ref in refs])
+        return tuple([self.thing(ref) for ref in refs]) if refs else NO_THINGS
 
     def card_id(self, ref: i64) -> str | None:
         obj = self.seen(ref)
@@ -114,9 +134,11 @@ class Observer:
         zone = self.world.config.pile_zones[pile_of(ref)]
         if not (zone.shared or zone.arranged):
             return title
+        pile = self.world.piles[pile_of(ref)]
+        if len(pile) <= SMALL_PILE and _is_only_one(obj, pile):
+            return title
         alike = self.question_cache().alike
         if ref not in alike:
-            pile = self.world.piles[pile_of(ref)]
             from_top = zone.arranged or pile_of(ref) == STACK
             self._number_alike(pile[::-1] if from_top else pile, alike)
         return f"{title} #{alike[ref]}" if alike[ref] else title

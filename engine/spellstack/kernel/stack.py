@@ -12,6 +12,7 @@ from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
+from spellstack.kernel.sentences import Blanks
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
     create,
@@ -21,6 +22,8 @@ from spellstack.kernel.zones import (
     owners_pile,
     remove_object,
 )
+
+_BLANKS: Final = Blanks("whose", "seat", "subject", "source", "answered", "targets", "at")
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -53,15 +56,16 @@ class PushEvent(EventKind):
         words = "" if frame is None else chosen_text(frame)
         how = f" ({words})" if words else ""
         source = observer.seen(event.source)
-        return sentence.format(
-            whose="" if source is not None and source.card.neutral else f"{seat_name(seat)}'s ",
-            seat=seat_name(seat),
-            subject=observer.name(event.subject),
-            source=observer.exact_name(event.source, seat),
-            answered=observer.name(answered),
-            targets=aim,
-            at=f"{how} at {aim}" if targets and targets != [answered] else how,
-        )
+        values: list[object] = [
+            "" if source is not None and source.card.neutral else f"{seat_name(seat)}'s ",
+            seat_name(seat),
+            observer.name(event.subject),
+            observer.exact_name(event.source, seat),
+            observer.name(answered),
+            aim,
+            f"{how} at {aim}" if targets and targets != [answered] else how,
+        ]
+        return _BLANKS.fill(sentence, values)
 
 
 def _pushed_frame(world: World, event: Event) -> Frame | None:
