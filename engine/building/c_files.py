@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from mypyc.common import RUNTIME_C_FILES
 from mypyc.namegen import NameGenerator
 
 FUNCTION = re.compile(
@@ -19,6 +18,7 @@ FUNCTION = re.compile(
 PROTOTYPE = re.compile(r"^static [\w *]+\s(?P<name>\w+)\(.*\);$", re.MULTILINE)
 VTABLE = re.compile(r"^static (CPyVTableItem \w+\[\d+\];)$", re.MULTILINE)
 HEADER = re.compile(r'^#include "__native\w+\.h"\n', re.MULTILINE)
+RULES = ("spellstack.kernel", "spellstack.effects", "spellstack.ai", "spellstack.games")
 LIST_OPS = Path(__file__).with_name("list_ops.h").read_text("utf-8")
 
 
@@ -38,15 +38,15 @@ def c_names(modules: list[str], functions: Iterable[tuple[str, str]]) -> dict[st
                 "clearer": f"CPyDef_{kind}_clear",
                 "traverser": f"{kind}_traverse",
             }
-        elif owner == "State":  # Python calls these.
+        elif not module.startswith(RULES):  # Python calls these.
             found |= {"wrapper": f"CPyPy_{own}", "getter": f"{kind}_get_{method}"}
         for role, name in found.items():
             names[role].add(name)
     return names
 
 
-def divide(source: str, names: dict[str, set[str]]) -> dict[str, str]:
-    """The "hot", "warm" and "cold" files."""
+def divide(source: str, names: dict[str, set[str]], runtime: list[str]) -> dict[str, str]:
+    """The "hot", "warm" and "cold" files. `runtime` names mypyc's own C files."""
     hot_names = {name for kind in names.values() for name in kind}
     hot, warm, prototypes = {}, [], []
 
@@ -80,9 +80,9 @@ def divide(source: str, names: dict[str, set[str]]) -> dict[str, str]:
     if missing or not warm:
         raise SystemExit(f"mypyc's C is not laid out as c_files.py expects: found no {missing}")
     # Beside the hot functions, the runtime's can be inlined.
-    runtime = "".join(f"#include <{name}>\n" for name in RUNTIME_C_FILES)
+    included = "".join(f'#include "{name}"\n' for name in runtime)
     return {
-        "hot": "".join([runtime, headers, LIST_OPS, *prototypes, body]),
+        "hot": "".join([included, headers, LIST_OPS, *prototypes, body]),
         "warm": "".join([headers, *prototypes, *warm]),
         "cold": cold,
     }

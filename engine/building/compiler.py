@@ -1,6 +1,6 @@
-"""Compiles the extensions. The build hook runs this in a folder with a copy of the sources.
+"""Compiles the extension. The build hook runs this in a folder with a copy of the sources.
 
-It reads each extension's source files from plan.json, and writes what it builds under built/.
+It reads the source files from plan.json, and writes what it builds under built/.
 """
 
 import gc
@@ -20,7 +20,8 @@ from setuptools._distutils.ccompiler import new_compiler
 from setuptools._distutils.sysconfig import customize_compiler
 from setuptools.errors import CCompilerError
 
-ENGINE = "spellstack._engine"
+# A bot needs only the codec, and so must be able to load the library without the engine.
+LIBRARY = "spellstack_wire._native"
 # Nobody reads warnings about generated C, and looking for them would double the build's time.
 FLAGS = ["-Wno-all", "-Werror=implicit-function-declaration", "-g0", "-fvisibility=hidden"]
 GCC_FLAGS = [
@@ -76,13 +77,13 @@ def report(stage: str) -> None:
     print(f"{time.monotonic() - START:4.0f} s  {stage}", file=sys.stderr, flush=True)
 
 
-def translate(name: str, sources: list[str]) -> list[Any]:
+def translate(sources: list[str]) -> list[Any]:
     """The shared library, and then a stub for each module that loads it."""
     return mypycify(
         ["--config-file=", "--follow-imports=silent", *sources],
-        group_name=name,  # One group, so that calls between modules are direct.
-        target_dir=f"c/{name}",
-        include_runtime_files=name != ENGINE,
+        group_name=LIBRARY,  # One group, so that calls between modules are direct.
+        target_dir="c",
+        include_runtime_files=False,
     )
 
 
@@ -98,7 +99,8 @@ def engine_files(library: Any, stubs: list[Any], hot: list[tuple[str, str]]) -> 
     """The engine's C files, each with how far to optimise it."""
     whole, modules = Path(library.sources[0]), [stub.name for stub in stubs]
     names = c_names(modules, [each for each in hot if each[0] in modules])
-    for part, text in divide(whole.read_text("utf-8"), names).items():
+    runtime = [str(Path(source).absolute()) for source in library.sources[1:]]
+    for part, text in divide(whole.read_text("utf-8"), names, runtime).items():
         whole.with_stem(part).write_text(text, "utf-8")
     return {str(whole.with_stem(part)): level for part, level in LEVELS.items()}
 
@@ -107,22 +109,14 @@ def main() -> None:
     compiler = Compiler()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         profile = pool.submit(find_hot_functions)
-        jobs: dict[str, Future[list[str]]] = {}
-        links = []
-        for name, sources in json.loads(Path("plan.json").read_text()).items():
-            report(f"Translating {len(sources)} modules to C, for {name}.")
-            library, *stubs = translate(name, sources)
-            files = dict.fromkeys(library.sources, "-O2")
-            if name == ENGINE:
-                files = engine_files(library, stubs, profile.result())
-            for extension in (library, *stubs):
-                parts = files if extension is library else {extension.sources[0]: "-O0"}
-                started = {
-                    each: pool.submit(compiler.compile, extension, each, parts[each])
-                    for each in parts
-                }
-                links.append((extension, [*started.values()]))
-                jobs |= started
+        sources = json.loads(Path("plan.json").read_text())
+        report(f"Translating {len(sources)} modules to C.")
+        library, *stubs = translate(sources)
+        files = engine_files(library, stubs, profile.result())
+        jobs = {each: pool.submit(compiler.compile, library, each, files[each]) for each in files}
+        links = [(library, [*jobs.values()])]
+        for stub in stubs:
+            links.append((stub, [pool.submit(compiler.compile, stub, stub.sources[0], "-O0")]))
         linked = [pool.submit(compiler.link, *link) for link in links]
         while wait(linked, timeout=10).not_done:
             if busy := [Path(source).name for source, job in jobs.items() if job.running()]:

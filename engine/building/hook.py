@@ -1,4 +1,4 @@
-"""The wheel's build hook: adds the extensions that mypyc compiles, and keeps them for next time.
+"""The wheel's build hook: adds the extension that mypyc compiles, and keeps it for next time.
 
 SPELLSTACK_COMPILE is 1 (compile or fail), 0 (plain Python), cached (use what was compiled
 earlier, if anything) or auto, the default, which compiles wherever there is a C compiler.
@@ -25,6 +25,7 @@ from platformdirs import user_cache_path
 
 HERE = Path(__file__).parent
 ENGINE = HERE.parent
+LIBRARY = "spellstack_wire/_native__mypyc"  # As compiler.py names it.
 BUILDS_KEPT = 5
 NO_COMPILER = 3  # compiler.py's exit status.
 
@@ -57,7 +58,7 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
         self.scratch = TemporaryDirectory()
         return Path(self.scratch.name)
 
-    def compile(self, plan: dict[str, list[str]], built: Path, must: bool) -> bool:
+    def compile(self, plan: list[str], built: Path, must: bool) -> bool:
         self.app.display_info("Compiling the engine, which takes about a minute on two cores.")
         # In a copy: an extension left in the checkout would hide later edits to its source.
         with TemporaryDirectory() as work:
@@ -82,27 +83,25 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
         return True
 
 
-def plan_of(config: dict[str, Any], root: Path = ENGINE) -> dict[str, list[str]]:
-    """The source files of each extension."""
+def plan_of(config: dict[str, Any], root: Path = ENGINE) -> list[str]:
+    """The source files to compile."""
 
     def find(patterns: list[str]) -> set[str]:
         return {path.relative_to(root).as_posix() for each in patterns for path in root.glob(each)}
 
-    plain = find(config["keep-plain"])
-    return {name: sorted(find(patterns) - plain) for name, patterns in config["compile"].items()}
+    return sorted(find(config["compile"]) - find(config["keep-plain"]))
 
 
-def outputs(plan: dict[str, list[str]]) -> list[str]:
-    """Each extension's shared library, and a stub for each of its modules."""
-    libraries = [f"{name.replace('.', '/')}__mypyc" for name in plan]
-    stubs = [source.removesuffix(".py") for sources in plan.values() for source in sources]
-    return [stem + sysconfig.get_config_var("EXT_SUFFIX") for stem in libraries + stubs]
+def outputs(plan: list[str]) -> list[str]:
+    """The shared library, and a stub for each of its modules."""
+    stems = [LIBRARY, *(source.removesuffix(".py") for source in plan)]
+    return [stem + sysconfig.get_config_var("EXT_SUFFIX") for stem in stems]
 
 
-def cache_key(plan: dict[str, list[str]], tools: list[str], root: Path = ENGINE) -> str:
-    """A hash of all that goes into the extensions. That includes the plain modules that they
-    import, since mypyc builds in their types and constants."""
-    waiting = [root / source for sources in plan.values() for source in sources]
+def cache_key(plan: list[str], tools: list[str], root: Path = ENGINE) -> str:
+    """A hash of all that goes into the extension. That includes the plain modules that it
+    imports, since mypyc builds in their types and constants."""
+    waiting = [root / source for source in plan]
     sources = {path: path.read_bytes() for path in (root / "building").glob("*.[ph]*")}
     while waiting:
         if (path := waiting.pop()) not in sources:

@@ -14,7 +14,16 @@ from typing import cast
 
 import spellstack
 from spellstack.loading.registry import find_game
+from spellstack.server.grpc.notices import UpdateEncoder
+from spellstack.server.listener import Listener
+from spellstack.server.table_manager import TableManager
+from spellstack.server.updates import Update
 from spellstack.testing.card_suite import Suite
+from spellstack_wire import updates, views
+from spellstack_wire.codec.answers import encode_answer
+from spellstack_wire.codec.lazy import UpdateReader
+from spellstack_wire.codec.reader import Reader
+from spellstack_wire.v1 import play_pb2
 
 # For each game: how many choices, in games of how many at most.
 GAMES = {
@@ -61,6 +70,43 @@ def profile_games() -> cProfile.Profile:
     return profile
 
 
+class Player(Listener):
+    """Does with its updates what a server and a client would."""
+
+    def __init__(self) -> None:
+        self.update: Update | None = None
+        self._encoder = UpdateEncoder(1, deltas=True)
+        self._updates = UpdateReader()
+        makers = vars(views) | vars(updates) | {"Event": bytes, "View": bytes}
+        self._reader = Reader(play_pb2.Update.DESCRIPTOR, makers)
+
+    def send(self, update: Update) -> None:
+        self.update = update
+        sent = play_pb2.PlayResponse.FromString(self._encoder.notice(update)).notices[0].update
+        if lazy := self._updates.add(self._reader.read(sent.SerializeToString()), False):
+            lazy.view()
+            lazy.events()
+        encode_answer(1, update.number, 0, 0)
+
+    def drop(self, why: str) -> None:
+        raise AssertionError(why)
+
+
+def serve(game: spellstack.Game) -> None:
+    table, chooser = TableManager().open_table(game, 1), random.Random(1)
+    players = [Player(), Player()]
+    for seat, player in enumerate(players):
+        table.sit(seat, player)
+    while table.asked is not None and (asked := players[table.asked].update):
+        table.answer(table.asked, asked.number, chooser.randrange(len(asked.options)))
+
+
+def profile_server() -> cProfile.Profile:
+    profile = cProfile.Profile(builtins=False, subcalls=False)
+    profile.runcall(serve, spellstack.load())
+    return profile
+
+
 def profile_stacks() -> cProfile.Profile:
     """Random play seldom makes a deep stack, or many triggers at once."""
     profile = cProfile.Profile(builtins=False, subcalls=False)
@@ -81,7 +127,8 @@ def called_often(profile: cProfile.Profile, least: int) -> Iterator[tuple[str, s
 
 
 def main() -> None:
-    print(json.dumps([*called_often(profile_games(), 150), *called_often(profile_stacks(), 8)]))
+    profiles = {profile_games(): 150, profile_server(): 50, profile_stacks(): 8}
+    print(json.dumps([name for each in profiles.items() for name in called_often(*each)]))
 
 
 if __name__ == "__main__":

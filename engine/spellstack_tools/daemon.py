@@ -15,8 +15,8 @@ from spellstack.loading.compiled import warn_if_plain
 from spellstack.server.card_registry import CardRegistry
 from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.service import serving
-from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
+from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
 from spellstack_tools.files import atomic
 
@@ -36,7 +36,7 @@ def serve(
     on_listening: OnListening,
 ) -> None:
     warn_if_plain()
-    with closing(Journal(folder, sync)) as journal:
+    with closing(SqliteJournal(folder, sync)) as journal:
         for loss in journal.losses:
             log.error("journal was damaged", extra={"cause": loss})
         access = replace(access, host_key=_host_key(folder))

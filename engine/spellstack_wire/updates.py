@@ -1,6 +1,7 @@
-"""play.proto's Update as a struct, which the server writes and the SDK reads."""
+"""A client's busiest messages as structs, for the codec. What is `bytes` here is a message that is
+decoded only if it is wanted."""
 
-from spellstack_wire.views import CardInfo, Data, Event, Option, View
+from spellstack_wire.views import CardInfo, Data, Option, Outcome, Prompt
 
 
 class Question(Data, frozen=True):
@@ -10,10 +11,17 @@ class Question(Data, frozen=True):
 
 
 class Update(Data, frozen=True):
-    events: tuple[Event, ...]
+    events: tuple[bytes, ...]
     events_before: int
-    view: View | None
+    view: bytes | None
     delta: bool
     question: Question | None
     names: tuple[str, ...]
     cards: tuple[CardInfo, ...]
+
+
+class ViewHead(Data, frozen=True):
+    """The fields of a View that say what kind of update it is in."""
+
+    prompt: Prompt | None
+    outcome: Outcome | None

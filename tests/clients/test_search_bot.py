@@ -13,6 +13,7 @@ from spellstack_clients.bots import random as random_bot
 from spellstack_clients.bots import search
 from spellstack_clients.bots.search import MAX_ACTIONS
 from spellstack_clients.bots.search.tree import Tree
+from support.direct_play import question_at
 from support.tables import table
 
 QUICK = partial(search.choose, iterations=12)
@@ -29,14 +30,13 @@ class Seat:
         self.samples = 0
 
     def question(self, state, seconds=math.inf):
-        def deal(seed):
+        def deal(_question, seed):
             self.samples += 1
             return state.determinize(state.seat, seed)
 
-        view = state.view(state.seat)
-        options = tuple(map(state.option, state.options()))
-        asked = (options, view.prompt, view, (), state.seat, None)
-        return sdk.Question(*asked, self.random, self.memory, 1, 0, seconds, deal)
+        question = question_at(state, None, self.random, self.memory, seconds)
+        question._source.sample = deal
+        return question
 
     def move(self, state):
         question = self.question(state)

@@ -15,7 +15,7 @@ from formats.readers import play_on
 from formats.samples import FOLDER, assert_holds, expected, facts, sight, unpacked, with_defaults
 from server.harness import HOST_KEY, Server
 from spellstack.loading.registry import find_game
-from spellstack.server.journal import Journal
+from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack_clients import sdk
 from spellstack_tools.arena.entrants.arguments import Decks
 from spellstack_tools.arena.entrants.entrants_file import read_entrants
@@ -117,7 +117,7 @@ def test_a_replay_tells_the_same_once_the_rules_have_changed(sample, monkeypatch
 
 def test_a_journal_has_its_finished_game_and_takes_up_the_other(sample):
     over, going = (expected("journal.sqlite")[key] for key in ("finished", "unfinished"))
-    with Server(journal=Journal(sample("journal.sqlite").parent)) as server:
+    with Server(journal=SqliteJournal(sample("journal.sqlite").parent)) as server:
         with server.lobby(HOST_KEY) as lobby:
             replay = json.loads(lobby.replay(over["code"]))
         with sdk.Client(server.address) as client:

@@ -9,8 +9,8 @@ import pytest
 
 from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.background import BackgroundServer
-from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
+from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
 from spellstack.server.updates import Listener
 from spellstack_clients import sdk
@@ -36,7 +36,7 @@ class Server(BackgroundServer):
 @contextmanager
 def started(folder, **limits):
     """A table manager that has restored the games in that folder."""
-    with closing(Journal(folder)) as journal:
+    with closing(SqliteJournal(folder)) as journal:
         manager = TableManager(journal, Limits(**limits))
         manager.recover()
         yield manager

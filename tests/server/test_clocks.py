@@ -8,8 +8,8 @@ import spellstack
 from server.harness import Inbox, Seated
 from spellstack.replay.verify import first_difference
 from spellstack.server import scheduler
-from spellstack.server.journal import Journal
 from spellstack.server.records import Clock
+from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
 
 GAME = spellstack.load()
@@ -59,14 +59,14 @@ def test_each_question_has_its_own_time(wait):
 
 
 def test_time_is_charged_to_the_seat_that_is_asked_and_outlasts_a_restart(wait, tmp_path):
-    manager = TableManager(Journal(tmp_path))
+    manager = TableManager(SqliteJournal(tmp_path))
     seated = Seated.at(GAME, manager, clock=Clock(5, game_seconds=10))
     for _ in range(2):
         seated.play_until(lambda: seated.table.asked == 1)
         wait(manager, 4)
         seated.step()
     manager.journal.close()
-    (manager := TableManager(Journal(tmp_path))).recover()
+    (manager := TableManager(SqliteJournal(tmp_path))).recover()
     seated = Seated(manager.tables[seated.table.code])
     for seat, seconds in ((0, 5), (1, 2)):
         seated.play_until(lambda seat=seat: seated.table.asked == seat)

@@ -15,8 +15,8 @@ from spellstack.replay.verify import first_difference
 from spellstack.server.card_registry import CardRegistry
 from spellstack.server.database import repair_folder
 from spellstack.server.errors import ApiError, Reason
-from spellstack.server.journal import Journal
 from spellstack.server.schema import FILE
+from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
 from spellstack_tools import daemon
 from spellstack_tools.cli import serve
@@ -95,7 +95,7 @@ def test_a_choice_is_in_the_file_before_anyone_receives_its_result(tmp_path, mon
     monkeypatch.setattr(
         "spellstack.server.table_manager.TICK", 600
     )  # No commit but the stream's own.
-    with Server(journal=Journal(tmp_path)) as server, Connection(server.address) as client:
+    with Server(journal=SqliteJournal(tmp_path)) as server, Connection(server.address) as client:
         client.join_all(server.open_table(GAME)[1])
         for made in range(10):
             notice = client.wait_for("update")
@@ -182,7 +182,7 @@ def test_a_restart_builds_each_set_up_once_from_the_cards_on_offer(tmp_path):
         for pair in [*product(decks, decks)] * 2:
             manager.open_table(registry.game(rules, pair))
     for restore in (spellstack.restore, registry.restore):
-        with closing(Journal(tmp_path)) as journal:
+        with closing(SqliteJournal(tmp_path)) as journal:
             (manager := TableManager(journal)).recover(restore)
         games = {table.game for table in manager.tables.values()}
         assert (len(manager.tables), len(games)) == (50, 25)
@@ -228,10 +228,10 @@ def test_only_the_latest_replays_are_kept(tmp_path):
     ],
 )
 def test_a_newer_or_foreign_journal_is_refused(tmp_path, statement, message):
-    Journal(tmp_path).close()
+    SqliteJournal(tmp_path).close()
     sql(tmp_path, statement)
     before = (tmp_path / FILE).read_bytes()
-    for opening in (Journal, repair_folder):
+    for opening in (SqliteJournal, repair_folder):
         with pytest.raises(spellstack.FormatError, match=message):
             opening(tmp_path)
     assert (tmp_path / FILE).read_bytes() == before

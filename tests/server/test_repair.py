@@ -12,8 +12,8 @@ from authoring.driving_tools import tool
 from formats.samples import unpacked
 from server.harness import Seated, started
 from spellstack.server.database import repair_folder
-from spellstack.server.journal import Journal
 from spellstack.server.schema import FILE, WAL
+from spellstack.server.sqlite_journal import SqliteJournal
 
 GAME = spellstack.load()
 PAGE = 4_096
@@ -114,7 +114,7 @@ def test_a_journal_that_will_not_open_names_a_repair_that_works(request, how, da
     damage(folder / FILE)
     before = {path.name: path.read_bytes() for path in folder.glob(f"{FILE}*")}
     with pytest.raises(spellstack.FormatError, match=cause) as refusal:
-        Journal(folder)
+        SqliteJournal(folder)
     command = ["serve", "--data", str(folder), "--repair"]
     assert str(refusal.value).endswith(shlex.join(["spellstack", *command]))
     repaired = tool(*command)
@@ -160,5 +160,8 @@ def test_whichever_page_is_spoilt_no_game_is_rolled_back_and_play_goes_on(sample
 def test_a_repair_needs_a_journal_that_is_not_in_use(tmp_path):
     with pytest.raises(spellstack.SetupError, match=f"there is no {FILE}"):
         repair_folder(tmp_path)
-    with closing(Journal(tmp_path)), pytest.raises(spellstack.SetupError, match="another server"):
+    with (
+        closing(SqliteJournal(tmp_path)),
+        pytest.raises(spellstack.SetupError, match="another server"),
+    ):
         repair_folder(tmp_path)

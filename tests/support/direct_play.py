@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -13,6 +12,33 @@ from spellstack_clients import sdk
 from spellstack_clients.bots import greedy
 
 VICTORIES = {"magemaster": ("tomb", "defeat"), "realm": ("quest",)}
+
+
+class _Details:
+    def __init__(self, state: State, seat: int, game: sdk.GameInfo) -> None:
+        self._view, self.game = state.view(seat), game
+        self.sample = lambda _question, seed: state.determinize(seat, seed)
+
+    def view(self) -> sdk.View:
+        return self._view
+
+    def events(self) -> tuple[sdk.Event, ...]:
+        return ()
+
+
+def question_at(
+    state: State,
+    game: sdk.GameInfo,
+    random: Any = None,
+    memory: Any = None,
+    seconds: float = math.inf,
+) -> sdk.Question:
+    assert state.seat is not None
+    options = tuple(map(state.option, state.options()))
+    details: Any = _Details(state, state.seat, game)
+    return sdk.Question(
+        options, details.view().prompt, state.seat, random, memory, 1, 0, seconds, details, details
+    )
 
 
 class Seat:
@@ -27,15 +53,8 @@ class Seat:
         self._memory: dict[str, object] = {}
 
     def move(self, state: State) -> sdk.Option:
-        seat = state.seat
-        assert seat is not None
-        view = state.view(seat)
-        options: tuple[Any, ...] = tuple(map(state.option, state.options()))
-        assert view.prompt
-        asked = (options, view.prompt, view, (), seat, self._game, self._random, self._memory)
-        option = self._choose(
-            sdk.Question(*asked, 1, 0, math.inf, partial(state.determinize, seat))
-        )
+        question = question_at(state, self._game, self._random, self._memory)
+        option, options = self._choose(question), question.options
         state.apply(state.options()[options.index(option)])
         return option
 

@@ -3,7 +3,6 @@
 import asyncio
 import time
 
-from spellstack_clients import sdk
 from spellstack_clients.tui.app import TerminalApp
 from spellstack_clients.tui.panel import Panel
 from spellstack_clients.tui.scene import Key
@@ -12,7 +11,7 @@ from spellstack_clients.tui.screens.dialogs import ChoiceDialog
 from spellstack_tools.cli.flags import screen
 from spellstack_tools.cli.main import main
 from spellstack_tools.play.replay_timeline import game_info
-from support import PATIENCE
+from support import PATIENCE, direct_play
 
 SMALL, LARGE = (80, 24), (140, 44)
 
@@ -117,6 +116,4 @@ def at_terminal(monkeypatch, folder):
 
 def question_at(state):
     """What the SDK would hand to the seat that is asked."""
-    view, game = state.view(state.seat), game_info(state.game)
-    options = tuple(map(state.option, state.options()))
-    return sdk.Question(options, view.prompt, view, (), state.seat, game, None, {}, 1, 0, 0, None)
+    return direct_play.question_at(state, game_info(state.game))

@@ -2,6 +2,7 @@
 
 from spellstack_clients.sdk.connection import ClientError
 from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question
+from spellstack_wire.codec.answers import encode_answer
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Option
 
@@ -20,16 +21,20 @@ def check_answer(question: Question, choice: Option) -> Option:
     )
 
 
-def command_for(question: Question, choice: Option) -> wire.Command:
-    command = wire.Command(handle=question.handle)
+def request_for(question: Question, choice: Option, microseconds: int = 0) -> bytes:
+    """A PlayRequest. Those, laid end to end, are one that holds all their commands."""
     if choice is CONCEDE:
-        command.concede.SetInParent()
-    elif choice is CANCEL:
-        command.cancel.question = question.number
-    else:
-        answer = command.answer
-        answer.question, answer.option = question.number, _index_of(question, choice)
-    return command
+        return request(wire.Command(handle=question.handle, concede=wire.Concede()))
+    if choice is CANCEL:
+        cancel = wire.Cancel(question=question.number)
+        return request(wire.Command(handle=question.handle, cancel=cancel))
+    return encode_answer(
+        question.handle, question.number, _index_of(question, choice), microseconds
+    )
+
+
+def request(command: wire.Command) -> bytes:
+    return wire.PlayRequest(commands=[command]).SerializeToString()
 
 
 def _index_of(question: Question, choice: Option) -> int:

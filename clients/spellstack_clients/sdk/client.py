@@ -10,15 +10,13 @@ from typing import Any, Self
 import grpc
 
 from spellstack_clients.sdk import decode
-from spellstack_clients.sdk.answers import BadAnswer, command_for
+from spellstack_clients.sdk.answers import BadAnswer, request_for
 from spellstack_clients.sdk.connection import (
     INVALID,
-    TRANSIENT,
     ClientError,
     Retries,
     Server,
     UnknownToken,
-    call,
     server_of,
 )
 from spellstack_clients.sdk.game_tracker import GameTracker, Message
@@ -26,8 +24,6 @@ from spellstack_clients.sdk.lobby import Rules, rules_message
 from spellstack_clients.sdk.question import Question, Result, Sight
 from spellstack_clients.sdk.stream import Stream
 from spellstack_wire.v1 import play_pb2 as wire
-from spellstack_wire.v1.search_pb2 import GetSampleRequest
-from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 from spellstack_wire.views import CardView, Option
 
 # Our command crossed with a newer question or with the end of the game. No harm is done.
@@ -58,7 +54,10 @@ class Client:
         self._trackers: dict[int, GameTracker] = {}
         self._deferred: deque[int] = deque()  # Found the server full: they queue as games end.
         self._retries_for_room = Retries(self._server)
-        self._stream = Stream(self._server)
+        self._stream = self._connect()
+
+    def _connect(self) -> Stream:
+        return Stream(self._server)
 
     def __enter__(self) -> Self:
         return self
@@ -99,7 +98,7 @@ class Client:
         return handle
 
     def _track(self, handle: int, join: wire.Join) -> None:
-        self._trackers[handle] = GameTracker(handle, join, self._fetch_sample)
+        self._trackers[handle] = GameTracker(handle, join, self._stream.fetch_sample)
         self._stream.send(wire.Command(handle=handle, join=join))
 
     def token(self, handle: int) -> str:
@@ -132,8 +131,8 @@ class Client:
         """`choice` is one of the question's options, CONCEDE, or CANCEL."""
         self._stream.send(self._reply(question, choice))
 
-    def _reply(self, question: Question, choice: Option) -> wire.Command:
-        command = command_for(question, choice)
+    def _reply(self, question: Question, choice: Option, microseconds: int = 0) -> bytes:
+        command = request_for(question, choice, microseconds)
         tracker = self._trackers.get(question.handle)
         if tracker and tracker.number == question.number:
             tracker.reply = command
@@ -167,13 +166,15 @@ class Client:
             return None
         if notice.update:
             message = tracker.read(notice.update)
-            if isinstance(message, wire.Command):
+            if isinstance(message, Question) or message is None:
+                return message
+            if isinstance(message, bytes):
                 self._stream.send(message)
                 return None
-            if message and message.view.outcome:
+            if isinstance(message, Result) or message.view.outcome:
                 self._forget(notice.handle)
             return message
-        if notice.joined:
+        if notice.joined is not None:
             tracker.note_joined(notice.joined)
             self._retries_for_room = Retries(self._server)
         elif notice.refusal is not None and notice.refusal.reason not in STALE:
@@ -209,19 +210,12 @@ class Client:
             waiting = self._deferred.popleft()
             self._stream.send(wire.Command(handle=waiting, join=self._trackers[waiting].join))
 
-    def _fetch_sample(self, token: str, question: int) -> bytes:
-        fetch, state = SearchServiceStub(self._stream.channel).GetSample, b""
-        while True:
-            request = GetSampleRequest(token=token, question=question, offset=len(state))
-            reply = call(self._server, fetch, request, TRANSIENT)
-            state += reply.state
-            if not reply.more:
-                return state
-
     def _exchange(self) -> bool:
         """Waits for more notices. False if the connection was made again instead."""
-        is_playing = any(tracker.game for tracker in self._trackers.values())
-        notices = self._stream.exchange(math.inf if is_playing else self._queue_seconds)
+        seconds = self._queue_seconds
+        if seconds < math.inf and any(tracker.seating for tracker in self._trackers.values()):
+            seconds = math.inf
+        notices = self._stream.exchange(seconds)
         if notices is not None:
             self._notices.extend(notices)
             return True

@@ -1,12 +1,13 @@
 """The server's messages as the SDK's values. play.proto explains each field."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
 from spellstack_wire import updates, views
-from spellstack_wire.codec.reader import Makers, Reader
+from spellstack_wire.codec.lazy import read_board
+from spellstack_wire.codec.reader import Reader
 from spellstack_wire.v1 import game_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
@@ -17,18 +18,25 @@ class Joined(views.Data, frozen=True):
     cards: tuple[views.CardInfo, ...]
     decks: tuple[views.Deck, ...]
     options: dict[str, int]
-    token: str
-    code: str
     steps: tuple[str, ...]
     keywords: tuple[game_pb2.Keyword, ...]
     board: views.Board | None
+
+
+class Seating(views.Data, frozen=True):
+    """The fields of Joined that are needed at once."""
+
+    game: str
+    seat: int | None
+    token: str
+    code: str
 
 
 class Notice(views.Data, frozen=True):
     """At most one of the bodies is there: none, if it is of a kind that we do not know."""
 
     handle: int
-    joined: Joined | None
+    joined: bytes | None
     update: updates.Update | None
     refusal: wire.Refusal | None
     explanation: wire.Explanation | None
@@ -43,7 +51,8 @@ def by_id(cards: Iterable[views.CardInfo]) -> dict[str, views.CardInfo]:
     return {card.id: replace(card, values=_sorted(card.values)) for card in cards}
 
 
-def game_info(joined: Joined) -> views.GameInfo:
+def game_info(data: bytes) -> views.GameInfo:
+    joined: Joined = _joined.read(data)
     return views.GameInfo(
         name=joined.game,
         players=joined.players,
@@ -70,22 +79,29 @@ def _sorted(values: Mapping[str, int]) -> dict[str, int]:
     return {name: values[name] for name in sorted(values)}
 
 
-# All the games on one map share one.
-_board = lru_cache(maxsize=8)(Reader(game_pb2.Board.DESCRIPTOR, vars(views)).read)
-_MAKERS: Makers = {
-    **vars(views),
-    **vars(updates),
-    "PlayResponse": PlayResponse,
-    "Notice": Notice,
-    "Joined": Joined,
-    "Keyword": game_pb2.Keyword.FromString,
-    "Deck": lambda data: deck(game_pb2.Deck.FromString(data)),
-    "Board": _board,
-    "Refusal": wire.Refusal.FromString,
-    "Explanation": wire.Explanation.FromString,
-}
-_responses = Reader(wire.PlayResponse.DESCRIPTOR, _MAKERS)
-_cards = Reader(game_pb2.CardInfo.DESCRIPTOR, _MAKERS)
+def _reader(message: Any, **makers: Callable[..., object]) -> Reader:
+    return Reader(message.DESCRIPTOR, {**vars(views), **vars(updates), **makers})
+
+
+_cards = _reader(game_pb2.CardInfo)
+_joined = _reader(
+    wire.Joined,
+    Joined=Joined,
+    Keyword=game_pb2.Keyword.FromString,
+    Deck=lambda data: deck(game_pb2.Deck.FromString(data)),
+    Board=read_board,
+)
+seating: Callable[[bytes], Seating] = _reader(wire.Joined, Joined=Seating).read
+_responses = _reader(
+    wire.PlayResponse,
+    PlayResponse=PlayResponse,
+    Notice=Notice,
+    Joined=bytes,
+    Event=bytes,
+    View=bytes,
+    Refusal=wire.Refusal.FromString,
+    Explanation=wire.Explanation.FromString,
+)
 
 
 def notices(response: bytes) -> tuple[Notice, ...]:

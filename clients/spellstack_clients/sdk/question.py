@@ -1,10 +1,10 @@
 """What a bot is handed: questions while a game lasts, and a result at its end."""
 
-from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spellstack_wire.text import one_line
 from spellstack_wire.views import CardInfo, Event, GameInfo, Option, Outcome, Prompt, View
@@ -17,21 +17,49 @@ CONCEDE = Option("concede", "Concede the game")
 CANCEL = Option("cancel", "Take back the play")
 
 
+class Update(Protocol):
+    """What takes work to decode, which is done only if a bot looks at it."""
+
+    def view(self) -> View: ...
+
+    def events(self) -> tuple[Event, ...]: ...
+
+
+class Source(Protocol):
+    """What lasts through a game."""
+
+    @property
+    def game(self) -> GameInfo: ...
+
+    def sample(self, question: int, seed: int) -> "State": ...
+
+
 class Question(Struct, frozen=True):
     """A choice that is yours to make. Answer with one of `options`."""
 
     options: tuple[Option, ...]
     prompt: Prompt
-    view: View
-    events: tuple[Event, ...]  # Since your last question.
     seat: int
-    game: GameInfo
     random: Random  # Lasts the game, and repeats when the game does.
     memory: dict[str, Any]  # Lasts the game, and is yours to fill.
     number: int  # Rises with your questions in this game, from 1.
     handle: int  # Tells apart the games on one connection.
     seconds: float  # The time that you had for it when it was sent; may be infinite.
-    _deal: Callable[[int], "State"]
+    _update: Update
+    _source: Source
+
+    @property
+    def view(self) -> View:
+        return self._update.view()
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """Those since your last question."""
+        return self._update.events()
+
+    @property
+    def game(self) -> GameInfo:
+        return self._source.game
 
     @property
     def cards(self) -> dict[str, CardInfo]:
@@ -43,7 +71,9 @@ class Question(Struct, frozen=True):
 
         Its `options()` are in the order of this question's. Ask before you answer.
         """
-        return self._deal(self.random.getrandbits(64) if seed is None else seed)
+        return self._source.sample(
+            self.number, self.random.getrandbits(64) if seed is None else seed
+        )
 
     def __repr__(self) -> str:
         return one_line(
@@ -56,11 +86,19 @@ class Result(Struct, frozen=True):
     """The end of one game."""
 
     outcome: Outcome
-    view: View
-    events: tuple[Event, ...]  # Since your last question.
     seat: int
     handle: int
     code: str  # The table's, for `Lobby.replay`.
+    _update: Update
+
+    @property
+    def view(self) -> View:
+        return replace(self._update.view(), prompt=None, outcome=self.outcome)
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """Those since your last question."""
+        return self._update.events()
 
     @property
     def won(self) -> bool:

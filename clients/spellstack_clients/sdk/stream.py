@@ -9,19 +9,24 @@ from typing import Any
 import grpc
 
 from spellstack_clients.sdk import decode
+from spellstack_clients.sdk.answers import request
 from spellstack_clients.sdk.connection import (
     LONGEST_TIMER,
+    TRANSIENT,
     ClientError,
     Retries,
     Server,
+    call,
     metadata_for,
     open_channel,
 )
 from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import play_pb2 as wire
+from spellstack_wire.v1.search_pb2 import GetSampleRequest
+from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
 
 FINISH_SECONDS = 2.0  # For our last commands to get out.
-BATCH = 64  # Commands. Sending some early lets the server work while we do.
+BATCH = 32  # Commands. Sending some early lets the server work while we do.
 PLAY = "/spellstack.v1.PlayService/Play"
 VERSION_HEADER = "spellstack-version"  # The header that a server sends when it admits a stream.
 
@@ -31,7 +36,7 @@ class Stream:
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._commands: list[wire.Command] = []
+        self._commands: list[bytes] = []
         self._retries: Retries | None = Retries(server, ever_connected=False)
         self._pieces: list[bytes] = []  # Of a notice that is too large for one message.
         self._is_closed = False
@@ -43,17 +48,18 @@ class Stream:
             self._is_closed = True
             self._disconnect()
 
-    def send(self, command: wire.Command) -> None:
-        self._commands.append(command)
+    def send(self, command: wire.Command | bytes) -> None:
+        """A command, or an encoded request."""
+        self._commands.append(command if isinstance(command, bytes) else request(command))
         if len(self._commands) >= BATCH:
             self.flush()
 
-    def send_now(self, command: wire.Command) -> None:
-        self._requests.put(wire.PlayRequest(commands=[command]))
+    def send_now(self, command: wire.Command | bytes) -> None:
+        self._put(command if isinstance(command, bytes) else request(command))
 
     def flush(self) -> None:
         if self._commands:
-            self._requests.put(wire.PlayRequest(commands=self._commands))
+            self._put(b"".join(self._commands))
             self._commands = []
 
     def finish(self) -> None:
@@ -92,6 +98,18 @@ class Stream:
             else:
                 yield notice
 
+    def fetch_sample(self, token: str, question: int) -> bytes:
+        fetch, state = SearchServiceStub(self._channel).GetSample, b""
+        while True:
+            asked = GetSampleRequest(token=token, question=question, offset=len(state))
+            reply = call(self._server, fetch, asked, TRANSIENT)
+            state += reply.state
+            if not reply.more:
+                return state
+
+    def _put(self, encoded: bytes) -> None:
+        self._requests.put(encoded)
+
     def _receive(self, seconds: float) -> Any:
         if seconds > LONGEST_TIMER:
             return next(self._responses)
@@ -107,21 +125,19 @@ class Stream:
             timer.cancel()
 
     def _connect(self) -> None:
-        metadata, self.channel = metadata_for(self._server), open_channel(self._server)
-        self._requests: SimpleQueue[wire.PlayRequest | None] = SimpleQueue()
+        metadata, self._channel = metadata_for(self._server), open_channel(self._server)
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._pieces = []
         self._threads = CallThreads()
         requests = self._threads.note_sender(iter(self._requests.get, None))
         # Any, as its generated type does not say that it is a Future too.
-        play: Any = self.channel.stream_stream(
-            PLAY, wire.PlayRequest.SerializeToString, decode.notices
-        )
+        play: Any = self._channel.stream_stream(PLAY, None, decode.notices)
         self._responses = play(requests, metadata=metadata)
         self._threads.note_receiver(self._responses)
 
     def _disconnect(self) -> None:
         self._requests.put(None)
-        self.channel.close()
+        self._channel.close()
         self._threads.join()
 
     def _reconnect(self, error: grpc.RpcError) -> None:

@@ -1,6 +1,5 @@
 """The replay file: a whole game as data. Reading one runs no rules."""
 
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -122,17 +121,6 @@ def dumps(replay: Replay) -> bytes:
 
 def lines_of(items: Sequence[Choice | Entry]) -> bytes:
     return _encode_lines(items)[:-1].replace(b"\n", b",\n")
-
-
-def compress(data: bytes) -> bytes:
-    """As gzip, since pieces of that can be joined end to end."""
-    return zlib.compress(data, level=1, wbits=31)
-
-
-def gzipped(replay: Replay, earlier: Sequence[bytes]) -> bytes:
-    """The file, with more lines of events, already compressed, before those that `replay` has."""
-    head, opening, tail = dumps(replay).rpartition(b'"events": [\n')
-    return b"".join([compress(head + opening), *earlier, compress(tail)])
 
 
 def read(path: Path) -> Replay:

@@ -1,29 +1,41 @@
 """A game in progress that keeps what its replay needs."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import final
+
+from msgspec.structs import replace
+from mypy_extensions import i64
 
 import spellstack
 from spellstack.replay.event_log import EventLog
-from spellstack.replay.file import VERSION, Answer, Cancel, Choice, Concede, Entry, Replay, gzipped
-from spellstack_wire.views import Outcome
+from spellstack.replay.file import VERSION, Answer, Cancel, Choice, Concede, Entry, Replay
+from spellstack.replay.packed import PackedReplay
+from spellstack.state import State
+from spellstack_wire.views import Option, Outcome
 
 # The error itself stays out: it might name a hidden card.
 FAULT = Outcome(None, "fault", "the engine failed")
 ABANDONED = Outcome(None, "abandoned", "its players did not come")
 
 
+@final
 class Recording:
     """Make every change through this, and read `state` freely."""
 
     def __init__(self, game: spellstack.Game, seed: int, budget: int | None = None) -> None:
         self.game = game
         self.seed = seed
-        self.state = game.new(seed, record=True, budget=budget)
+        self.state: State = game.new(seed, record=True, budget=budget)
         self.choices: list[Choice] = []
         self.log = EventLog()
+        self.size: i64 = 0  # Of its events. One with several targets counts for each.
+        self.first: int | None = None  # The seat that took the first turn.
         # The engine's outcome, or a forfeit or an abort, which it cannot know of.
         self.outcome: Outcome | None = None
         self._is_aborted = False
+        self._digest = ""
         self._take_events()
 
     @property
@@ -37,10 +49,12 @@ class Recording:
         assert seat is not None, "nobody is being asked"
         return seat
 
-    def answer(self, option: int, budget: int | None = None) -> None:
-        """With a budget, call `resume` for as long as `state.busy`."""
+    def answer(self, option: int, budget: int | None = None, meaning: Option | None = None) -> None:
+        """With a budget, call `resume` for as long as `state.busy`. Give the option's `meaning`
+        if you have it already."""
+        said = self.state.option(option) if meaning is None else meaning
         # Noted first, so that the replay of a game that breaks the engine breaks it too.
-        self.choices.append(Answer.of(self.asked, self.state.option(option)))
+        self.choices.append(Answer(self.asked, said.verb, said.source, said.targets, said.value))
         self.state.apply(option, budget=budget)
         self._take_events()
 
@@ -88,14 +102,16 @@ class Recording:
 
     def replay(self, players: Sequence[str]) -> Replay:
         """The finished game. `players` holds a name for each seat."""
-        return self._replay(players, self.events)
+        return replace(self._head(players), events=tuple(self.events))
 
-    def gzipped_replay(self, players: Sequence[str]) -> bytes:
-        return gzipped(self._replay(players, self.log.recent), self.log.packs)
+    def packed_replay(self, players: Sequence[str]) -> PackedReplay:
+        return PackedReplay(self._head(players), self.log.pack_all())
 
-    def _replay(self, players: Sequence[str], events: list[Entry]) -> Replay:
+    def _head(self, players: Sequence[str]) -> Replay:
         outcome = self.outcome
         assert outcome is not None, "only a finished game has a replay"
+        if not (self._digest or self._is_aborted):
+            self._digest = self.state.digest()
         return Replay(
             replay=VERSION,
             engine=spellstack.__version__,
@@ -103,20 +119,23 @@ class Recording:
             seed=str(self.seed),
             outcome=outcome,
             turns=self.state.turn,
-            digest="" if self._is_aborted else self.state.digest(),
+            digest=self._digest,
             setup=self.game.setup,
             choices=tuple(self.choices),
-            events=tuple(events),
+            events=(),
         )
 
     def _take_events(self) -> None:
         after = len(self.choices)
-        self.log.recent += [
-            Entry(after, record.full, record.public, record.audience)
-            if record.audience and record.public != record.full
-            else Entry(after, record.full)
-            for record in self.state.take_events()
-        ]
+        for record in self.state.take_events():
+            event, public = record.full, record.public
+            if public is event or public == event:
+                self.log.add(after, event, None, ())
+            else:
+                self.log.add(after, event, public, record.audience)
+            self.size += len(event.targets) or 1
+            if self.first is None and event.kind == "turn":
+                self.first = event.seat
         if (outcome := self.state.outcome) and not self._is_aborted:
             last = self.choices[-1] if self.choices else None
             if isinstance(last, Concede) and last.forfeit:

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 
-import msgspec
-
 import spellstack
-from spellstack.kernel.data import Setup
-from spellstack.replay.file import Entry
+from spellstack.replay.event_log import EventLog
+from spellstack.replay.packed import PackedReplay
 from spellstack.server.access_codes import Code, hash_token, no_table
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal, damaged
 from spellstack.server.records import Ending, TableSettings
-from spellstack.server.updates import Update, visible_events
+from spellstack.server.updates import Update
 
 
 @dataclass(frozen=True)
@@ -23,18 +21,7 @@ class FinishedGame:
     game: spellstack.Game
     settings: TableSettings
     update: Update
-    replay_bytes: int
-
-
-class _Replay(msgspec.Struct):
-    """Part of a replay. A long game's events are decoded only as they are sent."""
-
-    players: tuple[str, ...]
-    setup: Setup
-    events: list[msgspec.Raw] = []
-
-    def read(self, start: int, stop: int) -> list[Entry]:
-        return [msgspec.json.decode(event, type=Entry) for event in self.events[start:stop]]
+    events: int  # In the whole game.
 
 
 class Archive:
@@ -55,7 +42,7 @@ class Archive:
             raise no_table()
         return _finished_game(code, None, *finished)
 
-    def replay(self, code: Code, for_host: bool) -> bytes:
+    def replay(self, code: Code, for_host: bool) -> PackedReplay:
         if not (finished := self._finished(code)):
             raise ApiError(Reason.UNKNOWN_TABLE, "no replay is kept under that code")
         settings = finished[0].terms
@@ -67,16 +54,20 @@ class Archive:
             raise ApiError(Reason.FORBIDDEN, why)
         return finished[1]
 
-    def _finished(self, code: Code) -> tuple[Ending, bytes] | None:
+    def _finished(self, code: Code) -> tuple[Ending, PackedReplay] | None:
         finished = self._journal.finished(code.table)
         return finished if finished and code.allows_watching(finished[0].terms) else None
 
 
-def _finished_game(code: Code, seat: int | None, ending: Ending, file: bytes) -> FinishedGame:
-    replay = msgspec.json.decode(file, type=_Replay)
-    stop = len(replay.events)
+def _finished_game(
+    code: Code, seat: int | None, ending: Ending, replay: PackedReplay
+) -> FinishedGame:
+    log = EventLog(replay.packs)
     view = ending.public_view if seat is None else ending.views[seat]
-    start = stop if seat is None else ending.events_before[seat]
-    update = Update(*visible_events(replay.read, start, stop, seat), view, names=replay.players)
-    game = spellstack.restore(replay.setup)
-    return FinishedGame(code, seat, game, ending.terms, update, len(file))
+    start = log.length if seat is None else ending.events_before[seat]
+    update = Update(log, seat, start, log.length)
+    assert view
+    update.show_end(view)
+    update.names = replay.head.players
+    game = spellstack.restore(replay.head.setup)
+    return FinishedGame(code, seat, game, ending.terms, update, log.length)

@@ -5,15 +5,19 @@ own questions and at the end, and a spectator only straight after a public event
 which is a person's, gets one at all of those times.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import final
 
 from msgspec.structs import replace
+from mypy_extensions import i64
 
-from spellstack.replay.event_log import EVENTS_PER_PACK
 from spellstack.replay.file import Entry
 from spellstack.replay.recorder import Recording
-from spellstack.server.updates import Listener, Update, visible_events
+from spellstack.server.listener import Listener
+from spellstack.server.updates import NO_OPTIONS, Update
+from spellstack.state import view_for_server
 from spellstack_wire.views import Option, View
 
 RECAP_EVENTS = 1_000  # The events that a live seat is sent as it joins, for its log.
@@ -21,40 +25,46 @@ LONG_TURN = 500  # Events. Nobody can follow more one by one, and each view take
 EVENTS_PER_LATE_VIEW = 100
 
 
-@dataclass(slots=True)
+@final
 class Seat:
-    key: bytes | None = None  # The hash of its token, once it has one.
-    name: str | None = None  # Once its player has joined.
-    listener: Listener | None = None
-    timed: bool = True
-    conceded: bool = False
-    answers: int = 0
-    # The number of its open or next question. It follows from the choices alone, so it survives a
-    # restart, and from none that an opponent makes unseen.
-    question: int = 1
-    seconds_spent: float = 0.0
-    events_acked: int = 0  # Only an answer shows that the events before it arrived.
-    events_sent: int = 0  # To its present listener.
+    def __init__(self) -> None:
+        self.key: bytes | None = None  # The hash of its token, once it has one.
+        self.name: str | None = None  # Once its player has joined.
+        self.listener: Listener | None = None
+        self.timed = True
+        # For a bot that the server's owner runs, and that may have several questions waiting:
+        self.is_trusted = False  # It is charged for an answer what it says that it took.
+        self.thinking: Callable[[], float] | None = None  # Its seconds so far on this question.
+        self.conceded = False
+        self.answers: i64 = 0
+        # The number of its open or next question. It follows from the choices alone, so it
+        # survives a restart, and from none that an opponent makes unseen.
+        self.question: i64 = 1
+        self.seconds_spent = 0.0
+        self.events_acked: i64 = 0  # Only an answer shows that the events before it arrived.
+        self.events_sent: i64 = 0  # To its present listener.
 
-    def record_answer(self, seconds: float, events: int) -> None:
+    def record_answer(self, seconds: float, events: i64) -> None:
         self.answers += 1
         self.question += 1
         self.seconds_spent += seconds
         self.events_acked = self.events_sent = events
 
 
+@final
 class Broadcaster:
     """A table's seats and spectators, and how much of its game each has been sent."""
 
     def __init__(self, recording: Recording) -> None:
         self.seats = [Seat() for _ in range(recording.game.players)]
         self.spectators: list[Listener] = []
-        self.events = 0  # As of the last `new_entries`, so before the choice that is being made.
+        self.events: i64 = 0  # As of the last `broadcast`, so before the choice being made.
         self._recording = recording
         self._live_seats: dict[int, Listener] = {}
-        self._shown = 0  # The events up to the last public view.
+        self._shown: i64 = 0  # The events up to the last public view.
         self._is_view_due = False  # A view that was due has not been shown.
-        self._turn = self._events_before_turn = 0
+        self._turn = 0
+        self._events_before_turn: i64 = 0
 
     @property
     def has_watchers(self) -> bool:
@@ -82,7 +92,7 @@ class Broadcaster:
     def add_spectator(self, spectator: Listener, with_view: bool) -> None:
         self.spectators.append(spectator)
         if not self.is_seated:
-            spectator.send(Update([], 0, names=self._names()))
+            spectator.send(self._roster())
         elif with_view:
             spectator.send(self._public_update(self._shown))
 
@@ -95,24 +105,24 @@ class Broadcaster:
                 seat.listener = None
         self._live_seats = {n: each for n, each in self._live_seats.items() if each is not listener}
 
-    def new_entries(self) -> list[Entry]:
-        entries = self._recording.log.since(self.events)
-        self.events += len(entries)
-        if entries and (turn := entries[-1].event.turn) != self._turn:
-            self._turn = turn
-            self._events_before_turn = self.events - sum(e.event.turn == turn for e in entries)
-        return entries
-
-    def broadcast(self, entries: list[Entry]) -> None:
-        """Sends a view after anything but passes, though in a long turn only now and then."""
-        recording = self._recording
-        if not recording.outcome and _is_worth_a_view(entries):
+    def broadcast(self) -> None:
+        """Takes note of the new events. Watchers get a view after anything but passes, though in
+        a long turn only now and then."""
+        log, before = self._recording.log, self.events
+        self.events = log.length
+        if (turn := self._recording.state.turn) != self._turn:
+            self._turn, self._events_before_turn = turn, before
+        if not self.has_watchers and self._shown:
+            self._shown = self.events
+        elif not self._recording.outcome and _is_worth_a_view(log.since(before)):
             self._is_view_due = True
             is_long = self.events - self._events_before_turn > LONG_TURN
             if not is_long or self.events - self._shown >= EVENTS_PER_LATE_VIEW:
                 self.flush()
-        if len(recording.log.recent) > EVENTS_PER_PACK:
-            recording.log.pack_before(min([seat.events_sent for seat in self.seats]))
+        needed = self.events
+        for seat in self.seats:
+            needed = min(needed, seat.events_sent)
+        log.pack_before(needed)
 
     def flush(self) -> None:
         if self._is_view_due and (self._shown or self.is_seated):
@@ -122,7 +132,7 @@ class Broadcaster:
                 self.send(seat)
 
     def send_roster(self) -> None:
-        update = Update([], 0, names=self._names())
+        update = self._roster()
         for listener in [*self.spectators, *self._live_seats.values()]:
             listener.send(update)
 
@@ -131,27 +141,41 @@ class Broadcaster:
             self.send(seat)
         self._send_to_spectators()
 
-    def send(self, number: int, options: Sequence[Option] = (), seconds: float = 0.0) -> None:
+    def send(
+        self, number: int, options: tuple[Option, ...] = NO_OPTIONS, seconds: float = 0.0
+    ) -> None:
         """With options, the update is a question."""
         seat, log = self.seats[number], self._recording.log
         if seat.listener is None or seat.listener.defer_if_full():
             return
-        view = self.view(number)
-        if view.prompt and not options:
-            view = replace(view, prompt=None)
-        before, seat.events_sent = seat.events_sent, len(log)
-        names = self._names() if number in self._live_seats else ()
-        events = visible_events(log.between, before, seat.events_sent, number)
-        seat.listener.send(Update(*events, view, seat.question, options, seconds, names))
+        update = Update(log, number, seat.events_sent, log.length)
+        self._add_view(update, number, len(options) > 0)
+        update.number, update.options, update.seconds = seat.question, options, seconds
+        if number in self._live_seats:
+            update.names = self._names()
+        seat.events_sent = log.length
+        seat.listener.send(update)
 
-    def view(self, seat: int | None) -> View:
+    def last_view(self, seat: int | None) -> View:
+        """Once the game is over."""
         state, outcome = self._recording.state, self._recording.outcome
-        if not outcome:
-            return state.view(seat)
         try:
-            return replace(state.view(seat), prompt=None, outcome=outcome)
+            return replace(state.view(seat), prompt=None, draft=None, outcome=outcome)
         except Exception:  # A fault can leave a position that cannot even be looked at.
             return View(state.game.name, seat, 0, "", 0, None, (), (), (), outcome=outcome)
+
+    def _add_view(self, update: Update, seat: int | None, is_question: bool) -> None:
+        state, outcome = self._recording.state, self._recording.outcome
+        try:
+            update.view = view_for_server(state, seat, update.zones)
+        except Exception:
+            if outcome is None:
+                raise
+            update.zones.clear()
+            update.view = self.last_view(seat)
+        if not is_question:
+            update.view = replace(update.view, prompt=None, draft=None, outcome=outcome)
+            update.is_last = outcome is not None
 
     def _send_to_spectators(self) -> None:
         if self.spectators:
@@ -160,16 +184,20 @@ class Broadcaster:
                 spectator.send(update)
         self._shown = self.events
 
-    def _public_update(self, stop: int) -> Update:
-        events = visible_events(self._recording.log.between, self._shown, stop, None)
-        return Update(*events, self.view(None), names=self._names())
+    def _public_update(self, stop: i64) -> Update:
+        update = Update(self._recording.log, None, self._shown, stop)
+        self._add_view(update, None, False)
+        update.names = self._names()
+        return update
+
+    def _roster(self) -> Update:
+        update = Update(self._recording.log, None, 0, 0)
+        update.names = self._names()
+        return update
 
     def _names(self) -> tuple[str, ...]:
         return tuple(seat.name or "" for seat in self.seats)
 
 
 def _is_worth_a_view(entries: list[Entry]) -> bool:
-    for entry in reversed(entries):
-        if entry.event.kind != "pass":
-            return True
-    return False
+    return any(entry.event.kind != "pass" for entry in entries)

@@ -1,21 +1,28 @@
-"""Opens the journal's SQLite file, commits to it, and detects lost commits."""
+"""Opens the journal's SQLite file, commits to it, and detects lost commits.
+
+The table `records` keeps each game's records together, so adding one for each of many games would
+write as many pages. So a commit only appends one row to `recent`, and now and then the rows are
+sorted into `records`. By then, many of their games are over.
+"""
 
 import fcntl
 import os
 import shlex
-import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from spellstack.kernel.errors import FormatError, SetupError
 from spellstack.server import schema
 from spellstack.server.repair import new_damage_folder, repair
-from spellstack.server.schema import COUNT_FILE, FILE, WAL
+from spellstack.server.schema import COUNT_FILE, FILE, WAL, Row
 
-PAGES_PER_CHECKPOINT = 4_000  # Each answer writes a page, and each checkpoint waits for the disk.
+PAGES_PER_CHECKPOINT = 4_000  # Each commit writes a page, and a checkpoint waits for the disk.
+MOST_RECENT = 4_096  # Records. Sorting them holds the server up for some milliseconds.
 # Failures that a repair would not mend.
 DISK_ERRORS = (
     sqlite3.SQLITE_FULL,
@@ -26,22 +33,20 @@ DISK_ERRORS = (
 
 Write = tuple[str, tuple[Any, ...]]  # A statement, and its values.
 
+_encode_rows = msgspec.msgpack.Encoder().encode
+
 
 class FolderInUse(SetupError):
     pass
 
 
 class Database:
-    """With no folder it lives in memory. Closing `held` closes it and unlocks the folder."""
+    """Closing `held` closes it and unlocks the folder."""
 
-    def __init__(self, folder: Path | None, sync: bool, held: ExitStack) -> None:
+    def __init__(self, folder: Path, sync: bool, held: ExitStack) -> None:
         self.losses: list[str] = []  # What was found to be damaged or missing, for people.
         self._commits = 0
-        self._count_file: int | None = None
-        if folder is None:
-            self._connection = _connect(":memory:", held)
-            self._connection.executescript(schema.TABLES)
-            return
+        self._recent = 0  # Records.
         with _translate_errors(folder):
             _lock(folder, held)
             self._open(folder, held)
@@ -59,16 +64,26 @@ class Database:
     def read(self, query: str, *values: object) -> list[Any]:
         return self._connection.execute(query, values).fetchall()
 
-    def commit(self, writes: Sequence[Write]) -> None:
+    def commit(self, writes: Sequence[Write], records: list[Row]) -> None:
         """All of them, or none."""
+        if self._recent >= MOST_RECENT:
+            self.sort_recent()
+        row = (self._commits + 1, _encode_rows(records))
         with self._connection:
-            self._connection.execute("BEGIN")
+            if writes:
+                self._connection.execute("BEGIN")
             for statement, values in writes:
                 self._connection.execute(statement, values)
-            if self._count_file is not None:
-                self._connection.execute(schema.WRITE_COMMITS, (self._commits + 1,))
+            self._connection.execute("INSERT INTO recent VALUES (?, ?)", row)
         self._commits += 1
+        self._recent += len(records) + 1
         self._write_count()
+
+    def sort_recent(self) -> None:
+        with self._connection:
+            self._connection.execute("BEGIN")
+            count = schema.sort_recent(self._connection)
+        self._commits, self._recent = count, 0
 
     def _open(self, folder: Path, held: ExitStack) -> None:
         path = folder / FILE
@@ -96,24 +111,27 @@ class Database:
         self._count_file = os.open(folder / COUNT_FILE, os.O_CREAT | os.O_RDWR, 0o600)
         held.callback(os.close, self._count_file)
         written = os.read(self._count_file, 32).strip()
-        if self.read("SELECT 1 FROM sqlite_master WHERE name = 'commits'"):
-            self._commits = sum(count for (count,) in self.read(schema.READ_COMMITS))
+        wal = folder / WAL
+        remains = wal.read_bytes() if wal.exists() else b""  # Our first write would overwrite it.
+        self._connection.executescript(schema.COMMITS)
+        if self.read("PRAGMA user_version") != [(schema.VERSION,)]:
+            self._connection.execute(f"PRAGMA user_version = {schema.VERSION}")
+        self.sort_recent()
         if written.isdigit() and (lost := int(written) - self._commits) > 0:
             loss = (
                 f"{folder / FILE} has lost the last {lost} of its {int(written)} commits, so "
                 "games have been rolled back. It or its WAL was cut, spoilt or replaced."
             )
-            if (wal := folder / WAL).exists() and wal.stat().st_size:
-                loss += f" The WAL is kept as {shutil.copy(wal, new_damage_folder(folder))}."
+            if remains:
+                (kept := new_damage_folder(folder) / WAL).write_bytes(remains)
+                loss += f" The WAL is kept as {kept}."
             self.losses.append(loss)
-        self._connection.execute(schema.COMMITS)
         self._write_count()
 
     def _write_count(self) -> None:
         # Never synced: a count that is behind the journal's raises no alarm.
-        if self._count_file is not None:
-            with suppress(OSError):
-                os.pwrite(self._count_file, b"%020d\n" % self._commits, 0)
+        with suppress(OSError):
+            os.pwrite(self._count_file, b"%020d\n" % self._commits, 0)
 
 
 def repair_folder(folder: Path) -> str:
@@ -137,7 +155,7 @@ def _code(error: Exception) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits refine it.
 
 
-def _connect(path: Path | str, held: ExitStack) -> sqlite3.Connection:
+def _connect(path: Path, held: ExitStack) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
     held.callback(connection.close)
     return connection

@@ -14,7 +14,7 @@ PEOPLE_FACTOR = 10  # People get this many times a bot's time.
 SLICE_SECONDS = 0.002  # No client's work holds the event loop for much longer.
 LONG_SECONDS = 0.005  # But one step on a very large board can.
 PAUSE_SECONDS = 0.001
-REPLAY_BYTES_PER_CALL = 100_000  # Unpacking this much of a replay counts as one call.
+EVENTS_PER_CALL = 500  # Unpacking this much of a replay counts as one call.
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,10 @@ class _Salvage:
         whole = {table: self._copy_table(table, codes) for table in LAYOUT}
         for row in self._rows(schema.READ_COMMITS):
             self._new.execute(schema.WRITE_COMMITS, row)
+        recent = self._rows("SELECT * FROM recent ORDER BY id")
+        self._new.executemany("INSERT OR IGNORE INTO recent VALUES (?, ?)", recent)
+        self._new.execute("INSERT OR IGNORE INTO commits SELECT 1, id - 1 FROM recent LIMIT 1")
+        schema.sort_recent(self._new, only_live=whole["live"])
         if not whole["live"]:
             self._new.execute("INSERT OR IGNORE INTO live SELECT DISTINCT code FROM records")
         self._new.execute("DELETE FROM live WHERE code IN (SELECT code FROM finished)")

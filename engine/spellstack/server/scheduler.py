@@ -1,7 +1,10 @@
 """The server's time, and each table's deadline in it."""
 
+from __future__ import annotations
+
 import math
 from time import monotonic
+from typing import final
 
 from sortedcontainers import SortedList
 
@@ -9,6 +12,7 @@ TICK = 0.05
 LONGEST_TICK = 0.5
 
 
+@final
 class Scheduler:
     """Time that stands still while the server does, so that no seat pays for a stall or Ctrl-Z."""
 

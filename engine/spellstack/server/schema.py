@@ -3,13 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+import msgspec
 
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.versions import check_format
 
-VERSION = 1
+VERSION = 2
 APPLICATION = 0x53504C53  # "SPLS"
 FILE = "journal.sqlite"
 WAL = f"{FILE}-wal"
@@ -33,10 +35,16 @@ CREATE TABLE finished (
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {VERSION};
 """
-# A journal need not have this one until it is opened.
-COMMITS = "CREATE TABLE IF NOT EXISTS commits (id INTEGER PRIMARY KEY, count INTEGER NOT NULL)"
+# A journal of format 1 gets these as it is opened. Together they count the commits: `recent` has a
+# row for each since the last that `commits` counts.
+COMMITS = """
+CREATE TABLE IF NOT EXISTS commits (id INTEGER PRIMARY KEY, count INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS recent (id INTEGER PRIMARY KEY, records BLOB NOT NULL);
+"""
 READ_COMMITS = "SELECT count FROM commits"
 WRITE_COMMITS = "INSERT OR REPLACE INTO commits VALUES (1, ?)"
+
+Row = tuple[str, int, int, bytes]  # Of `records`. A row of `recent` has a list of them.
 
 
 @contextmanager
@@ -45,7 +53,7 @@ def new_journal(path: Path) -> Iterator[sqlite3.Connection]:
     # It will hold seeds. SQLite gives its other files the same permissions.
     os.close(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600))
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
-        database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {TABLES} {COMMITS};")
+        database.executescript(f"PRAGMA journal_mode = MEMORY; BEGIN; {TABLES} {COMMITS}")
         yield database
         database.commit()
 
@@ -54,3 +62,27 @@ def check_identity(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
         raise FormatError(f"{path} is a database, but not a Spellstack journal")
     check_format(str(path), database.execute("PRAGMA user_version").fetchone()[0], VERSION)
+
+
+def sort_recent(database: sqlite3.Connection, only_live: bool = True) -> int:
+    """Moves records from `recent` to `records`, and returns the number of commits.
+
+    If a row is missing or cannot be read, those after it are dropped too, and are not counted.
+    """
+    count = sum(count for (count,) in database.execute(READ_COMMITS))
+    if not (recent := database.execute("SELECT * FROM recent ORDER BY id").fetchall()):
+        return count
+    records: list[Row] = []
+    decode = msgspec.msgpack.Decoder(list[Row]).decode
+    with suppress(msgspec.DecodeError, TypeError, UnicodeError):
+        for number, rows in recent:
+            if number == count + 1:
+                records += decode(rows)
+                count = number
+    if only_live:
+        live = {code for (code,) in database.execute("SELECT code FROM live")}
+        records = [row for row in records if row[0] in live]
+    database.executemany("INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?)", sorted(records))
+    database.execute("DELETE FROM recent")
+    database.execute(WRITE_COMMITS, (count,))
+    return count

@@ -1,13 +1,16 @@
 """One hosted game: who sits where, who is asked, for how long, and what is journalled."""
 
+from __future__ import annotations
+
 import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
 from time import perf_counter
+from typing import Final, final
 
 import msgspec
+from mypy_extensions import i64
 from transitions import Machine
 
 import spellstack
@@ -17,6 +20,7 @@ from spellstack.server.broadcaster import Broadcaster
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
 from spellstack.server.limits import SLICE_SECONDS, Limits
+from spellstack.server.listener import Listener
 from spellstack.server.records import (
     Chose,
     Clock,
@@ -27,8 +31,8 @@ from spellstack.server.records import (
     TableSettings,
 )
 from spellstack.server.scheduler import Scheduler
-from spellstack.server.updates import Listener
-from spellstack_wire.views import Option, Outcome
+from spellstack.server.updates import NO_OPTIONS
+from spellstack_wire.views import Outcome
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +55,7 @@ for _trigger, _sources, _stage in TRANSITIONS:
     STAGE_MACHINE.add_transition(_trigger, [*_sources], _stage)
 
 
+@final
 class Table:
     """Its owner calls `open` or `restore` first, `work` while the stage is "resolving", and
     `time_out` when the `deadline` has passed."""
@@ -73,13 +78,17 @@ class Table:
         self.asked: int | None = None
         self.deadline = self._seating_deadline = scheduler.now() + limits.seating_seconds
         self.on_change: list[Callable[[Table], None]] = []
+        self.on_work: list[Callable[[Table], None]] = []  # Whenever it is left "resolving".
+        self.on_finish: list[Callable[[Table], None]] = []
         self.on_events: list[Callable[[list[Entry]], None]] = []  # With all their secrets.
         self._journal, self._scheduler, self._limits = journal, scheduler, limits
         self.stage = "seating"  # Only `STAGE_MACHINE` changes it.
-        self._records = 0
+        self._records: i64 = 0
+        self._is_journalled: Final = journal.keeps_records
         self._options: list[int] = []
-        self._option_views: list[Option] = []
-        self._event_load = 0  # Of its events, against the server's limit.
+        self._option_views = NO_OPTIONS
+        self._most_events: Final = limits.upload_events if settings.has_uploads else limits.events
+        self._always_asks: Final = bool(self.game.setup.options["always_ask"])
         self._asked_at = 0.0
         self._concessions: list[tuple[int, str]] = []
         self._cancels: Counter[tuple[int, int]] = Counter()
@@ -89,8 +98,13 @@ class Table:
         """The code that gives a seat, and not only the right to watch."""
         return self.code + self.settings.secret
 
+    @property
+    def is_open(self) -> bool:
+        return self.stage != "finished"
+
     def open(self) -> None:
         self._write(Opened(self.game.setup, str(self.recording.seed), self.settings))
+        self._scheduler.set(self.code, self.deadline)
 
     def restore(self, records: Iterable[JournalRecord]) -> None:
         """Replays the journal's records after the first, and continues the game."""
@@ -106,7 +120,7 @@ class Table:
                     self.seats[record.seat].name = record.name
                 elif isinstance(record, Chose):
                     self.recording.repeat(record.choice)
-                    self._update_seats(record)
+                    self._update_seats(record.seconds)
                     self._broadcast_events()
         except Exception as error:
             log.error("game cannot be taken up again", extra={"table": self.code, "cause": error})
@@ -134,7 +148,7 @@ class Table:
         """Sends a seat all that it may know now."""
         is_live = self.broadcaster.is_live(number)
         if self.asked == number:
-            self._ask(number)
+            self._ask(number, self._scheduler.now())
         elif self.stage == "finished" or (is_live and self._may_show_now()):
             self.broadcaster.send(number)
 
@@ -143,7 +157,7 @@ class Table:
 
     def _may_show_now(self) -> bool:
         """Otherwise, where the game has stopped would show who has a choice."""
-        return bool(self.game.setup.options["always_ask"]) and self.stage == "asking"
+        return self._always_asks and self.stage == "asking"
 
     def stop_timing(self, seat: int) -> None:
         """For a person at their own private server."""
@@ -154,13 +168,22 @@ class Table:
 
     # Playing
 
-    def answer(self, seat: int, question: int, index: int) -> None:
+    def answer(self, seat: int, question: int, index: int, thought: float = math.inf) -> None:
+        """`thought` is the seconds that the player says it took."""
         self.check_question(seat, question)
         if not 0 <= index < len(self._options):
             why = f"question {question} has options 0 to {len(self._options) - 1}, and not {index}"
             raise ApiError(Reason.ILLEGAL, why)
         budget = 0 if self.broadcaster.has_watchers else BUDGET
-        self._advance(partial(self.recording.answer, self._options[index], budget))
+        seconds = self._stop_clock()
+        if self.seats[seat].is_trusted and thought < seconds:
+            seconds = thought
+        try:
+            self.recording.answer(self._options[index], budget, self._option_views[index])
+            self._note_choice(seconds)
+        except Exception as error:
+            self._fail(error)
+        self._advance()
 
     def cancel(self, seat: int, question: int) -> None:
         self.check_question(seat, question)
@@ -172,7 +195,13 @@ class Table:
             why = f"only {CANCELS_PER_TURN} plays can be taken back in one turn"
             raise ApiError(Reason.ILLEGAL, why)
         self._cancels[this_turn] += 1
-        self._advance(self.recording.cancel)
+        seconds = self._stop_clock()
+        try:
+            self.recording.cancel()
+            self._note_choice(seconds)
+        except Exception as error:
+            self._fail(error)
+        self._advance()
 
     def concede(self, seat: int, forfeit: str = "") -> None:
         """`forfeit` says what the player did to lose, if they did not ask: "disconnected"."""
@@ -194,8 +223,11 @@ class Table:
 
     def time_out(self) -> None:
         if self.asked is not None:
-            clock, spent = self.settings.clock, self.seats[self.asked].seconds_spent
-            if 0 < clock.choice_seconds <= (clock.game_seconds or math.inf) - spent:
+            clock, seat = self.settings.clock, self.seats[self.asked]
+            if seat.thinking and (left := clock.choice_seconds - seat.thinking()) > 0:
+                self.deadline = self._scheduler.now() + left
+                self._scheduler.set(self.code, self.deadline)
+            elif 0 < clock.choice_seconds <= (clock.game_seconds or math.inf) - seat.seconds_spent:
                 self.concede(self.asked, f"gave no answer in {clock.choice_seconds:g} s")
             else:
                 self.concede(self.asked, f"used up the {clock.game_seconds:g} s for the game")
@@ -227,47 +259,62 @@ class Table:
         return self.recording.replay(self.names())
 
     def ending(self) -> Ending:
-        views = tuple(map(self.broadcaster.view, range(len(self.seats))))
+        views = tuple(map(self.broadcaster.last_view, range(len(self.seats))))
         acked = tuple(seat.events_acked for seat in self.seats)
-        return Ending(self.settings, views, acked, self.broadcaster.view(None))
+        return Ending(self.settings, views, acked, self.broadcaster.last_view(None))
 
     # Advancing
 
-    def _advance(self, choose: Callable[[], None] | None = None) -> None:
-        """Makes a choice, runs the game on for a while, and sends the updates that are due."""
-        seconds = 0.0 if self.asked is None else max(self._scheduler.now() - self._asked_at, 0.0)
+    def _stop_clock(self) -> float:
+        """Returns the time for which the question was open."""
+        self.asked = None
+        return max(self._scheduler.now() - self._asked_at, 0.0)
+
+    def _fail(self, error: Exception) -> None:
+        """A fault in the engine or in a card ends this game, and no other."""
+        log.error("engine failed", exc_info=error, extra={"table": self.code})
+        self.recording.abort(FAULT)
+
+    def _advance(self) -> None:
+        """Runs the game on for a while, and sends the updates that are due."""
         self.asked = None
         try:
-            if choose:
-                self._apply_choice(choose, seconds)
             self._run()
-            if not self.recording.outcome:
+            if self.recording.outcome is None:
                 self._enter_next_stage()
-        except Exception:
-            # A fault in the engine or in a card ends this game, and no other.
-            log.exception("engine failed", extra={"table": self.code})
-            self.recording.abort(FAULT)
+        except Exception as error:
+            self._fail(error)
         if self.recording.outcome:
             self.deadline = math.inf
             self._enter("finished")
             self.broadcaster.send_result()
-        for observer in self.on_change:
+            for seat in self.seats:
+                seat.thinking = None  # It would keep the table from being freed at once.
+        self._scheduler.set(self.code, self.deadline)
+        self._notify(self.on_change)
+        if self.stage == "resolving":
+            self._notify(self.on_work)
+        elif self.stage == "finished":
+            self._notify(self.on_finish)
+
+    def _notify(self, observers: list[Callable[[Table], None]]) -> None:
+        for observer in observers:
             observer(self)
 
-    def _apply_choice(self, choose: Callable[[], None], seconds: float = 0.0) -> None:
-        choose()
-        record = Chose(self.recording.choices[-1], round(seconds, 4))
-        self._write(record)
-        self._update_seats(record)
+    def _note_choice(self, seconds: float) -> None:
+        if self._is_journalled:
+            self._write(Chose(self.recording.choices[-1], round(seconds, 4)))
+        self._update_seats(seconds)
 
-    def _update_seats(self, record: Chose) -> None:
-        seat = self.seats[record.choice.seat]
-        if isinstance(record.choice, Concede):
+    def _update_seats(self, seconds: float) -> None:
+        choice = self.recording.choices[-1]
+        seat = self.seats[choice.seat]
+        if type(choice) is Concede:
             seat.conceded = True
             for each in self.seats:
                 each.question += 1
         else:
-            seat.record_answer(record.seconds, self.broadcaster.events)
+            seat.record_answer(seconds, self.broadcaster.events)
 
     def _run(self) -> None:
         recording, state = self.recording, self.recording.state
@@ -285,21 +332,21 @@ class Table:
                 # They wait for a chain to end, as a replay could not say where in it they fell.
                 seat, forfeit = self._concessions.pop(0)
                 if not state.view(None).players[seat].out:
-                    self._apply_choice(partial(recording.concede, seat, forfeit, budget=0))
+                    recording.concede(seat, forfeit, budget=0)
+                    self._note_choice(0.0)
             else:
                 return
             self._broadcast_events()
 
     def _broadcast_events(self) -> None:
-        if not (entries := self.broadcaster.new_entries()):
+        log = self.recording.log
+        if log.length == self.broadcaster.events:
             return
-        self._event_load += sum([len(entry.event.targets) or 1 for entry in entries])
-        limit = self._limits.upload_events if self.settings.has_uploads else self._limits.events
-        if self._event_load > limit:
-            self._draw_at_limit(f"{limit} events")
+        if self.recording.size > self._most_events:
+            self._draw_at_limit(f"{self._most_events} events")
         for observer in self.on_events:
-            observer(entries)
-        self.broadcaster.broadcast(entries)
+            observer(log.since(self.broadcaster.events))
+        self.broadcaster.broadcast()
 
     def _draw_at_limit(self, limit: str) -> None:
         if not self.recording.outcome:
@@ -324,7 +371,7 @@ class Table:
             left = (clock.game_seconds or math.inf) - self.seats[number].seconds_spent
             self._asked_at = self._scheduler.now()
             self.deadline = self._asked_at + min(clock.choice_seconds or math.inf, left)
-            self._ask(number)
+            self._ask(number, self._asked_at)
             self.asked = number
 
     def _describe_question(self) -> str:
@@ -333,7 +380,7 @@ class Table:
         self._options = state.options()
         if self.settings.has_uploads and len(self._options) > limits.upload_options:
             return f"{limits.upload_options} options in a question"
-        self._option_views = [*map(state.option, self._options)]
+        self._option_views = tuple([state.option(option) for option in self._options])
         if self.settings.has_uploads:
             question = msgspec.msgpack.encode((state.view(state.seat), self._option_views))
             if len(question) > limits.upload_question_bytes:
@@ -345,9 +392,12 @@ class Table:
             STAGE_MACHINE.events[_TRIGGER_FOR[stage]].trigger(self)
 
     def _write(self, record: JournalRecord) -> None:
-        self._journal.append(self.code, self._records, record)
+        if self._is_journalled:
+            self._journal.append(self.code, self._records, record)
         self._records += 1
 
-    def _ask(self, seat: int) -> None:
-        seconds = max(self.deadline - self._scheduler.now(), 0.0)
-        self.broadcaster.send(seat, self._option_views, seconds)
+    def _ask(self, seat: int, now: float) -> None:
+        seconds = self.deadline - now
+        if self.seats[seat].thinking:  # Its time has not begun to run.
+            seconds = self.settings.clock.choice_seconds or math.inf
+        self.broadcaster.send(seat, self._option_views, max(seconds, 0.0))

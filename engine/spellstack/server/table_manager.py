@@ -11,6 +11,7 @@ import msgspec
 
 import spellstack
 from spellstack.kernel.data import Setup
+from spellstack.replay.packed import PackedReplay
 from spellstack.replay.recorder import Recording
 from spellstack.server.access_codes import Code, hash_token, new_code, new_token
 from spellstack.server.accounts import Account
@@ -70,7 +71,6 @@ class TableManager:
         seed = secrets.randbits(128) if seed is None else seed
         table = self._add_table(code, game, seed, settings)
         table.open()
-        self._on_table_change(table)
         log.info("table opened", extra={"table": code, "game": game.name})
         return table
 
@@ -98,7 +98,8 @@ class TableManager:
     ) -> Table:
         recording = Recording(game, seed, START_BUDGET)
         table = Table(code, recording, settings, self.journal, self.scheduler, self.limits)
-        table.on_change.append(self._on_table_change)
+        table.on_work.append(self._give_time)
+        table.on_finish.append(self._archive)
         self.tables[code] = table
         return table
 
@@ -137,11 +138,22 @@ class TableManager:
 
     def seat(self, token: str) -> tuple[Table, int] | None:
         """None unless its game is under way."""
-        if (account := self.accounts.get(key := hash_token(token))) and account.seat:
-            return account.seat[:2]
+        if (account := self.accounts.get(key := hash_token(token))) and len(account.seats) == 1:
+            return next(iter(account.seats))
         return self._seats.get(key)
 
-    def replay(self, given: str, for_host: bool) -> bytes:
+    def position(self, token: str, question: int) -> tuple[spellstack.State, int]:
+        """A seat's game, to take samples of. Only at the seat's own question: at any other, a
+        sample would show who has a choice."""
+        if not (found := self.seat(token)):
+            if self.knows(token):
+                raise ApiError(Reason.NO_GAME, "the game is over")
+            raise ApiError(Reason.UNKNOWN_TOKEN, "no seat has that token")
+        table, seat = found
+        table.check_question(seat, question)
+        return table.recording.state, seat
+
+    def replay(self, given: str, for_host: bool) -> PackedReplay:
         if table := self.table(code := Code(given)):
             raise ApiError(Reason.TOO_SOON, f"the game at table {table.code} is not over")
         return self.archive.replay(code, for_host)
@@ -172,13 +184,9 @@ class TableManager:
                 self._resolving.pop(next(iter(self._resolving))).work()
                 await yield_to_loop(start)
 
-    def _on_table_change(self, table: Table) -> None:
-        self.scheduler.set(table.code, table.deadline)
-        if table.stage == "resolving":
-            self._resolving[table.code] = table
-            self._has_work.set()
-        elif table.stage == "finished":
-            self._archive(table)
+    def _give_time(self, table: Table) -> None:
+        self._resolving[table.code] = table
+        self._has_work.set()
 
     def _archive(self, table: Table) -> None:
         del self.tables[table.code]
@@ -186,7 +194,7 @@ class TableManager:
         for seat in table.seats:
             self._seats.pop(seat.key or b"", None)
         try:
-            replay = table.recording.gzipped_replay(table.names())
+            replay = table.recording.packed_replay(table.names())
             self.journal.finish(table.code, table.ending(), replay, self.limits.replays)
         except Exception:
             log.exception("replay cannot be made", extra={"table": table.code})

@@ -1,65 +1,61 @@
 """The updates that a table sends to a seat or a spectator, and the interface that takes them."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Iterator
+from typing import Final, final
 
-from msgspec import Struct
+from msgspec.structs import replace
+from mypy_extensions import i64
 
-from spellstack.replay.file import Entry
-from spellstack_wire.views import Event, Option, View
+from spellstack.kernel.views import with_zones
+from spellstack.kernel.zone_views import SeenZone, seen_zone
+from spellstack.replay.event_log import EventLog
+from spellstack_wire.views import Option, View
 
 EVENTS_PER_UPDATE = 1_000
 
-ReadLog = Callable[[int, int], list[Entry]]  # From one event up to another.
+NO_OPTIONS: Final[tuple[Option, ...]] = ()
+NO_NAMES: Final[tuple[str, ...]] = ()
 
 
-class Update(Struct, frozen=True):
-    """A question if `options` has any, and the end if the view has an outcome."""
+@final
+class Update:
+    """The events from one up to another, as a seat or a spectator may know them, and a view.
 
-    events: list[Event]
-    events_before: int
-    earlier: "Backlog | None" = None  # To be sent first.
-    view: View | None = None
-    number: int = 0
-    options: Sequence[Option] = ()
-    seconds: float = math.inf
-    names: tuple[str, ...] = ()  # For a spectator or a live seat.
+    It is a question if it is given `options`.
+    """
 
+    def __init__(self, log: EventLog, seat: int | None, start: i64, stop: i64) -> None:
+        self._log: Final = log
+        self._seat: Final = seat
+        self._start: Final = start
+        # The start of a long run of events stays in the log until it can be sent.
+        self.backlog: i64 = 0
+        if stop - start > EVENTS_PER_UPDATE:
+            self.backlog = (stop - start - 1) // EVENTS_PER_UPDATE * EVENTS_PER_UPDATE
+        self.events_before: Final = start + self.backlog
+        self.events: Final = log.seen_by(seat, self.events_before, stop)  # Each one encoded.
+        self.view: View | None = None  # Without its zones.
+        self.zones: Final[list[SeenZone]] = []
+        self.is_last = False
+        self.number: i64 = 0
+        self.options = NO_OPTIONS
+        self.seconds = math.inf
+        self.names = NO_NAMES  # For a spectator or a live seat.
 
-@dataclass(frozen=True)
-class Backlog:
-    """The start of a long run of events, which stays in the log until it can be sent."""
+    def show_end(self, view: View) -> None:
+        """Takes a whole view, which has an outcome."""
+        self.view, self.is_last = replace(view, zones=()), True
+        self.zones.extend([seen_zone(zone) for zone in view.zones])
 
-    read: ReadLog
-    span: range
-    seat: int | None
+    def whole_view(self) -> View | None:
+        return self.view and with_zones(self.view, self.zones)
 
-    def __iter__(self) -> Iterator[Update]:
-        for first in self.span[::EVENTS_PER_UPDATE]:
-            yield Update(*visible_events(self.read, first, first + EVENTS_PER_UPDATE, self.seat))
+    def earlier(self) -> Iterator[Update]:
+        """The backlog, which is to be sent first."""
+        return map(self._part, range(self._start, self.events_before, EVENTS_PER_UPDATE))
 
-
-def visible_events(
-    read: ReadLog, start: int, stop: int, seat: int | None
-) -> tuple[list[Event], int, Backlog | None]:
-    """An Update's first three fields."""
-    earlier = None
-    if stop - start > EVENTS_PER_UPDATE:
-        span = range(start, stop - 1 - (stop - 1 - start) % EVENTS_PER_UPDATE)
-        earlier, start = Backlog(read, span, seat), span.stop
-    events = [e.event if e.public is None else e.seen_by(seat) for e in read(start, stop)]
-    return events, start, earlier
-
-
-class Listener(Protocol):
-    def send(self, update: Update) -> None:
-        """Must not change the game."""
-
-    def drop(self, why: str) -> None:
-        """It will get no more updates."""
-
-    def defer_if_full(self) -> bool:
-        """True if a seat's listener is too far behind for now. It will then call `catch_up`."""
-        return False
+    def _part(self, start: int) -> Update:
+        return Update(self._log, self._seat, start, start + EVENTS_PER_UPDATE)

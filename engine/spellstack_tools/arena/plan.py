@@ -3,9 +3,9 @@
 import hashlib
 import secrets
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -13,12 +13,14 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from spellstack import Game, Setup
-from spellstack.replay.file import Replay
+from spellstack.replay.packed import PackedReplay
 from spellstack.text import normal
 from spellstack_tools.arena.records import GameResult, pack, points
 from spellstack_tools.arena.statistics import Sprt
 
 SEED_BYTES = 16
+BLOCK = 8  # Entrants. Their processes, in both seats, are half of those that a worker keeps.
+MOST_ROUNDS_TOGETHER = 256
 
 
 class Entrant(Struct, frozen=True, omit_defaults=True):
@@ -130,6 +132,27 @@ class Plan(Struct, frozen=True, dict=True):
         steps = range(1, size) or [0]
         return [(pool[at], pool[(at + step) % size]) for step in steps for at in range(size)]
 
+    def order(self) -> Iterator[int]:
+        """Every game's number, in the order in which to play them.
+
+        A group plays several rounds in a row, since those can be played at once, and more as the
+        run goes on. In a large field, a block of entrants meets each of the others in turn, so
+        that few processes need be started.
+        """
+        groups = self.groups
+        if len(groups) == 1 or self.has_guests:
+            yield from range(1, self.games + 1)
+            return
+        places = [(first // BLOCK, second, first) for first, second in groups]
+        in_blocks = sorted(range(len(groups)), key=places.__getitem__)
+        start = 0
+        while start < self.rounds:
+            stop = min(start + max(min(7 * start, MOST_ROUNDS_TOGETHER), 1), self.rounds)
+            for group, round_ in product(in_blocks, range(start, stop)):
+                before = (round_ * len(groups) + group) * self.rotation
+                yield from range(before + 1, before + self.rotation + 1)
+            start = stop
+
     def lineup(self, number: int) -> Lineup:
         """The group fills the seats in order, again and again, and shifts by one each game."""
         rotation, shift = divmod(number - 1, self.rotation)
@@ -176,7 +199,7 @@ class Plan(Struct, frozen=True, dict=True):
             words += ["--deck", self.deck_arguments[deck]]
         return shlex.join([*words, *self.flags, "--seed", seed])
 
-    def attachment(self, lineup: Lineup, replay: Replay, game: Game) -> bytes:
+    def attachment(self, lineup: Lineup, replay: PackedReplay, game: Game) -> bytes:
         """What is stored beside a game's result."""
         return pack(replay)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from spellstack import Outcome, Setup
 from spellstack.replay.file import Replay
+from spellstack.replay.packed import PackedReplay, is_packed
 
 
 class SeatStats(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +39,13 @@ class FinishedGame(NamedTuple):
     attachment: bytes  # See `Plan.attachment`.
 
 
+class Batch(NamedTuple):
+    """What a worker has made of some games. It may have left the last of them unplayed."""
+
+    games: list[FinishedGame]
+    seconds: float
+
+
 def points(game: GameResult, seats: Container[int]) -> float:
     """What those seats have of a game's one point. In a draw, all who are left share it."""
     winners = [seat for seat, stats in enumerate(game.seats) if not stats.out]
@@ -46,11 +54,13 @@ def points(game: GameResult, seats: Container[int]) -> float:
     return sum(seat in seats for seat in winners) / len(winners)
 
 
-def pack(replay: Replay) -> bytes:
+def pack(replay: PackedReplay) -> bytes:
     """Without its cards, which the plan holds once for all."""
-    bare = replace(replay.setup, decks=(), cards=(), keywords=())
-    return zlib.compress(msgspec.json.encode(replace(replay, setup=bare)), level=4)
+    bare = replace(replay.head.setup, decks=(), cards=(), keywords=())
+    return PackedReplay(replace(replay.head, setup=bare), replay.packs).to_bytes()
 
 
 def unpack(packed: bytes, setup: Setup) -> Replay:
+    if is_packed(packed):
+        return replace(PackedReplay.from_bytes(packed).unpack(), setup=setup)
     return replace(msgspec.json.decode(zlib.decompress(packed), type=Replay), setup=setup)

@@ -129,8 +129,9 @@ class Results(ExitStack):
             )
 
     def replay(self, plan: Plan, number: int) -> Replay:
-        with self._translating_errors():
-            return unpack(self.attachment(number), plan.setup(plan.lineup(number).decks))
+        packed = self.attachment(number)
+        with self._translating_errors(FormatError):
+            return unpack(packed, plan.setup(plan.lineup(number).decks))
 
     def attachment(self, number: int) -> bytes:
         if (body := self._value("SELECT body FROM replays WHERE number = ?", number)) is None:
@@ -174,7 +175,7 @@ class Results(ExitStack):
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     @contextmanager
-    def _translating_errors(self) -> Iterator[None]:
+    def _translating_errors(self, also: type[Exception] = sqlite3.Error) -> Iterator[None]:
         try:
             yield
         except BlockingIOError:  # From the lock.
@@ -183,7 +184,7 @@ class Results(ExitStack):
             raise SetupError(f"cannot open {self.path}: {error.strerror}") from None
         except sqlite3.OperationalError as error:
             raise SetupError(f"cannot use {self.path}: {error}") from None
-        except (sqlite3.Error, msgspec.DecodeError, zlib.error, UnicodeError) as error:
+        except (sqlite3.Error, msgspec.DecodeError, zlib.error, UnicodeError, also) as error:
             raise FormatError(f"{self.path} is damaged: {error}") from None
 
 

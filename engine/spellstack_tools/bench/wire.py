@@ -21,16 +21,14 @@ from time import perf_counter
 from typing import Any
 
 import grpc
-import msgspec
 
 from spellstack import Game
 from spellstack.kernel.profiler import Label
-from spellstack.replay.file import Replay
 from spellstack.server.grpc.access_control import LOOPBACK
 from spellstack.server.grpc.background import BackgroundServer
 from spellstack.server.grpc.service import OPTIONS
-from spellstack.server.journal import Journal
 from spellstack.server.limits import Limits
+from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
 from spellstack_tools.bench import wire_clients
 from spellstack_tools.bench.audit import WrongResult, check_replay
@@ -44,7 +42,7 @@ NO_TIME_LIMIT = 1e7  # The clocks run, but the games wait while other workloads 
 
 
 @contextmanager
-def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
+def workloads(game: Game, seed: int, at_once: int, sync: bool = True) -> Iterator[list[Workload]]:
     limits = Limits(
         choice_seconds=NO_TIME_LIMIT,
         game_seconds=NO_TIME_LIMIT,
@@ -55,7 +53,7 @@ def workloads(game: Game, seed: int, at_once: int) -> Iterator[list[Workload]]:
     )
     with (
         TemporaryDirectory() as folder,
-        BackgroundServer(TableManager(Journal(Path(folder)), limits)) as server,
+        BackgroundServer(TableManager(SqliteJournal(Path(folder), sync), limits)) as server,
         _echo_server(server.loop) as echo_address,
         _process_for_clients() as clients,
     ):
@@ -131,8 +129,8 @@ class Stream:
         self._clients.apply(wire_clients.finish, (self._server.address, self._at_once))
         totals: Counter[str] = Counter()
         for code in self._codes[: len(self._codes) - self._unused]:
-            data = self._server.call(partial(self._server.manager.replay, code, for_host=True))
-            replay = msgspec.json.decode(data, type=Replay)
+            stored = self._server.call(partial(self._server.manager.replay, code, for_host=True))
+            replay = stored.unpack()
             totals.update(games=1, plays=check_replay(replay), answers=len(replay.choices))
         if not totals["answers"]:
             raise WrongResult(f"these games of {self._game.name} end before their first choice")

@@ -1,19 +1,22 @@
 """Runs the cases on a real server, and says what a bot got wrong in each."""
 
 from collections.abc import Generator, Iterable
+from functools import partial
 from random import Random
 
 from msgspec import Struct
 
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc.background import BackgroundServer
+from spellstack.server.listener import Listener
 from spellstack.server.table import Table
-from spellstack.server.updates import Listener, Update
+from spellstack.server.updates import Update
 from spellstack_tools.botcheck.cases import Case
 from spellstack_tools.runner.bot import Bot
 from spellstack_tools.runner.match_runner import HOW_TO_JOIN, MatchRunner
+from spellstack_tools.runner.player import Player
 from spellstack_tools.runner.process import describe_exit
-from spellstack_tools.runner.supervisor import BotSupervisor, CommandSupervisor, Player
+from spellstack_tools.runner.supervisor import BotSupervisor, CommandSupervisor
 from spellstack_tools.runner.timeouts import EXIT_SECONDS
 
 HARMLESS = (Reason.STALE, Reason.NO_GAME)  # A correct bot's answer can cross with the end.
@@ -35,7 +38,8 @@ def run_cases(bot: Bot, cases: Iterable[Case], timeout: float) -> Generator[Case
     failures = 0
     with MatchRunner() as runner:
         for case in cases:
-            with runner.bots.lease(bot, deal=case.seed) as supervisor:
+            with runner.bots.lease(bot, deals=[case.seed]) as supervisor:
+                supervisor.show(case.seed)
                 if not supervisor.load():
                     yield CaseResult("loading", supervisor.failure, [], supervisor.stop())
                     return
@@ -49,7 +53,6 @@ class _CaseRun:
     """Its private methods run on the server's event loop."""
 
     def __init__(self, runner: MatchRunner, case: Case, timeout: float) -> None:
-        assert runner.server
         self._runner, self._server = runner, runner.server
         self._case = case
         self._refusals: list[ApiError] = []
@@ -62,7 +65,8 @@ class _CaseRun:
         case, table = self._case, self._table
         players: list[Player] = [_RandomOpponent(self._server) for _ in table.seats]
         players[case.seat] = bot
-        problem, output, never_joined = self._runner.play(table, players)[case.seat]
+        [(_, reports)] = self._runner.play(players, partial(next, iter([table]), None))
+        problem, output, never_joined = reports[case.seat]
         faults = [refusal for refusal in self._refusals if refusal.reason not in HARMLESS]
         is_timed_out = problem and not bot.failure  # Then a harmless refusal may be the cause.
         notes = [f"The server refused: {r}" for r in (self._refusals if is_timed_out else faults)]
@@ -73,7 +77,7 @@ class _CaseRun:
             notes += [HOW_TO_JOIN] * never_joined
         elif faults:
             problem = "sent a command that was refused"
-        elif isinstance(bot, CommandSupervisor):
+        elif isinstance(bot, CommandSupervisor) and not bot.process:  # Or it asked for more.
             problem = _exit_problem(bot.exit_status)
         return CaseResult(case.name, problem, notes if problem else [], output)
 
@@ -121,7 +125,7 @@ class _RandomOpponent(Player, Listener):
 
     def join(self, table: Table, seat: int, token: str) -> None:
         self._table, self._seat, self._random = table, seat, Random(seat)
-        self._server.call(lambda: table.sit(seat, self, "the house"))
+        table.sit(seat, self, "the house")
 
     def send(self, update: Update) -> None:
         if update.options:

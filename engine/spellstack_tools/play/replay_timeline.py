@@ -30,7 +30,7 @@ class ReplayTimeline:
         self._replay = replay
         self._events = cache(self._events_from)
         recording = Recording(game, int(replay.seed))
-        self._ends = [len(recording.log)]  # For each frame, the events so far.
+        self._ends = [recording.log.length]  # For each frame, the events so far.
         self._states = [recording.state.clone()]  # For each frame that came out as recorded.
         with suppress(Exception):  # The engine may fail where it did before.
             self._play_again(recording)

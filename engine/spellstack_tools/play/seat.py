@@ -117,7 +117,6 @@ def _against_bots(request: PlayRequest, output: int, cleanup: ExitStack) -> Huma
         save=_absolute(request.save),
         timeout=request.timeout if request.timeout < math.inf else None,
     )
-    assert runner.connection
     match = cleanup.enter_context(BackgroundMatch(runner, table, seated))
     return HumanSeat(runner.connection, file, folder, match)
 
@@ -153,7 +152,6 @@ def _resume(game: SavedGame, output: int, cleanup: ExitStack) -> HumanSeat:
     if not (found := runner.call(lambda: runner.manager.seat(file.token))):
         saved_games.set_aside(folder)
         raise SetupError(f"that game is over, or no longer fits the rules. It is in {folder}")
-    assert runner.connection
     match = cleanup.enter_context(BackgroundMatch(runner, found[0], bots))
     return HumanSeat(runner.connection, file, folder, match, losses)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spellstack import Game, Setup
 from spellstack.loading.registry import find_game
-from spellstack.replay.file import Replay
+from spellstack.replay.packed import PackedReplay
 from spellstack.text import normal
 from spellstack_tools.arena.plan import Lineup, Plan
 
@@ -51,7 +51,7 @@ class PlaytestPlan(Plan, frozen=True, dict=True):
         latest = {normal(card["id"]): card for card in self.decks[max(decks)].cards}
         return replace(setup, cards=tuple(latest.get(normal(c["id"]), c) for c in setup.cards))
 
-    def attachment(self, lineup: Lineup, replay: Replay, game: Game) -> bytes:
+    def attachment(self, lineup: Lineup, replay: PackedReplay, game: Game) -> bytes:
         """In place of the replay, the `Uses` of the deck under test."""
         seat = lineup.entrants.index(TESTED)
         definition = find_game(game.name)
@@ -59,12 +59,13 @@ class PlaytestPlan(Plan, frozen=True, dict=True):
         words = {"play": PLAYED, **definition.traits.consuming_events}
         # No event tells the opening hand card by card.
         zones = {
-            (zone.name, zone.seat): zone for zone in game.new(int(replay.seed)).view(seat).zones
+            (zone.name, zone.seat): zone
+            for zone in game.new(int(replay.head.seed)).view(seat).zones
         }
         hand = zones.get((definition.rules.hand.name, seat))
         drawn = {card.id: card.card for card in hand.cards} if hand else {}
         uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for event in (entry.event for entry in replay.events):
+        for event in (entry.event for entry in replay.unpack().events):
             if event.seat != seat or not (thing := event.subject) or not thing.card:
                 continue
             if event.kind in ("draw", "find") and thing.id is not None:

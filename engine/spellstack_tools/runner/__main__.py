@@ -2,8 +2,9 @@
 
 import sys
 
-from spellstack_tools.runner.worker import main
+import msgspec
 
-bot, channel, stacks = sys.argv[1:]
-del sys.argv[2:]
-main(bot, int(channel), int(stacks))
+from spellstack_tools.runner.worker import Orders, main
+
+orders = msgspec.json.decode(sys.argv.pop(), type=Orders)
+main(sys.argv[1], orders)

@@ -11,8 +11,9 @@ from spellstack import SetupError
 from spellstack.replay.file import Entry, Replay
 from spellstack.server.table import Table
 from spellstack_tools.runner.bot import Bot
-from spellstack_tools.runner.match_runner import POLL_SECONDS, MatchRunner, describe_seat
+from spellstack_tools.runner.match_runner import MatchRunner, describe_seat
 from spellstack_tools.runner.supervisor import BotSupervisor
+from spellstack_tools.runner.timeouts import POLL_SECONDS
 
 PERSON = "person"
 
@@ -42,7 +43,7 @@ class BackgroundMatch(ExitStack):
             for player in players.values():
                 player.load()
             for seat, player in players.items():
-                player.join(table, seat, bots[seat][1])
+                runner.call(partial(player.join, table, seat, bots[seat][1]))
             if is_resumed:
                 self._wait_for_return(players)
             thread = cleanup.enter_context(ThreadPoolExecutor(1))
@@ -73,6 +74,7 @@ class BackgroundMatch(ExitStack):
         """A bot that has been broken since the game was left must not cost that game."""
         for seat, player in players.items():
             while not (self.table.seats[seat].listener or self.is_over):
-                if player.poll() and not self.is_over:
+                player.poll()
+                if player.is_broken and not self.is_over:
                     raise SetupError(f"the bot in p{seat + 1} {player.failure}. The game is kept")
                 time.sleep(POLL_SECONDS)

@@ -4,33 +4,24 @@
 import math
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from queue import SimpleQueue
 from textwrap import indent
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 import spellstack
 from spellstack.replay.file import Concede
 from spellstack.server.accounts import Account
 from spellstack.server.grpc.access_control import Access
-from spellstack.server.grpc.background import BackgroundServer
-from spellstack.server.journal import Journal
-from spellstack.server.limits import Limits
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
-from spellstack.server.table_manager import TableManager
-from spellstack_clients.sdk import Server
-from spellstack_tools.runner.local import LocalConnection
+from spellstack_tools.runner.host import Host
+from spellstack_tools.runner.player import Player
 from spellstack_tools.runner.pool import BotPool
-from spellstack_tools.runner.supervisor import Player, PythonSupervisor
+from spellstack_tools.runner.timeouts import POLL_SECONDS
 
-T = TypeVar("T")
-
-POLL_SECONDS = 0.02
-# The players are our own, and we wait for them ourselves. One who reconnects may want an ending.
-LIMITS = Limits(seating_seconds=math.inf, rate=math.inf, events=2**62, replays=16)
+FEW_TABLES = 16  # With more under way, there is no hurry to replace those that are over.
 HOW_TO_JOIN = "A command must join by gRPC. A Python file with choose() is given by itself."
 
 
@@ -44,13 +35,11 @@ class SeatReport(NamedTuple):
     never_joined: bool  # It is a command, and it exited without joining.
 
 
-class MatchRunner(ExitStack):
-    """A table manager, its gRPC server and a pool of bots. Any number of threads may play at once.
+Reports = dict[int, SeatReport]
 
-    With `local` there is no server, and only Python bots can play. With `access`, others can reach
-    the server too, and `accounts` holds their lasting tokens. Games are journalled in `folder`, and
-    bots print to the descriptor `output`.
-    """
+
+class MatchRunner(Host):
+    """A server and a pool of bots. Any number of threads may play at once."""
 
     def __init__(
         self,
@@ -60,22 +49,11 @@ class MatchRunner(ExitStack):
         accounts: Mapping[bytes, Account] = {},
         folder: Path | None = None,
         output: int | None = None,
+        at_once: int | None = 1,
     ) -> None:
-        super().__init__()
-        limits = replace(LIMITS, rate=Limits.rate) if access else LIMITS
-        self.manager = TableManager(Journal(folder), limits)
-        self.manager.accounts.update(accounts)
-        self.server: BackgroundServer | None = None
-        self.connection: Server | None = None  # How our own players reach the server.
+        super().__init__(local, access, accounts, folder)
         self._cancelled = threading.Event()
-        self._lock = threading.Lock()
-        if local:
-            self.callback(self.manager.journal.close)
-        else:
-            access = replace(access, also_loopback=True) if access else Access()
-            self.server = self.enter_context(BackgroundServer(self.manager, access))
-            self.connection = Server(self.server.service.loopback_address, key=access.join_key)
-        self.bots = BotPool(self.connection, output)
+        self.bots = BotPool(self, output, at_once)
         self.callback(self.bots.stop_idle)
         self.callback(self.cancel)
 
@@ -83,97 +61,132 @@ class MatchRunner(ExitStack):
         """Makes the games under way, and all later ones, raise Cancelled."""
         self._cancelled.set()
 
-    def call(self, work: Callable[[], T]) -> T:
-        """The only safe way to touch the manager and its tables."""
-        if self.server:
-            return self.server.call(work)
-        with self._lock:
-            return work()
-
     def open_table(self, game: spellstack.Game, seed: int, timeout: float) -> Table:
-        """`timeout` is for one answer. Both 0 and infinity mean no limit."""
-        clock = Clock(timeout if timeout < math.inf else 0)
-        return self.call(lambda: self.manager.open_table(game, seed, clock))
+        return self.call(lambda: self.manager.open_table(game, seed, clock_for(timeout)))
 
     def reserve(self, table: Table) -> list[str]:
         """A token for each seat."""
         return self.call(lambda: self.manager.reserve(table))
 
-    def play(self, table: Table, players: Sequence[Player]) -> dict[int, SeatReport]:
-        """Seats the players at a new table, and waits for the end of their game."""
-        if self._cancelled.is_set():
-            raise Cancelled
-        if self.server:
-            for seat, token in enumerate(self.reserve(table)):
-                players[seat].join(table, seat, token)
-            return self.finish(table, dict(enumerate(players)))
-        failures = _play_locally(table, cast(Sequence[PythonSupervisor], players))
-        self.call(self.manager.journal.commit)  # Until then it keeps all. A server does it itself.
-        return _dismiss(table, dict(enumerate(players)), failures)
+    def play(
+        self, players: Sequence[Player], next_table: Callable[[], Table | None]
+    ) -> Iterator[tuple[Table, Reports]]:
+        """Seats the players at table after table, as many at once as they all have room for.
+        Yields each game that counts. If a player breaks, its other games are abandoned.
 
-    def finish(self, table: Table, players: Mapping[int, Player]) -> dict[int, SeatReport]:
-        """Waits for the end of a game on the server, and forfeits the players who fail."""
-        is_over = threading.Event()
+        `next_table` is called on the event loop, and gives None when there are no more.
+        """
+        series = _Series(self, dict(enumerate(players)), self._cancelled)
+        has_more = True
 
-        def note_end(table: Table) -> None:
-            if table.stage == "finished":
-                is_over.set()
+        def seat_more(room: int) -> bool:
+            for _ in range(room):
+                if not (table := next_table()):
+                    return False
+                series.add(table)
+                for seat, token in enumerate(self.manager.reserve(table)):
+                    players[seat].join(table, seat, token)
+            return True
 
-        def subscribe() -> None:
-            table.on_change.append(note_end)
-            note_end(table)
-
-        self.call(subscribe)
-        failures: dict[int, str] = {}
-        while not is_over.wait(POLL_SECONDS):
+        while has_more or series.tables:
             if self._cancelled.is_set():
                 raise Cancelled
-            found = {seat: why for seat, player in players.items() if (why := player.poll())}
+            room = min(player.room() for player in players) - len(series.tables)
+            if has_more and room > 0:
+                has_more = self.call(partial(seat_more, room))
+            yield from series.wait()
+            has_more &= not any(player.is_broken for player in players)
+
+    def finish(self, table: Table, players: Mapping[int, Player]) -> Reports:
+        """Waits for the end of one game whose players have joined."""
+        series = _Series(self, players, self._cancelled)
+        self.call(partial(series.add, table))
+        while not (ended := series.wait()):
+            pass
+        return ended[0][1]
+
+
+def clock_for(timeout: float) -> Clock:
+    """`timeout` is for one answer. Both 0 and infinity mean no limit."""
+    return Clock(timeout if timeout < math.inf else 0)
+
+
+class _Series:
+    """The games that some players have under way together."""
+
+    def __init__(
+        self, host: Host, players: Mapping[int, Player], cancelled: threading.Event
+    ) -> None:
+        self.tables: dict[Table, dict[int, str]] = {}  # Each with the failures that it knows of.
+        self._host = host
+        self._players = players
+        self._cancelled = cancelled
+        self._void: set[Table] = set()
+        self._open = 0
+        self._over = SimpleQueue[Table]()
+        self._all_over = threading.Event()
+
+    def add(self, table: Table) -> None:
+        """On the event loop."""
+        self.tables[table] = {}
+        self._open += 1
+        self._all_over.clear()
+        table.on_finish.append(self._note_end)
+        if not table.is_open:
+            self._note_end(table)
+
+    def wait(self) -> list[tuple[Table, Reports]]:
+        """Waits a moment, forfeits the players who have failed, and gives the games now over."""
+        if self.tables and not self._all_over.wait(
+            POLL_SECONDS * (1 + len(self.tables) // FEW_TABLES)
+        ):
+            if self._cancelled.is_set():
+                raise Cancelled
+            for player in self._players.values():
+                player.poll()
+            if any(player.is_broken for player in self._players.values()):
+                self._host.call(self._deal_with_failures)
+        over = [self._over.get() for _ in range(self._over.qsize())]
+        ended = [(table, self._dismiss(table)) for table in over]
+        return [(table, reports) for table, reports in ended if table not in self._void]
+
+    def _note_end(self, table: Table) -> None:
+        self._over.put(table)
+        self._open -= 1
+        if not self._open:
+            self._all_over.set()
+
+    def _deal_with_failures(self) -> None:
+        broken = {seat: player for seat, player in self._players.items() if player.is_broken}
+        for table, known in self.tables.items():
+            if not table.is_open:
+                continue
+            blamed = {n: player for n, player in broken.items() if player.culprit is table}
+            # With two seats a forfeit ends the game, whatever has become of the winner.
+            if len(broken) > len(blamed) and not (blamed and len(table.seats) == 2):
+                self._void.add(table)
+                table.abandon()
+                continue
             # Of two that fail to join, neither may win by failing more slowly.
-            all_known = all(seat.name or n in found for n, seat in enumerate(table.seats))
-            if all_known and found.keys() - failures.keys():
-                failures |= self.call(partial(_forfeit, table, found))
-        return _dismiss(table, players, failures)
+            if all(seat.name or n in broken for n, seat in enumerate(table.seats)):
+                known |= {n: player.failure for n, player in blamed.items() if player.failure}
+                if len(known) == len(table.seats) and table.stage == "seating":
+                    table.abandon()
+                for seat, why in known.items():
+                    table.concede(seat, why)
 
-
-def _play_locally(table: Table, bots: Sequence[PythonSupervisor]) -> dict[int, str]:
-    failures = _forfeit(table, {seat: bot.failure for seat, bot in enumerate(bots) if bot.failure})
-    connections = [LocalConnection(table, seat, bot) for seat, bot in enumerate(bots)]
-    for seat, connection in enumerate(connections):
-        table.sit(seat, connection)
-    while table.stage != "finished":
-        if (asked := table.asked) is None:
-            table.work()
-        else:
-            connections[asked].exchange()
-    for each, connection in zip(table.seats, connections, strict=True):
-        each.seconds_spent = connection.seconds  # The table's time needs an event loop.
-    return failures
-
-
-def _forfeit(table: Table, failures: dict[int, str]) -> dict[int, str]:
-    """Returns the failures that came in time to count."""
-    if table.stage == "finished":
-        return {}
-    if len(failures) == len(table.seats) and table.stage == "seating":
-        table.abandon()
-    for seat, why in failures.items():
-        table.concede(seat, why)
-    return failures
-
-
-def _dismiss(
-    table: Table, players: Mapping[int, Player], failures: dict[int, str]
-) -> dict[int, SeatReport]:
-    conceded = (choice for choice in table.recording.choices if isinstance(choice, Concede))
-    # A game that nobody joined has no forfeit on its record.
-    forfeits = {choice.seat: choice.forfeit for choice in conceded if choice.forfeit} or failures
-    return {
-        seat: SeatReport(
-            forfeits.get(seat, ""), player.leave(seat in forfeits), player.never_joined
-        )
-        for seat, player in players.items()
-    }
+    def _dismiss(self, table: Table) -> Reports:
+        failures, forfeits = self.tables.pop(table), {}
+        if any(seat.conceded for seat in table.seats):
+            conceded = (each for each in table.recording.choices if isinstance(each, Concede))
+            forfeits = {choice.seat: choice.forfeit for choice in conceded if choice.forfeit}
+        forfeits = forfeits or failures  # A game that nobody joined has no forfeit on its record.
+        return {
+            seat: SeatReport(
+                forfeits.get(seat, ""), player.leave(table, seat in forfeits), player.never_joined
+            )
+            for seat, player in self._players.items()
+        }
 
 
 def describe_seat(who: str, forfeit: str, output: str, never_joined: bool) -> Iterator[str]:

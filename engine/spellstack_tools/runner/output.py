@@ -1,13 +1,69 @@
-"""Collects what a bot prints, in bounded memory however much that is."""
+"""Collects what a bot prints, game by game, in bounded memory however much that is.
 
+A Python bot labels each print with its game's handle. Output with no label, such as a command's or
+a C library's, goes to the next game that prints or ends.
+"""
+
+import io
 import os
+import re
+import sys
 import threading
 from contextlib import suppress
 from multiprocessing.connection import wait
+from typing import Any
+
+from spellstack_tools.runner.status import IDLE, Status
 
 HEAD_BYTES = 2_000
 TAIL_BYTES = 6_000  # A traceback comes last.
 PIPE_BYTES = 2**20  # No pipe holds more, so one read has all that was written before it.
+MOST_GAMES = 2_000  # What a bot prints about a game that is over is never taken.
+LABEL = b"\0\xff%d\0"
+LABELS = re.compile(rb"\0\xff(-?\d{1,10})\0")
+
+
+class _LabelledFile(io.FileIO):
+    status: Status
+
+    def write(self, data: Any) -> int:
+        # The labels go by themselves, since a pipe never splits a short write.
+        os.write(self.fileno(), LABEL % self.status.handle)
+        written = super().write(data)
+        os.write(self.fileno(), LABEL % IDLE)
+        return written
+
+
+def label_output(status: Status) -> None:
+    """In a Python bot's process."""
+    for name in ("stdout", "stderr"):
+        old = getattr(sys, name)
+        file = _LabelledFile(old.fileno(), "w", closefd=False)
+        file.status = status
+        setattr(sys, name, io.TextIOWrapper(file, old.encoding, old.errors, write_through=True))
+
+
+class _Text:
+    """Its middle is left out if it is long."""
+
+    def __init__(self) -> None:
+        self._bytes = bytearray()
+        self._dropped = 0
+
+    def add(self, data: bytes | bytearray) -> None:
+        self._bytes += data
+        if (excess := len(self._bytes) - HEAD_BYTES - TAIL_BYTES) > 0:
+            del self._bytes[HEAD_BYTES : HEAD_BYTES + excess]
+            self._dropped += excess
+
+    def extend(self, other: "_Text") -> None:
+        self.add(other._bytes)
+        self._dropped += other._dropped
+
+    def __str__(self) -> str:
+        gap = f"\n[{self._dropped:,} bytes left out]\n".encode() if self._dropped else b""
+        whole = self._bytes[:HEAD_BYTES] + gap + self._bytes[HEAD_BYTES:]
+        return whole.decode(errors="replace").rstrip()
 
 
 class OutputBuffer:
@@ -16,28 +72,34 @@ class OutputBuffer:
     def __init__(self) -> None:
         self._read_fd, self.write_fd = os.pipe()
         os.set_blocking(self._read_fd, False)
-        self._buffer = bytearray()
-        self._dropped = 0
+        self._games: dict[int, _Text] = {}  # By handle.
+        self._handle = IDLE  # Of the game that is printing.
         self._lock = threading.Lock()
         self._is_open = True
         threading.Thread(target=self._read_until_closed, daemon=True).start()
 
-    def take(self) -> str:
-        """All since the last call, with the middle left out if it is long."""
+    def take(self, handle: int = IDLE) -> str:
+        """All that has come for that game."""
         self._drain()
         with self._lock:
-            text, dropped = self._buffer, self._dropped
-            self._buffer, self._dropped = bytearray(), 0
-        gap = f"\n[{dropped:,} bytes left out]\n".encode() if dropped else b""
-        return (text[:HEAD_BYTES] + gap + text[HEAD_BYTES:]).decode(errors="replace").rstrip()
+            self._text(handle)
+            return str(self._games.pop(handle))
 
     def add(self, text: str) -> None:
         self._drain()
         with self._lock:
-            self._buffer += text.encode()
+            self._text(IDLE).add(text.encode())
 
     def close(self) -> None:
         os.close(self.write_fd)
+
+    def _text(self, handle: int) -> _Text:
+        text = self._games.setdefault(handle, _Text())
+        if handle != IDLE and IDLE in self._games:
+            text.extend(self._games.pop(IDLE))
+        if len(self._games) > MOST_GAMES:
+            del self._games[next(iter(self._games))]
+        return text
 
     def _read_until_closed(self) -> None:
         while self._is_open:
@@ -49,7 +111,8 @@ class OutputBuffer:
         with self._lock, suppress(BlockingIOError):
             data = os.read(self._read_fd, PIPE_BYTES) if self._is_open else b""
             self._is_open = bool(data)
-            self._buffer += data
-            if (excess := len(self._buffer) - HEAD_BYTES - TAIL_BYTES) > 0:
-                del self._buffer[HEAD_BYTES : HEAD_BYTES + excess]
-                self._dropped += excess
+            for at, part in enumerate(LABELS.split(data)):
+                if at % 2:
+                    self._handle = int(part)
+                elif part:
+                    self._text(self._handle).add(part)

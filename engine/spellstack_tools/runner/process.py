@@ -15,17 +15,22 @@ WATCHDOG = ["/bin/sh", "-c", "read -r _; kill -s KILL 0"]
 
 
 class BotProcess:
-    """All that it prints goes to `output`. It inherits `fds`, and gets them as arguments."""
+    """All that it prints goes to `output`. It gets more `arguments`, and inherits `fds`."""
 
     def __init__(
-        self, bot: Bot, variables: Mapping[str, str], output: int, fds: Sequence[int] = ()
+        self,
+        bot: Bot,
+        variables: Mapping[str, str],
+        output: int,
+        arguments: Sequence[str] = (),
+        fds: Sequence[int] = (),
     ) -> None:
         # A fixed hash seed keeps a Python bot's sets in one order, so that its games repeat.
         environment = {"PYTHONHASHSEED": "0", **os.environ, **variables}
         self._watchdog = subprocess.Popen(WATCHDOG, stdin=subprocess.PIPE, process_group=0)
         try:
             self._process = subprocess.Popen(
-                [*bot.command, *map(str, fds)],
+                [*bot.command, *arguments],
                 cwd=bot.folder,
                 env=environment,
                 stdin=subprocess.DEVNULL,
@@ -43,6 +48,8 @@ class BotProcess:
 
     def wait(self, seconds: float) -> int | None:
         """Its exit status, or None if it still runs after that long."""
+        if not seconds:
+            return self._process.poll()
         with suppress(subprocess.TimeoutExpired):
             return self._process.wait(seconds)
         return None

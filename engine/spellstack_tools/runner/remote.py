@@ -18,14 +18,18 @@ from spellstack.server.address import split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
 from spellstack_clients.sdk.answers import check_answer
-from spellstack_clients.sdk.connection import LONGEST_PAUSE, TRANSIENT
+from spellstack_clients.sdk.connection import (
+    LONGEST_PAUSE,
+    TOKEN_VARIABLE,
+    TRANSIENT,
+    variables_for,
+)
 from spellstack_clients.sdk.game_loop import MOVED_ON, play_paced, results
 from spellstack_clients.text.terminal import STDERR, warn
 from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.runner import loader
 from spellstack_tools.runner.bot import find_bot, load_in_process
-from spellstack_tools.runner.process import describe_exit
-from spellstack_tools.runner.supervisor import CommandSupervisor
+from spellstack_tools.runner.process import BotProcess, describe_exit
 from spellstack_tools.runner.timeouts import EXIT_SECONDS, MOST_TIMEOUTS, Alarm, TimedOut
 
 POLL_SECONDS = 1.0
@@ -196,9 +200,10 @@ class RemoteBot:
 
     def _run_command(self, token: str, code: str) -> str:
         """Until it ends or its game does. Says how it ended."""
-        supervisor = CommandSupervisor(self._bot, self._server, STDERR)
+        process = BotProcess(
+            self._bot, variables_for(self._server) | {TOKEN_VARIABLE: token}, STDERR
+        )
         try:
-            process = supervisor.start(token)
             with sdk.Lobby(self._server) as lobby:
                 while process.wait(POLL_SECONDS) is None and not _is_over(lobby, code):
                     pass
@@ -207,7 +212,7 @@ class RemoteBot:
             warn(f"{self._bot.name} still ran after its game was over, and was stopped.")
             return "was stopped"
         finally:
-            supervisor.stop()
+            process.kill()
 
     def _concede(self, question: sdk.Question, why: str) -> sdk.Option:
         warn(f"{self._bot.name} {why}, and forfeits.")

@@ -1,9 +1,10 @@
 """How a slow bot is timed out.
 
-The limit on one answer is `--timeout`, which `answer_clock` gives to the table. When it passes,
-`TableManager` (or with `--local`, `LocalConnection`) calls `Table.time_out`, which forfeits the
-seat, and the bot's supervisor kills its process. `spellstack bot` plays on somebody else's server
-and runs a Python bot in our own process, so there an `Alarm` interrupts it.
+The limit on one answer is `--timeout`, which a table has as its clock. When a question has been
+open for that long, the table asks the bot's supervisor how much of that was thinking about it, and
+not waiting behind other games. If all of it was, the seat forfeits and the process is killed.
+`spellstack bot` plays on somebody else's server and runs a Python bot in our own process, so there
+an `Alarm` interrupts it.
 """
 
 import math
@@ -14,6 +15,7 @@ from spellstack.server.table import Table
 from spellstack_clients.sdk import Choose, Option, Question
 from spellstack_clients.sdk.connection import LONGEST_TIMER
 
+POLL_SECONDS = 0.02
 LOAD_SECONDS = 120.0  # For a Python bot's imports, and any model that it reads.
 JOIN_SECONDS = 10.0  # For a command to join its game, on top of the time for one answer.
 EXIT_SECONDS = 2.0  # For a bot to finish writing after its game, or to print where it is stuck.

@@ -1,48 +1,67 @@
-"""What runs in a Python bot's own process, game after game. `supervisor.py` is the other end.
+"""What runs in a Python bot's own process. `supervisor.py` is the other end.
 
-The worker is either sent a seat's token and plays over gRPC, or sent the very notices that gRPC
-would have brought. So it holds only its own view, and plays the same both ways.
+The worker is a client that joins with a lasting token, on as many handles as it may have games at
+once, until it is told that there are no more. So it holds only its own views.
 """
 
 import faulthandler
+import gc
 import os
 import random
 import signal
 import sys
 from bdb import BdbQuit
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from time import monotonic
 
-from spellstack_clients.sdk import Choose, Client, Option, Question, decode
-from spellstack_clients.sdk.answers import command_for
-from spellstack_clients.sdk.game_loop import results
-from spellstack_clients.sdk.game_tracker import GameTracker
+from msgspec import Struct
+
+from spellstack_clients.bots import built_in
+from spellstack_clients.sdk import Choose, Client, ClientError, Question, Result, Server, View
+from spellstack_clients.sdk.connection import LASTING_TOKEN_VARIABLE
+from spellstack_clients.sdk.game_loop import MOVED_ON
+from spellstack_clients.sdk.stream import Stream
+from spellstack_tools.runner.bot_globals import GlobalsWatcher, ModuleRandom
 from spellstack_tools.runner.loader import forfeit_reason, load, print_error
-from spellstack_wire.v1.play_pb2 import Join
-
-# A message is one of these bytes, and then its body. To the worker:
-JOIN = b"J"  # A token. The reply is READY, once that game is over.
-NOTICES = b"N"  # A PlayResponse that ends in a question. The reply is a COMMAND.
-# From the worker:
-READY = b"R"  # Also its first message, once the bot has loaded.
-COMMAND = b"C"
-SAMPLE = b"S"  # The reply is a saved state, with no byte before it.
-FAILED = b"F"  # Why the bot forfeits, as in "raised KeyError". The process then ends.
+from spellstack_tools.runner.local_stream import LocalStream
+from spellstack_tools.runner.output import label_output
+from spellstack_tools.runner.status import IDLE, Status, status_in
 
 PRINT_STACK = signal.SIGUSR1
 NO_TERMINAL = "A bot has no terminal here. For a debugger, run it with 'spellstack bot'."
+MOST_MICROSECONDS = 2**32 - 1
 
 
-def main(bot: str, channel_fd: int, stacks_fd: int) -> None:
-    """Returns when the supervisor closes the channel between games."""
-    for fd in (channel_fd, stacks_fd):
+class Orders(Struct, frozen=True):
+    """From the supervisor."""
+
+    at_once: int
+    labels_output: bool
+    # The descriptors that it inherits:
+    status: int
+    stacks: int
+    sockets: tuple[int, ...]  # With `--local`, in place of gRPC.
+
+
+def main(bot: str, orders: Orders) -> None:
+    """Returns when there are no more games."""
+    for fd in (orders.status, orders.stacks, *orders.sockets):
         os.set_inheritable(fd, False)
-    channel = Connection(channel_fd)
-    faulthandler.enable(stacks_fd, all_threads=False)
+    status = status_in(orders.status)
+    faulthandler.enable(orders.stacks, all_threads=False)
     # Every thread's stack, as any may get the signal.
-    faulthandler.register(PRINT_STACK, stacks_fd, chain=True)
+    faulthandler.register(PRINT_STACK, orders.stacks, chain=True)
+    if orders.labels_output:
+        label_output(status)
     try:
-        BotWorker(load(bot), channel).run()
+        module_random = ModuleRandom()
+        choose = load(bot)
+        watcher = None if built_in(bot) else GlobalsWatcher(Path(bot))
+        gc.freeze()
+        with BotWorker(orders, status, module_random, watcher) as worker:
+            worker.run(choose)
         return
     except SystemExit as leaving:
         if isinstance(leaving.code, int | None):
@@ -53,54 +72,67 @@ def main(bot: str, channel_fd: int, stacks_fd: int) -> None:
         if isinstance(error, BdbQuit):
             print(NO_TERMINAL, file=sys.stderr)
         sys.stderr.flush()
-        channel.send_bytes(FAILED + forfeit_reason(error).encode())
+        status.failure = forfeit_reason(error).encode()[: Status.failure.size]
     os._exit(1)  # Or a thread of the bot's could keep the process alive.
 
 
-class BotWorker:
-    def __init__(self, choose: Choose, channel: Connection) -> None:
-        self._bot = choose
-        self._channel = channel
-        self._client: Client | None = None
-        self._game_random: random.Random | None = None
+class BotWorker(Client):
+    def __init__(
+        self,
+        orders: Orders,
+        status: Status,
+        module_random: ModuleRandom,
+        watcher: GlobalsWatcher | None,
+    ) -> None:
+        self._orders = orders
+        self._status = status
+        self._module_random = module_random
+        self._generators: dict[int, Callable[[], random.Random]] = {}  # By handle.
+        self._watcher = watcher
+        self._is_first_game = True
+        super().__init__(Server("this machine") if orders.sockets else None)
 
-    def run(self) -> None:
-        self._channel.send_bytes(READY)
-        while message := self._receive():
-            handle = self._play_game if message[:1] == JOIN else self._answer
-            self._channel.send_bytes(handle(message[1:]))
-        if self._client:
-            self._client.close()
+    def _connect(self) -> Stream:
+        sockets = self._orders.sockets
+        return LocalStream(self._server, *sockets) if sockets else super()._connect()
 
-    def _receive(self) -> bytes:
-        with suppress(EOFError, ConnectionError):
-            return self._channel.recv_bytes()
-        return b""
+    def run(self, choose: Choose) -> None:
+        token = os.environ[LASTING_TOKEN_VARIABLE]
+        for _ in range(self._orders.at_once):
+            self.join(token)
+        for message in self:
+            if isinstance(message, Question):
+                self._answer(choose, message)
+            elif isinstance(message, Result):
+                self._is_first_game &= not self._generators.pop(message.handle, None)
+                self._watch_globals()
+                self.join(token)
 
-    def _choose(self, question: Question) -> Option:
-        """Seeds the `random` module anew for each game, so that the game repeats."""
-        if question.random is not self._game_random:
-            self._game_random = question.random
-            random.seed(f"the module {question.view!r}")
-        return self._bot(question)
+    def _answer(self, choose: Choose, question: Question) -> None:
+        handle, status = question.handle, self._status
+        if handle not in self._generators:  # Seeded anew, so that the game repeats.
+            self._generators[handle] = cache(partial(_generator, question.view))
+        self._module_random.generator = self._generators[handle]
+        status.since = start = monotonic()
+        status.handle = handle
+        try:
+            choice = choose(question)
+        except ClientError as error:
+            if error.status != MOVED_ON:  # A sample was refused, as the game has moved on.
+                raise
+            status.handle = IDLE
+            return
+        microseconds = min(int((monotonic() - start) * 1e6) + 1, MOST_MICROSECONDS)
+        reply = self._reply(question, choice, microseconds)
+        status.handle = IDLE
+        if self._is_first_game:
+            self._watch_globals()
+        self._stream.send(reply)
 
-    def _play_game(self, token: bytes) -> bytes:
-        self._client = self._client or Client()
-        self._client.join(token.decode())
-        list(results(self._choose, self._client))
-        return READY
+    def _watch_globals(self) -> None:
+        if self._watcher and self._watcher.has_changed():
+            self._status.changes_globals, self._watcher = True, None
 
-    def _answer(self, notices: bytes) -> bytes:
-        for notice in decode.notices(notices):
-            if notice.joined:
-                self._tracker = GameTracker(0, Join(), self._fetch_sample)
-                self._tracker.note_joined(notice.joined)
-            elif notice.update:
-                question = self._tracker.read(notice.update)
-        assert isinstance(question, Question)
-        self._tracker.reply = command_for(question, self._choose(question))
-        return COMMAND + self._tracker.reply.SerializeToString()
 
-    def _fetch_sample(self, _token: str, _question: int) -> bytes:
-        self._channel.send_bytes(SAMPLE)
-        return self._channel.recv_bytes()
+def _generator(first_view: View) -> random.Random:
+    return random.Random(f"the module {first_view!r}")

@@ -1,4 +1,4 @@
-"""msgspec structs straight to and from protobuf's bytes, for the notices of a game.
+"""msgspec structs straight to and from protobuf's bytes, for what is sent at every choice.
 
 Copying a notice into the protobuf library's messages, and out again, takes longer than all the
 rest of an answer. So this small part of the format is compiled, as the kernel is. It is driven by

@@ -9,14 +9,20 @@ from mypy_extensions import i64
 
 # The kinds of field.
 TEXT: Final = 0
-NUMBER: Final = 1
-ZIGZAG: Final = 2
-BOOL: Final = 3
-DOUBLE: Final = 4
-MESSAGE: Final = 5
-NUMBER_MAP: Final = 6  # A map from text to numbers.
-PACKED: Final = 7  # A list of numbers, which comes all in one piece.
+MESSAGE: Final = 1
+UINT32: Final = 2
+INT32: Final = 3
+INT64: Final = 4
+SINT32: Final = 5
+BOOL: Final = 6
+DOUBLE: Final = 7
 BYTES: Final = 8
+
+# Their shapes.
+SINGLE: Final = 0
+REPEATED: Final = 1  # Texts or messages, each with a tag of its own.
+PACKED: Final = 2  # Numbers, under one tag.
+MAP: Final = 3  # From texts to numbers. Its kind is that of the numbers.
 
 # Protobuf's wire types, which a tag has in its low three bits.
 VARINT: Final = 0
@@ -30,10 +36,10 @@ VALUE: Final = 2 << 3 | VARINT
 _KINDS: Final[dict[int, int]] = {
     FieldDescriptor.TYPE_STRING: TEXT,
     FieldDescriptor.TYPE_BYTES: BYTES,
-    FieldDescriptor.TYPE_INT32: NUMBER,
-    FieldDescriptor.TYPE_INT64: NUMBER,
-    FieldDescriptor.TYPE_UINT32: NUMBER,
-    FieldDescriptor.TYPE_SINT32: ZIGZAG,
+    FieldDescriptor.TYPE_INT32: INT32,
+    FieldDescriptor.TYPE_INT64: INT64,
+    FieldDescriptor.TYPE_UINT32: UINT32,
+    FieldDescriptor.TYPE_SINT32: SINT32,
     FieldDescriptor.TYPE_BOOL: BOOL,
     FieldDescriptor.TYPE_DOUBLE: DOUBLE,
     FieldDescriptor.TYPE_MESSAGE: MESSAGE,
@@ -43,28 +49,24 @@ _KINDS: Final[dict[int, int]] = {
 @final
 class Field:
     def __init__(self, descriptor: Any) -> None:
-        self.message = descriptor.message_type
-        self.kind: i64 = _kind_of(descriptor)
-        self.optional: bool = descriptor.has_presence
-        self.repeated: bool = (
-            self.kind not in (NUMBER_MAP, PACKED) and descriptor.default_value == []
+        self.descriptor: Final = descriptor
+        self.optional: Final[bool] = descriptor.has_presence
+        self.shape: i64 = SINGLE
+        inner, types = descriptor.message_type, [descriptor.type]
+        if inner is not None and inner.GetOptions().map_entry:
+            self.shape, types = MAP, [part.type for part in inner.fields]
+        self.kind: Final[i64] = _KINDS.get(types[-1], -1)
+        is_varint = UINT32 <= self.kind <= BOOL
+        if self.shape == SINGLE and descriptor.default_value == []:
+            self.shape = PACKED if is_varint else REPEATED
+        is_usual_map = types[0] == FieldDescriptor.TYPE_STRING and is_varint
+        is_usual_list = self.shape != REPEATED or self.kind != DOUBLE
+        if self.kind < 0 or not (is_usual_map if self.shape == MAP else is_usual_list):
+            raise TypeError(f"the codec does not know the type of {descriptor.full_name}")
+        wire_type = VARINT if is_varint and self.shape == SINGLE else LEN
+        self.tag: Final[i64] = descriptor.number << 3 | (
+            FIXED64 if self.kind == DOUBLE else wire_type
         )
-        wire_type = VARINT if self.kind in (NUMBER, ZIGZAG, BOOL) else LEN
-        self.tag: i64 = descriptor.number << 3 | (FIXED64 if self.kind == DOUBLE else wire_type)
-        if self.repeated and self.kind not in (TEXT, MESSAGE):
-            raise TypeError(f"the codec has no lists of the type of {descriptor.full_name}")
-
-
-def _kind_of(descriptor: Any) -> int:
-    inner = descriptor.message_type
-    if inner is not None and inner.GetOptions().map_entry:
-        if [_KINDS.get(part.type) for part in inner.fields] == [TEXT, NUMBER]:
-            return NUMBER_MAP
-    elif _KINDS.get(descriptor.type) == NUMBER and descriptor.default_value == []:
-        return PACKED
-    elif descriptor.type in _KINDS:
-        return _KINDS[descriptor.type]
-    raise TypeError(f"the codec does not know the type of {descriptor.full_name}")
 
 
 def fields_of(message: Any, struct: Any) -> list[Field]:
@@ -73,3 +75,8 @@ def fields_of(message: Any, struct: Any) -> list[Field]:
         if name not in message.fields_by_name:
             raise TypeError(f"{message.full_name} has no field for {struct.__name__}.{name}")
     return [Field(message.fields_by_name[name]) for name in struct.__struct_fields__]
+
+
+def tag_of(message: Any, name: str) -> i64:
+    """`message` is a generated class."""
+    return Field(message.DESCRIPTOR.fields_by_name[name]).tag

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, Final, cast, final
 
 from librt.strings import BytesWriter, write_f64_le, write_i16_le
@@ -12,99 +12,120 @@ from mypy_extensions import i64, u8
 from spellstack_wire.codec.fields import (
     DOUBLE,
     KEY,
+    MAP,
     MESSAGE,
-    NUMBER_MAP,
-    PACKED,
+    REPEATED,
+    SINGLE,
+    SINT32,
     TEXT,
     VALUE,
-    ZIGZAG,
     Field,
     fields_of,
 )
 
 LOW_57_BITS: Final = 0x1FF_FFFF_FFFF_FFFF
 
+NOTHING: Final[object] = ()
 _astuple: Final[Any] = astuple
 
 
 @final
 class Part:
     def __init__(self, field: Field, structs: Mapping[str, type]) -> None:
-        self.field: Final = field
-        self.inner: Final = Writer(field.message, structs) if field.kind == MESSAGE else None
+        self.kind: Final = field.kind
+        self.shape: Final = field.shape
+        self.tag: Final = field.tag
+        self.optional: Final = field.optional
+        message = field.descriptor.message_type
+        self.inner: Final = Writer(message, structs) if field.kind == MESSAGE else None
 
 
 @final
 class Writer:
     """Writes one kind of message. `structs` has the class for it and each inside it, by name.
 
-    A struct with a field that its message lacks is an error, so none is dropped unnoticed.
+    A struct with a field that its message lacks is an error, so none is dropped unnoticed. The
+    fields that `without` names are left for the caller to write.
     """
 
-    def __init__(self, message: Any, structs: Mapping[str, type]) -> None:
+    def __init__(
+        self, message: Any, structs: Mapping[str, type], without: Container[str] = ()
+    ) -> None:
         self._struct: Final = structs[message.name]
-        self._parts: Final = [Part(field, structs) for field in fields_of(message, self._struct)]
+        fields = fields_of(message, self._struct)
+        self._parts: Final = [
+            None if field.descriptor.name in without else Part(field, structs) for field in fields
+        ]
 
     def write(self, struct: object) -> bytes:
         out = BytesWriter()
         self.put(out, struct)
         return out.getvalue()
 
+    def put_inner(self, out: BytesWriter, tag: i64, struct: object) -> None:
+        """As a field of another message."""
+        start = begin(out, tag)
+        self.put(out, struct)
+        end(out, start)
+
     def put(self, out: BytesWriter, struct: object) -> None:
         if type(struct) is not self._struct:
             raise TypeError(f"expected a {self._struct.__name__}, and not {struct!r}")
         values: tuple[object, ...] = _astuple(struct)
-        for index, part in enumerate(self._parts):
+        for index in range(len(values)):
             value = values[index]
-            if value is None:
+            if value is None or value is NOTHING:
                 continue
-            if part.field.repeated:
+            part = self._parts[index]
+            if part is None:
+                continue
+            if part.shape == SINGLE:
+                _put(out, part, value, part.optional)
+            elif part.shape == REPEATED:
                 for item in cast(tuple[object, ...], value):
                     _put(out, part, item, True)
+            elif part.shape == MAP:
+                _put_map(out, part, cast(dict[str, int], value))
             else:
-                _put(out, part, value, part.field.optional)
+                start = begin(out, part.tag)
+                for number in cast(tuple[int, ...], value):
+                    _put_number(out, part, number)
+                end(out, start)
 
 
 def _put(out: BytesWriter, part: Part, value: object, even_if_empty: bool) -> None:
-    kind, tag = part.field.kind, part.field.tag
-    if kind == TEXT:
+    if part.kind == TEXT:
         text = cast(str, value)
         if text or even_if_empty:
-            _put_bytes(out, tag, text.encode())
-    elif isinstance(value, bytes):  # Also for an inner message that has been written already.
-        _put_bytes(out, tag, value)
+            put_bytes(out, part.tag, text.encode())
     elif part.inner is not None:
-        start = _begin(out, tag)
-        part.inner.put(out, value)
-        _end(out, start)
-    elif kind == NUMBER_MAP:
-        for name, amount in cast(dict[str, int], value).items():
-            start = _begin(out, tag)
-            _put_bytes(out, KEY, name.encode())
-            _put_number(out, VALUE, amount)
-            _end(out, start)
-    elif kind == PACKED:
-        start = _begin(out, tag)
-        for item in cast(tuple[int, ...], value):
-            _varint(out, item)
-        _end(out, start)
-    elif kind == DOUBLE:
-        _varint(out, tag)
-        write_f64_le(out, cast(float, value))
+        part.inner.put_inner(out, part.tag, value)
+    elif part.kind == DOUBLE:
+        put_double(out, part.tag, cast(float, value))
     else:
         number: i64 = cast(int, value)
         if number or even_if_empty:
-            _put_number(out, tag, number << 1 ^ number >> 63 if kind == ZIGZAG else number)
+            _varint(out, part.tag)
+            _put_number(out, part, number)
 
 
-def _begin(out: BytesWriter, tag: i64) -> i64:
+def _put_map(out: BytesWriter, part: Part, numbers: dict[str, int]) -> None:
+    for name, number in numbers.items():
+        start = begin(out, part.tag)
+        put_bytes(out, KEY, name.encode())
+        _varint(out, VALUE)
+        _put_number(out, part, number)
+        end(out, start)
+
+
+def begin(out: BytesWriter, tag: i64) -> i64:
     """Leaves two bytes for the size of an inner message. A varint may be longer than it need be."""
     _varint(out, tag)
     write_i16_le(out, 0)
     return len(out)
 
 
-def _end(out: BytesWriter, start: i64) -> None:
+def end(out: BytesWriter, start: i64) -> None:
     size = len(out) - start
     if size < 1 << 14:
         out[start - 2] = u8(size & 0x7F | 0x80)
@@ -116,13 +137,26 @@ def _end(out: BytesWriter, start: i64) -> None:
         out.write(message)
 
 
-def _put_number(out: BytesWriter, tag: i64, number: i64) -> None:
-    _varint(out, tag)
+def _put_number(out: BytesWriter, part: Part, number: i64) -> None:
+    if part.kind == SINT32:
+        number = number << 1 ^ number >> 63
     _varint(out, number)
 
 
-def _put_bytes(out: BytesWriter, tag: i64, data: bytes) -> None:
-    _put_number(out, tag, len(data))
+def put_count(out: BytesWriter, tag: i64, count: i64) -> None:
+    """For a number that is never negative."""
+    _varint(out, tag)
+    _varint(out, count)
+
+
+def put_double(out: BytesWriter, tag: i64, number: float) -> None:
+    _varint(out, tag)
+    write_f64_le(out, number)
+
+
+def put_bytes(out: BytesWriter, tag: i64, data: bytes) -> None:
+    _varint(out, tag)
+    _varint(out, len(data))
     out.write(data)
 
 

@@ -68,7 +68,7 @@ class _RefusalReasonEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._
     REFUSAL_REASON_FAULT: _RefusalReason.ValueType  # 12
     """The server failed on this command."""
     REFUSAL_REASON_NO_MORE_GAMES: _RefusalReason.ValueType  # 13
-    """For a lasting token: its competition is over. Frees the handle."""
+    """For a lasting token: it will get no more seats. Frees the handle."""
 
 class RefusalReason(_RefusalReason, metaclass=_RefusalReasonEnumTypeWrapper):
     """Why a command was refused."""
@@ -102,7 +102,7 @@ REFUSAL_REASON_DROPPED: RefusalReason.ValueType  # 11
 REFUSAL_REASON_FAULT: RefusalReason.ValueType  # 12
 """The server failed on this command."""
 REFUSAL_REASON_NO_MORE_GAMES: RefusalReason.ValueType  # 13
-"""For a lasting token: its competition is over. Frees the handle."""
+"""For a lasting token: it will get no more seats. Frees the handle."""
 global___RefusalReason = RefusalReason
 
 @typing.final
@@ -221,7 +221,8 @@ class Join(google.protobuf.message.Message):
     token: builtins.str
     """The secret for a seat. Brings its open question again, or the end if the game is over.
     A stream that held the seat loses it.
-    Or a competition's lasting token: it brings your present seat, or waits for your next.
+    Or a lasting token, from a competition or $SPELLSTACK_LASTING_TOKEN: it brings a seat of
+    yours that you do not hold, or waits for your next.
     """
     code: builtins.str
     """The first free seat at the table with this code. A code from ListTables gives none."""
@@ -314,17 +315,23 @@ class Answer(google.protobuf.message.Message):
 
     QUESTION_FIELD_NUMBER: builtins.int
     OPTION_FIELD_NUMBER: builtins.int
+    MICROSECONDS_FIELD_NUMBER: builtins.int
     question: builtins.int
     """Question.number."""
     option: builtins.int
     """An index, from 0, into Question.options."""
+    microseconds: builtins.int
+    """How long you thought about it; 0 if you do not say. A bot that the arena runs is charged this,
+    and so not for the time that the question waited behind those of its other games.
+    """
     def __init__(
         self,
         *,
         question: builtins.int = ...,
         option: builtins.int = ...,
+        microseconds: builtins.int = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["option", b"option", "question", b"question"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["microseconds", b"microseconds", "option", b"option", "question", b"question"]) -> None: ...
 
 global___Answer = Answer
 

@@ -38,6 +38,7 @@ class Access:
     tls: tuple[Path, Path] | None = None  # The certificate chain, and its private key.
     insecure: bool = False
     also_loopback: bool = False  # Also listen on a free loopback port, with no TLS.
+    listens: bool = True  # If not, it has only the streams that its owner opens.
 
     def check(self) -> tuple[str, int]:
         """The host and port, if it is safe and possible to listen there."""

@@ -1,31 +1,24 @@
-"""Encodes views, updates and errors as protocol messages.
+"""Encodes all but updates as protocol messages.
 
-A struct's fields have the same names as its message's. A notice is encoded as a PlayResponse that
-holds it alone, since those, laid end to end, are one PlayResponse that holds them all.
+A notice is encoded as a PlayResponse that holds it alone, since those, laid end to end, are one
+PlayResponse that holds them all.
 """
 
-import math
 from collections.abc import Iterator
-from itertools import compress
-from operator import ne
-from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from msgspec import to_builtins
-from msgspec.structs import replace
 
 import spellstack
 from spellstack.server.errors import ApiError, Reason
-from spellstack.server.grpc.revealed_cards import Revealer
+from spellstack.server.grpc.notices import encode_joined
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
-from spellstack.server.updates import Update
-from spellstack_wire import updates, views
-from spellstack_wire.codec.writer import Writer
+from spellstack_wire import views
 from spellstack_wire.v1 import game_pb2, lobby_pb2
 from spellstack_wire.v1 import play_pb2 as wire
 
-_JOINED: WeakKeyDictionary[spellstack.Game, wire.Joined] = WeakKeyDictionary()
+_JOINED: WeakKeyDictionary[spellstack.Game, bytes] = WeakKeyDictionary()
 
 
 def joined(
@@ -38,14 +31,16 @@ def joined(
     shows_cards: bool = True,
 ) -> Iterator[bytes]:
     if game not in _JOINED:
-        _JOINED[game] = _joined_fields(game)
-    notice = wire.Notice(handle=handle, joined=_JOINED[game])
-    notice.joined.MergeFrom(wire.Joined(seat=seat, token=token, code=code, clock=to_builtins(time)))
+        _JOINED[game] = _joined_fields(game).SerializeToString()
+    fixed = _JOINED[game]
     if not shows_cards:
-        del notice.joined.cards[:], notice.joined.keywords[:]
-        for listed in notice.joined.decks:
+        bare = wire.Joined.FromString(fixed)
+        del bare.cards[:], bare.keywords[:]
+        for listed in bare.decks:
             listed.CopyFrom(game_pb2.Deck(id=listed.id, name=listed.name))
-    yield encode_notice(notice)
+        fixed = bare.SerializeToString()
+    own = wire.Joined(seat=seat, token=token, code=code, clock=to_builtins(time))
+    yield encode_joined(handle, own.SerializeToString() + fixed)
 
 
 def encode_notice(notice: wire.Notice) -> bytes:
@@ -87,59 +82,3 @@ def refusal(handle: int, error: ApiError) -> wire.Notice:
     name = "INVALID" if error.reason is Reason.FORBIDDEN else error.reason.name
     reason = wire.RefusalReason.Value(f"REFUSAL_REASON_{name}")
     return wire.Notice(handle=handle, refusal=wire.Refusal(reason=reason, message=str(error)))
-
-
-class _Notice(views.Data, frozen=True):
-    handle: int
-    update: updates.Update | bytes
-
-
-class _Response(views.Data, frozen=True):
-    notices: tuple[_Notice, ...]
-
-
-_STRUCTS = vars(views) | vars(updates) | {"PlayResponse": _Response, "Notice": _Notice}
-_responses = Writer(wire.PlayResponse.DESCRIPTOR, _STRUCTS)
-_updates = Writer(wire.Update.DESCRIPTOR, _STRUCTS)
-
-
-class UpdateEncoder:
-    """Encodes one listener's updates, in order. It remembers the zones, map and names last sent."""
-
-    # A table's spectators nearly always get the same update. The key is its `delta`.
-    _last_public: ClassVar[dict[bool, tuple[updates.Update, bytes]]] = {}
-
-    def __init__(self, handle: int, deltas: bool, revealer: Revealer | None = None) -> None:
-        self._handle = handle
-        self._deltas = deltas
-        self._revealer = revealer
-        self._zones: tuple[views.ZoneView, ...] = ()
-        self._board: views.Board | None = None
-        self._names: tuple[str, ...] = ()
-
-    def notice(self, update: Update) -> bytes:
-        """Without its `earlier` events."""
-        view, question, delta = update.view, None, False
-        if view:
-            # A game's zones are always the same ones, in the same order.
-            last, self._zones = self._zones, view.zones
-            board, self._board = None if view.board == self._board else view.board, view.board
-            if delta := self._deltas and len(last) == len(view.zones):
-                zones = tuple(compress(view.zones, map(ne, view.zones, last)))
-                view = replace(view, zones=zones, board=board)
-        if update.options:
-            seconds = update.seconds if update.seconds < math.inf else None
-            question = updates.Question(update.number, tuple(update.options), seconds)
-        names = () if update.names == self._names else update.names
-        self._names = update.names or self._names
-        cards = self._revealer.cards_in(update) if self._revealer else ()
-        events, before = tuple(update.events), update.events_before
-        body = updates.Update(events, before, view, delta, question, names, cards)
-        written = self._share(body) if view and view.seat is None else body
-        return _responses.write(_Response((_Notice(self._handle, written),)))
-
-    def _share(self, body: updates.Update) -> bytes:
-        last = self._last_public.get(body.delta)
-        if not last or last[0] != body:
-            last = self._last_public[body.delta] = body, _updates.write(body)
-        return last[1]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator, Sized
+from collections.abc import Awaitable, Callable, Iterator
 from time import perf_counter
 
 from spellstack.server.grpc import chunks, encoder
@@ -21,11 +21,12 @@ Write = Callable[[bytes], Awaitable[None]]
 class Outbox:
     """While it is full, we read no commands from its client, and send its seats no updates."""
 
-    def __init__(self, journal: Journal, handles: Sized, max_bytes: int) -> None:
-        self._handles = handles
+    def __init__(self, journal: Journal, max_bytes: int) -> None:
+        self.games = 0  # That its client plays or watches.
+        self.full = False
         self._journal = journal
         self._room = max_bytes
-        self._waiting: deque[tuple[Iterator[bytes], int]] = deque()
+        self._waiting: deque[bytes | tuple[Iterator[bytes], int]] = deque()
         self._deferred: dict[Callable[[], None], None] = {}  # An ordered set.
         self._has_notices = asyncio.Event()
         self._has_room = asyncio.Event()
@@ -35,21 +36,22 @@ class Outbox:
     def is_overflowing(self) -> bool:
         return self._room <= 0
 
-    @property
-    def full(self) -> bool:
-        return self._room <= 0 or len(self._waiting) >= BACKLOG
-
     def put(self, notice: wire.Notice) -> None:
         self.put_encoded(encoder.encode_notice(notice))
 
     def put_encoded(self, notice: bytes) -> None:
-        self.put_lazily(iter((notice,)), len(notice))
+        self._add(notice, len(notice))
 
     def put_lazily(self, notices: Iterator[bytes], size: int = 0) -> None:
         """They are made as they are sent. `size` is about the memory that they hold until then."""
-        self._waiting.append((notices, size))
+        self._add((notices, size), size)
+
+    def _add(self, item: bytes | tuple[Iterator[bytes], int], size: int) -> None:
+        if not self._waiting:
+            self._has_notices.set()
+        self._waiting.append(item)
         self._room -= size
-        self._has_notices.set()
+        self.full = self._room <= 0 or len(self._waiting) >= BACKLOG
 
     def call_when_there_is_room(self, callback: Callable[[], None]) -> None:
         self._deferred[callback] = None
@@ -83,7 +85,7 @@ class Outbox:
 
         A message costs as much as several answers, and small batches never merge by themselves.
         """
-        gathered, wanted = 0, min(len(self._handles) // 4, LINGER_NOTICES)
+        gathered, wanted = 0, min(self.games // 4, LINGER_NOTICES)
         while gathered < len(self._waiting) < wanted:
             gathered = len(self._waiting)
             await asyncio.sleep(LINGER_SECONDS)
@@ -92,14 +94,20 @@ class Outbox:
         notices: list[bytes] = []
         size = 0
         while self._waiting and size < BATCH_BYTES:
-            notice = next(self._waiting[0][0], None)
-            if notice is None:
-                self._room += self._waiting.popleft()[1]
-            elif len(notice) > chunks.MAX_BYTES:
+            item = self._waiting[0]
+            if isinstance(item, bytes):
+                notice = item
+                self._room += len(self._waiting.popleft())
+            elif not (notice := next(item[0], b"")):
+                self._room += item[1]
+                self._waiting.popleft()
+                continue
+            if len(notice) > chunks.MAX_BYTES:
                 self._waiting.appendleft((chunks.in_pieces(notice), 0))
             else:
                 notices.append(notice)
                 size += len(notice)
+        self.full = self._room <= 0 or len(self._waiting) >= BACKLOG
         while self._deferred and not self.full:
             del self._deferred[callback := next(iter(self._deferred))]
             callback()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import spellstack
+from spellstack.replay.event_log import decode_event
 from spellstack.server.updates import Update
 from spellstack_wire.views import Board, CardInfo, Thing
 
@@ -21,9 +22,9 @@ class Revealer:
 
 def _card_ids(update: Update) -> Iterator[str]:
     things: list[Thing | None] = []
-    for event in update.events:
+    for event in map(decode_event, update.events):
         things += (event.subject, event.source, *event.targets)
-    if view := update.view:
+    if view := update.whole_view():
         for cards in (view.stack, *(zone.cards for zone in view.zones)):
             yield from {card.card for card in cards}
         for item in view.stack:

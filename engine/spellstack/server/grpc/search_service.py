@@ -35,7 +35,7 @@ class SearchService:
         self, request: wire.GetSampleRequest, context: RpcContext
     ) -> wire.GetSampleResponse:
         async with self._server.call(context):
-            state, seat = self._position(request.token, request.question)
+            state, seat = self._server.manager.position(request.token, request.question)
             rest = state.determinize(seat, request.seed).dumps()[request.offset :]
             limit = chunks.MAX_BYTES
             return wire.GetSampleResponse(state=rest[:limit], more=len(rest) > limit)
@@ -44,7 +44,7 @@ class SearchService:
         self, request: wire.SimulateRequest, context: RpcContext
     ) -> wire.SimulateResponse:
         async with self._server.call(context) as caller:
-            state, seat = self._position(request.token, request.question)
+            state, seat = self._server.manager.position(request.token, request.question)
             if request.budget > (limit := caller.limits.search_steps):
                 why = f"the budget can be {limit} steps, not {request.budget}"
                 raise ApiError(Reason.LIMIT, why)
@@ -68,17 +68,6 @@ class SearchService:
                 start = perf_counter()
                 is_done = all(perf_counter() < start + SLICE_SECONDS for _ in work)
                 await yield_to_loop(start)
-
-    def _position(self, token: str, question: int) -> tuple[State, int]:
-        """Only at the seat's own question: at any other, a sample would show who has a choice."""
-        manager = self._server.manager
-        if not (found := manager.seat(token)):
-            if manager.knows(token):
-                raise ApiError(Reason.NO_GAME, "the game is over")
-            raise ApiError(Reason.UNKNOWN_TOKEN, "no seat has that token")
-        table, seat = found
-        table.check_question(seat, question)
-        return table.recording.state, seat
 
 
 def _simulate(

@@ -1,6 +1,7 @@
 """The gRPC server: its services, its housekeeping, and its start and stop."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 SHUTDOWN_SECONDS = 1.0
 HOUSEKEEPING_SECONDS = 1.0
 CALLS_AT_ONCE = 4_096
+OBJECTS_PER_COLLECTION = 20_000  # With Python's 700, collecting takes a twentieth of the time.
 SERVICES = [f"spellstack.v1.{name}Service" for name in ("Lobby", "Play", "Search")]
 OPTIONS = [
     ("grpc.so_reuseport", 0),  # Or two servers would silently share a port.
@@ -69,6 +71,7 @@ class Service:
     address: str
     loopback_address: str  # The extra one, or the main one if there is none.
     streams: set[Stream]
+    context: ServerContext
 
     def drop_streams(self) -> None:
         """Their games go on, for clients that come back."""
@@ -81,6 +84,7 @@ async def serving(
     manager: TableManager, access: Access | None = None, registry: CardRegistry | None = None
 ) -> AsyncIterator[Service]:
     """Restores the journal's unfinished games, and serves the manager's tables."""
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     access, registry = access or Access(), registry or CardRegistry()
     access_control = AccessControl(access, manager.limits)
     server = ServerContext(manager, registry, Matchmaker(manager, registry), access_control)
@@ -89,10 +93,10 @@ async def serving(
     )
     play = PlayService(server)
     health_service = _add_services(grpc_server, server, play)
-    address = loopback_address = _bind(grpc_server, access)
+    address = loopback_address = _bind(grpc_server, access) if access.listens else ""
     if access.also_loopback:
         loopback_address = f"{LOOPBACK}:{grpc_server.add_insecure_port(f'{LOOPBACK}:0')}"
-    service = Service(address, loopback_address, play.streams)
+    service = Service(address, loopback_address, play.streams, server)
     manager.recover(registry.restore)
     await _report_health(health_service, manager)
     await grpc_server.start()

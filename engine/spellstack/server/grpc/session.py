@@ -10,9 +10,10 @@ from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc import encoder
 from spellstack.server.grpc.access_control import Caller
 from spellstack.server.grpc.context import ServerContext
+from spellstack.server.grpc.notices import UpdateEncoder
 from spellstack.server.grpc.outbox import Outbox
 from spellstack.server.grpc.revealed_cards import Revealer
-from spellstack.server.limits import REPLAY_BYTES_PER_CALL, check_name
+from spellstack.server.limits import EVENTS_PER_CALL, check_name
 from spellstack.server.matchmaker import QueueEntry
 from spellstack.server.records import TableSettings
 from spellstack.server.table import Table
@@ -38,7 +39,7 @@ class Session:
         self._server, self._manager = server, server.manager
         self._caller = caller
         self._outbox = outbox
-        self._handle = handle
+        self.handle = handle
         self._free = free
         self._name = self._token = ""
         self._live = self._deltas = False
@@ -77,6 +78,7 @@ class Session:
         self._stop_waiting()
         if self.table:
             self.table.broadcaster.remove(self)
+            self._outbox.games -= 1
         self.table = None
         self._free()
 
@@ -84,11 +86,11 @@ class Session:
         if self.seat is None and self._outbox.is_overflowing:
             self.drop("you read too slowly to follow this game")
             return
-        if earlier := update.earlier:
-            size = len(earlier.span) * EVENT_BYTES
-            self._outbox.put_lazily(map(self._encoder.notice, earlier), size)
+        if update.backlog:
+            earlier = map(self._encoder.notice, update.earlier())
+            self._outbox.put_lazily(earlier, update.backlog * EVENT_BYTES)
         self._outbox.put_encoded(self._encoder.notice(update))
-        if update.view and update.view.outcome:
+        if update.is_last:
             self.leave()
 
     def defer_if_full(self) -> bool:
@@ -104,7 +106,7 @@ class Session:
         self.refuse(ApiError(Reason.DROPPED, why))
 
     def refuse(self, refusal: ApiError) -> None:
-        self._outbox.put(encoder.refusal(self._handle, refusal))
+        self._outbox.put(encoder.refusal(self.handle, refusal))
         self.leave()
 
     def take_seat(self, table: Table, seat: int, token: str) -> None:
@@ -142,6 +144,7 @@ class Session:
         self._stop_waiting()
         self._caller.codes.add(table.code)
         self.table = table
+        self._outbox.games += 1
         self._send_joined(table.game, Code(table.full_code), table.settings, seat)
         table.sit(seat, self, self._name, self._live)
 
@@ -149,6 +152,7 @@ class Session:
         if len(table.broadcaster.spectators) >= (limit := self._manager.limits.spectators):
             raise ApiError(Reason.LIMIT, f"table {table.code} has its limit of {limit} spectators")
         self.table = table
+        self._outbox.games += 1
         self._send_joined(table.game, code, table.settings, None)
         table.watch(self)
 
@@ -157,13 +161,13 @@ class Session:
     ) -> None:
         self.seat, shows_cards = seat, code.shows_cards(settings)
         revealer = None if shows_cards else Revealer(game)
-        self._encoder = encoder.UpdateEncoder(self._handle, self._deltas, revealer)
+        self._encoder = UpdateEncoder(self.handle, self._deltas, revealer)
         about = (game, code.text, settings.clock, seat, self._token, shows_cards)
-        self._outbox.put_lazily(encoder.joined(self._handle, *about))
+        self._outbox.put_lazily(encoder.joined(self.handle, *about))
 
     def _send_finished_game(self, find: Callable[[str], FinishedGame], secret: str) -> None:
         self._caller.spend(0)
         end = find(secret)
-        self._caller.bucket.charge(end.replay_bytes // REPLAY_BYTES_PER_CALL)
+        self._caller.bucket.charge(end.events // EVENTS_PER_CALL)
         self._send_joined(end.game, end.code, end.settings, end.seat)
         self.send(end.update)

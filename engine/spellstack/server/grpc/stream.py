@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import AsyncIterable
 from functools import partial
 from time import perf_counter
@@ -19,7 +20,7 @@ from spellstack_wire.v1 import play_pb2 as wire
 log = logging.getLogger(__name__)
 
 DRAIN_SECONDS = 5.0  # For a client to read its last notices.
-FEW_HANDLES = 8  # With so few, a client mostly waits for us.
+FEW_GAMES = 8  # With so few, a client mostly waits for us.
 
 
 class Stream:
@@ -28,7 +29,7 @@ class Stream:
         self._caller = caller
         self._limits = server.manager.limits
         self._sessions: dict[int, Session] = {}
-        self._outbox = Outbox(server.manager.journal, self._sessions, self._limits.unsent_bytes)
+        self._outbox = Outbox(server.manager.journal, self._limits.unsent_bytes)
         self._idle_commands = TokenBucket(self._limits.rate)
         self._stopped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
@@ -89,7 +90,7 @@ class Stream:
                     await yield_to_loop(start)
                     await self._outbox.wait_for_room()
                     start = perf_counter()
-            if len(self._sessions) <= FEW_HANDLES:
+            if self._outbox.games <= FEW_GAMES:
                 await asyncio.sleep(0)  # The reply goes out first: asking for more takes a while.
 
     def _count_idle_command(self) -> None:
@@ -108,7 +109,9 @@ class Stream:
         match command.WhichOneof("action"):
             case "answer":
                 table, seat = self._seat(handle)
-                table.answer(seat, command.answer.question, command.answer.option)
+                answer = command.answer
+                thought = answer.microseconds / 1e6 or math.inf
+                table.answer(seat, answer.question, answer.option, thought)
             case "join":
                 before = len(self._sessions)
                 self._join(handle, command.join)

@@ -23,7 +23,7 @@ from spellstack_tools.arena.execution.bundle import Bundle, make_bundle
 from spellstack_tools.arena.execution.executors import QUEUED, Executor
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import FinishedGame
+from spellstack_tools.arena.records import Batch
 from spellstack_tools.runner.match_runner import MatchRunner
 
 CONNECT_SECONDS = 10
@@ -36,7 +36,8 @@ RETRIES = 3  # A worker that is shutting down can fail a game that another would
 class ArenaPlugin(distributed.WorkerPlugin):
     """Plays a run's games on one worker. The scheduler also gives it to workers that join later."""
 
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: Bundle, at_once: int | None) -> None:
+        self._at_once = at_once
         self._bundle = bundle
         self._engine = spellstack.__version__
         self._key = secrets.token_bytes(KEY_BYTES)
@@ -56,13 +57,13 @@ class ArenaPlugin(distributed.WorkerPlugin):
             self._runner.matches.cancel()
         self._close()
 
-    def play(self, number: int) -> FinishedGame:
+    def play(self, numbers: list[int]) -> Batch:
         with self._lock:
             self._timer.cancel()
             runner = self._runner = self._runner or self._open()
             self._playing += 1
         try:
-            return runner.play(number)
+            return runner.play(numbers)
         finally:
             with self._lock:
                 self._playing -= 1
@@ -71,14 +72,14 @@ class ArenaPlugin(distributed.WorkerPlugin):
                 self._timer.daemon = True
                 self._timer.start()
 
-    def encrypt(self, game: FinishedGame) -> bytes:
+    def encrypt(self, batch: Batch) -> bytes:
         """Dask spills results to a worker's disk when memory is short, and a game has its seed."""
         nonce = secrets.token_bytes(KEY_BYTES)
-        return nonce + _xor(self._key + nonce, pickle.dumps(game))
+        return nonce + _xor(self._key + nonce, pickle.dumps(batch))
 
-    def decrypt(self, sent: bytes) -> FinishedGame:
-        game: FinishedGame = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
-        return game
+    def decrypt(self, sent: bytes) -> Batch:
+        batch: Batch = pickle.loads(_xor(self._key + sent[:KEY_BYTES], sent[KEY_BYTES:]))
+        return batch
 
     def _open(self) -> PlanRunner:
         if self._engine != spellstack.__version__:
@@ -86,7 +87,8 @@ class ArenaPlugin(distributed.WorkerPlugin):
             raise SetupError(f"it has Spellstack {here}, and the run needs {self._engine}")
         root = Path(self._held.enter_context(TemporaryDirectory(dir=self._scratch)))
         plan = self._bundle.unpack(root)
-        return PlanRunner(plan, self._held.enter_context(MatchRunner(local=plan.local)))
+        matches = MatchRunner(local=plan.local, at_once=self._at_once)
+        return PlanRunner(plan, self._held.enter_context(matches))
 
     def _close(self) -> None:
         with self._lock:
@@ -100,22 +102,27 @@ def _xor(key: bytes, data: bytes) -> bytes:
     return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
 
 
-def _play(run: str, number: int) -> bytes:
+def _play(run: str, numbers: list[int]) -> bytes:
     worker = distributed.get_worker()
     try:
         plugin = worker.plugins[run]
         assert isinstance(plugin, ArenaPlugin)
-        return plugin.encrypt(plugin.play(number))
+        return plugin.encrypt(plugin.play(numbers))
     except SetupError as error:
         raise SetupError(f"on the worker {worker.address}: {error}") from None
 
 
 @contextmanager
 def cluster(
-    plan: Plan, address: str, extras: Sequence[Path], on_empty: Callable[[], None]
+    plan: Plan,
+    at_once: int | None,
+    address: str,
+    extras: Sequence[Path],
+    on_empty: Callable[[], None],
 ) -> Iterator[Executor]:
     """`on_empty` is called whenever the scheduler comes to have no workers."""
-    plugin, run = ArenaPlugin(make_bundle(plan, extras)), f"spellstack-arena-{secrets.token_hex(8)}"
+    plugin = ArenaPlugin(make_bundle(plan, extras), at_once)
+    run = f"spellstack-arena-{secrets.token_hex(8)}"
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # We say what went wrong.
     client: Any = _connect(address)

@@ -16,19 +16,22 @@ from spellstack.server.accounts import Account
 from spellstack.server.grpc.access_control import Access
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import FinishedGame
-from spellstack_tools.runner.match_runner import POLL_SECONDS, MatchRunner
+from spellstack_tools.arena.records import Batch
+from spellstack_tools.runner.match_runner import MatchRunner
+from spellstack_tools.runner.timeouts import POLL_SECONDS
 
-QUEUED = 3  # Games that are submitted for each worker, so that none waits for us.
+QUEUED = 2  # Batches that are submitted for each worker, so that none waits for us.
 DISMISS_SECONDS = 5.0  # For guests to hear that there are no more games.
 
-_plan: Plan  # In a worker.
+# In a worker:
+_plan: Plan
+_at_once: int | None
 
 
 class Executor(NamedTuple):
-    submit: Callable[[int], Future[Any]]
-    capacity: Callable[[], int]  # How many games should be submitted and unfinished, just now.
-    unpack: Callable[[Any], FinishedGame] = lambda game: game  # Reads the result of such a future.
+    submit: Callable[[list[int]], Future[Any]]
+    capacity: Callable[[], int]  # How many batches should be submitted and unfinished, just now.
+    unpack: Callable[[Any], Batch] = lambda batch: batch  # Reads the result of such a future.
 
 
 def cores() -> int:
@@ -36,30 +39,30 @@ def cores() -> int:
 
 
 @contextmanager
-def in_process(plan: Plan) -> Iterator[Executor]:
+def in_process(plan: Plan, at_once: int | None) -> Iterator[Executor]:
     """A single worker need not cost a process."""
-    with MatchRunner(local=plan.local) as matches:
+    with MatchRunner(local=plan.local, at_once=at_once) as matches:
         runner = PlanRunner(plan, matches)
 
-        def submit(number: int) -> Future[FinishedGame]:
-            future = Future[FinishedGame]()
-            future.set_result(runner.play(number))
+        def submit(numbers: list[int]) -> Future[Batch]:
+            future = Future[Batch]()
+            future.set_result(runner.play(numbers))
             return future
 
         yield Executor(submit, lambda: 1)
 
 
 @contextmanager
-def process_pool(plan: Plan, workers: int) -> Iterator[Executor]:
+def process_pool(plan: Plan, at_once: int | None, workers: int) -> Iterator[Executor]:
     context = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
     parent_pipe, our_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, parent_pipe))
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, at_once, parent_pipe))
 
-    def submit(number: int) -> Future[FinishedGame]:
+    def submit(numbers: list[int]) -> Future[Batch]:
         # A worker inherits this mask, so Ctrl-C cannot reach it while it starts.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            return pool.submit(_play, number)
+            return pool.submit(_play, numbers)
         finally:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
@@ -71,9 +74,9 @@ def process_pool(plan: Plan, workers: int) -> Iterator[Executor]:
         parent_pipe.close()
 
 
-def _start_worker(plan: Plan, parent_pipe: Connection) -> None:
-    global _plan  # noqa: PLW0603
-    _plan = plan
+def _start_worker(plan: Plan, at_once: int | None, parent_pipe: Connection) -> None:
+    global _plan, _at_once
+    _plan, _at_once = plan, at_once
     signal.signal(signal.SIGINT, lambda *_: None)  # The run decides how to stop.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_exit_with_parent, args=[parent_pipe]).start()
@@ -92,11 +95,11 @@ def _exit_with_parent(parent_pipe: Connection) -> None:
 
 @cache
 def _runner() -> PlanRunner:
-    return PlanRunner(_plan, MatchRunner(local=_plan.local))
+    return PlanRunner(_plan, MatchRunner(local=_plan.local, at_once=_at_once))
 
 
-def _play(number: int) -> FinishedGame:
-    return _runner().play(number)
+def _play(numbers: list[int]) -> Batch:
+    return _runner().play(numbers)
 
 
 @contextmanager
@@ -110,7 +113,6 @@ def shared_server(
             account = accounts[entrant.key] = Account()
             account.on_first_connect = partial(say, f"{entrant.name} has connected.")
     with MatchRunner(access=access, accounts=accounts) as matches:
-        assert matches.server
         say(f"Entrants connect to {matches.server.address}. Each is waited for {patience:g} s.")
         runner = PlanRunner(plan, matches, patience)
         with ThreadPoolExecutor(workers) as pool:

@@ -21,6 +21,7 @@ from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.seeds import as_seed, seeded
 from spellstack_tools.errors import Failed
 from spellstack_tools.output.progress import ProgressBar
+from spellstack_tools.runner.host import MOST_AT_ONCE
 
 MOST_WORKERS = 1024
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
@@ -33,12 +34,15 @@ class Workers:
     workers: int | None
     cluster: str | None
     ship: list[Path]  # What the bots need on the cluster.
+    at_once: int | None = None  # The most games in one bot's process.
 
     def __post_init__(self) -> None:
         if self.ship and not self.cluster:
             raise SetupError("--ship goes with --cluster")
         if self.workers and (self.cluster or self.workers > MOST_WORKERS):
             raise SetupError(f"--workers is at most {MOST_WORKERS}, and a cluster has its own")
+        if self.at_once and self.at_once > MOST_AT_ONCE:
+            raise SetupError(f"--at-once is at most {MOST_AT_ONCE:,}")
         if self.cluster and not find_spec("distributed"):
             raise SetupError('--cluster needs Dask: in the checkout, pip install ".[cluster]"')
 
@@ -81,8 +85,10 @@ def _executor(
         from spellstack_tools.arena.execution.cluster import cluster
 
         waiting = f"Waiting: the scheduler at {where.cluster} has no workers."
-        return cluster(plan, where.cluster, where.ship, lambda: say(waiting))
-    return executors.process_pool(plan, workers) if workers > 1 else executors.in_process(plan)
+        return cluster(plan, where.at_once, where.cluster, where.ship, lambda: say(waiting))
+    if workers > 1:
+        return executors.process_pool(plan, where.at_once, workers)
+    return executors.in_process(plan, where.at_once)
 
 
 class ProgressReporter:

@@ -7,11 +7,14 @@ from itertools import islice
 
 from spellstack_tools.arena.execution.executors import Executor
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import FinishedGame, GameResult
+from spellstack_tools.arena.records import Batch, FinishedGame, GameResult
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.tally import Tally
 
 TICK_SECONDS = 1.0  # Between looks at the capacity, while no game ends.
+BATCH_SECONDS = 4.0
+MOST_IN_A_BATCH = 512
+GROWTH = 8  # A few quick games say little about the next.
 
 
 class Progress:
@@ -35,18 +38,20 @@ class Progress:
     def unstored(self) -> list[GameResult]:
         return [game.result for games in self._waiting.values() for game in games]
 
-    def add(self, game: FinishedGame) -> list[GameResult]:
+    def add(self, finished: list[FinishedGame]) -> list[GameResult]:
         """Gives the games that this stores. One with a secret seed would give away its deal, so it
         waits in memory for the rest of its rotation."""
-        deal = self.plan.deal(game.result.number)
-        self._waiting[deal].append(game)
-        if self.plan.is_secret and not self._is_whole(deal):
-            return []
-        games = sorted(self._waiting.pop(deal), key=lambda each: each.result.number)
-        self.results.add(*games)
+        games: list[FinishedGame] = []
+        for game in finished:
+            self._waiting[deal := self.plan.deal(game.result.number)].append(game)
+            if not self.plan.is_secret or self._is_whole(deal):
+                games += self._waiting.pop(deal)
+        self.results.add(*sorted(games, key=lambda each: each.result.number))
         self.games += len(games)
         self._test()
-        return [each.result for each in games]
+        numbers = range(1, self.games + 1) if self.is_decided else None
+        kept = (each.result for each in games if not numbers or each.result.number in numbers)
+        return sorted(kept, key=lambda each: each.number)
 
     def _is_whole(self, deal: int) -> bool:
         """A file of format 1 may hold a part of the rotation."""
@@ -65,17 +70,52 @@ class Progress:
                 self.games, self.is_decided = second.number, True
 
 
+class Batcher:
+    """Cuts the games that are still to be played into batches that each take a few seconds."""
+
+    def __init__(self, progress: Progress, most: int) -> None:
+        plan, results = progress.plan, progress.results
+        is_new = not progress.games
+        self._numbers = (number for number in plan.order() if is_new or not results.game(number))
+        self._left = plan.games - progress.games
+        self._next: list[int] = []
+        self._plan = plan
+        self._most = most
+        self._size = self._share = 1
+
+    def take(self, shares: int) -> list[int]:
+        """Towards the end of the run they are smaller, so that all the workers end together."""
+        if not self._next:
+            size = self._share = min(self._size, max(self._left // shares, self._size // 4, 1))
+            # Games with the same seating can be played at once, so they go in the same batch.
+            self._next = [*islice(self._numbers, size * min(size, self._plan.sides))]
+            if len(self._plan.groups) == 1:
+                self._next.sort(key=lambda number: self._plan.lineup(number).entrants)
+        numbers, self._next = self._next[: self._share], self._next[self._share :]
+        self._left -= len(numbers)
+        return numbers
+
+    def note(self, numbers: list[int], batch: Batch) -> None:
+        unplayed = set(numbers) - {game.result.number for game in batch.games}
+        self._next += sorted(unplayed)
+        self._left += len(unplayed)
+        fitting = int(len(batch.games) * BATCH_SECONDS / batch.seconds)
+        self._size = max(min(fitting, max(GROWTH * len(numbers), self._size), self._most), 1)
+
+
 def run(progress: Progress, executor: Executor, observe: Callable[[GameResult], None]) -> None:
     """`observe` gets each game once it is safely stored."""
-    numbers = range(1, progress.plan.games + 1)
-    missing = (number for number in numbers if not progress.results.game(number))
-    pending: set[Future[object]] = set()
+    batcher = Batcher(progress, 1 if progress.plan.has_guests else MOST_IN_A_BATCH)
+    pending: dict[Future[object], list[int]] = {}
     while not progress.is_over:
-        capacity = max(executor.capacity() - len(pending), 0)
-        pending.update(map(executor.submit, islice(missing, capacity)))
-        done, pending = wait(pending, TICK_SECONDS, FIRST_COMPLETED)
+        capacity = executor.capacity()
+        while len(pending) < capacity and (numbers := batcher.take(capacity)):
+            pending[executor.submit(numbers)] = numbers
+        done = wait(pending, TICK_SECONDS, FIRST_COMPLETED).done
         # What has ended well is kept, even if another has failed.
         for future in sorted(done, key=lambda each: bool(each.cancelled() or each.exception())):
+            numbers = pending.pop(future)
             if not progress.is_decided:
-                for game in progress.add(executor.unpack(future.result())):
+                batcher.note(numbers, batch := executor.unpack(future.result()))
+                for game in progress.add(batch.games):
                     observe(game)

@@ -46,7 +46,9 @@ def add_players_and_options(parser: Flags) -> None:
 def add_worker_arguments(parser: argparse.ArgumentParser) -> Flags:
     group = parser.add_argument_group("where the games are played")
     add = group.add_argument
-    add("--workers", type=positive, metavar="N", help="games at once (default: all cores)")
+    add("--workers", type=positive, metavar="N", help="how many (default: one for each core)")
+    about = "the most games in one bot's process (default: 64, or 1 if it changes its globals)"
+    add("--at-once", type=positive, metavar="N", help=about)
     add("--cluster", metavar="ADDRESS", help="play on that Dask scheduler's workers")
     add_repeatable(group, "--ship", "PATH", "a file or folder that a bot needs there", Path)
     return group

@@ -1,0 +1,34 @@
+"""`--local`, in the bot's process: the SDK's stream over plain sockets. See `local.py`."""
+
+from multiprocessing.connection import Connection
+
+from spellstack_clients.sdk import ClientError, Server, decode
+from spellstack_clients.sdk.game_loop import MOVED_ON
+from spellstack_clients.sdk.stream import Stream
+from spellstack_wire.v1.search_pb2 import GetSampleRequest
+
+
+class LocalStream(Stream):
+    def __init__(self, server: Server, play_fd: int, samples_fd: int) -> None:
+        self._play, self._samples = Connection(play_fd), Connection(samples_fd)
+        super().__init__(server)
+
+    def fetch_sample(self, token: str, question: int) -> bytes:
+        asked = GetSampleRequest(token=token, question=question)
+        self._samples.send_bytes(asked.SerializeToString())
+        if not (sample := self._samples.recv_bytes()):
+            raise ClientError("the game has moved on", status=MOVED_ON)
+        return sample
+
+    def _put(self, encoded: bytes) -> None:
+        self._play.send_bytes(encoded)
+
+    def _receive(self, seconds: float) -> tuple[decode.Notice, ...]:
+        return decode.notices(self._play.recv_bytes())
+
+    def _connect(self) -> None:
+        """The sockets come connected."""
+
+    def _disconnect(self) -> None:
+        self._play.close()
+        self._samples.close()
