@@ -113,7 +113,10 @@ class Client:
         """The last use of a client that will not come back, so that no opponent waits for it."""
         if not self._trackers:
             return
-        for handle in self._trackers:
+        is_new = self._stream.renew()
+        for handle, tracker in self._trackers.items():
+            if is_new and tracker.seating:
+                self._stream.send(wire.Command(handle=handle, join=tracker.join))
             self._stream.send(wire.Command(handle=handle, concede=wire.Concede()))
             self._stream.send(wire.Command(handle=handle, leave=wire.Leave()))
         self._trackers.clear()
@@ -122,7 +125,7 @@ class Client:
     def leave(self, handle: int) -> None:
         """Leaves a seat, whose clock runs on, or stops watching or queueing."""
         self._stream.send(wire.Command(handle=handle, leave=wire.Leave()))
-        self._stream.flush()
+        self._stream.deliver()
         if handle in self._deferred:
             self._deferred.remove(handle)
         self._forget(handle)

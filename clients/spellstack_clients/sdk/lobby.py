@@ -1,15 +1,18 @@
 """Everything outside a game: what a server offers, its tables and their replays."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
 from spellstack_clients.sdk import decode
+from spellstack_clients.sdk.call import Call
 from spellstack_clients.sdk.connection import TRANSIENT, Server, call, open_channel, server_of
-from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import lobby_pb2 as wire
 from spellstack_wire.v1.lobby_pb2_grpc import LobbyServiceStub
 from spellstack_wire.views import CardInfo, Data, Deck
+
+GET_REPLAY = "/spellstack.v1.LobbyService/GetReplay"
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,6 @@ class Lobby:
         self._server = server_of(server)
         self._channel = open_channel(self._server)
         self._stub = LobbyServiceStub(self._channel)
-        self._threads = CallThreads()
 
     def __enter__(self) -> Self:
         return self
@@ -70,7 +72,6 @@ class Lobby:
 
     def close(self) -> None:
         self._channel.close()
-        self._threads.join()
 
     def games(self) -> list[GameOffer]:
         return [
@@ -126,10 +127,12 @@ class Lobby:
     def replay(self, code: str, *, wait: bool = False) -> bytes:
         """The file that `spellstack replay` reads. With `wait`, a restart is waited out."""
 
-        def fetch(request: wire.GetReplayRequest, **settings: Any) -> bytes:
-            pieces = self._stub.GetReplay(request, **settings)
-            self._threads.note_receiver(pieces)
-            return b"".join(piece.data for piece in pieces)
+        def fetch(request: wire.GetReplayRequest, metadata: Any) -> bytes:
+            with closing(Call(self._channel, GET_REPLAY, metadata)) as replies:
+                replies.send(request.SerializeToString())
+                replies.send(None)
+                pieces = map(wire.GetReplayResponse.FromString, iter(replies.receive, None))
+                return b"".join(piece.data for piece in pieces)
 
         retry = TRANSIENT if wait else ()
         return call(self._server, fetch, wire.GetReplayRequest(code=code), retry)

@@ -2,14 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any
+from contextlib import contextmanager
 
 import grpc
 
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.answers import request
+from spellstack_clients.sdk.call import Call, CallEnded
 from spellstack_clients.sdk.connection import (
     LONGEST_TIMER,
     TRANSIENT,
@@ -20,7 +19,6 @@ from spellstack_clients.sdk.connection import (
     metadata_for,
     open_channel,
 )
-from spellstack_clients.sdk.threads import CallThreads
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.v1.search_pb2 import GetSampleRequest
 from spellstack_wire.v1.search_pb2_grpc import SearchServiceStub
@@ -62,13 +60,25 @@ class Stream:
             self._put(b"".join(self._commands))
             self._commands = []
 
+    def deliver(self) -> None:
+        """Sends the waiting commands, for a client that may not read again for some time."""
+        self.flush()
+        with self._cancelling_after(FINISH_SECONDS):
+            self._call.wait_until_sent()
+
+    def renew(self) -> bool:
+        """Connects again if the call has ended, as it does at Ctrl-C. Says whether it had."""
+        if has_ended := self._call.end is not None:
+            self._commands = []
+            self._connect_again()
+        return has_ended
+
     def finish(self) -> None:
         """Sends the last commands, and gives the server a moment to take them."""
         self.flush()
-        self._requests.put(None)
-        # Ctrl-C may have broken off a read, and then no other can begin.
-        with suppress(grpc.FutureTimeoutError, grpc.FutureCancelledError):
-            self._responses.exception(FINISH_SECONDS)
+        self._call.send(None)
+        with self._cancelling_after(FINISH_SECONDS):
+            self._call.wait_for_end()
 
     def exchange(self, queue_seconds: float) -> tuple[decode.Notice, ...] | None:
         """Sends the waiting commands, and waits for the next notices.
@@ -77,12 +87,13 @@ class Stream:
         """
         self.flush()
         try:
-            notices: tuple[decode.Notice, ...] = self._receive(queue_seconds)
-        except StopIteration:
-            raise ClientError(f"the server at {self._server.address} ended the stream") from None
-        except grpc.RpcError as error:
+            response = self._receive(queue_seconds)
+        except CallEnded as error:
             self._reconnect(error)
             return None
+        if response is None:
+            raise ClientError(f"the server at {self._server.address} ended the stream")
+        notices = decode.notices(response)
         self._retries = None
         if self._pieces or any(notice.piece for notice in notices):
             return tuple(self._join_pieces(notices))
@@ -108,44 +119,51 @@ class Stream:
                 return state
 
     def _put(self, encoded: bytes) -> None:
-        self._requests.put(encoded)
+        self._call.send(encoded)
 
-    def _receive(self, seconds: float) -> Any:
+    def _receive(self, seconds: float) -> bytes | None:
         if seconds > LONGEST_TIMER:
-            return next(self._responses)
-        timer = threading.Timer(seconds, self._responses.cancel)
-        timer.start()
+            return self._call.receive()
+        with self._cancelling_after(seconds) as is_late:
+            try:
+                return self._call.receive()
+            except CallEnded:
+                if is_late.is_set():
+                    raise ClientError(f"no opponent came in {seconds:g} s") from None
+                raise
+
+    @contextmanager
+    def _cancelling_after(self, seconds: float) -> Iterator[threading.Event]:
+        """The event is set if it came to that."""
+        is_late, its_call = threading.Event(), self._call
+
+        def give_up() -> None:
+            is_late.set()
+            its_call.cancel()
+
+        (timer := threading.Timer(seconds, give_up)).start()
         try:
-            return next(self._responses)
-        except grpc.RpcError:
-            if self._responses.cancelled():
-                raise ClientError(f"no opponent came in {seconds:g} s") from None
-            raise
+            yield is_late
         finally:
             timer.cancel()
 
     def _connect(self) -> None:
         metadata, self._channel = metadata_for(self._server), open_channel(self._server)
-        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._pieces = []
-        self._threads = CallThreads()
-        requests = self._threads.note_sender(iter(self._requests.get, None))
-        # Any, as its generated type does not say that it is a Future too.
-        play: Any = self._channel.stream_stream(PLAY, None, decode.notices)
-        self._responses = play(requests, metadata=metadata)
-        self._threads.note_receiver(self._responses)
+        self._call = Call(self._channel, PLAY, metadata)
 
     def _disconnect(self) -> None:
-        self._requests.put(None)
+        self._call.close()
         self._channel.close()
-        self._threads.join()
 
     def _reconnect(self, error: grpc.RpcError) -> None:
         self._stop_if_closed()
-        was_admitted = VERSION_HEADER in dict(self._responses.initial_metadata() or ())
-        if was_admitted or not self._retries:
+        if VERSION_HEADER in self._call.headers or not self._retries:
             self._retries = Retries(self._server)
         self._retries.pause_or_raise(error)
+        self._connect_again()
+
+    def _connect_again(self) -> None:
         with self._connection_lock:
             self._stop_if_closed()
             self._disconnect()

@@ -2,7 +2,7 @@
 
 from multiprocessing.connection import Connection
 
-from spellstack_clients.sdk import ClientError, Server, decode
+from spellstack_clients.sdk import ClientError, Server
 from spellstack_clients.sdk.game_loop import MOVED_ON
 from spellstack_clients.sdk.stream import Stream
 from spellstack_wire.v1.search_pb2 import GetSampleRequest
@@ -23,8 +23,8 @@ class LocalStream(Stream):
     def _put(self, encoded: bytes) -> None:
         self._play.send_bytes(encoded)
 
-    def _receive(self, seconds: float) -> tuple[decode.Notice, ...]:
-        return decode.notices(self._play.recv_bytes())
+    def _receive(self, seconds: float) -> bytes:
+        return self._play.recv_bytes()
 
     def _connect(self) -> None:
         """The sockets come connected."""

@@ -12,7 +12,7 @@ from spellstack_wire.v1 import play_pb2 as wire
 
 BATCH_BYTES = 64 * 1024
 LINGER_SECONDS = 0.001
-LINGER_NOTICES = 64
+LINGER_NOTICES = 32
 BACKLOG = 4_096  # Notices.
 
 Write = Callable[[bytes], Awaitable[None]]
@@ -85,7 +85,7 @@ class Outbox:
 
         A message costs as much as several answers, and small batches never merge by themselves.
         """
-        gathered, wanted = 0, min(self.games // 4, LINGER_NOTICES)
+        gathered, wanted = 0, min(self.games // 2, LINGER_NOTICES)
         while gathered < len(self._waiting) < wanted:
             gathered = len(self._waiting)
             await asyncio.sleep(LINGER_SECONDS)
