@@ -139,7 +139,7 @@ def test_a_bot_hears_each_thing_once_though_its_connection_keeps_breaking(server
                     if len(heard) % 2:  # Then the answer may arrive, and its result be lost.
                         client._stream.flush()
                     if breaks and len(heard) % 13 == 0:
-                        client._stream._responses.cancel()
+                        client._stream._call.cancel()
         assert bool(waits) == breaks
         return sorted(heard, key=lambda item: item[0])
 
