@@ -82,7 +82,20 @@ class Question(Struct, frozen=True):
         )
 
 
-class Result(Struct, frozen=True):
+class _Decoded(Struct, frozen=True):
+    """An Update that can be pickled and compared."""
+
+    _view: View
+    _events: tuple[Event, ...]
+
+    def view(self) -> View:
+        return self._view
+
+    def events(self) -> tuple[Event, ...]:
+        return self._events
+
+
+class Result(Struct, frozen=True):  # noqa: PLW1641 - Like a view, it has dicts.
     """The end of one game."""
 
     outcome: Outcome
@@ -103,6 +116,13 @@ class Result(Struct, frozen=True):
     @property
     def won(self) -> bool:
         return self.outcome.winner == self.seat
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        update = _Decoded(self.view, self.events)
+        return Result, (self.outcome, self.seat, self.handle, self.code, update)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.__reduce__() == other.__reduce__()
 
     def __repr__(self) -> str:
         return f"<Result for p{self.seat + 1}: {self.outcome}>"

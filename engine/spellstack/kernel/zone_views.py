@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from msgspec.structs import replace
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.card_views import card_view, or_none
@@ -15,6 +14,7 @@ from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import EVERYONE, PLAY, is_object
 from spellstack.kernel.world import World
+from spellstack_wire.codec.shared import SharedCard, SharedZone
 from spellstack_wire.views import CardView, ZoneView
 
 
@@ -27,6 +27,13 @@ class SeenCard:
         self.obj: Final = obj
         self.stats: Final = stats
         self.encoded = b""  # For a server to fill.
+        self._shared: SharedCard | None = None
+
+    def shared(self) -> SharedCard:
+        shared = self._shared
+        if shared is None:
+            shared = self._shared = SharedCard(self.view)
+        return shared
 
 
 @final
@@ -41,19 +48,14 @@ class SeenZone:
         self.cards: Final = cards
         self.objs: list[Obj] | None = None  # If so, it holds for as long as the pile has these.
         self.encoded = b""  # For a server to fill.
-        self._view: ZoneView | None = None
+        self._shared: SharedZone | None = None
 
     def view(self) -> ZoneView:
-        if self._view is not None:
-            return self._view
-        cards, is_bare = [card.view for card in self.cards], True
-        for at in range(len(cards)):
-            if cards[at].values:  # A program may do its sums in the dict that it is given.
-                cards[at], is_bare = replace(cards[at], values=cards[at].values.copy()), False
-        view = ZoneView(self.name, self.seat, self.size, tuple(cards))
-        if is_bare:
-            self._view = view
-        return view
+        shared = self._shared
+        if shared is None:
+            cards = [card.shared() for card in self.cards]
+            shared = self._shared = SharedZone(self.name, self.seat, self.size, cards)
+        return shared.view()
 
 
 def seen_zone(view: ZoneView) -> SeenZone:
@@ -106,11 +108,12 @@ def _look(observer: Observer, index: i64, old: SeenZone | None, is_shared: bool)
             lasts = False
         if not observer.knows(obj):
             continue
-        if zone.arranged:
-            cards.append(SeenCard(card_view(observer, obj, len(pile) - 1 - position)))
-        elif _points_at_others(obj):
-            cards.append(SeenCard(card_view(observer, obj, obj.place)))
+        place = len(pile) - 1 - position if zone.arranged else obj.place
+        if _points_at_others(obj):
+            cards.append(SeenCard(card_view(observer, obj, place)))
             lasts = False
+        elif zone.arranged:
+            cards.append(SeenCard(card_view(observer, obj, place)))
         else:
             while at < len(earlier) and _is_before(earlier[at].obj, obj):
                 at += 1
@@ -121,7 +124,7 @@ def _look(observer: Observer, index: i64, old: SeenZone | None, is_shared: bool)
                 or card.obj is not obj
                 or not (stats is card.stats or stats == card.stats)
             ):
-                card = SeenCard(card_view(observer, obj, obj.place), obj, stats)
+                card = SeenCard(card_view(observer, obj, place), obj, stats)
             cards.append(card)
     if zone.arranged:
         cards.reverse()
@@ -137,9 +140,11 @@ def _is_before(one: Obj | None, other: Obj) -> bool:
 
 
 def _points_at_others(obj: Obj) -> bool:
-    """If so, they bear on how it looks."""
+    """If so, they bear on how it looks, and observers may know them differently."""
     frame = obj.frame
-    return is_object(obj.host) or (frame is not None and frame.holds_things())
+    if is_object(obj.host):
+        return True
+    return frame is not None and (frame.holds_things() or frame.event is not None)
 
 
 def _changed_stats(world: World, obj: Obj, modified: list[Stat]) -> list[i64]:

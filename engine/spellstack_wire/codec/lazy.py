@@ -10,11 +10,12 @@ from mypy_extensions import i64
 
 from spellstack_wire import updates, views
 from spellstack_wire.codec.reader import Reader
+from spellstack_wire.codec.shared import SharedCard, SharedZone
 from spellstack_wire.v1 import game_pb2
-from spellstack_wire.views import CardView, Event, Outcome, Prompt, View, ZoneView
+from spellstack_wire.views import Board, Event, Outcome, Prompt, View, ZoneView
 
 MOST_CARDS_KEPT: Final = 1_000
-MOST_DELTAS: Final = 256  # In a row. The last is then decoded, so that they can be forgotten.
+MOST_DELTAS: Final = 256  # In a row. They are then merged, so that they can be forgotten.
 
 _VIEW: Final = game_pb2.View.DESCRIPTOR
 _ZONE: Final = game_pb2.ZoneView.DESCRIPTOR
@@ -33,50 +34,67 @@ NO_EVENTS: Final[tuple[bytes, ...]] = ()
 
 
 @final
+class Merged:
+    """The zones and the map that `count` deltas come to. Any thread may read it: it stays as is."""
+
+    def __init__(self, count: i64, zones: dict[object, SharedZone], board: Board | None) -> None:
+        self.count: Final = count
+        self.zones: Final = zones
+        self.board: Final = board
+
+
+@final
 class Deltas:
     """Some encoded views. Each lacks the zones and the map that are as in the one before."""
 
-    def __init__(self, base: View | None, cards: dict[bytes, CardView]) -> None:
+    def __init__(self, base: Merged, cards: dict[bytes, SharedCard]) -> None:
         self.encoded: Final[list[bytes]] = []
-        self._base: Final = base  # The view before the first.
+        self._base: Final = base  # From before the first.
         self._cards: Final = cards  # Those that were decoded before. Most are still the same.
-        self._latest = base  # The last whole view that was asked for,
-        self._count: i64 = 0  # and how many of ours went into it.
+        self._latest = base
 
     def view(self, count: i64) -> View:
         """What the first so many come to."""
-        if count < self._count:
-            self._latest, self._count = self._base, 0
-        view = self._latest
-        zones: dict[object, ZoneView] = {}
-        if view is not None:
-            zones = {(each.name, each.seat): each for each in view.zones}
-        board = None if view is None else view.board
+        start = self._start(count - 1)
+        deltas = [_views.read(encoded) for encoded in self.encoded[start.count : count]]
+        merged = self._latest = self._merge(start, deltas, count)
+        zones = tuple([zone.view() for zone in merged.zones.values()])
+        last: View = deltas[-1]
+        return replace(last, zones=zones, board=merged.board)
+
+    def following(self) -> Deltas:
+        """For the deltas after these. It does not keep these in memory."""
+        start = self._start(len(self.encoded))
+        deltas = [_views.read(encoded) for encoded in self.encoded[start.count :]]
+        return Deltas(self._merge(start, deltas, 0), self._cards)
+
+    def _start(self, most: i64) -> Merged:
+        latest = self._latest
+        return latest if latest.count <= most else self._base
+
+    def _merge(self, start: Merged, deltas: list[Any], count: i64) -> Merged:
+        board = start.board
         changed: dict[object, Any] = {}
-        for encoded in self.encoded[self._count : count]:
-            delta: Any = _views.read(encoded)
-            view, board = delta, delta.board or board
+        for delta in deltas:
+            board = delta.board or board
             for data in delta.zones:
                 zone = _zones.read(data)
                 changed[zone.name, zone.seat] = zone
+        zones = start.zones.copy()
         for key, zone in changed.items():
-            zones[key] = ZoneView(zone.name, zone.seat, zone.size, self._read_cards(zone.cards))
-        assert view is not None
-        whole = replace(view, zones=tuple(zones.values()), board=board)
-        self._latest, self._count = whole, count
-        return whole
+            zones[key] = SharedZone(zone.name, zone.seat, zone.size, self._read_cards(zone.cards))
+        return Merged(count, zones, board)
 
-    def _read_cards(self, encoded: tuple[bytes, ...]) -> tuple[CardView, ...]:
+    def _read_cards(self, encoded: tuple[bytes, ...]) -> list[SharedCard]:
         if len(self._cards) > MOST_CARDS_KEPT:
             self._cards.clear()
         cards = []
         for data in encoded:
             card = self._cards.get(data)
             if card is None:
-                card = self._cards[data] = _cards.read(data)
-            # A bot may do its sums in the dict that it is given.
-            cards.append(replace(card, values=card.values.copy()) if card.values else card)
-        return tuple(cards)
+                card = self._cards[data] = SharedCard(_cards.read(data))
+            cards.append(card)
+        return cards
 
 
 @final
@@ -109,8 +127,8 @@ class UpdateReader:
     """For one listener to one game. It outlasts connections, and gives each event only once."""
 
     def __init__(self) -> None:
-        self._cards: Final[dict[bytes, CardView]] = {}
-        self._deltas = Deltas(None, self._cards)
+        self._cards: Final[dict[bytes, SharedCard]] = {}
+        self._deltas = Deltas(Merged(0, {}, None), self._cards)
         self._events = NO_EVENTS  # Those that no LazyUpdate has yet.
         self._events_seen: i64 = 0
 
@@ -130,9 +148,9 @@ class UpdateReader:
         if view is None:
             return None
         if not update.delta:
-            self._deltas = Deltas(None, self._cards)
+            self._deltas = Deltas(Merged(0, {}, None), self._cards)
         elif len(self._deltas.encoded) == MOST_DELTAS:
-            self._deltas = Deltas(self._deltas.view(MOST_DELTAS), self._cards)
+            self._deltas = self._deltas.following()
         self._deltas.encoded.append(view)
         lazy = LazyUpdate(self._deltas, self._events)
         if not is_repeat:
