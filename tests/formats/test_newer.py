@@ -10,7 +10,7 @@ import spellstack
 from authoring.driving_tools import tool
 from formats.samples import unpacked
 
-LATEST = {"arena.db": 2}  # The others are at 1.
+LATEST = {"arena.db": 2, "journal.sqlite": 2}  # The others are at 1.
 COMMANDS = [
     ("set.json", "cards check set.json"),
     ("set.json", "cards export set.json"),

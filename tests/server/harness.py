@@ -2,18 +2,24 @@
 
 import json
 import random
+import sqlite3
 import time
 from contextlib import closing, contextmanager
 
 import pytest
 
+from spellstack.replay.event_log import decode_event
 from spellstack.server.grpc.access_control import Access
 from spellstack.server.grpc.background import BackgroundServer
+from spellstack.server.grpc.notices import UpdateEncoder
 from spellstack.server.limits import Limits
+from spellstack.server.listener import Listener
+from spellstack.server.schema import FILE
 from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
-from spellstack.server.updates import Listener
 from spellstack_clients import sdk
+from spellstack_clients.sdk import decode
+from spellstack_wire.codec.lazy import UpdateReader
 from support import PATIENCE
 
 HOST_KEY = "the host's"
@@ -42,6 +48,11 @@ def started(folder, **limits):
         yield manager
 
 
+def sql(folder, statement, *values):
+    with closing(sqlite3.connect(folder / FILE)) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
 def eventually(condition):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
@@ -68,8 +79,49 @@ def bolt(amount):
     return card | {"targets": {"victim": "any"}, "effects": effects}
 
 
+class Received:
+    """An update, as a client decodes it from its bytes. `names` are the last that it was told."""
+
+    def __init__(self, update, lazy, names):
+        self._update, self._lazy, self.names = update, lazy, names
+        self.events_before = update.events_before
+        question = update.question
+        self.number, self.options = (question.number, question.options) if question else (0, ())
+        self.seconds = question and question.seconds
+
+    @property
+    def events(self):
+        return [*map(decode_event, self._update.events)]
+
+    @property
+    def view(self):
+        return self._lazy and self._lazy.view()
+
+    @property
+    def content(self):
+        """All but the time."""
+        return self.events_before, self.events, self.view, self.number, self.options, self.names
+
+    def __repr__(self):
+        return repr(self._update)
+
+
 class Inbox(list, Listener):
-    send = list.append
+    def __init__(self, *updates):
+        self._encoder, self._reader, self._names = UpdateEncoder(0, True), UpdateReader(), ()
+        for update in updates:
+            self.send(update)
+
+    def send(self, update):
+        for part in (*update.earlier(), update):
+            [notice] = decode.notices(self._encoder.notice(part))
+            self._names = notice.update.names or self._names
+            lazy = self._reader.add(notice.update, False)
+            self.append(Received(notice.update, lazy, self._names))
+
+    @property
+    def events(self):
+        return [event for update in self for event in update.events]
 
     def drop(self, why):
         self.append(why)

@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing
 from itertools import product
 
+import msgspec
 import pytest
-from msgspec.structs import replace
 
 import spellstack
 from authoring.driving_tools import tool
-from server.harness import Seated, Server, bolt, card_file, started
+from server.harness import Seated, Server, bolt, card_file, sql, started
 from spellstack.game import catalogue_of
 from spellstack.replay.verify import first_difference
 from spellstack.server.card_registry import CardRegistry
@@ -26,9 +26,10 @@ from support.servers import Connection
 GAME = spellstack.load()
 
 
-def sql(folder, statement, *values):
-    with closing(sqlite3.connect(folder / FILE)) as database, database:
-        return database.execute(statement, values).fetchall()
+def recent(folder):
+    """The records that are not yet sorted."""
+    commits = [msgspec.msgpack.decode(row) for (row,) in sql(folder, "SELECT records FROM recent")]
+    return [json.loads(body) for rows in commits for *_, body in rows]
 
 
 def two_games(folder):
@@ -55,7 +56,7 @@ def test_a_game_goes_on_with_the_same_question_and_its_own_cards(tmp_path):
     with started(tmp_path) as manager:
         table, seat = manager.seat(tokens[1])
         after = Seated(table)
-        assert replace(after.question, seconds=0) == replace(before.question, seconds=0)
+        assert after.question.content == before.question.content
         assert (seat, table.game.cards) == (1, game.cards)
         assert table.recording.state.digest() == before.table.recording.state.digest()
         assert first_difference(after.finish()) is None
@@ -99,8 +100,7 @@ def test_a_choice_is_in_the_file_before_anyone_receives_its_result(tmp_path, mon
         client.join_all(server.open_table(GAME)[1])
         for made in range(10):
             notice = client.wait_for("update")
-            bodies = [json.loads(body) for (body,) in sql(tmp_path, "SELECT body FROM records")]
-            assert sum(body["type"] == "chose" for body in bodies) == made
+            assert sum(record["type"] == "chose" for record in recent(tmp_path)) == made
             client.send(handle=notice.handle, answer={"question": notice.update.question.number})
 
 
@@ -171,7 +171,7 @@ def test_an_outside_lock_is_named_at_once_and_waited_out(tmp_path):
 
         asyncio.run(let_go_meanwhile())
         assert manager.journal.failure is None
-        assert sql(tmp_path, "SELECT count(*) FROM records") == [(6,)]
+        assert len(recent(tmp_path)) == 6
 
 
 def test_a_restart_builds_each_set_up_once_from_the_cards_on_offer(tmp_path):
@@ -223,7 +223,7 @@ def test_only_the_latest_replays_are_kept(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "format 2.*newer release"),
+        ("PRAGMA user_version = 3", "format 3.*newer release"),
         ("PRAGMA application_id = 7", "not a Spellstack journal"),
     ],
 )

@@ -31,8 +31,11 @@ class PackedReplay(Struct, frozen=True):
         """Raises FormatError if they are damaged."""
         if zlib.crc32(body := data[:-4]) != int.from_bytes(data[-4:]):
             raise FormatError("a replay's checksum does not match")
-        head, packs = msgspec.msgpack.decode(body, type=tuple[bytes, list[Pack]])
-        return cls(msgspec.json.decode(decompress(head), type=Replay), packs)
+        try:
+            head, packs = msgspec.msgpack.decode(body, type=tuple[bytes, list[Pack]])
+            return cls(msgspec.json.decode(decompress(head), type=Replay), packs)
+        except msgspec.DecodeError as error:
+            raise FormatError(f"a replay cannot be read: {error}") from None
 
     @property
     def events(self) -> int:

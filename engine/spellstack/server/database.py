@@ -14,8 +14,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from spellstack.kernel.errors import FormatError, SetupError
 from spellstack.server import schema
 from spellstack.server.repair import new_damage_folder, repair
@@ -33,8 +31,6 @@ DISK_ERRORS = (
 
 Write = tuple[str, tuple[Any, ...]]  # A statement, and its values.
 
-_encode_rows = msgspec.msgpack.Encoder().encode
-
 
 class FolderInUse(SetupError):
     pass
@@ -46,14 +42,16 @@ class Database:
     def __init__(self, folder: Path, sync: bool, held: ExitStack) -> None:
         self.losses: list[str] = []  # What was found to be damaged or missing, for people.
         self._commits = 0
-        self._recent = 0  # Records.
+        self._sorted = 0  # Of those commits.
+        self._recent: list[Row] = []  # The records of the others.
         with _translate_errors(folder):
             _lock(folder, held)
             self._open(folder, held)
-            if not self._is_intact():
+            if not self._load():
                 self._connection.close()
-                self.losses.append(f"{folder / FILE} had damaged pages. {repair(folder)}")
+                self.losses.append(f"{folder / FILE} was damaged. {repair(folder)}")
                 self._open(folder, held)
+                self._load()
             self._connection.executescript(
                 f"""PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = {PAGES_PER_CHECKPOINT};
                 PRAGMA synchronous = {"FULL" if sync else "NORMAL"}; PRAGMA fullfsync = {sync:d};"""
@@ -66,24 +64,30 @@ class Database:
 
     def commit(self, writes: Sequence[Write], records: list[Row]) -> None:
         """All of them, or none."""
-        if self._recent >= MOST_RECENT:
+        if len(self._recent) + self._commits - self._sorted >= MOST_RECENT:
             self.sort_recent()
-        row = (self._commits + 1, _encode_rows(records))
+        row = schema.recent_row(self._commits + 1, records)
         with self._connection:
             if writes:
                 self._connection.execute("BEGIN")
             for statement, values in writes:
                 self._connection.execute(statement, values)
-            self._connection.execute("INSERT INTO recent VALUES (?, ?)", row)
+            self._connection.execute("INSERT INTO recent VALUES (?, ?, ?)", row)
         self._commits += 1
-        self._recent += len(records) + 1
+        self._recent += records
         self._write_count()
 
     def sort_recent(self) -> None:
+        if self._sorted == self._commits:
+            return
         with self._connection:
             self._connection.execute("BEGIN")
-            count = schema.sort_recent(self._connection)
-        self._commits, self._recent = count, 0
+            live = {code for (code,) in self.read("SELECT code FROM live")}
+            records = sorted(row for row in self._recent if row[0] in live)
+            self._connection.executemany(schema.WRITE_RECORD, records)
+            self._connection.execute("DELETE FROM recent")
+            self._connection.execute(schema.WRITE_COMMITS, (self._commits,))
+        self._sorted, self._recent = self._commits, []
 
     def _open(self, folder: Path, held: ExitStack) -> None:
         path = folder / FILE
@@ -98,9 +102,17 @@ class Database:
         self.read("SELECT * FROM sqlite_master")  # So that damage is not taken for a foreign file.
         schema.check_identity(self._connection, path)
 
-    def _is_intact(self) -> bool:
+    def _load(self) -> bool:
+        """Reads the commits that are not yet sorted. False if the file needs a repair."""
         try:
-            return self.read("PRAGMA quick_check(1)") == [("ok",)]
+            if self.read("PRAGMA quick_check(1)") != [("ok",)]:
+                return False
+            tables = {name for (name,) in self.read("SELECT name FROM sqlite_master")}
+            counts = self.read(schema.READ_COMMITS) if "commits" in tables else []
+            rows = self.read(schema.READ_RECENT) if "recent" in tables else []
+            self._sorted = counts[0][0] if counts else 0
+            self._recent, self._commits = schema.read_recent(rows, self._sorted)
+            return self._commits == self._sorted + len(rows)
         except (sqlite3.DatabaseError, UnicodeError) as error:
             if is_locked(error):
                 raise

@@ -24,7 +24,7 @@ def repair(folder: Path) -> str:
     with TemporaryDirectory(dir=folder) as name:
         draft = Path(name) / "repaired"
         with closing(_open_copy(folder, Path(name))) as old, schema.new_journal(draft) as new:
-            broken = _Salvage(old, new).run()
+            broken = (salvage := _Salvage(old, new)).run()
             live, finished, counted = (
                 new.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
                 for table in ("live", "finished", "commits")
@@ -35,9 +35,11 @@ def repair(folder: Path) -> str:
         if not counted:
             (folder / COUNT_FILE).unlink(missing_ok=True)
         draft.rename(folder / FILE)
+    lost = "Some of the last commits could not be read, so games may have been rolled back. "
     return (
         f"The journal was rebuilt from all that could be read. Games under way: {live - broken}. "
         f"Games that end as a fault: {broken}. Finished games: {finished}. "
+        f"{lost if salvage.has_lost_commits else ''}"
         f"The old files are in {kept}."
     )
 
@@ -82,23 +84,37 @@ class _Salvage:
     def __init__(self, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
         self._old, self._new = old, new
         self._failed = False  # Whether the last query met damage.
+        self.has_lost_commits = False
 
     def run(self) -> int:
         """Returns the number of unfinished games that have lost records."""
         queries = [f"SELECT DISTINCT code FROM {table}" for table in LAYOUT]
         codes = {code for query in queries for (code,) in self._rows(query)}
         whole = {table: self._copy_table(table, codes) for table in LAYOUT}
-        for row in self._rows(schema.READ_COMMITS):
-            self._new.execute(schema.WRITE_COMMITS, row)
-        recent = self._rows("SELECT * FROM recent ORDER BY id")
-        self._new.executemany("INSERT OR IGNORE INTO recent VALUES (?, ?)", recent)
-        self._new.execute("INSERT OR IGNORE INTO commits SELECT 1, id - 1 FROM recent LIMIT 1")
-        schema.sort_recent(self._new, only_live=whole["live"])
+        recent = self._read_recent()
+        self._new.executemany(schema.WRITE_RECORD, recent)
         if not whole["live"]:
             self._new.execute("INSERT OR IGNORE INTO live SELECT DISTINCT code FROM records")
         self._new.execute("DELETE FROM live WHERE code IN (SELECT code FROM finished)")
-        live = self._new.execute("SELECT code FROM live").fetchall()
-        return sum(self._mark_if_broken(code) for (code,) in live)
+        live = {code for (code,) in self._new.execute("SELECT code FROM live")}
+        over = {(row[0],) for row in recent if row[0] not in live}
+        self._new.executemany("DELETE FROM records WHERE code = ?", over)
+        young = {code for code, number, *_ in recent if number == 0}  # `records` had none of them.
+        return sum(self._mark_if_broken(code) for code in live - young)
+
+    def _read_recent(self) -> list[schema.Row]:
+        """The records that were not yet sorted. It also copies the number of commits."""
+        counts = [count for (count,) in self._rows(schema.READ_COMMITS)]
+        is_count_lost = self._failed
+        rows = []
+        if any(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'recent'")) or self._failed:
+            rows = list(self._rows(schema.READ_RECENT))
+        before = rows[0][0] - 1 if is_count_lost and rows else sum(counts)
+        records, count = schema.read_recent(rows, before)
+        self.has_lost_commits = self._failed or count < before + len(rows)
+        if count:
+            self._new.execute(schema.WRITE_COMMITS, (count,))
+        return records
 
     def _copy_table(self, table: str, codes: set[str]) -> bool:
         """Whether it was intact. If not, it is also read from its far end, and game by game."""

@@ -2,9 +2,11 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -39,12 +41,19 @@ PRAGMA user_version = {VERSION};
 # row for each since the last that `commits` counts.
 COMMITS = """
 CREATE TABLE IF NOT EXISTS commits (id INTEGER PRIMARY KEY, count INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS recent (id INTEGER PRIMARY KEY, records BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS recent (
+    id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL
+);
 """
-READ_COMMITS = "SELECT count FROM commits"
+READ_COMMITS = "SELECT count FROM commits WHERE id = 1 AND typeof(count) = 'integer'"
 WRITE_COMMITS = "INSERT OR REPLACE INTO commits VALUES (1, ?)"
+READ_RECENT = "SELECT * FROM recent ORDER BY id"
+WRITE_RECORD = "INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?)"
 
 Row = tuple[str, int, int, bytes]  # Of `records`. A row of `recent` has a list of them.
+
+_encode_rows = msgspec.msgpack.Encoder().encode
+_decode_rows = msgspec.msgpack.Decoder(list[Row]).decode
 
 
 @contextmanager
@@ -64,25 +73,20 @@ def check_identity(database: sqlite3.Connection, path: Path) -> None:
     check_format(str(path), database.execute("PRAGMA user_version").fetchone()[0], VERSION)
 
 
-def sort_recent(database: sqlite3.Connection, only_live: bool = True) -> int:
-    """Moves records from `recent` to `records`, and returns the number of commits.
+def recent_row(number: int, records: list[Row]) -> tuple[int, int, bytes]:
+    body = _encode_rows(records)
+    return number, zlib.crc32(body, number), body
 
-    If a row is missing or cannot be read, those after it are dropped too, and are not counted.
+
+def read_recent(rows: Iterable[Any], count: int) -> tuple[list[Row], int]:
+    """The records of the commits after the first `count`, and the number of commits with those.
+
+    It stops before a row that is damaged or missing, as later ones build on it.
     """
-    count = sum(count for (count,) in database.execute(READ_COMMITS))
-    if not (recent := database.execute("SELECT * FROM recent ORDER BY id").fetchall()):
-        return count
     records: list[Row] = []
-    decode = msgspec.msgpack.Decoder(list[Row]).decode
-    with suppress(msgspec.DecodeError, TypeError, UnicodeError):
-        for number, rows in recent:
-            if number == count + 1:
-                records += decode(rows)
-                count = number
-    if only_live:
-        live = {code for (code,) in database.execute("SELECT code FROM live")}
-        records = [row for row in records if row[0] in live]
-    database.executemany("INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?)", sorted(records))
-    database.execute("DELETE FROM recent")
-    database.execute(WRITE_COMMITS, (count,))
-    return count
+    for number, checksum, body in rows:
+        if number != count + 1 or type(body) is not bytes or checksum != zlib.crc32(body, number):
+            break
+        records += _decode_rows(body)
+        count = number
+    return records, count

@@ -33,6 +33,7 @@ LOCK_TRIES = 200  # Another program's lock is waited out for about five seconds.
 LOCK_PAUSE = 0.025
 
 _OLDEST = "FROM finished WHERE id <= (SELECT max(id) FROM finished) - ?"
+_DEACTIVATE = "DELETE FROM live WHERE code = ?"
 _CLEAR_RECORDS = "DELETE FROM records WHERE code = ?"
 _CLEAR_OLDEST = (f"DELETE FROM seats WHERE code IN (SELECT code {_OLDEST})", f"DELETE {_OLDEST}")
 _UNREADABLE = (sqlite3.Error, zlib.error, msgspec.DecodeError, UnicodeError, TypeError)
@@ -79,12 +80,15 @@ class SqliteJournal(Journal):
         packed = compress(_encode(ending)), replay.to_bytes()
         self._write("INSERT INTO finished VALUES (NULL, ?, ?, ?, ?)", code, time.time(), *packed)
         self._write(_CLEAR_RECORDS, code)
-        self.deactivate(code)
+        self._write(_DEACTIVATE, code)
         for statement in _CLEAR_OLDEST:
             self._write(statement, keep)
 
     def deactivate(self, code: str) -> None:
-        self._write("DELETE FROM live WHERE code = ?", code)
+        with suppress(ApiError, sqlite3.Error):  # Sorting keeps only the records of live games.
+            self.commit()
+            self._db.sort_recent()
+        self._write(_DEACTIVATE, code)
 
     def _write(self, statement: str, *values: object) -> None:
         self._pending.append((statement, values))
