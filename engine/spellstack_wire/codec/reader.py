@@ -70,6 +70,14 @@ class Cursor:
             shift += 7
         raise ValueError("the message is cut short")
 
+    def short(self) -> i64:
+        """A tag or a size."""
+        start = self.at
+        number = self.varint()
+        if self.at - start > 5:
+            raise ValueError("a tag or a size has more than five bytes")
+        return number
+
     def number(self, kind: i64) -> i64:
         """A field of 32 bits has only the low bits of its varint."""
         number = self.varint()
@@ -90,12 +98,12 @@ class Cursor:
         return self.at - size
 
     def take(self) -> bytes:
-        start = self.advance(self.varint())
+        start = self.advance(self.short())
         return self.data[start : self.at]
 
     def enter(self) -> i64:
         """Goes into an inner message, and returns the `end` to put back once that is read."""
-        start = self.advance(self.varint())
+        start = self.advance(self.short())
         outer, self.end, self.at = self.end, self.at, start
         return outer
 
@@ -105,7 +113,7 @@ class Cursor:
         if wire_type == VARINT:
             self.varint()
         elif wire_type == LEN:
-            self.advance(self.varint())
+            self.advance(self.short())
         elif wire_type in (FIXED64, FIXED32):
             self.advance(8 if wire_type == FIXED64 else 4)
         else:
@@ -176,8 +184,8 @@ class Reader:
         """False if the message is not in the usual form."""
         seen: i64 = 0
         while cursor.at < cursor.end:
-            tag = cursor.varint()
-            slot = self._slots[tag >> 3] if 0 <= tag >> 3 < len(self._slots) else None
+            tag = cursor.short()
+            slot = self._slots[tag >> 3] if tag >> 3 < len(self._slots) else None
             if slot is None:
                 if not cursor.skip(tag):
                     return False
@@ -227,13 +235,20 @@ def _take_one(cursor: Cursor, slot: Slot) -> object:
         cursor.end = outer
         return struct
     if kind == MESSAGE:
-        return slot.parse(cursor.take())
+        return _parse(slot, cursor.take())
     if kind == DOUBLE:
         return read_f64_le(cursor.data, cursor.advance(8))
     number = cursor.number(kind)
     if kind == BOOL:
         return number != 0
     return number
+
+
+def _parse(slot: Slot, data: bytes) -> object:
+    try:
+        return slot.parse(data)
+    except DecodeError as error:
+        raise ValueError(str(error)) from None
 
 
 def _take_packed(cursor: Cursor, slot: Slot) -> tuple[object, ...]:
@@ -251,7 +266,7 @@ def _take_entry(cursor: Cursor, kind: i64, numbers: dict[str, int]) -> bool:
     name = ""
     number: i64 = 0
     while cursor.at < cursor.end:
-        tag = cursor.varint()
+        tag = cursor.short()
         if tag == KEY:
             name = cursor.take().decode()
         elif tag == VALUE:

@@ -105,7 +105,9 @@ class UpdateEncoder:
         return out.getvalue()
 
     def _put_view(self, out: BytesWriter, view: views.View, zones: list[SeenZone]) -> None:
-        is_delta = self._deltas and len(self._players) > 0
+        if len(zones) != len(self._zones):  # The first view, or a fault's, which may have none.
+            self._zones.clear()
+        is_delta = self._deltas and len(self._zones) > 0
         if is_delta:
             put_count(out, _DELTA, 1)
         start = begin(out, _VIEW)
@@ -124,10 +126,12 @@ class UpdateEncoder:
                 put_bytes(out, _ZONES, data)
             self._zones[at] = data
         board, last = view.board, self._board
-        if board is not None and (last is None or board != last.struct):
-            self._board = Encoded(board, _boards.write(board))
-        if self._board is not None and not (is_delta and self._board is last):
-            put_bytes(out, _BOARD, self._board.data)
+        if board is not None:
+            if last is None or board != last.struct:
+                last = self._board = Encoded(board, _boards.write(board))
+                put_bytes(out, _BOARD, last.data)
+            elif not is_delta:
+                put_bytes(out, _BOARD, last.data)
         end(out, start)
 
 

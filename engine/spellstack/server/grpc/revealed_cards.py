@@ -24,11 +24,12 @@ def _card_ids(update: Update) -> Iterator[str]:
     things: list[Thing | None] = []
     for event in map(decode_event, update.events):
         things += (event.subject, event.source, *event.targets)
-    if view := update.whole_view():
-        for cards in (view.stack, *(zone.cards for zone in view.zones)):
-            yield from {card.card for card in cards}
+    if view := update.view:
+        for zone in update.zones:
+            yield from {card.view.card for card in zone.cards}
         for item in view.stack:
-            things += item.targets
+            yield item.card
+            things += (*item.targets, *item.chosen, *item.about)
         yield from _features(view.board)
     yield from (thing.card for thing in things if thing and thing.card)
 
