@@ -64,6 +64,8 @@ def key_of(engine):
     [
         ("spellstack/kernel/loop.py", True),
         ("spellstack/text.py", True),  # It is plain, but compiled modules import it.
+        ("spellstack/server/table.py", True),
+        ("spellstack_wire/codec/reader.py", True),
         ("building/list_ops.h", True),
         ("spellstack/games/metamancers/language.py", False),
         ("spellstack_tools/cli/main.py", False),
@@ -78,10 +80,10 @@ def test_only_what_goes_into_an_extension_changes_its_key(engine, first_key, pat
 
 
 def test_each_function_goes_to_one_file(c_files):
-    files = c_files["divide"](C, HOT)
-    words = ["freeing", "CPyList_Clear();", "playing", "parsing", "importing"]
+    files = c_files["divide"](C, HOT, ["runtime.c"])
+    words = ["freeing", "CPyList_Clear();", "playing", "parsing", "importing", '"runtime.c"']
     homes = [[name for name, text in files.items() if word in text] for word in words]
-    assert homes == [["hot"], ["hot"], ["warm"], ["cold"], ["cold"]]
+    assert homes == [["hot"], ["hot"], ["warm"], ["cold"], ["cold"], ["hot"]]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +96,7 @@ def test_each_function_goes_to_one_file(c_files):
 )
 def test_a_name_that_mypyc_has_changed_stops_the_build(c_files, name, missing):
     with pytest.raises(SystemExit, match=missing):
-        c_files["divide"](C.replace(name, "other"), HOT)
+        c_files["divide"](C.replace(name, "other"), HOT, [])
 
 
 @pytest.mark.parametrize(("setting", "times"), [("auto", 1), ("0", 0)])

@@ -76,6 +76,35 @@ def test_time_is_charged_to_the_seat_that_is_asked_and_outlasts_a_restart(wait, 
     manager.journal.close()
 
 
+@pytest.mark.parametrize(
+    ("trusted", "said", "charged"), [(True, 1, 1), (True, 9, 4), (False, 1, 4)]
+)
+def test_a_trusted_seat_is_charged_what_it_says_but_no_more_than_passed(
+    wait, trusted, said, charged
+):
+    table = Seated.at(GAME, manager := TableManager()).table
+    (seat := table.seats[table.asked]).is_trusted = trusted
+    wait(manager, 4)
+    table.answer(table.asked, 1, 0, said)
+    assert seat.seconds_spent == charged
+
+
+@pytest.mark.parametrize(
+    ("clock", "words"),
+    [(Clock(5), "no answer in 5 s"), (Clock(0, 5), "the 5 s"), (Clock(60, 5), "the 5 s")],
+)
+def test_a_bot_with_many_games_is_timed_only_while_it_thinks_about_this_one(wait, clock, words):
+    table, thought = (manager := TableManager()).open_table(GAME, 1, clock=clock), [0.0]
+    for seat in table.seats:
+        seat.thinking = lambda: thought[0]
+    assert Seated(table).question.seconds == 5
+    wait(manager, 100)
+    assert table.is_open
+    thought[0] = 5.0
+    wait(manager, 5)
+    assert words in table.replay().outcome.detail
+
+
 def test_nobody_pays_for_a_stalled_server_or_a_failing_journal(wait):
     seated = Seated.at(GAME, manager := TableManager(), clock=Clock(choice_seconds=5))
     wait(manager, 3_600, step=3_600)

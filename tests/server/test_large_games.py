@@ -6,9 +6,11 @@ import pytest
 
 import spellstack
 from server.harness import HOST_KEY, Inbox, Seated, Server, eventually
+from spellstack.replay.recorder import Recording
 from spellstack.replay.verify import first_difference
 from spellstack.server import broadcaster, updates
-from spellstack.server.grpc import chunks, encoder, outbox
+from spellstack.server.grpc import chunks, outbox
+from spellstack.server.grpc.notices import UpdateEncoder
 from spellstack.server.limits import Limits
 from spellstack.server.table_manager import TableManager
 from spellstack_clients import sdk
@@ -26,12 +28,6 @@ def trial_game(folder, case, crowd, **options):
     return spellstack.load(cards=[path], decks=["trial"] * 2, options={"turn_limit": 1} | options)
 
 
-def all_events(received):
-    return [
-        e for update in received for part in (*(update.earlier or ()), update) for e in part.events
-    ]
-
-
 def test_a_long_turn_has_few_views_and_all_its_events(tmp_path):
     table, live = TableManager().open_table(trial_game(tmp_path, "crowd and loop", 60), 1), Inbox()
     seated = Seated(table)
@@ -40,7 +36,7 @@ def test_a_long_turn_has_few_views_and_all_its_events(tmp_path):
     replay = seated.finish()
     assert len(replay.events) > 3_000
     assert len(live) < broadcaster.LONG_TURN + 100
-    assert all_events(live) == [entry.seen_by(0) for entry in replay.events]
+    assert live.events == [entry.seen_by(0) for entry in replay.events]
 
 
 def test_a_long_run_of_events_stays_in_the_log_until_it_is_sent(tmp_path):
@@ -49,10 +45,11 @@ def test_a_long_run_of_events_stays_in_the_log_until_it_is_sent(tmp_path):
     tokens, seated = manager.reserve(table), Seated(table)
     replay = seated.finish()
     assert max(len(update.events) for update in seated.inboxes[1]) <= updates.EVENTS_PER_UPDATE
-    assert any(update.earlier for update in seated.inboxes[1])
+    assert any(update.view is None for update in seated.inboxes[1])
     events = [entry.seen_by(1) for entry in replay.events]
-    assert all_events(seated.inboxes[1]) == events
-    late = all_events([manager.archive.for_seat(tokens[1]).update])
+    assert seated.inboxes[1].events == events
+    assert len(updates.Update(table.recording.log, 1, 0, len(events)).events) <= 1_000
+    late = Inbox(manager.archive.for_seat(tokens[1]).update).events
     assert late == events[table.seats[1].events_acked :]
 
 
@@ -73,7 +70,8 @@ def test_a_seat_that_does_not_read_is_queued_little_and_misses_nothing(monkeypat
         eventually(lambda: all(table.seats[0].name for table, _ in opened))
         for table, _ in opened:
             server.call(lambda table=table: (table.sit(1, Inbox()), table.concede(1)))
-        assert sum(size for _, size in outboxes[0]._waiting) < 20_000
+        sizes = [len(it) if isinstance(it, bytes) else it[1] for it in outboxes[0]._waiting]
+        assert sum(sizes) < 20_000
         server.loop.call_soon_threadsafe(may_send.set)
         events, ends = [0] * len(opened), 0
         while ends < len(opened):
@@ -107,13 +105,13 @@ def test_uploaded_cards_cannot_make_a_question_of_any_size(tmp_path, limit, word
 
 
 def test_spectators_share_one_encoding_whatever_their_handles():
-    update = updates.Update([], 3, view=GAME.new(1).view(None))
+    update = updates.Update(Recording(GAME, 1).log, None, 3, 3)
+    update.show_end(view := GAME.new(1).view(None))
     for handle in (0, 7, 300):
-        [notice] = wire.PlayResponse.FromString(
-            encoder.UpdateEncoder(handle, deltas=True).notice(update)
-        ).notices
+        [notice] = wire.PlayResponse.FromString(UpdateEncoder(handle, True).notice(update)).notices
         assert (notice.handle, notice.update.events_before) == (handle, 3)
-        assert len(notice.update.view.zones) == len(update.view.zones)
+        assert len(notice.update.view.zones) == len(view.zones)
+    assert all(zone.encoded for zone in update.zones)
 
 
 @pytest.fixture

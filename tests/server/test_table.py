@@ -1,11 +1,7 @@
-import msgspec
 import pytest
-from msgspec.structs import replace
 
 import spellstack
 from server.harness import Inbox, Seated
-from spellstack.replay.file import Replay
-from spellstack.replay.recorder import Recording
 from spellstack.replay.verify import first_difference
 from spellstack.server import broadcaster
 from spellstack.server import table as tables
@@ -115,7 +111,7 @@ def test_a_seat_that_comes_late_learns_that_it_won_by_forfeit():
     table = manager.open_table(GAME, 1)
     tokens = manager.reserve(table)
     table.concede(0, "disconnected")
-    end = manager.archive.for_seat(tokens[1]).update
+    [end] = Inbox(manager.archive.for_seat(tokens[1]).update)
     assert end.view.outcome == spellstack.Outcome(1, "forfeit", "p1 disconnected")
     assert end.events == [entry.seen_by(1) for entry in table.recording.events]
 
@@ -125,7 +121,7 @@ def test_a_seat_that_is_joined_again_gets_its_question_again_and_the_old_listene
     seated.step(20)
     question = seated.question
     seated.table.sit(seated.table.asked, again)
-    assert [replace(update, seconds=0) for update in again] == [replace(question, seconds=0)]
+    assert [update.content for update in again] == [question.content]
     assert "joined again" in seated.question
 
 
@@ -157,10 +153,29 @@ def test_a_live_seat_receives_when_a_spectator_does_but_with_its_own_view():
 
     sights = [update for update in live if not update.options]
     assert moments(sights) == moments(spectator)
-    assert {(sight.view.seat, sight.view.prompt) for sight in sights} == {(0, None)}
+    assert {(s.view.seat, s.view.prompt, s.view.draft) for s in sights} == {(0, None, None)}
     received = [event for update in live for event in update.events]
     assert received == [entry.seen_by(0) for entry in replay.events]
     assert replay == Seated.at(GAME).finish()
+
+
+@pytest.mark.rule("K24")
+def test_a_spectators_events_do_not_begin_at_the_pass_where_the_game_had_stopped():
+    seated, watcher = Seated.at(GAME), Inbox()
+    recording = seated.table.recording
+    seated.play_until(lambda: recording.log.since(recording.log.length - 1)[0].event.kind == "pass")
+    seated.table.watch(watcher)
+    seated.play_until(lambda: watcher)
+    assert recording.events[watcher[0].events_before - 1].event.kind != "pass"
+
+
+@pytest.mark.rule("K24")
+def test_a_live_seat_is_shown_its_draft_only_with_its_question():
+    seated, live = Seated.at(GAME), Inbox()
+    seated.play_until_cancellable()
+    seated.table.sit(seat := seated.table.asked, live, live=True)
+    seated.table.broadcaster.send(seat)
+    assert [(bool(u.options), bool(u.view.draft)) for u in live] == [(True, True), (False, False)]
 
 
 def test_a_live_seat_that_comes_back_gets_the_events_for_its_log(monkeypatch):
@@ -212,22 +227,21 @@ def test_a_concession_in_the_middle_of_a_chain_can_be_replayed(monkeypatch):
 
 
 def test_an_engine_fault_ends_one_game_tells_no_secret_and_can_be_replayed(monkeypatch, caplog):
-    take_events = Recording._take_events
-
-    def fail_at_one_choice(recording):
-        if recording.seed == 1 and len(recording.choices) == 10:
+    def fail_in_the_third_turn(*fields, **more):
+        if (event := spellstack.Event(*fields, **more)).turn == 3:
             raise RuntimeError("a hidden card's name")
-        take_events(recording)
+        return event
 
-    monkeypatch.setattr(Recording, "_take_events", fail_at_one_choice)
     manager = TableManager()
     seated, other = Seated.at(GAME, manager), Seated(manager.open_table(GAME, 2))
-    seated.finish()
+    with monkeypatch.context() as broken:
+        broken.setattr("spellstack_wire.views.Event", fail_in_the_third_turn)
+        seated.finish()
+        replay = manager.replay(seated.table.code, for_host=True).unpack()
+        difference = first_difference(replay)
     assert [updates[-1].view.outcome.reason for updates in seated.inboxes] == ["fault", "fault"]
     assert "hidden card" in caplog.text
     assert "hidden card" not in repr(seated.inboxes)
     assert other.finish().outcome.reason == "defeat"
-    replay = msgspec.json.decode(manager.replay(seated.table.code, for_host=True), type=Replay)
-    difference = first_difference(replay)
-    assert difference.where.startswith("choice 10 ")
+    assert difference.where.startswith(f"choice {len(replay.choices)} ")
     assert "the engine fails: RuntimeError" in difference.now

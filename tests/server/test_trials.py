@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from spellstack.server.broadcaster import Broadcaster
+from spellstack.server.table_manager import TableManager
 from support import PATIENCE
 from support.trials import kills, memory, nonsense, restart, secrecy, stalls
 
@@ -62,13 +62,17 @@ def test_the_twins_of_a_map_game_would_show_a_leak(monkeypatch, game, value):
 
 
 def test_the_twins_would_show_a_leak(monkeypatch):
-    send = Broadcaster.send
+    open_table = TableManager.open_table
 
-    def send_with_shared_numbers(broadcaster, seat, *more):
-        broadcaster.seats[seat].question = len(broadcaster._recording.choices) + 1
-        send(broadcaster, seat, *more)
+    def open_with_shared_numbers(*arguments):
+        def share_numbers(_):
+            for seat in table.seats:
+                seat.question = len(table.recording.choices) + 1
 
-    monkeypatch.setattr(Broadcaster, "send", send_with_shared_numbers)
+        (table := open_table(*arguments)).on_events.append(share_numbers)
+        return table
+
+    monkeypatch.setattr(TableManager, "open_table", open_with_shared_numbers)
     assert secrecy.trial(seeds=1, games=["metamancers"])[0]["leaks"]
 
 

@@ -90,6 +90,10 @@ class Broadcaster:
             seat.events_sent = min(seat.events_sent, max(self.events - RECAP_EVENTS, 0))
 
     def add_spectator(self, spectator: Listener, with_view: bool) -> None:
+        if not self.spectators:  # The pass at which its events began would show who had a choice.
+            log = self._recording.log
+            while self._shown and not _is_worth_a_view(log.between(self._shown - 1, self._shown)):
+                self._shown -= 1
         self.spectators.append(spectator)
         if not self.is_seated:
             spectator.send(self._roster())

@@ -90,6 +90,7 @@ class Table:
         self._most_events: Final = limits.upload_events if settings.has_uploads else limits.events
         self._always_asks: Final = bool(self.game.setup.options["always_ask"])
         self._asked_at = 0.0
+        self._allowed = math.inf  # Seconds, for the open question.
         self._concessions: list[tuple[int, str]] = []
         self._cancels: Counter[tuple[int, int]] = Counter()
 
@@ -163,7 +164,7 @@ class Table:
         """For a person at their own private server."""
         self.seats[seat].timed = False
         if self.asked == seat:
-            self.deadline = math.inf
+            self.deadline = self._allowed = math.inf
             self._scheduler.set(self.code, self.deadline)
 
     # Playing
@@ -224,7 +225,7 @@ class Table:
     def time_out(self) -> None:
         if self.asked is not None:
             clock, seat = self.settings.clock, self.seats[self.asked]
-            if seat.thinking and (left := clock.choice_seconds - seat.thinking()) > 0:
+            if seat.thinking and (left := self._allowed - seat.thinking()) > 0:
                 self.deadline = self._scheduler.now() + left
                 self._scheduler.set(self.code, self.deadline)
             elif 0 < clock.choice_seconds <= (clock.game_seconds or math.inf) - seat.seconds_spent:
@@ -370,7 +371,8 @@ class Table:
             clock = self.settings.clock if self.seats[number].timed else Clock()
             left = (clock.game_seconds or math.inf) - self.seats[number].seconds_spent
             self._asked_at = self._scheduler.now()
-            self.deadline = self._asked_at + min(clock.choice_seconds or math.inf, left)
+            self._allowed = min(clock.choice_seconds or math.inf, left)
+            self.deadline = self._asked_at + self._allowed
             self._ask(number, self._asked_at)
             self.asked = number
 
@@ -399,5 +401,5 @@ class Table:
     def _ask(self, seat: int, now: float) -> None:
         seconds = self.deadline - now
         if self.seats[seat].thinking:  # Its time has not begun to run.
-            seconds = self.settings.clock.choice_seconds or math.inf
+            seconds = self._allowed
         self.broadcaster.send(seat, self._option_views, max(seconds, 0.0))
