@@ -247,18 +247,18 @@ def test_an_interrupted_run_resumes_with_nothing_lost_or_counted_twice(
 ):
     args = stalling_run(tmp_path)
     write(tmp_path, "stall", "")
-    cut = ("--seed", 2, "--save", "cut.db", "--workers", workers)
+    cut = ("--seed", 2, "--save", "cut.db", "--workers", workers, "--at-once=1")
     with started(tmp_path, "arena", *args, *cut) as process:
-        wait_until(lambda: stored(tmp_path / "cut.db") >= 2)
+        wait_until(lambda: stored(tmp_path / "cut.db"))
         assert "another arena" in arena(tmp_path, "--resume", "cut.db", status=2)["error"]
         process.send_signal(ending)
         said = process.communicate(timeout=PATIENCE)[1]
     assert "Traceback" not in said
-    assert ("--resume cut.db" in said) == (ending == signal.SIGINT)
+    assert ("--resume cut.db --at-once=1" in said) == (ending == signal.SIGINT)
     wait_until(lambda: not processes_in(tmp_path))
     with Results(tmp_path / "cut.db") as results:
         before = set(results.games())
-    assert 2 <= len(before) < 10
+    assert 0 < len(before) < 10
     (tmp_path / "stall").unlink()
     again = ("--resume", "cut.db") if ending == signal.SIGINT else (*args, "--save", "cut.db")
     assert arena(tmp_path, *again)["games"] == 10

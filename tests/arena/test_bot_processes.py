@@ -66,14 +66,14 @@ def runner_for(folder, entrants=2, game="astral", players=None, local=True, code
 
 def processes_and_seeds(runner, numbers):
     """The process and the seed, for each seat that was asked in those games."""
-    played = [runner.play(number).result for number in numbers]
+    played = [runner.play([number]).games[0].result for number in numbers]
     return [(s.output.split()[0], game.seed) for game in played for s in game.seats if s.output]
 
 
 def memories(folder, games, **table):
     """For each game of one file against itself, what each seat that was asked says."""
     with runner_for(folder, code=REMEMBERS, **table) as runner:
-        played = [runner.play(number).result for number in range(1, games + 1)]
+        played = [runner.play([number]).games[0].result for number in range(1, games + 1)]
     return [[json.loads(seat.output) for seat in game.seats if seat.output] for game in played]
 
 

@@ -25,15 +25,15 @@ def test_games_leave_nothing_behind(local):
     plan = Plan("0", entrants, tuple(decks.setups), pool, GAMES, "1", 0.0, local=local)
 
     def held_after_a_round():
-        for number in range(1, GAMES + 1):  # The same games, so that no cache grows.
-            runner.play(number)
+        for first in range(1, GAMES, 6):  # The same games, so that no cache grows.
+            assert len(runner.play(range(first, first + 6)).games) == 6
         gc.collect()
         others = len(os.listdir("/proc/self/fd")) + threading.active_count()  # noqa: PTH208
         return tracemalloc.get_traced_memory()[0], others
 
-    with MatchRunner(local=local) as matches:
+    with MatchRunner(local=local, at_once=None) as matches:
         runner = PlanRunner(plan, matches)
-        runner.play(1)
+        runner.play([1])
         tracemalloc.start()
         try:
             (before, others), (after, others_after) = held_after_a_round(), held_after_a_round()

@@ -98,7 +98,7 @@ def test_the_sequential_test_follows_a_bot_through_its_seats(results):
     progress = Progress(plan, results)
     for game in played(plan, lambda entrants: 2 - entrants[::-1].index(0)):
         if not progress.is_over:
-            progress.add(game)
+            progress.add([game])
     report = report_on(results, plan)
     assert (report.games, report.sprt.accepted) == (72, "H1")
 

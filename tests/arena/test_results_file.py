@@ -41,5 +41,5 @@ def test_a_pipe_is_refused_and_not_waited_on(tmp_path, args):
 def test_every_game_is_synced(results):
     results.set_plan(plan := plan_of("a", "b", seed="1"))
     game = GameResult(1, "5", Outcome(0, "defeat"), 0, 8, "", (SeatStats(), SeatStats()))
-    Progress(plan, results).add(FinishedGame(game, b""))
+    Progress(plan, results).add([FinishedGame(game, b"")])
     assert results._db.execute("PRAGMA synchronous").fetchone() == (FULL,)

@@ -141,7 +141,7 @@ def test_only_a_secret_rotation_waits_to_be_stored_whole(results, seeding, count
     results.set_plan(plan := plan_of(*"abc", game="magemaster", players=3, **seeding))
     progress, stored_counts = Progress(plan, results), []
     for number in (4, 1, 6, 5, 3, 2):
-        progress.add(game_numbered(number, 3))
+        progress.add([game_numbered(number, 3)])
         stored_counts.append(results.count())
     assert (stored_counts, standings.report(results).finished) == (counts, True)
 

@@ -87,7 +87,7 @@ def test_the_sequential_test_stops_at_the_same_pair_in_whatever_order_games_end(
             progress = Progress(plan_of("a", "b", rounds=50, sprt=Sprt()), results)
             for number in numbers:
                 if not progress.is_over:
-                    progress.add(game(number, (number - 1) % 2))
+                    progress.add([game(number, (number - 1) % 2)])
             return [played.number for played in results.games()]
 
     assert stop("up", range(1, 101)) == stop("down", range(100, 0, -1)) == [*range(1, 73)]

@@ -19,7 +19,9 @@ from spellstack_tools.arena.records import GameResult, pack, points
 from spellstack_tools.arena.statistics import Sprt
 
 SEED_BYTES = 16
-BLOCK = 8  # Entrants. Their processes, in both seats, are half of those that a worker keeps.
+BLOCK = 12  # Entrants. A worker keeps their processes in both seats, and a few opponents' too.
+LARGE_FIELD = 16  # A worker cannot keep the processes of more entrants.
+FIRST_ROUNDS_TOGETHER = 32  # In a large field, where each pass starts every process again.
 MOST_ROUNDS_TOGETHER = 256
 
 
@@ -145,9 +147,9 @@ class Plan(Struct, frozen=True, dict=True):
             return
         places = [(first // BLOCK, second, first) for first, second in groups]
         in_blocks = sorted(range(len(groups)), key=places.__getitem__)
-        start = 0
+        start, least = 0, FIRST_ROUNDS_TOGETHER if len(self.entrants) > LARGE_FIELD else 1
         while start < self.rounds:
-            stop = min(start + max(min(7 * start, MOST_ROUNDS_TOGETHER), 1), self.rounds)
+            stop = min(start + max(min(7 * start, MOST_ROUNDS_TOGETHER), least), self.rounds)
             for group, round_ in product(in_blocks, range(start, stop)):
                 before = (round_ * len(groups) + group) * self.rotation
                 yield from range(before + 1, before + self.rotation + 1)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from spellstack import Outcome, Setup
 from spellstack.replay.file import Replay
 from spellstack.replay.packed import PackedReplay, is_packed
+from spellstack_tools.runner.pool import Demotion
 
 
 class SeatStats(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +45,7 @@ class Batch(NamedTuple):
 
     games: list[FinishedGame]
     seconds: float
+    demotions: list[Demotion]
 
 
 def points(game: GameResult, seats: Container[int]) -> float:

@@ -13,10 +13,11 @@ from spellstack.server.table import Table
 from spellstack.server.updates import Update
 from spellstack_tools.botcheck.cases import Case
 from spellstack_tools.runner.bot import Bot
+from spellstack_tools.runner.command_supervisor import CommandSupervisor
 from spellstack_tools.runner.match_runner import HOW_TO_JOIN, MatchRunner
 from spellstack_tools.runner.player import Player
 from spellstack_tools.runner.process import describe_exit
-from spellstack_tools.runner.supervisor import BotSupervisor, CommandSupervisor
+from spellstack_tools.runner.supervisor import BotSupervisor
 from spellstack_tools.runner.timeouts import EXIT_SECONDS
 
 HARMLESS = (Reason.STALE, Reason.NO_GAME)  # A correct bot's answer can cross with the end.
@@ -65,8 +66,9 @@ class _CaseRun:
         case, table = self._case, self._table
         players: list[Player] = [_RandomOpponent(self._server) for _ in table.seats]
         players[case.seat] = bot
-        [(_, reports)] = self._runner.play(players, partial(next, iter([table]), None))
-        problem, output, never_joined = reports[case.seat]
+        if not (played := dict(self._runner.play(players, partial(next, iter([table]), None)))):
+            return CaseResult(case.name, f"{bot.failure} between two games", [], bot.stop())
+        problem, output, never_joined = played[table][case.seat]
         faults = [refusal for refusal in self._refusals if refusal.reason not in HARMLESS]
         is_timed_out = problem and not bot.failure  # Then a harmless refusal may be the cause.
         notes = [f"The server refused: {r}" for r in (self._refusals if is_timed_out else faults)]

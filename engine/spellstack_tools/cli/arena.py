@@ -98,6 +98,7 @@ def _play(plan: Plan, results: Results, workers: Workers, join_key: str) -> None
         if games := results.count():
             where = [f"--cluster={workers.cluster}"] * bool(workers.cluster)
             where += [f"--ship={path}" for path in workers.ship]
+            where += [f"--at-once={workers.at_once}"] * bool(workers.at_once)
             command = shlex.join(["spellstack", "arena", "--resume", str(results.path), *where])
             warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {command}")
         raise

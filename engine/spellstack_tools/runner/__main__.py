@@ -1,4 +1,4 @@
-"""The entry point of a Python bot's process, which `supervisor.py` starts."""
+"""The entry point of a Python bot's process, which a `PythonSupervisor` starts."""
 
 import sys
 

@@ -25,6 +25,10 @@ class Bot:
     is_python: bool = False  # A built-in bot or a Python file, which a `BotWorker` can load.
     folder: Path = Path()  # Where it runs, and where its name's paths start.
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.is_python and not self.name.endswith(".py")
+
 
 def find_bot(name: str, folder: Path = Path()) -> Bot:
     """Reads a BOT argument: a built-in name, or else the path of a file, or else a command."""

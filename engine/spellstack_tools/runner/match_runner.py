@@ -112,7 +112,8 @@ def clock_for(timeout: float) -> Clock:
 
 
 class _Series:
-    """The games that some players have under way together."""
+    """The games that some players have under way together. The event loop touches `tables` only
+    while our own thread waits for it."""
 
     def __init__(
         self, host: Host, players: Mapping[int, Player], cancelled: threading.Event
@@ -137,9 +138,8 @@ class _Series:
 
     def wait(self) -> list[tuple[Table, Reports]]:
         """Waits a moment, forfeits the players who have failed, and gives the games now over."""
-        if self.tables and not self._all_over.wait(
-            POLL_SECONDS * (1 + len(self.tables) // FEW_TABLES)
-        ):
+        moment = POLL_SECONDS * (1 + len(self.tables) // FEW_TABLES)
+        if self.tables and not self._all_over.wait(moment):
             if self._cancelled.is_set():
                 raise Cancelled
             for player in self._players.values():
@@ -157,6 +157,7 @@ class _Series:
             self._all_over.set()
 
     def _deal_with_failures(self) -> None:
+        """On the event loop."""
         broken = {seat: player for seat, player in self._players.items() if player.is_broken}
         for table, known in self.tables.items():
             if not table.is_open:
@@ -164,6 +165,8 @@ class _Series:
             blamed = {n: player for n, player in broken.items() if player.culprit is table}
             # With two seats a forfeit ends the game, whatever has become of the winner.
             if len(broken) > len(blamed) and not (blamed and len(table.seats) == 2):
+                for player in blamed.values():
+                    player.culprit = None  # Its failure is then reported by itself.
                 self._void.add(table)
                 table.abandon()
                 continue

@@ -25,21 +25,23 @@ LABELS = re.compile(rb"\0\xff(-?\d{1,10})\0")
 
 class _LabelledFile(io.FileIO):
     status: Status
+    pipe: int  # For the labels, even if the bot sends its output elsewhere.
 
     def write(self, data: Any) -> int:
         # The labels go by themselves, since a pipe never splits a short write.
-        os.write(self.fileno(), LABEL % self.status.handle)
+        os.write(self.pipe, LABEL % self.status.handle)
         written = super().write(data)
-        os.write(self.fileno(), LABEL % IDLE)
+        os.write(self.pipe, LABEL % IDLE)
         return written
 
 
 def label_output(status: Status) -> None:
     """In a Python bot's process."""
+    pipe = os.dup(sys.stdout.fileno())
     for name in ("stdout", "stderr"):
         old = getattr(sys, name)
         file = _LabelledFile(old.fileno(), "w", closefd=False)
-        file.status = status
+        file.status, file.pipe = status, pipe
         setattr(sys, name, io.TextIOWrapper(file, old.encoding, old.errors, write_through=True))
 
 
@@ -78,17 +80,15 @@ class OutputBuffer:
         self._is_open = True
         threading.Thread(target=self._read_until_closed, daemon=True).start()
 
-    def take(self, handle: int = IDLE) -> str:
+    def take(self, handle: int = IDLE, with_unlabelled: bool = True) -> str:
         """All that has come for that game."""
         self._drain()
         with self._lock:
-            self._text(handle)
-            return str(self._games.pop(handle))
-
-    def add(self, text: str) -> None:
-        self._drain()
-        with self._lock:
-            self._text(IDLE).add(text.encode())
+            if with_unlabelled:
+                self._text(handle)
+            elif handle == IDLE:
+                return ""
+            return str(self._games.pop(handle, ""))
 
     def close(self) -> None:
         os.close(self.write_fd)

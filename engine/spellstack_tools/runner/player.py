@@ -14,10 +14,14 @@ class Player(ABC):
     culprit: Table | None = None
     failure = ""  # Why it forfeits, as in "raised KeyError", unless its table has timed it out.
     never_joined = False  # Its command exited without joining.
+    has_mixed_games = False  # They shared its notes, so that not even those that are over count.
 
     def room(self) -> int:
         """How many games it can have at once, just now."""
         return 1
+
+    def show(self, deal: int) -> None:  # noqa: B027
+        """Notes that a game with the seed of that number begins."""
 
     @abstractmethod
     def join(self, table: Table, seat: int, token: str) -> None:

@@ -1,14 +1,26 @@
-"""Keeps Python bots' processes from game to game, and never shows one the same deal twice."""
+"""Keeps bots' processes from game to game, and never shows one the same deal twice."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from spellstack_tools.runner.bot import Bot
+from spellstack_tools.runner.command_supervisor import CommandSupervisor
 from spellstack_tools.runner.host import Host
-from spellstack_tools.runner.supervisor import BotSupervisor, CommandSupervisor, PythonSupervisor
+from spellstack_tools.runner.python_supervisor import PythonSupervisor
+from spellstack_tools.runner.supervisor import BotSupervisor
 
 MOST_IDLE = 32  # More are stopped, or a large field would fill the memory.
+
+
+class Demotion(NamedTuple):
+    """Why a bot gets one game at a time from now on."""
+
+    bot: str
+    stateful_global: str  # It keeps notes in that variable. Or else:
+    failure: str  # It failed, in we know not which game.
+    output: str
 
 
 class BotPool:
@@ -20,13 +32,12 @@ class BotPool:
         self._at_once = at_once
         self._lock = threading.Lock()
         self._idle: dict[BotSupervisor, Hashable] = {}  # Each with its key, the oldest first.
-        # The bots that failed with several games at once, in we know not which. They get one at
-        # a time from then on.
-        self._unexplained: set[Bot] = set()
+        self._demoted: set[Bot] = set()
+        self._demotions: list[Demotion] = []  # That nobody has been told of.
 
     @contextmanager
     def lease(
-        self, bot: Bot | Callable[[], Bot], key: Hashable = None, deals: Iterable[int] = ()
+        self, bot: Bot | Callable[[], Bot], key: Hashable = None, deals: Collection[int] = ()
     ) -> Iterator[BotSupervisor]:
         """A supervisor for some games, whose seeds `deals` numbers. It is an idle one with that
         `key` if possible. `bot` may be a function, which is called only if a new one is needed.
@@ -36,29 +47,29 @@ class BotPool:
         if not (supervisor := self._take(key, deals)):
             bot = bot() if callable(bot) else bot
             kind = PythonSupervisor if bot.is_python else CommandSupervisor
-            at_once = 1 if bot in self._unexplained else self._at_once
+            at_once = 1 if bot in self._demoted else self._at_once
             supervisor = kind(bot, self._host, self._output, at_once)
-        unwanted: BotSupervisor | None = supervisor
         try:
             yield supervisor
-            with self._lock:
-                if supervisor.is_broken and not supervisor.culprit:
-                    self._unexplained.add(supervisor.bot)
-                if supervisor.process and not supervisor.is_broken:
-                    self._idle[supervisor], unwanted = key, None
-                if len(self._idle) > MOST_IDLE:
-                    del self._idle[unwanted := next(iter(self._idle))]
-        finally:
-            if unwanted:
-                unwanted.stop()
+        except BaseException:
+            supervisor.stop()
+            raise
+        self._give_back(supervisor, key)
+
+    def take_demotions(self) -> list[Demotion]:
+        with self._lock:
+            demotions, self._demotions = self._demotions, []
+        return demotions
 
     def stop_idle(self) -> None:
         with self._lock:
             idle, self._idle = self._idle, {}
         for supervisor in idle:
+            supervisor.dismiss()  # So that they all exit together.
+        for supervisor in idle:
             supervisor.stop()
 
-    def _take(self, key: Hashable, deals: Iterable[int]) -> BotSupervisor | None:
+    def _take(self, key: Hashable, deals: Collection[int]) -> BotSupervisor | None:
         with self._lock:
             if not (found := next((each for each, its in self._idle.items() if its == key), None)):
                 return None
@@ -67,3 +78,19 @@ class BotPool:
             found.stop()
             return None
         return found
+
+    def _give_back(self, supervisor: BotSupervisor, key: Hashable) -> None:
+        bot, variable = supervisor.bot, supervisor.stateful_global
+        output, oldest = supervisor.stop() if supervisor.is_broken else "", None
+        is_unexplained = supervisor.is_broken and not supervisor.culprit
+        with self._lock:
+            if is_unexplained or (variable and bot not in self._demoted):
+                self._demoted.add(bot)
+                failure = supervisor.failure or "took too long"
+                self._demotions.append(Demotion(bot.name, variable, failure, output))
+            if supervisor.process:
+                self._idle[supervisor] = key
+            if len(self._idle) > MOST_IDLE:
+                del self._idle[oldest := next(iter(self._idle))]
+        if oldest:
+            oldest.stop()

@@ -1,4 +1,4 @@
-"""What runs in a Python bot's own process. `supervisor.py` is the other end.
+"""What runs in a Python bot's own process. A `PythonSupervisor` is the other end.
 
 The worker is a client that joins with a lasting token, on as many handles as it may have games at
 once, until it is told that there are no more. So it holds only its own views.
@@ -13,21 +13,22 @@ import sys
 from bdb import BdbQuit
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 from time import monotonic
 
 from msgspec import Struct
 
-from spellstack_clients.bots import built_in
 from spellstack_clients.sdk import Choose, Client, ClientError, Question, Result, Server, View
+from spellstack_clients.sdk.answers import BadAnswer
 from spellstack_clients.sdk.connection import LASTING_TOKEN_VARIABLE
 from spellstack_clients.sdk.game_loop import MOVED_ON
 from spellstack_clients.sdk.stream import Stream
-from spellstack_tools.runner.bot_globals import GlobalsWatcher, ModuleRandom
+from spellstack_tools.runner.bot_globals import GlobalsWatcher
 from spellstack_tools.runner.loader import forfeit_reason, load, print_error
 from spellstack_tools.runner.local_stream import LocalStream
+from spellstack_tools.runner.module_random import ModuleRandom
 from spellstack_tools.runner.output import label_output
 from spellstack_tools.runner.status import IDLE, Status, status_in
+from spellstack_wire.v1.play_pb2 import Refusal
 
 PRINT_STACK = signal.SIGUSR1
 NO_TERMINAL = "A bot has no terminal here. For a debugger, run it with 'spellstack bot'."
@@ -38,27 +39,27 @@ class Orders(Struct, frozen=True):
     """From the supervisor."""
 
     at_once: int
+    watches_globals: bool
     labels_output: bool
     # The descriptors that it inherits:
     status: int
-    stacks: int
     sockets: tuple[int, ...]  # With `--local`, in place of gRPC.
 
 
 def main(bot: str, orders: Orders) -> None:
     """Returns when there are no more games."""
-    for fd in (orders.status, orders.stacks, *orders.sockets):
+    for fd in (orders.status, *orders.sockets):
         os.set_inheritable(fd, False)
     status = status_in(orders.status)
-    faulthandler.enable(orders.stacks, all_threads=False)
+    faulthandler.enable(orders.status, all_threads=False)
     # Every thread's stack, as any may get the signal.
-    faulthandler.register(PRINT_STACK, orders.stacks, chain=True)
+    faulthandler.register(PRINT_STACK, orders.status, chain=True)
     if orders.labels_output:
         label_output(status)
     try:
         module_random = ModuleRandom()
         choose = load(bot)
-        watcher = None if built_in(bot) else GlobalsWatcher(Path(bot))
+        watcher = GlobalsWatcher() if orders.watches_globals else None
         gc.freeze()
         with BotWorker(orders, status, module_random, watcher) as worker:
             worker.run(choose)
@@ -100,13 +101,23 @@ class BotWorker(Client):
         token = os.environ[LASTING_TOKEN_VARIABLE]
         for _ in range(self._orders.at_once):
             self.join(token)
-        for message in self:
-            if isinstance(message, Question):
-                self._answer(choose, message)
-            elif isinstance(message, Result):
-                self._is_first_game &= not self._generators.pop(message.handle, None)
-                self._watch_globals()
-                self.join(token)
+        try:
+            for message in self:
+                if isinstance(message, Question):
+                    self._answer(choose, message)
+                elif isinstance(message, Result):
+                    self._is_first_game &= not self._generators.pop(message.handle, None)
+                    self._watch_globals()
+                    self.join(token)
+        finally:
+            self._watch_globals()  # If it has failed, that may be why.
+
+    def _refused(self, handle: int, refusal: Refusal) -> Result | None:
+        try:
+            return super()._refused(handle, refusal)
+        except BadAnswer:  # Such as a CANCEL with nothing to take back.
+            self._status.since, self._status.handle = monotonic(), handle
+            raise
 
     def _answer(self, choose: Choose, question: Question) -> None:
         handle, status = question.handle, self._status
@@ -130,8 +141,10 @@ class BotWorker(Client):
         self._stream.send(reply)
 
     def _watch_globals(self) -> None:
-        if self._watcher and self._watcher.has_changed():
-            self._status.changes_globals, self._watcher = True, None
+        """After each answer would cost too much, except in the first game, which it plays alone."""
+        if self._watcher and (name := self._watcher.stateful_global()):
+            self._status.stateful_global = name.encode()[: Status.stateful_global.size]
+            self._watcher = None
 
 
 def _generator(first_view: View) -> random.Random:

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from multiprocessing.connection import Connection
+from multiprocessing.util import Finalize
 from typing import Any, NamedTuple
 
 from spellstack.server.accounts import Account
@@ -79,7 +80,9 @@ def _start_worker(plan: Plan, at_once: int | None, parent_pipe: Connection) -> N
     _plan, _at_once = plan, at_once
     signal.signal(signal.SIGINT, lambda *_: None)  # The run decides how to stop.
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    threading.Thread(target=_exit_with_parent, args=[parent_pipe]).start()
+    (watcher := threading.Thread(target=_exit_with_parent, args=[parent_pipe])).start()
+    # Python must not begin to shut down while that thread stops the bots, which needs the server.
+    Finalize(None, watcher.join, exitpriority=0)
 
 
 def _exit_with_parent(parent_pipe: Connection) -> None:

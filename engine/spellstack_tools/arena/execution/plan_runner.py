@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
@@ -41,6 +40,28 @@ class Guest(Player):
         self.failure = "did not come" * self.is_broken
 
 
+class _Backlog:
+    """The games of a batch that have not been played."""
+
+    def __init__(self, plan: Plan, numbers: Sequence[int]) -> None:
+        self.seeds = {plan.lineup(number): plan.draw_seed(number) for number in numbers}
+        self.begun: set[Lineup] = set()
+        self._plan = plan
+        self._deadline = time.monotonic() + LONGEST_BATCH
+
+    def may_begin(self, lineup: Lineup) -> bool:
+        """A game that another's failure broke off is played again here, with its seed."""
+        return lineup in self.begun or not self.begun or time.monotonic() < self._deadline
+
+    def next_together(self) -> dict[int, Lineup]:
+        """By their deals, some games that have the same entrants in the same seats."""
+        ready, together = [*filter(self.may_begin, self.seeds)], dict[int, Lineup]()
+        for lineup in ready:
+            if lineup.entrants == ready[0].entrants:
+                together.setdefault(self._plan.deal(lineup.number), lineup)
+        return together
+
+
 class PlanRunner:
     """Any number of threads may `play` at once. `patience` is for a guest who is away."""
 
@@ -54,59 +75,45 @@ class PlanRunner:
         self._game = lru_cache(GAMES_CACHED)(lambda decks: spellstack.restore(plan.setup(decks)))
 
     def play(self, numbers: Sequence[int]) -> Batch:
-        """The games with the same entrants in the same seats are played together."""
-        start, played, begun = time.monotonic(), list[FinishedGame](), set[Lineup]()
-        by_entrants = defaultdict[tuple[int, ...], dict[Lineup, int]](dict)  # With their seeds.
-        for lineup in map(self._plan.lineup, numbers):
-            by_entrants[lineup.entrants][lineup] = self._plan.draw_seed(lineup.number)
-
-        def may_begin(lineup: Lineup) -> bool:
-            """A game that another's failure broke off is played again here, with its seed."""
-            return lineup in begun or not begun or time.monotonic() < start + LONGEST_BATCH
-
+        start, backlog = time.monotonic(), _Backlog(self._plan, numbers)
+        played: list[FinishedGame] = []
         try:
-            for games in by_entrants.values():
-                while any(map(may_begin, games)):
-                    played += self._play_together(games, may_begin, begun.add)
+            while lineups := backlog.next_together():
+                played += self._play_together(lineups, backlog)
         except spellstack.SetupError:
             if not played:  # Otherwise it comes again with the games that are left.
                 raise
-        return Batch(played, time.monotonic() - start)
+        return Batch(played, time.monotonic() - start, self.matches.bots.take_demotions())
 
-    def _play_together(
-        self,
-        games: dict[Lineup, int],
-        may_begin: Callable[[Lineup], bool],
-        on_begin: Callable[[Lineup], None],
-    ) -> Iterator[FinishedGame]:
-        """Until a process fails. Removes the games that it yields."""
-        plan, tables = self._plan, dict[Table, Lineup]()
-        # A process may have only one game of a deal.
-        deals = {plan.deal(each.number): each for each in reversed(games) if may_begin(each)}
-        if not deals:
-            return
-        lineups = sorted(deals.values())
-        compiled = {each.decks: self._game(each.decks) for each in lineups}
-        waiting = filter(may_begin, lineups)
+    def _play_together(self, lineups: dict[int, Lineup], backlog: _Backlog) -> list[FinishedGame]:
+        """Until a process fails."""
+        plan, tables, played = self._plan, dict[Table, Lineup](), dict[Lineup, FinishedGame]()
+        games = {each.decks: self._game(each.decks) for each in lineups.values()}
+        waiting = filter(backlog.may_begin, lineups.values())
 
         def next_table() -> Table | None:
             if not (lineup := next(waiting, None)):
                 return None
-            on_begin(lineup)
+            backlog.begun.add(lineup)
             for player in players:
-                if isinstance(player, BotSupervisor):
-                    player.show(plan.deal(lineup.number))
-            game, clock = compiled[lineup.decks], clock_for(plan.timeout)
-            tables[table := self.matches.manager.open_table(game, games[lineup], clock)] = lineup
+                player.show(plan.deal(lineup.number))
+            game, seed = games[lineup.decks], backlog.seeds[lineup]
+            table = self.matches.manager.open_table(game, seed, clock_for(plan.timeout))
+            tables[table] = lineup
             return table
 
         with ExitStack() as leases:
-            players = self._players(lineups[0].entrants, [*deals], leases)
+            players = self._players(next(iter(lineups.values())).entrants, [*lineups], leases)
             for table, reports in self.matches.play(players, next_table):
-                del games[lineup := tables.pop(table)]
+                lineup = tables.pop(table)
                 replay = table.recording.packed_replay(plan.names(lineup))
                 result = _result(lineup.number, replay.head, table, reports)
-                yield FinishedGame(result, plan.attachment(lineup, replay, table.game))
+                played[lineup] = FinishedGame(result, plan.attachment(lineup, replay, table.game))
+        if any(player.has_mixed_games for player in players):
+            return []
+        for lineup in played:
+            del backlog.seeds[lineup]
+        return [*played.values()]
 
     def _players(
         self, seated: tuple[int, ...], deals: list[int], leases: ExitStack
@@ -137,7 +144,7 @@ class PlanRunner:
 
 @lru_cache(GAMES_CACHED)
 def _is_built_in(entrant: Entrant) -> bool:
-    return find_bot(entrant.bot, Path(entrant.folder)).is_python
+    return find_bot(entrant.bot, Path(entrant.folder)).is_built_in
 
 
 def _find_bot(entrant: Entrant) -> Bot:

@@ -15,13 +15,14 @@ from spellstack.server.grpc.access_control import Access
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.arena.execution import executors, scheduler
 from spellstack_tools.arena.plan import Plan
-from spellstack_tools.arena.records import GameResult
-from spellstack_tools.arena.reports.games import describe_game
+from spellstack_tools.arena.records import Batch, GameResult
+from spellstack_tools.arena.reports.games import describe_demotion, describe_game
 from spellstack_tools.arena.results import Results
 from spellstack_tools.arena.seeds import as_seed, seeded
 from spellstack_tools.errors import Failed
 from spellstack_tools.output.progress import ProgressBar
 from spellstack_tools.runner.host import MOST_AT_ONCE
+from spellstack_tools.runner.pool import Demotion
 
 MOST_WORKERS = 1024
 MOST_SHOWN = 2  # Games for each bot and each way of forfeiting, or with only output.
@@ -97,6 +98,8 @@ class ProgressReporter:
     def __init__(self, progress: scheduler.Progress) -> None:
         self._progress = progress
         self._shown = Counter[tuple[int, str]]()
+        self._demotions: list[Demotion] = []  # Still to be reported.
+        self._told: set[tuple[str, str]] = set()
         left = "left at most" if progress.plan.sprt else "left"
         self._bar = ProgressBar(progress.plan.games, "games", progress.games, left)
         self.say = self._bar.say
@@ -105,14 +108,29 @@ class ProgressReporter:
         """Once no game is under way. The games that are not kept may say why the run broke off."""
         for game in () if self._progress.is_over else self._progress.unstored:
             self._report(game)
+        self._report_demotions(with_output=True)
         self._bar.close()
 
-    def observe(self, game: GameResult) -> None:
+    def observe(self, batch: Batch, stored: list[GameResult]) -> None:
         plan, note = self._progress.plan, ""
         if plan.sprt and self._bar.is_shown:
             note = f"LLR {plan.sprt.llr(self._progress.tested.units):+.2f} of {plan.sprt.bound:.2f}"
-        self._bar.update(1, note)
-        self._report(game)
+        self._bar.update(len(batch.games), note)
+        self._demotions += batch.demotions
+        # A bot's output could give away a deal that is still to be played from its other side.
+        self._report_demotions(with_output=not plan.is_secret)
+        for game in stored:
+            self._report(game)
+
+    def _report_demotions(self, with_output: bool) -> None:
+        """Each worker finds out for itself, and the user is told once."""
+        for demotion in self._demotions.copy():
+            if with_output or demotion.stateful_global or not demotion.output:
+                self._demotions.remove(demotion)
+                kind = (demotion.bot, "" if demotion.stateful_global else demotion.failure)
+                if kind not in self._told:
+                    self._told.add(kind)
+                    self.say("\n".join(describe_demotion(demotion)))
 
     def _report(self, game: GameResult) -> None:
         plan, seats, last_ones = self._progress.plan, [], []

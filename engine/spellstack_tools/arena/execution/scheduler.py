@@ -14,6 +14,7 @@ from spellstack_tools.arena.tally import Tally
 TICK_SECONDS = 1.0  # Between looks at the capacity, while no game ends.
 BATCH_SECONDS = 4.0
 MOST_IN_A_BATCH = 512
+SLOW_SECONDS = 0.5  # Of thinking in one game. A batch would gain little, and Ctrl-C would lose it.
 GROWTH = 8  # A few quick games say little about the next.
 
 
@@ -96,15 +97,21 @@ class Batcher:
         return numbers
 
     def note(self, numbers: list[int], batch: Batch) -> None:
-        unplayed = set(numbers) - {game.result.number for game in batch.games}
-        self._next += sorted(unplayed)
-        self._left += len(unplayed)
-        fitting = int(len(batch.games) * BATCH_SECONDS / batch.seconds)
+        games = [game.result for game in batch.games]
+        thought = sum(seat.seconds for game in games for seat in game.seats)
+        is_slow = min(thought, batch.seconds) > SLOW_SECONDS * len(games)
+        fitting = 1 if is_slow else int(len(games) * BATCH_SECONDS / batch.seconds)
         self._size = max(min(fitting, max(GROWTH * len(numbers), self._size), self._most), 1)
+        if unplayed := set(numbers) - {game.number for game in games}:
+            self._next += sorted(unplayed)
+            self._left += len(unplayed)
+            self._share = self._size  # They were slower than those before, so share them out.
 
 
-def run(progress: Progress, executor: Executor, observe: Callable[[GameResult], None]) -> None:
-    """`observe` gets each game once it is safely stored."""
+def run(
+    progress: Progress, executor: Executor, observe: Callable[[Batch, list[GameResult]], None]
+) -> None:
+    """`observe` gets each batch, and the games that are safely stored with it."""
     batcher = Batcher(progress, 1 if progress.plan.has_guests else MOST_IN_A_BATCH)
     pending: dict[Future[object], list[int]] = {}
     while not progress.is_over:
@@ -117,5 +124,4 @@ def run(progress: Progress, executor: Executor, observe: Callable[[GameResult], 
             numbers = pending.pop(future)
             if not progress.is_decided:
                 batcher.note(numbers, batch := executor.unpack(future.result()))
-                for game in progress.add(batch.games):
-                    observe(game)
+                observe(batch, progress.add(batch.games))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from textwrap import indent
 
 from spellstack import SetupError
 from spellstack.replay.file import Replay, read
@@ -9,8 +10,10 @@ from spellstack_clients.text.terminal import many, warn
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import GameResult
 from spellstack_tools.arena.results import Results, is_database
+from spellstack_tools.runner.command_supervisor import NOT_JOINED
 from spellstack_tools.runner.match_runner import describe_seat
-from spellstack_tools.runner.supervisor import NOT_JOINED
+from spellstack_tools.runner.pool import Demotion
+from spellstack_tools.runner.supervisor import USUAL_AT_ONCE
 
 
 def describe_game(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterator[str]:
@@ -25,6 +28,23 @@ def describe_game(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterato
         yield from describe_seat(who, stats.forfeit, stats.output, never_joined)
     if command := plan.duel(lineup, game.seed):
         yield f"  To get this game again: {command}"
+
+
+def describe_demotion(demotion: Demotion) -> Iterator[str]:
+    bot, variable, failure, output = demotion
+    if variable:
+        yield (
+            f"{bot} may keep notes in its global variable {variable!r}, so it plays one game at a "
+            "time, which is slower. Keep a game's notes in question.memory, or give "
+            f"--at-once {USUAL_AT_ONCE} if its games can share that variable."
+        )
+        return
+    yield (
+        f"{bot} {failure}, and no one game was to blame. Its games under way are played again, "
+        f"and it now plays one at a time{'. It printed:' if output else '.'}"
+    )
+    if output:
+        yield indent(output.expandtabs(), "    ")
 
 
 def read_replay(file: Path, number: int | None) -> Replay:

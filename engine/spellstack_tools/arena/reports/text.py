@@ -36,7 +36,9 @@ def score_range(rating: Rating) -> str:
 
 
 def milliseconds(value: float | None) -> str:
-    return "-" if value is None else f"{value:.2f}" if value < 100 else f"{value:,.0f}"
+    if value is None:
+        return "-"
+    return f"{value:,.{3 if value < 0.1 else 2 if value < 100 else 0}f}"
 
 
 def heading(report: Report) -> str:
