@@ -7,7 +7,7 @@ const { play } = require("./client");
 /**
  * Do anything but pass; help our own side, and harm the other.
  * @param {import("./types").Option} option
- * @param {number | undefined} seat
+ * @param {number} seat
  * @returns {number}
  */
 function score(option, seat) {
@@ -16,7 +16,7 @@ function score(option, seat) {
   return aims.some((aim) => (aim.seat === seat) === (option.intent === "help")) ? 2 : -1;
 }
 
-play(({ options, view }) => {
-  const scores = options.map((option) => score(option, view.seat));
+play(({ options, seat }) => {
+  const scores = options.map((option) => score(option, seat));
   return scores.indexOf(Math.max(...scores));
 });

@@ -1,97 +1,185 @@
-// The connection to a server, from the .proto files alone. A bot gives `play` its `choose`.
+// The connection to a server. A bot gives `play` its `choose`.
 //
-// With SPELLSTACK_SERVER set and no SPELLSTACK_TOKEN, it plays one game from that server's queue.
-const path = require("node:path");
+// It plays the game of SPELLSTACK_TOKEN, or without that one game from SPELLSTACK_SERVER's queue.
+// With SPELLSTACK_LASTING_TOKEN it stays for more games, and plays many at once on one stream.
 const { randomUUID } = require("node:crypto");
+const timers = require("node:timers/promises");
 const grpc = require("@grpc/grpc-js");
-const loader = require("@grpc/proto-loader");
+const { codec } = require("./messages");
+const { Seat } = require("./seat");
 
-/** @import { Choose, Game, Line, LineEnd, Notice, Services } from "./types" */
+/** @import { Choose, Command, Line, LineEnd, Notice, Question, WireQuestion } from "./types" */
 
-const files = loader.loadSync(["spellstack/v1/play.proto", "spellstack/v1/search.proto"], {
-  includeDirs: [path.join(__dirname, "../../../proto")],
-  defaults: true,
-  longs: Number,
-});
-const services = /** @type {Services} */ (grpc.loadPackageDefinition(files));
-const { PlayService, SearchService } = services.spellstack.v1;
-const { SPELLSTACK_SERVER: address, SPELLSTACK_TOKEN: token, SPELLSTACK_KEY: key } = process.env;
-const HARMLESS_REFUSALS = [4, 5]; // NO_GAME and STALE.
+const { SPELLSTACK_SERVER: address = "", SPELLSTACK_KEY: key } = process.env;
+const { SPELLSTACK_TOKEN: firstToken, SPELLSTACK_LASTING_TOKEN: lastingToken } = process.env;
+const GAMES_AT_ONCE = 64;
+const BATCH_MILLISECONDS = 20; // After so long, the answers that are ready wait for no others.
+const REFUSAL = { UNKNOWN_TOKEN: 2, NO_GAME: 4, STALE: 5, NO_MORE_GAMES: 13 };
 
 /**
- * Plays one game, and exits.
+ * Plays until there are no more games, and exits.
  * @param {Choose} choose Gives the index of an option, or a promise of it.
  */
-function play(choose) {
-  const join = { name: "node", ...(token ? { token } : { queue: {}, ticket: randomUUID() }) };
-  connect({ choose, join, token: "", thinking: Promise.resolve() }, 5);
+async function play(choose) {
+  const first = firstToken ? { token: firstToken } : { queue: {}, ticket: randomUUID() };
+  const seats = new Map([[0, new Seat(first)]]);
+  while (lastingToken && seats.size < GAMES_AT_ONCE) {
+    seats.set(seats.size, new Seat({ token: lastingToken }));
+  }
+  for (let triesLeft = 5; ; triesLeft--) {
+    const connection = new Connection(choose, seats);
+    try {
+      await connection.run();
+      process.exit(0);
+    } catch (error) {
+      const status = statusOf(error);
+      console.error(status ? String(error) : error);
+      if (connection.wasAnswered) triesLeft = 60;
+      if (status !== grpc.status.UNAVAILABLE || !triesLeft) process.exit(1);
+    }
+    connection.close();
+    await timers.setTimeout(1000);
+  }
 }
 
-/**
- * The same Join finds the same seat again, so reconnecting is only starting over.
- * @param {Game} game
- * @param {number} triesLeft
- */
-function connect(game, triesLeft) {
-  const credentials = grpc.credentials.createInsecure();
-  const client = new PlayService(address ?? "", credentials, { "grpc.enable_http_proxy": 0 });
-  const search = new SearchService("", credentials, { channelOverride: client.getChannel() });
-  const metadata = new grpc.Metadata();
-  if (key) metadata.set("authorization", `Bearer ${key}`);
-  const stream = client.Play(metadata);
-  let isOpen = true;
+/** One stream. The same Joins find the same seats again, so reconnecting is only starting over. */
+class Connection {
+  wasAnswered = false;
+  /** @type {Command[]} */
+  unsent = [];
 
-  stream.write({ commands: [{ join: game.join }] });
-  stream.on("error", fail);
-  stream.on("data", ({ notices }) => {
-    triesLeft = 60;
-    for (const notice of notices) receive(game, notice);
-  });
+  /** @param {Choose} choose @param {Map<number, Seat>} seats By handle. */
+  constructor(choose, seats) {
+    this.choose = choose;
+    this.seats = seats;
+    this.metadata = new grpc.Metadata();
+    if (key) this.metadata.set("authorization", `Bearer ${key}`);
+    const credentials = grpc.credentials.createInsecure();
+    this.client = new grpc.Client(address, credentials, { "grpc.enable_http_proxy": 0 });
+    this.stream = this.client.makeBidiStreamRequest(
+      "/spellstack.v1.PlayService/Play",
+      codec("PlayRequest").encode,
+      codec("PlayResponse").decode,
+      this.metadata,
+    );
+  }
 
-  /** @param {Game} game @param {Notice} notice */
-  function receive(game, { handle, joined, update, refusal }) {
-    const { question, view } = update ?? {};
+  /** Takes one question at a time, so that no game's thinking is charged to another. */
+  async run() {
+    // Our own seats first, or the lasting token would bring them a second time.
+    for (const [handle, seat] of this.seats) if (seat.token) this.join(handle, seat);
+    for (const [handle, seat] of this.seats) if (!seat.token) this.join(handle, seat);
+    this.send();
+    for await (const { notices } of this.stream) {
+      this.wasAnswered = true;
+      let sendAt = performance.now() + BATCH_MILLISECONDS;
+      for (const notice of notices) {
+        await this.receive(notice);
+        if (performance.now() > sendAt) {
+          this.send();
+          await timers.setImmediate(); // Node writes only when we pause.
+          sendAt = performance.now() + BATCH_MILLISECONDS;
+        }
+      }
+      if (!this.seats.size) return;
+      this.send();
+    }
+    throw new Error("the server ended the stream");
+  }
+
+  close() {
+    this.stream.on("error", () => {}).cancel();
+    this.client.close();
+  }
+
+  send() {
+    if (this.unsent.length) this.stream.write({ commands: this.unsent.splice(0) });
+  }
+
+  /** @param {number} handle @param {Seat} seat */
+  join(handle, seat) {
+    const place = seat.token ? { token: seat.token } : seat.place;
+    this.seats.set(handle, seat);
+    this.unsent.push({ handle, join: { ...place, name: "node", deltas: true } });
+  }
+
+  /** @param {number} handle One whose game is over. */
+  reuse(handle) {
+    if (lastingToken) this.join(handle, new Seat({ token: lastingToken }));
+    else this.seats.delete(handle);
+  }
+
+  /** @param {Notice} notice */
+  async receive({ handle, joined, update, refusal }) {
+    const seat = this.seats.get(handle);
+    if (!seat) return;
     if (joined) {
-      game.token = joined.token;
-    } else if (refusal) {
+      seat.number = joined.seat ?? 0;
+      seat.token = joined.token;
+      seat.forgetEvents(); // Those since our last answer come again.
+    } else if (update?.question) {
+      seat.note(update);
+      await this.answer(handle, seat, update.question);
+      seat.forgetEvents();
+    } else if (update?.view.length) {
+      // Only the last view comes without a question.
+      if (!firstToken) console.log(`Game over: ${codec("View").decode(update.view).outcome?.detail}`);
+      this.reuse(handle);
+    } else if (update) {
+      seat.note(update);
+    } else if (refusal?.reason === REFUSAL.NO_MORE_GAMES) {
+      this.seats.delete(handle);
+    } else if (refusal?.reason === REFUSAL.UNKNOWN_TOKEN && seat.token && lastingToken) {
+      this.reuse(handle); // The game ended while we were away, and is forgotten.
+    } else if (refusal && ![REFUSAL.NO_GAME, REFUSAL.STALE].includes(refusal.reason)) {
       console.error(refusal.message);
-      if (!HARMLESS_REFUSALS.includes(refusal.reason)) process.exit(1);
-    } else if (question && view) {
-      const { number, options } = question;
-      const answer = async () => {
-        if (!isOpen) return;
-        const option = await game.choose({
-          number,
-          options,
-          view,
-          simulate: (lines) => simulate(game, number, lines),
-        });
-        if (isOpen) stream.write({ commands: [{ handle, answer: { question: number, option } }] });
-      };
-      // One question at a time in each game, since a seat may have only one search under way.
-      game.thinking = game.thinking.then(answer).catch((error) => {
-        // A search gets that status if its question has closed meanwhile, which does no harm.
-        if (error.code !== grpc.status.FAILED_PRECONDITION) fail(error);
-      });
-    } else if (view?.outcome) {
-      console.log(`Game over: ${view.outcome.detail}`);
-      process.exit(0);
+      process.exit(1);
+    }
+  }
+
+  /** @param {number} handle @param {Seat} seat @param {WireQuestion} question */
+  async answer(handle, seat, { number, options }) {
+    /** @type {Question} */
+    const question = {
+      number,
+      options,
+      seat: seat.number,
+      get view() {
+        return seat.view();
+      },
+      get events() {
+        return seat.events();
+      },
+      simulate: (lines) => this.simulate(seat.token, number, lines),
+    };
+    const start = performance.now();
+    try {
+      const option = await this.choose(question);
+      const microseconds = Math.ceil((performance.now() - start) * 1000);
+      this.unsent.push({ handle, answer: { question: number, option, microseconds } });
+    } catch (error) {
+      // A search gets that status if its question has closed meanwhile, which does no harm.
+      if (statusOf(error) !== grpc.status.FAILED_PRECONDITION) throw error;
     }
   }
 
   /**
    * Gives an end for every line, in as many calls as the server's budget makes necessary.
-   * @param {Game} game @param {number} question @param {Line[]} lines
+   * @param {string} token @param {number} question @param {Line[]} lines
    */
-  async function simulate({ token }, question, lines) {
+  async simulate(token, question, lines) {
     /** @type {LineEnd[]} */
     const ends = [];
     while (ends.length < lines.length) {
-      const request = { token, question, lines: lines.slice(ends.length) };
       /** @type {LineEnd[]} */
       const more = await new Promise((resolve, reject) => {
-        search.Simulate(request, metadata, (error, reply) =>
-          reply ? resolve(reply.ends) : reject(error),
+        this.client.makeUnaryRequest(
+          "/spellstack.v1.SearchService/Simulate",
+          codec("SimulateRequest").encode,
+          codec("SimulateResponse").decode,
+          { token, question, lines: lines.slice(ends.length) },
+          this.metadata,
+          (error, reply) => (reply ? resolve(reply.ends) : reject(error)),
         );
       });
       if (!more.length) throw new Error("one line takes more than the server's budget");
@@ -99,17 +187,12 @@ function connect(game, triesLeft) {
     }
     return ends;
   }
+}
 
-  /** @param {Error & { code?: number }} error */
-  function fail(error) {
-    if (!isOpen) return;
-    console.error(error.code ? error.message : error);
-    if (error.code !== grpc.status.UNAVAILABLE || !triesLeft) process.exit(1);
-    isOpen = false;
-    stream.cancel();
-    client.close();
-    setTimeout(connect, 1000, game, triesLeft - 1);
-  }
+/** @param {unknown} error */
+function statusOf(error) {
+  const code = /** @type {{ code?: unknown } | undefined} */ (error)?.code;
+  return typeof code === "number" ? code : undefined;
 }
 
 module.exports = { play };

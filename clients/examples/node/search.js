@@ -11,7 +11,7 @@ const CANDIDATES = 8;
 const FORECASTS = 48; // In each round, shared among the candidates.
 const HORIZON = 3; // In turns, this one included.
 
-play(async ({ number, view, simulate }) => {
+play(async ({ number, seat, view, simulate }) => {
   const [{ appeals }] = await simulate([{ appeals: true }]);
   let candidates = appeals
     .map((appeal, index) => ({ index, appeal, total: 0 }))
@@ -26,7 +26,7 @@ play(async ({ number, view, simulate }) => {
       candidates.map(({ index }) => ({ seed, moves: [index], forecast: { seed, untilTurn } })),
     );
     for (const [n, { chances }] of (await simulate(lines)).entries()) {
-      candidates[n % candidates.length].total += chances[view.seat ?? 0];
+      candidates[n % candidates.length].total += chances[seat];
     }
     candidates.sort((a, b) => b.total - a.total);
     candidates = candidates.slice(0, Math.ceil(candidates.length / 2));

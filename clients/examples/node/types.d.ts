@@ -1,31 +1,49 @@
 // Types for `npm run lint`, which first writes generated/ from the .proto files.
-import type { GrpcObject } from "@grpc/grpc-js";
-import type { ProtoGrpcType as PlayProto } from "./generated/play";
-import type { ProtoGrpcType as SearchProto } from "./generated/search";
+import type { Command } from "./generated/spellstack/v1/Command";
+import type { Event__Output as Event } from "./generated/spellstack/v1/Event";
 import type { Join } from "./generated/spellstack/v1/Join";
 import type { Line } from "./generated/spellstack/v1/Line";
 import type { LineEnd__Output as LineEnd } from "./generated/spellstack/v1/LineEnd";
-import type { Notice__Output as Notice } from "./generated/spellstack/v1/Notice";
+import type { Notice__Output } from "./generated/spellstack/v1/Notice";
 import type { Option__Output as Option } from "./generated/spellstack/v1/Option";
+import type { Question__Output as WireQuestion } from "./generated/spellstack/v1/Question";
+import type { SimulateRequest } from "./generated/spellstack/v1/SimulateRequest";
+import type { Update__Output } from "./generated/spellstack/v1/Update";
 import type { View__Output as View } from "./generated/spellstack/v1/View";
 
-export type { Line, LineEnd, Notice, Option };
-export type Services = GrpcObject & PlayProto & SearchProto;
+export type { Command, Join, Line, LineEnd, Option, View, WireQuestion };
 
+/** What a bot is given. `view` and `events` are decoded as they are read: read them before you answer. */
 export interface Question {
   number: number;
   options: Option[];
-  view: View;
+  seat: number;
+  readonly view: View;
+  /** What has happened since your last question. */
+  readonly events: Event[];
   /** Plays lines in samples of the game, and gives an end for each. One call at a time. */
   simulate: (lines: Line[]) => Promise<LineEnd[]>;
 }
 
 export type Choose = (question: Question) => number | Promise<number>;
 
-/** All that is kept of one game, from one connection to the next. */
-export interface Game {
-  choose: Choose;
-  join: Join;
-  token: string;
-  thinking: Promise<void>;
+/** As messages.js decodes it. An absent view is empty. */
+export type Update = Omit<Update__Output, "view" | "events"> & {
+  view: Uint8Array;
+  events: Uint8Array[];
+};
+export type Notice = Omit<Notice__Output, "update"> & { update?: Update };
+
+export interface Messages {
+  Event: Event;
+  PlayRequest: { commands: Command[] };
+  PlayResponse: { notices: Notice[] };
+  SimulateRequest: SimulateRequest;
+  SimulateResponse: { ends: LineEnd[] };
+  View: View;
+}
+
+export interface Codec<Message> {
+  encode: (message: Message) => Buffer;
+  decode: (bytes: Uint8Array) => Message;
 }

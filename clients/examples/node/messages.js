@@ -1,0 +1,43 @@
+// Encodes and decodes the protocol's messages, from the .proto files alone.
+const path = require("node:path");
+const protobuf = require("protobufjs");
+
+/** @import { Codec, Messages } from "./types" */
+
+Object.assign(protobuf.util, { Long: null }); // So 64-bit fields are read as plain numbers.
+protobuf.configure();
+
+const root = new protobuf.Root();
+root.resolvePath = (_, file) => path.join(__dirname, "../../../proto", file);
+root.loadSync(["spellstack/v1/play.proto", "spellstack/v1/search.proto"]);
+
+// Views and events are most of what comes, so they stay as bytes until a bot looks at them.
+const update = root.lookupType("Update");
+for (const field of [update.fields.view, update.fields.events]) {
+  const rule = field.repeated ? "repeated" : undefined;
+  update.remove(field).add(new protobuf.Field(field.name, field.id, "bytes", rule));
+}
+root.resolveAll();
+
+// An absent `optional` field would be read as 0, but "no seat" is not seat 0.
+for (const type of /** @type {protobuf.Namespace} */ (root.lookup("spellstack.v1")).nestedArray) {
+  if (!(type instanceof protobuf.Type)) continue;
+  for (const field of type.fieldsArray) {
+    if (field.partOf) type.ctor.prototype[field.name] = undefined;
+  }
+}
+
+/**
+ * @template {keyof Messages} Name
+ * @param {Name} name
+ * @returns {Codec<Messages[Name]>}
+ */
+function codec(name) {
+  const type = root.lookupType(name);
+  return {
+    encode: (message) => /** @type {Buffer} */ (type.encode(message).finish()),
+    decode: (bytes) => /** @type {Messages[Name]} */ (type.decode(bytes)),
+  };
+}
+
+module.exports = { codec };
