@@ -122,8 +122,9 @@ class Connection {
       await this.answer(handle, seat, update.question);
       seat.forgetEvents();
     } else if (update?.view.length) {
-      // Only the last view comes without a question.
-      if (!firstToken) console.log(`Game over: ${codec("View").decode(update.view).outcome?.detail}`);
+      // Only the last view comes without a question. Whoever gave us a token says how it ended.
+      const outcome = !firstToken && codec("View").decode(update.view).outcome;
+      if (outcome) console.log(`Game over: ${outcome.detail}`);
       this.reuse(handle);
     } else if (update) {
       seat.note(update);

@@ -8,6 +8,7 @@ Object.assign(protobuf.util, { Long: null }); // So 64-bit fields are read as pl
 protobuf.configure();
 
 const root = new protobuf.Root();
+/** @type {(importer: string, file: string) => string} */
 root.resolvePath = (_, file) => path.join(__dirname, "../../../proto", file);
 root.loadSync(["spellstack/v1/play.proto", "spellstack/v1/search.proto"]);
 
@@ -23,7 +24,7 @@ root.resolveAll();
 for (const type of /** @type {protobuf.Namespace} */ (root.lookup("spellstack.v1")).nestedArray) {
   if (!(type instanceof protobuf.Type)) continue;
   for (const field of type.fieldsArray) {
-    if (field.partOf) type.ctor.prototype[field.name] = undefined;
+    if (field.partOf) Object.assign(type.ctor.prototype, { [field.name]: undefined });
   }
 }
 
@@ -36,7 +37,7 @@ function codec(name) {
   const type = root.lookupType(name);
   return {
     encode: (message) => /** @type {Buffer} */ (type.encode(message).finish()),
-    decode: (bytes) => /** @type {Messages[Name]} */ (type.decode(bytes)),
+    decode: (bytes) => /** @type {Messages[Name]} */ (/** @type {unknown} */ (type.decode(bytes))),
   };
 }
 

@@ -45,7 +45,7 @@ class Seat {
       if (this.#view) {
         view.board ??= this.#view.board;
         view.zones = this.#view.zones.map(
-          (old) => view.zones.find(({ name, seat }) => name === old.name && seat === old.seat) ?? old,
+          (old) => view.zones.find((z) => z.name === old.name && z.seat === old.seat) ?? old,
         );
       }
       this.#view = view;

@@ -13,7 +13,7 @@ import type { View__Output as View } from "./generated/spellstack/v1/View";
 
 export type { Command, Join, Line, LineEnd, Option, View, WireQuestion };
 
-/** What a bot is given. `view` and `events` are decoded as they are read: read them before you answer. */
+/** `view` and `events` are decoded as you read them, which must be before you answer. */
 export interface Question {
   number: number;
   options: Option[];
