@@ -8,13 +8,14 @@ const grpc = require("@grpc/grpc-js");
 const { codec } = require("./messages");
 const { Seat } = require("./seat");
 
-/** @import { Choose, Command, Line, LineEnd, Notice, Question, WireQuestion } from "./types" */
+/** @import { Choose, Command, Join, Line, LineEnd } from "./types" */
+/** @import { Notice, Question, WireQuestion } from "./types" */
 
 const { SPELLSTACK_SERVER: address = "", SPELLSTACK_KEY: key } = process.env;
 const { SPELLSTACK_TOKEN: firstToken, SPELLSTACK_LASTING_TOKEN: lastingToken } = process.env;
 const GAMES_AT_ONCE = 64;
 const BATCH_MILLISECONDS = 20; // After so long, the answers that are ready wait for no others.
-const REFUSAL = { UNKNOWN_TOKEN: 2, NO_GAME: 4, STALE: 5, NO_MORE_GAMES: 13 };
+const REFUSAL = { NO_GAME: 4, STALE: 5, NO_MORE_GAMES: 13 };
 
 /**
  * Plays until there are no more games, and exits.
@@ -22,12 +23,13 @@ const REFUSAL = { UNKNOWN_TOKEN: 2, NO_GAME: 4, STALE: 5, NO_MORE_GAMES: 13 };
  */
 async function play(choose) {
   const first = firstToken ? { token: firstToken } : { queue: {}, ticket: randomUUID() };
-  const seats = new Map([[0, new Seat(first)]]);
-  while (lastingToken && seats.size < GAMES_AT_ONCE) {
-    seats.set(seats.size, new Seat({ token: lastingToken }));
+  /** @type {Map<number, Join>} */
+  const places = new Map([[0, first]]);
+  while (lastingToken && places.size < GAMES_AT_ONCE) {
+    places.set(places.size, { token: lastingToken });
   }
   for (let triesLeft = 5; ; triesLeft--) {
-    const connection = new Connection(choose, seats);
+    const connection = new Connection(choose, places);
     try {
       await connection.run();
       process.exit(0);
@@ -47,11 +49,13 @@ class Connection {
   wasAnswered = false;
   /** @type {Command[]} */
   unsent = [];
+  /** @type {Map<number, Seat>} By handle. */
+  seats = new Map();
 
-  /** @param {Choose} choose @param {Map<number, Seat>} seats By handle. */
-  constructor(choose, seats) {
+  /** @param {Choose} choose @param {Map<number, Join>} places What each handle in use joins. */
+  constructor(choose, places) {
     this.choose = choose;
-    this.seats = seats;
+    this.places = places;
     this.metadata = new grpc.Metadata();
     if (key) this.metadata.set("authorization", `Bearer ${key}`);
     const credentials = grpc.credentials.createInsecure();
@@ -66,9 +70,7 @@ class Connection {
 
   /** Takes one question at a time, so that no game's thinking is charged to another. */
   async run() {
-    // Our own seats first, or the lasting token would bring them a second time.
-    for (const [handle, seat] of this.seats) if (seat.token) this.join(handle, seat);
-    for (const [handle, seat] of this.seats) if (!seat.token) this.join(handle, seat);
+    for (const [handle, place] of this.places) this.join(handle, place);
     this.send();
     for await (const { notices } of this.stream) {
       this.wasAnswered = true;
@@ -81,7 +83,7 @@ class Connection {
           sendAt = performance.now() + BATCH_MILLISECONDS;
         }
       }
-      if (!this.seats.size) return;
+      if (!this.places.size) return;
       this.send();
     }
     throw new Error("the server ended the stream");
@@ -96,46 +98,37 @@ class Connection {
     if (this.unsent.length) this.stream.write({ commands: this.unsent.splice(0) });
   }
 
-  /** @param {number} handle @param {Seat} seat */
-  join(handle, seat) {
-    const place = seat.token ? { token: seat.token } : seat.place;
-    this.seats.set(handle, seat);
+  /** @param {number} handle @param {Join} place */
+  join(handle, place) {
+    this.places.set(handle, place);
     this.unsent.push({ handle, join: { ...place, name: "node", deltas: true } });
-  }
-
-  /** @param {number} handle One whose game is over. */
-  reuse(handle) {
-    if (lastingToken) this.join(handle, new Seat({ token: lastingToken }));
-    else this.seats.delete(handle);
   }
 
   /** @param {Notice} notice */
   async receive({ handle, joined, update, refusal }) {
     const seat = this.seats.get(handle);
-    if (!seat) return;
     if (joined) {
-      seat.number = joined.seat ?? 0;
-      seat.token = joined.token;
-      seat.forgetEvents(); // Those since our last answer come again.
-    } else if (update?.question) {
+      this.seats.set(handle, new Seat(joined));
+    } else if (update?.view.length && !update.question) {
+      this.finish(handle, update.view); // Only the last view comes without a question.
+    } else if (update && seat) {
       seat.note(update);
-      await this.answer(handle, seat, update.question);
-      seat.forgetEvents();
-    } else if (update?.view.length) {
-      // Only the last view comes without a question. Whoever gave us a token says how it ended.
-      const outcome = !firstToken && codec("View").decode(update.view).outcome;
-      if (outcome) console.log(`Game over: ${outcome.detail}`);
-      this.reuse(handle);
-    } else if (update) {
-      seat.note(update);
+      if (update.question) await this.answer(handle, seat, update.question);
     } else if (refusal?.reason === REFUSAL.NO_MORE_GAMES) {
-      this.seats.delete(handle);
-    } else if (refusal?.reason === REFUSAL.UNKNOWN_TOKEN && seat.token && lastingToken) {
-      this.reuse(handle); // The game ended while we were away, and is forgotten.
+      this.places.delete(handle);
     } else if (refusal && ![REFUSAL.NO_GAME, REFUSAL.STALE].includes(refusal.reason)) {
       console.error(refusal.message);
       process.exit(1);
     }
+  }
+
+  /** @param {number} handle @param {Uint8Array} view */
+  finish(handle, view) {
+    // Whoever gives us a token reports the result too.
+    if (!firstToken) console.log(`Game over: ${codec("View").decode(view).outcome?.detail}`);
+    this.seats.delete(handle);
+    if (lastingToken) this.join(handle, { token: lastingToken });
+    else this.places.delete(handle);
   }
 
   /** @param {number} handle @param {Seat} seat @param {WireQuestion} question */
@@ -158,6 +151,7 @@ class Connection {
       const option = await this.choose(question);
       const microseconds = Math.ceil((performance.now() - start) * 1000);
       this.unsent.push({ handle, answer: { question: number, option, microseconds } });
+      seat.forgetEvents();
     } catch (error) {
       // A search gets that status if its question has closed meanwhile, which does no harm.
       if (statusOf(error) !== grpc.status.FAILED_PRECONDITION) throw error;

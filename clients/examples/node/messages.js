@@ -1,4 +1,5 @@
 // Encodes and decodes the protocol's messages, from the .proto files alone.
+// An `optional` field that is absent is read as null.
 const path = require("node:path");
 const protobuf = require("protobufjs");
 
@@ -19,14 +20,6 @@ for (const field of [update.fields.view, update.fields.events]) {
   update.remove(field).add(new protobuf.Field(field.name, field.id, "bytes", rule));
 }
 root.resolveAll();
-
-// An absent `optional` field would be read as 0, but "no seat" is not seat 0.
-for (const type of /** @type {protobuf.Namespace} */ (root.lookup("spellstack.v1")).nestedArray) {
-  if (!(type instanceof protobuf.Type)) continue;
-  for (const field of type.fieldsArray) {
-    if (field.partOf) Object.assign(type.ctor.prototype, { [field.name]: undefined });
-  }
-}
 
 /**
  * @template {keyof Messages} Name

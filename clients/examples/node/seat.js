@@ -1,16 +1,13 @@
 // What a client keeps of one seat in one game.
 const { codec } = require("./messages");
 
-/** @import { Join, Update, View } from "./types" */
+/** @import { Joined, Update, View } from "./types" */
 
 const views = codec("View");
 const events = codec("Event");
 const MOST_UNREAD_VIEWS = 1000; // Or a very long game would fill the memory.
 
 class Seat {
-  number = 0;
-  /** The seat's own, once it is joined. */
-  token = "";
   /** @type {View | undefined} */
   #view;
   /** @type {Uint8Array[]} */
@@ -18,9 +15,10 @@ class Seat {
   /** @type {Uint8Array[]} */
   #events = [];
 
-  /** @param {Join} place How to ask for it. */
-  constructor(place) {
-    this.place = place;
+  /** @param {Joined} joined */
+  constructor({ seat, token }) {
+    this.number = seat ?? 0;
+    this.token = token;
   }
 
   /** @param {Update} update */

@@ -2,6 +2,7 @@
 import type { Command } from "./generated/spellstack/v1/Command";
 import type { Event__Output as Event } from "./generated/spellstack/v1/Event";
 import type { Join } from "./generated/spellstack/v1/Join";
+import type { Joined__Output as Joined } from "./generated/spellstack/v1/Joined";
 import type { Line } from "./generated/spellstack/v1/Line";
 import type { LineEnd__Output as LineEnd } from "./generated/spellstack/v1/LineEnd";
 import type { Notice__Output } from "./generated/spellstack/v1/Notice";
@@ -11,7 +12,7 @@ import type { SimulateRequest } from "./generated/spellstack/v1/SimulateRequest"
 import type { Update__Output } from "./generated/spellstack/v1/Update";
 import type { View__Output as View } from "./generated/spellstack/v1/View";
 
-export type { Command, Join, Line, LineEnd, Option, View, WireQuestion };
+export type { Command, Join, Joined, Line, LineEnd, Option, View, WireQuestion };
 
 /** `view` and `events` are decoded as you read them, which must be before you answer. */
 export interface Question {
