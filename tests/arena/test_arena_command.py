@@ -67,7 +67,7 @@ sdk.play(lambda question: question.random.choice(question.options))
 def test_the_same_games_come_over_grpc_and_locally_with_any_number_of_workers(tmp_path):
     bot = write(tmp_path, "bots/curious.py", CURIOUS)
     write(tmp_path, "bots/helper.py", HELPER)
-    ways = [("--workers", 1), ("--workers", 2, "--local"), ("--workers", 1, "--local")]
+    ways = [("--workers", 1), ("--workers", 2, "--local"), ("--at-once", 1, "--local")]
     runs = []
     for way in ways:
         report = arena(tmp_path, bot, "random", *SHORT, "--games", 4, "--seed", 3, *way)
@@ -240,25 +240,27 @@ def uninterrupted(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("ending", "workers"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)]
+    ("ending", "workers", "at_once"),
+    [(signal.SIGINT, 1, 1), (signal.SIGINT, 2, 8), (signal.SIGKILL, 2, 1)],
 )
 def test_an_interrupted_run_resumes_with_nothing_lost_or_counted_twice(
-    tmp_path, uninterrupted, ending, workers
+    tmp_path, uninterrupted, ending, workers, at_once
 ):
     args = stalling_run(tmp_path)
     write(tmp_path, "stall", "")
-    cut = ("--seed", 2, "--save", "cut.db", "--workers", workers, "--at-once=1")
+    cut = ("--seed", 2, "--save", "cut.db", "--workers", workers, "--at-once", at_once)
+    least = 2 if at_once == 1 else 1  # Only the first batch is sure to be of one game.
     with started(tmp_path, "arena", *args, *cut) as process:
-        wait_until(lambda: stored(tmp_path / "cut.db"))
+        wait_until(lambda: stored(tmp_path / "cut.db") >= least)
         assert "another arena" in arena(tmp_path, "--resume", "cut.db", status=2)["error"]
         process.send_signal(ending)
         said = process.communicate(timeout=PATIENCE)[1]
     assert "Traceback" not in said
-    assert ("--resume cut.db --at-once=1" in said) == (ending == signal.SIGINT)
+    assert (f"--resume cut.db --at-once={at_once}" in said) == (ending == signal.SIGINT)
     wait_until(lambda: not processes_in(tmp_path))
     with Results(tmp_path / "cut.db") as results:
         before = set(results.games())
-    assert 0 < len(before) < 10
+    assert least <= len(before) < 10
     (tmp_path / "stall").unlink()
     again = ("--resume", "cut.db") if ending == signal.SIGINT else (*args, "--save", "cut.db")
     assert arena(tmp_path, *again)["games"] == 10

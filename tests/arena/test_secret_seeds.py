@@ -1,6 +1,7 @@
 """With no `--seed`, nothing on disk gives away a deal too soon, yet the run can be repeated."""
 
 import gzip
+import re
 import signal
 import sqlite3
 from contextlib import chdir, closing, redirect_stderr
@@ -15,6 +16,7 @@ from spellstack import Outcome
 from spellstack_tools.arena.execution.scheduler import Progress
 from spellstack_tools.arena.records import FinishedGame, GameResult, SeatStats
 from spellstack_tools.arena.reports import standings
+from spellstack_tools.arena.results import Results
 from spellstack_tools.cli.main import main
 from support import PATIENCE
 
@@ -52,9 +54,9 @@ def choose(question):
 """
 
 
-def logged(folder, *args):
+def logged(folder, *args, at_once=1):
     with chdir(folder), Path("log.txt").open("a", 1) as log, redirect_stderr(log):
-        assert main(["arena", *args, "--workers=1"]) == 0
+        assert main(["arena", *args, "--workers=1", f"--at-once={at_once}"]) == 0
 
 
 def seeds(path):
@@ -80,6 +82,18 @@ def test_a_bot_finds_no_deal_before_its_games_are_over_even_in_an_extension(tmp_
         assert (b"my hand in game 1." in sight) == (number > 2)
 
 
+def test_a_bot_finds_no_deal_of_a_game_that_it_begins_in_a_batch(tmp_path):
+    (tmp_path / "seen").mkdir()
+    bot = write(tmp_path, "bot.py", LOOKS)
+    logged(tmp_path, bot, "random", *QUICKLY, "--games=20", at_once=8)
+    with Results(tmp_path / "spellstack-arena/run-1.db") as results:
+        played = [*results.games()]
+    assert len(played) == 20
+    for game in played:
+        (look,) = re.findall(r"\d+", "".join(seat.output for seat in game.seats))
+        assert game.seed.encode() not in (tmp_path / "seen" / look).read_bytes()
+
+
 def test_the_seed_that_is_told_at_the_end_repeats_the_run_and_may_extend_it(tmp_path):
     args = ("random", "random", *QUICKLY)
     told = arena(tmp_path, *args, "--games=4", "--save=a.db", "--workers=2")["seed"]
@@ -94,7 +108,8 @@ def test_the_seed_that_is_told_at_the_end_repeats_the_run_and_may_extend_it(tmp_
 def test_a_run_that_was_broken_off_is_resumed_and_then_repeated_from_its_file(tmp_path, ending):
     args = (write(tmp_path, "bot.py", STALLS), "random", *QUICKLY, "--games=6", "--timeout=inf")
     stall = tmp_path / write(tmp_path, "stall", "")
-    with started(tmp_path, "arena", *args, "--save=cut.db", "--workers=1") as process:
+    cut = ("--save=cut.db", "--workers=1", "--at-once=1")
+    with started(tmp_path, "arena", *args, *cut) as process:
         wait_until(lambda: stall.stat().st_size == 4)
         so_far = arena(tmp_path, "--report=cut.db")
         assert (so_far["seed"], so_far["games"], stored(tmp_path / "cut.db")) == (None, 2, 2)

@@ -99,6 +99,11 @@ class Plan(Struct, frozen=True, dict=True):
         return any(entrant.key for entrant in self.entrants)
 
     @property
+    def is_in_blocks(self) -> bool:
+        """See `order`."""
+        return len(self.groups) > 1 and not self.has_guests
+
+    @property
     def games(self) -> int:
         return self.rounds * len(self.groups) * self.rotation
 
@@ -142,7 +147,7 @@ class Plan(Struct, frozen=True, dict=True):
         that few processes need be started.
         """
         groups = self.groups
-        if len(groups) == 1 or self.has_guests:
+        if not self.is_in_blocks:
             yield from range(1, self.games + 1)
             return
         places = [(first // BLOCK, second, first) for first, second in groups]

@@ -27,6 +27,8 @@ class BotPool:
     """Any thread may use it. For `output` and `at_once`, see `BotSupervisor`."""
 
     def __init__(self, host: Host, output: int | None, at_once: int | None) -> None:
+        # When it is full. If all the bots come round in turn, it is best to keep those that it has.
+        self.stops_oldest = False
         self._host = host
         self._output = output
         self._at_once = at_once
@@ -81,7 +83,7 @@ class BotPool:
 
     def _give_back(self, supervisor: BotSupervisor, key: Hashable) -> None:
         bot, variable = supervisor.bot, supervisor.stateful_global
-        output, oldest = supervisor.stop() if supervisor.is_broken else "", None
+        output, spare = supervisor.stop() if supervisor.is_broken else "", None
         is_unexplained = supervisor.is_broken and not supervisor.culprit
         with self._lock:
             if is_unexplained or (variable and bot not in self._demoted):
@@ -91,6 +93,6 @@ class BotPool:
             if supervisor.process:
                 self._idle[supervisor] = key
             if len(self._idle) > MOST_IDLE:
-                del self._idle[oldest := next(iter(self._idle))]
-        if oldest:
-            oldest.stop()
+                del self._idle[spare := next(iter(self._idle)) if self.stops_oldest else supervisor]
+        if spare:
+            spare.stop()

@@ -63,6 +63,7 @@ def main(bot: str, orders: Orders) -> None:
         gc.freeze()
         with BotWorker(orders, status, module_random, watcher) as worker:
             worker.run(choose)
+        gc.unfreeze()  # Or the files that it left open would never be flushed.
         return
     except SystemExit as leaving:
         if isinstance(leaving.code, int | None):

@@ -67,6 +67,7 @@ class PlanRunner:
 
     def __init__(self, plan: Plan, matches: MatchRunner, patience: float = 0.0) -> None:
         self.matches = matches
+        matches.bots.stops_oldest = plan.is_in_blocks
         self._plan = plan
         self._patience = patience
         # A guest plays one game at a time.

@@ -66,7 +66,7 @@ def play(plan: Plan, results: Results, where: Workers, join_key: str = "") -> No
             closing(ProgressReporter(progress)) as reporter,
             _executor(dealt, where, join_key, reporter.say) as executor,
         ):
-            scheduler.run(progress, executor, reporter.observe)
+            scheduler.run(progress, executor, where.at_once, reporter.observe)
     except (BrokenExecutor, CancelledError, OSError) as error:
         warn(why := f"The run is broken off: {str(error) or 'the scheduler has gone'}")
         if not progress.is_over:

@@ -109,10 +109,13 @@ class Batcher:
 
 
 def run(
-    progress: Progress, executor: Executor, observe: Callable[[Batch, list[GameResult]], None]
+    progress: Progress,
+    executor: Executor,
+    at_once: int | None,
+    observe: Callable[[Batch, list[GameResult]], None],
 ) -> None:
     """`observe` gets each batch, and the games that are safely stored with it."""
-    batcher = Batcher(progress, 1 if progress.plan.has_guests else MOST_IN_A_BATCH)
+    batcher = Batcher(progress, 1 if at_once == 1 or progress.plan.has_guests else MOST_IN_A_BATCH)
     pending: dict[Future[object], list[int]] = {}
     while not progress.is_over:
         capacity = executor.capacity()
