@@ -33,10 +33,12 @@ def played(is_packing):
 def test_a_packed_log_gives_the_same_events_and_the_same_file():
     plain, packed = played(False), played(True)
     events, length = plain.events, plain.log.length
-    assert len(packed.log.packs) > 2
+    assert len(packed.log.packs) > 1
     for start in (0, 1, EVENTS_PER_PACK, length - 1, length):
         assert packed.log.since(start) == events[start:]
-    assert b"".join(packed.packed_replay(NAMES).file()) == file.dumps(plain.replay(NAMES))
+    stored = packed.packed_replay(NAMES)
+    assert len(stored.packs) > 2
+    assert b"".join(stored.file()) == file.dumps(plain.replay(NAMES))
 
 
 @pytest.mark.rule("K24")

@@ -114,7 +114,8 @@ def test_a_token_takes_its_seat_over_and_brings_the_open_question_again(server, 
 
 def test_a_finished_game_frees_its_memory_and_its_token_still_brings_the_end(server, connect):
     client, (table, tokens) = connect(), server.open_table(GAME)
-    table = weakref.ref(table)
+    table.on_change.append(lambda _: None)  # A compiled table can have no weak reference itself.
+    table = weakref.ref(table.on_change[-1])
     client.join_all(tokens)
     client.send(concede={})
     last = next(update for update in play_out(client, seats=2) if update.view.HasField("outcome"))

@@ -108,7 +108,7 @@ def _look(observer: Observer, index: i64, old: SeenZone | None, is_shared: bool)
             lasts = False
         if not observer.knows(obj):
             continue
-        place = len(pile) - 1 - position if zone.arranged else obj.place
+        place: i64 = len(pile) - 1 - position if zone.arranged else obj.place
         if _points_at_others(obj):
             cards.append(SeenCard(card_view(observer, obj, place)))
             lasts = False
