@@ -30,6 +30,7 @@ GENERATE_WIRE := PATH="$(abspath $(VENV))/generator/bin:$$PATH" python proto/gen
 IS_COMPILED := ls $(VENV)/lib/*/site-packages/spellstack/*.so >/dev/null 2>&1
 ON_ALL_CORES := --numprocesses auto --dist worksteal
 QUICK_TESTS := $(addprefix tests/,api cardfile conformance/test_golden.py language replay rules scenarios wire)
+NODE_EXAMPLE := clients/examples/node
 BUF := npx --yes --loglevel=error @bufbuild/buf@1.76.0
 PROTOCOL_SNAPSHOT := tests/surface/snapshots/protocol.binpb
 
@@ -38,7 +39,7 @@ help:
 	@echo 'make install   compile the engine, and install $(BIN)/spellstack'
 	@echo 'make quick     run the quick tests on the plain sources, in about a minute'
 	@echo 'make test      run all the tests on the compiled engine (ARGS="-k taunt")'
-	@echo 'make bench     measure the engine beside OpenSpiel and others'
+	@echo 'make bench     measure the engine, the wire and the arena against their targets'
 	@echo 'make lint      check style, types and the direction of imports'
 	@echo 'make protocol  check proto/ with buf, also against its snapshot (needs Node)'
 	@echo 'make generate  rewrite wire code, schemas, reference, golden games and snapshots (needs Node)'
@@ -60,7 +61,9 @@ quick: $(NEEDS)-test
 test: install $(NEEDS)-test
 	@$(BIN)/pytest $(ON_ALL_CORES) $(ARGS)
 
+# Without Node's packages the other rows are still measured, and the report says what is missing.
 bench: install $(NEEDS)-peers
+	-@test -d $(NODE_EXAMPLE)/node_modules || npm install --silent --omit=dev --prefix $(NODE_EXAMPLE) >&2
 	@$(BIN)/python bench/run.py $(ARGS)
 
 lint: $(NEEDS)-dev

@@ -88,6 +88,7 @@ def test_whole_games_copies_the_wire_and_a_duel_give_figures(bench, monkeypatch)
         rates = figures[name]["other_rates"]
         assert 10 * rates["games"] < rates["plays"] < figures[name]["rate"]
         assert figures[name]["profile"]
+        assert figures[name]["sync"] == name.startswith("wire")
     assert [size["game"] for size in report["state_sizes"]] == ["astral"]
     assert report["machine"]["compiled"] == spellstack.COMPILED
 
@@ -224,6 +225,27 @@ def test_a_run_is_compared_with_a_saved_one(bench, factor, status):
     assert "none of these" in bench("fizzles --depth 5 --compare old.json", status=1)
 
 
+def test_the_wire_is_compared_only_with_a_run_that_synced_alike(bench, monkeypatch):
+    opened, journal = [], wire.SqliteJournal
+    monkeypatch.setattr(
+        wire, "SqliteJournal", lambda folder, sync: opened.append(sync) or journal(folder, sync)
+    )
+    line = "wire --game astral --at-once 1"
+    saved = bench(f"{line} --no-sync --json")
+    for figure in saved["figures"]:
+        del figure["sync"]  # As the first release saved it, which never synced.
+    Path("old.json").write_text(json.dumps(saved))
+
+    line += " --compare old.json --threshold 1e9"
+    [change] = bench(f"{line} --json")["changes"]
+    assert (change["sync"], change["same_digest"]) == (False, True)
+    monkeypatch.setattr(wire, "_is_in_memory", lambda folder: True)
+    text = bench(f"{line} --sync --no-sync")
+    assert "The saved run has no wire: astral, 1 game, synced." in text
+    assert "Set TMPDIR" in text
+    assert opened == [False, False, False, True]
+
+
 def test_a_comparison_goes_by_the_peer_where_it_can_and_fails_past_the_threshold():
     def run(rate, ratio):
         figure = results.Figure(
@@ -267,6 +289,7 @@ def test_a_ratio_pairs_each_round_with_the_peers():
         ("games --depth 5", "would do nothing"),
         ("stack --seed 0", "only for games"),
         ("games --at-once 5", "only for wire"),
+        ("games --no-sync", "--no-sync would do nothing"),
         ("games --plot a.png", 'nothing here has the parameter "depth"'),
         ("stack --game astral", "give --scenario"),
         (

@@ -35,6 +35,7 @@ class BenchRequest(GameRequest, frozen=True, dict=True):
     depth: Sequence[int] = ()
     size: Sequence[int] = ()
     at_once: int | None = None
+    sync: Sequence[bool] = ()  # The wire is timed with each.
     seed: int | None = None
     rounds: int = ROUNDS
     seconds: float = SECONDS
@@ -54,6 +55,7 @@ class BenchRequest(GameRequest, frozen=True, dict=True):
             ("--players", self.players, WHOLE_GAMES),
             ("--seed", self.seed is not None, (*WHOLE_GAMES, "duel")),
             ("--at-once", self.at_once, ("wire",)),
+            ("--sync" if all(self.sync) else "--no-sync", self.sync, ("wire",)),
         ):
             if is_given and names.isdisjoint(takers):
                 raise SetupError(f"{flag} would do nothing: it is only for {', '.join(takers)}")

@@ -34,6 +34,7 @@ class Case(Struct, frozen=True, kw_only=True):
     depth: int | None = None
     size: int | None = None
     always_ask: bool = False
+    sync: bool = False  # It waited for a journal to reach the disk.
 
     @property
     def label(self) -> str:
@@ -44,7 +45,7 @@ class Case(Struct, frozen=True, kw_only=True):
     def series(self) -> str:
         """The label, but for its depth."""
         size = f", size {self.size:,}" if self.size else ""
-        return f"{self.name}{size}{', always_ask' if self.always_ask else ''}"
+        return self.name + size + ", always_ask" * self.always_ask + ", synced" * self.sync
 
 
 class Subject(Case, frozen=True, kw_only=True):

@@ -51,8 +51,8 @@ def _whole_games(
         for game in loaded:
             yield from clones.workloads(game, seed)
     if "wire" in request.names:
-        at_once = request.at_once or AT_ONCE
-        yield from servers.enter_context(wire.workloads(loaded[0], seed, at_once))
+        at_once, syncs = request.at_once or AT_ONCE, request.sync or [True]
+        yield from servers.enter_context(wire.workloads(loaded[0], seed, at_once, syncs))
     if "duel" in request.names:
         yield from startup.workloads(seed)
 

@@ -9,9 +9,10 @@ import multiprocessing
 import pstats
 import signal
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import product
 from multiprocessing import resource_tracker
 from multiprocessing.pool import Pool
 from pathlib import Path
@@ -21,6 +22,7 @@ from time import perf_counter
 from typing import Any
 
 import grpc
+from msgspec.structs import replace
 
 from spellstack import Game
 from spellstack.kernel.profiler import Label
@@ -32,17 +34,24 @@ from spellstack.server.sqlite_journal import SqliteJournal
 from spellstack.server.table_manager import TableManager
 from spellstack_tools.bench import wire_clients
 from spellstack_tools.bench.audit import WrongResult, check_replay
+from spellstack_tools.bench.results import Run
 from spellstack_tools.bench.timer import Workload, digest_of
 
 ECHO = "gRPC echo"
-ROUND_TRIPS = 200  # In a batch.
-ANSWERS_PER_GAME = 50  # In a batch, for each game at once,
-LEAST_ANSWERS = 100  # and at least.
+ROUND_TRIPS = 500  # In a batch.
+# A batch ends with its games at rest, so it must be long for that to cost little. And the median
+# would hide what the journal does now and then, if most batches were too short to meet it.
+ANSWERS_PER_GAME = 100  # In a batch, for each game at once,
+LEAST_ANSWERS = 400  # and at least.
+SHORT_GAME = 50  # Answers. Enough tables stand ready for a batch of such games.
+IN_MEMORY = "The journal was in memory, where a sync is free. Set TMPDIR to a folder on a disk."
 NO_TIME_LIMIT = 1e7  # The clocks run, but the games wait while other workloads have their turns.
 
 
 @contextmanager
-def workloads(game: Game, seed: int, at_once: int, sync: bool = True) -> Iterator[list[Workload]]:
+def workloads(
+    game: Game, seed: int, at_once: int, syncs: Sequence[bool]
+) -> Iterator[list[Workload]]:
     limits = Limits(
         choice_seconds=NO_TIME_LIMIT,
         game_seconds=NO_TIME_LIMIT,
@@ -51,15 +60,35 @@ def workloads(game: Game, seed: int, at_once: int, sync: bool = True) -> Iterato
         client_tables=10**6,
         replays=10**9,
     )
-    with (
-        TemporaryDirectory() as folder,
-        BackgroundServer(TableManager(SqliteJournal(Path(folder), sync), limits)) as server,
-        _echo_server(server.loop) as echo_address,
-        _process_for_clients() as clients,
-    ):
+    with ExitStack() as held:
+        folder, servers = Path(held.enter_context(TemporaryDirectory())), {}
+        for sync in sorted(set(syncs)):
+            (data := folder / str(sync)).mkdir()
+            manager = TableManager(SqliteJournal(data, sync), limits)
+            servers[sync] = held.enter_context(BackgroundServer(manager))
+        echo_address = held.enter_context(_echo_server(servers[syncs[0]].loop))
+        clients = held.enter_context(_process_for_clients())
         echo = partial(clients.apply, wire_clients.echo, (echo_address, ROUND_TRIPS))
-        streams = [Stream(game, seed, count, server, clients) for count in sorted({1, at_once})]
-        yield [Workload(echo, name=ECHO, unit="round trips"), *(each.workload for each in streams)]
+        timed = [Workload(echo, name=ECHO, unit="round trips")]
+        for count, sync in product(sorted({1, at_once}), servers):
+            stream = Stream(game, seed, count, servers[sync], clients)
+            notes = [IN_MEMORY] if sync and count == 1 and _is_in_memory(folder) else []
+            timed.append(replace(stream.workload, sync=sync, notes=notes))
+        yield timed
+
+
+def sync_settings(run: Run) -> list[bool]:
+    """Those with which a run timed the wire."""
+    return sorted({figure.sync for figure in run.figures if figure.peer == ECHO})
+
+
+def _is_in_memory(folder: Path) -> bool:
+    """Only Linux says."""
+    listing = Path("/proc/mounts")
+    mounts = map(str.split, listing.read_text().splitlines() if listing.exists() else [])
+    kinds = {Path(point): kind for _, point, kind, *_ in mounts}
+    nearest = next((each for each in folder.resolve().parents if each in kinds), folder)
+    return kinds.get(nearest) in ("tmpfs", "ramfs")
 
 
 def _process_for_clients() -> Pool:
@@ -83,6 +112,8 @@ class Stream:
         self._seeds = Random(seed)
         self._codes: list[str] = []
         self._unused = 0
+        self._answers = max(ANSWERS_PER_GAME * at_once, LEAST_ANSWERS)  # In a batch.
+        self._new_tables = server.call(self._open_tables)
         self.workload = Workload(
             name=name,
             unit="answers",
@@ -95,18 +126,19 @@ class Stream:
         )
 
     def _batch(self) -> tuple[int, float]:
-        start = perf_counter()
-        tables = self._server.call(partial(self._open_tables, 2 * self._at_once - self._unused))
-        opening = perf_counter() - start
-        wanted = max(ANSWERS_PER_GAME * self._at_once, LEAST_ANSWERS)
-        arguments = (self._server.address, self._at_once, tables, wanted)
+        """Its time includes opening as many tables as it has used."""
+        arguments = (self._server.address, self._at_once, self._new_tables, self._answers)
         answers, playing, self._unused = self._clients.apply(wire_clients.play, arguments)
         if not answers:
             self._finish_and_check()
-        return answers, opening + playing
+        start = perf_counter()
+        self._new_tables = self._server.call(self._open_tables)
+        return answers, playing + perf_counter() - start
 
-    def _open_tables(self, count: int) -> list[list[str]]:
+    def _open_tables(self) -> list[list[str]]:
         manager = self._server.manager
+        count = 2 * self._at_once + self._answers // SHORT_GAME - self._unused
+        self._unused += count
         tables = [manager.open_table(self._game, self._seeds.getrandbits(64)) for _ in range(count)]
         self._codes += [table.code for table in tables]
         return [manager.reserve(table) for table in tables]
@@ -115,8 +147,7 @@ class Stream:
         """Each Python function's own time. A call into compiled code counts as one function."""
         profiler = cProfile.Profile()
         self._server.call(profiler.enable)
-        for _ in range(3):
-            self._batch()
+        self._batch()
         self._server.call(profiler.disable)
         functions = pstats.Stats(profiler).stats  # type: ignore[attr-defined]
         return {

@@ -9,7 +9,7 @@ import msgspec
 
 from spellstack import SetupError
 from spellstack_clients.text.terminal import warn
-from spellstack_tools.bench import compare, export, results, suite
+from spellstack_tools.bench import compare, export, results, suite, wire
 from spellstack_tools.bench.audit import WrongResult
 from spellstack_tools.bench.export import INSTALL, PICTURES
 from spellstack_tools.bench.report import report
@@ -39,6 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--size", type=_numbers(0, MAX_SIZE), default=[], metavar="N,N", help=about)
     about = f"games on one stream, for wire (default: {suite.AT_ONCE})"
     add("--at-once", type=whole_number(1, MAX_AT_ONCE), metavar="N", help=about)
+    about = "wire's journal waits for the disk (default: on, or as in the run to compare with)"
+    add("--sync", action="append_const", const=True, default=[], help=about)
+    about = "it does not; give both flags to time both"
+    add("--no-sync", action="append_const", const=False, dest="sync", help=about)
     about = "how often each workload is timed (default: %(default)s)"
     add("--rounds", type=whole_number(1, MAX_ROUNDS), default=ROUNDS, metavar="N", help=about)
     about = "the least time for a workload in a round (default: %(default)s)"
@@ -59,6 +63,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     saved = results.read(args.compare) if args.compare else None
     request = common.from_flags(BenchRequest, args)
+    if saved and "wire" in request.names and not request.sync:
+        request = msgspec.structs.replace(request, sync=wire.sync_settings(saved))
     if args.threshold is not None and not args.compare:
         raise SetupError("--threshold needs --compare")
     export.check(request, args.save, args.plot)
