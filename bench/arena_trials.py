@@ -47,10 +47,10 @@ def process_tree(pid: int) -> Iterator[int]:
             yield from process_tree(int(child))
 
 
-def watch_memory(folder: Path, games: int) -> list[float]:
+def watch_memory(folder: Path, games: int, *flags: str) -> list[float]:
     """Of all a run's processes together, every second."""
     (folder / "twin.py").write_text(TWIN)
-    command = [*ARENA, "twin.py", "random", "--game=astral", f"--games={games}", "--local"]
+    command = [*ARENA, "twin.py", "random", "--game=astral", f"--games={games}", *flags]
     readings = []
     with subprocess.Popen([*command, "--save=long.db"], cwd=folder, stdout=sys.stderr) as run:
         while run.poll() is None:
@@ -75,6 +75,7 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=1_000, help="for each timing")
     parser.add_argument("--rounds", type=int, default=3, help="of timings")
     parser.add_argument("--long", type=int, default=40_000, help="games, for the rest")
+    parser.add_argument("--local", action="store_true", help="play those without gRPC")
     args = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -83,7 +84,7 @@ def main() -> int:
             for _ in range(args.rounds)
         ]
         served = games_a_second(folder, args.games, "--workers=2")
-        readings = watch_memory(folder, args.long)
+        readings = watch_memory(folder, args.long, *["--local"] * args.local)
         intervals = covered(folder / "long.db")
     gains = [two / one for one, two in timings]
     tenth = max(len(readings) // 10, 1)
