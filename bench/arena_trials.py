@@ -72,9 +72,9 @@ def covered(path: Path) -> list[bool]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1_000, help="for each timing")
+    parser.add_argument("--games", type=int, default=4_000, help="for each timing")
     parser.add_argument("--rounds", type=int, default=3, help="of timings")
-    parser.add_argument("--long", type=int, default=40_000, help="games, for the rest")
+    parser.add_argument("--long", type=int, default=100_000, help="games, for the rest")
     parser.add_argument("--local", action="store_true", help="play those without gRPC")
     args = parser.parse_args()
     with TemporaryDirectory() as name:

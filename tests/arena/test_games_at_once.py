@@ -157,7 +157,7 @@ def test_the_games_that_wait_behind_a_slow_answer_are_not_timed_out_or_charged(t
     # The server's time passes the limit, while this answer takes next to none.
     waits = "open('waited', 'w').close()\nwhile os.path.exists('waited'): time.sleep(0.01)"
     doom(tmp_path, sound, {2: f"exec({waits!r})"})
-    poll, skipped = supervisor.BotSupervisor.room, []
+    room, skipped = supervisor.BotSupervisor.room, []
 
     def skip(bot):
         scheduler = bot._host.manager.scheduler
@@ -167,7 +167,7 @@ def test_the_games_that_wait_behind_a_slow_answer_are_not_timed_out_or_charged(t
                 time.sleep(0.01)
             skipped.append(len(bot._seats))
             (tmp_path / "waited").unlink()
-        return poll(bot)
+        return room(bot)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(supervisor.BotSupervisor, "room", skip)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from spellstack.replay import event_log
 from spellstack_tools.arena.entrants.arguments import Decks, bot_entrant
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
@@ -27,9 +28,11 @@ def test_games_leave_nothing_behind(local):
     def held_after_a_round():
         for first in range(1, GAMES, 6):  # The same games, so that no cache grows.
             assert len(runner.play(range(first, first + 6)).games) == 6
+        event_log._routine.clear()  # It has a limit, which so few games do not reach.
         gc.collect()
         others = len(os.listdir("/proc/self/fd")) + threading.active_count()  # noqa: PTH208
-        return tracemalloc.get_traced_memory()[0], others
+        # On the event loop, so that it is not in the middle of a read, with its large buffer.
+        return matches.call(tracemalloc.get_traced_memory)[0], others
 
     with MatchRunner(local=local, at_once=None) as matches:
         runner = PlanRunner(plan, matches)

@@ -51,6 +51,8 @@ class BotPool:
             kind = PythonSupervisor if bot.is_python else CommandSupervisor
             at_once = 1 if bot in self._demoted else self._at_once
             supervisor = kind(bot, self._host, self._output, at_once)
+        elif supervisor.bot in self._demoted:
+            supervisor.most_at_once = 1
         try:
             yield supervisor
         except BaseException:

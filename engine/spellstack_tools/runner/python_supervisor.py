@@ -37,7 +37,7 @@ class PythonSupervisor(BotSupervisor):
             ends = host.open_sockets() if host.is_local else []
             sockets = tuple(held.enter_context(end).fileno() for end in ends)
             orders = worker.Orders(
-                at_once=self._most,
+                at_once=self.most_at_once,
                 watches_globals=not (at_once or bot.is_built_in),
                 labels_output=output is None,
                 status=self._file.fd,

@@ -40,7 +40,7 @@ class BotSupervisor(Player):
         self.process: BotProcess | None = None
         self._host = host
         self._output = output
-        self._most = at_once or USUAL_AT_ONCE
+        self.most_at_once = at_once or USUAL_AT_ONCE
         self._deals = 0  # A bit for each that its process has seen.
         self._seats: dict[Table, int] = {}
         self._games = 0  # That its process has finished.
@@ -51,8 +51,10 @@ class BotSupervisor(Player):
     def room(self) -> int:
         """It grows with the games that the process has survived, so that a failure wastes little.
         A slow bot gets few, since they would all end late, and it has little to gain."""
-        fitting = SECONDS_AT_ONCE * self._games / self._seconds if self._seconds else self._most
-        return max(min(GROWTH * self._games + 1, int(fitting), self._most), 1)
+        fitting = (
+            SECONDS_AT_ONCE * self._games / self._seconds if self._seconds else self.most_at_once
+        )
+        return max(min(GROWTH * self._games + 1, int(fitting), self.most_at_once), 1)
 
     def show(self, deal: int) -> None:
         self._deals |= 1 << deal
