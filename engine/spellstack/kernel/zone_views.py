@@ -14,7 +14,7 @@ from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import EVERYONE, PLAY, is_object
 from spellstack.kernel.world import World
-from spellstack_wire.codec.shared import SharedCard, SharedZone
+from spellstack_wire.shared_views import SharedCard, SharedZone
 from spellstack_wire.views import CardView, ZoneView
 
 

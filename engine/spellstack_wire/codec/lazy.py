@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from spellstack_wire import updates, views
 from spellstack_wire.codec.reader import Reader
-from spellstack_wire.codec.shared import SharedCard, SharedZone
+from spellstack_wire.shared_views import SharedCard, SharedZone
 from spellstack_wire.v1 import game_pb2
 from spellstack_wire.views import Board, Event, Outcome, Prompt, View, ZoneView
 
