@@ -35,6 +35,7 @@ def question_at(
 ) -> sdk.Question:
     assert state.seat is not None
     options = tuple(map(state.option, state.options()))
+    memory = {} if memory is None else memory
     details: Any = _Details(state, state.seat, game)
     return sdk.Question(
         options, details.view().prompt, state.seat, random, memory, 1, 0, seconds, details, details

@@ -36,14 +36,14 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
     groups: dict[str, dict[str, int | str]] = {}
     for name, number in info.values.items():
         group, dot, member = name.partition(".")
-        if vocabulary.captioned & {group, name}:
+        if vocabulary.captioned & {group, name} or (dot and group.startswith("x_")):
             continue
         if dot or name == COST:
             groups.setdefault(group, {})[member] = number
         else:
             stats[name] = number
     fields = [key for key in vocabulary.types[info.type].fields if key not in vocabulary.captioned]
-    for key in fields:  # A card's printed values are numbers, so they leave out an X.
+    for key in fields:  # From the file, since an outside game may not print an X among its values.
         for unit, amount in raw[key].items() if isinstance(raw.get(key), dict) else ():
             if str(amount).strip().upper() == "X":
                 groups.setdefault(key, {})[unit] = "X"
