@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import threading
@@ -217,6 +218,32 @@ def test_a_closed_client_leaves_no_thread_that_could_hang_the_exit(server, monke
     with server.lobby(HOST_KEY) as lobby:
         lobby.replay(table.code)
     assert daemons() <= before
+
+
+def test_a_signal_handler_may_close_a_client_that_is_waiting(server):
+    def interrupt():
+        eventually(lambda: client._stream._call.headers)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR2)
+
+    client = sdk.Client(server.address)
+    client.queue(room="nobody comes")
+    before = signal.signal(signal.SIGUSR2, lambda *_: client.close())
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(sdk.ClientError, match="was closed"):
+        list(client)
+    signal.signal(signal.SIGUSR2, before)
+
+
+def test_no_command_is_left_unsent_while_a_bot_thinks(server):
+    table, tokens = server.open_table(GAME)
+    with sdk.Client(server.address) as client:
+        client.join(tokens[0])
+        client._stream.deliver()
+        eventually(lambda: table.seats[0].name)  # So a reply is on its way.
+        for _ in range(100):
+            client._stream.send_now(b"")
+        client._stream.exchange(10)
+        assert not client._stream._call._unsent
 
 
 def test_no_more_games_are_entered_at_once_than_a_server_allows():

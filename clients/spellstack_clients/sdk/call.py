@@ -40,6 +40,7 @@ class Call:
         self._unsent: deque[bytes | None] = deque()  # None says that there are no more.
         self._due = {SENT, HEADERS, STATUS}  # gRPC allows only one of each at a time.
         self._has_more = True  # Messages to receive.
+        self._is_waiting = False
         self._sending, self._waiting = threading.Lock(), threading.RLock()
         first = (
             ((_core.SendInitialMetadataOperation(metadata, 0),), SENT),
@@ -57,7 +58,8 @@ class Call:
 
     def receive(self) -> bytes | None:
         """None if the call has ended well. Raises CallEnded if it has failed."""
-        self._wait(lambda: bool(self._received))
+        # What is left unsent would wait for as long as the caller takes over this message.
+        self._wait(lambda: bool(self._received) and not self._unsent)
         if self._received:
             return self._received.popleft()
         assert self.end
@@ -80,7 +82,10 @@ class Call:
 
     def _wait(self, is_done: Callable[[], bool]) -> None:
         with self._waiting:
+            if self._is_waiting:  # A signal handler must leave the events to the wait beneath it.
+                return
             try:
+                self._is_waiting = True
                 while self._due and not is_done():
                     if self._has_more and RECEIVED not in self._due:
                         self._start(_core.ReceiveMessageOperation(0), RECEIVED)
@@ -90,6 +95,8 @@ class Call:
                 self._due.clear()
                 self.end = CallEnded(grpc.StatusCode.CANCELLED, "interrupted")
                 raise
+            finally:
+                self._is_waiting = False
 
     def _take(self, event: Any) -> None:
         [operation], tag = event.batch_operations, event.tag
@@ -104,7 +111,8 @@ class Call:
             self.headers = dict(operation.initial_metadata() or ())
         else:
             code = _CODES.get(operation.code(), grpc.StatusCode.UNKNOWN)
-            self.end = CallEnded(code, operation.details())
+            with self._sending:  # Or we might wait for a send that gRPC is about to refuse.
+                self.end = CallEnded(code, operation.details())
 
     def _send_next(self) -> None:
         with self._sending:
