@@ -238,3 +238,19 @@ def test_a_command_that_keeps_its_process_never_sees_a_deal_twice(tmp_path):
     arena(tmp_path, bot.name, "random", *SHORT, "--games=6")
     assert starts(tmp_path) == 4  # One for each seat.
     command(tmp_path, "duel", bot.name, "random", *SHORT)
+
+
+THREADED = """
+from concurrent.futures import ThreadPoolExecutor
+
+def choose(question):
+    with ThreadPoolExecutor(8) as pool:
+        assert len({each.digest() for each in pool.map(question.sample, [1] * 8)}) == 1
+    return question.options[-1]
+"""
+
+
+def test_a_local_bot_may_take_samples_in_several_threads(tmp_path):
+    write(tmp_path, "threaded.py", THREADED)
+    [game], _ = play(tmp_path, "threaded.py", 1, local=True)
+    assert not game.seats[0].forfeit
