@@ -72,15 +72,17 @@ def covered(path: Path) -> list[bool]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=4_000, help="for each timing")
+    parser.add_argument("--games", type=int, default=1_000, help="for each timing")
     parser.add_argument("--rounds", type=int, default=3, help="of timings")
     parser.add_argument("--long", type=int, default=100_000, help="games, for the rest")
     parser.add_argument("--local", action="store_true", help="play those without gRPC")
     args = parser.parse_args()
     with TemporaryDirectory() as name:
         folder = Path(name)
+        # With many games at once, one worker and its bots would already use more than one core.
+        singly = ("--local", "--at-once=1")
         timings = [
-            [games_a_second(folder, args.games, "--local", f"--workers={n}") for n in (1, 2)]
+            [games_a_second(folder, args.games, *singly, f"--workers={n}") for n in (1, 2)]
             for _ in range(args.rounds)
         ]
         served = games_a_second(folder, args.games, "--workers=2")
