@@ -6,6 +6,7 @@ start-up stays quick.
 """
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -85,10 +86,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Card names outrun some locales.
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")  # Its chatter would break a log of JSON.
     previous_handler = signal.signal(signal.SIGTERM, _unwind)
-    argv = sys.argv[1:] if argv is None else argv
+    is_own_process, argv = argv is None, sys.argv[1:] if argv is None else argv
     try:
         try:
-            status = _run(argv)
+            status = _run(argv, is_own_process)
         except Failed as error:
             if "--json" in argv:
                 print_json({"error": str(error)})
@@ -127,7 +128,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _run(argv: Sequence[str]) -> int:
+def _run(argv: Sequence[str], is_own_process: bool) -> int:
     args = parse(argv)
     if "run_command" not in args and not args.version:
         args.parser.print_help(sys.stderr)
@@ -135,6 +136,8 @@ def _run(argv: Sequence[str]) -> int:
 
     import spellstack
 
+    if is_own_process:
+        gc.freeze()  # Collecting our modules at the exit would take a fifth of a short command.
     if args.version:
         kernel = "compiled" if spellstack.COMPILED else "plain Python"
         print(f"spellstack {spellstack.__version__} ({kernel} kernel)")

@@ -50,6 +50,7 @@ def main(bot: str, orders: Orders) -> None:
     """Returns when there are no more games."""
     for fd in (orders.status, *orders.sockets):
         os.set_inheritable(fd, False)
+    gc.freeze()  # Exiting is then quicker. Any later, and the bot's files would not be flushed.
     status = status_in(orders.status)
     faulthandler.enable(orders.status, all_threads=False)
     # Every thread's stack, as any may get the signal.
@@ -60,10 +61,8 @@ def main(bot: str, orders: Orders) -> None:
         module_random = ModuleRandom()
         choose = load(bot)
         watcher = GlobalsWatcher() if orders.watches_globals else None
-        gc.freeze()
         with BotWorker(orders, status, module_random, watcher) as worker:
             worker.run(choose)
-        gc.unfreeze()  # Or the files that it left open would never be flushed.
         return
     except SystemExit as leaving:
         if isinstance(leaving.code, int | None):
