@@ -30,10 +30,6 @@ class Answer(Data, frozen=True, tag_field="do", tag="answer"):
     targets: tuple[Thing, ...] = ()
     value: str | None = None
 
-    @classmethod
-    def of(cls, seat: int, option: Option) -> "Answer":
-        return cls(seat, option.verb, option.source, option.targets, option.value)
-
     def means(self, option: Option) -> bool:
         """Things are told apart by their ids, since a later release may word their names anew."""
         if (self.verb, self.value) != (option.verb, option.value):
