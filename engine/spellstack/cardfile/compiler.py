@@ -1,6 +1,5 @@
 """Compiles one card's JSON, and writes its rules text as it goes."""
 
-import re
 from collections.abc import Callable, Container
 from functools import cache
 from typing import Any
@@ -9,8 +8,9 @@ from msgspec.structs import replace
 
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
+from spellstack.effects.abilities.keywords import KeywordUse
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics, follow_on
+from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.english import sentence, spoken
 from spellstack.effects.syntax.parser import Node, Symbols, declared_names
 from spellstack.effects.syntax.parts import Abilities, Costs
@@ -54,8 +54,6 @@ KEYWORD = Shape(
         "numbered": shapes.FLAG.optional('Whether a card gives it a number, as in "name 2".'),
     }
 )
-
-_NOT_A_COUNT = re.compile(r"\s-\d|\d[.,]\d")
 
 
 def card_diagnostics(unavailable: Container[str]) -> Diagnostics:
@@ -122,7 +120,7 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
     vocabulary.read_stats(node, card, card_type)
     card.permanent = card_type.permanent
     card.token = node.flag("token")
-    uses = [item.attempt(_KeywordUse) for item in node.get("keywords", []).items()]
+    uses = [item.attempt(KeywordUse) for item in node.get("keywords", []).items()]
     keywords = [use for use in uses if use is not None]
     card.keywords = frozenset(use.keyword.name for use in keywords)
     for use in keywords:
@@ -134,7 +132,7 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
         notes.numbers[use.keyword.name] = use.number
 
     played = _read_play(node, card, card_type) if card_type.playable else []
-    lines = [use.apply(card) for use in keywords]
+    lines = [_add_keyword(card, use) for use in keywords]
     lines += played
     for abilities in vocabulary.implied_abilities(node, card):
         lines.append(_add(card, abilities))
@@ -228,46 +226,12 @@ def _add(card: Card, abilities: Abilities) -> str:
     return abilities.text
 
 
-class _KeywordUse:
-    """One entry of a card's "keywords", such as "prior" or "corrode 2"."""
-
-    def __init__(self, node: Node) -> None:
-        self.node = node
-        keywords = node.symbols.keywords
-        word, self.number = node.word(), ""
-        if _NOT_A_COUNT.search(node.value):
-            node.fail("a keyword's number is a whole number, from 0")
-        name, _, last = word.rpartition("_")
-        if word not in keywords and name and (last == "x" or last.isdecimal()):
-            word, self.number = name, last if last == "x" else str(int(last))
-        if word not in keywords and not (word := node.unknown("keyword", word, keywords)):
-            raise follow_on()
-        self.keyword = keywords[word]
-        if self.keyword.numbered != bool(self.number):
-            node.fail(f'write it as "{word} 2"' if self.keyword.numbered else "it takes no number")
-        if self.number.isdecimal() and int(self.number) > shapes.MAX_NUMBER:
-            node.fail(shapes.PAST_LIMIT)
-        node.scope.card.keywords.add(word)
-        self.text = f"{word} {self.number}".strip()
-
-    def apply(self, card: Card) -> str:
-        keyword, node = self.keyword, self.node
-        if keyword.stat is not None:
-            card.print_stat(keyword.stat, 1)
-        if self.number == "x" and "x" not in node.scope.names:
-            if not node.having("x").is_lost():
-                node.report("this card has no X in its cost")
-            node.diagnostics.lost.add("x")
-        before = len(node.diagnostics.errors)
-        scope = node.scope.inner()
-        scope.keyword_number = self.number
-        for index, raw in enumerate(keyword.abilities):
-            ability = Node(raw, (*node.path, keyword.name, index), scope, node.symbols)
-            if keyword.on_stack:
-                card.stack_abilities.extend(ability.abilities().abilities)
-            else:
-                _add(card, _working_abilities(ability, card))
-        for error in node.diagnostics.errors[before:]:
-            error.keyword = keyword.name
-        reminder = keyword.reminder.replace("{n}", self.number.upper())
-        return f"{spoken(self.text).title()} ({reminder})"
+def _add_keyword(card: Card, use: KeywordUse) -> str:
+    if use.keyword.stat is not None:
+        card.print_stat(use.keyword.stat, 1)
+    if use.keyword.on_stack:
+        card.stack_abilities.extend(each for read in use.abilities() for each in read.abilities)
+    else:
+        for abilities in use.abilities(lambda node: _working_abilities(node, card)):
+            _add(card, abilities)
+    return use.line()

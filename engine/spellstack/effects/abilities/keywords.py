@@ -1,0 +1,61 @@
+"""A keyword where a card uses it: its number, its abilities and its line of text."""
+
+import re
+from collections.abc import Callable
+from typing import Final, final
+
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import follow_on
+from spellstack.effects.syntax.english import spoken
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import Abilities
+
+_NOT_A_COUNT: Final = re.compile(r"\s-\d|\d[.,]\d")
+
+
+@final
+class KeywordUse:
+    """One entry of a list of keywords, such as "prior" or "corrode 2"."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        keywords = node.symbols.keywords
+        word, number = node.word(), ""
+        if _NOT_A_COUNT.search(node.value):
+            node.fail("a keyword's number is a whole number, from 0")
+        name, _, last = word.rpartition("_")
+        if word not in keywords and name and (last == "x" or last.isdecimal()):
+            word, number = name, last if last == "x" else str(int(last))
+        if word not in keywords and not (word := node.unknown("keyword", word, keywords)):
+            raise follow_on()
+        self.keyword = keywords[word]
+        self.number = number
+        if self.keyword.numbered != bool(number):
+            node.fail(f'write it as "{word} 2"' if self.keyword.numbered else "it takes no number")
+        if number.isdecimal() and int(number) > shapes.MAX_NUMBER:
+            node.fail(shapes.PAST_LIMIT)
+        node.scope.card.keywords.add(word)
+        self.text = f"{word} {number}".strip()
+
+    def abilities(self, read: Callable[[Node], Abilities] | None = None) -> list[Abilities]:
+        """Compiles them for the node's scope. `read` is for one who has more to check of each."""
+        keyword, node = self.keyword, self.node
+        if self.number == "x" and "x" not in node.scope.names:
+            if not node.having("x").is_lost():
+                node.report("this card has no X in its cost")
+            node.diagnostics.lost.add("x")
+        before = len(node.diagnostics.errors)
+        scope = node.scope.inner()
+        scope.keyword_number = self.number
+        found: list[Abilities] = []
+        for index, raw in enumerate(keyword.abilities):
+            ability = Node(raw, (*node.path, keyword.name, index), scope, node.symbols)
+            found.append(ability.abilities() if read is None else read(ability))
+        for error in node.diagnostics.errors[before:]:
+            error.keyword = keyword.name
+        return found
+
+    def line(self) -> str:
+        """As a card that has it says it, with its reminder."""
+        reminder = self.keyword.reminder.replace("{n}", self.number.upper())
+        return f"{spoken(self.text).title()} ({reminder})"
