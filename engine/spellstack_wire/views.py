@@ -39,6 +39,15 @@ class CardInfo(Data, frozen=True):
     keywords: tuple[str, ...] = ()
     text: str = ""
     values: dict[str, int] = {}  # Such as "attack", "cost.iron" and "melt.any".
+    generated_text: str | None = None  # Only if `text` is its author's own wording.
+    rarity: str = ""
+    number: str = ""
+    artist: str = ""
+
+    @property
+    def rules_text(self) -> str:
+        """What the card really does, whatever its author wrote as its `text`."""
+        return self.text if self.generated_text is None else self.generated_text
 
     def group(self, prefix: str) -> dict[str, int]:
         """The values under a prefix: `group("cost")` is, say, `{"iron": 2, "any": 1}`."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from spellstack.cardfile import metadata
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.abilities.keywords import KeywordUse
@@ -42,6 +43,7 @@ CARD = Shape(
         "abilities": _ABILITIES.optional("What it does while in play."),
         "flavor": shapes.TEXT.optional("Text with no effect."),
         "token": shapes.FLAG.optional("Only effects bring it in, and no deck may hold it."),
+        **metadata.FIELDS,
     }
 )
 KEYWORD = Shape(
@@ -94,7 +96,7 @@ def read_card(
     card, notes = _compile(raw, card_type, symbols, diagnostics, set())
     if card is not None and not diagnostics.failed:
         # Only its last words may show that a card's text must begin with its targets.
-        text = card.info.text.lower()
+        text = card.info.rules_text.lower()
         first = {slot for said, slots in notes.ranked.items() if said in text for slot in slots}
         if first:
             card, notes = _compile(raw, card_type, symbols, diagnostics, first)
@@ -148,6 +150,7 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
         text="\n".join(line for line in lines if line),
         values=vocabulary.printed_values(card),
     )
+    card.info = metadata.with_metadata(card.info, node, card_type)
     return card
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from spellstack.effects.syntax.shapes import CardError, Path
 from spellstack_wire.text import CONTROL, CONTROL_IN_PROSE, one_line
 
-PROSE_KEYS = ("about", "flavor", "reminder")  # Their text may have line breaks and tabs.
+PROSE_KEYS = ("about", "flavor", "reminder", "text")  # Their text may have line breaks and tabs.
 
 _NAMES = {"\t": "a tab", "\n": "a line break"}
 
@@ -24,7 +24,8 @@ def control_errors(
 ) -> Iterator[CardError]:
     """One for each key and string of a JSON value that has a control character."""
     if isinstance(value, str):
-        if why := why_refused("text", value, bool(path) and path[-1] in prose_keys):
+        is_meta = path[:1] == ("cards",) and path[2:3] == ("meta",)
+        if why := why_refused("text", value, is_meta or (bool(path) and path[-1] in prose_keys)):
             yield CardError(path, why)
     elif isinstance(value, list):
         for at, item in enumerate(value):

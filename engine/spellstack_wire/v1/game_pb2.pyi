@@ -98,6 +98,10 @@ class CardInfo(google.protobuf.message.Message):
     KEYWORDS_FIELD_NUMBER: builtins.int
     TEXT_FIELD_NUMBER: builtins.int
     VALUES_FIELD_NUMBER: builtins.int
+    GENERATED_TEXT_FIELD_NUMBER: builtins.int
+    RARITY_FIELD_NUMBER: builtins.int
+    NUMBER_FIELD_NUMBER: builtins.int
+    ARTIST_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Such as "slag_bolt"."""
     name: builtins.str
@@ -105,7 +109,17 @@ class CardInfo(google.protobuf.message.Message):
     type: builtins.str
     """Such as "creature" or "spell"."""
     text: builtins.str
-    """Its rules, in English."""
+    """Its rules, in English, or its author's own wording if generated_text is present."""
+    generated_text: builtins.str
+    """The text that is generated from what the card really does. Present only if its author wrote
+    `text`, which nothing checks: show this too wherever a player inspects the card.
+    """
+    rarity: builtins.str
+    """Such as "rare". Empty if its author gave none."""
+    number: builtins.str
+    """Its number in its set, such as "017" or "17a". Empty if its author gave none."""
+    artist: builtins.str
+    """Who made its picture. Empty if its author named nobody."""
     @property
     def subtypes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Such as "golem" or "powder"."""
@@ -130,8 +144,14 @@ class CardInfo(google.protobuf.message.Message):
         keywords: collections.abc.Iterable[builtins.str] | None = ...,
         text: builtins.str = ...,
         values: collections.abc.Mapping[builtins.str, builtins.int] | None = ...,
+        generated_text: builtins.str | None = ...,
+        rarity: builtins.str = ...,
+        number: builtins.str = ...,
+        artist: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id", "keywords", b"keywords", "name", b"name", "subtypes", b"subtypes", "text", b"text", "type", b"type", "values", b"values"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_generated_text", b"_generated_text", "generated_text", b"generated_text"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_generated_text", b"_generated_text", "artist", b"artist", "generated_text", b"generated_text", "id", b"id", "keywords", b"keywords", "name", b"name", "number", b"number", "rarity", b"rarity", "subtypes", b"subtypes", "text", b"text", "type", b"type", "values", b"values"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_generated_text", b"_generated_text"]) -> typing.Literal["generated_text"] | None: ...
 
 global___CardInfo = CardInfo
 

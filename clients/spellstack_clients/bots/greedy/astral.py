@@ -22,7 +22,7 @@ def score(question: Question, option: Option) -> float:
         case "play" if card and card.type == "creature":
             return 1 + _cost(card)
         case "play" if card:
-            return 1 + _cost(card) if _is_useful(question, option, card.text) else NEVER
+            return 1 + _cost(card) if _is_useful(question, option, card.rules_text) else NEVER
         case "activate":
             return SPARE_MANA if _is_useful(question, option, option.text) else NEVER
         case "place" if card:
@@ -34,7 +34,7 @@ def score(question: Question, option: Option) -> float:
         case "done":
             return 0
     if option.targets:
-        return _aim(question, option, option.targets[0], card.text if card else "")
+        return _aim(question, option, option.targets[0], card.rules_text if card else "")
     return any_game.score(question, option)
 
 
@@ -55,7 +55,7 @@ def _sacrifice(question: Question, card: CardInfo) -> float:
     power = _mine(question, "power")
     rest = [question.cards[held.card] for held in question.view.hand]
     rest.remove(card)
-    if f"{card.name} from hand" in card.text:
+    if f"{card.name} from hand" in card.rules_text:
         return AT_ONCE
     wanted = max([LEAST_POWER, *map(_cost, rest)]) if rest else 0
     if power >= wanted and len(rest) < AMPLE_HAND:
@@ -105,7 +105,7 @@ def _lane(question: Question, card: CardInfo, slot: int) -> float:
     blow = enemy.values["attack"]
     wins = _blows(attack, enemy.values["life"]) <= _blows(blow, life)
     urgency = their_life / max(_mine(question, "life"), 1)
-    return company + blow * (urgency + wins) + ("opposite" in card.text) * blow
+    return company + blow * (urgency + wins) + ("opposite" in card.rules_text) * blow
 
 
 def _blows(attack: int, life: int) -> float:

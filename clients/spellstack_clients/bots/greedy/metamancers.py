@@ -98,10 +98,10 @@ def _melt(question: Question, card: CardInfo) -> float:
         if (missing := _missing(other, metals))
     ]
     in_play = (question.cards[ours.card] for ours in question.view.in_play(question.seat))
-    payoffs = sum(1 for ours in in_play if MELTING_HURTS.search(ours.text))
+    payoffs = sum(1 for ours in in_play if MELTING_HURTS.search(ours.rules_text))
     crowded = len(hand) >= FULL_HAND - 1
     out_of_reach = max(0, _missing(card, richer) - 1)
-    worth = _worth(card) * (3 if MELTING_HURTS.search(card.text) else 1)
+    worth = _worth(card) * (3 if MELTING_HURTS.search(card.rules_text) else 1)
     return (max(gains, default=0) - worth / 2 + out_of_reach / 2 + 2 * (crowded + payoffs)) / 10
 
 
@@ -134,13 +134,13 @@ def _bury(question: Question, option: Option, card: CardInfo) -> int:
 
 
 def _play(question: Question, option: Option, card: CardInfo) -> float:
-    if X_COST.search(card.text) and _metals(question).total() < _worth(card) - 1 + LEAST_X:
+    if X_COST.search(card.rules_text) and _metals(question).total() < _worth(card) - 1 + LEAST_X:
         return NEVER
-    if card.type == "spell" and (sweep := SWEEP.search(card.text)):
+    if card.type == "spell" and (sweep := SWEEP.search(card.rules_text)):
         spares_ours = sweep[1] != "."
         lost = 0 if spares_ours else _prizes(question, ours=True)
         return _prizes(question, ours=False) - lost
-    if MELTING_HURTS.search(card.text):
+    if MELTING_HURTS.search(card.rules_text):
         return 2 * AT_ONCE  # Before anything is melted.
     aim = _best_aim(question, option, attacking=False)
     if aim <= 0 or (aim <= AT_A_PLAYER and _can_wait(question, card)):
@@ -180,7 +180,7 @@ def _aim(question: Question, option: Option, thing: Thing) -> float:
     if any_game.side(question, option, thing) < 0:
         return NEVER
     target = question.view.find(thing)
-    damage = DAMAGE.search(question.cards[option.card].text) if option.card else None
+    damage = DAMAGE.search(question.cards[option.card].rules_text) if option.card else None
     if target is None:
         sure = int(damage[1] or 0) if damage else 0
         if len(question.view.players) > 2 and _is_lethal(question, thing, sure):

@@ -83,7 +83,7 @@ class _Scorer:
     def _of_accepting(self) -> float:
         """The prompt has only the price, so the bargain is read from the card."""
         hero, source = self.hero, self.prompt.source
-        text = hero.cards[source.card].text if source and source.card else self.prompt.text
+        text = hero.cards[source.card].rules_text if source and source.card else self.prompt.text
         bargain = text[max(text.lower().find("you may"), 0) :].split("if you do not")[0]
         gain = worth.of_effects(hero, bargain.split("\n")[0])
         if hero.creature and f"discard {hero.creature.name}" in bargain:

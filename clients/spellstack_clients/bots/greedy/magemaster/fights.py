@@ -25,7 +25,7 @@ def of_escaping(hero: Hero, creature: CardView) -> float:
 def _of_fight(hero: Hero, creature: CardView, help_: Reading) -> float:
     card = hero.cards[creature.card]
     reward = card.values.get("reward", 0) + worth.CARCASS
-    plating = sum(map(int, re.findall(r"(\d+) less damage", card.text)))
+    plating = sum(map(int, re.findall(r"(\d+) less damage", card.rules_text)))
     left = creature.values["toughness"] - max(help_.damage - plating, 0)
     change = min(help_.healing, hero.vitality - hero.health) - help_.hurt
     if "engaged" not in creature.tags and not help_.banishes:

@@ -59,17 +59,21 @@ class Hero(Adventurer):
     def waiting_on(self, seat: int, phrase: str) -> int:
         """The power of a player's active spells that have a phrase in their text."""
         spells = (c for c in self.view.in_play(seat) if self.cards[c.card].type == "active_spell")
-        return sum(c.values.get("power", 0) for c in spells if phrase in self.cards[c.card].text)
+        return sum(
+            c.values.get("power", 0) for c in spells if phrase in self.cards[c.card].rules_text
+        )
 
     def spells_with(self, ingredient: str) -> list[Reading]:
         """What each would do, of those that its level allows."""
         level, spells = self.sheet["level"], self.lore.spells_of.get(ingredient, ())
-        return [read(each.text, level) for each in spells if each.values.get("level", 1) <= level]
+        return [
+            read(each.rules_text, level) for each in spells if each.values.get("level", 1) <= level
+        ]
 
     def penalty(self, spot: Spot) -> int:
         if not spot.penalty:
             return 0
-        shelters = (read(card.text).shelter_on(spot.terrain) for card in self._in_force)
+        shelters = (read(card.rules_text).shelter_on(spot.terrain) for card in self._in_force)
         return max(spot.penalty - sum(shelters), 0)
 
     def movement_at(self, health: int) -> int:
@@ -96,7 +100,7 @@ class Hero(Adventurer):
     @cached_property
     def upkeep(self) -> int:
         """The health that afflictions may take in a turn."""
-        return sum(read(self.cards[each.card].text).hurt for each in self.held("affliction"))
+        return sum(read(self.cards[each.card].rules_text).hurt for each in self.held("affliction"))
 
     @cached_property
     def firepower(self) -> int:

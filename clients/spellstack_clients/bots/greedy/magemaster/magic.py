@@ -46,7 +46,7 @@ class Magic:
         if card.type == "scroll":
             card, level = hero.cards[word(card, "casts")], card.values.get("level", 1)
         is_doubled = hero.rank == MAGE and card.type in ("spell", "active_spell")
-        return read(text or card.text, card.values.get("power") or level, 1 + is_doubled)
+        return read(text or card.rules_text, card.values.get("power") or level, 1 + is_doubled)
 
     def _cost(self, option: Option) -> float:
         card = self.hero.cards[option.card or ""]
@@ -147,7 +147,7 @@ class Magic:
         if item.controller in (None, hero.seat) or not self._is_at_us(item):
             return 0
         caster = hero.view.players[item.controller or 0].values
-        text = item.ability or hero.cards[item.card].text
+        text = item.ability or hero.cards[item.card].rules_text
         return read(text, caster["level"], 1 + (caster["rank"] == MAGE)).damage
 
     def _is_at_us(self, item: CardView) -> bool:
@@ -157,8 +157,8 @@ class Magic:
         """What it would save us to counter something."""
         hero, card = self.hero, self.hero.cards[item.card]
         if item.controller == hero.seat:
-            is_forced = card.type == "event" and not read(card.text).is_optional
-            return -worth.of_effects(hero, card.text) if is_forced else NEVER
+            is_forced = card.type == "event" and not read(card.rules_text).is_optional
+            return -worth.of_effects(hero, card.rules_text) if is_forced else NEVER
         if not self._is_at_us(item):
             return 0
         return 2 * TURN - worth.of_change(hero, -self._damage_to_us(item))

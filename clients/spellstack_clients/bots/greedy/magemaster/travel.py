@@ -84,8 +84,8 @@ class Journey:
         for place, location in hero.locations():
             if any(f"sold_at.{location.id}" in w.values and price(w) <= hero.gold for w in tonics):
                 calls[place] = worth.LAMENESS
-            elif "carcass" in location.text and spare < 0:
-                calls[place] = min(hero.sheet["carcasses"] * read(location.text).gold, -spare)
+            elif "carcass" in location.rules_text and spare < 0:
+                calls[place] = min(hero.sheet["carcasses"] * read(location.rules_text).gold, -spare)
             elif "role.school" in location.values and hero.rank == SORCERER:
                 level = hero.sheet["level"]
                 calls[place] = TURN * (level < TOP_LEVEL and spare >= price(location) * (level + 1))
@@ -115,7 +115,7 @@ class Journey:
         if card.type == "affliction":
             return -worth.of_affliction(card)
         if card.type == "event":
-            reading = read(card.text)
+            reading = read(card.rules_text)
             if reading.is_optional:
                 return self.greed * max(reading.gold, 0) / 2
             return self.greed * reading.gold + worth.of_change(hero, -reading.hurt, health)

@@ -44,14 +44,14 @@ def of_affliction(card: CardInfo) -> float:
     """Of being rid of it. One that names its own cure will soon go by itself."""
     if card.values.get("movement", 0) < 0:  # It may bar the volcanoes.
         return AILMENT
-    if f"cure {card.name}" in card.text:
+    if f"cure {card.name}" in card.rules_text:
         return TRIFLE
-    return AILMENT * (1 + 2 * read(card.text).hurt)
+    return AILMENT * (1 + 2 * read(card.rules_text).hurt)
 
 
 def is_tonic(card: CardInfo) -> bool:
     """Whether using it makes one stronger for good."""
-    return card.type == "item" and "uses" in card.values and read(card.text).growth > 0
+    return card.type == "item" and "uses" in card.values and read(card.rules_text).growth > 0
 
 
 def of_effects(hero: Hero, text: str, health: int | None = None) -> float:
@@ -70,10 +70,10 @@ def of_gear(hero: Hero, card: CardInfo) -> float:
     """Of wearing it, or of keeping a familiar."""
     if card.type == "magic_item" and hero.rank == WIZARD:
         return 0
-    reading, values = read(card.text), card.values
-    attack = values.get("attack", 0) + reading.attack + ("extra attack" in card.text) * 3
+    reading, values = read(card.rules_text), card.values
+    attack = values.get("attack", 0) + reading.attack + ("extra attack" in card.rules_text) * 3
     total = ATTACK * min(attack, AMPLE_ATTACK) + DEFENCE * values.get("defence", 0)
-    total += MOVEMENT * values.get("movement", 0) + 3 * MOVEMENT * ("double" in card.text)
+    total += MOVEMENT * values.get("movement", 0) + 3 * MOVEMENT * ("double" in card.rules_text)
     if hero.vitality // 2 + values.get("movement", 0) < hero.lore.routes.steepest:
         total -= LAMENESS * (values.get("movement", 0) < 0)
     for terrain, spot in hero.lore.routes.terrains.items():
@@ -98,8 +98,10 @@ def of_supply(hero: Hero, card: CardInfo) -> float:
     if card.type == "ingredient":
         return max(map(_of_one_use, hero.spells_with(card.id)), default=0)
     if card.type == "scroll":
-        return _of_one_use(read(hero.cards[word(card, "casts")].text, card.values.get("level", 1)))
-    return card.values.get("uses", 0) * _of_one_use(read(card.text))
+        return _of_one_use(
+            read(hero.cards[word(card, "casts")].rules_text, card.values.get("level", 1))
+        )
+    return card.values.get("uses", 0) * _of_one_use(read(card.rules_text))
 
 
 def _of_one_use(reading: Reading) -> float:

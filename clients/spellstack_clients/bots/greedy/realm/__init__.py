@@ -95,7 +95,9 @@ class _Scorer:
             return self.journey.is_leaving
         if source.type == "quest" or "can.report" in source.values:
             return not hero.sheet["talismans"]
-        bargain = offer + source.text.lower().partition(f"you may {offer}")[2].partition(".")[0]
+        bargain = (
+            offer + source.rules_text.lower().partition(f"you may {offer}")[2].partition(".")[0]
+        )
         deal, _, refusal = bargain.partition(")")[0].partition("; if you do not, ")
         return worth.of_text(hero, deal) - worth.of_text(hero, refusal)
 

@@ -44,7 +44,7 @@ class Prospects:
     def of_clearing(self, spot: Spot) -> float:
         hero, cards = self.hero, self.of_cards(spot)
         feature = hero.cards.get(spot.feature or hero.tiles[spot.tile].feature)
-        here, _, elsewhere = (feature.text if feature else "").partition(ELSEWHERE)
+        here, _, elsewhere = (feature.rules_text if feature else "").partition(ELSEWHERE)
         if feature and spot.feature and not feature.values.get("draws"):
             visit = self.of_visiting(feature)
             return max(visit, cards) if hero.lying_at(spot) else visit
@@ -69,7 +69,7 @@ class Prospects:
     def _of_meeting(self, card: CardInfo) -> float:
         if self._beyond(card):
             return max(self.of_side_board(card), 0) / 2
-        return worth.of_text(self.hero, card.text)
+        return worth.of_text(self.hero, card.rules_text)
 
     def _beyond(self, gate: CardInfo) -> list[Spot]:
         kinds, hero = gate.group("gate"), self.hero
@@ -79,7 +79,7 @@ class Prospects:
         """The best space of the board that a card leads to, less the way there and back."""
         hero = self.hero
         gains = [
-            worth.of_text(hero, hero.cards[spot.feature].text)
+            worth.of_text(hero, hero.cards[spot.feature].rules_text)
             * FADING ** self._weariness[spot.tile]
             for spot in self._beyond(gate)
             if spot.feature

@@ -58,7 +58,7 @@ def of_taking(hero: Hero, seat: int, card: CardInfo) -> float:
 
 def of_taking_a_life(hero: Hero) -> float:
     quest = hero.quest
-    is_asked = quest and "take a life" in hero.cards[quest.card].text
+    is_asked = quest and "take a life" in hero.cards[quest.card].rules_text
     if quest and is_asked and not quest.values.get("counters.deed"):
         return worth.of_talisman(hero) / 2
     return worth.GOLD / 2

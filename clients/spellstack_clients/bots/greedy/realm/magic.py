@@ -40,7 +40,7 @@ class Magic:
 
     def _text(self, option: Option) -> str:
         card = self.hero.cards.get(option.card or "")
-        return (option.text if option.verb == "activate" or not card else card.text).lower()
+        return (option.text if option.verb == "activate" or not card else card.rules_text).lower()
 
     def _cost(self, option: Option, text: str) -> float:
         """Gold and lives are in the text, and count with the rest of it."""

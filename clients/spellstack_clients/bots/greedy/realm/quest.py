@@ -17,7 +17,9 @@ Places = frozenset[int]
 def aims(hero: Hero, prospects: Prospects) -> Iterator[Places]:
     """The best first. Any of them may be empty, or out of reach."""
     if hero.lives == 1:
-        cures = [c for c in _able_to(hero, "heal") if worth.of_text(hero, c.text) > WORTH_A_TRIP]
+        cures = [
+            c for c in _able_to(hero, "heal") if worth.of_text(hero, c.rules_text) > WORTH_A_TRIP
+        ]
         yield _safe(hero, prospects, _features(hero, cures))
     if not hero.sheet["talismans"]:
         yield from _to_a_talisman(hero, prospects)
@@ -27,7 +29,9 @@ def aims(hero: Hero, prospects: Prospects) -> Iterator[Places]:
         for stat in sorted(STATS, key=lambda stat: stat != hero.forte):
             if hero.sheet[f"total_{stat}"] >= READY:
                 trial = f"less your {stat.title()}"
-                yield from _to_features(hero, [c for c in _able_to(hero, "win") if trial in c.text])
+                yield from _to_features(
+                    hero, [c for c in _able_to(hero, "win") if trial in c.rules_text]
+                )
     yield from _to_grow(hero, prospects)
 
 
@@ -58,13 +62,13 @@ def _to_a_talisman(hero: Hero, prospects: Prospects) -> Iterator[Places]:
     if hero.quest is None or can_report(hero):
         yield from _to_features(hero, _able_to(hero, "report"))
     spaces = [hero.cards[spot.feature] for spot in hero.board.spots if spot.feature]
-    givers = [card for card in spaces if "get a Talisman" in card.text]
+    givers = [card for card in spaces if "get a Talisman" in card.rules_text]
     yield _safe(hero, prospects, _features(hero, givers))
 
 
 def can_report(hero: Hero) -> bool:
     assert hero.quest
-    text = hero.cards[hero.quest.card].text
+    text = hero.cards[hero.quest.card].rules_text
     if price := gold_owed(hero):
         return hero.gold >= price
     if gift := re.search(r"sacrifice an? ([\w ]+)", text):
@@ -75,7 +79,7 @@ def can_report(hero: Hero) -> bool:
 def gold_owed(hero: Hero) -> int:
     if hero.quest is None or hero.sheet["talismans"]:
         return 0
-    price = re.search(r"pay (\d+) gold", hero.cards[hero.quest.card].text)
+    price = re.search(r"pay (\d+) gold", hero.cards[hero.quest.card].rules_text)
     return int(price[1]) if price else 0
 
 
@@ -102,7 +106,7 @@ def _on_hexes(hero: Hero) -> list[Spot]:
 
 
 def _has_a_boon(hero: Hero, cards: list[CardInfo]) -> bool:
-    return any(card.type in BELONGINGS or hero.forte.title() in card.text for card in cards)
+    return any(card.type in BELONGINGS or hero.forte.title() in card.rules_text for card in cards)
 
 
 def _to_features(hero: Hero, cards: list[CardInfo]) -> Iterator[Places]:
