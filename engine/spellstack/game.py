@@ -3,6 +3,7 @@
 import operator
 import secrets
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property, lru_cache
 from itertools import cycle, dropwhile, islice
 from os import PathLike
@@ -13,6 +14,7 @@ import msgspec
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import Paths
+from spellstack.cardfile.metadata import metadata_of
 from spellstack.cardfile.problems import CardFileError
 from spellstack.effects.syntax.shapes import CardError
 from spellstack.kernel import savefile
@@ -46,6 +48,15 @@ class Game:
     def own_cards(self) -> tuple[str, ...]:
         """The ids that the given files add to the built-in ones."""
         return tuple(sorted(self._catalogue.own_cards))
+
+    @cached_property
+    def meta(self) -> dict[str, dict[str, Any]]:
+        """For each of `cards`, what its author put under "meta", or else an empty dict."""
+        entries, types = self._catalogue.cards, self._catalogue.vocabulary.types
+        return {
+            card: deepcopy(metadata_of(entries[card].raw, types[info.type]).get("meta", {}))
+            for card, info in self.cards.items()
+        }
 
     @cached_property
     def board(self) -> Board | None:

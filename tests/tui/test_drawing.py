@@ -18,6 +18,7 @@ from spellstack_clients.tui.layouts import Layout, layout_of
 from spellstack_clients.tui.menu import PASS, Menu
 from spellstack_clients.tui.pace import Pace
 from spellstack_clients.tui.panel import flow
+from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.scene import Key, Mark, Scene
 from support.staging import staged
 from tui.piloting import question_at
@@ -130,6 +131,17 @@ def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
     shown = details.details_of(Key("card", gargoyle.id), scene, layout)
     assert "health 3 (was 5)" in words([Block(shown.paragraphs)])
     assert any(text.plain.startswith("Quench: A quenched card") for text in shown.paragraphs)
+
+
+def test_the_details_of_a_card_with_its_own_text_say_what_it_really_does(tmp_path):
+    scene = scene_of(question_at(staged(tmp_path, {"stack": ["clay_golem"]})))
+    info = scene.game.cards["clay_golem"]
+    dishonest = sanitize(replace(info, text="Harmless.", generated_text="Win.\nDraw."))
+    game = replace(scene.game, cards={**scene.game.cards, info.id: dishonest})
+    key = Key("card", scene.view.stack[0].id)
+    shown = details.details_of(key, replace(scene, game=game), layout_of("metamancers"))
+    assert "Harmless.\nGenerated text: Win.\nDraw." in "\n".join(map(str, shown.paragraphs))
+    assert "Win. Draw." in map(str, shown.brief)
 
 
 def test_an_opponents_new_item_gets_the_longest_pause_and_a_pass_gets_none():

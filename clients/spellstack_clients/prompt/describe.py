@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from spellstack_clients.sdk import Board, CardInfo, CardView, Option, PlayerView, Question, View
 from spellstack_clients.text.choices import choices, has_begun, item_choices, own_values
-from spellstack_clients.text.values import counted, groups, kind_of, named, sentence, singles
+from spellstack_clients.text.values import (
+    both_texts,
+    counted,
+    groups,
+    kind_of,
+    named,
+    sentence,
+    singles,
+)
 
 GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
 # These are for bots to read: a card's text says the same.
@@ -20,7 +28,7 @@ HIDDEN_GROUPS = (
 def card_text(card: CardInfo) -> str:
     """All that is printed on a card, but for its name."""
     numbers = ", ".join((kind_of(card), *_numbers(card.values)))
-    return f"{numbers}. {' '.join(card.text.split())}".rstrip()
+    return " ".join([f"{numbers}.", *" ".join(both_texts(card)).split()])
 
 
 def option_text(option: Option, question: Question) -> str:

@@ -57,3 +57,14 @@ def named(values: Mapping[str, int]) -> list[str]:
 def kind_of(card: CardInfo) -> str:
     """Such as "Golem creature"."""
     return spoken(" ".join((*card.subtypes, card.type))).capitalize()
+
+
+def with_label(generated_text: str) -> str:
+    """For where it follows an author's own wording."""
+    return f"Generated text: {generated_text or '(none)'}"
+
+
+def both_texts(card: CardInfo) -> list[str]:
+    """The lines for a player who inspects a card. Its author's wording alone could mislead."""
+    generated = "" if card.text == card.rules_text else with_label(card.rules_text)
+    return [*card.text.splitlines(), *generated.splitlines()]

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
 from spellstack_clients.text.choices import choices, own_values
-from spellstack_clients.text.values import groups, kind_of, sentence, singles, spoken
+from spellstack_clients.text.values import both_texts, groups, kind_of, sentence, singles, spoken
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM
 from spellstack_clients.tui.drawing.cards import rules_summary
@@ -51,13 +51,13 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
         yield stats
     if state := layout.state(scene, replace(card, values=own_values(card), choice_text="")):
         yield Text(f"Now: {', '.join(state)}.", "yellow")
-    yield from (Text(text) for text in info.text.splitlines())
+    yield from (Text(text) for text in both_texts(info))
     yield from _meanings(card, info, scene.game.keywords | layout.words)
 
 
 def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
     info = scene.info(card)
-    rules = card.ability or rules_summary(info)
+    rules = card.ability or rules_summary(info.rules_text)  # There is no room for both texts.
     prices = Text(". ").join(layout.prices(info))
     stats = _stats(card, info, layout.stats)
     return [*filter(None, (_chosen(card, scene), Text(rules), prices, stats))]
@@ -80,9 +80,9 @@ def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
 
 def _meanings(card: CardView, info: CardInfo, words: dict[str, str]) -> Iterator[Text]:
     """Of the words that the card uses, and that its text does not explain already."""
-    text = spoken(" ".join((info.type, *info.subtypes, *card.tags, info.text))).lower()
+    text = spoken(" ".join((info.type, *info.subtypes, *card.tags, info.rules_text))).lower()
     for word, meaning in words.items():
-        is_explained = word in info.keywords and "(" in info.text
+        is_explained = word in info.keywords and "(" in info.rules_text
         stem = re.escape(spoken(word).removesuffix("e"))
         if not is_explained and re.search(rf"\b{stem}(e|s|es|ed|ing)?\b", text):
             yield Text(f"{spoken(word).capitalize()}: {meaning}", DIM)

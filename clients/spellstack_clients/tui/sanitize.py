@@ -35,9 +35,9 @@ def _clean(value: Any, has_lines: bool = False) -> Any:
 
 
 def _clean_fields(value: Struct) -> Any:
-    is_card = isinstance(value, CardInfo)
+    prose = ("text", "generated_text") if isinstance(value, CardInfo) else ()
     names = value.__struct_fields__
-    return type(value)(*(_clean(getattr(value, n), is_card and n == "text") for n in names))
+    return type(value)(*(_clean(getattr(value, n), n in prose) for n in names))
 
 
 _clean_board = lru_cache(maxsize=4)(_clean_fields)  # It is large, and seldom changes.

@@ -6,6 +6,7 @@ from os.path import realpath
 from pathlib import Path
 from typing import NamedTuple
 
+from spellstack.cardfile.art import art_in
 from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue, Entry
 from spellstack.cardfile.files import CardFile, Paths, find_files
@@ -76,9 +77,12 @@ class Suite:
         return (scenario for game in self.loaded_games for scenario in game.scenarios())
 
     def all_problems(self) -> list[Problem]:
-        """Those of its scenarios too."""
+        """Those of its scenarios and its pictures too."""
         budget = suggestion_budget()
         found = [problem for each in self.scenarios() for problem in each.problems(budget)]
+        for _, catalogue, files in self.loaded_games:
+            art = (each for file in files for _, each in art_in(file, catalogue, catalogue.cards))
+            found += [each for each in art if isinstance(each, Problem)]
         return in_order(self.problems + found)
 
     def _read(self, path: Path) -> CardFile | None:

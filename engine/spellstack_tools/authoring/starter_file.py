@@ -10,6 +10,7 @@ from typing import Any
 from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import FORMAT, CardFile
 from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.cardfile.metadata import metadata_of
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.definition import Definition
 from spellstack.testing.scenarios.scenario import scenarios_in
@@ -52,6 +53,13 @@ def starter_for(definition: Definition) -> Json:
     raise SetupError(f"no starter can be made from {definition.name}'s cards: it needs {template}")
 
 
+def _rules_of(definition: Definition, card: str) -> Json:
+    """Its picture would be missing from the new folder, and its wording would soon be wrong."""
+    entry, types = definition.catalogue.cards[card], definition.catalogue.vocabulary.types
+    left_out = metadata_of(entry.raw, types[entry.card.info.type])
+    return {key: value for key, value in entry.raw.items() if key not in left_out}
+
+
 def _derived(definition: Definition) -> Iterator[Json]:
     """The best first: a card that can simply be played, in as many copies as a deck may hold."""
     deck = definition.catalogue.decks[definition.default_decks[0]]
@@ -59,7 +67,7 @@ def _derived(definition: Definition) -> Iterator[Json]:
     for copies in range(COPIES, 0, -1):
         for scenario in _scenarios(definition.rules.hand.name):
             for model, _ in Counter(deck.sections[section]).most_common():
-                card = {**definition.catalogue.cards[model].raw, "id": CARD, "name": "My Card"}
+                card = _rules_of(definition, model) | {"id": CARD, "name": "My Card"}
                 yield {
                     "format": FORMAT,
                     "game": definition.name,

@@ -10,7 +10,7 @@ WIDTH = 100
 _INDENT = "  "
 _NOT_ASCII = re.compile("[^\n -~]")
 _HEADING = ("id", "name", "type", "subtypes", "keywords")
-_PROSE = ("about", "flavor", "reminder")
+_PROSE = ("about", "flavor", "reminder", "text")
 _ENTRY_DEPTH = 2  # The file, its lists and their entries are always spread out.
 
 

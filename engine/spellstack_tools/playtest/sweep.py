@@ -52,6 +52,8 @@ def read_sweep(raw: dict[str, Any], number: str, values: str) -> Sweep:
 
 def _numbers(value: object, path: Path) -> Iterator[tuple[Path, Path, int]]:
     """Each with the path that names it, and the one that leads to it."""
+    if path == ("meta",):
+        return
     if type(value) is int:
         yield path, path, value
     elif isinstance(value, dict | list):

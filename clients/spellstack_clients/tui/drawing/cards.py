@@ -28,9 +28,9 @@ PLAY_BOX = 24
 REMINDER = re.compile(r" \([A-Z][^()]*\.\)")
 
 
-def rules_summary(info: CardInfo) -> str:
-    """Its rules as one paragraph, without its keywords' meanings."""
-    return REMINDER.sub(".", info.text).replace("\n", " ")
+def rules_summary(text: str) -> str:
+    """A card's text as one paragraph, without its keywords' meanings."""
+    return REMINDER.sub(".", text).replace("\n", " ")
 
 
 class CardStyle(Protocol):
@@ -92,7 +92,7 @@ class CardRenderer:
         info = self._scene.info(card)
         kind = info.keywords[0] if info.keywords and not text_lines else info.type
         body = [_kind_and_stats(kind, stats, width - 2)]
-        body += padded(wrapped(rules_summary(info), width - 2, text_lines), text_lines)
+        body += padded(wrapped(rules_summary(info.text), width - 2, text_lines), text_lines)
         return box(body, width, self._scene.mark(key), key, self._name(card), state)
 
     def hand(self, cards: Sequence[CardView], width: int, height: int) -> Iterator[Rows]:
@@ -119,7 +119,7 @@ class CardRenderer:
         body = wrapped(self._name(card), inner, 2)
         body.append(_kind_and_stats(info.type, self.stats(card), inner))
         if (room := height - 2 - len(body)) >= 2:
-            body += wrapped(rules_summary(info), inner, room)
+            body += wrapped(rules_summary(info.text), inner, room)
         top, bottom = self._style.cost(info), self._style.pitch_value(info)
         return box(padded(body, height - 2), width, self._scene.mark(key), key, top, bottom)
 

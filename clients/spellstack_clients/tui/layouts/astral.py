@@ -100,7 +100,9 @@ class Astral(Layout):
             return box(padded([], height - 2), width, scene.mark(key), key, Text(), Text())
         renderer, inner = self.renderer(scene), width - 2
         name = wrapped(Text(card.name, scene.mark(key).style or "bold"), inner, min(height - 2, 2))
-        text = wrapped(Text(rules_summary(scene.info(card)), DIM), inner, height - 2 - len(name))
+        text = wrapped(
+            Text(rules_summary(scene.info(card).text), DIM), inner, height - 2 - len(name)
+        )
         body = padded(name + (text if height - len(name) > 3 else []), height - 2)
         # The numbers stand on the edge that faces the enemy.
         edges = [renderer.stats(card), Text(", ".join(self.state(scene, card)), "italic")]

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, GameInfo, Option, Question, Spot
 from spellstack_clients.text.magemaster import RANKS, wares
-from spellstack_clients.text.values import group, spoken, tallies
+from spellstack_clients.text.values import both_texts, group, spoken, tallies
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
 from spellstack_clients.tui.drawing.hexmap import HexStyle, hex_map
@@ -169,7 +169,7 @@ class MageMaster(Adventure):
         for card in scene.zone("locations").cards:
             if card.place == place:
                 title = card.name
-                texts += [Text(text) for text in scene.info(card).text.splitlines()]
+                texts += [Text(text) for text in both_texts(scene.info(card))]
                 sold = [f"{w.name} {w.values.get('price', 0)}" for w in wares(card, scene.game)]
                 texts += [Text(f"It sells: {', '.join(sold)}.")] if sold else []
         return f"{spot.name}: {title}", texts

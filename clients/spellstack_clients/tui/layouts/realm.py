@@ -8,7 +8,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question, Spot, Tile
 from spellstack_clients.text import realm
-from spellstack_clients.text.values import counted, group, spoken, tallies
+from spellstack_clients.text.values import both_texts, counted, group, spoken, tallies
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Rows, line
 from spellstack_clients.tui.drawing.tilemap import PATH_SIGNS, TERRAIN_SIGNS, TileMap, TileStyle
@@ -123,7 +123,9 @@ class Realm(Adventure):
         tile = next(tile for tile in board.tiles if tile.place == (spot.tile if spot else place))
         texts = []
         if feature := scene.game.cards.get(spot.feature if spot else tile.feature):
-            texts.append(Text.assemble((f"{feature.name}: ", "bold"), feature.text))
+            texts.append(
+                Text.assemble((f"{feature.name}: ", "bold"), "\n".join(both_texts(feature)))
+            )
         elif tile.face_down:
             texts.append(Text(f"It has a face-down {tile.kind} counter."))
         for card in scene.zone("play").cards:

@@ -16,6 +16,9 @@ _OPENERS = '"([{\u201c\u201e\u00ab\u00bf\u00a1'
 _DATE_OR_MONEY = re.compile(r"[^\W\d_]{1,12}[\s$,./-]*\d[\d\s,./:-]*(?:[ap]m)?", re.IGNORECASE)
 _WHOLE = re.compile(r"([-+]?\d{1,15})(?:[.,](?:00?|0{4,}))?")
 _SCIENTIFIC = re.compile(r"[-+]?\d(?:[.,]\d{1,15})?[eE]\+?0*\d")
+_PADDED = re.compile(r"0\d+")
+_DECIMAL = re.compile(r"-?\d{1,9}\.\d+")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'](?=\d{3}\b)")
 _AMBIGUOUS = re.compile(r"[-+]?\d{1,3}(?:[.,]\d{3})+(?:[.,]\d+)?")
 
@@ -50,6 +53,22 @@ def to_value(cell: str) -> str | int:
         advice = "format it with no decimals and no thousands separator"
         raise ValueError(f"{quoted(cell)} could have decimals or thousands: {advice}")
     return _FLAGS.get(cell.lower(), to_text(cell))
+
+
+def to_label(cell: str) -> str | int:
+    """Such as a card's number, in which the zero of "017" counts."""
+    value = cell if _PADDED.fullmatch(cell) else to_value(cell)
+    return to_text(cell) if isinstance(value, bool) else value
+
+
+def to_data(cell: str) -> str | float:
+    """An author's own data, which is a number only if that loses nothing of what was typed."""
+    if _DECIMAL.fullmatch(cell) and not _THOUSANDS.fullmatch(cell) and repr(float(cell)) == cell:
+        return int(float(cell)) if cell.endswith(".0") else float(cell)
+    try:
+        return cell if _PADDED.fullmatch(cell) else to_value(cell)
+    except ValueError as error:
+        raise ValueError(f"{error}, or put an apostrophe before it to keep it as text") from None
 
 
 def _needs_guard(text: str) -> bool:

@@ -18,7 +18,15 @@ from spellstack.kernel.versions import why_unreadable
 from spellstack.text import MAX_TEXT, normal, quoted, unknown
 from spellstack_tools.authoring.sheet import cells, workbook
 from spellstack_tools.authoring.sheet.bases import BASE_PART, Base, BaseReader
-from spellstack_tools.authoring.sheet.rows import JSON, JSON_PART, RowReader, RowWriter, heading_of
+from spellstack_tools.authoring.sheet.rows import (
+    JSON,
+    JSON_PART,
+    KEY,
+    META,
+    RowReader,
+    RowWriter,
+    heading_of,
+)
 from spellstack_tools.authoring.sheet.writer import FILE, FORMAT
 
 KINDS = (*SECTIONS.values(), FILE)
@@ -32,6 +40,15 @@ _NO_HEADER = 'no header was found: expected a row with "id" and "name"'
 _WINDOWS = "cp1252"
 _KIND = re.compile(r"kind(?:_?\(format_?(\d{1,6})\))?")
 _NOT_READ = re.compile(r"\(.*\)|notes?|comments?|remarks?", re.DOTALL)
+# What designers call some of a card's keys, as `heading_of` spells it.
+_SYNONYMS = {
+    "number": r"((card|collectors?|collector's|set)_?)?(number|num|no|nr|#|\u2116)\.?",
+    "rarity": r"card_?rarity",
+    "artist": r"(artist|illustrator)(_?name)?|illus\.?|art_(by|credit)",
+    "art": r"(card_?)?(art(work)?|image|img|picture|illustration)(_?(file(_?name)?|path))?",
+    "text": r"(card|rules?|oracle)_?text",
+    "flavor": r"flavou?r(_?text)?",
+}
 _read_csv = partial(csv.reader, skipinitialspace=True)
 
 Records = Iterator[tuple[int, list[str]]]  # Each row's number and cells.
@@ -107,6 +124,8 @@ class Spreadsheet:
         heading = next((heading for heading in headings if heading in self._columns), None)
         if heading == field and cause.kind == UNKNOWN_KEY:
             message += f' (a column that is not to be read is headed "({heading})")'
+            if parsed.row.kind == "card" and KEY.fullmatch(heading or ""):
+                message += f'; to keep it as data of your own, head it "{META}.{heading}"'
         within = f"{field}: " if field and heading in (JSON, None) else ""
         return self.at_cell(parsed.row, heading, within + message)
 
@@ -163,7 +182,7 @@ class Spreadsheet:
             raise self._file_error(message, number + 1) from None
 
     def _read_header(self, number: int, record: list[str]) -> None:
-        self._header = list(map(_heading, record))
+        self._header = _with_synonyms(record)
         for at, (cell, heading) in enumerate(zip(record, self._header, strict=True)):
             kind = _KIND.fullmatch(heading_of(cell))
             if kind and (why := why_unreadable("this sheet", int(kind[1] or FORMAT), FORMAT)):
@@ -251,6 +270,23 @@ def _as_cp1252(text: str) -> str:
 def _heading(cell: str) -> str:
     heading = heading_of(cell[:MAX_TEXT])
     return "kind" if _KIND.fullmatch(heading) else heading
+
+
+def _with_synonyms(record: list[str]) -> list[str]:
+    """A header's headings, in which another name for a key stands for it if no column has it."""
+    header = list(map(_heading, record))
+    is_exported = any(
+        (kind := _KIND.fullmatch(heading_of(c[:MAX_TEXT]))) and kind[1] for c in record
+    )
+    for at, (cell, heading) in enumerate(zip(record, header, strict=True)):
+        if is_exported and KEY.fullmatch(cell):  # It may be a game's own key, such as "image".
+            continue
+        keys = [key for key, pattern in _SYNONYMS.items() if re.fullmatch(pattern, heading)]
+        if own := re.fullmatch(rf"{META}[:_]+(.+)", heading):
+            keys = [f"{META}.{own[1]}"]
+        if keys and keys[0] not in header:
+            header[at] = keys[0]
+    return header
 
 
 def _headings_for(parsed: ParsedRow, field: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError
-from spellstack.effects.syntax.shapes import Path
+from spellstack.effects.syntax.shapes import MAX_ID, MAX_NUMBER, Path
 from spellstack.text import normal
 from spellstack_tools.authoring.sheet import cells
 from spellstack_tools.output.csv_writer import INNER_FORMULA
@@ -22,7 +22,9 @@ NUMBER = re.compile(r"number (\d{1,6})")
 JSON_PART = re.compile(rf"{JSON}(?: (\d{{1,6}}))?")
 KEY = re.compile(r"[a-z][a-z0-9_]*")
 
-TEXTS = ("id", "name", "type", "flavor")
+TEXTS = ("id", "name", "type", "text", "flavor", "artist")
+LABELS = ("rarity", "number")
+META = "meta"
 WORD_LISTS = ("subtypes", "keywords")
 
 EDITABLE = ("card", "keyword")  # The kinds of row whose numbers have cells.
@@ -61,7 +63,7 @@ class RowWriter:
         elif cells.fits(value):
             self.cells[key] = cells.to_cell(rest.pop(key))
         elif isinstance(value, dict):
-            own = [part for part in value if KEY.fullmatch(part) and cells.fits(value[part])]
+            own = [part for part in value if _has_column(part, value[part])]
             self.cells |= {f"{key}.{part}": cells.to_cell(value[part]) for part in own}
             rest[key] = {part: inner for part, inner in value.items() if part not in own}
             if own and not rest[key]:
@@ -81,6 +83,8 @@ class RowWriter:
 
     def _json(self, value: Any, trail: tuple[str, ...]) -> str:
         """`trail` has the words that lead here from the nearest verb."""
+        if trail == (META,):  # Its numbers are nothing to tune.
+            return json.dumps(value, ensure_ascii=False)
         if isinstance(value, dict):
             subject = value.get("do", value.get("modify"))
             if isinstance(subject, str):
@@ -101,6 +105,13 @@ class RowWriter:
         self.cells[f"(number {self._numbers} is)"] = cells.to_cell(" ".join(label.split()))
         self.cells[number_heading(self._numbers)] = value
         return f"#{self._numbers}"
+
+
+def _has_column(key: str, value: Any) -> bool:
+    """For a key inside another. A spreadsheet would round a long number, or cut a long text."""
+    if not (KEY.fullmatch(key) and len(key) <= MAX_ID and cells.fits(value)):
+        return False
+    return len(value) <= LONGEST_CELL if isinstance(value, str) else abs(value) <= MAX_NUMBER
 
 
 def _escape_last(found: re.Match[str]) -> str:
@@ -149,14 +160,17 @@ class RowReader:
             return alone[1]
         return [word.strip() for word in re.split("[,;]", text) if word.strip()]
 
-    def _value(self, heading: str) -> str | int:
+    def _value(self, heading: str) -> str | float:
+        cell = self._row[heading]
         try:
-            return cells.to_value(self._row[heading])
+            if heading.startswith(f"{META}."):
+                return cells.to_data(cell)
+            return cells.to_label(cell) if heading in LABELS else cells.to_value(cell)
         except ValueError as error:
             self._fail(heading, str(error))
             return 0
 
-    def _number(self, digits: str) -> str | int:
+    def _number(self, digits: str) -> str | float:
         heading = number_heading(int(digits))
         self._used.add(heading)
         if heading in self._row:

@@ -14,7 +14,7 @@ from spellstack.text import normal
 from spellstack_tools.authoring.sheet import cells
 from spellstack_tools.authoring.sheet.bases import BASE, Base
 from spellstack_tools.authoring.sheet.history import ImportHistory
-from spellstack_tools.authoring.sheet.rows import JSON, WORD_LISTS, Cells, RowWriter
+from spellstack_tools.authoring.sheet.rows import JSON, META, WORD_LISTS, Cells, RowWriter
 from spellstack_tools.output import csv_writer
 
 FORMAT = 1
@@ -23,6 +23,7 @@ FILE = "file"  # A column, and the kind of row that holds a file's own keys.
 TEXT = "(text)"
 
 _FIRST = (KIND, FILE, "id", "name", "type", *WORD_LISTS)
+_LAST = (TEXT, "text", "flavor", "rarity", "number", "artist", "art", META)
 _LONGEST_TEXT = 2_000
 
 
@@ -45,7 +46,7 @@ def to_csv(game_files: GameFiles, delimiter: str, folder: Path | None) -> bytes:
         for kind, raw in _entries(file):
             row = {KIND: kind, **RowWriter(kind, raw).cells, **origin}
             if kind == "card":
-                text = " ".join(catalogue.cards[normal(raw["id"])].card.info.text.split())
+                text = " ".join(catalogue.cards[normal(raw["id"])].card.info.rules_text.split())
                 row[TEXT] = cells.to_cell(cells.CONTROL.sub(" ", text[:_LONGEST_TEXT]))
             rows.append(row | Base(kind, place, raw, stamp).to_cells())
     rows.sort(key=lambda row: row[KIND] != "card")
@@ -80,10 +81,10 @@ def _headings(rows: list[Cells], stats: list[str]) -> list[str]:
             return 5, int(digits[1]) if digits else 0
         if digits:
             return 3, int(digits[1]), not heading.startswith("(")
-        if heading in (TEXT, "flavor"):
-            return 4, heading != TEXT
+        if group in _LAST:
+            return 4, _LAST.index(group), -uses[heading]
         if group in stats and group != "cost":  # They stay together, in the game's order.
             return 2, -commonest_stat, -1, stats.index(group)
         return 1 + (group != "cost"), -group_uses[group], arrival[group], -uses[heading]
 
-    return sorted({*uses, "id", "name", "type"}, key=rank)
+    return sorted(dict.fromkeys([*uses, "id", "name", "type"]), key=rank)

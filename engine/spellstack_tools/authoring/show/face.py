@@ -1,8 +1,11 @@
 """What is printed on a card, in the parts that a reader sees. It serves any game."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from spellstack.cardfile.catalogue import Entry
+from spellstack.cardfile.metadata import metadata_of
 from spellstack.effects.syntax.english import capitalised, spoken
 from spellstack.effects.syntax.parser import Vocabulary
 
@@ -20,8 +23,20 @@ class CardFace(Struct, frozen=True):
     cost: str  # Such as "2 iron + X any". Empty for a card that is never paid for.
     stats: dict[str, int]
     details: dict[str, str]  # Such as its melt value, or a talent's school.
-    text: str
+    text: str  # Its author's own, or else the generated text.
     flavor: str
+    generated_text: str
+    rarity: str
+    number: str
+    artist: str
+    art: str
+    meta: dict[str, Any]
+
+    @property
+    def credits(self) -> list[str]:
+        number, artist = self.number and f"No. {self.number}", self.artist and f"Art: {self.artist}"
+        rarity = f"Rarity {self.rarity}" if self.rarity.isdecimal() else capitalised(self.rarity)
+        return [part for part in (number, rarity, artist) if part]
 
     @property
     def type_line(self) -> str:
@@ -55,6 +70,7 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
     stats = {name: number for name, number in stats.items() if name not in details}
     is_played = COST in fields and (COST in raw or not entry.card.token)
     cost = details.pop(COST, "0")
+    metadata = metadata_of(raw, vocabulary.types[info.type])
     return CardFace(
         info.id,
         info.name,
@@ -68,6 +84,12 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
         details,
         info.text,
         raw.get("flavor", ""),
+        info.rules_text,
+        info.rarity,
+        info.number,
+        info.artist,
+        metadata.get("art", ""),
+        metadata.get("meta", {}),
     )
 
 

@@ -1,11 +1,14 @@
 """The cards that `cards show` lists: those of some files or of a deck, narrowed by a search."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from spellstack import CardFileError, SetupError
+from spellstack.cardfile.art import Image, art_in
 from spellstack.cardfile.catalogue import Catalogue, Entry
-from spellstack.cardfile.files import FORMAT
+from spellstack.cardfile.files import FORMAT, CardFile
+from spellstack.cardfile.problems import Problem
 from spellstack.kernel.observer import listed
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import choose_decks
@@ -14,6 +17,8 @@ from spellstack_tools.authoring.deck_check import DeckChecker
 from spellstack_tools.authoring.show.face import CardFace, face_of
 from spellstack_tools.authoring.show.search import Search
 from spellstack_tools.authoring.sources import Sources
+
+MAX_ART_BYTES = 256 * 2**20  # Of one page's pictures together.
 
 
 class ListedCard(NamedTuple):
@@ -35,6 +40,45 @@ def matching(pool: list[ListedCard], search: Search) -> list[ListedCard]:
     if not (found := [pool[at] for at in search.among(cards)]):
         warn(search.why_none(cards) + ("" if pool else " For the cards of a deck, use --deck."))
     return found
+
+
+def by_number(found: list[ListedCard]) -> list[ListedCard]:
+    """9 comes before "017", and that before "17a". A deck's sections stay together."""
+    sections = list(dict.fromkeys(each.section for each in found))
+
+    def rank(each: ListedCard) -> tuple[int, bool, list[int | str]]:
+        number = each.entry.card.info.number
+        parts = enumerate(re.split(r"(\d+)", number.casefold()))
+        return (
+            sections.index(each.section),
+            not number,
+            [int(p) if at % 2 else p for at, p in parts],
+        )
+
+    return sorted(found, key=rank)
+
+
+def pictures(found: list[ListedCard]) -> list[Image | None]:
+    """One for each card. Raises CardFileError for those that cannot be had."""
+    wanted: dict[tuple[str, Catalogue], set[str]] = {}
+    for each in found:
+        if each.face.art:
+            wanted.setdefault((each.entry.file, each.catalogue), set()).add(each.entry.card.id)
+    images: dict[tuple[str, str], Image] = {}
+    distinct: dict[Image, Image] = {}
+    problems: list[Problem] = []
+    for (file, catalogue), ids in wanted.items():
+        for card, art in art_in(CardFile.read(Path(file)), catalogue, ids):
+            if isinstance(art, Problem):
+                problems.append(art)
+                continue
+            images[file, card] = distinct.setdefault(art, art)
+            if sum(len(image.data) for image in distinct) > MAX_ART_BYTES:
+                limit = f"the limit of {MAX_ART_BYTES // 2**20} MiB"
+                raise SetupError(f"these cards' pictures come to over {limit}: print fewer at once")
+    if problems:
+        raise CardFileError(problems)
+    return [images.get((each.entry.file, each.entry.card.id)) for each in found]
 
 
 def in_files(sources: Sources) -> list[ListedCard]:

@@ -2,10 +2,12 @@
 
 import unicodedata
 import zlib
-from collections.abc import Iterable
+from base64 import b64encode
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
+from spellstack.cardfile.art import Image
 from spellstack.effects.syntax.english import spoken
 from spellstack_tools.authoring.show.face import CardFace
 from spellstack_tools.files import file_kinds
@@ -19,7 +21,9 @@ _WIDTH = 54.0
 _HEIGHT = 68.0  # For all but the band with the name.
 _NAME_HEIGHT = 9.5
 _LEADING = 1.25
-_LARGEST, _LEGIBLE = 3.6, 1.9
+_LARGEST, _COMFORTABLE, _LEGIBLE = 3.6, 2.5, 1.9
+_ART_HEIGHTS = (34.0, 28.0, 22.0, 16.0)  # A picture gives way to long text.
+_CREDITS_SIZE, _CREDITS_HEIGHT = 2.2, 5.6
 
 
 class CardLayout(NamedTuple):
@@ -28,28 +32,46 @@ class CardLayout(NamedTuple):
     name_size: float
     text_size: float
     hue: int
+    art: int | None  # Which of the page's pictures.
+    art_height: float
+    credits: str
+    credits_size: float
 
 
 class CardPage:
-    def __init__(self, title: str, faces: Iterable[tuple[CardFace, int]]) -> None:
-        """Each face comes with its number of copies."""
+    def __init__(self, title: str, faces: Sequence[tuple[CardFace, Image | None, int]]) -> None:
+        """Each face comes with its picture and its number of copies."""
         self.title = title
-        self.cards = [card for face, copies in faces for card in [_layout(face)] * copies]
+        images = dict.fromkeys(image for _, image, _ in faces if image)
+        self._images = {image: at for at, image in enumerate(images)}  # Each is embedded once.
+        self.cards = [
+            card
+            for face, image, copies in faces
+            for card in [_layout(face, self._images[image] if image else None)] * copies
+        ]
         self.pages = [self.cards[at : at + PER_PAGE] for at in range(0, len(self.cards), PER_PAGE)]
         self.hard_to_read = list({c.face.id: None for c in self.cards if c.text_size < _LEGIBLE})
 
     def html(self) -> str:
-        return render("card_page.html", title=self.title, pages=self.pages)
+        urls = [f"data:{kind};base64,{b64encode(data).decode()}" for kind, data in self._images]
+        return render("card_page.html", title=self.title, pages=self.pages, pictures=urls)
 
 
-def _layout(face: CardFace) -> CardLayout:
+def _layout(face: CardFace, art: int | None) -> CardLayout:
     facts = [f"{spoken(key).capitalize()}: {text}" for key, text in face.details.items()]
     heading = [face.type_line, f"Cost: {face.cost}" if face.cost else ""]
     body = [*heading, *face.text.splitlines(), face.flavor, *facts]
     boxes = 4.0 if face.stats else 0.0  # In ems, as are the gaps between paragraphs.
     name_size = _fitted([face.name], 4.4, _NAME_HEIGHT, weight=1.12)
-    text_size = _fitted(body, _LARGEST, _HEIGHT, gaps=0.5 * sum(map(bool, body)) + boxes + 1)
-    return CardLayout(face, facts, name_size, text_size, zlib.crc32(face.type.encode()) % 360)
+    line = " \u00b7 ".join(face.credits)
+    credits_size = _fitted([line], _CREDITS_SIZE, _CREDITS_HEIGHT)
+    room = _HEIGHT - (_lines(line, _WIDTH / credits_size) * credits_size * _LEADING if line else 0)
+    gaps = 0.5 * sum(map(bool, [*body, line])) + boxes + 1
+    for art_height in (0.0,) if art is None else _ART_HEIGHTS:
+        if (text_size := _fitted(body, _LARGEST, room - art_height, gaps=gaps)) >= _COMFORTABLE:
+            break
+    hue = zlib.crc32(face.type.encode()) % 360
+    return CardLayout(face, facts, name_size, text_size, hue, art, art_height, line, credits_size)
 
 
 def _fitted(

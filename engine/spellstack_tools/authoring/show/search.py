@@ -1,4 +1,4 @@
-"""Finds cards by name, type, keyword or rules text."""
+"""Finds cards by name, type, keyword, rarity, artist or rules text."""
 
 import re
 from collections.abc import Sequence
@@ -12,15 +12,24 @@ from spellstack_wire.views import CardInfo
 
 
 class Search:
-    """A card must have every word and keyword, and one of the types."""
+    """A card must have every word and keyword, and one of the types, rarities and artists."""
 
-    def __init__(self, words: Sequence[str], types: Sequence[str], keywords: Sequence[str]) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        types: Sequence[str],
+        keywords: Sequence[str],
+        rarities: Sequence[str],
+        artists: Sequence[str],
+    ) -> None:
         self.words = words
         self.types = [normal(word) for word in types]
         self.keywords = [normal(word) for word in keywords]
+        self.rarities = [normal(word) for word in rarities]
+        self.artists = [plain(name) for name in artists]  # A part of a name is enough.
 
     def check(self, catalogues: Sequence[Catalogue]) -> None:
-        """Refuses a type or a keyword that none of the games has."""
+        """Refuses a type, a keyword or a rarity that none of the games has."""
         cards = [entry.card.info for each in catalogues for entry in each.cards.values()]
         types = {word for each in catalogues for word in each.vocabulary.types}
         types.update(word for card in cards for word in card.subtypes)
@@ -31,6 +40,10 @@ class Search:
         for word in self.keywords:
             if word not in keywords and re.sub(r"_(\d+|x)$", "", word) not in keywords:
                 raise SetupError(unknown("keyword", word, keywords))
+        rarities = {normal(card.rarity) for card in cards if card.rarity}
+        for word in self.rarities:
+            if word not in rarities:
+                raise SetupError(unknown("rarity", word, rarities))
 
     def among(self, cards: Sequence[CardInfo]) -> list[int]:
         """The positions of those that match. A card of exactly that name comes first."""
@@ -56,7 +69,10 @@ class Search:
 
     def _allows(self, card: CardInfo) -> bool:
         is_of_type = not self.types or not {card.type, *card.subtypes}.isdisjoint(self.types)
-        return is_of_type and _keywords(card).issuperset(self.keywords)
+        is_of_rarity = not self.rarities or normal(card.rarity) in self.rarities
+        is_by_artist = not self.artists or any(name in plain(card.artist) for name in self.artists)
+        has_keywords = _keywords(card).issuperset(self.keywords)
+        return is_of_type and is_of_rarity and is_by_artist and has_keywords
 
 
 def _names(card: CardInfo) -> tuple[str, str]:
@@ -75,8 +91,9 @@ def _has_words(card: CardInfo, words: Sequence[str]) -> bool:
 
 
 def _text_has(card: CardInfo, words: Sequence[str]) -> bool:
-    """Whether one line of its rules text has all the words."""
-    return any(set(plain(line).split()).issuperset(words) for line in card.text.splitlines())
+    """Whether one line of its author's text or of the generated text has all the words."""
+    lines = [*card.text.splitlines(), *(card.generated_text or "").splitlines()]
+    return any(set(plain(line).split()).issuperset(words) for line in lines)
 
 
 def _corrected_name(words: Sequence[str], cards: Sequence[CardInfo]) -> str | None:

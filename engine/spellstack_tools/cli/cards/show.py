@@ -1,6 +1,7 @@
 """`spellstack cards show`: cards with their rules text, on the terminal or as a page to print."""
 
 import argparse
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from spellstack import SetupError
 from spellstack.effects.syntax.english import spoken
 from spellstack.loading.setups import deck_argument
 from spellstack_clients.text.terminal import many, print_json, say, warn
+from spellstack_clients.text.values import with_label
 from spellstack_tools.authoring.show import listing
 from spellstack_tools.authoring.show.face import CardFace
 from spellstack_tools.authoring.show.listing import ListedCard
@@ -30,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--type", action="append", default=[], help="only that type or subtype (repeatable)")
     add("--keyword", action="append", default=[], help="only with that keyword (repeatable)")
+    add("--rarity", action="append", default=[], help="only of that rarity (repeatable)")
+    add("--artist", action="append", default=[], help="only by that artist (repeatable)")
+    add("--by-number", action="store_true", help="list them in the order of their numbers")
     add("--deck", type=deck_argument, help="the cards of a deck, given by its id or its file")
     add("--source", action="store_true", help="print them as a card file, to copy from")
     add("--html", type=Path, metavar="FILE", help="write a sheet to print, nine cards to a page")
@@ -47,9 +52,12 @@ def run(args: argparse.Namespace) -> int:
         title, pool = listing.in_deck(sources, args.deck)
     else:
         title, pool = "Cards", listing.in_files(sources)
-    found = listing.matching(pool, Search(words, args.type, args.keyword))
+    found = listing.matching(pool, Search(words, args.type, args.keyword, args.rarity, args.artist))
+    if args.by_number:
+        found = listing.by_number(found)
     if found and args.html:
-        _write_page(CardPage(title, [(each.face, each.copies) for each in found]), args)
+        cards_with_art = zip(found, listing.pictures(found), strict=True)
+        _write_page(CardPage(title, [(c.face, art, c.copies) for c, art in cards_with_art]), args)
     if args.json:
         cards = [
             msgspec.to_builtins(each.face) | {"section": each.section, "copies": each.copies}
@@ -97,4 +105,10 @@ def _paragraphs(face: CardFace) -> list[str]:
     stats = ", ".join(f"{spoken(stat)} {number}" for stat, number in face.stats.items())
     heading = " | ".join(filter(None, [face.type_line, *facts, stats.capitalize()]))
     flavor = face.flavor and f"~ {' '.join(face.flavor.split())}"
-    return [text for text in (heading, *face.text.expandtabs().splitlines(), flavor) if text]
+    texts = face.text.expandtabs().splitlines()
+    if face.text != face.generated_text:
+        texts += with_label(face.generated_text).expandtabs().splitlines()
+    picture = face.art and f"Picture: {face.art}"
+    meta = f"Meta: {json.dumps(face.meta, ensure_ascii=False)}" if face.meta else ""
+    last = " | ".join(filter(None, [*face.credits, picture]))
+    return [text for text in (heading, *texts, flavor, last, meta) if text]
