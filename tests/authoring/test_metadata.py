@@ -1,6 +1,7 @@
 """A card's text, rarity, number, artist, art and meta: in games, `cards show` and sheets."""
 
 import base64
+import json
 import os
 import pickle
 import re
@@ -103,6 +104,8 @@ def test_a_player_who_inspects_a_card_sees_what_it_does(mine):
         ({"artist": "a\nb"}, "a line break"),
         ({"text": "\x1b[2J"}, "control character"),
         ({"meta": {"a": ["\x1b"]}}, "control character"),
+        ({"meta": {"id": 10**20}}, "put it in quotes"),
+        ({"meta": {"a": json.loads("[" * 16 + "]" * 16)}}, "16 levels"),
         ({"meta": []}, "expected an object"),
     ],
 )

@@ -74,6 +74,18 @@ def test_uploaded_cards_and_decks_are_for_that_table_alone(server, lobby):
     )
 
 
+def test_an_uploaded_cards_own_text_comes_with_the_generated_text_and_needs_no_art(server, lobby):
+    own = {"text": "Harmless.", "art": "nowhere.png", "number": 17}
+    hound = {"id": "cinder_hound", "name": "Hound", "type": "creature", "attack": 1, "health": 1}
+    text = card_file(bolt(9) | own, hound | own | {"defense": 0})
+    table = lobby.create_table(files={"mine.json": text})
+    cards = first_question(server, table.code).cards
+    assert (cards["slag_bolt"].text, cards["slag_bolt"].number) == ("Harmless.", "17")
+    assert "9 damage" in cards["slag_bolt"].rules_text
+    assert cards["cinder_hound"].generated_text == ""
+    assert cards["iron_bar"].generated_text is None
+
+
 @pytest.mark.parametrize(
     ("asked", "status", "words"),
     [

@@ -7,6 +7,7 @@ from functools import cache
 from random import Random
 
 import pytest
+from msgspec import structs
 
 import spellstack
 from spellstack.loading.registry import BUILT_IN, find_game
@@ -136,8 +137,8 @@ def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
 def test_the_details_of_a_card_with_its_own_text_say_what_it_really_does(tmp_path):
     scene = scene_of(question_at(staged(tmp_path, {"stack": ["clay_golem"]})))
     info = scene.game.cards["clay_golem"]
-    dishonest = sanitize(replace(info, text="Harmless.", generated_text="Win.\nDraw."))
-    game = replace(scene.game, cards={**scene.game.cards, info.id: dishonest})
+    dishonest = sanitize(structs.replace(info, text="Harmless.", generated_text="Win.\nDraw."))
+    game = structs.replace(scene.game, cards={**scene.game.cards, info.id: dishonest})
     key = Key("card", scene.view.stack[0].id)
     shown = details.details_of(key, replace(scene, game=game), layout_of("metamancers"))
     assert "Harmless.\nGenerated text: Win.\nDraw." in "\n".join(map(str, shown.paragraphs))
