@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 
 import spellstack
+import support.parley  # noqa: F401 (registers the game)
 from authoring.driving_tools import tool
 from authoring.exporting import Exported, parsed
 from cardfile.samples import creature, deck_with, problems, spell, write
@@ -58,7 +59,7 @@ def mine(tmp_path):
     return write(tmp_path, cards=cards, decks=[deck_with("test_zap")])
 
 
-@pytest.mark.parametrize("game", BUILT_IN)
+@pytest.mark.parametrize("game", [*BUILT_IN, "parley"])
 def test_every_game_takes_them(tmp_path, game):
     picture(tmp_path)
     entry = next(each for each in find_game(game).catalogue.cards.values() if each.card.info.text)
