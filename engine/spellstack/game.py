@@ -73,7 +73,7 @@ class Game:
     def keywords(self) -> dict[str, str]:
         """What each keyword means. "N" stands for the number that a card gives it."""
         known = self._catalogue.keywords
-        return {name: known[name].reminder.replace("{n}", "N") for name in sorted(known)}
+        return {name: known[name].meaning() for name in sorted(known)}
 
     def new(
         self,

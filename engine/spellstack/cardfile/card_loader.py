@@ -3,22 +3,26 @@
 import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from spellstack.cardfile import size_limits
 from spellstack.cardfile.card_names import CardNames
 from spellstack.cardfile.catalogue import Catalogue, Entry
-from spellstack.cardfile.compiler import card_diagnostics, check_keyword, read_card, read_keyword
+from spellstack.cardfile.compiler import card_diagnostics, read_card
 from spellstack.cardfile.component_loader import load_components
 from spellstack.cardfile.decks import read_deck
-from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.files import SECTIONS, CardFile
 from spellstack.cardfile.problems import in_order
 from spellstack.cardfile.size_limits import KeywordQuota, check_size, size_of, suggestion_budget
+from spellstack.cardfile.templates import check_template, read_template
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import MAY_BE_MORE, STRICT, Diagnostics, limited
-from spellstack.effects.syntax.parser import Symbols
+from spellstack.effects.syntax.parser import VERB, Symbols
 from spellstack.effects.syntax.shapes import CardError, Path, card_error
+from spellstack.effects.syntax.templates import EFFECTS, KEYWORDS
+from spellstack.effects.syntax.words import Keyword
+from spellstack.effects.verbs.named import named_verb
 from spellstack.kernel.objects import Card
 from spellstack.text import Budget, normal, sharing
 from spellstack_wire.views import Deck
@@ -67,33 +71,35 @@ class CardLoader:
     extra_bytes: int
 
     def __post_init__(self) -> None:
-        self.retries = Budget(self.extra_bytes)  # For trying keywords on several types of card.
+        self.retries = Budget(self.extra_bytes)  # For trying templates on several types of card.
         self.recovery = Budget(self.extra_bytes)  # Once spent, an entry gives its first error.
         self.added: set[str] = set()
         self.broken_cards: set[str] = set()
-        self.broken_keywords: set[str] = set()
+        self.broken_templates: set[tuple[str, str]] = set()
         self.partial_cards: dict[str, Card] = {}  # Broken, but fit to count in a deck.
 
     def run(self) -> None:
         catalogue = self.catalogue
-        old_cards, old_keywords = dict(catalogue.cards), dict(catalogue.own_keywords)
+        old_cards = dict(catalogue.cards)
+        old_templates = {section: dict(raws) for section, raws in catalogue.templates.items()}
         for file in self.files:
             catalogue.problems += file.repeated_keys() + file.control_characters()
-        keywords, cards = list(self._entries("keywords")), list(self._entries("cards"))
-        for source in keywords:
-            self._add_keyword(*source)
+        templates = [*self._entries(KEYWORDS), *self._entries(EFFECTS)]
+        cards = list(self._entries("cards"))
+        for source in templates:
+            self._add_template(*source)
         symbols = self._symbols(cards)
-        admitted = self._within_limits(cards)
+        admitted = self._within_limits(cards, symbols)
         with _no_collections():
             found = [self._add_card(file, raw, symbols) for file, _, raw in admitted]
-        self._check_keywords(keywords, symbols)
+        self._check_templates(templates, replace(symbols, quota=Budget(self.extra_bytes)))
         for (file, path, _), errors in zip(admitted, found, strict=True):
-            # A keyword's own mistakes are reported once, at the keyword.
-            own = [error for error in errors if error.keyword not in self.broken_keywords]
+            # A template's own mistakes are reported once, at the template.
+            own = [error for error in errors if self.broken_templates.isdisjoint(error.templates)]
             self._note(file, path, limited(own))
-        for file, path, raw in keywords:
-            if old_keywords.get(_id_of(raw) or "", raw) != raw:
-                self._follow_keyword(file, path, raw, old_cards, symbols)
+        for file, path, raw in templates:
+            if old_templates[str(path[0])].get(_id_of(raw) or "", raw) != raw:
+                self._follow_template(file, path, raw, old_cards, symbols)
         if old_cards:
             catalogue.own_cards.update(symbols.card_names.keys() - old_cards.keys())
         names = CardNames(symbols.card_names.items(), catalogue.own_cards)
@@ -140,78 +146,105 @@ class CardLoader:
         names = {card_id: str(raw.get("name", card_id)) for card_id, raw in declared.items()}
         types = {card_id: normal(str(raw.get("type"))) for card_id, raw in declared.items()}
         self.unavailable |= {card for card, name in types.items() if name not in vocabulary.types}
-        return Symbols(vocabulary, names, types, self.catalogue.keywords)
+        return Symbols(vocabulary, names, types, self.catalogue.keywords, self.catalogue.effects)
 
-    # Keywords
+    # Keywords and named effects
 
-    def _add_keyword(self, file: CardFile, path: Path, raw: Any) -> None:
-        catalogue = self.catalogue
+    def _add_template(self, file: CardFile, path: Path, raw: Any) -> None:
+        catalogue, section = self.catalogue, str(path[0])
         try:
             check_size(size_of(raw))
-            keyword = read_keyword(raw)
+            template = read_template(section, raw)
         except CardError:
-            self._set_aside(_name_for(raw))
+            self._set_aside(section, _name_for(raw))
             return
-        if keyword.name in catalogue.vocabulary.keywords:
-            self._note(file, path, [CardError(("id",), "the game has a keyword of this name")])
+        name = template.name
+        if self._is_the_games(section, name):
+            what = "keyword" if section == KEYWORDS else "verb"
+            self._note(file, path, [CardError(("id",), f"the game has a {what} of this name")])
             return
-        if catalogue.own_keywords.get(keyword.name, raw) != raw:
-            self._note_replaced(file, f"keyword {keyword.name}")
-        catalogue.keywords[keyword.name] = keyword
-        catalogue.own_keywords[keyword.name] = raw
+        if catalogue.templates[section].get(name, raw) != raw:
+            self._note_replaced(file, f"{SECTIONS[section]} {name}")
+        catalogue.templates[section][name] = raw
+        if section == EFFECTS:
+            catalogue.effects[name] = named_verb(template)
+        else:
+            catalogue.keywords[name] = Keyword(
+                name,
+                template.text,
+                abilities=template.body,
+                numbered=raw.get("numbered", False),
+                parameters=template.parameters,
+            )
 
-    def _check_keywords(self, keywords: list[Source], symbols: Symbols) -> None:
+    def _is_the_games(self, section: str, name: str) -> bool:
+        vocabulary = self.catalogue.vocabulary
+        return name in (vocabulary.keywords if section == KEYWORDS else vocabulary.forms[VERB])
+
+    def _check_templates(self, templates: list[Source], symbols: Symbols) -> None:
         """One that a sound card uses has been read with that card."""
-        if not keywords:
+        if not templates:
             return
-        used = {name for entry in self.catalogue.cards.values() for name in entry.keywords}
-        for file, path, raw in keywords:
-            name = _name_for(raw)
-            if name not in used or self.catalogue.own_keywords.get(name or "") is not raw:
-                self._check_keyword(file, path, raw, symbols)
+        used = {key for entry in self.catalogue.cards.values() for key in entry.templates}
+        found: list[tuple[CardFile, Path, tuple[str, str], list[CardError]]] = []
+        for file, path, raw in templates:
+            section, name = key = str(path[0]), _name_for(raw) or ""
+            if key not in used or self.catalogue.templates[section].get(name) is not raw:
+                found.append((file, path, key, self._check_template(section, raw, symbols)))
+        # One that only uses a broken one has no mistake of its own.
+        at_fault = {key for *_, key, errors in found if any(map(_is_at_fault, errors))}
+        kept = [
+            [each for each in errors if _is_own(each) or at_fault.isdisjoint(each.templates[1:])]
+            for *_, errors in found
+        ]
+        has_cause = any(kept)  # Or else they only blame each other.
+        for (file, path, key, errors), own in zip(found, kept, strict=True):
+            self._note(file, path, limited(own if has_cause else errors))
+            if errors:
+                self._set_aside(*key)
 
-    def _check_keyword(self, file: CardFile, path: Path, raw: Any, symbols: Symbols) -> None:
+    def _check_template(self, section: str, raw: Any, symbols: Symbols) -> list[CardError]:
         size, diagnostics = size_of(raw), Diagnostics()
         with diagnostics:
             check_size(size)
             if not self.recovery.spend(_RECOVERY_BYTES):
-                read_keyword(raw)
-            diagnostics = check_keyword(
-                raw, symbols, self.unavailable, may_retry=lambda: self.retries.spend(size + 200)
+                read_template(section, raw)
+            diagnostics = check_template(
+                section, raw, symbols, self.unavailable, lambda: self.retries.spend(size + 200)
             )
-        self._note(file, path, limited(diagnostics.errors))
-        if diagnostics.failed:
-            self._set_aside(_name_for(raw))
+        return diagnostics.errors
 
-    def _set_aside(self, keyword: str | None) -> None:
-        if keyword is not None and keyword not in self.catalogue.vocabulary.keywords:
-            self.broken_keywords.add(keyword)
-            self.unavailable.add(keyword)
-            self.catalogue.keywords.pop(keyword, None)
+    def _set_aside(self, section: str, name: str | None) -> None:
+        if name and not self._is_the_games(section, name):
+            self.broken_templates.add((section, name))
+            self.unavailable.add(name)
+            (self.catalogue.keywords if section == KEYWORDS else self.catalogue.effects).pop(
+                name, None
+            )
 
-    def _follow_keyword(
+    def _follow_template(
         self, file: CardFile, path: Path, raw: Any, old_cards: dict[str, Entry], symbols: Symbols
     ) -> None:
-        """Reads again the old cards whose keyword was replaced, as a saved game would."""
-        name, cards = _id_of(raw), self.catalogue.cards
+        """Reads again the old cards whose template was replaced, as a saved game would."""
+        key, cards = (path[0], _id_of(raw)), self.catalogue.cards
         for card_id, entry in old_cards.items():
-            if name not in entry.keywords or cards[card_id].raw is not entry.raw:
+            if key not in entry.templates or cards[card_id].raw is not entry.raw:
                 continue
             try:
-                card, keywords = read_card(entry.raw, symbols)
+                card, templates = read_card(entry.raw, symbols)
                 assert card is not None
-                cards[card_id] = Entry(card, entry.raw, keywords, entry.file)
+                cards[card_id] = Entry(card, entry.raw, templates, entry.file)
             except CardError as error:
                 self.broken_cards.add(card_id)
-                if name not in self.broken_keywords:
+                if key not in self.broken_templates:
                     message = f"this breaks the built-in card {card_id}: {error.message}"
                     self._note(file, path, [CardError((), message)])
 
     # Cards
 
-    def _within_limits(self, cards: list[Source]) -> list[Source]:
+    def _within_limits(self, cards: list[Source], symbols: Symbols) -> list[Source]:
         """All are measured before any is compiled, so that a limit is refused at once."""
-        quota = KeywordQuota(self.catalogue.own_keywords, self.extra_bytes)
+        quota = KeywordQuota(self.catalogue.templates[KEYWORDS], self.extra_bytes)
         small: list[Source] = []
         for file, path, raw in cards:
             try:
@@ -223,6 +256,7 @@ class CardLoader:
         for _, _, raw in small:
             if not quota.has_room_for(raw):
                 self._set_broken(raw)
+        symbols.quota = Budget(quota.left())
         return [each for each in small if quota.has_room_for(each[2])]
 
     def _set_broken(self, raw: Any, card: Card | None = None) -> None:
@@ -233,9 +267,9 @@ class CardLoader:
 
     def _add_card(self, file: CardFile, raw: Any, symbols: Symbols) -> list[CardError]:
         diagnostics, cards = card_diagnostics(self.unavailable), self.catalogue.cards
-        card, keywords = None, set[str]()
+        card, templates = None, set[tuple[str, str]]()
         with self._reading(diagnostics) as reporter:
-            card, keywords = read_card(raw, symbols, reporter)
+            card, templates = read_card(raw, symbols, reporter)
         if card is None or diagnostics.failed:
             self._set_broken(raw, card)
         elif card.id in self.added:  # Its id has been reported.
@@ -243,13 +277,13 @@ class CardLoader:
         else:
             if card.id in cards and cards[card.id].raw != raw:
                 self._note_replaced(file, f"card {card.id}")
-            cards[card.id] = Entry(card, raw, keywords, file.name)
+            cards[card.id] = Entry(card, raw, templates, file.name)
             self.added.add(card.id)
         return diagnostics.errors
 
     def _unusable(self) -> set[str]:
         """The broken cards, and all that could bring one into a game."""
-        unread = self.unavailable - self.broken_keywords - self.added
+        unread = self.unavailable - {name for _, name in self.broken_templates} - self.added
         found = self.broken_cards | unread
         bringers = self.catalogue.bringers() if found else {}
         pending = list(found)
@@ -301,6 +335,16 @@ def _no_collections() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _is_own(error: CardError) -> bool:
+    """Whether it is in the body of a template that was read alone, and not in one that it uses."""
+    is_in_circle = error.kind == shapes.RECURSION and (EFFECTS, error.word) in error.templates[:1]
+    return is_in_circle or len(error.templates) < 2
+
+
+def _is_at_fault(error: CardError) -> bool:
+    return _is_own(error) or error.kind == shapes.TOO_LARGE
 
 
 def _id_of(raw: Any) -> str | None:

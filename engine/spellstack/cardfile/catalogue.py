@@ -1,4 +1,4 @@
-"""The compiled cards, keywords and decks of one game, in order of id."""
+"""The compiled cards, keywords, named effects and decks of one game, in order of id."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -9,8 +9,9 @@ from sortedcontainers import SortedDict
 
 from spellstack.cardfile.decks import too_large
 from spellstack.cardfile.problems import CardFileError, Problem
-from spellstack.effects.syntax.parser import Vocabulary
+from spellstack.effects.syntax.parser import Form, Vocabulary
 from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.syntax.templates import EFFECTS, KEYWORDS
 from spellstack.effects.syntax.words import Keyword
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.objects import Card
@@ -37,7 +38,7 @@ class Entry:
 
     card: Card
     raw: dict[str, Any]  # As its author wrote it, for pinning in replays and saves.
-    keywords: set[str]
+    templates: set[tuple[str, str]]  # The keywords and named effects it uses, by section and id.
     file: str
 
 
@@ -74,7 +75,9 @@ class Catalogue:
         self.cards: SortedDict[str, Entry] = SortedDict()
         self.decks: SortedDict[str, Deck] = SortedDict()
         self.keywords: dict[str, Keyword] = dict(self.vocabulary.keywords)
-        self.own_keywords: dict[str, dict[str, Any]] = {}  # The authors', as they wrote them.
+        self.effects: dict[str, Form] = {}  # The verbs that authors have defined.
+        # The authors' keywords and named effects as they wrote them, by section and id.
+        self.templates: dict[str, dict[str, dict[str, Any]]] = {KEYWORDS: {}, EFFECTS: {}}
         self.own_cards: set[str] = set()  # The ids of those that were added to the built-in ones.
         # What came of the files that were added last.
         self.problems: list[Problem] = []
@@ -87,7 +90,8 @@ class Catalogue:
         new = Catalogue(self.vocabulary, self.deck_sections, self.deck_check, self.components)
         new.loaded_components = dict(self.loaded_components)
         new.cards, new.decks = self.cards.copy(), self.decks.copy()
-        new.keywords, new.own_keywords = dict(self.keywords), dict(self.own_keywords)
+        new.keywords, new.effects = dict(self.keywords), dict(self.effects)
+        new.templates = {section: dict(raws) for section, raws in self.templates.items()}
         new.own_cards = set(self.own_cards)
         return new
 

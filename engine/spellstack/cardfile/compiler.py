@@ -1,12 +1,13 @@
 """Compiles one card's JSON, and writes its rules text as it goes."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from spellstack.cardfile import metadata
+from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.abilities.keywords import KeywordUse
@@ -17,7 +18,8 @@ from spellstack.effects.syntax.parser import Node, Symbols, declared_names
 from spellstack.effects.syntax.parts import Abilities, Costs
 from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.shapes import Shape, card_error
-from spellstack.effects.syntax.words import CardType, Keyword
+from spellstack.effects.syntax.templates import EFFECTS, KEYWORDS
+from spellstack.effects.syntax.words import CardType
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Program
@@ -25,35 +27,25 @@ from spellstack.kernel.stack import DiscardItem, EnterPlay
 from spellstack.text import normal
 from spellstack_wire.views import CardInfo
 
-_ID = shapes.ID.needed(
+ID = shapes.ID.needed(
     "What other entries call it: letters, digits and underscores, not starting with a digit."
 )
 _ABILITIES = shapes.OBJECTS.of("ability")
 CARD = Shape(
     {
-        "id": _ID,
+        "id": ID,
         "name": shapes.TEXT.needed("The name that players see."),
         "type": shapes.WORD.of("card_type").needed(
             "The card's type. It decides which other keys there are."
         ),
         "subtypes": shapes.WORDS.optional("Words of your choice, for filters to find."),
-        "keywords": shapes.WORDS.of("printed_keyword").optional(
-            'The game\'s or your own, some with a number: "name 3".'
+        "keywords": shapes.WORDS_OR_OBJECTS.of("printed_keyword").optional(
+            'The game\'s or your own, as in "name", "name 3" or {"keyword": "name", "cost": ...}.'
         ),
         "abilities": _ABILITIES.optional("What it does while in play."),
         "flavor": shapes.TEXT.optional("Text with no effect."),
         "token": shapes.FLAG.optional("Only effects bring it in, and no deck may hold it."),
         **metadata.FIELDS,
-    }
-)
-KEYWORD = Shape(
-    {
-        "id": _ID,
-        "reminder": shapes.TEXT.needed(
-            "The text that follows it on a card, in which {n} is its number."
-        ),
-        "abilities": _ABILITIES.needed('What a card with it can do. The amount "n" is its number.'),
-        "numbered": shapes.FLAG.optional('Whether a card gives it a number, as in "name 2".'),
     }
 )
 
@@ -62,36 +54,10 @@ def card_diagnostics(unavailable: Container[str]) -> Diagnostics:
     return Diagnostics(unavailable, declared_names)
 
 
-def read_keyword(raw: Any, diagnostics: Diagnostics = STRICT) -> Keyword:
-    """An author's own keyword. Its abilities are compiled for each card that has it."""
-    raw = diagnostics.check(KEYWORD, raw, ())
-    name, numbered = normal(raw["id"]), raw.get("numbered", False)
-    return Keyword(name, raw["reminder"], abilities=raw["abilities"], numbered=numbered)
-
-
-def check_keyword(
-    raw: Any, symbols: Symbols, unavailable: Container[str], may_retry: Callable[[], bool]
-) -> Diagnostics:
-    """Reads a keyword with no card, for the type of card that suits it best."""
-    tries: list[Diagnostics] = []
-    for card_type in sorted(symbols.vocabulary.types.values(), key=lambda each: not each.permanent):
-        tries.append(diagnostics := card_diagnostics(unavailable))
-        keyword = read_keyword(raw, diagnostics)
-        scope = Scope(CardContext(keyword.name, keyword.name, card_type.name, diagnostics))
-        is_numbered = keyword.numbered or diagnostics.is_flawed(())
-        scope.keyword_number = "1" if is_numbered else ""
-        for ability in Node(keyword.abilities, ("abilities",), scope, symbols).items():
-            ability.abilities()
-        # Only a rule can depend on the type.
-        if all(error.kind != shapes.RULE for error in diagnostics.errors) or not may_retry():
-            break
-    return min(tries, key=lambda each: len(each.errors))
-
-
 def read_card(
     raw: Any, symbols: Symbols, diagnostics: Diagnostics = STRICT
-) -> tuple[Card | None, set[str]]:
-    """The card, and the keywords that it uses. A broken card will do only for judging decks."""
+) -> tuple[Card | None, set[tuple[str, str]]]:
+    """The card, and the templates that it uses. A broken card will do only for judging decks."""
     raw, card_type = _check_shape(raw, symbols, diagnostics)
     card, notes = _compile(raw, card_type, symbols, diagnostics, set())
     if card is not None and not diagnostics.failed:
@@ -100,7 +66,11 @@ def read_card(
         first = {slot for said, slots in notes.ranked.items() if said in text for slot in slots}
         if first:
             card, notes = _compile(raw, card_type, symbols, diagnostics, first)
-    return None if diagnostics.is_flawed(("type",)) else card, notes.keywords
+    if diagnostics.errors:
+        notes.expansions.attribute(diagnostics)
+    used = {(KEYWORDS, name) for name in notes.keywords}
+    used |= {(EFFECTS, name) for name in notes.verbs if name in symbols.effects}
+    return None if diagnostics.is_flawed(("type",)) else card, used
 
 
 def _compile(
@@ -108,6 +78,8 @@ def _compile(
 ) -> tuple[Card | None, CardContext]:
     notes = CardContext(normal(raw["id"]), raw["name"], card_type.name, diagnostics)
     notes.listed_first = first
+    if symbols.effects:
+        notes.expansions.bytes_left -= size_of(raw)
     is_tainted = diagnostics.tainted
     node = Node(raw, (), Scope(notes), symbols)
     return node.attempt(lambda node: _build(node, card_type, is_tainted)), notes

@@ -1,4 +1,4 @@
-"""A card file: any of cards, keywords, decks, scenarios and components, for one game."""
+"""A card file: any of cards, keywords, named effects, decks, scenarios and components."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
@@ -16,7 +16,13 @@ from spellstack.text import MAX_TEXT, Budget, normal, quoted, sharing
 FORMAT = 1
 OUTLINE = f'{{"format": {FORMAT}, "cards": [...], "decks": [...]}}'
 
-SECTIONS = {"cards": "card", "keywords": "keyword", "decks": "deck", "scenarios": "scenario"}
+SECTIONS = {
+    "cards": "card",
+    "keywords": "keyword",
+    "effects": "effect",
+    "decks": "deck",
+    "scenarios": "scenario",
+}
 COMPONENTS = "components"
 _VERSION = shapes.Field(int, f"the format's version, {FORMAT}", part="format")
 SHAPE = Shape(
@@ -35,6 +41,9 @@ SHAPE = Shape(
         ),
         "keywords": shapes.LIST.of("own_keyword").optional(
             "Your own keywords, each a name for some abilities."
+        ),
+        "effects": shapes.LIST.of("own_effect").optional(
+            "Your own verbs, each a name for some effects."
         ),
         "decks": shapes.LIST.of("deck").optional("Decks, of these cards and the built-in ones."),
         "scenarios": shapes.LIST.of("scenario").optional(
@@ -92,7 +101,7 @@ class CardFile:
         return self.source.line_of(self._diagnostics.as_written(path))
 
     def problem(self, path: Path, message: str, offset: int | None = None) -> Problem:
-        """Names the card, deck, keyword or scenario that the path leads into."""
+        """Names the card, deck or other entry that the path leads into."""
         place = self._diagnostics.as_written(path)
         if len(path) < 2 or path[0] not in SECTIONS or not isinstance(path[1], int):
             return self.source.problem(place, message, offset)

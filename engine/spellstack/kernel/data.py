@@ -30,3 +30,4 @@ class Setup(Data, frozen=True):
     keywords: tuple[dict[str, Any], ...] = ()  # The authors' own, as far as the cards use them.
     components: dict[str, Any] = field(default_factory=dict)  # Such as the map.
     revision: int = 1  # Of the rules. A game keeps the one that it began with.
+    effects: tuple[dict[str, Any], ...] = ()  # The named effects that the cards use.

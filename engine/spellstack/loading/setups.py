@@ -16,6 +16,7 @@ from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.files import COMPONENTS, FORMAT, CardFile, Paths, find_files
 from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.cardfile.problems import CardFileError, Problem
+from spellstack.effects.syntax.templates import EFFECTS, KEYWORDS
 from spellstack.kernel.config import Config
 from spellstack.kernel.data import Setup
 from spellstack.kernel.definitions import Setting
@@ -162,13 +163,25 @@ def pin(
     in_decks = {card for deck in decks for cards in deck.sections.values() for card in cards}
     shared = catalogue.cards if definition.traits.shares_cards else ()
     entries = catalogue.closure([*in_decks, *extra_cards, *shared])
-    used = {keyword for entry in entries for keyword in entry.keywords}
-    keywords = tuple(raw for name, raw in sorted(catalogue.own_keywords.items()) if name in used)
+    used = {key for entry in entries for key in entry.templates}
+    own = {
+        section: tuple(raw for name, raw in sorted(raws.items()) if (section, name) in used)
+        for section, raws in catalogue.templates.items()
+    }
     cards = tuple(entry.raw for entry in entries)
     components = {name: each.raw for name, each in sorted(catalogue.loaded_components.items())}
     name, seats = definition.name, len(decks)
     return Setup(
-        name, seats, options, (*decks,), cards, FORMAT, keywords, components, RULES_REVISION
+        name,
+        seats,
+        options,
+        (*decks,),
+        cards,
+        FORMAT,
+        own[KEYWORDS],
+        components,
+        RULES_REVISION,
+        own[EFFECTS],
     )
 
 
@@ -180,7 +193,7 @@ def unpin(definition: Definition, setup: Setup) -> Catalogue:
             f"and this Spellstack knows revisions 1 to {RULES_REVISION}"
         )
     content = {"format": setup.card_format, "cards": setup.cards, "keywords": setup.keywords}
-    content[COMPONENTS] = setup.components
+    content |= {EFFECTS: setup.effects, COMPONENTS: setup.components}
     file = CardFile(JsonFile("the pinned cards", json.dumps(content, indent=1)), stored=True)
     catalogue = load_cards(definition.empty_catalogue(setup.players), [file]).checked()
     for name in definition.components:

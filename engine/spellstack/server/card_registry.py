@@ -169,11 +169,10 @@ class CardRegistry:
     ) -> spellstack.Game:
         """`texts` holds a label and the JSON of each card file. Slow: call it in a thread."""
         files = [CardFile(JsonFile(name or "the upload", text)) for name, text in texts]
-        entries = sum(
-            1 for f in files for part in ("cards", "keywords", "decks") for _ in f.entries(part)
-        )
+        parts = ("cards", "keywords", "effects", "decks")
+        entries = sum(1 for f in files for part in parts for _ in f.entries(part))
         if entries > limits.upload_cards:
-            what = f"{entries} cards, keywords and decks were uploaded"
+            what = f"{entries} cards, keywords, effects and decks were uploaded"
             raise ApiError(Reason.LIMIT, f"{what}, and the limit is {limits.upload_cards}")
         for file in files:
             if file.game not in (None, rules.game):

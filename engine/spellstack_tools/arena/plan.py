@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import combinations, product
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -216,14 +216,18 @@ class Plan(Struct, frozen=True, dict=True):
     def setup(self, decks: tuple[int, ...]) -> Setup:
         """Just what `spellstack.load` would pin for those decks."""
         parts = [self.decks[deck] for deck in decks]
-        cards = {normal(card["id"]): card for part in parts for card in part.cards}
-        keywords = {normal(word["id"]): word for part in parts for word in part.keywords}
         return replace(
             parts[0],
             decks=tuple(part.decks[0] for part in parts),
-            cards=tuple(cards[card] for card in sorted(cards)),
-            keywords=tuple(keywords[word] for word in sorted(keywords)),
+            cards=_merged(part.cards for part in parts),
+            keywords=_merged(part.keywords for part in parts),
+            effects=_merged(part.effects for part in parts),
         )
+
+
+def _merged(lists: Iterable[tuple[dict[str, Any], ...]]) -> tuple[dict[str, Any], ...]:
+    by_id = {normal(raw["id"]): raw for raws in lists for raw in raws}
+    return tuple(by_id[name] for name in sorted(by_id))
 
 
 def _hash(words: str) -> int:

@@ -58,7 +58,7 @@ def points(game: GameResult, seats: Container[int]) -> float:
 
 def pack(replay: PackedReplay) -> bytes:
     """Without its cards, which the plan holds once for all."""
-    bare = replace(replay.head.setup, decks=(), cards=(), keywords=())
+    bare = replace(replay.head.setup, decks=(), cards=(), keywords=(), effects=())
     return PackedReplay(replace(replay.head, setup=bare), replay.packs).to_bytes()
 
 

@@ -142,7 +142,8 @@ class Design:
             return
         Random(card).shuffle(fillers)
         entries = self.catalogue.closure([*cards_in(deck), *fillers])
-        texts = [*(entry.raw for entry in entries), *self.catalogue.own_keywords.values()]
+        texts = [entry.raw for entry in entries]
+        texts += [raw for raws in self.catalogue.templates.values() for raw in raws.values()]
         named = set(_ids_in_filters(texts))
         free = (name for n in count() if (name := f"{card}0{n}") not in self.catalogue.cards)
         aliases = [next(free) for _ in range(copies if fillers else 0)]

@@ -195,13 +195,14 @@ def _plain(node: Node) -> Amount:
         return Constant(node.value)
     scope = node.scope
     word = node.word()
-    if word == "n" and scope.keyword_number:
-        word = scope.keyword_number
+    names = node.names()
+    if word == "n" and node.keyword_number():
+        word, names = node.keyword_number(), scope.names
         if word.isdigit():
             return Constant(int(word))
-    if word in scope.names:
-        name = scope.names[word]
-        node.refuse_type(word)
+    if word in names:
+        name = names[word]
+        node.refuse_type(word, name)
         if name.holds:
             node.fail(f'{quoted(word)} is no number: name an attribute, as in "{word}.cost"')
         scope.read(name)
@@ -215,7 +216,7 @@ def _plain(node: Node) -> Amount:
     split = 2 if parts[0] == "event" else 1
     if len(parts) <= split:
         node.refuse_outer_name(word)
-        numbers = [key for key, name in scope.names.items() if not name.holds]
+        numbers = [key for key, name in names.items() if not name.holds]
         if word.lstrip("_").isdigit():
             raise card_error(node.path, f"write {node.value} without quotes", shapes.MALFORMED)
         raise shapes.unknown_word(node.path, "amount", node.value, [*numbers, "event.amount"])

@@ -101,7 +101,7 @@ class OfChosenType(Criterion):
         if node.is_lost():
             raise follow_on()
         node.refuse_outer_name(node.word())
-        types = {word: name for word, name in scope.names.items() if name.is_type()}
+        types = {word: name for word, name in node.names().items() if name.is_type()}
         self.name = node.look_up(types, "chosen type")
         scope.read(self.name)
         self.beside = f"of {refer(scope, self.name)}"

@@ -267,7 +267,7 @@ def read_pattern(node: Node, anywhere: bool = False) -> Things:
     value = node.value
     if isinstance(value, str):
         word = normal(value)
-        named = word in node.scope.names or word in node.vocabulary.selectors
+        named = word in node.names() or word in node.vocabulary.selectors
         named = named or (word not in node.vocabulary.kinds and node.is_lost())
         is_selector = named or word == "self" or word.startswith("event.")
         if not is_selector and word not in node.vocabulary.kinds:

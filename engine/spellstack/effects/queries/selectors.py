@@ -209,9 +209,10 @@ def _kept_part(node: Node, word: str) -> Things | None:
 
 def selector_named(node: Node, word: str) -> Things:
     scope = node.scope
-    if word in scope.names:
-        name = scope.names[word]
-        node.refuse_type(word)
+    names = node.names()
+    if word in names:
+        name = names[word]
+        node.refuse_type(word, name)
         if not name.holds:
             node.fail(f"{quoted(word)} is a number, and things are needed here")
         scope.read(name)
@@ -237,7 +238,7 @@ def selector_named(node: Node, word: str) -> Things:
         node.fail(f'{quoted(kind)} is a kind: write {{"all": {quoted(kind)}}}, or name a target')
     if word not in words:
         node.refuse_outer_name(word)
-        known = [*scope.names, *roles, *words, "self"]
+        known = [*names, *roles, *words, "self"]
         raise unknown_word(node.path, "target or selector", word, known)
     if not isinstance(words[word], (You, Opponents, ActivePlayer)):
         scope.reads |= READS_SOURCE

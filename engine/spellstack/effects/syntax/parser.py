@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from dataclasses import field as data_field
 from typing import Any, Final, NoReturn, TypeVar, cast, final
 
 from mypy_extensions import mypyc_attr
@@ -31,13 +32,14 @@ from spellstack.effects.syntax.parts import (
 )
 from spellstack.effects.syntax.scope import OPPONENT, Scope
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
+from spellstack.effects.syntax.templates import EFFECTS
 from spellstack.effects.syntax.words import CardType, EventWord, Keyword, Kind
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.definitions import Stat, Value
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 from spellstack.kernel.stack import PushCard
-from spellstack.text import MAX_TEXT, normal, quoted, words_in
+from spellstack.text import MAX_TEXT, Budget, normal, quoted, words_in
 from spellstack_wire.views import CardInfo
 
 T = TypeVar("T")
@@ -192,6 +194,8 @@ class Symbols:
     card_names: dict[str, str]
     card_types: dict[str, str]
     keywords: dict[str, Keyword]
+    effects: dict[str, Form] = data_field(default_factory=dict)  # The verbs that authors define.
+    quota: Budget = data_field(default_factory=Budget)  # The bytes that writing them out may take.
 
 
 @final
@@ -369,6 +373,30 @@ class Node:
             part += "+"
         return part
 
+    def name_key(self, word: str) -> str:
+        """What the scope calls a name that is written here. Those of a template are its own."""
+        owner = self.scope.card.expansions.origin(self.path)[0]
+        return word if owner is None else word + owner.suffix
+
+    def names(self) -> dict[str, Name]:
+        """The names that can be used here."""
+        names = self.scope.names
+        if not self.scope.card.expansions.bodies:
+            return names
+        suffix = self.name_key("")
+        visible: dict[str, Name] = {}
+        for key, name in names.items():
+            word = key.partition(" ")[0]
+            if key in (word + suffix, OPPONENT):
+                visible[word] = name
+        return visible
+
+    def keyword_number(self) -> str:
+        """What "n" stands for here, if anything."""
+        owner = self.scope.card.expansions.origin(self.path)[0]
+        is_in_effect = owner is not None and owner.template.section == EFFECTS
+        return "" if is_in_effect else self.scope.keyword_number
+
     def declare(self, word: str, holds: int, first: str, again: str, origin: str = RESULT) -> Name:
         word = normal(word)
         if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:
@@ -378,20 +406,22 @@ class Node:
         if self.diagnostics.tainted or word == PLACEHOLDER_WORD:  # What it holds is not known.
             self.diagnostics.lost.add(_ANY_NAME if word == PLACEHOLDER_WORD else word)
         name = Name(self.local(word, holds), holds, first, again, origin)
-        if word in self.scope.names and self.scope.names[word].origin == origin:
-            self.scope.references.drop(self.scope.names[word])
+        key = self.name_key(word)
+        if key in self.scope.names and self.scope.names[key].origin == origin:
+            self.scope.references.drop(self.scope.names[key])
         self.scope.references.add(name)
-        self.scope.names[word] = name
-        self.scope.card.names.add(word)
+        self.scope.names[key] = name
+        self.scope.card.names.add(key)
         return name
 
-    def refuse_type(self, word: str) -> None:
-        if self.scope.names[word].is_type():
+    def refuse_type(self, word: str, name: Name) -> None:
+        if name.is_type():
             self.fail(f'{quoted(word)} is a type: in a filter, write "chosen_type": {quoted(word)}')
 
     def refuse_outer_name(self, word: str) -> None:
         """Explains a word that is unknown here because it was named elsewhere on the card."""
-        if word in self.scope.card.names and word not in self.scope.names:
+        key = self.name_key(word)
+        if key in self.scope.card.names and key not in self.scope.names:
             message = (
                 f"{quoted(word)} was named in another ability or mode: "
                 'all abilities know only what the card\'s own "targets" and "effects" name'
@@ -518,7 +548,10 @@ def _read_effect(node: Node) -> Effect:
     if not node.has("do"):
         message = '"do" is missing: an effect starts with its verb, as in {"do": "draw"}'
         raise card_error(node.path, message, shapes.MISSING_KEY, "do")
-    form = node["do"].find(node.vocabulary.forms[VERB], "verb")
+    verbs, own = node.vocabulary.forms[VERB], node.symbols.effects
+    if own and (word := node["do"].word()) not in verbs:
+        verbs = own if word in own else {**verbs, **own}
+    form = node["do"].find(verbs, "verb")
     if form is None:
         raise follow_on()
     assert form.shape is not None

@@ -17,6 +17,7 @@ from spellstack.effects.syntax.names import (
     series_of,
 )
 from spellstack.effects.syntax.parts import OBJECTS
+from spellstack.effects.syntax.templates import Expansions
 from spellstack.effects.syntax.words import EventWord
 from spellstack.kernel.programs import Locals, Op, Program
 from spellstack.kernel.refs import NOBODY
@@ -36,6 +37,7 @@ class CardContext:
         self.subtypes: list[str] = []
         self.locals = Locals()
         self.programs: dict[str, Program] = {}
+        self.expansions = Expansions()
         self.mentions: list[str] = []
         self.verbs: set[str] = set()
         self.names: set[str] = set()  # Every word that has named something, in any ability.

@@ -4,7 +4,7 @@ This module stays uncompiled, because mypyc turns off msgspec's validation.
 """
 
 from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -26,6 +26,8 @@ MALFORMED = "malformed"
 UNKNOWN_WORD = "unknown word"
 UNKNOWN_KEY = "unknown key"
 MISSING_KEY = "missing key"
+RECURSION = "recursion"
+TOO_LARGE = "too large"
 ILLEGAL_DECK = "illegal deck"
 FOLLOW_ON = "follow-on"  # Another error accounts for it.
 
@@ -43,7 +45,8 @@ class CardError(Exception):
         self.kind = RULE
         self.word = ""
         self.meant = ""
-        self.keyword = ""  # The one in whose abilities it arose, if a card is read with them.
+        # The keywords and named effects in which it arose, by section and id, outermost first.
+        self.templates: list[tuple[str, str]] = []
 
 
 def card_error(path: Path, message: str, kind: str, word: str = "", meant: str = "") -> CardError:
@@ -93,6 +96,7 @@ FLAG = Field(bool, "true or false")
 TEXT = Field(_Text, f"text of 1 to {MAX_TEXT} characters")
 WORD = Field(_Text, "a word in quotes")
 WORDS = Field(_Text | list[_Text], "a word, or a list of words")
+WORDS_OR_OBJECTS = Field(_Text | list[_Text | _Object], "a word, or a list of words")
 ID = Field(_Id, f'an id of up to {MAX_ID} letters, digits and underscores, such as "slag_bolt"')
 OBJECT = Field(_Object, "an object: { ... }")
 OBJECTS = Field(list[_Object], "a list of objects: [{ ... }]")
@@ -139,7 +143,7 @@ class Shape:
         return True
 
 
-@cache
+@lru_cache(1024)  # Named effects bring shapes of their own.
 def _struct_for(fields: tuple[tuple[str, Any, bool], ...]) -> type:
     """Equal shapes share one, since it takes longer to make than a card does to read."""
     return msgspec.defstruct(

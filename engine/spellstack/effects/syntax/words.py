@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS
 from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.syntax.templates import KEYWORDS, Parameter, Template
 from spellstack.kernel.definitions import Stat, Zone
 from spellstack.kernel.events import Event, EventKind
 
@@ -128,6 +129,17 @@ class Keyword:
     numbered: bool = False
     types: int = -1
     about: str = ""  # For authors, where they need more than players do.
+    parameters: dict[str, Parameter] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.about = self.about or self.reminder
+
+    def meaning(self) -> str:
+        """The reminder for no card in particular, with "N" for the number and the like."""
+        text = self.reminder
+        for key in ["n", *self.parameters]:
+            text = text.replace(f"{{{key}}}", key.upper())
+        return text
+
+    def template(self) -> Template:
+        return Template(KEYWORDS, self.name, self.abilities, self.parameters, self.reminder)

@@ -55,7 +55,8 @@ class Decks:
 
     def _check_agreement(self, deck: str, setup: spellstack.Setup) -> None:
         """Any two decks may meet, so an id must mean the same in all."""
-        for kind, entries in (("card", setup.cards), ("keyword", setup.keywords)):
+        pinned = {"card": setup.cards, "keyword": setup.keywords, "effect": setup.effects}
+        for kind, entries in pinned.items():
             for raw in entries:
                 first, owner = self._pinned.setdefault((kind, normal(raw["id"])), (raw, deck))
                 if first != raw:

@@ -100,7 +100,7 @@ def _deck(deck: str, folder: Path, decks: Decks) -> int:
     if not is_path(deck) and not isfile(folder / deck):  # noqa: PTH113
         return decks.number(deck)
     file = None if is_plain_list(folder / deck) else CardFile.read(folder / deck)
-    if file and any([*file.entries("cards"), *file.entries("keywords")]):
+    if file and any([*file.entries("cards"), *file.entries("keywords"), *file.entries("effects")]):
         why = f"{deck} defines cards, and an entrant may not: the organiser adds any with --cards"
         raise CardError(("deck",), why)
     return decks.number(deck_argument(str(folder / deck)))

@@ -62,13 +62,14 @@ class _ScenarioBuilder:
         raise SetupError("no scenario gives this position, even from the deal")
 
     def _head(self) -> Json:
-        """It carries each card and keyword that is not the built-in one."""
+        """It carries each card, keyword and named effect that is not the built-in one."""
         setup, built_in = self.replay.setup, self.definition.catalogue
         raws = {card_id: entry.raw for card_id, entry in built_in.cards.items()}
-        keywords = built_in.own_keywords
+        keywords, effects = built_in.templates["keywords"], built_in.templates["effects"]
         pieces = {name: piece.raw for name, piece in built_in.loaded_components.items()}
         changed: Json = {
             "keywords": [raw for raw in setup.keywords if keywords.get(normal(raw["id"])) != raw],
+            "effects": [raw for raw in setup.effects if effects.get(normal(raw["id"])) != raw],
             "cards": [raw for raw in setup.cards if raws.get(normal(raw["id"])) != raw],
             COMPONENTS: {n: raw for n, raw in setup.components.items() if pieces.get(n) != raw},
         }

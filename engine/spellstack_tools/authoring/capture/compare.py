@@ -45,7 +45,7 @@ def is_remembered(world: World, card: str, local: str) -> bool:
     game = world.config.game
     raw = catalogue_of(game).cards[card].raw
     rest = [value for key, value in raw.items() if key not in _OF_THE_PLAY]
-    return local.rpartition(":")[2] in words_in([rest, list(game.setup.keywords)])
+    return local.rpartition(":")[2] in words_in([rest, *game.setup.keywords])
 
 
 def tracked_home_zones(definition: Definition) -> list[str]:

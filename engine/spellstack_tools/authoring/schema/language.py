@@ -136,7 +136,7 @@ def _define_effects(writer: Writer, vocabulary: Vocabulary) -> None:
         for key, form in verbs.items()
         if form.shape is not None
     ]
-    verb = one_of({key: form.about for key, form in verbs.items()})
+    verb = suggesting({key: form.about for key, form in verbs.items()})
     writer.parts["effect"] = {
         "type": "object",
         "required": ["do"],

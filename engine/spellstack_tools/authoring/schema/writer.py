@@ -139,6 +139,8 @@ class Writer:
         if field.type == shapes.WORDS.type:
             name = entry["$ref"].rpartition("/")[2]
             return self.define(f"{name}_or_list", by_type(string=entry, array=list_of(entry)))
+        if field.type == shapes.WORDS_OR_OBJECTS.type:
+            return by_type(string=entry, array=list_of(entry))
         if isinstance(msgspec.inspect.type_info(field.type), msgspec.inspect.ListType):
             return {**msgspec.json.schema(field.type), "items": entry}
         return entry

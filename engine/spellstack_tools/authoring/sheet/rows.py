@@ -27,7 +27,7 @@ LABELS = ("rarity", "number")
 META = "meta"
 WORD_LISTS = ("subtypes", "keywords")
 
-EDITABLE = ("card", "keyword")  # The kinds of row whose numbers have cells.
+EDITABLE = ("card", "keyword", "effect")  # The kinds of row whose numbers have cells.
 LONGEST_CELL = 16_000  # Excel cuts one at 32,767 units of UTF-16.
 _CONTINUED = "\u2026"
 _MARK = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|#(\d{1,6})')
@@ -56,7 +56,7 @@ class RowWriter:
 
     def _take(self, key: str, value: Any, rest: dict[str, Any]) -> None:
         """Moves what it can from `rest` to cells."""
-        if not KEY.fullmatch(key) or key in (JSON, "kind", "file", "targets"):
+        if not KEY.fullmatch(key) or key in (JSON, "kind", "file", "targets", "parameters"):
             return
         if key in WORD_LISTS:
             self._take_words(key, value, rest)

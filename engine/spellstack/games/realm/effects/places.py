@@ -179,6 +179,9 @@ def _next_move(node: Node) -> Effect:
     if node.diagnostics.failed:  # To read them again would report their mistakes twice.
         return Effect(node.where(), clause)
     offer = {"do": "may", "effects": [{"do": "prevent"}, *node["effects"].value]}
+    for at, effect in enumerate(node["effects"].items(), 1):
+        moved = (*node.path, "ability", "effects", 0, "effects", at)
+        node.scope.card.expansions.copies[moved] = effect.path
     waiting = {"before": "move", "by": "you", "effects": [offer]}
     delay = Delay(node.having({"do": "delay", "ability": waiting}))
     ops = delay.ability.ops
