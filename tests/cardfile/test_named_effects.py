@@ -209,6 +209,15 @@ def test_effects_that_double_again_and_again_are_refused(tmp_path):
     assert "larger than the limit of 64 KiB" in found[2]
 
 
+def test_one_that_is_too_large_is_not_written_out_for_each_card(tmp_path, monkeypatch):
+    effects = [named("e0", note(1, "k" * 400))]
+    effects += [named(f"e{n + 1}", *[do(f"e{n}")] * 15) for n in range(2)]
+    cards = [spell(do("e2"), id=f"card_{n}") for n in range(10)]
+    cards.append(spell(do("e0")))
+    monkeypatch.setattr(size_limits, "EXTRA_BYTES", 256 * 1024)
+    assert [each[0] for each in faults(tmp_path, effects=effects, cards=cards)] == ["e2"]
+
+
 def test_text_that_multiplies_is_refused(tmp_path):
     effects = [named("e0", do("draw"))]
     effects += [named(f"e{n + 1}", do(f"e{n}"), text="{...}" * 30) for n in range(4)]

@@ -222,6 +222,17 @@ class CardLoader:
                 name, None
             )
 
+    def _set_aside_too_large(self, errors: list[CardError], symbols: Symbols) -> None:
+        """One that no card has room for is not to be written out again for each."""
+        for section, name in {
+            key for e in errors if e.kind == shapes.TOO_LARGE for key in e.templates[:1]
+        }:
+            raw = self.catalogue.templates[section].get(name)
+            if raw is not None and symbols.quota.left >= 0:
+                alone = self._check_template(section, raw, symbols)
+                if symbols.quota.left >= 0 and any(e.kind == shapes.TOO_LARGE for e in alone):
+                    self._set_aside(section, name)
+
     def _follow_template(
         self, file: CardFile, path: Path, raw: Any, old_cards: dict[str, Entry], symbols: Symbols
     ) -> None:
@@ -272,6 +283,7 @@ class CardLoader:
             card, templates = read_card(raw, symbols, reporter)
         if card is None or diagnostics.failed:
             self._set_broken(raw, card)
+            self._set_aside_too_large(diagnostics.errors, symbols)
         elif card.id in self.added:  # Its id has been reported.
             self._set_broken(raw)
         else:
