@@ -71,6 +71,7 @@ class CardView(Data, frozen=True):
     chosen: tuple[Thing, ...] = ()  # What was picked for it without being a target.
     choice_text: str = ""  # The choices among `values`, in words.
     about: tuple[Thing, ...] = ()  # For a trigger: the public things that its effect refers to.
+    printed: str | None = None  # The card that it really is, if it shows another and you know.
 
 
 class ZoneView(Data, frozen=True):

@@ -6,7 +6,8 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.ai.evaluator import Evaluator, subject_of
 from spellstack.effects.abilities.actions import ACTIVATE, ability_frame, play_frame
-from spellstack.effects.abilities.costs import CardCost, ChooseX
+from spellstack.effects.abilities.card_costs import CardCost
+from spellstack.effects.abilities.prices import ChooseX
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.queries.targets import ChooseTargets

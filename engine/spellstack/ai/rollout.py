@@ -127,7 +127,7 @@ class Rollout:
             if len(options) == 1:
                 return self._answer(options[0])
             if not world.frames and world.value(world.asked, world.rules.plays) >= MAX_PLAYS:
-                return self._answer(PASS)
+                return self._answer(options[0])
         option = options[self._weighed]
         effort = world.effort
         appeal = evaluator.appeal(world, option)

@@ -121,11 +121,19 @@ class Catalogue:
         """Those cards and all that they can bring into a game, in order of id."""
         found: SortedDict[str, Entry] = SortedDict()
         pending = list(card_ids)
+        searched: set[tuple[int, tuple[str, ...]]] = set()
         while pending:
             card_id = pending.pop()
             if card_id not in found:
                 found[card_id] = self.cards[card_id]
                 pending += found[card_id].card.mentions
+                for pool in found[card_id].card.pools:
+                    key = pool.types, tuple(pool.subtypes)
+                    if key not in searched:
+                        searched.add(key)
+                        pending += [
+                            name for name, each in self.cards.items() if pool.takes(each.card)
+                        ]
         return list(found.values())
 
     def lay_out(self, deck: Deck) -> dict[str, list[Card]]:

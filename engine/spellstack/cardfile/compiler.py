@@ -10,6 +10,7 @@ from spellstack.cardfile import metadata
 from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
+from spellstack.effects.abilities.card_keys import read_counters, read_ways
 from spellstack.effects.abilities.keywords import KeywordUse
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
@@ -20,9 +21,10 @@ from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.shapes import Shape, card_error
 from spellstack.effects.syntax.templates import EFFECTS, KEYWORDS
 from spellstack.effects.syntax.words import CardType
+from spellstack.kernel.hooks import MAX_UNINDEXED
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
-from spellstack.kernel.programs import Program
+from spellstack.kernel.programs import PRINTED, Program
 from spellstack.kernel.stack import DiscardItem, EnterPlay
 from spellstack.text import normal
 from spellstack_wire.views import CardInfo
@@ -108,6 +110,7 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
     played = _read_play(node, card, card_type) if card_type.playable else []
     lines = [_add_keyword(card, use) for use in keywords]
     lines += played
+    lines += read_counters(node, card) if "keeps" in card_type.fields else []
     for abilities in vocabulary.implied_abilities(node, card):
         lines.append(_add(card, abilities))
     for item in node.get("abilities", []).items():
@@ -115,7 +118,9 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
     lines += vocabulary.finish_card(node, card)
 
     card.programs = notes.programs
-    card.mentions = notes.mentions
+    card.mentions, card.pools, card.needs = notes.mentions, notes.pools, notes.needs
+    if notes.needs.hidden and len(card.zone_abilities) > MAX_UNINDEXED // 2:
+        node.report(f"a card may have at most {MAX_UNINDEXED // 2} abilities outside play")
     card.info = replace(
         info,
         keywords=tuple(use.text for use in keywords),
@@ -172,20 +177,26 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     program = Program(card.id, "", node.scope.card.locals)
     program.voluntary = True
     costs = Costs()
+    program.action = vocabulary.events["play"].kind
     with node.diagnostics:
         costs = vocabulary.play_cost(node, card)
+    ways = read_ways(node, card, costs) if "faces" in card_type.fields else []
+    itself = node.scope.itself
+    node.scope.reach_itself_outside()
     body = Body(node)
+    node.scope.itself = itself
     finish = EnterPlay() if card_type.permanent else DiscardItem()
     body.assemble(program, costs, vocabulary.push_op, None, finish)
     card.program = program
     program.text = sentence(body.text)
     extra = f"To play this, {listed(costs.texts)}." if costs.texts else ""
-    return [costs.restriction, extra, program.text]
+    provisos = [f"Play this only if {proviso}." for proviso in costs.provisos]
+    return [costs.restriction, *provisos, extra, *costs.options, *ways, program.text]
 
 
 def _working_abilities(node: Node, card: Card) -> Abilities:
     abilities = node.abilities()
-    if not (card.permanent or abilities.about_itself or abilities.while_discarded):
+    if not (card.permanent or abilities.about_itself or abilities.places or abilities.is_global):
         kind = spoken(card.info.type)
         node.report(f"a {kind} is never in play, so this ability could never work")
     return abilities
@@ -194,10 +205,13 @@ def _working_abilities(node: Node, card: Card) -> Abilities:
 def _add(card: Card, abilities: Abilities) -> str:
     if abilities.about_itself:
         card.own_abilities += abilities.abilities
-    elif abilities.while_discarded:
-        card.discard_abilities += abilities.abilities
-    else:
-        card.abilities += abilities.abilities
+    elif not abilities.is_global:
+        places = abilities.places or ["play"]
+        card.abilities += abilities.abilities if "play" in places else []
+        card.stack_abilities += abilities.abilities if "stack" in places else []
+        card.zone_abilities += abilities.abilities if set(places) - {"play", "stack"} else []
+        for ability in abilities.abilities:
+            ability.origin = PRINTED
     return abilities.text
 
 

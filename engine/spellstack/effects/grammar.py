@@ -2,35 +2,50 @@
 
 from typing import Final
 
-from spellstack.effects.abilities import actions, costs, grants, reactions, statics
-from spellstack.effects.queries import amounts, attributes, conditions, selectors
+from spellstack.effects.abilities import (
+    actions,
+    grants,
+    permissions,
+    reactions,
+    restrictions,
+    statics,
+    ways,
+)
+from spellstack.effects.queries import amounts, attributes, conditions, history, selectors
 from spellstack.effects.syntax.parser import Form, Vocabulary
-from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import EventWord, Kind, player_role
 from spellstack.effects.verbs import (
     branches,
     cards,
+    control,
     counters,
     damage,
     durations,
+    forms,
     loops,
     moves,
     picks,
+    pools,
     removal,
     replacements,
     stack,
     tokens,
+    turns,
     victory,
 )
 from spellstack.kernel.events import EventKind
+from spellstack.kernel.programs import Program
 from spellstack.kernel.turns import Step
 
 FORMS: Final[list[Form]] = [
     *selectors.FORMS,
     *amounts.FORMS,
     *conditions.FORMS,
+    *history.FORMS,
     *reactions.FORMS,
     *statics.FORMS,
+    *restrictions.FORMS,
+    *permissions.FORMS,
     *actions.FORMS,
     *damage.FORMS,
     *replacements.FORMS,
@@ -41,10 +56,14 @@ FORMS: Final[list[Form]] = [
     *stack.FORMS,
     *counters.FORMS,
     *grants.FORMS,
-    *durations.FORMS,
+    *control.FORMS,
+    *forms.FORMS,
+    *ways.FORMS,
     *picks.FORMS,
+    *pools.FORMS,
     *branches.FORMS,
     *loops.FORMS,
+    *turns.FORMS,
     *victory.FORMS,
 ]
 
@@ -55,6 +74,11 @@ EVENTS: Final[dict[str, EventWord]] = {
     **moves.EVENTS,
     **stack.EVENTS,
     **counters.EVENTS,
+    **tokens.EVENTS,
+    **forms.EVENTS,
+    **picks.EVENTS,
+    **turns.EVENTS,
+    **victory.EVENTS,
 }
 
 
@@ -63,10 +87,16 @@ def event_kinds() -> list[EventKind]:
     return [word.kind for word in EVENTS.values()]
 
 
+def programs() -> list[Program]:
+    """The shared programs that a saved frame can run."""
+    return [ways.CHOOSING_WAY]
+
+
 def step_word(step: Step) -> EventWord:
     by = player_role("Whose turn it is.")
     phrase = f"the beginning of {{by_own}} {step.title}"
-    return EventWord(step.began, phrase, {"by": by}, about=f"A player's {step.title} begins.")
+    about, past = f"A player's {step.title} begins.", f"{{by_own}} {step.title} began"
+    return EventWord(step.began, phrase, {"by": by}, about=about, past=past)
 
 
 def add_shared_words(vocabulary: Vocabulary) -> None:
@@ -74,7 +104,6 @@ def add_shared_words(vocabulary: Vocabulary) -> None:
     vocabulary.selectors.update(selectors.WORDS)
     vocabulary.conditions.update(conditions.WORDS)
     vocabulary.selector_notes.update(selectors.NOTES)
-    vocabulary.cost_shape = Shape(costs.FIELDS)
     vocabulary.attributes.update(attributes.shared_attributes(rules))
     vocabulary.events.update(EVENTS)
     vocabulary.durations.update(durations.DURATIONS)

@@ -6,15 +6,16 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.endings import defeat
-from spellstack.kernel.events import Event, EventKind
+from spellstack.kernel.events import Event, EventKind, forbidder
 from spellstack.kernel.modifiers import cache_operands, stat_of
 from spellstack.kernel.objects import Card, Obj
-from spellstack.kernel.refs import MAX_AMOUNT, NOBODY
+from spellstack.kernel.refs import MAX_AMOUNT, NOBODY, pile_of
 from spellstack.kernel.rules import Rules
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import leave_play
+from spellstack.kernel.zones import LEAVE, leave_play, may_leave
 
 DESTROYED: Final = EventKind("destroyed", "{subject} is destroyed.")
+DESTROYED.needs_discard = True
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -58,6 +59,18 @@ class CardRules(Rules):
     def after_staging(self, world: World, obj: Obj) -> None:
         """Puts in force what follows from a scenario's marks on an object in play."""
 
+    def is_time_for(self, world: World, seat: i64, card: Card) -> bool:
+        """Whether a seat with priority could now play such a card from its hand."""
+        return True
+
+    def is_in_reach(self, world: World, seat: i64, obj: Obj, face: Card) -> bool:
+        """Whether a seat needs no permission to play a card from where it is."""
+        return pile_of(obj.ref) == self.hand.pile(seat)
+
+    def may_become(self, world: World, obj: Obj, card: Card) -> bool:
+        zone = world.config.pile_zones[pile_of(obj.ref)]
+        return zone.can_hold(card.type_bit) and (card.permanent or zone is not self.play_zone)
+
     def may_copy(self, card: Card) -> bool:
         return True
 
@@ -76,11 +89,15 @@ class CardRules(Rules):
         return obj.card.has(self.toughness)
 
     def remaining(self, world: World, obj: Obj) -> i64:
-        return stat_of(world, obj, self.toughness) - obj.damage
+        return stat_of(world, obj, self.toughness) - obj.damage + _life_counters(obj)
 
     def is_dying(self, world: World, obj: Obj) -> bool:
         toughness = self.toughness
         if not obj.card.has(toughness) or stat_of(world, obj, toughness) > obj.damage:
+            return False
+        if obj.card.life_counter and self.remaining(world, obj) > 0:
+            return False
+        if world.config.restricts and _is_protected(world, obj):
             return False
         return not self.resists(world, obj, DESTROYED, False)
 
@@ -93,7 +110,7 @@ class CardRules(Rules):
                 dead[obj.ref] = obj
         cache_operands(world, False)
         if dead is not None:
-            leave_play(world, [dead[ref] for ref in sorted(dead)], self.discard, DESTROYED, NOBODY)
+            destroy_dead(world, [dead[ref] for ref in sorted(dead)])
         fallen: list[i64] | None = None
         for seat in range(world.config.players):
             if world.value(seat, self.life) <= 0 and not world.is_out(seat):
@@ -106,6 +123,22 @@ class CardRules(Rules):
         if self.is_mortal(obj):
             values[self.toughness.name] = self.remaining(world, obj)
         return values
+
+
+def _life_counters(obj: Obj) -> i64:
+    return obj.counters.get(obj.card.life_counter, 0) if obj.card.life_counter else 0
+
+
+def _is_protected(world: World, obj: Obj) -> bool:
+    events = [Event(kind, obj.controller, obj.ref, NOBODY, 1) for kind in (DESTROYED, LEAVE)]
+    return any(forbidder(world, event) is not None for event in events)
+
+
+def destroy_dead(world: World, objs: list[Obj]) -> None:
+    """For a state check. A card may save some of them."""
+    dead = [obj for obj in objs if may_leave(world, obj, DESTROYED, NOBODY)]
+    if dead:
+        leave_play(world, dead, world.rules.discard, DESTROYED, NOBODY)
 
 
 def rules_of(world: World) -> CardRules:

@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
 from spellstack.effects import grammar
-from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import PayValue
+from spellstack.effects.abilities import card_keys, costs
+from spellstack.effects.abilities.costs import CostLanguage
 from spellstack.effects.queries.attributes import ValueAttribute
-from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import Diagnostics, follow_on
 from spellstack.effects.syntax.english import spoken
-from spellstack.effects.syntax.parser import Form, Node, Vocabulary
-from spellstack.effects.syntax.parts import Costs, Effect, Things
+from spellstack.effects.syntax.parser import Form, Node
+from spellstack.effects.syntax.parts import Costs, Effect
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import CardType, Kind
 from spellstack.effects.verbs import define
@@ -39,7 +38,7 @@ class PricedCard(Card):
         self.price: dict[str, int] = {}
 
 
-class SimpleLanguage(Vocabulary):
+class SimpleLanguage(CostLanguage):
     """Cards can name each type, wait for each step, and gain, lose, count and pay each resource."""
 
     def __init__(
@@ -54,8 +53,11 @@ class SimpleLanguage(Vocabulary):
         for value in rules.resources:
             self.resources[value.name] = value
             self.attributes[value.name] = ValueAttribute(value.name, value)
-        prices = {name: shapes.COUNT.optional(f"That much {name}.") for name in self.resources}
+        prices = {
+            name: shapes.COST_AMOUNT.optional(f"That much {name}.") for name in self.resources
+        }
         self.cost_shape = Shape({**costs.FIELDS, **prices})
+        self.payable = list(rules.resources)
         for step in rules.steps:
             # A step that comes round again after a trigger would set that trigger off for ever.
             if step.priority != NEVER and AGAIN not in step.exits:
@@ -66,6 +68,9 @@ class SimpleLanguage(Vocabulary):
         if strays := [stat.name for stat in stats if stat not in self.rules.stats]:
             raise ValueError(f"{name} has the stat {strays[0]}, which the rules were not given")
         fields = {"cost": shapes.OBJECT.optional()} | {stat.name: shapes.COUNT for stat in stats}
+        fields = (
+            card_keys.WAYS | card_keys.KEEPS | (card_keys.COUNTERS if permanent else {}) | fields
+        )
         self.types[name] = CardType(name, bit, fields, permanent=permanent)
         zone = self.rules.play_zone if permanent else self.rules.stack_zone
         self.kinds[name] = Kind(spoken(name), zone, types=bit, plural=plural)
@@ -77,22 +82,10 @@ class SimpleLanguage(Vocabulary):
 
     def play_cost(self, node: Node, card: Card) -> Costs:
         cost = node.get("cost", {})
-        read = self.read_cost(cost, YOU, printed=True)
-        price = {name: cost[name].number() for name in self.resources if cost.has(name)}
+        read = self.read_price(cost, card)
+        price = {n: cost[n].expect(shapes.COUNT).number() for n in self.resources if cost.has(n)}
         cast(PricedCard, card).price = price
         card.least_cost = sum(price.values())  # `CardJudge` weighs a card by it.
-        return read
-
-    def read_cost(self, node: Node, payer: Things, printed: bool = False) -> Costs:
-        """A price that is `printed` on a card is left out of its text."""
-        node.check(self.cost_shape)
-        read = Costs()
-        for name, value in self.resources.items():
-            if node.has(name):
-                amount = node[name].amount()
-                text = "" if printed else f"pay {amount.of(spoken(name))}"
-                read.add(PayValue(node.where(name), payer, value, amount), text)
-        costs.add_shared_costs(read, node, payer)
         return read
 
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from spellstack.ai.card_judge import CardJudge
-from spellstack.effects.abilities import actions
-from spellstack.effects.grammar import event_kinds
+from spellstack.effects.abilities import actions, ways
+from spellstack.effects.grammar import event_kinds, programs
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax.english import with_article
+from spellstack.kernel.counters import add_printed_counters
 from spellstack.kernel.definitions import HIDDEN, OWNER, Setting, Stat, Value, Zone
 from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card, Obj
@@ -63,7 +64,7 @@ class SimpleRules(CardRules):
             flags={},
             settings=list(settings),
             events=[*event_kinds(), *events],
-            programs=[],
+            programs=programs(),
         )
         self.life, self.toughness, self.deck, self.hand = life, toughness, deck, hand
         self.damage_kinds = {}
@@ -92,33 +93,48 @@ class SimpleRules(CardRules):
             return f"{with_article(card.info.type)} needs your own main phase and an empty stack"
         return None
 
+    def is_time_for(self, world: World, seat: int, card: Card) -> bool:
+        return self.why_not_now(world, seat, card) is None
+
     def why_not(self, world: World, seat: int, obj: Obj) -> str | None:
         if pile_of(obj.ref) == PLAY:
             return actions.why_not_activate(world, obj.ref)
+        reason = ways.why_no_way(world, seat, obj, self._why_not_as_usual(world, seat, obj))
+        return None if actions.why_not_activate(world, obj.ref) is None else reason
+
+    def _why_not_as_usual(self, world: World, seat: int, obj: Obj) -> str | None:
         if pile_of(obj.ref) != self.hand.pile(seat):
             return "it is not in your hand"
         too_soon = self.why_not_now(world, seat, obj.card)
         return too_soon or actions.obstacle_to(world, actions.play_frame(seat, obj))
 
+    def prepare_entry(self, world: World, obj: Obj) -> None:
+        add_printed_counters(obj)
+
     # Priority
 
     def offer(self, world: World, seat: int, options: list[int]) -> None:
-        one_of_each = {obj.card.id: obj for obj in reversed(world.cards(self.hand, seat))}
-        for obj in one_of_each.values():
-            if self.why_not(world, seat, obj) is None:
+        hand = world.cards(self.hand, seat)
+        firsts = {obj.card.id if obj.altered is None else obj.ref: obj for obj in reversed(hand)}
+        for obj in firsts.values():
+            if self._why_not_as_usual(world, seat, obj) is None:
                 options.append(make_option(PLAY_CARD, obj.ref))
+        ways.offer_other_ways(world, seat, PLAY_CARD, options)
         actions.offer_abilities(world, seat, actions.QUICK, options)
+        if self.is_main_phase(world, seat):
+            actions.offer_abilities(world, seat, actions.SLOW, options)
 
     def take(self, world: World, seat: int, option: int) -> None:
         if verb_of(option) == actions.ACTIVATE:
             world.schedule(actions.ability_frame(world, value_of(option)))
         else:
-            world.schedule(actions.play_frame(seat, world.get(value_of(option))))
+            world.schedule(ways.first_draft(world, seat, world.get(value_of(option))))
 
     def explain(self, observer: Observer, option: int) -> Option:
         if verb_of(option) == actions.ACTIVATE:
             return actions.explain_ability(observer, value_of(option))
-        frame = actions.play_frame(observer.seat, observer.world.get(value_of(option)))
+        world = observer.world
+        frame = ways.shown_draft(world, observer.seat, world.get(value_of(option)))
         return actions.explain_start(observer, frame, "play", f"play {observer.name(frame.source)}")
 
 

@@ -1,27 +1,34 @@
 """How an object, or a play in progress, looks to an observer (K24)."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
+from spellstack.kernel.alterations import CREATED, base_of, carried_by, knows_face, printed_card
 from spellstack.kernel.chosen import (
     chosen_text,
     chosen_things,
     chosen_values,
     has_chosen,
+    named_cards,
     trigger_things,
 )
-from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.objects import ABILITY, Obj
+from spellstack.kernel.modifiers import ADD, LAYER_NAMES, SET, Modifier, stat_of
+from spellstack.kernel.objects import ABILITY, Card, Obj
 from spellstack.kernel.observer import Observer, title_of, truncated
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import (
     NOBODY,
     PLAY,
+    capped,
     is_seat,
     pile_of,
     serial_of,
 )
 from spellstack.kernel.world import World
 from spellstack_wire.views import CardView
+
+NO_CARDS: Final[list[Card]] = []
 
 
 def card_view(observer: Observer, obj: Obj, place: i64) -> CardView:
@@ -34,9 +41,11 @@ def card_view(observer: Observer, obj: Obj, place: i64) -> CardView:
             if stat.keyword and stat_of(world, obj, stat):
                 tags.append(stat.name)
         values = rules.shown_values(world, obj)
-        if obj.counters:
-            for name in sorted(obj.counters):
-                values[f"counters.{name}"] = obj.counters[name]
+    printed: str | None = None
+    if obj.altered is not None:
+        printed = _add_alterations(observer, obj, tags, values)
+    if obj.counters:
+        add_counters(values, obj.counters)
     frame = obj.frame
     picks = about = EMPTY
     words = ""
@@ -44,6 +53,9 @@ def card_view(observer: Observer, obj: Obj, place: i64) -> CardView:
         chosen = chosen_values(frame)
         if chosen:
             values, words = {**values, **chosen}, chosen_text(frame)
+        for named in named_cards(world, frame) if world.config.names_cards else NO_CARDS:
+            values = {**values, f"named.{named.id}": 1}
+            words = f"{words}; naming {named.name}".removeprefix("; ")
         picks, about = chosen_things(observer, frame, False), trigger_things(observer, frame)
         if frame.program.tags:
             tags += frame.program.tags
@@ -62,7 +74,54 @@ def card_view(observer: Observer, obj: Obj, place: i64) -> CardView:
         observer.things(picks) if picks else (),
         words,
         observer.things(about) if about else (),
+        printed,
     )
+
+
+def add_counters(values: dict[str, int], counters: dict[str, int]) -> None:
+    for name in sorted(counters):
+        values[f"counters.{name}"] = counters[name]
+
+
+def _add_alterations(
+    observer: Observer, obj: Obj, tags: list[str], values: dict[str, int]
+) -> str | None:
+    """Adds how an object differs from its card. Returns its printed card, if that is another."""
+    card, base = obj.card, base_of(obj.card)
+    if card is not base:
+        names = observer.world.config.rules.type_names
+        _add_changes(tags, "", base.keywords, card.keywords)
+        _add_changes(tags, "subtype.", base.subtypes, card.subtypes)
+        before = frozenset([name for name, bit in names.items() if base.type_bit & bit])
+        after = frozenset([name for name, bit in names.items() if card.type_bit & bit])
+        _add_changes(tags, "type.", before, after)
+        if card.is_blank:
+            tags.append("lost.abilities")
+    if not knows_face(obj, observer.seat):
+        return None
+    if any(each.frame.program is CREATED for each in carried_by(obj)):
+        tags.append("created")
+    if pile_of(obj.ref) != PLAY:
+        _add_carried_numbers(observer.world, obj, values)
+    printed = printed_card(obj)
+    return None if printed is base else printed.id
+
+
+def _add_changes(tags: list[str], prefix: str, old: frozenset[str], new: frozenset[str]) -> None:
+    tags += [f"{prefix}{name}" for name in sorted(new - old)]
+    tags += [f"lost.{prefix}{name}" for name in sorted(old - new)]
+
+
+def _add_carried_numbers(world: World, obj: Obj, values: dict[str, int]) -> None:
+    """Such as `{"add.cost": -1}`."""
+    for each in carried_by(obj):
+        modifier = each.frame.program
+        if isinstance(modifier, Modifier):
+            key = f"{LAYER_NAMES[modifier.layer]}.{modifier.stat.name}"
+            amount = modifier.operand(world, each.frame)
+            if key in values and modifier.layer != SET:
+                amount = amount + values[key] if modifier.layer == ADD else amount * values[key]
+            values[key] = capped(amount)
 
 
 def draft_view(observer: Observer, frame: Frame) -> CardView | None:

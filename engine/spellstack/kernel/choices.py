@@ -6,8 +6,14 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import NO_VALUES, Frame, Op, Program
+from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame, Op, Program
 from spellstack.kernel.refs import NOBODY, is_seat
+from spellstack.kernel.restrictions import (
+    TARGETED,
+    announce_targets,
+    draft_forbidder,
+    why_forbidden,
+)
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -28,6 +34,9 @@ class Choice(Op):
         self.verb = verb
         self.constrains = True  # Its answer may decide whether the rest of a draft is possible.
         self.picks: i64 = NOBODY  # The local for the things that it picks, if not targets.
+        self.is_paid_last = False  # Paying it could change what the others come to.
+        self.aims = False  # It picks targets.
+        self.is_unordered = False  # It takes several answers, whose order does not matter.
 
     def seat(self, world: World, frame: Frame) -> i64:
         return frame.controller
@@ -53,9 +62,16 @@ class Choice(Op):
     def reset(self, frame: Frame) -> None:
         """Forgets its answers, so that a loop can ask it again."""
 
+    def resample(self, world: World, frame: Frame) -> None:
+        """In another seat's sample: deals afresh what only the chooser was shown (K26)."""
+
     def shown(self, frame: Frame) -> dict[str, int]:
         """Its answers so far, things aside. All see those that the frame keeps after its draft."""
         return NO_VALUES
+
+    def named(self, frame: Frame) -> i64:
+        """The rank of the card that its answer named, if it did."""
+        return NOBODY
 
     def announced(self, frame: Frame) -> str:
         """The same, in words."""
@@ -79,7 +95,7 @@ class Choice(Op):
             return
         options = self.options(world, frame)
         drafting = frame.drafting()
-        if drafting and self.constrains and frame.program.needs_lookahead:
+        if drafting and _looks_ahead(world, frame) and _constrains(world, self):
             options = [option for option in options if self._leads_on(world, frame, option)]
         if options:
             frame.repeat()
@@ -98,6 +114,25 @@ class Choice(Op):
         return Option(self.verb, text, card, thing, value=value)
 
 
+def _looks_ahead(world: World, frame: Frame) -> bool:
+    return frame.program.needs_lookahead or (world.config.has_tolls and frame.program.commit > 0)
+
+
+def _constrains(world: World, choice: Choice) -> bool:
+    return choice.constrains or (choice.aims and world.config.has_tolls)
+
+
+class Unrestricted(Choice):
+    """What every draft requires, though it is no op of theirs."""
+
+    def obstacle(self, world: World, frame: Frame) -> str:
+        hook = draft_forbidder(world, frame)
+        return "" if hook is None else why_forbidden(world, hook)
+
+
+UNRESTRICTED: Final = Unrestricted("", "")
+
+
 def open_choice(frame: Frame) -> Choice:
     return cast(Choice, frame.program.ops[frame.position])
 
@@ -105,13 +140,16 @@ def open_choice(frame: Frame) -> Choice:
 def unmet(world: World, frame: Frame) -> Choice | None:
     """The first requirement that keeps a fresh draft from being completed."""
     program = frame.program
-    if program.needs_lookahead and _search(world, frame.copy()):
+    if world.config.restricts and draft_forbidder(world, frame) is not None:
+        return UNRESTRICTED
+    looks_ahead = _looks_ahead(world, frame)
+    if looks_ahead and _search(world, frame.copy()):
         return None
     for position in range(program.commit):
         choice = cast(Choice, program.ops[position])
         if not choice.possible(world, frame):
             return choice
-    return cast(Choice, program.ops[0]) if program.needs_lookahead else None
+    return cast(Choice, program.ops[0]) if looks_ahead else None
 
 
 def _search(world: World, start: Frame) -> bool:
@@ -122,15 +160,22 @@ def _search(world: World, start: Frame) -> bool:
     answers: list[i64] = []
     frame = start
     tries: i64 = 0
+    tried: set[object] | None = None
     while frame.position != program.commit:
         if tries >= MAX_TRIES:
             return False
         choice = cast(Choice, program.ops[frame.position])
         frame.position += 1
         if choice.possible(world, frame):
-            if not choice.constrains or not choice.needed(world, frame):
+            if not _constrains(world, choice) or not choice.needed(world, frame):
                 continue
-            for option in reversed(choice.options(world, frame)):
+            options = choice.options(world, frame)
+            if choice.is_unordered:
+                key = (frame.position, *[frozenset(values) for values in frame.slots])
+                tried = tried or set()
+                options = EMPTY if key in tried else options
+                tried.add(key)
+            for option in reversed(options):
                 frames.append(frame)
                 answers.append(option)
                 tries += 1
@@ -153,10 +198,16 @@ class Commit(Op):
         program = frame.program
         if program.voluntary:
             world.play_begins = True
-            count_play(world, frame.controller)
-        for position in range(program.commit):
-            cast(Choice, program.ops[position]).pay(world, frame)
+            if not world.frames:  # Or else an effect has them play it, and not their priority.
+                count_play(world, frame.controller)
+        for choice in program.payers:
+            choice.pay(world, frame)
+        terms = frame.terms
+        if terms is not None:
+            terms.program.settle(world, frame)
         self.perform(world, frame)
+        if world.hooks[TARGETED.after]:
+            announce_targets(world, frame, frame.targets())
 
     def perform(self, world: World, frame: Frame) -> None:
         """`frame` has stopped running, so this may keep it."""
@@ -172,4 +223,6 @@ def count_play(world: World, seat: i64) -> None:
 
 def set_ops(program: Program, draft: list[Choice], commit: Commit, rest: list[Op]) -> None:
     program.commit = len(draft)
+    program.payers = [choice for choice in draft if not choice.is_paid_last]
+    program.payers += [choice for choice in draft if choice.is_paid_last]
     program.ops = [*draft, commit, *rest]

@@ -5,6 +5,7 @@ from typing import cast
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice
+from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import (
     EMPTY,
@@ -17,6 +18,7 @@ from spellstack.kernel.programs import (
     Program,
 )
 from spellstack.kernel.refs import EVERYONE, NOBODY, is_seat, pile_of
+from spellstack.kernel.world import World
 
 
 def _choices_of(program: Program) -> list[Op]:
@@ -33,6 +35,9 @@ def chosen_values(frame: Frame) -> dict[str, int]:
         shown = cast(Choice, op).shown(frame)
         if shown:
             values = {**values, **shown}
+    terms = frame.terms
+    if terms is not None:
+        values = {**chosen_values(terms), **values}
     return values if frame.event is None else _with_trigger_values(frame, values)
 
 
@@ -50,7 +55,8 @@ def _with_trigger_values(frame: Frame, values: dict[str, int]) -> dict[str, int]
 
 def chosen_text(frame: Frame) -> str:
     """The choices among `chosen_values`, in words."""
-    text = ""
+    terms = frame.terms
+    text = "" if terms is None else chosen_text(terms)
     for op in _choices_of(frame.program):
         words = cast(Choice, op).announced(frame)
         if words:
@@ -58,9 +64,15 @@ def chosen_text(frame: Frame) -> str:
     return text
 
 
+def named_cards(world: World, frame: Frame) -> list[Card]:
+    ranks = [cast(Choice, op).named(frame) for op in _choices_of(frame.program)]
+    return [world.config.sorted_cards[rank] for rank in ranks if rank != NOBODY]
+
+
 def chosen_things(observer: Observer, frame: Frame, is_own: bool) -> list[i64]:
     """What was picked without being a target. Only the seat that is choosing sees hidden picks."""
-    refs = EMPTY
+    terms = frame.terms
+    refs = EMPTY if terms is None else chosen_things(observer, terms, is_own)
     for op in _choices_of(frame.program):
         picks = _picks(observer, frame, cast(Choice, op).picks, is_own)
         if picks:

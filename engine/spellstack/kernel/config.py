@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
+from spellstack.kernel import needs
 from spellstack.kernel.definitions import Setting, Zone
 from spellstack.kernel.refs import NOBODY
 
 if TYPE_CHECKING:
+    from spellstack.kernel.hooks import Hook
     from spellstack.kernel.objects import Card
     from spellstack.kernel.rules import Rules
     from spellstack.kernel.world import World
@@ -64,6 +66,21 @@ class Config:
         self.work_limit: i64 = options["work_limit"]
         self.effort_limit = max(self.work_limit * EFFORT_PER_STEP, MIN_EFFORT_LIMIT)
         self.object_limit: i64 = options["object_limit"]
+
+        self.needs = needs.Needs()
+        for card in self.sorted_cards:
+            self.needs.include(card.needs)
+        features = self.needs.features
+        self.restricts = features & needs.RESTRICTIONS != 0
+        self.has_tolls = features & needs.TOLLS != 0
+        self.permits = features & needs.PERMISSIONS != 0
+        self.has_life_counters = any(card.life_counter for card in self.sorted_cards)
+        self.names_cards = features & needs.NAMES != 0
+        self.has_layers = features & needs.LAYERS != 0
+        self.alters = features & (needs.ALTERATIONS | needs.LAYERS | needs.PERMISSIONS) != 0
+        self.tracks_moves = self.alters or features & needs.MOVES != 0
+        self.first_hooks: list[list[Hook]] = rules.first_hooks(self.needs)
+        self.variants: dict[tuple[object, ...], Card] = {}  # A cache: see `alterations.py`.
 
         shared = [zone for zone in rules.zones if zone.shared]
         own = [zone for zone in rules.zones if not zone.shared]

@@ -42,6 +42,10 @@ class Zone:
     def can_hold(self, types: i64) -> bool:
         return types & ~self.holds == 0
 
+    def is_hand(self) -> bool:
+        """Whether it is hidden from some, and in no order that they could follow."""
+        return self.sight != PUBLIC and not self.arranged
+
     def seen_by(self, seat: i64) -> i64:
         if self.sight == PUBLIC:
             return EVERYONE

@@ -4,12 +4,12 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, EventKind, amended, forbidder, record
 from spellstack.kernel.hooks import unhook
 from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
-from spellstack.kernel.refs import NOBODY, seat_name
+from spellstack.kernel.refs import NOBODY, PLAY, seat_name
 from spellstack.kernel.stack import withdraw_items
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import LEAVE, leave_play
@@ -27,13 +27,22 @@ class GameEndEvent(EventKind):
 ENDED: Final = GameEndEvent("end", "")
 CONCEDED: Final = EventKind("concede", "{seat} concedes.")
 DEFEATED: Final = EventKind("defeat", "{seat} is defeated.")
+WON: Final = EventKind("win", "")  # By a card. It is only proposed.
 
 
 def defeat(world: World, seats: list[i64], how: str) -> None:
     """Puts seats out together. `how` follows their names in the outcome: "ran out of health"."""
+    if world.hooks[DEFEATED.before]:
+        seats = [seat for seat in seats if _is_defeated(world, seat)]
     for seat in seats:
         record(world, Event(DEFEATED, seat))
-    _put_out(world, seats, "defeat", how)
+    if seats:
+        _put_out(world, seats, "defeat", how)
+
+
+def _is_defeated(world: World, seat: i64) -> bool:
+    event = Event(DEFEATED, seat, seat, NOBODY, 1)
+    return forbidder(world, event) is None and amended(world, event) is not None
 
 
 def concede(world: World, seat: i64) -> None:
@@ -79,9 +88,10 @@ def _remove_seat(world: World, seat: i64) -> None:
     world.floor = len(world.frames)
     unhook(world, seat)
     leave_play(world, world.rules.lost_with(world, seat), world.rules.discard, LEAVE, NOBODY)
-    for obj in world.cards(world.rules.discard, seat):
-        if obj.owner == seat and obj.card.discard_abilities:
-            unhook(world, obj.ref)
+    for pile in world.piles[PLAY + 1 :]:
+        for obj in pile:
+            if obj.owner == seat and obj.card.zone_abilities:
+                unhook(world, obj.ref)
 
 
 def _ends_with(world: World, frame: Frame, seat: i64) -> bool:

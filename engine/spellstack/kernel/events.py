@@ -1,5 +1,6 @@
 """Events. One that cards may change is proposed, replaced or prevented, committed, and emitted.
 
+One that happens in the middle of an op, such as a change of zone, is `amended` on the spot.
 One that they cannot change, such as a pass, is only emitted or recorded.
 """
 
@@ -12,7 +13,17 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.data import Record
 from spellstack.kernel.definitions import new_channel
-from spellstack.kernel.hooks import LASTING, TRANSIENT, Hook, remove_hook
+from spellstack.kernel.hooks import (
+    LASTING,
+    RELAY,
+    TRANSIENT,
+    Hook,
+    frame_for,
+    in_force,
+    remove_hook,
+    with_unindexed,
+)
+from spellstack.kernel.objects import FACE_DOWN
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import (
     EMPTY,
@@ -24,15 +35,25 @@ from spellstack.kernel.programs import (
     Op,
     rules_program,
 )
-from spellstack.kernel.refs import EVERYONE, MAX_SEATS, NOBODY, SPECTATOR, STACK, pile_of, seat_name
+from spellstack.kernel.refs import (
+    EVERYONE,
+    MAX_SEATS,
+    NOBODY,
+    SPECTATOR,
+    STACK,
+    is_object,
+    pile_of,
+    seat_name,
+)
 from spellstack.kernel.sentences import Blanks
-from spellstack.kernel.world import World
+from spellstack.kernel.world import PastEvent, World
 from spellstack_wire import views
 
 # When a reaction works.
 BEFORE: Final = 0  # On the proposal, which it may change or prevent (K15).
 AS: Final = 1  # Straight after the event, without the stack.
 WHEN: Final = 2  # As a trigger (K9).
+FORBID: Final = 3  # The event cannot happen (K27).
 
 CACHED_TURNS: Final = 128  # For the records of a `RoutineKind`.
 CACHED_DEPTHS: Final = 4
@@ -54,6 +75,7 @@ class EventKind:
         self.before = new_channel()
         self.after = new_channel()
         self.subject_reacts = False  # Its subject's own abilities hear it outside play.
+        self.needs_discard = False  # If its subject goes elsewhere instead, it has merely left.
 
     def still_applies(self, world: World, event: Event) -> bool:
         """Whether a proposal would still do anything."""
@@ -131,15 +153,46 @@ class Reaction(Ability):
     """An ability that waits for one kind of event."""
 
     def __init__(self, card: str, path: str, locals_: Locals, kind: EventKind, timing: i64) -> None:
-        super().__init__(card, path, locals_, kind.before if timing == BEFORE else kind.after)
+        is_early = timing in (BEFORE, FORBID)
+        super().__init__(card, path, locals_, kind.before if is_early else kind.after)
         self.timing = timing
+        self.can_be_hidden = timing != FORBID
         self.once = False  # A delayed ability: its hook ends when it fires.
         self.passive = False  # It changes its event, or only ends its card, so nothing stops it.
+        self.shows_source = False  # It works from a hidden card, which it first reveals.
+        self.has_toll = False  # A restriction that can be paid off.
         self.noun = "trigger"
 
     def match(self, world: World, frame: Frame, event: Event) -> Frame | None:
         """A fresh frame to run if the event concerns it. `frame` is its hook's."""
         raise NotImplementedError
+
+    def amend(self, world: World, frame: Frame, event: Event) -> Event:
+        """What it makes of an event that is `amended`. `frame` is the one from `match`."""
+        return event
+
+    def toll(self, world: World, frame: Frame) -> i64:
+        return 0
+
+
+def forbidder(world: World, event: Event) -> Hook | None:
+    """The restriction that keeps an event from happening, if there is one."""
+    for hook in in_force(world, event.kind.before, event.subject):
+        reaction = cast(Reaction, hook.ability)
+        world.effort += 1
+        is_absolute = reaction.timing == FORBID and not reaction.has_toll
+        if is_absolute and reaction.match(world, hook.frame, event) is not None:
+            return hook
+    return None
+
+
+def is_forbidden(world: World, event: Event) -> bool:
+    """As `forbidder`, for an event that was about to happen: people are told why it does not."""
+    hook = forbidder(world, event) if world.config.restricts else None
+    if hook is not None and world.log is not None:
+        name = world.config.cards[hook.ability.card].name
+        record(world, Event(FORBIDDEN, event.seat, word=f"{name} says: {hook.ability.text}"))
+    return hook is not None
 
 
 def propose(world: World, event: Event) -> None:
@@ -147,15 +200,71 @@ def propose(world: World, event: Event) -> None:
     kind = event.kind
     if not kind.still_applies(world, event):
         return
-    for hook in world.hooks[kind.before]:
+    hooks = world.hooks[kind.before]
+    if hooks and is_forbidden(world, event):
+        return
+    for hook in hooks:
         if not world.spend_effort(1):
             return
-        if cast(Reaction, hook.ability).match(world, hook.frame, event) is not None:
-            frame = REPLACING.start(NOBODY, NOBODY)
-            frame.event = event
-            world.schedule(frame)
+        if hook.stamp == RELAY or _replacement(world, hook, event) is not None:
+            schedule_replacements(world, event)
             return
     kind.commit(world, event)
+
+
+def schedule_replacements(world: World, event: Event) -> None:
+    frame = REPLACING.start(NOBODY, NOBODY)
+    frame.event = event
+    world.schedule(frame)
+
+
+def _replacement(world: World, hook: Hook, event: Event) -> Frame | None:
+    reaction = cast(Reaction, hook.ability)
+    return None if reaction.timing == FORBID else reaction.match(world, hook.frame, event)
+
+
+def _next_replacement(world: World, event: Event, applied: list[i64]) -> tuple[Hook, Frame] | None:
+    for hook in in_force(world, event.kind.before, event.subject):
+        world.effort += 1 + len(applied)
+        if hook.stamp in applied or hook.used_up(world) or _is_running(world, hook):
+            continue
+        frame = _replacement(world, hook, event)
+        if frame is not None and _may_work(world, frame):
+            return hook, frame
+    return None
+
+
+def amended(world: World, event: Event) -> Event | None:
+    """What is left of an event that cannot wait; None if it does not happen (K29).
+
+    Replacements change it at once, oldest first. Their other effects follow the op that is running.
+    """
+    if is_forbidden(world, event):
+        return None
+    applied: list[i64] = []
+    while event.amount > 0 and world.spend_effort(1):
+        found = _next_replacement(world, event, applied)
+        if found is None:
+            return event
+        hook, frame = found
+        applied.append(hook.stamp)
+        event = cast(Reaction, hook.ability).amend(world, frame, event)
+        _fire(world, hook, frame)
+    return None
+
+
+def amended_amount(world: World, event: Event) -> i64:
+    if event.amount <= 0 or not world.hooks[event.kind.before]:
+        return event.amount
+    result = amended(world, event)
+    return 0 if result is None else result.amount
+
+
+def happens(world: World, kind: EventKind, seat: i64, subject: i64, source: i64) -> bool:
+    """Whether an event with no amount, which cannot wait, is neither forbidden nor prevented."""
+    if not world.hooks[kind.before]:
+        return True
+    return amended(world, Event(kind, seat, subject, source, 1)) is not None
 
 
 def proposal(world: World) -> Event:
@@ -165,9 +274,9 @@ def proposal(world: World) -> Event:
     return event
 
 
-def change_proposal(world: World, amount: i64) -> None:
+def change_proposal(world: World, event: Event) -> None:
     """The replacement's own frame keeps the event as it was, to read "that much"."""
-    world.frames[world.floor - 2].event = proposal(world).with_amount(amount)
+    world.frames[world.floor - 2].event = event
 
 
 @final
@@ -183,31 +292,32 @@ class Replace(Op):
         assert event is not None
         if not event.kind.still_applies(world, event):
             return
-        applied = frame.slots[self.applied]
-        for hook in world.hooks[event.kind.before]:
-            world.effort += 1 + len(applied)
-            if hook.stamp in applied or hook.used_up(world) or _is_running(world, hook):
-                continue
-            replacement = cast(Reaction, hook.ability).match(world, hook.frame, event)
-            if replacement is not None and _may_work(world, replacement):
-                frame.add(self.applied, hook.stamp)
-                frame.repeat()
-                _fire(world, hook, replacement)
-                return
-        event.kind.commit(world, event)
+        found = _next_replacement(world, event, frame.slots[self.applied])
+        if found is None:
+            event.kind.commit(world, event)
+            return
+        frame.add(self.applied, found[0].stamp)
+        frame.repeat()
+        _fire(world, found[0], found[1])
 
 
 def _is_running(world: World, hook: Hook) -> bool:
     # What a replacement does instead is part of the same event, so it does not replace that too.
     world.effort += len(world.frames) >> 4
     for frame in world.frames:
-        if frame.program is hook.ability and frame.source == hook.frame.source:
+        is_own = frame.program is hook.ability and frame.source == hook.frame.source
+        if is_own and frame.position > 0:
             return True
     return False
 
 
 _LOCALS: Final = Locals()
 REPLACING: Final = rules_program("replacing", [Replace(_LOCALS.add("applied", NUMBERS))], _LOCALS)
+FORBIDDEN: Final = EventKind("forbid", "{word}")
+# Its subject's ability is about to trigger, so many times, because of its target and its `word`.
+TRIGGERING: Final = EventKind("trigger", "")
+TRIGGERING.key = "triggering"
+STATE: Final = EventKind("state", "")  # The state is being checked.
 
 
 def emit(world: World, event: Event) -> None:
@@ -219,7 +329,12 @@ def emit(world: World, event: Event) -> None:
 def notify(world: World, event: Event, hooks: list[list[Hook]]) -> None:
     """Offers an event to the abilities in an index, which may date from just before it (K12)."""
     world.effort += EFFORT_PER_STEP
-    for hook in hooks[event.kind.after]:
+    listeners = hooks[event.kind.after]
+    if listeners and listeners[0].stamp == RELAY:
+        _remember(world, event)
+        own = NOBODY if event.kind.subject_reacts else event.subject
+        listeners = with_unindexed(world, listeners, own)
+    for hook in listeners:
         if not world.spend_effort(1):
             return
         _notify_hook(world, hook, event)
@@ -228,9 +343,36 @@ def notify(world: World, event: Event, hooks: list[list[Hook]]) -> None:
         if subject is not None:
             for ability in subject.card.own_abilities:
                 if ability.channel == event.kind.after:
-                    frame = ability.start(subject.controller, subject.ref)
+                    known = subject.frame if world.config.revision > 1 else None
+                    frame = frame_for(ability, subject.controller, subject.ref, known)
                     hook = Hook(ability, frame, subject.ref, TRANSIENT, LASTING)
                     _notify_hook(world, hook, event)
+
+
+def _remember(world: World, event: Event) -> None:
+    """Adds an event to the history, without the hidden cards in it (K33)."""
+    if event.kind.after in world.config.needs.remembered:
+        kept = event.with_amount(event.amount)
+        kept.subject = _if_open(world, event.subject)
+        kept.source = _if_open(world, event.source)
+        kept.target = _if_open(world, event.target)
+        world.history = [*world.history, PastEvent(kept, world.turn)]
+        world.effort += len(world.history) >> 4
+        world.delayed = True
+
+
+def _if_open(world: World, ref: i64) -> i64:
+    if is_object(ref) and world.config.pile_observers[pile_of(ref)] != EVERYONE:
+        return NOBODY
+    return ref
+
+
+def forget_history(world: World) -> None:
+    """Drops the events that no card can ask about, now that a turn has begun."""
+    spans = world.config.needs.remembered
+    world.history = [
+        past for past in world.history if past.turn + spans[past.event.kind.after] >= world.turn
+    ]
 
 
 def _notify_hook(world: World, hook: Hook, event: Event) -> None:
@@ -266,10 +408,28 @@ def _fire(world: World, hook: Hook, frame: Frame) -> None:
         remove_hook(world, hook)
     if not world.has_room():
         return
-    if reaction.timing == WHEN:
-        world.waiting.append(frame)
-    else:
+    if reaction.timing != WHEN:
         world.schedule(frame)
+    elif world.hooks[TRIGGERING.before]:
+        _trigger_as_amended(world, frame)
+    else:
+        world.waiting.append(frame)
+
+
+def _trigger_as_amended(world: World, frame: Frame) -> None:
+    cause = frame.event
+    assert cause is not None
+    event = Event(TRIGGERING, frame.controller, frame.source, frame.source, 1)
+    event.target, event.word = cause.subject, cause.kind.key
+    source = world.last_known(frame.source)
+    # That a hidden card was set off is a secret until it shows itself.
+    is_open = source is None or (source.known == EVERYONE and not source.flags & FACE_DOWN)
+    if not is_open and forbidder(world, event) is not None:
+        return
+    for _ in range(amended_amount(world, event)):
+        if not world.has_room():
+            return
+        world.waiting.append(frame)
 
 
 def record(world: World, event: Event) -> None:

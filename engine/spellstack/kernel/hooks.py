@@ -3,18 +3,27 @@
 Each event kind, stat and speed of activation has a channel, so nothing ever looks at an ability
 that does not concern it. A channel lists its hooks oldest first, and is replaced on each change.
 Clones share the whole index until one of them changes it, and so does a snapshot (K12).
+
+The abilities of hidden cards, and the effects that cards carry, are not in the index, where they
+would give their cards away. A *relay* at the head of a channel says to look for them.
 """
 
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.alterations import expire_carried, printed_card
+from spellstack.kernel.needs import Needs
+from spellstack.kernel.objects import ABILITY, FACE_DOWN, Obj
+from spellstack.kernel.programs import WHILE_FACE_DOWN, Ability, Frame, Locals
+from spellstack.kernel.refs import EVERYONE, NOBODY
 from spellstack.kernel.world import World
 
 TRANSIENT: Final = 0  # The stamp of a hook that is made for one event, and so is never used up.
 LASTING: Final = ""  # The duration of a hook that ends only with its holder.
+RELAY: Final = -(1 << 20)  # A relay's stamp. Those of global abilities come next.
+MAX_UNINDEXED: Final = 128  # For one card. Their stamps are made from its ref,
+UNINDEXED: Final = -(1 << 47)  # and lie around this.
 
 
 @final
@@ -45,6 +54,74 @@ class Hook:
             world.used = world.used + [self.stamp]
 
 
+def first_hooks(needs: Needs, no_hooks: list[list[Hook]]) -> list[list[Hook]]:
+    """The index before any card is in play. What is in it never ends, and is never saved."""
+    abilities = [Ability("", "relay", Locals(), channel) for channel in needs.relayed]
+    stamps = [RELAY] * len(abilities)
+    for key in sorted(needs.global_abilities):
+        abilities.append(needs.global_abilities[key])
+        stamps.append(RELAY + len(stamps) - len(needs.relayed) + 1)
+    index = no_hooks.copy()
+    for ability, stamp in zip(abilities, stamps, strict=True):
+        hook = Hook(ability, ability.start(NOBODY, NOBODY), NOBODY, stamp, LASTING)
+        index[ability.channel] = [*index[ability.channel], hook]
+    return index
+
+
+def in_force(world: World, channel: i64, subject: i64 = NOBODY) -> list[Hook]:
+    """The hooks of a channel, with those that a `subject` has about itself."""
+    hooks = world.hooks[channel]
+    return with_unindexed(world, hooks, subject) if hooks and hooks[0].stamp == RELAY else hooks
+
+
+def with_unindexed(world: World, hooks: list[Hook], subject: i64) -> list[Hook]:
+    """For a channel that has a relay. What is not in the index counts as newest."""
+    channel = hooks[0].ability.channel
+    found = hooks[1:]
+    own = world.last_known(subject)
+    if own is not None and not own.flags & ABILITY:
+        _add_unindexed(found, own, own.card.own_abilities, channel, "")
+    if channel not in world.config.needs.hidden:
+        return found
+    for index in range(len(world.piles)):
+        is_hidden = world.config.pile_observers[index] != EVERYONE
+        place = world.config.pile_zones[index].name if is_hidden else WHILE_FACE_DOWN
+        world.effort += len(world.piles[index]) >> 2
+        holders = [
+            obj
+            for obj in world.piles[index]
+            if (obj.card.zone_abilities if is_hidden else obj.flags & FACE_DOWN)
+        ]
+        # The order in which they work must not tell how they lie.
+        for obj in sorted(holders, key=_card_id) if is_hidden else holders:
+            if obj.controller != NOBODY and not world.is_out(obj.controller):
+                card = obj.card if is_hidden else printed_card(obj)
+                _add_unindexed(found, obj, card.zone_abilities, channel, place)
+    return found
+
+
+def _card_id(obj: Obj) -> str:
+    return obj.card.id
+
+
+def _add_unindexed(
+    found: list[Hook], obj: Obj, abilities: list[Ability], channel: i64, place: str
+) -> None:
+    first = UNINDEXED + (2 * obj.ref + int(place == "")) * MAX_UNINDEXED
+    if obj.card.id != printed_card(obj).id and not obj.flags & FACE_DOWN:
+        first += MAX_UNINDEXED // 2  # Those of what it has become are others.
+    for index in range(len(abilities)):
+        ability = abilities[index]
+        if ability.channel == channel and (not place or place in ability.zones):
+            frame = frame_for(ability, obj.controller, obj.ref, obj.frame)
+            found.append(Hook(ability, frame, obj.ref, first + index, LASTING))
+
+
+def unindexed_holder(stamp: i64) -> i64:
+    """The object whose ability has this stamp, if it is not in the index."""
+    return (stamp - UNINDEXED) // (2 * MAX_UNINDEXED) if stamp < RELAY else NOBODY
+
+
 def _own_hooks(world: World) -> None:
     if world.hooks_shared:
         world.all_hooks = world.all_hooks.copy()
@@ -56,28 +133,49 @@ def _set_channel(world: World, channel: i64, hooks: list[Hook]) -> None:
     _own_hooks(world)
     world.hooks[channel] = hooks
     world.effort += len(hooks) >> 2
-    for stat in world.rules.vital_stats:
-        if stat.channel == channel:
+    for vital in world.rules.vital_channels:
+        if vital == channel:
             world.suspect_all()
             world.dynamic_vitals = has_dynamic_vitals(world)
 
 
 def has_dynamic_vitals(world: World) -> bool:
-    for stat in world.rules.vital_stats:
-        for hook in world.hooks[stat.channel]:
+    for channel in world.rules.vital_channels:
+        for hook in world.hooks[channel]:
             if not hook.ability.is_constant:
                 return True
     return False
 
 
-def add_hook(
-    world: World, ability: Ability, controller: i64, source: i64, known: Frame | None, until: str
-) -> None:
-    """Puts an ability in force, held by its source. It shares the locals of `known`."""
+def suppress(world: World, stamps: list[i64]) -> None:
+    """Takes just these hooks out of their channels. They keep their age, and may come back."""
+    if stamps == world.suppressed:
+        return
+    changed = set(stamps) ^ set(world.suppressed)
+    world.suppressed = stamps
+    for channel in sorted({h.ability.channel for h in world.all_hooks if h.stamp in changed}):
+        _set_channel(world, channel, indexed(world, channel))
+
+
+def indexed(world: World, channel: i64) -> list[Hook]:
+    lost = set(world.suppressed)
+    own = [h for h in world.all_hooks if h.ability.channel == channel and h.stamp not in lost]
+    return world.config.first_hooks[channel] + own
+
+
+def frame_for(ability: Ability, controller: i64, source: i64, known: Frame | None) -> Frame:
+    """It shares the locals of `known`, if that is a frame of the same card."""
     frame = ability.start(controller, source)
     if known is not None and known.program.locals is ability.locals:
         frame.inherit(known)
-    install_hook(world, ability, frame, source, until)
+    return frame
+
+
+def add_hook(
+    world: World, ability: Ability, controller: i64, source: i64, known: Frame | None, until: str
+) -> None:
+    """Puts an ability in force, held by its source."""
+    install_hook(world, ability, frame_for(ability, controller, source, known), source, until)
 
 
 def install_hook(world: World, ability: Ability, frame: Frame, holder: i64, until: str) -> None:
@@ -103,16 +201,20 @@ def unhook(world: World, holder: i64) -> None:
     world.effort += len(world.all_hooks) >> 2
     for hook in world.all_hooks:
         if hook.holder == holder:
-            _end(world, [each for each in world.all_hooks if each.holder == holder])
+            end_hooks(world, [each for each in world.all_hooks if each.holder == holder])
             return
 
 
 def remove_hook(world: World, ended: Hook) -> None:
-    _end(world, [hook for hook in world.hooks[ended.ability.channel] if hook.stamp == ended.stamp])
+    end_hooks(
+        world, [hook for hook in world.hooks[ended.ability.channel] if hook.stamp == ended.stamp]
+    )
 
 
-def _end(world: World, ended: list[Hook]) -> None:
+def end_hooks(world: World, ended: list[Hook]) -> None:
     """Takes hooks, given oldest first, out of force."""
+    if not ended:
+        return
     channels: list[i64] = []
     for hook in ended:
         if hook.ability.channel not in channels:
@@ -137,19 +239,20 @@ def _without(hooks: list[Hook], ended: list[Hook]) -> list[Hook]:
 
 def expire(world: World, until: str) -> None:
     """Ends every hook of one duration."""
+    if world.config.alters:
+        expire_carried(world, until)
     if not world.timed:
         return
     timed = [hook for hook in world.all_hooks if hook.until != LASTING]
     ended = [hook for hook in timed if hook.until == until]
     world.timed = len(ended) < len(timed)
-    if ended:
-        _end(world, ended)
+    end_hooks(world, ended)
     for hook in ended:
         hook.ability.expired(world, hook.frame)
 
 
 def forget_departed(world: World) -> None:
-    """With the stack empty, only hooks that name things can still read what has left (K8)."""
+    """With the stack empty, only the history and hooks that name things read what has left (K8)."""
     if not world.delayed:
         world.departed.clear()
         return
@@ -157,6 +260,8 @@ def forget_departed(world: World) -> None:
     for hook in world.all_hooks:
         if hook.names_things():
             needed += hook.frame.refs()
+    for past in world.history:
+        needed += [past.event.subject, past.event.source, past.event.target]
     world.delayed = len(needed) > 0
     kept = set(needed)
     world.departed = {serial: obj for serial, obj in world.departed.items() if obj.ref in kept}

@@ -2,16 +2,16 @@
 
 from mypy_extensions import i64
 
-from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import THINGS
-from spellstack.kernel.refs import EVERYONE, pile_of
+from spellstack.kernel.alterations import alter
+from spellstack.kernel.hooks import replace_frame
+from spellstack.kernel.objects import FACE_DOWN, Obj
+from spellstack.kernel.programs import THINGS, Frame
+from spellstack.kernel.refs import pile_of
 from spellstack.kernel.world import World
 
 
 def is_hand(world: World, pile: i64) -> bool:
-    """Whether a pile is hidden from some, and in no order that they could follow."""
-    config = world.config
-    return config.pile_observers[pile] != EVERYONE and not config.pile_zones[pile].arranged
+    return world.config.pile_zones[pile].is_hand()
 
 
 def reveal(world: World, refs: list[i64], observers: i64) -> list[i64]:
@@ -24,7 +24,10 @@ def reveal(world: World, refs: list[i64], observers: i64) -> list[i64]:
     secret: list[Obj] = []
     for ref in refs:
         obj = world.find(ref)
-        if obj is None or not observers & ~obj.known:
+        if obj is not None and obj.flags & FACE_DOWN:
+            alter(world.edit(ref)).told |= observers
+            shown.append(ref)
+        elif obj is None or not observers & ~obj.known:
             shown.append(ref)
         elif (
             is_hand(world, pile_of(ref)) and obj.known == world.config.pile_observers[pile_of(ref)]
@@ -52,10 +55,32 @@ def _by_pile_and_card(obj: Obj) -> tuple[int, str]:
 
 def _rename_in_frames(world: World, renamed: dict[int, int]) -> None:
     for frame in world.frames:
-        frame.moves = [renamed.get(ref, ref) for ref in frame.moves]
-        for slot in range(len(frame.slots)):
-            if frame.program.locals.kinds[slot] == THINGS and frame.slots[slot]:
-                frame.set(slot, [renamed.get(ref, ref) for ref in frame.slots[slot]])
+        event = frame.event
+        rename_in(frame, renamed)
+        if world.config.revision == 1:
+            frame.event = event
+    if world.config.revision == 1:
+        return
+    world.waiting = [frame.copy() for frame in world.waiting]
+    for frame in world.waiting:
+        rename_in(frame, renamed)
+    for hook in world.all_hooks.copy():
+        if hook.frame.holds_things() and any(ref in renamed for ref in hook.frame.refs()):
+            frame = hook.frame.copy()
+            rename_in(frame, renamed)
+            replace_frame(world, hook, frame)
+
+
+def rename_in(frame: Frame, renamed: dict[int, int]) -> None:
+    frame.source = renamed.get(frame.source, frame.source)
+    frame.moves = [renamed.get(ref, ref) for ref in frame.moves]
+    for slot in range(len(frame.slots)):
+        if frame.program.locals.kinds[slot] == THINGS and frame.slots[slot]:
+            frame.set(slot, [renamed.get(ref, ref) for ref in frame.slots[slot]])
+    event = frame.event
+    if event is not None and event.subject in renamed:
+        event = frame.event = event.with_amount(event.amount)
+        event.subject = renamed[event.subject]
 
 
 def lose_track(world: World, leaving: list[Obj], observers: i64) -> None:

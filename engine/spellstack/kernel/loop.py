@@ -7,8 +7,9 @@ from mypy_extensions import i64
 from spellstack.kernel.choices import Choice, count_play
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.endings import announce_end
-from spellstack.kernel.events import Event, RoutineKind, record
+from spellstack.kernel.events import STATE, Event, RoutineKind, notify, record
 from spellstack.kernel.hooks import forget_departed
+from spellstack.kernel.layers import update_layers
 from spellstack.kernel.loop_guard import (
     CHOICES_PER_CHECK,
     check_run,
@@ -170,6 +171,8 @@ def _after_change(world: World) -> None:
 
 
 def _check_state(world: World) -> None:
+    if world.config.has_layers:
+        update_layers(world)
     suspects = world.play if world.all_suspect else NO_OBJECTS
     if world.suspects and not world.all_suspect:
         suspects = world.present(world.suspects)
@@ -177,6 +180,8 @@ def _check_state(world: World) -> None:
     world.all_suspect = world.unchecked = False
     world.effort += len(suspects)
     in_play = len(world.play)
+    if world.hooks[STATE.after] and world.turn > 0:
+        notify(world, Event(STATE, world.active), world.hooks)
     world.rules.check_state(world, suspects)
     if len(world.play) != in_play:
         _after_change(world)
@@ -207,7 +212,7 @@ def _offer_priority(world: World, always_ask: bool) -> None:
         rules.offer(world, seat, options)
         cache_operands(world, False)
     world.offer_effort = world.effort
-    if always_ask or len(options) > 1:
+    if always_ask or len(options) > 1 or options[0] != PASS:
         world.ask(seat, options)
     else:
         _pass(world, seat)

@@ -4,8 +4,9 @@ from typing import Final, cast
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel.alterations import carried_by, restore_face, show_played_face
 from spellstack.kernel.definitions import Stat
-from spellstack.kernel.hooks import Hook
+from spellstack.kernel.hooks import RELAY, TRANSIENT, Hook
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import capped
@@ -14,6 +15,7 @@ from spellstack.kernel.world import World
 SET: Final = 0
 ADD: Final = 1
 MULTIPLY: Final = 2
+LAYER_NAMES: Final = ["set", "add", "multiply"]
 
 MAX_NESTING: Final = 2
 INACTIVE: Final = 1 << 62
@@ -26,6 +28,7 @@ NO_STATS: Final[dict[int, int]] = {}
 class Modifier(Ability):
     def __init__(self, card: str, path: str, locals_: Locals, stat: Stat, layer: i64) -> None:
         super().__init__(card, path, locals_, stat.channel)
+        self.stat = stat
         self.layer = layer
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
@@ -60,6 +63,8 @@ def _apply_modifiers(world: World, hooks: list[Hook], ref: i64, stat: Stat, base
         return base
     if not world.spend_effort(len(hooks)):
         return base
+    if world.config.alters:
+        hooks = _with_alterations(world, hooks, ref, stat)
     outer, outer_of = world.reading, world.reading_of
     world.reading, world.reading_of = stat.channel, ref
     world.nesting += 1
@@ -80,6 +85,30 @@ def _apply_modifiers(world: World, hooks: list[Hook], ref: i64, stat: Stat, base
     world.nesting -= 1
     world.reading, world.reading_of = outer, outer_of
     return capped(capped(base + added) * factor)
+
+
+def _with_alterations(world: World, hooks: list[Hook], ref: i64, stat: Stat) -> list[Hook]:
+    """Adds the modifiers that a card carries, and leaves out the keywords that it has lost."""
+    hooks = hooks[1:] if hooks[0].stamp == RELAY else hooks
+    obj = world.find(ref)
+    altered = None if obj is None else obj.altered
+    if obj is None or altered is None:
+        return hooks
+    since = altered.lost_at if stat.keyword and altered.lost_at else RELAY
+    dated = [(int(hook.stamp), hook) for hook in hooks if hook.stamp >= since]
+    for each in carried_by(obj):
+        modifier = each.frame.program
+        if isinstance(modifier, Modifier) and modifier.channel == stat.channel:
+            frame = each.frame.copy()
+            frame.source = ref
+            if each.stamp >= since:
+                dated.append((each.stamp, Hook(modifier, frame, ref, TRANSIENT, each.until)))
+    world.effort += len(dated)
+    return [hook for _, hook in sorted(dated, key=_date_of)]
+
+
+def _date_of(dated: tuple[int, Hook]) -> int:
+    return dated[0]
 
 
 def _operand(world: World, hook: Hook, modifier: Modifier) -> i64:
@@ -117,7 +146,12 @@ def price_of(world: World, frame: Frame, card: Card, stat: Stat, base: i64) -> i
             and ability.holds(world, frame)
         ):
             base += ability.operand(world, frame)
-    return max(modified(world, frame.source, stat, base), 0)
+    if not world.hooks[stat.channel]:
+        return max(base, 0)
+    held = show_played_face(world, frame)
+    price = modified(world, frame.source, stat, base)
+    restore_face(world, held)
+    return max(price, 0)
 
 
 def price_factor(world: World, frame: Frame, card: Card, stat: Stat) -> i64:

@@ -8,6 +8,7 @@ from zlib import crc32
 from mypy_extensions import i16, i32, i64, mypyc_attr
 
 from spellstack.kernel.definitions import Stat
+from spellstack.kernel.needs import Needs
 from spellstack.kernel.programs import Ability, Frame, Program
 from spellstack.kernel.refs import NOBODY
 from spellstack_wire.views import CardInfo
@@ -18,8 +19,28 @@ ABILITY: Final = 4  # A stack item that is no card; its `card` is that of its so
 FUSED: Final = 8  # A stack item that stands for others, which wait elsewhere with it as their host.
 FIRST_GAME_FLAG: Final = 16
 LAST_GAME_FLAG: Final = 1 << 30
+FACE_DOWN: Final = 1 << 31  # Its `card` is its cover, so the rules can read nothing secret.
+
+# What others know of an effect on a card that they cannot see.
+SECRET: Final = 0
+ON_CARD: Final = 1  # That this card has it, wherever it may be.
+IN_HAND: Final = 2  # That some card in this hand has it.
 
 NO_COUNTERS: Final[dict[str, int]] = {}
+
+
+@final
+class Pool:
+    """Takes in at least all the cards that some filter for a random card could find."""
+
+    def __init__(self, types: i64, subtypes: list[str]) -> None:
+        self.types = types
+        self.subtypes = subtypes
+
+    def takes(self, card: Card) -> bool:
+        if card.token or not card.type_bit & self.types:
+            return False
+        return not self.subtypes or not card.subtypes.isdisjoint(self.subtypes)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -44,10 +65,24 @@ class Card:
         self.program: Program | None = None  # What playing it does.
         self.abilities: list[Ability] = []  # Those that work in play,
         self.stack_abilities: list[Ability] = []  # while it waits on the stack,
-        self.discard_abilities: list[Ability] = []  # while it is discarded,
+        self.zone_abilities: list[Ability] = []  # in the `zones` that each names,
         self.own_abilities: list[Ability] = []  # and wherever it is, about itself.
         self.programs: dict[str, Program] = {}  # All of them by path, for saved states.
         self.mentions: list[str] = []  # The ids of other cards that it can bring into a game.
+        self.pools: list[Pool] = []  # And the sorts of card that it can.
+        self.needs = Needs()
+        self.faces: list[str] = []  # The ids of the other cards that it can be played as,
+        self.cover = ""  # and of the one that it is while it is played face down.
+        self.alternatives: list[Ability] = []  # Its own permissions to be played.
+        self.counters = NO_COUNTERS  # Those that it enters play with.
+        self.kept_counters: frozenset[str] = frozenset()  # They stay on it from zone to zone.
+        self.life_counter = ""  # If it has one, damage removes these, and it dies without any.
+        self.base: Card | None = None  # If this is a variant of another: see `alterations.py`.
+        self.is_blank = False  # A variant that has lost all its abilities.
+
+    def __getnewargs__(self) -> tuple[CardInfo, int]:
+        """So that `copy` can make a variant, even of a compiled class."""
+        return self.info, self.type_bit
 
     @final
     def has(self, stat: Stat) -> bool:
@@ -66,6 +101,42 @@ class Card:
 
 
 @final
+class Carried:
+    """An effect that is kept on its card. The frame's program is a modifier or a layer."""
+
+    def __init__(self, frame: Frame, until: str, stamp: i64, seen: i64) -> None:
+        self.frame: Final = frame
+        self.until: Final = until
+        self.stamp: Final = stamp  # That of the newest hook before it.
+        self.seen: Final = seen
+
+    def seen_as(self, seen: i64) -> Carried:
+        return Carried(self.frame, self.until, self.stamp, seen)
+
+
+@final
+class Altered:
+    """How an object differs from its printed card. Only a fresh one may be written to."""
+
+    def __init__(self, printed: Card) -> None:
+        self.printed = printed
+        self.face: Card | None = None  # The face that it was played as, or its cover.
+        self.told: i64 = 0  # The observers who know what it is while it is face down.
+        self.effects: list[Carried] = []  # Oldest first.
+        self.open_counters = NO_COUNTERS  # On a hidden card, those that all know it to have.
+        self.lost_at: i64 = 0  # The stamp at which it last lost all its abilities.
+
+    def copy(self) -> Altered:
+        clone = Altered(self.printed)
+        clone.face = self.face
+        clone.told = self.told
+        clone.effects = self.effects
+        clone.open_counters = self.open_counters
+        clone.lost_at = self.lost_at
+        return clone
+
+
+@final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class Obj:
     """A card, token or ability in one pile.
@@ -76,22 +147,31 @@ class Obj:
     def __init__(self, ref: i64, card: Card, owner: i64, home: i64, known: i64) -> None:
         self.ref = ref
         self.card = card
-        # Most of a state's memory is its objects, so these five share two words.
+        # Most of a state's memory is its objects, so these six share two words.
         self._owner = i16(owner)
         self._home = i16(home)
         self._known = i16(known)
+        self._controller = i16(owner)
         self._damage: i32 = 0
         self._place = i32(NOBODY)
-        self.controller = owner
         self.flags: i64 = 0
         self.host: i64 = NOBODY
         self.counters = NO_COUNTERS
         self.frame: Frame | None = None  # The choices that it was played with.
         self.last_stats: dict[int, int] | None = None  # Set once it has left play (K8).
+        self.altered: Altered | None = None
 
     @property
     def owner(self) -> i64:
         return i64(self._owner)
+
+    @property
+    def controller(self) -> i64:
+        return i64(self._controller)
+
+    @controller.setter
+    def controller(self, value: i64) -> None:
+        self._controller = i16(value)
 
     @property
     def home(self) -> i64:
@@ -130,7 +210,7 @@ class Obj:
 
     def copy(self) -> Obj:
         clone = Obj(self.ref, self.card, self.owner, self.home, self.known)
-        clone.controller = self.controller
+        clone._controller = self._controller
         clone.flags = self.flags
         clone._damage = self._damage
         clone._place = self._place
@@ -138,4 +218,5 @@ class Obj:
         clone.counters = self.counters
         clone.frame = self.frame
         clone.last_stats = self.last_stats
+        clone.altered = self.altered
         return clone

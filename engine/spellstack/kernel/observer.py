@@ -41,7 +41,8 @@ def title_of(obj: Obj) -> str:
 
 
 def _are_alike(one: Obj, other: Obj) -> bool:
-    if one.card is not other.card or one.controller != other.controller or one.known != other.known:
+    is_same = one.card.id_bit == other.card.id_bit and one.card.id == other.card.id
+    if not is_same or one.controller != other.controller or one.known != other.known:
         return False
     are_cards = (one.flags | other.flags) & (ABILITY | COPY | FUSED) == 0
     return are_cards or title_of(one) == title_of(other)
@@ -49,7 +50,8 @@ def _are_alike(one: Obj, other: Obj) -> bool:
 
 def _is_only_one(obj: Obj, pile: list[Obj]) -> bool:
     for other in pile:
-        if other.card is obj.card and other.controller == obj.controller and other is not obj:
+        is_like = other.card.id_bit == obj.card.id_bit and other.controller == obj.controller
+        if is_like and other is not obj:
             return False
     return True
 
@@ -132,7 +134,7 @@ class Observer:
             owner = seat_name(obj.controller)
             title = f"{title} ({owner})" if obj.card.neutral else f"{owner}'s {title}"
         zone = self.world.config.pile_zones[pile_of(ref)]
-        if not (zone.shared or zone.arranged):
+        if not (zone.shared or zone.arranged or obj.altered is not None):
             return title
         pile = self.world.piles[pile_of(ref)]
         if len(pile) <= SMALL_PILE and _is_only_one(obj, pile):

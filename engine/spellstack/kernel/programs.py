@@ -13,7 +13,8 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.refs import EVERYONE, NOBODY
 
 if TYPE_CHECKING:
-    from spellstack.kernel.events import Event
+    from spellstack.kernel.choices import Choice
+    from spellstack.kernel.events import Event, EventKind
     from spellstack.kernel.world import World
 
 EMPTY: Final[list[i64]] = []
@@ -29,6 +30,13 @@ THINGS: Final = 1
 READS_SOURCE: Final = 1
 READS_EVENT_AMOUNT: Final = 2
 READS_EVENT_THINGS: Final = 4
+
+# Where an ability comes from, which decides whether its card can lose it (K30).
+EFFECT: Final = 0
+PRINTED: Final = 1
+GRANTED: Final = 2
+
+WHILE_FACE_DOWN: Final = "face down"  # It may be among an ability's zones.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -77,6 +85,7 @@ class Program:
         self.locals: Final = locals_
         self.ops: list[Op] = []
         self.commit: i64 = -1
+        self.payers: list[Choice] = []  # The draft, in the order in which it is paid.
         self.voluntary = False  # A player with priority starts it, and may take it back.
         self.needs_lookahead = False  # One choice of the draft can make a later one impossible.
         self.drafted: list[i64] = []  # The locals that its draft fills,
@@ -87,11 +96,17 @@ class Program:
         self.noun = "ability"  # What it is called on the stack.
         self.text = ""
         self.tags: list[str] = []  # Those that a view gives it there.
+        self.action: EventKind | None = None  # What restrictions take it for.
+        self.does_target = True  # An attack has a defender, but does not target it.
+        self.verbs: frozenset[str] = frozenset()  # What its effects do.
         self.choices: list[Op] | None = None  # The ops that ask, once a view has needed them.
 
     @final
     def start(self, controller: i64, source: i64) -> Frame:
         return Frame(self, controller, source, self.locals.blank)
+
+    def settle(self, world: World, frame: Frame) -> None:
+        """Pays for a play that has this program's frame as its `terms`."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -103,6 +118,10 @@ class Ability(Program):
         self.channel = channel
         self.per_turn: i64 = 0  # How often it can work in a turn; 0 for no limit.
         self.is_constant = False  # A modifier whose subject and amount were fixed as it began.
+        self.origin: i64 = EFFECT
+        self.keyword = ""  # The author's keyword that it belongs to.
+        self.can_be_hidden = False  # It may work from a hidden card, as it shows that card.
+        self.zones: list[str] = []  # Where it works, if it is one of a card's `zone_abilities`.
 
     def expired(self, world: World, frame: Frame) -> None:
         """Called when a hook of this ability has run out its duration."""
@@ -124,6 +143,7 @@ class Frame:
         self.event: Event | None = None
         self.slots = slots  # Its locals. They are replaced, never changed.
         self.moves = EMPTY  # The cards that it follows (K7): each old ref, and then the new.
+        self.terms: Frame | None = None  # In a draft, the permission by which the card is played.
 
     def copy(self) -> Frame:
         clone = Frame(self.program, self.controller, self.source, self.slots)
@@ -131,6 +151,7 @@ class Frame:
         clone.item = self.item
         clone.event = self.event
         clone.moves = self.moves
+        clone.terms = self.terms
         return clone
 
     def inherit(self, other: Frame) -> None:
@@ -197,7 +218,8 @@ class Frame:
         for slot in range(len(self.slots)):
             if self.program.locals.kinds[slot] == THINGS:
                 refs += self.slots[slot]
-        return refs
+        terms = self.terms
+        return refs if terms is None else refs + terms.refs()
 
     def targets(self) -> list[i64]:
         return [ref for slot in self.program.targets for ref in self.slots[slot]]

@@ -2,16 +2,21 @@
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel import stack, zones
+from spellstack.kernel import stack, turns, zones
+from spellstack.kernel.alterations import BOUND_FOR, CREATED, LAYERED
 from spellstack.kernel.config import Config, kernel_settings
 from spellstack.kernel.definitions import Setting, Stat, Value, Zone, new_channel
-from spellstack.kernel.events import REPLACING, Event, EventKind
+from spellstack.kernel.endings import DEFEATED
+from spellstack.kernel.events import REPLACING, STATE, Event, EventKind
+from spellstack.kernel.hooks import Hook, first_hooks
+from spellstack.kernel.layers import SHOWING
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.objects import COPY, FUSED, LAST_GAME_FLAG, TOKEN, Obj
+from spellstack.kernel.needs import Needs
+from spellstack.kernel.objects import COPY, FACE_DOWN, FUSED, LAST_GAME_FLAG, TOKEN, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Program
 from spellstack.kernel.triggers import ORDERING
-from spellstack.kernel.turns import TURN, Step
+from spellstack.kernel.turns import Step
 from spellstack.kernel.world import NO_HOOKS, World
 from spellstack_wire.views import Board, Option
 
@@ -45,11 +50,16 @@ class Rules:
         self.steps = steps
         self.discard = discard
         self.stats = stats
-        self.vital_stats = [stat for stat in stats if stat.vital]
+        # A change in one of these calls for a state check.
+        self.vital_channels = [LAYERED, SHOWING, STATE.after, DEFEATED.before, zones.LEAVE.before]
+        self.vital_channels += [stat.channel for stat in stats if stat.vital]
+        self.vital_channels += [kind.before for kind in events if kind.needs_discard]
         for index, stat in enumerate(stats):
             stat.index = index
         assert max(flags.values(), default=0) <= LAST_GAME_FLAG, "a game has too many flags"
         self.flags = {"token": TOKEN, "copy": COPY, "fused": FUSED, **flags}
+        self.flags["face_down"] = FACE_DOWN
+        self.type_names: dict[str, int] = {}  # The types that cards can gain and lose, as bits.
         self.sticky_flags: i64 = 0  # Those that a card keeps from zone to zone, despite K7.
         self.settings = kernel_settings(turn_limit) + settings
 
@@ -66,10 +76,14 @@ class Rules:
 
         kinds = _kernel_events() + [step.began for step in steps] + events
         self.events = {kind.key: kind for kind in kinds}
-        own_programs = [REPLACING, ORDERING] + [step.program for step in steps] + programs
+        own_programs = _kernel_programs() + [step.program for step in steps] + programs
         self.programs = {program.path: program for program in own_programs}
 
         self.no_hooks = [NO_HOOKS] * new_channel()
+
+    def first_hooks(self, needs: Needs) -> list[list[Hook]]:
+        is_plain = not needs.relayed and not needs.global_abilities
+        return self.no_hooks if is_plain else first_hooks(needs, self.no_hooks)
 
     # What every game must say
 
@@ -161,9 +175,14 @@ def _number_piles(all_zones: list[Zone]) -> list[Zone]:
     return shared + own
 
 
+def _kernel_programs() -> list[Program]:
+    turn_order = [turns.EXTRA_TURN, turns.MISSED_TURN, turns.NEXT_IN_ORDER]
+    return [REPLACING, ORDERING, CREATED, BOUND_FOR, *turn_order]
+
+
 def _kernel_events() -> list[EventKind]:
     return [
-        TURN,
+        turns.TURN,
         zones.ENTER,
         zones.LEAVE,
         zones.SHUFFLE,

@@ -8,7 +8,13 @@ from typing import final
 
 from mypy_extensions import i64
 
+from spellstack.kernel.altered_samples import (
+    deal_altered,
+    forget_hidden_abilities,
+    hand_effects_key,
+)
 from spellstack.kernel.chance import seeded
+from spellstack.kernel.choices import open_choice
 from spellstack.kernel.endings import restart_draft
 from spellstack.kernel.hooks import replace_frame
 from spellstack.kernel.loop import UNLIMITED, run
@@ -28,8 +34,12 @@ def sample(original: World, seat: i64, seed: int) -> World:
     if ask_again:
         world.ask(NOBODY, EMPTY)
         restart_draft(world)
+    if world.config.needs.relayed:
+        forget_hidden_abilities(world, seat)
     _Sampler(world, seat).deal()
     if ask_again:
+        if world.frames and original.asked != NOBODY and not original.frames[-1].drafting():
+            open_choice(world.frames[-1]).resample(world, world.frames[-1])
         run(world, True, UNLIMITED)
     return world
 
@@ -48,6 +58,7 @@ class _SecretPick:
 class _Sampler:
     def __init__(self, world: World, seat: i64) -> None:
         self.world = world
+        self.seat = seat
         self.bit = 1 << seat
         self.refs: dict[int, int] = {}  # Old to new, for the cards that frames point at.
         # Only samples have serials below -1. One that has come to light since must keep its own.
@@ -66,6 +77,9 @@ class _Sampler:
         for index in range(len(world.piles)):
             if self.is_unseen(index):
                 self.renumber(index, pools)
+        if world.config.alters:
+            deal_altered(world, self.seat, pools)
+            pools = {}
         # The cards of each home are shuffled among their places, which stay as they are.
         ranks, cards = world.config.card_ranks, world.config.sorted_cards
         for home in sorted(pools):
@@ -107,13 +121,15 @@ class _Sampler:
         pile = self.world.piles[index]
         arranged = self.world.config.pile_zones[index].arranged
         if not arranged:
+            if self.world.config.alters:
+                pile.sort(key=hand_effects_key)
             pile.sort(key=_what_others_know)
         for position in range(len(pile)):
             old = pile[position]
             if old.known & self.bit == 0:
                 ref = self.refs.get(old.ref, 0) if self.refs else 0
                 new = Obj(ref or self.fresh_ref(index), old.card, old.owner, old.home, old.known)
-                new.place = old.place
+                new.place, new.altered = old.place, old.altered
                 pile[position] = new
         if not arranged:
             pile.sort(key=_ref_of)
@@ -142,7 +158,8 @@ class _Sampler:
             replace_frame(world, hook, self.frame(hook.frame))
 
     def points_at_unseen(self, frame: Frame) -> bool:
-        if frame.slots is frame.program.locals.blank and frame.event is None and not frame.moves:
+        is_bare = frame.event is None and frame.terms is None and not frame.moves
+        if is_bare and frame.slots is frame.program.locals.blank:
             return is_object(frame.source) and self.is_unseen(pile_of(frame.source))  # Most hooks.
         for ref in frame.refs():
             if is_object(ref) and self.is_unseen(pile_of(ref)):
@@ -161,6 +178,9 @@ class _Sampler:
             if frame.program.locals.kinds[slot] == THINGS:
                 frame.set(slot, [self.ref(ref) for ref in frame.slots[slot]])
         frame.moves = [self.ref(ref) for ref in frame.moves]
+        terms = frame.terms
+        if terms is not None:
+            frame.terms = self.frame(terms)
         event = frame.event
         if event is not None:
             event = event.with_amount(event.amount)

@@ -5,7 +5,7 @@ uncompiled, because mypyc turns off msgspec's validation.
 """
 
 from hashlib import blake2b
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -16,7 +16,7 @@ from spellstack.kernel.refs import MAX_AMOUNT
 from spellstack.kernel.versions import check_format
 from spellstack_wire.views import Outcome
 
-FORMAT = 1
+FORMAT = 2  # It only adds fields, so format 1 is read as it is.
 KIND = "spellstack state"
 MAX_COUNT = 1 << 48  # A serial must fit in 64 bits together with its pile and a verb.
 
@@ -53,6 +53,34 @@ class SavedFrame(Saved):
     things: dict[str, list[str]] = {}
     numbers: dict[str, list[Number]] = {}
     moves: list[tuple[str, str]] = []  # The cards that it follows, as they were and as they are.
+    terms: "SavedFrame | None" = None
+
+
+class SavedCarried(Saved):
+    frame: SavedFrame
+    stamp: Count
+    seen: Literal["secret", "on card", "in hand"]
+    until: str = ""
+
+
+class SavedTraits(Saved):
+    """Of a card that has gained or lost some."""
+
+    types: Count
+    stats: list[str]
+    subtypes: list[str]
+    keywords: list[str]
+    blank: bool = False
+
+
+class SavedAltered(Saved):
+    printed: str
+    face: str = ""
+    told: list[str] = []
+    effects: list[SavedCarried] = []
+    open_counters: dict[str, Number] = {}
+    lost_at: Count = 0
+    traits: SavedTraits | None = None
 
 
 class SavedObject(Saved):
@@ -69,6 +97,7 @@ class SavedObject(Saved):
     counters: dict[str, Number] = {}
     frame: SavedFrame | None = None
     last_stats: dict[str, Number] | None = None
+    altered: SavedAltered | None = None
 
 
 class SavedHook(Saved):
@@ -103,7 +132,7 @@ class Position(Saved):
     departed: list[SavedObject] = []
     resolved: list[SavedObject] = []
     hooks: list[SavedHook] = []
-    used: list[Count] = []
+    used: list[Number] = []
     frames: list[SavedFrame] = []
     waiting: list[SavedFrame] = []
     suspects: list[str] | None = None  # None when no state check is due.
@@ -112,6 +141,10 @@ class Position(Saved):
     work: Count = 0
     run: SavedRun | None = None
     outcome: Outcome | None = None
+    counters: dict[str, Amount] = {}  # The players', as in "p1.poison".
+    history: list[tuple[Count, SavedEvent]] = []  # Each with its turn.
+    entering: list[str] = []
+    suppressed: list[Count] = []
 
 
 class _Header(Struct):

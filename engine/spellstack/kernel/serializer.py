@@ -1,16 +1,17 @@
 """Converts a world to its saved form, and back."""
 
-from typing import Final, TypeVar, final
+from typing import Any, Final, TypeVar, final
 
+from spellstack.kernel.alterations import Traits, variant
 from spellstack.kernel.chance import Chance
 from spellstack.kernel.config import Config
 from spellstack.kernel.errors import RULES_ERRORS, SAVE_MISMATCH, FormatError, blame_save
 from spellstack.kernel.events import Event
-from spellstack.kernel.hooks import Hook, has_dynamic_vitals
+from spellstack.kernel.hooks import Hook, has_dynamic_vitals, indexed
 from spellstack.kernel.invariants import check_world, smoke_test
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.loop_guard import Checkpoint
-from spellstack.kernel.objects import ABILITY, Obj
+from spellstack.kernel.objects import ABILITY, Altered, Card, Carried, Obj
 from spellstack.kernel.programs import NUMBERS, THINGS, Ability, Frame, Locals
 from spellstack.kernel.refs import (
     NOBODY,
@@ -25,16 +26,20 @@ from spellstack.kernel.refs import (
 from spellstack.kernel.savefile import (
     MAX_COUNT,
     Position,
+    SavedAltered,
+    SavedCarried,
     SavedEvent,
     SavedFrame,
     SavedHook,
     SavedObject,
     SavedRun,
+    SavedTraits,
 )
-from spellstack.kernel.world import World, empty_world
+from spellstack.kernel.world import PastEvent, World, empty_world
 
 END: Final = "(end)"
 MAX_QUOTE_LENGTH: Final = 80
+SEEN: Final[list[Any]] = ["secret", "on card", "in hand"]  # By `Carried.seen`.
 
 T = TypeVar("T")
 
@@ -87,6 +92,10 @@ class Serializer:
             work=world.work,
             run=_save_run(world),
             outcome=world.outcome,
+            counters=world.counters,
+            history=[(past.turn, self.save_event(past.event)) for past in world.history],
+            entering=[self.name(ref) for ref in world.entering],
+            suppressed=world.suppressed,
         )
 
     def load(self, saved: Position) -> World:
@@ -128,10 +137,11 @@ class Serializer:
         world.departed = {serial_of(obj.ref): obj for obj in departed}
         world.resolved = [self.load_object(each) for each in saved.resolved]
         world.timed = world.delayed = True
-        world.hooks = [[] for _ in world.hooks]
         world.all_hooks = [self.load_hook(each) for each in saved.hooks]
-        for hook in world.all_hooks:
-            world.hooks[hook.ability.channel].append(hook)
+        world.suppressed = saved.suppressed
+        world.hooks = world.hooks.copy()
+        for channel in {hook.ability.channel for hook in world.all_hooks}:
+            world.hooks[channel] = indexed(world, channel)
         world.dynamic_vitals = has_dynamic_vitals(world)
         world.used = saved.used
         world.frames = [self.load_frame(each) for each in saved.frames]
@@ -145,6 +155,9 @@ class Serializer:
             if saved.run.height is not None:
                 world.checkpoint = Checkpoint(saved.run.height, saved.run.habits)
         world.outcome = saved.outcome
+        world.counters = saved.counters
+        world.history = [PastEvent(self.load_event(event), turn) for turn, event in saved.history]
+        world.entering = [self.ref(name) for name in saved.entering]
         return world
 
     def name(self, ref: int) -> str:
@@ -187,7 +200,44 @@ class Serializer:
         last = obj.last_stats
         if last is not None:
             saved.last_stats = {name: last[at] for name, at in self.stats.items() if at in last}
+        altered = obj.altered
+        if altered is not None:
+            saved.altered = self.save_altered(altered, obj.card)
         return saved
+
+    def save_altered(self, altered: Altered, card: Card) -> SavedAltered:
+        face = altered.face
+        saved = SavedAltered(altered.printed.id, "" if face is None else face.id)
+        saved.told = _names(self.observers, altered.told)
+        saved.effects = [
+            SavedCarried(self.save_frame(each.frame), each.stamp, SEEN[each.seen], each.until)
+            for each in altered.effects
+        ]
+        saved.open_counters, saved.lost_at = altered.open_counters, altered.lost_at
+        if card.base is not None:
+            stats = [stat.name for stat in self.rules.stats if card.has(stat)]
+            words = sorted(card.subtypes), sorted(card.keywords)
+            saved.traits = SavedTraits(card.type_bit, stats, *words, card.is_blank)
+        return saved
+
+    def load_altered(self, saved: SavedAltered, obj: Obj) -> None:
+        cards = self.config.cards
+        altered = obj.altered = Altered(_named(cards, "card", saved.printed))
+        altered.face = _named(cards, "card", saved.face) if saved.face else None
+        altered.told = _mask(self.observers, "observer", saved.told)
+        altered.effects = [
+            Carried(self.load_frame(each.frame), each.until, each.stamp, SEEN.index(each.seen))
+            for each in saved.effects
+        ]
+        altered.open_counters, altered.lost_at = saved.open_counters, saved.lost_at
+        changed = saved.traits
+        if changed is not None:
+            traits = Traits(obj.card)
+            bits = {stat.name: 1 << stat.index for stat in self.rules.stats}
+            traits.types, traits.stat_bits = changed.types, _mask(bits, "stat", changed.stats)
+            traits.subtypes = frozenset(changed.subtypes)
+            traits.keywords, traits.is_blank = frozenset(changed.keywords), changed.blank
+            obj.card = variant(self.config, obj.card, traits)
 
     def load_object(self, saved: SavedObject) -> Obj:
         ref = self.ref(saved.ref)
@@ -212,6 +262,8 @@ class Serializer:
         if saved.last_stats is not None:
             last = saved.last_stats
             obj.last_stats = {_named(self.stats, "stat", name): last[name] for name in last}
+        if saved.altered is not None:
+            self.load_altered(saved.altered, obj)
         return obj
 
     def save_hook(self, hook: Hook) -> SavedHook:
@@ -241,6 +293,9 @@ class Serializer:
                 saved.numbers[name] = values
         moves = [self.name(ref) for ref in frame.moves]
         saved.moves = list(zip(moves[::2], moves[1::2], strict=True))
+        terms = frame.terms
+        if terms is not None:
+            saved.terms = self.save_frame(terms)
         return saved
 
     def load_frame(self, saved: SavedFrame) -> Frame:
@@ -261,6 +316,8 @@ class Serializer:
         for name, numbers in saved.numbers.items():
             frame.set(_slot(program.locals, NUMBERS, name), numbers)
         frame.moves = [self.ref(name) for move in saved.moves for name in move]
+        if saved.terms is not None:
+            frame.terms = self.load_frame(saved.terms)
         return frame
 
     def save_event(self, event: Event) -> SavedEvent:

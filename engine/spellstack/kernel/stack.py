@@ -4,14 +4,15 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel.alterations import alter, base_of, face_up_card, settle_form
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.chosen import chosen_text, chosen_values
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import hook_up, unhook
-from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Obj
+from spellstack.kernel.objects import ABILITY, COPY, FACE_DOWN, FUSED, TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame, Op
-from spellstack.kernel.refs import NOBODY, PLAY, STACK, seat_name
+from spellstack.kernel.refs import NOBODY, PLAY, STACK, pile_of, seat_name
 from spellstack.kernel.sentences import Blanks
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
@@ -19,6 +20,7 @@ from spellstack.kernel.zones import (
     enter_play,
     is_real_card,
     move,
+    move_face_down,
     owners_pile,
     remove_object,
 )
@@ -92,33 +94,55 @@ WITHDRAWN: Final = EventKind("withdraw", "{subject} leaves the stack.", -1)
 
 
 def push_card(world: World, card: Obj, frame: Frame) -> Obj:
-    item = move(world, card, STACK)
+    item = _push_face(world, card, frame) if world.config.permits else move(world, card, STACK)
     frame.source = item.ref
     return _fill_item(world, item, frame)
+
+
+def _push_face(world: World, card: Obj, frame: Frame) -> Obj:
+    """The frame is that of the face which is played (K28)."""
+    face = world.config.cards[frame.program.card]
+    frame.terms = None
+    if face.id == face_up_card(card).cover:
+        return move_face_down(world, card, STACK, face, frame.controller)
+    item = move(world, card, STACK)
+    if face.id in base_of(item.card).faces:
+        alter(item).face = face
+        settle_form(world.config, item)
+    return item
+
+
+def played_event(world: World, kind: EventKind, frame: Frame, origin: i64) -> Event:
+    """For a card that is now on the stack. `origin` is its old ref, and `word` its old zone."""
+    event = Event(kind, frame.controller, frame.item)
+    if world.config.revision > 1:
+        event.word = world.config.pile_zones[pile_of(origin)].name
+    return event
 
 
 def push_ability(world: World, frame: Frame) -> Obj:
     """The item outlives its source, and its controller is fixed (K4)."""
     source = world.last_known(frame.source)
-    card = world.config.cards[frame.program.card] if source is None else source.card
+    card = world.config.cards[frame.program.card] if source is None else base_of(source.card)
     item = create(world, card, frame.controller, STACK)
     item.flags = ABILITY
     return _fill_item(world, item, frame)
 
 
-def push_copy(world: World, original: Obj, controller: i64) -> None:
-    """The copy has the original's choices, and was not played (K5)."""
+def push_copy(world: World, original: Obj, controller: i64) -> i64:
+    """The copy has the original's choices, and was not played (K5). Returns it, or NOBODY."""
     assert original.frame is not None
     if original.flags & FUSED or not world.has_room():
-        return
+        return NOBODY
     frame = original.frame.copy()
     frame.controller = controller
-    item = create(world, original.card, controller, STACK)
+    item = create(world, base_of(original.card), controller, STACK)
     item.flags = original.flags & ABILITY | COPY
     if not item.flags & ABILITY:
         frame.source = item.ref
     _fill_item(world, item, frame)
     emit(world, Event(COPIED, controller, item.ref, original.ref))
+    return item.ref
 
 
 def _fill_item(world: World, item: Obj, frame: Frame) -> Obj:
@@ -137,8 +161,9 @@ class PushCard(Commit):
         self.kind = kind
 
     def perform(self, world: World, frame: Frame) -> None:
-        item = push_card(world, world.get(frame.source), frame)
-        emit(world, Event(self.kind, frame.controller, item.ref))
+        origin = frame.source
+        push_card(world, world.get(origin), frame)
+        emit(world, played_event(world, self.kind, frame, origin))
 
 
 @final
@@ -247,10 +272,10 @@ class EnterPlay(Op):
             obj = move(world, item, PLAY)
         else:
             remove_object(world, item)
-            obj = create(world, item.card, item.owner, PLAY)
+            obj = create(world, base_of(item.card), item.owner, PLAY)
             obj.flags = TOKEN
         obj.controller = frame.controller
         _follow_resolved(world, item.ref, obj.ref)
-        if frame.slots:
+        if frame.slots or obj.flags & FACE_DOWN:
             obj.frame = frame
         enter_play(world, obj)

@@ -4,10 +4,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.events import Event, EventKind, RoutineKind, emit
-from spellstack.kernel.hooks import expire
+from spellstack.kernel.definitions import new_channel
+from spellstack.kernel.events import Event, EventKind, RoutineKind, emit, forget_history, record
+from spellstack.kernel.hooks import LASTING, Hook, expire, install_hook, remove_hook
 from spellstack.kernel.loop_guard import reset_loop_guard
-from spellstack.kernel.programs import EMPTY, Locals, Op, rules_program
+from spellstack.kernel.programs import EMPTY, Ability, Locals, Op, rules_program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
 from spellstack.kernel.world import NEXT, World
 
@@ -18,11 +19,19 @@ IF_TRIGGERED: Final = 2  # It then ends by the transition AGAIN, if its chart ha
 
 AGAIN: Final = "again"
 
-# Durations. The kernel ends the second kind; a game says in which step the first one ends.
+# Durations. The kernel ends all but the first; a game says in which step that one ends.
 END_OF_TURN: Final = "end of turn"
+NEXT_TURN: Final = "next turn"
 NEXT_TURN_OF: Final = [f"next turn of {seat_name(seat)}" for seat in range(MAX_SEATS)]
 
 TURN: Final = EventKind("turn", "Turn {amount}: {seat}.")
+SKIPPED: Final = EventKind("miss", "{seat} misses a turn.")
+
+# A hook for each turn that a seat has gained or must miss, and for whose turn was next (K34).
+TURN_ORDER: Final = new_channel()
+EXTRA_TURN: Final = Ability("", "extra turn", Locals(), TURN_ORDER)
+MISSED_TURN: Final = Ability("", "missed turn", Locals(), TURN_ORDER)
+NEXT_IN_ORDER: Final = Ability("", "next in order", Locals(), TURN_ORDER)
 
 
 @final
@@ -81,7 +90,7 @@ def _begin_turn(world: World) -> bool:
         return False
     if world.turn > 0 or world.is_out(world.active):
         skipped = world.seat_after(world.active)
-        world.active = world.rules.next_active(world)
+        world.active = _next_active(world)
         while skipped != world.active and world.is_out(skipped):  # K19
             expire(world, NEXT_TURN_OF[skipped])
             skipped = world.seat_after(skipped)
@@ -90,9 +99,41 @@ def _begin_turn(world: World) -> bool:
     reset_loop_guard(world)
     world.used = EMPTY
     world.resolved.clear()
+    if world.history:
+        forget_history(world)
+    expire(world, NEXT_TURN)
     expire(world, NEXT_TURN_OF[world.active])
     for value in world.rules.per_turn_values:
         for seat in range(world.config.players):
             world.set_value(seat, value, 0)
     emit(world, Event(TURN, world.active, NOBODY, NOBODY, world.turn))
     return True
+
+
+def change_turn_order(world: World, seat: i64, how: Ability) -> None:
+    install_hook(world, how, how.start(seat, NOBODY), NOBODY, LASTING)
+
+
+def _take_turn_hook(world: World, how: Ability, seat: i64) -> Hook | None:
+    """Ends the newest of a kind, for a seat or with NOBODY for any."""
+    for hook in world.hooks[TURN_ORDER][::-1]:
+        if hook.ability is how and seat in (NOBODY, hook.frame.controller):
+            remove_hook(world, hook)
+            return hook
+    return None
+
+
+def _next_active(world: World) -> i64:
+    while world.hooks[TURN_ORDER]:
+        waiting = _take_turn_hook(world, NEXT_IN_ORDER, NOBODY)
+        seat = world.rules.next_active(world) if waiting is None else waiting.frame.controller
+        extra = _take_turn_hook(world, EXTRA_TURN, NOBODY)
+        if extra is not None:
+            change_turn_order(world, seat, NEXT_IN_ORDER)
+            seat = extra.frame.controller
+        world.active = seat
+        if not world.is_out(seat):
+            if _take_turn_hook(world, MISSED_TURN, seat) is None:
+                return seat
+            record(world, Event(SKIPPED, seat))
+    return world.rules.next_active(world)

@@ -5,7 +5,7 @@ from typing import Final
 from msgspec.structs import replace
 from mypy_extensions import i64
 
-from spellstack.kernel.card_views import card_view, draft_view, or_none
+from spellstack.kernel.card_views import add_counters, card_view, draft_view, or_none
 from spellstack.kernel.choices import open_choice
 from spellstack.kernel.modifiers import cache_operands
 from spellstack.kernel.observer import Observer, asked_observer
@@ -101,10 +101,13 @@ def _prompt(observer: Observer) -> Prompt:
 
 def _priority_holder(world: World) -> i64:
     # To the others, one who is drafting a play merely holds priority.
-    if world.outcome is not None or (world.frames and not can_cancel(world)):
+    if world.outcome is not None or len(world.frames) > int(can_cancel(world)):
         return NOBODY
     return world.priority
 
 
 def _player(world: World, seat: i64) -> PlayerView:
-    return PlayerView(seat, world.rules.player_values(world, seat), world.is_out(seat))
+    values = world.rules.player_values(world, seat)
+    if world.counters:
+        add_counters(values, world.counters_of(seat))
+    return PlayerView(seat, values, world.is_out(seat))

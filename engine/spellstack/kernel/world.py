@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from spellstack.kernel.data import Record
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.objects import NO_COUNTERS, Obj
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import (
     NOBODY,
@@ -15,8 +15,10 @@ from spellstack.kernel.refs import (
     STACK,
     capped,
     is_object,
+    is_seat,
     make_ref,
     pile_of,
+    seat_name,
     serial_of,
 )
 from spellstack_wire.views import Outcome
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from spellstack.kernel.chance import Chance
     from spellstack.kernel.config import Config
     from spellstack.kernel.definitions import Value, Zone
+    from spellstack.kernel.events import Event
     from spellstack.kernel.hooks import Hook
     from spellstack.kernel.loop_guard import Checkpoint
     from spellstack.kernel.question_cache import QuestionCache
@@ -34,6 +37,16 @@ if TYPE_CHECKING:
 NEXT: Final = "next"
 SHORT_PILE: Final = 16
 NO_HOOKS: Final[list[Hook]] = []
+
+
+@final
+class PastEvent:
+    def __init__(self, event: Event, turn: i64) -> None:
+        self.event: Final = event
+        self.turn: Final = turn
+
+
+NO_HISTORY: Final[list[PastEvent]] = []
 
 
 @final
@@ -54,10 +67,14 @@ class World:
         self.resolved: list[Obj] = []  # The items that have resolved this turn, in order.
         self.serials: i64 = 0
         self.layout = EMPTY  # How a changing map lies, as the rules see fit. It is only replaced.
+        self.counters = NO_COUNTERS  # The players', as in "p1.poison". These three likewise.
+        self.history = NO_HISTORY  # The events that some card may ask about.
+        self.entering = EMPTY  # What is in play, and waits for its entry to be complete.
 
         # The abilities in force: see `hooks.py`.
         self.all_hooks: list[Hook] = NO_HOOKS  # All of them, oldest first.
-        self.hooks: list[list[Hook]] = config.rules.no_hooks  # The same, by channel.
+        self.hooks: list[list[Hook]] = config.first_hooks  # The same, by channel,
+        self.suppressed = EMPTY  # except for these stamps, of abilities that their cards have lost.
         self.hooks_shared = True  # So both lists must be copied before they are changed.
         self.stamps: i64 = 0
         self.timed = False  # Some hook may have a duration.
@@ -119,6 +136,10 @@ class World:
             clone.resolved.extend(self.resolved)
         clone.serials = self.serials
         clone.layout = self.layout
+        clone.counters = self.counters
+        clone.history = self.history
+        clone.entering = self.entering
+        clone.suppressed = self.suppressed
         clone.all_hooks = self.all_hooks
         clone.hooks = self.share_hooks()
         clone.stamps = self.stamps
@@ -189,6 +210,15 @@ class World:
 
     def add_value(self, seat: i64, value: Value, amount: i64) -> None:
         self.set_value(seat, value, self.value(seat, value) + amount)
+
+    def counters_of(self, ref: i64) -> dict[str, int]:
+        """Those on a player, or on a card as it is or last was."""
+        if not is_seat(ref):
+            obj = self.last_known(ref)
+            return NO_COUNTERS if obj is None else obj.counters
+        prefix = f"{seat_name(ref)}."
+        own = [key for key in self.counters if key.startswith(prefix)]
+        return {key.removeprefix(prefix): self.counters[key] for key in own}
 
     # Objects
 
@@ -320,4 +350,6 @@ class World:
 
 def empty_world(config: Config, chance: Chance) -> World:
     piles: list[list[Obj]] = [[] for _ in config.pile_zones]
-    return World(config, chance, piles, [0] * (config.rules.value_count * config.players))
+    world = World(config, chance, piles, [0] * (config.rules.value_count * config.players))
+    world.dynamic_vitals = any(world.hooks[channel] for channel in config.rules.vital_channels)
+    return world

@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.kernel.card_views import card_view, or_none
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.objects import FACE_DOWN, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import EVERYONE, PLAY, is_object
@@ -142,7 +142,7 @@ def _is_before(one: Obj | None, other: Obj) -> bool:
 def _points_at_others(obj: Obj) -> bool:
     """If so, they bear on how it looks, and observers may know them differently."""
     frame = obj.frame
-    if is_object(obj.host):
+    if is_object(obj.host) or obj.flags & FACE_DOWN:
         return True
     return frame is not None and (frame.holds_things() or frame.event is not None)
 

@@ -1,21 +1,64 @@
 """Moving cards between piles."""
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.kernel.alterations import (
+    BOUND_FOR,
+    CREATED,
+    alter,
+    base_of,
+    carried_by,
+    carry_over,
+    hide_hand_effects,
+    keep_alterations,
+    out_of_sight,
+    printed_card,
+)
+from spellstack.kernel.counters import ADDED, amend_first_counters
 from spellstack.kernel.definitions import Zone
-from spellstack.kernel.events import Event, EventKind, emit, notify, record
-from spellstack.kernel.hooks import hook_up, unhook
+from spellstack.kernel.events import (
+    Event,
+    EventKind,
+    amended,
+    emit,
+    happens,
+    notify,
+    record,
+    schedule_replacements,
+)
+from spellstack.kernel.hooks import Hook, hook_up, unhook
 from spellstack.kernel.knowledge import hide_which_left
+from spellstack.kernel.layers import update_layers
 from spellstack.kernel.modifiers import last_known_copy
-from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
-from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, serial_of
+from spellstack.kernel.objects import ABILITY, COPY, FACE_DOWN, FUSED, IN_HAND, TOKEN, Card, Obj
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, is_seat, pile_of, serial_of
 from spellstack.kernel.world import World
 
-ENTER: Final = EventKind("enter", "{subject} enters play.")
+
+@final
+class EnterEvent(EventKind):
+    """While it is proposed, its subject is in play, but has no abilities there yet."""
+
+    def commit(self, world: World, event: Event) -> None:
+        world.entering = [ref for ref in world.entering if ref != event.subject]
+        if world.find(event.subject) is not None:
+            obj = world.edit(event.subject)
+            if base_of(obj.card).id != event.word:  # It enters as another card.
+                world.rules.prepare_entry(world, obj)
+            _complete_entry(world, obj)
+
+
+ENTER: Final = EnterEvent("enter", "{subject} enters play.")
 LEAVE: Final = EventKind("leave", "{subject} leaves play.")
 SHUFFLE: Final = EventKind("shuffle", "{seat}'s deck is shuffled.")
+# Any change of zone. `details` holds the places of the two zones among the rules' zones.
+ZONE_CHANGE: Final = EventKind("move", "")
+ZONE_CHANGE.key = "zone_change"
+UNCOVERED: Final = EventKind("reveal", "The face-down card was {subject}.")
+HAD_EFFECT: Final = EventKind("carry", "{subject} {word}.")
+NO_PILES: Final[dict[int, int]] = {}
 
 
 def create(world: World, card: Card, owner: i64, pile: i64) -> Obj:
@@ -26,9 +69,75 @@ def create(world: World, card: Card, owner: i64, pile: i64) -> Obj:
 
 
 def move(world: World, obj: Obj, pile: i64) -> Obj:
-    """Makes a card outside play a fresh object on top of another pile (K7), and emits nothing."""
+    """Makes a card outside play a fresh object on top of another pile (K7), and logs nothing.
+
+    Unless that is the stack or play, a replacement may send it elsewhere.
+    """
+    if world.config.tracks_moves:
+        return _move_and_tell(world, world.get(obj.ref), pile)
     known = _take_from_pile(world, obj, world.config.pile_observers[pile])
     return _arrive(world, obj, pile, known)
+
+
+def _move_and_tell(world: World, obj: Obj, pile: i64) -> Obj:
+    if pile not in (PLAY, STACK):
+        pile = destination(world, obj, pile)
+    known = _take_from_pile(world, obj, world.config.pile_observers[pile])
+    new = _arrive(world, obj, pile, known)
+    _notify_move(world, obj, new, world.hooks)
+    return new
+
+
+def move_face_down(world: World, obj: Obj, pile: i64, cover: Card, seat: i64) -> Obj:
+    """Moves a card outside play to an open pile, where only one seat may look at it (K31)."""
+    obj = world.get(obj.ref)
+    told = _take_from_pile(world, obj, 1 << seat)
+    new = Obj(world.new_ref(pile), printed_card(obj), obj.owner, obj.home, EVERYONE)
+    world.piles[pile].append(new)
+    altered = alter(new)
+    altered.face, altered.told = cover, told & _told(obj) | 1 << seat
+    altered.effects = [out_of_sight(e) for e in carried_by(obj) if e.frame.program is CREATED]
+    new.card, new.flags = cover, FACE_DOWN
+    _notify_move(world, obj, new, world.hooks)
+    return new
+
+
+def _told(obj: Obj) -> i64:
+    altered = obj.altered
+    return altered.told if altered is not None and obj.flags & FACE_DOWN else EVERYONE
+
+
+def _zone_change(world: World, obj: Obj, old_pile: i64, new_pile: i64) -> Event:
+    zones, of_pile = world.rules.zones, world.config.pile_zones
+    event = Event(ZONE_CHANGE, obj.owner, obj.ref, NOBODY, 1)
+    event.details = [zones.index(of_pile[old_pile]), zones.index(of_pile[new_pile])]
+    return event
+
+
+def destination(world: World, obj: Obj, pile: i64) -> i64:
+    """The pile to which a card goes instead, if something replaces its move (K29)."""
+    index: i64 = NOBODY
+    for each in carried_by(obj):
+        if each.frame.program is BOUND_FOR and pile_of(obj.ref) == STACK:
+            index = each.frame.number(0)
+    target = pile if index == NOBODY else owners_pile(obj, world.rules.zones[index])
+    if world.hooks[ZONE_CHANGE.before] and world.turn > 0:
+        event = _zone_change(world, obj, pile_of(obj.ref), target)
+        result = amended(world, event)
+        if result is not None and result.details != event.details:
+            target = owners_pile(obj, world.rules.zones[result.details[1]])
+    if target == pile or not world.config.pile_zones[target].can_hold(obj.card.type_bit):
+        return pile
+    return world.rules.exit_pile(world, obj, target)
+
+
+def _notify_move(world: World, old: Obj, new: Obj, hooks: list[list[Hook]]) -> None:
+    for frame in world.frames[world.floor :]:  # What a replacement of this move has yet to do.
+        event = frame.event
+        if event is not None and event.subject == old.ref and frame.position == 0:
+            frame.moves = [*frame.moves, old.ref, new.ref]
+    if hooks[ZONE_CHANGE.after] and world.turn > 0:
+        notify(world, _zone_change(world, new, pile_of(old.ref), pile_of(new.ref)), hooks)
 
 
 def remove_object(world: World, obj: Obj) -> None:
@@ -51,17 +160,40 @@ def _arrive(world: World, old: Obj, pile: i64, known: i64) -> Obj:
     obj = Obj(world.new_ref(pile), old.card, old.owner, old.home, known)
     obj.flags = old.flags & world.rules.sticky_flags
     world.piles[pile].append(obj)
-    hook_up_if_discarded(world, obj)
+    if world.config.alters:
+        carry_over(world, old, obj)
+        _tell_alterations(world, old, obj)
+    if obj.card.zone_abilities:
+        hook_up_in_zone(world, obj)
     return obj
 
 
-def hook_up_if_discarded(world: World, obj: Obj) -> None:
-    """Puts in force the abilities that a card has while it is discarded, if it is."""
-    abilities = obj.card.discard_abilities
-    if not abilities or (is_seat(obj.owner) and world.is_out(obj.owner)):
+def _tell_alterations(world: World, old: Obj, new: Obj) -> None:
+    """A sample keeps what is on the cards that stay hidden, so all must learn what has left."""
+    if old.flags & FACE_DOWN and not new.flags & FACE_DOWN:
+        record(world, Event(UNCOVERED, new.owner, new.ref))
+    if world.config.pile_observers[pile_of(new.ref)] == EVERYONE and not new.flags & FACE_DOWN:
+        tell_carried(world, old, new.ref)
+
+
+def tell_carried(world: World, old: Obj, ref: i64) -> None:
+    for each in carried_by(old):
+        program = each.frame.program
+        if program is CREATED:
+            record(world, Event(HAD_EFFECT, old.owner, ref, word="was created during the game"))
+        elif each.seen == IN_HAND:
+            name = world.config.cards[program.card].name
+            record(world, Event(HAD_EFFECT, old.owner, ref, word=f"was changed by {name}"))
+
+
+def hook_up_in_zone(world: World, obj: Obj) -> None:
+    """Puts in force the abilities that a card has in an open zone, outside play and the stack."""
+    pile = pile_of(obj.ref)
+    if world.config.pile_observers[pile] != EVERYONE or pile in (PLAY, STACK):
         return
-    if world.config.pile_zones[pile_of(obj.ref)] is world.rules.discard:
-        hook_up(world, obj, abilities)
+    if not (is_seat(obj.owner) and world.is_out(obj.owner)):
+        zone = world.config.pile_zones[pile].name
+        hook_up(world, obj, [each for each in obj.card.zone_abilities if zone in each.zones])
 
 
 def _take_from_pile(world: World, obj: Obj, witnesses: i64) -> i64:
@@ -74,9 +206,11 @@ def _take_from_pile(world: World, obj: Obj, witnesses: i64) -> i64:
     observers = world.config.pile_observers[index]
     if observers == EVERYONE:
         world.departed[serial_of(obj.ref)] = obj
-        if obj.card.stack_abilities or obj.card.discard_abilities:
+        if obj.card.stack_abilities or obj.card.zone_abilities or obj.altered is not None:
             unhook(world, obj.ref)
     elif not world.config.pile_zones[index].arranged:
+        if witnesses != EVERYONE and world.config.alters:
+            hide_hand_effects(world, index)
         return hide_which_left(pile, obj, observers, witnesses)
     return obj.known | witnesses
 
@@ -89,13 +223,25 @@ def put_at_bottom(world: World, pile: i64) -> None:
 
 def shuffle(world: World, pile: i64) -> None:
     """Every card comes out as a new object, so that no id follows it through (K24)."""
-    cards = world.piles[pile]
-    world.chance.shuffle(cards)
-    observers = world.config.pile_observers[pile]
-    for position in range(len(cards)):
+    world.chance.shuffle(world.piles[pile])
+    _renew(world, pile, 0, len(world.piles[pile]))
+
+
+def shuffle_part(world: World, pile: i64, start: i64, end: i64) -> None:
+    part = world.piles[pile][start:end]
+    world.chance.shuffle(part)
+    world.piles[pile][start:end] = part
+    _renew(world, pile, start, end)
+
+
+def _renew(world: World, pile: i64, start: i64, end: i64) -> None:
+    cards, observers = world.piles[pile], world.config.pile_observers[pile]
+    for position in range(start, end):
         old = cards[position]
-        cards[position] = Obj(world.new_ref(pile), old.card, old.owner, old.home, observers)
-    world.effort += len(cards)
+        new = cards[position] = Obj(world.new_ref(pile), old.card, old.owner, old.home, observers)
+        if old.altered is not None:
+            keep_alterations(old, new)
+    world.effort += end - start
 
 
 def put_in_force(world: World, obj: Obj) -> None:
@@ -107,8 +253,28 @@ def put_in_force(world: World, obj: Obj) -> None:
 def enter_play(world: World, obj: Obj) -> None:
     """Completes the arrival of a fresh object in play, once its controller and choices are set."""
     world.rules.prepare_entry(world, obj)
+    if world.hooks[ADDED.before] and obj.counters:
+        amend_first_counters(world, obj)
+    if world.hooks[ENTER.before]:
+        world.entering = [*world.entering, obj.ref]
+        event = Event(ENTER, obj.controller, obj.ref, NOBODY, 1, word=obj.card.id)
+        schedule_replacements(world, event)
+    else:
+        _complete_entry(world, obj)
+
+
+def _complete_entry(world: World, obj: Obj) -> None:
     put_in_force(world, obj)
+    if world.config.has_layers:
+        update_layers(world)
     emit(world, Event(ENTER, obj.controller, obj.ref))
+
+
+def may_leave(world: World, obj: Obj, cause: EventKind, source: i64) -> bool:
+    """Whether nothing forbids or prevents taking an object out of play."""
+    if not happens(world, cause, obj.controller, obj.ref, source):
+        return False
+    return cause is LEAVE or happens(world, LEAVE, obj.controller, obj.ref, source)
 
 
 def leave_play(
@@ -117,24 +283,47 @@ def leave_play(
     """Sends objects from play to a zone of their owners', all at once (K12)."""
     witnesses = world.share_hooks()
     leavers = [last_known_copy(world, obj) for obj in objs]
+    # What leaves with them still replaces their moves.
+    diverted = _diversions(world, objs, zone) if world.config.tracks_moves else NO_PILES
     events: list[Event] = []
     for obj in leavers:
         world.piles[PLAY].pop(world.position_of(obj.ref))
         world.departed[serial_of(obj.ref)] = obj
         unhook(world, obj.ref)
         event = Event(cause, obj.controller, obj.ref, source)
+        if diverted and obj.ref in diverted and cause.needs_discard:
+            event.kind = LEAVE
         if is_real_card(obj):
             pile = world.rules.exit_pile(world, obj, owners_pile(obj, zone))
+            if diverted:
+                pile = diverted.get(obj.ref, pile)
             event.target = _arrive(world, obj, pile, obj.known).ref
         events.append(event)
     world.effort += len(events)
+    if world.config.has_layers:
+        update_layers(world)
     for event in events:
         record(world, event)
         notify(world, event, witnesses)
-        if cause is not LEAVE and witnesses[LEAVE.after]:
+        if event.kind is not LEAVE and witnesses[LEAVE.after]:
             left = event.with_amount(0)
             left.kind = LEAVE
             notify(world, left, witnesses)
+    for position in range(len(events) if world.config.tracks_moves else 0):
+        arrived = world.find(events[position].target)
+        if arrived is not None:
+            _notify_move(world, leavers[position], arrived, witnesses)
     for event in events:
         world.rules.after_leaving(world, event)
     return events
+
+
+def _diversions(world: World, objs: list[Obj], zone: Zone) -> dict[int, int]:
+    """The piles of those that go elsewhere than they would, by their refs."""
+    found: dict[int, int] = {}
+    for obj in objs:
+        pile = world.rules.exit_pile(world, obj, owners_pile(obj, zone))
+        other = destination(world, obj, pile)
+        if other != pile:
+            found[obj.ref] = other
+    return found

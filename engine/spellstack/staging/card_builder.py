@@ -17,7 +17,7 @@ from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, hook_up_if_discarded, put_in_force
+from spellstack.kernel.zones import create, hook_up_in_zone, put_in_force
 from spellstack.loading.definition import Definition
 from spellstack.staging.names import PLACE, card_named, common_zones, place_named, player_zones
 from spellstack.staging.object_names import Absent, Malformed, seat_named, thing_named
@@ -127,7 +127,7 @@ class CardBuilder:
         elif pile_of(obj.ref) == STACK:
             hook_up(world, obj, obj.card.stack_abilities)
         else:
-            hook_up_if_discarded(world, obj)
+            hook_up_in_zone(world, obj)
         if "host" in raw:
             obj.host = self._thing(world, raw["host"], (*placed.path, "host"))
         with self.diagnostics:

@@ -493,6 +493,7 @@ class CardView(google.protobuf.message.Message):
     CHOSEN_FIELD_NUMBER: builtins.int
     CHOICE_TEXT_FIELD_NUMBER: builtins.int
     ABOUT_FIELD_NUMBER: builtins.int
+    PRINTED_FIELD_NUMBER: builtins.int
     id: builtins.int
     """Names this object. A card gets a new id each time that it changes zone. Only in a
     sample can it be negative.
@@ -511,6 +512,8 @@ class CardView(google.protobuf.message.Message):
     """Its lane or its spot on a map; in a deck, the number of cards above it."""
     choice_text: builtins.str
     """The choices among `values` in English, such as "X = 3; draw 2 cards"."""
+    printed: builtins.str
+    """The id of the card that it really is, if it is face down, a copy or another face, and you know."""
     @property
     def values(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
         """In play: its numbers after damage and modifiers, and its counters. There, on the stack and in
@@ -554,9 +557,10 @@ class CardView(google.protobuf.message.Message):
         chosen: collections.abc.Iterable[global___Thing] | None = ...,
         choice_text: builtins.str = ...,
         about: collections.abc.Iterable[global___Thing] | None = ...,
+        printed: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "ability", b"ability", "controller", b"controller", "host", b"host", "owner", b"owner", "place", b"place"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "ability", b"ability", "about", b"about", "card", b"card", "choice_text", b"choice_text", "chosen", b"chosen", "controller", b"controller", "host", b"host", "id", b"id", "name", b"name", "owner", b"owner", "place", b"place", "tags", b"tags", "targets", b"targets", "values", b"values"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "_printed", b"_printed", "ability", b"ability", "controller", b"controller", "host", b"host", "owner", b"owner", "place", b"place", "printed", b"printed"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "_printed", b"_printed", "ability", b"ability", "about", b"about", "card", b"card", "choice_text", b"choice_text", "chosen", b"chosen", "controller", b"controller", "host", b"host", "id", b"id", "name", b"name", "owner", b"owner", "place", b"place", "printed", b"printed", "tags", b"tags", "targets", b"targets", "values", b"values"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_ability", b"_ability"]) -> typing.Literal["ability"] | None: ...
     @typing.overload
@@ -565,6 +569,8 @@ class CardView(google.protobuf.message.Message):
     def WhichOneof(self, oneof_group: typing.Literal["_owner", b"_owner"]) -> typing.Literal["owner"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_place", b"_place"]) -> typing.Literal["place"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_printed", b"_printed"]) -> typing.Literal["printed"] | None: ...
 
 global___CardView = CardView
 

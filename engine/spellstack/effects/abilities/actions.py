@@ -6,21 +6,26 @@ from mypy_extensions import i64
 
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.abilities.costs import Requirement
+from spellstack.effects.abilities.hidden_sources import ShowSource, is_private
+from spellstack.effects.abilities.prices import Requirement
 from spellstack.effects.abilities.reactions import limit_text
 from spellstack.effects.queries.candidates import is_crowded, some_candidates
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import capitalised, sentence
+from spellstack.effects.syntax.english import capitalised, sentence, sentences
 from spellstack.effects.syntax.parser import ABILITY, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import Abilities, Condition
-from spellstack.kernel.choices import unmet
+from spellstack.effects.syntax.places import PLACES
+from spellstack.kernel.alterations import knows_face
+from spellstack.kernel.choices import Commit, unmet
 from spellstack.kernel.definitions import Stat, new_channel
-from spellstack.kernel.hooks import Hook
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.hooks import Hook, in_force
+from spellstack.kernel.knowledge import is_hand
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer, truncated
-from spellstack.kernel.programs import Ability, Frame
-from spellstack.kernel.refs import FIRST_GAME_VERB, MAX_AMOUNT, NOBODY, make_option
+from spellstack.kernel.programs import WHILE_FACE_DOWN, Ability, Frame
+from spellstack.kernel.refs import FIRST_GAME_VERB, MAX_AMOUNT, NOBODY, make_option, pile_of
 from spellstack.kernel.stack import ACTIVATED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
@@ -31,6 +36,8 @@ FIRST_OWN_VERB: Final[i64] = FIRST_GAME_VERB + 1
 # Abilities that can be used whenever their controller has priority, and the others.
 QUICK: Final = new_channel()
 SLOW: Final = new_channel()
+SLOW_TEXT: Final = "Use it only in your own main phase, with an empty stack."
+USED: Final = EventKind("use", "{seat} uses {source}.")
 
 
 @final
@@ -43,7 +50,7 @@ class ActivationLimit(Requirement):
         self.condition = condition
 
     def _unused(self, world: World, frame: Frame) -> Hook | None:
-        for hook in world.hooks[self.ability.channel]:
+        for hook in in_force(world, self.ability.channel):
             mine = hook.ability is self.ability and hook.frame.source == frame.source
             if mine and not hook.used_up(world):
                 return hook
@@ -67,25 +74,54 @@ class ActivationLimit(Requirement):
         return "it has been used this turn"
 
 
+@final
+class RunAtOnce(Commit):
+    """For an ability that does not use the stack."""
+
+    def __init__(self, is_told: bool) -> None:
+        super().__init__()
+        self.is_told = is_told
+
+    def perform(self, world: World, frame: Frame) -> None:
+        if self.is_told:
+            record(world, Event(USED, frame.controller, NOBODY, frame.source))
+        world.schedule(frame.copy())
+
+
 def read_activated(node: Node) -> Abilities:
-    card = node.scope.card
-    vocabulary = node.vocabulary
-    channel = QUICK if vocabulary.is_quick(node) else SLOW
-    ability = Ability(card.id, node.where(), card.locals, channel)
-    ability.voluntary = True
+    scope, card, vocabulary = node.scope, node.scope.card, node.vocabulary
+    is_usually_quick = vocabulary.is_quick(node)
+    is_quick = node.get("prior", is_usually_quick).value
+    ability = Ability(card.id, node.where(), card.locals, QUICK if is_quick else SLOW)
+    ability.voluntary, ability.can_be_hidden, ability.action = True, True, ACTIVATED
     ability.per_turn = node.get("per_turn", vocabulary.uses_per_turn).number()
-    if not node.has("modes") and not node.get("effects", []).value:
+    at_once, turns_up = node.flag("at_once"), WHILE_FACE_DOWN in scope.places
+    if not node.has("modes") and not node.get("effects", []).value and not turns_up:
         node.report('"effects" is missing: this ability would do nothing')
+    if scope.is_global:
+        node.report("a global ability is nobody's, so nobody could use it")
     condition = node["if"].condition() if node.has("if") else None
     costs = vocabulary.activation_cost(node)
     if condition is not None or ability.per_turn:
         costs.late.insert(0, ActivationLimit(ability, condition))
     body = Body(node)
-    body.assemble(ability, costs, PushAbility(ACTIVATED), None, DiscardItem())
-    text = f"{capitalised(', '.join(costs.texts) or 'free')}: {sentence(body.text)}"
-    if condition is not None:
-        text += f" Only if {condition.text}."
-    ability.text = text + limit_text(ability.per_turn)
+    is_secret = at_once and scope.is_hidden and is_private(node, body.ops)
+    if scope.is_hidden and not is_secret:
+        costs.late.insert(0, ShowSource())
+    if at_once:
+        body.assemble(ability, costs, RunAtOnce(not is_secret), None, None)
+    else:
+        body.assemble(ability, costs, PushAbility(ACTIVATED), None, DiscardItem())
+
+    effects = sentences(["turn it face up" * turns_up, body.text])
+    lines = [f"{capitalised(', '.join(costs.texts) or 'free')}: {sentence(effects)}"]
+    lines += costs.options
+    provisos = costs.provisos if condition is None else [condition.text, *costs.provisos]
+    lines += [f"Only if {proviso}." for proviso in provisos]
+    if is_quick != is_usually_quick:
+        lines.append("Use it whenever you have priority." if is_quick else SLOW_TEXT)
+    lines += ["It does not use the stack."] * at_once
+    ability.text = " ".join(lines) + limit_text(ability.per_turn)
     return Abilities(ability.text, [ability])
 
 
@@ -101,9 +137,11 @@ def can_play(world: World, seat: i64, obj: Obj) -> bool:
 
 
 def is_first_copy(hand: list[Obj], obj: Obj) -> bool:
-    """Copies of a card in a hand are offered as one."""
+    """Copies of a card in a hand are offered as one, unless they are altered."""
+    if obj.altered is not None:
+        return True
     at: i64 = 0
-    while hand[at].card is not obj.card:
+    while hand[at].card is not obj.card or hand[at].altered is not None:
         at += 1
     return hand[at] is obj
 
@@ -126,15 +164,37 @@ def spending_power(world: World, cost: Stat, held: i64) -> i64:
 
 
 def offer_abilities(world: World, seat: i64, channel: i64, options: list[i64]) -> None:
-    for hook in world.hooks[channel]:
-        if hook.frame.controller == seat and unmet(world, hook.frame) is None:
+    for hook in in_force(world, channel):
+        if hook.frame.controller != seat or unmet(world, hook.frame) is not None:
+            continue
+        if hook.stamp > 0 or _is_offered_from(world, seat, world.get(hook.holder)):
             options.append(make_option(ACTIVATE, hook.stamp))
+
+
+def _is_offered_from(world: World, seat: i64, hidden: Obj) -> bool:
+    pile = pile_of(hidden.ref)
+    is_repeat = is_hand(world, pile) and not is_first_copy(world.piles[pile], hidden)
+    return knows_face(hidden, seat) and not is_repeat
+
+
+def _unindexed(world: World) -> list[Hook]:
+    """The activated abilities of hidden cards."""
+    return [hook for hook in in_force(world, QUICK) + in_force(world, SLOW) if hook.stamp < 0]
+
+
+def _activated(world: World) -> list[Hook]:
+    indexed = [hook for hook in world.all_hooks if hook.ability.channel in (QUICK, SLOW)]
+    hooks = [hook for hook in indexed if hook.stamp not in world.suppressed]
+    return hooks + sorted(_unindexed(world), key=_stamp_of)
+
+
+def _stamp_of(hook: Hook) -> i64:
+    return hook.stamp
 
 
 def abilities_of(world: World, ref: i64) -> list[Hook]:
     """An object's activated abilities, oldest first."""
-    own = [hook for hook in world.all_hooks if hook.frame.source == ref]
-    return [hook for hook in own if hook.ability.channel in (QUICK, SLOW)]
+    return [hook for hook in _activated(world) if hook.frame.source == ref]
 
 
 def ability_frame(world: World, stamp: i64) -> Frame:
@@ -150,7 +210,7 @@ def ability_frame(world: World, stamp: i64) -> Frame:
             low = middle + 1
         else:
             high = middle
-    raise LookupError(stamp)
+    return [hook.frame.copy() for hook in _unindexed(world) if hook.stamp == stamp][0]
 
 
 def explain_ability(observer: Observer, stamp: i64) -> Option:
@@ -163,10 +223,9 @@ def _ability_numbers(observer: Observer) -> dict[int, int]:
     numbers = observer.question_cache().abilities
     if not numbers:
         counts: dict[int, int] = {}
-        for hook in observer.world.all_hooks:
-            if hook.ability.channel in (QUICK, SLOW):
-                source = hook.frame.source
-                numbers[hook.stamp] = counts[source] = counts.get(source, 0) + 1
+        for hook in _activated(observer.world):
+            source = hook.frame.source
+            numbers[hook.stamp] = counts[source] = counts.get(source, 0) + 1
     return numbers
 
 
@@ -192,9 +251,15 @@ def obstacle_to(world: World, frame: Frame) -> str | None:
     return None if choice is None else choice.obstacle(world, frame)
 
 
-def why_not_activate(world: World, ref: i64) -> str | None:
-    """Why none of an object's activated abilities can be used, timing aside; None if one can."""
-    reasons = [obstacle_to(world, hook.frame) for hook in abilities_of(world, ref)]
+def why_not_activate(world: World, ref: i64, too_soon: str | None = None) -> str | None:
+    """Why none of an object's activated abilities can be used; None if one can.
+
+    `too_soon` is the reason for those that are not quick, if this is not the time for them.
+    """
+    reasons = [
+        too_soon if too_soon and hook.ability.channel == SLOW else obstacle_to(world, hook.frame)
+        for hook in abilities_of(world, ref)
+    ]
     if None in reasons:
         return None
     return reasons[0] if reasons else "it has no ability to use"
@@ -210,6 +275,9 @@ FORMS: Final[list[Form]] = [
             "cost": shapes.COST.of("ability_cost").optional("What it takes to use it."),
             "if": shapes.CONDITION.optional("It can be used only if this holds."),
             "per_turn": shapes.COUNT.optional("How often it can be used in a turn; 0 is no limit."),
+            "prior": shapes.FLAG.optional("Whether it can be used whenever you have priority."),
+            "at_once": shapes.FLAG.optional("It does not use the stack, so cannot be answered."),
+            **PLACES,
             **assembly.FIELDS,
         },
         '{"cost": {"discard": 1}, "targets": {"foe": "player"}, '

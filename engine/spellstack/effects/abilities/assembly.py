@@ -6,9 +6,11 @@ the draft               | pushes | what the stack item does
 
 from typing import Final, final
 
+from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import (
     ChooseMode,
+    ChooseModes,
     ChooseTargets,
     Resolve,
     read_targets,
@@ -33,6 +35,9 @@ MODE: Final = Shape({"targets": _TARGETS, "effects": _EFFECTS})
 FIELDS: Final[dict[str, Field]] = {
     "targets": _TARGETS,
     "modes": shapes.OBJECTS.of("mode").optional("Two or more, of which the player picks one."),
+    "choose": shapes.AMOUNT.of("mode_count").optional(
+        "How many different modes they pick: an amount, or `at_least` and `at_most`."
+    ),
     "effects": _EFFECTS.optional(),
 }
 
@@ -47,7 +52,9 @@ class Body:
         scope.uses_names = False
         self.targets: list[ChooseTargets] = read_targets(node)
         self.needs_lookahead = scope.uses_names
-        self.mode: ChooseMode | None = None
+        self.mode: LocalChoice | None = None
+        if node.has("choose") and not node.has("modes"):
+            node["choose"].report('"choose" goes only with "modes"')
         self.ops: list[Op] = []
         effects = node.get("effects", []).effects()
         modes = self._read_modes(node["modes"]) if node.has("modes") else ""
@@ -59,7 +66,12 @@ class Body:
     def _read_modes(self, node: Node) -> str:
         if len(node.value) < 2:
             node.reject("expected two or more modes")
-        choice = ChooseMode(node.where(), node.local("mode", 0), YOU, is_drafted=True)
+        slot, count = node.local("mode", 0), "one"
+        choice: ChooseMode | ChooseModes = ChooseMode(node.where(), slot, YOU, is_drafted=True)
+        if self.node.has("choose"):
+            choice = ChooseModes(self.node["choose"], slot)
+            count = choice.bounds.text
+            node.scope.card.locals.ranges[slot] = len(node.value) + 1
         branches: list[list[Op]] = []
         for mode in node.items():
             mode.check(MODE)
@@ -72,7 +84,7 @@ class Body:
             node.scope.names, node.scope.references = names, references
         self.mode = choice
         self.ops = switch(node.where(), choice.slot, branches)
-        return f"choose one: {'; or '.join(choice.texts)}"
+        return f"choose {count}: {'; or '.join(choice.texts)}"
 
     def assemble(
         self,
@@ -80,18 +92,23 @@ class Body:
         costs: Costs,
         commit: Commit,
         condition: Condition | None,
-        finish: Op,
+        finish: Op | None,
     ) -> None:
+        """With nothing to `finish`, it is an ability that does not use the stack."""
         mode = self.mode
-        draft: list[Choice] = [] if mode is None else [mode]
-        draft += [*costs.early, *self.targets, *costs.late]
-        set_ops(program, draft, commit, [Resolve(self.targets, condition), *self.ops, finish])
+        modes: list[Choice] = [] if mode is None else [mode]
+        # How many modes are chosen may depend on what is paid.
+        draft = costs.early + modes if isinstance(mode, ChooseModes) else modes + costs.early
+        draft += [*self.targets, *costs.late]
+        rest = self.ops if finish is None else [Resolve(self.targets, condition), *self.ops, finish]
+        set_ops(program, draft, commit, rest)
+        program.verbs = frozenset(self.node.scope.verbs)
         program.targets = [target.slot for target in self.targets]
         program.drafted = program.targets + ([] if mode is None else [mode.slot])
         # Nobody checks a trigger's draft before it starts, so it must look ahead by itself.
         several = len(draft) > 1 or any(target.count.text != "1" for target in self.targets)
         unchecked = several and not program.voluntary
-        opens_early = mode is not None or bool(costs.early)
+        opens_early = mode is not None or bool(costs.early) or costs.looks_ahead
         program.needs_lookahead = self.needs_lookahead or unchecked or opens_early
         for target in self.targets:
             target.constrains = self.needs_lookahead or not program.voluntary or mode is not None

@@ -1,135 +1,161 @@
-"""The costs that games share. A game reads its own currency and adds these."""
+"""Reads a "cost". A game says what its currency is, and which numbers a player can pay with."""
 
-from typing import Final, final
+from __future__ import annotations
+
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.queries.amounts import Constant
-from spellstack.effects.queries.filters import read_filter
-from spellstack.effects.queries.pickers import LocalChoice, Pick
+from spellstack.effects.abilities.card_costs import (
+    CardCost,
+    DiscardCost,
+    MoveCost,
+    RevealCost,
+    SacrificeCost,
+)
+from spellstack.effects.abilities.prices import (
+    MAX_X,
+    Bill,
+    CostX,
+    Payment,
+    Rebate,
+    Requirement,
+    is_price_replaced,
+    most_payable,
+)
+from spellstack.effects.queries.criteria import attribute_named
+from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.queries.selectors import YOU
-from spellstack.effects.rules import rules_of
+from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
-from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import HARM, OBJECTS, Amount, Costs, Things
-from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.verbs.cards import Hand, discard
-from spellstack.effects.verbs.counters import change_counters
-from spellstack.effects.verbs.removal import SACRIFICED, remove_from_play
+from spellstack.effects.syntax.parser import Form, Node, Vocabulary
+from spellstack.effects.syntax.parts import Amount, Charge, Condition, Costs, Things
+from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.definitions import Stat, Value
+from spellstack.kernel.counters import change_counters, set_counters
+from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.modifiers import max_x
 from spellstack.kernel.objects import Card
-from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame
-from spellstack.kernel.refs import NOBODY, NUMBER, PLAY, make_option, pile_of, value_of
+from spellstack.kernel.observer import Observer, listed
+from spellstack.kernel.programs import NO_VALUES, Frame
+from spellstack.kernel.refs import NOBODY, NUMBER, capped, is_seat, make_option, value_of
 from spellstack.kernel.world import World
-from spellstack.text import normal
+from spellstack.text import normal, words_in
 from spellstack_wire.views import Option
 
-MAX_X: Final = 1_000
+# What a cost is for.
+PLAYING: Final = 0
+ACTIVATING: Final = 1
+RESOLVING: Final = 2  # It is paid in mid-resolution.
+PERMITTING: Final = 3  # It is one of a permission's terms, and the card's own draft pays its price.
 
+CARDS: Final = shapes.CARDS_OR_COUNT.of("cost_cards")
+_COUNTERS: Final = shapes.OBJECT.of("amounts")
+_NAMED_COSTS: Final = shapes.OBJECT.of("named_costs")
 FIELDS: Final[dict[str, Field]] = {
-    "sacrifice": shapes.FILTER_OR_THINGS.optional(
-        'One of the payer\'s cards that a filter finds, or `"self"`. '
-        "Effects know it as `sacrificed`."
-    ).like('{"sacrifice": "creature"}'),
-    "discard": shapes.COUNT.optional("That many cards. Effects know them as `discarded`.").like(
-        '{"discard": 2}'
+    "sacrifice": CARDS.optional(
+        'The payer\'s cards that a filter finds, or `"self"`. Effects know them as `sacrificed`.'
+    ).like('{"sacrifice": {"is": "creature", "count": 2}}'),
+    "discard": CARDS.optional(
+        'A number of cards, those that a filter finds, or `"self"`. They are `discarded`.'
+    ).like('{"discard": 2}'),
+    "reveal": CARDS.optional("Cards from the payer's hand, which are `revealed`.").like(
+        '{"reveal": "creature"}'
     ),
-    "counters": shapes.OBJECT.of("counts")
-    .optional("Counters from this card, by name.")
-    .like('{"counters": {"charge": 1}}'),
+    "move": shapes.OBJECT.of("cost_move")
+    .optional('Cards that a filter finds, or `"on": "self"`, go `to` a zone. They are `moved`.')
+    .like('{"move": {"is": "creature", "to": "hand"}}'),
+    "counters": _COUNTERS.optional("Counters from this card, by name.").like(
+        '{"counters": {"charge": 1}}'
+    ),
+    "add_counters": _COUNTERS.optional("Counters that are put on this card.").like(
+        '{"add_counters": {"loyalty": 1}}'
+    ),
+    "player_counters": _COUNTERS.optional("Counters from the payer.").like(
+        '{"player_counters": {"energy": 2}}'
+    ),
+    "and": shapes.COST.optional("Another cost, for a key that is needed twice.").like(
+        '{"sacrifice": "self", "and": {"sacrifice": "creature"}}'
+    ),
+    "optional": _NAMED_COSTS.optional(
+        "Costs that may be paid too, by names that effects read as 0 or 1, or as conditions."
+    ).like('{"optional": {"kicked": {"sacrifice": "creature"}}}'),
+    "repeatable": _NAMED_COSTS.optional(
+        "Costs that may be paid any number of times, by names that effects read as that number."
+    ).like('{"repeatable": {"kicks": {"sacrifice": "creature"}}}'),
+    "one_of": _NAMED_COSTS.optional("Costs of which exactly one is paid, by such names.").like(
+        '{"one_of": {"fed": {"sacrifice": "creature"}, "drained": {"counters": {"charge": 1}}}}'
+    ),
+    "if": shapes.CONDITION.optional("It must hold, and may speak of the cards picked.").like(
+        '{"if": "your turn"}'
+    ),
 }
-
-
-@mypyc_attr(allow_interpreted_subclasses=True)
-class Requirement(Choice):
-    """A cost or a condition of a play that asks the player nothing."""
-
-    def __init__(self, path: str) -> None:
-        super().__init__(path, "pay")
-
-    def needed(self, world: World, frame: Frame) -> bool:
-        return False
-
-
-@mypyc_attr(allow_interpreted_subclasses=True)
-class ChooseX(LocalChoice):
-    """Offers 0 up to `most`. Only values that leave the rest payable are put to the player."""
-
-    def __init__(self, node: Node) -> None:
-        super().__init__(node.where("x"), "x", YOU, node.declare("x", 0, "X", "X").slot)
-
-    def most(self, world: World, frame: Frame) -> i64:
-        raise NotImplementedError
-
-    def possible(self, world: World, frame: Frame) -> bool:
-        return True
-
-    def options(self, world: World, frame: Frame) -> list[i64]:
-        return [make_option(NUMBER, x) for x in range(min(self.most(world, frame), MAX_X) + 1)]
-
-    def shown(self, frame: Frame) -> dict[str, int]:
-        return {"x": frame.number(self.slot)} if frame.slots[self.slot] else NO_VALUES
-
-    def announced(self, frame: Frame) -> str:
-        return f"X = {frame.number(self.slot)}" if frame.slots[self.slot] else ""
-
-    def obstacle(self, world: World, frame: Frame) -> str:
-        return "no value of X lets it be completed"
-
-    def prompt(self, observer: Observer, frame: Frame) -> str:
-        return f"Choose X for {observer.name(frame.source, observer.seat)}."
-
-    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
-        return self.about(observer, frame, f"X = {value_of(option)}", str(value_of(option)))
+_CHOSEN: Final = ("optional", "repeatable", "one_of")
 
 
 @final
-class PriceX(ChooseX):
-    """An X that is paid out of some `funds`. In a card's price, it is under `cost` modifiers."""
+class Repeated(Amount):
+    """An amount of a cost that is paid as many times as a local says."""
 
-    def __init__(self, node: Node, funds: list[Value], cost: Stat, card: Card | None) -> None:
-        super().__init__(node)
-        self.funds = funds
-        self.cost = cost
-        self.card = card
+    def __init__(self, amount: Amount, slot: i64) -> None:
+        super().__init__(amount.text)
+        self.amount = amount
+        self.slot = slot
 
-    def most(self, world: World, frame: Frame) -> i64:
-        held: i64 = 0
-        for value in self.funds:
-            held += world.value(frame.controller, value)
-        card = self.card
-        return held if card is None else max_x(world, frame, card, self.cost, held)
+    def value(self, world: World, frame: Frame) -> i64:
+        return capped(frame.number(self.slot) * self.amount.value(world, frame))
 
 
-@final
-class PayValue(Requirement):
-    """Takes from one of the payer's numbers, such as health or mana. It is logged as `logged`."""
+class PayAmount(Requirement):
+    """Takes from some number. Other parts of the cost, and the terms of a play, may do so too."""
 
-    def __init__(
-        self,
-        path: str,
-        payer: Things,
-        value: Value,
-        amount: Amount,
-        logged: EventKind | None = None,
-    ) -> None:
+    def __init__(self, path: str, payer: Things, amount: Amount, source: str) -> None:
         super().__init__(path)
         self.payer = payer
-        self.value = value
         self.amount = amount
-        self.logged = logged
+        self.source = source  # The same for all that take from one number.
+        self.rivals: list[PayAmount] = []
+        self.is_price = False  # So a permission may replace it.
+
+    def held(self, world: World, frame: Frame) -> i64:
+        raise NotImplementedError
+
+    def due(self, world: World, frame: Frame) -> i64:
+        if self.is_price and is_price_replaced(frame):
+            return 0
+        return max(self.amount.value(world, frame), 0)
+
+    def total_due(self, world: World, frame: Frame) -> i64:
+        total, terms = self.due(world, frame), frame.terms
+        for rival in self.rivals:
+            total += rival.due(world, frame)
+        if terms is not None:
+            for cost in terms.program.payers:
+                if isinstance(cost, PayAmount) and cost.source == self.source:
+                    total += cost.due(world, terms)
+        return total
 
     def possible(self, world: World, frame: Frame) -> bool:
-        seat = self.payer.first(world, frame)
-        return world.value(seat, self.value) >= self.amount.value(world, frame)
+        return self.held(world, frame) >= self.total_due(world, frame)
+
+
+@final
+class PayValue(PayAmount):
+    """Takes from one of the payer's numbers, such as health. It is logged as `logged`."""
+
+    def __init__(
+        self, path: str, payer: Things, value: Value, amount: Amount, logged: EventKind | None
+    ) -> None:
+        super().__init__(path, payer, amount, value.name)
+        self.value = value
+        self.logged = logged
+
+    def held(self, world: World, frame: Frame) -> i64:
+        return world.value(self.payer.first(world, frame), self.value)
 
     def pay(self, world: World, frame: Frame) -> None:
-        seat, price = self.payer.first(world, frame), self.amount.value(world, frame)
+        seat, price = self.payer.first(world, frame), self.due(world, frame)
         world.add_value(seat, self.value, -price)
         world.unchecked = True
         logged = self.logged
@@ -137,97 +163,369 @@ class PayValue(Requirement):
             record(world, Event(logged, seat, seat, NOBODY, price))
 
     def obstacle(self, world: World, frame: Frame) -> str:
-        held = world.value(self.payer.first(world, frame), self.value)
-        return f"it costs {self.amount.value(world, frame)} {self.value.name}, and you have {held}"
+        price, held = self.total_due(world, frame), self.held(world, frame)
+        return f"it costs {price} {self.value.name}, and you have {held}"
 
 
 @final
-class RemoveCounters(Requirement):
-    def __init__(self, node: Node, name: str) -> None:
-        super().__init__(node.where())
-        self.name = normal(name)
-        self.amount = node.expect(shapes.COUNT).amount()
+class PayCounters(PayAmount):
+    """Takes counters from the card or from the payer, or puts some on the card."""
+
+    def __init__(self, node: Node, key: str, name: str, payer: Things, amount: Amount) -> None:
+        super().__init__(node.where(), payer, amount, f"{key}.{name}")
+        self.name = name
+        self.adds = key == "add_counters"
+        self.is_on_card = key != "player_counters"
+
+    def _holder(self, world: World, frame: Frame) -> i64:
+        ref = frame.source if self.is_on_card else self.payer.first(world, frame)
+        return ref if is_seat(ref) or world.find(ref) is not None else NOBODY
+
+    def held(self, world: World, frame: Frame) -> i64:
+        return world.counters_of(self._holder(world, frame)).get(self.name, 0)
 
     def possible(self, world: World, frame: Frame) -> bool:
-        source = world.find(frame.source)
-        held = 0 if source is None else source.counters.get(self.name, 0)
-        return held >= self.amount.value(world, frame)
+        return self.adds or super().possible(world, frame)
 
     def pay(self, world: World, frame: Frame) -> None:
-        change_counters(world, frame, frame.source, self.name, -self.amount.value(world, frame))
+        ref, seat, due = self._holder(world, frame), frame.controller, self.due(world, frame)
+        if ref != NOBODY and self.adds:
+            change_counters(world, seat, frame.source, ref, self.name, due)
+        elif ref != NOBODY:
+            set_counters(world, seat, frame.source, ref, self.name, self.held(world, frame) - due)
 
     def obstacle(self, world: World, frame: Frame) -> str:
-        return f"it has too few {spoken(self.name)} counters"
+        return f"{'it has' if self.is_on_card else 'you have'} too few {spoken(self.name)} counters"
 
 
 @final
-class Sacrificeable(Things):
-    def __init__(self, node: Node, payer: Things) -> None:
-        self.among = node.things() if node.value == "self" else read_filter(node)
-        self.payer = payer
-        super().__init__(self.among.one(), OBJECTS)
+class CostCondition(Requirement):
+    def __init__(self, node: Node, times: i64) -> None:
+        super().__init__(node.where())
+        self.condition: Condition = node.condition()
+        self.times = times
 
-    def select(self, world: World, frame: Frame) -> list[i64]:
-        seat = self.payer.first(world, frame)
-        refs: list[i64] = []
-        for ref in self.among.select(world, frame):
-            obj = world.find(ref)
-            if obj is None or pile_of(ref) != PLAY or obj.controller != seat:
-                continue
-            if not rules_of(world).resists(world, obj, SACRIFICED, False):
-                refs.append(ref)
-        return refs
-
-
-class CardCost(Pick):
-    """A cost of some cards."""
-
-    def __init__(self, node: Node, verb: str, payer: Things, pool: Things, count: i64) -> None:
-        done = f"{verb.removesuffix('e')}ed"
-        called = f"{'the' if count == 1 else 'each'} {done} card"
-        name = node.declare(done, OBJECTS, called, called)
-        name.intent = HARM
-        super().__init__(node.where(), verb, payer, pool, name)
-        self.count = Constant(count)
+    def possible(self, world: World, frame: Frame) -> bool:
+        is_unpaid = self.times != NOBODY and frame.number(self.times) == 0
+        return is_unpaid or self.condition.holds(world, frame)
 
     def obstacle(self, world: World, frame: Frame) -> str:
-        return f"you have too little to {self.verb}"
+        return f"it can be paid for only if {self.condition.text}"
+
+
+@final
+class ChooseExtra(LocalChoice):
+    """Whether, or how often, an optional cost is paid; or which of several costs is."""
+
+    def __init__(self, path: str, how: str, outer: i64) -> None:
+        super().__init__(path, "extra", YOU, NOBODY)
+        self.how = how
+        self.outer = outer  # The local of the optional cost that this is a part of, if any.
+        self.slots: list[i64] = []
+        self.names: list[str] = []
+        self.texts: list[str] = []
+        self.limits: list[Choice] = []  # All that the draft must pay.
+
+    def needed(self, world: World, frame: Frame) -> bool:
+        return self.outer == NOBODY or frame.number(self.outer) > 0
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        most = len(self.slots) - 1 if self.how == "one_of" else 1
+        if self.how == "repeatable":
+            most = most_payable(world, frame, self.slots[0], self.limits, MAX_X)
+        return [make_option(NUMBER, number) for number in range(most + 1)]
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        if self.how == "one_of":
+            frame.set_one(self.slots[value_of(option)], 1)
+        else:
+            frame.set_one(self.slots[0], value_of(option))
+
+    def _paid(self, frame: Frame) -> list[tuple[str, int]]:
+        named = zip(self.names, self.slots, strict=True)
+        return [(name, frame.number(slot)) for name, slot in named if frame.slots[slot]]
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return {f"paid.{name}": count for name, count in self._paid(frame)} or NO_VALUES
+
+    def announced(self, frame: Frame) -> str:
+        paid = [(spoken(name), count) for name, count in self._paid(frame) if count]
+        return listed([f"{name}: {n}" if self.how == "repeatable" else name for name, n in paid])
+
+    def obstacle(self, world: World, frame: Frame) -> str:
+        return "its costs cannot all be paid"
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
-        return f"Choose what to {self.verb} for {observer.name(frame.source, observer.seat)}."
+        question = {"optional": "Pay more", "repeatable": "Pay more how many times"}
+        name = observer.name(frame.source, observer.seat)
+        return f"{question.get(self.how, 'Pay which cost')} for {name}?"
 
-    def reset(self, frame: Frame) -> None:
-        frame.set(self.slot, EMPTY)
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        number = value_of(option)
+        if self.how == "one_of":
+            return self.about(observer, frame, self.texts[number], self.names[number])
+        text = f"{'also' if number else 'do not'} {self.texts[0]}"
+        if self.how == "optional":
+            return self.about(observer, frame, text, "yes" if number else "no")
+        return self.about(observer, frame, text + f", {number} times" * (number > 1), str(number))
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class CostLanguage(Vocabulary):
+    """A vocabulary that reads costs. A game with a currency overrides the first three methods."""
+
+    def __init__(self, rules: CardRules, forms: list[Form]) -> None:
+        super().__init__(rules, forms)
+        self.cost_shape = Shape(FIELDS)
+        self.payable: list[Value] = []  # Each is a key of a cost.
+        self.funds: list[Value] = []  # The currency, if the game has one.
+
+    def read_charge(self, node: Node, has_own_x: bool) -> Charge | None:
+        """A cost's currency. Unless it `has_own_x`, an "x" is a name like any other."""
+        return None
+
+    def charge_text(self, charge: Charge) -> str:
+        raise NotImplementedError
+
+    def new_payment(self, node: Node, payer: Things, bill: Bill) -> Payment:
+        raise NotImplementedError
+
+    def payment(self, value: Value, amount: Amount) -> tuple[str, EventKind | None]:
+        """The text of paying some of a number, and how that is told if not as usual."""
+        return f"pay {amount.of(spoken(value.name))}", None
+
+    def own_card_costs(self, node: Node, payer: Things) -> list[CardCost]:
+        """Those that only this game has."""
+        return []
+
+    def read_cost(self, node: Node, payer: Things) -> Costs:
+        return CostReader(self, payer, RESOLVING).read(node, self.cost_shape)
+
+    def read_terms(self, node: Node, has_own_x: bool) -> Costs:
+        reader = CostReader(self, YOU, PERMITTING)
+        reader.has_own_x = has_own_x
+        return reader.read(node, self.cost_shape)
+
+    def read_price(self, node: Node, card: Card) -> Costs:
+        """What it takes to play a card."""
+        return CostReader(self, YOU, PLAYING, card).read(node, self.cost_shape)
+
+    def activation_cost(self, ability: Node) -> Costs:
+        shape = self.cost_shape.plus(self.ability_cost_fields)
+        return CostReader(self, YOU, ACTIVATING).read(ability.get("cost", {}), shape)
 
 
 @final
-class SacrificeCost(CardCost):
-    def pay(self, world: World, frame: Frame) -> None:
-        objs = [world.get(ref) for ref in frame.slots[self.slot]]
-        remove_from_play(world, objs, world.rules.discard, SACRIFICED, frame, False)
+class CostReader:
+    """Reads one cost, with all its parts."""
+
+    def __init__(
+        self, language: CostLanguage, payer: Things, use: i64, card: Card | None = None
+    ) -> None:
+        self.language = language
+        self.payer = payer
+        self.use = use
+        self.card = card
+        self.has_own_x = use in (PLAYING, ACTIVATING)
+        self.costs = Costs()
+        self.parts: list[Choice] = []
+        self.conditions: list[Choice] = []
+        self.rebates: list[Rebate] = []
+
+    def read(self, node: Node, shape: Shape) -> Costs:
+        node = self._checked(node, shape)
+        costs, language = self.costs, self.language
+        choose_x: CostX | None = None
+        if self.use in (PLAYING, ACTIVATING) and _mentions_x(node.value):
+            choose_x = CostX(node, language.funds, language.cost)
+        costs.texts = self._read_part(node, NOBODY, True)
+        costs.late = [*self.parts, *self.conditions]
+        payment = self._add_payment(node, choose_x)
+        for choice in costs.early:
+            assert isinstance(choice, ChooseExtra)
+            choice.limits = self.parts if payment is None else [payment, *self.parts]
+        if choose_x is not None:
+            choose_x.others = self.parts
+            costs.early.append(choose_x)
+        self._link_rivals()
+        return costs
+
+    def _checked(self, node: Node, shape: Shape) -> Node:
+        bare = self.language.bare_cost
+        if bare and not isinstance(node.value, dict):
+            node = node.having({bare: node.value})
+        node.check(shape)
+        return node
+
+    def _add_payment(self, node: Node, choose_x: CostX | None) -> Payment | None:
+        charges = self.costs.charges
+        if not charges or self.use == PERMITTING:
+            return None
+        bill = Bill(charges[0], self.card, self.use != RESOLVING)
+        bill.extras = [charge for charge in charges[1:] if not charge.is_nothing()]
+        bill.rebates = self.rebates
+        bill.is_fixed = not bill.extras and bill.charge.more is None
+        bill.is_free = self.card is None and bill.is_fixed and bill.charge.is_nothing()
+        if self.use == RESOLVING and bill.is_free:
+            return None
+        if choose_x is not None:
+            bill.x_slot = choose_x.slot
+            choose_x.bill = bill if bill.charge.x >= 0 else None
+        payment = self.language.new_payment(node, self.payer, bill)
+        picks = [rebate.pick for rebate in self.rebates]
+        for pick in picks:
+            assert isinstance(pick, CardCost)
+            pick.payment, pick.constrains = payment, not pick.up_to
+            self.costs.looks_ahead |= pick.constrains
+        others = [part for part in self.parts if part not in picks]
+        self.costs.late = [*others, *picks, payment] if picks else [payment, *others]
+        self.costs.late += self.conditions
+        return payment
+
+    def _link_rivals(self) -> None:
+        picks = [part for part in self.parts if isinstance(part, CardCost)]
+        amounts = [part for part in self.parts if isinstance(part, PayAmount)]
+        for pick in picks:
+            shared = [each for each in picks if each is not pick and _may_overlap(each, pick)]
+            pick.rivals = [each.slot for each in shared]
+            self.costs.looks_ahead |= bool(shared or self.conditions)
+        for part in amounts:
+            part.rivals = [
+                each for each in amounts if each is not part and each.source == part.source
+            ]
+
+    def _read_part(self, node: Node, times: i64, is_whole: bool) -> list[str]:
+        """`times` is the local that says how often it is paid, if not once. Returns its text."""
+        texts = self._read_currency(node, times, is_whole)
+        for key in ("counters", "add_counters", "player_counters"):
+            for name in node.get(key, {}).value:
+                texts.append(self._read_counters(node[key][name], key, normal(name), times))
+        texts += self._read_cards(node, times)
+        if node.has("and"):
+            texts += self._read_part(self._inner(node["and"]), times, False)
+        for key in _CHOSEN:
+            if node.has(key):
+                texts += self._read_chosen(node[key], key, times)
+        if node.has("if"):
+            if self.use == RESOLVING:
+                node["if"].report('put this "if" around the effect that asks for the cost')
+            condition = CostCondition(node["if"], times)
+            self.conditions.append(condition)
+            self.costs.provisos.append(condition.condition.text)
+        return texts
+
+    def _inner(self, node: Node) -> Node:
+        return self._checked(node.expect(shapes.COST), self.language.cost_shape)
+
+    def _read_currency(self, node: Node, times: i64, is_whole: bool) -> list[str]:
+        language, texts = self.language, []
+        is_printed = is_whole and self.use == PLAYING
+        charge = language.read_charge(node, self.has_own_x)
+        if charge is not None:
+            charge.times = times
+            self.costs.charges.append(charge)
+            if is_printed and charge.more is not None:
+                node.report('a printed price has numbers or "x": "modify" its "cost" in an ability')
+            if not is_whole and charge.x >= 0:
+                node.report("only the main price can have an X")
+            if not is_printed and not charge.is_nothing():
+                texts.append(f"pay {language.charge_text(charge)}")
+        for value in language.payable:
+            if node.has(value.name):
+                amount = self._amount(node[value.name], times)
+                text, told = language.payment(value, amount)
+                part = PayValue(node.where(value.name), self.payer, value, amount, told)
+                part.is_price = is_printed and not language.funds
+                self.parts.append(part)
+                texts += [] if part.is_price else [text]
+        return texts
+
+    def _amount(self, node: Node, times: i64) -> Amount:
+        if self.use == PERMITTING and self.has_own_x and "x" in words_in(node.value):
+            node.report("an alternative cost can have an X only in its price")
+        amount = node.expect(shapes.COST_AMOUNT).amount()
+        return amount if times == NOBODY else Repeated(amount, times)
+
+    def _read_counters(self, node: Node, key: str, name: str, times: i64) -> str:
+        part = PayCounters(node, key, name, self.payer, self._amount(node, times))
+        self.parts.append(part)
+        noun = f"{spoken(name)} counter"
+        verb = {"counters": "remove", "add_counters": "add", "player_counters": "pay"}[key]
+        return f"{verb} {part.amount.many(noun, f'{noun}s')}"
+
+    def _read_cards(self, node: Node, times: i64) -> list[str]:
+        """Sacrifice comes last, since the others may need the card."""
+        payer = self.payer
+        picks = self.language.own_card_costs(node, payer)
+        if node.has("reveal"):
+            picks.append(RevealCost(node["reveal"], payer))
+        if node.has("discard"):
+            picks.append(DiscardCost(node["discard"], payer))
+        if node.has("move"):
+            picks.append(MoveCost(node["move"], payer, "move", None))
+        if node.has("sacrifice"):
+            picks.append(SacrificeCost(node["sacrifice"], payer))
+        for pick in picks:
+            if times != NOBODY:
+                pick.count = Repeated(pick.count, times)
+            if pick.node.has("pays"):
+                self._read_rebate(pick.node["pays"], pick)
+            self.parts.append(pick)
+        return [pick.text for pick in picks]
+
+    def _read_rebate(self, node: Node, pick: CardCost) -> None:
+        if not self.language.funds or self.use in (RESOLVING, PERMITTING):
+            node.report(
+                "only the price of a card or an ability, in a game's currency, can be paid so"
+            )
+        if isinstance(node.value, int):
+            self.rebates.append(Rebate(pick, node.value, None))
+            pick.text += f", each of which pays for {node.value}"
+            return
+        attribute = attribute_named(node, node.value)
+        if pick.up_to:
+            node.report('with "up_to", each card pays a fixed number')
+        self.rebates.append(Rebate(pick, 0, attribute))
+        pick.text += f", which pays for as much as its {attribute.text}"
+
+    def _read_chosen(self, node: Node, how: str, outer: i64) -> list[str]:
+        if self.use in (RESOLVING, PERMITTING):
+            node.fail("only the cost of a card or an ability can have parts to choose among")
+        if how == "one_of" and len(node.value) < 2:
+            node.reject("expected two or more costs")
+        choices: list[ChooseExtra] = []
+        for word in node.value:
+            part, called = node[word], spoken(normal(word))
+            if how != "one_of" or not choices:
+                choices.append(ChooseExtra(part.where("extra"), how, outer))
+                self.costs.early.append(choices[-1])
+            number = f"the number of {called}" if how == "repeatable" else f"1 if it was {called}"
+            name = part.declare(word, 0, number, number)
+            if how != "repeatable":
+                name.yes, name.no = f"it was {called}", f"it was not {called}"
+            choice = choices[-1]
+            choice.slots.append(name.slot)
+            choice.names.append(normal(word))
+            texts = self._read_part(self._inner(part), name.slot, False)
+            choice.texts.append(listed(texts) or "pay nothing")
+        if how == "one_of":
+            return [f"either {' or '.join(choice.texts)}" for choice in choices]
+        often = " any number of times" * (how == "repeatable")
+        self.costs.options += [
+            f"{spoken(choice.names[0]).title()}: you may also {choice.texts[0]}{often}."
+            for choice in choices
+        ]
+        return []
 
 
-@final
-class DiscardCost(CardCost):
-    def candidates(self, world: World, frame: Frame) -> list[i64]:
-        return [ref for ref in super().candidates(world, frame) if ref != frame.source]
-
-    def pay(self, world: World, frame: Frame) -> None:
-        # The local follows the cards into the open, where effects can read them.
-        frame.set(self.slot, [discard(world, world.get(r)) for r in frame.slots[self.slot]])
+def _may_overlap(one: CardCost, other: CardCost) -> bool:
+    zones = one.home or one.pool.zone, other.home or other.pool.zone
+    return zones[0] is None or zones[1] is None or zones[0] is zones[1]
 
 
-def add_shared_costs(costs: Costs, node: Node, payer: Things) -> None:
-    """Reads the keys of `FIELDS`. Sacrifice comes last, since the others may need the card."""
-    for name in node.get("counters", {}).value:
-        counters = RemoveCounters(node["counters"][name], name)
-        noun = f"{spoken(counters.name)} counter"
-        costs.add(counters, f"remove {counters.amount.many(noun, noun + 's')}")
-    if node.has("discard"):
-        count = node["discard"].amount()
-        cost = DiscardCost(node["discard"], "discard", payer, Hand(payer), node["discard"].number())
-        costs.add(cost, f"discard {count.many('card', 'cards')}")
-    if node.has("sacrifice"):
-        pool = Sacrificeable(node["sacrifice"], payer)
-        sacrifice = SacrificeCost(node["sacrifice"], "sacrifice", payer, pool, 1)
-        costs.add(sacrifice, f"sacrifice {pool.text}")
+def _mentions_x(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(_mentions_x(item) for item in value.values())
+    if isinstance(value, list):
+        return any(_mentions_x(item) for item in value)
+    return isinstance(value, str) and normal(value) == "x"

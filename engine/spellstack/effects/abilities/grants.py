@@ -4,27 +4,31 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.abilities import traits
 from spellstack.effects.abilities.reactions import read_reaction
 from spellstack.effects.abilities.statics import (
     CHANGE_FIELDS,
-    KEYWORDS,
     STATS,
+    StatChange,
+    keyword_change,
     read_change,
-    read_keywords,
 )
+from spellstack.effects.abilities.traits import Traits
 from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HELP, OBJECTS, Effect
+from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
+from spellstack.effects.syntax.places import PLACES
 from spellstack.effects.verbs.define import ON_SELF, verb
-from spellstack.effects.verbs.durations import UNTIL, TimedEffect, in_play
+from spellstack.effects.verbs.durations import UNTIL, EffectOnThings, TimedEffect, in_play
+from spellstack.kernel import programs
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import add_hook, install_hook
+from spellstack.kernel.hooks import add_hook, frame_for, install_hook
+from spellstack.kernel.layers import update_layers
 from spellstack.kernel.modifiers import ADD, SET, Modifier
-from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import Frame
+from spellstack.kernel.observer import Observer, truncated
+from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import NOBODY, is_seat
 from spellstack.kernel.world import World
 
@@ -48,6 +52,8 @@ class ModifyEvent(EventKind):
 MODIFIED: Final = ModifyEvent("modify", "")
 REPRICED: Final = EventKind("modify", "{source} changes what cards cost.")
 GRANTED: Final = EventKind("grant", "{subject} gains an ability from {source}.")
+CHANGED: Final = EventKind("grant", "{subject}{word}.")
+BEGUN: Final = EventKind("lasting", "An effect of {source} begins: {word}")
 
 
 @final
@@ -58,7 +64,6 @@ class FixedModifier(Modifier):
         card = node.scope.card
         super().__init__(card.id, node.where(stat.name), card.locals, stat, layer)
         self.is_constant = True
-        self.stat = stat
         self.slot = slot
         self.among: Filter | None = None  # For a cost: all the cards that it is for, instead.
         node.register(self)
@@ -73,90 +78,147 @@ class FixedModifier(Modifier):
         return frame.number(self.slot)
 
 
-@final
-class Modify(TimedEffect):
-    """The verbs "modify" and "deny", and a "grant" of keywords."""
+def _leave_modifiers(
+    effect: EffectOnThings, world: World, frame: Frame, modifiers: list[FixedModifier], amount: i64
+) -> list[tuple[int, str]]:
+    """Returns the things that got them, each with its duration."""
+    recipients = effect.recipients(world, frame)
+    for ref, until in recipients:
+        for modifier in modifiers:
+            fixed = modifier.start(frame.controller, ref)
+            fixed.set_one(modifier.slot, amount)
+            if effect.leave_on(world, ref, fixed, until) and world.log is not None:
+                event = Event(MODIFIED, frame.controller, ref, frame.source, amount)
+                event.details = [world.rules.stats.index(modifier.stat), modifier.layer]
+                record(world, event)
+    return recipients
 
-    def __init__(self, node: Node) -> None:
-        if node.has("stat"):
-            change = read_change(node, "stat")
-        else:
-            change = read_keywords(node["keyword"], node["do"].word() == "grant")
-        on = node.get("on", "self")
-        things = change.subject(on)
-        is_cost = change.stats == [node.vocabulary.cost]
-        among = things if is_cost and isinstance(things, Filter) else None
-        self.on = on.in_play(things) if among is None else things
+
+def _modifiers(effect: EffectOnThings, node: Node, change: StatChange) -> list[FixedModifier]:
+    slot = node.local("amount", 0)
+    if effect.reaches_outside:
+        node.scope.card.needs.relayed.update([stat.channel for stat in change.stats])
+    return [FixedModifier(node, stat, change.layer, slot) for stat in change.stats]
+
+
+@final
+class Modify(EffectOnThings):
+    def __init__(self, node: Node, change: StatChange, on: Things) -> None:
+        super().__init__(node, on, change.text(on.text, False))
         self.amount = change.amount
-        slot = node.local("amount", 0)
-        self.modifiers = [FixedModifier(node, stat, change.layer, slot) for stat in change.stats]
-        self.modifiers[0].among = among
-        super().__init__(node, change.text(self.on.text, False))
+        self.modifiers = _modifiers(self, node, change)
 
     def run(self, world: World, frame: Frame) -> None:
-        amount = self.amount.value(world, frame)
-        first = self.modifiers[0]
-        if first.among is not None and world.config.revision > 1:
-            offer = first.start(frame.controller, frame.source)
-            offer.inherit(frame)
-            offer.set_one(first.slot, amount)
-            install_hook(world, first, offer, frame.controller, self.duration(frame))
-            record(world, Event(REPRICED, frame.controller, NOBODY, frame.source))
-            return
-        for ref in in_play(world, frame, self.on):
-            for modifier in self.modifiers:
-                fixed = modifier.start(frame.controller, ref)
-                fixed.set_one(modifier.slot, amount)
-                install_hook(world, modifier, fixed, ref, self.duration(frame))
-                if world.log is not None:
-                    event = Event(MODIFIED, frame.controller, ref, frame.source, amount)
-                    event.details = [world.rules.stats.index(modifier.stat), modifier.layer]
-                    record(world, event)
+        _leave_modifiers(self, world, frame, self.modifiers, self.amount.value(world, frame))
 
 
 @final
-class GrantAbility(TimedEffect):
+class Reprice(TimedEffect):
+    """Changes the cost of all that a filter will find, and not of those that it finds now."""
+
+    def __init__(self, node: Node, change: StatChange, among: Filter) -> None:
+        self.amount = change.amount
+        self.among = among
+        self.modifier = FixedModifier(node, change.stats[0], change.layer, node.local("amount", 0))
+        self.modifier.among = among
+        super().__init__(node, change.text(among.text, False))
+
+    def run(self, world: World, frame: Frame) -> None:
+        modifier, amount = self.modifier, self.amount.value(world, frame)
+        is_for_all = world.config.revision > 1
+        holders = [frame.controller] if is_for_all else in_play(world, frame, self.among)
+        for holder, until in zip(holders, self.durations(world, frame, holders), strict=False):
+            fixed = modifier.start(frame.controller, frame.source if is_for_all else holder)
+            if is_for_all:
+                fixed.inherit(frame)
+            fixed.set_one(modifier.slot, amount)
+            install_hook(world, modifier, fixed, holder, until)
+            event = Event(REPRICED, frame.controller, NOBODY, frame.source)
+            if not is_for_all:
+                event = Event(MODIFIED, frame.controller, holder, frame.source, amount)
+                event.details = [world.rules.stats.index(modifier.stat), modifier.layer]
+            record(world, event)
+
+
+def _modify(node: Node) -> Effect:
+    change = read_change(node, "stat")
+    on = change.subject(node.get("on", "self"))
+    if change.stats == [node.vocabulary.cost] and isinstance(on, Filter) and not node.flag("now"):
+        return Reprice(node, change, on)
+    return Modify(node, change, on)
+
+
+@final
+class GrantOrDeny(EffectOnThings):
     def __init__(self, node: Node) -> None:
-        self.on = node.get("on", "self").permanents()
-        scope = node.scope.inner()
-        scope.itself = Name(NOBODY, OBJECTS, "this card", "this card")
-        scope.granted = True
-        granted = node["ability"].within(scope).abilities()
-        self.abilities = granted.abilities
-        self.on.mark(scope.itself.intent or HELP)
-        super().__init__(node, f'{self.on.text} gains "{granted.text}"', until_first=True)
+        loses = node["do"].word() == "deny"
+        on = node.get("on", "self").objects()
+        read = Traits(node, node["keyword"] if node.has("keyword") else None, loses)
+        abilities = read.read_ability(node["ability"]) if node.has("ability") else []
+        on.mark(read.intent or (HARM if loses else HELP))
+        super().__init__(node, on, read.text(on.text, False), until_first=node.has("ability"))
+        self.amount: i64 = 0 if loses else 1
+        self.modifiers = _modifiers(self, node, keyword_change(read)) if read.stats else []
+        self.abilities: list[Ability] = []  # Hooks of their own, where no layer need hold them.
+        if self.reaches_outside and abilities:
+            read.own_layer().abilities += abilities
+        else:
+            self.abilities = abilities
+        for ability in self.abilities:
+            ability.origin = programs.GRANTED
+        self.layers = read.layers
+        self.words = truncated(read.text("", False))
 
     def run(self, world: World, frame: Frame) -> None:
-        for ref in in_play(world, frame, self.on):
-            if not is_seat(ref):
-                for ability in self.abilities:
-                    controller = world.get(ref).controller
-                    add_hook(world, ability, controller, ref, frame, self.duration(frame))
+        for ref, until in _leave_modifiers(self, world, frame, self.modifiers, self.amount):
+            if is_seat(ref):
+                continue
+            for ability in self.abilities:
+                add_hook(world, ability, world.get(ref).controller, ref, frame, until)
+            is_seen = False
+            for layer in self.layers:
+                held = frame_for(layer, frame.controller, ref, frame if layer.abilities else None)
+                is_seen = self.leave_on(world, ref, held, until)
+            if is_seen:
+                record(world, Event(CHANGED, frame.controller, ref, frame.source, word=self.words))
+            elif self.abilities:
                 record(world, Event(GRANTED, frame.controller, ref, frame.source))
-
-
-def _grant(node: Node) -> Effect:
-    is_ability = node.one_key_of(["keyword", "ability"]) == "ability"
-    return GrantAbility(node) if is_ability else Modify(node)
+        if self.layers or self.abilities:
+            update_layers(world)
 
 
 @final
-class Delay(TimedEffect):
-    """Sets up a reaction that belongs to a player, and knows this resolution's names."""
+class Lasting(TimedEffect):
+    """Sets up abilities that belong to a player, and know this resolution's names."""
 
     def __init__(self, node: Node) -> None:
         inner = node["ability"].within(node.scope.inner())
-        if inner.has("while_in"):
-            inner["while_in"].report("a delayed ability works wherever its card is")
-        delayed = read_reaction(inner, once=not node.flag("repeats"))
-        self.ability = delayed.abilities[0]
-        text = delayed.text[:1].lower() + delayed.text[1:].removesuffix(".")
+        for key in PLACES:
+            if inner.has(key):
+                inner[key].report("a delayed ability works wherever its card is")
+        if node["do"].word() == "delay":
+            read = read_reaction(inner, once=not node.flag("repeats"))
+        else:
+            read = inner.abilities()
+        self.abilities = read.abilities
+        self.is_told = node["do"].word() != "delay"
+        self.words = truncated(read.text)
+        text = read.text.removesuffix(".")
+        if not text.startswith(node.scope.card.name):
+            text = text[:1].lower() + text[1:]
+        if self.is_told and not node.has("until"):
+            text = f"for the rest of the game, {text}"
         super().__init__(node, text, until_first=True)
 
     def run(self, world: World, frame: Frame) -> None:
-        waiting = self.ability.start(frame.controller, frame.source)
-        waiting.inherit(frame)
-        install_hook(world, self.ability, waiting, frame.controller, self.duration(frame))
+        for until in self.durations(world, frame, [NOBODY]):
+            for ability in self.abilities:
+                waiting = ability.start(frame.controller, frame.source)
+                waiting.inherit(frame)
+                install_hook(world, ability, waiting, frame.controller, until)
+            if self.is_told:
+                record(world, Event(BEGUN, frame.controller, NOBODY, frame.source, word=self.words))
+                update_layers(world)
 
 
 _LASTING: Final = {"on": ON_SELF, "until": UNTIL}
@@ -164,36 +226,50 @@ _LASTING: Final = {"on": ON_SELF, "until": UNTIL}
 FORMS: Final[list[Form]] = [
     verb(
         "modify",
-        Modify,
-        "Changes stats (this card's by default) by an amount that is settled now. "
+        _modify,
+        "Changes stats (this card's by default) by an amount that is settled now. A card outside "
+        "play keeps the change as it is drawn and played. "
         "A change to the `cost` of `all` that a filter finds is for cards that are played later.",
-        {"stat": STATS, **CHANGE_FIELDS, **_LASTING},
+        {
+            "stat": STATS,
+            **CHANGE_FIELDS,
+            **_LASTING,
+            "now": shapes.FLAG.optional("A change of `cost` is only for the cards found now."),
+        },
         '{"do": "modify", "stat": ["attack", "health"], "add": 2, "on": "victim", '
         '"until": "end of turn"}',
         '{"do": "modify", "stat": "attack", "add": 2, "on": "victim", "until": "end of turn"}',
     ),
     verb(
         "grant",
-        _grant,
-        "Gives cards in play keywords, or an ability in which `self` is the card that gets it.",
-        {
-            "keyword": KEYWORDS.optional(group=shapes.EXACTLY_ONE),
-            "ability": shapes.OBJECT.of("ability").optional("The ability.", shapes.EXACTLY_ONE),
-            **_LASTING,
-        },
+        GrantOrDeny,
+        "Gives cards keywords, an ability, types or subtypes.",
+        {**traits.GRANTED, **_LASTING},
         '{"do": "grant", "keyword": "taunt", "on": "victim"}',
         '{"do": "grant", "ability": {"when": "end step", "effects": [{"do": "draw"}]}}',
     ),
     verb(
         "deny",
-        Modify,
-        "Takes keywords away.",
-        {"keyword": KEYWORDS, **_LASTING},
-        '{"do": "deny", "keyword": "titan", "on": "victim"}',
+        GrantOrDeny,
+        "Takes away keywords, all abilities, types or subtypes.",
+        {**traits.DENIED, **_LASTING},
+        '{"do": "deny", "keyword": "all abilities", "on": "victim"}',
+    ),
+    verb(
+        "lasting",
+        Lasting,
+        "Gives you an ability of any kind, such as a `forbid` or an `allow`, that knows this "
+        "effect's names and works wherever this card is.",
+        {
+            "ability": shapes.OBJECT.of("ability").needed("The ability."),
+            "until": UNTIL.optional("When it ends; never by default."),
+        },
+        '{"do": "lasting", "ability": {"forbid": "play", "by": "opponent"}, '
+        '"until": "end of turn"}',
     ),
     verb(
         "delay",
-        Delay,
+        Lasting,
         "Sets up a `when`, `as` or `before` ability that knows this effect's names, "
         "and those parts of this effect's `event` that its own event lacks. "
         "It works once, unless it `repeats`.",

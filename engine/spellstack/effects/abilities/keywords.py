@@ -58,7 +58,10 @@ class KeywordUse:
         scope.keyword_number = self.number
         body = node.within(scope).attempt(lambda use: expand(use, self.template))
         items = [] if body is None else body.items()
-        return [item.abilities() if read is None else read(item) for item in items]
+        found = [item.abilities() if read is None else read(item) for item in items]
+        for ability in [each for abilities in found for each in abilities.abilities]:
+            ability.keyword = self.keyword.name
+        return found
 
     def line(self) -> str:
         """As a card that has it says it, with its reminder."""

@@ -6,34 +6,34 @@ from mypy_extensions import i64
 
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.queries.filters import Filter, read_pattern
-from spellstack.effects.queries.opponents import are_several, single_out
-from spellstack.effects.queries.selectors import Itself, part_of
+from spellstack.effects.abilities.hidden_sources import ShowSource, is_private
+from spellstack.effects.queries.event_patterns import EventPattern, event_fields
+from spellstack.effects.queries.opponents import single_out
+from spellstack.effects.queries.selectors import part_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import controlled_by, possessive, sentence
+from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.moved_cards import follow_subject
-from spellstack.effects.syntax.names import EVENT, Name
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
-from spellstack.effects.syntax.parts import PLAYERS, Abilities, Condition, Costs, Things
+from spellstack.effects.syntax.parts import PLAYERS, Abilities, Amount, Condition, Costs
+from spellstack.effects.syntax.places import PLACES
 from spellstack.effects.syntax.shapes import Field, Shape
-from spellstack.effects.syntax.words import SUBJECT, EventWord, Narrowing
+from spellstack.effects.syntax.words import EventWord
 from spellstack.effects.verbs.removal import Spend
-from spellstack.effects.verbs.replacements import Increase, Prevent
-from spellstack.kernel.events import AS, BEFORE, WHEN, Event, Reaction
-from spellstack.kernel.programs import Frame
+from spellstack.effects.verbs.replacements import Change
+from spellstack.kernel import needs
+from spellstack.kernel.events import AS, BEFORE, FORBID, STATE, WHEN, Event, Reaction
+from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
+from spellstack.kernel.zones import ENTER, ZONE_CHANGE
 
 TIMINGS: Final = {"when": WHEN, "as": AS, "before": BEFORE}
 
-WHILE_IN: Final = shapes.WORD.of("discard_pile").optional(
-    "It works while its card is in this pile, and not while it is in play."
-)
 FIELDS: Final[dict[str, Field]] = {
     "if": shapes.CONDITION.optional("It works only if this holds."),
     "per_turn": shapes.COUNT.optional("It works at most this often in a turn; 0 is no limit."),
-    "while_in": WHILE_IN,
+    **PLACES,
 }
 _EFFECTS: Final = {"effects": shapes.EFFECTS.needed("What happens, in order.")}
 
@@ -44,120 +44,122 @@ class CardReaction(Reaction):
         card = node.scope.card
         super().__init__(card.id, node.where(), card.locals, word.kind, timing)
         self.per_turn = node.get("per_turn", 0).number()
+        self.pattern = EventPattern(word)
         self.follows = "card" in word.roles  # Its event's subject has changed zone.
-        self.opponent_slot: i64 = NOBODY  # For the opponent who sets it off, if there are several,
-        self.opponent_part: i64 = NOBODY  # and their part in the event.
+        self.is_state_trigger = word.kind is STATE and timing == WHEN
+        self.opponent_slot: i64 = NOBODY  # For the opponent who sets it off, if there are several.
         self.effect_text = ""
         self.effect_clause = ""  # The same as one sentence, to hang on an "if".
-        self.parts: list[i64] = []
-        self.patterns: list[Things] = []
-        self.narrowing: Narrowing | None = None
         self.condition: Condition | None = None
+        self.changes: list[Change] = []  # What it does at once to an event that cannot wait.
+        self.price: Amount | None = None
+        if word.kind is ZONE_CHANGE:
+            card.needs.features |= needs.MOVES
+
+    def read_event(self, node: Node) -> None:
+        """Reads the event's keys and the "if". From here on, the scope has this event."""
+        scope, pattern = node.scope, self.pattern
+        scope.referred = pattern.referred
+        pattern.read_roles(node)
+        for place in sorted(pattern.brought_in):
+            scope.references.add(pattern.brought_in[place])
+        if pattern.opponent_part != NOBODY:
+            self.opponent_slot = node.local("opponent", PLAYERS)
+            single_out(node, self.opponent_slot)
+        # What a reaction waits for is no part of its effect (K10).
+        scope.reads = 0
+        scope.slots_read = []
+        scope.event = pattern.word
+        scope.replacing = self.timing == BEFORE
+        if node.has("if"):
+            self.condition = node["if"].condition()
 
     def match(self, world: World, frame: Frame, event: Event) -> Frame | None:
-        for index in range(len(self.parts)):
-            if not self.patterns[index].describes(world, frame, part_of(event, self.parts[index])):
-                return None
-        narrowing = self.narrowing
-        seen = event if narrowing is None else narrowing.narrow(event)
-        if seen is None:
+        seen = self.pattern.seen(world, frame, event)
+        if seen is None or (self.is_state_trigger and _is_pending(world, frame)):
             return None
         fresh = frame.copy()
         fresh.event = seen
+        if frame.source == NOBODY and frame.controller == NOBODY:  # It is global.
+            fresh.controller = world.active
         if self.opponent_slot != NOBODY:
-            fresh.set_one(self.opponent_slot, part_of(event, self.opponent_part))
+            fresh.set_one(self.opponent_slot, part_of(event, self.pattern.opponent_part))
         if self.follows:
             follow_subject(world, fresh, event)
         condition = self.condition
         return fresh if condition is None or condition.holds(world, fresh) else None
 
+    def amend(self, world: World, frame: Frame, event: Event) -> Event:
+        for change in self.changes:
+            event = change.changed(world, frame, event)
+        return event
+
+    def toll(self, world: World, frame: Frame) -> i64:
+        price = self.price
+        return 0 if price is None else max(price.value(world, frame), 0)
+
+
+def _is_pending(world: World, frame: Frame) -> bool:
+    for other in world.waiting + [item.frame for item in world.stack if item.frame is not None]:
+        if other.program is frame.program and other.source == frame.source:
+            return True
+    return False
+
+
+def read_event(node: Node, key: str, fields: dict[str, Field]) -> EventWord:
+    """The event that a key names. The node may have its keys, and these."""
+    word = node[key].find(node.vocabulary.events, "event")
+    if word is None:
+        node.abandon_ability()
+    node.check(Shape({**event_fields(word), **fields}))
+    return word
+
+
+def is_about_itself(node: Node, reaction: CardReaction) -> bool:
+    """Whether it is about an event that befalls its own card outside play."""
+    word = reaction.pattern.word
+    is_early = reaction.timing in (BEFORE, FORBID)
+    if not reaction.pattern.about_itself or (word.is_anywhere and node.has("while_in")):
+        return False
+    is_own = word.kind.subject_reacts or word.is_anywhere or (is_early and word.kind is ENTER)
+    if is_own and (is_early or not word.kind.subject_reacts):
+        node.scope.card.needs.relayed.add(reaction.channel)
+    return is_own
+
 
 def read_reaction(node: Node, once: bool = False) -> Abilities:
     key = node.one_key_of(list(TIMINGS))
     timing = TIMINGS[key]
-    word = node[key].find(node.vocabulary.events, "event")
-    if word is None:
-        node.abandon_ability()
-    if timing == BEFORE and not word.proposed:
-        proposed = [name for name, each in node.vocabulary.events.items() if each.proposed]
-        node[key].report(f'"before" works only on: {", ".join(proposed)}; use "as" or "when"')
-    node.check(Shape({**event_fields(word), **timing_fields(key)}))
-    scope = node.scope
+    word = read_event(node, key, timing_fields(key))
+    _check_timing(node, key, word)
     reaction = CardReaction(node, word, timing)
     reaction.once = once
+    reaction.read_event(node)
+    outside_play = is_about_itself(node, reaction)
+    is_hidden = node.scope.is_hidden or (outside_play and word.is_anywhere)
+    if outside_play and (word.is_anywhere or word.kind is not ENTER):
+        node.scope.reach_itself_outside()
+    reaction.effect_text, reaction.effect_clause = _read_effects(node, reaction, is_hidden)
+    reaction.pattern.read_narrowing(node)
+    phrase = reaction.pattern.text(node)
+    once_only = outside_play or (reaction.pattern.about_itself and word.once_only)
+    reaction.text = _text(reaction, phrase, once_only)
+    read = Abilities(reaction.text, [reaction], outside_play)
+    condition = reaction.condition
+    read.phrase = phrase if condition is None else f"{phrase} while {condition.text}".lstrip()
+    read.phrase = read.phrase.removeprefix("while ")
+    return read
 
-    phrases: dict[str, str] = {}
-    about_itself, holding = False, "control"
-    scope.referred = {}
-    wording = word.phrase if node.has("by") else word.impersonal or word.phrase
-    brought_in: dict[int, Name] = {}  # By their place in the phrase.
-    is_own = node.get("what", "").value == "self" and "{what}" in word.phrase.partition("{by}")[2]
-    for name, role in word.roles.items():
-        text = "you" if is_own and name == "by" else role.anyone
-        again = role.referred
-        described = f"the {again.removeprefix('that ')} in that event"
-        is_new = text == role.anyone and f"{{{name}}}" in wording
-        is_held = role.held or f"{{{name}}}{{by_whose}}" in word.phrase
-        is_yours = is_held and node.get("by", "").value == "you"
-        if node.has(name):
-            pattern = read_pattern(node[name], anywhere=True)
-            reaction.parts.append(role.part)
-            reaction.patterns.append(pattern)
-            about_itself = about_itself or (role.part == SUBJECT and isinstance(pattern, Itself))
-            if are_several(node, pattern):
-                reaction.opponent_part = role.part
-            is_yours = is_yours or pattern.is_yours
-            text = pattern.one()
-            is_new = isinstance(pattern, Filter)
-            if isinstance(pattern, Filter) and name == "what":
-                holding = pattern.kinds[0].holding
-            if not isinstance(pattern, Filter):
-                described = text.replace("an opponent", "that opponent")
-                again = described if pattern.holds == PLAYERS else again
-            elif again.startswith("that "):
-                again = f"that {pattern.kind_noun()}"
-        called = Name(NOBODY, role.holds, described, again, EVENT, is_yours=is_yours)
-        scope.referred[name] = called
-        if is_new:
-            place = wording.find(f"{{{name}")
-            brought_in[len(wording) + len(brought_in) if place < 0 else place] = called
-        phrases[name] = text
-        phrases[f"{name}_s"] = "" if text == "you" else "s"
-        phrases[f"{name}_is"] = "are" if text == "you" else "is"
-        phrases[f"{name}_own"] = "each" if text == role.anyone else possessive(text)
-        phrases[f"{name}_if"] = f" {name} {text}" if node.has(name) else ""
-        phrases[f"{name}_whose"] = f" {controlled_by(text, holding)}" if node.has(name) else ""
-        phrases[f"{name}_source"] = (
-            f" from a source {controlled_by(text)}" if node.has(name) else ""
-        )
-        phrases[f"{name}_cause"] = f" by {text}" if node.has(name) else ""
-        phrases[f"{name}_then"] = f" {text}" if node.has(name) else ""
-    for place in sorted(brought_in):
-        scope.references.add(brought_in[place])
 
-    if reaction.opponent_part != NOBODY:
-        reaction.opponent_slot = node.local("opponent", PLAYERS)
-        single_out(node, reaction.opponent_slot)
-
-    # What a reaction waits for is no part of its effect (K10).
-    scope.reads = 0
-    scope.slots_read = []
-    scope.event = word
-    scope.replacing = timing == BEFORE
-    if node.has("if"):
-        reaction.condition = node["if"].condition()
-    reaction.effect_text, reaction.effect_clause = _read_effects(node, reaction)
-    if word.narrow is not None:
-        reaction.narrowing = word.narrow(node)
-    narrowing = reaction.narrowing
-    phrase = wording.format(detail="" if narrowing is None else narrowing.text, **phrases)
-    # A key that the phrase has no place for still narrows the event, so the text must say it.
-    for name in word.roles:
-        if node.has(name) and f"{{{name}" not in word.phrase:
-            phrase += f" ({name}: {phrases[name]})"
-    outside_play = about_itself and word.kind.subject_reacts
-    reaction.text = _text(reaction, phrase, outside_play or (about_itself and word.once_only))
-    return Abilities(reaction.text, [reaction], outside_play)
+def _check_timing(node: Node, key: str, word: EventWord) -> None:
+    if key == "before" and not word.proposed:
+        proposed = [name for name, each in node.vocabulary.events.items() if each.proposed]
+        advice = '"forbid", "as" or "when"' if word.forbidden else '"as" or "when"'
+        node[key].report(f'"before" works only on: {", ".join(proposed)}; use {advice}')
+    elif key != "before" and not word.is_told:
+        node[key].report('this event works only with "before" and "forbid"')
+    elif word.kind is STATE and not node.has("if"):
+        node.report('"if" is missing: it says which state this waits for')
 
 
 def timing_fields(key: str) -> dict[str, Field]:
@@ -165,40 +167,59 @@ def timing_fields(key: str) -> dict[str, Field]:
     return {key: shapes.WORD, **FIELDS, **(assembly.FIELDS if key == "when" else _EFFECTS)}
 
 
-def event_fields(word: EventWord) -> dict[str, Field]:
-    roles = {key: shapes.FILTER_OR_THINGS.optional(role.about) for key, role in word.roles.items()}
-    return {**roles, **word.fields}
-
-
-def _read_effects(node: Node, reaction: CardReaction) -> tuple[str, str]:
+def _read_effects(node: Node, reaction: CardReaction, is_hidden: bool) -> tuple[str, str]:
+    reaction.shows_source = is_hidden
     if reaction.timing == WHEN:
         if not node.has("modes") and not node.get("effects", []).value:
             node.report('"effects" is missing: this ability would do nothing')
-        body = Body(node)
-        body.assemble(reaction, Costs(), PushAbility(TRIGGERED), reaction.condition, DiscardItem())
+        body, costs = Body(node), Costs()
+        if is_hidden:
+            costs.add(ShowSource(), "")
+        body.assemble(reaction, costs, PushAbility(TRIGGERED), reaction.condition, DiscardItem())
         return body.text, body.clause
     effects = node["effects"].effects()
-    reaction.ops = effects.ops
-    changes_event = any(isinstance(op, (Prevent, Increase)) for op in effects.ops)
-    reaction.passive = changes_event or all(isinstance(op, Spend) for op in effects.ops)
+    ops = effects.ops
+    changes = [op for op in ops if isinstance(op, Change)]
+    reaction.passive = bool(changes) or all(isinstance(op, Spend) for op in ops)
+    if reaction.timing == BEFORE and reaction.pattern.word.is_sudden:
+        reaction.changes, ops = changes, _after_changes(node, ops, len(changes))
+    if is_hidden and (changes or not is_private(node, ops)):
+        ops = [ShowSource(), *ops]
+    reaction.ops = ops
     node.register(reaction)
     return effects.text, effects.clause
 
 
+def _after_changes(node: Node, ops: list[Op], count: int) -> list[Op]:
+    if any(isinstance(op, Change) for op in ops[count:]):
+        node["effects"].report(
+            "this event cannot wait, so what changes it must come first, and outside any other "
+            'effect: give the ability an "if" instead'
+        )
+    return ops[count:]
+
+
 def _text(reaction: CardReaction, phrase: str, once_only: bool) -> str:
-    if phrase.startswith("the beginning of"):
-        opening = f"at {_next_only(phrase) if reaction.once else phrase}"
-    elif reaction.once:
-        opening = f"{'just before ' if reaction.timing == BEFORE else ''}the next time {phrase}"
-    elif reaction.timing == WHEN:
-        opening = f"{'when' if once_only else 'whenever'} {phrase}"
-    else:
-        opening = f"{'as' if reaction.timing == AS else 'just before'} {phrase}"
     condition = reaction.condition
     effects = reaction.effect_clause if reaction.once else reaction.effect_text
-    if condition is not None:
-        effects = f"if {condition.text}, {reaction.effect_clause}"
+    if not phrase and condition is not None:
+        opening = f"{'when' if reaction.timing == WHEN else 'as soon as'} {condition.text}"
+    elif condition is not None:
+        opening = f"{_opening(reaction, phrase, once_only)}, if {condition.text}"
+        effects = reaction.effect_clause
+    else:
+        opening = _opening(reaction, phrase, once_only)
     return sentence(f"{opening}, {effects}") + limit_text(reaction.per_turn)
+
+
+def _opening(reaction: CardReaction, phrase: str, once_only: bool) -> str:
+    if phrase.startswith("the beginning of"):
+        return f"at {_next_only(phrase) if reaction.once else phrase}"
+    if reaction.once:
+        return f"{'just before ' if reaction.timing == BEFORE else ''}the next time {phrase}"
+    if reaction.timing == WHEN:
+        return f"{'when' if once_only else 'whenever'} {phrase}"
+    return f"{'as' if reaction.timing == AS else 'just before'} {phrase}"
 
 
 def _next_only(beginning: str) -> str:
@@ -217,7 +238,9 @@ def limit_text(per_turn: i64) -> str:
 
 def _form(key: str, about: str, example: str) -> Form:
     """It has no fixed shape, since its keys depend on its event."""
-    return Form(ABILITY, key, read_reaction, about, None, example)
+    form = Form(ABILITY, key, read_reaction, about, None, example)
+    form.beside_event = timing_fields(key)
+    return form
 
 
 FORMS: Final[list[Form]] = [
@@ -233,7 +256,7 @@ FORMS: Final[list[Form]] = [
     ),
     _form(
         "before",
-        "Works before the event, and may `prevent` or `increase` it.",
+        "Works before the event, and may `prevent`, `increase` or `divert` it.",
         '{"before": "damage", "to": "you", "effects": [{"do": "prevent", "amount": 1}]}',
     ),
 ]

@@ -5,12 +5,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.reactions import WHILE_IN
+from spellstack.effects.abilities.traits import DENIED, GRANTED, Traits
 from spellstack.effects.queries.amounts import Constant
-from spellstack.effects.queries.selectors import Itself
+from spellstack.effects.queries.selectors import YOU, Itself
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import belonging_to, does, sentence, spoken
+from spellstack.effects.syntax.english import belonging_to, does, sentence
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
 from spellstack.effects.syntax.parts import (
     HARM,
@@ -22,12 +22,17 @@ from spellstack.effects.syntax.parts import (
     Condition,
     Things,
 )
-from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.shapes import Field, Shape
+from spellstack.kernel import needs
 from spellstack.kernel.definitions import Stat
+from spellstack.kernel.knowledge import reveal
+from spellstack.kernel.layers import SHOWING, Showing
 from spellstack.kernel.modifiers import ADD, MULTIPLY, SET, Modifier
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.refs import EVERYONE
 from spellstack.kernel.world import World
 
 LAYERS: Final = {"set": SET, "add": ADD, "multiply": MULTIPLY}
@@ -37,7 +42,6 @@ CHANGE_FIELDS: Final[dict[str, Field]] = {
     "multiply": shapes.AMOUNT.optional("What it is multiplied by.", shapes.EXACTLY_ONE),
 }
 STATS: Final = shapes.WORDS.of("stat").needed("The stat, or a list of them.")
-KEYWORDS: Final = shapes.WORDS.of("grantable_keyword").needed("The keyword, or a list of them.")
 
 
 @final
@@ -69,9 +73,6 @@ class StatChange:
     def text(self, subject: str, lasting: bool) -> str:
         names = listed([stat.text for stat in self.stats])
         amount = self.amount
-        if self.stats[0].keyword:
-            verb = "loses" if self.lowers() else ("has" if lasting else "gains")
-            return f"{subject} {verb} {listed([spoken(s.name).title() for s in self.stats])}"
         is_negated = amount.text.startswith("0 minus ") and amount.text.count(" minus ") == 1
         lost = Amount(amount.text.removeprefix("0 minus ")) if is_negated else None
         if names == "cost" and self.layer == ADD:
@@ -109,12 +110,8 @@ def read_change(node: Node, key: str) -> StatChange:
     return StatChange(stats, LAYERS[how], node[how].effect_amount(), bears_damage)
 
 
-def read_keywords(node: Node, present: bool) -> StatChange:
-    table = {name: k.stat for name, k in node.symbols.keywords.items() if k.stat is not None}
-    stats = [item.look_up(table, "keyword that can be granted") for item in node.items()]
-    if not stats:
-        node.fail("expected at least one keyword")
-    return StatChange(stats, SET, Constant(1 if present else 0))
+def keyword_change(traits: Traits) -> StatChange:
+    return StatChange(traits.stats, SET, Constant(0 if traits.loses else 1))
 
 
 @final
@@ -144,23 +141,82 @@ class StaticModifier(Modifier):
         return self.amount.value(world, frame)
 
 
-def _static(node: Node) -> Abilities:
-    if node.has("modify"):
-        change = read_change(node, "modify")
-    else:
-        change = read_keywords(node["grant" if node.has("grant") else "deny"], node.has("grant"))
+def _read_condition(node: Node) -> Condition | None:
+    return node["if"].condition() if node.has("if") else None
+
+
+def _while(condition: Condition | None, text: str) -> str:
+    return sentence(text if condition is None else f"while {condition.text}, {text}")
+
+
+def _modify(node: Node) -> Abilities:
+    node.scope.is_static = True
+    change = read_change(node, "modify")
     on = change.subject(node.get("on", "self"))
-    condition = node["if"].condition() if node.has("if") else None
-    text = change.text(on.text, True)
+    condition = _read_condition(node)
     abilities: list[Ability] = [
         StaticModifier(node, stat, change, on, condition) for stat in change.stats
     ]
-    if condition is not None:
-        text = f"while {condition.text}, {text}"
     own_cost = isinstance(on, Itself) and node.vocabulary.cost in change.stats
     if own_cost and (change.layer != ADD or len(change.stats) > 1):
         node.report('a card changes its own cost only by "add", and in an ability of its own')
-    return Abilities(sentence(text), abilities, own_cost)
+    return Abilities(_while(condition, change.text(on.text, True)), abilities, own_cost)
+
+
+def _grant_or_deny(node: Node) -> Abilities:
+    node.scope.is_static = True
+    loses = not node.has("grant")
+    what = node["deny" if loses else "grant"]
+    if isinstance(what.value, dict):
+        what.check(Shape(DENIED if loses else GRANTED))
+        traits = Traits(what, what["keyword"] if what.has("keyword") else None, loses)
+        if what.has("ability"):
+            traits.own_layer().abilities += traits.read_ability(what["ability"])
+    else:
+        traits = Traits(what, what, loses)
+    on = node.get("on", "self").objects(traits.intent or (HARM if loses else HELP))
+    if traits.layers:
+        node.get("on", "self").in_play(on)
+    condition = _read_condition(node)
+    change = keyword_change(traits)
+    abilities: list[Ability] = [
+        StaticModifier(node, s, change, on, condition) for s in traits.stats
+    ]
+    for layer in traits.layers:
+        layer.make_static(on, condition)
+    return Abilities(_while(condition, traits.text(on.text, True)), [*abilities, *traits.layers])
+
+
+@final
+class KeepShown(Showing):
+    """Shows cards to some players, or with None to all."""
+
+    def __init__(
+        self, node: Node, cards: Things, who: Things | None, condition: Condition | None
+    ) -> None:
+        card = node.scope.card
+        super().__init__(card.id, node.where("shown"), card.locals, SHOWING)
+        card.needs.features |= needs.LAYERS
+        self.cards = cards
+        self.who = who
+        self.condition = condition
+        node.register(self)
+
+    def show(self, world: World, frame: Frame) -> None:
+        who, condition = self.who, self.condition
+        if condition is None or condition.holds(world, frame):
+            seats = [] if who is None else who.seats(world, frame)
+            observers = EVERYONE if who is None else sum([1 << seat for seat in seats])
+            reveal(world, [obj.ref for obj in self.cards.objects(world, frame)], observers)
+
+
+def _show(node: Node) -> Abilities:
+    openly = node.has("reveal")
+    cards = node["reveal" if openly else "look"].objects()
+    condition = _read_condition(node)
+    text = f"{'everyone' if openly else 'you'} may see {cards.text}"
+    shown = KeepShown(node, cards, None if openly else YOU, condition)
+    return Abilities(_while(condition, text), [shown])
 
 
 def set_least_cost(card: Card, printed: i64) -> None:
@@ -175,29 +231,54 @@ def set_least_cost(card: Card, printed: i64) -> None:
                 op.constrains = True
 
 
-def _form(key: str, about: str, own: dict[str, Field], example: str) -> Form:
-    common = {
-        "on": shapes.THINGS.optional("Which cards or players; this card by default."),
-        "if": shapes.CONDITION.optional("It works only while this holds."),
-        "while_in": WHILE_IN,
-    }
-    return Form(ABILITY, key, _static, about, own | common, example)
-
+_WHILE: Final = {"if": shapes.CONDITION.optional("It works only while this holds."), **PLACES}
+_ON: Final = {
+    "on": shapes.THINGS.optional("Which cards or players; this card by default."),
+    **_WHILE,
+}
+_TRAITS: Final = shapes.WORDS_OR_OBJECT.needed("Keywords, or an object with the keys of the verb.")
+_SHOWN: Final = shapes.THINGS.needed("Which cards.")
 
 FORMS: Final[list[Form]] = [
-    _form(
+    Form(
+        ABILITY,
         "modify",
+        _modify,
         "Changes stats, this card's by default. Its amount is always up to date.",
-        {"modify": STATS, **CHANGE_FIELDS},
+        {"modify": STATS, **CHANGE_FIELDS, **_ON},
         '{"modify": "attack", "add": 1, "on": {"all": "creature", "of": "you"}}',
     ),
-    _form(
-        "grant", "Gives keywords.", {"grant": KEYWORDS}, '{"grant": "lifesteal", "if": "your turn"}'
+    Form(
+        ABILITY,
+        "grant",
+        _grant_or_deny,
+        "Gives keywords, an ability, types or subtypes.",
+        {"grant": _TRAITS.of("granted"), **_ON},
+        '{"grant": "lifesteal", "if": "your turn"}',
+        '{"grant": {"subtype": "golem"}, "if": "your turn"}',
     ),
-    _form(
+    Form(
+        ABILITY,
         "deny",
-        "Takes keywords away.",
-        {"deny": KEYWORDS},
-        '{"deny": "taunt", "on": {"all": "creature"}}',
+        _grant_or_deny,
+        "Takes away keywords, all abilities, types or subtypes.",
+        {"deny": _TRAITS.of("denied"), **_ON},
+        '{"deny": "all abilities", "on": {"all": "creature", "not": "self"}}',
+    ),
+    Form(
+        ABILITY,
+        "reveal",
+        _show,
+        "Keeps cards in everyone's sight.",
+        {"reveal": _SHOWN, **_WHILE},
+        '{"reveal": {"all": "card", "in": "hand", "of": "opponent"}}',
+    ),
+    Form(
+        ABILITY,
+        "look",
+        _show,
+        "Keeps cards in your sight.",
+        {"look": _SHOWN, **_WHILE},
+        '{"look": {"top": 1}}',
     ),
 ]

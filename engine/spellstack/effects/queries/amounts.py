@@ -5,8 +5,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.criteria import attribute_named
+from spellstack.effects.queries.criteria import Counters, attribute_named
 from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
+from spellstack.effects.queries.relations import TRAITS, traits_of
 from spellstack.effects.queries.selectors import selector_named
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.names import Name
@@ -16,7 +17,7 @@ from spellstack.effects.syntax.scope import refer
 from spellstack.effects.syntax.shapes import card_error
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import READS_EVENT_AMOUNT, Frame
-from spellstack.kernel.refs import capped, is_seat
+from spellstack.kernel.refs import MAX_AMOUNT, capped, is_seat
 from spellstack.kernel.world import World
 from spellstack.text import quoted
 
@@ -32,6 +33,17 @@ class Constant(Amount):
 
     def value(self, world: World, frame: Frame) -> i64:
         return self.number
+
+
+@final
+class AnyNumber(Amount):
+    """As many as a player likes."""
+
+    def value(self, world: World, frame: Frame) -> i64:
+        return MAX_AMOUNT
+
+    def of(self, mass: str) -> str:
+        return f"any number of {mass}"
 
 
 @final
@@ -89,6 +101,8 @@ class Aggregate(Amount):
         self.things = read_pattern(node["of"])
         _check_has(node, self.things, self.attribute)
         things, what = self.things, self.attribute.text
+        is_of_cards = isinstance(self.attribute, Counters) and things.holds & OBJECTS
+        self.holds: i64 = OBJECTS if is_of_cards else self.attribute.holds
         group = (
             things.plural if isinstance(things, Filter) else things.text.removeprefix("each of ")
         )
@@ -102,11 +116,37 @@ class Aggregate(Amount):
         found: set[int] = set()
         for ref in self.things.select(world, frame):
             world.effort += 1
-            if self.attribute.holds & (PLAYERS if is_seat(ref) else OBJECTS):
+            if self.holds & (PLAYERS if is_seat(ref) else OBJECTS):
                 found.add(self.attribute.of(world, ref))
         if self.how == "different" or not found:
             return len(found)
         return max(found) if self.how == "highest" else min(found)
+
+
+@final
+class DifferentTraits(Amount):
+    """How many names, types or subtypes there are among some cards."""
+
+    def __init__(self, node: Node) -> None:
+        self.trait = node["different"].word()
+        self.things = read_pattern(node["of"])
+        things = self.things
+        group = (
+            things.plural if isinstance(things, Filter) else things.text.removeprefix("each of ")
+        )
+        super().__init__(f"the number of different {self.trait}s among {group}")
+
+    def value(self, world: World, frame: Frame) -> i64:
+        found: set[str] = set()
+        for ref in self.things.select(world, frame):
+            obj = world.last_known(ref)
+            if obj is not None and world.spend_effort(1):
+                found.update(traits_of(obj, self.trait))
+        return len(found)
+
+
+def _different(node: Node) -> Amount:
+    return DifferentTraits(node) if node["different"].word() in TRAITS else Aggregate(node)
 
 
 @final
@@ -207,6 +247,8 @@ def _plain(node: Node) -> Amount:
             node.fail(f'{quoted(word)} is no number: name an attribute, as in "{word}.cost"')
         scope.read(name)
         return LocalAmount(name.slot, refer(scope, name))
+    if word == "any" and node.path[-1] in ("up_to", "amount"):
+        return AnyNumber("any number")
     if word == "event.amount":
         if scope.event is None or not scope.event.amount:
             return _kept_amount(node)
@@ -230,7 +272,8 @@ def _total(node: Node) -> Amount:
 
 
 def _over_things(key: str, build: Callable[[Node], Amount], about: str) -> Form:
-    fields = {key: shapes.WORD.of("attribute"), "of": shapes.FILTER_OR_THINGS.needed("The things.")}
+    words = shapes.WORD.of("attribute_or_trait" if key == "different" else "attribute")
+    fields = {key: words, "of": shapes.FILTER_OR_THINGS.needed("The things.")}
     return Form(AMOUNT, key, build, about, fields, f'{{"{key}": "attack", "of": "creature"}}')
 
 
@@ -268,7 +311,11 @@ FORMS: Final[list[Form]] = [
     _over_things("total", _total, "An attribute, summed over the things in `of`."),
     _over_things("highest", Aggregate, "An attribute's highest value in `of`, or 0."),
     _over_things("lowest", Aggregate, "An attribute's lowest value in `of`, or 0."),
-    _over_things("different", Aggregate, "How many values an attribute has in `of`."),
+    _over_things(
+        "different",
+        _different,
+        'How many values an attribute, or `"name"`, `"type"` or `"subtype"`, has in `of`.',
+    ),
     Form(
         AMOUNT,
         "resolved",

@@ -21,7 +21,7 @@ FOR_EACH_SIDE: Final = 3
 def is_crowded(world: World, wanted: Filter) -> bool:
     """Whether the question's options times the objects to aim at is far more than their sum."""
     zone = wanted.zone
-    if zone is None:
+    if zone is None or world.config.restricts:
         return False
     options: i64 = len(world.options)
     objects: i64 = 0

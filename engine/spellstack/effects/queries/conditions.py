@@ -9,6 +9,7 @@ from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.opponents import are_several
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, is_
+from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import CONDITION, PLAIN, Form, Node, one_key
 from spellstack.effects.syntax.parts import Amount, Condition
 from spellstack.kernel.observer import listed
@@ -164,7 +165,33 @@ WORDS: Final[dict[str, Condition]] = {
 }
 
 
+@final
+class IsAboveZero(Condition):
+    def __init__(self, node: Node, name: Name) -> None:
+        self.amount = node.amount()
+        text = self.amount.text
+        super().__init__(name.yes or f"{text} is above 0", name.no or f"{text} is 0")
+
+    def holds(self, world: World, frame: Frame) -> bool:
+        return self.amount.value(world, frame) > 0
+
+
+@final
+class During(Condition):
+    def __init__(self, node: Node) -> None:
+        table = {step.name: step for step in node.vocabulary.rules.steps}
+        self.steps = [item.look_up(table, "step") for item in node["step"].items()]
+        steps = listed([step.title for step in self.steps], "or")
+        super().__init__(f"it is the {steps}", f"it is not the {steps}")
+
+    def holds(self, world: World, frame: Frame) -> bool:
+        return world.step in self.steps
+
+
 def _word(node: Node) -> Condition:
+    name = node.names().get(node.word())
+    if name is not None and not name.holds and node.word() not in node.vocabulary.conditions:
+        return IsAboveZero(node, name)
     return node.look_up(node.vocabulary.conditions, "condition")
 
 
@@ -177,7 +204,12 @@ def condition(
 _SEVERAL: Final = shapes.LIST.of("condition")
 
 FORMS: Final[list[Form]] = [
-    Form(CONDITION, PLAIN, _word, '"your turn".'),
+    Form(
+        CONDITION,
+        PLAIN,
+        _word,
+        '"your turn", or a named number, such as an optional cost, that is above 0.',
+    ),
     Form(
         CONDITION,
         "amount",
@@ -209,6 +241,7 @@ FORMS: Final[list[Form]] = [
         "The last items to resolve this turn match these filters, in this order.",
         '["creature", "spell"]',
     ),
+    condition("step", During, shapes.WORDS.of("step"), "It is one of these steps.", '"end"'),
     condition("not", Not, shapes.CONDITION, "A condition fails.", '{"exists": "spell"}'),
     condition(
         "and", AndOr, _SEVERAL, "All of these hold.", '["your turn", {"exists": "creature"}]'

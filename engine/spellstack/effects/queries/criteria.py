@@ -7,6 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import follow_on
 from spellstack.effects.syntax.english import spoken
+from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Amount, Attribute
 from spellstack.effects.syntax.scope import refer
@@ -16,6 +17,7 @@ from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
+from spellstack.kernel.refs import NOBODY, capped
 from spellstack.kernel.world import World
 from spellstack.text import normal, quoted
 
@@ -116,14 +118,29 @@ class OfChosenType(Criterion):
         return name.subtypes[number - 1] in obj.card.subtypes
 
 
+def named_card(node: Node) -> Name | None:
+    """What `name_card` has named, if this word is that."""
+    name = node.names().get(node.word()) if isinstance(node.value, str) else None
+    if name is None or not name.is_card:
+        return None
+    node.scope.read(name)
+    return name
+
+
 @final
 class IsCard(Criterion):
     def __init__(self, node: Node) -> None:
-        self.card = node.card_id()
-        super().__init__("", f"named {node.symbols.card_names[self.card]}")
+        name = named_card(node)
+        self.slot: i64 = NOBODY if name is None else name.slot
+        self.cards = [item.card_id() for item in node.items()] if name is None else []
+        names = listed([node.symbols.card_names[card] for card in self.cards], "or")
+        super().__init__("", f"named {names}" if name is None else "with the chosen name")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
-        return obj.card.id == self.card
+        if self.slot == NOBODY:
+            return obj.card.id in self.cards
+        number = frame.number(self.slot)
+        return number > 0 and obj.card.name == world.config.sorted_cards[number - 1].name
 
 
 @final
@@ -149,6 +166,8 @@ class HasFlag(Criterion):
         self.flag = flags.get(name, 0)
         self.wanted: bool = node.expect(shapes.FLAG).value
         opposite = f"un{name}" if name.endswith("ed") else f"non-{name}"
+        if name == "face_down":
+            name, opposite = "face-down", "face-up"
         super().__init__(name if self.wanted else opposite, "")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
@@ -186,22 +205,31 @@ class InBounds(Criterion):
 
 @final
 class Counters(Attribute):
+    """Those of one name, or with none all of them."""
+
     def __init__(self, name: str) -> None:
-        super().__init__(f"number of {spoken(name)} counters", OBJECTS)
-        self.unit, self.units = f"{spoken(name)} counter", f"{spoken(name)} counters"
         self.name = name
+        noun = f"{spoken(name)} counter".lstrip()
+        super().__init__(f"number of {noun}s", BOTH, "How many it has, of all names.")
+        self.unit, self.units = noun, f"{noun}s"
 
     def phrase(self, holder: str) -> str:
         return f"the {self.text} on {holder}"
 
+    def _count(self, counters: dict[str, int]) -> i64:
+        return counters.get(self.name, 0) if self.name else capped(sum(counters.values()))
+
+    def of_seat(self, world: World, seat: i64) -> i64:
+        return self._count(world.counters_of(seat))
+
     def of_object(self, world: World, obj: Obj) -> i64:
-        return obj.counters.get(self.name, 0)
+        return self._count(obj.counters)
 
 
 def attribute_named(node: Node, word: str) -> Attribute:
     word = normal(word)
-    if word.startswith("counters."):
-        return Counters(word.removeprefix("counters."))
+    if word == "counters" or word.startswith("counters."):
+        return Counters(word.partition(".")[2])
     attributes = node.vocabulary.attributes
     if word not in attributes:
         word = node.unknown("attribute", word, [*attributes, "counters.NAME"])

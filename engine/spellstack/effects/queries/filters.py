@@ -4,13 +4,17 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.criteria import read_criteria
+from spellstack.effects.queries import relations
+from spellstack.effects.queries.criteria import Counters, InBounds, read_criteria
+from spellstack.effects.queries.relations import Among, read_relations
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, does, possessive, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
+from spellstack.effects.syntax.places import ANYWHERE
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import Kind
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
@@ -20,8 +24,8 @@ from spellstack.text import normal
 
 KINDS: Final = shapes.WORDS.of("kind").needed("Things of these kinds.")
 FIELDS: Final[dict[str, Field]] = {
-    "in": shapes.WORD.of("zone")
-    .optional("Those in that zone, and not in their kind's usual one.")
+    "in": shapes.WORDS.of("zone_or_anywhere")
+    .optional('Those in these zones or `"anywhere"`, and not in their kind\'s usual one.')
     .like('{"is": "creature", "in": "deck"}'),
     "of": shapes.THINGS.optional("Those players, and what they control or hold.").like(
         '{"is": "creature", "of": "you"}'
@@ -35,7 +39,7 @@ FIELDS: Final[dict[str, Field]] = {
     "chosen_type": shapes.WORD.optional("Those of the type that `choose_type` has named.").like(
         '{"is": "creature", "chosen_type": "hunted"}'
     ),
-    "card": shapes.WORD.optional("Copies of one card, by its id.").like(
+    "card": shapes.WORDS.optional("Copies of cards, by id or by a name from `name_card`.").like(
         '{"is": "card", "in": "deck", "card": "blank"}', '{"is": "item", "card": "dagger"}'
     ),
     "keyword": shapes.WORD.of("keyword")
@@ -47,6 +51,7 @@ FIELDS: Final[dict[str, Field]] = {
     "with": shapes.OBJECT.of("attribute_bounds")
     .optional("Those whose attributes are `at_least`, `at_most` or `equals` an amount.")
     .like('{"is": "creature", "with": {"attack": {"at_most": 2}}}'),
+    **relations.FIELDS,
 }
 SHAPE: Final = Shape({"is": KINDS.like('{"is": ["creature", "player"]}'), **FIELDS})
 
@@ -66,13 +71,14 @@ class Filter(Things):
         self.types: i64 = 0
         for kind in self.kinds:
             self.types |= kind.types
-        zones = [kind.zone for kind in self.kinds if kind.zone is not None]
-        zone = zones[0] if zones else None
-        if zones and node.has("in"):
-            zone = node["in"].look_up(vocabulary.zones, "zone")
-        holds = (PLAYERS if self.players else 0) | (0 if zone is None else OBJECTS)
+        among = Among(node["among"]) if node.has("among") else None
+        self.among = None if among is None else among.others
+        zones = self.zones = self._read_zones(node)
+        zone = zones[0] if len(zones) == 1 else None
+        holds = (PLAYERS if self.players else 0) | (OBJECTS if zones else 0)
         super().__init__("", holds)
         self.zone = zone
+        self.is_outside = len(zones) > 1
         self.of: Things | None = node["of"].players() if node.has("of") else None
         self.is_yours = node.get("of", "").value == "you"
         # A card that is being played is as good as on the stack, though it is not there yet.
@@ -82,7 +88,12 @@ class Filter(Things):
         if node.has("not"):
             self.excluded = read_pattern(node["not"], anywhere=not node["not"].has("in"))
         self.opponents = [kind.noun for kind in self.kinds if kind.players] == ["opponent"]
-        self.criteria = read_criteria(node)
+        self.criteria = read_criteria(node) + read_relations(node, _read_description)
+        self.criteria += [] if among is None else [among]
+        for criterion in self.criteria:
+            is_count = isinstance(criterion, InBounds) and isinstance(criterion.attribute, Counters)
+            if is_count and zones:  # With cards among its kinds, it speaks of those.
+                criterion.holds = OBJECTS
 
         self.noun = self._phrase(node, [kind.noun for kind in self.kinds], "or")
         self.plural = self._phrase(node, [kind.plural for kind in self.kinds], "and")
@@ -97,8 +108,35 @@ class Filter(Things):
             controls = controlled_by("you" if of.text == "you" else "they")
             self.text = f"{of.text} and each creature {controls}"
 
+    def _read_zones(self, node: Node) -> list[Zone]:
+        usual = [kind.zone for kind in self.kinds if kind.zone is not None][:1]
+        every, among = node.vocabulary.zones, self.among
+        if usual and node.has("in"):
+            table = {**{name: [zone] for name, zone in every.items()}, ANYWHERE: [*every.values()]}
+            found = [zone for item in node["in"].items() for zone in item.look_up(table, "zone")]
+            return list(dict.fromkeys(found)) or usual
+        if usual and among is not None and not node.scope.targeting:
+            return list(every.values()) if among.zone is None else [among.zone]
+        return usual
+
+    def _places(self, node: Node) -> str:
+        """For one that looks in several zones."""
+        if len(self.zones) < 2 or not node.has("in"):
+            return ""
+        if len(self.zones) == len(node.vocabulary.zones):
+            return "in any zone"
+        return f"in {listed([zone.name for zone in self.zones], 'or')}"
+
+    def is_whole_hand(self) -> bool:
+        """Whether it finds every card in some hands, whatever they are."""
+        zone = self.zone
+        is_all = not self.criteria and self.excluded is None and self.kinds[0].noun == "card"
+        return is_all and zone is not None and zone.is_hand()
+
     def _phrase(self, node: Node, nouns: list[str], joiner: str) -> str:
         zone, of, excluded = self.zone, self.of, self.excluded
+        if self.among is not None and not node.has("in"):
+            zone = None
         other = node.has("not") and node["not"].value == "self"
         words = ["other" if other else "", *[criterion.before for criterion in self.criteria]]
         if isinstance(excluded, Filter) and excluded.noun == excluded.kinds[0].noun:
@@ -125,7 +163,7 @@ class Filter(Things):
         is_unusual = zone is not self.kinds[0].zone and not self.anywhere
         if zone is not None and zone.shared and is_unusual:
             words.append("in play" if zone.name == "play" else f"on the {zone.name}")
-        words.append("" if in_a_pile else after)
+        words += [self._places(node), "" if in_a_pile else after]
         if excluded is not None and not other:
             words.append("other than")
             words.append(excluded.one() if isinstance(excluded, Filter) else excluded.text)
@@ -167,12 +205,11 @@ class Filter(Things):
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs: list[i64] = []
-        zone = self.zone
         if self.players:
             for seat in range(world.config.players):
                 if self._accepts_seat(world, frame, seat):
                     refs.append(seat)
-        if zone is not None:
+        for zone in self.zones:
             for seat in range(world.config.piles_of(zone)):
                 for obj in world.cards(zone, seat):
                     if not world.spend_effort(1):
@@ -186,12 +223,11 @@ class Filter(Things):
 
     def any_one(self, world: World, frame: Frame) -> i64:
         """Something that `select` would find. It looks from the top, where answers are."""
-        zone = self.zone
         if self.players:
             for seat in range(world.config.players):
                 if self._accepts_seat(world, frame, seat):
                     return seat
-        if zone is not None:
+        for zone in self.zones:
             for seat in range(world.config.piles_of(zone)):
                 for obj in reversed(world.cards(zone, seat)):
                     if not world.spend_effort(1):
@@ -204,9 +240,18 @@ class Filter(Things):
         if is_seat(ref):
             return self.players and self._accepts_seat(world, frame, ref)
         obj = world.find(ref)
-        if obj is None or world.config.pile_zones[pile_of(ref)] is not self.zone:
-            return False
-        return self.accepts(world, frame, obj)
+        return obj is not None and self._is_within(world, ref) and self.accepts(world, frame, obj)
+
+    def _is_within(self, world: World, ref: i64) -> bool:
+        zone = world.config.pile_zones[pile_of(ref)]
+        return zone is self.zone or (self.is_outside and zone in self.zones)
+
+    def searched(self, world: World, frame: Frame) -> list[Obj]:
+        among, config = self.among, world.config
+        if among is not None:
+            return among.objects(world, frame)
+        piles = [z.pile(seat) for z in self.zones for seat in range(config.piles_of(z))]
+        return [obj for pile in piles for obj in world.piles[pile]]
 
     def describes(self, world: World, frame: Frame, ref: i64) -> bool:
         if is_seat(ref):
@@ -215,7 +260,7 @@ class Filter(Things):
         if obj is None:
             return False
         is_held_to_zone = self.names_zone and world.config.revision > 1
-        if is_held_to_zone and world.config.pile_zones[pile_of(ref)] is not self.zone:
+        if is_held_to_zone and not self._is_within(world, ref):
             return False
         return self.accepts(world, frame, obj)
 
@@ -262,6 +307,10 @@ def read_filter(node: Node, shape: Shape | None = None, anywhere: bool = False) 
     return Filter(node, node["is"], anywhere)
 
 
+def _read_description(node: Node) -> Things:
+    return read_pattern(node, anywhere=not node.has("in"))
+
+
 def read_pattern(node: Node, anywhere: bool = False) -> Things:
     """A selector such as "self", or a filter."""
     value = node.value
@@ -269,7 +318,7 @@ def read_pattern(node: Node, anywhere: bool = False) -> Things:
         word = normal(value)
         named = word in node.names() or word in node.vocabulary.selectors
         named = named or (word not in node.vocabulary.kinds and node.is_lost())
-        is_selector = named or word == "self" or word.startswith("event.")
+        is_selector = named or word in ("self", "affected") or word.startswith("event.")
         if not is_selector and word not in node.vocabulary.kinds:
             node.refuse_outer_name(word)
     else:

@@ -102,9 +102,14 @@ class Pick(LocalChoice):
         return Option(self.verb, text, thing.card, thing, (thing,), intent=self.intent())
 
 
+def are_alike(one: Obj, other: Obj) -> bool:
+    """Two copies of a card in a hand or discard pile are one choice, unless either is altered."""
+    is_copy = other.card is one.card and pile_of(other.ref) == pile_of(one.ref)
+    return is_copy and one.altered is None and other.altered is None
+
+
 def _has_copy(obj: Obj, others: list[Obj]) -> bool:
-    """Two copies of a card in one hand or one discard pile are the same choice."""
     for other in others:
-        if other.card is obj.card and pile_of(other.ref) == pile_of(obj.ref):
+        if are_alike(obj, other):
             return True
     return False

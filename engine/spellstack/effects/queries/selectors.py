@@ -72,6 +72,13 @@ class Host(SingleThing):
 
 
 @final
+class Affected(SingleThing):
+    def first(self, world: World, frame: Frame) -> i64:
+        world.has_read_stat = True  # So that no amount is kept for the next thing.
+        return world.reading_of
+
+
+@final
 class ItemUnder(SingleThing):
     def first(self, world: World, frame: Frame) -> i64:
         stack = world.stack
@@ -148,6 +155,28 @@ class ControllersOrOwners(Things):
 
 
 @final
+class Linked(Things):
+    """What some items target or come from, or what some cards are attached to."""
+
+    def __init__(self, node: Node) -> None:
+        self.link: str = next(iter(node.value)).removesuffix("_of")
+        self.of = node[f"{self.link}_of"].objects()
+        text = belonging_to(self.of.text, self.link)
+        super().__init__(text, OBJECTS if self.link == "source" else BOTH)
+
+    def select(self, world: World, frame: Frame) -> list[i64]:
+        refs: list[i64] = []
+        for ref in self.of.select(world, frame):
+            obj = world.last_known(ref)
+            item = None if obj is None else obj.frame
+            if obj is not None and self.link == "host":
+                refs.append(obj.host)
+            elif item is not None:
+                refs += item.targets() if self.link == "targets" else [item.source]
+        return [ref for ref in dict.fromkeys(refs) if ref != NOBODY]
+
+
+@final
 class TopCards(Things):
     def __init__(self, node: Node) -> None:
         self.count = node["top"].effect_amount()
@@ -191,6 +220,7 @@ ABOUT_SELF: Final = "This card."
 # What else the plain form reads: each with its description and an example.
 SPELLINGS: Final = [
     ("a name", "A target, or what `as` or a cost has named.", '"victim"'),
+    ("`affected`", "In a static ability's amount or `if`: what it applies to.", '"affected"'),
     ("`event.KEY`", "A part of the event that the ability waited for.", '"event.to"'),
 ]
 
@@ -217,6 +247,10 @@ def selector_named(node: Node, word: str) -> Things:
             node.fail(f"{quoted(word)} is a number, and things are needed here")
         scope.read(name)
         return Local(name.slot, refer(scope, name), name.holds, name)
+    if word == "affected" and scope.is_static:
+        return Affected("it", BOTH)
+    if scope.is_global and word in ("self", "you", "opponent", "host", "under"):
+        node.fail(f"a global ability is nobody's and on no card, so {quoted(word)} means nothing")
     if word == "self":
         scope.reads |= READS_SOURCE
         return Itself(scope.itself)
@@ -283,4 +317,7 @@ FORMS: Final[list[Form]] = [
     ),
     relation("controller_of", ControllersOrOwners, "Who controls them.", '"victim"'),
     relation("owner_of", ControllersOrOwners, "Who owns them.", '"victim"'),
+    relation("targets_of", Linked, "What these items are aimed at.", '"it"'),
+    relation("source_of", Linked, "The cards that these items come from.", '"it"'),
+    relation("host_of", Linked, "What these cards are attached to.", '"victim"'),
 ]

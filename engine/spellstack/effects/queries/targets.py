@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries import filters
+from spellstack.effects.queries.criteria import BOUNDS, Bounds
 from spellstack.effects.queries.filters import Filter, read_filter
 from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import YOU
@@ -17,6 +18,7 @@ from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of
+from spellstack.kernel.restrictions import draft_forbidder, why_forbidden
 from spellstack.kernel.stack import FIZZLED, LAPSED, announce_resolution, remove_item
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
@@ -55,6 +57,7 @@ class ChooseTargets(Pick):
             first, again = count.of(f"target {self.filter.plural}"), "each of those targets"
         if up_to:
             first = f"up to one {first}" if count.text == "1" else f"up to {first}"
+            first = first.replace("up to any number", "any number")
         self.wording = first
         if count.text != "1":
             first = f"each of {first}"
@@ -63,20 +66,38 @@ class ChooseTargets(Pick):
         name.zone, name.is_yours = self.filter.zone, self.filter.is_yours
         super().__init__(node.where(), "target", YOU, self.filter, name)
         self.count, self.up_to = count, up_to
-        self.picks = NOBODY
+        self.picks, self.aims = NOBODY, True
 
     def wanted(self, world: World, frame: Frame) -> i64:
-        if self.mode_slot != NOBODY and frame.number(self.mode_slot) != self.mode:
+        if self.mode_slot != NOBODY and self.mode not in frame.slots[self.mode_slot]:
             return 0
         return self.count.value(world, frame)
 
     def possible(self, world: World, frame: Frame) -> bool:
-        if self.up_to or frame.slots[self.slot] or self.wanted(world, frame) != 1:
-            return super().possible(world, frame)
-        return self.filter.any(world, frame)
+        is_plain = not (self.up_to or frame.slots[self.slot] or world.config.restricts)
+        if is_plain and self.wanted(world, frame) == 1:
+            return self.filter.any(world, frame)
+        return super().possible(world, frame)
+
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
+        refs = super().candidates(world, frame)
+        if world.config.restricts:
+            return [ref for ref in refs if draft_forbidder(world, frame, ref) is None]
+        return refs
+
+    def allows(self, world: World, frame: Frame, ref: i64) -> bool:
+        """Whether a thing is a legal target."""
+        if not self.filter.includes(world, frame, ref):
+            return False
+        return not world.config.restricts or draft_forbidder(world, frame, ref) is None
 
     def obstacle(self, world: World, frame: Frame) -> str:
-        return f"it needs {self.wording}, and has no legal choice"
+        reason = f"it needs {self.wording}, and has no legal choice"
+        for ref in self.filter.select(world, frame) if world.config.restricts else []:
+            hook = draft_forbidder(world, frame, ref)
+            if hook is not None:
+                return f"{reason}: {why_forbidden(world, hook)}"
+        return reason
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"Choose {self.wording} for {observer.name(frame.source, observer.seat)}."
@@ -95,8 +116,7 @@ def _check_targetable(node: Node, found: Filter) -> None:
     for kind in found.kinds:
         if kind.untargetable:
             node.report(kind.untargetable)
-    zone = found.zone
-    if zone is not None and zone.sight != PUBLIC:
+    for zone in [zone for zone in found.zones if zone.sight != PUBLIC][:1]:
         node.report(f'a card in a {zone.name} is secret and cannot be targeted: use "choose"')
     if not node.has("in") and len({kind.zone for kind in found.kinds if kind.zone}) > 1:
         node.report("these kinds are in different zones: one target is in one zone")
@@ -191,6 +211,60 @@ class ChooseMode(LocalChoice):
 
 
 @final
+class ChooseModes(LocalChoice):
+    """Several different modes of a play, which happen in the order in which they are printed."""
+
+    def __init__(self, node: Node, slot: i64) -> None:
+        super().__init__(node.where(), "mode", YOU, slot)
+        self.is_unordered = True
+        self.texts: list[str] = []
+        count = node.having({"equals": node.value}) if not _has_bounds(node) else node
+        count.check(BOUNDS)
+        self.bounds = Bounds(count)
+
+    def _limits(self, world: World, frame: Frame) -> tuple[int, int]:
+        least, most = self.bounds.least, self.bounds.most
+        room = len(self.texts) if most is None else min(most.value(world, frame), len(self.texts))
+        return 0 if least is None else min(least.value(world, frame), room), room
+
+    def needed(self, world: World, frame: Frame) -> bool:
+        return len(frame.slots[self.slot]) < self._limits(world, frame)[1]
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        chosen = frame.slots[self.slot]
+        modes = [mode for mode in range(1, len(self.texts) + 1) if mode not in chosen]
+        options = [make_option(NUMBER, mode) for mode in modes]
+        return [PASS, *options] if len(chosen) >= self._limits(world, frame)[0] else options
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        if option != PASS:
+            frame.set(self.slot, sorted([*frame.slots[self.slot], value_of(option)]))
+            frame.repeat()
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        return {f"mode.{mode}": 1 for mode in frame.slots[self.slot]} or NO_VALUES
+
+    def announced(self, frame: Frame) -> str:
+        return truncated("; ".join([self.texts[mode - 1] for mode in frame.slots[self.slot]]))
+
+    def obstacle(self, world: World, frame: Frame) -> str:
+        return "too few of its modes can be completed"
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        return f"Choose a mode for {observer.name(frame.source, observer.seat)}."
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        if option == PASS:
+            return Option("done", "no more" if frame.slots[self.slot] else "none")
+        mode = value_of(option)
+        return self.about(observer, frame, self.texts[mode - 1], str(mode))
+
+
+def _has_bounds(node: Node) -> bool:
+    return any(node.has(key) for key in BOUNDS.fields)
+
+
+@final
 class Resolve(Op):
     """The first op of a resolution: it looks again at a trigger's "if" (K11) and at targets."""
 
@@ -210,7 +284,7 @@ class Resolve(Op):
             refs = frame.slots[target.slot]
             chosen += len(refs)
             for ref in refs:
-                if target.filter.includes(world, frame, ref):
+                if target.allows(world, frame, ref):
                     legal += 1
                 else:
                     frame.set(target.slot, [r for r in frame.slots[target.slot] if r != ref])

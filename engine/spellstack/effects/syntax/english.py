@@ -45,6 +45,11 @@ def with_article(noun: str) -> str:
     return f"an {noun}" if vowel or noun.lower().startswith(("hour", "heir")) else f"a {noun}"
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "a charge counter" and "2 charge counters"."""
+    return with_article(noun) if number == 1 else f"{number} {noun}s"
+
+
 def ordinal(number: int) -> str:
     words = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
     if number <= len(words):
@@ -81,6 +86,10 @@ def third_person(verb: str) -> str:
     if verb == "have":
         return "has"
     return f"{verb}es" if verb.endswith(("ch", "sh", "s", "o")) else f"{verb}s"
+
+
+def past_tense(verb: str) -> str:
+    return f"{verb.removesuffix('e')}ed"
 
 
 def does(subject: str, verb: str) -> str:

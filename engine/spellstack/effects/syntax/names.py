@@ -30,6 +30,10 @@ class Name:
     intent: str = ""
     zone: Zone | None = None  # See `Things.zone`.
     is_yours: bool = False
+    is_outside: bool = False  # See `Things.is_outside`.
+    is_card: bool = False  # Its number is a named card's rank, plus 1.
+    yes: str = ""  # For a number that is also a condition: the text for when it is above 0,
+    no: str = ""  # and for when it is not.
     # If it is a chosen type, its number picks from one of these, counting from 1.
     types: list[int] = field(default_factory=list)
     subtypes: list[str] = field(default_factory=list)

@@ -5,6 +5,7 @@ A node is read by the vocabulary's forms, and a form reads nodes, so the three s
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from dataclasses import field as data_field
@@ -30,6 +31,7 @@ from spellstack.effects.syntax.parts import (
     Effects,
     Things,
 )
+from spellstack.effects.syntax.places import ANYWHERE, is_hidden, places_table, places_text
 from spellstack.effects.syntax.scope import OPPONENT, Scope
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
 from spellstack.effects.syntax.templates import EFFECTS
@@ -55,7 +57,7 @@ ABILITY: Final = "ability"
 PLAIN: Final = ""  # The key of the form that reads a category's values when no other does.
 
 _ANY_NAME: Final = "*"  # Among the lost names: there is no telling which they are.
-_COST_NAMES: Final = ("x", "sacrificed", "discarded")
+_COST_NAMES: Final = ("x", "sacrificed", "discarded", "revealed", "moved", "purged", "quenched")
 _COST_WORDS: Final = frozenset(["x", "sacrifice", "discard"])  # What declares those.
 
 
@@ -83,6 +85,8 @@ class Form:
         self.about = about
         self.examples = examples
         self.shape: Shape | None = None if fields is None else Shape(fields)
+        # If its key names an event, it has no fixed shape: it has these, and that event's keys.
+        self.beside_event: dict[str, Field] = {}
 
 
 def one_key(
@@ -126,6 +130,7 @@ class Vocabulary:
         self.cost_shape = Shape({})
         self.ability_cost_fields: dict[str, Field] = {}  # Beyond those of any cost.
         self.example_swaps: dict[str, str] = {}  # Text for what a shared example says, if need be.
+        self.currency = ""  # What a toll is paid in, if the game has a currency.
         self.bare_cost = ""  # The key of a cost that a plain number stands for, if any.
 
     def for_players(self, players: int) -> Vocabulary:
@@ -157,13 +162,17 @@ class Vocabulary:
         """Reads a "cost" that is paid in mid-resolution."""
         raise NotImplementedError
 
+    def read_terms(self, node: Node, has_own_x: bool) -> Costs:
+        """Reads a cost that a permission asks. The card's own draft pays its `charges`."""
+        raise NotImplementedError
+
     def play_cost(self, node: Node, card: Card) -> Costs:
         """What it takes to play a card."""
         raise NotImplementedError
 
     def activation_cost(self, ability: Node) -> Costs:
         """What it takes to use an activated ability."""
-        return self.read_cost(ability.get("cost", {}), self.selectors["you"])
+        raise NotImplementedError
 
     def is_quick(self, ability: Node) -> bool:
         """Whether an activated ability can be used whenever its controller has priority."""
@@ -415,6 +424,8 @@ class Node:
         return name
 
     def refuse_type(self, word: str, name: Name) -> None:
+        if name.is_card:
+            self.fail(f'{quoted(word)} is a named card: in a filter, write "card": {quoted(word)}')
         if name.is_type():
             self.fail(f'{quoted(word)} is a type: in a filter, write "chosen_type": {quoted(word)}')
 
@@ -557,19 +568,45 @@ def _read_effect(node: Node) -> Effect:
     assert form.shape is not None
     node.check(form.shape)
     node.scope.card.verbs.add(form.key)
+    node.scope.verbs.add(form.key)
     return cast(Effect, form.build(node))
 
 
 def _read_abilities(node: Node) -> Abilities:
-    read = cast(Abilities, node.expect(shapes.OBJECT).part(ABILITY))
-    if node.has("while_in"):
-        pile = node.vocabulary.rules.discard.name
-        node["while_in"].look_up({pile: pile}, "zone for an ability")
-        if node.scope.granted or read.about_itself:
-            node["while_in"].report("this ability could never work there")
-        read.while_discarded = True
-        read.text = f"While {node.scope.itself.first} is in your {pile}: {read.text}"
+    scope, zones = node.expect(shapes.OBJECT).scope, node.vocabulary.zones
+    table = places_table(zones)
+    for item in node.get("while_in", []).expect(shapes.WORDS).items():
+        scope.places += item.look_up(table, "zone for an ability")
+    scope.is_hidden = is_hidden(scope.places, zones)
+    scope.is_global |= node.flag("global")
+    if any(place != "play" for place in scope.places):
+        scope.reach_itself_outside()
+    read = cast(Abilities, node.part(ABILITY))
+    if scope.places:
+        _place(node, read)
+    if node.flag("global"):
+        read.is_global, read.text = True, f"A rule of this game: {read.text}"
+        for index, ability in enumerate(read.abilities):
+            key = f"{json.dumps(node.value, sort_keys=True)} {index}"
+            scope.card.needs.global_abilities[key] = ability
     return read
+
+
+def _place(node: Node, read: Abilities) -> None:
+    scope = node.scope
+    if scope.granted or scope.is_global or read.about_itself:
+        node["while_in"].report("this ability could never work there")
+    for ability in read.abilities:
+        ability.zones = scope.places
+        if scope.is_hidden:
+            if not ability.can_be_hidden:
+                node["while_in"].report("a static ability would give a hidden card away")
+            scope.card.needs.relayed.add(ability.channel)
+            scope.card.needs.hidden.add(ability.channel)
+    read.places = scope.places
+    where = places_text(scope.places, node.vocabulary.zones)
+    opening = f"Wherever {scope.itself.first} is" if where == ANYWHERE else ""
+    read.text = f"{opening or f'While {scope.itself.first} is {where}'}: {read.text}"
 
 
 def declared_names(path: Path, value: Any) -> Iterable[str]:
@@ -581,7 +618,7 @@ def declared_names(path: Path, value: Any) -> Iterable[str]:
     for key, item in inside:
         if key == "cost" or (key == ANY_KEY and not _COST_WORDS.isdisjoint(words_in(item))):
             names += _COST_NAMES
-        if key in ("as", "targets", ANY_KEY):
+        if key in ("as", "rest", "targets", "optional", "repeatable", "one_of", ANY_KEY):
             names += words_in(list(item) if isinstance(item, dict) else item)
         if key == "targets" and not isinstance(item, dict):
             names.append(_ANY_NAME)

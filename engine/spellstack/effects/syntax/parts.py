@@ -36,6 +36,8 @@ class Things:
         self.zone: Zone | None = None if name is None else name.zone
         # Its objects were under your control when they were named.
         self.is_yours = name is not None and name.is_yours
+        # The author means cards outside play, so what lasts is left on them there (K32).
+        self.is_outside = name is not None and name.is_outside
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         """Their refs, in a list that the caller must not change. Some objects may have left."""
@@ -58,10 +60,14 @@ class Things:
         if self.name is not None:
             self.name.intent = self.name.intent or intent
 
-    def moved(self, is_yours: bool) -> None:
+    def reaches_outside(self, play: Zone) -> bool:
+        return self.is_outside or (self.zone is not None and self.zone is not play)
+
+    def moved(self, is_yours: bool, is_outside: bool = False) -> None:
         """Notes that an effect gives them another zone or another controller."""
         if self.name is not None:
             self.name.zone, self.name.is_yours = None, is_yours
+            self.name.is_outside |= is_outside
 
     def one(self) -> str:
         """The text for any one of them."""
@@ -83,6 +89,10 @@ class Things:
     def objects(self, world: World, frame: Frame) -> list[Obj]:
         """The objects among them that can still be found."""
         return world.present(self.current(world, frame))
+
+    def searched(self, world: World, frame: Frame) -> list[Obj]:
+        """Those that `includes` could accept, if they showed another face."""
+        return self.objects(world, frame)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -128,6 +138,7 @@ class Effect(Op):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path)
         self.text = text
+        self.is_private = False  # It changes only its own card, and shows nobody a hidden one.
 
     def ops(self) -> list[Op]:
         return [self]
@@ -194,7 +205,9 @@ class Abilities:
         self.text = text
         self.abilities = abilities
         self.about_itself = about_itself  # It works outside play: see `Card.own_abilities`.
-        self.while_discarded = False
+        self.places: list[str] = []  # Where it works, if not just in play.
+        self.is_global = False
+        self.phrase = ""  # For a reaction: what it waits for.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -226,6 +239,21 @@ class Attribute:
         return 0 if obj is None else self.of_object(world, obj)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Charge:
+    """An amount of each sort of a game's currency. The last can be paid in any sort."""
+
+    def __init__(self, parts: list[i64], x: i64) -> None:
+        self.parts = parts
+        self.x = x  # The sort that X is paid in, or -1.
+        self.total: i64 = sum(parts)
+        self.more: Amount | None = None  # Of any sort, and worked out as it is paid.
+        self.times: i64 = NOBODY  # The local that says how often it is paid, if not once.
+
+    def is_nothing(self) -> bool:
+        return self.total == 0 and self.x < 0 and self.more is None
+
+
 @final
 class Costs:
     """What is asked before targets, such as X, and what after them."""
@@ -235,6 +263,10 @@ class Costs:
         self.late: list[Choice] = []
         self.texts: list[str] = []
         self.restriction = ""  # A sentence on when the card can be played.
+        self.charges: list[Charge] = []  # The first is the main price.
+        self.options: list[str] = []  # A sentence for each cost that may be paid too.
+        self.provisos: list[str] = []  # What must hold.
+        self.looks_ahead = False  # One of its choices can make another impossible.
 
     def add(self, choice: Choice, text: str) -> None:
         self.late.append(choice)

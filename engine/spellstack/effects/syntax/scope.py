@@ -19,6 +19,8 @@ from spellstack.effects.syntax.names import (
 from spellstack.effects.syntax.parts import OBJECTS
 from spellstack.effects.syntax.templates import Expansions
 from spellstack.effects.syntax.words import EventWord
+from spellstack.kernel.needs import Needs
+from spellstack.kernel.objects import Pool
 from spellstack.kernel.programs import Locals, Op, Program
 from spellstack.kernel.refs import NOBODY
 
@@ -39,6 +41,9 @@ class CardContext:
         self.programs: dict[str, Program] = {}
         self.expansions = Expansions()
         self.mentions: list[str] = []
+        self.pools: list[Pool] = []
+        self.needs = Needs()
+        self.granted_keywords = 0
         self.verbs: set[str] = set()
         self.names: set[str] = set()  # Every word that has named something, in any ability.
         self.keywords: set[str] = set()  # Those that it has or speaks of.
@@ -59,6 +64,11 @@ class Scope:
         self.targeting = False  # What is being read is a target's filter.
         self.is_kindless = False  # A mistake hides the ability's kind, or its event.
         self.granted = False  # Another card will have this ability.
+        self.places: list[str] = []  # Where it works, if not just in play.
+        self.is_hidden = False  # One of those is not in the open.
+        self.is_global = False
+        self.is_static = False  # So "affected" is the thing that it applies to.
+        self.verbs: set[str] = set()
         self.keyword_number = ""  # What "n" stands for in a keyword's abilities.
         self.event: EventWord | None = None
         self.referred: dict[str, Name] = {}  # What text calls its parts.
@@ -76,6 +86,13 @@ class Scope:
         while scope is not None:
             scope.slots_read.append(name.slot)
             scope = scope.outer
+
+    def reach_itself_outside(self) -> None:
+        """From here on, what is done to "self" is done wherever that is."""
+        if not self.granted:
+            self.itself = Name(
+                NOBODY, OBJECTS, self.itself.first, self.itself.again, is_outside=True
+            )
 
     def prepare(self, op: Op) -> None:
         assert self.preludes is not None
@@ -95,6 +112,7 @@ class Scope:
         scope.names = self.names.copy()
         scope.itself = self.itself
         scope.granted = self.granted
+        scope.is_global = self.is_global
         scope.is_kindless = self.is_kindless
         scope.keyword_number = self.keyword_number
         return scope

@@ -118,6 +118,15 @@ COST = Field(_Count | _Object, 'a cost, such as {"discard": 1}', part="cost")
 COUNT_OR_X = Field(
     _Count | _Text, f'a whole number from 0 to {MAX_NUMBER}, or "x"', part="count_or_x"
 )
+COST_AMOUNT = Field(
+    _Count | _Text | _Object, f'a whole number from 0 to {MAX_NUMBER}, or an amount such as "x"'
+).of("amount")
+COUNT_OR_WORD = Field(_Count | _Text, "a whole number, or an attribute", part="count_or_attribute")
+CARDS_OR_COUNT = Field(
+    _Count | _Text | _Object | list[_Text], 'a filter such as "creature", "self", or a number'
+)
+WORD_OR_OBJECT = Field(_Text | _Object, "a word, or an object")
+WORDS_OR_OBJECT = Field(_Text | list[_Text | _Object] | _Object, "a word, a list, or an object")
 ANYTHING = Field(Any, "anything")
 
 

@@ -72,6 +72,7 @@ class Role:
     referred: str
     about: str = ""
     held: bool = False  # The player `by` controls it.
+    everyone: str = "cards"  # The text for all such things.
 
 
 THE_CARD: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
@@ -84,7 +85,7 @@ def player_role(about: str, referred: str = "that player") -> Role:
 
 def attack_roles(by: Role, attacker: int) -> dict[str, Role]:
     """`attacker` is the part of the event that holds the creature."""
-    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.", held=True)
+    what = Role(attacker, OBJECTS, "a creature", "the attacker", "The attacker.", True, "creatures")
     at = Role(TARGET, BOTH, "anything", "the defender", "Who or what is attacked.")
     return {"by": by, "what": what, "at": at}
 
@@ -95,7 +96,7 @@ class EventWord:
     """An event that cards can wait for.
 
     `phrase` has a field for each role, such as `{by}`, and `{detail}` for what `narrow` reads from
-    `fields`. A role's other forms, such as `{by_s}` for a verb's ending, are in `reactions.py`.
+    `fields`. A role's other forms, such as the verb's ending `{by_s}`, are in `event_patterns.py`.
     """
 
     kind: EventKind
@@ -110,6 +111,13 @@ class EventWord:
     example: str = ""  # An ability that waits for it, less its effects.
     impersonal: str = ""  # A better phrase for an ability that has no "by".
     noun: str = "it"  # What `prevent` and `increase` call it.
+    is_sudden: bool = False  # It cannot wait for a "before" ability, so is `amended` (K29).
+    is_told: bool = True  # Abilities can hear of it afterwards.
+    is_anywhere: bool = False  # A card's abilities about it and themselves work in any zone.
+    is_action: bool = False  # A player starts it, and so can pay a toll.
+    past: str = ""  # The phrase for when it has happened,
+    forbidden: str = ""  # for when it is forbidden, if it can be,
+    forbidden_to: str = ""  # and a better one if that has a "what" and no "by".
 
 
 @final

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries.opponents import are_several, single_out
-from spellstack.effects.queries.pickers import LocalChoice
+from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import Local, SingleThing
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
@@ -62,8 +62,11 @@ class May(LocalChoice):
         trial = frame.copy()
         for cost in self.costs:
             cost.reset(trial)
+        for cost in self.costs:
             if not cost.possible(world, trial):
                 return [PASS]
+            if isinstance(cost, Pick):  # So that the next cannot count on the same cards.
+                trial.set(cost.slot, cost.candidates(world, trial)[: cost.missing(world, trial)])
         return [PASS, make_option(NUMBER, YES)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
@@ -120,8 +123,6 @@ def _may(node: Node) -> Effect:
     price = ""
     if node.has("cost"):
         read = node.vocabulary.read_cost(node["cost"], who)
-        if read.early:
-            node["cost"].report("a cost that is paid in mid-resolution cannot have an X")
         costs, price = read.late, listed(read.texts)
     then = node.get("effects", []).effects()
     otherwise = node.get("else", []).effects()
@@ -183,7 +184,9 @@ FORMS: Final[list[Form]] = [
         "Each player in `who` accepts and pays any cost, for `effects`, or declines, for `else`.",
         {
             "who": WHO,
-            "cost": shapes.COST.optional("The price of accepting. It has no X."),
+            "cost": shapes.COST.optional(
+                'The price of accepting. An `"x"` in it is the card\'s X.'
+            ),
             "effects": shapes.EFFECTS.optional("What happens if they accept.", shapes.AT_LEAST_ONE),
             "else": shapes.EFFECTS.optional("What happens if they decline.", shapes.AT_LEAST_ONE),
         },

@@ -4,6 +4,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.filters import read_filter
+from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
@@ -12,12 +14,12 @@ from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
-from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
-from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.effects.syntax.words import SUBJECT, THE_CARD, EventWord, Role, player_role
+from spellstack.effects.verbs.define import HOW_MANY, NAME, WHO, verb
 from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import pick_ops
 from spellstack.kernel.config import EFFORT_PER_STEP
-from spellstack.kernel.events import Event, EventKind, emit, propose, record
+from spellstack.kernel.events import Event, EventKind, emit, happens, propose, record
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame, Op
@@ -126,7 +128,8 @@ class DiscardCards(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         for card in self.on.objects(world, frame):
-            if world.config.pile_zones[pile_of(card.ref)] is rules_of(world).hand:
+            is_held = world.config.pile_zones[pile_of(card.ref)] is rules_of(world).hand
+            if is_held and happens(world, DISCARDED, card.controller, card.ref, frame.source):
                 follow(world, frame, card.ref, discard(world, card))
 
 
@@ -171,18 +174,58 @@ class ShowCards(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         observers = EVERYONE if self.openly else 1 << frame.controller
-        refs = reveal(world, [obj.ref for obj in self.on.objects(world, frame)], observers)
-        world.effort += EFFORT_PER_STEP * len(refs)  # Each is logged, like an event.
         if isinstance(self.on, Local):
             frame.share_secret(self.on.slot, observers)
-        for ref in refs:
-            if self.openly:
-                record(world, Event(REVEALED, world.get(ref).controller, ref))
-            else:
-                record(world, Event(SEEN, frame.controller, ref))
+        refs = [obj.ref for obj in self.on.objects(world, frame)]
+        show_cards(world, refs, frame.controller, self.openly)
+
+
+def show_cards(world: World, refs: list[i64], seat: i64, openly: bool) -> list[i64]:
+    """Shows cards to everyone or to one seat, and returns their refs, which may have changed."""
+    refs = reveal(world, refs, EVERYONE if openly else 1 << seat)
+    world.effort += EFFORT_PER_STEP * len(refs)  # Each is logged, like an event.
+    for obj in world.present(refs):
+        if openly:
+            record(world, Event(REVEALED, obj.controller, obj.ref))
+        else:
+            record(world, Event(SEEN, seat, obj.ref))
+    return refs
+
+
+@final
+class RevealUntil(Effect):
+    def __init__(self, node: Node) -> None:
+        self.of = one_player(node.get("of", "you")).players()
+        self.wanted = read_filter(node["until"], None, True)
+        deck = node.vocabulary.rules.deck
+        self.slots: list[i64] = []
+        for key, called in (("as", "that card"), ("rest", "the other cards")):
+            name = Name(node.local(key, OBJECTS), OBJECTS)
+            if node.has(key):
+                name = node[key].declare(node[key].value, OBJECTS, called, called)
+            name.zone = deck
+            self.slots.append(name.slot)
+        source = f"cards from the top of {belonging_to(self.of.text, 'deck')}"
+        super().__init__(node.where(), f"reveal {source} until you reveal {self.wanted.one()}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        found: list[i64] = []
+        rest: list[i64] = []
+        for seat in self.of.seats(world, frame)[:1]:
+            for obj in world.cards(rules_of(world).deck, seat)[::-1]:
+                if not found:
+                    (found if self.wanted.accepts(world, frame, obj) else rest).append(obj.ref)
+        show_cards(world, rest + found, frame.controller, True)
+        frame.set(self.slots[0], found)
+        frame.set(self.slots[1], rest)
 
 
 def _show(node: Node) -> Effect:
+    if node["do"].word() == "reveal" and node.one_key_of(["on", "until"]) == "until":
+        return RevealUntil(node)
+    for key in ("of", "as", "rest"):
+        if node.has(key):
+            node[key].report(f'"{key}" goes only with "until"')
     return ShowCards(node.where(), node["on"].objects(), node["do"].word() == "reveal")
 
 
@@ -190,9 +233,12 @@ _BY: Final = player_role("Who does it.")
 EVENTS: Final[dict[str, EventWord]] = {
     "draw": EventWord(
         DRAW,
-        "{by} draw{by_s} a card",
-        {"by": _BY},
+        "{by} draw{by_s} {what}",
+        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card, once drawn.")},
         proposed=True,
+        is_anywhere=True,
+        past="{by} drew a card",
+        forbidden="{by_all} cannot draw cards",
         noun="that draw",
         about="A player draws a card.",
         example='{"when": "draw", "by": "opponent"}',
@@ -201,8 +247,22 @@ EVENTS: Final[dict[str, EventWord]] = {
         DISCARDED,
         "{by} discard{by_s} {what}",
         {"by": _BY, "what": THE_CARD},
-        about="A player discards from their hand.",
+        proposed=True,
+        is_sudden=True,
+        noun="that discard",
+        past="{by} discarded {what}",
+        forbidden="{by_all} cannot discard {what_all}",
+        forbidden_to="{what_all} cannot be discarded",
+        about="A player discards from their hand. Only an effect's discard can be prevented.",
         example='{"when": "discard", "by": "you"}',
+    ),
+    "shuffle": EventWord(
+        SHUFFLE,
+        "{by_own} deck is shuffled",
+        {"by": player_role("Whose deck it is.")},
+        past="{by_own} deck was shuffled",
+        about="An effect shuffles a deck.",
+        example='{"when": "shuffle", "by": "opponent"}',
     ),
 }
 
@@ -229,6 +289,18 @@ FORMS: Final[list[Form]] = [
         '{"do": "discard", "who": "opponent", "random": true}',
     ),
     verb("shuffle", _shuffle, "Shuffles decks.", {"who": WHO}, '{"do": "shuffle"}'),
-    verb("reveal", _show, "Shows cards to everyone.", _SHOWN, '{"do": "reveal", "on": {"top": 1}}'),
+    verb(
+        "reveal",
+        _show,
+        "Shows cards to everyone: those `on`, or a deck's from the top `until` one fits a filter.",
+        {
+            "on": shapes.THINGS.optional("Which cards.", shapes.EXACTLY_ONE),
+            "until": shapes.FILTER.optional("What ends the revealing.", shapes.EXACTLY_ONE),
+            "of": shapes.THINGS.optional("Whose deck; yours by default."),
+            "as": NAME.optional("A name for the card that fitted."),
+            "rest": NAME.optional("A name for the cards above it."),
+        },
+        '{"do": "reveal", "on": {"top": 1}}',
+    ),
     verb("look", _show, "Shows cards to you.", _SHOWN, '{"do": "look", "on": {"top": 2}}'),
 ]

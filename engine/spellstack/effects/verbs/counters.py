@@ -1,75 +1,69 @@
-"""Counters on cards in play, and the numbers that players gain and lose."""
+"""Counters, and the numbers that players gain and lose."""
 
 from functools import partial
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.amounts import AnyNumber
+from spellstack.effects.queries.selectors import Itself
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, spoken
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, Effect
-from spellstack.effects.syntax.words import (
-    THE_CARD,
-    EventWord,
-    Narrowing,
-    player_role,
-)
+from spellstack.effects.syntax.parts import BOTH, HARM, HELP, PLAYERS, Effect
+from spellstack.effects.syntax.words import SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import HOW_MANY, ON_SELF, WHO, verb
+from spellstack.kernel import needs
+from spellstack.kernel.counters import ADDED, REMOVED, change_counters
 from spellstack.kernel.definitions import Value
-from spellstack.kernel.events import Event, EventKind, emit, record
-from spellstack.kernel.observer import Observer
+from spellstack.kernel.events import Event, EventKind, amended_amount, notify, record
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY, PLAY, capped, pile_of, seat_name
+from spellstack.kernel.refs import NOBODY, PLAY, pile_of, seat_name
 from spellstack.kernel.world import World
-
-
-@final
-class CountersEvent(EventKind):
-    def narrate(self, observer: Observer, event: Event) -> str:
-        name = event.word
-        obj = observer.world.get(event.subject)
-        counters = f"{event.amount} {spoken(name)} counter{'' if event.amount == 1 else 's'}"
-        held = obj.counters.get(name, 0)
-        return f"{observer.name(event.subject)} {self.sentence} {counters} (now {held})."
-
-
-ADDED: Final = CountersEvent("counters_added", "gets")
-REMOVED: Final = CountersEvent("counters_removed", "loses")
-
-
-def change_counters(world: World, frame: Frame, ref: i64, name: str, change: i64) -> None:
-    obj = world.find(ref)
-    if obj is None or pile_of(ref) != PLAY:
-        return
-    before = obj.counters.get(name, 0)
-    after = capped(max(before + change, 0))
-    if after == before:
-        return
-    counters = {key: count for key, count in obj.counters.items() if key != name}
-    if after:
-        counters[name] = after
-    world.edit(ref).counters = counters
-    kind = ADDED if after > before else REMOVED
-    emit(world, Event(kind, frame.controller, ref, frame.source, abs(after - before), word=name))
 
 
 @final
 class ChangeCounters(Effect):
     def __init__(self, node: Node) -> None:
         self.sign = 1 if node["do"].word() == "add_counters" else -1
-        self.name = node["counter"].word()
+        self.name = node["counter"].word() if node.has("counter") else ""
         self.amount = node.get("amount", 1).effect_amount()
-        self.on = node.get("on", "self").permanents()
-        noun = f"{spoken(self.name)} counter"
+        self.who = node["who"].players() if node.has("who") else None
+        self.on = node.get("on", "self").things() if node.has("on") or not self.who else None
+        on, card = self.on, node.scope.card
+        self.reaches_outside = on is not None and on.reaches_outside(
+            node.vocabulary.rules.play_zone
+        )
+        if self.reaches_outside:
+            card.needs.features |= needs.ALTERATIONS
+        noun = f"{spoken(self.name)} counter".lstrip()
         counters = self.amount.many(noun, f"{noun}s")
+        if isinstance(self.amount, AnyNumber):
+            counters = f"all {noun}s"
+        elif not self.name:
+            counters += " of each kind already there" if self.sign > 0 else " of each kind"
         text = f"put {counters} on" if self.sign > 0 else f"remove {counters} from"
-        super().__init__(node.where(), f"{text} {self.on.text}")
+        holders = listed([each.text for each in (on, self.who) if each is not None])
+        super().__init__(node.where(), f"{text} {holders}")
+        self.is_private = isinstance(on, Itself) and self.who is None
+
+    def _holders(self, world: World, frame: Frame) -> list[i64]:
+        on, who = self.on, self.who
+        refs = [] if who is None else who.seats(world, frame)
+        if on is None or on.holds == PLAYERS:
+            return refs if on is None else refs + on.seats(world, frame)
+        return refs + [
+            obj.ref
+            for obj in on.objects(world, frame)
+            if self.reaches_outside or pile_of(obj.ref) == PLAY or obj.card.kept_counters
+        ]
 
     def run(self, world: World, frame: Frame) -> None:
         change = self.sign * max(self.amount.value(world, frame), 0)
-        for obj in self.on.objects(world, frame):
-            change_counters(world, frame, obj.ref, self.name, change)
+        for ref in self._holders(world, frame):
+            for name in [self.name] if self.name else sorted(world.counters_of(ref)):
+                change_counters(world, frame.controller, frame.source, ref, name, change)
 
 
 @final
@@ -105,6 +99,9 @@ class ValueEvent(EventKind):
 
 GAINED: Final = ValueEvent("gain", "gains")
 LOST: Final = ValueEvent("lose", "loses")
+# The same for abilities. `word` is the value's name.
+GAINING: Final = EventKind("gain", "")
+LOSING: Final = EventKind("lose", "")
 
 
 def change_value(world: World, seat: i64, value: Value, change: i64, source: i64 = NOBODY) -> None:
@@ -140,15 +137,59 @@ class ChangeValue(Effect):
         super().__init__(node.where(), f"{does(self.who.text, word)} {amount}")
 
     def run(self, world: World, frame: Frame) -> None:
-        change = self.sign * max(self.amount.value(world, frame), 0)
+        amount = max(self.amount.value(world, frame), 0)
+        kind, name = GAINING if self.sign > 0 else LOSING, self.value.name
         for seat in self.who.seats(world, frame):
+            event = Event(kind, seat, seat, frame.source, amount, word=name)
+            before = world.value(seat, self.value)
+            change = self.sign * amended_amount(world, event)
             change_value(world, seat, self.value, change, frame.source)
+            change = abs(world.value(seat, self.value) - before)
+            if change and world.hooks[kind.after]:
+                notify(world, event.with_amount(change), world.hooks)
+
+
+@final
+class OfResource(Narrowing):
+    def __init__(self, node: Node) -> None:
+        super().__init__("a resource")
+        self.name = ""
+        if node.has("resource"):
+            self.name = node["resource"].look_up(node.vocabulary.losable(), "resource").name
+            self.text = spoken(node["resource"].word())
+
+    def narrow(self, event: Event) -> Event | None:
+        return event if not self.name or event.word == self.name else None
+
+
+def _resource_word(kind: EventKind, verb_: str, past: str) -> EventWord:
+    return EventWord(
+        kind,
+        f"{{by}} {verb_}{{by_s}} {{detail}}",
+        {"by": player_role("Who does.")},
+        amount=True,
+        proposed=True,
+        is_sudden=True,
+        fields={"resource": shapes.WORD.of("loss").optional("Only this one.")},
+        narrow=OfResource,
+        noun="that amount",
+        past=f"{{by}} {past} {{detail}}",
+        forbidden=f"effects cannot make {{by_all}} {verb_} {{detail}}",
+        about=f"A player {verb_}s something by the verb `{verb_}`.",
+        example=f'{{"when": "{verb_}", "by": "you"}}',
+    )
 
 
 _counters_word: Final = partial(
     EventWord,
-    roles={"what": THE_CARD, "by": player_role("Whose effect or cost does it.")},
+    roles={
+        "what": Role(SUBJECT, BOTH, "a card", "that card", "The card, or the player."),
+        "by": player_role("Whose effect or cost does it."),
+    },
     amount=True,
+    proposed=True,
+    is_sudden=True,
+    noun="their number",
     fields={"counter": shapes.WORD.optional("Only counters of this name.")},
     narrow=OfCounter,
 )
@@ -158,21 +199,30 @@ EVENTS: Final[dict[str, EventWord]] = {
     "counters_added": _counters_word(
         ADDED,
         "{detail}counters are put on {what}{by_if}",
-        about="A card gets counters.",
+        past="{detail}counters were put on {what}{by_if}",
+        forbidden="{detail}counters cannot be put on {what_all}{by_if}",
+        about="A card or a player gets counters.",
         example='{"when": "counters added", "counter": "rust"}',
     ),
     "counters_removed": _counters_word(
         REMOVED,
         "{detail}counters are removed from {what}{by_if}",
-        about="A card loses counters.",
+        past="{detail}counters were removed from {what}{by_if}",
+        forbidden="effects cannot remove {detail}counters from {what_all}{by_if}",
+        about="A card or a player loses counters.",
         example='{"when": "counters removed", "what": "self"}',
     ),
+    "gain": _resource_word(GAINING, "gain", "gained"),
+    "lose": _resource_word(LOSING, "lose", "lost"),
 }
 
 _COUNTERS: Final = {
-    "counter": shapes.WORD.needed("The counters' name, which may be any word."),
+    "counter": shapes.WORD.optional(
+        "Their name, which may be any word; or else each that is there."
+    ),
     "amount": HOW_MANY,
     "on": ON_SELF,
+    "who": shapes.THINGS.optional("Players who get or lose them."),
 }
 _VALUES: Final = {
     "what": shapes.WORD.of("resource").needed("Which resource."),
@@ -184,14 +234,14 @@ FORMS: Final[list[Form]] = [
     verb(
         "add_counters",
         ChangeCounters,
-        "Puts counters, of any name, on cards in play (this one by default).",
+        "Puts counters, of any name, on cards (this one by default) or on players.",
         _COUNTERS,
         '{"do": "add_counters", "counter": "rust", "on": "victim"}',
     ),
     verb(
         "remove_counters",
         ChangeCounters,
-        "Takes counters off cards in play (this one by default).",
+        'Takes counters off cards (this one by default) or players; `"any"` takes all.',
         _COUNTERS,
         '{"do": "remove_counters", "counter": "charge"}',
     ),

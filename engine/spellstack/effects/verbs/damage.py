@@ -12,6 +12,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import verb
+from spellstack.kernel.counters import change_counters, set_counters
 from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, Frame
@@ -36,16 +37,26 @@ def _left(observer: Observer, ref: i64) -> str:
 
 @final
 class DamageEvent(EventKind):
-    """`details` holds the kind of damage, if it has one."""
+    """`details` holds the kind of damage, if it has one, and then 1 for combat.
+
+    `word` names the counters that it is dealt as, if it is.
+    """
 
     def still_applies(self, world: World, event: Event) -> bool:
         return event.amount > 0 and _is_alive(world, event.subject)
 
     def commit(self, world: World, event: Event) -> None:
         rules = rules_of(world)
-        if is_seat(event.subject):
-            world.add_value(event.subject, rules.life, -event.amount)
+        seat, source, ref = event.seat, event.source, event.subject
+        if event.word:
+            change_counters(world, seat, source, ref, event.word, event.amount)
+        elif is_seat(ref):
+            world.add_value(ref, rules.life, -event.amount)
             world.unchecked = True
+        elif world.config.has_life_counters and world.get(ref).card.life_counter:
+            name = world.get(ref).card.life_counter
+            held = world.counters_of(ref).get(name, 0)
+            set_counters(world, seat, source, ref, name, held - event.amount)
         else:
             victim = world.edit(event.subject)
             victim.damage = capped(victim.damage + event.amount)
@@ -55,7 +66,7 @@ class DamageEvent(EventKind):
 
     def narrate(self, observer: Observer, event: Event) -> str:
         kinds = rules_of(observer.world).damage_kinds
-        kind = "".join([f"{name} " for name, mask in kinds.items() if [mask] == event.details])
+        kind = "".join([f"{name} " for name, mask in kinds.items() if [mask] == event.details[:1]])
         damage = f"{event.amount} {kind}damage"
         victim, left = observer.name(event.subject), _left(observer, event.subject)
         if event.source == NOBODY:
@@ -92,6 +103,12 @@ class HealEvent(EventKind):
 
 DAMAGE: Final = DamageEvent("damage", "")
 HEAL: Final = HealEvent("heal", "")
+_COMBAT: Final[list[i64]] = [0, 1]
+
+
+def combat_details(world: World) -> list[i64]:
+    """The `kind` of the damage that an attack deals."""
+    return _COMBAT if world.config.revision > 1 else EMPTY
 
 
 def deal_damage(
@@ -159,8 +176,13 @@ class OfKind(Narrowing):
         self.masks = [k.look_up(vocabulary.rules.damage_kinds, "kind of damage") for k in kinds]
         self.beyond = vocabulary.unpreventable if node.scope.reduces and not kinds else 0
         super().__init__(" or ".join([kind.word() for kind in kinds]) + (" " if kinds else ""))
+        self.combat: bool | None = node["combat"].value if node.has("combat") else None
+        if self.combat is not None:
+            self.text += "combat " if self.combat else "non-combat "
 
     def narrow(self, event: Event) -> Event | None:
+        if self.combat is not None and self.combat != (len(event.details) > 1):
+            return None
         kind = event.details[0] if event.details else 0
         for mask in self.masks:
             if kind & mask == mask:
@@ -169,7 +191,14 @@ class OfKind(Narrowing):
 
 
 _ROLES: Final = {
-    "to": Role(SUBJECT, BOTH, "a creature or player", "that recipient", "Who or what receives it."),
+    "to": Role(
+        SUBJECT,
+        BOTH,
+        "a creature or player",
+        "that recipient",
+        "Who or what receives it.",
+        everyone="creatures and players",
+    ),
     "from": Role(
         SOURCE, OBJECTS, "anything", "that source", "The card that it comes from.", held=True
     ),
@@ -184,7 +213,12 @@ EVENTS: Final[dict[str, EventWord]] = {
         _ROLES,
         amount=True,
         proposed=True,
-        fields={"kind": _KIND},
+        fields={
+            "kind": _KIND,
+            "combat": shapes.FLAG.optional("Only damage that an attack deals, or only other."),
+        },
+        past="{to} took {detail}damage{from_if}{by_source}",
+        forbidden="{to_all} cannot take {detail}damage{from_if}{by_source}",
         narrow=OfKind,
         noun="that damage",
         about="A card `from`, which `by` controls, damages `to`.",
@@ -197,6 +231,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         amount=True,
         proposed=True,
         noun="that healing",
+        past="{to} {to_was} healed{from_cause}{by_source}",
+        forbidden="{to_all} cannot be healed{from_cause}{by_source}",
         about="A card `from`, which `by` controls, heals `to`.",
         example='{"when": "heal", "to": "you"}',
     ),

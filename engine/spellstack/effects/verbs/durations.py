@@ -1,46 +1,184 @@
-"""How long an effect lasts, and the verbs that change who controls a card or what it is on."""
+"""How long an effect lasts, and how it is left on a player or a card."""
 
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.queries.opponents import one_player
-from spellstack.effects.queries.selectors import YOU
-from spellstack.effects.rules import rules_of
+from spellstack.effects.queries.filters import Filter
+from spellstack.effects.queries.selectors import Itself
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import told_to
-from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
-from spellstack.effects.verbs.define import ON_SELF, WHO, verb
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import Effect, LocalOp, Things
+from spellstack.kernel import needs
+from spellstack.kernel.alterations import PERPETUAL, carry
 from spellstack.kernel.definitions import new_channel
-from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.hooks import LASTING, expire, install_hook, transfer_hooks
+from spellstack.kernel.events import Event, EventKind, Reaction, record
+from spellstack.kernel.hooks import LASTING, expire, install_hook
 from spellstack.kernel.programs import Ability, Frame, Op
-from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of
 from spellstack.kernel.turns import END_OF_TURN, NEXT_TURN_OF
 from spellstack.kernel.world import World
 
 YOUR_NEXT_TURN: Final = "your next turn"
-DURATIONS: Final = {"end_of_turn": END_OF_TURN, "your_next_turn": YOUR_NEXT_TURN}
+THEIR_NEXT_TURN: Final = "their next turn"
+END_OF_YOURS: Final = "the end of your next turn"
+END_OF_THEIRS: Final = "the end of their next turn"
+LEAVING: Final = "this leaves play"
+DURATIONS: Final = {
+    "end_of_turn": END_OF_TURN,
+    "your_next_turn": YOUR_NEXT_TURN,
+    "end_of_your_next_turn": END_OF_YOURS,
+    "their_next_turn": THEIR_NEXT_TURN,
+    "end_of_their_next_turn": END_OF_THEIRS,
+    "this_leaves_play": LEAVING,
+    "end_of_game": PERPETUAL,
+}
+UNTIL: Final = shapes.WORD_OR_OBJECT.of("duration_or_event").optional(
+    'When it ends: a duration, or an event such as `{"when": "play", "by": "you"}`. '
+    "Without this it lasts while its card stays in play."
+)
 
-CONTROL: Final = new_channel()
+TIMERS: Final = new_channel()
+HAND_CHANGED: Final = EventKind("modify", "{source} changes each card in {seat}'s hand.")
 
 
-TAKEN: Final = EventKind("control", "{seat} takes control of {subject}.")
-ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
+def _timed_by(stamp: i64) -> str:
+    return f"timer {stamp}"
+
+
+@final
+class Expire(LocalOp):
+    """Ends what waits for a timer, whose stamp is in a local."""
+
+    def run(self, world: World, frame: Frame) -> None:
+        expire(world, _timed_by(frame.number(self.slot)))
+
+
+@final
+class TurnTimer(Ability):
+    """Waits for a player's turn to begin, and then for it to end."""
+
+    def __init__(self, node: Node, slot: i64) -> None:
+        card = node.scope.card
+        super().__init__(card.id, node.where("timer"), card.locals, TIMERS)
+        self.slot = slot
+        node.register(self)
+
+    def expired(self, world: World, frame: Frame) -> None:
+        stamps = frame.slots[self.slot]
+        if len(stamps) > 1:
+            expire(world, _timed_by(stamps[0]))
+        else:
+            second = frame.copy()
+            second.add(self.slot, world.stamps + 1)
+            install_hook(world, self, second, NOBODY, END_OF_TURN)
 
 
 class TimedEffect(Effect):
     """An effect with an optional "until"."""
 
     def __init__(self, node: Node, text: str, until_first: bool = False) -> None:
-        durations = node.vocabulary.durations
-        self.until = node["until"].look_up(durations, "duration") if node.has("until") else LASTING
-        timed = f"until {self.until}, {text}" if until_first else f"{text} until {self.until}"
-        super().__init__(node.where(), timed if self.until else text)
+        self.until = LASTING
+        self.timer: Ability | None = None  # For an end that the kernel does not know by name.
+        self.timer_slot: i64 = NOBODY
+        when = self._read_until(node) if node.has("until") else ""
+        timed = f"{when}, {text}" if until_first else f"{text} {when}"
+        super().__init__(node.where(), timed if when else text)
 
-    def duration(self, frame: Frame) -> str:
-        return NEXT_TURN_OF[frame.controller] if self.until == YOUR_NEXT_TURN else self.until
+    def _read_until(self, effect: Node) -> str:
+        node = effect["until"]
+        if isinstance(node.value, dict):
+            return self._read_event(node)
+        self.until = node.look_up(node.vocabulary.durations, "duration")
+        if self.until == LEAVING:
+            if node.scope.itself.is_outside:
+                node.report('this card is not in play yet: do this in an ability, "as": "enter"')
+            return self._read_event(node.having({"when": "leave", "what": "self"}))
+        if self.until in (END_OF_YOURS, END_OF_THEIRS):
+            self.timer_slot = node.local(node.unused("timer"), 0)
+            self.timer = TurnTimer(node, self.timer_slot)
+        return "for the rest of the game" if self.until == PERPETUAL else f"until {self.until}"
+
+    def _read_event(self, node: Node) -> str:
+        if not node.has("when") or node.has("effects"):
+            node.fail('an event that ends an effect has "when" and its keys, and no "effects"')
+        keys = {"as" if key == "when" else key: value for key, value in node.value.items()}
+        read = node.having({**keys, "effects": []}).abilities()
+        for reaction in read.abilities:
+            assert isinstance(reaction, Reaction)
+            self.timer, self.timer_slot = reaction, node.local(node.unused("timer"), 0)
+            reaction.ops = [Expire("expire", self.timer_slot)]
+            reaction.once = reaction.passive = True
+        return f"until {read.phrase}"
+
+    def durations(self, world: World, frame: Frame, refs: list[i64]) -> list[str]:
+        """One for each thing that it affects, or none if it would be over before it began."""
+        if self.until == LEAVING and (
+            pile_of(frame.source) != PLAY or not world.find(frame.source)
+        ):
+            return []
+        if self.until not in (THEIR_NEXT_TURN, END_OF_THEIRS):
+            return [self._begin(world, frame, frame.controller)] * len(refs)
+        seats = [_whose(world, frame, ref) for ref in refs]
+        begun = {seat: self._begin(world, frame, seat) for seat in sorted(set(seats))}
+        return [begun[seat] for seat in seats]
+
+    def _begin(self, world: World, frame: Frame, seat: i64) -> str:
+        timer = self.timer
+        if timer is None:
+            is_next = self.until in (YOUR_NEXT_TURN, THEIR_NEXT_TURN)
+            return NEXT_TURN_OF[seat] if is_next else self.until
+        waiting = timer.start(frame.controller, frame.source)
+        is_event = isinstance(timer, Reaction)
+        if is_event:
+            waiting.inherit(frame)
+        waiting.set_one(self.timer_slot, world.stamps + 1)
+        install_hook(world, timer, waiting, NOBODY, LASTING if is_event else NEXT_TURN_OF[seat])
+        return _timed_by(world.stamps)
+
+
+def _whose(world: World, frame: Frame, ref: i64) -> i64:
+    """Who "they" are: the player or the controller affected, or else the next opponent."""
+    obj = world.find(ref)
+    seat = ref if obj is None else obj.controller
+    return seat if is_seat(seat) else world.next_in(frame.controller)
+
+
+class EffectOnThings(TimedEffect):
+    """Leaves something on each thing: as a hook in play, or else on the card itself (K32)."""
+
+    def __init__(self, node: Node, on: Things, text: str, until_first: bool = False) -> None:
+        super().__init__(node, text, until_first)
+        self.on = on
+        self.reaches_outside = on.reaches_outside(node.vocabulary.rules.play_zone)
+        self.reaches_outside |= self.until == PERPETUAL
+        self.is_whole_hand = isinstance(on, Filter) and on.is_whole_hand()
+        self.is_private = isinstance(on, Itself) and self.timer is None
+        if self.reaches_outside:
+            node.scope.card.needs.features |= needs.ALTERATIONS
+
+    def recipients(self, world: World, frame: Frame) -> list[tuple[int, str]]:
+        """Each with its duration."""
+        refs = in_play(world, frame, self.on)
+        if self.reaches_outside:
+            current = self.on.current(world, frame)
+            refs = [ref for ref in current if is_seat(ref) or world.find(ref) is not None]
+        durations = self.durations(world, frame, refs)
+        if self.is_whole_hand and durations:
+            for pile in sorted({pile_of(ref) for ref in refs}):
+                seat = world.config.pile_seats[pile]
+                record(world, Event(HAND_CHANGED, seat, NOBODY, frame.source))
+        return list(zip(refs, durations, strict=False))
+
+    def leave_on(self, world: World, ref: i64, effect: Frame, until: str) -> bool:
+        """`effect` has the thing as its source. Returns whether all can see it happen."""
+        if is_seat(ref) or (pile_of(ref) == PLAY and until != PERPETUAL):
+            ability = effect.program
+            assert isinstance(ability, Ability)
+            install_hook(world, ability, effect, ref, until)
+            return True
+        carry(world, ref, effect, until, self.is_whole_hand)
+        return world.config.pile_observers[pile_of(ref)] == EVERYONE
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -58,97 +196,3 @@ def in_play(world: World, frame: Frame, things: Things) -> list[i64]:
     """The players among some things, and the objects that are in play."""
     refs = things.current(world, frame)
     return [r for r in refs if is_seat(r) or (pile_of(r) == PLAY and world.find(r) is not None)]
-
-
-@final
-class ControlEffect(Ability):
-    """Gives one player control of an object. Of several, the newest counts."""
-
-    def __init__(self, node: Node) -> None:
-        card = node.scope.card
-        super().__init__(card.id, node.where("claim"), card.locals, CONTROL)
-        self.slot: i64 = node.local("claimed", 1)
-        self.needs = [self.slot]
-        node.register(self)
-
-    def apply(self, world: World, ref: i64, seat: i64, until: str) -> None:
-        frame = self.start(seat, NOBODY)
-        frame.set_one(self.slot, ref)
-        install_hook(world, self, frame, ref, until)
-
-    def expired(self, world: World, frame: Frame) -> None:
-        update_control(world, frame.slots[self.slot][0])
-
-
-def update_control(world: World, ref: i64) -> None:
-    obj = world.get(ref)
-    for hook in reversed(world.hooks[CONTROL]):
-        seat = hook.frame.controller
-        if hook.holder == ref and not world.is_out(seat):
-            if seat != obj.controller and rules_of(world).hand_to(world, obj, seat):
-                record(world, Event(TAKEN, seat, ref))
-                world.edit(ref).controller = seat
-                transfer_hooks(world, ref, seat)
-                world.suspect(ref)
-            return
-
-
-@final
-class TakeControl(TimedEffect):
-    def __init__(self, node: Node) -> None:
-        self.who = one_player(node.get("who", "you")).players()
-        self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
-        self.on.moved(self.who is YOU)
-        self.control = ControlEffect(node)
-        super().__init__(node, f"{told_to(self.who.text, 'gain')} control of {self.on.text}")
-
-    def run(self, world: World, frame: Frame) -> None:
-        seat = self.who.first(world, frame)
-        for ref in in_play(world, frame, self.on):
-            if is_seat(ref) or not is_seat(seat):
-                continue
-            obj = world.get(ref)
-            if obj.controller != seat and not rules_of(world).may_control(world, seat, obj):
-                continue
-            if all(hook.holder != ref for hook in world.hooks[CONTROL]):
-                self.control.apply(world, ref, obj.controller, LASTING)
-            self.control.apply(world, ref, seat, self.duration(frame))
-            update_control(world, ref)
-
-
-@final
-class Attach(Effect):
-    def __init__(self, node: Node) -> None:
-        self.on = node.get("on", "self").permanents()
-        self.to = one_player(node["to"]).things(HELP)
-        super().__init__(node.where(), f"attach {self.on.text} to {self.to.text}")
-
-    def run(self, world: World, frame: Frame) -> None:
-        hosts = in_play(world, frame, self.to)
-        for ref in in_play(world, frame, self.on):
-            if hosts and not is_seat(ref) and ref != hosts[0]:
-                world.edit(ref).host = hosts[0]
-                world.suspect_all()
-                record(world, Event(ATTACHED, frame.controller, ref, target=hosts[0]))
-
-
-UNTIL: Final = shapes.WORD.of("duration").optional(
-    "When it ends. Without this it lasts while its card stays in play."
-)
-
-FORMS: Final[list[Form]] = [
-    verb(
-        "take_control",
-        TakeControl,
-        "Gains control of cards in play.",
-        {"on": shapes.THINGS.needed("Which cards in play."), "who": WHO, "until": UNTIL},
-        '{"do": "take_control", "on": "victim", "until": "end of turn"}',
-    ),
-    verb(
-        "attach",
-        Attach,
-        "Gives a card (this one by default) a new `host`.",
-        {"to": shapes.THINGS.needed("The new host."), "on": ON_SELF},
-        '{"do": "attach", "to": "victim"}',
-    ),
-]

@@ -39,12 +39,12 @@ class JumpUnlessChosen(LocalOp):
         self.distance = distance
 
     def run(self, world: World, frame: Frame) -> None:
-        if frame.number(self.slot) != self.number:
+        if self.number not in frame.slots[self.slot]:
             frame.position += self.distance
 
 
 def switch(path: str, slot: i64, branches: list[list[Op]]) -> list[Op]:
-    """Runs the branch whose number, from 1, is in a local."""
+    """Runs each branch whose number, from 1, is in a local."""
     ops: list[Op] = []
     for number, branch in enumerate(branches, 1):
         ops += [JumpUnlessChosen(f"{path}:{number}", slot, number, len(branch)), *branch]

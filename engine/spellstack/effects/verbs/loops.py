@@ -9,7 +9,15 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.names import LOOP
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import Block, Effect, LocalOp, StoreAmount, StoreThings, Things
+from spellstack.effects.syntax.parts import (
+    Amount,
+    Block,
+    Effect,
+    LocalOp,
+    StoreAmount,
+    StoreThings,
+    Things,
+)
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.jumps import Jump
 from spellstack.kernel.programs import Frame, Op
@@ -63,6 +71,7 @@ def _for_each(node: Node) -> Effect:
     noun = things.kind_noun() if isinstance(things, Filter) else "one"
     name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}", LOOP)
     name.is_yours = things.is_yours
+    name.is_outside = things.reaches_outside(node.vocabulary.rules.play_zone)
     effects = node["effects"].effects()
     node.scope.references.close(name)
     among = f"each of {things.text}" if is_plural(things.text) else things.text
@@ -80,12 +89,16 @@ def _repeat(node: Node) -> Effect:
         *body,
         Jump(node.where("loop"), -len(body) - 2),
     ]
+    return Block(f"do this {how_often(times)}: {effects.clause}", ops)
+
+
+def how_often(times: Amount) -> str:
     often = {"1": "once", "2": "twice"}.get(times.text, times.many("time", "times"))
     if times.text.startswith("the number of "):
         often = f"as many times as {times.text}"
     elif " equal to " in often:
         often = f"a number of {often}"
-    return Block(f"do this {often}: {effects.clause}", ops)
+    return often
 
 
 _EFFECTS: Final = shapes.EFFECTS.needed("What happens each time.")

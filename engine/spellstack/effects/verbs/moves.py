@@ -5,37 +5,44 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries.filters import read_filter
-from spellstack.effects.queries.selectors import YOU, Local
+from spellstack.effects.queries.opponents import one_player
+from spellstack.effects.queries.selectors import YOU, Itself, Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import is_plural
+from spellstack.effects.syntax.english import belonging_to, is_plural, with_article
 from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import MOVE
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, Things
-from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
+from spellstack.effects.syntax.words import THE_CARD, EventWord, Narrowing, player_role
 from spellstack.effects.verbs.cards import ShowCards, Shuffle
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.picks import UP_TO, counted, pick_ops, read_count
 from spellstack.effects.verbs.removal import FORCED, forced_text, remove_from_play
+from spellstack.kernel import needs
+from spellstack.kernel.alterations import face_up_card, restore_face, show_face
 from spellstack.kernel.definitions import PUBLIC, Zone
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, EventKind, is_forbidden, record
 from spellstack.kernel.knowledge import lose_track
-from spellstack.kernel.objects import Obj
-from spellstack.kernel.observer import Observer
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
-from spellstack.kernel.refs import NOBODY, PLAY, STACK, pile_of, seat_name
+from spellstack.kernel.refs import NOBODY, PLAY, STACK, is_seat, pile_of, seat_name
 from spellstack.kernel.stack import WITHDRAWN, is_resolving
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
     ENTER,
+    ZONE_CHANGE,
+    destination,
     enter_play,
     is_real_card,
     move,
+    move_face_down,
     owners_pile,
     put_at_bottom,
     remove_object,
     shuffle,
+    shuffle_part,
 )
 
 
@@ -73,26 +80,23 @@ def _tell_positions(world: World, leaving: list[Obj], observers: i64) -> None:
 def move_cards(
     world: World, frame: Frame, objs: list[Obj], zone: Zone, forced: bool, bottom: bool
 ) -> list[i64]:
-    """Moves cards from anywhere to their owners' piles, or into the frame's controller's play."""
-    arrived: list[i64] = []
+    """Moves cards from anywhere to their owners' piles. Returns those that got there."""
     if zone.arranged:
         objs = objs[::-1]  # The first ends up above the others.
-    into_play = zone.first_pile == PLAY
-    if not into_play:
-        sizes = [len(world.cards(zone, seat)) for seat in range(world.config.players)]
-        remove_from_play(world, objs, zone, MOVED, frame, forced)
-        for seat in range(len(sizes)):
-            arrived += [obj.ref for obj in world.cards(zone, seat)[sizes[seat] :]]
+    sizes = [len(world.cards(zone, seat)) for seat in range(world.config.players)]
+    remove_from_play(world, objs, zone, MOVED, frame, forced)
+    arrived: list[i64] = []
+    for seat in range(len(sizes)):
+        arrived += [obj.ref for obj in world.cards(zone, seat)[sizes[seat] :]]
     for obj in objs:
-        if pile_of(obj.ref) == PLAY:
-            continue
-        ref = _into_play(world, frame, obj) if into_play else _move_card(world, frame, obj, zone)
+        ref = NOBODY if pile_of(obj.ref) == PLAY else _move_card(world, frame, obj, zone)
         if ref != NOBODY:
             arrived.append(ref)
             follow(world, frame, obj.ref, ref)
     if bottom:
         for ref in reversed(arrived):
-            put_at_bottom(world, pile_of(ref))
+            if world.config.pile_zones[pile_of(ref)] is zone:
+                put_at_bottom(world, pile_of(ref))
     return arrived
 
 
@@ -110,21 +114,56 @@ def _move_card(world: World, frame: Frame, obj: Obj, zone: Zone) -> i64:
     return ref
 
 
-def _into_play(world: World, frame: Frame, obj: Obj) -> i64:
-    if pile_of(obj.ref) == STACK or not rules_of(world).may_control(world, frame.controller, obj):
+def _into_play(world: World, frame: Frame, obj: Obj, seat: i64, cover: Card | None) -> i64:
+    if pile_of(obj.ref) in (STACK, PLAY) or not is_seat(seat) or world.is_out(seat):
         return NOBODY
-    entrant = move(world, obj, PLAY)
-    entrant.controller = frame.controller
+    held = show_face(world, obj.ref, cover or face_up_card(obj))
+    shown = world.get(obj.ref)
+    is_admitted = rules_of(world).may_control(world, seat, shown)
+    is_admitted = is_admitted and not is_forbidden(world, Event(ENTER, seat, obj.ref, NOBODY, 1))
+    pile = destination(world, shown, PLAY) if is_admitted and world.config.tracks_moves else PLAY
+    restore_face(world, held)
+    if not is_admitted:
+        return NOBODY
+    if pile != PLAY:
+        return _move_card(world, frame, obj, world.config.pile_zones[pile])
+    if cover is None:
+        entrant = move(world, obj, PLAY)
+    else:
+        entrant = move_face_down(world, obj, PLAY, cover, seat)
+    entrant.controller = seat
     enter_play(world, entrant)
     return entrant.ref
 
 
-def named_result(node: Node, text: str, is_yours: bool) -> i64:
+def _mix(world: World, refs: list[i64]) -> list[i64]:
+    """Puts cards that lie together in a deck in an order that nobody knows."""
+    mixed: list[i64] = []
+    for pile in sorted({pile_of(ref) for ref in refs}):
+        positions = sorted([world.position_of(ref) for ref in refs if pile_of(ref) == pile])
+        if len(positions) > 1 and world.config.pile_zones[pile].arranged:
+            shuffle_part(world, pile, positions[0], positions[-1] + 1)
+        mixed += [world.piles[pile][position].ref for position in positions]
+    return mixed
+
+
+def named_result(node: Node, text: str, is_yours: bool, zone: Zone) -> i64:
     if not node.has("as"):
         return NOBODY
     name = node["as"].declare(node["as"].value, OBJECTS, text, text, MOVE)
-    name.is_yours = is_yours
+    name.is_yours, name.is_outside = is_yours, zone.first_pile != PLAY
     return name.slot
+
+
+def read_cover(node: Node, is_in_play: bool) -> tuple[str, str]:
+    """The id of the card that a face-down one counts as, and the words for that."""
+    card = node.card_id()
+    card_type = node.vocabulary.types.get(node.symbols.card_types[card])
+    if is_in_play and card_type is not None and not card_type.permanent:
+        node.reject(f"a {card_type.name} is never in play, so it cannot cover a card there")
+    node.scope.card.needs.features |= needs.LAYERS
+    counted_as = f", as {with_article(node.symbols.card_names[card])}" * is_in_play
+    return card, f"face down{counted_as}"
 
 
 @final
@@ -136,32 +175,77 @@ class Move(Effect):
         self.zone = zone
         self.forced = node.has("even")
         self.bottom = node.flag("bottom")
-        if self.bottom and not zone.arranged:
-            node["bottom"].report(f"a {zone.name} has no bottom")
-        whose = "their owner's" if is_plural(on.text) else "its owner's"
-        if is_yours or on.text.endswith(" of your deck"):
-            whose = "your"
-        self.where = f"into {whose} {zone.name}"
-        if zone.first_pile == PLAY:
-            self.where = "into play under your control"
-        elif zone.arranged:
-            self.where = f"on {'the bottom' if self.bottom else 'top'} of {whose} {zone.name}"
+        self.is_mixed = node.flag("random")
+        for key in ("bottom", "random"):
+            if node.flag(key) and not zone.arranged:
+                node[key].report(f"a {zone.name} has no {'bottom' if key == 'bottom' else 'order'}")
+        into_play = zone.first_pile == PLAY
+        self.who: Things | None = YOU  # None for each card's owner.
+        self.where = self._read_place(node, is_yours)
+        self.cover = ""
+        if node.has("face_down"):
+            if zone.sight != PUBLIC:
+                node["face_down"].report(f"a card in a {zone.name} is hidden already")
+            self.cover, words = read_cover(node["face_down"], into_play)
+            self.where += f", {words}"
+        self.where += " in a random order" * self.is_mixed
         several = on.text.startswith(("each ", "those ", "them")) or " cards" in on.text
         called = "each card so moved" if several else "that card"
-        self.result = named_result(node, called, zone.first_pile == PLAY)
-        on.moved(zone.first_pile == PLAY)
+        self.result = named_result(node, called, into_play and self.who is YOU, zone)
+        on.moved(into_play and self.who is YOU, not into_play)
         super().__init__(node.where(), f"put {on.text} {self.where}{forced_text(node)}")
+        self.is_private = isinstance(on, Itself) and bool(self.cover) and not into_play
+
+    def _read_place(self, node: Node, is_yours: bool) -> str:
+        zone, on = self.zone, self.on
+        whose = "their owner's" if is_plural(on.text) else "its owner's"
+        has_who = node.has("who") and node["do"].word() == "move"
+        if zone.first_pile == PLAY:
+            if has_who and node["who"].value == "owner":
+                self.who = None
+                return f"into play under {whose} control"
+            self.who = one_player(node["who"]).players() if has_who else YOU
+            return f"into play under {belonging_to(self.who.text, 'control')}"
+        if has_who:
+            node["who"].report("a card goes to its owner's zone, unless it goes into play")
+        if is_yours or on.text.endswith(" of your deck"):
+            whose = "your"
+        if zone.arranged:
+            return f"on {'the bottom' if self.bottom else 'top'} of {whose} {zone.name}"
+        return f"into {whose} {zone.name}"
 
     def run(self, world: World, frame: Frame) -> None:
         objs = self.on.objects(world, frame)
-        if isinstance(self.on, Local) and self.zone.sight != PUBLIC:
+        if isinstance(self.on, Local) and (self.zone.sight != PUBLIC or self.cover):
             unaware = frame.hidden_from(self.on.slot)
             lose_track(world, objs, unaware)
             if world.log is not None and unaware and world.config.revision > 1:
                 _tell_positions(world, objs, unaware)
-        arrived = move_cards(world, frame, objs, self.zone, self.forced, self.bottom)
+        if self.zone.first_pile == PLAY or self.cover:
+            arrived = [self._place(world, frame, obj) for obj in objs]
+            arrived = [ref for ref in arrived if ref != NOBODY]
+        else:
+            arrived = move_cards(world, frame, objs, self.zone, self.forced, self.bottom)
+        if self.is_mixed:
+            arrived = _mix(world, arrived)
         if self.result != NOBODY:
             frame.set(self.result, arrived)
+
+    def _place(self, world: World, frame: Frame, obj: Obj) -> i64:
+        """Puts one card into play, or face down."""
+        who, cover = self.who, world.config.cards.get(self.cover)
+        if self.zone.first_pile == PLAY:
+            seat = obj.owner if who is None else who.first(world, frame)
+            ref = _into_play(world, frame, obj, seat, cover)
+        elif cover is None or pile_of(obj.ref) in (PLAY, STACK):  # All have seen it.
+            return [*move_cards(world, frame, [obj], self.zone, self.forced, False), NOBODY][0]
+        else:
+            ref = move_face_down(
+                world, obj, owners_pile(obj, self.zone), cover, frame.controller
+            ).ref
+            record(world, Event(MOVED, obj.owner, ref, NOBODY, target=ref))
+        follow(world, frame, obj.ref, ref)
+        return ref
 
 
 def _move(node: Node) -> Effect:
@@ -171,6 +255,26 @@ def _move(node: Node) -> Effect:
     recovered = on.zone in (rules.deck, rules.discard) and zone in (rules.hand, rules.deck)
     on.mark(HELP if recovered or zone.first_pile == PLAY else HARM)
     return Move(node, on, zone)
+
+
+@final
+class BetweenZones(Narrowing):
+    def __init__(self, node: Node) -> None:
+        vocabulary = node.vocabulary
+        self.zones: list[list[i64]] = []  # For each end of the move; empty for any.
+        words: list[str] = []
+        for key in ("from", "to"):
+            zones = [each.look_up(vocabulary.zones, "zone") for each in node.get(key, []).items()]
+            self.zones.append([vocabulary.rules.zones.index(zone) for zone in zones])
+            names = [zone.name if zone.name == "play" else f"the {zone.name}" for zone in zones]
+            words += [f"{key} {listed(names, 'or')}"] if zones else []
+        super().__init__(" ".join(words) or "to another zone")
+
+    def narrow(self, event: Event) -> Event | None:
+        for end in range(2):
+            if self.zones[end] and event.details[end] not in self.zones[end]:
+                return None
+        return event
 
 
 @final
@@ -214,9 +318,29 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{what}{by_whose} enters play",
         {"what": THE_CARD, "by": player_role("Who controls it.", "its controller")},
         once_only=True,
-        about="A card enters play under the control of `by`.",
+        proposed=True,
+        past="{what}{by_whose} entered play",
+        forbidden="effects cannot put {what_all}{by_whose} into play",
+        about="A card enters play under the control of `by`. Just before, it is there, "
+        "but has no abilities yet.",
         example='{"when": "enter", "what": "creature"}',
-    )
+    ),
+    "move": EventWord(
+        ZONE_CHANGE,
+        "{what}{by_whose} goes {detail}",
+        {"what": THE_CARD, "by": player_role("Who owns it.", "its owner")},
+        proposed=True,
+        is_sudden=True,
+        is_anywhere=True,
+        fields={
+            "from": shapes.WORDS.of("zone").optional("Only from one of these zones."),
+            "to": shapes.WORDS.of("zone").optional("Only to one of these zones."),
+        },
+        narrow=BetweenZones,
+        past="{what}{by_whose} went {detail}",
+        about="A card changes zone in any way. Playing a card cannot be replaced.",
+        example='{"when": "move", "what": "creature", "from": "deck"}',
+    ),
 }
 
 _ZONE: Final = shapes.WORD.of("zone")
@@ -225,13 +349,18 @@ FORMS: Final[list[Form]] = [
     verb(
         "move",
         _move,
-        "Moves cards from anywhere to their owner's zone, or into play under your control. "
+        "Moves cards from anywhere to their owner's zone, or into play. "
         "A moved card is a new object, which the effects that follow still find by its name. "
         "Cards put on a deck together keep their order.",
         {
             "on": shapes.THINGS.needed("Which cards."),
             "to": _ZONE.needed("Where they go."),
             "bottom": shapes.FLAG.optional("They go under the deck, and not on top."),
+            "random": shapes.FLAG.optional("They go onto a deck in a random order."),
+            "who": shapes.THINGS.optional(
+                'Who controls them in play, or `"owner"`; you by default.'
+            ),
+            "face_down": shapes.WORD.optional("They arrive face down, as the card of this id."),
             "as": NAME.optional(),
             **FORCED,
         },

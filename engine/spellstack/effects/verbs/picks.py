@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.amounts import LocalAmount
+from spellstack.effects.queries.amounts import AnyNumber, LocalAmount
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
 from spellstack.effects.queries.pickers import Pick
@@ -21,14 +21,30 @@ from spellstack.effects.syntax.english import (
 )
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import Amount, Block, Effect, LocalOp, StoreAmount, Things
+from spellstack.effects.syntax.parts import (
+    Amount,
+    Block,
+    Effect,
+    LocalOp,
+    StoreAmount,
+    StoreThings,
+    Things,
+)
+from spellstack.effects.syntax.words import EventWord, player_role
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.jumps import switch
-from spellstack.kernel.events import Event, EventKind, record, record_privately
+from spellstack.kernel.events import (
+    Event,
+    EventKind,
+    amended_amount,
+    notify,
+    record,
+    record_privately,
+)
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
-from spellstack.kernel.refs import EVERYONE, NOBODY, is_seat, pile_of
+from spellstack.kernel.refs import EVERYONE, MAX_AMOUNT, NOBODY, is_seat, pile_of
 from spellstack.kernel.world import World
 
 ROLLED: Final = EventKind("roll", "{seat} rolls {amount}.")
@@ -44,6 +60,8 @@ TAILS: Final = EventKind("flip", "{seat} flips tails.")
 class ChooseThings(Pick):
     def prompt(self, observer: Observer, frame: Frame) -> str:
         missing = self.missing(observer.world, frame)
+        if self.up_to and missing > MAX_AMOUNT // 2:
+            missing = len(self.candidates(observer.world, frame))
         text = f"{capitalised(self.verb)} {'up to ' if self.up_to else ''}{missing}"
         if frame.source == NOBODY:
             return f"{text}."
@@ -136,7 +154,7 @@ def counted(node: Node, pool: Things, count: Amount) -> str:
         text = f"one {pool.noun}"
     else:
         text = count.many(pool.noun, pool.plural)
-    return f"up to {text}" if up_to else text
+    return f"up to {text}" if up_to and not isinstance(count, AnyNumber) else text
 
 
 def read_count(node: Node) -> Amount:
@@ -152,7 +170,7 @@ def _choose(node: Node) -> Effect:
     noun = pool.kind_noun() if isinstance(pool, Filter) else "card"
     chosen = f"{'the' if count.text == '1' else 'each'} chosen {noun}"
     name = node["as"].declare(node["as"].value, pool.holds, chosen, chosen)
-    name.zone, name.is_yours = pool.zone, pool.is_yours
+    name.zone, name.is_yours, name.is_outside = pool.zone, pool.is_yours, pool.is_outside
     picked = counted(node, pool, count)
     if who.text != "you":
         again = "that opponent" if who.text == CHOSEN_OPPONENT else who.text
@@ -176,9 +194,12 @@ class Roll(Effect):
         super().__init__(node.where(), f"roll {die}")
 
     def run(self, world: World, frame: Frame) -> None:
-        result = world.chance.roll(self.sides)
-        frame.set_one(self.slot, result)
-        record(world, Event(ROLLED, frame.controller, NOBODY, frame.source, result))
+        event = Event(ROLLED, frame.controller, NOBODY, frame.source, world.chance.roll(self.sides))
+        event = event.with_amount(amended_amount(world, event))
+        frame.set_one(self.slot, event.amount)
+        record(world, event)
+        if world.hooks[ROLLED.after]:
+            notify(world, event, world.hooks)
 
 
 @final
@@ -220,6 +241,16 @@ class NoteAmount(Effect):
         number = self.amount.value(world, frame)
         frame.set_one(self.slot, number)
         record(world, Event(NOTED, frame.controller, NOBODY, frame.source, number))
+
+
+def _note(node: Node) -> Effect:
+    if node.one_key_of(["amount", "things"]) == "amount":
+        return NoteAmount(node)
+    things = read_pattern(node["things"])
+    called = f"the {spoken(node['as'].word())}"
+    name = node["as"].declare(node["as"].value, things.holds, called, called)
+    name.zone, name.is_yours, name.is_outside = things.zone, things.is_yours, things.is_outside
+    return Block(f"call {things.text} {called}", [StoreThings(node.where(), name.slot, things)])
 
 
 @final
@@ -266,7 +297,22 @@ def _types_meant(node: Node) -> int:
     return card_type.bit if kind is None else kind.types | card_type.bit
 
 
-UP_TO: Final = shapes.AMOUNT.optional("In place of `amount`: that many or fewer, even none.")
+EVENTS: Final[dict[str, EventWord]] = {
+    "roll": EventWord(
+        ROLLED,
+        "{by} roll{by_s} a die",
+        {"by": player_role("Who rolls it.")},
+        amount=True,
+        proposed=True,
+        is_sudden=True,
+        noun="the result",
+        past="{by} rolled a die",
+        about="An effect rolls a die. The amount is the result.",
+        example='{"when": "roll", "by": "you"}',
+    )
+}
+
+UP_TO: Final = shapes.AMOUNT.optional('In place of `amount`: that many or fewer, or `"any"`.')
 
 FORMS: Final[list[Form]] = [
     verb(
@@ -303,9 +349,13 @@ FORMS: Final[list[Form]] = [
     ),
     verb(
         "note",
-        NoteAmount,
-        "Works out an amount now, for later.",
-        {"amount": shapes.AMOUNT.needed("The amount to remember."), "as": NAME},
+        _note,
+        "Works out an amount, or finds some things, now for later.",
+        {
+            "amount": shapes.AMOUNT.optional("The amount to remember.", shapes.EXACTLY_ONE),
+            "things": shapes.FILTER_OR_THINGS.optional("The things.", shapes.EXACTLY_ONE),
+            "as": NAME,
+        },
         '{"do": "note", "amount": {"count": "creature"}, "as": "toll"}',
     ),
     verb(

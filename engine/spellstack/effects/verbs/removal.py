@@ -17,7 +17,7 @@ from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import READS_SOURCE, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import LEAVE, leave_play
+from spellstack.kernel.zones import LEAVE, leave_play, may_leave
 
 SACRIFICED: Final = EventKind("sacrifice", "{seat} sacrifices {subject}.")
 SPENT: Final = EventKind("spend", "{subject} is spent.")
@@ -35,7 +35,9 @@ def remove_from_play(
     leaving = [
         obj
         for obj in objs
-        if pile_of(obj.ref) == PLAY and not rules.resists(world, obj, cause, forced)
+        if pile_of(obj.ref) == PLAY
+        and not rules.resists(world, obj, cause, forced)
+        and may_leave(world, obj, cause, frame.source)
     ]
     if leaving:
         for event in leave_play(world, leaving, zone, cause, frame.source):
@@ -101,14 +103,29 @@ _ROLES: Final = {
 }
 
 
-def _leaving(kind: EventKind, phrase: str, about: str, example: str) -> EventWord:
-    return EventWord(kind, phrase, _ROLES, once_only=True, about=about, example=example)
+def _leaving(kind: EventKind, phrase: str, how: str, about: str, example: str) -> EventWord:
+    """`how` completes "it was"."""
+    cause = "{from_cause}"
+    return EventWord(
+        kind,
+        phrase,
+        _ROLES,
+        once_only=True,
+        proposed=True,
+        is_sudden=True,
+        noun="that",
+        past=f"{{what}}{{by_whose}} {f'was {how}' if how else 'left play'}{cause}",
+        forbidden=f"{{what_all}}{{by_whose}} cannot {f'be {how}' if how else 'leave play'}{cause}",
+        about=about,
+        example=example,
+    )
 
 
 EVENTS: Final[dict[str, EventWord]] = {
     "leave": _leaving(
         LEAVE,
         "{what}{by_whose} leaves play",
+        "",
         "A card that `by` controls leaves play in any way, because of `from`. "
         "`what` is the card as it was, and `card` is the card in its new zone.",
         '{"when": "leave", "by": "you"}',
@@ -116,18 +133,21 @@ EVENTS: Final[dict[str, EventWord]] = {
     "destroyed": _leaving(
         DESTROYED,
         "{what}{by_whose} is destroyed{from_cause}",
+        "destroyed",
         "A card leaves play by being destroyed.",
         '{"when": "destroyed", "what": "self"}',
     ),
     "sacrificed": _leaving(
         SACRIFICED,
         "{by} sacrifice{by_s} {what}",
+        "sacrificed",
         "A card leaves play by being sacrificed.",
         '{"when": "sacrificed", "by": "you"}',
     ),
     "spent": _leaving(
         SPENT,
         "{what}{by_whose} is spent",
+        "spent",
         "A card leaves play by being spent.",
         '{"when": "spent", "by": "you"}',
     ),

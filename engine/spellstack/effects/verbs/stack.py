@@ -1,13 +1,16 @@
 """Verbs that work on the stack."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
 from spellstack.effects.queries.opponents import one_player
+from spellstack.effects.queries.pickers import LocalChoice
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import spoken, told_to
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, Effect, Things
@@ -17,14 +20,18 @@ from spellstack.effects.syntax.words import (
     TARGET,
     THE_CARD,
     EventWord,
+    Narrowing,
     Role,
     player_role,
 )
-from spellstack.effects.verbs.define import verb
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
+from spellstack.effects.verbs.loops import how_often
+from spellstack.kernel.events import TRIGGERING, Event, EventKind, happens, record
 from spellstack.kernel.objects import ABILITY, Obj
-from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import STACK, pile_of
+from spellstack.kernel.observer import Observer, listed
+from spellstack.kernel.programs import EMPTY, Frame, Op
+from spellstack.kernel.refs import NOBODY, PASS, PICK, STACK, make_option, pile_of, value_of
+from spellstack.kernel.restrictions import TARGETED, announce_targets
 from spellstack.kernel.stack import (
     ACTIVATED,
     COUNTERED,
@@ -35,8 +42,10 @@ from spellstack.kernel.stack import (
     remove_item,
 )
 from spellstack.kernel.world import World
+from spellstack_wire.views import Option
 
 REDIRECTED: Final = EventKind("redirect", "{subject} is now aimed at {target}.")
+KEPT: Final = EventKind("redirect", "{subject} stays aimed at {target}.")
 
 
 def waiting_items(world: World, frame: Frame, things: Things) -> list[Obj]:
@@ -52,56 +61,195 @@ class CounterItem(Effect):
 
     def run(self, world: World, frame: Frame) -> None:
         for item in reversed(waiting_items(world, frame, self.on)):
-            follow_subject(world, frame, remove_item(world, item, COUNTERED, frame.source))
+            if happens(world, COUNTERED, item.controller, item.ref, frame.source):
+                follow_subject(world, frame, remove_item(world, item, COUNTERED, frame.source))
 
 
 @final
 class CopyItem(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node["on"].objects(HELP)
-        super().__init__(node.where(), f"copy {self.on.text}")
+        self.who = one_player(node.get("who", "you")).players()
+        self.amount = node.get("amount", 1).effect_amount()
+        self.if_gone = node.flag("if_gone")
+        text = f"{told_to(self.who.text, 'copy').replace('copys', 'copies')} {self.on.text}"
+        if self.amount.text != "1":
+            text += f" {how_often(self.amount)}"
+        self.result: i64 = NOBODY
+        if node.has("as"):
+            called = "the copy" if self.amount.text == "1" else "each copy"
+            self.result = node["as"].declare(node["as"].value, OBJECTS, called, called).slot
+        self.choice: ChooseNewTargets | None = None
+        if node.flag("new_targets"):
+            self.choice = ChooseNewTargets(node, self.who, True)
+            text += f", and {'you' if self.who.text == 'you' else 'they'} may choose new targets"
+        super().__init__(node.where(), text)
+
+    def ops(self) -> list[Op]:
+        choice = self.choice
+        return [self] if choice is None else [self, choice]
+
+    def _originals(self, world: World, frame: Frame) -> list[Obj]:
+        if not self.if_gone:
+            return waiting_items(world, frame, self.on)
+        items = [world.last_known(ref) for ref in self.on.select(world, frame)]
+        return [item for item in items if item is not None and pile_of(item.ref) == STACK]
 
     def run(self, world: World, frame: Frame) -> None:
-        for item in waiting_items(world, frame, self.on):
-            rules, card = rules_of(world), item.card
-            has_room = not card.permanent or rules.admits(world, frame.controller, card)
-            if item.flags & ABILITY or (rules.may_copy(card) and has_room):
-                push_copy(world, item, frame.controller)
+        rules, choice = rules_of(world), self.choice
+        made: list[i64] = []
+        for seat in self.who.seats(world, frame)[:1]:
+            for item in self._originals(world, frame):
+                for _ in range(self.amount.value(world, frame)):
+                    has_room = not item.card.permanent or rules.admits(world, seat, item.card)
+                    can_copy = item.flags & ABILITY or (rules.may_copy(item.card) and has_room)
+                    ref = push_copy(world, item, seat) if can_copy else NOBODY
+                    if ref == NOBODY:
+                        break
+                    made.append(ref)
+        if self.result != NOBODY:
+            frame.set(self.result, made)
+        if choice is not None:
+            choice.begin(frame, made)
+        elif world.hooks[TARGETED.after]:
+            for item in world.present(made):
+                announce_targets(world, _frame_of(item), _frame_of(item).targets())
+
+
+def _frame_of(item: Obj) -> Frame:
+    return cast(Frame, item.frame)
+
+
+def _aims(frame: Frame) -> list[tuple[ChooseTargets, int]]:
+    """Each target of an item: what asked for it, and its place among the answers."""
+    choices = [op for op in frame.program.ops if isinstance(op, ChooseTargets)]
+    return [(op, at) for op in choices for at in range(len(frame.slots[op.slot]))]
+
+
+def _aim(world: World, item: Obj, slot: i64, at: i64, ref: i64) -> None:
+    frame = _frame_of(item).copy()
+    frame.set(slot, [*frame.slots[slot][:at], ref, *frame.slots[slot][at + 1 :]])
+    world.edit(item.ref).frame = frame
+    record(world, Event(REDIRECTED, item.controller, item.ref, target=ref))
+    if world.hooks[TARGETED.after]:
+        announce_targets(world, frame, [ref])
+
+
+@final
+class ChooseNewTargets(LocalChoice):
+    """For each target of some items in turn, keeps it or picks another that is legal."""
+
+    def __init__(self, node: Node, who: Things, are_new: bool) -> None:
+        super().__init__(node.where("targets"), "target", who, node.local("aimed", OBJECTS))
+        self.done = node.local("done", 0)  # How many targets of the first item are settled.
+        self.are_new = are_new  # So even a target that is kept has just been targeted.
+
+    def begin(self, frame: Frame, items: list[i64]) -> None:
+        frame.set(self.slot, items)
+        frame.set(self.done, EMPTY)
+
+    def run(self, world: World, frame: Frame) -> None:
+        items = world.present(frame.slots[self.slot])
+        if items and frame.number(self.done) >= len(_aims(_frame_of(items[0]))):
+            self.begin(frame, [item.ref for item in items[1:]])
+            frame.repeat()
+        elif items:
+            super().run(world, frame)
+
+    def _current(self, world: World, frame: Frame) -> tuple[Obj, ChooseTargets, int]:
+        item = world.present(frame.slots[self.slot])[0]
+        choice, at = _aims(_frame_of(item))[frame.number(self.done)]
+        return item, choice, at
+
+    def options(self, world: World, frame: Frame) -> list[i64]:
+        item, choice, _ = self._current(world, frame)
+        return [
+            PASS,
+            *[make_option(PICK, ref) for ref in choice.candidates(world, _frame_of(item))],
+        ]
+
+    def answer(self, world: World, frame: Frame, option: i64) -> None:
+        item, choice, at = self._current(world, frame)
+        frame.set_one(self.done, frame.number(self.done) + 1)
+        frame.repeat()
+        kept = _frame_of(item).slots[choice.slot][at]
+        if option != PASS:
+            _aim(world, item, choice.slot, at, value_of(option))
+            return
+        record(world, Event(KEPT, self.seat(world, frame), item.ref, target=kept))
+        if self.are_new and world.hooks[TARGETED.after]:
+            announce_targets(world, _frame_of(item), [kept])
+
+    def prompt(self, observer: Observer, frame: Frame) -> str:
+        item, choice, _ = self._current(observer.world, frame)
+        return f"Choose {choice.wording} anew for {observer.label(item.ref, observer.seat)}?"
+
+    def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
+        item, choice, at = self._current(observer.world, frame)
+        if option == PASS:
+            return Option("done", f"keep {observer.label(_frame_of(item).slots[choice.slot][at])}")
+        return choice.explain(observer, _frame_of(item), option)
 
 
 def slot_open_to(world: World, item: Obj, ref: i64) -> i64:
     """The first of an item's targets that `ref` could legally take over, as a local; or -1."""
-    frame = item.frame
-    assert frame is not None
+    frame = _frame_of(item)
     for op in frame.program.ops:
         if isinstance(op, ChooseTargets):
             chosen = frame.slots[op.slot]
-            if chosen and ref not in chosen and op.filter.includes(world, frame, ref):
+            if chosen and ref not in chosen and op.allows(world, frame, ref):
                 return op.slot
     return -1
-
-
-def redirect(world: World, item: Obj, ref: i64) -> None:
-    slot = slot_open_to(world, item, ref)
-    if slot < 0:
-        return
-    assert item.frame is not None
-    frame = item.frame.copy()
-    frame.set(slot, [ref, *frame.slots[slot][1:]])
-    world.edit(item.ref).frame = frame
-    record(world, Event(REDIRECTED, item.controller, item.ref, target=ref))
 
 
 @final
 class Redirect(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node["on"].objects(HARM)
-        self.to = one_player(node["to"]).things(HARM)
-        super().__init__(node.where(), f"aim {self.on.text} at {self.to.text} instead")
+        self.to = one_player(node["to"]).things(HARM) if node.has("to") else None
+        self.choice = ChooseNewTargets(node, YOU, False) if self.to is None else None
+        text = f"you may choose new targets for {self.on.text}"
+        if self.to is not None:
+            text = f"aim {self.on.text} at {self.to.text} instead"
+        super().__init__(node.where(), text)
+
+    def ops(self) -> list[Op]:
+        choice = self.choice
+        return [self] if choice is None else [self, choice]
 
     def run(self, world: World, frame: Frame) -> None:
-        for item in waiting_items(world, frame, self.on):
-            redirect(world, item, self.to.first(world, frame))
+        items, to, choice = waiting_items(world, frame, self.on), self.to, self.choice
+        if choice is not None:
+            choice.begin(frame, [item.ref for item in items])
+        for item in items:
+            ref = NOBODY if to is None else to.first(world, frame)
+            slot = NOBODY if to is None else slot_open_to(world, item, ref)
+            if slot >= 0:
+                _aim(world, item, slot, 0, ref)
+
+
+@final
+class FromZone(Narrowing):
+    def __init__(self, node: Node) -> None:
+        zones = node.vocabulary.zones
+        self.names = [item.look_up(zones, "zone").name for item in node.get("from", []).items()]
+        super().__init__(f" from the {listed(self.names, 'or')}" if self.names else "")
+
+    def narrow(self, event: Event) -> Event | None:
+        return event if not self.names or event.word in self.names else None
+
+
+@final
+class OfEvent(Narrowing):
+    def __init__(self, node: Node) -> None:
+        events = node.vocabulary.events
+        items = node.get("event", []).items()
+        self.keys = [item.look_up(events, "event").kind.key for item in items]
+        words = listed([f'"{spoken(item.word())}"' for item in items], "or")
+        super().__init__(f" by the event {words}" if items else "")
+
+    def narrow(self, event: Event) -> Event | None:
+        return event if not self.keys or event.word in self.keys else None
 
 
 _BY: Final = player_role("Who controls it.")
@@ -109,8 +257,14 @@ _BY: Final = player_role("Who controls it.")
 EVENTS: Final[dict[str, EventWord]] = {
     "play": EventWord(
         PLAYED,
-        "{by} play{by_s} {what}",
+        "{by} play{by_s} {what}{detail}",
         {"by": _BY, "what": THE_CARD},
+        fields={"from": shapes.WORDS.of("zone").optional("Only from one of these zones.")},
+        narrow=FromZone,
+        is_action=True,
+        past="{by} played {what}{detail}",
+        forbidden="{by_all} cannot play {what_all}{detail}",
+        forbidden_to="{what_all} cannot be played{detail}",
         about="A card goes on the stack.",
         example='{"when": "play", "what": "spell"}',
     ),
@@ -125,13 +279,55 @@ EVENTS: Final[dict[str, EventWord]] = {
             "at": Role(TARGET, BOTH, "anything", "its target", "Its target."),
             "item": Role(SUBJECT, OBJECTS, "an ability", "that ability", "It, on the stack."),
         },
+        is_action=True,
+        past="{by} used an ability of {what}{at_if}",
+        forbidden="{by_all} cannot use the abilities of {what_all}{at_if}",
+        forbidden_to="the abilities of {what_all} cannot be used{at_if}",
         about="An ability of `what`, aimed `at` something, goes on the stack as `item`.",
         example='{"when": "activate", "by": "you"}',
+    ),
+    "target": EventWord(
+        TARGETED,
+        "{by} target{by_s} {what}{from_with}",
+        {
+            "by": player_role("Who controls the item."),
+            "what": Role(
+                SUBJECT, BOTH, "anything", "that target", "The target.", False, "anything"
+            ),
+            "from": Role(SOURCE, OBJECTS, "anything", "that source", "The card that it is from."),
+            "item": Role(TARGET, OBJECTS, "an item", "that item", "The item, once on the stack."),
+        },
+        impersonal="{what} {what_is} targeted{from_cause}",
+        is_action=True,
+        past="{by} targeted {what}{from_with}",
+        forbidden="{what_all} cannot be targeted{by_all_cause}{from_all_cause}",
+        about="A card or an ability is aimed at something. An attack is not.",
+        example='{"when": "target", "what": "self"}',
+    ),
+    "trigger": EventWord(
+        TRIGGERING,
+        "an ability of {what}{by_whose} is set off{detail}{cause_for}",
+        {
+            "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card that has it."),
+            "by": _BY,
+            "cause": Role(TARGET, BOTH, "anything", "the cause", "What its event happened to."),
+        },
+        amount=True,
+        proposed=True,
+        is_sudden=True,
+        is_told=False,
+        fields={"event": shapes.WORDS.of("event").optional("Only if set off by one of these.")},
+        narrow=OfEvent,
+        noun="the number of times that it triggers",
+        forbidden="the abilities of {what_all}{by_whose} are not set off{detail}{cause_for}",
+        about="A `when` ability triggers. The amount is how many times.",
+        example='{"before": "trigger", "by": "you"}',
     ),
     "resolve": EventWord(
         RESOLVED,
         "{what}{by_whose} resolves",
         {"by": _BY, "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item.")},
+        past="{what}{by_whose} resolved",
         about="An item resolves.",
         example='{"when": "resolve", "what": "spell"}',
     ),
@@ -140,10 +336,15 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{what}{by_whose} is countered{from_cause}",
         {
             "by": player_role("Who controlled it.", "its controller"),
-            "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item."),
+            "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item.", False, "items"),
             "from": Role(SOURCE, OBJECTS, "anything", "what countered it", "What counters it."),
             "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),
         },
+        proposed=True,
+        is_sudden=True,
+        noun="that",
+        past="{what}{by_whose} was countered{from_cause}",
+        forbidden="{what_all}{by_whose} cannot be countered{from_all_cause}",
         about="An item that `by` controls is countered by `from`.",
         example='{"when": "countered", "what": "spell"}',
     ),
@@ -163,14 +364,21 @@ FORMS: Final[list[Form]] = [
         "copy",
         CopyItem,
         "Copies items on the stack, with their choices.",
-        _ON,
+        {
+            **_ON,
+            "amount": HOW_MANY,
+            "who": shapes.THINGS.optional("The one player who gets the copies; you by default."),
+            "new_targets": shapes.FLAG.optional("They may choose new targets for each."),
+            "if_gone": shapes.FLAG.optional("It copies even an item that has left the stack."),
+            "as": NAME.optional(),
+        },
         '{"do": "copy", "on": "it"}',
     ),
     verb(
         "redirect",
         Redirect,
-        "Changes an item's first target that `to` could legally be.",
-        {**_ON, "to": shapes.THINGS.needed("The new target.")},
+        "Changes an item's first target that `to` could legally be, or lets you choose them all.",
+        {**_ON, "to": shapes.THINGS.optional("The new target.")},
         '{"do": "redirect", "on": "it", "to": "opponent"}',
     ),
 ]

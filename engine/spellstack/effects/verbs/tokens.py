@@ -1,4 +1,4 @@
-"""The verb that makes tokens."""
+"""The verb that makes tokens, and cards outside play."""
 
 from typing import Final, final
 
@@ -7,16 +7,27 @@ from mypy_extensions import i64
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import told_to
+from spellstack.effects.syntax.english import possessive, told_to
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HELP, Effect, Things
+from spellstack.effects.syntax.parts import HELP, Effect
+from spellstack.effects.syntax.words import EventWord, player_role
+from spellstack.effects.verbs import pools
 from spellstack.effects.verbs.define import HOW_MANY, NAME, WHO, verb
 from spellstack.effects.verbs.moves import named_result
-from spellstack.kernel.objects import TOKEN, Card
-from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY, PLAY
+from spellstack.effects.verbs.pools import CardSource, Picked
+from spellstack.kernel import needs
+from spellstack.kernel.alterations import CREATED, alter
+from spellstack.kernel.definitions import Zone
+from spellstack.kernel.events import Event, EventKind, amended_amount, notify, record
+from spellstack.kernel.hooks import LASTING
+from spellstack.kernel.objects import IN_HAND, ON_CARD, TOKEN, Carried, Obj
+from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, enter_play
+from spellstack.kernel.zones import create, enter_play, hook_up_in_zone
+
+TOKENS_CREATED: Final = EventKind("create", "")  # People are told as each enters play.
+CARD_CREATED: Final = EventKind("create", "{seat} gets {subject}, newly created, in their {word}.")
 
 
 @final
@@ -24,65 +35,147 @@ class Create(Effect):
     def __init__(self, node: Node) -> None:
         self.who = node.get("who", "you").players(HELP)
         self.amount = node.get("amount", 1).effect_amount()
-        self.card = ""
-        self.model: Things | None = None
-        if node.one_key_of(["card", "copy_of"]) == "card":
-            self.card = node["card"].card_id()
-            card_type = node.vocabulary.types.get(node.symbols.card_types[self.card])
-            if card_type is not None and not card_type.permanent:
-                node["card"].reject(f"a {card_type.name} is never in play, so it cannot be a token")
-            name = node.symbols.card_names[self.card]
-            tokens = self.amount.many(f"{name} token", f"{name} tokens")
-            if name.startswith("The "):
-                tokens = f"{self.amount.many('token', 'tokens')} of {name}"
+        self.source = CardSource(node)
+        self.zone: Zone = node.get("to", "play").look_up(node.vocabulary.zones, "zone")
+        is_token = self.zone.first_pile == PLAY
+        if self.zone.first_pile == STACK:
+            node["to"].report('a card cannot be created on the stack: "play" it from elsewhere')
+        for card in self.source.ids:
+            _check_type(node, card, is_token)
+        if not is_token:
+            node.scope.card.needs.features |= needs.ALTERATIONS
+        noun = "token" if is_token else "card"
+        called = f"that {noun}" if self.amount.text == "1" else f"each of those {noun}s"
+        self.result = named_result(node, called, self.who is YOU, self.zone)
+        super().__init__(node.where(), self._text(is_token))
+
+    def _text(self, is_token: bool) -> str:
+        source, amount, name = self.source, self.amount, self.source.name
+        token = " token" * is_token
+        if source.model is not None:
+            copies = amount.many(f"{token} copy".lstrip(), f"{token} copies".lstrip())
+            made = f"{copies} of {source.model.text}"
+        elif name.startswith("The ") or (name and not is_token):
+            noun = "token" if is_token else "copy"
+            made = f"{amount.many(noun, 'tokens' if is_token else 'copies')} of {name}"
+        elif name:
+            made = amount.many(f"{name} token", f"{name} tokens")
         else:
-            self.model = node["copy_of"].objects()
-            tokens = f"{self.amount.many('token copy', 'token copies')} of {self.model.text}"
-        called = "that token" if self.amount.text == "1" else "each of those tokens"
-        self.result = named_result(node, called, self.who is YOU)
-        super().__init__(node.where(), f"{told_to(self.who.text, 'create')} {tokens}")
+            made = source.text + " as a token" * is_token
+            made += "" if amount.text == "1" else f", {amount.many('time', 'times')}"
+        if is_token:
+            return f"{told_to(self.who.text, 'create')} {made}"
+        where = "on top of" if self.zone.arranged else "in"
+        return f"create {made} {where} {possessive(self.who.text)} {self.zone.name}"
+
+    def ops(self) -> list[Op]:
+        return [*self.source.preludes, self]
 
     def run(self, world: World, frame: Frame) -> None:
         made: list[i64] = []
         amount = self.amount.value(world, frame)
-        rules = rules_of(world)
-        is_original = self.model is None
-        for card in self._cards(world, frame):
+        for picked in self.source.pick(world, frame):
             for seat in self.who.seats(world, frame):
-                for _ in range(amount):
-                    is_barred = is_original and rules.is_duplicate(world, seat, card)
-                    if is_barred or not rules.admits(world, seat, card) or not world.has_room():
-                        break
-                    token = create(world, card, seat, PLAY)
-                    token.flags = TOKEN
-                    if is_original:
-                        rules.mark_original(world, token)
-                    enter_play(world, token)
-                    made.append(token.ref)
+                made += self._create_for(world, frame, seat, picked, amount)
+        self.source.forget(frame)
         world.effort += len(made)
         if self.result != NOBODY:
             frame.set(self.result, made)
 
-    def _cards(self, world: World, frame: Frame) -> list[Card]:
-        model = self.model
-        if model is None:
-            return [world.config.cards[self.card]]
-        cards: list[Card] = []
-        for ref in model.select(world, frame):
-            obj = world.last_known(ref)
-            if obj is not None and rules_of(world).may_copy(obj.card):
-                cards.append(obj.card)
-        return cards
+    def _create_for(
+        self, world: World, frame: Frame, seat: i64, picked: Picked, amount: i64
+    ) -> list[i64]:
+        is_token = self.zone.first_pile == PLAY
+        if is_token:
+            amount = amended_amount(
+                world, Event(TOKENS_CREATED, seat, NOBODY, frame.source, amount)
+            )
+        made: list[i64] = []
+        for index in range(amount):
+            if index > 0 and self.source.is_random:
+                picked = [*self.source.pick(world, frame), picked][0]
+            ref = (
+                self._token(world, seat, picked)
+                if is_token
+                else self._card(world, frame, seat, picked)
+            )
+            if ref == NOBODY:
+                break
+            made.append(ref)
+        if is_token and made and world.hooks[TOKENS_CREATED.after]:
+            event = Event(TOKENS_CREATED, seat, NOBODY, frame.source, len(made))
+            notify(world, event, world.hooks)
+        return made
 
+    def _token(self, world: World, seat: i64, picked: Picked) -> i64:
+        rules, card = rules_of(world), picked.card
+        is_original = self.source.model is None
+        is_barred = is_original and rules.is_duplicate(world, seat, card)
+        if is_barred or not rules.admits(world, seat, card) or not world.has_room():
+            return NOBODY
+        token = create(world, card, seat, PLAY)
+        token.flags = TOKEN
+        if is_original:
+            rules.mark_original(world, token)
+        enter_play(world, token)
+        return token.ref
+
+    def _card(self, world: World, frame: Frame, seat: i64, picked: Picked) -> i64:
+        rules, card = rules_of(world), picked.card
+        if not self.zone.can_hold(card.type_bit) or not world.has_room():
+            return NOBODY
+        home = rules.deck.pile(seat)
+        pile = rules.exit_pile(world, Obj(PLAY, card, seat, home, 0), self.zone.pile(seat))
+        obj = create(world, card, seat, pile)
+        obj.home = home
+        zone = world.config.pile_zones[pile]
+        if picked.could_be and obj.known != EVERYONE:
+            obj.known |= 1 << frame.controller
+            note = CREATED.start(seat, NOBODY)
+            note.set(0, picked.could_be)
+            seen = IN_HAND if zone.is_hand() else ON_CARD
+            alter(obj).effects = [Carried(note, LASTING, world.stamps, seen)]
+        else:
+            obj.known = EVERYONE
+        hook_up_in_zone(world, obj)
+        record(world, Event(CARD_CREATED, seat, obj.ref, frame.source, word=zone.name))
+        return obj.ref
+
+
+def _check_type(node: Node, card: str, is_token: bool) -> None:
+    card_type = node.vocabulary.types.get(node.symbols.card_types[card])
+    if card_type is None:
+        return
+    if is_token and not card_type.permanent:
+        node["card"].reject(f"a {card_type.name} is never in play, so it cannot be a token")
+    elif not is_token and card_type.permanent and not card_type.playable:
+        node["card"].reject(f"a {card_type.name} is only ever in play")
+
+
+EVENTS: Final[dict[str, EventWord]] = {
+    "create": EventWord(
+        TOKENS_CREATED,
+        "{by} create{by_s} tokens",
+        {"by": player_role("Who gets them.")},
+        amount=True,
+        proposed=True,
+        is_sudden=True,
+        noun="their number",
+        past="{by} created tokens",
+        forbidden="{by_all} cannot create tokens",
+        about="A player gets some tokens of one card.",
+        example='{"before": "create", "by": "you"}',
+    )
+}
 
 FORMS: Final[list[Form]] = [
     verb(
         "create",
         Create,
-        "Puts tokens into play.",
+        "Puts tokens into play, or new cards into another zone, on top if it is a deck.",
         {
-            "card": shapes.WORD.optional("The id of the token's card.", shapes.EXACTLY_ONE),
-            "copy_of": shapes.THINGS.optional("The cards to copy.", shapes.EXACTLY_ONE),
+            **pools.FIELDS,
+            "to": shapes.WORD.of("zone").optional("Where they go; into play by default."),
             "amount": HOW_MANY,
             "who": WHO,
             "as": NAME.optional(),

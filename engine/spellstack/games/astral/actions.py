@@ -7,7 +7,9 @@ from mypy_extensions import i64
 from spellstack.effects.abilities.actions import (
     ACTIVATE,
     FIRST_OWN_VERB,
+    QUICK,
     SLOW,
+    abilities_of,
     ability_frame,
     can_play,
     explain_ability,
@@ -18,6 +20,12 @@ from spellstack.effects.abilities.actions import (
     play_frame,
     spending_power,
     why_not_activate,
+)
+from spellstack.effects.abilities.ways import (
+    first_draft,
+    offer_other_ways,
+    shown_draft,
+    why_no_way,
 )
 from spellstack.games.astral.definitions import (
     COST,
@@ -48,9 +56,20 @@ SACRIFICED: Final = EventKind(
 SACRIFICED.subject_reacts = True
 
 
+def is_casting_phase(world: World) -> bool:
+    return world.step is MAIN and not world.stack
+
+
 def offer_all(world: World, seat: i64, options: list[i64]) -> None:
-    if world.step is not MAIN or world.stack:
-        return
+    if is_casting_phase(world):
+        _offer_usual(world, seat, options)
+    if world.config.permits:
+        offer_other_ways(world, seat, PLAY_CARD, options)
+    if world.hooks[QUICK]:
+        offer_abilities(world, seat, QUICK, options)
+
+
+def _offer_usual(world: World, seat: i64, options: list[i64]) -> None:
     hand = first_copies(world.cards(HAND, seat))
     budget = spending_power(world, COST, world.value(seat, MANA))
     for obj in hand:
@@ -64,7 +83,7 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
 
 def _can_afford_and_play(world: World, seat: i64, obj: Obj) -> bool:
     """For a card whose least cost is within reach. Most need no closer look than this."""
-    if card_of(obj).is_plain and not world.hooks[COST.channel]:
+    if card_of(obj).is_plain and not world.hooks[COST.channel] and not world.config.restricts:
         return obj.card.type_bit != CREATURE or has_room(world, seat)
     return can_play(world, seat, obj)
 
@@ -74,7 +93,7 @@ def take(world: World, seat: i64, option: i64) -> None:
     if verb == ACTIVATE:
         world.schedule(ability_frame(world, ref))
     elif verb == PLAY_CARD:
-        world.schedule(play_frame(seat, world.get(ref)))
+        world.schedule(first_draft(world, seat, world.get(ref)))
     else:
         obj = world.get(ref)
         world.add_value(seat, SACRIFICES, 1)
@@ -92,15 +111,20 @@ def explain(observer: Observer, option: i64) -> Option:
     if verb == SACRIFICE_CARD:
         return Option("sacrifice", f"sacrifice {thing.name}", thing.card, thing)
     text = f"{'summon' if obj.card.type_bit == CREATURE else 'cast'} {thing.name}"
-    return explain_start(observer, play_frame(observer.seat, obj), "play", text)
+    return explain_start(observer, shown_draft(observer.world, observer.seat, obj), "play", text)
 
 
 def why_not(world: World, seat: i64, obj: Obj) -> str | None:
+    too_soon = (
+        None if is_casting_phase(world) else "that needs your casting phase and an empty stack"
+    )
+    unusable = why_not_activate(world, obj.ref, too_soon)
+    if pile_of(obj.ref) == PLAY or unusable is None:
+        return unusable
     zone = world.config.pile_zones[pile_of(obj.ref)]
-    if zone is not HAND and pile_of(obj.ref) != PLAY:
-        return f"it is in the {zone.name}, not in your hand"
-    if world.step is not MAIN or world.stack:
-        return "that needs your casting phase and an empty stack"
+    reason: str | None = f"it is in the {zone.name}, not in your hand"
     if zone is HAND:
-        return obstacle_to(world, play_frame(seat, obj))
-    return why_not_activate(world, obj.ref)
+        reason = too_soon or obstacle_to(world, play_frame(seat, obj))
+    elif abilities_of(world, obj.ref):
+        reason = unusable
+    return why_no_way(world, seat, obj, reason)

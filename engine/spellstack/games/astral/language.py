@@ -3,14 +3,15 @@
 from typing import Final, cast, final
 
 from spellstack.effects import grammar
-from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import PayValue, PriceX, add_shared_costs
+from spellstack.effects.abilities import card_keys, costs
+from spellstack.effects.abilities.costs import CostLanguage
+from spellstack.effects.abilities.prices import Bill, Payment
 from spellstack.effects.abilities.statics import set_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parser import Node, Vocabulary
-from spellstack.effects.syntax.parts import OBJECTS, Costs, Things
+from spellstack.effects.syntax.parser import Node
+from spellstack.effects.syntax.parts import OBJECTS, Charge, Costs, Things
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.syntax.words import (
     SUBJECT,
@@ -25,20 +26,26 @@ from spellstack.games.astral import definitions, turn
 from spellstack.games.astral.actions import SACRIFICED
 from spellstack.games.astral.definitions import CREATURE, LIFE, MANA, SPELL, AstralCard
 from spellstack.games.astral.effects import queries
+from spellstack.games.astral.mechanics.mana import PayMana
 from spellstack.games.astral.mechanics.slots import ChooseSlot, PushToSlot
 from spellstack.games.astral.rules import RULES
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.objects import Card
+from spellstack.kernel.refs import NOBODY
 from spellstack_wire.views import CardInfo
 
 COST: Final = Shape(
     {
-        "mana": shapes.COUNT_OR_X.optional('Mana, which may be `"x"`.').like('{"mana": "x"}'),
-        "life": shapes.COUNT.optional("The payer's own.").like('{"life": 5}'),
+        "mana": shapes.COST_AMOUNT.optional('Mana, which may be `"x"`.').like('{"mana": "x"}'),
+        "life": shapes.COST_AMOUNT.optional("The payer's own.").like('{"life": 5}'),
         **costs.FIELDS,
     }
 )
-_PRICED: Final = {"cost": shapes.COST.optional("What it takes to play it. A number is mana.")}
+_PRICED: Final = {
+    "cost": shapes.COST.optional("What it takes to play it. A number is mana."),
+    **card_keys.WAYS,
+    **card_keys.KEEPS,
+}
 _ATTACK: Final = "The damage that it deals as it attacks."
 
 TYPES: Final = [
@@ -49,6 +56,7 @@ TYPES: Final = [
             **_PRICED,
             "attack": shapes.COUNT.needed(_ATTACK),
             "life": shapes.COUNT.needed("The damage that destroys it."),
+            **card_keys.COUNTERS,
         },
         permanent=True,
         about="Takes a slot, and attacks along its lane.",
@@ -60,7 +68,7 @@ OTHERS_MANA: Final = "a card may change only its own controller's mana (A5)"
 
 
 @final
-class Language(Vocabulary):
+class Language(CostLanguage):
     def new_card(self, node: Node, info: CardInfo, card_type: CardType) -> Card:
         return AstralCard(info, card_type.bit)
 
@@ -72,11 +80,29 @@ class Language(Vocabulary):
     def read_cost(self, node: Node, payer: Things) -> Costs:
         if payer is not YOU and (not isinstance(node.value, dict) or node.has("mana")):
             node.report(OTHERS_MANA)
-        return _read_costs(node, payer, None)
+        return super().read_cost(node, payer)
+
+    def read_charge(self, node: Node, has_own_x: bool) -> Charge:
+        mana = node.get("mana", 0)
+        if isinstance(mana.value, int):
+            return Charge([mana.number()], -1)
+        if has_own_x and isinstance(mana.value, str) and mana.word() == "x":
+            return Charge([0], 0)
+        charge = Charge([0], -1)
+        charge.more = mana.amount()
+        return charge
+
+    def charge_text(self, charge: Charge) -> str:
+        more = charge.more
+        return more.of("mana") if more else f"{'X' if charge.x == 0 else charge.total} mana"
+
+    def new_payment(self, node: Node, payer: Things, bill: Bill) -> Payment:
+        return PayMana(node.where("mana"), payer, NOBODY, bill)
 
     def play_cost(self, node: Node, card: Card) -> Costs:
         own = cast(AstralCard, card)
-        read = _read_costs(node.get("cost", 0), YOU, own)
+        read = self.read_price(node.get("cost", 0), card)
+        own.cost, own.costs_x = read.charges[0].total, read.charges[0].x == 0
         if card.type_bit == CREATURE:
             choice = ChooseSlot(node)
             own.slot_local = choice.slot
@@ -94,34 +120,7 @@ class Language(Vocabulary):
         requirements = 2 if card.type_bit == CREATURE else 1
         if program is not None and program.commit == requirements and not program.needs_lookahead:
             own.is_plain = not card.own_abilities
-        return ["It costs X mana."] if "x" in node.scope.names else []
-
-
-def _read_costs(node: Node, payer: Things, card: AstralCard | None) -> Costs:
-    """A cost is a number of mana, or an object."""
-    if isinstance(node.value, dict):
-        node.check(COST)
-    mana = node.get("mana", 0) if isinstance(node.value, dict) else node
-    read = Costs()
-    if isinstance(mana.value, str):
-        if mana.word() != "x":
-            mana.reject('expected a whole number, or "x"')
-            mana = mana.having("x")
-        read.early.append(PriceX(node, [MANA], definitions.COST, card))
-        if card is not None:
-            card.costs_x = True
-    elif card is not None:
-        card.cost = mana.number()
-    amount = mana.amount()
-    if card is not None:
-        read.add(PayValue(node.where("mana"), payer, MANA, queries.CardPrice(card, amount)), "")
-    elif mana.value:
-        read.add(PayValue(node.where("mana"), payer, MANA, amount), f"pay {amount.text} mana")
-    if node.has("life"):
-        life = node["life"].amount()
-        read.add(PayValue(node.where("life"), payer, LIFE, life), f"pay {life.text} life")
-    add_shared_costs(read, node, payer)
-    return read
+        return ["It costs X mana."] if own.costs_x else []
 
 
 _BY: Final = player_role("Who does it.")
@@ -133,6 +132,8 @@ _EVENTS: Final = {
         impersonal="{what} attacks{at_then}",
         noun="that attack",
         proposed=True,
+        past="{what}{by_whose} attacked{at_then}",
+        forbidden="{what_all}{by_whose} cannot attack{at_all_then}",
         about="A creature attacks.",
         example='{"when": "attack", "what": "self"}',
     ),
@@ -140,6 +141,7 @@ _EVENTS: Final = {
         SACRIFICED,
         "{by} sacrifice{by_s} {what} from hand",
         {"by": _BY, "what": THE_CARD},
+        past="{by} sacrificed {what} from hand",
         about="A player gives up a card for power.",
         example='{"when": "sacrifice from hand", "by": "you"}',
     ),
@@ -175,6 +177,7 @@ def _language() -> Language:
     language.burdens = [definitions.COST]
     language.cost = definitions.COST
     language.cost_shape = COST
+    language.payable, language.funds, language.currency = [LIFE], [MANA], "mana"
     language.push_op = PushToSlot()
     language.bare_cost = "mana"
     language.uses_per_turn = 1  # A17

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.grammar import event_kinds
+from spellstack.effects.grammar import event_kinds, programs
 from spellstack.effects.rules import CardRules
 from spellstack.games.astral import actions, definitions
 from spellstack.games.astral.chart import turn_machine
@@ -21,6 +21,7 @@ from spellstack.games.astral.definitions import (
 from spellstack.games.astral.mechanics.slots import first_free_slot, has_room, is_free, put_in_slot
 from spellstack.games.astral.turn import ATTACKED, STEPS
 from spellstack.kernel.chart import link_steps
+from spellstack.kernel.counters import add_printed_counters
 from spellstack.kernel.definitions import Setting
 from spellstack.kernel.invariants import why_unowned
 from spellstack.kernel.objects import Card, Obj
@@ -51,7 +52,7 @@ class Astral(CardRules):
                 Setting("summoning_delay", False, "a creature waits a turn before it attacks"),
             ],
             events=[*event_kinds(), ATTACKED, actions.SACRIFICED],
-            programs=[],
+            programs=programs(),
         )
         self.life = LIFE
         self.toughness = definitions.TOUGHNESS
@@ -107,12 +108,18 @@ class Astral(CardRules):
     def admits(self, world: World, seat: i64, card: Card) -> bool:
         return card.permanent and has_room(world, seat)
 
+    def is_time_for(self, world: World, seat: i64, card: Card) -> bool:
+        return actions.is_casting_phase(world)
+
     def prepare_entry(self, world: World, obj: Obj) -> None:
+        if obj.card.counters:
+            add_printed_counters(obj)
         if world.config.options["summoning_delay"]:
             obj.flags |= WAITING
         if obj.place == NOBODY:
             frame = obj.frame
-            chosen = 0 if frame is None else frame.number(card_of(obj).slot_local)
+            is_own = frame is not None and frame.program is obj.card.program
+            chosen = frame.number(card_of(obj).slot_local) if frame and is_own else 0
             if not is_free(world, obj.controller, chosen):
                 chosen = first_free_slot(world, obj.controller)
             put_in_slot(world, obj, obj.controller, chosen)

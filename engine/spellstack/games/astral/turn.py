@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.rules import rules_of
 from spellstack.effects.verbs.cards import DealOpeningHands, draw
-from spellstack.effects.verbs.damage import deal_damage
+from spellstack.effects.verbs.damage import combat_details, deal_damage
 from spellstack.effects.verbs.durations import EndEffects
 from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
 from spellstack.games.astral.mechanics.slots import creature_at
@@ -14,7 +14,7 @@ from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, Frame, Op
+from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.turns import AGAIN, ALWAYS, IF_TRIGGERED, NEVER, Step
 from spellstack.kernel.world import World
 
@@ -48,7 +48,7 @@ class AttackEvent(EventKind):
             event.target = _facing(world, attacker)
         emit(world, event)
         attack = stat_of(world, attacker, ATTACK)
-        deal_damage(world, event.seat, event.subject, event.target, attack, EMPTY)
+        deal_damage(world, event.seat, event.subject, event.target, attack, combat_details(world))
 
     def narrate(self, observer: Observer, event: Event) -> str:
         attacker = observer.world.get(event.subject)

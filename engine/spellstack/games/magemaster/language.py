@@ -144,7 +144,7 @@ class Language(AdventureLanguage):
 def _penalty(node: Node) -> Abilities:
     reaction = CardReaction(node, lexicon.EVENTS["affliction_step"], AS)
     effects = node.within(node.scope.inner()).effects()
-    reaction.parts, reaction.patterns, reaction.ops = [SEAT], [YOU], effects.ops
+    reaction.pattern.parts, reaction.pattern.patterns, reaction.ops = [SEAT], [YOU], effects.ops
     reaction.text = sentence(f"in each of your turns, {effects.text}")
     node.register(reaction)
     return Abilities(reaction.text, [reaction])

@@ -17,10 +17,16 @@ from spellstack.effects.abilities.actions import (
     is_first_copy,
     obstacle_to,
     offer_abilities,
-    play_frame,
     spending_power,
+    why_not_activate,
 )
-from spellstack.effects.abilities.costs import Requirement
+from spellstack.effects.abilities.prices import Requirement
+from spellstack.effects.abilities.ways import (
+    first_draft,
+    offer_other_ways,
+    shown_draft,
+    why_no_way,
+)
 from spellstack.games.metamancers.definitions import (
     BOUND,
     CARDS_LENT,
@@ -45,17 +51,18 @@ from spellstack.games.metamancers.definitions import (
     card_of,
 )
 from spellstack.games.metamancers.mechanics.combat import ATTACKING, TAUNTING
+from spellstack.games.metamancers.mechanics.compulsion import REQUIRED, requirement_on
 from spellstack.games.metamancers.mechanics.melting import MELTING, open_melts
 from spellstack.games.metamancers.mechanics.payment import molten, price_text
 from spellstack.games.metamancers.turn import MAIN
 from spellstack.kernel.choices import Commit, unmet
-from spellstack.kernel.events import Event, drop_forbidden, emit
+from spellstack.kernel.events import drop_forbidden, emit
 from spellstack.kernel.modifiers import modified, stat_of
 from spellstack.kernel.objects import ABILITY, COPY, FUSED, TOKEN, Card, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import PLAY, make_option, pile_of, value_of, verb_of
-from spellstack.kernel.stack import PLAYED, push_card
+from spellstack.kernel.refs import PASS, PLAY, make_option, pile_of, value_of, verb_of
+from spellstack.kernel.stack import PLAYED, played_event, push_card
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -86,6 +93,8 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
     _offer_hand(world, seat, in_main, options)
     if world.hooks[RECALLABLE] or world.value(seat, CARDS_LENT):
         _offer_elsewhere(world, seat, in_main, options)
+    if world.config.permits:
+        offer_other_ways(world, seat, PLAY_CARD, options)
     if in_main:
         for obj in world.play:
             if _is_ready(obj, seat):
@@ -96,6 +105,19 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
             if _can_taunt(world, obj, seat):
                 options.append(make_option(TAUNT_WITH, obj.ref))
     offer_abilities(world, seat, QUICK, options)
+    if world.config.restricts:
+        _restrict(world, seat, options)
+
+
+def _restrict(world: World, seat: i64, options: list[i64]) -> None:
+    """Takes out the attacks and melts that are forbidden, and the pass if an attack is required."""
+    for option in options.copy():
+        verb = verb_of(option)
+        if verb in (ATTACK_WITH, MELT_CARD) and unmet(world, draft_for(world, seat, option)):
+            options.remove(option)
+    attackers = [value_of(option) for option in options if verb_of(option) == ATTACK_WITH]
+    if world.hooks[REQUIRED] and any(requirement_on(world, seat, ref) for ref in attackers):
+        options.remove(PASS)
 
 
 def _offer_hand(world: World, seat: i64, in_main: bool, options: list[i64]) -> None:
@@ -105,7 +127,7 @@ def _offer_hand(world: World, seat: i64, in_main: bool, options: list[i64]) -> N
     seen: i64 = 0
     card: MetaCard | None = None
     for obj in hand:
-        if obj.card is card:  # Copies are offered as one.
+        if obj.card is card and not world.config.alters:  # Copies are offered as one.
             continue
         card = card_of(obj)
         is_new = seen & card.id_bit == 0
@@ -135,7 +157,9 @@ def _offer_elsewhere(world: World, seat: i64, in_main: bool, options: list[i64])
 
 
 def _is_ready(obj: Obj, seat: i64) -> bool:
-    return obj.controller == seat and obj.card.type_bit == CREATURE and obj.flags & QUENCHED == 0
+    return (
+        obj.controller == seat and obj.card.type_bit & CREATURE != 0 and obj.flags & QUENCHED == 0
+    )
 
 
 def _can_taunt(world: World, obj: Obj, seat: i64) -> bool:
@@ -149,7 +173,7 @@ def draft_for(world: World, seat: i64, option: i64) -> Frame:
     if verb == ACTIVATE:
         return ability_frame(world, ref)
     if verb == PLAY_CARD:
-        return play_frame(seat, world.get(ref))
+        return first_draft(world, seat, world.get(ref))
     if verb == MELT_CARD:
         return MELTING.start(seat, ref)
     return (ATTACKING if verb == ATTACK_WITH else TAUNTING).start(seat, ref)
@@ -159,7 +183,10 @@ def explain(observer: Observer, option: i64) -> Option:
     verb, ref = verb_of(option), value_of(option)
     if verb == ACTIVATE:
         return explain_ability(observer, ref)
-    frame = draft_for(observer.world, observer.seat, option)
+    if verb == PLAY_CARD:
+        frame = shown_draft(observer.world, observer.seat, observer.world.get(ref))
+    else:
+        frame = draft_for(observer.world, observer.seat, option)
     name = observer.label(ref, observer.seat)
     if verb == MELT_CARD:
         metals = price_text(card_of(observer.world.get(ref)).melt)
@@ -175,8 +202,16 @@ def explain(observer: Observer, option: i64) -> Option:
 def why_not(world: World, seat: i64, obj: Obj) -> str | None:
     if is_bound(world, seat):
         return "an opponent's Spellbound card is on the stack"
-    if pile_of(obj.ref) == PLAY:
-        return _why_not_use(world, seat, obj)
+    unusable = _why_not_use(world, seat, obj)
+    if pile_of(obj.ref) == PLAY or unusable is None:
+        return unusable
+    reason = _why_not_play(world, seat, obj)
+    if reason is not None and abilities_of(world, obj.ref):
+        reason += f"; as for its ability, {unusable}"
+    return why_no_way(world, seat, obj, reason)
+
+
+def _why_not_play(world: World, seat: i64, obj: Obj) -> str | None:
     card = card_of(obj)
     zone = world.config.pile_zones[pile_of(obj.ref)]
     recallable = zone is JUNKYARD and card.recall is not None
@@ -192,18 +227,16 @@ def why_not(world: World, seat: i64, obj: Obj) -> str | None:
 
 def _why_not_use(world: World, seat: i64, obj: Obj) -> str | None:
     in_main = is_main_phase(world, seat)
-    if (in_main and _is_ready(obj, seat)) or _can_taunt(world, obj, seat):
+    is_creature = pile_of(obj.ref) == PLAY and obj.card.type_bit & CREATURE
+    if is_creature and _can_taunt(world, obj, seat):
         return None
-    reasons: list[str] = []
-    for hook in abilities_of(world, obj.ref):
-        in_time = in_main or hook.ability.channel == QUICK
-        reason = obstacle_to(world, hook.frame) if in_time else f"using it {SLOW_ONLY}"
-        if reason is None:
-            return None
-        reasons.append(reason)
-    if obj.card.type_bit == CREATURE:
-        return "it is quenched" if obj.flags & QUENCHED else f"attacking {SLOW_ONLY}"
-    return reasons[0] if reasons else "it has no ability to use"
+    too_soon = None if in_main else f"using it {SLOW_ONLY}"
+    unusable = why_not_activate(world, obj.ref, too_soon)
+    if unusable is None or not is_creature:
+        return unusable
+    if in_main and _is_ready(obj, seat):
+        return obstacle_to(world, ATTACKING.start(seat, obj.ref))
+    return "it is quenched" if obj.flags & QUENCHED else f"attacking {SLOW_ONLY}"
 
 
 def _held(world: World, seat: i64) -> list[Obj]:
@@ -258,12 +291,13 @@ class ControlLimits(Requirement):
 @final
 class PlayCard(Commit):
     def perform(self, world: World, frame: Frame) -> None:
-        zone = world.config.pile_zones[pile_of(frame.source)]
-        item = push_card(world, world.get(frame.source), frame)
+        origin, is_usual = frame.source, frame.terms is None
+        zone = world.config.pile_zones[pile_of(origin)]
+        item = push_card(world, world.get(origin), frame)
         if zone is HAND:
             world.set_value(frame.controller, PLAYED_FROM_HAND, 1)  # M44
-        elif zone is JUNKYARD:
+        elif zone is JUNKYARD and is_usual:
             item.flags |= RECALLED
         if item.card.stack_abilities:  # M23
             drop_forbidden(world)
-        emit(world, Event(PLAYED, frame.controller, item.ref))
+        emit(world, played_event(world, PLAYED, frame, origin))

@@ -4,7 +4,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.syntax.parts import Amount
+from spellstack.effects.syntax.parts import Amount, Charge
 from spellstack.kernel.definitions import HIDDEN, OWNER, Stat, Value, Zone, new_channel
 from spellstack.kernel.objects import FIRST_GAME_FLAG, Card, Obj
 from spellstack.kernel.world import World
@@ -45,8 +45,9 @@ TITAN: Final = Stat("titan", keyword=True, vital=True)
 # A player's.
 BOUND: Final = Stat("bound")
 MELT_LIMIT: Final = Stat("melt_limit")
+HAND_LIMIT: Final = Stat("hand_limit")
 STATS: Final = [
-    *[ATTACK, HEALTH, DEFENSE, POWER, COST, BOUND, MELT_LIMIT],
+    *[ATTACK, HEALTH, DEFENSE, POWER, COST, BOUND, MELT_LIMIT, HAND_LIMIT],
     *[TAUNT, LIFESTEAL, REBIRTH, WARDEN, WEAPON_MASTERY, INDESTRUCTIBLE, TITAN],
 ]
 
@@ -90,8 +91,12 @@ SCENARIO: Final = 512
 LORE: Final = 1024
 QUEST: Final = 2048
 TALENT: Final = 4096
+CUSTOM: Final = 8192
+ATTACKABLE: Final = 1 << 30  # No type, but a mark on a custom card that has health (M64).
 FIXTURES: Final = METAMANCER | CRUCIBLE | TALENT  # They never leave play.
-PERMANENTS: Final = ACTIVE_SPELL | CREATURE | ARTIFACT | AFFIX | EMBER | SCENARIO | LORE | QUEST
+PERMANENTS: Final = (
+    ACTIVE_SPELL | CREATURE | ARTIFACT | AFFIX | EMBER | SCENARIO | LORE | QUEST | CUSTOM
+)
 
 # The limit that melting a card counts against (M12 to M14).
 NO_MELT: Final = 0
@@ -101,15 +106,13 @@ POWDER_MELT: Final = 4
 
 
 @final
-class Metals:
+class Metals(Charge):
     """A cost or a melt value. `x` is the metal that X is paid in, METAL_COUNT for any, or -1."""
 
     def __init__(self, named: list[i64], any_: i64, x: i64) -> None:
+        super().__init__([*named, any_], x)
         self.named = named
         self.any = any_
-        self.parts = [*named, any_]
-        self.x = x
-        self.total: i64 = sum(named) + any_
 
 
 NOTHING: Final = Metals([0] * METAL_COUNT, 0, -1)
@@ -120,6 +123,7 @@ class MetaCard(Card):
     def __init__(self, info: CardInfo, type_bit: i64) -> None:
         super().__init__(info, type_bit)
         self.cost = NOTHING
+        self.has_rebate = False  # Cards can pay a part of its price.
         self.recall: Metals | None = None
         self.melt = NOTHING
         self.melt_limit: i64 = NO_MELT

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.ai.card_judge import AVOID, URGENT, CardJudge, is_aimed_at
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.parts import HARM
-from spellstack.effects.verbs.durations import Attach
+from spellstack.effects.verbs.control import Attach
 from spellstack.games.metamancers.actions import ATTACK_WITH, MELT_CARD, TAUNT_WITH, is_main_phase
 from spellstack.games.metamancers.definitions import (
     ARTIFACT,
@@ -90,7 +90,7 @@ class MetamancersEvaluator(CardJudge):
         if obj.card.type_bit & FIXTURES:
             return self.talent * card_of(obj).xp
         total = super().card_worth(world, obj)
-        if obj.card.type_bit == CREATURE:
+        if obj.card.type_bit & CREATURE:
             total += self.attack * max(stat_of(world, obj, ATTACK), 0)
         return total
 

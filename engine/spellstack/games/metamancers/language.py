@@ -3,9 +3,13 @@
 from typing import Final, cast, final
 
 from spellstack.effects import grammar
+from spellstack.effects.abilities.card_costs import CardCost, MoveCost
+from spellstack.effects.abilities.costs import CostLanguage
+from spellstack.effects.abilities.prices import Bill, Payment
 from spellstack.effects.abilities.statics import set_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
-from spellstack.effects.queries.selectors import YOU, Host, Opponents
+from spellstack.effects.queries.selectors import Host, Opponents
+from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Node, Vocabulary
 from spellstack.effects.syntax.parts import (
     BOTH,
@@ -13,6 +17,7 @@ from spellstack.effects.syntax.parts import (
     PLAYERS,
     Abilities,
     Amount,
+    Charge,
     Costs,
     Things,
 )
@@ -24,11 +29,24 @@ from spellstack.games.metamancers.definitions import (
     METAMANCER,
     TALENT,
     MetaCard,
+    Metals,
 )
 from spellstack.games.metamancers.effects import fusion, hidden_cards, transmute, verbs
-from spellstack.games.metamancers.effects.attributes import FullHealth, PrintedCost, WeaponAmount
-from spellstack.games.metamancers.mechanics import combat, melting
-from spellstack.games.metamancers.mechanics.payment import PRICE, WORDS, QuenchCost, read_metals
+from spellstack.games.metamancers.effects.attributes import (
+    FullHealth,
+    MetalCost,
+    PrintedCost,
+    WeaponAmount,
+)
+from spellstack.games.metamancers.mechanics import combat, compulsion, melting
+from spellstack.games.metamancers.mechanics.payment import (
+    PRICE,
+    WORDS,
+    PayMetals,
+    QuenchCost,
+    QuenchOthers,
+    read_metals,
+)
 from spellstack.games.metamancers.mechanics.talents import SLOTS_BY_LEVEL
 from spellstack.games.metamancers.parsing.card_types import (
     KEYWORDS,
@@ -37,11 +55,9 @@ from spellstack.games.metamancers.parsing.card_types import (
     lore_abilities,
 )
 from spellstack.games.metamancers.parsing.prices import (
-    ABILITY_COST,
     COST,
     QUENCH_FIELDS,
     price_in_words,
-    read_costs,
     read_melt,
 )
 from spellstack.games.metamancers.rules import RULES
@@ -50,11 +66,12 @@ from spellstack.kernel.programs import READS_SOURCE, Ability
 from spellstack_wire.views import CardInfo
 
 DEFAULT_HEALTH: Final = 50
+_ALSO: Final = {"artifact": definitions.ARTIFACT}
 CURSED: Final = "cursed_player"
 
 
 @final
-class Language(Vocabulary):
+class Language(CostLanguage):
     def for_players(self, players: int) -> Vocabulary:
         return MULTIPLAYER if players > 2 else VOCABULARY
 
@@ -89,6 +106,13 @@ class Language(Vocabulary):
                 node["level"].reject("a talent's level is 1, 2 or 3")
             card.xp = node.get("xp", 0).number()
             card.school = node["school"].word() if node.has("school") else ""
+        for item in node.get("also", []).items():
+            card.type_bit |= item.look_up(_ALSO, "second type")
+        if node.has("health_counters"):
+            card.life_counter = node["health_counters"].word()
+            card.print_stat(definitions.HEALTH, 0)
+        if card_type.bit == definitions.CUSTOM and (node.has("health") or card.life_counter):
+            card.type_bit |= definitions.ATTACKABLE
         if node.has("melt"):
             read_melt(node["melt"], card)
         return card
@@ -109,33 +133,43 @@ class Language(Vocabulary):
                     numbers[f"x_{key}.{WORDS[metals.x]}"] = 1
         return values | {name: number for name, number in numbers.items() if number}
 
-    def read_cost(self, node: Node, payer: Things) -> Costs:
-        node.check(COST)
-        return read_costs(node, payer, None)
+    def read_charge(self, node: Node, has_own_x: bool) -> Metals:
+        return read_metals(node, has_own_x)
+
+    def charge_text(self, charge: Charge) -> str:
+        return price_in_words(cast(Metals, charge))
+
+    def new_payment(self, node: Node, payer: Things, bill: Bill) -> Payment:
+        return PayMetals(node, payer, bill)
+
+    def own_card_costs(self, node: Node, payer: Things) -> list[CardCost]:
+        own: list[CardCost] = []
+        if node.has("quench_others"):
+            own.append(QuenchOthers(node["quench_others"], payer))
+        if node.has("purge"):
+            own.append(MoveCost(node["purge"], payer, "purge", definitions.PURGED))
+        return own
 
     def play_cost(self, node: Node, card: Card) -> Costs:
         own = cast(MetaCard, card)
-        cost = node.get("cost", {})
-        cost.check(COST)
-        own.cost = read_metals(cost)
+        read = self.read_price(node.get("cost", {}), card)
+        own.cost = cast(Metals, read.charges[0])
+        own.has_rebate = any(isinstance(each, Payment) and each.bill.rebates for each in read.late)
         if node.has("recall"):
             recall = node["recall"]
             recall.check(PRICE)
             own.recall = read_metals(recall)
             if (own.recall.x >= 0) != (own.cost.x >= 0):
                 recall.report("a recall cost has an X if, and only if, the cost has one")
-        read = read_costs(cost, YOU, own)
         if card.type_bit & (definitions.EMBER | definitions.SCENARIO) or "unique" in card.keywords:
             read.add(ControlLimits(own), "")
         return read
 
     def activation_cost(self, ability: Node) -> Costs:
-        cost = ability.get("cost", {})
-        cost.check(ABILITY_COST)
-        read = read_costs(cost, YOU, None)
-        scope = ability.scope
+        cost, scope = ability.get("cost", {}), ability.scope
+        read = super().activation_cost(ability)
         by_default = scope.granted or scope.card.type in ("creature", "affix")  # M26
-        if cost.get("quench", by_default).value:
+        if cost.get("quench", by_default and not scope.places).value:
             in_crucible = scope.card.type == "ember" and not scope.granted
             read.late.insert(0, QuenchCost(cost.where("quench"), in_crucible))
             read.texts.insert(0, "quench your Crucible" if in_crucible else "quench")
@@ -159,7 +193,7 @@ class Language(Vocabulary):
     def finish_card(self, node: Node, card: Card) -> list[str]:
         own = cast(MetaCard, card)
         context = node.scope.card
-        set_least_cost(card, own.cost.total)
+        set_least_cost(card, 0 if own.has_rebate else own.cost.total)
         own.prior = "prior" in card.keywords
         if "powered" in card.keywords:
             number = context.numbers["powered"]
@@ -174,11 +208,17 @@ class Language(Vocabulary):
                 f'it would never end: one ability must have {{"do": "{word}"}}'
             )
         lines = ["It enters play quenched."] if own.enters_quenched else []
+        if node.has("also") and card.type_bit & definitions.ARTIFACT:
+            lines.append("It is also an artifact.")
+        if card.life_counter:
+            counters = f"{spoken(card.life_counter)} counters"
+            lines.append(f"Its {counters} are its health, and it can be attacked.")
         if own.cost.x >= 0:
             lines.append(f"It costs {price_in_words(own.cost)}.")
         recall = own.recall
         if recall is not None:
-            card.discard_abilities.append(_marker(node, "recall", definitions.RECALLABLE))
+            card.zone_abilities.append(_marker(node, "recall", definitions.RECALLABLE))
+            card.zone_abilities[-1].zones = [definitions.JUNKYARD.name]
             price = price_in_words(recall) or "nothing"
             purged = "purged when it leaves play" if card.permanent else "then purged"
             lines.append(f"Recall (Play it from your junkyard for {price}; it is {purged}.)")
@@ -200,6 +240,7 @@ def _kinds() -> dict[str, Kind]:
     for name in ("metamancer", "crucible", "talent"):
         kinds[name].untargetable = f"a {name} can never be targeted (M19, M24)"
         kinds[name].about = "A card of that type, which is never a target."
+    kinds["custom"].noun, kinds["custom"].plural = "permanent", "permanents"
     kinds["affix"].plural = "affixes"
     kinds["lore"].plural = "lore cards"
     kinds["resource"].zone = definitions.JUNKYARD
@@ -223,11 +264,13 @@ _ATTRIBUTE_NOTES: Final = {
     "full_health": "Health before damage; a player's is that on their Metamancer.",
     "bound": "Above 0 they cannot act, and their abilities do not trigger.",
     "melt_limit": "The cards, resources aside, that they may melt in their turn; 1 at first.",
+    "hand_limit": "As a stat, the cards that they keep at cleanup; 7 at first.",
 }
 
 
 def _language() -> Language:
     own_forms = [*transmute.FORMS, *hidden_cards.FORMS, *fusion.FORMS, *verbs.FORMS]
+    own_forms += compulsion.FORMS
     language = Language(RULES, [*grammar.FORMS, *own_forms])
     grammar.add_shared_words(language)
     del language.zones[definitions.FUSING.name]
@@ -240,17 +283,21 @@ def _language() -> Language:
         language.attributes[name] = ValueAttribute(name, value, "What they hold of it.")
     language.attributes["xp"] = ValueAttribute("experience", definitions.XP, "Their experience.")
     language.attributes["cost"] = PrintedCost("cost", OBJECTS)
+    for index, name in enumerate(definitions.METAL_NAMES):
+        language.attributes[f"cost.{name}"] = MetalCost(name, index)
     language.attributes["full_health"] = FullHealth("full health", BOTH)
     for name, about in _ATTRIBUTE_NOTES.items():
         language.attributes[name].about = about
     language.events.update(combat.EVENTS)
-    language.events.update({"melt": melting.MELT_WORD, "quench": verbs.QUENCH_WORD})
+    language.events.update({"melt": melting.MELT_WORD, **verbs.EVENTS})
     for step in (turn.STOKE, turn.DRAW, turn.MAIN, turn.END):
         language.events[step.title.replace(" ", "_")] = grammar.step_word(step)
-    language.player_stats = [definitions.BOUND, definitions.MELT_LIMIT]
+    language.player_stats = [definitions.BOUND, definitions.MELT_LIMIT, definitions.HAND_LIMIT]
     language.burdens = [definitions.BOUND, definitions.COST]
     language.cost = definitions.COST
     language.cost_shape = COST
+    language.payable, language.funds = [definitions.LIFE], definitions.METALS
+    language.currency = "of any metal"
     language.push_op = PlayCard()
     language.ability_cost_fields = QUENCH_FIELDS
     language.unpreventable = definitions.AETHEREAL

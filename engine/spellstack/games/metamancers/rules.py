@@ -1,13 +1,13 @@
 """The rules of Metamancers: its set-up, and its answers to what the kernel asks."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.grammar import event_kinds
+from spellstack.effects.grammar import event_kinds, programs
 from spellstack.effects.rules import DESTROYED, CardRules
+from spellstack.effects.verbs.control import update_control
 from spellstack.effects.verbs.damage import HEAL
-from spellstack.effects.verbs.durations import update_control
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.metamancers import actions, definitions
 from spellstack.games.metamancers.chart import turn_machine
@@ -22,6 +22,7 @@ from spellstack.games.metamancers.definitions import (
     HAND,
     INDESTRUCTIBLE,
     JUNKYARD,
+    LENT,
     LIFE,
     LIFESTEAL,
     METAMANCER,
@@ -34,16 +35,24 @@ from spellstack.games.metamancers.definitions import (
     SIDEBOARD,
     TALENTS,
     TITAN,
+    MetaCard,
     card_of,
     crucible_of,
 )
 from spellstack.games.metamancers.effects.fusion import discard_orphans
-from spellstack.games.metamancers.mechanics.combat import ATTACKED, ATTACKING, COMBAT, TAUNTING
+from spellstack.games.metamancers.mechanics.combat import (
+    ATTACKED,
+    ATTACKING,
+    COMBAT,
+    TAUNTED,
+    TAUNTING,
+)
 from spellstack.games.metamancers.mechanics.melting import MELT, MELTING
-from spellstack.games.metamancers.mechanics.payment import QUENCH
+from spellstack.games.metamancers.mechanics.payment import QUENCH, STOKED
 from spellstack.games.metamancers.mechanics.rebirth import REBIRTH_RESET, revive
 from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
+from spellstack.kernel.counters import add_printed_counters, with_count
 from spellstack.kernel.definitions import Setting
 from spellstack.kernel.events import Event, EventKind, propose
 from spellstack.kernel.invariants import why_unowned
@@ -76,8 +85,8 @@ class Metamancers(CardRules):
                 Setting("hand_limit", 7, "cards that a player keeps at cleanup"),
                 Setting("overflow_damage", 5, "overflow's damage for each experience"),
             ],
-            events=[*event_kinds(), MELT, ATTACKED, COMBAT, QUENCH],
-            programs=[MELTING, REBIRTH_RESET, ATTACKING, TAUNTING],
+            events=[*event_kinds(), MELT, ATTACKED, TAUNTED, COMBAT, QUENCH, STOKED],
+            programs=[*programs(), MELTING, REBIRTH_RESET, ATTACKING, TAUNTING],
         )
         self.life = LIFE
         self.toughness = definitions.HEALTH
@@ -85,6 +94,7 @@ class Metamancers(CardRules):
         self.hand = HAND
         self.damage_kinds = definitions.DAMAGE_KINDS
         self.sticky_flags = REBORN
+        self.type_names = {"creature": definitions.CREATURE, "artifact": definitions.ARTIFACT}
 
     def set_up(self, world: World) -> None:
         for seat, deck in enumerate(world.config.decks):
@@ -113,7 +123,23 @@ class Metamancers(CardRules):
     def may_trigger(self, world: World, seat: i64) -> bool:
         return not actions.is_bound(world, seat)
 
+    def is_time_for(self, world: World, seat: i64, card: Card) -> bool:
+        return cast(MetaCard, card).prior or actions.is_main_phase(world, seat)
+
+    def is_in_reach(self, world: World, seat: i64, obj: Obj, face: Card) -> bool:
+        zone = world.config.pile_zones[pile_of(obj.ref)]
+        can_recall = zone is JUNKYARD and cast(MetaCard, face).recall is not None
+        return obj.controller == seat and (zone is HAND or can_recall or obj.flags & LENT != 0)
+
     # Entering and leaving play
+
+    def may_become(self, world: World, obj: Obj, card: Card) -> bool:
+        if (obj.card.type_bit | card.type_bit) & (FIXTURES | SCENARIO):  # M1, M36
+            return False
+        is_new_ember = pile_of(obj.ref) == PLAY and card.type_bit & ~obj.card.type_bit & EMBER
+        if is_new_ember and not self.admits(world, obj.controller, card):  # M19
+            return False
+        return super().may_become(world, obj, card)
 
     def admits(self, world: World, seat: i64, card: Card) -> bool:
         if not card.permanent or card.type_bit & FIXTURES:
@@ -152,8 +178,11 @@ class Metamancers(CardRules):
             obj.flags |= 0 if item is None else item.flags & RECALLED
         powered = card.powered
         if powered is not None and card.program is not None:  # M53
-            count = powered.value(world, frame or card.program.start(obj.controller, obj.ref))
-            obj.counters = {"charge": capped(count)} if count > 0 else {}
+            if frame is None or frame.program is not card.program:
+                frame = card.program.start(obj.controller, obj.ref)
+            obj.counters = with_count(obj.counters, "charge", capped(powered.value(world, frame)))
+        if card.counters:
+            add_printed_counters(obj)
         if card.type_bit & _HOSTED:
             obj.host = _host_for(world, obj, obj.controller)
 

@@ -11,11 +11,20 @@ from spellstack.effects.syntax.parts import HARM, OBJECTS
 from spellstack.effects.verbs.cards import DealOpeningHands, DiscardCards, Hand, draw
 from spellstack.effects.verbs.damage import deal_damage
 from spellstack.effects.verbs.durations import EndEffects
-from spellstack.games.metamancers.definitions import CARDS_LENT, DECK, HAND, LENT, QUENCHED, WARDEN
+from spellstack.games.metamancers.definitions import (
+    CARDS_LENT,
+    DECK,
+    HAND,
+    HAND_LIMIT,
+    LENT,
+    QUENCHED,
+    WARDEN,
+)
+from spellstack.games.metamancers.mechanics.payment import stoke
 from spellstack.games.metamancers.mechanics.talents import BuyTalents, EarnExperience, Overflow
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.modifiers import modified, stat_of
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, THINGS, Frame, Locals, Op
 from spellstack.kernel.refs import NOBODY, PICK, make_option, seat_name, value_of
@@ -58,7 +67,7 @@ class StokeAll(Op):
             if obj.flags & QUENCHED == 0:
                 continue
             if obj.controller == world.active or stat_of(world, obj, WARDEN):  # M32
-                world.edit(obj.ref).flags &= ~QUENCHED
+                stoke(world, obj.ref, obj.controller, NOBODY, False)
 
 
 @final
@@ -76,7 +85,8 @@ class DrawForTurn(Op):
 @final
 class DiscardDown(Pick):
     def wanted(self, world: World, frame: Frame) -> i64:
-        return len(world.cards(HAND, world.active)) - world.config.options["hand_limit"]
+        limit = modified(world, world.active, HAND_LIMIT, world.config.options["hand_limit"])
+        return len(world.cards(HAND, world.active)) - max(limit, 0)
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"Your hand is too full: discard {self.missing(observer.world, frame)} more."

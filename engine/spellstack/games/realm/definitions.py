@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.pawns import PAWN
 from spellstack.kernel.definitions import HIDDEN, OWNER, Stat, Value, Zone
-from spellstack.kernel.objects import FIRST_GAME_FLAG, NO_COUNTERS, Card, Obj
+from spellstack.kernel.objects import FIRST_GAME_FLAG, Card, Obj
 from spellstack.kernel.programs import Program
 from spellstack_wire.views import CardInfo
 
@@ -114,7 +114,6 @@ class RealmCard(Card):
     def __init__(self, info: CardInfo, type_bit: i64) -> None:
         super().__init__(info, type_bit)
         self.copies: dict[str, int] = {}  # By the name of the pile that they start in.
-        self.counters = NO_COUNTERS  # Those that it comes into play with.
         self.meeting: Program | None = None  # What happens to a character who meets it.
         self.draws = False  # That may be a "draw" (R20).
         self.gate = ""  # The kind of side board that it leads to.

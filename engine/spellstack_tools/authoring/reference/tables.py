@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spellstack.effects.abilities import reactions
 from spellstack.effects.queries import amounts, filters, selectors, targets
 from spellstack.effects.queries.attributes import StatAttribute
+from spellstack.effects.queries.event_patterns import event_fields
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import ABILITY, AMOUNT, CONDITION, PLAIN, SELECTOR, VERB
@@ -134,7 +135,7 @@ def _events(definition: Definition) -> Iterator[Row]:
     for word, event in definition.vocabulary.events.items():
         label = f"`{word}` {'†' * event.proposed}{'‡' * event.amount}".strip()
         example = event.example or json.dumps({"when": spoken(word), "by": "you"})
-        keys = _keys(definition, reactions.event_fields(event))
+        keys = _keys(definition, event_fields(event))
         yield Row(label, event.about, (keys,), (example,))
 
 

@@ -2,6 +2,7 @@
 
 from spellstack.effects.abilities import assembly, reactions
 from spellstack.effects.queries import criteria, filters, targets
+from spellstack.effects.queries.event_patterns import event_fields
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import (
     ABILITY,
@@ -182,7 +183,7 @@ def _reaction(writer: Writer, vocabulary: Vocabulary) -> Schema:
         cases.append({"if": has(key), "then": {"properties": refused, **acts}})
     timing = f"^({'|'.join(timings)})$"
     for name, event in vocabulary.events.items():
-        keys = closed(writer.properties(reactions.event_fields(event)))
+        keys = closed(writer.properties(event_fields(event)))
         keys["patternProperties"] = {f"^({'|'.join(fields)})$": True}
         awaited = {"patternProperties": {timing: spelling(name)}}
         cases.append({"if": awaited, "then": keys})

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import PayValue
+from spellstack.effects.abilities.costs import CostLanguage
 from spellstack.effects.queries.selectors import Opponents
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.parser import ABILITY, SELECTOR, VERB, Form, Node, Vocabulary
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities, Amount, Costs, Things
+from spellstack.effects.syntax.parser import ABILITY, SELECTOR, VERB, Form, Node
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, CardType, EventWord, Keyword, Role
 from spellstack.games.adventure import verbs
@@ -16,7 +16,6 @@ from spellstack.games.adventure.queries import Foe
 from spellstack.games.adventure.rules import CASTS, AdventureRules
 from spellstack.games.adventure.value_checks import from_to
 from spellstack.kernel.definitions import Stat, Value
-from spellstack.kernel.events import EventKind
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 
@@ -47,14 +46,19 @@ _UNSUITED = {
         "create",
         "take_control",
         "attach",
-        "deny",
+        "play",
+        "become",
+        "turn_up",
+        "turn_down",
+        "name_card",
     },
     SELECTOR: {"top", "owner_of"},
-    ABILITY: {"grant", "deny"},
+    ABILITY: {"allow", "reveal", "look"},
 }
+_HAND_COSTS = ("discard", "reveal", "move")
 
 
-class AdventureLanguage(Vocabulary):
+class AdventureLanguage(CostLanguage):
     """`payable` has each number that a cost can take, with an amount for its example."""
 
     def __init__(
@@ -70,36 +74,22 @@ class AdventureLanguage(Vocabulary):
         ]
         super().__init__(rules, [*shared, *verbs.FORMS, *forms])
         grammar.add_shared_words(self)
-        del self.events["draw"], self.events["discard"]
+        for event in ("draw", "discard", "shuffle", "move", "create", "become", "turn_up"):
+            del self.events[event]
         self.events["play"] = _CASTING
         self.zones = {zone.name: zone for zone in (rules.stack_zone, rules.play_zone)}
         self.types = {card_type.name: card_type for card_type in types}
         self.keywords = {keyword.name: keyword for keyword in keywords}
         self.selectors["opponent"] = Opponents("each opponent", PLAYERS)
         self.selectors["foe"] = Foe("your foe", BOTH)
-        self.payable = payable
-        own = shapes.COUNT.optional("The payer's own.")
+        self.payable = list(payable)
+        own = shapes.COST_AMOUNT.optional("The payer's own.")
         prices = {
             value.name: own.like(f'{{"{value.name}": {amount}}}')
             for value, amount in payable.items()
         }
-        others = {key: field for key, field in costs.FIELDS.items() if key != "discard"}
+        others = {key: field for key, field in costs.FIELDS.items() if key not in _HAND_COSTS}
         self.cost_shape = Shape(prices | others)
-
-    def payment(self, value: Value, amount: Amount) -> tuple[str, EventKind | None]:
-        """The text of paying some of a number, and how that is told if not as usual."""
-        raise NotImplementedError
-
-    def read_cost(self, node: Node, payer: Things) -> Costs:
-        node.check(self.cost_shape)
-        read = Costs()
-        for value in self.payable:
-            if node.has(value.name):
-                amount = node[value.name].amount()
-                text, told = self.payment(value, amount)
-                read.add(PayValue(node.where(value.name), payer, value, amount, told), text)
-        costs.add_shared_costs(read, node, payer)
-        return read
 
 
 def unplayed(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
@@ -153,7 +143,7 @@ def read_bonuses(node: Node, stats: Iterable[str]) -> list[Abilities]:
 
 def check_abilities(node: Node, card: Card) -> None:
     where = node.get("abilities", [])
-    if card.discard_abilities:
+    if card.zone_abilities:
         where.report('the discards are nobody\'s, so "while_in" could never work')
     if card.info.type == "active_spell" and where.value and "spend" not in node.scope.card.verbs:
         where.report('it would never end: one ability must have {"do": "spend"}')

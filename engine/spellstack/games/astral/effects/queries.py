@@ -8,11 +8,10 @@ from spellstack.effects.queries.conditions import condition
 from spellstack.effects.queries.selectors import relation
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import OBJECTS, Amount, Attribute, Condition, Things
-from spellstack.games.astral.definitions import COST, card_of
+from spellstack.effects.syntax.parts import OBJECTS, Attribute, Condition, Things
+from spellstack.games.astral.definitions import card_of
 from spellstack.games.astral.mechanics.slots import creature_at
-from spellstack.kernel.modifiers import price_of
-from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PLAY, pile_of
 from spellstack.kernel.world import World
@@ -84,19 +83,6 @@ class Slot(Attribute):
 class PrintedCost(Attribute):
     def of_object(self, world: World, obj: Obj) -> i64:
         return card_of(obj).cost
-
-
-@final
-class CardPrice(Amount):
-    """A card's cost in mana, under modifiers."""
-
-    def __init__(self, card: Card, printed: Amount) -> None:
-        super().__init__(printed.text)
-        self.card = card
-        self.printed = printed
-
-    def value(self, world: World, frame: Frame) -> i64:
-        return price_of(world, frame, self.card, COST, self.printed.value(world, frame))
 
 
 FORMS: Final = [

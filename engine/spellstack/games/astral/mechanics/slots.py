@@ -13,7 +13,7 @@ from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, seat_name, value_of
-from spellstack.kernel.stack import PLAYED, PushCard, push_card
+from spellstack.kernel.stack import PLAYED, PushCard, played_event, push_card
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -130,8 +130,9 @@ class PushToSlot(PushCard):
     """A creature on the stack shows the slot that is kept for it."""
 
     def perform(self, world: World, frame: Frame) -> None:
-        item = push_card(world, world.get(frame.source), frame)
+        origin = frame.source
+        item = push_card(world, world.get(origin), frame)
         local = card_of(item).slot_local
         if local != NOBODY:
             item.place = frame.number(local)
-        emit(world, Event(PLAYED, frame.controller, item.ref))
+        emit(world, played_event(world, PLAYED, frame, origin))

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import Requirement
+from spellstack.effects.abilities.prices import Requirement
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Effect
 from spellstack.effects.verbs.define import bare_verb

@@ -4,7 +4,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import ChooseX, Requirement
+from spellstack.effects.abilities.prices import ChooseX, Requirement
 from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount

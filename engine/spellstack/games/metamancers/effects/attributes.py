@@ -4,7 +4,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from spellstack.effects.syntax.parts import Amount, Attribute
+from spellstack.effects.syntax.parts import OBJECTS, Amount, Attribute
 from spellstack.games.metamancers.definitions import (
     HEALTH,
     METAMANCER,
@@ -23,6 +23,16 @@ from spellstack.kernel.world import World
 class PrintedCost(Attribute):
     def of_object(self, world: World, obj: Obj) -> i64:
         return card_of(obj).cost.total
+
+
+@final
+class MetalCost(Attribute):
+    def __init__(self, name: str, metal: i64) -> None:
+        super().__init__(f"{name} cost", OBJECTS, "How much of this metal its printed cost names.")
+        self.metal = metal
+
+    def of_object(self, world: World, obj: Obj) -> i64:
+        return card_of(obj).cost.named[self.metal]
 
 
 @final

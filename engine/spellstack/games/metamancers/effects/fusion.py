@@ -14,6 +14,7 @@ from spellstack.effects.syntax.parts import HELP, Effect
 from spellstack.effects.verbs.define import verb
 from spellstack.effects.verbs.stack import waiting_items
 from spellstack.games.metamancers.definitions import FUSING
+from spellstack.kernel.alterations import keep_alterations
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.objects import ABILITY, FUSED, Obj
@@ -37,6 +38,7 @@ def recreate_item(world: World, item: Obj, pile: i64) -> Obj:
     fresh.home = item.home
     fresh.controller = item.controller
     fresh.flags = item.flags
+    keep_alterations(item, fresh)
     frame = item.frame.copy()
     frame.item = fresh.ref
     if frame.source == item.ref:

@@ -25,6 +25,7 @@ from spellstack.effects.verbs.define import HOW_MANY, bare_verb, verb
 from spellstack.effects.verbs.moves import Move, move_cards
 from spellstack.effects.verbs.picks import ClearLocal, pick_ops
 from spellstack.games.metamancers.definitions import CARDS_LENT, LENT, PURGED, SIDEBOARD
+from spellstack.kernel.alterations import keep_alterations
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Op
@@ -91,6 +92,7 @@ class ArrangeDeck(Op):
             old = cards[ref]
             new = create(world, old.card, old.owner, index)
             new.home = old.home
+            keep_alterations(old, new)
             new.known = old.known if len(seen) == 1 else 1 << frame.controller
             if ref in bottom:
                 deck.insert(0, deck.pop())

@@ -19,7 +19,8 @@ from spellstack.games.metamancers.definitions import (
     metamancer_of,
 )
 from spellstack.games.metamancers.effects.fusion import recreate_item
-from spellstack.games.metamancers.mechanics.payment import QUENCH, quench
+from spellstack.games.metamancers.mechanics.payment import QUENCH, STOKED, quench, stoke
+from spellstack.kernel.alterations import alter
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import hook_up, unhook
@@ -28,7 +29,6 @@ from spellstack.kernel.refs import PLAY, STACK, pile_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import remove_object
 
-STOKED: Final = EventKind("stoke", "{subject} is stoked.")
 LIFTED: Final = EventKind("move", "{subject} goes to the top of the stack.")
 MORPHED: Final = EventKind("morph", "{seat} morphs into {subject}.")
 
@@ -48,8 +48,7 @@ class QuenchOrStoke(Effect):
             if self.quenches:
                 quench(world, obj.ref, frame.controller, frame.source, True)
             else:
-                world.edit(obj.ref).flags &= ~QUENCHED
-                record(world, Event(STOKED, frame.controller, obj.ref, frame.source))
+                stoke(world, obj.ref, frame.controller, frame.source, True)
 
 
 def _purge(node: Node) -> Effect:
@@ -90,6 +89,8 @@ class Morph(Effect):
         unhook(world, ref)
         morphed = world.edit(ref)
         morphed.card = card
+        if morphed.altered is not None:
+            alter(morphed).printed = card
         hook_up(world, morphed, card.abilities)
         record(world, Event(MORPHED, seat, ref))
 
@@ -113,13 +114,28 @@ class Lift(Effect):
             record(world, Event(LIFTED, lifted.controller, lifted.ref, frame.source))
 
 
-QUENCH_WORD: Final = EventWord(
-    QUENCH,
-    "{what} is quenched{by_if}",
-    {"what": THE_CARD, "by": player_role("Who quenches it.")},
-    about="A card is quenched.",
-    example='{"when": "quench", "what": "self"}',
-)
+EVENTS: Final = {
+    "quench": EventWord(
+        QUENCH,
+        "{what} is quenched{by_if}",
+        {"what": THE_CARD, "by": player_role("Who quenches it.")},
+        past="{what} was quenched{by_if}",
+        about="A card is quenched.",
+        example='{"when": "quench", "what": "self"}',
+    ),
+    "stoke": EventWord(
+        STOKED,
+        "{what} is stoked{by_if}",
+        {"what": THE_CARD, "by": player_role("Who stokes it.")},
+        proposed=True,
+        is_sudden=True,
+        noun="that",
+        past="{what} was stoked{by_if}",
+        forbidden="{what_all} cannot be stoked{by_if}",
+        about="A card is stoked, by an effect or in the stoke phase.",
+        example='{"when": "stoke", "what": "self"}',
+    ),
+}
 
 _ON: Final = {"on": shapes.THINGS.needed("Which cards.")}
 

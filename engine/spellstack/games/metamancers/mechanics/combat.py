@@ -3,27 +3,37 @@
 from typing import Any, Final, final
 
 from spellstack.effects.abilities.assembly import Body
+from spellstack.effects.abilities.prices import Bill
 from spellstack.effects.queries.criteria import Criterion
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax.diagnostics import STRICT
 from spellstack.effects.syntax.parser import Node, Symbols, Vocabulary
-from spellstack.effects.syntax.parts import HARM, Costs, LocalOp
+from spellstack.effects.syntax.parts import HARM, OBJECTS, Costs, LocalOp
 from spellstack.effects.syntax.scope import CardContext, Scope
 from spellstack.effects.syntax.words import (
     SOURCE,
     SUBJECT,
+    TARGET,
     EventWord,
+    Role,
     attack_roles,
     player_role,
 )
-from spellstack.effects.verbs.damage import deal_damage
+from spellstack.effects.verbs.damage import combat_details, deal_damage
 from spellstack.effects.verbs.stack import slot_open_to
-from spellstack.games.metamancers.definitions import ATTACK, CREATURE, DEFENSE
-from spellstack.games.metamancers.mechanics.payment import QuenchCost
+from spellstack.games.metamancers.definitions import (
+    ATTACK,
+    ATTACKABLE,
+    CREATURE,
+    DEFENSE,
+    NOTHING,
+)
+from spellstack.games.metamancers.mechanics.payment import PayMetals, QuenchCost
 from spellstack.kernel.events import Event, EventKind, notify, propose
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import EMPTY, Frame, Locals, Program
+from spellstack.kernel.programs import Frame, Locals, Program
 from spellstack.kernel.refs import PLAY, is_seat, pile_of
 from spellstack.kernel.stack import DiscardItem, PushAbility, PushEvent
 from spellstack.kernel.world import World
@@ -47,9 +57,10 @@ class CombatEvent(EventKind):
         # Both are read first, since the blows land at the same moment (M28).
         attack = stat_of(world, attacker, ATTACK)
         defense = 0 if defender is None else stat_of(world, defender, DEFENSE)
-        deal_damage(world, event.seat, attacker.ref, event.target, attack, EMPTY)
+        kind = combat_details(world)
+        deal_damage(world, event.seat, attacker.ref, event.target, attack, kind)
         if defender is not None:
-            deal_damage(world, defender.controller, defender.ref, attacker.ref, defense, EMPTY)
+            deal_damage(world, defender.controller, defender.ref, attacker.ref, defense, kind)
         notify(world, event, world.hooks)
 
 
@@ -74,7 +85,9 @@ class Fight(LocalOp):
 class Tauntable(Criterion):
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
         item = obj.frame
-        if item is None or obj.card.type_bit != CREATURE or pile_of(item.source) != PLAY:
+        if item is None or pile_of(item.source) != PLAY:
+            return False
+        if not (world.last_known(item.source) or obj).card.type_bit & CREATURE:
             return False
         return slot_open_to(world, obj, frame.source) >= 0
 
@@ -87,14 +100,18 @@ def _body(program: Program, vocabulary: Vocabulary, raw: dict[str, Any]) -> Body
 
 def _assemble(program: Program, body: Body, text: str, pushed: EventKind) -> None:
     program.voluntary, program.noun, program.text = True, program.path, text
-    costs = Costs()
+    program.action, program.does_target = pushed, False
+    costs, toll = Costs(), Bill(NOTHING, None, True)
+    toll.is_free = True
     costs.add(QuenchCost("quench", False), "")
+    costs.add(PayMetals(body.node, YOU, toll), "")
     body.assemble(program, costs, PushAbility(pushed), None, DiscardItem())
 
 
 def assemble_programs(vocabulary: Vocabulary) -> None:
     body = _body(ATTACKING, vocabulary, {"targets": {"defender": {"is": "any", "of": "opponent"}}})
     defender = body.targets[0]
+    defender.filter.types |= ATTACKABLE
     defender.name.intent = HARM
     defender.wording = "whom to attack"
     body.ops.append(Fight("fight", defender.slot))
@@ -119,8 +136,25 @@ EVENTS: Final = {
         "{by} attack{by_s}{at_then} with {what}",
         attack_roles(_BY, SOURCE),
         impersonal="{what} attacks{at_then}",
+        is_action=True,
+        past="{what}{by_whose} attacked{at_then}",
+        forbidden="{what_all}{by_whose} cannot attack{at_all_then}",
         about="A creature's attack goes on the stack.",
         example='{"when": "attack", "what": "self"}',
+    ),
+    "taunt": EventWord(
+        TAUNTED,
+        "{what}{by_whose} taunts{at_then}",
+        {
+            "by": player_role("Who controls the taunter."),
+            "what": Role(SOURCE, OBJECTS, "a creature", "the taunter", "It.", True, "creatures"),
+            "at": Role(TARGET, OBJECTS, "an item", "that item", "The attack or the ability."),
+        },
+        is_action=True,
+        past="{what}{by_whose} taunted{at_then}",
+        forbidden="{what_all}{by_whose} cannot taunt{at_all_then}",
+        about="A creature's taunt goes on the stack. It is what this game has for a block.",
+        example='{"when": "taunt", "what": "self"}',
     ),
     "combat": EventWord(
         COMBAT,
@@ -129,6 +163,7 @@ EVENTS: Final = {
         impersonal="{what} strikes{at_then}",
         noun="that combat",
         proposed=True,
+        past="{what}{by_whose} struck{at_then}",
         about="An attack resolves, and the blows land.",
         example='{"before": "combat", "by": "opponent"}',
     ),

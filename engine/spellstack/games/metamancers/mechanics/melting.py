@@ -129,7 +129,7 @@ class Melt(Commit):
         emit(world, event)
 
 
-MELTING.voluntary, MELTING.noun = True, "melt"
+MELTING.voluntary, MELTING.noun, MELTING.action = True, "melt", MELT
 MELTING.locals.ranges[_CHOSEN] = METAL_COUNT
 set_ops(MELTING, [ChooseYield("yield", "gain", YOU, _CHOSEN)], Melt(), [])
 
@@ -143,7 +143,7 @@ class OfMetal(Narrowing):
         super().__init__(f" for {METAL_NAMES[self.metal]}" if self.metal >= 0 else "")
 
     def narrow(self, event: Event) -> Event | None:
-        if self.metal < 0:
+        if self.metal < 0 or not event.details:  # A restriction sees no metals.
             return event
         amount = event.details[self.metal]
         return event.with_amount(amount) if amount else None
@@ -158,6 +158,9 @@ MELT_WORD: Final = EventWord(
     amount=True,
     fields={"metal": METAL_FIELD.optional("Only a melt that gives this metal.")},
     narrow=OfMetal,
+    past="{by} melted {what}{detail}",
+    forbidden="{by_all} cannot melt {what_all}",
+    forbidden_to="{what_all} cannot be melted",
     about="A card is melted. With `metal`, the amount is of that metal.",
     example='{"when": "melt", "by": "you", "metal": "iron"}',
 )

@@ -1,14 +1,14 @@
 """Costs: molten metals (M17), and quenching (M26)."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.costs import Requirement
-from spellstack.effects.queries.pickers import LocalChoice
+from spellstack.effects.abilities.card_costs import CardCost
+from spellstack.effects.abilities.prices import Bill, Payment, Requirement
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import Things
+from spellstack.effects.syntax.parts import Amount, Things
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.games.metamancers.definitions import (
     COST,
@@ -22,8 +22,9 @@ from spellstack.games.metamancers.definitions import (
     Metals,
     crucible_of,
 )
-from spellstack.kernel.events import Event, EventKind, emit
+from spellstack.kernel.events import Event, EventKind, emit, happens, notify, record
 from spellstack.kernel.modifiers import price_factor, price_of
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, make_option, pile_of, value_of
@@ -39,19 +40,29 @@ PRICE: Final = Shape(dict.fromkeys(WORDS, _PAID.like('{"iron": 1, "any": "x"}'))
 LIMITS: Final = METAL_COUNT + 1  # Where they start, in what is owed.
 
 QUENCH: Final = EventKind("quench", "{subject} is quenched.")
+STOKED: Final = EventKind("stoke", "{subject} is stoked.")
 
 
-def read_metals(node: Node) -> Metals:
+def read_metals(node: Node, has_own_x: bool = True) -> Metals:
+    """Its "any" may be an amount to work out."""
     amounts: list[i64] = []
     x = -1
+    more: Amount | None = None
     for word in WORDS:
         amount = node.get(word, 0)
-        if isinstance(amount.value, str):
-            if amount.word() != "x" or x >= 0:
-                amount.reject('expected a whole number, or for one metal only "x"')
+        is_x = has_own_x and isinstance(amount.value, str) and amount.word() == "x" and x < 0
+        if is_x:
             x = len(amounts)
-        amounts.append(0 if x == len(amounts) else amount.number())
-    return Metals(amounts[:METAL_COUNT], amounts[METAL_COUNT], x)
+        elif (
+            not isinstance(amount.value, int) and word == "any" and amount.value != "x" * has_own_x
+        ):
+            more = amount.amount()
+        elif not isinstance(amount.value, int):
+            amount.reject('expected a whole number, or for one metal only "x"')
+        amounts.append(amount.number() if isinstance(amount.value, int) else 0)
+    metals = Metals(amounts[:METAL_COUNT], amounts[METAL_COUNT], x)
+    metals.more = more
+    return metals
 
 
 def metals_text(amounts: list[i64], x: i64 = -1) -> str:
@@ -120,32 +131,27 @@ def _spare(world: World, first: i64, owed: list[i64], metal: i64) -> i64:
 
 
 @final
-class PayMetals(LocalChoice):
+class PayMetals(Payment):
     """Asks for the "any" part one metal at a time, for as long as the choice matters.
 
-    With a `card`, it is the cost of playing it, which depends on where it is and on modifiers.
+    The price of a card depends on where it is, and on modifiers.
     """
 
-    def __init__(
-        self, node: Node, payer: Things, price: Metals, x_slot: i64, card: MetaCard | None
-    ) -> None:
-        super().__init__(node.where("metals"), "pay", payer, node.local("paid", 0))
-        self.constrains = False
+    def __init__(self, node: Node, payer: Things, bill: Bill) -> None:
+        super().__init__(node.where("metals"), payer, node.local("paid", 0), bill)
         node.scope.card.locals.ranges[self.slot] = METAL_COUNT
-        self.price = price
-        self.x_slot = x_slot
-        self.card = card
+        self.card = cast("MetaCard | None", bill.card)
 
     def owed(self, world: World, frame: Frame) -> list[i64]:
         """What is owed of each metal, with those chosen so far, and last what is left of "any"."""
-        price = self.price
-        card = self.card
-        zone = None if card is None else world.config.pile_zones[pile_of(frame.source)]
-        if card is not None and zone is JUNKYARD:
-            price = card.recall or price  # M54
-        owed = price.parts.copy()
-        if price.x >= 0:
-            owed[price.x] += frame.number(self.x_slot)
+        bill, card = self.bill, self.card
+        price = bill.charge
+        zone = None
+        if card is not None and frame.terms is None:
+            zone = world.config.pile_zones[pile_of(frame.source)]
+            if zone is JUNKYARD:
+                price = card.recall or price  # M54
+        owed = bill.due(world, frame, price)
         if zone is PURGED:  # M51
             total: i64 = sum(owed)
             owed = [0] * METAL_COUNT + [total]
@@ -154,12 +160,14 @@ class PayMetals(LocalChoice):
                 owed[METAL_COUNT] = price_of(world, frame, card, COST, owed[METAL_COUNT])
             else:
                 owed = _modified_cost(world, frame, card, owed)
+        if bill.rebates:
+            owed[METAL_COUNT] = max(owed[METAL_COUNT] - bill.rebate(world, frame), 0)
         for metal in frame.slots[self.slot]:
             owed[metal] += 1
             owed[METAL_COUNT] -= 1
         return owed
 
-    def possible(self, world: World, frame: Frame) -> bool:
+    def is_covered(self, world: World, frame: Frame, rebate: i64) -> bool:
         owed = self.owed(world, frame)
         first = _first_metal(world, self.seat(world, frame))
         is_limited = len(owed) > LIMITS
@@ -171,9 +179,11 @@ class PayMetals(LocalChoice):
             if left < 0:
                 return False
             spare += left
-        return spare >= owed[METAL_COUNT]
+        return spare + rebate >= owed[METAL_COUNT]
 
     def needed(self, world: World, frame: Frame) -> bool:
+        if self.bill.is_free and not world.config.has_tolls:
+            return False
         owed = self.owed(world, frame)
         first = _first_metal(world, self.seat(world, frame))
         spare: i64 = 0
@@ -199,6 +209,8 @@ class PayMetals(LocalChoice):
         frame.repeat()
 
     def pay(self, world: World, frame: Frame) -> None:
+        if self.bill.is_free and not world.config.has_tolls:
+            return
         owed = self.owed(world, frame)
         first = _first_metal(world, self.seat(world, frame))
         rest = owed[METAL_COUNT]
@@ -241,6 +253,34 @@ def quench(world: World, ref: i64, seat: i64, source: i64, logged: bool) -> None
     world.edit(ref).flags |= QUENCHED
     if logged or world.hooks[QUENCH.after]:
         emit(world, Event(QUENCH, seat, ref, source))
+
+
+def stoke(world: World, ref: i64, seat: i64, source: i64, logged: bool) -> None:
+    if happens(world, STOKED, seat, ref, source):
+        world.edit(ref).flags &= ~QUENCHED
+        if logged and world.log is not None:
+            record(world, Event(STOKED, seat, ref, source))
+        if world.hooks[STOKED.after]:
+            notify(world, Event(STOKED, seat, ref, source), world.hooks)
+
+
+@final
+class QuenchOthers(CardCost):
+    def __init__(self, node: Node, payer: Things) -> None:
+        super().__init__(node, "quench", payer, node.vocabulary.rules.play_zone)
+
+    def can_give(self, world: World, obj: Obj) -> bool:
+        return obj.flags & QUENCHED == 0
+
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
+        refs = super().candidates(world, frame)
+        if any(isinstance(cost, QuenchCost) for cost in frame.program.payers):
+            return [ref for ref in refs if ref != frame.source]
+        return refs
+
+    def pay(self, world: World, frame: Frame) -> None:
+        for obj in self.picked(world, frame):
+            quench(world, obj.ref, obj.controller, frame.source, True)
 
 
 @final

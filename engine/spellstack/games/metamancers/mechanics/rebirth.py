@@ -10,7 +10,7 @@ from spellstack.kernel.hooks import install_hook
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import NOBODY, PLAY
-from spellstack.kernel.turns import NEXT_TURN_OF
+from spellstack.kernel.turns import NEXT_TURN, NEXT_TURN_OF
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import enter_play, move
 
@@ -44,11 +44,13 @@ def revive(world: World, event: Event) -> None:
         return
     if not world.hooks[REBIRTH_RESET.channel]:
         following = world.seat_after(world.active)
-        holder = following if world.config.revision == 1 else NOBODY  # A seat may go out first.
         frame = REBIRTH_RESET.start(following, NOBODY)
-        install_hook(world, REBIRTH_RESET, frame, holder, NEXT_TURN_OF[following])
+        if world.config.revision == 1:
+            install_hook(world, REBIRTH_RESET, frame, following, NEXT_TURN_OF[following])
+        else:  # That seat may go out first, or another take an extra turn.
+            install_hook(world, REBIRTH_RESET, frame, NOBODY, NEXT_TURN)
     reborn = move(world, remains, PLAY)
     reborn.flags |= REBORN
     record(world, Event(RETURNED, reborn.owner, reborn.ref))
     enter_play(world, reborn)
-    reborn.flags &= ~QUENCHED
+    world.edit(reborn.ref).flags &= ~QUENCHED

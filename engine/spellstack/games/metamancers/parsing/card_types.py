@@ -2,7 +2,7 @@
 
 from typing import Any, Final, cast
 
-from spellstack.effects.abilities import assembly
+from spellstack.effects.abilities import assembly, card_keys
 from spellstack.effects.abilities.reactions import CardReaction
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import sentence
@@ -24,13 +24,15 @@ _PLAYED: Final[dict[str, Field]] = {
     ).optional("What it takes to play it."),
     "recall": shapes.OBJECT.of(PRICE).optional("Its price from the junkyard."),
     **_MELT,
+    **card_keys.WAYS,
+    **card_keys.KEEPS,
 }
 _ENTERS_QUENCHED: Final = shapes.FLAG.optional("It enters play quenched.")
 _CHAPTER: Final = Shape({"title": shapes.TEXT.needed("The chapter's name."), **assembly.FIELDS})
 
 
 def _permanent(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
-    own = {**_PLAYED, "enters_quenched": _ENTERS_QUENCHED, **fields}
+    own = {**_PLAYED, "enters_quenched": _ENTERS_QUENCHED, **card_keys.COUNTERS, **fields}
     return CardType(name, bit, own, permanent=True, about=about)
 
 
@@ -85,6 +87,7 @@ TYPES: Final = [
             "attack": shapes.COUNT.needed("The damage that it deals as it attacks."),
             "health": shapes.COUNT.needed("The damage that destroys it."),
             "defense": shapes.COUNT.needed("The damage that it deals to its attacker."),
+            "also": shapes.WORDS.of(("artifact",)).optional("A second type, for filters to find."),
         },
     ),
     _permanent(
@@ -118,6 +121,18 @@ TYPES: Final = [
         {"chapters": shapes.OBJECTS.of(_CHAPTER).optional("They happen in order, one a turn.")},
     ),
     _permanent("quest", definitions.QUEST, "Stays until it is told to `conclude`.", {}),
+    _permanent(
+        "custom",
+        definitions.CUSTOM,
+        "A permanent of a type of your own, which its subtypes name. With `health` or "
+        "`health_counters` it can be attacked and damaged, but it is no creature.",
+        {
+            "health": shapes.COUNT.optional("The damage that destroys it."),
+            "health_counters": shapes.WORD.optional(
+                "The counters that are its health. Damage removes them."
+            ),
+        },
+    ),
 ]
 
 _PLAYABLE: Final = PERMANENTS | definitions.SPELL

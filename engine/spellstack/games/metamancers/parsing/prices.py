@@ -3,24 +3,27 @@
 from typing import Final
 
 from spellstack.effects.abilities import costs
-from spellstack.effects.abilities.costs import PayValue, PriceX, add_shared_costs
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import Costs, Things
 from spellstack.games.metamancers import definitions
 from spellstack.games.metamancers.definitions import MetaCard, Metals
-from spellstack.games.metamancers.mechanics.payment import (
-    MELT,
-    PRICE,
-    PayMetals,
-    price_text,
-    read_metals,
-)
-from spellstack.kernel.refs import NOBODY
+from spellstack.games.metamancers.mechanics.payment import MELT, PRICE, price_text, read_metals
 
 MAX_ANY_MELT: Final = 20  # Each is a question.
 COST: Final = PRICE.plus(
-    {"health": shapes.COUNT.optional("The payer's own.").like('{"health": 5}'), **costs.FIELDS}
+    {
+        "any": shapes.COST_AMOUNT.optional(
+            "Any molten metal. Unless it is a card's printed price, it may be any amount."
+        ).like('{"iron": 1, "any": "x"}'),
+        "health": shapes.COST_AMOUNT.optional("The payer's own.").like('{"health": 5}'),
+        "purge": costs.CARDS.optional(
+            'The payer\'s cards that a filter finds, or `"self"`. Effects know them as `purged`.'
+        ).like('{"purge": {"is": "card", "in": "junkyard", "up_to": "any", "pays": 1}}'),
+        "quench_others": costs.CARDS.optional(
+            "The payer's stoked cards that a filter finds, which are `quenched`."
+        ).like('{"quench_others": {"is": "creature", "count": 2}}'),
+        **costs.FIELDS,
+    }
 )
 QUENCH_FIELDS: Final = {
     "quench": shapes.FLAG.optional(
@@ -28,11 +31,14 @@ QUENCH_FIELDS: Final = {
         "It is `true` by default on creatures and affixes, and in granted abilities."
     ).like('{"quench": false}')
 }
-ABILITY_COST: Final = COST.plus(QUENCH_FIELDS)
 
 
 def price_in_words(price: Metals) -> str:
-    return price_text(price).replace(" any", " of any metal")
+    fixed, more = price_text(price).replace(" any", " of any metal"), price.more
+    if more is None:
+        return fixed
+    extra = more.of("any metal" if more.is_phrase() else "of any metal")
+    return f"{fixed} and {extra}" if fixed else extra
 
 
 def read_melt(node: Node, card: MetaCard) -> None:
@@ -47,25 +53,3 @@ def read_melt(node: Node, card: MetaCard) -> None:
         card.melt_limit = (
             definitions.POWDER_MELT if "powder" in card.subtypes else definitions.RESOURCE_MELT
         )
-
-
-def read_costs(node: Node, payer: Things, card: MetaCard | None) -> Costs:
-    read = Costs()
-    price: Metals = read_metals(node)
-    x_slot = NOBODY
-    if price.x >= 0:
-        choose_x = PriceX(node, definitions.METALS, definitions.COST, card)
-        x_slot = choose_x.slot
-        read.early.append(choose_x)
-    # Even a free card can be made to cost something.
-    if card is not None or price.total or price.x >= 0:
-        text = "" if card is not None else f"pay {price_in_words(price)}"
-        read.add(PayMetals(node, payer, price, x_slot, card), text)
-    if node.has("health"):
-        health = node["health"].amount()
-        read.add(
-            PayValue(node.where("health"), payer, definitions.LIFE, health),
-            f"pay {health.text} health",
-        )
-    add_shared_costs(read, node, payer)
-    return read

@@ -2,8 +2,8 @@
 
 from typing import final
 
-from spellstack.effects.abilities.costs import Requirement
 from spellstack.effects.abilities.grants import Modify
+from spellstack.effects.abilities.prices import Requirement
 from spellstack.effects.abilities.reactions import CardReaction
 from spellstack.effects.abilities.statics import StaticModifier
 from spellstack.effects.syntax.parts import Condition

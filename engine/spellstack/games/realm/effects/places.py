@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.abilities.grants import Delay
+from spellstack.effects.abilities.grants import Lasting
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import with_article
 from spellstack.effects.syntax.parser import Form, Node
@@ -183,8 +183,8 @@ def _next_move(node: Node) -> Effect:
         moved = (*node.path, "ability", "effects", 0, "effects", at)
         node.scope.card.expansions.copies[moved] = effect.path
     waiting = {"before": "move", "by": "you", "effects": [offer]}
-    delay = Delay(node.having({"do": "delay", "ability": waiting}))
-    ops = delay.ability.ops
+    delay = Lasting(node.having({"do": "delay", "ability": waiting}))
+    ops = delay.abilities[0].ops
     next(op for op in ops if isinstance(op, May)).offer = f"{clause} in place of your move"
     at = next(at for at in range(len(ops)) if isinstance(ops[at], Prevent))
     ops[at] = ForgoRoll(ops[at].path)  # It tells nobody that anything was prevented.

@@ -26,7 +26,15 @@ from spellstack.games.realm.mechanics.dice import log_event, roll
 from spellstack.games.realm.mechanics.inventory import DISCARDED
 from spellstack.games.realm.mechanics.players import end_turn, is_turn_over, stat_of_player
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.events import Event, EventKind, change_proposal, emit, notify, propose
+from spellstack.kernel.events import (
+    Event,
+    EventKind,
+    change_proposal,
+    emit,
+    notify,
+    proposal,
+    propose,
+)
 from spellstack.kernel.hooks import remove_hook
 from spellstack.kernel.modifiers import modified
 from spellstack.kernel.observer import Observer
@@ -74,7 +82,7 @@ class ForgoRoll(Op):
     """Takes up an offer to do something in place of the next move."""
 
     def run(self, world: World, frame: Frame) -> None:
-        change_proposal(world, 0)
+        change_proposal(world, proposal(world).with_amount(0))
         _withdraw_offers(world, frame.controller)
 
 

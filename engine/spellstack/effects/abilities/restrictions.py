@@ -1,0 +1,58 @@
+"""Abilities that forbid an event, or put a price on it (K27)."""
+
+from typing import Final
+
+from spellstack.effects.abilities.reactions import CardReaction, is_about_itself, read_event
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import sentence
+from spellstack.effects.syntax.parser import ABILITY, Form, Node
+from spellstack.effects.syntax.parts import Abilities
+from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.shapes import Field
+from spellstack.kernel import needs
+from spellstack.kernel.events import FORBID
+
+FIELDS: Final[dict[str, Field]] = {
+    "forbid": shapes.WORD.of("forbidden_event"),
+    "if": shapes.CONDITION.optional("It is forbidden only if this holds."),
+    "unless_paid": shapes.COST_AMOUNT.optional(
+        "An action or its targeting is allowed at this price, in the game's currency."
+    ),
+    **PLACES,
+}
+
+
+def _forbid(node: Node) -> Abilities:
+    word = read_event(node, "forbid", FIELDS)
+    if not word.forbidden:
+        words = [name for name, each in node.vocabulary.events.items() if each.forbidden]
+        node["forbid"].fail(f'"forbid" works only on: {", ".join(words)}')
+    restriction = CardReaction(node, word, FORBID)
+    restriction.read_event(node)
+    restriction.pattern.read_narrowing(node)
+    has_subject = node.has("what") and not node.has("by")
+    wording = word.forbidden_to if has_subject and word.forbidden_to else word.forbidden
+    text = restriction.pattern.text(node, wording)
+    node.scope.card.needs.features |= needs.RESTRICTIONS
+    if node.has("unless_paid"):
+        if not word.is_action or not node.vocabulary.currency:
+            node["unless_paid"].report("only an action can be paid for, in a game with a currency")
+        restriction.price, restriction.has_toll = node["unless_paid"].amount(), True
+        node.scope.card.needs.features |= needs.TOLLS
+        text += f" unless {restriction.price.of(node.vocabulary.currency)} more is paid each time"
+    condition = restriction.condition
+    restriction.text = sentence(text if condition is None else f"if {condition.text}, {text}")
+    node.register(restriction)
+    return Abilities(restriction.text, [restriction], is_about_itself(node, restriction))
+
+
+_FORM: Final = Form(
+    ABILITY,
+    "forbid",
+    _forbid,
+    "An event cannot happen, and an action that would lead to it is not offered.",
+    None,
+    '{"forbid": "target", "what": "self", "by": "opponent"}',
+)
+_FORM.beside_event = FIELDS
+FORMS: Final[list[Form]] = [_FORM]

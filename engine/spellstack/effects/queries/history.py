@@ -1,0 +1,152 @@
+"""Questions about what has happened: whether, how often, how much, and to what (K33)."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.queries.event_patterns import EventPattern, event_fields
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.diagnostics import follow_on
+from spellstack.effects.syntax.parser import AMOUNT, CONDITION, SELECTOR, Form, Node
+from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
+from spellstack.effects.syntax.shapes import Field, Shape
+from spellstack.effects.syntax.words import SUBJECT
+from spellstack.kernel.events import Event
+from spellstack.kernel.needs import ONE_TURN, TWO_TURNS, WHOLE_GAME
+from spellstack.kernel.programs import READS_EVENT_THINGS, Frame
+from spellstack.kernel.refs import NOBODY, capped
+from spellstack.kernel.world import World
+
+KEY: Final = "happened"
+_SPANS: Final = {"this_turn": ONE_TURN, "last_turn": TWO_TURNS, "this_game": WHOLE_GAME}
+_FIELDS: Final[dict[str, Field]] = {
+    KEY: shapes.WORD.of("remembered_event").needed("The event, which may have its own keys."),
+    "during": shapes.WORD.of(("this turn", "last turn", "this game")).optional(
+        "When; this turn by default."
+    ),
+    "earlier": shapes.FLAG.optional(
+        "Only before the event that set this off, or before this card was played."
+    ),
+}
+_SUM: Final = {"sum": shapes.FLAG.optional("Adds up their amounts, and does not count them.")}
+
+
+@final
+class Past:
+    """The remembered events of one sort."""
+
+    def __init__(self, node: Node, more: dict[str, Field]) -> None:
+        events = {name: each for name, each in node.vocabulary.events.items() if each.is_told}
+        word = node[KEY].find(events, "event that can be remembered")
+        if word is None:
+            raise follow_on()
+        node.check(Shape({**event_fields(word), **_FIELDS, **more}))
+        during = node.get("during", "this turn")
+        self.span: i64 = during.look_up(_SPANS, "time")
+        self.is_earlier = node.flag("earlier")
+        if self.is_earlier:
+            node.scope.reads |= READS_EVENT_THINGS
+        self.pattern = EventPattern(word)
+        self.pattern.read_roles(node)
+        self.pattern.read_narrowing(node)
+        node.scope.card.needs.remember(word.kind.after, self.span)
+        when = during.word().replace("_", " ")
+        wording = word.past or f"it has happened that {word.phrase}"
+        self.text = f"{self.pattern.text(node, wording)} {'earlier ' * self.is_earlier}{when}"
+
+    def events(self, world: World, frame: Frame) -> list[Event]:
+        history = world.history
+        end = _position_of_own(world, frame) if self.is_earlier else len(history)
+        world.effort += end
+        found: list[Event] = []
+        for past in history[:end]:
+            is_timely = self.span == WHOLE_GAME or past.turn + self.span == world.turn
+            if is_timely and past.event.kind is self.pattern.word.kind:
+                seen = self.pattern.seen(world, frame, past.event)
+                if seen is not None:
+                    found.append(seen)
+        return found
+
+
+def _position_of_own(world: World, frame: Frame) -> i64:
+    """That of the frame's event, or of its card's being played; the end if neither is there."""
+    own = frame.event
+    for position in range(len(world.history) - 1, -1, -1):
+        event = world.history[position].event
+        if own is None:
+            if event.subject == frame.item and event.kind.stack_change > 0:
+                return position
+        elif event.kind is own.kind and event.subject in (own.subject, NOBODY):
+            return position
+    return len(world.history)
+
+
+@final
+class TimesHappened(Amount):
+    def __init__(self, node: Node) -> None:
+        self.past = Past(node, _SUM)
+        self.adds = node.flag("sum")
+        if self.adds and not self.past.pattern.word.amount:
+            node["sum"].report("this event has no amount to add up")
+        how = "the total amount each time that" if self.adds else "the number of times that"
+        super().__init__(f"{how} {self.past.text}")
+
+    def value(self, world: World, frame: Frame) -> i64:
+        events = self.past.events(world, frame)
+        return capped(sum([event.amount for event in events])) if self.adds else len(events)
+
+
+@final
+class Happened(Condition):
+    def __init__(self, node: Node) -> None:
+        self.past = Past(node, {})
+        super().__init__(self.past.text)
+
+    def holds(self, world: World, frame: Frame) -> bool:
+        return len(self.past.events(world, frame)) > 0
+
+
+@final
+class HappenedTo(Things):
+    def __init__(self, node: Node) -> None:
+        self.past = Past(node, {})
+        roles = [role for role in self.past.pattern.word.roles.values() if role.part == SUBJECT]
+        if not roles:
+            node[KEY].report("this event happens to no card")
+        holds = roles[0].holds if roles else BOTH
+        super().__init__(f"each one concerned when {self.past.text}", holds)
+
+    def select(self, world: World, frame: Frame) -> list[i64]:
+        subjects = {event.subject: None for event in self.past.events(world, frame)}
+        return [ref for ref in subjects if ref != NOBODY]
+
+
+def _form(category: str, build: type, about: str, more: dict[str, Field], example: str) -> Form:
+    form = Form(category, KEY, build, about, None, example)
+    form.beside_event = {**_FIELDS, **more}
+    return form
+
+
+FORMS: Final[list[Form]] = [
+    _form(
+        AMOUNT,
+        TimesHappened,
+        "How often an event has happened.",
+        _SUM,
+        '{"happened": "play", "by": "you", "what": "spell"}',
+    ),
+    _form(
+        CONDITION,
+        Happened,
+        "An event has happened.",
+        {},
+        '{"happened": "destroyed", "what": "creature"}',
+    ),
+    _form(
+        SELECTOR,
+        HappenedTo,
+        "What an event has happened to, as it then was.",
+        {},
+        '{"happened": "destroyed", "by": "you", "during": "this game"}',
+    ),
+]

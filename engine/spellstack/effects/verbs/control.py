@@ -1,0 +1,117 @@
+"""The verbs that change who controls a card, or what it is on."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.effects.queries.opponents import one_player
+from spellstack.effects.queries.selectors import YOU
+from spellstack.effects.rules import rules_of
+from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import told_to
+from spellstack.effects.syntax.parser import Form, Node
+from spellstack.effects.syntax.parts import HARM, HELP, Effect
+from spellstack.effects.verbs.define import ON_SELF, WHO, verb
+from spellstack.effects.verbs.durations import UNTIL, TimedEffect, in_play
+from spellstack.kernel.definitions import new_channel
+from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
+from spellstack.kernel.programs import Ability, Frame
+from spellstack.kernel.refs import NOBODY, is_seat
+from spellstack.kernel.world import World
+
+CONTROL: Final = new_channel()
+TAKEN: Final = EventKind("control", "{seat} takes control of {subject}.")
+ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
+
+
+@final
+class ControlEffect(Ability):
+    """Gives one player control of an object. Of several, the newest counts."""
+
+    def __init__(self, node: Node) -> None:
+        card = node.scope.card
+        super().__init__(card.id, node.where("claim"), card.locals, CONTROL)
+        self.slot: i64 = node.local("claimed", 1)
+        self.needs = [self.slot]
+        node.register(self)
+
+    def apply(self, world: World, ref: i64, seat: i64, until: str) -> None:
+        frame = self.start(seat, NOBODY)
+        frame.set_one(self.slot, ref)
+        install_hook(world, self, frame, ref, until)
+
+    def expired(self, world: World, frame: Frame) -> None:
+        if world.find(frame.slots[self.slot][0]) is not None:
+            update_control(world, frame.slots[self.slot][0])
+
+
+def update_control(world: World, ref: i64) -> None:
+    obj = world.get(ref)
+    for hook in reversed(world.hooks[CONTROL]):
+        seat = hook.frame.controller
+        if hook.holder == ref and not world.is_out(seat):
+            if seat != obj.controller and rules_of(world).hand_to(world, obj, seat):
+                record(world, Event(TAKEN, seat, ref))
+                world.edit(ref).controller = seat
+                transfer_hooks(world, ref, seat)
+                world.suspect(ref)
+            return
+
+
+@final
+class TakeControl(TimedEffect):
+    def __init__(self, node: Node) -> None:
+        self.who = one_player(node.get("who", "you")).players()
+        self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
+        self.on.moved(self.who is YOU)
+        self.control = ControlEffect(node)
+        super().__init__(node, f"{told_to(self.who.text, 'gain')} control of {self.on.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        seat = self.who.first(world, frame)
+        refs = in_play(world, frame, self.on)
+        for ref, until in zip(refs, self.durations(world, frame, refs), strict=False):
+            if is_seat(ref) or not is_seat(seat):
+                continue
+            obj = world.get(ref)
+            if obj.controller != seat and not rules_of(world).may_control(world, seat, obj):
+                continue
+            if all(hook.holder != ref for hook in world.hooks[CONTROL]):
+                self.control.apply(world, ref, obj.controller, LASTING)
+            self.control.apply(world, ref, seat, until)
+            update_control(world, ref)
+
+
+@final
+class Attach(Effect):
+    def __init__(self, node: Node) -> None:
+        self.on = node.get("on", "self").permanents()
+        self.to = one_player(node["to"]).things(HELP)
+        super().__init__(node.where(), f"attach {self.on.text} to {self.to.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        hosts = in_play(world, frame, self.to)
+        for ref in in_play(world, frame, self.on):
+            if hosts and not is_seat(ref) and ref != hosts[0]:
+                world.edit(ref).host = hosts[0]
+                world.suspect_all()
+                record(world, Event(ATTACHED, frame.controller, ref, target=hosts[0]))
+
+
+FORMS: Final[list[Form]] = [
+    verb(
+        "take_control",
+        TakeControl,
+        "Gains control of cards in play.",
+        {"on": shapes.THINGS.needed("Which cards in play."), "who": WHO, "until": UNTIL},
+        '{"do": "take_control", "on": "victim", "until": "end of turn"}',
+    ),
+    verb(
+        "attach",
+        Attach,
+        "Gives a card (this one by default) a new `host`.",
+        {"to": shapes.THINGS.needed("The new host."), "on": ON_SELF},
+        '{"do": "attach", "to": "victim"}',
+    ),
+]

@@ -1,0 +1,183 @@
+"""What each card in play is, and which abilities it has (K30). Numbers come later: see K14.
+
+The result is written to the objects and to the index of hooks, so reading it costs nothing.
+"""
+
+from typing import Final, cast, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from spellstack.kernel.alterations import (
+    LAYERED,
+    Layer,
+    alter,
+    base_of,
+    carried_by,
+    drop_if_plain,
+    form_of,
+    varied,
+)
+from spellstack.kernel.definitions import new_channel
+from spellstack.kernel.hooks import Hook, add_hook, end_hooks, hook_up, suppress
+from spellstack.kernel.modifiers import MAX_NESTING
+from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.programs import GRANTED, PRINTED, Ability, Frame
+from spellstack.kernel.refs import NOBODY
+from spellstack.kernel.world import World
+
+SHOWING: Final = new_channel()
+GIVEN_BY: Final = "given by "  # It begins the duration of each hook that a layer gives.
+MAX_PASSES: Final = 4  # An ability that a layer gives may be a layer itself.
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Showing(Ability):
+    """A static ability that keeps some hidden cards in view."""
+
+    def show(self, world: World, frame: Frame) -> None:
+        raise NotImplementedError
+
+
+def update_layers(world: World) -> None:
+    if not world.config.has_layers:
+        return
+    for _ in range(MAX_PASSES):
+        layers = world.hooks[LAYERED]
+        _update(world)
+        if world.hooks[LAYERED] is layers:
+            break
+    for hook in world.hooks[SHOWING]:
+        cast(Showing, hook.ability).show(world, hook.frame)
+
+
+def _layer(hook: Hook) -> Layer:
+    return cast(Layer, hook.ability)
+
+
+def _stamp_of(hook: Hook) -> i64:
+    return hook.stamp
+
+
+@final
+class _Subject:
+    """One object in play, and the layers that are found to apply to it, oldest first."""
+
+    def __init__(self, world: World, position: i64) -> None:
+        self.position = position
+        self.before: Obj = world.play[position]
+        ref = self.before.ref
+        self.layers: list[Hook] = []
+        for index, each in enumerate(carried_by(self.before)):
+            layer = each.frame.program
+            if isinstance(layer, Layer):
+                self.layers.append(Hook(layer, each.frame, ref, each.stamp, f"effect {index}"))
+        for hook in world.hooks[LAYERED]:
+            if hook.frame.source == ref and not _layer(hook).is_static:
+                self.layers.append(hook)
+        self.layers.sort(key=_stamp_of)
+        self.form = form_of(world.config, self.before, [hook.frame for hook in self.layers])
+        self._show(world)
+
+    def add(self, world: World, hook: Hook) -> None:
+        self.layers = sorted([*self.layers, hook], key=_stamp_of)
+        self._show(world)
+
+    def _show(self, world: World) -> None:
+        """Later layers see it as it is so far."""
+        card = varied(world.config, self.form, [hook.frame for hook in self.layers])
+        lost_at: i64 = 0
+        for hook in self.layers:
+            if _layer(hook).loses_all:
+                lost_at = max(hook.stamp, 1)
+        obj, altered = self.before, self.before.altered
+        if card is not obj.card or lost_at != (0 if altered is None else altered.lost_at):
+            obj = obj.copy()
+            alter(obj).lost_at = lost_at
+            obj.card = card
+            drop_if_plain(obj)
+        world.play[self.position] = obj
+
+    def has_lost(self, ability: Ability, gained_at: i64) -> bool:
+        for hook in self.layers:
+            layer = _layer(hook)
+            is_named = layer.loses_all or ability.keyword in layer.keywords
+            if layer.loses and is_named and (hook.stamp > gained_at or ability.origin == PRINTED):
+                return True
+        return False
+
+    def has_lost_hook(self, hook: Hook) -> bool:
+        return hook.ability.origin in (PRINTED, GRANTED) and self.has_lost(hook.ability, hook.stamp)
+
+
+def _update(world: World) -> None:
+    subjects = [_Subject(world, position) for position in range(len(world.play))]
+    world.effort += len(subjects) * (1 + len(world.hooks[LAYERED]) // 4)
+    for subject in subjects:
+        if subject.form is not base_of(subject.before.card):
+            _swap_printed_abilities(world, subject.before, subject.form)
+    by_ref = {subject.before.ref: subject for subject in subjects}
+    statics = [hook for hook in world.hooks[LAYERED] if _layer(hook).is_static]
+    for rank in range(3):
+        # Types and losses decide the numbers, and so cannot depend on them.
+        world.nesting = MAX_NESTING if rank < 2 else 0
+        for hook in statics:
+            source = by_ref.get(hook.holder)
+            if _rank(_layer(hook)) == rank and (source is None or not source.has_lost_hook(hook)):
+                _apply_static(world, hook, subjects)
+        if rank == 1:
+            _suppress_lost(world, by_ref)
+    _give_abilities(world, subjects)
+
+
+def _rank(layer: Layer) -> i64:
+    """Types come first, then what takes abilities away, then what gives them."""
+    if layer.types or layer.subtypes:
+        return 0
+    return 1 if layer.loses else 2
+
+
+def _apply_static(world: World, hook: Hook, subjects: list[_Subject]) -> None:
+    found: list[_Subject] = []
+    for subject in subjects:
+        world.reading_of = subject.before.ref
+        if world.spend_effort(1) and _layer(hook).applies(world, hook.frame, subject.before.ref):
+            found.append(subject)
+    world.reading_of = NOBODY
+    for subject in found:
+        subject.add(world, hook)
+
+
+def _swap_printed_abilities(world: World, obj: Obj, form: Card) -> None:
+    own = [hook for hook in world.all_hooks if hook.holder == obj.ref]
+    end_hooks(world, [hook for hook in own if hook.ability.origin == PRINTED])
+    if obj.ref not in world.entering:
+        hook_up(world, obj, form.abilities)
+    world.suspect_all()
+
+
+def _suppress_lost(world: World, subjects: dict[int, _Subject]) -> None:
+    lost: list[i64] = []
+    for hook in world.all_hooks:
+        subject = subjects.get(hook.holder)
+        if subject is not None and hook.ability.channel != LAYERED and subject.has_lost_hook(hook):
+            lost.append(hook.stamp)
+    world.effort += len(world.all_hooks) >> 2
+    suppress(world, lost)
+
+
+def _give_abilities(world: World, subjects: list[_Subject]) -> None:
+    given: dict[tuple[int, str, Ability], Hook] = {
+        (hook.holder, hook.until, hook.ability): hook
+        for hook in world.all_hooks
+        if hook.until.startswith(GIVEN_BY)
+    }
+    for subject in subjects:
+        obj = subject.before
+        for hook in subject.layers:
+            until = f"{GIVEN_BY}{hook.stamp} {hook.until}".rstrip()
+            for ability in _layer(hook).abilities:
+                if subject.has_lost(ability, hook.stamp) or not world.spend_effort(1):
+                    continue
+                if given.pop((obj.ref, until, ability), None) is None:
+                    add_hook(world, ability, obj.controller, obj.ref, hook.frame, until)
+    end_hooks(world, list(given.values()))

@@ -1,0 +1,44 @@
+"""What cards need of any game that has them. A game pays only for what one of its cards needs."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.kernel.programs import Ability
+
+RESTRICTIONS: Final = 1
+TOLLS: Final = 2  # Restrictions that can be paid off.
+PERMISSIONS: Final = 4  # Other ways to play a card.
+ALTERATIONS: Final = 8  # See `alterations.py`.
+LAYERS: Final = 16  # See `layers.py`.
+MOVES: Final = 32  # Abilities that wait for a change of zone.
+NAMES: Final = 64  # A player may name a card.
+
+# How long events are remembered.
+ONE_TURN: Final = 0
+TWO_TURNS: Final = 1
+WHOLE_GAME: Final = 1 << 40
+
+
+@final
+class Needs:
+    def __init__(self) -> None:
+        self.features: i64 = 0
+        self.relayed: set[int] = set()  # The channels that need a relay: see `hooks.py`.
+        self.hidden: set[int] = set()  # Those of them in which hidden cards have abilities.
+        self.remembered: dict[int, int] = {}  # By an event's channel, for how many more turns.
+        self.global_abilities: dict[str, Ability] = {}  # Cards that share a key share the ability.
+
+    def remember(self, channel: i64, turns: i64) -> None:
+        self.relayed.add(channel)
+        self.remembered[channel] = max(turns, self.remembered.get(channel, 0))
+
+    def include(self, other: Needs) -> None:
+        self.features |= other.features
+        self.relayed |= other.relayed
+        self.hidden |= other.hidden
+        for channel, turns in other.remembered.items():
+            self.remember(channel, turns)
+        self.global_abilities = {**other.global_abilities, **self.global_abilities}
