@@ -127,7 +127,8 @@ class Permission(Terms):
             effect = world.frames[world.floor - 1]
             effect.set_one(self.count_slot, effect.number(self.count_slot) + 1)
             give_priority(world, world.active if world.priority == NOBODY else world.priority)
-        record(world, Event(ON_TERMS, frame.controller, word=self.how(world)))
+        allowing = NOBODY if self.is_own else terms.source
+        record(world, Event(ON_TERMS, frame.controller, NOBODY, allowing, word=self.how(world)))
 
     def how(self, world: World) -> str:
         if self.is_own:
