@@ -38,7 +38,9 @@ SHAPE: Final = filters.SHAPE.plus(
     }
 )
 MOVE_SHAPE: Final = SHAPE.plus({"to": shapes.WORD.of("zone").needed("Where they go.")})
-MOVE_SELF_SHAPE: Final = Shape({"on": shapes.WORD.of(("self",)), "to": MOVE_SHAPE.fields["to"]})
+MOVE_SELF_SHAPE: Final = Shape(
+    {"on": shapes.WORD.of(("self",)).needed("This card."), "to": MOVE_SHAPE.fields["to"]}
+)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

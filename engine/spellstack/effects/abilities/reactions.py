@@ -164,7 +164,8 @@ def _check_timing(node: Node, key: str, word: EventWord) -> None:
 
 def timing_fields(key: str) -> dict[str, Field]:
     """The keys of a reaction, whatever its event."""
-    return {key: shapes.WORD, **FIELDS, **(assembly.FIELDS if key == "when" else _EFFECTS)}
+    event = shapes.WORD.of("proposed_event" if key == "before" else "remembered_event")
+    return {key: event, **FIELDS, **(assembly.FIELDS if key == "when" else _EFFECTS)}
 
 
 def _read_effects(node: Node, reaction: CardReaction, is_hidden: bool) -> tuple[str, str]:

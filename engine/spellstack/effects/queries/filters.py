@@ -26,7 +26,7 @@ KINDS: Final = shapes.WORDS.of("kind").needed("Things of these kinds.")
 FIELDS: Final[dict[str, Field]] = {
     "in": shapes.WORDS.of("zone_or_anywhere")
     .optional('Those in these zones or `"anywhere"`, and not in their kind\'s usual one.')
-    .like('{"is": "creature", "in": "deck"}'),
+    .like('{"is": "creature", "in": "deck"}', '{"is": "creature", "in": "anywhere"}'),
     "of": shapes.THINGS.optional("Those players, and what they control or hold.").like(
         '{"is": "creature", "of": "you"}'
     ),

@@ -88,6 +88,9 @@ class Form:
         # If its key names an event, it has no fixed shape: it has these, and that event's keys.
         self.beside_event: dict[str, Field] = {}
 
+    def fields(self) -> dict[str, Field]:
+        return self.beside_event if self.shape is None else self.shape.fields
+
 
 def one_key(
     category: str, key: str, build: Callable[[Node], Any], field: Field, about: str, *examples: str

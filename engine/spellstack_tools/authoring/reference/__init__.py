@@ -15,9 +15,12 @@ on the stack. A word with no example may be of no use in this game.
 """
 # Each section's title, its first sentence, and its tables.
 _SECTIONS = {
-    "Card types": ("A card has an `id`, a `name`, a `type` and that type's keys.", ["types"]),
+    "Card types": (
+        "A card has an `id`, a `name`, a `type` and that type's keys.",
+        ["types", "card_keys"],
+    ),
     "Targets": ("A target has a name and a filter, which may have these keys.", ["targets"]),
-    "Verbs": ("Unless you give them, `who` is you and `amount` is 1.", ["verbs"]),
+    "Verbs": ("Unless you give them, `who` is you and `amount` is 1.", ["verbs", "verb_keys"]),
     "Selectors": ("Keys such as `on` and `who` take a selector.", ["selectors"]),
     "Filters": (
         "A filter is a kind, a list of kinds, or an object with `is`.",
@@ -26,12 +29,19 @@ _SECTIONS = {
     "Amounts": ("An amount is a number, which may be worked out.", ["amounts"]),
     "Attributes": ("`modify` changes a stat. `gain` and `lose` change a resource.", ["attributes"]),
     "Conditions": ("The key `if` takes a condition.", ["conditions"]),
-    "Abilities": ("An ability works while its card is in play.", ["abilities"]),
+    "Abilities": (
+        "An ability works in play, unless it has `while_in` or `global`.",
+        ["abilities", "ability_keys"],
+    ),
     "Events": (
-        "† allows `before`, and ‡ has an `event.amount`. Add `effects` to an example to use it.",
+        "† cannot wait, so a `before` ability must change it first, and ‡ has an `event.amount`. "
+        "Add `effects` to an example to use it.",
         ["events"],
     ),
+    "What has happened": ("`happened` takes an event's keys, and these.", ["history"]),
     "Costs": ("A card, an activated ability and `may` take a `cost`.", ["costs"]),
+    "Paying with cards": ("A cost's filter may also have these keys.", ["cost_cards"]),
+    "Alternatives": ("Each of a card's `alternatives` may have these keys.", ["alternatives"]),
     "Keywords": ("A card lists its keywords in `keywords`.", ["keywords"]),
 }
 

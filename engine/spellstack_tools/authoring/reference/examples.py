@@ -19,12 +19,22 @@ Json = dict[str, Any]
 CARD_ID = "example"
 _MARKER = [{"do": "roll", "as": "marker"}]  # It shows in a game's events, and changes nothing.
 _CHOOSE_TYPE = {"do": "choose_type", "subtypes": ["golem", "demon"], "as": "hunted"}
+_NOTE_X = {"do": "note", "amount": 2, "as": "x"}  # For a game whose costs have no X.
 _SPEND_SELF = {"as": "leave", "what": "self", "effects": [{"do": "spend"}]}
 
 
 def _for_each(things: Any) -> list[Json]:
     first = [_CHOOSE_TYPE] if isinstance(things, dict) and "chosen_type" in things else []
     return [*first, {"do": "for_each", "of": things, "as": "thing", "effects": _MARKER}]
+
+
+def _repeat(times: Any) -> list[Json]:
+    return [{"do": "repeat", "times": times, "effects": _MARKER}]
+
+
+def _static_if_any(things: Any) -> Json:
+    marking = {"ability": {"as": "turn", "effects": _MARKER}}
+    return {"grant": marking, "if": {"amount": {"count": things}, "at_least": 1}}
 
 
 def _on_damage(effects: list[Json], timing: str = "as") -> Json:
@@ -35,8 +45,8 @@ def _on_damage(effects: list[Json], timing: str = "as") -> Json:
 # For each place in the language, the abilities in which an example of it may be wrapped.
 _WRAPPERS: dict[str, Callable[[Any], list[Json]]] = {
     "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
-    "things": lambda things: [_on_damage(_for_each(things))],
-    "amount": lambda times: [_on_damage([{"do": "repeat", "times": times, "effects": _MARKER}])],
+    "things": lambda things: [_on_damage(_for_each(things)), _static_if_any(things)],
+    "amount": lambda times: [_on_damage(_repeat(times)), _on_damage([_NOTE_X, *_repeat(times)])],
     "condition": lambda condition: [{**_on_damage(_MARKER), "if": condition}],
     "target": lambda target: [{"targets": {"each": target}, "effects": _for_each("each")}],
     "cost": lambda cost: [{"cost": cost, "effects": _MARKER}],
@@ -107,7 +117,9 @@ def _candidate_cards(
     on_stack = "spell" if "spell" in vocabulary.kinds else "item"
     card["targets"] = {"victim": creature.name, "it": on_stack}
     for key, field in vocabulary.cost_shape.fields.items():
-        if field.part == "count_or_x":
+        if field.part == "count_or_x" or (
+            key == vocabulary.bare_cost and "cost" in card_type.fields
+        ):
             card["cost"] = {key: "x"}
     wrappers = [_without_damage(vocabulary, ability) for ability in _WRAPPERS[place](part)]
     cards = [{**card, "abilities": [ability, *ending]} for ability in wrappers]
@@ -118,7 +130,9 @@ def _candidate_cards(
 def _without_damage(vocabulary: Vocabulary, ability: Json) -> Json:
     """In a game that has no damage, an ability waits for another event that has an amount."""
     events = vocabulary.events
-    similar = [name for name, event in events.items() if event.proposed and event.amount]
+    similar = [
+        n for n, each in events.items() if each.proposed and each.amount and not each.is_sudden
+    ]
     if "damage" in events or not similar:
         return ability
     return {key: similar[0] if value == "damage" else value for key, value in ability.items()}

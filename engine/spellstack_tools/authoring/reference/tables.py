@@ -2,19 +2,31 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
-from spellstack.effects.abilities import reactions
-from spellstack.effects.queries import amounts, filters, selectors, targets
+from spellstack.effects.abilities import card_costs, card_keys, permissions
+from spellstack.effects.queries import amounts, filters, history, selectors, targets
 from spellstack.effects.queries.attributes import StatAttribute
 from spellstack.effects.queries.event_patterns import event_fields
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
-from spellstack.effects.syntax.parser import ABILITY, AMOUNT, CONDITION, PLAIN, SELECTOR, VERB
+from spellstack.effects.syntax.parser import (
+    ABILITY,
+    AMOUNT,
+    CONDITION,
+    PLAIN,
+    SELECTOR,
+    VERB,
+    Vocabulary,
+)
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS
 from spellstack.effects.syntax.shapes import Field
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.schema.glossary import condition_words, selector_words, word_lists
+
+
+_SHARED_CARD_KEYS = {**card_keys.WAYS, **card_keys.COUNTERS, **card_keys.KEEPS}
 
 
 class Row(NamedTuple):
@@ -34,12 +46,21 @@ def _code(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"`{word}`" for word in words)
 
 
-def _keys(definition: Definition, fields: Mapping[str, Field], *but: str) -> tuple[str, ...]:
+@cache
+def _empty_lists(vocabulary: Vocabulary) -> list[str]:
+    lists = word_lists(vocabulary)
+    del lists["grantable_keyword"]  # Authors can add to it.
+    return [name for name, words in lists.items() if not words]
+
+
+def _usable(definition: Definition, fields: Mapping[str, Field]) -> dict[str, Field]:
     """It leaves out a key that takes a kind of word of which this game has none."""
-    empty = [name for name, words in word_lists(definition.vocabulary).items() if not words]
-    usable = {
-        key: f for key, f in fields.items() if key not in but and (f.group or f.part not in empty)
-    }
+    empty = _empty_lists(definition.vocabulary)
+    return {key: field for key, field in fields.items() if field.part not in empty}
+
+
+def _keys(definition: Definition, fields: Mapping[str, Field], *but: str) -> tuple[str, ...]:
+    usable = {key: f for key, f in _usable(definition, fields).items() if key not in but}
     cells = {}
     for key, field in usable.items():
         if field.group:
@@ -67,8 +88,32 @@ def _targets(definition: Definition) -> Iterator[Row]:
 
 def _verbs(definition: Definition) -> Iterator[Row]:
     for key, form in definition.vocabulary.forms[VERB].items():
-        keys = _keys(definition, form.shape.fields if form.shape else {}, "do")
+        keys = _keys(definition, form.fields(), "do")
         yield Row(f"`{key}`", form.about, (keys,), form.examples)
+
+
+def _key_rows(definition: Definition, category: str, *but: str) -> Iterator[Row]:
+    """One for each meaning of each key of some forms."""
+    owners: dict[tuple[str, str], list[str]] = {}
+    for name, form in definition.vocabulary.forms[category].items():
+        for key, field in _usable(definition, form.fields()).items():
+            if key not in (name, *but) and field.about:
+                owners.setdefault((key, field.about), []).append(_label(name))
+    for (key, about), names in sorted(owners.items()):
+        yield Row(f"`{key}`", about, (tuple(names),))
+
+
+def _label(key: str) -> str:
+    return f"`{key}`" if key else "activated"
+
+
+def _verb_keys(definition: Definition) -> Iterator[Row]:
+    return _key_rows(definition, VERB, "do", "on", "who", "amount", "effects", "until", "even")
+
+
+def _history_keys(definition: Definition) -> Iterator[Row]:
+    form = definition.vocabulary.forms[AMOUNT].get(history.KEY)
+    return _field_rows(form.fields() if form else {})
 
 
 def _selectors(definition: Definition) -> Iterator[Row]:
@@ -93,7 +138,8 @@ def _words(definition: Definition) -> Iterator[Row]:
         "kinds of damage, for `kind`": lists["damage_kind"],
         "durations, for `until`": lists["duration"],
         "what resists, for `even`": lists["resister"],
-        "piles, for `while_in`": lists["discard_pile"],
+        "places, for `while_in`": lists["ability_zone"],
+        "types, for `grant` and `deny`": lists["changeable_type"],
     }
     return (Row(label, "", (_code(words),)) for label, words in named.items() if words)
 
@@ -124,19 +170,18 @@ def _conditions(definition: Definition) -> Iterator[Row]:
 
 def _abilities(definition: Definition) -> Iterator[Row]:
     for key, form in definition.vocabulary.forms[ABILITY].items():
-        if key in reactions.TIMINGS:
-            keys = ("the event's keys", *_keys(definition, reactions.timing_fields(key), key))
-        else:
-            keys = _keys(definition, form.shape.fields if form.shape else {}, key)
-        yield Row(f"`{key}`" if key else "activated", form.about, (keys,), form.examples)
+        keys = _keys(definition, form.fields(), key)
+        keys = ("the event's keys", *keys) if form.beside_event else keys
+        yield Row(_label(key), form.about, (keys,), form.examples)
 
 
 def _events(definition: Definition) -> Iterator[Row]:
     for word, event in definition.vocabulary.events.items():
-        label = f"`{word}` {'†' * event.proposed}{'‡' * event.amount}".strip()
+        label = f"`{word}` {'†' * event.is_sudden}{'‡' * event.amount}".strip()
+        uses = {"when": event.is_told, "before": event.proposed, "forbid": event.forbidden}
+        lists = (_keys(definition, event_fields(event)), _code(key for key in uses if uses[key]))
         example = event.example or json.dumps({"when": spoken(word), "by": "you"})
-        keys = _keys(definition, event_fields(event))
-        yield Row(label, event.about, (keys,), (example,))
+        yield Row(label, event.about, lists, (example,))
 
 
 def _costs(definition: Definition) -> Iterator[Row]:
@@ -146,19 +191,37 @@ def _costs(definition: Definition) -> Iterator[Row]:
     yield from _field_rows({**vocabulary.cost_shape.fields, **vocabulary.ability_cost_fields})
 
 
+def _cost_cards(definition: Definition) -> Iterator[Row]:
+    fields = card_costs.MOVE_SHAPE.fields
+    return _field_rows({key: fields[key] for key in fields if key not in filters.SHAPE.fields})
+
+
 def _types(definition: Definition) -> Iterator[Row]:
     for name, card_type in definition.vocabulary.types.items():
-        yield Row(f"`{name}`", card_type.about, (_keys(definition, card_type.fields),))
+        keys = _keys(definition, card_type.fields, *_SHARED_CARD_KEYS)
+        yield Row(f"`{name}`", card_type.about, (keys,))
+
+
+def _card_keys(definition: Definition) -> Iterator[Row]:
+    types = definition.vocabulary.types.values()
+    for key, field in _SHARED_CARD_KEYS.items():
+        if mask := sum(each.bit for each in types if each.fields.get(key) == field):
+            yield Row(f"`{key}`", field.about, (_types_in(definition, mask),))
+
+
+def _alternatives(definition: Definition) -> Iterator[Row]:
+    has_them = any("alternatives" in each.fields for each in definition.vocabulary.types.values())
+    return _field_rows(permissions.ALTERNATIVE.fields if has_them else {})
 
 
 def _keywords(definition: Definition) -> Iterator[Row]:
     for name, keyword in definition.vocabulary.keywords.items():
         example = json.dumps(f"{spoken(name)} 3" if keyword.numbered else spoken(name))
-        lists = (_types_with_keyword(definition, keyword.types), ("yes" if keyword.stat else "no",))
+        lists = (_types_in(definition, keyword.types), ("yes" if keyword.stat else "no",))
         yield Row(f"`{name}`", keyword.about, lists, (example,))
 
 
-def _types_with_keyword(definition: Definition, mask: int) -> tuple[str, ...]:
+def _types_in(definition: Definition, mask: int) -> tuple[str, ...]:
     types = definition.vocabulary.types.values()
     names = [each.name for each in types if each.bit & mask]
     groups = {
@@ -172,6 +235,7 @@ def _types_with_keyword(definition: Definition, mask: int) -> tuple[str, ...]:
 TABLES = {
     "targets": Table(("key", "means"), _targets, "target"),
     "verbs": Table(("verb", "keys", "does"), _verbs, "verb"),
+    "verb_keys": Table(("key", "of", "means"), _verb_keys),
     "selectors": Table(("selector", "finds"), _selectors, "things"),
     "filters": Table(("key", "keeps"), lambda _: _field_rows(filters.SHAPE.fields), "things"),
     "kinds": Table(("kind", "usually in", "is"), _kinds),
@@ -180,8 +244,13 @@ TABLES = {
     "attributes": Table(("attribute", "of", "also a", "is"), _attributes),
     "conditions": Table(("condition", "holds if"), _conditions, "condition"),
     "abilities": Table(("kind", "keys", "does"), _abilities, "ability"),
-    "events": Table(("event", "keys", "happens as"), _events, "event"),
+    "ability_keys": Table(("key", "of", "means"), lambda it: _key_rows(it, ABILITY, "effects")),
+    "events": Table(("event", "keys", "for", "happens as"), _events, "event"),
+    "history": Table(("key", "means"), _history_keys),
     "costs": Table(("key", "pays"), _costs, "cost"),
+    "cost_cards": Table(("key", "means"), _cost_cards),
+    "card_keys": Table(("key", "on", "means"), _card_keys),
+    "alternatives": Table(("key", "means"), _alternatives),
     "types": Table(("type", "more keys", "notes"), _types),
     "keywords": Table(("keyword", "on", "can be granted", "means"), _keywords, "keyword"),
 }

@@ -3,10 +3,11 @@
 from spellstack.effects.queries import selectors
 from spellstack.effects.syntax.english import sentence, with_article
 from spellstack.effects.syntax.parser import Vocabulary
+from spellstack.effects.syntax.places import ANYWHERE, places_table
 
 
 def word_lists(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
-    """The lists that no author can add to, by the names that fields give in their `part`."""
+    """The game's own words, by the names that fields give in their `part`."""
     rules, attributes = vocabulary.rules, vocabulary.attributes
     events, keywords = vocabulary.events.items(), vocabulary.keywords.items()
     return {
@@ -17,7 +18,9 @@ def word_lists(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
         },
         "zone": dict.fromkeys(vocabulary.zones, ""),
         "duration": dict.fromkeys(vocabulary.durations, ""),
-        "discard_pile": {rules.discard.name: ""},
+        "zone_or_anywhere": dict.fromkeys([*vocabulary.zones, ANYWHERE], ""),
+        "ability_zone": dict.fromkeys(places_table(vocabulary.zones), ""),
+        "changeable_type": dict.fromkeys(rules.type_names, ""),
         "stat": {name: attributes[name].about for name in vocabulary.stats},
         "resource": dict.fromkeys(vocabulary.resources, ""),
         "loss": dict.fromkeys(vocabulary.losable(), ""),
@@ -26,6 +29,8 @@ def word_lists(vocabulary: Vocabulary) -> dict[str, dict[str, str]]:
         "grantable_keyword": {name: each.about for name, each in keywords if each.stat},
         "event": {name: each.about for name, each in events},
         "proposed_event": {name: each.about for name, each in events if each.proposed},
+        "remembered_event": {name: each.about for name, each in events if each.is_told},
+        "forbidden_event": {name: each.about for name, each in events if each.forbidden},
     }
 
 
