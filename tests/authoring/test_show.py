@@ -114,3 +114,23 @@ def test_the_sheet_never_replaces_a_card_file(mine):
     before = mine.read_bytes()
     assert tool("cards", "show", "--html", mine).status == 2
     assert mine.read_bytes() == before
+
+
+def test_a_card_is_shown_with_its_other_faces_and_its_own_type(tmp_path):
+    giant = creature(id="giant", faces=["stomp"], keeps="rage", also="artifact")
+    walker = {"id": "walker", "name": "Walker", "type": "custom", "subtypes": ["wanderer"]}
+    walker |= {"counters": {"loyalty": 3}, "health_counters": "loyalty"}
+    file = tmp_path / "cards.json"
+    file.write_text(
+        json.dumps({"format": 1, "cards": [spell(id="stomp", token=True), giant, walker]})
+    )
+    shown = tool("cards", "show", file).out
+    assert re.findall(r"^( *)[\w ]+ \((\w+)\)$", shown, re.MULTILINE) == [
+        ("", "giant"),
+        ("  ", "stomp"),
+        ("", "walker"),
+    ]
+    assert "  Wanderer | Cost: 0 | Health 3\n" in shown
+    assert re.findall("Faces|Keeps|Also:|Health counters", shown) == []
+    source = json.loads(tool("cards", "show", file, "giant", "--source").out)
+    assert [card["id"] for card in source["cards"]] == ["giant", "stomp"]

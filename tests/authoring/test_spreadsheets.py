@@ -50,6 +50,27 @@ def test_all_built_in_files_come_back_as_they_were(game, tmp_path):
     assert [c["id"] for c in cards if hidden.search(f"{c.get('keywords', '')}{c['json']}")] == []
 
 
+def test_other_ways_to_be_played_come_back_and_their_numbers_can_be_tuned(tmp_path):
+    cost = {"any": 1, "sacrifice": "creature", "if": "your turn", "and": {"health": 2}}
+    cost |= {"optional": {"kicked": {"any": 3}}, "purge": {"is": "card", "in": "hand", "count": 2}}
+    modes = [{"effects": [{"do": "draw"}]}] * 3
+    giant = creature(id="giant", faces=["stomp"], face_down="mask", also=["artifact"], cost=cost)
+    giant |= {"alternatives": [{"as": "free", "cost": {}}, {"cost": {"health": 77}}]}
+    giant |= {"counters": {"rage": 1, "+1/+1": 2}, "keeps": ["rage"], "modes": modes, "choose": 2}
+    mask = creature(id="mask", faces="stomp", keeps="rage", also="artifact", only_face_down=False)
+    sheet = Exported(
+        tmp_path, cards=[giant, mask, spell(id="stomp", modes=modes, choose={"at_most": 2})]
+    )
+    assert sheet.bring_back("-o", tmp_path / "back.json").status == 0
+    assert parsed(tmp_path / "back.json") == sheet.before
+    row = next(at for at, cells in enumerate(sheet.rows, 1) if "giant" in cells)
+    sheet.set(row, sheet.rows[0][sheet.rows[row - 1].index("77")], "5")
+    sheet.set(row, "counters.rage", "4")
+    assert sheet.bring_back().status == 0
+    tuned = parsed(sheet.file)["cards"][0]
+    assert (tuned["alternatives"][1], tuned["counters"]["rage"]) == ({"cost": {"health": 5}}, 4)
+
+
 ODD = ["=1+1", "+1", "-x", "@a", "'", "'Tis", "''=a", "007", "1e5", "3", "1,000", "TRUE", "no"]
 ODD += [
     "May 5",

@@ -95,7 +95,7 @@ def test_every_word_is_in_the_reference_with_a_description(game):
     words.update(vocabulary.selectors, vocabulary.attributes, vocabulary.keywords)
     for forms in vocabulary.forms.values():
         for key, form in forms.items():
-            words.update([key], form.shape.fields if form.shape else ())
+            words.update([key], form.fields())
     assert words - set(code_in(REFERENCE)) == {""}  # An activated ability has no key.
     rows = [row for name in set(TABLES) - {"words"} for row in TABLES[name].rows(definition)]
     assert [row.label for row in rows if not row.about] == []

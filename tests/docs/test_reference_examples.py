@@ -20,8 +20,6 @@ from spellstack_tools.authoring.reference.tables import TABLES
 
 SEEDS = 40  # At most: the first nearly always does.
 CHOICES = 120
-# Astral Masters has no keyword to give, take or look for.
-USELESS = {"astral": {"verbs `deny`", "filters `keyword`", "abilities `grant`", "abilities `deny`"}}
 
 DUELS = ("metamancers", "astral")
 ROWS = {
@@ -32,12 +30,14 @@ ROWS = {
     for row in table.rows(find_game(game))
 }
 
-# The words that Mage Master shares are played in the duels, and its own in tests/language.
+# The words that these games share are played in the duels, and their own in tests/language.
+ADVENTURES = ("magemaster", "realm")
 ADVENTURE_ROWS = [
-    (table.place, row)
+    (game, table.place, row)
+    for game in ADVENTURES
     for table in TABLES.values()
     if table.place
-    for row in table.rows(find_game("magemaster"))
+    for row in table.rows(find_game(game))
 ]
 
 
@@ -140,19 +140,16 @@ def does_something(game, example, seed):
 def test_an_example_does_something_in_a_game(row):
     game, place, texts = ROWS[row]
     example = first_valid_example(find_game(game), place, texts)
-    if row.removeprefix(f"{game} ") in USELESS.get(game, ()):
-        assert example is None
-    else:
-        assert example is not None, f"none of these suits the game: {texts}"
-        assert any(does_something(game, example, seed) for seed in range(SEEDS)), example.text
+    assert example is not None, f"none of these suits the game: {texts}"
+    assert any(does_something(game, example, seed) for seed in range(SEEDS)), example.text
 
 
-def test_each_of_mage_masters_words_has_an_example_that_compiles():
-    game = find_game("magemaster")
-    rows = [
-        row for place, row in ADVENTURE_ROWS if not first_valid_example(game, place, row.examples)
-    ]
-    assert [row.label for row in rows] == ["`in`", "a name"]  # Theirs need a deck, or an X.
+@pytest.mark.parametrize("game", ADVENTURES)
+def test_each_word_of_an_adventure_has_an_example_that_compiles(game):
+    definition = find_game(game)
+    rows = [(place, row) for each, place, row in ADVENTURE_ROWS if each == game]
+    lacking = [r.label for at, r in rows if not first_valid_example(definition, at, r.examples)]
+    assert lacking == []
 
 
 def test_an_example_that_does_nothing_would_be_caught():
@@ -163,7 +160,7 @@ def test_an_example_that_does_nothing_would_be_caught():
 
 def test_every_example_suits_some_game():
     unused = {(place, text) for _, place, texts in ROWS.values() for text in texts}
-    adventure = [("magemaster", place, row.examples) for place, row in ADVENTURE_ROWS]
+    adventure = [(game, place, row.examples) for game, place, row in ADVENTURE_ROWS]
     for game, place, texts in [*ROWS.values(), *adventure]:
         if example := first_valid_example(find_game(game), place, texts):
             unused.discard((place, example.text))

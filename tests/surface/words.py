@@ -33,7 +33,7 @@ def _language(vocabulary):
         category: [
             f"{key}.{field}".strip(".")
             for key, form in forms.items()
-            for field in ["", *(form.shape.fields if form.shape else ())]
+            for field in ["", *form.fields()]
         ]
         for category, forms in vocabulary.forms.items()
     }

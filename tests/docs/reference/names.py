@@ -17,7 +17,8 @@ from spellstack_tools.authoring.reference.tables import TABLES
 
 ENGINE = Path(__file__).parents[3] / "engine"
 # These show only at times, so no definition lists them. A test finds any that are missing.
-CHOSEN = ["mode", "x", "chosen_type.NAME"]
+CHOSEN = ["mode", "mode.N", "x", "chosen_type.NAME", "paid.NAME", "named.ID"]
+ALTERED = ["created", "type.NAME", "subtype.NAME", "lost.NAME", "lost.abilities"]
 OWN_CHOSEN = {"magemaster": ["level", "scroll"]}
 PASSING_VALUES = {"realm": ["quarry"]}
 
@@ -51,6 +52,7 @@ def _rows(game, shared_events):
         "shared zones": [zone.name for zone in zones if zone.shared],
         "a player's values": [
             *state.view(None).players[0].values,
+            "counters.NAME",
             *PASSING_VALUES.get(game.name, []),
         ],
         "printed values": _printed_values(cards),
@@ -60,7 +62,7 @@ def _rows(game, shared_events):
             *CHOSEN,
             *OWN_CHOSEN.get(game.name, []),
         ],
-        "tags": [*rules.flags, *(stat.name for stat in rules.stats if stat.keyword)],
+        "tags": [*rules.flags, *(stat.name for stat in rules.stats if stat.keyword), *ALTERED],
         "its own events": sorted(_events(game) - shared_events),
     }
     return [(label, code(names)) for label, names in lists.items() if names]

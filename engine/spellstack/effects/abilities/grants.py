@@ -266,6 +266,7 @@ FORMS: Final[list[Form]] = [
         },
         '{"do": "lasting", "ability": {"forbid": "play", "by": "opponent"}, '
         '"until": "end of turn"}',
+        '{"do": "lasting", "ability": {"forbid": "activate", "by": "opponent"}}',
     ),
     verb(
         "delay",

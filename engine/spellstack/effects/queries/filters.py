@@ -44,7 +44,11 @@ FIELDS: Final[dict[str, Field]] = {
     ),
     "keyword": shapes.WORD.of("keyword")
     .optional("Those with a keyword.")
-    .like('{"is": "creature", "keyword": "taunt"}', '{"is": "item", "keyword": "magic tool"}'),
+    .like(
+        '{"is": "creature", "keyword": "taunt"}',
+        '{"is": "item", "keyword": "magic tool"}',
+        '{"is": "creature", "keyword": "barbed"}',
+    ),
     "flags": shapes.OBJECT.of("flags")
     .optional("Those with or without a flag.")
     .like('{"is": "creature", "flags": {"token": false}}'),

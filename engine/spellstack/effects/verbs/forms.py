@@ -232,5 +232,6 @@ FORMS: Final[list[Form]] = [
             "cover": shapes.WORD.needed("The id of the card that each then counts as."),
         },
         '{"do": "turn_down", "on": "victim", "cover": "masked_creature"}',
+        '{"do": "turn_down", "on": "victim", "cover": "wolf_cub"}',
     ),
 ]

@@ -124,6 +124,8 @@ class Language(CostLanguage):
     def printed_values(self, card: Card) -> dict[str, int]:
         own = cast(MetaCard, card)
         values = super().printed_values(card)
+        if own.life_counter:
+            values["health"] = own.counters.get(own.life_counter, 0)
         numbers = {"health": own.life, "level": own.level, "xp": own.xp}
         for key, metals in (("cost", own.cost), ("melt", own.melt), ("recall", own.recall)):
             if metals is not None:
@@ -298,6 +300,7 @@ def _language() -> Language:
     language.cost_shape = COST
     language.payable, language.funds = [definitions.LIFE], definitions.METALS
     language.currency = "of any metal"
+    language.captioned = {"also", "health_counters"}
     language.push_op = PlayCard()
     language.ability_cost_fields = QUENCH_FIELDS
     language.unpreventable = definitions.AETHEREAL

@@ -34,8 +34,7 @@ _SECTIONS = {
         ["abilities", "ability_keys"],
     ),
     "Events": (
-        "† cannot wait, so a `before` ability must change it first, and ‡ has an `event.amount`. "
-        "Add `effects` to an example to use it.",
+        "† cannot wait (K29), and ‡ has an `event.amount`. Add `effects` to an example to use it.",
         ["events"],
     ),
     "What has happened": ("`happened` takes an event's keys, and these.", ["history"]),

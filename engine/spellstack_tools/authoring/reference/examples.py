@@ -44,7 +44,11 @@ def _on_damage(effects: list[Json], timing: str = "as") -> Json:
 
 # For each place in the language, the abilities in which an example of it may be wrapped.
 _WRAPPERS: dict[str, Callable[[Any], list[Json]]] = {
-    "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
+    "verb": lambda verb: [
+        _on_damage([verb], "when"),
+        _on_damage([verb], "before"),
+        {"before": "move", "effects": [verb]},
+    ],
     "things": lambda things: [_on_damage(_for_each(things)), _static_if_any(things)],
     "amount": lambda times: [_on_damage(_repeat(times)), _on_damage([_NOTE_X, *_repeat(times)])],
     "condition": lambda condition: [{**_on_damage(_MARKER), "if": condition}],
@@ -69,7 +73,7 @@ def first_valid_example(definition: Definition, place: str, texts: Iterable[str]
         return None
     for written in filter(None, texts):
         text = written.replace('"creature"', json.dumps(creature.name))
-        for shared, own in definition.vocabulary.example_swaps.items():
+        for shared, own in _swaps(definition).items():
             text = text.replace(shared, own)
         for card in _candidate_cards(definition, creature, place, json.loads(text)):
             with suppress(CardError):
@@ -77,6 +81,17 @@ def first_valid_example(definition: Definition, place: str, texts: Iterable[str]
                 assert compiled is not None
                 return Example(place, text, card, compiled)
     return None
+
+
+def _swaps(definition: Definition) -> dict[str, str]:
+    """The game's own, and for a game from another package, its nearest words to the usual ones."""
+    vocabulary = definition.vocabulary
+    swaps = dict(vocabulary.example_swaps)
+    if "attack" not in vocabulary.attributes:
+        swaps.setdefault("attack", definition.rules.toughness.name)
+    if "end_step" not in vocabulary.events:
+        swaps.setdefault('"end step"', '"turn"')
+    return swaps
 
 
 @cache

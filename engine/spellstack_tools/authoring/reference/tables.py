@@ -25,7 +25,6 @@ from spellstack.effects.syntax.shapes import Field
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.schema.glossary import condition_words, selector_words, word_lists
 
-
 _SHARED_CARD_KEYS = {**card_keys.WAYS, **card_keys.COUNTERS, **card_keys.KEEPS}
 
 

@@ -6,10 +6,13 @@ from msgspec import Struct
 
 from spellstack.cardfile.catalogue import Entry
 from spellstack.cardfile.metadata import metadata_of
+from spellstack.effects.abilities.card_keys import COUNTERS, KEEPS, WAYS
 from spellstack.effects.syntax.english import capitalised, spoken
 from spellstack.effects.syntax.parser import Vocabulary
 
 COST = "cost"
+CUSTOM = "custom"  # A type that its cards' subtypes name.
+_ALWAYS_CAPTIONED = {*WAYS, *KEEPS, *COUNTERS}
 
 
 class CardFace(Struct, frozen=True):
@@ -31,6 +34,7 @@ class CardFace(Struct, frozen=True):
     artist: str
     art: str
     meta: dict[str, Any]
+    faces: tuple[str, ...]  # The ids of the other cards that it may be played as.
 
     @property
     def credits(self) -> list[str]:
@@ -40,8 +44,11 @@ class CardFace(Struct, frozen=True):
 
     @property
     def type_line(self) -> str:
-        kind = capitalised(spoken(f"{self.type} token" if self.token else self.type))
-        subtypes = " ".join(capitalised(spoken(subtype)) for subtype in self.subtypes)
+        name, others = self.type, self.subtypes
+        if name == CUSTOM and others:
+            name, others = others[0], others[1:]
+        kind = capitalised(spoken(f"{name} token" if self.token else name))
+        subtypes = " ".join(capitalised(spoken(subtype)) for subtype in others)
         return f"{kind} \u2013 {subtypes}" if subtypes else kind
 
 
@@ -57,7 +64,8 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
             groups.setdefault(group, {})[member] = number
         else:
             stats[name] = number
-    fields = [key for key in vocabulary.types[info.type].fields if key not in vocabulary.captioned]
+    captioned = vocabulary.captioned | _ALWAYS_CAPTIONED
+    fields = [key for key in vocabulary.types[info.type].fields if key not in captioned]
     for key in fields:  # From the file, since an outside game may not print an X among its values.
         for unit, amount in raw[key].items() if isinstance(raw.get(key), dict) else ():
             if str(amount).strip().upper() == "X":
@@ -90,6 +98,7 @@ def face_of(entry: Entry, vocabulary: Vocabulary) -> CardFace:
         info.artist,
         metadata.get("art", ""),
         metadata.get("meta", {}),
+        tuple(entry.card.faces),
     )
 
 

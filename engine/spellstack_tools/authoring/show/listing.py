@@ -31,6 +31,34 @@ class ListedCard(NamedTuple):
     def face(self) -> CardFace:
         return face_of(self.entry, self.catalogue.vocabulary)
 
+    def other_faces(self) -> list["ListedCard"]:
+        cards = self.catalogue.cards
+        return [self._replace(entry=cards[face], copies=1) for face in self.entry.card.faces]
+
+
+def with_faces(found: list[ListedCard]) -> list[ListedCard]:
+    """Each card is followed by those of its other faces that are not there yet."""
+    shown = {(each.catalogue, each.entry.card.id) for each in found}
+    cards = []
+    for each in found:
+        cards.append(each)
+        for other in each.other_faces():
+            if (key := (other.catalogue, other.entry.card.id)) not in shown:
+                shown.add(key)
+                cards.append(other)
+    return cards
+
+
+def without_faces(found: list[ListedCard]) -> list[ListedCard]:
+    """Leaves out the tokens that are another face of one of these cards."""
+    owners = [each for each in found if not each.entry.card.token]
+    faces = {(each.catalogue, face) for each in owners for face in each.entry.card.faces}
+    return [
+        each
+        for each in found
+        if not each.entry.card.token or (each.catalogue, each.entry.card.id) not in faces
+    ]
+
 
 def matching(pool: list[ListedCard], search: Search) -> list[ListedCard]:
     """If none matches, standard error says why."""

@@ -56,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
     if args.by_number:
         found = listing.by_number(found)
     if found and args.html:
-        cards_with_art = zip(found, listing.pictures(found), strict=True)
+        printed = listing.with_faces(found)
+        cards_with_art = zip(printed, listing.pictures(printed), strict=True)
         _write_page(CardPage(title, [(c.face, art, c.copies) for c, art in cards_with_art]), args)
     if args.json:
         cards = [
@@ -65,9 +66,9 @@ def run(args: argparse.Namespace) -> int:
         ]
         print_json({"cards": cards})
     elif found and args.source:
-        print(pretty(listing.as_card_file(found), ensure_ascii=True), end="")
+        print(pretty(listing.as_card_file(listing.with_faces(found)), ensure_ascii=True), end="")
     elif not args.html:
-        show(_lines(found))
+        show(_lines(listing.without_faces(found)))
     return int(not found)
 
 
@@ -95,6 +96,10 @@ def _lines(found: list[ListedCard]) -> Iterator[Line]:
         yield bold(f"{copies}{face.name} ({face.id}{f', {face.game}' if has_many_games else ''})")
         for text in _paragraphs(face):
             yield from paragraph(text, indent="  ")
+        for other in each.other_faces():
+            yield bold(f"  {other.face.name} ({other.face.id})")
+            for text in _paragraphs(other.face):
+                yield from paragraph(text, indent="    ")
     if len(found) > 1:
         yield from ("", f"{many(sum(each.copies for each in found), 'card')}.")
 
