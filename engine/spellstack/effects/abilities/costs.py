@@ -33,7 +33,7 @@ from spellstack.effects.syntax.parser import Form, Node, Vocabulary
 from spellstack.effects.syntax.parts import Amount, Charge, Condition, Costs, Things
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.counters import change_counters, set_counters
+from spellstack.kernel.counters import set_counters
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import Card
@@ -189,10 +189,9 @@ class PayCounters(PayAmount):
 
     def pay(self, world: World, frame: Frame) -> None:
         ref, seat, due = self._holder(world, frame), frame.controller, self.due(world, frame)
-        if ref != NOBODY and self.adds:
-            change_counters(world, seat, frame.source, ref, self.name, due)
-        elif ref != NOBODY:
-            set_counters(world, seat, frame.source, ref, self.name, self.held(world, frame) - due)
+        if ref != NOBODY:
+            count = self.held(world, frame) + (due if self.adds else -due)
+            set_counters(world, seat, frame.source, ref, self.name, count)
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return f"{'it has' if self.is_on_card else 'you have'} too few {spoken(self.name)} counters"

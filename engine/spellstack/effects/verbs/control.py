@@ -23,6 +23,7 @@ from spellstack.kernel.world import World
 CONTROL: Final = new_channel()
 TAKEN: Final = EventKind("control", "{seat} takes control of {subject}.")
 ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
+DETACHED: Final = EventKind("attach", "{subject} comes off {target}.")
 
 
 @final
@@ -99,6 +100,20 @@ class Attach(Effect):
                 record(world, Event(ATTACHED, frame.controller, ref, target=hosts[0]))
 
 
+@final
+class Detach(Effect):
+    def __init__(self, node: Node) -> None:
+        self.on = node.get("on", "self").permanents(HARM)
+        super().__init__(node.where(), f"detach {self.on.text}")
+
+    def run(self, world: World, frame: Frame) -> None:
+        for obj in world.present(in_play(world, frame, self.on)):
+            if obj.host != NOBODY:
+                record(world, Event(DETACHED, frame.controller, obj.ref, target=obj.host))
+                world.edit(obj.ref).host = NOBODY
+                world.suspect_all()
+
+
 FORMS: Final[list[Form]] = [
     verb(
         "take_control",
@@ -113,5 +128,12 @@ FORMS: Final[list[Form]] = [
         "Gives a card (this one by default) a new `host`.",
         {"to": shapes.THINGS.needed("The new host."), "on": ON_SELF},
         '{"do": "attach", "to": "victim"}',
+    ),
+    verb(
+        "detach",
+        Detach,
+        "Leaves cards (this one by default) in play without a `host`.",
+        {"on": ON_SELF},
+        '{"do": "detach", "on": {"all": "card", "attached_to": "victim"}}',
     ),
 ]

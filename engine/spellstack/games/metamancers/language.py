@@ -33,6 +33,7 @@ from spellstack.games.metamancers.definitions import (
 )
 from spellstack.games.metamancers.effects import fusion, hidden_cards, transmute, verbs
 from spellstack.games.metamancers.effects.attributes import (
+    ChosenX,
     FullHealth,
     MetalCost,
     PrintedCost,
@@ -287,6 +288,7 @@ def _language() -> Language:
     language.attributes["cost"] = PrintedCost("cost", OBJECTS)
     for index, name in enumerate(definitions.METAL_NAMES):
         language.attributes[f"cost.{name}"] = MetalCost(name, index)
+    language.attributes["x"] = ChosenX("X", OBJECTS, "The X that it has on the stack, or else 0.")
     language.attributes["full_health"] = FullHealth("full health", BOTH)
     for name, about in _ATTRIBUTE_NOTES.items():
         language.attributes[name].about = about

@@ -46,6 +46,7 @@ _UNSUITED = {
         "create",
         "take_control",
         "attach",
+        "detach",
         "play",
         "become",
         "turn_up",

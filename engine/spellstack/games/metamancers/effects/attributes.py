@@ -4,6 +4,7 @@ from typing import final
 
 from mypy_extensions import i64
 
+from spellstack.effects.abilities.prices import ChooseX
 from spellstack.effects.syntax.parts import OBJECTS, Amount, Attribute
 from spellstack.games.metamancers.definitions import (
     HEALTH,
@@ -15,7 +16,7 @@ from spellstack.games.metamancers.definitions import (
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY, capped, is_seat
+from spellstack.kernel.refs import NOBODY, STACK, capped, is_seat, pile_of
 from spellstack.kernel.world import World
 
 
@@ -33,6 +34,17 @@ class MetalCost(Attribute):
 
     def of_object(self, world: World, obj: Obj) -> i64:
         return card_of(obj).cost.named[self.metal]
+
+
+@final
+class ChosenX(Attribute):
+    def of_object(self, world: World, obj: Obj) -> i64:
+        frame = obj.frame
+        if frame is not None and pile_of(obj.ref) == STACK:
+            for op in frame.program.ops:
+                if isinstance(op, ChooseX):
+                    return frame.number(op.slot)
+        return 0
 
 
 @final
