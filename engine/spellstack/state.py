@@ -9,7 +9,9 @@ from typing import Any, Final, SupportsIndex, final
 from mypy_extensions import i64
 
 from spellstack.ai import rollout
+from spellstack.effects.abilities.ways import why_no_way
 from spellstack.kernel import savefile
+from spellstack.kernel.alterations import face_up_card, knows_face
 from spellstack.kernel.chance import seeded
 from spellstack.kernel.config import Config
 from spellstack.kernel.data import Record
@@ -19,7 +21,7 @@ from spellstack.kernel.loop import UNLIMITED, answer, run
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY
-from spellstack.kernel.refs import NOBODY, SPECTATOR, seat_name, serial_of
+from spellstack.kernel.refs import NOBODY, PLAY, SPECTATOR, seat_name, serial_of
 from spellstack.kernel.sampler import sample
 from spellstack.kernel.serializer import Serializer
 from spellstack.kernel.turns import enter_step
@@ -28,6 +30,7 @@ from spellstack.kernel.world import World, empty_world
 from spellstack.kernel.zone_views import SeenZone, ZoneCache
 from spellstack_wire.views import Option, Outcome, View
 
+NO_SUCH_CARD: Final = "you have no such card"
 FEW_OPTIONS: Final = 32
 OPTION_BOUND: Final = 1 << 60  # Compiled code holds options in 64 bits.
 
@@ -170,12 +173,14 @@ class State:
             if world.value(seat, world.rules.plays) >= world.config.play_limit:
                 return f"you have made {world.config.play_limit} plays in this turn"
             reasons = [world.rules.why_not(world, seat, obj) for obj in self._own(seat, named)]
+            if world.config.permits:
+                reasons += self._why_not_anothers(seat, named)
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise
         if None in reasons:
             return None
-        return reasons[0] if reasons else "you have no such card"
+        return reasons[0] if reasons else NO_SUCH_CARD
 
     # Searching
 
@@ -324,10 +329,22 @@ class State:
         for pile in range(len(world.piles)):
             is_private = world.config.pile_observers[pile] == 1 << seat
             for obj in world.piles[pile]:
-                named = _is_named(obj, card)
+                named = _is_named(obj, card, seat)
                 if named and obj.controller in (seat, NOBODY) and observer.knows(obj):
                     (private if is_private else public).append(obj)
         return private + public
+
+    def _why_not_anothers(self, seat: int, card: str | int) -> list[str | None]:
+        """A reason for each card of that id that is another's, and that a permission covers."""
+        world = self._world
+        reasons: list[str | None] = []
+        for pile in world.piles[PLAY + 1 :]:
+            for obj in pile:
+                if obj.controller not in (seat, NOBODY) and _is_named(obj, card, seat):
+                    reason = why_no_way(world, seat, obj, NO_SUCH_CARD)
+                    if reason != NO_SUCH_CARD:
+                        reasons.append(reason or world.rules.why_not(world, seat, obj))
+        return reasons
 
 
 def world_of(state: State) -> World:
@@ -360,10 +377,12 @@ def _is_offered(world: World, option: i64) -> bool:
     return found
 
 
-def _is_named(obj: Obj, card: str | int) -> bool:
-    if isinstance(card, str):
-        return card.casefold() in (obj.card.id, obj.card.name.casefold())
-    return card == serial_of(obj.ref)
+def _is_named(obj: Obj, card: str | int, seat: int) -> bool:
+    """A face-down card also goes by its real name, for a seat that knows it."""
+    if not isinstance(card, str):
+        return card == serial_of(obj.ref)
+    face = face_up_card(obj) if knows_face(obj, seat) else obj.card
+    return card.casefold() in (obj.card.id, obj.card.name.casefold(), face.id, face.name.casefold())
 
 
 def _initial_world(config: Config) -> World:

@@ -59,7 +59,7 @@ CACHED_TURNS: Final = 128  # For the records of a `RoutineKind`.
 CACHED_DEPTHS: Final = 4
 
 _BLANKS: Final = Blanks("seat", "subject", "source", "target", "amount", "word")
-KIND_NAMES: Final[set[str]] = set()  # Of every kind made so far, to tell a typo from a name.
+KIND_NAMES: Final[set[str]] = set()  # Of the logged kinds made so far, to tell a typo from a name.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -67,7 +67,8 @@ class EventKind:
     """`sentence` narrates it, from {seat}, {subject}, {source}, {target}, {amount}, {word}."""
 
     def __init__(self, name: str, sentence: str, stack_change: i64 = 0) -> None:
-        KIND_NAMES.add(name)
+        if sentence or type(self) is not EventKind:  # Or else only abilities hear of it.
+            KIND_NAMES.add(name)
         self.name = name
         self.key = name  # Unique among a game's kinds, for saved states.
         self.sentence = sentence

@@ -103,6 +103,10 @@ class Rules:
     def explain(self, observer: Observer, option: i64) -> Option:
         raise NotImplementedError
 
+    def why_not_pass(self, world: World, seat: i64) -> str:
+        """For a seat that `offer` has left without a pass."""
+        return "the rules require something else first"
+
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         """Why a seat with priority cannot play or use a card; None if it can."""
         raise NotImplementedError

@@ -5,15 +5,18 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from spellstack.cardfile.catalogue import Catalogue
-from spellstack.effects.queries.targets import ChooseMode, ChooseTargets
+from spellstack.effects.abilities.costs import ChooseExtra
+from spellstack.effects.abilities.permissions import Permission
+from spellstack.effects.queries.targets import ChooseMode, ChooseModes, ChooseTargets
 from spellstack.effects.rules import CardRules, rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import Diagnostics, follow_on
-from spellstack.effects.syntax.shapes import CardError, Path, Shape
+from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
+from spellstack.kernel.alterations import alter
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.hooks import hook_up
 from spellstack.kernel.invariants import why_misfiled
-from spellstack.kernel.objects import Card, Obj
+from spellstack.kernel.objects import FACE_DOWN, Card, Obj
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of
 from spellstack.kernel.world import World
@@ -24,6 +27,8 @@ from spellstack.staging.object_names import Absent, Malformed, seat_named, thing
 from spellstack.text import normal, quoted, unknown, words_in
 
 MAX_OBJECTS = 100_000
+COVER = Field(bool | str, "true, or the id of the card that it counts as", required=False)
+_MODES = Field(shapes.COUNT.type | list[int], "a number, or a list of them", required=False)
 
 
 class Placed(NamedTuple):
@@ -38,6 +43,7 @@ class GivenCard(NamedTuple):
     card: Card
     raw: dict[str, Any]
     path: Path
+    cover: Card | None = None  # If it is face down.
 
 
 @dataclass
@@ -55,10 +61,25 @@ class CardBuilder:
             raw = self.diagnostics.check(card_shape(self.definition.rules), item, path)
             place = (*path, "card")
         card = card_named(self.catalogue, raw["card"], place, self.diagnostics)
-        return None if card is None else GivenCard(card, raw, path)
+        if card is None or not (word := raw.get("face_down")):
+            return card and GivenCard(card, raw, path)
+        place = (*path, "face_down")
+        if word is True and not card.cover:
+            self._refuse(place, f"{card.id} has no cover of its own: give the id of one")
+            return None
+        word = card.cover if word is True else word
+        cover = card_named(self.catalogue, word, place, self.diagnostics)
+        return cover and GivenCard(card, raw, path, cover)
 
     def create(self, world: World, given: GivenCard, seat: int, pile: int) -> list[Placed]:
-        card, raw, path = world.config.cards[given.card.id], given.raw, given.path
+        printed, raw, path = world.config.cards[given.card.id], given.raw, given.path
+        card = world.config.cards[given.cover.id] if given.cover else printed
+        if given.cover and world.config.pile_observers[pile] != EVERYONE:
+            self._refuse((*path, "face_down"), "a card in this zone is hidden already")
+            return []
+        if given.cover and not world.config.alters:
+            self._refuse((*path, "face_down"), "no card in this scenario turns a card face down")
+            return []
         if (pile == PLAY and not card.permanent) or (pile == STACK and card.program is None):
             where = "in play" if pile == PLAY else "on the stack"
             self._refuse(path, f"{card.id} is a {card.info.type}, and cannot be {where}")
@@ -87,7 +108,11 @@ class CardBuilder:
             readers = self._readers(raw["known_to"], (*path, "known_to"))
         placed = []
         for _ in range(raw.get("count", 1)):
-            obj = create(world, card, owner, pile)
+            obj = create(world, printed, owner, pile)
+            if given.cover:
+                altered = alter(obj)
+                altered.face, altered.told = card, readers | 1 << max(controller, 0)
+                obj.card, obj.flags = card, FACE_DOWN
             obj.controller = controller
             obj.place = obj.place if place is None else place
             obj.home = obj.home if home is None else home
@@ -114,7 +139,7 @@ class CardBuilder:
 
     def finish(self, world: World, placed: Placed) -> None:
         obj, raw, rules = placed.obj, placed.raw, self.definition.rules
-        if pile_of(obj.ref) == STACK or "targets" in raw or "x" in raw:
+        if pile_of(obj.ref) == STACK or raw.keys() & {"targets", "x", "paid"}:
             with self.diagnostics:
                 obj.frame = self._frame(world, placed)
         if pile_of(obj.ref) == PLAY:
@@ -122,7 +147,7 @@ class CardBuilder:
             if fault := rules.why_misplaced(world, obj):
                 self._refuse(placed.path, fault)
             else:
-                obj.flags = 0
+                obj.flags &= FACE_DOWN
                 put_in_force(world, obj)
         elif pile_of(obj.ref) == STACK:
             hook_up(world, obj, obj.card.stack_abilities)
@@ -144,15 +169,20 @@ class CardBuilder:
         frame.position = program.commit + 1 if pile_of(obj.ref) == STACK else len(program.ops)
         frame.item = obj.ref if pile_of(obj.ref) == STACK else frame.item
         draft = program.ops[: program.commit]
-        modes = sum(len(op.texts) for op in draft if isinstance(op, ChooseMode))
+        modes = sum(len(op.texts) for op in draft if isinstance(op, ChooseMode | ChooseModes))
+        chosen = {key: _as_list(raw[key]) for key in ("x", "mode") if key in raw}
         for key, local in (("x", "cost:x"), ("mode", "modes:mode")):
             if key in raw and local not in program.locals.names:
                 self._refuse((*placed.path, key), f"{obj.card.id} has no {key} to choose")
             elif key in raw:
-                frame.set(program.locals.names.index(local), [raw[key]])
+                frame.set(program.locals.names.index(local), sorted(set(chosen[key])))
+        self._set_paid(frame, placed)
         if self.diagnostics.is_flawed(placed.path) and modes:
             raise follow_on()  # Its targets depend on its mode.
-        if modes and pile_of(obj.ref) == STACK and not 1 <= raw.get("mode", 0) <= modes:
+        picked = chosen.get("mode") or [0]
+        is_one_too_many = picked[1:] and not any(isinstance(op, ChooseModes) for op in draft)
+        is_wrong = is_one_too_many or not all(1 <= mode <= modes for mode in picked)
+        if modes and pile_of(obj.ref) == STACK and is_wrong:
             raise CardError((*placed.path, "mode"), f"{obj.card.id} needs a mode from 1 to {modes}")
         targets = [op for op in draft if isinstance(op, ChooseTargets)]
         for at, name in enumerate(raw.get("targets", [])):
@@ -162,6 +192,13 @@ class CardBuilder:
                 raise CardError(path, f"{obj.card.id} has no{' more' if at else ''} targets")
             frame.add(target.slot, self._thing(world, name, path))
         return frame
+
+    def _set_paid(self, frame: Frame, placed: Placed) -> None:
+        slots = paid_slots(placed.obj.card)
+        for word, count in placed.raw.get("paid", {}).items():
+            if normal(word) not in slots:
+                raise CardError((*placed.path, "paid", word), unknown("cost", word, slots))
+            frame.set_one(slots[normal(word)], count)
 
     def seat(self, word: str, path: Path) -> int:
         try:
@@ -182,14 +219,31 @@ class CardBuilder:
         return 0
 
 
+def _as_list(numbers: int | list[int]) -> list[int]:
+    return numbers if isinstance(numbers, list) else [numbers]
+
+
+def paid_slots(card: Card) -> dict[str, int]:
+    """The locals that say which of a card's named costs and alternatives were paid."""
+    ways = [way for way in card.alternatives if isinstance(way, Permission)]
+    slots: dict[str, int] = {way.label: way.name_slot for way in ways if way.name_slot != NOBODY}
+    for op in card.program.ops if card.program else []:
+        if isinstance(op, ChooseExtra):
+            slots.update(zip(op.names, op.slots, strict=True))
+    return slots
+
+
 @cache
 def card_shape(rules: CardRules) -> Shape:
-    numbers = ["count", "damage", rules.toughness.name, "x", "mode"]
+    numbers = ["count", "damage", rules.toughness.name, "x"]
     fields = {
         "card": shapes.WORD._replace(expected="a card id"),
         **dict.fromkeys(numbers, shapes.COUNT.optional()),
         **dict.fromkeys(["controller", "owner", "host", "from"], shapes.WORD.optional()),
         **dict.fromkeys(rules.flags, shapes.FLAG.optional()),
+        "face_down": COVER,
+        "mode": _MODES,
+        "paid": shapes.COUNTS.optional(),
         "place": PLACE,
         "counters": shapes.COUNTS.optional(),
         "known_to": shapes.WORDS.optional(),
@@ -205,6 +259,8 @@ def set_marks(world: World, placed: Placed) -> None:
             obj.flags |= flag
     if "counters" in raw:
         obj.counters = {normal(name): count for name, count in raw["counters"].items() if count}
+        if obj.counters and world.config.alters and pile_of(obj.ref) != PLAY:
+            alter(obj)
     obj.damage = raw.get("damage", 0)
     if rules.toughness.name in raw:
         printed = obj.card.printed(rules.toughness)

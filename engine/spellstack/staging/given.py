@@ -11,6 +11,8 @@ from spellstack.effects.syntax.diagnostics import Diagnostics, follow_on
 from spellstack.effects.syntax.shapes import CardError, Path, Shape
 from spellstack.kernel.chance import Chance, seeded
 from spellstack.kernel.config import Config
+from spellstack.kernel.counters import with_count
+from spellstack.kernel.layers import update_layers
 from spellstack.kernel.loop import UNLIMITED, run
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, pile_of, seat_name
 from spellstack.kernel.turns import ALWAYS, Step, give_priority
@@ -27,6 +29,7 @@ from spellstack.staging.names import (
     player_zones,
     values_in,
 )
+from spellstack.text import normal
 from spellstack_wire.views import Deck
 
 FIRST_TURN = 3
@@ -70,6 +73,7 @@ class Given:
             read = [self.builder.read(item, (*path, zone, at)) for at, item in enumerate(raw[zone])]
             raw[zone] = [each for each in read if each is not None]
             self.card_ids.update(each.card.id for each in raw[zone])
+            self.card_ids.update(each.cover.id for each in raw[zone] if each.cover)
             if None in read:
                 self.diagnostics.abandon((*path, zone), None)
 
@@ -88,6 +92,9 @@ class Given:
             given = raw[section] = self.builder.read(spec, place)
             if given is not None and given.card.type_bit != usual.type_bit:
                 self.diagnostics.add(CardError(place, f"{given.card.id} is no {section}"))
+                raw[section] = None
+            elif given is not None and given.cover:
+                self.diagnostics.add(CardError(place, f"a {section} cannot be face down"))
                 raw[section] = None
             elif given is not None:
                 sections[section] = {given.card.id: 1}
@@ -118,6 +125,7 @@ class Given:
         self._stage_extension(world)
         if self.diagnostics.failed:
             raise follow_on()
+        update_layers(world)
         world.work = 0
         world.log = [] if record else None
         run(world, True, UNLIMITED)
@@ -182,6 +190,8 @@ class Given:
         raw, path = self.raw.get(seat_name(seat), {}), ("given", seat_name(seat))
         for value, amount in values_in(self.rules, raw, path, self.diagnostics):
             world.set_value(seat, value, amount)
+        for name, count in raw.get("counters", {}).items():
+            world.counters = with_count(world.counters, f"{seat_name(seat)}.{normal(name)}", count)
         for section in self.fixed:
             obj = next(o for o in world.play if (o.card.info.type, o.owner) == (section, seat))
             if section == self.definition.traits.pawn_section and "at" in raw:

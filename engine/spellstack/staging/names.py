@@ -26,7 +26,7 @@ def player_fields(definition: Definition, pile: Field) -> dict[str, Field]:
 
     A value such as "metals.iron" is written inside an object: {"metals": {"iron": 3}}.
     """
-    fields: dict[str, Field] = {}
+    fields = {"counters": shapes.COUNTS.optional()}
     for value in definition.rules.values:
         group, dot, _ = value.name.partition(".")
         if not value.per_turn:

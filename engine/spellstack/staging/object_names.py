@@ -1,17 +1,18 @@
-"""How scenarios name things: `p2`, `clay_golem`, `p2.clay_golem`, `clay_golem#2`."""
+"""How scenarios name things: `p2`, `douse`, `p2.douse`, `douse#2`, `douse#altered`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
+from spellstack.kernel.alterations import printed_card
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.refs import STACK, pile_of, seat_name, serial_of
+from spellstack.kernel.refs import STACK, pile_of, seat_name
 from spellstack.kernel.world import World
 from spellstack.text import normal, quoted, unknown
 
 _SEAT = re.compile(r"p([1-9])")
-_OBJECT = re.compile(r"(?:p([1-9])\.)?(\w+)(?:#([1-9]\d{0,5}))?")
+_OBJECT = re.compile(r"(?:p([1-9])\.)?(\w+)(?:#(?:([1-9]\d{0,5})|(altered|plain)))?")
 
 
 class Malformed(Exception):
@@ -34,6 +35,7 @@ class ObjectName:
     card: str
     controller: int | None = None
     ordinal: int | None = None
+    sort: str | None = None  # "altered" or "plain".
 
     @classmethod
     def parse(cls, word: str, known_cards: Mapping[str, object]) -> "ObjectName":
@@ -43,11 +45,18 @@ class ObjectName:
         if match[2] not in known_cards:
             raise Malformed(unknown("card", match[2], known_cards))
         controller = int(match[1]) - 1 if match[1] else None
-        return cls(match[2], controller, int(match[3]) if match[3] else None)
+        return cls(match[2], controller, int(match[3]) if match[3] else None, match[4])
 
     def __str__(self) -> str:
         who = "" if self.controller is None else f"{seat_name(self.controller)}."
-        return f"{who}{self.card}{'' if self.ordinal is None else f'#{self.ordinal}'}"
+        which = self.ordinal or self.sort
+        return f"{who}{self.card}{'' if which is None else f'#{which}'}"
+
+    def _fits(self, obj: Obj) -> bool:
+        """A copy or a face-down card also goes by its printed id."""
+        if obj.altered is None:
+            return obj.card.id == self.card and self.sort != "altered"
+        return self.card in (obj.card.id, printed_card(obj).id) and self.sort != "plain"
 
     def anywhere(self, world: World) -> Iterator[Obj]:
         """Those that it may mean: in play, then on the stack from the top, then in the other zones.
@@ -56,15 +65,12 @@ class ObjectName:
         """
         piles: list[Iterable[Obj]] = [world.play, reversed(world.stack), *world.piles[2:]]
         for pile in piles:
-            copies = (obj for obj in pile if obj.card.id == self.card)
+            copies = filter(self._fits, pile)
             found = (obj for obj in copies if self.controller in (None, obj.controller))
             yield from islice(found, (self.ordinal or 1) - 1, self.ordinal)
 
     def first(self, world: World) -> Obj | None:
         return next(self.anywhere(world), None)
-
-    def ids(self, world: World) -> Iterator[int]:
-        return (serial_of(obj.ref) for obj in self.anywhere(world))
 
 
 def names_for(world: World, obj: Obj) -> list[ObjectName]:
@@ -72,7 +78,8 @@ def names_for(world: World, obj: Obj) -> list[ObjectName]:
     pile = world.piles[pile_of(obj.ref)]
     ordered = pile[::-1] if pile_of(obj.ref) == STACK else pile
     card, seat = obj.card.id, obj.controller if obj.controller >= 0 else None
-    alike = [o.ref for o in ordered if o.card.id == card and seat in (None, o.controller)]
+    named = filter(ObjectName(card)._fits, ordered)
+    alike = [each.ref for each in named if seat in (None, each.controller)]
     ordinal = alike.index(obj.ref) + 1
     return [ObjectName(card), ObjectName(card, seat), ObjectName(card, seat, ordinal)]
 

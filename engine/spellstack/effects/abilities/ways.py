@@ -44,6 +44,8 @@ from spellstack.kernel.refs import (
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
+USUAL: Final = "usual"
+
 
 def _faces(world: World, obj: Obj) -> list[Card]:
     card = face_up_card(obj)
@@ -196,6 +198,20 @@ def why_no_way(world: World, seat: i64, obj: Obj, usual: str | None) -> str | No
     return "; or else ".join(dict.fromkeys(reasons)) or usual
 
 
+def _face_played(world: World, draft: Frame) -> Card:
+    played = card_draft(world, draft) if isinstance(draft.program, Permission) else draft
+    return world.config.cards[played.program.card]
+
+
+def way_name(world: World, obj: Obj, draft: Frame, is_given: bool) -> str:
+    """The value of a way's option. The permission of an effect that asks `is_given`."""
+    own, face, permission = face_up_card(obj), _face_played(world, draft), draft.program
+    labels = [] if face is own else ["face_down" if face.id == own.cover else face.id]
+    if isinstance(permission, Permission) and not is_given:
+        labels.append(permission.label)
+    return "_".join(labels) or USUAL
+
+
 def _drafts_for(world: World, frame: Frame) -> list[Frame]:
     return ways(world, frame.controller, world.get(frame.source), frame.terms)
 
@@ -211,13 +227,10 @@ class ChooseWay(LocalChoice):
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         world = observer.world
         draft = _drafts_for(world, frame)[value_of(option)]
-        own, permission = face_up_card(world.get(frame.source)), draft.program
-        played = card_draft(world, draft) if isinstance(permission, Permission) else draft
-        face = world.config.cards[played.program.card]
-        text, labels = f"play {face.name}", [] if face is own else [face.id]
-        allowing = EMPTY
-        if face.id == own.cover:
-            text, labels = f"play it face down, as {face.name}", ["face_down"]
+        obj, permission, face = world.get(frame.source), draft.program, _face_played(world, draft)
+        text, allowing = f"play {face.name}", EMPTY
+        if face.id == face_up_card(obj).cover:
+            text = f"play it face down, as {face.name}"
         if isinstance(permission, Permission) and frame.terms is None:
             how = permission.how(world)
             if not permission.is_own and world.find(draft.source) is not None:
@@ -226,8 +239,8 @@ class ChooseWay(LocalChoice):
                     [draft.source],
                 )
             text += f" {how}{truncated(permission.wording)}"
-            labels.append(permission.label)
-        source, value = observer.thing(frame.source), "_".join(labels) or "usual"
+        source = observer.thing(frame.source)
+        value = way_name(world, obj, draft, frame.terms is not None)
         return Option(self.verb, text, face.id, source, observer.things(allowing), value)
 
 
@@ -262,7 +275,7 @@ class OfferPlay(LocalChoice):
         if isinstance(cards, Filter):
             self.permission.cards = cards
 
-    def _given(self, frame: Frame) -> Frame:
+    def given(self, frame: Frame) -> Frame:
         given = self.permission.start(frame.controller, frame.source)
         given.inherit(frame)
         return given
@@ -271,7 +284,7 @@ class OfferPlay(LocalChoice):
         return frame.number(self.slot) < self.amount.value(world, frame)
 
     def options(self, world: World, frame: Frame) -> list[i64]:
-        seat, given = self.seat(world, frame), self._given(frame)
+        seat, given = self.seat(world, frame), self.given(frame)
         playable: list[Obj] = []
         for obj in (
             self.cards.searched(world, frame) if world.rules.may_trigger(world, seat) else []
@@ -287,7 +300,7 @@ class OfferPlay(LocalChoice):
             record(world, Event(DECLINED, seat, NOBODY, frame.source))
             return
         frame.repeat()
-        world.schedule(first_draft(world, seat, world.get(value_of(option)), self._given(frame)))
+        world.schedule(first_draft(world, seat, world.get(value_of(option)), self.given(frame)))
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         name = observer.name(frame.source, observer.seat)

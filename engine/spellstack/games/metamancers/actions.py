@@ -211,6 +211,15 @@ def why_not(world: World, seat: i64, obj: Obj) -> str | None:
     return why_no_way(world, seat, obj, reason)
 
 
+def why_not_pass(world: World, seat: i64) -> str:
+    for ref in [value_of(option) for option in world.options if verb_of(option) == ATTACK_WITH]:
+        hook = requirement_on(world, seat, ref)
+        if hook is not None:
+            cause = world.config.cards[hook.ability.card].name
+            return f'{world.get(ref).card.name} must attack, as {cause} says: "{hook.ability.text}"'
+    return ""
+
+
 def _why_not_play(world: World, seat: i64, obj: Obj) -> str | None:
     card = card_of(obj)
     zone = world.config.pile_zones[pile_of(obj.ref)]

@@ -117,6 +117,9 @@ class Metamancers(CardRules):
     def explain(self, observer: Observer, option: i64) -> Option:
         return actions.explain(observer, option)
 
+    def why_not_pass(self, world: World, seat: i64) -> str:
+        return actions.why_not_pass(world, seat)
+
     def why_not(self, world: World, seat: i64, obj: Obj) -> str | None:
         return actions.why_not(world, seat, obj)
 

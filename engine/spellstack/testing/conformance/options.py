@@ -73,6 +73,8 @@ def check_why_not(state: State) -> None:
             reason = state.why_not(option.source.id)
             require(reason is None, f"{option.text!r} is offered, though {reason}")
     usable = {option.card for option in offered}
+    sources = {option.source.id for option in offered if option.source}
+    usable |= {card.printed for zone in view.zones for card in zone.cards if card.id in sources}
     for card in state.game.cards:
         if card not in usable:
             require(state.why_not(card), f"{card} is not offered, and why_not gives no reason")

@@ -6,10 +6,13 @@ from typing import Any
 
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import Field
+from spellstack.kernel.alterations import knows_face, printed_card
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of, seat_name
+from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of, seat_name, serial_of
+from spellstack.kernel.world import World
 from spellstack.loading.definition import Definition
+from spellstack.staging.card_builder import paid_slots
 from spellstack.staging.names import (
     common_zones,
     fixed_sections,
@@ -26,8 +29,9 @@ from spellstack.testing.scenarios.event_assertions import (
     unwanted,
 )
 from spellstack.text import normal, quoted, unknown
-from spellstack_wire.views import Event
+from spellstack_wire.views import CardView, Event
 
+WORD_LISTS = ("keywords", "types", "subtypes", "known_to")
 _SIGHTS = Field(dict[str, dict[str, list[str]]], '{"p1": {"p2.hand": ["douse"]}}')
 
 
@@ -47,6 +51,16 @@ def facts_of(state: State) -> dict[str, Any]:
         "question": "none" if prompt is None else prompt.kind,
         "options": [state.describe(option) for option in state.options()],
     }
+
+
+def wrong_reason(world: World, expected: str, reason: str | None) -> str | None:
+    """`expected` is a card that the reason must name, some of its words, or "none"."""
+    card = world.config.cards.get(normal(expected))
+    wanted = expected if card is None else card.name
+    if (reason is None) if expected == "none" else (reason is not None and wanted in reason):
+        return None
+    sought = "no reason" if expected == "none" else f"a reason with {quoted(wanted)}"
+    return f"expected {sought}, got {'none' if reason is None else f'this: {reason}'}"
 
 
 class Assertions:
@@ -96,6 +110,8 @@ class Assertions:
         numbers |= {name: expected[name] for name in traits.derived_values if name in expected}
         for name, number in numbers.items():
             yield from _compare(f"{who}.{name}", number, actual[name])
+        if "counters" in expected:
+            yield from _counts(who, "counters", expected["counters"], self.world.counters_of(seat))
         own = [(obj.card.info.type, obj) for obj in self.world.play if obj.controller == seat]
         if "at" in expected:
             place = next((obj.place for name, obj in own if name == traits.pawn_section), NOBODY)
@@ -125,7 +141,7 @@ class Assertions:
                     raise Malformed(unknown("pile", name, zones))
                 order: Callable[[list[str]], list[str]] = list if name.endswith("deck") else sorted
                 wanted = order([ObjectName.parse(card, self.known_cards).card for card in cards])
-                actual = order([card.card for card in zones[name].cards])
+                actual = order([_known_as(card) for card in zones[name].cards])
                 yield from _compare(f"what {who} sees of {name}", wanted, actual)
 
     # Cards
@@ -171,7 +187,12 @@ class Assertions:
         name = ObjectName.parse(spec["card"], self.known_cards)
         if name.controller is not None:
             spec.setdefault("controller", seat_name(name.controller))
-        return {**spec, "card": name.card}, count
+        spec["card"] = name.card
+        # As in a `given`, a face-down card may be listed as what it really is.
+        card, cover = self.world.config.cards.get(name.card), spec.get("face_down")
+        if cover := (card and card.cover) if cover is True else cover:
+            spec = {"printed": name.card, **spec, "card": normal(cover)}
+        return spec, count
 
     def _object(self, label: str, expected: dict[str, Any], obj: Obj) -> Iterator[str]:
         facts = self._object_facts(obj)
@@ -187,10 +208,17 @@ class Assertions:
                     yield from _compare(f"{label} host", value, self._word(obj.host))
             elif key == "place" and isinstance(value, str):
                 yield from self._place(f"{label} place", value, obj.place)
-            elif key == "counters" and isinstance(value, dict) and value:
-                for name, count in value.items():
-                    actual = obj.counters.get(normal(name), 0)
-                    yield from _compare(f"{label} {name} counters", count, actual)
+            elif key in ("counters", "paid") and isinstance(value, dict):
+                yield from _counts(label, key, value, facts[key])
+            elif key == "face_down" and isinstance(value, str):
+                yield from _compare(f"{label} cover", value, obj.card.id if facts[key] else "none")
+            elif key in WORD_LISTS:
+                words = [value] if isinstance(value, str) else value
+                words = self._seats() if (key, words) == ("known_to", ["all"]) else words
+                yield from _compare(f"{label} {key}", sorted(map(normal, words)), facts[key])
+            elif key == "why_not":
+                if fault := wrong_reason(self.world, value, self.state.why_not(serial_of(obj.ref))):
+                    yield f"{label} why_not: {fault}"
             elif key in facts:
                 yield from _compare(f"{label} {key}", value, facts[key])
             else:
@@ -202,7 +230,18 @@ class Assertions:
         for stat in rules.stats:
             value = stat_of(world, obj, stat)
             facts[stat.name] = value > 0 if stat.keyword else max(value, 0)
+        stats = {stat.name for stat in rules.stats if stat.keyword}
+        card, frame, seats = obj.card, obj.frame, enumerate(self._seats())
+        is_played = frame is not None and frame.program is card.program
+        slots = paid_slots(card) if is_played else {}
         return facts | {
+            "printed": printed_card(obj).id,
+            "altered": obj.altered is not None,
+            "keywords": sorted({*card.keywords - stats, *filter(facts.get, stats)}),
+            "types": sorted(name for name, bit in rules.type_names.items() if card.type_bit & bit),
+            "subtypes": sorted(card.subtypes),
+            "known_to": [name for seat, name in seats if knows_face(obj, seat)],
+            "paid": {name: n for name, at in slots.items() if frame and (n := frame.number(at))},
             rules.toughness.name: rules.remaining(world, obj),
             "card": obj.card.id,
             "damage": obj.damage,
@@ -212,6 +251,9 @@ class Assertions:
             "owner": seat_name(obj.owner),
             "zone": world.config.pile_zones[pile_of(obj.ref)].name,
         }
+
+    def _seats(self) -> list[str]:
+        return [seat_name(seat) for seat in range(self.world.config.players)]
 
     def _is(self, word: Any, ref: int) -> bool:
         if word in (None, "none"):
@@ -229,6 +271,20 @@ class Assertions:
         if obj is None:
             return seat_name(ref) if is_seat(ref) else "none"
         return f"{seat_name(obj.controller)}.{obj.card.id}" if pile_of(ref) <= PLAY else obj.card.id
+
+
+def _known_as(card: CardView) -> str:
+    return (card.printed if "face_down" in card.tags else None) or card.card
+
+
+def _counts(
+    label: str, what: str, expected: dict[str, int], actual: dict[str, int]
+) -> Iterator[str]:
+    """An empty object means none of any."""
+    if not expected:
+        yield from _compare(f"{label} {what}", expected, actual)
+    for name, count in expected.items():
+        yield from _compare(f"{label} {name} {what}", count, actual.get(normal(name), 0))
 
 
 def _card_spec(item: str | dict[str, Any]) -> dict[str, Any]:

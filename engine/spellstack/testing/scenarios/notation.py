@@ -6,15 +6,20 @@ A step that gets through here is well formed. Whether the rules allow it is for 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from spellstack.cardfile.catalogue import Entry
+from spellstack.effects.abilities.costs import ChooseExtra
+from spellstack.effects.abilities.permissions import Permission
+from spellstack.effects.abilities.ways import USUAL
 from spellstack.effects.queries.targets import ChooseMode
+from spellstack.kernel.programs import Program
 from spellstack.loading.definition import Definition
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
 from spellstack.text import MAX_TEXT, nearest, normal, quoted, unknown, unknown_message
 
-ANSWER_VERBS = ("choose", "order", "discard", "buy", "accept", "decline")
+ANSWER_VERBS = ("choose", "order", "discard", "buy", "name", "accept", "decline")
 MOVE = "move"  # An answer too, in a game with a board.
 BY_NUMBER = "option"
 ALIASES = {"cast": "play", "use": "activate", "equip": "activate", "summon": "play"}
@@ -28,19 +33,26 @@ CLAUSES = {
     "mode": "mode",
     "sacrificing": "sacrifice",
     "discarding": "discard",
+    "purging": "purge",
+    "moving": "move",
+    "revealing": "reveal",
+    "quenching": "quench",
+    "way": "way",
+    "with": "extra",
     "in": "place",
     # These two pick among the options that start a play.
     "ability": "ability",
     "from": "zone",
 }
-NAMING_CLAUSES = ("target", "sacrifice", "discard")
+NAMING_CLAUSES = ("target", "sacrifice", "discard", "purge", "move", "reveal", "quench")
+KEEP = "keep"  # A target that could be changed.
 NOTHING = ("none", "done", "no")
 
 _CLAUSE = re.compile(rf" ({'|'.join(CLAUSES)})(?: ?= ?| )(?=[^ ,])")
 _SEVERAL = re.compile(r"([1-9]\d?)_(\w+)")
 _NUMBER = re.compile(r"\d{1,7}")
 _SPOT = re.compile(r"[\w' -]{1,200}")
-_KEYS = ("expect", "illegal", "repeat", "timed")
+_KEYS = ("expect", "illegal", "because", "repeat", "timed")
 _WAITS = ("resolve", "settle", "next_turn")
 _EXAMPLES = "resolve, settle, next turn, until STEP, p1 pass, p1 play CARD at TARGET"
 
@@ -74,6 +86,7 @@ class Expect:
 @dataclass(frozen=True)
 class Illegal:
     play: Play
+    because: str = ""
 
 
 Step = Play | Wait | Expect | Illegal
@@ -98,10 +111,13 @@ class Notation:
             return self._wait(normal(raw)) or self._play(raw)
         if isinstance(raw, dict) and list(raw) == ["expect"]:
             return Expect(raw["expect"])
-        if isinstance(raw, dict) and list(raw) == ["illegal"]:
+        if isinstance(raw, dict) and raw.keys() - {"because"} == {"illegal"}:
             if not isinstance(raw["illegal"], str) or self._wait(normal(raw["illegal"])):
                 raise Malformed('"illegal" takes one play as text, such as "p1 melt iron_bar"')
-            return Illegal(self._play(raw["illegal"]))
+            because = raw.get("because", "")
+            if "because" in raw and not (isinstance(because, str) and because.strip()):
+                raise Malformed('"because" takes the id of a card, or some words of the reason')
+            return Illegal(self._play(raw["illegal"]), because)
         for key in raw if isinstance(raw, dict) else ():
             if key not in _KEYS:
                 _refuse_typo("key", key, _KEYS)
@@ -162,18 +178,44 @@ class Notation:
         if not words:
             raise Malformed(f'"{verb}" what?')
         for word in words:
-            is_plain = word in ("yes", *self.values, *self.definition.traits.answer_words)
+            is_plain = word in ("yes", KEEP, *self.values, *self.definition.traits.answer_words)
             if is_plain or _NUMBER.fullmatch(word):
                 continue
-            if word in self.cards or not self._is_type_name(word):
+            if word in self.cards or not self._is_named_by_a_card(word):
                 self.check_thing(word)
         return Play(seat, verb, words, {})
 
-    def _is_type_name(self, word: str) -> bool:
-        """Whether some card lets a player choose it with `choose_type`."""
+    @cached_property
+    def _programs(self) -> list[Program]:
         cards = (entry.card for entry in self.cards.values() if isinstance(entry, Entry))
-        ops = (op for card in cards for program in card.programs.values() for op in program.ops)
-        return any(isinstance(op, ChooseMode) and word in op.words for op in ops)
+        return [program for card in cards for program in card.programs.values()]
+
+    @cached_property
+    def _extras(self) -> set[str]:
+        """The names of the costs that a player may choose to pay."""
+        ops = (op for program in self._programs for op in program.ops)
+        return {name for op in ops if isinstance(op, ChooseExtra) for name in op.names}
+
+    @cached_property
+    def _ways(self) -> set[str]:
+        labels = {each.label for each in self._programs if isinstance(each, Permission)}
+        return {USUAL, "face_down", *labels}
+
+    def _is_way(self, word: str) -> bool:
+        """A face, a permission, or the one and then the other."""
+        faces = [word.removesuffix(f"_{way}") for way in self._ways]
+        return word in self._ways or any(face in self.cards or face in self._ways for face in faces)
+
+    def _is_named_by_a_card(self, word: str) -> bool:
+        """As a cost, a way to be played, or a type for `choose_type`."""
+        ops = (op for program in self._programs for op in program.ops)
+        is_type = any(isinstance(op, ChooseMode) and word in op.words for op in ops)
+        return is_type or word in self._extras or self._is_way(word)
+
+    def _check_name(self, what: str, word: str, known: set[str]) -> None:
+        """A broken card may be the one that has the name."""
+        if word not in known and all(isinstance(entry, Entry) for entry in self.cards.values()):
+            raise Malformed(unknown(what, word, known))
 
     def _words(self, text: str) -> list[str]:
         """A list with commas, in which "2 iron" is iron twice."""
@@ -187,13 +229,18 @@ class Notation:
         kind = CLAUSES[keyword]
         if kind in NAMING_CLAUSES:
             self.check_thing(word)
+        elif kind == "way":
+            if not self._is_way(word):
+                self._check_name("way to play", word, self._ways)
+        elif kind == "extra":
+            self._check_name("cost", word, {*self._extras, "none"})
         elif kind in ("pay", "gain"):
             if word not in self.values:
                 raise Malformed(unknown(f"thing to {kind}", word, self.values))
         elif kind == "zone":
             if word not in self.definition.vocabulary.zones:
                 raise Malformed(unknown("zone", word, self.definition.vocabulary.zones))
-        elif not _NUMBER.fullmatch(word):
+        elif not _NUMBER.fullmatch(word) and (kind, word) != ("mode", "none"):
             raise Malformed(f'"{keyword}" takes a whole number, not {quoted(word)}')
 
     def check_thing(self, word: str) -> None:

@@ -3,16 +3,18 @@
 It goes by the options' data, so the same code serves every game.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from spellstack.effects.queries.pickers import are_alike
 from spellstack.effects.queries.targets import ChooseMode
-from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import PICK, make_option, seat_name, serial_of
+from spellstack.effects.verbs.stack import ChooseNewTargets
+from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.refs import PICK, make_option, pile_of, seat_name, serial_of
 from spellstack.kernel.world import World
 from spellstack.staging.object_names import Malformed, ObjectName, names_for, seat_named
 from spellstack.state import State, world_of
-from spellstack.testing.scenarios.notation import NOTHING, Play
+from spellstack.testing.scenarios.notation import KEEP, NOTHING, Play
 from spellstack.text import normal
 from spellstack_wire.views import Option, Thing
 
@@ -43,7 +45,8 @@ class OptionMatcher:
         if self.question() == PRIORITY:
             return "pass" if option.verb == "pass" else self._words_for_start(number, option)
         thing = _picked(option)
-        words = ["none"] if option.verb == "done" else []
+        nothing = KEEP if isinstance(self.choice(), ChooseNewTargets) else "none"
+        words = [nothing] if option.verb == "done" else []
         if thing is not None and thing.kind == "player":
             words.append(seat_name(thing.seat or 0))
         words += [*map(str, self._names(thing)), *filter(None, [option.value])]
@@ -80,7 +83,14 @@ class OptionMatcher:
             is_nobodys = option.source is not None and option.source.seat is None
             if _starts(option, name if is_nobodys else own, self.world, play.clauses):
                 return number
-        return None
+        # A permission may cover another player's card.
+        others = (n for n, each in options.items() if _starts(each, name, self.world, play.clauses))
+        return next(others, None)
+
+    def choice(self) -> Op | None:
+        """The op that asks."""
+        frame = self._frame()
+        return frame and frame.program.ops[frame.position]
 
     def _frame(self) -> Frame | None:
         """The one that asks."""
@@ -98,8 +108,9 @@ class OptionMatcher:
     def find(self, word: str) -> int | None:
         if (number := self._plain_pick(word)) is not None:
             return number
-        frame = self.world.frames[-1] if self.is_choosing() else None
-        choice = frame and frame.program.ops[frame.position]
+        choice = self.choice()
+        if isinstance(choice, ChooseNewTargets) and word == KEEP:
+            word = "none"
         if isinstance(choice, ChooseMode) and word in choice.words:
             word = str(choice.words.index(word) + 1)
         options = {number: self.state.option(number) for number in self.state.options()}
@@ -115,7 +126,7 @@ class OptionMatcher:
         except Malformed:
             return None
         by_id = {thing.id: number for number, thing in reversed(picks.items())}
-        found = [by_id[each] for each in name.ids(self.world) if each in by_id]
+        found = [by_id[each] for each in _offered_ids(name, self.world) if each in by_id]
         if not found and self.question() == ORDER:  # Its source may have left.
             found = [number for number, option in options.items() if option.card == name.card]
             found = found[(name.ordinal or 1) - 1 :]
@@ -140,9 +151,20 @@ def _starts(
         return False
     if clauses.get("ability", [option.value]) != [option.value]:
         return False
-    if source.zone == "hand":  # Copies in a hand are offered as one.
-        return (source.card, source.seat) == (name.card, name.controller)
-    return source.card == name.card and any(each == source.id for each in name.ids(world))
+    if not world.config.alters and source.card != name.card:
+        return False
+    if not world.config.alters and source.zone == "hand":  # This spares a search of deep piles.
+        return name.controller in (None, source.seat)
+    return source.id in _offered_ids(name, world)
+
+
+def _offered_ids(name: ObjectName, world: World) -> Iterator[int]:
+    """Of the cards that a name means. Copies in a hand are offered as one, so also of the first."""
+    for obj in name.anywhere(world):
+        yield serial_of(obj.ref)
+        pile = pile_of(obj.ref)
+        if name.ordinal and world.config.pile_zones[pile].is_hand():
+            yield from (serial_of(o.ref) for o in world.piles[pile] if are_alike(obj, o))
 
 
 def _aimed_seat(option: Option) -> int | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
 from spellstack.state import State, world_of
-from spellstack.testing.scenarios.assertions import Assertions
+from spellstack.testing.scenarios.assertions import Assertions, wrong_reason
 from spellstack.testing.scenarios.notation import Expect, Illegal, Play, Step, Wait
 from spellstack.testing.scenarios.option_matcher import ORDER
 from spellstack.testing.scenarios.script import Script
@@ -123,7 +123,7 @@ class ScenarioRunner:
 
     def _pass_while(self, going: Callable[[], bool]) -> None:
         while not self.state.over and going():
-            self.executor.take_first()
+            self.executor.pass_priority()
             self._answer_questions()
 
     def _answer_questions(self) -> None:
@@ -141,7 +141,9 @@ class ScenarioRunner:
                 self._take_step()
             elif executor.question() == ORDER or len(self.state.options()) == 1:
                 executor.take_first()
-            elif _fits_a_question(self._next_step()):
+            elif not _is_about_a_question(self._next_step()) and executor.take_default():
+                continue
+            elif self._fits_the_question(self._next_step()):
                 self._take_step()
                 if _names_a_question(self.steps[self.at]):
                     self._act_before_an_answer()
@@ -153,6 +155,12 @@ class ScenarioRunner:
                 asked = "" if prompt is None else prompt.text
                 raise StepFailed(f"no step answers {seat_name(seat)}'s question: {asked}")
         executor.orders.clear()
+
+    def _fits_the_question(self, step: Step | None) -> bool:
+        """A wrong answer counts: taking it gives a better message than "no step answers"."""
+        if isinstance(step, Play):
+            return step.is_answer or step.verb == "concede" or self.executor.is_offered_play(step)
+        return isinstance(step, Expect | Illegal)
 
     def _next_step(self) -> Step | None:
         return self.steps[self.at + 1] if self.at + 1 < len(self.steps) else None
@@ -188,18 +196,17 @@ class ScenarioRunner:
     def _refuse(self, step: Illegal) -> None:
         try:
             self.executor.fork().make(step.play)
-        except Forbidden:
+        except Forbidden as refusal:
+            if step.because and (fault := wrong_reason(self.world, step.because, refusal.reason)):
+                raise StepFailed(f"it is illegal, but {fault}") from None
             return
         raise StepFailed("this should be illegal, but the rules allow it")
 
 
-def _fits_a_question(step: Step | None) -> bool:
-    """A wrong answer counts: taking it gives a better message than "no step answers"."""
-    if isinstance(step, Play):
-        return step.is_answer or step.verb == "concede"
-    return isinstance(step, Expect | Illegal)
+def _is_about_a_question(step: Step | None) -> bool:
+    return step.play.is_answer if isinstance(step, Illegal) else _names_a_question(step)
 
 
-def _names_a_question(step: Step) -> bool:
+def _names_a_question(step: Step | None) -> bool:
     expected = step.expected if isinstance(step, Expect) else None
     return isinstance(expected, dict) and "question" in expected

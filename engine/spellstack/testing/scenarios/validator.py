@@ -10,6 +10,7 @@ from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape
 from spellstack.kernel.events import KIND_NAMES
 from spellstack.kernel.refs import seat_name
 from spellstack.loading.definition import Definition
+from spellstack.staging.card_builder import COVER
 from spellstack.staging.names import (
     CARD,
     CARDS,
@@ -19,6 +20,7 @@ from spellstack.staging.names import (
     values_in,
 )
 from spellstack.staging.object_names import Malformed, ObjectName, seat_named
+from spellstack.testing.scenarios.assertions import WORD_LISTS
 from spellstack.testing.scenarios.event_assertions import event_spec
 from spellstack.testing.scenarios.notation import Expect, Notation
 from spellstack.testing.scenarios.script import Line
@@ -28,6 +30,14 @@ _SUBJECTS = ["outcome", "reason", "turn", "step", "active", "priority", "asked",
 _SUBJECTS += ["options", "stack", "events", "no_events", "sees"]
 _CARD_KEYS = ["card", "damage", "counters", "place", "controller", "owner", "zone"]
 _CARD_KEYS += ["targets", "host"]
+_CARD_FIELDS = {
+    **dict.fromkeys(WORD_LISTS, shapes.WORDS),
+    "printed": shapes.WORD,
+    "altered": shapes.FLAG,
+    "face_down": COVER,
+    "paid": shapes.COUNTS,
+    "why_not": shapes.TEXT,
+}
 _PILE = Field(CARDS.type | int, "a list of cards, or how many there are", required=False)
 _EVENT = Shape(
     {
@@ -44,7 +54,12 @@ class Validator(Notation):
     def __init__(self, definition: Definition, players: int, cards: Mapping[str, object]) -> None:
         super().__init__(definition, players, cards)
         rules = definition.rules
-        self.card_keys = {*_CARD_KEYS, *rules.flags, *(stat.name for stat in rules.stats)}
+        self.card_keys = {
+            *_CARD_KEYS,
+            *_CARD_FIELDS,
+            *rules.flags,
+            *(stat.name for stat in rules.stats),
+        }
         derived = dict.fromkeys(definition.traits.derived_values, shapes.INTEGER.optional())
         self.player = Shape(player_fields(definition, _PILE) | derived)
         self.seats = ["none", *map(seat_name, range(players))]
@@ -110,6 +125,9 @@ class Validator(Notation):
         written = STRICT.check(_EVENT, {"kind": item} if isinstance(item, str) else item, path)
         for name, word in event_spec(written, self.definition.vocabulary).items():
             if name == "kind" and word not in KIND_NAMES:
+                if normal(written[name]) in self.definition.vocabulary.events:
+                    advice = "expect what comes of it instead"
+                    raise Malformed(f'only abilities hear of "{word}", so no log has it: {advice}')
                 raise Malformed(unknown("kind of event", written[name], KIND_NAMES))
             if name == "seat" and word not in self.seats:
                 raise Malformed(unknown("player", written[name], self.seats))
@@ -150,6 +168,8 @@ class Validator(Notation):
             with self._collecting((*path, key)):
                 if key not in self.card_keys:
                     raise Malformed(unknown("key", key, self.card_keys))
-                if key in ("card", "host", "targets"):
+                if key in _CARD_FIELDS:
+                    STRICT.expect(_CARD_FIELDS[key], value, (*path, key))
+                if key in ("card", "printed", "host", "targets"):
                     for name in value if isinstance(value, list) else [value]:
                         self.check_thing(normal(str(name)))

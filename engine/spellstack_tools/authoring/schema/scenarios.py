@@ -24,9 +24,20 @@ _WORD_OR_NUMBER: Schema = {"type": ["integer", "string"]}
 _NUMBER = ref("number_or_formula")
 _ONLY_GIVEN = {
     "x": described(_NUMBER, "The X that it was played for."),
-    "mode": described(_NUMBER, "The mode that it was played in, from 1."),
+    "mode": described(
+        by_type(array=list_of(_NUMBER), integer=_NUMBER, string=_NUMBER),
+        "The mode or modes that it was played in, from 1.",
+    ),
     "from": described(_WORD, "The zone that it started the game in, if not the deck."),
-    "known_to": described(_WORDS, 'The players who have seen it, or "all".'),
+}
+_ONLY_EXPECTED = {
+    "zone": described(_WORD, "Where it is."),
+    "printed": described(_WORD, "The id of the card that it really is."),
+    "altered": described(_FLAG, "Whether it is not as printed."),
+    "keywords": described(_WORDS, "All the keywords that it has now."),
+    "types": described(_WORDS, "All the types that it has now."),
+    "subtypes": described(_WORDS, "All the subtypes that it has now."),
+    "why_not": described(_WORD, 'A card or some words in why it cannot be used, or "none".'),
 }
 _WAITS = {
     "resolve": "All pass until one item has resolved.",
@@ -82,6 +93,9 @@ def _card(definition: Definition) -> dict[str, Schema]:
         "targets": described({"type": "array"}, "What it was aimed at, such as p2 or p2.CARD."),
         "place": place,
         **{flag: described(_FLAG, "Whether it has this mark.") for flag in rules.flags},
+        "face_down": described({"type": ["boolean", "string"]}, "True, or the id of its cover."),
+        "known_to": described(_WORDS, 'The players who know what it is, or "all".'),
+        "paid": described(map_of(_NUMBER), "How often each of its named costs was paid."),
     }
 
 
@@ -92,11 +106,11 @@ def _expected_card(definition: Definition) -> Schema:
         else described(_NUMBER, f"Its {stat.name}, with all modifiers.")
         for stat in definition.rules.stats
     }
-    return closed({**stats, **_card(definition), "zone": described(_WORD, "Where it is.")})
+    return closed({**stats, **_card(definition), **_ONLY_EXPECTED})
 
 
 def _player(definition: Definition, pile: Schema, fixed: Schema) -> Schema:
-    keys: dict[str, Schema] = {}
+    keys = {"counters": described(map_of(_NUMBER), "The player's counters, by name.")}
     for value in definition.rules.values:
         group, _, member = value.name.partition(".")
         if value.per_turn:
@@ -203,13 +217,19 @@ def _step(writer: Writer, definition: Definition) -> Schema:
         "timed": described(steps, "Steps that `spellstack bench` times."),
     }
     companions = {
+        "because": described(_WORD, "With `illegal`: a card or some words in the reason."),
         "steps": described(steps, "With `repeat`: the steps to take."),
         "per": described(_WORD, "With `timed`: the kind of event to count."),
     }
     structured = {
         **closed({**forms, **companions}),
         "oneOf": [has(key) for key in forms],
-        "dependencies": {"repeat": ["steps"], "steps": ["repeat"], "per": ["timed"]},
+        "dependencies": {
+            "repeat": ["steps"],
+            "steps": ["repeat"],
+            "per": ["timed"],
+            "because": ["illegal"],
+        },
     }
     text = {key: value for key, value in suggesting(words).items() if key != "maxLength"}
     return by_type(string=writer.define("step_text", text), object=structured)
