@@ -7,7 +7,7 @@ from typing import Any
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel.alterations import knows_face, printed_card
-from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.modifiers import price_of, stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of, seat_name, serial_of
 from spellstack.kernel.world import World
@@ -216,6 +216,8 @@ class Assertions:
                 words = [value] if isinstance(value, str) else value
                 words = self._seats() if (key, words) == ("known_to", ["all"]) else words
                 yield from _compare(f"{label} {key}", sorted(map(normal, words)), facts[key])
+            elif key == "cost" and (price := self._price(obj)) is not None:
+                yield from _compare(f"{label} cost", value, price)
             elif key == "why_not":
                 if fault := wrong_reason(self.world, value, self.state.why_not(serial_of(obj.ref))):
                     yield f"{label} why_not: {fault}"
@@ -251,6 +253,15 @@ class Assertions:
             "owner": seat_name(obj.owner),
             "zone": world.config.pile_zones[pile_of(obj.ref)].name,
         }
+
+    def _price(self, obj: Obj) -> int | None:
+        """What it would cost to play now, in a game where cards can change that."""
+        card, vocabulary = obj.card, self.definition.vocabulary
+        printed, stat = vocabulary.attributes.get("cost"), vocabulary.cost
+        if printed is None or stat is None or card.program is None:
+            return None
+        frame = card.program.start(obj.controller, obj.ref)
+        return price_of(self.world, frame, card, stat, printed.of_object(self.world, obj))
 
     def _seats(self) -> list[str]:
         return [seat_name(seat) for seat in range(self.world.config.players)]
