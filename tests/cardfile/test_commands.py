@@ -27,7 +27,7 @@ def cards(capsys):
 def test_check_passes_a_sound_file(cards, tmp_path):
     path = write(tmp_path, cards=[spell(), creature()])
     assert cards("check", path) == (0, "2 cards checked: no errors.\n", "")
-    assert cards("check", path, "--json") == (0, {"cards": 2, "errors": []}, "")
+    assert cards("check", path, "--json") == (0, {"cards": 2, "errors": [], "warnings": []}, "")
 
 
 def test_check_tells_every_error(cards, tmp_path):
@@ -64,7 +64,7 @@ def test_check_reads_scenarios_without_running_them(cards, tmp_path):
 def test_a_notice_goes_to_standard_error(cards, tmp_path):
     path = write(tmp_path, cards=[spell(id="douse")])
     notice = f"{path}: card douse replaces the built-in one\n"
-    assert cards("check", path, "--json") == (0, {"cards": 1, "errors": []}, notice)
+    assert cards("check", path, "--json") == (0, {"cards": 1, "errors": [], "warnings": []}, notice)
 
 
 def test_a_name_cannot_steer_the_terminal(cards, tmp_path):

@@ -28,7 +28,7 @@ def test_the_readme_bot_finishes_a_duel(tmp_path):
 def test_the_readme_card_is_sound(tmp_path):
     file = tmp_path / "cards.json"
     file.write_text(f'{{"format": 1, "cards": [{blocks("README.md", "json")[0]}]}}')
-    assert tool("cards", "check", file, "--json").json == {"cards": 1, "errors": []}
+    assert tool("cards", "check", file, "--json").json == {"cards": 1, "errors": [], "warnings": []}
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -23,7 +23,7 @@ CASES = {
         0,
     ),
     "cards new": ("cards new another", 0),
-    "cards check": ("cards check misspelt.json", 1),
+    "cards check": ("cards check misspelt.json odd.json", 1),
     "cards test": ("cards test failing.json", 1),
     "cards show": ("cards show myset", 0),
     "cards fuzz": ("cards fuzz unplayable.json --games 1 --seed 1", 1),
@@ -53,6 +53,8 @@ def write_inputs(folder):
     replay = json.loads((folder / "game.json").read_text("utf-8"))
     (folder / "changed.json").write_text(json.dumps(replay | {"digest": "0" * 32}))
     (folder / "misspelt.json").write_text(cards.replace("amount", "amont", 1))
+    odd = {"id": "odd", "name": "Odd", "type": "spell", "effects": [{"do": "draw", "amount": -1}]}
+    (folder / "odd.json").write_text(json.dumps({"format": 1, "cards": [odd]}))
     never = {"id": "never", "name": "Never", "type": "spell", "cost": {"gold": 9999}}
     (folder / "unplayable.json").write_text(json.dumps({"format": 1, "cards": [never]}))
     failing = {"name": "fails", "steps": [{"expect": {"p1": {"health": 1}}}]}

@@ -13,6 +13,7 @@ from spellstack.cardfile.compiler import card_diagnostics, read_card
 from spellstack.cardfile.component_loader import load_components
 from spellstack.cardfile.decks import read_deck
 from spellstack.cardfile.files import SECTIONS, CardFile
+from spellstack.cardfile.foreign_words import add_pointer
 from spellstack.cardfile.problems import in_order
 from spellstack.cardfile.size_limits import KeywordQuota, check_size, size_of, suggestion_budget
 from spellstack.cardfile.templates import check_template, read_template
@@ -125,6 +126,8 @@ class CardLoader:
                 yield file, path, raw
 
     def _note(self, file: CardFile, path: Path, errors: Sequence[CardError]) -> None:
+        for error in errors if path[0] != "decks" else ():
+            add_pointer(error, self.catalogue)
         self.catalogue.problems += file.problems(path, errors)
 
     def _note_replaced(self, file: CardFile, what: str) -> None:

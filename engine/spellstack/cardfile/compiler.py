@@ -12,6 +12,7 @@ from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.abilities.card_keys import read_counters, read_ways
 from spellstack.effects.abilities.keywords import KeywordUse
+from spellstack.effects.syntax import notes as topics
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.english import sentence, spoken
@@ -117,6 +118,10 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
         lines.append(_add(card, _working_abilities(item, card)))
     lines += vocabulary.finish_card(node, card)
 
+    for item in node.get("subtypes", []).items():
+        item.note(topics.GIVES_SUBTYPE, item.word())
+    for name in node["counters"].value if node.has("counters") else ():
+        node["counters"][name].note(topics.GIVES_COUNTER, normal(name))
     card.programs = notes.programs
     card.mentions, card.pools, card.needs = notes.mentions, notes.pools, notes.needs
     if notes.needs.hidden and len(card.zone_abilities) > MAX_UNINDEXED // 2:
@@ -150,7 +155,9 @@ def _check_shape(raw: Any, symbols: Symbols, diagnostics: Diagnostics) -> tuple[
     for key in foreign:
         if name:
             message = f'a card of type {name} cannot have "{key}"'
-            diagnostics.add(card_error((key,), message, shapes.MALFORMED))
+            error = card_error((key,), message, shapes.MALFORMED, key)
+            error.known = shape.fields
+            diagnostics.add(error)
         diagnostics.invalidate((key,), raw[key])
     if not name:
         shape = shape.plus({key: field.optional() for key, field in card_type.fields.items()})

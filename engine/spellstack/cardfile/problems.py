@@ -72,11 +72,13 @@ class CardFileError(SpellstackError, ValueError):
         return "\n".join(lines)
 
 
-def capped(errors: Sequence[T], placed: Callable[[T], Problem]) -> list[Problem]:
+def capped(
+    errors: Sequence[T], placed: Callable[[T], Problem], noun: str = "errors"
+) -> list[Problem]:
     """A problem for each of the first errors, and one that counts the rest."""
     problems = [placed(error) for error in errors[: MOST_ERRORS + 1]]
     if (more := len(errors) - MOST_ERRORS) > 1:
-        first = replace(problems[-1], message=f"there are {more} more errors from here on")
+        first = replace(problems[-1], message=f"there are {more} more {noun} from here on")
         problems[-1] = MoreProblems(**asdict(first), more=more)
     return problems
 

@@ -143,7 +143,7 @@ def _read_cards(node: Node, payer: Things, home: Zone | None) -> tuple[Things, A
         is_elsewhere = home is not None and zone is not home and node.has("in")
         if is_elsewhere or (home is None and (zone.arranged or zone.first_pile == STACK)):
             node.report(f"this cost cannot take cards from the {zone.name}")
-    count = node.get("up_to" if node.has("up_to") else "count", 1).amount()
+    count = node.get("up_to" if node.has("up_to") else "count", 1).quantity()
     cards = counted(node, among, count)
     if home is rules.hand:
         cards = cards.replace(f" in a {rules.hand.name}", "")

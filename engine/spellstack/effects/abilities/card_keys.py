@@ -4,7 +4,7 @@ from typing import Final, final
 
 from spellstack.effects.abilities.permissions import ALTERNATIVE, ShowWay, read_alternative
 from spellstack.effects.abilities.prices import Requirement
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import counted, spoken, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Costs
@@ -90,6 +90,8 @@ def read_counters(node: Node, card: Card) -> list[str]:
         each = [counted(count, f"{spoken(name)} counter") for name, count in card.counters.items()]
         lines.append(f"It enters play with {listed(each)}.")
     kept = [item.word() for item in node.get("keeps", []).items()]
+    for item in node.get("keeps", []).items():
+        item.note(notes.USES_COUNTER, item.word())
     card.kept_counters = frozenset(kept)
     if kept:
         node.scope.card.needs.features |= needs.ALTERATIONS

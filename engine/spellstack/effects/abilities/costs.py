@@ -27,7 +27,7 @@ from spellstack.effects.queries.criteria import attribute_named
 from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import CardRules
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node, Vocabulary
 from spellstack.effects.syntax.parts import Amount, Charge, Condition, Costs, Things
@@ -442,10 +442,11 @@ class CostReader:
     def _amount(self, node: Node, times: i64) -> Amount:
         if self.use == PERMITTING and self.has_own_x and "x" in words_in(node.value):
             node.report("an alternative cost can have an X only in its price")
-        amount = node.expect(shapes.COST_AMOUNT).amount()
+        amount = node.expect(shapes.COST_AMOUNT).quantity()
         return amount if times == NOBODY else Repeated(amount, times)
 
     def _read_counters(self, node: Node, key: str, name: str, times: i64) -> str:
+        node.note(notes.GIVES_COUNTER if key == "add_counters" else notes.USES_COUNTER, name)
         part = PayCounters(node, key, name, self.payer, self._amount(node, times))
         self.parts.append(part)
         noun = f"{spoken(name)} counter"

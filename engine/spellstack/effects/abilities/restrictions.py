@@ -37,7 +37,7 @@ def _forbid(node: Node) -> Abilities:
     if node.has("unless_paid"):
         if not word.is_action or not node.vocabulary.currency:
             node["unless_paid"].report("only an action can be paid for, in a game with a currency")
-        restriction.price, restriction.has_toll = node["unless_paid"].amount(), True
+        restriction.price, restriction.has_toll = node["unless_paid"].quantity(), True
         node.scope.card.needs.features |= needs.TOLLS
         text += f" unless {restriction.price.of(node.vocabulary.currency)} more is paid each time"
     condition = restriction.condition

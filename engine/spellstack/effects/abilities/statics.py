@@ -9,7 +9,7 @@ from spellstack.effects.abilities.traits import DENIED, GRANTED, Traits
 from spellstack.effects.queries.amounts import Constant
 from spellstack.effects.queries.selectors import YOU, Itself
 from spellstack.effects.queries.targets import ChooseTargets
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import belonging_to, does, sentence
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
 from spellstack.effects.syntax.parts import (
@@ -63,6 +63,7 @@ class StatChange:
         burden = self.stats[0] in node.vocabulary.burdens
         things = node.things(HARM if self.lowers() != burden else HELP)
         for stat in self.stats:
+            node.note(notes.STAT, (things, stat))
             holders = PLAYERS if stat in node.vocabulary.player_stats else OBJECTS
             if stat not in node.vocabulary.shared_stats and not things.holds & holders:
                 whose = "a player's" if holders == PLAYERS else "a card's"
@@ -107,7 +108,8 @@ def read_change(node: Node, key: str) -> StatChange:
         node[key].fail("expected at least one stat")
     how = node.one_key_of(list(LAYERS))
     bears_damage = stats[0].vital and stats[0] is node.vocabulary.rules.toughness
-    return StatChange(stats, LAYERS[how], node[how].effect_amount(), bears_damage)
+    amount = node.vocabulary.scaled(node[how], node[how].amount())
+    return StatChange(stats, LAYERS[how], amount, bears_damage)
 
 
 def keyword_change(traits: Traits) -> StatChange:

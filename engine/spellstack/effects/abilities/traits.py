@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.keywords import KeywordUse
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import spoken, with_article
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Node
@@ -152,6 +152,8 @@ class Traits:
         vocabulary = node.vocabulary
         layer = CardLayer(node, "types", self.loses)
         self.layers.append(layer)
+        for item in node.get("subtype", []).items():
+            item.note(notes.SEEKS_SUBTYPE if self.loses else notes.GIVES_SUBTYPE, item.word())
         layer.subtypes = frozenset([item.word() for item in node.get("subtype", []).items()])
         self.types = [spoken(word).title() for word in sorted(layer.subtypes)]
         table = {name: vocabulary.types[name] for name in vocabulary.rules.type_names}

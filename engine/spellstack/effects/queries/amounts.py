@@ -5,11 +5,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.attributes import StatAttribute
 from spellstack.effects.queries.criteria import Counters, attribute_named
 from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.relations import TRAITS, traits_of
 from spellstack.effects.queries.selectors import selector_named
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node, one_key
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Amount, Attribute, StoreAmount, Things
@@ -64,6 +65,8 @@ class EventAmount(Amount):
 
 
 def _check_has(node: Node, things: Things, attribute: Attribute) -> None:
+    if isinstance(attribute, StatAttribute):
+        node.note(notes.STAT, (things, attribute.stat))
     if not things.holds & attribute.holds:
         node.fail(f"{things.text} cannot have {attribute.text}")
 

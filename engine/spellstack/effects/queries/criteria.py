@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.diagnostics import follow_on
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.names import Name
@@ -38,6 +38,7 @@ class Bounds:
         exact = node["equals"].amount() if node.has("equals") else None
         self.least: Amount | None = node["at_least"].amount() if node.has("at_least") else exact
         self.most: Amount | None = node["at_most"].amount() if node.has("at_most") else exact
+        node.note(notes.BOUNDS, self)
         least, most = self.least, self.most
         if least is not None and most is not None:
             self.text = least.text if least is most else f"from {least.text} to {most.text}"
@@ -87,6 +88,8 @@ class Criterion:
 class HasSubtype(Criterion):
     def __init__(self, node: Node) -> None:
         self.subtypes = [item.word() for item in node.items()]
+        for item in node.items():
+            item.note(notes.SEEKS_SUBTYPE, item.word())
         super().__init__(listed([spoken(word).title() for word in self.subtypes], "or"), "")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
@@ -229,6 +232,7 @@ class Counters(Attribute):
 def attribute_named(node: Node, word: str) -> Attribute:
     word = normal(word)
     if word == "counters" or word.startswith("counters."):
+        node.note(notes.USES_COUNTER, word.partition(".")[2])
         return Counters(word.partition(".")[2])
     attributes = node.vocabulary.attributes
     if word not in attributes:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.queries import relations
 from spellstack.effects.queries.criteria import Counters, InBounds, read_criteria
 from spellstack.effects.queries.relations import Among, read_relations
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import controlled_by, does, possessive, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
@@ -94,6 +94,7 @@ class Filter(Things):
         self.opponents = [kind.noun for kind in self.kinds if kind.players] == ["opponent"]
         self.criteria = read_criteria(node) + read_relations(node, _read_description)
         self.criteria += [] if among is None else [among]
+        node.note(notes.FILTER, self)
         for criterion in self.criteria:
             is_count = isinstance(criterion, InBounds) and isinstance(criterion.attribute, Counters)
             if is_count and zones:  # With cards among its kinds, it speaks of those.

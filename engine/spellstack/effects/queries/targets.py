@@ -45,7 +45,7 @@ class ChooseTargets(Pick):
         node.scope.targeting = False
         _check_targetable(node, self.filter)
         up_to = node.has("up_to")
-        count = node.get("up_to" if up_to else "count", 1).amount()
+        count = node.get("up_to" if up_to else "count", 1).quantity()
         self.mode_slot = mode_slot
         self.mode = mode
         first, again = f"target {self.filter.noun}", f"that {self.filter.kind_noun()}"

@@ -27,6 +27,7 @@ class Name:
     origin: str = RESULT
     rank: int = 0  # Among those that text calls alike, from 1.
     mentioned: bool = False
+    is_read: bool = False
     intent: str = ""
     zone: Zone | None = None  # See `Things.zone`.
     is_yours: bool = False

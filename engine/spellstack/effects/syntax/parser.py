@@ -14,7 +14,7 @@ from typing import Any, Final, NoReturn, TypeVar, cast, final
 from mypy_extensions import mypyc_attr
 
 from spellstack.effects.rules import CardRules
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.diagnostics import ANY_KEY, PLACEHOLDER_WORD, follow_on
 from spellstack.effects.syntax.names import RESULT, Name
 from spellstack.effects.syntax.parts import (
@@ -37,7 +37,7 @@ from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card
 from spellstack.effects.syntax.templates import EFFECTS
 from spellstack.effects.syntax.words import CardType, EventWord, Keyword, Kind
 from spellstack.kernel.choices import Commit
-from spellstack.kernel.definitions import Stat, Value
+from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 from spellstack.kernel.stack import PushCard
@@ -208,6 +208,7 @@ class Symbols:
     keywords: dict[str, Keyword]
     effects: dict[str, Form] = data_field(default_factory=dict)  # The verbs that authors define.
     quota: Budget = data_field(default_factory=Budget)  # The bytes that writing them out may take.
+    notes: list[tuple[str, Node, Any]] | None = None  # Only `cards check` keeps them.
 
 
 @final
@@ -272,6 +273,12 @@ class Node:
     def reject(self, message: str) -> None:
         """As `report`, for a value that is wrong whatever mistakes stand beside it."""
         self.diagnostics.add(CardError(self.path, message))
+
+    def note(self, topic: str, what: Any) -> None:
+        """Notes something about this place, under one of the topics in `notes.py`."""
+        noted = self.symbols.notes
+        if noted is not None:
+            noted.append((topic, self, what))
 
     def _add(self, error: CardError) -> None:
         self.diagnostics.add(error, self.diagnostics.tainted or self.scope.is_kindless)
@@ -424,6 +431,7 @@ class Node:
         self.scope.references.add(name)
         self.scope.names[key] = name
         self.scope.card.names.add(key)
+        self.note(notes.NAME, name)
         return name
 
     def refuse_type(self, word: str, name: Name) -> None:
@@ -528,14 +536,29 @@ class Node:
         zone = things.zone
         if zone is not None and zone is not self.vocabulary.rules.play_zone:
             self.reject(f"this works only on cards in play, and these are in the {zone.name}")
+        return self.only_in(self.vocabulary.rules.play_zone, things)
+
+    def stack_items(self, intent: str = "") -> Things:
+        """Objects for a verb that works only on the stack."""
+        return self.only_in(self.vocabulary.rules.stack_zone, self.objects(intent))
+
+    def only_in(self, zone: Zone, things: Things) -> Things:
+        """Notes that an effect does nothing to those of them that are cards elsewhere."""
+        self.note(notes.WORKS_IN, (things, zone))
         return things
 
     def amount(self) -> Amount:
         return self._query(AMOUNT, shapes.AMOUNT) or Amount("?")
 
+    def quantity(self) -> Amount:
+        """An amount that is not meant to be negative."""
+        amount = self.amount()
+        self.note(notes.QUANTITY, amount)
+        return amount
+
     def effect_amount(self) -> Amount:
         """An amount that says how much an effect does, as against one that it tests."""
-        return self.vocabulary.scaled(self, self.amount())
+        return self.vocabulary.scaled(self, self.quantity())
 
     def condition(self) -> Condition:
         return self._query(CONDITION, shapes.CONDITION) or Condition("?")
@@ -572,6 +595,7 @@ def _read_effect(node: Node) -> Effect:
     node.check(form.shape)
     node.scope.card.verbs.add(form.key)
     node.scope.verbs.add(form.key)
+    node.note(notes.VERB, form)
     return cast(Effect, form.build(node))
 
 

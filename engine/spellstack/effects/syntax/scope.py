@@ -81,7 +81,7 @@ class Scope:
         self.preludes: list[Op] | None = None  # Ops that must come before the effect being read.
 
     def read(self, name: Name) -> None:
-        self.uses_names = True
+        self.uses_names = name.is_read = True
         scope: Scope | None = self
         while scope is not None:
             scope.slots_read.append(name.slot)

@@ -45,6 +45,8 @@ class CardError(Exception):
         self.kind = RULE
         self.word = ""
         self.meant = ""
+        self.what = ""  # For an unknown word: what was expected, such as "verb",
+        self.known: Collection[str] = ()  # and the words that would have done.
         # The keywords and named effects in which it arose, by section and id, outermost first.
         self.templates: list[tuple[str, str]] = []
 
@@ -198,7 +200,9 @@ def unknown_word(path: Path, what: str, word: str, known: Collection[str]) -> Ca
     spelt = normal(word[:MAX_TEXT])
     near = nearest(spelt, known)
     meant = near if near and is_typo(spelt, near) else ""
-    return card_error(path, unknown_message(what, word, known, near), UNKNOWN_WORD, spelt, meant)
+    error = card_error(path, unknown_message(what, word, known, near), UNKNOWN_WORD, spelt, meant)
+    error.what, error.known = what, known
+    return error
 
 
 def unknown_key(holder: Path, key: str, known: Collection[str]) -> CardError:

@@ -136,7 +136,8 @@ class DiscardCards(Effect):
 def _discard(node: Node) -> Effect:
     if node.has("on"):
         node.one_key_of(["on", "who", "amount", "random"])
-        return DiscardCards(node.where(), node["on"].objects(HARM))
+        on = node["on"].only_in(node.vocabulary.rules.hand, node["on"].objects(HARM))
+        return DiscardCards(node.where(), on)
     who = node.get("who", "you").players(HARM)
     amount = node.get("amount", 1).effect_amount()
     holder = Local(node.local("holder", PLAYERS), who.text, PLAYERS)

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.queries.amounts import AnyNumber
 from spellstack.effects.queries.selectors import Itself
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import does, spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, PLAYERS, Effect
@@ -28,6 +28,9 @@ class ChangeCounters(Effect):
     def __init__(self, node: Node) -> None:
         self.sign = 1 if node["do"].word() == "add_counters" else -1
         self.name = node["counter"].word() if node.has("counter") else ""
+        if self.name:
+            topic = notes.GIVES_COUNTER if self.sign > 0 else notes.USES_COUNTER
+            node["counter"].note(topic, self.name)
         self.amount = node.get("amount", 1).effect_amount()
         self.who = node["who"].players() if node.has("who") else None
         self.on = node.get("on", "self").things() if node.has("on") or not self.who else None
@@ -70,6 +73,7 @@ class ChangeCounters(Effect):
 class OfCounter(Narrowing):
     def __init__(self, node: Node) -> None:
         name = node["counter"].word() if node.has("counter") else ""
+        node.get("counter", "").note(notes.USES_COUNTER, name)
         super().__init__(f"{spoken(name)} " if name else "")
         self.name = name
 

@@ -132,6 +132,7 @@ class Damage(Effect):
         if isinstance(amount, Total) and node.has("from") and _reads(node["amount"], node["from"]):
             amount.text = amount.attribute.phrase("it")
         self.on = node["on"].things(HARM)
+        node["on"].only_in(node.vocabulary.rules.play_zone, self.on)
         self.kind = EMPTY
         damage = "damage"
         if node.has("kind"):
@@ -155,6 +156,7 @@ class Damage(Effect):
 class Heal(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node.get("on", "you").things(HELP)
+        node.get("on", "you").only_in(node.vocabulary.rules.play_zone, self.on)
         self.amount = node["amount"].effect_amount()
         life = self.amount.of(node.vocabulary.rules.life.name)
         gains = "gain" if self.on.holds == PLAYERS else "regain"

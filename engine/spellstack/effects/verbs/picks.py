@@ -11,7 +11,7 @@ from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.queries.targets import ChooseMode, ModeEvent
 from spellstack.effects.rules import rules_of
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import (
     capitalised,
     controlled_by,
@@ -278,6 +278,8 @@ def _choose_type(node: Node) -> Effect:
         name.types = [_types_meant(item) for item in items]
     else:
         name.subtypes = words
+        for item in items:
+            item.note(notes.SEEKS_SUBTYPE, item.word())
     node.scope.card.locals.ranges[name.slot] = len(words) + 1
     choice = ChooseMode(node.where(), name.slot, YOU)
     choice.words = words

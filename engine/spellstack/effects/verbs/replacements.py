@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Amount, Effect, Things
@@ -137,6 +137,7 @@ class DealAsCounters(Change):
         if self.kind is not None and self.kind is not DAMAGE:
             node["counter"].report("only damage can be dealt as counters")
         self.name = node["counter"].word()
+        node["counter"].note(notes.GIVES_COUNTER, self.name)
         self.text = f"that damage is dealt as {spoken(self.name)} counters"
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:

@@ -56,7 +56,7 @@ def waiting_items(world: World, frame: Frame, things: Things) -> list[Obj]:
 @final
 class CounterItem(Effect):
     def __init__(self, node: Node) -> None:
-        self.on = node["on"].objects(HARM)
+        self.on = node["on"].stack_items(HARM)
         super().__init__(node.where(), f"counter {self.on.text}")
 
     def run(self, world: World, frame: Frame) -> None:
@@ -68,7 +68,7 @@ class CounterItem(Effect):
 @final
 class CopyItem(Effect):
     def __init__(self, node: Node) -> None:
-        self.on = node["on"].objects(HELP)
+        self.on = node["on"].stack_items(HELP)
         self.who = one_player(node.get("who", "you")).players()
         self.amount = node.get("amount", 1).effect_amount()
         self.if_gone = node.flag("if_gone")
@@ -205,7 +205,7 @@ def slot_open_to(world: World, item: Obj, ref: i64) -> i64:
 @final
 class Redirect(Effect):
     def __init__(self, node: Node) -> None:
-        self.on = node["on"].objects(HARM)
+        self.on = node["on"].stack_items(HARM)
         self.to = one_player(node["to"]).things(HARM) if node.has("to") else None
         self.choice = ChooseNewTargets(node, YOU, False) if self.to is None else None
         text = f"you may choose new targets for {self.on.text}"

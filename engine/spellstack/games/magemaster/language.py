@@ -8,6 +8,7 @@ from spellstack.effects.abilities.reactions import CardReaction
 from spellstack.effects.deck_rules import DeckError, Section, deck_errors
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import ChooseTargets
+from spellstack.effects.syntax import notes
 from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Abilities, Amount, Costs
@@ -74,6 +75,7 @@ class Language(AdventureLanguage):
         card_types.read_keys(node, card)
         if card.uses:
             node.scope.card.numbers[USE] = str(card.uses)
+            node["uses"].note(notes.GIVES_COUNTER, USE)
         return card
 
     def read_stats(self, node: Node, card: Card, card_type: CardType) -> None:

@@ -9,6 +9,7 @@ from spellstack.effects.abilities.prices import Bill, Payment
 from spellstack.effects.abilities.statics import set_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
 from spellstack.effects.queries.selectors import Host, Opponents
+from spellstack.effects.syntax import notes
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Node, Vocabulary
 from spellstack.effects.syntax.parts import (
@@ -111,6 +112,7 @@ class Language(CostLanguage):
             card.type_bit |= item.look_up(_ALSO, "second type")
         if node.has("health_counters"):
             card.life_counter = node["health_counters"].word()
+            node["health_counters"].note(notes.USES_COUNTER, card.life_counter)
             card.print_stat(definitions.HEALTH, 0)
         if card_type.bit == definitions.CUSTOM and (node.has("health") or card.life_counter):
             card.type_bit |= definitions.ATTACKABLE
@@ -200,6 +202,7 @@ class Language(CostLanguage):
         own.prior = "prior" in card.keywords
         if "powered" in card.keywords:
             number = context.numbers["powered"]
+            node["keywords"].note(notes.GIVES_COUNTER, "charge")
             own.powered = node.having(number if number == "x" else int(number)).amount()
         if "taunt" in card.keywords:
             card.abilities.append(_marker(node, "taunt", definitions.TAUNTERS))

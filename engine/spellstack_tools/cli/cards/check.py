@@ -1,4 +1,4 @@
-"""`spellstack cards check`: every mistake in some card files."""
+"""`spellstack cards check`: every mistake in some card files, and warnings of likely ones."""
 
 import argparse
 import sys
@@ -6,12 +6,14 @@ import time
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from spellstack import SetupError
 from spellstack.cardfile.problems import Problem, count_errors
 from spellstack.testing.card_suite import Suite
 from spellstack.testing.card_tests import Results
+from spellstack.testing.card_warnings import warnings_in
 from spellstack_clients.text.terminal import many, say
 from spellstack_tools.authoring.sources import Sources
 from spellstack_tools.cli.cards import test
@@ -36,21 +38,24 @@ def run(args: argparse.Namespace) -> int:
     if args.watch:
         return _watch(sources)
     suite = sources.suite()
-    problems = suite.all_problems()
-    show_result(args.json, {"cards": suite.card_count, "errors": problems}, _lines(suite, problems))
+    problems, warnings = suite.all_problems(), warnings_in(suite)
+    report = {"cards": suite.card_count, "errors": problems, "warnings": warnings}
+    show_result(args.json, report, _lines(suite, problems, warnings))
     return int(bool(problems))
 
 
-def _lines(suite: Suite, problems: list[Problem]) -> Iterator[str]:
+def _lines(suite: Suite, problems: list[Problem], warnings: list[Problem]) -> Iterator[str]:
     lines_of = cache(lambda file: suite.texts[file].replace("\t", " ").split("\n"))
-    for problem in problems:
+    labelled = [replace(each, message=f"warning: {each.message}") for each in warnings]
+    for problem in labelled + problems:  # Errors matter more, so they end nearest the prompt.
         yield str(problem)
         if problem.line and problem.column and problem.file in suite.texts:
             yield from _excerpt(lines_of(problem.file)[problem.line - 1], problem.column - 1)
     pieces = [f"the {name}" for file in suite.files for name in file.components]
     checked = " and ".join([many(suite.card_count, "card"), *dict.fromkeys(pieces)])
     errors = many(count_errors(problems), "error") if problems else "no errors"
-    yield f"{checked} checked: {errors}."
+    warned = f", {many(count_errors(warnings), 'warning')}" if warnings else ""
+    yield f"{checked} checked: {errors}{warned}."
 
 
 def _excerpt(line: str, at: int) -> Iterator[str]:
@@ -81,6 +86,6 @@ def _check_and_test(sources: Sources) -> None:
     except SetupError as error:  # A file has gone, and may come back.
         show(str(error).splitlines())
     else:
-        show(_lines(suite, suite.all_problems()))
+        show(_lines(suite, suite.all_problems(), warnings_in(suite)))
         results = Results(suite, skip_malformed=True)
         show(test.lines(results, results.failures))

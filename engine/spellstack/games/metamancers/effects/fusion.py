@@ -84,8 +84,8 @@ class ResolveParts(Op):
 @final
 class Fuse(Effect):
     def __init__(self, node: Node) -> None:
-        self.on = node["on"].objects(HELP)
-        self.other = node["with"].objects(HELP) if node.has("with") else self.on
+        self.on = node["on"].stack_items(HELP)
+        self.other = node["with"].stack_items(HELP) if node.has("with") else self.on
         bonus = node.get("bonus", []).effects()
         card = node.scope.card
         self.program = Program(card.id, node.where("fused"), card.locals)

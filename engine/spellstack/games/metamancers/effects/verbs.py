@@ -100,7 +100,7 @@ class Lift(Effect):
     """A pile is in order of arrival, so what changes its place is a new object (K7)."""
 
     def __init__(self, node: Node) -> None:
-        self.on = node["on"].objects()
+        self.on = node["on"].stack_items()
         order = ", reversing their order" if self.on.text.startswith("each ") else ""
         super().__init__(node.where(), f"move {self.on.text} to the top of the stack{order}")
 
