@@ -166,6 +166,16 @@ def read_cover(node: Node, is_in_play: bool) -> tuple[str, str]:
     return card, f"face down{counted_as}"
 
 
+def _new_controller(node: Node, into_play: bool) -> Things | None:
+    """None stands for each card's owner."""
+    if not node.has("who") or node["do"].word() != "move":
+        return YOU
+    if not into_play:
+        node["who"].report("a card goes to its owner's zone, unless it goes into play")
+        return YOU
+    return None if node["who"].value == "owner" else one_player(node["who"]).players()
+
+
 @final
 class Move(Effect):
     def __init__(self, node: Node, on: Things, zone: Zone, is_yours: bool = False) -> None:
@@ -180,7 +190,7 @@ class Move(Effect):
             if node.flag(key) and not zone.arranged:
                 node[key].report(f"a {zone.name} has no {'bottom' if key == 'bottom' else 'order'}")
         into_play = zone.first_pile == PLAY
-        self.who: Things | None = YOU  # None for each card's owner.
+        self.who = _new_controller(node, into_play)
         self.where = self._read_place(node, is_yours)
         self.cover = ""
         if node.has("face_down"):
@@ -199,15 +209,10 @@ class Move(Effect):
     def _read_place(self, node: Node, is_yours: bool) -> str:
         zone, on = self.zone, self.on
         whose = "their owner's" if is_plural(on.text) else "its owner's"
-        has_who = node.has("who") and node["do"].word() == "move"
         if zone.first_pile == PLAY:
-            if has_who and node["who"].value == "owner":
-                self.who = None
+            if self.who is None:
                 return f"into play under {whose} control"
-            self.who = one_player(node["who"]).players() if has_who else YOU
             return f"into play under {belonging_to(self.who.text, 'control')}"
-        if has_who:
-            node["who"].report("a card goes to its owner's zone, unless it goes into play")
         if is_yours or on.text.endswith(" of your deck"):
             whose = "your"
         if zone.arranged:
