@@ -168,7 +168,8 @@ class Playable(Requirement):
         return "" if choice is None else choice.obstacle(world, draft)
 
     def shown(self, frame: Frame) -> dict[str, int]:
-        return {"way": frame.slots[self.permission.way][1]}
+        way = frame.slots[self.permission.way]  # Empty while the way is being chosen.
+        return {"way": way[1]} if way else NO_VALUES
 
     def announced(self, frame: Frame) -> str:
         return self.permission.wording.strip()
