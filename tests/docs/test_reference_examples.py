@@ -50,6 +50,11 @@ def props(definition):
     body, aimed = creature_type(definition), {"at": "any"}
     quick = {"keywords": "prior"} if "prior" in definition.vocabulary.keywords else {}
     every, stop_it = {"all": "creature"}, {"do": "counter", "on": "event.what"}
+    sting = {
+        "when": "enter",
+        "what": "self",
+        "effects": [{"do": "damage", "on": "you", "amount": 1}],
+    }
     return [
         spell("spark", {"do": "damage", "on": "at", "amount": 1}, targets=aimed, **quick),
         spell("balm", {"do": "heal", "amount": 1}, {"do": "draw"}, {"do": "discard"}),
@@ -58,6 +63,11 @@ def props(definition):
             {"do": "add_counters", "counter": "rust", "on": every},
             {"do": "remove_counters", "counter": "rust", "on": every},
         ),
+        {
+            **plain_card(body, "thorny"),
+            "keywords": "barbed 1" if definition.name == "astral" else [],
+        },
+        {**plain_card(body, "stinger"), "abilities": [sting]},
         spell("doom", {"do": "destroy", "on": every}),
         spell("tithe", {"do": "sacrifice", "on": "at"}, targets={"at": "creature"}),
         spell("dud", abilities=[{"as": "play", "what": "self", "effects": [stop_it]}]),
@@ -72,6 +82,43 @@ def props(definition):
 HAND = ["spark", "balm", "rust", "doom", "tithe", "dud", "dummy", "dummy", "spark", CARD_ID]
 # With few cards, what the example needs is less likely to be destroyed first.
 HANDS = [(HAND, HAND[:-1]), ([CARD_ID], ["spark"]), (["dummy", "spark"], [])]
+
+
+EVERY, THEIRS = {"all": "creature"}, {"all": "creature", "of": "opponent"}
+# What the first spell to resolve does, for the examples that a random game would seldom serve.
+CAUSES = {
+    "verbs `reset`": [{"do": "add_counters", "counter": "rust", "on": EVERY}],
+    "verbs `detach`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
+    "verbs `turn_up`": [{"do": "turn_down", "on": THEIRS, "cover": "dummy"}],
+    "filters `attached_to`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
+    "events `shuffle`": [{"do": "shuffle", "who": "opponent"}],
+    "events `gain`": [{"do": "gain", "what": "RESOURCE"}],
+    "events `lose`": [{"do": "lose", "what": "RESOURCE"}],
+    "events `create`": [{"do": "create", "card": "dummy"}],
+    "events `become`": [{"do": "become", "on": THEIRS, "card": "dummy"}],
+    "events `turn_up`": [
+        {"do": "turn_down", "on": {"all": "card", "of": "you"}, "cover": "dummy"},
+        {"do": "turn_up", "on": {"all": "card", "of": "you"}},
+    ],
+    "events `roll`": [{"do": "roll", "as": "pips"}],
+    "events `trigger`": [{"do": "create", "card": "stinger"}],
+    "filters `source`": [{"do": "create", "card": "stinger"}],
+    "selectors `source_of`": [{"do": "create", "card": "stinger"}],
+    "selectors `host_of`": [{"do": "attach", "on": THEIRS, "to": "you"}],
+    "selectors `happened`": [{"do": "destroy", "on": {**EVERY, "card": "dummy"}}],
+    "conditions `happened`": [{"do": "destroy", "on": {**EVERY, "card": "dummy"}}],
+    "amounts `happened`": [
+        {"do": "play", "on": {"is": "spell", "in": "hand", "card": "spark"}, "must": True}
+    ],
+    "events `win`": [{"do": "win"}],
+    "events `defeat`": [{"do": "defeat"}],
+    "costs `purge`": [{"do": "discard", "random": True}],
+    "costs `player_counters`": [
+        {"do": "add_counters", "counter": "energy", "amount": 2, "who": "you"}
+    ],
+}
+# A position cannot be set up before the game starts, so tests/language plays this one.
+UNREACHABLE = {"events `game_start`"}
 
 
 def position(game, card, seed):
@@ -92,32 +139,46 @@ def position(game, card, seed):
             example["targets"][0] = "bell_metal_giant"
     else:
         p1 |= {"mana": 3, "power": 3}
-        p2 |= {"power": 3}
+        p2 |= {"power": 3, "play": [*p2["play"], "thorny"]}
     stack = [{"card": "spark", "targets": ["p1"]}] * 3
     return {"p1": p1, "p2": p2, "stack": stack, "seed": seed}
 
 
-def play(game, card, seed):
+def play(game, card, seed, cause):
     """Yields what happens in a random game, and how things stand at each choice."""
     definition = find_game(game)
     scenario = {"name": "example", "given": position(game, card, seed)}
-    value = {"format": 1, "cards": [card, *props(definition)], "scenarios": [scenario]}
-    file = CardFile(JsonFile("example", json.dumps(value)))
+    cards = [card, *props(definition)]
+    if cause:
+        cards.append(spell("cause", *cause))
+        scenario["given"]["stack"].insert(0, "cause")
+    text = json.dumps({"format": 1, "cards": cards, "scenarios": [scenario]})
+    file = CardFile(
+        JsonFile("example", text.replace("RESOURCE", "mana" if game == "astral" else "iron"))
+    )
     catalogue = load_cards(definition.catalogue, [file])
     assert catalogue.problems == []
     state = next(scenarios_in(definition, catalogue, file)).stage({}, record=True)
     chance = Random(seed)
     for _ in range(CHOICES):
-        yield from ((record.full.kind, record.full.text) for record in state.take_events())
+        for event in (record.full for record in state.take_events()):
+            is_marker = event.kind == "roll" and event.source.card == CARD_ID
+            yield "marker" if is_marker else event.kind, event.text
         if state.over:
             return
         options = state.options()
         view = state.view(state.seat)
-        board = [(each.values, "quenched" in each.tags) for each in view.zone("play").cards]
-        yield "choice", (len(options), board)
+        board = [(each.values, each.tags) for each in view.zone("play").cards]
+        known = [len(zone.cards) for zone in view.zones]
+        yield "choice", (len(options), board, known)
         lets_resolve = view.stack and view.prompt.kind == "priority" and seed % 5 < 4
         plays = [each for each in options if seed % 2 and state.option(each).verb == "play"]
-        state.apply(options[0] if lets_resolve else chance.choice(plays or options))
+        uses = [each for each in options if is_use_of_example(state.option(each))]
+        state.apply(options[0] if lets_resolve else chance.choice(uses or plays or options))
+
+
+def is_use_of_example(option):
+    return option.verb == "activate" and option.card == CARD_ID
 
 
 def without_the_example(place, card):
@@ -127,13 +188,13 @@ def without_the_example(place, card):
     return {key: value for key, value in card.items() if key not in ("abilities", "keywords")}
 
 
-def does_something(game, example, seed):
-    told = play(game, example.card, seed)
+def does_something(game, example, seed, cause=()):
+    told = play(game, example.card, seed, cause)
     if example.place in ("verb", "ability", "keyword"):
-        control = play(game, without_the_example(example.place, example.card), seed)
+        control = play(game, without_the_example(example.place, example.card), seed, cause)
         return any(one != other for one, other in zip(told, control, strict=False))
     # The others are held by an ability that rolls a die if they find, count or allow anything.
-    return any(kind == "roll" for kind, _ in told)
+    return any(kind == "marker" for kind, _ in told)
 
 
 @pytest.mark.parametrize("row", ROWS)
@@ -141,7 +202,9 @@ def test_an_example_does_something_in_a_game(row):
     game, place, texts = ROWS[row]
     example = first_valid_example(find_game(game), place, texts)
     assert example is not None, f"none of these suits the game: {texts}"
-    assert any(does_something(game, example, seed) for seed in range(SEEDS)), example.text
+    name = row.removeprefix(f"{game} ").rstrip(" †‡")
+    tries = (does_something(game, example, seed, CAUSES.get(name)) for seed in range(SEEDS))
+    assert name in UNREACHABLE or any(tries), example.text
 
 
 @pytest.mark.parametrize("game", ADVENTURES)
@@ -149,7 +212,9 @@ def test_each_word_of_an_adventure_has_an_example_that_compiles(game):
     definition = find_game(game)
     rows = [(place, row) for each, place, row in ADVENTURE_ROWS if each == game]
     lacking = [r.label for at, r in rows if not first_valid_example(definition, at, r.examples)]
-    assert lacking == []
+    assert lacking == {"realm": ["`divert`"]}.get(
+        game, []
+    )  # It has no damage, and no hand to name.
 
 
 def test_an_example_that_does_nothing_would_be_caught():

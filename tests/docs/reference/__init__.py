@@ -1,4 +1,4 @@
-"""Generates the pages in docs/reference/ that are read off the code. `make generate` writes them.
+"""Generates the pages of the manual that are read off the code. `make generate` writes them.
 
 A page is written by hand, except for what lies between `<!-- generated: NAME -->` and
 `<!-- end -->`. Each module here gives the text of those parts for one page.
@@ -7,7 +7,7 @@ A page is written by hand, except for what lies between `<!-- generated: NAME --
 import re
 from pathlib import Path
 
-from docs.reference import card_language, commands, json_keys, names
+from docs.reference import card_language, commands, cookbook, json_keys, names
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "docs/reference"
@@ -16,6 +16,7 @@ GENERATORS = {
     "commands.md": commands.parts,
     "json.md": json_keys.parts,
     "names.md": names.parts,
+    "../cookbook.md": cookbook.parts,
 }
 GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

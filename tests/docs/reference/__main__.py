@@ -10,4 +10,4 @@ for game in BUILT_IN:
 for path, text in texts.items():
     if text != path.read_text("utf-8"):
         path.write_text(text, "utf-8", newline="\n")
-        print(f"Wrote {path.relative_to(ROOT)}")
+        print(f"Wrote {path.resolve().relative_to(ROOT.resolve())}")

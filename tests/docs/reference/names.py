@@ -21,12 +21,14 @@ CHOSEN = ["mode", "mode.N", "x", "chosen_type.NAME", "paid.NAME", "named.ID"]
 ALTERED = ["created", "type.NAME", "subtype.NAME", "lost.NAME", "lost.abilities"]
 OWN_CHOSEN = {"magemaster": ["level", "scroll"]}
 PASSING_VALUES = {"realm": ["quarry"]}
+NEVER_TOLD = {"state", "target", "win"}  # Only cards hear of these events.
 
 
 def parts():
     games = [find_game(name) for name in BUILT_IN]
     shared = _events_in(["spellstack.kernel", "spellstack.effects"])
     shared |= set.intersection(*map(_events, games))
+    shared -= NEVER_TOLD
     tables = {game.name: table(["what", "names"], _rows(game, shared)) for game in games}
     return {**tables, "events": f"{code(sorted(shared))}\n", "options": _options(games)}
 
@@ -63,7 +65,7 @@ def _rows(game, shared_events):
             *OWN_CHOSEN.get(game.name, []),
         ],
         "tags": [*rules.flags, *(stat.name for stat in rules.stats if stat.keyword), *ALTERED],
-        "its own events": sorted(_events(game) - shared_events),
+        "its own events": sorted(_events(game) - shared_events - NEVER_TOLD),
     }
     return [(label, code(names)) for label, names in lists.items() if names]
 

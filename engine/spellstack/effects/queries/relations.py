@@ -35,16 +35,16 @@ FIELDS: Final[dict[str, Field]] = {
     .optional("Those that share a `name`, `type` or `subtype` with some cards.")
     .like('{"is": "creature", "same": {"name": "victim"}}'),
     "attached_to": shapes.FILTER_OR_THINGS.optional("Those whose host is one of these.").like(
-        '{"is": "creature", "attached_to": "you"}'
+        '{"is": "card", "attached_to": "victim"}'
     ),
     "does": shapes.WORDS.of("verb_name")
     .optional("Items or cards whose effects have one of these verbs.")
-    .like('{"is": "spell", "does": ["heal", "destroy"]}'),
+    .like('{"is": "spell", "does": ["damage", "destroy"]}'),
     "aimed_at": shapes.FILTER_OR_THINGS.optional("Items that target one of these.").like(
         '{"is": "spell", "aimed_at": "you"}'
     ),
     "source": shapes.FILTER_OR_THINGS.optional("Abilities and attacks of one of these.").like(
-        '{"is": "ability", "source": "creature"}'
+        '{"is": "trigger", "source": "creature"}'
     ),
 }
 

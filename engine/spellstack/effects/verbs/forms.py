@@ -183,7 +183,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         {"what": THE_CARD, "by": _BY},
         past="a card{by_whose} became {what}",
         about="A card becomes another. `what` is the card as it now is.",
-        example='{"when": "become", "what": "self"}',
+        example='{"when": "become", "what": "creature"}',
     ),
     "turn_up": EventWord(
         TURNED_UP,

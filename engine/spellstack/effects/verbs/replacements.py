@@ -186,6 +186,5 @@ FORMS: Final[list[Form]] = [
             "amount": shapes.AMOUNT.optional("How much goes `to` them; all of it by default."),
         },
         '{"do": "divert", "to": "opponent", "amount": 2}',
-        '{"do": "divert", "zone": "hand"}',
     ),
 ]

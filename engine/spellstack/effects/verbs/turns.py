@@ -72,7 +72,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "",
         {},
         about="Any moment at which its `if` holds. A trigger waits until the last has resolved.",
-        example='{"when": "state", "if": {"not": {"exists": "creature"}}}',
+        example='{"when": "state", "if": {"amount": {"count": "creature"}, "at_least": 3}}',
     ),
 }
 

@@ -44,17 +44,15 @@ def _on_damage(effects: list[Json], timing: str = "as") -> Json:
 
 # For each place in the language, the abilities in which an example of it may be wrapped.
 _WRAPPERS: dict[str, Callable[[Any], list[Json]]] = {
-    "verb": lambda verb: [
-        _on_damage([verb], "when"),
-        _on_damage([verb], "before"),
-        {"before": "move", "effects": [verb]},
-    ],
+    "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
     "things": lambda things: [_on_damage(_for_each(things)), _static_if_any(things)],
     "amount": lambda times: [_on_damage(_repeat(times)), _on_damage([_NOTE_X, *_repeat(times)])],
     "condition": lambda condition: [{**_on_damage(_MARKER), "if": condition}],
     "target": lambda target: [{"targets": {"each": target}, "effects": _for_each("each")}],
     "cost": lambda cost: [{"cost": cost, "effects": _MARKER}],
-    "event": lambda waiting: [{**waiting, "per_turn": 1, "effects": _MARKER}],
+    "event": lambda waiting: [
+        {**waiting, "per_turn": 1, "effects": [{"do": "prevent"}] * ("before" in waiting) + _MARKER}
+    ],
     "ability": lambda ability: [ability],
 }
 

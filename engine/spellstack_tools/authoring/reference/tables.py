@@ -59,7 +59,8 @@ def _usable(definition: Definition, fields: Mapping[str, Field]) -> dict[str, Fi
 
 
 def _keys(definition: Definition, fields: Mapping[str, Field], *but: str) -> tuple[str, ...]:
-    usable = {key: f for key, f in _usable(definition, fields).items() if key not in but}
+    shown = _usable(definition, fields)
+    usable = {key: f for key, f in fields.items() if key not in but and (f.group or key in shown)}
     cells = {}
     for key, field in usable.items():
         if field.group:
