@@ -15,6 +15,7 @@ from spellstack.effects.syntax.templates import (
     KEYWORDS,
     MARK,
     MAX_PARAMETERS,
+    PLURAL,
     SORTS,
     SPELT_OUT,
     Parameter,
@@ -104,7 +105,7 @@ def _check_mentions(template: Template, other_blanks: list[str], diagnostics: Di
             used.add(meant := diagnostics.key_of(parameters, "parameter", key, path))
             is_sound = is_sound and bool(meant)
     for key in BLANK.findall(template.text):
-        if key not in parameters and key not in other_blanks:
+        if key not in parameters and key not in (*other_blanks, PLURAL):
             diagnostics.unknown((_TEXT[template.section],), "parameter", key, parameters)
     for key in [key for key in parameters if key not in used and is_sound]:
         why = f'nothing uses this parameter: write "{MARK}{key}" where its value belongs'

@@ -94,9 +94,14 @@ def programs() -> list[Program]:
 
 def step_word(step: Step) -> EventWord:
     by = player_role("Whose turn it is.")
-    phrase = f"the beginning of {{by_own}} {step.title}"
-    about, past = f"A player's {step.title} begins.", f"{{by_own}} {step.title} began"
-    return EventWord(step.began, phrase, {"by": by}, about=about, past=past)
+    return EventWord(
+        step.began,
+        f"the beginning of {{by_own}} {step.title}",
+        {"by": by},
+        next_time=f"the beginning of {{by_next}} {step.title}",
+        past=f"{{by_own}} {step.title} began",
+        about=f"A player's {step.title} begins.",
+    )
 
 
 def add_shared_words(vocabulary: Vocabulary) -> None:

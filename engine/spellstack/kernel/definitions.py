@@ -26,9 +26,18 @@ class Zone:
     """A kind of pile. In an `arranged` one (a deck) order matters, and the top is the end."""
 
     def __init__(
-        self, name: str, sight: i64 = PUBLIC, *, shared: bool = False, arranged: bool = False
+        self,
+        name: str,
+        sight: i64 = PUBLIC,
+        *,
+        shared: bool = False,
+        arranged: bool = False,
+        text: str = "",
+        verb: str = "",
     ) -> None:
         self.name = name
+        self.text = text or name.replace("_", " ")  # What sentences call it.
+        self.verb = verb  # For putting a card there, if the game has a word for that.
         self.sight = sight
         self.shared = shared
         self.arranged = arranged
@@ -61,6 +70,8 @@ class Stat:
     ) -> None:
         self.name = name
         self.text = text or name.replace("_", " ")  # What sentences call it.
+        # Better words for some changes, by "+", "-" or "=" and perhaps a number: see `statics.py`.
+        self.phrases: dict[str, str] = {}
         self.keyword = keyword
         self.vital = vital  # A change to it can kill, so it calls for a state check.
         self.channel = new_channel()

@@ -15,7 +15,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, sentence, sentences
 from spellstack.effects.syntax.parser import ABILITY, PLAIN, Form, Node
 from spellstack.effects.syntax.parts import Abilities, Condition
-from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.places import ANYWHERE, PLACES
 from spellstack.kernel.alterations import knows_face
 from spellstack.kernel.choices import Commit, unmet
 from spellstack.kernel.definitions import Stat, new_channel
@@ -113,16 +113,22 @@ def read_activated(node: Node) -> Abilities:
     else:
         body.assemble(ability, costs, PushAbility(ACTIVATED), None, DiscardItem())
 
-    effects = sentences(["turn it face up" * turns_up, body.text])
+    effects = sentences([f"turn {scope.itself.first} face up" * turns_up, body.text])
     lines = [f"{capitalised(', '.join(costs.texts) or 'free')}: {sentence(effects)}"]
     lines += costs.options
     provisos = costs.provisos if condition is None else [condition.text, *costs.provisos]
+    if scope.where == ANYWHERE:
+        lines.append(f"It works wherever {scope.itself.first} is.")
+    elif scope.where:
+        lines.append(f"Only while {scope.itself.first} is {scope.where}.")
     lines += [f"Only if {proviso}." for proviso in provisos]
     if is_quick != is_usually_quick:
         lines.append("Use it whenever you have priority." if is_quick else SLOW_TEXT)
     lines += ["It does not use the stack."] * at_once
-    ability.text = " ".join(lines) + limit_text(ability.per_turn)
-    return Abilities(ability.text, [ability])
+    ability.text = " ".join([*lines, limit_text(ability.per_turn)]).rstrip()
+    read = Abilities(ability.text, [ability])
+    read.clause = f'you have "{ability.text}"'
+    return read
 
 
 def play_frame(seat: i64, obj: Obj) -> Frame:

@@ -70,7 +70,7 @@ class Body:
         choice: ChooseMode | ChooseModes = ChooseMode(node.where(), slot, YOU, is_drafted=True)
         if self.node.has("choose"):
             choice = ChooseModes(self.node["choose"], slot)
-            count = choice.bounds.text
+            count = choice.how_many()
             node.scope.card.locals.ranges[slot] = len(node.value) + 1
         branches: list[list[Op]] = []
         for mode in node.items():

@@ -11,9 +11,10 @@ from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import Itself
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import past_tense
+from spellstack.effects.syntax.english import controlled_by, past_tense
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, OBJECTS, Amount, Things
+from spellstack.effects.syntax.places import put
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.verbs.cards import DISCARDED, Hand, discard, show_cards
 from spellstack.effects.verbs.moves import MOVED, move_cards
@@ -22,7 +23,7 @@ from spellstack.effects.verbs.removal import SACRIFICED, remove_from_play
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import Event, EventKind, forbidder
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.observer import Observer
+from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import EVERYONE, PASS, PLAY, STACK, pile_of
 from spellstack.kernel.world import World
@@ -49,11 +50,11 @@ class CardCost(Pick):
 
     def __init__(self, node: Node, verb: str, payer: Things, home: Zone | None) -> None:
         """`home` is the one zone in which they can be, if there is one."""
-        among, count, cards = _read_cards(node, payer, home)
+        among, count, cards = _read_cards(node, payer, home, verb)
         done = past_tense(verb)
         called = f"{'the' if count.text == '1' else 'each'} {done} card"
         name = node.declare(done, OBJECTS, called, called)
-        name.intent = HARM
+        name.intent, name.plural = HARM, "" if count.text == "1" else f"{done} cards"
         super().__init__(node.where(), verb, payer, among, name)
         self.count, self.up_to = count, node.has("up_to")
         self.is_unordered = self.is_paid_last = True
@@ -114,7 +115,7 @@ class CardCost(Pick):
                 frame.source = refs[0]
 
     def obstacle(self, world: World, frame: Frame) -> str:
-        return f"you have too little to {self.verb}"
+        return f"you would have to {self.text}, and cannot"
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"Choose what to {self.verb} for {observer.name(frame.source, observer.seat)}."
@@ -123,7 +124,9 @@ class CardCost(Pick):
         frame.set(self.slot, EMPTY)
 
 
-def _read_cards(node: Node, payer: Things, home: Zone | None) -> tuple[Things, Amount, str]:
+def _read_cards(
+    node: Node, payer: Things, home: Zone | None, verb: str
+) -> tuple[Things, Amount, str]:
     """What may be picked, how many, and the words for that."""
     value, rules = node.value, node.vocabulary.rules
     one = node.having(1).amount()
@@ -144,11 +147,14 @@ def _read_cards(node: Node, payer: Things, home: Zone | None) -> tuple[Things, A
         if is_elsewhere or (home is None and (zone.arranged or zone.first_pile == STACK)):
             node.report(f"this cost cannot take cards from the {zone.name}")
     count = node.get("up_to" if node.has("up_to") else "count", 1).quantity()
-    cards = counted(node, among, count)
+    they, whose = ("you", "your") if payer.text == "you" else ("they", "their")
     if home is rules.hand:
-        cards = cards.replace(f" in a {rules.hand.name}", "")
-    whose = "your" if payer.text == "you" else "their"
-    return among, count, cards.replace(" in a ", f" from {whose} ")
+        among.reword("")
+    elif among.zones and not any(zone.shared for zone in among.zones):
+        among.reword(f"from {whose} {listed([zone.text for zone in among.zones], 'or')}")
+    elif among.of is None and among.zone is rules.play_zone and verb != "sacrifice":
+        among.reword(controlled_by(they, among.kinds[0].holding))
+    return among, count, counted(node, among, count)
 
 
 def _is_allowed(world: World, kind: EventKind, obj: Obj) -> bool:
@@ -212,8 +218,8 @@ class MoveCost(CardCost):
         if zone is None:
             if self.zone.first_pile in (PLAY, STACK):
                 node["to"].report(f"a cost cannot move cards to {self.zone.name}")
-            where = "on top of" if self.zone.arranged else "into"
-            self.text = f"put {self.cards} {where} its owner's {self.zone.name}"
+            whose = "its owner's" if self.count.text == "1" else "their owner's"
+            self.text = put(self.cards, whose, self.zone)
 
     def can_give(self, world: World, obj: Obj) -> bool:
         return pile_of(obj.ref) != PLAY or _can_leave(world, obj, MOVED)

@@ -5,7 +5,7 @@ from typing import Final, final
 from spellstack.effects.abilities.permissions import ALTERNATIVE, ShowWay, read_alternative
 from spellstack.effects.abilities.prices import Requirement
 from spellstack.effects.syntax import notes, shapes
-from spellstack.effects.syntax.english import counted, spoken, with_article
+from spellstack.effects.syntax.english import counted, spoken
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Costs
 from spellstack.effects.syntax.shapes import Field
@@ -59,7 +59,7 @@ def read_ways(node: Node, card: Card, costs: Costs) -> list[str]:
     if node.has("face_down"):
         card.cover = _playable_id(node["face_down"], True)
         opening = "Play this only" if node.flag("only_face_down") else "You may play this"
-        lines.append(f"{opening} face down, as {with_article(names[card.cover])}.")
+        lines.append(f"{opening} face down as {names[card.cover]}, at that card's cost.")
     if node.flag("only_face_down"):
         costs.late.insert(0, NotFaceUp("face up"))
         if not card.cover:
@@ -95,7 +95,6 @@ def read_counters(node: Node, card: Card) -> list[str]:
     card.kept_counters = frozenset(kept)
     if kept:
         node.scope.card.needs.features |= needs.ALTERATIONS
-        lines.append(
-            f"Its {listed([spoken(name) for name in kept])} counters stay on it in any zone."
-        )
+        counters = f"{listed([spoken(name) for name in kept])} counters"
+        lines.append(f"It keeps its {counters} as it changes zones.")
     return lines

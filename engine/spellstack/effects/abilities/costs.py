@@ -28,7 +28,8 @@ from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax import notes, shapes
-from spellstack.effects.syntax.english import spoken
+from spellstack.effects.syntax.english import is_participle, spoken
+from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node, Vocabulary
 from spellstack.effects.syntax.parts import Amount, Charge, Condition, Costs, Things
 from spellstack.effects.syntax.shapes import Field, Shape
@@ -37,7 +38,7 @@ from spellstack.kernel.counters import set_counters
 from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import Card
-from spellstack.kernel.observer import Observer, listed
+from spellstack.kernel.observer import Observer, listed, truncated
 from spellstack.kernel.programs import NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, capped, is_seat, make_option, value_of
 from spellstack.kernel.world import World
@@ -92,6 +93,24 @@ FIELDS: Final[dict[str, Field]] = {
     ),
 }
 _CHOSEN: Final = ("optional", "repeatable", "one_of")
+
+
+def paid_text(called: str) -> str:
+    """Such as "kicked" and "kicker paid", for a play."""
+    return called if is_participle(called) else f"{called} paid"
+
+
+def declare_cost(node: Node, word: str) -> Name:
+    """A name for whether, or how often, a cost was paid. It may be "kicked", or "kicker"."""
+    called = spoken(normal(word))
+    yes, no = f"its {called} cost was paid", f"its {called} cost was not paid"
+    if is_participle(called):
+        yes, no = f"it was {called}", f"it was not {called}"
+    name = node.declare(
+        word, 0, f"the number of times that {yes}", f"the number of times that {yes}"
+    )
+    name.yes, name.no = yes, no
+    return name
 
 
 @final
@@ -249,15 +268,21 @@ class ChooseExtra(LocalChoice):
 
     def announced(self, frame: Frame) -> str:
         paid = [(spoken(name), count) for name, count in self._paid(frame) if count]
-        return listed([f"{name}: {n}" if self.how == "repeatable" else name for name, n in paid])
+        if self.how == "one_of":
+            taken = zip(self.texts, self.slots, strict=True)
+            return truncated(listed([text for text, slot in taken if frame.number(slot)]))
+        words = [(paid_text(name), count) for name, count in paid]
+        return listed([text + f" {count} times" * (count > 1) for text, count in words])
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "its costs cannot all be paid"
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
-        question = {"optional": "Pay more", "repeatable": "Pay more how many times"}
-        name = observer.name(frame.source, observer.seat)
-        return f"{question.get(self.how, 'Pay which cost')} for {name}?"
+        name, cost = observer.name(frame.source, observer.seat), truncated(self.texts[0])
+        if self.how == "one_of":
+            return f"Which cost will you pay for {name}?"
+        opening = "Will you" if self.how == "optional" else "How many times will you"
+        return f"{opening} also {cost} for {name}?"
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         number = value_of(option)
@@ -339,6 +364,9 @@ class CostReader:
             choose_x = CostX(node, language.funds, language.cost)
         costs.texts = self._read_part(node, NOBODY, True)
         costs.late = [*self.parts, *self.conditions]
+        charges = [charge for charge in costs.charges if not charge.is_nothing()]
+        if len(charges) == 1 and len(costs.texts) == 1 and not self.parts:
+            costs.price = language.charge_text(charges[0])
         payment = self._add_payment(node, choose_x)
         for choice in costs.early:
             assert isinstance(choice, ChooseExtra)
@@ -465,28 +493,33 @@ class CostReader:
             picks.append(MoveCost(node["move"], payer, "move", None))
         if node.has("sacrifice"):
             picks.append(SacrificeCost(node["sacrifice"], payer))
+        texts: list[str] = []
         for pick in picks:
             if times != NOBODY:
                 pick.count = Repeated(pick.count, times)
-            if pick.node.has("pays"):
-                self._read_rebate(pick.node["pays"], pick)
+            pays = self._read_rebate(pick.node["pays"], pick) if pick.node.has("pays") else ""
+            if pays and pick.up_to and times == NOBODY:
+                self.costs.options.append(f"You may {pick.text} to help pay for this; {pays}.")
+            else:
+                texts.append(f"{pick.text} ({pays})" if pays else pick.text)
             self.parts.append(pick)
-        return [pick.text for pick in picks]
+        return texts
 
-    def _read_rebate(self, node: Node, pick: CardCost) -> None:
+    def _read_rebate(self, node: Node, pick: CardCost) -> str:
+        """Returns the text for what the cards pay for."""
+        each = "it" if pick.count.text == "1" else "each"
         if not self.language.funds or self.use in (RESOLVING, PERMITTING):
             node.report(
                 "only the price of a card or an ability, in a game's currency, can be paid so"
             )
         if isinstance(node.value, int):
             self.rebates.append(Rebate(pick, node.value, None))
-            pick.text += f", each of which pays for {node.value}"
-            return
+            return f"{each} pays for {node.value} {self.language.currency}"
         attribute = attribute_named(node, node.value)
         if pick.up_to:
             node.report('with "up_to", each card pays a fixed number')
         self.rebates.append(Rebate(pick, 0, attribute))
-        pick.text += f", which pays for as much as its {attribute.text}"
+        return f"{each} pays for as much {self.language.currency} as its {attribute.text}"
 
     def _read_chosen(self, node: Node, how: str, outer: i64) -> list[str]:
         if self.use in (RESOLVING, PERMITTING):
@@ -495,27 +528,32 @@ class CostReader:
             node.reject("expected two or more costs")
         choices: list[ChooseExtra] = []
         for word in node.value:
-            part, called = node[word], spoken(normal(word))
+            part = node[word]
             if how != "one_of" or not choices:
                 choices.append(ChooseExtra(part.where("extra"), how, outer))
                 self.costs.early.append(choices[-1])
-            number = f"the number of {called}" if how == "repeatable" else f"1 if it was {called}"
-            name = part.declare(word, 0, number, number)
-            if how != "repeatable":
-                name.yes, name.no = f"it was {called}", f"it was not {called}"
+            name = declare_cost(part, word)
             choice = choices[-1]
             choice.slots.append(name.slot)
             choice.names.append(normal(word))
             texts = self._read_part(self._inner(part), name.slot, False)
             choice.texts.append(listed(texts) or "pay nothing")
+            if how == "one_of":  # Its name is not printed.
+                name.yes = f"you chose to {choice.texts[-1]}"
+                name.no = f"you did not choose to {choice.texts[-1]}"
+                name.first = name.again = f"the number of times that {name.yes}"
         if how == "one_of":
             return [f"either {' or '.join(choice.texts)}" for choice in choices]
-        often = " any number of times" * (how == "repeatable")
-        self.costs.options += [
-            f"{spoken(choice.names[0]).title()}: you may also {choice.texts[0]}{often}."
-            for choice in choices
-        ]
+        self.costs.options += [_option_text(choice) for choice in choices]
         return []
+
+
+def _option_text(choice: ChooseExtra) -> str:
+    called, is_repeated = spoken(choice.names[0]), choice.how == "repeatable"
+    text = f"You may also {choice.texts[0]}{' any number of times' * is_repeated}"
+    if is_participle(called):
+        return f"{text}; {'each time' if is_repeated else 'if'} you do, it is {called}."
+    return f"{called.title()}: {text}."
 
 
 def _may_overlap(one: CardCost, other: CardCost) -> bool:

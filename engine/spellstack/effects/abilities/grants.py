@@ -12,12 +12,13 @@ from spellstack.effects.abilities.statics import (
     StatChange,
     keyword_change,
     read_change,
+    stat_phrase,
 )
 from spellstack.effects.abilities.traits import Traits
 from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
+from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Effect, Things
 from spellstack.effects.syntax.places import PLACES
 from spellstack.effects.verbs.define import ON_SELF, verb
 from spellstack.effects.verbs.durations import UNTIL, EffectOnThings, TimedEffect, in_play
@@ -39,21 +40,23 @@ class ModifyEvent(EventKind):
 
     def narrate(self, observer: Observer, event: Event) -> str:
         stat, layer = observer.world.rules.stats[event.details[0]], event.details[1]
-        name, amount = stat.text, event.amount
+        name, amount, who = stat.text, event.amount, observer.name(event.subject)
+        if phrase := stat_phrase(stat, layer, str(amount), who):
+            return f"{phrase}."
         if stat.keyword:
             change = f"{'gains' if amount else 'loses'} {name.title()}"
         elif layer == ADD:
             change = f"gets {amount:+} {name}"
         else:
             change = f"has its {name} {'set to' if layer == SET else 'multiplied by'} {amount}"
-        return f"{observer.name(event.subject)} {change}."
+        return f"{who} {change}."
 
 
 MODIFIED: Final = ModifyEvent("modify", "")
 REPRICED: Final = EventKind("modify", "{source} changes what cards cost.")
 GRANTED: Final = EventKind("grant", "{subject} gains an ability from {source}.")
-CHANGED: Final = EventKind("grant", "{subject}{word}.")
-BEGUN: Final = EventKind("lasting", "An effect of {source} begins: {word}")
+CHANGED: Final = EventKind("grant", "{subject} {word}.")
+BEGUN: Final = EventKind("lasting", "An effect of {source} begins for {seat}: {word}")
 
 
 @final
@@ -104,7 +107,7 @@ def _modifiers(effect: EffectOnThings, node: Node, change: StatChange) -> list[F
 @final
 class Modify(EffectOnThings):
     def __init__(self, node: Node, change: StatChange, on: Things) -> None:
-        super().__init__(node, on, change.text(on.text, False))
+        super().__init__(node, on, change.text(on, False))
         self.amount = change.amount
         self.modifiers = _modifiers(self, node, change)
 
@@ -121,7 +124,8 @@ class Reprice(TimedEffect):
         self.among = among
         self.modifier = FixedModifier(node, change.stats[0], change.layer, node.local("amount", 0))
         self.modifier.among = among
-        super().__init__(node, change.text(among.text, False))
+        among.call_played()
+        super().__init__(node, change.text(among, False), their="your")
 
     def run(self, world: World, frame: Frame) -> None:
         modifier, amount = self.modifier, self.amount.value(world, frame)
@@ -156,7 +160,8 @@ class GrantOrDeny(EffectOnThings):
         read = Traits(node, node["keyword"] if node.has("keyword") else None, loses)
         abilities = read.read_ability(node["ability"]) if node.has("ability") else []
         on.mark(read.intent or (HARM if loses else HELP))
-        super().__init__(node, on, read.text(on.text, False), until_first=node.has("ability"))
+        predicate = read.predicate(False)
+        super().__init__(node, on, f"{on.each()} {predicate}", until_first=node.has("ability"))
         self.amount: i64 = 0 if loses else 1
         self.modifiers = _modifiers(self, node, keyword_change(read)) if read.stats else []
         self.abilities: list[Ability] = []  # Hooks of their own, where no layer need hold them.
@@ -167,7 +172,7 @@ class GrantOrDeny(EffectOnThings):
         for ability in self.abilities:
             ability.origin = programs.GRANTED
         self.layers = read.layers
-        self.words = truncated(read.text("", False))
+        self.words = truncated(predicate)
 
     def run(self, world: World, frame: Frame) -> None:
         for ref, until in _leave_modifiers(self, world, frame, self.modifiers, self.amount):
@@ -199,15 +204,16 @@ class Lasting(TimedEffect):
         if node["do"].word() == "delay":
             read = read_reaction(inner, once=not node.flag("repeats"))
         else:
-            read = inner.abilities()
+            read = inner.abilities(not node.has("until"))
         self.abilities = read.abilities
         self.is_told = node["do"].word() != "delay"
         self.words = truncated(read.text)
-        text = read.text.removesuffix(".")
-        if not text.startswith(node.scope.card.name):
-            text = text[:1].lower() + text[1:]
-        if self.is_told and not node.has("until"):
-            text = f"for the rest of the game, {text}"
+        text = read.clause
+        if self.is_told and not node.has("until") and not read.says_how_long:
+            # What it says of a card that it names ends with that card.
+            names = [name for name in inner.scope.names.values() if name.holds & OBJECTS]
+            is_tied = any(name.slot in inner.scope.slots_read for name in names)
+            text = f"{'from now on' if is_tied else 'for the rest of the game'}, {text}"
         super().__init__(node, text, until_first=True)
 
     def run(self, world: World, frame: Frame) -> None:

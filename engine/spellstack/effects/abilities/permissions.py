@@ -8,16 +8,22 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.abilities.costs import declare_cost, paid_text
 from spellstack.effects.abilities.prices import Requirement, Terms
 from spellstack.effects.abilities.reactions import limit_text
 from spellstack.effects.abilities.statics import KeepShown
 from spellstack.effects.queries.filters import Filter, read_pattern
-from spellstack.effects.queries.selectors import YOU
+from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import capitalised, sentence, spoken
+from spellstack.effects.syntax.english import (
+    is_participle,
+    sentence,
+    sentences,
+    spoken,
+)
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
 from spellstack.effects.syntax.parts import HELP, OBJECTS, Abilities, Condition, Costs, Things
-from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.places import PLACES, put, while_so
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.kernel import needs
 from spellstack.kernel.alterations import BOUND_FOR, carry
@@ -25,7 +31,7 @@ from spellstack.kernel.choices import Commit, set_ops, unmet
 from spellstack.kernel.definitions import Zone, new_channel
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import LASTING
-from spellstack.kernel.observer import listed
+from spellstack.kernel.observer import listed, truncated
 from spellstack.kernel.programs import EMPTY, NO_VALUES, Ability, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, STACK
 from spellstack.kernel.turns import give_priority
@@ -80,7 +86,8 @@ class Permission(Terms):
             self.then = node["then"].look_up(node.vocabulary.zones, "zone")
             if self.then.first_pile in (PLAY, STACK):
                 node["then"].report(f"a card cannot be sent to {self.then.name} in this way")
-        self.wording = ""  # Its terms, to follow "play it".
+        self.manner = ""  # Its terms: what follows "play it",
+        self.duties: list[str] = []  # and what one who does so must do.
         self._read_costs(node)
         node.register(self)
 
@@ -95,15 +102,34 @@ class Permission(Terms):
             node.report("this can have an X only if the card's own cost has one")
         set_ops(self, [*costs.late, Playable(self)], Proceed(), [])
         self.needs_lookahead = any(cost.picks != NOBODY for cost in costs.late)
+        self._describe(node, costs)
+
+    def _describe(self, node: Node, costs: Costs) -> None:
         paid = listed(costs.texts)
-        if self.replaces_price:
-            self.wording = f" if you {paid} in place of its price" if paid else " for free"
+        if costs.price:
+            self.manner = f" for {'' if self.replaces_price else 'an additional '}{costs.price}"
+        elif self.replaces_price and not paid:
+            self.manner = " for free"
         elif paid:
-            self.wording = f" if you also {paid}"
-        self.wording += " whenever you have priority" * self.any_time
-        self.wording += "".join([f", so long as {each}" for each in costs.provisos])
+            instead = f"{paid} rather than pay its price"
+            self.duties = [instead if self.replaces_price else f"also {paid}"]
+        self.manner += " whenever you have priority" * self.any_time
+        self.manner += "".join([f", so long as {each}" for each in costs.provisos])
         if self.then is not None:
-            self.wording += f"; it then goes to its owner's {self.then.name}"
+            own = node.vocabulary.types.get(node.scope.card.type) if self.is_own else None
+            unless = " unless it enters play" * (own is None or own.permanent)
+            then = put("it", "its owner's", self.then)
+            self.duties.append(f"{then} as it leaves the stack{unless}")
+
+    def wording(self, who: str = "you", act: str = "do") -> str:
+        """Its terms, to follow "play it"."""
+        opening = f"if you {act}," if who == "you" else f"if they {act}, they"
+        return self.manner + f"; {opening} {', and '.join(self.duties)}" * bool(self.duties)
+
+    def summary(self) -> str:
+        """Its terms in short, for an option or a prompt."""
+        terms = [self.manner.strip(" ,"), *self.duties]
+        return truncated("; ".join([each for each in terms if each]))
 
     def holds(self, world: World, frame: Frame) -> bool:
         condition = self.condition
@@ -132,7 +158,8 @@ class Permission(Terms):
 
     def how(self, world: World) -> str:
         if self.is_own:
-            return f"by its own terms ({spoken(self.label)})"
+            named = f" ({spoken(self.label)})" if self.name_slot != NOBODY else ""
+            return f"on other terms{named}"
         return f"by way of {world.config.cards[self.card].name}"
 
 
@@ -172,7 +199,7 @@ class Playable(Requirement):
         return {"way": way[1]} if way else NO_VALUES
 
     def announced(self, frame: Frame) -> str:
-        return self.permission.wording.strip()
+        return self.permission.summary()
 
 
 @final
@@ -197,34 +224,39 @@ class ShowWay(Requirement):
         return {f"paid.{label}": 1 for label in self._taken(frame)} or NO_VALUES
 
     def announced(self, frame: Frame) -> str:
-        return listed([spoken(label) for label in self._taken(frame)])
+        return listed([paid_text(spoken(label)) for label in self._taken(frame)])
 
 
 def read_alternative(node: Node) -> Permission:
     """One entry of a card's "alternatives"."""
     node.check(ALTERNATIVE)
     permission = Permission(node, node.where(), True)
-    permission.label, opening = f"alternative_{cast(int, node.path[-1]) + 1}", ""
+    permission.label, called = f"alternative_{cast(int, node.path[-1]) + 1}", ""
     if node.has("as"):
         permission.label, called = node["as"].word(), spoken(node["as"].word())
-        name = node["as"].declare(
-            node["as"].value, 0, f"1 if it was {called}", f"1 if it was {called}"
-        )
-        name.yes, name.no = f"it was {called}", f"it was not {called}"
-        permission.name_slot, opening = name.slot, f"{called.title()}: "
+        permission.name_slot = declare_cost(node["as"], node["as"].value).slot
     zones = [item.look_up(node.vocabulary.zones, "zone") for item in node.get("from", []).items()]
     if any(zone.first_pile in (PLAY, STACK) for zone in zones):
         node["from"].report("a card cannot be played from there")
     permission.from_zones = zones
-    origin = f" from your {listed([zone.name for zone in zones], 'or')}" if zones else ""
-    text = _conditional(permission, f"you may play this{origin}{permission.wording}")
-    permission.text = capitalised(sentence(opening + text))
+    origin = f" from your {listed([zone.text for zone in zones], 'or')}" if zones else ""
+    duties = permission.duties + [f"it is {called}"] * is_participle(called)
+    text = f"you may play this{origin}{permission.manner}"
+    if permission.duties and not origin and not permission.manner:
+        text = f"as you play this, you may {duties.pop(0)}"
+    text += f"; if you do, {', and '.join(duties)}" * bool(duties)
+    if permission.condition is not None:
+        text = f"if {permission.condition.text}, {text}"
+    label = f"{called.title()}: " if called and not is_participle(called) else ""
+    permission.text = label + sentence(text)
     return permission
 
 
-def _conditional(permission: Permission, text: str) -> str:
-    condition = permission.condition
-    return text if condition is None else f"if {condition.text}, {text}"
+def cards_to_play(cards: Things) -> str:
+    """A filter on one card says which of its faces may be played."""
+    if isinstance(cards, Filter) and cards.among is not None and not cards.among.group:
+        return f"{cards.among.text} as {cards.sort()}"
+    return cards.together()
 
 
 def _allow(node: Node) -> Abilities:
@@ -236,14 +268,20 @@ def _allow(node: Node) -> Abilities:
     permission = Permission(node, node.where(), False)
     permission.cards, permission.who = cards, who
     permission.per_turn = node.get("per_turn", 0).number()
-    which = cards.plural if isinstance(cards, Filter) else cards.text
-    text = sentence(_conditional(permission, f"{who.text} may play {which}{permission.wording}"))
-    permission.text = text + limit_text(permission.per_turn)
-    abilities: list[Ability] = [permission]
     shown = cards.among if isinstance(cards, Filter) and cards.among is not None else cards
+    text = f"{who.text} may play {cards_to_play(cards)}"
+    is_tied = node.scope.is_endless and isinstance(shown, Local)  # It ends as the card moves.
+    text += f" for as long as {'they stay' if shown.group else 'it stays'} there" * is_tied
+    text += permission.wording(who.text, "play a card this way")
+    text = while_so(node.scope, permission.condition, text)
+    text = sentences([text, limit_text(permission.per_turn)])
+    permission.text = sentence(text)
+    abilities: list[Ability] = [permission]
     if shown.zone is not None and shown.zone.arranged and not isinstance(shown, Filter):
         abilities.append(KeepShown(node, shown, who, None))  # Or they could not tell what it is.
-    return Abilities(permission.text, abilities)
+    read = Abilities(text, abilities)
+    read.says_how_long = is_tied
+    return read
 
 
 FORMS: Final[list[Form]] = [

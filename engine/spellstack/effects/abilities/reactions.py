@@ -11,11 +11,11 @@ from spellstack.effects.queries.event_patterns import EventPattern, event_fields
 from spellstack.effects.queries.opponents import single_out
 from spellstack.effects.queries.selectors import part_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import sentence
+from spellstack.effects.syntax.english import sentences
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
 from spellstack.effects.syntax.parts import PLAYERS, Abilities, Amount, Condition, Costs
-from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import EventWord
 from spellstack.effects.verbs.removal import Spend
@@ -52,6 +52,7 @@ class CardReaction(Reaction):
         self.effect_clause = ""  # The same as one sentence, to hang on an "if".
         self.condition: Condition | None = None
         self.changes: list[Change] = []  # What it does at once to an event that cannot wait.
+        self.replaces = False  # Some of its effects change its event.
         self.price: Amount | None = None
         if word.kind is ZONE_CHANGE:
             card.needs.features |= needs.MOVES
@@ -141,13 +142,14 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         node.scope.reach_itself_outside()
     reaction.effect_text, reaction.effect_clause = _read_effects(node, reaction, is_hidden)
     reaction.pattern.read_narrowing(node)
-    phrase = reaction.pattern.text(node)
+    phrase = reaction.pattern.text()
     once_only = outside_play or (reaction.pattern.about_itself and word.once_only)
-    reaction.text = _text(reaction, phrase, once_only)
-    read = Abilities(reaction.text, [reaction], outside_play)
+    clause = while_so(node.scope, None, _text(reaction, phrase, once_only))
+    read = Abilities(sentences([clause, limit_text(reaction.per_turn)]), [reaction], outside_play)
+    reaction.text = read.text
     condition = reaction.condition
-    read.phrase = phrase if condition is None else f"{phrase} while {condition.text}".lstrip()
-    read.phrase = read.phrase.removeprefix("while ")
+    parts = [phrase, "" if condition is None else condition.text]
+    read.phrase = " while ".join([part for part in parts if part])
     return read
 
 
@@ -181,6 +183,7 @@ def _read_effects(node: Node, reaction: CardReaction, is_hidden: bool) -> tuple[
     effects = node["effects"].effects()
     ops = effects.ops
     changes = [op for op in ops if isinstance(op, Change)]
+    reaction.replaces = bool(changes)
     reaction.passive = bool(changes) or all(isinstance(op, Spend) for op in ops)
     if reaction.timing == BEFORE and reaction.pattern.word.is_sudden:
         reaction.changes, ops = changes, _after_changes(node, ops, len(changes))
@@ -203,19 +206,24 @@ def _after_changes(node: Node, ops: list[Op], count: int) -> list[Op]:
 def _text(reaction: CardReaction, phrase: str, once_only: bool) -> str:
     condition = reaction.condition
     effects = reaction.effect_clause if reaction.once else reaction.effect_text
-    if not phrase and condition is not None:
+    if reaction.replaces and reaction.pattern.word.modal:
+        opening = f"{'the next time' if reaction.once else 'if'} {reaction.pattern.would()}"
+        opening += "" if condition is None else f" while {condition.text}"
+        effects = reaction.effect_clause
+    elif not phrase and condition is not None:
         opening = f"{'when' if reaction.timing == WHEN else 'as soon as'} {condition.text}"
     elif condition is not None:
         opening = f"{_opening(reaction, phrase, once_only)}, if {condition.text}"
         effects = reaction.effect_clause
     else:
         opening = _opening(reaction, phrase, once_only)
-    return sentence(f"{opening}, {effects}") + limit_text(reaction.per_turn)
+    return f"{opening}, {effects}"
 
 
 def _opening(reaction: CardReaction, phrase: str, once_only: bool) -> str:
-    if phrase.startswith("the beginning of"):
-        return f"at {_next_only(phrase) if reaction.once else phrase}"
+    next_time = reaction.pattern.word.next_time
+    if next_time:
+        return f"at {reaction.pattern.text(next_time) if reaction.once else phrase}"
     if reaction.once:
         return f"{'just before ' if reaction.timing == BEFORE else ''}the next time {phrase}"
     if reaction.timing == WHEN:
@@ -223,18 +231,9 @@ def _opening(reaction: CardReaction, phrase: str, once_only: bool) -> str:
     return f"{'as' if reaction.timing == AS else 'just before'} {phrase}"
 
 
-def _next_only(beginning: str) -> str:
-    for whose in ("each", "your", "'s"):
-        if f"{whose} " in beginning:
-            return beginning.replace(f"{whose} ", f"{'the' if whose == 'each' else whose} next ", 1)
-    return beginning
-
-
 def limit_text(per_turn: i64) -> str:
-    if per_turn == 0:
-        return ""
     often = {1: "once", 2: "twice"}.get(per_turn, f"{per_turn} times")
-    return f" Only {often} each turn."
+    return f"Only {often} each turn." if per_turn else ""
 
 
 def _form(key: str, about: str, example: str) -> Form:

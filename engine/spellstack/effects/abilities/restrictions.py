@@ -6,8 +6,8 @@ from spellstack.effects.abilities.reactions import CardReaction, is_about_itself
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
-from spellstack.effects.syntax.parts import Abilities
-from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.parts import Abilities, Amount
+from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel import needs
 from spellstack.kernel.events import FORBID
@@ -32,18 +32,41 @@ def _forbid(node: Node) -> Abilities:
     restriction.pattern.read_narrowing(node)
     has_subject = node.has("what") and not node.has("by")
     wording = word.forbidden_to if has_subject and word.forbidden_to else word.forbidden
-    text = restriction.pattern.text(node, wording)
+    text = restriction.pattern.text(wording)
     node.scope.card.needs.features |= needs.RESTRICTIONS
     if node.has("unless_paid"):
         if not word.is_action or not node.vocabulary.currency:
             node["unless_paid"].report("only an action can be paid for, in a game with a currency")
         restriction.price, restriction.has_toll = node["unless_paid"].quantity(), True
         node.scope.card.needs.features |= needs.TOLLS
-        text += f" unless {restriction.price.of(node.vocabulary.currency)} more is paid each time"
-    condition = restriction.condition
-    restriction.text = sentence(text if condition is None else f"if {condition.text}, {text}")
+        toll = _toll(restriction.price, node.vocabulary.currency)
+        text += f" unless {_payer(restriction)} {toll} each time"
+    clause = while_so(node.scope, restriction.condition, text, "if")
+    restriction.text = sentence(clause)
     node.register(restriction)
-    return Abilities(restriction.text, [restriction], is_about_itself(node, restriction))
+    return Abilities(clause, [restriction], is_about_itself(node, restriction))
+
+
+def _toll(price: Amount, currency: str) -> str:
+    if price.is_phrase():
+        return f"as much {currency} as {price.text}, on top of any price,"
+    return f"an additional {price.text} {currency}"
+
+
+def _payer(restriction: CardReaction) -> str:
+    """Such as "their controller pays"."""
+    pattern = restriction.pattern
+    by, what, role = (
+        pattern.given.get("by"),
+        pattern.given.get("what"),
+        pattern.word.roles.get("what"),
+    )
+    is_held = role is not None and role.held
+    if by is not None and (not is_held or by.text == "you"):
+        return "you pay" if by.text == "you" else "they pay"
+    if not is_held:
+        return "whoever does so pays"
+    return f"{'their' if what is None or what.group else 'its'} controller pays"
 
 
 _FORM: Final = Form(

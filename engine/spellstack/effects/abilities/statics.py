@@ -7,10 +7,11 @@ from mypy_extensions import i64
 
 from spellstack.effects.abilities.traits import DENIED, GRANTED, Traits
 from spellstack.effects.queries.amounts import Constant
+from spellstack.effects.queries.filters import Filter
 from spellstack.effects.queries.selectors import YOU, Itself
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax import notes, shapes
-from spellstack.effects.syntax.english import belonging_to, does, sentence
+from spellstack.effects.syntax.english import belonging_to, does, possessive
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
 from spellstack.effects.syntax.parts import (
     HARM,
@@ -22,7 +23,7 @@ from spellstack.effects.syntax.parts import (
     Condition,
     Things,
 )
-from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.kernel import needs
 from spellstack.kernel.definitions import Stat
@@ -71,19 +72,25 @@ class StatChange:
                 node.report(f"only {whose} {stat.text} can be modified{advice}")
         return things
 
-    def text(self, subject: str, lasting: bool) -> str:
+    def text(self, on: Things, lasting: bool) -> str:
+        subject = on.each()
         names = listed([stat.text for stat in self.stats])
         amount = self.amount
         is_negated = amount.text.startswith("0 minus ") and amount.text.count(" minus ") == 1
         lost = Amount(amount.text.removeprefix("0 minus ")) if is_negated else None
+        if len(self.stats) == 1 and not amount.is_phrase():
+            phrase = stat_phrase(self.stats[0], self.layer, amount.text, subject)
+            if phrase:
+                return phrase
         if names == "cost" and self.layer == ADD:
-            played = subject.replace(" control", " play")
             if lost is not None:
                 less = f"less by an amount equal to {lost.text}"
-                return f"{played} costs {less if lost.is_phrase() else lost.of('less')}"
+                return f"{subject} costs {less if lost.is_phrase() else lost.of('less')}"
             if amount.is_phrase():
-                return f"{played} costs more by an amount equal to {amount.text}"
-            return f"{played} costs {amount.text.lstrip('-')} {'less' if self.lowers() else 'more'}"
+                return f"{subject} costs more by an amount equal to {amount.text}"
+            return (
+                f"{subject} costs {amount.text.lstrip('-')} {'less' if self.lowers() else 'more'}"
+            )
         if self.layer != ADD and self.bears_damage:
             names = f"full {names}"  # Its damage stays.
         owned = belonging_to(subject, names)
@@ -100,6 +107,18 @@ class StatChange:
             return f"{gets} extra {amount.of(names)}"
         signed = f"{'' if self.lowers() else '+'}{amount.text}"
         return f"{gets} {listed([f'{signed} {stat.text}' for stat in self.stats])}"
+
+
+def stat_phrase(stat: Stat, layer: i64, amount: str, who: str) -> str:
+    """What a change to a player's stat means, if the game has words for it."""
+    number = amount.lstrip("-")
+    sign = {SET: "=", ADD: "+" if number == amount else "-"}.get(layer, "*")
+    phrase = stat.phrases.get(sign + number, stat.phrases.get(sign, ""))
+    their = "your" if who == "you" else "their"
+    phrase = phrase.format(
+        who=who, whose=possessive(who), their=their, theirs=f"{their}s", n=number
+    )
+    return "" if sign == "=" and number != amount else phrase
 
 
 def read_change(node: Node, key: str) -> StatChange:
@@ -147,14 +166,12 @@ def _read_condition(node: Node) -> Condition | None:
     return node["if"].condition() if node.has("if") else None
 
 
-def _while(condition: Condition | None, text: str) -> str:
-    return sentence(text if condition is None else f"while {condition.text}, {text}")
-
-
 def _modify(node: Node) -> Abilities:
     node.scope.is_static = True
     change = read_change(node, "modify")
     on = change.subject(node.get("on", "self"))
+    if isinstance(on, Filter) and change.stats == [node.vocabulary.cost]:
+        on.call_played()
     condition = _read_condition(node)
     abilities: list[Ability] = [
         StaticModifier(node, stat, change, on, condition) for stat in change.stats
@@ -162,7 +179,7 @@ def _modify(node: Node) -> Abilities:
     own_cost = isinstance(on, Itself) and node.vocabulary.cost in change.stats
     if own_cost and (change.layer != ADD or len(change.stats) > 1):
         node.report('a card changes its own cost only by "add", and in an ability of its own')
-    return Abilities(_while(condition, change.text(on.text, True)), abilities, own_cost)
+    return Abilities(while_so(node.scope, condition, change.text(on, True)), abilities, own_cost)
 
 
 def _grant_or_deny(node: Node) -> Abilities:
@@ -186,7 +203,10 @@ def _grant_or_deny(node: Node) -> Abilities:
     ]
     for layer in traits.layers:
         layer.make_static(on, condition)
-    return Abilities(_while(condition, traits.text(on.text, True)), [*abilities, *traits.layers])
+    return Abilities(
+        while_so(node.scope, condition, f"{on.each()} {traits.predicate(True)}"),
+        [*abilities, *traits.layers],
+    )
 
 
 @final
@@ -216,9 +236,9 @@ def _show(node: Node) -> Abilities:
     openly = node.has("reveal")
     cards = node["reveal" if openly else "look"].objects()
     condition = _read_condition(node)
-    text = f"{'everyone' if openly else 'you'} may see {cards.text}"
+    text = f"{'any player' if openly else 'you'} may look at {cards.text} at any time"
     shown = KeepShown(node, cards, None if openly else YOU, condition)
-    return Abilities(_while(condition, text), [shown])
+    return Abilities(while_so(node.scope, condition, text), [shown])
 
 
 def set_least_cost(card: Card, printed: i64) -> None:

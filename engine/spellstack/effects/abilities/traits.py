@@ -164,7 +164,8 @@ class Traits:
             layer.stats = [stat for stat in layer.stats if stat is not vocabulary.cost]
             self.types.append(spoken(card_type.name))
 
-    def text(self, subject: str, lasting: bool) -> str:
+    def predicate(self, lasting: bool) -> str:
+        """Such as "gains Taunt"."""
         clauses: list[str] = []
         if self.types:
             kind = with_article(" ".join(self.types))
@@ -177,4 +178,4 @@ class Traits:
             self.node.report(
                 f"expected one of the keys: {', '.join(DENIED if self.loses else GRANTED)}"
             )
-        return f"{subject} {' and '.join(clauses)}"
+        return " and ".join(clauses)

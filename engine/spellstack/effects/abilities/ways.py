@@ -9,14 +9,16 @@ from spellstack.effects.abilities.permissions import (
     TERMS,
     Permission,
     card_draft,
+    cards_to_play,
 )
+from spellstack.effects.queries.amounts import AnyNumber
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.pickers import LocalChoice, are_alike
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import does
+from spellstack.effects.syntax.english import number_word, told_to
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HELP, Block, Effect, LocalOp, Things
 from spellstack.effects.verbs.branches import DECLINED
@@ -27,7 +29,7 @@ from spellstack.kernel.events import Event, record
 from spellstack.kernel.hooks import TRANSIENT
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.objects import FACE_DOWN, Card, Obj
-from spellstack.kernel.observer import Observer, truncated
+from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import EMPTY, NUMBERS, Frame, Locals, Program
 from spellstack.kernel.refs import (
     NOBODY,
@@ -230,7 +232,7 @@ class ChooseWay(LocalChoice):
         obj, permission, face = world.get(frame.source), draft.program, _face_played(world, draft)
         text, allowing = f"play {face.name}", EMPTY
         if face.id == face_up_card(obj).cover:
-            text = f"play it face down, as {face.name}"
+            text = f"play it face down as {face.name}"
         if isinstance(permission, Permission) and frame.terms is None:
             how = permission.how(world)
             if not permission.is_own and world.find(draft.source) is not None:
@@ -238,7 +240,7 @@ class ChooseWay(LocalChoice):
                     f"by way of {observer.label(draft.source, observer.seat)}",
                     [draft.source],
                 )
-            text += f" {how}{truncated(permission.wording)}"
+            text += f" {how}{permission.summary() and ': '}{permission.summary()}"
         source = observer.thing(frame.source)
         value = way_name(world, obj, draft, frame.terms is not None)
         return Option(self.verb, text, face.id, source, observer.things(allowing), value)
@@ -304,7 +306,8 @@ class OfferPlay(LocalChoice):
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         name = observer.name(frame.source, observer.seat)
-        return f"Play a card{truncated(self.permission.wording)}, by way of {name}?"
+        terms = self.permission.summary()
+        return f"Choose a card to play by way of {name}{terms and f' ({terms})'}."
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:
@@ -341,13 +344,16 @@ def _play(node: Node) -> Effect:
         name = node["as"].declare(node["as"].value, 0, number, number)
         slot, name.yes, name.no = name.slot, "a card was so played", "no card was so played"
     offer = OfferPlay(node, who, cards, slot)
-    which = cards.text if offer.amount.text == "1" else f"{offer.amount.text} of {cards.text}"
-    if isinstance(cards, Filter):
+    which = cards_to_play(cards)
+    if isinstance(cards, Filter) and cards.group:
         which = offer.amount.many(cards.noun, cards.plural)
-    text = f"{who.text} may play {which}"
+    elif cards.group:
+        which = f"{number_word(offer.amount.text)} of {which}"
+    is_limit = offer.amount.text != "1" and not isinstance(offer.amount, AnyNumber)
+    text = f"{who.text} may play {'up to ' * (is_limit and bool(cards.group))}{which}"
     if offer.must:
-        text = f"{'play' if who.text == 'you' else does(who.text, 'play')} {which}"
-    offer.permission.text = f"{text}{offer.permission.wording}"
+        text = f"{told_to(who.text, 'play')} {which}"
+    offer.permission.text = text + offer.permission.wording(who.text)
     return Block(offer.permission.text, [ShowOffer(node.where("show"), offer), offer])
 
 

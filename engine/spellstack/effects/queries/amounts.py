@@ -81,8 +81,8 @@ class Total(Amount):
         self.attribute = attribute
         if isinstance(things, Filter):
             super().__init__(f"the total {attribute.text} of all {things.plural}")
-        elif things.text.startswith("each "):
-            super().__init__(f"the {attribute.text} of {things.text} (added up)")
+        elif things.group:
+            super().__init__(f"the total {attribute.text} of {things.group}")
         else:
             super().__init__(attribute.phrase(things.text))
 
@@ -106,9 +106,7 @@ class Aggregate(Amount):
         things, what = self.things, self.attribute.text
         is_of_cards = isinstance(self.attribute, Counters) and things.holds & OBJECTS
         self.holds: i64 = OBJECTS if is_of_cards else self.attribute.holds
-        group = (
-            things.plural if isinstance(things, Filter) else things.text.removeprefix("each of ")
-        )
+        group = things.together()
         if self.how == "different":
             plural = f"{what}s" if what in ("cost", "level", "price") else f"values of {what}"
             super().__init__(f"the number of different {plural} among {group}")
@@ -133,10 +131,7 @@ class DifferentTraits(Amount):
     def __init__(self, node: Node) -> None:
         self.trait = node["different"].word()
         self.things = read_pattern(node["of"])
-        things = self.things
-        group = (
-            things.plural if isinstance(things, Filter) else things.text.removeprefix("each of ")
-        )
+        group = self.things.together()
         super().__init__(f"the number of different {self.trait}s among {group}")
 
     def value(self, world: World, frame: Frame) -> i64:
@@ -157,10 +152,10 @@ class Count(Amount):
     def __init__(self, node: Node) -> None:
         things = read_pattern(node["count"])
         self.things = things
-        counted = things.plural if isinstance(things, Filter) else things.text
         zone = things.zone if isinstance(things, Filter) and not node["count"].has("in") else None
         on_stack = " on the stack" if zone is node.vocabulary.rules.stack_zone else ""
-        super().__init__(f"the number of {counted}{on_stack}")
+        super().__init__(f"the number of {things.together()}{on_stack}")
+        self.counted = f"{things.noun}{on_stack}" if isinstance(things, Filter) else ""
 
     def value(self, world: World, frame: Frame) -> i64:
         return len(self.things.select(world, frame))

@@ -55,12 +55,12 @@ class DamageTaken(Attribute):
 @final
 class PileSize(Attribute):
     def __init__(self, zone: Zone) -> None:
-        super().__init__(f"{zone.name} size", PLAYERS, "The number of cards in that zone.")
-        self.unit, self.units = f"card in {zone.name}", f"cards in {zone.name}"
+        super().__init__(f"{zone.text} size", PLAYERS, "The number of cards in that zone.")
+        self.unit, self.units = f"card in {zone.text}", f"cards in {zone.text}"
         self.zone = zone
 
     def phrase(self, holder: str) -> str:
-        return f"the number of cards in {belonging_to(holder, self.zone.name)}"
+        return f"the number of cards in {belonging_to(holder, self.zone.text)}"
 
     def of_seat(self, world: World, seat: i64) -> i64:
         return len(world.cards(self.zone, seat))

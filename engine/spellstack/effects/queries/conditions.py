@@ -56,7 +56,7 @@ def _compare(node: Node) -> Condition:
 
 def _comparison(amount: Amount, bounds: Bounds) -> tuple[str, str]:
     """The text for when it holds, and for when it does not."""
-    if isinstance(amount, Total) and not amount.things.text.startswith("each "):
+    if isinstance(amount, Total) and not amount.things.group:
         holder, attribute = amount.things.text, amount.attribute
         held = bounds.of(attribute.unit, attribute.units) if attribute.unit else ""
         if held:
@@ -66,10 +66,9 @@ def _comparison(amount: Amount, bounds: Bounds) -> tuple[str, str]:
             return f"{does(holder, 'have')} {held}", lacks
     if isinstance(amount, Count) and bounds.text in ("0", "at least 1"):
         things = amount.things
-        some, none = f"there is {things.text}", f"there is no {things.text.partition(' ')[2]}"
         if isinstance(things, Filter):
             some, none = things.presence()
-        return (none, some) if bounds.text == "0" else (some, none)
+            return (none, some) if bounds.text == "0" else (some, none)
     return f"{amount.text} is {bounds.text}", f"{amount.text} is not {bounds.text}"
 
 
@@ -90,9 +89,14 @@ class Matches(Condition):
         self.things = node["thing"].things()
         self.pattern = read_pattern(node["matches"], anywhere=True)
         thing, pattern = self.things.one(), self.pattern.one()
+        if self.things.group and thing == self.things.text:  # Any of them will do.
+            thing = f"one of {self.things.group}"
         if pattern == "you":
             thing, pattern = pattern, thing
-        super().__init__(f"{is_(thing)} {pattern}", f"{is_(thing)} not {pattern}")
+        negated = f"{is_(thing)} not {pattern}"
+        if self.things.group and thing != "you":
+            negated = f"{is_(self.things.none() or f'none of {self.things.group}')} {pattern}"
+        super().__init__(f"{is_(thing)} {pattern}", negated)
 
     def holds(self, world: World, frame: Frame) -> bool:
         for ref in self.things.select(world, frame):
@@ -150,7 +154,11 @@ class AndOr(Condition):
         joiner = "and" if self.every else "or"
         self.parts = [item.condition() for item in node[joiner].items()]
         texts = [f"({part.text})" if isinstance(part, AndOr) else part.text for part in self.parts]
-        super().__init__(listed(texts, joiner))
+        negated = [
+            f"({part.negated_text})" if isinstance(part, AndOr) else part.negated_text
+            for part in self.parts
+        ]
+        super().__init__(listed(texts, joiner), listed(negated, "or" if self.every else "and"))
 
     def holds(self, world: World, frame: Frame) -> bool:
         world.effort += len(self.parts)

@@ -75,6 +75,7 @@ class Criterion:
         self.before = before
         self.beside = ""
         self.after = after
+        self.after_several = ""  # If a plural needs other words than `after`.
         self.holds = OBJECTS  # What it can be true of.
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:

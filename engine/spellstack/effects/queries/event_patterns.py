@@ -41,6 +41,7 @@ class EventPattern:
         self.referred: dict[str, Name] = {}  # What later text calls each part.
         self.brought_in: dict[int, Name] = {}  # The parts that the wording names, by their places.
         self.holding = "control"
+        self.given: dict[str, Things] = {}  # The roles that have a key.
 
     def seen(self, world: World, frame: Frame, event: Event) -> Event | None:
         """The event as an ability sees it; None if it does not fit."""
@@ -79,13 +80,13 @@ class EventPattern:
                 self.opponent_part = role.part
             is_yours = is_yours or pattern.is_yours
             text = pattern.one()
-            every = pattern.plural if isinstance(pattern, Filter) else pattern.text
-            every = "your opponents" if every == "each opponent" else every
+            every = pattern.together()
+            self.given[name] = pattern
             is_new = isinstance(pattern, Filter)
             if isinstance(pattern, Filter) and name == "what":
                 self.holding = pattern.kinds[0].holding
             if not isinstance(pattern, Filter):
-                described = text.replace("an opponent", "that opponent")
+                described = "that opponent" if are_several(node, pattern) else text
                 again = described if pattern.holds == PLAYERS else again
             elif again.startswith("that "):
                 again = f"that {pattern.kind_noun()}"
@@ -101,11 +102,14 @@ class EventPattern:
         given = {
             "if": f" {name} {text}",
             "whose": f" {controlled_by(text, self.holding)}",
+            "owns": f" {controlled_by(text, 'own')}",
             "source": f" from a source {controlled_by(text)}",
             "cause": f" by {text}",
             "with": f" with {text}",
-            "for": f" for {text}",
             "then": f" {text}",
+            "all_to": f" to {every}",
+            "all_on": f" on {every}",
+            "all_from": f" from {every}",
             "all_then": f" {every}",
             "all_cause": f" by {every}",
         }
@@ -114,19 +118,75 @@ class EventPattern:
             "is": "are" if text == "you" else "is",
             "was": "were" if text == "you" else "was",
             "own": "each" if text == role.anyone else possessive(text),
+            "next": "the next" if text == role.anyone else f"{possessive(text)} next",
             "all": every,
             **{form: words if is_given else "" for form, words in given.items()},
         }
         self.phrases[name] = text
         self.phrases.update({f"{name}_{form}": words for form, words in forms.items()})
 
-    def text(self, node: Node, wording: str = "") -> str:
-        """In the usual wording, or in another of the event's."""
-        narrowing = self.narrowing
-        detail = "" if narrowing is None else narrowing.text
-        phrase = (wording or self.wording).format(detail=detail, **self.phrases)
+    def text(self, wording: str = "", changed: dict[str, str] | None = None) -> str:
+        """In the usual wording, or in another of the event's, with some blanks `changed`."""
+        narrowing, phrases = self.narrowing, {**self.phrases, **(changed or {})}
+        told = "" if narrowing is None else narrowing.role
+        detail = "" if narrowing is None else narrowing.wording(self._said(told))
+        phrase = " ".join((wording or self.wording).format(detail=detail, **phrases).split())
         # A key that the phrase has no place for still narrows the event, so the text must say it.
-        for name in self.word.roles:
-            if node.has(name) and f"{{{name}" not in (wording or self.word.phrase):
+        for name in self.given:
+            if name != told and f"{{{name}" not in (wording or self.word.phrase):
                 phrase += f" ({name}: {self.phrases[name]})"
         return phrase
+
+    def _said(self, name: str) -> str:
+        return self.phrases[name] if name in self.given else ""
+
+    def would(self) -> str:
+        """Such as "you would draw a card"."""
+        forms = {f"{name}_be": "would be" for name in self.word.roles}
+        return self.text(self.word.modal, {"aux": "would", "be": "would be", **forms})
+
+    def past_wording(self) -> str:
+        word = self.word
+        is_passive = word.passive and "by" not in self.given
+        return word.passive if is_passive else word.past or f"it has happened that {word.phrase}"
+
+    def never(self) -> str:
+        """Such as "no creature was destroyed" and "you did not draw a card"; or else empty."""
+        word, wording = self.word, self.past_wording()
+        for name, role in word.roles.items():
+            if wording.startswith(f"{{{name}}}"):
+                given = self.given.get(name)
+                nobody = role.nobody() if given is None else given.none()
+                if nobody:
+                    return self.text(wording, {name: nobody})
+        forms = {f"{name}_be": f"{self.phrases[f'{name}_was']} not" for name in word.roles}
+        return word.modal and self.text(word.modal, {"aux": "did not", "be": "were not", **forms})
+
+    def subjects(self, is_plural: bool) -> str:
+        """What it has befallen: "spell you played", or "creatures destroyed". Empty if a selector
+        says which."""
+        wording = self.past_wording()
+        for name, role in self.word.roles.items():
+            given = self.given.get(name)
+            is_named = role.part == SUBJECT and f"{{{name}}}" in wording
+            if not is_named or not (given is None or isinstance(given, Filter)):
+                continue
+            noun = given.noun if isinstance(given, Filter) else role.noun()
+            head = self.phrases[f"{name}_all"] if is_plural else noun
+            gaps = {name: "", f"{name}_was": "were" if is_plural else "was"}
+            for form in ("by_whose", "by_owns"):
+                if f"{{{name}}}{{{form}}}" in wording:
+                    head, gaps[form] = head + self.phrases[form], ""
+            if wording.startswith("{by}") and self.phrases["by"] == "you":
+                return f"{head} {self.text(wording, gaps)}"
+            if f"{{{name}_was}}" in wording and not self.given.keys() - {name} and _is_bare(given):
+                return f"{head} {self.text(wording, {**gaps, f'{name}_was': ''})}"
+            return f"{head} that {self.text(wording, gaps)}"
+        return ""
+
+
+def _is_bare(given: Things | None) -> bool:
+    """Whether no words follow its noun, to which a participle might seem to belong."""
+    if not isinstance(given, Filter):
+        return True
+    return given.of is None and not any(each.after for each in given.criteria)

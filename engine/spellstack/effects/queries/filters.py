@@ -5,13 +5,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries import relations
-from spellstack.effects.queries.criteria import Counters, InBounds, read_criteria
-from spellstack.effects.queries.relations import Among, read_relations
+from spellstack.effects.queries.criteria import Counters, HasSubtype, InBounds, read_criteria
+from spellstack.effects.queries.relations import Among, AnyOf, read_relations
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import controlled_by, does, possessive, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
-from spellstack.effects.syntax.places import ANYWHERE
+from spellstack.effects.syntax.places import ANYWHERE, inside
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import Kind
 from spellstack.kernel.definitions import Zone
@@ -60,6 +60,12 @@ FIELDS: Final[dict[str, Field]] = {
 SHAPE: Final = Shape({"is": KINDS.like('{"is": ["creature", "player"]}'), **FIELDS})
 
 
+# The forms of its text: "creature or player", "creatures and players", "creature and player".
+_ONE: Final = 0
+_SEVERAL: Final = 1
+_EACH: Final = 2
+
+
 @final
 class Filter(Things):
     def __init__(self, node: Node, kinds_node: Node, anywhere: bool = False) -> None:
@@ -100,18 +106,60 @@ class Filter(Things):
             if is_count and zones:  # With cards among its kinds, it speaks of those.
                 criterion.holds = OBJECTS
 
-        self.noun = self._phrase(node, [kind.noun for kind in self.kinds], "or")
-        self.plural = self._phrase(node, [kind.plural for kind in self.kinds], "and")
+        self.has_zones = node.has("in")
+        self.is_anywhere = len(zones) == len(vocabulary.zones)
+        self.is_other = node.has("not") and node["not"].value == "self"
+        self.is_own = self.is_yours and len(zones) > 0 and not any(each.shared for each in zones)
+        self.is_own |= self.among is not None and self.among.is_own
+        self.noun = self.plural = ""
+        self.reword()
         for criterion in self.criteria:
             if not criterion.holds & holds:
                 node.report(f"there is no such thing as {with_article(self.noun)}")
-        nouns = [kind.noun.replace(" or ", " and ") for kind in self.kinds]
-        each = self._phrase(node, nouns, "and")
+
+    def reword(self, place: str | None = None) -> None:
+        """Writes its texts. `place` takes the place of the words for whose they are and where."""
+        self.noun = self._phrase(_ONE, place)
+        self.plural = self.group = self._phrase(_SEVERAL, place)
+        each = self._phrase(_EACH, place)
         self.text = f"each {each}"
-        of = self.of
+        of, among = self.of, self.among
         if of is not None and each == f"creature and player on {possessive(of.one())} side":
             controls = controlled_by("you" if of.text == "you" else "they")
             self.text = f"{of.text} and each creature {controls}"
+        elif among is not None and not among.group:
+            self.text, self.group = f"{among.text} (if it is {self.sort()})", ""
+        elif pool := self._named_pool():
+            where = f" that is {self._place(_ONE)}" if self.has_zones else ""
+            excluded = "" if self.excluded is None else f" other than {self.excluded.together()}"
+            self.text = f"each of {pool}{where}{excluded}"
+            self.group = self.group if where else f"{pool}{excluded}"
+
+    def sort(self) -> str:
+        """What one must be, besides being `among` some things."""
+        return with_article(self._phrase(_ONE, None, True))
+
+    def _named_pool(self) -> str:
+        """The text for the cards that it picks from, if it asks no more than where they are."""
+        is_any_card = [kind.noun for kind in self.kinds] == ["card"] and self.of is None
+        if not is_any_card or len(self.criteria) != 1:
+            return ""
+        only, among = self.criteria[0], self.among
+        if isinstance(only, AnyOf) and not any(isinstance(p, Filter) for p in only.patterns):
+            return listed([each.together() for each in only.patterns]) * self.has_zones
+        return "" if among is None else among.group
+
+    def call_theirs(self, player: str) -> None:
+        of = self.of
+        if of is not None and of.text == player and (self._is_held() or self._is_in_a_pile()):
+            held = controlled_by("they", self.kinds[0].holding)
+            self.reword(held if self._is_held() else inside("their", self.zones[0]))
+
+    def call_played(self) -> None:
+        """Rewords it for cards that are yet to be played."""
+        of = self.of
+        if of is not None and self._is_held() and self.kinds[0].holding == "control":
+            self.reword(controlled_by(of.text if isinstance(of, Filter) else of.one(), "play"))
 
     def _read_zones(self, node: Node) -> list[Zone]:
         usual = [kind.zone for kind in self.kinds if kind.zone is not None][:1]
@@ -124,58 +172,82 @@ class Filter(Things):
             return list(every.values()) if among.zone is None else [among.zone]
         return usual
 
-    def _places(self, node: Node) -> str:
-        """For one that looks in several zones."""
-        if len(self.zones) < 2 or not node.has("in"):
-            return ""
-        if len(self.zones) == len(node.vocabulary.zones):
-            return "in any zone"
-        return f"in {listed([zone.name for zone in self.zones], 'or')}"
-
     def is_whole_hand(self) -> bool:
         """Whether it finds every card in some hands, whatever they are."""
         zone = self.zone
         is_all = not self.criteria and self.excluded is None and self.kinds[0].noun == "card"
         return is_all and zone is not None and zone.is_hand()
 
-    def _phrase(self, node: Node, nouns: list[str], joiner: str) -> str:
-        zone, of, excluded = self.zone, self.of, self.excluded
-        if self.among is not None and not node.has("in"):
-            zone = None
-        other = node.has("not") and node["not"].value == "self"
-        words = ["other" if other else "", *[criterion.before for criterion in self.criteria]]
+    def _is_in_a_pile(self) -> bool:
+        """Whether its text names one zone that each player has."""
+        zone = self.zone
+        is_named = self.among is None or self.has_zones
+        return zone is not None and not zone.shared and not self.anywhere and is_named
+
+    def _is_held(self) -> bool:
+        """Whether its text says who controls them. Nobody controls a player."""
+        is_piled = self._is_in_a_pile() or self._is_in_piles()
+        return self.of is not None and not self.players and not is_piled
+
+    def _is_in_piles(self) -> bool:
+        return len(self.zones) > 1 and self.has_zones and not any(z.shared for z in self.zones)
+
+    def _nouns(self, form: i64) -> str:
+        singular = [kind.noun for kind in self.kinds]
+        if self.kinds[0].goes_by_subtype and len(singular) == 1 and self._has_subtype():
+            singular = []
+        if (self._is_in_a_pile() or self._is_in_piles()) and singular[:1] != ["card"]:
+            return f"{listed(singular, 'or')} {'cards' if form == _SEVERAL else 'card'}".lstrip()
+        if form == _ONE or not singular:
+            return listed(singular, "or")
+        if form == _SEVERAL:
+            return listed([kind.plural for kind in self.kinds])
+        return listed([noun.replace(" or ", " and ") for noun in singular])
+
+    def _has_subtype(self) -> bool:
+        return any(isinstance(each, HasSubtype) for each in self.criteria)
+
+    def _place(self, form: i64, with_holder: bool = True) -> str:
+        """Whose they are, and where."""
+        zone, of = self.zone, self.of
+        if self._is_in_a_pile() or self._is_in_piles():
+            whose = "any" if form == _SEVERAL else "a"
+            if of is not None:
+                whose = possessive(of.one() if form == _ONE else of.text)
+            return f"in {whose} {listed([each.text for each in self.zones], 'or')}"
+        words: list[str] = []
+        if of is not None and with_holder:
+            side = f"on {possessive(of.one())} side"
+            holder = of.text if isinstance(of, Filter) else of.one()
+            words.append(side if self.players else controlled_by(holder, self.kinds[0].holding))
+        is_named = not self.anywhere and (self.among is None or self.has_zones)
+        if zone is not None and zone.shared and zone is not self.kinds[0].zone and is_named:
+            words.append(inside("", zone))
+        elif len(self.zones) > 1 and self.has_zones:
+            places = listed([inside("a", each) for each in self.zones], "or")
+            words.append("in any zone" if self.is_anywhere else places)
+        return " ".join(words)
+
+    def _phrase(self, form: i64, place: str | None, is_sort: bool = False) -> str:
+        excluded = None if self.is_other else self.excluded
+        criteria = [each for each in self.criteria if not (is_sort and isinstance(each, Among))]
+        words = ["other" if self.is_other else "", *[each.before for each in criteria]]
         if isinstance(excluded, Filter) and excluded.noun == excluded.kinds[0].noun:
             words.append(f"non-{excluded.noun}")
             excluded = None
-        in_a_pile = zone is not None and not zone.shared and not self.anywhere
-        singular = [kind.noun for kind in self.kinds]
-        if in_a_pile and singular[0] != "card":
-            words += [listed(singular, "or"), "card" if nouns == singular else "cards"]
-        else:
-            words.append(listed(nouns, joiner))
-        words += [criterion.beside for criterion in self.criteria]
-        after = " and ".join([criterion.after for criterion in self.criteria if criterion.after])
+        nouns = self._nouns(form)
+        head = " ".join([word for word in [*words, nouns] if word])
+        words = [head + "s" * (form == _SEVERAL and not nouns), *[c.beside for c in criteria]]
+        tests = [(form == _SEVERAL and each.after_several) or each.after for each in criteria]
+        after = " and ".join([test for test in tests if test])
         if after.startswith("with "):
             after = after.replace(" and with ", " and ")
-        if zone is not None and in_a_pile:
-            whose = "a" if of is None else possessive(of.one() if joiner == "or" else of.text)
-            words.append(after)
-            words.append(f"in {whose} {zone.name}")
-        elif of is not None and self.players:  # Nobody controls a player.
-            words.append(f"on {possessive(of.one())} side")
-        elif of is not None:
-            words.append(self._held_by(of))
-        is_unusual = zone is not self.kinds[0].zone and not self.anywhere
-        if zone is not None and zone.shared and is_unusual:
-            words.append("in play" if zone.name == "play" else f"on the {zone.name}")
-        words += [self._places(node), "" if in_a_pile else after]
-        if excluded is not None and not other:
-            words.append("other than")
-            words.append(excluded.one() if isinstance(excluded, Filter) else excluded.text)
+        where = self._place(form) if place is None else place
+        words += [after, where] if self._is_in_a_pile() else [where, after]
+        if excluded is not None:
+            is_filter = isinstance(excluded, Filter)
+            words.append(f"other than {excluded.one() if is_filter else excluded.together()}")
         return " ".join([word for word in words if word])
-
-    def _held_by(self, of: Things) -> str:
-        return controlled_by(of.text if isinstance(of, Filter) else of.one(), self.kinds[0].holding)
 
     def kind_noun(self) -> str:
         """One word for what it finds, to follow "that"."""
@@ -189,20 +261,24 @@ class Filter(Things):
     def presence(self) -> tuple[str, str]:
         """The text for when it finds something, and for when it finds nothing."""
         of = self.of
-        if of is not None and not isinstance(of, Filter) and self._held_by(of) in self.noun:
-            noun = self.noun.replace(f" {self._held_by(of)}", "", 1)
+        if of is not None and not isinstance(of, Filter) and self._is_held():
+            noun = self._phrase(_ONE, self._place(_ONE, False))
             controls = does(of.one(), self.kinds[0].holding)
             some = f"{controls} {with_article(noun)}"
-            if of.one() != of.text:  # There are several, and none of them does.
-                return some, f"no {some.partition(' ')[2]}"
+            if of.none():  # There are several, and none of them does.
+                return some, f"{does(of.none(), self.kinds[0].holding)} {with_article(noun)}"
             return some, f"{controls} no {noun}"
         zone = self.zone
-        is_stacked = zone is not None and zone.name == "stack" and " stack" not in self.noun
+        is_stacked = zone is not None and zone.name == "stack" and zone is self.kinds[0].zone
         where = " on the stack" if is_stacked else ""
         return f"there is {self.one()}{where}", f"there is no {self.noun}{where}"
 
     def one(self) -> str:
-        return with_article(self.noun)
+        among = self.among
+        return self.text if among is not None and not among.group else with_article(self.noun)
+
+    def none(self) -> str:
+        return f"no {self.noun}" if self.group else ""
 
     def mark(self, intent: str) -> None:
         if self.of is not None:

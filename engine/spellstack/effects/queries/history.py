@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.queries.event_patterns import EventPattern, event_fields
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import follow_on
+from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import AMOUNT, CONDITION, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
 from spellstack.effects.syntax.shapes import Field, Shape
@@ -50,9 +51,16 @@ class Past:
         self.pattern.read_roles(node)
         self.pattern.read_narrowing(node)
         node.scope.card.needs.remember(word.kind.after, self.span)
-        when = during.word().replace("_", " ")
-        wording = word.past or f"it has happened that {word.phrase}"
-        self.text = f"{self.pattern.text(node, wording)} {'earlier ' * self.is_earlier}{when}"
+        self.when = f"{'earlier ' * self.is_earlier}{spoken(during.word())}"
+        self.text = f"{self.pattern.text(self.pattern.past_wording())} {self.when}"
+        self.when_befallen = self.when  # To follow the things that it has befallen.
+        scope = node.scope
+        if self.is_earlier and scope.event is word and word.is_per_card:
+            self.when_befallen = f"before it {spoken(during.word())}"
+
+    def subjects(self, is_plural: bool) -> str:
+        things = self.pattern.subjects(is_plural)
+        return things and f"{things} {self.when_befallen}"
 
     def events(self, world: World, frame: Frame) -> list[Event]:
         history = world.history
@@ -88,8 +96,15 @@ class TimesHappened(Amount):
         self.adds = node.flag("sum")
         if self.adds and not self.past.pattern.word.amount:
             node["sum"].report("this event has no amount to add up")
-        how = "the total amount each time that" if self.adds else "the number of times that"
-        super().__init__(f"{how} {self.past.text}")
+        past, word = self.past, self.past.pattern.word
+        cards = past.subjects(True) if word.is_per_card or word.once_only else ""
+        super().__init__(f"the number of {cards or f'times that {past.text}'}")
+        if self.adds and word.total:
+            self.text = f"{past.pattern.text(word.total)} {past.when}"
+        elif self.adds:
+            self.text = f"the total of the amounts when {past.text}"
+        else:
+            self.counted = past.subjects(False) if cards else f"time that {past.text}"
 
     def value(self, world: World, frame: Frame) -> i64:
         events = self.past.events(world, frame)
@@ -100,7 +115,8 @@ class TimesHappened(Amount):
 class Happened(Condition):
     def __init__(self, node: Node) -> None:
         self.past = Past(node, {})
-        super().__init__(self.past.text)
+        never = self.past.pattern.never()
+        super().__init__(self.past.text, never and f"{never} {self.past.when}")
 
     def holds(self, world: World, frame: Frame) -> bool:
         return len(self.past.events(world, frame)) > 0
@@ -114,7 +130,9 @@ class HappenedTo(Things):
         if not roles:
             node[KEY].report("this event happens to no card")
         holds = roles[0].holds if roles else BOTH
-        super().__init__(f"each one concerned when {self.past.text}", holds)
+        past = self.past
+        super().__init__(f"each {past.subjects(False) or f'one concerned when {past.text}'}", holds)
+        self.group = f"the {past.subjects(True) or f'ones concerned when {past.text}'}"
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         subjects = {event.subject: None for event in self.past.events(world, frame)}

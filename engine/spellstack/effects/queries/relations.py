@@ -69,7 +69,10 @@ class Relation(Criterion):
 class Among(Relation):
     def __init__(self, node: Node) -> None:
         others = node.things()
-        super().__init__(f"among {others.text.removeprefix('each of ')}", others)
+        super().__init__(
+            f"among {others.group}" if others.group else f"that is {others.text}", others
+        )
+        self.after_several = self.after if others.group else f"that are {others.text}"
         self.holds = others.holds
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
@@ -83,6 +86,7 @@ class Among(Relation):
 class AnyOf(Criterion):
     def __init__(self, patterns: list[Things]) -> None:
         super().__init__("", f"that is {listed([each.one() for each in patterns], 'or')}")
+        self.after_several = f"that are {listed([each.together() for each in patterns], 'or')}"
         self.patterns = patterns
         for pattern in patterns:
             self.holds |= pattern.holds

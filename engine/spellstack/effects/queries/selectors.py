@@ -13,7 +13,7 @@ from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node, one_key
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
-from spellstack.effects.syntax.scope import refer, refer_to_role
+from spellstack.effects.syntax.scope import group_of, refer, refer_to_role
 from spellstack.effects.syntax.shapes import unknown_word
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, Role
 from spellstack.kernel.events import Event
@@ -113,6 +113,10 @@ def part_of(event: Event, part: i64) -> i64:
 
 @final
 class Opponents(Things):
+    def __init__(self, are_several: bool) -> None:
+        super().__init__("each opponent" if are_several else "the opponent", PLAYERS)
+        self.group = "your opponents" if are_several else ""
+
     def select(self, world: World, frame: Frame) -> list[i64]:
         return [seat for seat in world.seats_from(world.active) if seat != frame.controller]
 
@@ -120,7 +124,10 @@ class Opponents(Things):
         return is_seat(ref) and ref != frame.controller and not world.is_out(ref)
 
     def one(self) -> str:
-        return self.text.replace("each ", "an ")
+        return "an opponent" if self.group else self.text
+
+    def none(self) -> str:
+        return "no opponent" if self.group else ""
 
 
 @final
@@ -163,6 +170,7 @@ class Linked(Things):
         self.of = node[f"{self.link}_of"].objects()
         text = belonging_to(self.of.text, self.link)
         super().__init__(text, OBJECTS if self.link == "source" else BOTH)
+        self.group = text if self.link == "targets" else ""
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs: list[i64] = []
@@ -182,13 +190,20 @@ class TopCards(Things):
         self.count = node["top"].effect_amount()
         self.of = node.get("of", "you").players()
         self.deck = node.vocabulary.rules.deck
-        deck = belonging_to(self.of.text, "deck")
-        cards = "card" if self.count.text == "1" else self.count.of("cards")
-        text = f"the top {cards} of {deck}"
-        if self.count.is_phrase():
-            text = f"{self.count.many('card', 'cards')} from the top of {deck}"
-        super().__init__(text, OBJECTS)
-        self.zone = self.deck
+        super().__init__("", OBJECTS)
+        self._reword(belonging_to(self.of.text, "deck"))
+        self.zone, self.is_own = self.deck, self.of is YOU
+
+    def _reword(self, deck: str) -> None:
+        count = self.count
+        self.text = f"the top {'card' if count.text == '1' else count.of('cards')} of {deck}"
+        if count.is_phrase():
+            self.text = f"{count.many('card', 'cards')} from the top of {deck}"
+        self.group = "" if count.text == "1" else self.text
+
+    def call_theirs(self, player: str) -> None:
+        if self.of.text == player:
+            self._reword("their deck")
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         count = self.count.value(world, frame)
@@ -204,7 +219,7 @@ YOU: Final = You("you", PLAYERS)
 
 WORDS: Final[dict[str, Things]] = {
     "you": YOU,
-    "opponent": Opponents("the opponent", PLAYERS),
+    "opponent": Opponents(False),
     "active_player": ActivePlayer("the active player", PLAYERS),
     "host": Host("its host", BOTH),
     "under": ItemUnder("the item under it", OBJECTS),
@@ -246,7 +261,9 @@ def selector_named(node: Node, word: str) -> Things:
         if not name.holds:
             node.fail(f"{quoted(word)} is a number, and things are needed here")
         scope.read(name)
-        return Local(name.slot, refer(scope, name), name.holds, name)
+        local = Local(name.slot, refer(scope, name), name.holds, name)
+        local.group = group_of(name, local.text)
+        return local
     if word == "affected" and scope.is_static:
         return Affected("it", BOTH)
     if scope.is_global and word in ("self", "you", "opponent", "host", "under"):

@@ -5,11 +5,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries import filters
+from spellstack.effects.queries.amounts import AnyNumber
 from spellstack.effects.queries.criteria import BOUNDS, Bounds
 from spellstack.effects.queries.filters import Filter, read_filter
 from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import number_word
 from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, Condition, Things
@@ -55,15 +57,17 @@ class ChooseTargets(Pick):
             first = "any target"
         if count.text != "1":
             first, again = count.of(f"target {self.filter.plural}"), "each of those targets"
-        if up_to:
+        if up_to and not isinstance(count, AnyNumber):
             first = f"up to one {first}" if count.text == "1" else f"up to {first}"
-            first = first.replace("up to any number", "any number")
         self.wording = first
         if count.text != "1":
             first = f"each of {first}"
         name = node.declare(word, self.filter.holds, first, again, TARGET)
         self.is_listed = name.mentioned = name.slot in node.scope.card.listed_first
         name.zone, name.is_yours = self.filter.zone, self.filter.is_yours
+        name.is_own = self.filter.is_own
+        if count.text != "1":
+            name.plural, name.first_group = "targets", self.wording
         super().__init__(node.where(), "target", YOU, self.filter, name)
         self.count, self.up_to = count, up_to
         self.picks, self.aims = NOBODY, True
@@ -221,6 +225,18 @@ class ChooseModes(LocalChoice):
         count = node.having({"equals": node.value}) if not _has_bounds(node) else node
         count.check(BOUNDS)
         self.bounds = Bounds(count)
+
+    def how_many(self) -> str:
+        """Such as "two" and "one or more"."""
+        least, most = self.bounds.least, self.bounds.most
+        low, high = [number_word("" if each is None else each.text) for each in (least, most)]
+        if least is most:
+            return low
+        if least is None:
+            return f"up to {high}"
+        if most is None:
+            return f"at least {low}" if least.is_phrase() else f"{low} or more"
+        return f"{low} or {high}" if (low, high) == ("one", "two") else f"from {low} to {high}"
 
     def _limits(self, world: World, frame: Frame) -> tuple[int, int]:
         least, most = self.bounds.least, self.bounds.most

@@ -36,6 +36,16 @@ def _runs_on(clause: str) -> bool:
     )
 
 
+def number_word(text: str) -> str:
+    words = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five"}
+    return words.get(text, text)
+
+
+def is_participle(word: str) -> bool:
+    """Whether a word that an author chose can follow "it was", as "kicked" can."""
+    return len(word) > 3 and word.endswith("ed") and not word.endswith("eed")
+
+
 def with_article(noun: str) -> str:
     if noun.startswith("other "):
         return f"an{noun}"
@@ -69,11 +79,6 @@ def belonging_to(owner: str, noun: str) -> str:
     return f"{possessive(owner)} {noun}"
 
 
-def is_plural(things: str) -> bool:
-    """Selectors speak of "each" wherever they can, but for some cards of a deck."""
-    return things == "them" or (" cards " in f" {things} " and not things.startswith("each "))
-
-
 def controlled_by(player: str, verb: str = "control") -> str:
     if player in ("you", "they"):
         return f"{player} {verb}"
@@ -85,6 +90,8 @@ def third_person(verb: str) -> str:
         return verb
     if verb == "have":
         return "has"
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return f"{verb[:-1]}ies"
     return f"{verb}es" if verb.endswith(("ch", "sh", "s", "o")) else f"{verb}s"
 
 

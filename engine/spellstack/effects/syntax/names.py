@@ -32,6 +32,9 @@ class Name:
     zone: Zone | None = None  # See `Things.zone`.
     is_yours: bool = False
     is_outside: bool = False  # See `Things.is_outside`.
+    is_own: bool = False  # See `Things.is_own`.
+    plural: str = ""  # If it may hold several things, what follows "the" for them together,
+    first_group: str = ""  # and for targets what brings them in.
     is_card: bool = False  # Its number is a named card's rank, plus 1.
     yes: str = ""  # For a number that is also a condition: the text for when it is above 0,
     no: str = ""  # and for when it is not.

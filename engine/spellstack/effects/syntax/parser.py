@@ -31,7 +31,7 @@ from spellstack.effects.syntax.parts import (
     Effects,
     Things,
 )
-from spellstack.effects.syntax.places import ANYWHERE, is_hidden, places_table, places_text
+from spellstack.effects.syntax.places import is_hidden, places_table, places_text
 from spellstack.effects.syntax.scope import OPPONENT, Scope
 from spellstack.effects.syntax.shapes import CardError, Field, Path, Shape, card_error
 from spellstack.effects.syntax.templates import EFFECTS
@@ -577,8 +577,10 @@ class Node:
         self.scope.preludes = outer
         return Block(effect.text, [*preludes, *effect.ops()]) if preludes else effect
 
-    def abilities(self) -> Abilities:
-        return self.within(self.scope.inner()).attempt(_read_abilities) or Abilities("", [])
+    def abilities(self, is_endless: bool = False) -> Abilities:
+        scope = self.scope.inner()
+        scope.is_endless = is_endless
+        return self.within(scope).attempt(_read_abilities) or Abilities("", [])
 
 
 def _read_effect(node: Node) -> Effect:
@@ -604,6 +606,7 @@ def _read_abilities(node: Node) -> Abilities:
     table = places_table(zones)
     for item in node.get("while_in", []).expect(shapes.WORDS).items():
         scope.places += item.look_up(table, "zone for an ability")
+    scope.where = places_text(scope.places, zones)
     scope.is_hidden = is_hidden(scope.places, zones)
     scope.is_global |= node.flag("global")
     if any(place != "play" for place in scope.places):
@@ -631,9 +634,6 @@ def _place(node: Node, read: Abilities) -> None:
             scope.card.needs.relayed.add(ability.channel)
             scope.card.needs.hidden.add(ability.channel)
     read.places = scope.places
-    where = places_text(scope.places, node.vocabulary.zones)
-    opening = f"Wherever {scope.itself.first} is" if where == ANYWHERE else ""
-    read.text = f"{opening or f'While {scope.itself.first} is {where}'}: {read.text}"
 
 
 def declared_names(path: Path, value: Any) -> Iterable[str]:

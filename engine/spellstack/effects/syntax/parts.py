@@ -4,7 +4,13 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.effects.syntax.english import belonging_to, one_sentence, sentences, with_article
+from spellstack.effects.syntax.english import (
+    belonging_to,
+    one_sentence,
+    sentence,
+    sentences,
+    with_article,
+)
 from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
 from spellstack.kernel.choices import Choice
@@ -38,6 +44,8 @@ class Things:
         self.is_yours = name is not None and name.is_yours
         # The author means cards outside play, so what lasts is left on them there (K32).
         self.is_outside = name is not None and name.is_outside
+        self.is_own = name is not None and name.is_own  # You own its objects.
+        self.group = ""  # If there may be several, the text for them together: "the chosen cards".
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         """Their refs, in a list that the caller must not change. Some objects may have left."""
@@ -73,6 +81,24 @@ class Things:
         """The text for any one of them."""
         return self.text
 
+    def together(self) -> str:
+        return self.group or self.text
+
+    def is_plural(self) -> bool:
+        """Selectors speak of "each" wherever they can, but for some cards of a deck."""
+        return self.group == self.text
+
+    def each(self) -> str:
+        """The text to go before a verb in the singular."""
+        return f"each of {self.text}" if self.is_plural() else self.text
+
+    def none(self) -> str:
+        """Such as "no creature", if `one` stands for any of some things. Otherwise empty."""
+        return ""
+
+    def call_theirs(self, player: str) -> None:
+        """Rewords it for a sentence about a player, if they are that player's."""
+
     def seats(self, world: World, frame: Frame) -> list[i64]:
         return [ref for ref in self.select(world, frame) if is_seat(ref) and not world.is_out(ref)]
 
@@ -101,6 +127,7 @@ class Amount:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.counted = ""  # If it is the number of some things, one of them: "creature in play".
 
     def value(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
@@ -199,10 +226,12 @@ class Effects:
 
 @final
 class Abilities:
-    """What one entry of a card's "abilities" comes to."""
+    """What one entry of a card's "abilities" comes to. Its text may be given as a clause."""
 
     def __init__(self, text: str, abilities: list[Ability], about_itself: bool = False) -> None:
-        self.text = text
+        self.text = sentence(text)
+        self.clause = text  # To go within another sentence.
+        self.says_how_long = False  # So one that an effect sets up needs no words for that.
         self.abilities = abilities
         self.about_itself = about_itself  # It works outside play: see `Card.own_abilities`.
         self.places: list[str] = []  # Where it works, if not just in play.
@@ -262,6 +291,7 @@ class Costs:
         self.early: list[Choice] = []
         self.late: list[Choice] = []
         self.texts: list[str] = []
+        self.price = ""  # Such as "2 iron", if that is all there is to pay.
         self.restriction = ""  # A sentence on when the card can be played.
         self.charges: list[Charge] = []  # The first is the main price.
         self.options: list[str] = []  # A sentence for each cost that may be paid too.

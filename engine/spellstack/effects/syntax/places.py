@@ -1,8 +1,10 @@
-"""Where an ability works, if not in play: the keys "while_in" and "global"."""
+"""Where an ability works, if not in play ("while_in" and "global"), and the words for zones."""
 
 from typing import Final
 
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.parts import Condition
+from spellstack.effects.syntax.scope import Scope
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel.definitions import PUBLIC, Zone
 from spellstack.kernel.programs import WHILE_FACE_DOWN
@@ -33,5 +35,36 @@ def places_text(places: list[str], zones: dict[str, Zone]) -> str:
     """Such as "in your hand or face down"."""
     if set(places) == set(zones):
         return ANYWHERE
-    words = {"play": "in play", "stack": "on the stack", WHILE_FACE_DOWN: WHILE_FACE_DOWN}
-    return " or ".join([words.get(place, f"in your {place}") for place in places])
+    words = [inside("your", zones[place]) if place in zones else place for place in places]
+    return " or ".join(words)
+
+
+def while_so(scope: Scope, condition: Condition | None, clause: str, word: str = "while") -> str:
+    """An ability's clause, after where it works and what it needs, which `word` brings in."""
+    itself, where = scope.itself.first, scope.where
+    opening = f"wherever {itself} is" if where == ANYWHERE else f"while {itself} is {where}"
+    if condition is None:
+        return f"{opening}, {clause}" if where else clause
+    if where and where != ANYWHERE and word == "while":
+        return f"{opening} and {condition.text}, {clause}"
+    return while_so(scope, None, f"{word} {condition.text}, {clause}")
+
+
+def zone_text(whose: str, zone: Zone) -> str:
+    """Such as "your hand", "a junkyard", "the stack" and "play"."""
+    if zone.name == "play":
+        return zone.name
+    return f"{'the' if zone.shared else whose} {zone.text}"
+
+
+def inside(whose: str, zone: Zone) -> str:
+    """Such as "in your hand" and "on the stack"."""
+    return f"{'on' if zone.name == 'stack' else 'in'} {zone_text(whose, zone)}"
+
+
+def put(cards: str, whose: str, zone: Zone, bottom: bool = False) -> str:
+    """Such as "put it into your hand" and "purge it"."""
+    if zone.verb:
+        return f"{zone.verb} {cards}"
+    where = f"on {'the bottom' if bottom else 'top'} of" if zone.arranged else "into"
+    return f"put {cards} {where} {zone_text(whose, zone)}"

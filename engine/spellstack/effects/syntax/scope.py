@@ -65,8 +65,10 @@ class Scope:
         self.is_kindless = False  # A mistake hides the ability's kind, or its event.
         self.granted = False  # Another card will have this ability.
         self.places: list[str] = []  # Where it works, if not just in play.
+        self.where = ""  # The same for text: "in your hand".
         self.is_hidden = False  # One of those is not in the open.
         self.is_global = False
+        self.is_endless = False  # An effect sets it up, and nothing ends it.
         self.is_static = False  # So "affected" is the thing that it applies to.
         self.verbs: set[str] = set()
         self.keyword_number = ""  # What "n" stands for in a keyword's abilities.
@@ -136,14 +138,26 @@ def refer(scope: Scope, name: Name) -> str:
     series = series_of(name)
     if series != name.again and references.counts[series] == 1:
         return series
-    text = _ranked(series, ordinal(name.rank))
+    text = group = _ranked(series, ordinal(name.rank))
+    if name.plural:
+        group = group_of(name, "")
+        text = f"each of {group}"
     if name.origin == TARGET or (name.origin != MOVE and name.rank > 1):
         # A clause may speak of its targets in any order, so ranks need them listed beforehand.
         counted = [
             each.slot for each in references.targets if name.again in (each.again, ANY_TARGET)
         ]
-        scope.card.ranked.setdefault(text, set()).update(counted)
+        scope.card.ranked.setdefault(group, set()).update(counted)
     return text
+
+
+def group_of(name: Name, said: str) -> str:
+    """The text for all that a name holds, where `refer` has given `said` for each of them."""
+    if not name.plural or said == name.again:
+        return name.plural and f"the {name.plural}"
+    if said == name.first:
+        return name.first_group
+    return f"the {ordinal(name.rank)} group of {name.plural}"
 
 
 def refer_to_role(scope: Scope, role: Name) -> str:
@@ -172,8 +186,4 @@ def _has_rival(references: References, name: Name) -> bool:
 
 def _ranked(text: str, rank: str) -> str:
     article, _, noun = text.partition(" ")
-    if text.startswith("each of those "):
-        return f"each of the {rank} group of {text.removeprefix('each of those ')}"
-    if article == "each":
-        return f"{text} of the {rank} group"
     return f"the {rank} {noun}" if article in ("that", "the") else text

@@ -25,6 +25,7 @@ MAX_PARAMETERS: Final = 16
 
 MARK: Final = "$"  # It begins a parameter's name in a body.
 BLANK: Final = re.compile(r"\{(\w+|\.\.\.)\}")  # A parameter's place in text for players.
+PLURAL: Final = "s"  # The blank for a noun's ending: nothing if the blank before it is 1.
 SPELT_OUT: Final = "..."  # The blank for a named effect's generated text.
 
 SORTS: Final[dict[str, Field]] = {

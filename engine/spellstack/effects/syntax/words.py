@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS
 from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.syntax.templates import KEYWORDS, Parameter, Template
+from spellstack.effects.syntax.templates import KEYWORDS, PLURAL, Parameter, Template
 from spellstack.kernel.definitions import Stat, Zone
 from spellstack.kernel.events import Event, EventKind
 
@@ -42,6 +42,7 @@ class Kind:
     abilities: str = ""  # Stack items that are no cards: their noun, or "any".
     plural: str = ""
     untargetable: str = ""  # Why no card may target it.
+    goes_by_subtype: bool = False  # One with a subtype is called that alone.
     holding: str = "control"  # The verb for what its controller does to it.
     about: str = ""
 
@@ -55,6 +56,11 @@ class Narrowing:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.role = ""  # One that its words speak of, if any.
+
+    def wording(self, role_text: str) -> str:
+        """Its text, given that of its `role` if the ability has that key."""
+        return self.text
 
     def narrow(self, event: Event) -> Event | None:
         """The event as the reaction sees it; None if it does not concern it."""
@@ -73,6 +79,12 @@ class Role:
     about: str = ""
     held: bool = False  # The player `by` controls it.
     everyone: str = "cards"  # The text for all such things.
+
+    def noun(self) -> str:
+        return self.anyone.partition(" ")[2] or "thing"
+
+    def nobody(self) -> str:
+        return "nothing" if self.anyone == "anything" else f"no {self.noun()}"
 
 
 THE_CARD: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
@@ -110,13 +122,20 @@ class EventWord:
     about: str = ""
     example: str = ""  # An ability that waits for it, less its effects.
     impersonal: str = ""  # A better phrase for an ability that has no "by".
-    noun: str = "it"  # What `prevent` and `increase` call it.
+    noun: str = "it"  # What `prevent` and `increase` call it,
+    quantity: str = ""  # and what they call its amount, if not that.
+    gerund: str = ""  # What `prevent` keeps its subject from, if it has no noun.
+    next_time: str = ""  # For the beginning of a step or the like: the phrase for the next one.
     is_sudden: bool = False  # It cannot wait for a "before" ability, so is `amended` (K29).
     is_told: bool = True  # Abilities can hear of it afterwards.
     is_anywhere: bool = False  # A card's abilities about it and themselves work in any zone.
     is_action: bool = False  # A player starts it, and so can pay a toll.
-    past: str = ""  # The phrase for when it has happened,
-    forbidden: str = ""  # for when it is forbidden, if it can be,
+    is_per_card: bool = False  # It befalls a card at most once, so text may count the cards.
+    modal: str = ""  # The phrase with "would" or "did not" for `{aux}`, or "be" for `{what_be}`,
+    total: str = ""  # that for the sum of its amounts,
+    past: str = ""  # that for when it has happened,
+    passive: str = ""  # a better one if that has no "by",
+    forbidden: str = ""  # that for when it is forbidden, if it can be,
     forbidden_to: str = ""  # and a better one if that has a "what" and no "by".
 
 
@@ -144,7 +163,7 @@ class Keyword:
 
     def meaning(self) -> str:
         """The reminder for no card in particular, with "N" for the number and the like."""
-        text = self.reminder
+        text = self.reminder.replace(f"{{{PLURAL}}}", "s")
         for key in ["n", *self.parameters]:
             text = text.replace(f"{{{key}}}", key.upper())
         return text

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.queries.filters import read_filter
 from spellstack.effects.queries.opponents import one_player
-from spellstack.effects.queries.selectors import Local
+from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import belonging_to, told_to
@@ -169,7 +169,8 @@ class ShowCards(Effect):
     """Shows cards to everyone, or to the controller alone. They stay known (K24)."""
 
     def __init__(self, path: str, on: Things, openly: bool) -> None:
-        super().__init__(path, f"{'reveal' if openly else 'look at'} {on.text}")
+        shown = on.together() if isinstance(on, Local) else on.text
+        super().__init__(path, f"{'reveal' if openly else 'look at'} {shown}")
         self.on = on
         self.openly = openly
 
@@ -200,11 +201,12 @@ class RevealUntil(Effect):
         self.wanted = read_filter(node["until"], None, True)
         deck = node.vocabulary.rules.deck
         self.slots: list[i64] = []
-        for key, called in (("as", "that card"), ("rest", "the other cards")):
+        for key, called in (("as", "that card"), ("rest", "each other revealed card")):
             name = Name(node.local(key, OBJECTS), OBJECTS)
             if node.has(key):
                 name = node[key].declare(node[key].value, OBJECTS, called, called)
-            name.zone = deck
+            name.zone, name.is_own = deck, self.of is YOU
+            name.plural = "other revealed cards" if key == "rest" else ""
             self.slots.append(name.slot)
         source = f"cards from the top of {belonging_to(self.of.text, 'deck')}"
         super().__init__(node.where(), f"reveal {source} until you reveal {self.wanted.one()}")
@@ -238,7 +240,9 @@ EVENTS: Final[dict[str, EventWord]] = {
         {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card, once drawn.")},
         proposed=True,
         is_anywhere=True,
-        past="{by} drew a card",
+        is_per_card=True,
+        modal="{by} {aux} draw {what}",
+        past="{by} drew {what}",
         forbidden="{by_all} cannot draw cards",
         noun="that draw",
         about="A player draws a card.",
@@ -251,7 +255,10 @@ EVENTS: Final[dict[str, EventWord]] = {
         proposed=True,
         is_sudden=True,
         noun="that discard",
+        is_per_card=True,
+        modal="{by} {aux} discard {what}",
         past="{by} discarded {what}",
+        passive="{what} {what_was} discarded",
         forbidden="{by_all} cannot discard {what_all}",
         forbidden_to="{what_all} cannot be discarded",
         about="A player discards from their hand. Only an effect's discard can be prevented.",

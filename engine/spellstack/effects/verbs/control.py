@@ -67,7 +67,8 @@ class TakeControl(TimedEffect):
         self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
         self.on.moved(self.who is YOU)
         self.control = ControlEffect(node)
-        super().__init__(node, f"{told_to(self.who.text, 'gain')} control of {self.on.text}")
+        text = f"{told_to(self.who.text, 'gain')} control of {self.on.text}"
+        super().__init__(node, text, their="its former controller's")
 
     def run(self, world: World, frame: Frame) -> None:
         seat = self.who.first(world, frame)

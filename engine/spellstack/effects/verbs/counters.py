@@ -177,6 +177,8 @@ def _resource_word(kind: EventKind, verb_: str, past: str) -> EventWord:
         fields={"resource": shapes.WORD.of("loss").optional("Only this one.")},
         narrow=OfResource,
         noun="that amount",
+        modal=f"{{by}} {{aux}} {verb_} {{detail}}",
+        total=f"the total amount of {{detail}} {past}{{by_all_cause}}",
         past=f"{{by}} {past} {{detail}}",
         forbidden=f"effects cannot make {{by_all}} {verb_} {{detail}}",
         about=f"A player {verb_}s something by the verb `{verb_}`.",
@@ -193,7 +195,8 @@ _counters_word: Final = partial(
     amount=True,
     proposed=True,
     is_sudden=True,
-    noun="their number",
+    noun="those counters",
+    quantity="their number",
     fields={"counter": shapes.WORD.optional("Only counters of this name.")},
     narrow=OfCounter,
 )
@@ -203,6 +206,8 @@ EVENTS: Final[dict[str, EventWord]] = {
     "counters_added": _counters_word(
         ADDED,
         "{detail}counters are put on {what}{by_if}",
+        modal="{detail}counters {be} put on {what}{by_if}",
+        total="the number of {detail}counters put{what_all_on}{by_if}",
         past="{detail}counters were put on {what}{by_if}",
         forbidden="{detail}counters cannot be put on {what_all}{by_if}",
         about="A card or a player gets counters.",
@@ -211,6 +216,8 @@ EVENTS: Final[dict[str, EventWord]] = {
     "counters_removed": _counters_word(
         REMOVED,
         "{detail}counters are removed from {what}{by_if}",
+        modal="{detail}counters {be} removed from {what}{by_if}",
+        total="the number of {detail}counters removed{what_all_from}{by_if}",
         past="{detail}counters were removed from {what}{by_if}",
         forbidden="effects cannot remove {detail}counters from {what_all}{by_if}",
         about="A card or a player loses counters.",

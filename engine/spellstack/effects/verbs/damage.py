@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.queries.amounts import Total
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import does
+from spellstack.effects.syntax.english import does, spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Narrowing, Role, player_role
@@ -69,6 +69,8 @@ class DamageEvent(EventKind):
         kind = "".join([f"{name} " for name, mask in kinds.items() if [mask] == event.details[:1]])
         damage = f"{event.amount} {kind}damage"
         victim, left = observer.name(event.subject), _left(observer, event.subject)
+        if event.word:
+            return f"{victim} takes {damage} as {spoken(event.word)} counters."
         if event.source == NOBODY:
             return f"{victim} takes {damage} ({left} left)."
         return f"{observer.name(event.source)} deals {damage} to {victim} ({left} left)."
@@ -160,7 +162,7 @@ class Heal(Effect):
         self.amount = node["amount"].effect_amount()
         life = self.amount.of(node.vocabulary.rules.life.name)
         gains = "gain" if self.on.holds == PLAYERS else "regain"
-        super().__init__(node.where(), f"{does(self.on.text, gains)} {life}")
+        super().__init__(node.where(), f"{does(self.on.each(), gains)} {life}")
 
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
@@ -219,6 +221,8 @@ EVENTS: Final[dict[str, EventWord]] = {
             "kind": _KIND,
             "combat": shapes.FLAG.optional("Only damage that an attack deals, or only other."),
         },
+        modal="{to} {aux} take {detail}damage{from_if}{by_source}",
+        total="the total {detail}damage dealt{to_all_to}{from_all_cause}{by_source}",
         past="{to} took {detail}damage{from_if}{by_source}",
         forbidden="{to_all} cannot take {detail}damage{from_if}{by_source}",
         narrow=OfKind,
@@ -233,6 +237,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         amount=True,
         proposed=True,
         noun="that healing",
+        modal="{to} {to_be} healed{from_cause}{by_source}",
+        total="the total healing done{to_all_to}{from_all_cause}{by_source}",
         past="{to} {to_was} healed{from_cause}{by_source}",
         forbidden="{to_all} cannot be healed{from_cause}{by_source}",
         about="A card `from`, which `by` controls, heals `to`.",

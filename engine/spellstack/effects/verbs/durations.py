@@ -8,7 +8,7 @@ from spellstack.effects.queries.filters import Filter
 from spellstack.effects.queries.selectors import Itself
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import Effect, LocalOp, Things
+from spellstack.effects.syntax.parts import OBJECTS, Effect, LocalOp, Things
 from spellstack.kernel import needs
 from spellstack.kernel.alterations import PERPETUAL, carry
 from spellstack.kernel.definitions import new_channel
@@ -77,11 +77,16 @@ class TurnTimer(Ability):
 class TimedEffect(Effect):
     """An effect with an optional "until"."""
 
-    def __init__(self, node: Node, text: str, until_first: bool = False) -> None:
+    def __init__(self, node: Node, text: str, until_first: bool = False, their: str = "") -> None:
+        """`their` is the text for whose turn "their next turn" is: see `_whose`."""
         self.until = LASTING
         self.timer: Ability | None = None  # For an end that the kernel does not know by name.
         self.timer_slot: i64 = NOBODY
         when = self._read_until(node) if node.has("until") else ""
+        if self.until in (THEIR_NEXT_TURN, END_OF_THEIRS):
+            following = "the next player's" if node.vocabulary.singles_out else "the opponent's"
+            end = "the end of " * (self.until == END_OF_THEIRS)
+            when = f"until {end}{their or following} next turn"
         timed = f"{when}, {text}" if until_first else f"{text} {when}"
         super().__init__(node.where(), timed if when else text)
 
@@ -148,7 +153,8 @@ class EffectOnThings(TimedEffect):
     """Leaves something on each thing: as a hook in play, or else on the card itself (K32)."""
 
     def __init__(self, node: Node, on: Things, text: str, until_first: bool = False) -> None:
-        super().__init__(node, text, until_first)
+        their = "its controller's" if on.holds == OBJECTS else "their"
+        super().__init__(node, text, until_first, their)
         self.on = on
         self.reaches_outside = on.reaches_outside(node.vocabulary.rules.play_zone)
         self.reaches_outside |= self.until == PERPETUAL

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import does, with_article
+from spellstack.effects.syntax.english import does
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Effect
 from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
@@ -89,10 +89,9 @@ class Become(EffectOnThings):
         self.layer.form = node.local("form", 0)
         self.layer.is_constant = True
         node.register(self.layer)
-        name = self.source.name
-        form = with_article(name) if name and not name.startswith("The ") else self.source.text
-        text = f"{does(on.text, 'become')} {form}"
-        super().__init__(node, on, text + ", with no damage, counters or effects" * self.afresh)
+        text = f"{does(on.each(), 'become')} {self.source.as_form()}"
+        super().__init__(node, on, self.source.opening + text)
+        self.text += ", and loses its damage, counters and effects" * self.afresh
         self.is_private &= not self.source.is_offered
 
     def ops(self) -> list[Op]:
@@ -189,7 +188,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         TURNED_UP,
         "{what}{by_whose} is turned face up",
         {"what": THE_CARD, "by": _BY},
-        past="{what}{by_whose} was turned face up",
+        modal="{what}{by_whose} {what_be} turned face up",
+        past="{what}{by_whose} {what_was} turned face up",
         about="A face-down card is turned face up.",
         example='{"when": "turn up", "what": "self"}',
     ),

@@ -6,7 +6,6 @@ from mypy_extensions import i64
 
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.names import LOOP
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import (
@@ -70,12 +69,12 @@ def _for_each(node: Node) -> Effect:
     things = read_pattern(node["of"])
     noun = things.kind_noun() if isinstance(things, Filter) else "one"
     name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}", LOOP)
-    name.is_yours = things.is_yours
+    name.is_yours, name.is_own = things.is_yours, things.is_own
     name.is_outside = things.reaches_outside(node.vocabulary.rules.play_zone)
     effects = node["effects"].effects()
     node.scope.references.close(name)
-    among = f"each of {things.text}" if is_plural(things.text) else things.text
-    return Block(f"for {among}, {effects.clause}", loop_over(node, things, name.slot, effects.ops))
+    ops = loop_over(node, things, name.slot, effects.ops)
+    return Block(f"for {things.each()}, {effects.clause}", ops)
 
 
 def _repeat(node: Node) -> Effect:
@@ -93,12 +92,11 @@ def _repeat(node: Node) -> Effect:
 
 
 def how_often(times: Amount) -> str:
-    often = {"1": "once", "2": "twice"}.get(times.text, times.many("time", "times"))
-    if times.text.startswith("the number of "):
-        often = f"as many times as {times.text}"
-    elif " equal to " in often:
-        often = f"a number of {often}"
-    return often
+    if times.counted:
+        return f"once for each {times.counted}"
+    if times.is_phrase() and times.text != "that amount":
+        return f"a number of times equal to {times.text}"
+    return {"1": "once", "2": "twice"}.get(times.text, times.many("time", "times"))
 
 
 _EFFECTS: Final = shapes.EFFECTS.needed("What happens each time.")

@@ -9,11 +9,12 @@ from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.selectors import YOU, Itself, Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import belonging_to, is_plural, with_article
+from spellstack.effects.syntax.english import belonging_to
 from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import MOVE
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, Things
+from spellstack.effects.syntax.places import put, zone_text
 from spellstack.effects.syntax.words import THE_CARD, EventWord, Narrowing, player_role
 from spellstack.effects.verbs.cards import ShowCards, Shuffle
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
@@ -59,7 +60,7 @@ class MoveEvent(EventKind):
             return f"{name} leaves play."
         config = observer.world.config
         pile = pile_of(event.target)
-        where = f"{seat_name(config.pile_seats[pile])}'s {config.pile_zones[pile].name}"
+        where = f"{seat_name(config.pile_seats[pile])}'s {config.pile_zones[pile].text}"
         return f"{'A card' if name == 'a card' else name} goes to {where}."
 
 
@@ -147,11 +148,11 @@ def _mix(world: World, refs: list[i64]) -> list[i64]:
     return mixed
 
 
-def named_result(node: Node, text: str, is_yours: bool, zone: Zone) -> i64:
+def named_result(node: Node, text: str, plural: str, is_yours: bool, zone: Zone) -> i64:
     if not node.has("as"):
         return NOBODY
     name = node["as"].declare(node["as"].value, OBJECTS, text, text, MOVE)
-    name.is_yours, name.is_outside = is_yours, zone.first_pile != PLAY
+    name.is_yours, name.is_outside, name.plural = is_yours, zone.first_pile != PLAY, plural
     return name.slot
 
 
@@ -162,7 +163,7 @@ def read_cover(node: Node, is_in_play: bool) -> tuple[str, str]:
     if is_in_play and card_type is not None and not card_type.permanent:
         node.reject(f"a {card_type.name} is never in play, so it cannot cover a card there")
     node.scope.card.needs.features |= needs.LAYERS
-    counted_as = f", as {with_article(node.symbols.card_names[card])}" * is_in_play
+    counted_as = f" as {node.symbols.card_names[card]}" * is_in_play
     return card, f"face down{counted_as}"
 
 
@@ -178,7 +179,7 @@ def _new_controller(node: Node, into_play: bool) -> Things | None:
 
 @final
 class Move(Effect):
-    def __init__(self, node: Node, on: Things, zone: Zone, is_yours: bool = False) -> None:
+    def __init__(self, node: Node, on: Things, zone: Zone) -> None:
         if zone.first_pile == STACK:
             node["to"].report(f"a card cannot be moved to the {zone.name}")
         self.on = on
@@ -191,33 +192,27 @@ class Move(Effect):
                 node[key].report(f"a {zone.name} has no {'bottom' if key == 'bottom' else 'order'}")
         into_play = zone.first_pile == PLAY
         self.who = _new_controller(node, into_play)
-        self.where = self._read_place(node, is_yours)
+        text = self._words(node)
         self.cover = ""
         if node.has("face_down"):
             if zone.sight != PUBLIC:
                 node["face_down"].report(f"a card in a {zone.name} is hidden already")
             self.cover, words = read_cover(node["face_down"], into_play)
-            self.where += f", {words}"
-        self.where += " in a random order" * self.is_mixed
-        several = on.text.startswith(("each ", "those ", "them")) or " cards" in on.text
-        called = "each card so moved" if several else "that card"
-        self.result = named_result(node, called, into_play and self.who is YOU, zone)
+            text += f" {words}"
+        text += " in a random order" * self.is_mixed
+        called, plural = ("each card so moved", "cards so moved") if on.group else ("that card", "")
+        self.result = named_result(node, called, plural, into_play and self.who is YOU, zone)
         on.moved(into_play and self.who is YOU, not into_play)
-        super().__init__(node.where(), f"put {on.text} {self.where}{forced_text(node)}")
+        super().__init__(node.where(), text + forced_text(node))
         self.is_private = isinstance(on, Itself) and bool(self.cover) and not into_play
 
-    def _read_place(self, node: Node, is_yours: bool) -> str:
-        zone, on = self.zone, self.on
-        whose = "their owner's" if is_plural(on.text) else "its owner's"
-        if zone.first_pile == PLAY:
-            if self.who is None:
-                return f"into play under {whose} control"
-            return f"into play under {belonging_to(self.who.text, 'control')}"
-        if is_yours or on.text.endswith(" of your deck"):
-            whose = "your"
-        if zone.arranged:
-            return f"on {'the bottom' if self.bottom else 'top'} of {whose} {zone.name}"
-        return f"into {whose} {zone.name}"
+    def _words(self, node: Node) -> str:
+        on, who = self.on, self.who
+        whose = "their owner's" if on.is_plural() else "its owner's"
+        if self.zone.first_pile != PLAY:
+            return put(on.text, "your" if on.is_own else whose, self.zone, self.bottom)
+        control = f"{whose} control" if who is None else belonging_to(who.text, "control")
+        return f"put {on.text} into play" + f" under {control}" * (node["do"].word() != "search")
 
     def run(self, world: World, frame: Frame) -> None:
         objs = self.on.objects(world, frame)
@@ -271,8 +266,9 @@ class BetweenZones(Narrowing):
         for key in ("from", "to"):
             zones = [each.look_up(vocabulary.zones, "zone") for each in node.get(key, []).items()]
             self.zones.append([vocabulary.rules.zones.index(zone) for zone in zones])
-            names = [zone.name if zone.name == "play" else f"the {zone.name}" for zone in zones]
-            words += [f"{key} {listed(names, 'or')}"] if zones else []
+            names = [zone_text("a", zone) for zone in zones]
+            way = "into" if key == "to" and names == ["play"] else key
+            words += [f"{way} {listed(names, 'or')}"] if zones else []
         super().__init__(" ".join(words) or "to another zone")
 
     def narrow(self, event: Event) -> Event | None:
@@ -297,24 +293,24 @@ def _search(node: Node) -> Effect:
     count = read_count(node)
     spec = sought.value if isinstance(sought.value, dict) else {"is": sought.value}
     in_deck = read_filter(sought.having({**spec, "in": rules.deck.name, "of": "you"}))
-    wanted = counted(node, in_deck, count).replace(f" in your {rules.deck.name}", "")
-    text = f"search your deck for {wanted}"
+    in_deck.reword("")
+    text = f"search your deck for {counted(node, in_deck, count)}"
     name = node.declare("found", OBJECTS, "it", "it")
     name.intent = HELP
     found = Local(name.slot, "it" if count.text == "1" else "them", OBJECTS)
+    found.is_own, found.group = True, "" if count.text == "1" else "them"
     zone = node.get("to", rules.hand.name).look_up(node.vocabulary.zones, "zone")
     if zone is rules.deck:
         node["to"].report("the deck is shuffled after a search, so the card must go elsewhere")
-    put = Move(node, found, zone, is_yours=True)
+    moving = Move(node, found, zone)
     ops: list[Op] = [
         ShuffleForSearch(node.where("jumble")),
         *pick_ops(node, "choose", YOU, in_deck, count, name),
         ShowCards(node.where("reveal"), found, True),
-        put,
+        moving,
         Shuffle(node.where("shuffle"), YOU),
     ]
-    where = put.where.removesuffix(" under your control")
-    return Block(f"{text}, reveal {found.text}, put {found.text} {where} and shuffle", ops)
+    return Block(f"{text}, reveal {found.text}, {moving.text} and shuffle", ops)
 
 
 EVENTS: Final[dict[str, EventWord]] = {
@@ -324,6 +320,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         {"what": THE_CARD, "by": player_role("Who controls it.", "its controller")},
         once_only=True,
         proposed=True,
+        modal="{what}{by_whose} {aux} enter play",
         past="{what}{by_whose} entered play",
         forbidden="effects cannot put {what_all}{by_whose} into play",
         about="A card enters play under the control of `by`. Just before, it is there, "
@@ -332,7 +329,7 @@ EVENTS: Final[dict[str, EventWord]] = {
     ),
     "move": EventWord(
         ZONE_CHANGE,
-        "{what}{by_whose} goes {detail}",
+        "{what}{by_owns} goes {detail}",
         {"what": THE_CARD, "by": player_role("Who owns it.", "its owner")},
         proposed=True,
         is_sudden=True,
@@ -342,7 +339,9 @@ EVENTS: Final[dict[str, EventWord]] = {
             "to": shapes.WORDS.of("zone").optional("Only to one of these zones."),
         },
         narrow=BetweenZones,
-        past="{what}{by_whose} went {detail}",
+        is_per_card=True,
+        modal="{what}{by_owns} {aux} go {detail}",
+        past="{what}{by_owns} went {detail}",
         about="A card changes zone in any way. Playing a card cannot be replaced.",
         example='{"when": "move", "what": "creature", "from": "deck"}',
     ),

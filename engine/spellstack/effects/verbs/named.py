@@ -10,7 +10,7 @@ from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Block, Effect
 from spellstack.effects.syntax.scope import CardContext, Scope
-from spellstack.effects.syntax.templates import BLANK, SPELT_OUT, Template
+from spellstack.effects.syntax.templates import BLANK, PLURAL, SPELT_OUT, Template
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.observer import listed
 
@@ -52,7 +52,8 @@ def filled_text(node: Node, template: Template, others: dict[str, str]) -> str:
         key = parts[at]
         if key in template.parameters and key not in texts:
             texts[key] = _argument_text(node, template, key)
-        parts[at] = texts.get(key, f"{{{key}}}")
+        ending = "" if at > 1 and parts[at - 2] == "1" else "s"
+        parts[at] = texts.get(key, ending if key == PLURAL else f"{{{key}}}")
         if template.is_closed():  # Text can multiply too.
             node.scope.card.expansions.spend(len(parts[at]), node.path, node.symbols.quota)
     return "".join(parts)

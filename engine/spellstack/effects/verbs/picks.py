@@ -14,14 +14,13 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import (
     capitalised,
-    controlled_by,
-    possessive,
     spoken,
     told_to,
 )
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import (
+    PLAYERS,
     Amount,
     Block,
     Effect,
@@ -149,7 +148,7 @@ def counted(node: Node, pool: Things, count: Amount) -> str:
     """Such as "a creature" and "up to 2 of the top 3 cards of your deck"."""
     up_to = node.has("up_to")
     if not isinstance(pool, Filter):
-        text = f"{'one' if count.text == '1' else count.text} of {pool.text}"
+        text = f"{'one' if count.text == '1' else count.text} of {pool.together()}"
     elif up_to and count.text == "1":
         text = f"one {pool.noun}"
     else:
@@ -161,21 +160,30 @@ def read_count(node: Node) -> Amount:
     return node.get("up_to" if node.has("up_to") else "amount", 1).effect_amount()
 
 
+def _nouns_for(things: Things) -> tuple[str, str]:
+    """One word for one of them, and one for several."""
+    noun = "player" if things.holds == PLAYERS else "card"
+    if isinstance(things, Filter):
+        noun = things.kind_noun()
+        if noun == things.kinds[0].noun:
+            return noun, things.kinds[0].plural
+    return noun, f"{noun}s"
+
+
 def _choose(node: Node) -> Effect:
     who = one_player(node.get("who", "you")).players()
     if isinstance(who, Filter):
         node["who"].report('one player chooses: to have several do so, put this in a "for_each"')
     pool = read_pattern(node["from"])
     count = read_count(node)
-    noun = pool.kind_noun() if isinstance(pool, Filter) else "card"
+    noun, nouns = _nouns_for(pool)
     chosen = f"{'the' if count.text == '1' else 'each'} chosen {noun}"
     name = node["as"].declare(node["as"].value, pool.holds, chosen, chosen)
     name.zone, name.is_yours, name.is_outside = pool.zone, pool.is_yours, pool.is_outside
-    picked = counted(node, pool, count)
+    name.is_own, name.plural = pool.is_own, "" if count.text == "1" else f"chosen {nouns}"
     if who.text != "you":
-        again = "that opponent" if who.text == CHOSEN_OPPONENT else who.text
-        picked = picked.replace(controlled_by(again), controlled_by("they"))
-        picked = picked.replace(possessive(again), "their")
+        pool.call_theirs("that opponent" if who.text == CHOSEN_OPPONENT else who.text)
+    picked = counted(node, pool, count)
     if node.flag("random"):
         picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
     text = f"{told_to(who.text, 'choose')} {picked}"
@@ -247,10 +255,12 @@ def _note(node: Node) -> Effect:
     if node.one_key_of(["amount", "things"]) == "amount":
         return NoteAmount(node)
     things = read_pattern(node["things"])
-    called = f"the {spoken(node['as'].word())}"
+    noun, nouns = _nouns_for(things)
+    called = f"{'each' if things.group else 'the'} noted {noun}"
     name = node["as"].declare(node["as"].value, things.holds, called, called)
     name.zone, name.is_yours, name.is_outside = things.zone, things.is_yours, things.is_outside
-    return Block(f"call {things.text} {called}", [StoreThings(node.where(), name.slot, things)])
+    name.is_own, name.plural = things.is_own, things.group and f"noted {nouns}"
+    return Block(f"note {things.text}", [StoreThings(node.where(), name.slot, things)])
 
 
 @final
@@ -308,6 +318,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         proposed=True,
         is_sudden=True,
         noun="the result",
+        modal="{by} {aux} roll a die",
+        total="the total of the dice rolled{by_all_cause}",
         past="{by} rolled a die",
         about="An effect rolls a die. The amount is the result.",
         example='{"when": "roll", "by": "you"}',

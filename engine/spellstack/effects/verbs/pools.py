@@ -94,11 +94,12 @@ class CardSource:
         self.model: Things | None = None
         self.pool: Filter | None = None
         self.preludes: list[Op] = []
+        self.opening = ""  # The text for an offer, to go before the effect's.
         self.name = ""  # Of the one card that it always is.
         key = node.one_key_of(["card", "copy_of", "pool"])
         if key == "copy_of":
             self.model = node[key].objects()
-            self.text = f"a copy of {self.model.text}"
+            self.text = self.model.text
         elif key == "pool":
             self.pool = _read_card_filter(node[key])
             subtypes = [c.subtypes for c in self.pool.criteria if isinstance(c, HasSubtype)]
@@ -133,8 +134,18 @@ class CardSource:
         choice = ChooseOffer(node.where(), offers, self.slot, self, count)
         self.preludes = [DrawOffers(node.where("draw"), choice), choice]
         pool = self.pool
-        among = self.text.removeprefix("a random one ") if pool is None else pool.plural
-        self.text = f"your choice of {count} random {'cards ' * (pool is None)}{among}"
+        names = [node.symbols.card_names[card] for card in self.ids]
+        among = f"cards out of {listed(names)}" if pool is None else pool.plural
+        self.opening = f"choose one of {count} random {among}, then "
+        self.text = "the chosen card"
+
+    def is_drawn(self) -> bool:
+        """Whether chance alone picks it from a pool."""
+        return self.pool is not None and not self.is_offered
+
+    def as_form(self) -> str:
+        """What a card becomes."""
+        return self.text if self.is_drawn() else f"a copy of {self.text}"
 
     def candidates(self, world: World, frame: Frame) -> list[i64]:
         pool = self.pool

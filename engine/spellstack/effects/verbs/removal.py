@@ -4,7 +4,6 @@ from typing import Final, final
 
 from spellstack.effects.rules import DESTROYED, rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import is_plural
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, OBJECTS, Effect
@@ -72,7 +71,7 @@ class Sacrifice(Effect):
         self.forced = node.has("even")
         text = f"sacrifice {self.on.text}"
         if not self.on.is_yours:
-            be, whose = ("are", "their") if is_plural(self.on.text) else ("is", "its")
+            be, whose = ("are", "their") if self.on.is_plural() else ("is", "its")
             text = f"{self.on.text} {be} sacrificed by {whose} controller"
         super().__init__(node.where(), f"{text}{forced_text(node)}")
 
@@ -113,8 +112,9 @@ def _leaving(kind: EventKind, phrase: str, how: str, about: str, example: str) -
         once_only=True,
         proposed=True,
         is_sudden=True,
-        noun="that",
-        past=f"{{what}}{{by_whose}} {f'was {how}' if how else 'left play'}{cause}",
+        gerund=f"being {how}" if how else "leaving play",
+        modal=f"{{what}}{{by_whose}} {f'{{what_be}} {how}' if how else '{aux} leave play'}{cause}",
+        past=f"{{what}}{{by_whose}} {f'{{what_was}} {how}' if how else 'left play'}{cause}",
         forbidden=f"{{what_all}}{{by_whose}} cannot {f'be {how}' if how else 'leave play'}{cause}",
         about=about,
         example=example,

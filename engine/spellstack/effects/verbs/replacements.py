@@ -8,10 +8,19 @@ from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Amount, Effect, Things
+from spellstack.effects.syntax.places import put, zone_text
 from spellstack.effects.verbs.damage import DAMAGE, HEAL
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.definitions import Zone
-from spellstack.kernel.events import Event, EventKind, change_proposal, proposal, propose, record
+from spellstack.kernel.events import (
+    TRIGGERING,
+    Event,
+    EventKind,
+    change_proposal,
+    proposal,
+    propose,
+    record,
+)
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, capped
 from spellstack.kernel.world import World
@@ -20,7 +29,8 @@ from spellstack.kernel.zones import ENTER, ZONE_CHANGE
 PREVENTED: Final = EventKind("prevent", "{source} prevents {amount} of the damage to {subject}.")
 STOPPED: Final = EventKind("prevent", "{source} prevents {word}.")
 LESSENED: Final = EventKind("prevent", "{source} takes {amount} off {word}.")
-DIVERTED: Final = EventKind("divert", "{source} sends {subject} to the {word} instead.")
+KEPT: Final = EventKind("prevent", "{source} keeps {subject} from {word}.")
+DIVERTED: Final = EventKind("divert", "{source} sends {subject} to {word} instead.")
 
 
 class Change(Effect):
@@ -29,12 +39,14 @@ class Change(Effect):
     def __init__(self, node: Node, needs_amount: bool) -> None:
         super().__init__(node.where(), "")
         event, word = node.scope.event, node["do"].word()
-        self.noun = "it"  # What to call the event.
+        self.noun = self.quantity = "it"  # What to call the event, and its amount.
+        self.gerund = ""
         self.kind: EventKind | None = None
         if event is None or not node.scope.replacing:
             node["do"].report(f'"{word}" works only in a "before" ability')
             return
-        self.noun, self.kind = event.noun, event.kind
+        self.noun, self.kind = "that" if event.gerund else event.noun, event.kind
+        self.quantity, self.gerund = event.quantity or event.noun, event.gerund
         if needs_amount and not event.amount:
             node["do"].report("this event has no amount to change")
 
@@ -61,15 +73,17 @@ class Prevent(Change):
         self.amount = node["amount"].effect_amount() if node.has("amount") else None
         self.text = f"prevent {self.noun}"
         if self.amount is not None and self.amount.is_phrase():
-            self.text = f"reduce {self.noun} by {self.amount.text}"
+            self.text = f"reduce {self.quantity} by {self.amount.text}"
         elif self.amount is not None:
             self.text = f"prevent {self.amount.text} of {self.noun}"
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:
         prevented = _part_of(world, frame, self.amount, event)
         kind = PREVENTED if event.kind is DAMAGE else (STOPPED if self.amount is None else LESSENED)
-        log = Event(kind, frame.controller, event.subject, frame.source, prevented, word=self.noun)
-        record(world, log)
+        kind, word = (KEPT, self.gerund) if self.gerund else (kind, self.noun)
+        record(
+            world, Event(kind, frame.controller, event.subject, frame.source, prevented, word=word)
+        )
         return event.with_amount(event.amount - prevented)
 
 
@@ -81,9 +95,11 @@ class Increase(Change):
         self.multiplies = how == "multiply"
         self.amount = node[how].effect_amount()
         verb_ = "multiply" if self.multiplies else "increase"
-        self.text = f"{verb_} {self.noun} by {self.amount.text}"
+        self.text = f"{verb_} {self.quantity} by {self.amount.text}"
         if self.multiplies and self.amount.text == "2":
-            self.text = f"double {self.noun}"
+            self.text = f"double {self.quantity}"
+        elif self.kind is TRIGGERING and not self.multiplies and not self.amount.is_phrase():
+            self.text = f"it triggers {self.amount.many('additional time', 'additional times')}"
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:
         operand = self.amount.value(world, frame)
@@ -100,13 +116,13 @@ class DivertCard(Change):
         self.zone: Zone = node["zone"].look_up(node.vocabulary.zones, "zone")
         if self.zone.first_pile in (PLAY, STACK):
             node["zone"].report(f'a card cannot be diverted to {self.zone.name}: "move" it after')
-        where = "on top of" if self.zone.arranged else "into"
-        self.text = f"put it {where} its owner's {self.zone.name} instead"
+        self.text = put("it", "its owner's", self.zone) + " instead"
+        self.where = zone_text("its owner's", self.zone)
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:
         diverted = event.with_amount(event.amount)
         diverted.details = [event.details[0], world.rules.zones.index(self.zone)]
-        record(world, Event(DIVERTED, event.seat, event.subject, frame.source, word=self.zone.name))
+        record(world, Event(DIVERTED, event.seat, event.subject, frame.source, word=self.where))
         return diverted
 
 
@@ -118,7 +134,9 @@ class DivertAmount(Change):
             node["to"].report("only damage and healing can go to another recipient")
         self.to: Things = node["to"].things()
         self.amount = node["amount"].effect_amount() if node.has("amount") else None
-        part = self.noun if self.amount is None else self.amount.of(self.noun.removeprefix("that "))
+        part, amount = self.noun, self.amount
+        if amount is not None:
+            part = f"{'as much as ' * amount.is_phrase()}{amount.text} of {part}"
         self.text = f"{part} goes to {self.to.text} instead"
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:
@@ -138,7 +156,7 @@ class DealAsCounters(Change):
             node["counter"].report("only damage can be dealt as counters")
         self.name = node["counter"].word()
         node["counter"].note(notes.GIVES_COUNTER, self.name)
-        self.text = f"that damage is dealt as {spoken(self.name)} counters"
+        self.text = f"that damage is dealt as {spoken(self.name)} counters instead"
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:
         changed = event.with_amount(event.amount)

@@ -4,16 +4,18 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.event_patterns import EventPattern
 from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.pickers import LocalChoice
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import spoken, told_to
+from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, Effect, Things
+from spellstack.effects.syntax.places import zone_text
 from spellstack.effects.syntax.words import (
     SOURCE,
     SUBJECT,
@@ -72,17 +74,21 @@ class CopyItem(Effect):
         self.who = one_player(node.get("who", "you")).players()
         self.amount = node.get("amount", 1).effect_amount()
         self.if_gone = node.flag("if_gone")
-        text = f"{told_to(self.who.text, 'copy').replace('copys', 'copies')} {self.on.text}"
+        text = f"{told_to(self.who.text, 'copy')} {self.on.text}"
         if self.amount.text != "1":
             text += f" {how_often(self.amount)}"
+        text += ", even if it has left the stack" * self.if_gone
         self.result: i64 = NOBODY
         if node.has("as"):
             called = "the copy" if self.amount.text == "1" else "each copy"
-            self.result = node["as"].declare(node["as"].value, OBJECTS, called, called).slot
+            name = node["as"].declare(node["as"].value, OBJECTS, called, called)
+            self.result, name.plural = name.slot, "" if self.amount.text == "1" else "copies"
         self.choice: ChooseNewTargets | None = None
         if node.flag("new_targets"):
             self.choice = ChooseNewTargets(node, self.who, True)
-            text += f", and {'you' if self.who.text == 'you' else 'they'} may choose new targets"
+            copies = "the copy" if self.amount.text == "1" and not self.on.group else "the copies"
+            they = "you" if self.who.text == "you" else "they"
+            text += f"; {they} may choose new targets for {copies}"
         super().__init__(node.where(), text)
 
     def ops(self) -> list[Op]:
@@ -232,11 +238,23 @@ class Redirect(Effect):
 class FromZone(Narrowing):
     def __init__(self, node: Node) -> None:
         zones = node.vocabulary.zones
-        self.names = [item.look_up(zones, "zone").name for item in node.get("from", []).items()]
-        super().__init__(f" from the {listed(self.names, 'or')}" if self.names else "")
+        origins = [item.look_up(zones, "zone") for item in node.get("from", []).items()]
+        self.names = [zone.name for zone in origins]
+        words = listed([zone_text("a", zone) for zone in origins], "or")
+        super().__init__(f" from {words}" if origins else "")
 
     def narrow(self, event: Event) -> Event | None:
         return event if not self.names or event.word in self.names else None
+
+
+def _occasion(pattern: EventPattern, cause: str) -> str:
+    """Such as "when a creature enters play". The `cause` is what the event happens to."""
+    word = pattern.word
+    names = [name for name, role in word.roles.items() if role.part == SUBJECT and cause]
+    said = [name for name in names if f"{{{name}}}" in pattern.wording]
+    phrase = pattern.text("", dict.fromkeys(said, cause)) or "its condition is met"
+    aside = f" (concerning {cause})" if cause and not said else ""
+    return f"{'at' if word.next_time else 'when'} {phrase}{aside}"
 
 
 @final
@@ -244,9 +262,19 @@ class OfEvent(Narrowing):
     def __init__(self, node: Node) -> None:
         events = node.vocabulary.events
         items = node.get("event", []).items()
-        self.keys = [item.look_up(events, "event").kind.key for item in items]
-        words = listed([f'"{spoken(item.word())}"' for item in items], "or")
-        super().__init__(f" by the event {words}" if items else "")
+        words = [item.look_up(events, "event") for item in items]
+        self.keys = [word.kind.key for word in words]
+        super().__init__("")
+        self.role = "cause"
+        self.patterns = [EventPattern(word) for word in words]
+        for pattern in self.patterns:
+            pattern.read_roles(node.having({}))
+            pattern.read_narrowing(node.having({}))
+
+    def wording(self, role_text: str) -> str:
+        if not self.patterns:
+            return role_text and f" because of what happens to {role_text}"
+        return " " + listed([_occasion(pattern, role_text) for pattern in self.patterns], "or")
 
     def narrow(self, event: Event) -> Event | None:
         return event if not self.keys or event.word in self.keys else None
@@ -262,7 +290,10 @@ EVENTS: Final[dict[str, EventWord]] = {
         fields={"from": shapes.WORDS.of("zone").optional("Only from one of these zones.")},
         narrow=FromZone,
         is_action=True,
+        is_per_card=True,
+        modal="{by} {aux} play {what}{detail}",
         past="{by} played {what}{detail}",
+        passive="{what} {what_was} played{detail}",
         forbidden="{by_all} cannot play {what_all}{detail}",
         forbidden_to="{what_all} cannot be played{detail}",
         about="A card goes on the stack.",
@@ -280,6 +311,7 @@ EVENTS: Final[dict[str, EventWord]] = {
             "item": Role(SUBJECT, OBJECTS, "an ability", "that ability", "It, on the stack."),
         },
         is_action=True,
+        modal="{by} {aux} use an ability of {what}{at_if}",
         past="{by} used an ability of {what}{at_if}",
         forbidden="{by_all} cannot use the abilities of {what_all}{at_if}",
         forbidden_to="the abilities of {what_all} cannot be used{at_if}",
@@ -292,21 +324,23 @@ EVENTS: Final[dict[str, EventWord]] = {
         {
             "by": player_role("Who controls the item."),
             "what": Role(
-                SUBJECT, BOTH, "anything", "that target", "The target.", False, "anything"
+                SUBJECT, BOTH, "anything", "that target", "The target.", False, "cards and players"
             ),
             "from": Role(SOURCE, OBJECTS, "anything", "that source", "The card that it is from."),
             "item": Role(TARGET, OBJECTS, "an item", "that item", "The item, once on the stack."),
         },
         impersonal="{what} {what_is} targeted{from_cause}",
         is_action=True,
+        modal="{by} {aux} target {what}{from_with}",
         past="{by} targeted {what}{from_with}",
+        passive="{what} {what_was} targeted{from_cause}",
         forbidden="{what_all} cannot be targeted{by_all_cause}{from_all_cause}",
         about="A card or an ability is aimed at something. An attack is not.",
         example='{"when": "target", "what": "self"}',
     ),
     "trigger": EventWord(
         TRIGGERING,
-        "an ability of {what}{by_whose} is set off{detail}{cause_for}",
+        "an ability of {what}{by_whose} triggers{detail}",
         {
             "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card that has it."),
             "by": _BY,
@@ -318,15 +352,22 @@ EVENTS: Final[dict[str, EventWord]] = {
         is_told=False,
         fields={"event": shapes.WORDS.of("event").optional("Only if set off by one of these.")},
         narrow=OfEvent,
-        noun="the number of times that it triggers",
-        forbidden="the abilities of {what_all}{by_whose} are not set off{detail}{cause_for}",
+        noun="that trigger",
+        quantity="the number of times that it triggers",
+        modal="an ability of {what}{by_whose} {aux} trigger{detail}",
+        forbidden="the abilities of {what_all}{by_whose} do not trigger{detail}",
         about="A `when` ability triggers. The amount is how many times.",
         example='{"before": "trigger", "by": "you"}',
     ),
     "resolve": EventWord(
         RESOLVED,
         "{what}{by_whose} resolves",
-        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item.")},
+        {
+            "by": _BY,
+            "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item.", False, "items"),
+        },
+        is_per_card=True,
+        modal="{what}{by_whose} {aux} resolve",
         past="{what}{by_whose} resolved",
         about="An item resolves.",
         example='{"when": "resolve", "what": "spell"}',
@@ -342,8 +383,10 @@ EVENTS: Final[dict[str, EventWord]] = {
         },
         proposed=True,
         is_sudden=True,
-        noun="that",
-        past="{what}{by_whose} was countered{from_cause}",
+        gerund="being countered",
+        is_per_card=True,
+        modal="{what}{by_whose} {what_be} countered{from_cause}",
+        past="{what}{by_whose} {what_was} countered{from_cause}",
         forbidden="{what_all}{by_whose} cannot be countered{from_all_cause}",
         about="An item that `by` controls is countered by `from`.",
         example='{"when": "countered", "what": "spell"}',

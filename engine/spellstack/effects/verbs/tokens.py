@@ -10,6 +10,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import possessive, told_to
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HELP, Effect
+from spellstack.effects.syntax.places import inside, zone_text
 from spellstack.effects.syntax.words import EventWord, player_role
 from spellstack.effects.verbs import pools
 from spellstack.effects.verbs.define import HOW_MANY, NAME, WHO, verb
@@ -45,28 +46,30 @@ class Create(Effect):
         if not is_token:
             node.scope.card.needs.features |= needs.ALTERATIONS
         noun = "token" if is_token else "card"
-        called = f"that {noun}" if self.amount.text == "1" else f"each of those {noun}s"
-        self.result = named_result(node, called, self.who is YOU, self.zone)
+        plural = "" if self.amount.text == "1" else f"new {noun}s"
+        called = f"each of those {noun}s" if plural else f"that {noun}"
+        self.result = named_result(node, called, plural, self.who is YOU, self.zone)
         super().__init__(node.where(), self._text(is_token))
 
     def _text(self, is_token: bool) -> str:
         source, amount, name = self.source, self.amount, self.source.name
-        token = " token" * is_token
-        if source.model is not None:
-            copies = amount.many(f"{token} copy".lstrip(), f"{token} copies".lstrip())
-            made = f"{copies} of {source.model.text}"
-        elif name.startswith("The ") or (name and not is_token):
-            noun = "token" if is_token else "copy"
-            made = f"{amount.many(noun, 'tokens' if is_token else 'copies')} of {name}"
-        elif name:
+        pool, token = source.pool, "token " * is_token
+        if pool is not None and source.is_drawn():
+            made = amount.many(f"random {pool.noun}", f"random {pool.plural}")
+            made += (" as a token" if amount.text == "1" else " as tokens") * is_token
+        elif name.startswith("The ") and is_token:
+            made = f"{amount.many('token', 'tokens')} of {name}"
+        elif name and is_token:
             made = amount.many(f"{name} token", f"{name} tokens")
         else:
-            made = source.text + " as a token" * is_token
-            made += "" if amount.text == "1" else f", {amount.many('time', 'times')}"
+            made = f"{amount.many(f'{token}copy', f'{token}copies')} of {source.text}"
+            is_repicked = source.is_random and not source.is_offered and amount.text != "1"
+            made += " (picked anew for each)" * is_repicked
         if is_token:
-            return f"{told_to(self.who.text, 'create')} {made}"
-        where = "on top of" if self.zone.arranged else "in"
-        return f"create {made} {where} {possessive(self.who.text)} {self.zone.name}"
+            return f"{source.opening}{told_to(self.who.text, 'create')} {made}"
+        whose, zone = possessive(self.who.text), self.zone
+        where = f"on top of {zone_text(whose, zone)}" if zone.arranged else inside(whose, zone)
+        return f"{source.opening}create {made} {where}"
 
     def ops(self) -> list[Op]:
         return [*self.source.preludes, self]
@@ -138,7 +141,7 @@ class Create(Effect):
         else:
             obj.known = EVERYONE
         hook_up_in_zone(world, obj)
-        record(world, Event(CARD_CREATED, seat, obj.ref, frame.source, word=zone.name))
+        record(world, Event(CARD_CREATED, seat, obj.ref, frame.source, word=zone.text))
         return obj.ref
 
 
@@ -160,7 +163,10 @@ EVENTS: Final[dict[str, EventWord]] = {
         amount=True,
         proposed=True,
         is_sudden=True,
-        noun="their number",
+        noun="those tokens",
+        quantity="their number",
+        modal="{by} {aux} create tokens",
+        total="the number of tokens created{by_all_cause}",
         past="{by} created tokens",
         forbidden="{by_all} cannot create tokens",
         about="A player gets some tokens of one card.",

@@ -46,6 +46,7 @@ def _ending(word: str, noun: str, about: str) -> EventWord:
         is_sudden=True,
         is_told=False,
         noun=noun,
+        modal=f"{{by}} {{aux}} {word} the game",
         forbidden=f"{{by_all}} cannot {word} the game",
         about=about,
         example=f'{{"before": "{"win" if word == "win" else "defeat"}", "by": "you"}}',

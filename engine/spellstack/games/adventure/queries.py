@@ -30,7 +30,7 @@ class Near(Things):
         self.within = within
         self.where = where
         super().__init__(f"{self.among.text} {where}", self.among.holds)
-        self.zone = self.among.zone
+        self.zone, self.group = self.among.zone, f"{self.among.plural} {where}"
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         rules, hexes = adventure_of(world), self.within.value(world, frame)

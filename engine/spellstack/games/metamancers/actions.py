@@ -81,7 +81,7 @@ def is_main_phase(world: World, seat: i64) -> bool:
 
 
 def is_bound(world: World, seat: i64) -> bool:
-    """Whether an opponent's Spellbound card is waiting on the stack (M23)."""
+    """Whether an opponent's Spellbound card is waiting on the stack (M23), or the like."""
     return modified(world, seat, BOUND, 0) > 0
 
 
@@ -201,7 +201,9 @@ def explain(observer: Observer, option: i64) -> Option:
 
 def why_not(world: World, seat: i64, obj: Obj) -> str | None:
     if is_bound(world, seat):
-        return "an opponent's Spellbound card is on the stack"
+        if any(hook.ability.keyword == "spellbound" for hook in world.hooks[BOUND.channel]):
+            return "an opponent's Spellbound card is on the stack"
+        return "an effect says that you cannot act"
     unusable = _why_not_use(world, seat, obj)
     if pile_of(obj.ref) == PLAY or unusable is None:
         return unusable

@@ -13,9 +13,9 @@ from spellstack_wire.views import CardInfo
 DECK: Final = Zone("deck", HIDDEN, arranged=True)
 HAND: Final = Zone("hand", OWNER)
 JUNKYARD: Final = Zone("junkyard")
-PURGED: Final = Zone("purged")
+PURGED: Final = Zone("purged", text="purged zone", verb="purge")
 SIDEBOARD: Final = Zone("sideboard")
-TALENTS: Final = Zone("talents")
+TALENTS: Final = Zone("talents", text="talent pile")
 FUSING: Final = Zone("fusing", shared=True)  # The parts of fused items on the stack (M59).
 ZONES: Final = [DECK, HAND, JUNKYARD, PURGED, SIDEBOARD, TALENTS, FUSING]
 
@@ -45,7 +45,21 @@ TITAN: Final = Stat("titan", keyword=True, vital=True)
 # A player's.
 BOUND: Final = Stat("bound")
 MELT_LIMIT: Final = Stat("melt_limit")
-HAND_LIMIT: Final = Stat("hand_limit")
+HAND_LIMIT: Final = Stat("hand_limit", text="maximum hand size")
+BOUND.phrases = dict.fromkeys(["+1", "=1"], "{who} cannot act and nothing of {theirs} is set off")
+MELT_LIMIT.phrases = {
+    "+1": "{who} may melt an additional card in each of {their} turns",
+    "+": "{who} may melt {n} additional cards in each of {their} turns",
+    "-1": "{who} may melt one card fewer in each of {their} turns",
+    "-": "{who} may melt {n} cards fewer in each of {their} turns",
+    "=0": "{who} may melt only resources",
+    "=1": "{who} may melt one card in each of {their} turns, besides resources",
+    "=": "{who} may melt {n} cards in each of {their} turns, besides resources",
+}
+HAND_LIMIT.phrases = {
+    "+": "{whose} maximum hand size is increased by {n}",
+    "-": "{whose} maximum hand size is reduced by {n}",
+}
 STATS: Final = [
     *[ATTACK, HEALTH, DEFENSE, POWER, COST, BOUND, MELT_LIMIT, HAND_LIMIT],
     *[TAUNT, LIFESTEAL, REBIRTH, WARDEN, WEAPON_MASTERY, INDESTRUCTIBLE, TITAN],

@@ -246,7 +246,8 @@ def _kinds() -> dict[str, Kind]:
     for name in ("metamancer", "crucible", "talent"):
         kinds[name].untargetable = f"a {name} can never be targeted (M19, M24)"
         kinds[name].about = "A card of that type, which is never a target."
-    kinds["custom"].noun, kinds["custom"].plural = "permanent", "permanents"
+    kinds["custom"].noun, kinds["custom"].plural = "custom permanent", "custom permanents"
+    kinds["custom"].goes_by_subtype = True
     kinds["affix"].plural = "affixes"
     kinds["lore"].plural = "lore cards"
     kinds["resource"].zone = definitions.JUNKYARD
@@ -301,6 +302,7 @@ def _language() -> Language:
         language.events[step.title.replace(" ", "_")] = grammar.step_word(step)
     language.player_stats = [definitions.BOUND, definitions.MELT_LIMIT, definitions.HAND_LIMIT]
     language.burdens = [definitions.BOUND, definitions.COST]
+    language.captioned = {"health_counters"}
     language.cost = definitions.COST
     language.cost_shape = COST
     language.payable, language.funds = [definitions.LIFE], definitions.METALS
@@ -316,6 +318,6 @@ def _language() -> Language:
 VOCABULARY: Final = _language()
 MULTIPLAYER: Final = _language()
 MULTIPLAYER.singles_out = True
-MULTIPLAYER.selectors["opponent"] = Opponents("each opponent", PLAYERS)
+MULTIPLAYER.selectors["opponent"] = Opponents(True)
 
 combat.assemble_programs(VOCABULARY)

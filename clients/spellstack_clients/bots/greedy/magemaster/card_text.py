@@ -55,7 +55,7 @@ def read(text: str, x: int = 0, factor: int = 1) -> Reading:
         - total(r"(?:lose|pay) (\d+) gold"),
         attack=total(r"\+(\d+) attack until"),
         defence=total(r"\+(\d+) defence until")
-        + total(r"(?:prevent|reduce that damage by) (\d+)(?: of that damage|\.)"),
+        + total(r"(?:prevent|reduce that damage by) (\d+)(?: of that damage|[.,])"),
         movement=total(r"\+(\d+) movement until"),
         growth=total(r"gain (\d+) (?:strength|toughness)") + total(r"gain (\d+) vitality") // 2,
         cures=says(r"cure (target|each)"),

@@ -81,7 +81,7 @@ class AdventureLanguage(CostLanguage):
         self.zones = {zone.name: zone for zone in (rules.stack_zone, rules.play_zone)}
         self.types = {card_type.name: card_type for card_type in types}
         self.keywords = {keyword.name: keyword for keyword in keywords}
-        self.selectors["opponent"] = Opponents("each opponent", PLAYERS)
+        self.selectors["opponent"] = Opponents(True)
         self.selectors["foe"] = Foe("your foe", BOTH)
         self.payable = list(payable)
         own = shapes.COST_AMOUNT.optional("The payer's own.")

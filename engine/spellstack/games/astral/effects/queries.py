@@ -26,6 +26,7 @@ class Nearby(Things):
         self.of = node["opposite" if self.across else "beside"].objects()
         where = "the creature opposite" if self.across else "each creature beside"
         super().__init__(f"{where} {self.of.text}", OBJECTS)
+        self.group = "" if self.across else f"the creatures beside {self.of.text}"
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs: list[i64] = []
@@ -53,7 +54,7 @@ class Nearby(Things):
         return not self.across and (obj.place == centre.place - 1 or obj.place == centre.place + 1)
 
     def one(self) -> str:
-        return self.text.replace("each ", "a ", 1)
+        return f"{'the creature opposite' if self.across else 'a creature beside'} {self.of.one()}"
 
 
 @final

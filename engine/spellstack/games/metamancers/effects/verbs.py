@@ -9,7 +9,7 @@ from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
 from spellstack.effects.verbs.define import NAME, bare_verb, verb
 from spellstack.effects.verbs.moves import Move
-from spellstack.effects.verbs.removal import FORCED, Spend, forced_text
+from spellstack.effects.verbs.removal import FORCED, Spend
 from spellstack.effects.verbs.stack import waiting_items
 from spellstack.games.metamancers.definitions import (
     LIFE,
@@ -52,10 +52,7 @@ class QuenchOrStoke(Effect):
 
 
 def _purge(node: Node) -> Effect:
-    on = node["on"].objects(HARM)
-    purge = Move(node, on, PURGED)
-    purge.text = f"purge {on.text}{forced_text(node)}"
-    return purge
+    return Move(node, node["on"].objects(HARM), PURGED)
 
 
 def _conclude(node: Node) -> Effect:
@@ -101,7 +98,7 @@ class Lift(Effect):
 
     def __init__(self, node: Node) -> None:
         self.on = node["on"].stack_items()
-        order = ", reversing their order" if self.on.text.startswith("each ") else ""
+        order = ", reversing their order" if self.on.group else ""
         super().__init__(node.where(), f"move {self.on.text} to the top of the stack{order}")
 
     def run(self, world: World, frame: Frame) -> None:
@@ -119,7 +116,8 @@ EVENTS: Final = {
         QUENCH,
         "{what} is quenched{by_if}",
         {"what": THE_CARD, "by": player_role("Who quenches it.")},
-        past="{what} was quenched{by_if}",
+        modal="{what} {what_be} quenched{by_if}",
+        past="{what} {what_was} quenched{by_if}",
         about="A card is quenched.",
         example='{"when": "quench", "what": "self"}',
     ),
@@ -129,8 +127,9 @@ EVENTS: Final = {
         {"what": THE_CARD, "by": player_role("Who stokes it.")},
         proposed=True,
         is_sudden=True,
-        noun="that",
-        past="{what} was stoked{by_if}",
+        gerund="being stoked",
+        modal="{what} {what_be} stoked{by_if}",
+        past="{what} {what_was} stoked{by_if}",
         forbidden="{what_all} cannot be stoked{by_if}",
         about="A card is stoked, by an effect or in the stoke phase.",
         example='{"when": "stoke", "what": "self"}',

@@ -10,7 +10,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
 from spellstack.effects.syntax.parts import Abilities
-from spellstack.effects.syntax.places import PLACES
+from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.games.metamancers.mechanics.combat import ATTACKED, ATTACKING
 from spellstack.kernel import needs
 from spellstack.kernel.definitions import new_channel
@@ -62,11 +62,11 @@ def _require(node: Node) -> Abilities:
     requirement.read_event(node)
     node.scope.card.needs.features |= needs.RESTRICTIONS
     node.scope.card.needs.remember(ATTACKED.after, needs.ONE_TURN)
-    text = requirement.pattern.text(node, "{what_all}{by_whose} must attack each turn if able")
-    condition = requirement.condition
-    requirement.text = sentence(text if condition is None else f"if {condition.text}, {text}")
+    text = requirement.pattern.text("{what_all}{by_whose} must attack each turn if able")
+    clause = while_so(node.scope, requirement.condition, text, "if")
+    requirement.text = sentence(clause)
     node.register(requirement)
-    return Abilities(requirement.text, [requirement])
+    return Abilities(clause, [requirement])
 
 
 _FORM: Final = Form(

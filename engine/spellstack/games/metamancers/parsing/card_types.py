@@ -154,7 +154,7 @@ KEYWORDS: Final = [
     Keyword("unique", "You can control only one, copies aside.", types=_PLAYABLE),
     Keyword(
         "powered",
-        "It enters play with {n} charge counters.",
+        "It enters play with {n} charge counter{s}.",
         numbered=True,
         types=PERMANENTS,
         about="It enters play with that many `charge` counters.",
