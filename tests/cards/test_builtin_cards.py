@@ -26,7 +26,7 @@ Json = dict[str, Any]
 
 LEAST_CARDS = {"metamancers": 120, "astral": 60, "magemaster": 120, "realm": 120}
 LEAST_DECKS = {"metamancers": 6, "astral": 4, "magemaster": 1, "realm": 1}
-EFFECT_KEYS = {"effects", "modes", "abilities", "chapters", "penalty"}
+EFFECT_KEYS = {"effects", "modes", "choose", "abilities", "chapters", "penalty"}
 # The keys that say nothing of how a card plays.
 LABELS = {"id", "name", "flavor"}
 # The rules give each of these to one card.
