@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from spellstack_clients.learning.layout import SIDES, ObservationIndex, cells_of
+from spellstack_clients.text.changes import as_changed
 from spellstack_wire.views import CardInfo, CardView, Deck, Thing, View
 
 
@@ -109,10 +110,15 @@ class Buffer:
             if spec.lanes:
                 placed += [(start + card.place - 1, card, "play") for card in side if card.place]
             else:
-                side.sort(key=lambda card: spec.types.index(self.cards[card.card].type))
+                side.sort(key=self.rank_of)
                 shown = enumerate(side[: spec.play_rows], start)
                 placed += [(row, card, "play") for row, card in shown]
         return placed
+
+    def rank_of(self, card: CardView) -> int:
+        """A type that has no column, such as "custom", comes after those that do."""
+        types, name = self.index.spec.types, self.cards[card.card].type
+        return types.index(name) if name in types else len(types)
 
     def write_card(self, row: int, card: CardView, zone: str) -> None:
         cells, columns, start = self.cells, self.columns, row * self.width
@@ -121,13 +127,17 @@ class Buffer:
         self.mark(row, f"in.{zone}")
         if card.controller == self.view.seat:
             cells[start + columns["mine"]] = 1
+        if card.values and zone != "play":
+            for name, value in as_changed(self.cards[card.card], card).values.items():
+                if name in self.index.spec.card_values:
+                    self.mark(row, name, value)
         for name, value in card.values.items():
             if name in columns:
                 cells[start + columns[name]] = value
             elif name.startswith("counters."):
                 cells[start + columns["counters"]] += value
         for tag in card.tags:
-            self.mark(row, tag)
+            self.mark(row, tag.removeprefix("lost."), not tag.startswith("lost."))
         if card.ability is not None:
             self.mark(row, "ability")
         if card.place and (zone != "stack" or self.index.version > 0):
@@ -175,9 +185,12 @@ class Buffer:
         if card := self.view.find(thing):
             self.write_card(row, card, thing.zone or "")
             return
-        start = row * self.width
-        self.cells[start : start + self.width] = self.index.printed(self.cards[thing.card], False)
+        self.write_printed(row, thing.card)
         self.mark(row, "mine", thing.seat == self.view.seat)
+
+    def write_printed(self, row: int, card: str) -> None:
+        start = row * self.width
+        self.cells[start : start + self.width] = self.index.printed(self.cards[card], False)
 
 
 def _aims(card: CardView) -> Sequence[Thing]:

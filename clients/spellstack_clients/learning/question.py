@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from spellstack_clients.learning.buffer import Buffer
 from spellstack_clients.learning.layout import EXTRA_ROWS
+from spellstack_clients.text.choices import offered_card
 from spellstack_wire.views import Option, Thing
 
 Answers: TypeAlias = dict[int, int]  # For each legal action, its option's position, or NEXT_PAGE.
@@ -36,7 +37,10 @@ def write_question(buffer: Buffer, options: Sequence[Option], page: int) -> Answ
 
     for offset, position in enumerate(extras[page * EXTRA_ROWS : (page + 1) * EXTRA_ROWS]):
         option, row = options[position], buffer.index.rows["extra.1"] + offset
-        buffer.write_thing(row, _subject(option))
+        if card := offered_card(option):
+            buffer.write_printed(row, card)
+        else:
+            buffer.write_thing(row, _subject(option))
         _write_option(buffer, row, option)
         buffer.mark(row, "present")
         if option.value is not None and option.value.isdecimal():
@@ -54,6 +58,8 @@ def write_question(buffer: Buffer, options: Sequence[Option], page: int) -> Answ
 def _action_for(buffer: Buffer, option: Option) -> tuple[str, int | None]:
     """The name that an option's own action would have, and the row that it concerns."""
     verb, subject = option.verb, _subject(option)
+    if offered_card(option):
+        return "", None
     if subject is not None and subject.kind == "player":
         return f"pick {buffer.side(subject.seat)}", None
     if not option.targets and verb in buffer.index.spec.answers:

@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from spellstack_clients.sdk import Board, CardInfo, CardView, Option, PlayerView, Question, View
-from spellstack_clients.text.choices import choices, has_begun, item_choices, own_values
+from spellstack_clients.text.changes import CARRIED, as_changed, carried_words, tag_words
+from spellstack_clients.text.choices import (
+    choices,
+    has_begun,
+    item_choices,
+    offered_card,
+    own_values,
+)
 from spellstack_clients.text.values import (
     both_texts,
     counted,
@@ -22,6 +29,7 @@ GROUP_LEADS = {"cost": "costs", "melt": "melts for"}
 HIDDEN_GROUPS = (
     *("slot", "role", "ingredient", "casts", "found", "sold_at"),
     *("alignment", "start", "gear", "copies", "hex", "gate", "can", "x_cost", "x_recall"),
+    *CARRIED,
 )
 
 
@@ -36,11 +44,13 @@ def option_text(option: Option, question: Question) -> str:
     text = sentence(option.text).rstrip(".")
     if option.verb == "pass":
         return f"{text}, and {'do not answer it' if question.view.stack else 'move on'}"
-    if _needs_card_text(option, question) and option.card in question.cards:
-        return f"{text}. {card_text(question.cards[option.card])}"
     about = option.targets[0] if option.targets else option.source
     card = question.view.find(about)
-    if card and own_values(card):
+    if _needs_card_text(option, question) and option.card in question.cards:
+        info = question.cards[option.card]
+        is_itself = card and card.card == info.id
+        return f"{text}. {card_text(as_changed(info, card) if card and is_itself else info)}"
+    if card and _numbers(own_values(card)):
         lanes = _in_lanes(question.view, map_of(question))
         slot = [f"slot {card.place}"] if card in lanes else []
         return f"{text} ({', '.join((*_numbers(own_values(card)), *slot))})"
@@ -51,6 +61,8 @@ def _needs_card_text(option: Option, question: Question) -> bool:
     """A card that could be sacrificed from hand is described there, unless it can be played."""
     if option.verb == "sacrifice" and question.prompt.kind == "priority":
         return not any(o.verb == "play" and o.card == option.card for o in question.options)
+    if offered_card(option):
+        return option.verb != "name"  # There may be very many of those.
     return option.verb in ("play", "discard", "buy", "read", "equip", "character")
 
 
@@ -95,7 +107,7 @@ def draft(view: View) -> Iterator[str]:
 
 
 def _item(item: CardView) -> str:
-    chosen = item_choices(item)
+    chosen = "; ".join(filter(None, [_true_name(item), item_choices(item)]))
     aim = f", at {' and '.join(t.name for t in item.targets)}" if item.targets else ""
     return f"{item.name}{f' ({chosen})' if chosen else ''}{aim}"
 
@@ -161,12 +173,18 @@ def listed(cards: Iterable[CardView], separator: str = ", ") -> str:
 
 
 def _object(card: CardView) -> str:
-    details = [*_numbers(own_values(card)), *card.tags, *filter(None, [choices(card)])]
+    details = [*_numbers(own_values(card)), *carried_words(card), *tag_words(card.tags)]
+    details += filter(None, [choices(card), _true_name(card)])
     if card.host:
         details.append(f"on {card.host.name}")
     if card.place is not None:
         details.append(f"place {card.place}")
     return f"{card.name} ({', '.join(details)})" if details else card.name
+
+
+def _true_name(card: CardView) -> str:
+    """By its id, which the command `card` takes."""
+    return f"really {card.printed}" if card.printed else ""
 
 
 def _numbers(values: dict[str, int]) -> list[str]:

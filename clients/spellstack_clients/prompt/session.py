@@ -21,7 +21,7 @@ from spellstack_clients.sdk import (
     Sight,
 )
 from spellstack_clients.sdk.live import LiveClient
-from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option
+from spellstack_clients.text.auto_pass import MUST_ACT, AutoPasser, Until, must_act, pass_option
 from spellstack_clients.text.narration import DEPARTURES, Role, narrated
 from spellstack_clients.text.stops import stops_of
 from spellstack_clients.text.terminal import BOLD, say
@@ -31,7 +31,7 @@ Type the number of an option, or one of these words:
   board       every side, your hand and the stack
   hand        the text of each card in your hand
   card NAME   the text of a card; part of its name is enough
-  why NAME    why a card in your hand cannot be played now
+  why NAME    why a card in your hand or piles cannot be played now
   look ZONE   the cards in a pile, or with no ZONE the piles' names
   pass        pass once
   skip        pass until your next main phase, or until an opponent adds to the stack
@@ -101,6 +101,9 @@ class NumberedPrompt:
         """The pass that `skip` asked for, or that nobody need ask for, if there is one."""
         if self._auto_pass:
             self._auto_pass.observe(events, question.seat)
+        if must_act(question):
+            self._auto_pass = None
+            return None
         if len(question.options) == 1 and question.game.options.get("always_ask"):
             return question.options[0]
         passing = pass_option(question)
@@ -173,7 +176,7 @@ class NumberedPrompt:
                 say("There is no incomplete play to take back.")
             case ["pass" | "skip" as word]:
                 if not (option := pass_option(question)):
-                    say("This question cannot be passed.")
+                    say(MUST_ACT if must_act(question) else "This question cannot be passed.")
                 elif word == "skip":
                     self._auto_pass = AutoPasser()
                 return option
@@ -187,7 +190,8 @@ class NumberedPrompt:
         return None
 
     def _why_not(self, words: list[str], question: Question) -> Iterator[str]:
-        zones = ("hand",) if _has_hands(question) else ("spellbook", "wares", "locations", "play")
+        piles = ("deck", "purged", "junkyard", "graveyard", "hand")
+        zones = piles if _has_hands(question) else ("spellbook", "wares", "locations", "play")
         held = _at_hand(question, zones)
         named = [held[card.id] for card in _cards_named(words, question) if card.id in held]
         if not named:
@@ -222,6 +226,8 @@ def _say_events(events: Iterable[Event]) -> None:
 
 def _show_options(question: Question) -> None:
     say(question.prompt.text + (" Or type back." if question.prompt.can_cancel else ""), BOLD)
+    if must_act(question):
+        say(MUST_ACT)
     for number, option in enumerate(question.options, 1):
         say(f"  {number}. {describe.option_text(option, question)}")
 

@@ -7,6 +7,8 @@ from spellstack_clients.sdk import Event, Option, Question
 from spellstack_clients.text.stops import stops_of
 from spellstack_wire.views import is_between_others
 
+MUST_ACT = "You cannot pass yet: a card requires you to act first, as by attacking."
+
 
 class Until(Enum):
     SOMETHING_HAPPENS = "until something happens"
@@ -15,6 +17,11 @@ class Until(Enum):
 
 def pass_option(question: Question) -> Option | None:
     return next((option for option in question.options if option.verb == "pass"), None)
+
+
+def must_act(question: Question) -> bool:
+    """Whether it is a priority that cannot be passed, as when a creature must attack."""
+    return question.prompt.kind == "priority" and pass_option(question) is None
 
 
 class AutoPasser:
@@ -34,6 +41,9 @@ class AutoPasser:
     def reply(self, question: Question) -> Option | None:
         """The answer to give unasked, if there is one."""
         option = pass_option(question)
+        if must_act(question):
+            self.until = None
+            return None
         if option and self._should_ask(question) and len(question.options) > 1:
             self.until = None
             return None

@@ -3,16 +3,21 @@
 from collections.abc import Callable
 from operator import attrgetter
 
-from spellstack_clients.sdk import CardView, Thing
+from spellstack_clients.sdk import CardView, Option, Thing
 
-CHOICE_VALUES = ("mode", "x", "level", "scroll", "chosen_type", "amount", "named")
+CHOICE_VALUES = ("mode", "x", "level", "scroll", "chosen_type", "amount", "named", "paid", "way")
 
 
 def own_values(card: CardView) -> dict[str, int]:
     """Its values, without those that `choices` puts into words."""
-    if not card.choice_text and card.ability is None:
-        return card.values
-    return {n: v for n, v in card.values.items() if n.partition(".")[0] not in CHOICE_VALUES}
+    has_words = card.choice_text or card.ability is not None
+    told = CHOICE_VALUES if has_words else ("paid", "way")  # Those need no words if none was paid.
+    return {n: v for n, v in card.values.items() if n.partition(".")[0] not in told}
+
+
+def offered_card(option: Option) -> str | None:
+    """The card that an option picks by its name or as a face, so that it is no object yet."""
+    return option.card if option.verb == "way" or option.value == option.card else None
 
 
 def choices(card: CardView, name_of: Callable[[Thing], str] = attrgetter("name")) -> str:

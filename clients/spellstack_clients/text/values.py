@@ -56,7 +56,8 @@ def named(values: Mapping[str, int]) -> list[str]:
 
 def kind_of(card: CardInfo) -> str:
     """Such as "Golem creature"."""
-    return spoken(" ".join((*card.subtypes, card.type))).capitalize()
+    noun = "permanent" if card.type == "custom" else card.type
+    return spoken(" ".join((*card.subtypes, noun))).capitalize()
 
 
 def with_label(generated_text: str) -> str:

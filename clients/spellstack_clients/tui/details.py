@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView
+from spellstack_clients.text.changes import SILENCED, as_changed
 from spellstack_clients.text.choices import choices, own_values
 from spellstack_clients.text.values import both_texts, groups, kind_of, sentence, singles, spoken
 from spellstack_clients.tui.drawing import numbers
 from spellstack_clients.tui.drawing.blocks import DIM
-from spellstack_clients.tui.drawing.cards import rules_summary
+from spellstack_clients.tui.drawing.cards import hidden_face, text_now
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Scene
 
@@ -25,7 +27,10 @@ class Details(NamedTuple):
 
 
 def details_of(key: Key | None, scene: Scene, layout: Layout) -> Details | None:
-    if card := scene.card(key):
+    card = scene.card(key)
+    if key and key.kind == "printed" and key.name in scene.game.cards:
+        card = CardView(0, key.name, scene.game.cards[key.name].name)
+    if card:
         return Details(card.name, [*_card(card, scene, layout)], _brief(card, scene, layout))
     if key and key.kind == "player" and key.number is not None:
         return Details(scene.title(key.number), [*filter(None, _player(key.number, scene))])
@@ -46,19 +51,24 @@ def _card(card: CardView, scene: Scene, layout: Layout) -> Iterator[Text]:
         yield Text(card.ability)
         yield Text(f"It comes from {info.name}:", DIM)
     yield Text(kind_of(info) + " token" * ("token" in card.tags), "italic")
-    yield from layout.prices(info)
+    yield from layout.prices(as_changed(info, card))
     if stats := _stats(card, info, layout.stats):
         yield stats
     if state := layout.state(scene, replace(card, values=own_values(card), choice_text="")):
         yield Text(f"Now: {', '.join(state)}.", "yellow")
-    yield from (Text(text) for text in both_texts(info))
+    yield from (Text(text, "strike" * (SILENCED in card.tags)) for text in both_texts(info))
+    if face := hidden_face(card, scene):
+        yield Text(f"Face up, it is {face.name}:", DIM)
+        yield from layout.prices(face)
+        yield from filter(None, [_stats(CardView(0, face.id, face.name), face, layout.stats)])
+        yield from map(Text, both_texts(face))
     yield from _meanings(card, info, scene.game.keywords | layout.words)
 
 
 def _brief(card: CardView, scene: Scene, layout: Layout) -> list[Text]:
     info = scene.info(card)
-    rules = card.ability or rules_summary(info.rules_text)  # There is no room for both texts.
-    prices = Text(". ").join(layout.prices(info))
+    rules = card.ability or text_now(card, scene, attrgetter("rules_text"))  # No room for both.
+    prices = Text(". ").join(layout.prices(as_changed(info, card)))
     stats = _stats(card, info, layout.stats)
     return [*filter(None, (_chosen(card, scene), Text(rules), prices, stats))]
 
@@ -70,7 +80,8 @@ def _chosen(card: CardView, scene: Scene) -> Text:
 
 def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
     printed = {n: v for n, v in singles(info.values).items() if n != "cost"}
-    values = printed | singles(own_values(card))
+    changed = as_changed(info, card).values
+    values = {name: changed[name] for name in printed} | singles(own_values(card))
     texts = []
     for name, value in ({name: values[name] for name in first if name in values} | values).items():
         was = f" (was {printed[name]})" if printed.get(name, value) != value else ""

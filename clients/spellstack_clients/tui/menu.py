@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from spellstack_clients.sdk import Option, Question
+from spellstack_clients.text.auto_pass import must_act
+from spellstack_clients.text.choices import offered_card
 from spellstack_clients.text.stops import stops_of
 from spellstack_clients.text.values import sentence
 from spellstack_clients.tui.drawing.blocks import HOTKEY, Block, Row, Rows, action, wrapped
@@ -55,7 +58,7 @@ class Menu:
         for zone in self.question.view.zones:
             for card in zone.cards if zone.name != "play" else ():
                 if Key("card", card.id) == key and card.place is None:
-                    copies = (c for c in zone.cards if (c.card, c.tags) == (card.card, card.tags))
+                    copies = (c for c in zone.cards if replace(c, id=card.id) == card)
                     return [Key("card", copy.id) for copy in copies]
         return [key] if key else []
 
@@ -67,6 +70,8 @@ class Menu:
         """The thing whose details are shown while the cursor is there."""
         if (index := option_index(key)) is None:
             return key
+        if card := offered_card(self._options[index]):
+            return Key("printed", name=card)
         source = self._options[index].source or self.question.prompt.source
         return self.key_of(index) or Key.of(source)
 
@@ -150,13 +155,16 @@ class Menu:
             return False
         if not self.is_priority:
             return True
-        return option.verb != "pass" and not (option.source and option.source.zone in VISIBLE_ZONES)
+        source = option.source
+        if source and source.zone == "hand":  # Another's is not drawn.
+            return source.seat != self.question.seat
+        return option.verb != "pass" and not (source and source.zone in VISIBLE_ZONES)
 
     def arrange(self, scene: Scene, width: int, _height: int) -> Iterator[Rows]:
         blocks = [self._button(scene, i, hotkey, width) for i, hotkey in self.listed().items()]
         if self.picked or self.question.prompt.can_cancel:
             blocks.append(action("esc", "Back" if self.picked else "Take it back", BACK.name))
-        elif self.is_priority:
+        elif self.is_priority and not must_act(self.question):
             is_hinted = self.hint is not None and self._options[self.hint].verb == "pass"
             label = f"{Mark.HINT.sign} " * is_hinted + self._layout.pass_label(self.question)
             blocks.insert(0, action("space", label, PASS.name))

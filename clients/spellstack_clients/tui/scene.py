@@ -20,9 +20,12 @@ IRREGULAR = {"is": "are", "has": "have"}
 
 
 class Key(NamedTuple):
-    """A card's id, a player's or a zone's seat, a place's number, or a row's index."""
+    """A card's id, a player's or a zone's seat, a place's number, or a row's index.
 
-    kind: Literal["card", "player", "zone", "place", "option", "action", "row"]
+    A card that is only "printed", and is nowhere in the game, goes by the `name` of its id.
+    """
+
+    kind: Literal["card", "player", "zone", "place", "printed", "option", "action", "row"]
     number: int | None = None
     name: str = ""
 
@@ -86,6 +89,9 @@ class Scene:
     def in_play(self, seat: int | None) -> list[CardView]:
         return [card for card in self.zone("play").cards if card.controller == seat]
 
+    def is_in_play(self, card: CardView) -> bool:
+        return card.id in self._in_play
+
     def who(self, seat: int | None) -> str:
         if seat is None:
             return "nobody"
@@ -132,6 +138,10 @@ class Scene:
     def _cards(self) -> dict[int | None, CardView]:
         piles = (self.view.stack, *(zone.cards for zone in self.view.zones))
         return {card.id: card for cards in piles for card in cards}
+
+    @cached_property
+    def _in_play(self) -> set[int]:
+        return {card.id for card in self.zone("play").cards}
 
     @cached_property
     def _aimed_at(self) -> set[Key | None]:

@@ -9,6 +9,7 @@ from random import Random
 from msgspec.structs import replace
 
 import spellstack
+from spellstack.state import world_of
 
 GAMES_PER_DECK = 40
 MOST_CHOICES = 1_000  # In one of them: an adventure is far longer than a duel.
@@ -76,7 +77,7 @@ def _question_cases(games: Sequence[spellstack.Game]) -> list[Case]:
 def _verbs(state: spellstack.State) -> frozenset[str]:
     """Only at priority can the options in the middle have verbs of their own."""
     options = state.options()
-    distinct = options if state.option(options[0]).verb == "pass" else (options[0], options[-1])
+    distinct = (options[0], options[-1]) if world_of(state).frames else options
     return frozenset(state.option(option).verb for option in distinct)
 
 

@@ -19,7 +19,7 @@ def score(question: Question, option: Option) -> float:
     match option.verb:
         case "sacrifice" if card and question.prompt.kind == "priority":
             return _sacrifice(question, card)
-        case "play" if card and card.type == "creature":
+        case "play" if card and (card.type == "creature" or question.prompt.kind == "play"):
             return 1 + _cost(card)
         case "play" if card:
             return 1 + _cost(card) if _is_useful(question, option, card.rules_text) else NEVER

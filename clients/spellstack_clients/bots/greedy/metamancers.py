@@ -32,6 +32,8 @@ def score(question: Question, option: Option) -> float:
     match option.verb:
         case "melt" if card:
             return _melt(question, card)
+        case "play" if card and question.prompt.kind == "play":  # It is now or never.
+            return _worth(card)
         case "play" if card:
             return _play(question, option, card)
         case "activate" if card:
@@ -241,7 +243,7 @@ def _taunt(question: Question, option: Option) -> float:
         return NEVER
     urgency = max(1, 20 / max(1, question.view.me.values["health"]))  # Scarce health is worth more.
     gains = (
-        attacker.values["attack"] * urgency - _trade(attacker, taunter)
+        attacker.values.get("attack", 0) * urgency - _trade(attacker, taunter)
         for item in map(question.view.find, option.candidates)
         if item and not _is_between_others(question, item)
         if (attacker := _attacker(question, item))

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from spellstack_clients.sdk import CardView
+from spellstack_clients.text.changes import true_name
 from spellstack_clients.text.choices import has_begun, item_choices
-from spellstack_clients.text.values import spoken
+from spellstack_clients.text.values import counted, group, spoken
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, chip, fitted, line, wrapped
 from spellstack_clients.tui.scene import Key, Scene
 
@@ -47,6 +48,8 @@ def player(scene: Scene, seat: int, values: Text, pawn: Text | None = None) -> B
     name = Text(title, side_style(scene, seat))
     if scene.view.players[seat].out:
         name.append(" (out)")
+    elif counters := counted(group(scene.view.players[seat].values, "counters")):
+        values = Text.assemble(values, "  ", (", ".join(counters), "italic"))
     return chip(scene.mark(key), *((pawn, " ") if pawn else ()), name, "  ", values, key=key)
 
 
@@ -86,6 +89,8 @@ def _item(scene: Scene, item: CardView, place: int, width: int, text_lines: int)
     order = TOP_PLACES.get(place) or Text(f"{place:>4}", DIM)
     whose = Text(scene.whose(item.controller), side_style(scene, item.controller))
     what = Text.assemble(whose, " ", (item.name, "bold"))
+    for words in true_name(item, scene.game.cards):
+        what.append(f" ({words})")
     if item.targets:
         what.append(f" → {', '.join(map(scene.name_of, item.targets))}")
     first, *rest = wrapped(what, width - 6, 3 if width < NARROW else 2)

@@ -21,7 +21,7 @@ from spellstack_clients.tui.drawing.blocks import (
     spread,
     wrapped,
 )
-from spellstack_clients.tui.drawing.cards import rules_summary
+from spellstack_clients.tui.drawing.cards import text_now
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Mark, Scene
 
@@ -100,9 +100,7 @@ class Astral(Layout):
             return box(padded([], height - 2), width, scene.mark(key), key, Text(), Text())
         renderer, inner = self.renderer(scene), width - 2
         name = wrapped(Text(card.name, scene.mark(key).style or "bold"), inner, min(height - 2, 2))
-        text = wrapped(
-            Text(rules_summary(scene.info(card).text), DIM), inner, height - 2 - len(name)
-        )
+        text = wrapped(Text(text_now(card, scene), DIM), inner, height - 2 - len(name))
         body = padded(name + (text if height - len(name) > 3 else []), height - 2)
         # The numbers stand on the edge that faces the enemy.
         edges = [renderer.stats(card), Text(", ".join(self.state(scene, card)), "italic")]

@@ -6,6 +6,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Option, Question
+from spellstack_clients.text.changes import carried_words, tag_words, true_name
 from spellstack_clients.text.choices import own_values
 from spellstack_clients.text.values import counted, group, groups, named, price, singles, spoken
 from spellstack_clients.tui.drawing import numbers, status
@@ -48,7 +49,8 @@ class Layout:
         values = scene.view.players[seat].values
         sheet = [status.player(scene, seat, numbers.labelled(singles(values)))]
         for name, members in groups(values).items():
-            sheet.append(line((f" {name} ", DIM), numbers.amounts(members, "  ")))
+            if name != "counters":  # They stand beside the player's name.
+                sheet.append(line((f" {name} ", DIM), numbers.amounts(members, "  ")))
         sheet += status.piles(scene, seat, ())
         renderer, cards = self.renderer(scene), scene.in_play(seat)
         yield [Row(sheet), Row([renderer.box(card, 0) for card in cards])]
@@ -96,7 +98,8 @@ class Layout:
     def state(self, scene: Scene, card: CardView) -> list[str]:
         """What has become of a card in play: its tags, counters, numbers and host."""
         printed = scene.info(card).keywords
-        words = [spoken(tag) for tag in card.tags if tag not in (*printed, "token")]
+        words = true_name(card, scene.game.cards) + carried_words(card)
+        words += tag_words(tag for tag in card.tags if tag not in (*printed, "token"))
         words += counted(group(card.values, "counters"))
         words += named({n: v for n, v in singles(own_values(card)).items() if n not in self.stats})
         if card.choice_text:  # A mode's words are too long for a card's block.

@@ -7,6 +7,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from spellstack_clients.sdk import CardInfo, CardView, Question
+from spellstack_clients.text.changes import has_type
 from spellstack_clients.text.values import group, price
 from spellstack_clients.tui.drawing import numbers, status
 from spellstack_clients.tui.drawing.blocks import DIM, Block, Row, Rows, line, spaced
@@ -20,7 +21,6 @@ GROUPS = {
     "crucible": "fixtures",
     "ember": "fixtures",
     "talent": "talents",
-    "creature": "creatures",
     "active_spell": "waiting",
 }
 
@@ -37,9 +37,13 @@ class Side:
         self.player = status.player(scene, seat, Text() if self._is_out else vitals)
         self.metals = group(values, "metals")
         self.piles = [status.pile(scene, name, seat) for name in ("hand", "deck", "junkyard")]
+        if scene.zone("purged", seat).size:  # Cards may be played from there.
+            self.piles.append(status.pile(scene, "purged", seat))
         cards = self._cards = defaultdict[str, list[CardView]](list)
         for card in scene.in_play(seat):
-            cards[GROUPS.get(scene.info(card).type, "others")].append(card)
+            info = scene.info(card)
+            is_creature = has_type(card, info, "creature")
+            cards["creatures" if is_creature else GROUPS.get(info.type, "others")].append(card)
         creatures, others = renderer.chips(cards["creatures"]), renderer.chips(cards["others"])
         self._bodies = creatures + others
         self._waiting = renderer.labelled("waiting", cards["waiting"])

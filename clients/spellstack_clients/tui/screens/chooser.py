@@ -10,6 +10,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import CANCEL, Choose, ClientError, Option, Question
 from spellstack_clients.sdk.live import LiveClient
+from spellstack_clients.text.auto_pass import MUST_ACT, must_act
 from spellstack_clients.tui.drawing.blocks import DIM
 from spellstack_clients.tui.menu import PASS, Menu, option_index
 from spellstack_clients.tui.sanitize import sanitize
@@ -75,7 +76,7 @@ class Chooser:
 
     def _show_tip(self, menu: Menu) -> None:
         tip = "" if menu.picked else self._table.game_layout.tip(menu.question)
-        self._table.show_notice(tip, DIM)
+        self._table.show_notice(MUST_ACT if must_act(menu.question) else tip, DIM)
 
     # Pointing
 

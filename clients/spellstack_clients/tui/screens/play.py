@@ -19,7 +19,14 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from spellstack_clients.sdk import Choose, Event, Question
-from spellstack_clients.text.auto_pass import AutoPasser, Until, pass_option, would_reveal_choice
+from spellstack_clients.text.auto_pass import (
+    MUST_ACT,
+    AutoPasser,
+    Until,
+    must_act,
+    pass_option,
+    would_reveal_choice,
+)
 from spellstack_clients.text.narration import departures
 from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.blocks import action
@@ -249,7 +256,8 @@ class PlayScreen(TableScreen):
             self.auto_pass.until = Until[until] if until else None
             self.chooser.answer(option)
         else:
-            self.warn("This question cannot be passed.")
+            is_bound = must_act(self.chooser.question)
+            self.warn(MUST_ACT if is_bound else "This question cannot be passed.")
 
     def action_stop_everywhere(self) -> None:
         is_on = self.auto_pass.stops_everywhere = not self.auto_pass.stops_everywhere
