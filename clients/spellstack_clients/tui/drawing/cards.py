@@ -47,7 +47,11 @@ def text_now(
     if face := hidden_face(card, scene):
         return f"Face up, {face.name}: {rules_summary(text_of(face))}".rstrip(": ")
     is_silenced = SILENCED in card.tags
-    return "It has lost its abilities." if is_silenced else rules_summary(text_of(scene.info(card)))
+    return (
+        "It has lost its own abilities."
+        if is_silenced
+        else rules_summary(text_of(scene.info(card)))
+    )
 
 
 class CardStyle(Protocol):

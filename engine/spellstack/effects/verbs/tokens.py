@@ -28,7 +28,9 @@ from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, enter_play, hook_up_in_zone
 
 TOKENS_CREATED: Final = EventKind("create", "")  # People are told as each enters play.
-CARD_CREATED: Final = EventKind("create", "{seat} gets {subject}, newly created, in their {word}.")
+CARD_CREATED: Final = EventKind(
+    "create", "{seat} gets {subject}, newly created, in {seat}'s {word}."
+)
 
 
 @final
