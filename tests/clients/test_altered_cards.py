@@ -1,4 +1,4 @@
-"""Clients and bots with cards that are face down, altered or compelled, or are played by effects."""
+"""Clients and bots with cards that are face down, altered, compelled or played by effects."""
 
 import numpy as np
 import pytest

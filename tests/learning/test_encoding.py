@@ -157,7 +157,8 @@ def test_the_layout_has_the_engines_words(game):
     types = [f"type.{name}" for name in definition.vocabulary.types]
     verbs = [f"can.{verb}" for verb in definition.traits.priority_verbs]
     keywords = [stat.name for stat in rules.stats if stat.keyword]
-    assert {*types, *verbs, *keywords} <= set(layout.columns)
+    # A column for the later type would move every index after it.
+    assert {*types, *verbs, *keywords} - {"type.custom"} <= set(layout.columns)
     steps = [f"step.{step.name}" for step in rules.steps]
     values = [f"me.{value.name}" for value in rules.values if not value.per_turn]
     assert {*steps, *values} <= set(layout.features)

@@ -32,7 +32,8 @@ def tag_words(tags: Iterable[str]) -> list[str]:
 
 def true_name(card: CardView, cards: Mapping[str, CardInfo]) -> list[str]:
     """What a face-down card or a copy really is, if the viewer knows."""
-    return [f"really {cards[card.printed].name}"] if card.printed in cards else []
+    printed = cards.get(card.printed or "")
+    return [f"really {printed.name}"] if printed else []
 
 
 def has_type(card: CardView, info: CardInfo, name: str) -> bool:

@@ -270,7 +270,10 @@ def words_of(vocabulary: Vocabulary) -> set[str]:
     tables: list[dict[str, Any]] = [
         *vocabulary.forms.values(),
         *[card_type.fields for card_type in vocabulary.types.values()],
-        *[vocabulary.zones, vocabulary.types, vocabulary.attributes],
-        *[vocabulary.events, vocabulary.keywords],
+        vocabulary.zones,
+        vocabulary.types,
+        vocabulary.attributes,
+        vocabulary.events,
+        vocabulary.keywords,
     ]
     return {word for table in tables for word in table}
