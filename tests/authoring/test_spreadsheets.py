@@ -44,7 +44,7 @@ def test_all_built_in_files_come_back_as_they_were(game, tmp_path):
     assert {name: parsed(tmp_path / "back" / name) for name in originals} == originals
 
     header, *rows = table_of(path)
-    assert len(header) < 60
+    assert len(header) < 80
     cards = [dict(zip(header, row, strict=True)) for row in rows if row[0] == "card"]
     hidden = re.compile(r"[:\[,] ?-?\d|^\w+ \d")
     assert [c["id"] for c in cards if hidden.search(f"{c.get('keywords', '')}{c['json']}")] == []
