@@ -10,7 +10,11 @@ from msgspec.structs import replace
 import spellstack
 import support.parley  # noqa: F401
 from cardfile.samples import FILLERS, creature, deck, write
+from spellstack.cardfile.card_loader import load_cards
+from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.kernel.views import can_cancel
+from spellstack.loading import setups
 from spellstack.loading.registry import find_game
 from spellstack.replay import file as replays
 from spellstack.replay.recorder import Recording
@@ -21,6 +25,7 @@ from spellstack_tools.authoring.capture.builder import capture
 from spellstack_tools.authoring.capture.compare import canonical_state
 from spellstack_tools.cli.main import main
 from spellstack_tools.output.json_writer import pretty
+from support import layered_cards
 
 
 def played(game, seed, concessions=0.0):
@@ -97,6 +102,39 @@ def test_points_of_random_games(name, tmp_path):
             assert_goes_on_the_same(real, run(captured, tmp_path), chance)
     assert seen["question"] >= 3
     assert seen["late"] >= 12
+
+
+def layered_game(*cards):
+    main = dict.fromkeys([*FILLERS[:2], *cards], 4)
+    counts = [{"metamancer": {"plain_metamancer": 1}, "crucible": {"plain_crucible": 1}}] * 2
+    decks = [spellstack.Deck("mine", "Mine", each | {"main": main}) for each in counts]
+    definition = find_game("metamancers")
+    catalogue = load_cards(
+        definition.catalogue, [CardFile(JsonFile("mine", json.dumps(layered_cards.FILE)))]
+    )
+    options = setups.resolve_options(definition, {"turn_limit": 10})
+    return spellstack.restore(setups.pin(definition, catalogue, decks, options))
+
+
+@pytest.mark.parametrize(
+    ("cards", "words"),
+    [
+        (["morph", "wings", "walker", "anger"], ['"face_down": "mask"', "way face_down"]),
+        (["burst", "feast", "force", "giant", "command"], [" with ", "way pitched"]),
+        (["gift", "bargain", "glyph", "mage", "rager", "wraith", "echo", "chord"], []),
+    ],
+)
+def test_points_of_games_with_ways_and_layers(cards, words, tmp_path):
+    replay, text, starts = played(layered_game(*cards), 2), "", []
+    for choice in range(5, len(replay.choices), len(replay.choices) // (9 if words else 4)):
+        captured = capture(replay, choice=choice)
+        real = original(replay, captured.choices)
+        assert_goes_on_the_same(real, run(captured, tmp_path), random.Random(choice))
+        text += json.dumps(captured.content["scenarios"])
+        starts.append(captured.from_turn or 0)
+    assert [word for word in words if word not in text] == []
+    assert " option " not in text
+    assert not words or max(starts) > 6
 
 
 def test_points_of_an_adventure(tmp_path):

@@ -62,14 +62,14 @@ class CardBuilder:
             place = (*path, "card")
         card = card_named(self.catalogue, raw["card"], place, self.diagnostics)
         if card is None or not (word := raw.get("face_down")):
-            return card and GivenCard(card, raw, path)
+            return None if card is None else GivenCard(card, raw, path)
         place = (*path, "face_down")
         if word is True and not card.cover:
             self._refuse(place, f"{card.id} has no cover of its own: give the id of one")
             return None
         word = card.cover if word is True else word
         cover = card_named(self.catalogue, word, place, self.diagnostics)
-        return cover and GivenCard(card, raw, path, cover)
+        return None if cover is None else GivenCard(card, raw, path, cover)
 
     def create(self, world: World, given: GivenCard, seat: int, pile: int) -> list[Placed]:
         printed, raw, path = world.config.cards[given.card.id], given.raw, given.path
@@ -170,7 +170,9 @@ class CardBuilder:
         frame.item = obj.ref if pile_of(obj.ref) == STACK else frame.item
         draft = program.ops[: program.commit]
         modes = sum(len(op.texts) for op in draft if isinstance(op, ChooseMode | ChooseModes))
-        chosen = {key: _as_list(raw[key]) for key in ("x", "mode") if key in raw}
+        chosen: dict[str, list[int]] = {
+            key: _as_list(raw[key]) for key in ("x", "mode") if key in raw
+        }
         for key, local in (("x", "cost:x"), ("mode", "modes:mode")):
             if key in raw and local not in program.locals.names:
                 self._refuse((*placed.path, key), f"{obj.card.id} has no {key} to choose")

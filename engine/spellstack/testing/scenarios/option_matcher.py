@@ -155,7 +155,7 @@ def _starts(
         return False
     if not world.config.alters and source.zone == "hand":  # This spares a search of deep piles.
         return name.controller in (None, source.seat)
-    return source.id in _offered_ids(name, world)
+    return any(each == source.id for each in _offered_ids(name, world))
 
 
 def _offered_ids(name: ObjectName, world: World) -> Iterator[int]:

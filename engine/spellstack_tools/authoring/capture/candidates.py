@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from spellstack.kernel.refs import seat_name
+from spellstack.effects.abilities.costs import ChooseExtra
+from spellstack.kernel.refs import seat_name, value_of
 from spellstack.state import State
 from spellstack.testing.scenarios.notation import CLAUSES, MOVE
 from spellstack.testing.scenarios.option_matcher import ORDER, PRIORITY, OptionMatcher
@@ -26,6 +27,7 @@ class WordedMove(NamedTuple):
     asking: object  # The same for all the answers to one choice.
     in_draft: bool
     held: Any = None  # For a concession, an "expect" that keeps a question open until then.
+    paid: tuple[str, ...] = ()  # For a cost that may be paid: its name, once for each time.
 
     @classmethod
     def of(cls, state: State, move: Move, cards: Mapping[str, object]) -> "WordedMove":
@@ -36,7 +38,12 @@ class WordedMove(NamedTuple):
             return cls(move, None, "concede", "concede", None, False, held)
         option = state.options()[move.number]
         words = matcher.words_for(option)
-        return cls(move, option, question, words, matcher.asking(), matcher.is_drafting())
+        worded = cls(move, option, question, words, matcher.asking(), matcher.is_drafting())
+        if isinstance(choice := matcher.choice(), ChooseExtra):
+            number = value_of(option)
+            names = [choice.names[number]] if choice.how == "one_of" else choice.names * number
+            return worded._replace(paid=tuple(names))
+        return worded
 
     @property
     def is_forced(self) -> bool:
@@ -93,7 +100,10 @@ def _clauses(draft: Sequence[WordedMove]) -> str:
     text = ""
     for kind in dict.fromkeys(worded.question for worded in draft):
         run = [worded for worded in draft if worded.question == kind]
-        if kind in _KEYWORDS and (kind == "target" or not all(each.is_forced for each in run)):
+        if kind == CLAUSES["with"]:
+            paid = [name for worded in run for name in worded.paid]
+            text += f" with {', '.join(paid)}" if paid else ""
+        elif kind in _KEYWORDS and (kind == "target" or not all(each.is_forced for each in run)):
             text += f" {_KEYWORDS[kind]} {_listed(run)}"
     return text
 

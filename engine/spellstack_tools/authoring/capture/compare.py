@@ -1,12 +1,15 @@
 """Tells whether two worlds hold the same position, however each of them came to it."""
 
+from bisect import bisect_right
 from typing import Any
 
 import msgspec
 
 from spellstack.effects.abilities import assembly
 from spellstack.game import catalogue_of
-from spellstack.kernel.savefile import SavedFrame, SavedObject
+from spellstack.kernel.config import Config
+from spellstack.kernel.layers import GIVEN_BY
+from spellstack.kernel.savefile import Position, SavedFrame, SavedObject
 from spellstack.kernel.serializer import END, Serializer
 from spellstack.kernel.world import World
 from spellstack.loading.definition import Definition
@@ -27,13 +30,34 @@ def canonical_state(definition: Definition, world: World) -> Any:
     for frame in frames:
         if frame.card and _key_of(frame.program) not in _OF_THE_PLAY:
             _forget(world, frame)  # An ability begins with all the locals of its card's play.
-    stamps = {hook.stamp: at for at, hook in enumerate(saved.hooks)}
-    saved.used = [stamps.get(stamp, -1) for stamp in saved.used]
-    for hook in saved.hooks:
-        hook.stamp = 0
+    _rank_stamps(saved)
     saved.serials = saved.stamps = saved.work = 0
     saved.run = None
-    return _renumbered(msgspec.to_builtins(saved), {})
+    return _renumbered(msgspec.to_builtins(saved), {}), _cards_to_pick_from(world.config)
+
+
+def _cards_to_pick_from(config: Config) -> list[str]:
+    """Those that a player could name, or a pool could give, wherever they are."""
+    cards = config.sorted_cards
+    pools = [pool for card in cards for pool in card.pools]
+    return [c.id for c in cards if config.names_cards or any(pool.takes(c) for pool in pools)]
+
+
+def _rank_stamps(saved: Position) -> None:
+    """Only their order matters, so each becomes the number of hooks that are no newer."""
+    stamps = [hook.stamp for hook in saved.hooks]
+    saved.used = [bisect_right(stamps, stamp) if stamp in stamps else -1 for stamp in saved.used]
+    saved.suppressed = [bisect_right(stamps, stamp) for stamp in saved.suppressed]
+    for hook in saved.hooks:
+        hook.stamp = 0
+        if hook.until.startswith(GIVEN_BY):
+            giver, _, rest = hook.until.removeprefix(GIVEN_BY).partition(" ")
+            hook.until = f"{GIVEN_BY}{bisect_right(stamps, int(giver))} {rest}"
+    for obj in [*saved.objects, *saved.departed, *saved.resolved]:
+        if altered := obj.altered:
+            altered.lost_at = altered.lost_at and bisect_right(stamps, altered.lost_at) + 1
+            for effect in altered.effects:
+                effect.stamp = bisect_right(stamps, effect.stamp)
 
 
 def is_remembered(world: World, card: str, local: str) -> bool:
@@ -45,7 +69,7 @@ def is_remembered(world: World, card: str, local: str) -> bool:
     game = world.config.game
     raw = catalogue_of(game).cards[card].raw
     rest = [value for key, value in raw.items() if key not in _OF_THE_PLAY]
-    return local.rpartition(":")[2] in words_in([rest, *game.setup.keywords])
+    return local.rpartition(":")[2] in words_in([rest, *game.setup.keywords, *game.setup.effects])
 
 
 def tracked_home_zones(definition: Definition) -> list[str]:

@@ -5,9 +5,11 @@ from itertools import groupby
 from typing import Any
 
 from spellstack.effects.syntax.shapes import MAX_NUMBER
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.alterations import face_up_card, knows_face
+from spellstack.kernel.objects import FACE_DOWN, Obj
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, is_seat, pile_of, seat_name
 from spellstack.loading.definition import Definition
+from spellstack.staging.card_builder import paid_slots
 from spellstack.staging.names import common_zones, fixed_sections, listed_cards, player_zones
 from spellstack.staging.object_names import names_for
 from spellstack.state import State, world_of
@@ -118,6 +120,8 @@ class Snapshot:
                 values.setdefault(group, {}).update({member: amount} if amount else {})
             else:
                 values[group] = amount
+        if counters := self.world.counters_of(seat):
+            values["counters"] = counters
         return values
 
     def _marks(self, obj: Obj) -> Json:
@@ -125,6 +129,8 @@ class Snapshot:
         if obj.place != NOBODY:
             marks["place"] = self._place(obj)
         marks |= {name: True for name, flag in self.rules.flags.items() if obj.flags & flag}
+        if obj.flags & FACE_DOWN:
+            marks |= {"card": face_up_card(obj).id, "face_down": obj.card.id}
         if obj.counters:
             marks["counters"] = dict(obj.counters)
         if obj.host != NOBODY and (host := self._name(obj.host)):
@@ -154,6 +160,9 @@ class Snapshot:
         if obj.known != config.pile_observers[pile_of(obj.ref)]:
             knowers = [seat_name(each) for each in self.seats if obj.known >> each & 1]
             card["known_to"] = "all" if obj.known == EVERYONE else knowers
+        told = [each for each in self.seats if knows_face(obj, each)]
+        if obj.altered and obj.flags & FACE_DOWN and told != [obj.controller]:
+            card["known_to"] = "all" if obj.altered.told == EVERYONE else [*map(seat_name, told)]
         if pile_of(obj.ref) != PLAY:
             return card
         if not obj.counters and self._enters_with_counters(obj):
@@ -173,6 +182,9 @@ class Snapshot:
         names = frame.program.locals.names
         if X in names and frame.slots[names.index(X)]:
             choices["x"] = frame.slots[names.index(X)][0]
+        slots = paid_slots(obj.card) if frame.program is obj.card.program else {}
+        if paid := {name: frame.number(slot) for name, slot in slots.items() if frame.slots[slot]}:
+            choices["paid"] = paid
         if any(is_remembered(self.world, obj.card.id, names[at]) for at in frame.program.targets):
             choices["targets"] = [name for ref in frame.targets() if (name := self._name(ref))]
         return choices
