@@ -8,7 +8,7 @@ import pytest
 from spellstack.loading.registry import BUILT_IN
 from spellstack.replay import file
 from spellstack.replay.verify import first_difference
-from spellstack_tools.authoring.fuzz import tracer
+from spellstack_tools.authoring.fuzz import forced_decks, fuzzer, tracer
 from spellstack_tools.cli.main import main
 from support import parley
 
@@ -31,6 +31,7 @@ def fuzz(tmp_path, monkeypatch, capsys):
         Path("mine.json").write_text(f'{{"format": 1, "game": "{game}", "cards": [\n{listed}]}}')
         status = main(["cards", "fuzz", *(args or ["mine.json"]), "--games=3", "--json"])
         report = json.loads(capsys.readouterr().out)
+        assert "findings" in report, report
         assert status == int(bool(report["findings"]))
         return report
 
@@ -135,3 +136,47 @@ def test_every_game_can_be_fuzzed(fuzz, game, card):
     report = fuzz("--game", game, "--card", card)
     assert (report["cards"], report["findings"]) == (1, [])
     assert report["games"] >= 3
+
+
+ALL = {"all": "creature"}
+NEVER_AT_ALL = {"amount": {"count": "creature"}, "at_least": 500}
+HIDDEN = BODY | {"face_down": "mask", "only_face_down": True}
+POOL = {"is": "creature", "with": {"attack": {"at_least": 900}}}
+QUIET = {  # Abilities that put nothing on the stack, or work from outside play.
+    "restriction": {"forbid": "attack"},
+    "toll": {"forbid": "play", "unless_paid": 1},
+    "requirement": {"require": "attack"},
+    "permission": {"allow": {"is": "card", "in": "hand", "of": "you"}, "cost": {}, "per_turn": 1},
+    "layer": {"grant": {"subtype": "bird"}, "on": ALL},
+    "sight": {"look": {"top": 1}},
+    "sudden": {"before": "move", "to": "junkyard", "effects": [{"do": "divert", "zone": "purged"}]},
+    "hidden": {"when": "end step", "while_in": "hand", "effects": HEAL},
+    "rule": {"global": True, "modify": "attack", "add": 1, "on": ALL},
+    "affected": {"modify": "attack", "add": "affected.health", "on": ALL},
+}
+
+
+@pytest.mark.parametrize("sort", QUIET)
+def test_a_quiet_ability_is_reported_only_if_it_never_works(fuzz, monkeypatch, sort):
+    monkeypatch.setattr(fuzzer, "RETRY_FACTOR", 1)
+    monkeypatch.setitem(forced_decks.OPTIONS, "turn_limit", 14)
+    (found,) = fuzz(both=artifact(QUIET[sort] | {"if": NEVER_AT_ALL}, QUIET[sort]))["findings"]
+    assert (found["kind"], found["field"].partition(".")[0]) == ("never fired", "abilities[0]")
+
+
+def test_faces_covers_pools_and_equal_rules_are_followed(fuzz, monkeypatch):
+    monkeypatch.setattr(fuzzer, "RETRY_FACTOR", 3)
+    monkeypatch.setitem(forced_decks.OPTIONS, "turn_limit", 8)
+    rule = {"global": True, "as": "end step", "effects": [HEAL[0] | {"on": {"all": "player"}}]}
+    report = fuzz(
+        mask=BODY | {"token": True},
+        trap=HIDDEN,
+        cub=BODY | {"token": True},
+        call={"type": "spell", "token": True, "effects": [{"do": "create", "card": "cub"}]},
+        dear={"type": "spell", "token": True, "cost": {"any": 900}},
+        twin=BODY | {"faces": ["call", "dear"], "abilities": [rule]},
+        curse={"type": "spell", "abilities": [{"forbid": "play", "what": "self"}, rule]},
+        dry={"type": "spell", "effects": [{"do": "create", "pool": POOL}]},
+    )
+    found = [(each["card"], each["field"]) for each in report["findings"]]
+    assert found == [("dear", None), ("twin", "faces[1]"), ("dry", "effects[0]")]

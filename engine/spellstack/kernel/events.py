@@ -183,6 +183,7 @@ def forbidder(world: World, event: Event) -> Hook | None:
         world.effort += 1
         is_absolute = reaction.timing == FORBID and not reaction.has_toll
         if is_absolute and reaction.match(world, hook.frame, event) is not None:
+            world.note(reaction)
             return hook
     return None
 
@@ -249,6 +250,7 @@ def amended(world: World, event: Event) -> Event | None:
             return event
         hook, frame = found
         applied.append(hook.stamp)
+        world.note(hook.ability)
         event = cast(Reaction, hook.ability).amend(world, frame, event)
         _fire(world, hook, frame)
     return None

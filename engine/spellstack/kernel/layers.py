@@ -144,6 +144,7 @@ def _apply_static(world: World, hook: Hook, subjects: list[_Subject]) -> None:
             found.append(subject)
     world.reading_of = NOBODY
     for subject in found:
+        world.note(hook.ability)
         subject.add(world, hook)
 
 

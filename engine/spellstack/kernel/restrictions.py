@@ -68,6 +68,7 @@ def _toll(world: World, events: list[Event]) -> i64:
                 matched = restriction.match(world, hook.frame, event)
                 if matched is not None:
                     total += restriction.toll(world, matched)
+                    world.note(restriction)
                     break
     return total
 

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spellstack.kernel.data import Record
 from spellstack.kernel.objects import NO_COUNTERS, Obj
-from spellstack.kernel.programs import EMPTY, Frame
+from spellstack.kernel.programs import EMPTY, Ability, Frame
 from spellstack.kernel.refs import (
     NOBODY,
     PLAY,
@@ -123,6 +123,7 @@ class World:
         self.last_found: i64 = 0  # A position in some pile. The same one is often wanted again.
 
         self.log: list[Record] | None = None
+        self.noted: set[Ability] | None = None  # For the fuzzer: see `note`. A copy has none.
         self.play_begins = False  # With the next event in the log.
 
     def copy(self) -> World:
@@ -219,6 +220,12 @@ class World:
         prefix = f"{seat_name(ref)}."
         own = [key for key in self.counters if key.startswith(prefix)]
         return {key.removeprefix(prefix): self.counters[key] for key in own}
+
+    def note(self, ability: Ability) -> None:
+        """An ability that runs no ops, such as a restriction, has had its effect."""
+        noted = self.noted
+        if noted is not None:
+            noted.add(ability)
 
     # Objects
 

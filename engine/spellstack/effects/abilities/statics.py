@@ -229,7 +229,10 @@ class KeepShown(Showing):
         if condition is None or condition.holds(world, frame):
             seats = [] if who is None else who.seats(world, frame)
             observers = EVERYONE if who is None else sum([1 << seat for seat in seats])
-            reveal(world, [obj.ref for obj in self.cards.objects(world, frame)], observers)
+            refs = [obj.ref for obj in self.cards.objects(world, frame)]
+            if refs:
+                world.note(self)
+            reveal(world, refs, observers)
 
 
 def _show(node: Node) -> Abilities:

@@ -41,8 +41,13 @@ class DeckForcer:
     ) -> tuple[Game, set[str]]:
         """The game, and the cards that were forced into it."""
         forced = {card}
-        if self._catalogue.cards[card].card.token and card in self._creators:
-            forced.add(chance.choice(self._creators[card]))
+        # No deck holds a token, and what brings one in may be a token too, such as a face.
+        link = card
+        while self._catalogue.cards[link].card.token:
+            creators = [each for each in self._creators.get(link, []) if each not in forced]
+            if not creators:
+                break
+            forced.add(link := chance.choice(creators))
         # What it names, such as an ingredient, would be rare.
         if self._definition.traits.shares_cards:
             forced.update(self._catalogue.cards[card].card.mentions)

@@ -9,17 +9,23 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from spellstack.cardfile.catalogue import Entry
+from spellstack.effects.abilities.reactions import CardReaction
 from spellstack.effects.syntax.parts import Effect
 from spellstack.game import Game, restore
+from spellstack.kernel.alterations import Layer
 from spellstack.kernel.errors import IllegalOption
+from spellstack.kernel.events import FORBID
+from spellstack.kernel.layers import Showing
 from spellstack.kernel.modifiers import Modifier
 from spellstack.kernel.objects import Card
+from spellstack.kernel.programs import Program
+from spellstack.kernel.stack import PLAYED
 from spellstack.loading.setups import count_players, resolve_options
 from spellstack.replay.file import Replay
 from spellstack.replay.recorder import FAULT, Recording
 from spellstack.testing.card_suite import GameFiles
 from spellstack_tools.authoring.fuzz.forced_decks import DeckForcer
-from spellstack_tools.authoring.fuzz.tracer import Part, Trace, ran_away
+from spellstack_tools.authoring.fuzz.tracer import Part, Trace, other_faces, ran_away
 from spellstack_wire.views import Outcome
 
 RETRY_FACTOR = 10  # Times as many games, for a card of which some part has yet to work.
@@ -46,6 +52,7 @@ class Fuzzer:
         self._players = count_players(game_files.definition, players, None)
         self._catalogue, self._seed, self._options = game_files.catalogue, seed, options
         self._own = game_files.ids("cards")
+        self._faces = {face for each in self._catalogue.cards.values() for face in each.card.faces}
         self._forcer = DeckForcer(game_files)
         self._real_limit = resolve_options(game_files.definition, options)["work_limit"]
         self._blamed: set[str] = set()
@@ -53,7 +60,8 @@ class Fuzzer:
 
     def fuzz(self, card_id: str, games: int) -> Iterator[Finding]:
         entry, chance = self._catalogue.cards[card_id], Random(f"{self._seed} {card_id}")
-        card, unseen, obstacles = entry.card, _parts(entry), Counter[str]()
+        card, obstacles = entry.card, Counter[str]()
+        unseen = _parts(entry, card_id in self._faces)
         fillers = self.game_files.definition.traits.scenario_deck.values()
         if any(card_id in cards for cards in fillers):
             return
@@ -117,14 +125,35 @@ def _limited(game: Game, work_limit: int) -> Game:
     return restore(replace(game.setup, options=options))
 
 
-def _parts(entry: Entry) -> dict[Part, str]:
+def _can_be_seen_working(program: Program) -> bool:
+    """A mere marker cannot, and what a resolved effect leaves goes with that effect."""
+    if isinstance(program, Modifier):
+        return not program.is_constant
+    if isinstance(program, Layer):
+        return program.is_static
+    return bool(program.ops) or isinstance(program, CardReaction | Showing)
+
+
+def _is_played_face_up(entry: Entry, is_face: bool) -> bool:
+    """Whether its author means it to be."""
+    for ability in entry.card.own_abilities:
+        if isinstance(ability, CardReaction) and ability.channel == PLAYED.before:
+            is_always = ability.condition is None and not ability.has_toll
+            if ability.timing == FORBID and is_always:
+                return False
+    return not entry.raw.get("only_face_down") and (is_face or not entry.card.token)
+
+
+def _parts(entry: Entry, is_face: bool) -> dict[Part, str]:
     """All that its author wrote that should come to work, with its text."""
     card = entry.card
     parts = {Part(card.id, ""): ""} if card.token else {}
+    parts |= {part: f"playing it as {face}" for face, part in other_faces(card).items()}
     for path, program in card.programs.items():
-        is_static = isinstance(program, Modifier) and not program.is_constant
-        if not (program.ops or is_static) or (card.token and program is card.program):
-            continue  # A mere marker, or the playing of what is never played.
+        if not _can_be_seen_working(program):
+            continue
+        if program is card.program and not _is_played_face_up(entry, is_face):
+            continue
         if path and path.partition(".")[0] not in entry.raw:
             continue  # The game's own bookkeeping.
         parts[Part(card.id, path)] = program.text
@@ -151,6 +180,8 @@ def _report_unused(
         place = (part.op or part.path).partition(":")[0]
         if place.startswith("keywords."):  # The rest of its path is in the keyword.
             place = ".".join(place.split(".")[:2])
+        if place.startswith("faces.") and not card.faces[1:]:  # It may be written as one word.
+            place = "faces"
         if place in reported or (part.op and part._replace(op="") in unseen):
             continue
         reported.add(place)

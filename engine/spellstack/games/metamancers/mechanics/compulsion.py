@@ -47,6 +47,7 @@ def requirement_on(world: World, seat: i64, attacker: i64) -> Hook | None:
                 aimed = frame.copy()
                 aimed.set_one(defender.slot, ref)
                 if toll_for(world, aimed) == 0:
+                    world.note(hook.ability)
                     return hook
     return None
 
