@@ -66,6 +66,27 @@ def test_it_flags_a_planted_card_and_passes_a_renamed_copy_of_a_fair_one(tmp_pat
     assert [float(row["effect"]) for row in rows if row["effect"]] == [copy["measured"]["effect"]]
 
 
+def test_a_token_is_varied_through_the_card_whose_face_creates_it(tmp_path):
+    cub = GIANT | {"id": "cub", "name": "Cub", "token": True}
+    call = {"id": "call", "name": "Call", "type": "spell", "token": True}
+    call["effects"] = [{"do": "create", "card": "cub"}]
+    file = card_file(tmp_path, GIANT | {"faces": "call"}, call, cub)
+    args = ("--vary=cub.attack=1..2", "--games=2", "--deck=starfall", "--option=turn_limit=2")
+    assert "giant" in [card["card"] for card in playtest(tmp_path, file, *args)["cards"]]
+
+
+def test_a_filler_does_not_join_a_pool_twice():
+    definition = find_game("astral")
+    design = design_for(definition)
+    seer = {"id": "seer", "name": "Seer", "type": "spell"}
+    seer["effects"] = [{"do": "create", "pool": "creature", "to": "hand"}]
+    design.catalogue = design._plus([seer, GIANT], "mine")
+    design.add_card("giant", [with_card(design.catalogue, ASTRAL.decks["starfall"], "seer")], None)
+    pools = [{c["id"] for c in s.cards if c["type"] == "creature"} for s in design.setups]
+    assert len(pools) > 1
+    assert all(pool == pools[0] for pool in pools)
+
+
 def test_a_card_replaced_by_itself_has_no_effect_at_all(tmp_path):
     args = ("--card=giant", "--replacement=giant", "--games=16", "--deck=starfall", SHORT)
     found = playtest(tmp_path, card_file(tmp_path, GIANT | {"attack": 2, "life": 5}), *args)

@@ -13,12 +13,13 @@ from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.files import FORMAT, CardFile
 from spellstack.cardfile.jsonfile import JsonFile
+from spellstack.kernel import needs
 from spellstack.loading import setups
 from spellstack.testing.card_suite import GameFiles
 from spellstack.testing.host_decks import section_of, with_card, with_section
-from spellstack.text import normal
+from spellstack.text import words_in
 from spellstack_tools.authoring.fuzz.forced_decks import OPTIONS
-from spellstack_tools.authoring.fuzz.tracer import Part, Trace
+from spellstack_tools.authoring.fuzz.tracer import Trace
 from spellstack_tools.playtest.sweep import Sweep
 
 PROBE_GAMES = 12  # Random games for each deck that might take a card in.
@@ -80,7 +81,9 @@ class Design:
 
     def add_sweep(self, sweep: Sweep) -> None:
         self.sweep = sweep
-        homes = [subject for subject in self.subjects if self._can_create(subject, sweep.card)]
+        homes = [
+            subject for subject in self.subjects if self.can_bring_in(subject.cards, sweep.card)
+        ]
         if not homes:
             raise SetupError(f"no deck under test has {sweep.card}, so --vary would show nothing")
         for value in sweep.values:
@@ -95,8 +98,9 @@ class Design:
         self.subjects.append(TestedDeck(name, decks, cards, self._trial([*map(self.pin, decks)])))
         return self.subjects[-1]
 
-    def _can_create(self, subject: TestedDeck, card: str) -> bool:
-        return any(entry.card.id == card for entry in self.catalogue.closure(subject.cards))
+    def can_bring_in(self, cards: list[str], card: str) -> bool:
+        """As one of them, or as a token, a face, a cover or a card from a pool."""
+        return any(entry.card.id == card for entry in self.catalogue.closure(cards))
 
     def _trial(self, decks: Sequence[int]) -> int:
         self.trials.append(tuple(decks))
@@ -120,7 +124,7 @@ class Design:
         def plays(deck: Deck) -> int:
             game = Game(self.definition, self.catalogue, self._setup(self.catalogue, deck, OPTIONS))
             traces = (Trace(game, seed, {card}, FOCUS_WEIGHT) for seed in range(PROBE_GAMES))
-            return sum(trace.ran[Part(card, "")] for trace in traces)
+            return sum(trace.plays[card] for trace in traces)
 
         counts = [plays(deck) if decks[1:] else 0 for deck in decks]  # A lone host needs no probe.
         least = MIN_PLAY_SHARE * max(counts, default=0)
@@ -130,7 +134,8 @@ class Design:
         """The deck with the card's copies replaced, in as many ways as use the fillers evenly.
 
         Decks are shuffled from the order of their ids. So a filler gets an id that comes straight
-        after the card's, and lies just where that copy would have; unless a filter looks for it.
+        after the card's, and lies just where that copy would have; unless a filter looks for it,
+        a pool would then have it twice, or a player can name cards.
         """
         section = section_of(deck, card)
         assert section
@@ -145,6 +150,11 @@ class Design:
         texts = [entry.raw for entry in entries]
         texts += [raw for raws in self.catalogue.templates.values() for raw in raws.values()]
         named = set(_ids_in_filters(texts))
+        pools = [pool for entry in entries for pool in entry.card.pools]
+        can_name = any(entry.card.needs.features & needs.NAMES for entry in entries)
+        for filler in fillers:
+            if can_name or any(pool.takes(self.catalogue.cards[filler].card) for pool in pools):
+                named.add(filler)
         free = (name for n in count() if (name := f"{card}0{n}") not in self.catalogue.cards)
         aliases = [next(free) for _ in range(copies if fillers else 0)]
         for start in range(0, max(len(fillers), 1), copies):
@@ -152,7 +162,8 @@ class Design:
             for at, alias in enumerate(aliases, start):
                 model = fillers[at % len(fillers)]
                 held[model if model in named else alias] += 1
-                raws.append(self.catalogue.cards[model].raw | {"id": alias})
+                if model not in named:
+                    raws.append(self.catalogue.cards[model].raw | {"id": alias})
             catalogue = self._plus(raws, f"in place of {card}")
             yield self.pin(with_section(deck, section, held), catalogue)
 
@@ -179,8 +190,8 @@ class Design:
 
 def _ids_in_filters(value: object) -> Iterator[str]:
     """The ids in filters. An effect's own "card" makes that card, and looks for none."""
-    if isinstance(value, dict) and isinstance(value.get("card"), str) and "do" not in value:
-        yield normal(value["card"])
+    if isinstance(value, dict) and "card" in value and "do" not in value:
+        yield from words_in(value["card"])
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _ids_in_filters(inner)

@@ -79,7 +79,8 @@ def _design(game_files: GameFiles, request: PlaytestRequest) -> tuple[Design, li
     chosen = _each_once(decks[len(against) :])
     subjects = chosen or game_files.decks()
     if sweep and not request.card:
-        makers = [card for card in own_cards if sweep.card in catalogue.cards[card].card.mentions]
+        held = [card for card in own_cards if not catalogue.cards[card].card.token]
+        makers = [card for card in held if design.can_bring_in([card], sweep.card)]
         cards = makers if catalogue.cards[sweep.card].card.token else [sweep.card]
     elif EVERY_DECK in map(normal, request.card):
         cards += [card for deck in subjects for card in cards_in(deck)] + own_cards
