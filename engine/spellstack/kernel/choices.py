@@ -159,10 +159,10 @@ def _search(world: World, start: Frame) -> bool:
     frames: list[Frame] = []
     answers: list[i64] = []
     frame = start
-    tries: i64 = 0
+    most_tries = world.tries + MAX_TRIES  # Those of a search within this one count too.
     tried: set[object] | None = None
     while frame.position != program.commit:
-        if tries >= MAX_TRIES:
+        if world.tries >= most_tries:
             return False
         choice = cast(Choice, program.ops[frame.position])
         frame.position += 1
@@ -178,7 +178,7 @@ def _search(world: World, start: Frame) -> bool:
             for option in reversed(options):
                 frames.append(frame)
                 answers.append(option)
-                tries += 1
+                world.tries += 1
         if not frames:
             return False
         frame = frames.pop().copy()

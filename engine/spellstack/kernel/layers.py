@@ -23,7 +23,7 @@ from spellstack.kernel.modifiers import MAX_NESTING
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import GRANTED, PRINTED, Ability, Frame
 from spellstack.kernel.refs import NOBODY
-from spellstack.kernel.world import World
+from spellstack.kernel.world import NO_HOOKS, World
 
 SHOWING: Final = new_channel()
 GIVEN_BY: Final = "given by "  # It begins the duration of each hook that a layer gives.
@@ -42,6 +42,8 @@ def update_layers(world: World) -> None:
     if not world.config.has_layers:
         return
     for _ in range(MAX_PASSES):
+        if not world.spend_effort(len(world.play) >> 4):
+            return
         layers = world.hooks[LAYERED]
         _update(world)
         if world.hooks[LAYERED] is layers:
@@ -62,31 +64,32 @@ def _stamp_of(hook: Hook) -> i64:
 class _Subject:
     """One object in play, and the layers that are found to apply to it, oldest first."""
 
-    def __init__(self, world: World, position: i64) -> None:
+    def __init__(self, world: World, position: i64, own: list[Hook]) -> None:
         self.position = position
         self.before: Obj = world.play[position]
         ref = self.before.ref
-        self.layers: list[Hook] = []
+        self.layers = own.copy()
         for index, each in enumerate(carried_by(self.before)):
             layer = each.frame.program
             if isinstance(layer, Layer):
                 self.layers.append(Hook(layer, each.frame, ref, each.stamp, f"effect {index}"))
-        for hook in world.hooks[LAYERED]:
-            if hook.frame.source == ref and not _layer(hook).is_static:
-                self.layers.append(hook)
+        self.losses = [hook for hook in self.layers if _layer(hook).loses]
         self.layers.sort(key=_stamp_of)
         self.form = form_of(world.config, self.before, [hook.frame for hook in self.layers])
         self._show(world)
 
     def add(self, world: World, hook: Hook) -> None:
         self.layers = sorted([*self.layers, hook], key=_stamp_of)
+        if _layer(hook).loses:
+            self.losses.append(hook)
         self._show(world)
 
     def _show(self, world: World) -> None:
         """Later layers see it as it is so far."""
+        world.effort += len(self.layers)
         card = varied(world.config, self.form, [hook.frame for hook in self.layers])
         lost_at: i64 = 0
-        for hook in self.layers:
+        for hook in self.losses:
             if _layer(hook).loses_all:
                 lost_at = max(hook.stamp, 1)
         obj, altered = self.before, self.before.altered
@@ -97,21 +100,37 @@ class _Subject:
             drop_if_plain(obj)
         world.play[self.position] = obj
 
-    def has_lost(self, ability: Ability, gained_at: i64) -> bool:
-        for hook in self.layers:
+    def has_lost(self, world: World, ability: Ability, gained_at: i64) -> bool:
+        world.effort += len(self.losses)
+        for hook in self.losses:
             layer = _layer(hook)
             is_named = layer.loses_all or ability.keyword in layer.keywords
-            if layer.loses and is_named and (hook.stamp > gained_at or ability.origin == PRINTED):
+            if is_named and (hook.stamp > gained_at or ability.origin == PRINTED):
                 return True
         return False
 
-    def has_lost_hook(self, hook: Hook) -> bool:
-        return hook.ability.origin in (PRINTED, GRANTED) and self.has_lost(hook.ability, hook.stamp)
+    def has_lost_hook(self, world: World, hook: Hook) -> bool:
+        can_be_lost = hook.ability.origin in (PRINTED, GRANTED) and world.spend_effort(0)
+        return can_be_lost and self.has_lost(world, hook.ability, hook.stamp)
+
+
+def _subjects(world: World, has_statics: bool) -> list[_Subject]:
+    """Those in play that a layer may apply to, or did."""
+    own: dict[int, list[Hook]] = {}
+    for hook in world.hooks[LAYERED]:
+        if not _layer(hook).is_static:
+            own.setdefault(hook.frame.source, []).append(hook)
+    subjects: list[_Subject] = []
+    for position in range(len(world.play)):
+        obj = world.play[position]
+        if has_statics or obj.altered is not None or obj.ref in own:
+            subjects.append(_Subject(world, position, own.get(obj.ref, NO_HOOKS)))
+    world.effort += len(subjects) + len(world.hooks[LAYERED])
+    return subjects
 
 
 def _update(world: World) -> None:
-    subjects = [_Subject(world, position) for position in range(len(world.play))]
-    world.effort += len(subjects) * (1 + len(world.hooks[LAYERED]) // 4)
+    subjects = _subjects(world, any(_layer(hook).is_static for hook in world.hooks[LAYERED]))
     for subject in subjects:
         if subject.form is not base_of(subject.before.card):
             _swap_printed_abilities(world, subject.before, subject.form)
@@ -122,7 +141,9 @@ def _update(world: World) -> None:
         world.nesting = MAX_NESTING if rank < 2 else 0
         for hook in statics:
             source = by_ref.get(hook.holder)
-            if _rank(_layer(hook)) == rank and (source is None or not source.has_lost_hook(hook)):
+            if _rank(_layer(hook)) != rank or not world.spend_effort(0):
+                continue
+            if source is None or not source.has_lost_hook(world, hook):
                 _apply_static(world, hook, subjects)
         if rank == 1:
             _suppress_lost(world, by_ref)
@@ -149,6 +170,7 @@ def _apply_static(world: World, hook: Hook, subjects: list[_Subject]) -> None:
 
 
 def _swap_printed_abilities(world: World, obj: Obj, form: Card) -> None:
+    world.effort += len(world.all_hooks) >> 2
     own = [hook for hook in world.all_hooks if hook.holder == obj.ref]
     end_hooks(world, [hook for hook in own if hook.ability.origin == PRINTED])
     if obj.ref not in world.entering:
@@ -160,7 +182,8 @@ def _suppress_lost(world: World, subjects: dict[int, _Subject]) -> None:
     lost: list[i64] = []
     for hook in world.all_hooks:
         subject = subjects.get(hook.holder)
-        if subject is not None and hook.ability.channel != LAYERED and subject.has_lost_hook(hook):
+        is_layer = hook.ability.channel == LAYERED
+        if subject is not None and not is_layer and subject.has_lost_hook(world, hook):
             lost.append(hook.stamp)
     world.effort += len(world.all_hooks) >> 2
     suppress(world, lost)
@@ -177,7 +200,7 @@ def _give_abilities(world: World, subjects: list[_Subject]) -> None:
         for hook in subject.layers:
             until = f"{GIVEN_BY}{hook.stamp} {hook.until}".rstrip()
             for ability in _layer(hook).abilities:
-                if subject.has_lost(ability, hook.stamp) or not world.spend_effort(1):
+                if not world.spend_effort(1) or subject.has_lost(world, ability, hook.stamp):
                     continue
                 if given.pop((obj.ref, until, ability), None) is None:
                     add_hook(world, ability, obj.controller, obj.ref, hook.frame, until)

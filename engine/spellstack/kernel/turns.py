@@ -124,7 +124,7 @@ def _take_turn_hook(world: World, how: Ability, seat: i64) -> Hook | None:
 
 
 def _next_active(world: World) -> i64:
-    while world.hooks[TURN_ORDER]:
+    while world.hooks[TURN_ORDER] and world.spend_effort(0):
         waiting = _take_turn_hook(world, NEXT_IN_ORDER, NOBODY)
         seat = world.rules.next_active(world) if waiting is None else waiting.frame.controller
         extra = _take_turn_hook(world, EXTRA_TURN, NOBODY)

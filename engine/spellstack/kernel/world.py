@@ -114,6 +114,7 @@ class World:
         # Scratch, which means nothing between ops.
         self.floor: i64 = 0  # Where in `frames` the running op schedules new ones.
         self.effort: i64 = 0
+        self.tries: i64 = 0  # The answers that searches of drafts have tried. It only grows.
         self.reading: i64 = NOBODY  # The channel and the thing whose modifiers are being read.
         self.reading_of: i64 = NOBODY
         self.nesting: i64 = 0

@@ -101,6 +101,7 @@ class CardReaction(Reaction):
 
 
 def _is_pending(world: World, frame: Frame) -> bool:
+    world.effort += (len(world.waiting) + len(world.stack)) >> 2
     for other in world.waiting + [item.frame for item in world.stack if item.frame is not None]:
         if other.program is frame.program and other.source == frame.source:
             return True

@@ -14,7 +14,7 @@ from spellstack.effects.abilities.permissions import (
 from spellstack.effects.queries.amounts import AnyNumber
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import one_player
-from spellstack.effects.queries.pickers import LocalChoice, are_alike
+from spellstack.effects.queries.pickers import LocalChoice, are_alike, has_copy
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
@@ -291,7 +291,7 @@ class OfferPlay(LocalChoice):
         for obj in (
             self.cards.searched(world, frame) if world.rules.may_trigger(world, seat) else []
         ):
-            if not any(are_alike(obj, each) for each in playable) and ways(world, seat, obj, given):
+            if not has_copy(obj, playable) and ways(world, seat, obj, given):
                 playable.append(obj)
         options = [make_option(PICK, obj.ref) for obj in playable]
         return options if options and self.must else [PASS, *options]

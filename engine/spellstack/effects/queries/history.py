@@ -65,9 +65,8 @@ class Past:
     def events(self, world: World, frame: Frame) -> list[Event]:
         history = world.history
         end = _position_of_own(world, frame) if self.is_earlier else len(history)
-        world.effort += end
         found: list[Event] = []
-        for past in history[:end]:
+        for past in history[: end if world.spend_effort(len(history)) else 0]:
             is_timely = self.span == WHOLE_GAME or past.turn + self.span == world.turn
             if is_timely and past.event.kind is self.pattern.word.kind:
                 seen = self.pattern.seen(world, frame, past.event)

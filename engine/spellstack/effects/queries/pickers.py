@@ -81,7 +81,7 @@ class Pick(LocalChoice):
                 continue
             zone = world.config.pile_zones[pile_of(ref)]
             if not zone.shared and not (zone.arranged and self.by_position):
-                if _has_copy(obj, offered):
+                if has_copy(obj, offered):
                     continue
                 offered.append(obj)
             options.append(make_option(PICK, ref))
@@ -108,7 +108,9 @@ def are_alike(one: Obj, other: Obj) -> bool:
     return is_copy and one.altered is None and other.altered is None
 
 
-def _has_copy(obj: Obj, others: list[Obj]) -> bool:
+def has_copy(obj: Obj, others: list[Obj]) -> bool:
+    if obj.altered is not None:
+        return False
     for other in others:
         if are_alike(obj, other):
             return True

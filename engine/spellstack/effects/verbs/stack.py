@@ -155,15 +155,18 @@ class ChooseNewTargets(LocalChoice):
         frame.set(self.done, EMPTY)
 
     def run(self, world: World, frame: Frame) -> None:
-        items = world.present(frame.slots[self.slot])
-        if items and frame.number(self.done) >= len(_aims(_frame_of(items[0]))):
-            self.begin(frame, [item.ref for item in items[1:]])
+        refs = frame.slots[self.slot]
+        if not refs:
+            return
+        item = world.find(refs[0])
+        if item is None or frame.number(self.done) >= len(_aims(_frame_of(item))):
+            self.begin(frame, refs[1:])
             frame.repeat()
-        elif items:
+        else:
             super().run(world, frame)
 
     def _current(self, world: World, frame: Frame) -> tuple[Obj, ChooseTargets, int]:
-        item = world.present(frame.slots[self.slot])[0]
+        item = world.get(frame.slots[self.slot][0])
         choice, at = _aims(_frame_of(item))[frame.number(self.done)]
         return item, choice, at
 
