@@ -23,7 +23,7 @@ from spellstack.kernel.objects import (
     Obj,
 )
 from spellstack.kernel.programs import NUMBERS, Ability, Frame, Locals
-from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, pile_of
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, capped, make_ref, pile_of
 from spellstack.kernel.world import World
 
 PERPETUAL: Final = "end of game"  # The duration of what a card keeps from zone to zone.
@@ -50,16 +50,22 @@ class Layer(Ability):
         return ref == frame.source
 
 
-def _carried_kind(path: str, local: str) -> Ability:
+def _one_local(name: str, is_card: bool) -> Locals:
     locals_ = Locals()
-    locals_.add(local, NUMBERS)
-    return Ability("", path, locals_, LAYERED)
+    slot = locals_.add(name, NUMBERS)
+    if is_card:
+        locals_.cards[slot] = 0
+    return locals_
 
 
 # On a card that was created unseen: the ranks of the cards that others think it could be.
-CREATED: Final = _carried_kind("created", "pool")
+CREATED: Final = Ability("", "created", _one_local("pool", True), LAYERED)
 # On a card that is being played: the zone to which it goes from the stack, unless into play.
-BOUND_FOR: Final = _carried_kind("bound for", "zone")
+BOUND_FOR: Final = Ability("", "bound for", _one_local("zone", False), LAYERED)
+# In a sample, on a face-down card that must have become another in secret.
+DISGUISED: Final = Layer("", "disguised", _one_local("form", True))
+DISGUISED.form, DISGUISED.is_constant = 0, True
+CREATED.needs = BOUND_FOR.needs = DISGUISED.needs = [0]
 
 
 def base_of(card: Card) -> Card:
@@ -73,7 +79,34 @@ def printed_card(obj: Obj) -> Card:
 
 
 def face_up_card(obj: Obj) -> Card:
-    return printed_card(obj) if obj.flags & FACE_DOWN else base_of(obj.card)
+    return base_of(face_of(obj).card)
+
+
+def face_of(obj: Obj) -> Obj:
+    """A face-down card as it was before it was covered. Any other is its own face."""
+    altered = obj.altered
+    if altered is None or not obj.flags & FACE_DOWN:
+        return obj
+    return altered.under or bare_face(obj, altered.printed)
+
+
+def bare_face(obj: Obj, card: Card) -> Obj:
+    """It is in no pile, and its ref says nothing."""
+    return Obj(make_ref(1, STACK), card, obj.owner, obj.home, EVERYONE)
+
+
+def uncovered(obj: Obj) -> Obj:
+    """A copy of a card that has what is beneath its cover too, if it has one."""
+    whole, face = obj.copy(), face_of(obj)
+    beneath = face.altered
+    if face is not obj and beneath is not None:
+        altered = alter(whole)
+        altered.under, altered.open_counters = None, beneath.open_counters
+        altered.effects = beneath.effects + altered.effects
+        whole.counters = {**face.counters, **obj.counters}
+        for name, count in face.counters.items():
+            whole.counters[name] = capped(count + obj.counters.get(name, 0))
+    return whole
 
 
 def knows_face(obj: Obj, observer: i64) -> bool:
@@ -114,11 +147,30 @@ def carry(world: World, ref: i64, frame: Frame, until: str, is_whole_hand: bool 
 
 def expire_carried(world: World, until: str) -> None:
     for pile in world.piles:
+        world.effort += len(pile) >> 4
         for obj in pile:
-            if obj.altered is not None and any(e.until == until for e in carried_by(obj)):
-                fresh = world.edit(obj.ref)
-                alter(fresh).effects = [each for each in carried_by(obj) if each.until != until]
-                restate(world, fresh)
+            if obj.altered is not None:
+                _expire_on(world, obj, until)
+
+
+def _expire_on(world: World, obj: Obj, until: str) -> None:
+    face = face_of(obj)
+    world.effort += len(carried_by(obj)) >> 2
+    if any(each.until == until for each in carried_by(obj)):
+        fresh = world.edit(obj.ref)
+        alter(fresh).effects = [each for each in carried_by(obj) if each.until != until]
+        restate(world, fresh)
+    if face is not obj and any(each.until == until for each in carried_by(face)):
+        face = face.copy()
+        alter(face).effects = [each for each in carried_by(face) if each.until != until]
+        put_beneath(world.config, face, world.edit(obj.ref))
+
+
+def put_beneath(config: Config, face: Obj, obj: Obj) -> None:
+    """Both are fresh, and the second is face down."""
+    settle_form(config, face)
+    altered = alter(obj)
+    altered.printed, altered.under = printed_card(face), None if face.altered is None else face
 
 
 def restate(world: World, obj: Obj) -> None:
@@ -227,33 +279,55 @@ def keep_alterations(old: Obj, new: Obj) -> None:
 
 def carry_over(world: World, old: Obj, new: Obj) -> None:
     """A card keeps what it got outside play as it is drawn, played and put into play (K32)."""
-    if old.altered is None and not old.counters:
+    before = old.altered
+    if before is None and not old.counters:
         return
-    config = world.config
-    source, target = pile_of(old.ref), pile_of(new.ref)
+    target = pile_of(new.ref)
+    if before is not None and pile_of(old.ref) == STACK and target == PLAY:
+        altered = new.altered = before.copy()
+        altered.effects = [each for each in before.effects if each.frame.program is not BOUND_FOR]
+        new.flags |= old.flags & FACE_DOWN
+        new.counters = old.counters
+    else:
+        _carry_to(world, old, new, target, world.config.pile_observers[target] == EVERYONE)
+    settle_form(world.config, new)
+
+
+def put_face_down(world: World, old: Obj, new: Obj, cover: Card, told: i64) -> None:
+    """What a card keeps as it moves waits beneath its cover until it is turned up (K31)."""
+    face = bare_face(old, printed_card(old))
+    _carry_to(world, old, face, pile_of(new.ref), False)
+    effects = carried_by(face)
+    alter(face).effects = [each for each in effects if each.frame.program is not BOUND_FOR]
+    new.flags = FACE_DOWN
+    altered = alter(new)
+    altered.face, altered.told = cover, told
+    altered.effects = [each for each in effects if each.frame.program is BOUND_FOR]
+    put_beneath(world.config, face, new)
+
+
+def _carry_to(world: World, old: Obj, new: Obj, target: i64, is_seen: bool) -> None:
+    config, source = world.config, pile_of(old.ref)
     is_drawn = config.pile_zones[source].arranged and config.pile_zones[target].is_hand()
     goes_on = source != PLAY and (target in (PLAY, STACK) or is_drawn)
-    is_seen = config.pile_observers[target] == EVERYONE
-    was_seen = config.pile_observers[source] == EVERYONE
+    was_seen = config.pile_observers[source] == EVERYONE and not old.flags & FACE_DOWN
+    old = uncovered(old)
     before = old.altered or Altered(old.card)
     altered = new.altered = Altered(before.printed)
-    if source == STACK and target == PLAY:
-        altered.face, altered.told = before.face, before.told
-        new.flags |= old.flags & FACE_DOWN
     for each in before.effects:
         if each.frame.program is CREATED:
             if not is_seen:
                 altered.effects.append(each.seen_as(ON_CARD))
-        elif each.until == PERPETUAL or (goes_on and each.frame.program is not BOUND_FOR):
-            is_open = is_seen or each.seen == ON_CARD
+        elif each.frame.program is BOUND_FOR:
+            if target == STACK:
+                altered.effects.append(each.seen_as(ON_CARD))
+        elif each.until == PERPETUAL or goes_on:
+            is_open = is_seen or (each.seen == ON_CARD and each.until == PERPETUAL)
             altered.effects.append(each.seen_as(ON_CARD if is_open else SECRET))
-        elif target == STACK:
-            altered.effects.append(each.seen_as(ON_CARD))
     kept = before.printed.kept_counters
     new.counters = old.counters if goes_on else _only(old.counters, kept)
     if not is_seen:
         altered.open_counters = _only(old.counters if was_seen else before.open_counters, kept)
-    settle_form(config, new)
 
 
 def _only(counters: dict[str, int], names: frozenset[str]) -> dict[str, int]:
@@ -265,10 +339,10 @@ def hide_hand_effects(world: World, pile: i64) -> None:
     for obj in world.piles[pile]:
         effects = carried_by(obj)
         if any(each.seen == IN_HAND for each in effects):
-            alter(world.edit(obj.ref)).effects = [out_of_sight(each) for each in effects]
+            alter(world.edit(obj.ref)).effects = [_out_of_sight(each) for each in effects]
 
 
-def out_of_sight(effect: Carried) -> Carried:
+def _out_of_sight(effect: Carried) -> Carried:
     if effect.seen != IN_HAND:
         return effect
     return effect.seen_as(ON_CARD if effect.frame.program is CREATED else SECRET)

@@ -6,19 +6,25 @@ from mypy_extensions import i64
 
 from spellstack.kernel.alterations import (
     CREATED,
+    DISGUISED,
     alter,
+    bare_face,
+    base_of,
     carried_by,
+    face_of,
     knows_face,
     printed_card,
+    put_beneath,
     settle_form,
 )
-from spellstack.kernel.events import Reaction
-from spellstack.kernel.hooks import unindexed_holder
+from spellstack.kernel.events import APPLIED, REPLACING, Reaction
+from spellstack.kernel.hooks import LASTING, unindexed_holder
 from spellstack.kernel.objects import (
     FACE_DOWN,
     IN_HAND,
     NO_COUNTERS,
     ON_CARD,
+    SECRET,
     Altered,
     Card,
     Carried,
@@ -31,11 +37,16 @@ from spellstack.kernel.world import World
 
 def forget_hidden_abilities(world: World, seat: i64) -> None:
     """Drops what the abilities of unseen cards have used, and what they are about to do."""
-    world.used = [
-        stamp for stamp in world.used if not _is_unseen(world, seat, unindexed_holder(stamp))
-    ]
+    world.used = _seen_stamps(world, seat, world.used)
     world.waiting = [frame for frame in world.waiting if not _is_secret(world, seat, frame)]
     world.frames = [frame for frame in world.frames if not _is_secret(world, seat, frame)]
+    for frame in world.frames:
+        if frame.program is REPLACING:
+            frame.set(APPLIED, _seen_stamps(world, seat, frame.slots[APPLIED]))
+
+
+def _seen_stamps(world: World, seat: i64, stamps: list[i64]) -> list[i64]:
+    return [stamp for stamp in stamps if not _is_unseen(world, seat, unindexed_holder(stamp))]
 
 
 def _is_unseen(world: World, seat: i64, ref: i64) -> bool:
@@ -49,6 +60,8 @@ def _is_secret(world: World, seat: i64, frame: Frame) -> bool:
     program = frame.program
     if not isinstance(program, Reaction) or not program.shows_source or frame.item != NOBODY:
         return False
+    if frame.controller == seat and world.find(frame.source) is None:
+        return False  # The seat may be choosing its targets.
     return frame.position <= max(program.commit, 0) and _is_unseen(world, seat, frame.source)
 
 
@@ -71,10 +84,9 @@ class _Identity:
     """An unseen card, with what all know it to carry."""
 
     def __init__(self, obj: Obj) -> None:
-        altered = obj.altered
-        self.effects = _seen(obj, ON_CARD)
-        if obj.flags & FACE_DOWN:
-            self.effects = [each for each in self.effects if each.frame.program is CREATED]
+        face = face_of(obj)
+        altered = face.altered
+        self.effects = _seen(face, ON_CARD)
         self.counters = NO_COUNTERS if altered is None else altered.open_counters
         self.card = printed_card(obj)
         self.is_created = any(each.frame.program is CREATED for each in self.effects)
@@ -90,7 +102,7 @@ def deal_altered(world: World, seat: i64, pools: dict[int, list[Obj]]) -> None:
     for home in sorted({*pools, *[obj.home for obj in covered]}):
         places = [obj for obj in covered if obj.home == home] + pools.get(home, [])
         own = [obj for obj in places if _created_from(_seen(obj, IN_HAND))]
-        places = [obj for obj in places if obj not in own]
+        places = [obj for obj in places if not _created_from(_seen(obj, IN_HAND))]
         identities = sorted([_Identity(obj) for obj in places], key=_Identity.key)
         world.chance.shuffle(identities)
         for identity in identities:
@@ -124,7 +136,8 @@ def _blank(obj: Obj) -> Obj:
     if not obj.flags & FACE_DOWN:
         return obj
     blank = obj.copy()
-    blank.altered = Altered(obj.card.base or obj.card)
+    altered = alter(blank)
+    altered.printed, altered.under = base_of(obj.card), None
     return blank
 
 
@@ -151,26 +164,32 @@ def _take(world: World, identities: list[_Identity], place: Obj) -> _Identity:
     if _is_free(place) or altered is None or altered.face is None:
         return identities.pop()
     cover = altered.face.id
+    cards = world.config.sorted_cards
     for index in range(len(identities)):
         if identities[index].card.cover == cover:
             return identities.pop(index)
-    # Then the real one was created, or had become another card.
+    for index in range(len(identities)):
+        able = [r for r in _created_from(identities[index].effects) if cards[r].cover == cover]
+        if able:
+            identities[index].card = _any_of(world, able)
+            return identities.pop(index)
+    # Then the real one had become another card, in secret.
     identity = identities.pop()
-    ranks = world.config.card_ranks
-    able: list[i64] = [ranks[card.id] for card in world.config.sorted_cards if card.cover == cover]
-    identity.card = _any_of(world, able)
+    able = [rank for rank in range(len(cards)) if cards[rank].cover == cover]
+    form = DISGUISED.start(place.owner, NOBODY)
+    form.set_one(DISGUISED.form, able[world.chance.below(len(able))])
+    identity.effects = [*identity.effects, Carried(form, LASTING, 0, SECRET)]
     return identity
 
 
 def _fill(world: World, place: Obj, identity: _Identity) -> None:
-    if place.flags & FACE_DOWN:  # What it has gained since it was covered is in the open.
-        gained = [each for each in carried_by(place) if each.frame.program is not CREATED]
-        created = [each for each in identity.effects if each.frame.program is CREATED]
-        altered = alter(place)
-        altered.printed, altered.effects = identity.card, created + gained
-        return
+    """What a face-down card has gained since it was covered is in the open, and stays."""
+    face = bare_face(place, identity.card) if place.flags & FACE_DOWN else place
     effects = identity.effects + _seen(place, IN_HAND)
-    altered = place.altered = Altered(identity.card)
+    altered = face.altered = Altered(identity.card)
     altered.effects = effects
-    place.counters = altered.open_counters = identity.counters
-    settle_form(world.config, place)
+    face.counters = altered.open_counters = identity.counters
+    if face is place:
+        settle_form(world.config, place)
+    else:
+        put_beneath(world.config, face, place)

@@ -4,7 +4,14 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.alterations import CREATED, base_of, carried_by, knows_face, printed_card
+from spellstack.kernel.alterations import (
+    CREATED,
+    base_of,
+    carried_by,
+    face_of,
+    knows_face,
+    printed_card,
+)
 from spellstack.kernel.chosen import (
     chosen_text,
     chosen_things,
@@ -99,11 +106,12 @@ def _add_alterations(
             tags.append("lost.abilities")
     if not knows_face(obj, observer.seat):
         return None
-    if any(each.frame.program is CREATED for each in carried_by(obj)):
+    face = face_of(obj)
+    if any(each.frame.program is CREATED for each in carried_by(face)):
         tags.append("created")
-    if pile_of(obj.ref) != PLAY:
-        _add_carried_numbers(observer.world, obj, values)
-    printed = printed_card(obj)
+    if pile_of(face.ref) != PLAY:
+        _add_carried_numbers(observer.world, face, values)
+    printed = printed_card(obj) if face is obj else base_of(face.card)
     return None if printed is base else printed.id
 
 

@@ -315,7 +315,8 @@ def _is_running(world: World, hook: Hook) -> bool:
 
 
 _LOCALS: Final = Locals()
-REPLACING: Final = rules_program("replacing", [Replace(_LOCALS.add("applied", NUMBERS))], _LOCALS)
+APPLIED: Final = _LOCALS.add("applied", NUMBERS)  # The stamps of those that have had their go.
+REPLACING: Final = rules_program("replacing", [Replace(APPLIED)], _LOCALS)
 FORBIDDEN: Final = EventKind("forbid", "{word}")
 # Its subject's ability is about to trigger, so many times, because of its target and its `word`.
 TRIGGERING: Final = EventKind("trigger", "")

@@ -12,11 +12,11 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spellstack.kernel.alterations import expire_carried, printed_card
+from spellstack.kernel.alterations import expire_carried, face_up_card, printed_card
 from spellstack.kernel.needs import Needs
 from spellstack.kernel.objects import ABILITY, FACE_DOWN, Obj
 from spellstack.kernel.programs import WHILE_FACE_DOWN, Ability, Frame, Locals
-from spellstack.kernel.refs import EVERYONE, NOBODY
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY
 from spellstack.kernel.world import World
 
 TRANSIENT: Final = 0  # The stamp of a hook that is made for one event, and so is never used up.
@@ -83,7 +83,7 @@ def with_unindexed(world: World, hooks: list[Hook], subject: i64) -> list[Hook]:
         _add_unindexed(found, own, own.card.own_abilities, channel, "")
     if channel not in world.config.needs.hidden:
         return found
-    for index in range(len(world.piles)):
+    for index in range(PLAY, len(world.piles)):  # Nothing works face down from the stack.
         is_hidden = world.config.pile_observers[index] != EVERYONE
         place = world.config.pile_zones[index].name if is_hidden else WHILE_FACE_DOWN
         world.effort += len(world.piles[index]) >> 2
@@ -95,7 +95,7 @@ def with_unindexed(world: World, hooks: list[Hook], subject: i64) -> list[Hook]:
         # The order in which they work must not tell how they lie.
         for obj in sorted(holders, key=_card_id) if is_hidden else holders:
             if obj.controller != NOBODY and not world.is_out(obj.controller):
-                card = obj.card if is_hidden else printed_card(obj)
+                card = obj.card if is_hidden else face_up_card(obj)
                 _add_unindexed(found, obj, card.zone_abilities, channel, place)
     return found
 
@@ -120,6 +120,16 @@ def _add_unindexed(
 def unindexed_holder(stamp: i64) -> i64:
     """The object whose ability has this stamp, if it is not in the index."""
     return (stamp - UNINDEXED) // (2 * MAX_UNINDEXED) if stamp < RELAY else NOBODY
+
+
+def restamped(stamps: list[i64], renamed: dict[int, int]) -> list[i64]:
+    """The stamps of the same abilities, once some cards have new refs."""
+    result: list[i64] = []
+    for stamp in stamps:
+        old = unindexed_holder(stamp)
+        new: i64 = renamed.get(old, old)
+        result.append(stamp + (new - old) * 2 * MAX_UNINDEXED)
+    return result
 
 
 def _own_hooks(world: World) -> None:
@@ -260,6 +270,7 @@ def forget_departed(world: World) -> None:
     for hook in world.all_hooks:
         if hook.names_things():
             needed += hook.frame.refs()
+    world.effort += len(world.history) >> 2
     for past in world.history:
         needed += [past.event.subject, past.event.source, past.event.target]
     world.delayed = len(needed) > 0

@@ -2,17 +2,33 @@
 
 from typing import Final
 
+from spellstack.kernel.alterations import BOUND_FOR, CREATED, LAYERED, Layer, printed_card
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.events import REPLACING, WHEN, Reaction
+from spellstack.kernel.events import REPLACING, WHEN, Event, Reaction
 from spellstack.kernel.loop import UNLIMITED, answer, move, run
-from spellstack.kernel.objects import ABILITY, Obj
+from spellstack.kernel.modifiers import Modifier
+from spellstack.kernel.objects import ABILITY, FACE_DOWN, Carried, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Ability, Frame, Program
-from spellstack.kernel.refs import NOBODY, PASS, SPECTATOR, is_seat, pile_of, serial_of
+from spellstack.kernel.refs import (
+    EVERYONE,
+    MAX_AMOUNT,
+    NOBODY,
+    PASS,
+    PLAY,
+    SPECTATOR,
+    STACK,
+    is_object,
+    is_seat,
+    pile_of,
+    seat_name,
+    serial_of,
+)
 from spellstack.kernel.stack import EnterPlay
 from spellstack.kernel.views import build_view, explain
 from spellstack.kernel.world import World
 from spellstack.kernel.zone_views import ZoneCache
+from spellstack.kernel.zones import ZONE_CHANGE
 
 TRIAL_BUDGET: Final = 100  # Enough for any usual play. A load must stay quick.
 
@@ -28,9 +44,15 @@ def check_world(world: World) -> None:
         _require(0 <= outcome.winner < world.config.players, "its winner is not a player")
     _check_piles(world)
     _check_hooks(world)
+    _check_history(world)
+    _check_counters(world)
+    for pile in [*world.piles, list(world.departed.values()), world.resolved]:
+        for obj in pile:
+            _check_alterations(world, obj)
     if outcome is None:
         for frame in _all_frames(world):
-            _check_locals(frame)
+            _check_locals(world, frame)
+            _check_terms(world, frame)
         reason = world.rules.why_invalid(world)
         _require(not reason, reason)
 
@@ -166,6 +188,80 @@ def _check_hooks(world: World) -> None:
         _require(stamp < hook.stamp <= world.stamps, "its abilities in force are out of order")
         _check_unstarted(hook.frame)
         stamp = hook.stamp
+        is_layer = isinstance(hook.ability, Layer) or hook.ability.channel != LAYERED
+        _require(is_layer, "what only a card can carry is in force")
+    can_lose = world.config.has_layers and max(world.suppressed, default=0) <= world.stamps
+    _require(can_lose or not world.suppressed, "an ability is suppressed that was never in force")
+    for ref in world.entering:
+        _require(is_object(ref) and pile_of(ref) == PLAY, "what is entering play is not there")
+
+
+def _check_history(world: World) -> None:
+    turn = 0
+    for past in world.history:
+        kind = past.event.kind
+        _require(kind.after in world.config.needs.remembered, f"no card remembers {kind.key!r}")
+        _require(turn <= past.turn <= world.turn, "its history is out of order")
+        _check_event(world, past.event)
+        turn = past.turn
+
+
+def _check_event(world: World, event: Event) -> None:
+    if event.kind is ZONE_CHANGE:
+        zones = [index for index in event.details if 0 <= index < len(world.rules.zones)]
+        _require(len(zones) == len(event.details) == 2, "a move is not between two zones")
+
+
+def _check_counters(world: World) -> None:
+    seats = [seat_name(seat) for seat in range(world.config.players)]
+    for key, count in world.counters.items():
+        seat, _, name = key.partition(".")
+        _require(seat in seats and name != "", "a counter is on no player")
+        _require(count > 0, "a player has fewer than one of a counter")
+
+
+def _check_alterations(world: World, obj: Obj) -> None:
+    altered, name = obj.altered, obj.card.id
+    is_face_down = obj.flags & FACE_DOWN != 0
+    if is_face_down:
+        _require(altered is not None and altered.face is not None, f"{name} has no cover")
+        is_open = world.config.pile_observers[pile_of(obj.ref)] == EVERYONE
+        _require(is_open and world.config.alters, f"{name} cannot lie face down there")
+    if altered is None:
+        return
+    _require(altered.lost_at <= max(world.stamps, 1), f"{name} lost its abilities in the future")
+    for count in altered.open_counters.values():
+        _require(0 < count <= MAX_AMOUNT, f"the open counters of {name} are out of range")
+    for each in altered.effects:
+        _check_carried(world, each)
+    under = altered.under
+    if under is not None:
+        is_same = printed_card(under) is altered.printed and not under.flags
+        _require(is_face_down and is_same, "what lies beneath a cover is malformed")
+        _check_alterations(world, under)
+
+
+def _check_carried(world: World, effect: Carried) -> None:
+    frame, program = effect.frame, effect.frame.program
+    is_change = isinstance(program, (Layer, Modifier)) and program.is_constant
+    _require(is_change or program in (CREATED, BOUND_FOR), "a card carries what is no effect")
+    _require(effect.stamp <= world.stamps, "a card carries an effect that is too new")
+    _check_locals(world, frame)
+    _check_terms(world, frame)
+    if program is BOUND_FOR:
+        zones, index = world.rules.zones, frame.number(0)
+        is_zone = 0 <= index < len(zones) and zones[index].first_pile not in (PLAY, STACK)
+        _require(is_zone, "a card is bound for a zone that it cannot go to")
+
+
+def _check_terms(world: World, frame: Frame) -> None:
+    terms = frame.terms
+    if terms is not None:
+        is_play = frame.program.voluntary and frame.drafting() and frame in world.frames
+        _require(is_play and world.config.permits, "what is not being played has terms")
+        is_permission = isinstance(terms.program, Ability) and terms.program.voluntary
+        _require(is_permission, "the terms of a play are no permission")
+        _check_locals(world, terms)
 
 
 def _all_frames(world: World) -> list[Frame]:
@@ -174,8 +270,14 @@ def _all_frames(world: World) -> list[Frame]:
     return frames + [obj.frame for pile in world.piles for obj in pile if obj.frame is not None]
 
 
-def _check_locals(frame: Frame) -> None:
-    locals_ = frame.program.locals
+def _check_locals(world: World, frame: Frame) -> None:
+    locals_, event = frame.program.locals, frame.event
+    if event is not None:
+        _check_event(world, event)
+    for slot, added in locals_.cards.items():
+        for number in frame.slots[slot]:
+            is_card = 0 <= number - added < len(world.config.sorted_cards)
+            _require(is_card, f"{locals_.names[slot]!r} is no card")
     for slot, count in locals_.ranges.items():
         for number in frame.slots[slot]:
             _require(0 <= number < count, f"{locals_.names[slot]!r} is out of range")

@@ -3,7 +3,8 @@
 from mypy_extensions import i64
 
 from spellstack.kernel.alterations import alter
-from spellstack.kernel.hooks import replace_frame
+from spellstack.kernel.events import APPLIED, REPLACING
+from spellstack.kernel.hooks import replace_frame, restamped
 from spellstack.kernel.objects import FACE_DOWN, Obj
 from spellstack.kernel.programs import THINGS, Frame
 from spellstack.kernel.refs import pile_of
@@ -46,6 +47,7 @@ def reveal(world: World, refs: list[i64], observers: i64) -> list[i64]:
         shown.append(fresh.ref)
     if renamed:
         _rename_in_frames(world, renamed)
+        world.used = restamped(world.used, renamed)
     return shown
 
 
@@ -59,6 +61,8 @@ def _rename_in_frames(world: World, renamed: dict[int, int]) -> None:
         rename_in(frame, renamed)
         if world.config.revision == 1:
             frame.event = event
+        if frame.program is REPLACING:
+            frame.set(APPLIED, restamped(frame.slots[APPLIED], renamed))
     if world.config.revision == 1:
         return
     world.waiting = [frame.copy() for frame in world.waiting]

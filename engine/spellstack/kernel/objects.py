@@ -122,6 +122,7 @@ class Altered:
         self.printed = printed
         self.face: Card | None = None  # The face that it was played as, or its cover.
         self.told: i64 = 0  # The observers who know what it is while it is face down.
+        self.under: Obj | None = None  # What it is beneath that cover, if that is not as printed.
         self.effects: list[Carried] = []  # Oldest first.
         self.open_counters = NO_COUNTERS  # On a hidden card, those that all know it to have.
         self.lost_at: i64 = 0  # The stamp at which it last lost all its abilities.
@@ -130,6 +131,7 @@ class Altered:
         clone = Altered(self.printed)
         clone.face = self.face
         clone.told = self.told
+        clone.under = self.under
         clone.effects = self.effects
         clone.open_counters = self.open_counters
         clone.lost_at = self.lost_at

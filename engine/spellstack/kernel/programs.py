@@ -63,6 +63,8 @@ class Locals:
         self.secrets: dict[int, int] = {}
         # For each local whose numbers are indexes, how many there are. Loading checks them.
         self.ranges: dict[int, int] = {}
+        # For each whose numbers are the ranks of cards, what it adds to them. These too.
+        self.cards: dict[int, int] = {}
 
     def add(self, name: str, kind: i64) -> i64:
         self.names.append(name)

@@ -3,7 +3,7 @@
 from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel import stack, turns, zones
-from spellstack.kernel.alterations import BOUND_FOR, CREATED, LAYERED
+from spellstack.kernel.alterations import BOUND_FOR, CREATED, DISGUISED, LAYERED
 from spellstack.kernel.config import Config, kernel_settings
 from spellstack.kernel.definitions import Setting, Stat, Value, Zone, new_channel
 from spellstack.kernel.endings import DEFEATED
@@ -181,7 +181,7 @@ def _number_piles(all_zones: list[Zone]) -> list[Zone]:
 
 def _kernel_programs() -> list[Program]:
     turn_order = [turns.EXTRA_TURN, turns.MISSED_TURN, turns.NEXT_IN_ORDER]
-    return [REPLACING, ORDERING, CREATED, BOUND_FOR, *turn_order]
+    return [REPLACING, ORDERING, CREATED, BOUND_FOR, DISGUISED, *turn_order]
 
 
 def _kernel_events() -> list[EventKind]:

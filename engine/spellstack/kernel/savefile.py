@@ -77,6 +77,7 @@ class SavedAltered(Saved):
     printed: str
     face: str = ""
     told: list[str] = []
+    under: "SavedObject | None" = None
     effects: list[SavedCarried] = []
     open_counters: dict[str, Number] = {}
     lost_at: Count = 0

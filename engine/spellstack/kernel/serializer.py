@@ -209,6 +209,9 @@ class Serializer:
         face = altered.face
         saved = SavedAltered(altered.printed.id, "" if face is None else face.id)
         saved.told = _names(self.observers, altered.told)
+        under = altered.under
+        if under is not None:
+            saved.under = self.save_object(under)
         saved.effects = [
             SavedCarried(self.save_frame(each.frame), each.stamp, SEEN[each.seen], each.until)
             for each in altered.effects
@@ -225,6 +228,11 @@ class Serializer:
         altered = obj.altered = Altered(_named(cards, "card", saved.printed))
         altered.face = _named(cards, "card", saved.face) if saved.face else None
         altered.told = _mask(self.observers, "observer", saved.told)
+        under = saved.under
+        if under is not None:
+            if under.altered is None or under.altered.under is not None:
+                raise ValueError("what lies beneath a cover is malformed")
+            altered.under = self.load_object(under)
         altered.effects = [
             Carried(self.load_frame(each.frame), each.until, each.stamp, SEEN.index(each.seen))
             for each in saved.effects
@@ -316,8 +324,11 @@ class Serializer:
         for name, numbers in saved.numbers.items():
             frame.set(_slot(program.locals, NUMBERS, name), numbers)
         frame.moves = [self.ref(name) for move in saved.moves for name in move]
-        if saved.terms is not None:
-            frame.terms = self.load_frame(saved.terms)
+        terms = saved.terms
+        if terms is not None:
+            if terms.terms is not None:
+                raise ValueError("the terms of a play have terms of their own")
+            frame.terms = self.load_frame(terms)
         return frame
 
     def save_event(self, event: Event) -> SavedEvent:

@@ -1,10 +1,11 @@
 """Putting waiting triggers on the stack (K9, K10)."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
 from spellstack.kernel.choices import Choice
+from spellstack.kernel.events import Reaction
 from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import (
     READS_EVENT_AMOUNT,
@@ -23,7 +24,7 @@ TRIGGERS_PER_STEP: Final = 8  # Each ordering question compares all that wait, w
 
 def place_triggers(world: World) -> None:
     """Starts on the triggers of the first seat, from the active one, that has any."""
-    if len(world.waiting) == 1:
+    if len(world.waiting) == 1 and not world.config.needs.relayed:
         world.frames.append(world.waiting.pop().copy())
         return
     seat = world.active
@@ -32,12 +33,32 @@ def place_triggers(world: World) -> None:
         if own:
             break
         seat = world.seat_after(seat)
+    if world.config.needs.relayed:
+        _keep_secrets(world, seat)
     if len(own) > 1 and len({_effect_of(frame) for frame in own}) > 1:
         world.frames.append(ORDERING.start(seat, NOBODY))
         return
     world.waiting = [frame for frame in world.waiting if frame.controller != seat]
     for frame in reversed(own):
         world.frames.append(frame.copy())
+
+
+def _keep_secrets(world: World, seat: i64) -> None:
+    """Shows a seat its own hidden cards that were set off, which may be in its deck. Those of
+    others go last, since an option names a trigger by its place (K24)."""
+    own: list[Frame] = []
+    others: list[Frame] = []
+    shown: list[Frame] = []
+    for frame in world.waiting:
+        if not cast(Reaction, frame.program).shows_source:
+            shown.append(frame)
+        elif frame.controller != seat:
+            others.append(frame)
+        else:
+            own.append(frame)
+            if world.find(frame.source) is not None:
+                world.edit(frame.source).known |= 1 << seat
+    world.waiting = shown + own + others
 
 
 def _effect_of(frame: Frame) -> tuple[object, ...]:

@@ -7,14 +7,13 @@ from mypy_extensions import i64
 from spellstack.kernel.alterations import (
     BOUND_FOR,
     CREATED,
-    alter,
     base_of,
     carried_by,
     carry_over,
+    face_of,
     hide_hand_effects,
     keep_alterations,
-    out_of_sight,
-    printed_card,
+    put_face_down,
 )
 from spellstack.kernel.counters import ADDED, amend_first_counters
 from spellstack.kernel.definitions import Zone
@@ -32,7 +31,17 @@ from spellstack.kernel.hooks import Hook, hook_up, unhook
 from spellstack.kernel.knowledge import hide_which_left
 from spellstack.kernel.layers import update_layers
 from spellstack.kernel.modifiers import last_known_copy
-from spellstack.kernel.objects import ABILITY, COPY, FACE_DOWN, FUSED, IN_HAND, TOKEN, Card, Obj
+from spellstack.kernel.objects import (
+    ABILITY,
+    COPY,
+    FACE_DOWN,
+    FUSED,
+    IN_HAND,
+    SECRET,
+    TOKEN,
+    Card,
+    Obj,
+)
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, is_seat, pile_of, serial_of
 from spellstack.kernel.world import World
 
@@ -92,12 +101,9 @@ def move_face_down(world: World, obj: Obj, pile: i64, cover: Card, seat: i64) ->
     """Moves a card outside play to an open pile, where only one seat may look at it (K31)."""
     obj = world.get(obj.ref)
     told = _take_from_pile(world, obj, 1 << seat)
-    new = Obj(world.new_ref(pile), printed_card(obj), obj.owner, obj.home, EVERYONE)
+    new = Obj(world.new_ref(pile), cover, obj.owner, obj.home, EVERYONE)
     world.piles[pile].append(new)
-    altered = alter(new)
-    altered.face, altered.told = cover, told & _told(obj) | 1 << seat
-    altered.effects = [out_of_sight(e) for e in carried_by(obj) if e.frame.program is CREATED]
-    new.card, new.flags = cover, FACE_DOWN
+    put_face_down(world, obj, new, cover, told & _told(obj) | 1 << seat)
     _notify_move(world, obj, new, world.hooks)
     return new
 
@@ -177,11 +183,14 @@ def _tell_alterations(world: World, old: Obj, new: Obj) -> None:
 
 
 def tell_carried(world: World, old: Obj, ref: i64) -> None:
-    for each in carried_by(old):
+    """A view lists what a card carries, but not in play. An amount is the size of a pool."""
+    for each in carried_by(face_of(old)):
         program = each.frame.program
+        is_news = each.seen == IN_HAND or (each.seen == SECRET and pile_of(ref) == PLAY)
         if program is CREATED:
-            record(world, Event(HAD_EFFECT, old.owner, ref, word="was created during the game"))
-        elif each.seen == IN_HAND:
+            size, word = len(each.frame.slots[0]), "was created during the game"
+            record(world, Event(HAD_EFFECT, old.owner, ref, NOBODY, size, word=word))
+        elif program.card and is_news:
             name = world.config.cards[program.card].name
             record(world, Event(HAD_EFFECT, old.owner, ref, word=f"was changed by {name}"))
 

@@ -8,7 +8,7 @@ from spellstack.effects.syntax.parts import Effect
 from spellstack.effects.verbs.cards import show_cards
 from spellstack.effects.verbs.forms import turn_up
 from spellstack.effects.verbs.jumps import Jump, JumpUnless
-from spellstack.kernel.knowledge import rename_in
+from spellstack.kernel.knowledge import rename_in, reveal
 from spellstack.kernel.objects import FACE_DOWN
 from spellstack.kernel.programs import WHILE_FACE_DOWN, Frame, Op
 from spellstack.kernel.refs import EVERYONE, NOBODY, pile_of
@@ -30,6 +30,7 @@ class ShowSource(Requirement):
         ref = frame.source
         obj = world.find(ref)
         if obj is not None and obj.flags & FACE_DOWN:
+            reveal(world, [ref], EVERYONE)  # It may be one that cannot be turned up.
             turn_up(world, ref, NOBODY)
         elif obj is not None and world.config.pile_observers[pile_of(ref)] != EVERYONE:
             rename_in(frame, {ref: show_cards(world, [ref], obj.controller, True)[0]})

@@ -79,6 +79,7 @@ class Permission(Terms):
         else:
             self.played = node.declare("played", OBJECTS, "that card", "that card").slot
         self.way = node.local("way", 0)  # The rank of the face, its number and the hook's stamp.
+        self.needs = [self.played, self.way]
         self.any_time = node.flag("prior")
         self.condition: Condition | None = node["if"].condition() if node.has("if") else None
         self.then: Zone | None = None

@@ -16,6 +16,8 @@ from spellstack.effects.verbs.durations import UNTIL, TimedEffect, in_play
 from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
+from spellstack.kernel.knowledge import reveal
+from spellstack.kernel.objects import FACE_DOWN
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import NOBODY, is_seat
 from spellstack.kernel.world import World
@@ -54,6 +56,8 @@ def update_control(world: World, ref: i64) -> None:
         if hook.holder == ref and not world.is_out(seat):
             if seat != obj.controller and rules_of(world).hand_to(world, obj, seat):
                 record(world, Event(TAKEN, seat, ref))
+                if obj.flags & FACE_DOWN and is_seat(obj.controller):
+                    reveal(world, [ref], 1 << obj.controller)  # They will not forget it.
                 world.edit(ref).controller = seat
                 transfer_hooks(world, ref, seat)
                 world.suspect(ref)

@@ -23,13 +23,14 @@ from spellstack.kernel.alterations import (
     Layer,
     alter,
     carried_by,
-    printed_card,
+    face_up_card,
     restate,
+    uncovered,
 )
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import LASTING, end_hooks
 from spellstack.kernel.layers import GIVEN_BY, update_layers
-from spellstack.kernel.objects import FACE_DOWN, NO_COUNTERS
+from spellstack.kernel.objects import FACE_DOWN, NO_COUNTERS, ON_CARD
 from spellstack.kernel.programs import PRINTED, Frame, Op, Program
 from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, is_seat, pile_of
 from spellstack.kernel.world import World
@@ -53,13 +54,8 @@ def shed_effects(world: World, ref: i64) -> None:
     obj = world.edit(ref)
     obj.counters = NO_COUNTERS
     if obj.altered is not None:
-        alter(obj).effects = [
-            each
-            for each in carried_by(obj)
-            if each.until == PERPETUAL
-            or _is_form(each.frame.program)
-            or each.frame.program is CREATED
-        ]
+        kept = [e for e in carried_by(obj) if e.until == PERPETUAL or _is_form(e.frame.program)]
+        alter(obj).effects = kept
     world.suspect_all()
 
 
@@ -87,6 +83,8 @@ class Become(EffectOnThings):
         card.needs.features |= needs.LAYERS
         self.layer = Layer(card.id, node.where("form"), card.locals)
         self.layer.form = node.local("form", 0)
+        card.locals.cards[self.layer.form] = 0
+        self.layer.needs = [self.layer.form]
         self.layer.is_constant = True
         node.register(self.layer)
         text = f"{does(on.each(), 'become')} {self.source.as_form()}"
@@ -128,13 +126,15 @@ def turn_up(world: World, ref: i64, source: i64) -> None:
     obj = world.find(ref)
     if obj is None or not obj.flags & FACE_DOWN or pile_of(ref) == STACK:
         return
-    if not rules_of(world).may_become(world, obj, printed_card(obj)):
+    if not rules_of(world).may_become(world, obj, face_up_card(obj)):
         return
-    fresh = world.edit(ref)
+    fresh, whole = world.edit(ref), uncovered(obj)
     fresh.flags &= ~FACE_DOWN
+    fresh.counters = whole.counters
     altered = alter(fresh)
-    altered.face, altered.told = None, 0
-    altered.effects = [each for each in altered.effects if each.frame.program is not CREATED]
+    altered.face, altered.told, altered.under = None, 0, None
+    effects = [each for each in carried_by(whole) if each.frame.program is not CREATED]
+    altered.effects = [each.seen_as(ON_CARD) for each in effects]
     restate(world, fresh)
     hook_up_in_zone(world, fresh)
     update_layers(world)

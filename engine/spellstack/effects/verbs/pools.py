@@ -131,6 +131,7 @@ class CardSource:
         if not 2 <= count <= MAX_OFFERS:
             node.reject(f"expected a number from 2 to {MAX_OFFERS}")
         offers, self.slot = node.local("offers", 0), node.local("card", 0)
+        node.scope.card.locals.cards.update({offers: 0, self.slot: 1})
         choice = ChooseOffer(node.where(), offers, self.slot, self, count)
         self.preludes = [DrawOffers(node.where("draw"), choice), choice]
         pool = self.pool
@@ -264,6 +265,7 @@ def _name_card(node: Node) -> Effect:
     wanted = _read_card_filter(node.get("from", "card"))
     name = node["as"].declare(node["as"].value, 0, "the named card", "the named card")
     name.is_card = True
+    node.scope.card.locals.cards[name.slot] = 1
     node.scope.card.needs.features |= needs.NAMES
     return Block(f"name {with_article(wanted.noun)}", [NameCard(node, name.slot, wanted)])
 
