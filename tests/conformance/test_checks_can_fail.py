@@ -113,7 +113,7 @@ def test_a_legal_play_that_is_not_offered(monkeypatch):
 
 
 def test_a_play_that_cannot_be_completed(monkeypatch):
-    monkeypatch.setattr(Parley, "why_not", lambda *_: None)
+    monkeypatch.setattr(Parley, "_why_not_as_usual", lambda *_: None)
     state = table({"hand": "veto"})
     with pytest.raises(Violation, match="'play Veto' is offered, and comes to a dead end"):
         options.check_plays(state, Random(0))

@@ -6,7 +6,7 @@ So unlike most of `mutating`'s changes, these get as far as the checks of the po
 import copy
 
 from spellstack.game import config_of
-from spellstack.kernel.serializer import END, Serializer
+from spellstack.kernel.serializer import END, SEEN, Serializer
 
 AMOUNTS = [-(10**9), -2, -1, 0, 0, 1, 1, 2, 3, 5, 7, 9, 50, 1_000, 10**9]
 
@@ -20,6 +20,7 @@ class Forger:
 
     def forge(self):
         ways = [self.an_object] * 4 + [self.a_frame] * 4 + [self.a_value, self.the_turn]
+        ways += [self.an_alteration] * 8 * self.config.alters
         self.chance.choice([*ways, self.a_list])()
 
     # Parts
@@ -51,7 +52,15 @@ class Forger:
         kinds += [[obj["frame"] for obj in holders if "frame" in obj]]
         kinds += [[obj["frame"] for obj in self.objects[:3] if "frame" in obj]]
         kinds += [[hook["frame"] for hook in position.get("hooks", [])]]
+        kinds += [
+            [each["frame"] for part in self.alterations() for each in part.get("effects", [])]
+        ]
+        kinds += [[frame["terms"] for frame in position.get("frames", []) if "terms" in frame]]
         return [kind for kind in kinds if kind]
+
+    def alterations(self):
+        found = [obj["altered"] for obj in self.objects if "altered" in obj]
+        return found + [part["under"]["altered"] for part in found if "under" in part]
 
     def programs(self, card):
         return self.config.cards[card].programs if card else self.rules.programs
@@ -112,6 +121,37 @@ class Forger:
             key, make = ("things", self.thing) if kind else ("numbers", self.amount)
             frame.setdefault(key, {})[name] = [make() for _ in range(self.pick([0, 1, 1, 2]))]
         return None
+
+    def an_alteration(self):
+        obj, way = self.some_object(), self.chance.randrange(6)
+        frame = copy.deepcopy(self.pick(self.pick(self.frames() or [[None]])))
+        altered = self.pick(self.alterations() or [{}])
+        if way == 0:
+            obj["altered"] = copy.deepcopy(altered) or {"printed": obj["card"]}
+        elif way == 1 and frame:
+            self.pick(self.pick(self.frames()))["terms"] = frame
+        elif way == 2:
+            event = {"kind": self.pick(self.rules.events), "subject": self.thing()}
+            changes = {
+                "history": [[self.position["turn"], event]],
+                "entering": [self.thing()],
+                "suppressed": [self.amount()],
+                "counters": {f"{self.seat()}.poison": self.amount()},
+            }
+            self.position.update([self.pick(changes.items())])
+        else:
+            seen, stats = self.pick(SEEN), [self.pick(self.codec.stats)]
+            changes = {
+                "printed": self.pick(self.config.cards),
+                "face": self.pick(["", *self.config.cards]),
+                "told": [self.pick(self.codec.observers)],
+                "under": copy.deepcopy(obj),
+                "effects": [{"frame": frame, "stamp": 0, "seen": seen}],
+                "open_counters": {"charge": self.amount()},
+                "lost_at": self.amount(),
+                "traits": {"types": self.amount(), "stats": stats, "subtypes": [], "keywords": []},
+            }
+            altered.update([self.pick(changes.items())])
 
     def a_value(self):
         self.pick(self.position["values"])[self.pick(self.rules.values).name] = self.amount()

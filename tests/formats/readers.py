@@ -20,9 +20,11 @@ from spellstack.testing.card_suite import GameFiles
 from spellstack_tools.authoring.deck_check import DeckChecker
 from spellstack_tools.authoring.fuzz.forced_decks import DeckForcer
 from spellstack_tools.play.replay_timeline import ReplayTimeline
+from support.staging import altered_game
 
 # So low that an endless loop soon ends its game.
 OPTIONS = {"work_limit": 2_000, "turn_limit": 40, "play_limit": 20}
+BRIEF = OPTIONS | {"turn_limit": 6}
 CHOICES = 30
 REFUSED = object()
 
@@ -213,6 +215,23 @@ class Forgeries(States):
         return self.written(value)
 
 
+class Alterations(Forgeries):
+    """Of a game whose cards lie face down, carry effects and are played by permissions."""
+
+    def originals(self, game):
+        chance, seen = Random(0), set()
+        for state in every_move(altered_game("tricks", "covers", **BRIEF).new(0), chance):
+            if (kind := _kind_of(world_of(state))) not in seen:
+                seen.add(kind)
+                yield json.loads(state.dumps())
+
+    def mutant(self, game, chance):
+        return super().mutant("metamancers", chance)
+
+    def try_out(self, game, path, chance):
+        return super().try_out("metamancers", path, chance)
+
+
 def _kind_of(world):
     at = world.step
     if world.frames:
@@ -262,5 +281,6 @@ READERS = {
     "lists": Lists,
     "states": States,
     "forgeries": Forgeries,
+    "alterations": Alterations,
     "replays": Replays,
 }

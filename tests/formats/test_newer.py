@@ -10,7 +10,7 @@ import spellstack
 from authoring.driving_tools import tool
 from formats.samples import unpacked
 
-LATEST = {"arena.db": 2, "journal.sqlite": 2}  # The others are at 1.
+LATEST = {"arena.db": 2, "journal.sqlite": 2, "astral.state.json": 2}  # The others are at 1.
 COMMANDS = [
     ("set.json", "cards check set.json"),
     ("set.json", "cards export set.json"),
@@ -43,11 +43,12 @@ def refusal(name):
 
 def make_newer(path):
     """With something else that today's reader would complain of, if it looked."""
+    newer = LATEST.get(path.name, 1) + 1
     if path.suffix == ".json":
         old = json.loads(path.read_bytes())
         version = next(key for key in ("format", "replay", "bench") if key in old)
         reshaped = {key: old[key] if key == "kind" else [None] for key in old}
-        path.write_text(json.dumps({"novelty": 1} | reshaped | {version: 2}))
+        path.write_text(json.dumps({"novelty": 1} | reshaped | {version: newer}))
     elif path.suffix == ".csv":
         path.write_bytes(path.read_bytes().replace(b'format 1)"', b'format 2)","novelty"'))
     elif path.suffix == ".txt":
@@ -58,7 +59,7 @@ def make_newer(path):
                 *database.execute("SELECT name FROM sqlite_master WHERE type='table'")
             ]:
                 database.execute(f"ALTER TABLE {table} RENAME TO new_{table}")
-            database.execute(f"PRAGMA user_version = {LATEST.get(path.name, 1) + 1}")
+            database.execute(f"PRAGMA user_version = {newer}")
     return path.read_bytes()
 
 
@@ -79,8 +80,9 @@ def test_by_a_command(name, command, tmp_path, monkeypatch):
 
 
 def test_a_saved_state(tmp_path):
-    with pytest.raises(spellstack.FormatError, match=f"^this saved state {refusal('state')}$"):
-        spellstack.load().loads(make_newer(unpacked("astral.state.json", tmp_path)))
+    name = "astral.state.json"
+    with pytest.raises(spellstack.FormatError, match=f"^this saved state {refusal(name)}$"):
+        spellstack.load().loads(make_newer(unpacked(name, tmp_path)))
 
 
 @pytest.mark.parametrize("line", ["", "Format: Standard", "format:1  # for now", "# Format: 2"])

@@ -2,28 +2,44 @@
 
 from collections import Counter
 
+from spellstack.kernel.alterations import printed_card
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import PLAY, is_seat, pile_of, serial_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import is_real_card
 from spellstack.state import State, world_of
-from spellstack.testing.conformance.probes import Violation, objects, require
+from spellstack.testing.conformance.probes import Violation, objects, pool_of, require
 
 CardCounts = Counter[tuple[int, str]]
 
 
 def count_cards(state: State) -> CardCounts:
-    """The real cards by owner: no tokens, copies or abilities, and a fused item as its parts.
+    """The real cards by owner, as they are printed: no tokens, copies or abilities, a fused item
+    as its parts, and none that was created unseen, since a sample may deal another for it.
 
     A card that began the game in play counts by its type, since it may morph into another.
     """
-    real = filter(is_real_card, objects(state))
-    return Counter([(o.owner, o.card.info.type if o.home == PLAY else o.card.id) for o in real])
+    real = [obj for obj in objects(state) if is_real_card(obj) and not pool_of(obj)]
+    return Counter([(obj.owner, _kind_of(obj)) for obj in real])
 
 
-def check_cards(state: State, expected: CardCounts) -> None:
+def _kind_of(obj: Obj) -> str:
+    card = printed_card(obj)
+    return card.info.type if obj.home == PLAY else card.id
+
+
+def count_all_cards(state: State) -> int:
+    return sum(map(is_real_card, objects(state)))
+
+
+def check_cards(state: State, expected: CardCounts, total: int | None = None) -> None:
+    """Where cards can be created, there may be more than were `expected`: `total` in all."""
     found = count_cards(state)
-    if found.items() != expected.items():
+    may_gain = world_of(state).config.alters
+    if found.items() != expected.items() and (expected - found or not may_gain):
         raise Violation(f"cards lost: {dict(expected - found)}, gained: {dict(found - expected)}")
+    if total is not None and count_all_cards(state) != total:
+        raise Violation(f"there are {count_all_cards(state)} cards, and should be {total}")
     world = world_of(state)
     ids = [serial_of(obj.ref) for obj in objects(state)]
     require(len(set(ids)) == len(ids), "two objects have one id")

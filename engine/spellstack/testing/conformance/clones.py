@@ -8,6 +8,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from spellstack.effects.verbs.tokens import CARD_CREATED
 from spellstack.game import Game, restore
 from spellstack.kernel.serializer import END
 from spellstack.state import State, world_of
@@ -66,6 +67,7 @@ class CloneChecker:
         self.saved = game.new(seed)
         self.paused = game.new(seed, record=True)
         self.asked = restore(asking).new(seed, record=True)
+        self.created = 0  # The cards that events have said were created.
 
     def apply(self, option: int) -> None:
         self.cloned = self.cloned.clone()
@@ -94,3 +96,4 @@ class CloneChecker:
         require_equal(remembered, state.view(state.seat), "a view is kept after it has changed")
         events = self.paused.take_events(), self.asked.take_events()
         require_equal(*events, "events show which choices were forced")
+        self.created += sum(record.public.kind == CARD_CREATED.name for record in events[0])

@@ -1,5 +1,6 @@
 """The assertions that the checks share, and helpers that inspect a state."""
 
+from spellstack.kernel.alterations import CREATED, carried_by, face_of
 from spellstack.kernel.objects import Obj
 from spellstack.state import State, world_of
 from spellstack_wire.views import Event, View
@@ -53,3 +54,9 @@ def events_seen(state: State, observer: int | None) -> list[Event]:
 
 def objects(state: State) -> list[Obj]:
     return [obj for pile in world_of(state).piles for obj in pile]
+
+
+def pool_of(obj: Obj) -> list[int]:
+    """The ranks of all that a card could be to others, if it was created unseen."""
+    frames = [each.frame for each in carried_by(face_of(obj))]
+    return next((frame.slots[0] for frame in frames if frame.program is CREATED), [])

@@ -6,7 +6,7 @@ from random import Random
 from spellstack.game import Game
 from spellstack.state import State, world_of
 from spellstack.testing.conformance import clones, completeness, endings, options, samples, secrecy
-from spellstack.testing.conformance.cards import check_cards, count_cards
+from spellstack.testing.conformance.cards import check_cards, count_all_cards, count_cards
 from spellstack.testing.conformance.probes import Violation, observers, require
 from spellstack_wire.views import Outcome
 
@@ -50,6 +50,7 @@ def check_game(game: Game, seed: int, share: float = 0.03) -> Outcome:
     try:
         clones.check_programs(state)
         checker.check(state)
+        total = count_all_cards(state) - checker.created
         for option in _choices(state, seed):
             options.check_options_differ(state)
             if rng.random() < share * (3 if world_of(state).frames else 1):
@@ -57,7 +58,7 @@ def check_game(game: Game, seed: int, share: float = 0.03) -> Outcome:
             state.apply(option)
             checker.apply(option)
             checker.check(state)
-            check_cards(state, cards)
+            check_cards(state, cards, total + checker.created)
         options.check_refusals(state, rng)
         clones.check_copies(state, seed)
         return endings.check_outcome(state)

@@ -1,19 +1,28 @@
 """A sample looks like the game, depends on nothing hidden, and is a whole game (K26)."""
 
-from collections import Counter
 from random import Random
 
+from spellstack.kernel.alterations import face_up_card, printed_card
+from spellstack.kernel.objects import Obj
 from spellstack.state import State, world_of
-from spellstack.testing.conformance.cards import check_cards, count_cards
+from spellstack.testing.conformance.cards import check_cards, count_all_cards, count_cards
 from spellstack.testing.conformance.clones import reloaded
 from spellstack.testing.conformance.probes import (
     Violation,
     objects,
+    pool_of,
     require,
     require_equal,
     require_same_position,
 )
-from spellstack.testing.conformance.secrecy import knows, look_alike, view_and_options
+from spellstack.testing.conformance.secrecy import (
+    can_lie,
+    cover_played_as,
+    is_held_as_created,
+    knows,
+    look_alike,
+    view_and_options,
+)
 
 DEALS = 48  # A fair deal leaves a card in its place this often once in 2 ** 48 at most.
 
@@ -22,7 +31,10 @@ def check_sample(state: State, seat: int, rng: Random) -> None:
     seed, digest = rng.getrandbits(32), state.digest()
     sample = state.determinize(seat, seed)
     cards = count_cards(state)
-    check_cards(sample, cards)
+    check_cards(sample, cards, count_all_cards(state))
+    require(count_cards(sample) == cards, "a sample holds a card that was created unseen")
+    for obj in objects(sample):
+        require(can_lie(face_up_card(obj), obj), "a sample has a card that cannot lie face down")
     # Loading works the question out anew, so this also finds options left over from the original.
     require_same_position(sample, reloaded(sample), "a sample does not survive saving")
     # K26 holds at the seat's own decisions. Elsewhere, another seat's question may fall away.
@@ -53,21 +65,33 @@ def check_later_sample(state: State, seat: int, rng: Random) -> None:
 def check_dealt_afresh(state: State, seat: int, rng: Random) -> None:
     """Over several samples the dice change, and so does each unseen card that has rivals."""
     first = state.determinize(seat, rng.getrandbits(64))
-    dealt = _unseen(first, seat)
-    copies, pools = Counter(dealt), Counter(home for home, _ in dealt)
-    fixed = {at for at, card in enumerate(dealt) if 2 * copies[card] <= pools[card[0]]}
+    places = _unseen(first, seat)
+    dealt = [printed_card(obj).id for obj in places]
+    fixed = {at for at, place in enumerate(places) if _has_rivals(first, place, places)}
     for _ in range(DEALS):
         sample = state.determinize(seat, rng.getrandbits(64))
         require(len(set(map(_dice, (state, first, sample)))) == 3, "a sample keeps the dice")
         again = _unseen(sample, seat)
-        fixed = {at for at in fixed if again[at] == dealt[at]}
+        fixed = {at for at in fixed if printed_card(again[at]).id == dealt[at]}
         if not fixed:
             return
-    raise Violation(f"the unseen {dealt[min(fixed)][1]} is in the same place in every sample")
+    raise Violation(f"the unseen {dealt[min(fixed)]} is in the same place in every sample")
 
 
-def _unseen(state: State, seat: int) -> list[tuple[int, str]]:
-    return [(obj.home, obj.card.id) for obj in objects(state) if not knows(seat, obj)]
+def _unseen(state: State, seat: int) -> list[Obj]:
+    return [obj for obj in objects(state) if not knows(seat, obj)]
+
+
+def _has_rivals(state: State, place: Obj, unseen: list[Obj]) -> bool:
+    """Whether at least half of the cards that could be in a place are other than the one there."""
+    if is_held_as_created(place):
+        cards = [world_of(state).config.sorted_cards[rank] for rank in pool_of(place)]
+    else:
+        akin = [obj for obj in unseen if obj.home == place.home and not is_held_as_created(obj)]
+        if not cover_played_as(place):  # Those that were have the first pick.
+            akin = [obj for obj in akin if not cover_played_as(obj)]
+        cards = [card for card in map(printed_card, akin) if can_lie(card, place)]
+    return 0 < 2 * cards.count(printed_card(place)) <= len(cards)
 
 
 def _dice(state: State) -> tuple[int, int]:
