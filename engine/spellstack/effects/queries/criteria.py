@@ -14,7 +14,7 @@ from spellstack.effects.syntax.scope import refer
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.modifiers import stat_of
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.objects import FACE_DOWN, Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, capped
@@ -144,7 +144,9 @@ class IsCard(Criterion):
         if self.slot == NOBODY:
             return obj.card.id in self.cards
         number = frame.number(self.slot)
-        return number > 0 and obj.card.name == world.config.sorted_cards[number - 1].name
+        if number == 0 or obj.flags & FACE_DOWN:  # K31
+            return False
+        return obj.card.name == world.config.sorted_cards[number - 1].name
 
 
 @final
