@@ -10,7 +10,7 @@ from spellstack.cardfile import metadata
 from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.abilities.card_keys import read_counters, read_ways
+from spellstack.effects.abilities.card_keys import KEEPS, WAYS, read_counters, read_ways
 from spellstack.effects.abilities.keywords import KeywordUse
 from spellstack.effects.syntax import notes as topics
 from spellstack.effects.syntax import shapes
@@ -111,7 +111,7 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
     played = _read_play(node, card, card_type) if card_type.playable else []
     lines = [_add_keyword(card, use) for use in keywords]
     lines += played
-    lines += read_counters(node, card) if "keeps" in card_type.fields else []
+    lines += read_counters(node, card) if _takes(card_type, KEEPS) else []
     for abilities in vocabulary.implied_abilities(node, card):
         lines.append(_add(card, abilities))
     for item in node.get("abilities", []).items():
@@ -120,7 +120,8 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
 
     for item in node.get("subtypes", []).items():
         item.note(topics.GIVES_SUBTYPE, item.word())
-    for name in node["counters"].value if node.has("counters") else ():
+    counters = node.get("counters", {}).value
+    for name in counters if isinstance(counters, dict) else ():  # It may be a stat of the game.
         node["counters"][name].note(topics.GIVES_COUNTER, normal(name))
     card.programs = notes.programs
     card.mentions, card.pools, card.needs = notes.mentions, notes.pools, notes.needs
@@ -187,7 +188,7 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     program.action = vocabulary.events["play"].kind
     with node.diagnostics:
         costs = vocabulary.play_cost(node, card)
-    ways = read_ways(node, card, costs) if "faces" in card_type.fields else []
+    ways = read_ways(node, card, costs) if _takes(card_type, WAYS) else []
     itself = node.scope.itself
     node.scope.reach_itself_outside()
     body = Body(node)
@@ -199,6 +200,11 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     extra = f"To play this, {listed(costs.texts)}." if costs.texts else ""
     provisos = [f"Play this only if {proviso}." for proviso in costs.provisos]
     return [costs.restriction, *provisos, extra, *costs.options, *ways, program.text]
+
+
+def _takes(card_type: CardType, keys: dict[str, shapes.Field]) -> bool:
+    """Whether a type has some shared keys, and not its game's own of the same names."""
+    return all(card_type.fields.get(key) is field for key, field in keys.items())
 
 
 def _working_abilities(node: Node, card: Card) -> Abilities:

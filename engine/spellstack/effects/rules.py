@@ -6,13 +6,13 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.endings import defeat
-from spellstack.kernel.events import Event, EventKind, forbidder
+from spellstack.kernel.events import Event, EventKind
 from spellstack.kernel.modifiers import cache_operands, stat_of
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.refs import MAX_AMOUNT, NOBODY, pile_of
 from spellstack.kernel.rules import Rules
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import LEAVE, leave_play, may_leave
+from spellstack.kernel.zones import is_kept_in_play, leave_play, may_leave
 
 DESTROYED: Final = EventKind("destroyed", "{subject} is destroyed.")
 DESTROYED.needs_discard = True
@@ -97,7 +97,7 @@ class CardRules(Rules):
             return False
         if obj.card.life_counter and self.remaining(world, obj) > 0:
             return False
-        if world.config.restricts and _is_protected(world, obj):
+        if world.config.restricts and is_kept_in_play(world, obj, DESTROYED):
             return False
         return not self.resists(world, obj, DESTROYED, False)
 
@@ -127,11 +127,6 @@ class CardRules(Rules):
 
 def _life_counters(obj: Obj) -> i64:
     return obj.counters.get(obj.card.life_counter, 0) if obj.card.life_counter else 0
-
-
-def _is_protected(world: World, obj: Obj) -> bool:
-    events = [Event(kind, obj.controller, obj.ref, NOBODY, 1) for kind in (DESTROYED, LEAVE)]
-    return any(forbidder(world, event) is not None for event in events)
 
 
 def destroy_dead(world: World, objs: list[Obj]) -> None:

@@ -68,9 +68,9 @@ class SimpleLanguage(CostLanguage):
         if strays := [stat.name for stat in stats if stat not in self.rules.stats]:
             raise ValueError(f"{name} has the stat {strays[0]}, which the rules were not given")
         fields = {"cost": shapes.OBJECT.optional()} | {stat.name: shapes.COUNT for stat in stats}
-        fields = (
-            card_keys.WAYS | card_keys.KEEPS | (card_keys.COUNTERS if permanent else {}) | fields
-        )
+        for keys in (card_keys.WAYS, card_keys.KEEPS | (card_keys.COUNTERS if permanent else {})):
+            if keys.keys().isdisjoint(fields):  # A stat keeps its name.
+                fields = keys | fields
         self.types[name] = CardType(name, bit, fields, permanent=permanent)
         zone = self.rules.play_zone if permanent else self.rules.stack_zone
         self.kinds[name] = Kind(spoken(name), zone, types=bit, plural=plural)

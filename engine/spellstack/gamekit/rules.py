@@ -9,10 +9,11 @@ from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax.english import with_article
 from spellstack.kernel.counters import add_printed_counters
 from spellstack.kernel.definitions import HIDDEN, OWNER, Setting, Stat, Value, Zone
-from spellstack.kernel.events import EventKind
+from spellstack.kernel.endings import WON
+from spellstack.kernel.events import EventKind, happens
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.refs import MAX_SEATS, PLAY, make_option, pile_of, value_of, verb_of
+from spellstack.kernel.refs import MAX_SEATS, NOBODY, PLAY, make_option, pile_of, value_of, verb_of
 from spellstack.kernel.turns import ALWAYS, Step
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create
@@ -139,5 +140,6 @@ class SimpleRules(CardRules):
 
 
 def win(world: World, seat: int, how: str) -> None:
-    """Ends the game at once. It is logged as "p1 wins (`how`)."."""
-    world.finish(seat, "victory", how)
+    """Ends the game at once, unless a card prevents that. It is logged as "p1 wins (`how`)."."""
+    if happens(world, WON, seat, seat, NOBODY):
+        world.finish(seat, "victory", how)

@@ -365,6 +365,11 @@ def restore_face(world: World, obj: Obj | None) -> None:
 def show_played_face(world: World, frame: Frame) -> Obj | None:
     """As `show_face`, if the frame plays a card."""
     program = frame.program
-    if not world.config.permits or program.path or not program.card:
+    if not (world.config.permits or world.config.restricts) or program.path or not program.card:
         return None
-    return show_face(world, frame.source, world.config.cards[program.card])
+    obj = world.find(frame.source)
+    held = show_face(world, frame.source, world.config.cards[program.card])
+    if obj is not None and obj.controller == NOBODY:  # Anybody may play it, so it is theirs.
+        world.edit(obj.ref).controller = frame.controller
+        return obj
+    return held

@@ -52,6 +52,12 @@ def update_layers(world: World) -> None:
         cast(Showing, hook.ability).show(world, hook.frame)
 
 
+def is_layer_effect(hook: Hook) -> bool:
+    """Whether it is a layer that an effect has left on a card, or an ability that a layer gives."""
+    layer = hook.ability
+    return hook.until.startswith(GIVEN_BY) or (isinstance(layer, Layer) and not layer.is_static)
+
+
 def _layer(hook: Hook) -> Layer:
     return cast(Layer, hook.ability)
 
@@ -197,6 +203,8 @@ def _give_abilities(world: World, subjects: list[_Subject]) -> None:
     }
     for subject in subjects:
         obj = subject.before
+        if obj.controller == NOBODY:  # An ability needs a controller.
+            continue
         for hook in subject.layers:
             until = f"{GIVEN_BY}{hook.stamp} {hook.until}".rstrip()
             for ability in _layer(hook).abilities:

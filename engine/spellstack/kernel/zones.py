@@ -15,13 +15,14 @@ from spellstack.kernel.alterations import (
     keep_alterations,
     put_face_down,
 )
-from spellstack.kernel.counters import ADDED, amend_first_counters
+from spellstack.kernel.counters import ADDED, amend_first_counters, with_count
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import (
     Event,
     EventKind,
     amended,
     emit,
+    forbidder,
     happens,
     notify,
     record,
@@ -37,12 +38,22 @@ from spellstack.kernel.objects import (
     FACE_DOWN,
     FUSED,
     IN_HAND,
+    NO_COUNTERS,
     SECRET,
     TOKEN,
     Card,
     Obj,
 )
-from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, STACK, is_seat, pile_of, serial_of
+from spellstack.kernel.refs import (
+    EVERYONE,
+    NOBODY,
+    PLAY,
+    STACK,
+    capped,
+    is_seat,
+    pile_of,
+    serial_of,
+)
 from spellstack.kernel.world import World
 
 
@@ -55,7 +66,11 @@ class EnterEvent(EventKind):
         if world.find(event.subject) is not None:
             obj = world.edit(event.subject)
             if base_of(obj.card).id != event.word:  # It enters as another card.
-                world.rules.prepare_entry(world, obj)
+                held, obj.counters = obj.counters, NO_COUNTERS
+                _prepare(world, obj)
+                for name, count in held.items():
+                    total = capped(obj.counters.get(name, 0) + count)
+                    obj.counters = with_count(obj.counters, name, total)
             _complete_entry(world, obj)
 
 
@@ -261,15 +276,19 @@ def put_in_force(world: World, obj: Obj) -> None:
 
 def enter_play(world: World, obj: Obj) -> None:
     """Completes the arrival of a fresh object in play, once its controller and choices are set."""
-    world.rules.prepare_entry(world, obj)
-    if world.hooks[ADDED.before] and obj.counters:
-        amend_first_counters(world, obj)
+    _prepare(world, obj)
     if world.hooks[ENTER.before]:
         world.entering = [*world.entering, obj.ref]
         event = Event(ENTER, obj.controller, obj.ref, NOBODY, 1, word=obj.card.id)
         schedule_replacements(world, event)
     else:
         _complete_entry(world, obj)
+
+
+def _prepare(world: World, obj: Obj) -> None:
+    world.rules.prepare_entry(world, obj)
+    if world.hooks[ADDED.before] and obj.counters:
+        amend_first_counters(world, obj)
 
 
 def _complete_entry(world: World, obj: Obj) -> None:
@@ -284,6 +303,15 @@ def may_leave(world: World, obj: Obj, cause: EventKind, source: i64) -> bool:
     if not happens(world, cause, obj.controller, obj.ref, source):
         return False
     return cause is LEAVE or happens(world, LEAVE, obj.controller, obj.ref, source)
+
+
+def is_kept_in_play(world: World, obj: Obj, cause: EventKind) -> bool:
+    """Whether a restriction forbids taking an object out of play. Asking changes nothing."""
+    if world.config.restricts:
+        for kind in (cause, LEAVE):
+            if forbidder(world, Event(kind, obj.controller, obj.ref, NOBODY, 1)) is not None:
+                return True
+    return False
 
 
 def leave_play(

@@ -36,7 +36,6 @@ FIRST_OWN_VERB: Final[i64] = FIRST_GAME_VERB + 1
 # Abilities that can be used whenever their controller has priority, and the others.
 QUICK: Final = new_channel()
 SLOW: Final = new_channel()
-SLOW_TEXT: Final = "Use it only in your own main phase, with an empty stack."
 USED: Final = EventKind("use", "{seat} uses {source}.")
 
 
@@ -102,12 +101,12 @@ def read_activated(node: Node) -> Abilities:
         node.report("a global ability is nobody's, so nobody could use it")
     condition = node["if"].condition() if node.has("if") else None
     costs = vocabulary.activation_cost(node)
-    if condition is not None or ability.per_turn:
-        costs.late.insert(0, ActivationLimit(ability, condition))
     body = Body(node)
     is_secret = at_once and scope.is_hidden and is_private(node, body.ops)
     if scope.is_hidden and not is_secret:
         costs.late.insert(0, ShowSource())
+    if condition is not None or ability.per_turn:  # It is used up before its card is shown.
+        costs.late.insert(0, ActivationLimit(ability, condition))
     if at_once:
         body.assemble(ability, costs, RunAtOnce(not is_secret), None, None)
     else:
@@ -123,7 +122,8 @@ def read_activated(node: Node) -> Abilities:
         lines.append(f"Only while {scope.itself.first} is {scope.where}.")
     lines += [f"Only if {proviso}." for proviso in provisos]
     if is_quick != is_usually_quick:
-        lines.append("Use it whenever you have priority." if is_quick else SLOW_TEXT)
+        slow = f"only in {vocabulary.slow_time}, with an empty stack"
+        lines.append(f"Use it {'whenever you have priority' if is_quick else slow}.")
     lines += ["It does not use the stack."] * at_once
     ability.text = " ".join([*lines, limit_text(ability.per_turn)]).rstrip()
     read = Abilities(ability.text, [ability])

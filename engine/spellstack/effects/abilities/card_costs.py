@@ -27,7 +27,7 @@ from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import EVERYONE, PASS, PLAY, STACK, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import LEAVE
+from spellstack.kernel.zones import is_kept_in_play
 
 SHAPE: Final = filters.SHAPE.plus(
     {
@@ -165,7 +165,7 @@ def _is_allowed(world: World, kind: EventKind, obj: Obj) -> bool:
 def _can_leave(world: World, obj: Obj, cause: EventKind) -> bool:
     if rules_of(world).resists(world, obj, cause, False):
         return False
-    return _is_allowed(world, cause, obj) and _is_allowed(world, LEAVE, obj)
+    return not is_kept_in_play(world, obj, cause)
 
 
 @final

@@ -424,6 +424,9 @@ class CostReader:
     def _read_part(self, node: Node, times: i64, is_whole: bool) -> list[str]:
         """`times` is the local that says how often it is paid, if not once. Returns its text."""
         texts = self._read_currency(node, times, is_whole)
+        own = {value.name for value in self.language.payable if node.has(value.name)}
+        if not own.isdisjoint(FIELDS):  # A game's resource keeps its name.
+            node = node.having({key: part for key, part in node.value.items() if key not in own})
         for key in ("counters", "add_counters", "player_counters"):
             for name in node.get(key, {}).value:
                 texts.append(self._read_counters(node[key][name], key, normal(name), times))

@@ -147,6 +147,8 @@ class Reprice(TimedEffect):
 def _modify(node: Node) -> Effect:
     change = read_change(node, "stat")
     on = change.subject(node.get("on", "self"))
+    if node.has("now") and node.vocabulary.cost not in change.stats:
+        node["now"].report('"now" goes only with a change of cost')
     if change.stats == [node.vocabulary.cost] and isinstance(on, Filter) and not node.flag("now"):
         return Reprice(node, change, on)
     return Modify(node, change, on)

@@ -68,7 +68,7 @@ class Past:
         found: list[Event] = []
         for past in history[: end if world.spend_effort(len(history)) else 0]:
             is_timely = self.span == WHOLE_GAME or past.turn + self.span == world.turn
-            if is_timely and past.event.kind is self.pattern.word.kind:
+            if is_timely and past.event.kind.after == self.pattern.word.kind.after:
                 seen = self.pattern.seen(world, frame, past.event)
                 if seen is not None:
                     found.append(seen)

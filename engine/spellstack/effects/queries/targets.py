@@ -17,6 +17,7 @@ from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, Condition, Things
 from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.hooks import Hook
 from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, make_option, value_of
@@ -95,13 +96,18 @@ class ChooseTargets(Pick):
             return False
         return not world.config.restricts or draft_forbidder(world, frame, ref) is None
 
-    def obstacle(self, world: World, frame: Frame) -> str:
-        reason = f"it needs {self.wording}, and has no legal choice"
+    def forbidder(self, world: World, frame: Frame) -> Hook | None:
+        """A restriction that rules out something which would otherwise do."""
         for ref in self.filter.select(world, frame) if world.config.restricts else []:
             hook = draft_forbidder(world, frame, ref)
             if hook is not None:
-                return f"{reason}: {why_forbidden(world, hook)}"
-        return reason
+                return hook
+        return None
+
+    def obstacle(self, world: World, frame: Frame) -> str:
+        reason = f"it needs {self.wording}, and has no legal choice"
+        hook = self.forbidder(world, frame)
+        return reason if hook is None else f"{reason}: {why_forbidden(world, hook)}"
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         return f"Choose {self.wording} for {observer.name(frame.source, observer.seat)}."

@@ -124,6 +124,8 @@ class Vocabulary:
         self.cost: Stat | None = None  # Its modifiers reach a card wherever it is played from.
         self.unpreventable = 0  # The kinds of damage that only an ability that names them reduces.
         self.overcomes: dict[str, str] = {}  # What "even" can name, with its text.
+        self.slow_time = "your own main phase"  # When an ability that is not quick can be used.
+        self.life_events = {"gain": "heal"}  # The event for when such a verb changes a life.
         self.uses_per_turn = 0  # The limit of an activated ability that states none.
         self.push_op: Commit = PushCard()  # It puts a card on the stack.
         self.singles_out = False  # "opponent" can mean one of several: see `opponents.py`.

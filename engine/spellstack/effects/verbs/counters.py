@@ -123,6 +123,26 @@ def log_change(world: World, seat: i64, value: Value, change: i64, source: i64) 
         record(world, event)
 
 
+def gain_or_lose(world: World, seat: i64, value: Value, change: i64, source: i64) -> None:
+    """As `change_value`, but cards may forbid it, change it and react to it."""
+    before = world.value(seat, value)
+    change_value(world, seat, value, amended_change(world, seat, value, change, source), source)
+    announce_change(world, seat, value, world.value(seat, value) - before, source)
+
+
+def amended_change(world: World, seat: i64, value: Value, change: i64, source: i64) -> i64:
+    """What cards leave of a gain, or if it is below 0 of a loss."""
+    if change > 0:
+        return amended_amount(world, Event(GAINING, seat, seat, source, change, word=value.name))
+    return -amended_amount(world, Event(LOSING, seat, seat, source, -change, word=value.name))
+
+
+def announce_change(world: World, seat: i64, value: Value, change: i64, source: i64) -> None:
+    kind = GAINING if change > 0 else LOSING
+    if change != 0 and world.hooks[kind.after]:
+        notify(world, Event(kind, seat, seat, source, abs(change), word=value.name), world.hooks)
+
+
 @final
 class ChangeValue(Effect):
     def __init__(self, node: Node) -> None:
@@ -141,26 +161,22 @@ class ChangeValue(Effect):
         super().__init__(node.where(), f"{does(self.who.text, word)} {amount}")
 
     def run(self, world: World, frame: Frame) -> None:
-        amount = max(self.amount.value(world, frame), 0)
-        kind, name = GAINING if self.sign > 0 else LOSING, self.value.name
+        change = self.sign * max(self.amount.value(world, frame), 0)
         for seat in self.who.seats(world, frame):
-            event = Event(kind, seat, seat, frame.source, amount, word=name)
-            before = world.value(seat, self.value)
-            change = self.sign * amended_amount(world, event)
-            change_value(world, seat, self.value, change, frame.source)
-            change = abs(world.value(seat, self.value) - before)
-            if change and world.hooks[kind.after]:
-                notify(world, event.with_amount(change), world.hooks)
+            gain_or_lose(world, seat, self.value, change, frame.source)
 
 
 @final
 class OfResource(Narrowing):
-    def __init__(self, node: Node) -> None:
+    def __init__(self, verb_: str, node: Node) -> None:
         super().__init__("a resource")
         self.name = ""
         if node.has("resource"):
             self.name = node["resource"].look_up(node.vocabulary.losable(), "resource").name
             self.text = spoken(node["resource"].word())
+            other = node.vocabulary.life_events.get(verb_)
+            if other is not None and self.name == node.vocabulary.rules.life.name:
+                node["resource"].report(f'for {self.name}, the event is "{other}"')
 
     def narrow(self, event: Event) -> Event | None:
         return event if not self.name or event.word == self.name else None
@@ -175,7 +191,7 @@ def _resource_word(kind: EventKind, verb_: str, past: str) -> EventWord:
         proposed=True,
         is_sudden=True,
         fields={"resource": shapes.WORD.of("loss").optional("Only this one.")},
-        narrow=OfResource,
+        narrow=partial(OfResource, verb_),
         noun="that amount",
         modal=f"{{by}} {{aux}} {verb_} {{detail}}",
         total=f"the total amount of {{detail}} {past}{{by_all_cause}}",

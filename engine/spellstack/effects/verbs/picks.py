@@ -191,6 +191,16 @@ def _choose(node: Node) -> Effect:
     return Block(text, [*ops, AnnouncePick(node, who, name.slot)])
 
 
+def settle_roll(world: World, seat: i64, source: i64, thrown: i64) -> i64:
+    """The result of a player's roll, once cards have changed it. It is not logged."""
+    if not world.hooks[ROLLED.before] and not world.hooks[ROLLED.after]:
+        return thrown
+    event = Event(ROLLED, seat, NOBODY, source, thrown)
+    result = amended_amount(world, event)
+    notify(world, event.with_amount(result), world.hooks)
+    return result
+
+
 @final
 class Roll(Effect):
     def __init__(self, node: Node) -> None:
@@ -202,12 +212,9 @@ class Roll(Effect):
         super().__init__(node.where(), f"roll {die}")
 
     def run(self, world: World, frame: Frame) -> None:
-        event = Event(ROLLED, frame.controller, NOBODY, frame.source, world.chance.roll(self.sides))
-        event = event.with_amount(amended_amount(world, event))
-        frame.set_one(self.slot, event.amount)
-        record(world, event)
-        if world.hooks[ROLLED.after]:
-            notify(world, event, world.hooks)
+        result = settle_roll(world, frame.controller, frame.source, world.chance.roll(self.sides))
+        frame.set_one(self.slot, result)
+        record(world, Event(ROLLED, frame.controller, NOBODY, frame.source, result))
 
 
 @final

@@ -13,7 +13,7 @@ from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, PASS, PICK, PLAY, make_option, value_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create, leave_play, move, shuffle
+from spellstack.kernel.zones import create, is_kept_in_play, leave_play, may_leave, move, shuffle
 from spellstack_wire.views import Option
 
 RENEWED: Final = EventKind("shuffle", "The discards of the {word} are shuffled to renew it.")
@@ -39,8 +39,18 @@ def create_token(world: World, card: Card) -> Obj:
 
 
 def discard(world: World, objs: list[Obj], cause: EventKind) -> None:
+    """For cards that the rules have no place for any more. No card can keep them in play."""
     if objs:
         leave_play(world, objs, world.rules.discard, cause, NOBODY)
+
+
+def try_discard(world: World, objs: list[Obj], cause: EventKind, source: i64 = NOBODY) -> None:
+    """Those that no card keeps in play."""
+    discard(world, [obj for obj in objs if may_leave(world, obj, cause, source)], cause)
+
+
+def free_to_leave(world: World, objs: list[Obj], cause: EventKind) -> list[Obj]:
+    return [obj for obj in objs if not is_kept_in_play(world, obj, cause)]
 
 
 def host_for(spell: Obj) -> i64:

@@ -7,9 +7,10 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.effects.rules import CardRules, rules_of
 from spellstack.games.adventure.pawns import PAWN
 from spellstack.kernel.definitions import Stat, Value
-from spellstack.kernel.events import Event, EventKind, notify, record
+from spellstack.kernel.events import Event, EventKind, forbidder, is_forbidden, notify, record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import is_seat
+from spellstack.kernel.restrictions import why_forbidden
 from spellstack.kernel.stack import PushEvent
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import shuffle
@@ -65,6 +66,25 @@ def roll_to_start(world: World) -> None:
         shuffle(world, rules_of(world).deck.pile(seat))
     world.active = world.chance.roll(world.config.players) - 1
     record(world, Event(WON_ROLL, world.active))
+
+
+def why_no_fight(world: World, seat: i64, foe: i64) -> str:
+    """What forbids a fight, if anything. Between players, it is each one's fight."""
+    if not world.config.restricts:
+        return ""
+    hook = forbidder(world, Event(FOUGHT, seat, foe))
+    if hook is None and is_seat(foe):
+        hook = forbidder(world, Event(FOUGHT, foe, seat))
+    return "" if hook is None else why_forbidden(world, hook)
+
+
+def is_called_off(world: World, seat: i64, foe: i64) -> bool:
+    """Whether a fight that is due is forbidden. People are told why."""
+    if not world.config.restricts:
+        return False
+    return is_forbidden(world, Event(FOUGHT, seat, foe)) or (
+        is_seat(foe) and is_forbidden(world, Event(FOUGHT, foe, seat))
+    )
 
 
 def notify_fighters(world: World, seat: i64, foe: i64) -> None:

@@ -11,7 +11,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, PLAYERS, Block, Effect, Things
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.loops import loop_over
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import try_discard
 from spellstack.games.adventure.pawns import PAWN
 from spellstack.games.adventure.rules import adventure_of
 from spellstack.kernel.choices import Choice
@@ -67,7 +67,8 @@ class Take(EffectOnCards):
 @final
 class DiscardFromPlay(EffectOnCards):
     def run(self, world: World, frame: Frame) -> None:
-        discard(world, self.cards(world, frame, ~PAWN), adventure_of(world).discarded)
+        cause = adventure_of(world).discarded
+        try_discard(world, self.cards(world, frame, ~PAWN), cause, frame.source)
 
 
 @final

@@ -1,6 +1,6 @@
 """What a player with priority can do, what each option says, and why a card is not among them."""
 
-from typing import Final
+from typing import Final, cast
 
 from mypy_extensions import i64
 
@@ -12,8 +12,12 @@ from spellstack.effects.abilities.actions import (
     SLOW,
     offer_abilities,
 )
+from spellstack.effects.abilities.card_costs import CardCost
+from spellstack.effects.abilities.prices import Requirement
+from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.games.adventure.cards import distinct
 from spellstack.games.adventure.pawns import all_held, place_of
+from spellstack.games.adventure.rules import why_no_fight
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.definitions import (
     EQUIPPED,
@@ -25,7 +29,6 @@ from spellstack.games.magemaster.definitions import (
 )
 from spellstack.games.magemaster.mechanics import combat, death, inventory, shops
 from spellstack.games.magemaster.mechanics.casting import (
-    CastingCost,
     casting_frame,
     held_ingredient,
 )
@@ -38,10 +41,10 @@ from spellstack.games.magemaster.mechanics.players import (
     pawn_of,
 )
 from spellstack.games.magemaster.turn import AFFLICTIONS, DEAL, LAND
-from spellstack.kernel.choices import unmet
+from spellstack.kernel.choices import UNRESTRICTED, Choice, unmet
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.refs import NOBODY, PLAY, make_option, pile_of, value_of, verb_of
+from spellstack.kernel.refs import NOBODY, PLAY, make_option, pile_of, seat_name, value_of, verb_of
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -53,6 +56,8 @@ BUY: Final[i64] = FIRST_OWN_VERB + 4
 VISIT: Final[i64] = FIRST_OWN_VERB + 5
 ATTACK_PLAYER: Final[i64] = FIRST_OWN_VERB + 6
 ABANDON: Final[i64] = FIRST_OWN_VERB + 7
+
+_NO_DEAL: Final = "that needs your deal step, an empty stack and no foe"
 
 
 def _may_cast(world: World, seat: i64) -> bool:
@@ -72,7 +77,8 @@ def _may_abandon(world: World, seat: i64) -> bool:
     if seat != world.active or world.stack or not definitions.has_revised_rules(world):
         return False
     has_rested = world.value(seat, definitions.FORCED_RESTS) > 0
-    return has_rested and world.value(seat, definitions.HEALTH) == 0
+    is_down = has_rested and world.value(seat, definitions.HEALTH) == 0
+    return is_down and not death.cannot_lose(world, seat)
 
 
 def can_use_something(world: World, seat: i64) -> bool:
@@ -131,10 +137,11 @@ def _offer_deals(world: World, seat: i64, options: list[i64]) -> None:
                 options.append(make_option(BUY, ware.ref))
         if not shops.why_not_visit(world, seat, location):
             options.append(make_option(VISIT, location.ref))
-        offer_abilities(world, seat, SLOW, options)
+    offer_abilities(world, seat, SLOW, options)
     if world.value(seat, definitions.ATTACKS) == 0:
         for other in neighbours_of(world, seat):
-            options.append(make_option(ATTACK_PLAYER, other))
+            if not why_no_fight(world, seat, other):
+                options.append(make_option(ATTACK_PLAYER, other))
 
 
 def take(world: World, seat: i64, option: i64) -> None:
@@ -197,12 +204,22 @@ def why_not(world: World, seat: i64, obj: Obj) -> str | None:
         return _why_not_deal(world, seat, obj)
     if pile_of(obj.ref) != PLAY:
         return f"it is in the {zone.name.replace('_', ' ')}"
+    if obj.card.type_bit == definitions.ADVENTURER:
+        for other in neighbours_of(world, seat):
+            if reason := why_no_fight(world, seat, other):
+                return f"you cannot attack {seat_name(other)}: {reason}"
     inactive = inventory.why_inactive(world, obj)
     return inactive or _why_unusable(world, obj) or "it has no ability to use"
 
 
 def _why_unusable(world: World, obj: Obj) -> str | None:
     hooks = actions.abilities_of(world, obj.ref)
+    if (
+        hooks
+        and hooks[0].ability.channel == SLOW
+        and not _may_deal(world, hooks[0].frame.controller)
+    ):
+        return _NO_DEAL
     return actions.obstacle_to(world, hooks[0].frame) if hooks else None
 
 
@@ -212,15 +229,22 @@ def _why_not_cast(world: World, seat: i64, obj: Obj) -> str | None:
     if is_idle(world, seat):
         return "you cannot cast while you rest, miss a turn or lie knocked out"
     frame = casting_frame(world, seat, obj)
+    choice = unmet(world, frame)
+    if choice is UNRESTRICTED:
+        return UNRESTRICTED.obstacle(world, frame)
     for op in frame.program.ops:
-        if isinstance(op, CastingCost) and not op.possible(world, frame):
+        if isinstance(op, Requirement) and not op.possible(world, frame):
             return op.obstacle(world, frame)
+    for op in frame.program.ops:
+        is_barred = isinstance(op, ChooseTargets) and op.forbidder(world, frame) is not None
+        if is_barred or (op is choice and isinstance(op, CardCost)):
+            return cast(Choice, op).obstacle(world, frame)
     return "it has no legal target within range"
 
 
 def _why_not_deal(world: World, seat: i64, obj: Obj) -> str:
     if not _may_deal(world, seat):
-        return "that needs your deal step, an empty stack and no foe"
+        return _NO_DEAL
     here = location_at(world, place_of(world, seat))
     if pile_of(obj.ref) == WARES.first_pile:
         return shops.why_not_buy(world, seat, obj, here)

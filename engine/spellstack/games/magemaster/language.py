@@ -1,5 +1,6 @@
 """How the cards of Mage Master are read: the shared language, with this game's words added."""
 
+from dataclasses import replace
 from typing import Any, Final, cast, final
 
 from spellstack.effects.abilities import assembly
@@ -31,6 +32,7 @@ from spellstack.kernel.events import AS, EventKind
 from spellstack.kernel.modifiers import SET
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import Program
+from spellstack.kernel.stack import DiscardItem, EnterPlay
 from spellstack_wire.views import CardInfo
 
 _PAYABLE: Final = {definitions.GOLD: 50, definitions.HEALTH: 5, definitions.CARCASSES: 1}
@@ -61,6 +63,12 @@ class Language(AdventureLanguage):
         self.attributes.update(lexicon.attributes())
         self.attributes["power"].about = "An active spell's strength."
         self.events.update(lexicon.EVENTS)
+        # What is found, bought or given is there at once.
+        about = "A card enters play under the control of `by`."
+        self.events["enter"] = replace(
+            self.events["enter"], proposed=False, forbidden="", about=about
+        )
+        self.slow_time = "your own deal step"
         self.durations["end_of_encounter"] = definitions.END_OF_ENCOUNTER
         self.resources = {value.name: value for value in [*_PAYABLE, *_UNPAYABLE]}
         self.player_stats = [stat for stat in definitions.PLAYER_STATS if stat is not ATTACK]
@@ -92,11 +100,14 @@ class Language(AdventureLanguage):
         return f"pay {amount.of(value.name)}", None
 
     def play_cost(self, node: Node, card: Card) -> Costs:
-        spell, read = cast(MageCard, card), Costs()
+        spell, early = cast(MageCard, card), []
         spell.scroll_slot = node.local("scroll", 0)
         if is_x(node.get("level", 1)):
-            read.early.append(casting.ChooseLevel(node.get("cost", None), spell))
-        read.add(casting.CastingCost(spell, has_fixed_level=not read.early), "")
+            early.append(casting.ChooseLevel(node.get("cost", None), spell))
+        read = self.extra_cost(node)
+        read.looks_ahead |= bool(read.late)  # It may want the ingredient, or the scroll.
+        read.early = [*early, *read.early]
+        read.add(casting.CastingCost(spell, has_fixed_level=not early), "")
         return read
 
     def activation_cost(self, ability: Node) -> Costs:
@@ -177,7 +188,9 @@ def _finish_program(program: Program, card: MageCard) -> None:
         if isinstance(op, ChooseTargets):
             op.filter.criteria.append(casting.InRange(card.scroll_slot))
     if program.targets:
-        program.ops.insert(len(program.ops) - 1, casting.EndSpellEncounter("end dealing"))
+        is_on_stack = isinstance(program.ops[-1], (DiscardItem, EnterPlay))
+        end = len(program.ops) - int(is_on_stack)
+        program.ops.insert(end, casting.EndSpellEncounter("end dealing"))
     waits = [op for op in program.ops if isinstance(op, lifetimes.Wait)]
     if waits:
         program.ops[-1] = lifetimes.EnterIfWaiting(waits)

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.grammar import event_kinds
 from spellstack.effects.rules import DESTROYED
 from spellstack.effects.verbs.removal import SPENT
-from spellstack.games.adventure.cards import discard, host_for
+from spellstack.games.adventure.cards import host_for, try_discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.adventure.rules import CASTS, FOUGHT, AdventureRules, names_seat
 from spellstack.games.magemaster import actions, definitions
@@ -253,8 +253,11 @@ class MageMaster(AdventureRules):
             elif self.is_dying(world, suspect) and not _awaits_fight(world, suspect):
                 slain[suspect.ref] = suspect
         if slain or used_up:
-            discard(world, world.present(sorted(used_up)), SPENT)
-            discard(world, world.present(sorted(slain)), DESTROYED)
+            try_discard(world, world.present(sorted(used_up)), SPENT)
+            try_discard(world, world.present(sorted(slain)), DESTROYED)
+            for saved in world.present(sorted(slain)):
+                if saved.flags & FELLED:
+                    missiles.revive(world, saved)
         return holders
 
 

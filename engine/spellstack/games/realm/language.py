@@ -1,5 +1,6 @@
 """How the cards of the Realm are read: the shared language, with this game's words added."""
 
+from dataclasses import replace
 from typing import Final, cast, final
 
 from spellstack.effects.deck_rules import DeckError, Section, deck_errors
@@ -70,7 +71,8 @@ class Language(AdventureLanguage):
             *conditions.FORMS,
         ]
         super().__init__(RULES, own, card_types.TYPES, card_types.KEYWORDS, _PAYABLE)
-        del self.forms[VERB]["damage"]
+        for word in ("damage", "divert"):
+            del self.forms[VERB][word]
         self.kinds.update(lexicon.kinds())
         self.selector_notes["foe"] = "The enemy or the player that you are fighting."
         self.conditions.update(conditions.TIMINGS)
@@ -78,6 +80,10 @@ class Language(AdventureLanguage):
         for event in ("damage", "heal", "enter"):
             del self.events[event]
         self.events.update(lexicon.EVENTS)
+        about = "A player rolls for anything but their start. The amount is the dice added up."
+        self.events["roll"] = replace(self.events["roll"], about=about)
+        self.life_events = {"lose": "lose life"}
+        self.slow_time = "your own prepare step"
         self.durations["end_of_fight"] = definitions.END_OF_FIGHT
         self.shared_stats = lexicon.OF_ENEMIES_TOO
         self.player_stats = [stat for stat in definitions.STATS if stat not in self.shared_stats]
@@ -103,7 +109,7 @@ class Language(AdventureLanguage):
         return f"pay {amount.of('gold')}", GOLD_PAID
 
     def play_cost(self, node: Node, card: Card) -> Costs:
-        read = Costs()
+        read = self.extra_cost(node)
         condition = node["if"].condition() if node.has("if") else None
         read.add(UseRequirement(condition), "")
         if condition is not None:

@@ -1,6 +1,7 @@
 """The card language that both games start from, and the keys that their card types share."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from spellstack.effects import grammar
 from spellstack.effects.abilities import costs
@@ -8,7 +9,8 @@ from spellstack.effects.abilities.costs import CostLanguage
 from spellstack.effects.queries.selectors import Opponents
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import ABILITY, SELECTOR, VERB, Form, Node
-from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities
+from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, Abilities, Costs
+from spellstack.effects.syntax.places import ANYWHERE
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import SEAT, SUBJECT, CardType, EventWord, Keyword, Role
 from spellstack.games.adventure import verbs
@@ -22,20 +24,28 @@ from spellstack.kernel.observer import listed
 MOST_OMENS = 8
 MOST_COPIES = 20  # Of one card, in one deck.
 
+EXTRA_COST = {"cost": shapes.COST.optional("What else it takes to cast it.")}
+
 # The roles in events.
 BY = Role(SEAT, PLAYERS, "a player", "that player", "Who does it.")
 WITH_CARD = {"by": BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")}
-IN_FIGHT = {"by": BY, "at": Role(SUBJECT, BOTH, "a foe", "that foe", "Their foe.")}
+_FOE = Role(SUBJECT, BOTH, "a foe", "that foe", "Their foe.", everyone="anybody")
+IN_FIGHT = {"by": BY, "at": _FOE}
+_SPELL = Role(SUBJECT, OBJECTS, "a spell", "that spell", "The spell.", everyone="spells")
 
 _CASTING = EventWord(
     CASTS,
     "{by} cast{by_s} {what}",
-    {"by": BY, "what": Role(SUBJECT, OBJECTS, "a spell", "that spell", "The spell.")},
+    {"by": BY, "what": _SPELL},
+    is_action=True,
+    past="{by} cast {what}",
+    forbidden="{by_all} cannot cast {what_all}",
+    forbidden_to="{what_all} cannot be cast",
     about="A spell is cast.",
     example='{"when": "play", "by": "you"}',
 )
 
-# The shared forms that need hands, decks of one's own, owners or keywords that can be granted.
+# The shared forms that need hands, decks of one's own, owners or cards that change their faces.
 _UNSUITED = {
     VERB: {
         "shuffle",
@@ -78,6 +88,16 @@ class AdventureLanguage(CostLanguage):
         for event in ("draw", "discard", "shuffle", "move", "create", "become", "turn_up"):
             del self.events[event]
         self.events["play"] = _CASTING
+        for name in ("gain", "lose"):
+            self.events[name] = replace(
+                self.events[name],
+                forbidden=f"{{by_all}} cannot {name} {{detail}}",
+                about=f"A player {name}s something by an effect or a fight, and not by a trade.",
+            )
+        self.events["win"] = replace(
+            self.events["win"], about="A player wins by a card or a place."
+        )
+        del self.durations["end_of_game"]  # A card that is discarded is nobody's any more.
         self.zones = {zone.name: zone for zone in (rules.stack_zone, rules.play_zone)}
         self.types = {card_type.name: card_type for card_type in types}
         self.keywords = {keyword.name: keyword for keyword in keywords}
@@ -91,6 +111,10 @@ class AdventureLanguage(CostLanguage):
         }
         others = {key: field for key, field in costs.FIELDS.items() if key not in _HAND_COSTS}
         self.cost_shape = Shape(prices | others)
+
+    def extra_cost(self, spell: Node) -> Costs:
+        """A spell has no price, so its `cost` is read as an ability's is."""
+        return CostLanguage.activation_cost(self, spell) if spell.has("cost") else Costs()
 
 
 def unplayed(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
@@ -144,7 +168,10 @@ def read_bonuses(node: Node, stats: Iterable[str]) -> list[Abilities]:
 
 def check_abilities(node: Node, card: Card) -> None:
     where = node.get("abilities", [])
-    if card.zone_abilities:
-        where.report('the discards are nobody\'s, so "while_in" could never work')
+    places = [item["while_in"] for item in where.items() if item.has("while_in")]
+    if card.zone_abilities or (card.stack_abilities and card.program is None):
+        where.report('"while_in" could never work: only a spell is anywhere but in play')
+    elif any(each.word() == ANYWHERE for place in places for each in place.items()):
+        where.report('the discards are nobody\'s, so "anywhere" could never work')
     if card.info.type == "active_spell" and where.value and "spend" not in node.scope.card.verbs:
         where.report('it would never end: one ability must have {"do": "spend"}')

@@ -8,16 +8,17 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
-from spellstack.effects.verbs.counters import change_value
+from spellstack.effects.verbs.counters import amended_change, announce_change, change_value
 from spellstack.effects.verbs.damage import HEAL
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import try_discard
 from spellstack.games.adventure.value_checks import card_named
 from spellstack.games.adventure.verbs import ON, EffectOnCards
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.mechanics import inventory
 from spellstack.games.magemaster.mechanics.death import add_unclamped, change_vitality
 from spellstack.games.magemaster.mechanics.players import level_of
+from spellstack.kernel.definitions import Value
 from spellstack.kernel.events import Event, propose
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
@@ -43,24 +44,28 @@ class GainOrLose(Effect):
     def run(self, world: World, frame: Frame) -> None:
         change = self.sign * max(self.amount.value(world, frame), 0)
         for seat in self.who.seats(world, frame):
-            if self.value is definitions.VITALITY:
-                change_vitality(world, seat, change, frame.source)
-            elif self.value is definitions.LEVEL:
-                _train(world, seat, change, frame.source)
-            elif self.value is not definitions.HEALTH:
-                change_value(world, seat, self.value, change, frame.source)
-            elif change < 0:
-                add_unclamped(world, seat, definitions.HEALTH, change, frame.source)
-            else:
+            if self.value is definitions.HEALTH and change >= 0:
                 propose(world, Event(HEAL, frame.controller, seat, frame.source, change))
+            else:
+                _change(world, seat, self.value, change, frame.source)
 
 
-def _train(world: World, seat: i64, change: i64, source: i64) -> None:
-    if world.value(seat, definitions.RANK) == definitions.SORCERER:
-        level = level_of(world, seat)
-        world.set_value(seat, definitions.LEVEL, level)
-        change = min(max(change, definitions.KINDS_OF_TOOL - level), definitions.TOP_LEVEL - level)
-        change_value(world, seat, definitions.LEVEL, change, source)
+def _change(world: World, seat: i64, value: Value, change: i64, source: i64) -> None:
+    if value is definitions.LEVEL:
+        if world.value(seat, definitions.RANK) != definitions.SORCERER:
+            return
+        world.set_value(seat, value, level_of(world, seat))
+    before, change = world.value(seat, value), amended_change(world, seat, value, change, source)
+    if value is definitions.VITALITY:
+        change_vitality(world, seat, change, source)
+    elif value is definitions.HEALTH:
+        add_unclamped(world, seat, value, change, source)
+    elif value is definitions.LEVEL:
+        level = min(max(before + change, definitions.KINDS_OF_TOOL), definitions.TOP_LEVEL)
+        change_value(world, seat, value, level - before, source)
+    else:
+        change_value(world, seat, value, change, source)
+    announce_change(world, seat, value, world.value(seat, value) - before, source)
 
 
 @final
@@ -92,7 +97,8 @@ class Cure(EffectOnCards):
         super().__init__(node, HELP)
 
     def run(self, world: World, frame: Frame) -> None:
-        discard(world, self.cards(world, frame, definitions.AFFLICTION), inventory.CURED)
+        afflictions = self.cards(world, frame, definitions.AFFLICTION)
+        try_discard(world, afflictions, inventory.CURED, frame.source)
 
 
 _NUMBER: Final = {

@@ -4,12 +4,13 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.abilities.card_costs import CardCost
 from spellstack.effects.abilities.prices import ChooseX, Requirement
 from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount
 from spellstack.effects.verbs.removal import SPENT
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import try_discard
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.adventure.rules import CASTS
 from spellstack.games.magemaster import definitions
@@ -18,13 +19,13 @@ from spellstack.games.magemaster.definitions import MAGE, RANK, MageCard, card_o
 from spellstack.games.magemaster.mechanics.players import foe_of, level_of
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.events import Event, emit
-from spellstack.kernel.hooks import remove_hook
+from spellstack.kernel.hooks import hook_up, remove_hook
 from spellstack.kernel.objects import TOKEN, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, STACK, capped, is_seat, make_option, value_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import create
+from spellstack.kernel.zones import create, is_kept_in_play
 from spellstack_wire.views import Option
 
 NO_SCROLL: Final = 0
@@ -43,10 +44,21 @@ def casting_frame(world: World, seat: i64, source: Obj) -> Frame:
 
 def held_ingredient(world: World, seat: i64, card_id: str) -> Obj | None:
     for obj in world.play:
-        is_in_pouch = obj.controller == seat and obj.card.type_bit == definitions.INGREDIENT
-        if is_in_pouch and obj.card.id == card_id:
+        if _is_ingredient(obj, seat, card_id):
             return obj
     return None
+
+
+def _is_ingredient(obj: Obj, seat: i64, card_id: str) -> bool:
+    is_in_pouch = obj.controller == seat and obj.card.type_bit == definitions.INGREDIENT
+    return is_in_pouch and obj.card.id == card_id
+
+
+def _is_picked(frame: Frame, obj: Obj) -> bool:
+    for cost in frame.program.payers:
+        if isinstance(cost, CardCost) and obj.ref in frame.slots[cost.slot]:
+            return True
+    return False
 
 
 @final
@@ -90,17 +102,26 @@ class CastingCost(Requirement):
     def possible(self, world: World, frame: Frame) -> bool:
         spell, seat = self.spell, frame.controller
         if frame.number(spell.scroll_slot) != NO_SCROLL:
-            return True
-        if spell.ingredient and held_ingredient(world, seat, spell.ingredient) is None:
+            return self._used_up(world, frame) is not None
+        if spell.ingredient and self._used_up(world, frame) is None:
             return False
         return level_of(world, seat) >= spell.level
 
+    def _used_up(self, world: World, frame: Frame) -> Obj | None:
+        """The scroll, or an ingredient. No card pays two costs (K28)."""
+        is_read = frame.number(self.spell.scroll_slot) != NO_SCROLL
+        for obj in world.play:
+            fits = obj.ref == frame.source
+            if not is_read:
+                fits = _is_ingredient(obj, frame.controller, self.spell.ingredient)
+            if fits and not is_kept_in_play(world, obj, SPENT) and not _is_picked(frame, obj):
+                return obj
+        return None
+
     def pay(self, world: World, frame: Frame) -> None:
-        used = world.find(frame.source)
-        if frame.number(self.spell.scroll_slot) == NO_SCROLL:
-            used = held_ingredient(world, frame.controller, self.spell.ingredient)
+        used = self._used_up(world, frame)
         if used is not None:
-            discard(world, [used], SPENT)
+            try_discard(world, [used], SPENT, frame.source)
 
     def shown(self, frame: Frame) -> dict[str, int]:
         values: dict[str, int] = {"level": self.spell.level} if self.has_fixed_level else {}
@@ -115,6 +136,8 @@ class CastingCost(Requirement):
         return "; ".join(words)
 
     def obstacle(self, world: World, frame: Frame) -> str:
+        if frame.number(self.spell.scroll_slot) != NO_SCROLL:
+            return "the scroll cannot be spent"
         level = level_of(world, frame.controller)
         if level < self.spell.level:
             return f"it is of level {self.spell.level}, and you are of level {level}"
@@ -131,6 +154,7 @@ class PushSpell(Commit):
             item.flags = TOKEN
             frame.source = frame.item = item.ref
             item.frame = frame
+            hook_up(world, item, item.card.stack_abilities)
             emit(world, Event(CASTS, frame.controller, item.ref))
 
 

@@ -4,9 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.verbs.counters import change_value
-from spellstack.effects.verbs.damage import deal_damage
-from spellstack.games.adventure.rules import FOUGHT, notify_fighters
+from spellstack.effects.verbs.counters import gain_or_lose
+from spellstack.effects.verbs.damage import combat_details, deal_damage
+from spellstack.games.adventure.rules import FOUGHT, is_called_off, notify_fighters
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.definitions import ATTACK, ENGAGED, FIGHTING, RIVAL, card_of
 from spellstack.games.magemaster.mechanics.inventory import give_token
@@ -24,7 +24,7 @@ from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import EMPTY, Frame, Op
+from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, is_seat
 from spellstack.kernel.world import World
 
@@ -67,13 +67,21 @@ class Engage(Op):
         foe = foe_of(world, seat)
         if foe == NOBODY:
             return
-        world.set_value(seat, FIGHTING, 1)
-        record(world, Event(FOUGHT, seat, foe))
+        if not is_called_off(world, seat, foe):
+            world.set_value(seat, FIGHTING, 1)
+            record(world, Event(FOUGHT, seat, foe))
+        elif is_seat(foe):
+            world.set_value(seat, RIVAL, 0)
         if not is_seat(foe):
             creature = world.edit(foe)
             creature.flags |= ENGAGED
             if creature.flags & definitions.FELLED:
                 world.suspect(foe)
+
+
+def _is_off(world: World) -> bool:
+    """Whether the fight of this step was forbidden (G33)."""
+    return world.config.restricts and not world.value(world.active, FIGHTING)
 
 
 @final
@@ -86,7 +94,7 @@ class FireMissiles(Op):
         seat = world.active
         if self.by_defender:
             seat = rival_of(world, seat)
-        if seat == NOBODY:
+        if seat == NOBODY or _is_off(world):
             return
         foe = foe_of(world, seat)
         # A new creature has had its own volley.
@@ -98,7 +106,7 @@ def _foe_at_hand(world: World) -> i64:
     """Whom the active player still has to trade blows with, or NOBODY."""
     seat = world.active
     foe = foe_of(world, seat)
-    if not is_alive(world, seat) or not is_standing(world, foe):
+    if not is_alive(world, seat) or not is_standing(world, foe) or _is_off(world):
         return NOBODY
     if is_seat(foe):
         return foe
@@ -128,15 +136,16 @@ class ExchangeBlows(Op):
         if foe == NOBODY:
             return
         blow, pawn = _blow_of(world, seat), pawn_of(world, seat).ref
+        combat = combat_details(world)
         if is_seat(foe):
             blow -= defend(world, foe, blow)
             answer = _blow_of(world, foe)
             answer -= defend(world, seat, answer)
-            deal_damage(world, foe, pawn_of(world, foe).ref, seat, answer, EMPTY)
+            deal_damage(world, foe, pawn_of(world, foe).ref, seat, answer, combat)
         else:
             answer = stat_of(world, world.get(foe), ATTACK)
-            deal_damage(world, NOBODY, foe, seat, answer - defend(world, seat, answer), EMPTY)
-        deal_damage(world, seat, pawn, foe, blow, EMPTY)
+            deal_damage(world, NOBODY, foe, seat, answer - defend(world, seat, answer), combat)
+        deal_damage(world, seat, pawn, foe, blow, combat)
 
 
 def _blow_of(world: World, seat: i64) -> i64:
@@ -149,8 +158,8 @@ def claim_reward(world: World, creature: Obj) -> None:
     """For the player who faced it (G29)."""
     seat, card = creature.controller, card_of(creature)
     if is_alive(world, seat):
-        change_value(world, seat, definitions.GOLD, card.reward, creature.ref)
-        change_value(world, seat, definitions.CARCASSES, 1, creature.ref)
+        gain_or_lose(world, seat, definitions.GOLD, card.reward, creature.ref)
+        gain_or_lose(world, seat, definitions.CARCASSES, 1, creature.ref)
         if card.ingredient:
             give_token(world, world.config.cards[card.ingredient], seat, "takes {} from the kill")
 

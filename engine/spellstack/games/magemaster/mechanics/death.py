@@ -14,8 +14,8 @@ from spellstack.games.magemaster.mechanics.movement import LEFT_BEHIND, relocate
 from spellstack.games.magemaster.mechanics.players import is_knocked_out, occupied
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.definitions import Value
-from spellstack.kernel.endings import defeat
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.endings import DEFEATED, defeat
+from spellstack.kernel.events import Event, EventKind, forbidder, record
 from spellstack.kernel.hooks import unhook
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, rules_program
@@ -177,11 +177,19 @@ def check_health(world: World) -> bool:
         return True
     if not _has_a_mage_been(world):
         for seat in world.seats_from(world.active):
-            if seat in dead and not world.value(seat, RESIGNED):
+            if seat in dead and not world.value(seat, RESIGNED) and not cannot_lose(world, seat):
                 world.schedule(RESPAWNING.start(seat, NOBODY))
                 return False
     defeat(world, dead, "died")
+    for seat in dead:
+        if not world.is_out(seat):  # G34
+            world.set_value(seat, RESIGNED, 0)
+            add_unclamped(world, seat, HEALTH, -world.value(seat, HEALTH))
     return False
+
+
+def cannot_lose(world: World, seat: i64) -> bool:
+    return forbidder(world, Event(DEFEATED, seat, seat, NOBODY, 1)) is not None
 
 
 def _knock_out(world: World, seat: i64) -> None:

@@ -8,6 +8,7 @@ from spellstack.games.adventure.cards import (
     PickCard,
     create_token,
     discard,
+    free_to_leave,
 )
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.magemaster.definitions import (
@@ -29,7 +30,8 @@ from spellstack.games.magemaster.definitions import (
 from spellstack.games.magemaster.mechanics.missiles import VOLLEY, fire_missiles
 from spellstack.games.magemaster.mechanics.players import creature_facing, stat_of_player
 from spellstack.kernel.events import Event, EventKind, notify, record
-from spellstack.kernel.hooks import hook_up, transfer_hooks, unhook
+from spellstack.kernel.hooks import end_hooks, hook_up, transfer_hooks
+from spellstack.kernel.layers import is_layer_effect, update_layers
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Op, rules_program
@@ -65,6 +67,7 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
     obj.controller = seat
     world.rules.prepare_entry(world, obj)
     put_in_force(world, obj)
+    update_layers(world)
     found = Event(FOUND, seat, obj.ref, word=how)
     record(world, found)
     if obj.card.type_bit == CREATURE and world.hooks[VOLLEY.before] and has_revised_rules(world):
@@ -166,7 +169,9 @@ def update_benefits(world: World, obj: Obj) -> None:
         if works:
             hook_up(world, obj, card_of(obj).benefits)
         else:
-            unhook(world, obj.ref)
+            held = [hook for hook in world.all_hooks if hook.holder == obj.ref]
+            end_hooks(world, [hook for hook in held if not is_layer_effect(hook)])
+        update_layers(world)
 
 
 def surplus(world: World, seat: i64) -> list[Obj]:
@@ -180,10 +185,19 @@ def surplus(world: World, seat: i64) -> list[Obj]:
             ingredients += obj.card.type_bit & INGREDIENT != 0
             familiars += obj.card.type_bit & FAMILIAR != 0
     if carried > stat_of_player(world, seat, PACK):
-        return [obj for obj in all_held(world, seat, ITEMS) if not obj.flags & EQUIPPED]
+        items = _droppable(world, seat, ITEMS)
+        if items:
+            return items
     if ingredients > stat_of_player(world, seat, POUCH):
-        return all_held(world, seat, INGREDIENT)
-    return all_held(world, seat, FAMILIAR) if familiars > 1 else []
+        spare = _droppable(world, seat, INGREDIENT)
+        if spare:
+            return spare
+    return _droppable(world, seat, FAMILIAR) if familiars > 1 else []
+
+
+def _droppable(world: World, seat: i64, types: i64) -> list[Obj]:
+    carried = [obj for obj in all_held(world, seat, types) if not obj.flags & EQUIPPED]
+    return free_to_leave(world, carried, DROPPED)
 
 
 class ChooseToLose(PickCard):

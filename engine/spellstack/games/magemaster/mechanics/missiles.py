@@ -9,7 +9,9 @@ from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.definitions import DEFENDED, FELLED, has_revised_rules
 from spellstack.games.magemaster.mechanics.players import foe_of, is_alive, rival_of, stat_of_player
 from spellstack.kernel.events import Event, EventKind, notify, propose, record
-from spellstack.kernel.hooks import remove_hook
+from spellstack.kernel.hooks import hook_up, remove_hook
+from spellstack.kernel.layers import is_layer_effect
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY, PLAY, is_object, is_seat, pile_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import LEAVE
@@ -87,7 +89,16 @@ def check_kill(world: World, damage: Event) -> None:
         return
     if not is_standing(world, damage.subject):
         world.edit(damage.subject).flags |= FELLED
-        kept = (DESTROYED.after, LEAVE.after, definitions.TOUGHNESS.channel)
+        kept = [DESTROYED.before, DESTROYED.after, LEAVE.before, LEAVE.after]
+        kept.append(definitions.TOUGHNESS.channel)
         for hook in world.all_hooks.copy():
-            if hook.holder == damage.subject and hook.ability.channel not in kept:
+            is_kept = hook.ability.channel in kept or is_layer_effect(hook)
+            if hook.holder == damage.subject and not is_kept:
                 remove_hook(world, hook)
+
+
+def revive(world: World, creature: Obj) -> None:
+    """A felled creature that a card has saved gets its printed abilities back (G35)."""
+    world.edit(creature.ref).flags &= ~FELLED
+    kept = [hook.ability for hook in world.all_hooks if hook.holder == creature.ref]
+    hook_up(world, creature, [each for each in creature.card.abilities if each not in kept])

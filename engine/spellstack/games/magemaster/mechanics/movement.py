@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.verbs.damage import HEAL
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import discard, free_to_leave, try_discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.board.hex_map import OASIS, VOLCANO, map_of
@@ -34,7 +34,17 @@ from spellstack.games.magemaster.mechanics.players import (
     stat_of_player,
 )
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.events import Event, EventKind, emit, notify, propose, record
+from spellstack.kernel.endings import WON
+from spellstack.kernel.events import (
+    Event,
+    EventKind,
+    emit,
+    forbidder,
+    happens,
+    notify,
+    propose,
+    record,
+)
 from spellstack.kernel.hooks import add_hook, unhook
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
@@ -173,7 +183,10 @@ class GrantMovement(Op):
 @final
 class ChooseDestination(Choice):
     def needed(self, world: World, frame: Frame) -> bool:
-        return not is_idle(world, frame.controller)
+        seat = frame.controller
+        if world.config.restricts and forbidder(world, Event(SET_OUT, seat)) is not None:
+            return False
+        return not is_idle(world, seat)
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         return [make_option(NUMBER, at) for at in destinations(world, frame.controller)]
@@ -190,7 +203,8 @@ class ChooseDestination(Choice):
             if world.hooks[WALKED.after]:
                 notify(world, Event(WALKED, seat), world.hooks)
         is_mage = world.value(seat, definitions.RANK) == definitions.MAGE
-        if is_mage and role_at(world, place) == definitions.TOMB:
+        is_opened = is_mage and role_at(world, place) == definitions.TOMB
+        if is_opened and happens(world, WON, seat, seat, NOBODY):
             world.finish(seat, "tomb", f"{seat_name(seat)} opened the Arch Mage's Tomb")  # G3
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
@@ -211,7 +225,10 @@ class ChooseDestination(Choice):
 @final
 class ChooseCure(ChooseToLose):
     def pool(self, world: World, seat: i64) -> list[Obj]:
-        return all_held(world, seat, definitions.AFFLICTION)
+        return free_to_leave(world, all_held(world, seat, definitions.AFFLICTION), CURED)
+
+    def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
+        try_discard(world, [obj], CURED)
 
 
 _WHICH: Final = "Choose an affliction for the oasis to cure."

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from spellstack.effects.verbs.removal import SACRIFICED
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import try_discard
 from spellstack.games.magemaster import definitions
 from spellstack.games.magemaster.definitions import (
     GOLD,
@@ -22,6 +22,7 @@ from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
+from spellstack.kernel.zones import is_kept_in_play
 
 TRAINED: Final = EventKind("train", "{seat} trains to level {amount}.")
 PROMOTED: Final = EventKind("promote", "{seat} becomes a {word}.")
@@ -66,7 +67,17 @@ def why_not_visit(world: World, seat: i64, location: Obj) -> str:
         return "it needs all three Magic Tools"
     if role == ORB and shards_of(world, seat) < definitions.SHARDS:
         return "it needs a full shard belt"
+    for obj in _offering(world, seat, role):
+        if is_kept_in_play(world, obj, SACRIFICED):
+            return f"{obj.card.name} cannot be given up"
     return ""
+
+
+def _offering(world: World, seat: i64, role: str) -> list[Obj]:
+    offering, belt = tools_of(world, seat), belt_of(world, seat)
+    if role == ORB and belt is not None and belt not in offering:
+        offering.append(belt)
+    return offering
 
 
 def visit_text(world: World, seat: i64, location: Obj) -> str:
@@ -86,10 +97,7 @@ def visit(world: World, seat: i64, location: Obj) -> None:
         world.set_value(seat, definitions.LEVEL, level_of(world, seat) + 1)
         record(world, Event(TRAINED, seat, NOBODY, location.ref, level_of(world, seat)))
         return
-    offering, belt = tools_of(world, seat), belt_of(world, seat)
-    if role == ORB and belt is not None and belt not in offering:
-        offering.append(belt)
-    discard(world, offering, SACRIFICED)
+    try_discard(world, _offering(world, seat, role), SACRIFICED, location.ref)
     world.add_value(seat, RANK, 1)
     world.set_value(seat, definitions.LEVEL, definitions.KINDS_OF_TOOL)
     world.suspect_all()  # Their magic items may begin to work (G20).

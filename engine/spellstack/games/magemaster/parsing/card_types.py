@@ -50,6 +50,7 @@ _ITEM: Final[dict[str, Field]] = {
 _SPELL: Final[dict[str, Field]] = {
     "level": shapes.COUNT_OR_X.optional('1 (the default) to 6, or `"x"` for the caster\'s choice.'),
     "ingredient": shapes.WORD.optional("The id of the ingredient that casting it discards."),
+    **language.EXTRA_COST,
 }
 
 

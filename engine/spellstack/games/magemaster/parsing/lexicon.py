@@ -79,6 +79,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} find{by_s} {what}",
         WITH_CARD,
         about="A player draws, buys or is given a card, but does not steal it.",
+        past="{by} found {what}",
         example='{"when": "find", "by": "you", "what": "item"}',
     ),
     "move": EventWord(
@@ -90,6 +91,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         noun="that move's points",
         modal="{by} {aux} move",
         about="A player's move step begins. The amount is their movement points.",
+        past="{by} moved",
+        forbidden="{by_all} cannot move",
         example='{"before": "move", "by": "you"}',
     ),
     "walk": EventWord(
@@ -97,6 +100,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} walk{by_s} to another hex",
         {"by": BY},
         about="A player leaves their hex by their own move, and not by a card.",
+        past="{by} walked to another hex",
         example='{"as": "walk", "by": "you"}',
     ),
     "arrive": EventWord(
@@ -106,6 +110,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         fields=_WHERE,
         narrow=of_hex,
         about="A player comes to another hex.",
+        past="{by} arrived on {detail}",
         example='{"when": "arrive", "by": "you"}',
     ),
     "penalty": EventWord(
@@ -119,6 +124,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         noun="that penalty",
         modal="{by} {aux} pay a {detail} penalty",
         about="A player loses health to their hex.",
+        past="{by} paid a {detail} penalty",
+        forbidden="{by_all} cannot lose health to a {detail} penalty",
         example='{"before": "penalty", "by": "you", "terrain": "swamp"}',
     ),
     "rest": EventWord(
@@ -126,6 +133,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} rest{by_s}",
         {"by": BY},
         about="A player rests.",
+        past="{by} rested",
         example='{"when": "rest", "by": "you"}',
     ),
     "fight": EventWord(
@@ -133,6 +141,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} fight{by_s} {at}",
         IN_FIGHT,
         about="A player fights, after the missiles. Only `as` comes before the blows.",
+        past="{by} fought {at}",
+        forbidden="{by_all} cannot fight {at_all}",
         example='{"as": "fight", "by": "you"}',
     ),
     "volley": EventWord(
@@ -143,6 +153,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         noun="that volley",
         modal="{by} {aux} trade blows with {at}",
         about="Missiles strike: as a foe comes, and whenever another active spell arrives.",
+        past="{by} traded blows with {at}",
         example='{"before": "volley", "by": "you"}',
     ),
     "turn_start": step_word(turn.START),

@@ -6,6 +6,7 @@ from spellstack.effects.abilities.grants import Modify
 from spellstack.effects.abilities.prices import Requirement
 from spellstack.effects.abilities.reactions import CardReaction
 from spellstack.effects.abilities.statics import StaticModifier
+from spellstack.effects.abilities.traits import CardLayer
 from spellstack.effects.syntax.parts import Condition
 from spellstack.games.realm.definitions import COMBAT_STATS, CURSED, MAGIC_OBJECT, OBJECT
 from spellstack.kernel.objects import Card
@@ -58,7 +59,7 @@ def expose_to_curses(card: Card) -> None:
     for ability in card.abilities:
         is_bonus = card.type_bit == OBJECT and _adds_combat_stat(ability)
         if is_bonus or card.type_bit == MAGIC_OBJECT:
-            if isinstance(ability, (StaticModifier, CardReaction)):
+            if isinstance(ability, (StaticModifier, CardReaction, CardLayer)):
                 ability.condition = Uncursed(ability.condition)
             else:
                 ability.ops.insert(0, UseRequirement(None))

@@ -8,19 +8,32 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import is_, possessive, told_to, with_article
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, Amount, Effect
-from spellstack.effects.verbs.counters import change_value
+from spellstack.effects.verbs.counters import (
+    amended_change,
+    announce_change,
+    change_value,
+    gain_or_lose,
+)
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.effects.verbs.removal import Spend
 from spellstack.games.adventure.value_checks import card_named, from_to
 from spellstack.games.realm import definitions
-from spellstack.games.realm.definitions import ALIGNMENTS, FACES, GOLD, OWN_CRAFT, OWN_STRENGTH
+from spellstack.games.realm.definitions import (
+    ALIGNMENTS,
+    FACES,
+    GOLD,
+    LIVES,
+    OWN_CRAFT,
+    OWN_STRENGTH,
+)
 from spellstack.games.realm.mechanics import inventory, spells
 from spellstack.games.realm.mechanics.arrival import interrupt_encounter
 from spellstack.games.realm.mechanics.combat import take_gold
 from spellstack.games.realm.mechanics.dice import log_event
 from spellstack.games.realm.mechanics.lives import GAINED, add_lives, lose_lives
 from spellstack.games.realm.mechanics.players import character_of, is_alive
-from spellstack.kernel.events import EventKind
+from spellstack.kernel.endings import WON
+from spellstack.kernel.events import EventKind, happens
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY, seat_name
 from spellstack.kernel.world import World
@@ -65,11 +78,13 @@ class GainOrLose(Effect):
 
     def gain(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
         if self.what == "life":
+            count = amended_change(world, seat, LIVES, count, frame.source)
             add_lives(world, GAINED, seat, count, frame.source)
+            announce_change(world, seat, LIVES, count, frame.source)
         elif self.what == "spell":
             spells.gain_spells(world, seat, count)
         else:
-            change_value(world, seat, RESOURCES[self.what], count, frame.source)
+            gain_or_lose(world, seat, RESOURCES[self.what], count, frame.source)
 
     def lose(self, world: World, frame: Frame, seat: i64, count: i64) -> None:
         if self.what == "life":
@@ -78,11 +93,13 @@ class GainOrLose(Effect):
         elif self.what == "spell":
             spells.lose_spells(world, seat, count)
         elif self.what == "gold":
-            change_value(world, seat, GOLD, -count, frame.source)
+            gain_or_lose(world, seat, GOLD, -count, frame.source)
         else:
             value = RESOURCES[self.what]
+            count = -amended_change(world, seat, value, -count, frame.source)
             lost = max(min(count, world.value(seat, value) - 1), 0)
             change_value(world, seat, value, -lost, frame.source)
+            announce_change(world, seat, value, -lost, frame.source)
             world.suspect_all()
 
 
@@ -160,7 +177,7 @@ class Win(Effect):
     def run(self, world: World, frame: Frame) -> None:
         seat = frame.controller
         character = character_of(world, seat)
-        if character is not None:
+        if character is not None and happens(world, WON, seat, seat, frame.source):
             hero = f"{possessive(seat_name(seat))} {character.card.name}"
             world.finish(seat, "quest", f"{hero} came through the {self.name}")
 

@@ -10,7 +10,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HELP, Block, Effect
 from spellstack.effects.verbs.counters import change_value
 from spellstack.effects.verbs.define import WHO, verb
-from spellstack.games.adventure.cards import PickAnyCards, discard
+from spellstack.games.adventure.cards import PickAnyCards, discard, free_to_leave
 from spellstack.games.adventure.pawns import all_held
 from spellstack.games.adventure.value_checks import card_named, from_to
 from spellstack.games.realm.definitions import (
@@ -147,7 +147,7 @@ class Sell(PickAnyCards):
         self.suffix = f" for {self.price} gold"
 
     def pool(self, world: World, seat: i64) -> list[Obj]:
-        return all_held(world, seat, OBJECTS)
+        return free_to_leave(world, all_held(world, seat, OBJECTS), SOLD)
 
     def part_with(self, world: World, frame: Frame, obj: Obj) -> None:
         discard(world, [obj], SOLD)

@@ -77,7 +77,7 @@ class RollOnTable(Op):
         return row
 
     def run(self, world: World, frame: Frame) -> None:
-        thrown, minus = throw(world, self.dice), self.minus
+        thrown, minus = throw(world, frame.controller, self.dice, frame.source), self.minus
         result = thrown
         if minus is not None:
             result -= minus.value(world, frame)

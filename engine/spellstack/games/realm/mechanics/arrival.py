@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import try_discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.realm.board.features import is_dwelling, reveal_hex, update_curse
 from spellstack.games.realm.board.layout import beside, clearing_at, regions_at, tile_at, tiles_of
@@ -43,12 +43,12 @@ def arrive(world: World, seat: i64, place: i64) -> None:
     reveal_hex(world, tile_of(place))
     if is_dwelling(world, place):
         followers = all_held(world, seat, FOLLOWER)
-        discard(world, [obj for obj in followers if card_of(obj).is_clinging], RID_OF)
+        try_discard(world, [obj for obj in followers if card_of(obj).is_clinging], RID_OF)
 
 
 def cross_bridge(world: World, seat: i64) -> None:
     followers = all_held(world, seat, FOLLOWER)
-    discard(world, [obj for obj in followers if card_of(obj).is_haunting], RID_OF)
+    try_discard(world, [obj for obj in followers if card_of(obj).is_haunting], RID_OF)
 
 
 def transport(world: World, seat: i64, place: i64) -> None:

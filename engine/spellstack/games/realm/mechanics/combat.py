@@ -5,23 +5,26 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.rules import DESTROYED
-from spellstack.effects.verbs.counters import change_value
+from spellstack.effects.verbs.counters import change_value, gain_or_lose
 from spellstack.games.adventure.cards import discard, explain_pick, picks_among
 from spellstack.games.adventure.pawns import all_held
-from spellstack.games.adventure.rules import FOUGHT, notify_fighters
+from spellstack.games.adventure.rules import FOUGHT, is_called_off, notify_fighters
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import CRAFT, GOLD, SPIRIT, STRENGTH, TROPHIES
 from spellstack.games.realm.mechanics.dice import throw
+from spellstack.games.realm.mechanics.encounters import leave_unfinished
 from spellstack.games.realm.mechanics.inventory import take
 from spellstack.games.realm.mechanics.lives import IN_A_FIGHT, lose_lives
 from spellstack.games.realm.mechanics.players import end_turn, foe_of, is_alive, stat_of_player
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit, notify, record
 from spellstack.kernel.modifiers import stat_of
+from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import THINGS, Frame, Locals, Op, Program, rules_program
 from spellstack.kernel.refs import NOBODY, NUMBER, is_seat, make_option, seat_name, value_of
 from spellstack.kernel.world import World
+from spellstack.kernel.zones import may_leave
 from spellstack_wire.views import Option
 
 TROPHY_PRICE: Final = 7
@@ -40,6 +43,13 @@ class Engage(Op):
     def run(self, world: World, frame: Frame) -> None:
         seat = world.active
         foe = foe_of(world, seat)
+        while foe != NOBODY and is_called_off(world, seat, foe):  # R45
+            if is_seat(foe):
+                world.set_value(seat, definitions.QUARRY, 0)
+                world.set_value(seat, definitions.RIVAL, 0)
+            else:
+                leave_unfinished(world, world.get(foe))
+            foe = foe_of(world, seat)
         if foe != NOBODY:
             record(world, Event(FOUGHT, seat, foe))
             notify_fighters(world, seat, foe)
@@ -58,7 +68,10 @@ def fight_stat(world: World, fighter: i64, by_craft: bool) -> i64:
 
 
 def _strike(world: World, fighter: i64, by_craft: bool) -> i64:
-    die = throw(world, 1)
+    seat: i64 = NOBODY
+    if is_seat(fighter):
+        seat = fighter
+    die = throw(world, seat, 1)
     total = fight_stat(world, fighter, by_craft) + die
     if world.log is not None:
         word = f"{total} {'Craft' if by_craft else 'Strength'} in all"
@@ -91,18 +104,26 @@ class ExchangeBlows(Op):
             world.schedule(spoils)
         elif own > other:
             emit(world, Event(WON, seat, foe))
-            if not by_craft:
-                world.add_value(seat, TROPHIES, world.get(foe).card.printed(STRENGTH))
-            discard(world, [world.get(foe)], DESTROYED)
+            _kill(world, seat, world.get(foe))
         else:
             emit(world, Event(LOST, seat, foe))
             lose_lives(world, seat, 1, NOBODY, foe, IN_A_FIGHT)
 
 
+def _kill(world: World, seat: i64, enemy: Obj) -> None:
+    """One that a card saves stays in its hex, and is no trophy (R46)."""
+    if not may_leave(world, enemy, DESTROYED, NOBODY):
+        leave_unfinished(world, enemy)
+        return
+    if enemy.card.type_bit != SPIRIT:
+        world.add_value(seat, TROPHIES, enemy.card.printed(STRENGTH))
+    discard(world, [enemy], DESTROYED)
+
+
 def take_gold(world: World, taker: i64, victim: i64, count: i64) -> None:
-    count = max(min(count, world.value(victim, GOLD)), 0)
-    change_value(world, victim, GOLD, -count, taker)
-    change_value(world, taker, GOLD, count, victim)
+    held = world.value(victim, GOLD)
+    gain_or_lose(world, victim, GOLD, -max(min(count, held), 0), taker)
+    gain_or_lose(world, taker, GOLD, held - world.value(victim, GOLD), victim)
 
 
 _LOCALS: Final = Locals()

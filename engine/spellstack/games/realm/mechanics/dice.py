@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from spellstack.effects.verbs.picks import settle_roll
 from spellstack.games.realm.definitions import FACES
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.refs import NOBODY
@@ -12,15 +13,18 @@ from spellstack.kernel.world import World
 ROLLED: Final = EventKind("roll", "{seat} rolls {amount} {word}.")
 
 
-def throw(world: World, dice: i64) -> i64:
+def throw(world: World, seat: i64, dice: i64, source: i64 = NOBODY) -> i64:
+    """Cards may change a player's roll, but not an enemy's, whose seat is NOBODY."""
     total: i64 = 0
     for _ in range(dice):
         total += world.chance.roll(FACES)
-    return total
+    if seat == NOBODY:
+        return total
+    return settle_roll(world, seat, source, total)
 
 
 def roll(world: World, seat: i64, dice: i64, purpose: str) -> i64:
-    total = throw(world, dice)
+    total = throw(world, seat, dice)
     log_event(world, ROLLED, seat, total, purpose)
     return total
 

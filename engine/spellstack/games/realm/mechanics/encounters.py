@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.games.adventure.cards import discard
 from spellstack.games.adventure.pawns import first_held, place_of
+from spellstack.games.adventure.rules import why_no_fight
 from spellstack.games.realm import definitions
 from spellstack.games.realm.board.features import feature_over, stands_at
 from spellstack.games.realm.definitions import (
@@ -27,6 +28,7 @@ from spellstack.games.realm.mechanics.players import is_alive, is_turn_over
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import expire, hook_up
+from spellstack.kernel.layers import update_layers
 from spellstack.kernel.objects import TOKEN, Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import Frame, Op, Program, rules_program
@@ -70,7 +72,8 @@ class ChooseEncounter(Choice):
         place = place_of(world, seat)
         options = [THE_CLEARING]
         for obj in world.play:
-            if obj.place == place and obj.card.type_bit == CHARACTER and obj.controller != seat:
+            is_here = obj.place == place and obj.card.type_bit == CHARACTER
+            if is_here and obj.controller != seat and not why_no_fight(world, seat, obj.controller):
                 options.append(make_option(PICK, obj.controller))
         return options
 
@@ -163,6 +166,7 @@ def _meet(world: World, seat: i64, card: Obj) -> None:
     if card.card.type_bit & ENEMIES:
         met.controller = seat
         hook_up(world, met, met.card.abilities)
+        update_layers(world)
     _visit(world, seat, met)
 
 
@@ -201,7 +205,6 @@ class FinishEvent(Op):
 
 
 def end_encounter(world: World) -> None:
-    """What was not dealt with stays in its hex, but for an enemy that came from no deck."""
     expire(world, END_OF_FIGHT)
     unfinished = [
         obj
@@ -209,7 +212,12 @@ def end_encounter(world: World) -> None:
         if obj.flags & DUE or (obj.controller >= 0 and obj.card.type_bit & ENEMIES)
     ]
     for obj in unfinished:
-        if obj.flags & TOKEN and obj.card.type_bit & ENEMIES:
-            discard(world, [obj], LEAVE)
-        else:
-            leave_behind(world, obj, obj.place)
+        leave_unfinished(world, obj)
+
+
+def leave_unfinished(world: World, obj: Obj) -> None:
+    """What was not dealt with stays in its hex, but for an enemy that came from no deck."""
+    if obj.flags & TOKEN and obj.card.type_bit & ENEMIES:
+        discard(world, [obj], LEAVE)
+    else:
+        leave_behind(world, obj, obj.place)

@@ -11,6 +11,7 @@ from spellstack.games.realm.definitions import DUE, FACE_UP, PACK, card_of
 from spellstack.games.realm.mechanics.players import is_burden, stat_of_player
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import transfer_hooks, unhook
+from spellstack.kernel.layers import update_layers
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Frame, Program, rules_program
 from spellstack.kernel.refs import NOBODY
@@ -39,6 +40,7 @@ def lay_face_up(obj: Obj, place: i64) -> None:
 def leave_behind(world: World, obj: Obj, place: i64) -> None:
     unhook(world, obj.ref)
     lay_face_up(world.edit(obj.ref), place)
+    update_layers(world)
 
 
 def give(world: World, card: Card, seat: i64) -> None:
@@ -60,6 +62,7 @@ def take(world: World, obj: Obj, seat: i64) -> None:
     taken.place = NOBODY
     taken.flags &= ~(FACE_UP | DUE)
     put_in_force(world, taken)
+    update_layers(world)
     emit(world, Event(FOUND, seat, obj.ref))
 
 

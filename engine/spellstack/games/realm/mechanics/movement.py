@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.actions import FIRST_OWN_VERB
-from spellstack.games.adventure.cards import discard
+from spellstack.games.adventure.cards import try_discard
 from spellstack.games.adventure.pawns import place_of
 from spellstack.games.realm.board import layout, routes
 from spellstack.games.realm.board.features import feature_over, stands_at, update_features
@@ -31,6 +31,7 @@ from spellstack.kernel.events import (
     EventKind,
     change_proposal,
     emit,
+    is_forbidden,
     notify,
     proposal,
     propose,
@@ -106,6 +107,9 @@ class RollToMove(Op):
             return
         if not world.value(seat, ENSLAVED):
             propose(world, Event(SET_OUT, seat, seat, NOBODY, 1))
+            return
+        if is_forbidden(world, Event(SET_OUT, seat, seat, NOBODY, 1)):
+            end_turn(world, seat)
             return
         rolled = roll(world, seat, 1, "to move")
         if rolled < world.value(seat, ENSLAVED):  # R37
@@ -229,7 +233,7 @@ class TurnOver(Choice):
         layout.turn_over(world, tile_of(place))
         emit(world, Event(TURNED_OVER, seat, amount=layout.hex_of(world, place), word=name))
         lying = face_up_at(world, place, ENCOUNTERS)
-        discard(world, [obj for obj in lying if not card_of(obj).gate], DISCARDED)
+        try_discard(world, [obj for obj in lying if not card_of(obj).gate], DISCARDED)
         update_features(world)
 
     def prompt(self, observer: Observer, frame: Frame) -> str:

@@ -8,7 +8,13 @@ from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import CardType, Keyword
 from spellstack.games.adventure.parsing import language
-from spellstack.games.adventure.parsing.language import Found, bonus_fields, stated, unplayed
+from spellstack.games.adventure.parsing.language import (
+    EXTRA_COST,
+    Found,
+    bonus_fields,
+    stated,
+    unplayed,
+)
 from spellstack.games.adventure.value_checks import card_named, from_to, one_of
 from spellstack.games.realm import definitions
 from spellstack.games.realm.board.tiles import VALLEY
@@ -39,6 +45,7 @@ _CARRIED: Final[dict[str, Field]] = {
 _SPELL: Final[dict[str, Field]] = {
     "copies": shapes.COUNT.optional("Its copies in the spell deck; 1 by default."),
     "if": shapes.CONDITION.optional("It can be cast only if this holds."),
+    **EXTRA_COST,
 }
 _CHARACTER: Final[dict[str, Field]] = {
     "strength": shapes.COUNT.needed("To start with."),

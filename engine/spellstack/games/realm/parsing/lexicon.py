@@ -79,6 +79,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         noun="that move",
         modal="{by} {aux} roll to move",
         about="A player rolls to move. To change the roll, `modify` their `movement`.",
+        past="{by} rolled to move",
+        forbidden="{by_all} cannot roll to move",
         example='{"before": "move", "by": "you"}',
     ),
     "arrive": EventWord(
@@ -86,6 +88,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} end{by_s} a move",
         {"by": BY},
         about="A player ends a move, or a teleport.",
+        past="{by} ended a move",
         example='{"as": "arrive", "by": "you"}',
     ),
     "turn_over": EventWord(
@@ -93,6 +96,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} turn{by_s} a hex over",
         {"by": BY},
         about="A player turns their hex over.",
+        past="{by} turned a hex over",
         example='{"when": "turn over", "by": "you"}',
     ),
     "meet": EventWord(
@@ -100,6 +104,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} meet{by_s} {what}",
         WITH_CARD,
         about="A player meets an event, an enemy, a stranger, a place or a feature.",
+        past="{by} met {what}",
         example='{"as": "meet", "by": "you", "what": "stranger"}',
     ),
     "find": EventWord(
@@ -107,6 +112,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} get{by_s} {what}",
         WITH_CARD,
         about="A player picks up, buys or is given an object, a follower or a quest.",
+        past="{by} got {what}",
         example='{"as": "find", "by": "you", "what": "object"}',
     ),
     "fight": EventWord(
@@ -114,6 +120,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} fight{by_s} {at}",
         IN_FIGHT,
         about="A fight begins, for each player in it. Priority and the dice follow.",
+        past="{by} fought {at}",
+        forbidden="{by_all} cannot fight {at_all}",
         example='{"when": "fight", "by": "you"}',
     ),
     "beat": EventWord(
@@ -121,6 +129,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} beat{by_s} {at}",
         IN_FIGHT,
         about="A player wins a fight.",
+        past="{by} beat {at}",
         example='{"as": "beat", "by": "you", "at": "enemy"}',
     ),
     "beaten": EventWord(
@@ -128,6 +137,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by} {by_is} beaten by {at}",
         IN_FIGHT,
         about="A player loses a fight, whether or not it costs them a life.",
+        past="{by} {by_was} beaten by {at}",
         example='{"as": "beaten", "by": "you"}',
     ),
     "lose_life": EventWord(
@@ -141,6 +151,8 @@ EVENTS: Final[dict[str, EventWord]] = {
         noun="that loss",
         modal="{by} {aux} lose a life{detail}{from_if}",
         about="A player loses one or more lives.",
+        past="{by} lost a life{detail}{from_if}",
+        forbidden="{by_all} cannot lose lives{detail}{from_if}",
         example='{"before": "lose life", "by": "you", "in_fight": true}',
     ),
     "take_life": EventWord(
@@ -149,6 +161,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         {"by": BY, "from": _VICTIM},
         amount=True,
         about="`by` takes one or more lives `from` a player, by winning a fight or with a card.",
+        past="{by} took a life from {from}",
         example='{"as": "take life", "by": "you"}',
     ),
     "turn_start": step_word(turn.START),
