@@ -96,10 +96,10 @@ def step_word(step: Step) -> EventWord:
     by = player_role("Whose turn it is.")
     return EventWord(
         step.began,
-        f"the beginning of {{by_own}} {step.title}",
+        f"the beginning of {{by_own}} {step.title}{{by_of}}",
         {"by": by},
-        next_time=f"the beginning of {{by_next}} {step.title}",
-        past=f"{{by_own}} {step.title} began",
+        next_time=f"the beginning of {{by_next}} {step.title}{{by_of}}",
+        past=f"{{by_own}} {step.title}{{by_of}} began",
         about=f"A player's {step.title} begins.",
     )
 

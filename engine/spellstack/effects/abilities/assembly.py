@@ -59,7 +59,9 @@ class Body:
         effects = node.get("effects", []).effects()
         modes = self._read_modes(node["modes"]) if node.has("modes") else ""
         self.ops.extend(effects.ops)
-        opening = [*unmentioned(self.targets), modes]
+        card_type = node.vocabulary.types.get(scope.card.type)
+        has_host = not node.path and card_type is not None and card_type.stays_on_target
+        opening = [*unmentioned(self.targets, has_host), modes]
         self.text = sentences([*opening, effects.text])
         self.clause = one_sentence([*opening, effects.clause if effects.ops else ""])
 

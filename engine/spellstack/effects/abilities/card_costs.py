@@ -14,7 +14,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import controlled_by, past_tense
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, OBJECTS, Amount, Things
-from spellstack.effects.syntax.places import put
+from spellstack.effects.syntax.places import inside, put
 from spellstack.effects.syntax.shapes import Shape
 from spellstack.effects.verbs.cards import DISCARDED, Hand, discard, show_cards
 from spellstack.effects.verbs.moves import MOVED, move_cards
@@ -152,6 +152,10 @@ def _read_cards(
         among.reword("")
     elif among.zones and not any(zone.shared for zone in among.zones):
         among.reword(f"from {whose} {listed([zone.text for zone in among.zones], 'or')}")
+    elif among.of is None and len(among.zones) > 1:
+        held = f" under {whose} control"
+        places = [inside(whose, zone) + held * zone.shared for zone in among.zones]
+        among.reword(listed(places, "or"))
     elif among.of is None and among.zone is rules.play_zone and verb != "sacrifice":
         among.reword(controlled_by(they, among.kinds[0].holding))
     return among, count, counted(node, among, count)

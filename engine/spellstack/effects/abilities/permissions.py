@@ -255,8 +255,11 @@ def read_alternative(node: Node) -> Permission:
 
 def cards_to_play(cards: Things) -> str:
     """A filter on one card says which of its faces may be played."""
-    if isinstance(cards, Filter) and cards.among is not None and not cards.among.group:
-        return f"{cards.among.text} as {cards.sort()}"
+    if isinstance(cards, Filter):
+        cards.preposition = "from"
+        cards.reword()
+        if cards.among is not None and not cards.among.group:
+            return f"{cards.among.text} as {cards.sort()}"
     return cards.together()
 
 

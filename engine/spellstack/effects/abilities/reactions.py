@@ -22,7 +22,7 @@ from spellstack.effects.verbs.removal import Spend
 from spellstack.effects.verbs.replacements import Change
 from spellstack.kernel import needs
 from spellstack.kernel.events import AS, BEFORE, FORBID, STATE, WHEN, Event, Reaction
-from spellstack.kernel.programs import Frame, Op
+from spellstack.kernel.programs import READS_EVENT_THINGS, Frame, Op
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
@@ -143,7 +143,10 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         node.scope.reach_itself_outside()
     reaction.effect_text, reaction.effect_clause = _read_effects(node, reaction, is_hidden)
     reaction.pattern.read_narrowing(node)
-    phrase = reaction.pattern.text()
+    pattern = reaction.pattern
+    if node.scope.reads & READS_EVENT_THINGS and "by" in word.roles and "by" not in pattern.given:
+        pattern.phrases["by_own"] = "each player's"  # So that effects can say "that player".
+    phrase = pattern.text()
     once_only = outside_play or (reaction.pattern.about_itself and word.once_only)
     clause = while_so(node.scope, None, _text(reaction, phrase, once_only))
     read = Abilities(sentences([clause, limit_text(reaction.per_turn)]), [reaction], outside_play)
@@ -209,10 +212,12 @@ def _text(reaction: CardReaction, phrase: str, once_only: bool) -> str:
     effects = reaction.effect_clause if reaction.once else reaction.effect_text
     if reaction.replaces and reaction.pattern.word.modal:
         opening = f"{'the next time' if reaction.once else 'if'} {reaction.pattern.would()}"
-        opening += "" if condition is None else f" while {condition.text}"
+        if condition is not None:
+            opening += f" {'and' if condition.is_past else 'while'} {condition.text}"
         effects = reaction.effect_clause
     elif not phrase and condition is not None:
         opening = f"{'when' if reaction.timing == WHEN else 'as soon as'} {condition.text}"
+        effects = reaction.effect_clause
     elif condition is not None:
         opening = f"{_opening(reaction, phrase, once_only)}, if {condition.text}"
         effects = reaction.effect_clause

@@ -11,6 +11,7 @@ from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel import needs
 from spellstack.kernel.events import FORBID
+from spellstack.kernel.programs import READS_EVENT_THINGS
 
 FIELDS: Final[dict[str, Field]] = {
     "forbid": shapes.WORD.of("forbidden_event"),
@@ -32,7 +33,11 @@ def _forbid(node: Node) -> Abilities:
     restriction.pattern.read_narrowing(node)
     has_subject = node.has("what") and not node.has("by")
     wording = word.forbidden_to if has_subject and word.forbidden_to else word.forbidden
-    text = restriction.pattern.text(wording)
+    text, condition = restriction.pattern.text(wording), restriction.condition
+    if condition is not None and node.scope.reads & READS_EVENT_THINGS:
+        # Its "if" speaks of the event, which must come first.
+        text = restriction.pattern.text(word.forbidden, restriction.pattern.singulars())
+        text, condition = f"{text} if {condition.text}" + "," * node.has("unless_paid"), None
     node.scope.card.needs.features |= needs.RESTRICTIONS
     if node.has("unless_paid"):
         if not word.is_action or not node.vocabulary.currency:
@@ -41,7 +46,7 @@ def _forbid(node: Node) -> Abilities:
         node.scope.card.needs.features |= needs.TOLLS
         toll = _toll(restriction.price, node.vocabulary.currency)
         text += f" unless {_payer(restriction)} {toll} each time"
-    clause = while_so(node.scope, restriction.condition, text, "if")
+    clause = while_so(node.scope, condition, text, "if")
     restriction.text = sentence(clause)
     node.register(restriction)
     return Abilities(clause, [restriction], is_about_itself(node, restriction))

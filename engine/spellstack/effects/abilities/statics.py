@@ -76,13 +76,15 @@ class StatChange:
         subject = on.each()
         names = listed([stat.text for stat in self.stats])
         amount = self.amount
-        is_negated = amount.text.startswith("0 minus ") and amount.text.count(" minus ") == 1
-        lost = Amount(amount.text.removeprefix("0 minus ")) if is_negated else None
+        lost = amount.opposite
         if len(self.stats) == 1 and not amount.is_phrase():
             phrase = stat_phrase(self.stats[0], self.layer, amount.text, subject)
             if phrase:
                 return phrase
         if names == "cost" and self.layer == ADD:
+            if (lost or amount).counted:
+                way = "more" if lost is None else "less"
+                return f"{subject} costs 1 {way} for each {(lost or amount).counted}"
             if lost is not None:
                 less = f"less by an amount equal to {lost.text}"
                 return f"{subject} costs {less if lost.is_phrase() else lost.of('less')}"

@@ -154,7 +154,12 @@ class Count(Amount):
         self.things = things
         zone = things.zone if isinstance(things, Filter) and not node["count"].has("in") else None
         on_stack = " on the stack" if zone is node.vocabulary.rules.stack_zone else ""
-        super().__init__(f"the number of {things.together()}{on_stack}")
+        group, name = things.together(), things.name
+        if name is not None and group == name.first_group:
+            node.scope.list_first([name.slot])
+        elif name is not None and group == f"the {name.plural}":
+            group = name.plural
+        super().__init__(f"the number of {group}{on_stack}")
         self.counted = f"{things.noun}{on_stack}" if isinstance(things, Filter) else ""
 
     def value(self, world: World, frame: Frame) -> i64:
@@ -193,6 +198,8 @@ class Arithmetic(Amount):
             text = f"the {_EXTREMES[self.operator][len(texts) > 2]} of {listed(texts)}"
         rounded = f" (rounded {rounding.word()})" if self.operator == "divide" else ""
         super().__init__(text + rounded)
+        if len(texts) == 2 and (self.operator, texts[0]) in (("minus", "0"), ("times", "-1")):
+            self.opposite = self.operands[1]
 
     def value(self, world: World, frame: Frame) -> i64:
         world.effort += len(self.operands)

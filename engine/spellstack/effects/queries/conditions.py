@@ -142,6 +142,7 @@ class Not(Condition):
     def __init__(self, node: Node) -> None:
         self.inner = node["not"].condition()
         super().__init__(self.inner.negated_text, self.inner.text)
+        self.is_past = self.inner.is_past
 
     def holds(self, world: World, frame: Frame) -> bool:
         return not self.inner.holds(world, frame)
@@ -159,6 +160,7 @@ class AndOr(Condition):
             for part in self.parts
         ]
         super().__init__(listed(texts, joiner), listed(negated, "or" if self.every else "and"))
+        self.is_past = any(part.is_past for part in self.parts)
 
     def holds(self, world: World, frame: Frame) -> bool:
         world.effort += len(self.parts)

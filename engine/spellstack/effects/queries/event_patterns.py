@@ -56,6 +56,8 @@ class EventPattern:
         self.wording = word.phrase if node.has("by") else word.impersonal or word.phrase
         for name, role in word.roles.items():
             self._read_role(node, name, role)
+        if "by" in self.given and isinstance(self.given.get("from"), Filter):
+            self.phrases["by_source"] = self.phrases["by_whose"]
 
     def read_narrowing(self, node: Node) -> None:
         if self.word.narrow is not None:
@@ -122,6 +124,9 @@ class EventPattern:
             "all": every,
             **{form: words if is_given else "" for form, words in given.items()},
         }
+        forms["of"] = ""
+        if text.count(" ") > 2:  # A long owner comes last.
+            forms.update({"own": "the", "next": "the next", "of": f" of {text}"})
         self.phrases[name] = text
         self.phrases.update({f"{name}_{form}": words for form, words in forms.items()})
 
@@ -139,6 +144,12 @@ class EventPattern:
 
     def _said(self, name: str) -> str:
         return self.phrases[name] if name in self.given else ""
+
+    def singulars(self) -> dict[str, str]:
+        """The blanks to change, for a wording to speak of any one such event and not of all."""
+        pairs = [("all", ""), ("all_then", "_then"), ("all_cause", "_cause")]
+        names = self.word.roles
+        return {f"{n}_{every}": self.phrases[n + one] for n in names for every, one in pairs}
 
     def would(self) -> str:
         """Such as "you would draw a card"."""

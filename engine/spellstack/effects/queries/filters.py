@@ -8,7 +8,7 @@ from spellstack.effects.queries import relations
 from spellstack.effects.queries.criteria import Counters, HasSubtype, InBounds, read_criteria
 from spellstack.effects.queries.relations import Among, AnyOf, read_relations
 from spellstack.effects.syntax import notes, shapes
-from spellstack.effects.syntax.english import controlled_by, does, possessive, with_article
+from spellstack.effects.syntax.english import controlled_by, does, is_, possessive, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
 from spellstack.effects.syntax.places import ANYWHERE, inside
@@ -111,6 +111,8 @@ class Filter(Things):
         self.is_other = node.has("not") and node["not"].value == "self"
         self.is_own = self.is_yours and len(zones) > 0 and not any(each.shared for each in zones)
         self.is_own |= self.among is not None and self.among.is_own
+        self.adjective = ""  # It follows "other", and comes before all else.
+        self.preposition = "in"
         self.noun = self.plural = ""
         self.reword()
         for criterion in self.criteria:
@@ -189,8 +191,11 @@ class Filter(Things):
         is_piled = self._is_in_a_pile() or self._is_in_piles()
         return self.of is not None and not self.players and not is_piled
 
+    def _spans_zones(self) -> bool:
+        return len(self.zones) > 1 and self.has_zones
+
     def _is_in_piles(self) -> bool:
-        return len(self.zones) > 1 and self.has_zones and not any(z.shared for z in self.zones)
+        return self._spans_zones() and not any(z.shared for z in self.zones)
 
     def _nouns(self, form: i64) -> str:
         singular = [kind.noun for kind in self.kinds]
@@ -214,16 +219,17 @@ class Filter(Things):
             whose = "any" if form == _SEVERAL else "a"
             if of is not None:
                 whose = possessive(of.one() if form == _ONE else of.text)
-            return f"in {whose} {listed([each.text for each in self.zones], 'or')}"
+            return f"{self.preposition} {whose} {listed([each.text for each in self.zones], 'or')}"
         words: list[str] = []
         if of is not None and with_holder:
             side = f"on {possessive(of.one())} side"
             holder = of.text if isinstance(of, Filter) else of.one()
             words.append(side if self.players else controlled_by(holder, self.kinds[0].holding))
         is_named = not self.anywhere and (self.among is None or self.has_zones)
-        if zone is not None and zone.shared and zone is not self.kinds[0].zone and is_named:
+        is_unusual = zone is not self.kinds[0].zone or self.among is not None
+        if zone is not None and zone.shared and is_unusual and is_named:
             words.append(inside("", zone))
-        elif len(self.zones) > 1 and self.has_zones:
+        elif self._spans_zones():
             places = listed([inside("a", each) for each in self.zones], "or")
             words.append("in any zone" if self.is_anywhere else places)
         return " ".join(words)
@@ -231,7 +237,7 @@ class Filter(Things):
     def _phrase(self, form: i64, place: str | None, is_sort: bool = False) -> str:
         excluded = None if self.is_other else self.excluded
         criteria = [each for each in self.criteria if not (is_sort and isinstance(each, Among))]
-        words = ["other" if self.is_other else "", *[each.before for each in criteria]]
+        words = ["other" * self.is_other, self.adjective, *[each.before for each in criteria]]
         if isinstance(excluded, Filter) and excluded.noun == excluded.kinds[0].noun:
             words.append(f"non-{excluded.noun}")
             excluded = None
@@ -243,7 +249,7 @@ class Filter(Things):
         if after.startswith("with "):
             after = after.replace(" and with ", " and ")
         where = self._place(form) if place is None else place
-        words += [after, where] if self._is_in_a_pile() else [where, after]
+        words += [after, where] if self._is_in_a_pile() or self._spans_zones() else [where, after]
         if excluded is not None:
             is_filter = isinstance(excluded, Filter)
             words.append(f"other than {excluded.one() if is_filter else excluded.together()}")
@@ -260,7 +266,10 @@ class Filter(Things):
 
     def presence(self) -> tuple[str, str]:
         """The text for when it finds something, and for when it finds nothing."""
-        of = self.of
+        of, among = self.of, self.among
+        if among is not None and not among.group:
+            yes, no = ("", "not ") if self.has_zones else ("still there as ", "not there as ")
+            return f"{is_(among.text)} {yes}{self.sort()}", f"{is_(among.text)} {no}{self.sort()}"
         if of is not None and not isinstance(of, Filter) and self._is_held():
             noun = self._phrase(_ONE, self._place(_ONE, False))
             controls = does(of.one(), self.kinds[0].holding)

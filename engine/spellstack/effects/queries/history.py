@@ -116,6 +116,7 @@ class Happened(Condition):
         self.past = Past(node, {})
         never = self.past.pattern.never()
         super().__init__(self.past.text, never and f"{never} {self.past.when}")
+        self.is_past = True
 
     def holds(self, world: World, frame: Frame) -> bool:
         return len(self.past.events(world, frame)) > 0

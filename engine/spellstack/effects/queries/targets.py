@@ -11,7 +11,7 @@ from spellstack.effects.queries.filters import Filter, read_filter
 from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import number_word
+from spellstack.effects.syntax.english import number_word, with_article
 from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import BOTH, Condition, Things
@@ -51,13 +51,17 @@ class ChooseTargets(Pick):
         count = node.get("up_to" if up_to else "count", 1).quantity()
         self.mode_slot = mode_slot
         self.mode = mode
-        first, again = f"target {self.filter.noun}", f"that {self.filter.kind_noun()}"
+        self.filter.adjective = "target"
+        self.filter.reword()
+        first, again = self.filter.noun, f"that {self.filter.kind_noun()}"
+        first = with_article(first) if self.filter.is_other and not up_to else first
         if self.filter.holds == BOTH or len(self.filter.kinds) > 1:
             again = "that target"
         if node.value == "any":
             first = "any target"
         if count.text != "1":
-            first, again = count.of(f"target {self.filter.plural}"), "each of those targets"
+            first, again = count.of(self.filter.plural), "each of those targets"
+            first = f"a number of {first}" if count.is_phrase() and not up_to else first
         if up_to and not isinstance(count, AnyNumber):
             first = f"up to one {first}" if count.text == "1" else f"up to {first}"
         self.wording = first
@@ -143,12 +147,13 @@ def _read_target(node: Node, word: str, mode_slot: int, mode: int) -> ChooseTarg
     return node.attempt(lambda spec: ChooseTargets(spec, word, mode_slot, mode))
 
 
-def unmentioned(targets: list[ChooseTargets]) -> list[str]:
+def unmentioned(targets: list[ChooseTargets], has_host: bool = False) -> list[str]:
     """Text for the targets that no effect brings in, such as those that an ability awaits."""
     clauses: list[str] = []
     for each in targets:
         if each.is_listed or not each.name.mentioned:
             clauses.append(f"choose {each.wording if each.is_listed else each.name.first}")
+            clauses[-1] += " as its host" * (has_host and each is targets[0])
             each.name.mentioned = True
     return clauses
 

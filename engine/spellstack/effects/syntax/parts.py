@@ -127,6 +127,7 @@ class Amount:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.opposite: Amount | None = None  # If it is written as 0 less another, that one.
         self.counted = ""  # If it is the number of some things, one of them: "creature in play".
 
     def value(self, world: World, frame: Frame) -> i64:
@@ -152,6 +153,7 @@ class Amount:
 class Condition:
     def __init__(self, text: str, negated_text: str = "") -> None:
         self.text = text
+        self.is_past = False  # It is about what has happened, so it cannot follow "while".
         self.negated_text = negated_text or f"it is not so that {text}"
 
     def holds(self, world: World, frame: Frame) -> bool:

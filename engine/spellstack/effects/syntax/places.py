@@ -45,6 +45,7 @@ def while_so(scope: Scope, condition: Condition | None, clause: str, word: str =
     opening = f"wherever {itself} is" if where == ANYWHERE else f"while {itself} is {where}"
     if condition is None:
         return f"{opening}, {clause}" if where else clause
+    word = "if" if condition.is_past else word
     if where and where != ANYWHERE and word == "while":
         return f"{opening} and {condition.text}, {clause}"
     return while_so(scope, None, f"{word} {condition.text}, {clause}")

@@ -96,6 +96,10 @@ class Scope:
                 NOBODY, OBJECTS, self.itself.first, self.itself.again, is_outside=True
             )
 
+    def list_first(self, slots: list[int]) -> None:
+        """Has the card's text begin with these targets, whatever else it says."""
+        self.card.ranked.setdefault("", set()).update(slots)
+
     def prepare(self, op: Op) -> None:
         assert self.preludes is not None
         self.preludes.append(op)

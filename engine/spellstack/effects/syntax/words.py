@@ -28,6 +28,7 @@ class CardType:
     permanent: bool
     playable: bool = True
     about: str = ""
+    stays_on_target: bool = False  # Its first target becomes its host.
 
 
 @final

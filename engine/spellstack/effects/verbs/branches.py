@@ -10,6 +10,7 @@ from spellstack.effects.queries.selectors import Local, SingleThing
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import capitalised, for_another, told_to
+from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import PLAYERS, Block, Effect, Effects, Things
 from spellstack.effects.syntax.scope import OPPONENT
@@ -37,10 +38,24 @@ def _either(node: Node, then: list[Op], otherwise: Effects) -> tuple[int, list[O
     return len(then) + 1, [*then, Jump(node.where("end"), len(otherwise.ops)), *otherwise.ops]
 
 
+def _read_branches(node: Node, items: list[Node]) -> list[Effects]:
+    """A target that several of them share is not to be brought in by just one."""
+    scope = node.scope
+    fresh = {n.slot for n in scope.names.values() if n.origin == TARGET and not n.mentioned}
+    branches: list[Effects] = []
+    earlier: set[int] = set()
+    for item in items:
+        start = len(scope.slots_read)
+        branches.append(item.effects())
+        read = fresh.intersection(scope.slots_read[start:])
+        scope.list_first(list(read & earlier))
+        earlier |= read
+    return branches
+
+
 def _if(node: Node) -> Effect:
     condition = node["if"].condition()
-    then = node["then"].effects()
-    otherwise = node.get("else", []).effects()
+    then, otherwise = _read_branches(node, [node["then"], node.get("else", [])])
     distance, ops = _either(node, then.ops, otherwise)
     text = f"if {condition.text}, {then.clause}"
     if otherwise.ops:
@@ -155,7 +170,8 @@ def _one_of(node: Node) -> Effect:
     everyone, who = _one_at_a_time(node)
     if len(node["options"].value) < 2:
         node["options"].reject("expected two or more lists of effects")
-    branches = [item.expect(shapes.EFFECTS).effects() for item in node["options"].items()]
+    items = [item.expect(shapes.EFFECTS) for item in node["options"].items()]
+    branches = _read_branches(node, items)
     choice = ChooseMode(node.where(), node.local("mode", 0), who)
     choice.texts = [branch.clause for branch in branches]
     if who.text != "you":

@@ -266,9 +266,11 @@ EVENTS: Final[dict[str, EventWord]] = {
     ),
     "shuffle": EventWord(
         SHUFFLE,
-        "{by_own} deck is shuffled",
+        "{by_own} deck{by_of} is shuffled",
         {"by": player_role("Whose deck it is.")},
-        past="{by_own} deck was shuffled",
+        past="{by_own} deck{by_of} was shuffled",
+        impersonal="a deck is shuffled",
+        passive="a deck was shuffled",
         about="An effect shuffles a deck.",
         example='{"when": "shuffle", "by": "opponent"}',
     ),

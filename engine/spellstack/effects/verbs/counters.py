@@ -48,7 +48,10 @@ class ChangeCounters(Effect):
             counters += " of each kind already there" if self.sign > 0 else " of each kind"
         text = f"put {counters} on" if self.sign > 0 else f"remove {counters} from"
         holders = listed([each.text for each in (on, self.who) if each is not None])
-        super().__init__(node.where(), f"{text} {holders}")
+        text, players = f"{text} {holders}", on if self.who is None else self.who
+        if players is not None and players.holds == PLAYERS and holders == players.text:
+            text = f"{does(holders, 'get' if self.sign > 0 else 'lose')} {counters}"
+        super().__init__(node.where(), text)
         self.is_private = isinstance(on, Itself) and self.who is None
 
     def _holders(self, world: World, frame: Frame) -> list[i64]:

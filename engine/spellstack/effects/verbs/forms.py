@@ -8,8 +8,8 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import Effect
-from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
+from spellstack.effects.syntax.parts import OBJECTS, Effect
+from spellstack.effects.syntax.words import SUBJECT, THE_CARD, EventWord, Role, player_role
 from spellstack.effects.verbs import pools
 from spellstack.effects.verbs.control import CONTROL
 from spellstack.effects.verbs.define import ON_SELF, verb
@@ -178,9 +178,9 @@ _BY: Final = player_role("Who controls it.", "its controller")
 EVENTS: Final[dict[str, EventWord]] = {
     "become": EventWord(
         BECAME,
-        "a card{by_whose} becomes {what}",
-        {"what": THE_CARD, "by": _BY},
-        past="a card{by_whose} became {what}",
+        "a card{by_whose} turns into {what}",
+        {"what": Role(SUBJECT, OBJECTS, "another card", "that card", "The card."), "by": _BY},
+        past="a card{by_whose} turned into {what}",
         about="A card becomes another. `what` is the card as it now is.",
         example='{"when": "become", "what": "creature"}',
     ),

@@ -61,10 +61,10 @@ EVENTS: Final[dict[str, EventWord]] = {
     ),
     "turn": EventWord(
         TURN,
-        "the beginning of {by_own} turn",
+        "the beginning of {by_own} turn{by_of}",
         {"by": player_role("Whose turn it is.")},
         amount=True,
-        next_time="the beginning of {by_next} turn",
+        next_time="the beginning of {by_next} turn{by_of}",
         modal="{by} {aux} begin a turn",
         past="{by} began a turn",
         about="A turn begins, before its first step. The amount is its number.",

@@ -33,7 +33,8 @@ _CHAPTER: Final = Shape({"title": shapes.TEXT.needed("The chapter's name."), **a
 
 def _permanent(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
     own = {**_PLAYED, "enters_quenched": _ENTERS_QUENCHED, **card_keys.COUNTERS, **fields}
-    return CardType(name, bit, own, permanent=True, about=about)
+    is_bound = bit == definitions.ACTIVE_SPELL
+    return CardType(name, bit, own, permanent=True, about=about, stays_on_target=is_bound)
 
 
 def _fixture(name: str, bit: int, about: str, fields: dict[str, Field]) -> CardType:
