@@ -224,7 +224,9 @@ class Filter(Things):
         if of is not None and with_holder:
             side = f"on {possessive(of.one())} side"
             holder = of.text if isinstance(of, Filter) else of.one()
-            words.append(side if self.players else controlled_by(holder, self.kinds[0].holding))
+            is_late = holder == "you" and self._spans_zones() and len(self.criteria) > 0
+            held = "that " * is_late + controlled_by(holder, self.kinds[0].holding)
+            words.append(side if self.players else held)
         is_named = not self.anywhere and (self.among is None or self.has_zones)
         is_unusual = zone is not self.kinds[0].zone or self.among is not None
         if zone is not None and zone.shared and is_unusual and is_named:
