@@ -17,6 +17,7 @@ from spellstack.effects.abilities.statics import (
 from spellstack.effects.abilities.traits import Traits
 from spellstack.effects.queries.filters import Filter
 from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax.english import sentence
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Effect, Things
 from spellstack.effects.syntax.places import PLACES
@@ -56,7 +57,7 @@ MODIFIED: Final = ModifyEvent("modify", "")
 REPRICED: Final = EventKind("modify", "{source} changes what cards cost.")
 GRANTED: Final = EventKind("grant", "{subject} gains an ability from {source}.")
 CHANGED: Final = EventKind("grant", "{subject} {word}.")
-BEGUN: Final = EventKind("lasting", "An effect of {source} begins for {seat}: {word}")
+BEGUN: Final = EventKind("lasting", "{seat} gets an effect from {source}: {word}")
 
 
 @final
@@ -209,7 +210,6 @@ class Lasting(TimedEffect):
             read = inner.abilities(not node.has("until"))
         self.abilities = read.abilities
         self.is_told = node["do"].word() != "delay"
-        self.words = truncated(read.text)
         text = read.clause
         if self.is_told and not node.has("until") and not read.says_how_long:
             # What it says of a card that it names ends with that card.
@@ -217,6 +217,7 @@ class Lasting(TimedEffect):
             is_tied = any(name.slot in inner.scope.slots_read for name in names)
             text = f"{'from now on' if is_tied else 'for the rest of the game'}, {text}"
         super().__init__(node, text, until_first=True)
+        self.words = truncated(sentence(self.text))
 
     def run(self, world: World, frame: Frame) -> None:
         for until in self.durations(world, frame, [NOBODY]):

@@ -38,7 +38,7 @@ from spellstack.kernel.turns import give_priority
 from spellstack.kernel.world import World
 
 PERMITTED: Final = new_channel()
-ON_TERMS: Final = EventKind("terms", "{seat} plays a card {word}.")
+ON_TERMS: Final = EventKind("terms", "{seat} is about to play a card {word}.")
 
 TERMS: Final[dict[str, Field]] = {
     "cost": shapes.COST.optional("What is paid in place of its price; `{}` is nothing."),

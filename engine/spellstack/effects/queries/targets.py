@@ -114,7 +114,11 @@ class ChooseTargets(Pick):
         return reason if hook is None else f"{reason}: {why_forbidden(world, hook)}"
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
-        return f"Choose {self.wording} for {observer.name(frame.source, observer.seat)}."
+        name, program = observer.name(frame.source, observer.seat), frame.program
+        source = observer.world.find(frame.source)
+        if not program.path and source is not None and source.card.id != program.card:
+            name = observer.world.config.cards[program.card].name  # The face that is being played.
+        return f"Choose {self.wording} for {name}."
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:

@@ -20,6 +20,7 @@ from spellstack.effects.syntax.english import (
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import (
+    BOTH,
     PLAYERS,
     Amount,
     Block,
@@ -57,11 +58,17 @@ TAILS: Final = EventKind("flip", "{seat} flips tails.")
 
 @final
 class ChooseThings(Pick):
+    def __init__(self, path: str, verb_: str, who: Things, pool: Things, name: Name) -> None:
+        super().__init__(path, verb_, who, pool, name)
+        self.nouns = _nouns_for(pool)
+
     def prompt(self, observer: Observer, frame: Frame) -> str:
         missing = self.missing(observer.world, frame)
         if self.up_to and missing > MAX_AMOUNT // 2:
             missing = len(self.candidates(observer.world, frame))
         text = f"{capitalised(self.verb)} {'up to ' if self.up_to else ''}{missing}"
+        if self.pool.holds != BOTH:
+            text += f" {self.nouns[0] if missing == 1 else self.nouns[1]}"
         if frame.source == NOBODY:
             return f"{text}."
         return f"{text} for {observer.name(frame.source, observer.seat)}."
@@ -108,6 +115,7 @@ def pick_ops(
     shown = Local(pool_slot, pool.text, pool.holds)
     pick = ChooseThings(node.where("pick"), verb_, who, shown, name)
     pick.count, pick.up_to = LocalAmount(wanted, count.text), node.has("up_to")
+    pick.nouns = _nouns_for(pool)
     pick.by_position = not isinstance(pool, Filter)
     node.scope.card.locals.secrets[name.slot] = node.local("secret", 0)
     store = StoreAmount(node.where("count"), wanted, count)

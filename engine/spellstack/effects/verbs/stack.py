@@ -190,8 +190,8 @@ class ChooseNewTargets(LocalChoice):
             announce_targets(world, _frame_of(item), [kept])
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
-        item, choice, _ = self._current(observer.world, frame)
-        return f"Choose {choice.wording} anew for {observer.label(item.ref, observer.seat)}?"
+        item = observer.label(self._current(observer.world, frame)[0].ref, observer.seat)
+        return f"Choose a new target for {item}, or keep the one that it has."
 
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         item, choice, at = self._current(observer.world, frame)
