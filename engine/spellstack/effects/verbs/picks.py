@@ -58,9 +58,7 @@ TAILS: Final = EventKind("flip", "{seat} flips tails.")
 
 @final
 class ChooseThings(Pick):
-    def __init__(self, path: str, verb_: str, who: Things, pool: Things, name: Name) -> None:
-        super().__init__(path, verb_, who, pool, name)
-        self.nouns = _nouns_for(pool)
+    nouns: tuple[str, str] = ("card", "cards")
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         missing = self.missing(observer.world, frame)
