@@ -142,6 +142,8 @@ ALL = {"all": "creature"}
 NEVER_AT_ALL = {"amount": {"count": "creature"}, "at_least": 500}
 HIDDEN = BODY | {"face_down": "mask", "only_face_down": True}
 POOL = {"is": "creature", "with": {"attack": {"at_least": 900}}}
+CYCLING = {"while_in": "hand", "prior": True, "cost": {"discard": "self"}, "effects": HEAL}
+BORROW = {"do": "take_control", "on": {"all": "artifact"}, "until": "this leaves play"}
 QUIET = {  # Abilities that put nothing on the stack, or work from outside play.
     "restriction": {"forbid": "attack"},
     "toll": {"forbid": "play", "unless_paid": 1},
@@ -165,7 +167,7 @@ def test_a_quiet_ability_is_reported_only_if_it_never_works(fuzz, monkeypatch, s
 
 
 def test_faces_covers_pools_and_equal_rules_are_followed(fuzz, monkeypatch):
-    monkeypatch.setattr(fuzzer, "RETRY_FACTOR", 3)
+    monkeypatch.setattr(fuzzer, "RETRY_FACTOR", 2)
     monkeypatch.setitem(forced_decks.OPTIONS, "turn_limit", 8)
     rule = {"global": True, "as": "end step", "effects": [HEAL[0] | {"on": {"all": "player"}}]}
     report = fuzz(
@@ -176,6 +178,8 @@ def test_faces_covers_pools_and_equal_rules_are_followed(fuzz, monkeypatch):
         dear={"type": "spell", "token": True, "cost": {"any": 900}},
         twin=BODY | {"faces": ["call", "dear"], "abilities": [rule]},
         curse={"type": "spell", "abilities": [{"forbid": "play", "what": "self"}, rule]},
+        cycler=BODY | {"cost": {"any": 1}, "abilities": [CYCLING]},
+        loan=artifact({"as": "enter", "what": "self", "effects": [BORROW]}),
         dry={"type": "spell", "effects": [{"do": "create", "pool": POOL}]},
     )
     found = [(each["card"], each["field"]) for each in report["findings"]]

@@ -154,7 +154,8 @@ def _parts(entry: Entry, is_face: bool) -> dict[Part, str]:
             continue
         if program is card.program and not _is_played_face_up(entry, is_face):
             continue
-        if path and path.partition(".")[0] not in entry.raw:
+        is_duration = path.partition(":")[0].endswith(".until")
+        if is_duration or (path and path.partition(".")[0] not in entry.raw):
             continue  # The game's own bookkeeping.
         parts[Part(card.id, path)] = program.text
         for op in program.ops:

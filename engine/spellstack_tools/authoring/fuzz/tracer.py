@@ -20,6 +20,7 @@ from spellstack.state import State, world_of
 
 USING = ("play", "activate", "read")  # The verbs that put a card to work.
 RECENT = 400
+RARELY = 0.01
 
 
 class Part(NamedTuple):
@@ -125,6 +126,10 @@ class Trace:
             for card in [obj.card.id for obj in hand if obj.card.id in self._focus]:
                 self.obstacles[card, state.why_not(card) or ""] += card not in used
         weights = [self._weight if card in self._focus else 1 for card in used]
+        if self.seed % 2:  # Or a card that can discard itself at any time is gone before its turn.
+            for at, each in enumerate(meanings):
+                if each.verb == "activate" and each.source and each.source.zone == "hand":
+                    weights[at] = RARELY
         return self._chance.choices(options, weights)[0]
 
     def _record_op(self, frame: Frame) -> None:
