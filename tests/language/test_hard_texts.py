@@ -102,6 +102,13 @@ CASES = {
     "From now on, target creature cannot attack.": does(
         lasting({"forbid": "attack", "what": "t"}), targets=CREATURE
     ),
+    "If it is your turn, (until end of turn, creatures cannot attack), then draw a card.": does(
+        {
+            "do": "if",
+            "if": "your turn",
+            "then": [lasting({"forbid": "attack"}, until="end of turn"), DRAW],
+        }
+    ),
     # Costs, whatever they are called.
     "You may also pay 1 iron; if you do, it is kicked.\nIf it was kicked, draw a card.": draws_if(
         "kicked", cost={"optional": {"kicked": {"iron": 1}}}

@@ -31,7 +31,8 @@ def one_sentence(clauses: list[str]) -> str:
 
 def _runs_on(clause: str) -> bool:
     """Whether what follows a clause would be taken for a part of it."""
-    return clause.startswith(("if ", "for each ", "at the ", "you may ")) or any(
+    openings = ("if ", "for each ", "at the ", "you may ", "until ", "from now on", "for the rest")
+    return clause.startswith(openings) or any(
         mark in clause for mark in (": ", "; ", " the next time ")
     )
 
