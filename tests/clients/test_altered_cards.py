@@ -12,6 +12,7 @@ from spellstack_clients.tui.details import details_of
 from spellstack_clients.tui.layouts import layout_of
 from spellstack_clients.tui.menu import PASS, Menu
 from spellstack_clients.tui.scene import Key, Scene
+from spellstack_tools.play.replay_timeline import _all_that_is_known
 from support.staging import staged, take
 from tui.piloting import question_at
 
@@ -88,6 +89,12 @@ def test_only_its_controller_is_told_what_a_face_down_card_is(after):
     assert "Face up, it is Spy:" in details(state, Key("card", state.view(0).in_play(0)[-1].id))
     assert "face down" in table(state, 1)
     assert "spy" not in (table(state, 1) + prompt(state, 1)).lower()
+
+
+def test_a_replay_that_shows_everything_shows_its_face(after):
+    views = [after(["spy"]).view(seat) for seat in (0, 1)]
+    for order in (views, views[::-1]):
+        assert _all_that_is_known(order).in_play(0)[-1].printed == "test_spy"
 
 
 @pytest.mark.parametrize(

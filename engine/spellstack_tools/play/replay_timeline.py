@@ -1,9 +1,10 @@
 """A replay as frames for the terminal client. Its boards come from playing it again."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from spellstack.replay.recorder import Recording
 from spellstack_clients.text.narration import NOISE
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.timeline import EVERYTHING
-from spellstack_wire.views import Event, GameInfo, View
+from spellstack_wire.views import CardView, Event, GameInfo, View
 
 ONLY_THE_LOG = "(Today's rules differ from here on, so the board stands still.)"
 
@@ -107,6 +108,14 @@ def _all_that_is_known(views: list[View]) -> View:
     zones = []
     for same in zip(*(view.zones for view in views), strict=True):
         fullest = sorted(same, key=lambda zone: -len(zone.cards))
-        cards = {card.id: card for zone in fullest for card in zone.cards}
-        zones.append(replace(same[0], cards=tuple(cards.values())))
-    return replace(views[0], zones=tuple(zones))
+        zones.append(replace(same[0], cards=_merged(zone.cards for zone in fullest)))
+    return replace(views[0], zones=tuple(zones), stack=_merged(view.stack for view in views))
+
+
+def _merged(piles: Iterable[Sequence[CardView]]) -> tuple[CardView, ...]:
+    """Each card as a seat sees it that knows its face, if it is face down."""
+    cards: dict[int, CardView] = {}
+    for card in chain(*piles):
+        if card.id not in cards or card.printed:
+            cards[card.id] = card
+    return tuple(cards.values())
