@@ -18,8 +18,10 @@ from spellstack.effects.syntax.parts import PLAYERS, Abilities, Amount, Conditio
 from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import EventWord
+from spellstack.effects.verbs.cards import ShowCards
 from spellstack.effects.verbs.removal import Spend
 from spellstack.effects.verbs.replacements import Change
+from spellstack.effects.verbs.victory import Ending
 from spellstack.kernel import needs
 from spellstack.kernel.events import AS, BEFORE, FORBID, STATE, WHEN, Event, Reaction
 from spellstack.kernel.programs import READS_EVENT_THINGS, Frame, Op
@@ -54,6 +56,8 @@ class CardReaction(Reaction):
         self.changes: list[Change] = []  # What it does at once to an event that cannot wait.
         self.replaces = False  # Some of its effects change its event.
         self.price: Amount | None = None
+        # If all it does about a state is end the game, it waits while that is forbidden.
+        self.ending: Ending | None = None
         if word.kind is ZONE_CHANGE:
             card.needs.features |= needs.MOVES
 
@@ -88,7 +92,10 @@ class CardReaction(Reaction):
         if self.follows:
             follow_subject(world, fresh, event)
         condition = self.condition
-        return fresh if condition is None or condition.holds(world, fresh) else None
+        if condition is not None and not condition.holds(world, fresh):
+            return None
+        ending = self.ending
+        return None if ending is not None and ending.is_forbidden(world, fresh) else fresh
 
     def amend(self, world: World, frame: Frame, event: Event) -> Event:
         for change in self.changes:
@@ -186,6 +193,10 @@ def _read_effects(node: Node, reaction: CardReaction, is_hidden: bool) -> tuple[
         return body.text, body.clause
     effects = node["effects"].effects()
     ops = effects.ops
+    if reaction.pattern.word.kind is STATE and ops:
+        last = ops[-1]
+        if isinstance(last, Ending) and all(isinstance(op, ShowCards) for op in ops[:-1]):
+            reaction.ending = last
     changes = [op for op in ops if isinstance(op, Change)]
     reaction.replaces = bool(changes)
     reaction.passive = bool(changes) or all(isinstance(op, Spend) for op in ops)

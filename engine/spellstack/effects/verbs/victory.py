@@ -8,16 +8,26 @@ from spellstack.effects.syntax.parts import HARM, Effect
 from spellstack.effects.syntax.words import EventWord, player_role
 from spellstack.effects.verbs.define import WHO, bare_verb, verb
 from spellstack.kernel.endings import DEFEATED, WON, defeat
-from spellstack.kernel.events import happens
+from spellstack.kernel.events import Event, forbidder, happens
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
 
 
+class Ending(Effect):
+    def is_forbidden(self, world: World, frame: Frame) -> bool:
+        """Whether a restriction leaves it nothing to do (K27)."""
+        raise NotImplementedError
+
+
 @final
-class Win(Effect):
+class Win(Ending):
     def __init__(self, node: Node) -> None:
         super().__init__(node.where(), "you win the game")
         self.detail = f"by {node.scope.card.name}"
+
+    def is_forbidden(self, world: World, frame: Frame) -> bool:
+        seat = frame.controller
+        return forbidder(world, Event(WON, seat, seat, frame.source, 1)) is not None
 
     def run(self, world: World, frame: Frame) -> None:
         seat = frame.controller
@@ -27,11 +37,15 @@ class Win(Effect):
 
 
 @final
-class Defeat(Effect):
+class Defeat(Ending):
     def __init__(self, node: Node) -> None:
         self.who = node.get("who", "you").players(HARM)
         super().__init__(node.where(), f"{does(self.who.text, 'lose')} the game")
         self.detail = f"lost by {node.scope.card.name}"
+
+    def is_forbidden(self, world: World, frame: Frame) -> bool:
+        events = [Event(DEFEATED, seat, seat, amount=1) for seat in self.who.seats(world, frame)]
+        return all(forbidder(world, event) is not None for event in events)
 
     def run(self, world: World, frame: Frame) -> None:
         defeat(world, self.who.seats(world, frame), self.detail)
