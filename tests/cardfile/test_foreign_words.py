@@ -53,7 +53,7 @@ POINTERS = [
     (META, {"abilities": [{"cost": {"tap": True}, **doing("draw")}]}, 'try "quench"'),
     (META, {"keywords": ["flash"]}, 'try "prior"'),
     (META, {"keywords": ["haste"]}, "with no keyword"),
-    (META, {"keywords": ["hexproof"]}, 'write an ability such as {"forbid": "target"'),
+    (ASTRAL, {"keywords": ["hexproof"]}, 'write an ability such as {"forbid": "target"'),
     (META, {"keywords": ["deathrattle"]}, 'write an ability such as {"when": "destroyed"'),
     (META, {"keywords": ["ward 2"]}, '"unless_paid"'),
     (META, waiting_for("dies"), 'try "destroyed"'),

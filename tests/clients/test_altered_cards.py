@@ -33,7 +33,7 @@ CARDS = [
     card("zealot", **BODY, abilities=[{"require": "attack", "what": "self"}]),
     card("idler", **BODY, abilities=[{"per_turn": 0, "effects": [{"do": "shuffle"}]}]),
     card("sage", type="custom", subtypes=["oracle"], counters={"wit": 3}, health_counters="wit"),
-    card("quip", {"do": "draw"}, cost={"any": 9}, keywords=["prior"]),
+    card("quip", {"do": "draw"}, cost={"any": 1}, keywords=["prior"]),
     card("gift", {"do": "play", "on": {"is": "spell", "in": "hand", "of": "you"}, "cost": {}}),
     card("hush", {"do": "deny", "keyword": "all abilities", "on": EVERY}),
     card("graft", {"do": "grant", "subtype": "golem", "on": EVERY}),
