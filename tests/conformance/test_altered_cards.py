@@ -11,7 +11,7 @@ from spellstack.kernel.zones import create
 from spellstack.state import world_of
 from spellstack.testing.conformance import Violation, check_game, check_position, samples, secrecy
 from spellstack.testing.conformance.cards import check_cards, count_all_cards, count_cards
-from spellstack.testing.conformance.probes import objects, pool_of
+from spellstack.testing.conformance.probes import events_seen, objects, pool_of
 from support.staging import altered_game, altered_position, do
 
 pytestmark = pytest.mark.rule("K24", "K26", "K31", "K32")
@@ -181,6 +181,26 @@ def test_the_options_for_ordering_triggers_do_not_count_the_secret_ones_of_other
         return secrecy.view_and_options(state, P1)
 
     assert options(["heckler"]) == options(["lurker"])
+
+
+def test_a_secret_trigger_with_no_target_brings_no_round_of_priority(position):
+    def story(card):
+        state = position({"hand": ["tally"] * 12}, {"hand": [card]})
+        turn = state.turn
+        while state.turn == turn:
+            state.apply(state.options()[0])
+        return events_seen(state, P1)
+
+    assert "discard" in [event.kind for event in story("miser")]
+    assert story("miser") == story("lurker")
+
+
+def test_all_learn_that_a_hidden_card_was_used_but_not_which(position):
+    state = position({"hand": ["miser"]})
+    state.take_events()
+    do(state, "use")
+    [event] = events_seen(state, P2)
+    assert (event.seat, event.source.card) == (P1, None)
 
 
 def test_a_seat_that_aims_a_trigger_from_its_deck_has_that_trigger_in_its_samples(position):

@@ -4,7 +4,7 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from spellstack.kernel.choices import Choice
+from spellstack.kernel.choices import Choice, unmet
 from spellstack.kernel.events import Reaction
 from spellstack.kernel.observer import Observer, truncated
 from spellstack.kernel.programs import (
@@ -41,6 +41,14 @@ def place_triggers(world: World) -> None:
     world.waiting = [frame for frame in world.waiting if frame.controller != seat]
     for frame in reversed(own):
         world.frames.append(frame.copy())
+
+
+def are_idle_secrets(world: World) -> bool:
+    """Whether all that wait are hidden cards' triggers with no legal target (K10)."""
+    for frame in world.waiting:
+        if not cast(Reaction, frame.program).shows_source or unmet(world, frame) is None:
+            return False
+    return True
 
 
 def _keep_secrets(world: World, seat: i64) -> None:

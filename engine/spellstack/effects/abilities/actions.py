@@ -75,15 +75,10 @@ class ActivationLimit(Requirement):
 
 @final
 class RunAtOnce(Commit):
-    """For an ability that does not use the stack."""
-
-    def __init__(self, is_told: bool) -> None:
-        super().__init__()
-        self.is_told = is_told
+    """For an ability that does not use the stack. All learn of it, if not which card has it."""
 
     def perform(self, world: World, frame: Frame) -> None:
-        if self.is_told:
-            record(world, Event(USED, frame.controller, NOBODY, frame.source))
+        record(world, Event(USED, frame.controller, NOBODY, frame.source))
         world.schedule(frame.copy())
 
 
@@ -108,7 +103,7 @@ def read_activated(node: Node) -> Abilities:
     if condition is not None or ability.per_turn:  # It is used up before its card is shown.
         costs.late.insert(0, ActivationLimit(ability, condition))
     if at_once:
-        body.assemble(ability, costs, RunAtOnce(not is_secret), None, None)
+        body.assemble(ability, costs, RunAtOnce(), None, None)
     else:
         body.assemble(ability, costs, PushAbility(ACTIVATED), None, DiscardItem())
 
