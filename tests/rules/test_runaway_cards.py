@@ -7,7 +7,11 @@ from contextlib import contextmanager
 import pytest
 
 import spellstack
+from spellstack.cardfile.card_loader import load_cards
+from spellstack.cardfile.files import CardFile
+from spellstack.cardfile.jsonfile import JsonFile
 from spellstack.kernel.choices import MAX_TRIES
+from spellstack.loading.registry import find_game
 from spellstack.state import world_of
 from support.staging import staged, take
 
@@ -205,3 +209,18 @@ def test_a_keyword_that_grants_itself_is_refused(count, tmp_path):
     (path := tmp_path / "cards.json").write_text(json.dumps(file))
     with counting_calls(), pytest.raises(spellstack.CardFileError, match="echo"):
         spellstack.load(cards=[path])
+
+
+@pytest.mark.parametrize(
+    ("grants", "cards", "complaint"),
+    [(32, 1, "larger than the limit of 64 KiB"), (1, 40, "together are larger than their limit")],
+)
+def test_granted_keywords_count_towards_the_limits_on_size(grants, cards, complaint):
+    name = "a" * 60
+    ability = {"when": "end step", "effects": [{"do": "add_counters", "counter": name}] * 25}
+    keyword = {"id": "bulk", "reminder": "Bulk.", "abilities": [ability]}
+    each = [card(f"c{n}", "creature", abilities=[{"grant": "bulk"}] * grants) for n in range(cards)]
+    text = json.dumps({"format": 1, "keywords": [keyword], "cards": each})
+    file = CardFile(JsonFile("cards.json", text))
+    catalogue = load_cards(find_game("metamancers").catalogue, [file], extra_bytes=80_000)
+    assert complaint in str(catalogue.problems[0])

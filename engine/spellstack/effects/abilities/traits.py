@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+import msgspec
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.keywords import KeywordUse
@@ -144,6 +145,9 @@ class Traits:
         card.granted_keywords += 1
         if card.granted_keywords > MAX_GRANTED_KEYWORDS:
             node.fail(f"a card may grant at most {MAX_GRANTED_KEYWORDS} keywords, nested ones too")
+        if not use.template.is_closed():  # Or else it is counted as it is filled in.
+            size = len(msgspec.json.encode(use.template.body))
+            card.expansions.spend(size, node.path, node.symbols.quota)
         self._add(keyword.name, keyword.stat, use.text)
         for read in use.abilities():
             self.own_layer().abilities += [] if read.is_global else read.abilities
