@@ -20,6 +20,7 @@ from spellstack_tools.authoring.reference.tables import TABLES
 
 SEEDS = 40  # At most: the first nearly always does.
 CHOICES = 120
+STING = {"do": "damage", "on": "you", "amount": 1}
 
 DUELS = ("metamancers", "astral")
 ROWS = {
@@ -53,7 +54,7 @@ def props(definition):
     sting = {
         "when": "enter",
         "what": "self",
-        "effects": [{"do": "damage", "on": "you", "amount": 1}],
+        "effects": [STING],
     }
     return [
         spell("spark", {"do": "damage", "on": "at", "amount": 1}, targets=aimed, **quick),
@@ -100,6 +101,7 @@ CAUSES = {
         {"do": "turn_down", "on": {"all": "card", "of": "you"}, "cover": "dummy"},
         {"do": "turn_up", "on": {"all": "card", "of": "you"}},
     ],
+    "events `taunt`": [{"do": "grant", "keyword": "taunt", "on": EVERY}],
     "events `roll`": [{"do": "roll", "as": "pips"}],
     "events `trigger`": [{"do": "create", "card": "stinger"}],
     "filters `source`": [{"do": "create", "card": "stinger"}],
@@ -107,6 +109,7 @@ CAUSES = {
     "selectors `host_of`": [{"do": "attach", "on": THEIRS, "to": "you"}],
     "selectors `happened`": [{"do": "destroy", "on": {**EVERY, "card": "dummy"}}],
     "conditions `happened`": [{"do": "destroy", "on": {**EVERY, "card": "dummy"}}],
+    "conditions `step`": [{"do": "delay", "ability": {"when": "end step", "effects": [STING]}}],
     "amounts `happened`": [
         {"do": "play", "on": {"is": "spell", "in": "hand", "card": "spark"}, "must": True}
     ],
@@ -178,7 +181,7 @@ def play(game, card, seed, cause):
 
 
 def is_use_of_example(option):
-    return option.verb == "activate" and option.card == CARD_ID
+    return option.verb in ("activate", "taunt") and option.card == CARD_ID
 
 
 def without_the_example(place, card):
@@ -212,9 +215,7 @@ def test_each_word_of_an_adventure_has_an_example_that_compiles(game):
     definition = find_game(game)
     rows = [(place, row) for each, place, row in ADVENTURE_ROWS if each == game]
     lacking = [r.label for at, r in rows if not first_valid_example(definition, at, r.examples)]
-    assert lacking == {"realm": ["`divert`"]}.get(
-        game, []
-    )  # It has no damage, and no hand to name.
+    assert lacking == []
 
 
 def test_an_example_that_does_nothing_would_be_caught():

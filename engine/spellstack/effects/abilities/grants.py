@@ -275,7 +275,6 @@ FORMS: Final[list[Form]] = [
         },
         '{"do": "lasting", "ability": {"forbid": "play", "by": "opponent"}, '
         '"until": "end of turn"}',
-        '{"do": "lasting", "ability": {"forbid": "activate", "by": "opponent"}}',
     ),
     verb(
         "delay",

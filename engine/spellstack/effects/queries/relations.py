@@ -39,7 +39,7 @@ FIELDS: Final[dict[str, Field]] = {
     ),
     "does": shapes.WORDS.of("verb_name")
     .optional("Items or cards whose effects have one of these verbs.")
-    .like('{"is": "spell", "does": ["damage", "destroy"]}'),
+    .like('{"is": "spell", "does": ["damage", "destroy"]}', '{"is": "spell", "does": "destroy"}'),
     "aimed_at": shapes.FILTER_OR_THINGS.optional("Items that target one of these.").like(
         '{"is": "spell", "aimed_at": "you"}'
     ),

@@ -19,7 +19,6 @@ Json = dict[str, Any]
 CARD_ID = "example"
 _MARKER = [{"do": "roll", "as": "marker"}]  # It shows in a game's events, and changes nothing.
 _CHOOSE_TYPE = {"do": "choose_type", "subtypes": ["golem", "demon"], "as": "hunted"}
-_NOTE_X = {"do": "note", "amount": 2, "as": "x"}  # For a game whose costs have no X.
 _SPEND_SELF = {"as": "leave", "what": "self", "effects": [{"do": "spend"}]}
 
 
@@ -30,6 +29,12 @@ def _for_each(things: Any) -> list[Json]:
 
 def _repeat(times: Any) -> list[Json]:
     return [{"do": "repeat", "times": times, "effects": _MARKER}]
+
+
+def _with_x_noted(times: Any) -> list[Json]:
+    """In a game whose costs have no X, the example of a name needs something to name."""
+    note = {"do": "note", "amount": 2, "as": "x"}
+    return [_on_damage([note, *_repeat(times)])] if times == "x" else []
 
 
 def _static_if_any(things: Any) -> Json:
@@ -46,7 +51,7 @@ def _on_damage(effects: list[Json], timing: str = "as") -> Json:
 _WRAPPERS: dict[str, Callable[[Any], list[Json]]] = {
     "verb": lambda verb: [_on_damage([verb], "when"), _on_damage([verb], "before")],
     "things": lambda things: [_on_damage(_for_each(things)), _static_if_any(things)],
-    "amount": lambda times: [_on_damage(_repeat(times)), _on_damage([_NOTE_X, *_repeat(times)])],
+    "amount": lambda times: [_on_damage(_repeat(times)), *_with_x_noted(times)],
     "condition": lambda condition: [{**_on_damage(_MARKER), "if": condition}],
     "target": lambda target: [{"targets": {"each": target}, "effects": _for_each("each")}],
     "cost": lambda cost: [{"cost": cost, "effects": _MARKER}],
