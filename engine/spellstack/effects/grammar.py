@@ -8,10 +8,11 @@ from spellstack.effects.abilities import (
     permissions,
     reactions,
     restrictions,
+    static_control,
     statics,
     ways,
 )
-from spellstack.effects.queries import amounts, attributes, conditions, history, selectors
+from spellstack.effects.queries import amounts, attributes, conditions, history, selectors, shares
 from spellstack.effects.syntax.parser import Form, Vocabulary
 from spellstack.effects.syntax.words import EventWord, Kind, player_role
 from spellstack.effects.verbs import (
@@ -42,6 +43,8 @@ FORMS: Final[list[Form]] = [
     *amounts.FORMS,
     *conditions.FORMS,
     *history.FORMS,
+    *shares.FORMS,
+    *static_control.FORMS,
     *reactions.FORMS,
     *statics.FORMS,
     *restrictions.FORMS,

@@ -45,6 +45,7 @@ class Layer(Ability):
         self.keywords: frozenset[str] = frozenset()
         self.abilities: list[Ability] = []
         self.loses_all = False
+        self.loses_printed = False  # All of those, but none that it has been given.
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         return ref == frame.source
@@ -230,7 +231,7 @@ class Traits:
         self.types &= ~layer.types
         self.subtypes -= layer.subtypes
         self.keywords -= layer.keywords
-        if layer.loses_all:
+        if layer.loses_all or layer.loses_printed:
             self.keywords, self.is_blank = frozenset(), True
             bits |= sum([1 << stat.index for stat in all_stats if stat.keyword])
         self.stat_bits &= ~bits
@@ -239,15 +240,18 @@ class Traits:
         return self.types, self.stat_bits, self.subtypes, self.keywords, self.is_blank
 
 
+def _keeps_printed(layer: Layer) -> bool:
+    return not layer.loses_printed
+
+
 def varied(config: Config, form: Card, layers: list[Frame]) -> Card:
     """A card under some layers, which are given oldest first."""
     if not layers:
         return form
     traits = Traits(form)
-    for frame in layers:
-        layer = frame.program
-        if isinstance(layer, Layer):
-            traits.apply(layer, config.rules.stats)
+    applied = [frame.program for frame in layers if isinstance(frame.program, Layer)]
+    for layer in sorted(applied, key=_keeps_printed):
+        traits.apply(layer, config.rules.stats)
     return variant(config, form, traits)
 
 

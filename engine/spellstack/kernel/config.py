@@ -75,6 +75,7 @@ class Config:
         self.has_tolls = features & needs.TOLLS != 0
         self.permits = features & needs.PERMISSIONS != 0
         self.has_life_counters = any(card.life_counter for card in self.sorted_cards)
+        self.orders_replacements = features & needs.FIRSTS != 0
         self.names_cards = features & needs.NAMES != 0
         self.has_layers = features & needs.LAYERS != 0
         self.alters = features & (needs.ALTERATIONS | needs.LAYERS | needs.PERMISSIONS) != 0

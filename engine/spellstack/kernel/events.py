@@ -161,6 +161,7 @@ class Reaction(Ability):
         self.once = False  # A delayed ability: its hook ends when it fires.
         self.passive = False  # It changes its event, or only ends its card, so nothing stops it.
         self.shows_source = False  # It works from a hidden card, which it first reveals.
+        self.goes_first = False  # A replacement that comes before those that do not.
         self.has_toll = False  # A restriction that can be paid off.
         self.noun = "trigger"
 
@@ -225,8 +226,15 @@ def _replacement(world: World, hook: Hook, event: Event) -> Frame | None:
     return None if reaction.timing == FORBID else reaction.match(world, hook.frame, event)
 
 
+def _goes_later(hook: Hook) -> bool:
+    return not cast(Reaction, hook.ability).goes_first
+
+
 def _next_replacement(world: World, event: Event, applied: list[i64]) -> tuple[Hook, Frame] | None:
-    for hook in in_force(world, event.kind.before, event.subject):
+    hooks = in_force(world, event.kind.before, event.subject)
+    if world.config.orders_replacements:
+        hooks = sorted(hooks, key=_goes_later)
+    for hook in hooks:
         world.effort += 1 + len(applied)
         if hook.stamp in applied or hook.used_up(world) or _is_running(world, hook):
             continue
@@ -327,13 +335,16 @@ STATE: Final = EventKind("state", "")  # The state is being checked.
 def emit(world: World, event: Event) -> None:
     if world.log is not None:
         record(world, event)
-    notify(world, event, world.hooks)
+    notify(world, event)
 
 
-def notify(world: World, event: Event, hooks: list[list[Hook]]) -> None:
-    """Offers an event to the abilities in an index, which may date from just before it (K12)."""
+def notify(world: World, event: Event) -> None:
+    notify_listeners(world, event, world.hooks[event.kind.after])
+
+
+def notify_listeners(world: World, event: Event, listeners: list[Hook]) -> None:
+    """Offers an event to the abilities of its channel, perhaps as that was just before (K12)."""
     world.effort += EFFORT_PER_STEP
-    listeners = hooks[event.kind.after]
     if listeners and listeners[0].stamp == RELAY:
         _remember(world, event)
         own = NOBODY if event.kind.subject_reacts else event.subject

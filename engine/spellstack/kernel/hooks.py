@@ -2,7 +2,7 @@
 
 Each event kind, stat and speed of activation has a channel, so nothing ever looks at an ability
 that does not concern it. A channel lists its hooks oldest first, and is replaced on each change.
-Clones share the whole index until one of them changes it, and so does a snapshot (K12).
+Clones share the whole index until one of them changes it.
 
 The abilities of hidden cards, and the effects that cards carry, are not in the index, where they
 would give their cards away. A *relay* at the head of a channel says to look for them.
@@ -143,10 +143,9 @@ def _set_channel(world: World, channel: i64, hooks: list[Hook]) -> None:
     _own_hooks(world)
     world.hooks[channel] = hooks
     world.effort += len(hooks) >> 2
-    for vital in world.rules.vital_channels:
-        if vital == channel:
-            world.suspect_all()
-            world.dynamic_vitals = has_dynamic_vitals(world)
+    if world.rules.is_vital[channel]:
+        world.suspect_all()
+        world.dynamic_vitals = has_dynamic_vitals(world)
 
 
 def has_dynamic_vitals(world: World) -> bool:

@@ -25,16 +25,16 @@ from spellstack.kernel.programs import GRANTED, PRINTED, Ability, Frame
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import NO_HOOKS, World
 
-SHOWING: Final = new_channel()
+CONTINUOUS: Final = new_channel()
 GIVEN_BY: Final = "given by "  # It begins the duration of each hook that a layer gives.
 MAX_PASSES: Final = 4  # An ability that a layer gives may be a layer itself.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Showing(Ability):
-    """A static ability that keeps some hidden cards in view."""
+class Continuous(Ability):
+    """A static ability that keeps something so, such as a card in view. It runs at each update."""
 
-    def show(self, world: World, frame: Frame) -> None:
+    def maintain(self, world: World, frame: Frame) -> None:
         raise NotImplementedError
 
 
@@ -48,8 +48,8 @@ def update_layers(world: World) -> None:
         _update(world)
         if world.hooks[LAYERED] is layers:
             break
-    for hook in world.hooks[SHOWING]:
-        cast(Showing, hook.ability).show(world, hook.frame)
+    for hook in world.hooks[CONTINUOUS]:
+        cast(Continuous, hook.ability).maintain(world, hook.frame)
 
 
 def is_layer_effect(hook: Hook) -> bool:
@@ -111,6 +111,7 @@ class _Subject:
         for hook in self.losses:
             layer = _layer(hook)
             is_named = layer.loses_all or ability.keyword in layer.keywords
+            is_named = is_named or (layer.loses_printed and ability.origin == PRINTED)
             if is_named and (hook.stamp > gained_at or ability.origin == PRINTED):
                 return True
         return False

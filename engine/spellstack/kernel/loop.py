@@ -181,7 +181,7 @@ def _check_state(world: World) -> None:
     world.effort += len(suspects)
     in_play = len(world.play)
     if world.hooks[STATE.after] and world.turn > 0:
-        notify(world, Event(STATE, world.active), world.hooks)
+        notify(world, Event(STATE, world.active))
     world.rules.check_state(world, suspects)
     if len(world.play) != in_play:
         _after_change(world)

@@ -15,6 +15,7 @@ ALTERATIONS: Final = 8  # See `alterations.py`.
 LAYERS: Final = 16  # See `layers.py`.
 MOVES: Final = 32  # Abilities that wait for a change of zone.
 NAMES: Final = 64  # A player may name a card.
+FIRSTS: Final = 128  # Replacements that go first.
 
 # How long events are remembered.
 ONE_TURN: Final = 0

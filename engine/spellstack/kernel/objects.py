@@ -73,6 +73,7 @@ class Card:
         self.needs = Needs()
         self.faces: list[str] = []  # The ids of the other cards that it can be played as,
         self.cover = ""  # and of the one that it is while it is played face down.
+        self.is_one_face_down = False  # Not while its player has another face down.
         self.alternatives: list[Ability] = []  # Its own permissions to be played.
         self.counters = NO_COUNTERS  # Those that it enters play with.
         self.kept_counters: frozenset[str] = frozenset()  # They stay on it from zone to zone.

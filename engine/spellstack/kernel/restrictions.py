@@ -77,4 +77,4 @@ def announce_targets(world: World, frame: Frame, targets: list[i64]) -> None:
     """Tells abilities what an item is now aimed at. People are told as it goes on the stack."""
     if frame.program.does_target and frame.item != NOBODY:
         for target in dict.fromkeys(targets):
-            notify(world, _targeting(frame, target), world.hooks)
+            notify(world, _targeting(frame, target))

@@ -9,7 +9,7 @@ from spellstack.kernel.definitions import Setting, Stat, Value, Zone, new_channe
 from spellstack.kernel.endings import DEFEATED
 from spellstack.kernel.events import REPLACING, STATE, Event, EventKind
 from spellstack.kernel.hooks import Hook, first_hooks
-from spellstack.kernel.layers import SHOWING
+from spellstack.kernel.layers import CONTINUOUS
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.needs import Needs
 from spellstack.kernel.objects import COPY, FACE_DOWN, FUSED, LAST_GAME_FLAG, TOKEN, Obj
@@ -51,7 +51,13 @@ class Rules:
         self.discard = discard
         self.stats = stats
         # A change in one of these calls for a state check.
-        self.vital_channels = [LAYERED, SHOWING, STATE.after, DEFEATED.before, zones.LEAVE.before]
+        self.vital_channels = [
+            LAYERED,
+            CONTINUOUS,
+            STATE.after,
+            DEFEATED.before,
+            zones.LEAVE.before,
+        ]
         self.vital_channels += [stat.channel for stat in stats if stat.vital]
         self.vital_channels += [kind.before for kind in events if kind.needs_discard]
         for index, stat in enumerate(stats):
@@ -80,6 +86,7 @@ class Rules:
         self.programs = {program.path: program for program in own_programs}
 
         self.no_hooks = [NO_HOOKS] * new_channel()
+        self.is_vital = [channel in self.vital_channels for channel in range(len(self.no_hooks))]
 
     def first_hooks(self, needs: Needs) -> list[list[Hook]]:
         is_plain = not needs.relayed and not needs.global_abilities

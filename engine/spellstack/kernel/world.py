@@ -143,7 +143,8 @@ class World:
         clone.entering = self.entering
         clone.suppressed = self.suppressed
         clone.all_hooks = self.all_hooks
-        clone.hooks = self.share_hooks()
+        clone.hooks = self.hooks
+        self.hooks_shared = True
         clone.stamps = self.stamps
         clone.timed = self.timed
         clone.dynamic_vitals = self.dynamic_vitals
@@ -171,11 +172,6 @@ class World:
         clone.options = self.options.copy()
         clone.offer_effort = self.offer_effort
         return clone
-
-    def share_hooks(self) -> list[list[Hook]]:
-        """The index of hooks, which from now on stays as it is."""
-        self.hooks_shared = True
-        return self.hooks
 
     # Seats
 

@@ -24,7 +24,7 @@ from spellstack.kernel.events import (
     emit,
     forbidder,
     happens,
-    notify,
+    notify_listeners,
     record,
     schedule_replacements,
 )
@@ -92,23 +92,23 @@ def create(world: World, card: Card, owner: i64, pile: i64) -> Obj:
     return obj
 
 
-def move(world: World, obj: Obj, pile: i64) -> Obj:
+def move(world: World, obj: Obj, pile: i64, how: str = "") -> Obj:
     """Makes a card outside play a fresh object on top of another pile (K7), and logs nothing.
 
-    Unless that is the stack or play, a replacement may send it elsewhere.
+    Unless that is the stack or play, a replacement may send it elsewhere. It is told `how`.
     """
     if world.config.tracks_moves:
-        return _move_and_tell(world, world.get(obj.ref), pile)
+        return _move_and_tell(world, world.get(obj.ref), pile, how)
     known = _take_from_pile(world, obj, world.config.pile_observers[pile])
     return _arrive(world, obj, pile, known)
 
 
-def _move_and_tell(world: World, obj: Obj, pile: i64) -> Obj:
+def _move_and_tell(world: World, obj: Obj, pile: i64, how: str) -> Obj:
     if pile not in (PLAY, STACK):
-        pile = destination(world, obj, pile)
+        pile = destination(world, obj, pile, how)
     known = _take_from_pile(world, obj, world.config.pile_observers[pile])
     new = _arrive(world, obj, pile, known)
-    _notify_move(world, obj, new, world.hooks)
+    _notify_move(world, obj, new, world.hooks[ZONE_CHANGE.after], how)
     return new
 
 
@@ -119,7 +119,7 @@ def move_face_down(world: World, obj: Obj, pile: i64, cover: Card, seat: i64) ->
     new = Obj(world.new_ref(pile), cover, obj.owner, obj.home, EVERYONE)
     world.piles[pile].append(new)
     put_face_down(world, obj, new, cover, told & _told(obj) | 1 << seat)
-    _notify_move(world, obj, new, world.hooks)
+    _notify_move(world, obj, new, world.hooks[ZONE_CHANGE.after])
     return new
 
 
@@ -128,14 +128,14 @@ def _told(obj: Obj) -> i64:
     return altered.told if altered is not None and obj.flags & FACE_DOWN else EVERYONE
 
 
-def _zone_change(world: World, obj: Obj, old_pile: i64, new_pile: i64) -> Event:
+def _zone_change(world: World, obj: Obj, old_pile: i64, new_pile: i64, how: str) -> Event:
     zones, of_pile = world.rules.zones, world.config.pile_zones
-    event = Event(ZONE_CHANGE, obj.owner, obj.ref, NOBODY, 1)
+    event = Event(ZONE_CHANGE, obj.owner, obj.ref, NOBODY, 1, word=how)
     event.details = [zones.index(of_pile[old_pile]), zones.index(of_pile[new_pile])]
     return event
 
 
-def destination(world: World, obj: Obj, pile: i64) -> i64:
+def destination(world: World, obj: Obj, pile: i64, how: str = "") -> i64:
     """The pile to which a card goes instead, if something replaces its move (K29)."""
     index: i64 = NOBODY
     for each in carried_by(obj):
@@ -143,7 +143,7 @@ def destination(world: World, obj: Obj, pile: i64) -> i64:
             index = each.frame.number(0)
     target = pile if index == NOBODY else owners_pile(obj, world.rules.zones[index])
     if world.hooks[ZONE_CHANGE.before] and world.turn > 0:
-        event = _zone_change(world, obj, pile_of(obj.ref), target)
+        event = _zone_change(world, obj, pile_of(obj.ref), target, how)
         result = amended(world, event)
         if result is not None and result.details != event.details:
             target = owners_pile(obj, world.rules.zones[result.details[1]])
@@ -152,13 +152,14 @@ def destination(world: World, obj: Obj, pile: i64) -> i64:
     return world.rules.exit_pile(world, obj, target)
 
 
-def _notify_move(world: World, old: Obj, new: Obj, hooks: list[list[Hook]]) -> None:
+def _notify_move(world: World, old: Obj, new: Obj, listeners: list[Hook], how: str = "") -> None:
     for frame in world.frames[world.floor :]:  # What a replacement of this move has yet to do.
         event = frame.event
         if event is not None and event.subject == old.ref and frame.position == 0:
             frame.moves = [*frame.moves, old.ref, new.ref]
-    if hooks[ZONE_CHANGE.after] and world.turn > 0:
-        notify(world, _zone_change(world, new, pile_of(old.ref), pile_of(new.ref)), hooks)
+    if listeners and world.turn > 0:
+        event = _zone_change(world, new, pile_of(old.ref), pile_of(new.ref), how)
+        notify_listeners(world, event, listeners)
 
 
 def remove_object(world: World, obj: Obj) -> None:
@@ -318,7 +319,12 @@ def leave_play(
     world: World, objs: list[Obj], zone: Zone, cause: EventKind, source: i64
 ) -> list[Event]:
     """Sends objects from play to a zone of their owners', all at once (K12)."""
-    witnesses = world.share_hooks()
+    hooks = world.hooks
+    of_cause, of_leaving, of_moves = (
+        hooks[cause.after],
+        hooks[LEAVE.after],
+        hooks[ZONE_CHANGE.after],
+    )
     leavers = [last_known_copy(world, obj) for obj in objs]
     # What leaves with them still replaces their moves.
     diverted = _diversions(world, objs, zone) if world.config.tracks_moves else NO_PILES
@@ -341,15 +347,15 @@ def leave_play(
         update_layers(world)
     for event in events:
         record(world, event)
-        notify(world, event, witnesses)
-        if event.kind is not LEAVE and witnesses[LEAVE.after]:
+        notify_listeners(world, event, of_leaving if event.kind is LEAVE else of_cause)
+        if event.kind is not LEAVE and of_leaving:
             left = event.with_amount(0)
             left.kind = LEAVE
-            notify(world, left, witnesses)
+            notify_listeners(world, left, of_leaving)
     for position in range(len(events) if world.config.tracks_moves else 0):
         arrived = world.find(events[position].target)
         if arrived is not None:
-            _notify_move(world, leavers[position], arrived, witnesses)
+            _notify_move(world, leavers[position], arrived, of_moves)
     for event in events:
         world.rules.after_leaving(world, event)
     return events

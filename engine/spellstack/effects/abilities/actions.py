@@ -165,6 +165,8 @@ def spending_power(world: World, cost: Stat, held: i64) -> i64:
 
 
 def offer_abilities(world: World, seat: i64, channel: i64, options: list[i64]) -> None:
+    if not world.hooks[channel]:
+        return
     for hook in in_force(world, channel):
         if hook.frame.controller != seat or unmet(world, hook.frame) is not None:
             continue

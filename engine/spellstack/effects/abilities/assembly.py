@@ -101,12 +101,14 @@ class Body:
         modes: list[Choice] = [] if mode is None else [mode]
         # How many modes are chosen may depend on what is paid.
         draft = costs.early + modes if isinstance(mode, ChooseModes) else modes + costs.early
-        draft += [*self.targets, *costs.late]
+        shares = [target.shares for target in self.targets if target.shares is not None]
+        draft += [*self.targets, *shares, *costs.late]
         rest = self.ops if finish is None else [Resolve(self.targets, condition), *self.ops, finish]
         set_ops(program, draft, commit, rest)
         program.verbs = frozenset(self.node.scope.verbs)
         program.targets = [target.slot for target in self.targets]
         program.drafted = program.targets + ([] if mode is None else [mode.slot])
+        program.drafted += [each.slot for each in shares]
         # Nobody checks a trigger's draft before it starts, so it must look ahead by itself.
         several = len(draft) > 1 or any(target.count.text != "1" for target in self.targets)
         unchecked = several and not program.voluntary

@@ -25,6 +25,7 @@ WAYS: Final[dict[str, Field]] = {
         "The id of a card that it may be played as, at that card's cost, without being shown."
     ),
     "only_face_down": shapes.FLAG.optional("It cannot be played face up."),
+    "one_face_down": shapes.FLAG.optional("A player cannot play it face down beside a copy."),
 }
 KEEPS: Final[dict[str, Field]] = {
     "keeps": shapes.WORDS.optional("The counters that stay on it from zone to zone.")
@@ -64,6 +65,9 @@ def read_ways(node: Node, card: Card, costs: Costs) -> list[str]:
         costs.late.insert(0, NotFaceUp("face up"))
         if not card.cover:
             node["only_face_down"].report('"face_down" is missing: it says what it is played as')
+    card.is_one_face_down = node.flag("one_face_down")
+    if card.is_one_face_down:
+        lines.append("You cannot play it face down while you control a face-down copy of it.")
     if card.faces or card.cover:
         node.scope.card.needs.features |= needs.PERMISSIONS | needs.LAYERS
     return lines

@@ -37,6 +37,7 @@ FIELDS: Final[dict[str, Field]] = {
     "per_turn": shapes.COUNT.optional("It works at most this often in a turn; 0 is no limit."),
     **PLACES,
 }
+_FIRST: Final = {"first": shapes.FLAG.optional("It comes before other replacements, however old.")}
 _EFFECTS: Final = {"effects": shapes.EFFECTS.needed("What happens, in order.")}
 
 
@@ -58,6 +59,9 @@ class CardReaction(Reaction):
         self.price: Amount | None = None
         # If all it does about a state is end the game, it waits while that is forbidden.
         self.ending: Ending | None = None
+        self.goes_first = node.flag("first")
+        if self.goes_first:
+            card.needs.features |= needs.FIRSTS
         if word.kind is ZONE_CHANGE:
             card.needs.features |= needs.MOVES
 
@@ -156,7 +160,9 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     phrase = pattern.text()
     once_only = outside_play or (reaction.pattern.about_itself and word.once_only)
     clause = while_so(node.scope, None, _text(reaction, phrase, once_only))
-    read = Abilities(sentences([clause, limit_text(reaction.per_turn)]), [reaction], outside_play)
+    order = "this comes before other replacements" * reaction.goes_first
+    text = sentences([clause, limit_text(reaction.per_turn), order])
+    read = Abilities(text, [reaction], outside_play)
     reaction.text = read.text
     condition = reaction.condition
     parts = [phrase, "" if condition is None else condition.text]
@@ -178,7 +184,8 @@ def _check_timing(node: Node, key: str, word: EventWord) -> None:
 def timing_fields(key: str) -> dict[str, Field]:
     """The keys of a reaction, whatever its event."""
     event = shapes.WORD.of("proposed_event" if key == "before" else "remembered_event")
-    return {key: event, **FIELDS, **(assembly.FIELDS if key == "when" else _EFFECTS)}
+    own = {"when": assembly.FIELDS, "as": _EFFECTS, "before": _FIRST | _EFFECTS}
+    return {key: event, **FIELDS, **own[key]}
 
 
 def _read_effects(node: Node, reaction: CardReaction, is_hidden: bool) -> tuple[str, str]:

@@ -28,7 +28,7 @@ from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.kernel import needs
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.knowledge import reveal
-from spellstack.kernel.layers import SHOWING, Showing
+from spellstack.kernel.layers import CONTINUOUS, Continuous
 from spellstack.kernel.modifiers import ADD, MULTIPLY, SET, Modifier
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
@@ -164,7 +164,7 @@ class StaticModifier(Modifier):
         return self.amount.value(world, frame)
 
 
-def _read_condition(node: Node) -> Condition | None:
+def read_condition(node: Node) -> Condition | None:
     return node["if"].condition() if node.has("if") else None
 
 
@@ -174,7 +174,7 @@ def _modify(node: Node) -> Abilities:
     on = change.subject(node.get("on", "self"))
     if isinstance(on, Filter) and change.stats == [node.vocabulary.cost]:
         on.call_played()
-    condition = _read_condition(node)
+    condition = read_condition(node)
     abilities: list[Ability] = [
         StaticModifier(node, stat, change, on, condition) for stat in change.stats
     ]
@@ -198,7 +198,7 @@ def _grant_or_deny(node: Node) -> Abilities:
     on = node.get("on", "self").objects(traits.intent or (HARM if loses else HELP))
     if traits.layers:
         node.get("on", "self").in_play(on)
-    condition = _read_condition(node)
+    condition = read_condition(node)
     change = keyword_change(traits)
     abilities: list[Ability] = [
         StaticModifier(node, s, change, on, condition) for s in traits.stats
@@ -212,21 +212,21 @@ def _grant_or_deny(node: Node) -> Abilities:
 
 
 @final
-class KeepShown(Showing):
+class KeepShown(Continuous):
     """Shows cards to some players, or with None to all."""
 
     def __init__(
         self, node: Node, cards: Things, who: Things | None, condition: Condition | None
     ) -> None:
         card = node.scope.card
-        super().__init__(card.id, node.where("shown"), card.locals, SHOWING)
+        super().__init__(card.id, node.where("shown"), card.locals, CONTINUOUS)
         card.needs.features |= needs.LAYERS
         self.cards = cards
         self.who = who
         self.condition = condition
         node.register(self)
 
-    def show(self, world: World, frame: Frame) -> None:
+    def maintain(self, world: World, frame: Frame) -> None:
         who, condition = self.who, self.condition
         if condition is None or condition.holds(world, frame):
             seats = [] if who is None else who.seats(world, frame)
@@ -240,7 +240,7 @@ class KeepShown(Showing):
 def _show(node: Node) -> Abilities:
     openly = node.has("reveal")
     cards = node["reveal" if openly else "look"].objects()
-    condition = _read_condition(node)
+    condition = read_condition(node)
     text = f"{'any player' if openly else 'you'} may look at {cards.text} at any time"
     shown = KeepShown(node, cards, None if openly else YOU, condition)
     return Abilities(while_so(node.scope, condition, text), [shown])
@@ -258,10 +258,10 @@ def set_least_cost(card: Card, printed: i64) -> None:
                 op.constrains = True
 
 
-_WHILE: Final = {"if": shapes.CONDITION.optional("It works only while this holds."), **PLACES}
+WHILE: Final = {"if": shapes.CONDITION.optional("It works only while this holds."), **PLACES}
 _ON: Final = {
     "on": shapes.THINGS.optional("Which cards or players; this card by default."),
-    **_WHILE,
+    **WHILE,
 }
 _TRAITS: Final = shapes.WORDS_OR_OBJECT.needed("Keywords, or an object with the keys of the verb.")
 _SHOWN: Final = shapes.THINGS.needed("Which cards.")
@@ -297,7 +297,7 @@ FORMS: Final[list[Form]] = [
         "reveal",
         _show,
         "Keeps cards in everyone's sight.",
-        {"reveal": _SHOWN, **_WHILE},
+        {"reveal": _SHOWN, **WHILE},
         '{"reveal": {"all": "card", "in": "hand", "of": "opponent"}}',
     ),
     Form(
@@ -305,7 +305,7 @@ FORMS: Final[list[Form]] = [
         "look",
         _show,
         "Keeps cards in your sight.",
-        {"look": _SHOWN, **_WHILE},
+        {"look": _SHOWN, **WHILE},
         '{"look": {"top": 1}}',
     ),
 ]

@@ -56,6 +56,13 @@ def _faces(world: World, obj: Obj) -> list[Card]:
     return [face for face in faces if face.program is not None]
 
 
+def _has_one_down(world: World, seat: i64, card: Card) -> bool:
+    """Whether a seat may have only one of a card face down, and has."""
+    held = world.play + world.stack if card.is_one_face_down else []
+    covered = [obj for obj in held if obj.controller == seat and obj.flags & FACE_DOWN]
+    return any(face_up_card(obj) is card for obj in covered)
+
+
 def _terms(world: World, seat: i64, obj: Obj, face: Card, given: Frame, stamp: i64) -> Frame:
     permission = cast(Permission, given.program)
     frame = given.copy()
@@ -93,6 +100,8 @@ def _attempts(world: World, seat: i64, obj: Obj, given: Frame | None) -> list[Fr
     if pile_of(obj.ref) in (PLAY, STACK) or not knows_face(obj, seat):
         return drafts
     for face in _faces(world, obj):
+        if face.id == face_up_card(obj).cover and _has_one_down(world, seat, face_up_card(obj)):
+            continue
         held = show_face(world, obj.ref, face)
         is_timely = given is not None or rules.is_time_for(world, seat, face)
         if given is not None:
@@ -192,6 +201,8 @@ def why_no_way(world: World, seat: i64, obj: Obj, usual: str | None) -> str | No
     if usual is None or not world.config.permits:
         return usual
     reasons = [usual] if rules_of(world).is_in_reach(world, seat, obj, obj.card) else []
+    if _has_one_down(world, seat, face_up_card(obj)):
+        reasons.append("you have one face down already")
     for frame in _attempts(world, seat, obj, None):
         choice = unmet(world, frame)
         if choice is None:

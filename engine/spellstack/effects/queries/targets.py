@@ -10,6 +10,7 @@ from spellstack.effects.queries.criteria import BOUNDS, Bounds
 from spellstack.effects.queries.filters import Filter, read_filter
 from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import YOU
+from spellstack.effects.queries.shares import ChooseShares
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import number_word, with_article
 from spellstack.effects.syntax.names import TARGET
@@ -34,6 +35,9 @@ SHAPE: Final = filters.SHAPE.plus(
         "up_to": shapes.AMOUNT.optional("That many or fewer, even none.").like(
             '{"is": "creature", "up_to": 3}'
         ),
+        "divide": shapes.AMOUNT.optional(
+            "The player divides this among them, at least 1 to each, for `share_of` to read."
+        ).like('{"is": "creature", "up_to": 3, "divide": 4}'),
     }
 )
 
@@ -64,6 +68,7 @@ class ChooseTargets(Pick):
             first = f"a number of {first}" if count.is_phrase() and not up_to else first
         if up_to and not isinstance(count, AnyNumber):
             first = f"up to one {first}" if count.text == "1" else f"up to {first}"
+        total = node["divide"].amount() if node.has("divide") else None
         self.wording = first
         if count.text != "1":
             first = f"each of {first}"
@@ -76,11 +81,15 @@ class ChooseTargets(Pick):
         super().__init__(node.where(), "target", YOU, self.filter, name)
         self.count, self.up_to = count, up_to
         self.picks, self.aims = NOBODY, True
+        self.shares = None if total is None else ChooseShares(node["divide"], total, name.slot)
+        self.is_listed |= total is not None
+        name.mentioned = self.is_listed
 
     def wanted(self, world: World, frame: Frame) -> i64:
         if self.mode_slot != NOBODY and self.mode not in frame.slots[self.mode_slot]:
             return 0
-        return self.count.value(world, frame)
+        count, shares = self.count.value(world, frame), self.shares
+        return count if shares is None else min(count, shares.total.value(world, frame))
 
     def possible(self, world: World, frame: Frame) -> bool:
         is_plain = not (self.up_to or frame.slots[self.slot] or world.config.restricts)
@@ -155,7 +164,9 @@ def unmentioned(targets: list[ChooseTargets], has_host: bool = False) -> list[st
     """Text for the targets that no effect brings in, such as those that an ability awaits."""
     clauses: list[str] = []
     for each in targets:
-        if each.is_listed or not each.name.mentioned:
+        if each.shares is not None:
+            clauses.append(f"divide {each.shares.total.text} as you choose among {each.wording}")
+        elif each.is_listed or not each.name.mentioned:
             clauses.append(f"choose {each.wording if each.is_listed else each.name.first}")
             clauses[-1] += " as its host" * (has_host and each is targets[0])
             each.name.mentioned = True
@@ -318,6 +329,8 @@ class Resolve(Op):
                 if target.allows(world, frame, ref):
                     legal += 1
                 else:
+                    if target.shares is not None:
+                        target.shares.drop(frame, ref)
                     frame.set(target.slot, [r for r in frame.slots[target.slot] if r != ref])
         if chosen > 0 and legal == 0:
             _fizzle(world, frame, FIZZLED)

@@ -83,7 +83,7 @@ class DealOpeningHands(Op):
 def discard(world: World, card: Obj) -> i64:
     """Discards a card from a hand, and returns its new ref."""
     holder = world.config.pile_seats[pile_of(card.ref)]
-    ref = move(world, card, owners_pile(card, world.rules.discard)).ref
+    ref = move(world, card, owners_pile(card, world.rules.discard), DISCARDED.key).ref
     emit(world, Event(DISCARDED, holder, ref))
     return ref
 

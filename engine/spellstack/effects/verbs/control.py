@@ -1,6 +1,6 @@
 """The verbs that change who controls a card, or what it is on."""
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
@@ -17,7 +17,7 @@ from spellstack.kernel.definitions import new_channel
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
 from spellstack.kernel.knowledge import reveal
-from spellstack.kernel.objects import FACE_DOWN
+from spellstack.kernel.objects import FACE_DOWN, Obj
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import NOBODY, is_seat
 from spellstack.kernel.world import World
@@ -28,9 +28,16 @@ ATTACHED: Final = EventKind("attach", "{seat} attaches {subject} to {target}.")
 DETACHED: Final = EventKind("attach", "{subject} comes off {target}.")
 
 
+class Claim(Ability):
+    """Gives its controller control of some objects. Of several, the newest counts."""
+
+    def claims(self, world: World, frame: Frame, ref: i64) -> bool:
+        raise NotImplementedError
+
+
 @final
-class ControlEffect(Ability):
-    """Gives one player control of an object. Of several, the newest counts."""
+class ControlEffect(Claim):
+    """What an effect leaves on one object."""
 
     def __init__(self, node: Node) -> None:
         card = node.scope.card
@@ -44,6 +51,16 @@ class ControlEffect(Ability):
         frame.set_one(self.slot, ref)
         install_hook(world, self, frame, ref, until)
 
+    def claims(self, world: World, frame: Frame, ref: i64) -> bool:
+        return frame.slots[self.slot][0] == ref
+
+    def keep_place(self, world: World, obj: Obj) -> None:
+        """Before the first claim on an object: it is to go back to who has it now."""
+        for hook in world.hooks[CONTROL]:
+            if hook.holder == obj.ref and isinstance(hook.ability, ControlEffect):
+                return
+        self.apply(world, obj.ref, obj.controller, LASTING)
+
     def expired(self, world: World, frame: Frame) -> None:
         if world.find(frame.slots[self.slot][0]) is not None:
             update_control(world, frame.slots[self.slot][0])
@@ -51,9 +68,12 @@ class ControlEffect(Ability):
 
 def update_control(world: World, ref: i64) -> None:
     obj = world.get(ref)
-    for hook in reversed(world.hooks[CONTROL]):
+    claims = [h for h in world.hooks[CONTROL] if cast(Claim, h.ability).claims(world, h.frame, ref)]
+    # Whoever had it first has the oldest claim, though a static one may date from before it came.
+    first = [hook for hook in claims if isinstance(hook.ability, ControlEffect)][:1]
+    for hook in reversed(first + [hook for hook in claims if hook not in first]):
         seat = hook.frame.controller
-        if hook.holder == ref and not world.is_out(seat):
+        if not world.is_out(seat):
             if seat != obj.controller and rules_of(world).hand_to(world, obj, seat):
                 record(world, Event(TAKEN, seat, ref))
                 if obj.flags & FACE_DOWN and is_seat(obj.controller):
@@ -83,8 +103,7 @@ class TakeControl(TimedEffect):
             obj = world.get(ref)
             if obj.controller != seat and not rules_of(world).may_control(world, seat, obj):
                 continue
-            if all(hook.holder != ref for hook in world.hooks[CONTROL]):
-                self.control.apply(world, ref, obj.controller, LASTING)
+            self.control.keep_place(world, obj)
             self.control.apply(world, ref, seat, until)
             update_control(world, ref)
 

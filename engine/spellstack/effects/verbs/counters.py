@@ -32,8 +32,9 @@ class ChangeCounters(Effect):
             topic = notes.GIVES_COUNTER if self.sign > 0 else notes.USES_COUNTER
             node["counter"].note(topic, self.name)
         self.amount = node.get("amount", 1).effect_amount()
+        has_cards = node.has("on") or not node.has("who")
+        self.on = node.get("on", "self").things() if has_cards else None
         self.who = node["who"].players() if node.has("who") else None
-        self.on = node.get("on", "self").things() if node.has("on") or not self.who else None
         on, card = self.on, node.scope.card
         self.reaches_outside = on is not None and on.reaches_outside(
             node.vocabulary.rules.play_zone
@@ -47,7 +48,9 @@ class ChangeCounters(Effect):
         elif not self.name:
             counters += " of each kind already there" if self.sign > 0 else " of each kind"
         text = f"put {counters} on" if self.sign > 0 else f"remove {counters} from"
-        holders = listed([each.text for each in (on, self.who) if each is not None])
+        is_either = node.has("who") and node["who"].value == node.get("on", "").value
+        said = [on] if is_either else [on, self.who]
+        holders = listed([each.text for each in said if each is not None])
         text, players = f"{text} {holders}", on if self.who is None else self.who
         if players is not None and players.holds == PLAYERS and holders == players.text:
             text = f"{does(holders, 'get' if self.sign > 0 else 'lose')} {counters}"
@@ -135,6 +138,8 @@ def gain_or_lose(world: World, seat: i64, value: Value, change: i64, source: i64
 
 def amended_change(world: World, seat: i64, value: Value, change: i64, source: i64) -> i64:
     """What cards leave of a gain, or if it is below 0 of a loss."""
+    if not world.hooks[GAINING.before] and not world.hooks[LOSING.before]:
+        return change
     if change > 0:
         return amended_amount(world, Event(GAINING, seat, seat, source, change, word=value.name))
     return -amended_amount(world, Event(LOSING, seat, seat, source, -change, word=value.name))
@@ -143,7 +148,7 @@ def amended_change(world: World, seat: i64, value: Value, change: i64, source: i
 def announce_change(world: World, seat: i64, value: Value, change: i64, source: i64) -> None:
     kind = GAINING if change > 0 else LOSING
     if change != 0 and world.hooks[kind.after]:
-        notify(world, Event(kind, seat, seat, source, abs(change), word=value.name), world.hooks)
+        notify(world, Event(kind, seat, seat, source, abs(change), word=value.name))
 
 
 @final
@@ -252,7 +257,7 @@ _COUNTERS: Final = {
     ),
     "amount": HOW_MANY,
     "on": ON_SELF,
-    "who": shapes.THINGS.optional("Players who get or lose them."),
+    "who": shapes.THINGS.optional("Players who do. For a card or a player, give `on` too."),
 }
 _VALUES: Final = {
     "what": shapes.WORD.of("resource").needed("Which resource."),

@@ -8,7 +8,7 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import does
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import OBJECTS, Effect
+from spellstack.effects.syntax.parts import HARM, OBJECTS, Effect
 from spellstack.effects.syntax.words import SUBJECT, THE_CARD, EventWord, Role, player_role
 from spellstack.effects.verbs import pools
 from spellstack.effects.verbs.control import CONTROL
@@ -28,7 +28,7 @@ from spellstack.kernel.alterations import (
     uncovered,
 )
 from spellstack.kernel.events import Event, EventKind, emit, record
-from spellstack.kernel.hooks import LASTING, end_hooks
+from spellstack.kernel.hooks import LASTING, end_hooks, install_hook
 from spellstack.kernel.layers import GIVEN_BY, update_layers
 from spellstack.kernel.objects import FACE_DOWN, NO_COUNTERS, ON_CARD
 from spellstack.kernel.programs import PRINTED, Frame, Op, Program
@@ -40,6 +40,7 @@ BECAME: Final = EventKind("become", "{word} becomes {subject}.")
 TURNED_UP: Final = EventKind("turn_up", "{subject} is turned face up.")
 TURNED_DOWN: Final = EventKind("turn_down", "{word} is turned face down.")
 RESET: Final = EventKind("reset", "{subject} loses its counters, and what effects had left on it.")
+SILENCED: Final = EventKind("reset", "{subject} loses its counters, effects and printed abilities.")
 
 
 def _is_form(program: Program) -> bool:
@@ -63,14 +64,36 @@ def shed_effects(world: World, ref: i64) -> None:
 class Reset(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node.get("on", "self").permanents()
-        super().__init__(node.where(), f"remove all counters and effects from {self.on.text}")
+        self.keeps_health = node.flag("keep_health")
+        self.layer: Layer | None = None
+        lost = "counters and effects"
+        if node.flag("abilities"):
+            card = node.scope.card
+            card.needs.features |= needs.LAYERS
+            self.layer = Layer(card.id, node.where("printed"), card.locals)
+            self.layer.loses = self.layer.loses_printed = self.layer.is_constant = True
+            node.register(self.layer)
+            self.on.mark(HARM)
+            lost = "counters, effects and printed abilities"
+        text = f"remove all {lost} from {self.on.text}"
+        if self.keeps_health:
+            text += f", which keeps as much of its {node.vocabulary.rules.toughness.text} as it can"
+        super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
-        for ref in in_play(world, frame, self.on):
-            if not is_seat(ref):
-                shed_effects(world, ref)
-                record(world, Event(RESET, frame.controller, ref, frame.source))
+        rules, layer = rules_of(world), self.layer
+        objs = world.present(in_play(world, frame, self.on))
+        left = [rules.remaining(world, obj) for obj in objs]
+        for obj in objs:
+            shed_effects(world, obj.ref)
+            kind = RESET if layer is None else SILENCED
+            record(world, Event(kind, frame.controller, obj.ref, frame.source))
+            if layer is not None:
+                install_hook(world, layer, layer.start(frame.controller, obj.ref), obj.ref, LASTING)
         update_layers(world)
+        for index in range(len(objs) if self.keeps_health else 0):
+            fresh = world.edit(objs[index].ref)
+            fresh.damage -= min(max(left[index] - rules.remaining(world, fresh), 0), fresh.damage)
 
 
 @final
@@ -213,7 +236,15 @@ FORMS: Final[list[Form]] = [
         "reset",
         Reset,
         "Takes from cards in play their counters, and what `modify`, `grant` and `deny` left.",
-        {"on": ON_SELF},
+        {
+            "on": ON_SELF,
+            "abilities": shapes.FLAG.optional(
+                "They also lose their printed abilities, but not what static abilities give them."
+            ),
+            "keep_health": shapes.FLAG.optional(
+                "A bonus to health that ends takes damage with it, and so kills nothing."
+            ),
+        },
         '{"do": "reset", "on": "victim"}',
     ),
     verb(

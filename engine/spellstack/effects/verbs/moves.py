@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.queries.filters import read_filter
+from spellstack.effects.queries.filters import Filter, read_filter
 from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.selectors import YOU, Itself, Local
 from spellstack.effects.rules import rules_of
@@ -13,17 +13,17 @@ from spellstack.effects.syntax.english import belonging_to
 from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import MOVE
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, Things
+from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Block, Effect, LocalOp, Things
 from spellstack.effects.syntax.places import put, zone_text
 from spellstack.effects.syntax.words import THE_CARD, EventWord, Narrowing, player_role
-from spellstack.effects.verbs.cards import ShowCards, Shuffle
+from spellstack.effects.verbs.cards import DISCARDED, ShowCards, Shuffle
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.picks import UP_TO, counted, pick_ops, read_count
 from spellstack.effects.verbs.removal import FORCED, forced_text, remove_from_play
 from spellstack.kernel import needs
 from spellstack.kernel.alterations import face_up_card, restore_face, show_face
 from spellstack.kernel.definitions import PUBLIC, Zone
-from spellstack.kernel.events import Event, EventKind, is_forbidden, record
+from spellstack.kernel.events import Event, EventKind, emit, is_forbidden, record
 from spellstack.kernel.knowledge import lose_track
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer, listed
@@ -33,6 +33,7 @@ from spellstack.kernel.stack import WITHDRAWN, is_resolving
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
     ENTER,
+    SHUFFLE,
     ZONE_CHANGE,
     destination,
     enter_play,
@@ -269,9 +270,15 @@ class BetweenZones(Narrowing):
             names = [zone_text("a", zone) for zone in zones]
             way = "into" if key == "to" and names == ["play"] else key
             words += [f"{way} {listed(names, 'or')}"] if zones else []
-        super().__init__(" ".join(words) or "to another zone")
+        self.discarded: bool | None = node["discarded"].value if node.has("discarded") else None
+        words = words or ["to another zone"]
+        if self.discarded is not None:
+            words.append("as it is discarded" if self.discarded else "without being discarded")
+        super().__init__(" ".join(words))
 
     def narrow(self, event: Event) -> Event | None:
+        if self.discarded is not None and self.discarded != (event.word == DISCARDED.key):
+            return None
         for end in range(2):
             if self.zones[end] and event.details[end] not in self.zones[end]:
                 return None
@@ -282,35 +289,66 @@ class BetweenZones(Narrowing):
 class ShuffleForSearch(Op):
     """Shuffles a deck before a search, so that looking through it shows nothing of its order."""
 
+    def __init__(self, path: str, who: Things) -> None:
+        super().__init__(path)
+        self.who = who
+
     def run(self, world: World, frame: Frame) -> None:
-        shuffle(world, rules_of(world).deck.pile(frame.controller))
+        for seat in self.who.seats(world, frame):
+            shuffle(world, rules_of(world).deck.pile(seat))
+
+
+@final
+class ShuffleBeneath(LocalOp):
+    """Shuffles a deck, but for as many of its top cards as a local holds."""
+
+    def __init__(self, path: str, slot: i64, who: Things) -> None:
+        super().__init__(path, slot)
+        self.who = who
+
+    def run(self, world: World, frame: Frame) -> None:
+        for seat in self.who.seats(world, frame):
+            pile = rules_of(world).deck.pile(seat)
+            end = max(len(world.piles[pile]) - len(frame.slots[self.slot]), 0)
+            shuffle_part(world, pile, 0, end)
+            emit(world, Event(SHUFFLE, seat))
 
 
 def _search(node: Node) -> Effect:
     rules = node.vocabulary.rules
+    who = one_player(node.get("who", "you")).players()
+    if isinstance(who, Filter):
+        node["who"].report('one player searches: to have several do so, put this in a "for_each"')
     sought = node["for"]
     read_filter(sought)  # Its own faults come first.
     count = read_count(node)
     spec = sought.value if isinstance(sought.value, dict) else {"is": sought.value}
     in_deck = read_filter(sought.having({**spec, "in": rules.deck.name, "of": "you"}))
     in_deck.reword("")
-    text = f"search your deck for {counted(node, in_deck, count)}"
+    in_deck.of = who
     name = node.declare("found", OBJECTS, "it", "it")
     name.intent = HELP
     found = Local(name.slot, "it" if count.text == "1" else "them", OBJECTS)
-    found.is_own, found.group = True, "" if count.text == "1" else "them"
+    found.is_own, found.group = who is YOU, "" if count.text == "1" else "them"
     zone = node.get("to", rules.hand.name).look_up(node.vocabulary.zones, "zone")
-    if zone is rules.deck:
-        node["to"].report("the deck is shuffled after a search, so the card must go elsewhere")
     moving = Move(node, found, zone)
+    moving.who = who
     ops: list[Op] = [
-        ShuffleForSearch(node.where("jumble")),
-        *pick_ops(node, "choose", YOU, in_deck, count, name),
-        ShowCards(node.where("reveal"), found, True),
-        moving,
-        Shuffle(node.where("shuffle"), YOU),
+        ShuffleForSearch(node.where("jumble"), who),
+        *pick_ops(node, "choose", who, in_deck, count, name),
     ]
-    return Block(f"{text}, reveal {found.text}, {moving.text} and shuffle", ops)
+    steps = [f"search {'your' if who is YOU else 'their'} deck for {counted(node, in_deck, count)}"]
+    if node.get("reveal", True).value:
+        ops.append(ShowCards(node.where("reveal"), found, True))
+        steps.append(f"reveal {found.text}")
+    ops.append(moving)
+    if zone is rules.deck:
+        ops.append(ShuffleBeneath(node.where("shuffle"), name.slot, who))
+        steps += ["shuffle", moving.text]
+    else:
+        ops.append(Shuffle(node.where("shuffle"), who))
+        steps += [moving.text, "shuffle"]
+    return Block(listed(steps) if who is YOU else f"have {who.text} {listed(steps)}", ops)
 
 
 EVENTS: Final[dict[str, EventWord]] = {
@@ -337,6 +375,9 @@ EVENTS: Final[dict[str, EventWord]] = {
         fields={
             "from": shapes.WORDS.of("zone").optional("Only from one of these zones."),
             "to": shapes.WORDS.of("zone").optional("Only to one of these zones."),
+            "discarded": shapes.FLAG.optional(
+                "Only if it is discarded from a hand, or only if not."
+            ),
         },
         narrow=BetweenZones,
         is_per_card=True,
@@ -373,12 +414,17 @@ FORMS: Final[list[Form]] = [
     verb(
         "search",
         _search,
-        "Finds cards in your deck, reveals them, puts them in your hand or in `to`, and shuffles.",
+        "Finds cards in your deck, reveals them, puts them in your hand or in `to`, and shuffles. "
+        "Cards that go `to` the deck end up on top.",
         {
             "for": shapes.FILTER.needed("Which cards may be found."),
             "to": _ZONE.optional("Where they go; your hand by default."),
             "amount": HOW_MANY,
             "up_to": UP_TO,
+            "who": shapes.THINGS.optional(
+                "The one player who searches their deck; you by default."
+            ),
+            "reveal": shapes.FLAG.optional("With `false`, nobody else sees the cards."),
             "as": NAME.optional(),
         },
         '{"do": "search", "for": "creature", "up_to": 2}',

@@ -203,7 +203,7 @@ def settle_roll(world: World, seat: i64, source: i64, thrown: i64) -> i64:
         return thrown
     event = Event(ROLLED, seat, NOBODY, source, thrown)
     result = amended_amount(world, event)
-    notify(world, event.with_amount(result), world.hooks)
+    notify(world, event.with_amount(result))
     return result
 
 

@@ -109,7 +109,7 @@ class Create(Effect):
             made.append(ref)
         if is_token and made and world.hooks[TOKENS_CREATED.after]:
             event = Event(TOKENS_CREATED, seat, NOBODY, frame.source, len(made))
-            notify(world, event, world.hooks)
+            notify(world, event)
         return made
 
     def _token(self, world: World, seat: i64, picked: Picked) -> i64:

@@ -89,6 +89,6 @@ def is_called_off(world: World, seat: i64, foe: i64) -> bool:
 
 def notify_fighters(world: World, seat: i64, foe: i64) -> None:
     """A fight is logged once, but each player in it hears of it as their own."""
-    notify(world, Event(FOUGHT, seat, foe), world.hooks)
+    notify(world, Event(FOUGHT, seat, foe))
     if is_seat(foe):
-        notify(world, Event(FOUGHT, foe, seat), world.hooks)
+        notify(world, Event(FOUGHT, foe, seat))

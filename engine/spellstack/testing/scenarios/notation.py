@@ -31,6 +31,7 @@ CLAUSES = {
     "for": "gain",
     "x": "x",
     "mode": "mode",
+    "dividing": "divide",
     "sacrificing": "sacrifice",
     "discarding": "discard",
     "purging": "purge",

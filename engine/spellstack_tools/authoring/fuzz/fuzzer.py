@@ -15,7 +15,7 @@ from spellstack.game import Game, restore
 from spellstack.kernel.alterations import Layer
 from spellstack.kernel.errors import IllegalOption
 from spellstack.kernel.events import FORBID
-from spellstack.kernel.layers import Showing
+from spellstack.kernel.layers import Continuous
 from spellstack.kernel.modifiers import Modifier
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import Program
@@ -131,7 +131,7 @@ def _can_be_seen_working(program: Program) -> bool:
         return not program.is_constant
     if isinstance(program, Layer):
         return program.is_static
-    return bool(program.ops) or isinstance(program, CardReaction | Showing)
+    return bool(program.ops) or isinstance(program, CardReaction | Continuous)
 
 
 def _is_played_face_up(entry: Entry, is_face: bool) -> bool:

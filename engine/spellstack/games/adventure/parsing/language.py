@@ -64,7 +64,7 @@ _UNSUITED = {
         "name_card",
     },
     SELECTOR: {"top", "owner_of"},
-    ABILITY: {"allow", "reveal", "look"},
+    ABILITY: {"allow", "control", "reveal", "look"},
 }
 _HAND_COSTS = ("discard", "reveal", "move")
 

@@ -79,8 +79,8 @@ def obtain(world: World, obj: Obj, seat: i64, how: str) -> None:
 
 
 def _notify_found(world: World, found: Event) -> None:
-    notify(world, found, world.hooks)
-    notify(world, Event(ENTER, found.seat, found.subject), world.hooks)
+    notify(world, found)
+    notify(world, Event(ENTER, found.seat, found.subject))
 
 
 @final

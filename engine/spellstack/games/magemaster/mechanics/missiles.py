@@ -37,7 +37,7 @@ class VolleyEvent(EventKind):
         return is_loosed and is_standing(world, event.subject)
 
     def commit(self, world: World, event: Event) -> None:
-        notify(world, event, world.hooks)
+        notify(world, event)
 
 
 VOLLEY: Final[EventKind] = VolleyEvent("volley", "")

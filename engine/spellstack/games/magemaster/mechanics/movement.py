@@ -201,7 +201,7 @@ class ChooseDestination(Choice):
         else:
             relocate(world, seat, place)
             if world.hooks[WALKED.after]:
-                notify(world, Event(WALKED, seat), world.hooks)
+                notify(world, Event(WALKED, seat))
         is_mage = world.value(seat, definitions.RANK) == definitions.MAGE
         is_opened = is_mage and role_at(world, place) == definitions.TOMB
         if is_opened and happens(world, WON, seat, seat, NOBODY):

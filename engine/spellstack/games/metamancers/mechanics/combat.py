@@ -61,7 +61,7 @@ class CombatEvent(EventKind):
         deal_damage(world, event.seat, attacker.ref, event.target, attack, kind)
         if defender is not None:
             deal_damage(world, defender.controller, defender.ref, attacker.ref, defense, kind)
-        notify(world, event, world.hooks)
+        notify(world, event)
 
 
 ATTACKED: Final = PushEvent("attack", "{seat} attacks {targets} with {source}.")

@@ -151,11 +151,17 @@ class PayMetals(Payment):
             zone = world.config.pile_zones[pile_of(frame.source)]
             if zone is JUNKYARD:
                 price = card.recall or price  # M54
+        is_modified = card is not None and (
+            len(world.hooks[COST.channel]) + len(card.own_abilities) > 0
+        )
+        is_changed = is_modified or zone is PURGED or len(frame.slots[self.slot]) > 0
+        if price.x < 0 and not is_changed and not bill.rebates and bill.is_plain(world, frame):
+            return price.parts  # Which no caller writes to.
         owed = bill.due(world, frame, price)
         if zone is PURGED:  # M51
             total: i64 = sum(owed)
             owed = [0] * METAL_COUNT + [total]
-        if card is not None and (world.hooks[COST.channel] or card.own_abilities):
+        if card is not None and is_modified:
             if world.config.revision == 1:
                 owed[METAL_COUNT] = price_of(world, frame, card, COST, owed[METAL_COUNT])
             else:
@@ -261,7 +267,7 @@ def stoke(world: World, ref: i64, seat: i64, source: i64, logged: bool) -> None:
         if logged and world.log is not None:
             record(world, Event(STOKED, seat, ref, source))
         if world.hooks[STOKED.after]:
-            notify(world, Event(STOKED, seat, ref, source), world.hooks)
+            notify(world, Event(STOKED, seat, ref, source))
 
 
 @final

@@ -98,7 +98,7 @@ class ExchangeBlows(Op):
         elif is_seat(foe):
             winner, loser = (seat, foe) if own > other else (foe, seat)
             emit(world, Event(WON, winner, loser))
-            notify(world, Event(LOST, loser, winner), world.hooks)
+            notify(world, Event(LOST, loser, winner))
             spoils = PLUNDERING.start(winner, NOBODY)
             spoils.set_one(_LOSER, loser)
             world.schedule(spoils)

@@ -72,7 +72,7 @@ class SetOutEvent(EventKind):
 
     def commit(self, world: World, event: Event) -> None:
         _grant_steps(world, event.seat, roll(world, event.seat, 1, "to move"))
-        notify(world, event, world.hooks)
+        notify(world, event)
 
 
 SET_OUT: Final[EventKind] = SetOutEvent("move", "")
