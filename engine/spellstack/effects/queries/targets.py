@@ -92,7 +92,9 @@ class ChooseTargets(Pick):
         return count if shares is None else min(count, shares.total.value(world, frame))
 
     def possible(self, world: World, frame: Frame) -> bool:
-        is_plain = not (self.up_to or frame.slots[self.slot] or world.config.restricts)
+        is_plain = (
+            not self.up_to and len(frame.slots[self.slot]) == 0 and not world.config.restricts
+        )
         if is_plain and self.wanted(world, frame) == 1:
             return self.filter.any(world, frame)
         return super().possible(world, frame)

@@ -174,7 +174,7 @@ class EffectOnThings(TimedEffect):
             for pile in sorted({pile_of(ref) for ref in refs}):
                 seat = world.config.pile_seats[pile]
                 record(world, Event(HAND_CHANGED, seat, NOBODY, frame.source))
-        return list(zip(refs, durations, strict=False))
+        return [(refs[at], durations[at]) for at in range(len(durations))]
 
     def leave_on(self, world: World, ref: i64, effect: Frame, until: str) -> bool:
         """`effect` has the thing as its source. Returns whether all can see it happen."""

@@ -72,20 +72,21 @@ def offer_all(world: World, seat: i64, options: list[i64]) -> None:
 def _offer_usual(world: World, seat: i64, options: list[i64]) -> None:
     hand = first_copies(world.cards(HAND, seat))
     budget = spending_power(world, COST, world.value(seat, MANA))
+    is_usual = not world.hooks[COST.channel] and not world.config.restricts
+    is_full = not has_room(world, seat)
     for obj in hand:
-        if obj.card.least_cost <= budget and _can_afford_and_play(world, seat, obj):
+        if obj.card.least_cost > budget:
+            continue
+        if is_usual and card_of(obj).is_plain:  # Most need no closer look than this.
+            is_playable = not is_full or obj.card.type_bit != CREATURE
+        else:
+            is_playable = can_play(world, seat, obj)
+        if is_playable:
             options.append(make_option(PLAY_CARD, obj.ref))
     offer_abilities(world, seat, SLOW, options)
     if world.value(seat, SACRIFICES) == 0:  # A8
         for obj in hand:
             options.append(make_option(SACRIFICE_CARD, obj.ref))
-
-
-def _can_afford_and_play(world: World, seat: i64, obj: Obj) -> bool:
-    """For a card whose least cost is within reach. Most need no closer look than this."""
-    if card_of(obj).is_plain and not world.hooks[COST.channel] and not world.config.restricts:
-        return obj.card.type_bit != CREATURE or has_room(world, seat)
-    return can_play(world, seat, obj)
 
 
 def take(world: World, seat: i64, option: i64) -> None:

@@ -10,7 +10,7 @@ from spellstack.effects.verbs.damage import combat_details, deal_damage
 from spellstack.effects.verbs.durations import EndEffects
 from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
 from spellstack.games.astral.mechanics.slots import creature_at
-from spellstack.kernel.events import Event, EventKind, emit, propose
+from spellstack.kernel.events import REPLACING, Event, EventKind, emit, propose
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer
@@ -43,7 +43,8 @@ class AttackEvent(EventKind):
 
     def commit(self, world: World, event: Event) -> None:
         attacker = world.get(event.subject)
-        if event.target != _facing(world, attacker):  # A "before" ability has changed the lane.
+        # A "before" ability may have changed the lane.
+        if world.frames[-1].program is REPLACING and event.target != _facing(world, attacker):
             event = event.with_amount(event.amount)
             event.target = _facing(world, attacker)
         emit(world, event)
