@@ -38,9 +38,18 @@ def listed_names(game):
     return {(label, name) for label, names in rows for name in re.findall(r"`(.*?)`", names)}
 
 
+def general(name):
+    """As the page gives it, such as `counters.NAME`."""
+    blanks = dict.fromkeys(["counters", "chosen_type", "paid", "lost", "type", "subtype"], "NAME")
+    blanks |= {"mode": "N", "named": "ID"}
+    group, dot, _ = name.partition(".")
+    return f"{group}.{blanks[group]}" if dot and group in blanks else name
+
+
 def seen_names(game, seed):
     """The same pairs, for all that a random game shows."""
     state, chance = game.new(seed, record=True), Random(seed)
+    authors_keywords = set(find_game(game.name).catalogue.templates["keywords"])
     for _ in range(CHOICES):
         yield from (("its own events", record.full.kind) for record in state.take_events())
         if state.over:
@@ -54,13 +63,17 @@ def seen_names(game, seed):
             yield "other kinds of prompt", kind
             yield from ((f"prompts that may offer `{verb}`", kind) for verb in verbs - {kind})
         yield "steps", view.step
-        yield from (("a player's values", name) for name in view.players[state.seat].values)
+        yield from (
+            ("a player's values", general(name)) for name in view.players[state.seat].values
+        )
         for zone in view.zones:
             yield "shared zones" if zone.seat is None else "each seat's zones", zone.name
             for card in zone.cards:
-                yield from (("tags", tag) for tag in card.tags)
+                for tag in card.tags:
+                    if tag not in authors_keywords:
+                        yield "tags", general(tag)
                 for name in card.values:
-                    yield "values in play", re.sub(r"^(counters|chosen_type)\..*", r"\1.NAME", name)
+                    yield "values in play", general(name)
         state.apply(chance.choice(state.options()))
 
 

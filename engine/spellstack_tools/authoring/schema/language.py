@@ -243,7 +243,8 @@ def _define_abilities(writer: Writer, vocabulary: Vocabulary) -> None:
     kinds = {key: form for key, form in forms.items() if key != PLAIN}
     activated = forms[PLAIN].shape
     assert activated is not None
-    plain = {**writer.object(activated.fields), **has("effects", "modes")}
+    # One that works face down needs no effects, since it turns its card up.
+    plain = {**writer.object(activated.fields), **has("effects", "modes", "while_in")}
     # An ability is of this kind until it has one of these keys, so here editors must offer them.
     plain["properties"].update({key: {"description": form.about} for key, form in kinds.items()})
     timed = {key: kinds[key] for key in reactions.TIMINGS}
