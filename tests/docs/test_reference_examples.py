@@ -90,6 +90,7 @@ EVERY, THEIRS = {"all": "creature"}, {"all": "creature", "of": "opponent"}
 CAUSES = {
     "verbs `reset`": [{"do": "add_counters", "counter": "rust", "on": EVERY}],
     "verbs `detach`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
+    "abilities `control`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
     "verbs `turn_up`": [{"do": "turn_down", "on": THEIRS, "cover": "dummy"}],
     "filters `attached_to`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
     "events `shuffle`": [{"do": "shuffle", "who": "opponent"}],
@@ -120,8 +121,8 @@ CAUSES = {
         {"do": "add_counters", "counter": "energy", "amount": 2, "who": "you"}
     ],
 }
-# A position cannot be set up before the game starts, so tests/language plays this one.
-UNREACHABLE = {"events `game_start`"}
+# These are only compiled: a position cannot come before the game starts, or hold divided amounts.
+UNREACHABLE = {"events `game_start`", "amounts `share_of`"}
 
 
 def position(game, card, seed):
