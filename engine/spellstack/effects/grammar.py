@@ -31,6 +31,7 @@ from spellstack.effects.verbs import (
     replacements,
     stack,
     tokens,
+    triggers,
     turns,
     victory,
 )
@@ -57,6 +58,7 @@ FORMS: Final[list[Form]] = [
     *moves.FORMS,
     *tokens.FORMS,
     *stack.FORMS,
+    *triggers.FORMS,
     *counters.FORMS,
     *grants.FORMS,
     *control.FORMS,

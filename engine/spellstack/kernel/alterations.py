@@ -28,6 +28,7 @@ from spellstack.kernel.world import World
 
 PERPETUAL: Final = "end of game"  # The duration of what a card keeps from zone to zone.
 LAYERED: Final = new_channel()
+MAX_GIVEN_OUTSIDE: Final = 32  # The abilities that one card can be given for use outside play.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -43,12 +44,16 @@ class Layer(Ability):
         self.stats: list[Stat] = []  # Those that come with the types.
         self.subtypes: frozenset[str] = frozenset()
         self.keywords: frozenset[str] = frozenset()
-        self.abilities: list[Ability] = []
+        self.abilities: list[Ability] = []  # Those that it gives for use in play,
+        self.outside: list[Ability] = []  # and those that work in their `zones`, or anywhere.
         self.loses_all = False
         self.loses_printed = False  # All of those, but none that it has been given.
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         return ref == frame.source
+
+    def given(self, world: World, frame: Frame) -> list[Ability]:
+        return self.abilities
 
 
 def _one_local(name: str, is_card: bool) -> Locals:
@@ -219,6 +224,7 @@ class Traits:
         self.subtypes = card.subtypes
         self.keywords = card.keywords
         self.is_blank = card.is_blank
+        self.given = card.given
 
     def apply(self, layer: Layer, all_stats: list[Stat]) -> None:
         bits: i64 = sum([1 << stat.index for stat in layer.stats])
@@ -227,17 +233,21 @@ class Traits:
             self.stat_bits |= bits
             self.subtypes |= layer.subtypes
             self.keywords |= layer.keywords
+            self.given = (self.given + layer.outside)[:MAX_GIVEN_OUTSIDE]
             return
         self.types &= ~layer.types
         self.subtypes -= layer.subtypes
         self.keywords -= layer.keywords
+        kept = [each for each in self.given if each.keyword not in layer.keywords]
+        self.given = [] if layer.loses_all else kept
         if layer.loses_all or layer.loses_printed:
             self.keywords, self.is_blank = frozenset(), True
             bits |= sum([1 << stat.index for stat in all_stats if stat.keyword])
         self.stat_bits &= ~bits
 
     def key(self) -> tuple[object, ...]:
-        return self.types, self.stat_bits, self.subtypes, self.keywords, self.is_blank
+        words = self.subtypes, self.keywords
+        return self.types, self.stat_bits, words, self.is_blank, tuple(self.given)
 
 
 def _keeps_printed(layer: Layer) -> bool:
@@ -270,7 +280,12 @@ def variant(config: Config, form: Card, traits: Traits) -> Card:
         card.is_blank = traits.is_blank
         lost = form.keywords - traits.keywords
         own = [each for each in form.own_abilities if each.keyword not in lost]
-        card.own_abilities = [] if traits.is_blank else own
+        # A change to its own cost is found with the other modifiers.
+        stats = [stat.channel for stat in config.rules.stats]
+        anywhere = [each for each in traits.given if not each.zones and each.channel not in stats]
+        card.own_abilities = ([] if traits.is_blank else own) + anywhere
+        card.zone_abilities = form.zone_abilities + [each for each in traits.given if each.zones]
+        card.given = traits.given
         card = config.variants.setdefault(key, card)
     return card
 

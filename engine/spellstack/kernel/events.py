@@ -162,6 +162,7 @@ class Reaction(Ability):
         self.passive = False  # It changes its event, or only ends its card, so nothing stops it.
         self.shows_source = False  # It works from a hidden card, which it first reveals.
         self.goes_first = False  # A replacement that comes before those that do not.
+        self.is_own = False  # Its event befalls its own card, or no card at all.
         self.has_toll = False  # A restriction that can be paid off.
         self.noun = "trigger"
 
@@ -260,7 +261,7 @@ def amended(world: World, event: Event) -> Event | None:
         applied.append(hook.stamp)
         world.note(hook.ability)
         event = cast(Reaction, hook.ability).amend(world, frame, event)
-        _fire(world, hook, frame)
+        fire(world, hook, frame)
     return None
 
 
@@ -309,7 +310,7 @@ class Replace(Op):
             return
         frame.add(self.applied, found[0].stamp)
         frame.repeat()
-        _fire(world, found[0], found[1])
+        fire(world, found[0], found[1])
 
 
 def _is_running(world: World, hook: Hook) -> bool:
@@ -396,7 +397,7 @@ def _notify_hook(world: World, hook: Hook, event: Event) -> None:
     if frame is None or hook.used_up(world) or world.is_out(frame.controller):
         return
     if _may_work(world, frame):
-        _fire(world, hook, frame)
+        fire(world, hook, frame)
 
 
 def _may_work(world: World, frame: Frame) -> bool:
@@ -416,7 +417,7 @@ def drop_forbidden(world: World) -> None:
         ]
 
 
-def _fire(world: World, hook: Hook, frame: Frame) -> None:
+def fire(world: World, hook: Hook, frame: Frame) -> None:
     reaction = cast(Reaction, hook.ability)
     hook.use(world)
     if reaction.once:

@@ -208,7 +208,7 @@ def _give_abilities(world: World, subjects: list[_Subject]) -> None:
             continue
         for hook in subject.layers:
             until = f"{GIVEN_BY}{hook.stamp} {hook.until}".rstrip()
-            for ability in _layer(hook).abilities:
+            for ability in _layer(hook).given(world, hook.frame):
                 if not world.spend_effort(1) or subject.has_lost(world, ability, hook.stamp):
                     continue
                 if given.pop((obj.ref, until, ability), None) is None:

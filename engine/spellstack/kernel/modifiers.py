@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.kernel.alterations import carried_by, restore_face, show_played_face
 from spellstack.kernel.definitions import Stat
-from spellstack.kernel.hooks import RELAY, TRANSIENT, Hook
+from spellstack.kernel.hooks import LASTING, RELAY, TRANSIENT, Hook
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Ability, Frame, Locals
 from spellstack.kernel.refs import capped
@@ -30,6 +30,7 @@ class Modifier(Ability):
         super().__init__(card, path, locals_, stat.channel)
         self.stat = stat
         self.layer = layer
+        self.overrides = False  # What older effects have done to the stat no longer counts.
 
     def applies(self, world: World, frame: Frame, ref: i64) -> bool:
         raise NotImplementedError
@@ -64,7 +65,7 @@ def _apply_modifiers(world: World, hooks: list[Hook], ref: i64, stat: Stat, base
     if not world.spend_effort(len(hooks)):
         return base
     if world.config.alters:
-        hooks = _with_alterations(world, hooks, ref, stat)
+        hooks = _not_overridden(_with_alterations(world, hooks, ref, stat), ref)
     outer, outer_of = world.reading, world.reading_of
     world.reading, world.reading_of = stat.channel, ref
     world.nesting += 1
@@ -103,8 +104,19 @@ def _with_alterations(world: World, hooks: list[Hook], ref: i64, stat: Stat) -> 
             frame.source = ref
             if each.stamp >= since:
                 dated.append((each.stamp, Hook(modifier, frame, ref, TRANSIENT, each.until)))
+    for given in obj.card.given:
+        if given.channel == stat.channel and not given.zones:
+            own = Hook(given, given.start(obj.controller, ref), ref, TRANSIENT, LASTING)
+            dated.append((world.stamps, own))
     world.effort += len(dated)
     return [hook for _, hook in sorted(dated, key=_date_of)]
+
+
+def _not_overridden(hooks: list[Hook], ref: i64) -> list[Hook]:
+    for at in range(len(hooks) - 1, 0, -1):
+        if cast(Modifier, hooks[at].ability).overrides and hooks[at].frame.source == ref:
+            return [hook for hook in hooks[:at] if not hook.ability.is_constant] + hooks[at:]
+    return hooks
 
 
 def _date_of(dated: tuple[int, Hook]) -> int:

@@ -27,6 +27,7 @@ ON_CARD: Final = 1  # That this card has it, wherever it may be.
 IN_HAND: Final = 2  # That some card in this hand has it.
 
 NO_COUNTERS: Final[dict[str, int]] = {}
+EVERY_SUBTYPE: Final = "every_subtype"  # A card that has this one has them all.
 
 
 @final
@@ -40,7 +41,7 @@ class Pool:
     def takes(self, card: Card) -> bool:
         if card.token or not card.type_bit & self.types:
             return False
-        return not self.subtypes or not card.subtypes.isdisjoint(self.subtypes)
+        return not self.subtypes or any(card.is_a(subtype) for subtype in self.subtypes)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -80,6 +81,7 @@ class Card:
         self.life_counter = ""  # If it has one, damage removes these, and it dies without any.
         self.base: Card | None = None  # If this is a variant of another: see `alterations.py`.
         self.is_blank = False  # A variant that has lost all its abilities.
+        self.given: list[Ability] = []  # Those that a variant has gained for use outside play.
 
     def __getnewargs__(self) -> tuple[CardInfo, int]:
         """So that `copy` can make a variant, even of a compiled class."""
@@ -88,6 +90,10 @@ class Card:
     @final
     def has(self, stat: Stat) -> bool:
         return (self.stat_bits >> stat.index) & 1 == 1
+
+    @final
+    def is_a(self, subtype: str) -> bool:
+        return subtype in self.subtypes or EVERY_SUBTYPE in self.subtypes
 
     @final
     def printed(self, stat: Stat) -> i64:

@@ -71,6 +71,7 @@ class SavedTraits(Saved):
     subtypes: list[str]
     keywords: list[str]
     blank: bool = False
+    abilities: list[SavedFrame] = []
 
 
 class SavedAltered(Saved):

@@ -220,7 +220,8 @@ class Serializer:
         if card.base is not None:
             stats = [stat.name for stat in self.rules.stats if card.has(stat)]
             words = sorted(card.subtypes), sorted(card.keywords)
-            saved.traits = SavedTraits(card.type_bit, stats, *words, card.is_blank)
+            given = [self.save_frame(each.start(NOBODY, NOBODY)) for each in card.given]
+            saved.traits = SavedTraits(card.type_bit, stats, *words, card.is_blank, given)
         return saved
 
     def load_altered(self, saved: SavedAltered, obj: Obj) -> None:
@@ -245,6 +246,8 @@ class Serializer:
             traits.types, traits.stat_bits = changed.types, _mask(bits, "stat", changed.stats)
             traits.subtypes = frozenset(changed.subtypes)
             traits.keywords, traits.is_blank = frozenset(changed.keywords), changed.blank
+            given = [self.load_frame(each).program for each in changed.abilities]
+            traits.given = [each for each in given if isinstance(each, Ability)]
             obj.card = variant(self.config, obj.card, traits)
 
     def load_object(self, saved: SavedObject) -> Obj:

@@ -23,13 +23,13 @@ from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, Effect, Things
 from spellstack.effects.syntax.places import PLACES
 from spellstack.effects.verbs.define import ON_SELF, verb
 from spellstack.effects.verbs.durations import UNTIL, EffectOnThings, TimedEffect, in_play
-from spellstack.kernel import programs
+from spellstack.kernel import needs, programs
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import add_hook, frame_for, install_hook
 from spellstack.kernel.layers import update_layers
 from spellstack.kernel.modifiers import ADD, SET, Modifier
-from spellstack.kernel.observer import Observer, truncated
+from spellstack.kernel.observer import Observer, listed, truncated
 from spellstack.kernel.programs import Ability, Frame
 from spellstack.kernel.refs import NOBODY, is_seat
 from spellstack.kernel.world import World
@@ -111,9 +111,19 @@ class Modify(EffectOnThings):
         super().__init__(node, on, change.text(on, False))
         self.amount = change.amount
         self.modifiers = _modifiers(self, node, change)
+        self.heals = node.flag("override") and node.vocabulary.rules.toughness in change.stats
+        if node.flag("override"):
+            node.scope.card.needs.features |= needs.ALTERATIONS
+            self.text += f", whatever {'damage and ' * self.heals}earlier effects have done"
+            for modifier in self.modifiers:
+                modifier.overrides = True
 
     def run(self, world: World, frame: Frame) -> None:
-        _leave_modifiers(self, world, frame, self.modifiers, self.amount.value(world, frame))
+        amount = self.amount.value(world, frame)
+        changed = _leave_modifiers(self, world, frame, self.modifiers, amount)
+        if self.heals:
+            for obj in world.present([ref for ref, _ in changed]):
+                world.edit(obj.ref).damage = 0
 
 
 @final
@@ -150,7 +160,10 @@ def _modify(node: Node) -> Effect:
     on = change.subject(node.get("on", "self"))
     if node.has("now") and node.vocabulary.cost not in change.stats:
         node["now"].report('"now" goes only with a change of cost')
-    if change.stats == [node.vocabulary.cost] and isinstance(on, Filter) and not node.flag("now"):
+    is_later = change.stats == [node.vocabulary.cost] and not node.flag("now")
+    if node.flag("override") and (change.layer != SET or (is_later and isinstance(on, Filter))):
+        node["override"].report('"override" goes only with "set", on cards that are found now')
+    if is_later and isinstance(on, Filter):
         return Reprice(node, change, on)
     return Modify(node, change, on)
 
@@ -161,17 +174,18 @@ class GrantOrDeny(EffectOnThings):
         loses = node["do"].word() == "deny"
         on = node.get("on", "self").objects()
         read = Traits(node, node["keyword"] if node.has("keyword") else None, loses)
-        abilities = read.read_ability(node["ability"]) if node.has("ability") else []
+        given = read.read_ability(node["ability"]) if node.has("ability") else None
         on.mark(read.intent or (HARM if loses else HELP))
         predicate = read.predicate(False)
         super().__init__(node, on, f"{on.each()} {predicate}", until_first=node.has("ability"))
         self.amount: i64 = 0 if loses else 1
         self.modifiers = _modifiers(self, node, keyword_change(read)) if read.stats else []
         self.abilities: list[Ability] = []  # Hooks of their own, where no layer need hold them.
-        if self.reaches_outside and abilities:
-            read.own_layer().abilities += abilities
-        else:
-            self.abilities = abilities
+        if given is not None and not self.reaches_outside and not given.places:
+            self.abilities = given.abilities
+        elif given is not None:
+            read.granted.append(given)
+        read.fill_layer(self.reaches_outside)
         for ability in self.abilities:
             ability.origin = programs.GRANTED
         self.layers = read.layers
@@ -183,12 +197,16 @@ class GrantOrDeny(EffectOnThings):
                 continue
             for ability in self.abilities:
                 add_hook(world, ability, world.get(ref).controller, ref, frame, until)
-            is_seen = False
+            is_seen, words = False, self.words
             for layer in self.layers:
                 held = frame_for(layer, frame.controller, ref, frame if layer.abilities else None)
+                layer.begin(world, frame, held, until)
                 is_seen = self.leave_on(world, ref, held, until)
+                if layer.models is not None:
+                    names = listed(layer.model_names(world, held)) or "no card"
+                    words = truncated(f"gains abilities of {names}")
             if is_seen:
-                record(world, Event(CHANGED, frame.controller, ref, frame.source, word=self.words))
+                record(world, Event(CHANGED, frame.controller, ref, frame.source, word=words))
             elif self.abilities:
                 record(world, Event(GRANTED, frame.controller, ref, frame.source))
         if self.layers or self.abilities:
@@ -244,6 +262,10 @@ FORMS: Final[list[Form]] = [
             **CHANGE_FIELDS,
             **_LASTING,
             "now": shapes.FLAG.optional("A change of `cost` is only for the cards found now."),
+            "override": shapes.FLAG.optional(
+                "With `set`: earlier effects on the stat do not count while this lasts, though "
+                "static abilities do. A card whose health is set loses its damage."
+            ),
         },
         '{"do": "modify", "stat": ["attack", "health"], "add": 2, "on": "victim", '
         '"until": "end of turn"}',

@@ -9,12 +9,12 @@ from spellstack.effects.abilities.assembly import Body
 from spellstack.effects.abilities.hidden_sources import ShowSource, is_private
 from spellstack.effects.queries.event_patterns import EventPattern, event_fields
 from spellstack.effects.queries.opponents import single_out
-from spellstack.effects.queries.selectors import part_of
+from spellstack.effects.queries.selectors import Itself, part_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import sentences
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
-from spellstack.effects.syntax.parts import PLAYERS, Abilities, Amount, Condition, Costs
+from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Abilities, Amount, Condition, Costs
 from spellstack.effects.syntax.places import PLACES, while_so
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import EventWord
@@ -70,6 +70,8 @@ class CardReaction(Reaction):
         scope, pattern = node.scope, self.pattern
         scope.referred = pattern.referred
         pattern.read_roles(node)
+        is_of_cards = any(role.holds & OBJECTS for role in pattern.word.roles.values())
+        self.is_own = not is_of_cards or any(isinstance(each, Itself) for each in pattern.patterns)
         for place in sorted(pattern.brought_in):
             scope.references.add(pattern.brought_in[place])
         if pattern.opponent_part != NOBODY:

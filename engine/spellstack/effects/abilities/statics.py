@@ -192,9 +192,10 @@ def _grant_or_deny(node: Node) -> Abilities:
         what.check(Shape(DENIED if loses else GRANTED))
         traits = Traits(what, what["keyword"] if what.has("keyword") else None, loses)
         if what.has("ability"):
-            traits.own_layer().abilities += traits.read_ability(what["ability"])
+            traits.granted.append(traits.read_ability(what["ability"]))
     else:
         traits = Traits(what, what, loses)
+    traits.fill_layer(False)
     on = node.get("on", "self").objects(traits.intent or (HARM if loses else HELP))
     if traits.layers:
         node.get("on", "self").in_play(on)

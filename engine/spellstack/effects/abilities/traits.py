@@ -6,18 +6,22 @@ import msgspec
 from mypy_extensions import i64
 
 from spellstack.effects.abilities.keywords import KeywordUse
+from spellstack.effects.queries.ability_sorts import SORT, AbilitySort, open_cards
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import spoken, with_article
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import OBJECTS, Condition, Things
+from spellstack.effects.syntax.parts import OBJECTS, Abilities, Condition, Things
 from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel import needs
 from spellstack.kernel.alterations import Layer
 from spellstack.kernel.definitions import Stat
+from spellstack.kernel.hooks import add_hook
+from spellstack.kernel.modifiers import Modifier
+from spellstack.kernel.objects import EVERY_SUBTYPE
 from spellstack.kernel.observer import listed
-from spellstack.kernel.programs import Ability, Frame
-from spellstack.kernel.refs import NOBODY
+from spellstack.kernel.programs import WHILE_FACE_DOWN, Ability, Frame
+from spellstack.kernel.refs import EVERYONE, NOBODY, PLAY, pile_of
 from spellstack.kernel.world import World
 from spellstack.text import normal
 
@@ -35,6 +39,11 @@ GRANTED: Final[dict[str, Field]] = {
     "ability": shapes.OBJECT.of("ability").optional(
         "An ability, in which `self` is the card that gets it.", shapes.AT_LEAST_ONE
     ),
+    "abilities_of": shapes.THINGS.optional(
+        "The printed abilities, the game's keywords aside, of some cards that all can see.",
+        shapes.AT_LEAST_ONE,
+    ),
+    "only": SORT.optional('Of those, just the `"activated"` ones, or the triggers of an event.'),
     **_TYPES,
 }
 DENIED: Final[dict[str, Field]] = {
@@ -55,7 +64,39 @@ class CardLayer(Layer):
         self.is_constant = True
         self.on: Things | None = None
         self.condition: Condition | None = None
+        self.models: Things | None = None  # The cards whose abilities it gives,
+        self.sort: AbilitySort | None = None  # which of them,
+        self.ranks: i64 = NOBODY  # and unless it is static, the local that holds those cards.
         node.register(self)
+
+    def begin(self, world: World, cause: Frame, own: Frame, until: str) -> None:
+        """As an effect leaves it on a card, the source of its `own` frame."""
+        if self.models is not None:
+            own.set(self.ranks, self._model_ranks(world, cause))
+        pile = pile_of(own.source)
+        if self.outside and pile != PLAY and world.config.pile_observers[pile] == EVERYONE:
+            seat, zone = world.get(own.source).controller, world.config.pile_zones[pile].name
+            for ability in self.outside:
+                if zone in ability.zones and seat != NOBODY:
+                    add_hook(world, ability, seat, own.source, cause, until)
+
+    def model_names(self, world: World, own: Frame) -> list[str]:
+        ranks = [] if self.models is None else own.slots[self.ranks]
+        return [world.config.sorted_cards[rank].name for rank in ranks]
+
+    def _model_ranks(self, world: World, frame: Frame) -> list[i64]:
+        models, ranks = self.models, world.config.card_ranks
+        objs = [] if models is None else open_cards(world, frame, models)
+        return sorted({ranks[obj.card.id] for obj in objs})
+
+    def given(self, world: World, frame: Frame) -> list[Ability]:
+        if self.models is None:
+            return self.abilities
+        found, sort = self.abilities.copy(), self.sort
+        for rank in self._model_ranks(world, frame) if self.is_static else frame.slots[self.ranks]:
+            printed = world.config.sorted_cards[rank].abilities
+            found += [each for each in printed if sort is None or sort.takes(each)]
+        return found
 
     def make_static(self, on: Things, condition: Condition | None) -> None:
         self.is_static, self.is_constant = True, False
@@ -88,11 +129,16 @@ class Traits:
         self.words: list[str] = []  # For the keywords and abilities.
         self.types: list[str] = []  # For the types and subtypes.
         self.intent = ""  # What a granted ability means for its card.
+        self.granted: list[Abilities] = []  # For `fill_layer`.
         self._own: CardLayer | None = None
         if keywords is not None:
             self._read_keywords(keywords)
         if node.has("type") or node.has("subtype"):
             self._read_types(node)
+        if node.has("abilities_of"):
+            self._read_models(node)
+        elif node.has("only"):
+            node["only"].report('"only" goes only with "abilities_of"')
 
     def own_layer(self) -> CardLayer:
         own = self._own
@@ -101,12 +147,37 @@ class Traits:
             self.layers.append(own)
         return own
 
-    def read_ability(self, node: Node) -> list[Ability]:
+    def read_ability(self, node: Node) -> Abilities:
         inner = for_another(node)
         granted = inner.abilities()
         self.intent = inner.scope.itself.intent
         self.words.append(f'"{granted.text}"')
-        return granted.abilities
+        return granted
+
+    def fill_layer(self, reaches_outside: bool) -> None:
+        """Only a card that gets an ability outside play can use it there."""
+        for read in self.granted:
+            layer, places = self.own_layer(), set(read.places) - {"play"}
+            if places and (not reaches_outside or places <= {"stack", WHILE_FACE_DOWN}):
+                self.node.report(
+                    'an ability with "while_in" must be granted by an effect, either to a card '
+                    'outside play or "until": "end of game", and works in no card on the stack'
+                )
+            is_own = read.about_itself and reaches_outside
+            if is_own:
+                modifiers = [each for each in read.abilities if isinstance(each, Modifier)]
+                self.node.scope.card.needs.relayed.update([each.channel for each in modifiers])
+            if is_own or places:
+                layer.outside += read.abilities
+            if not is_own and "play" in (read.places or ["play"]):
+                layer.abilities += read.abilities
+
+    def _read_models(self, node: Node) -> None:
+        layer, models = self.own_layer(), node["abilities_of"].objects()
+        sort = layer.sort = AbilitySort(node["only"]) if node.has("only") else None
+        layer.models, layer.ranks = models, node.local("models", 0)
+        node.scope.card.locals.cards[layer.ranks] = 0
+        self.words.append(f"the {'abilities' if sort is None else sort.plural} of {models.text}")
 
     def _read_keywords(self, node: Node) -> None:
         if not node.items():
@@ -149,8 +220,7 @@ class Traits:
             size = len(msgspec.json.encode(use.template.body))
             card.expansions.spend(size, node.path, node.symbols.quota)
         self._add(keyword.name, keyword.stat, use.text)
-        for read in use.abilities():
-            self.own_layer().abilities += [] if read.is_global else read.abilities
+        self.granted += [read for read in use.abilities() if not read.is_global]
 
     def _read_types(self, node: Node) -> None:
         vocabulary = node.vocabulary
@@ -160,6 +230,9 @@ class Traits:
             item.note(notes.SEEKS_SUBTYPE if self.loses else notes.GIVES_SUBTYPE, item.word())
         layer.subtypes = frozenset([item.word() for item in node.get("subtype", []).items()])
         self.types = [spoken(word).title() for word in sorted(layer.subtypes)]
+        if EVERY_SUBTYPE in layer.subtypes:
+            self.types = []
+            self.words.append(spoken(EVERY_SUBTYPE))
         table = {name: vocabulary.types[name] for name in vocabulary.rules.type_names}
         for item in node.get("type", []).items():
             card_type = item.look_up(table, "type that a card can gain or lose")

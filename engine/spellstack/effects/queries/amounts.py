@@ -192,6 +192,8 @@ class Arithmetic(Amount):
             text = f"{'twice' if self.operator == 'times' else 'half'} {texts[0]}"
         elif self.operator == "times" and len(texts) == 2 and texts[0] == "2":
             text = f"twice {texts[1]}"
+        elif self.operator == "remainder":
+            text = f"the remainder of {' divided by '.join(texts)}"
         elif self.operator in _JOINERS:
             text = f" {_JOINERS[self.operator]} ".join(texts)
         else:
@@ -216,6 +218,8 @@ class Arithmetic(Amount):
             return left - right
         if operator == "times":
             return left * right
+        if operator == "remainder":
+            return left % right if right != 0 else left
         if operator == "divide":
             if right == 0:
                 return 0
@@ -344,6 +348,7 @@ FORMS: Final[list[Form]] = [
         '{"divide": ["you.hand", 2], "round": "up"}',
         '{"divide": ["you.level", 2]}',
     ),
+    _arithmetic("remainder", "What `divide` leaves over.", '["you.hand", 3]', '["you.level", 3]'),
     _arithmetic("min", "The least of them.", '[5, "you.hand"]', '[5, "you.level"]'),
     _arithmetic("max", "The greatest of them.", '[1, "victim.damage"]'),
 ]

@@ -28,6 +28,7 @@ BOUNDS: Final = Shape(
         "equals": shapes.AMOUNT.optional("It is exactly this.", shapes.AT_LEAST_ONE),
     }
 )
+PARITIES: Final = ("even", "odd")
 
 
 @final
@@ -94,7 +95,7 @@ class HasSubtype(Criterion):
         super().__init__(listed([spoken(word).title() for word in self.subtypes], "or"), "")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
-        return any(word in obj.card.subtypes for word in self.subtypes)
+        return any(obj.card.is_a(word) for word in self.subtypes)
 
 
 @final
@@ -119,7 +120,7 @@ class OfChosenType(Criterion):
             return False
         if name.types:
             return obj.card.type_bit & name.types[number - 1] != 0
-        return name.subtypes[number - 1] in obj.card.subtypes
+        return obj.card.is_a(name.subtypes[number - 1])
 
 
 def named_card(node: Node) -> Name | None:
@@ -210,6 +211,23 @@ class InBounds(Criterion):
 
 
 @final
+class HasParity(Criterion):
+    def __init__(self, node: Node) -> None:
+        self.attribute = attribute_named(node, str(node.path[-1]))
+        self.remainder: i64 = PARITIES.index(node.word())
+        super().__init__("", f"whose {self.attribute.text} is {node.word()}")
+        self.holds = self.attribute.holds
+
+    def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
+        is_read = self.holds & OBJECTS != 0
+        return is_read and self.attribute.of_object(world, obj) % 2 == self.remainder
+
+    def passes_seat(self, world: World, frame: Frame, seat: i64) -> bool:
+        is_read = self.holds & PLAYERS != 0
+        return is_read and self.attribute.of_seat(world, seat) % 2 == self.remainder
+
+
+@final
 class Counters(Attribute):
     """Those of one name, or with none all of them."""
 
@@ -256,5 +274,7 @@ def read_criteria(node: Node) -> list[Criterion]:
     if node.has("keyword"):
         criteria.append(HasKeyword(node["keyword"]))
     for name in node.get("with", {}).value:
-        criteria.append(node["with"][name].attempt(InBounds))
+        test = node["with"][name]
+        is_parity = isinstance(test.value, str) and normal(test.value) in PARITIES
+        criteria.append(test.attempt(HasParity) if is_parity else test.attempt(InBounds))
     return [criterion for criterion in criteria if criterion is not None]

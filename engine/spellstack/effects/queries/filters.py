@@ -33,7 +33,7 @@ FIELDS: Final[dict[str, Field]] = {
     "not": shapes.FILTER_OR_THINGS.optional(
         "All except what a selector finds, or what fits another filter in any zone."
     ).like('{"is": "creature", "not": "self"}'),
-    "subtype": shapes.WORDS.optional("Those with one of these subtypes.").like(
+    "subtype": shapes.WORDS.optional('Those with one of these, or with `"every subtype"`.').like(
         '{"is": "creature", "subtype": ["golem", "demon"]}'
     ),
     "chosen_type": shapes.WORD.optional("Those of the type that `choose_type` has named.").like(
@@ -53,7 +53,10 @@ FIELDS: Final[dict[str, Field]] = {
     .optional("Those with or without a flag.")
     .like('{"is": "creature", "flags": {"token": false}}'),
     "with": shapes.OBJECT.of("attribute_bounds")
-    .optional("Those whose attributes are `at_least`, `at_most` or `equals` an amount.")
+    .optional(
+        "Those whose attributes are `at_least`, `at_most` or `equals` an amount, "
+        'or are `"odd"` or `"even"`.'
+    )
     .like('{"is": "creature", "with": {"attack": {"at_most": 2}}}'),
     **relations.FIELDS,
 }

@@ -5,13 +5,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries.ability_sorts import SORT, HasAbility
 from spellstack.effects.queries.criteria import Criterion
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import VERB, Node
 from spellstack.effects.syntax.parts import Things
 from spellstack.effects.syntax.shapes import Field, Shape
-from spellstack.kernel.objects import ABILITY, FACE_DOWN, Obj
+from spellstack.kernel.objects import ABILITY, EVERY_SUBTYPE, FACE_DOWN, Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
@@ -40,6 +41,9 @@ FIELDS: Final[dict[str, Field]] = {
     "does": shapes.WORDS.of("verb_name")
     .optional("Items or cards whose effects have one of these verbs.")
     .like('{"is": "spell", "does": ["damage", "destroy"]}', '{"is": "spell", "does": "destroy"}'),
+    "ability": SORT.optional(
+        'Those with an `"activated"` ability, or with a trigger for this event of their own.'
+    ).like('{"is": "creature", "ability": "destroyed"}'),
     "aimed_at": shapes.FILTER_OR_THINGS.optional("Items that target one of these.").like(
         '{"is": "spell", "aimed_at": "you"}'
     ),
@@ -111,7 +115,9 @@ class Shares(Relation):
         own = set(traits_of(obj, self.trait))
         for ref in self.others.select(world, frame):
             other = world.last_known(ref)
-            if other is not None and not own.isdisjoint(traits_of(other, self.trait)):
+            theirs = set() if other is None else set(traits_of(other, self.trait))
+            is_any = self.trait == "subtype" and EVERY_SUBTYPE in own | theirs
+            if own and theirs and (is_any or not own.isdisjoint(theirs)):
                 return True
         return False
 
@@ -167,6 +173,8 @@ def read_relations(node: Node, read: Callable[[Node], Things]) -> list[Criterion
         found.append(AttachedTo(f"attached to {hosts.one()}", hosts))
     if node.has("does"):
         found.append(Does(node["does"]))
+    if node.has("ability"):
+        found.append(HasAbility(node["ability"]))
     if node.has("aimed_at"):
         targets = read(node["aimed_at"])
         found.append(AimedAt(f"aimed at {targets.one()}", targets))

@@ -16,6 +16,7 @@ from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings,
 from spellstack.effects.syntax.scope import group_of, refer, refer_to_role
 from spellstack.effects.syntax.shapes import unknown_word
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, Role
+from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import Event
 from spellstack.kernel.programs import EMPTY, READS_EVENT_THINGS, READS_SOURCE, Frame
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, STACK, is_seat, pile_of
@@ -215,6 +216,30 @@ class TopCards(Things):
         return refs
 
 
+@final
+class ByAge(Things):
+    """The first or last to have come to their zones, or to have had an event happen to them."""
+
+    def __init__(self, node: Node) -> None:
+        self.word = node.one_key_of(["oldest", "newest"])
+        self.count = node[self.word].quantity()
+        among = self.among = filters.read_pattern(node["of"])
+        count = "" if self.count.text == "1" else f" {self.count.text}"
+        super().__init__(f"the {self.word}{count} of {among.together()}", among.holds)
+        if isinstance(among, Filter):
+            self.text = f"the{count} {self.word} {among.plural if count else among.noun}"
+        self.group = self.text if count else ""
+        self.zone, self.is_outside = among.zone, among.is_outside
+        self.is_yours, self.is_own = among.is_yours, among.is_own
+
+    def select(self, world: World, frame: Frame) -> list[i64]:
+        refs, zone = self.among.select(world, frame), self.zone
+        if isinstance(self.among, Filter) and zone is not None and zone.sight == PUBLIC:
+            refs = sorted(refs)  # Each player's pile came in turn.
+        count = min(max(self.count.value(world, frame), 0), len(refs))
+        return refs[:count] if self.word == "oldest" else refs[len(refs) - count :]
+
+
 YOU: Final = You("you", PLAYERS)
 
 WORDS: Final[dict[str, Things]] = {
@@ -314,6 +339,11 @@ def relation(key: str, build: Callable[[Node], Things], about: str, example: str
     return one_key(SELECTOR, key, build, shapes.THINGS, about, example)
 
 
+def _by_age(key: str, about: str) -> Form:
+    fields = {key: shapes.AMOUNT, "of": shapes.FILTER_OR_THINGS.needed("The cards.")}
+    return Form(SELECTOR, key, ByAge, about, fields, f'{{"{key}": 1, "of": "creature"}}')
+
+
 FORMS: Final[list[Form]] = [
     Form(SELECTOR, PLAIN, _word, "A target's name, or a word such as you, opponent or self."),
     Form(
@@ -332,6 +362,8 @@ FORMS: Final[list[Form]] = [
         {"top": shapes.AMOUNT, "of": shapes.THINGS.optional("Whose deck; yours by default.")},
         '{"top": 2, "of": "opponent"}',
     ),
+    _by_age("oldest", "So many of the cards in `of` as came first: the left of a hand or a row."),
+    _by_age("newest", "Those that came last, such as the top of a pile or the last spell played."),
     relation("controller_of", ControllersOrOwners, "Who controls them.", '"victim"'),
     relation("owner_of", ControllersOrOwners, "Who owns them.", '"victim"'),
     relation("targets_of", Linked, "What these items are aimed at.", '"it"'),

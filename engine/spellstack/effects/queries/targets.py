@@ -195,8 +195,11 @@ class ChooseMode(LocalChoice):
         self.is_drafted = is_drafted
         self.texts: list[str] = []
         self.words: list[str] = []  # The types, if that is what it chooses among.
+        self.offered: i64 = NOBODY  # The local with the only modes that can be picked, if any.
 
     def options(self, world: World, frame: Frame) -> list[i64]:
+        if self.offered != NOBODY:
+            return [make_option(NUMBER, mode) for mode in frame.slots[self.offered]]
         return [make_option(NUMBER, mode) for mode in range(1, len(self.texts) + 1)]
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:

@@ -626,7 +626,7 @@ def _read_abilities(node: Node) -> Abilities:
 
 def _place(node: Node, read: Abilities) -> None:
     scope = node.scope
-    if scope.granted or scope.is_global or read.about_itself:
+    if scope.is_global or read.about_itself:
         node["while_in"].report("this ability could never work there")
     for ability in read.abilities:
         ability.zones = scope.places

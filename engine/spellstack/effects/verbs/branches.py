@@ -20,7 +20,7 @@ from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import ClearLocal
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
-from spellstack.kernel.observer import Observer, listed
+from spellstack.kernel.observer import Observer, listed, truncated
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import NOBODY, NUMBER, PASS, is_seat, make_option
 from spellstack.kernel.world import World
@@ -29,6 +29,7 @@ from spellstack_wire.views import Option
 YES: Final = 1
 
 DECLINED: Final = EventKind("decline", "{seat} declines the offer of {source}.")
+OFFERED: Final = EventKind("offer", "{source} offers: {word}.")
 
 
 def _either(node: Node, then: list[Op], otherwise: Effects) -> tuple[int, list[Op]]:
@@ -166,6 +167,27 @@ def _may(node: Node) -> Effect:
     return Block(text, _for_each(node, everyone, who, question + ops))
 
 
+@final
+class Offer(Op):
+    """Picks at random, and in the open, the modes among which a player then chooses."""
+
+    def __init__(self, node: Node, choice: ChooseMode) -> None:
+        super().__init__(node.where())
+        self.count = node.quantity()
+        self.choice = choice
+        choice.offered = node.local("offered", 0)
+        node.scope.card.locals.ranges[choice.offered] = len(choice.texts) + 1
+
+    def run(self, world: World, frame: Frame) -> None:
+        texts = self.choice.texts
+        left: list[i64] = list(range(1, len(texts) + 1))
+        count = min(max(self.count.value(world, frame), 1), len(left))
+        modes = sorted([left.pop(world.chance.roll(len(left)) - 1) for _ in range(count)])
+        frame.set(self.choice.offered, modes)
+        words = "; or ".join([truncated(texts[mode - 1]) for mode in modes])
+        record(world, Event(OFFERED, frame.controller, NOBODY, frame.source, word=words))
+
+
 def _one_of(node: Node) -> Effect:
     everyone, who = _one_at_a_time(node)
     if len(node["options"].value) < 2:
@@ -177,8 +199,10 @@ def _one_of(node: Node) -> Effect:
     if who.text != "you":
         choice.texts = [for_another(text) for text in choice.texts]
     ops = switch(node.where(), choice.slot, [branch.ops for branch in branches])
-    text = f"{told_to(who.text, 'choose')} one: {'; or '.join(choice.texts)}"
-    ops = [ClearLocal(node.where("clear"), choice.slot), choice, *ops]
+    offers = [Offer(node["offer"], choice)] if node.has("offer") else []
+    among = "".join([f" of {each.count.text} picked at random" for each in offers])
+    text = f"{told_to(who.text, 'choose')} one{among}: {'; or '.join(choice.texts)}"
+    ops = [ClearLocal(node.where("clear"), choice.slot), *offers, choice, *ops]
     return Block(text, _for_each(node, everyone, who, ops))
 
 
@@ -214,7 +238,11 @@ FORMS: Final[list[Form]] = [
         "one_of",
         _one_of,
         "Each player in `who` picks one list of effects.",
-        {"options": shapes.LIST.of("effects").needed("Two or more lists of effects."), "who": WHO},
+        {
+            "options": shapes.LIST.of("effects").needed("Two or more lists of effects."),
+            "who": WHO,
+            "offer": shapes.AMOUNT.optional("They pick among just so many, drawn at random."),
+        },
         '{"do": "one_of", "who": "opponent", '
         '"options": [[{"do": "draw"}], [{"do": "heal", "amount": 5}]]}',
     ),

@@ -10,16 +10,16 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, Effect
+from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
 from spellstack.effects.verbs.define import ON_SELF, WHO, verb
 from spellstack.effects.verbs.durations import UNTIL, TimedEffect, in_play
-from spellstack.kernel.definitions import new_channel
+from spellstack.kernel.definitions import PUBLIC, Zone, new_channel
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.objects import FACE_DOWN, Obj
 from spellstack.kernel.programs import Ability, Frame
-from spellstack.kernel.refs import NOBODY, is_seat
+from spellstack.kernel.refs import NOBODY, PLAY, is_seat, pile_of
 from spellstack.kernel.world import World
 
 CONTROL: Final = new_channel()
@@ -108,17 +108,31 @@ class TakeControl(TimedEffect):
             update_control(world, ref)
 
 
+def _attachable(world: World, frame: Frame, things: Things) -> list[i64]:
+    """Those in play, and those in a player's open pile, if the effect speaks of such."""
+    rules = rules_of(world)
+    refs = [obj.ref for obj in things.objects(world, frame)]
+    if not things.reaches_outside(rules.play_zone) or world.config.revision == 1:
+        return [ref for ref in refs if pile_of(ref) == PLAY]
+    zones = world.config.pile_zones
+    return [ref for ref in refs if pile_of(ref) == PLAY or _is_open_pile(zones[pile_of(ref)])]
+
+
+def _is_open_pile(zone: Zone) -> bool:
+    return zone.sight == PUBLIC and not zone.shared
+
+
 @final
 class Attach(Effect):
     def __init__(self, node: Node) -> None:
-        self.on = node.get("on", "self").permanents()
+        self.on = node.get("on", "self").objects()
         self.to = one_player(node["to"]).things(HELP)
         super().__init__(node.where(), f"attach {self.on.text} to {self.to.text}")
 
     def run(self, world: World, frame: Frame) -> None:
         hosts = in_play(world, frame, self.to)
-        for ref in in_play(world, frame, self.on):
-            if hosts and not is_seat(ref) and ref != hosts[0]:
+        for ref in _attachable(world, frame, self.on):
+            if hosts and ref != hosts[0]:
                 world.edit(ref).host = hosts[0]
                 world.suspect_all()
                 record(world, Event(ATTACHED, frame.controller, ref, target=hosts[0]))
@@ -127,11 +141,11 @@ class Attach(Effect):
 @final
 class Detach(Effect):
     def __init__(self, node: Node) -> None:
-        self.on = node.get("on", "self").permanents(HARM)
+        self.on = node.get("on", "self").objects(HARM)
         super().__init__(node.where(), f"detach {self.on.text}")
 
     def run(self, world: World, frame: Frame) -> None:
-        for obj in world.present(in_play(world, frame, self.on)):
+        for obj in world.present(_attachable(world, frame, self.on)):
             if obj.host != NOBODY:
                 record(world, Event(DETACHED, frame.controller, obj.ref, target=obj.host))
                 world.edit(obj.ref).host = NOBODY
@@ -149,14 +163,15 @@ FORMS: Final[list[Form]] = [
     verb(
         "attach",
         Attach,
-        "Gives a card (this one by default) a new `host`.",
+        "Gives a card (this one by default) a new `host`. A card in an open pile stays there, "
+        "and `attached_to` finds it.",
         {"to": shapes.THINGS.needed("The new host."), "on": ON_SELF},
         '{"do": "attach", "to": "victim"}',
     ),
     verb(
         "detach",
         Detach,
-        "Leaves cards (this one by default) in play without a `host`.",
+        "Leaves cards (this one by default) without a `host`.",
         {"on": ON_SELF},
         '{"do": "detach", "on": {"all": "card", "attached_to": "victim"}}',
     ),

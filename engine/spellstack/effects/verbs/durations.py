@@ -35,8 +35,11 @@ DURATIONS: Final = {
 }
 UNTIL: Final = shapes.WORD_OR_OBJECT.of("duration_or_event").optional(
     'When it ends: a duration, or an event such as `{"when": "play", "by": "you"}`. '
+    'An event may have `"or": "end of turn"` or `"your next turn"`, if that comes first. '
     "Without this it lasts while its card stays in play."
 )
+_LATEST: Final = {"end_of_turn": END_OF_TURN, "your_next_turn": YOUR_NEXT_TURN}
+LATEST: Final = shapes.WORD.of(tuple(_LATEST)).optional("When it ends if the event has not come.")
 
 TIMERS: Final = new_channel()
 HAND_CHANGED: Final = EventKind("modify", "{source} changes each card in {seat}'s hand.")
@@ -82,6 +85,8 @@ class TimedEffect(Effect):
         self.until = LASTING
         self.timer: Ability | None = None  # For an end that the kernel does not know by name.
         self.timer_slot: i64 = NOBODY
+        self.deadline: Ability | None = None  # For an event that may never come,
+        self.latest = LASTING  # and how long it is waited for.
         when = self._read_until(node) if node.has("until") else ""
         if self.until in (THEIR_NEXT_TURN, END_OF_THEIRS):
             following = "the next player's" if node.vocabulary.singles_out else "the opponent's"
@@ -108,13 +113,18 @@ class TimedEffect(Effect):
         if not node.has("when") or node.has("effects"):
             node.fail('an event that ends an effect has "when" and its keys, and no "effects"')
         keys = {"as" if key == "when" else key: value for key, value in node.value.items()}
+        keys.pop("or", None)
         read = node.having({**keys, "effects": []}).abilities()
         for reaction in read.abilities:
             assert isinstance(reaction, Reaction)
             self.timer, self.timer_slot = reaction, node.local(node.unused("timer"), 0)
             reaction.ops = [Expire("expire", self.timer_slot)]
             reaction.once = reaction.passive = True
-        return f"until {read.phrase}"
+        if not node.has("or"):
+            return f"until {read.phrase}"
+        self.latest = node["or"].expect(LATEST).look_up(_LATEST, "duration")
+        self.deadline = TurnTimer(node["or"], self.timer_slot)
+        return f"until {read.phrase} or, at the latest, {self.latest}"
 
     def durations(self, world: World, frame: Frame, refs: list[i64]) -> list[str]:
         """One for each thing that it affects, or none if it would be over before it began."""
@@ -138,8 +148,16 @@ class TimedEffect(Effect):
         if is_event:
             waiting.inherit(frame)
         waiting.set_one(self.timer_slot, world.stamps + 1)
-        install_hook(world, timer, waiting, NOBODY, LASTING if is_event else NEXT_TURN_OF[seat])
-        return _timed_by(world.stamps)
+        until, deadline = _timed_by(world.stamps + 1), self.deadline
+        if deadline is None:
+            install_hook(world, timer, waiting, NOBODY, LASTING if is_event else NEXT_TURN_OF[seat])
+            return until
+        install_hook(world, timer, waiting, NOBODY, until)
+        last = deadline.start(frame.controller, frame.source)
+        last.set(self.timer_slot, [world.stamps, world.stamps])  # As if its turn had begun.
+        is_next = self.latest == YOUR_NEXT_TURN
+        install_hook(world, deadline, last, NOBODY, NEXT_TURN_OF[seat] if is_next else self.latest)
+        return until
 
 
 def _whose(world: World, frame: Frame, ref: i64) -> i64:

@@ -18,7 +18,7 @@ from spellstack.effects.syntax.parts import (
     Things,
 )
 from spellstack.effects.verbs.define import verb
-from spellstack.effects.verbs.jumps import Jump
+from spellstack.effects.verbs.jumps import Jump, JumpUnless
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.world import World
 
@@ -77,7 +77,20 @@ def _for_each(node: Node) -> Effect:
     return Block(f"for {things.each()}, {effects.clause}", ops)
 
 
+def _repeat_while(node: Node) -> Effect:
+    effects = node["effects"].effects()
+    condition = node["while"].condition()
+    again = [
+        JumpUnless(node.where(), condition, 1),
+        Jump(node.where("loop"), -len(effects.ops) - 2),
+    ]
+    text = f"{effects.clause}; then, if {condition.text}, repeat this process"
+    return Block(text, [*effects.ops, *again])
+
+
 def _repeat(node: Node) -> Effect:
+    if node.one_key_of(["times", "while"]) == "while":
+        return _repeat_while(node)
     times = node["times"].effect_amount()
     slot = node.local("left", 0)
     effects = node["effects"].effects()
@@ -105,8 +118,14 @@ FORMS: Final[list[Form]] = [
     verb(
         "repeat",
         _repeat,
-        "Does some effects a number of times.",
-        {"times": shapes.AMOUNT.needed("How many times."), "effects": _EFFECTS},
+        "Does some effects a number of times, or once and then again while a condition holds.",
+        {
+            "times": shapes.AMOUNT.optional("How many times.", shapes.EXACTLY_ONE),
+            "while": shapes.CONDITION.optional(
+                "It is tested after each time, and knows what the effects name.", shapes.EXACTLY_ONE
+            ),
+            "effects": _EFFECTS,
+        },
         '{"do": "repeat", "times": 2, "effects": [{"do": "draw"}]}',
     ),
     verb(

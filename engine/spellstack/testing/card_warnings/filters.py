@@ -10,6 +10,7 @@ from spellstack.effects.syntax import notes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount
 from spellstack.kernel.definitions import Zone
+from spellstack.kernel.objects import EVERY_SUBTYPE
 from spellstack.testing.card_warnings.noted_cards import Finding, NotedCard, NotedCards
 from spellstack.text import quoted
 
@@ -72,6 +73,7 @@ def _impossible_traits(
         elif isinstance(test, HasSubtype) and cards.is_whole:
             # A subtype that no card has at all gets a warning of its own.
             holders = [cards.subtype_holders.get(word, -1) for word in test.subtypes]
+            holders += [cards.subtype_holders.get(EVERY_SUBTYPE, 0)] if holders else []
             if holders and not any(each & types for each in holders):
                 yield "subtype", f"has the subtype {' or '.join(map(quoted, test.subtypes))}"
         elif isinstance(test, InBounds) and isinstance(test.attribute, StatAttribute):

@@ -2,6 +2,7 @@
 
 from spellstack.effects.abilities import assembly, card_costs, reactions, traits
 from spellstack.effects.queries import criteria, filters, relations, targets
+from spellstack.effects.queries.ability_sorts import ACTIVATED
 from spellstack.effects.queries.event_patterns import event_fields
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import spoken
@@ -16,6 +17,7 @@ from spellstack.effects.syntax.parser import (
     Vocabulary,
 )
 from spellstack.effects.syntax.shapes import Field
+from spellstack.effects.verbs.durations import LATEST
 from spellstack.loading.definition import Definition
 from spellstack_tools.authoring.schema.glossary import condition_words, selector_words, word_lists
 from spellstack_tools.authoring.schema.writer import (
@@ -94,7 +96,7 @@ def _event_forms(vocabulary: Vocabulary) -> list[Form]:
 
 
 def _keys_beside_events(vocabulary: Vocabulary) -> list[str]:
-    return sorted({key for form in _event_forms(vocabulary) for key in form.beside_event})
+    return sorted({"or", *(key for form in _event_forms(vocabulary) for key in form.beside_event)})
 
 
 def _with_event(writer: Writer, vocabulary: Vocabulary, fields: dict[str, Field]) -> Schema:
@@ -116,8 +118,10 @@ def _define_events(writer: Writer, vocabulary: Vocabulary) -> None:
         keys["patternProperties"] = {beside: True}
         cases.append({"if": {"patternProperties": {naming: spelling(name)}}, "then": keys})
     writer.parts["event_keys"] = {"allOf": cases}
+    told = [name for name, event in vocabulary.events.items() if event.is_told]
+    writer.parts["ability_sort"] = one_of(unexplained([ACTIVATED, *told]))
     when = shapes.WORD.of("remembered_event").needed("The event that ends it.")
-    ending = _with_event(writer, vocabulary, {"when": when, **reactions.FIELDS})
+    ending = _with_event(writer, vocabulary, {"when": when, "or": LATEST, **reactions.FIELDS})
     writer.parts["duration_or_event"] = by_type(
         string=ref("duration"), object={"if": has("when"), "then": ending, "else": has("when")}
     )
@@ -202,10 +206,13 @@ def _define_numbers(writer: Writer, vocabulary: Vocabulary) -> None:
         "then": bounds,
         "else": ref("amount"),
     }
+    tests = writer.define(
+        "bounds_or_parity", by_type(object=bounds, string=one_of(unexplained(criteria.PARITIES)))
+    )
     writer.parts["attribute_bounds"] = {
-        **map_of(bounds),
+        **map_of(tests),
         "properties": {
-            name: described(bounds, about or f"Its {name}.") for name, about in attributes.items()
+            name: described(tests, about or f"Its {name}.") for name, about in attributes.items()
         },
         "propertyNames": {"pattern": attribute["anyOf"][-1]["pattern"]},
     }
