@@ -96,14 +96,14 @@ class Choice(Op):
         options = self.options(world, frame)
         drafting = frame.drafting()
         if drafting and _looks_ahead(world, frame) and _constrains(world, self):
-            options = [option for option in options if self._leads_on(world, frame, option)]
+            options = [option for option in options if self.leads_on(world, frame, option)]
         if options:
             frame.repeat()
             world.ask(seat, options)
         elif drafting:
             world.drop_frame()  # A trigger with no legal target (K10).
 
-    def _leads_on(self, world: World, frame: Frame, option: i64) -> bool:
+    def leads_on(self, world: World, frame: Frame, option: i64) -> bool:
         trial = frame.copy()
         self.answer(world, trial, option)
         return _search(world, trial)
@@ -184,6 +184,24 @@ def _search(world: World, start: Frame) -> bool:
         frame = frames.pop().copy()
         cast(Choice, program.ops[frame.position - 1]).answer(world, frame, answers.pop())
     return True
+
+
+def complete_at_random(world: World, frame: Frame) -> bool:
+    """Has chance give each answer of a draft, among those that leave it possible to complete."""
+    while frame.position < frame.program.commit:
+        choice = open_choice(frame)
+        frame.position += 1
+        if choice.needed(world, frame):
+            offered = choice.options(world, frame)
+            options = [option for option in offered if choice.leads_on(world, frame, option)]
+            if not options or not world.spend_effort(len(offered)):
+                return False
+            choice.answer(world, frame, options[random_index(world, len(options))])
+    return True
+
+
+def random_index(world: World, count: i64) -> i64:
+    return world.chance.roll(count) - 1 if count > 1 else 0
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -1,4 +1,4 @@
-"""Stats as they stand: the printed number, then what sets, adds and multiplies (K14)."""
+"""Stats as they stand: the printed number, then what sets, adds, multiplies and bounds (K14)."""
 
 from typing import Final, cast
 
@@ -9,13 +9,14 @@ from spellstack.kernel.definitions import Stat
 from spellstack.kernel.hooks import LASTING, RELAY, TRANSIENT, Hook
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.programs import Ability, Frame, Locals
-from spellstack.kernel.refs import capped
+from spellstack.kernel.refs import MAX_AMOUNT, capped
 from spellstack.kernel.world import World
 
 SET: Final = 0
 ADD: Final = 1
 MULTIPLY: Final = 2
-LAYER_NAMES: Final = ["set", "add", "multiply"]
+AT_LEAST: Final = 3
+LAYER_NAMES: Final = ["set", "add", "multiply", "at_least"]
 
 MAX_NESTING: Final = 2
 INACTIVE: Final = 1 << 62
@@ -71,6 +72,7 @@ def _apply_modifiers(world: World, hooks: list[Hook], ref: i64, stat: Stat, base
     world.nesting += 1
     added: i64 = 0
     factor: i64 = 1
+    least: i64 = -MAX_AMOUNT
     for hook in hooks:
         modifier = cast(Modifier, hook.ability)
         if modifier.applies(world, hook.frame, ref):
@@ -81,11 +83,14 @@ def _apply_modifiers(world: World, hooks: list[Hook], ref: i64, stat: Stat, base
                 base = operand
             elif modifier.layer == ADD:
                 added += operand
-            else:
+            elif modifier.layer == MULTIPLY:
                 factor = capped(factor * operand)
+            elif operand > least:
+                least = operand
     world.nesting -= 1
     world.reading, world.reading_of = outer, outer_of
-    return capped(capped(base + added) * factor)
+    result = capped(capped(base + added) * factor)
+    return result if result > least else least
 
 
 def _with_alterations(world: World, hooks: list[Hook], ref: i64, stat: Stat) -> list[Hook]:

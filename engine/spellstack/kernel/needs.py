@@ -16,6 +16,9 @@ LAYERS: Final = 16  # See `layers.py`.
 MOVES: Final = 32  # Abilities that wait for a change of zone.
 NAMES: Final = 64  # A player may name a card.
 FIRSTS: Final = 128  # Replacements that go first.
+FORBIDDEN_ITEMS: Final = 1 << 16  # Restrictions that ask what a draft would put on the stack.
+PLAY_CAUSES: Final = 1 << 17  # Cards ask whether an effect had a card played.
+PAYMENTS: Final = 1 << 18  # Cards ask what was paid for a card.
 
 # How long events are remembered.
 ONE_TURN: Final = 0

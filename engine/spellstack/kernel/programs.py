@@ -100,6 +100,7 @@ class Program:
         self.tags: list[str] = []  # Those that a view gives it there.
         self.action: EventKind | None = None  # What restrictions take it for.
         self.does_target = True  # An attack has a defender, but does not target it.
+        self.is_offer = False  # As the `terms` of a play: an effect has the card played.
         self.verbs: frozenset[str] = frozenset()  # What its effects do.
         self.choices: list[Op] | None = None  # The ops that ask, once a view has needed them.
 

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from spellstack.kernel import needs
 from spellstack.kernel.alterations import alter, base_of, face_up_card, settle_form
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.chosen import chosen_text, chosen_values
@@ -13,6 +14,7 @@ from spellstack.kernel.objects import ABILITY, COPY, FACE_DOWN, FUSED, TOKEN, Ob
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, NO_VALUES, Frame, Op
 from spellstack.kernel.refs import NOBODY, PLAY, STACK, pile_of, seat_name
+from spellstack.kernel.restrictions import BY_EFFECT
 from spellstack.kernel.sentences import Blanks
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
@@ -106,6 +108,7 @@ def _push_face(world: World, card: Obj, frame: Frame) -> Obj:
     if face.id == face_up_card(card).cover:
         return move_face_down(world, card, STACK, face, frame.controller)
     item = move(world, card, STACK)
+    item.flags |= card.flags & COPY
     if face.id in base_of(item.card).faces:
         alter(item).face = face
         settle_form(world.config, item)
@@ -117,6 +120,8 @@ def played_event(world: World, kind: EventKind, frame: Frame, origin: i64) -> Ev
     event = Event(kind, frame.controller, frame.item)
     if world.config.revision > 1:
         event.word = world.config.pile_zones[pile_of(origin)].name
+    if world.config.permits and world.frames and world.config.needs.features & needs.PLAY_CAUSES:
+        event.details = BY_EFFECT
     return event
 
 

@@ -25,7 +25,7 @@ from spellstack.kernel.events import Event, EventKind, forbidder
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame
-from spellstack.kernel.refs import EVERYONE, PASS, PLAY, STACK, pile_of
+from spellstack.kernel.refs import EVERYONE, PASS, PLAY, STACK, pile_of, value_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import is_kept_in_play
 
@@ -35,6 +35,10 @@ SHAPE: Final = filters.SHAPE.plus(
         "up_to": shapes.AMOUNT.optional('In place of `count`: that many or fewer, or `"any"`.'),
         "pays": shapes.COUNT_OR_WORD.optional(
             "Each card pays this much of the price, or as much as this attribute of it."
+        ),
+        "matching": shapes.FLAG.optional(
+            'With `"pays": 1` and `"up_to": "any"`: '
+            "a card may pay for a metal that its own cost names."
         ),
     }
 )
@@ -99,9 +103,21 @@ class CardCost(Pick):
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         options, payment = super().options(world, frame), self.payment
+        if payment is not None and payment.bill.matcher is self:
+            unpaid = payment.unpaid(world, frame)
+            options = [
+                o
+                for o in options
+                if o == PASS or self._unpaid_with(world, frame, payment, o) < unpaid
+            ]
         if payment is not None and self.up_to and not payment.is_covered(world, frame, 0):
             return [option for option in options if option != PASS] or options
         return options
+
+    def _unpaid_with(self, world: World, frame: Frame, payment: Payment, option: i64) -> i64:
+        trial = frame.copy()
+        trial.add(self.slot, value_of(option))
+        return payment.unpaid(world, trial)
 
     def picked(self, world: World, frame: Frame) -> list[Obj]:
         return world.present(frame.slots[self.slot])

@@ -42,7 +42,7 @@ from spellstack.kernel.observer import Observer, listed, truncated
 from spellstack.kernel.programs import NO_VALUES, Frame
 from spellstack.kernel.refs import NOBODY, NUMBER, capped, is_seat, make_option, value_of
 from spellstack.kernel.world import World
-from spellstack.text import normal, words_in
+from spellstack.text import normal, quoted, words_in
 from spellstack_wire.views import Option
 
 # What a cost is for.
@@ -53,7 +53,7 @@ PERMITTING: Final = 3  # It is one of a permission's terms, and the card's own d
 
 CARDS: Final = shapes.CARDS_OR_COUNT.of("cost_cards")
 _COUNTERS: Final = shapes.OBJECT.of("amounts")
-_NAMED_COSTS: Final = shapes.OBJECT.of("named_costs")
+NAMED_COSTS: Final = shapes.OBJECT.of("named_costs")
 FIELDS: Final[dict[str, Field]] = {
     "sacrifice": CARDS.optional(
         'The payer\'s cards that a filter finds, or `"self"`. Effects know them as `sacrificed`.'
@@ -79,13 +79,13 @@ FIELDS: Final[dict[str, Field]] = {
     "and": shapes.COST.optional("Another cost, for a key that is needed twice.").like(
         '{"sacrifice": "self", "and": {"sacrifice": "creature"}}'
     ),
-    "optional": _NAMED_COSTS.optional(
+    "optional": NAMED_COSTS.optional(
         "Costs that may be paid too, by names that effects read as 0 or 1, or as conditions."
     ).like('{"optional": {"kicked": {"sacrifice": "creature"}}}'),
-    "repeatable": _NAMED_COSTS.optional(
+    "repeatable": NAMED_COSTS.optional(
         "Costs that may be paid any number of times, by names that effects read as that number."
     ).like('{"repeatable": {"kicks": {"sacrifice": "creature"}}}'),
-    "one_of": _NAMED_COSTS.optional("Costs of which exactly one is paid, by such names.").like(
+    "one_of": NAMED_COSTS.optional("Costs of which exactly one is paid, by such names.").like(
         '{"one_of": {"fed": {"sacrifice": "creature"}, "drained": {"counters": {"charge": 1}}}}'
     ),
     "if": shapes.CONDITION.optional("It must hold, and may speak of the cards picked.").like(
@@ -243,13 +243,19 @@ class ChooseExtra(LocalChoice):
         self.names: list[str] = []
         self.texts: list[str] = []
         self.limits: list[Choice] = []  # All that the draft must pay.
+        self.replaced = ""  # If it is paid in place of a part of the price, one of those,
+        self.most: i64 = 0  # and how many there are.
 
     def needed(self, world: World, frame: Frame) -> bool:
+        if self.replaced:
+            return not is_price_replaced(frame)
         return self.outer == NOBODY or frame.number(self.outer) > 0
 
     def options(self, world: World, frame: Frame) -> list[i64]:
         most = len(self.slots) - 1 if self.how == "one_of" else 1
-        if self.how == "repeatable":
+        if self.replaced:
+            most = self.most
+        elif self.how == "repeatable":
             most = most_payable(world, frame, self.slots[0], self.limits, MAX_X)
         return [make_option(NUMBER, number) for number in range(most + 1)]
 
@@ -272,7 +278,12 @@ class ChooseExtra(LocalChoice):
             taken = zip(self.texts, self.slots, strict=True)
             return truncated(listed([text for text, slot in taken if frame.number(slot)]))
         words = [(paid_text(name), count) for name, count in paid]
+        if self.replaced:
+            words = [(truncated(self._instead()), count) for _, count in paid]
         return listed([text + f" {count} times" * (count > 1) for text, count in words])
+
+    def _instead(self) -> str:
+        return f"{self.texts[0]} in place of {self.replaced}"
 
     def obstacle(self, world: World, frame: Frame) -> str:
         return "its costs cannot all be paid"
@@ -281,6 +292,8 @@ class ChooseExtra(LocalChoice):
         name, cost = observer.name(frame.source, observer.seat), truncated(self.texts[0])
         if self.how == "one_of":
             return f"Which cost will you pay for {name}?"
+        if self.replaced:
+            return f"How many times will you {truncated(self._instead())} for {name}?"
         opening = "Will you" if self.how == "optional" else "How many times will you"
         return f"{opening} also {cost} for {name}?"
 
@@ -289,6 +302,8 @@ class ChooseExtra(LocalChoice):
         if self.how == "one_of":
             return self.about(observer, frame, self.texts[number], self.names[number])
         text = f"{'also' if number else 'do not'} {self.texts[0]}"
+        if self.replaced:
+            text = "do not " * (number == 0) + self._instead()
         if self.how == "optional":
             return self.about(observer, frame, text, "yes" if number else "no")
         return self.about(observer, frame, text + f", {number} times" * (number > 1), str(number))
@@ -355,6 +370,7 @@ class CostReader:
         self.parts: list[Choice] = []
         self.conditions: list[Choice] = []
         self.rebates: list[Rebate] = []
+        self.matcher: CardCost | None = None
 
     def read(self, node: Node, shape: Shape) -> Costs:
         node = self._checked(node, shape)
@@ -390,7 +406,8 @@ class CostReader:
             return None
         bill = Bill(charges[0], self.card, self.use != RESOLVING)
         bill.extras = [charge for charge in charges[1:] if not charge.is_nothing()]
-        bill.rebates = self.rebates
+        bill.rebates, bill.matcher = self.rebates, self.matcher
+        bill.can_fall = bool(self.rebates) or node.has("or_pay")
         bill.is_fixed = not bill.extras and bill.charge.more is None
         bill.is_free = self.card is None and bill.is_fixed and bill.charge.is_nothing()
         if self.use == RESOLVING and bill.is_free:
@@ -399,6 +416,8 @@ class CostReader:
             bill.x_slot = choose_x.slot
             choose_x.bill = bill if bill.charge.x >= 0 else None
         payment = self.language.new_payment(node, self.payer, bill)
+        if self.card is not None:
+            payment.spent = node.local("spent", 0)
         picks = [rebate.pick for rebate in self.rebates]
         for pick in picks:
             assert isinstance(pick, CardCost)
@@ -431,6 +450,11 @@ class CostReader:
             for name in node.get(key, {}).value:
                 texts.append(self._read_counters(node[key][name], key, normal(name), times))
         texts += self._read_cards(node, times)
+        if node.has("or_pay"):
+            if not is_whole or self.use in (RESOLVING, PERMITTING):
+                node["or_pay"].fail("only the main price of a card or an ability can be paid so")
+            for word in node["or_pay"].value:
+                self._read_substitute(node, word)
         if node.has("and"):
             texts += self._read_part(self._inner(node["and"]), times, False)
         for key in _CHOSEN:
@@ -500,6 +524,8 @@ class CostReader:
         for pick in picks:
             if times != NOBODY:
                 pick.count = Repeated(pick.count, times)
+            if pick.node.flag("matching") and not pick.node.has("pays"):
+                pick.node["matching"].report('"pays" is missing')
             pays = self._read_rebate(pick.node["pays"], pick) if pick.node.has("pays") else ""
             if pays and pick.up_to and times == NOBODY:
                 self.costs.options.append(f"You may {pick.text} to help pay for this; {pays}.")
@@ -515,14 +541,48 @@ class CostReader:
             node.report(
                 "only the price of a card or an ability, in a game's currency, can be paid so"
             )
+        matches = pick.node.flag("matching")
+        if matches:
+            is_open = pick.node.get("up_to", 0).value == "any" and self.matcher is None
+            if node.value != 1 or not is_open or len(self.language.funds) < 2:
+                pick.node["matching"].report(
+                    'this needs a price in metals, "pays": 1 and "up_to": "any", once in a cost'
+                )
+            self.matcher = pick
         if isinstance(node.value, int):
             self.rebates.append(Rebate(pick, node.value, None))
-            return f"{each} pays for {node.value} {self.language.currency}"
+            named = ", or for 1 of a metal that its own cost names" * matches
+            return f"{each} pays for {node.value} {self.language.currency}{named}"
         attribute = attribute_named(node, node.value)
         if pick.up_to:
             node.report('with "up_to", each card pays a fixed number')
         self.rebates.append(Rebate(pick, 0, attribute))
         return f"{each} pays for as much {self.language.currency} as its {attribute.text}"
+
+    def _read_substitute(self, node: Node, word: str) -> None:
+        """An entry of "or_pay": each time that it is paid, the price has 1 less of that sort."""
+        language, part, price = self.language, node["or_pay"][word], self.costs.charges[0]
+        sorts = [value.name.rpartition(".")[2] for value in language.funds] + ["any"]
+        if word not in sorts or price.parts[sorts.index(word)] == 0:
+            part.fail(f"the price has no {quoted(word)} for this to replace")
+        one = language.read_charge(node.having({word: 1}), False)
+        assert one is not None
+        choice = ChooseExtra(part.where("extra"), "repeatable", NOBODY)
+        choice.replaced = language.charge_text(one)
+        choice.most = min(price.parts[sorts.index(word)], MAX_X)
+        name = declare_cost(part, f"{word}_replaced")
+        choice.slots, choice.names = [name.slot], [f"{word}_replaced"]
+        choice.texts = [
+            listed(self._read_part(self._inner(part), name.slot, False)) or "pay nothing"
+        ]
+        name.yes, name.no = f"some of its {word} was replaced", f"none of its {word} was replaced"
+        name.first = name.again = f"the amount of its {word} that was replaced"
+        refund = Charge([-amount for amount in one.parts], -1)
+        refund.times = name.slot
+        self.costs.charges.append(refund)
+        self.costs.early.insert(0, choice)
+        each = "each " * (choice.most > 1) + choice.replaced
+        self.costs.options.append(f"You may {choice.texts[0]} in place of {each} in its price.")
 
     def _read_chosen(self, node: Node, how: str, outer: i64) -> list[str]:
         if self.use in (RESOLVING, PERMITTING):

@@ -3,11 +3,14 @@
 from typing import final
 
 from spellstack.effects.abilities.prices import Requirement
+from spellstack.effects.queries.selectors import YOU
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Effect
+from spellstack.effects.verbs.branches import YES, May
 from spellstack.effects.verbs.cards import show_cards
 from spellstack.effects.verbs.forms import turn_up
-from spellstack.effects.verbs.jumps import Jump, JumpUnless
+from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen
+from spellstack.effects.verbs.picks import ClearLocal
 from spellstack.kernel.knowledge import rename_in, reveal
 from spellstack.kernel.objects import FACE_DOWN
 from spellstack.kernel.programs import WHILE_FACE_DOWN, Frame, Op
@@ -34,6 +37,15 @@ class ShowSource(Requirement):
             turn_up(world, ref, NOBODY)
         elif obj is not None and world.config.pile_observers[pile_of(ref)] != EVERYONE:
             rename_in(frame, {ref: show_cards(world, [ref], obj.controller, True)[0]})
+
+
+def offer_to_show(node: Node, ops: list[Op]) -> list[Op]:
+    """Puts a question before some ops. If it is declined, nobody else is told (K32)."""
+    slot = node.local("shown", 0)
+    may = May(node.where("ask"), YOU, slot, [], "reveal it")
+    may.is_secret = True
+    test = JumpUnlessChosen(node.where("test"), slot, YES, len(ops))
+    return [ClearLocal(node.where("clear"), slot), may, test, *ops]
 
 
 def is_private(node: Node, ops: list[Op]) -> bool:

@@ -88,6 +88,8 @@ class Bill:
         self.x_slot: i64 = NOBODY
         self.extras: list[Charge] = []
         self.rebates: list[Rebate] = []
+        self.matcher: Pick | None = None  # The rebate whose cards may pay for named sorts too.
+        self.can_fall = False  # Something else can pay a part of it.
         self.is_fixed = True  # It is its charge and an X, unless terms or a toll say otherwise.
         self.is_free = False  # It is nothing but a toll.
 
@@ -120,7 +122,7 @@ class Bill:
         if more is not None:
             parts[-1] += max(more.value(world, own), 0)
         for index in range(len(parts)):
-            owed[index] = capped(owed[index] + times * parts[index])
+            owed[index] = max(capped(owed[index] + times * parts[index]), 0)
 
     def rebate(self, world: World, frame: Frame) -> i64:
         return sum([each.earned(world, frame) for each in self.rebates])
@@ -137,6 +139,7 @@ class Payment(LocalChoice):
         super().__init__(path, "pay", payer, slot)
         self.constrains = False
         self.bill: Final = bill
+        self.spent: i64 = NOBODY  # For a card, the local for how much of each sort was paid.
 
     def owed(self, world: World, frame: Frame) -> list[i64]:
         """As `Bill.due` gives it, but with all that changes it."""
@@ -148,13 +151,18 @@ class Payment(LocalChoice):
 
     def unpaid(self, world: World, frame: Frame) -> i64:
         """What is left that a rebate could pay."""
-        return self.owed(world, frame)[len(self.bill.charge.parts) - 1]
+        owed, sorts = self.owed(world, frame), len(self.bill.charge.parts)
+        return owed[sorts - 1] if self.bill.matcher is None else sum(owed[:sorts])
 
     def possible(self, world: World, frame: Frame) -> bool:
         bill = self.bill
         if bill.is_free and not world.config.has_tolls:
             return True
         if bill.rebates:
+            pick = bill.matcher
+            if pick is not None:
+                frame = frame.copy()
+                frame.set(pick.slot, frame.slots[pick.slot] + pick.candidates(world, frame))
             return self.is_covered(world, frame, bill.possible_rebate(world, frame))
         return self.is_covered(world, frame, 0)
 

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
-from spellstack.effects.abilities.hidden_sources import ShowSource, is_private
+from spellstack.effects.abilities.hidden_sources import ShowSource, is_private, offer_to_show
 from spellstack.effects.queries.event_patterns import EventPattern, event_fields
 from spellstack.effects.queries.opponents import single_out
 from spellstack.effects.queries.selectors import Itself, part_of
@@ -38,6 +38,11 @@ FIELDS: Final[dict[str, Field]] = {
     **PLACES,
 }
 _FIRST: Final = {"first": shapes.FLAG.optional("It comes before other replacements, however old.")}
+_IF_REVEALED: Final = {
+    "if_revealed": shapes.FLAG.optional(
+        "It works from a hidden card only if you choose to reveal that. If not, nobody is told."
+    )
+}
 _EFFECTS: Final = {"effects": shapes.EFFECTS.needed("What happens, in order.")}
 
 
@@ -186,7 +191,7 @@ def _check_timing(node: Node, key: str, word: EventWord) -> None:
 def timing_fields(key: str) -> dict[str, Field]:
     """The keys of a reaction, whatever its event."""
     event = shapes.WORD.of("proposed_event" if key == "before" else "remembered_event")
-    own = {"when": assembly.FIELDS, "as": _EFFECTS, "before": _FIRST | _EFFECTS}
+    own = {"when": assembly.FIELDS, "as": _IF_REVEALED | _EFFECTS, "before": _FIRST | _EFFECTS}
     return {key: event, **FIELDS, **own[key]}
 
 
@@ -211,6 +216,15 @@ def _read_effects(node: Node, reaction: CardReaction, is_hidden: bool) -> tuple[
     reaction.passive = bool(changes) or all(isinstance(op, Spend) for op in ops)
     if reaction.timing == BEFORE and reaction.pattern.word.is_sudden:
         reaction.changes, ops = changes, _after_changes(node, ops, len(changes))
+    if node.flag("if_revealed"):
+        if not is_hidden or node.has("per_turn"):
+            node["if_revealed"].report(
+                'this is for an ability of a hidden card, with no "per_turn"'
+            )
+        reaction.ops = offer_to_show(node, [ShowSource(), *ops])
+        node.register(reaction)
+        text = f"you may reveal {node.scope.itself.again}; if you do, {effects.clause}"
+        return text, text
     if is_hidden and (changes or not is_private(node, ops)):
         ops = [ShowSource(), *ops]
     reaction.ops = ops

@@ -12,6 +12,7 @@ from spellstack.effects.syntax.shapes import Field
 from spellstack.kernel import needs
 from spellstack.kernel.events import FORBID
 from spellstack.kernel.programs import READS_EVENT_THINGS
+from spellstack.kernel.stack import ACTIVATED
 
 FIELDS: Final[dict[str, Field]] = {
     "forbid": shapes.WORD.of("forbidden_event"),
@@ -33,12 +34,18 @@ def _forbid(node: Node) -> Abilities:
     restriction.pattern.read_narrowing(node)
     has_subject = node.has("what") and not node.has("by")
     wording = word.forbidden_to if has_subject and word.forbidden_to else word.forbidden
+    if word.kind is ACTIVATED and node.has("item"):
+        wording = "{by_all} cannot use {item_all}" + " of {what_all}" * node.has("what") + "{at_if}"
     text, condition = restriction.pattern.text(wording), restriction.condition
     if condition is not None and node.scope.reads & READS_EVENT_THINGS:
         # Its "if" speaks of the event, which must come first.
-        text = restriction.pattern.text(word.forbidden, restriction.pattern.singulars())
+        text = restriction.pattern.text(
+            wording if node.has("item") else word.forbidden, restriction.pattern.singulars()
+        )
         text, condition = f"{text} if {condition.text}" + "," * node.has("unless_paid"), None
     node.scope.card.needs.features |= needs.RESTRICTIONS
+    if "item" in word.roles and (node.has("item") or node.has("if")):
+        node.scope.card.needs.features |= needs.FORBIDDEN_ITEMS
     if node.has("unless_paid"):
         if not word.is_action or not node.vocabulary.currency:
             node["unless_paid"].report("only an action can be paid for, in a game with a currency")

@@ -29,7 +29,7 @@ from spellstack.kernel import needs
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.layers import CONTINUOUS, Continuous
-from spellstack.kernel.modifiers import ADD, MULTIPLY, SET, Modifier
+from spellstack.kernel.modifiers import ADD, AT_LEAST, MULTIPLY, SET, Modifier
 from spellstack.kernel.objects import Card
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Ability, Frame
@@ -77,6 +77,13 @@ class StatChange:
         names = listed([stat.text for stat in self.stats])
         amount = self.amount
         lost = amount.opposite
+        if self.layer == AT_LEAST:
+            bound = f"at least {amount.text}, after all other changes"
+            if names == "cost":
+                return f"{subject} costs {bound}"
+            return (
+                f"{belonging_to(subject, names)} {'are' if len(self.stats) > 1 else 'is'} {bound}"
+            )
         if len(self.stats) == 1 and not amount.is_phrase():
             phrase = stat_phrase(self.stats[0], self.layer, amount.text, subject)
             if phrase:
@@ -123,14 +130,14 @@ def stat_phrase(stat: Stat, layer: i64, amount: str, who: str) -> str:
     return "" if sign == "=" and number != amount else phrase
 
 
-def read_change(node: Node, key: str) -> StatChange:
+def read_change(node: Node, key: str, layers: dict[str, int] = LAYERS) -> StatChange:
     stats = [item.look_up(node.vocabulary.stats, "stat") for item in node[key].items()]
     if not stats:
         node[key].fail("expected at least one stat")
-    how = node.one_key_of(list(LAYERS))
+    how = node.one_key_of(list(layers))
     bears_damage = stats[0].vital and stats[0] is node.vocabulary.rules.toughness
     amount = node.vocabulary.scaled(node[how], node[how].amount())
-    return StatChange(stats, LAYERS[how], amount, bears_damage)
+    return StatChange(stats, layers[how], amount, bears_damage)
 
 
 def keyword_change(traits: Traits) -> StatChange:
@@ -170,7 +177,7 @@ def read_condition(node: Node) -> Condition | None:
 
 def _modify(node: Node) -> Abilities:
     node.scope.is_static = True
-    change = read_change(node, "modify")
+    change = read_change(node, "modify", {**LAYERS, "at_least": AT_LEAST})
     on = change.subject(node.get("on", "self"))
     if isinstance(on, Filter) and change.stats == [node.vocabulary.cost]:
         on.call_played()
@@ -264,6 +271,9 @@ _ON: Final = {
     "on": shapes.THINGS.optional("Which cards or players; this card by default."),
     **WHILE,
 }
+_AT_LEAST: Final = shapes.AMOUNT.optional(
+    "The least that it is, after all other changes.", shapes.EXACTLY_ONE
+)
 _TRAITS: Final = shapes.WORDS_OR_OBJECT.needed("Keywords, or an object with the keys of the verb.")
 _SHOWN: Final = shapes.THINGS.needed("Which cards.")
 
@@ -273,7 +283,7 @@ FORMS: Final[list[Form]] = [
         "modify",
         _modify,
         "Changes stats, this card's by default. Its amount is always up to date.",
-        {"modify": STATS, **CHANGE_FIELDS, **_ON},
+        {"modify": STATS, **CHANGE_FIELDS, "at_least": _AT_LEAST, **_ON},
         '{"modify": "attack", "add": 1, "on": {"all": "creature", "of": "you"}}',
     ),
     Form(

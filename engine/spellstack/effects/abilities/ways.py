@@ -11,26 +11,29 @@ from spellstack.effects.abilities.permissions import (
     card_draft,
     cards_to_play,
 )
+from spellstack.effects.abilities.played_copies import MakeCopies, RemoveCopies
 from spellstack.effects.queries.amounts import AnyNumber
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.pickers import LocalChoice, are_alike, has_copy
-from spellstack.effects.queries.selectors import YOU
+from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import number_word, told_to
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HELP, Block, Effect, LocalOp, Things
+from spellstack.effects.syntax.parts import HELP, OBJECTS, Block, Effect, LocalOp, Things
+from spellstack.effects.verbs import pools
 from spellstack.effects.verbs.branches import DECLINED
 from spellstack.effects.verbs.define import NAME, verb
+from spellstack.effects.verbs.pools import CardSource
 from spellstack.kernel.alterations import face_up_card, knows_face, restore_face, show_face
-from spellstack.kernel.choices import Commit, set_ops, unmet
+from spellstack.kernel.choices import Commit, complete_at_random, random_index, set_ops, unmet
 from spellstack.kernel.events import Event, record
 from spellstack.kernel.hooks import TRANSIENT
 from spellstack.kernel.knowledge import reveal
-from spellstack.kernel.objects import FACE_DOWN, Card, Obj
+from spellstack.kernel.objects import COPY, FACE_DOWN, Card, Obj
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, NUMBERS, Frame, Locals, Program
+from spellstack.kernel.programs import EMPTY, NUMBERS, Frame, Locals, Op, Program
 from spellstack.kernel.refs import (
     NOBODY,
     NUMBER,
@@ -51,7 +54,8 @@ USUAL: Final = "usual"
 
 def _faces(world: World, obj: Obj) -> list[Card]:
     card = face_up_card(obj)
-    others = [*card.faces, card.cover] if card.cover and not obj.flags & FACE_DOWN else card.faces
+    can_cover = card.cover and not obj.flags & (FACE_DOWN | COPY)
+    others = [*card.faces, card.cover] if can_cover else card.faces
     faces = [card, *[world.config.cards[face] for face in others]]
     return [face for face in faces if face.program is not None]
 
@@ -274,6 +278,18 @@ set_ops(
 )
 
 
+def _random_draft(world: World, offers: list[Frame]) -> Frame | None:
+    """A card's draft with all its choices made by chance, from the frames of its permissions."""
+    if not offers:
+        return None
+    terms = offers[random_index(world, len(offers))]
+    if not complete_at_random(world, terms):
+        return None
+    terms.position += 1  # As if it had run its last op.
+    draft = card_draft(world, terms)
+    return draft if complete_at_random(world, draft) else None
+
+
 @final
 class OfferPlay(LocalChoice):
     """Its local counts the cards that are played. It asks again if a play is taken back."""
@@ -284,7 +300,8 @@ class OfferPlay(LocalChoice):
         self.amount = node.get("amount", 1).effect_amount()
         self.must = node.flag("must")
         self.permission = Permission(node.within(node.scope.inner()), node.where("terms"), False)
-        self.permission.count_slot = slot
+        self.permission.count_slot, self.permission.is_offer = slot, True
+        self.is_random = node.flag("random")
         if isinstance(cards, Filter):
             self.permission.cards = cards
 
@@ -312,8 +329,14 @@ class OfferPlay(LocalChoice):
         if option == PASS:
             record(world, Event(DECLINED, seat, NOBODY, frame.source))
             return
-        frame.repeat()
-        world.schedule(first_draft(world, seat, world.get(value_of(option)), self.given(frame)))
+        obj, given = world.get(value_of(option)), self.given(frame)
+        if self.is_random:
+            draft = _random_draft(world, ways(world, seat, obj, given))
+        else:
+            draft = first_draft(world, seat, obj, given)
+        if draft is not None:
+            frame.repeat()
+            world.schedule(draft)
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         name = observer.name(frame.source, observer.seat)
@@ -345,10 +368,23 @@ class ShowOffer(LocalOp):
 
 def _play(node: Node) -> Effect:
     who = one_player(node.get("who", "you")).players()
-    cards = read_pattern(node["on"])
-    cards.mark(HELP)
-    if cards.zone is not None and cards.zone.first_pile in (PLAY, STACK):
-        node["on"].report('say where the cards are, as in "in": "hand"')
+    before: list[Op] = []
+    after: list[Op] = []
+    opening = ""
+    if node.one_key_of(["on", "card", "copy_of", "pool"]) == "on":
+        cards = read_pattern(node["on"])
+        cards.mark(HELP)
+        if cards.zone is not None and cards.zone.first_pile in (PLAY, STACK):
+            node["on"].report('say where the cards are, as in "in": "hand"')
+        if node.has("offer"):
+            node["offer"].report('an "offer" needs a "pool", or a list of cards')
+    else:
+        source, made = CardSource(node), node.local("copies", OBJECTS)
+        cards, opening = Local(made, f"a copy of {source.text}", OBJECTS), source.opening
+        if source.model is not None and source.model.group:
+            cards.group = f"the copies that are made of {source.model.group}"
+        before = [*source.preludes, MakeCopies(node, made, source, who)]
+        after = [RemoveCopies(node.where("remove"), made)]
     slot = node.local("count", 0)
     if node.has("as"):
         number = "the number of cards so played"
@@ -364,8 +400,10 @@ def _play(node: Node) -> Effect:
     text = f"{who.text} may play {'up to ' * (is_limit and bool(cards.group))}{which}"
     if offer.must:
         text = f"{told_to(who.text, 'play')} {which}"
-    offer.permission.text = text + offer.permission.wording(who.text)
-    return Block(offer.permission.text, [ShowOffer(node.where("show"), offer), offer])
+    offer.permission.text = opening + text + offer.permission.wording(who.text)
+    offer.permission.text += "; chance makes all the choices for it" * offer.is_random
+    ops = [*before, ShowOffer(node.where("show"), offer), offer, *after]
+    return Block(offer.permission.text, ops)
 
 
 FORMS: Final[list[Form]] = [
@@ -373,13 +411,20 @@ FORMS: Final[list[Form]] = [
         "play",
         _play,
         "Lets a player play a card now, from anywhere and whatever its timing. In its terms the "
-        "card is `played`. For later, put an `allow` in a `lasting`.",
+        "card is `played`. For later, put an `allow` in a `lasting`. With `card`, `copy_of` or "
+        "`pool` they play a copy, which ceases to exist unless it enters play as a token.",
         {
-            "on": shapes.FILTER_OR_THINGS.needed("The cards among which they choose."),
+            "on": shapes.FILTER_OR_THINGS.optional(
+                "The cards among which they choose.", shapes.EXACTLY_ONE
+            ),
+            **pools.FIELDS,
             "who": shapes.THINGS.optional("The one player who plays; you by default."),
             "amount": shapes.AMOUNT.optional('How many of them at most, or `"any"`; 1 by default.'),
             **TERMS,
             "must": shapes.FLAG.optional("They cannot decline."),
+            "random": shapes.FLAG.optional(
+                "Chance picks each card's face, modes, targets and payment."
+            ),
             "as": NAME.optional("A name for the number of cards that were played."),
         },
         '{"do": "play", "on": {"is": "creature", "in": "hand", "of": "you"}, "cost": {}}',

@@ -258,7 +258,9 @@ def attribute_named(node: Node, word: str) -> Attribute:
     attributes = node.vocabulary.attributes
     if word not in attributes:
         word = node.unknown("attribute", word, [*attributes, "counters.NAME"])
-    return attributes.get(word) or Attribute("?", BOTH)
+    attribute = attributes.get(word) or Attribute("?", BOTH)
+    node.scope.card.needs.features |= attribute.features
+    return attribute
 
 
 def read_criteria(node: Node) -> list[Criterion]:

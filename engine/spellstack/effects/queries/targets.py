@@ -15,7 +15,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import number_word, with_article
 from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Node
-from spellstack.effects.syntax.parts import BOTH, Condition, Things
+from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
 from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.hooks import Hook
@@ -38,8 +38,22 @@ SHAPE: Final = filters.SHAPE.plus(
         "divide": shapes.AMOUNT.optional(
             "The player divides this among them, at least 1 to each, for `share_of` to read."
         ).like('{"is": "creature", "up_to": 3, "divide": 4}'),
+        "if": shapes.CONDITION.optional(
+            "It is chosen only if this holds, such as the name of a cost that was paid."
+        ).like('{"is": "creature", "if": "your turn"}'),
     }
 )
+
+
+@final
+class CountIf(Amount):
+    def __init__(self, count: Amount, condition: Condition) -> None:
+        super().__init__(count.text)
+        self.count = count
+        self.condition = condition
+
+    def value(self, world: World, frame: Frame) -> i64:
+        return self.count.value(world, frame) if self.condition.holds(world, frame) else 0
 
 
 @final
@@ -53,6 +67,7 @@ class ChooseTargets(Pick):
         _check_targetable(node, self.filter)
         up_to = node.has("up_to")
         count = node.get("up_to" if up_to else "count", 1).quantity()
+        self.condition = node["if"].condition() if node.has("if") else None
         self.mode_slot = mode_slot
         self.mode = mode
         self.filter.adjective = "target"
@@ -82,7 +97,9 @@ class ChooseTargets(Pick):
         self.count, self.up_to = count, up_to
         self.picks, self.aims = NOBODY, True
         self.shares = None if total is None else ChooseShares(node["divide"], total, name.slot)
-        self.is_listed |= total is not None
+        self.is_listed |= total is not None or self.condition is not None
+        if self.condition is not None:
+            self.count = CountIf(count, self.condition)
         name.mentioned = self.is_listed
 
     def wanted(self, world: World, frame: Frame) -> i64:
@@ -172,6 +189,8 @@ def unmentioned(targets: list[ChooseTargets], has_host: bool = False) -> list[st
             clauses.append(f"choose {each.wording if each.is_listed else each.name.first}")
             clauses[-1] += " as its host" * (has_host and each is targets[0])
             each.name.mentioned = True
+        if each.condition is not None:
+            clauses[-1] = f"if {each.condition.text}, {clauses[-1]}"
     return clauses
 
 

@@ -252,6 +252,7 @@ class Attribute:
         # What it counts, if one can be said to have so many: "card in hand", "cards in hand".
         self.unit = ""
         self.units = ""
+        self.features: i64 = 0  # What a card that reads it needs of the game.
 
     def phrase(self, holder: str) -> str:
         """Such as "your health"."""

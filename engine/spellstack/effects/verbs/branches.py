@@ -9,12 +9,12 @@ from spellstack.effects.queries.pickers import LocalChoice, Pick
 from spellstack.effects.queries.selectors import Local, SingleThing
 from spellstack.effects.queries.targets import ChooseMode
 from spellstack.effects.syntax import shapes
-from spellstack.effects.syntax.english import capitalised, for_another, told_to
+from spellstack.effects.syntax.english import capitalised, for_another, spoken, told_to
 from spellstack.effects.syntax.names import TARGET
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import PLAYERS, Block, Effect, Effects, Things
 from spellstack.effects.syntax.scope import OPPONENT
-from spellstack.effects.verbs.define import WHO, verb
+from spellstack.effects.verbs.define import NAME, WHO, verb
 from spellstack.effects.verbs.jumps import Jump, JumpUnless, JumpUnlessChosen, switch
 from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import ClearLocal
@@ -22,7 +22,7 @@ from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.observer import Observer, listed, truncated
 from spellstack.kernel.programs import Frame, Op
-from spellstack.kernel.refs import NOBODY, NUMBER, PASS, is_seat, make_option
+from spellstack.kernel.refs import NOBODY, NUMBER, PASS, is_seat, make_option, value_of
 from spellstack.kernel.world import World
 from spellstack_wire.views import Option
 
@@ -30,6 +30,9 @@ YES: Final = 1
 
 DECLINED: Final = EventKind("decline", "{seat} declines the offer of {source}.")
 OFFERED: Final = EventKind("offer", "{source} offers: {word}.")
+AGREED: Final = EventKind("choose", "{seat} chooses {amount} for {source}.")
+AGREED.key = "choose_amount"
+MAX_CHOSEN: Final = 1_000
 
 
 def _either(node: Node, then: list[Op], otherwise: Effects) -> tuple[int, list[Op]]:
@@ -70,27 +73,44 @@ class May(LocalChoice):
         super().__init__(path, "may", who, slot)
         self.costs = costs
         self.offer = offer
+        self.number: i64 = NOBODY  # The local for a number that the player chooses, if any,
+        self.called = ""  # and its text.
+        self.is_secret = False  # Nobody else learns of it if it is declined.
 
     def needed(self, world: World, frame: Frame) -> bool:
         return is_seat(self.seat(world, frame))
 
     def options(self, world: World, frame: Frame) -> list[i64]:
+        options, limit = [PASS], YES if self.number == NOBODY else MAX_CHOSEN
+        while len(options) <= limit and self._can_pay(world, frame, len(options)):
+            options.append(make_option(NUMBER, len(options)))
+        return options
+
+    def _can_pay(self, world: World, frame: Frame, number: i64) -> bool:
         trial = frame.copy()
+        if self.number != NOBODY:
+            trial.set_one(self.number, number)
+            world.effort += len(self.costs)
         for cost in self.costs:
             cost.reset(trial)
         for cost in self.costs:
             if not cost.possible(world, trial):
-                return [PASS]
+                return False
             if isinstance(cost, Pick):  # So that the next cannot count on the same cards.
                 trial.set(cost.slot, cost.candidates(world, trial)[: cost.missing(world, trial)])
-        return [PASS, make_option(NUMBER, YES)]
+        return True
 
     def answer(self, world: World, frame: Frame, option: i64) -> None:
+        if self.number != NOBODY:
+            number = 0 if option == PASS else value_of(option)
+            frame.set_one(self.number, number)
+            if number:
+                record(world, Event(AGREED, self.seat(world, frame), NOBODY, frame.source, number))
         if option != PASS:
             frame.set(self.slot, [YES])
             for cost in self.costs:
                 cost.reset(frame)
-        elif world.log is not None and world.config.revision > 1:
+        elif world.log is not None and world.config.revision > 1 and not self.is_secret:
             record(world, Event(DECLINED, self.seat(world, frame), NOBODY, frame.source))
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
@@ -99,6 +119,11 @@ class May(LocalChoice):
     def explain(self, observer: Observer, frame: Frame, option: i64) -> Option:
         if option == PASS:
             return self.about(observer, frame, "decline", "no")
+        if self.number != NOBODY:
+            number = str(value_of(option))
+            return self.about(
+                observer, frame, f"{self.offer}, with {self.called} = {number}", number
+            )
         return self.about(observer, frame, self.offer, "yes")
 
 
@@ -136,10 +161,18 @@ def _may(node: Node) -> Effect:
     everyone, who = _one_at_a_time(node)
     they = "you" if who.text == "you" else "they"
     costs: list[Choice] = []
-    price = ""
+    price = called = ""
+    number: i64 = NOBODY
+    if node.has("choose"):
+        word = spoken(node["choose"].word())
+        called = word.upper() if len(word) == 1 else f"the {word}"
+        number = node["choose"].declare(node["choose"].value, 0, called, called).slot
+    start = len(node.scope.slots_read)
     if node.has("cost"):
         read = node.vocabulary.read_cost(node["cost"], who)
         costs, price = read.late, listed(read.texts)
+    if called and number not in node.scope.slots_read[start:]:
+        node["choose"].report('the "cost" must use this name as an amount')
     then = node.get("effects", []).effects()
     otherwise = node.get("else", []).effects()
     if not then.ops and not otherwise.ops:
@@ -151,7 +184,7 @@ def _may(node: Node) -> Effect:
     distance, ops = _either(node, body + then.ops, otherwise)
     slot = node.local("accepted", 0)
     offer = price or then.clause
-    text = f"{who.text} may {offer}"
+    text = f"{who.text} may {f'choose a number as {called}, and ' * bool(called)}{offer}"
     if not price and (who.text != "you" or offer.startswith(("you ", "the ", "that ", "each "))):
         text = f"if {who.text} {'agree' if they == 'you' else 'agrees'}, {offer}"
     if price and then.ops:
@@ -159,9 +192,11 @@ def _may(node: Node) -> Effect:
     if otherwise.ops:
         instead = otherwise.clause if they == "you" else for_another(otherwise.clause)
         text += f"; if {they} do not, {instead}"
+    may = May(node.where(), who, slot, costs, offer)
+    may.number, may.called = number, called
     question: list[Op] = [
         ClearLocal(node.where("clear"), slot),
-        May(node.where(), who, slot, costs, offer),
+        may,
         JumpUnlessChosen(node.where("test"), slot, YES, distance),
     ]
     return Block(text, _for_each(node, everyone, who, question + ops))
@@ -226,6 +261,9 @@ FORMS: Final[list[Form]] = [
             "who": WHO,
             "cost": shapes.COST.optional(
                 'The price of accepting. An `"x"` in it is the card\'s X.'
+            ),
+            "choose": NAME.optional(
+                "A name for a number that they choose, from 1 to 1,000. The cost must use it."
             ),
             "effects": shapes.EFFECTS.optional("What happens if they accept.", shapes.AT_LEAST_ONE),
             "else": shapes.EFFECTS.optional("What happens if they decline.", shapes.AT_LEAST_ONE),

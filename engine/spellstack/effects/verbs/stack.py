@@ -28,6 +28,8 @@ from spellstack.effects.syntax.words import (
 )
 from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.loops import how_often
+from spellstack.kernel import needs
+from spellstack.kernel.choices import random_index
 from spellstack.kernel.events import TRIGGERING, Event, EventKind, happens, record
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer, listed
@@ -84,11 +86,12 @@ class CopyItem(Effect):
             name = node["as"].declare(node["as"].value, OBJECTS, called, called)
             self.result, name.plural = name.slot, "" if self.amount.text == "1" else "copies"
         self.choice: ChooseNewTargets | None = None
-        if node.flag("new_targets"):
+        if node.flag("new_targets") or node.flag("random"):
             self.choice = ChooseNewTargets(node, self.who, True)
             copies = "the copy" if self.amount.text == "1" and not self.on.group else "the copies"
             they = "you" if self.who.text == "you" else "they"
-            text += f"; {they} may choose new targets for {copies}"
+            picks = "chance picks" if node.flag("random") else f"{they} may choose"
+            text += f"; {picks} new targets for {copies}"
         super().__init__(node.where(), text)
 
     def ops(self) -> list[Op]:
@@ -149,6 +152,7 @@ class ChooseNewTargets(LocalChoice):
         super().__init__(node.where("targets"), "target", who, node.local("aimed", OBJECTS))
         self.done = node.local("done", 0)  # How many targets of the first item are settled.
         self.are_new = are_new  # So even a target that is kept has just been targeted.
+        self.is_random = node.flag("random")
 
     def begin(self, frame: Frame, items: list[i64]) -> None:
         frame.set(self.slot, items)
@@ -162,8 +166,19 @@ class ChooseNewTargets(LocalChoice):
         if item is None or frame.number(self.done) >= len(_aims(_frame_of(item))):
             self.begin(frame, refs[1:])
             frame.repeat()
+        elif self.is_random:
+            self.answer(world, frame, self._random_option(world, frame))
         else:
             super().run(world, frame)
+
+    def _random_option(self, world: World, frame: Frame) -> i64:
+        """The target that it has is as likely as any other, if it is still legal."""
+        item, choice, at = self._current(world, frame)
+        aimed, options = _frame_of(item), self.options(world, frame)
+        world.effort += len(options)
+        if len(options) > 1 and not choice.allows(world, aimed, aimed.slots[choice.slot][at]):
+            options = options[1:]
+        return options[random_index(world, len(options))]
 
     def _current(self, world: World, frame: Frame) -> tuple[Obj, ChooseTargets, int]:
         item = world.get(frame.slots[self.slot][0])
@@ -217,7 +232,10 @@ class Redirect(Effect):
         self.on = node["on"].stack_items(HARM)
         self.to = one_player(node["to"]).things(HARM) if node.has("to") else None
         self.choice = ChooseNewTargets(node, YOU, False) if self.to is None else None
-        text = f"you may choose new targets for {self.on.text}"
+        picks = "chance picks" if node.flag("random") else "you may choose"
+        text = f"{picks} new targets for {self.on.text}"
+        if node.flag("random") and self.to is not None:
+            node["random"].report('"to" says what the new target is, so chance cannot pick it')
         if self.to is not None:
             text = f"aim {self.on.text} at {self.to.text} instead"
         super().__init__(node.where(), text)
@@ -238,15 +256,22 @@ class Redirect(Effect):
 
 
 @final
-class FromZone(Narrowing):
+class HowPlayed(Narrowing):
     def __init__(self, node: Node) -> None:
         zones = node.vocabulary.zones
         origins = [item.look_up(zones, "zone") for item in node.get("from", []).items()]
         self.names = [zone.name for zone in origins]
         words = listed([zone_text("a", zone) for zone in origins], "or")
-        super().__init__(f" from {words}" if origins else "")
+        text = f" from {words}" if origins else ""
+        self.by_effect: bool | None = node["by_effect"].value if node.has("by_effect") else None
+        if self.by_effect is not None:
+            node.scope.card.needs.features |= needs.PLAY_CAUSES
+            text += f" {'as' if self.by_effect else 'other than as'} part of an effect"
+        super().__init__(text)
 
     def narrow(self, event: Event) -> Event | None:
+        if self.by_effect is not None and self.by_effect != bool(event.details):
+            return None
         return event if not self.names or event.word in self.names else None
 
 
@@ -290,8 +315,13 @@ EVENTS: Final[dict[str, EventWord]] = {
         PLAYED,
         "{by} play{by_s} {what}{detail}",
         {"by": _BY, "what": THE_CARD},
-        fields={"from": shapes.WORDS.of("zone").optional("Only from one of these zones.")},
-        narrow=FromZone,
+        fields={
+            "from": shapes.WORDS.of("zone").optional("Only from one of these zones."),
+            "by_effect": shapes.FLAG.optional(
+                "Only if the verb `play` has it played, or only if not."
+            ),
+        },
+        narrow=HowPlayed,
         is_action=True,
         is_per_card=True,
         modal="{by} {aux} play {what}{detail}",
@@ -330,7 +360,7 @@ EVENTS: Final[dict[str, EventWord]] = {
                 SUBJECT, BOTH, "anything", "that target", "The target.", False, "cards and players"
             ),
             "from": Role(SOURCE, OBJECTS, "anything", "that source", "The card that it is from."),
-            "item": Role(TARGET, OBJECTS, "an item", "that item", "The item, once on the stack."),
+            "item": Role(TARGET, OBJECTS, "an item", "that item", "The item that is aimed."),
         },
         impersonal="{what} {what_is} targeted{from_cause}",
         is_action=True,
@@ -415,6 +445,7 @@ FORMS: Final[list[Form]] = [
             "amount": HOW_MANY,
             "who": shapes.THINGS.optional("The one player who gets the copies; you by default."),
             "new_targets": shapes.FLAG.optional("They may choose new targets for each."),
+            "random": shapes.FLAG.optional("Chance picks the targets of each."),
             "if_gone": shapes.FLAG.optional("It copies even an item that has left the stack."),
             "as": NAME.optional(),
         },
@@ -424,7 +455,13 @@ FORMS: Final[list[Form]] = [
         "redirect",
         Redirect,
         "Changes an item's first target that `to` could legally be, or lets you choose them all.",
-        {**_ON, "to": shapes.THINGS.optional("The new target.")},
+        {
+            **_ON,
+            "to": shapes.THINGS.optional("The new target."),
+            "random": shapes.FLAG.optional(
+                "Chance picks each target anew, among all that are legal."
+            ),
+        },
         '{"do": "redirect", "on": "it", "to": "opponent"}',
     ),
 ]

@@ -5,6 +5,7 @@ from typing import Final, cast, final
 from spellstack.effects import grammar
 from spellstack.effects.abilities import card_keys, costs
 from spellstack.effects.abilities.costs import CostLanguage
+from spellstack.effects.abilities.price_attributes import price_attributes
 from spellstack.effects.abilities.prices import Bill, Payment
 from spellstack.effects.abilities.statics import set_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
@@ -175,6 +176,7 @@ def _language() -> Language:
     language.attributes["cost"] = queries.PrintedCost(
         "cost", OBJECTS, "The printed cost. As a stat, what it costs to play."
     )
+    language.attributes.update(price_attributes(language.attributes["cost"], definitions.COST))
     language.attributes["slot"] = queries.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
     language.events.update(_EVENTS)
     language.burdens = [definitions.COST]

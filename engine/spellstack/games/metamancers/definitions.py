@@ -137,7 +137,7 @@ class MetaCard(Card):
     def __init__(self, info: CardInfo, type_bit: i64) -> None:
         super().__init__(info, type_bit)
         self.cost = NOTHING
-        self.has_rebate = False  # Cards can pay a part of its price.
+        self.has_rebate = False  # Other things can pay a part of its price.
         self.recall: Metals | None = None
         self.melt = NOTHING
         self.melt_limit: i64 = NO_MELT

@@ -5,6 +5,7 @@ from typing import Final, cast, final
 from spellstack.effects import grammar
 from spellstack.effects.abilities.card_costs import CardCost, MoveCost
 from spellstack.effects.abilities.costs import CostLanguage
+from spellstack.effects.abilities.price_attributes import SORTS, Paid, price_attributes
 from spellstack.effects.abilities.prices import Bill, Payment
 from spellstack.effects.abilities.statics import set_least_cost
 from spellstack.effects.queries.attributes import ValueAttribute
@@ -159,7 +160,7 @@ class Language(CostLanguage):
         own = cast(MetaCard, card)
         read = self.read_price(node.get("cost", {}), card)
         own.cost = cast(Metals, read.charges[0])
-        own.has_rebate = any(isinstance(each, Payment) and each.bill.rebates for each in read.late)
+        own.has_rebate = any(isinstance(each, Payment) and each.bill.can_fall for each in read.late)
         if node.has("recall"):
             recall = node["recall"]
             recall.check(PRICE)
@@ -292,6 +293,14 @@ def _language() -> Language:
     language.attributes["cost"] = PrintedCost("cost", OBJECTS)
     for index, name in enumerate(definitions.METAL_NAMES):
         language.attributes[f"cost.{name}"] = MetalCost(name, index)
+    language.attributes.update(price_attributes(language.attributes["cost"], definitions.COST))
+    for index, name in enumerate(definitions.METAL_NAMES):
+        language.attributes[f"paid.{name}"] = Paid(
+            f"{name} paid", index, "How much of it was this metal."
+        )
+    language.attributes["paid.metals"] = Paid(
+        "number of different metals paid", SORTS, "How many different metals were paid for it."
+    )
     language.attributes["x"] = ChosenX("X", OBJECTS, "The X that it has on the stack, or else 0.")
     language.attributes["full_health"] = FullHealth("full health", BOTH)
     for name, about in _ATTRIBUTE_NOTES.items():

@@ -6,8 +6,10 @@ from mypy_extensions import i64
 
 from spellstack.effects.abilities.prices import Payment
 from spellstack.games.astral.definitions import COST, MANA
+from spellstack.kernel import needs
 from spellstack.kernel.modifiers import price_of
-from spellstack.kernel.programs import Frame
+from spellstack.kernel.programs import NO_VALUES, Frame
+from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 
 
@@ -35,8 +37,16 @@ class PayMana(Payment):
 
     def pay(self, world: World, frame: Frame) -> None:
         if not self.bill.is_free or world.config.has_tolls:
-            world.add_value(self.seat(world, frame), MANA, -self._price(world, frame))
+            price = self._price(world, frame)
+            world.add_value(self.seat(world, frame), MANA, -price)
             world.unchecked = True
+            if world.config.needs.features & needs.PAYMENTS and self.spent != NOBODY:
+                frame.set_one(self.spent, price)
+
+    def shown(self, frame: Frame) -> dict[str, int]:
+        if self.spent != NOBODY and frame.slots[self.spent]:
+            return {"spent.mana": frame.number(self.spent)}
+        return NO_VALUES
 
     def obstacle(self, world: World, frame: Frame) -> str:
         held = world.value(self.seat(world, frame), MANA)

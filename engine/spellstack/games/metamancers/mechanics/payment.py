@@ -20,8 +20,10 @@ from spellstack.games.metamancers.definitions import (
     QUENCHED,
     MetaCard,
     Metals,
+    card_of,
     crucible_of,
 )
+from spellstack.kernel import needs
 from spellstack.kernel.events import Event, EventKind, emit, happens, notify, record
 from spellstack.kernel.modifiers import price_factor, price_of
 from spellstack.kernel.objects import Obj
@@ -130,6 +132,37 @@ def _spare(world: World, first: i64, owed: list[i64], metal: i64) -> i64:
     return held - owed[metal]
 
 
+def _pay_named(world: World, seat: i64, helpers: list[Obj], owed: list[i64]) -> i64:
+    """Takes off what is owed as many named metals as some cards match, first those that the
+    payer lacks (M17). Returns how many cards that took."""
+    named = [card_of(obj).cost.named for obj in helpers]
+    duties: list[i64] = [NOBODY] * len(helpers)
+    count: i64 = 0
+    for is_lacking in (True, False):
+        for metal in range(METAL_COUNT):
+            held = world.value(seat, METALS[metal]) if is_lacking else 0
+            while owed[metal] > held and _find_helper(world, named, duties, metal, []):
+                owed[metal] -= 1
+                count += 1
+    return count
+
+
+def _find_helper(
+    world: World, named: list[list[i64]], duties: list[i64], metal: i64, tried: list[i64]
+) -> bool:
+    """Gives one more card the duty of paying for a metal, if need be by relieving it of another."""
+    tried.append(metal)
+    able = [at for at in range(len(named)) if named[at][metal] > 0]
+    for at in able if world.spend_effort(len(named) >> 2) else []:
+        duty = duties[at]
+        if duty == NOBODY or (
+            duty not in tried and _find_helper(world, named, duties, duty, tried)
+        ):
+            duties[at] = metal
+            return True
+    return False
+
+
 @final
 class PayMetals(Payment):
     """Asks for the "any" part one metal at a time, for as long as the choice matters.
@@ -167,7 +200,11 @@ class PayMetals(Payment):
             else:
                 owed = _modified_cost(world, frame, card, owed)
         if bill.rebates:
-            owed[METAL_COUNT] = max(owed[METAL_COUNT] - bill.rebate(world, frame), 0)
+            rebate, pick = bill.rebate(world, frame), bill.matcher
+            if pick is not None:
+                helpers = world.present(frame.slots[pick.slot])
+                rebate -= _pay_named(world, self.seat(world, frame), helpers, owed)
+            owed[METAL_COUNT] = max(owed[METAL_COUNT] - rebate, 0)
         for metal in frame.slots[self.slot]:
             owed[metal] += 1
             owed[METAL_COUNT] -= 1
@@ -220,11 +257,14 @@ class PayMetals(Payment):
         owed = self.owed(world, frame)
         first = _first_metal(world, self.seat(world, frame))
         rest = owed[METAL_COUNT]
+        is_noted = world.config.needs.features & needs.PAYMENTS != 0 and self.spent != NOBODY
         for metal in range(METAL_COUNT):
             taken = min(_spare(world, first, owed, metal), rest)
             rest -= taken
             held = world.values[first + metal]
             world.values[first + metal] = held - owed[metal] - taken
+            if is_noted:
+                frame.add(self.spent, owed[metal] + taken)
         if frame.slots[self.slot]:
             self.reset(frame)
 
@@ -232,6 +272,9 @@ class PayMetals(Payment):
         frame.set(self.slot, EMPTY)
 
     def shown(self, frame: Frame) -> dict[str, int]:
+        if self.spent != NOBODY and frame.slots[self.spent]:
+            spent = zip(METAL_NAMES, frame.slots[self.spent], strict=False)
+            return {f"spent.{metal}": amount for metal, amount in spent if amount}
         return metal_values(self.verb, frame.slots[self.slot])
 
     def announced(self, frame: Frame) -> str:

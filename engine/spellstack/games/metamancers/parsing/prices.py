@@ -22,6 +22,10 @@ COST: Final = PRICE.plus(
         "quench_others": costs.CARDS.optional(
             "The payer's stoked cards that a filter finds, which are `quenched`."
         ).like('{"quench_others": {"is": "creature", "count": 2}}'),
+        "or_pay": costs.NAMED_COSTS.optional(
+            "For a metal of the price, a cost that may be paid in place of each 1 of it. "
+            "Effects read how often as `iron_replaced`, and so on."
+        ).like('{"iron": 2, "or_pay": {"iron": {"health": 2}}}'),
         **costs.FIELDS,
     }
 )
