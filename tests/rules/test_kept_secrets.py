@@ -5,7 +5,6 @@ import json
 import pytest
 
 import spellstack
-from spellstack.state import world_of
 
 
 def after(tmp_path, own, *texts):
@@ -18,8 +17,9 @@ def after(tmp_path, own, *texts):
         "scenarios": [scenario],
     }
     path.write_text(json.dumps(content))
-    state = spellstack.load(cards=[path], options={"always_ask": True}).from_scenario(path, "it")
-    world_of(state).log = []
+    state = spellstack.load(cards=[path], options={"always_ask": True}).from_scenario(
+        path, "it", record=True
+    )
     for text in texts:
         state.apply(next(each for each in state.options() if text in state.describe(each)))
     return state
