@@ -93,6 +93,11 @@ CAUSES = {
     "abilities `control`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
     "verbs `turn_up`": [{"do": "turn_down", "on": THEIRS, "cover": "dummy"}],
     "filters `attached_to`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
+    "events `control`": [{"do": "take_control", "on": THEIRS}],
+    "events `empty_draw`": [{"do": "draw", "amount": 20}],
+    "events `prevention`": [
+        {"do": "lasting", "ability": {"before": "damage", "effects": [{"do": "prevent"}]}}
+    ],
     "events `shuffle`": [{"do": "shuffle", "who": "opponent"}],
     "events `gain`": [{"do": "gain", "what": "RESOURCE"}],
     "events `lose`": [{"do": "lose", "what": "RESOURCE"}],

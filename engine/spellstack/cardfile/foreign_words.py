@@ -209,6 +209,9 @@ RECIPES = [
     Recipe(
         "discover", "deck", "effect", {"do": "create", "pool": "spell", "offer": 3, "to": "hand"}
     ),
+    Recipe("first_strike", "strike", "ability", {"strike": "first"}),
+    Recipe("double_strike", "strike", "ability", {"strike": "twice"}),
+    Recipe("quick_attack", "strike", "ability", {"strike": "first", "attacking": True}),
     Recipe("proliferate", "deck", "effect", {"do": "add_counters", "on": "victim"}),
     Recipe("mana add_mana ramp", "iron", "effect", {"do": "gain", "what": "iron"}),
     Recipe("add_mana ramp", "mana", "effect", {"do": "gain", "what": "power"}),

@@ -1,5 +1,6 @@
 """The part of the card language that every game starts from."""
 
+from dataclasses import replace
 from typing import Final
 
 from spellstack.effects.abilities import (
@@ -23,6 +24,7 @@ from spellstack.effects.verbs import (
     damage,
     durations,
     forms,
+    life,
     loops,
     moves,
     picks,
@@ -80,6 +82,7 @@ EVENTS: Final[dict[str, EventWord]] = {
     **stack.EVENTS,
     **counters.EVENTS,
     **tokens.EVENTS,
+    **control.EVENTS,
     **forms.EVENTS,
     **picks.EVENTS,
     **turns.EVENTS,
@@ -89,7 +92,7 @@ EVENTS: Final[dict[str, EventWord]] = {
 
 def event_kinds() -> list[EventKind]:
     """The shared events that a saved frame can hold."""
-    return [word.kind for word in EVENTS.values()]
+    return [life.LIFE_LOSS, *[word.kind for word in EVENTS.values()]]
 
 
 def programs() -> list[Program]:
@@ -106,6 +109,19 @@ def step_word(step: Step) -> EventWord:
         next_time=f"the beginning of {{by_next}} {step.title}{{by_of}}",
         past=f"{{by_own}} {step.title}{{by_of}} began",
         about=f"A player's {step.title} begins.",
+    )
+
+
+def skippable_step_word(step: Step) -> EventWord:
+    """For a step that the rules can do without (K34)."""
+    return replace(
+        step_word(step),
+        proposed=True,
+        is_sudden=True,
+        noun="that step",
+        modal=f"{{by_own}} {step.title}{{by_of}} {{aux}} begin",
+        forbidden=f"{{by_own}} {step.title}{{by_of}} is skipped",
+        about=f"A player's {step.title} begins. One that is forbidden or prevented is skipped.",
     )
 
 

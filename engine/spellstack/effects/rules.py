@@ -31,6 +31,9 @@ class CardRules(Rules):
     def may_draw(self, world: World, seat: i64) -> bool:
         return True
 
+    def exhaust(self, world: World, seat: i64) -> None:
+        """What befalls a seat that has no card to draw for its turn."""
+
     def room_to_heal(self, world: World, seat: i64) -> i64:
         return MAX_AMOUNT
 

@@ -22,7 +22,7 @@ from spellstack.kernel.programs import EMPTY, Frame
 from spellstack.kernel.refs import NOBODY, PASS
 from spellstack.kernel.stack import resolve_top
 from spellstack.kernel.triggers import are_idle_secrets, place_triggers
-from spellstack.kernel.turns import AGAIN, ALWAYS, NEVER, end_step, give_priority
+from spellstack.kernel.turns import AGAIN, ALWAYS, END_TURN, NEVER, end_step, give_priority
 from spellstack.kernel.views import can_cancel
 from spellstack.kernel.world import World
 
@@ -190,6 +190,9 @@ def _check_state(world: World) -> None:
 
 def _stack_triggers(world: World) -> None:
     if world.priority == NOBODY:
+        if world.exit == END_TURN:  # They wait for a later step (K34).
+            end_step(world)
+            return
         if world.config.needs.relayed and are_idle_secrets(world):
             world.waiting = []  # Or a round of priority would give them away (K24).
             return

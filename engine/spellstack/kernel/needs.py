@@ -19,6 +19,9 @@ FIRSTS: Final = 128  # Replacements that go first.
 FORBIDDEN_ITEMS: Final = 1 << 16  # Restrictions that ask what a draft would put on the stack.
 PLAY_CAUSES: Final = 1 << 17  # Cards ask whether an effect had a card played.
 PAYMENTS: Final = 1 << 18  # Cards ask what was paid for a card.
+FOR_TURN: Final = 1 << 24  # Abilities that tell the turn's own draw or stoke from an effect's.
+UNHURT_HEALS: Final = 1 << 25  # Replacements that see the healing of what is unhurt.
+LIFE_LOSSES: Final = 1 << 26  # Abilities about any loss of a player's life.
 
 # How long events are remembered.
 ONE_TURN: Final = 0

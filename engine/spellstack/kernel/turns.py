@@ -5,11 +5,20 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.kernel.definitions import new_channel
-from spellstack.kernel.events import Event, EventKind, RoutineKind, emit, forget_history, record
+from spellstack.kernel.events import (
+    Event,
+    EventKind,
+    RoutineKind,
+    emit,
+    forget_history,
+    happens,
+    record,
+)
 from spellstack.kernel.hooks import LASTING, Hook, expire, install_hook, remove_hook
 from spellstack.kernel.loop_guard import reset_loop_guard
 from spellstack.kernel.programs import EMPTY, Ability, Locals, Op, rules_program
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, seat_name
+from spellstack.kernel.stack import WITHDRAWN, remove_item
 from spellstack.kernel.world import NEXT, World
 
 # When a step gives priority.
@@ -18,6 +27,7 @@ NEVER: Final = 1  # What triggers in it waits for a later step.
 IF_TRIGGERED: Final = 2  # It then ends by the transition AGAIN, if its chart has one.
 
 AGAIN: Final = "again"
+END_TURN: Final = "end_turn"  # The transition by which a card ends the turn (K34).
 
 # Durations. The kernel ends all but the first; a game says in which step that one ends.
 END_OF_TURN: Final = "end of turn"
@@ -61,6 +71,10 @@ class Step:
 def enter_step(world: World, step: Step) -> None:
     if step.begins_turn and not _begin_turn(world):
         return
+    while world.hooks[step.began.before] and _is_skipped(world, step):
+        step = step.following
+        if step.begins_turn and not _begin_turn(world):
+            return
     is_resumed = step.begins_once and world.step is step and world.config.revision > 1
     world.step = step
     world.exit = NEXT
@@ -73,14 +87,42 @@ def enter_step(world: World, step: Step) -> None:
         emit(world, Event(step.began, world.active))
 
 
+def _is_skipped(world: World, step: Step) -> bool:
+    return not happens(world, step.began, world.active, NOBODY, NOBODY)
+
+
 def end_step(world: World) -> None:
-    step = world.step
-    enter_step(world, step.following if world.exit is NEXT else step.exits[world.exit])
+    if world.exit is NEXT:
+        enter_step(world, world.step.following)
+        return
+    if world.stack and world.exit == END_TURN:
+        for item in world.stack[::-1]:
+            remove_item(world, item, WITHDRAWN, NOBODY)
+        world.unchecked = True
+    enter_step(world, world.step.exits[world.exit])
+
+
+def cut_turn_short(world: World) -> bool:
+    """Has the step end by END_TURN, if it can, as soon as the work in progress is done."""
+    if END_TURN not in world.step.exits:
+        return False
+    world.exit = END_TURN
+    world.waiting = []
+    give_priority(world, NOBODY)
+    return True
 
 
 def give_priority(world: World, seat: i64) -> None:
     world.priority = seat
     world.first_to_pass = seat
+
+
+def open_priority(world: World) -> None:
+    """For an item that an effect has put on the stack, in a step that might now have ended."""
+    if world.priority == NOBODY and world.step.priority != NEVER and world.exit != END_TURN:
+        give_priority(world, world.active)
+        if AGAIN in world.step.exits:
+            world.exit = AGAIN
 
 
 def _begin_turn(world: World) -> bool:

@@ -14,18 +14,61 @@ from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, OBJECTS, PLAYERS, Block, Effect, Things
-from spellstack.effects.syntax.words import SUBJECT, THE_CARD, EventWord, Role, player_role
+from spellstack.effects.syntax.words import (
+    SUBJECT,
+    THE_CARD,
+    EventWord,
+    Narrowing,
+    Role,
+    player_role,
+)
 from spellstack.effects.verbs.define import HOW_MANY, NAME, WHO, verb
 from spellstack.effects.verbs.loops import loop_over
 from spellstack.effects.verbs.picks import pick_ops
+from spellstack.kernel import needs
 from spellstack.kernel.config import EFFORT_PER_STEP
-from spellstack.kernel.events import Event, EventKind, emit, happens, propose, record
+from spellstack.kernel.events import (
+    Event,
+    EventKind,
+    emit,
+    forbidder,
+    happens,
+    is_forbidden,
+    notify,
+    propose,
+    record,
+    schedule_replacements,
+)
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame, Op
 from spellstack.kernel.refs import EVERYONE, NOBODY, pile_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import SHUFFLE, move, owners_pile, shuffle
+
+FOR_TURN: Final = "turn"  # The `word` of what the turn does by itself.
+
+
+def turn_mark(world: World) -> str:
+    return FOR_TURN if world.config.needs.features & needs.FOR_TURN else ""
+
+
+@final
+class ForTurn(Narrowing):
+    def __init__(self, node: Node) -> None:
+        super().__init__("")
+        self.wanted: bool | None = node["for_turn"].value if node.has("for_turn") else None
+        if self.wanted is not None:
+            node.scope.card.needs.features |= needs.FOR_TURN
+            self.text = " by the rules of the turn" if self.wanted else " by an effect"
+
+    def narrow(self, event: Event) -> Event | None:
+        return event if self.wanted is None or self.wanted == (event.word == FOR_TURN) else None
+
+
+FOR_TURN_FIELD: Final = {
+    "for_turn": shapes.FLAG.optional("Only as the turn does it by itself, or only by an effect.")
+}
 
 
 @final
@@ -38,10 +81,27 @@ class DrawEvent(EventKind):
     def commit(self, world: World, event: Event) -> None:
         rules = rules_of(world)
         card = move(world, world.cards(rules.deck, event.seat)[-1], rules.hand.pile(event.seat))
-        emit(world, Event(self, event.seat, card.ref, NOBODY, 1))
+        emit(world, Event(self, event.seat, card.ref, NOBODY, 1, word=event.word))
+
+
+@final
+class EmptyDrawEvent(EventKind):
+    def still_applies(self, world: World, event: Event) -> bool:
+        if event.amount == 0 or world.cards(rules_of(world).deck, event.seat):
+            return False
+        if event.word == FOR_TURN or not world.config.restricts:
+            return True
+        return forbidder(world, Event(DRAW, event.seat, NOBODY, NOBODY, 1)) is None
+
+    def commit(self, world: World, event: Event) -> None:
+        if event.word == FOR_TURN:
+            rules_of(world).exhaust(world, event.seat)
+        if world.hooks[self.after]:
+            notify(world, event)
 
 
 DRAW: Final = DrawEvent("draw", "{seat} draws {subject}.")
+EMPTY_DRAW: Final = EmptyDrawEvent("empty_draw", "")
 DEALT: Final = EventKind("deal", "{seat} shuffles and draws {amount} cards.")
 DISCARDED: Final = EventKind("discard", "{seat} discards {subject}.")
 DISCARDED.subject_reacts = True
@@ -51,6 +111,24 @@ SEEN: Final = EventKind("look", "{seat} looks at {subject}.")
 
 def draw(world: World, seat: i64) -> None:
     propose(world, Event(DRAW, seat, NOBODY, NOBODY, 1))
+
+
+def draw_for_turn(world: World, seat: i64) -> None:
+    if world.cards(rules_of(world).deck, seat):
+        propose(world, Event(DRAW, seat, NOBODY, NOBODY, 1, word=turn_mark(world)))
+    else:
+        propose(world, Event(EMPTY_DRAW, seat, NOBODY, NOBODY, 1, word=FOR_TURN))
+
+
+def _draw_nothing(world: World, seat: i64, count: i64) -> None:
+    """These follow the draws that found a card, which may be waiting for replacements."""
+    event = Event(EMPTY_DRAW, seat, NOBODY, NOBODY, 1)
+    is_heard = world.hooks[EMPTY_DRAW.before] or world.hooks[EMPTY_DRAW.after]
+    if is_heard and not is_forbidden(world, event):
+        for _ in range(count):
+            if not world.has_room():
+                return
+            schedule_replacements(world, event)
 
 
 def deal_hand(world: World, seat: i64, size: i64) -> None:
@@ -116,8 +194,11 @@ class Draw(Effect):
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
         for seat in self.who.seats(world, frame):
-            for _ in range(min(amount, len(world.cards(rules_of(world).deck, seat)))):
+            count = min(amount, len(world.cards(rules_of(world).deck, seat)))
+            for _ in range(count):
                 draw(world, seat)
+            if count < amount:
+                _draw_nothing(world, seat, amount - count)
 
 
 @final
@@ -236,17 +317,33 @@ _BY: Final = player_role("Who does it.")
 EVENTS: Final[dict[str, EventWord]] = {
     "draw": EventWord(
         DRAW,
-        "{by} draw{by_s} {what}",
+        "{by} draw{by_s} {what}{detail}",
         {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card, once drawn.")},
         proposed=True,
         is_anywhere=True,
         is_per_card=True,
-        modal="{by} {aux} draw {what}",
-        past="{by} drew {what}",
-        forbidden="{by_all} cannot draw cards",
+        fields=FOR_TURN_FIELD,
+        narrow=ForTurn,
+        modal="{by} {aux} draw {what}{detail}",
+        past="{by} drew {what}{detail}",
+        forbidden="{by_all} cannot draw cards{detail}",
         noun="that draw",
-        about="A player draws a card.",
+        about="A player draws a card. With no card left, the event is `empty_draw`.",
         example='{"when": "draw", "by": "opponent"}',
+    ),
+    "empty_draw": EventWord(
+        EMPTY_DRAW,
+        "{by} draw{by_s} from an empty deck{detail}",
+        {"by": _BY},
+        proposed=True,
+        fields=FOR_TURN_FIELD,
+        narrow=ForTurn,
+        modal="{by} {aux} draw from an empty deck{detail}",
+        past="{by} drew from an empty deck{detail}",
+        forbidden="{by_all} cannot draw from an empty deck{detail}",
+        noun="that draw",
+        about="A player is to draw a card and has none left. It happens once for each card.",
+        example='{"when": "empty draw", "by": "you"}',
     ),
     "discard": EventWord(
         DISCARDED,

@@ -10,11 +10,12 @@ from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.parser import Form, Node
-from spellstack.effects.syntax.parts import HARM, HELP, Effect, Things
+from spellstack.effects.syntax.parts import HARM, HELP, PLAYERS, Effect, Things
+from spellstack.effects.syntax.words import TARGET, THE_CARD, EventWord, Role, player_role
 from spellstack.effects.verbs.define import ON_SELF, WHO, verb
 from spellstack.effects.verbs.durations import UNTIL, TimedEffect, in_play
 from spellstack.kernel.definitions import PUBLIC, Zone, new_channel
-from spellstack.kernel.events import Event, EventKind, record
+from spellstack.kernel.events import Event, EventKind, notify, record
 from spellstack.kernel.hooks import LASTING, install_hook, transfer_hooks
 from spellstack.kernel.knowledge import reveal
 from spellstack.kernel.objects import FACE_DOWN, Obj
@@ -81,6 +82,8 @@ def update_control(world: World, ref: i64) -> None:
                 world.edit(ref).controller = seat
                 transfer_hooks(world, ref, seat)
                 world.suspect(ref)
+                if world.hooks[TAKEN.after]:
+                    notify(world, Event(TAKEN, seat, ref, target=obj.controller))
             return
 
 
@@ -151,6 +154,22 @@ class Detach(Effect):
                 world.edit(obj.ref).host = NOBODY
                 world.suspect_all()
 
+
+EVENTS: Final[dict[str, EventWord]] = {
+    "control": EventWord(
+        TAKEN,
+        "{by} gain{by_s} control of {what}{from_if}",
+        {
+            "by": player_role("Its new controller."),
+            "what": THE_CARD,
+            "from": Role(TARGET, PLAYERS, "a player", "its former controller", "Who had it."),
+        },
+        modal="{by} {aux} gain control of {what}{from_if}",
+        past="{by} gained control of {what}{from_if}",
+        about="A card in play changes sides, or changes back. Its own abilities go with it first.",
+        example='{"when": "control", "by": "you"}',
+    ),
+}
 
 FORMS: Final[list[Form]] = [
     verb(

@@ -7,12 +7,14 @@ from mypy_extensions import i64
 
 from spellstack.effects.queries.amounts import AnyNumber
 from spellstack.effects.queries.selectors import Itself
+from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import does, spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, PLAYERS, Effect
 from spellstack.effects.syntax.words import SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import HOW_MANY, ON_SELF, WHO, verb
+from spellstack.effects.verbs.life import settle_life_loss
 from spellstack.kernel import needs
 from spellstack.kernel.counters import ADDED, REMOVED, change_counters
 from spellstack.kernel.definitions import Value
@@ -132,7 +134,11 @@ def log_change(world: World, seat: i64, value: Value, change: i64, source: i64) 
 def gain_or_lose(world: World, seat: i64, value: Value, change: i64, source: i64) -> None:
     """As `change_value`, but cards may forbid it, change it and react to it."""
     before = world.value(seat, value)
-    change_value(world, seat, value, amended_change(world, seat, value, change, source), source)
+    change = amended_change(world, seat, value, change, source)
+    is_watched = change < 0 and world.config.needs.features & needs.LIFE_LOSSES
+    if is_watched and value is rules_of(world).life:
+        change = -settle_life_loss(world, seat, source, -change, "")
+    change_value(world, seat, value, change, source)
     announce_change(world, seat, value, world.value(seat, value) - before, source)
 
 

@@ -12,6 +12,8 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import verb
+from spellstack.effects.verbs.life import BY_DAMAGE, settle_life_loss
+from spellstack.kernel import needs
 from spellstack.kernel.counters import change_counters, set_counters
 from spellstack.kernel.events import Event, EventKind, emit, propose
 from spellstack.kernel.observer import Observer
@@ -51,7 +53,10 @@ class DamageEvent(EventKind):
         if event.word:
             change_counters(world, seat, source, ref, event.word, event.amount)
         elif is_seat(ref):
-            world.add_value(ref, rules.life, -event.amount)
+            lost = event.amount
+            if world.config.needs.features & needs.LIFE_LOSSES:
+                lost = settle_life_loss(world, ref, source, lost, BY_DAMAGE)
+            world.add_value(ref, rules.life, -lost)
             world.unchecked = True
         elif world.config.has_life_counters and world.get(ref).card.life_counter:
             name = world.get(ref).card.life_counter
@@ -76,25 +81,28 @@ class DamageEvent(EventKind):
         return f"{observer.name(event.source)} deals {damage} to {victim} ({left} left)."
 
 
+def _room_to_heal(world: World, ref: i64) -> i64:
+    return rules_of(world).room_to_heal(world, ref) if is_seat(ref) else world.get(ref).damage
+
+
 @final
 class HealEvent(EventKind):
+    """`word` is UNHURT if there was nothing to heal. Only abilities that say so see that."""
+
     def still_applies(self, world: World, event: Event) -> bool:
         if event.amount <= 0 or not _is_alive(world, event.subject):
             return False
-        if is_seat(event.subject):
-            return rules_of(world).room_to_heal(world, event.subject) > 0
-        return world.get(event.subject).damage > 0
+        return _room_to_heal(world, event.subject) > 0 or event.word == UNHURT
 
     def commit(self, world: World, event: Event) -> None:
+        amount = min(event.amount, _room_to_heal(world, event.subject))
+        if amount <= 0:
+            return
         if is_seat(event.subject):
-            rules = rules_of(world)
-            event = event.with_amount(min(event.amount, rules.room_to_heal(world, event.subject)))
-            world.add_value(event.subject, rules.life, event.amount)
+            world.add_value(event.subject, rules_of(world).life, amount)
         else:
-            healed = world.edit(event.subject)
-            event = event.with_amount(min(event.amount, healed.damage))
-            healed.damage -= event.amount
-        emit(world, event)
+            world.edit(event.subject).damage -= amount
+        emit(world, Event(self, event.seat, event.subject, event.source, amount))
 
     def narrate(self, observer: Observer, event: Event) -> str:
         healed, healer = observer.name(event.subject), observer.name(event.source)
@@ -105,6 +113,8 @@ class HealEvent(EventKind):
 
 DAMAGE: Final = DamageEvent("damage", "")
 HEAL: Final = HealEvent("heal", "")
+UNHURT: Final = "unhurt"
+PREVENTION: Final = EventKind("prevention", "")  # Its parts are those of the damage.
 _COMBAT: Final[list[i64]] = [0, 1]
 
 
@@ -167,7 +177,25 @@ class Heal(Effect):
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
         for healed in self.on.current(world, frame):
-            propose(world, Event(HEAL, frame.controller, healed, frame.source, amount))
+            event = Event(HEAL, frame.controller, healed, frame.source, amount)
+            is_watched = world.config.needs.features & needs.UNHURT_HEALS
+            if is_watched and not HEAL.still_applies(world, event):
+                event.word = UNHURT
+            propose(world, event)
+
+
+@final
+class EvenUnhurt(Narrowing):
+    def __init__(self, node: Node) -> None:
+        self.sees_unhurt = node.flag("even_unhurt")
+        super().__init__(", even if unhurt" if self.sees_unhurt else "")
+        if self.sees_unhurt:
+            node.scope.card.needs.features |= needs.UNHURT_HEALS
+            if not node.has("before"):
+                node["even_unhurt"].report('what is unhurt is not healed: this needs "before"')
+
+    def narrow(self, event: Event) -> Event | None:
+        return event if self.sees_unhurt or event.word != UNHURT else None
 
 
 @final
@@ -208,7 +236,10 @@ _ROLES: Final = {
     ),
     "by": player_role("Who controls that card.", "that source's controller"),
 }
-_KIND: Final = shapes.WORDS.of("damage_kind").optional("Only damage of one of these kinds.")
+_SORTS: Final = {
+    "kind": shapes.WORDS.of("damage_kind").optional("Only damage of one of these kinds."),
+    "combat": shapes.FLAG.optional("Only damage that an attack deals, or only other."),
+}
 
 EVENTS: Final[dict[str, EventWord]] = {
     "damage": EventWord(
@@ -217,10 +248,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         _ROLES,
         amount=True,
         proposed=True,
-        fields={
-            "kind": _KIND,
-            "combat": shapes.FLAG.optional("Only damage that an attack deals, or only other."),
-        },
+        fields=_SORTS,
         modal="{to} {aux} take {detail}damage{from_if}{by_source}",
         total="the total {detail}damage dealt{to_all_to}{from_all_cause}{by_source}",
         past="{to} took {detail}damage{from_if}{by_source}",
@@ -230,14 +258,30 @@ EVENTS: Final[dict[str, EventWord]] = {
         about="A card `from`, which `by` controls, damages `to`.",
         example='{"before": "damage", "to": "you"}',
     ),
+    "prevention": EventWord(
+        PREVENTION,
+        "{detail}damage{to_if}{from_if}{by_source} is prevented",
+        _ROLES,
+        amount=True,
+        fields=_SORTS,
+        narrow=OfKind,
+        modal="{detail}damage{to_if}{from_if}{by_source} {be} prevented",
+        total="the total prevented {detail}damage{to_all_to}{from_if}{by_source}",
+        past="{detail}damage{to_if}{from_if}{by_source} was prevented",
+        forbidden="{detail}damage{to_all_to}{from_if}{by_source} cannot be prevented",
+        about="The verb `prevent` stops damage. Its keys are those of that damage.",
+        example='{"when": "prevention", "to": "you"}',
+    ),
     "heal": EventWord(
         HEAL,
-        "{to} {to_is} healed{from_cause}{by_source}",
+        "{to} {to_is} healed{from_cause}{by_source}{detail}",
         _ROLES,
         amount=True,
         proposed=True,
         noun="that healing",
-        modal="{to} {to_be} healed{from_cause}{by_source}",
+        fields={"even_unhurt": shapes.FLAG.optional("With `before`: even with nothing to heal.")},
+        narrow=EvenUnhurt,
+        modal="{to} {to_be} healed{from_cause}{by_source}{detail}",
         total="the total healing done{to_all_to}{from_all_cause}{by_source}",
         past="{to} {to_was} healed{from_cause}{by_source}",
         forbidden="{to_all} cannot be healed{from_cause}{by_source}",

@@ -9,7 +9,7 @@ from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import Amount, Effect, Things
 from spellstack.effects.syntax.places import put, zone_text
-from spellstack.effects.verbs.damage import DAMAGE, HEAL
+from spellstack.effects.verbs.damage import DAMAGE, HEAL, PREVENTION
 from spellstack.effects.verbs.define import verb
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import (
@@ -17,6 +17,8 @@ from spellstack.kernel.events import (
     Event,
     EventKind,
     change_proposal,
+    is_forbidden,
+    notify,
     proposal,
     propose,
     record,
@@ -79,6 +81,13 @@ class Prevent(Change):
 
     def changed(self, world: World, frame: Frame, event: Event) -> Event:
         prevented = _part_of(world, frame, self.amount, event)
+        is_watched = world.hooks[PREVENTION.before] or world.hooks[PREVENTION.after]
+        if is_watched and event.kind is DAMAGE and prevented > 0:
+            prevention = Event(PREVENTION, event.seat, event.subject, event.source, prevented)
+            prevention.details = event.details
+            if is_forbidden(world, prevention):
+                return event
+            notify(world, prevention)
         kind = PREVENTED if event.kind is DAMAGE else (STOPPED if self.amount is None else LESSENED)
         kind, word = (KEPT, self.gerund) if self.gerund else (kind, self.noun)
         record(

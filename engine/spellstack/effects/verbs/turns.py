@@ -1,4 +1,4 @@
-"""The verbs that give and take turns (K34), and the events that a turn and a check are."""
+"""The verbs that give, take and end turns (K34), and the events that a turn and a check are."""
 
 from typing import Final, final
 
@@ -6,15 +6,23 @@ from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.syntax.words import EventWord, Narrowing, player_role
-from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
+from spellstack.effects.verbs.define import HOW_MANY, WHO, bare_verb, verb
 from spellstack.kernel.events import STATE, Event, EventKind, record
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
-from spellstack.kernel.turns import EXTRA_TURN, MISSED_TURN, TURN, change_turn_order
+from spellstack.kernel.turns import (
+    END_TURN,
+    EXTRA_TURN,
+    MISSED_TURN,
+    TURN,
+    change_turn_order,
+    cut_turn_short,
+)
 from spellstack.kernel.world import World
 
 GAINED_TURN: Final = EventKind("extra_turn", "{seat} will take an extra turn.")
 LOST_TURN: Final = EventKind("delay", "{seat} will miss a turn.")
+ENDED_TURN: Final = EventKind("end_turn", "{source} ends the turn.")
 
 
 @final
@@ -38,6 +46,18 @@ class ChangeTurns(Effect):
                 change_turn_order(world, seat, EXTRA_TURN if self.gains else MISSED_TURN)
                 kind = GAINED_TURN if self.gains else LOST_TURN
                 record(world, Event(kind, seat, NOBODY, frame.source))
+
+
+@final
+class EndTurn(Effect):
+    def __init__(self, node: Node) -> None:
+        if not any(END_TURN in step.exits for step in node.vocabulary.rules.steps):
+            node["do"].report(f'the chart of this game has no transition "{END_TURN}"')
+        super().__init__(node.where(), "end the turn")
+
+    def run(self, world: World, frame: Frame) -> None:
+        if cut_turn_short(world):
+            record(world, Event(ENDED_TURN, frame.controller, NOBODY, frame.source))
 
 
 @final
@@ -94,5 +114,11 @@ FORMS: Final[list[Form]] = [
         "Players miss their next turns.",
         _FIELDS,
         '{"do": "miss_turn", "who": "opponent"}',
+    ),
+    bare_verb(
+        "end_turn",
+        EndTurn,
+        "Ends the turn once this effect is done. What is on the stack leaves it unresolved, and "
+        "the remaining steps are skipped, up to and including the end step.",
     ),
 ]

@@ -16,6 +16,7 @@ def turn_machine(kind: type[Machine] = Machine, **settings: object) -> Machine:
             ["next", "end", "cleanup"],
             ["again", "cleanup", "cleanup"],
             ["next", "cleanup", "start"],
+            ["end_turn", ["start", "main", "attack", "end", "cleanup"], "cleanup"],
         ],
         auto_transitions=False,
         **settings,  # type: ignore[arg-type]

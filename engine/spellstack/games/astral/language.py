@@ -23,6 +23,7 @@ from spellstack.effects.syntax.words import (
     attack_roles,
     player_role,
 )
+from spellstack.effects.verbs.life import life_loss_word
 from spellstack.games.astral import definitions, turn
 from spellstack.games.astral.actions import SACRIFICED
 from spellstack.games.astral.definitions import CREATURE, LIFE, MANA, SPELL, AstralCard
@@ -150,7 +151,7 @@ _EVENTS: Final = {
         example='{"when": "sacrifice from hand", "by": "you"}',
     ),
     "turn_start": grammar.step_word(turn.START),
-    "end_step": grammar.step_word(turn.END),
+    "end_step": grammar.skippable_step_word(turn.END),
 }
 
 
@@ -179,6 +180,7 @@ def _language() -> Language:
     language.attributes.update(price_attributes(language.attributes["cost"], definitions.COST))
     language.attributes["slot"] = queries.Slot("slot", OBJECTS, "Its slot, from 1 to 6.")
     language.events.update(_EVENTS)
+    language.events["lose_life"] = life_loss_word("life")
     language.burdens = [definitions.COST]
     language.cost = definitions.COST
     language.cost_shape = COST

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.rules import rules_of
-from spellstack.effects.verbs.cards import DealOpeningHands, draw
+from spellstack.effects.verbs.cards import DealOpeningHands, draw_for_turn
 from spellstack.effects.verbs.damage import combat_details, deal_damage
 from spellstack.effects.verbs.durations import EndEffects
 from spellstack.games.astral.definitions import ATTACK, LAST_LANE, MANA, POWER, WAITING
@@ -69,7 +69,7 @@ class BeginTurn(Op):
         for obj in world.play:
             if obj.flags & WAITING and obj.controller == seat:
                 world.edit(obj.ref).flags &= ~WAITING
-        draw(world, seat)
+        draw_for_turn(world, seat)
 
 
 @final

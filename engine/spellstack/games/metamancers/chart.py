@@ -16,6 +16,8 @@ def turn_machine(kind: type[Machine] = Machine, **settings: object) -> Machine:
             ["next", "experience", "cleanup"],
             ["again", "cleanup", "cleanup"],
             ["next", "cleanup", "stoke"],
+            ["end_turn", ["stoke", "draw", "main", "end"], "experience"],
+            ["end_turn", "cleanup", "cleanup"],
         ],
         auto_transitions=False,
         **settings,  # type: ignore[arg-type]

@@ -24,6 +24,7 @@ from spellstack.effects.syntax.parts import (
     Things,
 )
 from spellstack.effects.syntax.words import CardType, Kind
+from spellstack.effects.verbs.life import life_loss_word
 from spellstack.games.metamancers import definitions, turn
 from spellstack.games.metamancers.actions import ControlLimits, PlayCard
 from spellstack.games.metamancers.definitions import (
@@ -33,7 +34,7 @@ from spellstack.games.metamancers.definitions import (
     MetaCard,
     Metals,
 )
-from spellstack.games.metamancers.effects import fusion, hidden_cards, transmute, verbs
+from spellstack.games.metamancers.effects import attacks, fusion, hidden_cards, transmute, verbs
 from spellstack.games.metamancers.effects.attributes import (
     ChosenX,
     FullHealth,
@@ -41,7 +42,7 @@ from spellstack.games.metamancers.effects.attributes import (
     PrintedCost,
     WeaponAmount,
 )
-from spellstack.games.metamancers.mechanics import combat, compulsion, melting
+from spellstack.games.metamancers.mechanics import combat, compulsion, melting, strike_order
 from spellstack.games.metamancers.mechanics.payment import (
     PRICE,
     WORDS,
@@ -278,7 +279,7 @@ _ATTRIBUTE_NOTES: Final = {
 
 def _language() -> Language:
     own_forms = [*transmute.FORMS, *hidden_cards.FORMS, *fusion.FORMS, *verbs.FORMS]
-    own_forms += compulsion.FORMS
+    own_forms += [*attacks.FORMS, *compulsion.FORMS, *strike_order.FORMS]
     language = Language(RULES, [*grammar.FORMS, *own_forms])
     grammar.add_shared_words(language)
     del language.zones[definitions.FUSING.name]
@@ -306,9 +307,10 @@ def _language() -> Language:
     for name, about in _ATTRIBUTE_NOTES.items():
         language.attributes[name].about = about
     language.events.update(combat.EVENTS)
+    language.events["lose_health"] = life_loss_word("health")
     language.events.update({"melt": melting.MELT_WORD, **verbs.EVENTS})
     for step in (turn.STOKE, turn.DRAW, turn.MAIN, turn.END):
-        language.events[step.title.replace(" ", "_")] = grammar.step_word(step)
+        language.events[step.title.replace(" ", "_")] = grammar.skippable_step_word(step)
     language.player_stats = [definitions.BOUND, definitions.MELT_LIMIT, definitions.HAND_LIMIT]
     language.burdens = [definitions.BOUND, definitions.COST]
     language.captioned = {"health_counters"}

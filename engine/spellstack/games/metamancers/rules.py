@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.grammar import event_kinds, programs
 from spellstack.effects.rules import DESTROYED, CardRules
 from spellstack.effects.verbs.control import update_control
-from spellstack.effects.verbs.damage import HEAL
+from spellstack.effects.verbs.damage import HEAL, deal_damage
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.metamancers import actions, definitions
 from spellstack.games.metamancers.chart import turn_machine
@@ -44,6 +44,7 @@ from spellstack.games.metamancers.mechanics.combat import (
     ATTACKED,
     ATTACKING,
     COMBAT,
+    LAST_BLOWS,
     TAUNTED,
     TAUNTING,
 )
@@ -54,17 +55,19 @@ from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.counters import add_printed_counters, with_count
 from spellstack.kernel.definitions import Setting
-from spellstack.kernel.events import Event, EventKind, propose
+from spellstack.kernel.events import Event, EventKind, propose, record
 from spellstack.kernel.invariants import why_unowned
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Card, Obj
 from spellstack.kernel.observer import Observer
+from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import NOBODY, PLAY, capped, is_seat, pile_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, put_in_force
 from spellstack_wire.views import Option
 
 _HOSTED: Final = AFFIX | EMBER | ACTIVE_SPELL
+EXHAUSTED: Final = EventKind("exhaustion", "{seat} has no card to draw.")
 
 
 @final
@@ -86,7 +89,7 @@ class Metamancers(CardRules):
                 Setting("overflow_damage", 5, "overflow's damage for each experience"),
             ],
             events=[*event_kinds(), MELT, ATTACKED, TAUNTED, COMBAT, QUENCH, STOKED],
-            programs=[*programs(), MELTING, REBIRTH_RESET, ATTACKING, TAUNTING],
+            programs=[*programs(), MELTING, REBIRTH_RESET, ATTACKING, LAST_BLOWS, TAUNTING],
         )
         self.life = LIFE
         self.toughness = definitions.HEALTH
@@ -217,6 +220,11 @@ class Metamancers(CardRules):
 
     def after_leaving(self, world: World, event: Event) -> None:
         revive(world, event)
+
+    def exhaust(self, world: World, seat: i64) -> None:
+        """M6."""
+        record(world, Event(EXHAUSTED, seat))
+        deal_damage(world, NOBODY, NOBODY, seat, world.config.options["exhaustion_damage"], EMPTY)
 
     def after_damage(self, world: World, event: Event) -> None:
         """Lifesteal (M30)."""

@@ -8,12 +8,10 @@ from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parts import HARM, OBJECTS
-from spellstack.effects.verbs.cards import DealOpeningHands, DiscardCards, Hand, draw
-from spellstack.effects.verbs.damage import deal_damage
+from spellstack.effects.verbs.cards import DealOpeningHands, DiscardCards, Hand, draw_for_turn
 from spellstack.effects.verbs.durations import EndEffects
 from spellstack.games.metamancers.definitions import (
     CARDS_LENT,
-    DECK,
     HAND,
     HAND_LIMIT,
     LENT,
@@ -26,7 +24,7 @@ from spellstack.kernel.choices import Choice
 from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.modifiers import modified, stat_of
 from spellstack.kernel.observer import Observer
-from spellstack.kernel.programs import EMPTY, THINGS, Frame, Locals, Op
+from spellstack.kernel.programs import THINGS, Frame, Locals, Op
 from spellstack.kernel.refs import NOBODY, PICK, make_option, seat_name, value_of
 from spellstack.kernel.turns import ALWAYS, IF_TRIGGERED, NEVER, Step
 from spellstack.kernel.world import World
@@ -36,7 +34,6 @@ OPENING_HAND: Final = 7
 
 WON_ROLL: Final = EventKind("roll", "{seat} wins the die roll.")
 CHOSE_START: Final = EventKind("start", "{seat} chooses {target} to start.")
-EXHAUSTED: Final = EventKind("exhaustion", "{seat} has no card to draw.")
 
 
 @final
@@ -73,13 +70,7 @@ class StokeAll(Op):
 @final
 class DrawForTurn(Op):
     def run(self, world: World, frame: Frame) -> None:
-        seat = world.active
-        if world.cards(DECK, seat):
-            draw(world, seat)
-        else:  # M6
-            record(world, Event(EXHAUSTED, seat))
-            damage = world.config.options["exhaustion_damage"]
-            deal_damage(world, NOBODY, NOBODY, seat, damage, EMPTY)
+        draw_for_turn(world, world.active)
 
 
 @final

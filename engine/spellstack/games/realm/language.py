@@ -77,7 +77,7 @@ class Language(AdventureLanguage):
         self.selector_notes["foe"] = "The enemy or the player that you are fighting."
         self.conditions.update(conditions.TIMINGS)
         self.attributes = lexicon.attributes()
-        for event in ("damage", "heal", "enter"):
+        for event in ("damage", "prevention", "heal", "enter"):
             del self.events[event]
         self.events.update(lexicon.EVENTS)
         about = "A player rolls for anything but their start. The amount is the dice added up."

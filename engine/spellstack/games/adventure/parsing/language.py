@@ -45,7 +45,8 @@ _CASTING = EventWord(
     example='{"when": "play", "by": "you"}',
 )
 
-# The shared forms that need hands, decks of one's own, owners or cards that change their faces.
+# The shared forms that need hands, decks of one's own, owners, cards that change their faces
+# or a turn that can end at any moment.
 _UNSUITED = {
     VERB: {
         "shuffle",
@@ -62,6 +63,7 @@ _UNSUITED = {
         "turn_up",
         "turn_down",
         "name_card",
+        "end_turn",
     },
     SELECTOR: {"top", "owner_of"},
     ABILITY: {"allow", "control", "reveal", "look"},
@@ -87,6 +89,7 @@ class AdventureLanguage(CostLanguage):
         grammar.add_shared_words(self)
         for event in ("draw", "discard", "shuffle", "move", "create", "become", "turn_up"):
             del self.events[event]
+        del self.events["empty_draw"], self.events["control"]
         self.events["play"] = _CASTING
         for name in ("gain", "lose"):
             self.events[name] = replace(

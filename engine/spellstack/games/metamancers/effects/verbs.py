@@ -7,6 +7,7 @@ from spellstack.effects.syntax.moved_cards import follow
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.syntax.words import THE_CARD, EventWord, player_role
+from spellstack.effects.verbs.cards import FOR_TURN_FIELD, ForTurn
 from spellstack.effects.verbs.define import NAME, bare_verb, verb
 from spellstack.effects.verbs.moves import Move
 from spellstack.effects.verbs.removal import FORCED, Spend
@@ -123,14 +124,16 @@ EVENTS: Final = {
     ),
     "stoke": EventWord(
         STOKED,
-        "{what} is stoked{by_if}",
+        "{what} is stoked{by_if}{detail}",
         {"what": THE_CARD, "by": player_role("Who stokes it.")},
         proposed=True,
         is_sudden=True,
+        fields=FOR_TURN_FIELD,
+        narrow=ForTurn,
         gerund="being stoked",
-        modal="{what} {what_be} stoked{by_if}",
-        past="{what} {what_was} stoked{by_if}",
-        forbidden="{what_all} cannot be stoked{by_if}",
+        modal="{what} {what_be} stoked{by_if}{detail}",
+        past="{what} {what_was} stoked{by_if}{detail}",
+        forbidden="{what_all} cannot be stoked{by_if}{detail}",
         about="A card is stoked, by an effect or in the stoke phase.",
         example='{"when": "stoke", "what": "self"}',
     ),

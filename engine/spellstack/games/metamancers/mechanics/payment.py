@@ -10,6 +10,7 @@ from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import Amount, Things
 from spellstack.effects.syntax.shapes import Shape
+from spellstack.effects.verbs.cards import turn_mark
 from spellstack.games.metamancers.definitions import (
     COST,
     JUNKYARD,
@@ -24,7 +25,7 @@ from spellstack.games.metamancers.definitions import (
     crucible_of,
 )
 from spellstack.kernel import needs
-from spellstack.kernel.events import Event, EventKind, emit, happens, notify, record
+from spellstack.kernel.events import Event, EventKind, amended, emit, notify, record
 from spellstack.kernel.modifiers import price_factor, price_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.observer import Observer, listed
@@ -304,13 +305,19 @@ def quench(world: World, ref: i64, seat: i64, source: i64, logged: bool) -> None
         emit(world, Event(QUENCH, seat, ref, source))
 
 
-def stoke(world: World, ref: i64, seat: i64, source: i64, logged: bool) -> None:
-    if happens(world, STOKED, seat, ref, source):
-        world.edit(ref).flags &= ~QUENCHED
-        if logged and world.log is not None:
-            record(world, Event(STOKED, seat, ref, source))
-        if world.hooks[STOKED.after]:
-            notify(world, Event(STOKED, seat, ref, source))
+def _stoking(world: World, ref: i64, seat: i64, source: i64, amount: i64, by_effect: bool) -> Event:
+    return Event(STOKED, seat, ref, source, amount, word="" if by_effect else turn_mark(world))
+
+
+def stoke(world: World, ref: i64, seat: i64, source: i64, by_effect: bool) -> None:
+    hooks = world.hooks[STOKED.before]
+    if hooks and amended(world, _stoking(world, ref, seat, source, 1, by_effect)) is None:
+        return
+    world.edit(ref).flags &= ~QUENCHED
+    if by_effect and world.log is not None:
+        record(world, Event(STOKED, seat, ref, source))
+    if world.hooks[STOKED.after]:
+        notify(world, _stoking(world, ref, seat, source, 0, by_effect))
 
 
 @final
