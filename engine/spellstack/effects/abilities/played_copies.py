@@ -15,9 +15,9 @@ from spellstack.kernel.refs import EVERYONE, NOBODY, is_seat
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import create, remove_object
 
-MADE: Final = EventKind("create", "{seat} gets a {subject} to play.")
+MADE: Final = EventKind("copy", "{seat} gets a {subject} to play.")
 MADE.key = "copy_to_play"
-UNPLAYED: Final = EventKind("leave", "The {subject} was not played, and ceases to exist.")
+UNPLAYED: Final = EventKind("move", "The {subject} was not played, and ceases to exist.")
 UNPLAYED.key = "unplayed"
 
 

@@ -36,6 +36,8 @@ def _forbid(node: Node) -> Abilities:
     wording = word.forbidden_to if has_subject and word.forbidden_to else word.forbidden
     if word.kind is ACTIVATED and node.has("item"):
         wording = "{by_all} cannot use {item_all}" + " of {what_all}" * node.has("what") + "{at_if}"
+    elif node.has("item"):
+        wording += "{item_all_cause}"
     text, condition = restriction.pattern.text(wording), restriction.condition
     if condition is not None and node.scope.reads & READS_EVENT_THINGS:
         # Its "if" speaks of the event, which must come first.

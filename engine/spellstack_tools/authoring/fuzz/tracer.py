@@ -142,6 +142,8 @@ class Trace:
             self.ran[Part(program.card, program.path, op.path)] += 1
         if position == program.commit:
             self._record_play(frame)
+            if frame.terms is not None:  # Where chance chose for it, it has run no op.
+                self.ran[Part(frame.terms.program.card, frame.terms.program.path)] += 1
             for ability in self._world.config.cards[program.card].own_abilities:
                 if isinstance(ability, Modifier):
                     self._record_modifier(ability, frame, [frame.source])
