@@ -91,6 +91,19 @@ RUNAWAYS = {
         "effects": [HEAL],
         "abilities": [{"when": "move", "what": "spell", "to": "junkyard", "effects": [PLAY_AGAIN]}],
     },
+    "a process that always repeats": {
+        "effects": [{"do": "repeat", "while": "your turn", "effects": [HEAL]}]
+    },
+    "an ability that sets itself off": {
+        "effects": [{"do": "trigger", "event": "end step", "on": {"all": "card"}}],
+        "abilities": [{"as": "end step", "effects": [{"do": "trigger", "event": "end step"}] * 2}],
+    },
+    "abilities without end for a hand": {
+        "effects": [
+            times(BILLION, {"do": "grant", "on": HAND, "ability": {"modify": "cost", "add": 1}})
+        ],
+        "hand": ["runt"],
+    },
     "a billion cards": {"effects": [MANY_RUNTS | {"to": "hand"}]},
     "a billion from a pool": {
         "effects": [{"do": "create", "pool": "creature", "to": "deck", "amount": BILLION}],
