@@ -86,8 +86,12 @@ HANDS = [(HAND, HAND[:-1]), ([CARD_ID], ["spark"]), (["dummy", "spark"], [])]
 
 
 EVERY, THEIRS = {"all": "creature"}, {"all": "creature", "of": "opponent"}
+DIRGE = {"when": "destroyed", "what": "self", "effects": [STING]}
+MOURNING = {"do": "grant", "on": EVERY, "ability": DIRGE}
 # What the first spell to resolve does, for the examples that a random game would seldom serve.
 CAUSES = {
+    "verbs `trigger`": [MOURNING],
+    "filters `ability`": [MOURNING],
     "verbs `reset`": [{"do": "add_counters", "counter": "rust", "on": EVERY}],
     "verbs `detach`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
     "abilities `control`": [{"do": "attach", "on": {"all": "card", "of": "you"}, "to": THEIRS}],
