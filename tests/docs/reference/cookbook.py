@@ -5,6 +5,7 @@ import re
 from docs.reference.markdown import table
 from spellstack.effects.syntax.templates import EFFECTS, KEYWORDS
 from spellstack.loading.registry import BUILT_IN, find_game
+from spellstack.text import normal
 from spellstack_tools.output.json_writer import pretty
 
 TOPICS = [
@@ -30,13 +31,13 @@ def parts():
         topics.setdefault(meta["topic"], {}).setdefault(meta["mechanic"], []).append(card)
     topics = {topic: mechanics for topic, mechanics in topics.items() if mechanics}
     index = [(_link(topic), " · ".join(map(_link, names))) for topic, names in topics.items()]
-    blocks, defined = [table(["topic", "mechanics"], index).rstrip()], {}
+    blocks, homes = [table(["topic", "mechanics"], index).rstrip()], _homes(topics)
     for topic, mechanics in topics.items():
         blocks.append(f"## {topic}")
         for mechanic, cards in mechanics.items():
             blocks.append(f"### {mechanic}")
             for entry, catalogue in cards:
-                blocks += _recipe(entry, catalogue, defined)
+                blocks += _recipe(entry, catalogue, homes)
     return {"recipes": "\n\n".join(blocks) + "\n"}
 
 
@@ -45,8 +46,21 @@ def _link(heading):
     return f"[{heading}](#{anchor})"
 
 
-def _recipe(entry, catalogue, defined):
-    """`defined` has the mechanic under which each keyword and named effect has been shown."""
+def _homes(topics):
+    """The card under which each keyword and named effect is shown: the first whose mechanic is
+    named after it, or else the first that uses it."""
+    users = {}
+    for mechanics in topics.values():
+        for entry, catalogue in (card for cards in mechanics.values() for card in cards):
+            for section, name in entry.templates:
+                users.setdefault((catalogue.vocabulary.rules.name, section, name), []).append(entry)
+    return {
+        key: min(entries, key=lambda entry: key[2] not in normal(entry.raw["meta"]["mechanic"]))
+        for key, entries in users.items()
+    }
+
+
+def _recipe(entry, catalogue, homes):
     meta, game = entry.raw["meta"], catalogue.vocabulary.rules.name
     where = "" if game == BUILT_IN[0] else f" This card is for `{game}`."
     blocks = [f"Known from {meta['known_from'].partition(':')[0]}. {meta['how']}{where}"]
@@ -54,11 +68,11 @@ def _recipe(entry, catalogue, defined):
         lines = [f"**{each.card.name}**", *each.card.info.rules_text.splitlines()]
         blocks += ["> " + "<br>\n> ".join(lines), _json(_essentials(each.raw))]
     for section, name in sorted(entry.templates):
-        if (game, section, name) in defined:
-            earlier = _link(defined[game, section, name])
-            blocks.append(f"The {NOUNS[section]} `{name}` is defined under {earlier}.")
-        elif raw := catalogue.templates[section].get(name):
-            defined[game, section, name] = meta["mechanic"]
+        raw, home = catalogue.templates[section].get(name), homes[game, section, name]
+        if raw and home is not entry:
+            there = _link(home.raw["meta"]["mechanic"])
+            blocks.append(f"The {NOUNS[section]} `{name}` is defined under {there}.")
+        elif raw:
             body = {key: value for key, value in raw.items() if key not in ("reminder", "text")}
             blocks += [f"The {NOUNS[section]} `{name}` is:", _json(body)]
     return blocks
