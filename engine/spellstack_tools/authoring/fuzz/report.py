@@ -53,6 +53,7 @@ def fuzz_cards(fuzzers: list[Fuzzer], wanted: list[str], games: int, folder: Pat
     findings: list[SavedFinding] = []
     with closing(ProgressBar(len(chosen), "cards")) as bar:
         for fuzzer, card in chosen:
+            bar.update(0, f"at {card}")
             for finding in fuzzer.fuzz(card, games):
                 findings.append(_save(finding, fuzzer.game_files, folder, len(findings) + 1))
             bar.update()

@@ -14,6 +14,10 @@ from spellstack_tools.output.console import show_result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "It plays its games for every card, so a large set takes minutes; a terminal shows\n"
+        "the time left. For a shorter run, lower --games or name some cards with --card."
+    )
     common.add_source_arguments(parser)
     common.add_repeatable(parser, "--card", "CARD", "only this card")
     add = parser.add_argument
