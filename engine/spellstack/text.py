@@ -94,12 +94,22 @@ def nearest(word: str, known: Collection[str]) -> str | None:
         return None
     budget = _shared.get() or Budget()
     if len(known) <= _MOST_COMPARED:
-        close = close_matches(word, known, 0.6, budget)[:3]
+        close = [
+            near for near in close_matches(word, known, 0.6, budget)[:3] if _is_near(word, near)
+        ]
         # difflib rates "paly" nearer to "pay" than to "play".
         return min(close, key=lambda near: sorted(near) != sorted(word), default=None)
     if len(word) > LONGEST_WORD or not budget.spend(10 * len(_LETTERS) * len(word)):
         return None
     return next((near for near in _one_edit_from(word) if near in known), None)
+
+
+def _is_near(word: str, near: str) -> bool:
+    """Unrelated words share many letters by chance, as "prevent" and "spent" do."""
+    is_one_letter = len(word) == len(near) and sum(map(str.__ne__, word, near)) == 1
+    if is_one_letter or word in near or near in word or sorted(word) == sorted(near):
+        return True
+    return SequenceMatcher(None, near, word).ratio() > 0.72
 
 
 def is_typo(word: str, near: str) -> bool:

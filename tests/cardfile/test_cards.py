@@ -8,6 +8,7 @@ from spellstack.cardfile.card_loader import load_cards
 from spellstack.cardfile.files import CardFile
 from spellstack.loading.registry import find_game
 from spellstack.testing.card_suite import Suite
+from spellstack.text import nearest
 
 DRAW = [{"do": "draw"}]
 PITTING = {
@@ -63,7 +64,14 @@ BROKEN = [
     (spell({"do": "create", "card": "clay_gollem"}), "effects[0].card", 'mean "clay_golem"?'),
     (spell(targets={"it": "crucible"}), "targets.it", "can never be targeted"),
     (spell(targets={"it": {"is": "card", "in": "hand"}}), "targets.it", 'use "choose"'),
-    (spell(targets={"you": "player"}), "targets.you", "cannot be a name"),
+    (spell(targets={"you": "player"}), "targets.you", "cannot be a name: it is a selector"),
+    (spell({"do": "roll", "as": "n"}), "effects[0].as", "it means a keyword's number"),
+    (spell(hit(amount="x")), "effects[0].amount", "there is no X unless a cost"),
+    (
+        able(when="state", effects=[{"do": "spend"}], **{"global": True, "if": "your turn"}),
+        "abilities[0].effects[0]",
+        "nothing to spend",
+    ),
     (spell(abilities=[{"effects": DRAW}]), "abilities[0]", "never in play"),
     (able(wen="enter"), "abilities[0].wen", 'did you mean "when"?'),
     (able(when="destroid"), "abilities[0].when", 'did you mean "destroyed"?'),
@@ -268,3 +276,10 @@ def test_every_reason_why_a_deck_is_illegal_is_told(tmp_path):
         "douse has 5 copies, and 4 are allowed",
         "plain_crucible is a crucible, and cannot be here",
     ]
+
+
+@pytest.mark.parametrize(
+    ("word", "other"), [("prevent", "spent"), ("control", "countered"), ("position", "cost.iron")]
+)
+def test_a_word_that_only_shares_some_letters_is_not_suggested(word, other):
+    assert nearest(word, [other]) is None

@@ -125,6 +125,14 @@ def test_a_broken_card_fails_the_test_and_stops_only_the_scenarios_that_need_it(
     assert len(cards("check", path, "--json")[1]["errors"]) == 1
 
 
+def test_a_card_is_touched_if_it_is_played_as_another_face(cards, tmp_path):
+    own = [spell(id="front", faces=["back"]), spell(id="back", token=True)]
+    steps = ["p1 play front way back", "settle"]
+    scenario = {"name": "it", "given": {"p1": {"hand": ["front"]}}, "steps": steps}
+    status, report, _ = cards("test", write(tmp_path, cards=own, scenarios=[scenario]), "--json")
+    assert (status, report["untouched"]) == (0, [])
+
+
 def test_a_card_is_touched_only_if_it_takes_part(cards, tmp_path):
     idle = ["in_deck", "drawn", "in_hand", "unnamed"]
     own = [spell(id=name) for name in [*idle, "played"]]

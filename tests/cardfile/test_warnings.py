@@ -59,7 +59,20 @@ def warnings(tmp_path):
 
 COUNT = "effects[0].amount.count"
 BURIED = {"is": "creature", "in": "junkyard"}
+OWN_PLAY = {"if": {"happened": "play", "what": "self"}, "effects": [DRAW]}
 SLIPS = [
+    (creature({"when": "enter", **OWN_PLAY}), "abilities[0].if.what", '"played": true'),
+    (
+        creature({"when": "destroyed", "what": "self", "while_in": "junkyard", "effects": [DRAW]}),
+        "abilities[0].while_in",
+        "only in play",
+    ),
+    (creature({"forbid": "draw", "what": "spell"}), "abilities[0].what", "no such card until"),
+    (
+        creature({"before": "draw", "effects": [{"do": "reveal", "on": "event.what"}]}),
+        "abilities[0].effects[0].on",
+        "no such card until",
+    ),
     (add("zeal"), "effects[0].counter", 'no card counts, spends or waits for "zeal"'),
     (add("chrage"), "effects[0].counter", 'did you mean "charge"?'),
     (creature(counters={"zeal": 1}), "counters.zeal", "no card counts"),

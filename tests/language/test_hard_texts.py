@@ -48,7 +48,33 @@ def lasting(ability, **keys):
     return {"do": "lasting", "ability": ability, **keys}
 
 
+def costing(number):
+    return {"is": "creature", "with": {"cost": {"equals": number}}}
+
+
 CASES = {
+    # Conditions and filters.
+    "If your health is 0 or less, draw a card.": draws_if({"amount": "you.health", "at_most": 0}),
+    "If it is your turn and (it is not the end step or no creature was destroyed this turn), "
+    "draw a card.": draws_if({"and": ["your turn", {"not": {"and": [{"step": "end"}, DIED]}}]}),
+    "If no draw step began this turn, draw a card.": draws_if({"not": {"happened": "draw step"}}),
+    "If your draw step did not begin this turn, draw a card.": draws_if(
+        {"not": {"happened": "draw step", "by": "you"}}
+    ),
+    "Draw cards equal to the number of your opponents.": draws({"count": "opponent"}),
+    "Draw cards equal to the number of creatures whose cost is 1 or 3.": draws(
+        {"count": {"is": "creature", "or": [costing(1), costing(3)]}}
+    ),
+    "Draw cards equal to the number of creatures other than those whose cost is 1.": draws(
+        {"count": {"is": "creature", "not": costing(1)}}
+    ),
+    "Draw cards equal to the number of creatures among the sources of attacks.": draws(
+        {"count": {"is": "creature", "among": {"source_of": {"all": "attack"}}}}
+    ),
+    "Creatures you control whose cost is 1 cannot attack.": has(
+        forbid="attack", by="you", what=costing(1)
+    ),
+    "As you play this, before it enters play, draw a card.": {"effects": [DRAW]},
     # What has happened.
     "Draw cards equal to the number of spells played this turn.": draws(PLAYED),
     "Draw cards equal to the number of spells you played this game.": draws(

@@ -44,3 +44,8 @@ def test_every_form_and_event_is_used(monkeypatch):
         monkeypatch.setattr(form, "build", watched(form))
     assert Suite([HERE]).problems == []
     assert unused == set()
+
+
+def test_the_log_calls_a_global_ability_a_rule():
+    runner, _ = SCENARIOS["events: a global ability deals damage"].execute()
+    assert "A rule of this game triggers." in [event.text for event in runner.history]

@@ -14,7 +14,8 @@ TEXTS = {
     "topsy_turvy": "Move each item to the top of the stack, reversing their order.",
     "collectors_cabinet": "if the number of different costs among cards in your junkyard"
     " is at least 4, you win the game.",
-    "customs_officer": "Choose a type: creature, spell or artifact.\n"
+    "customs_officer": "As you play this, before it enters play, "
+    "choose a type: creature, spell or artifact.\n"
     "Each card of the chosen type that the opponent plays costs 1 more.",
     "lopsided_djinn": "the highest power among players minus the lowest power among players.",
 }

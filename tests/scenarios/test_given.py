@@ -46,6 +46,7 @@ def test_an_option_goes_by_its_number(tmp_path):
         ({"chance": "1" * 32, "seed": 1}, "given.chance", "not both"),
         ({"arrivals": ["me"]}, "given.arrivals[0]", "expected a player"),
         ({"p1": {"hand": [{"card": "blank", "from": "?"}]}}, "given.p1.hand[0].from", "zone"),
+        ({"decks": [{"main": "blank"}, {"main": {"blank": 9}}]}, "given.decks[0].main", "by card"),
         ({"decks": [{"main": {"blank": 9}}]}, "given.decks", "is for 2 players"),
         ({"decks": [{"main": {"blank": 9}}] * 2, "seed": "x"}, "given.seed", "a whole number"),
         ({"decks": [{"main": {"blank": 9}}, {"main": {}}]}, "given.decks[1].main", "1 to 50000"),

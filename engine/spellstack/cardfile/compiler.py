@@ -197,6 +197,9 @@ def _read_play(node: Node, card: Card, card_type: CardType) -> list[str]:
     body.assemble(program, costs, vocabulary.push_op, None, finish)
     card.program = program
     program.text = sentence(body.text)
+    is_spell = card_type.stays_on_target or card_type.name.endswith("spell")
+    if body.ops and card_type.permanent and not is_spell:  # Or it would read as an ability.
+        program.text = sentence(f"as you play this, before it enters play, {body.clause}")
     extra = f"To play this, {listed(costs.texts)}." if costs.texts else ""
     provisos = [f"Play this only if {proviso}." for proviso in costs.provisos]
     return [costs.restriction, *provisos, extra, *costs.options, *ways, program.text]

@@ -14,6 +14,7 @@ from spellstack.effects.abilities import (
     ways,
 )
 from spellstack.effects.queries import amounts, attributes, conditions, history, selectors, shares
+from spellstack.effects.syntax.english import with_article
 from spellstack.effects.syntax.parser import Form, Vocabulary
 from spellstack.effects.syntax.words import EventWord, Kind, player_role
 from spellstack.effects.verbs import (
@@ -108,6 +109,8 @@ def step_word(step: Step) -> EventWord:
         {"by": by},
         next_time=f"the beginning of {{by_next}} {step.title}{{by_of}}",
         past=f"{{by_own}} {step.title}{{by_of}} began",
+        passive=f"{with_article(step.title)} began",
+        modal=f"{{by_own}} {step.title}{{by_of}} {{aux}} begin",
         about=f"A player's {step.title} begins.",
     )
 

@@ -18,6 +18,7 @@ from spellstack.kernel.restrictions import BY_EFFECT
 from spellstack.kernel.sentences import Blanks
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import (
+    WAS_PLAYED,
     create,
     enter_play,
     is_real_card,
@@ -60,6 +61,8 @@ class PushEvent(EventKind):
         words = "" if frame is None else chosen_text(frame)
         how = f" ({words})" if words else ""
         source = observer.seen(event.source)
+        if self is TRIGGERED and event.source == NOBODY:
+            sentence = "A rule of this game triggers{at}."
         values: list[object] = [
             "" if source is not None and source.card.neutral else f"{seat_name(seat)}'s ",
             seat_name(seat),
@@ -273,8 +276,10 @@ class EnterPlay(Op):
         item = world.find(frame.item)
         if item is None:
             return
+        details = EMPTY
         if is_real_card(item):
             obj = move(world, item, PLAY)
+            details = WAS_PLAYED if world.config.tracks_moves else EMPTY
         else:
             remove_object(world, item)
             obj = create(world, base_of(item.card), item.owner, PLAY)
@@ -283,4 +288,4 @@ class EnterPlay(Op):
         _follow_resolved(world, item.ref, obj.ref)
         if frame.slots or obj.flags & FACE_DOWN:
             obj.frame = frame
-        enter_play(world, obj)
+        enter_play(world, obj, details)

@@ -44,6 +44,7 @@ from spellstack.kernel.objects import (
     Card,
     Obj,
 )
+from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import (
     EVERYONE,
     NOBODY,
@@ -71,7 +72,7 @@ class EnterEvent(EventKind):
                 for name, count in held.items():
                     total = capped(obj.counters.get(name, 0) + count)
                     obj.counters = with_count(obj.counters, name, total)
-            _complete_entry(world, obj)
+            _complete_entry(world, obj, event.details)
 
 
 ENTER: Final = EnterEvent("enter", "{subject} enters play.")
@@ -82,6 +83,7 @@ ZONE_CHANGE: Final = EventKind("move", "")
 ZONE_CHANGE.key = "zone_change"
 UNCOVERED: Final = EventKind("reveal", "The face-down card was {subject}.")
 HAD_EFFECT: Final = EventKind("carry", "{subject} {word}.")
+WAS_PLAYED: Final[list[i64]] = [1]  # The `details` of an entry, in a game that tracks moves.
 NO_PILES: Final[dict[int, int]] = {}
 
 
@@ -275,15 +277,16 @@ def put_in_force(world: World, obj: Obj) -> None:
     world.suspect(obj.ref)
 
 
-def enter_play(world: World, obj: Obj) -> None:
+def enter_play(world: World, obj: Obj, details: list[i64] = EMPTY) -> None:
     """Completes the arrival of a fresh object in play, once its controller and choices are set."""
     _prepare(world, obj)
     if world.hooks[ENTER.before]:
         world.entering = [*world.entering, obj.ref]
         event = Event(ENTER, obj.controller, obj.ref, NOBODY, 1, word=obj.card.id)
+        event.details = details
         schedule_replacements(world, event)
     else:
-        _complete_entry(world, obj)
+        _complete_entry(world, obj, details)
 
 
 def _prepare(world: World, obj: Obj) -> None:
@@ -292,11 +295,13 @@ def _prepare(world: World, obj: Obj) -> None:
         amend_first_counters(world, obj)
 
 
-def _complete_entry(world: World, obj: Obj) -> None:
+def _complete_entry(world: World, obj: Obj, details: list[i64]) -> None:
     put_in_force(world, obj)
     if world.config.has_layers:
         update_layers(world)
-    emit(world, Event(ENTER, obj.controller, obj.ref))
+    event = Event(ENTER, obj.controller, obj.ref)
+    event.details = details
+    emit(world, event)
 
 
 def may_leave(world: World, obj: Obj, cause: EventKind, source: i64) -> bool:
@@ -355,10 +360,18 @@ def leave_play(
     for position in range(len(events) if world.config.tracks_moves else 0):
         arrived = world.find(events[position].target)
         if arrived is not None:
-            _notify_move(world, leavers[position], arrived, of_moves)
+            old = leavers[position]
+            _notify_move(world, old, arrived, _with_own(world, of_moves, old, arrived))
     for event in events:
         world.rules.after_leaving(world, event)
     return events
+
+
+def _with_own(world: World, listeners: list[Hook], old: Obj, new: Obj) -> list[Hook]:
+    """What a card can do in its new zone sees it arrive there, and only once (K32)."""
+    own = [hook for hook in world.hooks[ZONE_CHANGE.after] if hook.holder == new.ref]
+    abilities = [hook.ability for hook in own]
+    return [h for h in listeners if h.holder != old.ref or h.ability not in abilities] + own
 
 
 def _diversions(world: World, objs: list[Obj], zone: Zone) -> dict[int, int]:

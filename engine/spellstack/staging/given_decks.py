@@ -20,7 +20,9 @@ from spellstack.text import normal
 from spellstack_wire.views import Deck
 
 _SEED = Field(shapes.COUNT.type | str, "a whole number, in quotes if it is large", required=False)
-_SHAPE = Shape({"decks": shapes.OBJECTS, "seed": _SEED})
+_DECKS = shapes.OBJECTS._replace(expected="a list with a deck for each player: [{ ... }, { ... }]")
+_SECTION = shapes.COUNTS._replace(expected='counts by card, such as {"some_card": 1}')
+_SHAPE = Shape({"decks": _DECKS, "seed": _SEED})
 _DIGITS = re.compile(r"-?[0-9]{1,4300}")
 
 
@@ -51,7 +53,7 @@ class GivenDecks:
     def _deck(self, seat: int, raw: dict[str, Any], diagnostics: Diagnostics) -> Deck:
         path: Path = ("given", "decks", seat)
         required = self.definition.deck_sections
-        fields = {name: shapes.COUNTS._replace(required=required[name]) for name in required}
+        fields = {name: _SECTION._replace(required=required[name]) for name in required}
         raw = diagnostics.check(Shape(fields), raw, path)
         for section, counts in raw.items():
             for card in counts:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from spellstack.testing.card_suite import GameFiles, Suite
-from spellstack.testing.scenarios.notation import Illegal
+from spellstack.testing.scenarios.notation import Illegal, Play
 from spellstack.testing.scenarios.runner import ScenarioRunner
 from spellstack.testing.scenarios.scenario import Failure
 from spellstack.text import words_in
@@ -50,5 +50,8 @@ def _covered_cards(runner: ScenarioRunner) -> Iterator[str]:
         if subject and subject.card and (is_used_up or subject.zone in zones):
             yield subject.card
     for step in runner.steps[: runner.at + 1]:
-        if isinstance(step, Illegal) and step.play.words and not step.play.is_answer:
-            yield step.play.words[0].rpartition(".")[2].partition("#")[0]
+        # Events name the face that a card is played as, and not the card.
+        is_played = isinstance(step, Play) and step.verb in ("play", "cast")
+        play = step.play if isinstance(step, Illegal) else step if is_played else None
+        if isinstance(play, Play) and play.words and not play.is_answer:
+            yield play.words[0].rpartition(".")[2].partition("#")[0]

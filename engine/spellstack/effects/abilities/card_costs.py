@@ -158,6 +158,9 @@ def _read_cards(
         spec = value if isinstance(value, dict) else {"is": value}
         node = node.having({"in": rules.hand.name, **spec})
     among = read_filter(node, shape)
+    is_placeless = among.among is not None and len(among.zones) > 1 and not node.has("in")
+    if is_placeless:  # They may be anywhere, so it takes those that a cost can.
+        among.zones = [z for z in among.zones if not z.arranged and z.first_pile != STACK]
     for zone in among.zones:
         is_elsewhere = home is not None and zone is not home and node.has("in")
         if is_elsewhere or (home is None and (zone.arranged or zone.first_pile == STACK)):
@@ -168,6 +171,8 @@ def _read_cards(
         among.reword("")
     elif among.zones and not any(zone.shared for zone in among.zones):
         among.reword(f"from {whose} {listed([zone.text for zone in among.zones], 'or')}")
+    elif among.of is None and is_placeless:
+        among.reword(controlled_by(they, among.kinds[0].holding))
     elif among.of is None and len(among.zones) > 1:
         held = f" under {whose} control"
         places = [inside(whose, zone) + held * zone.shared for zone in among.zones]

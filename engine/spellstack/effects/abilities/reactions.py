@@ -10,7 +10,7 @@ from spellstack.effects.abilities.hidden_sources import ShowSource, is_private, 
 from spellstack.effects.queries.event_patterns import EventPattern, event_fields
 from spellstack.effects.queries.opponents import single_out
 from spellstack.effects.queries.selectors import Itself, part_of
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import sentences
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import ABILITY, Form, Node
@@ -24,7 +24,7 @@ from spellstack.effects.verbs.replacements import Change
 from spellstack.effects.verbs.victory import Ending
 from spellstack.kernel import needs
 from spellstack.kernel.events import AS, BEFORE, FORBID, STATE, WHEN, Event, Reaction
-from spellstack.kernel.programs import READS_EVENT_THINGS, Frame, Op
+from spellstack.kernel.programs import READS_EVENT_THINGS, WHILE_FACE_DOWN, Frame, Op
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
@@ -56,6 +56,8 @@ class CardReaction(Reaction):
         self.follows = "card" in word.roles  # Its event's subject has changed zone.
         self.is_state_trigger = word.kind is STATE and timing == WHEN
         self.opponent_slot: i64 = NOBODY  # For the opponent who sets it off, if there are several.
+        self.moment_slot: i64 = NOBODY  # For how much had happened before its event.
+        self.takes_notes = self.follows  # Its frames need one of those three things.
         self.effect_text = ""
         self.effect_clause = ""  # The same as one sentence, to hang on an "if".
         self.condition: Condition | None = None
@@ -81,6 +83,7 @@ class CardReaction(Reaction):
             scope.references.add(pattern.brought_in[place])
         if pattern.opponent_part != NOBODY:
             self.opponent_slot = node.local("opponent", PLAYERS)
+            self.takes_notes = True
             single_out(node, self.opponent_slot)
         # What a reaction waits for is no part of its effect (K10).
         scope.reads = 0
@@ -98,15 +101,23 @@ class CardReaction(Reaction):
         fresh.event = seen
         if frame.source == NOBODY and frame.controller == NOBODY:  # It is global.
             fresh.controller = world.active
-        if self.opponent_slot != NOBODY:
-            fresh.set_one(self.opponent_slot, part_of(event, self.pattern.opponent_part))
-        if self.follows:
-            follow_subject(world, fresh, event)
+        if self.takes_notes:
+            self._take_notes(world, fresh, event)
         condition = self.condition
         if condition is not None and not condition.holds(world, fresh):
             return None
         ending = self.ending
         return None if ending is not None and ending.is_forbidden(world, fresh) else fresh
+
+    def _take_notes(self, world: World, fresh: Frame, event: Event) -> None:
+        if self.opponent_slot != NOBODY:
+            fresh.set_one(self.opponent_slot, part_of(event, self.pattern.opponent_part))
+        if self.follows:
+            follow_subject(world, fresh, event)
+        if self.moment_slot != NOBODY:
+            # If its event is remembered at all, that has only just been done.
+            is_last = self.timing != BEFORE and event.kind.after in world.config.needs.remembered
+            fresh.set_one(self.moment_slot, max(len(world.history) - int(is_last), 0))
 
     def amend(self, world: World, frame: Frame, event: Event) -> Event:
         for change in self.changes:
@@ -161,7 +172,10 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
         node.scope.reach_itself_outside()
     reaction.effect_text, reaction.effect_clause = _read_effects(node, reaction, is_hidden)
     reaction.pattern.read_narrowing(node)
+    reaction.moment_slot = node.scope.moment_slot
+    reaction.takes_notes |= reaction.moment_slot != NOBODY
     pattern = reaction.pattern
+    _check_place(node, pattern)
     if node.scope.reads & READS_EVENT_THINGS and "by" in word.roles and "by" not in pattern.given:
         pattern.phrases["by_own"] = "each player's"  # So that effects can say "that player".
     phrase = pattern.text()
@@ -175,6 +189,15 @@ def read_reaction(node: Node, once: bool = False) -> Abilities:
     parts = [phrase, "" if condition is None else condition.text]
     read.phrase = " while ".join([part for part in parts if part])
     return read
+
+
+def _check_place(node: Node, pattern: EventPattern) -> None:
+    places = node.scope.places
+    is_own = any(isinstance(pattern.given.get(key), Itself) for key in ("what", "card"))
+    is_in_play = not places or "play" in places or WHILE_FACE_DOWN in places
+    if is_own and pattern.word.once_only and not is_in_play:
+        advice = 'leave out "while_in", or wait for "move"'
+        node["while_in"].note(notes.IDLE, f"this happens to the card only in play; {advice}")
 
 
 def _check_timing(node: Node, key: str, word: EventWord) -> None:
@@ -247,7 +270,8 @@ def _text(reaction: CardReaction, phrase: str, once_only: bool) -> str:
     if reaction.replaces and reaction.pattern.word.modal:
         opening = f"{'the next time' if reaction.once else 'if'} {reaction.pattern.would()}"
         if condition is not None:
-            opening += f" {'and' if condition.is_past else 'while'} {condition.text}"
+            is_past = condition.is_past
+            opening += f" and {condition.after_and()}" if is_past else f" while {condition.text}"
         effects = reaction.effect_clause
     elif not phrase and condition is not None:
         opening = f"{'when' if reaction.timing == WHEN else 'as soon as'} {condition.text}"

@@ -9,7 +9,7 @@ from spellstack.effects.queries.attributes import StatAttribute
 from spellstack.effects.queries.criteria import Counters, attribute_named
 from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.relations import TRAITS, traits_of
-from spellstack.effects.queries.selectors import selector_named
+from spellstack.effects.queries.selectors import Opponents, selector_named
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node, one_key
@@ -85,6 +85,7 @@ class Total(Amount):
             super().__init__(f"the total {attribute.text} of {things.group}")
         else:
             super().__init__(attribute.phrase(things.text))
+        self.is_signed = attribute.is_signed
 
     def value(self, world: World, frame: Frame) -> i64:
         total = 0
@@ -112,6 +113,7 @@ class Aggregate(Amount):
             super().__init__(f"the number of different {plural} among {group}")
         else:
             super().__init__(f"the {self.how} {what} among {group}")
+            self.is_signed = self.attribute.is_signed
 
     def value(self, world: World, frame: Frame) -> i64:
         found: set[int] = set()
@@ -159,6 +161,8 @@ class Count(Amount):
             node.scope.list_first([name.slot])
         elif name is not None and group == f"the {name.plural}":
             group = name.plural
+        elif isinstance(things, Opponents):
+            group = "your opponents"
         super().__init__(f"the number of {group}{on_stack}")
         self.counted = f"{things.noun}{on_stack}" if isinstance(things, Filter) else ""
 
@@ -200,6 +204,7 @@ class Arithmetic(Amount):
             text = f"the {_EXTREMES[self.operator][len(texts) > 2]} of {listed(texts)}"
         rounded = f" (rounded {rounding.word()})" if self.operator == "divide" else ""
         super().__init__(text + rounded)
+        self.is_signed = self.operator == "minus" or any(a.is_signed for a in self.operands)
         if len(texts) == 2 and (self.operator, texts[0]) in (("minus", "0"), ("times", "-1")):
             self.opposite = self.operands[1]
 
@@ -270,7 +275,12 @@ def _plain(node: Node) -> Amount:
         numbers = [key for key, name in names.items() if not name.holds]
         if word.lstrip("_").isdigit():
             raise card_error(node.path, f"write {node.value} without quotes", shapes.MALFORMED)
-        raise shapes.unknown_word(node.path, "amount", node.value, [*numbers, "event.amount"])
+        if word == "x":
+            message = 'unknown amount "x": there is no X unless a cost that comes first has one'
+            raise card_error(node.path, message, shapes.UNKNOWN_WORD, word)
+        has_amount = scope.earlier_event() or (scope.event is not None and scope.event.amount)
+        numbers += ["event.amount"] if has_amount else []
+        raise shapes.unknown_word(node.path, "amount", node.value, numbers)
     things = selector_named(node, ".".join(parts[:split]))
     return Total(node, things, attribute_named(node, ".".join(parts[split:])))
 

@@ -81,4 +81,5 @@ def shared_attributes(rules: CardRules) -> dict[str, Attribute]:
         BOTH,
         "What is left of it. On a creature, `modify` changes its full amount, and damage stays.",
     )
+    attributes[rules.life.name].is_signed = True
     return attributes

@@ -36,7 +36,7 @@ class AnyOpponent(Condition):
     def __init__(self, total: Total, bounds: Bounds) -> None:
         self.total = total
         self.bounds = bounds
-        said = f"opponent's {total.attribute.text} is {bounds.text}"
+        said = f"opponent's {total.attribute.text} is {bounds.worded(total.is_signed)}"
         super().__init__(f"an {said}", f"no {said}")
 
     def holds(self, world: World, frame: Frame) -> bool:
@@ -69,7 +69,8 @@ def _comparison(amount: Amount, bounds: Bounds) -> tuple[str, str]:
         if isinstance(things, Filter):
             some, none = things.presence()
             return (none, some) if bounds.text == "0" else (some, none)
-    return f"{amount.text} is {bounds.text}", f"{amount.text} is not {bounds.text}"
+    within = bounds.worded(amount.is_signed)
+    return f"{amount.text} is {within}", f"{amount.text} is not {within}"
 
 
 @final
@@ -143,6 +144,7 @@ class Not(Condition):
         self.inner = node["not"].condition()
         super().__init__(self.inner.negated_text, self.inner.text)
         self.is_past = self.inner.is_past
+        self.joiner = {"and": "or", "or": "and"}.get(self.inner.joiner, "")
 
     def holds(self, world: World, frame: Frame) -> bool:
         return not self.inner.holds(world, frame)
@@ -154,12 +156,12 @@ class AndOr(Condition):
         self.every = node.has("and")
         joiner = "and" if self.every else "or"
         self.parts = [item.condition() for item in node[joiner].items()]
-        texts = [f"({part.text})" if isinstance(part, AndOr) else part.text for part in self.parts]
+        texts = [f"({part.text})" if part.joiner else part.text for part in self.parts]
         negated = [
-            f"({part.negated_text})" if isinstance(part, AndOr) else part.negated_text
-            for part in self.parts
+            f"({part.negated_text})" if part.joiner else part.negated_text for part in self.parts
         ]
         super().__init__(listed(texts, joiner), listed(negated, "or" if self.every else "and"))
+        self.joiner = joiner if len(self.parts) > 1 else ""
         self.is_past = any(part.is_past for part in self.parts)
 
     def holds(self, world: World, frame: Frame) -> bool:

@@ -51,6 +51,10 @@ class Bounds:
             node.report("expected one of the keys: at_least, at_most, equals")
             self.text = "?"
 
+    def worded(self, is_signed: bool) -> str:
+        """Its text, for a number that can be below 0 or for one that cannot."""
+        return "0 or less" if is_signed and self.least is None and self.text == "0" else self.text
+
     def of(self, noun: str, plural: str) -> str:
         """Such as "no cards" and "at least 1 card". Empty if the bounds are too long for that."""
         for bound in (self.least, self.most):
@@ -76,6 +80,7 @@ class Criterion:
         self.before = before
         self.beside = ""
         self.after = after
+        self.opening = ""  # The start of `after`, which alternatives need not repeat.
         self.after_several = ""  # If a plural needs other words than `after`.
         self.holds = OBJECTS  # What it can be true of.
 
@@ -196,7 +201,9 @@ class InBounds(Criterion):
         elif held:
             super().__init__("", f"with {held}")
         else:
-            super().__init__("", f"whose {attribute.text} is {self.bounds.text}")
+            super().__init__("", "")
+            self.opening = f"whose {attribute.text} is "
+            self.after = self.opening + self.bounds.worded(attribute.is_signed)
         self.holds = attribute.holds
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:

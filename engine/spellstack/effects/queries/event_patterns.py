@@ -7,13 +7,13 @@ from mypy_extensions import i64
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import are_several
 from spellstack.effects.queries.selectors import Itself, part_of
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import controlled_by, possessive
 from spellstack.effects.syntax.names import EVENT, Name
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import PLAYERS, Things
 from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.syntax.words import SUBJECT, EventWord, Narrowing, Role
+from spellstack.effects.syntax.words import SUBJECT, TOO_EARLY, EventWord, Narrowing, Role
 from spellstack.kernel.events import Event
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
@@ -73,7 +73,10 @@ class EventPattern:
         is_new = text == role.anyone and f"{{{name}}}" in self.wording
         is_held = role.held or f"{{{name}}}{{by_whose}}" in phrase
         is_yours = is_held and node.get("by", "").value == "you"
+        is_early = node.has("before") or node.has("forbid")
         if node.has(name):
+            if role.is_late and is_early:
+                node[name].note(notes.IDLE, TOO_EARLY)
             pattern = read_pattern(node[name], anywhere=True)
             self.parts.append(role.part)
             self.patterns.append(pattern)
@@ -93,6 +96,8 @@ class EventPattern:
             elif again.startswith("that "):
                 again = f"that {pattern.kind_noun()}"
         called = Name(NOBODY, role.holds, described, again, EVENT, is_yours=is_yours)
+        has_left = role.part == SUBJECT and "card" in self.word.roles and not is_early
+        called.is_outside = role.is_late or has_left or (name == "what" and self.word.is_per_card)
         self.referred[name] = called
         if is_new:
             place = self.wording.find(f"{{{name}")
@@ -133,6 +138,7 @@ class EventPattern:
     def text(self, wording: str = "", changed: dict[str, str] | None = None) -> str:
         """In the usual wording, or in another of the event's, with some blanks `changed`."""
         narrowing, phrases = self.narrowing, {**self.phrases, **(changed or {})}
+        self._put_holder_first(wording or self.wording, phrases)
         told = "" if narrowing is None else narrowing.role
         detail = "" if narrowing is None else narrowing.wording(self._said(told))
         phrase = " ".join((wording or self.wording).format(detail=detail, **phrases).split())
@@ -141,6 +147,18 @@ class EventPattern:
             if name != told and f"{{{name}" not in (wording or self.word.phrase):
                 phrase += f" ({name}: {self.phrases[name]})"
         return phrase
+
+    def _put_holder_first(self, wording: str, phrases: dict[str, str]) -> None:
+        """As in "creatures you control other than the attacker"."""
+        what = self.given.get("what")
+        if not isinstance(what, Filter):
+            return
+        for blank in ("what", "what_all"):
+            for holder in ("by_whose", "by_owns"):
+                if f"{{{blank}}}{{{holder}}}" in wording and phrases[holder]:
+                    held = what.with_holder(phrases[holder].strip()).get(phrases[blank])
+                    if held is not None:
+                        phrases[blank], phrases[holder] = held, ""
 
     def _said(self, name: str) -> str:
         return self.phrases[name] if name in self.given else ""
@@ -164,6 +182,9 @@ class EventPattern:
     def never(self) -> str:
         """Such as "no creature was destroyed" and "you did not draw a card"; or else empty."""
         word, wording = self.word, self.past_wording()
+        article, _, rest = wording.partition(" ")
+        if article in ("a", "an"):
+            return self.text(f"no {rest}")
         for name, role in word.roles.items():
             if wording.startswith(f"{{{name}}}"):
                 given = self.given.get(name)
@@ -179,7 +200,7 @@ class EventPattern:
         wording = self.past_wording()
         for name, role in self.word.roles.items():
             given = self.given.get(name)
-            is_named = role.part == SUBJECT and f"{{{name}}}" in wording
+            is_named = name == self.word.befalls() and f"{{{name}}}" in wording
             if not is_named or not (given is None or isinstance(given, Filter)):
                 continue
             noun = given.noun if isinstance(given, Filter) else role.noun()

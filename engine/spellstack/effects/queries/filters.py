@@ -5,7 +5,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries import relations
-from spellstack.effects.queries.criteria import Counters, HasSubtype, InBounds, read_criteria
+from spellstack.effects.queries.criteria import (
+    Counters,
+    Criterion,
+    HasSubtype,
+    InBounds,
+    read_criteria,
+)
 from spellstack.effects.queries.relations import Among, AnyOf, read_relations
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import controlled_by, does, is_, possessive, with_article
@@ -117,6 +123,7 @@ class Filter(Things):
         self.adjective = ""  # It follows "other", and comes before all else.
         self.preposition = "in"
         self.noun = self.plural = ""
+        self._shorten_alternatives()
         self.reword()
         for criterion in self.criteria:
             if not criterion.holds & holds:
@@ -139,6 +146,43 @@ class Filter(Things):
             excluded = "" if self.excluded is None else f" other than {self.excluded.together()}"
             self.text = f"each of {pool}{where}{excluded}"
             self.group = self.group if where else f"{pool}{excluded}"
+
+    def with_holder(self, holder: str) -> dict[str, str]:
+        """Its texts for one and for all, each with what it becomes if it says whose they are."""
+        if self._place(_ONE):
+            return {}
+        one = with_article(self._phrase(_ONE, holder))
+        return {with_article(self.noun): one, self.plural: self._phrase(_SEVERAL, holder)}
+
+    def _only_test(self, other: Things) -> Criterion | None:
+        """That of a filter which adds just one to this one's noun, in words that follow it."""
+        if not isinstance(other, Filter) or len(other.criteria) != 1 or other.excluded is not None:
+            return None
+        only = other.criteria[0]
+        is_alike = other.kinds == self.kinds and not other._place(_ONE)
+        return only if is_alike and only.after and not isinstance(only, AnyOf) else None
+
+    def _shorten_alternatives(self) -> None:
+        """Rewords an "or" of like filters, as in "whose cost is 1 or 3"."""
+        for either in self.criteria:
+            if not isinstance(either, AnyOf) or not either.patterns:
+                continue
+            found = [self._only_test(pattern) for pattern in either.patterns]
+            tests = [test for test in found if test is not None]
+            if len(tests) < len(found) or any(test.after_several for test in tests):
+                continue
+            opening = tests[0].opening if len({test.opening for test in tests}) == 1 else ""
+            if opening or len(self.criteria) == 1:  # Or else its "or" would meet an "and".
+                endings = [test.after.removeprefix(opening) for test in tests]
+                either.after = either.after_several = opening + listed(endings, "or")
+
+    def _exception(self, excluded: Things, form: i64) -> str:
+        only = self._only_test(excluded)
+        if only is not None:
+            several = only.after_several or only.after
+            return f"those {several}" if form == _SEVERAL else f"one {only.after}"
+        is_one = isinstance(excluded, Filter) and form != _SEVERAL
+        return excluded.one() if is_one else excluded.together()
 
     def sort(self) -> str:
         """What one must be, besides being `among` some things."""
@@ -256,8 +300,7 @@ class Filter(Things):
         where = self._place(form) if place is None else place
         words += [after, where] if self._is_in_a_pile() or self._spans_zones() else [where, after]
         if excluded is not None:
-            is_filter = isinstance(excluded, Filter)
-            words.append(f"other than {excluded.one() if is_filter else excluded.together()}")
+            words.append(f"other than {self._exception(excluded, form)}")
         return " ".join([word for word in words if word])
 
     def kind_noun(self) -> str:

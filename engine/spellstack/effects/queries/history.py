@@ -5,13 +5,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.effects.queries.event_patterns import EventPattern, event_fields
-from spellstack.effects.syntax import shapes
+from spellstack.effects.queries.selectors import Itself, part_of
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.diagnostics import follow_on
 from spellstack.effects.syntax.english import spoken
 from spellstack.effects.syntax.parser import AMOUNT, CONDITION, SELECTOR, Form, Node
 from spellstack.effects.syntax.parts import BOTH, Amount, Condition, Things
 from spellstack.effects.syntax.shapes import Field, Shape
-from spellstack.effects.syntax.words import SUBJECT
 from spellstack.kernel.events import Event
 from spellstack.kernel.needs import ONE_TURN, TWO_TURNS, WHOLE_GAME
 from spellstack.kernel.programs import READS_EVENT_THINGS, Frame
@@ -45,11 +45,12 @@ class Past:
         during = node.get("during", "this turn")
         self.span: i64 = during.look_up(_SPANS, "time")
         self.is_earlier = node.flag("earlier")
-        if self.is_earlier:
-            node.scope.reads |= READS_EVENT_THINGS
+        self.moment_slot: i64 = _moment_slot(node) if self.is_earlier else NOBODY
         self.pattern = EventPattern(word)
         self.pattern.read_roles(node)
         self.pattern.read_narrowing(node)
+        if word is events["play"] and isinstance(self.pattern.given.get("what"), Itself):
+            _check_own_play(node)
         node.scope.card.needs.remember(word.kind.after, self.span)
         self.when = f"{'earlier ' * self.is_earlier}{spoken(during.word())}"
         self.text = f"{self.pattern.text(self.pattern.past_wording())} {self.when}"
@@ -64,28 +65,56 @@ class Past:
 
     def events(self, world: World, frame: Frame) -> list[Event]:
         history = world.history
-        end = _position_of_own(world, frame) if self.is_earlier else len(history)
+        end = self._own_position(world, frame) if self.is_earlier else len(history)
         found: list[Event] = []
         for past in history[: end if world.spend_effort(len(history)) else 0]:
             is_timely = self.span == WHOLE_GAME or past.turn + self.span == world.turn
             if is_timely and past.event.kind.after == self.pattern.word.kind.after:
-                seen = self.pattern.seen(world, frame, past.event)
+                seen = self.pattern.seen(world, _onlooker(frame, past.event), past.event)
                 if seen is not None:
                     found.append(seen)
         return found
 
-
-def _position_of_own(world: World, frame: Frame) -> i64:
-    """That of the frame's event, or of its card's being played; the end if neither is there."""
-    own = frame.event
-    for position in range(len(world.history) - 1, -1, -1):
-        event = world.history[position].event
-        if own is None:
+    def _own_position(self, world: World, frame: Frame) -> i64:
+        """That of the frame's event, or of its item's being played; the end if neither is there."""
+        history = world.history
+        if self.moment_slot != NOBODY:
+            return frame.number(self.moment_slot) if frame.slots[self.moment_slot] else len(history)
+        for position in range(len(history) - 1, -1, -1):
+            event = history[position].event
             if event.subject == frame.item and event.kind.stack_change > 0:
                 return position
-        elif event.kind is own.kind and event.subject in (own.subject, NOBODY):
-            return position
-    return len(world.history)
+        return len(history)
+
+
+def _moment_slot(node: Node) -> i64:
+    """The local in which a reaction notes its event's place. An item finds its own play."""
+    scope = node.scope
+    scope.reads |= READS_EVENT_THINGS
+    if scope.event is None:
+        start = node.vocabulary.events["activate" if scope.outer else "play"]
+        scope.card.needs.remember(start.kind.after, ONE_TURN)
+    elif scope.moment_slot == NOBODY:
+        scope.moment_slot = node.local(node.unused("moment"), 0)
+        scope.slots_read.append(scope.moment_slot)
+    return scope.moment_slot
+
+
+def _check_own_play(node: Node) -> None:
+    card_type = node.vocabulary.types.get(node.scope.card.type)
+    is_permanent = card_type is not None and card_type.permanent
+    if not node.scope.itself.is_outside and is_permanent:
+        advice = 'ask whether it entered by being played: "enter" takes "played": true'
+        node["what"].note(notes.IDLE, f"a card in play is a new object, never played; {advice}")
+
+
+def _onlooker(frame: Frame, event: Event) -> Frame:
+    """A filter leaves out the item that asks, but what that has done is history like the rest."""
+    if frame.item == NOBODY or frame.item not in (event.subject, event.source, event.target):
+        return frame
+    onlooker = frame.copy()
+    onlooker.item = NOBODY
+    return onlooker
 
 
 @final
@@ -126,16 +155,18 @@ class Happened(Condition):
 class HappenedTo(Things):
     def __init__(self, node: Node) -> None:
         self.past = Past(node, {})
-        roles = [role for role in self.past.pattern.word.roles.values() if role.part == SUBJECT]
-        if not roles:
+        word = self.past.pattern.word
+        role = word.roles.get(word.befalls())
+        if role is None:
             node[KEY].report("this event happens to no card")
-        holds = roles[0].holds if roles else BOTH
+        self.part: i64 = NOBODY if role is None else role.part
+        holds = BOTH if role is None else role.holds
         past = self.past
         super().__init__(f"each {past.subjects(False) or f'one concerned when {past.text}'}", holds)
         self.group = f"the {past.subjects(True) or f'ones concerned when {past.text}'}"
 
     def select(self, world: World, frame: Frame) -> list[i64]:
-        subjects = {event.subject: None for event in self.past.events(world, frame)}
+        subjects = {part_of(event, self.part): None for event in self.past.events(world, frame)}
         return [ref for ref in subjects if ref != NOBODY]
 
 

@@ -151,7 +151,8 @@ class Does(Criterion):
     def __init__(self, node: Node) -> None:
         known = {**node.symbols.effects, **node.vocabulary.forms[VERB]}
         self.verbs = [item.look_up(known, "verb").key for item in node.items()]
-        super().__init__("", f"that would {listed([spoken(verb) for verb in self.verbs], 'or')}")
+        deeds = [spoken(verb) + " a resource" * (verb in ("gain", "lose")) for verb in self.verbs]
+        super().__init__("", f"that would {listed(deeds, 'or')}")
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
         item = obj.frame

@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from spellstack.effects.queries import filters
 from spellstack.effects.queries.filters import Filter
-from spellstack.effects.syntax import shapes
+from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.english import belonging_to
 from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
@@ -15,7 +15,7 @@ from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node, one_ke
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
 from spellstack.effects.syntax.scope import group_of, refer, refer_to_role
 from spellstack.effects.syntax.shapes import unknown_word
-from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, Role
+from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TOO_EARLY, Role
 from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import Event
 from spellstack.kernel.programs import EMPTY, READS_EVENT_THINGS, READS_SOURCE, Frame
@@ -171,7 +171,8 @@ class Linked(Things):
         self.of = node[f"{self.link}_of"].objects()
         text = belonging_to(self.of.text, self.link)
         super().__init__(text, OBJECTS if self.link == "source" else BOTH)
-        self.group = text if self.link == "targets" else ""
+        several = self.of.group and f"the {self.link}s of {self.of.group}"
+        self.group = text if self.link == "targets" else several
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs: list[i64] = []
@@ -272,6 +273,7 @@ def _kept_part(node: Node, word: str) -> Things | None:
     part = selector_named(node.within(earlier), word)
     kept = node.unused(word)
     name = Name(node.local(kept, part.holds), part.holds, is_yours=part.is_yours)
+    name.is_outside = part.is_outside
     earlier.prepare(StoreThings(node.where(kept), name.slot, part))
     node.scope.read(name)
     return Local(name.slot, part.text, part.holds, name)
@@ -301,6 +303,8 @@ def selector_named(node: Node, word: str) -> Things:
     if word in roles:
         scope.reads |= READS_EVENT_THINGS
         role, called = roles[word], scope.referred.get(word.removeprefix("event."))
+        if role.is_late and scope.replacing:
+            node.note(notes.IDLE, TOO_EARLY)
         text = role.referred if called is None else refer_to_role(scope, called)
         return EventPart(role, text, called)
     if word.startswith("event.") and (kept := _kept_part(node, word)) is not None:

@@ -4,6 +4,7 @@ from typing import Final
 
 # With a word.
 GIVES_COUNTER: Final = "gives counter"
+IDLE: Final = "idle"  # Why what stands here can never do anything.
 USES_COUNTER: Final = "uses counter"  # An empty word is every counter.
 GIVES_SUBTYPE: Final = "gives subtype"
 SEEKS_SUBTYPE: Final = "seeks subtype"

@@ -57,6 +57,11 @@ ABILITY: Final = "ability"
 PLAIN: Final = ""  # The key of the form that reads a category's values when no other does.
 
 _ANY_NAME: Final = "*"  # Among the lost names: there is no telling which they are.
+_RESERVED: Final = {
+    "self": "it means this card",
+    "event": "it means the event that an ability waited for",
+    "n": "it means a keyword's number",
+}
 _COST_NAMES: Final = ("x", "sacrificed", "discarded", "revealed", "moved", "purged", "quenched")
 _COST_WORDS: Final = frozenset(["x", "sacrifice", "discard"])  # What declares those.
 
@@ -420,8 +425,11 @@ class Node:
 
     def declare(self, word: str, holds: int, first: str, again: str, origin: str = RESULT) -> Name:
         word = normal(word)
-        if word in self.vocabulary.selectors or word in ("self", "event", "n") or "." in word:
-            message = f"{quoted(word)} cannot be a name: it has a meaning already, or a dot"
+        reason = _RESERVED.get(word, "a dot is what comes before an attribute" * ("." in word))
+        if word in self.vocabulary.selectors:
+            reason = "it is a selector already"
+        if reason:
+            message = f"{quoted(word)} cannot be a name: {reason}"
             self.diagnostics.add(card_error(self.path, message, shapes.MALFORMED))
             word = PLACEHOLDER_WORD
         if self.diagnostics.tainted or word == PLACEHOLDER_WORD:  # What it holds is not known.

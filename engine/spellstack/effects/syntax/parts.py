@@ -128,6 +128,7 @@ class Amount:
     def __init__(self, text: str) -> None:
         self.text = text
         self.opposite: Amount | None = None  # If it is written as 0 less another, that one.
+        self.is_signed = False  # It can be below 0.
         self.counted = ""  # If it is the number of some things, one of them: "creature in play".
 
     def value(self, world: World, frame: Frame) -> i64:
@@ -155,6 +156,11 @@ class Condition:
         self.text = text
         self.is_past = False  # It is about what has happened, so it cannot follow "while".
         self.negated_text = negated_text or f"it is not so that {text}"
+        self.joiner = ""  # If its text lists several conditions: "and" or "or".
+
+    def after_and(self) -> str:
+        """Its text, to follow another condition and an "and"."""
+        return f"({self.text})" if self.joiner == "or" else self.text
 
     def holds(self, world: World, frame: Frame) -> bool:
         raise NotImplementedError
@@ -249,6 +255,7 @@ class Attribute:
         self.text = text
         self.holds = holds
         self.about = about
+        self.is_signed = False  # It can be below 0.
         # What it counts, if one can be said to have so many: "card in hand", "cards in hand".
         self.unit = ""
         self.units = ""

@@ -47,7 +47,7 @@ def while_so(scope: Scope, condition: Condition | None, clause: str, word: str =
         return f"{opening}, {clause}" if where else clause
     word = "if" if condition.is_past else word
     if where and where != ANYWHERE and word == "while":
-        return f"{opening} and {condition.text}, {clause}"
+        return f"{opening} and {condition.after_and()}, {clause}"
     return while_so(scope, None, f"{word} {condition.text}, {clause}")
 
 

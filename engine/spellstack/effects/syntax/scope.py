@@ -74,6 +74,7 @@ class Scope:
         self.keyword_number = ""  # What "n" stands for in a keyword's abilities.
         self.event: EventWord | None = None
         self.referred: dict[str, Name] = {}  # What text calls its parts.
+        self.moment_slot = NOBODY  # The local for how much had happened before it, if that matters.
         self.replacing = False  # It works before its event,
         self.reduces = False  # and may make it smaller.
         self.reads = 0

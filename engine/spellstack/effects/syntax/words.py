@@ -80,6 +80,7 @@ class Role:
     about: str = ""
     held: bool = False  # The player `by` controls it.
     everyone: str = "cards"  # The text for all such things.
+    is_late: bool = False  # There is none until the event has happened.
 
     def noun(self) -> str:
         return self.anyone.partition(" ")[2] or "thing"
@@ -89,6 +90,10 @@ class Role:
 
 
 THE_CARD: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card.")
+MOVED_CARD: Final = Role(
+    TARGET, OBJECTS, "a card", "that card", "The card in its new zone.", is_late=True
+)
+TOO_EARLY: Final = "there is no such card until the event has happened"
 
 
 def player_role(about: str, referred: str = "that player") -> Role:
@@ -138,6 +143,11 @@ class EventWord:
     passive: str = ""  # a better one if that has no "by",
     forbidden: str = ""  # that for when it is forbidden, if it can be,
     forbidden_to: str = ""  # and a better one if that has a "what" and no "by".
+
+    def befalls(self) -> str:
+        """The key of the role that it happens to, if it has one."""
+        subjects = [name for name, role in self.roles.items() if role.part == SUBJECT]
+        return "what" if "what" in self.roles else "".join(subjects[:1])
 
 
 @final

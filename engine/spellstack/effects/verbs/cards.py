@@ -314,11 +314,12 @@ def _show(node: Node) -> Effect:
 
 
 _BY: Final = player_role("Who does it.")
+_DRAWN: Final = Role(SUBJECT, OBJECTS, "a card", "that card", "The card, once drawn.", is_late=True)
 EVENTS: Final[dict[str, EventWord]] = {
     "draw": EventWord(
         DRAW,
         "{by} draw{by_s} {what}{detail}",
-        {"by": _BY, "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card, once drawn.")},
+        {"by": _BY, "what": _DRAWN},
         proposed=True,
         is_anywhere=True,
         is_per_card=True,
@@ -366,6 +367,7 @@ EVENTS: Final[dict[str, EventWord]] = {
         "{by_own} deck{by_of} is shuffled",
         {"by": player_role("Whose deck it is.")},
         past="{by_own} deck{by_of} was shuffled",
+        modal="{by_own} deck{by_of} {aux} get shuffled",
         impersonal="a deck is shuffled",
         passive="a deck was shuffled",
         about="An effect shuffles a deck.",

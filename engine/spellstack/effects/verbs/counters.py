@@ -62,8 +62,10 @@ class ChangeCounters(Effect):
     def _holders(self, world: World, frame: Frame) -> list[i64]:
         on, who = self.on, self.who
         refs = [] if who is None else who.seats(world, frame)
+        if on is not None and on.holds & PLAYERS:
+            refs = refs + [seat for seat in on.seats(world, frame) if seat not in refs]
         if on is None or on.holds == PLAYERS:
-            return refs if on is None else refs + on.seats(world, frame)
+            return refs
         return refs + [
             obj.ref
             for obj in on.objects(world, frame)
@@ -263,7 +265,7 @@ _COUNTERS: Final = {
     ),
     "amount": HOW_MANY,
     "on": ON_SELF,
-    "who": shapes.THINGS.optional("Players who do. For a card or a player, give `on` too."),
+    "who": shapes.THINGS.optional("Players who do. With no `on`, this card then does not."),
 }
 _VALUES: Final = {
     "what": shapes.WORD.of("resource").needed("Which resource."),

@@ -156,7 +156,7 @@ class Damage(Effect):
     def run(self, world: World, frame: Frame) -> None:
         dealer = self.dealer
         source = frame.source if dealer is None else dealer.first(world, frame)
-        if source == NOBODY:
+        if source == NOBODY and dealer is not None:  # A global ability's damage has no source.
             return
         amount = self.amount.value(world, frame)
         for victim in self.on.current(world, frame):

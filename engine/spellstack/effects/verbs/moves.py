@@ -259,6 +259,21 @@ def _move(node: Node) -> Effect:
 
 
 @final
+class WasPlayed(Narrowing):
+    def __init__(self, node: Node) -> None:
+        super().__init__("")
+        self.played: bool | None = node["played"].value if node.has("played") else None
+        if self.played is not None:
+            self.text = " by being played" if self.played else " without being played"
+            node.scope.card.needs.features |= needs.MOVES
+        if self.played and node.has("forbid"):
+            node["played"].report('this stops only effects: forbid "play" instead')
+
+    def narrow(self, event: Event) -> Event | None:
+        return event if self.played is None or self.played == bool(event.details) else None
+
+
+@final
 class BetweenZones(Narrowing):
     def __init__(self, node: Node) -> None:
         vocabulary = node.vocabulary
@@ -354,12 +369,14 @@ def _search(node: Node) -> Effect:
 EVENTS: Final[dict[str, EventWord]] = {
     "enter": EventWord(
         ENTER,
-        "{what}{by_whose} enters play",
+        "{what}{by_whose} enters play{detail}",
         {"what": THE_CARD, "by": player_role("Who controls it.", "its controller")},
         once_only=True,
         proposed=True,
-        modal="{what}{by_whose} {aux} enter play",
-        past="{what}{by_whose} entered play",
+        modal="{what}{by_whose} {aux} enter play{detail}",
+        past="{what}{by_whose} entered play{detail}",
+        fields={"played": shapes.FLAG.optional("Only a card that was played, or only another.")},
+        narrow=WasPlayed,
         forbidden="effects cannot put {what_all}{by_whose} into play",
         about="A card enters play under the control of `by`. Just before, it is there, "
         "but has no abilities yet.",

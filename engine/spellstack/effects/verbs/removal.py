@@ -8,7 +8,14 @@ from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import HARM, OBJECTS, Effect
 from spellstack.effects.syntax.shapes import Field
-from spellstack.effects.syntax.words import SOURCE, SUBJECT, TARGET, EventWord, Role, player_role
+from spellstack.effects.syntax.words import (
+    MOVED_CARD,
+    SOURCE,
+    SUBJECT,
+    EventWord,
+    Role,
+    player_role,
+)
 from spellstack.effects.verbs.define import bare_verb, verb
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import EventKind
@@ -87,6 +94,8 @@ class Spend(Effect):
     def __init__(self, node: Node) -> None:
         super().__init__(node.where(), f"{node.scope.itself.first} is spent")
         node.scope.reads |= READS_SOURCE
+        if node.scope.is_global:
+            node.report("a global ability is on no card, so there is nothing to spend")
 
     def run(self, world: World, frame: Frame) -> None:
         source = world.find(frame.source)
@@ -98,7 +107,7 @@ _ROLES: Final = {
     "what": Role(SUBJECT, OBJECTS, "a card", "that card", "The card as it was in play."),
     "by": player_role("Who controlled it.", "its controller"),
     "from": Role(SOURCE, OBJECTS, "anything", "the cause", "The card that caused it."),
-    "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),
+    "card": MOVED_CARD,
 }
 
 

@@ -17,6 +17,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, Effect, Things
 from spellstack.effects.syntax.places import zone_text
 from spellstack.effects.syntax.words import (
+    MOVED_CARD,
     SOURCE,
     SUBJECT,
     TARGET,
@@ -412,7 +413,7 @@ EVENTS: Final[dict[str, EventWord]] = {
             "by": player_role("Who controlled it.", "its controller"),
             "what": Role(SUBJECT, OBJECTS, "an item", "that item", "The item.", False, "items"),
             "from": Role(SOURCE, OBJECTS, "anything", "what countered it", "What counters it."),
-            "card": Role(TARGET, OBJECTS, "a card", "that card", "The card in its new zone."),
+            "card": MOVED_CARD,
         },
         proposed=True,
         is_sudden=True,

@@ -17,6 +17,7 @@ from spellstack.text import quoted, words_in
 
 
 def check(card: NotedCard, cards: NotedCards) -> Iterator[Finding]:
+    yield from card[notes.IDLE]
     for node, amount in card[notes.QUANTITY]:
         if isinstance(amount, Constant) and amount.number < 0:
             yield node, "a negative amount does nothing here"

@@ -215,17 +215,20 @@ class StepExecutor(OptionMatcher):
         before = self._values(seat)
         left = {kind: words.copy() for kind, words in clauses.items()}
         while self.is_drafting():
-            words, choice = left.get(self.question()), self.choice()
+            kind, choice = self.question(), self.choice()
+            words = left.get(kind)
             if words is not None and isinstance(choice, ChooseExtra):
                 self._pay_extra(choice, words)
             elif words and self._is_for_the_next(words[0]):
                 self._pick("done")
             elif words:
                 self._pick(words.pop(0))
-            elif len(self.state.options()) == 1:
-                self.take_first()
             elif words is not None and self.find("done") is not None:
                 self._pick("done")
+            elif words is not None and isinstance(choice, CardCost) and choice.up_to:
+                raise Forbidden(f"it is not enough to {choice.verb} {', '.join(clauses[kind])}")
+            elif len(self.state.options()) == 1:
+                self.take_first()
             elif not (any(left.values()) and self.take_default()):
                 break
         for kind, words in left.items():
