@@ -275,11 +275,13 @@ def _plain(node: Node) -> Amount:
         numbers = [key for key, name in names.items() if not name.holds]
         if word.lstrip("_").isdigit():
             raise card_error(node.path, f"write {node.value} without quotes", shapes.MALFORMED)
-        if word == "x":
-            message = 'unknown amount "x": there is no X unless a cost that comes first has one'
-            raise card_error(node.path, message, shapes.UNKNOWN_WORD, word)
         has_amount = scope.earlier_event() or (scope.event is not None and scope.event.amount)
         numbers += ["event.amount"] if has_amount else []
+        if word == "x" or not numbers:
+            hint = 'write a number, or an attribute such as "you.hand"'
+            hint = "there is no X unless a cost that comes first has one" if word == "x" else hint
+            message = f"unknown amount {quoted(node.value)}: {hint}"
+            raise card_error(node.path, message, shapes.UNKNOWN_WORD, word)
         raise shapes.unknown_word(node.path, "amount", node.value, numbers)
     things = selector_named(node, ".".join(parts[:split]))
     return Total(node, things, attribute_named(node, ".".join(parts[split:])))
