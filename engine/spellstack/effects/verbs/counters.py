@@ -62,7 +62,7 @@ class ChangeCounters(Effect):
     def _holders(self, world: World, frame: Frame) -> list[i64]:
         on, who = self.on, self.who
         refs = [] if who is None else who.seats(world, frame)
-        if on is not None and on.holds & PLAYERS:
+        if on is not None and on.holds & PLAYERS and world.config.revision > 1:
             refs = refs + [seat for seat in on.seats(world, frame) if seat not in refs]
         if on is None or on.holds == PLAYERS:
             return refs
