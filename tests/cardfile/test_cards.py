@@ -75,7 +75,7 @@ BROKEN = [
     (spell(abilities=[{"effects": DRAW}]), "abilities[0]", "never in play"),
     (able(wen="enter"), "abilities[0].wen", 'did you mean "when"?'),
     (able(when="destroid"), "abilities[0].when", 'did you mean "destroyed"?'),
-    (able(before="enter"), "abilities[0].before", '"before" works only on'),
+    (able(before="play"), "abilities[0].before", '"before" works only on'),
     (
         able(when="enter", effects=[hit(amount="event.amount")]),
         "abilities[0].effects[0].amount",
