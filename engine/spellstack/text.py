@@ -46,6 +46,8 @@ def unknown_message(what: str, word: str, known: Collection[str], near: str | No
 
 def normal(word: str) -> str:
     """Words match in any letter case, and with spaces or hyphens for underscores."""
+    if word.isascii() and word.isidentifier() and word.islower():  # As nearly all are.
+        return word
     # Accents and wide letters have several spellings. A long run of accents is slow to sort.
     if not word.isascii() and len(word) <= MAX_TEXT:
         word = unicodedata.normalize("NFKC", word)

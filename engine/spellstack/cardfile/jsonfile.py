@@ -25,7 +25,7 @@ MAX_DIGITS = 15
 _HUGE = 1e15
 
 _TOKEN = re.compile(rf'{STRING}|[{{}}\[\],:]|[^\s{{}}\[\],:"]+')
-_BRACKET = re.compile(rf"{STRING}|([{{\[])|([}}\]])", re.DOTALL)
+_TO_BRACKET = re.compile(rf'(?:{STRING}|[^"{{}}\[\]]++)*+(?:([{{\[])|([}}\]])|\Z)', re.DOTALL)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -115,11 +115,11 @@ class JsonFile:
 
     def _check_depth(self) -> None:
         depth = 0
-        for token in _BRACKET.finditer(self._json):
+        for token in _TO_BRACKET.finditer(self._json):
             depth += bool(token[1]) - bool(token[2])
             if depth > MAX_DEPTH:
                 message = f"nested deeper than the limit of {MAX_DEPTH}"
-                raise CardFileError([self.problem((), message, token.start())])
+                raise CardFileError([self.problem((), message, token.start(1))])
 
     def line_of(self, path: Path) -> int:
         return self._place(self._offset(path))[0]

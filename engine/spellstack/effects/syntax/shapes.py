@@ -4,7 +4,7 @@ This module stays uncompiled, because mypyc turns off msgspec's validation.
 """
 
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -142,36 +142,27 @@ class Shape:
         return Shape({**self.fields, **fields})
 
     @cached_property
-    def struct(self) -> type:
-        # Made on first use: a program that starts up reads only a few of the shapes.
-        return _struct_for(tuple((key, f.type, f.required) for key, f in self.fields.items()))
+    def _required(self) -> set[str]:
+        return {key for key, field in self.fields.items() if field.required}
 
     def accepts(self, value: object) -> bool:
-        try:
-            msgspec.convert(value, self.struct)
-        except msgspec.ValidationError:
+        if not isinstance(value, dict) or not self._required <= value.keys():
             return False
-        return True
+        fields = self.fields
+        return all(key in fields and fits(fields[key], held) for key, held in value.items())
 
 
-@lru_cache(1024)  # Named effects bring shapes of their own.
-def _struct_for(fields: tuple[tuple[str, Any, bool], ...]) -> type:
-    """Equal shapes share one, since it takes longer to make than a card does to read."""
-    return msgspec.defstruct(
-        "Shape",
-        [
-            (f"field_{at}", held) if required else (f"field_{at}", held, None)
-            for at, (_, held, required) in enumerate(fields)
-        ],
-        rename={f"field_{at}": key for at, (key, _, _) in enumerate(fields)},
-        kw_only=True,
-        forbid_unknown_fields=True,
-    )
+# msgspec analyses a bare type at every call, and a struct only once. A type is as slow to hash,
+# so each is found by its id, and is kept so that no other gets that id.
+_HOLDERS: dict[int, tuple[Any, type]] = {}
 
 
 def fits(field: Field, value: object) -> bool:
+    held = field.type
+    if id(held) not in _HOLDERS:
+        _HOLDERS[id(held)] = held, msgspec.defstruct("Holder", [("value", held)], array_like=True)
     try:
-        msgspec.convert(value, field.type)
+        msgspec.convert([value], _HOLDERS[id(held)][1])
     except msgspec.ValidationError:
         return False
     return True
