@@ -20,6 +20,8 @@ from typing import Any, NoReturn
 from spellstack_clients.text.terminal import print_json, warn
 from spellstack_tools.errors import Failed
 
+OBJECTS_PER_COLLECTION = 20_000  # With Python's 700, collecting is a twentieth of the start-up.
+
 COMMANDS = {
     "duel": "narrate a game between bots, each a gRPC client in its own process",
     "play": "play against a bot, or against a friend on a server",
@@ -87,6 +89,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")  # Its chatter would break a log of JSON.
     previous_handler = signal.signal(signal.SIGTERM, _unwind)
     is_own_process, argv = argv is None, sys.argv[1:] if argv is None else argv
+    if is_own_process:
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
     try:
         try:
             status = _run(argv, is_own_process)
