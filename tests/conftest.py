@@ -22,6 +22,7 @@ if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
 def pytest_collection_finish():
     """Or the collector would go through every test and module again and again."""
     gc.freeze()
+    gc.unfreeze = lambda: None  # A `bench` that runs in this process would undo that.
     gc.set_threshold(20_000)
 
 

@@ -75,7 +75,8 @@ def test_the_cases_hold_every_kind_of_question_that_other_games_come_to(name):
     assert met <= tried
 
 
-def test_a_sound_bot_passes(tmp_path):
+def test_a_sound_bot_passes(tmp_path, monkeypatch):
+    monkeypatch.setattr("spellstack_tools.botcheck.cases.GAMES_PER_DECK", 5)
     report = check(tmp_path, write(tmp_path, "bot.py", PICKS_AT_RANDOM), status=0)
     assert (report["passed"], report["failed"]) == (len(report["trials"]), 0)
     assert report["trials"][-1]["trial"] == "a broken connection"

@@ -63,6 +63,9 @@ def copy_results(client, file):
 @pytest.fixture
 def cluster(tmp_path, monkeypatch):
     (home := tmp_path / "cluster").mkdir()
+    # Or each of Dask's processes would watch itself a hundred times a second.
+    monkeypatch.setenv("DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED", "False")
+    monkeypatch.setenv("DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL", "1s")
     quiet = {"command": DASK, "stdout": None, "stderr": None}
     file = "--scheduler-file=scheduler.json"
     with ExitStack() as running:

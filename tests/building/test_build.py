@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from functools import cache
 from pathlib import Path
 from runpy import run_path
 
@@ -14,6 +15,8 @@ ROOT = Path(__file__).parents[2]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 CONFIG = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["hooks"]["custom"]
 HOOK = run_path(str(ROOT / "engine/building/hook.py"))
+# A file is parsed again only if its text has changed.
+HOOK["cache_key"].__globals__["_imported"] = cache(lambda *args: [*HOOK["_imported"](*args)])
 
 HOT = {"function": {"CPyDef_m___often"}, "deallocator": {"m___A_dealloc"}}
 C = """#include "__native_x.h"

@@ -72,7 +72,7 @@ def is_missed(game: str, changed: Json, scenarios: list[Scenario], path: Path) -
     catalogue = load_cards(find_game(game).catalogue, [CardFile.read(path)])
     assert catalogue.problems == []
     return any(
-        scenario.run() is None and replace(scenario, catalogue=catalogue).run() is not None
+        replace(scenario, catalogue=catalogue).run() is not None and scenario.run() is None
         for scenario in scenarios
     )
 

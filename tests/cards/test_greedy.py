@@ -14,5 +14,6 @@ def test_greedy_beats_random_with_the_default_decks(name, tmp_path, monkeypatch)
     usual = find_game(name).default_decks[:2]
     decks = [f"--{flag}={deck}" for flag in ("deck", "against") for deck in usual]
     flags = ["--bot=greedy", "--bot=random", "--card=none", f"--game={name}", "--games=8", *decks]
+    flags.append("--workers=1")  # More take longer to start, and give the same games.
     scores = [deck["score"] for deck in tool("cards", "playtest", *flags, "--json").json["decks"]]
     assert fmean(scores) >= 0.85
