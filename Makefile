@@ -91,6 +91,8 @@ clean:
 	rm -rf $(VENV) build dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 	find . -name __pycache__ -prune -exec rm -rf {} +
 
+$(VENV): $(READY)
+
 # Progress goes to standard error, so that `make duel ARGS=--json` prints only JSON.
 $(READY):
 	@problem='Spellstack needs Python 3.11 or later, and found none among: $(PYTHONS).'; \
@@ -118,8 +120,8 @@ $(NEEDS)-%: $(READY)
 
 # The generator's pinned grpcio and protobuf must not replace the ones that users get.
 $(GENERATOR): $(READY)
-	@$(BIN)/python -m venv --clear $(@D)
-	@$(@D)/bin/pip install $(PIP_FLAGS) --requirement proto/requirements.txt >&2
+	@$(BIN)/python -m venv --clear --without-pip $(@D)
+	@$(BIN)/python -m pip --python $(@D) install $(PIP_FLAGS) --requirement proto/requirements.txt >&2
 	@touch $@
 
 # The stem is a value of SPELLSTACK_COMPILE. The build keeps what it has compiled in the user's
