@@ -84,7 +84,7 @@ class Trace:
                 self.met_play_limit = True
                 return
             if world.asked == NOBODY:
-                if world.frames:
+                if world.frames and world.lookahead is None:  # Or the move is made in a copy.
                     self._record_op(world.frames[-1])
                 move(world, always_ask)
             elif always_ask or len(world.options) > 1:
