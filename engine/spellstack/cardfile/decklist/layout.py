@@ -115,7 +115,8 @@ class LineClassifier:
             return Heading(headings[like[0]]) if like else REMARK
         is_on_top = above == BLANK or isinstance(above, Heading)
         is_over_cards = isinstance(below, CardLine) and below.copies is not None
-        if is_on_top and is_over_cards and not self._grammar.names.nearest(line.entry.name):
+        may_head = is_on_top and is_over_cards
+        if may_head and not self._grammar.names.nearest(line.entry.name, _TYPO_LIKENESS):
             self._report.note(number, "this is no card, so it is read as a heading", line.text)
             return Heading(GROUP)
         return line.entry
