@@ -23,6 +23,8 @@ class KeywordUse:
         keywords = node.symbols.keywords
         is_object = isinstance(node.value, dict)
         if is_object and not node.has("keyword"):
+            node.correct_keys("key", ["keyword"])
+        if is_object and not node.has("keyword"):
             node.fail('"keyword" is missing: write it as {"keyword": "name", ...}')
         node = node["keyword"] if is_object else node
         word, number = node.word(), ""

@@ -269,6 +269,9 @@ def _plain(node: Node) -> Amount:
         scope.reads |= READS_EVENT_AMOUNT
         return EventAmount("that amount")
     parts = word.split(".")
+    if len(parts) > 1 and "".join(parts).lstrip("_").isdigit():
+        message = f"expected a whole number, got {quoted(node.value)}"
+        raise card_error(node.path, message, shapes.MALFORMED)
     split = 2 if parts[0] == "event" else 1
     if len(parts) <= split:
         node.refuse_outer_name(word)

@@ -41,7 +41,7 @@ from spellstack.kernel.definitions import Stat, Value, Zone
 from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 from spellstack.kernel.stack import PushCard
-from spellstack.text import MAX_TEXT, Budget, normal, quoted, words_in
+from spellstack.text import MAX_TEXT, Budget, is_typo, normal, quoted, words_in
 from spellstack_wire.views import CardInfo
 
 T = TypeVar("T")
@@ -317,7 +317,7 @@ class Node:
 
     def one_key_of(self, keys: list[str]) -> str:
         if not any(self.has(key) for key in keys):
-            self._correct_keys("key", keys)
+            self.correct_keys("key", keys)
         present = [key for key in keys if self.has(key)]
         if len(present) == 1:
             return present[0]
@@ -328,7 +328,7 @@ class Node:
         self.diagnostics.invalidate((*self.path, key), None)
         return key
 
-    def _correct_keys(self, what: str, known: list[str]) -> None:
+    def correct_keys(self, what: str, known: list[str]) -> None:
         self.value = self.diagnostics.correct_keys(self.value, self.path, what, known)
 
     def is_lost(self) -> bool:
@@ -483,7 +483,7 @@ class Node:
         plain = forms[PLAIN].shape
         # An ability that has none of the kinds' keys is an activated one.
         fields = list(plain.fields) if category == ABILITY and plain is not None else []
-        self._correct_keys("key" if fields else category, known + fields)
+        self.correct_keys("key" if fields else category, known + fields)
         for key in known:
             if self.has(key):
                 return key
@@ -500,7 +500,7 @@ class Node:
         form = self.vocabulary.forms[ABILITY][PLAIN]
         shape = form.shape
         assert shape is not None
-        self._correct_keys("key", list(shape.fields))
+        self.correct_keys("key", list(shape.fields))
         self.scope.is_kindless = True
         for key in [key for key in self.value if key not in shape.fields]:
             if isinstance(self.value[key], dict):  # It may be the targets.
@@ -614,6 +614,9 @@ def _read_effect(node: Node) -> Effect:
 def _read_abilities(node: Node) -> Abilities:
     scope, zones = node.expect(shapes.OBJECT).scope, node.vocabulary.zones
     table = places_table(zones)
+    for key in list(node.value):  # It is read before the ability's shape is known.
+        if "w" in key and 6 < len(key) < 10 and key != "while_in" and is_typo(key, "while_in"):
+            node.correct_keys("key", ["while_in"])
     for item in node.get("while_in", []).expect(shapes.WORDS).items():
         scope.places += item.look_up(table, "zone for an ability")
     scope.where = places_text(scope.places, zones)
