@@ -96,7 +96,7 @@ def test_a_saved_state_keeps_the_cards_that_it_had(tmp_path):
         (lambda data: data[:-20], "not a saved state, or it is damaged"),
         (lambda data: b"", "not a saved state"),
         (lambda data: data.replace(b'"health":50', b'"health":51'), "checksum"),
-        (lambda data: data.replace(b'"format":1', b'"format":2', 1), "has format 2"),
+        (lambda data: data.replace(b'"format":2', b'"format":3', 1), "has format 3"),
         (lambda data: data.replace(b"spellstack state", b"poem"), "its kind is 'poem'"),
     ],
 )

@@ -161,10 +161,11 @@ def test_a_scenario_may_expect_tiles(tmp_path):
 
 
 def keys_in(value):
+    """But for those that an author is free to name."""
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(key, str) and len(key) > 3 and key[1] != key[2]:
             yield value, key
-        if isinstance(item, dict | list) and key != "targets":
+        if isinstance(item, dict | list) and key not in ("targets", "meta", "counters"):
             yield from keys_in(item)
 
 

@@ -1,4 +1,4 @@
-"""Runs the scenarios in this folder, which between them use the whole card language."""
+"""Runs the scenarios in this folder, which with the classics set use the whole card language."""
 
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def test_scenario(name):
 def test_every_form_and_event_is_used(monkeypatch):
     forms, events = set(), set()
     for game in map(find_game, BUILT_IN):
-        assert game.catalogue.cards  # Read now, so that the built-in cards do not count.
+        assert game.catalogue.cards  # Read now, so that only the classics among them count.
         forms.update(form for each in game.vocabulary.forms.values() for form in each.values())
         events.update(game.vocabulary.events)
     unused = {(form.category, form.key) for form in forms} | {("event", word) for word in events}
@@ -43,7 +43,8 @@ def test_every_form_and_event_is_used(monkeypatch):
     for form in forms:
         monkeypatch.setattr(form, "build", watched(form))
     assert Suite([HERE]).problems == []
-    assert unused == set()
+    assert Suite([find_game("metamancers").folder / "sets" / "classics"]).problems == []
+    assert not unused, sorted(unused)
 
 
 def test_the_log_calls_a_global_ability_a_rule():

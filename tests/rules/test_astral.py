@@ -7,7 +7,9 @@ import pytest
 
 import spellstack
 from spellstack.loading.registry import find_game
+from spellstack.loading.setups import pin
 from spellstack.testing.card_suite import Suite
+from spellstack.testing.host_decks import with_card
 
 LANES = Path(__file__).with_name("astral-lanes.json")
 FILLERS = [
@@ -145,4 +147,15 @@ def test_a_creature_that_changes_sides_is_not_told_to_face_itself():
 def test_every_built_in_card_can_turn_up_in_a_game():
     catalogue = find_game("astral").catalogue
     games = [spellstack.load("astral", decks=[deck, deck]) for deck in catalogue.decks]
+    # The classics are for players' own decks: a released deck keeps its list.
+    classics = [
+        card for card, entry in catalogue.cards.items() if entry.file.endswith("classics.json")
+    ]
+    hosts = [with_card(catalogue, catalogue.decks["wildwood"], card) for card in classics]
+    options = games[0].setup.options
+    games += [
+        spellstack.restore(pin(find_game("astral"), catalogue, [host, host], options))
+        for host in hosts
+        if host
+    ]
     assert {card for game in games for card in game.cards} >= set(catalogue.cards) - {"blank"}
