@@ -56,7 +56,7 @@ POINTERS = [
     (ASTRAL, {"keywords": ["hexproof"]}, 'write an ability such as {"forbid": "target"'),
     (META, {"keywords": ["deathrattle"]}, 'write an ability such as {"when": "destroyed"'),
     (META, {"keywords": ["ward 2"]}, '"unless_paid"'),
-    (META, waiting_for("dies"), 'try "destroyed"'),
+    (META, waiting_for("death"), 'try "dies"'),
     (META, waiting_for("upkeep"), 'try "stoke_phase"'),
     (ASTRAL, waiting_for("upkeep"), 'try "turn_start"'),
 ]

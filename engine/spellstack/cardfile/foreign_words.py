@@ -68,7 +68,7 @@ _SYNONYMS = {
     "multikicker": "repeatable",
     "flashback": "recall alternatives",
     "etb enters enters_the_battlefield battlecry summoned": "enter",
-    "dies die death deathrattle": "destroyed",
+    "die death deathrattle": "dies",
     "ltb leaves_the_battlefield": "leave",
 }
 OUR_WORDS = {word: ours.split() for words, ours in _SYNONYMS.items() for word in words.split()}
@@ -152,7 +152,7 @@ RECIPES = [
         "dies deathrattle",
         "deck",
         "ability",
-        {"when": "destroyed", "what": "self", "effects": _DRAW},
+        {"when": "dies", "what": "self", "effects": _DRAW},
     ),
     Recipe(
         "landfall",

@@ -8,6 +8,7 @@ from spellstack.kernel import needs
 from spellstack.kernel.alterations import alter, base_of, face_up_card, settle_form
 from spellstack.kernel.choices import Commit
 from spellstack.kernel.chosen import chosen_text, chosen_values
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import hook_up, unhook
 from spellstack.kernel.objects import ABILITY, COPY, FACE_DOWN, FUSED, TOKEN, Obj
@@ -213,10 +214,17 @@ def discard_item(world: World, item: Obj) -> i64:
     return move(world, item, rules.exit_pile(world, item, owners_pile(item, rules.discard))).ref
 
 
-def remove_item(world: World, item: Obj, why: EventKind, source: i64) -> Event:
-    """Takes an item off the stack unresolved."""
+def remove_item(
+    world: World, item: Obj, why: EventKind, source: i64, zone: Zone | None = None
+) -> Event:
+    """Takes an item off the stack unresolved. A card goes to `zone`, or else is discarded."""
     event = Event(why, item.controller, item.ref, source)
-    discarded = discard_item(world, item)
+    if zone is None or not is_real_card(item):
+        discarded = discard_item(world, item)
+    else:
+        discarded = move(
+            world, item, world.rules.exit_pile(world, item, owners_pile(item, zone))
+        ).ref
     if why is COUNTERED and world.config.revision > 1:
         event.target = discarded
     emit(world, event)

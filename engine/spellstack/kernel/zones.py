@@ -55,7 +55,7 @@ from spellstack.kernel.refs import (
     pile_of,
     serial_of,
 )
-from spellstack.kernel.world import World
+from spellstack.kernel.world import NO_HOOKS, World
 
 
 @final
@@ -77,6 +77,7 @@ class EnterEvent(EventKind):
 
 ENTER: Final = EnterEvent("enter", "{subject} enters play.")
 LEAVE: Final = EventKind("leave", "{subject} leaves play.")
+DIES: Final = EventKind("dies", "")  # It leaves play for the discard zone, whatever the cause.
 SHUFFLE: Final = EventKind("shuffle", "{seat}'s deck is shuffled.")
 # Any change of zone. `details` holds the places of the two zones among the rules' zones.
 ZONE_CHANGE: Final = EventKind("move", "")
@@ -161,6 +162,8 @@ def _notify_move(world: World, old: Obj, new: Obj, listeners: list[Hook], how: s
             frame.moves = [*frame.moves, old.ref, new.ref]
     if listeners and world.turn > 0:
         event = _zone_change(world, new, pile_of(old.ref), pile_of(new.ref), how)
+        if world.config.pile_observers[pile_of(old.ref)] == EVERYONE:
+            event.source = old.ref  # For those who know it by what it was.
         notify_listeners(world, event, listeners)
 
 
@@ -332,7 +335,9 @@ def leave_play(
     )
     leavers = [last_known_copy(world, obj) for obj in objs]
     # What leaves with them still replaces their moves.
-    diverted = _diversions(world, objs, zone) if world.config.tracks_moves else NO_PILES
+    diverted, of_deaths = NO_PILES, NO_HOOKS
+    if world.config.tracks_moves:
+        diverted, of_deaths = _diversions(world, objs, zone), hooks[DIES.after]
     events: list[Event] = []
     for obj in leavers:
         world.piles[PLAY].pop(world.position_of(obj.ref))
@@ -358,10 +363,15 @@ def leave_play(
             left.kind = LEAVE
             notify_listeners(world, left, of_leaving)
     for position in range(len(events) if world.config.tracks_moves else 0):
-        arrived = world.find(events[position].target)
+        old, event = leavers[position], events[position]
+        arrived = world.find(event.target)
         if arrived is not None:
-            old = leavers[position]
             _notify_move(world, old, arrived, _with_own(world, of_moves, old, arrived))
+        pile = diverted.get(old.ref, world.rules.exit_pile(world, old, owners_pile(old, zone)))
+        if of_deaths and world.config.pile_zones[pile] is world.rules.discard:
+            death = event.with_amount(0)
+            death.kind = DIES
+            notify_listeners(world, death, of_deaths)
     for event in events:
         world.rules.after_leaving(world, event)
     return events

@@ -28,7 +28,7 @@ from spellstack.kernel.programs import READS_EVENT_THINGS, WHILE_FACE_DOWN, Fram
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.stack import TRIGGERED, DiscardItem, PushAbility
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import ENTER, ZONE_CHANGE
+from spellstack.kernel.zones import ENTER
 
 TIMINGS: Final = {"when": WHEN, "as": AS, "before": BEFORE}
 
@@ -69,8 +69,6 @@ class CardReaction(Reaction):
         self.goes_first = node.flag("first")
         if self.goes_first:
             card.needs.features |= needs.FIRSTS
-        if word.kind is ZONE_CHANGE:
-            card.needs.features |= needs.MOVES
 
     def read_event(self, node: Node) -> None:
         """Reads the event's keys and the "if". From here on, the scope has this event."""

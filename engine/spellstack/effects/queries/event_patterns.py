@@ -14,10 +14,12 @@ from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import PLAYERS, Things
 from spellstack.effects.syntax.shapes import Field
 from spellstack.effects.syntax.words import SUBJECT, TOO_EARLY, EventWord, Narrowing, Role
+from spellstack.kernel import needs
 from spellstack.kernel.events import Event
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
+from spellstack.kernel.zones import DIES, ZONE_CHANGE
 
 
 def event_fields(word: EventWord) -> dict[str, Field]:
@@ -35,6 +37,7 @@ class EventPattern:
         self.patterns: list[Things] = []
         self.narrowing: Narrowing | None = None
         self.about_itself = False
+        self.looks_back: i64 = NOBODY  # The pattern that may name a moved card as it was before.
         self.opponent_part: i64 = NOBODY  # That of one opponent among several.
         self.wording = word.phrase
         self.phrases: dict[str, str] = {}  # For the blanks of a wording.
@@ -46,13 +49,20 @@ class EventPattern:
     def seen(self, world: World, frame: Frame, event: Event) -> Event | None:
         """The event as an ability sees it; None if it does not fit."""
         for index in range(len(self.parts)):
-            if not self.patterns[index].describes(world, frame, part_of(event, self.parts[index])):
+            if self.patterns[index].describes(world, frame, part_of(event, self.parts[index])):
+                continue
+            if index != self.looks_back or not self._was(world, frame, event):
                 return None
         narrowing = self.narrowing
         return event if narrowing is None else narrowing.narrow(event)
 
+    def _was(self, world: World, frame: Frame, event: Event) -> bool:
+        return self.patterns[self.looks_back].includes(world, frame, event.source)
+
     def read_roles(self, node: Node) -> None:
         word = self.word
+        if word.kind is ZONE_CHANGE or word.kind is DIES:
+            node.scope.card.needs.features |= needs.MOVES
         self.wording = word.phrase if node.has("by") else word.impersonal or word.phrase
         for name, role in word.roles.items():
             self._read_role(node, name, role)
@@ -77,7 +87,11 @@ class EventPattern:
         if node.has(name):
             if role.is_late and is_early:
                 node[name].note(notes.IDLE, TOO_EARLY)
-            pattern = read_pattern(node[name], anywhere=True)
+            is_move = self.word.kind is ZONE_CHANGE
+            is_placed = (is_move or name == "card") and node[name].has("in")
+            pattern = read_pattern(node[name], anywhere=not is_placed)
+            if is_move and role.part == SUBJECT and not isinstance(pattern, (Filter, Itself)):
+                self.looks_back = len(self.patterns)
             self.parts.append(role.part)
             self.patterns.append(pattern)
             self.about_itself |= role.part == SUBJECT and isinstance(pattern, Itself)

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries import set_limits
 from spellstack.effects.queries.filters import Filter, read_filter
 from spellstack.effects.queries.opponents import one_player
 from spellstack.effects.queries.selectors import YOU, Itself, Local
@@ -336,7 +337,7 @@ def _search(node: Node) -> Effect:
         node["who"].report('one player searches: to have several do so, put this in a "for_each"')
     sought = node["for"]
     read_filter(sought)  # Its own faults come first.
-    count = read_count(node)
+    count, limits = read_count(node), set_limits.read_limits(node)
     spec = sought.value if isinstance(sought.value, dict) else {"is": sought.value}
     in_deck = read_filter(sought.having({**spec, "in": rules.deck.name, "of": "you"}))
     in_deck.reword("")
@@ -350,9 +351,10 @@ def _search(node: Node) -> Effect:
     moving.who = who
     ops: list[Op] = [
         ShuffleForSearch(node.where("jumble"), who),
-        *pick_ops(node, "choose", who, in_deck, count, name),
+        *pick_ops(node, "choose", who, in_deck, count, name, limits),
     ]
     steps = [f"search {'your' if who is YOU else 'their'} deck for {counted(node, in_deck, count)}"]
+    steps[0] += "" if limits is None else f" ({limits.text.removeprefix(', ')})"
     if node.get("reveal", True).value:
         ops.append(ShowCards(node.where("reveal"), found, True))
         steps.append(f"reveal {found.text}")
@@ -442,6 +444,7 @@ FORMS: Final[list[Form]] = [
                 "The one player who searches their deck; you by default."
             ),
             "reveal": shapes.FLAG.optional("With `false`, nobody else sees the cards."),
+            **set_limits.FIELDS,
             "as": NAME.optional(),
         },
         '{"do": "search", "for": "creature", "up_to": 2}',

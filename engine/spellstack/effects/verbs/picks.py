@@ -4,11 +4,13 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.queries import set_limits
 from spellstack.effects.queries.amounts import AnyNumber, LocalAmount
 from spellstack.effects.queries.filters import Filter, read_pattern
 from spellstack.effects.queries.opponents import CHOSEN_OPPONENT, one_player
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import YOU, Local
+from spellstack.effects.queries.set_limits import SetLimits
 from spellstack.effects.queries.targets import ChooseMode, ModeEvent
 from spellstack.effects.rules import rules_of
 from spellstack.effects.syntax import notes, shapes
@@ -59,6 +61,13 @@ TAILS: Final = EventKind("flip", "{seat} flips tails.")
 @final
 class ChooseThings(Pick):
     nouns: tuple[str, str] = ("card", "cards")
+    limits: SetLimits | None = None
+
+    def candidates(self, world: World, frame: Frame) -> list[i64]:
+        refs, limits = super().candidates(world, frame), self.limits
+        return (
+            refs if limits is None else limits.admitted(world, frame, frame.slots[self.slot], refs)
+        )
 
     def prompt(self, observer: Observer, frame: Frame) -> str:
         missing = self.missing(observer.world, frame)
@@ -76,7 +85,7 @@ class ChooseThings(Pick):
 class PreparePick(LocalOp):
     """Stores a pick's pool: the chooser sees it, and takes it whole if they must."""
 
-    def __init__(self, node: Node, pick: Pick, pool: Things, pool_slot: i64) -> None:
+    def __init__(self, node: Node, pick: ChooseThings, pool: Things, pool_slot: i64) -> None:
         super().__init__(node.where("lay"), pool_slot)
         self.pick = pick
         self.pool = pool
@@ -89,9 +98,13 @@ class PreparePick(LocalOp):
         world.effort += len(refs)
         wanted = pick.wanted(world, frame)
         depth = len(refs) if pick.by_position and self.pool.zone is rules_of(world).deck else 0
+        limits = pick.limits
         if self.at_random:
             picked: list[i64] = []
-            while refs and len(picked) < wanted:
+            while len(picked) < wanted and world.spend_effort(0):
+                refs = refs if limits is None else limits.admitted(world, frame, picked, refs)
+                if not refs:
+                    break
                 picked.append(refs.pop(world.chance.roll(len(refs)) - 1))
             frame.set(pick.slot, picked)
             frame.begin_secret(pick.slot, 0, depth)
@@ -101,11 +114,18 @@ class PreparePick(LocalOp):
         if is_seat(seat):
             refs = reveal(world, refs, 1 << seat)
         frame.set(self.slot, refs)
-        frame.set(pick.slot, refs if wanted >= len(refs) and not pick.up_to else EMPTY)
+        is_forced = wanted >= len(refs) and not pick.up_to and limits is None
+        frame.set(pick.slot, refs if is_forced else EMPTY)
 
 
 def pick_ops(
-    node: Node, verb_: str, who: Things, pool: Things, count: Amount, name: Name
+    node: Node,
+    verb_: str,
+    who: Things,
+    pool: Things,
+    count: Amount,
+    name: Name,
+    limits: SetLimits | None = None,
 ) -> list[Op]:
     """Fills a name from a pool: by a player's choice, or if the node says "random", by chance."""
     pool_slot = node.local("pool", pool.holds)
@@ -113,7 +133,7 @@ def pick_ops(
     shown = Local(pool_slot, pool.text, pool.holds)
     pick = ChooseThings(node.where("pick"), verb_, who, shown, name)
     pick.count, pick.up_to = LocalAmount(wanted, count.text), node.has("up_to")
-    pick.nouns = _nouns_for(pool)
+    pick.nouns, pick.limits = _nouns_for(pool), limits
     pick.by_position = not isinstance(pool, Filter)
     node.scope.card.locals.secrets[name.slot] = node.local("secret", 0)
     store = StoreAmount(node.where("count"), wanted, count)
@@ -181,7 +201,7 @@ def _choose(node: Node) -> Effect:
     if isinstance(who, Filter):
         node["who"].report('one player chooses: to have several do so, put this in a "for_each"')
     pool = read_pattern(node["from"])
-    count = read_count(node)
+    count, limits = read_count(node), set_limits.read_limits(node)
     noun, nouns = _nouns_for(pool)
     chosen = f"{'the' if count.text == '1' else 'each'} chosen {noun}"
     name = node["as"].declare(node["as"].value, pool.holds, chosen, chosen)
@@ -192,8 +212,8 @@ def _choose(node: Node) -> Effect:
     picked = counted(node, pool, count)
     if node.flag("random"):
         picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
-    text = f"{told_to(who.text, 'choose')} {picked}"
-    ops = pick_ops(node, "choose", who, pool, count, name)
+    text = f"{told_to(who.text, 'choose')} {picked}{'' if limits is None else limits.text}"
+    ops = pick_ops(node, "choose", who, pool, count, name, limits)
     return Block(text, [*ops, AnnouncePick(node, who, name.slot)])
 
 
@@ -353,6 +373,7 @@ FORMS: Final[list[Form]] = [
             "amount": HOW_MANY,
             "up_to": UP_TO,
             "random": shapes.FLAG.optional("Chance picks."),
+            **set_limits.FIELDS,
         },
         '{"do": "choose", "from": {"top": 3}, "as": "kept"}',
         '{"do": "choose", "from": "ingredient", "as": "kept"}',

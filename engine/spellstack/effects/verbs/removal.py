@@ -23,7 +23,7 @@ from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import READS_SOURCE, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, pile_of
 from spellstack.kernel.world import World
-from spellstack.kernel.zones import LEAVE, leave_play, may_leave
+from spellstack.kernel.zones import DIES, LEAVE, leave_play, may_leave
 
 SACRIFICED: Final = EventKind("sacrifice", "{seat} sacrifices {subject}.")
 SPENT: Final = EventKind("spend", "{subject} is spent.")
@@ -138,6 +138,16 @@ EVENTS: Final[dict[str, EventWord]] = {
         "A card that `by` controls leaves play in any way, because of `from`. "
         "`what` is the card as it was, and `card` is the card in its new zone.",
         '{"when": "leave", "by": "you"}',
+    ),
+    "dies": EventWord(
+        DIES,
+        "{what}{by_whose} dies",
+        _ROLES,
+        once_only=True,
+        modal="{what}{by_whose} {aux} die",
+        past="{what}{by_whose} died",
+        about="A card or a token leaves play for the discards, by whatever means.",
+        example='{"when": "dies", "what": "creature"}',
     ),
     "destroyed": _leaving(
         DESTROYED,

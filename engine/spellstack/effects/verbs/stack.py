@@ -15,7 +15,7 @@ from spellstack.effects.syntax.english import told_to
 from spellstack.effects.syntax.moved_cards import follow_subject
 from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, Effect, Things
-from spellstack.effects.syntax.places import zone_text
+from spellstack.effects.syntax.places import put, zone_text
 from spellstack.effects.syntax.words import (
     MOVED_CARD,
     SOURCE,
@@ -31,11 +31,12 @@ from spellstack.effects.verbs.define import HOW_MANY, NAME, verb
 from spellstack.effects.verbs.loops import how_often
 from spellstack.kernel import needs
 from spellstack.kernel.choices import random_index
+from spellstack.kernel.definitions import Zone
 from spellstack.kernel.events import TRIGGERING, Event, EventKind, happens, record
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import Observer, listed
 from spellstack.kernel.programs import EMPTY, Frame, Op
-from spellstack.kernel.refs import NOBODY, PASS, PICK, STACK, make_option, pile_of, value_of
+from spellstack.kernel.refs import NOBODY, PASS, PICK, PLAY, STACK, make_option, pile_of, value_of
 from spellstack.kernel.restrictions import TARGETED, announce_targets
 from spellstack.kernel.stack import (
     ACTIVATED,
@@ -62,12 +63,23 @@ def waiting_items(world: World, frame: Frame, things: Things) -> list[Obj]:
 class CounterItem(Effect):
     def __init__(self, node: Node) -> None:
         self.on = node["on"].stack_items(HARM)
-        super().__init__(node.where(), f"counter {self.on.text}")
+        self.zone: Zone | None = None
+        text = f"counter {self.on.text}"
+        if node.has("to"):
+            zone = self.zone = node["to"].look_up(node.vocabulary.zones, "zone")
+            if zone.first_pile in (PLAY, STACK):
+                node["to"].report(
+                    'a countered card cannot go there: "move" or "play" it afterwards'
+                )
+            whose = "its owner's"
+            text += f"; if it is countered, {put('it', whose, zone)} instead of discarding it"
+        super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
         for item in reversed(waiting_items(world, frame, self.on)):
             if happens(world, COUNTERED, item.controller, item.ref, frame.source):
-                follow_subject(world, frame, remove_item(world, item, COUNTERED, frame.source))
+                event = remove_item(world, item, COUNTERED, frame.source, self.zone)
+                follow_subject(world, frame, event)
 
 
 @final
@@ -434,7 +446,10 @@ FORMS: Final[list[Form]] = [
         "counter",
         CounterItem,
         "Takes items off the stack unresolved.",
-        _ON,
+        {
+            **_ON,
+            "to": shapes.WORD.of("zone").optional("Where a card goes instead of being discarded."),
+        },
         '{"do": "counter", "on": "it"}',
     ),
     verb(

@@ -21,6 +21,8 @@ def check(card: NotedCard, cards: NotedCards) -> Iterator[Finding]:
         if least is not None and most is not None and least > most:
             yield node, f"no number is at least {least} and at most {most}"
     for node, wanted in card[notes.FILTER]:
+        if wanted.anywhere and node.has("in"):
+            yield node["in"], 'this filter fits a card in any zone: write "all" for "is" to test it'
         for place, reason in _obstacles(node, wanted, card, cards):
             yield place, f"this can never find anything: {reason}"
 
