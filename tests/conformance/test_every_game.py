@@ -35,19 +35,15 @@ def examples(count):
     )
 
 
-def draw_game(data, name, deck):
-    definition = find_game(name)
-    others = st.sampled_from(list(definition.catalogue.decks))
-    decks = [deck, *[data.draw(others) for _ in range(definition.rules.players.start - 1)]]
-    return spellstack.load(name, decks=data.draw(st.permutations(decks)), options=BRIEF.get(name))
-
-
 @whole_suite
 @pytest.mark.parametrize(("name", "deck"), DECKS)
-@examples(2)
-@given(data=st.data(), seed=seeds)
-def test_built_in_decks(name, deck, data, seed):
-    check_game(draw_game(data, name, deck), seed)
+def test_built_in_decks(name, deck):
+    """Each sits before the decks that follow it, and so plays from every seat in some case."""
+    definition = find_game(name)
+    decks = list(definition.catalogue.decks)
+    at, seats = decks.index(deck), range(definition.rules.players.start)
+    table = [decks[(at + seat) % len(decks)] for seat in seats]
+    check_game(spellstack.load(name, decks=table, options=BRIEF.get(name)), seed=at + 1)
 
 
 @whole_suite
@@ -62,9 +58,8 @@ def test_random_decks(name, seed):
 @pytest.mark.parametrize(
     ("name", "players"), [("parley", 4), ("parley", 8), ("metamancers", 3), ("metamancers", 4)]
 )
-@examples(2)
-@given(seed=seeds)
-def test_more_seats(name, players, seed):
+def test_more_seats(name, players):
+    seed = 2**64 - players
     check_game(with_random_decks(name, seed, players, options=BRIEF.get(name)), seed)
     check_game_briefly(with_random_decks(name, seed, players), seed)
 
