@@ -50,3 +50,10 @@ def test_every_form_and_event_is_used(monkeypatch):
 def test_the_log_calls_a_global_ability_a_rule():
     runner, _ = SCENARIOS["events: a global ability deals damage"].execute()
     assert "A rule of this game triggers." in [event.text for event in runner.history]
+
+
+def test_the_options_for_an_ability_that_was_granted_twice_differ():
+    runner, _ = SCENARIOS["meetings: an ability is granted twice"].execute()
+    texts = [runner.state.describe(option) for option in runner.state.options()]
+    uses = [text for text in texts if text.startswith("use Yak")]
+    assert uses == ["use Yak (Quench: Draw a card.)", "use Yak (Quench: Draw a card.) #2"]

@@ -170,6 +170,10 @@ class Reaction(Ability):
         """A fresh frame to run if the event concerns it. `frame` is its hook's."""
         raise NotImplementedError
 
+    def allows(self, world: World, frame: Frame) -> bool:
+        """Whether its "if" holds for a frame that has an event."""
+        return True
+
     def amend(self, world: World, frame: Frame, event: Event) -> Event:
         """What it makes of an event that is `amended`. `frame` is the one from `match`."""
         return event

@@ -134,7 +134,7 @@ class Observer:
             owner = seat_name(obj.controller)
             title = f"{title} ({owner})" if obj.card.neutral else f"{owner}'s {title}"
         zone = self.world.config.pile_zones[pile_of(ref)]
-        if not (zone.shared or zone.arranged or obj.altered is not None):
+        if not (zone.shared or zone.arranged or obj.altered is not None or obj.host != NOBODY):
             return title
         pile = self.world.piles[pile_of(ref)]
         if len(pile) <= SMALL_PILE and _is_only_one(obj, pile):

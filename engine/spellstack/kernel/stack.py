@@ -119,12 +119,18 @@ def _push_face(world: World, card: Obj, frame: Frame) -> Obj:
     return item
 
 
-def played_event(world: World, kind: EventKind, frame: Frame, origin: i64) -> Event:
-    """For a card that is now on the stack. `origin` is its old ref, and `word` its old zone."""
+def played_event(
+    world: World, kind: EventKind, frame: Frame, origin: i64, terms: Frame | None
+) -> Event:
+    """For a card that is now on the stack, given the ref and the `terms` that its draft had.
+
+    Its `word` is the card's old zone.
+    """
     event = Event(kind, frame.controller, frame.item)
     if world.config.revision > 1:
         event.word = world.config.pile_zones[pile_of(origin)].name
-    if world.config.permits and world.frames and world.config.needs.features & needs.PLAY_CAUSES:
+    is_offered = terms is not None and terms.program.is_offer
+    if is_offered and world.config.needs.features & needs.PLAY_CAUSES:
         event.details = BY_EFFECT
     return event
 
@@ -170,9 +176,9 @@ class PushCard(Commit):
         self.kind = kind
 
     def perform(self, world: World, frame: Frame) -> None:
-        origin = frame.source
+        origin, terms = frame.source, frame.terms
         push_card(world, world.get(origin), frame)
-        emit(world, played_event(world, self.kind, frame, origin))
+        emit(world, played_event(world, self.kind, frame, origin, terms))
 
 
 @final

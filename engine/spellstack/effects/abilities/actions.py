@@ -218,8 +218,25 @@ def ability_frame(world: World, stamp: i64) -> Frame:
 
 def explain_ability(observer: Observer, stamp: i64) -> Option:
     frame = ability_frame(observer.world, stamp)
-    text = f"use {observer.label(frame.source, observer.seat)} ({truncated(frame.program.text)})"
+    text = _open_uses(observer).get(stamp) or _use_text(observer, frame)
     return explain_start(observer, frame, "activate", text, str(_ability_numbers(observer)[stamp]))
+
+
+def _use_text(observer: Observer, frame: Frame) -> str:
+    return f"use {observer.label(frame.source, observer.seat)} ({truncated(frame.program.text)})"
+
+
+def _open_uses(observer: Observer) -> dict[int, str]:
+    """Texts that would be the same are numbered, as for an ability that was granted twice."""
+    texts = observer.question_cache().uses
+    if not texts:
+        counts: dict[str, int] = {}
+        for hook in _activated(observer.world):
+            if hook.stamp > 0 and hook.frame.controller == observer.seat:
+                text = _use_text(observer, hook.frame)
+                count = counts[text] = counts.get(text, 0) + 1
+                texts[hook.stamp] = f"{text} #{count}" if count > 1 else text
+    return texts
 
 
 def _ability_numbers(observer: Observer) -> dict[int, int]:

@@ -34,7 +34,7 @@ from spellstack.kernel.hooks import LASTING
 from spellstack.kernel.observer import listed, truncated
 from spellstack.kernel.programs import EMPTY, NO_VALUES, Ability, Frame
 from spellstack.kernel.refs import NOBODY, PLAY, STACK
-from spellstack.kernel.turns import give_priority
+from spellstack.kernel.turns import END_TURN, give_priority
 from spellstack.kernel.world import World
 
 PERMITTED: Final = new_channel()
@@ -153,7 +153,8 @@ class Permission(Terms):
         if self.count_slot != NOBODY:
             effect = world.frames[world.floor - 1]
             effect.set_one(self.count_slot, effect.number(self.count_slot) + 1)
-            give_priority(world, world.active if world.priority == NOBODY else world.priority)
+            if world.exit != END_TURN:  # Or else the card is about to leave the stack (K34).
+                give_priority(world, world.active if world.priority == NOBODY else world.priority)
         allowing = NOBODY if self.is_own else terms.source
         record(world, Event(ON_TERMS, frame.controller, NOBODY, allowing, word=self.how(world)))
 

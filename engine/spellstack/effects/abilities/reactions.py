@@ -107,6 +107,10 @@ class CardReaction(Reaction):
         ending = self.ending
         return None if ending is not None and ending.is_forbidden(world, fresh) else fresh
 
+    def allows(self, world: World, frame: Frame) -> bool:
+        condition = self.condition
+        return condition is None or condition.holds(world, frame)
+
     def _take_notes(self, world: World, fresh: Frame, event: Event) -> None:
         if self.opponent_slot != NOBODY:
             fresh.set_one(self.opponent_slot, part_of(event, self.pattern.opponent_part))

@@ -40,7 +40,8 @@ GRANTED: Final[dict[str, Field]] = {
         "An ability, in which `self` is the card that gets it.", shapes.AT_LEAST_ONE
     ),
     "abilities_of": shapes.THINGS.optional(
-        "The printed abilities, the game's keywords aside, of some cards that all can see.",
+        "The printed abilities, the game's keywords aside, of some cards that all can see. "
+        "Static abilities that have this key themselves are left out.",
         shapes.AT_LEAST_ONE,
     ),
     "only": SORT.optional('Of those, just the `"activated"` ones, or the triggers of an event.'),
@@ -95,7 +96,8 @@ class CardLayer(Layer):
         found, sort = self.abilities.copy(), self.sort
         for rank in self._model_ranks(world, frame) if self.is_static else frame.slots[self.ranks]:
             printed = world.config.sorted_cards[rank].abilities
-            found += [each for each in printed if sort is None or sort.takes(each)]
+            wanted = [each for each in printed if sort is None or sort.takes(each)]
+            found += [each for each in wanted if not _borrows(each)]
         return found
 
     def make_static(self, on: Things, condition: Condition | None) -> None:
@@ -115,6 +117,13 @@ def for_another(node: Node) -> Node:
     scope.itself = Name(NOBODY, OBJECTS, "this card", "this card")
     scope.granted, scope.is_global = True, False
     return node.within(scope)
+
+
+def _borrows(ability: Ability) -> bool:
+    """Such a static ability is never borrowed, or a card could borrow its own without end."""
+    if not isinstance(ability, CardLayer):
+        return False
+    return ability.models is not None or any(_borrows(each) for each in ability.abilities)
 
 
 @final

@@ -20,7 +20,7 @@ from spellstack.effects.syntax.parts import OBJECTS, PLAYERS, Things
 from spellstack.effects.syntax.places import ANYWHERE, inside
 from spellstack.effects.syntax.shapes import Field, Shape
 from spellstack.effects.syntax.words import Kind
-from spellstack.kernel.definitions import Zone
+from spellstack.kernel.definitions import PUBLIC, Zone
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.observer import listed
 from spellstack.kernel.programs import Frame
@@ -355,6 +355,11 @@ class Filter(Things):
                     if self.accepts(world, frame, obj):
                         refs.append(obj.ref)
         return refs
+
+    def by_age(self, world: World, frame: Frame, latest: bool) -> list[i64]:
+        refs = self.select(world, frame)
+        is_open = all(zone.sight == PUBLIC for zone in self.zones)
+        return sorted(refs) if is_open else refs  # A hidden card's ref does not tell its age.
 
     def any(self, world: World, frame: Frame) -> bool:
         return self.any_one(world, frame) != NOBODY

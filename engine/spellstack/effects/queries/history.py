@@ -169,6 +169,13 @@ class HappenedTo(Things):
         subjects = {part_of(event, self.part): None for event in self.past.events(world, frame)}
         return [ref for ref in subjects if ref != NOBODY]
 
+    def by_age(self, world: World, frame: Frame, latest: bool) -> list[i64]:
+        if not latest:
+            return self.select(world, frame)
+        events = self.past.events(world, frame)[::-1]
+        subjects = {part_of(event, self.part): None for event in events}
+        return [ref for ref in subjects if ref != NOBODY][::-1]
+
 
 def _form(category: str, build: type, about: str, more: dict[str, Field], example: str) -> Form:
     form = Form(category, KEY, build, about, None, example)

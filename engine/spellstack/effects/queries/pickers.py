@@ -105,7 +105,7 @@ class Pick(LocalChoice):
 def are_alike(one: Obj, other: Obj) -> bool:
     """Two copies of a card in a hand or discard pile are one choice, unless either is altered."""
     is_copy = other.card is one.card and pile_of(other.ref) == pile_of(one.ref)
-    return is_copy and one.altered is None and other.altered is None
+    return is_copy and one.altered is None and other.altered is None and one.host == other.host
 
 
 def has_copy(obj: Obj, others: list[Obj]) -> bool:

@@ -16,7 +16,6 @@ from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings,
 from spellstack.effects.syntax.scope import group_of, refer, refer_to_role
 from spellstack.effects.syntax.shapes import unknown_word
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TOO_EARLY, Role
-from spellstack.kernel.definitions import PUBLIC
 from spellstack.kernel.events import Event
 from spellstack.kernel.programs import EMPTY, READS_EVENT_THINGS, READS_SOURCE, Frame
 from spellstack.kernel.refs import MAX_SEATS, NOBODY, STACK, is_seat, pile_of
@@ -234,9 +233,7 @@ class ByAge(Things):
         self.is_yours, self.is_own = among.is_yours, among.is_own
 
     def select(self, world: World, frame: Frame) -> list[i64]:
-        refs, zone = self.among.select(world, frame), self.zone
-        if isinstance(self.among, Filter) and zone is not None and zone.sight == PUBLIC:
-            refs = sorted(refs)  # Each player's pile came in turn.
+        refs = self.among.by_age(world, frame, self.word == "newest")
         count = min(max(self.count.value(world, frame), 0), len(refs))
         return refs[:count] if self.word == "oldest" else refs[len(refs) - count :]
 

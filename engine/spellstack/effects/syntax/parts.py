@@ -51,6 +51,10 @@ class Things:
         """Their refs, in a list that the caller must not change. Some objects may have left."""
         raise NotImplementedError
 
+    def by_age(self, world: World, frame: Frame, latest: bool) -> list[i64]:
+        """As `select`, oldest first. What has several dates goes by its `latest`, or its first."""
+        return self.select(world, frame)
+
     def includes(self, world: World, frame: Frame, ref: i64) -> bool:
         return ref in self.select(world, frame) or self.became(world, frame, ref)
 

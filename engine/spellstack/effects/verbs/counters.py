@@ -14,7 +14,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, PLAYERS, Effect
 from spellstack.effects.syntax.words import SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import HOW_MANY, ON_SELF, WHO, verb
-from spellstack.effects.verbs.life import settle_life_loss
+from spellstack.effects.verbs.life import amended_life_loss, announce_life_loss
 from spellstack.kernel import needs
 from spellstack.kernel.counters import ADDED, REMOVED, change_counters
 from spellstack.kernel.definitions import Value
@@ -137,10 +137,13 @@ def gain_or_lose(world: World, seat: i64, value: Value, change: i64, source: i64
     """As `change_value`, but cards may forbid it, change it and react to it."""
     before = world.value(seat, value)
     change = amended_change(world, seat, value, change, source)
-    is_watched = change < 0 and world.config.needs.features & needs.LIFE_LOSSES
-    if is_watched and value is rules_of(world).life:
-        change = -settle_life_loss(world, seat, source, -change, "")
+    is_watched = change < 0 and world.config.needs.features & needs.LIFE_LOSSES != 0
+    is_life_loss = is_watched and value is rules_of(world).life
+    if is_life_loss:
+        change = -amended_life_loss(world, seat, source, -change, "")
     change_value(world, seat, value, change, source)
+    if is_life_loss:
+        announce_life_loss(world, seat, source, before - world.value(seat, value), "")
     announce_change(world, seat, value, world.value(seat, value) - before, source)
 
 

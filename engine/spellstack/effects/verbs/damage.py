@@ -12,7 +12,7 @@ from spellstack.effects.syntax.parser import Form, Node
 from spellstack.effects.syntax.parts import BOTH, HARM, HELP, OBJECTS, PLAYERS, Effect
 from spellstack.effects.syntax.words import SOURCE, SUBJECT, EventWord, Narrowing, Role, player_role
 from spellstack.effects.verbs.define import verb
-from spellstack.effects.verbs.life import BY_DAMAGE, settle_life_loss
+from spellstack.effects.verbs.life import BY_DAMAGE, amended_life_loss, announce_life_loss
 from spellstack.kernel import needs
 from spellstack.kernel.counters import change_counters, set_counters
 from spellstack.kernel.events import Event, EventKind, emit, propose
@@ -53,10 +53,12 @@ class DamageEvent(EventKind):
         if event.word:
             change_counters(world, seat, source, ref, event.word, event.amount)
         elif is_seat(ref):
-            lost = event.amount
             if world.config.needs.features & needs.LIFE_LOSSES:
-                lost = settle_life_loss(world, ref, source, lost, BY_DAMAGE)
-            world.add_value(ref, rules.life, -lost)
+                lost = amended_life_loss(world, ref, source, event.amount, BY_DAMAGE)
+                world.add_value(ref, rules.life, -lost)
+                announce_life_loss(world, ref, source, lost, BY_DAMAGE)
+            else:
+                world.add_value(ref, rules.life, -event.amount)
             world.unchecked = True
         elif world.config.has_life_counters and world.get(ref).card.life_counter:
             name = world.get(ref).card.life_counter
@@ -118,6 +120,13 @@ PREVENTION: Final = EventKind("prevention", "")  # Its parts are those of the da
 _COMBAT: Final[list[i64]] = [0, 1]
 
 
+def heal(world: World, seat: i64, source: i64, healed: i64, amount: i64) -> None:
+    event = Event(HEAL, seat, healed, source, amount)
+    if world.config.needs.features & needs.UNHURT_HEALS and not HEAL.still_applies(world, event):
+        event.word = UNHURT
+    propose(world, event)
+
+
 def combat_details(world: World) -> list[i64]:
     """The `kind` of the damage that an attack deals."""
     return _COMBAT if world.config.revision > 1 else EMPTY
@@ -177,19 +186,16 @@ class Heal(Effect):
     def run(self, world: World, frame: Frame) -> None:
         amount = self.amount.value(world, frame)
         for healed in self.on.current(world, frame):
-            event = Event(HEAL, frame.controller, healed, frame.source, amount)
-            is_watched = world.config.needs.features & needs.UNHURT_HEALS
-            if is_watched and not HEAL.still_applies(world, event):
-                event.word = UNHURT
-            propose(world, event)
+            heal(world, frame.controller, frame.source, healed, amount)
 
 
 @final
 class EvenUnhurt(Narrowing):
     def __init__(self, node: Node) -> None:
-        self.sees_unhurt = node.flag("even_unhurt")
-        super().__init__(", even if unhurt" if self.sees_unhurt else "")
-        if self.sees_unhurt:
+        says_so = node.flag("even_unhurt")
+        super().__init__(", even if unhurt" if says_so else "")
+        self.sees_unhurt = says_so or node.has("forbid")  # What is forbidden is not replaced.
+        if says_so:
             node.scope.card.needs.features |= needs.UNHURT_HEALS
             if not node.has("before"):
                 node["even_unhurt"].report('what is unhurt is not healed: this needs "before"')

@@ -15,13 +15,15 @@ LIFE_LOSS: Final = EventKind("life_loss", "")  # Its `word` is BY_DAMAGE, or els
 BY_DAMAGE: Final = "damage"
 
 
-def settle_life_loss(world: World, seat: i64, source: i64, amount: i64, cause: str) -> i64:
-    """What cards leave of a loss. Abilities hear of it, so the caller must take that much."""
-    event = Event(LIFE_LOSS, seat, seat, source, amount, word=cause)
-    amount = amended_amount(world, event)
+def amended_life_loss(world: World, seat: i64, source: i64, amount: i64, cause: str) -> i64:
+    """What cards leave of a loss."""
+    return amended_amount(world, Event(LIFE_LOSS, seat, seat, source, amount, word=cause))
+
+
+def announce_life_loss(world: World, seat: i64, source: i64, amount: i64, cause: str) -> None:
+    """Once it has been taken, so that an ability's "if" sees what is left."""
     if amount > 0:
-        notify(world, event.with_amount(amount))
-    return amount
+        notify(world, Event(LIFE_LOSS, seat, seat, source, amount, word=cause))
 
 
 @final

@@ -39,7 +39,8 @@ class SetOff(Effect):
         if is_seat(seat) and not world.is_out(seat) and world.rules.may_trigger(world, seat):
             frame.controller, frame.source = seat, holder.ref
             frame.event = Event(kind, seat, holder.ref, holder.ref)
-            fire(world, Hook(reaction, frame, holder.ref, TRANSIENT, LASTING), frame)
+            if reaction.allows(world, frame):
+                fire(world, Hook(reaction, frame, holder.ref, TRANSIENT, LASTING), frame)
 
 
 FORMS: Final[list[Form]] = [
@@ -47,7 +48,8 @@ FORMS: Final[list[Form]] = [
         "trigger",
         SetOff,
         "Sets off the `when` and `as` abilities that cards (this one by default) have for an event "
-        "of their own, though it has not happened. The cards may be anywhere that all can see.",
+        "of their own, though it has not happened. Their `if` must hold. "
+        "The cards may be anywhere that all can see.",
         {
             "event": shapes.WORD.of("remembered_event").needed("The event that they wait for."),
             "on": ON_SELF,

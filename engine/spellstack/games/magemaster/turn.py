@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.verbs.damage import HEAL
+from spellstack.effects.verbs.damage import heal
 from spellstack.games.adventure.rules import MISSED, roll_to_start
 from spellstack.games.magemaster.definitions import (
     DECKS,
@@ -24,7 +24,7 @@ from spellstack.games.magemaster.mechanics.players import (
     is_knocked_out,
 )
 from spellstack.kernel.choices import Choice
-from spellstack.kernel.events import Event, EventKind, emit, propose, record
+from spellstack.kernel.events import Event, EventKind, emit, record
 from spellstack.kernel.hooks import expire
 from spellstack.kernel.observer import Observer
 from spellstack.kernel.programs import Frame, Op
@@ -53,7 +53,7 @@ class SetUp(Op):
 def _rest(world: World, seat: i64) -> None:
     world.set_value(seat, IDLE, 1)
     emit(world, Event(RESTED, seat))
-    propose(world, Event(HEAL, seat, seat, NOBODY, REST_HEALS))
+    heal(world, seat, NOBODY, seat, REST_HEALS)
 
 
 def _forced_rest(world: World, seat: i64) -> None:

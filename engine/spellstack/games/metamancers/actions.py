@@ -302,13 +302,13 @@ class ControlLimits(Requirement):
 @final
 class PlayCard(Commit):
     def perform(self, world: World, frame: Frame) -> None:
-        origin, is_usual = frame.source, frame.terms is None
+        origin, terms = frame.source, frame.terms
         zone = world.config.pile_zones[pile_of(origin)]
         item = push_card(world, world.get(origin), frame)
         if zone is HAND:
             world.set_value(frame.controller, PLAYED_FROM_HAND, 1)  # M44
-        elif zone is JUNKYARD and is_usual:
+        elif zone is JUNKYARD and terms is None:
             item.flags |= RECALLED
         if item.card.stack_abilities:  # M23
             drop_forbidden(world)
-        emit(world, played_event(world, PLAYED, frame, origin))
+        emit(world, played_event(world, PLAYED, frame, origin, terms))

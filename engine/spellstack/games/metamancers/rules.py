@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from spellstack.effects.grammar import event_kinds, programs
 from spellstack.effects.rules import DESTROYED, CardRules
 from spellstack.effects.verbs.control import update_control
-from spellstack.effects.verbs.damage import HEAL, deal_damage
+from spellstack.effects.verbs.damage import deal_damage, heal
 from spellstack.effects.verbs.removal import SPENT
 from spellstack.games.metamancers import actions, definitions
 from spellstack.games.metamancers.chart import turn_machine
@@ -55,7 +55,7 @@ from spellstack.games.metamancers.turn import STEPS
 from spellstack.kernel.chart import link_steps
 from spellstack.kernel.counters import add_printed_counters, with_count
 from spellstack.kernel.definitions import Setting
-from spellstack.kernel.events import Event, EventKind, propose, record
+from spellstack.kernel.events import Event, EventKind, record
 from spellstack.kernel.invariants import why_unowned
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Card, Obj
@@ -231,7 +231,7 @@ class Metamancers(CardRules):
         dealer = world.last_known(event.source) if pile_of(event.source) == PLAY else None
         if dealer is not None and stat_of(world, dealer, LIFESTEAL):
             seat = dealer.controller
-            propose(world, Event(HEAL, seat, seat, dealer.ref, event.amount))
+            heal(world, seat, dealer.ref, seat, event.amount)
 
     def why_invalid(self, world: World) -> str:
         seats = world.seats_from(0)

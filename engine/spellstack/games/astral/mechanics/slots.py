@@ -130,9 +130,9 @@ class PushToSlot(PushCard):
     """A creature on the stack shows the slot that is kept for it."""
 
     def perform(self, world: World, frame: Frame) -> None:
-        origin = frame.source
+        origin, terms = frame.source, frame.terms
         item = push_card(world, world.get(origin), frame)
         local = card_of(item).slot_local
         if local != NOBODY:
             item.place = frame.number(local)
-        emit(world, played_event(world, PLAYED, frame, origin))
+        emit(world, played_event(world, PLAYED, frame, origin, terms))

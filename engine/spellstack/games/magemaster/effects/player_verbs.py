@@ -9,7 +9,7 @@ from spellstack.effects.syntax.english import does, with_article
 from spellstack.effects.syntax.parser import Node
 from spellstack.effects.syntax.parts import HARM, HELP, Effect
 from spellstack.effects.verbs.counters import amended_change, announce_change, change_value
-from spellstack.effects.verbs.damage import HEAL
+from spellstack.effects.verbs.damage import heal
 from spellstack.effects.verbs.define import HOW_MANY, WHO, verb
 from spellstack.games.adventure.cards import try_discard
 from spellstack.games.adventure.value_checks import card_named
@@ -19,7 +19,6 @@ from spellstack.games.magemaster.mechanics import inventory
 from spellstack.games.magemaster.mechanics.death import add_unclamped, change_vitality
 from spellstack.games.magemaster.mechanics.players import level_of
 from spellstack.kernel.definitions import Value
-from spellstack.kernel.events import Event, propose
 from spellstack.kernel.programs import Frame
 from spellstack.kernel.world import World
 
@@ -45,7 +44,7 @@ class GainOrLose(Effect):
         change = self.sign * max(self.amount.value(world, frame), 0)
         for seat in self.who.seats(world, frame):
             if self.value is definitions.HEALTH and change >= 0:
-                propose(world, Event(HEAL, frame.controller, seat, frame.source, change))
+                heal(world, frame.controller, frame.source, seat, change)
             else:
                 _change(world, seat, self.value, change, frame.source)
 

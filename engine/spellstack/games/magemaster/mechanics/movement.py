@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.verbs.damage import HEAL
+from spellstack.effects.verbs.damage import heal
 from spellstack.games.adventure.cards import discard, free_to_leave, try_discard
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.magemaster import definitions
@@ -265,7 +265,7 @@ def _take_shard(world: World, seat: i64, volcano: i64) -> None:
 def _refresh(world: World, seat: i64) -> None:
     """G13."""
     if not is_idle(world, seat):
-        propose(world, Event(HEAL, seat, seat, NOBODY, world.value(seat, definitions.VITALITY)))
+        heal(world, seat, NOBODY, seat, world.value(seat, definitions.VITALITY))
     if not world.value(seat, MOVED) and (is_idle(world, seat) or not has_revised_rules(world)):
         world.schedule(CURING.start(seat, NOBODY))
 
