@@ -54,7 +54,7 @@ POINTERS = [
     (META, {"keywords": ["flash"]}, 'try "prior"'),
     (META, {"keywords": ["haste"]}, "with no keyword"),
     (ASTRAL, {"keywords": ["hexproof"]}, 'write an ability such as {"forbid": "target"'),
-    (META, {"keywords": ["deathrattle"]}, 'write an ability such as {"when": "destroyed"'),
+    (META, {"keywords": ["deathrattle"]}, 'write an ability such as {"when": "dies"'),
     (META, {"keywords": ["ward 2"]}, '"unless_paid"'),
     (META, waiting_for("death"), 'try "dies"'),
     (META, waiting_for("upkeep"), 'try "stoke_phase"'),

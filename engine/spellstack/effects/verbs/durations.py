@@ -110,6 +110,8 @@ class TimedEffect(Effect):
         return "for the rest of the game" if self.until == PERPETUAL else f"until {self.until}"
 
     def _read_event(self, node: Node) -> str:
+        if not node.has("when"):
+            node.correct_keys("key", ["when"])
         if not node.has("when") or node.has("effects"):
             node.fail('an event that ends an effect has "when" and its keys, and no "effects"')
         keys = {"as" if key == "when" else key: value for key, value in node.value.items()}

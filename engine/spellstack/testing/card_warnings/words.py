@@ -86,6 +86,8 @@ def _unread_names(card: NotedCard) -> Iterator[Finding]:
         if node.path in used or name.origin == LOOP or not node.path:
             continue
         *_, holder, key = ("", *node.path)
+        if node.path[-3:-2] == ("alternatives",):
+            continue  # Its name tells players and bots which way it is.
         if key in ("as", "rest"):
             yield node, f"nothing on this card uses the name {quoted(node.value)}"
         elif holder in _EXTRA_COSTS and "pays" not in words_in(node.value):
