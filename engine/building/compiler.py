@@ -44,7 +44,7 @@ class Compiler:
     """The C compiler that Python was built with, or the one that CC names."""
 
     def __init__(self) -> None:
-        self.cc = new_compiler()
+        self.cc: Any = new_compiler()  # Its types, where there are any, lack `compiler_so`.
         customize_compiler(self.cc)
         is_gcc = self.works(GCC_FLAGS)
         if not is_gcc and not self.works([]):

@@ -499,7 +499,7 @@ class CardView(google.protobuf.message.Message):
     sample can it be negative.
     """
     card: builtins.str
-    """Its CardInfo.id; for an ability, that of its source."""
+    """The CardInfo.id of what it counts as now; for an ability, that of its source."""
     name: builtins.str
     """Fit to show."""
     owner: builtins.int
@@ -516,13 +516,16 @@ class CardView(google.protobuf.message.Message):
     """The id of the card that it really is, if it is face down, a copy or another face, and you know."""
     @property
     def values(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """In play: its numbers after damage and modifiers, and its counters. There, on the stack and in
-        a draft: what was chosen for it, such as "mode" (from 1), "x" and "pay.iron".
+        """In play: its numbers after damage and modifiers. There, on the stack and in a draft: what was
+        chosen for it, such as "mode" (from 1), "x", "pay.iron", "paid.kicked" and "named.slag_bolt".
+        Anywhere: its counters. Outside play: the changes that it carries, such as "add.cost".
         """
 
     @property
     def tags(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Such as "quenched", "token", "copy" and its keywords."""
+        """Such as "quenched", "token", "copy", "face_down" and its keywords; and what it has gained or
+        lost, such as "type.creature", "lost.flying" and "lost.abilities".
+        """
 
     @property
     def host(self) -> global___Thing:
@@ -639,7 +642,7 @@ class PlayerView(google.protobuf.message.Message):
     """Whether they have lost or conceded."""
     @property
     def values(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
-        """Such as "health", "xp" and "metals.iron"."""
+        """Such as "health", "xp", "metals.iron" and "counters.poison"."""
 
     def __init__(
         self,
@@ -663,7 +666,9 @@ class Prompt(google.protobuf.message.Message):
     SOURCE_FIELD_NUMBER: builtins.int
     CAN_CANCEL_FIELD_NUMBER: builtins.int
     kind: builtins.str
-    """"priority", or the verb of its options."""
+    """"priority", or the verb of its options, such as "target", "way", "extra", "name" or "play".
+    At "priority" there is no "pass" while one of your creatures must attack.
+    """
     text: builtins.str
     """The question in English."""
     can_cancel: builtins.bool
@@ -774,7 +779,8 @@ class View(google.protobuf.message.Message):
     def draft(self) -> global___CardView:
         """What you are in the middle of choosing for, with what you have chosen so far: a play, a trigger
         or a choice of several parts. Its `id` is that of the card or stack item that asks. If the
-        rules themselves ask, its `id` is 0 and its `card` is empty. Nobody else sees it.
+        rules themselves ask, its `id` is 0 and its `card` is empty. Nobody else sees it. You may
+        have one for a play while an item resolves, if that item lets you play a card.
         """
 
     def __init__(
