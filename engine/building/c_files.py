@@ -19,7 +19,7 @@ PROTOTYPE = re.compile(r"^static [\w *]+\s(?P<name>\w+)\(.*\);$", re.MULTILINE)
 VTABLE = re.compile(r"^static (CPyVTableItem \w+\[\d+\];)$", re.MULTILINE)
 HEADER = re.compile(r'^#include "__native\w+\.h"\n', re.MULTILINE)
 RULES = ("spellstack.kernel", "spellstack.effects", "spellstack.ai", "spellstack.games")
-LIST_OPS = Path(__file__).with_name("list_ops.h").read_text("utf-8")
+INLINE_OPS = Path(__file__).with_name("inline_ops.h").read_text("utf-8")
 
 
 def c_names(modules: list[str], functions: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
@@ -76,13 +76,15 @@ def divide(source: str, names: dict[str, set[str]], runtime: list[str]) -> dict[
     )
     body = "".join(hot.values())
     missing = [kind for kind in names if names[kind].isdisjoint(hot)]
-    missing += [name for name in re.findall(r"#define (\w+)", LIST_OPS) if f"{name}(" not in source]
+    missing += [
+        name for name in re.findall(r"#define (\w+)", INLINE_OPS) if f"{name}(" not in source
+    ]
     if missing or not warm:
         raise SystemExit(f"mypyc's C is not laid out as c_files.py expects: found no {missing}")
     # Beside the hot functions, the runtime's can be inlined.
     included = "".join(f'#include "{name}"\n' for name in runtime)
     return {
-        "hot": "".join([included, headers, LIST_OPS, *prototypes, body]),
+        "hot": "".join([included, headers, INLINE_OPS, *prototypes, body]),
         "warm": "".join([headers, *prototypes, *warm]),
         "cold": cold,
     }

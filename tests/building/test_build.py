@@ -69,7 +69,7 @@ def key_of(engine):
         ("spellstack/text.py", True),  # It is plain, but compiled modules import it.
         ("spellstack/server/table.py", True),
         ("spellstack_wire/codec/reader.py", True),
-        ("building/list_ops.h", True),
+        ("building/inline_ops.h", True),
         ("spellstack/games/metamancers/language.py", False),
         ("spellstack_tools/cli/main.py", False),
     ],

@@ -147,7 +147,8 @@ def _begin_turn(world: World) -> bool:
     expire(world, NEXT_TURN_OF[world.active])
     for value in world.rules.per_turn_values:
         for seat in range(world.config.players):
-            world.set_value(seat, value, 0)
+            if world.value(seat, value) != 0:
+                world.set_value(seat, value, 0)
     emit(world, Event(TURN, world.active, NOBODY, NOBODY, world.turn))
     return True
 

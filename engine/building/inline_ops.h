@@ -1,4 +1,4 @@
-/* Inline forms of `append`, `pop` and `clear`, for the engine's hot functions.
+/* Inline forms of `append`, `pop`, `clear` and type checks, for the engine's hot functions.
  *
  * The lists of frames and stack items empty and fill all the time, and CPython would free and
  * allocate their memory each time. Here a short list keeps it. Each function takes only the common
@@ -39,6 +39,15 @@ static inline char list_clear(PyObject *list) {
     return PyList_GET_SIZE(list) == 0 ? 1 : CPyList_Clear(list);
 }
 
+/* mypyc checks whatever it takes from a list, and an op is nearly always of a subclass. */
+static inline int type_check(PyObject *object, PyTypeObject *wanted) {
+    for (PyTypeObject *type = Py_TYPE(object); type != NULL; type = type->tp_base)
+        if (type == wanted) return 1;
+    return PyType_IsSubtype(Py_TYPE(object), wanted);
+}
+
+#undef PyObject_TypeCheck
+#define PyObject_TypeCheck type_check
 #define PyList_Append list_append
 #define CPyList_PopLast list_pop_last
 #define CPyList_Pop list_pop
