@@ -14,7 +14,7 @@ import pytest
 
 import spellstack
 from arena.runs import arena
-from spellstack.cardfile.card_loader import load_cards
+from spellstack.cardfile.card_loader import load_cards, load_sound_cards
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.replay.file import read
@@ -98,6 +98,19 @@ def cards_with(test: Callable[[Json], object]) -> set[str]:
 @every_game
 def test_there_are_enough_cards_that_a_deck_can_hold(game: str) -> None:
     assert sum(not card.get("token") for card in cards(game)) >= LEAST_CARDS[game]
+
+
+@every_game
+def test_they_are_sound_and_the_same_when_loaded_unchecked(game: str) -> None:
+    definition = find_game(game)
+    files = [CardFile.read(path) for path in find_files(definition.built_in_folders())]
+
+    def contents(load):
+        catalogue = load(definition.empty_catalogue(), files).checked()
+        cards = [(entry.card.info, entry.templates) for entry in catalogue.cards.values()]
+        return cards, catalogue.decks, catalogue.templates, list(catalogue.loaded_components)
+
+    assert contents(load_sound_cards) == contents(load_cards)
 
 
 @every_game

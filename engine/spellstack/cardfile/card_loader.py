@@ -4,11 +4,12 @@ import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from spellstack.cardfile import size_limits
 from spellstack.cardfile.card_names import CardNames
-from spellstack.cardfile.catalogue import Catalogue, Entry
+from spellstack.cardfile.catalogue import Catalogue, Compiled, Entry
 from spellstack.cardfile.compiler import card_diagnostics, read_card
 from spellstack.cardfile.component_loader import load_components
 from spellstack.cardfile.decks import read_deck
@@ -64,6 +65,19 @@ def load_cards(
     return catalogue
 
 
+def load_sound_cards(base: Catalogue, files: Sequence[CardFile]) -> Catalogue:
+    """As `load_cards`, but sooner, for files that were checked before they were released."""
+    catalogue = base.copy()
+    CardLoader(catalogue, files, set(), size_limits.EXTRA_BYTES).run_unchecked()
+    return catalogue
+
+
+def _compile(raw: Any, symbols: Symbols) -> Compiled:
+    card, templates = read_card(raw, symbols)
+    assert card is not None
+    return card, templates
+
+
 @dataclass
 class CardLoader:
     catalogue: Catalogue
@@ -109,6 +123,22 @@ class CardLoader:
         catalogue.unusable = self._unusable()
         load_components(catalogue, self.files)
         catalogue.declared = dict.fromkeys([*symbols.card_names, *catalogue.unusable])
+
+    def run_unchecked(self) -> None:
+        catalogue = self.catalogue
+        for source in [*self._entries(KEYWORDS), *self._entries(EFFECTS)]:
+            self._add_template(*source)
+        cards = list(self._entries("cards"))
+        symbols = self._symbols(cards)
+        for file, _, raw in cards:
+            later = partial(_compile, raw, symbols)
+            catalogue.cards[normal(raw["id"])] = Entry(raw, file.name, later)
+        names = CardNames(symbols.card_names.items(), catalogue.own_cards)
+        for _, _, raw in self._entries("decks"):
+            deck = read_deck(raw, catalogue.deck_sections, names, STRICT)
+            catalogue.decks[deck.id] = deck
+        load_components(catalogue, self.files)
+        catalogue.declared = dict.fromkeys(symbols.card_names)
 
     def _entries(self, section: str) -> Iterator[Source]:
         """Originals come before copies, which give way to them."""
@@ -188,7 +218,7 @@ class CardLoader:
         """One that a sound card uses has been read with that card."""
         if not templates:
             return
-        used = {key for entry in self.catalogue.cards.values() for key in entry.templates}
+        used = {key for card in self.added for key in self.catalogue.cards[card].templates}
         found: list[tuple[CardFile, Path, tuple[str, str], list[CardError]]] = []
         for file, path, raw in templates:
             section, name = key = str(path[0]), _name_for(raw) or ""
@@ -242,12 +272,10 @@ class CardLoader:
         """Reads again the old cards whose template was replaced, as a saved game would."""
         key, cards = (path[0], _id_of(raw)), self.catalogue.cards
         for card_id, entry in old_cards.items():
-            if key not in entry.templates or cards[card_id].raw is not entry.raw:
+            if cards[card_id].raw is not entry.raw or key not in entry.templates:
                 continue
             try:
-                card, templates = read_card(entry.raw, symbols)
-                assert card is not None
-                cards[card_id] = Entry(card, entry.raw, templates, entry.file)
+                cards[card_id] = Entry(entry.raw, entry.file, _compile(entry.raw, symbols))
             except CardError as error:
                 self.broken_cards.add(card_id)
                 if key not in self.broken_templates:
@@ -292,7 +320,7 @@ class CardLoader:
         else:
             if card.id in cards and cards[card.id].raw != raw:
                 self._note_replaced(file, f"card {card.id}")
-            cards[card.id] = Entry(card, raw, templates, file.name)
+            cards[card.id] = Entry(raw, file.name, (card, templates))
             self.added.add(card.id)
         return diagnostics.errors
 
@@ -325,7 +353,7 @@ class CardLoader:
     def _check_legal(self, deck: Deck, diagnostics: Diagnostics) -> None:
         """A section that is not all there is not judged."""
         sections = self.catalogue.deck_sections
-        partial = {section for section in sections if diagnostics.is_flawed((section,))}
+        flawed = {section for section in sections if diagnostics.is_flawed((section,))}
         laid_out: dict[str, list[Card]] = {section: [] for section in sections}
         for section, counts in deck.sections.items():
             for card_id, count in counts.items():
@@ -334,9 +362,9 @@ class CardLoader:
                 elif card_id in self.partial_cards:
                     laid_out[section] += [self.partial_cards[card_id]] * count
                 else:
-                    partial.add(section)
+                    flawed.add(section)
         for section, reason, _ in self.catalogue.check_deck(laid_out):
-            if section not in partial:
+            if section not in flawed:
                 diagnostics.add(card_error((section,), reason, shapes.ILLEGAL_DECK))
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from threading import RLock
 from typing import Any, NamedTuple
 
 from sortedcontainers import SortedDict
@@ -24,6 +26,7 @@ A built-in game adds the id of the card at fault. Any other names that id in its
 """
 
 _UNQUOTED_WORD = re.compile(r'(?<![\w"])\w+')  # A section's name is in quotes.
+_COMPILING = RLock()
 
 
 class DeckFault(NamedTuple):
@@ -32,14 +35,33 @@ class DeckFault(NamedTuple):
     cards: list[str]  # The words that may be the id of a card at fault.
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One card of a catalogue."""
+# A card, and the keywords and named effects that it uses, by section and id.
+Compiled = tuple[Card, set[tuple[str, str]]]
 
-    card: Card
-    raw: dict[str, Any]  # As its author wrote it, for pinning in replays and saves.
-    templates: set[tuple[str, str]]  # The keywords and named effects it uses, by section and id.
-    file: str
+
+class Entry:
+    """One card of a catalogue. One that is known to be sound is compiled only once it is needed."""
+
+    def __init__(
+        self, raw: dict[str, Any], file: str, compiled: Compiled | Callable[[], Compiled]
+    ) -> None:
+        self.raw = raw  # As its author wrote it, for pinning in replays and saves.
+        self.file = file
+        self._compiled = compiled
+
+    @cached_property
+    def card(self) -> Card:
+        return self._result()[0]
+
+    @property
+    def templates(self) -> set[tuple[str, str]]:
+        return self._result()[1]
+
+    def _result(self) -> Compiled:
+        with _COMPILING:  # Two threads must not get two cards.
+            if not isinstance(self._compiled, tuple):
+                self._compiled = self._compiled()
+            return self._compiled
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ class DeckValidator:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self.names = CardNames(
-            ((key, entry.card.name) for key, entry in catalogue.cards.items()), catalogue.own_cards
+            ((key, entry.raw["name"]) for key, entry in catalogue.cards.items()),
+            catalogue.own_cards,
         )
         self._accepting: dict[str, list[str]] = {}
 

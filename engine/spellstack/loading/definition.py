@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spellstack.ai.card_judge import CardJudge
 from spellstack.ai.evaluator import Evaluator
-from spellstack.cardfile.card_loader import load_cards
+from spellstack.cardfile.card_loader import load_cards, load_sound_cards
 from spellstack.cardfile.catalogue import Catalogue, Component, DeckCheck
 from spellstack.cardfile.files import CardFile, find_files
 from spellstack.cardfile.jsonfile import JsonFile
@@ -61,7 +61,9 @@ class Definition:
     def catalogue(self) -> Catalogue:
         """The built-in cards and decks."""
         files = [read_card_file(path) for path in find_files(self.built_in_folders())]
-        return load_cards(self.empty_catalogue(), files).checked()
+        # Those of a checkout may have been edited, and another package's never checked.
+        load = load_sound_cards if self.folder.is_relative_to(_PACKAGE / "cards") else load_cards
+        return load(self.empty_catalogue(), files).checked()
 
 
 def read_card_file(path: Path) -> CardFile:

@@ -57,7 +57,7 @@ def must_exist(paths: Iterable[str | Path]) -> None:
 
 def card_id(word: str, loaded_games: Sequence[GameFiles]) -> str:
     catalogues = [game_files.catalogue for game_files in loaded_games]
-    cards = [(key, entry.card.name) for each in catalogues for key, entry in each.cards.items()]
+    cards = [(key, entry.raw["name"]) for each in catalogues for key, entry in each.cards.items()]
     names = CardNames(cards, {card for each in catalogues for card in each.own_cards})
     ids = names.matches(word)
     if len(ids) != 1:
