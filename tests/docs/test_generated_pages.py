@@ -41,7 +41,8 @@ def listed_names(game):
 def general(name):
     """As the page gives it, such as `counters.NAME`."""
     blanks = dict.fromkeys(["counters", "chosen_type", "paid", "lost", "type", "subtype"], "NAME")
-    blanks |= {"mode": "N", "named": "ID"}
+    blanks |= {"mode": "N", "named": "ID", "spent": "NAME"}
+    blanks |= dict.fromkeys(["set", "add", "multiply"], "STAT")
     group, dot, _ = name.partition(".")
     return f"{group}.{blanks[group]}" if dot and group in blanks else name
 

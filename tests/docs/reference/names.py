@@ -17,7 +17,8 @@ from spellstack_tools.authoring.reference.tables import TABLES
 
 ENGINE = Path(__file__).parents[3] / "engine"
 # These show only at times, so no definition lists them. A test finds any that are missing.
-CHOSEN = ["mode", "mode.N", "x", "chosen_type.NAME", "paid.NAME", "named.ID"]
+CHOSEN = ["mode", "mode.N", "x", "chosen_type.NAME", "paid.NAME", "spent.NAME", "named.ID"]
+CARRIED = ["set.STAT", "add.STAT", "multiply.STAT"]
 ALTERED = ["created", "type.NAME", "subtype.NAME", "lost.NAME", "lost.abilities"]
 OWN_CHOSEN = {"magemaster": ["level", "scroll"]}
 PASSING_VALUES = {"realm": ["quarry"]}
@@ -62,6 +63,7 @@ def _rows(game, shared_events):
             *sorted(shown),
             "counters.NAME",
             *CHOSEN,
+            *CARRIED,
             *OWN_CHOSEN.get(game.name, []),
         ],
         "tags": [*rules.flags, *(stat.name for stat in rules.stats if stat.keyword), *ALTERED],

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from spellstack.kernel.alterations import printed_card
-from spellstack.kernel.objects import Obj
+from spellstack.kernel.objects import COPY, Obj
 from spellstack.kernel.refs import PLAY, is_seat, pile_of, serial_of
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import is_real_card
@@ -63,5 +63,7 @@ def _check_pile(world: World, index: int) -> None:
         raise Violation(f"a {zone.name} is out of order, so its objects cannot be found")
     if seen_by and any(seen_by & ~obj.known for obj in pile):
         raise Violation(f"a card in a {zone.name} is unknown to one who sees that zone")
-    if not zone.shared and not all(map(is_real_card, pile)):
+    # A copy that is about to be played waits in a pile (K28).
+    settled = [obj for obj in pile if not (obj.flags == COPY and (world.frames or world.outcome))]
+    if not zone.shared and not all(map(is_real_card, settled)):
         raise Violation(f"a token, a copy or an ability lives on in a {zone.name}")  # K5
