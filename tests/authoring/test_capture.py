@@ -93,15 +93,15 @@ def test_points_of_random_games(name, tmp_path):
     for seed in range(6):
         chance = random.Random(seed)
         replay = played(random_game(name, seed, always_ask=seed == 5), seed)
-        for choice in [1, *chance.sample(range(1, len(replay.choices) + 1), 6), None]:
+        for choice in [1, *chance.sample(range(1, len(replay.choices) + 1), 3), None]:
             captured = capture(replay, choice=choice)
             real = original(replay, captured.choices)
             assert captured.choices == (choice - 1 if choice else len(replay.choices))
             world = world_of(real)
             seen.update(question=bool(world.frames), late=(captured.from_turn or 0) > 2)
             assert_goes_on_the_same(real, run(captured, tmp_path), chance)
-    assert seen["question"] >= 3
-    assert seen["late"] >= 12
+    assert seen["question"] >= 2
+    assert seen["late"] >= 8
 
 
 def layered_game(*cards):

@@ -4,6 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
+import jsonschema_rs
 import pytest
 from jsonschema import Draft7Validator
 
@@ -28,7 +29,15 @@ def validator(game):
     return Draft7Validator(schema_for(find_game(game)))
 
 
+@cache
+def quick_validator(game):
+    return jsonschema_rs.Draft7Validator(schema_for(find_game(game)))
+
+
 def faults(value, game="metamancers"):
+    """The other validator says best what is wrong, but takes long to find that nothing is."""
+    if quick_validator(game).is_valid(value):
+        return []
     return [f"{error.json_path}: {error.message}" for error in validator(game).iter_errors(value)]
 
 

@@ -27,7 +27,7 @@ m___A_dealloc(m___AObject *self)
     freeing;
 }
 char CPyDef_m___often(PyObject *cpy_r_world) {
-    PyList_Append(); CPyList_Pop(); CPyList_PopLast(); CPyList_Clear();
+    PyList_Append(); CPyList_Pop(); CPyList_PopLast(); CPyList_Clear(); PyObject_TypeCheck();
 }
 char CPyDef_m___seldom(PyObject *cpy_r_world) {
     playing;

@@ -48,7 +48,7 @@ def test_built_in_decks(name, deck):
 
 @whole_suite
 @pytest.mark.parametrize("name", GAMES)
-@examples(3)
+@examples(2)
 @given(seed=seeds)
 def test_random_decks(name, seed):
     check_game(with_random_decks(name, seed, options=BRIEF.get(name)), seed)

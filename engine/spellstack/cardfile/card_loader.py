@@ -89,6 +89,7 @@ class CardLoader:
         self.retries = Budget(self.extra_bytes)  # For trying templates on several types of card.
         self.recovery = Budget(self.extra_bytes)  # Once spent, an entry gives its first error.
         self.added: set[str] = set()
+        self.replaces_template = False
         self.broken_cards: set[str] = set()
         self.broken_templates: set[tuple[str, str]] = set()
         self.partial_cards: dict[str, Card] = {}  # Broken, but fit to count in a deck.
@@ -198,6 +199,7 @@ class CardLoader:
             return
         if catalogue.templates[section].get(name, raw) != raw:
             self._note_replaced(file, f"{SECTIONS[section]} {name}")
+            self.replaces_template = True
         catalogue.templates[section][name] = raw
         if section == EFFECTS:
             catalogue.effects[name] = named_verb(template)
@@ -218,7 +220,10 @@ class CardLoader:
         """One that a sound card uses has been read with that card."""
         if not templates:
             return
-        used = {key for card in self.added for key in self.catalogue.cards[card].templates}
+        cards = self.catalogue.cards
+        used = {key for card in self.added for key in cards[card].templates}
+        if self.replaces_template:  # The old cards that use it will be read again.
+            used.update(key for entry in cards.values() for key in entry.templates)
         found: list[tuple[CardFile, Path, tuple[str, str], list[CardError]]] = []
         for file, path, raw in templates:
             section, name = key = str(path[0]), _name_for(raw) or ""
