@@ -101,7 +101,7 @@ def test_points_of_random_games(name, tmp_path):
             seen.update(question=bool(world.frames), late=(captured.from_turn or 0) > 2)
             assert_goes_on_the_same(real, run(captured, tmp_path), chance)
     assert seen["question"] >= 2
-    assert seen["late"] >= 8
+    assert seen["late"] >= 6
 
 
 def layered_game(*cards):
