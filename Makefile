@@ -51,7 +51,7 @@ help:
 duel: $(NEEDS)-build $(INSTALLED)-$(subst auto,cached,$(SPELLSTACK_COMPILE))
 	@SPELLSTACK_COMPILE=0 $(BIN)/spellstack duel $(ARGS)
 	@test "$$SPELLSTACK_COMPILE" = 0 || $(IS_COMPILED) || echo \
-	    'That was the plain Python engine. `make install` compiles the fast one, in about a minute.' >&2
+	    'That was the plain Python engine. `make install` compiles the fast one, in a minute or two.' >&2
 
 install: $(INSTALLED)-$(SPELLSTACK_COMPILE)
 
