@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final, final
 from zlib import crc32
 
-from mypy_extensions import i16, i32, i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spellstack.kernel.definitions import Stat
 from spellstack.kernel.needs import Needs
 from spellstack.kernel.programs import Ability, Frame, Program
-from spellstack.kernel.refs import NOBODY
+from spellstack.kernel.refs import EVERYONE, NOBODY, PILE_MASK
 from spellstack_wire.views import CardInfo
 
 TOKEN: Final = 1
@@ -25,6 +25,13 @@ FACE_DOWN: Final = 1 << 31  # Its `card` is its cover, so the rules can read not
 SECRET: Final = 0
 ON_CARD: Final = 1  # That this card has it, wherever it may be.
 IN_HAND: Final = 2  # That some card in this hand has it.
+
+# Where an object's numbers begin in its word, after those who know it. A seat is stored plus 1.
+_HOME: Final = 9
+_OWNER: Final = 17
+_CONTROLLER: Final = 21
+_FLAGS: Final = 25
+_SEAT: Final = 15
 
 NO_COUNTERS: Final[dict[str, int]] = {}
 EVERY_SUBTYPE: Final = "every_subtype"  # A card that has this one has them all.
@@ -156,14 +163,11 @@ class Obj:
     def __init__(self, ref: i64, card: Card, owner: i64, home: i64, known: i64) -> None:
         self.ref = ref
         self.card = card
-        # Most of a state's memory is its objects, so these six share two words.
-        self._owner = i16(owner)
-        self._home = i16(home)
-        self._known = i16(known)
-        self._controller = i16(owner)
+        # Most of a state's memory is its objects, so five numbers share one word, and two another.
+        seats = (owner + 1) << _OWNER | (owner + 1) << _CONTROLLER
+        self._bits = known | home << _HOME | seats
         self._damage: i32 = 0
         self._place = i32(NOBODY)
-        self.flags: i64 = 0
         self.host: i64 = NOBODY
         self.counters = NO_COUNTERS
         self.frame: Frame | None = None  # The choices that it was played with.
@@ -172,33 +176,41 @@ class Obj:
 
     @property
     def owner(self) -> i64:
-        return i64(self._owner)
+        return (self._bits >> _OWNER & _SEAT) - 1
 
     @property
     def controller(self) -> i64:
-        return i64(self._controller)
+        return (self._bits >> _CONTROLLER & _SEAT) - 1
 
     @controller.setter
     def controller(self, value: i64) -> None:
-        self._controller = i16(value)
+        self._bits = self._bits & ~(_SEAT << _CONTROLLER) | (value + 1) << _CONTROLLER
 
     @property
     def home(self) -> i64:
         """Its first pile. Unseen cards from one home could be each other."""
-        return i64(self._home)
+        return self._bits >> _HOME & PILE_MASK
 
     @home.setter
     def home(self, value: i64) -> None:
-        self._home = i16(value)
+        self._bits = self._bits & ~(PILE_MASK << _HOME) | value << _HOME
 
     @property
     def known(self) -> i64:
         """The observers who know which card it is, as a mask."""
-        return i64(self._known)
+        return self._bits & EVERYONE
 
     @known.setter
     def known(self, value: i64) -> None:
-        self._known = i16(value)
+        self._bits = self._bits & ~EVERYONE | value
+
+    @property
+    def flags(self) -> i64:
+        return self._bits >> _FLAGS
+
+    @flags.setter
+    def flags(self, value: i64) -> None:
+        self._bits = self._bits & ((1 << _FLAGS) - 1) | value << _FLAGS
 
     @property
     def damage(self) -> i64:
@@ -218,9 +230,8 @@ class Obj:
         self._place = i32(value)
 
     def copy(self) -> Obj:
-        clone = Obj(self.ref, self.card, self.owner, self.home, self.known)
-        clone._controller = self._controller
-        clone.flags = self.flags
+        clone = Obj(self.ref, self.card, NOBODY, 0, 0)
+        clone._bits = self._bits
         clone._damage = self._damage
         clone._place = self._place
         clone.host = self.host
