@@ -2,7 +2,8 @@
 
 from spellstack_clients.sdk.connection import ClientError
 from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question
-from spellstack_wire.codec.answers import encode_answer
+from spellstack_wire.codec.answers import MOST_MICROSECONDS, encode_answer
+from spellstack_wire.notes import to_message
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Option
 
@@ -23,14 +24,19 @@ def check_answer(question: Question, choice: Option) -> Option:
 
 def request_for(question: Question, choice: Option, microseconds: int = 0) -> bytes:
     """A PlayRequest. Those, laid end to end, are one that holds all their commands."""
+    noted = question._note.take()
+    note = None if noted is None else to_message(noted)
     if choice is CONCEDE:
-        return request(wire.Command(handle=question.handle, concede=wire.Concede()))
+        return request(wire.Command(handle=question.handle, concede=wire.Concede(note=note)))
     if choice is CANCEL:
-        cancel = wire.Cancel(question=question.number)
+        cancel = wire.Cancel(question=question.number, note=note)
         return request(wire.Command(handle=question.handle, cancel=cancel))
-    return encode_answer(
-        question.handle, question.number, _index_of(question, choice), microseconds
-    )
+    index = _index_of(question, choice)
+    if note is None:
+        return encode_answer(question.handle, question.number, index, microseconds)
+    thought = min(microseconds, MOST_MICROSECONDS)
+    answer = wire.Answer(question=question.number, option=index, microseconds=thought, note=note)
+    return request(wire.Command(handle=question.handle, answer=answer))
 
 
 def request(command: wire.Command) -> bytes:

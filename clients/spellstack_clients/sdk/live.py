@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from spellstack_clients.sdk import decode
 from spellstack_clients.sdk.client import Client
 from spellstack_clients.sdk.connection import Server
 from spellstack_clients.sdk.game_tracker import GameTracker, Message
+from spellstack_clients.sdk.notes import NoteDraft
 from spellstack_clients.sdk.question import Question
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import CardView, Option
@@ -29,7 +32,8 @@ class LiveClient(Client):
         super().__init__(server, name=name)
 
     def answer(self, question: Question, choice: Option) -> None:
-        self._stream.send_now(self._reply(question, choice))
+        """What a bot noted as it gave a hint is not the person's reasoning, so it is left out."""
+        self._stream.send_now(self._reply(replace(question, _note=NoteDraft()), choice))
 
     def concede(self) -> None:
         self._has_conceded = True

@@ -3,9 +3,10 @@
 from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from spellstack_clients.sdk.notes import NoteDraft, Values
 from spellstack_wire.text import one_line
 from spellstack_wire.views import CardInfo, Event, GameInfo, Option, Outcome, Prompt, View
 
@@ -47,6 +48,7 @@ class Question(Struct, frozen=True):
     seconds: float  # The time that you had for it when it was sent; may be infinite.
     _update: Update
     _source: Source
+    _note: NoteDraft = field(default_factory=NoteDraft)
 
     @property
     def view(self) -> View:
@@ -74,6 +76,14 @@ class Question(Struct, frozen=True):
         return self._source.sample(
             self.number, self.random.getrandbits(64) if seed is None else seed
         )
+
+    def note(self, text: str = "", values: Values | None = None) -> None:
+        """Keeps your reasoning in the replay, beside your answer. Several calls add up.
+
+        `values` has a number for each option, as a sequence or as a dict by option. Or it is a
+        dict that gives names to several of those, and to single numbers.
+        """
+        self._note.add(self.options, text, values)
 
     def __repr__(self) -> str:
         return one_line(

@@ -316,6 +316,7 @@ class Answer(google.protobuf.message.Message):
     QUESTION_FIELD_NUMBER: builtins.int
     OPTION_FIELD_NUMBER: builtins.int
     MICROSECONDS_FIELD_NUMBER: builtins.int
+    NOTE_FIELD_NUMBER: builtins.int
     question: builtins.int
     """Question.number."""
     option: builtins.int
@@ -324,16 +325,80 @@ class Answer(google.protobuf.message.Message):
     """How long you thought about it; 0 if you do not say. A bot that the arena runs is charged this,
     and so not for the time that the question waited behind those of its other games.
     """
+    @property
+    def note(self) -> global___Note:
+        """Why you chose it."""
+
     def __init__(
         self,
         *,
         question: builtins.int = ...,
         option: builtins.int = ...,
         microseconds: builtins.int = ...,
+        note: global___Note | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["microseconds", b"microseconds", "option", b"option", "question", b"question"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["note", b"note"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["microseconds", b"microseconds", "note", b"note", "option", b"option", "question", b"question"]) -> None: ...
 
 global___Answer = Answer
+
+@typing.final
+class Note(google.protobuf.message.Message):
+    """Your reasoning, which the replay keeps beside your choice. Nobody is sent it during the game.
+    The server cuts a note down to 16 KiB, and a seat's notes in one game to 1 MiB.
+    """
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: builtins.int
+    VALUES_FIELD_NUMBER: builtins.int
+    CUT_FIELD_NUMBER: builtins.int
+    text: builtins.str
+    """Any text, of any number of lines."""
+    cut: builtins.bool
+    """Says that you have left something out, to keep it small."""
+    @property
+    def values(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___NoteValue]:
+        """At most 32 are kept. Of two with the same name, the later counts."""
+
+    def __init__(
+        self,
+        *,
+        text: builtins.str = ...,
+        values: collections.abc.Iterable[global___NoteValue] | None = ...,
+        cut: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["cut", b"cut", "text", b"text", "values", b"values"]) -> None: ...
+
+global___Note = Note
+
+@typing.final
+class NoteValue(google.protobuf.message.Message):
+    """One number, or one for each option. NaN stands for no number."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    NUMBER_FIELD_NUMBER: builtins.int
+    PER_OPTION_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """Such as "visits". Empty means "value"."""
+    number: builtins.float
+    """A number about the whole choice. It counts only if `per_option` is empty."""
+    @property
+    def per_option(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.float]:
+        """In the order of Question.options. An Answer or a Cancel with more or fewer is refused."""
+
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        number: builtins.float = ...,
+        per_option: collections.abc.Iterable[builtins.float] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["name", b"name", "number", b"number", "per_option", b"per_option"]) -> None: ...
+
+global___NoteValue = NoteValue
 
 @typing.final
 class Cancel(google.protobuf.message.Message):
@@ -342,14 +407,21 @@ class Cancel(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     QUESTION_FIELD_NUMBER: builtins.int
+    NOTE_FIELD_NUMBER: builtins.int
     question: builtins.int
     """Question.number."""
+    @property
+    def note(self) -> global___Note:
+        """Why you take it back."""
+
     def __init__(
         self,
         *,
         question: builtins.int = ...,
+        note: global___Note | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["question", b"question"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["note", b"note"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["note", b"note", "question", b"question"]) -> None: ...
 
 global___Cancel = Cancel
 
@@ -359,9 +431,18 @@ class Concede(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    NOTE_FIELD_NUMBER: builtins.int
+    @property
+    def note(self) -> global___Note:
+        """Why you give up."""
+
     def __init__(
         self,
+        *,
+        note: global___Note | None = ...,
     ) -> None: ...
+    def HasField(self, field_name: typing.Literal["note", b"note"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["note", b"note"]) -> None: ...
 
 global___Concede = Concede
 
