@@ -4,14 +4,15 @@ Each mirrors a message in game.proto. What is absent on the wire is None here, a
 Seats count from 0; text calls them p1, p2 and so on.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from spellstack_wire.text import one_line
 
 MAX_CARDS_SHOWN = 20  # Of one pile.
+ABILITY_MARK = "#"  # An ability's id is its card's, this, and a number.
 
 
 class Data(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, gc=False):
@@ -43,6 +44,18 @@ class CardInfo(Data, frozen=True):
     rarity: str = ""
     number: str = ""
     artist: str = ""
+    abilities_json: str = ""  # It stays text until a bot reads it, so it costs others nothing.
+
+    @property
+    def abilities(self) -> list[dict[str, Any]]:
+        """What the card does, in the words of the card language. Each call gives a new copy."""
+        entries: list[dict[str, Any]] = json.decode(self.abilities_json or "[]")
+        return entries
+
+    def effects(self, verb: str | None = None) -> list[dict[str, Any]]:
+        """The effects anywhere in `abilities`, or only those with one verb, as they are written."""
+        found = [each for each in _objects(self.abilities) if isinstance(each.get("do"), str)]
+        return [effect for effect in found if verb in (None, effect["do"])]
 
     @property
     def rules_text(self) -> str:
@@ -72,6 +85,11 @@ class CardView(Data, frozen=True):
     choice_text: str = ""  # The choices among `values`, in words.
     about: tuple[Thing, ...] = ()  # For a trigger: the public things that its effect refers to.
     printed: str | None = None  # The card that it really is, if it shows another and you know.
+    ability_id: str | None = None  # For a card's ability, on the stack or as a draft.
+
+    def find_ability(self, cards: Mapping[str, CardInfo]) -> dict[str, Any] | None:
+        """The entry in some card's `abilities` that this stack item or draft is, if any."""
+        return _find_ability(cards, self.ability_id)
 
 
 class ZoneView(Data, frozen=True):
@@ -237,6 +255,11 @@ class Option(Data, frozen=True):
     candidates: tuple[Thing, ...] = ()  # For the start of a play: its legal first targets.
     intent: Literal["harm", "help", ""] = ""  # What it means for `targets` or `candidates`.
     more_candidates: bool = False  # The board is so crowded that `candidates` has only a few.
+    ability_id: str | None = None  # For one that activates an ability.
+
+    def find_ability(self, cards: Mapping[str, CardInfo]) -> dict[str, Any] | None:
+        """The entry in some card's `abilities` that this activates, if any."""
+        return _find_ability(cards, self.ability_id)
 
     def __str__(self) -> str:
         return one_line(self.text)
@@ -299,6 +322,22 @@ def is_between_others(by: int | None, targets: tuple[Thing, ...], seat: int | No
     """Whether one of a seat's opponents aims something at another, and not at that seat."""
     sides = {target.seat for target in targets}
     return seat not in (by, *sides) and bool(sides - {by, None})
+
+
+def _find_ability(cards: Mapping[str, CardInfo], ability_id: str | None) -> dict[str, Any] | None:
+    card = cards.get(ability_id.rpartition(ABILITY_MARK)[0]) if ability_id else None
+    found = _objects(card.abilities if card else [])
+    return next((each for each in found if each.get("id") == ability_id), None)
+
+
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    """Those in some JSON, each before the ones inside it."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _objects(item)
 
 
 def _group(values: dict[str, int], prefix: str) -> dict[str, int]:

@@ -144,6 +144,9 @@ class Connection {
       get events() {
         return seat.events();
       },
+      get cards() {
+        return seat.cards();
+      },
       simulate: (lines) => this.simulate(seat.token, number, lines),
     };
     const start = performance.now();

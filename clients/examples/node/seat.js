@@ -1,7 +1,7 @@
 // What a client keeps of one seat in one game.
 const { codec } = require("./messages");
 
-/** @import { Joined, Update, View } from "./types" */
+/** @import { Card, Joined, Update, View } from "./types" */
 
 const views = codec("View");
 const events = codec("Event");
@@ -14,9 +14,13 @@ class Seat {
   #unreadViews = [];
   /** @type {Uint8Array[]} */
   #events = [];
+  /** @type {Map<string, Card> | undefined} */
+  #cards;
+  #printed;
 
   /** @param {Joined} joined */
-  constructor({ seat, token }) {
+  constructor({ seat, token, cards }) {
+    this.#printed = cards;
     this.number = seat ?? 0;
     this.token = token;
   }
@@ -30,6 +34,16 @@ class Seat {
 
   forgetEvents() {
     this.#events = [];
+  }
+
+  cards() {
+    this.#cards ??= new Map(
+      this.#printed.map((card) => [
+        card.id,
+        Object.assign(card, { abilities: JSON.parse(card.abilitiesJson || "[]") }),
+      ]),
+    );
+    return this.#cards;
   }
 
   events() {

@@ -1,4 +1,5 @@
 // Types for `npm run lint`, which first writes generated/ from the .proto files.
+import type { CardInfo__Output as CardInfo } from "./generated/spellstack/v1/CardInfo";
 import type { Command } from "./generated/spellstack/v1/Command";
 import type { Event__Output as Event } from "./generated/spellstack/v1/Event";
 import type { Join } from "./generated/spellstack/v1/Join";
@@ -14,7 +15,14 @@ import type { View__Output as View } from "./generated/spellstack/v1/View";
 
 export type { Command, Join, Joined, Line, LineEnd, Option, View, WireQuestion };
 
-/** `view` and `events` are decoded as you read them, which must be before you answer. */
+/** An object of the card language: docs/reference/card-language.md has its other keys. */
+export type Part = { [key: string]: unknown };
+/** An entry of a card's `abilitiesJson`, which docs/reference/sdk.md describes. */
+export type Ability = Part & { type: string; id?: string; keyword?: string; effects?: Effect[] };
+export type Effect = Part & { do: string };
+export type Card = CardInfo & { abilities: Ability[] };
+
+/** `view`, `events` and `cards` are decoded as you read them, which must be before you answer. */
 export interface Question {
   number: number;
   options: Option[];
@@ -22,6 +30,8 @@ export interface Question {
   readonly view: View;
   /** What has happened since your last question. */
   readonly events: Event[];
+  /** What is printed on each card, by id. */
+  readonly cards: Map<string, Card>;
   /** Plays lines in samples of the game, and gives an end for each. One call at a time. */
   simulate: (lines: Line[]) => Promise<LineEnd[]>;
 }

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from spellstack.cardfile import metadata
+from spellstack.cardfile.ability_data import abilities_json
 from spellstack.cardfile.size_limits import size_of
 from spellstack.effects.abilities import assembly
 from spellstack.effects.abilities.assembly import Body
@@ -16,6 +17,7 @@ from spellstack.effects.syntax import notes as topics
 from spellstack.effects.syntax import shapes
 from spellstack.effects.syntax.diagnostics import STRICT, Diagnostics
 from spellstack.effects.syntax.english import sentence, spoken
+from spellstack.effects.syntax.parsed import Parsed
 from spellstack.effects.syntax.parser import Node, Symbols, declared_names
 from spellstack.effects.syntax.parts import Abilities, Costs
 from spellstack.effects.syntax.scope import CardContext, Scope
@@ -109,13 +111,14 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
         notes.numbers[use.keyword.name] = use.number
 
     played = _read_play(node, card, card_type) if card_type.playable else []
-    lines = [_add_keyword(card, use) for use in keywords]
+    entries: list[Parsed] = []
+    lines = [_add_keyword(card, use, entries) for use in keywords]
     lines += played
     lines += read_counters(node, card) if _takes(card_type, KEEPS) else []
     for abilities in vocabulary.implied_abilities(node, card):
-        lines.append(_add(card, abilities))
+        lines.append(_add(card, abilities, entries))
     for item in node.get("abilities", []).items():
-        lines.append(_add(card, _working_abilities(item, card)))
+        lines.append(_add(card, _working_abilities(item, card), entries))
     lines += vocabulary.finish_card(node, card)
 
     for item in node.get("subtypes", []).items():
@@ -127,11 +130,13 @@ def _build(node: Node, card_type: CardType, is_tainted: bool) -> Card:
     card.mentions, card.pools, card.needs = notes.mentions, notes.pools, notes.needs
     if notes.needs.hidden and len(card.zone_abilities) > MAX_UNINDEXED // 2:
         node.report(f"a card may have at most {MAX_UNINDEXED // 2} abilities outside play")
+    values, is_sound = vocabulary.printed_values(card), not node.diagnostics.failed
     card.info = replace(
         info,
         keywords=tuple(use.text for use in keywords),
         text="\n".join(line for line in lines if line),
-        values=vocabulary.printed_values(card),
+        values=values,
+        abilities_json=abilities_json(node, card_type, values, entries) if is_sound else "",
     )
     card.info = metadata.with_metadata(card.info, node, card_type)
     return card
@@ -218,7 +223,8 @@ def _working_abilities(node: Node, card: Card) -> Abilities:
     return abilities
 
 
-def _add(card: Card, abilities: Abilities) -> str:
+def _add(card: Card, abilities: Abilities, entries: list[Parsed]) -> str:
+    entries += abilities.entries
     if abilities.about_itself:
         card.own_abilities += abilities.abilities
     elif not abilities.is_global:
@@ -231,12 +237,16 @@ def _add(card: Card, abilities: Abilities) -> str:
     return abilities.text
 
 
-def _add_keyword(card: Card, use: KeywordUse) -> str:
+def _add_keyword(card: Card, use: KeywordUse, entries: list[Parsed]) -> str:
     if use.keyword.stat is not None:
         card.print_stat(use.keyword.stat, 1)
     if use.keyword.on_stack:
-        card.stack_abilities.extend(each for read in use.abilities() for each in read.abilities)
+        for abilities in use.abilities():
+            card.stack_abilities += abilities.abilities
+            entries += abilities.entries
+            for entry in abilities.entries:
+                entry.part("while_in", ["stack"])
     else:
         for abilities in use.abilities(lambda node: _working_abilities(node, card)):
-            _add(card, abilities)
+            _add(card, abilities, entries)
     return use.line()

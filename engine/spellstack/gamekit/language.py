@@ -111,7 +111,7 @@ def verb(
             raise follow_on()
         card.diagnostics = Diagnostics(strict=True)
         try:
-            return build(node.having(node.value))
+            return build(node.within(node.scope))
         finally:
             card.diagnostics = collecting
 

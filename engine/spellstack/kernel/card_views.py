@@ -82,6 +82,7 @@ def card_view(observer: Observer, obj: Obj, place: i64) -> CardView:
         words,
         observer.things(about) if about else (),
         printed,
+        frame.program.ability_id if frame is not None and obj.flags & ABILITY else None,
     )
 
 
@@ -157,6 +158,7 @@ def draft_view(observer: Observer, frame: Frame) -> CardView | None:
         chosen=observer.things(chosen_things(observer, frame, True)),
         choice_text=chosen_text(frame),
         about=observer.things(trigger_things(observer, frame)),
+        ability_id=program.ability_id,
     )
 
 

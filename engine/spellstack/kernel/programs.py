@@ -97,6 +97,7 @@ class Program:
         self.reads_locals: list[i64] = []  # Those that it takes from what set it up.
         self.noun = "ability"  # What it is called on the stack.
         self.text = ""
+        self.ability_id: str | None = None  # That of its entry in `CardInfo.abilities`.
         self.tags: list[str] = []  # Those that a view gives it there.
         self.action: EventKind | None = None  # What restrictions take it for.
         self.does_target = True  # An attack has a defender, but does not target it.

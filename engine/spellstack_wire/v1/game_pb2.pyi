@@ -102,6 +102,7 @@ class CardInfo(google.protobuf.message.Message):
     RARITY_FIELD_NUMBER: builtins.int
     NUMBER_FIELD_NUMBER: builtins.int
     ARTIST_FIELD_NUMBER: builtins.int
+    ABILITIES_JSON_FIELD_NUMBER: builtins.int
     id: builtins.str
     """Such as "slag_bolt"."""
     name: builtins.str
@@ -120,6 +121,11 @@ class CardInfo(google.protobuf.message.Message):
     """Its number in its set, such as "017" or "17a". Empty if its author gave none."""
     artist: builtins.str
     """Who made its picture. Empty if its author named nobody."""
+    abilities_json: builtins.str
+    """What it does, as a JSON list of objects in the words of the card language, with keywords, named
+    effects, shorthands and defaults written out. docs/reference/sdk.md describes it. Empty if the
+    other fields say it all.
+    """
     @property
     def subtypes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Such as "golem" or "powder"."""
@@ -148,9 +154,10 @@ class CardInfo(google.protobuf.message.Message):
         rarity: builtins.str = ...,
         number: builtins.str = ...,
         artist: builtins.str = ...,
+        abilities_json: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_generated_text", b"_generated_text", "generated_text", b"generated_text"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_generated_text", b"_generated_text", "artist", b"artist", "generated_text", b"generated_text", "id", b"id", "keywords", b"keywords", "name", b"name", "number", b"number", "rarity", b"rarity", "subtypes", b"subtypes", "text", b"text", "type", b"type", "values", b"values"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_generated_text", b"_generated_text", "abilities_json", b"abilities_json", "artist", b"artist", "generated_text", b"generated_text", "id", b"id", "keywords", b"keywords", "name", b"name", "number", b"number", "rarity", b"rarity", "subtypes", b"subtypes", "text", b"text", "type", b"type", "values", b"values"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_generated_text", b"_generated_text"]) -> typing.Literal["generated_text"] | None: ...
 
 global___CardInfo = CardInfo
@@ -494,6 +501,7 @@ class CardView(google.protobuf.message.Message):
     CHOICE_TEXT_FIELD_NUMBER: builtins.int
     ABOUT_FIELD_NUMBER: builtins.int
     PRINTED_FIELD_NUMBER: builtins.int
+    ABILITY_ID_FIELD_NUMBER: builtins.int
     id: builtins.int
     """Names this object. A card gets a new id each time that it changes zone. Only in a
     sample can it be negative.
@@ -514,6 +522,8 @@ class CardView(google.protobuf.message.Message):
     """The choices among `values` in English, such as "X = 3; draw 2 cards"."""
     printed: builtins.str
     """The id of the card that it really is, if it is face down, a copy or another face, and you know."""
+    ability_id: builtins.str
+    """For a card's ability, on the stack or as a draft: see Option.ability_id."""
     @property
     def values(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.int]:
         """In play: its numbers after damage and modifiers. There, on the stack and in a draft: what was
@@ -561,11 +571,14 @@ class CardView(google.protobuf.message.Message):
         choice_text: builtins.str = ...,
         about: collections.abc.Iterable[global___Thing] | None = ...,
         printed: builtins.str | None = ...,
+        ability_id: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "_printed", b"_printed", "ability", b"ability", "controller", b"controller", "host", b"host", "owner", b"owner", "place", b"place", "printed", b"printed"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_ability", b"_ability", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "_printed", b"_printed", "ability", b"ability", "about", b"about", "card", b"card", "choice_text", b"choice_text", "chosen", b"chosen", "controller", b"controller", "host", b"host", "id", b"id", "name", b"name", "owner", b"owner", "place", b"place", "printed", b"printed", "tags", b"tags", "targets", b"targets", "values", b"values"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_ability", b"_ability", "_ability_id", b"_ability_id", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "_printed", b"_printed", "ability", b"ability", "ability_id", b"ability_id", "controller", b"controller", "host", b"host", "owner", b"owner", "place", b"place", "printed", b"printed"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_ability", b"_ability", "_ability_id", b"_ability_id", "_controller", b"_controller", "_owner", b"_owner", "_place", b"_place", "_printed", b"_printed", "ability", b"ability", "ability_id", b"ability_id", "about", b"about", "card", b"card", "choice_text", b"choice_text", "chosen", b"chosen", "controller", b"controller", "host", b"host", "id", b"id", "name", b"name", "owner", b"owner", "place", b"place", "printed", b"printed", "tags", b"tags", "targets", b"targets", "values", b"values"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_ability", b"_ability"]) -> typing.Literal["ability"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_ability_id", b"_ability_id"]) -> typing.Literal["ability_id"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_controller", b"_controller"]) -> typing.Literal["controller"] | None: ...
     @typing.overload
@@ -826,6 +839,7 @@ class Option(google.protobuf.message.Message):
     CANDIDATES_FIELD_NUMBER: builtins.int
     INTENT_FIELD_NUMBER: builtins.int
     MORE_CANDIDATES_FIELD_NUMBER: builtins.int
+    ABILITY_ID_FIELD_NUMBER: builtins.int
     verb: builtins.str
     """Such as "pass", "play", "attack" or "target"."""
     text: builtins.str
@@ -839,6 +853,10 @@ class Option(google.protobuf.message.Message):
     more_candidates: builtins.bool
     """The board is so crowded that `candidates` has only a few from each side. The question that
     follows this option offers them all.
+    """
+    ability_id: builtins.str
+    """If it activates an ability: the "id" of an object in some card's abilities_json, at any depth.
+    It is that card's id, "#" and a number. A granted ability is on the card that granted it.
     """
     @property
     def source(self) -> global___Thing:
@@ -864,9 +882,12 @@ class Option(google.protobuf.message.Message):
         candidates: collections.abc.Iterable[global___Thing] | None = ...,
         intent: builtins.str = ...,
         more_candidates: builtins.bool = ...,
+        ability_id: builtins.str | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_card", b"_card", "_value", b"_value", "card", b"card", "source", b"source", "value", b"value"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_card", b"_card", "_value", b"_value", "candidates", b"candidates", "card", b"card", "intent", b"intent", "more_candidates", b"more_candidates", "source", b"source", "targets", b"targets", "text", b"text", "value", b"value", "verb", b"verb"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_ability_id", b"_ability_id", "_card", b"_card", "_value", b"_value", "ability_id", b"ability_id", "card", b"card", "source", b"source", "value", b"value"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_ability_id", b"_ability_id", "_card", b"_card", "_value", b"_value", "ability_id", b"ability_id", "candidates", b"candidates", "card", b"card", "intent", b"intent", "more_candidates", b"more_candidates", "source", b"source", "targets", b"targets", "text", b"text", "value", b"value", "verb", b"verb"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_ability_id", b"_ability_id"]) -> typing.Literal["ability_id"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_card", b"_card"]) -> typing.Literal["card"] | None: ...
     @typing.overload

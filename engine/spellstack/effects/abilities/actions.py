@@ -253,7 +253,7 @@ def explain_start(
     observer: Observer, frame: Frame, verb: str, text: str, value: str | None = None
 ) -> Option:
     """The option that starts a draft, with what its first target could be."""
-    source = observer.thing(frame.source)
+    source, ability = observer.thing(frame.source), frame.program.ability_id
     for op in frame.program.ops:
         if isinstance(op, ChooseTargets) and op.mode_slot == NOBODY:
             crowded = is_crowded(observer.world, op.filter)
@@ -262,8 +262,11 @@ def explain_start(
             else:
                 refs = op.candidates(observer.world, frame)
             things = observer.things(refs)
-            return Option(verb, text, source.card, source, (), value, things, op.intent(), crowded)
-    return Option(verb, text, source.card, source, (), value)
+            intent = op.intent()
+            return Option(
+                verb, text, source.card, source, (), value, things, intent, crowded, ability
+            )
+    return Option(verb, text, source.card, source, (), value, (), "", False, ability)
 
 
 def obstacle_to(world: World, frame: Frame) -> str | None:

@@ -58,6 +58,7 @@ class CardCost(Pick):
         done = past_tense(verb)
         called = f"{'the' if count.text == '1' else 'each'} {done} card"
         name = node.declare(done, OBJECTS, called, called)
+        name.kinds = among.kind_words
         name.intent, name.plural = HARM, "" if count.text == "1" else f"{done} cards"
         super().__init__(node.where(), verb, payer, among, name)
         self.count, self.up_to = count, node.has("up_to")
@@ -156,7 +157,7 @@ def _read_cards(
     shape = MOVE_SHAPE if node.has("to") else SHAPE
     if home is rules.hand:
         spec = value if isinstance(value, dict) else {"is": value}
-        node = node.having({"in": rules.hand.name, **spec})
+        node = node.spelt_out({"in": rules.hand.name, **spec})
     among = read_filter(node, shape)
     is_placeless = among.among is not None and len(among.zones) > 1 and not node.has("in")
     if is_placeless:  # They may be anywhere, so it takes those that a cost can.

@@ -396,7 +396,7 @@ class CostReader:
     def _checked(self, node: Node, shape: Shape) -> Node:
         bare = self.language.bare_cost
         if bare and not isinstance(node.value, dict):
-            node = node.having({bare: node.value})
+            node = node.spelt_out({bare: node.value})
         node.check(shape)
         return node
 

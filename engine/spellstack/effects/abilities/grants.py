@@ -224,6 +224,7 @@ class Lasting(TimedEffect):
                 inner[key].report("a delayed ability works wherever its card is")
         if node["do"].word() == "delay":
             read = read_reaction(inner, once=not node.flag("repeats"))
+            inner.describe(read)
         else:
             read = inner.abilities(not node.has("until"))
         self.abilities = read.abilities

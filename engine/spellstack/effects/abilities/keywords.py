@@ -63,6 +63,8 @@ class KeywordUse:
         found = [item.abilities() if read is None else read(item) for item in items]
         for ability in [each for abilities in found for each in abilities.abilities]:
             ability.keyword = self.keyword.name
+        for entry in [each for abilities in found for each in abilities.entries]:
+            entry.tag("keyword", self.keyword.name)
         return found
 
     def line(self) -> str:

@@ -140,8 +140,10 @@ class Traits:
         self.intent = ""  # What a granted ability means for its card.
         self.granted: list[Abilities] = []  # For `fill_layer`.
         self._own: CardLayer | None = None
+        self._keywords: list[str] = []
         if keywords is not None:
             self._read_keywords(keywords)
+            keywords.means({"keyword": self._keywords} if keywords is node else self._keywords)
         if node.has("type") or node.has("subtype"):
             self._read_types(node)
         if node.has("abilities_of"):
@@ -202,6 +204,7 @@ class Traits:
             if self.loses and word == ALL_ABILITIES:
                 self.own_layer().loses_all = True
                 self.words.append("all abilities")
+                self._keywords.append(word)
             elif self.loses or (word in known and known[word].stat is not None):
                 keyword = item.look_up(table, "keyword that can be granted")
                 node.scope.card.keywords.add(keyword.name)
@@ -211,6 +214,7 @@ class Traits:
 
     def _add(self, name: str, stat: Stat | None, text: str) -> None:
         self.words.append(spoken(text).title())
+        self._keywords.append(name)
         if stat is None:
             self.own_layer().keywords |= {name}
         else:
@@ -229,7 +233,10 @@ class Traits:
             size = len(msgspec.json.encode(use.template.body))
             card.expansions.spend(size, node.path, node.symbols.quota)
         self._add(keyword.name, keyword.stat, use.text)
-        self.granted += [read for read in use.abilities() if not read.is_global]
+        abilities = use.abilities()
+        self.granted += [read for read in abilities if not read.is_global]
+        told = self.node.parsed.part("abilities", [])
+        told.value = [*told.value, *[entry for read in abilities for entry in read.entries]]
 
     def _read_types(self, node: Node) -> None:
         vocabulary = node.vocabulary

@@ -9,7 +9,7 @@ from spellstack.effects.queries.attributes import StatAttribute
 from spellstack.effects.queries.criteria import Counters, attribute_named
 from spellstack.effects.queries.filters import Filter, read_filter, read_pattern
 from spellstack.effects.queries.relations import TRAITS, traits_of
-from spellstack.effects.queries.selectors import Opponents, selector_named
+from spellstack.effects.queries.selectors import Opponents, selector_data, selector_named
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import AMOUNT, PLAIN, Form, Node, one_key
@@ -188,7 +188,7 @@ class CountResolved(Amount):
 class Arithmetic(Amount):
     def __init__(self, node: Node) -> None:
         self.operator: str = next(key for key in node.value if key != "round")
-        rounding = node.get("round", "down")
+        rounding = node.get("round", "down") if self.operator == "divide" else node.having("down")
         self.rounds_up = rounding.look_up({"down": False, "up": True}, "way to round")
         self.operands = [item.amount() for item in node[self.operator].items()]
         texts = [f"({a.text})" if isinstance(a, Arithmetic) else a.text for a in self.operands]
@@ -207,6 +207,12 @@ class Arithmetic(Amount):
         self.is_signed = self.operator == "minus" or any(a.is_signed for a in self.operands)
         if len(texts) == 2 and (self.operator, texts[0]) in (("minus", "0"), ("times", "-1")):
             self.opposite = self.operands[1]
+        numbers = [item.parsed.value for item in node[self.operator].items()]
+        if not node.diagnostics.failed and all(isinstance(number, int) for number in numbers):
+            result: i64 = numbers[0]
+            for number in numbers[1:]:
+                result = capped(self._combine(result, number))
+            node.means(result)
 
     def value(self, world: World, frame: Frame) -> i64:
         world.effort += len(self.operands)
@@ -253,6 +259,7 @@ def _plain(node: Node) -> Amount:
     if word == "n" and node.keyword_number():
         word, names = node.keyword_number(), scope.names
         if word.isdigit():
+            node.means(int(word))
             return Constant(int(word))
     if word in names:
         name = names[word]
@@ -260,6 +267,7 @@ def _plain(node: Node) -> Amount:
         if name.holds:
             node.fail(f'{quoted(word)} is no number: name an attribute, as in "{word}.cost"')
         scope.read(name)
+        node.means(name.word)
         return LocalAmount(name.slot, refer(scope, name))
     if word == "any" and node.path[-1] in ("up_to", "amount"):
         return AnyNumber("any number")
@@ -286,8 +294,9 @@ def _plain(node: Node) -> Amount:
             message = f"unknown amount {quoted(node.value)}: {hint}"
             raise card_error(node.path, message, shapes.UNKNOWN_WORD, word)
         raise shapes.unknown_word(node.path, "amount", node.value, numbers)
-    things = selector_named(node, ".".join(parts[:split]))
-    return Total(node, things, attribute_named(node, ".".join(parts[split:])))
+    holder, attribute = ".".join(parts[:split]), ".".join(parts[split:])
+    node.means({"total": attribute, "of": selector_data(node, holder)})
+    return Total(node, selector_named(node, holder), attribute_named(node, attribute))
 
 
 def _total(node: Node) -> Amount:

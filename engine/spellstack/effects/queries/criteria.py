@@ -116,6 +116,7 @@ class OfChosenType(Criterion):
         types = {word: name for word, name in node.names().items() if name.is_type()}
         self.name = node.look_up(types, "chosen type")
         scope.read(self.name)
+        node.means(self.name.word)
         self.beside = f"of {refer(scope, self.name)}"
 
     def passes(self, world: World, frame: Frame, obj: Obj) -> bool:
@@ -134,6 +135,7 @@ def named_card(node: Node) -> Name | None:
     if name is None or not name.is_card:
         return None
     node.scope.read(name)
+    node.means(name.word)
     return name
 
 

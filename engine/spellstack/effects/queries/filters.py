@@ -96,6 +96,8 @@ class Filter(Things):
         zone = zones[0] if len(zones) == 1 else None
         holds = (PLAYERS if self.players else 0) | (OBJECTS if zones else 0)
         super().__init__("", holds)
+        self.kind_words = _kind_words(kinds_node)
+        kinds_node.means({"is": self.kind_words} if kinds_node is node else self.kind_words)
         self.zone = zone
         self.is_outside = len(zones) > 1
         self.of: Things | None = node["of"].players() if node.has("of") else None
@@ -442,6 +444,20 @@ class Filter(Things):
         return not excluded.describes(world, frame, ref)
 
 
+def _kind_words(node: Node) -> list[str]:
+    """A kind that is both cards and players, as "any" is, counts as its two parts."""
+    kinds = node.vocabulary.kinds
+    words: list[str] = []
+    for word in [item.word() for item in node.items()]:
+        kind = kinds.get(word)
+        if kind is not None and kind.players and kind.types:
+            alike = [name for name in kinds if name != word and kinds[name].types == kind.types]
+            words += [*alike[:1], "player"] if alike else [word]
+        else:
+            words.append(word)
+    return words
+
+
 def read_filter(node: Node, shape: Shape | None = None, anywhere: bool = False) -> Filter:
     """A kind, a list of kinds, or an object with "is"."""
     if not isinstance(node.expect(shapes.FILTER).value, dict):
@@ -466,4 +482,6 @@ def read_pattern(node: Node, anywhere: bool = False) -> Things:
             node.refuse_outer_name(word)
     else:
         is_selector = isinstance(value, dict) and not node.has("is")
+    if node.has("all"):  # Here it says no more than "is" does.
+        node["all"].parsed.key = "is"
     return node.things() if is_selector else read_filter(node, None, anywhere)

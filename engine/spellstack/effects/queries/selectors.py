@@ -13,7 +13,7 @@ from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
 from spellstack.effects.syntax.parser import PLAIN, SELECTOR, Form, Node, one_key
 from spellstack.effects.syntax.parts import BOTH, OBJECTS, PLAYERS, StoreThings, Things
-from spellstack.effects.syntax.scope import group_of, refer, refer_to_role
+from spellstack.effects.syntax.scope import OPPONENT, group_of, refer, refer_to_role
 from spellstack.effects.syntax.shapes import unknown_word
 from spellstack.effects.syntax.words import SEAT, SOURCE, SUBJECT, TOO_EARLY, Role
 from spellstack.kernel.events import Event
@@ -194,6 +194,7 @@ class TopCards(Things):
         super().__init__("", OBJECTS)
         self._reword(belonging_to(self.of.text, "deck"))
         self.zone, self.is_own = self.deck, self.of is YOU
+        self.kind_words = ["card"]
 
     def _reword(self, deck: str) -> None:
         count = self.count
@@ -231,6 +232,7 @@ class ByAge(Things):
         self.group = self.text if count else ""
         self.zone, self.is_outside = among.zone, among.is_outside
         self.is_yours, self.is_own = among.is_yours, among.is_own
+        self.kind_words = among.kind_words
 
     def select(self, world: World, frame: Frame) -> list[i64]:
         refs = self.among.by_age(world, frame, self.word == "newest")
@@ -327,8 +329,18 @@ def selector_named(node: Node, word: str) -> Things:
     return node.vocabulary.selector(node, word)
 
 
+def selector_data(node: Node, word: str) -> object:
+    """For bots, a name comes with the kinds of thing that it holds."""
+    name = None if word == OPPONENT else node.names().get(word)
+    if name is None:
+        return word
+    return {"name": name.word, "is": name.kinds} if name.kinds else {"name": name.word}
+
+
 def _word(node: Node) -> Things:
-    return selector_named(node, node.word())
+    word = node.word()
+    node.means(selector_data(node, word))
+    return selector_named(node, word)
 
 
 def _all(node: Node) -> Things:

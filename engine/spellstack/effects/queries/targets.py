@@ -90,7 +90,7 @@ class ChooseTargets(Pick):
         name = node.declare(word, self.filter.holds, first, again, TARGET)
         self.is_listed = name.mentioned = name.slot in node.scope.card.listed_first
         name.zone, name.is_yours = self.filter.zone, self.filter.is_yours
-        name.is_own = self.filter.is_own
+        name.is_own, name.kinds = self.filter.is_own, self.filter.kind_words
         if count.text != "1":
             name.plural, name.first_group = "targets", self.wording
         super().__init__(node.where(), "target", YOU, self.filter, name)
@@ -272,7 +272,7 @@ class ChooseModes(LocalChoice):
         super().__init__(node.where(), "mode", YOU, slot)
         self.is_unordered = True
         self.texts: list[str] = []
-        count = node.having({"equals": node.value}) if not _has_bounds(node) else node
+        count = node.spelt_out({"equals": node.value}) if not _has_bounds(node) else node
         count.check(BOUNDS)
         self.bounds = Bounds(count)
 

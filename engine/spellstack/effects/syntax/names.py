@@ -25,6 +25,8 @@ class Name:
     first: str = ""
     again: str = ""
     origin: str = RESULT
+    word: str = ""  # What bots know it by,
+    kinds: list[str] = field(default_factory=list)  # and see `Things.kind_words`.
     rank: int = 0  # Among those that text calls alike, from 1.
     mentioned: bool = False
     is_read: bool = False

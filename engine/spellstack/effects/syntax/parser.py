@@ -16,7 +16,8 @@ from mypy_extensions import mypyc_attr
 from spellstack.effects.rules import CardRules
 from spellstack.effects.syntax import notes, shapes
 from spellstack.effects.syntax.diagnostics import ANY_KEY, PLACEHOLDER_WORD, follow_on
-from spellstack.effects.syntax.names import RESULT, Name
+from spellstack.effects.syntax.names import RESULT, TARGET, Name
+from spellstack.effects.syntax.parsed import Parsed
 from spellstack.effects.syntax.parts import (
     BOTH,
     OBJECTS,
@@ -42,7 +43,7 @@ from spellstack.kernel.objects import Card
 from spellstack.kernel.programs import NUMBERS, THINGS, Op, Program
 from spellstack.kernel.stack import PushCard
 from spellstack.text import MAX_TEXT, Budget, is_typo, normal, quoted, words_in
-from spellstack_wire.views import CardInfo
+from spellstack_wire.views import ABILITY_MARK, CardInfo
 
 T = TypeVar("T")
 
@@ -226,8 +227,11 @@ class Node:
     pass finds all the mistakes. A card that has any is never played.
     """
 
-    def __init__(self, value: Any, path: Path, scope: Scope, symbols: Symbols) -> None:
+    def __init__(
+        self, value: Any, path: Path, scope: Scope, symbols: Symbols, parsed: Parsed | None = None
+    ) -> None:
         self.value = value
+        self.parsed = Parsed(value) if parsed is None else parsed
         self.path = path
         self.scope = scope
         self.symbols = symbols
@@ -237,30 +241,50 @@ class Node:
     # Getting about
 
     def __getitem__(self, key: str) -> Node:
-        return Node(self.value[key], (*self.path, key), self.scope, self.symbols)
+        return self._child(key, self.value[key])
+
+    def _child(self, key: str | int, value: Any) -> Node:
+        parsed = self.parsed.part(key, value)
+        return Node(value, (*self.path, key), self.scope, self.symbols, parsed)
 
     def has(self, key: str) -> bool:
         return isinstance(self.value, dict) and key in self.value
 
     def get(self, key: str, default: Any) -> Node:
-        value = self.value[key] if self.has(key) else default
-        return Node(value, (*self.path, key), self.scope, self.symbols)
+        if self.has(key):
+            return self[key]
+        child = self._child(key, default)
+        child.parsed.value = child.parsed.value or default  # An empty one was only for a look.
+        return child
 
     def items(self) -> list[Node]:
         """The entries of a list. Anything else counts as a list of one."""
         if not isinstance(self.value, list):
+            self.parsed.is_list = True
             return [self]
-        return [
-            Node(item, (*self.path, at), self.scope, self.symbols)
-            for at, item in enumerate(self.value)
-        ]
+        return [self._child(at, item) for at, item in enumerate(self.value)]
 
     def having(self, value: Any) -> Node:
-        """Other JSON at this place: what some shorthand here stands for."""
+        """Other JSON to read at this place. Bots are still told what is written here."""
         return Node(value, self.path, self.scope, self.symbols)
 
+    def spelt_out(self, value: Any) -> Node:
+        """As `having`, for what the shorthand here stands for. Bots are told that."""
+        node = self.having(value)
+        self.means(node.parsed)
+        return node
+
+    def means(self, value: Any) -> None:
+        """Tells bots this JSON in place of what is written here. See `parsed.py`."""
+        self.parsed.value, self.parsed.is_rewritten = value, True
+
+    def omit(self, keys: Iterable[str]) -> None:
+        """Does not tell bots these keys of a card, since they have been read as an ability."""
+        for key in keys:
+            self.get(key, None).parsed.is_omitted = True
+
     def within(self, scope: Scope) -> Node:
-        return Node(self.value, self.path, scope, self.symbols)
+        return Node(self.value, self.path, scope, self.symbols, self.parsed)
 
     def where(self, part: str = "") -> str:
         """The path as saved states name it, such as "effects.0"."""
@@ -436,6 +460,7 @@ class Node:
             self.diagnostics.lost.add(_ANY_NAME if word == PLACEHOLDER_WORD else word)
         name = Name(self.local(word, holds), holds, first, again, origin)
         key = self.name_key(word)
+        name.word = self._own_word(word, key, origin)
         if key in self.scope.names and self.scope.names[key].origin == origin:
             self.scope.references.drop(self.scope.names[key])
         self.scope.references.add(name)
@@ -443,6 +468,19 @@ class Node:
         self.scope.card.names.add(key)
         self.note(notes.NAME, name)
         return name
+
+    def _own_word(self, word: str, key: str, origin: str) -> str:
+        """What bots know a name by. One that a template chose must differ from the card's."""
+        own = key.replace(" ", "#")
+        if own == word:
+            return word
+        if origin != TARGET and isinstance(self.value, str) and normal(self.value) == word:
+            self.means(own)
+        elif normal(str(self.path[-1])) == word:
+            self.parsed.key = own
+        else:  # The language chose it, as it does "x".
+            return word
+        return own
 
     def refuse_type(self, word: str, name: Name) -> None:
         if name.is_card:
@@ -463,6 +501,19 @@ class Node:
 
     def register(self, program: Program) -> None:
         self.scope.card.programs[program.path] = program
+
+    def describe(self, read: Abilities) -> None:
+        """Makes this ability an entry for bots, with an id if it can be on the stack."""
+        kinds, card = self.vocabulary.forms[ABILITY], self.scope.card
+        kind: str = ([key for key in self.value if key in kinds] or [PLAIN])[0]
+        self.parsed.tag("type", kind or "activated")
+        if kind in (PLAIN, "when"):
+            card.ability_ids += 1
+            ability_id = f"{card.id}{ABILITY_MARK}{card.ability_ids}"
+            self.parsed.tag("id", ability_id)
+            for ability in read.abilities:
+                ability.ability_id = ability_id
+        read.entries = [self.parsed]
 
     # Parts
 
@@ -625,6 +676,7 @@ def _read_abilities(node: Node) -> Abilities:
     if any(place != "play" for place in scope.places):
         scope.reach_itself_outside()
     read = cast(Abilities, node.part(ABILITY))
+    node.describe(read)
     if scope.places:
         _place(node, read)
     if node.flag("global"):

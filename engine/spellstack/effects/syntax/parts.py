@@ -13,6 +13,7 @@ from spellstack.effects.syntax.english import (
 )
 from spellstack.effects.syntax.moved_cards import followed
 from spellstack.effects.syntax.names import Name
+from spellstack.effects.syntax.parsed import Parsed
 from spellstack.kernel.choices import Choice
 from spellstack.kernel.definitions import Zone
 from spellstack.kernel.objects import Obj
@@ -45,6 +46,8 @@ class Things:
         # The author means cards outside play, so what lasts is left on them there (K32).
         self.is_outside = name is not None and name.is_outside
         self.is_own = name is not None and name.is_own  # You own its objects.
+        # The kinds that they are of, if a filter has said.
+        self.kind_words: list[str] = [] if name is None else name.kinds
         self.group = ""  # If there may be several, the text for them together: "the chosen cards".
 
     def select(self, world: World, frame: Frame) -> list[i64]:
@@ -249,6 +252,7 @@ class Abilities:
         self.places: list[str] = []  # Where it works, if not just in play.
         self.is_global = False
         self.phrase = ""  # For a reaction: what it waits for.
+        self.entries: list[Parsed] = []  # What bots are told of it.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

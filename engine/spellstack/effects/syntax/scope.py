@@ -44,6 +44,7 @@ class CardContext:
         self.pools: list[Pool] = []
         self.needs = Needs()
         self.granted_keywords = 0
+        self.ability_ids = 0  # How many it has given out.
         self.verbs: set[str] = set()
         self.names: set[str] = set()  # Every word that has named something, in any ability.
         self.keywords: set[str] = set()  # Those that it has or speaks of.

@@ -69,7 +69,7 @@ def _for_each(node: Node) -> Effect:
     things = read_pattern(node["of"])
     noun = things.kind_noun() if isinstance(things, Filter) else "one"
     name = node["as"].declare(node["as"].value, things.holds, f"that {noun}", f"that {noun}", LOOP)
-    name.is_yours, name.is_own = things.is_yours, things.is_own
+    name.is_yours, name.is_own, name.kinds = things.is_yours, things.is_own, things.kind_words
     name.is_outside = things.reaches_outside(node.vocabulary.rules.play_zone)
     effects = node["effects"].effects()
     node.scope.references.close(name)

@@ -32,6 +32,7 @@ def _use(template: Template, node: Node) -> Effect:
     unmentioned = [name for name in scope.names.values() if not name.mentioned]
     body = expand(node, template)
     effects = body.expect(shapes.EFFECTS).effects()
+    node.means(body.parsed)
     suffix = body.name_key("")
     for key in [key for key in scope.names if key.endswith(suffix)]:
         name = scope.names.pop(key)

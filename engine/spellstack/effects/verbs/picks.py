@@ -206,6 +206,7 @@ def _choose(node: Node) -> Effect:
     chosen = f"{'the' if count.text == '1' else 'each'} chosen {noun}"
     name = node["as"].declare(node["as"].value, pool.holds, chosen, chosen)
     name.zone, name.is_yours, name.is_outside = pool.zone, pool.is_yours, pool.is_outside
+    name.kinds = pool.kind_words
     name.is_own, name.plural = pool.is_own, "" if count.text == "1" else f"chosen {nouns}"
     if who.text != "you":
         pool.call_theirs("that opponent" if who.text == CHOSEN_OPPONENT else who.text)
@@ -292,6 +293,7 @@ def _note(node: Node) -> Effect:
     called = f"{'each' if things.group else 'the'} noted {noun}"
     name = node["as"].declare(node["as"].value, things.holds, called, called)
     name.zone, name.is_yours, name.is_outside = things.zone, things.is_yours, things.is_outside
+    name.kinds = things.kind_words
     name.is_own, name.plural = things.is_own, things.group and f"noted {nouns}"
     return Block(f"note {things.text}", [StoreThings(node.where(), name.slot, things)])
 

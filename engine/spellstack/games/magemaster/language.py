@@ -130,7 +130,8 @@ class Language(AdventureLanguage):
         is_creature = card.type_bit == definitions.CREATURE
         implied = [] if is_creature else read_bonuses(node, card_types.BONUSES)
         if node.has("uses"):
-            implied.append(Abilities("", node.get("emptied", _EMPTIED).abilities().abilities))
+            implied.append(node.get("emptied", _EMPTIED).abilities())
+            implied[-1].text = ""
         if node.has("penalty"):
             implied.append(_penalty(node["penalty"]))
         if is_x(node.get("power", 0)):
@@ -169,6 +170,7 @@ def _event_ability(node: Node) -> list[Abilities]:
     if not body.get("effects") and "modes" not in body:
         return []
     read = node.having({"when": "find", "what": "self", **body}).abilities()
+    node.omit(body)
     trigger = cast(CardReaction, read.abilities[0])
     trigger.noun = "event"
     trigger.text = read.text = sentence(trigger.effect_text)

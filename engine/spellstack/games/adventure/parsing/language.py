@@ -165,8 +165,9 @@ def read_bonuses(node: Node, stats: Iterable[str]) -> list[Abilities]:
         for name in present
     ]
     bonuses = [f"{node[name].number():+} {node.vocabulary.stats[name].text}" for name in present]
-    text = f"You get {listed(bonuses)}."
-    return [Abilities(text, [each.abilities[0] for each in read])] if read else []
+    joined = Abilities(f"You get {listed(bonuses)}.", [each.abilities[0] for each in read])
+    joined.entries = [entry for each in read for entry in each.entries]
+    return [joined] if read else []
 
 
 def check_abilities(node: Node, card: Card) -> None:

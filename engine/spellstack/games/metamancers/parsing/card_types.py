@@ -208,6 +208,7 @@ def equip_ability(node: Node) -> Abilities:
     bearer = node.get("bearer", "creature")
     raw = {"cost": node.get("equip", {}).value, **bearer.look_up(_BEARERS, "bearer")}
     read = node.get("equip", None).having(raw).abilities()
+    node.omit(["equip", "bearer"])
     ability = read.abilities[0]
     price = ability.text.partition(":")[0].lower()
     whom = "your Metamancer" if bearer.word() == "metamancer" else "a creature you control"
@@ -221,6 +222,7 @@ _TURN_PAGE: Final = [{"do": "add_counters", "counter": "chapter"}]
 def lore_abilities(node: Node) -> list[Abilities]:
     """A lore card counts its chapters, from the turn it arrives, and each is a trigger (M37)."""
     chapters = node.get("chapters", []).items()
+    node.omit(["chapters"])
     reached = {"amount": "self.counters.chapter", "at_least": len(chapters)}
     bookkeeping: list[dict[str, Any]] = [
         {"as": "enter", "what": "self", "effects": _TURN_PAGE},

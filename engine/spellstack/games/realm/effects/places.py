@@ -183,7 +183,10 @@ def _next_move(node: Node) -> Effect:
         moved = (*node.path, "ability", "effects", 0, "effects", at)
         node.scope.card.expansions.copies[moved] = effect.path
     waiting = {"before": "move", "by": "you", "effects": [offer]}
-    delay = Lasting(node.having({"do": "delay", "ability": waiting}))
+    delayed = node.having({"do": "delay", "ability": waiting})
+    delay = Lasting(delayed)
+    offered = delayed["ability"]["effects"].items()[0]["effects"]
+    node["effects"].means([item.parsed for item in offered.items()[1:]])  # The copy that runs.
     ops = delay.abilities[0].ops
     next(op for op in ops if isinstance(op, May)).offer = f"{clause} in place of your move"
     at = next(at for at in range(len(ops)) if isinstance(ops[at], Prevent))

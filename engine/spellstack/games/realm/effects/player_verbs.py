@@ -62,6 +62,7 @@ class GainOrLose(Effect):
         self.gains = word == "gain"
         self.who = node.get("who", "you").players(HELP if self.gains else HARM)
         self.what = node["what"].look_up(_GOODS, "thing to gain or lose")
+        node["what"].means(_PLURALS.get(self.what, self.what))
         self.amount = node.get("amount", 1).effect_amount()
         text = f"{told_to(self.who.text, word)} {quantity(self.amount, self.what)}"
         is_blind = self.what == "spell" and not self.gains
@@ -122,6 +123,7 @@ class Give(Effect):
 class Steal(Effect):
     def __init__(self, node: Node) -> None:
         self.what = node["what"].look_up(_STEALABLE, "thing to steal")
+        node["what"].means(_PLURALS.get(self.what, self.what))
         self.amount = node.get("amount", 1).effect_amount()
         self.victims = node["from"].players(HARM)
         loot = quantity(self.amount, self.what) + (" at random" if self.what == "spell" else "")

@@ -44,6 +44,7 @@ class Row:
         self.least: i64 = -ENDLESS if match.group(3) == "less" else first
         self.most: i64 = ENDLESS if match.group(3) == "more" else last
         self.text = f"{first} or {match.group(3)}" if match.group(3) else str(first)
+        self.key = f"{first}-{last}" if last > first else self.text
         if last > first:
             self.text += f" {'or' if last == first + 1 else 'to'} {last}"
 
@@ -67,6 +68,7 @@ class RollOnTable(Op):
 
     def add_row(self, node: Node) -> Row:
         row = Row(node, str(node.path[-1]))
+        node.parsed.key = row.key
         for other in self.rows:
             if row.least <= other.most and other.least <= row.most:
                 node.report(f"this row overlaps the one for {other.text}")
