@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from math import inf
 from operator import index
 from typing import Any, Final, SupportsIndex, final
 
 from mypy_extensions import i64
 
-from spellstack.ai import rollout
+from spellstack.ai import greedy, rollout
+from spellstack.ai.search import Analysis, search
 from spellstack.effects.abilities.ways import why_no_way
 from spellstack.kernel import savefile
 from spellstack.kernel.alterations import face_up_card, knows_face
@@ -197,6 +199,36 @@ class State:
         world = self._world
         try:
             return [rollout.option_appeal(world, option) for option in world.options]
+        except RULES_ERRORS as error:
+            self._blame_save(error)
+            raise
+
+    def option_scores(self, seed: SupportsIndex = 0) -> list[int]:
+        """What each of `options()` gains when it is tried in a sample for the seat that is asked.
+        The `greedy` bot takes the highest."""
+        world, number = self._world, index(seed)
+        try:
+            return greedy.Scorer(world, number, greedy.MAX_WORK).scores() if world.options else []
+        except RULES_ERRORS as error:
+            self._blame_save(error)
+            raise
+
+    def search(
+        self,
+        seed: SupportsIndex = 0,
+        *,
+        iterations: SupportsIndex | None = None,
+        seconds: float = inf,
+        after: Analysis | None = None,
+    ) -> Analysis:
+        """Thinks as the `search` bot does, from what the seat that is asked knows, until either
+        budget is spent. With that seat's last analysis as `after`, it keeps to its plan."""
+        world, number = self._world, index(seed)
+        if world.asked == NOBODY:
+            raise IllegalOption(self._why_no_question())
+        budget = world.config.evaluator.iterations if iterations is None else index(iterations)
+        try:
+            return search(world, number, budget, seconds, after)
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise

@@ -1,1 +1,1 @@
-"""What bots and searches ask of the engine: evaluators and rollouts."""
+"""The built-in bots' thinking: evaluators, rollouts, trials of options, and the search."""

@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from spellstack.ai.evaluator import Evaluator, subject_of
 from spellstack.effects.abilities.actions import ACTIVATE, ability_frame, play_frame
 from spellstack.effects.abilities.card_costs import CardCost
-from spellstack.effects.abilities.prices import ChooseX
+from spellstack.effects.abilities.prices import ChooseX, Payment
 from spellstack.effects.queries.pickers import Pick
 from spellstack.effects.queries.selectors import Local
 from spellstack.effects.queries.targets import ChooseTargets
@@ -35,6 +35,7 @@ class CardJudge(Evaluator):
     """It reads cards' numbers and programs, and so serves for cards that it has never met."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.tempo: i64 = 500  # The worth of being the one whose turn begins,
         # and of each
         self.life: i64 = 60
@@ -69,6 +70,13 @@ class CardJudge(Evaluator):
                 total += self.card_worth(world, obj)
         return total
 
+    def life_to_take(self, world: World, seat: i64) -> i64:
+        total: i64 = 0
+        for other in range(world.config.players):
+            if other != seat and not world.is_out(other):
+                total += world.value(other, rules_of(world).life)
+        return total
+
     def card_worth(self, world: World, obj: Obj) -> i64:
         """The worth of a card in play."""
         rules = rules_of(world)
@@ -76,6 +84,11 @@ class CardJudge(Evaluator):
         if rules.is_mortal(obj):
             total += self.toughness * max(rules.remaining(world, obj), 0)
         return total
+
+    def trials(self, world: World, option: i64) -> i64:
+        if world.frames and isinstance(open_choice(world.frames[-1]), Payment):
+            return 0
+        return 1
 
     # Appeal
 

@@ -81,6 +81,19 @@ def move(world: World, always_ask: bool) -> i64:
     return 1
 
 
+def is_priority_due(world: World) -> bool:
+    """Whether the next move would offer priority."""
+    if world.frames or world.unchecked or (world.waiting and world.step.priority != NEVER):
+        return False
+    return world.priority != NOBODY
+
+
+def pass_unasked(world: World) -> None:
+    """In place of that move. It spares a bot's trials the finding of options."""
+    world.effort = world.floor = 0
+    _pass_priority_on(world, world.priority)
+
+
 def _is_overworked(world: World) -> bool:
     return world.work > world.config.work_limit or world.effort > world.config.effort_limit
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from spellstack.ai.weights import fitted
 from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.games.astral.evaluator import AstralEvaluator
 from spellstack.games.astral.language import VOCABULARY
@@ -15,7 +16,7 @@ GAME = Definition(
     check_deck=partial(deck_errors, limits={"main": Section(30, 60, copies=4)}),  # A6
     default_decks=("wildwood", "starfall"),
     main_step="main",
-    evaluator=AstralEvaluator(),
+    evaluator=fitted(AstralEvaluator(), __file__),
     traits=Traits(
         priority_verbs=("play", "sacrifice", "activate"),
         scenario_deck={"main": {"blank": 20}},

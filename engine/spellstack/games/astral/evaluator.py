@@ -4,7 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.card_judge import AVOID, LETHAL, URGENT, CardJudge
+from spellstack.ai.card_judge import AVOID, LETHAL, URGENT
+from spellstack.ai.weights import FittedJudge, Tally
+from spellstack.games.astral import features
 from spellstack.games.astral.actions import SACRIFICE_CARD
 from spellstack.games.astral.definitions import (
     ATTACK,
@@ -29,13 +31,9 @@ ENDLESS: Final[i64] = 1_000_000_000
 
 
 @final
-class AstralEvaluator(CardJudge):
+class AstralEvaluator(FittedJudge):
     def __init__(self) -> None:
-        super().__init__()
-        self.tempo = 1200
-        self.low_life = 190
-        self.card = 340
-        self.scarce_card = 300
+        super().__init__(features.FEATURES)
         self.cost = 15
         self.damage = 100
         self.low_life_damage = 150
@@ -45,10 +43,7 @@ class AstralEvaluator(CardJudge):
         self.spell_threshold = 320
         self.ability_threshold = 80
 
-        # The worth of each
-        self.attack: i64 = 120  # point of attack,
-        self.power: i64 = 450  # point of power,
-        self.early_power: i64 = 1010  # and more for each of the first AMPLE_POWER.
+        self.attack: i64 = 120  # What each point of it adds to a card's worth.
 
         # The appeal of a lane, for each
         self.open_lane: i64 = 130  # point of attack that gets through,
@@ -61,11 +56,13 @@ class AstralEvaluator(CardJudge):
         self.sacrifice_per_power: i64 = -80  # point of power,
         self.sacrifice_per_card: i64 = 410  # other card in hand,
         self.sacrifice_per_need: i64 = 340  # and point that the dearest of those is out of reach.
+        self.tuned = ["permanent", "cost", "toughness", "attack", "damage", "low_life_damage"]
+        self.tuned += ["wound", "play", "play_cost", "spell_threshold", "ability_threshold"]
+        self.tuned += ["open_lane", "block", "duel", "neighbour", "sacrifice"]
+        self.tuned += ["sacrifice_per_power", "sacrifice_per_card", "sacrifice_per_need"]
 
-    def worth(self, world: World, seat: i64) -> i64:
-        power = world.value(seat, POWER)
-        total = self.power * power + self.early_power * min(power, AMPLE_POWER)
-        return total + super().worth(world, seat)
+    def describe(self, world: World, seat: i64, tally: Tally) -> None:
+        features.describe(world, seat, tally)
 
     def card_worth(self, world: World, obj: Obj) -> i64:
         return super().card_worth(world, obj) + self.attack * max(stat_of(world, obj, ATTACK), 0)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from spellstack.ai.weights import fitted
 from spellstack.effects.deck_rules import Section, deck_errors
 from spellstack.games.metamancers.definitions import CRUCIBLE, FIXTURES, METAMANCER, TALENT
 from spellstack.games.metamancers.evaluator import MetamancersEvaluator
@@ -24,7 +25,7 @@ GAME = Definition(
     check_deck=partial(deck_errors, limits=_SECTIONS),
     default_decks=("kiln_rush", "quicksilver_wards", "gilded_host", "cold_verdict"),
     main_step="main",
-    evaluator=MetamancersEvaluator(),
+    evaluator=fitted(MetamancersEvaluator(), __file__),
     traits=Traits(
         priority_verbs=("play", "melt", "attack", "activate", "taunt"),
         scenario_deck={

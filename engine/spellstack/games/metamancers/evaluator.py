@@ -4,10 +4,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.card_judge import AVOID, URGENT, CardJudge, is_aimed_at
+from spellstack.ai.card_judge import AVOID, URGENT, is_aimed_at
+from spellstack.ai.weights import FittedJudge, Tally
 from spellstack.effects.queries.targets import ChooseTargets
 from spellstack.effects.syntax.parts import HARM
 from spellstack.effects.verbs.control import Attach
+from spellstack.games.metamancers import features
 from spellstack.games.metamancers.actions import ATTACK_WITH, MELT_CARD, TAUNT_WITH, is_main_phase
 from spellstack.games.metamancers.definitions import (
     ARTIFACT,
@@ -29,7 +31,7 @@ from spellstack.games.metamancers.mechanics.melting import MELT, ChooseMetal
 from spellstack.games.metamancers.mechanics.payment import PayMetals, molten
 from spellstack.games.metamancers.mechanics.talents import BuyTalents, Overflow
 from spellstack.games.metamancers.turn import END, ChooseStarter
-from spellstack.kernel.choices import Choice
+from spellstack.kernel.choices import Choice, open_choice
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame
@@ -37,17 +39,12 @@ from spellstack.kernel.refs import STACK, capped, is_seat, pile_of, value_of, ve
 from spellstack.kernel.world import World
 
 AMPLE_METAL: Final[i64] = 6
-SHORT_DECK: Final[i64] = 6
 
 
 @final
-class MetamancersEvaluator(CardJudge):
+class MetamancersEvaluator(FittedJudge):
     def __init__(self) -> None:
-        super().__init__()
-        self.tempo = 460
-        self.life = 50
-        self.card = 280
-        self.scarce_card = 80
+        super().__init__(features.FEATURES)
         self.toughness = 25
         self.damage = 30
         self.low_life_damage = 45
@@ -56,14 +53,9 @@ class MetamancersEvaluator(CardJudge):
         self.play_cost = 320
         self.spell_threshold = 130
 
-        # The worth of each
+        # What a card's worth gains for each
         self.attack: i64 = 100  # point of attack,
-        self.metal: i64 = 15  # molten metal,
-        self.scarce_metal: i64 = 140  # more for each of the first AMPLE_METAL,
-        self.experience: i64 = 280
-        self.talent: i64 = 320  # point of experience that has gone on talents,
-        self.last_card: i64 = 680  # of the last SHORT_DECK cards in the deck,
-        self.melt_ability: i64 = 310  # and ability that waits for a melt.
+        self.talent: i64 = 320  # and point of experience that it cost.
 
         # The appeal of melting a card that could be played: at first, and then for each
         self.melt: i64 = -210
@@ -74,17 +66,19 @@ class MetamancersEvaluator(CardJudge):
 
         self.prior_threshold: i64 = 380  # What a prior must gain, or it waits for the opponent.
         self.shielding: i64 = 80  # Percent: how much a taunter cares for what it shields.
+        self.tuned = ["permanent", "cost", "toughness", "attack", "damage", "low_life_damage"]
+        self.tuned += ["wound", "play", "play_cost", "spell_threshold", "ability_threshold"]
+        self.tuned += ["melt", "melt_per_cost", "melt_per_card", "melt_per_reach"]
+        self.tuned += ["melt_per_ability", "prior_threshold", "shielding"]
 
-    # Worth
+    def describe(self, world: World, seat: i64, tally: Tally) -> None:
+        features.describe(world, seat, tally)
 
-    def worth(self, world: World, seat: i64) -> i64:
-        metal = molten(world, seat)
-        total = self.metal * metal + self.scarce_metal * min(metal, AMPLE_METAL)
-        total += self.experience * world.value(seat, XP)
-        deck: i64 = len(world.cards(DECK, seat))
-        total += self.last_card * min(deck, SHORT_DECK)
-        total += self.melt_ability * _melt_abilities(world, seat)
-        return total + super().worth(world, seat)
+    def trials(self, world: World, option: i64) -> i64:
+        """No feature tells one metal from another."""
+        if world.frames and isinstance(open_choice(world.frames[-1]), ChooseMetal):
+            return 0
+        return super().trials(world, option)
 
     def card_worth(self, world: World, obj: Obj) -> i64:
         if obj.card.type_bit & FIXTURES:

@@ -1,0 +1,98 @@
+"""Finds plans for the rest of a turn, by a best-first search over whole plays in one sample."""
+
+from heapq import heappop, heappush
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spellstack.ai.evaluator import WIN, lead_of
+from spellstack.ai.trials import Play, Trials
+from spellstack.kernel.loop import move
+from spellstack.kernel.refs import PASS
+from spellstack.kernel.world import World
+
+
+@final
+class Plan:
+    """Plays to make in order, each as the keys of its answers."""
+
+    def __init__(self, plays: list[list[i64]], is_whole: bool, lead: i64) -> None:
+        self.plays: Final = plays
+        self.is_whole: Final = is_whole  # A pass follows them. If not, the rest goes by appeal.
+        self.lead: Final = lead  # As the next turn begins, if no opponent responds.
+        self.results: Final[list[float]] = []  # Of its rollouts, one for each sample.
+        self.total = 0.0  # Their sum, and what its lead counts for.
+
+
+@final
+class Planner:
+    def __init__(self, root: World, trials: Trials) -> None:
+        self._root: Final = root
+        self._trials: Final = trials
+        self._plans: Final[list[Plan]] = []
+        self._nodes: Final[list[tuple[World, list[list[i64]]]]] = []
+        self._queue: Final[list[tuple[int, int, int]]] = []
+        self._seen: Final[set[tuple[int, int]]] = set()
+        self.tried: i64 = 0
+        self.has_won = False
+
+    def begin(self) -> None:
+        self._expand(self._root, [])
+
+    def deepen(self) -> bool:
+        """Tries each play after the best line that is left, if there is one."""
+        if not self._queue or self.has_won:
+            return False
+        world, plays = self._nodes[heappop(self._queue)[2]]
+        move(world, True)
+        self._expand(world, plays)
+        return True
+
+    def best_plans(self, count: i64) -> list[Plan]:
+        """Plans with the same lead are nearly always the same plays in another order."""
+        is_priority = not self._root.frames
+        seen: set[tuple[int, int]] = set()
+        plans: list[Plan] = []
+        for plan in sorted(self._plans, key=_rank):
+            key = (int(plan.lead), 0 if is_priority else int(plan.plays[0][0]))
+            if key not in seen and len(plans) < count:
+                seen.add(key)
+                plans.append(plan)
+        return plans
+
+    def _expand(self, world: World, before: list[list[i64]]) -> None:
+        trials = self._trials
+        options = trials.by_appeal(world)
+        if PASS in options and not world.frames:
+            options.remove(PASS)
+            if not before:  # First, so that it comes before a play that changes nothing.
+                options.insert(0, PASS)
+        for option in options:
+            if trials.is_spent():
+                return
+            for play in trials.plays(world, option):
+                self.tried += 1
+                self._add(play, [*before, play.keys], option == PASS and not world.frames)
+
+    def _add(self, play: Play, plays: list[list[i64]], is_pass: bool) -> None:
+        trials, world, root = self._trials, play.world, self._root
+        is_response = len(root.stack) > 0 and not root.frames
+        is_same_step = world.step is root.step and not is_pass and not is_response
+        lead = lead_of(trials.finish_turn(world, True), trials.seat)
+        key = (int(play.lead), int(lead))
+        if key in self._seen and len(plays) > 1:
+            return
+        self._seen.add(key)
+        if not (is_same_step and play.is_certain and trials.is_next(world)):
+            self.has_won = self.has_won or (play.is_certain and play.lead >= WIN)
+            self._plans.append(Plan(plays, play.lead >= WIN, max(lead, play.lead)))
+            return
+        self.has_won = self.has_won or play.lead >= WIN
+        self._plans.append(Plan(plays, True, play.lead))
+        self._plans.append(Plan(plays, False, lead))
+        heappush(self._queue, (-max(lead, play.lead), -play.lead, len(self._nodes)))
+        self._nodes.append((world, plays))
+
+
+def _rank(plan: Plan) -> tuple[int, bool, int]:
+    return -plan.lead, not plan.is_whole and plan.plays[0][0] != PASS, len(plan.plays)
