@@ -5,7 +5,9 @@ from spellstack.game import Game, load, restore
 from spellstack.kernel.data import Record, Setup
 from spellstack.kernel.errors import FormatError, IllegalOption, SetupError, SpellstackError
 from spellstack.loading.compiled import COMPILED
+from spellstack.replay.notes import NotedChoice, read_notes
 from spellstack.state import State
+from spellstack_wire.notes import Note
 from spellstack_wire.views import (
     Board,
     CardInfo,
@@ -37,6 +39,8 @@ __all__ = [
     "FormatError",
     "Game",
     "IllegalOption",
+    "Note",
+    "NotedChoice",
     "Option",
     "Outcome",
     "Path",
@@ -53,5 +57,6 @@ __all__ = [
     "View",
     "ZoneView",
     "load",
+    "read_notes",
     "restore",
 ]

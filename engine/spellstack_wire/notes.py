@@ -1,4 +1,4 @@
-"""A bot's note on a choice: its struct, its bounds and its message."""
+"""A bot's note on a choice, and its bounds."""
 
 import math
 import sys
@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from msgspec import field
-from msgspec.structs import replace
 
-from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Data
 
 NOTE_BYTES = 16 * 1024  # So a full batch of answers fits in one request.
@@ -72,33 +70,3 @@ def fit(text: str, values: Mapping[str, Value], cut: bool, room: int = NOTE_BYTE
             room -= size
     start = clip(text, room)
     return Note(start, kept, cut or len(kept) < len(values) or start != text)
-
-
-def without_series(note: Note) -> Note:
-    single = {name: each for name, each in note.values.items() if not isinstance(each, tuple)}
-    return replace(note, values=single, cut=True)
-
-
-def to_message(note: Note) -> wire.Note:
-    message = wire.Note(text=note.text, cut=note.cut)
-    for name, value in note.values.items():
-        if isinstance(value, tuple):
-            numbers = [math.nan if each is None else each for each in value]
-            message.values.add(name=name, per_option=numbers)
-        else:
-            message.values.add(name=name, number=math.nan if value is None else value)
-    return message
-
-
-def from_message(message: wire.Note) -> Note:
-    """Within the bounds, and with little work however large the message is."""
-    values: dict[str, Value] = {}
-    cut, numbers = message.cut or len(message.values) > MOST_NAMES, NOTE_BYTES // NUMBER_BYTES
-    for value in message.values[:MOST_NAMES]:
-        if len(value.per_option) > numbers:
-            cut = True
-        else:
-            numbers -= len(value.per_option)
-            series = tuple(map(finite, value.per_option))
-            values[value.name or UNNAMED] = series or finite(value.number)
-    return fit(message.text, values, cut)

@@ -1,4 +1,4 @@
-"""Which bots keep notes in their global variables, and so must play one game at a time."""
+"""Which bots keep state in their global variables, and so must play one game at a time."""
 
 import sys
 from types import ModuleType

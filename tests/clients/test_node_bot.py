@@ -52,6 +52,14 @@ def choose(question):
         total += sum(1 + len(tile.side) for tile in view.board.tiles) if view.board else 0
     return question.options[total % len(question.options)]
 """
+NOTING_JS = """
+require(%s).play(({ number, options, note }) => {
+  console.log("at " + number);
+  note("first", { place: options.map((_, at) => at || null), number: 0 });
+  note("\\u{1F600}".repeat(1e6), { number });
+  return 0;
+});
+"""
 UNDER_A_MICROSECOND = 2**-10  # In milliseconds, and exact as a float.
 
 
@@ -79,6 +87,19 @@ def readers(tmp_path, monkeypatch):
     (tmp_path / "reader.js").write_text(READER_JS % json.dumps(str(FOLDER / "client.js")))
     (tmp_path / "reader.py").write_text(READER_PY)
     return tmp_path / "reader.js", str(tmp_path / "reader.py")
+
+
+def test_its_notes_are_kept_and_so_are_its_prints_until_it_has_several_games(tmp_path, monkeypatch):
+    monkeypatch.setattr(timeouts, "EXIT_SECONDS", PATIENCE)
+    (script := tmp_path / "noting.js").write_text(NOTING_JS % json.dumps(str(FOLDER / "client.js")))
+    tables, _, _ = play_series(command(script), spellstack.load(options={"turn_limit": 3}), 4)
+    notes, *_, later = ([c.note for c in t.recording.choices if c.seat == 1] for t in tables)
+    assert len(notes) > 1
+    assert {note.printed for note in later} == {""}
+    for number, note in enumerate(notes, 1):
+        places = (None, *range(1, len(note.options)))
+        assert note.values == {"place": places, "number": number}
+        assert (note.text[:8], note.cut, note.printed) == ("first\n😀😀", True, f"at {number}")
 
 
 def play_series(bot, game, games=GAMES, drop_at=None):

@@ -11,6 +11,7 @@ from spellstack.replay import file as replays
 from spellstack.replay.recorder import Recording
 from spellstack_clients.tui.timeline import EVERYTHING
 from spellstack_tools.play.replay_timeline import ReplayTimeline
+from spellstack_wire.notes import Note
 from tui.piloting import LARGE
 
 
@@ -53,6 +54,31 @@ def test_it_steps_jumps_and_changes_seats(terminal, tmp_path, replay):
     terminal("replay", "game.json", scripts=[step], size=LARGE)
 
 
+def test_a_note_is_shown_at_its_step_and_only_to_its_own_seat(terminal, tmp_path, replay):
+    options = tuple(f"way {n}" for n in range(6))
+    note = Note("[b]p2 is \x1b[2Jweak", {"visits": (6.0, 5.0, 4.0, 3.0, 2.0, 1.0)}, options=options)
+    first, *rest = replay.choices
+    noted = replace(replay, choices=(replace(first, note=note), *rest))
+    (tmp_path / "game.json").write_bytes(replays.dumps(noted))
+    timeline = ReplayTimeline(noted)
+    [frame] = [n for n in range(len(timeline.turns)) if timeline.notes(n, EVERYTHING)]
+    for viewpoint in (first.seat, 1 - first.seat, None):
+        has_it = "weak" in repr(timeline.events_until(frame, viewpoint))
+        assert has_it == bool(timeline.notes(frame, viewpoint)) == (viewpoint == first.seat)
+
+    async def read(person):
+        assert "weak" not in person.sees
+        await person.press(*["right"] * frame)
+        assert "weak" in person.sees
+        assert "way 5" not in person.sees
+        await person.press("n")
+        assert r"[b]p2 is \x1b[2Jweak" in person.sees
+        assert "visits 1  way 5" in person.sees
+        await person.press("n", "q")
+
+    terminal("replay", "game.json", scripts=[read], size=LARGE)
+
+
 def test_every_frame_has_the_position_that_its_last_event_tells_of(replay):
     timeline = ReplayTimeline(replay)
     checked = 0
@@ -82,7 +108,7 @@ def test_a_replay_in_other_words_keeps_its_boards(replay):
     events = [replace(e, event=replace(e.event, text=f"Lo! {e.event.text}")) for e in replay.events]
     timeline = ReplayTimeline(replace(replay, events=tuple(events)))
     last = len(timeline.turns) - 1
-    assert (timeline.note(last), timeline.view(last, 0)) == (
+    assert (timeline.warning(last), timeline.view(last, 0)) == (
         "",
         ReplayTimeline(replay).view(last, 0),
     )
@@ -103,7 +129,7 @@ def test_a_replay_that_no_longer_plays_the_same_keeps_its_whole_log(replay):
     ]
     timeline = ReplayTimeline(replace(replay, setup=replace(replay.setup, cards=tuple(cards))))
     last = len(timeline.turns) - 1
-    assert (timeline.note(0), bool(timeline.note(last))) == ("", True)
+    assert (timeline.warning(0), bool(timeline.warning(last))) == ("", True)
     assert [event.text for event in timeline.events_until(last, EVERYTHING)] == [
         entry.event.text for entry in replay.events
     ]

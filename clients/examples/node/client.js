@@ -6,10 +6,11 @@ const { randomUUID } = require("node:crypto");
 const timers = require("node:timers/promises");
 const grpc = require("@grpc/grpc-js");
 const { codec } = require("./messages");
+const { addToNote } = require("./note");
 const { Seat } = require("./seat");
 
 /** @import { Choose, Command, Join, Line, LineEnd } from "./types" */
-/** @import { Notice, Question, WireQuestion } from "./types" */
+/** @import { Note, Notice, Question, WireQuestion } from "./types" */
 
 const { SPELLSTACK_SERVER: address = "", SPELLSTACK_KEY: key } = process.env;
 const { SPELLSTACK_TOKEN: firstToken, SPELLSTACK_LASTING_TOKEN: lastingToken } = process.env;
@@ -133,6 +134,8 @@ class Connection {
 
   /** @param {number} handle @param {Seat} seat @param {WireQuestion} question */
   async answer(handle, seat, { number, options }) {
+    /** @type {Note | undefined} */
+    let note;
     /** @type {Question} */
     const question = {
       number,
@@ -147,13 +150,17 @@ class Connection {
       get cards() {
         return seat.cards();
       },
+      note: (text, values) => {
+        note = addToNote(note, text, values);
+      },
       simulate: (lines) => this.simulate(seat.token, number, lines),
     };
     const start = performance.now();
     try {
       const option = await this.choose(question);
       const microseconds = Math.ceil((performance.now() - start) * 1000);
-      this.unsent.push({ handle, answer: { question: number, option, microseconds } });
+      this.unsent.push({ handle, answer: { question: number, option, microseconds, note } });
+      if (note) this.send(); // A batch of long notes could pass the limit on a request.
       seat.forgetEvents();
     } catch (error) {
       // A search gets that status if its question has closed meanwhile, which does no harm.

@@ -6,6 +6,7 @@ import type { Join } from "./generated/spellstack/v1/Join";
 import type { Joined__Output as Joined } from "./generated/spellstack/v1/Joined";
 import type { Line } from "./generated/spellstack/v1/Line";
 import type { LineEnd__Output as LineEnd } from "./generated/spellstack/v1/LineEnd";
+import type { Note } from "./generated/spellstack/v1/Note";
 import type { Notice__Output } from "./generated/spellstack/v1/Notice";
 import type { Option__Output as Option } from "./generated/spellstack/v1/Option";
 import type { Question__Output as WireQuestion } from "./generated/spellstack/v1/Question";
@@ -13,7 +14,7 @@ import type { SimulateRequest } from "./generated/spellstack/v1/SimulateRequest"
 import type { Update__Output } from "./generated/spellstack/v1/Update";
 import type { View__Output as View } from "./generated/spellstack/v1/View";
 
-export type { Command, Join, Joined, Line, LineEnd, Option, View, WireQuestion };
+export type { Command, Join, Joined, Line, LineEnd, Note, Option, View, WireQuestion };
 
 /** An object of the card language: docs/reference/card-language.md has its other keys. */
 export type Part = { [key: string]: unknown };
@@ -32,9 +33,14 @@ export interface Question {
   readonly events: Event[];
   /** What is printed on each card, by id. */
   readonly cards: Map<string, Card>;
+  /** Keeps your reasoning in the replay, beside your answer. Several calls add up. */
+  note: (text: string, values?: NoteValues) => void;
   /** Plays lines in samples of the game, and gives an end for each. One call at a time. */
   simulate: (lines: Line[]) => Promise<LineEnd[]>;
 }
+
+/** By name: a single number, or one for each option. */
+export type NoteValues = Record<string, number | (number | null)[]>;
 
 export type Choose = (question: Question) => number | Promise<number>;
 

@@ -1,9 +1,9 @@
 """From what a bot returns to the command that says so."""
 
 from spellstack_clients.sdk.connection import ClientError
+from spellstack_clients.sdk.notes import to_message
 from spellstack_clients.sdk.question import CANCEL, CONCEDE, Question
 from spellstack_wire.codec.answers import MOST_MICROSECONDS, encode_answer
-from spellstack_wire.notes import to_message
 from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Option
 

@@ -10,6 +10,7 @@ from typing import Any, SupportsFloat, TypeAlias
 from msgspec import Struct
 
 from spellstack_wire.notes import NOTE_BYTES, UNNAMED, Note, Series, Value, clip, finite, fit
+from spellstack_wire.v1 import play_pb2 as wire
 from spellstack_wire.views import Option
 
 Number: TypeAlias = SupportsFloat | None
@@ -34,13 +35,24 @@ class NoteDraft(Struct, gc=False):
         elif text or named:
             old = self.note or Note()
             merged = {name: _merged(old.values.get(name), new) for name, new in named.items()}
-            # One character more than can fit shows `fit` that it must cut.
+            # At least one character more than there is room for, so that `fit` marks the cut.
             lines = "\n".join(filter(None, (old.text, clip(text, NOTE_BYTES + 4))))
             self.note = fit(lines, old.values | merged, old.cut)
 
     def take(self) -> Note | None:
         self.is_sent = True
         return self.note
+
+
+def to_message(note: Note) -> wire.Note:
+    message = wire.Note(text=note.text, cut=note.cut)
+    for name, value in note.values.items():
+        if isinstance(value, tuple):
+            numbers = [math.nan if each is None else each for each in value]
+            message.values.add(name=name, per_option=numbers)
+        else:
+            message.values.add(name=name, number=math.nan if value is None else value)
+    return message
 
 
 def _merged(old: Value, new: Value) -> Value:

@@ -14,10 +14,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from spellstack_clients.sdk import Event
-from spellstack_clients.text.terminal import BOLD, can_print, say
+from spellstack_clients.text.terminal import BOLD, FAINT, can_print, say
 
 # Bookkeeping that a reader can do without. A kind that we do not know is always narrated.
 NOISE = frozenset({"pass", "step", "end"})
+NOTE = "bot's note"  # The kind of a line of one. No game has it: a replay's reader adds these.
 # These never follow from a resolution, so they end the list of its effects.
 FRESH_STARTS = frozenset({"pass", "step", "turn", "melt", "sacrifice_from_hand", "concede"})
 DEPARTURES = {"defeat": "is defeated", "concede": "concedes"}
@@ -58,7 +59,7 @@ def narrate(events: Iterable[Event]) -> None:
             say()
             say(event.text, BOLD)
         else:
-            say(f"  {margin_of(event, role, margin)}{event.text}")
+            say(f"  {margin_of(event, role, margin)}{event.text}", FAINT * (event.kind == NOTE))
         sys.stdout.flush()
 
 
@@ -110,7 +111,9 @@ def _with_roles(events: Iterable[Event]) -> Iterator[tuple[Event, Role]]:
     for event in events:
         if event.kind in FRESH_STARTS or event.begins_play or event.stack_change > 0:
             resolving = None
-        if event.stack_change > 0:
+        if event.kind == NOTE:
+            yield event, Role.NONE
+        elif event.stack_change > 0:
             yield event, Role.OPENS
         elif event.stack_change < 0:
             resolving = event

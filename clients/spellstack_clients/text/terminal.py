@@ -12,7 +12,7 @@ import msgspec
 
 from spellstack_wire.text import one_line, printable
 
-BOLD = "1"
+BOLD, FAINT = "1", "2"
 STDOUT, STDERR = 1, 2
 
 

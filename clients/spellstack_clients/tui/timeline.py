@@ -21,9 +21,13 @@ class Timeline(Protocol):
     def view(self, frame: int, viewpoint: int | None) -> View: ...
 
     def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
-        """Every event up to that frame."""
+        """Every event up to that frame, with the bots' notes in brief."""
 
-    def note(self, frame: int) -> str:
+    def notes(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+        """The lines of the notes, in full, on the choices that led to that frame."""
+        return ()
+
+    def warning(self, frame: int) -> str:
         """What a person should know of that frame, if anything."""
         return ""
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from spellstack.kernel.data import Setup
 from spellstack.kernel.errors import FormatError
 from spellstack.kernel.versions import check_format
+from spellstack_wire.notes import Note
 from spellstack_wire.views import Data, Event, Option, Outcome, Thing
 
 VERSION = 1
@@ -29,6 +30,7 @@ class Answer(Data, frozen=True, tag_field="do", tag="answer"):
     source: Thing | None = None
     targets: tuple[Thing, ...] = ()
     value: str | None = None
+    note: Note | None = None
 
     def means(self, option: Option) -> bool:
         """Things are told apart by their ids, since a later release may word their names anew."""
@@ -44,11 +46,13 @@ def _identity(thing: Thing | None) -> object:
 
 class Cancel(Data, frozen=True, tag_field="do", tag="cancel"):
     seat: Seat
+    note: Note | None = None
 
 
 class Concede(Data, frozen=True, tag_field="do", tag="concede"):
     seat: Seat
     forfeit: str = ""  # Why the table conceded for them, if it did.
+    note: Note | None = None
 
 
 Choice = Answer | Cancel | Concede
@@ -125,8 +129,13 @@ def read(path: Path) -> Replay:
         data = path.read_bytes()
     except OSError as error:
         raise FormatError(f"cannot read {path}: {error.strerror}") from None
+    return loads(data, str(path))
+
+
+def loads(data: bytes, subject: str) -> Replay:
+    """`subject` is what an error calls the data."""
     try:
-        check_format(str(path), msgspec.json.decode(data, type=_Header).replay, VERSION)
+        check_format(subject, msgspec.json.decode(data, type=_Header).replay, VERSION)
         return msgspec.json.decode(data, type=Replay)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise FormatError(f"{path} is damaged, or is not a replay: {error}") from None
+        raise FormatError(f"{subject} is damaged, or is not a replay: {error}") from None

@@ -13,6 +13,7 @@ from spellstack.replay.event_log import EventLog
 from spellstack.replay.file import VERSION, Answer, Cancel, Choice, Concede, Entry, Replay
 from spellstack.replay.packed import PackedReplay
 from spellstack.state import State
+from spellstack_wire.notes import Note
 from spellstack_wire.views import Option, Outcome
 
 # The error itself stays out: it might name a hidden card.
@@ -49,12 +50,20 @@ class Recording:
         assert seat is not None, "nobody is being asked"
         return seat
 
-    def answer(self, option: int, budget: int | None = None, meaning: Option | None = None) -> None:
+    def answer(
+        self,
+        option: int,
+        budget: int | None = None,
+        meaning: Option | None = None,
+        note: Note | None = None,
+    ) -> None:
         """With a budget, call `resume` for as long as `state.busy`. Give the option's `meaning`
         if you have it already."""
         said = self.state.option(option) if meaning is None else meaning
         # Noted first, so that the replay of a game that breaks the engine breaks it too.
-        self.choices.append(Answer(self.asked, said.verb, said.source, said.targets, said.value))
+        self.choices.append(
+            Answer(self.asked, said.verb, said.source, said.targets, said.value, note)
+        )
         self.state.apply(option, budget=budget)
         self._take_events()
 
@@ -62,14 +71,16 @@ class Recording:
         self.state.resume(budget=budget)
         self._take_events()
 
-    def cancel(self) -> None:
+    def cancel(self, note: Note | None = None) -> None:
         seat = self.asked
         self.state.cancel()
-        self.choices.append(Cancel(seat))
+        self.choices.append(Cancel(seat, note))
         self._take_events()
 
-    def concede(self, seat: int, forfeit: str = "", budget: int | None = None) -> None:
-        self.choices.append(Concede(seat, forfeit))
+    def concede(
+        self, seat: int, forfeit: str = "", budget: int | None = None, note: Note | None = None
+    ) -> None:
+        self.choices.append(Concede(seat, forfeit, note))
         self.state.concede(seat, budget=budget)
         self._take_events()
 
@@ -82,15 +93,15 @@ class Recording:
         if state.over:
             raise spellstack.IllegalOption("the game is already over")
         if isinstance(choice, Concede):
-            self.concede(choice.seat, choice.forfeit, budget)
+            self.concede(choice.seat, choice.forfeit, budget, choice.note)
         elif choice.seat != self.asked:
             raise spellstack.IllegalOption(f"it is p{self.asked + 1} who is asked")
         elif isinstance(choice, Cancel):
-            self.cancel()
+            self.cancel(choice.note)
         else:
             for option in state.options():
                 if choice.means(state.option(option)):
-                    self.answer(option, budget)
+                    self.answer(option, budget, None, choice.note)
                     return option
             offered = "; ".join(map(state.describe, state.options()))
             raise spellstack.IllegalOption(f"not among the options: {offered}")

@@ -8,8 +8,10 @@ from spellstack.replay.packed import PackedReplay
 from spellstack.server.access_codes import Code, hash_token, no_table
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal, damaged
+from spellstack.server.limits import EVENTS_PER_CALL, NOTE_BYTES_PER_CALL
 from spellstack.server.records import Ending, TableSettings
 from spellstack.server.updates import Update
+from spellstack_wire.notes import size_of
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class FinishedGame:
     game: spellstack.Game
     settings: TableSettings
     update: Update
-    events: int  # In the whole game.
+    calls: int  # What unpacking it counts as.
 
 
 class Archive:
@@ -59,6 +61,12 @@ class Archive:
         return finished if finished and code.allows_watching(finished[0].terms) else None
 
 
+def calls_for(replay: PackedReplay) -> int:
+    """How many calls the work of unpacking it counts as."""
+    note_bytes = sum(size_of(choice.note) for choice in replay.head.choices if choice.note)
+    return replay.events // EVENTS_PER_CALL + note_bytes // NOTE_BYTES_PER_CALL
+
+
 def _finished_game(
     code: Code, seat: int | None, ending: Ending, replay: PackedReplay
 ) -> FinishedGame:
@@ -70,4 +78,4 @@ def _finished_game(
     update.show_end(view)
     update.names = replay.head.players
     game = spellstack.restore(replay.head.setup)
-    return FinishedGame(code, seat, game, ending.terms, update, log.length)
+    return FinishedGame(code, seat, game, ending.terms, update, calls_for(replay))

@@ -35,6 +35,8 @@ class Seat:
         # For a bot that the server's owner runs, and that may have several questions waiting:
         self.is_trusted = False  # It is charged for an answer what it says that it took.
         self.thinking: Callable[[], float] | None = None  # Its seconds so far on this question.
+        self.printed: Callable[[], str] | None = None  # Takes what it printed over this question.
+        self.note_bytes: i64 = 0
         self.conceded = False
         self.answers: i64 = 0
         # The number of its open or next question. It follows from the choices alone, so it

@@ -15,6 +15,7 @@ SLICE_SECONDS = 0.002  # No client's work holds the event loop for much longer.
 LONG_SECONDS = 0.005  # But one step on a very large board can.
 PAUSE_SECONDS = 0.001
 EVENTS_PER_CALL = 500  # Unpacking this much of a replay counts as one call.
+NOTE_BYTES_PER_CALL = 16 * 1024  # And so does this much of its notes.
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Limits:
     upload_question_bytes: int = 4 * 1024 * 1024
     upload_events: int = 50_000  # In the whole game. One with several targets counts for each.
     events: int = 300_000  # In any other game. Random play in the Realm can pass 100,000.
+    note_bytes: int = 1024 * 1024  # A seat whose notes in a game reach this can add no more.
     search_steps: int = 20_000  # In one call.
 
 

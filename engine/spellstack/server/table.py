@@ -21,6 +21,7 @@ from spellstack.server.errors import ApiError, Reason
 from spellstack.server.journal import Journal
 from spellstack.server.limits import SLICE_SECONDS, Limits
 from spellstack.server.listener import Listener
+from spellstack.server.notes import check_note, complete
 from spellstack.server.records import (
     Chose,
     Clock,
@@ -32,7 +33,8 @@ from spellstack.server.records import (
 )
 from spellstack.server.scheduler import Scheduler
 from spellstack.server.updates import NO_OPTIONS
-from spellstack_wire.views import Outcome
+from spellstack_wire.notes import Note, size_of
+from spellstack_wire.views import Option, Outcome
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +93,7 @@ class Table:
         self._always_asks: Final = bool(self.game.setup.options["always_ask"])
         self._asked_at = 0.0
         self._allowed = math.inf  # Seconds, for the open question.
-        self._concessions: list[tuple[int, str]] = []
+        self._concessions: list[Concede] = []
         self._cancels: Counter[tuple[int, int]] = Counter()
 
     @property
@@ -169,24 +171,34 @@ class Table:
 
     # Playing
 
-    def answer(self, seat: int, question: int, index: int, thought: float = math.inf) -> None:
+    def answer(
+        self,
+        seat: int,
+        question: int,
+        index: int,
+        thought: float = math.inf,
+        note: Note | None = None,
+    ) -> None:
         """`thought` is the seconds that the player says it took."""
         self.check_question(seat, question)
         if not 0 <= index < len(self._options):
             why = f"question {question} has options 0 to {len(self._options) - 1}, and not {index}"
             raise ApiError(Reason.ILLEGAL, why)
+        if note is not None:
+            check_note(note, len(self._options))
         budget = 0 if self.broadcaster.has_watchers else BUDGET
         seconds = self._stop_clock()
         if self.seats[seat].is_trusted and thought < seconds:
             seconds = thought
         try:
-            self.recording.answer(self._options[index], budget, self._option_views[index])
-            self._note_choice(seconds)
+            note = self._note_to_keep(seat, note, self._option_views, index)
+            self.recording.answer(self._options[index], budget, self._option_views[index], note)
+            self._record_choice(seconds)
         except Exception as error:
             self._fail(error)
         self._advance()
 
-    def cancel(self, seat: int, question: int) -> None:
+    def cancel(self, seat: int, question: int, note: Note | None = None) -> None:
         self.check_question(seat, question)
         prompt = self.recording.state.view(seat).prompt
         if prompt is None or not prompt.can_cancel:
@@ -195,21 +207,26 @@ class Table:
         if self._cancels[this_turn] >= CANCELS_PER_TURN:
             why = f"only {CANCELS_PER_TURN} plays can be taken back in one turn"
             raise ApiError(Reason.ILLEGAL, why)
+        if note is not None:
+            check_note(note, len(self._options))
         self._cancels[this_turn] += 1
         seconds = self._stop_clock()
         try:
-            self.recording.cancel()
-            self._note_choice(seconds)
+            self.recording.cancel(self._note_to_keep(seat, note, self._option_views, None))
+            self._record_choice(seconds)
         except Exception as error:
             self._fail(error)
         self._advance()
 
-    def concede(self, seat: int, forfeit: str = "") -> None:
+    def concede(self, seat: int, forfeit: str = "", note: Note | None = None) -> None:
         """`forfeit` says what the player did to lose, if they did not ask: "disconnected"."""
         if self.stage == "finished" or self.seats[seat].conceded:
             return
         self.seats[seat].conceded = True
-        self._concessions.append((seat, forfeit))
+        if not forfeit:  # Its last output is then for the report of the forfeit.
+            options = self._option_views if self.asked == seat else NO_OPTIONS
+            note = self._note_to_keep(seat, note, options, None)
+        self._concessions.append(Concede(seat, forfeit, note))
         if self.stage != "resolving":
             self._advance()
 
@@ -290,7 +307,9 @@ class Table:
             self._enter("finished")
             self.broadcaster.send_result()
             for seat in self.seats:
-                seat.thinking = None  # It would keep the table from being freed at once.
+                seat.thinking = seat.printed = (
+                    None  # They would keep the table from being freed at once.
+                )
         self._scheduler.set(self.code, self.deadline)
         self._notify(self.on_change)
         if self.stage == "resolving":
@@ -302,7 +321,16 @@ class Table:
         for observer in observers:
             observer(self)
 
-    def _note_choice(self, seconds: float) -> None:
+    def _note_to_keep(
+        self, number: int, sent: Note | None, options: tuple[Option, ...], chosen: int | None
+    ) -> Note | None:
+        seat = self.seats[number]
+        printed = "" if seat.printed is None else seat.printed()
+        if sent is None and not printed:
+            return None
+        return complete(sent, printed, options, chosen, self._limits.note_bytes - seat.note_bytes)
+
+    def _record_choice(self, seconds: float) -> None:
         if self._is_journalled:
             self._write(Chose(self.recording.choices[-1], round(seconds, 4)))
         self._update_seats(seconds)
@@ -310,6 +338,8 @@ class Table:
     def _update_seats(self, seconds: float) -> None:
         choice = self.recording.choices[-1]
         seat = self.seats[choice.seat]
+        if (note := choice.note) is not None:
+            seat.note_bytes += size_of(note)
         if type(choice) is Concede:
             seat.conceded = True
             for each in self.seats:
@@ -331,10 +361,10 @@ class Table:
                 slices = slices - 1 if perf_counter() < until else 0
             elif self._concessions:
                 # They wait for a chain to end, as a replay could not say where in it they fell.
-                seat, forfeit = self._concessions.pop(0)
-                if not state.view(None).players[seat].out:
-                    recording.concede(seat, forfeit, budget=0)
-                    self._note_choice(0.0)
+                concession = self._concessions.pop(0)
+                if not state.view(None).players[concession.seat].out:
+                    recording.repeat(concession, budget=0)
+                    self._record_choice(0.0)
             else:
                 return
             self._broadcast_events()

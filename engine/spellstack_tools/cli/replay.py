@@ -3,8 +3,11 @@
 import argparse
 from pathlib import Path
 
+from msgspec.structs import replace
+
 import spellstack
 from spellstack.replay.file import Replay, dumps
+from spellstack.replay.notes import notes_of
 from spellstack.replay.verify import first_difference
 from spellstack_clients.text.narration import narrate
 from spellstack_clients.text.terminal import many, print_json, say
@@ -12,6 +15,7 @@ from spellstack_tools.arena.reports.games import read_replay
 from spellstack_tools.cli.flags import common, screen
 from spellstack_tools.files import file_kinds, outputs
 from spellstack_tools.output.game_summary import introduce, say_result, summary
+from spellstack_tools.output.notes import seen_by, with_notes
 
 
 def add_replay_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--verify", action="store_true", help="play it again, and name the first difference")
     screen.add_screen_arguments(parser, plain="narrate it line by line (the default in a pipe)")
     add("--seat", type=common.positive, metavar="N", help="see only what that seat could: 1 for p1")
+    common.add_notes_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -42,14 +47,18 @@ def run(args: argparse.Namespace) -> int:
     if args.verify:
         return _verify(replay, args)
     seat = args.seat and args.seat - 1
+    if args.no_notes:
+        replay = replace(replay, choices=tuple(replace(each, note=None) for each in replay.choices))
     if screen.fills_screen(args) and not args.save:
         from spellstack_tools.play import screens  # Textual is slow to load.
 
         if screens.step_through(replay, args.pace, seat):
             return 0
-    events = [entry.event if seat is None else entry.seen_by(seat) for entry in replay.events]
+    entries = replay.events if args.json else with_notes(replay.events, replay.choices)
+    events = (entry.event for entry in entries) if seat is None else seen_by(entries, seat)
     if args.json:
-        print_json(summary(replay) | {"events": events})
+        notes = [noted for noted in notes_of(replay) if seat in (None, noted.seat)]
+        print_json(summary(replay) | {"events": [*events], "notes": notes})
     elif args.save:
         say(f"The replay is in {args.save}")
     else:

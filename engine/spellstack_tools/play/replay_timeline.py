@@ -1,6 +1,7 @@
 """A replay as frames for the terminal client. Its boards come from playing it again."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -11,9 +12,11 @@ from msgspec.structs import replace
 import spellstack
 from spellstack.replay.file import Entry, Replay
 from spellstack.replay.recorder import Recording
-from spellstack_clients.text.narration import NOISE
+from spellstack_clients.text.narration import NOISE, NOTE
+from spellstack_clients.text.notes import BRIEF_OPTIONS
 from spellstack_clients.tui.sanitize import sanitize
 from spellstack_clients.tui.timeline import EVERYTHING
+from spellstack_tools.output.notes import seen_by, with_notes
 from spellstack_wire.views import CardView, Event, GameInfo, View
 
 ONLY_THE_LOG = "(Today's rules differ from here on, so the board stands still.)"
@@ -29,6 +32,7 @@ class ReplayTimeline:
         self.names = sanitize(replay.players)
         self.viewpoints: Sequence[int | None] = (EVERYTHING, *range(game.players), None)
         self._replay = replay
+        self._has_notes = any(choice.note for choice in replay.choices)
         self._events = cache(self._events_from)
         recording = Recording(game, int(replay.seed))
         self._ends = [recording.log.length]  # For each frame, the events so far.
@@ -68,15 +72,27 @@ class ReplayTimeline:
         return sanitize(replace(view, turn=turn, prompt=None, draft=None, outcome=outcome))
 
     def events_until(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
-        return self._events(viewpoint)[: self._ends[frame]]
+        events, ends = self._events(viewpoint, BRIEF_OPTIONS)
+        return events[: ends[frame]]
 
-    def _events_from(self, viewpoint: int | None) -> tuple[Event, ...]:
-        return tuple(
-            sanitize(entry.event if viewpoint == EVERYTHING else entry.seen_by(viewpoint))
-            for entry in self._replay.events
-        )
+    def notes(self, frame: int, viewpoint: int | None) -> Sequence[Event]:
+        if not self._has_notes:
+            return ()
+        events, ends = self._events(viewpoint, sys.maxsize)
+        fresh = events[ends[frame - 1] if frame else 0 : ends[frame]]
+        return [event for event in fresh if event.kind == NOTE]
 
-    def note(self, frame: int) -> str:
+    def _events_from(self, viewpoint: int | None, options: int) -> tuple[list[Event], list[int]]:
+        """The events with the notes among them, and how many of those each frame has."""
+        entries = with_notes(self._replay.events, self._replay.choices, most_options=options)
+        everything = (entry.event for entry in entries)
+        events = [
+            *map(sanitize, everything if viewpoint == EVERYTHING else seen_by(entries, viewpoint))
+        ]
+        ends = [0, *(at + 1 for at, event in enumerate(events) if event.kind != NOTE)]
+        return events, [*(ends[min(end, len(ends) - 1)] for end in self._ends[:-1]), len(events)]
+
+    def warning(self, frame: int) -> str:
         return ONLY_THE_LOG if self._is_cut_short and frame >= len(self._states) else ""
 
 

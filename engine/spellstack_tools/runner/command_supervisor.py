@@ -8,6 +8,7 @@ from spellstack.server.table import Table
 from spellstack_clients.sdk.connection import TOKEN_VARIABLE
 from spellstack_tools.runner import timeouts
 from spellstack_tools.runner.process import describe_exit
+from spellstack_tools.runner.status import IDLE
 from spellstack_tools.runner.supervisor import BotSupervisor
 
 NOT_JOINED = "before it joined"
@@ -58,6 +59,10 @@ class CommandSupervisor(BotSupervisor):
             return self._buffer.take()
         self.exit_status = self.process.wait(0)
         return self._kill()
+
+    def _printed(self, table: Table) -> str:
+        """We cannot see which of several games it prints about."""
+        return "" if self._has_had_several or not self.process else self._buffer.take_question(IDLE)
 
     def _thinking(self, table: Table) -> float:
         """We cannot see which of several games it is slow in, so they are all played again."""

@@ -17,6 +17,7 @@ from spellstack.server.grpc.access_control import Access
 from spellstack.server.records import Clock
 from spellstack.server.table import Table
 from spellstack_tools.runner.host import Host
+from spellstack_tools.runner.output import Destination
 from spellstack_tools.runner.player import Player
 from spellstack_tools.runner.pool import BotPool
 from spellstack_tools.runner.timeouts import POLL_SECONDS
@@ -48,7 +49,7 @@ class MatchRunner(Host):
         access: Access | None = None,
         accounts: Mapping[bytes, Account] = {},
         folder: Path | None = None,
-        output: int | None = None,
+        output: Destination = None,
         at_once: int | None = 1,
     ) -> None:
         super().__init__(local, access, accounts, folder)

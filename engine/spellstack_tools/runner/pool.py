@@ -8,6 +8,7 @@ from typing import NamedTuple
 from spellstack_tools.runner.bot import Bot
 from spellstack_tools.runner.command_supervisor import CommandSupervisor
 from spellstack_tools.runner.host import Host
+from spellstack_tools.runner.output import Destination
 from spellstack_tools.runner.python_supervisor import PythonSupervisor
 from spellstack_tools.runner.supervisor import BotSupervisor
 
@@ -26,7 +27,7 @@ class Demotion(NamedTuple):
 class BotPool:
     """Any thread may use it. For `output` and `at_once`, see `BotSupervisor`."""
 
-    def __init__(self, host: Host, output: int | None, at_once: int | None) -> None:
+    def __init__(self, host: Host, output: Destination, at_once: int | None) -> None:
         # When it is full. If all the bots come round in turn, it is best to keep those that it has.
         self.stops_oldest = False
         self._host = host

@@ -26,7 +26,8 @@ class BotProcess:
         fds: Sequence[int] = (),
     ) -> None:
         # A fixed hash seed keeps a Python bot's sets in one order, so that its games repeat.
-        environment = {"PYTHONHASHSEED": "0", **os.environ, **variables}
+        # Output that waited in a buffer would be kept with a later question than its own.
+        environment = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", **os.environ, **variables}
         self._watchdog = subprocess.Popen(WATCHDOG, stdin=subprocess.PIPE, process_group=0)
         try:
             self._process = subprocess.Popen(

@@ -11,7 +11,7 @@ from spellstack.server.table import Table
 from spellstack_tools.runner import timeouts, worker
 from spellstack_tools.runner.bot import Bot
 from spellstack_tools.runner.host import Host
-from spellstack_tools.runner.output import TAIL_BYTES
+from spellstack_tools.runner.output import TAIL_BYTES, Destination
 from spellstack_tools.runner.process import describe_exit
 from spellstack_tools.runner.status import IDLE, StatusFile
 from spellstack_tools.runner.supervisor import BotSupervisor
@@ -27,7 +27,7 @@ OUR_FRAMES = re.compile(
 class PythonSupervisor(BotSupervisor):
     """Starts its process at once. That stays for more games, unless it forfeits."""
 
-    def __init__(self, bot: Bot, host: Host, output: int | None, at_once: int | None) -> None:
+    def __init__(self, bot: Bot, host: Host, output: Destination, at_once: int | None) -> None:
         super().__init__(bot, host, output, at_once)
         self._handles: dict[Table, int] = {}  # The worker's, for each of its games.
         self._progress: tuple[float, float] | None = None  # Its `since`, and when we saw that.
@@ -39,7 +39,7 @@ class PythonSupervisor(BotSupervisor):
             orders = worker.Orders(
                 at_once=self.most_at_once,
                 watches_globals=not (at_once or bot.is_built_in),
-                labels_output=output is None,
+                labels_output=not isinstance(output, int),
                 status=self._file.fd,
                 sockets=sockets,
             )
@@ -112,6 +112,11 @@ class PythonSupervisor(BotSupervisor):
         if seconds >= timeouts.answer_seconds(table):
             self._break("", table)
         return seconds
+
+    def _printed(self, table: Table) -> str:
+        if not self._status.has_printed:  # Reading the pipe would slow every answer.
+            return ""
+        return self._buffer.take_question(self._handles.get(table, IDLE))
 
     def _seconds_stuck(self) -> float:
         """The limit that it has passed, if it has begun no answer although it has work to do."""

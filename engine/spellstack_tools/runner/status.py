@@ -15,6 +15,7 @@ class Status(ctypes.Structure):
     _fields_ = (
         ("handle", ctypes.c_int64),  # Of the game that it is thinking about, or IDLE.
         ("since", ctypes.c_double),  # When it began that answer or its last, by `time.monotonic`.
+        ("has_printed", ctypes.c_bool),  # Ever, while it thought about a question.
         ("stateful_global", ctypes.c_char * 200),  # See `GlobalsWatcher`.
         ("failure", ctypes.c_char * 200),  # Why it is exiting, as in "raised KeyError".
     )

@@ -1,7 +1,7 @@
 """Looks after one process of one bot: starts it, seats it, notices its failure and stops it.
 
-`join` and a seat's `thinking` run on the server's event loop. All else runs on the thread that
-has leased the supervisor, and that thread waits while `join` runs.
+`join` and a seat's `thinking` and `printed` run on the server's event loop. All else runs on the
+thread that has leased the supervisor, and that thread waits while `join` runs.
 """
 
 import threading
@@ -17,7 +17,7 @@ from spellstack_clients.sdk.connection import LASTING_TOKEN_VARIABLE, variables_
 from spellstack_tools.runner import timeouts
 from spellstack_tools.runner.bot import Bot
 from spellstack_tools.runner.host import Host
-from spellstack_tools.runner.output import OutputBuffer
+from spellstack_tools.runner.output import Destination, OutputBuffer
 from spellstack_tools.runner.player import Player
 from spellstack_tools.runner.process import BotProcess
 
@@ -27,7 +27,8 @@ SECONDS_AT_ONCE = 4.0  # Of thinking, for all the games that a process has at on
 
 
 class BotSupervisor(Player):
-    """What the bot prints goes to the descriptor `output`, or else is kept for `leave`.
+    """What the bot prints goes to `output`, or else is kept for `leave`. Unless that is a
+    descriptor, it is also kept with each choice, in the replay.
 
     `at_once` is the most games that it may have at a time. With None, we decide.
     """
@@ -35,7 +36,7 @@ class BotSupervisor(Player):
     stateful_global = ""  # The name of a global variable that keeps it to one game at a time.
     _buffer: OutputBuffer
 
-    def __init__(self, bot: Bot, host: Host, output: int | None, at_once: int | None) -> None:
+    def __init__(self, bot: Bot, host: Host, output: Destination, at_once: int | None) -> None:
         self.bot = bot
         self.process: BotProcess | None = None
         self._host = host
@@ -72,6 +73,8 @@ class BotSupervisor(Player):
         self._has_had_several |= len(self._seats) > 1
         table.seats[seat].is_trusted = True
         table.seats[seat].thinking = partial(self._thinking, table)
+        if not isinstance(self._output, int):
+            table.seats[seat].printed = partial(self._printed, table)
         if self.is_broken and not self._games:  # As it loaded.
             self.culprit = table
 
@@ -93,17 +96,22 @@ class BotSupervisor(Player):
     def _thinking(self, table: Table) -> float:
         """The seconds that count against a question that has been open for all its time."""
 
+    @abstractmethod
+    def _printed(self, table: Table) -> str:
+        """What it printed over the question that it has just answered, as far as we can tell."""
+
     def _start(
         self, variables: dict[str, str], arguments: Sequence[str] = (), fds: Sequence[int] = ()
     ) -> None:
         self._games, self._seconds = 0, 0.0
-        self._buffer = OutputBuffer()
+        echo = None if isinstance(self._output, int) else self._output
+        self._buffer = OutputBuffer(echo, has_labels=self.bot.is_python)
         self._has_connected = threading.Event()
         self._account = Account(single=False)
         self._account.on_first_connect = self._has_connected.set
         self._token = self._host.open_account(self._account)
         variables |= variables_for(self._host.connection) | {LASTING_TOKEN_VARIABLE: self._token}
-        output = self._buffer.write_fd if self._output is None else self._output
+        output = self._output if isinstance(self._output, int) else self._buffer.write_fd
         try:
             self.process = BotProcess(self.bot, variables, output, arguments, fds)
         except SetupError:

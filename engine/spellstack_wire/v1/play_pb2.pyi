@@ -345,7 +345,7 @@ global___Answer = Answer
 @typing.final
 class Note(google.protobuf.message.Message):
     """Your reasoning, which the replay keeps beside your choice. Nobody is sent it during the game.
-    The server cuts a note down to 16 KiB, and a seat's notes in one game to 1 MiB.
+    The server cuts a note down to 16 KiB, and keeps no more once a seat's reach 1 MiB in a game.
     """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor

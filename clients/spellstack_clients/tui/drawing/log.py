@@ -7,7 +7,7 @@ from rich.text import Text
 
 from spellstack_clients.sdk import Event
 from spellstack_clients.text import narration
-from spellstack_clients.tui.drawing.blocks import DIM, wrapped
+from spellstack_clients.tui.drawing.blocks import DIM, wrap_all, wrapped
 from spellstack_clients.tui.scene import Scene
 
 CONTINUATION = str.maketrans("┌└•", "│  ")  # The margin of a sentence's later lines.
@@ -30,11 +30,26 @@ def _lines_of(scene: Scene, event: Event, role: narration.Role, width: int) -> l
         return wrapped(Text(scene.say(event.text), "bold underline"), width)
     margin = narration.margin_of(event, role, narration.DRAWN).replace("    ", "  ")
     margin = margin[-(width // 3) :]
-    first, *rest = wrapped(scene.say(event.text), width - len(margin) - 1)
+    text = (
+        Text(_note_line(scene, event), DIM)
+        if event.kind == narration.NOTE
+        else scene.say(event.text)
+    )
+    first, *rest = wrapped(text, width - len(margin) - 1)
     return [
         Text.assemble((margin, DIM), first),
         *(Text.assemble((margin.translate(CONTINUATION), DIM), " ", each) for each in rest),
     ]
+
+
+def note_lines(scene: Scene, notes: Sequence[Event], width: int) -> list[Text]:
+    return wrap_all((Text(_note_line(scene, event)) for event in notes), width)
+
+
+def _note_line(scene: Scene, event: Event) -> str:
+    """The bot's own words stay as it wrote them."""
+    deed, colon, words = event.text.partition(":")
+    return event.text if deed.startswith("#  ") else f"{scene.say(deed)}{colon}{words}"
 
 
 def has_narration(events: Sequence[Event]) -> bool:
@@ -52,5 +67,6 @@ def result_text(scene: Scene) -> str:
 
 def caption(scene: Scene, events: Sequence[Event]) -> str:
     """The last things that happened, or nothing if they were only bookkeeping."""
-    told = [event for event, _ in narration.narrated(events[-20:])]
+    happened = [event for event in events if event.kind != narration.NOTE]
+    told = [event for event, _ in narration.narrated(happened[-20:])]
     return " ".join(scene.say(event.text) for event in told[-2:])

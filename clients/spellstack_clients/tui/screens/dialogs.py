@@ -50,7 +50,7 @@ class TextDialog(Dialog[None]):
         Binding("pagedown,space", "page(1)"),
         Binding("home", f"scroll(-{UNBOUNDED**2})"),
         Binding("end", f"scroll({UNBOUNDED**2})"),
-        Binding("enter,q,i,l,question_mark", "close"),
+        Binding("enter,q,i,l,n,question_mark", "close"),
     ]
 
     def __init__(

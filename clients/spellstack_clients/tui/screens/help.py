@@ -16,6 +16,7 @@ REPLAY_KEYS = {
     "home, end": "go to the start and the end",
     "space": "run on by itself, or pause",
     "v": "in a replay, see everything, one seat's view, or a spectator's",
+    "n": "in a replay, read the bots' notes on this step in full",
     "↑ ↓ tab, mouse": "move the cursor",
 }
 COMMON_KEYS = {

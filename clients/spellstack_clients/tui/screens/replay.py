@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from spellstack_clients.tui.drawing import log
 from spellstack_clients.tui.drawing.blocks import action
 from spellstack_clients.tui.scene import Key, Scene
 from spellstack_clients.tui.screens.connection import ServerConnection, Update
+from spellstack_clients.tui.screens.dialogs import TextDialog
 from spellstack_clients.tui.screens.help import REPLAY_KEYS
 from spellstack_clients.tui.screens.table import TableScreen
 from spellstack_clients.tui.timeline import EVERYTHING, LiveTimeline, Timeline
@@ -30,6 +32,7 @@ class ReplayScreen(TableScreen):
         Binding("end", "go_to(-1)"),
         Binding("space", "run_or_pause"),
         Binding("v", "change_viewpoint"),
+        Binding("n", "read_notes"),
         Binding("tab", "move(1, 0)"),
         Binding("shift+tab", "move(-1, 0)"),
     ]
@@ -67,7 +70,7 @@ class ReplayScreen(TableScreen):
             self.is_playing = False
         self.draw(scene, log_events)
         said = log.result_text(scene) if scene.view.outcome else log.caption(scene, fresh)
-        self.show_notice(" ".join(filter(None, (said, timeline.note(frame)))), "bold")
+        self.show_notice(" ".join(filter(None, (said, timeline.warning(frame)))), "bold")
         self.show_controls()
         if self._next:
             self._next.stop()
@@ -95,6 +98,8 @@ class ReplayScreen(TableScreen):
         ]
         if len(self.timeline.viewpoints) > 1:
             keys.append(action("v", "View", "change_viewpoint"))
+        if self.timeline.notes(self.frame, self.viewpoint):
+            keys.append(action("n", "Notes", "read_notes"))
         self.panel("choices").show_row(keys, Text(self.heading(), "bold"), gap=2)
 
     def heading(self) -> str:
@@ -129,6 +134,12 @@ class ReplayScreen(TableScreen):
         points = self.timeline.viewpoints
         self.viewpoint = points[(points.index(self.viewpoint) + 1) % len(points)]
         self.show_frame(self.frame)
+
+    def action_read_notes(self) -> None:
+        if self.scene and (notes := self.timeline.notes(self.frame, self.viewpoint)):
+            self.app.push_screen(TextDialog("Notes", partial(log.note_lines, self.scene, notes)))
+        else:
+            self.show_notice("There are no notes at this step.")
 
     def on_key(self, event: events.Key) -> None:
         typed, self._typed = self._typed, ""

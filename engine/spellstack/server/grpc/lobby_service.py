@@ -7,11 +7,12 @@ import re
 from msgspec import to_builtins
 
 import spellstack
+from spellstack.server.archive import calls_for
 from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc import encoder
 from spellstack.server.grpc.access_control import Caller
 from spellstack.server.grpc.context import RpcContext, ServerContext
-from spellstack.server.limits import EVENTS_PER_CALL, check_name
+from spellstack.server.limits import check_name
 from spellstack.server.records import Clock
 from spellstack_wire.v1 import lobby_pb2 as wire
 
@@ -74,7 +75,7 @@ class LobbyService:
     async def GetReplay(self, request: wire.GetReplayRequest, context: RpcContext) -> None:
         async with self._server.call(context, LISTING_COST) as caller:
             replay = self._manager.replay(request.code, caller.is_host)
-            caller.bucket.charge(replay.events // EVENTS_PER_CALL)
+            caller.bucket.charge(calls_for(replay))
         for data in replay.file():
             for start in range(0, len(data), PIECE_BYTES):
                 await context.write(wire.GetReplayResponse(data=data[start : start + PIECE_BYTES]))

@@ -13,7 +13,7 @@ from spellstack.server.grpc.context import ServerContext
 from spellstack.server.grpc.notices import UpdateEncoder
 from spellstack.server.grpc.outbox import Outbox
 from spellstack.server.grpc.revealed_cards import Revealer
-from spellstack.server.limits import EVENTS_PER_CALL, check_name
+from spellstack.server.limits import check_name
 from spellstack.server.matchmaker import QueueEntry
 from spellstack.server.records import TableSettings
 from spellstack.server.table import Table
@@ -168,6 +168,6 @@ class Session:
     def _send_finished_game(self, find: Callable[[str], FinishedGame], secret: str) -> None:
         self._caller.spend(0)
         end = find(secret)
-        self._caller.bucket.charge(end.events // EVENTS_PER_CALL)
+        self._caller.bucket.charge(end.calls)
         self._send_joined(end.game, end.code, end.settings, end.seat)
         self.send(end.update)

@@ -11,10 +11,12 @@ from spellstack.server.errors import ApiError, Reason
 from spellstack.server.grpc import encoder
 from spellstack.server.grpc.access_control import Caller
 from spellstack.server.grpc.context import ServerContext
+from spellstack.server.grpc.notes import from_message
 from spellstack.server.grpc.outbox import Outbox, Write
 from spellstack.server.grpc.session import Session
 from spellstack.server.limits import SLICE_SECONDS, TokenBucket, yield_to_loop
 from spellstack.server.table import Table
+from spellstack_wire.notes import Note
 from spellstack_wire.v1 import play_pb2 as wire
 
 log = logging.getLogger(__name__)
@@ -111,18 +113,18 @@ class Stream:
                 table, seat = self._seat(handle)
                 answer = command.answer
                 thought = answer.microseconds / 1e6 or math.inf
-                table.answer(seat, answer.question, answer.option, thought)
+                table.answer(seat, answer.question, answer.option, thought, _note_in(answer))
             case "join":
                 before = len(self._sessions)
                 self._join(handle, command.join)
                 return len(self._sessions) > before
             case "cancel":
                 table, seat = self._seat(handle)
-                table.cancel(seat, command.cancel.question)
+                table.cancel(seat, command.cancel.question, _note_in(command.cancel))
             case "concede":
                 table, seat = self._seat(handle)
                 again = table.seats[seat].conceded
-                table.concede(seat)
+                table.concede(seat, note=_note_in(command.concede))
                 return not again
             case "why_not":
                 table, seat = self._seat(handle)
@@ -157,3 +159,7 @@ class Stream:
         except Exception:
             session.leave()
             raise
+
+
+def _note_in(action: wire.Answer | wire.Cancel | wire.Concede) -> Note | None:
+    return from_message(action.note) if action.HasField("note") else None

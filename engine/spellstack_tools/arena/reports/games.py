@@ -34,8 +34,8 @@ def describe_demotion(demotion: Demotion) -> Iterator[str]:
     bot, variable, failure, output = demotion
     if variable:
         yield (
-            f"{bot} may keep notes in its global variable {variable!r}, so it plays one game at a "
-            "time, which is slower. Keep a game's notes in question.memory, or give "
+            f"{bot} may keep state in its global variable {variable!r}, so it plays one game at a "
+            "time, which is slower. Keep a game's state in question.memory, or give "
             f"--at-once {USUAL_AT_ONCE} if its games can share that variable."
         )
         return

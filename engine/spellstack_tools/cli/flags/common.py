@@ -105,3 +105,8 @@ def key_and_value(text: str) -> tuple[str, str]:
     if not key or not equals:
         raise argparse.ArgumentTypeError(f"{text!r} is not K=V, such as always_ask=true")
     return key, value
+
+
+def add_notes_argument(parser: argparse.ArgumentParser) -> None:
+    about = "leave the bots' notes out of the narration"
+    parser.add_argument("--no-notes", action="store_true", help=about)
