@@ -264,11 +264,11 @@ CARDS = [
 ]
 
 
-def staged(tmp_path, play):
+def staged(tmp_path, play, cards=CARDS):
     given = {"p1": {"play": play}, "p2": {"hand": ["second_reading"], "metals": {"silver": 1}}}
     scenario = {"name": "it", "given": given, "steps": ["p1 pass"]}
     file = tmp_path / "cards.json"
-    file.write_text(json.dumps({"format": 1, "cards": CARDS, "scenarios": [scenario]}))
+    file.write_text(json.dumps({"format": 1, "cards": cards, "scenarios": [scenario]}))
     state = spellstack.load("metamancers").from_scenario(file, "it")
     [start] = [each for each in state.options() if state.option(each).verb == "activate"]
     return state, start
@@ -296,3 +296,20 @@ def test_the_ability_of_a_face_down_card_names_it_only_once_it_is_shown(tmp_path
     state.apply(state.options()[0])
     [item] = state.view(1).stack
     assert (item.card, item.ability_id) == ("lurker", "lurker#1")
+
+
+@pytest.mark.parametrize(
+    ("add", "intent"),
+    [
+        (2, "help"),
+        (-2, "harm"),
+        ({"times": [-2, "you.hand"]}, "harm"),
+        ({"minus": [0, "you.hand"]}, "harm"),
+    ],
+)
+def test_a_loss_is_harm_however_it_is_worded(tmp_path, add, intent):
+    change = {"do": "modify", "stat": "attack", "add": add, "on": "it"}
+    ability = {"targets": {"it": "creature"}, "effects": [change]}
+    card = {"id": "orb", "name": "Orb", "type": "creature", **BODY, "abilities": [ability]}
+    state, start = staged(tmp_path, ["orb"], [card])
+    assert state.option(start).intent == intent

@@ -1,6 +1,5 @@
 """The text of the details panel: all that is known of the thing under the cursor."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -18,6 +17,14 @@ from spellstack_clients.tui.drawing.blocks import DIM
 from spellstack_clients.tui.drawing.cards import hidden_face, text_now
 from spellstack_clients.tui.layouts.base import Layout
 from spellstack_clients.tui.scene import Key, Scene
+
+# The other words, in tags and in the card language, by which a card may use a term.
+FORMS = {
+    "quench": ("quenched", "quench_others", "enters_quenched", "taunt"),
+    "purge": ("purged", "recall"),
+    "attune": ("attuned", "talisman"),
+    "trophy": ("trophies",),
+}
 
 
 class Details(NamedTuple):
@@ -90,13 +97,23 @@ def _stats(card: CardView, info: CardInfo, first: tuple[str, ...]) -> Text:
 
 
 def _meanings(card: CardView, info: CardInfo, words: dict[str, str]) -> Iterator[Text]:
-    """Of the words that the card uses, and that its text does not explain already."""
-    text = spoken(" ".join((info.type, *info.subtypes, *card.tags, info.rules_text))).lower()
+    """Of the words that the card uses. Its own keywords have their reminders in its text."""
+    own = {keyword.partition(" ")[0] for keyword in info.keywords}
+    printed = {name.partition(".")[0] for name in info.values} - {"melt"}  # Nearly all have that.
+    used = {info.type, *info.subtypes, *card.tags, *own, *printed, *_words_in(info.abilities)}
     for word, meaning in words.items():
-        is_explained = word in info.keywords and "(" in info.rules_text
-        stem = re.escape(spoken(word).removesuffix("e"))
-        if not is_explained and re.search(rf"\b{stem}(e|s|es|ed|ing)?\b", text):
+        if word not in own and not used.isdisjoint((word, *FORMS.get(word, ()))):
             yield Text(f"{spoken(word).capitalize()}: {meaning}", DIM)
+
+
+def _words_in(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict):
+        yield from _words_in([[key, value] for key, value in data.items() if value])
+    elif isinstance(data, list):
+        for item in data:
+            yield from _words_in(item)
 
 
 def _player(seat: int, scene: Scene) -> Iterator[Text]:

@@ -23,6 +23,7 @@ class SeatStats(Struct, frozen=True, omit_defaults=True):
     output: str = ""
     conceded: bool = False  # Of its own accord.
     out: bool = False  # Of a drawn game that others played on.
+    never_joined: bool = False  # Its command exited without joining.
 
 
 class GameResult(Struct, frozen=True):

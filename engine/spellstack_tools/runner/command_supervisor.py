@@ -11,8 +11,6 @@ from spellstack_tools.runner.process import describe_exit
 from spellstack_tools.runner.status import IDLE
 from spellstack_tools.runner.supervisor import BotSupervisor
 
-NOT_JOINED = "before it joined"
-
 
 class CommandSupervisor(BotSupervisor):
     """Starts a command with its first seat's token in the environment. The process is kept for
@@ -44,7 +42,7 @@ class CommandSupervisor(BotSupervisor):
         has_joined = all(seat.name for seat in seats)
         if (exit_status := self.process.wait(0)) is not None:
             self.never_joined = not (has_joined or self._games)
-            failure = describe_exit(exit_status) + f" {NOT_JOINED}" * self.never_joined
+            failure = describe_exit(exit_status) + " before it joined" * self.never_joined
             self._break(failure, self._only_game())
         elif not has_joined and time.monotonic() > self._deadline:
             self._break(f"had not joined after {self._join_seconds:g} s", self._only_game())

@@ -108,7 +108,8 @@ def read_activated(node: Node) -> Abilities:
         body.assemble(ability, costs, PushAbility(ACTIVATED), None, DiscardItem())
 
     effects = sentences([f"turn {scope.itself.first} face up" * turns_up, body.text])
-    lines = [f"{capitalised(', '.join(costs.texts) or 'free')}: {sentence(effects)}"]
+    cost = ", ".join(costs.texts) or "free"
+    lines = [f"{capitalised(cost)}: {sentence(effects)}"]
     lines += costs.options
     provisos = costs.provisos if condition is None else [condition.text, *costs.provisos]
     if scope.where == ANYWHERE:
@@ -122,7 +123,7 @@ def read_activated(node: Node) -> Abilities:
     lines += ["It does not use the stack."] * at_once
     ability.text = " ".join([*lines, limit_text(ability.per_turn)]).rstrip()
     read = Abilities(ability.text, [ability])
-    read.clause = f'you have "{ability.text}"'
+    read.clause, read.cost = f'you have "{ability.text}"', cost
     return read
 
 

@@ -110,7 +110,7 @@ class Body:
         program.drafted = program.targets + ([] if mode is None else [mode.slot])
         program.drafted += [each.slot for each in shares]
         # Nobody checks a trigger's draft before it starts, so it must look ahead by itself.
-        several = len(draft) > 1 or any(target.count.text != "1" for target in self.targets)
+        several = len(draft) > 1 or any(target.count.literal != 1 for target in self.targets)
         unchecked = several and not program.voluntary
         opens_early = mode is not None or bool(costs.early) or costs.looks_ahead
         program.needs_lookahead = self.needs_lookahead or unchecked or opens_early

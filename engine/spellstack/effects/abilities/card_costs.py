@@ -56,10 +56,10 @@ class CardCost(Pick):
         """`home` is the one zone in which they can be, if there is one."""
         among, count, cards = _read_cards(node, payer, home, verb)
         done = past_tense(verb)
-        called = f"{'the' if count.text == '1' else 'each'} {done} card"
+        called = f"{'the' if count.literal == 1 else 'each'} {done} card"
         name = node.declare(done, OBJECTS, called, called)
         name.kinds = among.kind_words
-        name.intent, name.plural = HARM, "" if count.text == "1" else f"{done} cards"
+        name.intent, name.plural = HARM, "" if count.literal == 1 else f"{done} cards"
         super().__init__(node.where(), verb, payer, among, name)
         self.count, self.up_to = count, node.has("up_to")
         self.is_unordered = self.is_paid_last = True
@@ -167,7 +167,7 @@ def _read_cards(
         if is_elsewhere or (home is None and (zone.arranged or zone.first_pile == STACK)):
             node.report(f"this cost cannot take cards from the {zone.name}")
     count = node.get("up_to" if node.has("up_to") else "count", 1).quantity()
-    they, whose = ("you", "your") if payer.text == "you" else ("they", "their")
+    they, whose = ("you", "your") if payer.is_you else ("they", "their")
     if home is rules.hand:
         among.reword("")
     elif among.zones and not any(zone.shared for zone in among.zones):
@@ -225,7 +225,7 @@ class RevealCost(CardCost):
     def __init__(self, node: Node, payer: Things) -> None:
         super().__init__(node, "reveal", payer, node.vocabulary.rules.hand)
         self.name.intent = ""
-        self.text += " from your hand" if payer.text == "you" else " from their hand"
+        self.text += " from your hand" if payer.is_you else " from their hand"
 
     def pay(self, world: World, frame: Frame) -> None:
         refs = frame.slots[self.slot]
@@ -244,7 +244,7 @@ class MoveCost(CardCost):
         if zone is None:
             if self.zone.first_pile in (PLAY, STACK):
                 node["to"].report(f"a cost cannot move cards to {self.zone.name}")
-            whose = "its owner's" if self.count.text == "1" else "their owner's"
+            whose = "its owner's" if self.count.literal == 1 else "their owner's"
             self.text = put(self.cards, whose, self.zone)
 
     def can_give(self, world: World, obj: Obj) -> bool:

@@ -119,6 +119,7 @@ class Repeated(Amount):
 
     def __init__(self, amount: Amount, slot: i64) -> None:
         super().__init__(amount.text)
+        self.stand_for(amount)
         self.amount = amount
         self.slot = slot
 
@@ -536,7 +537,7 @@ class CostReader:
 
     def _read_rebate(self, node: Node, pick: CardCost) -> str:
         """Returns the text for what the cards pay for."""
-        each = "it" if pick.count.text == "1" else "each"
+        each = "it" if pick.count.literal == 1 else "each"
         if not self.language.funds or self.use in (RESOLVING, PERMITTING):
             node.report(
                 "only the price of a card or an ability, in a game's currency, can be paid so"

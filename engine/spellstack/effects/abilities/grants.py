@@ -42,7 +42,7 @@ class ModifyEvent(EventKind):
     def narrate(self, observer: Observer, event: Event) -> str:
         stat, layer = observer.world.rules.stats[event.details[0]], event.details[1]
         name, amount, who = stat.text, event.amount, observer.name(event.subject)
-        if phrase := stat_phrase(stat, layer, str(amount), who):
+        if phrase := stat_phrase(stat, layer, str(abs(amount)), amount < 0, who):
             return f"{phrase}."
         if stat.keyword:
             change = f"{'gains' if amount else 'loses'} {name.title()}"

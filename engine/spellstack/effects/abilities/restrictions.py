@@ -76,8 +76,8 @@ def _payer(restriction: CardReaction) -> str:
         pattern.word.roles.get("what"),
     )
     is_held = role is not None and role.held
-    if by is not None and (not is_held or by.text == "you"):
-        return "you pay" if by.text == "you" else "they pay"
+    if by is not None and (not is_held or by.is_you):
+        return "you pay" if by.is_you else "they pay"
     if not is_held:
         return "whoever does so pays"
     return f"{'their' if what is None or what.group else 'its'} controller pays"

@@ -56,8 +56,7 @@ class StatChange:
     bears_damage: bool = False  # The stat is the one that damage counts against.
 
     def lowers(self) -> bool:
-        text = self.amount.text
-        return text.startswith("-") or (text == "0" and self.layer != ADD)
+        return self.amount.is_negative or (self.amount.literal == 0 and self.layer != ADD)
 
     def subject(self, node: Node) -> Things:
         """Reads whom it is done to, and checks that they can have these stats."""
@@ -85,7 +84,9 @@ class StatChange:
                 f"{belonging_to(subject, names)} {'are' if len(self.stats) > 1 else 'is'} {bound}"
             )
         if len(self.stats) == 1 and not amount.is_phrase():
-            phrase = stat_phrase(self.stats[0], self.layer, amount.text, subject)
+            phrase = stat_phrase(
+                self.stats[0], self.layer, _unsigned(amount), amount.is_negative, subject
+            )
             if phrase:
                 return phrase
         if names == "cost" and self.layer == ADD:
@@ -97,9 +98,7 @@ class StatChange:
                 return f"{subject} costs {less if lost.is_phrase() else lost.of('less')}"
             if amount.is_phrase():
                 return f"{subject} costs more by an amount equal to {amount.text}"
-            return (
-                f"{subject} costs {amount.text.lstrip('-')} {'less' if self.lowers() else 'more'}"
-            )
+            return f"{subject} costs {_unsigned(amount)} {'less' if self.lowers() else 'more'}"
         if self.layer != ADD and self.bears_damage:
             names = f"full {names}"  # Its damage stays.
         owned = belonging_to(subject, names)
@@ -107,7 +106,7 @@ class StatChange:
         if self.layer == SET:
             return f"{owned} {be if lasting else becomes} {amount.text}"
         if self.layer == MULTIPLY:
-            factor = "doubled" if amount.text == "2" else f"multiplied by {amount.text}"
+            factor = "doubled" if amount.literal == 2 else f"multiplied by {amount.text}"
             return f"{owned} {be} {factor}"
         if lost is not None:
             return f"{does(subject, 'lose')} {lost.of(names)}"
@@ -118,16 +117,19 @@ class StatChange:
         return f"{gets} {listed([f'{signed} {stat.text}' for stat in self.stats])}"
 
 
-def stat_phrase(stat: Stat, layer: i64, amount: str, who: str) -> str:
-    """What a change to a player's stat means, if the game has words for it."""
-    number = amount.lstrip("-")
-    sign = {SET: "=", ADD: "+" if number == amount else "-"}.get(layer, "*")
+def _unsigned(amount: Amount) -> str:
+    return amount.text if amount.literal is None else str(abs(amount.literal))
+
+
+def stat_phrase(stat: Stat, layer: i64, number: str, is_negative: bool, who: str) -> str:
+    """What a change to a player's stat means, if the game has words. `number` has no sign."""
+    sign = {SET: "=", ADD: "-" if is_negative else "+"}.get(layer, "*")
     phrase = stat.phrases.get(sign + number, stat.phrases.get(sign, ""))
     their = "your" if who == "you" else "their"
     phrase = phrase.format(
         who=who, whose=possessive(who), their=their, theirs=f"{their}s", n=number
     )
-    return "" if sign == "=" and number != amount else phrase
+    return "" if sign == "=" and is_negative else phrase
 
 
 def read_change(node: Node, key: str, layers: dict[str, int] = LAYERS) -> StatChange:

@@ -396,7 +396,7 @@ def _play(node: Node) -> Effect:
         which = offer.amount.many(cards.noun, cards.plural)
     elif cards.group:
         which = f"{number_word(offer.amount.text)} of {which}"
-    is_limit = offer.amount.text != "1" and not isinstance(offer.amount, AnyNumber)
+    is_limit = offer.amount.literal != 1 and not isinstance(offer.amount, AnyNumber)
     text = f"{who.text} may play {'up to ' * (is_limit and bool(cards.group))}{which}"
     if offer.must:
         text = f"{told_to(who.text, 'play')} {which}"

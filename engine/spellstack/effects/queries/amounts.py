@@ -31,6 +31,7 @@ class Constant(Amount):
     def __init__(self, number: i64) -> None:
         super().__init__(str(number))
         self.number = number
+        self.literal, self.is_negative = number, number < 0
 
     def value(self, world: World, frame: Frame) -> i64:
         return self.number
@@ -59,6 +60,10 @@ class LocalAmount(Amount):
 
 @final
 class EventAmount(Amount):
+    def __init__(self) -> None:
+        super().__init__("that amount")
+        self.is_event_amount = True
+
     def value(self, world: World, frame: Frame) -> i64:
         event = frame.event
         return 0 if event is None else event.amount
@@ -192,9 +197,10 @@ class Arithmetic(Amount):
         self.rounds_up = rounding.look_up({"down": False, "up": True}, "way to round")
         self.operands = [item.amount() for item in node[self.operator].items()]
         texts = [f"({a.text})" if isinstance(a, Arithmetic) else a.text for a in self.operands]
-        if self.operator in ("times", "divide") and texts[1:] == ["2"]:
+        literals = [each.literal for each in self.operands]
+        if self.operator in ("times", "divide") and literals[1:] == [2]:
             text = f"{'twice' if self.operator == 'times' else 'half'} {texts[0]}"
-        elif self.operator == "times" and len(texts) == 2 and texts[0] == "2":
+        elif self.operator == "times" and len(texts) == 2 and literals[0] == 2:
             text = f"twice {texts[1]}"
         elif self.operator == "remainder":
             text = f"the remainder of {' divided by '.join(texts)}"
@@ -205,8 +211,10 @@ class Arithmetic(Amount):
         rounded = f" (rounded {rounding.word()})" if self.operator == "divide" else ""
         super().__init__(text + rounded)
         self.is_signed = self.operator == "minus" or any(a.is_signed for a in self.operands)
-        if len(texts) == 2 and (self.operator, texts[0]) in (("minus", "0"), ("times", "-1")):
+        if len(texts) == 2 and (self.operator, literals[0]) in (("minus", 0), ("times", -1)):
             self.opposite = self.operands[1]
+        leads = self.operator in _JOINERS and any(each.is_negative for each in self.operands[:1])
+        self.is_negative = leads or self.opposite is not None
         numbers = [item.parsed.value for item in node[self.operator].items()]
         if not node.diagnostics.failed and all(isinstance(number, int) for number in numbers):
             result: i64 = numbers[0]
@@ -247,7 +255,9 @@ def _kept_amount(node: Node) -> Amount:
     name = Name(node.local(kept, 0), 0)
     earlier.prepare(StoreAmount(node.where(kept), name.slot, amount))
     node.scope.read(name)
-    return LocalAmount(name.slot, amount.text)
+    local = LocalAmount(name.slot, amount.text)
+    local.stand_for(amount)
+    return local
 
 
 def _plain(node: Node) -> Amount:
@@ -275,7 +285,7 @@ def _plain(node: Node) -> Amount:
         if scope.event is None or not scope.event.amount:
             return _kept_amount(node)
         scope.reads |= READS_EVENT_AMOUNT
-        return EventAmount("that amount")
+        return EventAmount()
     parts = word.split(".")
     if len(parts) > 1 and "".join(parts).lstrip("_").isdigit():
         message = f"expected a whole number, got {quoted(node.value)}"

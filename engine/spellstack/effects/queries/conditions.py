@@ -61,14 +61,14 @@ def _comparison(amount: Amount, bounds: Bounds) -> tuple[str, str]:
         held = bounds.of(attribute.unit, attribute.units) if attribute.unit else ""
         if held:
             lacks = f"{does(holder, 'do')} not have {held}"
-            if bounds.text == "0":
+            if bounds.is_zero:
                 lacks = f"{does(holder, 'have')} any {attribute.units}"
             return f"{does(holder, 'have')} {held}", lacks
-    if isinstance(amount, Count) and bounds.text in ("0", "at least 1"):
+    if isinstance(amount, Count) and (bounds.is_zero or bounds.is_some):
         things = amount.things
         if isinstance(things, Filter):
             some, none = things.presence()
-            return (none, some) if bounds.text == "0" else (some, none)
+            return (none, some) if bounds.is_zero else (some, none)
     within = bounds.worded(amount.is_signed)
     return f"{amount.text} is {within}", f"{amount.text} is not {within}"
 
@@ -92,10 +92,10 @@ class Matches(Condition):
         thing, pattern = self.things.one(), self.pattern.one()
         if self.things.group and thing == self.things.text:  # Any of them will do.
             thing = f"one of {self.things.group}"
-        if pattern == "you":
+        if self.pattern.is_you:
             thing, pattern = pattern, thing
         negated = f"{is_(thing)} not {pattern}"
-        if self.things.group and thing != "you":
+        if self.things.group and not self.pattern.is_you:
             negated = f"{is_(self.things.none() or f'none of {self.things.group}')} {pattern}"
         super().__init__(f"{is_(thing)} {pattern}", negated)
 

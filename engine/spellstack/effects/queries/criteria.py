@@ -41,29 +41,32 @@ class Bounds:
         self.most: Amount | None = node["at_most"].amount() if node.has("at_most") else exact
         node.note(notes.BOUNDS, self)
         least, most = self.least, self.most
+        self.is_zero = most is not None and most.literal == 0 and (least is None or least is most)
+        self.is_some = least is not None and least.literal == 1 and most is None
         if least is not None and most is not None:
             self.text = least.text if least is most else f"from {least.text} to {most.text}"
         elif least is not None:
             self.text = f"at least {least.text}"
         elif most is not None:
-            self.text = "0" if most.text == "0" else f"at most {most.text}"
+            self.text = "0" if self.is_zero else f"at most {most.text}"
         else:
             node.report("expected one of the keys: at_least, at_most, equals")
             self.text = "?"
 
     def worded(self, is_signed: bool) -> str:
         """Its text, for a number that can be below 0 or for one that cannot."""
-        return "0 or less" if is_signed and self.least is None and self.text == "0" else self.text
+        return "0 or less" if is_signed and self.least is None and self.is_zero else self.text
 
     def of(self, noun: str, plural: str) -> str:
         """Such as "no cards" and "at least 1 card". Empty if the bounds are too long for that."""
         for bound in (self.least, self.most):
             if bound is not None and bound.is_phrase():
                 return ""
-        if self.text == "0":
+        if self.is_zero:
             return f"no {plural}"
         number = f"exactly {self.text}" if self.least is self.most else self.text
-        return f"{number} {noun if number.endswith(' 1') else plural}"
+        last = self.most or self.least
+        return f"{number} {noun if last is not None and last.literal == 1 else plural}"
 
     def allow(self, world: World, frame: Frame, number: i64) -> bool:
         least, most = self.least, self.most
@@ -198,8 +201,8 @@ class InBounds(Criterion):
         self.attribute = attribute
         self.bounds = Bounds(node)
         held = self.bounds.of(attribute.unit, attribute.units) if attribute.unit else ""
-        if attribute.text == "damage" and self.bounds.text in ("0", "at least 1"):
-            super().__init__("undamaged" if self.bounds.text == "0" else "damaged", "")
+        if normal(str(node.path[-1])) == "damage" and (self.bounds.is_zero or self.bounds.is_some):
+            super().__init__("undamaged" if self.bounds.is_zero else "damaged", "")
         elif held:
             super().__init__("", f"with {held}")
         else:

@@ -44,6 +44,7 @@ class EventPattern:
         self.referred: dict[str, Name] = {}  # What later text calls each part.
         self.brought_in: dict[int, Name] = {}  # The parts that the wording names, by their places.
         self.holding = "control"
+        self.are_you: set[str] = set()  # The roles that text calls "you".
         self.given: dict[str, Things] = {}  # The roles that have a key.
 
     def seen(self, world: World, frame: Frame, event: Event) -> Event | None:
@@ -83,6 +84,7 @@ class EventPattern:
         is_new = text == role.anyone and f"{{{name}}}" in self.wording
         is_held = role.held or f"{{{name}}}{{by_whose}}" in phrase
         is_yours = is_held and node.get("by", "").value == "you"
+        is_you = False
         is_early = node.has("before") or node.has("forbid")
         if node.has(name):
             if role.is_late and is_early:
@@ -97,7 +99,7 @@ class EventPattern:
             self.about_itself |= role.part == SUBJECT and isinstance(pattern, Itself)
             if are_several(node, pattern):
                 self.opponent_part = role.part
-            is_yours = is_yours or pattern.is_yours
+            is_you, is_yours = pattern.is_you, is_yours or pattern.is_yours
             text = pattern.one()
             every = pattern.together()
             self.given[name] = pattern
@@ -109,7 +111,7 @@ class EventPattern:
                 again = described if pattern.holds == PLAYERS else again
             elif again.startswith("that "):
                 again = f"that {pattern.kind_noun()}"
-        called = Name(NOBODY, role.holds, described, again, EVENT, is_yours=is_yours)
+        called = Name(NOBODY, role.holds, described, again, EVENT, is_you=is_you, is_yours=is_yours)
         has_left = role.part == SUBJECT and "card" in self.word.roles and not is_early
         called.is_outside = role.is_late or has_left or (name == "what" and self.word.is_per_card)
         self.referred[name] = called
@@ -117,6 +119,8 @@ class EventPattern:
             place = self.wording.find(f"{{{name}")
             brought_in = self.brought_in
             brought_in[len(self.wording) + len(brought_in) if place < 0 else place] = called
+        if is_you or (is_own and name == "by" and not node.has(name)):
+            self.are_you.add(name)
         self._add_phrases(name, role, text, every, node.has(name))
 
     def _add_phrases(self, name: str, role: Role, text: str, every: str, is_given: bool) -> None:
@@ -134,10 +138,11 @@ class EventPattern:
             "all_then": f" {every}",
             "all_cause": f" by {every}",
         }
+        is_you = name in self.are_you
         forms = {
-            "s": "" if text == "you" else "s",
-            "is": "are" if text == "you" else "is",
-            "was": "were" if text == "you" else "was",
+            "s": "" if is_you else "s",
+            "is": "are" if is_you else "is",
+            "was": "were" if is_you else "was",
             "own": "each" if text == role.anyone else possessive(text),
             "next": "the next" if text == role.anyone else f"{possessive(text)} next",
             "all": every,
@@ -223,7 +228,7 @@ class EventPattern:
             for form in ("by_whose", "by_owns"):
                 if f"{{{name}}}{{{form}}}" in wording:
                     head, gaps[form] = head + self.phrases[form], ""
-            if wording.startswith("{by}") and self.phrases["by"] == "you":
+            if wording.startswith("{by}") and "by" in self.are_you:
                 return f"{head} {self.text(wording, gaps)}"
             if f"{{{name}_was}}" in wording and not self.given.keys() - {name} and _is_bare(given):
                 return f"{head} {self.text(wording, {**gaps, f'{name}_was': ''})}"

@@ -108,7 +108,7 @@ class Filter(Things):
         self.excluded: Things | None = None
         if node.has("not"):
             self.excluded = read_pattern(node["not"], anywhere=not node["not"].has("in"))
-        self.opponents = [kind.noun for kind in self.kinds if kind.players] == ["opponent"]
+        self.opponents = "opponent" in self.kind_words and "player" not in self.kind_words
         self.criteria = read_criteria(node) + read_relations(node, _read_description)
         self.criteria += [] if among is None else [among]
         node.note(notes.FILTER, self)
@@ -139,7 +139,7 @@ class Filter(Things):
         self.text = f"each {each}"
         of, among = self.of, self.among
         if of is not None and each == f"creature and player on {possessive(of.one())} side":
-            controls = controlled_by("you" if of.text == "you" else "they")
+            controls = controlled_by("you" if of.is_you else "they")
             self.text = f"{of.text} and each creature {controls}"
         elif among is not None and not among.group:
             self.text, self.group = f"{among.text} (if it is {self.sort()})", ""
@@ -192,7 +192,7 @@ class Filter(Things):
 
     def _named_pool(self) -> str:
         """The text for the cards that it picks from, if it asks no more than where they are."""
-        is_any_card = [kind.noun for kind in self.kinds] == ["card"] and self.of is None
+        is_any_card = self.kind_words == ["card"] and self.of is None
         if not is_any_card or len(self.criteria) != 1:
             return ""
         only, among = self.criteria[0], self.among
@@ -226,7 +226,7 @@ class Filter(Things):
     def is_whole_hand(self) -> bool:
         """Whether it finds every card in some hands, whatever they are."""
         zone = self.zone
-        is_all = not self.criteria and self.excluded is None and self.kinds[0].noun == "card"
+        is_all = not self.criteria and self.excluded is None and self.kind_words[:1] == ["card"]
         return is_all and zone is not None and zone.is_hand()
 
     def _is_in_a_pile(self) -> bool:
@@ -250,7 +250,7 @@ class Filter(Things):
         singular = [kind.noun for kind in self.kinds]
         if self.kinds[0].goes_by_subtype and len(singular) == 1 and self._has_subtype():
             singular = []
-        if (self._is_in_a_pile() or self._is_in_piles()) and singular[:1] != ["card"]:
+        if (self._is_in_a_pile() or self._is_in_piles()) and self.kind_words[:1] != ["card"]:
             return f"{listed(singular, 'or')} {'cards' if form == _SEVERAL else 'card'}".lstrip()
         if form == _ONE or not singular:
             return listed(singular, "or")

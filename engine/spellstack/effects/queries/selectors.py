@@ -44,6 +44,10 @@ class SingleThing(Things):
 
 @final
 class You(SingleThing):
+    def __init__(self) -> None:
+        super().__init__("you", PLAYERS)
+        self.is_you = True
+
     def first(self, world: World, frame: Frame) -> i64:
         return frame.controller
 
@@ -198,10 +202,10 @@ class TopCards(Things):
 
     def _reword(self, deck: str) -> None:
         count = self.count
-        self.text = f"the top {'card' if count.text == '1' else count.of('cards')} of {deck}"
+        self.text = f"the top {'card' if count.literal == 1 else count.of('cards')} of {deck}"
         if count.is_phrase():
             self.text = f"{count.many('card', 'cards')} from the top of {deck}"
-        self.group = "" if count.text == "1" else self.text
+        self.group = "" if count.literal == 1 else self.text
 
     def call_theirs(self, player: str) -> None:
         if self.of.text == player:
@@ -225,7 +229,7 @@ class ByAge(Things):
         self.word = node.one_key_of(["oldest", "newest"])
         self.count = node[self.word].quantity()
         among = self.among = filters.read_pattern(node["of"])
-        count = "" if self.count.text == "1" else f" {self.count.text}"
+        count = "" if self.count.literal == 1 else f" {self.count.text}"
         super().__init__(f"the {self.word}{count} of {among.together()}", among.holds)
         if isinstance(among, Filter):
             self.text = f"the{count} {self.word} {among.plural if count else among.noun}"
@@ -240,7 +244,7 @@ class ByAge(Things):
         return refs[:count] if self.word == "oldest" else refs[len(refs) - count :]
 
 
-YOU: Final = You("you", PLAYERS)
+YOU: Final = You()
 
 WORDS: Final[dict[str, Things]] = {
     "you": YOU,
@@ -272,7 +276,7 @@ def _kept_part(node: Node, word: str) -> Things | None:
     part = selector_named(node.within(earlier), word)
     kept = node.unused(word)
     name = Name(node.local(kept, part.holds), part.holds, is_yours=part.is_yours)
-    name.is_outside = part.is_outside
+    name.is_outside, name.is_you = part.is_outside, part.is_you
     earlier.prepare(StoreThings(node.where(kept), name.slot, part))
     node.scope.read(name)
     return Local(name.slot, part.text, part.holds, name)

@@ -42,7 +42,7 @@ class SetLimits:
             attribute, most = attribute_named(node["total"][key], key), node["total"][key].amount()
             self.totals.append((attribute, most))
             words.append(f"a total {attribute.text} of at most {most.text}")
-        self.text = f", with {' and '.join(words)}" if words else ""
+        self.text = f"with {' and '.join(words)}" if words else ""
 
     def _marks(self, world: World, ref: i64) -> list[str]:
         attribute, obj = self.attribute, world.last_known(ref)

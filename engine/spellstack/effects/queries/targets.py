@@ -49,6 +49,7 @@ SHAPE: Final = filters.SHAPE.plus(
 class CountIf(Amount):
     def __init__(self, count: Amount, condition: Condition) -> None:
         super().__init__(count.text)
+        self.stand_for(count)
         self.count = count
         self.condition = condition
 
@@ -78,20 +79,20 @@ class ChooseTargets(Pick):
             again = "that target"
         if node.value == "any":
             first = "any target"
-        if count.text != "1":
+        if count.literal != 1:
             first, again = count.of(self.filter.plural), "each of those targets"
             first = f"a number of {first}" if count.is_phrase() and not up_to else first
         if up_to and not isinstance(count, AnyNumber):
-            first = f"up to one {first}" if count.text == "1" else f"up to {first}"
+            first = f"up to one {first}" if count.literal == 1 else f"up to {first}"
         total = node["divide"].amount() if node.has("divide") else None
         self.wording = first
-        if count.text != "1":
+        if count.literal != 1:
             first = f"each of {first}"
         name = node.declare(word, self.filter.holds, first, again, TARGET)
         self.is_listed = name.mentioned = name.slot in node.scope.card.listed_first
         name.zone, name.is_yours = self.filter.zone, self.filter.is_yours
         name.is_own, name.kinds = self.filter.is_own, self.filter.kind_words
-        if count.text != "1":
+        if count.literal != 1:
             name.plural, name.first_group = "targets", self.wording
         super().__init__(node.where(), "target", YOU, self.filter, name)
         self.count, self.up_to = count, up_to

@@ -32,6 +32,7 @@ class Name:
     is_read: bool = False
     intent: str = ""
     zone: Zone | None = None  # See `Things.zone`.
+    is_you: bool = False
     is_yours: bool = False
     is_outside: bool = False  # See `Things.is_outside`.
     is_own: bool = False  # See `Things.is_own`.

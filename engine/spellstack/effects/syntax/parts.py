@@ -39,6 +39,7 @@ class Things:
         self.text = text
         self.holds = holds
         self.name = name
+        self.is_you = name is not None and name.is_you  # It is always the effect's controller.
         # Where its objects are, if that is known beforehand.
         self.zone: Zone | None = None if name is None else name.zone
         # Its objects were under your control when they were named.
@@ -134,6 +135,9 @@ class Amount:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.literal: int | None = None  # If it is written as a plain number, that.
+        self.is_negative = False  # It is written as a loss.
+        self.is_event_amount = False
         self.opposite: Amount | None = None  # If it is written as 0 less another, that one.
         self.is_signed = False  # It can be below 0.
         self.counted = ""  # If it is the number of some things, one of them: "creature in play".
@@ -141,20 +145,26 @@ class Amount:
     def value(self, world: World, frame: Frame) -> i64:
         raise NotImplementedError
 
+    @final
+    def stand_for(self, other: "Amount") -> None:
+        """For one that a rule makes of another, and that is written as that one is."""
+        self.literal, self.is_negative = other.literal, other.is_negative
+        self.is_event_amount = other.is_event_amount
+
     def is_phrase(self) -> bool:
         return " " in self.text
 
     def of(self, mass: str) -> str:
         """Such as "3 damage" and "damage equal to its attack"."""
-        if self.text == "that amount":
+        if self.is_event_amount:
             return f"that much {mass}"
         return f"{mass} equal to {self.text}" if self.is_phrase() else f"{self.text} {mass}"
 
     def many(self, noun: str, plural: str) -> str:
         """Such as "a card", "2 cards" and "cards equal to its attack"."""
-        if self.text == "that amount":
+        if self.is_event_amount:
             return f"that many {plural}"
-        return with_article(noun) if self.text == "1" else self.of(plural)
+        return with_article(noun) if self.literal == 1 else self.of(plural)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -252,6 +262,7 @@ class Abilities:
         self.places: list[str] = []  # Where it works, if not just in play.
         self.is_global = False
         self.phrase = ""  # For a reaction: what it waits for.
+        self.cost = ""  # For an activated ability: the text for what it takes.
         self.entries: list[Parsed] = []  # What bots are told of it.
 
 

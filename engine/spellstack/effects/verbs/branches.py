@@ -159,7 +159,7 @@ def _for_each(node: Node, everyone: Things, who: Things, ops: list[Op]) -> list[
 
 def _may(node: Node) -> Effect:
     everyone, who = _one_at_a_time(node)
-    they = "you" if who.text == "you" else "they"
+    they = "you" if who.is_you else "they"
     costs: list[Choice] = []
     price = called = ""
     number: i64 = NOBODY
@@ -185,7 +185,7 @@ def _may(node: Node) -> Effect:
     slot = node.local("accepted", 0)
     offer = price or then.clause
     text = f"{who.text} may {f'choose a number as {called}, and ' * bool(called)}{offer}"
-    if not price and (who.text != "you" or offer.startswith(("you ", "the ", "that ", "each "))):
+    if not price and (not who.is_you or offer.startswith(("you ", "the ", "that ", "each "))):
         text = f"if {who.text} {'agree' if they == 'you' else 'agrees'}, {offer}"
     if price and then.ops:
         text += f"; if {they} do, {then.clause}"
@@ -231,7 +231,7 @@ def _one_of(node: Node) -> Effect:
     branches = _read_branches(node, items)
     choice = ChooseMode(node.where(), node.local("mode", 0), who)
     choice.texts = [branch.clause for branch in branches]
-    if who.text != "you":
+    if not who.is_you:
         choice.texts = [for_another(text) for text in choice.texts]
     ops = switch(node.where(), choice.slot, [branch.ops for branch in branches])
     offers = [Offer(node["offer"], choice)] if node.has("offer") else []

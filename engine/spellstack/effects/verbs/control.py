@@ -91,7 +91,7 @@ def update_control(world: World, ref: i64) -> None:
 class TakeControl(TimedEffect):
     def __init__(self, node: Node) -> None:
         self.who = one_player(node.get("who", "you")).players()
-        self.on = node["on"].permanents(HARM if self.who.text == "you" else "")
+        self.on = node["on"].permanents(HARM if self.who.is_you else "")
         self.on.moved(self.who is YOU)
         self.control = ControlEffect(node)
         text = f"{told_to(self.who.text, 'gain')} control of {self.on.text}"

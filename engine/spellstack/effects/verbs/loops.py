@@ -107,9 +107,9 @@ def _repeat(node: Node) -> Effect:
 def how_often(times: Amount) -> str:
     if times.counted:
         return f"once for each {times.counted}"
-    if times.is_phrase() and times.text != "that amount":
+    if times.is_phrase() and not times.is_event_amount:
         return f"a number of times equal to {times.text}"
-    return {"1": "once", "2": "twice"}.get(times.text, times.many("time", "times"))
+    return {1: "once", 2: "twice"}.get(times.literal or 0, times.many("time", "times"))
 
 
 _EFFECTS: Final = shapes.EFFECTS.needed("What happens each time.")

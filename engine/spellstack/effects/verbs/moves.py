@@ -344,8 +344,8 @@ def _search(node: Node) -> Effect:
     in_deck.of = who
     name = node.declare("found", OBJECTS, "it", "it")
     name.intent = HELP
-    found = Local(name.slot, "it" if count.text == "1" else "them", OBJECTS)
-    found.is_own, found.group = who is YOU, "" if count.text == "1" else "them"
+    found = Local(name.slot, "it" if count.literal == 1 else "them", OBJECTS)
+    found.is_own, found.group = who is YOU, "" if count.literal == 1 else "them"
     zone = node.get("to", rules.hand.name).look_up(node.vocabulary.zones, "zone")
     moving = Move(node, found, zone)
     moving.who = who
@@ -354,7 +354,7 @@ def _search(node: Node) -> Effect:
         *pick_ops(node, "choose", who, in_deck, count, name, limits),
     ]
     steps = [f"search {'your' if who is YOU else 'their'} deck for {counted(node, in_deck, count)}"]
-    steps[0] += "" if limits is None else f" ({limits.text.removeprefix(', ')})"
+    steps[0] += "" if limits is None else f" ({limits.text})"
     if node.get("reveal", True).value:
         ops.append(ShowCards(node.where("reveal"), found, True))
         steps.append(f"reveal {found.text}")

@@ -174,8 +174,8 @@ def counted(node: Node, pool: Things, count: Amount) -> str:
     """Such as "a creature" and "up to 2 of the top 3 cards of your deck"."""
     up_to = node.has("up_to")
     if not isinstance(pool, Filter):
-        text = f"{'one' if count.text == '1' else count.text} of {pool.together()}"
-    elif up_to and count.text == "1":
+        text = f"{'one' if count.literal == 1 else count.text} of {pool.together()}"
+    elif up_to and count.literal == 1:
         text = f"one {pool.noun}"
     else:
         text = count.many(pool.noun, pool.plural)
@@ -203,17 +203,18 @@ def _choose(node: Node) -> Effect:
     pool = read_pattern(node["from"])
     count, limits = read_count(node), set_limits.read_limits(node)
     noun, nouns = _nouns_for(pool)
-    chosen = f"{'the' if count.text == '1' else 'each'} chosen {noun}"
+    chosen = f"{'the' if count.literal == 1 else 'each'} chosen {noun}"
     name = node["as"].declare(node["as"].value, pool.holds, chosen, chosen)
     name.zone, name.is_yours, name.is_outside = pool.zone, pool.is_yours, pool.is_outside
     name.kinds = pool.kind_words
-    name.is_own, name.plural = pool.is_own, "" if count.text == "1" else f"chosen {nouns}"
-    if who.text != "you":
+    name.is_own, name.plural = pool.is_own, "" if count.literal == 1 else f"chosen {nouns}"
+    if not who.is_you:
         pool.call_theirs("that opponent" if who.text == CHOSEN_OPPONENT else who.text)
     picked = counted(node, pool, count)
     if node.flag("random"):
         picked = f"at random {picked}" if picked.count(" ") > 3 else f"{picked} at random"
-    text = f"{told_to(who.text, 'choose')} {picked}{'' if limits is None else limits.text}"
+    text = f"{told_to(who.text, 'choose')} {picked}"
+    text += "" if limits is None else f", {limits.text}"
     ops = pick_ops(node, "choose", who, pool, count, name, limits)
     return Block(text, [*ops, AnnouncePick(node, who, name.slot)])
 

@@ -105,7 +105,7 @@ class Increase(Change):
         self.amount = node[how].effect_amount()
         verb_ = "multiply" if self.multiplies else "increase"
         self.text = f"{verb_} {self.quantity} by {self.amount.text}"
-        if self.multiplies and self.amount.text == "2":
+        if self.multiplies and self.amount.literal == 2:
             self.text = f"double {self.quantity}"
         elif self.kind is TRIGGERING and not self.multiplies and not self.amount.is_phrase():
             self.text = f"it triggers {self.amount.many('additional time', 'additional times')}"

@@ -90,19 +90,19 @@ class CopyItem(Effect):
         self.amount = node.get("amount", 1).effect_amount()
         self.if_gone = node.flag("if_gone")
         text = f"{told_to(self.who.text, 'copy')} {self.on.text}"
-        if self.amount.text != "1":
+        if self.amount.literal != 1:
             text += f" {how_often(self.amount)}"
         text += ", even if it has left the stack" * self.if_gone
         self.result: i64 = NOBODY
         if node.has("as"):
-            called = "the copy" if self.amount.text == "1" else "each copy"
+            called = "the copy" if self.amount.literal == 1 else "each copy"
             name = node["as"].declare(node["as"].value, OBJECTS, called, called)
-            self.result, name.plural = name.slot, "" if self.amount.text == "1" else "copies"
+            self.result, name.plural = name.slot, "" if self.amount.literal == 1 else "copies"
         self.choice: ChooseNewTargets | None = None
         if node.flag("new_targets") or node.flag("random"):
             self.choice = ChooseNewTargets(node, self.who, True)
-            copies = "the copy" if self.amount.text == "1" and not self.on.group else "the copies"
-            they = "you" if self.who.text == "you" else "they"
+            copies = "the copy" if self.amount.literal == 1 and not self.on.group else "the copies"
+            they = "you" if self.who.is_you else "they"
             picks = "chance picks" if node.flag("random") else f"{they} may choose"
             text += f"; {picks} new targets for {copies}"
         super().__init__(node.where(), text)

@@ -48,7 +48,7 @@ class Create(Effect):
         if not is_token:
             node.scope.card.needs.features |= needs.ALTERATIONS
         noun = "token" if is_token else "card"
-        plural = "" if self.amount.text == "1" else f"new {noun}s"
+        plural = "" if self.amount.literal == 1 else f"new {noun}s"
         called = f"each of those {noun}s" if plural else f"that {noun}"
         self.result = named_result(node, called, plural, self.who is YOU, self.zone)
         super().__init__(node.where(), self._text(is_token))
@@ -58,14 +58,14 @@ class Create(Effect):
         pool, token = source.pool, "token " * is_token
         if pool is not None and source.is_drawn():
             made = amount.many(f"random {pool.noun}", f"random {pool.plural}")
-            made += (" as a token" if amount.text == "1" else " as tokens") * is_token
+            made += (" as a token" if amount.literal == 1 else " as tokens") * is_token
         elif name.startswith("The ") and is_token:
             made = f"{amount.many('token', 'tokens')} of {name}"
         elif name and is_token:
             made = amount.many(f"{name} token", f"{name} tokens")
         else:
             made = f"{amount.many(f'{token}copy', f'{token}copies')} of {source.text}"
-            is_repicked = source.is_random and not source.is_offered and amount.text != "1"
+            is_repicked = source.is_random and not source.is_offered and amount.literal != 1
             made += " (picked anew for each)" * is_repicked
         if is_token:
             return f"{source.opening}{told_to(self.who.text, 'create')} {made}"

@@ -97,7 +97,7 @@ class Travellers:
 
     def sent(self, node: Node, how: str, where: str, op: Op) -> Effect:
         """The whole effect, in which `op` moves `one`."""
-        whom = "" if self.who.text == "you" else f" {self.who.text}"
+        whom = "" if self.who.is_you else f" {self.who.text}"
         return Block(f"{how}{whom} to {where}", loop_over(node, self.who, self.one.slot, [op]))
 
 

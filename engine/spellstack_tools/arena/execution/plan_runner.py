@@ -165,6 +165,7 @@ def _result(number: int, replay: Replay, table: Table, reports: Reports) -> Game
             output=reports[at].output,
             conceded=seat.conceded and not reports[at].forfeit,
             out=is_out[at] and not all(is_out),
+            never_joined=reports[at].never_joined,
         )
         for at, seat in enumerate(table.seats)
     )

@@ -10,7 +10,6 @@ from spellstack_clients.text.terminal import many, warn
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import GameResult
 from spellstack_tools.arena.results import Results, is_database
-from spellstack_tools.runner.command_supervisor import NOT_JOINED
 from spellstack_tools.runner.match_runner import describe_seat
 from spellstack_tools.runner.pool import Demotion
 from spellstack_tools.runner.supervisor import USUAL_AT_ONCE
@@ -24,8 +23,7 @@ def describe_game(plan: Plan, game: GameResult, seats: Iterable[int]) -> Iterato
     for seat in seats:
         stats, name = game.seats[seat], plan.names(lineup)[seat]
         who = f"{title}: {name} (p{seat + 1})"
-        never_joined = stats.forfeit.endswith(NOT_JOINED)  # A results file holds only the phrase.
-        yield from describe_seat(who, stats.forfeit, stats.output, never_joined)
+        yield from describe_seat(who, stats.forfeit, stats.output, stats.never_joined)
     if command := plan.duel(lineup, game.seed):
         yield f"  To get this game again: {command}"
 

@@ -37,7 +37,7 @@ def _a_hex(terrains: list[str]) -> str:
 
 
 def _hexes(amount: Amount) -> str:
-    return "1 hex" if amount.text == "1" else amount.of("hexes")
+    return "1 hex" if amount.literal == 1 else amount.of("hexes")
 
 
 @final

@@ -194,6 +194,7 @@ class SpellAmount(Amount):
 
     def __init__(self, plain: Amount) -> None:
         super().__init__(plain.text)
+        self.stand_for(plain)
         self.opposite, self.counted = plain.opposite, plain.counted
         self.plain = plain
 

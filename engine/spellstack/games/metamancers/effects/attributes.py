@@ -63,6 +63,7 @@ class WeaponAmount(Amount):
 
     def __init__(self, amount: Amount) -> None:
         super().__init__(amount.text)
+        self.stand_for(amount)
         self.opposite, self.counted = amount.opposite, amount.counted
         self.amount = amount
 

@@ -1,5 +1,6 @@
 """Costs: molten metals (M17), and quenching (M26)."""
 
+from collections.abc import Sequence
 from typing import Final, cast, final
 
 from mypy_extensions import i64
@@ -68,11 +69,11 @@ def read_metals(node: Node, has_own_x: bool = True) -> Metals:
     return metals
 
 
-def metals_text(amounts: list[i64], x: i64 = -1) -> str:
+def metals_text(amounts: list[i64], x: i64 = -1, words: Sequence[str] = WORDS) -> str:
     """Such as "2 iron and 1 any"; empty for nothing."""
     return listed(
         [
-            f"{'X' if index == x else amounts[index]} {WORDS[index]}"
+            f"{'X' if index == x else amounts[index]} {words[index]}"
             for index in range(len(amounts))
             if amounts[index] or index == x
         ]
@@ -93,8 +94,8 @@ def picked_text(lead: str, metals: list[i64]) -> str:
     return f"{lead} {metals_text([metals.count(metal) for metal in range(METAL_COUNT)])}"
 
 
-def price_text(price: Metals) -> str:
-    return metals_text([*price.named, price.any], price.x)
+def price_text(price: Metals, any_metal: str = "any") -> str:
+    return metals_text([*price.named, price.any], price.x, [*WORDS[:-1], any_metal])
 
 
 def _first_metal(world: World, seat: i64) -> i64:

@@ -210,9 +210,8 @@ def equip_ability(node: Node) -> Abilities:
     read = node.get("equip", None).having(raw).abilities()
     node.omit(["equip", "bearer"])
     ability = read.abilities[0]
-    price = ability.text.partition(":")[0].lower()
     whom = "your Metamancer" if bearer.word() == "metamancer" else "a creature you control"
-    ability.text = read.text = f"Equip to {whom}: {price}."
+    ability.text = read.text = f"Equip to {whom}: {read.cost}."
     return read
 
 

@@ -38,7 +38,7 @@ QUENCH_FIELDS: Final = {
 
 
 def price_in_words(price: Metals) -> str:
-    fixed, more = price_text(price).replace(" any", " of any metal"), price.more
+    fixed, more = price_text(price, "of any metal"), price.more
     if more is None:
         return fixed
     extra = more.of("any metal" if more.is_phrase() else "of any metal")

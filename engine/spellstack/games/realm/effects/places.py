@@ -134,7 +134,7 @@ class Relocate(Effect):
         self.how = node["do"].word()
         self.who = node.get("who", "you").players(HARM if self.how == "move_away" else "")
         self.board = ""
-        whom = "" if self.who.text == "you" else f"{self.who.text} "
+        whom = "" if self.who.is_you else f"{self.who.text} "
         text = f"move {whom}to a random clearing of a random adjacent hex"
         if self.how == "enter_board":
             self.board = one_of(node["board"], SIDE_BOARDS, "kind of side board")
@@ -241,7 +241,7 @@ class Fight(Effect):
 class Evade(Effect):
     def __init__(self, node: Node) -> None:
         self.who = node.get("who", "you").players(HELP)
-        text = "evade your foe" if self.who.text == "you" else f"{self.who.text} evades their foe"
+        text = "evade your foe" if self.who.is_you else f"{self.who.text} evades their foe"
         super().__init__(node.where(), text)
 
     def run(self, world: World, frame: Frame) -> None:
