@@ -134,6 +134,18 @@ def test_a_side_shows_its_state_in_words_and_not_by_colour(tmp_path):
     assert any(text.plain.startswith("Quench: A quenched card") for text in shown.paragraphs)
 
 
+@pytest.mark.parametrize(
+    ("card", "terms"),
+    [("rally_captain", []), ("spare_mould", []), ("salvage_rights", ["Junkyard"])],
+)
+def test_the_details_explain_the_terms_that_a_card_uses_and_not_its_wording(card, terms):
+    game = spellstack.load("metamancers")
+    info = game._catalogue.cards[card].card.info
+    words = game.keywords | layout_of("metamancers").words
+    told = details._meanings(spellstack.CardView(0, card, ""), info, words)
+    assert [text.plain.partition(":")[0] for text in told] == terms
+
+
 def test_the_details_of_a_card_with_its_own_text_say_what_it_really_does(tmp_path):
     scene = scene_of(question_at(staged(tmp_path, {"stack": ["clay_golem"]})))
     info = scene.game.cards["clay_golem"]

@@ -110,7 +110,8 @@ def _words_in(data: object) -> Iterator[str]:
     if isinstance(data, str):
         yield data
     elif isinstance(data, dict):
-        yield from _words_in([[key, value] for key, value in data.items() if value])
+        # An ability's key "prior" is not the keyword, which is about playing a card.
+        yield from _words_in([[k, value] for k, value in data.items() if value and k != "prior"])
     elif isinstance(data, list):
         for item in data:
             yield from _words_in(item)
