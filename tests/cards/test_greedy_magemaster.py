@@ -1,37 +1,89 @@
-"""`greedy` and its evaluator in Mage Master: as in `bench/quest_endings.py`, and in detail."""
+"""Sensible play in Mage Master, by the highest of `option_scores`."""
 
 import json
-from functools import partial
 
 import pytest
 
 import spellstack
 from spellstack.loading.registry import find_game
-from spellstack_clients.bots import greedy, search
-from support.direct_play import VICTORIES, Seat, play
 
-BOTS = {"greedy": greedy.choose, "evaluator": partial(search.choose, iterations=0)}
 BELT = {"card": "shard_belt", "equipped": True}
 LEADER = {"card": "shard_belt", "counters": {"f2": 1, "m2": 1, "j7": 1, "f12": 1}}
+DAGGER = {"card": "dagger", "equipped": True}
+MINT = {"effects": [{"do": "gain", "what": "gold", "amount": 100}]}
+WISH = {"modes": [{"effects": MINT["effects"]}, {"effects": [{"do": "win"}]}]}
+CARDS = [
+    {"id": "mint", "name": "Mint", "type": "familiar", "abilities": [MINT]},
+    {"id": "wish", "name": "Wish", "type": "item", "uses": 1, "abilities": [WISH]},
+]
 
 
-@pytest.fixture
-def turn(tmp_path):
-    """Stages a position, and lets a bot play p1 to the end of the turn, with p2 passing."""
+def sorcerer(at, *holds, **values):
+    return {"at": at, "rank": 1, "gold": 0, "play": list(holds), **values}
 
-    def run(given, bot="greedy", cards=(), until_turn=1):
-        file = tmp_path / "position.json"
-        scenarios = [{"name": "it", "given": given}]
-        raw = {"format": 1, "game": "magemaster", "cards": cards, "scenarios": scenarios}
-        file.write_text(json.dumps(raw))
-        state = spellstack.load("magemaster").from_scenario(file, "it")
-        seats = [Seat(state.game, BOTS[bot]), Seat(state.game, lambda asked: asked.options[0])]
-        end, said = state.turn + until_turn, []
+
+def rival(holds, health=8):
+    return {
+        "p1": sorcerer("B2", "brimstone", "brimstone"),
+        "p2": sorcerer("B4", *holds, health=health),
+    }
+
+
+POSITIONS = {
+    "tomb": {"p1": {"at": "J2", "rank": 2}},
+    "last alive": {"p1": {"at": "J9", "rank": 2, "play": ["flint", "flint"]}},
+    "armoured": {"p1": {"at": "J9", "rank": 2, "play": ["flint"] * 2}, "p2": {"toughness": 12}},
+    "leader": {"step": "deal", **rival([LEADER])},
+    "laggard": {"step": "deal", **rival([])},
+    "healthy leader": {"step": "deal", **rival([LEADER], 12)},
+    "fit": {"p1": sorcerer("I7", BELT)},
+    "hurt": {"p1": sorcerer("I7", BELT, health=6)},
+    "draught": {"p1": sorcerer("I7", BELT, "healing_draught", health=6)},
+    "shelter": {"p1": sorcerer("I7", BELT, "brimstone")},
+    "carpet": {"p1": sorcerer("J3", BELT, "threadbare_carpet")},
+    "adder": {"step": "draw", "p1": {"at": "B2", "play": ["bog_adder", "strength_potion"]}},
+    "rat": {"step": "draw", "p1": {"at": "B2", "play": ["ditch_rat", "strength_potion"]}},
+    "harpy": {"step": "draw", "p1": sorcerer("E2", "rime_harpy", "flint", "flint")},
+    "sword": {"step": "deal", "p1": {"play": [DAGGER, "headsmans_sword"]}},
+    "plate": {"step": "deal", "p1": {"play": [{"card": "siege_plate", "equipped": True}]}},
+    "lance": {
+        "active": "p2",
+        "stack": [{"card": "fire_lance", "controller": "p2", "targets": ["p1"]}],
+        "p1": sorcerer("A1", LEADER, "cold_iron_nail", health=3),
+        "p2": sorcerer("B2"),
+    },
+    "fever": {"active": "p2", "step": "deal", "p1": {"at": "J3", "play": ["marsh_fever"]}},
+    "two fevers": {
+        "active": "p2",
+        "step": "deal",
+        "p1": sorcerer("H11", BELT, "marsh_fever", "marsh_fever", health=10),
+    },
+    "swamp": {"step": "land", "p1": {"at": "C4", "health": 0, "forced_rests": 1}},
+    "mint": {"step": "deal", "p1": {"play": ["mint"]}},
+    "wish": {"p1": {"play": ["wish"]}},
+}
+
+
+def choose(state):
+    scores = state.option_scores(state.turn)
+    return state.options()[scores.index(max(scores))]
+
+
+@pytest.fixture(scope="module")
+def turn(tmp_path_factory):
+    """Plays p1 from a position to the end of the turn, with p2 passing."""
+    folder, head = tmp_path_factory.mktemp("positions"), {"format": 1, "game": "magemaster"}
+    scenarios = [{"name": name, "given": given} for name, given in POSITIONS.items()]
+    (folder / "cards.json").write_text(json.dumps({**head, "cards": CARDS}))
+    (folder / "positions.json").write_text(json.dumps({**head, "scenarios": scenarios}))
+    game = spellstack.load("magemaster", cards=folder / "cards.json")
+
+    def run(name, turns=1):
+        state = game.from_scenario(folder / "positions.json", name)
+        end = state.turn + turns
         while not state.over and state.turn < end:
-            seat = state.seat
-            option = seats[seat].move(state)
-            said += [option.text] * (seat == 0 and option.verb != "pass")
-        return state, said
+            state.apply(choose(state) if state.seat == 0 else state.options()[0])
+        return state
 
     return run
 
@@ -40,110 +92,74 @@ def sheet(state, seat=0):
     return state.view().players[seat].values
 
 
-@pytest.mark.parametrize(("players", "seed"), [(2, 0), (4, 0)])
-def test_greedy_finishes_the_quest(players, seed):
-    state = play(spellstack.load("magemaster", players=players), seed)
-    assert state.outcome.reason in VICTORIES["magemaster"]
-    assert sheet(state, state.outcome.winner)["rank"] == 2
-    assert state.turn < 100 * players
+def held(state):
+    return [card.card for card in state.view().zone("play").cards if card.controller == 0]
 
 
-def test_greedy_finds_its_way_on_another_map(tmp_path):
+@pytest.mark.parametrize("name", ["tomb", "last alive", "wish"])
+def test_a_win_is_taken(turn, name):
+    assert turn(name).outcome.winner == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("fit", {"shards": 1}),
+        ("hurt", {"shards": 0}),
+        ("draught", {"shards": 1}),
+        ("shelter", {"shards": 1, "health": 12}),
+        ("carpet", {"shards": 1}),
+        ("harpy", {"carcasses": 1, "health": 12}),
+        ("sword", {"attack": 6}),
+        ("plate", {"movement": 6}),
+        ("lance", {"health": 3}),
+        ("swamp", {"health": 12}),
+    ],
+)
+def test_how_the_turn_ends(turn, name, values):
+    assert sheet(turn(name)).items() >= values.items()
+
+
+@pytest.mark.parametrize(
+    ("name", "card", "left"),
+    [
+        ("adder", "strength_potion", 0),
+        ("rat", "strength_potion", 1),
+        ("armoured", "flint", 2),
+        ("laggard", "brimstone", 2),
+        ("healthy leader", "brimstone", 2),
+    ],
+)
+def test_a_supply_is_used_only_where_it_counts(turn, name, card, left):
+    assert held(turn(name)).count(card) == left
+
+
+def test_a_leader_is_killed_with_two_spells(turn):
+    assert sheet(turn("leader"), 1)["shards"] == 0
+
+
+def test_an_affliction_is_rested_away_on_an_oasis(turn):
+    assert "marsh_fever" not in held(turn("fever", 2))
+
+
+def test_one_whom_a_rest_would_not_heal_sets_out(turn):
+    state = turn("two fevers", 0)
+    while state.option(state.options()[0]).verb != "plan":
+        state.apply(state.options()[0])
+    assert state.option(choose(state)).value == "travel"
+
+
+def test_a_free_ability_is_used_but_not_for_ever(turn):
+    assert 400 < sheet(turn("mint"))["gold"] < 4_000
+
+
+def test_appeal_alone_finishes_the_quest_on_another_map(tmp_path):
     raw = json.loads((find_game("magemaster").folder / "maps/five-fires.json").read_text())
     chart = raw["components"]["map"]
     chart["rows"] = [row.translate(str.maketrans("fsd", "sfs")) for row in chart["rows"]]
-    chart["locations"] = dict(
-        zip(chart["locations"], [*chart["locations"].values()][::-1], strict=True)
-    )
+    places = chart["locations"]
+    chart["locations"] = dict(zip(places, [*places.values()][::-1], strict=True))
     (tmp_path / "map.json").write_text(json.dumps(raw))
-    state = play(spellstack.load("magemaster", cards=tmp_path / "map.json"), 0)
-    assert sheet(state, state.outcome.winner)["rank"] == 2
-
-
-def test_the_evaluator_finishes_the_quest_with_no_search():
-    state = spellstack.load("magemaster").new(0)
+    state = spellstack.load("magemaster", cards=tmp_path / "map.json").new(0)
     state.forecast(0, 400)
     assert sheet(state, state.outcome.winner)["rank"] == 2
-
-
-@pytest.mark.parametrize("bot", BOTS)
-def test_a_mage_opens_the_tomb(turn, bot):
-    state, _ = turn({"p1": {"at": "J2", "rank": 2}}, bot)
-    assert (state.outcome.winner, state.outcome.reason) == (0, "tomb")
-
-
-def test_a_mage_spends_two_missiles_to_be_the_last_alive(turn):
-    state, _ = turn({"p1": {"at": "J9", "rank": 2, "play": ["flint", "flint"]}})
-    assert (state.outcome.winner, state.outcome.reason) == (0, "defeat")
-
-
-@pytest.mark.parametrize(("holds", "is_attacked"), [([LEADER], True), ([], False)])
-def test_only_a_leader_is_worth_killing(turn, holds, is_attacked):
-    p2 = {"at": "B1", "rank": 1, "health": 2, "play": holds}
-    _, said = turn({"step": "deal", "p1": {"strength": 4}, "p2": p2})
-    assert ("attack p2" in said) == is_attacked
-
-
-@pytest.mark.parametrize("bot", BOTS)
-@pytest.mark.parametrize(("health", "shards"), [(12, 1), (6, 0)])
-def test_a_volcano_is_climbed_only_in_health(turn, bot, health, shards):
-    state, _ = turn({"p1": {"at": "I7", "rank": 1, "health": health, "play": [BELT]}}, bot)
-    assert sheet(state)["shards"] == shards
-
-
-@pytest.mark.parametrize(("creature", "kept"), [("bog_adder", 0), ("ditch_rat", 1)])
-def test_a_potion_is_drunk_only_when_it_wins_the_fight(turn, creature, kept):
-    state, _ = turn({"step": "draw", "p1": {"at": "B2", "play": [creature, "strength_potion"]}})
-    held = [card.card for card in state.view().zone("play").cards]
-    assert (sheet(state)["carcasses"], held.count("strength_potion")) == (1, kept)
-
-
-@pytest.mark.parametrize("bot", BOTS)
-def test_the_better_weapon_is_taken_up(turn, bot):
-    holds = [{"card": "dagger", "equipped": True}, "headsmans_sword"]
-    state, _ = turn({"step": "deal", "p1": {"play": holds}}, bot)
-    assert sheet(state)["attack"] == 6
-
-
-def test_a_deadly_spell_is_countered(turn):
-    given = {
-        "active": "p2",
-        "stack": [{"card": "fire_lance", "controller": "p2", "targets": ["p1"]}],
-        "p1": {"health": 3, "play": ["cold_iron_nail"]},
-        "p2": {"at": "B2", "rank": 1},
-    }
-    state, said = turn(given)
-    assert "Cold Iron Nail" in said[0]
-    assert sheet(state)["health"] == 3
-
-
-def test_a_free_ability_does_not_hold_it_for_ever(turn):
-    mint = {"effects": [{"do": "gain", "what": "gold", "amount": 100}]}
-    card = {"id": "mint", "name": "Mint", "type": "familiar", "abilities": [mint]}
-    _, said = turn({"step": "deal", "p1": {"play": ["mint"]}}, cards=[card])
-    assert len(said) == greedy.magemaster.MOST_ACTS
-
-
-@pytest.mark.parametrize("bot", BOTS)
-def test_an_affliction_is_rested_away_on_an_oasis(turn, bot):
-    given = {"active": "p2", "step": "deal", "p1": {"at": "J3", "play": ["marsh_fever"]}}
-    state, _ = turn(given, bot, until_turn=2)
-    assert "marsh_fever" not in [card.card for card in state.view().zone("play").cards]
-
-
-@pytest.mark.parametrize("bot", BOTS)
-def test_gear_that_would_bar_the_volcanoes_is_taken_off(turn, bot):
-    holds = [{"card": "siege_plate", "equipped": True}]
-    state, _ = turn({"step": "deal", "p1": {"play": holds}}, bot)
-    assert sheet(state)["movement"] == 6
-
-
-@pytest.mark.parametrize("bot", BOTS)
-def test_one_who_cannot_come_round_starts_afresh(turn, bot):
-    state, _ = turn({"step": "land", "p1": {"at": "C4", "health": 0, "forced_rests": 1}}, bot)
-    assert sheet(state)["health"] == 12
-
-
-def test_no_missile_is_wasted_on_a_defence_that_stops_it(turn):
-    _, said = turn({"p1": {"at": "J9", "rank": 2, "play": ["flint"] * 2}, "p2": {"toughness": 12}})
-    assert not any("Missile" in text for text in said)

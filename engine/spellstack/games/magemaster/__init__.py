@@ -1,5 +1,6 @@
 """Mage Master: an adventure on a hex map, for 2 to 8 players."""
 
+from spellstack.ai.weights import fitted
 from spellstack.games.magemaster.board.hex_map import MAP
 from spellstack.games.magemaster.evaluator import MageMasterEvaluator
 from spellstack.games.magemaster.language import VOCABULARY, check_deck
@@ -28,7 +29,7 @@ GAME = Definition(
     default_decks=("standard",),
     main_step="afflictions",
     components={MAP: COMPONENT},
-    evaluator=MageMasterEvaluator(),
+    evaluator=fitted(MageMasterEvaluator(), __file__),
     traits=Traits(
         priority_verbs=VERBS,
         scenario_deck={"adventurer": {"adventurer": 1}},
