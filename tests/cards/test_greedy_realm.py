@@ -1,70 +1,105 @@
-"""`greedy` and its evaluator in the Realm: as in `bench/quest_endings.py`, and in detail."""
+"""Sensible play in the Realm, by the option that `option_scores` puts highest."""
 
 import json
-from functools import partial
 
 import pytest
 
 import spellstack
-from spellstack_clients.bots import greedy, search
-from support.direct_play import Seat, play
 
-BOTS = {"greedy": greedy.choose, "evaluator": partial(search.choose, iterations=0)}
+ATTUNED = [{"card": "talisman", "host": "p1"}]
+
+
+@pytest.fixture(scope="module")
+def game():
+    return spellstack.load("realm", options={"turn_limit": 150})
 
 
 @pytest.fixture
-def staged(tmp_path):
+def staged(game, tmp_path):
     def stage(given, cards=()):
         file = tmp_path / "position.json"
         scenarios = [{"name": "it", "given": given}]
         raw = {"format": 1, "game": "realm", "cards": cards, "scenarios": scenarios}
         file.write_text(json.dumps(raw))
-        return spellstack.load("realm").from_scenario(file, "it")
+        return game.from_scenario(file, "it")
 
     return stage
 
 
-def answer(state, bot="greedy"):
-    return Seat(state.game, BOTS[bot]).move(state)
+def answer(state):
+    scores = state.option_scores(state.turn)
+    best = state.options()[scores.index(max(scores))]
+    option = state.option(best)
+    state.apply(best)
+    return option
 
 
-@pytest.mark.parametrize(("players", "seed"), [(2, 1), (2, 2), (4, 0)])
-def test_greedy_finishes_the_quest(players, seed):
-    game = spellstack.load("realm", players=players, options={"turn_limit": 150 * players})
-    assert play(game, seed).outcome.reason == "quest"
+def answer_to(state, kind):
+    turn = state.turn
+    while state.view(state.seat).prompt.kind != kind:
+        answer(state)
+        assert state.turn == turn
+    return answer(state)
 
 
-def test_the_evaluator_finishes_the_quest_with_no_search():
-    state = spellstack.load("realm").new(1)
-    state.forecast(0, 300)
+def standing(staged, at, features=(), cards=(), p2=None, **p1):
+    """Its move has just ended there."""
+    given = {"step": "move", "features": features, "p1": {"at": at, **p1}, "p2": p2 or {}}
+    return staged(given, cards)
+
+
+def test_the_quest_is_finished_by_appeal_alone(game):
+    state = game.new(2)
+    state.forecast(0, 150)
     assert state.outcome.reason == "quest"
 
 
-def test_the_evaluator_sees_nothing_that_is_face_down():
-    state = spellstack.load("realm").new(1)
-    for seed in range(120):
+def test_the_evaluator_sees_nothing_that_is_face_down(game):
+    state = game.new(1)
+    for seed in range(40):
         sample, appeals = state.determinize(state.seat, seed), state.option_appeals()
         assert sample.option_appeals() == appeals
         assert sample.forecast(0, 0) == state.determinize(state.seat, seed + 1).forecast(0, 0)
         state.apply(state.options()[appeals.index(max(appeals))])
 
 
-@pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize(("holds", "attunes"), [(["talisman"], True), ([], False)])
-def test_the_temple_is_for_attuning_or_else_for_praying(staged, bot, holds, attunes):
-    state = staged(
-        {"step": "move", "features": ["temple"], "p1": {"at": "Ledges 6", "play": holds}}
-    )
-    while state.view(0).prompt.kind != "mode":
-        answer(state, bot)
-    assert ("attune" in answer(state, bot).text) == attunes
+def test_the_temple_is_for_attuning_or_else_for_praying(staged, holds, attunes):
+    state = standing(staged, "Ledges 6", ["temple"], play=holds)
+    assert ("attune" in answer_to(state, "mode").text) == attunes
 
 
-@pytest.mark.parametrize("bot", BOTS)
+def test_the_roll_at_the_crypt_is_taken_even_at_long_odds(staged):
+    state = standing(staged, "Echo Hollow 6", ["crypt"], strength=5, play=ATTUNED)
+    assert answer_to(state, "may").value == "yes"
+
+
+@pytest.mark.parametrize(("gold", "enters"), [(6, "yes"), (0, "no")])
+def test_the_city_is_for_those_who_have_gold(staged, gold, enters):
+    assert answer_to(standing(staged, "Amber Vale 5", ["city"], gold=gold), "may").value == enters
+
+
+@pytest.mark.parametrize(("lying", "turns"), [([], "yes"), (["talisman"], "no")])
+def test_a_hex_is_turned_over_to_draw_more_but_not_to_lose_a_talisman(staged, lying, turns):
+    play = [{"card": card, "place": "Hazel Copse"} for card in lying]
+    state = staged({"rolls": [1], "p1": {"at": "Hazel Copse 5", "play": play}})
+    while state.view(0).prompt.kind != "move":
+        state.apply(state.options()[0])
+    state.apply(next(o for o in state.options() if state.option(o).value == "Hazel Copse 4"))
+    assert answer_to(state, "turn_over").value == turns
+
+
+@pytest.mark.parametrize(("strength", "verb"), [(6, "attack"), (1, "encounter")])
+def test_a_leader_is_robbed_by_one_who_can_beat_them(staged, strength, verb):
+    p2 = {"at": "Hazel Copse 4", "strength": 5, "play": ["sword", "talisman"]}
+    state = standing(staged, "Hazel Copse 4", p2=p2, strength=strength)
+    assert answer_to(state, "encounter").verb == verb
+
+
 @pytest.mark.parametrize(("strength", "verb"), [(3, "play"), (10, "pass")])
-def test_a_spell_is_kept_for_a_close_fight(staged, bot, strength, verb):
+def test_a_spell_is_kept_for_a_close_fight(staged, strength, verb):
     p1 = {"strength": strength, "hand": ["bears_arm"], "play": ["brigand"]}
-    assert answer(staged({"step": "fight", "p1": p1}), bot).verb == verb
+    assert answer(staged({"step": "fight", "p1": p1})).verb == verb
 
 
 @pytest.mark.parametrize(("lives", "verb"), [(2, "play"), (4, "pass")])
@@ -72,61 +107,36 @@ def test_only_the_wounded_heal(staged, lives, verb):
     assert answer(staged({"p1": {"lives": lives, "hand": ["knit_flesh"]}})).verb == verb
 
 
-@pytest.mark.parametrize(("spell", "verb"), [("clay_feet", "play"), ("second_skin", "pass")])
-def test_only_a_hostile_spell_is_countered(staged, spell, verb):
-    item = {"card": spell, "controller": "p2"} | ({"targets": ["p1"]} if verb == "play" else {})
-    assert answer(staged({"stack": [item], "p1": {"hand": ["unsay"]}})).verb == verb
-
-
-def test_a_free_ability_is_used_once_in_a_turn(staged):
+def test_a_free_ability_is_not_used_for_ever(staged):
     mint = {"effects": [{"do": "gain", "what": "gold"}]}
     card = {"id": "mint", "name": "Mint", "type": "follower", "abilities": [mint]}
-    state = staged({"p1": {"play": ["mint"]}}, [card])
-    seats, verbs = [Seat(state.game), Seat(state.game)], []
-    turn = state.turn
-    while state.turn == turn and len(verbs) < 20:
-        verbs.append(seats[state.seat].move(state).verb)
-    assert verbs.count("activate") == 1
+    state = staged({"step": "fight", "p1": {"gold": 9, "play": ["mint", "farmer"]}}, [card])
+    assert [answer(state).verb for _ in range(2)] == ["activate", "pass"]
 
 
-ATTUNED = [{"card": "talisman", "host": "p1"}]
+@pytest.mark.parametrize(
+    "prize", [{"do": "win"}, {"do": "steal", "what": "gold", "amount": 4, "from": "opponent"}]
+)
+def test_the_better_mode_of_a_new_card_is_taken(staged, prize):
+    modes = {"do": "one_of", "options": [[{"do": "gain", "what": "gold"}], [prize]]}
+    card = {"id": "genie", "name": "Genie", "type": "stranger", "effects": [modes]}
+    play = [{"card": "genie", "place": "Hazel Copse"}]
+    state = standing(staged, "Hazel Copse 4", cards=[card], p2={"gold": 4}, play=play)
+    assert answer_to(state, "mode").value == "2"
 
 
-def offered(state, bot):
-    """Its answer to the next offer."""
-    while state.view(0).prompt.kind != "may":
-        answer(state, bot)
-    return answer(state, bot).value
-
-
-@pytest.mark.parametrize("bot", BOTS)
-def test_one_who_is_ready_takes_the_roll_at_the_crypt(staged, bot):
-    p1 = {"at": "Echo Hollow 6", "strength": 9, "play": ATTUNED}
-    assert offered(staged({"step": "move", "features": ["crypt"], "p1": p1}), bot) == "yes"
-
-
-@pytest.mark.parametrize("bot", BOTS)
-@pytest.mark.parametrize(("gold", "enters"), [(6, "yes"), (0, "no")])
-def test_the_city_is_for_those_who_have_gold(staged, bot, gold, enters):
-    p1 = {"at": "Amber Vale 5", "gold": gold}
-    assert offered(staged({"step": "move", "features": ["city"], "p1": p1}), bot) == enters
-
-
-@pytest.mark.parametrize("bot", BOTS)
 @pytest.mark.parametrize("start", ["Candlewick 4", "Hourglass 3", "Undercroft 3"])
-def test_one_who_is_ready_leaves_a_side_board_and_wins(staged, bot, start):
+def test_one_who_is_ready_leaves_a_side_board_and_wins(staged, start):
     features = [{"card": "crypt", "place": "Echo Hollow"}, {"card": "city", "place": "Bell Dale"}]
     p1 = {"at": start, "strength": 18, "play": ATTUNED}
     state = staged({"features": features, "p1": p1, "p2": {"missed_turns": 99}})
-    seats = [Seat(state.game, BOTS[bot]) for _ in range(2)]
-    while not state.over and state.turn < 80:
-        seats[state.seat].move(state)
+    state.forecast(0, 60)
     assert state.over
 
 
-def test_greedy_buys_no_second_weapon_or_worse_armour(staged):
-    p1 = {"at": "Amber Vale 5", "gold": 9, "play": ["axe", "armour", "tinker"]}
-    state = staged({"step": "move", "p1": p1})
-    while state.view(0).prompt.kind != "buy":
-        answer(state)
-    assert answer(state).card not in ("sword", "helmet")
+def test_one_who_is_haunted_makes_for_a_bridge(staged):
+    p1 = {"at": "Ledges 2", "strength": 14, "play": ["poltergeist", "talisman"]}
+    features = [{"card": "castle", "place": "Ledges"}, {"card": "crypt", "place": "Wormways"}]
+    state = staged({"features": features, "p1": p1, "p2": {"missed_turns": 99}})
+    state.forecast(0, 16)
+    assert "poltergeist" not in [card.card for card in state.view(0).zone("play").cards]

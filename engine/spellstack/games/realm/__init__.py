@@ -1,5 +1,6 @@
 """The Realm: a quest on a map of tiles, for 2 to 6 players."""
 
+from spellstack.ai.weights import fitted
 from spellstack.games.realm.board.tiles import TILES
 from spellstack.games.realm.evaluator import RealmEvaluator
 from spellstack.games.realm.language import VOCABULARY, check_deck
@@ -24,7 +25,7 @@ GAME = Definition(
     default_decks=("standard",),
     main_step="prepare",
     components={TILES: COMPONENT},
-    evaluator=RealmEvaluator(),
+    evaluator=fitted(RealmEvaluator(), __file__),
     traits=Traits(
         priority_verbs=("play", "activate", "trade"),
         scenario_deck={"character": {"wayfarer": 1}},

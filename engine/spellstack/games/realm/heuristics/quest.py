@@ -1,203 +1,143 @@
-"""Where the quest leads a player next, and how far that is. Only the evaluator asks.
+"""How many steps of the quest are left from each clearing: to a shrine, and on to a trial.
 
-Of a face-down counter it reads only where it lies, which everyone can see.
+Of the face-down counters it reads where they lie and which are left, but not which lies where.
 """
 
-from functools import lru_cache
-from typing import Final, cast, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.effects.verbs.branches import May
-from spellstack.effects.verbs.jumps import JumpUnless
-from spellstack.games.adventure.pawns import first_held
-from spellstack.games.realm import definitions
 from spellstack.games.realm.board import layout
-from spellstack.games.realm.board.tiles import TILES, TileSet, make_place, number_of, tile_of
-from spellstack.games.realm.definitions import CRAFT, STRENGTH, RealmCard, card_of
+from spellstack.games.realm.board.tiles import make_place, number_of, tile_of
+from spellstack.games.realm.definitions import COUNTERS, FEATURES, WAYS_OUT, RealmCard, card_of
 from spellstack.games.realm.effects.tables import RollOnTable
-from spellstack.games.realm.mechanics import players
+from spellstack.games.realm.heuristics.hero import Hero, percent_up_to
 from spellstack.games.realm.mechanics.arrival import gate_of
-from spellstack.kernel.config import Config
-from spellstack.kernel.definitions import Stat
-from spellstack.kernel.objects import Obj
-from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import NOBODY
 from spellstack.kernel.world import World
 
-FAR: Final[i64] = 60  # In steps: as far as what cannot be reached at all.
-SEARCH_COST: Final = 5  # The steps that each die of a search is worth going round.
-READY: Final = 7  # Three dice come to no more than this one time in six.
-CACHED_MAPS: Final = 64
+# In steps:
+FAR: Final[i64] = 200  # what cannot be reached at all,
+STRIDE: Final[i64] = 3  # a turn's way,
+TURNING: Final[i64] = 14  # a path that is on the other side of its hex,
+UNSEEN: Final[i64] = 4  # the way from the edge of a hex to its feature,
+WRONG_GUESS: Final[i64] = 8  # a visit to a counter that turns out to be another,
+WEAKER: Final[i64] = 6  # and each point by which a trial's stat is below a character's best.
+
+MAX_KNOWN: Final = 256
 
 
 @final
-class Distances:
-    """The steps on foot between the clearings of one layout."""
+class Paths:
+    """For each clearing, the paths that lead into it: where from, their steps, and their dice."""
 
     def __init__(self, world: World) -> None:
         tiles = layout.tiles_of(world)
-        self._size: i64 = make_place(len(tiles.tiles), 0)
-        self._paths_in: list[list[tuple[i64, i64]]] = [[] for _ in range(self._size)]
-        self._fields: dict[int, list[i64]] = {}
+        size = make_place(len(tiles.tiles), 0)
+        self.tiles: Final = tiles
+        self.layout: Final = world.layout
+        self.into: Final[list[list[tuple[i64, i64, i64]]]] = [[] for _ in range(size)]
+        self.bridges: Final[list[i64]] = []  # Their ends.
+        self.known: Final[dict[object, list[i64]]] = {}  # Steps that have been worked out.
         for tile in range(len(tiles.tiles)):
-            for number in tiles.tiles[tile].numbers:
-                for path in layout.side_up(world, tiles, tile).paths[number]:
+            printed, up = tiles.tiles[tile], layout.side_index(world, tile)
+            for number in printed.numbers:
+                place = make_place(tile, number)
+                for path in printed.sides[up].paths[number]:
                     other = layout.far_end(world, tiles, tile, path)
                     if other != NOBODY:
-                        cost = layout.tile_at(world, other).terrain[number_of(other)]
-                        cost += SEARCH_COST * path.dice
-                        self._paths_in[other].append((make_place(tile, number), cost))
+                        steps = tiles.tiles[tile_of(other)].terrain[number_of(other)]
+                        self.into[other].append((place, steps, path.dice))
+                    if path.is_bridge:
+                        self.bridges.append(place)
+                for path in printed.sides[1 - up].paths[number]:
+                    if path.number and printed.is_hex:
+                        self.into[make_place(tile, path.number)].append((place, TURNING, path.dice))
 
-    def between(self, place: i64, goal: i64) -> i64:
-        """A goal may be a whole hex."""
-        field = self._fields.get(goal)
-        if field is None:
-            field = self._fields[goal] = self._field(goal)
-        return field[place]
 
-    def _field(self, goal: i64) -> list[i64]:
-        field: list[i64] = [FAR] * self._size
+_LATEST: Final[list[Paths]] = []
+
+
+def _paths_of(world: World) -> Paths:
+    for paths in _LATEST:
+        if paths.tiles is layout.tiles_of(world) and paths.layout == world.layout:
+            return paths
+    paths = Paths(world)
+    _LATEST[:] = [paths, *_LATEST[:7]]
+    return paths
+
+
+@final
+class Route:
+    def __init__(self, hero: Hero) -> None:
+        self._hero: Final = hero
+        self.paths: Final = _paths_of(hero.world)
+        # The steps that are lost on searches that fail, by their dice.
+        odds = [percent_up_to(dice, hero.craft) for dice in range(3)]
+        self._searching: list[i64] = [(STRIDE + 1) * (100 - p) // max(p, 5) for p in odds]
+        self.once_attuned: Final = self._steps_by("win", [0] * len(self.paths.into))
+        self.steps = self.once_attuned
+        if not hero.is_attuned:
+            self.steps = self._steps_by("attune", self.once_attuned)
+
+    def spread(self, costs: list[i64], offers: list[tuple[i64, i64]], per_step: i64) -> None:
+        """Lowers some places' costs to what is offered, and then those of the ways to them."""
         pending: list[i64] = []
-        for place in range(self._size):
-            if place == goal or (number_of(goal) == 0 and tile_of(place) == tile_of(goal)):
-                field[place] = 0
+        for place, cost in offers:
+            if cost < costs[place]:
+                costs[place] = cost
                 pending.append(place)
         for place in pending:  # It grows on the way.
-            for other, cost in self._paths_in[place]:
-                if field[place] + cost < field[other]:
-                    field[other] = field[place] + cost
+            for other, steps, dice in self.paths.into[place]:
+                cost = costs[place] + per_step * (steps + self._searching[dice])
+                if cost < costs[other]:
+                    costs[other] = cost
                     pending.append(other)
-        return field
 
-
-@final
-class MapAnalysis:
-    """What holds for every game with one set of tiles and cards."""
-
-    def __init__(self, config: Config) -> None:
-        cards = [cast(RealmCard, card) for card in config.cards.values()]
-        counters = [card for card in cards if card.hex]
-        self.warlocks = [card for card in counters if "report" in card.verbs]
-        self.shrines = [card for card in counters if "attune" in card.verbs]
-        self.trials = {
-            stat: [card for card in counters if _is_trial_of(card, stat)]
-            for stat in (STRENGTH, CRAFT)
-        }
-        self.enemies = {
-            name: _enemies_in(cards, deck.name) for name, deck in definitions.DECKS.items()
-        }
-        self.exits: list[i64] = [
-            make_place(index, number)
-            for index, tile in enumerate(cast(TileSet, config.components[TILES]).tiles)
-            for number, card_id in tile.features.items()
-            if cast(RealmCard, config.cards[card_id]).verbs & definitions.WAYS_OUT
+    def _steps_by(self, verb: str, onward: list[i64]) -> list[i64]:
+        """By way of a feature that has a verb."""
+        world = self._hero.world
+        offers: list[tuple[i64, i64]] = []
+        for obj in world.cards(FEATURES, 0):
+            if verb in card_of(obj).verbs:
+                handicap = self._handicap(card_of(obj))
+                offers += [(at, onward[at] + handicap) for at in clearings_of(world, obj.place)]
+        for zone in COUNTERS.values():
+            counters = world.cards(zone, 0)
+            fits = [self._handicap(card_of(obj)) for obj in counters if verb in card_of(obj).verbs]
+            if fits:
+                count = fits.count(min(fits))
+                guess = min(fits) + UNSEEN + WRONG_GUESS * (len(counters) - count) // (count + 1)
+                for obj in counters:
+                    offers += [(at, onward[at] + guess) for at in clearings_of(world, obj.place)]
+        exits = [
+            (obj.place, gate_of(world, layout.tile_at(world, obj.place).kind))
+            for obj in world.cards(FEATURES, 0)
+            if not card_of(obj).hex and not card_of(obj).verbs.isdisjoint(WAYS_OUT)
         ]
-        self._maps: dict[tuple[int, ...], Distances] = {}
-        self._latest: Distances | None = None
-        self._latest_layout = EMPTY
+        key, known = (self._hero.craft, tuple(offers), tuple(exits)), self.paths.known
+        steps = known.get(key)
+        if steps is None:
+            steps = [FAR] * len(onward)
+            self.spread(steps, offers, 1)
+            gates = [(at, steps[layout.clearing_at(world, gate)] + STRIDE) for at, gate in exits]
+            self.spread(steps, gates, 1)
+            if len(known) < MAX_KNOWN:
+                known[key] = steps
+        return steps
 
-    def distances(self, world: World) -> Distances:
-        if self._latest is None or self._latest_layout is not world.layout:
-            if len(self._maps) >= CACHED_MAPS:
-                self._maps.clear()
-            key = tuple(world.layout)
-            if key not in self._maps:
-                self._maps[key] = Distances(world)
-            self._latest, self._latest_layout = self._maps[key], world.layout
-        return self._latest
-
-
-# That of the game that was last asked about is kept, since a search stays in one.
-analysis_of: Final = lru_cache(maxsize=1)(MapAnalysis)
-
-
-@final
-class QuestProgress:
-    """One player's next step: the `goals` where it can be taken, and the `steps` that are done."""
-
-    def __init__(self, world: World, seat: i64) -> None:
-        analysis = analysis_of(world.config)
-        self._world = world
-        self._exits = analysis.exits
-        self._distances = analysis.distances(world)
-        self.goals: list[i64] = []
-        self.guesses: i64 = 0  # The goals are this many face-down counters.
-        self.steps: i64 = 0
-        quest = first_held(world, seat, definitions.QUEST)
-        if players.is_attuned(world, seat):
-            self.steps = 3
-            main_stat = main_stat_of(world, seat)
-            if players.stat_of_player(world, seat, main_stat) >= READY:
-                self._seek(world, analysis.trials[main_stat])
-        elif players.talismans_of(world, seat):
-            self.steps = 2
-            self._seek(world, analysis.shrines)
-        else:
-            self.steps = int(quest is not None)
-            self.goals = [
-                obj.place
-                for obj in world.play
-                if obj.flags & definitions.FACE_UP and card_of(obj).is_talisman
-            ]
-            if not self.goals and (quest is None or _is_done(world, quest)):
-                self._seek(world, analysis.warlocks)
-
-    def _seek(self, world: World, cards: list[RealmCard]) -> None:
-        self.goals = [
-            obj.place for obj in world.cards(definitions.FEATURES, 0) if card_of(obj) in cards
-        ]
-        if cards and not self.goals:
-            counters = world.cards(definitions.COUNTERS[cards[0].hex], 0)
-            self.goals = [obj.place for obj in counters if obj.place != NOBODY]
-            self.guesses = len(self.goals)
-
-    def distance_from(self, place: i64) -> i64:
-        least, tile = self._nearest(place, self.goals), layout.tile_at(self._world, place)
-        if tile.is_hex:
-            return least
-        gate = layout.clearing_at(self._world, gate_of(self._world, tile.kind))
-        return min(least, 1 + self._nearest(place, self._exits) + self._nearest(gate, self.goals))
-
-    def _nearest(self, place: i64, goals: list[i64]) -> i64:
-        least = FAR
-        for goal in goals:
-            least = min(least, self._distances.between(place, goal))
-        return least
+    def _handicap(self, card: RealmCard) -> i64:
+        hero, program = self._hero, card.meeting
+        if program is not None and "win" in card.verbs:
+            for op in program.ops:
+                if isinstance(op, RollOnTable) and op.minus is not None:
+                    stat = op.minus.value(hero.world, program.start(hero.seat, NOBODY))
+                    return WEAKER * max(hero.strength - stat, hero.craft - stat, 0)
+        return 0
 
 
-def main_stat_of(world: World, seat: i64) -> Stat:
-    """The stat that a player is likelier to win by."""
-    strength = players.stat_of_player(world, seat, STRENGTH)
-    return STRENGTH if strength >= players.stat_of_player(world, seat, CRAFT) else CRAFT
-
-
-def _is_done(world: World, quest: Obj) -> bool:
-    """Whether its deed is done, or its price is at hand."""
-    program = card_of(quest).meeting
-    assert program is not None
-    frame = program.start(quest.controller, quest.ref)
-    for op in program.ops:
-        if isinstance(op, JumpUnless):
-            return op.condition.holds(world, frame)
-        if isinstance(op, May):
-            return len(op.options(world, frame)) > 1
-    return True
-
-
-def _is_trial_of(card: RealmCard, stat: Stat) -> bool:
-    program = card.meeting
-    if program is None or "win" not in card.verbs:
-        return False
-    for op in program.ops:
-        if isinstance(op, RollOnTable) and op.minus is not None:
-            return stat.text in op.minus.text
-    return True
-
-
-def _enemies_in(cards: list[RealmCard], deck: str) -> list[RealmCard]:
-    """A few that stand for all of a deck's, from the weaker to the stronger."""
-    enemies = [card for card in cards if card.type_bit & definitions.ENEMIES]
-    enemies.sort(key=lambda card: card.printed(STRENGTH) + card.printed(CRAFT))
-    copies = [card for card in enemies for _ in range(card.copies.get(deck, 0))]
-    return [copies[len(copies) * sixth // 6] for sixth in (1, 3, 5) if copies]
+def clearings_of(world: World, place: i64) -> list[i64]:
+    """Those of a whole hex, or else just that one."""
+    if place == NOBODY or number_of(place):
+        return [] if place == NOBODY else [place]
+    return [place + number for number in layout.tile_at(world, place).numbers]
