@@ -46,7 +46,7 @@ SIZES = {
     "metamancers": Size(steps=40, pairs=25, rounds=3, games=300, turns=12, turn_limit=60),
     "astral": Size(steps=40, pairs=40, rounds=3, games=600, turns=12, turn_limit=60),
     "magemaster": Size(steps=20, pairs=4, rounds=2, games=40, turns=30, turn_limit=300),
-    "realm": Size(steps=20, pairs=4, rounds=2, games=40, turns=30, turn_limit=300),
+    "realm": Size(steps=5, pairs=3, rounds=1, games=12, turns=8, turn_limit=300),
 }
 ROOT = Path(__file__).resolve().parents[1]
 HELD_OUT = ("grand_revival", "high_perch")  # No fit sees the classics.
@@ -79,7 +79,9 @@ def random_deck(name: str, random: Random) -> dict[str, Any]:
         return {key for key in cards[card].card.info.values if key.startswith("cost")}
 
     payable = set().union(*map(costs, host["main"]))
-    is_resource = {card: cards[card].card.info.type == "resource" for d in decks for card in d["main"]}
+    is_resource = {
+        card: cards[card].card.info.type == "resource" for d in decks for card in d["main"]
+    }
     pool = [card for card in is_resource if not is_resource[card] and costs(card) <= payable]
     main = Counter({card: count for card, count in host["main"].items() if is_resource[card]})
     main.update(random.sample(pool * MAX_COPIES, sum(host["main"].values()) - main.total()))

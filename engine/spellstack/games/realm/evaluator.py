@@ -47,7 +47,7 @@ FORESEEN: Final = frozenset(
 class RealmEvaluator(Prices):
     def __init__(self) -> None:
         super().__init__(features.FEATURES)
-        self.horizon, self.trust, self.iterations = 4, 40, 60
+        self.horizon, self.trust, self.iterations = 3, 40, 32
         self.play = 2 * self.trinket
         self._latest: tuple[list[i64], Outlook] | None = None
 
