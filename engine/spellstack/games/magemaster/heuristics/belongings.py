@@ -29,11 +29,11 @@ class Appraiser(FittedJudge):
         self.attack: i64 = 110  # of each point of attack,
         self.defence: i64 = 120  # of defence,
         self.shelter: i64 = 40  # that gear takes off a penalty,
-        self.shot: i64 = 25  # of damage in a supply,
+        self.shot: i64 = 32  # of damage in a supply,
         self.salve: i64 = 22  # of health that a supply gives or saves,
         self.reach: i64 = 55  # and of a teleport's reach,
         self.affliction: i64 = 300  # and of a cure.
-        self.thrift: i64 = 60  # The percent of its worth that a supply must bring to a move.
+        self.thrift: i64 = 45  # The percent of its worth that a supply must bring to a move.
         self.tuned = ["needed_gold", "spare_gold", "attack", "defence", "shelter", "shot"]
         self.tuned += ["salve", "reach", "affliction", "thrift"]
 

@@ -15,7 +15,7 @@ from spellstack.kernel.world import World
 NOWHERE: Final[i64] = -100 * FAR
 IDLE_PULL: Final[i64] = 3  # Time counts this much less for one who has first to earn a price.
 HEALTH: Final[i64] = 12  # What each point is then worth, beyond the time that it saves.
-MAX_DRAW: Final[i64] = 45  # Less than a turn, so that no land is worth lingering in.
+MAX_DRAW: Final[i64] = 20  # Less than a turn, so that no land is worth lingering in.
 IMPATIENCE: Final[i64] = 15 * TURN
 PATIENT_TURNS: Final[i64] = 4
 
