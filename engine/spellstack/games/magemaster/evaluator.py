@@ -34,7 +34,7 @@ MAX_PLAYS: Final[i64] = 30  # In a turn. An author's card may be free, and not d
 class MageMasterEvaluator(Appraiser):
     def __init__(self) -> None:
         super().__init__(features.FEATURES)
-        self.horizon, self.trust, self.iterations = 4, 32, 64
+        self.horizon, self.trust, self.iterations = 4, 100, 48
         self._last: tuple[list[i64], Journey | None] = (
             EMPTY,
             None,
