@@ -46,7 +46,7 @@ SIZES = {
     "metamancers": Size(steps=40, pairs=25, rounds=3, games=300, turns=12, turn_limit=60),
     "astral": Size(steps=40, pairs=40, rounds=3, games=600, turns=12, turn_limit=60),
     "magemaster": Size(steps=20, pairs=4, rounds=2, games=40, turns=30, turn_limit=300),
-    "realm": Size(steps=5, pairs=3, rounds=1, games=12, turns=8, turn_limit=300),
+    "realm": Size(steps=5, pairs=3, rounds=0, games=12, turns=8, turn_limit=300),
 }
 ROOT = Path(__file__).resolve().parents[1]
 HELD_OUT = ("grand_revival", "high_perch")  # No fit sees the classics.

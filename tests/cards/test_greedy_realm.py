@@ -89,9 +89,18 @@ def test_a_hex_is_turned_over_to_draw_more_but_not_to_lose_a_talisman(staged, ly
     assert answer_to(state, "turn_over").value == turns
 
 
-@pytest.mark.parametrize(("strength", "verb"), [(6, "attack"), (1, "encounter")])
-def test_a_leader_is_robbed_by_one_who_can_beat_them(staged, strength, verb):
-    p2 = {"at": "Hazel Copse 4", "strength": 5, "play": ["sword", "talisman"]}
+@pytest.mark.parametrize(
+    ("strength", "rival", "verb"),
+    [(7, "wayfarer", "attack"), (1, "wayfarer", "encounter"), (7, "moth_witch", "encounter")],
+)
+def test_a_leader_is_robbed_by_one_who_can_beat_them(staged, strength, rival, verb):
+    p2 = {
+        "at": "Hazel Copse 4",
+        "character": rival,
+        "strength": 5,
+        "craft": 9,
+        "play": ["talisman"],
+    }
     state = standing(staged, "Hazel Copse 4", p2=p2, strength=strength)
     assert answer_to(state, "encounter").verb == verb
 

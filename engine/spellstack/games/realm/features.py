@@ -8,7 +8,7 @@ from spellstack.ai.weights import Features, Tally
 from spellstack.games.adventure.pawns import all_held, place_of
 from spellstack.games.realm import definitions
 from spellstack.games.realm.definitions import FACES, card_of
-from spellstack.games.realm.heuristics.forecast import Forecast
+from spellstack.games.realm.heuristics.estimator import Estimator
 from spellstack.games.realm.heuristics.hero import LEVELS, PURSES, RISKS, Hero, look_up
 from spellstack.games.realm.heuristics.quest import Route
 from spellstack.kernel.refs import NOBODY
@@ -63,7 +63,7 @@ def describe(hero: Hero, tally: Tally) -> None:
         card = card_of(obj)
         if card.type_bit == definitions.QUEST:
             tally.add(_QUEST, int(not hero.talismans))
-            tally.add(_DEED, int(not hero.talismans and Forecast(hero).of_reporting() > 0))
+            tally.add(_DEED, int(not hero.talismans and Estimator(hero).of_reporting() > 0))
         elif card.type_bit == definitions.ACTIVE_SPELL:
             tally.add(_ACTIVE_SPELLS, 1)
         elif card.is_clinging or card.is_haunting:

@@ -5,6 +5,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spellstack.effects.abilities.actions import QUICK
+from spellstack.effects.abilities.grants import Modify
 from spellstack.effects.abilities.statics import StaticModifier
 from spellstack.effects.queries.selectors import Itself
 from spellstack.games.adventure.pawns import all_held
@@ -150,9 +152,19 @@ class Hero:
     def of_attacking(self, seat: i64) -> i64:
         """A rival's loss or gain counts for less, the more players there are."""
         rival, rivals = Hero(self.world, seat, self.prices), self.world.config.players - 1
-        lead = self.fight_strength - rival.fight_strength
+        lead = self._utmost_strength() - rival._utmost_strength()
         won = percent_to_beat(lead) * self._of_spoils(rival, rivals, 1)
         return (won - percent_to_beat(-lead) * rival._of_spoils(self, 1, rivals)) // (100 * rivals)
+
+    def _utmost_strength(self) -> i64:
+        """In a fight, with what its activated abilities can add."""
+        total = self.fight_strength
+        for hook in self.world.hooks[QUICK]:
+            for op in hook.ability.ops:
+                if isinstance(op, Modify) and hook.frame.controller == self.seat:
+                    adds = op.modifiers[0].stat is definitions.FIGHT_STRENGTH
+                    total += op.amount.value(self.world, hook.frame) if adds else 0
+        return total
 
     def _of_spoils(self, loser: "Hero", gains: i64, losses: i64) -> i64:
         best = -losses * loser.of_lives(-1)

@@ -15,7 +15,7 @@ from spellstack.games.realm.definitions import ENCOUNTERS, ENEMIES, RealmCard, c
 from spellstack.games.realm.effects import places
 from spellstack.games.realm.effects.player_verbs import Win
 from spellstack.games.realm.effects.services import Attune
-from spellstack.games.realm.heuristics.forecast import NEVER, Forecast
+from spellstack.games.realm.heuristics.estimator import NEVER, Estimator
 from spellstack.games.realm.heuristics.hero import Hero, percent_to_beat, percent_up_to
 from spellstack.games.realm.heuristics.quest import STRIDE, Route, clearings_of
 from spellstack.games.realm.mechanics.arrival import gate_of
@@ -30,7 +30,7 @@ PATIENCE: Final[i64] = 30  # In rounds.
 
 
 @final
-class Outlook(Forecast):
+class Outlook(Estimator):
     def __init__(self, hero: Hero) -> None:
         super().__init__(hero)
         self.here: i64 = place_of(hero.world, hero.seat)  # Where the program that it reads is met.

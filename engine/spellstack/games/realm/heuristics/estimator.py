@@ -26,7 +26,7 @@ from spellstack.kernel.refs import NOBODY, PASS, value_of
 NEVER: Final[i64] = -100_000
 
 
-class Forecast:
+class Estimator:
     """For one character: on average over the dice, and at best over their choices."""
 
     def __init__(self, hero: Hero) -> None:
