@@ -150,7 +150,8 @@ class Outlook(Estimator):
             for card, share in _enemies_of(self.world.config)[is_tough]:
                 bounty = hero.of_a_point * prices.bounty * _might(card) // 100
                 total += share * hero.of_fighting(card, bounty)
-            self._decks[is_tough] = total // 100
+            # To shun even the wimpy deck would be to hide for ever, and never grow.
+            self._decks[is_tough] = max(total // 100, NEVER if is_tough else prices.trinket)
         return self._cards + max(count + self._draws, 0) * self._decks[is_tough]
 
     def _danger_at(self, place: i64) -> i64:
