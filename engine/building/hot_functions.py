@@ -52,7 +52,7 @@ def play(game: spellstack.Game, seed: int, choices: int) -> int:
         if made % 150 == 30:
             game.loads(state.dumps())
             state.clone().forecast(seed, 2)
-        if made % 400 == 30:
+        if made % 150 == 40:
             state.option_scores(seed)
             state.search(seed, iterations=8)
         state.apply(chooser.choice(state.options()))

@@ -208,7 +208,7 @@ class State:
         The `greedy` bot takes the highest."""
         world, number = self._world, index(seed)
         try:
-            return greedy.Scorer(world, number, greedy.MAX_WORK).scores() if world.options else []
+            return greedy.option_scores(world, number) if world.options else []
         except RULES_ERRORS as error:
             self._blame_save(error)
             raise

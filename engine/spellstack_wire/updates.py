@@ -8,6 +8,7 @@ class Question(Data, frozen=True):
     number: int
     options: tuple[Option, ...]
     seconds: float | None
+    scores: tuple[int, ...] = ()
 
 
 class Update(Data, frozen=True):

@@ -6,6 +6,7 @@ BUILT_IN: dict[str, dict[str, type[int | float]]] = {
     "random": {},
     "search": {"iterations": int, "seconds": float},
 }
+READS_SCORES = "greedy"  # So its client asks the server for them.
 LARGEST_SETTING = 10**9
 
 

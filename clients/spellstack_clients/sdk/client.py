@@ -41,13 +41,20 @@ class Client:
 
     Commands go out in batches. Closing it leaves its games to their clocks.
     It gives up after `queue_seconds` in a queue with no game under way.
+    With `scores`, the server sends `Question.scores` along, which is much quicker.
     """
 
     def __init__(
-        self, server: Server | str | None = None, *, name: str = "", queue_seconds: float = math.inf
+        self,
+        server: Server | str | None = None,
+        *,
+        name: str = "",
+        queue_seconds: float = math.inf,
+        scores: bool = False,
     ) -> None:
         self._server = server_of(server)
         self._name = name
+        self._scores = scores
         self._queue_seconds = queue_seconds
         self._notices: deque[decode.Notice] = deque()
         self._handles = count()
@@ -94,7 +101,7 @@ class Client:
 
     def _join(self, **target: Any) -> int:
         handle = next(self._handles)
-        self._track(handle, wire.Join(deltas=True, name=self._name, **target))
+        self._track(handle, wire.Join(deltas=True, name=self._name, scores=self._scores, **target))
         return handle
 
     def _track(self, handle: int, join: wire.Join) -> None:

@@ -61,7 +61,8 @@ class GameTracker:
         self._joined = self._joined or joined
         self.seating = decode.seating(joined)
         if token := self.seating.token:
-            self.join = wire.Join(token=token, deltas=True, live=self.join.live)
+            live, scores = self.join.live, self.join.scores
+            self.join = wire.Join(token=token, deltas=True, live=live, scores=scores)
 
     def abort(self, why: str) -> Result | None:
         """The end of a game that the server has lost, if we have seen anything of it."""
@@ -113,6 +114,7 @@ class GameTracker:
                 math.inf if question.seconds is None else question.seconds,
                 lazy,
                 self,
+                question.scores,
             )
         if seat is not None and lazy.outcome:
             return Result(lazy.outcome, seat, self.handle, self.code, lazy)

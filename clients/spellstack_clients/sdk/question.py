@@ -48,6 +48,7 @@ class Question(Struct, frozen=True):
     seconds: float  # The time that you had for it when it was sent; may be infinite.
     _update: Update
     _source: Source
+    _scores: tuple[int, ...] = ()  # If the server has sent them.
     _note: NoteDraft = field(default_factory=NoteDraft)
 
     @property
@@ -67,6 +68,11 @@ class Question(Struct, frozen=True):
     def cards(self) -> dict[str, CardInfo]:
         """What is printed on each card, by the id in an option's or an object's `card`."""
         return self.game.cards
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """What each option gains when it is tried in a sample. `greedy` takes the highest."""
+        return self._scores or tuple(self.sample(0).option_scores(self.number))
 
     def sample(self, seed: int | None = None) -> "State":
         """A whole game that looks the same to you, with all that you do not know dealt afresh.

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.evaluator import WIN, lead_of
+from spellstack.ai.evaluator import WIN
 from spellstack.ai.trials import Play, Trials
 from spellstack.kernel.loop import move
 from spellstack.kernel.refs import PASS
@@ -78,7 +78,7 @@ class Planner:
         trials, world, root = self._trials, play.world, self._root
         is_response = len(root.stack) > 0 and not root.frames
         is_same_step = world.step is root.step and not is_pass and not is_response
-        lead = lead_of(trials.finish_turn(world, True), trials.seat)
+        lead = trials.lead_by_appeal(play)
         key = (int(play.lead), int(lead))
         if key in self._seen and len(plays) > 1:
             return

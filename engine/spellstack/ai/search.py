@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.ai.evaluator import POINTLESS, most_appealing
-from spellstack.ai.greedy import MAX_WORK, Scorer
+from spellstack.ai.greedy import MAX_WORK, option_scores
 from spellstack.ai.planner import Plan, Planner
 from spellstack.ai.rollout import HOPELESS_GAP, MAX_PLAYS, WORK_PER_TURN, win_chances
 from spellstack.ai.trials import Trials
@@ -102,7 +102,7 @@ class _Search:
 
     def plan_options(self) -> list[Plan]:
         """Where chance rules, one sample says too little for a plan of several plays."""
-        scores, options = Scorer(self.root, self.seed, MAX_WORK).scores(), self.root.options
+        scores, options = option_scores(self.root, self.seed), self.root.options
         ranks = sorted([(-scores[index], index) for index in range(len(scores))])
         ranks = [rank for rank in ranks if -rank[0] > POINTLESS] or ranks[:1]
         return [Plan([[options[index]]], False, -rank) for rank, index in ranks[: self.room()]]

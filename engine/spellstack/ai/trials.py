@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.evaluator import POINTLESS, Evaluator, lead_of, most_appealing, subject_of
+from spellstack.ai.evaluator import POINTLESS, WIN, Evaluator, lead_of, most_appealing, subject_of
 from spellstack.ai.rollout import MAX_PLAYS, WORK_PER_TURN
 from spellstack.kernel.config import EFFORT_PER_STEP
 from spellstack.kernel.loop import answer, is_priority_due, move, pass_unasked
@@ -53,7 +53,8 @@ class Trials:
         for play in found:
             end = self.finish_turn(play.world, False)
             play.lead = lead_of(end, self.seat)
-            play.life_to_take = self.evaluator.life_to_take(end, self.seat)
+            if play.lead < WIN:
+                play.life_to_take = max(self.evaluator.life_to_take(end, self.seat), 1)
         return found
 
     def key_of(self, world: World, option: i64) -> i64:
@@ -68,10 +69,16 @@ class Trials:
     def finish_turn(self, start: World, plays_on: bool) -> World:
         """A copy at the next turn's start. All pass, or all but our seat, which goes by appeal."""
         world = start.copy()
-        self._work_limit = self.work + WORK_PER_TURN
+        self._work_limit = min(self.work + WORK_PER_TURN, self._budget)
         while self._run(world, False, plays_on):
             self._answer(world, most_appealing(world, self.evaluator, 0))
         return world
+
+    def lead_by_appeal(self, play: Play) -> i64:
+        """Our lead if we go on by appeal after a play, in place of passing."""
+        if play.world.outcome is not None or play.world.active != self.seat:
+            return play.lead
+        return lead_of(self.finish_turn(play.world, True), self.seat)
 
     def is_next(self, world: World) -> bool:
         """Whether our seat gets priority now, with an empty stack."""
@@ -100,7 +107,7 @@ class Trials:
         found: list[Play],
     ) -> None:
         world = before.copy()
-        self._work_limit = self.work + WORK_PER_TURN
+        self._work_limit = min(self.work + WORK_PER_TURN, self._budget)
         while True:
             if is_certain and world.asked == self.seat:
                 keys = [*keys, self.key_of(world, option)]

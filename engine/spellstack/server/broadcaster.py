@@ -13,11 +13,12 @@ from typing import final
 from msgspec.structs import replace
 from mypy_extensions import i64
 
+from spellstack.ai.greedy import quick_scores
 from spellstack.replay.file import Entry
 from spellstack.replay.recorder import Recording
 from spellstack.server.listener import Listener
 from spellstack.server.updates import NO_OPTIONS, Update
-from spellstack.state import view_for_server
+from spellstack.state import view_for_server, world_of
 from spellstack_wire.views import Option, View
 
 RECAP_EVENTS = 1_000  # The events that a live seat is sent as it joins, for its log.
@@ -31,6 +32,7 @@ class Seat:
         self.key: bytes | None = None  # The hash of its token, once it has one.
         self.name: str | None = None  # Once its player has joined.
         self.listener: Listener | None = None
+        self.wants_scores = False
         self.timed = True
         # For a bot that the server's owner runs, and that may have several questions waiting:
         self.is_trusted = False  # It is charged for an answer what it says that it took.
@@ -157,6 +159,8 @@ class Broadcaster:
         update = Update(log, number, seat.events_sent, log.length)
         self._add_view(update, number, len(options) > 0)
         update.number, update.options, update.seconds = seat.question, options, seconds
+        if options and seat.wants_scores:
+            update.scores = quick_scores(world_of(self._recording.state), seat.question)
         if number in self._live_seats:
             update.names = self._names()
         seat.events_sent = log.length

@@ -43,6 +43,7 @@ class Update:
         self.number: i64 = 0
         self.options = NO_OPTIONS
         self.seconds = math.inf
+        self.scores: list[int] | None = None
         self.names = NO_NAMES  # For a spectator or a live seat.
 
     def show_end(self, view: View) -> None:

@@ -17,6 +17,7 @@ from spellstack import SetupError
 from spellstack.server.address import split_address
 from spellstack.server.limits import NAME_LENGTH
 from spellstack_clients import sdk
+from spellstack_clients.bots import READS_SCORES
 from spellstack_clients.sdk.answers import check_answer
 from spellstack_clients.sdk.connection import (
     LONGEST_PAUSE,
@@ -93,7 +94,8 @@ class RemoteBot:
         name = request.name or Path(request.bot).stem[:NAME_LENGTH]
         games = request.games or (sys.maxsize if request.token else 1)
         patience = request.patience or math.inf
-        with sdk.Client(self._server, name=name, queue_seconds=patience) as client:
+        scores = request.bot == READS_SCORES
+        with sdk.Client(self._server, name=name, queue_seconds=patience, scores=scores) as client:
             enter, last = partial(self._enter, client), ""
             ends: Iterator[sdk.Result | None]
             if self._choose:

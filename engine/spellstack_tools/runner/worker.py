@@ -17,6 +17,7 @@ from time import monotonic
 
 from msgspec import Struct
 
+from spellstack_clients.bots import READS_SCORES
 from spellstack_clients.sdk import Choose, Client, ClientError, Question, Result, Server, View
 from spellstack_clients.sdk.answers import BadAnswer
 from spellstack_clients.sdk.connection import LASTING_TOKEN_VARIABLE
@@ -61,7 +62,7 @@ def main(bot: str, orders: Orders) -> None:
         module_random = ModuleRandom()
         choose = load(bot)
         watcher = GlobalsWatcher() if orders.watches_globals else None
-        with BotWorker(orders, status, module_random, watcher) as worker:
+        with BotWorker(orders, status, module_random, watcher, bot == READS_SCORES) as worker:
             worker.run(choose)
         return
     except SystemExit as leaving:
@@ -84,6 +85,7 @@ class BotWorker(Client):
         status: Status,
         module_random: ModuleRandom,
         watcher: GlobalsWatcher | None,
+        scores: bool,
     ) -> None:
         self._orders = orders
         self._status = status
@@ -91,7 +93,7 @@ class BotWorker(Client):
         self._generators: dict[int, Callable[[], random.Random]] = {}  # By handle.
         self._watcher = watcher
         self._is_first_game = True
-        super().__init__(Server("this machine") if orders.sockets else None)
+        super().__init__(Server("this machine") if orders.sockets else None, scores=scores)
 
     def _connect(self) -> Stream:
         sockets = self._orders.sockets

@@ -149,6 +149,15 @@ def put_count(out: BytesWriter, tag: i64, count: i64) -> None:
     _varint(out, count)
 
 
+def put_signed(out: BytesWriter, tag: i64, numbers: list[int]) -> None:
+    """For a repeated sint32."""
+    start = begin(out, tag)
+    for each in numbers:
+        number: i64 = each
+        _varint(out, (number << 1) ^ (number >> 63))
+    end(out, start)
+
+
 def put_double(out: BytesWriter, tag: i64, number: float) -> None:
     _varint(out, tag)
     write_f64_le(out, number)

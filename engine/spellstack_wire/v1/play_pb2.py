@@ -30,7 +30,7 @@ from spellstack_wire.v1 import game_pb2 as spellstack_dot_v1_dot_game__pb2
 from spellstack_wire.v1 import lobby_pb2 as spellstack_dot_v1_dot_lobby__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18spellstack/v1/play.proto\x12\rspellstack.v1\x1a\x18spellstack/v1/game.proto\x1a\x19spellstack/v1/lobby.proto\"7\n\x0bPlayRequest\x12(\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x16.spellstack.v1.Command\"6\n\x0cPlayResponse\x12&\n\x07notices\x18\x01 \x03(\x0b\x32\x15.spellstack.v1.Notice\"\x96\x02\n\x07\x43ommand\x12\x0e\n\x06handle\x18\x01 \x01(\r\x12#\n\x04join\x18\x02 \x01(\x0b\x32\x13.spellstack.v1.JoinH\x00\x12\'\n\x06\x61nswer\x18\x03 \x01(\x0b\x32\x15.spellstack.v1.AnswerH\x00\x12\'\n\x06\x63\x61ncel\x18\x04 \x01(\x0b\x32\x15.spellstack.v1.CancelH\x00\x12)\n\x07\x63oncede\x18\x05 \x01(\x0b\x32\x16.spellstack.v1.ConcedeH\x00\x12(\n\x07why_not\x18\x06 \x01(\x0b\x32\x15.spellstack.v1.WhyNotH\x00\x12%\n\x05leave\x18\x07 \x01(\x0b\x32\x14.spellstack.v1.LeaveH\x00\x42\x08\n\x06\x61\x63tion\"\xa4\x01\n\x04Join\x12\x0f\n\x05token\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x63ode\x18\x03 \x01(\tH\x00\x12%\n\x05queue\x18\x04 \x01(\x0b\x32\x14.spellstack.v1.QueueH\x00\x12\x0f\n\x05watch\x18\x05 \x01(\tH\x00\x12\x0e\n\x06\x64\x65ltas\x18\x02 \x01(\x08\x12\x0c\n\x04name\x18\x06 \x01(\t\x12\x0e\n\x06ticket\x18\x07 \x01(\t\x12\x0c\n\x04live\x18\x08 \x01(\x08\x42\x07\n\x05place\"X\n\x05Queue\x12#\n\x05rules\x18\x01 \x01(\x0b\x32\x14.spellstack.v1.Rules\x12\x0c\n\x04\x64\x65\x63k\x18\x02 \x01(\t\x12\x0c\n\x04room\x18\x03 \x01(\t\x12\x0e\n\x06listed\x18\x04 \x01(\x08\"\x07\n\x05Leave\"c\n\x06\x41nswer\x12\x10\n\x08question\x18\x01 \x01(\r\x12\x0e\n\x06option\x18\x02 \x01(\r\x12\x14\n\x0cmicroseconds\x18\x03 \x01(\r\x12!\n\x04note\x18\x04 \x01(\x0b\x32\x13.spellstack.v1.Note\"K\n\x04Note\x12\x0c\n\x04text\x18\x01 \x01(\t\x12(\n\x06values\x18\x02 \x03(\x0b\x32\x18.spellstack.v1.NoteValue\x12\x0b\n\x03\x63ut\x18\x03 \x01(\x08\"=\n\tNoteValue\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x01\x12\x12\n\nper_option\x18\x03 \x03(\x01\"=\n\x06\x43\x61ncel\x12\x10\n\x08question\x18\x01 \x01(\r\x12!\n\x04note\x18\x02 \x01(\x0b\x32\x13.spellstack.v1.Note\",\n\x07\x43oncede\x12!\n\x04note\x18\x01 \x01(\x0b\x32\x13.spellstack.v1.Note\"\x14\n\x06WhyNot\x12\n\n\x02id\x18\x01 \x01(\x05\"\xe1\x01\n\x06Notice\x12\x0e\n\x06handle\x18\x01 \x01(\r\x12\'\n\x06joined\x18\x02 \x01(\x0b\x32\x15.spellstack.v1.JoinedH\x00\x12\'\n\x06update\x18\x03 \x01(\x0b\x32\x15.spellstack.v1.UpdateH\x00\x12)\n\x07refusal\x18\x04 \x01(\x0b\x32\x16.spellstack.v1.RefusalH\x00\x12\x31\n\x0b\x65xplanation\x18\x05 \x01(\x0b\x32\x1a.spellstack.v1.ExplanationH\x00\x12\x0f\n\x05piece\x18\x06 \x01(\x0cH\x00\x42\x06\n\x04\x62ody\"\x94\x03\n\x06Joined\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07players\x18\x03 \x01(\r\x12&\n\x05\x63\x61rds\x18\x04 \x03(\x0b\x32\x17.spellstack.v1.CardInfo\x12\"\n\x05\x64\x65\x63ks\x18\x05 \x03(\x0b\x32\x13.spellstack.v1.Deck\x12\x33\n\x07options\x18\x06 \x03(\x0b\x32\".spellstack.v1.Joined.OptionsEntry\x12\r\n\x05token\x18\x07 \x01(\t\x12\x0c\n\x04\x63ode\x18\x08 \x01(\t\x12#\n\x05\x63lock\x18\t \x01(\x0b\x32\x14.spellstack.v1.Clock\x12\r\n\x05steps\x18\n \x03(\t\x12(\n\x08keywords\x18\x0b \x03(\x0b\x32\x16.spellstack.v1.Keyword\x12#\n\x05\x62oard\x18\x0c \x01(\x0b\x32\x14.spellstack.v1.Board\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x42\x07\n\x05_seat\"\xd9\x01\n\x06Update\x12$\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x14.spellstack.v1.Event\x12!\n\x04view\x18\x02 \x01(\x0b\x32\x13.spellstack.v1.View\x12\r\n\x05\x64\x65lta\x18\x03 \x01(\x08\x12)\n\x08question\x18\x04 \x01(\x0b\x32\x17.spellstack.v1.Question\x12\x15\n\revents_before\x18\x05 \x01(\r\x12\r\n\x05names\x18\x06 \x03(\t\x12&\n\x05\x63\x61rds\x18\x07 \x03(\x0b\x32\x17.spellstack.v1.CardInfo\"d\n\x08Question\x12\x0e\n\x06number\x18\x01 \x01(\r\x12&\n\x07options\x18\x02 \x03(\x0b\x32\x15.spellstack.v1.Option\x12\x14\n\x07seconds\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\n\n\x08_seconds\"H\n\x07Refusal\x12,\n\x06reason\x18\x01 \x01(\x0e\x32\x1c.spellstack.v1.RefusalReason\x12\x0f\n\x07message\x18\x02 \x01(\t\"\'\n\x0b\x45xplanation\x12\n\n\x02id\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t*\xad\x03\n\rRefusalReason\x12\x1e\n\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\"\n\x1eREFUSAL_REASON_UNKNOWN_COMMAND\x10\x01\x12 \n\x1cREFUSAL_REASON_UNKNOWN_TOKEN\x10\x02\x12\x18\n\x14REFUSAL_REASON_TAKEN\x10\x03\x12\x1a\n\x16REFUSAL_REASON_NO_GAME\x10\x04\x12\x18\n\x14REFUSAL_REASON_STALE\x10\x05\x12\x1a\n\x16REFUSAL_REASON_ILLEGAL\x10\x06\x12 \n\x1cREFUSAL_REASON_UNKNOWN_TABLE\x10\x07\x12\x1a\n\x16REFUSAL_REASON_INVALID\x10\x08\x12\x18\n\x14REFUSAL_REASON_LIMIT\x10\t\x12\x1a\n\x16REFUSAL_REASON_DAMAGED\x10\n\x12\x1a\n\x16REFUSAL_REASON_DROPPED\x10\x0b\x12\x18\n\x14REFUSAL_REASON_FAULT\x10\x0c\x12 \n\x1cREFUSAL_REASON_NO_MORE_GAMES\x10\r2R\n\x0bPlayService\x12\x43\n\x04Play\x12\x1a.spellstack.v1.PlayRequest\x1a\x1b.spellstack.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18spellstack/v1/play.proto\x12\rspellstack.v1\x1a\x18spellstack/v1/game.proto\x1a\x19spellstack/v1/lobby.proto\"7\n\x0bPlayRequest\x12(\n\x08\x63ommands\x18\x01 \x03(\x0b\x32\x16.spellstack.v1.Command\"6\n\x0cPlayResponse\x12&\n\x07notices\x18\x01 \x03(\x0b\x32\x15.spellstack.v1.Notice\"\x96\x02\n\x07\x43ommand\x12\x0e\n\x06handle\x18\x01 \x01(\r\x12#\n\x04join\x18\x02 \x01(\x0b\x32\x13.spellstack.v1.JoinH\x00\x12\'\n\x06\x61nswer\x18\x03 \x01(\x0b\x32\x15.spellstack.v1.AnswerH\x00\x12\'\n\x06\x63\x61ncel\x18\x04 \x01(\x0b\x32\x15.spellstack.v1.CancelH\x00\x12)\n\x07\x63oncede\x18\x05 \x01(\x0b\x32\x16.spellstack.v1.ConcedeH\x00\x12(\n\x07why_not\x18\x06 \x01(\x0b\x32\x15.spellstack.v1.WhyNotH\x00\x12%\n\x05leave\x18\x07 \x01(\x0b\x32\x14.spellstack.v1.LeaveH\x00\x42\x08\n\x06\x61\x63tion\"\xb4\x01\n\x04Join\x12\x0f\n\x05token\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x63ode\x18\x03 \x01(\tH\x00\x12%\n\x05queue\x18\x04 \x01(\x0b\x32\x14.spellstack.v1.QueueH\x00\x12\x0f\n\x05watch\x18\x05 \x01(\tH\x00\x12\x0e\n\x06\x64\x65ltas\x18\x02 \x01(\x08\x12\x0c\n\x04name\x18\x06 \x01(\t\x12\x0e\n\x06ticket\x18\x07 \x01(\t\x12\x0c\n\x04live\x18\x08 \x01(\x08\x12\x0e\n\x06scores\x18\t \x01(\x08\x42\x07\n\x05place\"X\n\x05Queue\x12#\n\x05rules\x18\x01 \x01(\x0b\x32\x14.spellstack.v1.Rules\x12\x0c\n\x04\x64\x65\x63k\x18\x02 \x01(\t\x12\x0c\n\x04room\x18\x03 \x01(\t\x12\x0e\n\x06listed\x18\x04 \x01(\x08\"\x07\n\x05Leave\"c\n\x06\x41nswer\x12\x10\n\x08question\x18\x01 \x01(\r\x12\x0e\n\x06option\x18\x02 \x01(\r\x12\x14\n\x0cmicroseconds\x18\x03 \x01(\r\x12!\n\x04note\x18\x04 \x01(\x0b\x32\x13.spellstack.v1.Note\"K\n\x04Note\x12\x0c\n\x04text\x18\x01 \x01(\t\x12(\n\x06values\x18\x02 \x03(\x0b\x32\x18.spellstack.v1.NoteValue\x12\x0b\n\x03\x63ut\x18\x03 \x01(\x08\"=\n\tNoteValue\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x01\x12\x12\n\nper_option\x18\x03 \x03(\x01\"=\n\x06\x43\x61ncel\x12\x10\n\x08question\x18\x01 \x01(\r\x12!\n\x04note\x18\x02 \x01(\x0b\x32\x13.spellstack.v1.Note\",\n\x07\x43oncede\x12!\n\x04note\x18\x01 \x01(\x0b\x32\x13.spellstack.v1.Note\"\x14\n\x06WhyNot\x12\n\n\x02id\x18\x01 \x01(\x05\"\xe1\x01\n\x06Notice\x12\x0e\n\x06handle\x18\x01 \x01(\r\x12\'\n\x06joined\x18\x02 \x01(\x0b\x32\x15.spellstack.v1.JoinedH\x00\x12\'\n\x06update\x18\x03 \x01(\x0b\x32\x15.spellstack.v1.UpdateH\x00\x12)\n\x07refusal\x18\x04 \x01(\x0b\x32\x16.spellstack.v1.RefusalH\x00\x12\x31\n\x0b\x65xplanation\x18\x05 \x01(\x0b\x32\x1a.spellstack.v1.ExplanationH\x00\x12\x0f\n\x05piece\x18\x06 \x01(\x0cH\x00\x42\x06\n\x04\x62ody\"\x94\x03\n\x06Joined\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07players\x18\x03 \x01(\r\x12&\n\x05\x63\x61rds\x18\x04 \x03(\x0b\x32\x17.spellstack.v1.CardInfo\x12\"\n\x05\x64\x65\x63ks\x18\x05 \x03(\x0b\x32\x13.spellstack.v1.Deck\x12\x33\n\x07options\x18\x06 \x03(\x0b\x32\".spellstack.v1.Joined.OptionsEntry\x12\r\n\x05token\x18\x07 \x01(\t\x12\x0c\n\x04\x63ode\x18\x08 \x01(\t\x12#\n\x05\x63lock\x18\t \x01(\x0b\x32\x14.spellstack.v1.Clock\x12\r\n\x05steps\x18\n \x03(\t\x12(\n\x08keywords\x18\x0b \x03(\x0b\x32\x16.spellstack.v1.Keyword\x12#\n\x05\x62oard\x18\x0c \x01(\x0b\x32\x14.spellstack.v1.Board\x1a.\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x42\x07\n\x05_seat\"\xd9\x01\n\x06Update\x12$\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x14.spellstack.v1.Event\x12!\n\x04view\x18\x02 \x01(\x0b\x32\x13.spellstack.v1.View\x12\r\n\x05\x64\x65lta\x18\x03 \x01(\x08\x12)\n\x08question\x18\x04 \x01(\x0b\x32\x17.spellstack.v1.Question\x12\x15\n\revents_before\x18\x05 \x01(\r\x12\r\n\x05names\x18\x06 \x03(\t\x12&\n\x05\x63\x61rds\x18\x07 \x03(\x0b\x32\x17.spellstack.v1.CardInfo\"t\n\x08Question\x12\x0e\n\x06number\x18\x01 \x01(\r\x12&\n\x07options\x18\x02 \x03(\x0b\x32\x15.spellstack.v1.Option\x12\x14\n\x07seconds\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06scores\x18\x04 \x03(\x11\x42\n\n\x08_seconds\"H\n\x07Refusal\x12,\n\x06reason\x18\x01 \x01(\x0e\x32\x1c.spellstack.v1.RefusalReason\x12\x0f\n\x07message\x18\x02 \x01(\t\"\'\n\x0b\x45xplanation\x12\n\n\x02id\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t*\xad\x03\n\rRefusalReason\x12\x1e\n\x1aREFUSAL_REASON_UNSPECIFIED\x10\x00\x12\"\n\x1eREFUSAL_REASON_UNKNOWN_COMMAND\x10\x01\x12 \n\x1cREFUSAL_REASON_UNKNOWN_TOKEN\x10\x02\x12\x18\n\x14REFUSAL_REASON_TAKEN\x10\x03\x12\x1a\n\x16REFUSAL_REASON_NO_GAME\x10\x04\x12\x18\n\x14REFUSAL_REASON_STALE\x10\x05\x12\x1a\n\x16REFUSAL_REASON_ILLEGAL\x10\x06\x12 \n\x1cREFUSAL_REASON_UNKNOWN_TABLE\x10\x07\x12\x1a\n\x16REFUSAL_REASON_INVALID\x10\x08\x12\x18\n\x14REFUSAL_REASON_LIMIT\x10\t\x12\x1a\n\x16REFUSAL_REASON_DAMAGED\x10\n\x12\x1a\n\x16REFUSAL_REASON_DROPPED\x10\x0b\x12\x18\n\x14REFUSAL_REASON_FAULT\x10\x0c\x12 \n\x1cREFUSAL_REASON_NO_MORE_GAMES\x10\r2R\n\x0bPlayService\x12\x43\n\x04Play\x12\x1a.spellstack.v1.PlayRequest\x1a\x1b.spellstack.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,8 +39,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_JOINED_OPTIONSENTRY']._loaded_options = None
   _globals['_JOINED_OPTIONSENTRY']._serialized_options = b'8\001'
-  _globals['_REFUSALREASON']._serialized_start=2201
-  _globals['_REFUSALREASON']._serialized_end=2630
+  _globals['_REFUSALREASON']._serialized_start=2233
+  _globals['_REFUSALREASON']._serialized_end=2662
   _globals['_PLAYREQUEST']._serialized_start=96
   _globals['_PLAYREQUEST']._serialized_end=151
   _globals['_PLAYRESPONSE']._serialized_start=153
@@ -48,37 +48,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COMMAND']._serialized_start=210
   _globals['_COMMAND']._serialized_end=488
   _globals['_JOIN']._serialized_start=491
-  _globals['_JOIN']._serialized_end=655
-  _globals['_QUEUE']._serialized_start=657
-  _globals['_QUEUE']._serialized_end=745
-  _globals['_LEAVE']._serialized_start=747
-  _globals['_LEAVE']._serialized_end=754
-  _globals['_ANSWER']._serialized_start=756
-  _globals['_ANSWER']._serialized_end=855
-  _globals['_NOTE']._serialized_start=857
-  _globals['_NOTE']._serialized_end=932
-  _globals['_NOTEVALUE']._serialized_start=934
-  _globals['_NOTEVALUE']._serialized_end=995
-  _globals['_CANCEL']._serialized_start=997
-  _globals['_CANCEL']._serialized_end=1058
-  _globals['_CONCEDE']._serialized_start=1060
-  _globals['_CONCEDE']._serialized_end=1104
-  _globals['_WHYNOT']._serialized_start=1106
-  _globals['_WHYNOT']._serialized_end=1126
-  _globals['_NOTICE']._serialized_start=1129
-  _globals['_NOTICE']._serialized_end=1354
-  _globals['_JOINED']._serialized_start=1357
-  _globals['_JOINED']._serialized_end=1761
-  _globals['_JOINED_OPTIONSENTRY']._serialized_start=1706
-  _globals['_JOINED_OPTIONSENTRY']._serialized_end=1752
-  _globals['_UPDATE']._serialized_start=1764
-  _globals['_UPDATE']._serialized_end=1981
-  _globals['_QUESTION']._serialized_start=1983
-  _globals['_QUESTION']._serialized_end=2083
-  _globals['_REFUSAL']._serialized_start=2085
-  _globals['_REFUSAL']._serialized_end=2157
-  _globals['_EXPLANATION']._serialized_start=2159
-  _globals['_EXPLANATION']._serialized_end=2198
-  _globals['_PLAYSERVICE']._serialized_start=2632
-  _globals['_PLAYSERVICE']._serialized_end=2714
+  _globals['_JOIN']._serialized_end=671
+  _globals['_QUEUE']._serialized_start=673
+  _globals['_QUEUE']._serialized_end=761
+  _globals['_LEAVE']._serialized_start=763
+  _globals['_LEAVE']._serialized_end=770
+  _globals['_ANSWER']._serialized_start=772
+  _globals['_ANSWER']._serialized_end=871
+  _globals['_NOTE']._serialized_start=873
+  _globals['_NOTE']._serialized_end=948
+  _globals['_NOTEVALUE']._serialized_start=950
+  _globals['_NOTEVALUE']._serialized_end=1011
+  _globals['_CANCEL']._serialized_start=1013
+  _globals['_CANCEL']._serialized_end=1074
+  _globals['_CONCEDE']._serialized_start=1076
+  _globals['_CONCEDE']._serialized_end=1120
+  _globals['_WHYNOT']._serialized_start=1122
+  _globals['_WHYNOT']._serialized_end=1142
+  _globals['_NOTICE']._serialized_start=1145
+  _globals['_NOTICE']._serialized_end=1370
+  _globals['_JOINED']._serialized_start=1373
+  _globals['_JOINED']._serialized_end=1777
+  _globals['_JOINED_OPTIONSENTRY']._serialized_start=1722
+  _globals['_JOINED_OPTIONSENTRY']._serialized_end=1768
+  _globals['_UPDATE']._serialized_start=1780
+  _globals['_UPDATE']._serialized_end=1997
+  _globals['_QUESTION']._serialized_start=1999
+  _globals['_QUESTION']._serialized_end=2115
+  _globals['_REFUSAL']._serialized_start=2117
+  _globals['_REFUSAL']._serialized_end=2189
+  _globals['_EXPLANATION']._serialized_start=2191
+  _globals['_EXPLANATION']._serialized_end=2230
+  _globals['_PLAYSERVICE']._serialized_start=2664
+  _globals['_PLAYSERVICE']._serialized_end=2746
 # @@protoc_insertion_point(module_scope)

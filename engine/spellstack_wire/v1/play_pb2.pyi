@@ -218,6 +218,7 @@ class Join(google.protobuf.message.Message):
     NAME_FIELD_NUMBER: builtins.int
     TICKET_FIELD_NUMBER: builtins.int
     LIVE_FIELD_NUMBER: builtins.int
+    SCORES_FIELD_NUMBER: builtins.int
     token: builtins.str
     """The secret for a seat. Brings its open question again, or the end if the game is over.
     A stream that held the seat loses it.
@@ -240,6 +241,8 @@ class Join(google.protobuf.message.Message):
     """For a person's seat: asks for an Update whenever a spectator would get one, with your own view,
     and at first for the last 1,000 events.
     """
+    scores: builtins.bool
+    """Asks for Question.scores."""
     @property
     def queue(self) -> global___Queue:
         """A seat at a new table, as soon as enough others wait for the same game."""
@@ -255,9 +258,10 @@ class Join(google.protobuf.message.Message):
         name: builtins.str = ...,
         ticket: builtins.str = ...,
         live: builtins.bool = ...,
+        scores: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["code", b"code", "place", b"place", "queue", b"queue", "token", b"token", "watch", b"watch"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["code", b"code", "deltas", b"deltas", "live", b"live", "name", b"name", "place", b"place", "queue", b"queue", "ticket", b"ticket", "token", b"token", "watch", b"watch"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["code", b"code", "deltas", b"deltas", "live", b"live", "name", b"name", "place", b"place", "queue", b"queue", "scores", b"scores", "ticket", b"ticket", "token", b"token", "watch", b"watch"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["place", b"place"]) -> typing.Literal["token", "code", "queue", "watch"] | None: ...
 
 global___Join = Join
@@ -682,6 +686,7 @@ class Question(google.protobuf.message.Message):
     NUMBER_FIELD_NUMBER: builtins.int
     OPTIONS_FIELD_NUMBER: builtins.int
     SECONDS_FIELD_NUMBER: builtins.int
+    SCORES_FIELD_NUMBER: builtins.int
     number: builtins.int
     """Rises with your own questions in this game, from 1."""
     seconds: builtins.float
@@ -690,15 +695,23 @@ class Question(google.protobuf.message.Message):
     def options(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[spellstack_wire.v1.game_pb2.Option]:
         """Every legal answer. Never empty."""
 
+    @property
+    def scores(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
+        """With Join.scores: what each option gains by the game's evaluator, when it is tried in your
+        sample whose seed is `number`. The bot `greedy` takes the highest. It is empty if that would
+        take the server more than a few milliseconds.
+        """
+
     def __init__(
         self,
         *,
         number: builtins.int = ...,
         options: collections.abc.Iterable[spellstack_wire.v1.game_pb2.Option] | None = ...,
         seconds: builtins.float | None = ...,
+        scores: collections.abc.Iterable[builtins.int] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_seconds", b"_seconds", "seconds", b"seconds"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_seconds", b"_seconds", "number", b"number", "options", b"options", "seconds", b"seconds"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_seconds", b"_seconds", "number", b"number", "options", b"options", "scores", b"scores", "seconds", b"seconds"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_seconds", b"_seconds"]) -> typing.Literal["seconds"] | None: ...
 
 global___Question = Question

@@ -16,7 +16,15 @@ from spellstack.server.grpc.revealed_cards import Revealer
 from spellstack.server.updates import NO_NAMES, Update
 from spellstack_wire import views
 from spellstack_wire.codec.fields import tag_of
-from spellstack_wire.codec.writer import Writer, begin, end, put_bytes, put_count, put_double
+from spellstack_wire.codec.writer import (
+    Writer,
+    begin,
+    end,
+    put_bytes,
+    put_count,
+    put_double,
+    put_signed,
+)
 from spellstack_wire.v1 import game_pb2, play_pb2
 
 _NOTICES: Final = tag_of(play_pb2.PlayResponse, "notices")
@@ -33,6 +41,7 @@ _NEW_CARDS: Final = tag_of(play_pb2.Update, "cards")
 _NUMBER: Final = tag_of(play_pb2.Question, "number")
 _OPTIONS: Final = tag_of(play_pb2.Question, "options")
 _SECONDS: Final = tag_of(play_pb2.Question, "seconds")
+_SCORES: Final = tag_of(play_pb2.Question, "scores")
 _PLAYERS: Final = tag_of(game_pb2.View, "players")
 _ZONES: Final = tag_of(game_pb2.View, "zones")
 _BOARD: Final = tag_of(game_pb2.View, "board")
@@ -156,4 +165,6 @@ def _put_question(out: BytesWriter, update: Update) -> None:
         _options.put_inner(out, _OPTIONS, option)
     if update.seconds < math.inf:
         put_double(out, _SECONDS, update.seconds)
+    if update.scores:
+        put_signed(out, _SCORES, update.scores)
     end(out, start)

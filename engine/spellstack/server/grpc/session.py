@@ -42,13 +42,13 @@ class Session:
         self.handle = handle
         self._free = free
         self._name = self._token = ""
-        self._live = self._deltas = False
+        self._live = self._deltas = self._scores = False
         self._queue_entry: QueueEntry | None = None
         self._account: Account | None = None
 
     def start(self, join: wire.Join) -> None:
         self._name = check_name("a player's name", join.name)
-        self._live, self._deltas = join.live, join.deltas
+        self._live, self._deltas, self._scores = join.live, join.deltas, join.scores
         manager, kind = self._manager, join.WhichOneof("place")
         if kind is None:
             raise ApiError(Reason.INVALID, "a Join needs one of token, code, queue and watch")
@@ -146,6 +146,7 @@ class Session:
         self.table = table
         self._outbox.games += 1
         self._send_joined(table.game, Code(table.full_code), table.settings, seat)
+        table.broadcaster.seats[seat].wants_scores = self._scores
         table.sit(seat, self, self._name, self._live)
 
     def _watch(self, table: Table, code: Code) -> None:
