@@ -98,7 +98,7 @@ def match(name: str, number: int) -> spellstack.Game:
     with TemporaryDirectory() as folder:
         file = Path(folder, "decks.json")
         file.write_text(json.dumps({"format": 1, "game": name, "decks": decks}))
-        return spellstack.load(name, cards=file, decks=[d["id"] for d in decks], options=options)
+        return spellstack.load(name, cards=[file], decks=[d["id"] for d in decks], options=options)
 
 
 def guessed(name: str) -> FittedJudge:

@@ -26,7 +26,8 @@ def choose(
         seconds=min(math.inf if seconds is None else seconds, _time_budget(question)),
         after=question.memory.get(ANALYSIS),
     )
-    question.note(values={"visits": analysis.visits, "value": analysis.values})
+    question.note(values={"visits": analysis.visits})
+    question.note(values={"value": analysis.values})
     return question.options[analysis.best]
 
 
