@@ -21,6 +21,7 @@ from scipy.optimize import minimize
 
 import spellstack
 from spellstack.ai.evaluator import most_appealing
+from spellstack.ai.greedy import MAX_WORK, SHORTLIST
 from spellstack.ai.rollout import HOPELESS_GAP
 from spellstack.ai.trials import Trials
 from spellstack.ai.weights import FittedJudge
@@ -61,7 +62,6 @@ ALTERNATIVES = 4  # Options that are compared at a choice.
 EXPLORATION = 0.03  # The share of choices that are made at random.
 LEVEL = 0.1  # What the error that alternatives share counts for, beside their differences.
 RIDGE = 2.0  # How firmly the weights are held to their guesses.
-MAX_WORK = 100_000
 MAX_CHOICES = 5_000
 
 
@@ -183,7 +183,7 @@ def self_play(name: str, weights: Weights, seed: int) -> list[Array]:
         scores, options = state.option_scores(luck), state.options()
         best = options[scores.index(max(scores))]
         world = world_of(state.determinize(seat, luck))
-        trials, plays_on = Trials(world, MAX_WORK), random.getrandbits(1) == 1
+        trials, plays_on = Trials(world, MAX_WORK, SHORTLIST), random.getrandbits(1) == 1
         others = [option for option in trials.by_appeal(world) if option != best]
         ends: dict[tuple[int, ...], World] = {}
         for option in [best, *random.sample(others, min(len(others), ALTERNATIVES - 1))]:

@@ -10,7 +10,7 @@ from typing import Any, Final, SupportsIndex, final
 from mypy_extensions import i64
 
 from spellstack.ai import greedy, rollout
-from spellstack.ai.search import Analysis, search
+from spellstack.ai.search import Analysis, default_iterations, search
 from spellstack.effects.abilities.ways import why_no_way
 from spellstack.kernel import savefile
 from spellstack.kernel.alterations import face_up_card, knows_face
@@ -226,7 +226,7 @@ class State:
         world, number = self._world, index(seed)
         if world.asked == NOBODY:
             raise IllegalOption(self._why_no_question())
-        budget = world.config.evaluator.iterations if iterations is None else index(iterations)
+        budget = default_iterations(world.config) if iterations is None else index(iterations)
         try:
             return search(world, number, budget, seconds, after)
         except RULES_ERRORS as error:

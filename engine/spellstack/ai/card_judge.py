@@ -18,7 +18,17 @@ from spellstack.effects.verbs.removal import Destroy, Sacrifice
 from spellstack.kernel.choices import Choice, open_choice
 from spellstack.kernel.objects import ABILITY, Obj
 from spellstack.kernel.programs import Frame
-from spellstack.kernel.refs import NOBODY, PASS, PLAY, STACK, is_seat, pile_of, value_of, verb_of
+from spellstack.kernel.refs import (
+    NOBODY,
+    PASS,
+    PLAY,
+    STACK,
+    is_object,
+    is_seat,
+    pile_of,
+    value_of,
+    verb_of,
+)
 from spellstack.kernel.world import World
 
 # Passing has an appeal of 0.
@@ -89,6 +99,10 @@ class CardJudge(Evaluator):
         if world.frames and isinstance(open_choice(world.frames[-1]), Payment):
             return 0
         return 1
+
+    def is_ranked_well(self, world: World, option: i64) -> bool:
+        is_target = isinstance(open_choice(world.frames[-1]), ChooseTargets)
+        return is_target and is_object(value_of(option)) and pile_of(value_of(option)) == PLAY
 
     # Appeal
 

@@ -37,6 +37,10 @@ class Evaluator:
         """In how many samples to try an option. With 0, its appeal is its score."""
         return 1
 
+    def is_ranked_well(self, world: World, option: i64) -> bool:
+        """Whether, in the middle of a play, only the most appealing few like it need be tried."""
+        return False
+
     def life_to_take(self, world: World, seat: i64) -> i64:
         """What stands between a seat and a win, if several plays can wear that down."""
         return MAX_AMOUNT

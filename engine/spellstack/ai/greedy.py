@@ -5,14 +5,16 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.ai.evaluator import POINTLESS, WIN
-from spellstack.ai.trials import Play, Trials
+from spellstack.ai.trials import Play, Trials, slowdown
 from spellstack.kernel.loop import move
 from spellstack.kernel.refs import PASS
 from spellstack.kernel.sampler import sample
 from spellstack.kernel.world import World
 
 MAX_WORK: Final[i64] = 100_000  # After this much, the less appealing options go untried.
-QUICK_WORK: Final[i64] = 3_000
+QUICK_WORK: Final[i64] = 6_000
+SHORTLIST: Final[i64] = 2
+WIN_WORK: Final[i64] = 2_000  # For finding a win by several plays.
 FOLLOW: Final[list[int]] = [1]
 CHANCE_TRIALS: Final[i64] = 8  # The fewest for an option that flips a coin or rolls a die.
 MAX_BLOWS: Final[i64] = 4  # It looks for a win if this many more plays like the best would do.
@@ -28,7 +30,7 @@ def option_scores(world: World, seed: int) -> list[int]:
 
 def quick_scores(world: World, seed: int) -> list[int] | None:
     """The same, for a server, unless that takes long."""
-    scorer = _Scorer(world, seed, QUICK_WORK)
+    scorer = _Scorer(world, seed, QUICK_WORK // slowdown(world.config))
     scores = scorer.scores()
     return None if scorer.trials.is_spent() else scores
 
@@ -40,7 +42,7 @@ class _Scorer:
         self._seed: Final = seed
         self._samples: Final = [sample(world, world.asked, seed)]
         self._baselines: Final[list[i64]] = []  # For each sample.
-        self.trials: Final = Trials(self._samples[0], work_limit)
+        self.trials: Final = Trials(self._samples[0], work_limit, SHORTLIST)
         self._nearest: Play | None = None  # The play that leaves the least life to take,
         self._nearest_index: i64 = 0  # the option that begins it,
         self._life_to_take: i64 = 0  # and what the least harmful play leaves.
@@ -104,17 +106,21 @@ class _Scorer:
     def _finds_win(self) -> bool:
         """Whether it wins in this turn by taking, each time, the play that does most harm."""
         trials, play, before = self.trials, self._nearest, self._life_to_take
+        limit = trials.work + WIN_WORK
         while play is not None and play.lead < WIN:
             world, life = play.world, play.life_to_take
-            if life > MAX_BLOWS * (before - life) or not trials.is_next(world):
+            if (
+                life > MAX_BLOWS * (before - life)
+                or trials.work > limit
+                or not trials.is_next(world)
+            ):
                 return False
             move(world, True)
             play, before = None, life
             for option in world.options:
-                if option != PASS and not self.trials.is_spent():
-                    for each in trials.plays(world, option):
-                        if each.is_certain and each.life_to_take < life and _is_nearer(each, play):
-                            play = each
+                for each in [] if option == PASS else trials.plays(world, option):
+                    if each.is_certain and each.life_to_take < life and _is_nearer(each, play):
+                        play = each
         return play is not None
 
 

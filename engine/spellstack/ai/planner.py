@@ -48,17 +48,22 @@ class Planner:
         self._expand(world, plays)
         return True
 
-    def best_plans(self, count: i64) -> list[Plan]:
-        """Plans with the same lead are nearly always the same plays in another order."""
+    def best_plans(self, count: i64, penalty: i64) -> list[Plan]:
+        """Plans with the same lead are nearly always the same plays in another order. Those that
+        differ only in targets and the like lose rank, to make room for other ideas."""
         is_priority = not self._root.frames
         seen: set[tuple[int, int]] = set()
-        plans: list[Plan] = []
-        for plan in sorted(self._plans, key=_rank):
+        ideas: dict[frozenset[int], int] = {}
+        ranks: list[tuple[int, int]] = []
+        plans = sorted(self._plans, key=_rank)
+        for index, plan in enumerate(plans):
             key = (int(plan.lead), 0 if is_priority else int(plan.plays[0][0]))
-            if key not in seen and len(plans) < count:
+            if key not in seen:
                 seen.add(key)
-                plans.append(plan)
-        return plans
+                idea = frozenset([int(keys[0]) for keys in plan.plays])
+                ideas[idea] = ideas.get(idea, 0) + 1
+                ranks.append((penalty * ideas[idea] - plan.lead, index))
+        return [plans[index] for _, index in sorted(ranks)[:count]]
 
     def _expand(self, world: World, before: list[list[i64]]) -> None:
         trials = self._trials
@@ -68,7 +73,7 @@ class Planner:
             if not before:  # First, so that it comes before a play that changes nothing.
                 options.insert(0, PASS)
         for option in options:
-            if trials.is_spent():
+            if trials.is_spent() and self._plans:
                 return
             for play in trials.plays(world, option):
                 self.tried += 1

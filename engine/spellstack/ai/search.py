@@ -6,18 +6,19 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.evaluator import POINTLESS, most_appealing
+from spellstack.ai.evaluator import POINTLESS, Evaluator, most_appealing
 from spellstack.ai.greedy import MAX_WORK, option_scores
 from spellstack.ai.planner import Plan, Planner
 from spellstack.ai.rollout import HOPELESS_GAP, MAX_PLAYS, WORK_PER_TURN, win_chances
-from spellstack.ai.trials import Trials
+from spellstack.ai.trials import Trials, slowdown
+from spellstack.kernel.config import Config
 from spellstack.kernel.loop import answer, is_priority_due, move, pass_unasked
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import PASS
 from spellstack.kernel.sampler import sample
 from spellstack.kernel.world import World
 
-K: Final[list[float]] = [0.25, 24.0, 6.0, 1.0, 2.5, 1.0, 0.0, 0.0]
+K: Final[list[float]] = [0.15, 24.0, 6.0, 1.0, 2.2, 1.0, 2.0, 0.005, 0.02, 100.0, 16.0, 4.0]
 MIN_PLANS: Final[i64] = 4
 MIN_SAMPLES: Final[i64] = 8  # Before a plan can be called worse than another, or no different.
 HASH_MASK: Final[i64] = (1 << 52) - 1
@@ -33,6 +34,11 @@ class Analysis:
         self.values: list[float | None] = [None] * count  # The seat's chance to win after it.
         # For each later question that the best plan foresees: the option's index, and its value.
         self._foreseen: dict[int, tuple[int, float | None]] = {}
+
+
+def default_iterations(config: Config) -> int:
+    evaluator: Evaluator = config.evaluator
+    return evaluator.iterations // slowdown(config)
 
 
 def search(
@@ -59,7 +65,7 @@ class _Search:
         self.iterations: Final = iterations
         self.seconds: Final = seconds
         self.start: Final = monotonic()
-        self.trials: Final = Trials(root, MAX_WORK)
+        self.trials: Final = Trials(root, MAX_WORK, int(K[11]))
         self.evaluator: Final = self.trials.evaluator
         self.done: i64 = 0
 
@@ -98,7 +104,7 @@ class _Search:
         while self.spent() < K[0] and planner.deepen():
             self.trials.work = 0
             self.done = planner.tried // 2
-        return planner.best_plans(self.room())
+        return planner.best_plans(self.room(), int(K[9]))
 
     def plan_options(self) -> list[Plan]:
         """Where chance rules, one sample says too little for a plan of several plays."""
@@ -109,8 +115,10 @@ class _Search:
 
     def room(self) -> i64:
         """How many plans the budget can race. With only a clock, it goes by the default."""
-        budget = self.iterations if self.iterations < MAX_ITERATIONS else self.evaluator.iterations
-        return max(int(budget) // int(K[1]), MIN_PLANS)
+        budget = self.iterations
+        if budget > MAX_ITERATIONS:
+            budget = default_iterations(self.root.config)
+        return max(budget // int(K[1]), MIN_PLANS)
 
     def race(self, plans: list[Plan]) -> Plan:
         """Successive halving, with common random numbers: each sample serves every plan."""
@@ -120,7 +128,8 @@ class _Search:
             plan.total = -float(self.evaluator.trust) * behind / HOPELESS_GAP
         rounds = (len(plans) - 1).bit_length()
         begun, samples = self.spent(), 0
-        while len(alive) > 1 and self.spent() < 1 and samples * K[2] < self.iterations:
+        share = K[2] if len(plans) > 4 else K[10]
+        while len(alive) > 1 and self.spent() < 1 and samples < max(self.iterations / share, 8.0):
             samples += 1
             dealt = sample(self.root, self.trials.seat, self.seed + samples)
             salt = dealt.chance.copy().word() | 1
@@ -143,8 +152,11 @@ class _Search:
         seat, turn = self.trials.seat, world.turn
         turns = self.evaluator.horizon + world.config.players - 2
         total, weights, weight = 0.0, 0.0, 1.0
+        chance, is_decided = 0.0, False
         for ahead in range(turns):
             work: i64 = 0
+            if is_decided:
+                work = WORK_PER_TURN
             while world.outcome is None and world.turn <= turn + ahead and work < WORK_PER_TURN:
                 if not world.options:
                     work += move(world, False)
@@ -154,8 +166,11 @@ class _Search:
                 if option == POINTLESS:
                     option = _usual_answer(world, self.trials, salt)
                 answer(world, option)
-            if ahead >= int(K[6]):
-                total += weight * win_chances(world)[seat]
+            if (turns - 1 - ahead) % int(K[6]) == 0:
+                if not is_decided:
+                    chance = win_chances(world)[seat]
+                    is_decided = ahead > 1 and (chance < K[8] or chance > 1 - K[8])
+                total += weight * chance
                 weights += weight
                 weight *= K[3]
         return total / weights
@@ -240,7 +255,7 @@ def _may_overtake(plan: Plan, leader: Plan) -> bool:
     for index in range(len(plan.results)):
         gap = leader.results[index] - plan.results[index]
         squares += gap * gap
-    return leader.total - plan.total < K[4] * sqrt(squares)
+    return leader.total - plan.total + K[7] * len(plan.results) < K[4] * sqrt(squares)
 
 
 def _fingerprint(world: World) -> int:

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.ai.evaluator import POINTLESS, WIN, Evaluator, lead_of, most_appealing, subject_of
 from spellstack.ai.rollout import MAX_PLAYS, WORK_PER_TURN
-from spellstack.kernel.config import EFFORT_PER_STEP
+from spellstack.kernel.config import EFFORT_PER_STEP, Config
 from spellstack.kernel.loop import answer, is_priority_due, move, pass_unasked
 from spellstack.kernel.programs import EMPTY
 from spellstack.kernel.refs import PASS, PILE_BITS, make_option, pile_of, serial_of, verb_of
@@ -33,8 +33,9 @@ class Play:
 class Trials:
     """For the seat that is asked in `root`, and for the rest of that turn."""
 
-    def __init__(self, root: World, budget: i64) -> None:
-        self._budget: Final = budget
+    def __init__(self, root: World, budget: i64, shortlist: i64) -> None:
+        self.budget = budget  # Of work.
+        self._shortlist: Final = shortlist  # How many are tried of the answers that rank well.
         self.seat: Final = root.asked
         self.evaluator: Final[Evaluator] = root.config.evaluator
         self.work: i64 = 0
@@ -44,7 +45,7 @@ class Trials:
         self._work_limit: i64 = 0
 
     def is_spent(self) -> bool:
-        return self.work >= self._budget
+        return self.work >= self.budget
 
     def plays(self, world: World, option: i64) -> list[Play]:
         """Each way to play an option out, the most appealing first."""
@@ -69,7 +70,7 @@ class Trials:
     def finish_turn(self, start: World, plays_on: bool) -> World:
         """A copy at the next turn's start. All pass, or all but our seat, which goes by appeal."""
         world = start.copy()
-        self._work_limit = min(self.work + WORK_PER_TURN, self._budget)
+        self._work_limit = min(self.work + WORK_PER_TURN, self.budget)
         while self._run(world, False, plays_on):
             self._answer(world, most_appealing(world, self.evaluator, 0))
         return world
@@ -107,7 +108,7 @@ class Trials:
         found: list[Play],
     ) -> None:
         world = before.copy()
-        self._work_limit = min(self.work + WORK_PER_TURN, self._budget)
+        self._work_limit = min(self.work + WORK_PER_TURN, self.budget)
         while True:
             if is_certain and world.asked == self.seat:
                 keys = [*keys, self.key_of(world, option)]
@@ -127,11 +128,22 @@ class Trials:
                 option = self._reply(world, breadth)
                 breadth //= 2
             else:
-                options = self.by_appeal(world)[:breadth]
+                options = self._shortlisted(world)[:breadth]
                 share = breadth // max(len(options), 2)
                 for each in options:
                     self._branch(world, each, keys, is_certain, share, found)
                 return
+
+    def _shortlisted(self, world: World) -> list[i64]:
+        options: list[i64] = []
+        ranked: i64 = 0
+        for option in self.by_appeal(world):
+            if world.frames and self.evaluator.is_ranked_well(world, option):
+                ranked += 1
+                if ranked > self._shortlist:
+                    continue
+            options.append(option)
+        return options
 
     def _reply(self, world: World, breadth: i64) -> i64:
         """Another seat's best answer to a question that our play puts to it."""
@@ -176,6 +188,13 @@ class Trials:
                 size: i64 = len(world.piles[pile])
                 total += size * pile
         return total
+
+
+def slowdown(config: Config) -> i64:
+    """About how many times as long a step of work takes, once a game's cards bend its rules."""
+    if config.restricts or config.permits or config.has_layers:
+        return 6
+    return 1
 
 
 def _names_hidden(world: World) -> bool:

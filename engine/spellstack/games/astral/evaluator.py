@@ -19,7 +19,7 @@ from spellstack.games.astral.definitions import (
 )
 from spellstack.games.astral.mechanics.slots import ChooseSlot, creature_at
 from spellstack.games.astral.rules import RULES
-from spellstack.kernel.choices import Choice
+from spellstack.kernel.choices import Choice, open_choice
 from spellstack.kernel.modifiers import stat_of
 from spellstack.kernel.objects import Obj
 from spellstack.kernel.programs import Frame
@@ -63,6 +63,10 @@ class AstralEvaluator(FittedJudge):
 
     def describe(self, world: World, seat: i64, tally: Tally) -> None:
         features.describe(world, seat, tally)
+
+    def is_ranked_well(self, world: World, option: i64) -> bool:
+        is_slot = isinstance(open_choice(world.frames[-1]), ChooseSlot)
+        return is_slot or super().is_ranked_well(world, option)
 
     def card_worth(self, world: World, obj: Obj) -> i64:
         return super().card_worth(world, obj) + self.attack * max(stat_of(world, obj, ATTACK), 0)
