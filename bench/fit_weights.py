@@ -55,8 +55,8 @@ MATCHES = 48  # Pairs of random decks.
 MAX_COPIES = 4
 
 DIRECTIONS = 16
-PERTURBATION = 0.3  # As a share of the guess.
-STEP = 2.0
+PERTURBATION = 0.4  # As a share of the guess.
+STEP = 4.0
 
 ALTERNATIVES = 4  # Options that are compared at a choice.
 EXPLORATION = 0.03  # The share of choices that are made at random.

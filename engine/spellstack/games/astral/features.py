@@ -58,7 +58,7 @@ def describe(world: World, seat: i64, tally: Tally) -> None:
     for obj in world.play:
         if obj.controller != seat:
             continue
-        attack, life = _attack(world, obj), _life(world, obj)
+        attack, life = attack_of(world, obj), life_of(world, obj)
         tally.add(_CREATURES, 1)
         tally.add(_COST, card_of(obj).cost)
         tally.add(_ATTACK, attack)
@@ -70,8 +70,8 @@ def describe(world: World, seat: i64, tally: Tally) -> None:
         if enemy is None:
             open_attack += attack
             continue
-        threat = _attack(world, enemy)
-        to_kill, to_die = _hits(attack, _life(world, enemy)), _hits(threat, life)
+        threat = attack_of(world, enemy)
+        to_kill, to_die = hits_to_kill(attack, life_of(world, enemy)), hits_to_kill(threat, life)
         tally.add(_HELD_OFF, threat * min(to_kill, to_die))
         if to_kill == 1:
             tally.add(_KILLS, 1)
@@ -110,15 +110,15 @@ def _describe_hand(hand: list[Obj], power: i64, tally: Tally) -> None:
     tally.add(_BEST_CREATURE, creature)
 
 
-def _attack(world: World, obj: Obj) -> i64:
+def attack_of(world: World, obj: Obj) -> i64:
     return min(max(stat_of(world, obj, ATTACK), 0), LARGE)
 
 
-def _life(world: World, obj: Obj) -> i64:
+def life_of(world: World, obj: Obj) -> i64:
     return min(max(RULES.remaining(world, obj), 1), LARGE)
 
 
-def _hits(attack: i64, life: i64) -> i64:
+def hits_to_kill(attack: i64, life: i64) -> i64:
     if attack == 0:
         return MAX_HITS
     return min((life + attack - 1) // attack, MAX_HITS)

@@ -21,7 +21,10 @@ from spellstack.games.metamancers.definitions import (
     HAND,
     LIFE,
     METALS,
+    PLAYED_FROM_HAND,
+    QUENCHED,
     RESOURCE,
+    SPELL,
     XP,
     card_of,
 )
@@ -45,6 +48,7 @@ AMPLE_METAL: Final[i64] = 6
 class MetamancersEvaluator(FittedJudge):
     def __init__(self) -> None:
         super().__init__(features.FEATURES)
+        self.horizon, self.iterations = 7, 1_200
         self.toughness = 25
         self.damage = 30
         self.low_life_damage = 45
@@ -62,14 +66,25 @@ class MetamancersEvaluator(FittedJudge):
         self.melt_per_cost: i64 = -20  # point of its cost,
         self.melt_per_card: i64 = 10  # other card in hand,
         self.melt_per_reach: i64 = 220  # point of the dearest of those that it brings in reach,
-        self.melt_per_ability: i64 = 220  # and ability that waits for a melt.
+        self.melt_per_ability: i64 = 220  # ability that waits for a melt,
+        self.melt_per_metal: i64 = -20  # metal that is molten already,
+        self.melt_per_yield: i64 = 30  # and metal that it gives.
+        self.melt_creature: i64 = -60  # More for a creature,
+        self.melt_spell: i64 = 40  # and for a spell.
 
-        self.prior_threshold: i64 = 380  # What a prior must gain, or it waits for the opponent.
+        self.creature: i64 = 100  # The appeal of playing one, beside that of any card.
+        self.first_play: i64 = 100  # That of a spell, when it earns experience (M44).
+        self.race: i64 = (
+            20  # That of damage to a player, for each creature that we have.
+        )
+        self.prior_threshold: i64 = 260  # What a prior must gain, or it waits for the opponent.
         self.shielding: i64 = 80  # Percent: how much a taunter cares for what it shields.
         self.tuned = ["permanent", "cost", "toughness", "attack", "damage", "low_life_damage"]
         self.tuned += ["wound", "play", "play_cost", "spell_threshold", "ability_threshold"]
         self.tuned += ["melt", "melt_per_cost", "melt_per_card", "melt_per_reach"]
-        self.tuned += ["melt_per_ability", "prior_threshold", "shielding"]
+        self.tuned += ["melt_per_ability", "melt_per_metal", "melt_per_yield", "melt_creature"]
+        self.tuned += ["melt_spell", "creature", "first_play", "race", "prior_threshold"]
+        self.tuned += ["shielding"]
 
     def describe(self, world: World, seat: i64, tally: Tally) -> None:
         features.describe(world, seat, tally)
@@ -105,6 +120,10 @@ class MetamancersEvaluator(FittedJudge):
         for ability in obj.card.abilities:
             if ability.channel == MELT.after and appeal > 0:
                 return 2 * URGENT  # Before anything is melted.
+        if obj.card.type_bit & CREATURE:
+            appeal += self.creature
+        elif world.value(world.asked, PLAYED_FROM_HAND) == 0:
+            appeal += self.first_play
         if card_of(obj).prior and (world.active == world.asked or world.step is not END):
             return appeal - self.prior_threshold  # In the opponent's turn it earns XP (M44).
         return appeal
@@ -162,9 +181,26 @@ class MetamancersEvaluator(FittedJudge):
     def _rate_combat(self, world: World, attacker: Obj, ref: i64) -> i64:
         appeal = self.rate_damage(world, ref, stat_of(world, attacker, ATTACK))
         defender = world.find(ref)
-        if defender is not None:
+        if defender is None:
+            appeal += self._rate_racing(world, attacker, ref)
+        else:
             appeal += self.rate_damage(world, attacker.ref, stat_of(world, defender, DEFENSE))
         return appeal
+
+    def _rate_racing(self, world: World, attacker: Obj, victim: i64) -> i64:
+        """An attack on a player is worth more when others can follow it."""
+        if victim == world.asked or not is_seat(victim):
+            return 0
+        count: i64 = 0
+        ready: i64 = 0
+        for obj in world.play:
+            if obj.controller == attacker.controller and obj.card.type_bit & CREATURE:
+                count += 1
+                if not obj.flags & QUENCHED:
+                    ready += obj.card.printed(ATTACK)
+        if ready >= world.value(victim, LIFE):
+            return URGENT // 2
+        return self.race * min(count, 5) * attacker.card.printed(ATTACK) // 4
 
     def _rate_taunt(self, world: World, taunter: Obj, item: Obj) -> i64:
         frame = item.frame
@@ -183,6 +219,11 @@ class MetamancersEvaluator(FittedJudge):
             return URGENT + card.melt.total
         metal = molten(world, world.asked)
         total = self.melt + self.melt_per_cost * card.cost.total
+        total += self.melt_per_metal * min(metal, 10) + self.melt_per_yield * card.melt.total
+        if card.type_bit == CREATURE:
+            total += self.melt_creature
+        elif card.type_bit == SPELL:
+            total += self.melt_spell
         reached: i64 = 0
         for obj in world.cards(HAND, world.asked):
             if obj is not melted:
