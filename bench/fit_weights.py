@@ -44,8 +44,8 @@ class Size:
 
 
 SIZES = {
-    "metamancers": Size(steps=40, pairs=25, rounds=3, games=300, turns=12, turn_limit=60),
-    "astral": Size(steps=40, pairs=40, rounds=3, games=600, turns=12, turn_limit=60),
+    "metamancers": Size(steps=30, pairs=36, rounds=2, games=300, turns=12, turn_limit=60),
+    "astral": Size(steps=50, pairs=48, rounds=2, games=900, turns=12, turn_limit=60),
     "magemaster": Size(steps=20, pairs=4, rounds=2, games=40, turns=30, turn_limit=300),
     "realm": Size(steps=5, pairs=3, rounds=0, games=12, turns=8, turn_limit=300),
 }
@@ -56,7 +56,7 @@ MAX_COPIES = 4
 
 DIRECTIONS = 16
 PERTURBATION = 0.4  # As a share of the guess.
-STEP = 4.0
+STEP = 2.5
 
 ALTERNATIVES = 4  # Options that are compared at a choice.
 EXPLORATION = 0.03  # The share of choices that are made at random.

@@ -1,5 +1,6 @@
 """Spellstack: a card-game engine with a stack and priority. Start with `load`."""
 
+from spellstack.ai.search import Analysis
 from spellstack.cardfile.problems import CardFileError
 from spellstack.game import Game, load, restore
 from spellstack.kernel.data import Record, Setup
@@ -30,6 +31,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "COMPILED",
+    "Analysis",
     "Board",
     "CardFileError",
     "CardInfo",

@@ -14,7 +14,7 @@ from spellstack.kernel.turns import Step
 from spellstack.kernel.world import World
 from spellstack.kernel.zones import ENTER, LEAVE
 
-LIFE_STEPS: Final[list[i64]] = [4, 8, 14, 22, 34, 100]  # Life past the last counts for nothing.
+LIFE_STEPS: Final[list[i64]] = [4, 8, 14, 22, 34]
 MAX_COUNTERS: Final[i64] = 20
 
 
@@ -24,6 +24,7 @@ class DuelFeatures:
         self._step_channels = {step.began.after for step in steps}
         add = features.add
         self._turn = add("turn", 0)
+        self._all_life = add("life", life)
         self._life = [add(f"life up to {step}", life) for step in LIFE_STEPS]
         self._static = add("static abilities", 60)
         self._activated = add("activated abilities", 100)
@@ -40,6 +41,7 @@ class DuelFeatures:
     def describe(self, world: World, seat: i64, tally: Tally) -> None:
         tally.add(self._turn, 1)
         life = world.value(seat, rules_of(world).life)
+        tally.add(self._all_life, life)
         for index in range(len(LIFE_STEPS)):
             tally.add(self._life[index], min(life, LIFE_STEPS[index]))
         if world.counters:

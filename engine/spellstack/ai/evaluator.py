@@ -21,9 +21,9 @@ class Evaluator:
     """
 
     def __init__(self) -> None:
-        self.horizon: i64 = 3  # The turns of a search's rollout, and one more for each third seat.
+        self.horizon: i64 = 5  # A search's rollouts last so many turns, or more with more seats.
         self.trust: i64 = 4  # How many rollouts an option's score counts for in a search.
-        self.iterations: i64 = 1_000  # A search's budget by default.
+        self.iterations: i64 = 400  # A search's budget by default.
 
     def worth(self, world: World, seat: i64) -> i64:
         """How well a seat stands. A lead of 1,000 in a duel is about a 70% chance to win."""

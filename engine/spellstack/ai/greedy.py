@@ -15,7 +15,6 @@ MAX_WORK: Final[i64] = 100_000  # After this much, the less appealing options go
 QUICK_WORK: Final[i64] = 6_000
 SHORTLIST: Final[i64] = 2
 WIN_WORK: Final[i64] = 2_000  # For finding a win by several plays.
-FOLLOW: Final[list[int]] = [1]
 CHANCE_TRIALS: Final[i64] = 8  # The fewest for an option that flips a coin or rolls a die.
 MAX_BLOWS: Final[i64] = 4  # It looks for a win if this many more plays like the best would do.
 
@@ -78,10 +77,10 @@ class _Scorer:
                 self._samples.append(sample(self._source, self.trials.seat, self._seed + tried))
             if tried == len(self._baselines):
                 self._baselines.append(self._best_lead(tried, 0))
-            self.trials.met_chance = False
+            self.trials.has_rolled = False
             if index > 0:
                 total += self._best_lead(tried, index) - self._baselines[tried]
-            if self.trials.met_chance:
+            if self.trials.has_rolled:
                 count = max(count, CHANCE_TRIALS)
             tried += 1
         gain = total // tried
@@ -99,8 +98,6 @@ class _Scorer:
             self._life_to_take = max(self._life_to_take, play.life_to_take)
             if play.is_certain and _is_nearer(play, self._nearest):
                 self._nearest, self._nearest_index = play, index
-        if not FOLLOW[0]:
-            return best.lead
         return max(best.lead, self.trials.lead_by_appeal(best))
 
     def _finds_win(self) -> bool:
@@ -109,11 +106,8 @@ class _Scorer:
         limit = trials.work + WIN_WORK
         while play is not None and play.lead < WIN:
             world, life = play.world, play.life_to_take
-            if (
-                life > MAX_BLOWS * (before - life)
-                or trials.work > limit
-                or not trials.is_next(world)
-            ):
+            is_in_reach = life <= MAX_BLOWS * (before - life)
+            if not (is_in_reach and trials.work < limit and trials.is_next(world)):
                 return False
             move(world, True)
             play, before = None, life

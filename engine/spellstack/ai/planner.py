@@ -6,22 +6,13 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.ai.evaluator import WIN
+from spellstack.ai.plans import Plan
 from spellstack.ai.trials import Play, Trials
 from spellstack.kernel.loop import move
 from spellstack.kernel.refs import PASS
 from spellstack.kernel.world import World
 
-
-@final
-class Plan:
-    """Plays to make in order, each as the keys of its answers."""
-
-    def __init__(self, plays: list[list[i64]], is_whole: bool, lead: i64) -> None:
-        self.plays: Final = plays
-        self.is_whole: Final = is_whole  # A pass follows them. If not, the rest goes by appeal.
-        self.lead: Final = lead  # As the next turn begins, if no opponent responds.
-        self.results: Final[list[float]] = []  # Of its rollouts, one for each sample.
-        self.total = 0.0  # Their sum, and what its lead counts for.
+REPETITION: Final[i64] = 100  # The lead that a plan loses for each better one with the same plays.
 
 
 @final
@@ -33,22 +24,20 @@ class Planner:
         self._nodes: Final[list[tuple[World, list[list[i64]]]]] = []
         self._queue: Final[list[tuple[int, int, int]]] = []
         self._seen: Final[set[tuple[int, int]]] = set()
-        self.tried: i64 = 0
-        self.has_won = False
-
-    def begin(self) -> None:
-        self._expand(self._root, [])
+        self._has_won = False
+        self.tried = 0  # Plays.
+        self._expand(root, [])
 
     def deepen(self) -> bool:
         """Tries each play after the best line that is left, if there is one."""
-        if not self._queue or self.has_won:
+        if not self._queue or self._has_won:
             return False
         world, plays = self._nodes[heappop(self._queue)[2]]
         move(world, True)
         self._expand(world, plays)
         return True
 
-    def best_plans(self, count: i64, penalty: i64) -> list[Plan]:
+    def best_plans(self, count: int) -> list[Plan]:
         """Plans with the same lead are nearly always the same plays in another order. Those that
         differ only in targets and the like lose rank, to make room for other ideas."""
         is_priority = not self._root.frames
@@ -62,7 +51,7 @@ class Planner:
                 seen.add(key)
                 idea = frozenset([int(keys[0]) for keys in plan.plays])
                 ideas[idea] = ideas.get(idea, 0) + 1
-                ranks.append((penalty * ideas[idea] - plan.lead, index))
+                ranks.append((REPETITION * ideas[idea] - plan.lead, index))
         return [plans[index] for _, index in sorted(ranks)[:count]]
 
     def _expand(self, world: World, before: list[list[i64]]) -> None:
@@ -88,11 +77,10 @@ class Planner:
         if key in self._seen and len(plays) > 1:
             return
         self._seen.add(key)
+        self._has_won = self._has_won or (play.is_certain and play.lead >= WIN)
         if not (is_same_step and play.is_certain and trials.is_next(world)):
-            self.has_won = self.has_won or (play.is_certain and play.lead >= WIN)
             self._plans.append(Plan(plays, play.lead >= WIN, max(lead, play.lead)))
             return
-        self.has_won = self.has_won or play.lead >= WIN
         self._plans.append(Plan(plays, True, play.lead))
         self._plans.append(Plan(plays, False, lead))
         heappush(self._queue, (-max(lead, play.lead), -play.lead, len(self._nodes)))
@@ -100,4 +88,5 @@ class Planner:
 
 
 def _rank(plan: Plan) -> tuple[int, bool, int]:
+    """Among equals, one that leaves nothing open comes first, and then the shortest."""
     return -plan.lead, not plan.is_whole and plan.plays[0][0] != PASS, len(plan.plays)

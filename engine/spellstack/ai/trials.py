@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from spellstack.ai.evaluator import POINTLESS, WIN, Evaluator, lead_of, most_appealing, subject_of
 from spellstack.ai.rollout import MAX_PLAYS, WORK_PER_TURN
+from spellstack.kernel.chance import Chance
 from spellstack.kernel.config import EFFORT_PER_STEP, Config
 from spellstack.kernel.loop import answer, is_priority_due, move, pass_unasked
 from spellstack.kernel.programs import EMPTY
@@ -13,6 +14,7 @@ from spellstack.kernel.refs import PASS, PILE_BITS, make_option, pile_of, serial
 from spellstack.kernel.world import World
 
 BREADTH: Final[i64] = 24  # The most ways in which one option is played out.
+FEW_ROLLS: Final[i64] = 6
 FIRST_NEW_KEY: Final[i64] = -(1 << 50)
 
 
@@ -39,7 +41,7 @@ class Trials:
         self.seat: Final = root.asked
         self.evaluator: Final[Evaluator] = root.config.evaluator
         self.work: i64 = 0
-        self.met_chance = False
+        self.has_rolled = False  # Some play has flipped a coin, rolled a die or picked at random.
         self._turn: Final = root.turn
         self._serials: Final = root.serials
         self._work_limit: i64 = 0
@@ -112,17 +114,18 @@ class Trials:
         while True:
             if is_certain and world.asked == self.seat:
                 keys = [*keys, self.key_of(world, option)]
-            luck, hidden = world.chance.a, self._hidden_cards(world)
+            luck, hidden = world.chance.copy(), self._hidden_cards(world)
             self._answer(world, option)
             is_asked = self._run(world, True, False)
-            if world.chance.a != luck:
-                self.met_chance, is_certain = True, False
+            if world.chance.a != luck.a:
+                self.has_rolled = self.has_rolled or _is_a_few_rolls(luck, world.chance)
+                is_certain = False
             is_certain = is_certain and self._hidden_cards(world) == hidden
             if not is_asked:
                 found.append(Play(world, keys, is_certain))
                 return
             is_certain = is_certain and world.asked == self.seat and not _names_hidden(world)
-            if breadth < 2 or self.evaluator.trials(world, world.options[0]) == 0:
+            if breadth <= 1 or self.evaluator.trials(world, world.options[0]) == 0:
                 option = most_appealing(world, self.evaluator, 0)
             elif world.asked != self.seat:
                 option = self._reply(world, breadth)
@@ -195,6 +198,15 @@ def slowdown(config: Config) -> i64:
     if config.restricts or config.permits or config.has_layers:
         return 6
     return 1
+
+
+def _is_a_few_rolls(before: Chance, after: Chance) -> bool:
+    """A shuffle takes more, and seldom decides whether a play is good. It uses up `before`."""
+    for _ in range(FEW_ROLLS):
+        before.word()
+        if before.a == after.a:
+            return True
+    return False
 
 
 def _names_hidden(world: World) -> bool:

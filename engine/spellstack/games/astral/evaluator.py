@@ -31,7 +31,7 @@ from spellstack.kernel.world import World
 class AstralEvaluator(FittedJudge):
     def __init__(self) -> None:
         super().__init__(features.FEATURES)
-        self.horizon, self.iterations = 11, 1_200
+        self.horizon, self.iterations = 7, 1_200
         self.cost = 15
         self.damage = 85
         self.low_life_damage = 150

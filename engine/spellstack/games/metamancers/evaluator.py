@@ -48,7 +48,7 @@ AMPLE_METAL: Final[i64] = 6
 class MetamancersEvaluator(FittedJudge):
     def __init__(self) -> None:
         super().__init__(features.FEATURES)
-        self.horizon, self.iterations = 7, 1_200
+        self.horizon, self.iterations = 7, 800
         self.toughness = 25
         self.damage = 30
         self.low_life_damage = 45
@@ -74,9 +74,7 @@ class MetamancersEvaluator(FittedJudge):
 
         self.creature: i64 = 100  # The appeal of playing one, beside that of any card.
         self.first_play: i64 = 100  # That of a spell, when it earns experience (M44).
-        self.race: i64 = (
-            20  # That of damage to a player, for each creature that we have.
-        )
+        self.race: i64 = 20  # That of damage to a player, for each creature that we have.
         self.prior_threshold: i64 = 260  # What a prior must gain, or it waits for the opponent.
         self.shielding: i64 = 80  # Percent: how much a taunter cares for what it shields.
         self.tuned = ["permanent", "cost", "toughness", "attack", "damage", "low_life_damage"]

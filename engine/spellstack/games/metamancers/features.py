@@ -35,7 +35,7 @@ LARGE: Final[i64] = 50  # No number of a card counts for more, so that no pump i
 
 FEATURES: Final = Features()
 _SHARED: Final = DuelFeatures(FEATURES, STEPS, 25)
-_METAL: Final = [FEATURES.add(f"metal up to {step}", 30) for step in METAL_STEPS]
+_METAL: Final = [FEATURES.add(f"metal with resources up to {step}", 30) for step in METAL_STEPS]
 _DECK: Final = [FEATURES.add(f"cards in the deck up to {step}", 50) for step in DECK_STEPS]
 _XP: Final = FEATURES.add("experience", 200)
 _TALENTS: Final = FEATURES.add("talents", 30)
@@ -43,7 +43,7 @@ _TALENT_XP: Final = FEATURES.add("experience spent on them", 230)
 _OVERFLOW: Final = FEATURES.add("experience that overflows", 300)
 
 _HAND: Final = [FEATURES.add(f"cards in hand up to {step}", 60) for step in HAND_STEPS]
-_RESOURCES: Final = FEATURES.add("metal in resources in hand", 30)
+_RESOURCES: Final = FEATURES.add("metal that is still in resources", -12)
 _HELD_CREATURES: Final = FEATURES.add("creatures in hand", 0)
 _HELD_SPELLS: Final = FEATURES.add("spells in hand", 0)
 _HELD_PRIORS: Final = FEATURES.add("priors in hand", 0)
@@ -80,12 +80,12 @@ _QUENCHED_CRUCIBLE: Final = FEATURES.add("a quenched Crucible", -20)
 def describe(world: World, seat: i64, tally: Tally) -> None:
     _SHARED.describe(world, seat, tally)
     metal = molten(world, seat)
+    metal += _describe_hand(world.cards(HAND, seat), metal, tally)
     for index in range(len(METAL_STEPS)):
         tally.add(_METAL[index], min(metal, METAL_STEPS[index]))
     deck: i64 = len(world.cards(DECK, seat))
     for index in range(len(DECK_STEPS)):
         tally.add(_DECK[index], min(deck, DECK_STEPS[index]))
-    _describe_hand(world.cards(HAND, seat), metal, tally)
     talents: i64 = 0
     attack: i64 = 0
     strongest: i64 = 0
@@ -110,7 +110,9 @@ def describe(world: World, seat: i64, tally: Tally) -> None:
         _describe_threats(world, seat, attack, strongest, tally)
 
 
-def _describe_hand(hand: list[Obj], metal: i64, tally: Tally) -> None:
+def _describe_hand(hand: list[Obj], metal: i64, tally: Tally) -> i64:
+    """Gives the metal in its resources."""
+    resources: i64 = 0
     held: i64 = 0
     costs: i64 = 0
     best: i64 = 0
@@ -118,7 +120,7 @@ def _describe_hand(hand: list[Obj], metal: i64, tally: Tally) -> None:
     for obj in hand:
         card = card_of(obj)
         if card.type_bit == RESOURCE:
-            tally.add(_RESOURCES, min(card.melt.total, 10))
+            resources += min(card.melt.total, 10)
             continue
         cost = min(card.cost.total, 10)
         held += 1
@@ -140,6 +142,8 @@ def _describe_hand(hand: list[Obj], metal: i64, tally: Tally) -> None:
     tally.add(_USEFUL_METAL, min(metal, costs))
     if has_prior:
         tally.add(_READY_PRIOR, 1)
+    tally.add(_RESOURCES, resources)
+    return resources
 
 
 def _describe_creature(world: World, obj: Obj, tally: Tally) -> i64:
