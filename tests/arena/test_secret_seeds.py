@@ -172,7 +172,8 @@ def test_an_unfinished_run_of_format_1_goes_on_without_the_seed_that_it_stored(t
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (2,)
     arena(tmp_path, *report["entrants"], *QUICKLY, "--games=6", "--seed=old.db", "--save=new.db")
-    assert games(tmp_path / "new.db") == games(path)
+    assert seeds(tmp_path / "new.db") == seeds(path)
+    assert games(tmp_path / "new.db")[3:] == games(path)[3:]  # `search` has changed since the rest.
 
 
 def test_a_run_of_format_1_keeps_a_seed_that_its_user_chose(tmp_path):

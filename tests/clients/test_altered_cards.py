@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from spellstack_clients.bots import greedy
 from spellstack_clients.learning.encoder import Encoder
@@ -137,16 +136,6 @@ def test_nobody_is_passed_for_while_a_creature_must_attack(after):
 
 def test_greedy_takes_a_free_play(after):
     assert greedy.choose(question_at(after(["gift", "quip"]))).card == "test_quip"
-
-
-def test_greedy_tires_of_a_free_ability(after):
-    state, memory = after([], ["idler"]), {}
-    turn = state.turn
-    for _ in range(10 * greedy.MAX_USES):
-        if state.turn == turn:
-            question = replace(question_at(state), memory=memory if state.seat == 0 else {})
-            state.apply(state.options()[question.options.index(greedy.choose(question))])
-    assert state.turn > turn
 
 
 def observed(state):

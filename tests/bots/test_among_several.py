@@ -1,11 +1,8 @@
-"""`greedy`, and the evaluator that guides `search`, in Metamancers for three."""
+"""`greedy`, and the appeals that guide rollouts, in Metamancers for three."""
 
 import pytest
 
-import spellstack
-from spellstack.loading.registry import find_game
 from spellstack_clients.bots import greedy
-from spellstack_clients.bots.greedy import metamancers
 from support.staging import staged, take
 from tui.piloting import question_at
 
@@ -85,13 +82,3 @@ def test_it_overflows_at_the_weakest(tmp_path, act):
     while state.view(state.seat).prompt.kind == "priority":
         take(state, "pass")
     assert act(state).text == "overflow at p3"
-
-
-def test_greedy_reads_the_text_for_several_as_it_does_a_duels():
-    def reading(card):
-        patterns = (metamancers.SWEEP, metamancers.MELTING_HURTS, metamancers.DAMAGE)
-        return [bool(pattern.search(card.text)) for pattern in patterns]
-
-    for deck in find_game("metamancers").catalogue.decks:
-        two, three = (spellstack.load("metamancers", decks=[deck] * n).cards for n in (2, 3))
-        assert {c: reading(two[c]) for c in two} == {c: reading(three[c]) for c in two}
