@@ -52,7 +52,9 @@ def test_it_attacks_the_weakest(tmp_path, act, healths, victim):
 def test_it_finishes_an_opponent_off_before_it_kills_a_creature(tmp_path, act):
     p1 = {"hand": ["slag_bolt"], "metals": {"iron": 1}}
     state = staged(tmp_path, {"p1": p1, "p2": {"play": ["rust_leech"]}, "p3": {"health": 3}})
-    assert act(state, 2).targets[0].name == "p3"
+    while not (told := act(state)).targets:
+        assert state.turn == 3
+    assert told.targets[0].name == "p3"
 
 
 @pytest.mark.parametrize(("victim", "verb"), [(1, "taunt"), (2, "pass")])

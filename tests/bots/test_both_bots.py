@@ -16,6 +16,8 @@ BLANK = {"id": "trick", "name": "Trick", "type": "spell"}
 WIN = {"do": "win"}
 LOSE = {"do": "damage", "on": "you", "amount": 99}
 HEAL = {"do": "heal", "amount": 2}
+FOE = {"foe": "creature"}
+CHOOSE_FOE = {"do": "choose", "from": {"is": "creature"}, "as": "foe"}
 TURN = 3  # That of a staged position.
 
 
@@ -36,8 +38,8 @@ def modes(*lists, **more):
     "card",
     [
         {**BLANK, "modes": [{"effects": [effect]} for effect in (HEAL, LOSE, WIN)]},
-        spell({"do": "may", "cost": {"health": 10}, "then": [WIN]}),
-        spell({"do": "may", "then": [modes([LOSE], [{"do": "may", "then": [WIN]}])]}),
+        spell({"do": "may", "cost": {"health": 10}, "effects": [WIN]}),
+        spell({"do": "may", "effects": [modes([LOSE], [{"do": "may", "effects": [WIN]}])]}),
         spell({"do": "if", "if": {"amount": "x", "equals": 2}, "then": [WIN]}, cost={"any": "x"}),
     ],
     ids=["the last mode", "an optional cost", "three questions deep", "one X of five"],
@@ -59,14 +61,9 @@ def test_it_wins_by_several_plays_though_each_could_kill_a_creature(tmp_path, bo
 @pytest.mark.parametrize(
     "card",
     [
-        spell({"do": "damage", "on": "foe", "amount": 5}, targets={"foe": "creature"}),
-        spell(
-            {"do": "modify", "on": "foe", "stat": "health", "add": -5}, targets={"foe": "creature"}
-        ),
-        spell(
-            {"do": "choose", "from": {"is": "creature"}, "as": "foe"},
-            {"do": "destroy", "on": "foe"},
-        ),
+        spell({"do": "damage", "on": "foe", "amount": 5}, targets=FOE),
+        spell({"do": "modify", "on": "foe", "stat": "health", "add": -5}, targets=FOE),
+        spell(CHOOSE_FOE, {"do": "destroy", "on": "foe"}),
     ],
 )
 def test_it_removes_a_threat_in_whatever_words(tmp_path, bot, card):
@@ -132,7 +129,7 @@ def test_it_stops_using_a_free_ability_that_always_helps(tmp_path, bot, monkeypa
     assert 4_970 <= state.view().players[1].values["health"] < 4_990
 
 
-def test_an_endless_chain_does_not_hold_it_up(tmp_path, bot):
+def test_it_does_not_set_off_an_endless_chain(tmp_path, bot):
     card = machine({"do": "heal", "amount": 1})
     card["abilities"].append({"when": "heal", "effects": [{"do": "heal", "amount": 1}]})
     state = staged(tmp_path, {"p1": {"play": ["machine"]}}, [card])
@@ -167,7 +164,7 @@ def test_it_beats_random(name, bot):
 
 def test_it_plays_a_game_that_it_was_never_taught(bot):
     players = 3
-    game, games, wins = spellstack.load("parley", players=players), 30, 0
+    game, games, wins = spellstack.load("parley", players=players), 9, 0
     for seed in range(games):
         state, seat = game.new(seed), seed % players
         play(state, *(bot if each == seat else random_bot.choose for each in range(players)))

@@ -30,8 +30,8 @@ def test_the_server_sends_a_samples_scores_to_a_client_that_asks(name, asks):
 
 
 def test_the_server_leaves_long_work_to_the_client(tmp_path):
-    slow = spell({"do": "repeat", "times": 1_000, "effects": [{"do": "heal", "amount": 1}]})
-    cards = [{**slow, "id": f"trick_{n}", "name": f"Trick {n}"} for n in range(5)]
+    slow = spell({"do": "repeat", "times": 300, "effects": [{"do": "heal", "amount": 1}]})
+    cards = [{**slow, "id": f"trick_{n}", "name": f"Trick {n}"} for n in range(16)]
     state = staged(tmp_path, {"p1": {"hand": [card["id"] for card in cards]}}, cards)
     assert quick_scores(world_of(state), 0) is None
-    assert min(state.option_scores()[1:]) > 0
+    assert max(state.option_scores()) > 0

@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spellstack.ai.evaluator import POINTLESS, WIN
-from spellstack.ai.trials import Play, Trials, slowdown
+from spellstack.ai.trials import ENDLESS, Play, Trials, slowdown
 from spellstack.kernel.loop import move
 from spellstack.kernel.refs import PASS
 from spellstack.kernel.sampler import sample
@@ -34,6 +34,13 @@ def quick_scores(world: World, seed: int) -> list[int] | None:
     return None if scorer.trials.is_spent() else scores
 
 
+def winning_option(world: World, seed: int) -> int | None:
+    """The index of one that begins a win in this turn, unless an opponent responds."""
+    scorer = _Scorer(world, seed, MAX_WORK)
+    scores = scorer.scores()
+    return scores.index(max(scores)) if scorer.has_win else None
+
+
 @final
 class _Scorer:
     def __init__(self, world: World, seed: int, work_limit: i64) -> None:
@@ -45,6 +52,7 @@ class _Scorer:
         self._nearest: Play | None = None  # The play that leaves the least life to take,
         self._nearest_index: i64 = 0  # the option that begins it,
         self._life_to_take: i64 = 0  # and what the least harmful play leaves.
+        self.has_win = False
 
     def scores(self) -> list[int]:
         world, trials = self._samples[0], self.trials
@@ -62,7 +70,8 @@ class _Scorer:
             elif not self.trials.is_spent():
                 scores[index] = self._gain(index, count)
         most = max(scores)
-        if self._finds_win():
+        self.has_win = self._finds_win()
+        if self.has_win:
             scores[self._nearest_index] = max(most + 1, WIN)
         elif scores.count(most) > 1:
             equals = [indexes[option] for option in ranked if scores[indexes[option]] == most]
@@ -120,5 +129,5 @@ class _Scorer:
 
 def _is_nearer(play: Play, other: Play | None) -> bool:
     if other is None or play.life_to_take != other.life_to_take:
-        return play.lead > -WIN and (other is None or play.life_to_take < other.life_to_take)
+        return play.lead > ENDLESS and (other is None or play.life_to_take < other.life_to_take)
     return play.lead > other.lead

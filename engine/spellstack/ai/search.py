@@ -6,12 +6,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spellstack.ai.evaluator import POINTLESS, Evaluator, most_appealing
-from spellstack.ai.greedy import MAX_WORK, option_scores
+from spellstack.ai.evaluator import POINTLESS, WIN, Evaluator, most_appealing
+from spellstack.ai.greedy import MAX_WORK, option_scores, winning_option
 from spellstack.ai.planner import Planner
 from spellstack.ai.plans import OPEN, Follower, Plan, fingerprint, foreseen_choices
 from spellstack.ai.rollout import HOPELESS_GAP, MAX_PLAYS, WORK_PER_TURN, win_chances
-from spellstack.ai.trials import Trials, slowdown
+from spellstack.ai.trials import ENDLESS, Trials, slowdown
 from spellstack.kernel.config import Config
 from spellstack.kernel.loop import answer, move
 from spellstack.kernel.sampler import sample
@@ -25,7 +25,7 @@ ITERATIONS_PER_PLAN: Final = 24
 FEW_PLANS: Final = 4  # It races at least so many, if there are any.
 ITERATIONS_PER_SAMPLE: Final = 6  # At least. That keeps a race between a few plans cheap,
 ITERATIONS_PER_SAMPLE_OF_FEW: Final = 16  # and cheaper if there were only a few to begin with.
-ENDLESS: Final = 1 << 40  # More iterations than this mean that only the clock counts.
+UNLIMITED: Final = 1 << 40  # More iterations than this mean that only the clock counts.
 
 # When a plan leaves the race. Gains are in the chance to win.
 MIN_SAMPLES: Final = 8
@@ -85,11 +85,15 @@ class _Search:
 
     def run(self) -> Analysis:
         root = self.root
-        budget = self.iterations if self.iterations < ENDLESS else default_iterations(root.config)
+        budget = self.iterations if self.iterations < UNLIMITED else default_iterations(root.config)
         count = max(budget // ITERATIONS_PER_PLAN, FEW_PLANS)
         counts = {self.evaluator.trials(root, option) for option in root.options}
         plans = self.plan_turn(count) if counts == {1} else self.plan_options(count)
-        best = self.race(plans)
+        if counts == {1} and plans[0].lead < WIN:  # The planner may have run out of budget.
+            winning = winning_option(root, self.seed)
+            if winning is not None:
+                return Analysis(winning, len(root.options), {})
+        best = self.race([plan for plan in plans if plan.lead != ENDLESS] or plans)
         foreseen = foreseen_choices(root, self.trials, best)
         analysis = Analysis(self.index_of(best), len(root.options), foreseen)
         for plan in plans:

@@ -14,6 +14,7 @@ from spellstack.kernel.refs import PASS, PILE_BITS, make_option, pile_of, serial
 from spellstack.kernel.world import World
 
 BREADTH: Final[i64] = 24  # The most ways in which one option is played out.
+ENDLESS: Final[i64] = -WIN + 1  # The lead after a play that does not come to rest in time.
 FEW_ROLLS: Final[i64] = 6
 FIRST_NEW_KEY: Final[i64] = -(1 << 50)
 
@@ -55,7 +56,8 @@ class Trials:
         self._branch(world, option, EMPTY, True, BREADTH, found)
         for play in found:
             end = self.finish_turn(play.world, False)
-            play.lead = lead_of(end, self.seat)
+            is_ended = end.outcome is not None or end.turn != self._turn
+            play.lead = lead_of(end, self.seat) if is_ended else ENDLESS
             if play.lead < WIN:
                 play.life_to_take = max(self.evaluator.life_to_take(end, self.seat), 1)
         return found
@@ -79,7 +81,7 @@ class Trials:
 
     def lead_by_appeal(self, play: Play) -> i64:
         """Our lead if we go on by appeal after a play, in place of passing."""
-        if play.world.outcome is not None or play.world.active != self.seat:
+        if play.world.outcome is not None or play.world.active != self.seat or play.lead == ENDLESS:
             return play.lead
         return lead_of(self.finish_turn(play.world, True), self.seat)
 
