@@ -34,6 +34,7 @@ CARDS = [
     card("sage", type="custom", subtypes=["oracle"], counters={"wit": 3}, health_counters="wit"),
     card("quip", {"do": "draw"}, cost={"any": 1}, keywords=["prior"]),
     card("gift", {"do": "play", "on": {"is": "spell", "in": "hand", "of": "you"}, "cost": {}}),
+    card("zap", {"do": "damage", "on": "opponent", "amount": 20}, cost={"any": 9}),
     card("hush", {"do": "deny", "keyword": "all abilities", "on": EVERY}),
     card("graft", {"do": "grant", "subtype": "golem", "on": EVERY}),
     card("venom", {"do": "add_counters", "counter": "poison", "who": "opponent"}),
@@ -135,7 +136,7 @@ def test_nobody_is_passed_for_while_a_creature_must_attack(after):
 
 
 def test_greedy_takes_a_free_play(after):
-    assert greedy.choose(question_at(after(["gift", "quip"]))).card == "test_quip"
+    assert greedy.choose(question_at(after(["gift", "zap"]))).card == "test_zap"
 
 
 def observed(state):

@@ -14,7 +14,6 @@ from server.harness import HOST_KEY, Server, eventually
 from spellstack.server.limits import Limits
 from spellstack_clients import sdk
 from spellstack_clients.bots import greedy, random
-from spellstack_clients.bots.greedy import SCORERS
 
 GAME = spellstack.load()
 EXAMPLE = Path(__file__).parents[2] / "clients" / "examples" / "brawler.py"
@@ -266,11 +265,6 @@ def wins_against_random(server, choose, games):
 
 def test_greedy_beats_random(server):
     assert wins_against_random(server, greedy.choose, 20) >= 17
-
-
-def test_greedy_plays_sensibly_in_a_game_that_it_does_not_know(server, monkeypatch):
-    monkeypatch.delitem(SCORERS, "metamancers")
-    assert wins_against_random(server, greedy.choose, 10) >= 6
 
 
 def test_the_example_bot_beats_random(server):

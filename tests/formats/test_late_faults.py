@@ -18,6 +18,8 @@ CALLS = {
     "why_not": lambda state: state.why_not("slag_bolt"),
     "option_keys": lambda state: state.option_keys(),
     "option_appeals": lambda state: state.option_appeals(),
+    "option_scores": lambda state: state.option_scores(),
+    "search": lambda state: state.search(),
     "forecast": lambda state: state.forecast(0, 1),
     "view": lambda state: state.view(),
     "digest": lambda state: state.digest(),

@@ -33,7 +33,7 @@ def sent(encoder, view, log=None):
     update = Update(log or EventLog(), None, 1, 2)
     update.show_end(view)
     update.number, update.options = 3, (views.Option("pass", "Pass"),)
-    update.seconds, update.names = 1.5, ("ann",)
+    update.seconds, update.names, update.scores = 1.5, ("ann",), [-(10**9)]
     [notice] = play_pb2.PlayResponse.FromString(encoder.notice(update)).notices
     return notice.update
 
@@ -46,7 +46,7 @@ def test_an_update_has_every_field_of_its_messages_and_structs():
     assert all([*asdict(VIEW).values(), *asdict(VIEW.zones[0]).values()])
     assert update.view == game_pb2.View(**to_builtins(VIEW))
     assert [*map(unset, (update.question, update.view, update.view.zones[0]))] == [set()] * 3
-    assert unset(update) == {"delta"}
+    assert (unset(update), update.question.scores) == ({"delta"}, [-(10**9)])
     assert {card.id for card in update.cards} == {FIRST, SECOND, THIRD}
 
 
@@ -80,7 +80,7 @@ def test_an_answer_has_every_field(number):
     [command] = play_pb2.PlayRequest.FromString(encoded).commands
     answer = {"question": number - 1 or 2, "option": 3, "microseconds": number}
     assert command == play_pb2.Command(handle=number, answer=answer)
-    assert unset(command.answer) == set()
+    assert unset(command.answer) == {"note"}  # The library encodes an answer that has one.
 
 
 def test_a_very_long_thought_does_not_become_a_short_one():

@@ -27,7 +27,9 @@ COMMANDS = {
     for name, message in file.message_types_by_name.items()
 }
 STRUCTS = COMMANDS | vars(views) | vars(updates)
-STRUCTS |= dict.fromkeys(["Concede", "Leave"], lambda data: play_pb2.Leave.FromString(data) and ())
+# These are only checked: one has no fields, and the other has a type that the codec lacks.
+OPAQUE = {"Leave": play_pb2.Leave, "Note": play_pb2.Note}
+STRUCTS |= {name: lambda data, m=m: m.FromString(data) and () for name, m in OPAQUE.items()}
 
 
 def varint(number, at_least=1):
@@ -48,7 +50,7 @@ def reader(message):
 
 
 def as_struct(message):
-    if not message.DESCRIPTOR.fields:
+    if message.DESCRIPTOR.name in OPAQUE:
         return ()
     struct = STRUCTS[message.DESCRIPTOR.name]
     return struct(*(value_of(message, name) for name in struct.__struct_fields__))
