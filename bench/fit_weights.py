@@ -46,7 +46,8 @@ class Size:
 SIZES = {
     "metamancers": Size(steps=30, pairs=36, rounds=2, games=300, turns=12, turn_limit=60),
     "astral": Size(steps=50, pairs=48, rounds=2, games=900, turns=12, turn_limit=60),
-    "magemaster": Size(steps=20, pairs=4, rounds=2, games=40, turns=30, turn_limit=300),
+    # In the adventures, the steps and rounds that take a few minutes do no better than the guesses.
+    "magemaster": Size(steps=0, pairs=4, rounds=0, games=40, turns=30, turn_limit=300),
     "realm": Size(steps=5, pairs=3, rounds=0, games=12, turns=8, turn_limit=300),
 }
 ROOT = Path(__file__).resolve().parents[1]

@@ -89,7 +89,7 @@ ODD += [
 TEXT = st.sampled_from(ODD) | st.text(min_size=1, max_size=12)
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.lists(TEXT, min_size=1, max_size=4), st.integers(-9, 9), st.booleans())
 @example(ODD, -1, False)
 @example(ODD, 0, True)

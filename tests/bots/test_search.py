@@ -8,9 +8,10 @@ import spellstack
 from bots.seats import Seat, passive, play, spell
 from server.harness import Server
 from spellstack_clients import sdk
-from spellstack_clients.bots import greedy, search
+from spellstack_clients.bots import best, greedy, search
 from spellstack_clients.bots import random as random_bot
 from support.staging import staged
+from tui.piloting import question_at
 
 
 def midgame():
@@ -28,6 +29,22 @@ def test_it_sees_what_pays_only_in_a_later_turn(tmp_path):
         state = staged(tmp_path, {"p1": {"hand": ["trick"]}}, [card])
         play(state, bot, passive, until=5)
         assert state.over == wins
+
+
+def test_it_does_not_take_the_coin_of_one_sample_for_granted(tmp_path):
+    loss = {"do": "damage", "on": "you", "amount": 99}
+    gamble = spell({"do": "flip", "heads": [{"do": "win"}], "tails": [loss]})
+    given = {"p1": {"hand": ["trick"], "play": ["kiln_brute"] * 2}, "p2": {"health": 20}}
+    state = staged(tmp_path, given, [gamble])
+    trick = [*map(state.describe, state.options())].index("play Trick")
+    values = [state.search(seed, iterations=120).values for seed in range(6)]
+    assert all(any(value for at, value in enumerate(each) if at != trick) for each in values)
+
+
+@pytest.mark.parametrize(("name", "bot"), [("astral", search), ("realm", greedy)])
+def test_hints_come_from_the_games_best_bot(name, bot, monkeypatch):
+    monkeypatch.setattr(bot, "choose", lambda question: "its choice")
+    assert best.choose(question_at(spellstack.load(name).new(1))) == "its choice"
 
 
 def test_it_wins_at_once_when_every_line_wins(tmp_path):

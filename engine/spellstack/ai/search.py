@@ -137,7 +137,8 @@ class _Search:
             plan.total = -float(self.evaluator.trust) * behind / HOPELESS_GAP
         cost = ITERATIONS_PER_SAMPLE if len(plans) > FEW_PLANS else ITERATIONS_PER_SAMPLE_OF_FEW
         most = max(self.iterations // cost, MIN_SAMPLES)
-        alive = [plan for plan in plans if plan.total > -MAX_GAIN * most]
+        # After a roll, a lead may be only the luck of one sample.
+        alive = [plan for plan in plans if self.trials.has_rolled or plan.total > -MAX_GAIN * most]
         entrants, begun, samples = len(alive), self.spent(), 0
         while len(alive) > 1 and self.spent() < 1 and samples < most:
             samples += 1

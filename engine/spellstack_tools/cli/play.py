@@ -14,7 +14,6 @@ from spellstack_tools.cli.flags import common, connect, match, screen
 from spellstack_tools.play import prompt
 from spellstack_tools.play.request import PlayRequest
 
-DEFAULT_HINTS = "search"
 # The arguments that have no meaning beside each of these flags.
 OF_THE_GAME = ("deck", "cards", "players", "option")
 OF_OUR_SERVER = ("bots", "seed", "seat")
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     screen.add_screen_arguments(parser, plain=about)
     add("--resume", action="store_true", help="go on with the game that you left last")
     add("--seat", type=int, metavar="N", help="your seat: 1 for p1, and so on (default: 1)")
-    about = f"the built-in bot or Python file that gives hints (default: {DEFAULT_HINTS})"
+    about = "the built-in bot or Python file that gives hints (default: the game's best)"
     add("--hints", metavar="BOT", help=about)
     match.add_match_arguments(parser)
     group = parser.add_argument_group("with friends, on a server")
@@ -51,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         if screen.fills_screen(args):
             from spellstack_tools.play import full_screen  # Textual is slow to load.
 
-            return full_screen.play(request, args.hints or DEFAULT_HINTS, args.pace, conclude)
+            return full_screen.play(request, args.hints, args.pace, conclude)
         with redirect_stdout(sys.stderr if args.json else sys.stdout):
             ending = prompt.play(request)
         return conclude(*ending)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from spellstack import SetupError
 from spellstack.replay.file import Replay, dumps
 from spellstack_clients import sdk
+from spellstack_clients.bots import best
 from spellstack_clients.text.terminal import say, warn
 from spellstack_clients.tui.screens.connection import ServerConnection
 from spellstack_clients.tui.screens.play import ExitReason, PlayContext, PlayScreen
@@ -23,12 +24,13 @@ from spellstack_tools.runner.output import OutputBuffer
 Conclude = Callable[[Replay | None, list[str], Path | None], int]
 
 
-def play(request: PlayRequest, hints: str, pace: float, conclude: Conclude) -> int:
-    if not (hint_bot := find_bot(hints)).is_python:
+def play(request: PlayRequest, hints: str | None, pace: float, conclude: Conclude) -> int:
+    hint_bot = find_bot(hints) if hints else None
+    if hint_bot and not hint_bot.is_python:
         raise SetupError("--hints takes a built-in bot or a Python file, and not a command")
     for name in request.bots:
         find_bot(name)  # Before the person has picked anything.
-    hint = load_in_process(hint_bot)
+    hint = load_in_process(hint_bot) if hint_bot else best.choose
     while choice := saved_games.latest() if request.resume else start_menu.pick(request):
         with _held_back_output() as output, take_seat(choice, output) as seat:
             reason, you, is_over = _show_table(seat, hint, pace, can_repeat=not request.save)

@@ -35,10 +35,8 @@ class MageMasterEvaluator(Appraiser):
     def __init__(self) -> None:
         super().__init__(features.FEATURES)
         self.horizon, self.trust, self.iterations = 4, 100, 48
-        self._last: tuple[list[i64], Journey | None] = (
-            EMPTY,
-            None,
-        )  # A question's, by its options.
+        # All the options of a question share one journey.
+        self._last: tuple[list[i64], Journey | None] = (EMPTY, None)
 
     def describe(self, world: World, seat: i64, tally: Tally) -> None:
         quest = Quest(world, seat)

@@ -73,9 +73,9 @@ class RealmEvaluator(Prices):
         return 0 if not is_tried else FIGHT_TRIALS if world.step is FIGHT else 1
 
     def _outlook(self, world: World) -> Outlook:
-        """All the options of a question share one."""
+        """All the options of a question share one, but for priority, whose list is used again."""
         latest = self._latest
-        if latest is None or latest[0] is not world.options or latest[1].world is not world:
+        if latest is None or latest[0] is not world.options or not world.frames:
             latest = self._latest = world.options, Outlook(Hero(world, world.asked, self))
         latest[1].here = place_of(world, world.asked)
         return latest[1]
