@@ -8,4 +8,6 @@ GREEDY_GAMES = ("magemaster", "realm")
 
 
 def choose(question: Question) -> Option:
-    return (greedy if question.game.name in GREEDY_GAMES else search).choose(question)
+    if question.game.name in GREEDY_GAMES:
+        return greedy.choose(question)
+    return search.choose(question)
