@@ -31,6 +31,7 @@ def rival(holds, health=8):
 
 POSITIONS = {
     "tomb": {"p1": {"at": "J2", "rank": 2}},
+    "oasis": {"p1": {"at": "J3", "rank": 2}},
     "last alive": {"p1": {"at": "J9", "rank": 2, "play": ["flint", "flint"]}},
     "armoured": {"p1": {"at": "J9", "rank": 2, "play": ["flint"] * 2}, "p2": {"toughness": 12}},
     "leader": {"step": "deal", **rival([LEADER])},
@@ -59,6 +60,7 @@ POSITIONS = {
         "p1": sorcerer("H11", BELT, "marsh_fever", "marsh_fever", health=10),
     },
     "swamp": {"step": "land", "p1": {"at": "C4", "health": 0, "forced_rests": 1}},
+    "market": {"step": "deal", "p1": sorcerer("C2", BELT, gold=100)},
     "mint": {"step": "deal", "p1": {"play": ["mint"]}},
     "wish": {"p1": {"play": ["wish"]}},
 }
@@ -96,7 +98,7 @@ def held(state):
     return [card.card for card in state.view().zone("play").cards if card.controller == 0]
 
 
-@pytest.mark.parametrize("name", ["tomb", "last alive", "wish"])
+@pytest.mark.parametrize("name", ["tomb", "oasis", "last alive", "wish"])
 def test_a_win_is_taken(turn, name):
     assert turn(name).outcome.winner == 0
 
@@ -132,6 +134,10 @@ def test_how_the_turn_ends(turn, name, values):
 )
 def test_a_supply_is_used_only_where_it_counts(turn, name, card, left):
     assert held(turn(name)).count(card) == left
+
+
+def test_wards_against_a_mage_are_the_first_things_bought(turn):
+    assert {"warding_gauntlets", "sextons_seal"} <= set(held(turn("market")))
 
 
 def test_a_leader_is_killed_with_two_spells(turn):
