@@ -1,6 +1,7 @@
 """Plays a quest with `greedy` in every seat and a new seed each time, and counts the endings.
 
-Exits with 1 unless nine games in ten end in a victory, and each kind of victory occurs.
+Exits with 1 unless nine games in ten end in a victory, each kind of victory occurs, and fewer
+than one in five end in the turn in which Mage Master has its first Mage.
 """
 
 import argparse
@@ -10,9 +11,27 @@ from statistics import fmean
 
 import spellstack
 from common import report
+from spellstack_clients import sdk
+from spellstack_clients.bots import greedy
 from support.direct_play import VICTORIES, play
 
 MIN_VICTORIES = 0.9
+MAX_SUDDEN = 0.2
+
+
+def ending(game: spellstack.Game, seed: int) -> tuple[str, int, bool]:
+    """The reason, the last turn, and whether that was the turn of the first Mage."""
+    promotions = []
+
+    def choose(question: sdk.Question) -> sdk.Option:
+        option = greedy.choose(question)
+        if option.verb == "visit" and "role.orb" in game.cards[option.card].values:
+            promotions.append(question.view.turn)
+        return option
+
+    state = play(game, seed, [choose] * game.players)
+    assert state.outcome
+    return state.outcome.reason, state.turn, promotions[:1] == [state.turn]
 
 
 def main() -> int:
@@ -25,15 +44,14 @@ def main() -> int:
     args = parser.parse_args()
     options = {"turn_limit": args.turn_limit} if args.turn_limit else {}
     game = spellstack.load(args.game, players=args.players, cards=args.cards, options=options)
-    endings, turns = Counter[str](), []
-    for seed in range(args.games):
-        state = play(game, seed)
-        assert state.outcome
-        endings[state.outcome.reason] += 1
-        turns.append(state.turn)
+    reasons, turns, sudden = zip(*[ending(game, seed) for seed in range(args.games)], strict=True)
+    endings = Counter(reasons)
     won = [endings[reason] for reason in VICTORIES[args.game]]
     figures = {"endings": endings, "mean_turns": round(fmean(turns)), "most_turns": max(turns)}
-    return report(figures, all(won) and sum(won) >= MIN_VICTORIES * args.games)
+    if args.game == "magemaster":
+        figures["share_in_first_mages_turn"] = round(fmean(sudden), 3)
+    is_decided = all(won) and sum(won) >= MIN_VICTORIES * args.games
+    return report(figures, is_decided and fmean(sudden) < MAX_SUDDEN)
 
 
 if __name__ == "__main__":
