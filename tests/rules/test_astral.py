@@ -147,7 +147,7 @@ def test_a_creature_that_changes_sides_is_not_told_to_face_itself():
 def test_every_built_in_card_can_turn_up_in_a_game():
     catalogue = find_game("astral").catalogue
     games = [spellstack.load("astral", decks=[deck, deck]) for deck in catalogue.decks]
-    # The classics are for players' own decks: a released deck keeps its list.
+    # The classics are for players' own decks.
     classics = [
         card for card, entry in catalogue.cards.items() if entry.file.endswith("classics.json")
     ]
