@@ -21,11 +21,12 @@ MAX_SUDDEN = 0.2
 
 def ending(game: spellstack.Game, seed: int) -> tuple[str, int, bool]:
     """The reason, the last turn, and whether that was the turn of the first Mage."""
+    orbs = [name for name, card in game.cards.items() if "role.orb" in card.values]
     promotions = []
 
     def choose(question: sdk.Question) -> sdk.Option:
         option = greedy.choose(question)
-        if option.verb == "visit" and "role.orb" in game.cards[option.card].values:
+        if option.verb == "visit" and option.card in orbs:
             promotions.append(question.view.turn)
         return option
 
