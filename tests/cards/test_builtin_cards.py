@@ -16,6 +16,7 @@ import spellstack
 from arena.runs import arena
 from spellstack.cardfile.card_loader import load_cards, load_sound_cards
 from spellstack.cardfile.files import CardFile, find_files
+from spellstack.kernel.needs import LAYERS, PERMISSIONS, RESTRICTIONS
 from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.replay.file import read
 from spellstack.replay.recorder import Recording
@@ -173,6 +174,32 @@ def test_each_metamancers_deck_has_its_own(section: str, size: int) -> None:
     assert all(len(deck.sections[section]) >= size for deck in decks)
     users = Counter(card for deck in decks for card in deck.sections[section])
     assert set(users.values()) == {1}
+
+
+def test_each_card_of_the_own_sets_of_metamancers_is_in_a_deck() -> None:
+    """The classics are a cookbook, and the plain cards stand in for a scenario's players."""
+    definition = find_game("metamancers")
+    decks = definition.catalogue.decks.values()
+    held = {card for deck in decks for section in deck.sections.values() for card in section}
+    homeless = [
+        card["id"]
+        for path in sorted((definition.folder / "sets").glob("*.json"))
+        for card in json.loads(path.read_bytes())["cards"]
+        if card["id"] not in held and not card.get("token")
+    ]
+    assert homeless == ["plain_metamancer", "plain_crucible"]
+
+
+def test_only_the_classics_decks_pay_for_rules_that_slow_a_game() -> None:
+    catalogue = find_game("metamancers").catalogue
+    slow = {
+        deck.id
+        for deck in catalogue.decks.values()
+        for section in deck.sections.values()
+        for card in section
+        if catalogue.cards[card].card.needs.features & (RESTRICTIONS | PERMISSIONS | LAYERS)
+    }
+    assert slow == {"grand_revival", "high_perch"}
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,9 @@ def test_a_duel_of_three_says_who_went_out_and_who_won_and_replays(tmp_path):
 def test_the_prompt_says_that_one_is_out_and_then_only_the_result(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
-    out, _ = command(tmp_path, "play", "greedy", "search:iterations=2", "--seed=1", SHORT)
+    game = spellstack.load("metamancers", players=3)
+    seed = next(seed for seed in range(100) if game.new(seed).seat == 0)  # p1 wins the die roll.
+    out, _ = command(tmp_path, "play", "greedy", "search:iterations=2", f"--seed={seed}", SHORT)
     before, after = out.split("You are out, and the others play on.")
     assert "\np3: health " in before
     assert "draws" not in after

@@ -15,7 +15,7 @@ from support.command import run
 
 
 def test_the_readme_quotes_a_real_duel():
-    assert blocks("README.md", "text")[0] in run("duel", "--seed", "1").stdout
+    assert blocks("README.md", "text")[0] in run("duel", "--seed", "3").stdout
 
 
 def test_the_readme_bot_finishes_a_duel(tmp_path):

@@ -68,7 +68,7 @@ def test_a_person_picks_among_three_opponents_goes_out_and_skips_to_the_result(t
         assert "You concede" in person.sees
         await person.press("q")
 
-    terminal("play", "--players=4", "--seed=1", "--option=turn_limit=3", scripts=[pick, play])
+    terminal("play", "--players=4", "--seed=2", "--option=turn_limit=3", scripts=[pick, play])
     assert "p1 concedes" in capsys.readouterr().out
 
 
