@@ -22,6 +22,7 @@ from spellstack.replay.file import read
 from spellstack.replay.recorder import Recording
 from spellstack.testing.scenarios.scenario import Scenario, scenarios_in
 from spellstack.text import normal
+from support.staging import take
 
 Json = dict[str, Any]
 
@@ -188,6 +189,16 @@ def test_each_card_of_the_own_sets_of_metamancers_is_in_a_deck() -> None:
         if card["id"] not in held and not card.get("token")
     ]
     assert homeless == ["plain_metamancer", "plain_crucible"]
+
+
+@pytest.mark.parametrize("starter", [0, 1])
+def test_preheat_gives_metal_once_and_only_to_who_does_not_start(starter: int) -> None:
+    state = spellstack.load(decks="gilded_host", options={"hand_limit": 20}).new(1)
+    take(state, "start", starter)
+    while state.turn < 3:
+        take(state, "pass")
+    gold = [player.values["metals.gold"] for player in state.view().players]
+    assert (gold[starter], gold[1 - starter]) == (2, 3)  # Each draw step has given 1.
 
 
 def test_only_the_classics_decks_pay_for_rules_that_slow_a_game() -> None:
