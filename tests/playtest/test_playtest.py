@@ -7,6 +7,7 @@ from contextlib import chdir
 from random import Random
 
 import pytest
+from spellstack_tools.playtest.design import Design, cards_in
 
 import spellstack
 from arena.runs import write
@@ -15,7 +16,6 @@ from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.testing.card_suite import GameFiles
 from spellstack.testing.host_decks import section_of, with_card
 from spellstack_tools.cli.main import main
-from spellstack_tools.playtest.design import Design, cards_in
 from spellstack_tools.playtest.findings import effect
 from spellstack_tools.playtest.sweep import read_sweep
 from support import parley

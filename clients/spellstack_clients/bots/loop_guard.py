@@ -15,8 +15,8 @@ def way_out(question: Question) -> Option | None:
     if (answers % STRIDE == 0 or answers >= MAX_ANSWERS) and turn != question.view.turn:
         turn, answers = question.view.turn, 0
     question.memory[TURN] = turn, answers + 1
-    return next(filter(_declines, question.options), None) if answers >= MAX_ANSWERS else None
+    return next(filter(declines, question.options), None) if answers >= MAX_ANSWERS else None
 
 
-def _declines(option: Option) -> bool:
+def declines(option: Option) -> bool:
     return option.verb in ("pass", "done") or (option.verb, option.value) == ("may", "no")

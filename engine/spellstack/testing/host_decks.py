@@ -33,3 +33,12 @@ def with_card(catalogue: Catalogue, deck: Deck, card: str) -> Deck | None:
             if not catalogue.check_deck(catalogue.lay_out(larger)):
                 return larger
     return None
+
+
+def room_for(catalogue: Catalogue, deck: Deck, card: str) -> tuple[str, int] | None:
+    """The section that would take the card, and the most copies that it would take."""
+    if section := section_of(deck, card):
+        deck = with_section(deck, section, {**deck.sections[section], card: 0})
+    if (larger := with_card(catalogue, deck, card)) and (section := section_of(larger, card)):
+        return section, larger.sections[section][card]
+    return None

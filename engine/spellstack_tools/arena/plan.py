@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from spellstack import Game, Setup
+from spellstack import Game, Setup, restore
 from spellstack.replay.packed import PackedReplay
 from spellstack.text import normal
 from spellstack_tools.arena.records import GameResult, pack, points
@@ -212,6 +212,9 @@ class Plan(Struct, frozen=True, dict=True):
 
     def deck_id(self, deck: int) -> str:
         return self.decks[deck].decks[0].id
+
+    def load(self, decks: tuple[int, ...]) -> Game:
+        return restore(self.setup(decks))
 
     def setup(self, decks: tuple[int, ...]) -> Setup:
         """Just what `spellstack.load` would pin for those decks."""

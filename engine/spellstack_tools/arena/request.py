@@ -66,7 +66,7 @@ def open_run(request: ArenaRequest, access: Access) -> Iterator[tuple[Results, P
     if request.resume and not request.resume.exists():
         raise SetupError(f"there is no file {request.resume} to resume")
     asked = None if request.resume else _new_plan(request)
-    path = request.resume or request.save or _new_file()
+    path = request.resume or request.save or new_file(FOLDER)
     is_new = not (path.exists() and path.stat().st_size)
     with Results(path, write=True) as results:
         try:
@@ -87,9 +87,9 @@ def open_run(request: ArenaRequest, access: Access) -> Iterator[tuple[Results, P
                 results.discard()
 
 
-def _new_file() -> Path:
-    outputs.make_folder(FOLDER)
-    for path in (FOLDER / f"run-{number}.db" for number in count(1)):
+def new_file(folder: Path) -> Path:
+    outputs.make_folder(folder)
+    for path in (folder / f"run-{number}.db" for number in count(1)):
         with suppress(FileExistsError):
             path.touch(0o600, exist_ok=False)
             break

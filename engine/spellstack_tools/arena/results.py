@@ -10,32 +10,34 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from spellstack import FormatError, SetupError
+from spellstack.effects.syntax.english import with_article
 from spellstack.kernel.versions import check_format
 from spellstack.replay.file import Replay
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import FinishedGame, GameResult, unpack
 
 VERSION = 2
-APPLICATION = 0x53504C41  # "SPLA"
 SQLITE = b"SQLite format 3\0"
 APPLICATION_BYTES = slice(68, 72)  # Of SQLite's header.
 LONGEST_TYPED_SEED = 24  # Digits. Format 1 does not say who chose its seed, but ours have about 38.
-SCHEMA = f"""
+SCHEMA = """
 BEGIN;
 CREATE TABLE plan (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
 CREATE TABLE games (number INTEGER PRIMARY KEY, body TEXT NOT NULL);
 CREATE TABLE replays (number INTEGER PRIMARY KEY, body BLOB NOT NULL);
-PRAGMA application_id = {APPLICATION};
-PRAGMA user_version = {VERSION};
+PRAGMA application_id = {application};
+PRAGMA user_version = {version};
 COMMIT;
 """
 CACHE_KIB = 256  # Rows are written once and read once, so more would only be memory.
+
+P = TypeVar("P", bound=Plan)
 
 _decode_game = msgspec.json.Decoder(GameResult).decode
 
@@ -50,6 +52,10 @@ def is_database(path: Path) -> bool:
 
 class Results(ExitStack):
     """Only one process at a time opens a file with `write`, which also creates it."""
+
+    application = 0x53504C41  # "SPLA"
+    version = VERSION
+    owner = "arena"
 
     def __init__(self, path: Path, write: bool = False) -> None:
         super().__init__()
@@ -76,18 +82,21 @@ class Results(ExitStack):
         self.path.unlink(missing_ok=True)
 
     def plan(self) -> Plan:
+        plan = self.plan_as(Plan)
+        if self._value("PRAGMA user_version") == 1:
+            return replace(plan, is_secret=len(plan.seed or "") > LONGEST_TYPED_SEED)
+        return plan
+
+    def plan_as(self, kind: type[P]) -> P:
         with self._translating_errors():
             for (body,) in self._db.execute("SELECT body FROM plan"):
-                plan = msgspec.json.decode(body, type=Plan)
-                if self._value("PRAGMA user_version") == 1:
-                    return replace(plan, is_secret=len(plan.seed or "") > LONGEST_TYPED_SEED)
-                return plan
+                return msgspec.json.decode(body, type=kind)
         raise FormatError(f"{self.path} holds no run")
 
     def set_plan(self, plan: Plan) -> None:
         self._write(
             ("INSERT OR REPLACE INTO plan VALUES (1, ?)", _text(plan)),
-            (f"PRAGMA user_version = {VERSION}",),
+            (f"PRAGMA user_version = {self.version}",),
         )
 
     def add(self, *games: FinishedGame) -> None:
@@ -155,19 +164,21 @@ class Results(ExitStack):
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):
             raise self._not_results()
         header = os.read(descriptor, APPLICATION_BYTES.stop)
-        is_ours = header.startswith(SQLITE) and header[APPLICATION_BYTES] == APPLICATION.to_bytes(4)
-        if header and not is_ours:
+        application = int.from_bytes(header[APPLICATION_BYTES])
+        if header and not (header.startswith(SQLITE) and application == self.application):
             raise self._not_results()
 
     def _check_format(self, may_create: bool) -> None:
         if may_create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchall():
-            self._db.executescript(SCHEMA)
-        if self._value("PRAGMA application_id") != APPLICATION:
+            self._db.executescript(
+                SCHEMA.format(application=self.application, version=self.version)
+            )
+        if self._value("PRAGMA application_id") != self.application:
             raise self._not_results()
-        check_format(str(self.path), self._value("PRAGMA user_version"), VERSION)
+        check_format(str(self.path), self._value("PRAGMA user_version"), self.version)
 
     def _not_results(self) -> FormatError:
-        return FormatError(f"{self.path} is not an arena's results file")
+        return FormatError(f"{self.path} is not {with_article(self.owner)}'s results file")
 
     def _leave_wal_mode(self) -> None:
         """Leaves one plain file, which opens from a read-only folder too."""
@@ -179,7 +190,7 @@ class Results(ExitStack):
         try:
             yield
         except BlockingIOError:  # From the lock.
-            raise SetupError(f"another arena is running on {self.path}") from None
+            raise SetupError(f"another {self.owner} is running on {self.path}") from None
         except OSError as error:
             raise SetupError(f"cannot open {self.path}: {error.strerror}") from None
         except sqlite3.OperationalError as error:

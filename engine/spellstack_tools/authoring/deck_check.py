@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from spellstack import Deck
+from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.deck_validator import DeckLine, DeckValidator
 from spellstack.cardfile.decklist import DeckList, is_plain_list
 from spellstack.cardfile.decks import SECTION, is_count, lines_of
@@ -15,9 +17,10 @@ from spellstack.cardfile.problems import CardFileError, Problem, in_order
 from spellstack.effects.syntax.shapes import fits
 from spellstack.kernel.errors import SetupError
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.loading.setups import is_path
+from spellstack.loading.setups import choose_decks, is_path
 from spellstack.testing.card_suite import Suite
 from spellstack.text import normal, unknown
+from spellstack_clients.text.terminal import warn
 from spellstack_tools.authoring.sources import must_exist
 
 
@@ -99,6 +102,22 @@ class DeckChecker:
         self.notices |= dict.fromkeys(suite.notices)
         self.other_errors |= {p: None for p in suite.problems if p.kind != "deck"}
         return suite
+
+
+def game_of_deck(named: str, game: str | None, files: list[str]) -> str:
+    """For a deck's id or its file. `files` have the cards that it may refer to."""
+    if FilePath(named).is_dir():
+        raise SetupError(f"a deck is given by its id or its file, and {named} is a folder")
+    checker = DeckChecker(game, files)
+    if (verdict := next(checker.verdicts(named), None)) is None:
+        raise CardFileError(list(checker.other_errors))
+    warn(*checker.notices)
+    return verdict.game
+
+
+def find_deck(named: str, game: str | None, files: list[str]) -> tuple[Catalogue, Deck]:
+    catalogue, [deck] = choose_decks(find_game(game_of_deck(named, game, files)), files, [named])
+    return catalogue, deck
 
 
 def _on_card_file(file: CardFile, validator: DeckValidator) -> Iterator[Verdict]:

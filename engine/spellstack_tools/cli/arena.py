@@ -9,7 +9,6 @@ from pathlib import Path
 
 import msgspec
 
-from spellstack import SetupError
 from spellstack_clients.text.terminal import warn
 from spellstack_tools.arena.execution.run import Workers, play
 from spellstack_tools.arena.plan import Plan
@@ -68,7 +67,7 @@ def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.resume or args.report:
-        _refuse_changes(args, may_extend=bool(args.resume))
+        common.refuse_changes(args, _add_plan_arguments, "games" if args.resume else "")
     workers, export = common.from_flags(Workers, args), common.from_flags(Export, args)
     words = [*args.cards, *args.deck, *re.split("[@ ]", " ".join(args.bots))]
     export.check([args.save, args.resume, args.report, args.entrants, *map(Path, words)])
@@ -96,11 +95,8 @@ def _play(plan: Plan, results: Results, workers: Workers, join_key: str) -> None
         play(plan, results, workers, join_key)
     except BaseException:
         if games := results.count():
-            where = [f"--cluster={workers.cluster}"] * bool(workers.cluster)
-            where += [f"--ship={path}" for path in workers.ship]
-            where += [f"--at-once={workers.at_once}"] * bool(workers.at_once)
-            command = shlex.join(["spellstack", "arena", "--resume", str(results.path), *where])
-            warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {command}")
+            command = ["spellstack", "arena", "--resume", str(results.path), *workers.flags]
+            warn(f"\n{games:,} of {plan.games:,} games are kept. To go on: {shlex.join(command)}")
         raise
 
 
@@ -110,11 +106,3 @@ def _seed(text: str) -> int | Path:
     if not os.path.isfile(text):  # noqa: PTH113
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number or a results file")
     return Path(text)
-
-
-def _refuse_changes(args: argparse.Namespace, may_extend: bool) -> None:
-    _add_plan_arguments(parser := argparse.ArgumentParser())
-    for name, default in vars(parser.parse_args([])).items():
-        if getattr(args, name) != default and not (name == "games" and may_extend):
-            flag = common.flag_of(name)
-            raise SetupError(f"the results file says what is played, so {flag} cannot be given")

@@ -32,7 +32,7 @@ COMMANDS = {
     "arena": "play many games between bots, and say which is better",
     "replay": "step through a saved game, or check that it still plays the same",
     "cards": "make, check, test and balance cards",
-    "decks": "check deck lists",
+    "decks": "list, show, check and tune decks",
     "games": "list the games, or check one that you have added",
     "bench": "measure the engine's speed",
 }
@@ -49,7 +49,12 @@ TOOLS = {
         "import": "read cards back from CSV or .xlsx",
         "schema": "write a game's JSON Schema, or the reference of its card language",
     },
-    "decks": {"check": "give every reason why a deck is illegal"},
+    "decks": {
+        "list": "list the built-in decks, or those in your files",
+        "show": "print a deck as a plain list",
+        "check": "give every reason why a deck is illegal",
+        "tune": "have bots find swaps that make a deck better",
+    },
     "games": {
         "list": "list the games that are installed, and say why any is broken",
         "check": "run the conformance suite on a game",

@@ -20,11 +20,13 @@ class _Display(Progress):
 
 
 class ProgressBar:
+    """Without a `unit` it shows no count."""
+
     def __init__(self, total: int, unit: str, done: int = 0, left: str = "left") -> None:
         self._bar = _Display(
             "{task.percentage:3.0f}%",
             BarColumn(bar_width=None),
-            f"{{task.completed:,}} of {total:,} {unit},",
+            f"{{task.completed:,}} of {total:,} {unit}," if unit else "",
             TimeRemainingColumn(compact=True),
             left + "{task.description}",
             console=console_for(sys.stderr),
@@ -41,6 +43,12 @@ class ProgressBar:
 
     def update(self, advance: int = 1, note: str = "") -> None:
         self._bar.update(self._task, advance=advance, description=note and f", {note}")
+
+    def expect(self, left: int) -> None:
+        """For work whose size shows only as it goes on."""
+        task = self._bar.tasks[0]
+        task.total = task.completed + max(left, 1)  # `update` would forget the speed.
+        task.finished_time = None
 
     def say(self, text: str) -> None:
         """Prints above the bar."""

@@ -1,34 +1,41 @@
-"""From a playtest's games to its figures."""
+"""From a playtest's games and verdicts to the figures that it reports."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spellstack.testing.host_decks import section_of
-from spellstack_tools.arena.results import Results
-from spellstack_tools.arena.statistics import rate
+from spellstack.loading.registry import find_game
+from spellstack_tools.arena.records import GameResult
 from spellstack_tools.arena.tally import Tally, WinRecord
-from spellstack_tools.playtest.design import Design, TestedDeck
-from spellstack_tools.playtest.plan import DRAWN, PLAYED, TESTED, PlaytestPlan, Uses
+from spellstack_tools.experiment.model import SLOPE
+from spellstack_tools.experiment.request import cards_in
+from spellstack_tools.experiment.run import Played
+from spellstack_tools.experiment.uses import DRAWN, PLAYED
+from spellstack_tools.playtest.examples import EarlyWin, early_wins, quickest_win
+from spellstack_tools.playtest.measurement import Measurement
+from spellstack_tools.playtest.plan import QUICK, STRONG, Question
+from spellstack_tools.playtest.study import deck_verdict
+from spellstack_tools.playtest.suggestions import Suggestion
+from spellstack_tools.playtest.verdicts import HARDLY_UNDRAWN, Judgement, Reason, Verdict
 
 FORMAT = 1
 SELDOM = 0.2  # Plays for each copy drawn.
-SELDOM_UNDRAWN = 0.05  # Plays in a game, of a card that is bought or fetched.
-
-Verdict = Literal["too strong", "too weak", "fair", "unsure", "unused"]
 
 
 class Effect(Struct, frozen=True):
-    """A difference in a deck's score, with its 95% interval."""
+    """As a share of the score in an even match, with its 95% interval."""
 
     effect: float
     effect_low: float
     effect_high: float
     verdict: Verdict
+    reason: Reason
+    bot: str
+    host: str | None
+    partner: str | None
 
 
 class Matchup(WinRecord, frozen=True):
@@ -38,6 +45,16 @@ class Matchup(WinRecord, frozen=True):
 class DeckFigures(WinRecord, frozen=True):
     deck: str
     matchups: list[Matchup]
+    verdict: Verdict | None  # None if it stands for the hosts of a card that is in no deck.
+
+
+class Remedy(Struct, frozen=True):
+    """`value` and `measured` are None if no value of the number was found to be fair."""
+
+    number: str
+    present: int
+    value: int | None
+    measured: Effect | None
 
 
 class CardFigures(Struct, frozen=True):
@@ -45,9 +62,12 @@ class CardFigures(Struct, frozen=True):
     name: str
     deck: str
     copies: int
+    cost: int
     uses: dict[str, float]  # For each game.
     seldom_played: bool
     measured: Effect | None
+    hosts: tuple[str, ...]
+    suggestions: list[Remedy]
 
 
 class Value(WinRecord, frozen=True):
@@ -55,6 +75,12 @@ class Value(WinRecord, frozen=True):
     value: int
     is_present: bool
     measured: Effect | None
+
+
+class Pair(Struct, frozen=True):
+    cards: tuple[str, ...]
+    measured: Effect
+    replay: str | None
 
 
 class Findings(Struct, frozen=True):
@@ -65,10 +91,14 @@ class Findings(Struct, frozen=True):
     game: str
     seed: str | None
     bots: list[str]
+    confirming_bot: str | None
     games: int
+    confirming_games: int
     tolerance: float
     decks: list[DeckFigures]
     cards: list[CardFigures]
+    pairs: list[Pair]
+    early_wins: list[EarlyWin]
     varied: str | None
     values: list[Value]
     first_player: WinRecord
@@ -78,112 +108,163 @@ class Findings(Struct, frozen=True):
     notes: list[str]
 
 
-class _Tally:
-    """But for `pairs` and `endings`, it counts only the decks as they are."""
+class _Side(NamedTuple):
+    played: Played
+    side: int
 
-    def __init__(self, plan: PlaytestPlan, design: Design, results: Results) -> None:
-        self.pairs: list[list[int]] = [[] for _ in plan.trials]  # The tested deck's half points.
-        self.totals = [Tally() for _ in plan.trials]
-        self.matchups: defaultdict[tuple[int, int], Tally] = defaultdict(Tally)
-        self.uses: defaultdict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-        self.first_player = Tally(par=1 / plan.seats)
-        self.turns, self.endings = Counter[int](), Counter[str]()
-        plain = {subject.trial for subject in design.subjects}
-        for pair in results.rotations(plan.rotation):
-            trial = (pair[0].number - 1) // plan.length
-            won = [*plan.points(pair)[TESTED].values()]
-            self.pairs[trial].append(round(2 * sum(won)))
-            self.totals[trial].add(won)
-            self.endings.update(game.outcome.reason for game in pair)
-            if trial in plain:
-                self.matchups[trial, plan.lineup(pair[0].number).decks[1]].add(won)
-                self.first_player.add_for_the_starter(pair)
-                self.turns.update(game.turns for game in pair)
-                for game in pair:
-                    uses = msgspec.json.decode(results.attachment(game.number), type=Uses)
-                    for card, counts in uses.items():
-                        self.uses[trial, card].update(counts)
+    @property
+    def points(self) -> list[float]:
+        return [1 - each if self.side else each for each in self.played.points]
 
 
-def effect(with_it: Sequence[int], without: Sequence[int], tolerance: float) -> Effect:
-    """From the half points of the same pairs, played both ways."""
-    gaps = Counter(one - other for one, other in zip(with_it, without, strict=True))
-    rating = rate([gaps[gap] for gap in range(-4, 5)])
-    scores = (rating.score, rating.score_low, rating.score_high)
-    middle, low, high = (round(2 * score - 1, 6) for score in scores)
-    verdict: Verdict = "fair" if -tolerance <= low and high <= tolerance else "unsure"
-    verdict = "too strong" if low > tolerance else "too weak" if high < -tolerance else verdict
-    return Effect(middle, low, high, verdict)
+class Analyst:
+    """`save_replay` is given a name and a game, and gives the file in which it has saved that."""
 
+    def __init__(
+        self,
+        measurement: Measurement,
+        judged: Mapping[Question, Judgement],
+        suggestions: Mapping[str, Suggestion],
+        save_replay: Callable[[str, GameResult], str],
+    ) -> None:
+        self._measurement, self._plan = measurement, measurement.plan
+        self._judged, self._suggestions, self._save_replay = judged, suggestions, save_replay
+        self._listed = defaultdict[str, list[_Side]](list)  # The games of each deck as it is.
+        self._holding = defaultdict[Question, list[_Side]](list)  # Those with all a card's copies.
+        for sample in (each for each in measurement.samples if each.bot == QUICK):
+            if sample.played.pairing.is_unaltered:
+                self._listed[sample.played.pairing.decks[0].id].append(_Side(sample.played, 0))
+            for side, doses in enumerate(sample.doses):
+                for question in (each for each in doses if doses[each] >= 1):
+                    self._holding[question].append(_Side(sample.played, side))
 
-def findings(plan: PlaytestPlan, design: Design, results: Results, tolerance: float) -> Findings:
-    tally, sweep = _Tally(plan, design, results), design.sweep
-
-    def is_seldom_played(subject: TestedDeck, card: str) -> bool:
-        uses, deck = tally.uses[subject.trial, card], subject.decks[0]
-        if uses[DRAWN]:
-            can_be_played = design.catalogue.cards[card].card.program is not None
-            return can_be_played and uses[PLAYED] < SELDOM * uses[DRAWN]
-        always_there = design.definition.deck_sections[section_of(deck, card) or ""]
-        return not always_there and uses[PLAYED] < SELDOM_UNDRAWN * plan.length
-
-    def measured(subject: TestedDeck, card: str, trial: int) -> Effect | None:
-        if card not in subject.without:
-            return None
-        found = effect(tally.pairs[trial], tally.pairs[subject.without[card]], tolerance)
-        if found.verdict == "fair" and trial == subject.trial and is_seldom_played(subject, card):
-            return replace(found, verdict="unused")  # Of course it changed little.
-        return found
-
-    def cards(subject: TestedDeck) -> Iterator[CardFigures]:
-        words = [DRAWN, PLAYED, *design.definition.traits.consuming_events.values()]
-        for card_id in subject.cards:
-            card, uses = design.catalogue.cards[card_id].card, tally.uses[subject.trial, card_id]
-            yield CardFigures(
-                card=card_id,
-                name=card.name,
-                deck=subject.name,
-                copies=sum(held.get(card_id, 0) for held in subject.decks[0].sections.values()),
-                uses={word: round(uses[word] / plan.length, 3) for word in words},
-                seldom_played=is_seldom_played(subject, card_id),
-                measured=measured(subject, card_id, subject.trial),
-            )
-
-    def deck(subject: TestedDeck) -> DeckFigures:
-        matchups = [
-            count.record(Matchup, opponent=plan.deck_id(opponent))
-            for (trial, opponent), count in tally.matchups.items()
-            if trial == subject.trial
-        ]
-        return tally.totals[subject.trial].record(DeckFigures, deck=subject.name, matchups=matchups)
-
-    values = [
-        tally.totals[trial].record(
-            Value,
-            deck=subject.name,
-            value=value,
-            is_present=trial == subject.trial,
-            measured=measured(subject, sweep.card, trial),
+    def findings(self) -> Findings:
+        plan, samples = self._plan, self._measurement.samples
+        decks, cards = list[DeckFigures](), list[CardFigures]()
+        for name in plan.tested:
+            deck, sides = plan.lists[name], self._listed[name]
+            figures = self._deck(name, sides)
+            decks.append(replace(figures, verdict=deck_verdict(figures, plan.tolerance)))
+            for card in sorted({*cards_in(deck)}):
+                copies = sum(held.get(card, 0) for held in deck.sections.values())
+                cards.append(self._card(card, name, copies, sides))
+        in_decks = {each.card for each in cards}
+        for card in (each for each in plan.cards if each not in in_decks):
+            name, sides = f"decks with {card}", self._holding[Question((card,))]
+            decks.append(self._deck(name, sides))
+            cards.append(self._card(card, name, plan.places[card].copies, sides))
+        usual = [side.played for sides in self._listed.values() for side in sides]
+        usual = (
+            usual
+            or [s.played for s in samples if not s.played.pairing.changes]
+            or [samples[0].played]
         )
-        for subject in design.subjects
-        for value, trial in subject.varied.items()
-        if sweep
-    ]
-    return Findings(
-        playtest=FORMAT,
-        engine=plan.engine,
-        game=plan.game,
-        seed=plan.seed,
-        bots=[entrant.bot for entrant in plan.entrants],
-        games=plan.games,
-        tolerance=tolerance,
-        decks=[*map(deck, design.subjects)],
-        cards=[card for subject in design.subjects for card in cards(subject)],
-        varied=sweep.name if sweep else None,
-        values=values,
-        first_player=tally.first_player.record(WinRecord),
-        mean_turns=round(sum(t * n for t, n in tally.turns.items()) / tally.turns.total(), 2),
-        turns=dict(sorted(tally.turns.items())),
-        endings=dict(tally.endings.most_common()),
-        notes=design.notes,
-    )
+        first_player, turns = Tally(par=1 / plan.seats), Counter[int]()
+        for played in usual:
+            first_player.add_for_the_starter(played.games)
+            turns.update(game.turns for game in played.games)
+        too_strong = {q for q, found in self._judged.items() if found.verdict == "too strong"}
+        endings = Counter(game.outcome.reason for each in samples for game in each.played.games)
+        return Findings(
+            playtest=FORMAT,
+            engine=plan.engine,
+            game=plan.game,
+            seed=plan.seed,
+            bots=[entrant.bot for entrant in plan.entrants[:STRONG]],
+            confirming_bot=plan.entrants[STRONG].bot if plan.has_strong_bot else None,
+            games=2 * len(samples),
+            confirming_games=2 * sum(sample.bot == STRONG for sample in samples),
+            tolerance=plan.tolerance,
+            decks=decks,
+            cards=cards,
+            pairs=[*self._pairs()],
+            early_wins=early_wins(samples, too_strong, self._save_replay),
+            varied=plan.sweep.present.name if plan.sweep else None,
+            values=[*self._values(cards)],
+            first_player=first_player.record(WinRecord),
+            mean_turns=round(sum(t * n for t, n in turns.items()) / turns.total(), 2),
+            turns=dict(sorted(turns.items())),
+            endings=dict(endings.most_common()),
+            notes=[*plan.notes],
+        )
+
+    def _deck(self, name: str, sides: Sequence[_Side]) -> DeckFigures:
+        against = defaultdict[str, list[_Side]](list)
+        for each in sides:
+            against[each.played.pairing.decks[1 - each.side].id].append(each)
+        matchups = [_tally(some).record(Matchup, opponent=deck) for deck, some in against.items()]
+        return _tally(sides).record(DeckFigures, deck=name, matchups=matchups, verdict=None)
+
+    def _card(self, card: str, deck: str, copies: int, sides: Sequence[_Side]) -> CardFigures:
+        plan, info, uses = self._plan, self._measurement.cards[card].card, Counter[str]()
+        for each in sides:
+            for game in each.played.uses:
+                uses.update(game[each.side].get(card, {}))
+        games, definition = max(2 * len(sides), 1), find_game(plan.game)
+        is_seldom = info.program is not None and uses[PLAYED] < SELDOM * uses[DRAWN]
+        if not uses[DRAWN] and sides:
+            held = sides[0].played.pairing.decks[sides[0].side].sections
+            is_optional = not any(card in held[s] and definition.deck_sections[s] for s in held)
+            is_seldom = is_optional and uses[PLAYED] < HARDLY_UNDRAWN * games
+        words = [DRAWN, PLAYED, *definition.traits.consuming_events.values()]
+        judgement = self._judged.get(Question((card,)))
+        return CardFigures(
+            card=card,
+            name=info.name,
+            deck=deck,
+            copies=copies,
+            cost=info.least_cost,
+            uses={word: round(uses[word] / games, 3) for word in words},
+            seldom_played=is_seldom,
+            measured=judgement and self._effect(judgement, card),
+            hosts=plan.places[card].hosts if judgement else (),
+            suggestions=[*self._remedies(card)],
+        )
+
+    def _effect(self, judgement: Judgement, card: str) -> Effect:
+        verdict, reason, effect, bot, about, _ = judgement
+        middle, low, high = (
+            round(SLOPE * x, 6) for x in (effect.value, effect.low(), effect.high())
+        )
+        partner = next((each for each in about.cards if each != card), None)
+        name = self._plan.entrants[bot].bot
+        return Effect(middle, low, high, verdict, reason, name, about.host or None, partner)
+
+    def _remedies(self, card: str) -> Iterator[Remedy]:
+        tried, change, judgement = self._suggestions.get(card, Suggestion([]))
+        for number in tried:
+            if change and judgement and change.path == number.path:
+                yield Remedy(number.name, number.value, change.value, self._effect(judgement, card))
+                return
+            yield Remedy(number.name, number.value, None, None)
+
+    def _pairs(self) -> Iterator[Pair]:
+        found = {j.about: j for j in self._judged.values() if j.reason == "pair"}
+        for pair, judgement in found.items():
+            if judgement.verdict == "too strong":
+                game = quickest_win(self._measurement.samples, pair)
+                replay = self._save_replay("-".join(["pair", *pair.cards]), game) if game else None
+                yield Pair(pair.cards, self._effect(judgement, pair.cards[0]), replay)
+
+    def _values(self, cards: Sequence[CardFigures]) -> Iterator[Value]:
+        if not (sweep := self._plan.sweep):
+            return
+        for deck in (each.deck for each in cards if each.card == sweep.card):
+            for value in sweep.values:
+                is_present = value == sweep.present.value
+                change = None if is_present else replace(sweep.present, value=value)
+                sides = self._holding[question := Question((sweep.card,), "", change)]
+                if deck in self._plan.tested:
+                    sides = [s for s in sides if s.played.pairing.decks[s.side].id == deck]
+                    sides = self._listed[deck] if is_present else sides
+                measured = self._effect(self._judged[question], sweep.card)
+                yield _tally(sides).record(
+                    Value, deck=deck, value=value, is_present=is_present, measured=measured
+                )
+
+
+def _tally(sides: Iterable[_Side]) -> Tally:
+    tally = Tally()
+    for each in sides:
+        tally.add(each.points)
+    return tally

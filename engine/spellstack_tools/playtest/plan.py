@@ -1,79 +1,82 @@
-"""An arena's plan in which several versions of a deck meet the same opponents and seeds."""
+"""All that a playtest is asked to find out. It is stored, so that a run can be resumed."""
 
-from collections import Counter, defaultdict
-from typing import TypeAlias
+from pathlib import Path
+from typing import ClassVar, NamedTuple
 
-import msgspec
-from msgspec.structs import replace
+from msgspec import Struct
 
-from spellstack import Game, Setup
-from spellstack.loading.registry import find_game
-from spellstack.replay.packed import PackedReplay
-from spellstack.text import normal
-from spellstack_tools.arena.plan import Lineup, Plan
+from spellstack import Deck
+from spellstack_tools.experiment.numbers import Change
+from spellstack_tools.experiment.plan import ExperimentPlan
+from spellstack_tools.experiment.run import ExperimentFile
 
-TESTED = 0  # The entrant that plays the deck under test.
-DRAWN, PLAYED = "drawn", "played"
-
-Uses: TypeAlias = dict[str, dict[str, int]]  # For each card, how often it was put to each use.
+# The entrants. The first plays the decks under test, and the last both sides.
+QUICK, OPPONENT, STRONG = range(3)
 
 
-class PlaytestPlan(Plan, frozen=True, dict=True):
-    """Each trial has a run of games to itself. The `pool` holds the opponents.
+class PlaytestFile(ExperimentFile):
+    application = 0x53504C50  # "SPLP"
+    owner = "playtest"
+    command = ("cards", "playtest")
+    folder = Path("spellstack-playtest")
 
-    A trial is a list of decks that take turns, and nearly always a list of one.
+
+class Place(Struct, frozen=True):
+    """Where a card is tried."""
+
+    section: str
+    copies: int  # As many as a deck may have.
+    hosts: tuple[str, ...]
+
+
+class Sweep(Struct, frozen=True):
+    """What `--vary` asks for."""
+
+    present: Change
+    values: tuple[int, ...]
+    card: str  # The one that is measured: for a token, a card that brings it in.
+
+
+class Question(NamedTuple):
+    """What is the effect of a card, of a card in one host, or of two cards together?
+
+    It is also a term of the model. With no cards, it is the strength of the host itself.
     """
 
-    trials: tuple[tuple[int, ...], ...] = ()
+    cards: tuple[str, ...]
+    host: str = ""
+    change: Change | None = None
 
     @property
-    def games(self) -> int:
-        return self.length * len(self.trials)
+    def parts(self) -> list["Question"]:
+        """Its cards, each by itself and in any host."""
+        return [Question((card,), "", self.change) for card in self.cards]
+
+
+class PlaytestPlan(ExperimentPlan, frozen=True, dict=True, kw_only=True):
+    keeps_replays: ClassVar[bool] = True
+
+    lists: dict[str, Deck]  # By id. The next three name some of them.
+    tested: tuple[str, ...]
+    opponents: tuple[str, ...]
+    standard: tuple[str, ...]  # A card is set against the average card of these.
+    cards: tuple[str, ...]  # Those to measure.
+    replacement: str | None  # What they are set against instead.
+    places: dict[str, Place]  # For all of those.
+    sweep: Sweep | None
+    most_games: int  # For each deck, card and value.
+    tolerance: float  # As a share of the score.
+    needs_confirming: bool  # If so, and there is no STRONG entrant, nothing is fair or weak.
+    suggests: bool
+    notes: tuple[str, ...]
 
     @property
-    def length(self) -> int:
-        return 2 * self.rounds
+    def has_strong_bot(self) -> bool:
+        return len(self.entrants) > STRONG
 
-    def lineup(self, number: int) -> Lineup:
-        trial, game = divmod(number - 1, self.length)
-        round_, swapped = divmod(game, 2)
-        lap, opponent = divmod(round_, len(self.pool))
-        sides = self.trials[trial][lap % len(self.trials[trial])], self.pool[opponent]
-        entrants = tuple((seat + swapped) % 2 for seat in range(self.decks[0].players))
-        return Lineup(number, entrants, tuple(sides[entrant] for entrant in entrants))
+    @property
+    def is_symmetric(self) -> bool:
+        return self.entrants[QUICK].bot == self.entrants[OPPONENT].bot
 
-    def deal(self, number: int) -> int:
-        return super().deal((number - 1) % self.length + 1)
-
-    def setup(self, decks: tuple[int, ...]) -> Setup:
-        """A card that is varied is so for the opponent too. Such versions are listed last."""
-        setup = super().setup(decks)
-        latest = {normal(card["id"]): card for card in self.decks[max(decks)].cards}
-        return replace(setup, cards=tuple(latest.get(normal(c["id"]), c) for c in setup.cards))
-
-    def attachment(self, lineup: Lineup, replay: PackedReplay, game: Game) -> bytes:
-        """In place of the replay, the `Uses` of the deck under test."""
-        seat = lineup.entrants.index(TESTED)
-        definition = find_game(game.name)
-        types = definition.vocabulary.types
-        words = {"play": PLAYED, **definition.traits.consuming_events}
-        # No event tells the opening hand card by card.
-        zones = {
-            (zone.name, zone.seat): zone
-            for zone in game.new(int(replay.head.seed)).view(seat).zones
-        }
-        hand = zones.get((definition.rules.hand.name, seat))
-        drawn = {card.id: card.card for card in hand.cards} if hand else {}
-        uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for event in (entry.event for entry in replay.unpack().events):
-            if event.seat != seat or not (thing := event.subject) or not thing.card:
-                continue
-            if event.kind in ("draw", "find") and thing.id is not None:
-                drawn[thing.id] = thing.card
-            elif event.kind in words:
-                uses[thing.card][words[event.kind]] += 1
-            elif event.kind == "enter" and not types[game.cards[thing.card].type].playable:
-                uses[thing.card][PLAYED] += 1  # Such as a talent, which is bought.
-        for card in drawn.values():
-            uses[card][DRAWN] += 1
-        return msgspec.json.encode(uses)
+    def changed_by(self, change: Change) -> str:
+        return self.sweep.card if self.sweep else change.card

@@ -1,6 +1,5 @@
 """A playtest's findings as text, rows and a page."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,104 +8,71 @@ from msgspec import Struct, to_builtins
 
 from spellstack.loading.registry import title_of
 from spellstack_tools.arena.reports.text import score_range, scores
+from spellstack_tools.experiment.uses import DRAWN, PLAYED
 from spellstack_tools.files import file_kinds
 from spellstack_tools.files.outputs import Output, save_results
 from spellstack_tools.output import html
 from spellstack_tools.output.console import Line, bold, paragraph, table
 from spellstack_tools.output.csv_writer import Row, to_bytes
 from spellstack_tools.output.html import Axis
+from spellstack_tools.playtest import sentences
 from spellstack_tools.playtest.findings import CardFigures, Effect, Findings
-from spellstack_tools.playtest.plan import PLAYED
+from spellstack_tools.playtest.sentences import effect_range, points
 
 PAGE_FILE = file_kinds.page("a playtest's page", rb"<h1>Spellstack playtest</h1>")
 CSV_FILE = file_kinds.table(
     "a playtest's table",
-    rb"kind,deck,name,value,copies,.*,seldom_played,games,score,[\w,]*,verdict",
+    rb"kind,deck,name,value,copies,.*,seldom_played,games,score,[\w,]*,verdict"
+    rb"(?:,reason,bot,host,partner)?",
 )
-UNUSUAL = {"limit": "ended by a limit", "forfeit": "were forfeited", "fault": "broke the engine"}
-
-
-def points(share: float) -> str:
-    return f"{round(100 * share, 1) + 0.0:+.1f}"
-
-
-def effect_range(effect: Effect) -> str:
-    return f"{points(effect.effect_low)} to {points(effect.effect_high)}"
 
 
 def heading(found: Findings) -> str:
     bots = " against ".join(dict.fromkeys(found.bots))
-    return f"{title_of(found.game)}: {found.games:,} games by {bots}, seed {found.seed}"
-
-
-def facts(found: Findings) -> Iterator[str]:
-    yield from found.notes
-    if (first := found.first_player).games:
-        yield f"The first player scores {first.score:.1%} ({score_range(first)})."
-    span = f"from {min(found.turns)} to {max(found.turns)}"
-    yield f"A game lasts {found.mean_turns:.1f} turns on average, {span}."
-
-
-def verdicts(found: Findings) -> Iterator[str]:
-    for card in found.cards:
-        if effect := card.measured:
-            size = f"{points(effect.effect)} points ({effect_range(effect)})"
-            if effect.verdict == "unused":
-                yield f"{card.name} cannot be judged in {card.deck}, as the bots hardly play it."
-            elif effect.verdict == "unsure":
-                may_be_weak = effect.effect_low < -found.tolerance
-                finding = "may be too weak" if may_be_weak else "may be too strong"
-                if may_be_weak and effect.effect_high > found.tolerance:
-                    finding = "cannot be judged yet"
-                yield f"{card.name} {finding} in {card.deck}: {size}. Try more --games."
-            else:
-                yield f"{card.name} is {effect.verdict} in {card.deck}: {size}."
-    for deck in dict.fromkeys(each.deck for each in found.values if each.measured):
-        by_verdict = defaultdict(list)
-        for each in found.values:
-            if each.deck == deck and each.measured:
-                by_verdict[each.measured.verdict].append(str(each.value))
-        summary = "; ".join(f"{verdict} at {', '.join(at)}" for verdict, at in by_verdict.items())
-        yield f"{found.varied} in {deck}: {summary}."
-
-
-def warnings(found: Findings) -> Iterator[str]:
-    for card in found.cards:
-        if card.seldom_played and (card.measured or not any(c.measured for c in found.cards)):
-            plays = f"{card.uses[PLAYED]:.2f} times a game"
-            yield (
-                f"The bots hardly play {card.name} in {card.deck} ({plays}), so this says little "
-                "of it. It may cost too much, or need a better --bot."
-            )
-    for reason, what in UNUSUAL.items():
-        if games := found.endings.get(reason):
-            yield f"Of these games, {games:,} {what}."
+    games = f"{found.games - found.confirming_games:,} games by {bots}"
+    if found.confirming_games:
+        games += f" and {found.confirming_games:,} by {found.confirming_bot}"
+    return f"{title_of(found.game)}: {games}, seed {found.seed}"
 
 
 def lines(found: Findings) -> Iterator[Line]:
     yield from (bold(heading(found)), "")
-    for deck in found.decks:
+    if alarms := [*sentences.unfair_decks(found)]:
+        yield from (*(line for text in alarms for line in paragraph(text)), "")
+    by_deck = _by_deck(found)
+    for deck in (each for each in found.decks if each.verdict):
         records = [(each.opponent, each) for each in deck.matchups]
         yield from scores(f"{deck.deck} against", [*records, ("all", deck)])
-        yield from (*_cards([card for card in found.cards if card.deck == deck.deck]), "")
+        yield from (*_cards(by_deck[deck.deck]), "") if deck.deck in by_deck else ()
+    if "" in by_deck:
+        yield from (*_cards(by_deck[""]), "")
     if found.values:
         yield from (*_sweep(found), "")
-    warned = (f"Warning: {warning}" for warning in warnings(found))
-    explanation = (
-        "Uses are for each game. The effect is the points of score that the deck loses if the card "
-        f"is replaced; within {100 * found.tolerance:g} either way is fair."
-    )
-    for text in (explanation, *facts(found), *warned, *verdicts(found)):
+    for text in (sentences.explanation(found), *sentences.facts(found)):
         yield from paragraph(text)
+    warned = (f"Warning: {warning}" for warning in sentences.warnings(found))
+    if texts := [*warned, *sentences.early_wins(found), *sentences.verdicts(found)]:
+        yield from ("", *(line for text in texts for line in paragraph(text)))
+
+
+def _by_deck(found: Findings) -> dict[str, list[CardFigures]]:
+    """Cards that are in no deck under test come together, under an empty name."""
+    tested = {deck.deck for deck in found.decks if deck.verdict}
+    by_deck = defaultdict[str, list[CardFigures]](list)
+    for card in found.cards:
+        by_deck[card.deck if card.deck in tested else ""].append(card)
+    return by_deck
 
 
 def _measured(effect: Effect | None) -> tuple[str, str, str]:
-    return (points(effect.effect), effect_range(effect), effect.verdict) if effect else ("", "", "")
+    if not effect:
+        return "", "", ""
+    return points(effect.effect), effect_range(effect), sentences.label(effect)
 
 
 def _cards(cards: list[CardFigures]) -> Iterator[Line]:
     rows = [("card", "copies", *cards[0].uses, "effect", "95% interval", "", "")]
-    for card in sorted(cards, key=lambda card: card.measured is None):
+    for card in sorted(cards, key=lambda c: (not c.measured, c.measured and -c.measured.effect)):
         uses = (f"{each:.2f}" for each in card.uses.values())
         seldom = "seldom played" * card.seldom_played
         rows.append((card.card, str(card.copies), *uses, *_measured(card.measured), seldom))
@@ -123,8 +89,9 @@ def _sweep(found: Findings) -> Iterator[Line]:
 
 
 def rows(found: Findings) -> Iterator[Row]:
-    """A row for each card, match-up and varied value."""
-    columns = ["kind", "deck", "name", "value", "copies", *found.cards[0].uses, "seldom_played"]
+    """A row for each card, match-up, varied value and suggestion."""
+    uses = found.cards[0].uses if found.cards else [DRAWN, PLAYED]
+    columns = ["kind", "deck", "name", "value", "copies", *uses, "seldom_played"]
     columns += ["games", "score", "score_low", "score_high", *Effect.__struct_fields__]
     yield columns
 
@@ -137,22 +104,33 @@ def rows(found: Findings) -> Iterator[Row]:
     for deck in found.decks:
         yield from (row("matchup", each.opponent, each, deck=deck.deck) for each in deck.matchups)
     yield from (row("value", found.varied, value) for value in found.values)
+    for card in sentences.measured_cards(found):
+        yield from (row("suggestion", s.number, s) for s in card.suggestions if s.measured)
 
 
 def page(found: Findings) -> str:
-    measured = [card.measured for card in found.cards if card.measured]
-    measured += [value.measured for value in found.values if value.measured]
-    ends = [end for each in measured for end in (each.effect_low, each.effect_high)]
-    ranges = [end for each in found.values for end in (each.score_low, each.score_high)]
+    cards = sentences.measured_cards(found)
+    measured = [card.measured for card in cards] + [value.measured for value in found.values]
+    measured += [each.measured for card in cards for each in card.suggestions]
+    ends = [end for each in measured if each for end in (each.effect_low, each.effect_high)]
+    tested = [deck for deck in found.decks if deck.verdict]
+    by_cost = defaultdict[int, list[CardFigures]](list)
+    for card in cards:
+        by_cost[card.cost].append(card)
     return html.render(
         "playtest.html",
         found=found,
-        words=sys.modules[__name__],
+        title=heading(found),
+        words=sentences,
+        cards=cards,
+        tested=tested,
+        by_deck=_by_deck(found),
+        score_range=score_range,
+        by_cost=dict(sorted(by_cost.items())),
         effects=Axis([100 * end for end in (found.tolerance, -found.tolerance, *ends)]),
-        scores=Axis([0.45, 0.55, *ranges]),
         lengths=Axis([0, max(found.turns) + 1]),
-        most_uses=max(use for card in found.cards for use in card.uses.values()) or 1,
-        opponents=list(dict.fromkeys(m.opponent for deck in found.decks for m in deck.matchups)),
+        most_uses=max((use for c in found.cards for use in c.uses.values()), default=0) or 1,
+        opponents=list(dict.fromkeys(m.opponent for deck in tested for m in deck.matchups)),
     )
 
 

@@ -20,7 +20,7 @@ from distributed.comm.addressing import get_address_host_port
 import spellstack
 from spellstack import SetupError
 from spellstack_tools.arena.execution.bundle import Bundle, make_bundle
-from spellstack_tools.arena.execution.executors import QUEUED, Executor
+from spellstack_tools.arena.execution.executors import QUEUED, Executor, Job
 from spellstack_tools.arena.execution.plan_runner import PlanRunner
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import Batch
@@ -57,13 +57,13 @@ class ArenaPlugin(distributed.WorkerPlugin):
             self._runner.matches.cancel()
         self._close()
 
-    def play(self, numbers: list[int]) -> Batch:
+    def play(self, job: Job) -> Batch:
         with self._lock:
             self._timer.cancel()
             runner = self._runner = self._runner or self._open()
             self._playing += 1
         try:
-            return runner.play(numbers)
+            return job(runner)
         finally:
             with self._lock:
                 self._playing -= 1
@@ -102,12 +102,12 @@ def _xor(key: bytes, data: bytes) -> bytes:
     return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
 
 
-def _play(run: str, numbers: list[int]) -> bytes:
+def _play(run: str, job: Job) -> bytes:
     worker = distributed.get_worker()
     try:
         plugin = worker.plugins[run]
         assert isinstance(plugin, ArenaPlugin)
-        return plugin.encrypt(plugin.play(numbers))
+        return plugin.encrypt(plugin.play(job))
     except SetupError as error:
         raise SetupError(f"on the worker {worker.address}: {error}") from None
 

@@ -29,8 +29,11 @@ _plan: Plan
 _at_once: int | None
 
 
+Job = Callable[[PlanRunner], Batch]  # It is pickled on its way to a worker.
+
+
 class Executor(NamedTuple):
-    submit: Callable[[list[int]], Future[Any]]
+    submit: Callable[[Job], Future[Any]]
     capacity: Callable[[], int]  # How many batches should be submitted and unfinished, just now.
     unpack: Callable[[Any], Batch] = lambda batch: batch  # Reads the result of such a future.
 
@@ -45,9 +48,9 @@ def in_process(plan: Plan, at_once: int | None) -> Iterator[Executor]:
     with MatchRunner(local=plan.local, at_once=at_once) as matches:
         runner = PlanRunner(plan, matches)
 
-        def submit(numbers: list[int]) -> Future[Batch]:
+        def submit(job: Job) -> Future[Batch]:
             future = Future[Batch]()
-            future.set_result(runner.play(numbers))
+            future.set_result(job(runner))
             return future
 
         yield Executor(submit, lambda: 1)
@@ -59,11 +62,11 @@ def process_pool(plan: Plan, at_once: int | None, workers: int) -> Iterator[Exec
     parent_pipe, our_end = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, context, _start_worker, (plan, at_once, parent_pipe))
 
-    def submit(numbers: list[int]) -> Future[Batch]:
+    def submit(job: Job) -> Future[Batch]:
         # A worker inherits this mask, so Ctrl-C cannot reach it while it starts.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            return pool.submit(_play, numbers)
+            return pool.submit(_play, job)
         finally:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
@@ -101,8 +104,8 @@ def _runner() -> PlanRunner:
     return PlanRunner(_plan, MatchRunner(local=_plan.local, at_once=_at_once))
 
 
-def _play(numbers: list[int]) -> Batch:
-    return _runner().play(numbers)
+def _play(job: Job) -> Batch:
+    return job(_runner())
 
 
 @contextmanager
@@ -120,7 +123,7 @@ def shared_server(
         runner = PlanRunner(plan, matches, patience)
         with ThreadPoolExecutor(workers) as pool:
             try:
-                yield Executor(lambda n: pool.submit(runner.play, n), lambda: QUEUED * workers)
+                yield Executor(lambda job: pool.submit(job, runner), lambda: QUEUED * workers)
             finally:
                 matches.cancel()
         _dismiss_guests(matches)

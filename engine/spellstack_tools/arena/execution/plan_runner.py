@@ -9,6 +9,7 @@ from pathlib import Path
 
 import spellstack
 from spellstack.replay.file import Replay
+from spellstack.replay.recorder import Recording
 from spellstack.server.accounts import Account
 from spellstack.server.table import Table
 from spellstack_tools.arena.entrants.sources import check_unchanged
@@ -68,15 +69,15 @@ class PlanRunner:
     def __init__(self, plan: Plan, matches: MatchRunner, patience: float = 0.0) -> None:
         self.matches = matches
         matches.bots.stops_oldest = plan.is_in_blocks
-        self._plan = plan
+        self.plan = plan
         self._patience = patience
         # A guest plays one game at a time.
         self._guests = {n: threading.Lock() for n, each in enumerate(plan.entrants) if each.key}
         self._have_loaded: set[int] = set()
-        self._game = lru_cache(GAMES_CACHED)(lambda decks: spellstack.restore(plan.setup(decks)))
+        self._game = lru_cache(GAMES_CACHED)(plan.load)
 
     def play(self, numbers: Sequence[int]) -> Batch:
-        start, backlog = time.monotonic(), _Backlog(self._plan, numbers)
+        start, backlog = time.monotonic(), _Backlog(self.plan, numbers)
         played: list[FinishedGame] = []
         try:
             while lineups := backlog.next_together():
@@ -88,7 +89,7 @@ class PlanRunner:
 
     def _play_together(self, lineups: dict[int, Lineup], backlog: _Backlog) -> list[FinishedGame]:
         """Until a process fails."""
-        plan, tables, played = self._plan, dict[Table, Lineup](), dict[Lineup, FinishedGame]()
+        plan, tables, played = self.plan, dict[Table, Lineup](), dict[Lineup, FinishedGame]()
         games = {each.decks: self._game(each.decks) for each in lineups.values()}
         waiting = filter(backlog.may_begin, lineups.values())
 
@@ -119,7 +120,7 @@ class PlanRunner:
     def _players(
         self, seated: tuple[int, ...], deals: list[int], leases: ExitStack
     ) -> list[Player]:
-        plan, players = self._plan, list[Player]()
+        plan, players = self.plan, list[Player]()
         for index in sorted(self._guests.keys() & seated):
             leases.enter_context(self._guests[index])
         for seat, index in enumerate(seated):
@@ -153,10 +154,17 @@ def _find_bot(entrant: Entrant) -> Bot:
     return find_bot(entrant.bot, Path(entrant.folder))
 
 
+def seats_out(recording: Recording) -> list[bool]:
+    """Those that were out of a drawn game that others played on."""
+    if recording.outcome and recording.outcome.winner is None:
+        is_out = [player.out for player in recording.state.view().players]
+        if not all(is_out):
+            return is_out
+    return [False] * recording.game.players
+
+
 def _result(number: int, replay: Replay, table: Table, reports: Reports) -> GameResult:
-    is_out = [False] * len(table.seats)
-    if replay.outcome.winner is None:
-        is_out = [player.out for player in table.recording.state.view().players]
+    is_out = seats_out(table.recording)
     seats = tuple(
         SeatStats(
             choices=seat.answers,
@@ -164,7 +172,7 @@ def _result(number: int, replay: Replay, table: Table, reports: Reports) -> Game
             forfeit=reports[at].forfeit,
             output=reports[at].output,
             conceded=seat.conceded and not reports[at].forfeit,
-            out=is_out[at] and not all(is_out),
+            out=is_out[at],
             never_joined=reports[at].never_joined,
         )
         for at, seat in enumerate(table.seats)

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
+from operator import methodcaller
 
-from spellstack_tools.arena.execution.executors import Executor
+from spellstack_tools.arena.execution.executors import Executor, Job
 from spellstack_tools.arena.plan import Plan
 from spellstack_tools.arena.records import Batch, FinishedGame, GameResult
 from spellstack_tools.arena.results import Results
@@ -113,6 +114,7 @@ def run(
     executor: Executor,
     at_once: int | None,
     observe: Callable[[Batch, list[GameResult]], None],
+    job_for: Callable[[list[int]], Job] = lambda numbers: methodcaller("play", numbers),
 ) -> None:
     """`observe` gets each batch, and the games that are safely stored with it."""
     batcher = Batcher(progress, 1 if at_once == 1 or progress.plan.has_guests else MOST_IN_A_BATCH)
@@ -120,7 +122,7 @@ def run(
     while not progress.is_over:
         capacity = executor.capacity()
         while len(pending) < capacity and (numbers := batcher.take(capacity)):
-            pending[executor.submit(numbers)] = numbers
+            pending[executor.submit(job_for(numbers))] = numbers
         done = wait(pending, TICK_SECONDS, FIRST_COMPLETED).done
         # What has ended well is kept, even if another has failed.
         for future in sorted(done, key=lambda each: bool(each.cancelled() or each.exception())):

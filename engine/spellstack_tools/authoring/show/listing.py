@@ -11,9 +11,8 @@ from spellstack.cardfile.files import FORMAT, CardFile
 from spellstack.cardfile.problems import Problem
 from spellstack.kernel.observer import listed
 from spellstack.loading.registry import find_game
-from spellstack.loading.setups import choose_decks
 from spellstack_clients.text.terminal import warn
-from spellstack_tools.authoring.deck_check import DeckChecker
+from spellstack_tools.authoring.deck_check import find_deck
 from spellstack_tools.authoring.show.face import CardFace, face_of
 from spellstack_tools.authoring.show.search import Search
 from spellstack_tools.authoring.sources import Sources
@@ -124,14 +123,7 @@ def in_files(sources: Sources) -> list[ListedCard]:
 
 def in_deck(sources: Sources, named: str) -> tuple[str, list[ListedCard]]:
     """The deck's name, and its cards with the tokens that they can bring in."""
-    if Path(named).is_dir():
-        raise SetupError(f"--deck takes a deck's id or its file, and {named} is a folder")
-    files = [*sources.paths, *sources.cards]
-    checker = DeckChecker(sources.game, files)
-    if (verdict := next(checker.verdicts(named), None)) is None:
-        raise CardFileError(list(checker.other_errors))
-    warn(*checker.notices)
-    catalogue, [deck] = choose_decks(find_game(verdict.game), files, [named])
+    catalogue, deck = find_deck(named, sources.game, [*sources.paths, *sources.cards])
     cards = [
         ListedCard(catalogue.cards[card_id], catalogue, section, copies)
         for section in catalogue.deck_sections

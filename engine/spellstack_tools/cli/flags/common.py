@@ -7,11 +7,13 @@ from inspect import signature
 from pathlib import Path
 from typing import TypeVar
 
+from spellstack import SetupError
 from spellstack.loading.setups import deck_argument
 from spellstack_clients.bots import BUILT_IN
 
 BOT_HELP = f"{', '.join(BUILT_IN)}, a Python file, or a command in quotes"
 DECK_HELP = "a built-in deck or a deck file: give one for each seat in order, or one for all"
+POSITIONAL = {"bots": "a BOT", "paths": "a PATH", "deck_to_tune": "a DECK"}
 
 Flags = argparse._ActionsContainer  # A parser, or a group of its flags.
 T = TypeVar("T")
@@ -54,6 +56,15 @@ def add_worker_arguments(parser: argparse.ArgumentParser) -> Flags:
     return group
 
 
+def add_storage_arguments(parser: argparse.ArgumentParser) -> Flags:
+    """Adds the flags of an experiment's `Storage`."""
+    group = parser.add_argument_group("results")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--save", type=Path, metavar="FILE", help="keep the games in that file")
+    add("--resume", type=Path, metavar="FILE", help="finish that run, or report on it again")
+    return group
+
+
 def add_repeatable(
     parser: Flags, flag: str, metavar: str, about: str, read: Callable[[str], object] = str
 ) -> None:
@@ -77,7 +88,20 @@ def from_flags(request: type[T], args: argparse.Namespace) -> T:
 
 def flag_of(name: str) -> str:
     """What a message calls the argument that has this name in a namespace."""
-    return "a BOT" if name == "bots" else f"--{name.replace('_', '-')}"
+    return POSITIONAL.get(name) or f"--{name.replace('_', '-')}"
+
+
+def refuse_changes(
+    args: argparse.Namespace,
+    add_plan_arguments: Callable[[argparse.ArgumentParser], None],
+    allowed: str = "",
+) -> None:
+    """For a run that is resumed."""
+    add_plan_arguments(parser := argparse.ArgumentParser())
+    for name, default in vars(parser.parse_args([])).items():
+        if getattr(args, name) != default and name != allowed:
+            flag = flag_of(name)
+            raise SetupError(f"the results file says what is played, so {flag} cannot be given")
 
 
 def checked(read: Callable[[str], T], holds: Callable[[T], bool], what: str) -> Callable[[str], T]:

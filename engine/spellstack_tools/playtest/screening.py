@@ -1,0 +1,64 @@
+"""Looks for hosts and pairs with which a card does far better than its effect explains.
+
+It only raises suspicions, which more games then test. A quick win counts for more here than a slow
+one, since that shows a broken combination after far fewer games.
+"""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from statistics import NormalDist, fmean
+
+from spellstack_tools.playtest.measurement import Measurement, Sample
+from spellstack_tools.playtest.plan import Question
+
+FEWEST_GAMES = 4
+
+
+def surprises(measurement: Measurement, bot: int) -> dict[Question, float]:
+    """For each host of a card, and each pair: how much better it did, in standard errors."""
+    samples = measurement.counted(bot)
+    margins = _margins(samples)
+    expected = [2 * chance - 1 for chance in measurement.fits[bot].chances]
+    residuals = [margin - each for margin, each in zip(margins, expected, strict=True)]
+    spread = math.sqrt(fmean([each**2 for each in residuals] or [1])) or 1
+    sums, counts = defaultdict[Question, float](float), Counter[Question]()
+    for sample, residual in zip(samples, residuals, strict=True):
+        for side, sign in ((0, 1), (1, -1)):
+            for question in _combinations(measurement, sample, side):
+                sums[question] += sign * residual
+                counts[question] += 1
+    return {
+        question: total / spread / math.sqrt(counts[question])
+        for question, total in sums.items()
+        if 2 * counts[question] >= FEWEST_GAMES
+    }
+
+
+def _margins(samples: list[Sample]) -> list[float]:
+    """The first side's, on average over each pairing: a normal score of how soon it won or lost."""
+    lengths = sorted(game.turns for sample in samples for game in sample.played.games)
+
+    def margin(turns: int, points: float) -> float:
+        rank = (bisect_left(lengths, turns) + bisect_right(lengths, turns)) / 2
+        return (2 * points - 1) * NormalDist().inv_cdf(1 - rank / len(lengths) / 2)
+
+    games = (zip(sample.played.games, sample.played.points, strict=True) for sample in samples)
+    return [fmean(margin(game.turns, points) for game, points in pair) for pair in games]
+
+
+def _combinations(measurement: Measurement, sample: Sample, side: int) -> Iterator[Question]:
+    host, places = sample.played.pairing.decks[side].id, measurement.plan.places
+    held = sorted((each for each, dose in sample.doses[side].items() if dose > 0.5), key=_card)
+    for each in held:
+        hosts = places[_card(each)].hosts
+        if host in hosts and len(hosts) > 1:
+            yield each._replace(host=host)
+    for first, second in combinations([each for each in held if not each.change], 2):
+        yield Question(first.cards + second.cards)
+
+
+def _card(question: Question) -> str:
+    return question.cards[0]

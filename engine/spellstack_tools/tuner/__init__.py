@@ -1,0 +1,1 @@
+"""`decks tune`: improves a deck by play."""
