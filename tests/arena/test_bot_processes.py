@@ -125,12 +125,11 @@ def test_a_bot_that_enters_with_several_decks_keeps_to_a_seat_on_any_worker(tmp_
     assert set(Counter(process for process, _ in seats).values()) == {1}
 
 
-def test_the_versions_of_a_deck_in_a_playtest_get_new_processes(tmp_path):
+def test_no_process_sees_both_games_of_a_deal_in_a_playtest(tmp_path):
     bot = write(tmp_path, "search:v2.py", COUNTS)  # It only looks like a built-in one.
-    card = next(iter(spellstack.load("astral", decks="wildwood").setup.decks[0].sections["main"]))
-    flags = ("--game=astral", "--deck=wildwood", "--against=gravetide", f"--card={card}")
+    flags = ("--game=astral", "--deck=wildwood", "--against=gravetide")
     flags += ("--games=2", f"--bot={bot}", "--workers=1", "--json")
-    assert json.loads(command(tmp_path, "cards", "playtest", *flags)[0])["games"] == 4
+    assert json.loads(command(tmp_path, "cards", "playtest", *flags)[0])["games"] == 2
     assert [games for _, _, games in noted(tmp_path)] == [1, 1, 1, 1]
 
 

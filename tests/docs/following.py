@@ -35,6 +35,7 @@ BRIEFLY = {
     "bench": "--rounds 1 --seconds 0.001",
     "cards fuzz": "--games 2",
     "cards playtest": "--games 2 --against kiln_rush --option turn_limit=2",
+    "decks tune": "--games 1 --against kiln_rush --option turn_limit=2",
     "duel": "--option turn_limit=2",
 }
 
@@ -100,7 +101,7 @@ class Reader:
         command, background = line.removesuffix("&"), "&" * line.endswith("&")
         extra = [f for start, f in BRIEFLY.items() if re.match(f"spellstack {start}", line)]
         extra *= not block.quoted
-        if re.match("spellstack (arena|cards playtest)", line):
+        if re.match("spellstack (arena|cards playtest|decks tune)", line):
             extra.append("--workers 1")  # More take longer to start, and give the same games.
         if re.search("spellstack serve|--entrants", line) and "--listen" not in line:
             extra.append(f"--listen {self.address}")

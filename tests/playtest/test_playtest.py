@@ -2,23 +2,27 @@
 
 import csv
 import json
+import os
+import signal
 from collections import Counter
 from contextlib import chdir
-from random import Random
+from itertools import count
 
 import pytest
-from spellstack_tools.playtest.design import Design, cards_in
+from msgspec.structs import replace
 
-import spellstack
-from arena.runs import write
+from arena.runs import command, write
 from authoring.driving_tools import tool
 from spellstack.loading.registry import BUILT_IN, find_game
-from spellstack.testing.card_suite import GameFiles
-from spellstack.testing.host_decks import section_of, with_card
+from spellstack.replay.file import read
+from spellstack.replay.verify import first_difference
+from spellstack.testing.host_decks import room_for, section_of, with_card
 from spellstack_tools.cli.main import main
-from spellstack_tools.playtest.findings import effect
-from spellstack_tools.playtest.sweep import read_sweep
-from support import parley
+from spellstack_tools.experiment import run
+from spellstack_tools.experiment.request import cards_in
+from spellstack_tools.playtest.hosts import place_for
+from spellstack_tools.playtest.plan import Place
+from spellstack_tools.playtest.sweep import read_number, read_values
 
 ASTRAL = find_game("astral").catalogue
 GIANT = {"id": "giant", "name": "<i>Giant", "type": "creature", "cost": 1, "attack": 20, "life": 60}
@@ -41,29 +45,86 @@ def playtest(folder, *args):
     return json.loads(printed(folder, *args, "--json"))
 
 
-def design_for(definition):
-    return Design(GameFiles(definition, definition.catalogue, []), None, {})
-
-
-def test_it_flags_a_planted_card_and_passes_a_renamed_copy_of_a_fair_one(tmp_path):
-    main_deck = dict(ASTRAL.decks["wildwood"].sections["main"])
-    fair = max(main_deck, key=main_deck.get)
-    main_deck["twin"] = main_deck.pop(fair)
-    twin = ASTRAL.cards[fair].raw | {"id": "twin", "name": "Twin"}
-    file = card_file(tmp_path, GIANT, twin, decks=[{"id": "mine", "main": main_deck}])
-    planted = playtest(tmp_path, file, "--card=giant", "--games=48", "--html=a.html")
-    assert [card["measured"]["verdict"] for card in planted["cards"]] == ["too strong"]
-    assert "&lt;i&gt;Giant is too strong" in (tmp_path / "a.html").read_text()
-
-    found = playtest(tmp_path, file, "--card=twin", "--games=48", "--csv=a.csv", "--tolerance=25")
-    (copy,) = [card for card in found["cards"] if card["measured"]]
-    assert (copy["card"], copy["deck"], copy["measured"]["verdict"]) == ("twin", "mine", "fair")
-    assert 0 < copy["uses"]["played"] <= copy["uses"]["drawn"] - copy["uses"]["sacrificed"]
-    assert [each["games"] for each in found["decks"][0]["matchups"]] == [12] * 4
-    assert sum(found["turns"].values()) == found["first_player"]["games"] == 48
+def test_it_flags_a_planted_card_and_suggests_a_cost(tmp_path):
+    file = card_file(tmp_path, GIANT | {"attack": 9, "life": 30})
+    flags = ("--games=64", "--tolerance=20", "--confirm=greedy", "--against=ashen_raid")
+    found = playtest(tmp_path, file, *flags, "--html=a.html", "--csv=a.csv")
+    [card] = found["cards"]
+    [suggestion] = card["suggestions"]
+    assert (card["measured"]["verdict"], suggestion["measured"]["verdict"]) == (
+        "too strong",
+        "fair",
+    )
+    assert (suggestion["number"], suggestion["present"]) == ("giant.cost", 1)
+    assert 0 < card["uses"]["played"] <= card["uses"]["drawn"] - card["uses"]["sacrificed"]
+    page = (tmp_path / "a.html").read_text()
+    assert "&lt;i&gt;Giant is too strong" in page
+    assert "Effect against cost" in page
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
-    assert Counter(row["kind"] for row in rows) == {"card": len(main_deck), "matchup": 4}
-    assert [float(row["effect"]) for row in rows if row["effect"]] == [copy["measured"]["effect"]]
+    assert [row["verdict"] for row in rows if row["effect"]] == ["too strong", "fair"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.html", "mine.json"]
+
+
+def test_an_unfair_deck_comes_first_and_an_early_win_has_a_replay(tmp_path):
+    modes = [{"effects": [{"do": "heal", "amount": 2}]}, {"effects": [{"do": "win"}]}]
+    pact = {"id": "pact", "name": "Pact", "type": "spell", "cost": 1, "modes": modes}
+    deck = {"id": "mine", "main": ASTRAL.decks["wildwood"].sections["main"] | {"pact": 4}}
+    text = printed(tmp_path, card_file(tmp_path, pact, decks=[deck]), "--no-suggestions")
+    assert text.splitlines()[2].startswith("The deck mine is too strong")
+    assert "Pact is too strong" in text
+    replay = read(tmp_path / "spellstack-playtest/run-1-early-win-1.json")
+    assert "with Pact. To see mine win in turn 1: spellstack replay spellstack-playtest/" in text
+    assert (replay.turns, first_difference(replay)) == (1, None)
+
+
+def test_a_deck_alone_meets_every_opponent_as_often(tmp_path):
+    found = playtest(tmp_path, "--game=astral", "--deck=starfall", "--games=14", "--bot=random")
+    assert [each["games"] for each in found["decks"][0]["matchups"]] == [4] * 4
+    assert sum(found["turns"].values()) == found["first_player"]["games"] == found["games"] == 16
+
+
+def test_a_run_that_is_terminated_keeps_its_games_and_resumes_to_the_same_result(tmp_path):
+    flags = (card_file(tmp_path, GIANT), "--games=32", "--no-suggestions", "--confirm=none")
+    whole = playtest(tmp_path, *flags, "--deck=starfall")
+    batches, play_batch = count(), run.play_batch
+
+    def terminated_later(*args):
+        if next(batches) == 3:
+            os.kill(os.getpid(), signal.SIGTERM)
+        return play_batch(*args)
+
+    with chdir(tmp_path), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "play_batch", terminated_later)
+        done = tool("cards", "playtest", "--workers=1", *flags, "--deck=starfall", "--csv=a.csv")
+    resume = "--resume spellstack-playtest/run-1.db --csv=a.csv"
+    assert (done.status, done.out) == (143, "")
+    assert f"games are kept. To go on: spellstack cards playtest {resume}" in done.err
+    (tmp_path / "mine.json").unlink()
+    assert playtest(tmp_path, *resume.split()) == whole
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "play_batch", None)
+        assert playtest(tmp_path, *resume.split()) == whole
+
+
+def test_a_results_file_is_for_one_run_of_one_command(tmp_path):
+    flags = ("--game=astral", "--deck=starfall", "--games=2", "--bot=random", "--save=a.db")
+    assert playtest(tmp_path, *flags) == playtest(tmp_path, *flags)
+    for args, message in (
+        (("cards", "playtest", *flags, "--seed=2"), "a.db holds another run"),
+        (("cards", "playtest", "--resume=a.db", "--seed=2"), "--seed cannot be given"),
+        (("cards", "playtest", "--resume=b.db"), "there is no file b.db"),
+        (("arena", "--report=a.db"), "is not an arena's results file"),
+        (("decks", "tune", "--resume=a.db"), "is not a tuning's results file"),
+    ):
+        assert message in command(tmp_path, *args, status=2)[1]
+
+
+def test_a_card_is_tried_in_the_decks_that_can_pay_for_it():
+    catalogue = find_game("metamancers").catalogue
+    decks = [*catalogue.decks.values()]
+    assert place_for(catalogue, "slag_bolt", decks).hosts == tuple(catalogue.decks)
+    assert place_for(catalogue, "cave_in", decks) == Place("main", 4, ("kiln_rush", "sparkworks"))
+    assert "gilded_host" not in place_for(catalogue, "iron_bar", decks).hosts
 
 
 def test_a_token_is_varied_through_the_card_whose_face_creates_it(tmp_path):
@@ -75,55 +136,35 @@ def test_a_token_is_varied_through_the_card_whose_face_creates_it(tmp_path):
     assert "giant" in [card["card"] for card in playtest(tmp_path, file, *args)["cards"]]
 
 
-def test_a_filler_does_not_join_a_pool_twice():
-    definition = find_game("astral")
-    design = design_for(definition)
-    seer = {"id": "seer", "name": "Seer", "type": "spell"}
-    seer["effects"] = [{"do": "create", "pool": "creature", "to": "hand"}]
-    design.catalogue = design._plus([seer, GIANT], "mine")
-    design.add_card("giant", [with_card(design.catalogue, ASTRAL.decks["starfall"], "seer")], None)
-    pools = [{c["id"] for c in s.cards if c["type"] == "creature"} for s in design.setups]
-    assert len(pools) > 1
-    assert all(pool == pools[0] for pool in pools)
-
-
 def test_a_card_replaced_by_itself_has_no_effect_at_all(tmp_path):
-    args = ("--card=giant", "--replacement=giant", "--games=16", "--deck=starfall", SHORT)
+    args = ("--card=giant", "--replacement=giant", "--games=4", "--deck=starfall", SHORT)
     found = playtest(tmp_path, card_file(tmp_path, GIANT | {"attack": 2, "life": 5}), *args)
     assert found["cards"][-1]["measured"]["effect"] == 0
 
 
-def test_so_has_one_that_names_itself(tmp_path):
-    pack = {"modify": "attack", "add": {"count": {"is": "creature", "card": "giant"}}}
-    file = card_file(tmp_path, GIANT | {"attack": 1, "life": 5, "abilities": [pack]})
-    found = playtest(tmp_path, file, "--replacement=giant", "--games=16", SHORT)
-    assert found["cards"][-1]["measured"]["effect"] == 0
-
-
-def test_a_copy_of_a_hero_has_no_effect_and_a_talent_out_of_reach_is_not_called_fair(tmp_path):
-    twin = find_game("metamancers").catalogue.cards["orsa"].raw | {"id": "twin", "name": "Twin"}
+def test_a_hero_takes_the_place_of_another_and_a_talent_out_of_reach_is_not_called_fair(tmp_path):
+    titan = find_game("metamancers").catalogue.cards["orsa"].raw | {"id": "titan", "health": 900}
     talent = {"id": "dream", "name": "Dream", "type": "talent", "level": 3, "xp": 900}
-    file = write(tmp_path, "mine.json", json.dumps({"format": 1, "cards": [twin, talent]}))
-    flags = ("--deck=kiln_rush", "--against=kiln_rush", "--games=4", "--tolerance=99")
-    found = playtest(tmp_path, file, *flags)
-    measured = {card["card"]: card["measured"] for card in found["cards"] if card["measured"]}
-    assert (measured["twin"]["effect"], measured["twin"]["verdict"]) == (0, "fair")
-    assert "In kiln_rush, twin is set against orsa." in found["notes"]
-    assert measured["dream"]["verdict"] == "unused"
+    file = write(tmp_path, "mine.json", json.dumps({"format": 1, "cards": [titan, talent]}))
+    flags = ("--deck=kiln_rush", "--against=kiln_rush", "--games=40", "--tolerance=25")
+    found = playtest(tmp_path, file, *flags, "--bot=random", "--confirm=none", "--no-suggestions")
+    verdicts = {c["card"]: c["measured"]["verdict"] for c in found["cards"] if c["measured"]}
+    assert verdicts == {"titan": "too strong", "dream": "unused"}
 
 
 def test_a_keywords_number_can_be_varied():
-    sweep = read_sweep({"id": "nest", "keywords": ["prior", "Powered 3"]}, "powered", "5")
-    assert (sweep.name, sweep.present) == ("nest.keywords.powered", 3)
-    assert sweep.card_with(5)["keywords"] == ["prior", "Powered 5"]
+    raw = {"id": "nest", "keywords": ["prior", "Powered 3"]}
+    number = read_number(raw, "powered")
+    assert (number.name, number.value) == ("nest.keywords.powered", 3)
+    assert replace(number, value=5).applied_to(raw)["keywords"] == ["prior", "Powered 5"]
 
 
 def test_a_sweep_and_a_card_that_the_bots_cannot_play(tmp_path):
     file = card_file(tmp_path, GIANT | {"cost": 90})
-    args = (file, "--vary=giant.cost=1,90", "--games=48", "--html=a.html", "--against=wildwood")
-    text = printed(tmp_path, *args)
-    assert "Warning: The bots hardly play <i>Giant" in text
-    assert "too strong at 1" in text
+    args = (file, "--vary=giant.cost=1,90", "--games=48", "--html=a.html", "--tolerance=25")
+    text = printed(tmp_path, *args, "--confirm=search:iterations=1")
+    assert "<i>Giant is too weak: greedy and search:iterations=1 hardly play it" in text
+    assert "giant.cost: too strong at 1; too weak at 90." in text
     assert "90 (now)" in text
     assert "Varying giant.cost" in (tmp_path / "a.html").read_text()
 
@@ -150,25 +191,15 @@ def choose(question):
     assert +counted == seen
 
 
-@pytest.mark.parametrize("game", ["metamancers", "astral", parley.GAME.name])
-def test_a_replacement_lies_where_its_card_would_have(game):
-    design = design_for(definition := find_game(game))
-    deck = definition.catalogue.decks[definition.default_decks[0]]
-    card = max(deck.sections["main"], key=deck.sections["main"].get)
-    design.add_deck(deck)
-    design.add_card(card, [], None)
-    whole, mixes = design.trials
-
-    def hands(setup):
-        states = map(spellstack.restore(design.setups[setup]).new, range(8))
-        held = (state.view(0).zone("hand", 0).cards for state in states)
-        return [[card if c.card.startswith(card) else c.card for c in hand] for hand in held]
-
-    assert all(hands(mix) == hands(whole[0]) for mix in mixes)
-    names = {
-        raw["name"] for mix in mixes for raw in design.setups[mix].cards if raw["id"][:-2] == card
-    }
-    assert len(names) == len(deck.sections["main"]) - 1
+@pytest.mark.parametrize("game", ["magemaster", "realm"])
+def test_an_adventures_card_is_measured_as_an_omen(tmp_path, game):
+    catalogue = find_game(game).catalogue
+    host = catalogue.decks["standard"]
+    card = next(c for c in catalogue.cards if room_for(catalogue, host, c) == ("omens", 4))
+    flags = (f"--game={game}", f"--card={card}", "--games=2", "--option=turn_limit=4")
+    found = playtest(tmp_path, *flags, "--bot=random", "--confirm=none", "--players=3")
+    [measured] = [each for each in found["cards"] if each["measured"]]
+    assert (measured["card"], measured["copies"], measured["hosts"]) == (card, 4, ["standard"])
 
 
 @pytest.mark.parametrize("game", BUILT_IN)
@@ -186,23 +217,14 @@ def test_every_card_but_a_token_can_be_hosted_legally(game):
         assert not deck or section_of(deck, card) != "sideboard" or section_of(host, card)
 
 
-def test_the_interval_of_an_effect_covers_the_truth():
-    chance, covered = Random(1), 0
-    for _ in range(600):
-        luck = [[chance.random() for _ in range(2)] for _ in range(240)]
-        found = effect(
-            *([sum(2 * (g < odds) for g in pair) for pair in luck] for odds in (0.6, 0.45)), 0.1
-        )
-        covered += found.effect_low <= 0.15 <= found.effect_high
-    assert 0.925 <= covered / 600 <= 0.975
-
-
 @pytest.mark.parametrize("number", ["effects[0].amount", "effects.0.amount", "AMOUNT", "effects"])
 def test_a_number_is_named_by_as_much_of_its_path_as_it_takes(number):
     raw = find_game("metamancers").catalogue.cards["slag_bolt"].raw
-    sweep = read_sweep(raw, number, "4..2, 7")
-    assert (sweep.path, sweep.present, sweep.values) == (("effects", 0, "amount"), 3, [2, 3, 4, 7])
-    assert (sweep.card_with(7)["effects"][0]["amount"], raw["effects"][0]["amount"]) == (7, 3)
+    found = read_number(raw, number)
+    assert (found.path, found.value) == (("effects", 0, "amount"), 3)
+    assert read_values("4..2, 7") == (2, 3, 4, 7)
+    changed = replace(found, value=7).applied_to(raw)
+    assert (changed["effects"][0]["amount"], raw["effects"][0]["amount"]) == (7, 3)
 
 
 @pytest.mark.parametrize(
@@ -224,6 +246,7 @@ def test_a_number_is_named_by_as_much_of_its_path_as_it_takes(number):
             + next(c for c, e in ASTRAL.cards.items() if e.card.token and c != "blank"),
             "cannot replace",
         ),
+        ("--confirm serch", "did you mean search?"),
         ("--tolerance 0", "--tolerance"),
         ("--game metamancers", "these files are for astral"),
     ],

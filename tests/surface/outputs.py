@@ -10,6 +10,7 @@ from support.command import SPELLSTACK, run
 
 SHORT = "--seed 1 --option turn_limit=6"
 SWEEP = "--games 2 --workers 1 --against kiln_rush --vary tin_lance.cost=1,2"
+TUNING = "--games 12 --workers 1 --against wildwood --option life=8"
 # Each is a command line, with the exit status that it should have.
 CASES = {
     "duel": (f"duel random random {SHORT}", 0),
@@ -27,10 +28,13 @@ CASES = {
     "cards test": ("cards test failing.json", 1),
     "cards show": ("cards show myset", 0),
     "cards fuzz": ("cards fuzz unplayable.json --games 1 --seed 1", 1),
-    "cards playtest": (f"cards playtest myset {SWEEP} --bot random {SHORT}", 0),
+    "cards playtest": (f"cards playtest myset {SWEEP} --bot random --confirm random {SHORT}", 0),
     "cards scenario": ("cards scenario game.json --turn 2", 0),
     "cards export": ("cards export myset/cards.json", 0),
     "cards import": ("cards import sheet.csv", 0),
+    "decks list": ("decks list myset", 0),
+    "decks show": ("decks show kiln_rush", 0),
+    "decks tune": (f"decks tune poor.json --pool ogre {TUNING}", 0),
     "decks check": ("decks check illegal.txt", 1),
     "games list": ("games list", 0),
     "games check": ("games check astral --games 1", 0),
@@ -40,7 +44,7 @@ CASES = {
 }
 NO_KEYS_OF_THEIR_OWN = {"spellstack cards schema"}
 # Their keys are data, such as the ids of cards.
-MAPS = {"endings", "options", "sizes", "content", "turns", "details"}
+MAPS = {"endings", "options", "sizes", "content", "turns", "details", "sections"}
 
 
 def write_inputs(folder):
@@ -59,6 +63,11 @@ def write_inputs(folder):
     (folder / "unplayable.json").write_text(json.dumps({"format": 1, "cards": [never]}))
     failing = {"name": "fails", "steps": [{"expect": {"p1": {"health": 1}}}]}
     (folder / "failing.json").write_text(json.dumps({"format": 1, "scenarios": [failing]}))
+    duds = [{"id": f"dud_{n}", "name": f"Dud {n}", "type": "spell", "cost": 99} for n in range(8)]
+    ogre = {"id": "ogre", "name": "Ogre", "type": "creature", "attack": 30, "life": 30}
+    poor = {"id": "poor", "main": {dud["id"]: 4 for dud in duds}}
+    content = {"format": 1, "game": "astral", "cards": [*duds, ogre], "decks": [poor]}
+    (folder / "poor.json").write_text(json.dumps(content))
     (folder / "illegal.txt").write_text("40 Slag Bolt\n")
     (folder / "broken.py").write_text("def choose(question):\n    return None\n")
 

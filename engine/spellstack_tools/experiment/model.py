@@ -61,6 +61,7 @@ class Fit:
             if length < PRECISION:
                 break
         self._values, self._covariance = values, np.linalg.inv(curvature)
+        self._amounts, self._weights = amounts, games * chances * (1 - chances)
         self.chances: list[float] = chances.tolist()  # The first side's, for each row.
 
     def estimate(self, terms: Terms) -> Estimate:
@@ -74,6 +75,14 @@ class Fit:
                 value += terms[term] * self._prior(term).value
                 variance += (terms[term] * self._prior(term).error) ** 2
         return Estimate(float(value), math.sqrt(max(variance, 0)))
+
+    def novelty(self, amounts: Mapping[int, float]) -> float:
+        """For a new term with those amounts in those rows: the share of it, from 0 to 1, that the
+        present terms cannot stand in for."""
+        rows, values = [*amounts], np.array([*amounts.values()])
+        weighted = self._weights[rows] * values
+        overlap = weighted @ self._amounts[rows]
+        return float(1 - overlap @ self._covariance @ overlap / max(weighted @ values, 1e-9))
 
 
 def difference(first: Terms, second: Terms) -> dict[Hashable, float]:

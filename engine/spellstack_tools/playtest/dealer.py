@@ -13,7 +13,9 @@ from spellstack_tools.playtest.plan import OPPONENT, QUICK, Question
 
 CARDS_FOR_A_SIDE = 3  # With more, little would be left of the host.
 LARGE_SECTION = 20  # A smaller one takes a single card.
-MANY = 12  # Questions. With fewer, each goes to a side by lot, or they would always come together.
+# With fewer questions than this, their cards would always come together, and be confounded.
+# So each goes to a side by lot, and sits out a share of the games.
+MANY, SITTING_OUT = 12, 0.3
 LOPSIDED = 1.4  # In log-odds, which is a score of 80%. Such games tell little.
 
 
@@ -44,10 +46,12 @@ class Dealer:
         decks = [self._base(host), self._base(self._random.choice(self._opponents(host)))]
         taken: list[list[str]] = [[], []]  # The cards of each side that have been settled.
         served: list[Question] = []
+        is_few = len(urgent) < MANY
         for question in urgent[: 4 * MANY]:
-            if not {*question.cards}.isdisjoint(taken[0] + taken[1]):
+            sits_out = is_few and question != urgent[0] and self._random.random() < SITTING_OUT
+            if sits_out or not {*question.cards}.isdisjoint(taken[0] + taken[1]):
                 continue
-            for side in self._random.sample((0, 1), 2 if len(urgent) >= MANY else 1):
+            for side in self._random.sample((0, 1), 1 if is_few else 2):
                 if side in self._sides and self._has_room(decks[side], taken[side], question):
                     taken[side] += question.cards
                     decks[side] = self._treated(decks[side], question, taken[side])

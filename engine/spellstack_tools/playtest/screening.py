@@ -14,27 +14,31 @@ from statistics import NormalDist, fmean
 from spellstack_tools.playtest.measurement import Measurement, Sample
 from spellstack_tools.playtest.plan import Question
 
-FEWEST_GAMES = 4
+FEWEST_PAIRINGS = 2
+COMMON = 8  # Pairings.
+LEAST_NOVELTY = 0.15
 
 
 def surprises(measurement: Measurement, bot: int) -> dict[Question, float]:
     """For each host of a card, and each pair: how much better it did, in standard errors."""
-    samples = measurement.counted(bot)
+    samples, fit = measurement.counted(bot), measurement.fits[bot]
     margins = _margins(samples)
-    expected = [2 * chance - 1 for chance in measurement.fits[bot].chances]
+    expected = [2 * chance - 1 for chance in fit.chances]
     residuals = [margin - each for margin, each in zip(margins, expected, strict=True)]
     spread = math.sqrt(fmean([each**2 for each in residuals] or [1])) or 1
-    sums, counts = defaultdict[Question, float](float), Counter[Question]()
-    for sample, residual in zip(samples, residuals, strict=True):
+    amounts = defaultdict[Question, Counter[int]](Counter)  # In each sample.
+    for at, sample in enumerate(samples):
         for side, sign in ((0, 1), (1, -1)):
             for question in _combinations(measurement, sample, side):
-                sums[question] += sign * residual
-                counts[question] += 1
-    return {
-        question: total / spread / math.sqrt(counts[question])
-        for question, total in sums.items()
-        if 2 * counts[question] >= FEWEST_GAMES
-    }
+                amounts[question][at] += sign
+    found = {}
+    for question, signs in amounts.items():
+        if (count := sum(map(abs, signs.values()))) >= FEWEST_PAIRINGS:
+            # The fit has put some of a common one's effect down to its cards, or to its host.
+            novelty = max(fit.novelty(signs), LEAST_NOVELTY) if count >= COMMON else 1
+            total = sum(sign * residuals[at] for at, sign in signs.items())
+            found[question] = total / spread / math.sqrt(count * novelty)
+    return found
 
 
 def _margins(samples: list[Sample]) -> list[float]:

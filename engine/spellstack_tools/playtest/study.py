@@ -1,5 +1,6 @@
 """Plays a playtest round by round, each time for the questions that are still open."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import ceil, log, sqrt
@@ -45,7 +46,7 @@ class Study:
         self.too_strong: dict[Question, Judgement] = {}  # These are final.
         self._experiment = experiment
         self._random = Random(self.plan.seed)
-        self._cleared: set[Question] = set()
+        self._cleared = Counter[Question]()  # How often each suspect has been.
         self._blamed: set[Question] = set()
 
     def run(self) -> dict[Question, Judgement]:
@@ -145,13 +146,12 @@ class Study:
             # The more hosts and pairs a card has, the more of them look good by chance.
             least = sqrt(Z_SUSPECT[bot] ** 2 + 2 * log(max(len(ranked) / max(len(judged), 1), 1)))
             ranked = sorted(ranked, key=lambda each: -found[each])
-            ranked = [each for each in ranked if each not in self._cleared]
-            raised = [each for each in ranked if found[each] > least]
+            raised = [each for each in ranked if found[each] > least + self._cleared[each] / 2]
             # Before a card takes the blame, its likeliest host and partners must be ruled out.
             blamed = [q for q, j in judged.items() if (j.verdict, j.bot) == ("too strong", bot)]
             blamed += [each.parts[0] for each in raised if each.host]
             for card in (each for each in blamed if each not in self._blamed):
-                own = [each for each in ranked if card in each.parts]
+                own = [each for each in ranked if card in each.parts and not self._cleared[each]]
                 raised += [each for each in own if each.host and found[each] > 1][:1]
                 raised += [each for each in own if not each.host][:LIKELY_PARTNERS]
                 self._blamed.add(card)

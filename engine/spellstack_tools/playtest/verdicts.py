@@ -72,7 +72,8 @@ def _confirmed(measurement: Measurement, found: Judgement) -> Judgement:
         return found._replace(needs=STRONG)
     if by_strong.verdict == "too strong":
         return by_strong
-    is_doubted = strong.value - quick.value > Z_DOUBT * math.hypot(strong.error, quick.error)
+    z = Z_95 if is_last else Z_DOUBT
+    is_doubted = strong.value - quick.value > z * math.hypot(strong.error, quick.error)
     is_delicate = _is_used_more(measurement, question)
     if found.reason == "hardly played":
         is_doubted = strong.low() > 0 or not is_hardly_used(measurement, question, STRONG)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from math import inf
 from random import Random
 
 from msgspec.structs import replace
@@ -29,7 +30,7 @@ class Swapper:
         guesses = {c: self._random.gauss(v.value, BOLDNESS * v.error) for c, v in values.items()}
         for section, held in deck.sections.items():
             count = int(VARIED_SHARE * sum(held.values()) + self._random.random())
-            deck = self._swapped(deck, section, count, guesses, lambda *_: True, None)
+            deck = self._swapped(deck, section, count, guesses, lambda *_: True, inf)
         return replace(deck, id=VARIATION)
 
     def improved(self, deck: Deck, values: Values, z: float) -> Deck:
@@ -38,11 +39,26 @@ class Swapper:
         def gains(coming: str, going: str) -> bool:
             return values.gain(coming, going).low(z) > 0
 
-        means, most = values.all(), self._plan.most_swaps
+        means, most = values.all(), self._plan.most_swaps or inf
         for section, held in sorted(deck.sections.items(), key=lambda s: -sum(s[1].values())):
             count = max(round(STEP_SHARE * sum(held.values())), 1)
             deck = self._swapped(deck, section, count, means, gains, most)
         return deck
+
+    def pruned(self, deck: Deck, values: Mapping[str, float]) -> Deck:
+        """Takes back the swaps that no longer look good."""
+        for section in deck.sections:
+            gone, come = changes_in(self._plan.deck, deck, section, values)
+            for back, out in zip(gone[::-1], come, strict=True):
+                if values[back] >= values[out]:
+                    deck = self._swap(deck, section, back, out) or deck
+        return deck
+
+    def _swap(self, deck: Deck, section: str, coming: str, going: str) -> Deck | None:
+        held = Counter(deck.sections[section])
+        held.update({coming: 1, going: -1})
+        changed = with_section(deck, section, held)
+        return None if self._catalogue.check_deck(self._catalogue.lay_out(changed)) else changed
 
     def _swapped(
         self,
@@ -51,7 +67,7 @@ class Swapper:
         count: int,
         values: Mapping[str, float],
         gains: Callable[[str, str], bool],
-        most_in_all: int | None,
+        most_in_all: float,
     ) -> Deck:
         held, locked = Counter(deck.sections[section]), self._plan.locked
         listed = self._plan.deck.sections[section]
@@ -61,18 +77,26 @@ class Swapper:
         coming = [card for card, home in self._sections.items() if home == section]
         for card in sorted(coming, key=lambda card: (-values[card], card)):
             while count and going and values[card] > values[going[-1]] and gains(card, going[-1]):
-                more = {card: held[card] + 1, going[-1]: held[going[-1]] - 1}
-                changed = with_section(deck, section, {**held, **more})
-                is_too_far = (
-                    most_in_all is not None and swaps_in(self._plan.deck, changed) > most_in_all
-                )
-                if is_too_far or self._catalogue.check_deck(self._catalogue.lay_out(changed)):
+                changed = self._swap(deck, section, card, going[-1])
+                if not changed or _count_swaps(self._plan.deck, changed) > most_in_all:
                     break
-                deck, held, count = changed, Counter(changed.sections[section]), count - 1
+                deck, count = changed, count - 1
                 going.pop()
         return deck
 
 
-def swaps_in(before: Deck, after: Deck) -> int:
+def changes_in(
+    before: Deck, after: Deck, section: str, values: Mapping[str, float]
+) -> tuple[list[str], list[str]]:
+    """The copies that have gone and those that have come, each from the worst to the best."""
+    old, new = Counter(before.sections[section]), Counter(after.sections[section])
+    gone, come = (
+        sorted(cards.elements(), key=lambda card: (values[card], card))
+        for cards in (old - new, new - old)
+    )
+    return gone, come
+
+
+def _count_swaps(before: Deck, after: Deck) -> int:
     sections = before.sections
     return sum((Counter(after.sections[s]) - Counter(sections[s])).total() for s in sections)

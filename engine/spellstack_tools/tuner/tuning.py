@@ -17,7 +17,7 @@ from spellstack_tools.experiment.plan import Pairing
 from spellstack_tools.experiment.run import Experiment, Played
 from spellstack_tools.experiment.uses import DRAWN, PLAYED
 from spellstack_tools.tuner.plan import OPPONENT, PLAYER, SCOUT, TuningPlan
-from spellstack_tools.tuner.swaps import Swapper
+from spellstack_tools.tuner.swaps import Swapper, changes_in
 from spellstack_tools.tuner.values import Values
 
 FORMAT = 1
@@ -78,6 +78,7 @@ class Tuner:
         scores = [_score(games) for games in self._measure([original, deck], CHECKING_SHARE)]
         values = Values(plan, scouted.all())
         deck = self._improve(deck if scores[1] > scores[0] else original, values, PLAYER)
+        deck = self._swapper.pruned(deck, values.all())
         decks = [original] if deck == original else [original, deck]
         measured = self._measure(decks, CONFIRMING_SHARE)
         before, after = _record(measured[0]), _record(measured[-1])
@@ -133,14 +134,11 @@ class Tuner:
         return played
 
     def _swaps(self, deck: Deck, values: Values, measured: list[list[Played]]) -> Iterator[Swap]:
-        """In each section, the best card that came is set beside the worst that went."""
         means = values.all()
         rates = [self._play_rates(games) for games in (measured[0], measured[-1])]
-        for section, cards in self._plan.deck.sections.items():
-            before, after = Counter(cards), Counter(deck.sections[section])
-            gone = sorted((before - after).elements(), key=lambda card: (means[card], card))
-            come = sorted((after - before).elements(), key=lambda card: (-means[card], card))
-            for (out, into), copies in Counter(zip(gone, come, strict=True)).items():
+        for section in deck.sections:
+            gone, come = changes_in(self._plan.deck, deck, section, means)
+            for (out, into), copies in Counter(zip(gone, come[::-1], strict=True)).items():
                 gain = round(SLOPE * copies * (means[into] - means[out]), 4)
                 yield Swap(section, out, into, copies, gain, rates[0].get(out), rates[1].get(into))
 

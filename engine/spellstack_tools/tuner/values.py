@@ -18,7 +18,8 @@ LARGE_COST = 7
 
 # How large each kind of term is likely to be, in log-odds. Those of cards are for one copy.
 SPREADS = {"card": 0.06, "hero": 0.3, "trait": 0.05, "round": 2.0, "opponent": 0.5}
-SCOUTED_SHARE = 0.6  # How much of a value in the scout's hands is expected in the player's.
+# What a card is expected to keep of the value that it had for the scout, and of its spread.
+SCOUTED_VALUE, SCOUTED_SPREAD = 0.7, 0.6
 MEMORY = 0.85  # What a round's games count for after the next, since the deck has moved on.
 
 
@@ -83,5 +84,7 @@ class Values:
     def _prior(self, term: Hashable) -> Estimate:
         assert isinstance(term, tuple)
         kind, name = term
-        is_card = kind in ("card", "hero")
-        return Estimate(SCOUTED_SHARE * self._scouted.get(name, 0) * is_card, SPREADS[kind])
+        if not self._scouted or kind in ("round", "opponent"):
+            return Estimate(0, SPREADS[kind])
+        value = 0 if kind == "trait" else self._scouted[name]
+        return Estimate(SCOUTED_VALUE * value, SCOUTED_SPREAD * SPREADS[kind])

@@ -26,7 +26,7 @@ class Progress:
     def __init__(self, plan: Plan, results: Results) -> None:
         self.plan = plan
         self.results = results
-        self.games = results.count()
+        self.games = results.count(1, plan.games)
         self.tested = Tally()  # The first entrant's pairs.
         self.is_decided = False
         self._waiting = defaultdict[int, list[FinishedGame]](list)  # By deal.
