@@ -42,15 +42,17 @@ def surprises(measurement: Measurement, bot: int) -> dict[Question, float]:
 
 
 def _margins(samples: list[Sample]) -> list[float]:
-    """The first side's, on average over each pairing: a normal score of how soon it won or lost."""
+    """The first side's, for each pairing. A game gives about 1 or -1, and more if it was short."""
     lengths = sorted(game.turns for sample in samples for game in sample.played.games)
 
-    def margin(turns: int, points: float) -> float:
+    def weight(turns: int) -> float:
         rank = (bisect_left(lengths, turns) + bisect_right(lengths, turns)) / 2
-        return (2 * points - 1) * NormalDist().inv_cdf(1 - rank / len(lengths) / 2)
+        return NormalDist().inv_cdf(1 - rank / len(lengths) / 2)
 
+    weights = {turns: weight(turns) for turns in {*lengths}}
+    usual = fmean([weights[turns] for turns in lengths] or [1])
     games = (zip(sample.played.games, sample.played.points, strict=True) for sample in samples)
-    return [fmean(margin(game.turns, points) for game, points in pair) for pair in games]
+    return [fmean((2 * won - 1) * weights[g.turns] / usual for g, won in pair) for pair in games]
 
 
 def _combinations(measurement: Measurement, sample: Sample, side: int) -> Iterator[Question]:

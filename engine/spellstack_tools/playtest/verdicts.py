@@ -20,6 +20,7 @@ FIRST_GAMES = 32  # No verdict rests on fewer, from either bot.
 CAREFUL_GAMES = 96  # Of the strong bot, where the quick one may well have misplayed the card.
 STRONG_SHARE = 3  # The strong bot plays at most a third as many games.
 Z_DOUBT = 1.3  # The strong bot plays on while its figure is that much the higher.
+Z_EXCESS = 3.0  # For a host or a pair, which was picked from many.
 Z_MORE_USE = 2.5
 HARDLY = 0.1  # Uses for each copy drawn.
 HARDLY_UNDRAWN = 0.05  # Plays in a game, of a card that is bought or fetched.
@@ -97,8 +98,8 @@ def judge_suspect(measurement: Measurement, suspect: Question) -> Judgement | No
         return None
     pairs = (each for each in measurement.suspects if not each.host)
     may_be_a_pair = suspect.host and any(suspect.parts[0] in pair.parts for pair in pairs)
-    is_clear = whole.low(Z_EARLY) > margin(measurement) and excess.low(Z_EARLY) > 0
-    if is_clear and (games >= most or not may_be_a_pair):
+    is_clear = whole.low(Z_EARLY) > margin(measurement) and excess.low(Z_EXCESS) > 0
+    if is_clear and (games >= most or (games >= 2 * FIRST_GAMES and not may_be_a_pair)):
         return found._replace(verdict="too strong")
     return found._replace(needs=None if games >= most else bot)
 
