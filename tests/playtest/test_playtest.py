@@ -47,13 +47,13 @@ def playtest(folder, *args):
 
 def test_it_flags_a_planted_card_and_suggests_a_cost(tmp_path):
     file = card_file(tmp_path, GIANT | {"attack": 9, "life": 30})
-    flags = ("--games=64", "--tolerance=20", "--confirm=greedy", "--against=ashen_raid")
+    flags = ("--games=64", "--tolerance=20", "--confirm=none", "--against=ashen_raid")
     found = playtest(tmp_path, file, *flags, "--html=a.html", "--csv=a.csv")
     [card] = found["cards"]
     [suggestion] = card["suggestions"]
     assert (card["measured"]["verdict"], suggestion["measured"]["verdict"]) == (
         "too strong",
-        "fair",
+        "unsure",
     )
     assert (suggestion["number"], suggestion["present"]) == ("giant.cost", 1)
     assert 0 < card["uses"]["played"] <= card["uses"]["drawn"] - card["uses"]["sacrificed"]
@@ -61,8 +61,8 @@ def test_it_flags_a_planted_card_and_suggests_a_cost(tmp_path):
     assert "&lt;i&gt;Giant is too strong" in page
     assert "Effect against cost" in page
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
-    assert [row["verdict"] for row in rows if row["effect"]] == ["too strong", "fair"]
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "a.html", "mine.json"]
+    assert [row["verdict"] for row in rows if row["effect"]] == ["too strong", "unsure"]
+    assert not [*tmp_path.rglob("*.db*")]
 
 
 def test_an_unfair_deck_comes_first_and_an_early_win_has_a_replay(tmp_path):

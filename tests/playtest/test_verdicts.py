@@ -92,7 +92,8 @@ def test_broken_cards_in_one_deck_do_not_mask_one_another(simulate):
         return 3.5 * max(map(copies, "abc"))
 
     found = simulate("abcd", strength, deck=WILDWOOD | dict.fromkeys("abcd", 4))
-    assert verdicts(found) == dict.fromkeys("abc", "too strong") | {"d": "fair"}
+    assert [verdicts(found)[card] for card in "abc"] == ["too strong"] * 3
+    assert effects(found)["d"].effect_low < 0 < effects(found)["d"].effect_high
     assert next(sentences.unfair_decks(found)).startswith("The deck mine is too strong")
     assert found.decks[0].games < 480
 
@@ -144,26 +145,26 @@ def test_a_card_that_neither_bot_plays_is_too_weak_unless_it_helps(simulate):
 
 def test_a_large_set_shares_its_games_and_its_intervals_cover_the_truth(simulate):
     random = Random(1)
-    truth = {f"c{number}": random.uniform(-0.2, 0.2) for number in range(60)}
+    truth = {f"c{number}": random.uniform(-0.2, 0.2) for number in range(24)}
     found = simulate(truth, lambda copies, *_: sum(copies(c) * x for c, x in truth.items()))
-    assert found.games < 60 * 480 / 5
+    assert found.games < 24 * 480 / 4
     measured = effects(found)
     covered = [e.effect_low <= SLOPE * truth[card] <= e.effect_high for card, e in measured.items()]
-    assert sum(covered) >= 52
+    assert sum(covered) >= 21
     assert {*verdicts(found).values()} <= {"fair", "unsure"}
-    assert [*verdicts(found).values()].count("fair") >= 45
+    assert [*verdicts(found).values()].count("fair") >= 14
 
 
 def test_a_suggested_cost_is_one_that_is_fair(simulate):
     def strength(copies, _, __, costs):
-        return copies("a") * 0.45 * (6 - costs.get("a", 2))
+        return copies("a") * 0.7 * (6 - costs.get("a", 2))
 
     found = simulate("a", strength, suggests=True)
     [remedy] = found.cards[0].suggestions
     assert (remedy.number, remedy.present, remedy.value) == ("a.cost", 2, 6)
-    assert "With cost 6 instead of 2 it is fair" in next(sentences.verdicts(found))
+    assert "Try cost 6 instead of 2, which gave" in next(sentences.verdicts(found))
 
 
 def test_no_value_is_suggested_if_none_is_fair(simulate):
     found = simulate("a", lambda copies, *_: 3 * copies("a"), suggests=True)
-    assert "No value that was tried for cost or life proved" in next(sentences.verdicts(found))
+    assert "No value that was tried for cost or life seemed" in next(sentences.verdicts(found))

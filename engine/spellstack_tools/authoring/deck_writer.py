@@ -13,7 +13,7 @@ def as_plain_list(catalogue: Catalogue, deck: Deck) -> str:
     lines = [f"Name: {one_line(deck.name)}", f"Game: {catalogue.vocabulary.rules.name}"]
     for section in catalogue.deck_sections:
         if cards := deck.sections.get(section):
-            lines += ["", f"{spoken(section).capitalize()}:"]
+            lines += ["", f"[{spoken(section).capitalize()}]"]
             lines += [f"{n} {_name(catalogue, names, card)}" for card, n in sorted(cards.items())]
     return "\n".join(lines) + "\n"
 

@@ -1,7 +1,7 @@
 """An arena's plan whose games are not known in advance, but are added round by round."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import msgspec
@@ -57,7 +57,7 @@ class ExperimentPlan(Plan, frozen=True, dict=True, tag=True):
     def is_in_blocks(self) -> bool:
         return False
 
-    @property
+    @cached_property
     def catalogue(self) -> Catalogue:
         return catalogue_of(restore(self.decks[0]))
 

@@ -114,6 +114,7 @@ def open_file(
     path = where.resume or where.save or new_file(kind.folder)
     is_new = not (path.exists() and path.stat().st_size)
     with kind(path, write=True) as results:
+        is_wanted = bool(where.resume or where.save)
         try:
             yield results
         except BaseException:
@@ -121,13 +122,13 @@ def open_file(
                 flags = [f"--{flag}={file}" for flag, file in outputs.items() if file]
                 command = ["spellstack", *kind.command, "--resume", str(path), *flags]
                 warn(f"\n{games:,} games are kept. To go on: {shlex.join(command + workers.flags)}")
-            elif is_new:
-                results.discard()
+            is_wanted = bool(games) or not is_new
             raise
-        if not (where.resume or where.save):
-            results.discard()
-            with suppress(OSError):  # It has other files.
-                kind.folder.rmdir()
+        finally:
+            if not is_wanted:
+                results.discard()
+                with suppress(OSError):  # It has other files.
+                    kind.folder.rmdir()
 
 
 def settled_plan(results: ExperimentFile, kind: type[P], asked: P | None) -> P:

@@ -11,11 +11,12 @@ from spellstack_tools.experiment.plan import Pairing
 from spellstack_tools.playtest.measurement import Measurement
 from spellstack_tools.playtest.plan import OPPONENT, QUICK, Question
 
-CARDS_FOR_A_SIDE = 3  # With more, little would be left of the host.
+CARDS_FOR_A_SIDE = 4  # With more, little would be left of the host.
 LARGE_SECTION = 20  # A smaller one takes a single card.
 # With fewer questions than this, their cards would always come together, and be confounded.
 # So each goes to a side by lot, and sits out a share of the games.
 MANY, SITTING_OUT = 12, 0.3
+BASELINE = 0.7
 LOPSIDED = 1.4  # In log-odds, which is a score of 80%. Such games tell little.
 
 
@@ -26,7 +27,7 @@ class Dealer:
         self._measurement, self._plan, self._random = measurement, measurement.plan, random
         self._entrants = (bot, OPPONENT if bot == QUICK else bot)
         self._sides = (0,) if bot == QUICK and not self._plan.is_symmetric else (0, 1)
-        self._banned = {each.cards[0] for each in measurement.banned if not each.change}
+        self._banned = {each.cards[0] for each in measurement.banned}
         self._focus: tuple[str, ...] = ()
         self._opponents = cache(self._even_opponents)
 
@@ -42,16 +43,18 @@ class Dealer:
         return dealt
 
     def _pairing(self, urgent: list[Question]) -> tuple[Pairing, tuple[Question, ...]]:
-        host = self._host_for(urgent[0])
-        decks = [self._base(host), self._base(self._random.choice(self._opponents(host)))]
+        lead, random, is_few = urgent[0], self._random, len(urgent) < MANY
+        opponents = self._opponents(host := self._host_for(lead))
+        wanted = [q.host for q in urgent if q.host in opponents and q.cards != lead.cards]
+        decks = [self._base(host), self._base(wanted[0] if wanted else random.choice(opponents))]
         taken: list[list[str]] = [[], []]  # The cards of each side that have been settled.
         served: list[Question] = []
-        is_few = len(urgent) < MANY
         for question in urgent[: 4 * MANY]:
-            sits_out = is_few and question != urgent[0] and self._random.random() < SITTING_OUT
+            sits_out = is_few and question != lead and random.random() < SITTING_OUT
             if sits_out or not {*question.cards}.isdisjoint(taken[0] + taken[1]):
                 continue
-            for side in self._random.sample((0, 1), 1 if is_few else 2):
+            is_by_lot = is_few and not self._has_baseline(question, host)
+            for side in random.sample((0, 1), 1 if is_by_lot else 2):
                 if side in self._sides and self._has_room(decks[side], taken[side], question):
                     taken[side] += question.cards
                     decks[side] = self._treated(decks[side], question, taken[side])
@@ -62,6 +65,11 @@ class Dealer:
         focus = focus or [*self._focus[:1]]  # With none, the strong bot would make every choice.
         pairing = Pairing((decks[0], decks[1]), self._entrants, (*changes.values(),), (*focus,))
         return pairing, (*served,)
+
+    def _has_baseline(self, question: Question, host: str) -> bool:
+        """Whether the host is known so well that more games without the card would be wasted."""
+        effect = self._measurement.effect(question, self._entrants[0])
+        return self._measurement.strength(question.host or host).error < BASELINE * effect.error
 
     def _hosts(self, question: Question) -> list[str]:
         first, *others = (self._plan.places[card].hosts for card in question.cards)

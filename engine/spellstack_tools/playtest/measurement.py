@@ -84,6 +84,11 @@ class Measurement:
         """What its cards do beyond their separate effects in the other hosts."""
         return self.fits[bot].estimate({suspect: 1})
 
+    def strength(self, host: str) -> Estimate:
+        """Without its measured cards, and beside the average opponent."""
+        field = {Question((), deck): 1 / len(self.plan.opponents) for deck in self.plan.opponents}
+        return self.fits[QUICK].estimate(difference({Question((), host): 1}, field))
+
     def uses(self, question: Question, bot: int) -> dict[str, Counter[str]]:
         """For each host."""
         return self._uses[question, bot]
@@ -112,9 +117,7 @@ class Measurement:
 
     def _prior_from_quick_games(self, term: Hashable) -> Estimate:
         if isinstance(term, Question) and not term.cards:
-            strengths = {Question((), deck): -1 / len(self.plan.lists) for deck in self.plan.lists}
-            strengths[term] += 1
-            return Estimate(self.fits[QUICK].estimate(strengths).value, BOT_MATTERS)
+            return Estimate(self.strength(term.host).value, BOT_MATTERS)
         return ANYTHING
 
     def _average_card(self, card: str) -> dict[Question, float]:

@@ -28,7 +28,7 @@ def surprises(measurement: Measurement, bot: int) -> dict[Question, float]:
     spread = math.sqrt(fmean([each**2 for each in residuals] or [1])) or 1
     amounts = defaultdict[Question, Counter[int]](Counter)  # In each sample.
     for at, sample in enumerate(samples):
-        for side, sign in ((0, 1), (1, -1)):
+        for side, sign in () if sample.played.pairing.is_unaltered else ((0, 1), (1, -1)):
             for question in _combinations(measurement, sample, side):
                 amounts[question][at] += sign
     found = {}

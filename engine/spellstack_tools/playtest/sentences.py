@@ -23,7 +23,7 @@ def effect_range(effect: Effect) -> str:
 
 
 def label(effect: Effect) -> str:
-    where = f" in {effect.host}" if effect.host else ""
+    where = f" in {effect.host}" if effect.reason == "host" else ""
     return effect.verdict + (f" with {effect.partner}" if effect.partner else where)
 
 
@@ -106,7 +106,9 @@ def _verdict(found: Findings, effect: Effect, names: dict[str, str]) -> str:
         return f"is too weak: {bots or f'{bot} hardly plays'} it, and its effect is {size}."
     if effect.reason == "unconfirmed":
         return f"is not known to be fair or weak: {size}, but no stronger bot has checked {bot}."
-    where = f" in {effect.host}" if effect.host else ""
+    where = f" in {effect.host}" if effect.reason == "host" else ""
+    if effect.host and not where:
+        size += f", and most of all in {effect.host}"
     if effect.partner:
         where = f" with {names.get(effect.partner, effect.partner)}"
     if effect.bot != bot:
@@ -123,9 +125,9 @@ def _verdict(found: Findings, effect: Effect, names: dict[str, str]) -> str:
 def _suggestion(card: CardFigures) -> str:
     for each in card.suggestions:
         if each.measured:
-            return f" With {change(card, each)} it is fair: {_size(each.measured)}."
+            return f" Try {change(card, each)}, which gave {_size(each.measured)}."
     numbers = " or ".join(each.number.removeprefix(f"{card.card}.") for each in card.suggestions)
-    return numbers and f" No value that was tried for {numbers} proved fair."
+    return numbers and f" No value that was tried for {numbers} seemed fair."
 
 
 def change(card: CardFigures, remedy: Remedy) -> str:

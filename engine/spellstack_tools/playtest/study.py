@@ -22,6 +22,7 @@ from spellstack_tools.playtest.verdicts import (
     Verdict,
     judge_card,
     judge_suspect,
+    margin,
     most_games,
 )
 
@@ -29,6 +30,7 @@ DECK_ROUND = 96  # Games for a deck.
 GROWTH = 0.3  # A round adds this share to a question's games.
 COSTS = {QUICK: 1, STRONG: 10}  # Of a game, for the time that is left.
 Z_SUSPECT = {QUICK: 1.6, STRONG: 2.4}  # The surprise that makes a suspect.
+Z_BEST_HOST = 2.3
 LIKELY_PARTNERS = 3
 
 
@@ -89,8 +91,13 @@ class Study:
     def play_round(self, judgements: Iterable[Judgement]) -> bool:
         """False if no games are needed. The strong bot plays last, so that its games are shared."""
         measurement, games = self.measurement, self.measurement.games
-        suspects = (judge_suspect(measurement, each) for each in measurement.suspects)
-        found = [*judgements, *filter(None, suspects)]
+        found = [*judgements]
+        # A card that seems too strong by itself will probably settle its hosts and pairs.
+        likely = {
+            j.about for j in found if j.needs == QUICK and j.effect.low(0.5) > margin(measurement)
+        }
+        suspects = (each for each in measurement.suspects if likely.isdisjoint(each.parts))
+        found += filter(None, (judge_suspect(measurement, each) for each in suspects))
         needs = {each.about: each.needs for each in found if each.needs is not None}
         if not needs:
             return False
@@ -147,12 +154,11 @@ class Study:
             least = sqrt(Z_SUSPECT[bot] ** 2 + 2 * log(max(len(ranked) / max(len(judged), 1), 1)))
             ranked = sorted(ranked, key=lambda each: -found[each])
             raised = [each for each in ranked if found[each] > least + self._cleared[each] / 2]
-            # Before a card takes the blame, its likeliest host and partners must be ruled out.
+            # Before a card takes the blame, its likeliest partners must be ruled out.
             blamed = [q for q, j in judged.items() if (j.verdict, j.bot) == ("too strong", bot)]
             blamed += [each.parts[0] for each in raised if each.host]
             for card in (each for each in blamed if each not in self._blamed):
                 own = [each for each in ranked if card in each.parts and not self._cleared[each]]
-                raised += [each for each in own if each.host and found[each] > 1][:1]
                 raised += [each for each in own if not each.host][:LIKELY_PARTNERS]
                 self._blamed.add(card)
             suspects |= {each: bot for each in raised if each not in suspects}
@@ -164,6 +170,7 @@ class Study:
         suspects = {each: judge_suspect(measurement, each) for each in measurement.suspects}
         guilty = {q: found for q, found in judged.items() if found.verdict == "too strong"}
         alone = {*guilty}
+        guilty = {q: found._replace(about=self._best_host(found)) for q, found in guilty.items()}
         for found in suspects.values():
             # A card that is too strong by itself is no fault of its partner's.
             is_to_blame = found and (found.about.host or alone.isdisjoint(found.about.parts))
@@ -176,8 +183,20 @@ class Study:
         for question in guilty:
             self.forget(question)
         self.too_strong |= guilty
-        measurement.banned.update(guilty)
+        measurement.banned.update(each for each in guilty if not each.change)
         return bool(guilty or cleared)
+
+    def _best_host(self, found: Judgement) -> Question:
+        """The card in the host where it stands out, or just the card if there is none."""
+        card, measurement = found.about, self.measurement
+        scores = surprises(measurement, found.bot)
+        for suspect in measurement.suspects:  # The fit has taken these in, so they are no surprise.
+            excess = measurement.excess(suspect, found.bot)
+            scores[suspect] = excess.value / excess.error
+        hosts = {
+            q: z for q, z in scores.items() if q.host and q.parts == [card] and z > Z_BEST_HOST
+        }
+        return max(hosts, key=hosts.__getitem__, default=card)
 
     def _work_left(self, needs: dict[Question, int]) -> int:
         """A guess: most questions take about two thirds of their games."""

@@ -1,5 +1,6 @@
 """Looks for a cost, or failing that another number, with which a card that is off would be fair."""
 
+from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,17 +9,18 @@ from msgspec.structs import replace
 
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack_tools.experiment.numbers import Change, Path, numbers_on, with_changes
-from spellstack_tools.playtest.measurement import Measurement
 from spellstack_tools.playtest.plan import QUICK, Question
 from spellstack_tools.playtest.study import Study
-from spellstack_tools.playtest.verdicts import FIRST_GAMES, Judgement, margin
+from spellstack_tools.playtest.verdicts import FIRST_GAMES, Judgement, is_hardly_used, margin
 
 COSTS: tuple[Path, ...] = (("cost", "any"), ("cost",), ("xp",))  # The first that a card takes.
 NOT_TRIED = ("cost", "xp", "level", "melt", "number")
 OTHER_NUMBERS = 1  # The largest ones.
 MOST_ADDED = 11  # To a cost.
+# A value fits if its effect is within this share of the tolerance, in this share of `--games`.
+FITTING_SHARE, CHECKING_SHARE = 0.7, 0.3
 
-Search = Generator[Change, Judgement, None]  # It is told how each change that it yields has done.
+Search = Generator[Change, bool, None]  # Of each change, it is told whether that is too strong.
 
 
 class Suggestion(NamedTuple):
@@ -30,44 +32,68 @@ class Suggestion(NamedTuple):
 def suggest(study: Study, judged: Mapping[Question, Judgement]) -> dict[str, Suggestion]:
     """All the searches share their games. A pair has none, since either card could change. Nor has
     a card that only the strong bot can play, since that would take too long."""
-    catalogue, found = study.plan.catalogue, dict[str, Suggestion]()
+    measurement, found = study.measurement, dict[str, Suggestion]()
     searches: dict[Question, Search] = {}  # By what each is trying just now.
+    spent = Counter[str]()  # The games of each card.
 
-    def advance(search: Search, result: Judgement | None) -> None:
+    def advance(search: Search, is_still_strong: bool | None) -> None:
         with suppress(StopIteration):
-            change = search.send(result) if result else next(search)
+            change = next(search) if is_still_strong is None else search.send(is_still_strong)
             searches[question := Question((change.card,), "", change)] = search
             if host := judged[Question((change.card,))].about.host:  # It must not break that one.
-                study.measurement.suspects[question._replace(host=host)] = QUICK
+                measurement.suspects[question._replace(host=host)] = QUICK
+            if change.path not in [each.path for each in found[change.card].tried]:
+                found[change.card].tried.append(numbers[change.card, change.path])
 
+    numbers: dict[tuple[str, Path], Change] = {}
     for question, judgement in judged.items():
         card, is_strong = question.cards[0], judgement.verdict == "too strong"
         is_off = is_strong or judgement.verdict == "too weak"
-        if is_off and not question.change and judgement.reason != "pair" and judgement.bot == QUICK:
-            found[card] = Suggestion([*_numbers(catalogue, card)])
-            advance(_search(catalogue, found[card].tried, is_strong), None)
+        if is_off and judgement.reason != "pair" and judgement.bot == QUICK:
+            found[card], own = Suggestion([]), [*_numbers(study.plan.catalogue, card)]
+            numbers |= {(card, number.path): number for number in own}
+            advance(_search(study.plan.catalogue, own, is_strong), None)
     while searches:
-        results = study.review([*searches])
-        ended = {q: result for q, result in results.items() if _is_over(study.measurement, result)}
-        for question, result in ended.items():
-            search, card = searches.pop(question), question.cards[0]
-            study.forget(question)
-            if result.verdict == "fair":
-                found[card] = Suggestion(found[card].tried, question.change, result)
-            else:
-                advance(search, result)
-        if not ended:
-            study.play_round(results.values())
+        trying = [*searches]
+        study.review(trying)
+        for question in trying:
+            card, judgement = question.cards[0], _guess(study, question)
+            is_spent = spent[card] >= study.plan.most_games
+            if judgement.needs is None or is_spent:
+                search = searches.pop(question)
+                study.forget(question)
+                if judgement.reason == "unconfirmed":
+                    found[card] = Suggestion(found[card].tried, question.change, judgement)
+                elif not is_spent:
+                    advance(search, judgement.verdict == "too strong")
+        if [*searches] == trying:
+            known = len(measurement.samples)
+            study.play_round(_guess(study, question) for question in trying)
+            for sample in measurement.samples[known:]:
+                spent.update({question.cards[0]: 2 for question in sample.dealt})
     return found
 
 
-def _is_over(measurement: Measurement, result: Judgement) -> bool:
-    """A value that is unlikely to prove fair is given up, since its neighbours will do better."""
-    if result.needs is None:
-        return True
-    if result.verdict != "unsure" or measurement.games[result.about, QUICK] < FIRST_GAMES:
-        return False
-    return abs(result.effect.value) - result.effect.error > margin(measurement) / 2
+def _guess(study: Study, question: Question) -> Judgement:
+    """It asks for far less evidence than a verdict does, and a value that fits is unconfirmed."""
+    measurement, most = study.measurement, margin(study.measurement)
+    effect, games = measurement.effect(question, QUICK), measurement.games[question, QUICK]
+    found = Judgement("unsure", "effect", effect, QUICK, question)
+    hosts = [each for each in measurement.suspects if question in each.parts]
+    tried = [each for each in hosts if measurement.games[each, QUICK] >= FIRST_GAMES]
+    if question in study.too_strong or any(
+        measurement.effect(h, QUICK).low(1) > most for h in tried
+    ):
+        return found._replace(verdict="too strong")
+    if games < min(FIRST_GAMES, study.plan.most_games):
+        return found._replace(needs=QUICK)
+    if is_hardly_used(measurement, question, QUICK):
+        return found._replace(verdict="too weak")
+    is_enough = games >= CHECKING_SHARE * study.plan.most_games
+    if abs(effect.value) > FITTING_SHARE * most + effect.error * (not is_enough):
+        return found._replace(verdict="too strong" if effect.value > 0 else "too weak")
+    is_checked = is_enough and not hosts
+    return found._replace(reason="unconfirmed") if is_checked else found._replace(needs=QUICK)
 
 
 def _numbers(catalogue: Catalogue, card: str) -> Iterator[Change]:
@@ -101,9 +127,6 @@ def _search(catalogue: Catalogue, numbers: list[Change], is_strong: bool) -> Sea
             values = range(now - 1, -1, -1)
         while values:
             middle = (len(values) - 1) // 2
-            if not _fits(catalogue, change := replace(number, value=values[middle])):
-                values = values[:middle]
-                continue
-            result = yield change
-            is_still_strong = result.effect.value > 0 and result.reason != "hardly played"
-            values = values[middle + 1 :] if is_still_strong == is_strong else values[:middle]
+            change = replace(number, value=values[middle])
+            must_go_further = _fits(catalogue, change) and (yield change) == is_strong
+            values = values[middle + 1 :] if must_go_further else values[:middle]

@@ -20,7 +20,7 @@ FIRST_GAMES = 32  # No verdict rests on fewer, from either bot.
 CAREFUL_GAMES = 96  # Of the strong bot, where the quick one may well have misplayed the card.
 STRONG_SHARE = 3  # The strong bot plays at most a third as many games.
 Z_DOUBT = 1.3  # The strong bot plays on while its figure is that much the higher.
-Z_EXCESS = 3.0  # For a host or a pair, which was picked from many.
+Z_PICKED = 3.3  # For a host or a pair, which was picked from many.
 Z_MORE_USE = 2.5
 HARDLY = 0.1  # Uses for each copy drawn.
 HARDLY_UNDRAWN = 0.05  # Plays in a game, of a card that is bought or fetched.
@@ -91,16 +91,17 @@ def judge_suspect(measurement: Measurement, suspect: Question) -> Judgement | No
     games, most = measurement.games[suspect, bot], most_games(measurement, bot)
     whole, excess = measurement.effect(suspect, bot), measurement.excess(suspect, bot)
     found = Judgement("unsure", "host" if suspect.host else "pair", whole, bot, suspect)
-    # The games that raised the suspicion count too, so it always takes new ones, and more evidence.
-    if games < min(FIRST_GAMES, most):
-        return found._replace(needs=bot)
-    if whole.low(0.5) < margin(measurement) or excess.high(1) < 2 * margin(measurement):
-        return None
-    pairs = (each for each in measurement.suspects if not each.host)
-    may_be_a_pair = suspect.host and any(suspect.parts[0] in pair.parts for pair in pairs)
-    is_clear = whole.low(Z_EARLY) > margin(measurement) and excess.low(Z_EXCESS) > 0
-    if is_clear and (games >= most or (games >= 2 * FIRST_GAMES and not may_be_a_pair)):
+    is_clear = whole.low(Z_PICKED) > margin(measurement) and games >= min(FIRST_GAMES, most)
+    if suspect.host:
+        pairs = [q for q in measurement.suspects if not q.host and suspect.parts[0] in q.parts]
+        may_be_a_pair = any(measurement.excess(q, bot).value > margin(measurement) for q in pairs)
+        is_clear = is_clear and (games >= most or not may_be_a_pair)
+    if is_clear and (suspect.host or excess.low(Z_EARLY) > 0):
         return found._replace(verdict="too strong")
+    # The games that raised the suspicion count too, so it takes new ones to clear it.
+    is_unlikely = whole.low(0.5) < margin(measurement) or excess.high(1) < 2 * margin(measurement)
+    if is_unlikely and (games >= min(FIRST_GAMES, most) or excess.high(1) < 0):
+        return None
     return found._replace(needs=None if games >= most else bot)
 
 
