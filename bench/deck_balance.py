@@ -1,58 +1,62 @@
-"""Plays the built-in bots over every pair of decks, and exits with 1 if a target is missed."""
+"""Has a bot play every two built-in decks of a duel, and exits with 1 if they are not fair."""
 
 import argparse
-import json
-import subprocess
 import sys
-from itertools import product
+from collections import defaultdict
+from itertools import combinations, product
 from statistics import fmean
-from tempfile import TemporaryDirectory
-from typing import Any
 
 import spellstack
-from common import report
-from spellstack.loading.registry import BUILT_IN, find_game
+from common import DUELS, report, spellstack_json
+from spellstack.loading.registry import find_game
+from spellstack_tools.arena.statistics import rate
 
-MIN_AGAINST_RANDOM = 0.85
-FAIR_SCORES = (0.35, 0.65)
+FAIR_DECK, FAIR_MATCH, FAIR_START = (0.42, 0.58), (0.4, 0.6), (0.0, 0.6)
 MAX_ENDED_BY_LIMIT = 0.01
+RANDOM_GAMES = 20  # For each two decks.
+STARTER, DEFAULT_MATCH = "the starter", "the first default deck against the second"
 
 
-def spellstack_json(*arguments: str) -> Any:
-    command = [sys.executable, "-m", "spellstack_tools.cli", *arguments, "--json"]
-    with TemporaryDirectory() as folder:
-        return json.loads(subprocess.check_output(command, cwd=folder))
+def pairs_of_games(name: str, seed: int, flags: list[str]) -> dict[str, list[list[int]]]:
+    """For each deck against the others, and so on: some `pairs`, as a playtest's JSON has them."""
+    decks, found = [*find_game(name).catalogue.decks], defaultdict(list)
+    default = tuple(find_game(name).default_decks[:2])
+    for number, (deck, other) in enumerate(combinations(decks, 2), seed):
+        sides = [f"--deck={deck}", f"--against={other}", f"--seed={number}"]
+        played = spellstack_json("cards", "playtest", f"--game={name}", *sides, *flags)
+        pairs = played["decks"][0]["pairs"]
+        found[deck].append(pairs)
+        found[other].append(pairs[::-1])
+        found[STARTER].append(played["first_player"]["pairs"])
+        if {deck, other} == {*default}:
+            found[DEFAULT_MATCH].append(pairs if deck == default[0] else pairs[::-1])
+    return found
 
 
-def against_the_field(*flags: str) -> dict[str, float]:
-    standings = spellstack_json("arena", "greedy", "--deck=all", "--local", *flags)["standings"]
-    return {each["deck"]: each["score"] for each in standings}
-
-
-def against_random(*flags: str) -> dict[str, float]:
-    bots = ("--bot=greedy", "--bot=random")
-    decks = spellstack_json("cards", "playtest", *bots, "--card=none", *flags)["decks"]
-    return {each["deck"]: each["score"] for each in decks}
-
-
-def share_ended_by_a_limit(name: str, games: int) -> float:
+def share_ended_by_a_limit(name: str) -> float:
     pairs = product(find_game(name).catalogue.decks, repeat=2)
-    loaded = (spellstack.load(name, decks=pair) for pair in pairs)
-    return fmean(g.new(n).playout(n).reason == "limit" for g in loaded for n in range(games))
+    games = (spellstack.load(name, decks=pair) for pair in pairs)
+    return fmean(g.new(n).playout(n).reason == "limit" for g in games for n in range(RANDOM_GAMES))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--game", choices=BUILT_IN, default=BUILT_IN[0])
-    parser.add_argument("--games", type=int, default=40, help="for each pair of decks")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--game", choices=DUELS, default=DUELS[0])
+    parser.add_argument("--bot", default="search")
+    parser.add_argument("--games", type=int, default=60, help="for each two decks")
+    parser.add_argument("--seed", type=int, default=900_001)
     args = parser.parse_args()
-    flags = [f"--{name}={value}" for name, value in vars(args).items()]
-    field, easy = against_the_field(*flags), against_random(*flags)
-    limited = share_ended_by_a_limit(args.game, args.games)
-    is_fair = all(FAIR_SCORES[0] <= score <= FAIR_SCORES[1] for score in field.values())
-    met = is_fair and fmean(easy.values()) >= MIN_AGAINST_RANDOM and limited < MAX_ENDED_BY_LIMIT
-    return report({"against_the_field": field, "against_random": easy, "limited": limited}, met)
+    flags = [f"--bot={args.bot}", f"--games={args.games}", "--card=none"]
+    figures, is_fair = dict[str, object](), True
+    for side, some in pairs_of_games(args.game, args.seed, flags).items():
+        pairs = [*map(sum, zip(*some, strict=True))]
+        rating = rate(pairs)
+        low, high = {STARTER: FAIR_START, DEFAULT_MATCH: FAIR_MATCH}.get(side, FAIR_DECK)
+        is_fair = is_fair and low <= rating.score <= high
+        interval = f"{rating.score_low:.1%} to {rating.score_high:.1%}"
+        figures[side] = f"{rating.score:.1%} ({interval}) in {2 * sum(pairs)} games"
+    limited = figures["random games ended by a limit"] = share_ended_by_a_limit(args.game)
+    return report(figures, is_fair and limited < MAX_ENDED_BY_LIMIT)
 
 
 if __name__ == "__main__":

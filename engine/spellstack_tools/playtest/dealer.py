@@ -21,13 +21,17 @@ LOPSIDED = 1.4  # In log-odds, which is a score of 80%. Such games tell little.
 
 
 class Dealer:
-    """For one round, and one bot."""
+    """For one round, and one bot. The `glaring` cards seem so strong that they would mask any
+    other, so each is in its own games alone."""
 
-    def __init__(self, measurement: Measurement, bot: int, random: Random) -> None:
+    def __init__(
+        self, measurement: Measurement, bot: int, glaring: set[Question], random: Random
+    ) -> None:
         self._measurement, self._plan, self._random = measurement, measurement.plan, random
         self._entrants = (bot, OPPONENT if bot == QUICK else bot)
         self._sides = (0,) if bot == QUICK and not self._plan.is_symmetric else (0, 1)
-        self._banned = {each.cards[0] for each in measurement.banned}
+        self._banned = {each.cards[0] for each in measurement.banned | glaring}
+        self._glaring = glaring
         self._focus: tuple[str, ...] = ()
         self._opponents = cache(self._even_opponents)
 
@@ -43,7 +47,10 @@ class Dealer:
         return dealt
 
     def _pairing(self, urgent: list[Question]) -> tuple[Pairing, tuple[Question, ...]]:
-        lead, random, is_few = urgent[0], self._random, len(urgent) < MANY
+        lead, random = urgent[0], self._random
+        urgent = [each for each in urgent if self._glaring.isdisjoint(each.parts)]
+        urgent = urgent if lead in urgent else [lead]
+        is_few = len(urgent) < MANY
         opponents = self._opponents(host := self._host_for(lead))
         wanted = [q.host for q in urgent if q.host in opponents and q.cards != lead.cards]
         decks = [self._base(host), self._base(wanted[0] if wanted else random.choice(opponents))]

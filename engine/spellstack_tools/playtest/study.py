@@ -32,6 +32,7 @@ COSTS = {QUICK: 1, STRONG: 10}  # Of a game, for the time that is left.
 Z_SUSPECT = {QUICK: 1.6, STRONG: 2.4}  # The surprise that makes a suspect.
 Z_BEST_HOST = 2.3
 LIKELY_PARTNERS = 3
+GLARING = 2  # Times the tolerance.
 
 
 def deck_verdict(record: WinRecord, tolerance: float) -> Verdict:
@@ -105,9 +106,15 @@ class Study:
         for question in (each for each in needs if needs[each] == bot):
             more = max(ceil(GROWTH * games[question, bot]), FIRST_GAMES)
             wanted[question] = min(more, most_games(measurement, bot) - games[question, bot])
+        glaring = {
+            card.about
+            for card in found
+            if card.needs == QUICK and card.about in card.about.parts and not card.about.change
+            if card.effect.value > GLARING * margin(measurement) and games[card.about, QUICK]
+        }
         if self.plan.replacement:
             wanted[Question((self.plan.replacement,))] = max(wanted.values())
-        dealt = Dealer(measurement, bot, self._random).deal(wanted)
+        dealt = Dealer(measurement, bot, glaring, self._random).deal(wanted)
         left = max(self._work_left(needs), 2 * len(dealt) * COSTS[bot])
         note = f"{many(len(needs), 'question')} open"
         played = self._experiment.play([pairing for pairing, _ in dealt], left, note, COSTS[bot])

@@ -18,6 +18,7 @@ from spellstack_tools.playtest.plan import QUICK, STRONG, Question
 Z_EARLY = 2.4  # For stopping early. We look many times, so it takes more evidence.
 FIRST_GAMES = 32  # No verdict rests on fewer, from either bot.
 CAREFUL_GAMES = 96  # Of the strong bot, where the quick one may well have misplayed the card.
+FEW_CARDS = 3
 STRONG_SHARE = 3  # The strong bot plays at most a third as many games.
 Z_DOUBT = 1.3  # The strong bot plays on while its figure is that much the higher.
 Z_PICKED = 3.3  # For a host or a pair, which was picked from many.
@@ -69,10 +70,14 @@ def _confirmed(measurement: Measurement, found: Judgement) -> Judgement:
     by_strong = Judgement(
         _verdict(measurement, strong, is_last), "misplayed", strong, STRONG, question
     )
-    if games < min(FIRST_GAMES, most):
-        return found._replace(needs=STRONG)
-    if by_strong.verdict == "too strong":
+    if by_strong.verdict == "too strong" and games >= min(FIRST_GAMES, most):
         return by_strong
+    # With few cards, few choices are the strong bot's, so it can afford more games.
+    first = max(
+        CAREFUL_GAMES * FEW_CARDS // max(len(measurement.plan.cards), FEW_CARDS), FIRST_GAMES
+    )
+    if games < min(first, most):
+        return found._replace(needs=STRONG)
     z = Z_95 if is_last else Z_DOUBT
     is_doubted = strong.value - quick.value > z * math.hypot(strong.error, quick.error)
     is_delicate = _is_used_more(measurement, question)

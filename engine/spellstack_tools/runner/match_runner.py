@@ -1,5 +1,5 @@
-"""Plays games between bots at tables of our own. `duel`, `play`, `arena`, `bot check` and
-`cards playtest` all go through here."""
+"""Plays games between bots at tables of our own. `duel`, `play`, `arena` and `bot check` all go
+through here, and so do a user's own bots in a playtest."""
 
 import math
 import threading
