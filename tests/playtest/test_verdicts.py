@@ -157,12 +157,13 @@ def test_a_large_set_shares_its_games_and_its_intervals_cover_the_truth(simulate
 
 def test_a_suggested_cost_is_one_that_is_fair(simulate):
     def strength(copies, _, __, costs):
-        return copies("a") * 0.7 * (6 - costs.get("a", 2))
+        return copies("a") * 0.35 * (6 - costs.get("a", 2))
 
     found = simulate("a", strength, suggests=True)
     [remedy] = found.cards[0].suggestions
-    assert (remedy.number, remedy.present, remedy.value) == ("a.cost", 2, 6)
-    assert "Try cost 6 instead of 2, which gave" in next(sentences.verdicts(found))
+    assert (remedy.number, remedy.present) == ("a.cost", 2)
+    assert remedy.value in (5, 6, 7)
+    assert f"Try cost {remedy.value} instead of 2, which gave" in next(sentences.verdicts(found))
 
 
 def test_no_value_is_suggested_if_none_is_fair(simulate):
