@@ -53,7 +53,7 @@ class Dealer:
         is_few = len(urgent) < MANY
         opponents = self._opponents(host := self._host_for(lead))
         wanted = [q.host for q in urgent if q.host in opponents and q.cards != lead.cards]
-        decks = [self._base(host), self._base(wanted[0] if wanted else random.choice(opponents))]
+        decks = [self._base(host), self._base(wanted[0] if wanted else self._pick(opponents))]
         taken: list[list[str]] = [[], []]  # The cards of each side that have been settled.
         served: list[Question] = []
         for question in urgent[: 4 * MANY]:
@@ -88,7 +88,10 @@ class Dealer:
         plan, hosts = self._plan, self._hosts(question)
         homes = [host for host in plan.tested if section_of(plan.lists[host], question.cards[0])]
         homes = [host for host in homes if host in hosts]
-        return self._random.choice(homes if homes and self._random.getrandbits(1) else hosts)
+        return self._pick(homes if homes and self._random.getrandbits(1) else hosts)
+
+    def _pick(self, decks: list[str]) -> str:
+        return self._random.choices(decks, [self._plan.weights[deck] for deck in decks])[0]
 
     def _even_opponents(self, host: str) -> list[str]:
         """If no opponent is a match for the host, it meets itself."""

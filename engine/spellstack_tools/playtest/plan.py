@@ -1,13 +1,17 @@
 """All that a playtest is asked to find out. It is stored, so that a run can be resumed."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from spellstack import Deck
+from spellstack.ai.trials import slowdown
+from spellstack.game import config_of
 from spellstack_tools.experiment.numbers import Change
-from spellstack_tools.experiment.plan import ExperimentPlan
+from spellstack_tools.experiment.plan import ExperimentPlan, Pairing
 from spellstack_tools.experiment.run import ExperimentFile
 
 # The entrants. The first plays the decks under test, and the last both sides.
@@ -73,6 +77,14 @@ class PlaytestPlan(ExperimentPlan, frozen=True, dict=True, kw_only=True):
     @property
     def has_strong_bot(self) -> bool:
         return len(self.entrants) > STRONG
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """How often each deck is used. One whose cards slow the engine down is used less."""
+        pairings = [Pairing((deck, deck), (QUICK, QUICK)) for deck in self.lists.values()]
+        plan = replace(self, pairings=dict(enumerate(pairings)))
+        games = (plan.load(plan.lineup(2 * deal + 1).decks) for deal in plan.pairings)
+        return dict(zip(self.lists, (slowdown(config_of(g)) ** -0.5 for g in games), strict=True))
 
     @property
     def is_symmetric(self) -> bool:

@@ -93,11 +93,11 @@ class Study:
         """False if no games are needed. The strong bot plays last, so that its games are shared."""
         measurement, games = self.measurement, self.measurement.games
         found = [*judgements]
-        # A card that seems too strong by itself will probably settle its hosts and pairs.
+        # A card that seems too strong by itself will probably settle its pairs.
         likely = {
             j.about for j in found if j.needs == QUICK and j.effect.low(0.5) > margin(measurement)
         }
-        suspects = (each for each in measurement.suspects if likely.isdisjoint(each.parts))
+        suspects = (q for q in measurement.suspects if q.host or likely.isdisjoint(q.parts))
         found += filter(None, (judge_suspect(measurement, each) for each in suspects))
         needs = {each.about: each.needs for each in found if each.needs is not None}
         if not needs:

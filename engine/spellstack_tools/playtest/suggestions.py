@@ -19,6 +19,7 @@ OTHER_NUMBERS = 1  # The largest ones.
 MOST_ADDED = 11  # To a cost.
 # A value fits if its effect is within this share of the tolerance, in this share of `--games`.
 FITTING_SHARE, CHECKING_SHARE = 0.7, 0.3
+BUDGET_SHARE = 0.5  # Of `--games`, for each card. Once that is spent, half as many will do.
 
 Search = Generator[Change, bool, None]  # Of each change, it is told whether that is too strong.
 
@@ -57,8 +58,8 @@ def suggest(study: Study, judged: Mapping[Question, Judgement]) -> dict[str, Sug
         trying = [*searches]
         study.review(trying)
         for question in trying:
-            card, judgement = question.cards[0], _guess(study, question)
-            is_spent = spent[card] >= study.plan.most_games
+            is_spent = spent[card := question.cards[0]] >= BUDGET_SHARE * study.plan.most_games
+            judgement = _guess(study, question, is_spent)
             if judgement.needs is None or is_spent:
                 search = searches.pop(question)
                 study.forget(question)
@@ -68,13 +69,13 @@ def suggest(study: Study, judged: Mapping[Question, Judgement]) -> dict[str, Sug
                     advance(search, judgement.verdict == "too strong")
         if [*searches] == trying:
             known = len(measurement.samples)
-            study.play_round(_guess(study, question) for question in trying)
+            study.play_round(_guess(study, question, False) for question in trying)
             for sample in measurement.samples[known:]:
                 spent.update({question.cards[0]: 2 for question in sample.dealt})
     return found
 
 
-def _guess(study: Study, question: Question) -> Judgement:
+def _guess(study: Study, question: Question, is_spent: bool) -> Judgement:
     """It asks for far less evidence than a verdict does, and a value that fits is unconfirmed."""
     measurement, most = study.measurement, margin(study.measurement)
     effect, games = measurement.effect(question, QUICK), measurement.games[question, QUICK]
@@ -89,7 +90,7 @@ def _guess(study: Study, question: Question) -> Judgement:
         return found._replace(needs=QUICK)
     if is_hardly_used(measurement, question, QUICK):
         return found._replace(verdict="too weak")
-    is_enough = games >= CHECKING_SHARE * study.plan.most_games
+    is_enough = games >= CHECKING_SHARE * study.plan.most_games / (2 if is_spent else 1)
     if abs(effect.value) > FITTING_SHARE * most + effect.error * (not is_enough):
         return found._replace(verdict="too strong" if effect.value > 0 else "too weak")
     is_checked = is_enough and not hosts
