@@ -1,4 +1,4 @@
-"""Counts the cards that a default playtest flags, of those that a long one by `search` finds fair."""
+"""Counts the cards that a default playtest flags, of those that a long one finds fair."""
 
 import argparse
 import sys

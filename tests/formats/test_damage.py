@@ -18,7 +18,7 @@ from spellstack.loading.registry import BUILT_IN
 
 @pytest.mark.parametrize("reader", READERS)
 def test_a_few_mutants(reader, tmp_path):
-    assert set(islice(fuzz(reader, 0, tmp_path, ["astral"]), 12)) == {"accepted", "refused"}
+    assert set(islice(fuzz(reader, 0, tmp_path, ["astral"]), 18)) == {"accepted", "refused"}
 
 
 @pytest.mark.parametrize("game", BUILT_IN)

@@ -10,7 +10,7 @@ from support.command import SPELLSTACK, run
 
 SHORT = "--seed 1 --option turn_limit=6"
 SWEEP = "--games 2 --workers 1 --against kiln_rush --vary tin_lance.cost=1,2"
-TUNING = "--games 12 --workers 1 --against wildwood --option life=8"
+TUNING = "--games 30 --workers 1 --against ashen_raid --option life=20"
 # Each is a command line, with the exit status that it should have.
 CASES = {
     "duel": (f"duel random random {SHORT}", 0),

@@ -84,7 +84,7 @@ class PlaytestPlan(ExperimentPlan, frozen=True, dict=True, kw_only=True):
         pairings = [Pairing((deck, deck), (QUICK, QUICK)) for deck in self.lists.values()]
         plan = replace(self, pairings=dict(enumerate(pairings)))
         games = (plan.load(plan.lineup(2 * deal + 1).decks) for deal in plan.pairings)
-        return dict(zip(self.lists, (slowdown(config_of(g)) ** -0.5 for g in games), strict=True))
+        return {game.setup.decks[0].id: int(slowdown(config_of(game))) ** -0.5 for game in games}
 
     @property
     def is_symmetric(self) -> bool:
