@@ -26,7 +26,7 @@ from spellstack_tools.playtest.verdicts import (
     most_games,
 )
 
-DECK_ROUND = 96  # Games for a deck.
+DECK_ROUND = 48  # Games for a deck.
 GROWTH = 0.3  # A round adds this share to a question's games.
 COSTS = {QUICK: 1, STRONG: 10}  # Of a game, for the time that is left.
 Z_SUSPECT = {QUICK: 1.6, STRONG: 2.4}  # The surprise that makes a suspect.

@@ -121,7 +121,7 @@ def _search(catalogue: Catalogue, numbers: list[Change], is_strong: bool) -> Sea
     """By bisection, on each number in turn. It takes a higher cost, or less of anything else, to
     be weaker."""
     for number in numbers:
-        now, is_cost = number.value, number.path in COSTS
+        now, is_cost = number.value, number.path in COSTS or "cost" in number.path
         if is_cost == is_strong:
             values = range(now + 1, now + MOST_ADDED + 1 if is_cost else 4 * now + 1)
         else:
