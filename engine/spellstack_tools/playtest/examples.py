@@ -8,12 +8,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from spellstack_tools.arena.records import GameResult
-from spellstack_tools.experiment.uses import ACTIVATED, PLAYED, TRIGGERED
+from spellstack_tools.experiment.uses import ACTIVATED, PLAYED, TRIGGERED, Uses
 from spellstack_tools.playtest.measurement import Sample
 from spellstack_tools.playtest.plan import Question
 
 EARLY = 2  # The winner's own turns.
-MOST_SHOWN = 5
+MOST_SHOWN = 3
 
 
 class EarlyWin(Struct, frozen=True):
@@ -67,8 +67,13 @@ def _wins(samples: Sequence[Sample]) -> Iterator[_Win]:
             has_left = any(seat.forfeit or seat.conceded for seat in game.seats)
             if game.outcome.winner is not None and not (has_left or played.pairing.changes):
                 side = (game.outcome.winner + swapped) % 2
-                acted = {
-                    c for c, done in uses[side].items() if {PLAYED, ACTIVATED, TRIGGERED} & {*done}
-                }
-                used = {each for each in doses[side] if each.cards[0] in acted}
-                yield _Win(game, played.pairing.decks[side].id, used)
+                # The winner may have taken a card from the loser.
+                measured = {*doses[0], *doses[1]}
+                used, losers = (_acting(measured, uses[each]) for each in (side, 1 - side))
+                if used or not losers:  # Otherwise the loser's own card may have killed them.
+                    yield _Win(game, played.pairing.decks[side].id, used)
+
+
+def _acting(cards: set[Question], uses: Uses) -> set[Question]:
+    acts = {PLAYED, ACTIVATED, TRIGGERED}
+    return {each for each in cards if acts.intersection(uses.get(each.cards[0], ()))}

@@ -18,7 +18,7 @@ from spellstack_tools.playtest.examples import EarlyWin, early_wins, quickest_wi
 from spellstack_tools.playtest.measurement import Measurement
 from spellstack_tools.playtest.plan import QUICK, STRONG, Question
 from spellstack_tools.playtest.study import deck_verdict
-from spellstack_tools.playtest.suggestions import Suggestion
+from spellstack_tools.playtest.suggestions import Search
 from spellstack_tools.playtest.verdicts import HARDLY_UNDRAWN, Judgement, Reason, Verdict
 
 FORMAT = 1
@@ -124,7 +124,7 @@ class Analyst:
         self,
         measurement: Measurement,
         judged: Mapping[Question, Judgement],
-        suggestions: Mapping[str, Suggestion],
+        suggestions: Mapping[str, Search],
         save_replay: Callable[[str, GameResult], str],
     ) -> None:
         self._measurement, self._plan = measurement, measurement.plan
@@ -231,12 +231,13 @@ class Analyst:
         return Effect(middle, low, high, verdict, reason, name, about.host or None, partner)
 
     def _remedies(self, card: str) -> Iterator[Remedy]:
-        tried, change, judgement = self._suggestions.get(card, Suggestion([]))
-        for number in tried:
-            if change and judgement and change.path == number.path:
-                yield Remedy(number.name, number.value, change.value, self._effect(judgement, card))
-                return
-            yield Remedy(number.name, number.value, None, None)
+        search = self._suggestions.get(card)
+        for number in search.tried if search else ():
+            best = search and search.best
+            if best and (change := best.about.change) and change.path == number.path:
+                yield Remedy(number.name, number.value, change.value, self._effect(best, card))
+            else:
+                yield Remedy(number.name, number.value, None, None)
 
     def _pairs(self) -> Iterator[Pair]:
         found = {j.about: j for j in self._judged.values() if j.reason == "pair"}

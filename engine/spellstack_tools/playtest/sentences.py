@@ -23,6 +23,8 @@ def effect_range(effect: Effect) -> str:
 
 
 def label(effect: Effect) -> str:
+    if effect.reason == "unconfirmed":
+        return "unconfirmed"
     where = f" in {effect.host}" if effect.reason == "host" else ""
     return effect.verdict + (f" with {effect.partner}" if effect.partner else where)
 
@@ -125,7 +127,8 @@ def _verdict(found: Findings, effect: Effect, names: dict[str, str]) -> str:
 def _suggestion(card: CardFigures) -> str:
     for each in card.suggestions:
         if each.measured:
-            return f" Try {change(card, each)}, which gave {_size(each.measured)}."
+            but = f", though it still broke {host}" if (host := each.measured.host) else ""
+            return f" Try {change(card, each)}, which gave {_size(each.measured)}{but}."
     numbers = " or ".join(each.number.removeprefix(f"{card.card}.") for each in card.suggestions)
     return numbers and f" No value that was tried for {numbers} seemed fair."
 
