@@ -143,6 +143,11 @@ def test_a_card_that_neither_bot_plays_is_too_weak_unless_it_helps(simulate):
     assert verdicts(found) == {"a": "too weak", "b": "too strong"}
 
 
+def test_a_card_that_is_seldom_played_is_not_called_fair(simulate):
+    found = simulate("a", lambda *_: 0, "--tolerance=15", play_rate=lambda *_: 0.17)
+    assert verdicts(found)["a"] in ("unused", "too weak")
+
+
 def test_a_large_set_shares_its_games_and_its_intervals_cover_the_truth(simulate):
     random = Random(1)
     truth = {f"c{number}": random.uniform(-0.2, 0.2) for number in range(24)}

@@ -19,10 +19,9 @@ from spellstack_tools.playtest.measurement import Measurement
 from spellstack_tools.playtest.plan import QUICK, STRONG, Question
 from spellstack_tools.playtest.study import deck_verdict
 from spellstack_tools.playtest.suggestions import Search
-from spellstack_tools.playtest.verdicts import HARDLY_UNDRAWN, Judgement, Reason, Verdict
+from spellstack_tools.playtest.verdicts import HARDLY_UNDRAWN, SELDOM, Judgement, Reason, Verdict
 
 FORMAT = 1
-SELDOM = 0.2  # Plays for each copy drawn.
 
 
 class Effect(Struct, frozen=True):

@@ -102,7 +102,7 @@ def warnings(found: Findings) -> Iterator[str]:
 def _verdict(found: Findings, effect: Effect, names: dict[str, str]) -> str:
     size, bot = _size(effect), found.bots[0]
     if effect.verdict == "unused":
-        return "cannot be judged, as the bots hardly play it."
+        return f"cannot be judged, as the bots seldom play it. Its effect is {size}."
     if effect.reason == "hardly played":
         bots = f"{bot} and {found.confirming_bot} hardly play" if found.confirming_bot else ""
         return f"is too weak: {bots or f'{bot} hardly plays'} it, and its effect is {size}."

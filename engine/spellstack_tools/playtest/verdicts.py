@@ -23,7 +23,7 @@ STRONG_SHARE = 3  # The strong bot plays at most a third as many games.
 Z_DOUBT = 1.3  # The strong bot plays on while its figure is that much the higher.
 Z_PICKED = 3.3  # For a host or a pair, which was picked from many.
 Z_MORE_USE = 2.5
-HARDLY = 0.1  # Uses for each copy drawn.
+HARDLY, SELDOM = 0.15, 0.2  # Uses for each copy drawn.
 HARDLY_UNDRAWN = 0.05  # Plays in a game, of a card that is bought or fetched.
 
 Verdict = Literal["too strong", "too weak", "fair", "unsure", "unused"]
@@ -40,6 +40,15 @@ class Judgement(NamedTuple):
 
 
 def judge_card(measurement: Measurement, question: Question) -> Judgement:
+    found = _judged(measurement, question)
+    if found.verdict == "fair" and found.needs is None and found.effect.low() <= 0:
+        bots = [bot for bot in (QUICK, STRONG) if measurement.games[question, bot]]
+        if all(is_hardly_used(measurement, question, bot, SELDOM) for bot in bots):
+            return found._replace(verdict="unused")  # Of course it changed little.
+    return found
+
+
+def _judged(measurement: Measurement, question: Question) -> Judgement:
     plan, games = measurement.plan, measurement.games[question, QUICK]
     quick, is_last = measurement.effect(question, QUICK), games >= plan.most_games
     found = Judgement(_verdict(measurement, quick, is_last), "effect", quick, QUICK, question)
@@ -129,7 +138,9 @@ def _verdict(measurement: Measurement, effect: Estimate, is_last: bool) -> Verdi
     return "fair" if -most <= effect.low(z) and effect.high(z) <= most else "unsure"
 
 
-def is_hardly_used(measurement: Measurement, question: Question, bot: int) -> bool:
+def is_hardly_used(
+    measurement: Measurement, question: Question, bot: int, share: float = HARDLY
+) -> bool:
     """In any host: a card may need what only one of them has."""
     card, total = question.cards[0], _total(measurement, question, bot)
     if not total[DRAWN]:
@@ -138,9 +149,9 @@ def is_hardly_used(measurement: Measurement, question: Question, bot: int) -> bo
         ]
         return not is_required and total[PLAYED] < HARDLY_UNDRAWN * total[GAMES]
     hosts = measurement.uses(question, bot).values()
-    has_a_home = any(uses[USED] > 2 * HARDLY * uses[DRAWN] + 3 for uses in hosts)
+    has_a_home = any(uses[USED] > 2 * share * uses[DRAWN] + 3 for uses in hosts)
     can_be_played = measurement.cards[card].card.program is not None
-    return can_be_played and total[USED] < HARDLY * total[DRAWN] and not has_a_home
+    return can_be_played and total[USED] < share * total[DRAWN] and not has_a_home
 
 
 def _is_used_more(measurement: Measurement, question: Question) -> bool:
