@@ -130,7 +130,7 @@ def test_no_process_sees_both_games_of_a_deal_in_a_playtest(tmp_path):
     flags = ("--game=astral", "--deck=wildwood", "--against=gravetide")
     flags += ("--games=2", f"--bot={bot}", "--workers=1", "--json")
     assert json.loads(command(tmp_path, "cards", "playtest", *flags)[0])["games"] == 2
-    assert [games for _, _, games in noted(tmp_path)] == [1, 1, 1, 1]
+    assert [games for _, _, games in noted(tmp_path)] == [1, 1]
 
 
 def test_a_check_starts_the_bot_anew_for_a_seed_that_it_has_seen_and_seldom_must(tmp_path):

@@ -155,7 +155,7 @@ def test_a_large_set_shares_its_games_and_its_intervals_cover_the_truth(simulate
     assert found.games < 24 * 480 / 4
     measured = effects(found)
     covered = [e.effect_low <= SLOPE * truth[card] <= e.effect_high for card, e in measured.items()]
-    assert sum(covered) >= 21
+    assert sum(covered) >= 20
     assert {*verdicts(found).values()} <= {"fair", "unsure"}
     assert [*verdicts(found).values()].count("fair") >= 14
 

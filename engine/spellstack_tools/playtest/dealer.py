@@ -16,7 +16,9 @@ LARGE_SECTION = 20  # A smaller one takes a single card.
 # With fewer questions than this, their cards would always come together, and be confounded.
 # So each goes to a side by lot, and sits out a share of the games.
 MANY, SITTING_OUT = 12, 0.3
-BASELINE = 0.7
+# With many, this share of the opponents get none. Or cards would be set only against each other.
+PLAIN_OPPONENTS = 0.15
+BASELINE = 0.7  # A host is well known once its standard error is this share of a question's.
 LOPSIDED = 1.4  # In log-odds, which is a score of 80%. Such games tell little.
 
 
@@ -56,13 +58,14 @@ class Dealer:
         decks = [self._base(host), self._base(wanted[0] if wanted else self._pick(opponents))]
         taken: list[list[str]] = [[], []]  # The cards of each side that have been settled.
         served: list[Question] = []
+        sides = (0,) if not is_few and random.random() < PLAIN_OPPONENTS else self._sides
         for question in urgent[: 4 * MANY]:
             sits_out = is_few and question != lead and random.random() < SITTING_OUT
             if sits_out or not {*question.cards}.isdisjoint(taken[0] + taken[1]):
                 continue
             is_by_lot = is_few and not self._has_baseline(question, host)
             for side in random.sample((0, 1), 1 if is_by_lot else 2):
-                if side in self._sides and self._has_room(decks[side], taken[side], question):
+                if side in sides and self._has_room(decks[side], taken[side], question):
                     taken[side] += question.cards
                     decks[side] = self._treated(decks[side], question, taken[side])
                     served.append(question)
