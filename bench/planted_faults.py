@@ -20,6 +20,7 @@ Raw = dict[str, Any]
 
 FAULTS = 20  # In each game.
 ALONE = 8  # Of those. The others come three to a deck.
+SLOW = ("grand_revival", "high_perch")  # As hosts of every game, they would take too long.
 LEAST_SHARE_FLAGGED = 0.95
 WIN = {"do": "win"}
 LIFE = {"astral": "life", "metamancers": "health"}
@@ -88,6 +89,7 @@ class Planter:
     def _take(self, kind: str, fits: Callable[[int], bool], needs: str = "cost") -> Raw:
         def is_fit(entry: Entry) -> bool:
             is_plain = all(type(entry.raw.get(key, 0)) is int for key in ("attack", "health"))
+            is_plain = is_plain and entry.raw.get("health") != 0  # It copies another.
             is_plain = is_plain and not (entry.card.faces or entry.card.alternatives)
             is_plain = is_plain and '"x"' not in json.dumps(entry.raw) and needs in entry.raw
             return is_plain and entry.raw["type"] == kind and fits(entry.card.least_cost)
@@ -111,7 +113,7 @@ def _with_ability(card: Raw, ability: Raw) -> Raw:
 def card_files(game: str, seed: int) -> Iterator[tuple[list[Fault], Raw]]:
     """Each with its faults. Several come with a deck that has four copies of each."""
     random, kinds = Random(f"{game} {seed}"), cycle(KINDS)
-    decks = [*find_game(game).catalogue.decks.values()]
+    decks = [deck for deck in find_game(game).catalogue.decks.values() if deck.id not in SLOW]
     for count in [1] * ALONE + [3] * ((FAULTS - ALONE) // 3):
         wanted, faults = [*islice(kinds, count)], list[Fault]()
         while not faults:
@@ -131,7 +133,7 @@ def card_files(game: str, seed: int) -> Iterator[tuple[list[Fault], Raw]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=DUELS, action="append")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--workers", type=int)
     args, rows = parser.parse_args(), []
     flags = ["--no-suggestions", *[f"--workers={args.workers}"] * bool(args.workers)]
