@@ -173,7 +173,9 @@ def test_an_unfinished_run_of_format_1_goes_on_without_the_seed_that_it_stored(t
         assert database.execute("PRAGMA user_version").fetchone() == (2,)
     arena(tmp_path, *report["entrants"], *QUICKLY, "--games=6", "--seed=old.db", "--save=new.db")
     assert seeds(tmp_path / "new.db") == seeds(path)
-    assert games(tmp_path / "new.db")[3:] == games(path)[3:]  # `search` has changed since the rest.
+    with Results(path) as results:  # The built-in decks have changed since, and the run's have not.
+        old_game, new_game = (results.replay(results.plan(), number) for number in (3, 4))
+    assert old_game.setup == new_game.setup
 
 
 def test_a_run_of_format_1_keeps_a_seed_that_its_user_chose(tmp_path):

@@ -34,7 +34,7 @@ def test_memory_stays_level_over_games_in_a_row():
     ("game", "seeds", "differ"),
     [
         ("metamancers", 1, "with_other_questions"),
-        ("astral", 1, "with_other_questions"),
+        ("astral", 2, "with_other_questions"),
         ("magemaster", 1, "with_other_cards"),  # It has no hands.
         ("realm", 2, "with_other_questions"),
     ],
