@@ -17,11 +17,15 @@ from spellstack.loading.registry import BUILT_IN, find_game
 from spellstack.replay.file import read
 from spellstack.replay.verify import first_difference
 from spellstack.testing.host_decks import room_for, section_of, with_card
-from spellstack_tools.cli.main import main
+from spellstack_tools.authoring.sources import Sources
+from spellstack_tools.cli.flags.common import from_flags
+from spellstack_tools.cli.main import main, parse
 from spellstack_tools.experiment import run
 from spellstack_tools.experiment.request import cards_in
 from spellstack_tools.playtest.hosts import place_for
 from spellstack_tools.playtest.plan import Place
+from spellstack_tools.playtest.request import PlaytestRequest, new_plan
+from spellstack_tools.playtest.screening import designed_pairs
 from spellstack_tools.playtest.sweep import read_number, read_values
 
 ASTRAL = find_game("astral").catalogue
@@ -117,6 +121,14 @@ def test_a_results_file_is_for_one_run_of_one_command(tmp_path):
         (("decks", "tune", "--resume=a.db"), "is not a tuning's results file"),
     ):
         assert message in command(tmp_path, *args, status=2)[1]
+
+
+def test_two_cards_of_which_one_names_the_other_are_tried_as_a_pair(tmp_path):
+    pack = {"modify": "attack", "add": {"count": {"is": "creature", "card": "giant"}}}
+    cards = [GIANT | {"id": "fan", "abilities": [pack]}, GIANT, GIANT | {"id": "loner"}]
+    args = parse(["cards", "playtest", str(tmp_path / card_file(tmp_path, *cards))])
+    plan = new_plan(from_flags(Sources, args).one_game(), from_flags(PlaytestRequest, args))
+    assert [pair.cards for pair in designed_pairs(plan)] == [("fan", "giant")]
 
 
 def test_a_card_is_tried_in_the_decks_that_can_pay_for_it():

@@ -15,7 +15,7 @@ from spellstack_tools.cli.main import parse
 from spellstack_tools.experiment.model import SLOPE
 from spellstack_tools.experiment.run import Played
 from spellstack_tools.playtest import sentences
-from spellstack_tools.playtest.findings import Analyst
+from spellstack_tools.playtest.analysis import Analysis
 from spellstack_tools.playtest.plan import STRONG
 from spellstack_tools.playtest.request import PlaytestRequest, new_plan
 from spellstack_tools.playtest.study import Study
@@ -74,7 +74,7 @@ def simulate(tmp_path):
         study = Study(Simulation(plan, strength, play_rate))
         judged = study.run()
         suggestions = suggest(study, judged) if suggests else {}
-        return Analyst(study.measurement, judged, suggestions, lambda name, _: name).findings()
+        return Analysis(study.measurement, judged, suggestions, lambda name, _: name).findings()
 
     return run
 

@@ -6,7 +6,8 @@ from spellstack_tools.arena.records import GameResult
 from spellstack_tools.experiment.run import ExperimentFile, running
 from spellstack_tools.files import outputs
 from spellstack_tools.files.file_kinds import REPLAY
-from spellstack_tools.playtest.findings import Analyst, Findings
+from spellstack_tools.playtest.analysis import Analysis
+from spellstack_tools.playtest.findings import Findings
 from spellstack_tools.playtest.plan import PlaytestPlan
 from spellstack_tools.playtest.study import Study
 from spellstack_tools.playtest.suggestions import suggest
@@ -24,4 +25,4 @@ def playtest(plan: PlaytestPlan, results: ExperimentFile, workers: Workers) -> F
         outputs.save(path, REPLAY, dumps(experiment.replay(game.number)))
         return str(path)
 
-    return Analyst(study.measurement, judged, suggestions, save_replay).findings()
+    return Analysis(study.measurement, judged, suggestions, save_replay).findings()

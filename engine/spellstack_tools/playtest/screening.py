@@ -12,11 +12,23 @@ from itertools import combinations
 from statistics import NormalDist, fmean
 
 from spellstack_tools.playtest.measurement import Measurement, Sample
-from spellstack_tools.playtest.plan import Question
+from spellstack_tools.playtest.plan import PlaytestPlan, Question
 
 FEWEST_PAIRINGS = 2
 COMMON = 8  # Pairings.
 LEAST_NOVELTY = 0.15
+
+
+def designed_pairs(plan: PlaytestPlan) -> list[Question]:
+    """Those in which one card names the other. Two heroes, say, cannot be in one deck."""
+    cards = {card for card in plan.cards if plan.places[card].copies > 1}
+    pairs = {
+        Question(tuple(sorted((card, other))))
+        for card in plan.cards
+        for other in plan.catalogue.cards[card].card.mentions
+        if other != card and other in plan.cards and cards & {card, other}
+    }
+    return sorted(pairs)
 
 
 def surprises(measurement: Measurement, bot: int) -> dict[Question, float]:

@@ -15,7 +15,7 @@ from spellstack_tools.experiment.run import Experiment
 from spellstack_tools.playtest.dealer import CARDS_FOR_A_SIDE, Dealer
 from spellstack_tools.playtest.measurement import Measurement
 from spellstack_tools.playtest.plan import OPPONENT, QUICK, STRONG, PlaytestPlan, Question
-from spellstack_tools.playtest.screening import surprises
+from spellstack_tools.playtest.screening import designed_pairs, surprises
 from spellstack_tools.playtest.verdicts import (
     FIRST_GAMES,
     Judgement,
@@ -61,10 +61,7 @@ class Study:
             changes = [change for change in changes if change != sweep.present]
             questions += [Question((sweep.card,), "", change) for change in changes]
         self._play_decks(questions)
-        for card in plan.cards:  # Cards that name one another are a pair by design.
-            for other in {*self.measurement.cards[card].card.mentions} & {*plan.cards} - {card}:
-                self.measurement.suspects[Question(tuple(sorted((card, other))))] = QUICK
-        self.measurement.suspects = dict(sorted(self.measurement.suspects.items()))
+        self.measurement.suspects = dict.fromkeys(designed_pairs(plan), QUICK)
         while True:
             judged = self.review(questions)
             if not self.play_round(judged.values()):

@@ -144,9 +144,8 @@ def is_hardly_used(
     """In any host: a card may need what only one of them has."""
     card, total = question.cards[0], _total(measurement, question, bot)
     if not total[DRAWN]:
-        is_required = measurement.plan.catalogue.deck_sections[
-            measurement.plan.places[card].section
-        ]
+        plan = measurement.plan
+        is_required = plan.catalogue.deck_sections[plan.places[card].section]
         return not is_required and total[PLAYED] < HARDLY_UNDRAWN * total[GAMES]
     hosts = measurement.uses(question, bot).values()
     has_a_home = any(uses[USED] > 2 * share * uses[DRAWN] + 3 for uses in hosts)
