@@ -17,7 +17,7 @@ from spellstack_tools.playtest.plan import QUICK, STRONG, Question
 
 Z_EARLY = 2.4  # For stopping early. We look many times, so it takes more evidence.
 FIRST_GAMES = 32  # No verdict rests on fewer, from either bot.
-CAREFUL_GAMES = 96  # Of the strong bot, where the quick one may well have misplayed the card.
+CAREFUL_GAMES = 96  # For a card that seems weak, or that the quick bot may well have misplayed.
 FEW_CARDS = 3
 STRONG_SHARE = 3  # The strong bot plays at most a third as many games.
 Z_DOUBT = 1.3  # The strong bot plays on while its figure is that much the higher.
@@ -56,7 +56,9 @@ def _judged(measurement: Measurement, question: Question) -> Judgement:
     if is_idle and quick.high() <= margin(measurement) and quick.low() <= 0:
         is_drawn = _total(measurement, question, QUICK)[DRAWN] > 0
         found = found._replace(verdict="too weak" if is_drawn else "unused", reason="hardly played")
-    if not is_last and (games < FIRST_GAMES or found.verdict == "unsure"):
+    # A useless card costs its deck little, so to stop sooner would pick out runs of bad luck.
+    fewest = CAREFUL_GAMES if found.verdict == "too weak" else FIRST_GAMES
+    if not is_last and (games < fewest or found.verdict == "unsure"):
         found = found._replace(verdict="unsure", needs=QUICK)
     if found.verdict == "too strong" or not plan.needs_confirming:
         return found
