@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from spellstack_tools.experiment.model import Estimate, Fit, Row, Terms, difference
@@ -44,6 +43,10 @@ class Measurement:
             Question, int
         ] = {}  # Hosts and pairs, and the bot that looks into each.
         self.fits: dict[int, Fit] = {}
+        self.games = Counter[tuple[Question, int]]()  # For each question and bot.
+        self._uses: dict[tuple[Question, int], dict[str, Counter[str]]]  # The same, by host.
+        self._uses = defaultdict(lambda: defaultdict(Counter))
+        self._tallied, self._tallied_without = 0, set[Question]()  # The samples in those two.
         self.refit()
 
     def add(self, played: Played, dealt: tuple[Question, ...] = ()) -> None:
@@ -60,19 +63,24 @@ class Measurement:
         }
 
     def counted(self, bot: int) -> list[Sample]:
-        samples = (sample for sample in self.samples if sample.bot == bot)
-        return [sample for sample in samples if self.banned.isdisjoint(chain(*sample.doses))]
+        return [sample for sample in self.samples if sample.bot == bot and self._counts(sample)]
+
+    def _counts(self, sample: Sample) -> bool:
+        return not any(card in doses for card in self.banned for doses in sample.doses)
 
     def refit(self) -> None:
-        self.games = Counter[tuple[Question, int]]()  # For each question and bot.
-        self._uses = defaultdict[tuple[Question, int], dict[str, Counter[str]]](dict)  # By host.
+        if self._tallied_without != self.banned:
+            self._tallied, self._tallied_without = 0, {*self.banned}
+            self.games.clear()
+            self._uses.clear()
+        for sample in filter(self._counts, self.samples[self._tallied :]):
+            self.games.update({(question, sample.bot): 2 for question in sample.dealt})
+            for question, host, uses in uses_in(sample):
+                self._uses[question, sample.bot][host].update(uses)
+        self._tallied = len(self.samples)
+        self._parts = {suspect: suspect.parts for suspect in self.suspects}
         for bot, prior in ((QUICK, lambda _: ANYTHING), (STRONG, self._prior_from_quick_games)):
-            samples = self.counted(bot)
-            self.fits[bot] = Fit([*map(self._row, samples)], prior)
-            for sample in samples:
-                self.games.update({(question, bot): 2 for question in sample.dealt})
-                for question, host, uses in uses_in(sample):
-                    self._uses[question, bot].setdefault(host, Counter()).update(uses)
+            self.fits[bot] = Fit([*map(self._row, self.counted(bot))], prior)
 
     def effect(self, question: Question, bot: int) -> Estimate:
         terms: Terms = dict.fromkeys([*question.parts, question], 1)
@@ -107,9 +115,9 @@ class Measurement:
         for deck, held in zip(pairing.decks, doses, strict=True):
             terms: dict[Question | str, float] = {Question((), deck.id): 1}
             terms.update(held.items())
-            for suspect in self.suspects:
-                if suspect.host in ("", deck.id):
-                    terms[suspect] = min(held.get(part, 0) for part in suspect.parts)
+            for suspect, parts in self._parts.items():
+                if parts[0] in held and suspect.host in ("", deck.id):
+                    terms[suspect] = min(held.get(part, 0) for part in parts)
             sides.append(terms)
         if pairing.entrants[0] == QUICK and not self.plan.is_symmetric:
             sides[0][FIRST_SIDE] = 1

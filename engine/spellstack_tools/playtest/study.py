@@ -12,7 +12,7 @@ from spellstack_clients.text.terminal import many
 from spellstack_tools.arena.tally import Tally, WinRecord
 from spellstack_tools.experiment.plan import Pairing
 from spellstack_tools.experiment.run import Experiment
-from spellstack_tools.playtest.dealer import CARDS_FOR_A_SIDE, Dealer
+from spellstack_tools.playtest.dealer import CARDS_FOR_A_SIDE, MANY, Dealer
 from spellstack_tools.playtest.measurement import Measurement
 from spellstack_tools.playtest.plan import OPPONENT, QUICK, STRONG, PlaytestPlan, Question
 from spellstack_tools.playtest.screening import designed_pairs, surprises
@@ -31,6 +31,7 @@ GROWTH = 0.3  # A round adds this share to a question's games.
 COSTS = {QUICK: 1, STRONG: 10}  # Of a game, for the time that is left.
 Z_SUSPECT = {QUICK: 1.6, STRONG: 2.4}  # The surprise that makes a suspect.
 Z_BEST_HOST = 2.3
+CARDS_FOR_A_SUSPECT, FEW_SUSPECTS = 8, 6
 LIKELY_PARTNERS = 3
 GLARING = 2  # Times the tolerance.
 
@@ -95,7 +96,10 @@ class Study:
             j.about for j in found if j.needs == QUICK and j.effect.low(0.5) > margin(measurement)
         }
         suspects = (q for q in measurement.suspects if q.host or likely.isdisjoint(q.parts))
-        found += filter(None, (judge_suspect(measurement, each) for each in suspects))
+        looked_into = filter(None, (judge_suspect(measurement, each) for each in suspects))
+        # Of a card's hosts only the likeliest is played, since one is enough for a verdict.
+        in_order = sorted(looked_into, key=lambda j: (j.needs is not None, j.effect.low(1)))
+        found += {(*j.about.parts,): j for j in in_order}.values()
         needs = {each.about: each.needs for each in found if each.needs is not None}
         if not needs:
             return False
@@ -158,9 +162,12 @@ class Study:
             least = sqrt(Z_SUSPECT[bot] ** 2 + 2 * log(max(len(ranked) / max(len(judged), 1), 1)))
             ranked = sorted(ranked, key=lambda each: -found[each])
             raised = [each for each in ranked if found[each] > least + self._cleared[each] / 2]
+            # Each takes games away from the cards, so the others wait their turn.
+            room = max(len(judged) // CARDS_FOR_A_SUSPECT, FEW_SUSPECTS) - len(suspects)
+            raised = [each for each in raised if each not in suspects][: max(room, 0)]
             # Before a card takes the blame, its likeliest partners must be ruled out.
             blamed = [q for q, j in judged.items() if (j.verdict, j.bot) == ("too strong", bot)]
-            blamed += [each.parts[0] for each in raised if each.host]
+            blamed += [q.parts[0] for q in raised if q.host and len(judged) < MANY]
             for card in (each for each in blamed if each not in self._blamed):
                 own = [each for each in ranked if card in each.parts and not self._cleared[each]]
                 raised += [each for each in own if not each.host][:LIKELY_PARTNERS]
