@@ -112,13 +112,22 @@ def judge_suspect(measurement: Measurement, suspect: Question) -> Judgement | No
         pairs = [q for q in measurement.suspects if not q.host and suspect.parts[0] in q.parts]
         may_be_a_pair = any(measurement.excess(q, bot).value > margin(measurement) for q in pairs)
         is_clear = is_clear and (games >= most or not may_be_a_pair)
-    if is_clear and (suspect.host or excess.low(Z_EARLY) > 0):
+    else:
+        is_clear = is_clear and excess.low(Z_EARLY) > 0
+        is_clear = is_clear and not any(_may_act_alone(measurement, p, bot) for p in suspect.parts)
+    if is_clear:
         return found._replace(verdict="too strong")
     # The games that raised the suspicion count too, so it takes new ones to clear it.
     is_unlikely = whole.low(0.5) < margin(measurement) or excess.high(1) < 2 * margin(measurement)
     if is_unlikely and (games >= min(FIRST_GAMES, most) or excess.high(1) < 0):
         return None
     return found._replace(needs=None if games >= most else bot)
+
+
+def _may_act_alone(measurement: Measurement, card: Question, bot: int) -> bool:
+    """Whether it may yet prove too strong without any partner."""
+    is_open = measurement.games[card, bot] < most_games(measurement, bot)
+    return is_open and measurement.effect(card, bot).value > margin(measurement)
 
 
 def margin(measurement: Measurement) -> float:
