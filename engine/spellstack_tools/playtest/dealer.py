@@ -127,6 +127,9 @@ class Dealer:
             place = self._plan.places[card]
             held = deck.sections.get(place.section, {}).get(card, 0)
             goes = question == Question((card,)) and 2 * held > place.copies
+            if question.host and held and not question.change:
+                # Or what the host gains by being whole could pass for the card's doing.
+                goes = self._random.random() < 0.5
             deck = self._with_copies(deck, card, 0 if goes else place.copies, kept)
         return deck
 
