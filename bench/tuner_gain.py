@@ -36,8 +36,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=DUELS, default=DUELS[0])
     parser.add_argument("--seed", type=int, default=1, help="for the deck")
-    parser.add_argument("--judge", default="search:iterations=32", help="the other bot")
-    parser.add_argument("--games", type=int, default=96, help="that it plays with each deck")
+    parser.add_argument("--judge", default="search:iterations=8", help="the other bot")
+    parser.add_argument("--games", type=int, default=32, help="that it plays with each deck")
     args = parser.parse_args()
     with TemporaryDirectory() as folder:
         Path(folder, "old.txt").write_text(random_list(args.game, Random(args.seed)))

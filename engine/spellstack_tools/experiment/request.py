@@ -21,7 +21,6 @@ from spellstack_tools.runner.bot import find_bot
 
 class ExperimentRequest(GameRequest, frozen=True):
     against: list[str]
-    games: int
     seed: int
     timeout: float | None
 

@@ -27,6 +27,7 @@ MOST_CARDS = 1_000  # The fit takes time in proportion to the cube of their numb
 class PlaytestRequest(ExperimentRequest, frozen=True):
     paths: list[str]
     card: list[str]
+    games: int
     bot: list[str]
     confirm: str | None
     vary: list[str]

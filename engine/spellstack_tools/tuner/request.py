@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from spellstack import SetupError
+from spellstack import SetupError, restore
+from spellstack.ai.trials import slowdown
 from spellstack.cardfile.catalogue import Catalogue
 from spellstack.cardfile.deck_validator import DeckValidator
+from spellstack.game import config_of
 from spellstack.loading.definition import Definition
 from spellstack.loading.registry import find_game
 from spellstack.loading.setups import choose_decks, is_path
@@ -16,6 +18,7 @@ from spellstack_tools.experiment.request import ExperimentRequest, cards_in, wit
 from spellstack_tools.experiment.worker import BY_APPEAL
 from spellstack_tools.tuner.plan import TuningPlan
 
+GAMES, GAMES_IF_SLOW = 800, 280  # The second is for cards that slow the engine down.
 MOST_CANDIDATES = 2_000  # The fit takes time in proportion to the cube of their number.
 
 
@@ -24,6 +27,7 @@ class TuningRequest(ExperimentRequest, frozen=True):
     pool: list[str]
     lock: list[str]
     swaps: int | None
+    games: int | None
     bot: str
 
 
@@ -52,14 +56,16 @@ def new_plan(request: TuningRequest) -> TuningPlan:
             f"the pool has {len(candidates):,} cards, and the limit is {MOST_CANDIDATES:,}"
         )
     bots = [request.bot, request.bot, BY_APPEAL]
+    fields = request.plan_fields(definition, catalogue, [deck, *field], candidates, bots)
+    is_slow = slowdown(config_of(restore(fields["decks"][0]))) > 1
     return TuningPlan(
-        **request.plan_fields(definition, catalogue, [deck, *field], candidates, bots),
+        **fields,
         deck=deck,
         field=tuple(field),
         candidates=candidates,
         locked=tuple(locked),
         most_swaps=request.swaps,
-        tuning_games=request.games,
+        tuning_games=request.games or (GAMES_IF_SLOW if is_slow else GAMES),
     )
 
 

@@ -15,10 +15,8 @@ from spellstack_tools.output.console import show_result
 from spellstack_tools.runner.bot import DEFAULT_BOT
 from spellstack_tools.tuner import report
 from spellstack_tools.tuner.plan import TuningFile, TuningPlan
-from spellstack_tools.tuner.request import TuningRequest, new_plan
+from spellstack_tools.tuner.request import GAMES, GAMES_IF_SLOW, TuningRequest, new_plan
 from spellstack_tools.tuner.tuning import Tuner
-
-GAMES = 800
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,8 +39,8 @@ def _add_plan_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_repeatable(parser, "--lock", "CARD", "a card that keeps all its copies")
     add("--swaps", type=common.positive, metavar="N", help="the most copies to change")
     add("--bot", default=DEFAULT_BOT, help=f"who plays both sides (default: {DEFAULT_BOT})")
-    about = f"that bot's games for tuning; as many again measure the gain (default: {GAMES})"
-    add("--games", type=common.positive, default=GAMES, metavar="N", help=about)
+    about = f"that bot's games for tuning (default: {GAMES}, or {GAMES_IF_SLOW} with slow cards)"
+    add("--games", type=common.positive, metavar="N", help=about)
     add("--seed", type=int, default=1, metavar="N", help="seed for the games (default: 1)")
     common.add_timeout_argument(parser, "time per answer (default: 10)")
     add("--game", help="the deck's game, if its file and its cards do not tell")
